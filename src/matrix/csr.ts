@@ -1,0 +1,56 @@
+import type { DenseMatrix, Floats } from "./dense.js";
+
+export type Entries = Floats | Uint32Array;
+
+/** Compressed sparse rows: row i holds the entries from `rowStarts[i]` up to `rowStarts[i + 1]`. */
+export interface CsrMatrix<Values extends Entries = Entries> {
+  readonly rows: number;
+  readonly columns: number;
+  readonly rowStarts: Uint32Array;
+  readonly columnIndices: Uint32Array;
+  readonly values: Values;
+}
+
+export function csrFromDense({ rows, columns, values }: DenseMatrix<Floats>): CsrMatrix<Float64Array> {
+  let size = 0;
+  for (let at = 0; at < values.length; at++) if (values[at] !== 0) size++;
+  const rowStarts = new Uint32Array(rows + 1);
+  const columnIndices = new Uint32Array(size);
+  const entries = new Float64Array(size);
+  for (let i = 0, next = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) {
+      if (values[i * columns + j] === 0) continue;
+      columnIndices[next] = j;
+      entries[next++] = values[i * columns + j];
+    }
+    rowStarts[i + 1] = next;
+  }
+  return { rows, columns, rowStarts, columnIndices, values: entries };
+}
+
+/** Aᵀ, by a counting sort. Each row of the result has ascending column indices. */
+export function transposeCsr<Values extends Entries>(matrix: CsrMatrix<Values>): CsrMatrix<Values> {
+  const { rows, columns, rowStarts, columnIndices, values } = matrix;
+  const size = rowStarts[rows];
+  const starts = new Uint32Array(columns + 1);
+  for (let at = 0; at < size; at++) starts[columnIndices[at] + 1]++;
+  for (let j = 0; j < columns; j++) starts[j + 1] += starts[j];
+  const next = starts.slice(0, columns);
+  const indices = new Uint32Array(size);
+  const entries = new (values.constructor as new (length: number) => Values)(size);
+  for (let i = 0; i < rows; i++) {
+    for (let at = rowStarts[i], end = rowStarts[i + 1]; at < end; at++) {
+      const to = next[columnIndices[at]]++;
+      indices[to] = i;
+      entries[to] = values[at];
+    }
+  }
+  return { rows: columns, columns: rows, rowStarts: starts, columnIndices: indices, values: entries };
+}
+
+/** ‖A‖²_F. */
+export function squaredNorm({ values }: { readonly values: Entries }): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at] * values[at];
+  return sum;
+}

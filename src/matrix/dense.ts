@@ -1,0 +1,62 @@
+export type Floats = Float32Array | Float64Array;
+
+/** A row-major matrix: entry (i, j) is `values[i * columns + j]`. */
+export interface DenseMatrix<Values extends Floats = Float64Array> {
+  readonly rows: number;
+  readonly columns: number;
+  readonly values: Values;
+}
+
+export function zeros(rows: number, columns: number): DenseMatrix {
+  return { rows, columns, values: new Float64Array(rows * columns) };
+}
+
+export function identity(size: number): DenseMatrix {
+  const matrix = zeros(size, size);
+  for (let i = 0; i < size; i++) matrix.values[i * size + i] = 1;
+  return matrix;
+}
+
+export function fromRows(rows: readonly ArrayLike<number>[]): DenseMatrix {
+  const matrix = zeros(rows.length, rows[0]?.length ?? 0);
+  rows.forEach((values, i) => matrix.values.set(values, i * matrix.columns));
+  return matrix;
+}
+
+/** A view of row `i`. */
+export function row<Values extends Floats>(matrix: DenseMatrix<Values>, i: number): Values {
+  return matrix.values.subarray(i * matrix.columns, (i + 1) * matrix.columns) as Values;
+}
+
+export function toRows(matrix: DenseMatrix<Floats>): number[][] {
+  return Array.from({ length: matrix.rows }, (_, i) => Array.from(row(matrix, i)));
+}
+
+export function transpose({ rows, columns, values }: DenseMatrix<Floats>): DenseMatrix {
+  const result = zeros(columns, rows);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) result.values[j * rows + i] = values[i * columns + j];
+  }
+  return result;
+}
+
+/** A · B, for small matrices. */
+export function multiply(a: DenseMatrix<Floats>, b: DenseMatrix<Floats>): DenseMatrix {
+  const result = zeros(a.rows, b.columns);
+  const [left, right, out, width] = [a.values, b.values, result.values, b.columns];
+  for (let i = 0; i < a.rows; i++) {
+    for (let p = 0; p < a.columns; p++) {
+      const factor = left[i * a.columns + p];
+      if (factor === 0) continue;
+      for (let j = 0; j < width; j++) out[i * width + j] += factor * right[p * width + j];
+    }
+  }
+  return result;
+}
+
+/** A float64 copy of the first `count` columns. */
+export function leadingColumns(matrix: DenseMatrix<Floats>, count: number): DenseMatrix {
+  const result = zeros(matrix.rows, count);
+  for (let i = 0; i < matrix.rows; i++) result.values.set(row(matrix, i).subarray(0, count), i * count);
+  return result;
+}

@@ -1,0 +1,24 @@
+import { setImmediate } from "node:timers/promises";
+
+/** How far a long job has come. `total` is absent while it is unknown, and may be an estimate. */
+export interface Progress {
+  readonly phase: "reading" | "decomposing" | "saving";
+  readonly done: number;
+  readonly total?: number;
+}
+
+/** What every long job accepts. */
+export interface JobOptions {
+  readonly onProgress?: (progress: Progress) => void;
+  /** Aborting rejects the job with the signal's reason and changes nothing. */
+  readonly signal?: AbortSignal;
+  /** Threads to use at most, the calling one included. Default: the machine's cores, up to 8. */
+  readonly threads?: number;
+}
+
+/** Reports progress, lets the event loop turn, and throws if the job has been aborted. */
+export async function checkpoint(job: JobOptions, progress: Progress): Promise<void> {
+  job.onProgress?.(progress);
+  await setImmediate();
+  job.signal?.throwIfAborted();
+}

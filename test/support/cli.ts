@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onTestFinished } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const bin = join(root, manifest.bin.latent);
+
+/** A folder holding these files, removed when the test ends. */
+export function scratch(files: Record<string, string | Uint8Array> = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "latent-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  writeFiles(folder, files);
+  return folder;
+}
+
+export function writeFiles(folder: string, files: Record<string, string | Uint8Array>) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+}
+
+/** Runs the built command in `cwd`. */
+export function latent(cwd: string, args: string[], input: string | Uint8Array = "") {
+  const env = { ...process.env, LATENT_DB: undefined };
+  return spawnSync(process.execPath, [bin, ...args], {
+    cwd,
+    env,
+    input,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+}
+
+/** Runs the built command with --json, which must succeed, and parses what it prints. */
+export function latentJson(cwd: string, args: string[], input?: string | Uint8Array) {
+  const { status, stdout, stderr } = latent(cwd, [...args, "--json"], input);
+  if (status !== 0) throw new Error(`latent ${args.join(" ")} exited with ${status}: ${stderr}`);
+  return JSON.parse(stdout);
+}
