@@ -1,0 +1,30 @@
+import type { CsrMatrix } from "../matrix/csr.js";
+
+const CHUNK_LENGTH = 1 << 16;
+
+/** A Matrix Market file in coordinate format, in chunks. `comment` is one line. */
+export function* matrixMarketChunks(matrix: CsrMatrix, comment?: string): Generator<string> {
+  const { rows, columns, rowStarts, columnIndices, values } = matrix;
+  let text = `%%MatrixMarket matrix coordinate ${values instanceof Uint32Array ? "integer" : "real"} general\n`;
+  if (comment !== undefined) text += `% ${comment}\n`;
+  text += `${rows} ${columns} ${rowStarts[rows]}\n`;
+  for (let i = 0; i < rows; i++) {
+    for (let at = rowStarts[i]; at < rowStarts[i + 1]; at++) {
+      text += `${i + 1} ${columnIndices[at] + 1} ${values[at]}\n`;
+    }
+    if (text.length < CHUNK_LENGTH) continue;
+    yield text;
+    text = "";
+  }
+  yield text;
+}
+
+/** A Matrix Market file in array format, which lists one whole column after another. */
+export function* denseMatrixMarketChunks(
+  rows: number,
+  columns: number,
+  column: (j: number) => Float64Array,
+): Generator<string> {
+  yield `%%MatrixMarket matrix array real general\n${rows} ${columns}\n`;
+  for (let j = 0; j < columns; j++) yield `${column(j).join("\n")}\n`;
+}

@@ -1,0 +1,14 @@
+import { dump } from "npyjs";
+import type { Floats } from "../matrix/dense.js";
+
+/** A NumPy .npy file in C order. `blocks` are its values in order, such as a row or many rows at a time. */
+export function* npyChunks(
+  type: "float32" | "float64",
+  shape: readonly number[],
+  blocks: Iterable<Floats>,
+): Generator<Uint8Array> {
+  const Values = type === "float32" ? Float32Array : Float64Array;
+  // Given no values, `dump` writes just the header.
+  yield new Uint8Array(dump(new Values(0), [...shape]));
+  for (const block of blocks) yield new Uint8Array(new Values(block).buffer);
+}
