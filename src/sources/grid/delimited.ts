@@ -1,0 +1,88 @@
+import Papa from "papaparse";
+import { LatentError } from "../../errors.js";
+import { checkRecordLength, countLineFeeds, lineBatches } from "../lines.js";
+import { type GridRow, isFilled } from "./cells.js";
+import { SEPARATOR_LINE } from "./delimiter.js";
+
+/** The rows of delimited text that are not empty, in batches. */
+export async function* delimitedRows(
+  chunks: AsyncIterable<string>,
+  name: string,
+  delimiter: string | undefined,
+): AsyncGenerator<GridRow[]> {
+  const splitter = new RowSplitter(name, delimiter ?? Papa.UNIT_SEP);
+  for await (const { lines, first } of lineBatches(chunks, name)) {
+    if (first === 1 && SEPARATOR_LINE.test(`${lines[0]}\n`)) lines[0] = "";
+    yield splitter.push(`${lines.join("\n")}\n`);
+  }
+  yield splitter.end();
+}
+
+/** Feeds whole lines to Papa Parse, and keeps back a row whose quoted cell is still open. */
+class RowSplitter {
+  private text = "";
+  private line = 1;
+  /** An open row is parsed again only when it has doubled, which keeps the time linear. */
+  private retryLength = 0;
+  private rows: GridRow[] = [];
+
+  constructor(
+    private readonly name: string,
+    private readonly delimiter: string,
+  ) {}
+
+  push(lines: string): GridRow[] {
+    this.text += lines;
+    return this.text.length < this.retryLength ? [] : this.split(false);
+  }
+
+  end(): GridRow[] {
+    return this.split(true);
+  }
+
+  private split(isLast: boolean): GridRow[] {
+    this.rows = [];
+    while (!this.takeWellFormed() || (isLast && this.text !== "")) this.takeLiteralLine();
+    checkRecordLength(this.text.length, this.name, this.line);
+    this.retryLength = 2 * this.text.length;
+    return this.rows;
+  }
+
+  /** Takes rows off the text. Returns false if it stopped at one with a misplaced quote. */
+  private takeWellFormed(): boolean {
+    let start = 0;
+    let wellFormed = true;
+    const parser = new Papa.Parser({
+      delimiter: this.delimiter,
+      newline: "\n",
+      step: ({ data, errors, meta }: Papa.ParseStepResult<string[][]>) => {
+        wellFormed = errors.length === 0;
+        if (!wellFormed) return parser.abort();
+        this.add(data[0], countLineFeeds(this.text, start, meta.cursor));
+        start = meta.cursor;
+      },
+    });
+    const open = parser.parse(this.text, 0, true) as Papa.ParseResult<string[]>;
+    this.text = this.text.slice(start);
+    return wellFormed && open.errors.length === 0;
+  }
+
+  /** Tab-separated exports often use no quoting, so that a cell may start with a plain quote. */
+  private takeLiteralLine(): void {
+    if (this.delimiter !== "\t" && this.delimiter !== Papa.UNIT_SEP) {
+      throw new LatentError(
+        "INVALID_INPUT",
+        `${this.name}, line ${this.line}: a quoted cell is not closed properly. Close it, and double each quote inside it.`,
+      );
+    }
+    const end = this.text.indexOf("\n");
+    this.add(this.text.slice(0, end).split(this.delimiter), 1);
+    this.text = this.text.slice(end + 1);
+  }
+
+  private add(typed: string[], lineCount: number): void {
+    const cells = this.delimiter === " " ? typed.filter(isFilled) : typed;
+    if (cells.some(isFilled)) this.rows.push({ cells, line: this.line });
+    this.line += lineCount;
+  }
+}

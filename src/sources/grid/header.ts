@@ -1,0 +1,50 @@
+import { type Cell, type GridRow, commonest, isFilled, looksNumeric } from "./cells.js";
+
+const SAMPLE_ROWS = 100;
+const LONGEST_LABEL = 120;
+
+const extent = ({ cells }: GridRow): number => cells.findLastIndex(isFilled) + 1;
+const filled = ({ cells }: GridRow): Cell[] => cells.filter(isFilled);
+
+/** Whether the row could name columns: short words, no numbers. */
+function isLabels(row: GridRow): boolean {
+  return filled(row).every((cell) => !looksNumeric(cell) && String(cell).length <= LONGEST_LABEL);
+}
+
+/**
+ * The index of the table's first row. Rows above it are titles and notes, known by being narrower
+ * than the table. A narrow row of several cells is passed over only if a row of labels follows,
+ * since it may as well be a header that leaves a column unnamed, or data with a gap.
+ */
+export function findHeader(rows: readonly GridRow[]): number {
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  const wide = sample.filter((row) => filled(row).length > 1);
+  if (wide.length === 0 || (wide.length === 1 && wide[0] !== sample.at(-1))) return 0;
+  const usualExtent = commonest(wide.map(extent));
+  const usualCount = commonest(wide.map((row) => filled(row).length));
+  const first = sample.findIndex((row) => extent(row) >= usualExtent && 2 * filled(row).length >= usualCount);
+  if (first >= 0 && isLabels(sample[first])) return first;
+  return sample.findIndex((row, index) => index === first || filled(row).length > 1 || !isLabels(row));
+}
+
+/** Whether the header lacks a cell above the row names, as R's write.table leaves it. */
+export function lacksCorner(header: GridRow, rows: readonly GridRow[]): boolean {
+  const width = header.cells.length + 1;
+  return (
+    extent(header) === width - 1 &&
+    rows.every(({ cells }) => cells.length === width) &&
+    rows.some((row) => extent(row) === width) &&
+    new Set(rows.map(({ cells }) => cells[0])).size === rows.length
+  );
+}
+
+/** Distinct names: a blank one becomes `column 3`, and a second `note` becomes `note (2)`. */
+export function columnNames(header: readonly Cell[]): string[] {
+  const counts = new Map<string, number>();
+  return header.map((cell, index) => {
+    const name = String(cell).trim().replace(/\s+/g, " ") || `column ${index + 1}`;
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count === 1 ? name : `${name} (${count})`;
+  });
+}

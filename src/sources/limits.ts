@@ -1,0 +1,35 @@
+import { LatentError } from "../errors.js";
+
+const MEGABYTE = 2 ** 20;
+
+/** What the readers accept. docs/sources.md states the same figures. */
+export const limits = {
+  /** Bytes of a file that is read whole: PDF, DOCX, XLSX, and JSON other than JSON Lines. */
+  fileBytes: 500 * MEGABYTE,
+  /** Bytes of one text, Markdown or HTML document. */
+  textBytes: 100 * MEGABYTE,
+  /** Bytes of the XML inside a DOCX file, all of which becomes a tree in memory. */
+  docxXmlBytes: 100 * MEGABYTE,
+  /** Bytes of the XML inside an XLSX file. */
+  xlsxXmlBytes: 500 * MEGABYTE,
+  /** Gzip may unpack to this many bytes whatever its size, and past them to `gzipRatio` times its size. */
+  gzipBytes: 256 * MEGABYTE,
+  gzipRatio: 200,
+  /** Characters of one line of JSON Lines or one row of a table. */
+  recordLength: 64 * MEGABYTE,
+  /** Characters of a Markdown file's front matter. */
+  frontMatterLength: MEGABYTE,
+  /** Levels of lists and objects in a JSON record or in front matter. */
+  dataDepth: 100,
+  /** Levels of HTML elements. */
+  htmlDepth: 5000,
+} as const;
+
+export function megabytes(bytes: number): string {
+  return `${Math.round(bytes / MEGABYTE)} MB`;
+}
+
+/** `what` names the place and the excess, as in "a.txt is larger than"; the limit follows it. */
+export function overLimit(what: string, limit: string, remedy: string): LatentError {
+  return new LatentError("LIMIT_EXCEEDED", `${what} the limit of ${limit}. ${remedy}`);
+}

@@ -1,0 +1,40 @@
+import { limits, megabytes, overLimit } from "./limits.js";
+
+export interface Lines {
+  /** Without their line feeds. */
+  lines: string[];
+  /** The number of `lines[0]`, from 1. */
+  first: number;
+}
+
+export function countLineFeeds(text: string, start: number = 0, end: number = text.length): number {
+  const part = text.slice(start, end);
+  let count = 0;
+  for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** Throws if the record that starts at `line` has grown past the limit. */
+export function checkRecordLength(length: number, name: string, line: number): void {
+  if (length <= limits.recordLength) return;
+  throw overLimit(
+    `${name}, line ${line}: the record is longer than`,
+    megabytes(limits.recordLength),
+    "Split it, or look for a missing line break or closing quote.",
+  );
+}
+
+/** Splits a stream of text into lines. Each character is scanned once, however long its line. */
+export async function* lineBatches(chunks: AsyncIterable<string>, name: string): AsyncGenerator<Lines> {
+  let open = "";
+  let first = 1;
+  for await (const chunk of chunks) {
+    const lines = chunk.split("\n");
+    lines[0] = open + lines[0];
+    checkRecordLength(lines[0].length, name, first);
+    open = lines.pop() ?? "";
+    if (lines.length > 0) yield { lines, first };
+    first += lines.length;
+  }
+  if (open !== "") yield { lines: [open], first };
+}
