@@ -4,12 +4,14 @@ const MEGABYTE = 2 ** 20;
 
 /** What the readers accept. docs/sources.md states the same figures. */
 export const limits = {
-  /** Bytes of a file that is read whole: PDF, DOCX, XLSX, and JSON other than JSON Lines. */
+  /** Bytes of a file that is read whole: PDF, DOCX, XLSX, or JSON that wraps its list in an object. */
   fileBytes: 500 * MEGABYTE,
-  /** Bytes of one text, Markdown or HTML document. */
+  /** Bytes of one text or HTML document, and characters of the text of a PDF. */
   textBytes: 100 * MEGABYTE,
+  /** Bytes of one Markdown document, whose tokens take far more memory than its text. */
+  markdownBytes: 10 * MEGABYTE,
   /** Bytes of the XML inside a DOCX file, all of which becomes a tree in memory. */
-  docxXmlBytes: 100 * MEGABYTE,
+  docxXmlBytes: 50 * MEGABYTE,
   /** Bytes of the XML inside an XLSX file. */
   xlsxXmlBytes: 500 * MEGABYTE,
   /** Gzip may unpack to this many bytes whatever its size, and past them to `gzipRatio` times its size. */
@@ -18,7 +20,7 @@ export const limits = {
   /** Characters of one line of JSON Lines or one row of a table. */
   recordLength: 64 * MEGABYTE,
   /** Characters of a Markdown file's front matter. */
-  frontMatterLength: MEGABYTE,
+  frontMatterLength: MEGABYTE / 4,
   /** Levels of lists and objects in a JSON record or in front matter. */
   dataDepth: 100,
   /** Levels of HTML elements. */
@@ -26,7 +28,7 @@ export const limits = {
 } as const;
 
 export function megabytes(bytes: number): string {
-  return `${Math.round(bytes / MEGABYTE)} MB`;
+  return `${bytes / MEGABYTE} MB`;
 }
 
 /** `what` names the place and the excess, as in "a.txt is larger than"; the limit follows it. */

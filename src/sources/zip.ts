@@ -1,4 +1,4 @@
-import { unzipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 import { LatentError } from "../errors.js";
 import { megabytes, overLimit } from "./limits.js";
 
@@ -11,8 +11,11 @@ export function damagedOffice(path: string, format: string, cause: unknown): Lat
   return new LatentError("INVALID_INPUT", message, { cause });
 }
 
-/** Refuses a DOCX or XLSX file that is encrypted, or whose XML parts declare over `limit` bytes. */
-export function checkOfficeZip(bytes: Buffer, path: string, format: string, limit: number): void {
+/**
+ * A DOCX or XLSX file cut down to its XML parts, stored without compression. fflate keeps no more
+ * of a part than the size it declares, so the parser that reads the result gets at most `limit` bytes.
+ */
+export function officeXml(bytes: Buffer, path: string, format: string, limit: number): Buffer {
   if (bytes.subarray(0, COMPOUND_FILE.length).equals(COMPOUND_FILE)) {
     throw new LatentError(
       "INVALID_INPUT",
@@ -20,13 +23,14 @@ export function checkOfficeZip(bytes: Buffer, path: string, format: string, limi
     );
   }
   let unpacked = 0;
-  unzipSync(bytes, {
-    filter: ({ name, originalSize }) => {
-      if (/\.(xml|rels)$/i.test(name)) unpacked += originalSize;
-      return false;
+  const parts = unzipSync(bytes, {
+    filter: ({ name, size, originalSize }) => {
+      if (!/\.(xml|rels)$/i.test(name)) return false;
+      unpacked += Math.max(size, originalSize);
+      if (unpacked <= limit) return true;
+      throw overLimit(`${path} unpacks to more than`, megabytes(limit), "Split it into smaller files.");
     },
   });
-  if (unpacked > limit) {
-    throw overLimit(`${path} unpacks to more than`, megabytes(limit), "Split it into smaller files.");
-  }
+  const stored = zipSync(parts, { level: 0 });
+  return Buffer.from(stored.buffer, stored.byteOffset, stored.length);
 }

@@ -2,7 +2,7 @@ import readWorkbook from "read-excel-file/node";
 import { LatentError } from "../../errors.js";
 import { readBytes } from "../bytes.js";
 import { limits } from "../limits.js";
-import { checkOfficeZip, damagedOffice } from "../zip.js";
+import { damagedOffice, officeXml } from "../zip.js";
 import { type Cell, type GridRow, isFilled } from "./cells.js";
 
 export interface Sheet {
@@ -23,8 +23,8 @@ function toCell(value: unknown): Cell {
 async function filledSheets(path: string): Promise<Omit<Sheet, "others">[]> {
   const bytes = readBytes(path);
   try {
-    checkOfficeZip(bytes, path, "XLSX", limits.xlsxXmlBytes);
-    return (await readWorkbook(bytes, { trim: false }))
+    const xml = officeXml(bytes, path, "XLSX", limits.xlsxXmlBytes);
+    return (await readWorkbook(xml, { trim: false }))
       .map(({ sheet, data }) => ({
         name: sheet,
         rows: data

@@ -1,0 +1,38 @@
+import { basename, extname } from "node:path";
+import { LatentError } from "../errors.js";
+import { readBytes } from "./bytes.js";
+import { type DecodeOptions, decodeText, readText } from "./decode.js";
+import type { Extracted, FileContent } from "./documents/content.js";
+import { extensionOf, formatOf, unsupportedReason } from "./formats.js";
+import { limits } from "./limits.js";
+
+export type { FileContent };
+
+/** Reads a text, Markdown, HTML, PDF or DOCX file. Any other extension is taken for text. */
+export async function readDocument(path: string, options: DecodeOptions = {}): Promise<FileContent> {
+  const { title, text, metadata = {}, locator = "line" } = await extract(path, options);
+  const ownTitle = title?.replace(/\s+/g, " ").trim();
+  return { title: ownTitle || basename(path, extname(path)), text, metadata, locator };
+}
+
+async function extract(path: string, options: DecodeOptions): Promise<Extracted> {
+  const decoded = (limit: number): Promise<string> => decodeText(readBytes(path, limit), path, options);
+  switch (formatOf(path)) {
+    case "markdown": {
+      const { readMarkdown } = await import("./documents/markdown.js");
+      return readMarkdown(await decoded(limits.markdownBytes), path, extensionOf(path) === "mdx");
+    }
+    case "html": {
+      const { readHtml } = await import("./documents/html.js");
+      return readHtml(await decoded(limits.textBytes), path);
+    }
+    case "pdf":
+      return (await import("./documents/pdf.js")).readPdf(readBytes(path), path);
+    case "docx":
+      return (await import("./documents/docx.js")).readDocx(readBytes(path), path);
+    case "unsupported":
+      throw new LatentError("INVALID_INPUT", `Cannot read ${path}. ${unsupportedReason(path)}`);
+    default:
+      return { text: await (/\.gz$/i.test(path) ? readText(path, options) : decoded(limits.textBytes)) };
+  }
+}

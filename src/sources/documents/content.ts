@@ -1,0 +1,11 @@
+export interface FileContent {
+  title: string;
+  /** `\n` separates lines and `\f` a PDF's pages. Text and Markdown keep the file's line numbers. */
+  text: string;
+  /** Plain JSON data. */
+  metadata: Record<string, unknown>;
+  locator: "line" | "page";
+}
+
+/** What a format's reader finds. */
+export type Extracted = Pick<FileContent, "text"> & Partial<FileContent>;

@@ -1,0 +1,74 @@
+import { parseDocument, visit } from "yaml";
+import { checkNesting, isObject } from "../json-values.js";
+import { limits, megabytes, overLimit } from "../limits.js";
+import { countLineFeeds } from "../lines.js";
+
+export interface FrontMatter {
+  fields: Record<string, unknown>;
+  /** The whole document, with the front matter's lines left empty. */
+  body: string;
+}
+
+/** YAML between `---` lines, or TOML between `+++` lines as Hugo and Zola have it. */
+const OPENING = /^\s{0,99}(---|\+\+\+)[ \t]*\n/;
+const FIELD = /^([\p{L}_][\p{L}\p{N}_ .-]{0,99})[:=](.*)$/u;
+const CONTINUATION = /^([\s#[\]-]|$)/;
+
+/** Plain JSON data, or undefined if the YAML is malformed or its aliases loop or multiply. */
+function parseYaml(source: string): unknown {
+  try {
+    const document = parseDocument(source, { uniqueKeys: false, logLevel: "error" });
+    if (document.errors.length > 0) return undefined;
+    visit(document, {
+      Scalar(_, node) {
+        const wouldChange = /^0\d+$|^\d{16,}$/.test(node.source ?? "");
+        if (typeof node.value === "number" && wouldChange) node.value = node.source;
+      },
+    });
+    return JSON.parse(JSON.stringify(document.toJS()));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads each field by itself, and as text if need be. Undefined if some line is prose. */
+function parseFieldByField(source: string): Record<string, unknown> | undefined {
+  const fields: [key: string, value: string][] = [];
+  for (const line of source.split("\n")) {
+    const field = FIELD.exec(line);
+    if (field) fields.push([field[1].trim(), field[2].trim()]);
+    else if (!CONTINUATION.test(line)) return undefined;
+    else if (/^\[[\w.[\]-]+\]$/.test(line)) fields.push(["", ""]);
+    else if (fields.length > 0) fields[fields.length - 1][1] += `\n ${line}`;
+  }
+  const entries = fields
+    .filter(([key]) => key !== "")
+    .map(([key, typed]) => {
+      const parsed = parseYaml(`value: ${typed}`);
+      return [key, isObject(parsed) ? parsed.value : typed.trim()] as const;
+    });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** A block that holds no fields is not front matter, but text between two rules. */
+export function splitFrontMatter(document: string, name: string): FrontMatter {
+  const none = { fields: {}, body: document };
+  const opening = OPENING.exec(document);
+  if (!opening) return none;
+  const isYaml = opening[1] === "---";
+  const rest = document.slice(opening[0].length);
+  const closing = (isYaml ? /^(---|\.\.\.)[ \t]*$/m : /^\+\+\+[ \t]*$/m).exec(rest);
+  if (!closing) return none;
+  const source = rest.slice(0, closing.index);
+  if (source.length > limits.frontMatterLength) {
+    if (!FIELD.test(source.split("\n", 1)[0])) return none;
+    const limit = megabytes(limits.frontMatterLength);
+    throw overLimit(`${name} has front matter larger than`, limit, "Shorten it.");
+  }
+  const parsed = isYaml ? parseYaml(source) : undefined;
+  const fields = isObject(parsed) ? parsed : parseFieldByField(source);
+  if (!fields) return none;
+  checkNesting(fields, name, 1);
+  const end = opening[0].length + closing.index + closing[0].length;
+  return { fields, body: "\n".repeat(countLineFeeds(document, 0, end)) + document.slice(end) };
+}

@@ -1,0 +1,110 @@
+import { Parser } from "htmlparser2";
+import { limits, overLimit } from "../limits.js";
+import { countLineFeeds } from "../lines.js";
+import type { Extracted } from "./content.js";
+
+const set = (names: string): Set<string> => new Set(names.split(" "));
+
+const UNREAD = set("script style template noscript nav svg iframe select button rt rp");
+const UNREAD_ROLES = set("navigation search menu menubar");
+const PARAGRAPHS = set(
+  "address article aside blockquote center details dl fieldset figure footer form h1 h2 h3 h4 h5 h6 header hr main ol p pre section table ul",
+);
+const LINES = set("br caption dd div dt figcaption legend li summary tr");
+const SPACED = set("td th img input label textarea");
+const METADATA = set("author description keywords");
+
+function gapAround(tag: string): string {
+  if (PARAGRAPHS.has(tag)) return "\n\n";
+  return LINES.has(tag) ? "\n" : SPACED.has(tag) ? " " : "";
+}
+
+interface Visitor {
+  /** Called at both ends of every element that is read; `attributes` at its start only. */
+  edge: (tag: string, attributes?: Record<string, string>) => void;
+  /** `offset` is where the text starts in the source. */
+  text: (text: string, offset: number) => void;
+}
+
+/** Visits what a reader of the page would read: no scripts, styles or navigation. */
+function visit(html: string, name: string, visitor: Visitor): void {
+  let depth = 0;
+  let unreadFrom = Infinity;
+  const parser = new Parser(
+    {
+      onopentag(tag, attributes) {
+        if (++depth > limits.htmlDepth) {
+          const limit = `${limits.htmlDepth} levels`;
+          throw overLimit(`${name} nests elements past`, limit, "Save it as text.");
+        }
+        const isUnread = UNREAD.has(tag) || UNREAD_ROLES.has(attributes.role);
+        if (isUnread) unreadFrom = Math.min(unreadFrom, depth);
+        if (depth < unreadFrom) visitor.edge(tag, attributes);
+      },
+      onclosetag(tag) {
+        if (depth === unreadFrom) {
+          unreadFrom = Infinity;
+          if (!["rt", "rp"].includes(tag)) visitor.text(" ", parser.startIndex);
+        } else if (depth < unreadFrom) visitor.edge(tag);
+        depth--;
+      },
+      ontext(text) {
+        if (depth < unreadFrom) visitor.text(text, parser.startIndex);
+      },
+    },
+    { recognizeSelfClosing: true },
+  );
+  parser.end(html);
+}
+
+/** A page as paragraphs. Its title is `<title>`, or else the first heading. */
+export function readHtml(html: string, name: string): Extracted {
+  const metadata: Record<string, unknown> = {};
+  let [text, gap, title, heading] = ["", "", "", ""];
+  let [inTitle, inFirstHeading, inPre] = [false, false, false];
+  const widenGap = (to: string): void => {
+    if (gap === "" || to.startsWith(gap) || (gap === " " && to !== "")) gap = to;
+  };
+  visit(html, name, {
+    edge(tag, attributes) {
+      const opens = attributes !== undefined;
+      widenGap(gapAround(tag));
+      if (tag === "title") inTitle = opens;
+      else if (tag === "pre") inPre = opens;
+      else if (/^h[1-6]$/.test(tag)) inFirstHeading = opens && heading === "";
+      else if (tag === "meta" && attributes?.content) {
+        const key = attributes.name?.toLowerCase();
+        if (METADATA.has(key)) metadata[key] = attributes.content;
+      }
+    },
+    text(typed) {
+      if (inTitle) return void (title += typed);
+      const spaced = inPre ? typed : typed.replace(/\s+/g, " ");
+      const words = inPre ? spaced : spaced.trim();
+      if (!inPre && spaced.startsWith(" ")) widenGap(" ");
+      if (words === "") return;
+      if (inFirstHeading) heading += gap + words;
+      text += gap + words;
+      gap = !inPre && spaced.endsWith(" ") ? " " : "";
+    },
+  });
+  return { title: title.trim() || heading, text: text.trim(), metadata };
+}
+
+/** The text of HTML inside Markdown, each word on the line where it was typed. */
+export function stripTags(html: string, name: string): string {
+  let text = "";
+  let reached = 0;
+  visit(html, name, {
+    edge: (tag) => void (text += gapAround(tag) && " "),
+    text(typed, offset) {
+      const start = Math.max(offset, reached);
+      text += "\n".repeat(countLineFeeds(html, reached, start));
+      // An entity is reported decoded, so it alone differs from the source.
+      const isEntity = !html.startsWith(typed, start);
+      text += isEntity ? typed.replace("\n", " ") : typed;
+      reached = isEntity ? start : start + typed.length;
+    },
+  });
+  return text + "\n".repeat(countLineFeeds(html, reached));
+}

@@ -1,0 +1,100 @@
+/** Markdown as the words that it shows, each on the line where it was typed. */
+import MarkdownIt, { type Token } from "markdown-it";
+import { countLineFeeds } from "../lines.js";
+import type { Extracted } from "./content.js";
+import { splitFrontMatter } from "./front-matter.js";
+import { stripTags } from "./html.js";
+
+/** markdown-it's default `maxNesting`, at which it drops what a block holds. */
+const DEEPEST = 100;
+
+/** Tables are read as paragraphs: the table rule drops the cells that the header does not cover. */
+const parser = new MarkdownIt({ html: true }).disable("table");
+parser.validateLink = () => true;
+parser.normalizeLink = (link) => link;
+
+// A code span turns its line feeds into spaces. A vertical tab, mere white space elsewhere, marks them.
+parser.core.ruler.before("inline", "mark_line_feeds", ({ tokens }) => {
+  for (const token of tokens) {
+    if (token.type === "inline" && token.content.includes("`")) {
+      token.content = token.content.replaceAll("\n", "\n\v");
+    }
+  }
+});
+
+/** Syntax that CommonMark leaves as text. Every repeat is bounded, so the time is linear. */
+const EXTENSIONS: [RegExp, string][] = [
+  [/!?\[\[(?:[^[\]|]{1,200}\|)?([^[\]]{1,200})\]\]/g, "$1"], // [[page|label]]
+  [/\[[\^!][\w-]{1,50}\]:?|^\[[ xX]\] /g, ""], // footnote marks, callouts, task boxes
+  [/\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""], // Liquid, Hugo, attributes
+  [/^[-|: ]{3,2000}$/, ""], // the rule under a table's header
+  [/ ?\| ?/g, " "],
+];
+
+/** Tags that part the words on either side. */
+const BREAKS = /^<\/?(br|p|div|li|t[dhr]|img)\b/i;
+
+function inlineText(tokens: readonly Token[]): string {
+  const pieces = tokens.map((token, at) => {
+    switch (token.type) {
+      case "text":
+      case "text_special":
+        if (tokens[at - 1]?.type === "link_open" && tokens[at - 1].markup === "autolink") return "";
+        return EXTENSIONS.reduce(
+          (text, [syntax, kept]) => text.replace(syntax, kept),
+          token.content.replace(/^\v/, "").replaceAll("\n", " "),
+        );
+      case "code_inline":
+        return token.content.replace(/ ?\v/g, "\n");
+      case "softbreak":
+      case "hardbreak":
+        return "\n";
+      case "image":
+        return inlineText(token.children ?? []);
+      case "html_inline":
+        return "\n".repeat(countLineFeeds(token.content)) || (BREAKS.test(token.content) ? " " : "");
+      default:
+        return "";
+    }
+  });
+  return pieces.join("");
+}
+
+function blockText(token: Token, name: string, isMdx: boolean): string | undefined {
+  switch (token.type) {
+    case "inline":
+      if (isMdx && /^(import|export) /.test(token.content)) return "";
+      return inlineText(token.children ?? []);
+    case "fence":
+      return `\n${token.content}`;
+    case "code_block":
+      return token.content;
+    case "html_block":
+      return stripTags(token.content, name);
+    default:
+      return undefined;
+  }
+}
+
+export function readMarkdown(document: string, name: string, isMdx: boolean): Extracted {
+  const { fields, body } = splitFrontMatter(document, name);
+  const lines = new Array<string>(countLineFeeds(body) + 1).fill("");
+  const tokens = parser.parse(body, {});
+  let heading = "";
+  tokens.forEach((token, at) => {
+    const text = blockText(token, name, isMdx);
+    if (text === undefined || !token.map) return;
+    const [start, end] = token.map;
+    text.split("\n", end - start).forEach((line, offset) => (lines[start + offset] = line.trim()));
+    if (tokens[at - 1]?.type === "heading_open") heading ||= text.trim();
+  });
+  const isTooDeep = tokens.some(({ level }) => level >= DEEPEST - 1);
+  const titleKey = Object.keys(fields).find((key) => key.toLowerCase() === "title") ?? "title";
+  const { [titleKey]: title, ...others } = fields;
+  const hasTitle = typeof title === "string" || typeof title === "number";
+  return {
+    title: (hasTitle && String(title).trim()) || heading,
+    text: isTooDeep ? body : lines.join("\n"),
+    metadata: hasTitle ? others : fields,
+  };
+}

@@ -1,0 +1,47 @@
+export type DocumentFormat = "text" | "markdown" | "html" | "pdf" | "docx";
+export type DataFormat = "jsonl" | "json" | "csv" | "tsv" | "xlsx";
+
+/** `unsupported` files hold writing or tables that no reader here can open. */
+export type FileFormat = DocumentFormat | DataFormat | "unsupported";
+
+const EXTENSIONS: Record<FileFormat, string> = {
+  text: "txt text rst org adoc asciidoc tex",
+  markdown: "md markdown mdown mkd mdx rmd qmd",
+  html: "html htm xhtml",
+  pdf: "pdf",
+  docx: "docx docm",
+  jsonl: "jsonl ndjson",
+  json: "json",
+  csv: "csv",
+  tsv: "tsv tab",
+  xlsx: "xlsx xlsm",
+  unsupported: "doc odt rtf pages wpd ppt pptx odp epub mobi djvu xps msg xls xlsb ods numbers",
+};
+
+const FORMATS = new Map(
+  Object.entries(EXTENSIONS).flatMap(([format, extensions]) =>
+    extensions.split(" ").map((extension) => [extension, format as FileFormat] as const),
+  ),
+);
+
+const DATA_FORMATS = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv", "xlsx"]);
+const GZIPPABLE = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv"]);
+
+/** In lower case, with no dot, and looking through `.gz`; "" if there is none. */
+export function extensionOf(path: string): string {
+  return /\.(\w+)$/.exec(path.replace(/\.gz$/i, ""))?.[1].toLowerCase() ?? "";
+}
+
+export function formatOf(path: string): FileFormat | undefined {
+  const format = FORMATS.get(extensionOf(path));
+  return /\.gz$/i.test(path) && !GZIPPABLE.has(format) ? undefined : format;
+}
+
+export function isDataFormat(format: FileFormat | undefined): format is DataFormat {
+  return DATA_FORMATS.has(format);
+}
+
+/** Why an `unsupported` file is not read, and what to do. */
+export function unsupportedReason(path: string): string {
+  return `The .${extensionOf(path)} format is not supported. Save the file as DOCX, PDF or text, or a table as XLSX or CSV.`;
+}

@@ -1,0 +1,65 @@
+import { LatentError } from "../errors.js";
+import { limits, overLimit } from "./limits.js";
+import { countLineFeeds } from "./lines.js";
+
+export type Fields = Record<string, unknown>;
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Whether `test` holds anywhere in `value`. It is given each part and how deep that lies. */
+function somewhere(
+  value: unknown,
+  test: (part: unknown, depth: number) => boolean,
+  depth: number = 0,
+): boolean {
+  if (test(value, depth)) return true;
+  if (typeof value !== "object" || value === null) return false;
+  return Object.values(value).some((part) => somewhere(part, test, depth + 1));
+}
+
+const isTooDeep = (_: unknown, depth: number): boolean => depth > limits.dataDepth;
+const isRounded = (part: unknown): boolean => Number.isInteger(part) && !Number.isSafeInteger(part);
+const needsCare = (part: unknown, depth: number): boolean => isRounded(part) || isTooDeep(part, depth);
+
+export function checkNesting(value: unknown, name: string, line: number): void {
+  if (!somewhere(value, isTooDeep)) return;
+  const limit = `${limits.dataDepth} levels`;
+  throw overLimit(`${name}, line ${line}: the data nests past`, limit, "Flatten it.");
+}
+
+/** Parses JSON that starts on `line`. An integer too large for a double becomes its digits. */
+export function parseJson(source: string, name: string, line: number): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(source);
+  } catch (cause) {
+    const { message } = cause as SyntaxError;
+    const position = Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
+    const problem = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "");
+    throw malformedJson(name, line + countLineFeeds(source, 0, position), problem, cause);
+  }
+  if (!somewhere(value, needsCare)) return value;
+  checkNesting(value, name, line);
+  return JSON.parse(
+    source.replace(STRING_OR_NUMBER, (token) =>
+      /^-?\d+$/.test(token) && isRounded(Number(token)) ? `"${token}"` : token,
+    ),
+  );
+}
+
+export function malformedJson(name: string, line: number, problem: string, cause?: unknown): LatentError {
+  const message = `${name}, line ${line}: not valid JSON (${problem.replace(/\s/g, " ")}). Correct or remove that record.`;
+  return new LatentError("INVALID_INPUT", message, { cause });
+}
+
+/** The text in a value: itself, or the strings and numbers inside it, one to a line. */
+export function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (typeof value === "number" || typeof value === "boolean") return String(value);
+  if (typeof value !== "object" || value === null) return "";
+  return Object.values(value).map(textOf).filter(Boolean).join("\n");
+}

@@ -1,0 +1,75 @@
+import { nameOf } from "./bytes.js";
+import { textChunks, wholeText } from "./decode.js";
+import { formatOf, isDataFormat } from "./formats.js";
+import { peek } from "./peek.js";
+import { jsonLines, jsonValues, looksLikeJsonLines } from "./records/json.js";
+import { RecordMapper } from "./records/mapper.js";
+import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./records/types.js";
+
+export type { FieldChoice, RecordOptions, SourceRecord };
+
+interface Opened {
+  batches: AsyncIterable<RawRecord[]> | RawRecord[][];
+  isTable: boolean;
+}
+
+/** How much is looked at to tell the format, and to choose the fields. */
+const SAMPLE_LENGTH = 2 ** 18;
+const SAMPLE_RECORDS = 1000;
+
+const JSON_START = /^\s*(\{\s*["}]|\[\s*[{"\]])/;
+
+/** The records of a JSON Lines, JSON, CSV, TSV or XLSX file, or of standard input for `-`, in batches. */
+export async function* readRecords(
+  path: string,
+  options: RecordOptions = {},
+): AsyncGenerator<SourceRecord[]> {
+  const { batches, isTable } = await open(path, options);
+  const { head, all, close } = await peek(batches, SAMPLE_RECORDS);
+  try {
+    const sample = head
+      .flat()
+      .slice(0, SAMPLE_RECORDS)
+      .map(({ fields }) => fields);
+    if (sample.length === 0) return;
+    const mapper = new RecordMapper(sample, nameOf(path), options, isTable);
+    for await (const batch of all) {
+      if (batch.length > 0) yield batch.map((record) => mapper.map(record));
+    }
+  } finally {
+    await close();
+  }
+}
+
+async function open(path: string, options: RecordOptions): Promise<Opened> {
+  const byExtension = formatOf(path);
+  const format = options.format ?? (isDataFormat(byExtension) ? byExtension : undefined);
+  if (format === "xlsx") return openTable(path, options);
+  const name = nameOf(path);
+  const { head, all } = await peek(textChunks(path, options), SAMPLE_LENGTH);
+  const start = head.join("");
+  if (start.length < SAMPLE_LENGTH && start.trim() === "") return { batches: [], isTable: false };
+  if (format === "json" || format === "jsonl" || (format === undefined && JSON_START.test(start))) {
+    const batches = looksLikeJsonLines(start) ? jsonLines(all, name) : jsonValues(all, name, options);
+    return { batches, isTable: false };
+  }
+  const { looksLikeTable } = await import("./records/table.js");
+  if (format === "text" || (format === undefined && !options.text?.length && !looksLikeTable(start))) {
+    return { batches: [[{ fields: { text: await wholeText(all, name) }, line: 1 }]], isTable: false };
+  }
+  return openTable(path, options, all);
+}
+
+/** Spreadsheets save .tsv files with other separators too, so only an option fixes the tab. */
+async function openTable(
+  path: string,
+  options: RecordOptions,
+  text?: AsyncIterable<string>,
+): Promise<Opened> {
+  const { readGrid, textGrid } = await import("./grid.js");
+  const { tableRecords } = await import("./records/table.js");
+  const grid = text
+    ? await textGrid(text, nameOf(path), options.format === "tsv" ? "tsv" : "csv")
+    : await readGrid(path, { format: "xlsx", sheet: options.sheet });
+  return { batches: tableRecords(grid, options), isTable: true };
+}

@@ -1,0 +1,62 @@
+import type { Grid, GridRow } from "../grid.js";
+import { findDelimiter } from "../grid/delimiter.js";
+import { peek } from "../peek.js";
+import { hasKnownName } from "./names.js";
+import type { RawRecord, RecordOptions } from "./types.js";
+
+const wordCount = (cell: unknown): number => String(cell).trim().split(/\s+/).length;
+
+/**
+ * Whether the first row is a record, as in a file of `id<TAB>text` lines: no cell is a known or
+ * wanted name, and one is numbered like the cell below it, or the only one is a sentence.
+ */
+function lacksHeader(grid: Grid, next: GridRow | undefined, options: RecordOptions): boolean {
+  const { columns, header } = grid;
+  const wanted = options.text?.map((field) => field.toLowerCase()) ?? [];
+  if (hasKnownName(columns) || columns.some((name) => wanted.includes(name.toLowerCase()))) {
+    return false;
+  }
+  if (columns.length === 1) return wordCount(columns[0]) > 3 && !/[?:]$/.test(columns[0]);
+  const pattern = (cell: unknown): string => String(cell).trim().replace(/\d+/g, "0");
+  const first = pattern(header.cells[0]);
+  return first.includes("0") && first === pattern(next?.cells[0]);
+}
+
+/** Each row as a record of trimmed strings. */
+export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGenerator<RawRecord[]> {
+  if (options.sheet === undefined && grid.sheet?.others.length) {
+    const { name, others } = grid.sheet;
+    options.onWarning?.(
+      `${grid.name}: read the sheet "${name}" only. Choose another with --sheet: ${others.join(", ")}.`,
+    );
+  }
+  const { head, all, close } = await peek(grid.rows, 1);
+  try {
+    const isHeadless = lacksHeader(grid, head[0]?.[0], options);
+    const numbered = grid.columns.map((_, at) => `column ${at + 1}`);
+    const columns = !isHeadless ? grid.columns : numbered.length === 2 ? ["docid", "text"] : numbered;
+    const toRecord = ({ cells, line }: GridRow): RawRecord => ({
+      fields: Object.fromEntries(columns.map((name, at) => [name, String(cells[at]).trim()])),
+      line,
+    });
+    if (isHeadless) yield [toRecord(grid.header)];
+    for await (const rows of all) yield rows.map(toRecord);
+  } finally {
+    await close();
+  }
+}
+
+/** Whether text of no stated format is a table, and not prose that happens to have commas. */
+export function looksLikeTable(head: string): boolean {
+  const delimiter = findDelimiter(head);
+  if (delimiter === undefined || delimiter === " ") return false;
+  const lines = head.trim().split("\n", 10);
+  const rows = lines.map((line) => line.split(delimiter));
+  const isLabels = (cells: string[]): boolean =>
+    cells.length > 1 && cells.every((cell) => wordCount(cell) <= 4);
+  if (rows.some((cells) => isLabels(cells) && hasKnownName(cells))) return true;
+  if (rows.length < 2) return false;
+  if (delimiter === "\t") return rows.every((cells) => cells.length > 1 && cells[0] !== "");
+  // Prose puts a space after its commas, and ends a greeting with one.
+  return isLabels(rows[0]) && rows[0].slice(1).every((cell) => /^\S/.test(cell));
+}
