@@ -1,0 +1,6 @@
+// A kernel takes byte addresses and counts, and keeps no state, so any thread can run any part of a job.
+// The suffix 32 or 64 names the float type.
+export * from "./sparse";
+export * from "./panel";
+export * from "./eigen";
+export * from "./jacobi";

@@ -1,0 +1,45 @@
+// One-sided Jacobi (Hestenes), in float64: rotate pairs of vectors until all are orthogonal.
+import { addProduct } from "./lanes";
+import { rotateRuns } from "./rotation";
+
+/** The cosine between two vectors at which they count as orthogonal. */
+const ORTHOGONAL: f64 = 1e-15;
+/** A vector with a smaller squared length counts as zero, beside a largest entry near 1. */
+const TINY: f64 = 1e-60;
+
+function total(lanes: v128): f64 {
+  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
+}
+
+/** Makes the first `length` entries of x and y orthogonal by rotating all `width`. Returns whether it had to. */
+function orthogonalisePair(x: usize, y: usize, length: i32, width: i32): bool {
+  let xx = f64x2.splat(0), yy = xx, xy = xx; // prettier-ignore
+  for (let at: usize = 0; at < <usize>length * 8; at += 16) {
+    const a = v128.load(x + at);
+    const b = v128.load(y + at);
+    xx = addProduct<f64>(xx, a, a);
+    yy = addProduct<f64>(yy, b, b);
+    xy = addProduct<f64>(xy, a, b);
+  }
+  const first = total(xx), second = total(yy), inner = total(xy); // prettier-ignore
+  if (min(first, second) < TINY || abs(inner) <= ORTHOGONAL * sqrt(first * second)) return false;
+  const ratio = (first - second) / (2 * inner);
+  const tangent = copysign<f64>(1, ratio) / (abs(ratio) + sqrt(1 + ratio * ratio));
+  const cosine = 1 / sqrt(1 + tangent * tangent);
+  // A further quarter turn puts the longer vector first, which speeds convergence.
+  if (first >= second) rotateRuns(x, y, width, cosine, cosine * tangent);
+  else rotateRuns(x, y, width, -cosine * tangent, cosine);
+  return true;
+}
+
+/** One sweep over all pairs of `count` vectors of `width` entries; `length` is even. Returns the rotations made. */
+export function jacobiSweep(vectors: usize, count: usize, length: i32, width: i32): i32 {
+  const step = <usize>width * 8;
+  let rotations = 0;
+  for (let i: usize = 0; i < count; i++) {
+    for (let j = i + 1; j < count; j++) {
+      if (orthogonalisePair(vectors + i * step, vectors + j * step, length, width)) rotations++;
+    }
+  }
+  return rotations;
+}

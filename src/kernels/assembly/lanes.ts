@@ -1,0 +1,21 @@
+// A panel is a matrix whose rows are one cache line: 16 float32 or 8 float64 columns, in four vectors.
+export const LINE: usize = 64;
+
+/** sum + a · b in each lane. */
+export function addProduct<T>(sum: v128, a: v128, b: v128): v128 {
+  return v128.add<T>(sum, v128.mul<T>(a, b));
+}
+
+export function storeLine(at: usize, a: v128, b: v128, c: v128, d: v128): void {
+  v128.store(at, a);
+  v128.store(at, b, 16);
+  v128.store(at, c, 32);
+  v128.store(at, d, 48);
+}
+
+export function addToLine<T>(at: usize, a: v128, b: v128, c: v128, d: v128): void {
+  v128.store(at, v128.add<T>(v128.load(at), a));
+  v128.store(at, v128.add<T>(v128.load(at, 16), b), 16);
+  v128.store(at, v128.add<T>(v128.load(at, 32), c), 32);
+  v128.store(at, v128.add<T>(v128.load(at, 48), d), 48);
+}

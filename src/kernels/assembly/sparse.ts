@@ -1,0 +1,91 @@
+// Products of a CSR matrix A (starts, indices, values) with panels, over the rows from..to.
+import { addProduct, addToLine, LINE, storeLine } from "./lanes";
+
+/** A long row is summed in runs of this many entries, which bounds its rounding error. */
+const RUN: usize = 256;
+
+/** y = Σ a[at] · X[index[at]], one line. */
+function gather<T>(indices: usize, values: usize, at: usize, end: usize, x: usize, y: usize): void {
+  const zero = v128.splat<T>(0);
+  inline.always(storeLine(y, zero, zero, zero, zero));
+  while (at < end) {
+    let a = zero, b = zero, c = zero, d = zero; // prettier-ignore
+    const stop = min(end, at + RUN);
+    do {
+      const line = x + load<usize>(indices + at * 4) * LINE;
+      const entry = v128.load_splat<T>(values + at * sizeof<T>());
+      a = addProduct<T>(a, entry, v128.load(line));
+      b = addProduct<T>(b, entry, v128.load(line, 16));
+      c = addProduct<T>(c, entry, v128.load(line, 32));
+      d = addProduct<T>(d, entry, v128.load(line, 48));
+    } while (++at < stop);
+    inline.always(addToLine<T>(y, a, b, c, d));
+  }
+}
+
+/** Z[index[at]] += a[at] · y. */
+function scatter<T>(indices: usize, values: usize, at: usize, end: usize, y: usize, z: usize): void {
+  const a = v128.load(y), b = v128.load(y, 16), c = v128.load(y, 32), d = v128.load(y, 48); // prettier-ignore
+  for (; at < end; at++) {
+    const line = z + load<usize>(indices + at * 4) * LINE;
+    const entry = v128.load_splat<T>(values + at * sizeof<T>());
+    v128.store(line, addProduct<T>(v128.load(line), entry, a));
+    v128.store(line, addProduct<T>(v128.load(line, 16), entry, b), 16);
+    v128.store(line, addProduct<T>(v128.load(line, 32), entry, c), 32);
+    v128.store(line, addProduct<T>(v128.load(line, 48), entry, d), 48);
+  }
+}
+
+/**
+ * Y = A · X if x is not 0; then Z = Aᵀ · Y, of `columns` rows, if z is not 0.
+ * With both, each row of A is read once. With a `yStep` of 0, Y is one scratch line.
+ */
+function sparseProducts<T>(
+  starts: usize,
+  indices: usize,
+  values: usize,
+  from: usize,
+  to: usize,
+  x: usize,
+  y: usize,
+  yStep: usize,
+  z: usize,
+  columns: usize,
+): void {
+  if (z) memory.fill(z, 0, columns * LINE);
+  for (let i = from; i < to; i++) {
+    const at = load<usize>(starts + i * 4);
+    const end = load<usize>(starts + i * 4, 4);
+    if (x) inline.always(gather<T>(indices, values, at, end, x, y + i * yStep));
+    if (z) inline.always(scatter<T>(indices, values, at, end, y + i * yStep, z));
+  }
+}
+
+// prettier-ignore
+export function sparseProducts32(starts: usize, indices: usize, values: usize, from: usize, to: usize, x: usize, y: usize, yStep: usize, z: usize, columns: usize): void {
+  sparseProducts<f32>(starts, indices, values, from, to, x, y, yStep, z, columns);
+}
+
+// prettier-ignore
+export function sparseProducts64(starts: usize, indices: usize, values: usize, from: usize, to: usize, x: usize, y: usize, yStep: usize, z: usize, columns: usize): void {
+  sparseProducts<f64>(starts, indices, values, from, to, x, y, yStep, z, columns);
+}
+
+/** Z₀ += Z₁ + … over the rows from..to of `panels` panels, `stride` bytes apart. */
+function sumPanels<T>(z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
+  for (let p: usize = 1; p < panels; p++) {
+    for (let at = z + from * LINE; at < z + to * LINE; at += LINE) {
+      const part = at + p * stride;
+      const a = v128.load(part), b = v128.load(part, 16), c = v128.load(part, 32), d = v128.load(part, 48); // prettier-ignore
+      inline.always(addToLine<T>(at, a, b, c, d));
+    }
+  }
+}
+
+export function sumPanels32(z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
+  sumPanels<f32>(z, panels, stride, from, to);
+}
+
+export function sumPanels64(z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
+  sumPanels<f64>(z, panels, stride, from, to);
+}

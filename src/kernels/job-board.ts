@@ -1,0 +1,40 @@
+import type { KernelName, Kernels } from "./module.js";
+
+/** Slots of the shared Int32Array through which a team's threads share out the parts of one kernel call. */
+export const UNCLAIMED = 0;
+export const UNFINISHED = 16;
+export const FAILED = 32;
+export const HEAP = 33;
+export const KERNEL = 34;
+export const PARTS = 35;
+export const ARGUMENTS = 48;
+export const MAX_ARGUMENTS = 16;
+export const MAX_PARTS = 256;
+
+/** The next job usually comes sooner than a sleeping thread would wake. */
+const SPINS = 50_000;
+
+export function createBoard(): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(4 * (ARGUMENTS + MAX_PARTS * MAX_ARGUMENTS)));
+}
+
+/** Returns once the slot no longer holds `value`. */
+export function awaitChange(board: Int32Array, slot: number, value: number): void {
+  for (let spin = 0; spin < SPINS; spin++) if (Atomics.load(board, slot) !== value) return;
+  Atomics.wait(board, slot, value);
+}
+
+/** Runs parts until none is unclaimed. The job is read after the claim, when it can no longer be replaced. */
+export function runParts(board: Int32Array, kernelsOf: (heap: number) => Kernels): void {
+  for (let left = Atomics.load(board, UNCLAIMED); left > 0; left = Atomics.load(board, UNCLAIMED)) {
+    if (Atomics.compareExchange(board, UNCLAIMED, left, left - 1) !== left) continue;
+    try {
+      const kernels = kernelsOf(board[HEAP]);
+      const at = ARGUMENTS + (board[PARTS] - left) * MAX_ARGUMENTS;
+      kernels[Object.keys(kernels)[board[KERNEL]] as KernelName](...board.subarray(at, at + MAX_ARGUMENTS));
+    } catch {
+      Atomics.store(board, FAILED, 1);
+    }
+    if (Atomics.sub(board, UNFINISHED, 1) === 1) Atomics.notify(board, UNFINISHED);
+  }
+}

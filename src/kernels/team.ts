@@ -1,0 +1,69 @@
+import type { Worker } from "node:worker_threads";
+import { startWorker } from "../workers/threads.js";
+import { type Heap, roundUp } from "./heap.js";
+import * as jobs from "./job-board.js";
+import { kernelModule, type KernelName } from "./module.js";
+
+/**
+ * Threads that run the parts of a kernel call together, the calling thread among them.
+ * Results depend on how a call is cut into parts, never on which thread takes a part,
+ * so work starts at once and each worker joins when it is up.
+ */
+export class Team {
+  readonly size: number;
+  readonly #workers: Worker[] = [];
+  readonly #heaps: Heap[] = [];
+  readonly #board: Int32Array = jobs.createBoard();
+
+  constructor(size: number) {
+    this.size = size;
+    for (let i = 1; i < size; i++) {
+      const worker = startWorker("kernels/team.worker.js", { board: this.#board, module: kernelModule() });
+      // The other threads take the parts of one that cannot start.
+      worker.on("error", () => undefined).unref();
+      this.#workers.push(worker);
+    }
+  }
+
+  /** Calls the kernel once for each list of arguments, and returns when all calls have. */
+  run(heap: Heap, kernel: KernelName, parts: readonly (readonly number[])[]): void {
+    if (this.size === 1 || parts.length === 1) {
+      for (const args of parts) heap.kernels[kernel](...args);
+      return;
+    }
+    const board = this.#board;
+    if (!this.#heaps.includes(heap)) {
+      this.#heaps.push(heap);
+      for (const worker of this.#workers) worker.postMessage(heap.memory);
+    }
+    board[jobs.HEAP] = this.#heaps.indexOf(heap);
+    board[jobs.KERNEL] = Object.keys(heap.kernels).indexOf(kernel);
+    for (let first = 0; first < parts.length; first += jobs.MAX_PARTS) {
+      const batch = parts.slice(first, first + jobs.MAX_PARTS);
+      batch.forEach((args, part) => board.set(args, jobs.ARGUMENTS + part * jobs.MAX_ARGUMENTS));
+      board[jobs.PARTS] = batch.length;
+      Atomics.store(board, jobs.UNFINISHED, batch.length);
+      Atomics.store(board, jobs.UNCLAIMED, batch.length);
+      Atomics.notify(board, jobs.UNCLAIMED);
+      jobs.runParts(board, (index) => this.#heaps[index].kernels);
+      for (let left; (left = Atomics.load(board, jobs.UNFINISHED)) > 0;) {
+        jobs.awaitChange(board, jobs.UNFINISHED, left);
+      }
+    }
+    if (Atomics.exchange(board, jobs.FAILED, 0)) throw new Error(`The kernel ${kernel} failed.`);
+  }
+
+  close(): void {
+    for (const worker of this.#workers.splice(0)) void worker.terminate();
+    this.#heaps.length = 0;
+  }
+}
+
+/** Cuts 0..count into at most `parts` ranges that start on multiples of `grain`. */
+export function ranges(count: number, parts: number, grain: number): [from: number, to: number][] {
+  const step = roundUp(count / parts, grain) || grain;
+  return Array.from({ length: Math.ceil(count / step) }, (_, i) => [
+    i * step,
+    Math.min(count, (i + 1) * step),
+  ]);
+}

@@ -1,0 +1,86 @@
+import { Heap, LINE, roundUp } from "../kernels/heap.js";
+import { ranges, type Team } from "../kernels/team.js";
+import { type DenseMatrix, type Floats, zeros } from "./dense.js";
+import type { Precision } from "./precision.js";
+
+/** Lines of scratch that a part of `combine` works in: 128 KiB, which stays in the second-level cache. */
+const SCRATCH_LINES = 2048;
+/** Parts for each thread, so that one that is held up delays the others little. */
+const PARTS_PER_THREAD = 4;
+
+/** A tall matrix Q, stored as panels in a heap of its own, with its threaded products. Rows are padded with zeros. */
+export class Panels {
+  /** The padded number of rows: a whole number of panel widths. */
+  readonly rows: number;
+  readonly width: number;
+  readonly precision: Precision;
+  readonly #heap: Heap;
+  readonly #team: Team;
+  readonly #values: Floats;
+  readonly #coefficients: Floats;
+  readonly #parts: { range: number[]; sums: Float64Array; scratch: number }[];
+
+  /** The bytes that `count` panels need at most. */
+  static bytes(rows: number, count: number, { width }: Precision): number {
+    return count * LINE * (roundUp(rows, width) + count * width);
+  }
+
+  constructor(rows: number, count: number, precision: Precision, team: Team) {
+    const { width, type } = precision;
+    this.rows = roundUp(rows, width);
+    this.width = width;
+    this.precision = precision;
+    this.#team = team;
+    const parts = ranges(this.rows, team.size === 1 ? 1 : team.size * PARTS_PER_THREAD, 32);
+    const scratchLines = Math.max(SCRATCH_LINES, 2 * count);
+    const perPart = count * width * width * 8 + scratchLines * LINE;
+    const heap = (this.#heap = new Heap(Panels.bytes(rows, count, precision) + parts.length * perPart));
+    this.#values = heap.allocate(type, count * this.rows * width);
+    this.#coefficients = heap.allocate(type, (count * width) ** 2);
+    this.#parts = parts.map((range) => ({
+      range,
+      sums: heap.allocate(Float64Array, count * width * width),
+      scratch: heap.allocate(type, scratchLines * width).byteOffset,
+    }));
+  }
+
+  panel(index: number): Floats {
+    return this.#values.subarray(index * this.rows * this.width, (index + 1) * this.rows * this.width);
+  }
+
+  /** [Q_from … Q_(to−1)]ᵀ · Q_target. */
+  innerProducts(from: number, to: number, target: number): DenseMatrix {
+    const shared = [...this.#span(from, to), this.panel(target).byteOffset];
+    const calls = this.#parts.map(({ range, sums, scratch }) => [
+      ...shared,
+      ...range,
+      sums.byteOffset,
+      scratch,
+    ]);
+    this.#team.run(this.#heap, `innerProducts${this.precision.bits}`, calls);
+    const result = zeros((to - from) * this.width, this.width);
+    const total = result.values;
+    for (const { sums } of this.#parts) for (let at = 0; at < total.length; at++) total[at] += sums[at];
+    return result;
+  }
+
+  /** Replaces the panels from `target` on by [Q_from … Q_(to−1)] · C. The last one is filled up with zeros. */
+  combine(from: number, to: number, { rows, columns, values }: DenseMatrix, target: number): void {
+    const { width } = this;
+    const outputs = Math.ceil(columns / width);
+    const packed = this.#coefficients;
+    for (let first = 0, at = 0; first < columns; first += width) {
+      for (let i = 0; i < rows; i++) {
+        for (let j = first; j < first + width; j++) packed[at++] = j < columns ? values[i * columns + j] : 0;
+      }
+    }
+    const sweep = 2 * Math.max(1, Math.floor(SCRATCH_LINES / 2 / Math.max(outputs, 2)));
+    const shared = [...this.#span(from, to), packed.byteOffset, this.panel(target).byteOffset, outputs];
+    const calls = this.#parts.map(({ range, scratch }) => [...shared, ...range, scratch, sweep]);
+    this.#team.run(this.#heap, `combine${this.precision.bits}`, calls);
+  }
+
+  #span(from: number, to: number): number[] {
+    return [this.panel(from).byteOffset, to - from, this.rows * LINE];
+  }
+}

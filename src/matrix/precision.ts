@@ -1,0 +1,33 @@
+import type { ArrayType } from "../kernels/heap.js";
+import type { Floats } from "./dense.js";
+
+/** A float type. A panel is a row-major matrix of `width` columns of it: one cache line a row. */
+export interface Precision {
+  readonly name: "single" | "double";
+  readonly bits: 32 | 64;
+  readonly width: number;
+  readonly epsilon: number;
+  readonly type: ArrayType<Floats> & (new (length: number) => Floats);
+}
+
+export const SINGLE: Precision = {
+  name: "single",
+  bits: 32,
+  width: 16,
+  epsilon: 2 ** -23,
+  type: Float32Array,
+};
+export const DOUBLE: Precision = {
+  name: "double",
+  bits: 64,
+  width: 8,
+  epsilon: 2 ** -52,
+  type: Float64Array,
+};
+
+/** The power of two nearest above the largest magnitude: dividing by it is exact, and keeps squares in range. */
+export function unitOf(values: ArrayLike<number>): number {
+  let largest = 0;
+  for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));
+  return largest === 0 ? 1 : 2 ** Math.max(-1022, Math.min(1023, Math.ceil(Math.log2(largest))));
+}

@@ -1,0 +1,139 @@
+// Block Lanczos on the Gram operator G = BᵀB of the short side:
+//
+//   G · Q = Q · T + Q₊ · R · Eᵀ
+//
+// Q (short × size) is orthonormal, T (size × size) is symmetric and banded, Q₊ is the next panel, and E picks
+// the last panel. An eigenpair (λ, s) of T gives σ = √λ and v = Q·s, with the residual ‖R · Eᵀs‖ / λ.
+// No basis is kept on the long side, but rounding error grows with (σ₁ / σ)².
+import { Heap } from "../kernels/heap.js";
+import { type DenseMatrix, multiply, zeros } from "../matrix/dense.js";
+import { Panels } from "../matrix/panels.js";
+import { Eigensystem } from "./eigen.js";
+import {
+  capacityInPanels,
+  columnNorms,
+  differenceNorms,
+  type Factorisation,
+  type Problem,
+  type Ritz,
+  SPARE_PANELS,
+  type TripletPanel,
+} from "./factorisation.js";
+import { orthonormalise, startAfresh } from "./orthonormalise.js";
+
+export class GramLanczos implements Factorisation {
+  size: number = 0;
+  readonly capacity: number;
+  readonly #problem: Problem;
+  readonly #basis: Panels;
+  /** The lower triangle of T, with the coupling to Q₊ in the rows below it. */
+  readonly #projected: DenseMatrix;
+  readonly #heap: Heap;
+  /** The first panel that G · Q₊ overlaps in exact arithmetic. */
+  #near: number = 0;
+  #last!: { system: Eigensystem; coupling: DenseMatrix };
+
+  constructor(problem: Problem, count: number) {
+    const { short, precision, team, random } = problem;
+    // Text needs about four vectors for each triplet. Room that is not used costs nothing.
+    const panels = capacityInPanels(problem, short, count, Math.min(5 * count, 2.5 * count + 1280) + 320);
+    this.capacity = panels * precision.width;
+    this.#problem = problem;
+    this.#basis = new Panels(short, panels + SPARE_PANELS, precision, team);
+    this.#projected = zeros(this.capacity + precision.width, this.capacity);
+    this.#heap = new Heap(Eigensystem.bytes(this.capacity));
+    startAfresh(this.#basis, 0, random);
+  }
+
+  get complete(): boolean {
+    return this.size === this.#basis.rows;
+  }
+
+  grow(): void {
+    const basis = this.#basis;
+    const { width } = basis;
+    const [at, index] = [this.size, this.size / width];
+    this.#applyGram(index, index + 1);
+    this.size += width;
+    let diagonal: Float64Array;
+    if (this.complete) diagonal = basis.innerProducts(index, index + 1, index + 1).values;
+    else {
+      const { above, triangle } = orthonormalise(basis, index + 1, this.#near, this.#problem.random);
+      diagonal = above.values.subarray(at * width);
+      this.#place(triangle, at + width, at, width);
+    }
+    const symmetric = diagonal.map((x, p) => (x + diagonal[(p % width) * width + Math.floor(p / width)]) / 2);
+    this.#place({ rows: width, columns: width, values: symmetric }, at, at, width);
+    this.#near = index;
+  }
+
+  ritz(): Ritz {
+    const { size } = this;
+    const { width, epsilon } = this.#problem.precision;
+    this.#heap.clear();
+    const system = new Eigensystem(this.#projected, size, this.#heap, this.#problem.team);
+    const triangle = zeros(width, width);
+    for (let i = 0; i < width; i++) {
+      const end = (size + i) * this.capacity + size;
+      triangle.values.set(this.#projected.values.subarray(end - width, end), i * width);
+    }
+    const coupling = multiply(triangle, system.lastRows(width));
+    this.#last = { system, coupling };
+    const noise = 0.1 * epsilon * system.values[0];
+    return {
+      values: system.values.map((value) => Math.sqrt(Math.max(value, 0))),
+      residuals: columnNorms(coupling).map((norm, j) =>
+        norm <= noise || system.values[j] <= noise ? 0 : norm / system.values[j],
+      ),
+    };
+  }
+
+  shrink(count: number, afresh: boolean): void {
+    const basis = this.#basis;
+    const { system, coupling } = this.#last;
+    const [panels, kept] = [this.size / basis.width, count / basis.width];
+    basis.combine(0, panels, system.vectors(count), 0);
+    this.#projected.values.fill(0);
+    for (let i = 0; i < count; i++) this.#projected.values[i * this.capacity + i] = system.values[i];
+    if (afresh) startAfresh(basis, kept, this.#problem.random);
+    else {
+      basis.panel(kept).set(basis.panel(panels));
+      this.#place(coupling, count, 0, count);
+    }
+    this.size = count;
+    this.#near = 0;
+  }
+
+  *triplets(count: number): Iterable<TripletPanel> {
+    const basis = this.#basis;
+    const { width } = basis;
+    const { system } = this.#last;
+    const spare = this.size / width;
+    basis.combine(0, spare, system.vectors(count), 0);
+    const long = new Panels(this.#problem.long, 1, basis.precision, this.#problem.team);
+    for (let index = 0; index * width < count; index++) {
+      const values = system.values.subarray(index * width, Math.min(count, (index + 1) * width));
+      this.#applyGram(index, spare, long);
+      const squares = long.innerProducts(0, 1, 0).values;
+      const longScales = values.map((_, j) => Math.sqrt(squares[j * width + j]));
+      // ‖B·v‖ is σ to second order, so a gap between them shows an error that the residual shares.
+      const residuals = differenceNorms(basis, spare, index, values).map((norm, j) =>
+        Math.max(norm / values[j], 10 * Math.abs(longScales[j] / Math.sqrt(values[j]) - 1)),
+      );
+      yield { short: basis.panel(index), long: long.panel(0), longScales, residuals };
+    }
+  }
+
+  #applyGram(source: number, target: number, between?: Panels): void {
+    const z = this.#basis.panel(target).fill(0, this.#problem.short * this.#basis.width);
+    this.#problem.gram(this.#basis.panel(source), z, between?.panel(0));
+  }
+
+  /** Copies the first `columns` columns of a block into T. */
+  #place(block: DenseMatrix, top: number, left: number, columns: number): void {
+    for (let i = 0; i < block.rows; i++) {
+      const values = block.values.subarray(i * block.columns, i * block.columns + columns);
+      this.#projected.values.set(values, (top + i) * this.capacity + left);
+    }
+  }
+}

@@ -1,0 +1,154 @@
+import { LatentError, wholeNumber } from "../errors.js";
+import { Team } from "../kernels/team.js";
+import { csrFromDense, type CsrMatrix } from "../matrix/csr.js";
+import { type DenseMatrix, type Floats, fromRows, zeros } from "../matrix/dense.js";
+import { type LinearOperator, sparseOperator } from "../matrix/operator.js";
+import { DOUBLE, type Precision, SINGLE } from "../matrix/precision.js";
+import { uniformStream } from "../matrix/random.js";
+import type { JobOptions } from "../progress.js";
+import { threadCount } from "../workers/threads.js";
+import { assemble } from "./assemble.js";
+import { GolubKahan } from "./bidiagonal.js";
+import { converge, type Effort, ZERO } from "./converge.js";
+import { pose } from "./factorisation.js";
+import { GramLanczos } from "./lanczos.js";
+
+export const DEFAULT_TOLERANCE = 1e-3;
+export const DEFAULT_SEED = 1;
+/** A matrix with no more rows or columns than this is decomposed whole, in float64. */
+const SMALL = 96;
+/** Floating-point operations below which a thread takes longer to start than it saves. */
+const THREADED_WORK = 2e9;
+/** The residual, as a share of σ₁, below which float64 cannot go. */
+const ROUNDING = 200 * DOUBLE.epsilon;
+
+export interface SvdOptions extends JobOptions {
+  /** How many triplets to find. Fewer are returned if the rank is lower. */
+  readonly dimensions: number;
+  /** The largest residual, relative to its own singular value. Default 1e-3. */
+  readonly tolerance?: number;
+  readonly seed?: number;
+  /** "double" rules out float32, which is otherwise tried first when the tolerance is 1e-4 or more. */
+  readonly precision?: "auto" | "double";
+  /** With false, U has no rows. That saves its memory. */
+  readonly leftVectors?: boolean;
+}
+
+export interface Convergence extends Readonly<Effort> {
+  readonly method: "lanczos" | "golub-kahan";
+  readonly precision: "single" | "double";
+  readonly tolerance: number;
+  readonly seed: number;
+  readonly worstResidual: number;
+}
+
+/** A ≈ U · diag(singularValues) · Vᵀ. */
+export interface Svd {
+  readonly singularValues: number[];
+  /** rows × k. */
+  readonly u: DenseMatrix<Floats>;
+  /** columns × k. The largest entry of each column is positive. */
+  readonly v: DenseMatrix<Floats>;
+  /** The size of A·v − σ·u and Aᵀ·u − σ·v, over σ, measured on the result. */
+  readonly residuals: number[];
+  readonly convergence: Convergence;
+}
+
+export type MatrixInput = CsrMatrix | DenseMatrix<Floats> | readonly (readonly number[])[] | LinearOperator;
+
+interface Attempt {
+  readonly method: Convergence["method"];
+  readonly precision: Precision;
+}
+
+/**
+ * The largest singular triplets of a matrix, which is never centred or made dense.
+ * It tries the cheapest arithmetic first and measures the result; one that misses the tolerance is
+ * computed again in the next. Rejects with NOT_CONVERGED if none reaches it.
+ */
+export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
+  const { tolerance = DEFAULT_TOLERANCE, seed = DEFAULT_SEED } = options;
+  wholeNumber("The number of dimensions", options.dimensions);
+  wholeNumber("The seed", seed, 0);
+  if (!(tolerance > 0 && tolerance < 1)) {
+    throw new LatentError("INVALID_OPTION", `The tolerance must lie between 0 and 1, not ${tolerance}.`);
+  }
+  const operator = toOperator(matrix);
+  const short = Math.min(operator.rows, operator.columns);
+  const attempts: Attempt[] = [];
+  if (short > SMALL) {
+    if (tolerance >= 1e-4 && options.precision !== "double")
+      attempts.push({ method: "lanczos", precision: SINGLE });
+    attempts.push({ method: "lanczos", precision: DOUBLE });
+  }
+  attempts.push({ method: "golub-kahan", precision: DOUBLE });
+  for (const attempt of attempts) {
+    const result = await solve(operator, attempt, { ...options, tolerance, seed });
+    if (result) return result;
+  }
+  throw new LatentError(
+    "NOT_CONVERGED",
+    `The SVD did not reach a residual of ${tolerance}. Raise the tolerance (--tol).`,
+  );
+}
+
+async function solve(
+  operator: LinearOperator,
+  { method, precision }: Attempt,
+  options: SvdOptions & { tolerance: number; seed: number },
+): Promise<Svd | undefined> {
+  const { tolerance, seed } = options;
+  const { rows, columns, entries } = operator;
+  const wanted = Math.min(options.dimensions, rows, columns);
+  const effort = { steps: 0, restarts: 0 };
+  const record = (worstResidual: number): Convergence => {
+    return { method, precision: precision.name, tolerance, seed, ...effort, worstResidual };
+  };
+  const empty = {
+    singularValues: [],
+    u: zeros(rows, 0),
+    v: zeros(columns, 0),
+    residuals: [],
+    convergence: record(0),
+  };
+  if (wanted === 0) return empty;
+
+  const basis = Math.min(4 * wanted + 128, rows, columns);
+  const work = basis * (2 * basis * Math.min(rows, columns) + 12 * entries);
+  const threads = threadCount(options.threads);
+  const team = new Team(work < THREADED_WORK ? 1 : threads);
+  try {
+    const problem = pose(operator, precision, team, uniformStream(seed));
+    const gram = method === "lanczos";
+    const krylov = gram ? new GramLanczos(problem, wanted) : new GolubKahan(problem, wanted);
+    // A tenth of the tolerance bounds the error of a value even where the spectrum has no gaps.
+    const target = { count: wanted, residual: tolerance / 10, width: precision.width };
+    const values = await converge(krylov, target, effort, options);
+    // Squaring has lost values so far below the largest, and cannot tell them from zero.
+    if (gram && !(values[wanted - 1] ** 2 * tolerance > values[0] ** 2 * precision.epsilon)) return undefined;
+    const count = values.subarray(0, wanted).filter((value) => value > ZERO * values[0]).length;
+    if (count === 0) return empty;
+
+    const shape = { count, wide: rows < columns, withU: options.leftVectors !== false };
+    const { u, v, residuals } = assemble(krylov.triplets(count), problem, shape);
+    const allowed = (j: number): number =>
+      gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);
+    if (!residuals.every((residual, j) => residual <= allowed(j))) return undefined;
+    const singularValues = Array.from(values.subarray(0, count), (value) => value * problem.unit);
+    return { singularValues, u, v, residuals, convergence: record(Math.max(...residuals)) };
+  } finally {
+    team.close();
+  }
+}
+
+function toOperator(matrix: MatrixInput): LinearOperator {
+  if ("load" in matrix) return matrix;
+  if ("rowStarts" in matrix) return sparseOperator(matrix);
+  if ("rows" in matrix) return sparseOperator(csrFromDense(matrix));
+  const ragged = matrix.findIndex((values) => values.length !== matrix[0].length);
+  if (ragged >= 0) {
+    const lengths = `${matrix[ragged].length} entries, but row 1 has ${matrix[0].length}`;
+    throw new LatentError("INVALID_INPUT", `Row ${ragged + 1} of the matrix has ${lengths}.`);
+  }
+  return sparseOperator(csrFromDense(fromRows(matrix)));
+}

@@ -1,0 +1,19 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { builtFile } from "../built-file.js";
+import { wholeNumber } from "../errors.js";
+
+/** Past this, the products are bound by memory and more threads only cost space. */
+const DEFAULT_LIMIT = 8;
+const LIMIT = 64;
+
+/** The threads that a job may use, the calling one included. */
+export function threadCount(requested: number | undefined): number {
+  if (requested === undefined) return Math.min(availableParallelism(), DEFAULT_LIMIT);
+  return Math.min(wholeNumber("The number of threads", requested), LIMIT);
+}
+
+/** Starts a script of dist/ on a thread. The host program's Node flags, such as --input-type, are not for it. */
+export function startWorker(script: string, workerData?: unknown): Worker {
+  return new Worker(builtFile(script), { workerData, execArgv: [] });
+}
