@@ -24,9 +24,18 @@ const LABELS: Record<string, string> = {
   CP949: "euc-kr",
 };
 
+/** Exports leave a stray NUL here and there. More than one in fifty is UTF-16, or no text at all. */
+function hasManyNuls(data: Buffer | string): boolean {
+  let count = 0;
+  for (let at = data.indexOf("\0"); at >= 0; at = data.indexOf("\0", at + 1)) {
+    if (++count > Math.max(1, data.length / 50)) return true;
+  }
+  return false;
+}
+
 /** Valid UTF-8 is taken as it is, which spares nearly every file the detector's cost and doubt. */
 async function detect(head: Buffer): Promise<string> {
-  if (isUtf8(head) && !head.includes(0)) return "utf-8";
+  if (isUtf8(head) && !hasManyNuls(head)) return "utf-8";
   const { chardet } = await import("jschardet");
   const { encoding } = chardet.detect(head, { encodingEra: chardet.EncodingEra.MODERN_WEB });
   return encoding === null ? "utf-8" : (LABELS[encoding] ?? encoding);
@@ -59,8 +68,11 @@ async function decoderFor(
     } catch (cause) {
       throw notText(`${name} cannot be read as ${label} text.`, cause);
     }
-    if (text.includes("\0")) throw notText(`${name} holds binary data, not ${label} text.`);
-    return text;
+    if (!text.includes("\0")) return text;
+    if (hasManyNuls(text) || /[^\P{Cc}\s\0]/u.test(text)) {
+      throw notText(`${name} holds binary data, not ${label} text.`);
+    }
+    return text.replaceAll("\0", "");
   };
 }
 

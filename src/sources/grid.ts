@@ -56,7 +56,7 @@ export async function readGrid(path: string, options: GridOptions = {}): Promise
 
 /** The table in a stream of decoded text. */
 export async function textGrid(
-  chunks: AsyncIterable<string>,
+  chunks: AsyncIterable<string> | string[],
   name: string,
   format: "csv" | "tsv",
 ): Promise<Grid> {

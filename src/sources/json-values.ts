@@ -25,10 +25,13 @@ const isTooDeep = (_: unknown, depth: number): boolean => depth > limits.dataDep
 const isRounded = (part: unknown): boolean => Number.isInteger(part) && !Number.isSafeInteger(part);
 const needsCare = (part: unknown, depth: number): boolean => isRounded(part) || isTooDeep(part, depth);
 
-export function checkNesting(value: unknown, name: string, line: number): void {
-  if (!somewhere(value, isTooDeep)) return;
+export function tooDeep(name: string, line: number): LatentError {
   const limit = `${limits.dataDepth} levels`;
-  throw overLimit(`${name}, line ${line}: the data nests past`, limit, "Flatten it.");
+  return overLimit(`${name}, line ${line}: the data nests past`, limit, "Flatten it.");
+}
+
+export function checkNesting(value: unknown, name: string, line: number): void {
+  if (somewhere(value, isTooDeep)) throw tooDeep(name, line);
 }
 
 /** Parses JSON that starts on `line`. An integer too large for a double becomes its digits. */

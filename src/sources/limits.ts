@@ -6,10 +6,10 @@ const MEGABYTE = 2 ** 20;
 export const limits = {
   /** Bytes of a file that is read whole: PDF, DOCX, XLSX, or JSON that wraps its list in an object. */
   fileBytes: 500 * MEGABYTE,
-  /** Bytes of one text or HTML document, and characters of the text of a PDF. */
+  /** Bytes of one text, Markdown or HTML document, and characters of the text of a PDF. */
   textBytes: 100 * MEGABYTE,
-  /** Bytes of one Markdown document, whose tokens take far more memory than its text. */
-  markdownBytes: 10 * MEGABYTE,
+  /** Characters of Markdown, embedded images aside: its tokens take far more memory than its text. */
+  markdownLength: 10 * MEGABYTE,
   /** Bytes of the XML inside a DOCX file, all of which becomes a tree in memory. */
   docxXmlBytes: 50 * MEGABYTE,
   /** Bytes of the XML inside an XLSX file. */

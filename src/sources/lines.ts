@@ -1,3 +1,4 @@
+import { LatentError } from "../errors.js";
 import { limits, megabytes, overLimit } from "./limits.js";
 
 export interface Lines {
@@ -37,4 +38,16 @@ export async function* lineBatches(chunks: AsyncIterable<string>, name: string):
     first += lines.length;
   }
   if (open !== "") yield { lines: [open], first };
+}
+
+export function invalidLine(name: string, line: number, problem: string): LatentError {
+  return new LatentError("INVALID_INPUT", `${name}, line ${line}: ${problem}`);
+}
+
+/** The lines that are neither empty nor `# comments`. */
+export function filledLines(text: string): { typed: string; line: number }[] {
+  return text
+    .split("\n")
+    .map((typed, at) => ({ typed, line: at + 1 }))
+    .filter(({ typed }) => !/^[\s,;]*$|^# /.test(typed));
 }

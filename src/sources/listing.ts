@@ -72,10 +72,8 @@ async function listFolder(root: string, options: ListOptions, glob?: Glob): Prom
 }
 
 async function listGlob(input: string, glob: Glob, options: ListOptions): Promise<Listing> {
-  if (existsSync(glob.base)) {
-    const listing = await listFolder(realpathSync(glob.base), options, glob);
-    const { files, skipped, dataFiles, otherFiles } = listing;
-    if (files.length + skipped.length + dataFiles + otherFiles > 0) return listing;
-  }
+  const listing = await listFolder(realpathSync(glob.base), options, glob);
+  const { files, skipped, dataFiles, otherFiles } = listing;
+  if (files.length + skipped.length + dataFiles + otherFiles > 0) return listing;
   throw new LatentError("UNREADABLE", `No file matches ${input}. Check the path and the pattern.`);
 }

@@ -1,5 +1,5 @@
-import { parseDocument, visit } from "yaml";
-import { checkNesting, isObject } from "../json-values.js";
+import { CST, Lexer, parseDocument, visit } from "yaml";
+import { checkNesting, isObject, tooDeep } from "../json-values.js";
 import { limits, megabytes, overLimit } from "../limits.js";
 import { countLineFeeds } from "../lines.js";
 
@@ -14,8 +14,23 @@ const OPENING = /^\s{0,99}(---|\+\+\+)[ \t]*\n/;
 const FIELD = /^([\p{L}_][\p{L}\p{N}_ .-]{0,99})[:=](.*)$/u;
 const CONTINUATION = /^([\s#[\]-]|$)/;
 
+/** How deep brackets, or markers on one line, nest. Parsing recurses that far, so it is asked first. */
+function inlineDepth(source: string): number {
+  let [brackets, markers, deepest] = [0, 0, 0];
+  for (const token of new Lexer().lex(source)) {
+    const type = CST.tokenType(token);
+    if (type === "flow-seq-start" || type === "flow-map-start") brackets++;
+    else if (type === "flow-seq-end" || type === "flow-map-end") brackets = Math.max(brackets - 1, 0);
+    else if (type === "newline" || type === "comma") markers = 0;
+    else if (type === "seq-item-ind" || type === "explicit-key-ind" || type === "map-value-ind") markers++;
+    deepest = Math.max(deepest, brackets, markers);
+  }
+  return deepest;
+}
+
 /** Plain JSON data, or undefined if the YAML is malformed or its aliases loop or multiply. */
-function parseYaml(source: string): unknown {
+function parseYaml(source: string, name: string): unknown {
+  if (inlineDepth(source) > limits.dataDepth) throw tooDeep(name, 1);
   try {
     const document = parseDocument(source, { uniqueKeys: false, logLevel: "error" });
     if (document.errors.length > 0) return undefined;
@@ -32,7 +47,7 @@ function parseYaml(source: string): unknown {
 }
 
 /** Reads each field by itself, and as text if need be. Undefined if some line is prose. */
-function parseFieldByField(source: string): Record<string, unknown> | undefined {
+function parseFieldByField(source: string, name: string): Record<string, unknown> | undefined {
   const fields: [key: string, value: string][] = [];
   for (const line of source.split("\n")) {
     const field = FIELD.exec(line);
@@ -44,7 +59,7 @@ function parseFieldByField(source: string): Record<string, unknown> | undefined 
   const entries = fields
     .filter(([key]) => key !== "")
     .map(([key, typed]) => {
-      const parsed = parseYaml(`value: ${typed}`);
+      const parsed = parseYaml(`value: ${typed}`, name);
       return [key, isObject(parsed) ? parsed.value : typed.trim()] as const;
     });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
@@ -65,8 +80,8 @@ export function splitFrontMatter(document: string, name: string): FrontMatter {
     const limit = megabytes(limits.frontMatterLength);
     throw overLimit(`${name} has front matter larger than`, limit, "Shorten it.");
   }
-  const parsed = isYaml ? parseYaml(source) : undefined;
-  const fields = isObject(parsed) ? parsed : parseFieldByField(source);
+  const parsed = isYaml ? parseYaml(source, name) : undefined;
+  const fields = isObject(parsed) ? parsed : parseFieldByField(source, name);
   if (!fields) return none;
   checkNesting(fields, name, 1);
   const end = opening[0].length + closing.index + closing[0].length;

@@ -1,5 +1,6 @@
 /** Markdown as the words that it shows, each on the line where it was typed. */
 import MarkdownIt, { type Token } from "markdown-it";
+import { limits, megabytes, overLimit } from "../limits.js";
 import { countLineFeeds } from "../lines.js";
 import type { Extracted } from "./content.js";
 import { splitFrontMatter } from "./front-matter.js";
@@ -7,6 +8,8 @@ import { stripTags } from "./html.js";
 
 /** markdown-it's default `maxNesting`, at which it drops what a block holds. */
 const DEEPEST = 100;
+
+const EMBEDDED_FILE = /data:[\w/+.-]{1,100};base64,[\w+/=]*/g;
 
 /** Tables are read as paragraphs: the table rule drops the cells that the header does not cover. */
 const parser = new MarkdownIt({ html: true }).disable("table");
@@ -77,7 +80,12 @@ function blockText(token: Token, name: string, isMdx: boolean): string | undefin
 }
 
 export function readMarkdown(document: string, name: string, isMdx: boolean): Extracted {
-  const { fields, body } = splitFrontMatter(document, name);
+  const source = document.replace(EMBEDDED_FILE, "data:");
+  if (source.length > limits.markdownLength) {
+    const limit = megabytes(limits.markdownLength);
+    throw overLimit(`${name} holds more Markdown than`, limit, "Split it, or rename it to .txt.");
+  }
+  const { fields, body } = splitFrontMatter(source, name);
   const lines = new Array<string>(countLineFeeds(body) + 1).fill("");
   const tokens = parser.parse(body, {});
   let heading = "";

@@ -25,6 +25,7 @@ class RowSplitter {
   /** An open row is parsed again only when it has doubled, which keeps the time linear. */
   private retryLength = 0;
   private rows: GridRow[] = [];
+  private hasQuoting = true;
 
   constructor(
     private readonly name: string,
@@ -42,7 +43,7 @@ class RowSplitter {
 
   private split(isLast: boolean): GridRow[] {
     this.rows = [];
-    while (!this.takeWellFormed() || (isLast && this.text !== "")) this.takeLiteralLine();
+    while (!this.takeWellFormed() || (isLast && this.text !== "")) this.dropQuoting();
     checkRecordLength(this.text.length, this.name, this.line);
     this.retryLength = 2 * this.text.length;
     return this.rows;
@@ -55,6 +56,7 @@ class RowSplitter {
     const parser = new Papa.Parser({
       delimiter: this.delimiter,
       newline: "\n",
+      fastMode: this.hasQuoting ? undefined : true,
       step: ({ data, errors, meta }: Papa.ParseStepResult<string[][]>) => {
         wellFormed = errors.length === 0;
         if (!wellFormed) return parser.abort();
@@ -68,16 +70,14 @@ class RowSplitter {
   }
 
   /** Tab-separated exports often use no quoting, so that a cell may start with a plain quote. */
-  private takeLiteralLine(): void {
+  private dropQuoting(): void {
     if (this.delimiter !== "\t" && this.delimiter !== Papa.UNIT_SEP) {
       throw new LatentError(
         "INVALID_INPUT",
         `${this.name}, line ${this.line}: a quoted cell is not closed properly. Close it, and double each quote inside it.`,
       );
     }
-    const end = this.text.indexOf("\n");
-    this.add(this.text.slice(0, end).split(this.delimiter), 1);
-    this.text = this.text.slice(end + 1);
+    this.hasQuoting = false;
   }
 
   private add(typed: string[], lineCount: number): void {

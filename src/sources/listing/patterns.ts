@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { sep } from "node:path";
 import picomatch from "picomatch";
 import { extensionOf } from "../formats.js";
@@ -6,7 +7,7 @@ import { extensionOf } from "../formats.js";
 export type Matcher = (inside: string) => boolean;
 
 export interface Glob {
-  /** The folder before the first wildcard, as it was typed. */
+  /** The longest start of the input that exists, and so holds no wildcards whatever its spelling. */
   base: string;
   /** The rest. */
   pattern: string;
@@ -17,17 +18,23 @@ export interface Glob {
   names: (path: string) => boolean;
 }
 
+/** Round brackets are common in names, and picomatch would take them for a group. */
+const withPlainBrackets = (glob: string): string => glob.replace(/(?<!\\)[()]/g, "\\$&");
+
 export function parseGlob(input: string): Glob | undefined {
-  const { isGlob, base, glob } = picomatch.scan(input.replaceAll(sep, "/"), { unescape: true });
-  if (!isGlob) return undefined;
-  const pattern = glob.replace(/\/$/, "");
+  const typed = input.replaceAll(sep, "/").replace(/\/$/, "").split("/");
+  const start = (count: number): string => typed.slice(0, count).join("/") + "/";
+  let known = 0;
+  while (known < typed.length - 1 && existsSync(start(known + 1))) known++;
+  const pattern = typed.slice(known).join("/");
+  if (!/[*?[{]/.test(pattern)) return undefined;
   const parts = pattern.toLowerCase().split("/");
   const [, ...endings] = parts[parts.length - 1].split(".");
   const extensions = new Set(["", ...endings.flatMap((ending) => ending.split(/\W/))]);
   return {
-    base: base || ".",
+    base: known > 0 ? start(known) : ".",
     pattern,
-    matches: picomatch(pattern, { nocase: true }),
+    matches: picomatch(withPlainBrackets(pattern), { nocase: true }),
     depth: pattern.includes("**") ? Infinity : parts.length,
     names: (path) => extensions.has(/\.gz$/i.test(path) ? "gz" : extensionOf(path)),
   };
@@ -48,7 +55,7 @@ export function excluder(patterns: readonly string[], root: string): Matcher {
       .map((at) => parts.slice(at).join("/"));
   });
   return picomatch(
-    globs.flatMap((glob) => [glob, `${glob}/**`]),
+    globs.map(withPlainBrackets).flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true },
   );
 }

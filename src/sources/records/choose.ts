@@ -90,8 +90,8 @@ export function chooseForFile(
   if (text.length === 1 || (text.length > 0 && text.length === likely.length)) {
     return { ...choice, text };
   }
-  if (text.length === 0 && worded.length === 1) return { ...choice, text: worded };
   if (text.length === 0 && called(fields, TITLES).length > 0) return choice;
+  if (text.length === 0 && worded.length === 1) return { ...choice, text: worded };
   throw new LatentError(
     "AMBIGUOUS_INPUT",
     `Cannot tell which field of ${name} is the text: it has ${listOf(fields)}.\nName it with --text, and if need be the others with --id and --title.`,

@@ -40,7 +40,7 @@ export function called(fields: readonly string[], wanted: readonly string[]): st
 }
 
 export function mayBeProse(field: string): boolean {
-  return !NOT_PROSE.test(plain(field));
+  return !NOT_PROSE.test(plain(field)) && !LIKELY_IDS.includes(plain(field));
 }
 
 /** Whether any field has a name that marks an id, a title or a text. */

@@ -1,0 +1,117 @@
+import { describe, expect, test, vi } from "vitest";
+import { readDocument } from "../../src/sources/document.js";
+import { docx, file, pdf } from "./support.js";
+
+const read = (name: string, content: string | Uint8Array) => readDocument(file(name, content), {});
+
+test("text keeps its lines and is titled by its name", async () => {
+  expect(await read("My notes.LOG", "a\r\n\r\n# b")).toEqual({
+    title: "My notes",
+    text: "a\n\n# b",
+    metadata: {},
+    locator: "line",
+  });
+  expect((await read("empty.txt", "")).text).toBe("");
+});
+
+describe("Markdown", () => {
+  test("each line keeps its words and loses its syntax", async () => {
+    const lines = [
+      ["---", ""],
+      ["tags: [a]", ""],
+      ["---", ""],
+      ["# The *head*", "The head"],
+      ["A [link](http://x.test/target), [another][r] and `code", "A link, another and code"],
+      ["span` ![alt](p.png)<https://x.test> snake_case &amp;", "span alt snake_case &"],
+      ["", ""],
+      ["- [x] [[Page|label]][^1] one<br>two", "label one two"],
+      ["", ""],
+      ["| a | b |", "a b"],
+      ["|---|---|", ""],
+      ["", ""],
+      ["<div", ""],
+      ['  class="x">caf&eacute; <script>hidden()', "café"],
+      ["</script>shown</div>", "shown"],
+      ["", ""],
+      ["```js", ""],
+      ["let *z*", "let *z*"],
+      ["```", ""],
+      ["[r]: http://x.test/reference", ""],
+    ];
+    const { title, text } = await read("a.MD", lines.map(([typed]) => typed).join("\r\n"));
+    expect(text.split("\n")).toEqual(lines.map(([, shown]) => shown));
+    expect(title).toBe("The head");
+  });
+
+  test.each([
+    ["---\ntitle: T\ndate: 2024-01-02\ncode: 007\nn: 3\n---", "T", { date: "2024-01-02", code: "007", n: 3 }],
+    ["---\ntitle: a: b\ntags:\n  - x\n---", "a: b", { tags: ["x"] }],
+    ['+++\ntitle = "T"\ntags = ["x", "y"]\ndraft = false\n+++', "T", { tags: ["x", "y"], draft: false }],
+    ["---\n__proto__: 1\n---", "a", JSON.parse('{"__proto__":1}')],
+  ])("front matter %j", async (matter, title, metadata) => {
+    const content = await read("a.md", `${matter}\nBody`);
+    expect([content.title, content.text.trim()]).toEqual([title, "Body"]);
+    expect(JSON.stringify(content.metadata)).toBe(JSON.stringify(metadata));
+  });
+
+  test.each(["---\nwords between rules\n\n---\nend", `${">".repeat(200)} words between`])(
+    "no words are lost from %j",
+    async (content) => {
+      expect((await read("a.md", content)).text).toContain("words between");
+    },
+  );
+});
+
+describe("HTML", () => {
+  test("gives what a reader reads, with words neither glued nor split", async () => {
+    const page = `<title>A &amp; B</title><meta name="Author" content="Me"><style>p{}</style>
+      <nav><a>Home</a></nav><div role="navigation">Menu</div><h1>Head</h1>
+      <p>un<b>brok</b>en <a href="/target">link</a><br>next<script>x()</script>
+      <table><tr><td>a<td>b<tr><td>c</table>`;
+    expect(await read("a.html", page)).toMatchObject({
+      title: "A & B",
+      text: "Head\n\nunbroken link\nnext\n\na b\nc",
+      metadata: { author: "Me" },
+    });
+  });
+
+  test("falls back on the first heading for a title", async () => {
+    expect((await read("a.htm", "<h2>One <i>two</i></h2><h1>Three</h1>")).title).toBe("One two");
+  });
+});
+
+test("PDF pages are parted by form feeds, broken words are mended, and nothing is printed", async () => {
+  const printers = (["log", "warn"] as const).map((method) => vi.spyOn(console, method));
+  const pages = [["an exam-", "ple, well-", "known"], [], ["well-known"]];
+  expect(await read("paper.PDF", pdf(pages))).toMatchObject({
+    title: "paper",
+    text: "an example, well-known\f\fwell-known",
+    locator: "page",
+  });
+  for (const printer of printers) expect(printer).not.toHaveBeenCalled();
+});
+
+test("DOCX gives its title, and parts words at line breaks", async () => {
+  const body =
+    '<w:p><w:pPr><w:pStyle w:val="Title"/></w:pPr><w:r><w:t>Plan</w:t></w:r></w:p>' +
+    "<w:p><w:r><w:t>one</w:t><w:br/><w:t>two</w:t></w:r></w:p>";
+  expect(await read("a.docx", docx(body))).toMatchObject({ title: "Plan", text: "Plan\n\none\ntwo" });
+});
+
+const KEY = `<${"ab".repeat(32)}>`;
+const ENCRYPTION = `/ID[${KEY}${KEY}]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${KEY}/U${KEY}>>`;
+
+test.each([
+  ["scan.pdf", pdf([[]]), "scanned"],
+  ["locked.pdf", pdf([["x"]], ENCRYPTION), "encrypted"],
+  ["broken.pdf", "not a PDF", "damaged"],
+  ["locked.docx", Buffer.from("d0cf11e0a1b11ae1", "hex"), "encrypted"],
+  ["broken.docx", "not a zip", "damaged"],
+  ["old.rtf", "{\\rtf1 x}", "not supported"],
+  ["program.bin", Buffer.from([127, 69, 76, 70, 2, 1, 0, 0, 0, 0]), "binary"],
+])("%s is refused with its reason", async (name, content, reason) => {
+  await expect(read(name, content)).rejects.toMatchObject({
+    code: "INVALID_INPUT",
+    message: expect.stringContaining(reason),
+  });
+});
