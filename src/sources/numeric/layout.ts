@@ -1,0 +1,73 @@
+/** Which rows and columns of a table are not data: a header of numbers, totals and notes at the foot, ids. */
+import type { Cell, GridRow } from "../grid.js";
+import { isFilled } from "../grid/cells.js";
+import type { Column } from "./column.js";
+import { isMissing, parseNumeral } from "./numbers.js";
+
+const ID_NAME = /^_?id$|[\s_.-]id$|^id[\s_.-]|^unnamed: 0$|^row[\s_.]?(names?|number|num|no)$/i;
+const CAMEL_ID_NAME = /[a-z](Id|ID)$/;
+const SERIAL_NAME =
+  /^(#|no\.?|nr\.?|index|idx|key|row|obs|case|code|serial|record|sample|subject|subj|participant|respondent|patient|student)([\s_.]?(no\.?|nr|num|number|code|id))?$/i;
+/** Names such as a, x1 and V2 are those of variables, even where they happen to count the rows. */
+const SYMBOL_NAME = /^([a-z]|[A-Za-z]\d+|column \d+)$/;
+const SUMMARY =
+  /^(grand |sub)?(totals?|sum|summe|gesamt|totale?|mean|average|avg|median|sd|std\.? ?dev\.?)\s*:?$/i;
+
+const valueOf = (cell: Cell): number => parseNumeral(cell)?.value ?? NaN;
+
+/**
+ * Whether the first row names the columns. A word above a number settles it. Numbers are names
+ * if they run as years, wavelengths or pandas' 0, 1, 2 do, and the row below does not.
+ */
+export function isHeader(first: GridRow, below: readonly GridRow[]): boolean {
+  const sample = below.slice(0, 100);
+  const numeric = [...first.cells.keys()].filter((j) => sample.some(({ cells }) => parseNumeral(cells[j])));
+  const isWord = (cell: Cell): boolean => !isMissing(cell) && !parseNumeral(cell);
+  if (numeric.length === 0) return first.cells.some(isWord);
+  if (numeric.some((j) => isWord(first.cells[j]))) return true;
+  const named = numeric.filter((j) => j > 0 || isFilled(first.cells[0]));
+  const [top, next] = [first, sample[0]].map(({ cells }) => named.map((j) => valueOf(cells[j])));
+  const rises = (values: number[]): boolean => values.every((value, j) => j === 0 || value > values[j - 1]);
+  const areYears = (values: number[]): boolean =>
+    values.every((value) => Number.isInteger(value) && value >= 1800 && value <= 2100);
+  if (top.length < 2 || !rises(top)) return false;
+  if (areYears(top)) return !areYears(next);
+  const counts = top.every((value, j) => value === top[0] + j) && (top[0] === 0 || top[0] === 1);
+  const unlikeData = !isFilled(first.cells[0]) || !next.every(Number.isInteger);
+  const even = top.every((value, j) => j < 2 || value - top[j - 1] === top[1] - top[0]);
+  return (counts && unlikeData) || (!rises(next) && top.length >= (even ? 5 : 10));
+}
+
+/** A last row that is a note (one cell of text) or is headed Total, Mean or the like. */
+export function isFooter({ cells }: GridRow): boolean {
+  const filled = cells.filter(isFilled);
+  if (typeof filled[0] !== "string" || parseNumeral(filled[0]) || isMissing(filled[0])) return false;
+  return (
+    SUMMARY.test(filled[0].trim()) || (filled.length === 1 && cells.length > 1 && filled[0] === cells[0])
+  );
+}
+
+/** Whether the last value of every column is the sum of the five or more above it. */
+export function endsInTotals(columns: readonly Column[]): boolean {
+  const isTotal = ({ values }: Column): boolean => {
+    const last = values[values.length - 1];
+    const above = values.reduce((total, value) => total + (value || 0), -last);
+    return values.length > 5 && last !== 0 && Math.abs(above - last) <= 1e-6 * Math.abs(last);
+  };
+  return columns.length > 1 && columns.every(isTotal);
+}
+
+export function hasIdName(name: string): boolean {
+  return ID_NAME.test(name) || CAMEL_ID_NAME.test(name) || SERIAL_NAME.test(name);
+}
+
+/** Whole numbers under a name such as id, or a first column that is unnamed or just counts the rows. */
+export function isId({ name, values }: Column, first: boolean, unnamed: boolean): boolean {
+  if (first && unnamed) return new Set(values).size === values.length;
+  if (!values.every((value) => Number.isInteger(value) || Number.isNaN(value))) return false;
+  if (SERIAL_NAME.test(name)) return new Set(values).size === values.length;
+  if (hasIdName(name)) return true;
+  const countsRows =
+    (values[0] === 0 || values[0] === 1) && values.every((value, i) => value === values[0] + i);
+  return first && countsRows && values.length >= 8 && !SYMBOL_NAME.test(name);
+}

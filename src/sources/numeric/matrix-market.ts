@@ -1,0 +1,104 @@
+/** The Matrix Market exchange format (NIST): coordinate or array, real, integer or pattern, with any real symmetry. */
+import { LatentError } from "../../errors.js";
+import type { CsrMatrix } from "../../matrix/csr.js";
+import type { DenseMatrix } from "../../matrix/dense.js";
+import { lineBatches } from "../lines.js";
+import { checkCells } from "./dataset.js";
+import { arraySink, coordinateSink, type Sink } from "./matrix-sinks.js";
+
+export const BANNER = /^\s*%%?MatrixMarket\b/i;
+const HEADER =
+  /^%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+(general|symmetric|skew-symmetric)$/i;
+const MIRRORS: Record<string, number> = { general: 0, symmetric: 1, "skew-symmetric": -1 };
+const MAX_SIDE = 20_000_000;
+const MAX_ENTRIES = 200_000_000;
+
+type Fail = (problem: string) => LatentError;
+
+export async function readMatrixMarket(
+  chunks: AsyncIterable<string>,
+  name: string,
+): Promise<CsrMatrix | DenseMatrix> {
+  let line = 0;
+  const fail: Fail = (problem) => new LatentError("INVALID_INPUT", `${name}, line ${line}: ${problem}`);
+  let header: string[] | undefined;
+  let sink: Sink | undefined;
+  let count = 0;
+  const fields: number[] = [];
+  for await (const { lines } of lineBatches(chunks, name)) {
+    for (const raw of lines) {
+      line++;
+      const text = raw.trim();
+      if (text === "" || (header && text.startsWith("%"))) continue;
+      if (!header) header = readHeader(text, fail);
+      else if (!sink) sink = openSink(header, fields.slice(0, readFields(text, fields, fail)), name, fail);
+      else {
+        if (readFields(text, fields, fail) !== sink.width)
+          throw fail(`an entry has ${sink.width} numbers, but this is "${text.slice(0, 60)}".`);
+        if (++count > sink.entries)
+          throw fail(`there are more than the ${sink.entries} entries that the size line declares.`);
+        sink.add(fields);
+      }
+    }
+  }
+  if (!sink) throw fail("the file ends before its size line.");
+  if (count < sink.entries)
+    throw fail(`the file ends after ${count} of its ${sink.entries} entries. It may be cut short.`);
+  return sink.finish();
+}
+
+function readHeader(text: string, fail: Fail): string[] {
+  const header = HEADER.exec(text.toLowerCase())?.slice(1);
+  if (header && !(header[0] === "array" && header[1] === "pattern")) return header;
+  throw fail(
+    `expected a header such as "%%MatrixMarket matrix coordinate real general". Complex matrices are not read.`,
+  );
+}
+
+function openSink([format, field, symmetry]: string[], size: number[], name: string, fail: Fail): Sink {
+  const [rows, columns, entries] = size;
+  const parts = format === "array" ? ["rows", "columns"] : ["rows", "columns", "entries"];
+  if (
+    size.length !== parts.length ||
+    !size.every((value) => Number.isInteger(value) && value >= 0) ||
+    rows * columns === 0
+  ) {
+    throw fail(
+      `the size line must give the ${parts.join(", ")} as whole numbers, with at least one row and column.`,
+    );
+  }
+  if (symmetry !== "general" && rows !== columns)
+    throw fail(`a ${symmetry} matrix must be square, not ${rows} × ${columns}.`);
+  if (format === "array") {
+    checkCells(rows * columns, name);
+    return arraySink(rows, columns, MIRRORS[symmetry]);
+  }
+  if (Math.max(rows, columns) > MAX_SIDE || entries > MAX_ENTRIES) {
+    throw new LatentError(
+      "LIMIT_EXCEEDED",
+      `${name} is past the limit of 20 million rows or columns, or 200 million entries.`,
+    );
+  }
+  return coordinateSink({ rows, columns, entries }, MIRRORS[symmetry], field === "pattern", fail);
+}
+
+/** Puts the line's numbers in `fields` and returns their count. A run of digits is read with no substring. */
+function readFields(text: string, fields: number[], fail: Fail): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at++) {
+    const start = at;
+    let value = 0;
+    for (let code; at < text.length && (code = text.charCodeAt(at)) > 32; at++) {
+      value = code >= 48 && code <= 57 ? value * 10 + (code - 48) : NaN;
+    }
+    if (at === start) continue;
+    if (!(value <= Number.MAX_SAFE_INTEGER)) {
+      const word = text.slice(start, at);
+      // Fortran writes an exponent with D.
+      value = Number(word) || Number(word.replace(/d/i, "e"));
+      if (!Number.isFinite(value)) throw fail(`"${word.slice(0, 60)}" is not a finite number.`);
+    }
+    fields[count++] = value;
+  }
+  return count;
+}

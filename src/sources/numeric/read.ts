@@ -1,0 +1,77 @@
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { LatentError, oneOf } from "../../errors.js";
+import { checkpoint, type JobOptions } from "../../progress.js";
+import { nameOf } from "../bytes.js";
+import { textChunks } from "../decode.js";
+import { readGrid, textGrid } from "../grid.js";
+import { peek } from "../peek.js";
+import { type Dataset, IMAGE_FILE, numberedColumns, type ReadOptions } from "./dataset.js";
+import { BANNER, readMatrixMarket } from "./matrix-market.js";
+import { numericTable } from "./table.js";
+
+/**
+ * Reads a table, a Matrix Market file, an image or a folder of images. `-` is standard input.
+ * `columns` are the ones to take if it is a table.
+ */
+export async function readDataset(
+  path: string,
+  options: ReadOptions & JobOptions,
+  columns: readonly string[] | undefined = options.columns,
+): Promise<Dataset> {
+  if (options.decimal !== undefined) oneOf("decimal", options.decimal, ["point", "comma"]);
+  const folder = await isFolder(path);
+  if (folder || IMAGE_FILE.test(path)) {
+    refuseOptions(options, ["columns", "exclude", "matrix"], "images");
+    const images = await (await import("./images.js")).readImages(path, folder, options);
+    return options.classify === undefined ? images : { ...images, classes: images.labels ?? [""] };
+  }
+  if (options.classify === true)
+    throw new LatentError("INVALID_OPTION", "--classify needs the name of the column of classes.");
+  if (/\.xls[xm]$/i.test(path)) return numericTable(await readGrid(path, options), { ...options, columns });
+  const { head, all, close } = await peek(watched(textChunks(path, options), options), 100);
+  try {
+    if (!BANNER.test(head.join("")) && !/\.mtx(\.gz)?$/i.test(path)) {
+      return await numericTable(await textGrid(all, nameOf(path), "csv"), { ...options, columns });
+    }
+    refuseOptions(options, ["columns", "exclude", "label", "classify"], "a Matrix Market file");
+    const values = await readMatrixMarket(all, nameOf(path));
+    return {
+      values,
+      variables: numberedColumns(values.columns),
+      setAside: [],
+      warnings: [],
+      matrixMarket: true,
+    };
+  } finally {
+    await close();
+  }
+}
+
+/** The files that `readDataset` would read. */
+export async function datasetFiles(path: string): Promise<string[]> {
+  if (!(await isFolder(path))) return [path];
+  return (await (await import("./images.js")).listImages(path)).map((name) => join(path, name));
+}
+
+export function isFolder(path: string): Promise<boolean> {
+  return stat(path).then(
+    (found) => found.isDirectory(),
+    () => false,
+  );
+}
+
+async function* watched(chunks: AsyncIterable<string>, job: JobOptions): AsyncGenerator<string> {
+  let done = 0;
+  for await (const chunk of chunks) {
+    yield chunk;
+    for (let at = chunk.indexOf("\n"); at >= 0; at = chunk.indexOf("\n", at + 1)) done++;
+    await checkpoint(job, { phase: "reading", done });
+  }
+}
+
+function refuseOptions(options: ReadOptions, names: readonly (keyof ReadOptions)[], kind: string): void {
+  const given = names.find((name) => options[name]);
+  if (given)
+    throw new LatentError("INVALID_OPTION", `--${given} is for tables, and does not apply to ${kind}.`);
+}

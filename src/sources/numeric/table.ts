@@ -1,0 +1,140 @@
+import { LatentError } from "../../errors.js";
+import type { Grid, GridRow } from "../grid.js";
+import { isFilled } from "../grid/cells.js";
+import { peek } from "../peek.js";
+import { Column } from "./column.js";
+import {
+  checkCells,
+  type Dataset,
+  findColumns,
+  listed,
+  numberedColumns,
+  type ReadOptions,
+  type SetAside,
+} from "./dataset.js";
+import { endsInTotals, hasIdName, isFooter, isHeader, isId } from "./layout.js";
+
+/** The numbers of a table. Whatever is left out is named in `setAside` or `warnings`. */
+export async function numericTable(grid: Grid, options: ReadOptions): Promise<Dataset> {
+  const { head, all, close } = await peek(grid.rows, 100);
+  try {
+    const headed = options.header ?? isHeader(grid.header, head.flat());
+    const warnings = readingNotes(grid, headed, options);
+    const names = headed ? grid.columns : numberedColumns(grid.columns.length);
+    const find = (wanted: readonly string[] = []): number[] => findColumns(wanted, names, grid.name);
+    const [label, classify] = [options.label, options.classify].map((name) =>
+      typeof name === "string" ? find([name])[0] : -1,
+    );
+    const left = new Set([label, classify, ...find(options.exclude)]);
+    const asked = options.columns && [...new Set(find(options.columns))];
+    const columns = names.map(
+      (name, j) => new Column(name, j < 3 || j === label || j === classify || hasIdName(name)),
+    );
+    const footer = await gather(columns, headed ? [] : [grid.header], all, grid.name, !options.matrix);
+    if (footer.length > 0)
+      warnings.push(
+        `Left out the totals or notes on line ${listed(footer.map(({ line }) => String(line)))}.`,
+      );
+
+    const reasons = columns.map((column, j) =>
+      whyNotAnalysed(column, j === 0, headed && !isFilled(grid.header.cells[j]), options),
+    );
+    const chosen = (asked ?? [...names.keys()].filter((j) => !reasons[j]))
+      .filter((j) => !left.has(j))
+      .map((j) => columns[j]);
+    checkNumeric(chosen, columns, grid.name);
+    const marks = new Set(chosen.flatMap((column) => [...column.marks]));
+    const decimal = options.decimal && (options.decimal === "comma" ? "," : ".");
+    for (const column of chosen) column.settle(grid.name, decimal, marks, grid.delimiter);
+
+    const totals = !options.matrix && endsInTotals(chosen);
+    if (totals) warnings.push("Left out the last row, which holds the totals of the others.");
+    const rows = chosen[0].values.length - Number(totals);
+    const values = new Float64Array(rows * chosen.length);
+    chosen.forEach((column, j) => {
+      for (let i = 0; i < rows; i++) values[i * chosen.length + j] = column.values[i];
+    });
+    const naming = columns.find(
+      ({ texts }, j) =>
+        texts && (reasons[j] === "id" || reasons[j] === "text") && new Set(texts).size > 0.9 * texts.length,
+    );
+    return {
+      values: { rows, columns: chosen.length, values },
+      variables: chosen.map(({ name }) => name),
+      rowNames: naming?.texts?.slice(0, rows),
+      rowHeading: naming && (naming.name === "column 1" ? undefined : naming.name),
+      labels: columns[label]?.texts?.slice(0, rows),
+      classes: columns[classify]?.texts
+        ?.slice(0, rows)
+        .map((text) => (/^(NA|n\/a|#?N\/A|NaN)$/.test(text) ? "" : text)),
+      setAside: asked
+        ? []
+        : reasons.flatMap((reason, j) => (reason && !left.has(j) ? [{ column: names[j], reason }] : [])),
+      warnings,
+    };
+  } finally {
+    await close();
+  }
+}
+
+/** Fills the columns, and returns the rows at the foot that are not data. */
+async function gather(
+  columns: readonly Column[],
+  first: GridRow[],
+  batches: AsyncIterable<GridRow[]>,
+  source: string,
+  mayHaveFooter: boolean,
+): Promise<GridRow[]> {
+  const add = ({ cells, line }: GridRow): void => columns.forEach((column, j) => column.add(cells[j], line));
+  first.forEach(add);
+  const held: GridRow[] = [];
+  for await (const batch of batches) {
+    checkCells((columns[0].values.length + held.length + batch.length) * columns.length, source);
+    const end = mayHaveFooter ? batch.findLastIndex((row) => !isFooter(row)) + 1 : batch.length;
+    if (end > 0) [...held.splice(0), ...batch.slice(0, end)].forEach(add);
+    for (const row of batch.slice(end)) held.push(row);
+  }
+  return held;
+}
+
+function whyNotAnalysed(
+  column: Column,
+  first: boolean,
+  unnamed: boolean,
+  options: ReadOptions,
+): SetAside["reason"] | undefined {
+  if (column.isText) return "text";
+  if (column.numbers === 0) return "empty";
+  return (!options.matrix || unnamed) && isId(column, first, unnamed) ? "id" : undefined;
+}
+
+function checkNumeric(chosen: readonly Column[], all: readonly Column[], source: string): void {
+  if (all[0].values.length === 0)
+    throw new LatentError("INVALID_INPUT", `${source} has a header but no rows of data.`);
+  if (chosen.length === 0) {
+    const names = listed(all.map(({ name }) => name));
+    throw new LatentError(
+      "INVALID_INPUT",
+      `${source} has no column of numbers to analyse. Its columns are ${names}.`,
+    );
+  }
+  const wordy = chosen.find(({ firstWord }) => firstWord);
+  if (!wordy?.firstWord) return;
+  throw new LatentError(
+    "INVALID_INPUT",
+    `${source}, line ${wordy.firstWord.line}: "${wordy.firstWord.text}" in column ${wordy.name} is not a number. Correct it, write NA for a missing value, or --exclude the column.`,
+  );
+}
+
+function readingNotes({ header, sheet }: Grid, headed: boolean, options: ReadOptions): string[] {
+  const notes: string[] = [];
+  if (sheet?.others.length && options.sheet === undefined) {
+    notes.push(`Read the sheet ${sheet.name}. --sheet chooses another: ${listed(sheet.others)}.`);
+  }
+  if (!headed && options.header === undefined) {
+    notes.push(
+      `Line ${header.line} holds numbers and was read as data. If it names the columns, add --header.`,
+    );
+  }
+  return notes;
+}
