@@ -1,6 +1,6 @@
 import type { FactorResult } from "../api/tables/index.js";
 import { biplot, sampleNote } from "./biplot.js";
-import { fixed, percent } from "./format.js";
+import { fixed, percent, withDecimals } from "./format.js";
 import { heatMap, loadingsPanel } from "./heat-map.js";
 import { page, panel, table } from "./page.js";
 import { cumulativeChart, screeChart } from "./spectrum.js";
@@ -49,7 +49,7 @@ export function factorReport(result: FactorResult, source: string): string {
         panel(
           "Factor correlations",
           "An oblique rotation lets the factors correlate.",
-          heatMap(factors, factors, result.factorCorrelations, 1, (value) => value.toFixed(2)),
+          heatMap(factors, factors, result.factorCorrelations, 1, (value) => withDecimals(value, 2)),
         ),
     ],
   );

@@ -5,7 +5,12 @@ type Rows = readonly (readonly number[])[];
 /** Three decimals for values of about the size 1, and as many digits for another `unit`. */
 export function fixed(value: number, unit: number = 1): string {
   const decimals = Math.max(0, 3 - Math.floor(Math.log10(unit)));
-  return decimals > 9 ? significant(value) : value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "");
+  return decimals > 9 ? significant(value) : withDecimals(value, decimals);
+}
+
+/** A value that rounds to zero has no sign. */
+export function withDecimals(value: number, decimals: number): string {
+  return value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "");
 }
 
 export function significant(value: number, digits: number = 4): string {

@@ -1,10 +1,10 @@
 import * as Plot from "@observablehq/plot";
-import { byStrongestLoading, largestSize } from "./format.js";
+import { byStrongestLoading, largestSize, withDecimals } from "./format.js";
 import { chart, panel } from "./page.js";
 
 type Rows = readonly (readonly number[])[];
 
-const MAX_VARIABLES = 60;
+const MAX_VARIABLES = 40;
 const MAX_COLUMNS = 12;
 
 export function shorten(text: string): string {
@@ -77,7 +77,7 @@ export function loadingsPanel(
       shown[0].map((_, c) => `${prefix}${c + 1}`),
       order.map((j) => shown[j]),
       limit,
-      (value) => value.toFixed(decimals),
+      (value) => withDecimals(value, decimals),
     ),
   );
 }

@@ -13,6 +13,7 @@ main { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 4
 section { min-width: 0; overflow-x: auto; }
 section > p { color: #566070; font-size: .88rem; margin-bottom: .6rem; }
 figure { margin: 0; }
+svg { font-size: 12px; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: .9rem; }
 th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #e3e6ea; }
 tr > :first-child { text-align: left; }`;
@@ -29,7 +30,6 @@ export function chart(options: Plot.PlotOptions): string {
   const element = Plot.plot({
     width: 560,
     height: 320,
-    style: "font-size: 12px",
     marginBottom: 40,
     marginTop: 28,
     ...options,

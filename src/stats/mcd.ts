@@ -21,6 +21,7 @@ interface Problem {
 }
 
 const SEARCH_ROWS = 1500;
+const LEAST_RIDGE = 1e-9;
 
 /**
  * The rows that are not outliers, by the minimum covariance determinant (Rousseeuw and Van Driessen
@@ -46,7 +47,10 @@ export function mcdInliers(original: DenseMatrix, rank: number, seed: number): n
     if (admitted.length < half(problem) || (round > 0 && admitted.length === subset.length)) break;
     ({ subset, distances } = assess(problem, admitted));
   }
-  return subset.toSorted((a, b) => a - b);
+  // The ridge has done its work, and would now only hide outliers in the columns that it widens.
+  const plain = assess({ ...problem, ridge: problem.ridge.map(() => LEAST_RIDGE) }, subset).distances;
+  const { fitted } = squaredCutoffs(subset.length, rank);
+  return subset.filter((i) => plain[i] <= fitted).sort((a, b) => a - b);
 }
 
 /** Starts from the rows nearest the median, from all rows, and from as many small random subsets as are cheap. */
@@ -111,7 +115,7 @@ function prepare(original: DenseMatrix): Problem {
       (least, value, i) => (value > sorted[i - 1] ? Math.min(least, value - sorted[i - 1]) : least),
       Infinity,
     );
-    return spreads[j] === 0 ? 1 : Math.max((step / spreads[j]) ** 2 / 12, 1e-9);
+    return spreads[j] === 0 ? 1 : Math.max((step / spreads[j]) ** 2 / 12, LEAST_RIDGE);
   });
   const scale = Float64Array.from(spreads, (spread, j) => spread || Math.sqrt(variances[varying[j]]));
   return { data: standardise(data, { centre: Float64Array.from(columns, median), scale }), ridge };

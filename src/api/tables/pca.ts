@@ -51,7 +51,7 @@ export async function fitPca(
 
   let fit = await axesForRule(values, rule, settings);
   let choice = await choose(fit, rule, settings);
-  if (options.robust) rows = robustRows(values, fit, choice.k, settings.seed);
+  if (options.robust) rows = await robustRows(values, fit, choice.k, settings);
   if (rows.length < values.rows) {
     fit = await axesForRule(selectRows(values, rows), rule, settings);
     choice = await choose(fit, rule, settings);

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Command, Option } from "commander";
 import type { FactorFileOptions, FactorResult } from "../../api/tables/index.js";
 import { addCommand } from "../options.js";
@@ -40,7 +41,7 @@ async function run(
   const { factorAnalysisFile } = await import("../../api/tables/index.js");
   const { layOutFactors } = await import("../tables/factors.js");
   const render = async (result: FactorResult): Promise<string> =>
-    (await import("../../charts/factor-report.js")).factorReport(result, file);
+    (await import("../../charts/factor-report.js")).factorReport(result, basename(file));
   const options = {
     ...flags,
     factors: k,

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Command } from "commander";
 import type { PcaFileOptions, PcaResult } from "../../api/tables/index.js";
 import { addCommand } from "../options.js";
@@ -41,7 +42,7 @@ async function run(
   const { pcaFile } = await import("../../api/tables/index.js");
   const { layOutPca } = await import("../tables/pca.js");
   const render = async (result: PcaResult): Promise<string> =>
-    (await import("../../charts/pca-report.js")).pcaReport(result, file);
+    (await import("../../charts/pca-report.js")).pcaReport(result, basename(file));
   const options = {
     ...flags,
     dimensions: k,

@@ -33,7 +33,7 @@ export class Column {
     if (numeral) this.numbers++;
     else if (!isMissing(cell)) {
       this.words++;
-      this.firstWord ??= { text: String(cell).trim().slice(0, 60), line };
+      this.firstWord ??= { text: String(cell).trim().slice(0, 60).replace(/\s+/g, " "), line };
     }
     if (numeral?.proves) this.marks.add(numeral.proves);
     if (numeral?.doubt) {

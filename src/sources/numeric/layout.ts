@@ -10,8 +10,8 @@ const SERIAL_NAME =
   /^(#|no\.?|nr\.?|index|idx|key|row|obs|case|code|serial|record|sample|subject|subj|participant|respondent|patient|student)([\s_.]?(no\.?|nr|num|number|code|id))?$/i;
 /** Names such as a, x1 and V2 are those of variables, even where they happen to count the rows. */
 const SYMBOL_NAME = /^([a-z]|[A-Za-z]\d+|column \d+)$/;
-const SUMMARY =
-  /^(grand |sub)?(totals?|sum|summe|gesamt|totale?|mean|average|avg|median|sd|std\.? ?dev\.?)\s*:?$/i;
+const TOTAL = /^(grand |sub-?)?(totals?|totale|sum|summe|gesamt)\s*:?$/i;
+const AVERAGE = /^(mean|average|avg|median|sd|std\.? ?dev\.?)\s*:?$/i;
 
 const valueOf = (cell: Cell): number => parseNumeral(cell)?.value ?? NaN;
 
@@ -38,23 +38,31 @@ export function isHeader(first: GridRow, below: readonly GridRow[]): boolean {
   return (counts && unlikeData) || (!rises(next) && top.length >= (even ? 5 : 10));
 }
 
-/** A last row that is a note (one cell of text) or is headed Total, Mean or the like. */
-export function isFooter({ cells }: GridRow): boolean {
-  const filled = cells.filter(isFilled);
-  if (typeof filled[0] !== "string" || parseNumeral(filled[0]) || isMissing(filled[0])) return false;
-  return (
-    SUMMARY.test(filled[0].trim()) || (filled.length === 1 && cells.length > 1 && filled[0] === cells[0])
-  );
+/** The first filled cell, as text. */
+export function headingOf({ cells }: GridRow): string {
+  return String(cells.find(isFilled) ?? "").trim();
+}
+
+/** A row headed Total or the like is no observation, wherever it stands. */
+export function isTotal(row: GridRow): boolean {
+  return TOTAL.test(headingOf(row));
+}
+
+/** Whether the row, if it stands at the foot, is a note (one cell of text) or is headed Mean or the like. */
+export function isFooter(row: GridRow): boolean {
+  const [first, ...others] = row.cells;
+  const note = others.length > 0 && !others.some(isFilled) && !parseNumeral(first) && !isMissing(first);
+  return note || AVERAGE.test(headingOf(row));
 }
 
 /** Whether the last value of every column is the sum of the five or more above it. */
 export function endsInTotals(columns: readonly Column[]): boolean {
-  const isTotal = ({ values }: Column): boolean => {
+  const addsUp = ({ values }: Column): boolean => {
     const last = values[values.length - 1];
     const above = values.reduce((total, value) => total + (value || 0), -last);
     return values.length > 5 && last !== 0 && Math.abs(above - last) <= 1e-6 * Math.abs(last);
   };
-  return columns.length > 1 && columns.every(isTotal);
+  return columns.length > 1 && columns.every(addsUp);
 }
 
 export function hasIdName(name: string): boolean {

@@ -20,7 +20,7 @@ export async function readMatrixMarket(
   name: string,
 ): Promise<CsrMatrix | DenseMatrix> {
   let line = 0;
-  const fail: Fail = (problem) => new LatentError("INVALID_INPUT", `${name}, line ${line}: ${problem}`);
+  const fail: Fail = (problem) => new LatentError("INVALID_INPUT", `${name}, line ${line || 1}: ${problem}`);
   let header: string[] | undefined;
   let sink: Sink | undefined;
   let count = 0;

@@ -1,10 +1,9 @@
 import { LatentError } from "../../errors.js";
-import type { Grid, GridRow } from "../grid.js";
+import type { Grid } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import { peek } from "../peek.js";
 import { Column } from "./column.js";
 import {
-  checkCells,
   type Dataset,
   findColumns,
   listed,
@@ -12,7 +11,8 @@ import {
   type ReadOptions,
   type SetAside,
 } from "./dataset.js";
-import { endsInTotals, hasIdName, isFooter, isHeader, isId } from "./layout.js";
+import { gather } from "./gather.js";
+import { endsInTotals, hasIdName, isHeader, isId } from "./layout.js";
 
 /** The numbers of a table. Whatever is left out is named in `setAside` or `warnings`. */
 export async function numericTable(grid: Grid, options: ReadOptions): Promise<Dataset> {
@@ -30,11 +30,15 @@ export async function numericTable(grid: Grid, options: ReadOptions): Promise<Da
     const columns = names.map(
       (name, j) => new Column(name, j < 3 || j === label || j === classify || hasIdName(name)),
     );
-    const footer = await gather(columns, headed ? [] : [grid.header], all, grid.name, !options.matrix);
+    const footer = await gather(
+      columns,
+      headed ? [] : [grid.header],
+      all,
+      grid.name,
+      options.matrix ?? false,
+    );
     if (footer.length > 0)
-      warnings.push(
-        `Left out the totals or notes on line ${listed(footer.map(({ line }) => String(line)))}.`,
-      );
+      warnings.push(`Left out the totals or notes on line ${listed(footer.map(String))}.`);
 
     const reasons = columns.map((column, j) =>
       whyNotAnalysed(column, j === 0, headed && !isFilled(grid.header.cells[j]), options),
@@ -75,26 +79,6 @@ export async function numericTable(grid: Grid, options: ReadOptions): Promise<Da
   } finally {
     await close();
   }
-}
-
-/** Fills the columns, and returns the rows at the foot that are not data. */
-async function gather(
-  columns: readonly Column[],
-  first: GridRow[],
-  batches: AsyncIterable<GridRow[]>,
-  source: string,
-  mayHaveFooter: boolean,
-): Promise<GridRow[]> {
-  const add = ({ cells, line }: GridRow): void => columns.forEach((column, j) => column.add(cells[j], line));
-  first.forEach(add);
-  const held: GridRow[] = [];
-  for await (const batch of batches) {
-    checkCells((columns[0].values.length + held.length + batch.length) * columns.length, source);
-    const end = mayHaveFooter ? batch.findLastIndex((row) => !isFooter(row)) + 1 : batch.length;
-    if (end > 0) [...held.splice(0), ...batch.slice(0, end)].forEach(add);
-    for (const row of batch.slice(end)) held.push(row);
-  }
-  return held;
 }
 
 function whyNotAnalysed(

@@ -57,7 +57,7 @@ function promaxStart(loadings: DenseMatrix): DenseMatrix {
   }
   const early = multiply(loadings, rotation);
   const optimum = varimax(early);
-  return diagonal(optimum.rotation).every((cosine) => cosine > Math.cos(0.1)) ? early : optimum.loadings;
+  return diagonal(optimum.rotation).every((cosine) => cosine > Math.cos(0.3)) ? early : optimum.loadings;
 }
 
 /**

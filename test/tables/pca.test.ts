@@ -1,0 +1,263 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { applyPca, pca, pcaFile, reconstructRows } from "../../src/api/tables/index.js";
+import { csrFromDense } from "../../src/matrix/csr.js";
+import { fromRows } from "../../src/matrix/dense.js";
+import { sum } from "../../src/stats/data.js";
+import { truncatedSvd } from "../../src/svd/truncated.js";
+import { columnsOf } from "./reference.js";
+import { corpus, covariance, expectFailure, expectNear, noise, TAB } from "./support.js";
+
+const diagonal = (values: number[]) => values.map((value, i) => values.map((_, j) => (i === j ? value : 0)));
+
+describe("worked cases", () => {
+  test("four points on two axes", async () => {
+    const result = await pca(
+      [
+        [2, 1],
+        [1, 2],
+        [-1, -2],
+        [-2, -1],
+      ],
+      { scale: false },
+    );
+    expectNear(result.eigenvalues, [6, 2 / 3]);
+    expectNear(result.components.flat(), [Math.SQRT1_2, Math.SQRT1_2]);
+    expectNear(result.proportion, [0.9, 0.1]);
+  });
+
+  test.each([[[4, 2.5, 0.8, 0.4, 0.3]], [[5, 3, 1.5, 0.5]]])(
+    "90%% of %j needs three components",
+    async (values) => {
+      expect((await pca(diagonal(values), { matrix: true, scale: false })).k).toBe(3);
+    },
+  );
+
+  test("a proportion is of the whole variance", async () => {
+    expect((await pca(TAB, { dimensions: 1, scale: false })).proportion[0]).toBeCloseTo(0.8, 12);
+  });
+
+  test("scaling drops and names a constant column, and new rows still project", async () => {
+    const result = await pca(TAB, { variables: ["a", "b", "c"] });
+    expect(result).toMatchObject({ variables: ["a", "b"], setAside: [{ column: "c", reason: "constant" }] });
+    expectNear(result.eigenvalues, [1.6, 0.4]);
+    for (const row of [
+      [1, 2, 99],
+      [1, 2],
+    ])
+      expectNear(applyPca(result.model, [row]).scores[0], result.scores[0]);
+    expectNear(reconstructRows(result.model, result.scores).flat(), TAB.flat());
+  });
+
+  test.each([true, false])("an offset of 1e9 changes nothing (scale: %s)", async (scale) => {
+    expectNear(
+      (
+        await pca(
+          TAB.map(([a, b]) => [a + 1e9, b + 1e9]),
+          { scale },
+        )
+      ).proportion,
+      [0.8, 0.2],
+    );
+  });
+
+  test("a k above the rank is lowered, and says so", async () => {
+    const result = await pca(TAB, { dimensions: 9, scale: false });
+    expect(result).toMatchObject({ k: 2, warnings: [expect.stringContaining("lowered")] });
+    expectNear(result.eigenvalues, [8 / 3, 2 / 3, 0]);
+  });
+
+  test("missing values are dropped or filled in, and counted", async () => {
+    const rows = [...TAB, [null, 2.5, 7]];
+    expect(await pca(rows)).toMatchObject({
+      rows: ["1", "2", "3", "4"],
+      missing: { cells: 1, rowsDropped: 1 },
+    });
+    expectNear((await pca(rows, { missing: "mean" })).scores[4], [0, 0]);
+  });
+
+  test("every rule finds three planted components", async () => {
+    const rows = noise(1, 300, 15).map((z) => z.slice(3).map((own, j) => 2 * z[j % 3] + own));
+    for (const dimensions of ["kaiser", "elbow", "parallel", "75%"] as const)
+      expect((await pca(rows, { dimensions })).k).toBe(3);
+  });
+
+  test("bad input is named", async () => {
+    await expectFailure(pca([[1, 2], [3]]), "INVALID_INPUT", /Row 2/);
+    await expectFailure(
+      pca([
+        [1, 2],
+        [3, Infinity],
+      ]),
+      "INVALID_INPUT",
+      /Row 2, column 2/,
+    );
+    await expectFailure(pca([[1, 2]]), "INVALID_INPUT");
+    await expectFailure(pca([[0.1], [0.1], [0.1]]), "INVALID_INPUT", /constant/);
+    await expectFailure(
+      pca(
+        [
+          [1, 2],
+          [2, 1],
+        ],
+        { matrix: true },
+      ),
+      "INVALID_INPUT",
+      /eigenvalue/,
+    );
+    await expectFailure(
+      pca(
+        [
+          [1, 0.2],
+          [0.7, 1],
+        ],
+        { matrix: true },
+      ),
+      "INVALID_INPUT",
+      /symmetric/,
+    );
+    for (const dimensions of [0, 1.5, "0%", "101%"] as const)
+      await expectFailure(pca(TAB, { dimensions }), "INVALID_OPTION");
+  });
+});
+
+describe("laws, on tall, wide and badly scaled data", () => {
+  const shape = fc.record({
+    seed: fc.nat(),
+    n: fc.integer({ min: 3, max: 30 }),
+    p: fc.integer({ min: 1, max: 12 }),
+    dimensions: fc.integer({ min: 1, max: 5 }),
+    scale: fc.boolean(),
+  });
+  const holds =
+    (law: (rows: number[][], options: { dimensions: number; scale: boolean }) => Promise<void>) => () =>
+      fc.assert(
+        fc.asyncProperty(shape, ({ seed, n, p, ...options }) =>
+          law(
+            noise(seed, n, p).map((z) => z.map((value, j) => 5 + (value + z[0]) / 2 ** j)),
+            options,
+          ),
+        ),
+        { seed: 5, numRuns: 25 },
+      );
+
+  test(
+    "scores are uncorrelated with variances λ, or 1 if whitened",
+    holds(async (rows, options) => {
+      for (const whiten of [false, true]) {
+        const { scores, eigenvalues, k } = await pca(rows, { ...options, whiten });
+        const columns = columnsOf(scores);
+        const expected = diagonal(eigenvalues.slice(0, k).map((value) => (whiten ? 1 : value)));
+        expectNear(
+          columns.flatMap((x) => columns.map((y) => covariance(x, y))),
+          expected.flat(),
+        );
+      }
+    }),
+  );
+
+  test(
+    "the total variance is kept",
+    holds(async (rows, options) => {
+      const total = sum(columnsOf(rows).map((x) => (options.scale ? 1 : covariance(x, x))));
+      expect(sum((await pca(rows, options)).eigenvalues)).toBeCloseTo(total, 9);
+    }),
+  );
+
+  test(
+    "λ = σ²/(n − 1) of the centred data",
+    holds(async (rows, { dimensions }) => {
+      const means = columnsOf(rows).map((x) => sum(x) / rows.length);
+      const svd = await truncatedSvd(
+        rows.map((x) => x.map((value, j) => value - means[j])),
+        { dimensions, tolerance: 1e-10 },
+      );
+      const { eigenvalues, k } = await pca(rows, { dimensions, scale: false });
+      expectNear(
+        eigenvalues.slice(0, k),
+        svd.singularValues.map((value) => value ** 2 / (rows.length - 1)),
+      );
+    }),
+  );
+
+  test(
+    "the squared reconstruction error is n − 1 times the dropped eigenvalues",
+    holds(async (rows, options) => {
+      const { model, scores, eigenvalues, k, reconstruction } = await pca(rows, { ...options, whiten: true });
+      const errors = reconstructRows(model, scores).map((x, i) =>
+        sum(x.map((value, j) => ((value - rows[i][j]) / model.scale[j]) ** 2)),
+      );
+      expectNear(reconstruction!.errors, errors);
+      expect(reconstruction!.total).toBeCloseTo((rows.length - 1) * sum(eigenvalues.slice(k)), 8);
+    }),
+  );
+
+  test(
+    "sparse input gives the same result as dense",
+    holds(async (rows, options) => {
+      const thinned = rows.map((x, i) => x.map((value, j) => ((i + j) % 3 === 0 ? value : 0)));
+      const [dense, sparse] = [
+        await pca(thinned, options),
+        await pca(csrFromDense(fromRows(thinned)), options),
+      ];
+      expectNear(sparse.eigenvalues, dense.eigenvalues);
+      expect(sparse.reconstruction!.total).toBeCloseTo(dense.reconstruction!.total, 7);
+    }),
+  );
+});
+
+test("a large matrix gets only the leading components that its rule needs", async () => {
+  const rows = noise(2, 600, 604).map((z) => z.slice(4).map((own, j) => 5 * z[j % 4] + own));
+  const { k, complete, eigenvalues, cumulative } = await pca(rows);
+  expect({ k, complete }).toEqual({ k: 4, complete: false });
+  expect(eigenvalues.length).toBeLessThan(599);
+  expect(cumulative[3]).toBeCloseTo(25 / 26, 2);
+});
+
+describe("--robust", () => {
+  test.each([
+    [200, 3],
+    [40, 10],
+    [60, 200],
+  ])("recovers a planted axis under 10%% gross outliers, in %i × %i", async (n, p) => {
+    const rows = noise(3, n, p).map((z, i) =>
+      z.map((value, j) => (j === 0 ? 10 * value : value + (j === 1 && i < n / 10 ? 80 : 0))),
+    );
+    const options = { scale: false, dimensions: 1 };
+    const robust = await pca(rows, { ...options, robust: true });
+    expect((await pca(rows, options)).components[0][1]).toBeGreaterThan(0.95);
+    expect(robust.components[0][0]).toBeGreaterThan(0.95);
+    expect(robust.outliers.filter(({ index }) => index < n / 10)).toHaveLength(n / 10);
+    expect(robust.outliers.length).toBeLessThanOrEqual(n / 10 + 2);
+    expect(robust.observations).toBe(n - robust.outliers.length);
+  });
+
+  test("does not take the minority of a yes/no column for outliers", async () => {
+    const rows = noise(4, 200, 3).map((z, i) => [...z, i % 4 === 0 ? 1 : 0, z[0] + z[1]]);
+    expect((await pca(rows, { robust: true })).outliers.length).toBeLessThanOrEqual(2);
+  });
+});
+
+describe("classification", () => {
+  test("tells the species of iris apart", async () => {
+    const { classification } = await pcaFile(corpus("iris"), { dimensions: 4, classify: "Species" });
+    expect(classification!.linear.accuracy).toBeGreaterThan(0.96);
+    expect(classification!.quadratic.confusion.map(sum)).toEqual([50, 50, 50]);
+  });
+
+  test("only the quadratic classifier separates classes that differ in spread", async () => {
+    const rows = noise(5, 300, 4).map((z, i) => z.map((value) => value * (i % 2 ? 6 : 1)));
+    const { classification } = await pca(rows, { dimensions: 4, classes: rows.map((_, i) => String(i % 2)) });
+    expect(classification!.quadratic.accuracy).toBeGreaterThan(0.9);
+    expect(classification!.linear.accuracy).toBeLessThan(0.7);
+  });
+
+  test("finds nothing in noise, however many components it has to overfit with", async () => {
+    const rows = noise(6, 60, 80);
+    const { classification } = await pca(rows, {
+      dimensions: 50,
+      classes: rows.map((_, i) => String(i % 2)),
+    });
+    expect(classification!.linear.accuracy).toBeLessThan(0.7);
+  });
+});
