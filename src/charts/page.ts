@@ -24,16 +24,15 @@ export function escapeHtml(text: string): string {
 
 /** A chart as markup. Plot sets users' text as text nodes, which the serialiser escapes. */
 export function chart(options: Plot.PlotOptions): string {
-  const { document } = parseHTML("<!doctype html><html><body></body></html>") as unknown as Required<
-    Pick<Plot.PlotOptions, "document">
-  >;
+  // The project is compiled without the DOM's types.
+  const blank = parseHTML("<!doctype html><html><body></body></html>") as { document: object };
   const element = Plot.plot({
     width: 560,
     height: 320,
     marginBottom: 40,
     marginTop: 28,
     ...options,
-    document,
+    document: blank.document,
   }) as { outerHTML: string };
   return element.outerHTML;
 }

@@ -22,7 +22,7 @@ export function pcaReport(result: PcaResult, source: string): string {
     [
       panel(
         "Scree plot",
-        `Kept components are blue.${noise ? " Noise stays below the dashed line 95% of the time." : ""}`,
+        `Kept components are blue.${noise && noise.length > 1 ? " Noise stays below the dashed line 95% of the time." : ""}`,
         screeChart(eigenvalues, k, "Component", noise),
       ),
       panel(

@@ -36,7 +36,8 @@ export function describeDistances(
 ): string {
   const found = outliers.length === 0 ? "No outliers" : many(outliers.length, "outlier");
   const where = space === "full" ? "" : ` within the ${many(k, "kept component")}`;
-  if (robust) return `The robust fit leaves out ${found.toLowerCase()}. Distances are Mahalanobis${where}.`;
+  if (robust && outliers.length === 0) return "The robust fit found no outliers.";
+  if (robust) return `${found} left out of the robust fit, by Mahalanobis distance${where}.`;
   return `${found} beyond a Mahalanobis distance of ${cutoff.toFixed(2)}${where} (p < 0.001).`;
 }
 

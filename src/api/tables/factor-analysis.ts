@@ -1,17 +1,14 @@
-import { LatentError, oneOf, wholeNumber } from "../../errors.js";
-import { type DenseMatrix, fromRows, toRows } from "../../matrix/dense.js";
+import { LatentError } from "../../errors.js";
+import { fromRows, toRows } from "../../matrix/dense.js";
 import { type Dataset, listed, type ReadOptions } from "../../sources/numeric/dataset.js";
 import { at, diagonal, range, tabulate, toDense } from "../../stats/data.js";
-import { invertCorrelations, samplingAdequacy, sufficiencyTest } from "../../stats/factors/adequacy.js";
-import { METHODS, UNIQUENESS_FLOOR } from "../../stats/factors/extraction.js";
-import { ROTATIONS } from "../../stats/factors/rotations.js";
-import { checkIdentified, maxFactors, solveFactors } from "../../stats/factors/solution.js";
+import { UNIQUENESS_FLOOR } from "../../stats/factors/extraction.js";
+import { maxFactors } from "../../stats/factors/solution.js";
 import { columnMoments, correlations, scatter } from "../../stats/moments.js";
-import { parallelFactors } from "../../stats/parallel.js";
 import { project } from "../../stats/projection.js";
-import { DEFAULT_SEED } from "../../svd/truncated.js";
 import { type Covariance, covarianceOf } from "./covariance.js";
-import type { FactorModel, FactorResult, FactorSettings, FactorSummary } from "./factor-types.js";
+import { analyseCorrelations } from "./factor-summary.js";
+import type { FactorModel, FactorResult, FactorSettings } from "./factor-types.js";
 import {
   type AnalysisOptions,
   complete,
@@ -72,7 +69,7 @@ export async function fitFactors(
   const correlation = correlations(
     tabulate(varying.length, varying.length, (a, b) => at(covariance, varying[a], varying[b])),
   );
-  const { summary, weights } = await analyse(
+  const { summary, weights } = await analyseCorrelations(
     correlation,
     varying.map((j) => variables[j]),
     observations,
@@ -101,65 +98,6 @@ function sampleCovariance({ values, variables }: Dataset): Covariance & { centre
   const covariance = scatter(toDense(values), means, values.rows - 1);
   variances.forEach((variance, j) => (covariance.values[j * values.columns + j] = variance));
   return { covariance, variables, observations: values.rows, centre: [...means] };
-}
-
-async function analyse(
-  correlation: DenseMatrix,
-  variables: readonly string[],
-  observations: number | null,
-  options: FactorSettings,
-): Promise<{ summary: FactorSummary; weights: DenseMatrix }> {
-  const method = oneOf("method", options.method ?? METHODS[0], METHODS);
-  const rotation = oneOf("rotate", options.rotate ?? ROTATIONS[0], ROTATIONS);
-  const asked =
-    (options.factors ?? "parallel") === "parallel"
-      ? undefined
-      : wholeNumber("The number of factors", options.factors);
-  const size = variables.length;
-  checkIdentified(size, asked ?? 1);
-  if (observations === null && asked === undefined) {
-    throw new LatentError(
-      "INVALID_OPTION",
-      "Parallel analysis of a matrix needs its sample size. Add --observations N, or give -k.",
-    );
-  }
-  if (observations !== null && observations <= size) {
-    throw new LatentError(
-      "SINGULAR_MATRIX",
-      `The correlations of ${size} variables in only ${observations} rows are singular. Use fewer variables, or pca.`,
-    );
-  }
-  const { precision, logDeterminant } = invertCorrelations(correlation, variables);
-  const parallel =
-    observations === null
-      ? null
-      : await parallelFactors(correlation, observations, { ...options, seed: options.seed ?? DEFAULT_SEED });
-  const k = asked ?? Math.max(1, Math.min(parallel?.count ?? 1, maxFactors(size)));
-  const solution = solveFactors(correlation, precision, k, method, rotation);
-  const adequacy = samplingAdequacy(correlation, precision);
-  const summary: FactorSummary = {
-    variables,
-    observations,
-    k,
-    method,
-    rotation: k === 1 ? "none" : rotation,
-    loadings: toRows(solution.loadings),
-    communalities: solution.communalities,
-    uniquenesses: solution.uniquenesses,
-    factorCorrelations: toRows(solution.correlations),
-    variance: solution.variances,
-    proportion: solution.variances.map((variance) => variance / size),
-    kmo: adequacy.overall,
-    kmoByVariable: adequacy.byVariable,
-    bartlett: observations === null ? null : sufficiencyTest(-logDeterminant, observations, size, 0),
-    mlTest:
-      observations === null || method !== "ml"
-        ? null
-        : sufficiencyTest(solution.discrepancy, observations, size, k),
-    parallel,
-    heywood: variables.filter((_, i) => solution.uniquenesses[i] <= UNIQUENESS_FLOOR),
-  };
-  return { summary, weights: solution.weights };
 }
 
 function describe(model: FactorModel, dataset: Dataset | CompleteDataset): FactorResult {
