@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 
 /** How far a long job has come. `total` is absent while it is unknown, and may be an estimate. */
 export interface Progress {
-  readonly phase: "reading" | "decomposing" | "saving";
+  readonly phase: "reading" | "decomposing" | "saving" | "comparing";
   readonly done: number;
   readonly total?: number;
 }

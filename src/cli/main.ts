@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { LatentError } from "../errors.js";
+import { protectExclusions } from "./commands/search.js";
 import { notify } from "./output.js";
 import { createProgram } from "./program.js";
 
@@ -18,7 +19,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 createProgram()
-  .parseAsync()
+  .parseAsync(protectExclusions(process.argv))
   .catch((error: unknown) => {
     process.exitCode = report(error);
   });

@@ -1,10 +1,14 @@
-import { styleText } from "node:util";
+import { stripVTControlCharacters, styleText } from "node:util";
 
 type Style = "bold" | "dim" | "cyan" | "yellow";
 
-/** Styles text on a terminal, unless NO_COLOR is set. */
+/** Colour is for a terminal, and only while NO_COLOR is not set. */
+export function isColoured(): boolean {
+  return process.stdout.isTTY === true && !process.env.NO_COLOR;
+}
+
 export function paint(style: Style, text: string): string {
-  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;
+  return isColoured() ? styleText(style, text) : text;
 }
 
 /** Users' text with the characters that a terminal would obey made harmless. Line feeds and tabs stay. */
@@ -35,4 +39,21 @@ export function notify(message: string): void {
 /** "1 document", "2,000 documents". */
 export function counted(count: number, noun: string): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function percent(share: number, decimals: number = 1): string {
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
+/** Indents one line of text, and breaks it at spaces to fit the terminal. */
+export function wrap(text: string, indent: string): string {
+  const room = Math.min(process.stdout.columns || 110, 110) - indent.length;
+  let used = 0;
+  const words = text.split(" ").map((word, i) => {
+    const { length } = stripVTControlCharacters(word);
+    const fits = i > 0 && used + 1 + length <= room;
+    used = fits ? used + 1 + length : length;
+    return (fits ? " " : i > 0 ? `\n${indent}` : indent) + word;
+  });
+  return words.join("");
 }

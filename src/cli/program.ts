@@ -1,12 +1,52 @@
+import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import * as fa from "./commands/fa.js";
-import * as pca from "./commands/pca.js";
-import * as svd from "./commands/svd.js";
+import { builtFile } from "../built-file.js";
+import { register as check } from "./commands/check.js";
+import { register as evaluate } from "./commands/eval.js";
+import { register as exportTo } from "./commands/export.js";
+import { register as fa } from "./commands/fa.js";
+import { register as index } from "./commands/index.js";
+import { register as info } from "./commands/info.js";
+import { register as pca } from "./commands/pca.js";
+import { register as project } from "./commands/project.js";
+import { register as refit } from "./commands/refit.js";
+import { register as related } from "./commands/related.js";
+import { register as remove } from "./commands/remove.js";
+import { register as search } from "./commands/search.js";
+import { register as show } from "./commands/show.js";
+import { register as similar } from "./commands/similar.js";
+import { register as svd } from "./commands/svd.js";
+import { register as terms } from "./commands/terms.js";
+import { register as topics } from "./commands/topics.js";
+
+function packageVersion(): string {
+  return (JSON.parse(readFileSync(builtFile("../package.json"), "utf8")) as { version: string }).version;
+}
 
 export function createProgram(): Command {
   const program = new Command("latent")
     .description("Search by meaning, related documents, topics, PCA and factor analysis. Offline.")
+    .version(packageVersion())
     .exitOverride();
-  for (const command of [svd, pca, fa]) command.register(program);
+  const commands = [
+    index,
+    search,
+    similar,
+    related,
+    terms,
+    topics,
+    show,
+    project,
+    info,
+    remove,
+    refit,
+    check,
+    evaluate,
+    exportTo,
+    svd,
+    pca,
+    fa,
+  ];
+  for (const register of commands) register(program);
   return program;
 }

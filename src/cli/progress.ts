@@ -5,6 +5,7 @@ const LABELS: Record<Progress["phase"], string> = {
   reading: "Reading",
   decomposing: "Decomposing",
   saving: "Saving",
+  comparing: "Comparing",
 };
 /** Without a terminal, a job that runs on gets a plain line this often. */
 const QUIET_MILLISECONDS = 5000;

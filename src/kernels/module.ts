@@ -8,7 +8,11 @@ export type KernelName =
   | Typed<"sparseProducts" | "sumPanels" | "innerProducts" | "combine">
   | "diagonalise"
   | "replayRotations"
-  | "jacobiSweep";
+  | "jacobiSweep"
+  | "projectRows"
+  | "encodeRows"
+  | "scanCodes"
+  | "nearestCodes";
 
 export type Kernels = Record<KernelName, (...args: number[]) => number>;
 

@@ -10,14 +10,14 @@ export interface Products {
   /** The scale that was taken out of A to keep its squares within range. */
   readonly unit: number;
   /** Y = A · X. */
-  multiply(x: Floats, y: Floats): void;
+  readonly multiply: (x: Floats, y: Floats) => void;
   /** X = Aᵀ · Y. */
-  multiplyTransposed(y: Floats, x: Floats): void;
+  readonly multiplyTransposed: (y: Floats, x: Floats) => void;
   /**
    * Both products at once, from the shorter side and back: Z = Aᵀ · A · X, or Z = A · Aᵀ · X if A has fewer
    * rows than columns. `between` receives the first product.
    */
-  gram?(x: Floats, z: Floats, between?: Floats): void;
+  readonly gram?: (x: Floats, z: Floats, between?: Floats) => void;
 }
 
 /** All that the solver knows of a matrix A: its shape and its products. */

@@ -1,5 +1,5 @@
 import { type Stats, existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { LatentError } from "../errors.js";
 import { unreadable } from "./bytes.js";
 import { indexFiles, sourceFile } from "./listing/file.js";
@@ -76,4 +76,16 @@ async function listGlob(input: string, glob: Glob, options: ListOptions): Promis
   const { files, skipped, dataFiles, otherFiles } = listing;
   if (files.length + skipped.length + dataFiles + otherFiles > 0) return listing;
   throw new LatentError("UNREADABLE", `No file matches ${input}. Check the path and the pattern.`);
+}
+
+/** The key that `listSource` gives an input, without walking it. A path that has gone is only made absolute. */
+export async function sourceKey(input: string): Promise<string> {
+  const real = (path: string): string => {
+    const whole = resolve(path);
+    return existsSync(whole) || dirname(whole) === whole
+      ? realpathSync(whole)
+      : join(real(dirname(whole)), basename(whole));
+  };
+  const glob = existsSync(input) ? undefined : (await import("./listing/patterns.js")).parseGlob(input);
+  return glob ? join(real(glob.base), sep) + glob.pattern : real(input);
 }

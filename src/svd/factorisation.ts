@@ -64,11 +64,11 @@ export function pose(
   const products = operator.load(precision, team);
   const wide = operator.rows < operator.columns;
   const [long, short] = wide ? [operator.columns, operator.rows] : [operator.rows, operator.columns];
-  const outward = (wide ? products.multiplyTransposed : products.multiply).bind(products);
-  const inward = (wide ? products.multiply : products.multiplyTransposed).bind(products);
+  const outward = wide ? products.multiplyTransposed : products.multiply;
+  const inward = wide ? products.multiply : products.multiplyTransposed;
   let spare: Floats | undefined;
   const gram =
-    products.gram?.bind(products) ??
+    products.gram ??
     ((x: Floats, z: Floats, between?: Floats): void => {
       between ??= spare ??= new precision.type(long * precision.width);
       outward(x, between);

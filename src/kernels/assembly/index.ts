@@ -4,3 +4,6 @@ export * from "./sparse";
 export * from "./panel";
 export * from "./eigen";
 export * from "./jacobi";
+export { encodeRows, projectRows } from "./latent";
+export * from "./scan";
+export * from "./nearest";

@@ -1,0 +1,104 @@
+"""The other side of each benchmark. Each command prints one JSON value.
+
+    peers.py svd MATRIX.mtx K RUNS     SciPy's ARPACK and PROPACK
+    peers.py index CORPUS K OUT        scikit-learn, from text to a pickled model
+    peers.py scan VECTORS.npy          one float32 scan and its top 10
+    peers.py related VECTORS.npy RUNS  the top 10 of every vector
+    peers.py process COMMAND...        the wall time and peak memory of a command
+"""
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+
+
+def timed(job, runs):
+    seconds = []
+    for _ in range(int(runs)):
+        start = time.perf_counter()
+        result = job()
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds), result
+
+
+def svd(path, k, runs):
+    from scipy.io import mmread
+    from scipy.sparse.linalg import svds
+
+    double = mmread(path).tocsr().astype("float64")
+    single = double.astype("float32")
+    calls = {
+        "arpack": lambda: svds(single, int(k), tol=3e-2, random_state=0),
+        "propack": lambda: svds(double, int(k), solver="propack", random_state=0),
+    }
+    results = {}
+    for name, call in calls.items():
+        seconds, (_, values, _) = timed(call, runs)
+        results[name] = {"seconds": seconds, "values": sorted(values.tolist(), reverse=True)}
+    return results
+
+
+def index(path, k, out):
+    import gzip
+    import pickle
+
+    import numpy as np
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
+        texts = (f"{record.get('title', '')}\n{record['text']}" for record in map(json.loads, lines))
+        vectorizer = TfidfVectorizer(stop_words="english", min_df=2, sublinear_tf=True, dtype=np.float32)
+        matrix = vectorizer.fit_transform(texts)
+    model = TruncatedSVD(int(k), random_state=0)
+    vectors = model.fit_transform(matrix)
+    with open(out, "wb") as file:
+        pickle.dump((vectorizer, model, vectors), file)
+
+
+def unit_vectors(path):
+    import numpy as np
+
+    vectors = np.load(path)
+    return np, vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-30))
+
+
+def scan(path):
+    np, vectors = unit_vectors(path)
+    query = vectors.mean(axis=0)
+
+    def top():
+        scores = vectors @ query
+        best = np.argpartition(scores, -10)[-10:]
+        return best[np.argsort(-scores[best])]
+
+    return timed(top, 100)[0]
+
+
+def related(path, runs):
+    np, vectors = unit_vectors(path)
+
+    def top():
+        for start in range(0, len(vectors), 1024):
+            scores = vectors[start : start + 1024] @ vectors.T
+            best = np.argpartition(scores, -11, axis=1)[:, -11:]
+            np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1), axis=1)
+
+    return timed(top, runs)[0]
+
+
+def process(*command):
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    errors = child.stderr.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(errors.decode())
+    kibibytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return {"seconds": time.perf_counter() - start, "mebibytes": kibibytes / 1024}
+
+
+commands = {job.__name__: job for job in (svd, index, scan, related, process)}
+print(json.dumps(commands[sys.argv[1]](*sys.argv[2:])))

@@ -1,0 +1,83 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+export const bin = join(root, JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin.latent);
+export const peersScript = join(root, "scripts/bench/peers.py");
+
+/** Without the settings that hold OpenBLAS back, and one that slows every start of Node and so flatters a ratio to it. */
+const env = {
+  ...process.env,
+  OPENBLAS_CORETYPE: undefined,
+  OPENBLAS_L2_SIZE: undefined,
+  NODE_EXTRA_CA_CERTS: undefined,
+};
+
+export const scratch = mkdtempSync(join(tmpdir(), "latent-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** $LATENT_PYTHON, or else an environment in .peers/ that is made from conda-forge on first use. */
+export function python() {
+  const path = process.env.LATENT_PYTHON ?? join(root, ".peers/bin/python");
+  if (process.env.LATENT_PYTHON || existsSync(path)) return path;
+  const installer = ["micromamba", "mamba", "conda"].find((name) => !spawnSync(name, ["--version"]).error);
+  if (!installer)
+    throw new Error("Install micromamba, or set LATENT_PYTHON to a Python that has SciPy and scikit-learn.");
+  const packages = ["python=3.12", "scipy", "scikit-learn"];
+  execFileSync(
+    installer,
+    ["create", "-y", "-p", join(root, ".peers"), "--override-channels", "-c", "conda-forge", ...packages],
+    {
+      stdio: ["ignore", 2, 2],
+    },
+  );
+  return path;
+}
+
+function json(command, args) {
+  return JSON.parse(
+    execFileSync(command, args.map(String), { env, maxBuffer: 2 ** 30, stdio: ["ignore", "pipe", "pipe"] }),
+  );
+}
+
+export const peer = (...args) => json(python(), [peersScript, ...args]);
+export const latent = (...args) => json(process.execPath, [bin, ...args, "--json"]);
+
+/** The wall time and peak memory of a whole process. */
+export const measure = (...command) => peer("process", ...command);
+export const measureLatent = (...args) => measure(process.execPath, bin, ...args);
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/** Runs the jobs in turn, so that a slow moment of the machine hits them alike. Returns each one's results. */
+export function interleaved(runs, ...jobs) {
+  const rounds = Array.from({ length: runs }, (_, run) => jobs.map((job) => job(run)));
+  return jobs.map((_, i) => rounds.map((round) => round[i]));
+}
+
+export function removeIndex(path) {
+  for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
+}
+
+export const duration = (seconds) =>
+  seconds < 1 ? `${(1000 * seconds).toPrecision(3)} ms` : `${seconds.toPrecision(3)} s`;
+
+export function printRow(...cells) {
+  const widths = [40, 12, 34, 0];
+  console.log(
+    cells
+      .map((cell, i) => String(cell).padEnd(widths[i] ?? 0))
+      .join(" ")
+      .trimEnd(),
+  );
+}
+
+/** One row of a comparison, where less is better. */
+export function compare(work, ours, peerName, theirs, format = duration) {
+  printRow(work, format(ours), `${peerName} ${format(theirs)}`, `peer/ours ${(theirs / ours).toFixed(2)}`);
+}

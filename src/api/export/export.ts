@@ -1,0 +1,105 @@
+import { dirname, extname, resolve } from "node:path";
+import { LatentError, oneOf } from "../../errors.js";
+import { row } from "../../matrix/dense.js";
+import { csvChunks } from "../../outputs/csv.js";
+import { type Chunks, guardOutputs, writeChunks } from "../../outputs/file.js";
+import { matrixMarketChunks } from "../../outputs/matrix-market.js";
+import { npyChunks } from "../../outputs/npy.js";
+import { SourceStore } from "../../store/source-store.js";
+import { encodeRunId } from "../search/evaluate.js";
+import type { Snapshot } from "../snapshot.js";
+import { gatherDocuments, gatherMatrix, gatherTerms, type LabelledVectors } from "./gather.js";
+
+const EXPORTABLES = ["matrix", "documents", "terms"] as const;
+export type Exportable = (typeof EXPORTABLES)[number];
+
+export interface ExportOptions {
+  /** For the matrix: raw counts in place of weights. */
+  readonly raw?: boolean;
+}
+
+export interface ExportReport {
+  readonly rows: number;
+  readonly columns: number;
+  /** The file asked for, then any that list its rows and columns. */
+  readonly files: string[];
+}
+
+type Read = <Result>(job: (snapshot: Snapshot) => Result) => Result;
+
+/** Nine digits give a float32 back exactly. */
+const numbers = (vectors: LabelledVectors, i: number): number[] =>
+  Array.from(row(vectors, i), (value) => Number(value.toPrecision(9)));
+
+function* eachRow<Item>(
+  vectors: LabelledVectors,
+  make: (label: string, values: number[]) => Item,
+): Generator<Item> {
+  for (let i = 0; i < vectors.rows; i++) yield make(vectors.labels[i], numbers(vectors, i));
+}
+
+function* word2vec(vectors: LabelledVectors): Generator<string> {
+  yield `${vectors.rows} ${vectors.columns}\n`;
+  yield* eachRow(vectors, (label, values) => `${encodeRunId(label)} ${values.join(" ")}\n`);
+}
+
+/** The writer of each extension. `key` is "id" or "term". */
+const VECTOR_FORMATS: Readonly<Record<string, (vectors: LabelledVectors, key: string) => Chunks>> = {
+  ".npy": (vectors) =>
+    npyChunks(
+      "float32",
+      [vectors.rows, vectors.columns],
+      Array.from(vectors.labels.keys(), (i) => row(vectors, i)),
+    ),
+  ".csv": (vectors, key) =>
+    csvChunks(
+      [key, ...Array.from({ length: vectors.columns }, (_, j) => `d${j + 1}`)],
+      eachRow(vectors, (label, values) => [label, ...values]),
+    ),
+  ".jsonl": (vectors, key) =>
+    eachRow(vectors, (label, vector) => `${JSON.stringify({ [key]: label, vector })}\n`),
+  ".txt": word2vec,
+};
+
+const lines = (labels: readonly string[]): string[] => [
+  labels.map((label) => `${label.replace(/[\p{Cc}\u2028\u2029]/gu, encodeURIComponent)}\n`).join(""),
+];
+
+export async function exportTo(
+  read: Read,
+  what: Exportable,
+  path: string,
+  { raw = false }: ExportOptions,
+): Promise<ExportReport> {
+  oneOf("What to export", what, EXPORTABLES);
+  if (raw && what !== "matrix")
+    throw new LatentError("INVALID_OPTION", "Only the matrix has a raw form. Leave out --raw.");
+  const extension = extname(path).toLowerCase();
+  oneOf(
+    `The extension of a file of ${what === "matrix" ? "the matrix" : what}`,
+    extension || "none",
+    what === "matrix" ? [".mtx"] : Object.keys(VECTOR_FORMATS),
+  );
+  const lists =
+    what === "matrix" ? ["ids", "terms"] : extension === ".npy" ? [what === "terms" ? "terms" : "ids"] : [];
+  const files = [path, ...lists.map((list) => `${path.slice(0, -extension.length)}.${list}.txt`)];
+  const inputs = read(({ db, path: index }) => [
+    index,
+    ...new SourceStore(db).files().map((file) => resolve(dirname(index), file.path)),
+  ]);
+  await guardOutputs(files, inputs);
+
+  const { rows, columns, contents } = read((snapshot) => {
+    if (what === "matrix") {
+      const { matrix, ids, terms } = gatherMatrix(snapshot, raw);
+      return { ...matrix, contents: [matrixMarketChunks(matrix), lines(ids), lines(terms)] };
+    }
+    const vectors = what === "terms" ? gatherTerms(snapshot) : gatherDocuments(snapshot);
+    return {
+      ...vectors,
+      contents: [VECTOR_FORMATS[extension](vectors, what === "terms" ? "term" : "id"), lines(vectors.labels)],
+    };
+  });
+  for (const [i, file] of files.entries()) await writeChunks(file, contents[i]);
+  return { rows, columns, files };
+}

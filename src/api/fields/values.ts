@@ -1,0 +1,47 @@
+import { LatentError } from "../../errors.js";
+import type { Column } from "./columns.js";
+
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d:\d\d(?::\d\d)?).*)?|[-/](\d\d?))$/;
+const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?: |$)/;
+const IN_WORDS =
+  /^(?:[a-z]+,? )?(?:(\d\d?)(?:st|nd|rd|th)?[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.?(?: (\d\d?)(?:st|nd|rd|th)?)?),?[ -](\d{4})\b/i;
+
+/** A number as it is typed or exported: 1990, -2.5, 1e6, 1,234.5 or 2,5. Otherwise NaN. */
+export function asNumber(text: string): number {
+  if (/^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i.test(text)) return Number(text);
+  if (/^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/.test(text)) return Number(text.replaceAll(",", ""));
+  return /^[-+]?\d+,\d+$/.test(text) ? Number(text.replace(",", ".")) : NaN;
+}
+
+function iso(year: string, ...parts: (string | undefined)[]): string {
+  return [year, ...parts.flatMap((part) => part?.padStart(2, "0") ?? [])].join("-");
+}
+
+/** Reads a column's dates as ISO text, as far as each goes. The column shows whether 3/4/2020 has its day first. */
+export function dateReader({ name, values }: Column): (text: string) => string | undefined {
+  let dayFirst: boolean | undefined;
+  const settleOrder = (example: string): boolean => {
+    const parts = [...values.values(), [example]].flat().flatMap((text) => {
+      const match = YEAR_LAST.exec(text);
+      return match ? [match] : [];
+    });
+    const day = parts.some((match) => Number(match[1]) > 12 || match[2] === ".");
+    if (day !== parts.some((match) => Number(match[3]) > 12)) return day;
+    throw new LatentError(
+      "AMBIGUOUS_INPUT",
+      `In the field ${name}, ${example} could have its day or its month first. Write the dates year first, as in 2020-03-04.`,
+    );
+  };
+  return (text) => {
+    let match = YEAR_FIRST.exec(text);
+    if (match) return iso(match[1], match[2] ?? match[5], match[3]) + (match[4] ? `T${match[4]}` : "");
+    if ((match = YEAR_LAST.exec(text))) {
+      dayFirst ??= settleOrder(text);
+      return dayFirst ? iso(match[4], match[3], match[1]) : iso(match[4], match[1], match[3]);
+    }
+    match = IN_WORDS.exec(text);
+    const month = match ? MONTHS.indexOf((match[2] ?? match[3]).slice(0, 3).toLowerCase()) + 1 : 0;
+    return match && month > 0 ? iso(match[5], String(month), match[1] ?? match[4]) : undefined;
+  };
+}

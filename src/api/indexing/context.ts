@@ -1,0 +1,26 @@
+import type { JobOptions } from "../../progress.js";
+import type { Blocks } from "../../store/blocks.js";
+import type { DocumentStore } from "../../store/document-store.js";
+import type { SourceStore } from "../../store/source-store.js";
+import type { IndexState, Settings } from "../../store/state.js";
+import type { Changes } from "./changes.js";
+import type { Pool } from "./tasks.js";
+
+/** What the steps of one write transaction share. */
+export interface Write {
+  /** The folder that stored paths and files' ids are relative to. */
+  readonly folder: string;
+  /** The index's own file, if it has one. */
+  readonly file: string | undefined;
+  readonly blocks: Blocks;
+  readonly documents: DocumentStore;
+  readonly sources: SourceStore;
+  /** Undefined for a new index. */
+  readonly before: IndexState | undefined;
+  readonly settings: Settings;
+  readonly changes: Changes;
+  readonly pool: Pool;
+  readonly job: JobOptions;
+  /** Things that the user should know, though the run succeeds. */
+  readonly warnings: string[];
+}

@@ -1,0 +1,77 @@
+import { LatentError } from "../../errors.js";
+import type { Skipped } from "../../sources/listing.js";
+import { breathe } from "./add.js";
+import type { Write } from "./context.js";
+import type { PlannedFile } from "./plan.js";
+import type { Extraction } from "./tasks.js";
+
+const BATCH_FILES = 64;
+const BATCH_BYTES = 2 ** 20;
+/** Batches under way at once. */
+const WINDOW = 12;
+
+/** Registers a file that is being read, and returns its key. */
+export function enterFile({ sources }: Write, file: PlannedFile): number {
+  const key = sources.stampFile(file.name, file.stamp);
+  for (const source of file.sources) sources.list(key, source);
+  return key;
+}
+
+/** Removes the documents of a file that this run has not met. */
+export function removeUnmet({ documents, changes }: Write, file: number): void {
+  for (const key of documents.keysOfFile(file)) if (!changes.hasMet(key)) changes.remove(key);
+}
+
+function* batchesOf(files: readonly PlannedFile[]): Generator<PlannedFile[]> {
+  let [batch, bytes]: [PlannedFile[], number] = [[], 0];
+  for (const file of files) {
+    batch.push(file);
+    bytes += file.size;
+    if (batch.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/**
+ * Reads files that are one document each, on the pool's threads. One that fails is skipped, and its earlier
+ * version stays; only if it is the `sole` input does it fail the run.
+ */
+export async function readDocumentFiles(
+  write: Write,
+  files: readonly PlannedFile[],
+  sole: boolean,
+): Promise<Skipped[]> {
+  const skipped: Skipped[] = [];
+  const batches = [...batchesOf(files)];
+  const underWay: Promise<Extraction[]>[] = [];
+  let [started, done] = [0, 0];
+  for (const batch of batches) {
+    for (; started < batches.length && underWay.length < WINDOW; started++) {
+      const read = batches[started].map(({ path, options }) => ({ path, encoding: options.encoding }));
+      const extractions = write.pool.run({ read }, batches.length > 4) as Promise<Extraction[]>;
+      // It is awaited in its turn; until then a failure must not count as unhandled.
+      extractions.catch(() => undefined);
+      underWay.push(extractions);
+    }
+    (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
+      const file = batch[i];
+      if ("failure" in content) {
+        if (sole) throw new LatentError(content.failure.code, content.failure.message);
+        skipped.push({ source: file.name, reason: content.failure.message.replaceAll(file.path, file.name) });
+        return;
+      }
+      const key = enterFile(write, file);
+      const id = (file.options.prefix ?? "") + file.name;
+      write.changes.put(
+        { ...content, id, metadata: JSON.stringify(content.metadata), file: key },
+        { name: file.name },
+        0,
+      );
+      if (file.stored) removeUnmet(write, key);
+    });
+    await breathe(write, (done += batch.length), files.length);
+  }
+  return skipped;
+}

@@ -1,0 +1,66 @@
+import { resolve } from "node:path";
+import { LatentError } from "../../errors.js";
+import { sourceKey } from "../../sources/listing.js";
+import type { Write } from "./context.js";
+import { nameIn } from "./plan.js";
+
+export interface Removal {
+  readonly ids?: readonly string[];
+  readonly sources?: readonly string[];
+}
+
+export async function removeDocuments(write: Write, { ids = [], sources = [] }: Removal): Promise<void> {
+  removeIds(write, ids);
+  await removeSources(write, sources);
+  write.sources.dropEmptySources();
+}
+
+/** Removes documents by id. The file that one came from is read again when its source is next indexed. */
+function removeIds(write: Write, ids: readonly string[]): void {
+  const { documents, sources, changes } = write;
+  const files = new Set<number>();
+  for (const id of new Set(ids)) {
+    const document = documents.find(String(id));
+    if (!document) {
+      throw new LatentError(
+        "UNKNOWN_ID",
+        `The index has no document with the id ${JSON.stringify(id)}. To remove a file or a folder, use --source.`,
+      );
+    }
+    changes.remove(document.key);
+    if (document.file !== null) files.add(document.file);
+  }
+  for (const key of files) {
+    const { path, documents: left } = sources.file(key);
+    if (left > 0) sources.stampFile(path, "");
+    else sources.deleteFile(key);
+  }
+}
+
+/** Removes all that was indexed from these sources, files or folders. They need not exist any more. */
+async function removeSources(write: Write, inputs: readonly string[]): Promise<void> {
+  const { documents, sources, changes, folder } = write;
+  const [known, files] = [sources.sources(), sources.files()];
+  const doomed = new Set<number>();
+  for (const input of inputs) {
+    const filesOf = (name: string): number[] => {
+      const source = known.find(({ path }) => path === name);
+      if (source) return sources.listedBy(source.key);
+      return files.filter(({ path }) => path === name || path.startsWith(`${name}/`)).map(({ key }) => key);
+    };
+    // As typed from the working directory, or else as `info` lists it.
+    let found = filesOf(nameIn(folder, await sourceKey(input)));
+    if (found.length === 0) found = filesOf(nameIn(folder, resolve(folder, input)));
+    if (found.length === 0) {
+      throw new LatentError(
+        "UNKNOWN_ID",
+        `Nothing was indexed from ${input}. "latent info" lists the sources.`,
+      );
+    }
+    for (const key of found) doomed.add(key);
+  }
+  for (const file of doomed) {
+    for (const key of documents.keysOfFile(file)) changes.remove(key);
+    sources.deleteFile(file);
+  }
+}

@@ -1,0 +1,40 @@
+import { LatentError } from "../../errors.js";
+import type { FileContent } from "../../sources/document.js";
+import { WordCounter, type WordCounts } from "../../terms/word-counter.js";
+import type { TaskHandler, TaskPool } from "../../workers/task-pool.js";
+
+export interface FileToRead {
+  readonly path: string;
+  readonly encoding: string | undefined;
+}
+
+/** A file's content, or why there is none. */
+export type Extraction = FileContent | { readonly failure: Pick<LatentError, "code" | "message"> };
+
+export type Task = { readonly count: string[] } | { readonly read: FileToRead[] };
+export type Pool = TaskPool<Task, WordCounts | Extraction[]>;
+
+async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
+  const { readDocument } = await import("../../sources/document.js");
+  try {
+    return await readDocument(path, { encoding });
+  } catch (error) {
+    if (error instanceof LatentError) return { failure: { code: error.code, message: error.message } };
+    return { failure: { code: "INVALID_INPUT", message: `Cannot read ${path}: ${String(error)}` } };
+  }
+}
+
+/** The work of indexing that any thread can do: extracting text, and counting its words. */
+export function createHandler(): TaskHandler<Task, WordCounts | Extraction[]> {
+  const counter = new WordCounter();
+  const readAll = async (files: FileToRead[]): Promise<[Extraction[], ArrayBuffer[]]> => {
+    const extractions: Extraction[] = [];
+    for (const file of files) extractions.push(await extract(file));
+    return [extractions, []];
+  };
+  return (task) => {
+    if ("read" in task) return readAll(task.read);
+    const counts = counter.count(task.count);
+    return [counts, [counts.columnIndices.buffer, counts.values.buffer] as ArrayBuffer[]];
+  };
+}

@@ -1,0 +1,4 @@
+import { serveTasks } from "../../workers/task-pool.js";
+import { createHandler } from "./tasks.js";
+
+serveTasks(createHandler());

@@ -1,0 +1,113 @@
+import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
+import { LatentError } from "../../errors.js";
+import type { JobOptions } from "../../progress.js";
+import { Blocks } from "../../store/blocks.js";
+import { type Connection, transact } from "../../store/connection.js";
+import { DocumentStore } from "../../store/document-store.js";
+import { SourceStore } from "../../store/source-store.js";
+import type { IndexState, Settings } from "../../store/state.js";
+import { WordCounter, type WordCounts } from "../../terms/word-counter.js";
+import { TaskPool } from "../../workers/task-pool.js";
+import { threadCount } from "../../workers/threads.js";
+import { DEFAULT_SETTINGS, mergeSettings, REFIT_SHARE } from "../settings.js";
+import { Changes, type Tally } from "./changes.js";
+import type { Write } from "./context.js";
+import { foldChanges } from "./fold.js";
+import { refit } from "./refit.js";
+import { Staging } from "./staging.js";
+import { createHandler, type Pool } from "./tasks.js";
+
+export type WriteOptions = JobOptions & Partial<Settings>;
+
+export interface WriteReport extends Readonly<Tally> {
+  /** Whether the model was fitted again. If not, new documents were folded in. */
+  readonly refitted: boolean;
+  /** The index as it now is. */
+  readonly documents: number;
+  readonly terms: number;
+  readonly dimensions: number;
+  readonly language: string;
+  readonly warnings: string[];
+}
+
+export interface Target {
+  readonly path: string;
+  readonly memory: Connection | undefined;
+}
+
+/** One transaction: `apply` changes the documents, and the matrix and the model then follow. */
+export async function writeIndex<Extra>(
+  { path, memory }: Target,
+  options: WriteOptions & { readonly forceRefit?: boolean },
+  apply: (write: Write) => Promise<Extra>,
+): Promise<WriteReport & Extra> {
+  const { onProgress, signal, threads } = options;
+  mergeSettings(DEFAULT_SETTINGS, options);
+  signal?.throwIfAborted();
+  const pool: Pool = new TaskPool("api/indexing/tasks.worker.js", threadCount(threads), createHandler());
+  return transact(path, memory, signal, async (db, isNew) => {
+    const file = memory ? undefined : realpathSync(path);
+    const [blocks, documents, sources] = [
+      new Blocks(db, path),
+      new DocumentStore(db, path),
+      new SourceStore(db),
+    ];
+    const before = isNew ? undefined : blocks.getJson<IndexState>("state", 0);
+    const departedWords = new WordCounter();
+    const stagings: [Staging, Staging] = [
+      new Staging((count, worthSharing) => pool.run({ count }, worthSharing) as Promise<WordCounts>),
+      new Staging((texts) => Promise.resolve(departedWords.count(texts))),
+    ];
+    const nameOfFile = (key: number | null): string =>
+      key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
+    const write: Write = {
+      folder: file ? dirname(file) : process.cwd(),
+      file,
+      blocks,
+      documents,
+      sources,
+      before,
+      settings: mergeSettings(before?.settings ?? DEFAULT_SETTINGS, options),
+      changes: new Changes(documents, before?.nextKey ?? 1, stagings, nameOfFile),
+      pool,
+      job: { onProgress, signal, threads },
+      warnings: [],
+    };
+    const extra = await apply(write);
+    for (const staging of stagings) await staging.finish();
+    const report = await settle(write, options.forceRefit === true);
+    signal?.throwIfAborted();
+    return { result: { ...report, ...extra }, scrub: report.removed > 0 || (report.refitted && !isNew) };
+  }).finally(() => pool.close());
+}
+
+/** Brings the matrix and the model in line with the documents. */
+async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
+  const { before, settings, changes, warnings } = write;
+  const { tally, arrived, departed, nextKey } = changes;
+  if (!before && arrived.entries === 0) {
+    const found = tally.added === 0 ? "There are no documents" : "The documents have no words";
+    throw new LatentError("EMPTY_CORPUS", `${[found + " to index.", ...warnings].join(" ")}`);
+  }
+  const changed = arrived.rows + departed.rows;
+  const refitted =
+    !before ||
+    forceRefit ||
+    JSON.stringify(settings) !== JSON.stringify(before.settings) ||
+    (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);
+  const matrix = refitted ? await refit(write) : changed > 0 ? foldChanges(write, before) : before;
+  const documents = (before?.documents ?? 0) + tally.added - tally.removed;
+  if (matrix !== before)
+    write.blocks.putJson("state", 0, { ...matrix, documents, nextKey } satisfies IndexState);
+  const { liveTerms: terms, model, analysis } = matrix;
+  return {
+    ...tally,
+    refitted,
+    documents,
+    terms,
+    dimensions: model.singularValues.length,
+    language: analysis.language,
+    warnings,
+  };
+}

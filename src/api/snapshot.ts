@@ -1,0 +1,129 @@
+import { LatentError } from "../errors.js";
+import type { CsrMatrix } from "../matrix/csr.js";
+import { Documents } from "../query/neighbours.js";
+import { Scanner } from "../query/scanner.js";
+import { Blocks } from "../store/blocks.js";
+import { blankDatabase, type Connection, IN_MEMORY } from "../store/connection.js";
+import { DocumentStore, type StoredDocument } from "../store/document-store.js";
+import { extentOf, MatrixStore } from "../store/matrix-store.js";
+import type { IndexState } from "../store/state.js";
+import type { TermEntry } from "../terms/term.js";
+import { weigh } from "../terms/weighting.js";
+import { Analyser } from "../text/analyser.js";
+import { DEFAULT_SETTINGS } from "./settings.js";
+import { StoredCorpus } from "./stored-corpus.js";
+
+const REMEMBERED_RESULTS = 12;
+
+/** One committed version of an index, with all that has been read of it. A later commit gets a new snapshot. */
+export class Snapshot {
+  readonly db: Connection;
+  readonly path: string;
+  readonly blocks: Blocks;
+  readonly state: IndexState;
+  readonly store: MatrixStore;
+  readonly documents: DocumentStore;
+  readonly corpus: StoredCorpus;
+  readonly scanner: Scanner;
+  readonly analyser: Analyser;
+  readonly #remembered: Map<string, unknown> = new Map();
+
+  constructor(db: Connection, path: string, blocks: Blocks) {
+    this.db = db;
+    this.path = path;
+    this.blocks = blocks;
+    this.state = blocks.getJson<IndexState>("state", 0);
+    this.store = new MatrixStore(blocks, extentOf(this.state));
+    this.documents = new DocumentStore(db, path);
+    this.corpus = new StoredCorpus(this.store, this.state);
+    this.scanner = new Scanner(this.corpus);
+    this.analyser = new Analyser(this.state.analysis);
+  }
+
+  /** The documents as wholes. */
+  get wholes(): Documents {
+    return this.remember("wholes", () => new Documents(this.corpus));
+  }
+
+  /** The entry of a term that some row holds. */
+  term(id: number): TermEntry {
+    return this.store.terms.get(id) as TermEntry;
+  }
+
+  document(id: string): StoredDocument {
+    const document = this.documents.find(String(id));
+    if (document) return document;
+    throw new LatentError(
+      "UNKNOWN_ID",
+      `The index has no document with the id ${JSON.stringify(id)}. A search shows each hit's id.`,
+    );
+  }
+
+  /** The id of each of the `wholes`. */
+  ids(): string[] {
+    const byKey = new Map(Array.from(this.documents.heads(this.state.documents), ({ key, id }) => [key, id]));
+    return this.wholes.firstRows.map((row) => byKey.get(this.corpus.owners[row]) as string);
+  }
+
+  /** The model's terms in every row: as the SVD sees them, or as raw counts. */
+  modelMatrix(values: "weighted" | "counts"): CsrMatrix<Float32Array> {
+    const all = this.store.counts.all(this.state.entries);
+    const weights = this.corpus.weights.subarray(0, this.corpus.modelTerms);
+    return values === "counts"
+      ? weigh(
+          all,
+          weights.map(() => 1),
+          "count",
+        )
+      : weigh(all, weights, this.corpus.weighting);
+  }
+
+  /** Works a result out once. The ones that were used least lately are forgotten. */
+  remember<Result>(name: string, compute: () => Result): Result {
+    const result = this.#remembered.has(name) ? (this.#remembered.get(name) as Result) : compute();
+    this.#remembered.delete(name);
+    this.#remembered.set(name, result);
+    if (this.#remembered.size > REMEMBERED_RESULTS)
+      this.#remembered.delete(this.#remembered.keys().next().value as string);
+    return result;
+  }
+}
+
+let blank: Snapshot | undefined;
+
+/** What an index reads as before its first write. */
+export function blankSnapshot(): Snapshot {
+  if (blank) return blank;
+  const db = blankDatabase();
+  const blocks = new Blocks(db, IN_MEMORY);
+  const state: IndexState = {
+    settings: DEFAULT_SETTINGS,
+    analysis: { language: "en", stopWords: [] },
+    model: {
+      rows: 0,
+      terms: 0,
+      cappedTerms: 0,
+      singularValues: [],
+      squaredNorm: 0,
+      convergence: null,
+      codeSize: 0,
+      buckets: 1,
+    },
+    ...{
+      documents: 0,
+      nextKey: 1,
+      rows: 0,
+      liveRows: 0,
+      changedRows: 0,
+      termIds: 0,
+      liveTerms: 0,
+      entries: 0,
+      words: 0,
+    },
+  };
+  const store = new MatrixStore(blocks, extentOf(state));
+  store.terms.writeAll([]);
+  store.postings.writeAll(store.counts.all(0));
+  blocks.putJson("state", 0, state);
+  return (blank = new Snapshot(db, IN_MEMORY, blocks));
+}

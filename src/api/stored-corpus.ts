@@ -1,0 +1,67 @@
+import type { Corpus, CountList } from "../query/corpus.js";
+import type { MatrixStore } from "../store/matrix-store.js";
+import type { IndexState } from "../store/state.js";
+import type { Weighting } from "../terms/weighting.js";
+
+/** Row vectors kept at hand: a query looks at a few hundred, most of them more than once. */
+const REMEMBERED_VECTORS = 8192;
+
+/** The stored blocks as ranking sees them. Nothing is read until it is needed. */
+export class StoredCorpus implements Corpus {
+  readonly dimensions: number;
+  readonly weighting: Weighting;
+  readonly modelTerms: number;
+  readonly liveRows: number;
+  readonly meanLength: number;
+  readonly #store: MatrixStore;
+  readonly #vectors: Map<number, Float32Array> = new Map();
+  #weights: Float32Array | undefined;
+  #owners: Uint32Array | undefined;
+  #lengths: Uint32Array | undefined;
+
+  constructor(store: MatrixStore, { model, settings, liveRows, words }: IndexState) {
+    this.dimensions = model.singularValues.length;
+    this.weighting = settings.weighting;
+    this.modelTerms = model.terms;
+    this.liveRows = liveRows;
+    this.meanLength = words / Math.max(1, liveRows);
+    this.#store = store;
+  }
+
+  get weights(): Float32Array {
+    return (this.#weights ??= new Float32Array(this.#store.weights.all()));
+  }
+
+  get owners(): Uint32Array {
+    return (this.#owners ??= new Uint32Array(this.#store.owners.all()));
+  }
+
+  get lengths(): Uint32Array {
+    return (this.#lengths ??= new Uint32Array(this.#store.lengths.all()));
+  }
+
+  postings(term: number): CountList {
+    return this.#store.postings.of(term);
+  }
+
+  counts(row: number): CountList {
+    return this.#store.counts.row(row);
+  }
+
+  termVector(term: number): Float32Array {
+    return new Float32Array(this.#store.termVectors.get(term));
+  }
+
+  rowVector(row: number): Float32Array {
+    let vector = this.#vectors.get(row);
+    if (!vector) {
+      if (this.#vectors.size === REMEMBERED_VECTORS) this.#vectors.clear();
+      this.#vectors.set(row, (vector = new Float32Array(this.#store.rowVectors.get(row))));
+    }
+    return vector;
+  }
+
+  codes(): Iterable<Uint8Array> {
+    return this.#store.rowCodes.chunks();
+  }
+}

@@ -1,0 +1,50 @@
+import type { Column } from "../fields/columns.js";
+import { asNumber, dateReader } from "../fields/values.js";
+
+/** A field of dates with more distinct values than this is grouped by year. */
+const MOST_DATES = 40;
+
+export interface Breakdown {
+  readonly field: string;
+  /** Numbers and dates ascend; other values come commonest first. */
+  readonly groups: {
+    readonly value: string;
+    readonly documents: number;
+    /** For each topic in turn, the share of these documents whose strongest topic it is. */
+    readonly shares: number[];
+  }[];
+  /** Whether the values are numbers or dates. */
+  readonly ordered: boolean;
+}
+
+/** How topics spread over a field. `members` gives each document's key and the place of its topic. */
+export function breakDown(
+  column: Column,
+  members: Iterable<readonly [key: number, topic: number]>,
+  topics: number,
+): Breakdown {
+  const distinct = [...new Set([...column.values.values()].flat())];
+  const asDate = dateReader(column);
+  const numeric = distinct.every((value) => !Number.isNaN(asNumber(value)));
+  const dated = !numeric && distinct.every((value) => asDate(value) !== undefined);
+  const label = (value: string): string =>
+    dated ? (asDate(value) as string).slice(0, distinct.length > MOST_DATES ? 4 : 10) : value;
+
+  const counts = new Map<string, number[]>();
+  for (const [key, topic] of members) {
+    for (const value of new Set(column.values.get(key)?.map(label))) {
+      if (!counts.has(value)) counts.set(value, new Array<number>(topics).fill(0));
+      (counts.get(value) as number[])[topic]++;
+    }
+  }
+  const groups = [...counts].map(([value, perTopic]) => {
+    const documents = perTopic.reduce((sum, count) => sum + count, 0);
+    return { value, documents, shares: perTopic.map((count) => count / documents) };
+  });
+  groups.sort(
+    (a, b) =>
+      (numeric ? asNumber(a.value) - asNumber(b.value) : dated ? 0 : b.documents - a.documents) ||
+      (a.value < b.value ? -1 : 1),
+  );
+  return { field: column.name, groups, ordered: numeric || dated };
+}

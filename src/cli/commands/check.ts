@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import { counted, print } from "../output.js";
+
+export function register(program: Command): void {
+  addIndexCommand(program, "check", "Verify the whole index file", ["latent check --db papers.db"]).action(
+    async (flags: IndexFlags) => {
+      const report = await withIndex(flags, (index) => index.check());
+      print(
+        flags,
+        report,
+        ({ documents, passages }) =>
+          `The index is sound: ${counted(documents, "document")} in ${counted(passages, "passage")}.`,
+      );
+    },
+  );
+}

@@ -1,0 +1,65 @@
+import { type Command, Option } from "commander";
+import type { LatentIndex } from "../../api/latent-index.js";
+import type { SearchOptions } from "../../api/search/search.js";
+import { LatentError } from "../../errors.js";
+import { layOutHits, notifyUnknown } from "../corpus/hits.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import { positiveInteger, repeated } from "../options.js";
+import { notify, print } from "../output.js";
+
+type Flags = IndexFlags & SearchOptions & { readonly queries?: string };
+
+/** Keeps a query's -word from being taken for an option, by putting a space before it. */
+export function protectExclusions(argv: readonly string[]): string[] {
+  const isExclusion = (argument: string, i: number): boolean =>
+    /^-(?!n\d*$|h$|V$)[\p{L}"]/u.test(argument) && !/^--(db|queries|where)$/.test(argv[i - 1]);
+  return argv.map((argument, i) =>
+    argv[2] === "search" && i > 2 && isExclusion(argument, i) ? ` ${argument}` : argument,
+  );
+}
+
+async function answerAll(index: LatentIndex, path: string, flags: Flags): Promise<void> {
+  const queries = await (await import("../../api/inputs.js")).readQueries(path);
+  const { encodeRunId } = await import("../../api/search/evaluate.js");
+  const runs = queries.map(({ id, text }) => ({ id, hits: index.rank(text, flags) }));
+  const tag = `latent-${flags.mode ?? "hybrid"}`;
+  print(flags, { runs }, () =>
+    runs
+      .flatMap(({ id, hits }) =>
+        hits.map(
+          (hit, i) => `${encodeRunId(id)} Q0 ${encodeRunId(hit.id)} ${i + 1} ${hit.score.toFixed(8)} ${tag}`,
+        ),
+      )
+      .join("\n"),
+  );
+}
+
+export function register(program: Command): void {
+  addIndexCommand(program, "search [query...]", "Rank documents by meaning and by keyword", [
+    "latent search cost of medical care",
+    `latent search '"heart attack" -smoking' --where 'year>=1990' --explain`,
+    "latent search --queries queries.jsonl -n 1000 > run.txt",
+  ])
+    .option("-n, --limit <n>", "how many hits (default: 10)", positiveInteger)
+    .addOption(
+      new Option("--mode <name>", "how to rank (default: hybrid)").choices(["hybrid", "semantic", "keyword"]),
+    )
+    .option(
+      "--where <condition>",
+      "keep documents whose metadata meets it: = != < <= > >= (repeatable)",
+      repeated,
+    )
+    .option("--explain", "say why each hit matched")
+    .addOption(new Option("--queries <file>", "answer a file of queries, as a TREC run").conflicts("explain"))
+    .action(async (words: string[], flags: Flags) => {
+      const { queries } = flags;
+      if (words.length > 0 === (queries !== undefined)) {
+        throw new LatentError("INVALID_OPTION", "Give either a query, or a file of them with --queries.");
+      }
+      if (queries !== undefined) return withIndex(flags, (index) => answerAll(index, queries, flags));
+      const result = await withIndex(flags, (index) => index.search(words.join(" "), flags));
+      notifyUnknown(result, flags.mode === "semantic" ? "model" : "index");
+      if (result.hits.length === 0) notify("No documents match.");
+      print(flags, result, layOutHits);
+    });
+}

@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import { addNeighbourFlags, type NeighbourFlags } from "../corpus/flags.js";
+import { notifyUnknown } from "../corpus/hits.js";
+import { addIndexCommand, withIndex } from "../corpus/open.js";
+import { inline, notify, print } from "../output.js";
+
+export function register(program: Command): void {
+  const command = addIndexCommand(program, "terms <words...>", "List the terms nearest in meaning", [
+    "latent terms oil",
+  ]);
+  addNeighbourFlags(command, "terms").action(async (words: string[], flags: NeighbourFlags) => {
+    const result = await withIndex(flags, (index) => index.terms(words, flags));
+    notifyUnknown(result, "model");
+    if (result.terms.length === 0) notify("No terms are near.");
+    print(flags, result, ({ terms }) =>
+      terms.map(({ term, score }) => `${score.toFixed(3)}  ${inline(term)}`).join("\n"),
+    );
+  });
+}

@@ -1,0 +1,92 @@
+// Vectors of the latent space: float32, k entries, compared at four resolutions: their first n0, n1, n2 and k.
+// A code is a vector in compact form: its four segments as int8, each padded to 16 bytes, then for each
+// resolution the float32 that scales the code's prefix to length 1, or 0 for a zero prefix.
+import { addProduct, storeLine } from "./lanes";
+
+function padded(length: usize): usize {
+  return (length + 15) & ~15;
+}
+
+/**
+ * Y = A · V over the rows from..to of a CSR matrix A. Y's rows are `stride` bytes apart, a multiple of 128.
+ * A prefix no longer than `noise` times the row of A is rounding error, and is zeroed.
+ */
+// prettier-ignore
+export function projectRows(starts: usize, indices: usize, values: usize, from: usize, to: usize, v: usize, n0: usize, n1: usize, n2: usize, k: usize, y: usize, stride: usize, noiseSquared: usize): void {
+  const zero = f32x4.splat(0);
+  for (let i = from; i < to; i++) {
+    const first = load<usize>(starts + i * 4) * 4;
+    const end = load<usize>(starts + i * 4, 4) * 4;
+    const out = y + i * stride;
+    for (let part: usize = 0; part < k * 4; part += 128) {
+      let a = zero, b = zero, c = zero, d = zero, e = zero, f = zero, g = zero, h = zero;
+      for (let at = first; at < end; at += 4) {
+        const line = v + part + load<usize>(indices + at) * k * 4;
+        const entry = v128.load_splat<f32>(values + at);
+        a = addProduct<f32>(a, entry, v128.load(line));
+        b = addProduct<f32>(b, entry, v128.load(line, 16));
+        c = addProduct<f32>(c, entry, v128.load(line, 32));
+        d = addProduct<f32>(d, entry, v128.load(line, 48));
+        e = addProduct<f32>(e, entry, v128.load(line, 64));
+        f = addProduct<f32>(f, entry, v128.load(line, 80));
+        g = addProduct<f32>(g, entry, v128.load(line, 96));
+        h = addProduct<f32>(h, entry, v128.load(line, 112));
+      }
+      inline.always(storeLine(out + part, a, b, c, d));
+      inline.always(storeLine(out + part + 64, e, f, g, h));
+    }
+    const floor = squares(values + first, (end - first) / 4) * load<f32>(noiseSquared);
+    if (squares(out, n0) > floor) continue;
+    memory.fill(out, 0, 4 * (squares(out, k) <= floor ? k : squares(out, n2) <= floor ? n2 : squares(out, n1) <= floor ? n1 : n0));
+  }
+}
+
+export function total(lanes: v128): f32 {
+  const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
+  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+}
+
+function squares(x: usize, count: usize): f32 {
+  let lanes = f32x4.splat(0);
+  for (; count >= 4; count -= 4, x += 16) lanes = addProduct<f32>(lanes, v128.load(x), v128.load(x));
+  let sum = total(lanes);
+  for (; count > 0; count--, x += 4) sum += load<f32>(x) * load<f32>(x);
+  return sum;
+}
+
+/** Rounds `count` entries times `scale` to int8, zeroes the padding, and returns where that ends. */
+function quantise(x: usize, count: usize, scale: f32, code: usize): usize {
+  const factor = f32x4.splat(scale);
+  for (let at: usize = 0; at < count; at += 4) {
+    const whole = i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(factor, v128.load(x + at * 4))));
+    const halves = i16x8.narrow_i32x4_s(whole, whole);
+    v128.store32_lane(code + at, i8x16.narrow_i16x8_s(halves, halves), 0);
+  }
+  for (let at = count; at < padded(count); at++) store<u8>(code + at, 0);
+  return code + padded(count);
+}
+
+function unitFactor(x: usize, count: usize, scale: f32): f32 {
+  const length = sqrt(squares(x, count));
+  return length > 0 ? 1 / (scale * length) : 0;
+}
+
+/** Writes the codes of the vectors from..to, which are `stride` bytes apart. */
+// prettier-ignore
+export function encodeRows(y: usize, stride: usize, from: usize, to: usize, n0: usize, n1: usize, n2: usize, k: usize, codes: usize, size: usize): void {
+  for (let i = from; i < to; i++) {
+    const x = y + i * stride;
+    let lanes = f32x4.splat(0);
+    let at: usize = 0;
+    for (; at + 4 <= k; at += 4) lanes = f32x4.pmax(lanes, f32x4.abs(v128.load(x + at * 4)));
+    for (; at < k; at++) lanes = f32x4.pmax(lanes, f32x4.abs(v128.load_splat<f32>(x + at * 4)));
+    lanes = f32x4.pmax(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
+    const largest = max(f32x4.extract_lane(lanes, 0), f32x4.extract_lane(lanes, 1));
+    const scale: f32 = largest > 0 ? 127 / largest : 0;
+    let code = quantise(x, n0, scale, codes + i * size);
+    code = quantise(x + n0 * 4, n1 - n0, scale, code);
+    code = quantise(x + n1 * 4, n2 - n1, scale, code);
+    code = quantise(x + n2 * 4, k - n2, scale, code);
+    v128.store(code, f32x4(unitFactor(x, n0, scale), unitFactor(x, n1, scale), unitFactor(x, n2, scale), unitFactor(x, k, scale)));
+  }
+}

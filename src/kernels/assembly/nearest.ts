@@ -1,0 +1,122 @@
+// All pairs: for each of the codes from..to (see latent.ts), the `wanted` codes that are most like it.
+// Sixteen queries at a time are widened to int16 and interleaved, so that a line holds one pair of entries of
+// each. Two candidates at a time are then run past them, and a lane of each sum belongs to one query.
+import { addProduct, LINE, storeLine } from "./lanes";
+
+const QUERIES: usize = 16;
+
+/** Puts a candidate into a list of (float32 score, uint32 code) that is sorted best first. Returns its last score. */
+function insert(list: usize, wanted: usize, score: f32, code: usize): f32 {
+  let at = list + (wanted - 1) * 8;
+  for (; at > list && load<f32>(at - 8) < score; at -= 8) store<u64>(at, load<u64>(at - 8));
+  store<f32>(at, score);
+  store<usize>(at, code, 4);
+  return load<f32>(list + (wanted - 1) * 8);
+}
+
+/** Lays out one query: its entries, and its weight at each resolution. */
+function place(code: usize, length: usize, query: usize, lines: usize, weights: usize): void {
+  for (let at: usize = 0; at < length; at++) {
+    store<i16>(lines + (at >> 1) * LINE + query * 4 + (at & 1) * 2, load<i8>(code + at));
+  }
+  let active: f32 = 0;
+  for (let r: usize = 0; r < 4; r++) if (load<f32>(code + length + r * 4) > 0) active++;
+  for (let r: usize = 0; r < 4; r++) {
+    store<f32>(weights + r * LINE + query * 4, load<f32>(code + length + r * 4) / max<f32>(active, 1));
+  }
+}
+
+function addScores(scores: usize, weights: usize, factor: v128, a: v128, b: v128, c: v128, d: v128): void {
+  storeLine(
+    scores,
+    addProduct<f32>(v128.load(scores), f32x4.convert_i32x4_s(a), f32x4.mul(factor, v128.load(weights))),
+    addProduct<f32>(
+      v128.load(scores, 16),
+      f32x4.convert_i32x4_s(b),
+      f32x4.mul(factor, v128.load(weights, 16)),
+    ),
+    addProduct<f32>(
+      v128.load(scores, 32),
+      f32x4.convert_i32x4_s(c),
+      f32x4.mul(factor, v128.load(weights, 32)),
+    ),
+    addProduct<f32>(
+      v128.load(scores, 48),
+      f32x4.convert_i32x4_s(d),
+      f32x4.mul(factor, v128.load(weights, 48)),
+    ),
+  );
+}
+
+/** Scores two neighbouring codes against the queries, into two lines. `ends` holds the four segment ends. */
+// prettier-ignore
+function scorePair(code: usize, length: usize, ends: usize, lines: usize, weights: usize, wide: usize, scores: usize): void {
+  const next = code + length + 16;
+  for (let at: usize = 0; at < length; at += 8) {
+    const first = v128.load8x8_s(code + at), second = v128.load8x8_s(next + at);
+    v128.store(wide + 4 * at, v128.shuffle<i32>(first, second, 0, 4, 1, 5));
+    v128.store(wide + 4 * at, v128.shuffle<i32>(first, second, 2, 6, 3, 7), 16);
+  }
+  const zero = i32x4.splat(0);
+  inline.always(storeLine(scores, zero, zero, zero, zero));
+  inline.always(storeLine(scores + LINE, zero, zero, zero, zero));
+  let a0 = zero, a1 = zero, a2 = zero, a3 = zero, b0 = zero, b1 = zero, b2 = zero, b3 = zero;
+  let pair = wide;
+  for (let r: usize = 0; r < 4; r++) {
+    for (const end = wide + 4 * load<usize>(ends + r * 4); pair < end; pair += 8, lines += LINE) {
+      const a = v128.load32_splat(pair);
+      const b = v128.load32_splat(pair, 4);
+      let part = v128.load(lines);
+      a0 = i32x4.add(a0, i32x4.dot_i16x8_s(a, part));
+      b0 = i32x4.add(b0, i32x4.dot_i16x8_s(b, part));
+      part = v128.load(lines, 16);
+      a1 = i32x4.add(a1, i32x4.dot_i16x8_s(a, part));
+      b1 = i32x4.add(b1, i32x4.dot_i16x8_s(b, part));
+      part = v128.load(lines, 32);
+      a2 = i32x4.add(a2, i32x4.dot_i16x8_s(a, part));
+      b2 = i32x4.add(b2, i32x4.dot_i16x8_s(b, part));
+      part = v128.load(lines, 48);
+      a3 = i32x4.add(a3, i32x4.dot_i16x8_s(a, part));
+      b3 = i32x4.add(b3, i32x4.dot_i16x8_s(b, part));
+    }
+    inline.always(addScores(scores, weights + r * LINE, v128.load32_splat(code + length + r * 4), a0, a1, a2, a3));
+    inline.always(addScores(scores + LINE, weights + r * LINE, v128.load32_splat(next + length + r * 4), b0, b1, b2, b3));
+  }
+}
+
+function beats(scores: usize, floors: usize): bool {
+  const low = v128.or(
+    f32x4.gt(v128.load(scores), v128.load(floors)),
+    f32x4.gt(v128.load(scores, 16), v128.load(floors, 16)),
+  );
+  const high = v128.or(
+    f32x4.gt(v128.load(scores, 32), v128.load(floors, 32)),
+    f32x4.gt(v128.load(scores, 48), v128.load(floors, 48)),
+  );
+  return v128.any_true(v128.or(low, high));
+}
+
+/**
+ * Fills a list for each of at most 16 queries. Only positive scores enter it. A zero code must follow the last
+ * of the `count` codes. `scratch` has 7 lines and 36 bytes for each entry of a code.
+ */
+// prettier-ignore
+export function nearestCodes(codes: usize, count: usize, ends: usize, from: usize, to: usize, wanted: usize, lists: usize, scratch: usize): void {
+  const length = load<usize>(ends, 12);
+  const floors = scratch, scores = floors + LINE, weights = scores + 2 * LINE, lines = weights + 4 * LINE;
+  const wide = lines + (length / 2) * LINE;
+  memory.fill(scratch, 0, wide - scratch);
+  memory.fill(lists, 0, (to - from) * wanted * 8);
+  for (let i = from; i < to; i++) place(codes + i * (length + 16), length, i - from, lines, weights);
+  for (let first: usize = 0; first < count; first += 2) {
+    scorePair(codes + first * (length + 16), length, ends, lines, weights, wide, scores);
+    for (let side: usize = 0; side < 2; side++) {
+      if (!inline.always(beats(scores + side * LINE, floors))) continue;
+      for (let query: usize = 0; query < QUERIES; query++) {
+        const score = load<f32>(scores + side * LINE + query * 4);
+        if (score <= load<f32>(floors + query * 4)) continue;
+        store<f32>(floors + query * 4, insert(lists + query * wanted * 8, wanted, score, first + side));
+      }
+    }
+  }
+}

@@ -1,0 +1,110 @@
+// The default ranking. Plain LSA finds the subject but loses the detail, and BM25 the reverse, so a row scores
+//
+//   0.4 · latent similarity + 0.6 · BM25 / best BM25
+//
+// after the best few rows of a first pass have pulled the query toward them, in the latent space and by
+// lending it their heaviest terms. The top rows then share some of their score with their nearest neighbours.
+import { addBm25 } from "./bm25.js";
+import { byScore, type Corpus, NO_SCORE, type Scored } from "./corpus.js";
+import { Probe, sumOfDirections } from "./resolutions.js";
+import { SCAN_ERROR, type Scanner } from "./scanner.js";
+import { topScores } from "./select.js";
+import { profileOf } from "./term-profile.js";
+
+const LATENT_SHARE = 0.4;
+const LENGTH_EFFECT = 0.6;
+/** The first pass looks only at the best keyword matches, which leaves one full scan. */
+const FIRST_PASS = 50;
+const FEEDBACK_ROWS = 5;
+const FEEDBACK_PULL = 2;
+const LENT_TERMS = 20;
+/** The weight of the lent terms together, beside 1 for the query's own. */
+const LENT_WEIGHT = 1 / 3;
+export const SMOOTHED_ROWS = 100;
+const NEIGHBOURS = 10;
+const NEIGHBOUR_SHARE = 0.3;
+
+/** A score for every row: roughly for all at once, and exactly for one at a time. */
+export interface Scoring {
+  readonly rough: Float32Array;
+  readonly error: number;
+  readonly exact: (row: number) => number;
+  /** The query's place in the latent space, and each row's keyword score. */
+  readonly probe: Probe;
+  readonly keyword: (row: number) => number;
+}
+
+export function scoreHybrid(
+  corpus: Corpus,
+  scanner: Scanner,
+  counts: ReadonlyMap<number, number>,
+  vector: Float32Array,
+): Scoring {
+  const k = corpus.dimensions;
+  const words = [...counts.values()].reduce((sum, count) => sum + count, 0);
+  const bm25 = new Float32Array(corpus.owners.length);
+  let best = addBm25(
+    corpus,
+    [...counts].map(([term, count]) => [term, count / words]),
+    LENGTH_EFFECT,
+    bm25,
+  );
+  let probe = new Probe(vector);
+  const exact = (row: number): number =>
+    LATENT_SHARE * probe.similarity(corpus.rowVector(row)) + ((1 - LATENT_SHARE) * bm25[row]) / best;
+
+  const leaders = topScores(bm25, FIRST_PASS, 0)
+    .map(({ index }) => ({ index, score: exact(index) }))
+    .sort(byScore)
+    .slice(0, FEEDBACK_ROWS)
+    .map(({ index, score }, rank) => ({ index, score: Math.max(score, 0) ** 2 / (rank + 1) }));
+  const pull = sumOfDirections(
+    k,
+    leaders.map(({ index, score }) => [corpus.rowVector(index), score]),
+  );
+  probe = new Probe(
+    sumOfDirections(k, [
+      [vector, 1],
+      [pull, FEEDBACK_PULL],
+    ]),
+  );
+  best = Math.max(best, addBm25(corpus, lentTerms(corpus, leaders), LENGTH_EFFECT, bm25));
+
+  const rough = scanner.scan(probe);
+  const factor = (1 - LATENT_SHARE) / best;
+  for (let row = 0; row < rough.length; row++) rough[row] = LATENT_SHARE * rough[row] + factor * bm25[row];
+  return { rough, error: LATENT_SHARE * SCAN_ERROR, exact, probe, keyword: (row) => bm25[row] / best };
+}
+
+/** The heaviest terms of the leading rows. */
+function lentTerms(corpus: Corpus, leaders: readonly Scored[]): [term: number, weight: number][] {
+  const sums = new Map<number, number>();
+  for (const { index, score } of leaders) {
+    const { terms, values } = profileOf(corpus, corpus.counts(index));
+    terms.forEach((term, at) => sums.set(term, (sums.get(term) ?? 0) + score * values[at]));
+  }
+  const heaviest = [...sums].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, LENT_TERMS);
+  const total = heaviest.reduce((sum, [, weight]) => sum + weight, 0);
+  return total > 0 ? heaviest.map(([term, weight]) => [term, (LENT_WEIGHT * weight) / total]) : [];
+}
+
+/** Relevant rows resemble each other. Scores are only averaged among these rows, so they all stay above the rest. */
+export function smooth(corpus: Corpus, top: readonly Scored[]): Scored[] {
+  const probes = top.map(({ index }) => new Probe(corpus.rowVector(index)));
+  const likeness = top.map(() => new Float32Array(top.length));
+  for (let i = 0; i < top.length; i++) {
+    for (let j = 0; j < i; j++) likeness[i][j] = likeness[j][i] = probes[i].similarity(probes[j].vector);
+  }
+  const smoothed = top.map(({ index, score }, i) => {
+    let [sum, weights] = [0, 0];
+    for (const neighbour of topScores(likeness[i], NEIGHBOURS, NO_SCORE)) {
+      sum += neighbour.score * top[neighbour.index].score;
+      weights += neighbour.score;
+    }
+    return {
+      index,
+      score: weights > 0 ? (1 - NEIGHBOUR_SHARE) * score + (NEIGHBOUR_SHARE * sum) / weights : score,
+    };
+  });
+  return smoothed.sort(byScore);
+}

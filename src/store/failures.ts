@@ -1,0 +1,56 @@
+import { LatentError } from "../errors.js";
+
+export function damaged(path: string, detail: string): LatentError {
+  return new LatentError(
+    "INDEX_DAMAGED",
+    `The index ${path} is damaged: ${detail}. Restore it from a backup, or delete it and index the sources again.`,
+  );
+}
+
+export function notAnIndex(path: string): LatentError {
+  return new LatentError("NOT_AN_INDEX", `${path} is not a Latent index. Name another file with --db.`);
+}
+
+export function busy(path: string): LatentError {
+  return new LatentError(
+    "INDEX_BUSY",
+    `The index ${path} is busy with another write. Try again when that has finished.`,
+  );
+}
+
+/** SQLite's result code without its extension, such as "BUSY"; undefined for any other error. */
+export function sqliteCode(error: unknown): string | undefined {
+  return /^SQLITE_([A-Z]+)/.exec(String((error as { code?: unknown } | undefined)?.code))?.[1];
+}
+
+/** Says what an SQLite error means for the user. Other errors pass unchanged. */
+export function explain(error: unknown, path: string): unknown {
+  const cause = error instanceof Error ? error.message : "";
+  switch (sqliteCode(error)) {
+    case undefined:
+      return error;
+    case "NOTADB":
+      return notAnIndex(path);
+    case "BUSY":
+    case "LOCKED":
+      return busy(path);
+    case "FULL":
+    case "IOERR":
+      return new LatentError(
+        "UNWRITABLE",
+        `Cannot use the index ${path}: ${cause}. Check that its disk has room.`,
+      );
+    case "READONLY":
+    case "CANTOPEN":
+    case "PERM":
+      return new LatentError(
+        "UNWRITABLE",
+        `Cannot use the index ${path}: ${cause}. It must be a file in a folder that you can write to.`,
+      );
+    case "TOOBIG":
+    case "NOMEM":
+      return new LatentError("LIMIT_EXCEEDED", `The index ${path} cannot take this much at once: ${cause}.`);
+    default:
+      return damaged(path, cause);
+  }
+}

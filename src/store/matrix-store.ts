@@ -1,0 +1,63 @@
+import type { Blocks } from "./blocks.js";
+import { CountStore } from "./count-store.js";
+import { PostingStore } from "./posting-store.js";
+import { RecordArray } from "./record-array.js";
+import type { IndexState } from "./state.js";
+import { TermStore } from "./term-store.js";
+
+export const TERMS_PER_BUCKET = 32;
+const BUCKETS_PER_LOOKUP = 16;
+
+/** How much the blocks hold. */
+export interface Extent {
+  readonly rows: number;
+  readonly termIds: number;
+  readonly modelTerms: number;
+  readonly dimensions: number;
+  readonly codeSize: number;
+  readonly buckets: number;
+}
+
+export function extentOf({ rows, termIds, model }: IndexState): Extent {
+  const { terms, singularValues, codeSize, buckets } = model;
+  return { rows, termIds, modelTerms: terms, dimensions: singularValues.length, codeSize, buckets };
+}
+
+/** Everything that is derived from the documents: the vocabulary, the counts both ways, and the vectors. */
+export class MatrixStore {
+  readonly terms: TermStore;
+  /** float32: the global weight of each term; 0 for a stop word. */
+  readonly weights: RecordArray;
+  readonly counts: CountStore;
+  readonly postings: PostingStore;
+  /** For each row: its document's key, or 0 once removed; its words; its start and end in the text. All uint32. */
+  readonly owners: RecordArray;
+  readonly lengths: RecordArray;
+  readonly spans: RecordArray;
+  /** float32: the rows of V, and each row's x · V. */
+  readonly termVectors: RecordArray;
+  readonly rowVectors: RecordArray;
+  /** The row vectors again, in the compact form that a search scans. */
+  readonly rowCodes: RecordArray;
+
+  constructor(blocks: Blocks, { rows, termIds, modelTerms, dimensions, codeSize, buckets }: Extent) {
+    this.terms = new TermStore(blocks, termIds, Math.ceil(buckets / BUCKETS_PER_LOOKUP));
+    this.weights = new RecordArray(blocks, "weights", { length: termIds, size: 4, perBlock: 16384 });
+    this.counts = new CountStore(blocks, rows);
+    this.postings = new PostingStore(blocks, buckets);
+    this.owners = new RecordArray(blocks, "owners", { length: rows, size: 4, perBlock: 16384 });
+    this.lengths = new RecordArray(blocks, "lengths", { length: rows, size: 4, perBlock: 16384 });
+    this.spans = new RecordArray(blocks, "spans", { length: rows, size: 8, perBlock: 1024 });
+    this.termVectors = new RecordArray(blocks, "term-vectors", {
+      length: modelTerms,
+      size: 4 * dimensions,
+      perBlock: 16,
+    });
+    this.rowVectors = new RecordArray(blocks, "row-vectors", {
+      length: rows,
+      size: 4 * dimensions,
+      perBlock: 16,
+    });
+    this.rowCodes = new RecordArray(blocks, "row-codes", { length: rows, size: codeSize, perBlock: 256 });
+  }
+}

@@ -1,0 +1,35 @@
+/** "LTNT". SQLite keeps it in the file's header. */
+export const APPLICATION_ID = 0x4c544e54;
+export const FORMAT_VERSION = 1;
+export const PAGE_SIZE = 16384;
+
+/** docs/file-format.md describes these tables and every kind of block. */
+export const SCHEMA = `
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${FORMAT_VERSION};
+
+  CREATE TABLE documents (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    file INTEGER,
+    locator TEXT,
+    head_checksum INTEGER NOT NULL,
+    text_checksum INTEGER NOT NULL,
+    metadata TEXT NOT NULL,
+    title TEXT NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX documents_by_file ON documents (file);
+
+  CREATE TABLE files (key INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL) STRICT;
+  CREATE TABLE sources (key INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, options TEXT NOT NULL) STRICT;
+  CREATE TABLE listings (file INTEGER, source INTEGER, PRIMARY KEY (file, source)) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE blocks (
+    kind TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    checksum INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    UNIQUE (kind, number)
+  ) STRICT;
+`;

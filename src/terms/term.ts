@@ -1,0 +1,41 @@
+import { isStopTerm } from "../text/analyser.js";
+
+/** What the index knows of one term. */
+export interface TermEntry {
+  /** The stem, or the marked stop word. */
+  readonly term: string;
+  /** The number of rows that hold it. */
+  frequency: number;
+  /** Each spelling that the corpus has for it, with its count. */
+  spellings: [word: string, count: number][];
+}
+
+/** Changes the count of one spelling. The commonest spelling stays first, and one that is used up goes. */
+export function countSpelling(entry: TermEntry, word: string, change: number): void {
+  const known = entry.spellings.find(([other]) => other === word);
+  if (known) known[1] += change;
+  else entry.spellings.push([word, change]);
+  if (entry.spellings.length === 1 && entry.spellings[0][1] > 0) return;
+  entry.spellings = entry.spellings
+    .filter(([, count]) => count > 0)
+    .sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
+}
+
+/** The real word that people see for a term. */
+export function wordOf({ term, spellings }: TermEntry): string {
+  return spellings[0]?.[0] ?? term;
+}
+
+/** One letter, a number, an ordinal, or a scrap of kana: findable by keyword, but with no meaning of its own. */
+const SCRAP = /^(?:\P{L}*|\d+(?:st|nd|rd|th)|\P{sc=Han}\p{M}*|\p{sc=Hiragana}{2,3})$/u;
+
+/** Whether a term may take part in the SVD. Without a language, only the user's stop words are kept out. */
+export function carriesMeaning(entry: TermEntry, language: string): boolean {
+  return !isStopTerm(entry.term) && (language === "none" || !SCRAP.test(wordOf(entry)));
+}
+
+/** Whether a term reads as a word in a list. A lone Chinese character is as often a piece of one. */
+export function isReadable(entry: TermEntry): boolean {
+  const word = wordOf(entry);
+  return !SCRAP.test(word) && !/^\p{sc=Han}$/u.test(word);
+}

@@ -1,0 +1,57 @@
+import { APOSTROPHE, classAt, LETTER, MARK, UNSPACED } from "./characters.js";
+import { wordEnds } from "./unspaced.js";
+
+const PLUS = 0x2b;
+const SHARP = 0x23;
+
+/**
+ * Steps through the words of a text, by their offsets. A word is a run of letters, digits and marks, which may
+ * hold apostrophes; names such as C++ and F# keep their signs. The split does not depend on the language.
+ */
+export class Splitter {
+  start: number = 0;
+  end: number = 0;
+  readonly #text: string;
+  /** The ends of the words still to come in a run without spaces, last first. */
+  #queued: number[] = [];
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  /** Moves to the next word, or returns false. */
+  next(): boolean {
+    if (this.#queued.length > 0) {
+      this.start = this.end;
+      this.end = this.#queued.pop() as number;
+      return true;
+    }
+    const text = this.#text;
+    const { length } = text;
+    let at = this.end;
+    let kind = 0;
+    while (at < length && (kind = classAt(text, at)) !== LETTER && kind !== UNSPACED) at++;
+    if (at === length) return false;
+    const start = (this.start = at);
+    while (++at < length) {
+      const next = classAt(text, at);
+      if (next === kind || next === MARK) continue;
+      if (next !== APOSTROPHE || kind !== LETTER || at + 1 === length || classAt(text, at + 1) !== LETTER)
+        break;
+    }
+    if (kind === UNSPACED) {
+      this.#queued = wordEnds(text, start, at).reverse();
+      at = this.#queued.pop() as number;
+    } else if (at === start + 1 && at < length) at += signLength(text, start);
+    this.end = at;
+    return true;
+  }
+}
+
+/** The length of a "++" or "#" that ends a one-letter name. */
+function signLength(text: string, letter: number): number {
+  const sign = text.charCodeAt(letter + 1);
+  if ((sign !== SHARP && sign !== PLUS) || !/[a-z]/i.test(text[letter])) return 0;
+  if (sign === SHARP) return 1;
+  return text.charCodeAt(letter + 2) === PLUS ? 2 : 0;
+}

@@ -1,0 +1,45 @@
+import { createRequire } from "node:module";
+import { fold, spelling } from "./folding.js";
+import { FUNCTION_WORDS } from "./function-words.js";
+import { BORROWERS, STEMMED_LANGUAGES } from "./stemmers.js";
+
+const require = createRequire(import.meta.url);
+
+/** The languages for which natural has a list of its own. */
+const NATURAL_LISTS = "en es fa fr id it ja nl no pl pt ru sv uk zh".split(" ");
+/** These are split into words in every corpus, so their particles are stop words in every corpus. */
+const UNSPACED_LANGUAGES = ["zh", "ja", "th"];
+/** One-letter words. natural lists every letter and digit, which would make vitamin C and vitamin D the same. */
+const ONE_LETTER_WORDS: Readonly<Record<string, string>> = {
+  en: "ai", es: "aeouy", fr: "ay", it: "aeio", pt: "aeo", nl: "u", no: "ai", sv: "i", pl: "aiouwz",
+}; // prettier-ignore
+
+/** The collection that natural takes its German list from. It serves every language that natural lacks. */
+function sharedLists(): Readonly<Record<string, string[]>> {
+  return require("stopwords-iso") as Record<string, string[]>;
+}
+
+/** The codes of all languages with a stemmer or a stop list. */
+export function knownLanguages(): string[] {
+  return [...new Set([...STEMMED_LANGUAGES, ...NATURAL_LISTS, ...Object.keys(sharedLists())])].sort();
+}
+
+function listOf(language: string): string[] {
+  const file = `natural/lib/natural/util/stopwords${language === "en" ? "" : `_${language}`}.js`;
+  const own = NATURAL_LISTS.includes(language) ? (require(file) as { words: string[] }).words : [];
+  const shared = own.length === 0 || UNSPACED_LANGUAGES.includes(language) ? sharedLists()[language] : [];
+  return [...own, ...(shared ?? []), ...(FUNCTION_WORDS[language]?.trim().split(/\s+/) ?? [])]
+    .map((word) => fold(spelling(word)))
+    .filter(
+      (word) => /\p{L}/u.test(word) && (!/^[a-z]$/.test(word) || ONE_LETTER_WORDS[language]?.includes(word)),
+    );
+}
+
+/** The folded stop words of a corpus in this language, together with the user's own. Sorted. */
+export function stopWordsFor(language: string, additions: readonly string[]): string[] {
+  const languages = language === "none" ? [] : [language, ...UNSPACED_LANGUAGES];
+  if (BORROWERS.includes(language)) languages.push("en");
+  return [
+    ...new Set([...languages.flatMap(listOf), ...additions.map((word) => fold(spelling(word)))]),
+  ].sort();
+}

@@ -1,0 +1,59 @@
+import { Team } from "../kernels/team.js";
+import type { CsrMatrix } from "../matrix/csr.js";
+import type { DenseMatrix } from "../matrix/dense.js";
+import { memberships } from "./membership.js";
+import { polish } from "./polish.js";
+import { factor, type Factor, multiplier, normaliseColumns } from "./products.js";
+import { rotateToTopics } from "./rotate.js";
+
+/** How much a term's rank depends on its being the topic's own. Higher brings in rarer words. */
+const SPECIFICITY = 1.5;
+const MOST_BY_DEFAULT = 50;
+const THREADED_WORK = 1e7;
+
+export interface TopicModel {
+  /** terms × topics: how well a term describes a topic. Each column sums to 1. */
+  readonly terms: Factor;
+  /** rows × topics: how much of a row the topic explains, and the row's share in the topic. */
+  readonly weights: Factor;
+  readonly shares: Factor;
+}
+
+/** Slowly more topics for more rows: 5 for 300, 20 for 20,000. Gaps in the spectrum are no guide on text. */
+export function defaultTopicCount(rows: number): number {
+  return Math.min(MOST_BY_DEFAULT, Math.max(2, Math.round(0.75 * Math.cbrt(rows))));
+}
+
+/**
+ * Topics from the leading columns of V. `weighted` is the matrix that was decomposed, and `counts` has the
+ * raw counts of the same terms. Nothing here is random.
+ */
+export function fitTopics(
+  weighted: CsrMatrix,
+  counts: CsrMatrix,
+  v: DenseMatrix,
+  threads: number,
+): TopicModel {
+  if (v.columns === 0)
+    return { terms: factor(v.rows, 0), weights: factor(weighted.rows, 0), shares: factor(weighted.rows, 0) };
+  const team = new Team(weighted.values.length * v.columns < THREADED_WORK ? 1 : threads);
+  try {
+    const weights = polish(multiplier(weighted, team), weighted.rows, rotateToTopics(v));
+    const damped = { ...counts, values: new Float32Array(counts.values).map(Math.log1p) };
+    const shares = memberships(damped, multiplier(damped, team), weights);
+
+    // A term's mass is the topic's weight in the rows that hold it; mass per holder is how much it is the topic's own.
+    const presence = { ...counts, values: damped.values.fill(1) };
+    const terms = multiplier(presence, team).transposedTimes(weights);
+    const holders = new Uint32Array(counts.columns);
+    for (const term of counts.columnIndices) holders[term]++;
+    for (let at = 0; at < terms.values.length; at++) {
+      const mass = terms.values[at];
+      if (mass > 0) terms.values[at] = mass * (mass / holders[Math.floor(at / terms.columns)]) ** SPECIFICITY;
+    }
+    normaliseColumns(terms, 1);
+    return { terms, weights, shares };
+  } finally {
+    team.close();
+  }
+}

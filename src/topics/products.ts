@@ -1,0 +1,56 @@
+import type { Team } from "../kernels/team.js";
+import type { CsrMatrix } from "../matrix/csr.js";
+import type { DenseMatrix, Floats } from "../matrix/dense.js";
+import { sparseOperator } from "../matrix/operator.js";
+import { SINGLE } from "../matrix/precision.js";
+
+export type Factor = DenseMatrix<Float32Array>;
+
+export function factor(rows: number, columns: number): Factor {
+  return { rows, columns, values: new Float32Array(rows * columns) };
+}
+
+/** A sparse matrix, ready to multiply narrow dense ones of any width. */
+export interface Multiplier {
+  readonly times: (x: Factor) => Factor;
+  readonly transposedTimes: (y: Factor) => Factor;
+}
+
+export function multiplier(matrix: CsrMatrix, team: Team): Multiplier {
+  const { width } = SINGLE;
+  const { unit, multiply, multiplyTransposed } = sparseOperator(matrix).load(SINGLE, team);
+  const [byTerm, byRow] = [matrix.columns, matrix.rows].map((rows) => new Float32Array(rows * width));
+  const panelByPanel = (
+    product: (from: Floats, to: Floats) => void,
+    from: Floats,
+    to: Floats,
+    x: Factor,
+  ): Factor => {
+    const result = factor(to.length / width, x.columns);
+    for (let first = 0; first < x.columns; first += width) {
+      const used = Math.min(width, x.columns - first);
+      for (let i = 0; i < x.rows; i++)
+        for (let j = 0; j < used; j++) from[i * width + j] = x.values[i * x.columns + first + j];
+      product(from, to);
+      for (let i = 0; i < result.rows; i++) {
+        for (let j = 0; j < used; j++) result.values[i * x.columns + first + j] = unit * to[i * width + j];
+      }
+    }
+    return result;
+  };
+  return {
+    times: (x) => panelByPanel(multiply, byTerm, byRow, x),
+    transposedTimes: (y) => panelByPanel(multiplyTransposed, byRow, byTerm, y),
+  };
+}
+
+/** Scales each column so that the sum of its entries to this power is 1. Returns what each was divided by. */
+export function normaliseColumns({ rows, columns, values }: Factor, power: 1 | 2): Float64Array {
+  const sums = new Float64Array(columns);
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++, at++) sums[j] += power === 1 ? values[at] : values[at] * values[at];
+  }
+  const norms = sums.map((sum) => sum ** (1 / power) || 1);
+  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++) values[at++] /= norms[j];
+  return norms;
+}
