@@ -32,7 +32,7 @@ export class Panels {
     this.precision = precision;
     this.#team = team;
     const parts = ranges(this.rows, team.size === 1 ? 1 : team.size * PARTS_PER_THREAD, 32);
-    const scratchLines = Math.max(SCRATCH_LINES, 2 * count);
+    const scratchLines = Math.max(SCRATCH_LINES, 4 * count);
     const perPart = count * width * width * 8 + scratchLines * LINE;
     const heap = (this.#heap = new Heap(Panels.bytes(rows, count, precision) + parts.length * perPart));
     this.#values = heap.allocate(type, count * this.rows * width);
@@ -74,7 +74,7 @@ export class Panels {
         for (let j = first; j < first + width; j++) packed[at++] = j < columns ? values[i * columns + j] : 0;
       }
     }
-    const sweep = 2 * Math.max(1, Math.floor(SCRATCH_LINES / 2 / Math.max(outputs, 2)));
+    const sweep = 4 * Math.max(1, Math.floor(SCRATCH_LINES / 4 / Math.max(outputs, 2)));
     const shared = [...this.#span(from, to), packed.byteOffset, this.panel(target).byteOffset, outputs];
     const calls = this.#parts.map(({ range, scratch }) => [...shared, ...range, scratch, sweep]);
     this.#team.run(this.#heap, `combine${this.precision.bits}`, calls);

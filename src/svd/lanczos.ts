@@ -19,6 +19,7 @@ import {
   SPARE_PANELS,
   type TripletPanel,
 } from "./factorisation.js";
+import { chooseShift, SURVEY_STEPS, unfilter } from "./filter.js";
 import { orthonormalise, startAfresh } from "./orthonormalise.js";
 
 export class GramLanczos implements Factorisation {
@@ -31,6 +32,8 @@ export class GramLanczos implements Factorisation {
   readonly #heap: Heap;
   /** The first panel that G · Q₊ overlaps in exact arithmetic. */
   #near: number = 0;
+  /** If set, the factorisation is of G · (G − shift): see filter.ts. */
+  #shift: number | undefined;
   #last!: { system: Eigensystem; coupling: DenseMatrix };
 
   constructor(problem: Problem, count: number) {
@@ -49,11 +52,33 @@ export class GramLanczos implements Factorisation {
     return this.size === this.#basis.rows;
   }
 
+  /** Surveys the spectrum with a few steps and, if it allows, starts again on the filtered operator. */
+  filter(count: number): void {
+    const basis = this.#basis;
+    for (let step = 0; step < SURVEY_STEPS; step++) this.grow();
+    const system = new Eigensystem(this.#projected, this.size, this.#heap, this.#problem.team);
+    const vectors = system.vectors(this.size);
+    const shift = chooseShift(system.values, vectors, { short: this.#problem.short, width: basis.width, count });
+    if (shift === undefined) return;
+    this.#shift = shift;
+    this.#projected.values.fill(0, 0, (this.size + basis.width) * this.capacity);
+    this.size = this.#near = 0;
+  }
+
   grow(): void {
     const basis = this.#basis;
     const { width } = basis;
     const [at, index] = [this.size, this.size / width];
     this.#applyGram(index, index + 1);
+    if (this.#shift !== undefined) {
+      const difference = zeros(2 * width, width);
+      for (let j = 0; j < width; j++) {
+        difference.values[j * width + j] = -this.#shift;
+        difference.values[(width + j) * width + j] = 1;
+      }
+      basis.combine(index, index + 2, difference, index + 2);
+      this.#applyGram(index + 2, index + 1);
+    }
     this.size += width;
     let diagonal: Float64Array;
     if (this.complete) diagonal = basis.innerProducts(index, index + 1, index + 1).values;
@@ -80,11 +105,12 @@ export class GramLanczos implements Factorisation {
     const coupling = multiply(triangle, system.lastRows(width));
     this.#last = { system, coupling };
     const noise = 0.1 * epsilon * system.values[0];
+    const values = this.#eigenvalues(system);
+    // The filter multiplies a residual by λ + μ − shift, with μ anywhere in the spectrum: about λ.
+    const power = this.#shift === undefined ? 1 : 2;
     return {
-      values: system.values.map((value) => Math.sqrt(Math.max(value, 0))),
-      residuals: columnNorms(coupling).map((norm, j) =>
-        norm <= noise || system.values[j] <= noise ? 0 : norm / system.values[j],
-      ),
+      values: values.map(Math.sqrt),
+      residuals: columnNorms(coupling).map((norm, j) => (norm <= noise || system.values[j] <= noise ? 0 : norm / values[j] ** power)),
     };
   }
 
@@ -112,7 +138,7 @@ export class GramLanczos implements Factorisation {
     basis.combine(0, spare, system.vectors(count), 0);
     const long = new Panels(this.#problem.long, 1, basis.precision, this.#problem.team);
     for (let index = 0; index * width < count; index++) {
-      const values = system.values.subarray(index * width, Math.min(count, (index + 1) * width));
+      const values = this.#eigenvalues(system).subarray(index * width, Math.min(count, (index + 1) * width));
       this.#applyGram(index, spare, long);
       const squares = long.innerProducts(0, 1, 0).values;
       const longScales = values.map((_, j) => Math.sqrt(squares[j * width + j]));
@@ -122,6 +148,12 @@ export class GramLanczos implements Factorisation {
       );
       yield { short: basis.panel(index), long: long.panel(0), longScales, residuals };
     }
+  }
+
+  /** The eigenvalues of G that those of T stand for. */
+  #eigenvalues({ values }: Eigensystem): Float64Array {
+    const shift = this.#shift;
+    return values.map((value) => (shift === undefined ? Math.max(value, 0) : unfilter(value, shift)));
   }
 
   #applyGram(source: number, target: number, between?: Panels): void {

@@ -11,6 +11,7 @@ import { assemble } from "./assemble.js";
 import { GolubKahan } from "./bidiagonal.js";
 import { converge, type Effort, ZERO } from "./converge.js";
 import { pose } from "./factorisation.js";
+import { filterPays } from "./filter.js";
 import { GramLanczos } from "./lanczos.js";
 
 export const DEFAULT_TOLERANCE = 1e-3;
@@ -59,6 +60,7 @@ export type MatrixInput = CsrMatrix | DenseMatrix<Floats> | readonly (readonly n
 interface Attempt {
   readonly method: Convergence["method"];
   readonly precision: Precision;
+  readonly filtered?: boolean;
 }
 
 /**
@@ -77,8 +79,10 @@ export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Pr
   const short = Math.min(operator.rows, operator.columns);
   const attempts: Attempt[] = [];
   if (short > SMALL) {
-    if (tolerance >= 1e-4 && options.precision !== "double")
+    if (tolerance >= 1e-4 && options.precision !== "double") {
+      if (filterPays(short, operator.entries, options.dimensions)) attempts.push({ method: "lanczos", precision: SINGLE, filtered: true });
       attempts.push({ method: "lanczos", precision: SINGLE });
+    }
     attempts.push({ method: "lanczos", precision: DOUBLE });
   }
   attempts.push({ method: "golub-kahan", precision: DOUBLE });
@@ -94,7 +98,7 @@ export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Pr
 
 async function solve(
   operator: LinearOperator,
-  { method, precision }: Attempt,
+  { method, precision, filtered }: Attempt,
   options: SvdOptions & { tolerance: number; seed: number },
 ): Promise<Svd | undefined> {
   const { tolerance, seed } = options;
@@ -121,6 +125,7 @@ async function solve(
     const problem = pose(operator, precision, team, uniformStream(seed));
     const gram = method === "lanczos";
     const krylov = gram ? new GramLanczos(problem, wanted) : new GolubKahan(problem, wanted);
+    if (filtered && krylov instanceof GramLanczos) krylov.filter(wanted);
     // A tenth of the tolerance bounds the error of a value even where the spectrum has no gaps.
     const target = { count: wanted, residual: tolerance / 10, width: precision.width };
     const values = await converge(krylov, target, effort, options);

@@ -1,9 +1,9 @@
 // A panel is a matrix whose rows are one cache line: 16 float32 or 8 float64 columns, in four vectors.
 export const LINE: usize = 64;
 
-/** sum + a · b in each lane. */
+/** sum + a · b in each lane, as one fused instruction where the processor has it. */
 export function addProduct<T>(sum: v128, a: v128, b: v128): v128 {
-  return v128.add<T>(sum, v128.mul<T>(a, b));
+  return v128.relaxed_madd<T>(a, b, sum);
 }
 
 export function storeLine(at: usize, a: v128, b: v128, c: v128, d: v128): void {

@@ -1,40 +1,54 @@
-// Dense algebra on a basis Q of `panels` panels, `stride` bytes apart, over the rows from..to (both even).
+// Dense algebra on a basis Q of `panels` panels, `stride` bytes apart, over the rows from..to (multiples of 4).
 // A coefficient matrix is itself a panel, with one row for each column of Q.
-import { addProduct, addToLine, LINE, storeLine } from "./lanes";
+import { addProduct, LINE } from "./lanes";
 
 /** Rows handled before moving to the next panel: W's share stays in the cache meanwhile. */
 const SWEEP: usize = 1024;
 /** Rows of one panel that are read once from memory, then again from the first-level cache. */
 const TILE: usize = 32;
 
-/** C += Qᵀ · W for one panel, two columns of Q at a time. */
-function innerTile<T>(q: usize, w: usize, rows: usize, c: usize): void {
-  const end = w + rows * LINE;
+function addToHalf<T>(at: usize, a: v128, b: v128): void {
+  v128.store(at, v128.add<T>(v128.load(at), a));
+  v128.store(at, v128.add<T>(v128.load(at, 16), b), 16);
+}
+
+/**
+ * Adds four half lines at `out`: line r gets Σ left[r, p] · right[p] over the half lines from `right` to `end`.
+ * The entries of left are `across` bytes apart in r, and `along` in p. Eight sums fill the registers.
+ */
+function addTile<T>(left: usize, across: usize, along: usize, right: usize, end: usize, out: usize): void {
   const zero = v128.splat<T>(0);
-  for (let column = q; column < q + LINE; column += 2 * sizeof<T>(), c += 2 * LINE) {
-    let a0 = zero, a1 = zero, a2 = zero, a3 = zero, b0 = zero, b1 = zero, b2 = zero, b3 = zero; // prettier-ignore
-    let left = column;
-    let right = w;
-    do {
-      const a = v128.load_splat<T>(left);
-      const b = v128.load_splat<T>(left, sizeof<T>());
-      let part = v128.load(right);
-      a0 = addProduct<T>(a0, a, part);
-      b0 = addProduct<T>(b0, b, part);
-      part = v128.load(right, 16);
-      a1 = addProduct<T>(a1, a, part);
-      b1 = addProduct<T>(b1, b, part);
-      part = v128.load(right, 32);
-      a2 = addProduct<T>(a2, a, part);
-      b2 = addProduct<T>(b2, b, part);
-      part = v128.load(right, 48);
-      a3 = addProduct<T>(a3, a, part);
-      b3 = addProduct<T>(b3, b, part);
-      left += LINE;
-      right += LINE;
-    } while (right < end);
-    inline.always(addToLine<T>(c, a0, a1, a2, a3));
-    inline.always(addToLine<T>(c + LINE, b0, b1, b2, b3));
+  let a0 = zero, a1 = zero, b0 = zero, b1 = zero, c0 = zero, c1 = zero, d0 = zero, d1 = zero; // prettier-ignore
+  do {
+    const low = v128.load(right);
+    const high = v128.load(right, 16);
+    let entry = v128.load_splat<T>(left);
+    a0 = addProduct<T>(a0, entry, low);
+    a1 = addProduct<T>(a1, entry, high);
+    entry = v128.load_splat<T>(left + across);
+    b0 = addProduct<T>(b0, entry, low);
+    b1 = addProduct<T>(b1, entry, high);
+    entry = v128.load_splat<T>(left + 2 * across);
+    c0 = addProduct<T>(c0, entry, low);
+    c1 = addProduct<T>(c1, entry, high);
+    entry = v128.load_splat<T>(left + 3 * across);
+    d0 = addProduct<T>(d0, entry, low);
+    d1 = addProduct<T>(d1, entry, high);
+    left += along;
+    right += LINE;
+  } while (right < end);
+  inline.always(addToHalf<T>(out, a0, a1));
+  inline.always(addToHalf<T>(out + LINE, b0, b1));
+  inline.always(addToHalf<T>(out + 2 * LINE, c0, c1));
+  inline.always(addToHalf<T>(out + 3 * LINE, d0, d1));
+}
+
+/** C += Qᵀ · W for one panel. */
+function innerTile<T>(q: usize, w: usize, rows: usize, c: usize): void {
+  for (let column = q; column < q + LINE; column += 4 * sizeof<T>(), c += 4 * LINE) {
+    for (let half: usize = 0; half < LINE; half += LINE / 2) {
+      inline.always(addTile<T>(column, sizeof<T>(), LINE, w + half, w + rows * LINE, c + half));
+    }
   }
 }
 
@@ -57,37 +71,12 @@ function innerProducts<T>(q: usize, panels: usize, stride: usize, w: usize, from
   }
 }
 
-/** W = Q · C for one panel, or W += Q · C, two rows at a time. Q may be W. */
-function combineTile<T>(q: usize, c: usize, rows: usize, w: usize, add: bool): void {
-  const zero = v128.splat<T>(0);
-  for (const end = w + rows * LINE; w < end; w += 2 * LINE, q += 2 * LINE) {
-    let a0 = zero, a1 = zero, a2 = zero, a3 = zero, b0 = zero, b1 = zero, b2 = zero, b3 = zero; // prettier-ignore
-    let left = q;
-    let right = c;
-    do {
-      const a = v128.load_splat<T>(left);
-      const b = v128.load_splat<T>(left, LINE);
-      let part = v128.load(right);
-      a0 = addProduct<T>(a0, a, part);
-      b0 = addProduct<T>(b0, b, part);
-      part = v128.load(right, 16);
-      a1 = addProduct<T>(a1, a, part);
-      b1 = addProduct<T>(b1, b, part);
-      part = v128.load(right, 32);
-      a2 = addProduct<T>(a2, a, part);
-      b2 = addProduct<T>(b2, b, part);
-      part = v128.load(right, 48);
-      a3 = addProduct<T>(a3, a, part);
-      b3 = addProduct<T>(b3, b, part);
-      left += sizeof<T>();
-      right += LINE;
-    } while (left < q + LINE);
-    if (add) {
-      inline.always(addToLine<T>(w, a0, a1, a2, a3));
-      inline.always(addToLine<T>(w + LINE, b0, b1, b2, b3));
-    } else {
-      inline.always(storeLine(w, a0, a1, a2, a3));
-      inline.always(storeLine(w + LINE, b0, b1, b2, b3));
+/** W += Q · C for one panel. */
+function combineTile<T>(q: usize, c: usize, rows: usize, w: usize): void {
+  const block = (LINE / sizeof<T>()) * LINE;
+  for (const end = w + rows * LINE; w < end; w += 4 * LINE, q += 4 * LINE) {
+    for (let half: usize = 0; half < LINE; half += LINE / 2) {
+      inline.always(addTile<T>(q, LINE, sizeof<T>(), c + half, c + block, w + half));
     }
   }
 }
@@ -101,9 +90,10 @@ function combine<T>(q: usize, panels: usize, stride: usize, c: usize, w: usize, 
   const block = (LINE / sizeof<T>()) * LINE;
   for (let i = from; i < to; i += sweep) {
     const rows = min(sweep, to - i);
+    memory.fill(scratch, 0, outputs * sweep * LINE);
     for (let p: usize = 0; p < panels; p++) {
       for (let o: usize = 0; o < outputs; o++) {
-        combineTile<T>(q + p * stride + i * LINE, c + (o * panels + p) * block, rows, scratch + o * sweep * LINE, p > 0);
+        combineTile<T>(q + p * stride + i * LINE, c + (o * panels + p) * block, rows, scratch + o * sweep * LINE);
       }
     }
     for (let o: usize = 0; o < outputs; o++) {
