@@ -60,7 +60,7 @@ export class Heap {
   }
 }
 
-const SMALL_HEAP = 2 ** 24;
+const SMALL_HEAP = 2 ** 26;
 let small: Heap | undefined;
 
 /** Lends a heap for a synchronous job. Small jobs share one, since a new memory costs more than they do. */

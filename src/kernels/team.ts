@@ -18,7 +18,7 @@ export class Team {
   constructor(size: number) {
     this.size = size;
     for (let i = 1; i < size; i++) {
-      const worker = startWorker("kernels/team.worker.js", { board: this.#board, module: kernelModule() });
+      const worker = startWorker("team.worker.cjs", { board: this.#board, module: kernelModule() });
       // The other threads take the parts of one that cannot start.
       worker.on("error", () => undefined).unref();
       this.#workers.push(worker);

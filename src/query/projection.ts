@@ -1,9 +1,7 @@
 // The one way into the latent space: a weighted row x becomes x · V. For a row of the fit that is its row of
 // U · Σ; queries, new documents and single terms take the same path.
 import { type Heap, roundUp, withHeap } from "../kernels/heap.js";
-import { ranges, Team } from "../kernels/team.js";
 import { type CsrMatrix, squaredNorm } from "../matrix/csr.js";
-import type { DenseMatrix, Floats } from "../matrix/dense.js";
 import { weigh } from "../terms/weighting.js";
 import type { CountRows } from "../terms/word-counter.js";
 import type { Corpus } from "./corpus.js";
@@ -11,7 +9,9 @@ import { codeSize, resolutionsOf } from "./resolutions.js";
 
 /** A vector shorter than this share of its row is the solver's error, and has no direction. It becomes zero. */
 const NOISE = 3e-4;
-const CHUNK_ROWS = 2048;
+/** Chunks take turns in this many buffers: one stays valid until that many more have been asked for. */
+export const CHUNKS_IN_USE = 16;
+const CHUNK_ROWS = 1024;
 const CHUNK_ENTRIES = 2 ** 18;
 
 /** Consecutive rows: their vectors, and the same in the compact form that is scanned. */
@@ -25,48 +25,32 @@ export function hasDirection(termVector: Float32Array): boolean {
   return squaredNorm({ values: termVector }) > NOISE * NOISE;
 }
 
-/** The heap that `projectChunks` needs. */
-export function projectionBytes(v: DenseMatrix<Floats>): number {
-  return 4 * v.values.length + 8 * (CHUNK_ENTRIES + v.rows) + CHUNK_ROWS * (5 * v.columns + 256);
+/** The heap that `projectChunks` needs, V included. */
+export function projectionBytes(terms: number, k: number): number {
+  return 4 * terms * k + 8 * (CHUNK_ENTRIES + terms) + CHUNKS_IN_USE * CHUNK_ROWS * (5 * k + 256);
 }
 
-/** Projects weighted rows, some thousands at a time. A chunk is valid until the next is asked for. */
-export function* projectChunks(
-  rows: CsrMatrix<Float32Array>,
-  v: DenseMatrix<Floats>,
-  heap: Heap,
-  team: Team,
-): Generator<Projected> {
-  const k = v.columns;
+/** Projects weighted rows, a thousand at a time. V, with k columns, must lie in the heap. */
+export function* projectChunks(rows: CsrMatrix<Float32Array>, v: Float32Array, k: number, heap: Heap): Generator<Projected> {
   const [stride, size, most] = [roundUp(k, 32), codeSize(k), Math.min(rows.rows, CHUNK_ROWS)];
-  const room = Math.min(rows.values.length, CHUNK_ENTRIES + v.rows);
-  const terms = heap.allocate(Float32Array, v.values.length);
-  terms.set(v.values);
-  const [starts, indices] = [heap.allocate(Uint32Array, most + 1), heap.allocate(Uint32Array, room)];
-  const [values, vectors] = [heap.allocate(Float32Array, room), heap.allocate(Float32Array, most * stride)];
-  const codes = heap.allocate(Uint8Array, most * size);
+  const room = Math.min(rows.values.length, CHUNK_ENTRIES + rows.columns);
+  const starts = heap.allocate(Uint32Array, most + 1);
+  const [indices, values] = [heap.allocate(Uint32Array, room), heap.allocate(Float32Array, room)];
   const noise = heap.allocate(Float32Array, 1).fill(NOISE * NOISE);
-  const csr = [starts.byteOffset, indices.byteOffset, values.byteOffset];
-  const out = [vectors.byteOffset, 4 * stride];
-  for (let from = 0, count = 0; from < rows.rows; from += count) {
+  const [csr, ends] = [[starts.byteOffset, indices.byteOffset, values.byteOffset], resolutionsOf(k)];
+  const ring: Projected[] = [];
+  for (let from = 0, chunk = 0; from < rows.rows; chunk++) {
     const first = rows.rowStarts[from];
-    for (count = 0; count < most && from + count < rows.rows && starts[count] < CHUNK_ENTRIES; count++) {
-      starts[count + 1] = rows.rowStarts[from + count + 1] - first;
-    }
+    let count = 0;
+    for (; count < most && from < rows.rows && starts[count] < CHUNK_ENTRIES; count++) starts[count + 1] = rows.rowStarts[++from] - first;
     indices.set(rows.columnIndices.subarray(first, first + starts[count]));
     values.set(rows.values.subarray(first, first + starts[count]));
-    const parts = ranges(count, 4 * team.size, 1);
-    const ends = resolutionsOf(k);
-    team.run(
-      heap,
-      "projectRows",
-      parts.map((part) => [...csr, ...part, terms.byteOffset, ...ends, ...out, noise.byteOffset]),
-    );
-    team.run(
-      heap,
-      "encodeRows",
-      parts.map((part) => [...out, ...part, ...ends, codes.byteOffset, size]),
-    );
+    const { vectors, codes } = (ring[chunk % CHUNKS_IN_USE] ??= {
+      vectors: heap.allocate(Float32Array, most * stride),
+      codes: heap.allocate(Uint8Array, most * size),
+    });
+    heap.kernels.projectRows(...csr, 0, count, v.byteOffset, ...ends, vectors.byteOffset, 4 * stride, noise.byteOffset);
+    heap.kernels.encodeRows(vectors.byteOffset, 4 * stride, 0, count, ...ends, codes.byteOffset, size);
     for (let i = 1; i < count && stride > k; i++) vectors.copyWithin(i * k, i * stride, i * stride + k);
     yield { vectors: vectors.subarray(0, count * k), codes: codes.subarray(0, count * size) };
   }
@@ -85,13 +69,12 @@ export function foldIn(counts: CountRows, corpus: Corpus): Projected {
     used.map((term) => corpus.weights[term]),
     corpus.weighting,
   );
-  const v = { rows: used.length, columns: k, values: new Float32Array(used.length * k) };
-  used.forEach((term, place) => v.values.set(corpus.termVector(term), place * k));
-
   const whole = { vectors: new Float32Array(rows.rows * k), codes: new Uint8Array(rows.rows * codeSize(k)) };
-  withHeap(projectionBytes(v), (heap) => {
+  withHeap(projectionBytes(used.length, k), (heap) => {
+    const v = heap.allocate(Float32Array, used.length * k);
+    used.forEach((term, place) => v.set(corpus.termVector(term), place * k));
     let done = 0;
-    for (const { vectors, codes } of projectChunks(rows, v, heap, new Team(1))) {
+    for (const { vectors, codes } of projectChunks(rows, v, k, heap)) {
       whole.vectors.set(vectors, done * k);
       whole.codes.set(codes, done * codeSize(k));
       done += codes.length / codeSize(k);

@@ -18,6 +18,8 @@ export interface Extent {
   readonly buckets: number;
 }
 
+export const EMPTY_EXTENT: Extent = { rows: 0, termIds: 0, modelTerms: 0, dimensions: 0, codeSize: 0, buckets: 1 };
+
 export function extentOf({ rows, termIds, model }: IndexState): Extent {
   const { terms, singularValues, codeSize, buckets } = model;
   return { rows, termIds, modelTerms: terms, dimensions: singularValues.length, codeSize, buckets };

@@ -14,17 +14,13 @@ export interface Vectors {
 export function assemble(
   panels: Iterable<TripletPanel>,
   { long, short, precision }: Problem,
-  shape: { readonly count: number; readonly wide: boolean; readonly withU: boolean },
+  shape: { readonly count: number; readonly wide: boolean; readonly withU: boolean; readonly room?: Floats },
 ): Vectors {
-  const { count, wide, withU } = shape;
+  const { count, wide, withU, room } = shape;
   const { width, type } = precision;
-  const matrix = (rows: number): DenseMatrix<Floats> => ({
-    rows,
-    columns: count,
-    values: new type(rows * count),
-  });
+  const matrix = (rows: number, values: Floats = new type(rows * count)): DenseMatrix<Floats> => ({ rows, columns: count, values: values.subarray(0, rows * count) });
   const u = matrix(withU ? (wide ? short : long) : 0);
-  const v = matrix(wide ? long : short);
+  const v = matrix(wide ? long : short, room);
   const residuals: number[] = [];
   for (const panel of panels) {
     const signs = columnSigns(wide ? panel.long : panel.short, v.rows, width).subarray(

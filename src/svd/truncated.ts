@@ -33,6 +33,8 @@ export interface SvdOptions extends JobOptions {
   readonly precision?: "auto" | "double";
   /** With false, U has no rows. That saves its memory. */
   readonly leftVectors?: boolean;
+  /** Room for V, of at least columns × dimensions entries, in place of a new array. */
+  readonly rightVectors?: Floats;
 }
 
 export interface Convergence extends Readonly<Effort> {
@@ -77,6 +79,9 @@ export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Pr
   }
   const operator = toOperator(matrix);
   const short = Math.min(operator.rows, operator.columns);
+  if (options.rightVectors && options.rightVectors.length < operator.columns * Math.min(short, options.dimensions)) {
+    throw new LatentError("INVALID_OPTION", "rightVectors needs room for columns × dimensions entries.");
+  }
   const attempts: Attempt[] = [];
   if (short > SMALL) {
     if (tolerance >= 1e-4 && options.precision !== "double") {
@@ -134,7 +139,7 @@ async function solve(
     const count = values.subarray(0, wanted).filter((value) => value > ZERO * values[0]).length;
     if (count === 0) return empty;
 
-    const shape = { count, wide: rows < columns, withU: options.leftVectors !== false };
+    const shape = { count, wide: rows < columns, withU: options.leftVectors !== false, room: options.rightVectors };
     const { u, v, residuals } = assemble(krylov.triplets(count), problem, shape);
     const allowed = (j: number): number =>
       gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);

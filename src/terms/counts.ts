@@ -81,6 +81,21 @@ export interface OrderedTerms {
   readonly cappedTerms: number;
 }
 
+/** The columns in use, commonest first; equals in the order in which the rows first use them. A counting sort. */
+function byFrequency({ rows, columns, columnIndices }: Counts, totals: Uint32Array): Uint32Array {
+  const starts = new Uint32Array(rows + 2);
+  for (let id = 0; id < columns; id++) starts[rows - totals[id] + 1]++;
+  for (let rank = 0; rank <= rows; rank++) starts[rank + 1] += starts[rank];
+  const order = new Uint32Array(starts[rows]);
+  const placed = new Uint8Array(columns);
+  for (let at = 0; at < columnIndices.length; at++) {
+    const id = columnIndices[at];
+    if (placed[id] === 0) order[starts[rows - totals[id]]++] = id;
+    placed[id] = 1;
+  }
+  return order;
+}
+
 /** Numbers the terms in an order that depends on the corpus alone, and drops unused ones. Reuses the arrays. */
 export function orderTerms(
   counts: Counts,
@@ -88,12 +103,7 @@ export function orderTerms(
   choice: TermChoice,
 ): OrderedTerms {
   const totals = frequencies(counts);
-  const used: number[] = [];
-  totals.forEach((total, id) => {
-    if (total > 0) used.push(id);
-  });
-  const terms = all.map((entry) => entry?.term ?? "");
-  used.sort((a, b) => totals[b] - totals[a] || (terms[a] < terms[b] ? -1 : 1));
+  const used = byFrequency(counts, totals);
 
   const inside: number[] = [];
   const outside: number[] = [];
@@ -107,12 +117,15 @@ export function orderTerms(
   const order = inside.concat(outside);
   const renumbered = new Uint32Array(all.length);
   order.forEach((id, place) => (renumbered[id] = place));
-  const { columnIndices } = counts;
-  for (let at = 0; at < columnIndices.length; at++) columnIndices[at] = renumbered[columnIndices[at]];
+  renumber(counts.columnIndices, renumbered);
   return {
     counts: { ...counts, columns: order.length },
     entries: order.map((id) => all[id] as TermEntry),
     modelTerms: inside.length,
     cappedTerms: eligible - inside.length,
   };
+}
+
+function renumber(indices: Uint32Array, numbers: Uint32Array): void {
+  for (let at = 0; at < indices.length; at++) indices[at] = numbers[indices[at]];
 }

@@ -38,12 +38,12 @@ export class MemoryVocabulary implements Vocabulary {
 /** Enters the words of new text, and returns the term of each. */
 export function enterWords(
   vocabulary: Vocabulary,
-  { words, totals }: WordTally,
+  { words, terms, totals }: WordTally,
   analyser: Analyser,
 ): Uint32Array {
   const ids = new Uint32Array(words.length);
   words.forEach((word, number) => {
-    const [term, bare, total] = [analyser.term(word), analyser.bare(word), totals[number]];
+    const [term, bare, total] = [terms[number], analyser.bare(word), totals[number]];
     const id = vocabulary.find(term);
     if (id !== undefined) countSpelling(vocabulary.edit(id), bare, total);
     ids[number] = id ?? vocabulary.add({ term, frequency: 0, spellings: [[bare, total]] });
@@ -54,11 +54,11 @@ export function enterWords(
 /** Takes back the spellings of removed text. */
 export function withdrawWords(
   vocabulary: Vocabulary,
-  { words, totals }: WordTally,
+  { words, terms, totals }: WordTally,
   analyser: Analyser,
 ): void {
   words.forEach((word, number) => {
-    const id = vocabulary.find(analyser.term(word));
+    const id = vocabulary.find(terms[number]);
     if (id !== undefined) countSpelling(vocabulary.edit(id), analyser.bare(word), -totals[number]);
   });
 }

@@ -1,58 +1,50 @@
 import { spelling, WORD_LENGTH } from "../text/folding.js";
 
+/** Characters that fit two integers, at six bits each. */
+export const PACKED_LENGTH = 10;
+const SLOT = 3;
+
 /** A copy with room for at least `length` entries, if the array has too few. */
-export function withRoom<Values extends Uint16Array | Uint32Array | Int32Array>(
-  values: Values,
-  length: number,
-): Values {
+export function withRoom<Values extends Uint16Array | Uint32Array>(values: Values, length: number): Values {
   if (length <= values.length) return values;
-  const larger = new (values.constructor as new (length: number) => Values)(
-    Math.max(length, 2 * values.length),
-  );
+  const larger = new (values.constructor as new (length: number) => Values)(Math.max(length, 2 * values.length));
   larger.set(values);
   return larger;
 }
 
-/**
- * Numbers the distinct words of many texts. It is a hash table over characters, because making a string of
- * every word would cost more than all the rest of tokenizing. Only ASCII case is ignored here.
- */
+/** A string that does not keep the text that it was cut from alive. */
+function detached(word: string): string {
+  return word.length <= PACKED_LENGTH ? word : Buffer.from(word, "utf16le").toString("utf16le");
+}
+
+/** Numbers the distinct words of many texts. One spelling may get several numbers; its term joins them again. */
 export class WordTable {
-  size: number = 0;
+  #size: number = 0;
   /** The spellings of the words added since the last `takeNew`. */
   #fresh: string[] = [];
-  /** Pairs of a hash and a word's number + 1; open addressing. */
-  #slots: Int32Array = new Int32Array(2 ** 13);
-  #characters: Uint16Array = new Uint16Array(2 ** 14);
-  #starts: Uint32Array = new Uint32Array(2 ** 11);
+  /** Open addressing: a packed word's two integers, and its number. No packed word has a low half of 0. */
+  #slots: Int32Array = new Int32Array(SLOT * 2 ** 12);
+  #bits: number = 12;
+  readonly #others: Map<string, number> = new Map();
   /** Random, so that no text can be made of words that all collide. */
-  readonly #seed: number = (Math.random() * 2 ** 32) | 0;
+  readonly #multiplier: number = (Math.random() * 2 ** 32) | 1;
 
   numberOf(text: string, start: number, end: number): number {
-    const length = Math.min(end - start, WORD_LENGTH);
-    const free = this.#starts[this.size];
-    const characters = this.#characters;
-    let hash = this.#seed;
-    for (let i = 0; i < length; i++) {
-      let code = text.charCodeAt(start + i);
-      if ((code - 65) >>> 0 < 26) code += 32;
-      characters[free + i] = code;
-      hash = Math.imul(hash ^ code, 0x01000193);
+    const word = text.slice(start, Math.min(end, start + WORD_LENGTH));
+    let number = this.#others.get(word);
+    if (number === undefined) {
+      const kept = detached(word);
+      this.#others.set(kept, (number = this.#add(kept)));
     }
-    hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
-    hash ^= hash >>> 15;
-    const slots = this.#slots;
-    const mask = slots.length - 2;
-    for (let slot = hash & mask; ; slot = (slot + 2) & mask) {
-      const word = slots[slot + 1] - 1;
-      if (word < 0) return this.#add(slot, hash, length);
-      if (slots[slot] !== hash) continue;
-      const known = this.#starts[word];
-      if (this.#starts[word + 1] - known !== length) continue;
-      let same = 0;
-      while (same < length && characters[known + same] === characters[free + same]) same++;
-      if (same === length) return word;
-    }
+    return number;
+  }
+
+  numberOfPacked(low: number, high: number, text: string, start: number, end: number): number {
+    const slot = this.#find(low, high);
+    if (this.#slots[slot] !== 0) return this.#slots[slot + 2];
+    this.#fill(slot, low, high, this.#add(text.slice(start, end)));
+    if (2 * (this.#size - this.#others.size) > 2 ** this.#bits) this.#grow();
+    return this.#size - 1;
   }
 
   takeNew(): string[] {
@@ -61,30 +53,33 @@ export class WordTable {
     return fresh;
   }
 
-  /** Keeps the word that has just been copied to the free end of the characters. */
-  #add(slot: number, hash: number, length: number): number {
-    const start = this.#starts[this.size];
-    const codes = this.#characters.subarray(start, start + length);
-    this.#fresh.push(spelling(String.fromCharCode.apply(null, codes as unknown as number[])));
-    this.#slots[slot] = hash;
-    this.#slots[slot + 1] = ++this.size;
-    this.#starts = withRoom(this.#starts, this.size + 1);
-    this.#starts[this.size] = start + length;
-    this.#characters = withRoom(this.#characters, start + length + WORD_LENGTH);
-    if (4 * this.size > this.#slots.length) this.#rehash();
-    return this.size - 1;
+  #add(word: string): number {
+    this.#fresh.push(spelling(word));
+    return this.#size++;
   }
 
-  #rehash(): void {
+  /** The slot that holds a packed word, or the empty one where it belongs. */
+  #find(low: number, high: number): number {
+    const slots = this.#slots;
+    const mixed = Math.imul(low ^ Math.imul(high, this.#multiplier), 0x2c1b3c6d);
+    let slot = SLOT * (Math.imul(mixed ^ (mixed >>> 15), this.#multiplier) >>> (32 - this.#bits));
+    while (slots[slot] !== 0 && (slots[slot] !== low || slots[slot + 1] !== high)) {
+      slot = slot + SLOT === slots.length ? 0 : slot + SLOT;
+    }
+    return slot;
+  }
+
+  #fill(slot: number, low: number, high: number, number: number): void {
+    this.#slots[slot] = low;
+    this.#slots[slot + 1] = high;
+    this.#slots[slot + 2] = number;
+  }
+
+  #grow(): void {
     const old = this.#slots;
-    const slots = (this.#slots = new Int32Array(2 * old.length));
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = old[from] & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
+    this.#slots = new Int32Array(SLOT * 2 ** ++this.#bits);
+    for (let at = 0; at < old.length; at += SLOT) {
+      if (old[at] !== 0) this.#fill(this.#find(old[at], old[at + 1]), old[at], old[at + 1], old[at + 2]);
     }
   }
 }

@@ -1,22 +1,32 @@
 import type { WordCounts } from "./word-counter.js";
 import { withRoom } from "./word-table.js";
 
-/** Joins the counts of several threads under one numbering of the words, and totals each word. */
+/** One thread's counts, with the terms of its new words under the analysis that is expected. */
+export interface AnalysedCounts extends WordCounts {
+  readonly thread: number;
+  readonly newTerms: string[];
+}
+
+/** Joins the counts of several threads under one numbering, and totals each word. Threads list their words apart. */
 export class WordTally {
-  readonly words: string[] = [];
+  words: string[] = [];
+  terms: string[] = [];
   totals: Uint32Array = new Uint32Array(0);
-  readonly #numbers: Map<string, number> = new Map();
   /** For each thread, the shared number of each of its words. */
   readonly #renumbering: Map<number, number[]> = new Map();
 
+  /** At least this many distinct words have been met. */
+  get distinct(): number {
+    return Math.max(0, ...Array.from(this.#renumbering.values(), ({ length }) => length));
+  }
+
   /** Renumbers the batch in place. A thread's batches must come in the order in which it counted them. */
-  absorb({ thread, newWords, columnIndices, values }: WordCounts): void {
+  absorb({ thread, newWords, newTerms, columnIndices, values }: AnalysedCounts): void {
     const shared = this.#renumbering.get(thread) ?? [];
     this.#renumbering.set(thread, shared);
-    for (const word of newWords) {
-      let number = this.#numbers.get(word);
-      if (number === undefined) this.#numbers.set(word, (number = this.words.push(word) - 1));
-      shared.push(number);
+    for (let i = 0; i < newWords.length; i++) {
+      shared.push(this.words.push(newWords[i]) - 1);
+      this.terms.push(newTerms[i]);
     }
     const totals = (this.totals = withRoom(this.totals, this.words.length));
     for (let at = 0; at < values.length; at++) {
@@ -26,10 +36,9 @@ export class WordTally {
     }
   }
 
-  /** Frees the words, once they have become terms. */
+  /** Frees the words, once they have been entered. */
   release(): void {
-    this.words.length = 0;
-    this.#numbers.clear();
+    [this.words, this.terms] = [[], []];
     this.#renumbering.clear();
   }
 }

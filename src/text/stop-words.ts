@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import type { Analysis } from "./analyser.js";
 import { fold, spelling } from "./folding.js";
 import { FUNCTION_WORDS } from "./function-words.js";
 import { BORROWERS, STEMMED_LANGUAGES } from "./stemmers.js";
@@ -35,11 +36,10 @@ function listOf(language: string): string[] {
     );
 }
 
-/** The folded stop words of a corpus in this language, together with the user's own. Sorted. */
-export function stopWordsFor(language: string, additions: readonly string[]): string[] {
+/** The analysis of a corpus in this language, with the user's own stop words added. */
+export function analysisFor(language: string, additions: readonly string[]): Analysis {
   const languages = language === "none" ? [] : [language, ...UNSPACED_LANGUAGES];
   if (BORROWERS.includes(language)) languages.push("en");
-  return [
-    ...new Set([...languages.flatMap(listOf), ...additions.map((word) => fold(spelling(word)))]),
-  ].sort();
+  const words = [...languages.flatMap(listOf), ...additions.map((word) => fold(spelling(word)))];
+  return { language, stopWords: [...new Set(words)].sort() };
 }

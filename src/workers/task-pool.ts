@@ -1,6 +1,4 @@
-import type { Worker } from "node:worker_threads";
-import { parentPort } from "node:worker_threads";
-import { startWorker } from "./threads.js";
+import { parentPort, type Worker } from "node:worker_threads";
 
 /** Does one task. The second item lists buffers of the result that may move to the caller without a copy. */
 export type TaskHandler<Task, Result> = (
@@ -13,18 +11,18 @@ interface Member<Result> {
 }
 
 /** Tasks that a worker holds at once, so that it has the next at hand while the calling thread is busy. */
-const DEPTH = 4;
+const DEPTH = 12;
 
-/** Shares tasks between the calling thread and workers that run `script`, which calls `serveTasks`. */
+/** Shares tasks between the calling thread and workers that call `serveTasks`. */
 export class TaskPool<Task, Result> {
-  readonly #script: string;
+  readonly #spawn: () => Worker;
   readonly #handler: TaskHandler<Task, Result>;
   readonly #members: Member<Result>[] = [];
   #workersLeft: number;
   #serial: number = 0;
 
-  constructor(script: string, threads: number, handler: TaskHandler<Task, Result>) {
-    this.#script = script;
+  constructor(spawn: () => Worker, threads: number, handler: TaskHandler<Task, Result>) {
+    this.#spawn = spawn;
     this.#handler = handler;
     this.#workersLeft = threads - 1;
   }
@@ -51,7 +49,7 @@ export class TaskPool<Task, Result> {
   }
 
   #start(): Member<Result> {
-    const member: Member<Result> = { worker: startWorker(this.#script), waiting: new Map() };
+    const member: Member<Result> = { worker: this.#spawn(), waiting: new Map() };
     member.worker.on("message", ([serial, result]: [number, Result]) => {
       member.waiting.get(serial)?.resolve(result);
       member.waiting.delete(serial);

@@ -29,8 +29,10 @@ export class Changes {
   nextKey: number;
   readonly #documents: DocumentStore;
   readonly #nameOfFile: (file: number | null) => string;
-  /** For each key that this run has met: the number of its origin × 2³² + its position. */
+  /** For each stored key that this run has met: the number of its origin × 2³² + its position. */
   readonly #met: Map<number, number> = new Map();
+  /** The same for the keys that it has given out, in order. */
+  readonly #added: number[] = [];
   readonly #origins: Origin[] = [];
 
   constructor(
@@ -64,18 +66,23 @@ export class Changes {
       this.#documents.insert(this.nextKey, document);
       this.tally.updated++;
     }
-    this.#met.set(this.nextKey, place);
+    this.#added.push(place);
     this.arrived.add(this.nextKey++, document);
   }
 
   /** Whether this run has met the document, changed or not. */
   hasMet(key: number): boolean {
-    return this.#met.has(key);
+    return this.#placeOf(key) !== undefined;
   }
 
   remove(key: number): void {
     this.#retire(this.#documents.get(key));
     this.tally.removed++;
+  }
+
+  #placeOf(key: number): number | undefined {
+    const first = this.nextKey - this.#added.length;
+    return key >= first ? this.#added[key - first] : this.#met.get(key);
   }
 
   #retire(stored: StoredDocument): void {
@@ -85,7 +92,7 @@ export class Changes {
   }
 
   #refuseClash(stored: StoredDocument, document: DocumentContent, place: number): void {
-    const earlier = this.#met.get(stored.key);
+    const earlier = this.#placeOf(stored.key);
     const sameFile = stored.file === document.file;
     if (earlier === undefined && (sameFile || (stored.file !== null && this.unsettled.has(stored.file))))
       return;

@@ -3,6 +3,7 @@ import type { Blocks } from "../../store/blocks.js";
 import type { DocumentStore } from "../../store/document-store.js";
 import type { SourceStore } from "../../store/source-store.js";
 import type { IndexState, Settings } from "../../store/state.js";
+import type { Analysis } from "../../text/analyser.js";
 import type { Changes } from "./changes.js";
 import type { Pool } from "./tasks.js";
 
@@ -18,6 +19,8 @@ export interface Write {
   /** Undefined for a new index. */
   readonly before: IndexState | undefined;
   readonly settings: Settings;
+  /** The analysis under which words are stemmed as they arrive. A refit may find that another is right. */
+  readonly expected: Analysis;
   readonly changes: Changes;
   readonly pool: Pool;
   readonly job: JobOptions;

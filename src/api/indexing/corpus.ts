@@ -4,7 +4,7 @@ import { enterWords, MemoryVocabulary, withdrawWords } from "../../terms/vocabul
 import { Analyser, type Analysis } from "../../text/analyser.js";
 import { detectLanguage } from "../../text/language.js";
 import { passageText } from "../../text/passages.js";
-import { stopWordsFor } from "../../text/stop-words.js";
+import { analysisFor } from "../../text/stop-words.js";
 import type { StoredDocument } from "../../store/document-store.js";
 import type { Write } from "./context.js";
 import { checkCorpus } from "./limits.js";
@@ -29,7 +29,7 @@ export async function countCorpus(write: Write): Promise<CountedCorpus> {
   if (before) {
     const [passages, words] = [
       before.liveRows + arrived.rows,
-      Math.max(before.termIds, arrived.tally.words.length),
+      Math.max(before.termIds, arrived.tally.distinct),
     ];
     checkCorpus({ passages, words, entries: before.entries + arrived.entries });
   }
@@ -42,8 +42,9 @@ export async function countCorpus(write: Write): Promise<CountedCorpus> {
 
   const language =
     settings.language === "auto" ? await detectLanguage(sample(write, order)) : settings.language;
-  const analysis = { language, stopWords: stopWordsFor(language, settings.stopWords) };
-  if (before && JSON.stringify(analysis) !== JSON.stringify(before.analysis)) {
+  const analysis = analysisFor(language, settings.stopWords);
+  const asExpected = JSON.stringify(analysis) === JSON.stringify(write.expected);
+  if (before && !asExpected) {
     for (const key of keys) if (key < before.nextKey) arrived.add(key, documents.get(key));
     await arrived.finish();
     stored = undefined;
@@ -53,8 +54,9 @@ export async function countCorpus(write: Write): Promise<CountedCorpus> {
   arrived.batches = [];
 
   const analyser = new Analyser(analysis);
+  if (!asExpected) arrived.tally.terms = arrived.tally.words.map((word) => analyser.term(word));
   const vocabulary = new MemoryVocabulary(stored && store ? store.terms.leading() : []);
-  withdrawWords(vocabulary, departed.tally, analyser);
+  if (stored) withdrawWords(vocabulary, departed.tally, analyser);
   const termOfWord = enterWords(vocabulary, arrived.tally, analyser);
   arrived.tally.release();
   const counts = order.gather(vocabulary.entries.length, termOfWord, stored);

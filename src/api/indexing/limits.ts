@@ -28,14 +28,12 @@ const figure = (count: number): string => count.toLocaleString("en");
 const gibibytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
 
 /** The machine's memory, or its container's. */
-export function machineMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
-}
+const MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** Refuses a corpus as soon as it is known to be too large. */
 export function checkCorpus(
   { passages, words, entries }: CorpusSize,
-  memory: number = machineMemory(),
+  memory: number = MEMORY,
 ): void {
   const split = "Split the corpus over several indexes.";
   if (passages > MAX_PASSAGES) refuse(`An index holds at most ${figure(MAX_PASSAGES)} passages. ${split}`);
@@ -62,7 +60,7 @@ export function checkFit(
     entries,
     dimensions,
   }: { passages: number; terms: number; entries: number; dimensions: number },
-  memory: number = machineMemory(),
+  memory: number = MEMORY,
 ): void {
   const lower = "Lower the dimensions (-k) or the terms (--max-terms).";
   if (dimensions > MAX_DIMENSIONS) refuse(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower -k.`);

@@ -1,16 +1,16 @@
 import type { DocumentContent } from "../../store/document-store.js";
-import type { WordCounts } from "../../terms/word-counter.js";
-import { WordTally } from "../../terms/word-tally.js";
+import type { CountRows } from "../../terms/word-counter.js";
+import { type AnalysedCounts, WordTally } from "../../terms/word-tally.js";
 import { passageText, type Span, splitPassages } from "../../text/passages.js";
 import { checkCorpus } from "./limits.js";
 
 /** Characters in a batch, and the characters of a job from which on workers are worth starting. */
 const BATCH = 2 ** 18;
-const SHARED = 2 ** 21;
+const SHARED = 2 ** 20;
 
 /** Counted passages. For each row: its document's key, and its start and end in that document's text. */
 export interface StagedBatch {
-  readonly counts: WordCounts;
+  readonly counts: CountRows;
   readonly owners: Uint32Array;
   readonly spans: Uint32Array;
 }
@@ -22,13 +22,13 @@ export class Staging {
   batches: StagedBatch[] = [];
   rows: number = 0;
   entries: number = 0;
-  readonly #count: (texts: string[], worthSharing: boolean) => Promise<WordCounts>;
+  readonly #count: (texts: string[], worthSharing: boolean) => Promise<AnalysedCounts>;
   readonly #running: Set<Promise<void>> = new Set();
   #open: { texts: string[]; owners: number[]; spans: number[]; length: number } = emptyBatch();
   #characters: number = 0;
   #failure: { error: unknown } | undefined;
 
-  constructor(count: (texts: string[], worthSharing: boolean) => Promise<WordCounts>) {
+  constructor(count: (texts: string[], worthSharing: boolean) => Promise<AnalysedCounts>) {
     this.#count = count;
   }
 
@@ -48,7 +48,7 @@ export class Staging {
   /** Throws if a batch has failed, or the corpus has grown past a limit. */
   check(): void {
     if (this.#failure) throw this.#failure.error;
-    checkCorpus({ passages: this.rows, words: this.tally.words.length, entries: this.entries });
+    checkCorpus({ passages: this.rows, words: this.tally.distinct, entries: this.entries });
   }
 
   /** Resolves when everything that was added has been counted. */
@@ -67,7 +67,8 @@ export class Staging {
       .then((counts) => {
         this.tally.absorb(counts);
         this.entries += counts.values.length;
-        this.batches.push({ counts: { ...counts, newWords: [] }, owners, spans });
+        const { rowStarts, columnIndices, values } = counts;
+        this.batches.push({ counts: { rowStarts, columnIndices, values }, owners, spans });
       })
       .catch((error: unknown) => void (this.#failure ??= { error }))
       .finally(() => this.#running.delete(task));

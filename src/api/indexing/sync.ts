@@ -54,7 +54,7 @@ export async function syncSources(
     const key = enterFile(write, file);
     const read = await readRecordSource(write, { ...file, file: key });
     fields.push(...read.fields);
-    if (read.records > 0 || options.prune) reread.push(key);
+    if (read.records > 0 || options.prune) reread.push(...(file.stored ? [key] : []));
     else if (file.stored?.documents) {
       sources.stampFile(file.name, "");
       warnings.push(

@@ -1,6 +1,9 @@
+import { threadId } from "node:worker_threads";
 import { LatentError } from "../../errors.js";
 import type { FileContent } from "../../sources/document.js";
-import { WordCounter, type WordCounts } from "../../terms/word-counter.js";
+import { WordCounter } from "../../terms/word-counter.js";
+import type { AnalysedCounts } from "../../terms/word-tally.js";
+import { Analyser, type Analysis } from "../../text/analyser.js";
 import type { TaskHandler, TaskPool } from "../../workers/task-pool.js";
 
 export interface FileToRead {
@@ -12,7 +15,7 @@ export interface FileToRead {
 export type Extraction = FileContent | { readonly failure: Pick<LatentError, "code" | "message"> };
 
 export type Task = { readonly count: string[] } | { readonly read: FileToRead[] };
-export type Pool = TaskPool<Task, WordCounts | Extraction[]>;
+export type Pool = TaskPool<Task, AnalysedCounts | Extraction[]>;
 
 async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
   const { readDocument } = await import("../../sources/document.js");
@@ -24,9 +27,19 @@ async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
   }
 }
 
-/** The work of indexing that any thread can do: extracting text, and counting its words. */
-export function createHandler(): TaskHandler<Task, WordCounts | Extraction[]> {
+/** Counts texts, and finds the term of each new word. */
+export function createCounter(analysis: Analysis): (texts: string[]) => AnalysedCounts {
   const counter = new WordCounter();
+  const analyser = new Analyser(analysis);
+  return (texts) => {
+    const counts = counter.count(texts);
+    return { ...counts, thread: threadId, newTerms: counts.newWords.map((word) => analyser.term(word)) };
+  };
+}
+
+/** The work of indexing that any thread can do: extracting text, and counting its words. */
+export function createHandler(analysis: Analysis): TaskHandler<Task, AnalysedCounts | Extraction[]> {
+  const count = createCounter(analysis);
   const readAll = async (files: FileToRead[]): Promise<[Extraction[], ArrayBuffer[]]> => {
     const extractions: Extraction[] = [];
     for (const file of files) extractions.push(await extract(file));
@@ -34,7 +47,7 @@ export function createHandler(): TaskHandler<Task, WordCounts | Extraction[]> {
   };
   return (task) => {
     if ("read" in task) return readAll(task.read);
-    const counts = counter.count(task.count);
+    const counts = count(task.count);
     return [counts, [counts.columnIndices.buffer, counts.values.buffer] as ArrayBuffer[]];
   };
 }

@@ -1,4 +1,6 @@
+import { workerData } from "node:worker_threads";
+import type { Analysis } from "../../text/analyser.js";
 import { serveTasks } from "../../workers/task-pool.js";
 import { createHandler } from "./tasks.js";
 
-serveTasks(createHandler());
+serveTasks(createHandler(workerData as Analysis));

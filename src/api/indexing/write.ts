@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Worker } from "node:worker_threads";
 import { LatentError } from "../../errors.js";
 import type { JobOptions } from "../../progress.js";
 import { Blocks } from "../../store/blocks.js";
@@ -7,16 +8,17 @@ import { type Connection, transact } from "../../store/connection.js";
 import { DocumentStore } from "../../store/document-store.js";
 import { SourceStore } from "../../store/source-store.js";
 import type { IndexState, Settings } from "../../store/state.js";
-import { WordCounter, type WordCounts } from "../../terms/word-counter.js";
+import type { AnalysedCounts } from "../../terms/word-tally.js";
+import { analysisFor } from "../../text/stop-words.js";
 import { TaskPool } from "../../workers/task-pool.js";
-import { threadCount } from "../../workers/threads.js";
+import { startWorker, threadCount } from "../../workers/threads.js";
 import { DEFAULT_SETTINGS, mergeSettings, REFIT_SHARE } from "../settings.js";
 import { Changes, type Tally } from "./changes.js";
 import type { Write } from "./context.js";
 import { foldChanges } from "./fold.js";
 import { refit } from "./refit.js";
 import { Staging } from "./staging.js";
-import { createHandler, type Pool } from "./tasks.js";
+import { createCounter, createHandler, type Pool } from "./tasks.js";
 
 export type WriteOptions = JobOptions & Partial<Settings>;
 
@@ -45,7 +47,8 @@ export async function writeIndex<Extra>(
   const { onProgress, signal, threads } = options;
   mergeSettings(DEFAULT_SETTINGS, options);
   signal?.throwIfAborted();
-  const pool: Pool = new TaskPool("api/indexing/tasks.worker.js", threadCount(threads), createHandler());
+  const usable = threadCount(threads);
+  let pool: Pool | undefined;
   return transact(path, memory, signal, async (db, isNew) => {
     const file = memory ? undefined : realpathSync(path);
     const [blocks, documents, sources] = [
@@ -54,10 +57,14 @@ export async function writeIndex<Extra>(
       new SourceStore(db),
     ];
     const before = isNew ? undefined : blocks.getJson<IndexState>("state", 0);
-    const departedWords = new WordCounter();
+    const settings = mergeSettings(before?.settings ?? DEFAULT_SETTINGS, options);
+    const expected = before?.analysis ?? analysisFor(settings.language === "auto" ? "en" : settings.language, settings.stopWords);
+    const spawn = (): Worker => startWorker("tasks.worker.cjs", expected);
+    const shared: Pool = (pool = new TaskPool(spawn, usable, createHandler(expected)));
+    const countHere = createCounter(expected);
     const stagings: [Staging, Staging] = [
-      new Staging((count, worthSharing) => pool.run({ count }, worthSharing) as Promise<WordCounts>),
-      new Staging((texts) => Promise.resolve(departedWords.count(texts))),
+      new Staging((count, worthSharing) => shared.run({ count }, worthSharing) as Promise<AnalysedCounts>),
+      new Staging((texts) => Promise.resolve(countHere(texts))),
     ];
     const nameOfFile = (key: number | null): string =>
       key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
@@ -68,9 +75,10 @@ export async function writeIndex<Extra>(
       documents,
       sources,
       before,
-      settings: mergeSettings(before?.settings ?? DEFAULT_SETTINGS, options),
+      settings,
+      expected,
       changes: new Changes(documents, before?.nextKey ?? 1, stagings, nameOfFile),
-      pool,
+      pool: shared,
       job: { onProgress, signal, threads },
       warnings: [],
     };
@@ -79,7 +87,7 @@ export async function writeIndex<Extra>(
     const report = await settle(write, options.forceRefit === true);
     signal?.throwIfAborted();
     return { result: { ...report, ...extra }, scrub: report.removed > 0 || (report.refitted && !isNew) };
-  }).finally(() => pool.close());
+  }).finally(() => pool?.close());
 }
 
 /** Brings the matrix and the model in line with the documents. */

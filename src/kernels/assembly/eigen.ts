@@ -116,8 +116,8 @@ export function diagonalise(a: usize, lead: i32, size: i32, band: i32, d: usize,
 function rotateLanes(at: usize, cosine: v128, sine: v128): void {
   const a = v128.load(at);
   const b = v128.load(at, LINE);
-  v128.store(at, f64x2.add(f64x2.mul(cosine, a), f64x2.mul(sine, b)));
-  v128.store(at, f64x2.sub(f64x2.mul(cosine, b), f64x2.mul(sine, a)), LINE);
+  v128.store(at, f64x2.relaxed_madd(cosine, a, f64x2.mul(sine, b)));
+  v128.store(at, f64x2.relaxed_nmadd(sine, a, f64x2.mul(cosine, b)), LINE);
 }
 
 /** X ← Zᵀ · X for a float64 panel X if `direction` is 1; X ← Z · X if it is −1. */
