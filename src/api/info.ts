@@ -77,14 +77,7 @@ export function check({ db, path, blocks, state, store, documents }: Snapshot): 
   expect(keys.size === state.documents, "its passages and its documents disagree");
   for (const { key } of documents.all()) expect(keys.delete(key), "a document has no passage");
   expect(keys.size === 0, "a document is missing");
-  for (const records of [
-    store.weights,
-    store.lengths,
-    store.spans,
-    store.termVectors,
-    store.rowVectors,
-    store.rowCodes,
-  ]) {
+  for (const records of [store.weights, store.termVectors, ...store.rowArrays]) {
     expect(records.isWhole(), "some of its arrays are cut short");
   }
 

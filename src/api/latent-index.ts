@@ -38,6 +38,8 @@ import { type TopicOptions, topics, type TopicsResult } from "./topics/topics.js
 export interface OpenOptions {
   /** With false, a missing index is an error. Otherwise its file is made by the first write. */
   readonly create?: boolean;
+  /** The most threads that searches of a large index use. */
+  readonly threads?: number;
 }
 
 export interface IndexedDocument {
@@ -62,18 +64,18 @@ export class LatentIndex {
   #writing: boolean = false;
   #closed: boolean = false;
 
-  private constructor(path: string, create: boolean) {
+  private constructor(path: string, { create = true, threads }: OpenOptions) {
     this.#create = create;
     this.path = path === IN_MEMORY ? path : resolve(path);
-    this.#reader = new Reader(this.path, (db, blocks) => new Snapshot(db, this.path, blocks));
+    this.#reader = new Reader(this.path, (db, blocks) => new Snapshot(db, this.path, blocks, threads));
   }
 
   // eslint-disable-next-line @typescript-eslint/require-await -- a failure must reject, not throw
-  static async open(path: string, { create = true }: OpenOptions = {}): Promise<LatentIndex> {
+  static async open(path: string, options: OpenOptions = {}): Promise<LatentIndex> {
     if (typeof path !== "string" || path === "") {
       throw new LatentError("INVALID_OPTION", `An index needs the path of a file, or "${IN_MEMORY}".`);
     }
-    const index = new LatentIndex(path, create);
+    const index = new LatentIndex(path, options);
     try {
       index.#read(() => undefined);
     } catch (error) {

@@ -1,6 +1,7 @@
 import { LatentError } from "../errors.js";
 import type { CsrMatrix } from "../matrix/csr.js";
-import { Documents } from "../query/neighbours.js";
+import { Documents } from "../query/documents.js";
+import { codeSizes } from "../query/resolutions.js";
 import { Scanner } from "../query/scanner.js";
 import { Blocks } from "../store/blocks.js";
 import { blankDatabase, type Connection, IN_MEMORY } from "../store/connection.js";
@@ -10,6 +11,7 @@ import type { IndexState } from "../store/state.js";
 import type { TermEntry } from "../terms/term.js";
 import { weigh } from "../terms/weighting.js";
 import { Analyser } from "../text/analyser.js";
+import { threadCount } from "../workers/threads.js";
 import { DEFAULT_SETTINGS } from "./settings.js";
 import { StoredCorpus } from "./stored-corpus.js";
 
@@ -24,11 +26,14 @@ export class Snapshot {
   readonly store: MatrixStore;
   readonly documents: DocumentStore;
   readonly corpus: StoredCorpus;
-  readonly scanner: Scanner;
   readonly analyser: Analyser;
+  readonly #threads: number | undefined;
+  #scanner: Scanner | undefined;
+  #wholes: Documents | undefined;
   readonly #remembered: Map<string, unknown> = new Map();
 
-  constructor(db: Connection, path: string, blocks: Blocks) {
+  constructor(db: Connection, path: string, blocks: Blocks, threads?: number) {
+    this.#threads = threads;
     this.db = db;
     this.path = path;
     this.blocks = blocks;
@@ -36,13 +41,16 @@ export class Snapshot {
     this.store = new MatrixStore(blocks, extentOf(this.state));
     this.documents = new DocumentStore(db, path);
     this.corpus = new StoredCorpus(this.store, this.state);
-    this.scanner = new Scanner(this.corpus);
     this.analyser = new Analyser(this.state.analysis);
+  }
+
+  get scanner(): Scanner {
+    return (this.#scanner ??= new Scanner(this.corpus, threadCount(this.#threads)));
   }
 
   /** The documents as wholes. */
   get wholes(): Documents {
-    return this.remember("wholes", () => new Documents(this.corpus));
+    return (this.#wholes ??= new Documents(this.corpus));
   }
 
   /** The entry of a term that some row holds. */
@@ -67,7 +75,7 @@ export class Snapshot {
 
   /** The model's terms in every row: as the SVD sees them, or as raw counts. */
   modelMatrix(values: "weighted" | "counts"): CsrMatrix<Float32Array> {
-    const all = this.store.counts.all(this.state.entries);
+    const all = this.corpus.allCounts();
     const weights = this.corpus.weights.subarray(0, this.corpus.modelTerms);
     return values === "counts"
       ? weigh(
@@ -76,6 +84,10 @@ export class Snapshot {
           "count",
         )
       : weigh(all, weights, this.corpus.weighting);
+  }
+
+  close(): void {
+    this.#scanner?.close();
   }
 
   /** Works a result out once. The ones that were used least lately are forgotten. */
@@ -106,7 +118,7 @@ export function blankSnapshot(): Snapshot {
       singularValues: [],
       squaredNorm: 0,
       convergence: null,
-      codeSize: 0,
+      codeSizes: codeSizes(0),
       buckets: 1,
     },
     ...{

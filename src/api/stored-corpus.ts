@@ -2,9 +2,10 @@ import type { Corpus, CountList } from "../query/corpus.js";
 import type { MatrixStore } from "../store/matrix-store.js";
 import type { IndexState } from "../store/state.js";
 import type { Weighting } from "../terms/weighting.js";
+import type { CountRows } from "../terms/word-counter.js";
 
 /** Row vectors kept at hand: a query looks at a few hundred, most of them more than once. */
-const REMEMBERED_VECTORS = 8192;
+const REMEMBERED_VECTORS = 2048;
 
 /** The stored blocks as ranking sees them. Nothing is read until it is needed. */
 export class StoredCorpus implements Corpus {
@@ -14,18 +15,20 @@ export class StoredCorpus implements Corpus {
   readonly liveRows: number;
   readonly meanLength: number;
   readonly #store: MatrixStore;
+  readonly #entries: number;
   readonly #vectors: Map<number, Float32Array> = new Map();
   #weights: Float32Array | undefined;
   #owners: Uint32Array | undefined;
   #lengths: Uint32Array | undefined;
 
-  constructor(store: MatrixStore, { model, settings, liveRows, words }: IndexState) {
+  constructor(store: MatrixStore, { model, settings, liveRows, words, entries }: IndexState) {
     this.dimensions = model.singularValues.length;
     this.weighting = settings.weighting;
     this.modelTerms = model.terms;
     this.liveRows = liveRows;
     this.meanLength = words / Math.max(1, liveRows);
     this.#store = store;
+    this.#entries = entries;
   }
 
   get weights(): Float32Array {
@@ -48,20 +51,24 @@ export class StoredCorpus implements Corpus {
     return this.#store.counts.row(row);
   }
 
+  allCounts(): CountRows {
+    return this.#store.counts.all(this.#entries);
+  }
+
   termVector(term: number): Float32Array {
-    return new Float32Array(this.#store.termVectors.get(term));
+    return this.#store.termVectors.get(term, Float32Array);
   }
 
   rowVector(row: number): Float32Array {
     let vector = this.#vectors.get(row);
     if (!vector) {
       if (this.#vectors.size === REMEMBERED_VECTORS) this.#vectors.clear();
-      this.#vectors.set(row, (vector = new Float32Array(this.#store.rowVectors.get(row))));
+      this.#vectors.set(row, (vector = this.#store.rowVectors.get(row, Float32Array)));
     }
     return vector;
   }
 
-  codes(): Iterable<Uint8Array> {
-    return this.#store.rowCodes.chunks();
+  codes(part: "heads" | "tails"): Generator<Uint8Array> {
+    return this.#store.codes[part].chunks();
   }
 }

@@ -1,10 +1,34 @@
+import { fstatSync, writeSync } from "node:fs";
 import { stripVTControlCharacters, styleText } from "node:util";
+
+let terminal: boolean | undefined;
 
 type Style = "bold" | "dim" | "cyan" | "yellow";
 
+/** Making process.stdout takes a tenth of a search, so it is left alone unless the output may be a terminal. */
+function isTerminal(): boolean {
+  return (terminal ??= fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true);
+}
+
+function write(text: string): void {
+  let rest = Buffer.from(text);
+  try {
+    while (rest.length > 0 && !isTerminal()) rest = rest.subarray(writeSync(1, rest));
+  } catch {
+    // A pipe that would block goes on through the stream. So does a failure, which the stream reports.
+  }
+  if (rest.length > 0) process.stdout.on("error", endOnWriteError).write(rest);
+}
+
+/** A reader that has seen enough, such as `head`, closes the pipe. That is no failure. */
+function endOnWriteError(error: NodeJS.ErrnoException): void {
+  if (error.code !== "EPIPE") notify(`error: Cannot write the output: ${error.message}`);
+  process.exit(error.code === "EPIPE" ? 0 : 1);
+}
+
 /** Colour is for a terminal, and only while NO_COLOR is not set. */
 export function isColoured(): boolean {
-  return process.stdout.isTTY === true && !process.env.NO_COLOR;
+  return isTerminal() && !process.env.NO_COLOR;
 }
 
 export function paint(style: Style, text: string): string {
@@ -13,7 +37,7 @@ export function paint(style: Style, text: string): string {
 
 /** Users' text with the characters that a terminal would obey made harmless. Line feeds and tabs stay. */
 export function printable(text: string): string {
-  return text.replace(/\r\n?|\f/g, "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+  return text.replace(/\r\n?|\f/g, "\n").replace(/[^\n\t -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g, "\ufffd");
 }
 
 /** Users' text as one harmless line. */
@@ -28,7 +52,7 @@ export function print<Result>(
   layout: (result: Result) => string,
 ): void {
   const text = options.json ? JSON.stringify(result) : layout(result);
-  if (text !== "") process.stdout.write(`${text}\n`);
+  if (text !== "") write(`${text}\n`);
 }
 
 /** Tells the user something beside the result, on stderr. */
@@ -47,7 +71,7 @@ export function percent(share: number, decimals: number = 1): string {
 
 /** Indents one line of text, and breaks it at spaces to fit the terminal. */
 export function wrap(text: string, indent: string): string {
-  const room = Math.min(process.stdout.columns || 110, 110) - indent.length;
+  const room = Math.min((isTerminal() && process.stdout.columns) || 110, 110) - indent.length;
   let used = 0;
   const words = text.split(" ").map((word, i) => {
     const { length } = stripVTControlCharacters(word);

@@ -1,52 +1,33 @@
 import { readFileSync } from "node:fs";
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import { builtFile } from "../built-file.js";
-import { register as check } from "./commands/check.js";
-import { register as evaluate } from "./commands/eval.js";
-import { register as exportTo } from "./commands/export.js";
-import { register as fa } from "./commands/fa.js";
-import { register as index } from "./commands/index.js";
-import { register as info } from "./commands/info.js";
-import { register as pca } from "./commands/pca.js";
-import { register as project } from "./commands/project.js";
-import { register as refit } from "./commands/refit.js";
-import { register as related } from "./commands/related.js";
-import { register as remove } from "./commands/remove.js";
-import { register as search } from "./commands/search.js";
-import { register as show } from "./commands/show.js";
-import { register as similar } from "./commands/similar.js";
-import { register as svd } from "./commands/svd.js";
-import { register as terms } from "./commands/terms.js";
-import { register as topics } from "./commands/topics.js";
+import { notify } from "./output.js";
+
+export type Register = (program: Command) => void;
 
 function packageVersion(): string {
   return (JSON.parse(readFileSync(builtFile("../package.json"), "utf8")) as { version: string }).version;
 }
 
-export function createProgram(): Command {
+export function createProgram(commands: readonly Register[]): Command {
   const program = new Command("latent")
     .description("Search by meaning, related documents, topics, PCA and factor analysis. Offline.")
     .version(packageVersion())
     .exitOverride();
-  const commands = [
-    index,
-    search,
-    similar,
-    related,
-    terms,
-    topics,
-    show,
-    project,
-    info,
-    remove,
-    refit,
-    check,
-    evaluate,
-    exportTo,
-    svd,
-    pca,
-    fa,
-  ];
   for (const register of commands) register(program);
   return program;
+}
+
+/** Runs a command line. A failure is printed without a stack trace, and sets the exit code. */
+export function run(commands: readonly Register[], argv: readonly string[]): void {
+  createProgram(commands)
+    .parseAsync(argv)
+    .catch((error: Error & { code?: string }) => {
+      // Commander has already printed its own message.
+      if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+      else {
+        notify(`error: ${error.message}`);
+        process.exitCode = error.code === "INVALID_OPTION" ? 2 : 1;
+      }
+    });
 }

@@ -53,6 +53,13 @@ export class Heap {
     return new type(this.memory.buffer, address, length);
   }
 
+  /** The address of a copy of an array. */
+  copyIn({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+    const address = this.reserve(byteLength);
+    new Uint8Array(this.memory.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
+    return address;
+  }
+
   /** Frees every array. */
   clear(): void {
     this.#used = Math.max(this.#used, this.#top);
@@ -60,7 +67,7 @@ export class Heap {
   }
 }
 
-const SMALL_HEAP = 2 ** 26;
+const SMALL_HEAP = 2 ** 23;
 let small: Heap | undefined;
 
 /** Lends a heap for a synchronous job. Small jobs share one, since a new memory costs more than they do. */

@@ -7,15 +7,20 @@ export const FAILED = 32;
 export const HEAP = 33;
 export const KERNEL = 34;
 export const PARTS = 35;
-export const ARGUMENTS = 48;
-export const MAX_ARGUMENTS = 16;
+/** The arguments follow the slots, as float64. */
+const SLOTS = 48;
+const MAX_ARGUMENTS = 16;
 export const MAX_PARTS = 256;
 
 /** The next job usually comes sooner than a sleeping thread would wake. */
 const SPINS = 50_000;
 
 export function createBoard(): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(4 * (ARGUMENTS + MAX_PARTS * MAX_ARGUMENTS)));
+  return new Int32Array(new SharedArrayBuffer(4 * SLOTS + 8 * MAX_PARTS * MAX_ARGUMENTS));
+}
+
+export function argumentsOf(board: Int32Array, part: number): Float64Array {
+  return new Float64Array(board.buffer, 4 * SLOTS + 8 * part * MAX_ARGUMENTS, MAX_ARGUMENTS);
 }
 
 /** Returns once the slot no longer holds `value`. */
@@ -30,8 +35,7 @@ export function runParts(board: Int32Array, kernelsOf: (heap: number) => Kernels
     if (Atomics.compareExchange(board, UNCLAIMED, left, left - 1) !== left) continue;
     try {
       const kernels = kernelsOf(board[HEAP]);
-      const at = ARGUMENTS + (board[PARTS] - left) * MAX_ARGUMENTS;
-      kernels[Object.keys(kernels)[board[KERNEL]] as KernelName](...board.subarray(at, at + MAX_ARGUMENTS));
+      kernels[Object.keys(kernels)[board[KERNEL]] as KernelName](...argumentsOf(board, board[PARTS] - left));
     } catch {
       Atomics.store(board, FAILED, 1);
     }

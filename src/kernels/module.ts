@@ -12,7 +12,12 @@ export type KernelName =
   | "projectRows"
   | "encodeRows"
   | "scanCodes"
-  | "nearestCodes";
+  | "scaleScores"
+  | "nearestCodes"
+  | "meanCosine"
+  | "meanCosines"
+  | "sparseDots"
+  | "topScores";
 
 export type Kernels = Record<KernelName, (...args: number[]) => number>;
 

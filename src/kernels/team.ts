@@ -13,10 +13,11 @@ export class Team {
   readonly size: number;
   readonly #workers: Worker[] = [];
   readonly #heaps: Heap[] = [];
-  readonly #board: Int32Array = jobs.createBoard();
+  readonly #board: Int32Array;
 
   constructor(size: number) {
     this.size = size;
+    this.#board = size > 1 ? jobs.createBoard() : new Int32Array(0);
     for (let i = 1; i < size; i++) {
       const worker = startWorker("team.worker.cjs", { board: this.#board, module: kernelModule() });
       // The other threads take the parts of one that cannot start.
@@ -40,7 +41,7 @@ export class Team {
     board[jobs.KERNEL] = Object.keys(heap.kernels).indexOf(kernel);
     for (let first = 0; first < parts.length; first += jobs.MAX_PARTS) {
       const batch = parts.slice(first, first + jobs.MAX_PARTS);
-      batch.forEach((args, part) => board.set(args, jobs.ARGUMENTS + part * jobs.MAX_ARGUMENTS));
+      batch.forEach((args, part) => jobs.argumentsOf(board, part).set(args));
       board[jobs.PARTS] = batch.length;
       Atomics.store(board, jobs.UNFINISHED, batch.length);
       Atomics.store(board, jobs.UNCLAIMED, batch.length);

@@ -1,5 +1,6 @@
 import { byScore, type Corpus, NO_SCORE, type Scored } from "./corpus.js";
-import { type Probe, resolutionsOf } from "./resolutions.js";
+import type { Probe } from "./probe.js";
+import { resolutionsOf } from "./resolutions.js";
 import { profileOf } from "./term-profile.js";
 
 /**
@@ -16,10 +17,10 @@ export function carriersOf(corpus: Corpus, row: number, probe: Probe): Scored[] 
 
   // The similarity is linear in the row once its lengths are fixed; this is that linear function.
   const gradient = new Float64Array(corpus.dimensions);
+  const weights = probe.weights();
   resolutionsOf(corpus.dimensions).forEach((end, r) => {
     const length = Math.hypot(...sum.subarray(0, end));
-    for (let j = 0; j < end && length > NO_SCORE; j++)
-      gradient[j] += (probe.weights[r] * probe.vector[j]) / length;
+    for (let j = 0; j < end && length > NO_SCORE; j++) gradient[j] += (weights[r] * probe.vector[j]) / length;
   });
   return vectors
     .map((vector, at) => ({

@@ -1,4 +1,5 @@
 import type { Weighting } from "../terms/weighting.js";
+import type { CountRows } from "../terms/word-counter.js";
 
 /** Indices with a count for each. */
 export interface CountList {
@@ -24,10 +25,12 @@ export interface Corpus {
   postings(term: number): CountList;
   /** The terms of a row. */
   counts(row: number): CountList;
+  /** The terms of all rows. */
+  allCounts(): CountRows;
   termVector(term: number): Float32Array;
   rowVector(row: number): Float32Array;
-  /** The codes of all rows, in order. */
-  codes(): Iterable<Uint8Array>;
+  /** One part of the codes of all rows, in order. Both parts come in chunks of the same rows. */
+  codes(part: "heads" | "tails"): Generator<Uint8Array>;
 }
 
 /** A row or a document, with its score. */

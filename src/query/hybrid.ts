@@ -6,9 +6,9 @@
 // lending it their heaviest terms. The top rows then share some of their score with their nearest neighbours.
 import { addBm25 } from "./bm25.js";
 import { byScore, type Corpus, NO_SCORE, type Scored } from "./corpus.js";
-import { Probe, sumOfDirections } from "./resolutions.js";
+import { Probe, similarities, sumOfDirections } from "./probe.js";
 import { SCAN_ERROR, type Scanner } from "./scanner.js";
-import { topScores } from "./select.js";
+import { best, type Estimates, topScores } from "./select.js";
 import { profileOf } from "./term-profile.js";
 
 const LATENT_SHARE = 0.4;
@@ -20,18 +20,19 @@ const FEEDBACK_PULL = 2;
 const LENT_TERMS = 20;
 /** The weight of the lent terms together, beside 1 for the query's own. */
 const LENT_WEIGHT = 1 / 3;
-export const SMOOTHED_ROWS = 100;
+const SMOOTHED_ROWS = 100;
 const NEIGHBOURS = 10;
 const NEIGHBOUR_SHARE = 0.3;
 
-/** A score for every row: roughly for all at once, and exactly for one at a time. */
-export interface Scoring {
-  readonly rough: Float32Array;
-  readonly error: number;
-  readonly exact: (row: number) => number;
-  /** The query's place in the latent space, and each row's keyword score. */
+export interface HybridScoring {
+  /** The query's place in the latent space after feedback, and each row's keyword score as a share of the best. */
   readonly probe: Probe;
   readonly keyword: (row: number) => number;
+  readonly exact: (row: number) => number;
+  /** The best rows, smoothed. */
+  readonly top: Scored[];
+  /** Estimates for all rows, for reading on past the top. */
+  readonly estimates: () => Estimates;
 }
 
 export function scoreHybrid(
@@ -39,19 +40,20 @@ export function scoreHybrid(
   scanner: Scanner,
   counts: ReadonlyMap<number, number>,
   vector: Float32Array,
-): Scoring {
+): HybridScoring {
   const k = corpus.dimensions;
   const words = [...counts.values()].reduce((sum, count) => sum + count, 0);
-  const bm25 = new Float32Array(corpus.owners.length);
-  let best = addBm25(
+  const bm25 = scanner.begin();
+  let highest = addBm25(
     corpus,
     [...counts].map(([term, count]) => [term, count / words]),
     LENGTH_EFFECT,
     bm25,
   );
   let probe = new Probe(vector);
+  const keyword = (row: number): number => bm25[row] / highest;
   const exact = (row: number): number =>
-    LATENT_SHARE * probe.similarity(corpus.rowVector(row)) + ((1 - LATENT_SHARE) * bm25[row]) / best;
+    LATENT_SHARE * probe.similarity(corpus.rowVector(row)) + (1 - LATENT_SHARE) * keyword(row);
 
   const leaders = topScores(bm25, FIRST_PASS, 0)
     .map(({ index }) => ({ index, score: exact(index) }))
@@ -68,12 +70,16 @@ export function scoreHybrid(
       [pull, FEEDBACK_PULL],
     ]),
   );
-  best = Math.max(best, addBm25(corpus, lentTerms(corpus, leaders), LENGTH_EFFECT, bm25));
+  highest = Math.max(highest, addBm25(corpus, lentTerms(corpus, leaders), LENGTH_EFFECT, bm25));
 
-  const rough = scanner.scan(probe);
-  const factor = (1 - LATENT_SHARE) / best;
-  for (let row = 0; row < rough.length; row++) rough[row] = LATENT_SHARE * rough[row] + factor * bm25[row];
-  return { rough, error: LATENT_SHARE * SCAN_ERROR, exact, probe, keyword: (row) => bm25[row] / best };
+  const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / highest };
+  const error = LATENT_SHARE * SCAN_ERROR;
+  const known = new Map<number, number>();
+  const exactOnce = (row: number): number => known.get(row) ?? (known.set(row, exact(row)).get(row) as number);
+  const rough = scanner.scanBest(probe, mix, SMOOTHED_ROWS, exactOnce);
+  const top = best({ rough, error, exact: exactOnce }, NO_SCORE, SMOOTHED_ROWS);
+  const estimates = (): Estimates => ({ rough: scanner.scan(probe, mix), error, exact });
+  return { probe, keyword, exact, estimates, top: smooth(corpus, top) };
 }
 
 /** The heaviest terms of the leading rows. */
@@ -89,15 +95,18 @@ function lentTerms(corpus: Corpus, leaders: readonly Scored[]): [term: number, w
 }
 
 /** Relevant rows resemble each other. Scores are only averaged among these rows, so they all stay above the rest. */
-export function smooth(corpus: Corpus, top: readonly Scored[]): Scored[] {
-  const probes = top.map(({ index }) => new Probe(corpus.rowVector(index)));
-  const likeness = top.map(() => new Float32Array(top.length));
-  for (let i = 0; i < top.length; i++) {
-    for (let j = 0; j < i; j++) likeness[i][j] = likeness[j][i] = probes[i].similarity(probes[j].vector);
-  }
+function smooth(corpus: Corpus, top: readonly Scored[]): Scored[] {
+  const likeness = similarities(
+    top.map(({ index }) => corpus.rowVector(index)),
+    corpus.dimensions,
+  );
   const smoothed = top.map(({ index, score }, i) => {
     let [sum, weights] = [0, 0];
-    for (const neighbour of topScores(likeness[i], NEIGHBOURS, NO_SCORE)) {
+    for (const neighbour of topScores(
+      likeness.subarray(i * top.length, (i + 1) * top.length),
+      NEIGHBOURS,
+      NO_SCORE,
+    )) {
       sum += neighbour.score * top[neighbour.index].score;
       weights += neighbour.score;
     }

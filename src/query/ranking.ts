@@ -1,10 +1,10 @@
 import { addBm25, LENGTH_EFFECT } from "./bm25.js";
 import { byScore, type Corpus, NO_SCORE, type Scored } from "./corpus.js";
-import { scoreHybrid, type Scoring, smooth, SMOOTHED_ROWS } from "./hybrid.js";
+import { type HybridScoring, scoreHybrid } from "./hybrid.js";
 import { projectCounts } from "./projection.js";
-import { PLAIN, Probe } from "./resolutions.js";
+import { Probe } from "./probe.js";
 import { SCAN_ERROR, type Scanner } from "./scanner.js";
-import { refine } from "./select.js";
+import { type Estimates, refine } from "./select.js";
 
 export const MODES = ["hybrid", "semantic", "keyword"] as const;
 export type Mode = (typeof MODES)[number];
@@ -21,46 +21,45 @@ export interface Request {
   readonly expected: number;
 }
 
-export interface Ranking extends Pick<Scoring, "probe" | "keyword"> {
+export interface Ranking {
+  /** The query's place in the latent space, and each row's keyword score. Valid until the scanner's next query. */
+  readonly probe: Probe;
+  readonly keyword: (row: number) => number;
   /** Rows with a positive score, best first. Worked out as they are read. */
   readonly rows: Iterable<Scored>;
 }
 
 export function rank(corpus: Corpus, scanner: Scanner, request: Request): Ranking {
-  const scoring = score(corpus, scanner, request);
-  return { probe: scoring.probe, keyword: scoring.keyword, rows: order(corpus, scoring, request) };
-}
-
-function score(corpus: Corpus, scanner: Scanner, { counts, mode }: Request): Scoring {
+  const { counts, mode } = request;
   const vector = projectCounts(counts, corpus);
-  if (mode === "hybrid") return scoreHybrid(corpus, scanner, counts, vector);
-  let bm25: Float32Array | undefined;
-  const keywords = (): Float32Array => {
-    if (!bm25) addBm25(corpus, counts, LENGTH_EFFECT, (bm25 = new Float32Array(corpus.owners.length)));
-    return bm25;
-  };
-  const keyword = (row: number): number => keywords()[row];
-  const probe = new Probe(vector, PLAIN);
-  if (mode === "keyword") return { rough: keywords(), error: 0, exact: keyword, probe, keyword };
-  const exact = (row: number): number => probe.similarity(corpus.rowVector(row));
-  return { rough: scanner.scan(probe), error: SCAN_ERROR, exact, probe, keyword };
+  if (mode === "hybrid") {
+    const scoring = scoreHybrid(corpus, scanner, counts, vector);
+    return { probe: scoring.probe, keyword: scoring.keyword, rows: hybridRows(scoring, request) };
+  }
+  const bm25 = scanner.begin();
+  addBm25(corpus, counts, LENGTH_EFFECT, bm25);
+  const keyword = (row: number): number => bm25[row];
+  const probe = new Probe(vector, "plain");
+  const cosine = (row: number): number => probe.similarity(corpus.rowVector(row));
+  const rows =
+    mode === "keyword"
+      ? allowedRows({ rough: bm25, error: 0, exact: keyword }, 0, request)
+      : allowedRows({ rough: scanner.scan(probe), error: SCAN_ERROR, exact: cosine }, NO_SCORE, request);
+  return { probe, keyword, rows };
 }
 
-function* order(corpus: Corpus, { rough, exact, error }: Scoring, request: Request): Generator<Scored> {
-  const { mode, allows, expected } = request;
-  const floor = mode === "keyword" ? 0 : NO_SCORE;
-  if (mode === "hybrid") {
-    const top: Scored[] = [];
-    for (const scored of refine(rough, exact, { error, floor, expected: SMOOTHED_ROWS })) {
-      if (top.push(scored) === SMOOTHED_ROWS) break;
-    }
-    for (const scored of pin(smooth(corpus, top), request.pinned, exact)) {
-      rough[scored.index] = 0;
-      if (allows?.(scored.index) ?? true) yield scored;
-    }
-  }
+function allowedRows(estimates: Estimates, floor: number, { allows, expected }: Request): Iterable<Scored> {
+  const { rough } = estimates;
   if (allows) for (let row = 0; row < rough.length; row++) if (rough[row] > 0 && !allows(row)) rough[row] = 0;
-  yield* refine(rough, exact, { error, floor, expected });
+  return refine(estimates, floor, expected);
+}
+
+function* hybridRows(scoring: HybridScoring, request: Request): Generator<Scored> {
+  const top = pin(scoring.top, request.pinned, scoring.exact);
+  yield* top.filter(({ index }) => request.allows?.(index) ?? true);
+  const estimates = scoring.estimates();
+  for (const { index } of top) estimates.rough[index] = 0;
+  yield* allowedRows(estimates, NO_SCORE, request);
 }
 
 /** Lifts the pinned rows into the gap between the best other score and 1, keeping their order. */

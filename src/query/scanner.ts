@@ -1,89 +1,141 @@
-import { Heap, withHeap } from "../kernels/heap.js";
+import { Heap } from "../kernels/heap.js";
+import { ranges, Team } from "../kernels/team.js";
 import type { Corpus } from "./corpus.js";
-import { codeEnds, codeSize, type Probe, resolutionsOf } from "./resolutions.js";
+import { pack, type Probe } from "./probe.js";
+import { codeEnds, codeSizes } from "./resolutions.js";
+import { topScores } from "./select.js";
 
 /** How far a scanned similarity may be from the exact one: about five standard deviations of the rounding. */
 export const SCAN_ERROR = 0.005;
-/** The largest entry of a probe. Sums of 1,024 products with int8 stay within int32. */
-const PROBE_RANGE = 16_000;
-const CHUNK_BYTES = 2 ** 20;
+/** Reading one exact vector takes as long as streaming this many bytes of codes. */
+const EXACT_READ_BYTES = 6000;
 
-/** Compares a vector with every row's code. The first scan streams the codes; a second keeps them in memory. */
-export class Scanner {
-  readonly #corpus: Corpus;
-  #scans: number = 0;
-  #resident: { heap: Heap; codes: Uint8Array; probe: Uint8Array; scores: Float32Array } | undefined;
+const THREADED_ROWS = 100_000;
 
-  constructor(corpus: Corpus) {
-    this.#corpus = corpus;
-  }
+type Part = "heads" | "tails";
 
-  /** The rough similarity of each row. The array is the caller's until the next scan. */
-  scan(probe: Probe): Float32Array {
-    const corpus = this.#corpus;
-    const [rows, ends, size] = [
-      corpus.owners.length,
-      codeEnds(corpus.dimensions),
-      codeSize(corpus.dimensions),
-    ];
-    if (probe.isZero) return new Float32Array(rows);
-    if (this.#scans++ === 0) return this.#stream(probe);
-    if (!this.#resident) {
-      const heap = new Heap(rows * (size + 4) + 2 * size);
-      const codes = heap.allocate(Uint8Array, rows * size);
-      let at = 0;
-      for (const chunk of corpus.codes()) {
-        codes.set(chunk, at);
-        at += chunk.length;
-      }
-      this.#resident = {
-        heap,
-        codes,
-        probe: heap.allocate(Uint8Array, 2 * size),
-        scores: heap.allocate(Float32Array, rows),
-      };
-    }
-    const { heap, codes, probe: packed, scores } = this.#resident;
-    pack(probe, packed);
-    heap.kernels.scanCodes(codes.byteOffset, 0, rows, ...ends, packed.byteOffset, scores.byteOffset);
-    return scores;
-  }
-
-  #stream(probe: Probe): Float32Array {
-    const corpus = this.#corpus;
-    const [ends, size] = [codeEnds(corpus.dimensions), codeSize(corpus.dimensions)];
-    const scores = new Float32Array(corpus.owners.length);
-    withHeap(2 * CHUNK_BYTES, (heap) => {
-      const [codes, packed] = [heap.allocate(Uint8Array, CHUNK_BYTES), heap.allocate(Uint8Array, 2 * size)];
-      const part = heap.allocate(Float32Array, Math.floor(CHUNK_BYTES / size));
-      pack(probe, packed);
-      let done = 0;
-      for (const chunk of corpus.codes()) {
-        codes.set(chunk);
-        heap.kernels.scanCodes(
-          codes.byteOffset,
-          0,
-          chunk.length / size,
-          ...ends,
-          packed.byteOffset,
-          part.byteOffset,
-        );
-        scores.set(part.subarray(0, chunk.length / size), done);
-        done += chunk.length / size;
-      }
-    });
-    return scores;
-  }
+/** What a scan gives for a row: latent · similarity + keyword · its keyword score. */
+export interface Mix {
+  readonly latent: number;
+  readonly keyword: number;
 }
 
-/** Lays a probe out for the kernel: int16 segments padded as a code's are, then the four weights. */
-function pack({ vector, weights }: Probe, { buffer, byteOffset }: Uint8Array): void {
-  const [sizes, ends] = [resolutionsOf(vector.length), codeEnds(vector.length)];
-  const scale = PROBE_RANGE / vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0);
-  const entries = new Int16Array(buffer, byteOffset, ends[3]);
-  sizes.forEach((end, r) => {
-    const start = sizes[r - 1] ?? 0;
-    for (let j = start; j < end; j++) entries[(ends[r - 1] ?? 0) + j - start] = Math.round(vector[j] * scale);
-  });
-  new Float32Array(buffer, byteOffset + 2 * ends[3], 4).set(weights.map((weight) => weight / scale));
+/**
+ * Compares a vector with every row's code. Its arrays serve one query at a time. The first query streams the
+ * codes through one block's room, which is all that a one-off search needs; later ones keep them in memory.
+ */
+export class Scanner {
+  readonly #corpus: Corpus;
+  readonly #heap: Heap;
+  readonly #keyword: Float32Array;
+  readonly #scores: Float32Array;
+  readonly #probe: Uint8Array;
+  readonly #parts: Record<Part,
+    { readonly size: number; readonly bytes: Uint8Array; loaded: boolean }
+  >;
+  readonly #ends: readonly number[];
+  readonly #threads: number;
+  #team: Team = new Team(1);
+  #queries: number = 0;
+
+  constructor(corpus: Corpus, threads: number) {
+    const rows = corpus.owners.length;
+    const { head, tail } = codeSizes(corpus.dimensions);
+    const heap = (this.#heap = new Heap(rows * (head + tail + 8) + 2 * (head + tail)));
+    this.#corpus = corpus;
+    this.#threads = threads;
+    this.#ends = codeEnds(corpus.dimensions);
+    this.#keyword = heap.allocate(Float32Array, rows);
+    this.#scores = heap.allocate(Float32Array, rows);
+    this.#probe = heap.allocate(Uint8Array, 2 * (head + tail));
+    const [heads, tails] = [head, tail].map((size) => ({
+      size,
+      bytes: heap.allocate(Uint8Array, rows * size),
+      loaded: false,
+    }));
+    this.#parts = { heads, tails };
+  }
+
+  /** Starts a query, and returns its keyword scores, all zero. */
+  begin(): Float32Array {
+    if (++this.#queries === 2 && this.#scores.length >= THREADED_ROWS) this.#team = new Team(this.#threads);
+    return this.#keyword.fill(0);
+  }
+
+  /** Each row's rough score. */
+  scan(probe: Probe, mix: Mix = { latent: 1, keyword: 0 }): Float32Array {
+    pack(probe, mix.latent, this.#probe);
+    return this.#pass(mix, "tails", -Infinity);
+  }
+
+  /**
+   * Rough scores for the rows that may be among the best `count`, and upper bounds for the others. Rows are
+   * ruled out by their keyword score alone, then by the heads of their codes, and only the rest need their tails.
+   */
+  scanBest(probe: Probe, mix: Mix, count: number, exact: (row: number) => number): Float32Array {
+    const scores = this.#scores;
+    const resident = this.#queries > 1;
+    const scanned = (row: number): number => {
+      this.#load("heads");
+      this.#load("tails");
+      this.#heap.kernels.scanCodes(...this.#arguments(row, row, 1, mix, "tails"), -Infinity);
+      return scores[row] - mix.latent * SCAN_ERROR;
+    };
+    pack(probe, mix.latent, this.#probe);
+    this.#heap.kernels.scaleScores(this.#keyword.byteOffset, scores.length, mix.keyword, mix.latent, scores.byteOffset);
+    let floor = 0;
+    for (const part of ["heads", "tails"] as const) {
+      // The rows with the highest bounds show what the best reach at least.
+      const reached = topScores(scores, Math.round(1.25 * count), 0).map(({ index }) => (resident ? scanned : exact)(index));
+      floor = Math.max(floor, (reached.sort((a, b) => b - a)[count - 1] ?? 0) - 2 * mix.latent * SCAN_ERROR);
+      // A one-off query does not read a part if the exact vectors of the rows that are left are less to read.
+      const worth = Math.ceil((scores.length * this.#parts[part].size) / EXACT_READ_BYTES);
+      if (!resident && topScores(scores, worth, floor).length < worth) break;
+      this.#pass(mix, part, floor);
+    }
+    return scores;
+  }
+
+  close(): void {
+    this.#team.close();
+  }
+
+  /** Scores the rows that are above the floor, from their codes up to and including one part. */
+  #pass(mix: Mix, last: Part, floor: number): Float32Array {
+    const { heads, tails } = this.#parts;
+    if (this.#queries > 1) {
+      this.#load("heads");
+      this.#load(last);
+      const parts = ranges(this.#scores.length, 8 * this.#team.size, 16);
+      this.#team.run(this.#heap, "scanCodes", parts.map(([from, to]) => [...this.#arguments(from, from, to - from, mix, last), floor]));
+      return this.#scores;
+    }
+    const tailChunks = this.#corpus.codes("tails");
+    let done = 0;
+    for (const chunk of this.#corpus.codes("heads")) {
+      heads.bytes.set(chunk);
+      if (last === "tails" && tails.size > 0) tails.bytes.set(tailChunks.next().value as Uint8Array);
+      this.#heap.kernels.scanCodes(...this.#arguments(0, done, chunk.length / heads.size, mix, last), floor);
+      done += chunk.length / heads.size;
+    }
+    return this.#scores;
+  }
+
+  /** The kernel's arguments for `count` rows from `row` on, whose codes are in memory from `slot` on. */
+  #arguments(slot: number, row: number, count: number, mix: Mix, last: Part): number[] {
+    const [heads, tails] = [this.#parts.heads, this.#parts.tails].map(({ bytes, size }) => bytes.byteOffset + slot * size);
+    const arrays = [this.#keyword.byteOffset + 4 * row, this.#scores.byteOffset + 4 * row];
+    return [heads, last === "tails" ? tails : 0, count, ...this.#ends, this.#probe.byteOffset, mix.keyword, ...arrays];
+  }
+
+  #load(name: Part): void {
+    const part = this.#parts[name];
+    if (part.loaded) return;
+    let at = 0;
+    for (const chunk of this.#corpus.codes(name)) {
+      part.bytes.set(chunk, at);
+      at += chunk.length;
+    }
+    part.loaded = true;
+  }
 }

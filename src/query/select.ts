@@ -1,37 +1,45 @@
+import { withHeap } from "../kernels/heap.js";
 import { byScore, type Scored } from "./corpus.js";
 
-/** The `count` highest scores above `floor`, best first, in one pass. */
+/** The `count` highest scores above `floor`, which is not negative. Best first; equals in order. */
 export function topScores(scores: Float32Array, count: number, floor: number): Scored[] {
-  const kept: Scored[] = [];
-  const cut = (): void => {
-    kept.sort(byScore).length = Math.min(kept.length, count);
-  };
-  for (let index = 0; index < scores.length; index++) {
-    if (scores[index] <= floor) continue;
-    if (kept.push({ index, score: scores[index] }) < 2 * count) continue;
-    cut();
-    floor = kept[count - 1].score;
-  }
-  cut();
-  return kept;
+  const wanted = Math.min(count, scores.length);
+  if (wanted === 0) return [];
+  return withHeap(scores.byteLength + 8 * wanted, (heap) => {
+    const address = heap.copyIn(scores);
+    const keys = heap.allocate(Int32Array, 2 * wanted);
+    const values = new Float32Array(keys.buffer, keys.byteOffset, keys.length);
+    heap.kernels.topScores(address, scores.length, floor, wanted, keys.byteOffset);
+    const top: Scored[] = [];
+    for (let at = 0; at < keys.length && keys[at + 1] !== 0; at += 2)
+      top.push({ index: ~keys[at], score: values[at + 1] });
+    return top;
+  });
+}
+
+/** Scores that are cheap to have for all, and exact ones. An exact score is at most `error` above its rough one. */
+export interface Estimates {
+  readonly rough: Float32Array;
+  readonly error: number;
+  readonly exact: (index: number) => number;
 }
 
 /**
- * Yields indices by their exact score, best first, given rough scores that are off by at most `error`.
- * Only those near the top of what is consumed are scored exactly. `expected` is how many will be.
+ * Yields the indices whose exact score is above `floor`, best first. Only those that could be among the ones
+ * consumed are scored exactly. `expected` is how many will probably be.
  */
 export function* refine(
-  rough: Float32Array,
-  exact: (index: number) => number,
-  { error, floor, expected }: { error: number; floor: number; expected: number },
+  { rough, error, exact }: Estimates,
+  floor: number,
+  expected: number,
 ): Generator<Scored> {
   // Scored exactly but not yet yielded, worst first.
   const waiting: Scored[] = [];
-  for (let done = 0, count = 2 * expected + 16; ; count *= 8) {
+  for (let done = 0, count = 4 * expected + 16; ; count *= 8) {
     const candidates = topScores(rough, count, Math.max(0, floor - error));
     for (; done < candidates.length; done++) {
       const { index, score } = candidates[done];
-      while (waiting.length > 0 && (waiting.at(-1) as Scored).score >= score + error)
+      while (waiting.length > 0 && waiting[waiting.length - 1].score >= score + error)
         yield waiting.pop() as Scored;
       const scored = { index, score: exact(index) };
       if (scored.score > floor) waiting.splice(placeOf(waiting, scored), 0, scored);
@@ -41,9 +49,16 @@ export function* refine(
   yield* waiting.reverse();
 }
 
+/** The first `count` of `refine`. */
+export function best(estimates: Estimates, floor: number, count: number): Scored[] {
+  const top: Scored[] = [];
+  for (const scored of refine(estimates, floor, count)) if (top.push(scored) === count) break;
+  return top;
+}
+
 function placeOf(worstFirst: readonly Scored[], scored: Scored): number {
-  let [low, high] = [0, worstFirst.length];
-  while (low < high) {
+  let low = 0;
+  for (let high = worstFirst.length; low < high;) {
     const middle = (low + high) >> 1;
     if (byScore(worstFirst[middle], scored) > 0) low = middle + 1;
     else high = middle;

@@ -1,8 +1,9 @@
 import type { Analyser } from "../text/analyser.js";
-import { spelling } from "../text/folding.js";
-import { Splitter } from "../text/splitter.js";
+import { NOT_ASCII, spelling } from "../text/folding.js";
+import { Splitter, stretchesAround } from "../text/splitter.js";
 
 const LENGTH = 220;
+const SHORT = 1000;
 const ELLIPSIS = "…";
 
 export interface Snippet {
@@ -26,12 +27,7 @@ interface Match {
 
 /** The stretch of a text that holds the most weight of distinct marked terms. */
 export function makeSnippet(text: string, marks: Marks, analyser: Analyser): Snippet {
-  const matches: Match[] = [];
-  for (const splitter = new Splitter(text); marks.size > 0 && splitter.next();) {
-    const { start, end } = splitter;
-    const mark = marks.get(analyser.bare(spelling(text.slice(start, end))));
-    if (mark) matches.push({ start, end, ...mark });
-  }
+  const matches = marks.size > 0 ? findMarks(text, marks, analyser) : [];
   const chosen = richestRun(matches);
   const first = Math.max(0, text.search(/\S/));
   const [from, to] = chosen.length > 0 ? [chosen[0].start, (chosen.at(-1) as Match).end] : [first, first];
@@ -49,6 +45,21 @@ export function makeSnippet(text: string, marks: Marks, analyser: Analyser): Sni
   }
   snippet = (snippet + text.slice(done, end).replace(/\s+/g, " ")).trimEnd().toWellFormed();
   return { snippet: /\S/.test(text.slice(end)) ? snippet + ELLIPSIS : snippet, highlights, offset: from };
+}
+
+function findMarks(text: string, marks: Marks, analyser: Analyser): Match[] {
+  // Of a long ASCII text, only the stretches that hold the letters of a mark need to be split.
+  const letters = [...marks.keys()].flatMap((word) => /^[a-z0-9]+/.exec(word) ?? []);
+  const stretches = text.length < SHORT || NOT_ASCII.test(text) ? [[0, text.length]] : stretchesAround(text, new RegExp(`(${letters.join("|")})`, "gi"));
+  const matches: Match[] = [];
+  for (const [from, to] of stretches) {
+    for (const splitter = new Splitter(text.slice(from, to)); splitter.next();) {
+      const [start, end] = [from + splitter.start, from + splitter.end];
+      const mark = marks.get(analyser.bare(spelling(text.slice(start, end))));
+      if (mark) matches.push({ start, end, ...mark });
+    }
+  }
+  return matches;
 }
 
 function richestRun(matches: readonly Match[]): Match[] {

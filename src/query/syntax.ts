@@ -1,6 +1,6 @@
-import { UNSPACED_LETTER } from "../text/characters.js";
-import { fold, spelling } from "../text/folding.js";
-import { Splitter } from "../text/splitter.js";
+import { isUnspaced } from "../text/characters.js";
+import { fold, NOT_ASCII, spelling } from "../text/folding.js";
+import { Splitter, stretchesAround } from "../text/splitter.js";
 
 export interface ParsedQuery {
   /** What is ranked by: the query without its exclusions. */
@@ -11,15 +11,15 @@ export interface ParsedQuery {
   readonly exclusions: readonly string[];
 }
 
-/** A quoted phrase, perhaps behind a minus; or a minus at the start of a word. */
-const OPERATOR = /(?<![^\s(,;])(-?)["“„«]([^"“”„«»]*)["”“»](?![\p{L}\p{N}])|(?<!\S)-(\p{L}\S*)/gu;
-
 /** Finds "phrases" and -exclusions. Anything else, a stray quote included, is plain text. */
 export function parseQuery(query: string): ParsedQuery {
   const phrases: string[] = [];
   const exclusions: string[] = [];
+  if (!/[-"“”»]/.test(query)) return { text: query, phrases, exclusions };
+  // A quoted phrase, perhaps behind a minus; or a minus at the start of a word.
+  const operator = /(?<![^\s(,;])(-?)["“„«]([^"“”„«»]*)["”“»](?![\p{L}\p{N}])|(?<!\S)-(\p{L}\S*)/gu;
   const text = query.replace(
-    OPERATOR,
+    operator,
     (_, minus: string, phrase: string | undefined, word: string | undefined) => {
       const words = phrase ?? (word as string);
       const required = phrase !== undefined && minus === "";
@@ -34,11 +34,24 @@ export function parseQuery(query: string): ParsedQuery {
  * A text's words as phrases are compared: folded, with one space between them. Characters of scripts that are
  * written without spaces stand alone, since a phrase may be split otherwise than the text around it.
  */
-export function phraseForm(text: string): string {
+function phraseForm(text: string): string {
   let form = " ";
   for (const splitter = new Splitter(text); splitter.next();) {
     const word = fold(spelling(text.slice(splitter.start, splitter.end)));
-    form += `${(UNSPACED_LETTER.test(word) ? [...word].join(" ") : word).replaceAll("'", " ")} `;
+    form += `${(isUnspaced(word) ? [...word].join(" ") : word).replaceAll("'", " ")} `;
   }
   return form;
+}
+
+/** A test of whether a text holds a phrase, whatever its case, accents and punctuation. */
+export function phraseMatcher(phrase: string): (text: string) => boolean {
+  const form = phraseForm(phrase);
+  const words = form.split(/[^a-z0-9]+/).filter(Boolean);
+  // In ASCII text the phrase can only be where this pattern is, so the rest need not be split.
+  const likely = words.length > 0 && words.length < 100 ? new RegExp(`(?=(${words.join("[^a-z0-9]+")}))`, "gi") : undefined;
+  return (text) => {
+    if (!likely) return phraseForm(text).includes(form);
+    for (const [from, to] of stretchesAround(text, likely)) if (phraseForm(text.slice(from, to)).includes(form)) return true;
+    return NOT_ASCII.test(text) && phraseForm(text).includes(form);
+  };
 }

@@ -3,23 +3,26 @@ import type { Statement } from "better-sqlite3";
 import type { Connection } from "./connection.js";
 import { damaged } from "./failures.js";
 
-export type BlockKind =
-  | "state"
-  | "terms"
-  | "lookup"
-  | "weights"
-  | "postings"
-  | "counts"
-  | "owners"
-  | "lengths"
-  | "spans"
-  | "term-vectors"
-  | "row-vectors"
-  | "row-codes";
+const KINDS = [
+  "state",
+  "terms",
+  "lookup",
+  "weights",
+  "postings",
+  "counts",
+  "owners",
+  "lengths",
+  "spans",
+  "term-vectors",
+  "row-vectors",
+  "code-heads",
+  "code-tails",
+] as const;
+export type BlockKind = (typeof KINDS)[number];
 
 /** The checksum covers a block's name too, so a block found under the wrong name counts as damage. */
-function checksum(kind: string, number: number, data: Uint8Array): number {
-  return (crc32(data) ^ crc32(`${kind} ${number}`)) >>> 0;
+function checksum(kind: BlockKind, number: number, data: Uint8Array): number {
+  return (crc32(data) ^ (16 * number + KINDS.indexOf(kind))) >>> 0;
 }
 
 export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {

@@ -5,7 +5,7 @@ import { connect, type Connection, holdsIndex, IN_MEMORY } from "./connection.js
 import { damaged, explain } from "./failures.js";
 
 /** Reads an index in transactions, and makes a new `View` of it whenever it has changed. */
-export class Reader<View> {
+export class Reader<View extends { close(): void }> {
   readonly #path: string;
   readonly #makeView: (db: Connection, blocks: Blocks) => View;
   #open: { db: Connection; inode: number; version: Statement<[], number> } | undefined;
@@ -22,6 +22,8 @@ export class Reader<View> {
     if (this.#open?.inode !== inode) this.close();
     if (inode !== undefined && !this.#open) {
       const db = connect(this.#path);
+      // Snapshots keep what they reuse. A large page cache would only be fresh memory to fault in.
+      db.pragma("cache_size = 256");
       this.#open = { db, inode, version: db.prepare<[], number>("PRAGMA data_version").pluck() };
     }
     return this.#open?.db;
@@ -36,6 +38,7 @@ export class Reader<View> {
       db.exec("BEGIN");
       const version = this.#open?.version.get() as number;
       if (this.#seen?.version !== version) {
+        this.forget();
         const view = holdsIndex(db, this.#path) ? this.#makeView(db, new Blocks(db, this.#path)) : undefined;
         this.#seen = { version, view };
       }
@@ -49,12 +52,14 @@ export class Reader<View> {
 
   /** SQLite reports only the commits of other connections, so one made on this connection must be told. */
   forget(): void {
+    this.#seen?.view?.close();
     this.#seen = undefined;
   }
 
   close(): void {
     this.#open?.db.close();
-    this.#open = this.#seen = undefined;
+    this.#open = undefined;
+    this.forget();
   }
 }
 

@@ -30,8 +30,8 @@ export interface Model {
   readonly squaredNorm: number;
   /** Null before the first fit. */
   readonly convergence: Convergence | null;
-  /** The bytes of one row's compact vector. */
-  readonly codeSize: number;
+  /** The bytes in the two parts of a row's compact vector. */
+  readonly codeSizes: { readonly head: number; readonly tail: number };
   /** The blocks that the postings are spread over. */
   readonly buckets: number;
 }

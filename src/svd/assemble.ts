@@ -18,7 +18,11 @@ export function assemble(
 ): Vectors {
   const { count, wide, withU, room } = shape;
   const { width, type } = precision;
-  const matrix = (rows: number, values: Floats = new type(rows * count)): DenseMatrix<Floats> => ({ rows, columns: count, values: values.subarray(0, rows * count) });
+  const matrix = (rows: number, values: Floats = new type(rows * count)): DenseMatrix<Floats> => ({
+    rows,
+    columns: count,
+    values: values.subarray(0, rows * count),
+  });
   const u = matrix(withU ? (wide ? short : long) : 0);
   const v = matrix(wide ? long : short, room);
   const residuals: number[] = [];

@@ -20,7 +20,11 @@ export function filterPays(short: number, entries: number, count: number): boole
  * spectrum (Golub and Meurant): a Ritz value stands for as many eigenvalues as its vector's share in the
  * random first panel says.
  */
-export function chooseShift(values: Float64Array, vectors: DenseMatrix, { short, width, count }: { short: number; width: number; count: number }): number | undefined {
+export function chooseShift(
+  values: Float64Array,
+  vectors: DenseMatrix,
+  { short, width, count }: { short: number; width: number; count: number },
+): number | undefined {
   let above = 0;
   const shift = values.find((_, j) => {
     for (let i = 0; i < width; i++) above += (short / width) * vectors.values[i * vectors.columns + j] ** 2;

@@ -58,7 +58,11 @@ export class GramLanczos implements Factorisation {
     for (let step = 0; step < SURVEY_STEPS; step++) this.grow();
     const system = new Eigensystem(this.#projected, this.size, this.#heap, this.#problem.team);
     const vectors = system.vectors(this.size);
-    const shift = chooseShift(system.values, vectors, { short: this.#problem.short, width: basis.width, count });
+    const shift = chooseShift(system.values, vectors, {
+      short: this.#problem.short,
+      width: basis.width,
+      count,
+    });
     if (shift === undefined) return;
     this.#shift = shift;
     this.#projected.values.fill(0, 0, (this.size + basis.width) * this.capacity);
@@ -110,7 +114,9 @@ export class GramLanczos implements Factorisation {
     const power = this.#shift === undefined ? 1 : 2;
     return {
       values: values.map(Math.sqrt),
-      residuals: columnNorms(coupling).map((norm, j) => (norm <= noise || system.values[j] <= noise ? 0 : norm / values[j] ** power)),
+      residuals: columnNorms(coupling).map((norm, j) =>
+        norm <= noise || system.values[j] <= noise ? 0 : norm / values[j] ** power,
+      ),
     };
   }
 

@@ -79,13 +79,17 @@ export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Pr
   }
   const operator = toOperator(matrix);
   const short = Math.min(operator.rows, operator.columns);
-  if (options.rightVectors && options.rightVectors.length < operator.columns * Math.min(short, options.dimensions)) {
+  if (
+    options.rightVectors &&
+    options.rightVectors.length < operator.columns * Math.min(short, options.dimensions)
+  ) {
     throw new LatentError("INVALID_OPTION", "rightVectors needs room for columns × dimensions entries.");
   }
   const attempts: Attempt[] = [];
   if (short > SMALL) {
     if (tolerance >= 1e-4 && options.precision !== "double") {
-      if (filterPays(short, operator.entries, options.dimensions)) attempts.push({ method: "lanczos", precision: SINGLE, filtered: true });
+      if (filterPays(short, operator.entries, options.dimensions))
+        attempts.push({ method: "lanczos", precision: SINGLE, filtered: true });
       attempts.push({ method: "lanczos", precision: SINGLE });
     }
     attempts.push({ method: "lanczos", precision: DOUBLE });
@@ -139,7 +143,12 @@ async function solve(
     const count = values.subarray(0, wanted).filter((value) => value > ZERO * values[0]).length;
     if (count === 0) return empty;
 
-    const shape = { count, wide: rows < columns, withU: options.leftVectors !== false, room: options.rightVectors };
+    const shape = {
+      count,
+      wide: rows < columns,
+      withU: options.leftVectors !== false,
+      room: options.rightVectors,
+    };
     const { u, v, residuals } = assemble(krylov.triplets(count), problem, shape);
     const allowed = (j: number): number =>
       gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);

@@ -27,15 +27,17 @@ export function wordOf({ term, spellings }: TermEntry): string {
 }
 
 /** One letter, a number, an ordinal, or a scrap of kana: findable by keyword, but with no meaning of its own. */
-const SCRAP = /^(?:\P{L}*|\d+(?:st|nd|rd|th)|\P{sc=Han}\p{M}*|\p{sc=Hiragana}{2,3})$/u;
+function isScrap(word: string): boolean {
+  return /^(?:\P{L}*|\d+(?:st|nd|rd|th)|\P{sc=Han}\p{M}*|\p{sc=Hiragana}{2,3})$/u.test(word);
+}
 
 /** Whether a term may take part in the SVD. Without a language, only the user's stop words are kept out. */
 export function carriesMeaning(entry: TermEntry, language: string): boolean {
-  return !isStopTerm(entry.term) && (language === "none" || !SCRAP.test(wordOf(entry)));
+  return !isStopTerm(entry.term) && (language === "none" || !isScrap(wordOf(entry)));
 }
 
 /** Whether a term reads as a word in a list. A lone Chinese character is as often a piece of one. */
 export function isReadable(entry: TermEntry): boolean {
   const word = wordOf(entry);
-  return !SCRAP.test(word) && !/^\p{sc=Han}$/u.test(word);
+  return !isScrap(word) && !/^\p{sc=Han}$/u.test(word);
 }

@@ -41,7 +41,12 @@ export class WordCounter {
     }
     const columnIndices = this.#words.slice(0, this.#size);
     for (let at = 0; at < columnIndices.length; at++) this.#places[columnIndices[at]] = 0;
-    return { newWords: this.#table.takeNew(), rowStarts, columnIndices, values: this.#counts.slice(0, this.#size) };
+    return {
+      newWords: this.#table.takeNew(),
+      rowStarts,
+      columnIndices,
+      values: this.#counts.slice(0, this.#size),
+    };
   }
 
   /**
@@ -75,7 +80,7 @@ export class WordCounter {
     let end = start;
     while (CODES[this.#characters[end]] !== PARTS_WORDS) end++;
     const stretch = text.slice(start, end);
-    for (const splitter = new Splitter(stretch); splitter.next(); ) {
+    for (const splitter = new Splitter(stretch); splitter.next();) {
       this.#tally(this.#table.numberOf(stretch, splitter.start, splitter.end), rowStart);
     }
     return end;

@@ -7,7 +7,9 @@ const SLOT = 3;
 /** A copy with room for at least `length` entries, if the array has too few. */
 export function withRoom<Values extends Uint16Array | Uint32Array>(values: Values, length: number): Values {
   if (length <= values.length) return values;
-  const larger = new (values.constructor as new (length: number) => Values)(Math.max(length, 2 * values.length));
+  const larger = new (values.constructor as new (length: number) => Values)(
+    Math.max(length, 2 * values.length),
+  );
   larger.set(values);
   return larger;
 }

@@ -1,6 +1,7 @@
 import { APOSTROPHE, classAt, LETTER, MARK, UNSPACED } from "./characters.js";
 import { wordEnds } from "./unspaced.js";
 
+const SPACE = 0x20;
 const PLUS = 0x2b;
 const SHARP = 0x23;
 
@@ -54,4 +55,20 @@ function signLength(text: string, letter: number): number {
   if ((sign !== SHARP && sign !== PLUS) || !/[a-z]/i.test(text[letter])) return 0;
   if (sign === SHARP) return 1;
   return text.charCodeAt(letter + 2) === PLUS ? 2 : 0;
+}
+
+/**
+ * For each place where a global pattern matches, the stretch from the space before it to the space after its
+ * first group. A stretch splits into the same words by itself as it does within the text.
+ */
+export function* stretchesAround(text: string, pattern: RegExp): Generator<[from: number, to: number]> {
+  pattern.lastIndex = 0;
+  for (let found; (found = pattern.exec(text)); ) {
+    let [from, to, next] = [found.index, found.index + found[1].length, found.index];
+    while (from > 0 && text.charCodeAt(from - 1) > SPACE) from--;
+    while (text.charCodeAt(next) > SPACE) next++;
+    while (text.charCodeAt(to) > SPACE) to++;
+    yield [from, to];
+    pattern.lastIndex = next + 1;
+  }
 }

@@ -1,37 +1,36 @@
 import { createRequire } from "node:module";
+import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
 
 export type Stemmer = (word: string) => string;
 
-type PorterStep = `step${"1a" | "1b" | "1c" | 2 | 3 | 4 | "5a" | "5b"}`;
-
 /** natural's root module loads databases and classifiers, so each stemmer comes from its own file. */
-function load<Module = { stem: Stemmer }>(file: string): Module {
-  return createRequire(import.meta.url)(`natural/lib/natural/stemmers/${file}.js`) as Module;
+function load(file: string): { stem: Stemmer } {
+  return createRequire(import.meta.url)(`natural/lib/natural/stemmers/${file}.js`) as { stem: Stemmer };
 }
 
-/** The endings that each step of Porter's algorithm can change. */
-const PORTER_ENDINGS: readonly (readonly [PorterStep, RegExp])[] = [
-  ["step1a", /s$/],
-  ["step1b", /(?:ed|ing)$/],
-  ["step1c", /y$/],
-  [
-    "step2",
-    /(?:tional|[ae]nci|izer|[ble]li|entli|ousli|ation|ator|alism|(?:ive|ful|ous)ness|(?:al|iv|bil)iti|logi)$/,
-  ],
-  ["step3", /(?:icate|ative|alize|iciti|ical|ful|ness)$/],
-  ["step4", /(?:al|[ae]nce|er|ic|[ai]ble|[ae]nt|ous?|ism|ate|iti|i[vz]e|[st]ion)$/],
-  ["step5a", /e$/],
-  ["step5b", /ll$/],
+/** The steps of Porter's algorithm, each with the endings that it can change. */
+const PORTER_STEPS: readonly { readonly step: Stemmer; readonly ending: RegExp }[] = [
+  { step: porter.step1a, ending: /s$/ },
+  { step: porter.step1b, ending: /(?:ed|ing)$/ },
+  { step: porter.step1c, ending: /y$/ },
+  {
+    step: porter.step2,
+    ending:
+      /(?:tional|[ae]nci|izer|[ble]li|entli|ousli|ation|ator|alism|(?:ive|ful|ous)ness|(?:al|iv|bil)iti|logi)$/,
+  },
+  { step: porter.step3, ending: /(?:icate|ative|alize|iciti|ical|ful|ness)$/ },
+  { step: porter.step4, ending: /(?:al|[ae]nce|er|ic|[ai]ble|[ae]nt|ous?|ism|ate|iti|i[vz]e|[st]ion)$/ },
+  { step: porter.step5a, ending: /e$/ },
+  { step: porter.step5b, ending: /ll$/ },
 ];
+/** All of those endings end in one of these. */
+const CHANGEABLE = /(?:[seyil]|ed|ing|[eo]r|ic|nt|ou|sm|on)$/;
 
 /** natural's Porter stemmer, several times faster: a step runs only on a word that it could change. */
-function english(): Stemmer {
-  const steps = load<Record<PorterStep, Stemmer>>("porter_stemmer");
-  return (word) => {
-    if (word.length < 3) return word;
-    for (const [step, ending] of PORTER_ENDINGS) if (ending.test(word)) word = steps[step](word);
-    return word;
-  };
+function english(word: string): string {
+  if (word.length < 3 || !CHANGEABLE.test(word)) return word;
+  for (const { step, ending } of PORTER_STEPS) if (ending.test(word)) word = step(word);
+  return word;
 }
 
 /** Words are stemmed without their accents. These put back the ones by which a stemmer knows an ending. */
@@ -75,9 +74,8 @@ function native(language: string): Stemmer {
 
 /** The stemmer for folded words of a language. One that natural has no stemmer for keeps its words whole. */
 export function stemmerFor(language: string): Stemmer {
-  if (language === "en") return english();
+  if (language === "en") return english;
   const own = native(language);
   if (!BORROWERS.includes(language)) return own;
-  const borrowed = english();
-  return (word) => (/^[a-z]/.test(word) ? borrowed(word) : own(word));
+  return (word) => (/^[a-z]/.test(word) ? english(word) : own(word));
 }

@@ -2,9 +2,10 @@
 const WINDOW = 192;
 /** Words this close to the end of a window are split again with the next, where their context is whole. */
 const OVERLAP = 24;
-const KATAKANA = /^[\p{sc=Katakana}ーｰ\u3099\u309a\uff9e\uff9f]+$/u;
 /** The dictionary breaks a loan word that it lacks into syllables. A piece this short is one of those. */
 const SYLLABLE = 2;
+
+const isKatakana = (word: string): boolean => /^[\p{sc=Katakana}ーｰ\u3099\u309a\uff9e\uff9f]+$/u.test(word);
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -19,7 +20,7 @@ export function wordEnds(text: string, start: number, end: number): number[] {
       if (to < end && start > from && start + segment.length > to - OVERLAP) break;
       start += segment.length;
       const broken = Math.min(previous.length, segment.length) <= SYLLABLE;
-      if (broken && KATAKANA.test(segment) && KATAKANA.test(previous)) ends.pop();
+      if (broken && isKatakana(segment) && isKatakana(previous)) ends.pop();
       ends.push(start);
       previous = segment;
     }

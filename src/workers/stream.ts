@@ -7,7 +7,8 @@ import { startWorker } from "./threads.js";
 /** A long job that hands out its result in pieces. Shared memory in a piece is not copied. */
 export type Producer<Input, Piece> = (input: Input, job: JobOptions) => AsyncIterable<Piece>;
 
-type Message<Piece> = { piece: Piece } | { progress: Progress } | { failure: [ErrorCode, string] } | { end: true };
+type Message<Piece> =
+  { piece: Piece } | { progress: Progress } | { failure: [ErrorCode, string] } | { end: true };
 
 /** Runs a producer on a thread of its own. The thread starts at once; ending it frees all the memory that it took. */
 export class RemoteProducer<Input, Piece> {
@@ -51,7 +52,10 @@ export class RemoteProducer<Input, Piece> {
 }
 
 /** The body of a RemoteProducer's thread. It works at most `ahead` pieces ahead of the one that the caller holds. */
-export async function serveProducer<Input, Piece>(produce: Producer<Input, Piece>, ahead: number): Promise<void> {
+export async function serveProducer<Input, Piece>(
+  produce: Producer<Input, Piece>,
+  ahead: number,
+): Promise<void> {
   const [port, taken] = [parentPort as MessagePort, workerData as Int32Array];
   const post = (message: Message<Piece>): void => port.postMessage(message);
   const [[input, threads]] = (await once(port, "message")) as [[Input, number | undefined]];

@@ -1,5 +1,4 @@
-import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { builtFile } from "../built-file.js";
 import { wholeNumber } from "../errors.js";
 
@@ -9,11 +8,12 @@ const LIMIT = 64;
 
 /** The threads that a job may use, the calling one included. */
 export function threadCount(requested: number | undefined): number {
-  if (requested === undefined) return Math.min(availableParallelism(), DEFAULT_LIMIT);
+  if (requested === undefined) return Math.min(process.getBuiltinModule("node:os").availableParallelism(), DEFAULT_LIMIT);
   return Math.min(wholeNumber("The number of threads", requested), LIMIT);
 }
 
 /** Starts a script of dist/ on a thread. The host program's Node flags, such as --input-type, are not for it. */
 export function startWorker(script: string, workerData?: unknown): Worker {
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
   return new Worker(builtFile(script), { workerData, execArgv: [] });
 }

@@ -16,11 +16,19 @@ export interface Fitted extends Pick<Svd, "singularValues" | "convergence"> {
 }
 
 /** The numerical half of a fit: the model, then the rows' vectors a chunk at a time. */
-export async function* decompose({ weighted, ...options }: Decomposition, job: JobOptions): AsyncGenerator<Fitted | Projected> {
+export async function* decompose(
+  { weighted, ...options }: Decomposition,
+  job: JobOptions,
+): AsyncGenerator<Fitted | Projected> {
   const most = Math.min(options.dimensions, weighted.rows, weighted.columns);
-  const heap = new Heap(projectionBytes(weighted.columns, most));
+  const heap = new Heap(projectionBytes(weighted, most));
   const room = heap.allocate(Float32Array, weighted.columns * most);
-  const { singularValues, v, convergence } = await truncatedSvd(weighted, { ...job, ...options, leftVectors: false, rightVectors: room });
+  const { singularValues, v, convergence } = await truncatedSvd(weighted, {
+    ...job,
+    ...options,
+    leftVectors: false,
+    rightVectors: room,
+  });
   yield { singularValues, convergence, termVectors: room.subarray(0, v.values.length) };
   yield* projectChunks(weighted, room, v.columns, heap);
 }

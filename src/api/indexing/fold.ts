@@ -34,13 +34,11 @@ export function foldChanges({ blocks, changes }: Write, before: IndexState): Ind
   store.weights.append(
     new Float32Array(terms.size - before.termIds).map((_, i) => (isStop(before.termIds + i) ? 0 : weight)),
   );
-  const { vectors, codes } = foldIn(counts, new StoredCorpus(store, before));
+  store.appendVectors(foldIn(counts, new StoredCorpus(store, before)));
   store.counts.append(counts);
   store.owners.append(order.owners);
   store.lengths.append(lengths);
   store.spans.append(order.spans);
-  store.rowVectors.append(vectors);
-  store.rowCodes.append(codes);
 
   const byTerm = transposeCsr(counts);
   const unused: number[] = [];
@@ -87,10 +85,9 @@ function eraseRows(store: MatrixStore, keys: ReadonlySet<number>): Erased {
     new Uint32Array(store.owners.all()).forEach((owner, row) => keys.has(owner) && rows.push(row));
   }
   for (const row of rows) marks[row] = 1;
-  const words = sum(rows.map((row) => new Uint32Array(store.lengths.get(row))[0]));
+  const words = sum(rows.map((row) => store.lengths.get(row, Uint32Array)[0]));
   const lists = store.counts.erase(rows);
-  for (const records of [store.owners, store.lengths, store.spans, store.rowVectors, store.rowCodes])
-    records.erase(rows);
+  for (const records of store.rowArrays) records.erase(rows);
   const terms = new Set<number>();
   for (const { indices } of lists) for (const term of indices) terms.add(term);
   return { rows: rows.length, entries: sum(lists.map(({ indices }) => indices.length)), words, terms, marks };

@@ -31,10 +31,7 @@ const gibibytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} Gi
 const MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** Refuses a corpus as soon as it is known to be too large. */
-export function checkCorpus(
-  { passages, words, entries }: CorpusSize,
-  memory: number = MEMORY,
-): void {
+export function checkCorpus({ passages, words, entries }: CorpusSize, memory: number = MEMORY): void {
   const split = "Split the corpus over several indexes.";
   if (passages > MAX_PASSAGES) refuse(`An index holds at most ${figure(MAX_PASSAGES)} passages. ${split}`);
   if (words > MAX_WORDS) refuse(`An index holds at most ${figure(MAX_WORDS)} distinct words. ${split}`);

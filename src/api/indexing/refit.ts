@@ -1,7 +1,7 @@
 import { squaredNorm, transposeCsr } from "../../matrix/csr.js";
 import { checkpoint } from "../../progress.js";
 import type { Projected } from "../../query/projection.js";
-import { codeSize } from "../../query/resolutions.js";
+import { codeSizes } from "../../query/resolutions.js";
 import { EMPTY_EXTENT, MatrixStore, TERMS_PER_BUCKET } from "../../store/matrix-store.js";
 import type { IndexState, Model } from "../../store/state.js";
 import { rowLengths } from "../../terms/counts.js";
@@ -21,12 +21,13 @@ const REMOTE_ENTRIES = 400_000;
 type Matrix = Omit<IndexState, "documents" | "nextKey">;
 type Pieces = AsyncIterable<Fitted | Projected>;
 type Solver = RemoteProducer<Decomposition, Fitted | Projected>;
-type Unfitted = Omit<Model, "singularValues" | "convergence" | "codeSize">;
+type Unfitted = Omit<Model, "singularValues" | "convergence" | "codeSizes">;
 
 /** Fits the model to all documents, and writes every block anew. */
 export async function refit(write: Write): Promise<Matrix> {
   const { before, changes, settings, job, warnings } = write;
-  const large = (before?.entries ?? 0) + changes.arrived.entries >= REMOTE_ENTRIES && threadCount(job.threads) > 1;
+  const large =
+    (before?.entries ?? 0) + changes.arrived.entries >= REMOTE_ENTRIES && threadCount(job.threads) > 1;
   const solver: Solver | undefined = large ? new RemoteProducer("decompose.worker.cjs") : undefined;
   try {
     const { pieces, unfitted, state } = await saveCounts(write, solver);
@@ -47,12 +48,20 @@ export async function refit(write: Write): Promise<Matrix> {
 }
 
 /** Sets the solver going, and stores all that does not depend on it. */
-async function saveCounts(write: Write, solver: Solver | undefined): Promise<{ pieces: Pieces; unfitted: Unfitted; state: Omit<Matrix, "model"> }> {
+async function saveCounts(
+  write: Write,
+  solver: Solver | undefined,
+): Promise<{ pieces: Pieces; unfitted: Unfitted; state: Omit<Matrix, "model"> }> {
   const { blocks, settings, job } = write;
   const { counts, entries, modelTerms, cappedTerms, analysis, owners, spans } = await countCorpus(write);
   const { rows } = counts;
   const dimensions = settings.dimensions ?? defaultDimensions(rows);
-  checkFit({ passages: rows, terms: modelTerms, entries: counts.values.length, dimensions: Math.min(dimensions, rows, modelTerms) });
+  checkFit({
+    passages: rows,
+    terms: modelTerms,
+    entries: counts.values.length,
+    dimensions: Math.min(dimensions, rows, modelTerms),
+  });
   const weights = globalWeights(counts, settings.weighting);
   const weighted = weigh(counts, weights.subarray(0, modelTerms), settings.weighting);
   const buckets = Math.max(1, Math.ceil(entries.length / TERMS_PER_BUCKET));
@@ -92,14 +101,15 @@ async function saveVectors({ blocks, job }: Write, unfitted: Unfitted, pieces: P
   for await (const piece of pieces) {
     if ("termVectors" in piece) {
       const { singularValues, convergence, termVectors } = piece;
-      model = { ...unfitted, singularValues, convergence, codeSize: codeSize(singularValues.length) };
-      store = new MatrixStore(blocks, { ...EMPTY_EXTENT, dimensions: singularValues.length, codeSize: model.codeSize });
+      model = { ...unfitted, singularValues, convergence, codeSizes: codeSizes(singularValues.length) };
+      store = new MatrixStore(blocks, {
+        ...EMPTY_EXTENT,
+        dimensions: singularValues.length,
+        codeSizes: model.codeSizes,
+      });
       store.termVectors.append(termVectors);
-    } else {
-      store.rowVectors.append(piece.vectors);
-      store.rowCodes.append(piece.codes);
-    }
-    await checkpoint(job, { phase: "saving", done: store.rowCodes.length, total: unfitted.rows });
+    } else store.appendVectors(piece);
+    await checkpoint(job, { phase: "saving", done: store.codes.heads.length, total: unfitted.rows });
   }
   return model;
 }

@@ -58,7 +58,9 @@ export async function writeIndex<Extra>(
     ];
     const before = isNew ? undefined : blocks.getJson<IndexState>("state", 0);
     const settings = mergeSettings(before?.settings ?? DEFAULT_SETTINGS, options);
-    const expected = before?.analysis ?? analysisFor(settings.language === "auto" ? "en" : settings.language, settings.stopWords);
+    const expected =
+      before?.analysis ??
+      analysisFor(settings.language === "auto" ? "en" : settings.language, settings.stopWords);
     const spawn = (): Worker => startWorker("tasks.worker.cjs", expected);
     const shared: Pool = (pool = new TaskPool(spawn, usable, createHandler(expected)));
     const countHere = createCounter(expected);

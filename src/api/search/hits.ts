@@ -1,6 +1,6 @@
 import { carriersOf } from "../../query/carriers.js";
 import type { Scored } from "../../query/corpus.js";
-import type { Probe } from "../../query/resolutions.js";
+import type { Probe } from "../../query/probe.js";
 import { makeSnippet, type Marks } from "../../query/snippet.js";
 import { wordOf } from "../../terms/term.js";
 import type { Snapshot } from "../snapshot.js";
@@ -54,7 +54,7 @@ export function describeHit(snapshot: Snapshot, { index: row, score }: Scored, r
       : [];
   const marked =
     matched.length > 0 ? matched.map((index) => ({ index, score: corpus.weights[index] + 0.01 })) : carriers;
-  const [start, end] = new Uint32Array(store.spans.get(row));
+  const [start, end] = store.spans.get(row, Uint32Array);
   const { snippet, highlights, offset } = makeSnippet(
     text.slice(start, end),
     marksOf(snapshot, marked),

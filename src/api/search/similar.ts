@@ -1,8 +1,8 @@
 import { LatentError, wholeNumber } from "../../errors.js";
-import type { Whole } from "../../query/neighbours.js";
+import type { Whole } from "../../query/documents.js";
 import { projectCounts } from "../../query/projection.js";
 import { findRelated } from "../../query/related.js";
-import { sumOfDirections } from "../../query/resolutions.js";
+import { sumOfDirections } from "../../query/probe.js";
 import { findSimilar } from "../../query/similar.js";
 import { mergeCounts, profileOf, toCountList } from "../../query/term-profile.js";
 import type { JobOptions } from "../../progress.js";

@@ -1,6 +1,6 @@
 import { byScore, NO_SCORE, type Scored } from "../../query/corpus.js";
 import { hasDirection, projectCounts } from "../../query/projection.js";
-import { Probe, sumOfDirections } from "../../query/resolutions.js";
+import { Probe, sumOfDirections } from "../../query/probe.js";
 import { isReadable, wordOf } from "../../terms/term.js";
 import type { Snapshot } from "../snapshot.js";
 import { analyseQuery, suggest, type Suggestion } from "./query-terms.js";
@@ -42,7 +42,7 @@ export function nearestTerms(snapshot: Snapshot, words: string, options: Neighbo
   const probe = new Probe(sumOfDirections(corpus.dimensions, directions));
   const least = leastFrequency(state.model.rows);
   const scored: Scored[] = [];
-  for (let index = 0; index < corpus.modelTerms && !probe.isZero; index++) {
+  for (let index = 0, end = probe.isZero ? 0 : corpus.modelTerms; index < end; index++) {
     const entry = store.terms.get(index);
     if (!entry || entry.frequency < least || counts.has(index)) continue;
     const vector = corpus.termVector(index);

@@ -12,9 +12,9 @@ type Flags = IndexFlags & SearchOptions & { readonly queries?: string };
 /** Keeps a query's -word from being taken for an option, by putting a space before it. */
 export function protectExclusions(argv: readonly string[]): string[] {
   const isExclusion = (argument: string, i: number): boolean =>
-    /^-(?!n\d*$|h$|V$)[\p{L}"]/u.test(argument) && !/^--(db|queries|where)$/.test(argv[i - 1]);
+    /^-(?!n\d*$|h$|V$)[a-zA-Z"\xc0-\uffff]/.test(argument) && !/^--(db|queries|where)$/.test(argv[i - 1]);
   return argv.map((argument, i) =>
-    argv[2] === "search" && i > 2 && isExclusion(argument, i) ? ` ${argument}` : argument,
+    i > 2 && isExclusion(argument, i) ? ` ${argument}` : argument,
   );
 }
 

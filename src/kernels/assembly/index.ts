@@ -7,3 +7,5 @@ export * from "./jacobi";
 export { encodeRows, projectRows } from "./latent";
 export * from "./scan";
 export * from "./nearest";
+export * from "./select";
+export * from "./cosine";

@@ -7,7 +7,7 @@ const ORTHOGONAL: f64 = 1e-15;
 /** A vector with a smaller squared length counts as zero, beside a largest entry near 1. */
 const TINY: f64 = 1e-60;
 
-function total(lanes: v128): f64 {
+function pairSum(lanes: v128): f64 {
   return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
 }
 
@@ -21,7 +21,7 @@ function orthogonalisePair(x: usize, y: usize, length: i32, width: i32): bool {
     yy = addProduct<f64>(yy, b, b);
     xy = addProduct<f64>(xy, a, b);
   }
-  const first = total(xx), second = total(yy), inner = total(xy); // prettier-ignore
+  const first = pairSum(xx), second = pairSum(yy), inner = pairSum(xy); // prettier-ignore
   if (min(first, second) < TINY || abs(inner) <= ORTHOGONAL * sqrt(first * second)) return false;
   const ratio = (first - second) / (2 * inner);
   const tangent = copysign<f64>(1, ratio) / (abs(ratio) + sqrt(1 + ratio * ratio));

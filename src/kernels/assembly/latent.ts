@@ -1,20 +1,21 @@
 // Vectors of the latent space: float32, k entries, compared at four resolutions: their first n0, n1, n2 and k.
-// A code is a vector in compact form: its four segments as int8, each padded to 16 bytes, then for each
-// resolution the float32 that scales the code's prefix to length 1, or 0 for a zero prefix.
-import { addProduct, storeLine } from "./lanes";
+// A code is a vector in compact form: for each resolution the float32 that scales its prefix to length 1, or 0
+// for a zero prefix; then its four segments as int8, each padded to 16 bytes. Its head is the factors and the
+// first two segments, and its tail the other two.
+import { addProduct, storeLine, total } from "./lanes";
 
 function padded(length: usize): usize {
   return (length + 15) & ~15;
 }
 
 /**
- * Y = A · V over the rows from..to of a CSR matrix A. Y's rows are `stride` bytes apart, a multiple of 128.
+ * Y = A · V for a CSR matrix A of `count` rows. Y's rows are `stride` bytes apart, a multiple of 128.
  * A prefix no longer than `noise` times the row of A is rounding error, and is zeroed.
  */
 // prettier-ignore
-export function projectRows(starts: usize, indices: usize, values: usize, from: usize, to: usize, v: usize, n0: usize, n1: usize, n2: usize, k: usize, y: usize, stride: usize, noiseSquared: usize): void {
+export function projectRows(starts: usize, indices: usize, values: usize, count: usize, v: usize, n0: usize, n1: usize, n2: usize, k: usize, y: usize, stride: usize, noise: f32): void {
   const zero = f32x4.splat(0);
-  for (let i = from; i < to; i++) {
+  for (let i: usize = 0; i < count; i++) {
     const first = load<usize>(starts + i * 4) * 4;
     const end = load<usize>(starts + i * 4, 4) * 4;
     const out = y + i * stride;
@@ -35,15 +36,10 @@ export function projectRows(starts: usize, indices: usize, values: usize, from: 
       inline.always(storeLine(out + part, a, b, c, d));
       inline.always(storeLine(out + part + 64, e, f, g, h));
     }
-    const floor = squares(values + first, (end - first) / 4) * load<f32>(noiseSquared);
+    const floor = squares(values + first, (end - first) / 4) * noise * noise;
     if (squares(out, n0) > floor) continue;
     memory.fill(out, 0, 4 * (squares(out, k) <= floor ? k : squares(out, n2) <= floor ? n2 : squares(out, n1) <= floor ? n1 : n0));
   }
-}
-
-export function total(lanes: v128): f32 {
-  const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
-  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
 }
 
 function squares(x: usize, count: usize): f32 {
@@ -71,10 +67,10 @@ function unitFactor(x: usize, count: usize, scale: f32): f32 {
   return length > 0 ? 1 / (scale * length) : 0;
 }
 
-/** Writes the codes of the vectors from..to, which are `stride` bytes apart. */
+/** Writes the codes of `count` vectors, which are `stride` bytes apart. */
 // prettier-ignore
-export function encodeRows(y: usize, stride: usize, from: usize, to: usize, n0: usize, n1: usize, n2: usize, k: usize, codes: usize, size: usize): void {
-  for (let i = from; i < to; i++) {
+export function encodeRows(y: usize, stride: usize, count: usize, n0: usize, n1: usize, n2: usize, k: usize, heads: usize, headStride: usize, tails: usize, tailStride: usize): void {
+  for (let i: usize = 0; i < count; i++) {
     const x = y + i * stride;
     let lanes = f32x4.splat(0);
     let at: usize = 0;
@@ -83,10 +79,9 @@ export function encodeRows(y: usize, stride: usize, from: usize, to: usize, n0: 
     lanes = f32x4.pmax(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
     const largest = max(f32x4.extract_lane(lanes, 0), f32x4.extract_lane(lanes, 1));
     const scale: f32 = largest > 0 ? 127 / largest : 0;
-    let code = quantise(x, n0, scale, codes + i * size);
-    code = quantise(x + n0 * 4, n1 - n0, scale, code);
-    code = quantise(x + n1 * 4, n2 - n1, scale, code);
-    code = quantise(x + n2 * 4, k - n2, scale, code);
-    v128.store(code, f32x4(unitFactor(x, n0, scale), unitFactor(x, n1, scale), unitFactor(x, n2, scale), unitFactor(x, k, scale)));
+    const head = heads + i * headStride;
+    quantise(x + n0 * 4, n1 - n0, scale, quantise(x, n0, scale, head + 16));
+    quantise(x + n2 * 4, k - n2, scale, quantise(x + n1 * 4, n2 - n1, scale, tails + i * tailStride));
+    v128.store(head, f32x4(unitFactor(x, n0, scale), unitFactor(x, n1, scale), unitFactor(x, n2, scale), unitFactor(x, k, scale)));
   }
 }

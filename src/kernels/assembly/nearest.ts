@@ -17,12 +17,12 @@ function insert(list: usize, wanted: usize, score: f32, code: usize): f32 {
 /** Lays out one query: its entries, and its weight at each resolution. */
 function place(code: usize, length: usize, query: usize, lines: usize, weights: usize): void {
   for (let at: usize = 0; at < length; at++) {
-    store<i16>(lines + (at >> 1) * LINE + query * 4 + (at & 1) * 2, load<i8>(code + at));
+    store<i16>(lines + (at >> 1) * LINE + query * 4 + (at & 1) * 2, load<i8>(code + at, 16));
   }
   let active: f32 = 0;
-  for (let r: usize = 0; r < 4; r++) if (load<f32>(code + length + r * 4) > 0) active++;
+  for (let r: usize = 0; r < 4; r++) if (load<f32>(code + r * 4) > 0) active++;
   for (let r: usize = 0; r < 4; r++) {
-    store<f32>(weights + r * LINE + query * 4, load<f32>(code + length + r * 4) / max<f32>(active, 1));
+    store<f32>(weights + r * LINE + query * 4, load<f32>(code + r * 4) / max<f32>(active, 1));
   }
 }
 
@@ -53,7 +53,7 @@ function addScores(scores: usize, weights: usize, factor: v128, a: v128, b: v128
 function scorePair(code: usize, length: usize, ends: usize, lines: usize, weights: usize, wide: usize, scores: usize): void {
   const next = code + length + 16;
   for (let at: usize = 0; at < length; at += 8) {
-    const first = v128.load8x8_s(code + at), second = v128.load8x8_s(next + at);
+    const first = v128.load8x8_s(code + at, 16), second = v128.load8x8_s(next + at, 16);
     v128.store(wide + 4 * at, v128.shuffle<i32>(first, second, 0, 4, 1, 5));
     v128.store(wide + 4 * at, v128.shuffle<i32>(first, second, 2, 6, 3, 7), 16);
   }
@@ -79,8 +79,8 @@ function scorePair(code: usize, length: usize, ends: usize, lines: usize, weight
       a3 = i32x4.add(a3, i32x4.dot_i16x8_s(a, part));
       b3 = i32x4.add(b3, i32x4.dot_i16x8_s(b, part));
     }
-    inline.always(addScores(scores, weights + r * LINE, v128.load32_splat(code + length + r * 4), a0, a1, a2, a3));
-    inline.always(addScores(scores + LINE, weights + r * LINE, v128.load32_splat(next + length + r * 4), b0, b1, b2, b3));
+    inline.always(addScores(scores, weights + r * LINE, v128.load32_splat(code + r * 4), a0, a1, a2, a3));
+    inline.always(addScores(scores + LINE, weights + r * LINE, v128.load32_splat(next + r * 4), b0, b1, b2, b3));
   }
 }
 

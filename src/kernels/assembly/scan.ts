@@ -1,32 +1,64 @@
-// Scores codes (see latent.ts) against a probe: a query's four segments as int16, padded in the same way,
-// then the float32 weight of each resolution. The segments of a code end at the bytes end0 to end3.
+// Scores codes (see latent.ts) against a probe. A probe is the float32 weight of each resolution, the float32
+// length of each segment, and then the segments as int16, padded as a code's are. They end at end0 to end3.
 import { addProduct } from "./lanes";
-import { total } from "./latent";
 
 function addDots(sums: v128, code: usize, probe: usize, at: usize, end: usize): v128 {
   for (; at < end; at += 16) {
-    const low = i32x4.dot_i16x8_s(v128.load8x8_s(code + at), v128.load(probe + 2 * at));
-    const high = i32x4.dot_i16x8_s(v128.load8x8_s(code + at, 8), v128.load(probe + 2 * at, 16));
+    const low = i32x4.dot_i16x8_s(v128.load8x8_s(code + at), v128.load(probe + 2 * at, 32));
+    const high = i32x4.dot_i16x8_s(v128.load8x8_s(code + at, 8), v128.load(probe + 2 * at, 48));
     sums = i32x4.add(sums, i32x4.add(low, high));
   }
   return sums;
 }
 
-/** scores[i] = Σ over the resolutions of weight · factor · (code prefix · probe prefix), as float32. */
+/** The sum of the lanes of each of four vectors. */
+function totals(a: v128, b: v128, c: v128, d: v128): v128 {
+  const ab = i32x4.add(v128.shuffle<i32>(a, b, 0, 4, 1, 5), v128.shuffle<i32>(a, b, 2, 6, 3, 7));
+  const cd = i32x4.add(v128.shuffle<i32>(c, d, 0, 4, 1, 5), v128.shuffle<i32>(c, d, 2, 6, 3, 7));
+  return i32x4.add(v128.shuffle<i64>(ab, cd, 0, 2), v128.shuffle<i64>(ab, cd, 1, 3));
+}
+
+/** The most that the last two segments can add to the dot product at each resolution, by Cauchy–Schwarz. */
+function tailBounds(factors: v128, lengths: v128): v128 {
+  const zero = f32x4.splat(0);
+  const squares = v128.and(f32x4.div(f32x4.splat(1), f32x4.mul(factors, factors)), f32x4.gt(factors, zero));
+  const segments = f32x4.sub(squares, v128.shuffle<f32>(squares, squares, 0, 1, 1, 2));
+  const most = f32x4.mul(lengths, f32x4.sqrt(f32x4.pmax(segments, zero)));
+  return f32x4.add(most, v128.shuffle<f32>(most, most, 0, 0, 0, 2));
+}
+
+/**
+ * scores[i] = Σ over the resolutions of weight · factor · (code prefix · probe prefix) + boost · bases[i].
+ * Without `tails`, the last two segments are not read, and the score is an upper bound.
+ * A row whose score is already at or below `floor` keeps it.
+ */
 // prettier-ignore
-export function scanCodes(codes: usize, from: usize, to: usize, end0: usize, end1: usize, end2: usize, end3: usize, probe: usize, scores: usize): void {
-  const weights = v128.load(probe + 2 * end3);
-  for (let i = from; i < to; i++) {
-    const code = codes + i * (end3 + 16);
-    const factors = f32x4.mul(weights, v128.load(code + end3));
-    let sums = inline.always(addDots(i32x4.splat(0), code, probe, 0, end0));
-    let score = f32x4.mul(f32x4.convert_i32x4_s(sums), v128.shuffle<f32>(factors, factors, 0, 0, 0, 0));
-    sums = inline.always(addDots(sums, code, probe, end0, end1));
-    score = addProduct<f32>(score, f32x4.convert_i32x4_s(sums), v128.shuffle<f32>(factors, factors, 1, 1, 1, 1));
-    sums = inline.always(addDots(sums, code, probe, end1, end2));
-    score = addProduct<f32>(score, f32x4.convert_i32x4_s(sums), v128.shuffle<f32>(factors, factors, 2, 2, 2, 2));
-    sums = inline.always(addDots(sums, code, probe, end2, end3));
-    score = addProduct<f32>(score, f32x4.convert_i32x4_s(sums), v128.shuffle<f32>(factors, factors, 3, 3, 3, 3));
-    store<f32>(scores + i * 4, inline.always(total(score)));
+export function scanCodes(heads: usize, tails: usize, count: usize, end0: usize, end1: usize, end2: usize, end3: usize, probe: usize, boost: f32, bases: usize, scores: usize, floor: f32): void {
+  const weights = v128.load(probe), lengths = v128.load(probe, 16), zero = i32x4.splat(0);
+  for (let i: usize = 0; i < count; i++, heads += 16 + end1) {
+    if (load<f32>(scores + i * 4) <= floor) continue;
+    const factors = v128.load(heads);
+    const a = inline.always(addDots(zero, heads + 16, probe, 0, end0));
+    const b = inline.always(addDots(a, heads + 16, probe, end0, end1));
+    let dots: v128;
+    if (tails) {
+      const tail = tails + i * (end3 - end1) - end1;
+      const c = inline.always(addDots(b, tail, probe, end1, end2));
+      const d = inline.always(addDots(c, tail, probe, end2, end3));
+      dots = f32x4.convert_i32x4_s(inline.always(totals(a, b, c, d)));
+    } else {
+      dots = f32x4.add(f32x4.convert_i32x4_s(inline.always(totals(a, b, b, b))), inline.always(tailBounds(factors, lengths)));
+    }
+    let sum = f32x4.mul(dots, f32x4.mul(weights, factors));
+    sum = f32x4.add(sum, v128.shuffle<f32>(sum, sum, 2, 3, 0, 1));
+    sum = f32x4.add(sum, v128.shuffle<f32>(sum, sum, 1, 0, 3, 2));
+    v128.store32_lane(scores + i * 4, addProduct<f32>(sum, f32x4.splat(boost), v128.load32_splat(bases + i * 4)), 0);
+  }
+}
+
+/** scores = offset + boost · bases. Both arrays are padded to whole vectors. */
+export function scaleScores(bases: usize, count: usize, boost: f32, offset: f32, scores: usize): void {
+  for (let at: usize = 0; at < count * 4; at += 16) {
+    v128.store(scores + at, addProduct<f32>(f32x4.splat(offset), f32x4.splat(boost), v128.load(bases + at)));
   }
 }

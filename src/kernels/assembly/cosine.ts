@@ -1,0 +1,59 @@
+// Exact similarities: of latent vectors (see latent.ts), and of sparse rows.
+import { addProduct, total } from "./lanes";
+
+/** The mean of the cosines at resolutions `first` to 3, leaving out those at which x is zero. `sizes` holds n0 to k. */
+export function meanCosine(x: usize, y: usize, sizes: usize, first: usize): f64 {
+  let xx = f32x4.splat(0), yy = xx, xy = xx; // prettier-ignore
+  let sum: f64 = 0, used: f64 = 0; // prettier-ignore
+  for (let r = first, at: usize = 0; r < 4; r++) {
+    const end = load<usize>(sizes + r * 4) * 4;
+    while (at < end) {
+      const whole = at + 16 <= end;
+      const a = whole ? v128.load(x + at) : v128.load32_zero(x + at);
+      const b = whole ? v128.load(y + at) : v128.load32_zero(y + at);
+      xx = addProduct<f32>(xx, a, a);
+      yy = addProduct<f32>(yy, b, b);
+      xy = addProduct<f32>(xy, a, b);
+      at += whole ? 16 : 4;
+    }
+    const own = <f64>inline.always(total(xx));
+    const other = <f64>inline.always(total(yy));
+    if (own > 0) used++;
+    if (own > 0 && other > 0) sum += <f64>inline.always(total(xy)) / sqrt(own * other);
+  }
+  return used > 0 ? min(1, sum / used) : 0;
+}
+
+/** The float32 matrix of the mean cosines between `count` vectors. Its diagonal is left alone. */
+export function meanCosines(vectors: usize, count: usize, sizes: usize, matrix: usize): void {
+  const stride = load<usize>(sizes, 12) * 4;
+  for (let i: usize = 0; i < count; i++) {
+    for (let j: usize = 0; j < i; j++) {
+      const cosine = <f32>meanCosine(vectors + i * stride, vectors + j * stride, sizes, 0);
+      store<f32>(matrix + (i * count + j) * 4, cosine);
+      store<f32>(matrix + (j * count + i) * 4, cosine);
+    }
+  }
+}
+
+/**
+ * The dot products of sparse rows: of each of the rows from..to with the rows in its list, as float32.
+ * A list is its length and then that many rows, as uint32; lists and results are `width` entries apart.
+ * `spread` is one row at full length, and is zero before and after.
+ */
+// prettier-ignore
+export function sparseDots(starts: usize, indices: usize, values: usize, from: usize, to: usize, lists: usize, width: usize, dots: usize, spread: usize): void {
+  for (let i = from; i < to; i++, lists += width * 4, dots += width * 4) {
+    const first = load<usize>(starts + i * 4) * 4, end = load<usize>(starts + i * 4, 4) * 4;
+    for (let at = first; at < end; at += 4) store<f32>(spread + load<usize>(indices + at) * 4, load<f32>(values + at));
+    for (let place: usize = 0; place < load<usize>(lists); place++) {
+      const other = starts + load<usize>(lists + place * 4, 4) * 4;
+      let sum: f64 = 0;
+      for (let at = load<usize>(other) * 4, stop = load<usize>(other, 4) * 4; at < stop; at += 4) {
+        sum += <f64>(load<f32>(spread + load<usize>(indices + at) * 4) * load<f32>(values + at));
+      }
+      store<f32>(dots + place * 4, <f32>sum);
+    }
+    for (let at = first; at < end; at += 4) store<f32>(spread + load<usize>(indices + at) * 4, 0);
+  }
+}

@@ -1,0 +1,65 @@
+import { gatherCounts } from "../terms/counts.js";
+import type { CountRows } from "../terms/word-counter.js";
+import type { Corpus, CountList } from "./corpus.js";
+import { mergeCounts, type TermProfile } from "./term-profile.js";
+
+/** A text as it is compared with others. */
+export interface Whole {
+  readonly vector: Float32Array;
+  readonly profile: TermProfile;
+}
+
+/** The live documents, numbered in the order of their rows, each as one whole. */
+export class Documents {
+  /** Each document's first row, and the row after its last. */
+  readonly firstRows: number[] = [];
+  readonly endRows: number[] = [];
+  /** Each live row's document. */
+  readonly ofRow: Uint32Array;
+  readonly corpus: Corpus;
+
+  constructor(corpus: Corpus) {
+    const { owners } = corpus;
+    this.corpus = corpus;
+    this.ofRow = new Uint32Array(owners.length);
+    for (let row = 0; row < owners.length; row++) {
+      if (owners[row] === 0) continue;
+      if (row === 0 || owners[row] !== owners[row - 1]) this.firstRows.push(row);
+      this.ofRow[row] = this.firstRows.length - 1;
+      this.endRows[this.firstRows.length - 1] = row + 1;
+    }
+  }
+
+  get count(): number {
+    return this.firstRows.length;
+  }
+
+  /** The sum of its passages' vectors. */
+  vector(document: number): Float32Array {
+    const first = this.corpus.rowVector(this.firstRows[document]);
+    if (this.endRows[document] === this.firstRows[document] + 1) return first;
+    const sum = first.slice();
+    for (let row = this.firstRows[document] + 1; row < this.endRows[document]; row++) {
+      this.corpus.rowVector(row).forEach((value, j) => (sum[j] += value));
+    }
+    return sum;
+  }
+
+  counts(document: number): CountList {
+    const first = this.firstRows[document];
+    return mergeCounts(
+      Array.from({ length: this.endRows[document] - first }, (_, i) => this.corpus.counts(first + i)),
+    );
+  }
+
+  /** The counts of all documents, a row each. */
+  allCounts(): CountRows {
+    const rows = this.corpus.allCounts();
+    // A document's passages are consecutive and removed rows are empty, so each document is one run of entries.
+    const rowStarts = Uint32Array.from([...this.firstRows, this.ofRow.length], (row) => rows.rowStarts[row]);
+    return gatherCounts(this.count, this.corpus.weights.length, rows.values.length, (visit) => {
+      const runs = { ...rows, rowStarts };
+      for (let document = 0; document < this.count; document++) visit(runs, document, undefined);
+    });
+  }
+}
