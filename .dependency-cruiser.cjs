@@ -6,7 +6,7 @@ const layers = {
   matrix: ["kernels"],
   svd: ["matrix", "kernels"],
   text: [],
-  terms: ["text", "matrix"],
+  terms: ["text", "matrix", "kernels"],
   stats: ["svd", "matrix"],
   query: ["terms", "text", "matrix", "kernels"],
   topics: ["stats", "matrix", "kernels"],

@@ -16,6 +16,10 @@ export type KernelName =
   | "nearestCodes"
   | "meanCosine"
   | "meanCosines"
+  | "classifyText"
+  | "countPlainWords"
+  | "tallyWord"
+  | "fillSlots"
   | "sparseDots"
   | "topScores";
 

@@ -15,11 +15,12 @@ export class Team {
   readonly #heaps: Heap[] = [];
   readonly #board: Int32Array;
 
-  constructor(size: number) {
+  /** While `lentCore` holds 1, one worker leaves its core to other work. */
+  constructor(size: number, lentCore?: Int32Array) {
     this.size = size;
     this.#board = size > 1 ? jobs.createBoard() : new Int32Array(0);
     for (let i = 1; i < size; i++) {
-      const worker = startWorker("team.worker.cjs", { board: this.#board, module: kernelModule() });
+      const worker = startWorker("team.worker.cjs", { board: this.#board, module: kernelModule(), lentCore: i === 1 ? lentCore : undefined });
       // The other threads take the parts of one that cannot start.
       worker.on("error", () => undefined).unref();
       this.#workers.push(worker);

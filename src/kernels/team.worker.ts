@@ -2,7 +2,7 @@ import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "
 import { awaitChange, runParts, UNCLAIMED } from "./job-board.js";
 import { instantiate, type Kernels } from "./module.js";
 
-const { board, module } = workerData as { board: Int32Array; module: WebAssembly.Module };
+const { board, module, lentCore } = workerData as { board: Int32Array; module: WebAssembly.Module; lentCore?: Int32Array };
 const heaps: Kernels[] = [];
 
 /** Each heap's memory is posted before the first job that uses it. */
@@ -14,6 +14,7 @@ function kernelsOf(heap: number): Kernels {
   return heaps[heap];
 }
 
+if (lentCore) Atomics.wait(lentCore, 0, 1);
 for (;;) {
   awaitChange(board, UNCLAIMED, 0);
   runParts(board, kernelsOf);

@@ -23,8 +23,10 @@ export function addBm25(
     const factor = weight * idf * (SATURATION + 1);
     for (let at = 0; at < indices.length; at++) {
       const row = indices[at];
-      scores[row] += (factor * counts[at]) / (counts[at] + fixed + perWord * lengths[row]);
-      if (scores[row] > best) best = scores[row];
+      const count = counts[at];
+      const score = Math.fround(scores[row] + (factor * count) / (count + fixed + perWord * lengths[row]));
+      scores[row] = score;
+      if (score > best) best = score;
     }
   }
   return best;

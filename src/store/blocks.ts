@@ -3,6 +3,7 @@ import type { Statement } from "better-sqlite3";
 import type { Connection } from "./connection.js";
 import { damaged } from "./failures.js";
 
+/** In the order of their keys. The many small row vectors come last, where SQLite appends fastest. */
 const KINDS = [
   "state",
   "terms",
@@ -14,15 +15,18 @@ const KINDS = [
   "lengths",
   "spans",
   "term-vectors",
-  "row-vectors",
-  "code-heads",
-  "code-tails",
-] as const;
+  "code-heads", "code-tails", "row-vectors"] as const;
 export type BlockKind = (typeof KINDS)[number];
 
-/** The checksum covers a block's name too, so a block found under the wrong name counts as damage. */
-function checksum(kind: BlockKind, number: number, data: Uint8Array): number {
-  return (crc32(data) ^ (16 * number + KINDS.indexOf(kind))) >>> 0;
+const PER_KIND = 2 ** 26;
+
+function keyOf(kind: BlockKind, number: number): number {
+  return KINDS.indexOf(kind) * PER_KIND + number;
+}
+
+/** The checksum covers a block's key too, so a block found under the wrong key counts as damage. */
+function checksum(key: number, data: Uint8Array): number {
+  return (crc32(data) ^ key) >>> 0;
 }
 
 export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
@@ -33,23 +37,23 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Bu
 export class Blocks {
   readonly #db: Connection;
   readonly #path: string;
-  readonly #get: Statement<[string, number], [number, Buffer]>;
-  #put: Statement<[string, number, number, Buffer]> | undefined;
+  readonly #get: Statement<[number], [number, Buffer]>;
+  #put: Statement<[number, number, Buffer]> | undefined;
 
   constructor(db: Connection, path: string) {
     this.#db = db;
     this.#path = path;
     this.#get = db
-      .prepare<[string, number], [number, Buffer]>(
-        "SELECT checksum, data FROM blocks WHERE kind = ? AND number = ?",
+      .prepare<[number], [number, Buffer]>(
+        "SELECT checksum, data FROM blocks WHERE key = ?",
       )
       .raw();
   }
 
   /** The block's bytes, in a buffer of their own, so that any typed array can view them. */
   get(kind: BlockKind, number: number): Buffer {
-    const found = this.#get.get(kind, number);
-    if (found && Buffer.isBuffer(found[1]) && found[0] === checksum(kind, number, found[1])) return found[1];
+    const found = this.#get.get(keyOf(kind, number));
+    if (found && Buffer.isBuffer(found[1]) && found[0] === checksum(keyOf(kind, number), found[1])) return found[1];
     throw damaged(
       this.#path,
       `block ${number} of its ${kind} ${found ? "fails its checksum" : "is missing"}`,
@@ -58,8 +62,8 @@ export class Blocks {
 
   put(kind: BlockKind, number: number, data: ArrayBufferView): void {
     const bytes = bytesOf(data);
-    this.#put ??= this.#db.prepare("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)");
-    this.#put.run(kind, number, checksum(kind, number, bytes), bytes);
+    this.#put ??= this.#db.prepare("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)");
+    this.#put.run(keyOf(kind, number), checksum(keyOf(kind, number), bytes), bytes);
   }
 
   getJson<Value>(kind: BlockKind, number: number): Value {
@@ -76,7 +80,7 @@ export class Blocks {
 
   /** Reads every block, which throws at the first damaged one. */
   verify(): void {
-    const names = this.#db.prepare<[], [BlockKind, number]>("SELECT kind, number FROM blocks").raw().all();
-    for (const [kind, number] of names) this.get(kind, number);
+    const keys = this.#db.prepare<[], number>("SELECT key FROM blocks").pluck().all();
+    for (const key of keys) this.get(KINDS[Math.floor(key / PER_KIND)], key % PER_KIND);
   }
 }

@@ -25,11 +25,5 @@ export const SCHEMA = `
   CREATE TABLE sources (key INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, options TEXT NOT NULL) STRICT;
   CREATE TABLE listings (file INTEGER, source INTEGER, PRIMARY KEY (file, source)) STRICT, WITHOUT ROWID;
 
-  CREATE TABLE blocks (
-    kind TEXT NOT NULL,
-    number INTEGER NOT NULL,
-    checksum INTEGER NOT NULL,
-    data BLOB NOT NULL,
-    UNIQUE (kind, number)
-  ) STRICT;
+  CREATE TABLE blocks (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL) STRICT;
 `;

@@ -33,8 +33,14 @@ export interface SvdOptions extends JobOptions {
   readonly precision?: "auto" | "double";
   /** With false, U has no rows. That saves its memory. */
   readonly leftVectors?: boolean;
-  /** Room for V, of at least columns × dimensions entries, in place of a new array. */
+}
+
+/** What an index adds, to share the machine with the solver. */
+export interface Placement {
+  /** Room for V, of columns × dimensions entries, in place of a new array. */
   readonly rightVectors?: Floats;
+  /** See Team. */
+  readonly lentCore?: Int32Array;
 }
 
 export interface Convergence extends Readonly<Effort> {
@@ -70,7 +76,11 @@ interface Attempt {
  * It tries the cheapest arithmetic first and measures the result; one that misses the tolerance is
  * computed again in the next. Rejects with NOT_CONVERGED if none reaches it.
  */
-export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
+export function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
+  return placedSvd(matrix, options, {});
+}
+
+export async function placedSvd(matrix: MatrixInput, options: SvdOptions, placement: Placement): Promise<Svd> {
   const { tolerance = DEFAULT_TOLERANCE, seed = DEFAULT_SEED } = options;
   wholeNumber("The number of dimensions", options.dimensions);
   wholeNumber("The seed", seed, 0);
@@ -79,12 +89,7 @@ export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Pr
   }
   const operator = toOperator(matrix);
   const short = Math.min(operator.rows, operator.columns);
-  if (
-    options.rightVectors &&
-    options.rightVectors.length < operator.columns * Math.min(short, options.dimensions)
-  ) {
-    throw new LatentError("INVALID_OPTION", "rightVectors needs room for columns × dimensions entries.");
-  }
+  
   const attempts: Attempt[] = [];
   if (short > SMALL) {
     if (tolerance >= 1e-4 && options.precision !== "double") {
@@ -96,7 +101,7 @@ export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Pr
   }
   attempts.push({ method: "golub-kahan", precision: DOUBLE });
   for (const attempt of attempts) {
-    const result = await solve(operator, attempt, { ...options, tolerance, seed });
+    const result = await solve(operator, attempt, { ...options, tolerance, seed }, placement);
     if (result) return result;
   }
   throw new LatentError(
@@ -109,6 +114,7 @@ async function solve(
   operator: LinearOperator,
   { method, precision, filtered }: Attempt,
   options: SvdOptions & { tolerance: number; seed: number },
+  { rightVectors, lentCore }: Placement,
 ): Promise<Svd | undefined> {
   const { tolerance, seed } = options;
   const { rows, columns, entries } = operator;
@@ -129,7 +135,7 @@ async function solve(
   const basis = Math.min(4 * wanted + 128, rows, columns);
   const work = basis * (2 * basis * Math.min(rows, columns) + 12 * entries);
   const threads = threadCount(options.threads);
-  const team = new Team(work < THREADED_WORK ? 1 : threads);
+  const team = new Team(work < THREADED_WORK ? 1 : threads, lentCore);
   try {
     const problem = pose(operator, precision, team, uniformStream(seed));
     const gram = method === "lanczos";
@@ -147,7 +153,7 @@ async function solve(
       count,
       wide: rows < columns,
       withU: options.leftVectors !== false,
-      room: options.rightVectors,
+      room: rightVectors,
     };
     const { u, v, residuals } = assemble(krylov.triplets(count), problem, shape);
     const allowed = (j: number): number =>

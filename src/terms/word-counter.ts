@@ -1,5 +1,6 @@
+import { spelling, WORD_LENGTH } from "../text/folding.js";
 import { Splitter } from "../text/splitter.js";
-import { PACKED_LENGTH, withRoom, WordTable } from "./word-table.js";
+import { BATCH_START, ENTRIES, KEY_LENGTH, PIECE, ROW_START, WORDS, WordTable } from "./word-table.js";
 
 /** Rows of counts in CSR form. Within a row, columns come in the order in which the text first uses them. */
 export interface CountRows {
@@ -13,92 +14,79 @@ export interface WordCounts extends CountRows {
   readonly newWords: string[];
 }
 
-/** What the quick path makes of a character: 1 to 36 for a digit or a letter in either case, or one of these. */
-const PARTS_WORDS = 0;
-const UNSURE = 63;
-const CODES = new Uint8Array(0x10000).fill(UNSURE, 128);
-for (let code = 0; code < 128; code++) {
-  const character = String.fromCharCode(code);
-  CODES[code] = "'+#".includes(character) ? UNSURE : parseInt(character, 36) + 1 || PARTS_WORDS;
-}
+/** An ASCII character that parts words wherever it stands. */
+const SEPARATOR = /[^a-zA-Z0-9'+#\x80-\uffff]/g;
 
-/** Counts words, not terms: a word is stemmed once, however often it occurs. */
+/**
+ * Counts words, not terms: a word is stemmed once, however often it occurs. Kernels count the plain ASCII words,
+ * which never become strings; wherever anything else is near, the splitter decides. One spelling may get
+ * several numbers, which its term joins again.
+ */
 export class WordCounter {
-  readonly #table: WordTable = new WordTable();
-  #characters: Uint16Array = new Uint16Array(2 ** 12);
-  /** For each word, one more than the place of its latest entry. */
-  #places: Uint32Array = new Uint32Array(2 ** 10);
-  #words: Uint32Array = new Uint32Array(2 ** 12);
-  #counts: Uint32Array = new Uint32Array(2 ** 12);
-  #size: number = 0;
+  #table: WordTable = new WordTable(16);
+  /** The numbers of the words that the splitter found, and the spellings of those that are new. */
+  readonly #numbers: Map<string, number> = new Map();
+  readonly #fresh: Map<number, string> = new Map();
 
   count(texts: readonly string[]): WordCounts {
+    const known = this.#table.fields[WORDS];
     const rowStarts = new Uint32Array(texts.length + 1);
-    this.#size = 0;
-    for (let i = 0; i < texts.length; i++) {
-      this.#countRow(texts[i]);
-      rowStarts[i + 1] = this.#size;
+    texts.forEach((text, i) => {
+      for (let at = 0; at < text.length; ) at = this.#countPiece(text, at);
+      this.#table.fields[ROW_START] = this.#table.fields[ENTRIES];
+      rowStarts[i + 1] = this.#table.entries;
+    });
+    const { fields, keys, indices, counts, entries } = this.#table;
+    const [columnIndices, values] = [indices.slice(0, entries), counts.slice(0, entries)];
+    fields[BATCH_START] = fields[ENTRIES];
+    const newKeys = keys.toString("latin1", 16 * known, 16 * fields[WORDS]);
+    const newWords: string[] = [];
+    for (let word = known, start = 0; word < fields[WORDS]; word++, start += 16) {
+      let end = start;
+      while (end < start + KEY_LENGTH && newKeys.charCodeAt(end) !== 0) end++;
+      newWords.push(end > start ? newKeys.slice(start, end) : (this.#fresh.get(word) as string));
     }
-    const columnIndices = this.#words.slice(0, this.#size);
-    for (let at = 0; at < columnIndices.length; at++) this.#places[columnIndices[at]] = 0;
-    return {
-      newWords: this.#table.takeNew(),
-      rowStarts,
-      columnIndices,
-      values: this.#counts.slice(0, this.#size),
-    };
+    this.#fresh.clear();
+    return { newWords, rowStarts, columnIndices, values };
   }
 
-  /**
-   * Most words are a few ASCII letters between ASCII separators. Those are packed into two integers as they are
-   * read, and never become strings. Wherever anything else is near, the splitter decides.
-   */
-  #countRow(text: string): void {
-    const { length } = text;
-    const characters = (this.#characters = withRoom(this.#characters, length + 1));
-    Buffer.from(characters.buffer).write(text, "utf16le");
-    characters[length] = 0;
-    const rowStart = this.#size;
-    for (let at = 0; at < length; at++) {
-      let code = CODES[characters[at]];
-      if (code === PARTS_WORDS) continue;
-      const start = at;
-      let low = 0;
-      let high = 0;
-      for (; code !== PARTS_WORDS && code !== UNSURE; code = CODES[characters[++at]]) {
-        high = (high << 6) | (low >>> 26);
-        low = (low << 6) | code;
-      }
-      if (code === UNSURE) at = this.#countBySplitter(text, start, rowStart);
-      else if (at - start > PACKED_LENGTH) this.#tally(this.#table.numberOf(text, start, at), rowStart);
-      else this.#tally(this.#table.numberOfPacked(low, high, text, start, at), rowStart);
+  /** Counts the text from `start` to a separator some way on, and returns where that is. */
+  #countPiece(text: string, start: number): number {
+    const end = separatorFrom(text, start + PIECE / 2);
+    const piece = text.slice(start, end);
+    if (piece.length > PIECE) {
+      this.#countBySplitter(piece);
+      return end;
     }
-  }
-
-  /** Counts the words from `start` up to the next ASCII separator, and returns where that is. */
-  #countBySplitter(text: string, start: number, rowStart: number): number {
-    let end = start;
-    while (CODES[this.#characters[end]] !== PARTS_WORDS) end++;
-    const stretch = text.slice(start, end);
-    for (const splitter = new Splitter(stretch); splitter.next();) {
-      this.#tally(this.#table.numberOf(stretch, splitter.start, splitter.end), rowStart);
+    this.#table = this.#table.withRoom(piece.length + 1);
+    const { heap, fields, classes, text: characters } = this.#table;
+    characters.write(piece, "utf16le");
+    heap.kernels.classifyText(characters.byteOffset, piece.length, classes.byteOffset);
+    for (let at = 0; at < piece.length; ) {
+      const from = heap.kernels.countPlainWords(fields.byteOffset, classes.byteOffset, at, piece.length);
+      for (at = from; classes[at] !== 0; ) at++;
+      if (at > from) this.#countBySplitter(piece.slice(from, at));
     }
     return end;
   }
 
-  #tally(word: number, rowStart: number): void {
-    if (word === this.#places.length) this.#places = withRoom(this.#places, word + 1);
-    const place = this.#places[word];
-    if (place > rowStart) {
-      this.#counts[place - 1]++;
-      return;
+  #countBySplitter(stretch: string): void {
+    for (const splitter = new Splitter(stretch); splitter.next(); ) {
+      const { fields, heap } = (this.#table = this.#table.withRoom(1));
+      const word = stretch.slice(splitter.start, Math.min(splitter.end, splitter.start + WORD_LENGTH));
+      let number = this.#numbers.get(word);
+      if (number === undefined) {
+        // A long slice would keep the whole text alive.
+        const kept = word.length < 13 ? word : Buffer.from(word, "utf16le").toString("utf16le");
+        this.#numbers.set(kept, (number = fields[WORDS]++));
+        this.#fresh.set(number, spelling(kept));
+      }
+      heap.kernels.tallyWord(fields.byteOffset, number);
     }
-    if (this.#size === this.#words.length) {
-      this.#words = withRoom(this.#words, this.#size + 1);
-      this.#counts = withRoom(this.#counts, this.#size + 1);
-    }
-    this.#words[this.#size] = word;
-    this.#counts[this.#size] = 1;
-    this.#places[word] = ++this.#size;
   }
+}
+
+function separatorFrom(text: string, at: number): number {
+  SEPARATOR.lastIndex = at;
+  return at >= text.length ? text.length : (SEPARATOR.exec(text)?.index ?? text.length);
 }

@@ -1,5 +1,4 @@
 import type { WordCounts } from "./word-counter.js";
-import { withRoom } from "./word-table.js";
 
 /** One thread's counts, with the terms of its new words under the analysis that is expected. */
 export interface AnalysedCounts extends WordCounts {
@@ -28,12 +27,12 @@ export class WordTally {
       shared.push(this.words.push(newWords[i]) - 1);
       this.terms.push(newTerms[i]);
     }
-    const totals = (this.totals = withRoom(this.totals, this.words.length));
-    for (let at = 0; at < values.length; at++) {
-      const number = shared[columnIndices[at]];
-      columnIndices[at] = number;
-      totals[number] += values[at];
+    if (this.totals.length < this.words.length) {
+      const larger = new Uint32Array(2 * this.words.length);
+      larger.set(this.totals);
+      this.totals = larger;
     }
+    renumberAndTotal(columnIndices, values, shared, this.totals);
   }
 
   /** Frees the words, once they have been entered. */
@@ -41,4 +40,8 @@ export class WordTally {
     [this.words, this.terms] = [[], []];
     this.#renumbering.clear();
   }
+}
+
+function renumberAndTotal(indices: Uint32Array, counts: Uint32Array, numbers: readonly number[], totals: Uint32Array): void {
+  for (let at = 0; at < counts.length; at++) totals[(indices[at] = numbers[indices[at]])] += counts[at];
 }

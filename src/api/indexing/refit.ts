@@ -66,7 +66,8 @@ async function saveCounts(
   const weighted = weigh(counts, weights.subarray(0, modelTerms), settings.weighting);
   const buckets = Math.max(1, Math.ceil(entries.length / TERMS_PER_BUCKET));
   const unfitted = { rows, terms: modelTerms, cappedTerms, squaredNorm: squaredNorm(weighted), buckets };
-  const problem = { weighted, dimensions, tolerance: settings.tolerance, seed: settings.seed };
+  const lentCore = new Int32Array(new SharedArrayBuffer(4)).fill(1);
+  const problem = { weighted, lentCore, dimensions, tolerance: settings.tolerance, seed: settings.seed };
   const buffers = [weighted.columnIndices.buffer, weighted.values.buffer] as ArrayBuffer[];
   const pieces = solver?.start(problem, buffers, job) ?? decompose(problem, job);
 
@@ -81,6 +82,8 @@ async function saveCounts(
   store.owners.append(owners);
   store.lengths.append(lengths);
   store.spans.append(spans);
+  Atomics.store(lentCore, 0, 0);
+  Atomics.notify(lentCore, 0);
   const state = {
     settings,
     analysis,

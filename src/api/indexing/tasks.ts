@@ -29,9 +29,9 @@ async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
 
 /** Counts texts, and finds the term of each new word. */
 export function createCounter(analysis: Analysis): (texts: string[]) => AnalysedCounts {
-  const counter = new WordCounter();
-  const analyser = new Analyser(analysis);
+  let tools: [WordCounter, Analyser] | undefined;
   return (texts) => {
+    const [counter, analyser] = (tools ??= [new WordCounter(), new Analyser(analysis)]);
     const counts = counter.count(texts);
     return { ...counts, thread: threadId, newTerms: counts.newWords.map((word) => analyser.term(word)) };
   };

@@ -7,14 +7,17 @@ export function meanCosine(x: usize, y: usize, sizes: usize, first: usize): f64 
   let sum: f64 = 0, used: f64 = 0; // prettier-ignore
   for (let r = first, at: usize = 0; r < 4; r++) {
     const end = load<usize>(sizes + r * 4) * 4;
-    while (at < end) {
-      const whole = at + 16 <= end;
-      const a = whole ? v128.load(x + at) : v128.load32_zero(x + at);
-      const b = whole ? v128.load(y + at) : v128.load32_zero(y + at);
+    for (; at + 16 <= end; at += 16) {
+      const a = v128.load(x + at), b = v128.load(y + at); // prettier-ignore
       xx = addProduct<f32>(xx, a, a);
       yy = addProduct<f32>(yy, b, b);
       xy = addProduct<f32>(xy, a, b);
-      at += whole ? 16 : 4;
+    }
+    for (; at < end; at += 4) {
+      const a = v128.load32_zero(x + at), b = v128.load32_zero(y + at); // prettier-ignore
+      xx = addProduct<f32>(xx, a, a);
+      yy = addProduct<f32>(yy, b, b);
+      xy = addProduct<f32>(xy, a, b);
     }
     const own = <f64>inline.always(total(xx));
     const other = <f64>inline.always(total(yy));

@@ -9,3 +9,4 @@ export * from "./scan";
 export * from "./nearest";
 export * from "./select";
 export * from "./cosine";
+export * from "./words";
