@@ -50,10 +50,15 @@ const leaveOut = {
   name: "leave-out",
   setup: (plugin) =>
     plugin.onResolve({ filter: /\/(indexing|export|sources|map)\// }, ({ kind, path, resolveDir }) =>
-      kind === "dynamic-import" ? { path: `./${relative("src", join(resolveDir, path)).replaceAll(sep, "/")}`, external: true } : undefined,
+      kind === "dynamic-import"
+        ? { path: `./${relative("src", join(resolveDir, path)).replaceAll(sep, "/")}`, external: true }
+        : undefined,
     ),
 };
-for (const [name, plugins] of [["main", []], ["main-search", [leaveOut]]]) {
+for (const [name, plugins] of [
+  ["main", []],
+  ["main-search", [leaveOut]],
+]) {
   await bundle({
     entryPoints: [`src/cli/${name}.ts`],
     outExtension: { ".js": ".bundle" },

@@ -37,7 +37,9 @@ export function paint(style: Style, text: string): string {
 
 /** Users' text with the characters that a terminal would obey made harmless. Line feeds and tabs stay. */
 export function printable(text: string): string {
-  return text.replace(/\r\n?|\f/g, "\n").replace(/[^\n\t -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g, "\ufffd");
+  return text
+    .replace(/\r\n?|\f/g, "\n")
+    .replace(/[^\n\t -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g, "\ufffd");
 }
 
 /** Users' text as one harmless line. */

@@ -5,7 +5,7 @@ type Typed<Name extends string> = `${Name}${32 | 64}`;
 
 /** The functions that src/kernels/assembly exports. */
 export type KernelName =
-  | Typed<"sparseProducts" | "sumPanels" | "innerProducts" | "combine">
+  | Typed<"sparseProducts" | "sumPanels" | "innerProducts" | "combine" | "addScaled" | "extremes">
   | "diagonalise"
   | "replayRotations"
   | "jacobiSweep"

@@ -20,7 +20,11 @@ export class Team {
     this.size = size;
     this.#board = size > 1 ? jobs.createBoard() : new Int32Array(0);
     for (let i = 1; i < size; i++) {
-      const worker = startWorker("team.worker.cjs", { board: this.#board, module: kernelModule(), lentCore: i === 1 ? lentCore : undefined });
+      const worker = startWorker("team.worker.cjs", {
+        board: this.#board,
+        module: kernelModule(),
+        lentCore: i === 1 ? lentCore : undefined,
+      });
       // The other threads take the parts of one that cannot start.
       worker.on("error", () => undefined).unref();
       this.#workers.push(worker);

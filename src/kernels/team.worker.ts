@@ -2,7 +2,11 @@ import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "
 import { awaitChange, runParts, UNCLAIMED } from "./job-board.js";
 import { instantiate, type Kernels } from "./module.js";
 
-const { board, module, lentCore } = workerData as { board: Int32Array; module: WebAssembly.Module; lentCore?: Int32Array };
+const { board, module, lentCore } = workerData as {
+  board: Int32Array;
+  module: WebAssembly.Module;
+  lentCore?: Int32Array;
+};
 const heaps: Kernels[] = [];
 
 /** Each heap's memory is posted before the first job that uses it. */

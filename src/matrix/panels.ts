@@ -80,6 +80,33 @@ export class Panels {
     this.#team.run(this.#heap, `combine${this.precision.bits}`, calls);
   }
 
+  /** Q_target += Q_source · diag(factors). */
+  addScaled(target: number, source: number, factors: ArrayLike<number>): void {
+    this.#coefficients.fill(0, 0, this.width).set(factors);
+    const shared = [
+      this.panel(target).byteOffset,
+      this.panel(source).byteOffset,
+      this.#coefficients.byteOffset,
+    ];
+    this.#team.run(
+      this.#heap,
+      `addScaled${this.precision.bits}`,
+      this.#parts.map(({ range }) => [...shared, ...range]),
+    );
+  }
+
+  /** The least and the greatest entry of each column of a panel, zero included. */
+  extremes(index: number): { least: Floats; greatest: Floats } {
+    const lines = this.#coefficients.fill(0, 0, 2 * this.width);
+    this.#heap.kernels[`extremes${this.precision.bits}`](
+      this.panel(index).byteOffset,
+      0,
+      this.rows,
+      lines.byteOffset,
+    );
+    return { least: lines.slice(0, this.width), greatest: lines.slice(this.width, 2 * this.width) };
+  }
+
   #span(from: number, to: number): number[] {
     return [this.panel(from).byteOffset, to - from, this.rows * LINE];
   }

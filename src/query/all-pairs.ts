@@ -18,7 +18,11 @@ export interface Nearest {
 }
 
 /** Returns a function that finds the nearest in the latent space for the documents from..to. */
-export function nearestFinder(vectors: DenseMatrix<Float32Array>, wanted: number, team: Team): (from: number, to: number) => Nearest {
+export function nearestFinder(
+  vectors: DenseMatrix<Float32Array>,
+  wanted: number,
+  team: Team,
+): (from: number, to: number) => Nearest {
   const { rows: count, columns: k } = vectors;
   const { head, tail } = codeSizes(k);
   const size = head + tail;
@@ -35,7 +39,16 @@ export function nearestFinder(vectors: DenseMatrix<Float32Array>, wanted: number
   const scratch = Array.from({ length: GROUPS }, () => heap.reserve(scratchBytes));
   return (first, last) => {
     const calls = ranges(last - first, GROUPS, GROUP).map(([from, to], group) => {
-      return [codes, count, ends, first + from, first + to, wanted, scores.byteOffset + from * wanted * 8, scratch[group]];
+      return [
+        codes,
+        count,
+        ends,
+        first + from,
+        first + to,
+        wanted,
+        scores.byteOffset + from * wanted * 8,
+        scratch[group],
+      ];
     });
     team.run(heap, "nearestCodes", calls);
     return { scores, documents: new Uint32Array(scores.buffer, scores.byteOffset, scores.length) };
@@ -52,14 +65,27 @@ export interface CosineFinder {
 
 export function cosineFinder(profiles: CsrMatrix<Float32Array>, width: number, team: Team): CosineFinder {
   const { rowStarts, columnIndices, values, columns } = profiles;
-  const heap = new Heap(rowStarts.byteLength + 2 * values.byteLength + 8 * ROUND * width + 4 * columns * team.size);
+  const heap = new Heap(
+    rowStarts.byteLength + 2 * values.byteLength + 8 * ROUND * width + 4 * columns * team.size,
+  );
   const csr = [rowStarts, columnIndices, values].map((array) => heap.copyIn(array));
-  const [lists, cosines] = [heap.allocate(Uint32Array, ROUND * width), heap.allocate(Float32Array, ROUND * width)];
+  const [lists, cosines] = [
+    heap.allocate(Uint32Array, ROUND * width),
+    heap.allocate(Float32Array, ROUND * width),
+  ];
   const spreads = Array.from({ length: team.size }, () => heap.allocate(Float32Array, columns).byteOffset);
   const run = (first: number, last: number): void => {
     const calls = ranges(last - first, team.size, 1).map(([from, to], part) => {
       const offset = 4 * from * width;
-      return [...csr, first + from, first + to, lists.byteOffset + offset, width, cosines.byteOffset + offset, spreads[part]];
+      return [
+        ...csr,
+        first + from,
+        first + to,
+        lists.byteOffset + offset,
+        width,
+        cosines.byteOffset + offset,
+        spreads[part],
+      ];
     });
     team.run(heap, "sparseDots", calls);
   };

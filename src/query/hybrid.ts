@@ -75,7 +75,8 @@ export function scoreHybrid(
   const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / highest };
   const error = LATENT_SHARE * SCAN_ERROR;
   const known = new Map<number, number>();
-  const exactOnce = (row: number): number => known.get(row) ?? (known.set(row, exact(row)).get(row) as number);
+  const exactOnce = (row: number): number =>
+    known.get(row) ?? (known.set(row, exact(row)).get(row) as number);
   const rough = scanner.scanBest(probe, mix, SMOOTHED_ROWS, exactOnce);
   const top = best({ rough, error, exact: exactOnce }, NO_SCORE, SMOOTHED_ROWS);
   const estimates = (): Estimates => ({ rough: scanner.scan(probe, mix), error, exact });

@@ -40,7 +40,10 @@ export function mostAlike(
     const other = vectorOf(documents[i]);
     const latent = probe.similarity(other);
     const unplaced = latent === 0 && (probe.isZero || new Probe(other).isZero);
-    const scored = { index: documents[i], score: Math.min(1, unplaced ? cosines[i] : (cosines[i] + Math.max(latent, 0)) / 2) };
+    const scored = {
+      index: documents[i],
+      score: Math.min(1, unplaced ? cosines[i] : (cosines[i] + Math.max(latent, 0)) / 2),
+    };
     if (scored.score <= NO_SCORE) continue;
     let place = kept.push(scored) - 1;
     for (; place > 0 && byScore(kept[place - 1], scored) > 0; place--) kept[place] = kept[place - 1];

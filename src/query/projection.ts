@@ -10,7 +10,7 @@ import { codeSizes, resolutionsOf } from "./resolutions.js";
 /** A vector shorter than this share of its row is the solver's error, and has no direction. It becomes zero. */
 const NOISE = 3e-4;
 /** Chunks take turns in this many buffers: one stays valid until that many more have been asked for. */
-export const CHUNKS_IN_USE = 16;
+export const CHUNKS_IN_USE = 8;
 const CHUNK_ROWS = 1024;
 const CHUNK_ENTRIES = 2 ** 18;
 
@@ -45,7 +45,7 @@ export function* projectChunks(
   k: number,
   heap: Heap,
 ): Generator<Projected> {
-  const [stride, { head, tail }, most] = [roundUp(k, 32), codeSizes(k), Math.min(rows.rows, CHUNK_ROWS)];
+  const [stride, { head, tail }, most] = [roundUp(k, 4), codeSizes(k), Math.min(rows.rows, CHUNK_ROWS)];
   const room = Math.min(rows.values.length, CHUNK_ENTRIES + rows.columns);
   const starts = heap.allocate(Uint32Array, most + 1);
   const [indices, values] = [heap.allocate(Uint32Array, room), heap.allocate(Float32Array, room)];

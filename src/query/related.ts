@@ -15,7 +15,11 @@ export function* findRelated(documents: Documents, limit: number, threads: numbe
   const { count, corpus } = documents;
   const team = new Team(count * count * corpus.dimensions < THREADED_WORK ? 1 : threads);
   try {
-    const vectors = { rows: count, columns: corpus.dimensions, values: new Float32Array(count * corpus.dimensions) };
+    const vectors = {
+      rows: count,
+      columns: corpus.dimensions,
+      values: new Float32Array(count * corpus.dimensions),
+    };
     for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(i));
     const profiles = profilesOf(corpus, documents.allCounts());
     const byTerm = transposeCsr(profiles);
@@ -45,13 +49,18 @@ export function* findRelated(documents: Documents, limit: number, threads: numbe
           lists[start + ++lists[start]] = document;
         };
         const end = 2 * (i - first + 1) * wanted;
-        for (let at = end - 2 * wanted; at < end && nearest.scores[at] > 0; at += 2) offer(nearest.documents[at + 1], nearest.scores[at]);
+        for (let at = end - 2 * wanted; at < end && nearest.scores[at] > 0; at += 2)
+          offer(nearest.documents[at + 1], nearest.scores[at]);
         const terms = profiles.columnIndices.subarray(profiles.rowStarts[i], profiles.rowStarts[i + 1]);
         for (const partner of rarePartners(terms, holders)) offer(partner, 1);
       }
       finder.run(first, last);
       for (let i = first, start = 0; i < last; i++, start += width) {
-        const pool = { documents: lists.subarray(start + 1, start + 1 + lists[start]), rough: rough.subarray(start), cosines: cosines.subarray(start) };
+        const pool = {
+          documents: lists.subarray(start + 1, start + 1 + lists[start]),
+          rough: rough.subarray(start),
+          cosines: cosines.subarray(start),
+        };
         yield mostAlike(row(vectors, i), pool, limit, (document) => row(vectors, document));
       }
     }

@@ -30,9 +30,7 @@ export class Scanner {
   readonly #keyword: Float32Array;
   readonly #scores: Float32Array;
   readonly #probe: Uint8Array;
-  readonly #parts: Record<Part,
-    { readonly size: number; readonly bytes: Uint8Array; loaded: boolean }
-  >;
+  readonly #parts: Record<Part, { readonly size: number; readonly bytes: Uint8Array; loaded: boolean }>;
   readonly #ends: readonly number[];
   readonly #threads: number;
   #team: Team = new Team(1);
@@ -82,11 +80,19 @@ export class Scanner {
       return scores[row] - mix.latent * SCAN_ERROR;
     };
     pack(probe, mix.latent, this.#probe);
-    this.#heap.kernels.scaleScores(this.#keyword.byteOffset, scores.length, mix.keyword, mix.latent, scores.byteOffset);
+    this.#heap.kernels.scaleScores(
+      this.#keyword.byteOffset,
+      scores.length,
+      mix.keyword,
+      mix.latent,
+      scores.byteOffset,
+    );
     let floor = 0;
     for (const part of ["heads", "tails"] as const) {
       // The rows with the highest bounds show what the best reach at least.
-      const reached = topScores(scores, Math.round(1.25 * count), 0).map(({ index }) => (resident ? scanned : exact)(index));
+      const reached = topScores(scores, Math.round(1.25 * count), 0).map(({ index }) =>
+        (resident ? scanned : exact)(index),
+      );
       floor = Math.max(floor, (reached.sort((a, b) => b - a)[count - 1] ?? 0) - 2 * mix.latent * SCAN_ERROR);
       // A one-off query does not read a part if the exact vectors of the rows that are left are less to read.
       const worth = Math.ceil((scores.length * this.#parts[part].size) / EXACT_READ_BYTES);
@@ -107,7 +113,11 @@ export class Scanner {
       this.#load("heads");
       this.#load(last);
       const parts = ranges(this.#scores.length, 8 * this.#team.size, 16);
-      this.#team.run(this.#heap, "scanCodes", parts.map(([from, to]) => [...this.#arguments(from, from, to - from, mix, last), floor]));
+      this.#team.run(
+        this.#heap,
+        "scanCodes",
+        parts.map(([from, to]) => [...this.#arguments(from, from, to - from, mix, last), floor]),
+      );
       return this.#scores;
     }
     const tailChunks = this.#corpus.codes("tails");
@@ -123,9 +133,19 @@ export class Scanner {
 
   /** The kernel's arguments for `count` rows from `row` on, whose codes are in memory from `slot` on. */
   #arguments(slot: number, row: number, count: number, mix: Mix, last: Part): number[] {
-    const [heads, tails] = [this.#parts.heads, this.#parts.tails].map(({ bytes, size }) => bytes.byteOffset + slot * size);
+    const [heads, tails] = [this.#parts.heads, this.#parts.tails].map(
+      ({ bytes, size }) => bytes.byteOffset + slot * size,
+    );
     const arrays = [this.#keyword.byteOffset + 4 * row, this.#scores.byteOffset + 4 * row];
-    return [heads, last === "tails" ? tails : 0, count, ...this.#ends, this.#probe.byteOffset, mix.keyword, ...arrays];
+    return [
+      heads,
+      last === "tails" ? tails : 0,
+      count,
+      ...this.#ends,
+      this.#probe.byteOffset,
+      mix.keyword,
+      ...arrays,
+    ];
   }
 
   #load(name: Part): void {

@@ -39,7 +39,8 @@ export function findSimilar(
     count: (term: number): number => frequency(term) - (own.get(term) ?? 0),
     of: (term: number): number[] => [...new Set(corpus.postings(term).indices.map((row) => ofRow[row]))],
   };
-  for (const partner of rarePartners(query.profile.terms, holders)) if (!candidates.has(partner)) candidates.set(partner, 1);
+  for (const partner of rarePartners(query.profile.terms, holders))
+    if (!candidates.has(partner)) candidates.set(partner, 1);
   for (const document of except) candidates.delete(document);
 
   const weights = new Map(Array.from(query.profile.terms, (term, at) => [term, query.profile.values[at]]));

@@ -50,7 +50,10 @@ export function makeSnippet(text: string, marks: Marks, analyser: Analyser): Sni
 function findMarks(text: string, marks: Marks, analyser: Analyser): Match[] {
   // Of a long ASCII text, only the stretches that hold the letters of a mark need to be split.
   const letters = [...marks.keys()].flatMap((word) => /^[a-z0-9]+/.exec(word) ?? []);
-  const stretches = text.length < SHORT || NOT_ASCII.test(text) ? [[0, text.length]] : stretchesAround(text, new RegExp(`(${letters.join("|")})`, "gi"));
+  const stretches =
+    text.length < SHORT || NOT_ASCII.test(text)
+      ? [[0, text.length]]
+      : stretchesAround(text, new RegExp(`(${letters.join("|")})`, "gi"));
   const matches: Match[] = [];
   for (const [from, to] of stretches) {
     for (const splitter = new Splitter(text.slice(from, to)); splitter.next();) {

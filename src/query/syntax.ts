@@ -18,15 +18,12 @@ export function parseQuery(query: string): ParsedQuery {
   if (!/[-"“”»]/.test(query)) return { text: query, phrases, exclusions };
   // A quoted phrase, perhaps behind a minus; or a minus at the start of a word.
   const operator = /(?<![^\s(,;])(-?)["“„«]([^"“”„«»]*)["”“»](?![\p{L}\p{N}])|(?<!\S)-(\p{L}\S*)/gu;
-  const text = query.replace(
-    operator,
-    (_, minus: string, phrase: string | undefined, word: string | undefined) => {
-      const words = phrase ?? (word as string);
-      const required = phrase !== undefined && minus === "";
-      if (new Splitter(words).next()) (required ? phrases : exclusions).push(words);
-      return required ? ` ${words} ` : " ";
-    },
-  );
+  const text = query.replace(operator, (_, minus: string, phrase: string | undefined, word: string) => {
+    const words = phrase ?? word;
+    const required = phrase !== undefined && minus === "";
+    if (new Splitter(words).next()) (required ? phrases : exclusions).push(words);
+    return required ? ` ${words} ` : " ";
+  });
   return { text, phrases, exclusions };
 }
 
@@ -48,10 +45,14 @@ export function phraseMatcher(phrase: string): (text: string) => boolean {
   const form = phraseForm(phrase);
   const words = form.split(/[^a-z0-9]+/).filter(Boolean);
   // In ASCII text the phrase can only be where this pattern is, so the rest need not be split.
-  const likely = words.length > 0 && words.length < 100 ? new RegExp(`(?=(${words.join("[^a-z0-9]+")}))`, "gi") : undefined;
+  const likely =
+    words.length > 0 && words.length < 100
+      ? new RegExp(`(?=(${words.join("[^a-z0-9]+")}))`, "gi")
+      : undefined;
   return (text) => {
     if (!likely) return phraseForm(text).includes(form);
-    for (const [from, to] of stretchesAround(text, likely)) if (phraseForm(text.slice(from, to)).includes(form)) return true;
+    for (const [from, to] of stretchesAround(text, likely))
+      if (phraseForm(text.slice(from, to)).includes(form)) return true;
     return NOT_ASCII.test(text) && phraseForm(text).includes(form);
   };
 }

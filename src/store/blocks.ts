@@ -15,7 +15,10 @@ const KINDS = [
   "lengths",
   "spans",
   "term-vectors",
-  "code-heads", "code-tails", "row-vectors"] as const;
+  "code-heads",
+  "code-tails",
+  "row-vectors",
+] as const;
 export type BlockKind = (typeof KINDS)[number];
 
 const PER_KIND = 2 ** 26;
@@ -44,16 +47,15 @@ export class Blocks {
     this.#db = db;
     this.#path = path;
     this.#get = db
-      .prepare<[number], [number, Buffer]>(
-        "SELECT checksum, data FROM blocks WHERE key = ?",
-      )
+      .prepare<[number], [number, Buffer]>("SELECT checksum, data FROM blocks WHERE key = ?")
       .raw();
   }
 
   /** The block's bytes, in a buffer of their own, so that any typed array can view them. */
   get(kind: BlockKind, number: number): Buffer {
     const found = this.#get.get(keyOf(kind, number));
-    if (found && Buffer.isBuffer(found[1]) && found[0] === checksum(keyOf(kind, number), found[1])) return found[1];
+    if (found && Buffer.isBuffer(found[1]) && found[0] === checksum(keyOf(kind, number), found[1]))
+      return found[1];
     throw damaged(
       this.#path,
       `block ${number} of its ${kind} ${found ? "fails its checksum" : "is missing"}`,

@@ -18,10 +18,14 @@ export class RecordArray {
   }
 
   /** A view of one record of 4-byte values, which must not be changed. */
-  get<Values>(index: number, type: new (buffer: ArrayBufferLike, offset: number, length: number) => Values): Values {
+  get<Values>(
+    index: number,
+    type: new (buffer: ArrayBufferLike, offset: number, length: number) => Values,
+  ): Values {
     if (this.#size === 0) return new type(new ArrayBuffer(0), 0, 0);
     const number = Math.floor(index / this.#perBlock);
-    if (this.#recent?.number !== number) this.#recent = { number, bytes: this.#blocks.get(this.#kind, number) };
+    if (this.#recent?.number !== number)
+      this.#recent = { number, bytes: this.#blocks.get(this.#kind, number) };
     const { buffer, byteOffset } = this.#recent.bytes;
     return new type(buffer, byteOffset + (index % this.#perBlock) * this.#size, this.#size / 4);
   }

@@ -4,13 +4,20 @@ import type { Blocks } from "./blocks.js";
 
 const TERMS_PER_BLOCK = 64;
 
-type StoredTerm = [term: string, frequency: number, spellings: TermEntry["spellings"]] | null;
+/** The spellings are just a count where the term is its own only spelling, as most are. */
+type StoredTerm = [term: string, frequency: number, spellings: TermEntry["spellings"] | number] | null;
 
-const pack = (entry: TermEntry | undefined): StoredTerm =>
-  entry ? [entry.term, entry.frequency, entry.spellings] : null;
+function pack(entry: TermEntry | undefined): StoredTerm {
+  if (!entry) return null;
+  const { term, frequency, spellings } = entry;
+  return [term, frequency, spellings.length === 1 && spellings[0][0] === term ? spellings[0][1] : spellings];
+}
 
-const unpack = (stored: StoredTerm): TermEntry | undefined =>
-  stored ? { term: stored[0], frequency: stored[1], spellings: stored[2] } : undefined;
+function unpack(stored: StoredTerm): TermEntry | undefined {
+  if (!stored) return undefined;
+  const [term, frequency, spellings] = stored;
+  return { term, frequency, spellings: typeof spellings === "number" ? [[term, spellings]] : spellings };
+}
 
 /** FNV-1a over UTF-16 code units, less its lowest two bits. */
 function hashOf(term: string): number {

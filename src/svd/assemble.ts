@@ -1,5 +1,5 @@
 import type { DenseMatrix, Floats } from "../matrix/dense.js";
-import type { Problem, TripletPanel } from "./factorisation.js";
+import type { PanelOf, Problem, TripletPanel } from "./factorisation.js";
 
 /** Entries this close in size are tied, and the first of them decides a vector's sign. */
 const TIE = 1e-9;
@@ -17,7 +17,7 @@ export function assemble(
   shape: { readonly count: number; readonly wide: boolean; readonly withU: boolean; readonly room?: Floats },
 ): Vectors {
   const { count, wide, withU, room } = shape;
-  const { width, type } = precision;
+  const { type } = precision;
   const matrix = (rows: number, values: Floats = new type(rows * count)): DenseMatrix<Floats> => ({
     rows,
     columns: count,
@@ -27,41 +27,36 @@ export function assemble(
   const v = matrix(wide ? long : short, room);
   const residuals: number[] = [];
   for (const panel of panels) {
-    const signs = columnSigns(wide ? panel.long : panel.short, v.rows, width).subarray(
-      0,
-      panel.residuals.length,
-    );
+    const signs = columnSigns(wide ? panel.long : panel.short, panel.residuals.length);
     const longFactors = signs.map((sign, j) => sign / panel.longScales[j]);
-    copyColumns(panel.short, width, signs, wide ? u : v, residuals.length);
-    copyColumns(panel.long, width, longFactors, wide ? v : u, residuals.length);
+    copyColumns(panel.short, signs, wide ? u : v, residuals.length);
+    copyColumns(panel.long, longFactors, wide ? v : u, residuals.length);
     residuals.push(...panel.residuals);
   }
   return { u, v, residuals };
 }
 
-function columnSigns(panel: Floats, rows: number, width: number): Float64Array {
-  const signs = new Float64Array(width).fill(1);
-  const bars = new Float64Array(width);
-  for (let at = 0; at < rows * width; at += width) {
-    for (let j = 0; j < width; j++) {
-      if (Math.abs(panel[at + j]) <= bars[j]) continue;
-      bars[j] = Math.abs(panel[at + j]) * (1 + TIE);
-      signs[j] = Math.sign(panel[at + j]);
-    }
-  }
-  return signs;
+function columnSigns([panels, index]: PanelOf, count: number): Float64Array {
+  const { least, greatest } = panels.extremes(index);
+  return new Float64Array(count).map((_, j) => {
+    const bar = (1 - TIE) * Math.max(greatest[j], -least[j]);
+    if (greatest[j] < bar || -least[j] < bar) return greatest[j] < bar ? -1 : 1;
+    return Math.sign(
+      panels.panel(index).find((entry, at) => at % panels.width === j && Math.abs(entry) >= bar) ?? 1,
+    );
+  });
 }
 
 function copyColumns(
-  panel: Floats,
-  width: number,
+  [panels, index]: PanelOf,
   factors: Float64Array,
   to: DenseMatrix<Floats>,
   first: number,
 ): void {
   const { rows, columns, values } = to;
+  const [panel, { width }, count] = [panels.panel(index), panels, factors.length];
   for (let i = 0; i < rows; i++) {
-    for (let j = 0; j < factors.length; j++)
-      values[i * columns + first + j] = panel[i * width + j] * factors[j];
+    for (let j = 0, from = i * width, at = i * columns + first; j < count; j++)
+      values[at + j] = panel[from + j] * factors[j];
   }
 }

@@ -101,8 +101,8 @@ export class GolubKahan implements Factorisation {
       const outward = differenceNorms(this.#long, spare, index, values);
       const inward = differenceNorms(this.#short, spare, index, values);
       yield {
-        short: this.#short.panel(index),
-        long: this.#long.panel(index),
+        short: [this.#short, index],
+        long: [this.#long, index],
         longScales: values.map(() => 1),
         residuals: values.map((value, j) => Math.hypot(outward[j], inward[j]) / value),
       };

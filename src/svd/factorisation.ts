@@ -30,11 +30,13 @@ export interface Ritz {
   readonly residuals: Float64Array;
 }
 
+export type PanelOf = readonly [panels: Panels, index: number];
+
 /** One panel of singular vectors, valid until the next is asked for. */
 export interface TripletPanel {
-  readonly short: Floats;
+  readonly short: PanelOf;
   /** The vectors of the long side, each times its entry in `longScales`. */
-  readonly long: Floats;
+  readonly long: PanelOf;
   readonly longScales: Float64Array;
   /** Measured afresh from the operator, relative to each σ. */
   readonly residuals: Float64Array;
@@ -115,10 +117,11 @@ export function differenceNorms(
   factors: Float64Array,
 ): Float64Array {
   const { width } = basis;
-  const [z, x] = [basis.panel(target), basis.panel(source)];
-  for (let at = 0; at < z.length; at += width) {
-    for (let j = 0; j < factors.length; j++) z[at + j] -= factors[j] * x[at + j];
-  }
+  basis.addScaled(
+    target,
+    source,
+    factors.map((factor) => -factor),
+  );
   const squares = basis.innerProducts(target, target + 1, target).values;
   return factors.map((_, j) => Math.sqrt(squares[j * width + j]));
 }

@@ -73,14 +73,10 @@ export class GramLanczos implements Factorisation {
     const basis = this.#basis;
     const { width } = basis;
     const [at, index] = [this.size, this.size / width];
-    this.#applyGram(index, index + 1);
-    if (this.#shift !== undefined) {
-      const difference = zeros(2 * width, width);
-      for (let j = 0; j < width; j++) {
-        difference.values[j * width + j] = -this.#shift;
-        difference.values[(width + j) * width + j] = 1;
-      }
-      basis.combine(index, index + 2, difference, index + 2);
+    if (this.#shift === undefined) this.#applyGram(index, index + 1);
+    else {
+      this.#applyGram(index, index + 2);
+      basis.addScaled(index + 2, index, new Float64Array(width).fill(-this.#shift));
       this.#applyGram(index + 2, index + 1);
     }
     this.size += width;
@@ -152,7 +148,7 @@ export class GramLanczos implements Factorisation {
       const residuals = differenceNorms(basis, spare, index, values).map((norm, j) =>
         Math.max(norm / values[j], 10 * Math.abs(longScales[j] / Math.sqrt(values[j]) - 1)),
       );
-      yield { short: basis.panel(index), long: long.panel(0), longScales, residuals };
+      yield { short: [basis, index], long: [long, 0], longScales, residuals };
     }
   }
 

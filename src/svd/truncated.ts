@@ -80,7 +80,11 @@ export function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<
   return placedSvd(matrix, options, {});
 }
 
-export async function placedSvd(matrix: MatrixInput, options: SvdOptions, placement: Placement): Promise<Svd> {
+export async function placedSvd(
+  matrix: MatrixInput,
+  options: SvdOptions,
+  placement: Placement,
+): Promise<Svd> {
   const { tolerance = DEFAULT_TOLERANCE, seed = DEFAULT_SEED } = options;
   wholeNumber("The number of dimensions", options.dimensions);
   wholeNumber("The seed", seed, 0);
@@ -89,7 +93,7 @@ export async function placedSvd(matrix: MatrixInput, options: SvdOptions, placem
   }
   const operator = toOperator(matrix);
   const short = Math.min(operator.rows, operator.columns);
-  
+
   const attempts: Attempt[] = [];
   if (short > SMALL) {
     if (tolerance >= 1e-4 && options.precision !== "double") {

@@ -12,6 +12,7 @@ export interface TermEntry {
 
 /** Changes the count of one spelling. The commonest spelling stays first, and one that is used up goes. */
 export function countSpelling(entry: TermEntry, word: string, change: number): void {
+  if (entry.spellings.length === 0 && change > 0) return void (entry.spellings = [[word, change]]);
   const known = entry.spellings.find(([other]) => other === word);
   if (known) known[1] += change;
   else entry.spellings.push([word, change]);
@@ -28,12 +29,13 @@ export function wordOf({ term, spellings }: TermEntry): string {
 
 /** One letter, a number, an ordinal, or a scrap of kana: findable by keyword, but with no meaning of its own. */
 function isScrap(word: string): boolean {
+  if (/^[a-z]{2}/.test(word)) return false;
   return /^(?:\P{L}*|\d+(?:st|nd|rd|th)|\P{sc=Han}\p{M}*|\p{sc=Hiragana}{2,3})$/u.test(word);
 }
 
 /** Whether a term may take part in the SVD. Without a language, only the user's stop words are kept out. */
 export function carriesMeaning(entry: TermEntry, language: string): boolean {
-  return !isStopTerm(entry.term) && (language === "none" || !isScrap(wordOf(entry)));
+  return !isStopTerm(entry.term) && (language === "none" || !isScrap(entry.term));
 }
 
 /** Whether a term reads as a word in a list. A lone Chinese character is as often a piece of one. */

@@ -4,6 +4,7 @@ import type { WordTally } from "./word-tally.js";
 
 /** Terms by number: all of them in memory, or the stored ones as they are needed. */
 export interface Vocabulary {
+  /** Need not find a term that `add` has added. */
   find(term: string): number | undefined;
   /** Adds a term that is not there, and returns its number. */
   add(entry: TermEntry): number;
@@ -26,7 +27,6 @@ export class MemoryVocabulary implements Vocabulary {
   }
 
   add(entry: TermEntry): number {
-    this.#ids.set(entry.term, this.entries.length);
     return this.entries.push(entry) - 1;
   }
 
@@ -35,30 +35,35 @@ export class MemoryVocabulary implements Vocabulary {
   }
 }
 
-/** Enters the words of new text, and returns the term of each. */
-export function enterWords(
-  vocabulary: Vocabulary,
-  { words, terms, totals }: WordTally,
-  analyser: Analyser,
-): Uint32Array {
-  const ids = new Uint32Array(words.length);
-  words.forEach((word, number) => {
-    const [term, bare, total] = [terms[number], analyser.bare(word), totals[number]];
-    const id = vocabulary.find(term);
-    if (id !== undefined) countSpelling(vocabulary.edit(id), bare, total);
-    ids[number] = id ?? vocabulary.add({ term, frequency: 0, spellings: [[bare, total]] });
-  });
-  return ids;
+/** Enters the terms of new text, as yet without their spellings, and returns the term of each word. */
+export function enterTerms(vocabulary: Vocabulary, { terms, termOfWord }: WordTally): Uint32Array {
+  const ids: number[] = [];
+  for (const term of terms.keys())
+    ids.push(vocabulary.find(term) ?? vocabulary.add({ term, frequency: 0, spellings: [] }));
+  return new Uint32Array(termOfWord).map((term) => ids[term]);
 }
 
-/** Takes back the spellings of removed text. */
-export function withdrawWords(
+/** Adds the spellings of new text to their terms, or takes back those of removed text. */
+export function countSpellings(
   vocabulary: Vocabulary,
-  { words, terms, totals }: WordTally,
+  { words, totals }: WordTally,
+  ids: ArrayLike<number | undefined>,
   analyser: Analyser,
+  sign: 1 | -1,
 ): void {
-  words.forEach((word, number) => {
-    const id = vocabulary.find(terms[number]);
-    if (id !== undefined) countSpelling(vocabulary.edit(id), analyser.bare(word), -totals[number]);
-  });
+  for (let word = 0; word < words.length; word++) {
+    const id = ids[word];
+    if (id !== undefined) countSpelling(vocabulary.edit(id), analyser.bare(words[word]), sign * totals[word]);
+  }
+}
+
+export function withdrawSpellings(vocabulary: Vocabulary, tally: WordTally, analyser: Analyser): void {
+  const ids = Array.from(tally.terms.keys(), (term) => vocabulary.find(term));
+  countSpellings(
+    vocabulary,
+    tally,
+    tally.termOfWord.map((term) => ids[term]),
+    analyser,
+    -1,
+  );
 }

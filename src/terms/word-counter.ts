@@ -32,7 +32,7 @@ export class WordCounter {
     const known = this.#table.fields[WORDS];
     const rowStarts = new Uint32Array(texts.length + 1);
     texts.forEach((text, i) => {
-      for (let at = 0; at < text.length; ) at = this.#countPiece(text, at);
+      for (let at = 0; at < text.length;) at = this.#countPiece(text, at);
       this.#table.fields[ROW_START] = this.#table.fields[ENTRIES];
       rowStarts[i + 1] = this.#table.entries;
     });
@@ -62,16 +62,16 @@ export class WordCounter {
     const { heap, fields, classes, text: characters } = this.#table;
     characters.write(piece, "utf16le");
     heap.kernels.classifyText(characters.byteOffset, piece.length, classes.byteOffset);
-    for (let at = 0; at < piece.length; ) {
+    for (let at = 0; at < piece.length;) {
       const from = heap.kernels.countPlainWords(fields.byteOffset, classes.byteOffset, at, piece.length);
-      for (at = from; classes[at] !== 0; ) at++;
+      for (at = from; classes[at] !== 0;) at++;
       if (at > from) this.#countBySplitter(piece.slice(from, at));
     }
     return end;
   }
 
   #countBySplitter(stretch: string): void {
-    for (const splitter = new Splitter(stretch); splitter.next(); ) {
+    for (const splitter = new Splitter(stretch); splitter.next();) {
       const { fields, heap } = (this.#table = this.#table.withRoom(1));
       const word = stretch.slice(splitter.start, Math.min(splitter.end, splitter.start + WORD_LENGTH));
       let number = this.#numbers.get(word);

@@ -11,7 +11,10 @@ export const APOSTROPHE = 5;
 
 /** Whether a word has a letter of a script whose words are found by dictionary. */
 export function isUnspaced(word: string): boolean {
-  return NOT_ASCII.test(word) && /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰ]/u.test(word);
+  return (
+    NOT_ASCII.test(word) &&
+    /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰ]/u.test(word)
+  );
 }
 
 const known = new Uint8Array(0x20000).fill(SEPARATOR, 0, 128);

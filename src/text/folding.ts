@@ -26,7 +26,8 @@ export function spelling(word: string): string {
 export function fold(word: string): string {
   if (!NOT_ASCII.test(word)) return word;
   // Accents on these alphabets, Arabic and Hebrew vowel points, Russian stress marks, and the dots of ё.
-  const optionalMarks = /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}\p{N}])\p{M}+|(?<=\p{sc=Cyrillic})[\u0300\u0301]|(?<=е)\u0308/gu;
+  const optionalMarks =
+    /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}\p{N}])\p{M}+|(?<=\p{sc=Cyrillic})[\u0300\u0301]|(?<=е)\u0308/gu;
   return word
     .normalize("NFD")
     .replace(optionalMarks, "")

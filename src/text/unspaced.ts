@@ -5,7 +5,7 @@ const OVERLAP = 24;
 /** The dictionary breaks a loan word that it lacks into syllables. A piece this short is one of those. */
 const SYLLABLE = 2;
 
-const isKatakana = (word: string): boolean => /^[\p{sc=Katakana}ーｰ\u3099\u309a\uff9e\uff9f]+$/u.test(word);
+const isKatakana = (word: string): boolean => /^[\p{M}\p{sc=Katakana}ーｰﾞﾟ]+$/u.test(word);
 
 let segmenter: Intl.Segmenter | undefined;
 

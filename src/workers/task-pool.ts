@@ -11,7 +11,7 @@ interface Member<Result> {
 }
 
 /** Tasks that a worker holds at once, so that it has the next at hand while the calling thread is busy. */
-const DEPTH = 12;
+const DEPTH = 48;
 
 /** Shares tasks between the calling thread and workers that call `serveTasks`. */
 export class TaskPool<Task, Result> {

@@ -5,15 +5,22 @@ import { wholeNumber } from "../errors.js";
 /** Past this, the products are bound by memory and more threads only cost space. */
 const DEFAULT_LIMIT = 8;
 const LIMIT = 64;
+/** A worker's data is mostly outside JavaScript's heap, so a small nursery serves it. */
+const YOUNG_MEBIBYTES = 12;
 
 /** The threads that a job may use, the calling one included. */
 export function threadCount(requested: number | undefined): number {
-  if (requested === undefined) return Math.min(process.getBuiltinModule("node:os").availableParallelism(), DEFAULT_LIMIT);
+  if (requested === undefined)
+    return Math.min(process.getBuiltinModule("node:os").availableParallelism(), DEFAULT_LIMIT);
   return Math.min(wholeNumber("The number of threads", requested), LIMIT);
 }
 
 /** Starts a script of dist/ on a thread. The host program's Node flags, such as --input-type, are not for it. */
 export function startWorker(script: string, workerData?: unknown): Worker {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
-  return new Worker(builtFile(script), { workerData, execArgv: [] });
+  return new Worker(builtFile(script), {
+    workerData,
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEBIBYTES },
+  });
 }

@@ -1,6 +1,6 @@
 import { extentOf, MatrixStore } from "../../store/matrix-store.js";
 import { type OrderedTerms, orderTerms } from "../../terms/counts.js";
-import { enterWords, MemoryVocabulary, withdrawWords } from "../../terms/vocabulary.js";
+import { countSpellings, enterTerms, MemoryVocabulary, withdrawSpellings } from "../../terms/vocabulary.js";
 import { Analyser, type Analysis } from "../../text/analyser.js";
 import { detectLanguage } from "../../text/language.js";
 import { passageText } from "../../text/passages.js";
@@ -18,6 +18,8 @@ export interface CountedCorpus extends OrderedTerms {
   readonly analysis: Analysis;
   readonly owners: Uint32Array;
   readonly spans: Uint32Array;
+  /** Completes the entries. The solver need not wait for that. */
+  readonly spell: () => void;
 }
 
 /** Joins the stored counts with the staged ones. If words now make other terms, the stored text is counted again. */
@@ -42,7 +44,10 @@ export async function countCorpus(write: Write): Promise<CountedCorpus> {
 
   const language =
     settings.language === "auto" ? await detectLanguage(sample(write, order)) : settings.language;
-  const analysis = analysisFor(language, settings.stopWords);
+  const analysis =
+    !before && language === write.expected.language
+      ? write.expected
+      : analysisFor(language, settings.stopWords);
   const asExpected = JSON.stringify(analysis) === JSON.stringify(write.expected);
   if (before && !asExpected) {
     for (const key of keys) if (key < before.nextKey) arrived.add(key, documents.get(key));
@@ -54,14 +59,18 @@ export async function countCorpus(write: Write): Promise<CountedCorpus> {
   arrived.batches = [];
 
   const analyser = new Analyser(analysis);
-  if (!asExpected) arrived.tally.terms = arrived.tally.words.map((word) => analyser.term(word));
+  if (!asExpected) arrived.tally.analyseAgain((word) => analyser.term(word));
   const vocabulary = new MemoryVocabulary(stored && store ? store.terms.leading() : []);
-  if (stored) withdrawWords(vocabulary, departed.tally, analyser);
-  const termOfWord = enterWords(vocabulary, arrived.tally, analyser);
-  arrived.tally.release();
+  const termOfWord = enterTerms(vocabulary, arrived.tally);
+  const withdrawn = stored !== undefined;
+  const spell = (): void => {
+    if (withdrawn) withdrawSpellings(vocabulary, departed.tally, analyser);
+    countSpellings(vocabulary, arrived.tally, termOfWord, analyser, 1);
+    arrived.tally.release();
+  };
   const counts = order.gather(vocabulary.entries.length, termOfWord, stored);
   const ordered = orderTerms(counts, vocabulary.entries, { ...settings, language });
-  return { ...ordered, analysis, owners: order.owners, spans: order.spans };
+  return { ...ordered, analysis, owners: order.owners, spans: order.spans, spell };
 }
 
 /** The starts of passages spread evenly over the corpus. */

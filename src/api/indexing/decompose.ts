@@ -25,10 +25,15 @@ export async function* decompose(
   const most = Math.min(options.dimensions, weighted.rows, weighted.columns);
   const heap = new Heap(projectionBytes(weighted, most));
   const room = heap.allocate(Float32Array, weighted.columns * most);
-  const { singularValues, v, convergence } = await placedSvd(weighted, {
-    ...job,
-    ...options,
-    leftVectors: false}, { rightVectors: room, lentCore });
+  const { singularValues, v, convergence } = await placedSvd(
+    weighted,
+    {
+      ...job,
+      ...options,
+      leftVectors: false,
+    },
+    { rightVectors: room, lentCore },
+  );
   yield { singularValues, convergence, termVectors: room.subarray(0, v.values.length) };
   yield* projectChunks(weighted, room, v.columns, heap);
 }

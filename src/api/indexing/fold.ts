@@ -8,7 +8,7 @@ import { EMPTY_LIST, type PairList } from "../../store/pair-lists.js";
 import type { IndexState } from "../../store/state.js";
 import { rowLengths } from "../../terms/counts.js";
 import type { TermEntry } from "../../terms/term.js";
-import { enterWords, withdrawWords } from "../../terms/vocabulary.js";
+import { countSpellings, enterTerms, withdrawSpellings } from "../../terms/vocabulary.js";
 import { newTermWeight } from "../../terms/weighting.js";
 import { Analyser, isStopTerm } from "../../text/analyser.js";
 import { StoredCorpus } from "../stored-corpus.js";
@@ -22,9 +22,10 @@ export function foldChanges({ blocks, changes }: Write, before: IndexState): Ind
   const { terms } = store;
   const analyser = new Analyser(before.analysis);
   const gone = eraseRows(store, changes.retired);
-  withdrawWords(terms, changes.departed.tally, analyser);
+  withdrawSpellings(terms, changes.departed.tally, analyser);
 
-  const termOfWord = enterWords(terms, changes.arrived.tally, analyser);
+  const termOfWord = enterTerms(terms, changes.arrived.tally);
+  countSpellings(terms, changes.arrived.tally, termOfWord, analyser, 1);
   const keys = Array.from({ length: changes.nextKey - before.nextKey }, (_, i) => before.nextKey + i);
   const order = new RowOrder(changes.arrived.batches, keys);
   const counts = order.gather(terms.size, termOfWord);

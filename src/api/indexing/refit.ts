@@ -53,7 +53,8 @@ async function saveCounts(
   solver: Solver | undefined,
 ): Promise<{ pieces: Pieces; unfitted: Unfitted; state: Omit<Matrix, "model"> }> {
   const { blocks, settings, job } = write;
-  const { counts, entries, modelTerms, cappedTerms, analysis, owners, spans } = await countCorpus(write);
+  const { counts, entries, modelTerms, cappedTerms, analysis, owners, spans, spell } =
+    await countCorpus(write);
   const { rows } = counts;
   const dimensions = settings.dimensions ?? defaultDimensions(rows);
   checkFit({
@@ -71,6 +72,7 @@ async function saveCounts(
   const buffers = [weighted.columnIndices.buffer, weighted.values.buffer] as ArrayBuffer[];
   const pieces = solver?.start(problem, buffers, job) ?? decompose(problem, job);
 
+  spell();
   const stops = new Uint8Array(entries.length).map((_, id) => Number(isStopTerm(entries[id].term)));
   const lengths = rowLengths(counts, (id) => stops[id] === 1);
   blocks.clear();

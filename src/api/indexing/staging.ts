@@ -6,7 +6,7 @@ import { checkCorpus } from "./limits.js";
 
 /** Characters in a batch, and the characters of a job from which on workers are worth starting. */
 const BATCH = 2 ** 18;
-const SHARED = 2 ** 20;
+const SHARED = 2 ** 19;
 
 /** Counted passages. For each row: its document's key, and its start and end in that document's text. */
 export interface StagedBatch {

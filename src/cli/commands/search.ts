@@ -13,9 +13,7 @@ type Flags = IndexFlags & SearchOptions & { readonly queries?: string };
 export function protectExclusions(argv: readonly string[]): string[] {
   const isExclusion = (argument: string, i: number): boolean =>
     /^-(?!n\d*$|h$|V$)[a-zA-Z"\xc0-\uffff]/.test(argument) && !/^--(db|queries|where)$/.test(argv[i - 1]);
-  return argv.map((argument, i) =>
-    i > 2 && isExclusion(argument, i) ? ` ${argument}` : argument,
-  );
+  return argv.map((argument, i) => (i > 2 && isExclusion(argument, i) ? ` ${argument}` : argument));
 }
 
 async function answerAll(index: LatentIndex, path: string, flags: Flags): Promise<void> {

@@ -10,3 +10,4 @@ export * from "./nearest";
 export * from "./select";
 export * from "./cosine";
 export * from "./words";
+export * from "./columns";

@@ -2,14 +2,14 @@
 // A code is a vector in compact form: for each resolution the float32 that scales its prefix to length 1, or 0
 // for a zero prefix; then its four segments as int8, each padded to 16 bytes. Its head is the factors and the
 // first two segments, and its tail the other two.
-import { addProduct, storeLine, total } from "./lanes";
+import { addProduct, total } from "./lanes";
 
 function padded(length: usize): usize {
   return (length + 15) & ~15;
 }
 
 /**
- * Y = A · V for a CSR matrix A of `count` rows. Y's rows are `stride` bytes apart, a multiple of 128.
+ * Y = A · V for a CSR matrix A of `count` rows. Y's rows are `stride` bytes apart, a multiple of 16.
  * A prefix no longer than `noise` times the row of A is rounding error, and is zeroed.
  */
 // prettier-ignore
@@ -19,22 +19,18 @@ export function projectRows(starts: usize, indices: usize, values: usize, count:
     const first = load<usize>(starts + i * 4) * 4;
     const end = load<usize>(starts + i * 4, 4) * 4;
     const out = y + i * stride;
-    for (let part: usize = 0; part < k * 4; part += 128) {
-      let a = zero, b = zero, c = zero, d = zero, e = zero, f = zero, g = zero, h = zero;
-      for (let at = first; at < end; at += 4) {
-        const line = v + part + load<usize>(indices + at) * k * 4;
-        const entry = v128.load_splat<f32>(values + at);
-        a = addProduct<f32>(a, entry, v128.load(line));
-        b = addProduct<f32>(b, entry, v128.load(line, 16));
-        c = addProduct<f32>(c, entry, v128.load(line, 32));
-        d = addProduct<f32>(d, entry, v128.load(line, 48));
-        e = addProduct<f32>(e, entry, v128.load(line, 64));
-        f = addProduct<f32>(f, entry, v128.load(line, 80));
-        g = addProduct<f32>(g, entry, v128.load(line, 96));
-        h = addProduct<f32>(h, entry, v128.load(line, 112));
+    memory.fill(out, 0, stride);
+    // Four rows of V at a time, each read from end to end. A place past the last entry adds it again, times zero.
+    for (let at = first; at < end; at += 16) {
+      const at1 = min(at + 4, end - 4), at2 = min(at + 8, end - 4), at3 = min(at + 12, end - 4);
+      const a = v + load<usize>(indices + at) * k * 4, b = v + load<usize>(indices + at1) * k * 4;
+      const c = v + load<usize>(indices + at2) * k * 4, d = v + load<usize>(indices + at3) * k * 4;
+      const wa = v128.load_splat<f32>(values + at), wb = at + 4 < end ? v128.load_splat<f32>(values + at1) : zero;
+      const wc = at + 8 < end ? v128.load_splat<f32>(values + at2) : zero, wd = at + 12 < end ? v128.load_splat<f32>(values + at3) : zero;
+      for (let j: usize = 0; j < k * 4; j += 16) {
+        const half = addProduct<f32>(addProduct<f32>(v128.load(out + j), wa, v128.load(a + j)), wb, v128.load(b + j));
+        v128.store(out + j, addProduct<f32>(addProduct<f32>(half, wc, v128.load(c + j)), wd, v128.load(d + j)));
       }
-      inline.always(storeLine(out + part, a, b, c, d));
-      inline.always(storeLine(out + part + 64, e, f, g, h));
     }
     const floor = squares(values + first, (end - first) / 4) * noise * noise;
     if (squares(out, n0) > floor) continue;

@@ -20,11 +20,17 @@ function within(bytes: v128, first: i8, count: i8): v128 {
 export function classifyText(text: usize, length: usize, bytes: usize): void {
   const most = i16x8.splat(255);
   for (let at: usize = 0; at < length; at += 16) {
-    const raw = i8x16.narrow_i16x8_u(i16x8.min_u(v128.load(text + 2 * at), most), i16x8.min_u(v128.load(text + 2 * at, 16), most));
+    const raw = i8x16.narrow_i16x8_u(
+      i16x8.min_u(v128.load(text + 2 * at), most),
+      i16x8.min_u(v128.load(text + 2 * at, 16), most),
+    );
     const lower = v128.or(raw, i8x16.splat(32));
     const plain = v128.or(within(lower, 97, 26), within(raw, 48, 10));
     // An apostrophe, a plus or a number sign may be part of a word.
-    const signs = v128.or(i8x16.eq(v128.or(raw, i8x16.splat(4)), i8x16.splat(39)), i8x16.eq(raw, i8x16.splat(43)));
+    const signs = v128.or(
+      i8x16.eq(v128.or(raw, i8x16.splat(4)), i8x16.splat(39)),
+      i8x16.eq(raw, i8x16.splat(43)),
+    );
     v128.store(bytes + at, v128.or(v128.and(lower, plain), v128.or(signs, i8x16.lt_s(raw, i8x16.splat(0)))));
   }
   v128.store(bytes + length, i8x16.splat(0));
@@ -33,9 +39,15 @@ export function classifyText(text: usize, length: usize, bytes: usize): void {
 /** The slot that holds a key, or the empty one where it belongs. */
 function findSlot(table: usize, key: v128): usize {
   const slots = load<usize>(table, SLOTS), bits = load<u64>(table, BITS) & 63; // prettier-ignore
-  const mixed = <u64>i64x2.extract_lane(key, 0) * load<u64>(table, MULTIPLIERS) + <u64>i64x2.extract_lane(key, 1) * load<u64>(table, MULTIPLIERS + 8);
+  const mixed =
+    <u64>i64x2.extract_lane(key, 0) * load<u64>(table, MULTIPLIERS) +
+    <u64>i64x2.extract_lane(key, 1) * load<u64>(table, MULTIPLIERS + 8);
   let slot = <usize>(mixed >> (64 - bits));
-  for (let word: usize; (word = load<usize>(slots + slot * 4)); slot = (slot + 1) & ((1 << <usize>bits) - 1)) {
+  for (
+    let word: usize;
+    (word = load<usize>(slots + slot * 4));
+    slot = (slot + 1) & ((1 << (<usize>bits)) - 1)
+  ) {
     if (!v128.any_true(v128.xor(key, inline.always(keyOf(table, word - 1))))) break;
   }
   return slots + slot * 4;

@@ -1,0 +1,49 @@
+import { closeSync, fdatasync, openSync, rmSync } from "node:fs";
+import { LatentError } from "../errors.js";
+
+const FLUSH_MILLISECONDS = 100;
+
+/** The file of a first build. It is flushed in the background as it fills, which leaves the commit little to wait for. */
+export class NewFile {
+  readonly #path: string;
+  readonly #descriptor: number;
+  readonly #timer: NodeJS.Timeout;
+  #flushing: Promise<void> | undefined;
+
+  private constructor(path: string, descriptor: number) {
+    this.#path = path;
+    this.#descriptor = descriptor;
+    this.#timer = setInterval(() => {
+      // SQLite's own flush, at the commit, reports any failure.
+      this.#flushing ??= new Promise<void>((done) =>
+        fdatasync(descriptor, () => done((this.#flushing = undefined))),
+      );
+    }, FLUSH_MILLISECONDS).unref();
+  }
+
+  /** Creates an empty file that only its owner can read; undefined if the file exists. */
+  static create(path: string): NewFile | undefined {
+    try {
+      return new NewFile(path, openSync(path, "wx", 0o600));
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "EEXIST") return undefined;
+      const cause = code === "ENOENT" ? "its folder does not exist" : (error as Error).message;
+      throw new LatentError("UNWRITABLE", `Cannot create the index ${path}: ${cause}.`, { cause: error });
+    }
+  }
+
+  async stopFlushing(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.#flushing;
+  }
+
+  /**
+   * Closing any descriptor of a file drops all of the process's locks on it. So this must follow the end of the
+   * transaction at once, before another connection can take one.
+   */
+  close(keep: boolean): void {
+    closeSync(this.#descriptor);
+    if (!keep) for (const file of [this.#path, `${this.#path}-journal`]) rmSync(file, { force: true });
+  }
+}

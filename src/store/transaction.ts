@@ -1,0 +1,87 @@
+import { setTimeout } from "node:timers/promises";
+import { LatentError } from "../errors.js";
+import { connect, type Connection, holdsIndex } from "./connection.js";
+import { busy, explain, sqliteCode } from "./failures.js";
+import { NewFile } from "./new-file.js";
+import { PAGE_SIZE, SCHEMA } from "./schema.js";
+
+/** How long a writer waits for another. */
+const PATIENCE_MILLISECONDS = 30_000;
+
+/** Takes the write lock, waiting for another writer without holding up the event loop. */
+async function lock(db: Connection, path: string, signal: AbortSignal | undefined): Promise<void> {
+  const deadline = performance.now() + PATIENCE_MILLISECONDS;
+  db.pragma("busy_timeout = 0");
+  for (;;) {
+    try {
+      db.exec(
+        `PRAGMA page_size = ${PAGE_SIZE}; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; BEGIN IMMEDIATE`,
+      );
+      db.pragma("busy_timeout = 5000");
+      return;
+    } catch (error) {
+      if (sqliteCode(error) !== "BUSY") throw error;
+      if (performance.now() > deadline) throw busy(path);
+    }
+    await setTimeout(50, undefined, { signal });
+  }
+}
+
+export interface WriteOutcome<Result> {
+  readonly result: Result;
+  /** Rewrite the file afterwards. Overwriting freed space misses the copies that SQLite leaves when it moves rows. */
+  readonly scrub: boolean;
+}
+
+/**
+ * Runs `work` in one transaction, on a connection of its own unless the index is in `memory`.
+ * If it fails, the file is as it was; a file that it created is removed.
+ */
+export async function transact<Result>(
+  path: string,
+  memory: Connection | undefined,
+  signal: AbortSignal | undefined,
+  work: (db: Connection, isNew: boolean) => Promise<WriteOutcome<Result>>,
+): Promise<Result> {
+  const created = memory ? undefined : NewFile.create(path);
+  let db: Connection | undefined;
+  let unfinished = false;
+  try {
+    db = memory ?? connect(path);
+    await lock(db, path, signal);
+    unfinished = !holdsIndex(db, path);
+    if (unfinished) db.exec(SCHEMA);
+    const { result, scrub } = await work(db, unfinished);
+    await created?.stopFlushing();
+    db.exec("COMMIT");
+    unfinished = false;
+    if (!memory) tidy(db, path, scrub);
+    return result;
+  } catch (error) {
+    await created?.stopFlushing();
+    if (db?.inTransaction) db.exec("ROLLBACK");
+    throw explain(error, path);
+  } finally {
+    if (!memory) db?.close();
+    created?.close(!unfinished);
+  }
+}
+
+/**
+ * The first build goes straight into the file, since a write-ahead log would write it twice. Later writes use
+ * the log, so that readers go on. It is emptied after each, because it holds old copies of the text.
+ */
+function tidy(db: Connection, path: string, scrub: boolean): void {
+  try {
+    db.pragma("journal_mode = WAL");
+    if (scrub) db.exec("VACUUM");
+    db.pragma("wal_checkpoint(TRUNCATE)");
+  } catch (error) {
+    // The change is committed, and the next write tidies again. Only a promise of erasure needs a word now.
+    if (!scrub || sqliteCode(error) === "BUSY") return;
+    throw new LatentError(
+      "UNWRITABLE",
+      `The change is saved, but ${path} may still hold traces of removed text: ${(error as Error).message}. Make room, then run "latent refit".`,
+    );
+  }
+}
