@@ -45,19 +45,19 @@ await bundle({
 });
 await bundle({ entryPoints: { latent: "src/cli/launch.ts" } });
 
-/** What a search reaches only through import() is left to the library's own files. */
-const leaveOut = {
+/** Leaves the modules that match, where import() reaches them, to the library's own files. */
+const leaveOut = (filter) => ({
   name: "leave-out",
   setup: (plugin) =>
-    plugin.onResolve({ filter: /\/(indexing|export|sources|map)\// }, ({ kind, path, resolveDir }) =>
+    plugin.onResolve({ filter }, ({ kind, path, resolveDir }) =>
       kind === "dynamic-import"
         ? { path: `./${relative("src", join(resolveDir, path)).replaceAll(sep, "/")}`, external: true }
         : undefined,
     ),
-};
+});
 for (const [name, plugins] of [
-  ["main", []],
-  ["main-search", [leaveOut]],
+  ["main", [leaveOut(/\/detector\.js$/)]],
+  ["main-search", [leaveOut(/\/(indexing|export|sources|map)\//)]],
 ]) {
   await bundle({
     entryPoints: [`src/cli/${name}.ts`],

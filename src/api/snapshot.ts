@@ -61,6 +61,7 @@ export class Snapshot {
   document(id: string): StoredDocument {
     const document = this.documents.find(String(id));
     if (document) return document;
+    this.documents.confirmAbsent(String(id));
     throw new LatentError(
       "UNKNOWN_ID",
       `The index has no document with the id ${JSON.stringify(id)}. A search shows each hit's id.`,

@@ -9,7 +9,9 @@ import { topScores } from "./select.js";
 /** Documents that share one of a text's rarest terms are candidates too, wherever they lie in the latent space. */
 const RARE_TERMS = 3;
 const HOLDERS_PER_TERM = 8;
-export const MOST_RARE_PARTNERS = RARE_TERMS * HOLDERS_PER_TERM;
+export const MOST_RARE_PARTNERS = (RARE_TERMS + 2) * HOLDERS_PER_TERM;
+/** The holders of the rarest term that are looked for among those of the others. */
+const MOST_CROSSED = 256;
 
 /** How many of the nearest in the latent space are candidates, to find `limit` neighbours. */
 export function poolSize(limit: number): number {
@@ -52,7 +54,7 @@ export function mostAlike(
   return kept.slice(0, limit);
 }
 
-/** The other documents that hold a term: how many, and some or all of them. */
+/** The other documents that hold a term: how many, and all holders in ascending order. */
 export interface Holders {
   count(term: number): number;
   of(term: number): ArrayLike<number>;
@@ -68,10 +70,28 @@ export function rarePartners(terms: Uint32Array, holders: Holders): number[] {
     for (; place > 0 && rarest[place - 1].count > count; place--) rarest[place] = rarest[place - 1];
     rarest[place] = { term: terms[at], count };
   }
+  const lists = rarest.map(({ term }) => holders.of(term));
   const partners: number[] = [];
-  for (const { term } of rarest) {
-    const documents = holders.of(term);
-    for (let at = 0; at < Math.min(documents.length, HOLDERS_PER_TERM); at++) partners.push(documents[at]);
+  for (const list of lists)
+    for (let at = 0; at < Math.min(list.length, HOLDERS_PER_TERM); at++) partners.push(list[at]);
+  // A near-duplicate holds all of them.
+  const [first = [], ...others] = lists;
+  for (
+    let at = HOLDERS_PER_TERM;
+    at < Math.min(first.length, MOST_CROSSED) && partners.length < MOST_RARE_PARTNERS;
+    at++
+  ) {
+    if (others.every((list) => holds(list, first[at]))) partners.push(first[at]);
   }
   return partners;
+}
+
+function holds(ascending: ArrayLike<number>, value: number): boolean {
+  let low = 0;
+  for (let high = ascending.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (ascending[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return ascending[low] === value;
 }

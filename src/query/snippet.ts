@@ -59,7 +59,7 @@ function findMarks(text: string, marks: Marks, analyser: Analyser): Match[] {
     for (const splitter = new Splitter(text.slice(from, to)); splitter.next();) {
       const [start, end] = [from + splitter.start, from + splitter.end];
       const mark = marks.get(analyser.bare(spelling(text.slice(start, end))));
-      if (mark) matches.push({ start, end, ...mark });
+      if (mark && start >= (matches.at(-1)?.end ?? 0)) matches.push({ start, end, ...mark });
     }
   }
   return matches;

@@ -33,8 +33,9 @@ export function parseQuery(query: string): ParsedQuery {
  */
 function phraseForm(text: string): string {
   let form = " ";
-  for (const splitter = new Splitter(text); splitter.next();) {
-    const word = fold(spelling(text.slice(splitter.start, splitter.end)));
+  for (let splitter = new Splitter(text), done = 0; splitter.next(); done = Math.max(done, splitter.end)) {
+    if (splitter.end <= done) continue;
+    const word = fold(spelling(text.slice(Math.max(done, splitter.start), splitter.end)));
     form += `${(isUnspaced(word) ? [...word].join(" ") : word).replaceAll("'", " ")} `;
   }
   return form;

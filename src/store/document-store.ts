@@ -57,6 +57,12 @@ export class DocumentStore {
     return document;
   }
 
+  /** Throws if a document that `find` has missed is there after all. */
+  confirmAbsent(id: string): void {
+    if (this.#prepared("SELECT 1 FROM documents NOT INDEXED WHERE id = ?").get(id))
+      throw damaged(this.#path, "its list of ids is wrong");
+  }
+
   *all(): Generator<StoredDocument> {
     for (const row of this.#db.prepare<[], Row>("SELECT * FROM documents").iterate())
       yield this.#verified(row);

@@ -1,5 +1,5 @@
+import { chmod } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
-import { LatentError } from "../errors.js";
 import { connect, type Connection, holdsIndex } from "./connection.js";
 import { busy, explain, sqliteCode } from "./failures.js";
 import { NewFile } from "./new-file.js";
@@ -31,6 +31,8 @@ export interface WriteOutcome<Result> {
   readonly result: Result;
   /** Rewrite the file afterwards. Overwriting freed space misses the copies that SQLite leaves when it moves rows. */
   readonly scrub: boolean;
+  /** Told if that fails, which leaves the change itself saved. */
+  readonly warn: (message: string) => void;
 }
 
 /**
@@ -51,11 +53,17 @@ export async function transact<Result>(
     await lock(db, path, signal);
     unfinished = !holdsIndex(db, path);
     if (unfinished) db.exec(SCHEMA);
-    const { result, scrub } = await work(db, unfinished);
+    // An empty file that was there already is about to hold the user's text too.
+    if (unfinished && !memory && !created) await chmod(path, 0o600);
+    const { result, scrub, warn } = await work(db, unfinished);
     await created?.stopFlushing();
     db.exec("COMMIT");
     unfinished = false;
-    if (!memory) tidy(db, path, scrub);
+    if (!memory && !tidy(db, scrub) && scrub) {
+      warn(
+        `The change is saved, but ${path} may still hold traces of removed text: its disk is full, or it is in use. "latent refit" erases them.`,
+      );
+    }
     return result;
   } catch (error) {
     await created?.stopFlushing();
@@ -70,18 +78,15 @@ export async function transact<Result>(
 /**
  * The first build goes straight into the file, since a write-ahead log would write it twice. Later writes use
  * the log, so that readers go on. It is emptied after each, because it holds old copies of the text.
+ * Returns whether all of that could be done.
  */
-function tidy(db: Connection, path: string, scrub: boolean): void {
+function tidy(db: Connection, scrub: boolean): boolean {
   try {
     db.pragma("journal_mode = WAL");
     if (scrub) db.exec("VACUUM");
-    db.pragma("wal_checkpoint(TRUNCATE)");
+    return db.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
   } catch (error) {
-    // The change is committed, and the next write tidies again. Only a promise of erasure needs a word now.
-    if (!scrub || sqliteCode(error) === "BUSY") return;
-    throw new LatentError(
-      "UNWRITABLE",
-      `The change is saved, but ${path} may still hold traces of removed text: ${(error as Error).message}. Make room, then run "latent refit".`,
-    );
+    if (sqliteCode(error) === undefined) throw error;
+    return false;
   }
 }

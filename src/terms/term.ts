@@ -38,8 +38,13 @@ export function carriesMeaning(entry: TermEntry, language: string): boolean {
   return !isStopTerm(entry.term) && (language === "none" || !isScrap(entry.term));
 }
 
-/** Whether a term reads as a word in a list. A lone Chinese character is as often a piece of one. */
+/**
+ * Whether a term reads as a word in a list. A lone Chinese character is as often a piece of one, and so is
+ * a pair that the dictionary has made of such a piece and a particle.
+ */
 export function isReadable(entry: TermEntry): boolean {
   const word = wordOf(entry);
-  return !isScrap(word) && !/^\p{sc=Han}$/u.test(word);
+  return (
+    !isScrap(word) && !/^(?:\p{sc=Han}|[的了才是]\p{sc=Han}|\p{sc=Han}{1,2}[的了在是有上中下])$/u.test(word)
+  );
 }

@@ -20,7 +20,7 @@ export async function detectLanguage(samples: readonly string[]): Promise<string
   const total = lengths.reduce((sum, words) => sum + words, 0);
   if (total < LEAST_WORDS || english >= PLAINLY_ENGLISH * total) return "en";
 
-  const { eld } = await import("eld/extrasmall");
+  const { eld } = await import("./detector.js");
   const votes = new Map<string, number>();
   for (const [text, words] of joinShort(samples, lengths)) {
     const result = eld.detect(text);

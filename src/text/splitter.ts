@@ -1,5 +1,5 @@
 import { APOSTROPHE, classAt, LETTER, MARK, UNSPACED } from "./characters.js";
-import { wordEnds } from "./unspaced.js";
+import { wordSpans } from "./unspaced.js";
 
 const SPACE = 0x20;
 const PLUS = 0x2b;
@@ -8,12 +8,13 @@ const SHARP = 0x23;
 /**
  * Steps through the words of a text, by their offsets. A word is a run of letters, digits and marks, which may
  * hold apostrophes; names such as C++ and F# keep their signs. The split does not depend on the language.
+ * Chinese words may overlap: see unspaced.ts.
  */
 export class Splitter {
   start: number = 0;
   end: number = 0;
   readonly #text: string;
-  /** The ends of the words still to come in a run without spaces, last first. */
+  /** The starts and ends of the words still to come in a run without spaces, last first. */
   #queued: number[] = [];
 
   constructor(text: string) {
@@ -23,7 +24,7 @@ export class Splitter {
   /** Moves to the next word, or returns false. */
   next(): boolean {
     if (this.#queued.length > 0) {
-      this.start = this.end;
+      this.start = this.#queued.pop() as number;
       this.end = this.#queued.pop() as number;
       return true;
     }
@@ -41,9 +42,10 @@ export class Splitter {
         break;
     }
     if (kind === UNSPACED) {
-      this.#queued = wordEnds(text, start, at).reverse();
-      at = this.#queued.pop() as number;
-    } else if (at === start + 1 && at < length) at += signLength(text, start);
+      this.#queued = wordSpans(text, start, at).reverse();
+      return this.next();
+    }
+    if (at === start + 1 && at < length) at += signLength(text, start);
     this.end = at;
     return true;
   }
@@ -52,7 +54,7 @@ export class Splitter {
 /** The length of a "++" or "#" that ends a one-letter name. */
 function signLength(text: string, letter: number): number {
   const sign = text.charCodeAt(letter + 1);
-  if ((sign !== SHARP && sign !== PLUS) || !/[a-z]/i.test(text[letter])) return 0;
+  if ((sign !== SHARP && sign !== PLUS) || !/[cfg]/i.test(text[letter])) return 0;
   if (sign === SHARP) return 1;
   return text.charCodeAt(letter + 2) === PLUS ? 2 : 0;
 }

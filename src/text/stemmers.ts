@@ -69,7 +69,11 @@ function native(language: string): Stemmer {
   if (!Object.hasOwn(FILES, language)) return (word) => word;
   const stemmer = load(FILES[language]);
   const endings = ACCENTED_ENDINGS[language] ?? [];
-  return (word) => stemmer.stem(endings.reduce((accented, ending) => accented.replace(...ending), word));
+  // The Dutch stemmer keeps a flag from one word to the next, so each word gets a copy to keep it on.
+  return (word) =>
+    (Object.create(stemmer) as typeof stemmer).stem(
+      endings.reduce((accented, ending) => accented.replace(...ending), word),
+    );
 }
 
 /** The stemmer for folded words of a language. One that natural has no stemmer for keeps its words whole. */

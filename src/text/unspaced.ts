@@ -10,7 +10,7 @@ const isKatakana = (word: string): boolean => /^[\p{M}\p{sc=Katakana}ーｰﾞ�
 let segmenter: Intl.Segmenter | undefined;
 
 /** Where the words of a run of Chinese, Japanese or Thai end, in ascending order. */
-export function wordEnds(text: string, start: number, end: number): number[] {
+function wordEnds(text: string, start: number, end: number): number[] {
   segmenter ??= new Intl.Segmenter("ja", { granularity: "word" });
   const ends: number[] = [];
   let previous = "";
@@ -26,4 +26,33 @@ export function wordEnds(text: string, start: number, end: number): number[] {
     }
   }
   return ends;
+}
+
+/** Characters that are words by themselves, and join no neighbour. */
+const PARTICLES =
+  "的了是在和與与或及之將将會会為为於于對对從从把被以並并而也都就不有此該该其這这那各每個个一中上下內内時时後后到可要則则請请您你我他她它等所再已未若如即僅仅至由向按";
+
+function isLooseCharacter(word: string): boolean {
+  return /^\p{sc=Han}$/u.test(word) && !PARTICLES.includes(word);
+}
+
+/**
+ * The start and end of each word of such a run, in one flat list. The dictionary leaves a Chinese word that it
+ * lacks as loose characters, and most words have two. So where an even number of them stand in a row, each pair
+ * is also given as a word, just before its two characters.
+ */
+export function wordSpans(text: string, start: number, end: number): number[] {
+  const bounds = [start, ...wordEnds(text, start, end)];
+  const isLoose = (i: number): boolean =>
+    bounds[i + 1] - bounds[i] <= 2 && isLooseCharacter(text.slice(bounds[i], bounds[i + 1]));
+  const spans: number[] = [];
+  for (let i = 0; i + 1 < bounds.length;) {
+    let loose = 0;
+    while (isLoose(i + loose)) loose++;
+    for (let left = Math.max(1, loose); left > 0; left--, i++) {
+      if (loose % 2 === 0 && left % 2 === 0) spans.push(bounds[i], bounds[i + 2]);
+      spans.push(bounds[i], bounds[i + 1]);
+    }
+  }
+  return spans;
 }

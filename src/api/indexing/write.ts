@@ -89,7 +89,9 @@ export async function writeIndex<Extra>(
     for (const staging of stagings) await staging.finish();
     const report = await settle(write, options.forceRefit === true);
     signal?.throwIfAborted();
-    return { result: { ...report, ...extra }, scrub: report.removed > 0 || (report.refitted && !isNew) };
+    const scrub =
+      report.removed > 0 || (report.refitted && (report.updated > 0 || options.forceRefit === true));
+    return { result: { ...report, ...extra }, scrub, warn: (message) => write.warnings.push(message) };
   }).finally(() => pool?.close());
 }
 

@@ -1,0 +1,104 @@
+// node scripts/check-package.mjs [--git]
+// Installs the package outside the checkout, from its tarball or from this repository's git URL, and uses
+// the command, the library with its types, the workers, the kernels and the explorer.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const folder = mkdtempSync(join(tmpdir(), "latent-package-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+const run = (command, args, cwd = folder) =>
+  execFileSync(command, args, {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+const write = (name, text) => writeFileSync(join(folder, name), text);
+const bin = join(folder, "node_modules/.bin/latent");
+const latent = (...args) => JSON.parse(run(bin, [...args, "--json"]));
+
+function pack() {
+  const [{ filename, files }] = JSON.parse(run("npm", ["pack", "--json", "--pack-destination", folder], "."));
+  const unwanted = files
+    .map(({ path }) => path)
+    .filter((path) => !/^(dist\/|docs\/|package\.json$|README|LICENSE|CHANGELOG)/.test(path));
+  assert.deepEqual(unwanted, []);
+  return `./${filename}`;
+}
+
+write("package.json", JSON.stringify({ type: "module", allowScripts: { "better-sqlite3": true } }));
+run("npm", ["install", process.argv.includes("--git") ? `git+${pathToFileURL(".").href}` : pack()]);
+
+// Enough text for every kind of worker to start, in a language that needs the detector.
+const sentence = (i) =>
+  `Die Kinder spielen heute im Garten, während ihre Eltern ${Array.from({ length: 40 }, (_, j) => `w${(i * j * j + j) % 2999}`).join(" und die ")}`;
+write(
+  "many.jsonl",
+  Array.from({ length: 12_000 }, (_, i) => JSON.stringify({ id: `d${i}`, text: sentence(i) })).join("\n"),
+);
+assert.equal(
+  latent("index", "many.jsonl", "--db", "many.db", "--threads", "2", "-k", "64", "--language", "de").added,
+  12_000,
+);
+write(
+  "note.md",
+  `# Garten\n\n${"Die Kinder spielen heute im Garten, während ihre Eltern das Abendessen kochen. ".repeat(30)}`,
+);
+assert.equal(latent("index", "note.md", "--db", "note.db").language, "de");
+
+assert.equal(latent("index", resolve("corpora/state-of-the-union.jsonl.gz")).added, 3211);
+assert.equal(latent("search", "physicians").hits.length, 10);
+write("queries.txt", "health care\n");
+assert.equal(latent("search", "--queries", "queries.txt").runs.length, 1);
+assert.equal(latent("export", "terms", "--out", "terms.npy").columns, 256);
+assert.equal(
+  latent("fa", resolve("corpora/tables/USArrests.csv"), "-k", "1", "--report", "report.html").variables
+    .length,
+  4,
+);
+
+write(
+  "program.ts",
+  `import { LatentIndex, pca, truncatedSvd, type Hit } from "latent-lsa";
+   const index = await LatentIndex.open("latent.db");
+   const hits: Hit[] = index.search("oil").hits;
+   const { singularValues } = await truncatedSvd([[3, 0], [0, 4]], { dimensions: 1 });
+   console.log(hits.length, index.topics({ count: 3 }).topics.length, singularValues[0].toFixed(6), typeof pca);
+   index.close();`,
+);
+run(process.execPath, [
+  resolve("node_modules/typescript/bin/tsc"),
+  "--strict",
+  "--module",
+  "nodenext",
+  "--target",
+  "es2023",
+  "program.ts",
+]);
+assert.equal(run(process.execPath, ["program.js"]), "10 3 4.000000 function\n");
+
+const server = spawn(bin, ["serve", "--port", "0", "--json"], {
+  cwd: folder,
+  stdio: ["ignore", "pipe", "inherit"],
+});
+try {
+  const { url } = JSON.parse((await once(server.stdout, "data"))[0]);
+  const get = async (path) => {
+    const response = await globalThis.fetch(new URL(path, url));
+    assert.equal(response.status, 200, path);
+    return response.text();
+  };
+  const assets = [...(await get("/")).matchAll(/(?:src|href)="(\/[^"]+\.(?:js|css))"/g)];
+  assert.ok(assets.length > 0);
+  for (const [, path] of assets) await get(path);
+  assert.equal(JSON.parse(await get("/api/search?q=oil")).hits.length, 10);
+  assert.ok(JSON.parse(await get("/api/topics")).topics.length > 1);
+} finally {
+  server.kill();
+}
+console.log("The installed package works.");

@@ -1,0 +1,96 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { COMMANDS } from "../../src/cli/commands.js";
+import { createProgram } from "../../src/cli/program.js";
+import { bin, latent, root, scratch } from "../support/cli.js";
+import { subjectDocuments } from "../support/corpora.js";
+
+const read = (page) => readFileSync(join(root, page), "utf8");
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(root, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const blocks = (page, language) =>
+  Array.from(read(page).matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, "g")), (match) => match[1]);
+
+/** Runs a page's `latent` examples in a shell, and returns what they print. */
+function runExamples(page, folder) {
+  const script = blocks(page, "sh").filter((block) => block.startsWith("latent "));
+  const shell = `set -e; unset LATENT_DB; latent() { "$0" "$BIN" "$@"; }\n${script.join("")}`;
+  const env = { ...process.env, BIN: bin };
+  const { status, stdout, stderr } = spawnSync("sh", ["-c", shell, process.execPath], {
+    cwd: folder,
+    env,
+    encoding: "utf8",
+  });
+  expect(status, stderr).toBe(0);
+  return stdout;
+}
+
+describe.skipIf(process.platform === "win32")("the examples", () => {
+  test("of the README run, and show a hit that shares no word with its query", () => {
+    const folder = scratch();
+    symlinkSync(join(root, "corpora"), join(folder, "corpora"));
+    expect(runExamples("README.md", folder)).toMatch(/holds no word of the query; meaning from .*medicare/);
+  });
+
+  test("of the recipes run", () => {
+    const others = subjectDocuments(30);
+    const folder = scratch({
+      "notes/coffee.md": "# Coffee\n\nBrewing needs hot water.",
+      "notes/tea.txt": "Tea needs hot water too.",
+      "notes/scan.pdf": "not readable",
+      "abstracts.csv": `\ufeffID;Title;Abstract;Year\r\n007;Infarcts;"A heart attack;\nand after";2019\r\n8;Old;A heart attack;1999\r\n9;Old;A heart attack;1999\r\n`,
+      ...Object.fromEntries(
+        others.map(({ id, text, metadata }) => [
+          `posts/${id}.md`,
+          `---\ntags: [${metadata.subject}]\n---\n${text}`,
+        ]),
+      ),
+      "posts/drafts/unfinished.md": "ship ocean",
+    });
+    expect(runExamples("docs/recipes.md", folder)).toMatch(
+      /1\. notes\/coffee\.md:1[^]*1\. notes\/tea\.txt[^]*1\. 007[^]*8\n {2}1\.000 {2}9[^]*By tags/,
+    );
+    const { related } = JSON.parse(readFileSync(join(folder, "related.json"), "utf8"));
+    expect(Object.keys(related)).toHaveLength(30);
+    expect(related["posts/sea-0.md"].map(({ id }) => id.slice(0, 9))).toEqual(Array(3).fill("posts/sea"));
+  });
+
+  test.each(
+    ["README.md", "docs/library.md"].flatMap((page) => blocks(page, "js").map((code) => [page, code])),
+  )("in JavaScript run: %s", (_, code) => {
+    const folder = scratch({ "example.mjs": code });
+    mkdirSync(join(folder, "node_modules"));
+    symlinkSync(root, join(folder, "node_modules/latent-lsa"));
+    expect(spawnSync(process.execPath, ["example.mjs"], { cwd: folder, encoding: "utf8" })).toMatchObject({
+      status: 0,
+      stderr: "",
+      stdout: expect.stringMatching(/score|worstResidual/),
+    });
+  });
+});
+
+test.each(createProgram(COMMANDS).commands.map((command) => [command.name(), command]))(
+  "latent %s is documented, with all its flags",
+  (name, command) => {
+    expect(read("docs/commands.md")).toMatch(new RegExp(`^## .*latent ${name}\\b`, "m"));
+    const manual = PAGES.map(read).join();
+    expect(
+      command.options.map(({ long, short }) => long ?? short).filter((flag) => !manual.includes(flag)),
+    ).toEqual([]);
+    expect(latent(root, [name, "--help"]).stdout).toMatch(
+      new RegExp(`--json[^]*Examples:\n {2}latent ${name}`),
+    );
+  },
+);
+
+test.each(PAGES)("%s is in the README's table, and its links lead somewhere", (page) => {
+  expect(page === "README.md" || read("README.md").includes(`(${page})`)).toBe(true);
+  const targets = Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g), (match) => match[1]);
+  expect(targets.filter((target) => !existsSync(join(root, dirname(page), target)))).toEqual([]);
+});
