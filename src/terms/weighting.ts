@@ -1,6 +1,6 @@
 // A cell of the weighted matrix is local(count) × global(term), with each row then scaled to length 1:
 //
-//   log-entropy   ln(1 + count) × (1 + Σ p·ln p / ln n),  p = a row's share of the term's occurrences
+//   log-entropy   ln(1 + count) × (1 + Σ p·ln p / ln(n + 1)),  p = a row's share of the term's occurrences
 //   tfidf         count × (1 + ln((1 + n) / (1 + rows that hold the term)))
 //   count         count, and rows are not scaled
 import type { CsrMatrix } from "../matrix/csr.js";
@@ -16,7 +16,7 @@ const log = (count: number): number => (count < SMALL_LOGS.length ? SMALL_LOGS[c
 /** The global weight of each column. */
 export function globalWeights(counts: Counts, weighting: Weighting): Float32Array {
   const { rows, columns, columnIndices, values } = counts;
-  if (weighting === "count" || rows < 2) return new Float32Array(columns).fill(1);
+  if (weighting === "count") return new Float32Array(columns).fill(1);
   if (weighting === "tfidf")
     return new Float32Array(frequencies(counts)).map((total) => inverseFrequency(rows, total));
   const totals = new Float64Array(columns);
@@ -25,11 +25,10 @@ export function globalWeights(counts: Counts, weighting: Weighting): Float32Arra
     totals[columnIndices[at]] += values[at];
     sums[columnIndices[at]] += values[at] * log(values[at]);
   }
-  return new Float32Array(columns).map((_, term) => {
-    const weight = 1 + (sums[term] / totals[term] - Math.log(totals[term])) / Math.log(rows);
-    // A term spread evenly over all rows weighs exactly nothing; rounding must not revive it.
-    return weight > 1e-9 ? weight : 0;
-  });
+  // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
+  return new Float32Array(columns).map(
+    (_, term) => 1 + (sums[term] / totals[term] - Math.log(totals[term])) / Math.log(rows + 1),
+  );
 }
 
 /** The weight of a term that has come since the weights were worked out on `rows` rows: that of the rarest. */

@@ -19,9 +19,9 @@ export interface TopicModel {
   readonly shares: Factor;
 }
 
-/** Slowly more topics for more rows: 5 for 300, 20 for 20,000. Gaps in the spectrum are no guide on text. */
+/** Slowly more topics for more rows: 5 for 40 to 400, 20 for 20,000. Gaps in the spectrum are no guide on text. */
 export function defaultTopicCount(rows: number): number {
-  return Math.min(MOST_BY_DEFAULT, Math.max(2, Math.round(0.75 * Math.cbrt(rows))));
+  return Math.min(MOST_BY_DEFAULT, Math.round(Math.max(2, Math.min(5, rows / 8), 0.75 * Math.cbrt(rows))));
 }
 
 /**

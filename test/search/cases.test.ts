@@ -50,7 +50,7 @@ test.each([
   [
     "log-entropy",
     (count, column) =>
-      Math.log(1 + count) * (1 + column.reduce((sum, p) => sum + (p && p * Math.log(p)), 0) / Math.log(3)),
+      Math.log(1 + count) * (1 + column.reduce((sum, p) => sum + (p && p * Math.log(p)), 0) / Math.log(4)),
   ],
   ["tfidf", (count, column) => count * (1 + Math.log(4 / (1 + column.filter(Boolean).length)))],
 ])("%s weights follow their formula", async (weighting, weight) => {
@@ -122,6 +122,12 @@ describe("awkward corpora", () => {
       expect(index.check().ok).toBe(true);
     },
   );
+
+  test("two copies, and nothing else, are related", async () => {
+    expect((await indexOf(documentsOf({ a: "same text", b: "same text" }))).related().related.a).toEqual([
+      { id: "b", score: 1 },
+    ]);
+  });
 
   test("the order of arrival does not matter", async () => {
     const documents = subjectDocuments(150);
