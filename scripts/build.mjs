@@ -16,7 +16,23 @@ run(["node_modules/typescript/bin/tsc"]);
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 /** Every search needs commander and natural's English stemmer. The other dependencies stay outside. */
 const BUNDLED = ["commander", "natural"];
-const licences = BUNDLED.map((name) => {
+
+// The explorer's page carries its own libraries, so that it needs no network.
+const { metafile } = await build({
+  entryPoints: ["main.ts", "style.css", "index.html", "icon.svg"].map((file) => `src/explorer/page/${file}`),
+  outdir: "dist/explorer/page",
+  loader: { ".html": "copy", ".svg": "copy" },
+  bundle: true,
+  format: "esm",
+  target: "es2022",
+  minify: true,
+  metafile: true,
+});
+const inPage = Object.keys(metafile.outputs["dist/explorer/page/main.js"].inputs).flatMap(
+  (path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
+);
+
+const licences = [...new Set([...BUNDLED, ...inPage])].map((name) => {
   const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
   return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
 });
@@ -40,6 +56,7 @@ await bundle({
     "team.worker": "src/kernels/team.worker.ts",
     "tasks.worker": "src/api/indexing/tasks.worker.ts",
     "decompose.worker": "src/api/indexing/decompose.worker.ts",
+    "lane.worker": "src/explorer/lane.worker.ts",
   },
   banner: { js: MODULE_URL },
 });

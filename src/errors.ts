@@ -22,6 +22,8 @@ export type ErrorCode =
   | "INDEX_DAMAGED"
   | "INDEX_BUSY"
   | "INDEX_CLOSED"
+  /** The explorer cannot listen on its port. */
+  | "PORT_UNAVAILABLE"
   | "NOT_CONVERGED"
   | "SINGULAR_MATRIX"
   | "TOO_MANY_FACTORS";

@@ -9,6 +9,7 @@ export type { SyncOptions } from "./api/indexing/sync.js";
 export type { WriteOptions, WriteReport } from "./api/indexing/write.js";
 export type { CheckReport, IndexInfo } from "./api/info.js";
 export { readJudgements, readQueries } from "./api/inputs.js";
+export type { DocumentMap, MapOptions, MapPoint } from "./api/map/map.js";
 export type { Evaluation, Judgements, Query } from "./api/search/evaluate.js";
 export type { Explanation, Hit, Metadata } from "./api/search/hits.js";
 export type { Suggestion } from "./api/search/query-terms.js";
@@ -16,6 +17,7 @@ export type { Ranked, RankOptions, SearchOptions, SearchResult } from "./api/sea
 export type { NeighbourOptions, RelatedOptions, RelatedResult, SimilarResult } from "./api/search/similar.js";
 export type { Projection, TermsResult } from "./api/search/terms.js";
 export type { Breakdown } from "./api/topics/breakdown.js";
+export type { ShareOptions, TopicShares } from "./api/topics/shares.js";
 export type { Topic, TopicOptions, TopicsResult, WeightedTerm } from "./api/topics/topics.js";
 export type { Mode } from "./query/ranking.js";
 export type { Settings } from "./store/state.js";

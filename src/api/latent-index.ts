@@ -12,6 +12,7 @@ import type { SyncDetails, SyncOptions } from "./indexing/sync.js";
 import type { WriteOptions, WriteReport } from "./indexing/write.js";
 import { check, type CheckReport, type IndexInfo, info } from "./info.js";
 import { fieldNames } from "./fields/columns.js";
+import type { DocumentMap, MapOptions } from "./map/map.js";
 import { evaluate, type Evaluation, type Judgements, type Query } from "./search/evaluate.js";
 import type { Metadata } from "./search/hits.js";
 import {
@@ -33,6 +34,7 @@ import {
 } from "./search/similar.js";
 import { nearestTerms, project, type Projection, type TermsResult } from "./search/terms.js";
 import { blankSnapshot, Snapshot } from "./snapshot.js";
+import { type ShareOptions, topicShares, type TopicShares } from "./topics/shares.js";
 import { type TopicOptions, topics, type TopicsResult } from "./topics/topics.js";
 
 export interface OpenOptions {
@@ -63,11 +65,15 @@ export class LatentIndex {
   #writes: Promise<unknown> = Promise.resolve();
   #writing: boolean = false;
   #closed: boolean = false;
+  #revision: number = 0;
 
   private constructor(path: string, { create = true, threads }: OpenOptions) {
     this.#create = create;
     this.path = path === IN_MEMORY ? path : resolve(path);
-    this.#reader = new Reader(this.path, (db, blocks) => new Snapshot(db, this.path, blocks, threads));
+    this.#reader = new Reader(this.path, (db, blocks) => {
+      this.#revision++;
+      return new Snapshot(db, this.path, blocks, threads);
+    });
   }
 
   // eslint-disable-next-line @typescript-eslint/require-await -- a failure must reject, not throw
@@ -166,6 +172,22 @@ export class LatentIndex {
 
   topics(options: TopicOptions = {}): TopicsResult {
     return this.#read((snapshot) => topics(snapshot, options));
+  }
+
+  /** How much of a document belongs to each topic. */
+  topicShares(id: string, options: ShareOptions = {}): TopicShares {
+    return this.#read((snapshot) => topicShares(snapshot, id, options));
+  }
+
+  /** The documents as points in a plane: grouped by topic, and near their neighbours. */
+  async map(options: MapOptions = {}): Promise<DocumentMap> {
+    const { documentMap } = await import("./map/map.js");
+    return this.#read((snapshot) => documentMap(snapshot, options));
+  }
+
+  /** A number that rises when the index may have changed. It is this object's own, and is not stored. */
+  revision(): number {
+    return this.#read(() => this.#revision);
   }
 
   /** The names that `where` and `by` can use. */

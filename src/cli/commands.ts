@@ -10,6 +10,7 @@ import { register as refit } from "./commands/refit.js";
 import { register as related } from "./commands/related.js";
 import { register as remove } from "./commands/remove.js";
 import { register as search } from "./commands/search.js";
+import { register as serve } from "./commands/serve.js";
 import { register as show } from "./commands/show.js";
 import { register as similar } from "./commands/similar.js";
 import { register as svd } from "./commands/svd.js";
@@ -24,6 +25,7 @@ export const COMMANDS = [
   related,
   terms,
   topics,
+  serve,
   show,
   project,
   info,

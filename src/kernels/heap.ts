@@ -10,7 +10,7 @@ const PAGE = 2 ** 16;
 const SLACK = 2 ** 20;
 
 export interface ArrayType<Values> {
-  new (buffer: SharedArrayBuffer, offset: number, length: number): Values;
+  new (buffer: ArrayBufferLike, offset: number, length: number): Values;
   readonly BYTES_PER_ELEMENT: number;
 }
 

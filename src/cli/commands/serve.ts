@@ -1,0 +1,30 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import { naturalNumber } from "../options.js";
+import { notify, print } from "../output.js";
+
+const DEFAULT_PORT = 5283;
+
+function portNumber(text: string): number {
+  if (naturalNumber(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError("It must be from 0 to 65535.");
+}
+
+export function register(program: Command): void {
+  addIndexCommand(program, "serve", "Explore the index in a browser, with a JSON API", [
+    "latent serve",
+    "latent serve --port 0 --json",
+  ])
+    .option("--port <n>", "the port on 127.0.0.1, or 0 for any free one", portNumber, DEFAULT_PORT)
+    .action((flags: IndexFlags & { port: number }) =>
+      withIndex(flags, async (index) => {
+        const { startExplorer } = await import("../../explorer/server.js");
+        const explorer = await startExplorer(index, flags.port);
+        const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+        print(flags, { url: explorer.url }, ({ url }) => url);
+        if (!flags.json) notify("Open this address in a browser. Ctrl+C stops the server.");
+        await stopped;
+        await explorer.close();
+      }),
+    );
+}

@@ -1,0 +1,63 @@
+import { readFileSync } from "node:fs";
+import { Hono } from "hono";
+import { secureHeaders } from "hono/secure-headers";
+import { builtFile } from "../built-file.js";
+import { failure, refusal, type Reply } from "./failures.js";
+import { type Call, type RouteName, ROUTES } from "./routes.js";
+
+/** Any port will do, since a tunnel may forward another. The name is what a rebinding attack cannot choose. */
+const LOCAL_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+/** Every file that is served, with its type and its addresses. */
+const FILES = [
+  ["index.html", "text/html", ["/", "/search", "/document", "/term", "/topics", "/map", "/spectrum"]],
+  ["main.js", "text/javascript", ["/main.js"]],
+  ["style.css", "text/css", ["/style.css"]],
+  ["icon.svg", "image/svg+xml", ["/icon.svg"]],
+] as const;
+
+const [NONE, SELF] = [["'none'"], ["'self'"]];
+const POLICY = {
+  ...{ defaultSrc: NONE, baseUri: NONE, formAction: NONE, frameAncestors: NONE },
+  ...{ scriptSrc: SELF, styleSrc: SELF, imgSrc: SELF, connectSrc: SELF },
+  requireTrustedTypesFor: ["'script'"],
+};
+
+function respond({ status, json }: Reply): Response {
+  const headers = { "Content-Type": "application/json", "Cache-Control": "no-store", Allow: "GET, HEAD" };
+  return new Response(json, { status, headers });
+}
+
+function objection({ method, headers }: Request, path: string): Reply | undefined {
+  if (!LOCAL_HOST.test(headers.get("host") ?? ""))
+    return refusal("FORBIDDEN", "The explorer answers only as 127.0.0.1 or localhost.");
+  if (path.startsWith("/api/") && /^(cross|same)-site$/.test(headers.get("sec-fetch-site") ?? ""))
+    return refusal("FORBIDDEN", "The pages of other sites may not call this API.");
+  if (method !== "GET" && method !== "HEAD") return refusal("READ_ONLY", "The API is read-only. Use GET.");
+  if (Number(headers.get("content-length")) > 0 || headers.has("transfer-encoding"))
+    return refusal("LIMIT_EXCEEDED", "A request cannot have a body. Use the query string.");
+  return undefined;
+}
+
+/** The page and the API, whose calls go to `answer`. */
+export function createApp(answer: (call: Call, signal: AbortSignal) => Promise<Reply>): Hono {
+  const app = new Hono();
+  app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false }));
+  app.use(async ({ req }, next) => {
+    const refused = objection(req.raw, req.path);
+    return refused ? respond(refused) : next();
+  });
+  for (const name of Object.keys(ROUTES) as RouteName[]) {
+    app.get(`/api/${name}`, async ({ req }) =>
+      respond(await answer([name, new URL(req.url).search], req.raw.signal)),
+    );
+  }
+  for (const [file, type, paths] of FILES) {
+    const content = readFileSync(builtFile(`explorer/page/${file}`), "utf8");
+    const headers = { "Content-Type": `${type}; charset=utf-8`, "Cache-Control": "no-cache" };
+    for (const path of paths) app.get(path, (context) => context.body(content, 200, headers));
+  }
+  app.notFound(() => respond(refusal("UNKNOWN_ROUTE", "There is nothing at this address.")));
+  app.onError((error) => respond(failure(error)));
+  return app;
+}

@@ -1,0 +1,102 @@
+import {
+  areaY,
+  dot,
+  lineY,
+  plot,
+  type PlotOptions,
+  pointerX,
+  rectY,
+  ruleX,
+  ruleY,
+  tip,
+} from "@observablehq/plot";
+import type { Breakdown } from "../../index.js";
+import { counted, percent } from "./dom.js";
+import { bars, topicColour } from "./parts.js";
+
+const MOST_CATEGORIES = 4;
+
+function chart(ariaLabel: string, options: PlotOptions): Element {
+  const svg = plot({ ...options, className: "chart", ariaLabel });
+  // Plot brings an inline style sheet, which the page's security policy would refuse.
+  svg.querySelector("style")?.remove();
+  return svg;
+}
+
+/** A value for each dimension, with a line at the elbow. */
+export function curve(
+  label: string,
+  values: readonly number[],
+  elbow: number,
+  format: (value: number) => string,
+  width: number,
+): Element {
+  const at = { x: (_: number, i: number): number => i + 1, y: (value: number): number => value };
+  const title = (value: number, i: number): string => `Dimension ${i + 1}: ${format(value)}`;
+  return chart(label, {
+    width,
+    height: 320,
+    marginLeft: 48,
+    marginBottom: 40,
+    x: { label: "Dimension", tickFormat: "d", ticks: Math.min(values.length - 1, 6), inset: 6 },
+    y: { label: null, grid: true, nice: true, tickFormat: format, ticks: 6 },
+    marks: [
+      ruleY([0], { strokeOpacity: 0.4 }),
+      areaY(values, { ...at, fill: "var(--accent)", fillOpacity: 0.1 }),
+      ruleX([elbow], { strokeDasharray: "4 4", strokeOpacity: 0.6 }),
+      lineY(values, { ...at, stroke: "var(--accent)" }),
+      dot(values, { ...at, fill: "var(--accent)", r: values.length > 60 ? 1.5 : 3 }),
+      tip(values, pointerX({ ...at, title, fill: "var(--panel)" })),
+    ],
+  });
+}
+
+/** A topic's share of each group: as columns along numbers and dates, and otherwise for the groups where it is highest. */
+export function spread({ field, groups, ordered }: Breakdown, topic: number): Element {
+  const colour = topicColour(topic);
+  const rows = groups.map(({ value, documents, shares }, i) => ({
+    value,
+    documents,
+    share: shares[topic - 1],
+    i,
+  }));
+  if (!ordered) {
+    const top = rows
+      .filter(({ share }) => share > 0)
+      .sort((a, b) => b.share - a.share)
+      .slice(0, MOST_CATEGORIES);
+    return bars(
+      top.map(({ value, share }) => ({ label: value, value: share, figure: percent(share), colour })),
+      1,
+    );
+  }
+  type Row = (typeof rows)[number];
+  const ticks = [...new Set([0, 1, 2, 3].map((step) => Math.round((step * (rows.length - 1)) / 3)))];
+  return chart(`Share of the documents by ${field}`, {
+    width: 320,
+    height: 96,
+    marginLeft: 38,
+    marginRight: 26,
+    marginTop: 8,
+    marginBottom: 22,
+    x: { label: null, ticks, tickFormat: (i: number) => rows[i].value },
+    y: {
+      label: null,
+      ticks: 2,
+      grid: true,
+      nice: true,
+      tickFormat: (share: number) => `${+(100 * share).toFixed(1)}%`,
+    },
+    marks: [
+      rectY(rows, {
+        x1: ({ i }: Row) => i - 0.42,
+        x2: ({ i }: Row) => i + 0.42,
+        y: "share",
+        fill: colour,
+        title: ({ value, share, documents }: Row) =>
+          `${value}: ${percent(share)} of ${counted(documents, "document")}`,
+      }),
+      ruleY([0], { strokeOpacity: 0.4 }),
+    ],
+  });
+}

@@ -1,0 +1,54 @@
+import { amend, currentQuery } from "./address.js";
+import { h } from "./dom.js";
+
+const TYPING_MILLISECONDS = 120;
+const STEPPING_MILLISECONDS = 400;
+const MOST_TOPICS = 100;
+
+/** An input that mirrors a parameter of the address. */
+export interface Control {
+  readonly element: HTMLElement;
+  /** Shows a value, unless newer typing is about to replace it. */
+  set(value: string): void;
+}
+
+/** Passes what is typed to the address once the typing pauses. */
+function bind(input: HTMLInputElement, name: string, pause: number): Control["set"] {
+  let timer: number | undefined;
+  let composing = false;
+  const send = (): void => {
+    timer = undefined;
+    const how = currentQuery().has(name) ? "replaceState" : "pushState";
+    if (input.isConnected && input.validity.valid) amend({ [name]: input.value, limit: null }, how);
+  };
+  const typed = (): void => {
+    clearTimeout(timer);
+    timer = composing ? undefined : window.setTimeout(send, pause);
+  };
+  // An input method shows its phonetic spelling in the box before a word is chosen.
+  input.addEventListener("compositionstart", () => (composing = true));
+  input.addEventListener("compositionend", () => {
+    composing = false;
+    typed();
+  });
+  input.addEventListener("input", typed);
+  return (value) => {
+    if (timer === undefined && !composing && input.value !== value) input.value = value;
+  };
+}
+
+export function searchBox(label: string): Control {
+  const input = h("input", {
+    type: "search",
+    placeholder: label,
+    ariaLabel: label,
+    maxLength: 2000,
+    dir: "auto",
+  });
+  return { element: input, set: bind(input, "q", TYPING_MILLISECONDS) };
+}
+
+export function topicCountBox(): Control {
+  const input = h("input", { type: "number", min: "1", max: String(MOST_TOPICS), required: true });
+  return { element: h("label", {}, "Topics", input), set: bind(input, "count", STEPPING_MILLISECONDS) };
+}

@@ -1,0 +1,33 @@
+export type Child = Node | string | false | undefined;
+
+/** Makes an element. A string child is always text, and the page has no other way to make markup. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: string | Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+  fill(element, ...children);
+  return element;
+}
+
+export function fill(element: Element, ...children: Child[]): void {
+  element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+/** Gives a list a choice of values, of which one is chosen. */
+export function offer(select: HTMLSelectElement, choices: readonly string[], chosen?: string): void {
+  fill(
+    select,
+    ...choices.map((value) => h("option", { value, selected: value === chosen }, value || "nothing")),
+  );
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
+}

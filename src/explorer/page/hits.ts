@@ -1,0 +1,63 @@
+import type { Explanation, Hit } from "../../index.js";
+import { type Child, h } from "./dom.js";
+import { bars, documentLink, facts, termLink } from "./parts.js";
+
+const MOST_FACTS = 5;
+
+function highlighted({ snippet, highlights }: Hit): Child[] {
+  const marked = highlights.flatMap(([start, end], i) => [
+    snippet.slice(highlights[i - 1]?.[1] ?? 0, start),
+    h("mark", {}, snippet.slice(start, end)),
+  ]);
+  return [...marked, snippet.slice(highlights.at(-1)?.[1] ?? 0)];
+}
+
+function why({ keyword, latent, matched, carriers }: Explanation): HTMLElement {
+  const words = matched.flatMap((term, i) => [i > 0 && ", ", termLink(term)]);
+  const carried = carriers.map(({ term, weight }) => ({
+    label: termLink(term),
+    value: weight,
+    figure: weight.toFixed(3),
+  }));
+  return h(
+    "details",
+    "why",
+    h("summary", {}, "Why this hit"),
+    h(
+      "p",
+      {},
+      h("strong", {}, `Keywords ${keyword.toFixed(2)}. `),
+      ...(matched.length > 0 ? ["It holds ", ...words, "."] : ["It holds none of the query’s words."]),
+    ),
+    h(
+      "p",
+      {},
+      h("strong", {}, `Meaning ${latent.toFixed(2)}. `),
+      carriers.length > 0 && "Of its other words, these add most:",
+    ),
+    bars(carried),
+  );
+}
+
+/** Ranked documents. With `choose`, their metadata can be made into filters. */
+export function hitList(hits: readonly Hit[], choose?: (condition: string) => void): HTMLElement {
+  const items = hits.map((hit) => {
+    const place = hit.page ? `page ${hit.page}` : hit.line && `line ${hit.line}`;
+    const source = [hit.title && hit.id, place].filter(Boolean).join(" · ");
+    return h(
+      "li",
+      {},
+      h(
+        "h3",
+        {},
+        documentLink(hit),
+        h("span", { className: "figure", title: "Score" }, hit.score.toFixed(2)),
+      ),
+      source !== "" && h("p", "source muted", source),
+      h("p", { className: "snippet", dir: "auto" }, ...highlighted(hit)),
+      facts(hit.metadata, MOST_FACTS, choose),
+      hit.explanation && why(hit.explanation),
+    );
+  });
+  return h("ol", "hits", ...items);
+}

@@ -1,0 +1,99 @@
+import { currentQuery, go, viewAddress } from "./address.js";
+import { asker } from "./api.js";
+import { counted, fill, h } from "./dom.js";
+import type { View } from "./view.js";
+import { documentView } from "./views/document.js";
+import { mapView } from "./views/map.js";
+import { searchView } from "./views/search.js";
+import { spectrumView } from "./views/spectrum.js";
+import { termView } from "./views/term.js";
+import { topicsView } from "./views/topics.js";
+
+const POLL_MILLISECONDS = 1500;
+
+const VIEWS: Readonly<Record<string, View>> = {
+  "/search": searchView(),
+  "/document": documentView(),
+  "/term": termView(),
+  "/topics": topicsView(),
+  "/map": mapView(),
+  "/spectrum": spectrumView(),
+};
+const [main, notice, corpus] = ["main", "#notice", "#corpus"].map(
+  (selector) => document.querySelector(selector) as HTMLElement,
+);
+const [alert, waiting] = [h("p", { className: "error", role: "alert" }), h("p", "waiting")];
+let shown: View | undefined;
+let visit = new AbortController();
+let revision = 0;
+let reachable = true;
+
+async function render(): Promise<void> {
+  const path = location.pathname in VIEWS ? location.pathname : "/search";
+  const [view, query] = [VIEWS[path], currentQuery()];
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
+    link.href = viewAddress(link.pathname);
+    link.ariaCurrent = link.pathname === path ? "page" : null;
+  }
+  document.title = [query.get("q") ?? query.get("id"), view.title, "Latent"].filter(Boolean).join(" · ");
+  for (const element of [alert, notice]) fill(element);
+  fill(waiting, view.waiting);
+  if (view !== shown) {
+    main.className = `${path.slice(1)}-view`;
+    fill(main, view.controls, alert, waiting, view.content);
+    const start = view.waiting ? null : main.querySelector<HTMLElement>("input[type=search]");
+    (start ?? main).focus({ preventScroll: true });
+    shown = view;
+  }
+  main.ariaBusy = "true";
+  view.content.hidden = false;
+  try {
+    await view.show({ query, ask: asker(signal), revision });
+  } catch (error) {
+    if (signal.aborted) return;
+    fill(alert, (error as Error).message);
+    view.content.hidden = true;
+  }
+  if (!signal.aborted) main.ariaBusy = "false";
+}
+
+/** Notices an update of the index. A view that is in use, or slow to make, is not replaced unasked. */
+async function follow(): Promise<void> {
+  try {
+    const status = await asker()("status");
+    if (status.revision === revision && reachable) return;
+    const { documents } = await asker()("info");
+    fill(corpus, `${status.name} · ${counted(documents, "document")}`);
+    [revision, reachable] = [status.revision, true];
+    if (!shown) return;
+    if (shown.waiting || shown.content.contains(document.activeElement))
+      fill(notice, "The index has changed.", h("button", { onclick: render }, "Update this view"));
+    else void render();
+  } catch (error) {
+    reachable = false;
+    fill(notice, (error as Error).message);
+  } finally {
+    setTimeout(() => void follow(), POLL_MILLISECONDS);
+  }
+}
+
+addEventListener("click", (event) => {
+  const link = (event.target as Element).closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  go(link.href);
+  scrollTo(0, 0);
+});
+addEventListener("submit", (event) => event.preventDefault());
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+  event.preventDefault();
+  if (!main.querySelector("input[type=search]")) go(viewAddress("/search"));
+  main.querySelector<HTMLInputElement>("input[type=search]")?.select();
+});
+void follow().then(() => {
+  for (const type of ["popstate", "navigated"]) addEventListener(type, () => void render());
+  return render();
+});

@@ -1,0 +1,59 @@
+import type { MapPoint } from "../../../index.js";
+
+const MARGIN = 24;
+const ZOOMS = { least: 0.7, most: 200 };
+
+/** Takes the map's coordinates to the canvas's, in CSS pixels. */
+export class Camera {
+  width: number = 1;
+  height: number = 1;
+  /** At 1, the whole map just fits. */
+  zoom: number = 1;
+  #centre: [x: number, y: number] = [0.5, 0.5];
+  #extent: [width: number, height: number] = [1, 1];
+
+  /** Pixels for each unit of the map. */
+  get scale(): number {
+    const [width, height] = this.#extent;
+    return (
+      this.zoom *
+      Math.max(1, Math.min((this.width - 2 * MARGIN) / width, (this.height - 2 * MARGIN) / height))
+    );
+  }
+
+  /** Shows all of these points, which lie about the middle of the unit square. */
+  frame(points: readonly MapPoint[]): void {
+    const extent = (axis: "x" | "y"): number =>
+      points.reduce((most, point) => Math.max(most, 2 * Math.abs(point[axis] - 0.5)), 0.1);
+    this.#extent = [extent("x"), extent("y")];
+    this.reset();
+  }
+
+  reset(): void {
+    [this.zoom, this.#centre] = [1, [0.5, 0.5]];
+  }
+
+  /** A point (x, y) is drawn at (left + scale · x, top + scale · y). */
+  transform(): { left: number; top: number; scale: number } {
+    const { scale } = this;
+    return {
+      left: this.width / 2 - scale * this.#centre[0],
+      top: this.height / 2 - scale * this.#centre[1],
+      scale,
+    };
+  }
+
+  /** Moves the picture. The middle of the canvas stays over the map. */
+  pan(dx: number, dy: number): void {
+    const move = (from: number, by: number): number => Math.min(1, Math.max(0, from - by / this.scale));
+    this.#centre = [move(this.#centre[0], dx), move(this.#centre[1], dy)];
+  }
+
+  /** Zooms about a place on the canvas, which keeps what it shows. */
+  magnify(factor: number, x: number = this.width / 2, y: number = this.height / 2): void {
+    const before = this.zoom;
+    this.zoom = Math.min(ZOOMS.most, Math.max(ZOOMS.least, before * factor));
+    const growth = this.zoom / before - 1;
+    this.pan(growth * (this.width / 2 - x), growth * (this.height / 2 - y));
+  }
+}

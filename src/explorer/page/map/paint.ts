@@ -1,0 +1,92 @@
+import type { MapPoint, Topic } from "../../../index.js";
+import { topicColour, topicName } from "../parts.js";
+import type { Camera } from "./camera.js";
+
+/** Below this radius a square looks like a disc, and is several times as fast to draw. */
+const ROUND_FROM = 1.9;
+const LABEL_HEIGHT = 17;
+
+/** A topic's points, and where its label goes. */
+export interface Cloud {
+  readonly topic: Topic;
+  readonly points: readonly MapPoint[];
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Scene {
+  readonly clouds: readonly Cloud[];
+  /** The hits, best first; undefined without a search. */
+  readonly lit?: readonly MapPoint[];
+  /** The one topic to show in full, or 0. */
+  readonly topic: number;
+}
+
+export function cloudsOf(all: readonly MapPoint[], topics: readonly Topic[]): Cloud[] {
+  return topics.flatMap((topic) => {
+    const points = all.filter((point) => point.topic === topic.id);
+    const median = (axis: "x" | "y"): number =>
+      Float64Array.from(points, (point) => point[axis]).sort()[points.length >> 1];
+    return points.length > 0 ? [{ topic, points, x: median("x"), y: median("y") }] : [];
+  });
+}
+
+export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: Scene): void {
+  const { width, height } = camera;
+  const { left, top, scale } = camera.transform();
+  const count = scene.clouds.reduce((sum, { points }) => sum + points.length, 0);
+  const radius = Math.min(
+    5.5,
+    Math.max(0.7, (0.17 * Math.sqrt(width * height * camera.zoom)) / Math.sqrt(count)),
+  );
+  const { color: ink, backgroundColor: ground, fontFamily } = getComputedStyle(context.canvas);
+  const disc = (x: number, y: number, size: number): void => {
+    context.beginPath();
+    context.arc(x, y, size, 0, 2 * Math.PI);
+    context.fill();
+  };
+  context.clearRect(0, 0, width, height);
+
+  for (const { topic, points } of scene.clouds) {
+    const chosen = scene.topic === 0 || scene.topic === topic.id;
+    context.globalAlpha = chosen ? (scene.lit ? 0.3 : 0.85) : 0.12;
+    context.fillStyle = topicColour(topic.id);
+    for (const point of points) {
+      const x = left + scale * point.x;
+      const y = top + scale * point.y;
+      if (x < -radius || y < -radius || x > width + radius || y > height + radius) continue;
+      if (radius < ROUND_FROM) context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+      else disc(x, y, radius);
+    }
+  }
+
+  Object.assign(context, { globalAlpha: 1, strokeStyle: ink, lineWidth: 1 });
+  for (const [rank, point] of [...(scene.lit ?? []).entries()].reverse()) {
+    context.fillStyle = topicColour(point.topic);
+    disc(left + scale * point.x, top + scale * point.y, radius + 1.2 + 4 / (1 + rank / 6));
+    context.stroke();
+  }
+
+  // Larger topics are labelled first, and a label that would cover another is left out.
+  context.font = `600 ${width < 600 ? 11 : 13}px ${fontFamily}`;
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  Object.assign(context, { fillStyle: ink, strokeStyle: ground, lineWidth: 4 });
+  const placed: { x: number; y: number; half: number }[] = [];
+  for (const cloud of scene.clouds.filter(({ topic }) => scene.topic === 0 || scene.topic === topic.id)) {
+    const text = topicName(cloud.topic, 2);
+    const [x, y, half] = [
+      left + scale * cloud.x,
+      top + scale * cloud.y,
+      context.measureText(text).width / 2 + 3,
+    ];
+    if (
+      placed.some(
+        (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LABEL_HEIGHT,
+      )
+    )
+      continue;
+    placed.push({ x, y, half });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
+  }
+}

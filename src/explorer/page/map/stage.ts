@@ -1,0 +1,125 @@
+import type { MapPoint, Topic } from "../../../index.js";
+import { go, viewAddress } from "../address.js";
+import { asker } from "../api.js";
+import { fill, h } from "../dom.js";
+import { facts, swatch } from "../parts.js";
+import { Camera } from "./camera.js";
+import { listen, ZOOM_STEP } from "./gestures.js";
+import { cloudsOf, paint, type Scene } from "./paint.js";
+
+/** The map's canvas, with its buttons and the card of the document that is pointed at. */
+export class Stage {
+  readonly element: HTMLElement;
+  readonly #canvas: HTMLCanvasElement = h("canvas", {
+    tabIndex: 0,
+    role: "application",
+    ariaLabel:
+      "Map of the documents. Arrows move, plus and minus zoom, and Enter opens the one in the middle.",
+  });
+  readonly #ring: HTMLElement = h("div", { className: "ring", hidden: true });
+  readonly #card: HTMLElement = h("div", { className: "card tooltip", role: "status", hidden: true });
+  readonly #camera: Camera = new Camera();
+  #points: readonly MapPoint[] = [];
+  #scene: Scene = { clouds: [], topic: 0 };
+  #pointed: MapPoint | undefined;
+  #preview: AbortController | undefined;
+  #frame: number = 0;
+
+  constructor() {
+    const camera = this.#camera;
+    const button = (sign: string, ariaLabel: string, act: () => void): HTMLElement => {
+      const onclick = (): void => {
+        act();
+        this.#redraw();
+      };
+      return h("button", { ariaLabel, title: ariaLabel, onclick }, sign);
+    };
+    const buttons = h(
+      "div",
+      "zoom",
+      button("+", "Zoom in", () => camera.magnify(ZOOM_STEP)),
+      button("−", "Zoom out", () => camera.magnify(1 / ZOOM_STEP)),
+      button("↺", "Show the whole map", () => camera.reset()),
+    );
+    this.element = h("div", "stage", this.#canvas, buttons, this.#ring, this.#card);
+    listen(this.#canvas, camera, {
+      moved: () => this.#redraw(),
+      point: (x, y, reach) => this.#pointAt(this.#nearest(x, y, reach)),
+      leave: () => this.#pointAt(undefined),
+      open: () => this.#pointed && go(viewAddress("/document", { id: this.#pointed.id })),
+    });
+    new ResizeObserver(() => this.#redraw()).observe(this.element);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#redraw());
+  }
+
+  load(points: readonly MapPoint[], topics: readonly Topic[]): void {
+    this.#points = points;
+    this.#scene = { clouds: cloudsOf(points, topics), topic: 0 };
+    this.#camera.frame(points);
+    this.#redraw();
+  }
+
+  /** Brings some documents and a topic forward. Returns how many of the documents are on the map. */
+  light(ids: readonly string[] | undefined, topic: number): number {
+    const byId = new Map(this.#points.map((point) => [point.id, point]));
+    const lit = ids?.flatMap((id) => byId.get(id) ?? []);
+    this.#scene = { clouds: this.#scene.clouds, lit, topic: topic || 0 };
+    this.#redraw();
+    return lit?.length ?? 0;
+  }
+
+  #redraw(): void {
+    this.#pointAt(undefined);
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => {
+      const { clientWidth: width, clientHeight: height } = this.element;
+      const context = this.#canvas.getContext("2d");
+      if (!context || width === 0) return;
+      Object.assign(this.#camera, { width, height });
+      for (const side of ["width", "height"] as const) {
+        const pixels = Math.round(this.#camera[side] * devicePixelRatio);
+        if (this.#canvas[side] !== pixels) this.#canvas[side] = pixels;
+      }
+      context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+      paint(context, this.#camera, this.#scene);
+    });
+  }
+
+  /** A lit point within reach comes before the others. */
+  #nearest(x: number, y: number, reach: number): MapPoint | undefined {
+    const { left, top, scale } = this.#camera.transform();
+    const among = (points: readonly MapPoint[]): MapPoint | undefined => {
+      let [best, least]: [MapPoint | undefined, number] = [undefined, reach * reach];
+      for (const point of points) {
+        const square = (left + scale * point.x - x) ** 2 + (top + scale * point.y - y) ** 2;
+        if (square < least) [best, least] = [point, square];
+      }
+      return best;
+    };
+    return among(this.#scene.lit ?? []) ?? among(this.#points);
+  }
+
+  #pointAt(point: MapPoint | undefined): boolean {
+    if (point === this.#pointed) return false;
+    this.#pointed = point;
+    this.#preview?.abort();
+    this.#ring.hidden = this.#card.hidden = !point;
+    this.#canvas.style.cursor = point ? "pointer" : "";
+    if (!point) return true;
+    const { left, top, scale } = this.#camera.transform();
+    const [x, y] = [left + scale * point.x, top + scale * point.y];
+    this.element.style.setProperty("--x", `${x}px`);
+    this.element.style.setProperty("--y", `${y}px`);
+    this.#card.classList.toggle("above", y > this.#camera.height / 2);
+    const heading = (title: string): HTMLElement => h("strong", {}, swatch(point.topic), title || point.id);
+    fill(this.#card, heading(""));
+    this.#preview = new AbortController();
+    asker(this.#preview.signal)("previews", { id: point.id }).then(
+      ({ documents: [{ title, text, metadata }] }) =>
+        fill(this.#card, heading(title), h("p", {}, text), facts(metadata, 3)),
+      // The pointer has moved on, or the document is gone. Its id stays on the card.
+      () => undefined,
+    );
+    return true;
+  }
+}

@@ -1,0 +1,91 @@
+// Small pieces that several views show.
+import type { Metadata, Suggestion, Topic } from "../../index.js";
+import { viewAddress } from "./address.js";
+import { type Child, h } from "./dom.js";
+
+/** Mid tones, which read on a light and on a dark ground. */
+const COLOURS = (
+  "#4b83d6 #ee8a33 #3fa76c #e0565b #9b6fd3 #2fb3c0 #d9ad1f #e273b5 #a0714f #8fb536 " +
+  "#5a5fd0 #f2a08c #1f8a85 #b8407c #7fb5ec #7f8a2c #c59be6 #c2601f #6fcfa5 #7d8ca3"
+).split(" ");
+const LONGEST_FACT = 80;
+
+export function topicColour(id: number): string {
+  return COLOURS[id - 1] ?? `hsl(${(id * 137.5) % 360} 55% ${45 + 9 * (id % 3)}%)`;
+}
+
+export function topicName({ terms }: Topic, words: number = 3): string {
+  return terms
+    .slice(0, words)
+    .map(({ term }) => term)
+    .join(" · ");
+}
+
+export function swatch(topic: number): HTMLElement {
+  const element = h("span", "swatch");
+  element.style.background = topicColour(topic);
+  return element;
+}
+
+export function termLink(term: string): HTMLElement {
+  return h("a", { href: viewAddress("/term", { q: term }), title: term }, term);
+}
+
+export function documentLink({ id, title }: { id: string; title: string }): HTMLElement {
+  return h("a", { href: viewAddress("/document", { id }), dir: "auto" }, title || id);
+}
+
+export interface Bar {
+  readonly label: Child;
+  readonly value: number;
+  readonly figure?: string;
+  readonly colour?: string;
+}
+
+/** A bar chart whose labels can be links. A bar of the value `full` fills its track. */
+export function bars(
+  rows: readonly Bar[],
+  full: number = Math.max(...rows.map(({ value }) => value)),
+): HTMLElement {
+  const items = rows.map(({ label, value, figure, colour }) => {
+    const bar = h("span", "bar");
+    bar.style.width = `${(100 * Math.max(0, value)) / (full || 1)}%`;
+    if (colour) bar.style.background = colour;
+    return h("li", {}, h("span", "label", label), h("span", "track", bar), h("span", "figure", figure));
+  });
+  return h("ul", "bars", ...items);
+}
+
+/** The fields of a document. With `choose`, a short plain value is a button that gives its condition. */
+export function facts(metadata: Metadata, most: number, choose?: (condition: string) => void): HTMLElement {
+  const chips = Object.entries(metadata)
+    .filter(([, value]) => value !== null && value !== "")
+    .slice(0, most)
+    .map(([name, value]) => {
+      const text = typeof value === "string" ? value : JSON.stringify(value);
+      const content = [h("span", "muted", `${name} `), text];
+      if (!choose || typeof value === "object" || text.length > LONGEST_FACT)
+        return h("span", { className: "chip", title: text }, ...content);
+      const onclick = (): void => choose(`${name}=${text}`);
+      return h("button", { className: "chip", title: `Keep only this ${name}`, onclick }, ...content);
+    });
+  return h("span", "chips", ...chips);
+}
+
+/** Says which words had no say, and offers the query again with near spellings. */
+export function unknownWords(
+  path: string,
+  query: URLSearchParams,
+  { unknownTerms, suggestions }: { unknownTerms: string[]; suggestions: Suggestion[] },
+): Child {
+  const links = suggestions.flatMap(({ word, alternatives }) =>
+    alternatives.slice(0, 3).map((other) => {
+      const typed = (query.get("q") ?? "").toLowerCase();
+      const q = typed.includes(word) ? typed.replace(word, () => other) : other;
+      const href = viewAddress(path, { q, mode: query.get("mode"), where: query.getAll("where") });
+      return h("a", { className: "chip", href }, other);
+    }),
+  );
+  const words = `Unknown here: ${unknownTerms.join(", ")}.${links.length > 0 ? " Try" : ""}`;
+  return unknownTerms.length > 0 && h("p", "chips muted", words, ...links);
+}

@@ -1,0 +1,63 @@
+import type { DocumentMap, Topic } from "../../../index.js";
+import { amend, currentQuery } from "../address.js";
+import { searchBox, topicCountBox } from "../controls.js";
+import { counted, fill, h, percent } from "../dom.js";
+import { Stage } from "../map/stage.js";
+import { swatch, topicName } from "../parts.js";
+import type { View } from "../view.js";
+
+const LIT_HITS = 200;
+
+function legendEntry(topic: Topic): HTMLElement {
+  const value = String(topic.id);
+  const onclick = (): void =>
+    amend({ topic: currentQuery().get("topic") === value ? null : value }, "replaceState");
+  const [name, share] = [h("span", "label", topicName(topic)), h("span", "figure", percent(topic.share))];
+  return h("button", { value, onclick, title: topicName(topic, 10) }, swatch(topic.id), name, share);
+}
+
+function coverage({ points, documents, unplaced, sampled }: DocumentMap): string {
+  const all = counted(documents, "document");
+  const shown = sampled ? `A sample of ${points.length.toLocaleString("en")} of the ${all}` : all;
+  return unplaced > 0 ? `${shown}; ${unplaced} without a word of the model cannot be placed.` : `${shown}.`;
+}
+
+export function mapView(): View {
+  const [box, countBox, stage] = [searchBox("Search to light up documents"), topicCountBox(), new Stage()];
+  const legend = h("div", { className: "legend", role: "group", ariaLabel: "Topics" });
+  const caption = h("p", { className: "caption muted", role: "status" });
+  let loaded: { key: string; map: DocumentMap; topics: Topic[] } | undefined;
+
+  return {
+    title: "Map",
+    controls: h("div", "controls", box.element, countBox.element),
+    content: h("div", "atlas", stage.element, legend, caption),
+    waiting: "Laying out the map…",
+    async show({ query, ask, revision }): Promise<void> {
+      const [q, count, id, topic] = ["q", "count", "id", "topic"].map((name) => query.get(name) ?? "");
+      box.set(q);
+      const key = `${revision} ${count}`;
+      if (loaded?.key !== key) {
+        const [{ topics }, map] = await Promise.all([ask("topics", { count }), ask("map", { count })]);
+        loaded = { key, map, topics };
+        stage.load(map.points, topics);
+        fill(legend, ...topics.map(legendEntry));
+      }
+      countBox.set(String(loaded.topics.length));
+      for (const button of legend.querySelectorAll("button"))
+        button.ariaPressed = String(button.value === topic);
+
+      const where = query.getAll("where");
+      const search =
+        q.trim() && (await ask("search", { q, mode: query.get("mode"), where, limit: LIT_HITS }));
+      const ids = search ? search.hits.map((hit) => hit.id) : id ? [id] : undefined;
+      const lit = stage.light(ids, Number(topic));
+      const filtered = where.length > 0 ? ` where ${where.join(" and ")}` : "";
+      const hits = `Lit: ${lit} of the best ${counted(ids?.length ?? 0, "hit")}${filtered}.`;
+      const one = lit > 0 ? `Lit: ${id}.` : `${id} is not on the map.`;
+      const note = search ? (search.hits.length > 0 ? hits : "No document matches.") : id && one;
+      const help = " Scroll to zoom, drag to move, click to open. Keys: + − 0, arrows, Enter.";
+      fill(caption, h("strong", {}, `${coverage(loaded.map)} ${note}`), help);
+    },
+  };
+}

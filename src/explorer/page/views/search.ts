@@ -1,0 +1,82 @@
+import { amend, viewAddress } from "../address.js";
+import { type Ask, metadataFields } from "../api.js";
+import { searchBox } from "../controls.js";
+import { counted, fill, h } from "../dom.js";
+import { addCondition, filters } from "../filters.js";
+import { hitList } from "../hits.js";
+import { swatch, topicName, unknownWords } from "../parts.js";
+import type { View } from "../view.js";
+
+const PAGE = 20;
+const MOST_HITS = 200;
+const MODES = {
+  hybrid: ["Hybrid", "Words and meaning together"],
+  semantic: ["Semantic", "Meaning alone: the cosine in the latent space"],
+  keyword: ["Keyword", "Words alone: BM25"],
+};
+
+/** What is shown before a search: the syntax at once, and the corpus's topics to start from when they are ready. */
+async function welcome(content: HTMLElement, ask: Ask): Promise<void> {
+  const starts = h("p", "chips starts");
+  const syntax = [h("code", {}, '"a phrase"'), " must occur, and ", h("code", {}, "-word"), " must not."];
+  fill(content, h("p", "muted", "A hit need not hold your words, only their subject. ", ...syntax), starts);
+  const links = (await ask("topics")).topics.map((topic) => {
+    const href = viewAddress("/search", { q: topicName(topic).replaceAll(" · ", " ") });
+    return h("a", { className: "chip", href }, swatch(topic.id), topicName(topic));
+  });
+  fill(starts, links.length > 0 && h("strong", {}, "Start from a topic"), ...links);
+}
+
+export function searchView(): View {
+  const [box, filter, content] = [searchBox("Search by words or by meaning"), filters(), h("div")];
+  const modes = h("div", { className: "modes", role: "radiogroup", ariaLabel: "Mode" });
+  const radios = Object.entries(MODES).map(([mode, [name, title]]) => {
+    const radio = h("input", { type: "radio", name: "mode", value: mode, onchange: () => amend({ mode }) });
+    modes.append(h("label", { title }, radio, name));
+    return radio;
+  });
+  let fieldsOf: number | undefined;
+
+  return {
+    title: "Search",
+    controls: h("div", { className: "controls", role: "search" }, box.element, modes, filter.element),
+    content,
+    async show({ query, ask, revision }): Promise<void> {
+      const [q, mode, where] = [query.get("q") ?? "", query.get("mode"), query.getAll("where")];
+      const limit = Number(query.get("limit") ?? PAGE);
+      box.set(q);
+      for (const radio of radios) radio.checked = radio.value === (mode ?? "hybrid");
+      filter.showConditions(where);
+      const showFields = async (): Promise<void> => {
+        if (fieldsOf !== revision) filter.showFields(await metadataFields(ask));
+        fieldsOf = revision;
+      };
+      const showHits = async (): Promise<void> => {
+        const result = await ask("search", { q, mode, where, limit, explain: "true" });
+        const { length } = result.hits;
+        const inList = content.contains(document.activeElement);
+        const summary = length === limit ? `The best ${counted(length, "hit")}` : counted(length, "hit");
+        const more = (): void => amend({ limit: Math.min(MOST_HITS, limit + PAGE) }, "replaceState");
+        fill(
+          content,
+          h(
+            "p",
+            { className: "summary muted", role: "status" },
+            length > 0 ? summary : "No document matches.",
+            length > 0 && h("a", { href: viewAddress("/map", { q, mode, where }) }, "Show on the map"),
+          ),
+          unknownWords("/search", query, result),
+          hitList(result.hits, addCondition),
+          length === limit && limit < MOST_HITS && h("button", { onclick: more }, "More hits"),
+        );
+        // The button that had the focus is gone, so the keyboard goes on from the first hit of the last page.
+        if (inList)
+          content
+            .querySelectorAll<HTMLElement>("h3 a")
+            .item(Math.max(0, limit - PAGE))
+            ?.focus();
+      };
+      await Promise.all([showFields(), q.trim() === "" ? welcome(content, ask) : showHits()]);
+    },
+  };
+}

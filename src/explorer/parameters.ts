@@ -1,0 +1,53 @@
+import { LatentError, oneOf } from "../errors.js";
+
+/** What one request may ask for. */
+export const LIMITS = {
+  characters: 2000,
+  hits: 200,
+  conditions: 8,
+  ids: 50,
+  topics: 100,
+  topicTerms: 50,
+  topicDocuments: 20,
+  groups: 1000,
+  points: 20_000,
+} as const;
+
+/** A query string, read within the limits. A parameter that is absent reads as undefined. */
+export class Parameters {
+  readonly #query: URLSearchParams;
+
+  constructor(query: string) {
+    this.#query = new URLSearchParams(query);
+  }
+
+  list(name: string, most: number): string[] {
+    const values = this.#query.getAll(name);
+    if (values.length > most)
+      throw new LatentError("LIMIT_EXCEEDED", `A request takes at most ${most} of "${name}".`);
+    if (values.some(({ length }) => length > LIMITS.characters))
+      throw new LatentError("LIMIT_EXCEEDED", `"${name}" can have at most ${LIMITS.characters} characters.`);
+    return values;
+  }
+
+  optional(name: string): string | undefined {
+    return this.list(name, 1).at(0);
+  }
+
+  required(name: string, most: number = 1): string[] {
+    const values = this.list(name, most);
+    if (values.length > 0) return values;
+    throw new LatentError("INVALID_OPTION", `The request needs the parameter "${name}".`);
+  }
+
+  count(name: string, most: number): number | undefined {
+    const text = this.optional(name);
+    if (text === undefined) return undefined;
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+    throw new LatentError("INVALID_OPTION", `"${name}" must be a whole number from 1 to ${most}.`);
+  }
+
+  flag(name: string): boolean {
+    return oneOf(`"${name}"`, this.optional(name) ?? "false", ["true", "false"]) === "true";
+  }
+}

@@ -1,0 +1,97 @@
+import { basename } from "node:path";
+import type { LatentIndex } from "../api/latent-index.js";
+import { LatentError } from "../errors.js";
+import type { IndexedDocument, Mode, TopicsResult } from "../index.js";
+import { failure, type Reply } from "./failures.js";
+import { LIMITS, Parameters } from "./parameters.js";
+
+const PREVIEW_CHARACTERS = 240;
+
+interface Route {
+  /** The thread that answers, if not the server's own: one fits topics, and one reads whole tables. */
+  readonly lane?: "fits" | "scans";
+  readonly answer: (index: LatentIndex, query: Parameters) => unknown;
+}
+
+/** Each is served at /api/NAME. */
+export const ROUTES = {
+  status: { answer: (index) => ({ name: basename(index.path), revision: index.revision() }) },
+  info: { answer: (index) => index.info() },
+  search: {
+    answer: (index, query) =>
+      index.search(query.required("q")[0], {
+        limit: query.count("limit", LIMITS.hits),
+        mode: query.optional("mode") as Mode | undefined,
+        where: query.list("where", LIMITS.conditions),
+        explain: query.flag("explain"),
+      }),
+  },
+  document: { answer: (index, query) => index.show(query.required("id")[0]) },
+  previews: {
+    answer: (index, query) => ({
+      documents: query.required("id", LIMITS.ids).map((id) => preview(index.show(id))),
+    }),
+  },
+  similar: {
+    answer: (index, query) =>
+      index.similar(query.required("id", LIMITS.ids), { limit: query.count("limit", LIMITS.hits) }),
+  },
+  terms: {
+    lane: "scans",
+    answer: (index, query) => index.terms(query.required("q"), { limit: query.count("limit", LIMITS.hits) }),
+  },
+  fields: { lane: "scans", answer: (index) => ({ fields: index.fields() }) },
+  topics: {
+    lane: "fits",
+    answer: (index, query) =>
+      withFewGroups(
+        index.topics({
+          count: query.count("count", LIMITS.topics),
+          terms: query.count("terms", LIMITS.topicTerms),
+          documents: query.count("documents", LIMITS.topicDocuments),
+          by: query.optional("by"),
+        }),
+      ),
+  },
+  "topic-shares": {
+    lane: "fits",
+    answer: (index, query) =>
+      index.topicShares(query.required("id")[0], { count: query.count("count", LIMITS.topics) }),
+  },
+  map: {
+    lane: "fits",
+    answer: (index, query) =>
+      index.map({ count: query.count("count", LIMITS.topics), limit: query.count("limit", LIMITS.points) }),
+  },
+} satisfies Record<string, Route>;
+
+export type RouteName = keyof typeof ROUTES;
+export type Answer<Name extends RouteName> = Awaited<ReturnType<(typeof ROUTES)[Name]["answer"]>>;
+
+/** A route, and the query string that it is given. */
+export type Call = readonly [name: RouteName, query: string];
+
+export function laneOf(name: RouteName): Route["lane"] {
+  return (ROUTES[name] as Route).lane;
+}
+
+export async function reply(index: LatentIndex, [name, query]: Call): Promise<Reply> {
+  try {
+    return { status: 200, json: JSON.stringify(await ROUTES[name].answer(index, new Parameters(query))) };
+  } catch (error) {
+    return failure(error);
+  }
+}
+
+function preview(document: IndexedDocument): IndexedDocument {
+  if (document.text.length <= PREVIEW_CHARACTERS) return document;
+  return { ...document, text: `${document.text.slice(0, PREVIEW_CHARACTERS).replace(/\p{Cs}$/u, "")}…` };
+}
+
+function withFewGroups(result: TopicsResult): TopicsResult {
+  if (!result.by || result.by.groups.length <= LIMITS.groups) return result;
+  throw new LatentError(
+    "LIMIT_EXCEEDED",
+    `The field ${JSON.stringify(result.by.field)} has over ${LIMITS.groups} values. Choose one with fewer.`,
+  );
+}
