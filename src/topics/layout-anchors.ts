@@ -1,10 +1,12 @@
 import { row } from "../matrix/dense.js";
 import { factor, type Factor } from "./products.js";
 
-const SWEEPS = 300;
-/** The room between two discs, from the most alike topics to the least, in radii of a mean disc. */
-const GAP = { least: 0.25, most: 1.6 };
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+const SWEEPS = 200;
+const STARTS = 12;
+/** The room between two discs, in radii of a mean disc. */
+const GAP = 0.4;
+/** The share of its way to the middle that a disc falls in a sweep. The picture comes out wider than high. */
+const GRAVITY = { x: 0.008, y: 0.04 };
 
 /** Where a topic lies. The discs' areas are as the topics' sizes, and their squared radii sum to 1. */
 export interface Disc {
@@ -13,46 +15,83 @@ export interface Disc {
   readonly radius: number;
 }
 
-/** Gives each topic a disc. Discs do not overlap, and those of topics with alike documents lie close. */
-export function placeTopics(vectors: Factor, topicOf: Int32Array, topics: number): Disc[] {
-  const centres = factor(topics, vectors.columns);
+type Pair = readonly [a: number, b: number];
+
+/** Gives each topic a disc. Discs lie side by side, and those of topics with alike documents lie close. */
+export function placeTopics(
+  vectors: Factor,
+  topicOf: Int32Array,
+  topics: number,
+  random: () => number,
+): Disc[] {
   const sizes = new Array<number>(topics).fill(0);
+  for (const topic of topicOf) sizes[topic]++;
+  const pairs = alikeFirst(vectors, topicOf, sizes);
+  const radii = sizes.map((size) => Math.sqrt(size / topicOf.length));
+  // One start can leave a topic stuck far from its like, so the best of several is kept.
+  const tries = Array.from({ length: STARTS }, () => {
+    const discs = radii.map((radius) => ({ x: random() - 0.5, y: random() - 0.5, radius }));
+    arrange(discs, pairs, random);
+    const cost = pairs.reduce(
+      (sum, [a, b], rank) =>
+        sum + Math.hypot(discs[a].x - discs[b].x, discs[a].y - discs[b].y) / (rank + topics),
+      0,
+    );
+    return { discs, cost };
+  });
+  return tries.sort((a, b) => a.cost - b.cost)[0].discs;
+}
+
+/** The pairs of topics that have documents, by the cosine of their centroids. */
+function alikeFirst(vectors: Factor, topicOf: Int32Array, sizes: readonly number[]): Pair[] {
+  const centres = factor(sizes.length, vectors.columns);
   topicOf.forEach((topic, i) => {
     const centre = row(centres, topic);
     row(vectors, i).forEach((value, j) => (centre[j] += value));
-    sizes[topic]++;
   });
+  // The first dimension is what all documents share, and would make the vaguest topic everyone's neighbour.
   const dot = (a: number, b: number): number =>
-    row(centres, a).reduce((sum, value, j) => sum + value * centres.values[b * centres.columns + j], 0);
-  const discs = sizes.map((size, t) => {
-    const distance = 2 * Math.sqrt(t / topics);
-    const [x, y] = [distance * Math.cos(t * GOLDEN_ANGLE), distance * Math.sin(t * GOLDEN_ANGLE)];
-    return { x, y, radius: Math.sqrt(size / topicOf.length) };
-  });
-  const used = [...sizes.keys()].filter((t) => sizes[t] > 0);
-  const pairs = used
-    .flatMap((a) => used.filter((b) => b < a).map((b) => [a, b]))
-    .map(([a, b]) => ({
-      a: discs[a],
-      b: discs[b],
-      cosine: dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)) || 0,
-    }))
-    .sort((first, second) => second.cosine - first.cosine);
-  const unit = 1 / Math.sqrt(used.length);
+    row(centres, a).reduce(
+      (sum, value, j) => (j === 0 ? 0 : sum + value * centres.values[b * centres.columns + j]),
+      0,
+    );
+  const used = [...sizes.keys()].filter((topic) => sizes[topic] > 0);
+  return used
+    .flatMap((a) => used.filter((b) => b < a).map((b) => ({ a, b })))
+    .map(({ a, b }) => ({ a, b, cosine: dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)) || 0 }))
+    .sort((first, second) => second.cosine - first.cosine)
+    .map(({ a, b }) => [a, b]);
+}
 
-  // Each pair moves toward its distance, alike pairs most firmly. That pull fades out, and overlaps are always undone.
+/** Scales by stochastic descent on the stress, with distances that grow with a pair's rank. Then packs the discs. */
+function arrange(discs: Disc[], pairs: readonly Pair[], random: () => number): void {
+  const gap = GAP / Math.sqrt(discs.length);
+  const move = ([first, second]: Pair, extra: number, pull: number, push: number): void => {
+    const [a, b] = [discs[first], discs[second]];
+    const dx = b.x - a.x || 1e-9;
+    const dy = b.y - a.y;
+    const excess = 1 - (a.radius + b.radius + gap + extra) / Math.sqrt(dx * dx + dy * dy);
+    const step = (excess * (excess > 0 ? pull : push)) / 2;
+    a.x += step * dx;
+    a.y += step * dy;
+    b.x -= step * dx;
+    b.y -= step * dy;
+  };
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    const rate = Math.max(0, 1 - (1.2 * sweep) / SWEEPS);
-    pairs.forEach(({ a, b }, rank) => {
+    const heat = 10 * 0.002 ** (sweep / SWEEPS);
+    for (let n = pairs.length; n > 0; n--) {
+      const rank = Math.floor(random() * pairs.length);
       const unlike = rank / pairs.length;
-      const touching = a.radius + b.radius + GAP.least * unit;
-      const wanted = touching + GAP.most * unit * unlike;
-      const [dx, dy] = [b.x - a.x || 1e-9, b.y - a.y];
-      const distance = Math.hypot(dx, dy);
-      const pull = rate * (distance - wanted) * (0.02 + 0.5 * (1 - unlike) ** 8) * unit;
-      const step = (distance < touching ? (1 - rate) * (distance - touching) + pull : pull) / (2 * distance);
-      [a.x, a.y, b.x, b.y] = [a.x + step * dx, a.y + step * dy, b.x - step * dx, b.y - step * dy];
-    });
+      const rate = Math.min(1, heat / (1 + 4 * unlike) ** 2);
+      move(pairs[rank], 2.5 * unlike, rate, rate);
+    }
   }
-  return discs;
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    const weight = Math.min(1, 3 - (3 * sweep) / SWEEPS);
+    for (const disc of discs) {
+      disc.x *= 1 - weight * GRAVITY.x;
+      disc.y *= 1 - weight * GRAVITY.y;
+    }
+    for (const pair of pairs) move(pair, 0, 0, 1);
+  }
 }

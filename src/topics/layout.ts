@@ -1,17 +1,21 @@
 // A neighbour embedding in the manner of UMAP and LargeVis, with the kernel 1 / (1 + d²), that is told the topics:
 // a point is drawn to its neighbours and to its topic's disc, and pushed away from points picked at random.
 import { uniformStream } from "../matrix/random.js";
-import { placeTopics } from "./layout-anchors.js";
+import { type Disc, placeTopics } from "./layout-anchors.js";
 import { factor, type Factor } from "./products.js";
 
-const EPOCHS = 120;
-const PUSHES = 4;
-const LONGEST_STEP = 2;
+const EPOCHS = 100;
+const PUSHES = 3;
+const REPULSION = 0.7;
+/** Keeps the push between two points in one place finite. */
+const SOFTENING = 0.1;
 /** A neighbour in another topic draws this much less, which brings a point to that side of its own topic. */
-const ACROSS_TOPICS = 0.12;
+const ACROSS_TOPICS = 0.25;
 /** The radius, in the kernel's units, of a disc that would hold all the points. */
-const EXTENT = 9;
-const TETHER = 0.06;
+const EXTENT = 11;
+const TETHER = 0.05;
+/** The share of a topic's points that end up within the same share of its disc's radius. */
+const CORE = 0.85;
 
 /**
  * Places points in the unit square, the same way every time. `vectors` has a unit row for each point, and
@@ -25,7 +29,7 @@ export function layOut(
 ): Factor {
   const count = vectors.rows;
   const random = uniformStream(0);
-  const discs = placeTopics(vectors, topicOf, topics);
+  const discs = placeTopics(vectors, topicOf, topics, random);
   const members = discs.map((): number[] => []);
   const [x, y] = [new Float64Array(count), new Float64Array(count)];
   topicOf.forEach((topic, i) => {
@@ -54,7 +58,7 @@ export function layOut(
         const dx = x[i] - x[j];
         const dy = y[i] - y[j];
         const square = dx * dx + dy * dy;
-        const push = (0.25 * rate) / ((0.25 / LONGEST_STEP ** 2 + square) * (1 + square));
+        const push = (REPULSION * rate) / ((SOFTENING + square) * (1 + square));
         x[i] += push * dx;
         y[i] += push * dy;
       }
@@ -68,7 +72,22 @@ export function layOut(
       y[i] += pull * dy;
     }
   }
+  discs.forEach((disc, topic) => fillDisc(x, y, members[topic], disc));
   return fitSquare(x, y);
+}
+
+/** Scales a topic's points about their mean until they fill its disc. The outermost are drawn in to the rim. */
+function fillDisc(x: Float64Array, y: Float64Array, members: readonly number[], disc: Disc): void {
+  const [midX, midY] = [x, y].map((axis) => members.reduce((sum, i) => sum + axis[i], 0) / members.length);
+  const distances = Float64Array.from(members, (i) => Math.hypot(x[i] - midX, y[i] - midY));
+  const core = distances.toSorted()[Math.floor(CORE * members.length)] || 1;
+  members.forEach((i, at) => {
+    const reach = (CORE * distances[at]) / core;
+    const kept =
+      reach <= CORE ? reach : CORE + 1.5 * (1 - CORE) * Math.tanh((reach - CORE) / (1.5 * (1 - CORE)));
+    const scale = (disc.radius * kept) / (distances[at] || 1);
+    [x[i], y[i]] = [disc.x + scale * (x[i] - midX), disc.y + scale * (y[i] - midY)];
+  });
 }
 
 /** Turns the points so that they are widest from side to side, and scales them evenly into the unit square. */

@@ -25,8 +25,9 @@ const [main, notice, corpus] = ["main", "#notice", "#corpus"].map(
 const [alert, waiting] = [h("p", { className: "error", role: "alert" }), h("p", "waiting")];
 let shown: View | undefined;
 let visit = new AbortController();
+/** The server's revision while it answers. A restarted server counts anew, so the page keeps its own count too. */
+let served: number | undefined;
 let revision = 0;
-let reachable = true;
 
 async function render(): Promise<void> {
   const path = location.pathname in VIEWS ? location.pathname : "/search";
@@ -63,16 +64,17 @@ async function render(): Promise<void> {
 async function follow(): Promise<void> {
   try {
     const status = await asker()("status");
-    if (status.revision === revision && reachable) return;
+    if (status.revision === served) return;
     const { documents } = await asker()("info");
     fill(corpus, `${status.name} · ${counted(documents, "document")}`);
-    [revision, reachable] = [status.revision, true];
+    served = status.revision;
+    revision++;
     if (!shown) return;
     if (shown.waiting || shown.content.contains(document.activeElement))
       fill(notice, "The index has changed.", h("button", { onclick: render }, "Update this view"));
     else void render();
   } catch (error) {
-    reachable = false;
+    served = undefined;
     fill(notice, (error as Error).message);
   } finally {
     setTimeout(() => void follow(), POLL_MILLISECONDS);

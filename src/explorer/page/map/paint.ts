@@ -37,7 +37,7 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
   const count = scene.clouds.reduce((sum, { points }) => sum + points.length, 0);
   const radius = Math.min(
     5.5,
-    Math.max(0.7, (0.17 * Math.sqrt(width * height * camera.zoom)) / Math.sqrt(count)),
+    Math.max(0.7, (0.19 * Math.sqrt(width * height * camera.zoom)) / Math.sqrt(count)),
   );
   const { color: ink, backgroundColor: ground, fontFamily } = getComputedStyle(context.canvas);
   const disc = (x: number, y: number, size: number): void => {
@@ -49,7 +49,7 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
 
   for (const { topic, points } of scene.clouds) {
     const chosen = scene.topic === 0 || scene.topic === topic.id;
-    context.globalAlpha = chosen ? (scene.lit ? 0.3 : 0.85) : 0.12;
+    context.globalAlpha = chosen ? (scene.lit ? 0.4 : 0.85) : 0.12;
     context.fillStyle = topicColour(topic.id);
     for (const point of points) {
       const x = left + scale * point.x;
@@ -67,24 +67,22 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
     context.stroke();
   }
 
-  // Larger topics are labelled first, and a label that would cover another is left out.
+  // Larger topics are labelled first, and a label that would cover another moves a line or is left out.
   context.font = `600 ${width < 600 ? 11 : 13}px ${fontFamily}`;
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   Object.assign(context, { fillStyle: ink, strokeStyle: ground, lineWidth: 4 });
   const placed: { x: number; y: number; half: number }[] = [];
   for (const cloud of scene.clouds.filter(({ topic }) => scene.topic === 0 || scene.topic === topic.id)) {
     const text = topicName(cloud.topic, 2);
-    const [x, y, half] = [
-      left + scale * cloud.x,
-      top + scale * cloud.y,
-      context.measureText(text).width / 2 + 3,
-    ];
-    if (
-      placed.some(
-        (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LABEL_HEIGHT,
-      )
-    )
-      continue;
+    const [x, half] = [left + scale * cloud.x, context.measureText(text).width / 2 + 3];
+    const y = [0, 1, -1]
+      .map((lines) => top + scale * cloud.y + lines * LABEL_HEIGHT)
+      .find((at) =>
+        placed.every(
+          (other) => Math.abs(other.x - x) >= other.half + half || Math.abs(other.y - at) >= LABEL_HEIGHT,
+        ),
+      );
+    if (y === undefined) continue;
     placed.push({ x, y, half });
     context.strokeText(text, x, y);
     context.fillText(text, x, y);

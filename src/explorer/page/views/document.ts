@@ -13,7 +13,7 @@ function textOf(text: string): HTMLElement {
   const body = h("div", { className: "text", dir: "auto" });
   let shown = 0;
   const extend = (): void => {
-    body.append(text.slice(shown, (shown += PART)).replaceAll("\f", "\n\n"));
+    body.append(text.slice(shown, (shown += PART)).replace(/\f|\n\s*\n/g, "\n\n"));
     body.normalize();
     more.hidden = shown >= text.length;
   };
@@ -24,11 +24,14 @@ function textOf(text: string): HTMLElement {
 
 export function documentView(): View {
   const content = h("div", "columns");
+  let shownId: string | null = null;
   return {
     title: "Document",
     content,
     async show({ query, ask }): Promise<void> {
       const [id, count] = [query.get("id"), query.get("count")];
+      if (id !== shownId) fill(content);
+      shownId = id;
       const [{ title, text, metadata }, { hits }] = await Promise.all([
         ask("document", { id }),
         ask("similar", { id, limit: NEIGHBOURS }),

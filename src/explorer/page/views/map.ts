@@ -6,7 +6,7 @@ import { Stage } from "../map/stage.js";
 import { swatch, topicName } from "../parts.js";
 import type { View } from "../view.js";
 
-const LIT_HITS = 200;
+const LIT_HITS = 50;
 
 function legendEntry(topic: Topic): HTMLElement {
   const value = String(topic.id);
@@ -23,7 +23,7 @@ function coverage({ points, documents, unplaced, sampled }: DocumentMap): string
 }
 
 export function mapView(): View {
-  const [box, countBox, stage] = [searchBox("Search to light up documents"), topicCountBox(), new Stage()];
+  const [box, countBox, stage] = [searchBox("Light up a search"), topicCountBox(), new Stage()];
   const legend = h("div", { className: "legend", role: "group", ariaLabel: "Topics" });
   const caption = h("p", { className: "caption muted", role: "status" });
   let loaded: { key: string; map: DocumentMap; topics: Topic[] } | undefined;
@@ -53,7 +53,8 @@ export function mapView(): View {
       const ids = search ? search.hits.map((hit) => hit.id) : id ? [id] : undefined;
       const lit = stage.light(ids, Number(topic));
       const filtered = where.length > 0 ? ` where ${where.join(" and ")}` : "";
-      const hits = `Lit: ${lit} of the best ${counted(ids?.length ?? 0, "hit")}${filtered}.`;
+      const part = lit === ids?.length ? "" : `${lit} of `;
+      const hits = `Lit: ${part}the best ${counted(ids?.length ?? 0, "hit")}${filtered}.`;
       const one = lit > 0 ? `Lit: ${id}.` : `${id} is not on the map.`;
       const note = search ? (search.hits.length > 0 ? hits : "No document matches.") : id && one;
       const help = " Scroll to zoom, drag to move, click to open. Keys: + − 0, arrows, Enter.";

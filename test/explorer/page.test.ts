@@ -1,0 +1,133 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { corpus, MARKUP, served, type Served } from "./support.js";
+
+const executablePath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
+  .find((path) => existsSync(path));
+const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
+const MARKED = {
+  id: `${MARKUP}?&#`,
+  title: MARKUP,
+  text: `harbour tide ${MARKUP}`,
+  metadata: { note: MARKUP },
+};
+const ID = encodeURIComponent(MARKED.id);
+const VIEWS = [
+  "",
+  "search?q=bold",
+  `document?id=${ID}`,
+  "term?q=tide",
+  "topics?by=note",
+  "topics",
+  "map",
+  "spectrum",
+];
+const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 30_000 });
+
+describe.skipIf(!executablePath)("the page", () => {
+  let browser: Browser;
+  let site: Served;
+  beforeAll(async () => {
+    site = await served([...corpus(), MARKED]);
+    browser = await chromium.launch({ executablePath, args: OFFLINE });
+  });
+  afterAll(() => Promise.all([browser?.close(), site.stop()]));
+
+  /** Opens a view. `faults` gathers script errors, refusals by the policy, and requests to other places. */
+  async function open(path: string, options: BrowserContextOptions = {}, { url }: Served = site) {
+    const page = await browser.newPage(options);
+    onTestFinished(() => page.close());
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    await page.goto(url + path);
+    await page.waitForSelector("main[aria-busy=false]");
+    return { page, faults };
+  }
+
+  test.each(VIEWS)("/%s fits a narrow screen, has no fault, and shows text as text", async (path) => {
+    const { page, faults } = await open(path, { viewport: { width: 340, height: 700 }, colorScheme: "dark" });
+    expect(await page.locator("main img, main b, .error:visible").count()).toBe(0);
+    if (/^(search|document|topics\?)/.test(path)) expect(await page.textContent("main")).toContain(MARKUP);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(340);
+    expect(faults).toEqual([]);
+  });
+
+  test("a search is typed, narrowed, explained and left by keyboard, and Back returns to it", async () => {
+    const { page } = await open("");
+    const ids = () => page.locator(".hits h3 a").allTextContents();
+    const best = (options: object) =>
+      site.index.search("violin", { limit: 20, ...options }).hits.map(({ id }) => id);
+    await page.keyboard.type("violin");
+    await soon(ids).toEqual(best({}));
+    expect(await page.locator("mark").first().textContent()).toBe("violin");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("ArrowLeft");
+    await soon(ids).toEqual(best({ mode: "keyword" }));
+    await page.getByLabel("Field").selectOption("year");
+    await page.getByLabel("Value").fill("2003");
+    await page.keyboard.press("Enter");
+    const narrowed = best({ mode: "keyword", where: "year=2003" });
+    await soon(ids).toEqual(narrowed);
+    await page.locator("summary").first().press("Enter");
+    expect(await page.locator(".why[open]").innerText()).toContain("It holds violin");
+
+    await page.locator(".hits h3 a").first().press("Enter");
+    await soon(() => page.locator("h1").allTextContents()).toEqual([narrowed[0]]);
+    await page.waitForSelector(".shares .bar");
+    await page.goBack();
+    await page.reload();
+    await soon(ids).toEqual(narrowed);
+    expect(await page.getByRole("searchbox").inputValue()).toBe("violin");
+  });
+
+  test("the number of topics can be changed, and holds on the map", async () => {
+    const { page } = await open("topics");
+    await page.getByRole("spinbutton").fill("2");
+    await soon(() => page.locator(".topic svg").count()).toBe(2);
+    await page.getByRole("link", { name: "Map", exact: true }).click();
+    await soon(() => page.locator(".legend button").count()).toBe(2);
+  });
+
+  test("the map lights hits, zooms, and opens the document that is pointed at", async () => {
+    const { page, faults } = await open("map?count=3");
+    const picture = async () => (await page.locator("canvas").screenshot()).toString("base64");
+    const plain = await picture();
+    await page.getByRole("searchbox").fill("violin");
+    await soon(() => page.textContent(".caption")).toMatch(/Lit: the best \d+ hits/);
+    const lit = await picture();
+    await page.getByLabel("Zoom out").click();
+    expect(new Set([plain, lit, await picture()]).size).toBe(3);
+
+    await page.locator("canvas").press("0");
+    const id = await page.textContent(".tooltip strong");
+    const ring = await page.locator(".ring").boundingBox();
+    expect(id).toMatch(/^music/);
+    await page.mouse.click(ring!.x + ring!.width / 2, ring!.y + ring!.height / 2);
+    await soon(() => page.locator("h1").allTextContents()).toEqual([id]);
+    expect(faults).toEqual([]);
+  });
+
+  test("a failure is shown in words", async () => {
+    const { page } = await open("document?id=nothing");
+    expect(await page.getByRole("alert").textContent()).toContain('no document with the id "nothing"');
+  });
+
+  test("a search follows an update, and the map offers to", async () => {
+    const own = await served();
+    onTestFinished(own.stop);
+    const [search, map] = [
+      (await open("search?q=zeppelin", {}, own)).page,
+      (await open("map", {}, own)).page,
+    ];
+    await own.index.add([{ id: "new", text: "zeppelin harbour" }]);
+    await soon(() => search.locator(".hits h3 a").allTextContents()).toEqual(["new"]);
+    await map.getByRole("button", { name: "Update this view" }).click();
+    await soon(() => map.textContent(".caption")).toContain("121 documents");
+  });
+});
