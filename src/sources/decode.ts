@@ -1,6 +1,6 @@
 /** Bytes to text. All text leaves here with no byte-order mark and with `\n` as its only line end. */
-import { isUtf8 } from "node:buffer";
 import { TextDecoder, getBOMEncoding, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { chardet } from "jschardet";
 import { LatentError } from "../errors.js";
 import { byteChunks, nameOf } from "./bytes.js";
 import { limits, megabytes, overLimit } from "./limits.js";
@@ -24,23 +24,6 @@ const LABELS: Record<string, string> = {
   CP949: "euc-kr",
 };
 
-/** Exports leave a stray NUL here and there. More than one in fifty is UTF-16, or no text at all. */
-function hasManyNuls(data: Buffer | string): boolean {
-  let count = 0;
-  for (let at = data.indexOf("\0"); at >= 0; at = data.indexOf("\0", at + 1)) {
-    if (++count > Math.max(1, data.length / 50)) return true;
-  }
-  return false;
-}
-
-/** Valid UTF-8 is taken as it is, which spares nearly every file the detector's cost and doubt. */
-async function detect(head: Buffer): Promise<string> {
-  if (isUtf8(head) && !hasManyNuls(head)) return "utf-8";
-  const { chardet } = await import("jschardet");
-  const { encoding } = chardet.detect(head, { encodingEra: chardet.EncodingEra.MODERN_WEB });
-  return encoding === null ? "utf-8" : (LABELS[encoding] ?? encoding);
-}
-
 /** Throws unless `encoding` is left out or can be decoded. */
 export function checkEncoding(encoding: string | undefined): void {
   if (encoding === undefined || (normalizeEncoding(encoding) ?? "replacement") !== "replacement") {
@@ -53,13 +36,18 @@ export function checkEncoding(encoding: string | undefined): void {
 }
 
 /** A function that decodes the successive chunks of the input that starts with `head`. */
-async function decoderFor(
+function decoderFor(
   head: Buffer,
   name: string,
   { encoding }: DecodeOptions,
-): Promise<(bytes: Uint8Array, more: boolean) => string> {
+): (bytes: Uint8Array, more: boolean) => string {
   checkEncoding(encoding);
-  const label = getBOMEncoding(head) ?? encoding ?? (await detect(head));
+  const named =
+    getBOMEncoding(head) ??
+    encoding ??
+    chardet.detect(head, { encodingEra: chardet.EncodingEra.MODERN_WEB }).encoding ??
+    "utf-8";
+  const label = LABELS[named] ?? named;
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   return (bytes, more) => {
     let text: string;
@@ -68,11 +56,9 @@ async function decoderFor(
     } catch (cause) {
       throw notText(`${name} cannot be read as ${label} text.`, cause);
     }
-    if (!text.includes("\0")) return text;
-    if (hasManyNuls(text) || /[^\P{Cc}\s\0]/u.test(text)) {
+    if (text.includes("\0") && /[^\P{Cc}\s\0]/u.test(text))
       throw notText(`${name} holds binary data, not ${label} text.`);
-    }
-    return text.replaceAll("\0", "");
+    return text;
   };
 }
 
@@ -86,19 +72,16 @@ function withLineFeeds(text: string): string {
 }
 
 /** Decodes a whole file; `name` is for messages. */
-export async function decodeText(bytes: Buffer, name: string, options: DecodeOptions = {}): Promise<string> {
-  const decode = await decoderFor(bytes, name, options);
+export function decodeText(bytes: Buffer, name: string, options: DecodeOptions = {}): string {
+  const decode = decoderFor(bytes, name, options);
   return withLineFeeds(decode(bytes, false));
 }
 
 /** The text of a file, or of standard input for `-`, as it arrives. Gzip is unpacked. */
 export async function* textChunks(path: string, options: DecodeOptions = {}): AsyncGenerator<string> {
-  const { head, ended, all, close } = await peek(byteChunks(path), HEAD_BYTES);
+  const { head, all, close } = await peek(byteChunks(path), HEAD_BYTES);
   try {
-    const start = Buffer.concat(head);
-    // A head that stops inside a character would not be valid UTF-8.
-    const end = ended ? start.length : start.findLastIndex((byte) => byte < 0x80) + 1;
-    const decode = await decoderFor(start.subarray(0, end), nameOf(path), options);
+    const decode = decoderFor(Buffer.concat(head), nameOf(path), options);
     let held = "";
     for await (const bytes of all) {
       const text = held + decode(bytes, true);

@@ -16,15 +16,15 @@ export async function readDocument(path: string, options: DecodeOptions = {}): P
 }
 
 async function extract(path: string, options: DecodeOptions): Promise<Extracted> {
-  const decoded = (): Promise<string> => decodeText(readBytes(path, limits.textBytes), path, options);
+  const decoded = (): string => decodeText(readBytes(path, limits.textBytes), path, options);
   switch (formatOf(path)) {
     case "markdown": {
       const { readMarkdown } = await import("./documents/markdown.js");
-      return readMarkdown(await decoded(), path, extensionOf(path) === "mdx");
+      return readMarkdown(decoded(), path, extensionOf(path) === "mdx");
     }
     case "html": {
       const { readHtml } = await import("./documents/html.js");
-      return readHtml(await decoded(), path);
+      return readHtml(decoded(), path);
     }
     case "pdf":
       return (await import("./documents/pdf.js")).readPdf(readBytes(path), path);
@@ -33,6 +33,6 @@ async function extract(path: string, options: DecodeOptions): Promise<Extracted>
     case "unsupported":
       throw new LatentError("INVALID_INPUT", `Cannot read ${path}. ${unsupportedReason(path)}`);
     default:
-      return { text: await (/\.gz$/i.test(path) ? readText(path, options) : decoded()) };
+      return { text: /\.gz$/i.test(path) ? await readText(path, options) : decoded() };
   }
 }

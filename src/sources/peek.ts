@@ -1,8 +1,6 @@
 export interface Peeked<Chunk> {
   /** The first chunks: at least the length asked for, unless the stream is shorter. */
   head: Chunk[];
-  /** Whether `head` is known to be the whole stream. */
-  ended: boolean;
   /** The whole stream, `head` included. It can be iterated once. */
   all: AsyncIterable<Chunk>;
   /** Releases the stream without reading `all`. */
@@ -18,14 +16,11 @@ export async function peek<Chunk extends { length: number }>(
     yield* chunks;
   })();
   const head: Chunk[] = [];
-  let ended = false;
-  for (let seen = 0; seen < length && !ended;) {
+  for (let seen = 0; seen < length;) {
     const next = await rest.next();
-    if (next.done) ended = true;
-    else {
-      head.push(next.value);
-      seen += next.value.length;
-    }
+    if (next.done) break;
+    head.push(next.value);
+    seen += next.value.length;
   }
   const close = async (): Promise<void> => void (await rest.return());
   async function* all(): AsyncGenerator<Chunk> {
@@ -36,5 +31,5 @@ export async function peek<Chunk extends { length: number }>(
       await close();
     }
   }
-  return { head, ended, all: all(), close };
+  return { head, all: all(), close };
 }

@@ -6,7 +6,7 @@ import { file, utf16 } from "./support.js";
 const FRENCH = "Le café est très populaire à Genève.\nUne deuxième ligne, déjà écrite.\n";
 
 describe.each([
-  ["whole", (bytes: Buffer, encoding?: string) => decodeText(bytes, "a.txt", { encoding })],
+  ["whole", async (bytes: Buffer, encoding?: string) => decodeText(bytes, "a.txt", { encoding })],
   ["streamed", (bytes: Buffer, encoding?: string) => readText(file("a.txt", bytes), { encoding })],
 ])("%s", (_, decode) => {
   test.each([
@@ -18,7 +18,6 @@ describe.each([
     ["Windows-1252", Buffer.from(FRENCH, "latin1")],
     ["CRLF", Buffer.from(FRENCH.replaceAll("\n", "\r\n"))],
     ["CR", Buffer.from(FRENCH.replaceAll("\n", "\r"))],
-    ["a stray NUL", Buffer.from(FRENCH.replace(".", ".\0"))],
   ])("%s gives the clean text", async (_, bytes) => {
     expect(await decode(bytes)).toBe(FRENCH);
   });

@@ -25,7 +25,7 @@ export async function saveModel(path: string, model: PcaModel | FactorModel): Pr
 }
 
 export async function loadModel<Kind extends keyof Models>(path: string, kind: Kind): Promise<Models[Kind]> {
-  const text = await decodeText(readBytes(path), path);
+  const text = decodeText(readBytes(path), path);
   let cause: unknown;
   try {
     const model = JSON.parse(text) as PcaModel | FactorModel;
