@@ -6,7 +6,7 @@ const STARTS = 12;
 /** The room between two discs, in radii of a mean disc. */
 const GAP = 0.4;
 /** The share of its way to the middle that a disc falls in a sweep. The picture comes out wider than high. */
-const GRAVITY = { x: 0.008, y: 0.04 };
+const GRAVITY = { x: 0.012, y: 0.035 };
 
 /** Where a topic lies. The discs' areas are as the topics' sizes, and their squared radii sum to 1. */
 export interface Disc {

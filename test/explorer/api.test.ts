@@ -83,8 +83,9 @@ test("only local, small, reading requests are answered", async () => {
 });
 
 test("no file is served by its path, and the page has a strict policy", async () => {
-  for (const path of ["/latent.db", "/../package.json", "/%2e%2e/server.js", "/index.html"])
+  for (const path of ["/latent.db", "/../package.json", "/index.html"])
     expect(await statusOf(path)).toBe(404);
+  expect(await statusOf("/%2e%2e/server.js")).toBe(400);
   const policy = (await fetch(`${site.url}map`)).headers.get("content-security-policy");
   expect(policy).toContain("default-src 'none'");
   expect(policy).not.toContain("unsafe");
@@ -95,7 +96,7 @@ test("every thread follows the index through updates and an absence", async () =
   onTestFinished(stop);
   const look = async () => ({
     revision: (await get("status")).body.revision,
-    hits: (await get("search?q=zeppelin")).body.hits.length,
+    hits: (await get("search?q=zeppelin&mode=keyword")).body.hits.length,
     points: (await get("map")).body.points.length,
   });
   const before = await look();

@@ -113,6 +113,13 @@ describe.skipIf(!executablePath)("the page", () => {
     expect(faults).toEqual([]);
   });
 
+  test("the map says when it is a sample", async () => {
+    const { page } = await open("spectrum");
+    await page.route("**/api/map", (route) => route.continue({ url: `${site.url}api/map?limit=50` }));
+    await page.getByRole("link", { name: "Map", exact: true }).click();
+    await soon(() => page.textContent(".caption")).toContain("A sample of 50 of the 121 documents");
+  });
+
   test("a failure is shown in words", async () => {
     const { page } = await open("document?id=nothing");
     expect(await page.getByRole("alert").textContent()).toContain('no document with the id "nothing"');
@@ -122,7 +129,7 @@ describe.skipIf(!executablePath)("the page", () => {
     const own = await served();
     onTestFinished(own.stop);
     const [search, map] = [
-      (await open("search?q=zeppelin", {}, own)).page,
+      (await open("search?q=zeppelin&mode=keyword", {}, own)).page,
       (await open("map", {}, own)).page,
     ];
     await own.index.add([{ id: "new", text: "zeppelin harbour" }]);

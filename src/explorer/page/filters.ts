@@ -15,7 +15,7 @@ export function addCondition(condition: string): void {
 export function filters(): Filters {
   const field = h("select", { ariaLabel: "Field" });
   const operator = h("select", { ariaLabel: "Comparison" });
-  const value = h("input", { ariaLabel: "Value", placeholder: "value", required: true, size: 6 });
+  const value = h("input", { ariaLabel: "Value", placeholder: "value", required: true, size: 4 });
   const onsubmit = (): void => {
     addCondition(`${field.value}${operator.value}${value.value}`);
     value.value = "";

@@ -73,7 +73,7 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
   Object.assign(context, { fillStyle: ink, strokeStyle: ground, lineWidth: 4 });
   const placed: { x: number; y: number; half: number }[] = [];
   for (const cloud of scene.clouds.filter(({ topic }) => scene.topic === 0 || scene.topic === topic.id)) {
-    const text = topicName(cloud.topic, 2);
+    const text = topicName(cloud.topic, width < 600 ? 1 : 2);
     const [x, half] = [left + scale * cloud.x, context.measureText(text).width / 2 + 3];
     const y = [0, 1, -1]
       .map((lines) => top + scale * cloud.y + lines * LABEL_HEIGHT)
