@@ -46,6 +46,12 @@ export function wholeNumber(name: string, value: unknown, least: number = 1): nu
   throw new LatentError("INVALID_OPTION", `${name} must be ${wanted}, not ${String(value)}.`);
 }
 
+/** Returns `value` if it lies strictly between 0 and 1; `name` says which option it is. */
+export function fraction(name: string, value: number): number {
+  if (value > 0 && value < 1) return value;
+  throw new LatentError("INVALID_OPTION", `${name} must lie between 0 and 1, not ${value}.`);
+}
+
 /** Returns `value` if it is one of `choices`; `name` says which option it is. */
 export function oneOf<Choice extends string>(
   name: string,

@@ -25,12 +25,7 @@ export type { Weighting } from "./terms/weighting.js";
 
 export type { CsrMatrix } from "./matrix/csr.js";
 export type { DenseMatrix } from "./matrix/dense.js";
-export {
-  type Convergence,
-  type MatrixInput,
-  type Svd,
-  type SvdOptions,
-  truncatedSvd,
-} from "./svd/truncated.js";
+export type { MatrixInput } from "./matrix/input.js";
+export { type Convergence, type Svd, type SvdOptions, truncatedSvd } from "./svd/truncated.js";
 
 export * from "./api/tables/index.js";

@@ -28,12 +28,12 @@ export interface IndexInfo {
   readonly convergence: Convergence | null;
   /** Passages added or removed since the fit, as a count and a share of those fitted; and the share that refits. */
   readonly staleness: { readonly passages: number; readonly share: number; readonly refitAt: number };
-  /** Relative to the index's folder. */
+  /** Relative to the index's folder. "-" stands for standard input and the library's `add`. */
   readonly sources: string[];
   readonly formatVersion: number;
 }
 
-export function info({ state, db }: Snapshot): IndexInfo {
+export function info({ state, db, documents }: Snapshot): IndexInfo {
   const { singularValues, squaredNorm, convergence, terms, rows } = state.model;
   return {
     documents: state.documents,
@@ -53,7 +53,10 @@ export function info({ state, db }: Snapshot): IndexInfo {
       share: state.changedRows / Math.max(1, rows),
       refitAt: REFIT_SHARE,
     },
-    sources: new SourceStore(db).sources().map(({ path }) => path),
+    sources: [
+      ...new SourceStore(db).sources().map(({ path }) => path),
+      ...(documents.hasUnfiled() ? ["-"] : []),
+    ],
     formatVersion: FORMAT_VERSION,
   };
 }

@@ -4,6 +4,7 @@ import type { JobOptions } from "../progress.js";
 import { IN_MEMORY } from "../store/connection.js";
 import { busy } from "../store/failures.js";
 import { Reader } from "../store/reader.js";
+import { blankSnapshot } from "./blank.js";
 import type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
 import type { NewDocument } from "./indexing/add.js";
 import type { Write } from "./indexing/context.js";
@@ -33,7 +34,7 @@ import {
   similarToText,
 } from "./search/similar.js";
 import { nearestTerms, project, type Projection, type TermsResult } from "./search/terms.js";
-import { blankSnapshot, Snapshot } from "./snapshot.js";
+import { Snapshot } from "./snapshot.js";
 import { type ShareOptions, topicShares, type TopicShares } from "./topics/shares.js";
 import { type TopicOptions, topics, type TopicsResult } from "./topics/topics.js";
 
@@ -63,7 +64,8 @@ export class LatentIndex {
   readonly #reader: Reader<Snapshot>;
   readonly #create: boolean;
   #writes: Promise<unknown> = Promise.resolve();
-  #writing: boolean = false;
+  /** Writes that have been asked for and have not ended. */
+  #pending: number = 0;
   #closed: boolean = false;
   #revision: number = 0;
 
@@ -216,10 +218,10 @@ export class LatentIndex {
     return this.#read(check);
   }
 
-  /** A write that is under way still finishes. */
+  /** Writes that have been asked for still finish. */
   close(): void {
     this.#closed = true;
-    if (!this.#writing) this.#reader.close();
+    if (this.#pending === 0) this.#reader.close();
   }
 
   #ensureOpen(): void {
@@ -229,7 +231,7 @@ export class LatentIndex {
   #read<Result>(job: (snapshot: Snapshot) => Result): Result {
     this.#ensureOpen();
     // An index in memory has one connection, which would show the write half done.
-    if (this.#writing && this.path === IN_MEMORY) throw busy(this.path);
+    if (this.#pending > 0 && this.path === IN_MEMORY) throw busy(this.path);
     return this.#reader.read((snapshot) => {
       if (snapshot || this.#create) return job(snapshot ?? blankSnapshot());
       throw new LatentError(
@@ -244,17 +246,15 @@ export class LatentIndex {
     apply: (write: Write) => Promise<Extra>,
   ): Promise<WriteReport & Extra> {
     this.#ensureOpen();
+    this.#pending++;
     const turn = this.#writes.then(async () => {
       const { writeIndex } = await import("./indexing/write.js");
-      this.#ensureOpen();
-      this.#writing = true;
       try {
         const memory = this.path === IN_MEMORY ? this.#reader.connection() : undefined;
         return await writeIndex({ path: this.path, memory }, options, apply);
       } finally {
-        this.#writing = false;
         this.#reader.forget();
-        if (this.#closed) this.#reader.close();
+        if (--this.#pending === 0 && this.#closed) this.#reader.close();
       }
     });
     this.#writes = turn.catch(() => undefined);

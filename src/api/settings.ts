@@ -1,4 +1,4 @@
-import { LatentError, oneOf, wholeNumber } from "../errors.js";
+import { fraction, LatentError, oneOf, wholeNumber } from "../errors.js";
 import type { Settings } from "../store/state.js";
 import { DEFAULT_SEED, DEFAULT_TOLERANCE } from "../svd/truncated.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
@@ -30,10 +30,7 @@ export function defaultDimensions(rows: number): number {
 export function mergeSettings(stored: Settings, given: Partial<Settings>): Settings {
   const pick = <Name extends keyof Settings>(name: Name): Settings[Name] =>
     given[name] === undefined ? stored[name] : given[name];
-  const [dimensions, tolerance, stopWords] = [pick("dimensions"), pick("tolerance"), pick("stopWords")];
-  if (!(tolerance > 0 && tolerance < 1)) {
-    throw new LatentError("INVALID_OPTION", `The tolerance must lie between 0 and 1, not ${tolerance}.`);
-  }
+  const [dimensions, stopWords] = [pick("dimensions"), pick("stopWords")];
   if (!Array.isArray(stopWords) || stopWords.some((word) => typeof word !== "string")) {
     throw new LatentError("INVALID_OPTION", "The stop words must be an array of strings.");
   }
@@ -44,7 +41,7 @@ export function mergeSettings(stored: Settings, given: Partial<Settings>): Setti
     stopWords: [...new Set<string>(stopWords)].sort(),
     minFrequency: wholeNumber("The least document frequency", pick("minFrequency")),
     maxTerms: wholeNumber("The most terms", pick("maxTerms")),
-    tolerance,
+    tolerance: fraction("The tolerance", pick("tolerance")),
     seed: wholeNumber("The seed", pick("seed"), 0),
   };
 }

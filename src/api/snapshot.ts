@@ -1,10 +1,10 @@
+import { dirname, resolve } from "node:path";
 import { LatentError } from "../errors.js";
 import type { CsrMatrix } from "../matrix/csr.js";
 import { Documents } from "../query/documents.js";
-import { codeSizes } from "../query/resolutions.js";
 import { Scanner } from "../query/scanner.js";
-import { Blocks } from "../store/blocks.js";
-import { blankDatabase, type Connection, IN_MEMORY } from "../store/connection.js";
+import type { Blocks } from "../store/blocks.js";
+import type { Connection } from "../store/connection.js";
 import { DocumentStore, type StoredDocument } from "../store/document-store.js";
 import { extentOf, MatrixStore } from "../store/matrix-store.js";
 import type { IndexState } from "../store/state.js";
@@ -12,7 +12,7 @@ import type { TermEntry } from "../terms/term.js";
 import { weigh } from "../terms/weighting.js";
 import { Analyser } from "../text/analyser.js";
 import { threadCount } from "../workers/threads.js";
-import { DEFAULT_SETTINGS } from "./settings.js";
+import { nameIn } from "./paths.js";
 import { StoredCorpus } from "./stored-corpus.js";
 
 const REMEMBERED_RESULTS = 12;
@@ -58,8 +58,10 @@ export class Snapshot {
     return this.store.terms.get(id) as TermEntry;
   }
 
+  /** A file can also be named by its path from the working directory. */
   document(id: string): StoredDocument {
-    const document = this.documents.find(String(id));
+    const document =
+      this.documents.find(String(id)) ?? this.documents.find(nameIn(dirname(this.path), resolve(String(id))));
     if (document) return document;
     this.documents.confirmAbsent(String(id));
     throw new LatentError(
@@ -100,43 +102,4 @@ export class Snapshot {
       this.#remembered.delete(this.#remembered.keys().next().value as string);
     return result;
   }
-}
-
-let blank: Snapshot | undefined;
-
-/** What an index reads as before its first write. */
-export function blankSnapshot(): Snapshot {
-  if (blank) return blank;
-  const db = blankDatabase();
-  const blocks = new Blocks(db, IN_MEMORY);
-  const state: IndexState = {
-    settings: DEFAULT_SETTINGS,
-    analysis: { language: "en", stopWords: [] },
-    model: {
-      rows: 0,
-      terms: 0,
-      cappedTerms: 0,
-      singularValues: [],
-      squaredNorm: 0,
-      convergence: null,
-      codeSizes: codeSizes(0),
-      buckets: 1,
-    },
-    ...{
-      documents: 0,
-      nextKey: 1,
-      rows: 0,
-      liveRows: 0,
-      changedRows: 0,
-      termIds: 0,
-      liveTerms: 0,
-      entries: 0,
-      words: 0,
-    },
-  };
-  const store = new MatrixStore(blocks, extentOf(state));
-  store.terms.writeAll([]);
-  store.postings.writeAll(store.counts.all(0));
-  blocks.putJson("state", 0, state);
-  return (blank = new Snapshot(db, IN_MEMORY, blocks));
 }

@@ -71,9 +71,14 @@ export function percent(share: number, decimals: number = 1): string {
   return `${(100 * share).toFixed(decimals)}%`;
 }
 
+/** The columns that a line may fill. */
+export function lineWidth(): number {
+  return Math.min((isTerminal() && process.stdout.columns) || 110, 110);
+}
+
 /** Indents one line of text, and breaks it at spaces to fit the terminal. */
 export function wrap(text: string, indent: string): string {
-  const room = Math.min((isTerminal() && process.stdout.columns) || 110, 110) - indent.length;
+  const room = lineWidth() - indent.length;
   let used = 0;
   const words = text.split(" ").map((word, i) => {
     const { length } = stripVTControlCharacters(word);

@@ -4,7 +4,7 @@ import { fold } from "../text/folding.js";
 const SUGGESTIONS = 3;
 
 /** Insertions, deletions, changes and swaps of neighbours between two words, or limit + 1 if there are more. */
-export function editDistance(a: string, b: string, limit: number): number {
+function editDistance(a: string, b: string, limit: number): number {
   if (Math.abs(a.length - b.length) > limit) return limit + 1;
   let older: number[] = [];
   let old = Array.from({ length: b.length + 1 }, (_, j) => j);

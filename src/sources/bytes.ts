@@ -6,7 +6,7 @@ import { limits, megabytes, overLimit } from "./limits.js";
 import { peek } from "./peek.js";
 
 /** The path that stands for standard input. */
-export const STDIN = "-";
+const STDIN = "-";
 
 const CHUNK_BYTES = 2 ** 18;
 

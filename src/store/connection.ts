@@ -28,8 +28,8 @@ export function holdsIndex(db: Connection, path: string): boolean {
   return true;
 }
 
-/** Opens an existing file that is an index or is empty. */
-export function connect(path: string): Connection {
+/** Opens an existing file that is an index or is empty. It waits `timeout` milliseconds for a lock. */
+export function connect(path: string, timeout: number = 5000): Connection {
   if (path === IN_MEMORY) return new Database(path);
   const status = statSync(path);
   // SQLite would take a one-byte file for an empty database, and write over it.
@@ -37,13 +37,13 @@ export function connect(path: string): Connection {
   const open = (readonly: boolean): Connection => {
     let db: Connection | undefined;
     try {
-      db = new Database(path, { readonly, fileMustExist: true });
+      db = new Database(path, { readonly, fileMustExist: true, timeout });
       holdsIndex(db, path);
       return db;
     } catch (error) {
       db?.close();
       // The first build of an index locks the whole file. Whoever uses the connection waits for that.
-      if (sqliteCode(error) === "BUSY") return new Database(path, { readonly, fileMustExist: true });
+      if (sqliteCode(error) === "BUSY") return new Database(path, { readonly, fileMustExist: true, timeout });
       throw explain(error, path);
     }
   };

@@ -9,7 +9,7 @@ import {
   listCount,
   type PairList,
 } from "./pair-lists.js";
-import { groupBy } from "./record-array.js";
+import { groupBy } from "./group-by.js";
 
 const ROWS_PER_BLOCK = 64;
 

@@ -86,8 +86,12 @@ export class DocumentStore {
     return this.#prepared("SELECT key FROM documents ORDER BY id").pluck().all() as number[];
   }
 
-  keysOfFile(file: number): number[] {
-    return this.#prepared("SELECT key FROM documents WHERE file = ?").pluck().all(file) as number[];
+  keysOfFile(file: number | null): number[] {
+    return this.#prepared("SELECT key FROM documents WHERE file IS ?").pluck().all(file) as number[];
+  }
+
+  hasUnfiled(): boolean {
+    return this.#prepared("SELECT 1 FROM documents WHERE file IS NULL").get() !== undefined;
   }
 
   /** Returns false, and changes nothing, if the id is taken. */

@@ -43,6 +43,7 @@ export class NewFile {
    * transaction at once, before another connection can take one.
    */
   close(keep: boolean): void {
+    clearInterval(this.#timer);
     closeSync(this.#descriptor);
     if (!keep) for (const file of [this.#path, `${this.#path}-journal`]) rmSync(file, { force: true });
   }

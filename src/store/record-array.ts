@@ -1,4 +1,5 @@
 import { type BlockKind, type Blocks, bytesOf } from "./blocks.js";
+import { groupBy } from "./group-by.js";
 
 /** A growing array of records of one size, kept `perBlock` to a block. */
 export class RecordArray {
@@ -82,14 +83,4 @@ export class RecordArray {
       this.#blocks.put(this.#kind, number, bytes);
     }
   }
-}
-
-export function groupBy(items: Iterable<number>, groupOf: (item: number) => number): Map<number, number[]> {
-  const groups = new Map<number, number[]>();
-  for (const item of items) {
-    const members = groups.get(groupOf(item));
-    if (members) members.push(item);
-    else groups.set(groupOf(item), [item]);
-  }
-  return groups;
 }

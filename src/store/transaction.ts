@@ -1,27 +1,37 @@
 import { chmod } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { connect, type Connection, holdsIndex } from "./connection.js";
-import { busy, explain, sqliteCode } from "./failures.js";
+import { explain, sqliteCode } from "./failures.js";
 import { NewFile } from "./new-file.js";
 import { PAGE_SIZE, SCHEMA } from "./schema.js";
 
 /** How long a writer waits for another. */
 const PATIENCE_MILLISECONDS = 30_000;
 
-/** Takes the write lock, waiting for another writer without holding up the event loop. */
-async function lock(db: Connection, path: string, signal: AbortSignal | undefined): Promise<void> {
+/**
+ * Takes the write lock, waiting for another writer without holding up the event loop. Each try opens the file
+ * anew, since a first build that fails removes it.
+ */
+async function lock(
+  path: string,
+  memory: Connection | undefined,
+  signal: AbortSignal | undefined,
+): Promise<{ db: Connection; created?: NewFile }> {
   const deadline = performance.now() + PATIENCE_MILLISECONDS;
-  db.pragma("busy_timeout = 0");
   for (;;) {
+    const created = memory ? undefined : NewFile.create(path);
+    let db: Connection | undefined;
     try {
+      db = memory ?? connect(path, 0);
       db.exec(
         `PRAGMA page_size = ${PAGE_SIZE}; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; BEGIN IMMEDIATE`,
       );
       db.pragma("busy_timeout = 5000");
-      return;
+      return { db, created };
     } catch (error) {
-      if (sqliteCode(error) !== "BUSY") throw error;
-      if (performance.now() > deadline) throw busy(path);
+      if (!memory) db?.close();
+      created?.close(true);
+      if (sqliteCode(error) !== "BUSY" || performance.now() > deadline) throw explain(error, path);
     }
     await setTimeout(50, undefined, { signal });
   }
@@ -45,12 +55,9 @@ export async function transact<Result>(
   signal: AbortSignal | undefined,
   work: (db: Connection, isNew: boolean) => Promise<WriteOutcome<Result>>,
 ): Promise<Result> {
-  const created = memory ? undefined : NewFile.create(path);
-  let db: Connection | undefined;
+  const { db, created } = await lock(path, memory, signal);
   let unfinished = false;
   try {
-    db = memory ?? connect(path);
-    await lock(db, path, signal);
     unfinished = !holdsIndex(db, path);
     if (unfinished) db.exec(SCHEMA);
     // An empty file that was there already is about to hold the user's text too.
@@ -67,10 +74,10 @@ export async function transact<Result>(
     return result;
   } catch (error) {
     await created?.stopFlushing();
-    if (db?.inTransaction) db.exec("ROLLBACK");
+    if (db.inTransaction) db.exec("ROLLBACK");
     throw explain(error, path);
   } finally {
-    if (!memory) db?.close();
+    if (!memory) db.close();
     created?.close(!unfinished);
   }
 }

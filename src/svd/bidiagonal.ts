@@ -80,6 +80,11 @@ export class GolubKahan implements Factorisation {
     return { values, residuals };
   }
 
+  /** No other factorisation sees more, so there is nothing to report. */
+  noise(): number {
+    return 0;
+  }
+
   shrink(count: number, afresh: boolean): void {
     const [panels, kept] = [this.size / this.#short.width, count / this.#short.width];
     this.#rotate(count);

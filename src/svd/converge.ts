@@ -22,31 +22,33 @@ export interface Target {
   readonly width: number;
 }
 
-/** Grows the factorisation until its leading values have converged and none can be missing. Returns all its values. */
+/**
+ * Grows the factorisation until its leading values have converged and none can be missing. Returns all its
+ * values, or undefined if its arithmetic is too coarse to tell.
+ */
 export async function converge(
   krylov: Factorisation,
   target: Target,
   effort: Effort,
   job: JobOptions,
-): Promise<Float64Array> {
+): Promise<Float64Array | undefined> {
   const { count, width } = target;
   const spread = Math.max(10 * target.residual, 1e-8);
   let values = await reach(krylov, target, effort, job);
-  if (krylov.complete || fullCluster(values, count, width, spread) === undefined) return values;
+  const clusters = fullClusters(values, count, width, spread);
+  if (krylov.complete || clusters.length === 0) return values;
 
   // A block of `width` vectors sees at most that many copies of a value, and a value just above a large
   // cluster leaves only a faint residual. So converge further; then, while the cluster could hide copies that
   // belong among the leading values, lock what is known and search on from fresh vectors.
-  const closer = {
-    ...target,
-    count: Math.min(roundUp(count, width), krylov.capacity),
-    residual: target.residual / 100,
-  };
-  values = await reach(krylov, closer, effort, job);
-  while (!krylov.complete) {
-    const top = fullCluster(values, count, width, spread);
-    const margin = 1 + spread / 100;
-    if (top === undefined || top <= values[count - 1] * margin) break;
+  const residual = target.residual / 100;
+  if (clusters.some((value) => krylov.noise(value) > residual)) return undefined;
+  values = await reach(krylov, { ...target, residual }, effort, job);
+  const closer = { count: Math.min(roundUp(count, width), krylov.capacity), residual, width };
+  const margin = 1 + spread / 100;
+  while (fullClusters(values, count, width, spread)[0] > values[count - 1] * margin) {
+    values = await reach(krylov, closer, effort, job);
+    if (krylov.complete) break;
     const before = values;
     krylov.shrink(closer.count, true);
     effort.restarts++;
@@ -56,11 +58,11 @@ export async function converge(
   return values;
 }
 
-/** The top of the first run of `width` nearly equal values that starts among the leading `count`. */
-function fullCluster(values: Float64Array, count: number, width: number, spread: number): number | undefined {
+/** The top of each run of `width` nearly equal values that starts among the leading `count`. */
+function fullClusters(values: Float64Array, count: number, width: number, spread: number): Float64Array {
   return values
     .subarray(0, count)
-    .find((value, j) => value > ZERO * values[0] && value <= values[j + width - 1] * (1 + spread));
+    .filter((value, j) => value > ZERO * values[0] && value <= values[j + width - 1] * (1 + spread));
 }
 
 /** Grows, with thick restarts, until the leading `count` residuals are small enough. */

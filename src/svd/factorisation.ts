@@ -49,6 +49,8 @@ export interface Factorisation {
   readonly capacity: number;
   /** Whether the basis spans the whole short side, which makes the result exact. */
   readonly complete: boolean;
+  /** The relative residual below which rounding hides what happens to a value, beside the largest of the last `ritz`. */
+  noise(value: number): number;
   grow(): void;
   ritz(): Ritz;
   /** Keeps the leading `count` Ritz vectors. With `afresh` they count as final, and growth restarts at random. */
@@ -96,7 +98,7 @@ export function capacityInPanels(
   if (panels < Math.min(whole, Math.ceil(count / width) + 4)) {
     throw new LatentError(
       "LIMIT_EXCEEDED",
-      `${count} vectors of ${rows} entries do not fit the solver's 4 GiB basis. Lower the dimensions (-k).`,
+      `A basis for k = ${count} with ${rows} entries a vector does not fit the solver's 4 GiB. Lower -k, or use a smaller matrix.`,
     );
   }
   return panels;

@@ -22,6 +22,11 @@ import {
 import { chooseShift, SURVEY_STEPS, unfilter } from "./filter.js";
 import { orthonormalise, startAfresh } from "./orthonormalise.js";
 
+/** A residual below this many roundings of the largest eigenvalue of T says nothing. */
+const NOISE = 0.1;
+/** Up to this size the basis may span the whole space, which settles a dense spectrum sooner than restarts do. */
+const WHOLE = 2048;
+
 export class GramLanczos implements Factorisation {
   size: number = 0;
   readonly capacity: number;
@@ -39,7 +44,12 @@ export class GramLanczos implements Factorisation {
   constructor(problem: Problem, count: number) {
     const { short, precision, team, random } = problem;
     // Text needs about four vectors for each triplet. Room that is not used costs nothing.
-    const panels = capacityInPanels(problem, short, count, Math.min(5 * count, 2.5 * count + 1280) + 320);
+    const panels = capacityInPanels(
+      problem,
+      short,
+      count,
+      short <= WHOLE ? short : Math.min(5 * count, 2.5 * count + 1280) + 320,
+    );
     this.capacity = panels * precision.width;
     this.#problem = problem;
     this.#basis = new Panels(short, panels + SPARE_PANELS, precision, team);
@@ -104,7 +114,7 @@ export class GramLanczos implements Factorisation {
     }
     const coupling = multiply(triangle, system.lastRows(width));
     this.#last = { system, coupling };
-    const noise = 0.1 * epsilon * system.values[0];
+    const noise = NOISE * epsilon * system.values[0];
     const values = this.#eigenvalues(system);
     // The filter multiplies a residual by λ + μ − shift, with μ anywhere in the spectrum: about λ.
     const power = this.#shift === undefined ? 1 : 2;
@@ -114,6 +124,11 @@ export class GramLanczos implements Factorisation {
         norm <= noise || system.values[j] <= noise ? 0 : norm / values[j] ** power,
       ),
     };
+  }
+
+  noise(value: number): number {
+    const power = this.#shift === undefined ? 2 : 4;
+    return (NOISE * this.#problem.precision.epsilon * this.#last.system.values[0]) / value ** power;
   }
 
   shrink(count: number, afresh: boolean): void {

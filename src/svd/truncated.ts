@@ -1,8 +1,8 @@
-import { LatentError, wholeNumber } from "../errors.js";
+import { fraction, LatentError, wholeNumber } from "../errors.js";
 import { Team } from "../kernels/team.js";
-import { csrFromDense, type CsrMatrix } from "../matrix/csr.js";
-import { type DenseMatrix, type Floats, fromRows, zeros } from "../matrix/dense.js";
-import { type LinearOperator, sparseOperator } from "../matrix/operator.js";
+import { type DenseMatrix, type Floats, zeros } from "../matrix/dense.js";
+import { type MatrixInput, toOperator } from "../matrix/input.js";
+import type { LinearOperator } from "../matrix/operator.js";
 import { DOUBLE, type Precision, SINGLE } from "../matrix/precision.js";
 import { uniformStream } from "../matrix/random.js";
 import type { JobOptions } from "../progress.js";
@@ -18,6 +18,8 @@ export const DEFAULT_TOLERANCE = 1e-3;
 export const DEFAULT_SEED = 1;
 /** A matrix with no more rows or columns than this is decomposed whole, in float64. */
 const SMALL = 96;
+/** That takes a dense basis on the long side, which is tried last if it would have more entries than this. */
+const SMALL_CELLS = 2 ** 25;
 /** Floating-point operations below which a thread takes longer to start than it saves. */
 const THREADED_WORK = 2e9;
 /** The residual, as a share of σ₁, below which float64 cannot go. */
@@ -63,8 +65,6 @@ export interface Svd {
   readonly convergence: Convergence;
 }
 
-export type MatrixInput = CsrMatrix | DenseMatrix<Floats> | readonly (readonly number[])[] | LinearOperator;
-
 interface Attempt {
   readonly method: Convergence["method"];
   readonly precision: Precision;
@@ -77,7 +77,7 @@ interface Attempt {
  * computed again in the next. Rejects with NOT_CONVERGED if none reaches it.
  */
 export function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
-  return placedSvd(matrix, options, {});
+  return placedSvd(matrix, options ?? {}, {});
 }
 
 export async function placedSvd(
@@ -88,15 +88,13 @@ export async function placedSvd(
   const { tolerance = DEFAULT_TOLERANCE, seed = DEFAULT_SEED } = options;
   wholeNumber("The number of dimensions", options.dimensions);
   wholeNumber("The seed", seed, 0);
-  if (!(tolerance > 0 && tolerance < 1)) {
-    throw new LatentError("INVALID_OPTION", `The tolerance must lie between 0 and 1, not ${tolerance}.`);
-  }
+  fraction("The tolerance", tolerance);
   const operator = toOperator(matrix);
   const short = Math.min(operator.rows, operator.columns);
 
   const attempts: Attempt[] = [];
-  if (short > SMALL) {
-    if (tolerance >= 1e-4 && options.precision !== "double") {
+  if (short > SMALL || operator.rows * operator.columns > SMALL_CELLS) {
+    if (short > SMALL && tolerance >= 1e-4 && options.precision !== "double") {
       if (filterPays(short, operator.entries, options.dimensions))
         attempts.push({ method: "lanczos", precision: SINGLE, filtered: true });
       attempts.push({ method: "lanczos", precision: SINGLE });
@@ -148,6 +146,7 @@ async function solve(
     // A tenth of the tolerance bounds the error of a value even where the spectrum has no gaps.
     const target = { count: wanted, residual: tolerance / 10, width: precision.width };
     const values = await converge(krylov, target, effort, options);
+    if (!values) return undefined;
     // Squaring has lost values so far below the largest, and cannot tell them from zero.
     if (gram && !(values[wanted - 1] ** 2 * tolerance > values[0] ** 2 * precision.epsilon)) return undefined;
     const count = values.subarray(0, wanted).filter((value) => value > ZERO * values[0]).length;
@@ -164,20 +163,13 @@ async function solve(
       gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);
     if (!residuals.every((residual, j) => residual <= allowed(j))) return undefined;
     const singularValues = Array.from(values.subarray(0, count), (value) => value * problem.unit);
+    if (singularValues[0] === Infinity)
+      throw new LatentError(
+        "LIMIT_EXCEEDED",
+        "The largest singular value is past the range of float64. Scale the matrix down.",
+      );
     return { singularValues, u, v, residuals, convergence: record(Math.max(...residuals)) };
   } finally {
     team.close();
   }
-}
-
-function toOperator(matrix: MatrixInput): LinearOperator {
-  if ("load" in matrix) return matrix;
-  if ("rowStarts" in matrix) return sparseOperator(matrix);
-  if ("rows" in matrix) return sparseOperator(csrFromDense(matrix));
-  const ragged = matrix.findIndex((values) => values.length !== matrix[0].length);
-  if (ragged >= 0) {
-    const lengths = `${matrix[ragged].length} entries, but row 1 has ${matrix[0].length}`;
-    throw new LatentError("INVALID_INPUT", `Row ${ragged + 1} of the matrix has ${lengths}.`);
-  }
-  return sparseOperator(csrFromDense(fromRows(matrix)));
 }

@@ -12,14 +12,14 @@ export interface TermEntry {
 
 /** Changes the count of one spelling. The commonest spelling stays first, and one that is used up goes. */
 export function countSpelling(entry: TermEntry, word: string, change: number): void {
-  if (entry.spellings.length === 0 && change > 0) return void (entry.spellings = [[word, change]]);
-  const known = entry.spellings.find(([other]) => other === word);
-  if (known) known[1] += change;
-  else entry.spellings.push([word, change]);
-  if (entry.spellings.length === 1 && entry.spellings[0][1] > 0) return;
-  entry.spellings = entry.spellings
-    .filter(([, count]) => count > 0)
-    .sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
+  const { spellings } = entry;
+  if (spellings.length === 0 && change > 0) return void (entry.spellings = [[word, change]]);
+  const known = spellings.findIndex(([other]) => other === word);
+  const count = change + (known < 0 ? 0 : spellings.splice(known, 1)[0][1]);
+  const place = spellings.findLastIndex(
+    (other) => other[1] > count || (other[1] === count && other[0] < word),
+  );
+  if (count > 0) spellings.splice(place + 1, 0, [word, count]);
 }
 
 /** The real word that people see for a term. */

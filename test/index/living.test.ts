@@ -211,6 +211,15 @@ test("writers take turns, and an open index notices their commits", async () => 
   expect(ids(reader.search("minors", { mode: "keyword" }))).toEqual(["m3"]);
 });
 
+test("a writer that waits outlives a first build that fails, and closing lets it finish", async () => {
+  const path = join(scratch(), "a.db");
+  const [a, b] = [await openIndex(path), await openIndex(path)];
+  const writes = [a.add([...subjectDocuments(2000), { id: "no text" }]), b.add(NINE)];
+  b.close();
+  expect((await Promise.allSettled(writes)).map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
+  expect(a.info().documents).toBe(9);
+});
+
 test("a closed or missing index says so", async () => {
   const index = await indexOf(NINE);
   index.close();

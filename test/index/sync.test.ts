@@ -1,8 +1,9 @@
-import { renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import * as documents from "../../src/sources/document.js";
 import * as listings from "../../src/sources/listing.js";
+import { xlsx } from "../sources/support.js";
 import { latent, latentJson, scratch, writeFiles } from "../support/cli.js";
 import { ids, jsonLines, openIndex } from "../support/corpora.js";
 
@@ -106,7 +107,8 @@ test("a file that two sources reach is one document, which stays while either li
   expect(await sync(["notes", "notes/deep"])).toMatchObject(counts(3, 0, 0, 0));
   expect(await sync("notes/**/*.md")).toMatchObject(counts(0, 0, 0, 2));
   expect(await sync("notes", { exclude: ["deep", "b.txt"] })).toMatchObject(counts(0, 0, 1, 1));
-  expect(await sync("notes")).toMatchObject(counts(0, 0, 0, 1));
+  expect(await sync("notes", { exclude: ["other"] })).toMatchObject(counts(0, 0, 0, 1));
+  expect(await sync("notes", { exclude: [""] })).toMatchObject(counts(1, 0, 0, 2));
 });
 
 test("the same id in two tables is an error that names both and the way out", async () => {
@@ -137,6 +139,53 @@ test("records keep their identity when they move between files, or have no id", 
     "c.csv": "text,n\nnew,0\nsame,1\nsame,2\n",
   });
   expect(await sync(["*.jsonl", "c.csv"])).toMatchObject(counts(1, 0, 1, 5));
+});
+
+test("a subfolder that becomes a link is skipped, and stays", async () => {
+  const { folder, sync } = await setUp();
+  await sync("notes");
+  renameSync(join(folder, "notes/deep"), join(folder, "store"));
+  symlinkSync(join(folder, "store"), join(folder, "notes/deep"));
+  expect(await sync("notes")).toMatchObject({ removed: 0, skipped: [{ source: "notes/deep" }] });
+});
+
+test("a source that has gone is pointed out, and pruning its folder removes it", async () => {
+  const { folder, sync } = await setUp();
+  await sync(["notes/a.md", "notes/b.txt"]);
+  rmSync(join(folder, "notes/b.txt"));
+  expect(await sync("notes")).toMatchObject({
+    removed: 0,
+    warnings: [expect.stringContaining('--source "notes/b.txt"')],
+  });
+  expect(await sync("notes", { prune: true })).toMatchObject({ removed: 1, warnings: [] });
+});
+
+test("another sheet replaces the first only when asked to", async () => {
+  const { sync } = await setUp({
+    "a.xlsx": xlsx({
+      One: [
+        ["id", "text"],
+        ["a", "apple"],
+      ],
+      Two: [
+        ["id", "text"],
+        ["b", "banana"],
+      ],
+    }),
+  });
+  await sync("a.xlsx");
+  await expect(sync("a.xlsx", { sheet: "Two" })).rejects.toMatchObject({ code: "AMBIGUOUS_INPUT" });
+  expect(await sync("a.xlsx", { sheet: "Two", prune: true })).toMatchObject(counts(1, 0, 1, 0));
+});
+
+test("a file can be named by its path, and standard input removed as a source", () => {
+  const folder = scratch(NOTES);
+  latentJson(folder, ["index", "notes", "-"], "a lemur");
+  expect(latentJson(join(folder, "notes"), ["show", "./b.txt", "--db", "../latent.db"]).id).toBe(
+    "notes/b.txt",
+  );
+  expect(latentJson(folder, ["info"]).sources).toEqual(["notes", "-"]);
+  expect(latentJson(folder, ["remove", "--source", "-"])).toMatchObject({ removed: 1, documents: 3 });
 });
 
 test("standard input never removes", () => {

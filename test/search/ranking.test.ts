@@ -126,6 +126,19 @@ describe("filters", () => {
     ).toBe(expected);
   });
 
+  test.each(["size>=9 and size<10", "size=2015,2016", "date<yesterday"])("refuse %s", async (where) => {
+    const index = await described();
+    expect(codeOf(() => index.search("word", { where }))).toBe("INVALID_OPTION");
+  });
+
+  test("take text that only starts like a date as text", async () => {
+    const projects = ["Marketing 2020", "Marathon 2020", "2020-03-15"];
+    const index = await indexOf(
+      projects.map((project) => ({ id: project, text: "word", metadata: { project } })),
+    );
+    expect(ids(index.search("word", { where: "project=Marketing 2020" }))).toEqual(["Marketing 2020"]);
+  });
+
   test("name the fields there are, and refuse dates that could be read two ways", async () => {
     const index = await described();
     expect(() => index.search("word", { where: "colour=red" })).toThrow(/by\.name, code, date/);

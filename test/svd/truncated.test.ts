@@ -70,6 +70,27 @@ describe("inputs that break other solvers", () => {
     await check(diagonal(spectrum), spectrum, 2);
   });
 
+  test("nor is it when float32 cannot see the cluster's residuals beside σ₁", async () => {
+    const spectrum = [80, 1.0002, ...Array(10_000).fill(1), ...falling(10_000, 0.97, 0.01)];
+    await check(diagonal(spectrum), spectrum, 2);
+  });
+
+  test("a spectrum with no gaps is settled by spanning the space", async () => {
+    const spectrum = [1.0004, ...range(599).map((i) => 1 - 0.3 * (i / 600) ** 4)];
+    expect((await check(diagonal(spectrum), spectrum, 3)).convergence.restarts).toBe(0);
+  });
+
+  test.each(
+    [
+      null,
+      [[1], [1, 2]],
+      { rows: 2, columns: 2, values: [1] },
+      { rows: 1, columns: 1, rowStarts: [0, 1], columnIndices: [0], values: [1] },
+    ].map((matrix) => [matrix]),
+  )("%j is no matrix", async (matrix) => {
+    await expect(truncatedSvd(matrix, { dimensions: 1 })).rejects.toMatchObject({ code: "INVALID_INPUT" });
+  });
+
   test.each([0, 300])("k is lowered to the rank, with %i more zeros", async (more) => {
     const spectrum = [1, 2, 3, 4, 5, ...Array(4 + more).fill(0)];
     await check(diagonal(spectrum), spectrum, 7);

@@ -2,7 +2,7 @@ import { LatentError } from "../../errors.js";
 import { fold } from "../../text/folding.js";
 import type { Snapshot } from "../snapshot.js";
 import { type Column, columnOf } from "./columns.js";
-import { asNumber, dateReader } from "./values.js";
+import { asNumber, dateReader, kindOf } from "./values.js";
 
 /** What each operator accepts of a comparison. `!=` is "no value equals", so it holds without the field. */
 const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
@@ -26,6 +26,18 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
   const number = asNumber(wanted);
   const date = /^\d{4}$/.test(wanted) ? wanted : asDate(wanted);
   const text = plain(wanted);
+  // 2015,2016 is more likely a list than a decimal.
+  const isValue = date !== undefined || (!Number.isNaN(number) && !/^\d{4},\d{4}$/.test(wanted));
+  if (
+    !isValue &&
+    kindOf(column) !== "text" &&
+    (ordering || ![...column.values.values()].flat().map(plain).includes(text))
+  ) {
+    throw new LatentError(
+      "INVALID_OPTION",
+      `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. For several conditions, repeat --where.`,
+    );
+  }
   return (cell) => {
     if (cell === wanted) return 0;
     const difference = asNumber(cell) - number;

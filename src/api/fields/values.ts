@@ -1,11 +1,13 @@
 import { LatentError } from "../../errors.js";
 import type { Column } from "./columns.js";
 
-const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
 const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d:\d\d(?::\d\d)?).*)?|[-/](\d\d?))$/;
-const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?: |$)/;
+const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?:,? \d\d?:\d\d.*)?$/;
 const IN_WORDS =
-  /^(?:[a-z]+,? )?(?:(\d\d?)(?:st|nd|rd|th)?[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.?(?: (\d\d?)(?:st|nd|rd|th)?)?),?[ -](\d{4})\b/i;
+  /^(?:[a-z]+,? )?(?:(\d\d?)(?:st|nd|rd|th)?[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.?(?: (\d\d?)(?:st|nd|rd|th)?)?),?[ -](\d{4})(?:,? (?:at )?\d\d?:\d\d.*)?$/i;
 
 /** A number as it is typed or exported: 1990, -2.5, 1e6, 1,234.5 or 2,5. Otherwise NaN. */
 export function asNumber(text: string): number {
@@ -41,7 +43,19 @@ export function dateReader({ name, values }: Column): (text: string) => string |
       return dayFirst ? iso(match[4], match[3], match[1]) : iso(match[4], match[1], match[3]);
     }
     match = IN_WORDS.exec(text);
-    const month = match ? MONTHS.indexOf((match[2] ?? match[3]).slice(0, 3).toLowerCase()) + 1 : 0;
+    const word = (match?.[2] ?? match?.[3])?.toLowerCase();
+    const month = word === undefined ? 0 : MONTHS.findIndex((full) => full.startsWith(word)) + 1;
     return match && month > 0 ? iso(match[5], String(month), match[1] ?? match[4]) : undefined;
   };
+}
+
+/** Whether most of a column's values are numbers, or dates. The rest are stand-ins such as "n.d.". */
+export function kindOf(column: Column): "number" | "date" | "text" {
+  const asDate = dateReader(column);
+  const cells = [...column.values.values()].flat();
+  const isMost = (test: (cell: string) => boolean): boolean => 2 * cells.filter(test).length > cells.length;
+  if (isMost((cell) => !Number.isNaN(asNumber(cell)))) return "number";
+  return isMost((cell) => /^\d{4}$/.test(cell) || YEAR_LAST.test(cell) || asDate(cell) !== undefined)
+    ? "date"
+    : "text";
 }

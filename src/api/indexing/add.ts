@@ -1,13 +1,12 @@
 import { LatentError } from "../../errors.js";
-import { checkpoint } from "../../progress.js";
 import type { Metadata } from "../search/hits.js";
-import type { Write } from "./context.js";
+import { breathe, type Write } from "./context.js";
 
 export interface NewDocument {
   readonly id: string;
   readonly text: string;
   readonly title?: string;
-  /** Anything that JSON can hold. */
+  /** Anything that JSON can hold. Any other field of the document joins it. */
   readonly metadata?: Metadata;
 }
 
@@ -36,15 +35,15 @@ export async function addDocuments(
       throw new LatentError("INVALID_INPUT", `Document number ${done} ${fault}.`);
     };
     done++;
-    const { id, text } = document ?? {};
-    const [title, metadata] = [document?.title ?? "", document?.metadata ?? {}];
+    const { id, text, title: ownTitle, metadata: ownMetadata, ...others } = document ?? {};
+    const [title, metadata] = [ownTitle ?? "", ownMetadata ?? {}];
     if (typeof id !== "string" || id === "") refuse("needs an id that is a string, and not empty");
     if (typeof text !== "string" || typeof title !== "string")
       refuse("needs its text, and any title, as a string");
     if (typeof metadata !== "object" || Array.isArray(metadata)) refuse("needs its metadata as an object");
     let json = "";
     try {
-      json = JSON.stringify(metadata);
+      json = JSON.stringify({ ...others, ...metadata });
     } catch (error) {
       refuse(`has metadata that JSON cannot hold: ${(error as Error).message}`);
     }
@@ -52,10 +51,4 @@ export async function addDocuments(
     write.job.signal?.throwIfAborted();
     if (done % BATCH === 0) await breathe(write, done);
   }
-}
-
-/** Lets counted batches come back, and stops the run if it has been aborted or has outgrown a limit. */
-export async function breathe(write: Write, done: number, total?: number): Promise<void> {
-  await checkpoint(write.job, { phase: "reading", done, total });
-  write.changes.arrived.check();
 }

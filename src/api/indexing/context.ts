@@ -1,4 +1,4 @@
-import type { JobOptions } from "../../progress.js";
+import { checkpoint, type JobOptions } from "../../progress.js";
 import type { Blocks } from "../../store/blocks.js";
 import type { DocumentStore } from "../../store/document-store.js";
 import type { SourceStore } from "../../store/source-store.js";
@@ -26,4 +26,10 @@ export interface Write {
   readonly job: JobOptions;
   /** Things that the user should know, though the run succeeds. */
   readonly warnings: string[];
+}
+
+/** Lets counted batches come back, and stops the run if it has been aborted or has outgrown a limit. */
+export async function breathe(write: Write, done: number, total?: number): Promise<void> {
+  await checkpoint(write.job, { phase: "reading", done, total });
+  write.changes.arrived.check();
 }

@@ -3,9 +3,9 @@ import { getHeapStatistics } from "node:v8";
 import { LatentError } from "../../errors.js";
 import { MAX_DIMENSIONS } from "../settings.js";
 
-export const MAX_PASSAGES = 10_000_000;
-export const MAX_WORDS = 10_000_000;
-export const MAX_ENTRIES = 1_000_000_000;
+const MAX_PASSAGES = 10_000_000;
+const MAX_WORDS = 10_000_000;
+const MAX_ENTRIES = 1_000_000_000;
 /** V must fit one WebAssembly memory. */
 const MAX_MODEL_CELLS = 900_000_000;
 /** What the vocabulary takes of JavaScript's heap for each distinct word, and the rest for each passage. */

@@ -1,8 +1,9 @@
 // What a run over some sources has to do: which files to read, and which have vanished.
 import { existsSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { type Listing, listSource, type Skipped, type SourceFile, sourceKey } from "../../sources/listing.js";
 import type { StoredFile } from "../../store/source-store.js";
+import { isWithin, nameIn } from "../paths.js";
 import type { Write } from "./context.js";
 
 /** How a source is read. It is stored with the source, and holds until an option changes it. */
@@ -15,7 +16,7 @@ export interface SourceOptions {
   readonly encoding?: string;
   /** Put before each id of the source. */
   readonly prefix?: string;
-  /** Names and globs to leave out. */
+  /** Names and globs to leave out, beside the stored ones. */
   readonly exclude?: readonly string[];
 }
 
@@ -25,6 +26,8 @@ export interface PlannedFile extends SourceFile {
   readonly options: SourceOptions;
   /** Named by itself, and not found on a walk. */
   readonly named: boolean;
+  /** Whether it was last read from another sheet. */
+  readonly otherSheet: boolean;
   readonly sources: number[];
   readonly stored: StoredFile | undefined;
 }
@@ -37,16 +40,14 @@ export interface Plan {
   otherFiles: number;
 }
 
-const OPTION_NAMES = ["id", "title", "text", "sheet", "encoding", "prefix", "exclude"] as const;
-
-export function nameIn(folder: string, path: string): string {
-  const inside = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
-  return inside.replaceAll(sep, "/") || ".";
-}
+const OPTION_NAMES = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
 
 function mergeOptions(stored: string | undefined, given: SourceOptions): SourceOptions {
   const earlier = JSON.parse(stored ?? "{}") as SourceOptions;
-  return Object.fromEntries(OPTION_NAMES.map((name) => [name, given[name] ?? earlier[name]]));
+  // A new pattern must not let in what an earlier one kept out. An empty one drops those before it.
+  const patterns = [...(earlier.exclude ?? []), ...(given.exclude ?? [])];
+  const exclude = [...new Set(patterns.slice(patterns.lastIndexOf("") + 1))];
+  return { ...Object.fromEntries(OPTION_NAMES.map((name) => [name, given[name] ?? earlier[name]])), exclude };
 }
 
 export async function planSources(
@@ -70,6 +71,7 @@ export async function planSources(
     const listing = await listSource(input, { exclude: options.exclude ?? [], index: write.file });
     const source = sources.saveSource(name, JSON.stringify(options));
     const missing = new Set(sources.listedBy(source));
+    const otherSheet = options.sheet !== mergeOptions(storedSources.get(name), {}).sheet;
     const reading = JSON.stringify({ ...options, exclude: undefined });
     for (const file of listing.files) {
       const fileName = nameIn(folder, file.path);
@@ -85,9 +87,15 @@ export async function planSources(
           name: fileName,
           options,
           named,
+          otherSheet,
           sources: [source],
           stored,
         });
+    }
+    // Files that were named one by one, as a shell does for a glob, are no source's to miss.
+    if (prune && listing.kind === "folder") {
+      for (const file of storedFiles)
+        if (isWithin(file.path, name) && !existsSync(resolve(folder, file.path))) missing.add(file.key);
     }
     const gone = [...missing].map((key) => byKey.get(key) as StoredFile);
     for (const file of prune ? gone : removable(write, listing, name, gone)) dropped.push([file, source]);
@@ -118,10 +126,8 @@ function removable(
     );
     return [];
   }
-  const hidden = listing.unreadable.map(({ source }) => nameIn(folder, source));
-  const sure = gone.filter(
-    ({ path }) => !hidden.some((place) => path === place || path.startsWith(`${place}/`)),
-  );
+  const hidden = [...listing.unreadable, ...listing.skipped].map(({ source }) => nameIn(folder, source));
+  const sure = gone.filter(({ path }) => !hidden.some((place) => isWithin(path, place)));
   if (sure.length < gone.length) {
     warnings.push(
       `Part of ${name} cannot be read, but what was indexed from it stays. Use --prune to remove that.`,

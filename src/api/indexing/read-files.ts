@@ -1,7 +1,6 @@
 import { LatentError } from "../../errors.js";
 import type { Skipped } from "../../sources/listing.js";
-import { breathe } from "./add.js";
-import type { Write } from "./context.js";
+import { breathe, type Write } from "./context.js";
 import type { PlannedFile } from "./plan.js";
 import type { Extraction } from "./tasks.js";
 

@@ -5,9 +5,11 @@ import {
   type RecordOptions,
   type SourceRecord,
 } from "../../sources/records.js";
-import { breathe } from "./add.js";
-import type { Write } from "./context.js";
+import { breathe, type Write } from "./context.js";
 import type { SourceOptions } from "./plan.js";
+
+/** What bibliographic databases export in place of a missing abstract. */
+const NO_ABSTRACT = /^\[?no abstract(?: is)? available\.?\]?$/i;
 
 /** The fields that were taken from one file of records. */
 export interface FieldReport extends FieldChoice {
@@ -42,7 +44,8 @@ export async function readRecordSource(
   let records = 0;
   for await (const batch of readRecords(path, { ...options, onFields, onWarning })) {
     for (const record of batch) {
-      const { title, text, line } = record;
+      const { title, line } = record;
+      const text = NO_ABSTRACT.test(record.text) ? "" : record.text;
       const id = (options.prefix ?? "") + (record.id ?? deriveId(record));
       write.changes.put(
         { id, title, text, metadata: JSON.stringify(record.metadata), locator: null, file },

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { LatentError } from "../../errors.js";
 import { sourceKey } from "../../sources/listing.js";
+import { isWithin, nameIn } from "../paths.js";
 import type { Write } from "./context.js";
-import { nameIn } from "./plan.js";
 
 export interface Removal {
   readonly ids?: readonly string[];
@@ -37,21 +37,27 @@ function removeIds(write: Write, ids: readonly string[]): void {
   }
 }
 
-/** Removes all that was indexed from these sources, files or folders. They need not exist any more. */
+/**
+ * Removes all that was indexed from these sources, files or folders. They need not exist any more. "-" is
+ * what came from standard input or a program.
+ */
 async function removeSources(write: Write, inputs: readonly string[]): Promise<void> {
   const { documents, sources, changes, folder } = write;
   const [known, files] = [sources.sources(), sources.files()];
   const doomed = new Set<number>();
-  for (const input of inputs) {
+  for (const input of new Set(inputs)) {
+    const direct = input === "-" ? documents.keysOfFile(null) : [];
+    for (const key of direct) changes.remove(key);
+    if (direct.length > 0) continue;
     const filesOf = (name: string): number[] => {
       const source = known.find(({ path }) => path === name);
       if (source) return sources.listedBy(source.key);
-      return files.filter(({ path }) => path === name || path.startsWith(`${name}/`)).map(({ key }) => key);
+      return files.filter(({ path }) => isWithin(path, name)).map(({ key }) => key);
     };
-    // As typed from the working directory, or else as `info` lists it.
-    let found = filesOf(nameIn(folder, await sourceKey(input)));
-    if (found.length === 0) found = filesOf(nameIn(folder, resolve(folder, input)));
-    if (found.length === 0) {
+    // As typed from the working directory, with or without its links followed; or else as `info` lists it.
+    const places = [resolve(input), await sourceKey(input), resolve(folder, input)];
+    const found = places.map((place) => filesOf(nameIn(folder, place))).find((keys) => keys.length > 0);
+    if (!found) {
       throw new LatentError(
         "UNKNOWN_ID",
         `Nothing was indexed from ${input}. "latent info" lists the sources.`,

@@ -1,3 +1,5 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import { LatentError } from "../../errors.js";
 import { checkEncoding } from "../../sources/decode.js";
 import type { Skipped } from "../../sources/listing.js";
@@ -54,6 +56,16 @@ export async function syncSources(
     const key = enterFile(write, file);
     const read = await readRecordSource(write, { ...file, file: key });
     fields.push(...read.fields);
+    if (
+      file.otherSheet &&
+      !options.prune &&
+      documents.keysOfFile(key).some((document) => !changes.hasMet(document))
+    ) {
+      throw new LatentError(
+        "AMBIGUOUS_INPUT",
+        `${file.name} was indexed from another sheet. Add --prune to replace those documents, or save this sheet as a file of its own.`,
+      );
+    }
     if (read.records > 0 || options.prune) reread.push(...(file.stored ? [key] : []));
     else if (file.stored?.documents) {
       sources.stampFile(file.name, "");
@@ -72,10 +84,22 @@ export async function syncSources(
     sources.deleteFile(key);
   }
   sources.dropEmptySources();
+  warnOfLostSources(write);
 
   const skipped = [...plan.skipped, ...unread].sort((a, b) => (a.source < b.source ? -1 : 1));
   if (!write.before && changes.tally.added === 0) throw nothingToIndex(inputs, skipped, plan.dataFiles);
   return { skipped, dataFiles: plan.dataFiles, otherFiles: plan.otherFiles, fields };
+}
+
+/** A source that was moved and is indexed under its new name would otherwise be there twice, unnoticed. */
+function warnOfLostSources({ sources, folder, warnings }: Write): void {
+  const isLost = (path: string): boolean => !existsSync(path) || realpathSync(path) !== path;
+  const lost = sources.sources().filter(({ path }) => !/[*?[{]/.test(path) && isLost(resolve(folder, path)));
+  if (lost.length === 0) return;
+  const others = lost.length > 1 ? `, and the same goes for ${lost.length - 1} more` : "";
+  warnings.push(
+    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop them: latent remove --source ${JSON.stringify(lost[0].path)}`,
+  );
 }
 
 function nothingToIndex(
@@ -83,7 +107,12 @@ function nothingToIndex(
   skipped: readonly Skipped[],
   dataFiles: number,
 ): LatentError {
-  const where = inputs.length === 1 ? inputs[0].replace(/^-$/, "standard input") : "these sources";
+  const where =
+    inputs.length === 1
+      ? inputs[0] === "-"
+        ? "standard input"
+        : JSON.stringify(inputs[0])
+      : "these sources";
   const hints = [
     ...skipped.slice(0, 3).map(({ source, reason }) => `Skipped ${source}: ${reason}`),
     ...(dataFiles > 0 ? ["JSON files and tables in a folder are indexed only when they are named."] : []),

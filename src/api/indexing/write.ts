@@ -6,6 +6,7 @@ import type { JobOptions } from "../../progress.js";
 import { Blocks } from "../../store/blocks.js";
 import type { Connection } from "../../store/connection.js";
 import { DocumentStore } from "../../store/document-store.js";
+import { TERMS_PER_BUCKET } from "../../store/matrix-store.js";
 import { SourceStore } from "../../store/source-store.js";
 import type { IndexState, Settings } from "../../store/state.js";
 import { transact } from "../../store/transaction.js";
@@ -104,9 +105,13 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
     throw new LatentError("EMPTY_CORPUS", `${[found + " to index.", ...warnings].join(" ")}`);
   }
   const changed = arrived.rows + departed.rows;
+  // The vocabulary's hash buckets were sized at the fit, and slow down once they are several times too few.
+  const outgrown =
+    before && before.termIds + arrived.tally.terms.size > 4 * TERMS_PER_BUCKET * before.model.buckets + 1000;
   const refitted =
     !before ||
     forceRefit ||
+    outgrown === true ||
     JSON.stringify(settings) !== JSON.stringify(before.settings) ||
     (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);
   const matrix = refitted ? await refit(write) : changed > 0 ? foldChanges(write, before) : before;

@@ -62,9 +62,9 @@ export function similarToIds(
   options: NeighbourOptions,
 ): SimilarResult {
   const { wholes, corpus } = snapshot;
-  const chosen = [...new Set(ids)].map(
-    (id) => wholes.ofRow[corpus.owners.indexOf(snapshot.document(id).key)],
-  );
+  const chosen = [
+    ...new Set(ids.map((id) => wholes.ofRow[corpus.owners.indexOf(snapshot.document(id).key)])),
+  ];
   const vector = sumOfDirections(
     corpus.dimensions,
     chosen.map((document) => [wholes.vector(document), 1]),

@@ -1,5 +1,5 @@
 import type { Column } from "../fields/columns.js";
-import { asNumber, dateReader } from "../fields/values.js";
+import { asNumber, dateReader, kindOf } from "../fields/values.js";
 
 /** A field of dates with more distinct values than this is grouped by year. */
 const MOST_DATES = 40;
@@ -23,12 +23,15 @@ export function breakDown(
   members: Iterable<readonly [key: number, topic: number]>,
   topics: number,
 ): Breakdown {
-  const distinct = [...new Set([...column.values.values()].flat())];
-  const asDate = dateReader(column);
-  const numeric = distinct.every((value) => !Number.isNaN(asNumber(value)));
-  const dated = !numeric && distinct.every((value) => asDate(value) !== undefined);
+  const [kind, asDate] = [kindOf(column), dateReader(column)];
+  const length = new Set([...column.values.values()].flat()).size > MOST_DATES ? 4 : 10;
   const label = (value: string): string =>
-    dated ? (asDate(value) as string).slice(0, distinct.length > MOST_DATES ? 4 : 10) : value;
+    (kind === "date" ? asDate(value)?.slice(0, length) : undefined) ?? value;
+  // Stand-ins such as "n.d." come last.
+  const place = (value: string): number => {
+    const number = kind === "date" ? parseInt(value) : asNumber(value);
+    return Number.isNaN(number) ? Infinity : number;
+  };
 
   const counts = new Map<string, number[]>();
   for (const [key, topic] of members) {
@@ -43,8 +46,8 @@ export function breakDown(
   });
   groups.sort(
     (a, b) =>
-      (numeric ? asNumber(a.value) - asNumber(b.value) : dated ? 0 : b.documents - a.documents) ||
+      (kind === "text" ? b.documents - a.documents : place(a.value) - place(b.value)) ||
       (a.value < b.value ? -1 : 1),
   );
-  return { field: column.name, groups, ordered: numeric || dated };
+  return { field: column.name, groups, ordered: kind !== "text" };
 }

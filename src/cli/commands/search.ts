@@ -9,10 +9,12 @@ import { notify, print } from "../output.js";
 
 type Flags = IndexFlags & SearchOptions & { readonly queries?: string };
 
-/** Keeps a query's -word from being taken for an option, by putting a space before it. */
+/** Keeps a query's -word from being taken for an option, by putting a space before it. A mistyped flag is no -word. */
 export function protectExclusions(argv: readonly string[]): string[] {
   const isExclusion = (argument: string, i: number): boolean =>
-    /^-(?!n\d*$|h$|V$)[a-zA-Z"\xc0-\uffff]/.test(argument) && !/^--(db|queries|where)$/.test(argv[i - 1]);
+    /^-[a-zA-Z"\xc0-\uffff]/.test(argument) &&
+    !/^-(?:[a-zA-Z]|n\d+|json|db|limit|mode|where|explain|queries|help)$/.test(argument) &&
+    !/^--(db|queries|where)$/.test(argv[i - 1]);
   return argv.map((argument, i) => (i > 2 && isExclusion(argument, i) ? ` ${argument}` : argument));
 }
 

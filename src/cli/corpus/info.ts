@@ -1,5 +1,5 @@
 import type { IndexInfo } from "../../api/info.js";
-import { counted, inline, paint, percent } from "../output.js";
+import { counted, inline, lineWidth, paint, percent } from "../output.js";
 
 const WIDTH = 64;
 const HEIGHT = 6;
@@ -14,8 +14,9 @@ function chart(
   elbow: number,
   format: (value: number) => string,
 ): string {
-  const repeat = Math.max(1, Math.min(4, Math.floor(WIDTH / values.length)));
-  const width = Math.min(WIDTH, values.length * repeat);
+  const room = Math.max(8, Math.min(WIDTH, lineWidth() - MARGIN - 6));
+  const repeat = Math.max(1, Math.min(4, Math.floor(room / values.length)));
+  const width = Math.min(room, values.length * repeat);
   const bars = Array.from({ length: width }, (_, x) => values[Math.floor((x * values.length) / width)]);
   const top = Math.max(...values);
   const lines = Array.from({ length: HEIGHT }, (_, y) => {

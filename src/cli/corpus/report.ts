@@ -22,8 +22,12 @@ export function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncRepor
     if (text.length > 0) taken.push(`text from ${text.map((name) => `"${name}"`).join(" and ")}`);
     notify(inline(`${source}: ${taken.join(", ")}.`));
   }
-  for (const { source, reason } of skipped) notify(inline(`Skipped ${source}: ${reason}`));
+  for (const { source, reason } of skipped)
+    notify(inline(reason.startsWith(`${source} `) ? `Skipped: ${reason}` : `Skipped ${source}: ${reason}`));
   if (dataFiles > 0)
     notify(`Left out ${counted(dataFiles, "data file")} (JSON or tables). Name one to index its records.`);
-  if (otherFiles > 0) notify(`Left out ${counted(otherFiles, "other file")}, such as images or code.`);
+  if (otherFiles > 0)
+    notify(
+      `Left out ${counted(otherFiles, "other file")}, such as images, code, or files with no extension. Name a text file to index it.`,
+    );
 }

@@ -1,11 +1,13 @@
 import type { Breakdown } from "../../api/topics/breakdown.js";
 import type { Topic, TopicsResult, WeightedTerm } from "../../api/topics/topics.js";
-import { counted, inline, paint, percent, wrap } from "../output.js";
+import { counted, inline, lineWidth, paint, percent, wrap } from "../output.js";
 
 const INDENT = " ".repeat(12);
 const SPARKS = " ▁▂▃▄▅▆▇█";
 const MOST_GROUPS = 80;
 
+const clipped = (text: string, room: number): string =>
+  text.length > room ? `${text.slice(0, room - 1).toWellFormed()}…` : text;
 const words = (terms: readonly WeightedTerm[]): string => inline(terms.map(({ term }) => term).join(", "));
 
 function layOutTopic({ id, share, terms, opposite, documents }: Topic): string {
@@ -13,7 +15,13 @@ function layOutTopic({ id, share, terms, opposite, documents }: Topic): string {
   const lines = [head + paint("bold", wrap(`${opposite ? "+ " : ""}${words(terms)}`, INDENT).trimStart())];
   if (opposite?.length) lines.push(wrap(`- ${words(opposite)}`, INDENT));
   for (const document of documents)
-    lines.push(INDENT + paint("dim", inline(`${document.id}  ${document.title}`).trim().slice(0, 96)));
+    lines.push(
+      INDENT +
+        paint(
+          "dim",
+          clipped(inline(`${document.id}  ${document.title}`).trim(), lineWidth() - INDENT.length),
+        ),
+    );
   return lines.join("\n");
 }
 

@@ -30,7 +30,7 @@ const EXTENSIONS: [RegExp, string][] = [
   [/!?\[\[(?:[^[\]|]{1,200}\|)?([^[\]]{1,200})\]\]/g, "$1"], // [[page|label]]
   [/\[[\^!][\w-]{1,50}\]:?|^\[[ xX]\] /g, ""], // footnote marks, callouts, task boxes
   [/\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""], // Liquid, Hugo, attributes
-  [/^[-|: ]{3,2000}$/, ""], // the rule under a table's header
+  [/^[-|: ]{3,2000}$/, " "], // the rule under a table's header
   [/ ?\| ?/g, " "],
 ];
 
