@@ -42,6 +42,11 @@ export class TaskPool<Task, Result> {
     });
   }
 
+  /** Starts a worker ahead of its first task, for a job that is known to be large. */
+  warmUp(): void {
+    if (this.#workersLeft > 0) this.#start();
+  }
+
   /** Ends the workers. Tasks that they still hold never finish. */
   close(): void {
     this.#workersLeft = 0;

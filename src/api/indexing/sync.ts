@@ -9,6 +9,8 @@ import { planSources, type SourceOptions } from "./plan.js";
 import { enterFile, readDocumentFiles, removeUnmet } from "./read-files.js";
 import { type FieldReport, readRecordSource } from "./read-records.js";
 
+const LARGE_BYTES = 2 ** 21;
+
 export interface SyncOptions extends SourceOptions, Pick<RecordOptions, "format"> {
   /** Also removes what was indexed from a source that is now empty, or from a part that cannot be read. */
   readonly prune?: boolean;
@@ -44,6 +46,7 @@ export async function syncSources(
   const settling = [...plan.vanished, ...changed.flatMap(({ stored }) => stored ?? [])].map(({ key }) => key);
   for (const key of settling) changes.unsettled.add(key);
 
+  if (changed.reduce((bytes, { size }) => bytes + size, 0) > LARGE_BYTES) write.pool.warmUp();
   const sole = inputs.length === 1 && plan.files[0]?.named;
   const unread = await readDocumentFiles(
     write,
