@@ -1,8 +1,8 @@
 import { type DenseMatrix, row, transpose, zeros } from "../matrix/dense.js";
 import { uniformStream } from "../matrix/random.js";
 import { checkpoint, type JobOptions } from "../progress.js";
-import { symmetricEigen } from "../svd/eigen.js";
-import { at, dot, range, rowProducts, tabulate } from "./data.js";
+import { at, dot, range, rowProducts } from "./data.js";
+import { type LeadingEigen, leadingEigen } from "./leading-eigen.js";
 import { chiSquare, normal } from "./sampling.js";
 
 /** Horn's parallel analysis: keep the leading eigenvalues that beat those of uncorrelated noise. */
@@ -28,9 +28,11 @@ export function parallelComponents(
   variances: readonly number[],
   options: Simulation,
 ): Promise<ParallelAnalysis> {
+  const eigen = leadingEigen(Math.min(variances.length, observations - 1), 0);
   return compare(eigenvalues, observations, variances, options, (root) => {
     const shorter = root.columns < root.rows ? transpose(root) : root;
-    return symmetricEigen(rowProducts(shorter, shorter)).values;
+    const products = rowProducts(shorter, shorter);
+    return eigen((i, j) => at(products, i, j)).values;
   });
 }
 
@@ -41,8 +43,9 @@ export function parallelFactors(
   options: Simulation,
 ): Promise<ParallelAnalysis> {
   const ones = range(correlation.rows).map(() => 1);
-  return compare([...reducedEigenvalues(correlation)], observations, ones, options, (root) =>
-    reducedEigenvalues(rowProducts(root, root)),
+  const eigen = leadingEigen(correlation.rows, 1);
+  return compare([...reducedEigenvalues(correlation, eigen)], observations, ones, options, (root) =>
+    reducedEigenvalues(rowProducts(root, root), eigen),
   );
 }
 
@@ -85,9 +88,9 @@ function noiseRoot(uniform: () => number, observations: number, variances: reado
 }
 
 /** The one factor is fitted by least squares, a loading at a time: lᵢ = Σ rᵢⱼ·lⱼ / Σ lⱼ² over j ≠ i. */
-function reducedEigenvalues(correlation: DenseMatrix): Float64Array {
+function reducedEigenvalues(correlation: DenseMatrix, eigen: LeadingEigen): Float64Array {
   const size = correlation.rows;
-  const { vectors } = symmetricEigen(correlation);
+  const { vectors } = eigen((i, j) => at(correlation, i, j));
   const loadings = Float64Array.from(range(size), (i) => at(vectors, i, 0));
   for (let sweep = 0; sweep < 50; sweep++) {
     for (let i = 0; i < size; i++) {
@@ -96,6 +99,5 @@ function reducedEigenvalues(correlation: DenseMatrix): Float64Array {
       loadings[i] = Math.max(-1, Math.min(1, best));
     }
   }
-  return symmetricEigen(tabulate(size, size, (i, j) => (i === j ? loadings[i] ** 2 : at(correlation, i, j))))
-    .values;
+  return eigen((i, j) => (i === j ? loadings[i] ** 2 : at(correlation, i, j))).values;
 }

@@ -5,6 +5,7 @@ import { range, sum } from "../../src/stats/data.js";
 import { betaTail, chiSquareTail, upperQuantile } from "../../src/stats/distributions.js";
 import { elbow } from "../../src/stats/elbow.js";
 import { minimise } from "../../src/stats/factors/minimise.js";
+import { leadingEigen } from "../../src/stats/leading-eigen.js";
 import { chiSquare } from "../../src/stats/sampling.js";
 import { varimax } from "../../src/stats/varimax.js";
 import { columnsOf, matchUp } from "../tables/reference.js";
@@ -54,4 +55,14 @@ test("the minimiser follows a curved valley, stops at a bound, and reports a sea
   expectNear([...minimise(rosenbrock, Float64Array.of(-1.2, 1))!.x], [1, 1], 1e-6);
   expectNear([...minimise(rosenbrock, Float64Array.of(0, 0), -2, 0.5)!.x], [0.5, 0.25], 1e-6);
   expect(minimise(([x]) => ({ value: x, gradient: Float64Array.of(1) }), Float64Array.of(0))).toBeUndefined();
+});
+
+test.each([3, 260])("decompositions of size %i that share a heap do not disturb each other", (size) => {
+  const eigen = leadingEigen(size, 1);
+  const first = eigen((i, j) => (i === j ? 2 : 1));
+  const second = eigen((i, j) => (i === j ? i + 1 : 0));
+  expect(first.values[0]).toBeCloseTo(size + 1, 9);
+  expect(Math.abs(first.vectors.values[0])).toBeCloseTo(size ** -0.5, 9);
+  expect(second.values[0]).toBeCloseTo(size, 9);
+  expect(Math.abs(second.vectors.values[size - 1])).toBeCloseTo(1, 9);
 });

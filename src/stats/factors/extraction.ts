@@ -1,7 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, row } from "../../matrix/dense.js";
-import { symmetricEigen } from "../../svd/eigen.js";
 import { at, dot, sum, tabulate } from "../data.js";
+import { type LeadingEigen, leadingEigen } from "../leading-eigen.js";
 import { minimise, type Point } from "./minimise.js";
 
 export const METHODS = ["minres", "ml", "pa"] as const;
@@ -41,16 +41,18 @@ export function extract(
 }
 
 function minimumResidual(correlation: DenseMatrix, start: Float64Array, k: number): Extraction | undefined {
-  const profile = (psi: Float64Array): Profile => leastSquares(correlation, psi, k);
+  const eigen = leadingEigen(correlation.rows, k);
+  const profile = (psi: Float64Array): Profile => leastSquares(correlation, psi, k, eigen);
   const best = minimise(profile, start, UNIQUENESS_FLOOR, 1);
   return best && { loadings: profile(best.x).loadings, uniquenesses: best.x, discrepancy: best.value };
 }
 
 /** Repeats ψ ← 1 − communalities, a unit step down the gradient of the least-squares criterion. */
 function principalAxis(correlation: DenseMatrix, start: Float64Array, k: number): Extraction | undefined {
+  const eigen = leadingEigen(correlation.rows, k);
   let psi = start;
   for (let iteration = 0; iteration < 20_000; iteration++) {
-    const { loadings, gradient, value } = leastSquares(correlation, psi, k);
+    const { loadings, gradient, value } = leastSquares(correlation, psi, k, eigen);
     const next = psi.map((old, i) => Math.max(UNIQUENESS_FLOOR, old - gradient[i]));
     if (next.every((now, i) => Math.abs(now - psi[i]) < 1e-8))
       return { loadings, uniquenesses: next, discrepancy: value };
@@ -65,7 +67,8 @@ function maximumLikelihood(
   unexplained: Float64Array,
   k: number,
 ): Extraction | undefined {
-  const profile = (roots: Float64Array): Profile => likelihood(correlation, roots, k);
+  const eigen = leadingEigen(correlation.rows, k);
+  const profile = (roots: Float64Array): Profile => likelihood(correlation, roots, k, eigen);
   const floor = Math.sqrt(UNIQUENESS_FLOOR);
   const best = minimise(
     profile,
@@ -79,22 +82,18 @@ function maximumLikelihood(
 }
 
 /** ½‖R − Ψ − L·Lᵀ‖², which is half the sum of the squared eigenvalues of R − Ψ that L leaves out. */
-function leastSquares(correlation: DenseMatrix, psi: Float64Array, k: number): Profile {
+function leastSquares(correlation: DenseMatrix, psi: Float64Array, k: number, eigen: LeadingEigen): Profile {
   const size = correlation.rows;
-  const { values, vectors } = symmetricEigen(
-    tabulate(size, size, (i, j) => (i === j ? 1 - psi[i] : at(correlation, i, j))),
-  );
+  const { values, vectors } = eigen((i, j) => (i === j ? 1 - psi[i] : at(correlation, i, j)));
   const loadings = tabulate(size, k, (i, c) => at(vectors, i, c) * Math.sqrt(Math.max(0, values[c])));
   const value = sum(values.map((eigenvalue, c) => (c < k && eigenvalue > 0 ? 0 : eigenvalue ** 2))) / 2;
   return { loadings, value, gradient: psi.map((uniqueness, i) => communality(loadings, i) + uniqueness - 1) };
 }
 
 /** Σ(θ − log θ − 1), over the eigenvalues θ of Ψ^−½·R·Ψ^−½ that L leaves out (Lawley and Maxwell). */
-function likelihood(correlation: DenseMatrix, roots: Float64Array, k: number): Profile {
+function likelihood(correlation: DenseMatrix, roots: Float64Array, k: number, eigen: LeadingEigen): Profile {
   const size = correlation.rows;
-  const { values, vectors } = symmetricEigen(
-    tabulate(size, size, (i, j) => at(correlation, i, j) / (roots[i] * roots[j])),
-  );
+  const { values, vectors } = eigen((i, j) => at(correlation, i, j) / (roots[i] * roots[j]));
   const loadings = tabulate(
     size,
     k,

@@ -69,7 +69,7 @@ function newtonStep(gradient: Float64Array, secants: readonly Secant[]): Float64
   return solve(gradient, usable.length);
 }
 
-/** Halves the step against `ascent` until the value falls enough (Armijo's rule). */
+/** Halves the step against `ascent` until the value falls enough (Armijo's rule), or rounding would hide the fall. */
 function lineSearch(
   evaluate: (x: Float64Array) => Point,
   from: Point,
@@ -77,6 +77,7 @@ function lineSearch(
 ): Point | undefined {
   let length = Math.min(1, MAX_STEP / largest(ascent));
   for (let attempt = 0; attempt < 20; attempt++, length /= 2) {
+    if (length * dot(from.gradient, ascent) < Number.EPSILON * Math.abs(from.value)) break;
     const next = evaluate(minus(from.x, ascent, length));
     if (next.value < from.value + 1e-4 * Math.min(0, dot(from.gradient, minus(next.x, from.x)))) return next;
   }
