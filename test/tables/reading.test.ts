@@ -21,6 +21,14 @@ describe("tables", () => {
     ["currency and accounting", "a\tb\n150%\t$1 200\n(2.25)\t950 €\n"],
     ["a title, empty rows and a note", "Survey,\n\na,b\n1.5,1200\n,\n-2.25,950\nSource: a poll,\n"],
     ["totals", "name,a,b\nTotal,-0.75,2150\nx,1.5,1200\ny,-2.25,950\nMean,-0.375,1075\n"],
+    ["a row of units", "name,a,b\n,kg,m\nx,1.5,1200\ny,-2.25,950\n"],
+    ["a survey's questions", "a,b\nHow old?,How far?\nQID1,QID2\n1.5,1200\n-2.25,950\n"],
+    ["extremes at the foot", "name,a,b\nx,1.5,1200\ny,-2.25,950\nMin,-2.25,950\nMax,1.5,1200\n"],
+    [
+      "a block of statistics",
+      "name,a,b\nx,1.5,1200\ny,-2.25,950\n\ncount,2,2\nmean,-0.4,1075\nStDev,2.7,177\n25%,-1.3,1013\nmax,2,1200\n",
+    ],
+    ["a last row called Max", "name,a,b\nAnn,1.5,1200\nMax,-2.25,950\nMean,-0.375,1075\n"],
     ["no header", "1.5,1200\n-2.25,950\n"],
     ["pandas' index and numbered columns", ",0,1\n0,1.5,1200\n1,-2.25,950\n"],
     ["years as names", "country,2019,2020\nx,1.5,1200\ny,-2.25,950\n"],
@@ -46,6 +54,32 @@ describe("tables", () => {
 
   test("a stray word is named", async () => {
     await expectFailure(read("a,b\n1,2\n3,oops\n5,6\n"), "INVALID_INPUT", /line 3: "oops" in column b/);
+  });
+
+  test("a word in the first row is no row of units", async () => {
+    await expectFailure(read("a,b,c\noops,NA,\n1,2,3\n5,6,7\n"), "INVALID_INPUT", /line 2: "oops"/);
+  });
+
+  test("a comment never takes the place of the names below it", async () => {
+    const variables = await read("# by me, today\na,b\n1,2\n3,5\n").then(
+      (dataset) => dataset.variables,
+      (error: Error) => error.message,
+    );
+    expect(String(variables)).toMatch(/^a,b$|line 2/);
+  });
+
+  test("a column with many words among its numbers is explained", async () => {
+    const { variables, warnings } = await read("a,b\n1,2\n2,lost\n3,lost\n4,lost\n5,6\n");
+    expect(variables).toEqual(["a"]);
+    expect(warnings).toEqual([expect.stringMatching(/Column b .*"lost" on line 3/)]);
+  });
+
+  test("asking for a column of text points to --label", async () => {
+    await expectFailure(
+      read("a,b\n1,x\n2,y\n", { columns: ["a", "b"] }),
+      "INVALID_INPUT",
+      /b holds text.*--label/,
+    );
   });
 
   test("text and ids are set aside by name, and can name the rows", async () => {

@@ -1,13 +1,18 @@
 import type { GridRow } from "../grid.js";
 import type { Column } from "./column.js";
 import { checkCells } from "./dataset.js";
-import { headingOf, isFooter, isTotal } from "./layout.js";
+import { headingOf, isFooter, isTotal, namesStatistic, summarises } from "./layout.js";
+import { parseNumeral } from "./numbers.js";
 
-/** Fills the columns from `first` and then `batches`. Returns the lines left out as totals or notes, unless `keepAll`. */
+/**
+ * Fills the columns from `first` and then `batches`, but for the `subheadings`.
+ * Returns the lines left out as summaries or notes, unless `keepAll`.
+ */
 export async function gather(
   columns: readonly Column[],
   first: readonly GridRow[],
   batches: AsyncIterable<GridRow[]>,
+  subheadings: readonly GridRow[],
   source: string,
   keepAll: boolean,
 ): Promise<number[]> {
@@ -18,8 +23,9 @@ export async function gather(
   for await (const batch of batches) {
     checkCells((columns[0].values.length + foot.length + batch.length) * columns.length, source);
     for (const row of batch) {
+      if (subheadings.includes(row)) continue;
       if (!keepAll && isTotal(row)) skipped.push(row.line);
-      else if (!keepAll && isFooter(row)) foot.push(row);
+      else if (!keepAll && (isFooter(row) || namesStatistic(row))) foot.push(row);
       else {
         foot.forEach(add);
         foot = [];
@@ -32,9 +38,13 @@ export async function gather(
   for (const text of [...(foot.length > 0 ? (columns[0].texts ?? []) : []), ...foot.map(headingOf)]) {
     headings.set(text, (headings.get(text) ?? 0) + 1);
   }
+  let ended = false;
   for (const row of foot) {
-    if (headings.get(headingOf(row)) === 1) skipped.push(row.line);
-    else add(row);
+    // Max is somebody's name, unless the data has ended above it or its numbers are the maxima.
+    if (headings.get(headingOf(row)) === 1 && (ended || isFooter(row) || summarises(row, columns))) {
+      skipped.push(row.line);
+      ended ||= row.cells.some((cell) => parseNumeral(cell));
+    } else add(row);
   }
   return skipped.sort((a, b) => a - b);
 }

@@ -1,4 +1,4 @@
-/** Which rows and columns of a table are not data: a header of numbers, totals and notes at the foot, ids. */
+/** Which rows and columns of a table are not data: a header of numbers, units below it, summaries and notes at the foot, ids. */
 import type { Cell, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import type { Column } from "./column.js";
@@ -11,9 +11,15 @@ const SERIAL_NAME =
 /** Names such as a, x1 and V2 are those of variables, even where they happen to count the rows. */
 const SYMBOL_NAME = /^([a-z]|[A-Za-z]\d+|column \d+)$/;
 const TOTAL = /^(grand |sub-?)?(totals?|totale|sum|summe|gesamt)\s*:?$/i;
-const AVERAGE = /^(mean|average|avg|median|sd|std\.? ?dev\.?)\s*:?$/i;
+const AVERAGE =
+  /^(means?|averages?|avg\.?|median|s\.?d\.?|std\.?|st(d|andard)?\.? ?(dev|deviation|err|error)\.?|mittelwert|moyenne|promedio)\s*:?$/i;
+/** Headings of summaries that may as well name an observation, as Max does. */
+const STATISTIC =
+  /^(min|minimum|max|maximum|count|n|range|mode|var|variance|se|sem|cv|iqr|q[13]|(25|50|75)%|skew|skewness|kurtosis)\.?\s*:?$/i;
+const MAX_SUBHEADINGS = 3;
 
 const valueOf = (cell: Cell): number => parseNumeral(cell)?.value ?? NaN;
+const isWord = (cell: Cell): boolean => !isMissing(cell) && !parseNumeral(cell);
 
 /**
  * Whether the first row names the columns. A word above a number settles it. Numbers are names
@@ -22,7 +28,6 @@ const valueOf = (cell: Cell): number => parseNumeral(cell)?.value ?? NaN;
 export function isHeader(first: GridRow, below: readonly GridRow[]): boolean {
   const sample = below.slice(0, 100);
   const numeric = [...first.cells.keys()].filter((j) => sample.some(({ cells }) => parseNumeral(cells[j])));
-  const isWord = (cell: Cell): boolean => !isMissing(cell) && !parseNumeral(cell);
   if (numeric.length === 0) return first.cells.some(isWord);
   if (numeric.some((j) => isWord(first.cells[j]))) return true;
   const named = numeric.filter((j) => j > 0 || isFilled(first.cells[0]));
@@ -36,6 +41,21 @@ export function isHeader(first: GridRow, below: readonly GridRow[]): boolean {
   const unlikeData = !isFilled(first.cells[0]) || !next.every(Number.isInteger);
   const even = top.every((value, j) => j < 2 || value - top[j - 1] === top[1] - top[0]);
   return (counts && unlikeData) || (!rises(next) && top.length >= (even ? 5 : 10));
+}
+
+/** How many of the rows below the header continue it, with units or questions: words above columns of numbers. */
+export function countSubheadings(header: GridRow, below: readonly GridRow[]): number {
+  // Below a comment that passed for the header, the words are the real names.
+  if (/^#./.test(headingOf(header))) return 0;
+  const count = below.findIndex(({ cells }) => cells.some((cell) => parseNumeral(cell)));
+  if (count < 1 || count > MAX_SUBHEADINGS) return 0;
+  const sample = below.slice(count, 100);
+  const numeric = [...below[0].cells.keys()].filter(
+    (j) =>
+      sample.some(({ cells }) => parseNumeral(cells[j])) && !sample.some(({ cells }) => isWord(cells[j])),
+  );
+  const enough = Math.max(2, numeric.length / 2);
+  return below.findIndex(({ cells }) => numeric.filter((j) => isWord(cells[j])).length < enough);
 }
 
 /** The first filled cell, as text. */
@@ -53,6 +73,26 @@ export function isFooter(row: GridRow): boolean {
   const [first, ...others] = row.cells;
   const note = others.length > 0 && !others.some(isFilled) && !parseNumeral(first) && !isMissing(first);
   return note || AVERAGE.test(headingOf(row));
+}
+
+/** Whether the row is headed Max, Count or the like. That alone does not make it a summary. */
+export function namesStatistic(row: GridRow): boolean {
+  return STATISTIC.test(headingOf(row));
+}
+
+/** Whether a row headed Min, Max or Count holds just that of each of two or more columns. */
+export function summarises(row: GridRow, columns: readonly Column[]): boolean {
+  const heading = headingOf(row);
+  const statistic = ({ values, numbers }: Column): number => {
+    if (/^(count|n)\b/i.test(heading)) return numbers;
+    const pick = /^min/i.test(heading) ? Math.min : /^max/i.test(heading) ? Math.max : undefined;
+    return pick ? values.filter(Number.isFinite).reduce((a, b) => pick(a, b)) : NaN;
+  };
+  const given = [...columns.keys()].filter((j) => parseNumeral(row.cells[j]));
+  return (
+    given.length > 1 &&
+    given.every((j) => columns[j].numbers > 0 && valueOf(row.cells[j]) === statistic(columns[j]))
+  );
 }
 
 /** Whether the last value of every column is the sum of the five or more above it. */

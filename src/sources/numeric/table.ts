@@ -1,5 +1,5 @@
 import { LatentError } from "../../errors.js";
-import type { Grid } from "../grid.js";
+import type { Grid, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import { peek } from "../peek.js";
 import { Column } from "./column.js";
@@ -12,14 +12,16 @@ import {
   type SetAside,
 } from "./dataset.js";
 import { gather } from "./gather.js";
-import { endsInTotals, hasIdName, isHeader, isId } from "./layout.js";
+import { countSubheadings, endsInTotals, hasIdName, isHeader, isId } from "./layout.js";
 
 /** The numbers of a table. Whatever is left out is named in `setAside` or `warnings`. */
 export async function numericTable(grid: Grid, options: ReadOptions): Promise<Dataset> {
   const { head, all, close } = await peek(grid.rows, 100);
   try {
-    const headed = options.header ?? isHeader(grid.header, head.flat());
-    const warnings = readingNotes(grid, headed, options);
+    const below = head.flat();
+    const headed = options.header ?? isHeader(grid.header, below);
+    const subheadings = headed ? below.slice(0, countSubheadings(grid.header, below)) : [];
+    const warnings = readingNotes(grid, headed, subheadings, options);
     const names = headed ? grid.columns : numberedColumns(grid.columns.length);
     const find = (wanted: readonly string[] = []): number[] => findColumns(wanted, names, grid.name);
     const [label, classify] = [options.label, options.classify].map((name) =>
@@ -34,6 +36,7 @@ export async function numericTable(grid: Grid, options: ReadOptions): Promise<Da
       columns,
       headed ? [] : [grid.header],
       all,
+      subheadings,
       grid.name,
       options.matrix ?? false,
     );
@@ -47,6 +50,7 @@ export async function numericTable(grid: Grid, options: ReadOptions): Promise<Da
       .filter((j) => !left.has(j))
       .map((j) => columns[j]);
     checkNumeric(chosen, columns, grid.name);
+    if (!asked) warnings.push(...columns.filter((_, j) => !left.has(j)).flatMap(mixedNote));
     const marks = new Set(chosen.flatMap((column) => [...column.marks]));
     const decimal = options.decimal && (options.decimal === "comma" ? "," : ".");
     for (const column of chosen) column.settle(grid.name, decimal, marks, grid.delimiter);
@@ -104,13 +108,24 @@ function checkNumeric(chosen: readonly Column[], all: readonly Column[], source:
   }
   const wordy = chosen.find(({ firstWord }) => firstWord);
   if (!wordy?.firstWord) return;
+  if (wordy.numbers === 0 && wordy.words > 1) {
+    throw new LatentError(
+      "INVALID_INPUT",
+      `${source}: column ${wordy.name} holds text, such as "${wordy.firstWord.text}". Leave it out of the columns to analyse; --label can group the rows by it.`,
+    );
+  }
   throw new LatentError(
     "INVALID_INPUT",
     `${source}, line ${wordy.firstWord.line}: "${wordy.firstWord.text}" in column ${wordy.name} is not a number. Correct it, write NA for a missing value, or --exclude the column.`,
   );
 }
 
-function readingNotes({ header, sheet }: Grid, headed: boolean, options: ReadOptions): string[] {
+function readingNotes(
+  { header, sheet }: Grid,
+  headed: boolean,
+  subheadings: readonly GridRow[],
+  options: ReadOptions,
+): string[] {
   const notes: string[] = [];
   if (sheet?.others.length && options.sheet === undefined) {
     notes.push(`Read the sheet ${sheet.name}. --sheet chooses another: ${listed(sheet.others)}.`);
@@ -120,5 +135,17 @@ function readingNotes({ header, sheet }: Grid, headed: boolean, options: ReadOpt
       `Line ${header.line} holds numbers and was read as data. If it names the columns, add --header.`,
     );
   }
+  if (subheadings.length > 0) {
+    const lines = listed(subheadings.map(({ line }) => String(line)));
+    notes.push(`Left out the units or descriptions below the header, on line ${lines}.`);
+  }
   return notes;
+}
+
+/** Says why a column with many numbers in it was taken for text. */
+function mixedNote({ name, isText, numbers, words, firstWord }: Column): string[] {
+  if (!isText || !firstWord || 3 * numbers < words) return [];
+  return [
+    `Column ${name} mixes numbers with words, such as "${firstWord.text}" on line ${firstWord.line}. To analyse it, correct them or write NA.`,
+  ];
 }
