@@ -5,7 +5,7 @@ import { parse } from "npyjs";
 import { expect, test } from "vitest";
 import { factorAnalysisFile, pcaFile } from "../../src/api/tables/index.js";
 import { latent, latentJson, scratch } from "../support/cli.js";
-import { corpus, expectNear, noise } from "./support.js";
+import { corpus, expectFailure, expectNear, noise } from "./support.js";
 
 const TABLE = "a,b,c\n1,2,7\n2,1,7\n3,4,7\n4,3,7\n";
 const text = (folder: string, name: string) => readFileSync(join(folder, name), "utf8");
@@ -162,4 +162,13 @@ test.each([
     stderr: expect.stringMatching(/^error: .*\n$/),
   });
   expect(text(folder, "t.csv")).toBe(TABLE);
+});
+
+test("an output is never written under the name of another format", async () => {
+  const [table, folder] = [corpus("USArrests"), scratch()];
+  await expectFailure(pcaFile(table, { scores: join(folder, "s.xlsx") }), "INVALID_OPTION", /\.xlsx.*\.csv/);
+  await expectFailure(pcaFile(table, { reconstruct: join(folder, "r.tsv") }), "INVALID_OPTION", /\.npy/);
+  await expectFailure(factorAnalysisFile(table, { scores: "-" }), "INVALID_OPTION", /standard output/);
+  await pcaFile(table, { scores: join(folder, "scores.txt") });
+  expect(text(folder, "scores.txt")).toMatch(/^state,PC1/);
 });

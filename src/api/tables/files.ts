@@ -8,6 +8,7 @@ import { checkRule, DEFAULT_RULE } from "../../stats/choose.js";
 import { checkNotCovariance } from "./covariance.js";
 import { fitFactors, scoreDataset } from "./factor-analysis.js";
 import type { FactorResult, FactorSettings } from "./factor-types.js";
+import { checkFormats } from "./formats.js";
 import { refuse } from "./input.js";
 import { analysedColumns, type Columns } from "./model.js";
 import { loadModel, saveModel } from "./model-file.js";
@@ -60,6 +61,7 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
     options.reconstruct,
     options.model,
   );
+  checkFormats({ ...options, report: options.report?.path });
   const loaded = options.model === undefined ? undefined : await loadModel(options.model, "pca");
   const saved =
     loaded && options.whiten ? { ...loaded, spectrum: { ...loaded.spectrum, whitened: true } } : loaded;
@@ -107,6 +109,7 @@ export async function factorAnalysisFile(
   if (options.model !== undefined)
     refuse(options, ["factors", "method", "rotate", "matrix", "columns", "exclude", "save"], SAVED);
   await guardFiles(path, [options.scores, options.save, options.report?.path], undefined, options.model);
+  checkFormats({ ...options, report: options.report?.path });
   const saved = options.model === undefined ? undefined : await loadModel(options.model, "fa");
   const dataset = await read(path, options, saved);
   const { model, ...result } = saved

@@ -56,7 +56,8 @@ export function inputNotes(
   ];
   const asideNotes = [...new Set(setAside.map(({ reason }) => reason))].map((reason) => {
     const names = setAside.filter((entry) => entry.reason === reason).map(({ column }) => column);
-    return `Set aside the ${reason} column${names.length > 1 ? "s" : ""} ${listed(names)}.`;
+    const shown = names.map((name) => name.replace(/^column (\d+)$/, "$1 (unnamed)"));
+    return `Set aside the ${reason} column${names.length > 1 ? "s" : ""} ${listed(shown)}.`;
   });
   return {
     setAside,

@@ -9,6 +9,7 @@ import { readDataset } from "../../sources/numeric/read.js";
 import { isSparse, sum } from "../../stats/data.js";
 import { project, restore, squaredErrors } from "../../stats/projection.js";
 import { type Svd, truncatedSvd } from "../../svd/truncated.js";
+import { checkFormats } from "./formats.js";
 import { type AnalysisOptions, complete } from "./input.js";
 import { inputNotes } from "./model.js";
 import type { InputNotes } from "./pca-types.js";
@@ -51,6 +52,7 @@ export async function svdFile(path: string, options: SvdFileOptions): Promise<Sv
   const { out, onProgress, signal, threads, seed } = options;
   const factorFiles = out === undefined ? [] : ["u.npy", "s.npy", "vt.npy"].map((name) => join(out, name));
   await guardFiles(path, [...factorFiles, options.scores], options.reconstruct);
+  checkFormats(options);
   const input = await readDataset(path, options);
   const dataset = complete(input, options, 1);
   const { values } = dataset;
