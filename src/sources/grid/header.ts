@@ -18,6 +18,11 @@ function isLabels(row: GridRow): boolean {
  */
 export function findHeader(rows: readonly GridRow[]): number {
   const sample = rows.slice(0, SAMPLE_ROWS);
+  // A "# comment" can be as wide as the table. It is no header if labels follow it, and then data.
+  const comments = sample.findIndex(({ cells }) => !String(cells[0]).startsWith("# "));
+  const [labels, data] = sample.slice(comments);
+  if (comments > 0 && data && isLabels(labels) && !isLabels(data))
+    return comments + findHeader(sample.slice(comments));
   const wide = sample.filter((row) => filled(row).length > 1);
   if (wide.length === 0 || (wide.length === 1 && wide[0] !== sample.at(-1))) return 0;
   const usualExtent = commonest(wide.map(extent));
