@@ -13,7 +13,7 @@ const MARKED = {
   id: `${MARKUP}?&#`,
   title: MARKUP,
   text: `harbour tide ${MARKUP}`,
-  metadata: { note: MARKUP },
+  metadata: { note: MARKUP, tags: ["red", "blue"], author: { name: "Ada" }, "a>b": 1 },
 };
 const ID = encodeURIComponent(MARKED.id);
 const VIEWS = [
@@ -84,6 +84,38 @@ describe.skipIf(!executablePath)("the page", () => {
     await page.reload();
     await soon(ids).toEqual(narrowed);
     expect(await page.getByRole("searchbox").inputValue()).toBe("violin");
+  });
+
+  test.each([`note ${MARKUP}`, "tags blue", "author.name Ada"])(
+    "a click on %s filters by it",
+    async (name) => {
+      const { page, faults } = await open("search?q=harbour+bold");
+      await page.getByRole("button", { name }).click();
+      await soon(() => page.locator(".hits h3 a").allTextContents()).toEqual([MARKUP]);
+      expect(faults).toEqual([]);
+    },
+  );
+
+  test("a field that no condition can name is shown, but not offered as a filter", async () => {
+    const { page } = await open("search?q=bold");
+    expect(await page.locator("span.chip").allTextContents()).toEqual(["a>b 1"]);
+    expect(await page.getByLabel("Field").textContent()).not.toContain("a>b");
+  });
+
+  test("Back gives the focus to the hit that was opened by keyboard", async () => {
+    const { page } = await open("search?q=violin");
+    const hit = page.locator(".hits h3 a").nth(12);
+    const id = await hit.textContent();
+    await hit.press("Enter");
+    await page.waitForSelector("h1");
+    await page.goBack();
+    await soon(() => page.locator("a:focus").allTextContents()).toEqual([id]);
+  });
+
+  test("a filter that came to the map can be removed there", async () => {
+    const { page } = await open("map?q=violin&where=year%3D2003");
+    await page.getByLabel("Remove the filter year=2003").click();
+    await soon(() => page.textContent(".caption")).toMatch(/the best \d+ hits\./);
   });
 
   test("the number of topics can be changed, and holds on the map", async () => {

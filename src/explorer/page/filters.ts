@@ -7,6 +7,16 @@ export interface Filters {
   showConditions(conditions: readonly string[]): void;
 }
 
+/** A condition cannot name a field that has an operator's sign in it. */
+export function isFilterable(field: string): boolean {
+  return !/[=!<>]/.test(field);
+}
+
+/** Quotes a value that would otherwise be read as part of the operator. */
+export function conditionOf(field: string, operator: string, value: string): string {
+  return `${field}${operator}${/^[=<>]/.test(value) ? `"${value}"` : value}`;
+}
+
 export function addCondition(condition: string): void {
   amend({ where: [...new Set([...currentQuery().getAll("where"), condition])] });
 }
@@ -17,7 +27,7 @@ export function filters(): Filters {
   const operator = h("select", { ariaLabel: "Comparison" });
   const value = h("input", { ariaLabel: "Value", placeholder: "value", required: true, size: 4 });
   const onsubmit = (): void => {
-    addCondition(`${field.value}${operator.value}${value.value}`);
+    addCondition(conditionOf(field.value, operator.value, value.value));
     value.value = "";
   };
   const form = h("form", { onsubmit, hidden: true }, field, operator, value, h("button", {}, "Filter"));
@@ -26,8 +36,9 @@ export function filters(): Filters {
   return {
     element: h("div", "filters", form, chips),
     showFields: (fields): void => {
-      form.hidden = fields.length === 0;
-      offer(field, fields, field.value);
+      const usable = fields.filter(isFilterable);
+      form.hidden = usable.length === 0;
+      offer(field, usable, field.value);
     },
     showConditions: (conditions): void => {
       const chip = (condition: string): HTMLElement => {

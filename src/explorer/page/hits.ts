@@ -1,6 +1,7 @@
 import type { Explanation, Hit } from "../../index.js";
 import { type Child, h } from "./dom.js";
-import { bars, documentLink, facts, termLink } from "./parts.js";
+import { facts } from "./facts.js";
+import { bars, documentLink, termLink } from "./parts.js";
 
 const MOST_FACTS = 5;
 

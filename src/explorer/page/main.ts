@@ -60,6 +60,16 @@ async function render(): Promise<void> {
   if (!signal.aborted) main.ariaBusy = "false";
 }
 
+/** Goes back or forward, and gives the keyboard's focus to the link by which that view was left. */
+async function revisit(): Promise<void> {
+  const left: unknown = history.state;
+  const drawn = render();
+  const [{ signal }, focused] = [visit, document.activeElement];
+  await drawn;
+  const moved = ![focused, document.body].includes(document.activeElement);
+  if (!signal.aborted && !moved) [...main.querySelectorAll("a")].find(({ href }) => href === left)?.focus();
+}
+
 /** Notices an update of the index. A view that is in use, or slow to make, is not replaced unasked. */
 async function follow(): Promise<void> {
   try {
@@ -85,6 +95,8 @@ addEventListener("click", (event) => {
   const link = (event.target as Element).closest("a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
+  // A pointer's click has a count in `detail`, and Enter has none.
+  history.replaceState(event.detail === 0 ? link.href : null, "");
   go(link.href);
   scrollTo(0, 0);
 });
@@ -96,6 +108,7 @@ addEventListener("keydown", (event) => {
   main.querySelector<HTMLInputElement>("input[type=search]")?.select();
 });
 void follow().then(() => {
-  for (const type of ["popstate", "navigated"]) addEventListener(type, () => void render());
+  addEventListener("popstate", () => void revisit());
+  addEventListener("navigated", () => void render());
   return render();
 });

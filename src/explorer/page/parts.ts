@@ -1,5 +1,5 @@
 // Small pieces that several views show.
-import type { Metadata, Suggestion, Topic } from "../../index.js";
+import type { Suggestion, Topic } from "../../index.js";
 import { viewAddress } from "./address.js";
 import { type Child, h } from "./dom.js";
 
@@ -8,7 +8,6 @@ const COLOURS = (
   "#4b83d6 #ee8a33 #3fa76c #e0565b #9b6fd3 #2fb3c0 #d9ad1f #e273b5 #a0714f #8fb536 " +
   "#5a5fd0 #f2a08c #1f8a85 #b8407c #7fb5ec #7f8a2c #c59be6 #c2601f #6fcfa5 #7d8ca3"
 ).split(" ");
-const LONGEST_FACT = 80;
 
 export function topicColour(id: number): string {
   return COLOURS[id - 1] ?? `hsl(${(id * 137.5) % 360} 55% ${45 + 9 * (id % 3)}%)`;
@@ -54,22 +53,6 @@ export function bars(
     return h("li", {}, h("span", "label", label), h("span", "track", bar), h("span", "figure", figure));
   });
   return h("ul", "bars", ...items);
-}
-
-/** The fields of a document. With `choose`, a short plain value is a button that gives its condition. */
-export function facts(metadata: Metadata, most: number, choose?: (condition: string) => void): HTMLElement {
-  const chips = Object.entries(metadata)
-    .filter(([, value]) => value !== null && value !== "")
-    .slice(0, most)
-    .map(([name, value]) => {
-      const text = typeof value === "string" ? value : JSON.stringify(value);
-      const content = [h("span", "muted", `${name} `), text];
-      if (!choose || typeof value === "object" || text.length > LONGEST_FACT)
-        return h("span", { className: "chip", title: text }, ...content);
-      const onclick = (): void => choose(`${name}=${text}`);
-      return h("button", { className: "chip", title: `Keep only this ${name}`, onclick }, ...content);
-    });
-  return h("span", "chips", ...chips);
 }
 
 /** Says which words had no say, and offers the query again with near spellings. */

@@ -5,6 +5,8 @@ import type { Camera } from "./camera.js";
 /** Below this radius a square looks like a disc, and is several times as fast to draw. */
 const ROUND_FROM = 1.9;
 const LABEL_HEIGHT = 17;
+/** A label would hide a cloud of fewer points, so it goes beside them. */
+const FEW_POINTS = 10;
 
 /** A topic's points, and where its label goes. */
 export interface Cloud {
@@ -74,8 +76,10 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
   const placed: { x: number; y: number; half: number }[] = [];
   for (const cloud of scene.clouds.filter(({ topic }) => scene.topic === 0 || scene.topic === topic.id)) {
     const text = topicName(cloud.topic, width < 600 ? 1 : 2);
-    const [x, half] = [left + scale * cloud.x, context.measureText(text).width / 2 + 3];
-    const y = [0, 1, -1]
+    const [middle, half] = [left + scale * cloud.x, context.measureText(text).width / 2 + 3];
+    if (middle < 0 || middle > width) continue;
+    const x = Math.max(half, Math.min(width - half, middle));
+    const y = (cloud.points.length < FEW_POINTS ? [-1, 1] : [0, 1, -1])
       .map((lines) => top + scale * cloud.y + lines * LABEL_HEIGHT)
       .find((at) =>
         placed.every(

@@ -1,7 +1,8 @@
 import { go, viewAddress } from "../address.js";
 import { fill, h, percent } from "../dom.js";
+import { facts } from "../facts.js";
 import { hitList } from "../hits.js";
-import { bars, facts, topicColour, topicName } from "../parts.js";
+import { bars, topicColour, topicName } from "../parts.js";
 import type { View } from "../view.js";
 
 /** A browser takes seconds to lay out a book, so a long text comes a part at a time. */

@@ -2,11 +2,15 @@ import type { DocumentMap, Topic } from "../../../index.js";
 import { amend, currentQuery } from "../address.js";
 import { searchBox, topicCountBox } from "../controls.js";
 import { counted, fill, h, percent } from "../dom.js";
+import { filters } from "../filters.js";
 import { Stage } from "../map/stage.js";
 import { swatch, topicName } from "../parts.js";
 import type { View } from "../view.js";
 
 const LIT_HITS = 50;
+const HELP =
+  " Near points are alike, but the gaps between topics are drawn, not found." +
+  " Scroll to zoom, drag to move, click to open. Keys: + − 0, arrows, Enter.";
 
 function legendEntry(topic: Topic): HTMLElement {
   const value = String(topic.id);
@@ -24,18 +28,22 @@ function coverage({ points, documents, unplaced, sampled }: DocumentMap): string
 
 export function mapView(): View {
   const [box, countBox, stage] = [searchBox("Light up a search"), topicCountBox(), new Stage()];
+  const filter = filters();
   const legend = h("div", { className: "legend", role: "group", ariaLabel: "Topics" });
   const caption = h("p", { className: "caption muted", role: "status" });
   let loaded: { key: string; map: DocumentMap; topics: Topic[] } | undefined;
 
   return {
     title: "Map",
-    controls: h("div", "controls", box.element, countBox.element),
+    controls: h("div", "controls", box.element, filter.element, countBox.element),
     content: h("div", "atlas", stage.element, legend, caption),
     waiting: "Laying out the map…",
     async show({ query, ask, revision }): Promise<void> {
       const [q, count, id, topic] = ["q", "count", "id", "topic"].map((name) => query.get(name) ?? "");
+      const where = query.getAll("where");
       box.set(q);
+      filter.showConditions(where);
+      filter.element.hidden = where.length === 0;
       const key = `${revision} ${count}`;
       if (loaded?.key !== key) {
         const [{ topics }, map] = await Promise.all([ask("topics", { count }), ask("map", { count })]);
@@ -47,7 +55,6 @@ export function mapView(): View {
       for (const button of legend.querySelectorAll("button"))
         button.ariaPressed = String(button.value === topic);
 
-      const where = query.getAll("where");
       const search =
         q.trim() && (await ask("search", { q, mode: query.get("mode"), where, limit: LIT_HITS }));
       const ids = search ? search.hits.map((hit) => hit.id) : id ? [id] : undefined;
@@ -57,8 +64,7 @@ export function mapView(): View {
       const hits = `Lit: ${part}the best ${counted(ids?.length ?? 0, "hit")}${filtered}.`;
       const one = lit > 0 ? `Lit: ${id}.` : `${id} is not on the map.`;
       const note = search ? (search.hits.length > 0 ? hits : "No document matches.") : id && one;
-      const help = " Scroll to zoom, drag to move, click to open. Keys: + − 0, arrows, Enter.";
-      fill(caption, h("strong", {}, `${coverage(loaded.map)} ${note}`), help);
+      fill(caption, h("strong", {}, `${coverage(loaded.map)} ${note}`), HELP);
     },
   };
 }

@@ -16,10 +16,15 @@ const MODES = {
 };
 
 /** What is shown before a search: the syntax at once, and the corpus's topics to start from when they are ready. */
-async function welcome(content: HTMLElement, ask: Ask): Promise<void> {
+async function welcome(content: HTMLElement, ask: Ask, filtered: boolean): Promise<void> {
   const starts = h("p", "chips starts");
   const syntax = [h("code", {}, '"a phrase"'), " must occur, and ", h("code", {}, "-word"), " must not."];
-  fill(content, h("p", "muted", "A hit need not hold your words, only their subject. ", ...syntax), starts);
+  fill(
+    content,
+    filtered && h("p", {}, "A filter narrows a search, so type some words too."),
+    h("p", "muted", "A hit need not hold your words, only their subject. ", ...syntax),
+    starts,
+  );
   const links = (await ask("topics")).topics.map((topic) => {
     const href = viewAddress("/search", { q: topicName(topic).replaceAll(" · ", " ") });
     return h("a", { className: "chip", href }, swatch(topic.id), topicName(topic));
@@ -76,7 +81,10 @@ export function searchView(): View {
             .item(Math.max(0, limit - PAGE))
             ?.focus();
       };
-      await Promise.all([showFields(), q.trim() === "" ? welcome(content, ask) : showHits()]);
+      await Promise.all([
+        showFields(),
+        q.trim() === "" ? welcome(content, ask, where.length > 0) : showHits(),
+      ]);
     },
   };
 }
