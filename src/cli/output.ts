@@ -62,9 +62,14 @@ export function notify(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
+/** With commas between the thousands. Intl would take longer to start than a search takes. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 /** "1 document", "2,000 documents". */
 export function counted(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function percent(share: number, decimals: number = 1): string {

@@ -19,6 +19,7 @@ test.each([
   ["a sep= line", `sep=;\r\n${CLEAN.replaceAll(",", ";")}`],
   ["a title", `Results, second wave\n\n${CLEAN.replaceAll(",", ";")}`],
   ["padded titles", `Results,,\nExported:,2024,\n,,\n${CLEAN}`],
+  ["a wide comment", `# made on Monday, by hand, twice\n${CLEAN}`],
   ["empty rows", CLEAN.replaceAll("\n", "\n,,\n\n")],
   ["empty columns", CLEAN.replace(/^(.+)$/gm, ",$1,")],
   ["a repeated header", CLEAN.replace("bob", "name,x,y\nbob")],

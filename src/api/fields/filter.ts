@@ -35,7 +35,7 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
   ) {
     throw new LatentError(
       "INVALID_OPTION",
-      `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. For several conditions, repeat --where.`,
+      `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. Give each condition on its own.`,
     );
   }
   return (cell) => {
@@ -55,7 +55,7 @@ function keysPassing(snapshot: Snapshot, condition: string): (key: number) => bo
   if (!wanted) {
     throw new LatentError(
       "INVALID_OPTION",
-      `Cannot read the condition ${JSON.stringify(condition)}. Write a field, one of = != < <= > >=, and a value, all in quotes: 'year>=1990'.`,
+      `Cannot read the condition ${JSON.stringify(condition)}. Write a field, one of = != < <= > >=, and a value, as in 'year>=1990'. A shell needs the quotes.`,
     );
   }
   const column = columnOf(snapshot, field.trim());

@@ -27,9 +27,10 @@ export type WriteOptions = JobOptions & Partial<Settings>;
 export interface WriteReport extends Readonly<Tally> {
   /** Whether the model was fitted again. If not, new documents were folded in. */
   readonly refitted: boolean;
-  /** The index as it now is. */
+  /** The index as it now is: see IndexInfo. */
   readonly documents: number;
   readonly terms: number;
+  readonly vocabulary: number;
   readonly dimensions: number;
   readonly language: string;
   readonly warnings: string[];
@@ -118,12 +119,13 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
   if (matrix !== before)
     write.blocks.putJson("state", 0, { ...matrix, documents, nextKey } satisfies IndexState);
-  const { liveTerms: terms, model, analysis } = matrix;
+  const { liveTerms: vocabulary, model, analysis } = matrix;
   return {
     ...tally,
     refitted,
     documents,
-    terms,
+    terms: model.terms,
+    vocabulary,
     dimensions: model.singularValues.length,
     language: analysis.language,
     warnings,

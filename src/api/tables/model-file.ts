@@ -1,7 +1,6 @@
 import { LatentError } from "../../errors.js";
 import { guardOutputs, writeChunks } from "../../outputs/file.js";
-import { readBytes } from "../../sources/bytes.js";
-import { decodeText } from "../../sources/decode.js";
+import { readText } from "../../sources/decode.js";
 import type { FactorModel } from "./factor-types.js";
 import type { PcaModel } from "./pca-types.js";
 
@@ -25,7 +24,7 @@ export async function saveModel(path: string, model: PcaModel | FactorModel): Pr
 }
 
 export async function loadModel<Kind extends keyof Models>(path: string, kind: Kind): Promise<Models[Kind]> {
-  const text = decodeText(readBytes(path), path);
+  const text = await readText(path);
   let cause: unknown;
   try {
     const model = JSON.parse(text) as PcaModel | FactorModel;

@@ -1,10 +1,21 @@
 import type { WriteReport } from "../../api/indexing/write.js";
 import type { SyncReport } from "../../api/latent-index.js";
-import { counted, inline, notify } from "../output.js";
+import { counted, grouped, inline, notify } from "../output.js";
 
 /** What the index holds after a write. */
-export function layOutState({ documents, terms, dimensions, language, refitted }: WriteReport): string {
-  const sizes = [counted(documents, "document"), counted(terms, "term"), counted(dimensions, "dimension")];
+export function layOutState({
+  documents,
+  terms,
+  vocabulary,
+  dimensions,
+  language,
+  refitted,
+}: WriteReport): string {
+  const sizes = [
+    counted(documents, "document"),
+    `${counted(vocabulary, "term")} (${grouped(terms)} in the model)`,
+    counted(dimensions, "dimension"),
+  ];
   return `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : ""}`;
 }
 
