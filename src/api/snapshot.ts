@@ -45,7 +45,7 @@ export class Snapshot {
   }
 
   get scanner(): Scanner {
-    return (this.#scanner ??= new Scanner(this.corpus, threadCount(this.#threads)));
+    return (this.#scanner ??= new Scanner(this.corpus, () => threadCount(this.#threads)));
   }
 
   /** The documents as wholes. */

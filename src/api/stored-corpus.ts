@@ -47,6 +47,10 @@ export class StoredCorpus implements Corpus {
     return this.#store.postings.of(term);
   }
 
+  packedPostings(term: number): Uint8Array {
+    return this.#store.postings.packed(term);
+  }
+
   counts(row: number): CountList {
     return this.#store.counts.row(row);
   }

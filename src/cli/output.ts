@@ -1,6 +1,10 @@
 import { fstatSync, writeSync } from "node:fs";
 import { stripVTControlCharacters, styleText } from "node:util";
 
+const DESCRIPTORS = { stdout: 1, stderr: 2 } as const;
+type Output = keyof typeof DESCRIPTORS;
+/** The outputs that are written through their stream. */
+const streamed: Partial<Record<Output, boolean>> = {};
 let terminal: boolean | undefined;
 
 type Style = "bold" | "dim" | "cyan" | "yellow";
@@ -10,14 +14,17 @@ function isTerminal(): boolean {
   return (terminal ??= fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true);
 }
 
-function write(text: string): void {
+function write(output: Output, text: string): void {
   let rest = Buffer.from(text);
+  streamed[output] ??= fstatSync(DESCRIPTORS[output]).isCharacterDevice() && process[output].isTTY === true;
   try {
-    while (rest.length > 0 && !isTerminal()) rest = rest.subarray(writeSync(1, rest));
+    while (rest.length > 0 && !streamed[output]) rest = rest.subarray(writeSync(DESCRIPTORS[output], rest));
   } catch {
     // A pipe that would block goes on through the stream. So does a failure, which the stream reports.
+    streamed[output] = true;
+    process[output].on("error", output === "stdout" ? endOnWriteError : () => undefined);
   }
-  if (rest.length > 0) process.stdout.on("error", endOnWriteError).write(rest);
+  if (rest.length > 0) process[output].write(rest);
 }
 
 /** A reader that has seen enough, such as `head`, closes the pipe. That is no failure. */
@@ -54,12 +61,12 @@ export function print<Result>(
   layout: (result: Result) => string,
 ): void {
   const text = options.json ? JSON.stringify(result) : layout(result);
-  if (text !== "") write(`${text}\n`);
+  if (text !== "") write("stdout", `${text}\n`);
 }
 
 /** Tells the user something beside the result, on stderr. */
 export function notify(message: string): void {
-  process.stderr.write(`${printable(message)}\n`);
+  write("stderr", `${printable(message)}\n`);
 }
 
 /** With commas between the thousands. Intl would take longer to start than a search takes. */

@@ -11,6 +11,8 @@ export type KernelName =
   | "jacobiSweep"
   | "projectRows"
   | "encodeRows"
+  | "countPostings"
+  | "addPostings"
   | "scanCodes"
   | "scaleScores"
   | "nearestCodes"

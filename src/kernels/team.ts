@@ -31,9 +31,13 @@ export class Team {
     }
   }
 
-  /** Calls the kernel once for each list of arguments, and returns when all calls have. */
-  run(heap: Heap, kernel: KernelName, parts: readonly (readonly number[])[]): void {
+  /**
+   * Calls the kernel once for each list of arguments, and returns when all calls have.
+   * The workers begin while the calling thread does `meanwhile`, which must not use the team.
+   */
+  run(heap: Heap, kernel: KernelName, parts: readonly (readonly number[])[], meanwhile?: () => void): void {
     if (this.size === 1 || parts.length === 1) {
+      meanwhile?.();
       for (const args of parts) heap.kernels[kernel](...args);
       return;
     }
@@ -51,6 +55,7 @@ export class Team {
       Atomics.store(board, jobs.UNFINISHED, batch.length);
       Atomics.store(board, jobs.UNCLAIMED, batch.length);
       Atomics.notify(board, jobs.UNCLAIMED);
+      if (first === 0) meanwhile?.();
       jobs.runParts(board, (index) => this.#heaps[index].kernels);
       for (let left; (left = Atomics.load(board, jobs.UNFINISHED)) > 0;) {
         jobs.awaitChange(board, jobs.UNFINISHED, left);

@@ -22,7 +22,7 @@ export function nearestFinder(
   vectors: DenseMatrix<Float32Array>,
   wanted: number,
   team: Team,
-): (from: number, to: number) => Nearest {
+): (from: number, to: number, meanwhile?: () => void) => Nearest {
   const { rows: count, columns: k } = vectors;
   const { head, tail } = codeSizes(k);
   const size = head + tail;
@@ -37,7 +37,7 @@ export function nearestFinder(
   const ends = heap.copyIn(Uint32Array.from(codeEnds(k)));
   const scores = heap.allocate(Float32Array, ROUND * wanted * 2);
   const scratch = Array.from({ length: GROUPS }, () => heap.reserve(scratchBytes));
-  return (first, last) => {
+  return (first, last, meanwhile) => {
     const calls = ranges(last - first, GROUPS, GROUP).map(([from, to], group) => {
       return [
         codes,
@@ -50,7 +50,7 @@ export function nearestFinder(
         scratch[group],
       ];
     });
-    team.run(heap, "nearestCodes", calls);
+    team.run(heap, "nearestCodes", calls, meanwhile);
     return { scores, documents: new Uint32Array(scores.buffer, scores.byteOffset, scores.length) };
   };
 }

@@ -23,6 +23,8 @@ export interface Corpus {
   readonly meanLength: number;
   /** The rows that hold a term, ascending. */
   postings(term: number): CountList;
+  /** The same as varints: see src/kernels/assembly/postings.ts. */
+  packedPostings(term: number): Uint8Array;
   /** The terms of a row. */
   counts(row: number): CountList;
   /** The terms of all rows. */

@@ -4,7 +4,6 @@
 //
 // after the best few rows of a first pass have pulled the query toward them, in the latent space and by
 // lending it their heaviest terms. The top rows then share some of their score with their nearest neighbours.
-import { addBm25 } from "./bm25.js";
 import { byScore, type Corpus, NO_SCORE, type Scored } from "./corpus.js";
 import { Probe, similarities, sumOfDirections } from "./probe.js";
 import { SCAN_ERROR, type Scanner } from "./scanner.js";
@@ -44,18 +43,16 @@ export function scoreHybrid(
   const k = corpus.dimensions;
   const words = [...counts.values()].reduce((sum, count) => sum + count, 0);
   const bm25 = scanner.begin();
-  let highest = addBm25(
-    corpus,
+  let highest = bm25.add(
     [...counts].map(([term, count]) => [term, count / words]),
     LENGTH_EFFECT,
-    bm25,
   );
   let probe = new Probe(vector);
-  const keyword = (row: number): number => bm25[row] / highest;
+  const keyword = (row: number): number => bm25.scores[row] / highest;
   const exact = (row: number): number =>
     LATENT_SHARE * probe.similarity(corpus.rowVector(row)) + (1 - LATENT_SHARE) * keyword(row);
 
-  const leaders = topScores(bm25, FIRST_PASS, 0)
+  const leaders = topScores(bm25.scores, FIRST_PASS, 0)
     .map(({ index }) => ({ index, score: exact(index) }))
     .sort(byScore)
     .slice(0, FEEDBACK_ROWS)
@@ -70,7 +67,7 @@ export function scoreHybrid(
       [pull, FEEDBACK_PULL],
     ]),
   );
-  highest = Math.max(highest, addBm25(corpus, lentTerms(corpus, leaders), LENGTH_EFFECT, bm25));
+  highest = Math.max(highest, bm25.add(lentTerms(corpus, leaders), LENGTH_EFFECT));
 
   const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / highest };
   const error = LATENT_SHARE * SCAN_ERROR;

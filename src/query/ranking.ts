@@ -1,4 +1,4 @@
-import { addBm25, LENGTH_EFFECT } from "./bm25.js";
+import { LENGTH_EFFECT } from "./bm25.js";
 import { byScore, type Corpus, NO_SCORE, type Scored } from "./corpus.js";
 import { type HybridScoring, scoreHybrid } from "./hybrid.js";
 import { projectCounts } from "./projection.js";
@@ -37,13 +37,13 @@ export function rank(corpus: Corpus, scanner: Scanner, request: Request): Rankin
     return { probe: scoring.probe, keyword: scoring.keyword, rows: hybridRows(scoring, request) };
   }
   const bm25 = scanner.begin();
-  addBm25(corpus, counts, LENGTH_EFFECT, bm25);
-  const keyword = (row: number): number => bm25[row];
+  bm25.add(counts, LENGTH_EFFECT);
+  const keyword = (row: number): number => bm25.scores[row];
   const probe = new Probe(vector, "plain");
   const cosine = (row: number): number => probe.similarity(corpus.rowVector(row));
   const rows =
     mode === "keyword"
-      ? allowedRows({ rough: bm25, error: 0, exact: keyword }, 0, request)
+      ? allowedRows({ rough: bm25.scores, error: 0, exact: keyword }, 0, request)
       : allowedRows({ rough: scanner.scan(probe), error: SCAN_ERROR, exact: cosine }, NO_SCORE, request);
   return { probe, keyword, rows };
 }

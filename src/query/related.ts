@@ -10,8 +10,13 @@ import { profilesOf } from "./term-profile.js";
 /** Multiplications below which the job is over before a thread has started. */
 const THREADED_WORK = 2e9;
 
-/** The neighbours of every document, in order. Memory grows with the documents, not with their pairs. */
-export function* findRelated(documents: Documents, limit: number, threads: number): Generator<Scored[]> {
+/** Presents the neighbours of every document, in order. Memory grows with the documents, not with their pairs. */
+export function findRelated(
+  documents: Documents,
+  limit: number,
+  threads: number,
+  visit: (neighbours: Scored[]) => void,
+): void {
   const { count, corpus } = documents;
   const team = new Team(count * count * corpus.dimensions < THREADED_WORK ? 1 : threads);
   try {
@@ -36,9 +41,11 @@ export function* findRelated(documents: Documents, limit: number, threads: numbe
     // For each document, the last one whose list it has entered.
     const listedBy = new Int32Array(count).fill(-1);
 
+    // A round is ranked while the workers start on the next.
+    let rankRound = (): void => undefined;
     for (let first = 0; first < count; first += ROUND) {
       const last = Math.min(count, first + ROUND);
-      const nearest = findNearest(first, last);
+      const nearest = findNearest(first, last, rankRound);
       for (let i = first, start = 0; i < last; i++, start += width) {
         lists[start] = 0;
         listedBy[i] = i;
@@ -55,15 +62,15 @@ export function* findRelated(documents: Documents, limit: number, threads: numbe
         for (const partner of rarePartners(terms, holders)) offer(partner, 1);
       }
       finder.run(first, last);
-      for (let i = first, start = 0; i < last; i++, start += width) {
-        const pool = {
-          documents: lists.subarray(start + 1, start + 1 + lists[start]),
-          rough: rough.subarray(start),
-          cosines: cosines.subarray(start),
-        };
-        yield mostAlike(row(vectors, i), pool, limit, (document) => row(vectors, document));
-      }
+      rankRound = () => {
+        for (let i = first, start = 0; i < last; i++, start += width) {
+          const documents = lists.subarray(start + 1, start + 1 + lists[start]);
+          const pool = { documents, rough: rough.subarray(start), cosines: cosines.subarray(start) };
+          visit(mostAlike(row(vectors, i), pool, limit, (document) => row(vectors, document)));
+        }
+      };
     }
+    rankRound();
   } finally {
     team.close();
   }

@@ -1,5 +1,6 @@
 import { Heap } from "../kernels/heap.js";
 import { ranges, Team } from "../kernels/team.js";
+import { Bm25 } from "./bm25.js";
 import type { Corpus } from "./corpus.js";
 import { pack, type Probe } from "./probe.js";
 import { codeEnds, codeSizes } from "./resolutions.js";
@@ -27,23 +28,23 @@ export interface Mix {
 export class Scanner {
   readonly #corpus: Corpus;
   readonly #heap: Heap;
-  readonly #keyword: Float32Array;
+  readonly #keyword: Bm25;
   readonly #scores: Float32Array;
   readonly #probe: Uint8Array;
   readonly #parts: Record<Part, { readonly size: number; readonly bytes: Uint8Array; loaded: boolean }>;
   readonly #ends: readonly number[];
-  readonly #threads: number;
+  readonly #threads: () => number;
   #team: Team = new Team(1);
   #queries: number = 0;
 
-  constructor(corpus: Corpus, threads: number) {
+  constructor(corpus: Corpus, threads: () => number) {
     const rows = corpus.owners.length;
     const { head, tail } = codeSizes(corpus.dimensions);
-    const heap = (this.#heap = new Heap(rows * (head + tail + 8) + 2 * (head + tail)));
+    const heap = (this.#heap = new Heap(rows * (head + tail + 4 + Bm25.BYTES_PER_ROW) + 2 * (head + tail)));
     this.#corpus = corpus;
     this.#threads = threads;
     this.#ends = codeEnds(corpus.dimensions);
-    this.#keyword = heap.allocate(Float32Array, rows);
+    this.#keyword = new Bm25(corpus, heap);
     this.#scores = heap.allocate(Float32Array, rows);
     this.#probe = heap.allocate(Uint8Array, 2 * (head + tail));
     const [heads, tails] = [head, tail].map((size) => ({
@@ -55,9 +56,10 @@ export class Scanner {
   }
 
   /** Starts a query, and returns its keyword scores, all zero. */
-  begin(): Float32Array {
-    if (++this.#queries === 2 && this.#scores.length >= THREADED_ROWS) this.#team = new Team(this.#threads);
-    return this.#keyword.fill(0);
+  begin(): Bm25 {
+    if (++this.#queries === 2 && this.#scores.length >= THREADED_ROWS) this.#team = new Team(this.#threads());
+    this.#keyword.scores.fill(0);
+    return this.#keyword;
   }
 
   /** Each row's rough score. */
@@ -81,7 +83,7 @@ export class Scanner {
     };
     pack(probe, mix.latent, this.#probe);
     this.#heap.kernels.scaleScores(
-      this.#keyword.byteOffset,
+      this.#keyword.scores.byteOffset,
       scores.length,
       mix.keyword,
       mix.latent,
@@ -136,7 +138,7 @@ export class Scanner {
     const [heads, tails] = [this.#parts.heads, this.#parts.tails].map(
       ({ bytes, size }) => bytes.byteOffset + slot * size,
     );
-    const arrays = [this.#keyword.byteOffset + 4 * row, this.#scores.byteOffset + 4 * row];
+    const arrays = [this.#keyword.scores.byteOffset + 4 * row, this.#scores.byteOffset + 4 * row];
     return [
       heads,
       last === "tails" ? tails : 0,

@@ -39,6 +39,15 @@ export function listCount(block: Buffer): number {
   return block.readUInt32LE(0);
 }
 
+function startOf(block: Buffer, list: number): number {
+  return list === 0 ? 4 * (listCount(block) + 1) : block.readUInt32LE(4 * list);
+}
+
+/** One list's varints. */
+export function listBytes(block: Buffer, list: number): Buffer {
+  return block.subarray(startOf(block, list), block.readUInt32LE(4 * list + 4));
+}
+
 /** Decodes one list into the arrays from `end` on, and returns where it ends there. */
 export function decodeInto(
   block: Buffer,
@@ -50,7 +59,7 @@ export function decodeInto(
   const { indices, counts } = into;
   const stop = block.readUInt32LE(4 * list + 4);
   let previous = 0;
-  for (let at = list === 0 ? 4 * (listCount(block) + 1) : block.readUInt32LE(4 * list); at < stop; end++) {
+  for (let at = startOf(block, list); at < stop; end++) {
     let byte = block[at++];
     let value = byte & 127;
     for (let shift = 7; byte > 127; shift += 7) value |= ((byte = block[at++]) & 127) << shift;
@@ -65,8 +74,7 @@ export function decodeInto(
 
 export function decodeList(block: Buffer, list: number, ascending: boolean): PairList {
   if (list >= listCount(block)) return EMPTY_LIST;
-  const start = list === 0 ? 4 * (listCount(block) + 1) : block.readUInt32LE(4 * list);
-  const most = (block.readUInt32LE(4 * list + 4) - start) >> 1;
+  const most = listBytes(block, list).length >> 1;
   const room = { indices: new Uint32Array(most), counts: new Uint32Array(most) };
   const length = decodeInto(block, list, ascending, room, 0);
   return { indices: room.indices.subarray(0, length), counts: room.counts.subarray(0, length) };

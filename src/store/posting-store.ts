@@ -1,7 +1,7 @@
 import type { CountRows } from "../terms/word-counter.js";
 import type { Blocks } from "./blocks.js";
 import { listAt } from "./count-store.js";
-import { decodeList, decodeLists, EMPTY_LIST, encodeLists, type PairList } from "./pair-lists.js";
+import { decodeList, decodeLists, EMPTY_LIST, encodeLists, listBytes, type PairList } from "./pair-lists.js";
 import { groupBy } from "./group-by.js";
 
 /**
@@ -24,6 +24,10 @@ export class PostingStore {
       Math.floor(term / this.#buckets),
       true,
     );
+  }
+
+  packed(term: number): Uint8Array {
+    return listBytes(this.#blocks.get("postings", term % this.#buckets), Math.floor(term / this.#buckets));
   }
 
   /** The length of every term's list. */

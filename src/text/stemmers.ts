@@ -1,10 +1,10 @@
-import { createRequire } from "node:module";
 import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
 
 export type Stemmer = (word: string) => string;
 
 /** natural's root module loads databases and classifiers, so each stemmer comes from its own file. */
 function load(file: string): { stem: Stemmer } {
+  const { createRequire } = process.getBuiltinModule("node:module");
   return createRequire(import.meta.url)(`natural/lib/natural/stemmers/${file}.js`) as { stem: Stemmer };
 }
 

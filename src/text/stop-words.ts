@@ -1,10 +1,10 @@
-import { createRequire } from "node:module";
 import type { Analysis } from "./analyser.js";
 import { fold, spelling } from "./folding.js";
 import { FUNCTION_WORDS } from "./function-words.js";
 import { BORROWERS, STEMMED_LANGUAGES } from "./stemmers.js";
 
-const require = createRequire(import.meta.url);
+const load = (file: string): unknown =>
+  process.getBuiltinModule("node:module").createRequire(import.meta.url)(file);
 
 /** The languages for which natural has a list of its own. */
 const NATURAL_LISTS = "en es fa fr id it ja nl no pl pt ru sv uk zh".split(" ");
@@ -17,7 +17,7 @@ const ONE_LETTER_WORDS: Readonly<Record<string, string>> = {
 
 /** The collection that natural takes its German list from. It serves every language that natural lacks. */
 function sharedLists(): Readonly<Record<string, string[]>> {
-  return require("stopwords-iso") as Record<string, string[]>;
+  return load("stopwords-iso") as Record<string, string[]>;
 }
 
 /** The codes of all languages with a stemmer or a stop list. */
@@ -27,7 +27,7 @@ export function knownLanguages(): string[] {
 
 function listOf(language: string): string[] {
   const file = `natural/lib/natural/util/stopwords${language === "en" ? "" : `_${language}`}.js`;
-  const own = NATURAL_LISTS.includes(language) ? (require(file) as { words: string[] }).words : [];
+  const own = NATURAL_LISTS.includes(language) ? (load(file) as { words: string[] }).words : [];
   const shared = own.length === 0 || UNSPACED_LANGUAGES.includes(language) ? sharedLists()[language] : [];
   return [...own, ...(shared ?? []), ...(FUNCTION_WORDS[language]?.trim().split(/\s+/) ?? [])]
     .map((word) => fold(spelling(word)))

@@ -7,6 +7,7 @@ import type { IndexState, Model } from "../../store/state.js";
 import { rowLengths } from "../../terms/counts.js";
 import { globalWeights, weigh } from "../../terms/weighting.js";
 import { isStopTerm } from "../../text/analyser.js";
+import { discard } from "../../workers/discard.js";
 import { RemoteProducer } from "../../workers/stream.js";
 import { threadCount } from "../../workers/threads.js";
 import { defaultDimensions } from "../settings.js";
@@ -80,7 +81,9 @@ async function saveCounts(
   store.terms.writeAll(entries);
   store.weights.append(weights.map((weight, id) => (stops[id] ? 0 : weight)));
   store.counts.append(counts);
-  store.postings.writeAll(transposeCsr(counts));
+  const [size, byTerm] = [counts.values.length, transposeCsr(counts)];
+  store.postings.writeAll(byTerm);
+  discard([counts.columnIndices, counts.values, byTerm.columnIndices, byTerm.values]);
   store.owners.append(owners);
   store.lengths.append(lengths);
   store.spans.append(spans);
@@ -94,7 +97,7 @@ async function saveCounts(
     changedRows: 0,
     termIds: entries.length,
     liveTerms: entries.length,
-    entries: counts.values.length,
+    entries: size,
     words: lengths.reduce((sum, length) => sum + length, 0),
   };
   return { pieces, unfitted, state };

@@ -1,5 +1,6 @@
 import { type Counts, gatherCounts } from "../../terms/counts.js";
 import type { CountRows } from "../../terms/word-counter.js";
+import { discard } from "../../workers/discard.js";
 
 /** Rows from the store or from staging. An owner that is not among the keys marks a row to leave out. */
 export interface RowBatch {
@@ -52,11 +53,13 @@ export class RowOrder {
     const batches = this.#batches;
     this.#batches = [];
     const size = batches.reduce((sum, { counts }) => sum + counts.values.length, 0);
-    return gatherCounts(this.owners.length, terms, size, (visit) => {
+    const gathered = gatherCounts(this.owners.length, terms, size, (visit) => {
       for (const source of this.#sources) {
         const batch = batches[Math.floor(source / 2 ** 32)];
         visit(batch.counts, source % 2 ** 32, batch === stored ? undefined : termOfWord);
       }
     });
+    discard(batches.flatMap(({ counts }) => [counts.columnIndices, counts.values]));
+    return gathered;
   }
 }

@@ -1,6 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { guardOutputs, writeChunks } from "../../outputs/file.js";
-import { readText } from "../../sources/decode.js";
+import { textChunks, wholeText } from "../../sources/decode.js";
+import { limits } from "../../sources/limits.js";
 import type { FactorModel } from "./factor-types.js";
 import type { PcaModel } from "./pca-types.js";
 
@@ -24,7 +25,7 @@ export async function saveModel(path: string, model: PcaModel | FactorModel): Pr
 }
 
 export async function loadModel<Kind extends keyof Models>(path: string, kind: Kind): Promise<Models[Kind]> {
-  const text = await readText(path);
+  const text = await wholeText(textChunks(path), path, limits.fileBytes);
   let cause: unknown;
   try {
     const model = JSON.parse(text) as PcaModel | FactorModel;

@@ -11,3 +11,4 @@ export * from "./select";
 export * from "./cosine";
 export * from "./words";
 export * from "./columns";
+export * from "./postings";
