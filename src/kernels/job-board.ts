@@ -6,14 +6,22 @@ export const UNFINISHED = 16;
 export const FAILED = 32;
 export const HEAP = 33;
 export const KERNEL = 34;
-export const PARTS = 35;
+/**
+ * The next part from each end. The calling thread works from the front and the workers from the back, so that
+ * from one call to the next a core mostly meets the rows that its cache holds.
+ */
+export const FRONT = 1;
+export const BACK = 2;
 /** The arguments follow the slots, as float64. */
 const SLOTS = 48;
 const MAX_ARGUMENTS = 16;
 export const MAX_PARTS = 256;
 
-/** The next job usually comes sooner than a sleeping thread would wake. */
-const SPINS = 50_000;
+/**
+ * Some milliseconds: longer than the gaps between a job's kernel calls. A thread that has slept is often woken on
+ * the core of the one that woke it, and then misses the call.
+ */
+const SPINS = 1_500_000;
 
 export function createBoard(): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4 * SLOTS + 8 * MAX_PARTS * MAX_ARGUMENTS));
@@ -30,12 +38,18 @@ export function awaitChange(board: Int32Array, slot: number, value: number): voi
 }
 
 /** Runs parts until none is unclaimed. The job is read after the claim, when it can no longer be replaced. */
-export function runParts(board: Int32Array, kernelsOf: (heap: number) => Kernels): void {
+export function runParts(
+  board: Int32Array,
+  end: typeof FRONT | typeof BACK,
+  kernelsOf: (heap: number) => Kernels,
+): void {
   for (let left = Atomics.load(board, UNCLAIMED); left > 0; left = Atomics.load(board, UNCLAIMED)) {
     if (Atomics.compareExchange(board, UNCLAIMED, left, left - 1) !== left) continue;
     try {
       const kernels = kernelsOf(board[HEAP]);
-      kernels[Object.keys(kernels)[board[KERNEL]] as KernelName](...argumentsOf(board, board[PARTS] - left));
+      kernels[Object.keys(kernels)[board[KERNEL]] as KernelName](
+        ...argumentsOf(board, Atomics.add(board, end, end === FRONT ? 1 : -1)),
+      );
     } catch {
       Atomics.store(board, FAILED, 1);
     }

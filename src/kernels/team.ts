@@ -51,12 +51,13 @@ export class Team {
     for (let first = 0; first < parts.length; first += jobs.MAX_PARTS) {
       const batch = parts.slice(first, first + jobs.MAX_PARTS);
       batch.forEach((args, part) => jobs.argumentsOf(board, part).set(args));
-      board[jobs.PARTS] = batch.length;
+      board[jobs.FRONT] = 0;
+      board[jobs.BACK] = batch.length - 1;
       Atomics.store(board, jobs.UNFINISHED, batch.length);
       Atomics.store(board, jobs.UNCLAIMED, batch.length);
       Atomics.notify(board, jobs.UNCLAIMED);
       if (first === 0) meanwhile?.();
-      jobs.runParts(board, (index) => this.#heaps[index].kernels);
+      jobs.runParts(board, jobs.FRONT, (index) => this.#heaps[index].kernels);
       for (let left; (left = Atomics.load(board, jobs.UNFINISHED)) > 0;) {
         jobs.awaitChange(board, jobs.UNFINISHED, left);
       }

@@ -1,5 +1,5 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
-import { awaitChange, runParts, UNCLAIMED } from "./job-board.js";
+import { awaitChange, BACK, runParts, UNCLAIMED } from "./job-board.js";
 import { instantiate, type Kernels } from "./module.js";
 
 const { board, module, lentCore } = workerData as {
@@ -21,5 +21,5 @@ function kernelsOf(heap: number): Kernels {
 if (lentCore) Atomics.wait(lentCore, 0, 1);
 for (;;) {
   awaitChange(board, UNCLAIMED, 0);
-  runParts(board, kernelsOf);
+  runParts(board, BACK, kernelsOf);
 }

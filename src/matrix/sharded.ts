@@ -5,14 +5,12 @@ import type { Floats } from "./dense.js";
 import type { Precision } from "./precision.js";
 
 const SHARD_ROWS = 2 ** 23;
-/** What a row costs beside its entries, in entries. */
-const ROW_COST = 4;
 
 /** Consecutive rows of a matrix in a heap of their own, with the panels that their products need. */
 interface Shard {
   readonly heap: Heap;
   readonly firstRow: number;
-  /** For each thread: the addresses of the CSR arrays, then its range of rows. */
+  /** For each thread: the addresses of the CSR arrays, the rows, and which part of how many is its own. */
   readonly parts: readonly (readonly number[])[];
   readonly x: Floats;
   readonly y: Floats;
@@ -89,14 +87,8 @@ export class ShardedMatrix {
     const [source, factor] = [matrix.values, 1 / unit];
     for (let at = 0; at < size; at++) values[at] = source[first + at] * factor;
 
-    const parts: number[][] = [];
-    for (let thread = 1, start = 0; thread <= threads; thread++) {
-      const share = ((size + ROW_COST * rows) * thread) / threads;
-      let end = start;
-      while (end < rows && starts[end] + ROW_COST * end < share) end++;
-      parts.push([starts.byteOffset, indices.byteOffset, values.byteOffset, start, end]);
-      start = end;
-    }
+    const csr = [starts.byteOffset, indices.byteOffset, values.byteOffset];
+    const parts = Array.from({ length: threads }, (_, thread) => [...csr, rows, thread, threads]);
     const panel = (lines: number): Floats => heap.allocate(type, lines * width);
     const [x, y, lines, z] = [columns, rows, 4 * threads, (threads + 1) * columns].map(panel);
     return { heap, firstRow: from, parts, x, y, lines, z };

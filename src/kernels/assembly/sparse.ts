@@ -1,8 +1,11 @@
-// Products of a CSR matrix A (starts, indices, values) with panels, over the rows from..to.
+// Products of a CSR matrix A (starts, indices, values) with panels.
 import { addProduct, addToLine, LINE, storeLine } from "./lanes";
 
 /** A long row is summed in runs of this many entries, which bounds its rounding error. */
 const RUN: usize = 256;
+
+/** Parts take bands of this many rows in turn. Long and short rows differ in cost, and tend to lie together. */
+const BAND: usize = 64;
 
 /** y = Σ a[at] · X[index[at]], one line. */
 function gather<T>(indices: usize, values: usize, at: usize, end: usize, x: usize, y: usize): void {
@@ -38,14 +41,15 @@ function scatter<T>(indices: usize, values: usize, at: usize, end: usize, y: usi
 
 /**
  * Y = A · X if x is not 0; then Z = Aᵀ · Y, of `columns` rows, if z is not 0.
- * With both, each row of A is read once. With a `yStep` of 0, Y is one scratch line.
+ * Only one part of the rows is done. With both, each row of A is read once. With a `yStep` of 0, Y is one scratch line.
  */
 function sparseProducts<T>(
   starts: usize,
   indices: usize,
   values: usize,
-  from: usize,
-  to: usize,
+  rows: usize,
+  part: usize,
+  parts: usize,
   x: usize,
   y: usize,
   yStep: usize,
@@ -53,7 +57,7 @@ function sparseProducts<T>(
   columns: usize,
 ): void {
   if (z) memory.fill(z, 0, columns * LINE);
-  for (let i = from; i < to; i++) {
+  for (let i = part * BAND; i < rows; i += (i + 1) % BAND == 0 ? 1 + (parts - 1) * BAND : 1) {
     const at = load<usize>(starts + i * 4);
     const end = load<usize>(starts + i * 4, 4);
     if (x) inline.always(gather<T>(indices, values, at, end, x, y + i * yStep));
@@ -62,13 +66,13 @@ function sparseProducts<T>(
 }
 
 // prettier-ignore
-export function sparseProducts32(starts: usize, indices: usize, values: usize, from: usize, to: usize, x: usize, y: usize, yStep: usize, z: usize, columns: usize): void {
-  sparseProducts<f32>(starts, indices, values, from, to, x, y, yStep, z, columns);
+export function sparseProducts32(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, yStep: usize, z: usize, columns: usize): void {
+  sparseProducts<f32>(starts, indices, values, rows, part, parts, x, y, yStep, z, columns);
 }
 
 // prettier-ignore
-export function sparseProducts64(starts: usize, indices: usize, values: usize, from: usize, to: usize, x: usize, y: usize, yStep: usize, z: usize, columns: usize): void {
-  sparseProducts<f64>(starts, indices, values, from, to, x, y, yStep, z, columns);
+export function sparseProducts64(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, yStep: usize, z: usize, columns: usize): void {
+  sparseProducts<f64>(starts, indices, values, rows, part, parts, x, y, yStep, z, columns);
 }
 
 /** Z₀ += Z₁ + … over the rows from..to of `panels` panels, `stride` bytes apart. */
