@@ -98,7 +98,8 @@ try {
     .map((text) => JSON.stringify({ text }))
     .join("\n");
   run(["dist/latent.cjs", "index", "-"], { env, input, stdio: "pipe" });
-  run(["dist/latent.cjs", "search", "heart attack"], { env, stdio: "pipe" });
+  run(["dist/latent.cjs", "search", "surgery atack", "--json"], { env, stdio: "pipe" });
+  run(["dist/latent.cjs", "search", "heart attack", "--explain"], { env, stdio: "pipe" });
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -19,13 +19,13 @@ export class RowOrder {
 
   /** `keys` are the documents in order. */
   constructor(batches: readonly RowBatch[], keys: readonly number[]) {
-    const ranks = new Map(keys.map((key, rank) => [key, rank]));
+    const ranks = new Int32Array(keys.reduce((highest, key) => Math.max(highest, key), 0) + 1).fill(-1);
+    keys.forEach((key, rank) => (ranks[key] = rank));
     const ends = new Uint32Array(keys.length + 1);
     const eachRow = (visit: (rank: number, source: number) => void): void => {
       batches.forEach(({ owners }, batch) => {
         for (let row = 0; row < owners.length; row++) {
-          const rank = ranks.get(owners[row]);
-          if (rank !== undefined) visit(rank, batch * 2 ** 32 + row);
+          if (ranks[owners[row]] >= 0) visit(ranks[owners[row]], batch * 2 ** 32 + row);
         }
       });
     };
