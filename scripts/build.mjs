@@ -100,6 +100,9 @@ try {
   run(["dist/latent.cjs", "index", "-"], { env, input, stdio: "pipe" });
   run(["dist/latent.cjs", "search", "surgery atack", "--json"], { env, stdio: "pipe" });
   run(["dist/latent.cjs", "search", "heart attack", "--explain"], { env, stdio: "pipe" });
+} catch (error) {
+  // As when better-sqlite3 was installed without its build script. The command only starts a little later.
+  console.error(`The command's bytecode was not saved: ${error.stderr ?? error.message}`);
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -26,6 +26,13 @@ test("keyword mode is BM25", async () => {
   ]);
 });
 
+test("BM25 counts holders that lie far apart, and words that repeat often", async () => {
+  const texts = Array.from({ length: 400 }, (_, i) => (i % 199 === 0 ? "cat " : "dog ").repeat(200));
+  const index = await indexOf(texts.map((text, i) => ({ id: String(i).padStart(3, "0"), text })));
+  const score = expect.closeTo((Math.log(1 + 397.5 / 3.5) * 200 * 2.2) / (200 + 1.2), 4);
+  expect(index.rank("cat", { mode: "keyword" })).toEqual(["000", "199", "398"].map((id) => ({ id, score })));
+});
+
 test("a document on the subject beats one off it, though neither has the word; and says why", async () => {
   const index = await subjectsPlus({
     near: "Then the sailor dropped anchor.",

@@ -3,7 +3,7 @@
 /** The rows in a list of `length` bytes. Each varint has one byte below 128. */
 export function countPostings(list: usize, length: usize): usize {
   let ends: usize = 0;
-  for (let at: usize = 0; at < length; at++) ends += <usize>(load<i8>(list + at) >= 0);
+  for (let at: usize = 0; at < length; at++) if (load<u8>(list + at) < 128) ends++;
   return ends / 2;
 }
 
