@@ -2,7 +2,7 @@ import { type DenseMatrix, row, transpose, zeros } from "../matrix/dense.js";
 import { uniformStream } from "../matrix/random.js";
 import { checkpoint, type JobOptions } from "../progress.js";
 import { at, dot, range, rowProducts } from "./data.js";
-import { type LeadingEigen, leadingEigen } from "./leading-eigen.js";
+import { type LeadingEigen, leadingEigen } from "../svd/leading-eigen.js";
 import { chiSquare, normal } from "./sampling.js";
 
 /** Horn's parallel analysis: keep the leading eigenvalues that beat those of uncorrelated noise. */

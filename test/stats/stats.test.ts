@@ -5,7 +5,7 @@ import { range, sum } from "../../src/stats/data.js";
 import { betaTail, chiSquareTail, upperQuantile } from "../../src/stats/distributions.js";
 import { elbow } from "../../src/stats/elbow.js";
 import { minimise } from "../../src/stats/factors/minimise.js";
-import { leadingEigen } from "../../src/stats/leading-eigen.js";
+import { leadingEigen } from "../../src/svd/leading-eigen.js";
 import { chiSquare } from "../../src/stats/sampling.js";
 import { varimax } from "../../src/stats/varimax.js";
 import { columnsOf, matchUp } from "../tables/reference.js";

@@ -1,7 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, row } from "../../matrix/dense.js";
 import { at, dot, sum, tabulate } from "../data.js";
-import { type LeadingEigen, leadingEigen } from "../leading-eigen.js";
+import { type LeadingEigen, leadingEigen } from "../../svd/leading-eigen.js";
 import { minimise, type Point } from "./minimise.js";
 
 export const METHODS = ["minres", "ml", "pa"] as const;

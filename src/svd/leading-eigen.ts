@@ -1,8 +1,7 @@
 import { Heap, withHeap } from "../kernels/heap.js";
 import { Team } from "../kernels/team.js";
-import type { DenseMatrix } from "../matrix/dense.js";
-import { Eigensystem } from "../svd/eigen.js";
-import { tabulate } from "./data.js";
+import { type DenseMatrix, zeros } from "../matrix/dense.js";
+import { Eigensystem } from "./eigen.js";
 
 /** All eigenvalues of the symmetric matrix with these entries, descending, and the leading eigenvectors as columns. */
 export type LeadingEigen = (entry: (i: number, j: number) => number) => {
@@ -19,8 +18,10 @@ export function leadingEigen(size: number, count: number): LeadingEigen {
   const own = size > SMALL ? new Heap(bytes) : undefined;
   const alone = new Team(1);
   return (entry) => {
+    const matrix = zeros(size, size);
+    for (let i = 0; i < size; i++) for (let j = 0; j <= i; j++) matrix.values[i * size + j] = entry(i, j);
     const solve = (heap: Heap): ReturnType<LeadingEigen> => {
-      const system = new Eigensystem(tabulate(size, size, entry), size, heap, alone);
+      const system = new Eigensystem(matrix, size, heap, alone);
       return { values: system.values, vectors: system.vectors(count) };
     };
     own?.clear();
