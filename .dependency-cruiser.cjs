@@ -10,13 +10,13 @@ const layers = {
   stats: ["svd", "matrix"],
   query: ["terms", "text", "matrix", "kernels"],
   topics: ["stats", "matrix", "kernels"],
-  sources: [],
+  sources: ["text"],
   outputs: [],
   store: [],
   api: [...mathematics, "sources", "outputs", "store"],
   charts: [],
   explorer: ["api", "charts"],
-  cli: ["api", "charts", "explorer"],
+  cli: ["api", "text", "charts", "explorer"],
 };
 
 /** Folders whose types, but not whose code, a folder may use. */

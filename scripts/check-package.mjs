@@ -1,13 +1,26 @@
-// node scripts/check-package.mjs [--git]
-// Installs the package outside the checkout, from its tarball or from this repository's git URL, and uses
-// the command, the library with its types, the workers, the kernels and the explorer.
+// node scripts/check-package.mjs [--git] [--manager COMMAND] [--install-with NODE] [--run-with NODE]
+// Installs the package outside the checkout, from its tarball or from this repository's git URL, and uses the
+// command, the library with its types, the workers, the kernels and the explorer. The package is built by the Node
+// that runs this script. It is installed by "npm install" or another command, and perhaps by other versions of Node.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+
+const { values: flags } = parseArgs({
+  options: {
+    git: { type: "boolean" },
+    manager: { type: "string", default: "npm install" },
+    "install-with": { type: "string", default: process.execPath },
+    "run-with": { type: "string" },
+  },
+});
+/** Makes this the Node of every command from here on. */
+const useNode = (node) => (process.env.PATH = dirname(resolve(node)) + delimiter + process.env.PATH);
 
 const folder = mkdtempSync(join(tmpdir(), "latent-package-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -32,7 +45,11 @@ function pack() {
 }
 
 write("package.json", JSON.stringify({ type: "module", allowScripts: { "better-sqlite3": true } }));
-run("npm", ["install", process.argv.includes("--git") ? `git+${pathToFileURL(".").href}` : pack()]);
+const source = flags.git ? `git+${pathToFileURL(".").href}` : pack();
+const [manager, ...words] = flags.manager.split(" ");
+useNode(flags["install-with"]);
+run(manager, [...words, source]);
+useNode(flags["run-with"] ?? flags["install-with"]);
 
 // Enough text for every kind of worker to start, in a language that needs the detector.
 const sentence = (i) =>
@@ -80,7 +97,7 @@ run(process.execPath, [
   "es2023",
   "program.ts",
 ]);
-assert.equal(run(process.execPath, ["program.js"]), "10 3 4.000000 function\n");
+assert.equal(run("node", ["program.js"]), "10 3 4.000000 function\n");
 
 const server = spawn(bin, ["serve", "--port", "0", "--json"], {
   cwd: folder,
@@ -101,4 +118,4 @@ try {
 } finally {
   server.kill();
 }
-console.log("The installed package works.");
+console.log(`The package works after "${flags.manager}", on Node ${run("node", ["--version"]).trim()}.`);

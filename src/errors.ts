@@ -22,11 +22,15 @@ export type ErrorCode =
   | "INDEX_DAMAGED"
   | "INDEX_BUSY"
   | "INDEX_CLOSED"
+  /** better-sqlite3 is missing, or was not built for this Node. */
+  | "NOT_INSTALLED"
   /** The explorer cannot listen on its port. */
   | "PORT_UNAVAILABLE"
   | "NOT_CONVERGED"
   | "SINGULAR_MATRIX"
-  | "TOO_MANY_FACTORS";
+  | "TOO_MANY_FACTORS"
+  /** A kernel or a worker thread threw. Its exception is the `cause`. */
+  | "INTERNAL";
 
 /** The one error class of the library. The message names the cause and the remedy. */
 export class LatentError extends Error {

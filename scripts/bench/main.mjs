@@ -1,6 +1,6 @@
-// npm run bench -- CORPUS.jsonl[.gz]... [--runs 3] [--only svd,index,search,related,sync]
+// npm run bench -- CORPUS.jsonl[.gz]... [--runs 3] [--only svd,index,search,related,sync,growth]
 // Times Latent beside its peers in one run. docs/performance.md gives the method.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { basename, join } from "node:path";
 import { performance } from "node:perf_hooks";
@@ -26,12 +26,13 @@ const K = 256;
 /** Past this, comparing all pairs takes the peer many minutes. */
 const RELATED_DOCUMENTS = 50_000;
 const FOLDER_FILES = 10_000;
+const NAMED_FILES = 25_000;
 
 const { values: flags, positionals: corpora } = parseArgs({
   allowPositionals: true,
   options: {
     runs: { type: "string", default: "3" },
-    only: { type: "string", default: "svd,index,search,related,sync" },
+    only: { type: "string", default: "svd,index,search,related,sync,growth" },
   },
 });
 const runs = Number(flags.runs);
@@ -130,12 +131,54 @@ async function sync() {
   for (let i = 0; i < 100; i++) mkdirSync(join(folder, String(i)), { recursive: true });
   documents.forEach(({ text }, i) => writeFileSync(fileOf(i), text));
   const run = () => measureLatent("index", folder, "--db", folderDb);
-  const [full, one] = interleaved(
+  const [full, one, removal] = interleaved(
     runs,
     () => (removeIndex(folderDb), run()),
     (round) => (writeFileSync(fileOf(round), `${documents[round].text}\n\nOne more paragraph.`), run()),
+    (round) => measureLatent("remove", fileOf(round), "--db", folderDb),
   );
   compare(`One change in ${documents.length} files`, seconds(one), "full build", seconds(full));
+  compare("  one removal", seconds(removal), "one change", seconds(one));
+}
+
+/** Work that must grow in proportion: each is timed at a size and at ten times that size. */
+async function growth() {
+  const report = (work, size, time) => {
+    const [small, large] = interleaved(
+      runs,
+      () => time(size / 10),
+      () => time(size),
+    ).map(seconds);
+    printRow(
+      `${size} ${work}`,
+      duration(large),
+      `${size / 10} in ${duration(small)}`,
+      `${(large / small).toFixed(1)} times`,
+    );
+  };
+  const open = await LatentIndex.open(db);
+  const documents = sample(open, NAMED_FILES);
+  // Few words, so that most hits hold none of them, and are explained by their meaning.
+  const query = open
+    .topics({ count: 2, terms: 2 })
+    .topics[1].terms.map(({ term }) => term)
+    .join(" ");
+  report("hits", 10_000, (limit) => {
+    const start = performance.now();
+    open.search(query, { limit });
+    return { seconds: (performance.now() - start) / 1000 };
+  });
+  open.close();
+
+  const folder = join(scratch, "named");
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  const files = Array.from({ length: NAMED_FILES }, (_, i) => join(folder, `${i}.txt`));
+  files.forEach((file, i) => writeFileSync(file, documents[i % documents.length].text));
+  const index = (count) =>
+    measureLatent("index", ...files.slice(0, count), "--db", join(folder, `${count}.db`));
+  for (const count of [NAMED_FILES / 10, NAMED_FILES]) index(count);
+  report("named files, unchanged", NAMED_FILES, index);
 }
 
 if (corpora.length === 0) throw new Error("Name a corpus: npm run bench -- CORPUS.jsonl.gz");
@@ -146,5 +189,5 @@ for (const corpus of corpora) {
   console.log(`\n${basename(corpus)}`);
   removeIndex(db);
   latent("index", corpus, "-k", K, "--db", db);
-  for (const name of flags.only.split(",")) await { svd, index, search, related, sync }[name](corpus);
+  for (const name of flags.only.split(",")) await { svd, index, search, related, sync, growth }[name](corpus);
 }

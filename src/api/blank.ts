@@ -1,7 +1,8 @@
 import { codeSizes } from "../query/resolutions.js";
 import { Blocks } from "../store/blocks.js";
-import { blankDatabase, IN_MEMORY } from "../store/connection.js";
+import { Connection, IN_MEMORY } from "../store/connection.js";
 import { extentOf, MatrixStore } from "../store/matrix-store.js";
+import { upgrade } from "../store/migrations.js";
 import type { IndexState } from "../store/state.js";
 import { DEFAULT_SETTINGS } from "./settings.js";
 import { Snapshot } from "./snapshot.js";
@@ -11,8 +12,9 @@ let blank: Snapshot | undefined;
 /** What an index reads as before its first write. */
 export function blankSnapshot(): Snapshot {
   if (blank) return blank;
-  const db = blankDatabase();
-  const blocks = new Blocks(db, IN_MEMORY);
+  const connection = new Connection(IN_MEMORY);
+  upgrade(connection);
+  const blocks = new Blocks(connection);
   const state: IndexState = {
     settings: DEFAULT_SETTINGS,
     analysis: { language: "en", stopWords: [] },
@@ -42,5 +44,5 @@ export function blankSnapshot(): Snapshot {
   store.terms.writeAll([]);
   store.postings.writeAll(store.counts.all(0));
   blocks.putJson("state", 0, state);
-  return (blank = new Snapshot(db, IN_MEMORY, blocks));
+  return (blank = new Snapshot(connection, () => undefined));
 }

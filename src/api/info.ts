@@ -1,8 +1,6 @@
 import { elbow } from "../stats/elbow.js";
+import { checkStructure, formatOf } from "../store/connection.js";
 import { damaged } from "../store/failures.js";
-import { FORMAT_VERSION } from "../store/schema.js";
-import { checkStructure } from "../store/reader.js";
-import { SourceStore } from "../store/source-store.js";
 import type { Settings } from "../store/state.js";
 import type { Convergence } from "../svd/truncated.js";
 import { REFIT_SHARE } from "./settings.js";
@@ -33,7 +31,7 @@ export interface IndexInfo {
   readonly formatVersion: number;
 }
 
-export function info({ state, db, documents }: Snapshot): IndexInfo {
+export function info({ state, sql, sources, documents }: Snapshot): IndexInfo {
   const { singularValues, squaredNorm, convergence, terms, rows } = state.model;
   return {
     documents: state.documents,
@@ -54,10 +52,10 @@ export function info({ state, db, documents }: Snapshot): IndexInfo {
       refitAt: REFIT_SHARE,
     },
     sources: [
-      ...new SourceStore(db).sources().map(({ path }) => path),
+      ...sources.sources().flatMap(({ path, files }) => (files.length > 0 ? [path] : [])),
       ...(documents.hasUnfiled() ? ["-"] : []),
     ],
-    formatVersion: FORMAT_VERSION,
+    formatVersion: formatOf(sql),
   };
 }
 
@@ -68,11 +66,12 @@ export interface CheckReport {
 }
 
 /** Reads the whole file: SQLite's structure, every checksum, and whether the parts agree. Throws if any fails. */
-export function check({ db, path, blocks, state, store, documents }: Snapshot): CheckReport {
+export function check({ sql, sources, blocks, state, store, documents }: Snapshot): CheckReport {
   const expect = (holds: boolean, fault: string): void => {
-    if (!holds) throw damaged(path, fault);
+    if (!holds) throw damaged(sql.path, fault);
   };
-  checkStructure(db, path);
+  checkStructure(sql);
+  sources.verify();
   blocks.verify();
   const owners = new Uint32Array(store.owners.all());
   const keys = new Set(owners);

@@ -72,9 +72,9 @@ export class LatentIndex {
   private constructor(path: string, { create = true, threads }: OpenOptions) {
     this.#create = create;
     this.path = path === IN_MEMORY ? path : resolve(path);
-    this.#reader = new Reader(this.path, (db, blocks) => {
+    this.#reader = new Reader(this.path, () => {
       this.#revision++;
-      return new Snapshot(db, this.path, blocks, threads);
+      return new Snapshot(this.#reader, () => this.#reader.release(), threads);
     });
   }
 
@@ -236,7 +236,7 @@ export class LatentIndex {
       if (snapshot || this.#create) return job(snapshot ?? blankSnapshot());
       throw new LatentError(
         "INDEX_MISSING",
-        `There is no index at ${this.path}. Make one with "latent index", or name another with --db.`,
+        `There is no index at ${this.path}. Make one with "latent index" and let that finish, or name another with --db.`,
       );
     });
   }
@@ -250,10 +250,8 @@ export class LatentIndex {
     const turn = this.#writes.then(async () => {
       const { writeIndex } = await import("./indexing/write.js");
       try {
-        const memory = this.path === IN_MEMORY ? this.#reader.connection() : undefined;
-        return await writeIndex({ path: this.path, memory }, options, apply);
+        return await writeIndex({ path: this.path, memory: this.#reader.memory }, options, apply);
       } finally {
-        this.#reader.forget();
         if (--this.#pending === 0 && this.#closed) this.#reader.close();
       }
     });

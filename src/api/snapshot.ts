@@ -1,26 +1,27 @@
-import { dirname, resolve } from "node:path";
-import { LatentError } from "../errors.js";
 import type { CsrMatrix } from "../matrix/csr.js";
 import { Documents } from "../query/documents.js";
 import { Scanner } from "../query/scanner.js";
-import type { Blocks } from "../store/blocks.js";
-import type { Connection } from "../store/connection.js";
+import { Blocks } from "../store/blocks.js";
+import type { Sql } from "../store/connection.js";
 import { DocumentStore, type StoredDocument } from "../store/document-store.js";
 import { extentOf, MatrixStore } from "../store/matrix-store.js";
+import { SourceStore } from "../store/source-store.js";
 import type { IndexState } from "../store/state.js";
 import type { TermEntry } from "../terms/term.js";
 import { weigh } from "../terms/weighting.js";
 import { Analyser } from "../text/analyser.js";
 import { threadCount } from "../workers/threads.js";
-import { nameIn } from "./paths.js";
+import { findDocument } from "./find-document.js";
+import { Places } from "./places.js";
 import { StoredCorpus } from "./stored-corpus.js";
 
 const REMEMBERED_RESULTS = 12;
 
 /** One committed version of an index, with all that has been read of it. A later commit gets a new snapshot. */
 export class Snapshot {
-  readonly db: Connection;
-  readonly path: string;
+  readonly sql: Sql;
+  /** Lets go of the file ahead of a long computation. Reading on takes it again. */
+  readonly release: () => void;
   readonly blocks: Blocks;
   readonly state: IndexState;
   readonly store: MatrixStore;
@@ -32,20 +33,28 @@ export class Snapshot {
   #wholes: Documents | undefined;
   readonly #remembered: Map<string, unknown> = new Map();
 
-  constructor(db: Connection, path: string, blocks: Blocks, threads?: number) {
+  constructor(sql: Sql, release: () => void, threads?: number) {
     this.#threads = threads;
-    this.db = db;
-    this.path = path;
-    this.blocks = blocks;
+    this.sql = sql;
+    this.release = release;
+    const blocks = (this.blocks = new Blocks(sql));
     this.state = blocks.getJson<IndexState>("state", 0);
     this.store = new MatrixStore(blocks, extentOf(this.state));
-    this.documents = new DocumentStore(db, path);
+    this.documents = new DocumentStore(sql);
     this.corpus = new StoredCorpus(this.store, this.state);
     this.analyser = new Analyser(this.state.analysis);
   }
 
   get scanner(): Scanner {
     return (this.#scanner ??= new Scanner(this.corpus, () => threadCount(this.#threads)));
+  }
+
+  get sources(): SourceStore {
+    return new SourceStore(this.sql);
+  }
+
+  get places(): Places {
+    return new Places(this.sql.path);
   }
 
   /** The documents as wholes. */
@@ -60,14 +69,7 @@ export class Snapshot {
 
   /** A file can also be named by its path from the working directory. */
   document(id: string): StoredDocument {
-    const document =
-      this.documents.find(String(id)) ?? this.documents.find(nameIn(dirname(this.path), resolve(String(id))));
-    if (document) return document;
-    this.documents.confirmAbsent(String(id));
-    throw new LatentError(
-      "UNKNOWN_ID",
-      `The index has no document with the id ${JSON.stringify(id)}. A search shows each hit's id.`,
-    );
+    return findDocument(this, id, "A search shows each hit's id.");
   }
 
   /** The id of each of the `wholes`. */

@@ -1,7 +1,5 @@
-import { once } from "node:events";
-import type { Worker } from "node:worker_threads";
 import type { LatentIndex } from "../api/latent-index.js";
-import { startWorker } from "../workers/threads.js";
+import { Remote } from "../workers/remote.js";
 import { failure, refusal, type Reply } from "./failures.js";
 import type { Call } from "./routes.js";
 
@@ -10,7 +8,7 @@ const MOST_WAITING = 64;
 /** Answers slow calls in turn, on a thread with its own connection, so that searches do not wait for them. */
 export class Lane {
   readonly #index: LatentIndex;
-  #thread: { readonly worker: Worker; readonly revision: number } | undefined;
+  #thread: { readonly worker: Remote<Call, Reply>; readonly revision: number } | undefined;
   #last: Promise<unknown> = Promise.resolve();
   #waiting: number = 0;
   #closed: boolean = false;
@@ -38,22 +36,16 @@ export class Lane {
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#thread?.worker.terminate();
+    await this.#thread?.worker.close();
   }
 
-  async #ask(call: Call): Promise<Reply> {
+  #ask(call: Call): Promise<Reply> {
     const revision = this.#index.revision();
     // Nothing of an older version is of use, and ending its thread frees at once what a collector might keep for long.
-    if (this.#thread?.revision !== revision) {
-      void this.#thread?.worker.terminate();
-      const worker = startWorker("lane.worker.cjs", this.#index.path);
-      worker.on("error", () => {
-        if (this.#thread?.worker === worker) this.#thread = undefined;
-      });
-      this.#thread = { worker, revision };
+    if (this.#thread?.revision !== revision || this.#thread.worker.hasEnded) {
+      void this.#thread?.worker.close();
+      this.#thread = { worker: new Remote("lane.worker.cjs", this.#index.path), revision };
     }
-    this.#thread.worker.postMessage([0, call]);
-    const [[, reply]] = (await once(this.#thread.worker, "message")) as [[number, Reply]];
-    return reply;
+    return this.#thread.worker.call(call);
   }
 }

@@ -14,6 +14,18 @@ export interface ArrayType<Values> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
+function createMemory(pages: number): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
+  } catch (cause) {
+    throw new LatentError(
+      "LIMIT_EXCEEDED",
+      "WebAssembly was refused its memory. Raise the limit on address space (ulimit -v), or run Node with --disable-wasm-trap-handler, without which each memory reserves 10 GB of it.",
+      { cause },
+    );
+  }
+}
+
 /**
  * One WebAssembly memory with the kernels that work on it. An array's address is its `byteOffset`.
  * The size is fixed, so views never go stale; pages that are never touched cost nothing.
@@ -33,8 +45,7 @@ export class Heap {
         "The job needs a block of over 4 GiB. Lower the dimensions (-k).",
       );
     }
-    const pages = Math.ceil((bytes + SLACK) / PAGE);
-    this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
+    this.memory = createMemory(Math.ceil((bytes + SLACK) / PAGE));
     this.kernels = instantiate(kernelModule(), this.memory);
   }
 

@@ -3,7 +3,6 @@ import type { KernelName, Kernels } from "./module.js";
 /** Slots of the shared Int32Array through which a team's threads share out the parts of one kernel call. */
 export const UNCLAIMED = 0;
 export const UNFINISHED = 16;
-export const FAILED = 32;
 export const HEAP = 33;
 export const KERNEL = 34;
 /**
@@ -37,11 +36,15 @@ export function awaitChange(board: Int32Array, slot: number, value: number): voi
   Atomics.wait(board, slot, value);
 }
 
-/** Runs parts until none is unclaimed. The job is read after the claim, when it can no longer be replaced. */
+/**
+ * Runs parts until none is unclaimed. The job is read after the claim, when it can no longer be replaced.
+ * A part that throws is reported before it counts as finished.
+ */
 export function runParts(
   board: Int32Array,
   end: typeof FRONT | typeof BACK,
   kernelsOf: (heap: number) => Kernels,
+  report: (error: unknown) => void,
 ): void {
   for (let left = Atomics.load(board, UNCLAIMED); left > 0; left = Atomics.load(board, UNCLAIMED)) {
     if (Atomics.compareExchange(board, UNCLAIMED, left, left - 1) !== left) continue;
@@ -50,8 +53,8 @@ export function runParts(
       kernels[Object.keys(kernels)[board[KERNEL]] as KernelName](
         ...argumentsOf(board, Atomics.add(board, end, end === FRONT ? 1 : -1)),
       );
-    } catch {
-      Atomics.store(board, FAILED, 1);
+    } catch (error) {
+      report(error);
     }
     if (Atomics.sub(board, UNFINISHED, 1) === 1) Atomics.notify(board, UNFINISHED);
   }

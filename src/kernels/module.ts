@@ -32,12 +32,11 @@ let compiled: WebAssembly.Module | undefined;
 /** The kernels, compiled once in each thread that asks. */
 export function kernelModule(): WebAssembly.Module {
   if (compiled) return compiled;
-  // Fused multiply-add is part of relaxed SIMD, which Node 20 has behind a flag. It is on for this one call.
-  const v8 = process.versions.node.startsWith("20.") ? process.getBuiltinModule("node:v8") : undefined;
-  v8?.setFlagsFromString("--experimental-wasm-relaxed-simd");
-  compiled = new WebAssembly.Module(readFileSync(builtFile("kernels.wasm")));
-  v8?.setFlagsFromString("--no-experimental-wasm-relaxed-simd");
-  return compiled;
+  // Fused multiply-add is part of relaxed SIMD, which Node 20 has behind a flag. A flag belongs to the whole
+  // process, so it is never turned off: another thread, or the host program, may be relying on it.
+  if (process.versions.node.startsWith("20."))
+    process.getBuiltinModule("node:v8").setFlagsFromString("--experimental-wasm-relaxed-simd");
+  return (compiled = new WebAssembly.Module(readFileSync(builtFile("kernels.wasm"))));
 }
 
 export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernels {

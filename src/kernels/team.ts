@@ -1,4 +1,5 @@
-import type { Worker } from "node:worker_threads";
+import type { MessagePort, Worker } from "node:worker_threads";
+import { asLatentError, type Failure, toError } from "../workers/failure.js";
 import { startWorker } from "../workers/threads.js";
 import { type Heap, roundUp } from "./heap.js";
 import * as jobs from "./job-board.js";
@@ -11,7 +12,8 @@ import { kernelModule, type KernelName } from "./module.js";
  */
 export class Team {
   readonly size: number;
-  readonly #workers: Worker[] = [];
+  /** Each worker is sent the heaps through its port, and sends back what its kernels throw. */
+  readonly #workers: { readonly worker: Worker; readonly port: MessagePort }[] = [];
   readonly #heaps: Heap[] = [];
   readonly #board: Int32Array;
 
@@ -20,14 +22,17 @@ export class Team {
     this.size = size;
     this.#board = size > 1 ? jobs.createBoard() : new Int32Array(0);
     for (let i = 1; i < size; i++) {
-      const worker = startWorker("team.worker.cjs", {
+      const { port1, port2 } = new MessageChannel();
+      const data = {
         board: this.#board,
         module: kernelModule(),
+        port: port2,
         lentCore: i === 1 ? lentCore : undefined,
-      });
+      };
+      const worker = startWorker("team.worker.cjs", data, [port2]);
       // The other threads take the parts of one that cannot start.
       worker.on("error", () => undefined).unref();
-      this.#workers.push(worker);
+      this.#workers.push({ worker, port: port1 });
     }
   }
 
@@ -36,15 +41,23 @@ export class Team {
    * The workers begin while the calling thread does `meanwhile`, which must not use the team.
    */
   run(heap: Heap, kernel: KernelName, parts: readonly (readonly number[])[], meanwhile?: () => void): void {
+    const fail = (cause: unknown): never => {
+      throw asLatentError(`The kernel ${kernel}`, cause);
+    };
     if (this.size === 1 || parts.length === 1) {
       meanwhile?.();
-      for (const args of parts) heap.kernels[kernel](...args);
+      try {
+        for (const args of parts) heap.kernels[kernel](...args);
+      } catch (error) {
+        fail(error);
+      }
       return;
     }
+    const errors: unknown[] = [];
     const board = this.#board;
     if (!this.#heaps.includes(heap)) {
       this.#heaps.push(heap);
-      for (const worker of this.#workers) worker.postMessage(heap.memory);
+      for (const { port } of this.#workers) port.postMessage(heap.memory);
     }
     board[jobs.HEAP] = this.#heaps.indexOf(heap);
     board[jobs.KERNEL] = Object.keys(heap.kernels).indexOf(kernel);
@@ -57,16 +70,25 @@ export class Team {
       Atomics.store(board, jobs.UNCLAIMED, batch.length);
       Atomics.notify(board, jobs.UNCLAIMED);
       if (first === 0) meanwhile?.();
-      jobs.runParts(board, jobs.FRONT, (index) => this.#heaps[index].kernels);
+      jobs.runParts(
+        board,
+        jobs.FRONT,
+        (index) => this.#heaps[index].kernels,
+        (error) => errors.push(error),
+      );
       for (let left; (left = Atomics.load(board, jobs.UNFINISHED)) > 0;) {
         jobs.awaitChange(board, jobs.UNFINISHED, left);
       }
     }
-    if (Atomics.exchange(board, jobs.FAILED, 0)) throw new Error(`The kernel ${kernel} failed.`);
+    const { receiveMessageOnPort } = process.getBuiltinModule("node:worker_threads");
+    for (const { port } of this.#workers) {
+      for (let sent; (sent = receiveMessageOnPort(port));) errors.push(toError(sent.message as Failure));
+    }
+    if (errors.length > 0) fail(errors[0]);
   }
 
   close(): void {
-    for (const worker of this.#workers.splice(0)) void worker.terminate();
+    for (const { worker } of this.#workers.splice(0)) void worker.terminate();
     this.#heaps.length = 0;
   }
 }

@@ -1,10 +1,12 @@
-import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import { type MessagePort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import { toFailure } from "../workers/failure.js";
 import { awaitChange, BACK, runParts, UNCLAIMED } from "./job-board.js";
 import { instantiate, type Kernels } from "./module.js";
 
-const { board, module, lentCore } = workerData as {
+const { board, module, port, lentCore } = workerData as {
   board: Int32Array;
   module: WebAssembly.Module;
+  port: MessagePort;
   lentCore?: Int32Array;
 };
 const heaps: Kernels[] = [];
@@ -12,7 +14,7 @@ const heaps: Kernels[] = [];
 /** Each heap's memory is posted before the first job that uses it. */
 function kernelsOf(heap: number): Kernels {
   while (heaps.length <= heap) {
-    const memory = receiveMessageOnPort(parentPort as MessagePort)?.message as WebAssembly.Memory;
+    const memory = receiveMessageOnPort(port)?.message as WebAssembly.Memory;
     heaps.push(instantiate(module, memory));
   }
   return heaps[heap];
@@ -21,5 +23,5 @@ function kernelsOf(heap: number): Kernels {
 if (lentCore) Atomics.wait(lentCore, 0, 1);
 for (;;) {
   awaitChange(board, UNCLAIMED, 0);
-  runParts(board, BACK, kernelsOf);
+  runParts(board, BACK, kernelsOf, (error) => port.postMessage(toFailure(error)));
 }

@@ -10,11 +10,14 @@ import { profilesOf } from "./term-profile.js";
 /** Multiplications below which the job is over before a thread has started. */
 const THREADED_WORK = 2e9;
 
-/** Presents the neighbours of every document, in order. Memory grows with the documents, not with their pairs. */
+/**
+ * Presents the neighbours of every document, in order. Memory grows with the documents, not with their pairs.
+ * `onRead` is called once nothing more is needed from the corpus.
+ */
 export function findRelated(
   documents: Documents,
   limit: number,
-  threads: number,
+  { threads, onRead }: { threads: number; onRead: () => void },
   visit: (neighbours: Scored[]) => void,
 ): void {
   const { count, corpus } = documents;
@@ -27,6 +30,7 @@ export function findRelated(
     };
     for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(i));
     const profiles = profilesOf(corpus, documents.allCounts());
+    onRead();
     const byTerm = transposeCsr(profiles);
     const holders: Holders = {
       count: (term) => byTerm.rowStarts[term + 1] - byTerm.rowStarts[term] - 1,

@@ -1,4 +1,5 @@
 /** Relevance judgements, in the forms of BEIR and TREC. */
+import { unescapeField } from "../text/escapes.js";
 import { nameOf } from "./bytes.js";
 import { readText } from "./decode.js";
 import { filledLines, invalidLine } from "./lines.js";
@@ -33,7 +34,9 @@ export async function readJudgements(path: string): Promise<Map<string, Map<stri
   const judgements = new Map<string, Map<string, number>>();
   for (const { cells, line } of rows) {
     const places = !named.includes(-1) ? named : (UNNAMED_COLUMNS[cells.length] ?? []);
-    const [query, document, grade] = places.map((at) => cells[at]);
+    // TREC's layout cannot hold white space in an id, so there it is escaped, as in a run.
+    const isTrec = places === UNNAMED_COLUMNS[4];
+    const [query, document, grade] = places.map((at) => (isTrec ? unescapeField(cells[at]) : cells[at]));
     if (!query || !document || !grade || !Number.isFinite(Number(grade))) {
       throw invalidLine(
         name,

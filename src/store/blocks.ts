@@ -1,6 +1,5 @@
 import { crc32 } from "node:zlib";
-import type { Statement } from "better-sqlite3";
-import type { Connection } from "./connection.js";
+import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 
 /** In the order of their keys. The many small row vectors come last, where SQLite appends fastest. */
@@ -38,34 +37,29 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Bu
 
 /** Numbered blobs of each kind. One that is missing or fails its checksum is never handed out. */
 export class Blocks {
-  readonly #db: Connection;
-  readonly #path: string;
-  readonly #get: Statement<[number], [number, Buffer]>;
-  #put: Statement<[number, number, Buffer]> | undefined;
+  readonly #sql: Sql;
 
-  constructor(db: Connection, path: string) {
-    this.#db = db;
-    this.#path = path;
-    this.#get = db
-      .prepare<[number], [number, Buffer]>("SELECT checksum, data FROM blocks WHERE key = ?")
-      .raw();
+  constructor(sql: Sql) {
+    this.#sql = sql;
   }
 
   /** The block's bytes, in a buffer of their own, so that any typed array can view them. */
   get(kind: BlockKind, number: number): Buffer {
-    const found = this.#get.get(keyOf(kind, number));
+    const select = this.#sql.prepared("SELECT checksum, data FROM blocks WHERE key = ?");
+    const found = select.raw().get(keyOf(kind, number)) as [number, Buffer] | undefined;
     if (found && Buffer.isBuffer(found[1]) && found[0] === checksum(keyOf(kind, number), found[1]))
       return found[1];
     throw damaged(
-      this.#path,
+      this.#sql.path,
       `block ${number} of its ${kind} ${found ? "fails its checksum" : "is missing"}`,
     );
   }
 
   put(kind: BlockKind, number: number, data: ArrayBufferView): void {
     const bytes = bytesOf(data);
-    this.#put ??= this.#db.prepare("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)");
-    this.#put.run(keyOf(kind, number), checksum(keyOf(kind, number), bytes), bytes);
+    this.#sql
+      .prepared("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)")
+      .run(keyOf(kind, number), checksum(keyOf(kind, number), bytes), bytes);
   }
 
   getJson<Value>(kind: BlockKind, number: number): Value {
@@ -77,12 +71,12 @@ export class Blocks {
   }
 
   clear(): void {
-    this.#db.exec("DELETE FROM blocks");
+    this.#sql.prepared("DELETE FROM blocks").run();
   }
 
   /** Reads every block, which throws at the first damaged one. */
   verify(): void {
-    const keys = this.#db.prepare<[], number>("SELECT key FROM blocks").pluck().all();
+    const keys = this.#sql.prepared("SELECT key FROM blocks").pluck().all() as number[];
     for (const key of keys) this.get(KINDS[Math.floor(key / PER_KIND)], key % PER_KIND);
   }
 }

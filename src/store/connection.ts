@@ -1,58 +1,127 @@
-import { existsSync, statSync } from "node:fs";
-import Database from "better-sqlite3";
+import { accessSync, constants, existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import type { Database, Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
-import { damaged, explain, notAnIndex, sqliteCode } from "./failures.js";
-import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
-
-export type Connection = Database.Database;
+import { openDatabase } from "./driver.js";
+import { damaged, notAnIndex } from "./failures.js";
+import { APPLICATION_ID, FORMAT_VERSION } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
 
-/** Whether the database holds an index. An empty one does not yet; anything else is an error. */
-export function holdsIndex(db: Connection, path: string): boolean {
-  const [application, version] = db
-    .prepare<[], [number, number]>("SELECT * FROM pragma_application_id, pragma_user_version")
+/** What the stores run their statements through. */
+export interface Sql {
+  /** The index, as messages name it. */
+  readonly path: string;
+  prepared(sql: string): Statement;
+}
+
+/** An open database that is an index or is empty. */
+export class Connection implements Sql {
+  readonly path: string;
+  readonly db: Database;
+  /** With its links followed: SQLite's own files lie beside this one. Undefined in memory. */
+  readonly file: string | undefined;
+  readonly #statements: Map<string, Statement> = new Map();
+
+  /** The file must exist. A statement waits `timeout` milliseconds for a lock. */
+  constructor(path: string, timeout: number = 0, readonly: boolean = false) {
+    this.path = path;
+    if (path === IN_MEMORY) {
+      this.db = openDatabase(path);
+      return;
+    }
+    const status = statSync(path);
+    // SQLite would take a one-byte file for an empty database, and write over it.
+    if (!status.isFile() || status.size === 1) throw notAnIndex(path);
+    this.file = realpathSync(path);
+    dropStrayLog(this.file);
+    // Closing a writable connection folds a left-over log into the file, which must not happen to a stranger's.
+    if (!readonly && existsSync(`${this.file}-wal`)) new Connection(path, timeout, true).use(formatOf);
+    this.db = openDatabase(path, { readonly, fileMustExist: true, timeout });
+  }
+
+  prepared(sql: string): Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.db.prepare(sql)));
+    return statement;
+  }
+
+  /** Whether the file is in write-ahead mode, as it is from the start of a write until it has been tidied. */
+  get usesLog(): boolean {
+    return this.db.pragma("journal_mode", { simple: true }) === "wal";
+  }
+
+  /** Runs a job, and closes. */
+  use<Result>(job: (connection: Connection) => Result): Result {
+    try {
+      return job(this);
+    } finally {
+      this.close();
+    }
+  }
+
+  close(): void {
+    this.db.close();
+    if (this.file !== undefined) dropStrayLog(this.file);
+  }
+}
+
+/** The format of the index; 0 for an empty database. Anything else is an error. */
+export function formatOf(sql: Sql): number {
+  const [application, version] = sql
+    .prepared("SELECT * FROM pragma_application_id, pragma_user_version")
     .raw()
     .get() as [number, number];
   if (application !== APPLICATION_ID) {
-    if (application === 0 && version === 0 && !db.prepare("SELECT 1 FROM sqlite_schema").get()) return false;
-    throw notAnIndex(path);
+    if (application === 0 && version === 0 && !sql.prepared("SELECT 1 FROM sqlite_schema").get()) return 0;
+    throw notAnIndex(sql.path);
   }
   if (version > FORMAT_VERSION) {
     throw new LatentError(
       "INDEX_TOO_NEW",
-      `The index ${path} has format ${version}, and this version of Latent reads format ${FORMAT_VERSION}. Upgrade latent-lsa.`,
+      `The index ${sql.path} has format ${version}, and this version of Latent reads up to format ${FORMAT_VERSION}. Upgrade latent-lsa.`,
     );
   }
-  if (version !== FORMAT_VERSION) throw damaged(path, "it has no format version");
-  return true;
+  if (version < 1) throw damaged(sql.path, "it has no format version");
+  return version;
 }
 
-/** Opens an existing file that is an index or is empty. It waits `timeout` milliseconds for a lock. */
-export function connect(path: string, timeout: number = 5000): Connection {
-  if (path === IN_MEMORY) return new Database(path);
-  const status = statSync(path);
-  // SQLite would take a one-byte file for an empty database, and write over it.
-  if (!status.isFile() || status.size === 1) throw notAnIndex(path);
-  const open = (readonly: boolean): Connection => {
-    let db: Connection | undefined;
-    try {
-      db = new Database(path, { readonly, fileMustExist: true, timeout });
-      holdsIndex(db, path);
-      return db;
-    } catch (error) {
-      db?.close();
-      // The first build of an index locks the whole file. Whoever uses the connection waits for that.
-      if (sqliteCode(error) === "BUSY") return new Database(path, { readonly, fileMustExist: true, timeout });
-      throw explain(error, path);
-    }
-  };
-  // Closing a writable connection folds a left-over log into the file, which must not happen to a stranger's.
-  if (existsSync(`${path}-wal`)) open(true).close();
-  return open(false);
+/** Has SQLite check its own pages and indexes. */
+export function checkStructure(sql: Sql): void {
+  const verdict = sql.prepared("PRAGMA integrity_check(1)").pluck().get() as string;
+  if (verdict === "ok") return;
+  throw damaged(
+    sql.path,
+    verdict
+      .replace(/\*\*\*.*\*\*\*/, "")
+      .replace(/\s+/g, " ")
+      .trim(),
+  );
 }
 
-/** A database in memory with the tables of an index and nothing in them. */
-export function blankDatabase(): Connection {
-  return new Database(IN_MEMORY).exec(SCHEMA);
+export function removeLog(file: string): void {
+  for (const suffix of ["-wal", "-shm"]) rmSync(file + suffix, { force: true });
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * To read a file in write-ahead mode, SQLite makes an empty log even for someone who cannot write the file. It then
+ * leaves that log behind, where it blocks those who can. Its maker removes it, or else the next one whom it blocks.
+ */
+function dropStrayLog(file: string): void {
+  const shared = statSync(`${file}-shm`, { throwIfNoEntry: false });
+  if (!shared || statSync(`${file}-wal`, { throwIfNoEntry: false })?.size) return;
+  const isStray = isWritable(file) ? !isWritable(`${file}-shm`) : shared.uid === process.getuid?.();
+  try {
+    if (isStray) removeLog(file);
+  } catch {
+    // The folder is closed too. If that matters, SQLite says so.
+  }
 }

@@ -14,7 +14,7 @@ export function notAnIndex(path: string): LatentError {
 export function busy(path: string): LatentError {
   return new LatentError(
     "INDEX_BUSY",
-    `The index ${path} is busy with another write. Try again when that has finished.`,
+    `The index ${path} is busy with another write, or with a long read. Try again when that has finished.`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { closeSync, fdatasync, openSync, rmSync } from "node:fs";
 import { LatentError } from "../errors.js";
+import { removeLog } from "./connection.js";
 
 const FLUSH_MILLISECONDS = 100;
 
@@ -24,7 +25,10 @@ export class NewFile {
   /** Creates an empty file that only its owner can read; undefined if the file exists. */
   static create(path: string): NewFile | undefined {
     try {
-      return new NewFile(path, openSync(path, "wx", 0o600));
+      const descriptor = openSync(path, "wx", 0o600);
+      // A log from an index that was here before would be taken for this one's.
+      removeLog(path);
+      return new NewFile(path, descriptor);
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if (code === "EEXIST") return undefined;

@@ -1,77 +1,125 @@
-import { statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import type { Statement } from "better-sqlite3";
 import { Blocks } from "./blocks.js";
-import { connect, type Connection, holdsIndex, IN_MEMORY } from "./connection.js";
-import { damaged, explain } from "./failures.js";
+import { Connection, formatOf, IN_MEMORY, type Sql } from "./connection.js";
+import { explain, sqliteCode } from "./failures.js";
 
-/** Reads an index in transactions, and makes a new `View` of it whenever it has changed. */
-export class Reader<View extends { close(): void }> {
-  readonly #path: string;
-  readonly #makeView: (db: Connection, blocks: Blocks) => View;
-  #open: { db: Connection; inode: number; version: Statement<[], number> } | undefined;
-  #seen: { version: number; view: View | undefined } | undefined;
+/** How long a read waits for the moments in which a writer has the file to itself. */
+const PATIENCE_MILLISECONDS = 5000;
 
-  constructor(path: string, makeView: (db: Connection, blocks: Blocks) => View) {
-    this.#path = path;
+/** A read that has let go of the file finds another version in it. */
+class Outdated extends Error {}
+
+/**
+ * Reads an index in transactions, and makes a new `View` of it whenever it has changed. Between reads it holds no
+ * lock and no log, so the file can be written, replaced or restored.
+ */
+export class Reader<View extends { close(): void }> implements Sql {
+  readonly path: string;
+  readonly #makeView: () => View;
+  #open: { connection: Connection; stamp: string } | undefined;
+  #seen: { version: string; view: View } | undefined;
+  /** The read that is under way. */
+  #reading: { version: string | undefined; mayRelease: boolean } | undefined;
+
+  constructor(path: string, makeView: () => View) {
+    this.path = path;
     this.#makeView = makeView;
+    if (path === IN_MEMORY) this.#open = { connection: new Connection(path), stamp: "" };
   }
 
-  /** The connection, or undefined while there is no file. A file that has been replaced is opened anew. */
-  connection(): Connection | undefined {
-    const inode = this.#path === IN_MEMORY ? 0 : statSync(this.#path, { throwIfNoEntry: false })?.ino;
-    if (this.#open?.inode !== inode) this.close();
-    if (inode !== undefined && !this.#open) {
-      const db = connect(this.#path);
-      // Snapshots keep what they reuse. A large page cache would only be fresh memory to fault in.
-      db.pragma("cache_size = 256");
-      this.#open = { db, inode, version: db.prepare<[], number>("PRAGMA data_version").pluck() };
-    }
-    return this.#open?.db;
+  /** The one connection of an index in memory, which its writes share. */
+  get memory(): Connection | undefined {
+    return this.path === IN_MEMORY ? this.#open?.connection : undefined;
   }
 
   /** Runs `job` on one committed version; on undefined if nothing has been indexed yet. */
   read<Result>(job: (view: View | undefined) => Result): Result {
-    let db: Connection | undefined;
-    try {
-      db = this.connection();
-      if (!db) return job(undefined);
-      db.exec("BEGIN");
-      const version = this.#open?.version.get() as number;
-      if (this.#seen?.version !== version) {
-        this.forget();
-        const view = holdsIndex(db, this.#path) ? this.#makeView(db, new Blocks(db, this.#path)) : undefined;
-        this.#seen = { version, view };
+    const outer = this.#reading;
+    for (let mayRelease = true; ; mayRelease = false) {
+      try {
+        const version = this.#begin();
+        this.#reading = { version, mayRelease };
+        if (this.#seen?.version !== version) this.forget();
+        if (version !== undefined) this.#seen ??= { version, view: this.#makeView() };
+        return job(this.#seen?.view);
+      } catch (error) {
+        if (!(error instanceof Outdated)) throw explain(error, this.path);
+      } finally {
+        this.#reading = outer;
+        this.#end();
       }
-      return job(this.#seen.view);
-    } catch (error) {
-      throw explain(error, this.#path);
-    } finally {
-      if (db?.inTransaction) db.exec("ROLLBACK");
     }
   }
 
-  /** SQLite reports only the commits of other connections, so one made on this connection must be told. */
+  /**
+   * Lets go of the file ahead of a long computation, so that no writer waits for it. If the job reads on and the
+   * index has changed meanwhile, the job is run once more, and then holds the file throughout.
+   */
+  release(): void {
+    if (this.#reading?.mayRelease) this.#end();
+  }
+
+  prepared(sql: string): Statement {
+    if (!this.#open?.connection.db.inTransaction && this.#begin() !== this.#reading?.version)
+      throw new Outdated();
+    return (this.#open?.connection as Connection).prepared(sql);
+  }
+
   forget(): void {
-    this.#seen?.view?.close();
+    this.#seen?.view.close();
     this.#seen = undefined;
   }
 
   close(): void {
-    this.#open?.db.close();
-    this.#open = undefined;
+    this.#disconnect();
     this.forget();
+  }
+
+  /** Starts a transaction, and returns what tells its version from any other; undefined if there is no index yet. */
+  #begin(): string | undefined {
+    if (this.memory) return versionIn(this.memory);
+    const status = statSync(this.path, { throwIfNoEntry: false });
+    // SQLite trusts its cached pages by a count of changes, which a file that has been put in its place may share.
+    const stamp = `${status?.ino} ${status?.size} ${status?.mtimeMs} ${status?.ctimeMs}`;
+    if (this.#open?.stamp !== stamp) this.#disconnect();
+    if (!status) return undefined;
+    // Only a first build has a rollback journal. It locks the file for its whole length, and nothing is committed yet.
+    const building = !this.#open && existsSync(`${realpathSync(this.path)}-journal`);
+    try {
+      const connection = this.#open?.connection ?? this.#connect(stamp, building ? 0 : PATIENCE_MILLISECONDS);
+      const version = versionIn(connection);
+      if (version === undefined || building) this.#open = { connection, stamp: "" };
+      return version;
+    } catch (error) {
+      this.#disconnect();
+      if (building && sqliteCode(error) === "BUSY") return undefined;
+      throw error;
+    }
+  }
+
+  #connect(stamp: string, timeout: number): Connection {
+    const { connection } = (this.#open = { connection: new Connection(this.path, timeout), stamp });
+    // Views keep what they reuse. A large page cache would only be fresh memory to fault in.
+    connection.db.pragma("cache_size = 256");
+    return connection;
+  }
+
+  #end(): void {
+    const connection = this.#open?.connection;
+    if (!connection?.db.inTransaction) return;
+    // An open log would keep a writer from tidying up, and would outlive a file that is replaced.
+    if (connection.usesLog) this.#disconnect();
+    else connection.prepared("ROLLBACK").run();
+  }
+
+  #disconnect(): void {
+    this.#open?.connection.close();
+    this.#open = undefined;
   }
 }
 
-/** Has SQLite check its own pages and indexes. */
-export function checkStructure(db: Connection, path: string): void {
-  const verdict = db.pragma("integrity_check(1)", { simple: true }) as string;
-  if (verdict !== "ok")
-    throw damaged(
-      path,
-      verdict
-        .replace(/\*\*\*.*\*\*\*/, "")
-        .replace(/\s+/g, " ")
-        .trim(),
-    );
+function versionIn(connection: Connection): string | undefined {
+  if (!connection.db.inTransaction) connection.prepared("BEGIN").run();
+  return formatOf(connection) === 0 ? undefined : new Blocks(connection).get("state", 0).toString();
 }

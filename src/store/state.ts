@@ -42,11 +42,15 @@ export interface IndexState {
   readonly model: Model;
   readonly documents: number;
   readonly nextKey: number;
+  /** Differs for other documents, so that the state as a whole names one version. Absent in format 1. */
+  readonly digest?: number;
   /** Rows, the removed ones included, and those that are left. */
   readonly rows: number;
   readonly liveRows: number;
   /** Rows added and removed since the fit. */
   readonly changedRows: number;
+  /** How many rows' worth of the text added since then the model has no terms for. Absent in format 1. */
+  readonly missedRows?: number;
   /** Term numbers given out, and the terms that are left. */
   readonly termIds: number;
   readonly liveTerms: number;

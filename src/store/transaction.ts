@@ -1,99 +1,135 @@
+// At rest an index is one plain file, which can be copied, replaced, or read where nothing can be written. A write
+// puts it in write-ahead mode, so that readers go on, and `tidy` takes it out again. A first build goes straight
+// into the file, since the log would write it twice.
 import { chmod } from "node:fs/promises";
-import { setTimeout } from "node:timers/promises";
-import { connect, type Connection, holdsIndex } from "./connection.js";
-import { explain, sqliteCode } from "./failures.js";
+import { Connection, formatOf } from "./connection.js";
+import { busy, explain, sqliteCode } from "./failures.js";
 import { NewFile } from "./new-file.js";
-import { PAGE_SIZE, SCHEMA } from "./schema.js";
+import { upgrade } from "./migrations.js";
+import { PAGE_SIZE } from "./schema.js";
+import { loggedPages, MOST_PAGES } from "./scrub.js";
+import { tidy } from "./tidy.js";
+import { keepTrying, PATIENCE_MILLISECONDS } from "./waiting.js";
 
-/** How long a writer waits for another. */
-const PATIENCE_MILLISECONDS = 30_000;
-
-/**
- * Takes the write lock, waiting for another writer without holding up the event loop. Each try opens the file
- * anew, since a first build that fails removes it.
- */
-async function lock(
-  path: string,
-  memory: Connection | undefined,
-  signal: AbortSignal | undefined,
-): Promise<{ db: Connection; created?: NewFile }> {
-  const deadline = performance.now() + PATIENCE_MILLISECONDS;
-  for (;;) {
-    const created = memory ? undefined : NewFile.create(path);
-    let db: Connection | undefined;
-    try {
-      db = memory ?? connect(path, 0);
-      db.exec(
-        `PRAGMA page_size = ${PAGE_SIZE}; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; BEGIN IMMEDIATE`,
-      );
-      db.pragma("busy_timeout = 5000");
-      return { db, created };
-    } catch (error) {
-      if (!memory) db?.close();
-      created?.close(true);
-      if (sqliteCode(error) !== "BUSY" || performance.now() > deadline) throw explain(error, path);
-    }
-    await setTimeout(50, undefined, { signal });
-  }
-}
+/** With `temp_store`, no copy of the user's text goes to the system's temporary folder. */
+const BEGIN = `
+  PRAGMA page_size = ${PAGE_SIZE}; PRAGMA max_page_count = ${MOST_PAGES}; PRAGMA secure_delete = ON;
+  PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 0; BEGIN IMMEDIATE`;
+/** For this long, new reads are held back while those under way end. */
+const DRAIN_MILLISECONDS = 100;
+/** With a larger share of its pages free, the file is rewritten to give their space back. */
+const MOST_FREE = 1 / 4;
 
 export interface WriteOutcome<Result> {
   readonly result: Result;
-  /** Rewrite the file afterwards. Overwriting freed space misses the copies that SQLite leaves when it moves rows. */
-  readonly scrub: boolean;
+  /** Whether text was removed or replaced, so that it is worth waiting for readers to erase it. */
+  readonly erases: boolean;
   /** Told if that fails, which leaves the change itself saved. */
   readonly warn: (message: string) => void;
 }
 
-/**
- * Runs `work` in one transaction, on a connection of its own unless the index is in `memory`.
- * If it fails, the file is as it was; a file that it created is removed.
- */
-export async function transact<Result>(
-  path: string,
-  memory: Connection | undefined,
-  signal: AbortSignal | undefined,
-  work: (db: Connection, isNew: boolean) => Promise<WriteOutcome<Result>>,
-): Promise<Result> {
-  const { db, created } = await lock(path, memory, signal);
-  let unfinished = false;
+type Work<Result> = (connection: Connection, isNew: boolean) => Promise<WriteOutcome<Result>>;
+
+interface Lock {
+  readonly connection: Connection;
+  readonly created: NewFile | undefined;
+  readonly isNew: boolean;
+  /** Whether the last write was tidied, so that only the pages which this one changes need scrubbing. */
+  readonly wasTidy: boolean;
+}
+
+/** Changing the mode rewrites a few bytes of the header, which needs no journal. */
+function startLog({ db }: Connection): void {
+  db.exec(
+    `PRAGMA busy_timeout = ${DRAIN_MILLISECONDS}; PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL; PRAGMA busy_timeout = 0`,
+  );
+}
+
+/** One try at the write lock. It opens the file anew, since a first build that fails removes it. */
+function tryLock(path: string): Lock | undefined {
+  const created = NewFile.create(path);
+  let connection: Connection | undefined;
+  let lock: Lock | undefined;
   try {
-    unfinished = !holdsIndex(db, path);
-    if (unfinished) db.exec(SCHEMA);
-    // An empty file that was there already is about to hold the user's text too.
-    if (unfinished && !memory && !created) await chmod(path, 0o600);
-    const { result, scrub, warn } = await work(db, unfinished);
-    await created?.stopFlushing();
-    db.exec("COMMIT");
-    unfinished = false;
-    if (!memory && !tidy(db, scrub) && scrub) {
-      warn(
-        `The change is saved, but ${path} may still hold traces of removed text: its disk is full, or it is in use. "latent refit" erases them.`,
-      );
-    }
-    return result;
-  } catch (error) {
-    await created?.stopFlushing();
-    if (db.inTransaction) db.exec("ROLLBACK");
-    throw explain(error, path);
+    connection = new Connection(path);
+    const wasTidy = formatOf(connection) > 0 && !connection.usesLog;
+    if (wasTidy) startLog(connection);
+    connection.db.exec(`${BEGIN}; PRAGMA busy_timeout = 5000`);
+    const isNew = formatOf(connection) === 0;
+    // Otherwise another writer has finished since the mode was looked at.
+    if (isNew || connection.usesLog) lock = { connection, created, isNew, wasTidy };
+    return lock;
   } finally {
-    if (!memory) db.close();
-    created?.close(!unfinished);
+    if (!lock) connection?.close();
+    if (!lock) created?.close(true);
   }
 }
 
-/**
- * The first build goes straight into the file, since a write-ahead log would write it twice. Later writes use
- * the log, so that readers go on. It is emptied after each, because it holds old copies of the text.
- * Returns whether all of that could be done.
- */
-function tidy(db: Connection, scrub: boolean): boolean {
+/** Runs `work` in one transaction. If it fails, the index is as it was; a file that it created is removed. */
+export async function transact<Result>(
+  path: string,
+  signal: AbortSignal | undefined,
+  work: Work<Result>,
+): Promise<Result> {
+  const lock = await keepTrying(() => tryLock(path), PATIENCE_MILLISECONDS, signal).catch(
+    (error: unknown) => {
+      throw explain(error, path);
+    },
+  );
+  if (!lock) throw busy(path);
+  const { connection, created, isNew, wasTidy } = lock;
+  let outcome: WriteOutcome<Result> | undefined;
+  let changed: number[] | "all" = wasTidy ? [] : "all";
   try {
-    db.pragma("journal_mode = WAL");
-    if (scrub) db.exec("VACUUM");
-    return db.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
-  } catch (error) {
-    if (sqliteCode(error) === undefined) throw error;
-    return false;
+    // An empty file that was there already is about to hold the user's text too.
+    if (isNew && !created) await chmod(path, 0o600);
+    outcome = await commit(connection, () => work(connection, isNew).finally(() => created?.stopFlushing()));
+    const rewritten = afterCommit(connection);
+    changed = wasTidy && !rewritten ? loggedPages(connection) : "all";
+    return outcome.result;
+  } finally {
+    connection.close();
+    created?.close(outcome !== undefined || !isNew);
+    const erases = outcome?.erases ?? false;
+    if ((outcome || !isNew) && !(await tidy(path, changed, erases)) && erases) {
+      outcome?.warn(
+        `The change is saved, but ${path} may hold traces of the old text: another program has it open, or its disk is full. Once that has ended, the next "latent index" or "latent refit" erases them.`,
+      );
+    }
   }
+}
+
+/** The same for an index in memory, on its one connection. */
+export async function transactInMemory<Result>(connection: Connection, work: Work<Result>): Promise<Result> {
+  connection.db.exec(BEGIN);
+  const isNew = formatOf(connection) === 0;
+  return (await commit(connection, () => work(connection, isNew))).result;
+}
+
+async function commit<Result>(connection: Connection, work: () => Promise<Result>): Promise<Result> {
+  const { db, path } = connection;
+  try {
+    upgrade(connection);
+    const result = await work();
+    db.exec("COMMIT");
+    return result;
+  } catch (error) {
+    if (db.inTransaction) db.exec("ROLLBACK");
+    throw explain(error, path);
+  }
+}
+
+/** Marks a first build as not yet tidied, and shrinks a file that is largely free. Returns whether it may have. */
+function afterCommit(connection: Connection): boolean {
+  const { db } = connection;
+  const count = (name: string): number => db.pragma(name, { simple: true }) as number;
+  try {
+    if (!connection.usesLog) startLog(connection);
+    if (count("freelist_count") <= MOST_FREE * count("page_count")) return false;
+    db.exec("VACUUM");
+  } catch (error) {
+    // The change is saved, and a full disk or another process must not make it look as if it were not.
+    if (sqliteCode(error) === undefined) throw error;
+  }
+  return true;
 }

@@ -111,7 +111,7 @@ export function orderTerms(
   for (const id of used) {
     const entry = all[id] as TermEntry;
     entry.frequency = totals[id];
-    const wanted = entry.frequency >= choice.minFrequency && carriesMeaning(entry, choice.language);
+    const wanted = entry.frequency >= choice.minFrequency && carriesMeaning(entry.term, choice.language);
     (wanted && ++eligible <= choice.maxTerms ? inside : outside).push(id);
   }
   const order = inside.concat(outside);

@@ -34,8 +34,8 @@ function isScrap(word: string): boolean {
 }
 
 /** Whether a term may take part in the SVD. Without a language, only the user's stop words are kept out. */
-export function carriesMeaning(entry: TermEntry, language: string): boolean {
-  return !isStopTerm(entry.term) && (language === "none" || !isScrap(entry.term));
+export function carriesMeaning(term: string, language: string): boolean {
+  return !isStopTerm(term) && (language === "none" || !isScrap(term));
 }
 
 /**

@@ -1,73 +1,37 @@
-import { on, once } from "node:events";
-import { type MessagePort, parentPort, type Worker, workerData } from "node:worker_threads";
-import { type ErrorCode, LatentError } from "../errors.js";
-import type { JobOptions, Progress } from "../progress.js";
-import { startWorker } from "./threads.js";
+// A long job on a Remote that hands out its result in pieces. Each call asks for the next piece.
+import type { JobOptions } from "../progress.js";
+import { type Remote, serve } from "./remote.js";
 
-/** A long job that hands out its result in pieces. Shared memory in a piece is not copied. */
-export type Producer<Input, Piece> = (input: Input, job: JobOptions) => AsyncIterable<Piece>;
+/** The first request brings the job. */
+type Request<Input> = { readonly input: Input; readonly threads: number | undefined } | undefined;
+export type Producer<Input, Piece> = Remote<Request<Input>, IteratorResult<Piece>>;
 
-type Message<Piece> =
-  { piece: Piece } | { progress: Progress } | { failure: [ErrorCode, string] } | { end: true };
-
-/** Runs a producer on a thread of its own. The thread starts at once; ending it frees all the memory that it took. */
-export class RemoteProducer<Input, Piece> {
-  readonly #worker: Worker;
-  /** The pieces that the caller has finished with. */
-  readonly #taken: Int32Array = new Int32Array(new SharedArrayBuffer(4));
-  readonly #messages: AsyncIterable<unknown[]>;
-
-  /** `script` calls `serveProducer`. */
-  constructor(script: string) {
-    this.#worker = startWorker(script, this.#taken);
-    this.#messages = on(this.#worker, "message", { close: ["exit"] });
-    // The iterator stops listening after the first error.
-    this.#worker.on("error", () => undefined);
-  }
-
-  /** Starts the job, and gives `buffers` away to it. */
-  start(input: Input, buffers: ArrayBuffer[], job: JobOptions): AsyncIterable<Piece> {
-    this.#worker.postMessage([input, job.threads], buffers);
-    return this.#pieces(job);
-  }
-
-  close(): void {
-    void this.#worker.terminate();
-  }
-
-  async *#pieces({ onProgress, signal }: JobOptions): AsyncGenerator<Piece> {
-    for await (const [message] of this.#messages as AsyncIterable<[Message<Piece>]>) {
-      signal?.throwIfAborted();
-      if ("end" in message) return;
-      if ("failure" in message) throw new LatentError(...message.failure);
-      if ("progress" in message) onProgress?.(message.progress);
-      else {
-        yield message.piece;
-        Atomics.add(this.#taken, 0, 1);
-        Atomics.notify(this.#taken, 0);
-      }
+/**
+ * Starts the job at once, and gives `buffers` away to it. At most `window` pieces exist at a time, the one that the
+ * caller holds included. Shared memory in a piece is not copied.
+ */
+export function streamFrom<Input, Piece>(
+  producer: Producer<Input, Piece>,
+  { input, buffers, window }: { input: Input; buffers: ArrayBuffer[]; window: number },
+  job: JobOptions,
+): AsyncIterable<Piece> {
+  const asked = [producer.call({ input, threads: job.threads }, buffers, job)];
+  while (asked.length < window) asked.push(producer.call(undefined));
+  return (async function* () {
+    for (let next = await asked.shift(); next && !next.done; next = await asked.shift()) {
+      yield next.value;
+      asked.push(producer.call(undefined));
     }
-    throw new Error("A worker thread ended before its job.");
-  }
+  })();
 }
 
-/** The body of a RemoteProducer's thread. It works at most `ahead` pieces ahead of the one that the caller holds. */
-export async function serveProducer<Input, Piece>(
-  produce: Producer<Input, Piece>,
-  ahead: number,
-): Promise<void> {
-  const [port, taken] = [parentPort as MessagePort, workerData as Int32Array];
-  const post = (message: Message<Piece>): void => port.postMessage(message);
-  const [[input, threads]] = (await once(port, "message")) as [[Input, number | undefined]];
-  try {
-    let sent = 0;
-    for await (const piece of produce(input, { threads, onProgress: (progress) => post({ progress }) })) {
-      post({ piece });
-      Atomics.wait(taken, 0, ++sent - ahead - 1);
-    }
-    post({ end: true });
-  } catch (error) {
-    if (!(error instanceof LatentError)) throw error;
-    post({ failure: [error.code, error.message] });
-  }
+/** The body of a Producer's thread. */
+export function serveStream<Input, Piece>(
+  produce: (input: Input, job: JobOptions) => AsyncIterator<Piece>,
+): void {
+  let pieces: AsyncIterator<Piece>;
+  serve<Request<Input>, IteratorResult<Piece>>(async (request, onProgress) => {
+    if (request) pieces = produce(request.input, { threads: request.threads, onProgress });
+    return [await pieces.next()];
+  });
 }

@@ -1,27 +1,16 @@
-import { parentPort, type Worker } from "node:worker_threads";
-
-/** Does one task. The second item lists buffers of the result that may move to the caller without a copy. */
-export type TaskHandler<Task, Result> = (
-  task: Task,
-) => Promise<[Result, ArrayBuffer[]]> | [Result, ArrayBuffer[]];
-
-interface Member<Result> {
-  readonly worker: Worker;
-  readonly waiting: Map<number, { resolve(result: Result): void; reject(error: unknown): void }>;
-}
+import type { Handler, Remote } from "./remote.js";
 
 /** Tasks that a worker holds at once, so that it has the next at hand while the calling thread is busy. */
 const DEPTH = 48;
 
-/** Shares tasks between the calling thread and workers that call `serveTasks`. */
+/** Shares tasks between the calling thread and workers that serve the same handler. */
 export class TaskPool<Task, Result> {
-  readonly #spawn: () => Worker;
-  readonly #handler: TaskHandler<Task, Result>;
-  readonly #members: Member<Result>[] = [];
+  readonly #spawn: () => Remote<Task, Result>;
+  readonly #handler: Handler<Task, Result>;
+  readonly #workers: Remote<Task, Result>[] = [];
   #workersLeft: number;
-  #serial: number = 0;
 
-  constructor(spawn: () => Worker, threads: number, handler: TaskHandler<Task, Result>) {
+  constructor(spawn: () => Remote<Task, Result>, threads: number, handler: Handler<Task, Result>) {
     this.#spawn = spawn;
     this.#handler = handler;
     this.#workersLeft = threads - 1;
@@ -29,53 +18,23 @@ export class TaskPool<Task, Result> {
 
   /** Runs a task on a worker that has room, else here. Workers start only for tasks that are `worthSharing`. */
   async run(task: Task, worthSharing: boolean): Promise<Result> {
-    const idle = this.#members.find(({ waiting }) => waiting.size === 0);
-    const member =
-      idle ??
-      (worthSharing && this.#workersLeft > 0
-        ? this.#start()
-        : this.#members.find(({ waiting }) => waiting.size < DEPTH));
-    if (!member) return (await this.#handler(task))[0];
-    return new Promise((resolve, reject) => {
-      member.waiting.set(this.#serial, { resolve, reject });
-      member.worker.postMessage([this.#serial++, task]);
-    });
+    const worker =
+      this.#workers.find(({ unanswered }) => unanswered === 0) ??
+      (worthSharing ? this.startWorker() : undefined) ??
+      this.#workers.find(({ unanswered }) => unanswered < DEPTH);
+    return worker ? worker.call(task) : (await this.#handler(task, () => undefined))[0];
   }
 
-  /** Starts a worker ahead of its first task, for a job that is known to be large. */
-  warmUp(): void {
-    if (this.#workersLeft > 0) this.#start();
+  /** Starts one more worker, if there may be one. A job that is known to be large does so ahead of its first task. */
+  startWorker(): Remote<Task, Result> | undefined {
+    if (this.#workersLeft === 0) return undefined;
+    this.#workersLeft--;
+    this.#workers.push(this.#spawn());
+    return this.#workers.at(-1);
   }
 
-  /** Ends the workers. Tasks that they still hold never finish. */
   close(): void {
     this.#workersLeft = 0;
-    for (const { worker } of this.#members.splice(0)) void worker.terminate();
+    for (const worker of this.#workers.splice(0)) void worker.close();
   }
-
-  #start(): Member<Result> {
-    const member: Member<Result> = { worker: this.#spawn(), waiting: new Map() };
-    member.worker.on("message", ([serial, result]: [number, Result]) => {
-      member.waiting.get(serial)?.resolve(result);
-      member.waiting.delete(serial);
-    });
-    member.worker.on("error", (error) => {
-      this.#members.splice(0, Infinity, ...this.#members.filter((other) => other !== member));
-      for (const task of member.waiting.values()) task.reject(error);
-    });
-    this.#workersLeft--;
-    this.#members.push(member);
-    return member;
-  }
-}
-
-/** The body of a pool's worker. Tasks run one after another, and a failure ends the worker. */
-export function serveTasks<Task, Result>(handler: TaskHandler<Task, Result>): void {
-  let previous = Promise.resolve();
-  parentPort?.on("message", ([serial, task]: [number, Task]) => {
-    previous = previous.then(async () => {
-      const [result, buffers] = await handler(task);
-      parentPort?.postMessage([serial, result], buffers);
-    });
-  });
 }

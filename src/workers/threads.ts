@@ -1,4 +1,4 @@
-import type { Worker } from "node:worker_threads";
+import type { MessagePort, Worker } from "node:worker_threads";
 import { builtFile } from "../built-file.js";
 import { wholeNumber } from "../errors.js";
 
@@ -7,6 +7,8 @@ const DEFAULT_LIMIT = 8;
 const LIMIT = 64;
 /** A worker's data is mostly outside JavaScript's heap, so a small nursery serves it. */
 const YOUNG_MEBIBYTES = 12;
+/** The address space that it reserves for compiled JavaScript, which counts against `ulimit -v`. */
+const CODE_MEBIBYTES = 64;
 
 /** The threads that a job may use, the calling one included. */
 export function threadCount(requested: number | undefined): number {
@@ -16,11 +18,12 @@ export function threadCount(requested: number | undefined): number {
 }
 
 /** Starts a script of dist/ on a thread. The host program's Node flags, such as --input-type, are not for it. */
-export function startWorker(script: string, workerData?: unknown): Worker {
+export function startWorker(script: string, workerData?: unknown, transferList?: MessagePort[]): Worker {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   return new Worker(builtFile(script), {
     workerData,
+    transferList,
     execArgv: [],
-    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEBIBYTES },
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEBIBYTES, codeRangeSizeMb: CODE_MEBIBYTES },
   });
 }

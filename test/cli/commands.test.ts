@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "npyjs";
 import { describe, expect, test } from "vitest";
-import { latent, latentJson, scratch } from "../support/cli.js";
-import { ids, jsonLines, NINE, openIndex } from "../support/corpora.js";
+import { latent, latentJson, scratch, writeFiles } from "../support/cli.js";
+import { documentsOf, ids, jsonLines, NINE, openIndex } from "../support/corpora.js";
 
 function nine(files = {}, more = []) {
   const folder = scratch({ "nine.jsonl": jsonLines([...NINE, ...more]), ...files });
@@ -54,6 +54,26 @@ test("a file of queries gives a TREC run, which eval scores", () => {
     map: 1,
     recall100: 1,
   });
+});
+
+test("ids that differ only in white space or its escapes stay apart in a run, which eval reads back", () => {
+  const odd = { "a b": "zebra", "a%20b": "quokka", "a\u3000b": "wombat", "a\u00a0b": "lemur" };
+  const folder = nine({ "q.txt": Object.values(odd).join("\n") }, documentsOf(odd));
+  const run = latent(folder, ["search", "--queries", "q.txt", "--mode", "keyword"]).stdout.trim().split("\n");
+  const written = run.map((line) => line.split(" ")[2]);
+  expect(new Set(written).size).toBe(4);
+  writeFiles(folder, {
+    "trec.txt": written.map((id, i) => `${i + 1} 0 ${id} 1\n`).join(""),
+    "beir.tsv": Object.keys(odd)
+      .map((id, i) => `${i + 1}\t${id}\t1\n`)
+      .join(""),
+  });
+  for (const qrels of ["trec.txt", "beir.tsv"]) {
+    expect(latentJson(folder, ["eval", "--queries", "q.txt", "--qrels", qrels])).toMatchObject({
+      keyword: { map: 1 },
+      missingDocuments: 0,
+    });
+  }
 });
 
 test("a document cannot send commands to the terminal", () => {

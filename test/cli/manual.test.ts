@@ -1,10 +1,9 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands.js";
 import { createProgram } from "../../src/cli/program.js";
-import { bin, latent, root, scratch } from "../support/cli.js";
+import { latent, program, root, scratch, shell } from "../support/cli.js";
 import { subjectDocuments } from "../support/corpora.js";
 
 const read = (page) => readFileSync(join(root, page), "utf8");
@@ -20,13 +19,7 @@ const blocks = (page, language) =>
 /** Runs a page's `latent` examples in a shell, and returns what they print. */
 function runExamples(page, folder) {
   const script = blocks(page, "sh").filter((block) => block.startsWith("latent "));
-  const shell = `set -e; unset LATENT_DB; latent() { "$0" "$BIN" "$@"; }\n${script.join("")}`;
-  const env = { ...process.env, BIN: bin };
-  const { status, stdout, stderr } = spawnSync("sh", ["-c", shell, process.execPath], {
-    cwd: folder,
-    env,
-    encoding: "utf8",
-  });
+  const { status, stdout, stderr } = shell(folder, script.join(""));
   expect(status, stderr).toBe(0);
   return stdout;
 }
@@ -64,14 +57,7 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
   test.each(
     ["README.md", "docs/library.md"].flatMap((page) => blocks(page, "js").map((code) => [page, code])),
   )("in JavaScript run: %s", (_, code) => {
-    const folder = scratch({ "example.mjs": code });
-    mkdirSync(join(folder, "node_modules"));
-    symlinkSync(root, join(folder, "node_modules/latent-lsa"));
-    expect(spawnSync(process.execPath, ["example.mjs"], { cwd: folder, encoding: "utf8" })).toMatchObject({
-      status: 0,
-      stderr: "",
-      stdout: expect.stringMatching(/score|worstResidual/),
-    });
+    expect(program(code)).toMatch(/score|worstResidual/);
   });
 });
 

@@ -143,6 +143,20 @@ test("a damaged file is reported, never searched wrongly", async () => {
   expect(reported).toBeGreaterThan(120);
 });
 
+test.each([
+  ["a stored --exclude", '["drafts"]'],
+  ["a file's stamp", ".md14:"],
+  ["a document's kind", "line"],
+])("a flipped bit in %s fails the check", (_, stored) => {
+  const folder = scratch({ "notes/a.md": "Green tea leaf", "notes/drafts/b.md": "Secret" });
+  latentJson(folder, ["index", "notes", "--exclude", "drafts"]);
+  const bytes = readFileSync(join(folder, "latent.db"));
+  bytes[bytes.indexOf(stored, 16384) + 3] ^= 1;
+  writeFileSync(join(folder, "latent.db"), bytes);
+  expect(latent(folder, ["check"])).toMatchObject({ status: 1, stderr: expect.stringMatching(/damaged/) });
+  if (stored !== "line") expect(latent(folder, ["index", "notes"]).stderr).toMatch(/damaged/);
+});
+
 test("a file that is not an index is never written to", () => {
   const folder = scratch({
     "nine.jsonl": jsonLines(NINE),

@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { checkCorpus, checkFit } from "../../src/api/indexing/limits.js";
 import { LatentIndex } from "../../src/index.js";
-import { scratch } from "../support/cli.js";
+import { bytesIn, scratch } from "../support/cli.js";
 import { codeOf, documentsOf, ids, indexOf, NINE, openIndex, subjectDocuments } from "../support/corpora.js";
 
 const everything = (index) => ({
@@ -37,6 +36,24 @@ test("a small change is folded in, new words included, until enough has changed"
   const more = subjectDocuments(10, 2).map((document) => ({ ...document, id: `more ${document.id}` }));
   expect(await index.add(more)).toMatchObject({ refitted: true, dimensions: 5 });
   expect(index.info().staleness.passages).toBe(0);
+});
+
+describe("a small part of the corpus", () => {
+  const MEDICINE = "cancer tumour therapy patient clinic surgeon".split(" ");
+  const medical = (i) => ({ id: `medical-${i}`, text: MEDICINE.filter((_, j) => j !== i % 6).join(" ") });
+
+  test.each([1, 20])("on a new subject refits the model, if it comes in %i parts", async (parts) => {
+    const index = await indexOf(subjectDocuments(600));
+    for (let done = 0; done < 20; done += 20 / parts)
+      await index.add(Array.from({ length: 20 / parts }, (_, i) => medical(done + i)));
+    expect(MEDICINE).toContain(index.terms("cancer").terms[0]?.term);
+  });
+
+  test("on the old subjects does not, though each document has a word of its own", async () => {
+    const index = await indexOf(subjectDocuments(600));
+    const more = subjectDocuments(50, 2).map(({ text }, i) => ({ id: `${i}`, text: `${text} name${i}` }));
+    expect((await index.add(more)).refitted).toBe(false);
+  });
 });
 
 test("any sequence of adds, updates and removes, then a refit, equals a fresh build", async () => {
@@ -85,10 +102,7 @@ test("removed text is gone from the results, the vocabulary and the file's bytes
     s2: `${"xylophones ".repeat(9000)} quokka`,
   });
   const index = await indexOf([...subjectDocuments(400), ...secrets], {}, join(folder, "a.db"));
-  const bytes = () =>
-    readdirSync(folder)
-      .map((name) => readFileSync(join(folder, name), "latin1"))
-      .join();
+  const bytes = () => bytesIn(folder);
   expect([ids(index.search("quokka")).length > 0, bytes().includes("quokka")]).toEqual([true, true]);
   expect(await index.remove(["s1", "s2"])).toMatchObject({ removed: 2, refitted: false });
   expect(index.search("quokka xylophone")).toEqual({

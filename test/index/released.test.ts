@@ -41,6 +41,7 @@ test("an index of format 1 takes writes, with the options that its sources were 
     warnings: [],
   });
   expectWhole(index);
+  expect(index.info()).toMatchObject({ ...expected.info, formatVersion: 2 });
   await index.add([{ id: "later", text: "A narwhal beside the ship" }]);
   expect(ids(index.search("narwhal"))[0]).toBe("later");
   expect(await index.refit()).toMatchObject({ documents: 46, dimensions: 6 });

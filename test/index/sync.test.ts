@@ -2,7 +2,7 @@ import { renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import * as documents from "../../src/sources/document.js";
-import * as listings from "../../src/sources/listing.js";
+import { Lister } from "../../src/sources/listing.js";
 import { xlsx } from "../sources/support.js";
 import { latent, latentJson, scratch, writeFiles } from "../support/cli.js";
 import { ids, jsonLines, openIndex } from "../support/corpora.js";
@@ -76,11 +76,11 @@ test("a missing source is an error, and an emptied one removes nothing without p
 test("a subfolder that cannot be read removes nothing without prune", async () => {
   const { folder, sync } = await setUp();
   await sync("notes");
-  const listing = await listings.listSource(join(folder, "notes"), { exclude: [] });
+  const listing = new Lister().list(join(folder, "notes"));
   const unreadable = [{ source: join(folder, "notes/deep"), reason: "Permission denied." }];
   const list = vi
-    .spyOn(listings, "listSource")
-    .mockResolvedValue({ ...listing, files: listing.files.slice(0, 2), unreadable });
+    .spyOn(Lister.prototype, "list")
+    .mockReturnValue({ ...listing, files: listing.files.slice(0, 2), unreadable });
   expect(await sync("notes")).toMatchObject({ removed: 0, skipped: [{ source: "notes/deep" }] });
   expect(await sync("notes", { prune: true })).toMatchObject({ removed: 1 });
   list.mockRestore();
@@ -155,7 +155,7 @@ test("a source that has gone is pointed out, and pruning its folder removes it",
   rmSync(join(folder, "notes/b.txt"));
   expect(await sync("notes")).toMatchObject({
     removed: 0,
-    warnings: [expect.stringContaining('--source "notes/b.txt"')],
+    warnings: [expect.stringMatching(/^notes\/b.txt is no longer there/)],
   });
   expect(await sync("notes", { prune: true })).toMatchObject({ removed: 1, warnings: [] });
 });

@@ -215,3 +215,15 @@ describe("awkward queries", () => {
     },
   );
 });
+
+test("metadata cannot hide a document's id or title from a condition", async () => {
+  const index = await indexOf([
+    { id: "a", title: "First", text: "ship", metadata: { id: "b", title: "Second" } },
+    { id: "b", title: "Second", text: "ship", metadata: { ID: "a" } },
+  ]);
+  const passing = (where) => ids(index.search("ship", { where }));
+  expect(["id=a", "title=first", "metadata.id=b", "metadata.title=second"].map(passing)).toEqual(
+    Array(4).fill(["a"]),
+  );
+  expect(["id=b", "title=second", "ID=a"].map(passing)).toEqual(Array(3).fill(["b"]));
+});

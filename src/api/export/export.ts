@@ -1,12 +1,11 @@
-import { dirname, extname, resolve } from "node:path";
+import { extname } from "node:path";
 import { LatentError, oneOf } from "../../errors.js";
 import { row } from "../../matrix/dense.js";
 import { csvChunks } from "../../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../../outputs/file.js";
 import { matrixMarketChunks } from "../../outputs/matrix-market.js";
 import { npyChunks } from "../../outputs/npy.js";
-import { SourceStore } from "../../store/source-store.js";
-import { encodeRunId } from "../search/evaluate.js";
+import { escapeField, escapeLine } from "../../text/escapes.js";
 import type { Snapshot } from "../snapshot.js";
 import { gatherDocuments, gatherMatrix, gatherTerms, type LabelledVectors } from "./gather.js";
 
@@ -40,7 +39,7 @@ function* eachRow<Item>(
 
 function* word2vec(vectors: LabelledVectors): Generator<string> {
   yield `${vectors.rows} ${vectors.columns}\n`;
-  yield* eachRow(vectors, (label, values) => `${encodeRunId(label)} ${values.join(" ")}\n`);
+  yield* eachRow(vectors, (label, values) => `${escapeField(label)} ${values.join(" ")}\n`);
 }
 
 /** The writer of each extension. `key` is "id" or "term". */
@@ -62,7 +61,7 @@ const VECTOR_FORMATS: Readonly<Record<string, (vectors: LabelledVectors, key: st
 };
 
 const lines = (labels: readonly string[]): string[] => [
-  labels.map((label) => `${label.replace(/[\p{Cc}\u2028\u2029]/gu, encodeURIComponent)}\n`).join(""),
+  labels.map((label) => `${escapeLine(label)}\n`).join(""),
 ];
 
 export async function exportTo(
@@ -83,9 +82,9 @@ export async function exportTo(
   const lists =
     what === "matrix" ? ["ids", "terms"] : extension === ".npy" ? [what === "terms" ? "terms" : "ids"] : [];
   const files = [path, ...lists.map((list) => `${path.slice(0, -extension.length)}.${list}.txt`)];
-  const inputs = read(({ db, path: index }) => [
-    index,
-    ...new SourceStore(db).files().map((file) => resolve(dirname(index), file.path)),
+  const inputs = read(({ sources, places }) => [
+    places.index,
+    ...sources.files().map((file) => places.pathOf(file.path)),
   ]);
   await guardOutputs(files, inputs);
 

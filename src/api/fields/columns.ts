@@ -20,13 +20,16 @@ function eachValue(value: unknown, name: string, visit: (name: string, value: st
     visit(name, typeof value === "string" ? value.trim() : JSON.stringify(value));
 }
 
+/** Presents each document's own id and title, and then its metadata. */
 function eachField(
   { documents, state }: Snapshot,
   visit: (key: number, name: string, value: string) => void,
 ): void {
   for (const { key, id, title, metadata } of documents.heads(state.documents)) {
-    eachValue({ id, title, ...(JSON.parse(metadata) as object) }, "", (name, value) =>
-      visit(key, name, value),
+    const own: Record<string, string> = title === "" ? { id } : { id, title };
+    eachValue(own, "", (name, value) => visit(key, name, value));
+    eachValue(JSON.parse(metadata), "", (name, value) =>
+      visit(key, Object.hasOwn(own, name.toLowerCase()) ? `metadata.${name}` : name, value),
     );
   }
 }
@@ -40,9 +43,14 @@ export function fieldNames(snapshot: Snapshot): string[] {
   });
 }
 
-/** A field, named in any letter case. */
+/** A field, named in any letter case. `metadata.` tells a field of the metadata from the document's id or title. */
 export function columnOf(snapshot: Snapshot, field: string): Column {
-  const wanted = String(field).toLowerCase();
+  // A column such as "ID" can do without it, if it is spelt just so.
+  const isColumn =
+    /^(id|title)$/i.test(field) &&
+    field !== field.toLowerCase() &&
+    fieldNames(snapshot).includes(`metadata.${field}`);
+  const wanted = (isColumn ? "metadata." : "") + String(field).toLowerCase();
   const values = snapshot.remember(`column ${wanted}`, () => {
     const found = new Map<number, string[]>();
     eachField(snapshot, (key, name, value) => {

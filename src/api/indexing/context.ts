@@ -4,15 +4,13 @@ import type { DocumentStore } from "../../store/document-store.js";
 import type { SourceStore } from "../../store/source-store.js";
 import type { IndexState, Settings } from "../../store/state.js";
 import type { Analysis } from "../../text/analyser.js";
+import type { Places } from "../places.js";
 import type { Changes } from "./changes.js";
 import type { Pool } from "./tasks.js";
 
 /** What the steps of one write transaction share. */
 export interface Write {
-  /** The folder that stored paths and files' ids are relative to. */
-  readonly folder: string;
-  /** The index's own file, if it has one. */
-  readonly file: string | undefined;
+  readonly places: Places;
   readonly blocks: Blocks;
   readonly documents: DocumentStore;
   readonly sources: SourceStore;

@@ -17,7 +17,7 @@ import { RowOrder } from "./row-order.js";
 
 const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
-export function foldChanges({ blocks, changes }: Write, before: IndexState): IndexState {
+export function foldChanges({ blocks, changes }: Write, before: IndexState, missedRows: number): IndexState {
   const store = new MatrixStore(blocks, extentOf(before));
   const { terms } = store;
   const analyser = new Analyser(before.analysis);
@@ -63,6 +63,7 @@ export function foldChanges({ blocks, changes }: Write, before: IndexState): Ind
     rows: before.rows + counts.rows,
     liveRows: before.liveRows + counts.rows - gone.rows,
     changedRows: before.changedRows + counts.rows + gone.rows,
+    missedRows: (before.missedRows ?? 0) + missedRows,
     termIds: terms.size,
     liveTerms: before.liveTerms + terms.size - before.termIds - unused.length,
     entries: before.entries + counts.values.length - gone.entries,

@@ -1,10 +1,9 @@
-// What a run over some sources has to do: which files to read, and which have vanished.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { type Listing, listSource, type Skipped, type SourceFile, sourceKey } from "../../sources/listing.js";
+// What a run over some sources has to do: which files to read, and which to remove.
+import { Lister, type Skipped, type SourceFile } from "../../sources/listing.js";
+import { realPath } from "../../sources/paths.js";
 import type { StoredFile } from "../../store/source-store.js";
-import { isWithin, nameIn } from "../paths.js";
 import type { Write } from "./context.js";
+import { type ListedSource, vanishedFiles } from "./vanished.js";
 
 /** How a source is read. It is stored with the source, and holds until an option changes it. */
 export interface SourceOptions {
@@ -33,105 +32,87 @@ export interface PlannedFile extends SourceFile {
 }
 
 export interface Plan {
+  /** The keys of the run's sources. */
+  readonly sources: ReadonlySet<number>;
   readonly files: PlannedFile[];
   readonly vanished: StoredFile[];
   readonly skipped: Skipped[];
-  dataFiles: number;
-  otherFiles: number;
+  readonly dataFiles: number;
+  readonly otherFiles: number;
+  /** Files and folders that git's rules left out. */
+  readonly ignored: number;
 }
 
 const OPTION_NAMES = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
 
-function mergeOptions(stored: string | undefined, given: SourceOptions): SourceOptions {
-  const earlier = JSON.parse(stored ?? "{}") as SourceOptions;
+function mergeOptions(earlier: SourceOptions, given: SourceOptions): SourceOptions {
   // A new pattern must not let in what an earlier one kept out. An empty one drops those before it.
   const patterns = [...(earlier.exclude ?? []), ...(given.exclude ?? [])];
   const exclude = [...new Set(patterns.slice(patterns.lastIndexOf("") + 1))];
   return { ...Object.fromEntries(OPTION_NAMES.map((name) => [name, given[name] ?? earlier[name]])), exclude };
 }
 
-export async function planSources(
+export function planSources(
   write: Write,
   inputs: readonly string[],
   given: SourceOptions,
   prune: boolean,
-): Promise<Plan> {
-  const { folder, sources } = write;
-  const storedSources = new Map(sources.sources().map((source) => [source.path, source.options]));
-  const storedFiles = sources.files();
-  const byName = new Map(storedFiles.map((file) => [file.path, file]));
-  const byKey = new Map(storedFiles.map((file) => [file.key, file]));
+): Plan {
+  const { places, sources } = write;
+  const storedSources = new Map(sources.sources().map((source) => [source.path, source]));
+  const storedFiles = new Map(sources.files().map((file) => [file.path, file]));
+  const lister = new Lister(places.index);
   const planned = new Map<string, PlannedFile>();
-  const plan: Plan = { files: [], vanished: [], skipped: [], dataFiles: 0, otherFiles: 0 };
-  const dropped: [file: StoredFile, source: number][] = [];
+  const listed = new Map<string, ListedSource>();
 
   for (const input of inputs) {
-    const name = nameIn(folder, await sourceKey(input));
-    const options = mergeOptions(storedSources.get(name), given);
-    const listing = await listSource(input, { exclude: options.exclude ?? [], index: write.file });
-    const source = sources.saveSource(name, JSON.stringify(options));
-    const missing = new Set(sources.listedBy(source));
-    const otherSheet = options.sheet !== mergeOptions(storedSources.get(name), {}).sheet;
+    const name = places.nameOf(realPath(input));
+    if (listed.has(name)) continue;
+    const known = storedSources.get(name);
+    const earlier = JSON.parse(known?.options ?? "{}") as SourceOptions;
+    const options = mergeOptions(earlier, given);
+    const listing = lister.list(input, { exclude: options.exclude, mayBeEmpty: known !== undefined });
+    const key = sources.saveSource(name, JSON.stringify(options));
+    // Its patterns must still keep these files out on the next run.
+    if (listing.excluded > 0) sources.keepSource(key);
+    const missing = new Set(known?.files);
     const reading = JSON.stringify({ ...options, exclude: undefined });
     for (const file of listing.files) {
-      const fileName = nameIn(folder, file.path);
-      const stored = byName.get(fileName);
-      if (stored && !missing.delete(stored.key)) sources.list(stored.key, source);
-      const named = listing.kind === "file";
-      const twin = planned.get(fileName);
-      if (twin) twin.sources.push(source);
-      else
-        planned.set(fileName, {
-          ...file,
-          stamp: `${file.stamp} ${reading}`,
-          name: fileName,
-          options,
-          named,
-          otherSheet,
-          sources: [source],
-          stored,
-        });
+      const fileName = places.nameOf(file.path);
+      const stored = storedFiles.get(fileName);
+      if (stored && !missing.delete(stored.key)) sources.list(stored.key, key);
+      if (planned.get(fileName)?.sources.push(key)) continue;
+      planned.set(fileName, {
+        ...file,
+        stamp: `${file.stamp} ${reading}`,
+        name: fileName,
+        options,
+        named: listing.kind === "file",
+        otherSheet: options.sheet !== earlier.sheet,
+        sources: [key],
+        stored,
+      });
     }
-    // Files that were named one by one, as a shell does for a glob, are no source's to miss.
-    if (prune && listing.kind === "folder") {
-      for (const file of storedFiles)
-        if (isWithin(file.path, name) && !existsSync(resolve(folder, file.path))) missing.add(file.key);
-    }
-    const gone = [...missing].map((key) => byKey.get(key) as StoredFile);
-    for (const file of prune ? gone : removable(write, listing, name, gone)) dropped.push([file, source]);
-    for (const { source: path, reason } of [...listing.unreadable, ...listing.skipped])
-      plan.skipped.push({ source: nameIn(folder, path), reason });
-    plan.dataFiles += listing.dataFiles;
-    plan.otherFiles += listing.otherFiles;
+    listed.set(name, { key, name, listing, missing });
   }
 
-  // A file that only this source has stopped listing stays for the others, unless it is gone altogether.
-  const vanished = dropped.filter(
-    ([file, source]) => !sources.unlist(file.key, source) || !existsSync(resolve(folder, file.path)),
-  );
-  return { ...plan, files: [...planned.values()], vanished: [...new Set(vanished.map(([file]) => file))] };
-}
-
-/** Those of the files that have surely gone, and are not merely out of sight. */
-function removable(
-  { folder, warnings }: Write,
-  listing: Listing,
-  name: string,
-  gone: readonly StoredFile[],
-): StoredFile[] {
-  if (gone.length === 0) return [];
-  if (listing.files.length === 0) {
-    warnings.push(
-      `${name} has no documents now, but what was indexed from it stays. Use --prune to remove that.`,
-    );
-    return [];
-  }
-  const hidden = [...listing.unreadable, ...listing.skipped].map(({ source }) => nameIn(folder, source));
-  const sure = gone.filter(({ path }) => !hidden.some((place) => isWithin(path, place)));
-  if (sure.length < gone.length) {
-    warnings.push(
-      `Part of ${name} cannot be read, but what was indexed from it stays. Use --prune to remove that.`,
-    );
-  }
-  return sure;
+  const [run, files] = [[...listed.values()], [...planned.values()]];
+  const total = (count: "dataFiles" | "otherFiles" | "ignored"): number =>
+    run.reduce((sum, { listing }) => sum + listing[count], 0);
+  return {
+    sources: new Set(run.map(({ key }) => key)),
+    files,
+    vanished: vanishedFiles(write, run, {
+      stored: [...storedFiles.values()],
+      arrivals: files.filter(({ stored }) => !stored),
+      exclude: mergeOptions({}, given).exclude ?? [],
+      prune,
+    }),
+    skipped: run
+      .flatMap(({ listing }) => [...listing.unreadable, ...listing.skipped])
+      .map(({ source, reason }) => ({ source: places.nameOf(source), reason })),
+    dataFiles: total("dataFiles"),
+    otherFiles: total("otherFiles"),
+    ignored: total("ignored"),
+  };
 }

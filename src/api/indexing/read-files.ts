@@ -1,7 +1,8 @@
-import { LatentError } from "../../errors.js";
 import type { Skipped } from "../../sources/listing.js";
+import { toError } from "../../workers/failure.js";
 import { breathe, type Write } from "./context.js";
 import type { PlannedFile } from "./plan.js";
+import { removeFile } from "./remove.js";
 import type { Extraction } from "./tasks.js";
 
 const BATCH_FILES = 64;
@@ -21,6 +22,14 @@ export function removeUnmet({ documents, changes }: Write, file: number): void {
   for (const key of documents.keysOfFile(file)) if (!changes.hasMet(key)) changes.remove(key);
 }
 
+/** Passes over a file that cannot be read. Its earlier version stays, unless the run is to `prune`. */
+export function skipFile(write: Write, file: PlannedFile, message: string, prune: boolean): Skipped {
+  if (prune && file.stored) removeFile(write, file.stored.key);
+  const advice =
+    file.stored && !prune ? " Its earlier text stays in the index. Use --prune to remove that." : "";
+  return { source: file.name, reason: message.replaceAll(file.path, file.name) + advice };
+}
+
 function* batchesOf(files: readonly PlannedFile[]): Generator<PlannedFile[]> {
   let [batch, bytes]: [PlannedFile[], number] = [[], 0];
   for (const file of files) {
@@ -34,13 +43,13 @@ function* batchesOf(files: readonly PlannedFile[]): Generator<PlannedFile[]> {
 }
 
 /**
- * Reads files that are one document each, on the pool's threads. One that fails is skipped, and its earlier
- * version stays; only if it is the `sole` input does it fail the run.
+ * Reads files that are one document each, on the pool's threads. One that fails is skipped. If it is the
+ * `sole` input, and there is nothing of it to prune, it fails the run.
  */
 export async function readDocumentFiles(
   write: Write,
   files: readonly PlannedFile[],
-  sole: boolean,
+  { sole, prune }: { sole: boolean; prune: boolean },
 ): Promise<Skipped[]> {
   const skipped: Skipped[] = [];
   const batches = [...batchesOf(files)];
@@ -57,8 +66,8 @@ export async function readDocumentFiles(
     (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
       const file = batch[i];
       if ("failure" in content) {
-        if (sole) throw new LatentError(content.failure.code, content.failure.message);
-        skipped.push({ source: file.name, reason: content.failure.message.replaceAll(file.path, file.name) });
+        if (sole && !(prune && file.stored)) throw toError(content.failure);
+        skipped.push(skipFile(write, file, content.failure.message, prune));
         return;
       }
       const key = enterFile(write, file);

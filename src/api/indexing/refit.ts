@@ -1,6 +1,6 @@
 import { squaredNorm, transposeCsr } from "../../matrix/csr.js";
 import { checkpoint } from "../../progress.js";
-import type { Projected } from "../../query/projection.js";
+import { CHUNKS_IN_USE, type Projected } from "../../query/projection.js";
 import { codeSizes } from "../../query/resolutions.js";
 import { EMPTY_EXTENT, MatrixStore, TERMS_PER_BUCKET } from "../../store/matrix-store.js";
 import type { IndexState, Model } from "../../store/state.js";
@@ -8,7 +8,8 @@ import { rowLengths } from "../../terms/counts.js";
 import { globalWeights, weigh } from "../../terms/weighting.js";
 import { isStopTerm } from "../../text/analyser.js";
 import { discard } from "../../workers/discard.js";
-import { RemoteProducer } from "../../workers/stream.js";
+import { Remote } from "../../workers/remote.js";
+import { type Producer, streamFrom } from "../../workers/stream.js";
 import { threadCount } from "../../workers/threads.js";
 import { defaultDimensions } from "../settings.js";
 import type { Write } from "./context.js";
@@ -21,7 +22,7 @@ const REMOTE_ENTRIES = 400_000;
 
 type Matrix = Omit<IndexState, "documents" | "nextKey">;
 type Pieces = AsyncIterable<Fitted | Projected>;
-type Solver = RemoteProducer<Decomposition, Fitted | Projected>;
+type Solver = Producer<Decomposition, Fitted | Projected>;
 type Unfitted = Omit<Model, "singularValues" | "convergence" | "codeSizes">;
 
 /** Fits the model to all documents, and writes every block anew. */
@@ -29,7 +30,7 @@ export async function refit(write: Write): Promise<Matrix> {
   const { before, changes, settings, job, warnings } = write;
   const large =
     (before?.entries ?? 0) + changes.arrived.entries >= REMOTE_ENTRIES && threadCount(job.threads) > 1;
-  const solver: Solver | undefined = large ? new RemoteProducer("decompose.worker.cjs") : undefined;
+  const solver: Solver | undefined = large ? new Remote("decompose.worker.cjs") : undefined;
   try {
     const { pieces, unfitted, state } = await saveCounts(write, solver);
     const model = await saveVectors(write, unfitted, pieces);
@@ -44,7 +45,7 @@ export async function refit(write: Write): Promise<Matrix> {
     }
     return { ...state, model };
   } finally {
-    solver?.close();
+    void solver?.close();
   }
 }
 
@@ -71,7 +72,9 @@ async function saveCounts(
   const lentCore = new Int32Array(new SharedArrayBuffer(4)).fill(1);
   const problem = { weighted, lentCore, dimensions, tolerance: settings.tolerance, seed: settings.seed };
   const buffers = [weighted.columnIndices.buffer, weighted.values.buffer] as ArrayBuffer[];
-  const pieces = solver?.start(problem, buffers, job) ?? decompose(problem, job);
+  const pieces = solver
+    ? streamFrom(solver, { input: problem, buffers, window: CHUNKS_IN_USE }, job)
+    : decompose(problem, job);
 
   spell();
   const stops = new Uint8Array(entries.length).map((_, id) => Number(isStopTerm(entries[id].term)));
@@ -95,6 +98,7 @@ async function saveCounts(
     rows,
     liveRows: rows,
     changedRows: 0,
+    missedRows: 0,
     termIds: entries.length,
     liveTerms: entries.length,
     entries: size,

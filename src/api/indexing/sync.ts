@@ -1,18 +1,18 @@
-import { existsSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { LatentError } from "../../errors.js";
 import { checkEncoding } from "../../sources/decode.js";
-import type { Skipped } from "../../sources/listing.js";
+import { IGNORED_HINT, type Skipped } from "../../sources/listing.js";
 import type { RecordOptions } from "../../sources/records.js";
 import type { Write } from "./context.js";
-import { planSources, type SourceOptions } from "./plan.js";
-import { enterFile, readDocumentFiles, removeUnmet } from "./read-files.js";
+import { type Plan, planSources, type SourceOptions } from "./plan.js";
+import { enterFile, readDocumentFiles, removeUnmet, skipFile } from "./read-files.js";
 import { type FieldReport, readRecordSource } from "./read-records.js";
+import { removeFile } from "./remove.js";
+import { warnOfLostSources } from "./vanished.js";
 
 const LARGE_BYTES = 2 ** 21;
 
 export interface SyncOptions extends SourceOptions, Pick<RecordOptions, "format"> {
-  /** Also removes what was indexed from a source that is now empty, or from a part that cannot be read. */
+  /** Also removes what was indexed from a source that is now empty, or from a file or folder that cannot be read. */
   readonly prune?: boolean;
 }
 
@@ -31,14 +31,15 @@ export async function syncSources(
   options: SyncOptions,
 ): Promise<SyncDetails> {
   const { changes, documents, sources, warnings } = write;
+  const prune = options.prune === true;
   if (inputs.length === 0)
     throw new LatentError("INVALID_OPTION", "Name a file, a folder or a glob to index.");
   if (options.encoding !== undefined) checkEncoding(options.encoding);
-  const plan = await planSources(
+  const plan = planSources(
     write,
     inputs.filter((input) => input !== "-"),
     options,
-    options.prune === true,
+    prune,
   );
   const changed = plan.files.filter(({ stored, stamp }) => stored?.stamp !== stamp);
   for (const { stored, stamp } of plan.files)
@@ -46,22 +47,27 @@ export async function syncSources(
   const settling = [...plan.vanished, ...changed.flatMap(({ stored }) => stored ?? [])].map(({ key }) => key);
   for (const key of settling) changes.unsettled.add(key);
 
-  if (changed.reduce((bytes, { size }) => bytes + size, 0) > LARGE_BYTES) write.pool.warmUp();
+  if (changed.reduce((bytes, { size }) => bytes + size, 0) > LARGE_BYTES) write.pool.startWorker();
   const sole = inputs.length === 1 && plan.files[0]?.named;
   const unread = await readDocumentFiles(
     write,
     changed.filter(({ kind }) => kind === "document"),
-    sole,
+    { sole, prune },
   );
   const fields: FieldReport[] = [];
   const reread: number[] = [];
   for (const file of changed.filter(({ kind }) => kind === "records")) {
-    const key = enterFile(write, file);
-    const read = await readRecordSource(write, { ...file, file: key });
+    const [key, { nextKey }] = [enterFile(write, file), changes];
+    const read = await readRecordSource(write, { ...file, file: key }).catch((error: LatentError) => {
+      // A malformed file fails the run, since its records can be mended. So does one that was read in part.
+      if (!prune || !file.stored || error.code !== "UNREADABLE" || changes.nextKey !== nextKey) throw error;
+      unread.push(skipFile(write, file, error.message, prune));
+    });
+    if (!read) continue;
     fields.push(...read.fields);
     if (
       file.otherSheet &&
-      !options.prune &&
+      !prune &&
       documents.keysOfFile(key).some((document) => !changes.hasMet(document))
     ) {
       throw new LatentError(
@@ -69,7 +75,7 @@ export async function syncSources(
         `${file.name} was indexed from another sheet. Add --prune to replace those documents, or save this sheet as a file of its own.`,
       );
     }
-    if (read.records > 0 || options.prune) reread.push(...(file.stored ? [key] : []));
+    if (read.records > 0 || prune) reread.push(...(file.stored ? [key] : []));
     else if (file.stored?.documents) {
       sources.stampFile(file.name, "");
       warnings.push(
@@ -82,33 +88,18 @@ export async function syncSources(
 
   // Removals come last, so that a record that has moved to another file is not lost and added again.
   for (const key of reread) removeUnmet(write, key);
-  for (const { key } of plan.vanished) {
-    for (const document of documents.keysOfFile(key)) changes.remove(document);
-    sources.deleteFile(key);
-  }
-  sources.dropEmptySources();
-  warnOfLostSources(write);
+  for (const { key } of plan.vanished) removeFile(write, key);
+  warnOfLostSources(write, plan.sources);
 
   const skipped = [...plan.skipped, ...unread].sort((a, b) => (a.source < b.source ? -1 : 1));
-  if (!write.before && changes.tally.added === 0) throw nothingToIndex(inputs, skipped, plan.dataFiles);
+  if (!write.before && changes.tally.added === 0) throw nothingToIndex(inputs, skipped, plan);
   return { skipped, dataFiles: plan.dataFiles, otherFiles: plan.otherFiles, fields };
-}
-
-/** A source that was moved and is indexed under its new name would otherwise be there twice, unnoticed. */
-function warnOfLostSources({ sources, folder, warnings }: Write): void {
-  const isLost = (path: string): boolean => !existsSync(path) || realpathSync(path) !== path;
-  const lost = sources.sources().filter(({ path }) => !/[*?[{]/.test(path) && isLost(resolve(folder, path)));
-  if (lost.length === 0) return;
-  const others = lost.length > 1 ? `, and the same goes for ${lost.length - 1} more` : "";
-  warnings.push(
-    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop them: latent remove --source ${JSON.stringify(lost[0].path)}`,
-  );
 }
 
 function nothingToIndex(
   inputs: readonly string[],
   skipped: readonly Skipped[],
-  dataFiles: number,
+  { dataFiles, ignored }: Plan,
 ): LatentError {
   const where =
     inputs.length === 1
@@ -119,6 +110,7 @@ function nothingToIndex(
   const hints = [
     ...skipped.slice(0, 3).map(({ source, reason }) => `Skipped ${source}: ${reason}`),
     ...(dataFiles > 0 ? ["JSON files and tables in a folder are indexed only when they are named."] : []),
+    ...(ignored > 0 ? [IGNORED_HINT] : []),
   ];
   return new LatentError("EMPTY_CORPUS", [`There are no documents in ${where}.`, ...hints].join(" "));
 }

@@ -4,7 +4,9 @@ import type { FileContent } from "../../sources/document.js";
 import { WordCounter } from "../../terms/word-counter.js";
 import type { AnalysedCounts } from "../../terms/word-tally.js";
 import { Analyser, type Analysis } from "../../text/analyser.js";
-import type { TaskHandler, TaskPool } from "../../workers/task-pool.js";
+import { type Failure, toFailure } from "../../workers/failure.js";
+import type { Answer, Handler } from "../../workers/remote.js";
+import type { TaskPool } from "../../workers/task-pool.js";
 
 export interface FileToRead {
   readonly path: string;
@@ -12,7 +14,7 @@ export interface FileToRead {
 }
 
 /** A file's content, or why there is none. */
-export type Extraction = FileContent | { readonly failure: Pick<LatentError, "code" | "message"> };
+export type Extraction = FileContent | { readonly failure: Failure };
 
 export type Task = { readonly count: string[] } | { readonly read: FileToRead[] };
 export type Pool = TaskPool<Task, AnalysedCounts | Extraction[]>;
@@ -21,9 +23,10 @@ async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
   const { readDocument } = await import("../../sources/document.js");
   try {
     return await readDocument(path, { encoding });
-  } catch (error) {
-    if (error instanceof LatentError) return { failure: { code: error.code, message: error.message } };
-    return { failure: { code: "INVALID_INPUT", message: `Cannot read ${path}: ${String(error)}` } };
+  } catch (cause) {
+    if (cause instanceof LatentError) return { failure: toFailure(cause) };
+    const message = `Cannot read ${path}: ${String(cause)}`;
+    return { failure: toFailure(new LatentError("INVALID_INPUT", message, { cause })) };
   }
 }
 
@@ -38,12 +41,12 @@ export function createCounter(analysis: Analysis): (texts: string[]) => Analysed
 }
 
 /** The work of indexing that any thread can do: extracting text, and counting its words. */
-export function createHandler(analysis: Analysis): TaskHandler<Task, AnalysedCounts | Extraction[]> {
+export function createHandler(analysis: Analysis): Handler<Task, AnalysedCounts | Extraction[]> {
   const count = createCounter(analysis);
-  const readAll = async (files: FileToRead[]): Promise<[Extraction[], ArrayBuffer[]]> => {
+  const readAll = async (files: FileToRead[]): Promise<Answer<Extraction[]>> => {
     const extractions: Extraction[] = [];
     for (const file of files) extractions.push(await extract(file));
-    return [extractions, []];
+    return [extractions];
   };
   return (task) => {
     if ("read" in task) return readAll(task.read);

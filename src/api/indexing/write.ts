@@ -1,6 +1,3 @@
-import { realpathSync } from "node:fs";
-import { dirname } from "node:path";
-import type { Worker } from "node:worker_threads";
 import { LatentError } from "../../errors.js";
 import type { JobOptions } from "../../progress.js";
 import { Blocks } from "../../store/blocks.js";
@@ -9,15 +6,18 @@ import { DocumentStore } from "../../store/document-store.js";
 import { TERMS_PER_BUCKET } from "../../store/matrix-store.js";
 import { SourceStore } from "../../store/source-store.js";
 import type { IndexState, Settings } from "../../store/state.js";
-import { transact } from "../../store/transaction.js";
+import { transact, transactInMemory, type WriteOutcome } from "../../store/transaction.js";
 import type { AnalysedCounts } from "../../terms/word-tally.js";
 import { analysisFor } from "../../text/stop-words.js";
+import { Remote } from "../../workers/remote.js";
 import { TaskPool } from "../../workers/task-pool.js";
-import { startWorker, threadCount } from "../../workers/threads.js";
+import { threadCount } from "../../workers/threads.js";
+import { Places } from "../places.js";
 import { DEFAULT_SETTINGS, mergeSettings, REFIT_SHARE } from "../settings.js";
 import { Changes, type Tally } from "./changes.js";
 import type { Write } from "./context.js";
 import { foldChanges } from "./fold.js";
+import { isMissingMuch, missedRows } from "./missed.js";
 import { refit } from "./refit.js";
 import { Staging } from "./staging.js";
 import { createCounter, createHandler, type Pool } from "./tasks.js";
@@ -52,20 +52,19 @@ export async function writeIndex<Extra>(
   signal?.throwIfAborted();
   const usable = threadCount(threads);
   let pool: Pool | undefined;
-  return transact(path, memory, signal, async (db, isNew) => {
-    const file = memory ? undefined : realpathSync(path);
-    const [blocks, documents, sources] = [
-      new Blocks(db, path),
-      new DocumentStore(db, path),
-      new SourceStore(db),
-    ];
+  const work = async (connection: Connection, isNew: boolean): Promise<WriteOutcome<WriteReport & Extra>> => {
+    const [blocks, sources] = [new Blocks(connection), new SourceStore(connection)];
     const before = isNew ? undefined : blocks.getJson<IndexState>("state", 0);
+    const documents = new DocumentStore(connection, before?.digest);
     const settings = mergeSettings(before?.settings ?? DEFAULT_SETTINGS, options);
     const expected =
       before?.analysis ??
       analysisFor(settings.language === "auto" ? "en" : settings.language, settings.stopWords);
-    const spawn = (): Worker => startWorker("tasks.worker.cjs", expected);
-    const shared: Pool = (pool = new TaskPool(spawn, usable, createHandler(expected)));
+    const shared: Pool = (pool = new TaskPool(
+      () => new Remote("tasks.worker.cjs", expected),
+      usable,
+      createHandler(expected),
+    ));
     const countHere = createCounter(expected);
     const stagings: [Staging, Staging] = [
       new Staging((count, worthSharing) => shared.run({ count }, worthSharing) as Promise<AnalysedCounts>),
@@ -74,8 +73,7 @@ export async function writeIndex<Extra>(
     const nameOfFile = (key: number | null): string =>
       key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
     const write: Write = {
-      folder: file ? dirname(file) : process.cwd(),
-      file,
+      places: new Places(path),
       blocks,
       documents,
       sources,
@@ -88,13 +86,16 @@ export async function writeIndex<Extra>(
       warnings: [],
     };
     const extra = await apply(write);
+    sources.finish();
     for (const staging of stagings) await staging.finish();
     const report = await settle(write, options.forceRefit === true);
     signal?.throwIfAborted();
-    const scrub =
-      report.removed > 0 || (report.refitted && (report.updated > 0 || options.forceRefit === true));
-    return { result: { ...report, ...extra }, scrub, warn: (message) => write.warnings.push(message) };
-  }).finally(() => pool?.close());
+    const erases = report.removed + report.updated > 0;
+    return { result: { ...report, ...extra }, erases, warn: (message) => write.warnings.push(message) };
+  };
+  return (memory ? transactInMemory(memory, work) : transact(path, signal, work)).finally(() =>
+    pool?.close(),
+  );
 }
 
 /** Brings the matrix and the model in line with the documents. */
@@ -109,16 +110,23 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
   // The vocabulary's hash buckets were sized at the fit, and slow down once they are several times too few.
   const outgrown =
     before && before.termIds + arrived.tally.terms.size > 4 * TERMS_PER_BUCKET * before.model.buckets + 1000;
-  const refitted =
+  const isDue =
     !before ||
     forceRefit ||
     outgrown === true ||
     JSON.stringify(settings) !== JSON.stringify(before.settings) ||
     (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);
-  const matrix = refitted ? await refit(write) : changed > 0 ? foldChanges(write, before) : before;
+  const missed = isDue || arrived.rows === 0 ? 0 : missedRows(write, before);
+  const refitted = isDue || isMissingMuch(before, missed);
+  const matrix = refitted ? await refit(write) : changed > 0 ? foldChanges(write, before, missed) : before;
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
   if (matrix !== before)
-    write.blocks.putJson("state", 0, { ...matrix, documents, nextKey } satisfies IndexState);
+    write.blocks.putJson("state", 0, {
+      ...matrix,
+      documents,
+      nextKey,
+      digest: write.documents.digest,
+    } satisfies IndexState);
   const { liveTerms: vocabulary, model, analysis } = matrix;
   return {
     ...tally,

@@ -64,6 +64,7 @@ export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMa
       row(vectors, i).set(sumOfDirections(corpus.dimensions, [[wholes.vector(document), 1]])),
     );
     const topicOf = Int32Array.from(chosen, ({ document }) => order.indexOf(strongest[document]));
+    snapshot.release();
     const neighbours = mapNeighbours(vectors, topicOf, threadCount(options.threads));
     const { values } = layOut(vectors, neighbours, topicOf, count);
     const place = (at: number): number => Math.round(values[at] * 1e5) / 1e5;

@@ -1,6 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { DEPTH, measure, type Measures } from "../../query/measures.js";
 import type { Mode } from "../../query/ranking.js";
+import { escapeField, unescapeField } from "../../text/escapes.js";
 import type { Snapshot } from "../snapshot.js";
 import { rankIds } from "./search.js";
 
@@ -20,11 +21,15 @@ export interface Evaluation extends Readonly<Record<Mode, Measures>> {
 }
 
 export function evaluate(snapshot: Snapshot, queries: readonly Query[], judgements: Judgements): Evaluation {
-  // A TREC file cannot hold an id with a space, so it may be percent-encoded there.
-  const resolve = (id: string): string =>
-    snapshot.documents.find(id) || !id.includes("%") ? id : decodeRunId(id);
+  // Judgements that were made elsewhere, or from a run, may have an id with or without its escapes.
+  const spellings = (id: string): string[] => [id, unescapeField(id), escapeField(id)];
+  const resolve = (id: string): string => spellings(id).find((name) => snapshot.documents.find(name)) ?? id;
   const judged = queries.flatMap(({ id, text }) => {
-    const relevant = [...(judgements.get(id) ?? [])].filter(([, gain]) => gain > 0);
+    const relevant = [
+      ...(spellings(id)
+        .map((name) => judgements.get(name))
+        .find(Boolean) ?? []),
+    ].filter(([, gain]) => gain > 0);
     return relevant.length > 0
       ? [{ text, gains: new Map(relevant.map(([document, gain]) => [resolve(document), gain])) }]
       : [];
@@ -56,13 +61,4 @@ export function evaluate(snapshot: Snapshot, queries: readonly Query[], judgemen
   };
   const modes = { hybrid: meanOf("hybrid"), semantic: meanOf("semantic"), keyword: meanOf("keyword") };
   return { ...modes, queries: judged.length, missingDocuments: missing.length };
-}
-
-/** An id as one field of a TREC run. */
-export function encodeRunId(id: string): string {
-  return id.replace(/[\s\p{Cc}]/gu, encodeURIComponent);
-}
-
-function decodeRunId(id: string): string {
-  return id.replace(/%(?:20|09)/g, decodeURIComponent);
 }

@@ -1,4 +1,3 @@
-import { carriersOf } from "../../query/carriers.js";
 import type { Scored } from "../../query/corpus.js";
 import type { Probe } from "../../query/probe.js";
 import { makeSnippet, type Marks } from "../../query/snippet.js";
@@ -38,6 +37,7 @@ export interface Reasons {
   readonly terms: ReadonlySet<number>;
   readonly probe: Probe;
   readonly keyword: (row: number) => number;
+  readonly carriers: (row: number) => Scored[];
   readonly explain: boolean;
 }
 
@@ -48,7 +48,8 @@ export function describeHit(snapshot: Snapshot, { index: row, score }: Scored, r
   const matched = reasons ? [...corpus.counts(row).indices].filter((term) => reasons.terms.has(term)) : [];
   const carriers =
     reasons && (reasons.explain || matched.length === 0)
-      ? carriersOf(corpus, row, reasons.probe)
+      ? reasons
+          .carriers(row)
           .filter(({ index }) => !reasons.terms.has(index))
           .slice(0, CARRIERS)
       : [];

@@ -1,4 +1,5 @@
 import { oneOf, wholeNumber } from "../../errors.js";
+import { carrierFinder } from "../../query/carriers.js";
 import type { Scored } from "../../query/corpus.js";
 import { type Mode, MODES, rank, type Ranking } from "../../query/ranking.js";
 import { parseQuery } from "../../query/syntax.js";
@@ -79,6 +80,7 @@ export function search(snapshot: Snapshot, query: string, options: SearchOptions
   const reasons = ranking && {
     ...ranking,
     terms: new Set(terms.counts.keys()),
+    carriers: carrierFinder(snapshot.corpus, ranking.probe),
     explain: options.explain === true,
   };
   return {

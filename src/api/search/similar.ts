@@ -90,12 +90,17 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
   const { limit, minScore } = neighbourLimits(options);
   const [wholes, ids] = [snapshot.wholes, snapshot.ids()];
   const lists: [string, Ranked[]][] = [];
-  findRelated(wholes, limit, threadCount(options.threads), (neighbours) => {
-    const ranked = neighbours.map(({ index, score }) => ({ id: ids[index], score: rounded(score) }));
-    lists.push([ids[lists.length], ranked.filter(({ score }) => score >= minScore)]);
-    if (lists.length % 1024 === 0)
-      options.onProgress?.({ phase: "comparing", done: lists.length, total: ids.length });
-  });
+  findRelated(
+    wholes,
+    limit,
+    { threads: threadCount(options.threads), onRead: snapshot.release },
+    (neighbours) => {
+      const ranked = neighbours.map(({ index, score }) => ({ id: ids[index], score: rounded(score) }));
+      lists.push([ids[lists.length], ranked.filter(({ score }) => score >= minScore)]);
+      if (lists.length % 1024 === 0)
+        options.onProgress?.({ phase: "comparing", done: lists.length, total: ids.length });
+    },
+  );
   const result = Object.create(null) as Record<string, Ranked[]>;
   for (const [id, ranked] of lists.sort((a, b) => (a[0] < b[0] ? -1 : 1))) result[id] = ranked;
   return { related: result };

@@ -34,14 +34,16 @@ export function documentTopics(snapshot: Snapshot, count: number, threads?: numb
   return snapshot.remember(`topics ${count}`, () => {
     const { wholes, corpus } = snapshot;
     const [weighted, counts] = [snapshot.modelMatrix("weighted"), snapshot.modelMatrix("counts")];
-    const model = fitTopics(weighted, counts, leadingTermVectors(snapshot, count), threadCount(threads));
+    const [v, allLengths] = [leadingTermVectors(snapshot, count), corpus.lengths];
+    snapshot.release();
+    const model = fitTopics(weighted, counts, v, threadCount(threads));
 
     // A document is the mean of its passages, by their length.
     const [weights, shares] = [factor(wholes.count, count), factor(wholes.count, count)];
     const strongest = new Int32Array(wholes.count);
     const sizes = new Array<number>(count).fill(0);
     wholes.firstRows.forEach((first, document) => {
-      const lengths = corpus.lengths.subarray(first, wholes.endRows[document]);
+      const lengths = allLengths.subarray(first, wholes.endRows[document]);
       const total = lengths.reduce((sum, length) => sum + length, 0) || 1;
       lengths.forEach((length, i) => {
         for (let j = 0; j < count; j++) {

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { LatentIndex } from "../../api/latent-index.js";
 import type { SearchOptions } from "../../api/search/search.js";
 import { LatentError } from "../../errors.js";
+import { escapeField } from "../../text/escapes.js";
 import { layOutHits, notifyUnknown } from "../corpus/hits.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
 import { positiveInteger, repeated } from "../options.js";
@@ -10,7 +11,8 @@ import { notify, print } from "../output.js";
 type Flags = IndexFlags & SearchOptions & { readonly queries?: string };
 
 /** Keeps a query's -word from being taken for an option, by putting a space before it. A mistyped flag is no -word. */
-export function protectExclusions(argv: readonly string[]): string[] {
+export function protectExclusions(argv: readonly string[]): readonly string[] {
+  if (argv[2] !== "search") return argv;
   const isExclusion = (argument: string, i: number): boolean =>
     /^-[a-zA-Z"\xc0-\uffff]/.test(argument) &&
     !/^-(?:[a-zA-Z]|n\d+|json|db|limit|mode|where|explain|queries|help)$/.test(argument) &&
@@ -20,14 +22,13 @@ export function protectExclusions(argv: readonly string[]): string[] {
 
 async function answerAll(index: LatentIndex, path: string, flags: Flags): Promise<void> {
   const queries = await (await import("../../api/inputs.js")).readQueries(path);
-  const { encodeRunId } = await import("../../api/search/evaluate.js");
   const runs = queries.map(({ id, text }) => ({ id, hits: index.rank(text, flags) }));
   const tag = `latent-${flags.mode ?? "hybrid"}`;
   print(flags, { runs }, () =>
     runs
       .flatMap(({ id, hits }) =>
         hits.map(
-          (hit, i) => `${encodeRunId(id)} Q0 ${encodeRunId(hit.id)} ${i + 1} ${hit.score.toFixed(8)} ${tag}`,
+          (hit, i) => `${escapeField(id)} Q0 ${escapeField(hit.id)} ${i + 1} ${hit.score.toFixed(8)} ${tag}`,
         ),
       )
       .join("\n"),

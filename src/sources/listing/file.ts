@@ -1,5 +1,4 @@
-import { type Stats, existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import type { Stats } from "node:fs";
 import { formatOf, isDataFormat } from "../formats.js";
 import type { SourceFile } from "./types.js";
 
@@ -8,10 +7,7 @@ export function sourceFile(path: string, { size, mtimeMs, ctimeMs }: Stats): Sou
   return { path, size, stamp: `${size}:${mtimeMs}:${ctimeMs}`, kind };
 }
 
-/** The real paths of an index, which need not exist yet, and of the files SQLite keeps beside it. */
-export function indexFiles(index: string | undefined): Set<string> {
-  if (index === undefined) return new Set();
-  const real = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
-  const path = real(join(real(dirname(index)), basename(index)));
-  return new Set(["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix));
+/** The part of a stamp that a file keeps when it is moved. */
+export function traitsOf(stamp: string): string {
+  return stamp.split(":", 2).join(":");
 }

@@ -1,22 +1,23 @@
 import { existsSync } from "node:fs";
-import { sep } from "node:path";
+import { join, sep } from "node:path";
 import picomatch from "picomatch";
-import { extensionOf } from "../formats.js";
-
-/** Tests a path that is relative to the folder being walked and has `/` between its parts. */
-export type Matcher = (inside: string) => boolean;
 
 export interface Glob {
   /** The longest start of the input that exists, and so holds no wildcards whatever its spelling. */
   base: string;
   /** The rest. */
   pattern: string;
-  matches: Matcher;
+  /** Whether all the folders that it spells out before its first wildcard exist. */
+  hasFolder: boolean;
+  /** Tests a path that is relative to `base` and has `/` between its parts. */
+  matches: (inside: string) => boolean;
   /** The most levels below `base` at which it can match. */
   depth: number;
-  /** Whether the pattern spells out this file's extension, or the file has none. */
-  names: (path: string) => boolean;
+  /** Whether the pattern spells out this file's extension or, if it has none, its whole name. */
+  names: (name: string) => boolean;
 }
+
+const WILDCARD = /[*?[{]/;
 
 /** Round brackets are common in names, and picomatch would take them for a group. */
 const withPlainBrackets = (glob: string): string => glob.replace(/(?<!\\)[()]/g, "\\$&");
@@ -27,24 +28,30 @@ export function parseGlob(input: string): Glob | undefined {
   let known = 0;
   while (known < typed.length - 1 && existsSync(start(known + 1))) known++;
   const pattern = typed.slice(known).join("/");
-  if (!/[*?[{]/.test(pattern)) return undefined;
+  if (!WILDCARD.test(pattern)) return undefined;
   const parts = pattern.toLowerCase().split("/");
-  const [, ...endings] = parts[parts.length - 1].split(".");
-  const extensions = new Set(["", ...endings.flatMap((ending) => ending.split(/\W/))]);
+  const last = parts[parts.length - 1];
+  const spelt = (text: string): string[] => text.split(/[*?[\]{},]/);
+  const [names, extensions] = [new Set(spelt(last)), new Set(last.split(".").slice(1).flatMap(spelt))];
   return {
     base: known > 0 ? start(known) : ".",
     pattern,
     matches: picomatch(withPlainBrackets(pattern), { nocase: true }),
     depth: pattern.includes("**") ? Infinity : parts.length,
-    names: (path) => extensions.has(/\.gz$/i.test(path) ? "gz" : extensionOf(path)),
+    hasFolder: WILDCARD.test(parts[0]),
+    names: (name) => {
+      const pieces = name.toLowerCase().split(".");
+      return (pieces.length > 1 ? extensions : names).has(pieces[pieces.length - 1]);
+    },
   };
 }
 
 /**
- * A pattern with no slash inside it matches a name at any depth. One with a slash starts at `root`,
+ * Tests the absolute paths below `root`. A pattern with no slash inside it matches a name at any depth. One with a slash starts at `root`,
  * and may begin with the way there: under /home/notes, `notes/drafts` means `drafts`.
  */
-export function excluder(patterns: readonly string[], root: string): Matcher {
+export function excluder(patterns: readonly string[], root: string): (path: string) => boolean {
+  if (patterns.length === 0) return () => false;
   const rootParts = root.split(sep).filter(Boolean);
   const globs = patterns.flatMap((typed) => {
     const pattern = typed.replaceAll(sep, "/").replace(/\/$/, "");
@@ -54,8 +61,10 @@ export function excluder(patterns: readonly string[], root: string): Matcher {
       .filter((at) => at === 0 || parts.slice(0, at).join() === rootParts.slice(-at).join())
       .map((at) => parts.slice(at).join("/"));
   });
-  return picomatch(
+  const matches = picomatch(
     globs.map(withPlainBrackets).flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true },
   );
+  const start = join(root, sep).length;
+  return (path) => path.length > start && matches(path.slice(start).replaceAll(sep, "/"));
 }

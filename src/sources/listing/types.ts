@@ -17,6 +17,9 @@ export interface Listing {
   kind: "file" | "folder" | "glob";
   /** The real absolute path, or the glob made absolute: the same from any working directory. */
   key: string;
+  /** The folder that the patterns of `exclude` start at, and whether they match an absolute path. */
+  root: string;
+  excludes: (path: string) => boolean;
   /** Sorted by path. */
   files: SourceFile[];
   /** Folders and files that could not be looked at, so that what they hold is unknown. */
@@ -27,4 +30,7 @@ export interface Listing {
   dataFiles: number;
   /** Images, code and other files that are not documents. */
   otherFiles: number;
+  /** Files and folders that `exclude` left out, and that git's rules did. */
+  excluded: number;
+  ignored: number;
 }

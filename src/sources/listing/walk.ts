@@ -3,12 +3,13 @@ import { join, sep } from "node:path";
 import { unreadable } from "../bytes.js";
 import { formatOf, isDataFormat, unsupportedReason } from "../formats.js";
 import { sourceFile } from "./file.js";
-import { type Gitignore, inheritedGitignores, isIgnored, readGitignore } from "./gitignore.js";
-import type { Glob, Matcher } from "./patterns.js";
+import { enter, isIgnored, type Rules } from "./gitignore.js";
+import type { Glob } from "./patterns.js";
 import type { Listing } from "./types.js";
 
 export interface WalkOptions {
-  isExcluded: Matcher | undefined;
+  /** What the folders above the root say. */
+  rules: Rules;
   /** The index's own files. */
   own: ReadonlySet<string>;
   glob?: Glob;
@@ -19,7 +20,8 @@ interface Folder {
   /** Its path inside the root, ending in `/`; "" for the root. */
   inside: string;
   depth: number;
-  gitignores: readonly Gitignore[];
+  /** Those of its parent. */
+  rules: Rules;
   /** What its entries must match. Nothing, in a folder that was named or that a glob matched. */
   glob: Glob | undefined;
 }
@@ -28,33 +30,43 @@ interface Folder {
 const CLUTTER = /^(\.|~\$|node_modules$|__MACOSX$)/;
 const LINK = "Symbolic links are not followed. Name the link itself to index what it points to.";
 
-/** Adds what lies under `root` to `listing`. Synchronous calls are several times quicker here. */
-export function walk(root: string, listing: Listing, options: WalkOptions): void {
-  const { isExcluded, own } = options;
-  const queue: Folder[] = [
-    { path: root, inside: "", depth: 1, gitignores: inheritedGitignores(root), glob: options.glob },
-  ];
+/** Whether a path is a folder with nothing in it but clutter, as a mount point without its disk is. */
+export function isBare(folder: string): boolean {
+  try {
+    return readdirSync(folder).every((name) => CLUTTER.test(name));
+  } catch {
+    return false;
+  }
+}
 
-  function visit({ path: folder, inside, depth, gitignores, glob }: Folder): void {
+/**
+ * Adds what lies under its root to `listing`, and returns whether git's rules let any file through.
+ * Synchronous calls are several times quicker here.
+ */
+export function walk(listing: Listing, options: WalkOptions): boolean {
+  const { root } = listing;
+  const queue: Folder[] = [{ path: root, inside: "", depth: 1, rules: options.rules, glob: options.glob }];
+  let admitted = false;
+
+  function visit({ path: folder, inside, depth, rules: outer, glob }: Folder): void {
     const entries = readdirSync(folder, { withFileTypes: true });
-    if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
-      gitignores = [readGitignore(folder), ...gitignores];
-    }
+    const has = (name: string): boolean =>
+      entries.some((entry) => entry.name === name && !entry.isSymbolicLink());
+    const rules = enter(outer, folder, has);
     const prefix = join(folder, sep);
     for (const entry of entries) {
-      const path = prefix + entry.name;
-      const place = inside + entry.name;
-      if (CLUTTER.test(entry.name) || own.has(path) || isExcluded?.(place)) continue;
+      const [path, place, isFolder] = [prefix + entry.name, inside + entry.name, entry.isDirectory()];
+      if (CLUTTER.test(entry.name) || options.own.has(path)) continue;
+      const ignored = isIgnored(rules, path, isFolder);
+      admitted ||= !ignored && !isFolder;
       const matches = glob?.matches(place) ?? true;
-      if (entry.isDirectory()) {
-        if (isIgnored(gitignores, path, true)) continue;
-        if (!matches && glob && depth >= glob.depth) continue;
+      if (!matches && !(isFolder && glob && depth < glob.depth)) continue;
+      if (listing.excludes(path)) listing.excluded++;
+      else if (ignored) listing.ignored++;
+      else if (isFolder) {
         const below = matches && glob?.depth !== Infinity ? undefined : glob;
-        queue.push({ path, inside: `${place}/`, depth: depth + 1, gitignores, glob: below });
-      } else if (matches) {
-        const isNamed = glob?.names(entry.name) ?? false;
-        if (isNamed || !isIgnored(gitignores, path, false)) add(listing, entry, path, isNamed);
-      }
+        queue.push({ path, inside: `${place}/`, depth: depth + 1, rules, glob: below });
+      } else add(listing, entry, path, glob?.names(entry.name) ?? false);
     }
   }
 
@@ -67,6 +79,7 @@ export function walk(root: string, listing: Listing, options: WalkOptions): void
       listing.unreadable.push({ source: folder.path, reason });
     }
   }
+  return admitted;
 }
 
 function add(listing: Listing, entry: Dirent, path: string, isNamed: boolean): void {

@@ -1,0 +1,30 @@
+import type Database from "better-sqlite3";
+import { LatentError } from "../errors.js";
+
+/**
+ * Version 13 of better-sqlite3 comes ready-built, but crashes Node 20. Version 12 has an install script. Not every
+ * package manager picks a version by `engines`, so both are optional dependencies, and the choice is made here.
+ */
+const DRIVER = process.versions.node.startsWith("20.") ? "better-sqlite3" : "better-sqlite3-13";
+
+let driver: typeof Database | undefined;
+
+function loadDriver(): typeof Database {
+  try {
+    const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);
+    const loaded = require(DRIVER) as typeof Database;
+    // The native part is loaded by the first database.
+    new loaded(":memory:").close();
+    return loaded;
+  } catch (cause) {
+    throw new LatentError(
+      "NOT_INSTALLED",
+      `better-sqlite3 is not installed for Node ${process.versions.node}. Install latent-lsa again with this Node, and with its optional dependencies. On Node 20, let better-sqlite3 run its install script (npm: --allow-scripts=better-sqlite3; pnpm: --allow-build=better-sqlite3), which may need Python and a C++ compiler.`,
+      { cause },
+    );
+  }
+}
+
+export function openDatabase(path: string, options?: Database.Options): Database.Database {
+  return new (driver ??= loadDriver())(path, options);
+}

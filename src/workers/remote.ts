@@ -1,0 +1,95 @@
+// The one way to call a worker thread. The caller posts a request; the worker may report progress, and then posts
+// a result or a failure. A worker answers its requests one at a time, in order.
+import { type MessagePort, parentPort, type Worker } from "node:worker_threads";
+import type { JobOptions, Progress } from "../progress.js";
+import { asLatentError, type Failure, toError, toFailure } from "./failure.js";
+import { startWorker } from "./threads.js";
+
+/** A result, and those of its buffers that may move to the caller without a copy. */
+export type Answer<Result> = [result: Result, buffers?: ArrayBuffer[]];
+export type Handler<Request, Result> = (
+  request: Request,
+  onProgress: (progress: Progress) => void,
+) => Answer<Result> | Promise<Answer<Result>>;
+
+type Message<Result> = { result: Result } | { progress: Progress } | { failure: Failure };
+
+interface Call<Result> {
+  readonly job: JobOptions;
+  readonly resolve: (result: Result) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+/** A worker thread whose script calls `serve`. It starts at once, and closing it frees all the memory that it took. */
+export class Remote<Request, Result> {
+  readonly #worker: Worker;
+  readonly #calls: Call<Result>[] = [];
+  /** Why the thread has ended, once it has. */
+  #end: Error | undefined;
+
+  constructor(script: string, workerData?: unknown) {
+    this.#worker = startWorker(script, workerData)
+      .on("message", (message: Message<Result>) => this.#receive(message))
+      .on("error", (error) => this.#fail(error))
+      .on("exit", () => this.#fail(new Error("It ended before its job.")));
+  }
+
+  get unanswered(): number {
+    return this.#calls.length;
+  }
+
+  get hasEnded(): boolean {
+    return this.#end !== undefined;
+  }
+
+  /** Gives `buffers` away to the worker. An aborted job is noticed at its next report of progress. */
+  call(request: Request, buffers: ArrayBuffer[] = [], job: JobOptions = {}): Promise<Result> {
+    const answer = new Promise<Result>((resolve, reject) => {
+      if (this.#end) return reject(this.#end);
+      this.#worker.postMessage(request, buffers);
+      this.#calls.push({ job, resolve, reject });
+    });
+    // A caller may hold several answers and await each in its turn. Until then a failure is not unhandled.
+    answer.catch(() => undefined);
+    return answer;
+  }
+
+  /** Ends the thread. Calls that it has not answered fail. */
+  async close(): Promise<void> {
+    await this.#worker.terminate();
+  }
+
+  #receive(message: Message<Result>): void {
+    if ("result" in message) this.#calls.shift()?.resolve(message.result);
+    else if ("failure" in message)
+      this.#calls.shift()?.reject(asLatentError("A worker thread", toError(message.failure)));
+    else {
+      const call = this.#calls.at(0);
+      try {
+        call?.job.onProgress?.(message.progress);
+        call?.job.signal?.throwIfAborted();
+      } catch (error) {
+        call?.reject(error);
+      }
+    }
+  }
+
+  #fail(cause: unknown): void {
+    this.#end ??= asLatentError("A worker thread", cause);
+    for (const { reject } of this.#calls.splice(0)) reject(this.#end);
+  }
+}
+
+/** The body of a Remote's thread. */
+export function serve<Request, Result>(handler: Handler<Request, Result>): void {
+  const port = parentPort as MessagePort;
+  const post = (message: Message<Result>, buffers?: ArrayBuffer[]): void =>
+    port.postMessage(message, buffers);
+  let previous = Promise.resolve();
+  port.on("message", (request: Request) => {
+    previous = previous
+      .then(() => handler(request, (progress) => post({ progress })))
+      .then(([result, buffers]) => post({ result }, buffers))
+      .catch((error: unknown) => post({ failure: toFailure(error) }));
+  });
+}
