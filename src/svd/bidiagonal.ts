@@ -23,10 +23,11 @@ import { orthonormalise, startAfresh } from "./orthonormalise.js";
 export class GolubKahan implements Factorisation {
   size: number = 0;
   readonly capacity: number;
+  /** Q and then Q₊; P; and T. */
+  readonly short: Panels;
+  readonly long: Panels;
+  readonly projected: DenseMatrix;
   readonly #problem: Problem;
-  readonly #short: Panels;
-  readonly #long: Panels;
-  readonly #projected: DenseMatrix;
   #triangle!: DenseMatrix;
   #last!: SmallSvd;
 
@@ -35,31 +36,31 @@ export class GolubKahan implements Factorisation {
     const panels = capacityInPanels(problem, long, count, 2 * count + 128);
     this.capacity = panels * precision.width;
     this.#problem = problem;
-    this.#short = new Panels(short, panels + SPARE_PANELS, precision, team);
-    this.#long = new Panels(long, panels + SPARE_PANELS, precision, team);
-    this.#projected = zeros(this.capacity, this.capacity);
-    startAfresh(this.#short, 0, random);
+    this.short = new Panels(short, panels + SPARE_PANELS, precision, team);
+    this.long = new Panels(long, panels + SPARE_PANELS, precision, team);
+    this.projected = zeros(this.capacity, this.capacity);
+    startAfresh(this.short, 0, random);
   }
 
   get complete(): boolean {
-    return this.size === this.#short.rows;
+    return this.size === this.short.rows;
   }
 
   grow(): void {
     const { random } = this.#problem;
-    const { width } = this.#short;
+    const { width } = this.short;
     const [at, index] = [this.size, this.size / width];
     this.#outward(index, index);
-    const { above, triangle } = orthonormalise(this.#long, index, Math.max(0, index - 1), random);
+    const { above, triangle } = orthonormalise(this.long, index, Math.max(0, index - 1), random);
     for (let i = 0; i < at + width; i++) {
       const [block, from] = i < at ? [above, i * width] : [triangle, (i - at) * width];
-      this.#projected.values.set(block.values.subarray(from, from + width), i * this.capacity + at);
+      this.projected.values.set(block.values.subarray(from, from + width), i * this.capacity + at);
     }
     this.size += width;
     if (this.complete) this.#triangle = zeros(width, width);
     else {
       this.#inward(index, index + 1);
-      this.#triangle = orthonormalise(this.#short, index + 1, index, random).triangle;
+      this.#triangle = orthonormalise(this.short, index + 1, index, random).triangle;
     }
   }
 
@@ -71,7 +72,7 @@ export class GolubKahan implements Factorisation {
       values,
       u: v,
       v: u,
-    } = smallSvd(transpose(leadingColumns({ ...this.#projected, rows: size }, size)));
+    } = smallSvd(transpose(leadingColumns({ ...this.projected, rows: size }, size)));
     this.#last = { values, u, v };
     const lastRows = { rows: width, columns: size, values: u.values.subarray((size - width) * size) };
     const residuals = columnNorms(multiply(this.#triangle, lastRows)).map((norm, j) =>
@@ -86,28 +87,28 @@ export class GolubKahan implements Factorisation {
   }
 
   shrink(count: number, afresh: boolean): void {
-    const [panels, kept] = [this.size / this.#short.width, count / this.#short.width];
+    const [panels, kept] = [this.size / this.short.width, count / this.short.width];
     this.#rotate(count);
-    this.#projected.values.fill(0);
-    for (let i = 0; i < count; i++) this.#projected.values[i * this.capacity + i] = this.#last.values[i];
-    if (afresh) startAfresh(this.#short, kept, this.#problem.random);
-    else this.#short.panel(kept).set(this.#short.panel(panels));
+    this.projected.values.fill(0);
+    for (let i = 0; i < count; i++) this.projected.values[i * this.capacity + i] = this.#last.values[i];
+    if (afresh) startAfresh(this.short, kept, this.#problem.random);
+    else this.short.panel(kept).set(this.short.panel(panels));
     this.size = count;
   }
 
   *triplets(count: number): Iterable<TripletPanel> {
-    const { width } = this.#short;
+    const { width } = this.short;
     const spare = this.size / width;
     this.#rotate(count);
     for (let index = 0; index * width < count; index++) {
       const values = this.#last.values.subarray(index * width, Math.min(count, (index + 1) * width));
       this.#outward(index, spare);
       this.#inward(index, spare);
-      const outward = differenceNorms(this.#long, spare, index, values);
-      const inward = differenceNorms(this.#short, spare, index, values);
+      const outward = differenceNorms(this.long, spare, index, values);
+      const inward = differenceNorms(this.short, spare, index, values);
       yield {
-        short: [this.#short, index],
-        long: [this.#long, index],
+        short: [this.short, index],
+        long: [this.long, index],
         longScales: values.map(() => 1),
         residuals: values.map((value, j) => Math.hypot(outward[j], inward[j]) / value),
       };
@@ -115,18 +116,18 @@ export class GolubKahan implements Factorisation {
   }
 
   #rotate(count: number): void {
-    const panels = this.size / this.#short.width;
-    this.#short.combine(0, panels, leadingColumns(this.#last.v, count), 0);
-    this.#long.combine(0, panels, leadingColumns(this.#last.u, count), 0);
+    const panels = this.size / this.short.width;
+    this.short.combine(0, panels, leadingColumns(this.#last.v, count), 0);
+    this.long.combine(0, panels, leadingColumns(this.#last.u, count), 0);
   }
 
   #outward(source: number, target: number): void {
-    const y = this.#long.panel(target).fill(0, this.#problem.long * this.#long.width);
-    this.#problem.outward(this.#short.panel(source), y);
+    const y = this.long.panel(target).fill(0, this.#problem.long * this.long.width);
+    this.#problem.outward(this.short.panel(source), y);
   }
 
   #inward(source: number, target: number): void {
-    const z = this.#short.panel(target).fill(0, this.#problem.short * this.#short.width);
-    this.#problem.inward(this.#long.panel(source), z);
+    const z = this.short.panel(target).fill(0, this.#problem.short * this.short.width);
+    this.#problem.inward(this.long.panel(source), z);
   }
 }

@@ -30,10 +30,11 @@ const WHOLE = 2048;
 export class GramLanczos implements Factorisation {
   size: number = 0;
   readonly capacity: number;
-  readonly #problem: Problem;
-  readonly #basis: Panels;
+  /** Q, and then Q₊. */
+  readonly basis: Panels;
   /** The lower triangle of T, with the coupling to Q₊ in the rows below it. */
-  readonly #projected: DenseMatrix;
+  readonly projected: DenseMatrix;
+  readonly #problem: Problem;
   readonly #heap: Heap;
   /** The first panel that G · Q₊ overlaps in exact arithmetic. */
   #near: number = 0;
@@ -52,21 +53,21 @@ export class GramLanczos implements Factorisation {
     );
     this.capacity = panels * precision.width;
     this.#problem = problem;
-    this.#basis = new Panels(short, panels + SPARE_PANELS, precision, team);
-    this.#projected = zeros(this.capacity + precision.width, this.capacity);
+    this.basis = new Panels(short, panels + SPARE_PANELS, precision, team);
+    this.projected = zeros(this.capacity + precision.width, this.capacity);
     this.#heap = new Heap(Eigensystem.bytes(this.capacity));
-    startAfresh(this.#basis, 0, random);
+    startAfresh(this.basis, 0, random);
   }
 
   get complete(): boolean {
-    return this.size === this.#basis.rows;
+    return this.size === this.basis.rows;
   }
 
   /** Surveys the spectrum with a few steps and, if it allows, starts again on the filtered operator. */
   filter(count: number): void {
-    const basis = this.#basis;
+    const basis = this.basis;
     for (let step = 0; step < SURVEY_STEPS; step++) this.grow();
-    const system = new Eigensystem(this.#projected, this.size, this.#heap, this.#problem.team);
+    const system = new Eigensystem(this.projected, this.size, this.#heap, this.#problem.team);
     const vectors = system.vectors(this.size);
     const shift = chooseShift(system.values, vectors, {
       short: this.#problem.short,
@@ -75,12 +76,12 @@ export class GramLanczos implements Factorisation {
     });
     if (shift === undefined) return;
     this.#shift = shift;
-    this.#projected.values.fill(0, 0, (this.size + basis.width) * this.capacity);
+    this.projected.values.fill(0, 0, (this.size + basis.width) * this.capacity);
     this.size = this.#near = 0;
   }
 
   grow(): void {
-    const basis = this.#basis;
+    const basis = this.basis;
     const { width } = basis;
     const [at, index] = [this.size, this.size / width];
     if (this.#shift === undefined) this.#applyGram(index, index + 1);
@@ -106,11 +107,11 @@ export class GramLanczos implements Factorisation {
     const { size } = this;
     const { width, epsilon } = this.#problem.precision;
     this.#heap.clear();
-    const system = new Eigensystem(this.#projected, size, this.#heap, this.#problem.team);
+    const system = new Eigensystem(this.projected, size, this.#heap, this.#problem.team);
     const triangle = zeros(width, width);
     for (let i = 0; i < width; i++) {
       const end = (size + i) * this.capacity + size;
-      triangle.values.set(this.#projected.values.subarray(end - width, end), i * width);
+      triangle.values.set(this.projected.values.subarray(end - width, end), i * width);
     }
     const coupling = multiply(triangle, system.lastRows(width));
     this.#last = { system, coupling };
@@ -132,12 +133,12 @@ export class GramLanczos implements Factorisation {
   }
 
   shrink(count: number, afresh: boolean): void {
-    const basis = this.#basis;
+    const basis = this.basis;
     const { system, coupling } = this.#last;
     const [panels, kept] = [this.size / basis.width, count / basis.width];
     basis.combine(0, panels, system.vectors(count), 0);
-    this.#projected.values.fill(0);
-    for (let i = 0; i < count; i++) this.#projected.values[i * this.capacity + i] = system.values[i];
+    this.projected.values.fill(0);
+    for (let i = 0; i < count; i++) this.projected.values[i * this.capacity + i] = system.values[i];
     if (afresh) startAfresh(basis, kept, this.#problem.random);
     else {
       basis.panel(kept).set(basis.panel(panels));
@@ -148,7 +149,7 @@ export class GramLanczos implements Factorisation {
   }
 
   *triplets(count: number): Iterable<TripletPanel> {
-    const basis = this.#basis;
+    const basis = this.basis;
     const { width } = basis;
     const { system } = this.#last;
     const spare = this.size / width;
@@ -174,15 +175,15 @@ export class GramLanczos implements Factorisation {
   }
 
   #applyGram(source: number, target: number, between?: Panels): void {
-    const z = this.#basis.panel(target).fill(0, this.#problem.short * this.#basis.width);
-    this.#problem.gram(this.#basis.panel(source), z, between?.panel(0));
+    const z = this.basis.panel(target).fill(0, this.#problem.short * this.basis.width);
+    this.#problem.gram(this.basis.panel(source), z, between?.panel(0));
   }
 
   /** Copies the first `columns` columns of a block into T. */
   #place(block: DenseMatrix, top: number, left: number, columns: number): void {
     for (let i = 0; i < block.rows; i++) {
       const values = block.values.subarray(i * block.columns, i * block.columns + columns);
-      this.#projected.values.set(values, (top + i) * this.capacity + left);
+      this.projected.values.set(values, (top + i) * this.capacity + left);
     }
   }
 }

@@ -11,34 +11,37 @@ function nine(files = {}, more = []) {
   return folder;
 }
 
-test("each command prints what the library returns, and lays it out for a person", async () => {
-  const folder = nine();
-  const index = await openIndex(join(folder, "latent.db"));
-  const calls = {
-    "search human computer --explain -n 3": [
-      () => index.search("human computer", { explain: true, limit: 3 }),
-      /1\. c1.*\n.*\*human\* interface \*computer\*/,
-    ],
-    "similar m2 m3": [() => index.similar(["m2", "m3"]), /1\. m1/],
-    "related -n 1": [() => index.related({ limit: 1 }), /^c1\n {2}0\.\d+ {2}c\d/],
-    "terms graph": [() => index.terms("graph"), /minors/],
-    "project graph": [() => index.project("graph"), /^0\.03\d+ 0\.62\d+\n$/],
-    "show c1": [() => index.show("c1"), /human interface computer/],
-    "topics --assign": [() => index.topics({ assign: true }), /2\tm4/],
-    "topics --raw": [() => index.topics({ raw: true }), /- system/],
-    info: [() => index.info(), /Singular values[^]*elbow at[^]*Cumulative energy/],
-    check: [() => index.check(), /sound/],
-  };
-  for (const [command, [call, layout]] of Object.entries(calls)) {
-    expect(latentJson(folder, command.split(" ")), command).toEqual(JSON.parse(JSON.stringify(call())));
-    expect(latent(folder, command.split(" ")).stdout, command).toMatch(layout);
-  }
+test.each([
+  [
+    "search human computer --explain -n 3",
+    (index) => index.search("human computer", { explain: true, limit: 3 }),
+    /1\. c1.*\n.*\*human\* interface \*computer\*/,
+  ],
+  ["similar m2 m3", (index) => index.similar(["m2", "m3"]), /1\. m1/],
+  ["related -n 1", (index) => index.related({ limit: 1 }), /^c1\n {2}0\.\d+ {2}c\d/],
+  ["terms graph", (index) => index.terms("graph"), /minors/],
+  ["project graph", (index) => index.project("graph"), /^0\.03\d+ 0\.62\d+\n$/],
+  ["show c1", (index) => index.show("c1"), /human interface computer/],
+  ["topics --assign", (index) => index.topics({ assign: true }), /2\tm4/],
+  ["topics --raw", (index) => index.topics({ raw: true }), /- system/],
+  ["info", (index) => index.info(), /Singular values[^]*elbow at[^]*Cumulative energy/],
+  ["check", (index) => index.check(), /sound/],
+])(
+  "latent %s prints what the library returns, and lays it out for a person",
+  async (command, call, layout) => {
+    const folder = nine();
+    const index = await openIndex(join(folder, "latent.db"));
+    expect(latentJson(folder, command.split(" "))).toEqual(JSON.parse(JSON.stringify(call(index))));
+    expect(latent(folder, command.split(" ")).stdout).toMatch(layout);
+  },
+);
+
+test("a -word need not be quoted", () => {
+  expect(ids(latentJson(nine(), ["search", "graph", "-trees", "-n1"]))).toEqual(["m4"]);
 });
 
-test("a -word need not be quoted, and a text can be piped to similar", () => {
-  const folder = nine();
-  expect(ids(latentJson(folder, ["search", "graph", "-trees", "-n1"]))).toEqual(["m4"]);
-  expect(ids(latentJson(folder, ["similar"], "Graph minors: a survey"))[0]).toBe("m4");
+test("a text can be piped to similar", () => {
+  expect(ids(latentJson(nine(), ["similar"], "Graph minors: a survey"))[0]).toBe("m4");
 });
 
 test("a file of queries gives a TREC run, which eval scores", () => {

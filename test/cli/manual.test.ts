@@ -61,17 +61,34 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
   });
 });
 
-test.each(createProgram(COMMANDS).commands.map((command) => [command.name(), command]))(
-  "latent %s is documented, with all its flags",
+/** The text of a page under each of its second-level headings, and before the first under "". */
+const sections = (page) =>
+  Object.fromEntries(
+    `\n${read(page)}`.split(/^## /m).map((text) => [text.slice(0, text.indexOf("\n")), text]),
+  );
+
+/** A command's own section, after what the page says of all its commands. */
+function sectionsOf(name) {
+  const [commands, tables] = [sections("docs/commands.md"), sections("docs/tables.md")];
+  const heading = { pca: "Principal components", fa: "Factor analysis", svd: "The SVD" }[name];
+  return heading ? tables.Input + tables[heading] : commands[""] + commands[`latent ${name}`];
+}
+
+describe.each(createProgram(COMMANDS).commands.map((command) => [command.name(), command]))(
+  "latent %s",
   (name, command) => {
-    expect(read("docs/commands.md")).toMatch(new RegExp(`^## .*latent ${name}\\b`, "m"));
-    const manual = PAGES.map(read).join();
-    expect(
-      command.options.map(({ long, short }) => long ?? short).filter((flag) => !manual.includes(flag)),
-    ).toEqual([]);
-    expect(latent(root, [name, "--help"]).stdout).toMatch(
-      new RegExp(`--json[^]*Examples:\n {2}latent ${name}`),
-    );
+    test("has all its flags in its own section of the manual", () => {
+      expect(read("docs/commands.md")).toMatch(new RegExp(`^## .*latent ${name}\\b`, "m"));
+      const documented = sectionsOf(name).match(/(?<![\w-])--?[a-z][\w-]*/g);
+      const flags = command.options.map(({ long, short }) => long ?? short);
+      expect(flags.filter((flag) => !documented.includes(flag))).toEqual([]);
+    });
+
+    test("has examples in its help", () => {
+      expect(latent(root, [name, "--help"]).stdout).toMatch(
+        new RegExp(`--json[^]*Examples:\n {2}latent ${name}`),
+      );
+    });
   },
 );
 

@@ -19,37 +19,34 @@ async function statusOf(path: string, headers: Record<string, string> = {}, body
   return response.resume().statusCode;
 }
 
-test("each route returns what the library returns", async () => {
-  const { index, get } = site;
-  const expected = {
-    info: index.info(),
-    fields: { fields: index.fields() },
-    "search?q=tide&limit=3&mode=semantic&where=year>2003&where=year<2008&explain=true": index.search("tide", {
-      limit: 3,
-      mode: "semantic",
-      where: ["year>2003", "year<2008"],
-      explain: true,
-    }),
-    "document?id=sea/1": index.show("sea/1"),
-    "previews?id=sea/1&id=long": {
+test.each([
+  ["info", (index) => index.info()],
+  ["fields", (index) => ({ fields: index.fields() })],
+  [
+    "search?q=tide&limit=3&mode=semantic&where=year>2003&where=year<2008&explain=true",
+    (index) =>
+      index.search("tide", { limit: 3, mode: "semantic", where: ["year>2003", "year<2008"], explain: true }),
+  ],
+  ["document?id=sea/1", (index) => index.show("sea/1")],
+  [
+    "previews?id=sea/1&id=long",
+    (index) => ({
       documents: [
         index.show("sea/1"),
         { ...index.show("long"), text: `${index.show("long").text.slice(0, 240)}…` },
       ],
-    },
-    "similar?id=sea/1&id=sea/2&limit=4": index.similar(["sea/1", "sea/2"], { limit: 4 }),
-    "terms?q=violin&limit=5": index.terms("violin", { limit: 5 }),
-    "topics?count=3&terms=4&documents=2&by=year": index.topics({
-      count: 3,
-      terms: 4,
-      documents: 2,
-      by: "year",
     }),
-    "topic-shares?id=farm/3&count=3": index.topicShares("farm/3", { count: 3 }),
-    "map?count=3&limit=50": await index.map({ count: 3, limit: 50 }),
-  };
-  for (const [path, body] of Object.entries(expected))
-    expect(await get(path), path).toEqual({ status: 200, body });
+  ],
+  ["similar?id=sea/1&id=sea/2&limit=4", (index) => index.similar(["sea/1", "sea/2"], { limit: 4 })],
+  ["terms?q=violin&limit=5", (index) => index.terms("violin", { limit: 5 })],
+  [
+    "topics?count=3&terms=4&documents=2&by=year",
+    (index) => index.topics({ count: 3, terms: 4, documents: 2, by: "year" }),
+  ],
+  ["topic-shares?id=farm/3&count=3", (index) => index.topicShares("farm/3", { count: 3 })],
+  ["map?count=3&limit=50", (index) => index.map({ count: 3, limit: 50 })],
+])("%s returns what the library returns", async (path, call) => {
+  expect(await site.get(path)).toEqual({ status: 200, body: await call(site.index) });
 });
 
 test.each([
@@ -71,15 +68,22 @@ test.each([
   expect(await site.get(path)).toEqual({ status, body: { error: { code, message: expect.any(String) } } });
 });
 
-test("only local, small, reading requests are answered", async () => {
-  expect(await statusOf("/api/info", { host: "localhost:8000" })).toBe(200);
-  for (const host of ["example.com", "127.0.0.1.example.com", "notlocalhost"])
-    for (const path of ["/", "/api/info"]) expect(await statusOf(path, { host })).toBe(403);
+test.each(["/", "/api/info"])("%s is served only under a local name", async (path) => {
+  const hosts = ["localhost:8000", "example.com", "127.0.0.1.example.com", "notlocalhost"];
+  expect(await Promise.all(hosts.map((host) => statusOf(path, { host })))).toEqual([200, 403, 403, 403]);
+});
+
+test("another site's page may not call the API", async () => {
   expect(await statusOf("/api/info", { "sec-fetch-site": "cross-site" })).toBe(403);
+});
+
+test("a request with a body, or with a very long address, is refused", async () => {
   expect(await statusOf("/api/info", { "content-length": "2" }, "{}")).toBe(413);
   expect(await statusOf(`/api/search?q=${"a".repeat(33_000)}`)).toBe(431);
-  for (const method of ["POST", "PUT", "DELETE"])
-    expect((await site.get("info", { method })).status).toBe(405);
+});
+
+test.each(["POST", "PUT", "DELETE"])("%s is refused", async (method) => {
+  expect((await site.get("info", { method })).status).toBe(405);
 });
 
 test("no file is served by its path, and the page has a strict policy", async () => {

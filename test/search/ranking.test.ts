@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { LatentIndex } from "../../src/index.js";
 import { measure } from "../../src/query/measures.js";
 import { scratch } from "../support/cli.js";
@@ -261,4 +262,21 @@ test("measures follow their definitions", async () => {
     ]),
   );
   expect(result).toMatchObject({ queries: 1, keyword: { ndcg10: 1, map: 1 }, hybrid: { ndcg10: 1 } });
+});
+
+test("a scan that is shared among threads ranks as one on a single thread does", async () => {
+  // Threads are used from 100,000 passages on, and from an open index's second query.
+  const documents = subjectDocuments(100_003).map(({ id, text }, i) => ({ id, text: `${text} w${i % 997}` }));
+  const { path } = await indexOf(documents, { dimensions: 24 }, join(scratch(), "a.db"));
+  const [one, three] = [
+    await LatentIndex.open(path, { threads: 1 }),
+    await LatentIndex.open(path, { threads: 3 }),
+  ];
+  onTestFinished(() => [one, three].forEach((index) => index.close()));
+  // The last passages are the workers' to scan, and in the order of the ids they are on the sky.
+  for (const query of ["ship", "oven w5", ...SUBJECTS.sky]) {
+    for (const mode of ["hybrid", "semantic"])
+      expect(three.rank(query, { mode, limit: 200 })).toEqual(one.rank(query, { mode, limit: 200 }));
+    await setTimeout(20);
+  }
 });

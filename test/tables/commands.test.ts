@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { parse } from "npyjs";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { factorAnalysisFile, pcaFile } from "../../src/api/tables/index.js";
 import { latent, latentJson, scratch } from "../support/cli.js";
 import { corpus, expectFailure, expectNear, noise } from "./support.js";
@@ -61,37 +61,39 @@ test("a saved model finds its columns by name, and predicts classes", () => {
   });
 });
 
-test("svd writes U, Σ and Vᵀ, the reduced data and the approximation", () => {
-  const folder = scratch({
-    "a.mtx": "%%MatrixMarket matrix coordinate real general\n3 2 2\n1 2 3\n3 1 -4\n",
+describe("svd", () => {
+  const matrix = () =>
+    scratch({ "a.mtx": "%%MatrixMarket matrix coordinate real general\n3 2 2\n1 2 3\n3 1 -4\n" });
+
+  test("gives the singular values, and the error of the approximation", () => {
+    const result = latentJson(matrix(), "svd a.mtx -k 1".split(" "));
+    expectNear([...result.singularValues, result.error.frobenius, result.error.relative], [4, 3, 0.6]);
   });
-  const result = latentJson(folder, [
-    "svd",
-    "a.mtx",
-    "-k",
-    "1",
-    "--out",
-    "f",
-    "--scores",
-    "s.csv",
-    "--reconstruct",
-    "r.csv",
-  ]);
-  expectNear([...result.singularValues, result.error.frobenius, result.error.relative], [4, 3, 0.6]);
-  for (const [name, shape, values] of [
+
+  test.each([
     ["u", [3, 1], [0, 0, -1]],
     ["s", [1], [4]],
     ["vt", [1, 2], [1, 0]],
-  ] as const) {
+  ])("writes %s.npy", (name, shape, values) => {
+    const folder = matrix();
+    latentJson(folder, "svd a.mtx -k 1 --out f".split(" "));
     const array = parse(new Uint8Array(readFileSync(join(folder, `f/${name}.npy`))).buffer);
     expect(array.shape).toEqual(shape);
     expectNear([...(array.data as Float64Array)], values);
-  }
-  expectNear(numbers(text(folder, "s.csv")), [1, 0, 2, 0, 3, -4]);
-  expectNear(numbers(text(folder, "r.csv")), [0, 0, 0, 0, -4, 0]);
-  expect(latent(folder, ["svd", "a.mtx", "-k", "7"])).toMatchObject({
-    status: 0,
-    stderr: expect.stringContaining("lowered from 7 to 2"),
+  });
+
+  test("writes the reduced data and the approximation", () => {
+    const folder = matrix();
+    latentJson(folder, "svd a.mtx -k 1 --scores s.csv --reconstruct r.csv".split(" "));
+    expectNear(numbers(text(folder, "s.csv")), [1, 0, 2, 0, 3, -4]);
+    expectNear(numbers(text(folder, "r.csv")), [0, 0, 0, 0, -4, 0]);
+  });
+
+  test("says when it lowers k", () => {
+    expect(latent(matrix(), "svd a.mtx -k 7".split(" "))).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining("lowered from 7 to 2"),
+    });
   });
 });
 

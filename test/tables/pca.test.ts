@@ -82,43 +82,20 @@ describe("worked cases", () => {
       expect((await pca(rows, { dimensions })).k).toBe(3);
   });
 
-  test("bad input is named", async () => {
-    await expectFailure(pca([[1, 2], [3]]), "INVALID_INPUT", /Row 2/);
-    await expectFailure(
-      pca([
-        [1, 2],
-        [3, Infinity],
-      ]),
-      "INVALID_INPUT",
-      /Row 2, column 2/,
-    );
-    await expectFailure(pca([[1, 2]]), "INVALID_INPUT");
-    await expectFailure(pca([[0.1], [0.1], [0.1]]), "INVALID_INPUT", /constant/);
-    await expectFailure(
-      pca(
-        [
-          [1, 2],
-          [2, 1],
-        ],
-        { matrix: true },
-      ),
-      "INVALID_INPUT",
-      /eigenvalue/,
-    );
-    await expectFailure(
-      pca(
-        [
-          [1, 0.2],
-          [0.7, 1],
-        ],
-        { matrix: true },
-      ),
-      "INVALID_INPUT",
-      /symmetric/,
-    );
-    for (const dimensions of [0, 1.5, "0%", "101%"] as const)
-      await expectFailure(pca(TAB, { dimensions }), "INVALID_OPTION");
-  });
+  test.each([
+    ["a ragged row", "[[1, 2], [3]]", {}, /Row 2/],
+    ["an infinite value", "[[1, 2], [3, 1e999]]", {}, /Row 2, column 2/],
+    ["a single row", "[[1, 2]]", {}, /2 complete rows/],
+    ["constant data", "[[0.1], [0.1], [0.1]]", {}, /constant/],
+    ["impossible correlations", "[[1, 2], [2, 1]]", { matrix: true }, /eigenvalue/],
+    ["a lopsided matrix", "[[1, 0.2], [0.7, 1]]", { matrix: true }, /symmetric/],
+  ])("%s is named", (_, rows, options, message) =>
+    expectFailure(pca(JSON.parse(rows), options), "INVALID_INPUT", message),
+  );
+
+  test.each([0, 1.5, "0%", "101%"] as const)("%s is no number of components", (dimensions) =>
+    expectFailure(pca(TAB, { dimensions }), "INVALID_OPTION"),
+  );
 });
 
 describe("laws, on tall, wide and badly scaled data", () => {
