@@ -1,60 +1,39 @@
-/** Each folder of src/ and the folders that it may import. Files directly in src/ and workers/ are open to all. */
-const mathematics = ["kernels", "matrix", "svd", "text", "terms", "stats", "query", "topics"];
+/** Each folder of src/ and the folders that it may import. The small files directly in src/ are open to all. */
+const foundations = ["linalg", "text", "terms", "model"];
 const layers = {
   workers: [],
-  kernels: [],
-  matrix: ["kernels"],
-  svd: ["matrix", "kernels"],
   text: [],
-  terms: ["text", "matrix", "kernels"],
-  stats: ["svd", "matrix"],
-  query: ["terms", "text", "matrix", "kernels"],
-  topics: ["stats", "matrix", "kernels"],
-  sources: ["text"],
-  outputs: [],
-  store: [],
-  api: [...mathematics, "sources", "outputs", "store"],
-  charts: [],
-  explorer: ["api", "charts"],
-  cli: ["api", "text", "charts", "explorer"],
+  linalg: ["workers"],
+  terms: ["text", "linalg"],
+  sources: ["text", "linalg", "workers"],
+  outputs: ["linalg"],
+  model: ["linalg", "text", "terms"],
+  store: foundations,
+  indexing: [...foundations, "sources", "store", "workers"],
+  search: foundations,
+  topics: [...foundations, "search"],
+  export: [...foundations, "search", "outputs"],
+  tables: ["linalg", "sources", "outputs", "workers"],
+  explorer: ["search", "workers"],
+  cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer"],
 };
 
-/** Folders whose types, but not whose code, a folder may use. */
-const typesOnly = {
-  sources: ["matrix"],
-  outputs: ["matrix"],
-  store: mathematics,
-  charts: ["api"],
-};
-
-const outside = (folder, allowed) => ({
-  path: "^src/[^/]+/",
-  pathNot: `^src/(${[folder, "workers", ...allowed].join("|")})/`,
-});
+const rule = (name, from, to) => ({ name, severity: "error", from, to });
 
 module.exports = {
   forbidden: [
-    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
-    {
-      name: "sql-stays-in-store",
-      severity: "error",
-      from: { pathNot: "^src/store/" },
-      to: { path: "better-sqlite3" },
-    },
-    ...Object.entries(layers).flatMap(([folder, allowed]) => [
-      {
-        name: `${folder}-imports`,
-        severity: "error",
-        from: { path: `^src/${folder}/` },
-        to: { ...outside(folder, allowed), dependencyTypesNot: ["type-only"] },
-      },
-      {
-        name: `${folder}-type-imports`,
-        severity: "error",
-        from: { path: `^src/${folder}/` },
-        to: outside(folder, [...allowed, ...(typesOnly[folder] ?? [])]),
-      },
-    ]),
+    rule("no-cycles", {}, { circular: true }),
+    rule("sql-stays-in-store", { pathNot: "^src/store/" }, { path: "better-sqlite3" }),
+    rule("public-face-on-top", { path: "^src/(?!cli/|explorer/)[^/]+/" }, { path: "^src/(latent-)?index\\.ts" }),
+    // Not even through other files. src/search/tsconfig.json rules out Node's globals likewise.
+    rule("search-runs-in-a-browser", { path: "^src/search/" }, { pathNot: "^src/(?!store/|workers/)", reachable: true }),
+    ...Object.entries(layers).map(([folder, allowed]) =>
+      rule(
+        `${folder}-imports`,
+        { path: `^src/${folder}/` },
+        { path: "^src/[^/]+/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
+      ),
+    ),
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
 };

@@ -21,7 +21,7 @@ export default defineConfig(
   },
   {
     files: ["src/**/*.ts"],
-    ignores: ["src/kernels/assembly/**"],
+    ignores: ["src/linalg/kernels/assembly/**"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },

@@ -6,7 +6,7 @@ import { build } from "esbuild";
 const run = (args) => execFileSync(process.execPath, args, { stdio: "inherit" });
 
 rmSync("dist", { recursive: true, force: true });
-run(["node_modules/assemblyscript/bin/asc.js", "--config", "src/kernels/assembly/asconfig.json"]);
+run(["node_modules/assemblyscript/bin/asc.js", "--config", "src/linalg/kernels/assembly/asconfig.json"]);
 run(["node_modules/typescript/bin/tsc"]);
 
 // Node takes longer to load a hundred modules than a search takes, so each program is one CommonJS file.
@@ -46,10 +46,10 @@ const detectorApart = {
 await build({
   entryPoints: {
     latent: "src/cli/main.ts",
-    "team.worker": "src/kernels/team.worker.ts",
-    "tasks.worker": "src/api/indexing/tasks.worker.ts",
-    "decompose.worker": "src/api/indexing/decompose.worker.ts",
-    "lane.worker": "src/explorer/lane.worker.ts",
+    "team.worker": "src/linalg/kernels/team.worker.ts",
+    "tasks.worker": "src/indexing/tasks.worker.ts",
+    "fit.worker": "src/indexing/fit.worker.ts",
+    "slow-calls.worker": "src/explorer/slow-calls.worker.ts",
   },
   outdir: "dist",
   outExtension: { ".js": ".cjs" },

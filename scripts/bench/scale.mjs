@@ -3,7 +3,7 @@
 // searches it. The largest passes 512 MB, both as a corpus and as a model.
 import { closeSync, openSync, rmSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { uniformStream } from "../../dist/matrix/random.js";
+import { uniformStream } from "../../dist/linalg/matrix/random.js";
 import { duration, latent, measureLatent, removeIndex, scratch } from "./tools.mjs";
 
 const VOCABULARY = 2_000_000;

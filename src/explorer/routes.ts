@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import type { LatentIndex } from "../api/latent-index.js";
 import { LatentError } from "../errors.js";
 import type { IndexedDocument, Mode, TopicsResult } from "../index.js";
+import type { LatentIndex } from "../latent-index.js";
 import { failure, type Reply } from "./failures.js";
 import { LIMITS, Parameters } from "./parameters.js";
 

@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import type { LatentIndex } from "../api/latent-index.js";
 import { LatentError } from "../errors.js";
+import type { LatentIndex } from "../latent-index.js";
 import { createApp } from "./app.js";
-import { Lane } from "./lane.js";
 import { laneOf, reply } from "./routes.js";
+import { Lane } from "./slow-calls.js";
 
 const HOST = "127.0.0.1";
 /** Of the address and the headers together. */

@@ -1,4 +1,4 @@
-import type { CsrMatrix } from "../matrix/csr.js";
+import type { CsrMatrix } from "../linalg/matrix/csr.js";
 
 const CHUNK_LENGTH = 1 << 16;
 

@@ -1,5 +1,5 @@
 import { dump } from "npyjs";
-import type { Floats } from "../matrix/dense.js";
+import type { Floats } from "../linalg/matrix/dense.js";
 
 /** A NumPy .npy file in C order. `blocks` are its values in order, such as a row or many rows at a time. */
 export function* npyChunks(

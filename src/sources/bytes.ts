@@ -1,5 +1,5 @@
 import { closeSync, createReadStream, fstatSync, openSync, readFileSync } from "node:fs";
-import { Readable, pipeline } from "node:stream";
+import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { LatentError } from "../errors.js";
 import { limits, megabytes, overLimit } from "./limits.js";

@@ -1,5 +1,5 @@
 /** Bytes to text. All text leaves here with no byte-order mark and with `\n` as its only line end. */
-import { TextDecoder, getBOMEncoding, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { chardet } from "jschardet";
 import { LatentError } from "../errors.js";
 import { byteChunks, nameOf } from "./bytes.js";

@@ -1,14 +1,13 @@
-import { type Stats, existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { LatentError } from "../errors.js";
 import { unreadable } from "./bytes.js";
-import { sourceFile } from "./listing/file.js";
 import { Gitignores } from "./listing/gitignore.js";
 import { excluder, type Glob, parseGlob } from "./listing/patterns.js";
-import type { Listing, Skipped, SourceFile } from "./listing/types.js";
+import { type Listing, type Skipped, sourceFile, type SourceFile } from "./listing/types.js";
 import { walk } from "./listing/walk.js";
 
-export { traitsOf } from "./listing/file.js";
+export { traitsOf } from "./listing/types.js";
 export { isBare } from "./listing/walk.js";
 export { excluder, type Listing, type Skipped, type SourceFile };
 

@@ -80,3 +80,13 @@ export class Blocks {
     for (const key of keys) this.get(KINDS[Math.floor(key / PER_KIND)], key % PER_KIND);
   }
 }
+
+export function groupBy(items: Iterable<number>, groupOf: (item: number) => number): Map<number, number[]> {
+  const groups = new Map<number, number[]>();
+  for (const item of items) {
+    const members = groups.get(groupOf(item));
+    if (members) members.push(item);
+    else groups.set(groupOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,5 +1,5 @@
 import type { CountRows } from "../terms/word-counter.js";
-import type { Blocks } from "./blocks.js";
+import { type Blocks, groupBy } from "./blocks.js";
 import {
   decodeInto,
   decodeList,
@@ -9,7 +9,6 @@ import {
   listCount,
   type PairList,
 } from "./pair-lists.js";
-import { groupBy } from "./group-by.js";
 
 const ROWS_PER_BLOCK = 64;
 

@@ -1,9 +1,9 @@
-import type { Projected } from "../query/projection.js";
+import type { Projected } from "../model/projection.js";
+import type { IndexState, Model } from "../model/state.js";
 import type { Blocks } from "./blocks.js";
 import { CountStore } from "./count-store.js";
 import { PostingStore } from "./posting-store.js";
 import { RecordArray } from "./record-array.js";
-import type { IndexState, Model } from "./state.js";
 import { TermStore } from "./term-store.js";
 
 export const TERMS_PER_BUCKET = 32;

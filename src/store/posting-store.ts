@@ -1,8 +1,7 @@
 import type { CountRows } from "../terms/word-counter.js";
-import type { Blocks } from "./blocks.js";
+import { type Blocks, groupBy } from "./blocks.js";
 import { listAt } from "./count-store.js";
 import { decodeList, decodeLists, EMPTY_LIST, encodeLists, listBytes, type PairList } from "./pair-lists.js";
-import { groupBy } from "./group-by.js";
 
 /**
  * The counts again, by term. Term t is list ⌊t / buckets⌋ of block t mod buckets: the commonest terms have

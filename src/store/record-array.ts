@@ -1,5 +1,4 @@
-import { type BlockKind, type Blocks, bytesOf } from "./blocks.js";
-import { groupBy } from "./group-by.js";
+import { type BlockKind, type Blocks, bytesOf, groupBy } from "./blocks.js";
 
 /** A growing array of records of one size, kept `perBlock` to a block. */
 export class RecordArray {

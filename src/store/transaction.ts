@@ -4,8 +4,8 @@
 import { chmod } from "node:fs/promises";
 import { Connection, formatOf } from "./connection.js";
 import { busy, explain, sqliteCode } from "./failures.js";
-import { NewFile } from "./new-file.js";
 import { upgrade } from "./migrations.js";
+import { NewFile } from "./new-file.js";
 import { PAGE_SIZE } from "./schema.js";
 import { loggedPages, MOST_PAGES } from "./scrub.js";
 import { tidy } from "./tidy.js";

@@ -1,4 +1,4 @@
-import type { CsrMatrix } from "../matrix/csr.js";
+import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { carriesMeaning, type TermEntry } from "./term.js";
 import type { CountRows } from "./word-counter.js";
 

@@ -3,7 +3,7 @@
 //   log-entropy   ln(1 + count) × (1 + Σ p·ln p / ln(n + 1)),  p = a row's share of the term's occurrences
 //   tfidf         count × (1 + ln((1 + n) / (1 + rows that hold the term)))
 //   count         count, and rows are not scaled
-import type { CsrMatrix } from "../matrix/csr.js";
+import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type Counts, frequencies } from "./counts.js";
 import type { CountRows } from "./word-counter.js";
 

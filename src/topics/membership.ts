@@ -2,7 +2,7 @@
 // multinomials over X = ln(1 + count) weigh all of its words:
 //
 //   P = Xᵀ · R, each column summing to 1;   R[i] = softmax(sharpness · mean over row i of ln((P + background) / 2))
-import type { CsrMatrix } from "../matrix/csr.js";
+import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { factor, type Factor, type Multiplier, normaliseColumns } from "./products.js";
 
 /** More steps gain little, and let a small topic drift away from the terms that it is shown with. */

@@ -1,8 +1,8 @@
-import type { Team } from "../kernels/team.js";
-import type { CsrMatrix } from "../matrix/csr.js";
-import type { DenseMatrix, Floats } from "../matrix/dense.js";
-import { sparseOperator } from "../matrix/operator.js";
-import { SINGLE } from "../matrix/precision.js";
+import type { Team } from "../linalg/kernels/team.js";
+import type { CsrMatrix } from "../linalg/matrix/csr.js";
+import type { DenseMatrix, Floats } from "../linalg/matrix/dense.js";
+import { sparseOperator } from "../linalg/matrix/operator.js";
+import { SINGLE } from "../linalg/matrix/precision.js";
 
 export type Factor = DenseMatrix<Float32Array>;
 

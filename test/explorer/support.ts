@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { LatentIndex, type NewDocument } from "../../src/index.js";
-import { uniformStream } from "../../src/matrix/random.js";
+import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { bin } from "../support/cli.js";
 
 export const SUBJECTS = {

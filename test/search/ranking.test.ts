@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { LatentIndex } from "../../src/index.js";
-import { measure } from "../../src/query/measures.js";
+import { measure } from "../../src/search/evaluate.js";
 import { scratch } from "../support/cli.js";
 import {
   codeOf,

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { uniformStream } from "../../src/matrix/random.js";
+import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { Lister } from "../../src/sources/listing.js";
 import { scratch, writeFiles } from "../support/cli.js";
 

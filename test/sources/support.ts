@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
-import { type RecordOptions, readRecords } from "../../src/sources/records.js";
+import { readRecords, type RecordOptions } from "../../src/sources/records.js";
 import { scratch } from "../support/cli.js";
 
 /** The path of a new file with this content. */

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { LatentIndex } from "../../src/index.js";
-import { uniformStream } from "../../src/matrix/random.js";
+import { uniformStream } from "../../src/linalg/matrix/random.js";
 
 export const documentsOf = (texts: Record<string, string>) =>
   Object.entries(texts).map(([id, text]) => ({ id, text }));

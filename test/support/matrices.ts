@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { fromRows, multiply, toRows, transpose } from "../../src/matrix/dense.js";
-import { uniformStream } from "../../src/matrix/random.js";
+import { fromRows, multiply, toRows, transpose } from "../../src/linalg/matrix/dense.js";
+import { uniformStream } from "../../src/linalg/matrix/random.js";
 
 export const range = (count: number) => Array.from({ length: count }, (_, i) => i);
 

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
+import { METHODS } from "../../src/tables/factors/extraction.js";
+import { ROTATIONS } from "../../src/tables/factors/rotations.js";
 import {
   applyFactors,
   factorAnalysis,
   factorAnalysisFile,
   type FactorResult,
-} from "../../src/api/tables/index.js";
-import { dot } from "../../src/stats/data.js";
-import { METHODS } from "../../src/stats/factors/extraction.js";
-import { ROTATIONS } from "../../src/stats/factors/rotations.js";
+} from "../../src/tables/index.js";
+import { dot } from "../../src/tables/stats/data.js";
 import { columnsOf, matchUp } from "./reference.js";
 import { corpus, expectFailure, expectNear, noise } from "./support.js";
 

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { encode } from "jpeg-js";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
-import { pcaFile } from "../../src/api/tables/index.js";
 import { greyPng } from "../../src/outputs/png.js";
 import { readImage } from "../../src/sources/numeric/pixels.js";
+import { pcaFile } from "../../src/tables/index.js";
 import { scratch } from "../support/cli.js";
 import { expectFailure, expectNear, noise, saved } from "./support.js";
 

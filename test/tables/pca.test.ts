@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { applyPca, pca, pcaFile, reconstructRows } from "../../src/api/tables/index.js";
-import { csrFromDense } from "../../src/matrix/csr.js";
-import { fromRows } from "../../src/matrix/dense.js";
-import { sum } from "../../src/stats/data.js";
-import { truncatedSvd } from "../../src/svd/truncated.js";
+import { csrFromDense } from "../../src/linalg/matrix/csr.js";
+import { fromRows } from "../../src/linalg/matrix/dense.js";
+import { truncatedSvd } from "../../src/linalg/svd/truncated.js";
+import { applyPca, pca, pcaFile, reconstructRows } from "../../src/tables/index.js";
+import { sum } from "../../src/tables/stats/data.js";
 import { columnsOf } from "./reference.js";
 import { corpus, covariance, expectFailure, expectNear, noise, TAB } from "./support.js";
 

@@ -1,11 +1,11 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { pcaFile } from "../../src/api/tables/index.js";
-import { toRows } from "../../src/matrix/dense.js";
+import { toRows } from "../../src/linalg/matrix/dense.js";
 import type { ReadOptions } from "../../src/sources/numeric/dataset.js";
-import { parseNumeral } from "../../src/sources/numeric/numbers.js";
 import { readDataset } from "../../src/sources/numeric/read.js";
-import { toDense } from "../../src/stats/data.js";
+import { pcaFile } from "../../src/tables/index.js";
+import { toDense } from "../../src/tables/stats/data.js";
+import { parseNumeral } from "../../src/text/numbers.js";
 import { expectFailure, expectNear, saved } from "./support.js";
 
 async function read(content: string | Uint8Array, options: ReadOptions = {}, name?: string) {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect } from "vitest";
 import type { ErrorCode } from "../../src/errors.js";
-import { uniformStream } from "../../src/matrix/random.js";
-import { normal } from "../../src/stats/sampling.js";
+import { uniformStream } from "../../src/linalg/matrix/random.js";
+import { normal } from "../../src/tables/stats/distributions.js";
 import { root, scratch } from "../support/cli.js";
 import { gap } from "./reference.js";
 

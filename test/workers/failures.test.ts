@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { LatentError } from "../../src/index.js";
-import { Heap } from "../../src/kernels/heap.js";
-import { Team } from "../../src/kernels/team.js";
+import { Heap } from "../../src/linalg/kernels/heap.js";
+import { Team } from "../../src/linalg/kernels/team.js";
 import { Remote } from "../../src/workers/remote.js";
 
 function remote(script, data?) {
@@ -47,7 +47,7 @@ test("a worker's exception is the cause, and the worker goes on", async () => {
 });
 
 test("a LatentError keeps its class and its code across threads", async () => {
-  const error = await remote("lane.worker.cjs", "nowhere.db")
+  const error = await remote("slow-calls.worker.cjs", "nowhere.db")
     .call(["info", ""])
     .catch((thrown) => thrown);
   expect([error instanceof LatentError, error.code]).toEqual([true, "INDEX_MISSING"]);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { counted, print } from "../output.js";
 
 export function register(program: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Evaluation } from "../../api/search/evaluate.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import type { Evaluation } from "../../search/evaluate.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { counted, notify, paint, print } from "../output.js";
 
 function layOut(evaluation: Evaluation): string {
@@ -27,7 +27,7 @@ export function register(program: Command): void {
     .requiredOption("--queries <file>", "the queries, in BEIR's or TREC's layout")
     .requiredOption("--qrels <file>", "the relevance judgements")
     .action(async (flags: IndexFlags & { queries: string; qrels: string }) => {
-      const { readJudgements, readQueries } = await import("../../api/inputs.js");
+      const { readJudgements, readQueries } = await import("../../sources/inputs.js");
       const [queries, judgements] = [await readQueries(flags.queries), await readJudgements(flags.qrels)];
       const evaluation = await withIndex(flags, (index) => index.evaluate(queries, judgements));
       if (evaluation.missingDocuments > 0)

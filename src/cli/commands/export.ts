@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Exportable, ExportOptions } from "../../api/export/export.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import type { Exportable, ExportOptions } from "../../export/export.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { counted, inline, print } from "../output.js";
 
 export function register(program: Command): void {

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { type Command, Option } from "commander";
-import type { FactorFileOptions, FactorResult } from "../../api/tables/index.js";
+import type { FactorFileOptions, FactorResult } from "../../tables/index.js";
 import { addCommand } from "../options.js";
 import { notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
-import { addModelOptions, countOrRule, type Flags } from "../tables/options.js";
+import { addModelOptions, countOrRule, type Flags } from "../table-flags.js";
 
 export function register(program: Command): void {
   const command = addCommand(
@@ -38,10 +38,10 @@ async function run(
   file: string,
   { k, report, json, ...flags }: Flags<FactorFileOptions, FactorFileOptions["factors"]>,
 ): Promise<void> {
-  const { factorAnalysisFile } = await import("../../api/tables/index.js");
-  const { layOutFactors } = await import("../tables/factors.js");
+  const { factorAnalysisFile } = await import("../../tables/index.js");
+  const { layOutFactors } = await import("../layout/factors.js");
   const render = async (result: FactorResult): Promise<string> =>
-    (await import("../../charts/factor-report.js")).factorReport(result, basename(file));
+    (await import("../../tables/reports/factor-report.js")).factorReport(result, basename(file));
   const options = {
     ...flags,
     factors: k,

@@ -1,8 +1,13 @@
 import { type Command, Option } from "commander";
-import type { SyncOptions } from "../../api/indexing/sync.js";
-import { addSettingFlags, type SettingFlags, writeOptions } from "../corpus/flags.js";
-import { addIndexCommand, withIndex } from "../corpus/open.js";
-import { layOutSync, notifySync } from "../corpus/report.js";
+import type { SyncOptions } from "../../indexing/sync.js";
+import {
+  addIndexCommand,
+  addSettingFlags,
+  type SettingFlags,
+  withIndex,
+  writeOptions,
+} from "../index-flags.js";
+import { layOutSync, notifySync } from "../layout/report.js";
 import { repeated } from "../options.js";
 import { notify, print } from "../output.js";
 import { withProgress } from "../progress.js";

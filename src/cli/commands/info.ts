@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { layOutInfo } from "../corpus/info.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
+import { layOutInfo } from "../layout/info.js";
 import { print } from "../output.js";
 
 export function register(program: Command): void {

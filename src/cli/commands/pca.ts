@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import type { PcaFileOptions, PcaResult } from "../../api/tables/index.js";
+import type { PcaFileOptions, PcaResult } from "../../tables/index.js";
 import { addCommand } from "../options.js";
 import { notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
-import { addModelOptions, countOrRule, type Flags } from "../tables/options.js";
+import { addModelOptions, countOrRule, type Flags } from "../table-flags.js";
 
 export function register(program: Command): void {
   const command = addCommand(
@@ -39,10 +39,10 @@ async function run(
   file: string,
   { k, report, json, ...flags }: Flags<PcaFileOptions, PcaFileOptions["dimensions"]>,
 ): Promise<void> {
-  const { pcaFile } = await import("../../api/tables/index.js");
-  const { layOutPca } = await import("../tables/pca.js");
+  const { pcaFile } = await import("../../tables/index.js");
+  const { layOutPca } = await import("../layout/pca.js");
   const render = async (result: PcaResult): Promise<string> =>
-    (await import("../../charts/pca-report.js")).pcaReport(result, basename(file));
+    (await import("../../tables/reports/pca-report.js")).pcaReport(result, basename(file));
   const options = {
     ...flags,
     dimensions: k,

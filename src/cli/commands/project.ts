@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { notifyUnknown } from "../corpus/hits.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
+import { notifyUnknown } from "../layout/hits.js";
 import { print } from "../output.js";
 
 export function register(program: Command): void {

@@ -1,7 +1,12 @@
 import type { Command } from "commander";
-import { addSettingFlags, type SettingFlags, writeOptions } from "../corpus/flags.js";
-import { addIndexCommand, withIndex } from "../corpus/open.js";
-import { layOutState } from "../corpus/report.js";
+import {
+  addIndexCommand,
+  addSettingFlags,
+  type SettingFlags,
+  withIndex,
+  writeOptions,
+} from "../index-flags.js";
+import { layOutState } from "../layout/report.js";
 import { notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
 

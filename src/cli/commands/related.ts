@@ -1,7 +1,12 @@
 import type { Command } from "commander";
-import type { RelatedOptions, RelatedResult } from "../../api/search/similar.js";
-import { addNeighbourFlags, threadsOption } from "../corpus/flags.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import type { RelatedOptions, RelatedResult } from "../../search/neighbours/similar.js";
+import {
+  addIndexCommand,
+  addNeighbourFlags,
+  type IndexFlags,
+  threadsOption,
+  withIndex,
+} from "../index-flags.js";
 import { inline, notify, paint, print } from "../output.js";
 import { withProgress } from "../progress.js";
 

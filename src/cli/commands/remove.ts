@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { LatentError } from "../../errors.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
-import { layOutState } from "../corpus/report.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
+import { layOutState } from "../layout/report.js";
 import { repeated } from "../options.js";
 import { notify, print } from "../output.js";
 import { withProgress } from "../progress.js";

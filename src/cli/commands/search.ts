@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
-import type { LatentIndex } from "../../api/latent-index.js";
-import type { SearchOptions } from "../../api/search/search.js";
 import { LatentError } from "../../errors.js";
+import type { LatentIndex } from "../../latent-index.js";
+import type { SearchOptions } from "../../search/search.js";
 import { escapeField } from "../../text/escapes.js";
-import { layOutHits, notifyUnknown } from "../corpus/hits.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
+import { layOutHits, notifyUnknown } from "../layout/hits.js";
 import { positiveInteger, repeated } from "../options.js";
 import { notify, print } from "../output.js";
 
@@ -21,7 +21,7 @@ export function protectExclusions(argv: readonly string[]): readonly string[] {
 }
 
 async function answerAll(index: LatentIndex, path: string, flags: Flags): Promise<void> {
-  const queries = await (await import("../../api/inputs.js")).readQueries(path);
+  const queries = await (await import("../../sources/inputs.js")).readQueries(path);
   const runs = queries.map(({ id, text }) => ({ id, hits: index.rank(text, flags) }));
   const tag = `latent-${flags.mode ?? "hybrid"}`;
   print(flags, { runs }, () =>

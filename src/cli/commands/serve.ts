@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { naturalNumber } from "../options.js";
 import { notify, print } from "../output.js";
 

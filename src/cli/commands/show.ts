@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { IndexedDocument } from "../../api/latent-index.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
+import type { IndexedDocument } from "../../latent-index.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { inline, paint, print, printable } from "../output.js";
 
 function layOut({ id, title, text, metadata }: IndexedDocument): string {

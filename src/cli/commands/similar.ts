@@ -1,13 +1,12 @@
 import type { Command } from "commander";
 import { LatentError } from "../../errors.js";
-import { addNeighbourFlags, type NeighbourFlags } from "../corpus/flags.js";
-import { layOutHits } from "../corpus/hits.js";
-import { addIndexCommand, withIndex } from "../corpus/open.js";
+import { addIndexCommand, addNeighbourFlags, type NeighbourFlags, withIndex } from "../index-flags.js";
+import { layOutHits } from "../layout/hits.js";
 import { notify, print } from "../output.js";
 
 async function pipedText(named: boolean): Promise<{ text: string }> {
   const text =
-    named || !process.stdin.isTTY ? await (await import("../../api/inputs.js")).readStandardInput() : "";
+    named || !process.stdin.isTTY ? await (await import("../../sources/inputs.js")).readStandardInput() : "";
   if (text.trim() === "")
     throw new LatentError("INVALID_OPTION", "Give the ids of some documents, or a text on standard input.");
   return { text };

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { SvdFileOptions } from "../../api/tables/index.js";
+import type { SvdFileOptions } from "../../tables/index.js";
 import { addCommand, finiteNumber, positiveInteger } from "../options.js";
 import { notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
-import { addInputOptions, type Flags } from "../tables/options.js";
+import { addInputOptions, type Flags } from "../table-flags.js";
 
 export function register(program: Command): void {
   const command = addCommand(
@@ -31,8 +31,8 @@ async function run(
   file: string,
   { k, tol, json, ...flags }: Flags<SvdFileOptions, number> & { readonly tol?: number },
 ): Promise<void> {
-  const { svdFile } = await import("../../api/tables/index.js");
-  const { layOutSvd } = await import("../tables/svd.js");
+  const { svdFile } = await import("../../tables/index.js");
+  const { layOutSvd } = await import("../layout/svd.js");
   const result = await withProgress((onProgress) =>
     svdFile(file, { ...flags, dimensions: k, tolerance: tol, onProgress }),
   );

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { addNeighbourFlags, type NeighbourFlags } from "../corpus/flags.js";
-import { notifyUnknown } from "../corpus/hits.js";
-import { addIndexCommand, withIndex } from "../corpus/open.js";
+import { addIndexCommand, addNeighbourFlags, type NeighbourFlags, withIndex } from "../index-flags.js";
+import { notifyUnknown } from "../layout/hits.js";
 import { inline, notify, print } from "../output.js";
 
 export function register(program: Command): void {

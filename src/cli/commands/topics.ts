@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import type { TopicOptions } from "../../api/topics/topics.js";
-import { threadsOption } from "../corpus/flags.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../corpus/open.js";
-import { layOutTopics } from "../corpus/topics.js";
+import type { TopicOptions } from "../../topics/topics.js";
+import { addIndexCommand, type IndexFlags, threadsOption, withIndex } from "../index-flags.js";
+import { layOutTopics } from "../layout/topics.js";
 import { positiveInteger } from "../options.js";
 import { notify, print } from "../output.js";
 

@@ -1,4 +1,4 @@
-import { type Cell, type GridRow, commonest, isFilled, looksNumeric } from "./cells.js";
+import { type Cell, commonest, type GridRow, isFilled, looksNumeric } from "./cells.js";
 
 const SAMPLE_ROWS = 100;
 const LONGEST_LABEL = 120;

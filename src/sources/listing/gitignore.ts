@@ -4,8 +4,8 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { upwards } from "../../paths.js";
 import { unreadable } from "../bytes.js";
-import { upwards } from "../paths.js";
 
 /** The patterns of one file, and the folder that they start at, with a separator at its end. */
 interface Layer {

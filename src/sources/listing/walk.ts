@@ -2,10 +2,9 @@ import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { unreadable } from "../bytes.js";
 import { formatOf, isDataFormat, unsupportedReason } from "../formats.js";
-import { sourceFile } from "./file.js";
 import { enter, isIgnored, type Rules } from "./gitignore.js";
 import type { Glob } from "./patterns.js";
-import type { Listing } from "./types.js";
+import { type Listing, sourceFile } from "./types.js";
 
 export interface WalkOptions {
   /** What the folders above the root say. */

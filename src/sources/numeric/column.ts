@@ -1,6 +1,6 @@
 import { LatentError } from "../../errors.js";
+import { isMissing, type Mark, parseNumeral } from "../../text/numbers.js";
 import type { Cell } from "../grid.js";
-import { isMissing, type Mark, parseNumeral } from "./numbers.js";
 
 interface Place {
   readonly text: string;

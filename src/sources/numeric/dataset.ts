@@ -1,6 +1,6 @@
 import { LatentError } from "../../errors.js";
-import type { CsrMatrix } from "../../matrix/csr.js";
-import type { DenseMatrix } from "../../matrix/dense.js";
+import type { CsrMatrix } from "../../linalg/matrix/csr.js";
+import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import type { GridOptions } from "../grid.js";
 
 export interface ImageSize {

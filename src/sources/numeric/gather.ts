@@ -1,8 +1,8 @@
+import { parseNumeral } from "../../text/numbers.js";
 import type { GridRow } from "../grid.js";
 import type { Column } from "./column.js";
 import { checkCells } from "./dataset.js";
 import { headingOf, isFooter, isTotal, namesStatistic, summarises } from "./layout.js";
-import { parseNumeral } from "./numbers.js";
 
 /**
  * Fills the columns from `first` and then `batches`, but for the `subheadings`.

@@ -1,8 +1,8 @@
 /** Which rows and columns of a table are not data: a header of numbers, units below it, summaries and notes at the foot, ids. */
+import { isMissing, parseNumeral } from "../../text/numbers.js";
 import type { Cell, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import type { Column } from "./column.js";
-import { isMissing, parseNumeral } from "./numbers.js";
 
 const ID_NAME = /^_?id$|[\s_.-]id$|^id[\s_.-]|^unnamed: 0$|^row[\s_.]?(names?|number|num|no)$/i;
 const CAMEL_ID_NAME = /[a-z](Id|ID)$/;

@@ -1,7 +1,7 @@
 /** The Matrix Market exchange format (NIST): coordinate or array, real, integer or pattern, with any real symmetry. */
 import { LatentError } from "../../errors.js";
-import type { CsrMatrix } from "../../matrix/csr.js";
-import type { DenseMatrix } from "../../matrix/dense.js";
+import type { CsrMatrix } from "../../linalg/matrix/csr.js";
+import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import { lineBatches } from "../lines.js";
 import { checkCells } from "./dataset.js";
 import { arraySink, coordinateSink, type Sink } from "./matrix-sinks.js";

@@ -1,6 +1,6 @@
 /** Builders of a matrix from Matrix Market entries. An entry (i, j) also sets (j, i) to `mirror` times itself. */
-import type { CsrMatrix } from "../../matrix/csr.js";
-import type { DenseMatrix } from "../../matrix/dense.js";
+import type { CsrMatrix } from "../../linalg/matrix/csr.js";
+import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 
 export interface Sink {
   /** The numbers in one entry. */

@@ -2,15 +2,15 @@
 import { LatentError } from "../../errors.js";
 import { type Fields, textOf } from "../json-values.js";
 import {
+  called,
   IDS,
   LIKELY_IDS,
   LIKELY_TEXTS,
   LIKELY_TITLES,
-  TEXTS,
-  TITLES,
-  called,
   mayBeProse,
   plain,
+  TEXTS,
+  TITLES,
 } from "./names.js";
 import type { FieldChoice, RecordOptions } from "./types.js";
 

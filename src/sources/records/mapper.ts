@@ -1,6 +1,6 @@
 import { type Fields, isObject, textOf } from "../json-values.js";
 import { chooseByName, chooseForFile } from "./choose.js";
-import { IDS, LIKELY_TITLES, TEXTS, called, mayBeProse, plain } from "./names.js";
+import { called, IDS, LIKELY_TITLES, mayBeProse, plain, TEXTS } from "./names.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./types.js";
 
 /** How records with one list of fields are read. */

@@ -1,0 +1,67 @@
+import type { IndexInfo } from "../../model/info.js";
+import { counted, inline, lineWidth, paint, percent } from "../output.js";
+
+const WIDTH = 64;
+const HEIGHT = 6;
+const EIGHTHS = " ▁▂▃▄▅▆▇█";
+const MARGIN = 9;
+const MOST_SOURCES = 10;
+
+/** Bars from zero, one for each dimension or for each few, with the elbow marked below them. */
+function chart(
+  title: string,
+  values: readonly number[],
+  elbow: number,
+  format: (value: number) => string,
+): string {
+  const room = Math.max(8, Math.min(WIDTH, lineWidth() - MARGIN - 6));
+  const repeat = Math.max(1, Math.min(4, Math.floor(room / values.length)));
+  const width = Math.min(room, values.length * repeat);
+  const bars = Array.from({ length: width }, (_, x) => values[Math.floor((x * values.length) / width)]);
+  const top = Math.max(...values);
+  const lines = Array.from({ length: HEIGHT }, (_, y) => {
+    const cells = bars.map(
+      (value) =>
+        EIGHTHS[Math.max(0, Math.min(8, Math.ceil(8 * ((HEIGHT * value) / top - (HEIGHT - 1 - y)))))],
+    );
+    return `${(y === 0 ? format(top) : "").padStart(MARGIN - 2)} │${cells.join("")}`.trimEnd();
+  });
+  const mark = Math.floor(((elbow - 0.5) * width) / values.length);
+  const axis = `${"0".padStart(MARGIN - 2)} └${"─".repeat(mark)}┬${"─".repeat(width - mark - 1)} ${values.length}`;
+  return [paint("bold", title), ...lines, axis, `${" ".repeat(MARGIN + mark)}elbow at ${elbow}`].join("\n");
+}
+
+export function layOutInfo(info: IndexInfo): string {
+  const { settings, convergence, staleness, singularValues, energy, sources } = info;
+  let sum = 0;
+  const cumulative = energy.map((share) => (sum += share));
+  const more = sources.length > MOST_SOURCES ? `, and ${sources.length - MOST_SOURCES} more` : "";
+  const facts: [string, string | false | null][] = [
+    ["Documents", `${counted(info.documents, "document")} in ${counted(info.passages, "passage")}`],
+    ["Terms", `${counted(info.terms, "term")} in the model, of ${counted(info.vocabulary, "term")} in all`],
+    ["Dimensions", `${info.dimensions}, with ${percent(sum)} of the energy`],
+    ["Language", info.language + (settings.language === "auto" ? " (detected)" : "")],
+    [
+      "Settings",
+      `${settings.weighting} weights, min-df ${settings.minFrequency}, ${counted(settings.stopWords.length, "own stop word")}, seed ${settings.seed}`,
+    ],
+    [
+      "Solver",
+      convergence &&
+        `${convergence.method}, ${convergence.precision} precision, ${counted(convergence.steps, "step")}, worst residual ${convergence.worstResidual.toExponential(1)}`,
+    ],
+    [
+      "Staleness",
+      staleness.passages === 0
+        ? "none: the model has seen every passage"
+        : `${counted(staleness.passages, "passage")} added or removed since the fit (${percent(staleness.share)}); it is refitted past ${percent(staleness.refitAt, 0)}`,
+    ],
+    ["Sources", sources.length > 0 && inline(sources.slice(0, MOST_SOURCES).join(", ")) + more],
+  ];
+  const table = facts
+    .flatMap(([name, value]) => (value ? [`${paint("dim", name.padEnd(11))}${value}`] : []))
+    .join("\n");
+  if (singularValues.length === 0) return table;
+  const scree = chart("Singular values", singularValues, info.elbow, (value) => value.toPrecision(3));
+  return [table, scree, chart("Cumulative energy", cumulative, info.elbow, percent)].join("\n\n");
+}

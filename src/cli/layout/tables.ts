@@ -1,0 +1,87 @@
+import Table from "cli-table3";
+import { byStrongestLoading, fixed } from "../../tables/reports/format.js";
+import { inline, paint } from "../output.js";
+
+/** A terminal shows this much; --json and the output files have the rest. */
+export const MAX_ROWS = 40;
+export const MAX_COLUMNS = 10;
+const SMALL_LOADING = 0.3;
+const LONGEST_NAME = 40;
+
+const BORDERS =
+  "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid middle";
+
+/** Users' text, as a cell. */
+export function name(text: string): string {
+  const letters = [...inline(text)];
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : letters.join("");
+}
+
+/** A titled table. The first column is aligned left, and the others right. */
+export function section(
+  title: string,
+  head: readonly string[],
+  rows: readonly (readonly string[])[],
+  total: number = rows.length,
+): string {
+  const table = new Table({
+    chars: Object.fromEntries(BORDERS.split(" ").map((part) => [part, ""])),
+    style: { head: [], border: [], "padding-left": 2, "padding-right": 0 },
+    colAligns: head.map((_, j) => (j === 0 ? "left" : "right")),
+  });
+  table.push([...head], ...rows.map((cells) => [...cells]));
+  const more = total > rows.length ? `\n  … and ${total - rows.length} more` : "";
+  return `${paint("bold", title)}\n${table.toString().replace(/ +$/gm, "")}${more}`;
+}
+
+export function headings(prefix: string, count: number): string[] {
+  return Array.from({ length: Math.min(count, MAX_COLUMNS) }, (_, c) => `${prefix}${c + 1}`);
+}
+
+/** Says so in a title when there are more columns than are shown. */
+export function leading(title: string, count: number): string {
+  return count > MAX_COLUMNS ? `${title} (the first ${MAX_COLUMNS} of ${count})` : title;
+}
+
+/** Variables are grouped by their strongest loading, and loadings below 0.3 of `unit` are dimmed. */
+export function loadingRows(
+  variables: readonly string[],
+  loadings: readonly (readonly number[])[],
+  unit: number = 1,
+  extra: (variable: number) => string[] = () => [],
+): string[][] {
+  const shown = loadings.map((entries) => entries.slice(0, MAX_COLUMNS));
+  return byStrongestLoading(shown, MAX_ROWS).map((j) => [
+    name(variables[j]),
+    ...shown[j].map((value) =>
+      Math.abs(value) < SMALL_LOADING * unit ? paint("dim", fixed(value, unit)) : fixed(value, unit),
+    ),
+    ...extra(j),
+  ]);
+}
+
+export function scoreSection(
+  prefix: string,
+  rows: readonly string[],
+  scores: readonly (readonly number[])[],
+  predicted?: readonly string[],
+): string {
+  const k = scores[0].length;
+  const cells = rows
+    .slice(0, MAX_ROWS)
+    .map((row, i) => [
+      name(row),
+      ...scores[i].slice(0, MAX_COLUMNS).map((score) => fixed(score)),
+      ...(predicted ? [name(predicted[i])] : []),
+    ]);
+  return section(
+    leading("Scores", k),
+    ["", ...headings(prefix, k), ...(predicted ? ["predicted"] : [])],
+    cells,
+    rows.length,
+  );
+}
+
+export function paragraphs(parts: readonly (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

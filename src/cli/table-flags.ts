@@ -1,0 +1,64 @@
+import { type Command, Option } from "commander";
+import { naturalNumber, positiveInteger } from "./options.js";
+
+/** A count as a number. Anything else is a rule, which the library checks. */
+export function countOrRule(text: string): number | string {
+  return /^\d+$/.test(text) ? Number(text) : text;
+}
+
+function names(text: string, earlier: readonly string[] = []): string[] {
+  // Quotes keep a comma inside a name.
+  const parts = text.match(/"[^"]*"|[^,"\s][^,]*/g) ?? [];
+  return [...earlier, ...parts.map((part) => part.trim().replace(/^"(.*)"$/, "$1"))];
+}
+
+/** The options of every command that reads numbers. */
+export function addInputOptions(command: Command): Command {
+  return command
+    .option(
+      "--columns <a,b,c>",
+      "the columns to analyse (default: all columns of numbers, except ids)",
+      names,
+    )
+    .option("--exclude <a,b,c>", "columns to leave out", names)
+    .option("--label <column>", "the column that groups the rows; it is not analysed")
+    .addOption(
+      new Option("--missing <policy>", "drop incomplete rows (default), or fill in means").choices([
+        "drop",
+        "mean",
+      ]),
+    )
+    .addOption(
+      new Option("--decimal <mark>", "the decimal mark, where the numbers leave it open").choices([
+        "point",
+        "comma",
+      ]),
+    )
+    .option("--header", "the first row names the columns, though it holds numbers")
+    .option("--no-header", "the first row is data")
+    .option("--sheet <name>", "the sheet of a workbook")
+    .option("--encoding <name>", "the text encoding (default: detected)")
+    .option("--threads <n>", "threads to use at most", positiveInteger)
+    .option("--seed <n>", "the seed of every random choice (default: 1)", naturalNumber);
+}
+
+/** The options that pca and fa share. */
+export function addModelOptions(command: Command): Command {
+  return addInputOptions(
+    command
+      .option("--scores <file.csv>", "write each row's scores")
+      .option("--report <file.html>", "write a report with charts, as one offline file")
+      .option("--save <model.json>", "save the fitted model")
+      .option("--model <model.json>", "apply a saved model to the file's rows")
+      .option("--matrix", "the file is a covariance or correlation matrix")
+      .option("--no-matrix", "the file holds rows of data, though it looks like such a matrix")
+      .option("--observations <n>", "the sample size behind that matrix", positiveInteger),
+  );
+}
+
+/** The library's options as commander gives them: the count as `k`, and the report as a path. */
+export type Flags<Options, Count> = Omit<Options, "report" | "dimensions" | "factors"> & {
+  readonly k: Count;
+  readonly report?: string;
+  readonly json?: boolean;
+};

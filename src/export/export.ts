@@ -1,0 +1,165 @@
+import { extname } from "node:path";
+import { LatentError, oneOf } from "../errors.js";
+import type { CsrMatrix } from "../linalg/matrix/csr.js";
+import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
+import { csvChunks } from "../outputs/csv.js";
+import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
+import { matrixMarketChunks } from "../outputs/matrix-market.js";
+import { npyChunks } from "../outputs/npy.js";
+import type { Snapshot } from "../search/snapshot.js";
+import { wordOf } from "../terms/term.js";
+import { escapeField, escapeLine } from "../text/escapes.js";
+
+const EXPORTABLES = ["matrix", "documents", "terms"] as const;
+export type Exportable = (typeof EXPORTABLES)[number];
+
+export interface ExportOptions {
+  /** For the matrix: raw counts in place of weights. */
+  readonly raw?: boolean;
+}
+
+export interface ExportReport {
+  readonly rows: number;
+  readonly columns: number;
+  /** The file asked for, then any that list its rows and columns. */
+  readonly files: string[];
+}
+
+type Read = <Result>(job: (snapshot: Snapshot) => Result) => Result;
+
+/** Nine digits give a float32 back exactly. */
+const numbers = (vectors: LabelledVectors, i: number): number[] =>
+  Array.from(row(vectors, i), (value) => Number(value.toPrecision(9)));
+
+function* eachRow<Item>(
+  vectors: LabelledVectors,
+  make: (label: string, values: number[]) => Item,
+): Generator<Item> {
+  for (let i = 0; i < vectors.rows; i++) yield make(vectors.labels[i], numbers(vectors, i));
+}
+
+function* word2vec(vectors: LabelledVectors): Generator<string> {
+  yield `${vectors.rows} ${vectors.columns}\n`;
+  yield* eachRow(vectors, (label, values) => `${escapeField(label)} ${values.join(" ")}\n`);
+}
+
+/** The writer of each extension. `key` is "id" or "term". */
+const VECTOR_FORMATS: Readonly<Record<string, (vectors: LabelledVectors, key: string) => Chunks>> = {
+  ".npy": (vectors) =>
+    npyChunks(
+      "float32",
+      [vectors.rows, vectors.columns],
+      Array.from(vectors.labels.keys(), (i) => row(vectors, i)),
+    ),
+  ".csv": (vectors, key) =>
+    csvChunks(
+      [key, ...Array.from({ length: vectors.columns }, (_, j) => `d${j + 1}`)],
+      eachRow(vectors, (label, values) => [label, ...values]),
+    ),
+  ".jsonl": (vectors, key) =>
+    eachRow(vectors, (label, vector) => `${JSON.stringify({ [key]: label, vector })}\n`),
+  ".txt": word2vec,
+};
+
+const lines = (labels: readonly string[]): string[] => [
+  labels.map((label) => `${escapeLine(label)}\n`).join(""),
+];
+
+export async function exportTo(
+  read: Read,
+  what: Exportable,
+  path: string,
+  { raw = false }: ExportOptions,
+): Promise<ExportReport> {
+  oneOf("What to export", what, EXPORTABLES);
+  if (raw && what !== "matrix")
+    throw new LatentError("INVALID_OPTION", "Only the matrix has a raw form. Leave out --raw.");
+  const extension = extname(path).toLowerCase();
+  oneOf(
+    `The extension of a file of ${what === "matrix" ? "the matrix" : what}`,
+    extension || "none",
+    what === "matrix" ? [".mtx"] : Object.keys(VECTOR_FORMATS),
+  );
+  const lists =
+    what === "matrix" ? ["ids", "terms"] : extension === ".npy" ? [what === "terms" ? "terms" : "ids"] : [];
+  const files = [path, ...lists.map((list) => `${path.slice(0, -extension.length)}.${list}.txt`)];
+  const inputs = read(({ sources, places }) => [
+    places.index,
+    ...sources.files().map((file) => places.pathOf(file.path)),
+  ]);
+  await guardOutputs(files, inputs);
+
+  const { rows, columns, contents } = read((snapshot) => {
+    if (what === "matrix") {
+      const { matrix, ids, terms } = gatherMatrix(snapshot, raw);
+      return { ...matrix, contents: [matrixMarketChunks(matrix), lines(ids), lines(terms)] };
+    }
+    const vectors = what === "terms" ? gatherTerms(snapshot) : gatherDocuments(snapshot);
+    return {
+      ...vectors,
+      contents: [VECTOR_FORMATS[extension](vectors, what === "terms" ? "term" : "id"), lines(vectors.labels)],
+    };
+  });
+  for (const [i, file] of files.entries()) await writeChunks(file, contents[i]);
+  return { rows, columns, files };
+}
+
+export interface LabelledMatrix {
+  readonly matrix: CsrMatrix;
+  /** The document of each row, and the word of each column. */
+  readonly ids: string[];
+  readonly terms: string[];
+}
+
+export interface LabelledVectors extends DenseMatrix<Float32Array> {
+  readonly labels: string[];
+}
+
+/** The model's terms that some document still holds. */
+function liveTerms({ store, corpus }: Snapshot): { id: number; word: string }[] {
+  return store.terms
+    .leading(corpus.modelTerms)
+    .flatMap((entry, id) => (entry ? [{ id, word: wordOf(entry) }] : []));
+}
+
+/** The passages × model terms matrix, without the rows and columns that removals have emptied. */
+export function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
+  const { corpus, wholes } = snapshot;
+  const whole = snapshot.modelMatrix(raw ? "counts" : "weighted");
+  const [terms, ids] = [liveTerms(snapshot), snapshot.ids()];
+  const places = new Uint32Array(corpus.modelTerms);
+  terms.forEach(({ id }, place) => (places[id] = place));
+  const rows = Array.from(corpus.owners.keys()).filter((row) => corpus.owners[row] !== 0);
+  const matrix = {
+    rows: rows.length,
+    columns: terms.length,
+    rowStarts: Uint32Array.from([...rows, whole.rows], (row) => whole.rowStarts[row]),
+    columnIndices: whole.columnIndices.map((term) => places[term]),
+    values: raw ? new Uint32Array(whole.values) : whole.values,
+  };
+  return { matrix, ids: rows.map((row) => ids[wholes.ofRow[row]]), terms: terms.map(({ word }) => word) };
+}
+
+function stack(labels: string[], columns: number, vectorAt: (i: number) => Float32Array): LabelledVectors {
+  const values = new Float32Array(labels.length * columns);
+  labels.forEach((_, i) => values.set(vectorAt(i), i * columns));
+  return { rows: labels.length, columns, values, labels };
+}
+
+/** The rows of U · Σ, summed over each document's passages. */
+export function gatherDocuments(snapshot: Snapshot): LabelledVectors {
+  return stack(snapshot.ids(), snapshot.corpus.dimensions, (document) => snapshot.wholes.vector(document));
+}
+
+/** The rows of V · Σ. */
+export function gatherTerms(snapshot: Snapshot): LabelledVectors {
+  const { corpus, state } = snapshot;
+  const terms = liveTerms(snapshot);
+  const scaled = (i: number): Float32Array =>
+    corpus.termVector(terms[i].id).map((value, j) => value * state.model.singularValues[j]);
+  return stack(
+    terms.map(({ word }) => word),
+    corpus.dimensions,
+    scaled,
+  );
+}

@@ -1,0 +1,54 @@
+import { LatentError } from "../errors.js";
+import type { Metadata } from "../search/hits.js";
+import { breathe, type Write } from "./context.js";
+
+export interface NewDocument {
+  readonly id: string;
+  readonly text: string;
+  readonly title?: string;
+  /** Anything that JSON can hold. Any other field of the document joins it. */
+  readonly metadata?: Metadata;
+}
+
+const ORIGIN = { name: "the documents given", unit: "number" };
+/** Documents between two turns of the event loop. */
+const BATCH = 256;
+
+/** Adds documents from a program, or replaces those that it added before. */
+export async function addDocuments(
+  write: Write,
+  documents: Iterable<NewDocument> | AsyncIterable<NewDocument>,
+): Promise<void> {
+  if (
+    typeof documents !== "object" ||
+    documents === null ||
+    !(Symbol.iterator in documents || Symbol.asyncIterator in documents)
+  ) {
+    throw new LatentError(
+      "INVALID_OPTION",
+      "The documents must be an iterable of { id, text }, such as an array.",
+    );
+  }
+  let done = 0;
+  for await (const document of documents) {
+    const refuse = (fault: string): never => {
+      throw new LatentError("INVALID_INPUT", `Document number ${done} ${fault}.`);
+    };
+    done++;
+    const { id, text, title: ownTitle, metadata: ownMetadata, ...others } = document ?? {};
+    const [title, metadata] = [ownTitle ?? "", ownMetadata ?? {}];
+    if (typeof id !== "string" || id === "") refuse("needs an id that is a string, and not empty");
+    if (typeof text !== "string" || typeof title !== "string")
+      refuse("needs its text, and any title, as a string");
+    if (typeof metadata !== "object" || Array.isArray(metadata)) refuse("needs its metadata as an object");
+    let json = "";
+    try {
+      json = JSON.stringify({ ...others, ...metadata });
+    } catch (error) {
+      refuse(`has metadata that JSON cannot hold: ${(error as Error).message}`);
+    }
+    write.changes.put({ id, title, text, metadata: json, locator: null, file: null }, ORIGIN, done);
+    write.job.signal?.throwIfAborted();
+    if (done % BATCH === 0) await breathe(write, done);
+  }
+}

@@ -1,0 +1,33 @@
+import type { IndexState, Settings } from "../model/state.js";
+import { checkpoint, type JobOptions } from "../progress.js";
+import type { Blocks } from "../store/blocks.js";
+import type { DocumentStore } from "../store/document-store.js";
+import type { Places } from "../store/places.js";
+import type { SourceStore } from "../store/source-store.js";
+import type { Analysis } from "../text/analyser.js";
+import type { Changes } from "./changes.js";
+import type { Pool } from "./tasks.js";
+
+/** What the steps of one write transaction share. */
+export interface Write {
+  readonly places: Places;
+  readonly blocks: Blocks;
+  readonly documents: DocumentStore;
+  readonly sources: SourceStore;
+  /** Undefined for a new index. */
+  readonly before: IndexState | undefined;
+  readonly settings: Settings;
+  /** The analysis under which words are stemmed as they arrive. A refit may find that another is right. */
+  readonly expected: Analysis;
+  readonly changes: Changes;
+  readonly pool: Pool;
+  readonly job: JobOptions;
+  /** Things that the user should know, though the run succeeds. */
+  readonly warnings: string[];
+}
+
+/** Lets counted batches come back, and stops the run if it has been aborted or has outgrown a limit. */
+export async function breathe(write: Write, done: number, total?: number): Promise<void> {
+  await checkpoint(write.job, { phase: "reading", done, total });
+  write.changes.arrived.check();
+}

@@ -1,0 +1,4 @@
+import { serveStream } from "../workers/stream.js";
+import { decompose } from "./fit.js";
+
+serveStream(decompose);

@@ -1,0 +1,113 @@
+// Changes the stored matrix without a new fit. New rows are projected with the model as it is, and new words
+// are found by keyword. The cost follows the size of the change.
+import { transposeCsr } from "../linalg/matrix/csr.js";
+import { foldIn } from "../model/projection.js";
+import type { IndexState } from "../model/state.js";
+import { listAt } from "../store/count-store.js";
+import { extentOf, MatrixStore } from "../store/matrix-store.js";
+import { EMPTY_LIST, type PairList } from "../store/pair-lists.js";
+import { StoredCorpus } from "../store/stored-index.js";
+import { rowLengths } from "../terms/counts.js";
+import type { TermEntry } from "../terms/term.js";
+import { countSpellings, enterTerms, withdrawSpellings } from "../terms/vocabulary.js";
+import { newTermWeight } from "../terms/weighting.js";
+import { Analyser, isStopTerm } from "../text/analyser.js";
+import type { Write } from "./context.js";
+import { RowOrder } from "./row-order.js";
+
+const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
+
+export function foldChanges({ blocks, changes }: Write, before: IndexState, missedRows: number): IndexState {
+  const store = new MatrixStore(blocks, extentOf(before));
+  const { terms } = store;
+  const analyser = new Analyser(before.analysis);
+  const gone = eraseRows(store, changes.retired);
+  withdrawSpellings(terms, changes.departed.tally, analyser);
+
+  const termOfWord = enterTerms(terms, changes.arrived.tally);
+  countSpellings(terms, changes.arrived.tally, termOfWord, analyser, 1);
+  const keys = Array.from({ length: changes.nextKey - before.nextKey }, (_, i) => before.nextKey + i);
+  const order = new RowOrder(changes.arrived.batches, keys);
+  const counts = order.gather(terms.size, termOfWord);
+  const isStop = (id: number): boolean => isStopTerm((terms.get(id) as TermEntry).term);
+  const lengths = rowLengths(counts, isStop);
+  const weight = newTermWeight(before.model.rows, before.settings.weighting);
+  store.weights.append(
+    new Float32Array(terms.size - before.termIds).map((_, i) => (isStop(before.termIds + i) ? 0 : weight)),
+  );
+  store.appendVectors(foldIn(counts, new StoredCorpus(store, before)));
+  store.counts.append(counts);
+  store.owners.append(order.owners);
+  store.lengths.append(lengths);
+  store.spans.append(order.spans);
+
+  const byTerm = transposeCsr(counts);
+  const unused: number[] = [];
+  store.postings.update(new Set([...gone.terms, ...termOfWord]), (term, list) => {
+    const merged = merge(
+      list,
+      gone.marks,
+      term < byTerm.rows ? listAt(byTerm, term) : EMPTY_LIST,
+      before.rows,
+    );
+    terms.edit(term).frequency = merged.indices.length;
+    if (merged.indices.length === 0) unused.push(term);
+    return merged;
+  });
+  for (const term of unused) terms.delete(term);
+  store.termVectors.erase(unused.filter((term) => term < before.model.terms));
+  terms.flush();
+
+  return {
+    ...before,
+    rows: before.rows + counts.rows,
+    liveRows: before.liveRows + counts.rows - gone.rows,
+    changedRows: before.changedRows + counts.rows + gone.rows,
+    missedRows: (before.missedRows ?? 0) + missedRows,
+    termIds: terms.size,
+    liveTerms: before.liveTerms + terms.size - before.termIds - unused.length,
+    entries: before.entries + counts.values.length - gone.entries,
+    words: before.words + sum(lengths) - gone.words,
+  };
+}
+
+interface Erased {
+  readonly rows: number;
+  readonly entries: number;
+  readonly words: number;
+  readonly terms: Set<number>;
+  /** 1 for each row that was erased. */
+  readonly marks: Uint8Array;
+}
+
+function eraseRows(store: MatrixStore, keys: ReadonlySet<number>): Erased {
+  const marks = new Uint8Array(store.owners.length);
+  const rows: number[] = [];
+  if (keys.size > 0) {
+    new Uint32Array(store.owners.all()).forEach((owner, row) => keys.has(owner) && rows.push(row));
+  }
+  for (const row of rows) marks[row] = 1;
+  const words = sum(rows.map((row) => store.lengths.get(row, Uint32Array)[0]));
+  const lists = store.counts.erase(rows);
+  for (const records of store.rowArrays) records.erase(rows);
+  const terms = new Set<number>();
+  for (const { indices } of lists) for (const term of indices) terms.add(term);
+  return { rows: rows.length, entries: sum(lists.map(({ indices }) => indices.length)), words, terms, marks };
+}
+
+/** A posting list without its erased rows, followed by new rows, which are numbered from `first`. */
+function merge(old: PairList, erased: Uint8Array, added: PairList, first: number): PairList {
+  const most = old.indices.length + added.indices.length;
+  const [indices, counts] = [new Uint32Array(most), new Uint32Array(most)];
+  let end = 0;
+  for (let at = 0; at < old.indices.length; at++) {
+    if (erased[old.indices[at]]) continue;
+    indices[end] = old.indices[at];
+    counts[end++] = old.counts[at];
+  }
+  for (let at = 0; at < added.indices.length; at++) {
+    indices[end] = first + added.indices[at];
+    counts[end++] = added.counts[at];
+  }
+  return { indices: indices.subarray(0, end), counts: counts.subarray(0, end) };
+}

@@ -1,0 +1,72 @@
+import { totalmem } from "node:os";
+import { getHeapStatistics } from "node:v8";
+import { LatentError } from "../errors.js";
+import { MAX_DIMENSIONS } from "../model/settings.js";
+
+const MAX_PASSAGES = 10_000_000;
+const MAX_WORDS = 10_000_000;
+const MAX_ENTRIES = 1_000_000_000;
+/** V must fit one WebAssembly memory. */
+const MAX_MODEL_CELLS = 900_000_000;
+/** What the vocabulary takes of JavaScript's heap for each distinct word, and the rest for each passage. */
+const HEAP_PER_WORD = 420;
+const HEAP_PER_PASSAGE = 100;
+/** A count is held as read, in order and by term, at 8 bytes each, and then weighted and in the solver's shards. */
+const BYTES_PER_ENTRY = 36;
+
+export interface CorpusSize {
+  readonly passages: number;
+  readonly words: number;
+  readonly entries: number;
+}
+
+function refuse(message: string): never {
+  throw new LatentError("LIMIT_EXCEEDED", message);
+}
+
+const figure = (count: number): string => count.toLocaleString("en");
+const gibibytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+
+/** The machine's memory, or its container's. */
+const MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
+/** Refuses a corpus as soon as it is known to be too large. */
+export function checkCorpus({ passages, words, entries }: CorpusSize, memory: number = MEMORY): void {
+  const split = "Split the corpus over several indexes.";
+  if (passages > MAX_PASSAGES) refuse(`An index holds at most ${figure(MAX_PASSAGES)} passages. ${split}`);
+  if (words > MAX_WORDS) refuse(`An index holds at most ${figure(MAX_WORDS)} distinct words. ${split}`);
+  if (entries > MAX_ENTRIES)
+    refuse(`An index holds at most ${figure(MAX_ENTRIES)} non-zero counts. ${split}`);
+  if (entries * BYTES_PER_ENTRY > memory) {
+    refuse(`The corpus's counts need more than this machine's ${gibibytes(memory)} of memory. ${split}`);
+  }
+  const heap = getHeapStatistics().heap_size_limit;
+  if (words * HEAP_PER_WORD + passages * HEAP_PER_PASSAGE > 0.75 * heap - 2 ** 26) {
+    const twice = Math.ceil((2 * heap) / 2 ** 20);
+    refuse(
+      `${figure(words)} distinct words in ${figure(passages)} passages are too many for Node's heap. Raise it, as with NODE_OPTIONS=--max-old-space-size=${twice}.`,
+    );
+  }
+}
+
+/** Refuses a fit before it starts. `dimensions` has been lowered to what the shape allows. */
+export function checkFit(
+  {
+    passages,
+    terms,
+    entries,
+    dimensions,
+  }: { passages: number; terms: number; entries: number; dimensions: number },
+  memory: number = MEMORY,
+): void {
+  const lower = "Lower the dimensions (-k) or the terms (--max-terms).";
+  if (dimensions > MAX_DIMENSIONS) refuse(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower -k.`);
+  if (terms * dimensions > MAX_MODEL_CELLS)
+    refuse(`${figure(terms)} terms in ${dimensions} dimensions are too many. ${lower}`);
+  const basis = Math.min(2 ** 32, 4 * Math.min(passages, terms) * (4 * dimensions + 128));
+  const needed = entries * BYTES_PER_ENTRY + basis + 8 * terms * dimensions;
+  if (needed > memory)
+    refuse(
+      `The fit needs about ${gibibytes(needed)} of memory, and this machine has ${gibibytes(memory)}. ${lower}`,
+    );
+}

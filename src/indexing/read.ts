@@ -1,0 +1,137 @@
+import { createHash } from "node:crypto";
+import type { Skipped } from "../sources/listing.js";
+import { type FieldChoice, readRecords, type RecordOptions, type SourceRecord } from "../sources/records.js";
+import { toError } from "../workers/failure.js";
+import { breathe, type Write } from "./context.js";
+import type { PlannedFile, SourceOptions } from "./plan.js";
+import { removeFile } from "./remove.js";
+import type { Extraction } from "./tasks.js";
+
+const BATCH_FILES = 64;
+const BATCH_BYTES = 2 ** 20;
+/** Batches under way at once. */
+const WINDOW = 12;
+
+/** Registers a file that is being read, and returns its key. */
+export function enterFile({ sources }: Write, file: PlannedFile): number {
+  const key = sources.stampFile(file.name, file.stamp);
+  for (const source of file.sources) sources.list(key, source);
+  return key;
+}
+
+/** Removes the documents of a file that this run has not met. */
+export function removeUnmet({ documents, changes }: Write, file: number): void {
+  for (const key of documents.keysOfFile(file)) if (!changes.hasMet(key)) changes.remove(key);
+}
+
+/** Passes over a file that cannot be read. Its earlier version stays, unless the run is to `prune`. */
+export function skipFile(write: Write, file: PlannedFile, message: string, prune: boolean): Skipped {
+  if (prune && file.stored) removeFile(write, file.stored.key);
+  const advice =
+    file.stored && !prune ? " Its earlier text stays in the index. Use --prune to remove that." : "";
+  return { source: file.name, reason: message.replaceAll(file.path, file.name) + advice };
+}
+
+function* batchesOf(files: readonly PlannedFile[]): Generator<PlannedFile[]> {
+  let [batch, bytes]: [PlannedFile[], number] = [[], 0];
+  for (const file of files) {
+    batch.push(file);
+    bytes += file.size;
+    if (batch.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/**
+ * Reads files that are one document each, on the pool's threads. One that fails is skipped. If it is the
+ * `sole` input, and there is nothing of it to prune, it fails the run.
+ */
+export async function readDocumentFiles(
+  write: Write,
+  files: readonly PlannedFile[],
+  { sole, prune }: { sole: boolean; prune: boolean },
+): Promise<Skipped[]> {
+  const skipped: Skipped[] = [];
+  const batches = [...batchesOf(files)];
+  const underWay: Promise<Extraction[]>[] = [];
+  let [started, done] = [0, 0];
+  for (const batch of batches) {
+    for (; started < batches.length && underWay.length < WINDOW; started++) {
+      const read = batches[started].map(({ path, options }) => ({ path, encoding: options.encoding }));
+      const extractions = write.pool.run({ read }, batches.length > 4) as Promise<Extraction[]>;
+      // It is awaited in its turn; until then a failure must not count as unhandled.
+      extractions.catch(() => undefined);
+      underWay.push(extractions);
+    }
+    (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
+      const file = batch[i];
+      if ("failure" in content) {
+        if (sole && !(prune && file.stored)) throw toError(content.failure);
+        skipped.push(skipFile(write, file, content.failure.message, prune));
+        return;
+      }
+      const key = enterFile(write, file);
+      const id = (file.options.prefix ?? "") + file.name;
+      write.changes.put(
+        { ...content, id, metadata: JSON.stringify(content.metadata), file: key },
+        { name: file.name },
+        0,
+      );
+      if (file.stored) removeUnmet(write, key);
+    });
+    await breathe(write, (done += batch.length), files.length);
+  }
+  return skipped;
+}
+
+/** What bibliographic databases export in place of a missing abstract. */
+const NO_ABSTRACT = /^\[?no abstract(?: is)? available\.?\]?$/i;
+
+/** The fields that were taken from one file of records. */
+export interface FieldReport extends FieldChoice {
+  readonly source: string;
+}
+
+export interface RecordSource {
+  /** "-" for standard input. */
+  readonly path: string;
+  readonly name: string;
+  /** The file's key, or null for standard input. */
+  readonly file: number | null;
+  readonly options: SourceOptions & Pick<RecordOptions, "format">;
+}
+
+/** Reads the records of a file or of standard input. Returns how many there were, and the fields taken. */
+export async function readRecordSource(
+  write: Write,
+  { path, name, file, options }: RecordSource,
+): Promise<{ records: number; fields: FieldReport[] }> {
+  const origin = { name, unit: "line" };
+  const copies = new Map<string, number>();
+  /** From the source and the content, so that it survives a change to any other record. */
+  const deriveId = ({ title, text }: SourceRecord): string => {
+    const digest = createHash("sha256").update(`${title}\n${text}`).digest("hex").slice(0, 12);
+    copies.set(digest, (copies.get(digest) ?? 0) + 1);
+    return `${name}#${digest}${copies.get(digest) === 1 ? "" : `-${copies.get(digest)}`}`;
+  };
+  const fields: FieldReport[] = [];
+  const onFields = (choice: FieldChoice): void => void (fields[0] = { source: name, ...choice });
+  const onWarning = (message: string): void => void write.warnings.push(message);
+  let records = 0;
+  for await (const batch of readRecords(path, { ...options, onFields, onWarning })) {
+    for (const record of batch) {
+      const { title, line } = record;
+      const text = NO_ABSTRACT.test(record.text) ? "" : record.text;
+      const id = (options.prefix ?? "") + (record.id ?? deriveId(record));
+      write.changes.put(
+        { id, title, text, metadata: JSON.stringify(record.metadata), locator: null, file },
+        origin,
+        line,
+      );
+    }
+    await breathe(write, (records += batch.length));
+  }
+  return { records, fields };
+}

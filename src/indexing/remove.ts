@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { LatentError } from "../errors.js";
+import { upwards } from "../paths.js";
+import { findDocument } from "../store/find-document.js";
+import type { StoredSource } from "../store/source-store.js";
+import type { Write } from "./context.js";
+
+export interface Removal {
+  readonly ids?: readonly string[];
+  readonly sources?: readonly string[];
+}
+
+export function removeDocuments(write: Write, { ids = [], sources = [] }: Removal): void {
+  removeIds(write, ids);
+  if (sources.length > 0) removeSources(write, sources);
+}
+
+/** Removes a file's documents, and forgets it. */
+export function removeFile({ documents, changes, sources }: Write, file: number): void {
+  for (const key of documents.keysOfFile(file)) changes.remove(key);
+  sources.deleteFile(file);
+}
+
+/** Removes documents by id or path. The file that one came from is read again when its source is next indexed. */
+function removeIds(write: Write, ids: readonly string[]): void {
+  const { sources, changes } = write;
+  const fileOfKey = new Map<number, number | null>();
+  for (const id of ids) {
+    const { key, file } = findDocument(write, id, "To remove a folder or a file of records, use --source.");
+    fileOfKey.set(key, file);
+  }
+  for (const key of fileOfKey.keys()) changes.remove(key);
+  for (const key of new Set(fileOfKey.values())) {
+    if (key === null) continue;
+    const { path, documents: left } = sources.file(key);
+    if (left > 0) sources.stampFile(path, "");
+    else sources.deleteFile(key);
+  }
+}
+
+/**
+ * Removes all that was indexed from these sources, files or folders. They need not exist any more. "-" is
+ * what came from standard input or a program.
+ */
+function removeSources(write: Write, inputs: readonly string[]): void {
+  const { documents, sources, changes, places } = write;
+  const known = new Map(sources.sources().map((source) => [source.path, source]));
+  const filesWithin = new Map<string, number[]>();
+  for (const { key, path } of sources.files()) {
+    for (const place of upwards(places.pathOf(path)))
+      if (!filesWithin.get(place)?.push(key)) filesWithin.set(place, [key]);
+  }
+  const filesOf = (name: string): number[] | undefined =>
+    known.get(name)?.files ?? filesWithin.get(places.pathOf(name));
+
+  for (const input of new Set(inputs)) {
+    const direct = input === "-" ? documents.keysOfFile(null) : [];
+    for (const key of direct) changes.remove(key);
+    if (direct.length > 0) continue;
+    const name = nameMeant(write, input, known.get(input), (name) => filesOf(name) !== undefined);
+    for (const file of filesOf(name) ?? []) removeFile(write, file);
+    const source = known.get(name);
+    if (source) sources.deleteSource(source.key);
+  }
+}
+
+/** A path from the working directory; or, if nothing is there, a name as the index lists it. Never a guess. */
+function nameMeant(
+  { places }: Write,
+  input: string,
+  listed: StoredSource | undefined,
+  isIndexed: (name: string) => boolean,
+): string {
+  const typed = places.namesFor(input).find(isIndexed);
+  const stored = places.nameOf(places.pathOf(input));
+  if (listed && typed !== listed.path && (typed !== undefined || existsSync(input))) {
+    const here = places.argumentFor(typed ?? places.namesFor(input)[0]);
+    throw new LatentError(
+      "AMBIGUOUS_INPUT",
+      `${input} could be ${here}, or the source that the index lists by that name, ${places.argumentFor(listed.path)}. Give one of those two paths.`,
+    );
+  }
+  if (typed !== undefined) return typed;
+  if (!existsSync(input) && isIndexed(stored)) return stored;
+  throw new LatentError("UNKNOWN_ID", `Nothing was indexed from ${input}. "latent info" lists the sources.`);
+}

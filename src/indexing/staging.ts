@@ -1,0 +1,81 @@
+import type { DocumentContent } from "../store/document-store.js";
+import type { CountRows } from "../terms/word-counter.js";
+import { type AnalysedCounts, WordTally } from "../terms/word-tally.js";
+import { passageText, type Span, splitPassages } from "../text/passages.js";
+import { checkCorpus } from "./limits.js";
+
+/** Characters in a batch, and the characters of a job from which on workers are worth starting. */
+const BATCH = 2 ** 18;
+const SHARED = 2 ** 19;
+
+/** Counted passages. For each row: its document's key, and its start and end in that document's text. */
+export interface StagedBatch {
+  readonly counts: CountRows;
+  readonly owners: Uint32Array;
+  readonly spans: Uint32Array;
+}
+
+/** Counts the words of documents as they come, on the pool's threads. */
+export class Staging {
+  readonly tally: WordTally = new WordTally();
+  /** In no fixed order. The rows of one document are consecutive, though they may span batches. */
+  batches: StagedBatch[] = [];
+  rows: number = 0;
+  entries: number = 0;
+  readonly #count: (texts: string[], worthSharing: boolean) => Promise<AnalysedCounts>;
+  readonly #running: Set<Promise<void>> = new Set();
+  #open: { texts: string[]; owners: number[]; spans: number[]; length: number } = emptyBatch();
+  #characters: number = 0;
+  #failure: { error: unknown } | undefined;
+
+  constructor(count: (texts: string[], worthSharing: boolean) => Promise<AnalysedCounts>) {
+    this.#count = count;
+  }
+
+  add(key: number, { title, text, locator }: DocumentContent): void {
+    const spans: Span[] = locator === null ? [[0, text.length]] : splitPassages(text);
+    spans.forEach((span, i) => {
+      const passage = passageText(title, text, span, i === 0);
+      this.#open.texts.push(passage);
+      this.#open.owners.push(key);
+      this.#open.spans.push(span[0], span[1]);
+      this.#open.length += passage.length + 1;
+      if (this.#open.length >= BATCH) this.#send();
+    });
+    this.rows += spans.length;
+  }
+
+  /** Throws if a batch has failed, or the corpus has grown past a limit. */
+  check(): void {
+    if (this.#failure) throw this.#failure.error;
+    checkCorpus({ passages: this.rows, words: this.tally.distinct, entries: this.entries });
+  }
+
+  /** Resolves when everything that was added has been counted. */
+  async finish(): Promise<void> {
+    if (this.#open.texts.length > 0) this.#send();
+    await Promise.all(this.#running);
+    this.check();
+  }
+
+  #send(): void {
+    const { texts, length } = this.#open;
+    const [owners, spans] = [Uint32Array.from(this.#open.owners), Uint32Array.from(this.#open.spans)];
+    this.#open = emptyBatch();
+    this.#characters += length;
+    const task: Promise<void> = this.#count(texts, this.#characters > SHARED)
+      .then((counts) => {
+        this.tally.absorb(counts);
+        this.entries += counts.values.length;
+        const { rowStarts, columnIndices, values } = counts;
+        this.batches.push({ counts: { rowStarts, columnIndices, values }, owners, spans });
+      })
+      .catch((error: unknown) => void (this.#failure ??= { error }))
+      .finally(() => this.#running.delete(task));
+    this.#running.add(task);
+  }
+}
+
+function emptyBatch(): { texts: string[]; owners: number[]; spans: number[]; length: number } {
+  return { texts: [], owners: [], spans: [], length: 0 };
+}

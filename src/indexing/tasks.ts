@@ -1,0 +1,56 @@
+import { threadId } from "node:worker_threads";
+import { LatentError } from "../errors.js";
+import type { FileContent } from "../sources/document.js";
+import { WordCounter } from "../terms/word-counter.js";
+import type { AnalysedCounts } from "../terms/word-tally.js";
+import { Analyser, type Analysis } from "../text/analyser.js";
+import { type Failure, toFailure } from "../workers/failure.js";
+import type { Answer, Handler } from "../workers/remote.js";
+import type { TaskPool } from "../workers/task-pool.js";
+
+export interface FileToRead {
+  readonly path: string;
+  readonly encoding: string | undefined;
+}
+
+/** A file's content, or why there is none. */
+export type Extraction = FileContent | { readonly failure: Failure };
+
+export type Task = { readonly count: string[] } | { readonly read: FileToRead[] };
+export type Pool = TaskPool<Task, AnalysedCounts | Extraction[]>;
+
+async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
+  const { readDocument } = await import("../sources/document.js");
+  try {
+    return await readDocument(path, { encoding });
+  } catch (cause) {
+    if (cause instanceof LatentError) return { failure: toFailure(cause) };
+    const message = `Cannot read ${path}: ${String(cause)}`;
+    return { failure: toFailure(new LatentError("INVALID_INPUT", message, { cause })) };
+  }
+}
+
+/** Counts texts, and finds the term of each new word. */
+export function createCounter(analysis: Analysis): (texts: string[]) => AnalysedCounts {
+  let tools: [WordCounter, Analyser] | undefined;
+  return (texts) => {
+    const [counter, analyser] = (tools ??= [new WordCounter(), new Analyser(analysis)]);
+    const counts = counter.count(texts);
+    return { ...counts, thread: threadId, newTerms: counts.newWords.map((word) => analyser.term(word)) };
+  };
+}
+
+/** The work of indexing that any thread can do: extracting text, and counting its words. */
+export function createHandler(analysis: Analysis): Handler<Task, AnalysedCounts | Extraction[]> {
+  const count = createCounter(analysis);
+  const readAll = async (files: FileToRead[]): Promise<Answer<Extraction[]>> => {
+    const extractions: Extraction[] = [];
+    for (const file of files) extractions.push(await extract(file));
+    return [extractions];
+  };
+  return (task) => {
+    if ("read" in task) return readAll(task.read);
+    const counts = count(task.count);
+    return [counts, [counts.columnIndices.buffer, counts.values.buffer] as ArrayBuffer[]];
+  };
+}

@@ -1,0 +1,145 @@
+// Which stored files a run removes. One that is merely out of sight, as on a disk that is not mounted, stays.
+import { existsSync } from "node:fs";
+import { nearestExisting, realPath, upwards } from "../paths.js";
+import { excluder, isBare, type Listing, type SourceFile, traitsOf } from "../sources/listing.js";
+import type { StoredFile } from "../store/source-store.js";
+import type { Write } from "./context.js";
+
+/** The most paths in one piece of advice. */
+const MOST_ADVISED = 20;
+const STAYS = "but what was indexed from it stays. Use --prune to remove that.";
+
+/** One source of a run. */
+export interface ListedSource {
+  readonly key: number;
+  readonly name: string;
+  readonly listing: Listing;
+  /** The keys of the files that it listed before, and does not now. */
+  readonly missing: ReadonlySet<number>;
+}
+
+interface Run {
+  readonly stored: readonly StoredFile[];
+  /** The files that are new to the index. */
+  readonly arrivals: readonly SourceFile[];
+  /** The patterns that this run was given, without the stored ones. */
+  readonly exclude: readonly string[];
+  readonly prune: boolean;
+}
+
+/** Takes files off their sources' lists, and returns those that are to be removed. */
+export function vanishedFiles(write: Write, listed: readonly ListedSource[], run: Run): StoredFile[] {
+  const { sources, places, warnings } = write;
+  const byKey = new Map(run.stored.map((file) => [file.key, file]));
+  const moved = new Set(run.arrivals.map(({ stamp }) => traitsOf(stamp)));
+  const [unlisted, doomed] = [new Set<StoredFile>(), new Set<StoredFile>()];
+  for (const source of listed) {
+    const obstacleTo = obstacleFinder(write, source);
+    const obstacles = new Set<string>();
+    for (const key of source.missing) {
+      const file = byKey.get(key) as StoredFile;
+      const path = places.pathOf(file.path);
+      const hasMoved = moved.has(traitsOf(file.stamp)) && !existsSync(path);
+      const obstacle = hasMoved || source.listing.excludes(path) ? undefined : obstacleTo(path);
+      if (obstacle && !run.prune) obstacles.add(obstacle.fact);
+      else {
+        sources.unlist(key, source.key);
+        // A file that can still be read stays for any other source that lists it.
+        (existsSync(path) && !obstacle?.isUnreadable ? unlisted : doomed).add(file);
+      }
+    }
+    warnings.push(...Array.from(obstacles, (obstacle) => `${obstacle}, ${STAYS}`));
+  }
+
+  // Files that were named one by one, as a shell does for a glob, are no walk's to miss.
+  const stillListed = new Set<string>();
+  for (const [file, { kind }, isExcluded] of filesWithin(write, listed, run)) {
+    if (run.prune && kind === "folder" && !existsSync(places.pathOf(file.path))) doomed.add(file);
+    if (!isExcluded || doomed.has(file)) continue;
+    unlisted.add(file);
+    for (const { key, path } of sources.listersOf(file.key)) {
+      if (path === file.path) sources.unlist(file.key, key);
+      else stillListed.add(path);
+    }
+  }
+  for (const path of stillListed)
+    warnings.push(
+      `Some of the excluded files stay, because the source ${path} has them too. Exclude them there as well.`,
+    );
+
+  for (const file of unlisted) if (sources.listersOf(file.key).length === 0) doomed.add(file);
+  return [...doomed];
+}
+
+interface Obstacle {
+  readonly fact: string;
+  readonly isUnreadable?: true;
+}
+
+/** Says what may be hiding a file that a source no longer lists; undefined if it has surely gone. */
+function obstacleFinder(
+  { places }: Write,
+  { name, listing }: ListedSource,
+): (path: string) => Obstacle | undefined {
+  const closed = new Set([...listing.unreadable, ...listing.skipped].map(({ source }) => source));
+  const bare = new Map<string, boolean>();
+  return (path) => {
+    const place = [...upwards(path)].find((above) => closed.has(above));
+    if (place !== undefined) return { fact: `${places.nameOf(place)} cannot be read`, isUnreadable: true };
+    if (listing.files.length === 0) return { fact: `${name} has no documents now` };
+    const folder = nearestExisting(path) ?? path;
+    if (!bare.has(folder)) bare.set(folder, folder !== path && isBare(folder));
+    return bare.get(folder) ? { fact: `${places.nameOf(folder)} is empty now` } : undefined;
+  };
+}
+
+/** Each stored file that is, or lies below, a source of the run, and whether the run's own patterns exclude it. */
+function* filesWithin(
+  { places }: Write,
+  listed: readonly ListedSource[],
+  { stored, exclude, prune }: Run,
+): Generator<[StoredFile, Listing, boolean]> {
+  if (!prune && exclude.length === 0) return;
+  const byPlace = new Map<string, Listing[]>();
+  for (const { listing } of listed) {
+    const place = listing.kind === "glob" ? listing.root : listing.key;
+    if (!byPlace.get(place)?.push(listing)) byPlace.set(place, [listing]);
+  }
+  const roots = new Set(listed.map(({ listing }) => listing.root));
+  const excluders = new Map(Array.from(roots, (root) => [root, excluder(exclude, root)]));
+  for (const file of stored) {
+    const path = places.pathOf(file.path);
+    for (const place of upwards(path)) {
+      for (const listing of byPlace.get(place) ?? [])
+        yield [file, listing, excluders.get(listing.root)?.(path) === true];
+    }
+  }
+}
+
+/** A source that was moved and is indexed under its new name would otherwise be there twice, unnoticed. */
+export function warnOfLostSources(
+  { sources, places, warnings }: Write,
+  ofThisRun: ReadonlySet<number>,
+): void {
+  const all = sources.sources();
+  const isLost = (file: number): boolean => {
+    const path = places.pathOf(sources.file(file).path);
+    return !existsSync(path) || realPath(path) !== path;
+  };
+  const lost = all.filter(({ key, files }) => !ofThisRun.has(key) && files.length > 0 && files.every(isLost));
+  if (lost.length === 0) return;
+
+  // A folder that has gone stands for all the sources in it, unless its name would mean just one of them.
+  const names = new Set(all.map(({ path }) => path));
+  const advised = new Set(
+    lost.map(({ path }) => {
+      const gone = [...upwards(places.pathOf(path))].findLast((place) => !existsSync(place));
+      return gone === undefined || names.has(places.nameOf(gone)) ? path : places.nameOf(gone);
+    }),
+  );
+  const flags = [...advised].slice(0, MOST_ADVISED).map((name) => `--source ${places.argumentFor(name)}`);
+  const others = lost.length > 1 ? `, and the same goes for ${lost.length - 1} more` : "";
+  warnings.push(
+    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop ${advised.size > MOST_ADVISED ? `the first ${MOST_ADVISED}` : "them"}: ${places.command(`remove ${flags.join(" ")}`)}`,
+  );
+}

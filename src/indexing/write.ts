@@ -1,0 +1,141 @@
+import { LatentError } from "../errors.js";
+import { DEFAULT_SETTINGS, mergeSettings, REFIT_SHARE } from "../model/settings.js";
+import type { IndexState, Settings } from "../model/state.js";
+import type { JobOptions } from "../progress.js";
+import { Blocks } from "../store/blocks.js";
+import type { Connection } from "../store/connection.js";
+import { DocumentStore } from "../store/document-store.js";
+import { TERMS_PER_BUCKET } from "../store/matrix-store.js";
+import { Places } from "../store/places.js";
+import { SourceStore } from "../store/source-store.js";
+import { transact, transactInMemory, type WriteOutcome } from "../store/transaction.js";
+import type { AnalysedCounts } from "../terms/word-tally.js";
+import { analysisFor } from "../text/stop-words.js";
+import { Remote } from "../workers/remote.js";
+import { TaskPool } from "../workers/task-pool.js";
+import { threadCount } from "../workers/threads.js";
+import { Changes, type Tally } from "./changes.js";
+import type { Write } from "./context.js";
+import { foldChanges } from "./fold.js";
+import { isMissingMuch, missedRows } from "./missed.js";
+import { refit } from "./refit.js";
+import { Staging } from "./staging.js";
+import { createCounter, createHandler, type Pool } from "./tasks.js";
+
+export type WriteOptions = JobOptions & Partial<Settings>;
+
+export interface WriteReport extends Readonly<Tally> {
+  /** Whether the model was fitted again. If not, new documents were folded in. */
+  readonly refitted: boolean;
+  /** The index as it now is: see IndexInfo. */
+  readonly documents: number;
+  readonly terms: number;
+  readonly vocabulary: number;
+  readonly dimensions: number;
+  readonly language: string;
+  readonly warnings: string[];
+}
+
+export interface Target {
+  readonly path: string;
+  readonly memory: Connection | undefined;
+}
+
+/** One transaction: `apply` changes the documents, and the matrix and the model then follow. */
+export async function writeIndex<Extra>(
+  { path, memory }: Target,
+  options: WriteOptions & { readonly forceRefit?: boolean },
+  apply: (write: Write) => Promise<Extra>,
+): Promise<WriteReport & Extra> {
+  const { onProgress, signal, threads } = options;
+  mergeSettings(DEFAULT_SETTINGS, options);
+  signal?.throwIfAborted();
+  const usable = threadCount(threads);
+  let pool: Pool | undefined;
+  const work = async (connection: Connection, isNew: boolean): Promise<WriteOutcome<WriteReport & Extra>> => {
+    const [blocks, sources] = [new Blocks(connection), new SourceStore(connection)];
+    const before = isNew ? undefined : blocks.getJson<IndexState>("state", 0);
+    const documents = new DocumentStore(connection, before?.digest);
+    const settings = mergeSettings(before?.settings ?? DEFAULT_SETTINGS, options);
+    const expected =
+      before?.analysis ??
+      analysisFor(settings.language === "auto" ? "en" : settings.language, settings.stopWords);
+    const shared: Pool = (pool = new TaskPool(
+      () => new Remote("tasks.worker.cjs", expected),
+      usable,
+      createHandler(expected),
+    ));
+    const countHere = createCounter(expected);
+    const stagings: [Staging, Staging] = [
+      new Staging((count, worthSharing) => shared.run({ count }, worthSharing) as Promise<AnalysedCounts>),
+      new Staging((texts) => Promise.resolve(countHere(texts))),
+    ];
+    const nameOfFile = (key: number | null): string =>
+      key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
+    const write: Write = {
+      places: new Places(path),
+      blocks,
+      documents,
+      sources,
+      before,
+      settings,
+      expected,
+      changes: new Changes(documents, before?.nextKey ?? 1, stagings, nameOfFile),
+      pool: shared,
+      job: { onProgress, signal, threads },
+      warnings: [],
+    };
+    const extra = await apply(write);
+    sources.finish();
+    for (const staging of stagings) await staging.finish();
+    const report = await settle(write, options.forceRefit === true);
+    signal?.throwIfAborted();
+    const erases = report.removed + report.updated > 0;
+    return { result: { ...report, ...extra }, erases, warn: (message) => write.warnings.push(message) };
+  };
+  return (memory ? transactInMemory(memory, work) : transact(path, signal, work)).finally(() =>
+    pool?.close(),
+  );
+}
+
+/** Brings the matrix and the model in line with the documents. */
+async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
+  const { before, settings, changes, warnings } = write;
+  const { tally, arrived, departed, nextKey } = changes;
+  if (!before && arrived.entries === 0) {
+    const found = tally.added === 0 ? "There are no documents" : "The documents have no words";
+    throw new LatentError("EMPTY_CORPUS", `${[found + " to index.", ...warnings].join(" ")}`);
+  }
+  const changed = arrived.rows + departed.rows;
+  // The vocabulary's hash buckets were sized at the fit, and slow down once they are several times too few.
+  const outgrown =
+    before && before.termIds + arrived.tally.terms.size > 4 * TERMS_PER_BUCKET * before.model.buckets + 1000;
+  const isDue =
+    !before ||
+    forceRefit ||
+    outgrown === true ||
+    JSON.stringify(settings) !== JSON.stringify(before.settings) ||
+    (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);
+  const missed = isDue || arrived.rows === 0 ? 0 : missedRows(write, before);
+  const refitted = isDue || isMissingMuch(before, missed);
+  const matrix = refitted ? await refit(write) : changed > 0 ? foldChanges(write, before, missed) : before;
+  const documents = (before?.documents ?? 0) + tally.added - tally.removed;
+  if (matrix !== before)
+    write.blocks.putJson("state", 0, {
+      ...matrix,
+      documents,
+      nextKey,
+      digest: write.documents.digest,
+    } satisfies IndexState);
+  const { liveTerms: vocabulary, model, analysis } = matrix;
+  return {
+    ...tally,
+    refitted,
+    documents,
+    terms: model.terms,
+    vocabulary,
+    dimensions: model.singularValues.length,
+    language: analysis.language,
+    warnings,
+  };
+}

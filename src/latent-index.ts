@@ -1,0 +1,267 @@
+import { resolve } from "node:path";
+import { LatentError } from "./errors.js";
+import type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
+import type { NewDocument } from "./indexing/add.js";
+import type { Write } from "./indexing/context.js";
+import type { Removal } from "./indexing/remove.js";
+import type { SyncDetails, SyncOptions } from "./indexing/sync.js";
+import type { WriteOptions, WriteReport } from "./indexing/write.js";
+import { blankSnapshot } from "./model/empty.js";
+import { check, type CheckReport, type IndexInfo, info } from "./model/info.js";
+import type { JobOptions } from "./progress.js";
+import { evaluate, type Evaluation, type Judgements, type Query } from "./search/evaluate.js";
+import { fieldNames } from "./search/fields.js";
+import type { Metadata } from "./search/hits.js";
+import {
+  type NeighbourOptions,
+  related,
+  type RelatedOptions,
+  type RelatedResult,
+  type SimilarResult,
+  similarToIds,
+  similarToText,
+} from "./search/neighbours/similar.js";
+import { nearestTerms, project, type Projection, type TermsResult } from "./search/neighbours/terms.js";
+import {
+  type Ranked,
+  rankIds,
+  type RankOptions,
+  search,
+  type SearchOptions,
+  type SearchResult,
+} from "./search/search.js";
+import { Snapshot } from "./search/snapshot.js";
+import { IN_MEMORY } from "./store/connection.js";
+import { busy } from "./store/failures.js";
+import { Reader } from "./store/read-session.js";
+import type { DocumentMap, MapOptions } from "./topics/map/map.js";
+import {
+  type ShareOptions,
+  type TopicOptions,
+  topics,
+  topicShares,
+  type TopicShares,
+  type TopicsResult,
+} from "./topics/topics.js";
+
+export interface OpenOptions {
+  /** With false, a missing index is an error. Otherwise its file is made by the first write. */
+  readonly create?: boolean;
+  /** The most threads that searches of a large index use. */
+  readonly threads?: number;
+}
+
+export interface IndexedDocument {
+  readonly id: string;
+  readonly title: string;
+  readonly text: string;
+  readonly metadata: Metadata;
+}
+
+export type SyncReport = WriteReport & SyncDetails;
+
+/**
+ * An index in an SQLite file, or in memory. Reads are synchronous and see the latest commit, also another
+ * process's. Writes are asynchronous, take turns, and are whole or not at all.
+ */
+export class LatentIndex {
+  /** Absolute, or ":memory:". */
+  readonly path: string;
+  readonly #reader: Reader<Snapshot>;
+  readonly #create: boolean;
+  #writes: Promise<unknown> = Promise.resolve();
+  /** Writes that have been asked for and have not ended. */
+  #pending: number = 0;
+  #closed: boolean = false;
+  #revision: number = 0;
+
+  private constructor(path: string, { create = true, threads }: OpenOptions) {
+    this.#create = create;
+    this.path = path === IN_MEMORY ? path : resolve(path);
+    this.#reader = new Reader(this.path, () => {
+      this.#revision++;
+      return new Snapshot(this.#reader, () => this.#reader.release(), threads);
+    });
+  }
+
+  // eslint-disable-next-line @typescript-eslint/require-await -- a failure must reject, not throw
+  static async open(path: string, options: OpenOptions = {}): Promise<LatentIndex> {
+    if (typeof path !== "string" || path === "") {
+      throw new LatentError("INVALID_OPTION", `An index needs the path of a file, or "${IN_MEMORY}".`);
+    }
+    const index = new LatentIndex(path, options);
+    try {
+      index.#read(() => undefined);
+    } catch (error) {
+      index.close();
+      throw error;
+    }
+    return index;
+  }
+
+  /** Adds documents, or replaces those that were added with the same ids. It never removes any. */
+  add(
+    documents: Iterable<NewDocument> | AsyncIterable<NewDocument>,
+    options: WriteOptions = {},
+  ): Promise<WriteReport> {
+    return this.#write(options, async (write) =>
+      (await import("./indexing/add.js")).addDocuments(write, documents),
+    );
+  }
+
+  /** Adds, updates and removes documents until those of these files, folders and globs are as on disk. */
+  sync(inputs: string | readonly string[], options: WriteOptions & SyncOptions = {}): Promise<SyncReport> {
+    return this.#write(options, async (write) =>
+      (await import("./indexing/sync.js")).syncSources(write, [inputs].flat(), options),
+    );
+  }
+
+  /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
+  remove(what: string | readonly string[] | Removal, options: JobOptions = {}): Promise<WriteReport> {
+    const removal =
+      typeof what === "string" || Array.isArray(what)
+        ? { ids: [what].flat() as string[] }
+        : (what as Removal);
+    return this.#write(options, async (write) =>
+      (await import("./indexing/remove.js")).removeDocuments(write, removal),
+    );
+  }
+
+  /** Fits the model again from the stored counts, with any new settings. */
+  refit(options: WriteOptions = {}): Promise<WriteReport> {
+    return this.#write({ ...options, forceRefit: true }, () => Promise.resolve());
+  }
+
+  search(query: string, options: SearchOptions = {}): SearchResult {
+    return this.#read((snapshot) => search(snapshot, query, options));
+  }
+
+  /** Like `search`, but with ids and scores only, and with the query taken as plain text. */
+  rank(query: string, options: RankOptions = {}): Ranked[] {
+    return this.#read((snapshot) => rankIds(snapshot, query, options));
+  }
+
+  /** The documents most like these, which are left out, or most like a text. */
+  similar(
+    like: string | readonly string[] | { readonly text: string },
+    options: NeighbourOptions = {},
+  ): SimilarResult {
+    return this.#read((snapshot) =>
+      typeof like === "object" && "text" in like
+        ? similarToText(snapshot, like.text, options)
+        : similarToIds(snapshot, [like].flat(), options),
+    );
+  }
+
+  /** The neighbours of every document. */
+  related(options: RelatedOptions = {}): RelatedResult {
+    return this.#read((snapshot) => related(snapshot, options));
+  }
+
+  /** The terms nearest to these words. */
+  terms(words: string | readonly string[], options: NeighbourOptions = {}): TermsResult {
+    return this.#read((snapshot) => nearestTerms(snapshot, [words].flat().join(" "), options));
+  }
+
+  /** A text's coordinates in the latent space. */
+  project(text: string): Projection {
+    return this.#read((snapshot) => project(snapshot, text));
+  }
+
+  show(id: string): IndexedDocument {
+    const document = this.#read((snapshot) => snapshot.document(id));
+    return {
+      id: document.id,
+      title: document.title,
+      text: document.text,
+      metadata: JSON.parse(document.metadata) as Metadata,
+    };
+  }
+
+  topics(options: TopicOptions = {}): TopicsResult {
+    return this.#read((snapshot) => topics(snapshot, options));
+  }
+
+  /** How much of a document belongs to each topic. */
+  topicShares(id: string, options: ShareOptions = {}): TopicShares {
+    return this.#read((snapshot) => topicShares(snapshot, id, options));
+  }
+
+  /** The documents as points in a plane: grouped by topic, and near their neighbours. */
+  async map(options: MapOptions = {}): Promise<DocumentMap> {
+    const { documentMap } = await import("./topics/map/map.js");
+    return this.#read((snapshot) => documentMap(snapshot, options));
+  }
+
+  /** A number that rises when the index may have changed. It is this object's own, and is not stored. */
+  revision(): number {
+    return this.#read(() => this.#revision);
+  }
+
+  /** The names that `where` and `by` can use. */
+  fields(): string[] {
+    return [...this.#read(fieldNames)];
+  }
+
+  /** Scores the three modes on judged queries. */
+  evaluate(queries: readonly Query[], judgements: Judgements): Evaluation {
+    return this.#read((snapshot) => evaluate(snapshot, queries, judgements));
+  }
+
+  /** Writes the matrix or the vectors to a file, whose extension names the format. */
+  async export(what: Exportable, path: string, options: ExportOptions = {}): Promise<ExportReport> {
+    const { exportTo } = await import("./export/export.js");
+    return exportTo((job) => this.#read(job), what, path, options);
+  }
+
+  info(): IndexInfo {
+    return this.#read(info);
+  }
+
+  /** Verifies the whole file. Throws INDEX_DAMAGED if anything is wrong. */
+  check(): CheckReport {
+    this.#reader.forget();
+    return this.#read(check);
+  }
+
+  /** Writes that have been asked for still finish. */
+  close(): void {
+    this.#closed = true;
+    if (this.#pending === 0) this.#reader.close();
+  }
+
+  #ensureOpen(): void {
+    if (this.#closed) throw new LatentError("INDEX_CLOSED", "The index has been closed. Open it again.");
+  }
+
+  #read<Result>(job: (snapshot: Snapshot) => Result): Result {
+    this.#ensureOpen();
+    // An index in memory has one connection, which would show the write half done.
+    if (this.#pending > 0 && this.path === IN_MEMORY) throw busy(this.path);
+    return this.#reader.read((snapshot) => {
+      if (snapshot || this.#create) return job(snapshot ?? blankSnapshot());
+      throw new LatentError(
+        "INDEX_MISSING",
+        `There is no index at ${this.path}. Make one with "latent index" and let that finish, or name another with --db.`,
+      );
+    });
+  }
+
+  async #write<Extra>(
+    options: WriteOptions & { forceRefit?: boolean },
+    apply: (write: Write) => Promise<Extra>,
+  ): Promise<WriteReport & Extra> {
+    this.#ensureOpen();
+    this.#pending++;
+    const turn = this.#writes.then(async () => {
+      const { writeIndex } = await import("./indexing/write.js");
+      try {
+        return await writeIndex({ path: this.path, memory: this.#reader.memory }, options, apply);
+      } finally {
+        if (--this.#pending === 0 && this.#closed) this.#reader.close();
+      }
+    });
+    this.#writes = turn.catch(() => undefined);
+    return turn;
+  }
+}

@@ -1,0 +1,99 @@
+import { LatentError } from "../../errors.js";
+import { instantiate, kernelModule, type Kernels } from "./module.js";
+
+/** Bytes in a cache line, which is one row of a panel. */
+export const LINE = 64;
+/** The most that one heap can hold: WebAssembly addresses 4 GiB. */
+export const HEAP_LIMIT = 2 ** 32 - 2 ** 22;
+const PAGE = 2 ** 16;
+/** Room for the alignment of a heap's arrays. */
+const SLACK = 2 ** 20;
+
+export interface ArrayType<Values> {
+  new (buffer: ArrayBufferLike, offset: number, length: number): Values;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+function createMemory(pages: number): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
+  } catch (cause) {
+    throw new LatentError(
+      "LIMIT_EXCEEDED",
+      "WebAssembly was refused its memory. Raise the limit on address space (ulimit -v), or run Node with --disable-wasm-trap-handler, without which each memory reserves 10 GB of it.",
+      { cause },
+    );
+  }
+}
+
+/**
+ * One WebAssembly memory with the kernels that work on it. An array's address is its `byteOffset`.
+ * The size is fixed, so views never go stale; pages that are never touched cost nothing.
+ */
+export class Heap {
+  readonly memory: WebAssembly.Memory;
+  readonly kernels: Kernels;
+  /** Address 0 stands for "none". */
+  #top: number = LINE;
+  /** Memory from here on has never been handed out, so it is still zero. */
+  #used: number = 0;
+
+  constructor(bytes: number) {
+    if (bytes > HEAP_LIMIT) {
+      throw new LatentError(
+        "LIMIT_EXCEEDED",
+        "The job needs a block of over 4 GiB. Lower the dimensions (-k).",
+      );
+    }
+    this.memory = createMemory(Math.ceil((bytes + SLACK) / PAGE));
+    this.kernels = instantiate(kernelModule(), this.memory);
+  }
+
+  /** The address of `bytes` bytes that start on a cache line. They may hold anything. */
+  reserve(bytes: number): number {
+    const address = this.#top;
+    this.#top += roundUp(bytes, LINE);
+    return address;
+  }
+
+  /** A zeroed array that starts on a cache line. */
+  allocate<Values>(type: ArrayType<Values>, length: number): Values {
+    const bytes = length * type.BYTES_PER_ELEMENT;
+    const address = this.reserve(bytes);
+    if (address < this.#used) new Uint8Array(this.memory.buffer, address, bytes).fill(0);
+    return new type(this.memory.buffer, address, length);
+  }
+
+  /** The address of a copy of an array. */
+  copyIn({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+    const address = this.reserve(byteLength);
+    new Uint8Array(this.memory.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
+    return address;
+  }
+
+  /** Frees every array. */
+  clear(): void {
+    this.#used = Math.max(this.#used, this.#top);
+    this.#top = LINE;
+  }
+}
+
+const SMALL_HEAP = 2 ** 23;
+let small: Heap | undefined;
+
+/** Lends a heap for a synchronous job. Small jobs share one, since a new memory costs more than they do. */
+export function withHeap<Result>(bytes: number, job: (heap: Heap) => Result): Result {
+  if (bytes > SMALL_HEAP) return job(new Heap(bytes));
+  const heap = small ?? new Heap(SMALL_HEAP);
+  small = undefined;
+  try {
+    return job(heap);
+  } finally {
+    heap.clear();
+    small = heap;
+  }
+}
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}

@@ -1,0 +1,83 @@
+import { LatentError } from "../../errors.js";
+import type { Team } from "../kernels/team.js";
+import { type CsrMatrix, transposeCsr } from "./csr.js";
+import type { Floats } from "./dense.js";
+import { type Precision, unitOf } from "./precision.js";
+import { ShardedMatrix } from "./sharded.js";
+
+/** The products of A / unit with panels. A panel may have more rows than A needs: those are left alone. */
+export interface Products {
+  /** The scale that was taken out of A to keep its squares within range. */
+  readonly unit: number;
+  /** Y = A · X. */
+  readonly multiply: (x: Floats, y: Floats) => void;
+  /** X = Aᵀ · Y. */
+  readonly multiplyTransposed: (y: Floats, x: Floats) => void;
+  /**
+   * Both products at once, from the shorter side and back: Z = Aᵀ · A · X, or Z = A · Aᵀ · X if A has fewer
+   * rows than columns. `between` receives the first product.
+   */
+  readonly gram?: (x: Floats, z: Floats, between?: Floats) => void;
+}
+
+/** All that the solver knows of a matrix A: its shape and its products. */
+export interface LinearOperator {
+  readonly rows: number;
+  readonly columns: number;
+  /** How many entries one product reads. */
+  readonly entries: number;
+  load(precision: Precision, team: Team): Products;
+}
+
+/** A CSR matrix as an operator. `shardEntries` bounds the entries that share one WebAssembly memory. */
+export function sparseOperator(matrix: CsrMatrix, shardEntries: number = 2 ** 26): LinearOperator {
+  validate(matrix);
+  const { rows, columns } = matrix;
+  return {
+    rows,
+    columns,
+    entries: matrix.values.length,
+    load(precision: Precision, team: Team): Products {
+      const unit = unitOf(matrix.values);
+      const wide = rows < columns;
+      const tall = new ShardedMatrix(
+        wide ? transposeCsr(matrix) : matrix,
+        unit,
+        precision,
+        team,
+        shardEntries,
+      );
+      const outward = (x: Floats, y: Floats): void => tall.products(x, y, undefined);
+      const inward = (y: Floats, z: Floats): void => tall.products(undefined, y, z);
+      return {
+        unit,
+        multiply: wide ? inward : outward,
+        multiplyTransposed: wide ? outward : inward,
+        gram: (x, z, between) => tall.products(x, between, z),
+      };
+    },
+  };
+}
+
+/** The kernels trust their indices, so everything is checked here. */
+function validate({ rows, columns, rowStarts, columnIndices, values }: CsrMatrix): void {
+  const fail = (message: string): never => {
+    throw new LatentError("INVALID_INPUT", message);
+  };
+  if (!Number.isSafeInteger(columns) || columns < 0 || rowStarts.length !== rows + 1 || rowStarts[0] !== 0) {
+    fail("A CSR matrix needs whole numbers of rows and columns, and rows + 1 row starts that begin at 0.");
+  }
+  if (rowStarts[rows] !== values.length || columnIndices.length !== values.length) {
+    fail("A CSR matrix needs one column index for each value, and their number as its last row start.");
+  }
+  for (let i = 0; i < rows; i++) {
+    if (rowStarts[i] > rowStarts[i + 1]) fail(`Row ${i + 1} of the matrix ends before it starts.`);
+    for (let at = rowStarts[i], end = rowStarts[i + 1]; at < end; at++) {
+      const j = columnIndices[at];
+      if (!(j >= 0 && j < columns)) fail(`Row ${i + 1} has an entry in column ${j + 1} of ${columns}.`);
+      if (!Number.isFinite(values[at])) {
+        fail(`The entry in row ${i + 1}, column ${j + 1} is ${values[at]}. Entries must be finite numbers.`);
+      }
+    }
+  }
+}

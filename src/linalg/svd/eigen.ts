@@ -1,0 +1,142 @@
+import { LatentError } from "../../errors.js";
+import { Heap, LINE, withHeap } from "../kernels/heap.js";
+import { Team } from "../kernels/team.js";
+import { type DenseMatrix, zeros } from "../matrix/dense.js";
+import { unitOf } from "../matrix/precision.js";
+
+const WIDTH = 8;
+const LOG_ENTRY = 20;
+
+/** Band reduction takes at most size²/2 rotations, and the QR iteration usually about size². */
+const logCapacity = (size: number): number => 3 * size * size + 64 * size;
+
+/**
+ * A = Z · Λ · Zᵀ for a symmetric A, of which the lower triangle is read. Eigenvalues descend.
+ * The cost is size² × bandwidth, and Z is worked out only where it is asked for.
+ */
+export class Eigensystem {
+  readonly values: Float64Array;
+  readonly #heap: Heap;
+  readonly #team: Team;
+  readonly #log: readonly [address: number, rotations: number];
+  /** Where the kernel left each eigenvalue. */
+  readonly #order: number[];
+
+  /** The heap that a matrix of this size needs, for its rows and its vectors to be asked for once each. */
+  static bytes(size: number): number {
+    return logCapacity(size) * LOG_ENTRY + 4 * (size + LINE) ** 2 * 8;
+  }
+
+  /** Takes the leading `size` rows and columns of `matrix`. */
+  constructor({ columns, values }: DenseMatrix, size: number, heap: Heap, team: Team) {
+    let band = 1;
+    for (let i = 0; i < size; i++) {
+      for (let j = 0; j < i - band; j++) if (values[i * columns + j] !== 0) band = i - j;
+    }
+    const lead = band + 1;
+    const packed = heap.allocate(Float64Array, size * (lead + 1));
+    for (let i = 0; i < size; i++) {
+      for (let j = Math.max(0, i - band); j <= i; j++) packed[i * lead + j] = values[i * columns + j];
+    }
+    const unit = unitOf(packed);
+    for (let at = 0; at < packed.length; at++) packed[at] /= unit;
+    const [diagonal, below] = [heap.allocate(Float64Array, size), heap.allocate(Float64Array, size)];
+    const log = heap.reserve(logCapacity(size) * LOG_ENTRY);
+    const tridiagonal = [diagonal.byteOffset, below.byteOffset];
+    const rotations = heap.kernels.diagonalise(
+      packed.byteOffset,
+      lead,
+      size,
+      band,
+      ...tridiagonal,
+      log,
+      logCapacity(size),
+    );
+    if (rotations < 0) {
+      throw new LatentError(
+        "NOT_CONVERGED",
+        "The eigenvalues did not converge. Check that all entries are finite.",
+      );
+    }
+    this.#heap = heap;
+    this.#team = team;
+    this.#log = [log, rotations];
+    this.#order = Array.from(diagonal.keys()).sort((a, b) => diagonal[b] - diagonal[a]);
+    this.values = Float64Array.from(this.#order, (at) => diagonal[at] * unit);
+  }
+
+  /** The first `count` columns of Z. */
+  vectors(count: number): DenseMatrix {
+    const size = this.values.length;
+    const panels = this.#replay(this.#order.slice(0, count), -1);
+    const result = zeros(size, count);
+    for (let j = 0; j < count; j++) {
+      const panel = panels[Math.floor(j / WIDTH)];
+      for (let i = 0; i < size; i++) result.values[i * count + j] = panel[i * WIDTH + (j % WIDTH)];
+    }
+    return result;
+  }
+
+  /** The last `count` rows of Z. */
+  lastRows(count: number): DenseMatrix {
+    const size = this.values.length;
+    const panels = this.#replay(
+      Array.from({ length: count }, (_, i) => size - count + i),
+      1,
+    );
+    const result = zeros(count, size);
+    for (let i = 0; i < count; i++) {
+      const panel = panels[Math.floor(i / WIDTH)];
+      for (let j = 0; j < size; j++)
+        result.values[i * size + j] = panel[this.#order[j] * WIDTH + (i % WIDTH)];
+    }
+    return result;
+  }
+
+  /** Applies the logged rotations to these unit vectors. */
+  #replay(units: readonly number[], direction: 1 | -1): Float64Array[] {
+    const panels = Array.from({ length: Math.ceil(units.length / WIDTH) }, () =>
+      this.#heap.allocate(Float64Array, this.values.length * WIDTH),
+    );
+    units.forEach((i, j) => (panels[Math.floor(j / WIDTH)][i * WIDTH + (j % WIDTH)] = 1));
+    const calls = panels.map((panel) => [...this.#log, direction, panel.byteOffset]);
+    this.#team.run(this.#heap, "replayRotations", calls);
+    return panels;
+  }
+}
+
+const alone = new Team(1);
+
+/** All eigenvalues of a symmetric matrix, descending, with the eigenvectors as columns. */
+export function symmetricEigen(matrix: DenseMatrix): { values: Float64Array; vectors: DenseMatrix } {
+  return withHeap(Eigensystem.bytes(matrix.rows), (heap) => {
+    const system = new Eigensystem(matrix, matrix.rows, heap, alone);
+    return { values: system.values, vectors: system.vectors(matrix.rows) };
+  });
+}
+
+/** All eigenvalues of the symmetric matrix with these entries, descending, and the leading eigenvectors as columns. */
+export type LeadingEigen = (entry: (i: number, j: number) => number) => {
+  values: Float64Array;
+  vectors: DenseMatrix;
+};
+
+/** Up to this size, a decomposition fits the heap that all small jobs share. */
+const SMALL = 256;
+
+/** A fit or a simulation decomposes many matrices of one size. They share a heap, since a dropped one is slow to be collected. */
+export function leadingEigen(size: number, count: number): LeadingEigen {
+  const bytes = Eigensystem.bytes(size);
+  const own = size > SMALL ? new Heap(bytes) : undefined;
+  const alone = new Team(1);
+  return (entry) => {
+    const matrix = zeros(size, size);
+    for (let i = 0; i < size; i++) for (let j = 0; j <= i; j++) matrix.values[i * size + j] = entry(i, j);
+    const solve = (heap: Heap): ReturnType<LeadingEigen> => {
+      const system = new Eigensystem(matrix, size, heap, alone);
+      return { values: system.values, vectors: system.vectors(count) };
+    };
+    own?.clear();
+    return own ? solve(own) : withHeap(bytes, solve);
+  };
+}

@@ -1,0 +1,175 @@
+import { fraction, LatentError, wholeNumber } from "../../errors.js";
+import type { JobOptions } from "../../progress.js";
+import { threadCount } from "../../workers/threads.js";
+import { Team } from "../kernels/team.js";
+import { type DenseMatrix, type Floats, zeros } from "../matrix/dense.js";
+import { type MatrixInput, toOperator } from "../matrix/input.js";
+import type { LinearOperator } from "../matrix/operator.js";
+import { DOUBLE, type Precision, SINGLE } from "../matrix/precision.js";
+import { uniformStream } from "../matrix/random.js";
+import { assemble } from "./assemble.js";
+import { GolubKahan } from "./bidiagonal.js";
+import { converge, type Effort, ZERO } from "./converge.js";
+import { pose } from "./factorisation.js";
+import { filterPays } from "./filter.js";
+import { GramLanczos } from "./lanczos.js";
+
+export const DEFAULT_TOLERANCE = 1e-3;
+export const DEFAULT_SEED = 1;
+/** A matrix with no more rows or columns than this is decomposed whole, in float64. */
+const SMALL = 96;
+/** That takes a dense basis on the long side, which is tried last if it would have more entries than this. */
+const SMALL_CELLS = 2 ** 25;
+/** Floating-point operations below which a thread takes longer to start than it saves. */
+const THREADED_WORK = 2e9;
+/** The residual, as a share of σ₁, below which float64 cannot go. */
+const ROUNDING = 200 * DOUBLE.epsilon;
+
+export interface SvdOptions extends JobOptions {
+  /** How many triplets to find. Fewer are returned if the rank is lower. */
+  readonly dimensions: number;
+  /** The largest residual, relative to its own singular value. Default 1e-3. */
+  readonly tolerance?: number;
+  readonly seed?: number;
+  /** "double" rules out float32, which is otherwise tried first when the tolerance is 1e-4 or more. */
+  readonly precision?: "auto" | "double";
+  /** With false, U has no rows. That saves its memory. */
+  readonly leftVectors?: boolean;
+}
+
+/** What an index adds, to share the machine with the solver. */
+export interface Placement {
+  /** Room for V, of columns × dimensions entries, in place of a new array. */
+  readonly rightVectors?: Floats;
+  /** See Team. */
+  readonly lentCore?: Int32Array;
+}
+
+export interface Convergence extends Readonly<Effort> {
+  readonly method: "lanczos" | "golub-kahan";
+  readonly precision: "single" | "double";
+  readonly tolerance: number;
+  readonly seed: number;
+  readonly worstResidual: number;
+}
+
+/** A ≈ U · diag(singularValues) · Vᵀ. */
+export interface Svd {
+  readonly singularValues: number[];
+  /** rows × k. */
+  readonly u: DenseMatrix<Floats>;
+  /** columns × k. The largest entry of each column is positive. */
+  readonly v: DenseMatrix<Floats>;
+  /** The size of A·v − σ·u and Aᵀ·u − σ·v, over σ, measured on the result. */
+  readonly residuals: number[];
+  readonly convergence: Convergence;
+}
+
+interface Attempt {
+  readonly method: Convergence["method"];
+  readonly precision: Precision;
+  readonly filtered?: boolean;
+}
+
+/**
+ * The largest singular triplets of a matrix, which is never centred or made dense.
+ * It tries the cheapest arithmetic first and measures the result; one that misses the tolerance is
+ * computed again in the next. Rejects with NOT_CONVERGED if none reaches it.
+ */
+export function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
+  return placedSvd(matrix, options ?? {}, {});
+}
+
+export async function placedSvd(
+  matrix: MatrixInput,
+  options: SvdOptions,
+  placement: Placement,
+): Promise<Svd> {
+  const { tolerance = DEFAULT_TOLERANCE, seed = DEFAULT_SEED } = options;
+  wholeNumber("The number of dimensions", options.dimensions);
+  wholeNumber("The seed", seed, 0);
+  fraction("The tolerance", tolerance);
+  const operator = toOperator(matrix);
+  const short = Math.min(operator.rows, operator.columns);
+
+  const attempts: Attempt[] = [];
+  if (short > SMALL || operator.rows * operator.columns > SMALL_CELLS) {
+    if (short > SMALL && tolerance >= 1e-4 && options.precision !== "double") {
+      if (filterPays(short, operator.entries, options.dimensions))
+        attempts.push({ method: "lanczos", precision: SINGLE, filtered: true });
+      attempts.push({ method: "lanczos", precision: SINGLE });
+    }
+    attempts.push({ method: "lanczos", precision: DOUBLE });
+  }
+  attempts.push({ method: "golub-kahan", precision: DOUBLE });
+  for (const attempt of attempts) {
+    const result = await solve(operator, attempt, { ...options, tolerance, seed }, placement);
+    if (result) return result;
+  }
+  throw new LatentError(
+    "NOT_CONVERGED",
+    `The SVD did not reach a residual of ${tolerance}. Raise the tolerance (--tol).`,
+  );
+}
+
+async function solve(
+  operator: LinearOperator,
+  { method, precision, filtered }: Attempt,
+  options: SvdOptions & { tolerance: number; seed: number },
+  { rightVectors, lentCore }: Placement,
+): Promise<Svd | undefined> {
+  const { tolerance, seed } = options;
+  const { rows, columns, entries } = operator;
+  const wanted = Math.min(options.dimensions, rows, columns);
+  const effort = { steps: 0, restarts: 0 };
+  const record = (worstResidual: number): Convergence => {
+    return { method, precision: precision.name, tolerance, seed, ...effort, worstResidual };
+  };
+  const empty = {
+    singularValues: [],
+    u: zeros(rows, 0),
+    v: zeros(columns, 0),
+    residuals: [],
+    convergence: record(0),
+  };
+  if (wanted === 0) return empty;
+
+  const basis = Math.min(4 * wanted + 128, rows, columns);
+  const work = basis * (2 * basis * Math.min(rows, columns) + 12 * entries);
+  const threads = threadCount(options.threads);
+  const team = new Team(work < THREADED_WORK ? 1 : threads, lentCore);
+  try {
+    const problem = pose(operator, precision, team, uniformStream(seed));
+    const gram = method === "lanczos";
+    const krylov = gram ? new GramLanczos(problem, wanted) : new GolubKahan(problem, wanted);
+    if (filtered && krylov instanceof GramLanczos) krylov.filter(wanted);
+    // A tenth of the tolerance bounds the error of a value even where the spectrum has no gaps.
+    const target = { count: wanted, residual: tolerance / 10, width: precision.width };
+    const values = await converge(krylov, target, effort, options);
+    if (!values) return undefined;
+    // Squaring has lost values so far below the largest, and cannot tell them from zero.
+    if (gram && !(values[wanted - 1] ** 2 * tolerance > values[0] ** 2 * precision.epsilon)) return undefined;
+    const count = values.subarray(0, wanted).filter((value) => value > ZERO * values[0]).length;
+    if (count === 0) return empty;
+
+    const shape = {
+      count,
+      wide: rows < columns,
+      withU: options.leftVectors !== false,
+      room: rightVectors,
+    };
+    const { u, v, residuals } = assemble(krylov.triplets(count), problem, shape);
+    const allowed = (j: number): number =>
+      gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);
+    if (!residuals.every((residual, j) => residual <= allowed(j))) return undefined;
+    const singularValues = Array.from(values.subarray(0, count), (value) => value * problem.unit);
+    if (singularValues[0] === Infinity)
+      throw new LatentError(
+        "LIMIT_EXCEEDED",
+        "The largest singular value is past the range of float64. Scale the matrix down.",
+      );
+    return { singularValues, u, v, residuals, convergence: record(Math.max(...residuals)) };
+  } finally {
+    team.close();
+  }
+}

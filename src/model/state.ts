@@ -1,0 +1,60 @@
+import type { Convergence } from "../linalg/svd/truncated.js";
+import type { Weighting } from "../terms/weighting.js";
+import type { Analysis } from "../text/analyser.js";
+
+/** What the user has chosen. It is stored, and holds until an option changes it. */
+export interface Settings {
+  /** Null: a third of the passages, up to 256. */
+  readonly dimensions: number | null;
+  readonly weighting: Weighting;
+  /** A language code, "auto" or "none". */
+  readonly language: string;
+  /** Stop words beside those of the language. */
+  readonly stopWords: readonly string[];
+  /** The passages that must hold a term for it to join the model. */
+  readonly minFrequency: number;
+  /** The most terms in the model: the commonest are kept. */
+  readonly maxTerms: number;
+  readonly tolerance: number;
+  readonly seed: number;
+}
+
+/** The latest fit. */
+export interface Model {
+  readonly rows: number;
+  /** The terms numbered below this are the model's. */
+  readonly terms: number;
+  readonly cappedTerms: number;
+  readonly singularValues: readonly number[];
+  /** ‖A‖²_F of the weighted matrix. */
+  readonly squaredNorm: number;
+  /** Null before the first fit. */
+  readonly convergence: Convergence | null;
+  /** The bytes in the two parts of a row's compact vector. */
+  readonly codeSizes: { readonly head: number; readonly tail: number };
+  /** The blocks that the postings are spread over. */
+  readonly buckets: number;
+}
+
+export interface IndexState {
+  readonly settings: Settings;
+  readonly analysis: Analysis;
+  readonly model: Model;
+  readonly documents: number;
+  readonly nextKey: number;
+  /** Differs for other documents, so that the state as a whole names one version. Absent in format 1. */
+  readonly digest?: number;
+  /** Rows, the removed ones included, and those that are left. */
+  readonly rows: number;
+  readonly liveRows: number;
+  /** Rows added and removed since the fit. */
+  readonly changedRows: number;
+  /** How many rows' worth of the text added since then the model has no terms for. Absent in format 1. */
+  readonly missedRows?: number;
+  /** Term numbers given out, and the terms that are left. */
+  readonly termIds: number;
+  readonly liveTerms: number;
+  /** Non-zero counts, and the sum of the rows' lengths. */
+  readonly entries: number;
+  readonly words: number;
+}

@@ -1,0 +1,103 @@
+import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
+import type { Corpus, CountList } from "../model/reader.js";
+import { gatherCounts } from "../terms/counts.js";
+import { weigh } from "../terms/weighting.js";
+import type { CountRows } from "../terms/word-counter.js";
+
+/** A text as a unit vector of weighted terms, the ones outside the model included. */
+export interface TermProfile {
+  readonly terms: Uint32Array;
+  readonly values: Float32Array;
+}
+
+/** The profile of each row of counts. */
+export function profilesOf(corpus: Corpus, counts: CountRows): CsrMatrix<Float32Array> {
+  const rows = weigh(counts, corpus.weights, corpus.weighting);
+  for (let i = 0; i < rows.rows && corpus.weighting === "count"; i++) {
+    const values = rows.values.subarray(rows.rowStarts[i], rows.rowStarts[i + 1]);
+    const length = Math.sqrt(squaredNorm({ values }));
+    for (let at = 0; at < values.length; at++) values[at] /= length;
+  }
+  return rows;
+}
+
+export function profileOf(corpus: Corpus, { indices, counts }: CountList): TermProfile {
+  const row = { rowStarts: Uint32Array.of(0, indices.length), columnIndices: indices, values: counts };
+  const { columnIndices, values } = profilesOf(corpus, row);
+  return { terms: columnIndices, values };
+}
+
+export function toCountList(counts: ReadonlyMap<number, number>): CountList {
+  return { indices: Uint32Array.from(counts.keys()), counts: Uint32Array.from(counts.values()) };
+}
+
+/** The counts of several texts as those of one. */
+export function mergeCounts(lists: readonly CountList[]): CountList {
+  if (lists.length === 1) return lists[0];
+  const merged = new Map<number, number>();
+  for (const { indices, counts } of lists) {
+    indices.forEach((term, at) => merged.set(term, (merged.get(term) ?? 0) + counts[at]));
+  }
+  return toCountList(merged);
+}
+
+/** A text as it is compared with others. */
+export interface Whole {
+  readonly vector: Float32Array;
+  readonly profile: TermProfile;
+}
+
+/** The live documents, numbered in the order of their rows, each as one whole. */
+export class Documents {
+  /** Each document's first row, and the row after its last. */
+  readonly firstRows: number[] = [];
+  readonly endRows: number[] = [];
+  /** Each live row's document. */
+  readonly ofRow: Uint32Array;
+  readonly corpus: Corpus;
+
+  constructor(corpus: Corpus) {
+    const { owners } = corpus;
+    this.corpus = corpus;
+    this.ofRow = new Uint32Array(owners.length);
+    for (let row = 0; row < owners.length; row++) {
+      if (owners[row] === 0) continue;
+      if (row === 0 || owners[row] !== owners[row - 1]) this.firstRows.push(row);
+      this.ofRow[row] = this.firstRows.length - 1;
+      this.endRows[this.firstRows.length - 1] = row + 1;
+    }
+  }
+
+  get count(): number {
+    return this.firstRows.length;
+  }
+
+  /** The sum of its passages' vectors. */
+  vector(document: number): Float32Array {
+    const first = this.corpus.rowVector(this.firstRows[document]);
+    if (this.endRows[document] === this.firstRows[document] + 1) return first;
+    const sum = first.slice();
+    for (let row = this.firstRows[document] + 1; row < this.endRows[document]; row++) {
+      this.corpus.rowVector(row).forEach((value, j) => (sum[j] += value));
+    }
+    return sum;
+  }
+
+  counts(document: number): CountList {
+    const first = this.firstRows[document];
+    return mergeCounts(
+      Array.from({ length: this.endRows[document] - first }, (_, i) => this.corpus.counts(first + i)),
+    );
+  }
+
+  /** The counts of all documents, a row each. */
+  allCounts(): CountRows {
+    const rows = this.corpus.allCounts();
+    // A document's passages are consecutive and removed rows are empty, so each document is one run of entries.
+    const rowStarts = Uint32Array.from([...this.firstRows, this.ofRow.length], (row) => rows.rowStarts[row]);
+    return gatherCounts(this.count, this.corpus.weights.length, rows.values.length, (visit) => {
+      const runs = { ...rows, rowStarts };
+      for (let document = 0; document < this.count; document++) visit(runs, document, undefined);
+    });
+  }
+}

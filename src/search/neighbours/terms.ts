@@ -1,0 +1,62 @@
+import { hasDirection, projectCounts } from "../../model/projection.js";
+import { byScore, NO_SCORE, type Scored } from "../../model/reader.js";
+import { isReadable, wordOf } from "../../terms/term.js";
+import { analyseQuery, suggest, type Suggestion } from "../query-terms.js";
+import { Probe, sumOfDirections } from "../ranking/probe.js";
+import type { Snapshot } from "../snapshot.js";
+import { neighbourLimits, type NeighbourOptions, rounded } from "./similar.js";
+
+export interface TermsResult {
+  readonly terms: { readonly term: string; readonly score: number }[];
+  readonly unknownTerms: string[];
+  readonly suggestions: Suggestion[];
+}
+
+export interface Projection {
+  /** x · V, where x is the text's weighted row. */
+  readonly vector: number[];
+  /** The words that had no say: those that the index lacks, and those outside the model. */
+  readonly unknownTerms: string[];
+}
+
+export function project(snapshot: Snapshot, text: string): Projection {
+  const { counts, unknown, unplaced } = analyseQuery(snapshot, text);
+  return { vector: [...projectCounts(counts, snapshot.corpus)], unknownTerms: [...unknown, ...unplaced] };
+}
+
+/** A term of a few rows lies wherever those rows do, so it would be near everything that they are near. */
+function leastFrequency(rows: number): number {
+  return rows < 50 ? 1 : Math.round(Math.cbrt(rows) / 3) + 1;
+}
+
+/** The terms nearest to some words. Terms are compared as rows of V · Σ. */
+export function nearestTerms(snapshot: Snapshot, words: string, options: NeighbourOptions): TermsResult {
+  const { limit, minScore } = neighbourLimits(options);
+  const { corpus, store, state } = snapshot;
+  const { counts, unknown, unplaced } = analyseQuery(snapshot, words);
+  const { singularValues } = state.model;
+  const scale = (vector: Float32Array): Float32Array => vector.map((value, j) => value * singularValues[j]);
+  const directions = [...counts.keys()].map(
+    (term) => [scale(projectCounts(new Map([[term, 1]]), corpus)), 1] as const,
+  );
+  const probe = new Probe(sumOfDirections(corpus.dimensions, directions));
+  const least = leastFrequency(state.model.rows);
+  const scored: Scored[] = [];
+  for (let index = 0, end = probe.isZero ? 0 : corpus.modelTerms; index < end; index++) {
+    const entry = store.terms.get(index);
+    if (!entry || entry.frequency < least || counts.has(index)) continue;
+    const vector = corpus.termVector(index);
+    const score = rounded(probe.similarity(scale(vector)));
+    if (score > NO_SCORE && score >= minScore && hasDirection(vector) && isReadable(entry))
+      scored.push({ index, score });
+  }
+  const terms = scored
+    .sort(byScore)
+    .slice(0, limit)
+    .map(({ index, score }) => ({ term: wordOf(snapshot.term(index)), score }));
+  return {
+    terms,
+    unknownTerms: [...unknown, ...unplaced],
+    suggestions: suggest(snapshot, unknown, terms.length === 0),
+  };
+}

@@ -1,0 +1,117 @@
+// The default ranking. Plain LSA finds the subject but loses the detail, and BM25 the reverse, so a row scores
+//
+//   0.4 · latent similarity + 0.6 · BM25 / best BM25
+//
+// after the best few rows of a first pass have pulled the query toward them, in the latent space and by
+// lending it their heaviest terms. The top rows then share some of their score with their nearest neighbours.
+import { byScore, type Corpus, NO_SCORE, type Scored } from "../../model/reader.js";
+import { profileOf } from "../documents.js";
+import { Probe, similarities, sumOfDirections } from "./probe.js";
+import { SCAN_ERROR, type Scanner } from "./scanner.js";
+import { best, type Estimates, topScores } from "./select.js";
+
+const LATENT_SHARE = 0.4;
+const LENGTH_EFFECT = 0.6;
+/** The first pass looks only at the best keyword matches, which leaves one full scan. */
+const FIRST_PASS = 50;
+const FEEDBACK_ROWS = 5;
+const FEEDBACK_PULL = 2;
+const LENT_TERMS = 20;
+/** The weight of the lent terms together, beside 1 for the query's own. */
+const LENT_WEIGHT = 1 / 3;
+const SMOOTHED_ROWS = 100;
+const NEIGHBOURS = 10;
+const NEIGHBOUR_SHARE = 0.3;
+
+export interface HybridScoring {
+  /** The query's place in the latent space after feedback, and each row's keyword score as a share of the best. */
+  readonly probe: Probe;
+  readonly keyword: (row: number) => number;
+  readonly exact: (row: number) => number;
+  /** The best rows, smoothed. */
+  readonly top: Scored[];
+  /** Estimates for all rows, for reading on past the top. */
+  readonly estimates: () => Estimates;
+}
+
+export function scoreHybrid(
+  corpus: Corpus,
+  scanner: Scanner,
+  counts: ReadonlyMap<number, number>,
+  vector: Float32Array,
+): HybridScoring {
+  const k = corpus.dimensions;
+  const words = [...counts.values()].reduce((sum, count) => sum + count, 0);
+  const bm25 = scanner.begin();
+  let highest = bm25.add(
+    [...counts].map(([term, count]) => [term, count / words]),
+    LENGTH_EFFECT,
+  );
+  let probe = new Probe(vector);
+  const keyword = (row: number): number => bm25.scores[row] / highest;
+  const exact = (row: number): number =>
+    LATENT_SHARE * probe.similarity(corpus.rowVector(row)) + (1 - LATENT_SHARE) * keyword(row);
+
+  const leaders = topScores(bm25.scores, FIRST_PASS, 0)
+    .map(({ index }) => ({ index, score: exact(index) }))
+    .sort(byScore)
+    .slice(0, FEEDBACK_ROWS)
+    .map(({ index, score }, rank) => ({ index, score: Math.max(score, 0) ** 2 / (rank + 1) }));
+  const pull = sumOfDirections(
+    k,
+    leaders.map(({ index, score }) => [corpus.rowVector(index), score]),
+  );
+  probe = new Probe(
+    sumOfDirections(k, [
+      [vector, 1],
+      [pull, FEEDBACK_PULL],
+    ]),
+  );
+  highest = Math.max(highest, bm25.add(lentTerms(corpus, leaders), LENGTH_EFFECT));
+
+  const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / highest };
+  const error = LATENT_SHARE * SCAN_ERROR;
+  const known = new Map<number, number>();
+  const exactOnce = (row: number): number =>
+    known.get(row) ?? (known.set(row, exact(row)).get(row) as number);
+  const rough = scanner.scanBest(probe, mix, SMOOTHED_ROWS, exactOnce);
+  const top = best({ rough, error, exact: exactOnce }, NO_SCORE, SMOOTHED_ROWS);
+  const estimates = (): Estimates => ({ rough: scanner.scan(probe, mix), error, exact });
+  return { probe, keyword, exact, estimates, top: smooth(corpus, top) };
+}
+
+/** The heaviest terms of the leading rows. */
+function lentTerms(corpus: Corpus, leaders: readonly Scored[]): [term: number, weight: number][] {
+  const sums = new Map<number, number>();
+  for (const { index, score } of leaders) {
+    const { terms, values } = profileOf(corpus, corpus.counts(index));
+    terms.forEach((term, at) => sums.set(term, (sums.get(term) ?? 0) + score * values[at]));
+  }
+  const heaviest = [...sums].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, LENT_TERMS);
+  const total = heaviest.reduce((sum, [, weight]) => sum + weight, 0);
+  return total > 0 ? heaviest.map(([term, weight]) => [term, (LENT_WEIGHT * weight) / total]) : [];
+}
+
+/** Relevant rows resemble each other. Scores are only averaged among these rows, so they all stay above the rest. */
+function smooth(corpus: Corpus, top: readonly Scored[]): Scored[] {
+  const likeness = similarities(
+    top.map(({ index }) => corpus.rowVector(index)),
+    corpus.dimensions,
+  );
+  const smoothed = top.map(({ index, score }, i) => {
+    let [sum, weights] = [0, 0];
+    for (const neighbour of topScores(
+      likeness.subarray(i * top.length, (i + 1) * top.length),
+      NEIGHBOURS,
+      NO_SCORE,
+    )) {
+      sum += neighbour.score * top[neighbour.index].score;
+      weights += neighbour.score;
+    }
+    return {
+      index,
+      score: weights > 0 ? (1 - NEIGHBOUR_SHARE) * score + (NEIGHBOUR_SHARE * sum) / weights : score,
+    };
+  });
+  return smoothed.sort(byScore);
+}

@@ -1,0 +1,103 @@
+import { Heap, withHeap } from "../../linalg/kernels/heap.js";
+import { squaredNorm } from "../../linalg/matrix/csr.js";
+import { codeEnds, resolutionsOf } from "../../model/resolutions.js";
+
+/** The largest entry of a probe. Sums of 1,024 products with int8 stay within int32. */
+const PROBE_RANGE = 16_000;
+
+/** Room for two vectors and their resolutions, for the k in use. */
+let bench: { k: number; heap: Heap; x: Float32Array; y: Float32Array; sizes: number } | undefined;
+
+function benchFor(k: number): NonNullable<typeof bench> {
+  if (bench?.k === k) return bench;
+  const heap = bench?.heap ?? new Heap(0);
+  heap.clear();
+  const [x, y] = [heap.allocate(Float32Array, k), heap.allocate(Float32Array, k)];
+  return (bench = { k, heap, x, y, sizes: heap.copyIn(Uint32Array.from(resolutionsOf(k))) });
+}
+
+/** A vector that others are compared with. Resolutions at which it is zero have no say. */
+export class Probe {
+  readonly vector: Float32Array;
+  /** The first of the resolutions that count. */
+  readonly #first: number;
+
+  /** "blended" is latent similarity; "plain" is the cosine over all dimensions. */
+  constructor(vector: Float32Array, kind: "blended" | "plain" = "blended") {
+    this.vector = vector;
+    this.#first = kind === "plain" ? 3 : 0;
+  }
+
+  get isZero(): boolean {
+    return this.vector.every((value) => value === 0);
+  }
+
+  /** What each resolution's dot product with a unit vector is multiplied by. */
+  weights(): number[] {
+    const lengths = resolutionsOf(this.vector.length).map((size, r) =>
+      r < this.#first ? 0 : lengthOf(this.vector.subarray(0, size)),
+    );
+    const used = lengths.filter((length) => length > 0).length;
+    return lengths.map((length) => (length > 0 ? 1 / (used * length) : 0));
+  }
+
+  similarity(other: Float32Array): number {
+    const { heap, x, y, sizes } = benchFor(other.length);
+    x.set(this.vector);
+    y.set(other);
+    return heap.kernels.meanCosine(x.byteOffset, y.byteOffset, sizes, this.#first);
+  }
+}
+
+function lengthOf(values: Float32Array): number {
+  return Math.sqrt(squaredNorm({ values }));
+}
+
+/** The latent similarity of each pair of vectors, as a square matrix with a zero diagonal. */
+export function similarities(vectors: readonly Float32Array[], k: number): Float32Array {
+  const count = vectors.length;
+  return withHeap(4 * count * (k + count), (heap) => {
+    const [all, matrix] = [
+      heap.allocate(Float32Array, count * k),
+      heap.allocate(Float32Array, count * count),
+    ];
+    vectors.forEach((vector, i) => all.set(vector, i * k));
+    heap.kernels.meanCosines(
+      all.byteOffset,
+      count,
+      heap.copyIn(Uint32Array.from(resolutionsOf(k))),
+      matrix.byteOffset,
+    );
+    return matrix.slice();
+  });
+}
+
+/** Σ weight · vector / ‖vector‖. A zero vector adds nothing. */
+export function sumOfDirections(
+  k: number,
+  parts: Iterable<readonly [vector: Float32Array, weight: number]>,
+): Float32Array {
+  const sum = new Float32Array(k);
+  for (const [vector, weight] of parts) {
+    const length = lengthOf(vector);
+    if (length > 0) for (let j = 0; j < k; j++) sum[j] += (weight / length) * vector[j];
+  }
+  return sum;
+}
+
+/** Lays a probe out for the scan kernel, with its weights times `factor`. */
+export function pack(probe: Probe, factor: number, { buffer, byteOffset }: Uint8Array): void {
+  const { vector } = probe;
+  const [sizes, ends] = [resolutionsOf(vector.length), codeEnds(vector.length)];
+  const scale = PROBE_RANGE / (vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) || 1);
+  const [floats, entries] = [
+    new Float32Array(buffer, byteOffset, 8),
+    new Int16Array(buffer, byteOffset + 32, ends[3]),
+  ];
+  probe.weights().forEach((weight, r) => {
+    const segment = vector.subarray(sizes[r - 1] ?? 0, sizes[r]).map((value) => Math.round(value * scale));
+    entries.set(segment, ends[r - 1] ?? 0);
+    floats[r] = (factor * weight) / scale;
+    floats[4 + r] = Math.hypot(...segment);
+  });
+}

@@ -1,0 +1,163 @@
+import { Heap } from "../../linalg/kernels/heap.js";
+import { ranges, Team } from "../../linalg/kernels/team.js";
+import type { Corpus } from "../../model/reader.js";
+import { codeEnds, codeSizes } from "../../model/resolutions.js";
+import { Bm25 } from "./bm25.js";
+import { pack, type Probe } from "./probe.js";
+import { topScores } from "./select.js";
+
+/** How far a scanned similarity may be from the exact one: about five standard deviations of the rounding. */
+export const SCAN_ERROR = 0.005;
+/** Reading one exact vector takes as long as streaming this many bytes of codes. */
+const EXACT_READ_BYTES = 6000;
+
+const THREADED_ROWS = 100_000;
+
+type Part = "heads" | "tails";
+
+/** What a scan gives for a row: latent · similarity + keyword · its keyword score. */
+export interface Mix {
+  readonly latent: number;
+  readonly keyword: number;
+}
+
+/**
+ * Compares a vector with every row's code. Its arrays serve one query at a time. The first query streams the
+ * codes through one block's room, which is all that a one-off search needs; later ones keep them in memory.
+ */
+export class Scanner {
+  readonly #corpus: Corpus;
+  readonly #heap: Heap;
+  readonly #keyword: Bm25;
+  readonly #scores: Float32Array;
+  readonly #probe: Uint8Array;
+  readonly #parts: Record<Part, { readonly size: number; readonly bytes: Uint8Array; loaded: boolean }>;
+  readonly #ends: readonly number[];
+  readonly #threads: () => number;
+  #team: Team = new Team(1);
+  #queries: number = 0;
+
+  constructor(corpus: Corpus, threads: () => number) {
+    const rows = corpus.owners.length;
+    const { head, tail } = codeSizes(corpus.dimensions);
+    const heap = (this.#heap = new Heap(rows * (head + tail + 4 + Bm25.BYTES_PER_ROW) + 2 * (head + tail)));
+    this.#corpus = corpus;
+    this.#threads = threads;
+    this.#ends = codeEnds(corpus.dimensions);
+    this.#keyword = new Bm25(corpus, heap);
+    this.#scores = heap.allocate(Float32Array, rows);
+    this.#probe = heap.allocate(Uint8Array, 2 * (head + tail));
+    const [heads, tails] = [head, tail].map((size) => ({
+      size,
+      bytes: heap.allocate(Uint8Array, rows * size),
+      loaded: false,
+    }));
+    this.#parts = { heads, tails };
+  }
+
+  /** Starts a query, and returns its keyword scores, all zero. */
+  begin(): Bm25 {
+    if (++this.#queries === 2 && this.#scores.length >= THREADED_ROWS) this.#team = new Team(this.#threads());
+    this.#keyword.scores.fill(0);
+    return this.#keyword;
+  }
+
+  /** Each row's rough score. */
+  scan(probe: Probe, mix: Mix = { latent: 1, keyword: 0 }): Float32Array {
+    pack(probe, mix.latent, this.#probe);
+    return this.#pass(mix, "tails", -Infinity);
+  }
+
+  /**
+   * Rough scores for the rows that may be among the best `count`, and upper bounds for the others. Rows are
+   * ruled out by their keyword score alone, then by the heads of their codes, and only the rest need their tails.
+   */
+  scanBest(probe: Probe, mix: Mix, count: number, exact: (row: number) => number): Float32Array {
+    const scores = this.#scores;
+    const resident = this.#queries > 1;
+    const scanned = (row: number): number => {
+      this.#load("heads");
+      this.#load("tails");
+      this.#heap.kernels.scanCodes(...this.#arguments(row, row, 1, mix, "tails"), -Infinity);
+      return scores[row] - mix.latent * SCAN_ERROR;
+    };
+    pack(probe, mix.latent, this.#probe);
+    this.#heap.kernels.scaleScores(
+      this.#keyword.scores.byteOffset,
+      scores.length,
+      mix.keyword,
+      mix.latent,
+      scores.byteOffset,
+    );
+    let floor = 0;
+    for (const part of ["heads", "tails"] as const) {
+      // The rows with the highest bounds show what the best reach at least.
+      const reached = topScores(scores, Math.round(1.25 * count), 0).map(({ index }) =>
+        (resident ? scanned : exact)(index),
+      );
+      floor = Math.max(floor, (reached.sort((a, b) => b - a)[count - 1] ?? 0) - 2 * mix.latent * SCAN_ERROR);
+      // A one-off query does not read a part if the exact vectors of the rows that are left are less to read.
+      const worth = Math.ceil((scores.length * this.#parts[part].size) / EXACT_READ_BYTES);
+      if (!resident && topScores(scores, worth, floor).length < worth) break;
+      this.#pass(mix, part, floor);
+    }
+    return scores;
+  }
+
+  close(): void {
+    this.#team.close();
+  }
+
+  /** Scores the rows that are above the floor, from their codes up to and including one part. */
+  #pass(mix: Mix, last: Part, floor: number): Float32Array {
+    const { heads, tails } = this.#parts;
+    if (this.#queries > 1) {
+      this.#load("heads");
+      this.#load(last);
+      const parts = ranges(this.#scores.length, 8 * this.#team.size, 16);
+      this.#team.run(
+        this.#heap,
+        "scanCodes",
+        parts.map(([from, to]) => [...this.#arguments(from, from, to - from, mix, last), floor]),
+      );
+      return this.#scores;
+    }
+    const tailChunks = this.#corpus.codes("tails");
+    let done = 0;
+    for (const chunk of this.#corpus.codes("heads")) {
+      heads.bytes.set(chunk);
+      if (last === "tails" && tails.size > 0) tails.bytes.set(tailChunks.next().value as Uint8Array);
+      this.#heap.kernels.scanCodes(...this.#arguments(0, done, chunk.length / heads.size, mix, last), floor);
+      done += chunk.length / heads.size;
+    }
+    return this.#scores;
+  }
+
+  /** The kernel's arguments for `count` rows from `row` on, whose codes are in memory from `slot` on. */
+  #arguments(slot: number, row: number, count: number, mix: Mix, last: Part): number[] {
+    const [heads, tails] = [this.#parts.heads, this.#parts.tails].map(
+      ({ bytes, size }) => bytes.byteOffset + slot * size,
+    );
+    const arrays = [this.#keyword.scores.byteOffset + 4 * row, this.#scores.byteOffset + 4 * row];
+    return [
+      heads,
+      last === "tails" ? tails : 0,
+      count,
+      ...this.#ends,
+      this.#probe.byteOffset,
+      mix.keyword,
+      ...arrays,
+    ];
+  }
+
+  #load(name: Part): void {
+    const part = this.#parts[name];
+    if (part.loaded) return;
+    let at = 0;
+    for (const chunk of this.#corpus.codes(name)) {
+      part.bytes.set(chunk, at);
+      at += chunk.length;
+    }
+    part.loaded = true;
+  }
+}

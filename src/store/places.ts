@@ -1,0 +1,53 @@
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { realPath } from "../paths.js";
+import { IN_MEMORY } from "./connection.js";
+
+/**
+ * The one translation between the paths that people type, which start at the working directory, and the names that
+ * an index stores, which start at its own folder and have forward slashes.
+ */
+export class Places {
+  /** The index's real path, if it is a file. */
+  readonly index: string | undefined;
+  readonly #folder: string;
+
+  constructor(index: string) {
+    this.index = index === IN_MEMORY ? undefined : realPath(index);
+    this.#folder = this.index === undefined ? process.cwd() : dirname(this.index);
+  }
+
+  /** The name of an absolute path. */
+  nameOf(path: string): string {
+    const folder = this.#folder;
+    const inside = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
+    return inside.replaceAll(sep, "/") || ".";
+  }
+
+  pathOf(name: string): string {
+    return resolve(this.#folder, name);
+  }
+
+  /** What a typed path may be stored as: word for word, or else with its links followed. */
+  namesFor(typed: string): string[] {
+    return [resolve(typed), realPath(typed)].map((path) => this.nameOf(path));
+  }
+
+  /** A name as a shell argument that means it, and nothing else, in the working directory. */
+  argumentFor(name: string): string {
+    const path = this.pathOf(name);
+    const inside = relative("", path);
+    if (inside === name && name !== "-") return quoted(name);
+    // No stored name starts with "./", so this cannot be taken for one.
+    return quoted(inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : `.${sep}${inside}`);
+  }
+
+  /** A command line that works on this index. */
+  command(words: string): string {
+    return `latent ${words}${this.index === undefined ? "" : ` --db ${this.argumentFor(this.nameOf(this.index))}`}`;
+  }
+}
+
+/** Every shell takes double quotes, but a POSIX shell still expands some characters between them. */
+function quoted(text: string): string {
+  return sep === "/" && /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+}

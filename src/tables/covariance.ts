@@ -1,0 +1,83 @@
+import { LatentError, wholeNumber } from "../errors.js";
+import type { DenseMatrix } from "../linalg/matrix/dense.js";
+import { type Dataset, findColumns, type ReadOptions } from "../sources/numeric/dataset.js";
+import { at, isSparse, range, tabulate, toDense } from "./stats/data.js";
+
+export interface MatrixOptions {
+  /** The data is a covariance or correlation matrix. One triangle may be left missing. */
+  readonly matrix?: boolean;
+  /** The number of observations behind that matrix. */
+  readonly observations?: number;
+}
+
+export interface Covariance {
+  readonly covariance: DenseMatrix;
+  readonly variables: readonly string[];
+  readonly observations: number | null;
+}
+
+const MAX_VARIABLES = 2000;
+
+/** The symmetric matrix that a dataset holds, cut down to the chosen variables. */
+export function covarianceOf(
+  dataset: Dataset,
+  options: MatrixOptions & Pick<ReadOptions, "columns" | "exclude">,
+): Covariance {
+  const { variables, rowNames } = dataset;
+  const { rows, columns } = dataset.values;
+  if (rows !== columns) {
+    throw new LatentError(
+      "INVALID_INPUT",
+      `A covariance or correlation matrix is square, and this is ${rows} × ${columns}. For rows of data, leave out --matrix.`,
+    );
+  }
+  if (rows > MAX_VARIABLES)
+    throw new LatentError(
+      "LIMIT_EXCEEDED",
+      `A covariance matrix may have ${MAX_VARIABLES} variables, not ${rows}.`,
+    );
+  const values = toDense(dataset.values);
+  // Rows that carry the columns' names may come in any order.
+  const named = variables.map((name) => rowNames?.indexOf(name) ?? -1);
+  const rowOf = named.includes(-1) ? range(rows) : named;
+  const cell = (a: number, b: number): number => at(values, rowOf[a], b);
+  const left = findColumns(options.exclude ?? [], variables, "The matrix");
+  const chosen = [...new Set(findColumns(options.columns ?? variables, variables, "The matrix"))].filter(
+    (j) => !left.includes(j),
+  );
+  const covariance = tabulate(chosen.length, chosen.length, (i, j) => {
+    const [a, b] = [chosen[i], chosen[j]];
+    const given = [cell(a, b), cell(b, a)].filter((value) => !Number.isNaN(value));
+    const fault = (problem: string): LatentError =>
+      new LatentError(
+        "INVALID_INPUT",
+        `The matrix entry for ${variables[a]} and ${variables[b]} ${problem}. Correct it, or leave out --matrix for rows of data.`,
+      );
+    if (given.length === 0) throw fault("is missing");
+    if (a === b && given[0] < 0) throw fault("is a negative variance");
+    const [upper, lower = upper] = given;
+    if (Math.abs(upper - lower) > 1e-3 * Math.sqrt(cell(a, a) * cell(b, b)))
+      throw fault(`is not symmetric: ${upper} and ${lower}`);
+    return (upper + lower) / 2;
+  });
+  const observations =
+    options.observations === undefined ? null : wholeNumber("observations", options.observations, 2);
+  return { covariance, variables: chosen.map((j) => variables[j]), observations };
+}
+
+/** Read as rows of data, a correlation matrix would give a plausible and meaningless result. */
+export function checkNotCovariance({ values, variables, rowNames }: Dataset, source: string): void {
+  if (isSparse(values) || values.rows !== values.columns || values.rows < 2) return;
+  const indices = range(values.rows);
+  const mirrored = indices.every((a) =>
+    indices.every((b) => !(Math.abs(at(values, a, b) - at(values, b, a)) > 1e-6 * at(values, a, a))),
+  );
+  const unit =
+    indices.every((a) => at(values, a, a) === 1) && !values.values.some((value) => Math.abs(value) > 1);
+  if (!mirrored || !(unit || indices.every((a) => rowNames?.[a] === variables[a] && at(values, a, a) > 0)))
+    return;
+  throw new LatentError(
+    "AMBIGUOUS_INPUT",
+    `${source} looks like a covariance or correlation matrix. Add --matrix --observations N, or --no-matrix if its rows are observations.`,
+  );
+}

@@ -1,0 +1,72 @@
+import { LatentError } from "../../errors.js";
+import { type DenseMatrix, multiply, row, transpose } from "../../linalg/matrix/dense.js";
+import { at, diagonal, dot, range, sum, tabulate } from "../stats/data.js";
+import { degreesOfFreedom } from "./adequacy.js";
+import { communality, extract, type Method } from "./extraction.js";
+import { type Pattern, rotate, type Rotation } from "./rotations.js";
+
+export interface FactorSolution extends Pattern {
+  readonly communalities: number[];
+  readonly uniquenesses: number[];
+  /** The variance that each factor explains: the diagonal of Φ·Lᵀ·L. */
+  readonly variances: number[];
+  /** Thurstone's regression weights R⁻¹·L·Φ, with a row for each factor. Scores are their products with z. */
+  readonly weights: DenseMatrix;
+  readonly discrepancy: number;
+}
+
+/** The most factors that so many variables identify. */
+export function maxFactors(variables: number): number {
+  return range(variables).findLast((k) => degreesOfFreedom(variables, k) >= 0) ?? 0;
+}
+
+export function checkIdentified(variables: number, k: number): void {
+  const most = maxFactors(variables);
+  if (k <= most) return;
+  throw new LatentError(
+    "TOO_MANY_FACTORS",
+    most === 0
+      ? `Too many factors: even one needs three variables, and there are ${variables}. Add variables, or use pca.`
+      : `Too many factors: ${variables} variables can identify at most ${most}, not ${k}. Ask for fewer, or use pca.`,
+  );
+}
+
+/** Extracts and rotates `k` factors. As in R, they are ordered by variance, and each one's loadings sum to more than 0. */
+export function solveFactors(
+  correlation: DenseMatrix,
+  precision: DenseMatrix,
+  k: number,
+  method: Method,
+  rotation: Rotation,
+): FactorSolution {
+  const unexplained = Float64Array.from(diagonal(precision), (value) => 1 / value);
+  const { loadings: unrotated, uniquenesses, discrepancy } = extract(correlation, unexplained, k, method);
+  const byFactor = transpose(unrotated);
+  const found = range(k).filter((c) => dot(row(byFactor, c), row(byFactor, c)) > 1e-6).length;
+  if (found < k) {
+    throw new LatentError(
+      "TOO_MANY_FACTORS",
+      found === 0
+        ? "The variables are uncorrelated, so they have no common factor to find."
+        : `Too many factors: the correlations hold only ${found}, not ${k}. Ask for fewer.`,
+    );
+  }
+  const rotated = rotate(unrotated, rotation);
+  const columns = transpose(rotated.loadings);
+  const variances = diagonal(multiply(rotated.correlations, multiply(columns, rotated.loadings)));
+  const order = range(k).sort((a, b) => variances[b] - variances[a]);
+  const signs = order.map((c) => (sum(row(columns, c)) < 0 ? -1 : 1));
+  const loadings = tabulate(unrotated.rows, k, (i, c) => signs[c] * at(rotated.loadings, i, order[c]));
+  const correlations = tabulate(k, k, (a, b) =>
+    a === b ? 1 : signs[a] * signs[b] * at(rotated.correlations, order[a], order[b]) || 0,
+  );
+  return {
+    loadings,
+    correlations,
+    communalities: range(unrotated.rows).map((i) => communality(unrotated, i)),
+    uniquenesses: [...uniquenesses],
+    variances: order.map((c) => variances[c]),
+    weights: transpose(multiply(precision, multiply(loadings, correlations))),
+    discrepancy,
+  };
+}

@@ -1,0 +1,145 @@
+/** PCA and factor analysis from file to files: what `latent pca` and `latent fa` run. */
+import { writeChunks } from "../outputs/file.js";
+import type { JobOptions } from "../progress.js";
+import { nameOf } from "../sources/bytes.js";
+import type { Dataset, ReadOptions } from "../sources/numeric/dataset.js";
+import { readDataset } from "../sources/numeric/read.js";
+import { checkNotCovariance } from "./covariance.js";
+import { fitFactors, scoreDataset } from "./factors/analysis.js";
+import type { FactorResult, FactorSettings } from "./factors/types.js";
+import { refuse } from "./input.js";
+import { loadModel, saveModel } from "./model-file.js";
+import { analysedColumns, type Columns } from "./model.js";
+import { fitPca } from "./pca/pca.js";
+import { projectDataset, reconstructor } from "./pca/result.js";
+import type { PcaResult, PcaSettings } from "./pca/types.js";
+import { checkRule, DEFAULT_RULE } from "./stats/choose.js";
+import {
+  checkFormats,
+  componentPictures,
+  guardFiles,
+  numberedSeries,
+  writeColumns,
+  writeReconstruction,
+} from "./writers.js";
+
+export interface FileOptions<Result> extends ReadOptions {
+  /** A saved model to apply to the file's rows, instead of fitting one. */
+  readonly model?: string;
+  /** Where to save the fitted model, as JSON. */
+  readonly save?: string;
+  /** Where to write each row's scores, as CSV. */
+  readonly scores?: string;
+  /** Where to write a report, and what makes its text from the result. */
+  readonly report?: { readonly path: string; readonly render: (result: Result) => Promise<string> };
+}
+
+export interface PcaFileOptions extends PcaSettings, FileOptions<PcaResult> {
+  /** Where to write the rows as k components rebuild them: .csv, .npy or .mtx, or a folder for images. */
+  readonly reconstruct?: string;
+}
+
+export interface FactorFileOptions extends FactorSettings, Omit<FileOptions<FactorResult>, "classify"> {}
+
+const SAVED = "does not go with --model, which is already fitted";
+const NO_ROWS = "needs rows of data, not a covariance matrix";
+
+export async function pcaFile(path: string, options: PcaFileOptions = {}): Promise<PcaResult> {
+  checkRule(options.dimensions ?? DEFAULT_RULE);
+  if (options.matrix) refuse(options, ["scores", "save", "reconstruct", "classify", "label"], NO_ROWS);
+  if (options.model !== undefined) {
+    const scale = options.scale === undefined ? undefined : true;
+    refuse(
+      { ...options, scale },
+      ["dimensions", "scale", "robust", "classify", "discriminant", "matrix", "columns", "exclude", "save"],
+      SAVED,
+    );
+  }
+  await guardFiles(
+    path,
+    [options.scores, options.save, options.report?.path],
+    options.reconstruct,
+    options.model,
+  );
+  checkFormats({ ...options, report: options.report?.path });
+  const loaded = options.model === undefined ? undefined : await loadModel(options.model, "pca");
+  const saved =
+    loaded && options.whiten ? { ...loaded, spectrum: { ...loaded.spectrum, whitened: true } } : loaded;
+  const dataset = await read(path, options, saved);
+  const { model, ...result } = saved
+    ? { ...projectDataset(saved, dataset, options), model: saved }
+    : await fitPca(dataset, options);
+
+  if (options.reconstruct !== undefined) {
+    const rebuild = reconstructor(model);
+    const pictures = [
+      { name: "mean", levels: model.centre, stretch: false },
+      ...componentPictures(model.axes.slice(0, result.k)),
+    ];
+    const rowNames = dataset.rowNames || result.missing.rowsDropped > 0 ? result.rows : undefined;
+    const rows = { rowNames, rows: result.rows.length, row: (i: number) => rebuild(result.scores[i]) };
+    await writeReconstruction(
+      options.reconstruct,
+      { ...dataset, ...rows, variables: model.variables, pictures },
+      path,
+    );
+  }
+  if (options.save !== undefined) await saveModel(options.save, model);
+  if (options.scores !== undefined) {
+    await writeColumns(options.scores, [
+      [dataset.rowHeading ?? "row", result.rows],
+      [labelHeading(dataset, options), result.labels],
+      ...numberedSeries("PC", result.scores),
+      ...numberedSeries("LD", result.discriminant?.scores),
+      ["mahalanobis", result.mahalanobis?.distances],
+      ["squared error", result.reconstruction?.errors],
+      ["predicted", result.predicted],
+      ["match", result.matches?.map(({ match }) => match)],
+    ]);
+  }
+  if (options.report) await writeChunks(options.report.path, [await options.report.render(result)]);
+  return result;
+}
+
+export async function factorAnalysisFile(
+  path: string,
+  options: FactorFileOptions = {},
+): Promise<FactorResult> {
+  if (options.matrix) refuse(options, ["scores", "save", "label"], NO_ROWS);
+  if (options.model !== undefined)
+    refuse(options, ["factors", "method", "rotate", "matrix", "columns", "exclude", "save"], SAVED);
+  await guardFiles(path, [options.scores, options.save, options.report?.path], undefined, options.model);
+  checkFormats({ ...options, report: options.report?.path });
+  const saved = options.model === undefined ? undefined : await loadModel(options.model, "fa");
+  const dataset = await read(path, options, saved);
+  const { model, ...result } = saved
+    ? { ...scoreDataset(saved, dataset, options), model: saved }
+    : await fitFactors(dataset, options);
+
+  if (options.save !== undefined) await saveModel(options.save, model);
+  if (options.scores !== undefined) {
+    await writeColumns(options.scores, [
+      [dataset.rowHeading ?? "row", result.rows],
+      [labelHeading(dataset, options), result.labels],
+      ...numberedSeries("F", result.scores),
+    ]);
+  }
+  if (options.report) await writeChunks(options.report.path, [await options.report.render(result)]);
+  return result;
+}
+
+/** A saved model finds its columns in a table by name. A covariance matrix is read whole, and cut down later. */
+async function read(path: string, options: ReadOptions & JobOptions, model?: Columns): Promise<Dataset> {
+  if (options.matrix) return readDataset(path, { ...options, columns: undefined, exclude: undefined });
+  const dataset = await readDataset(
+    path,
+    options,
+    model && analysedColumns(model).map((j) => model.variables[j]),
+  );
+  if (options.matrix === undefined && !model) checkNotCovariance(dataset, nameOf(path));
+  return dataset;
+}
+
+function labelHeading({ image }: Dataset, { label, classify }: ReadOptions): string {
+  return image ? "label" : (label ?? String(classify));
+}

@@ -1,0 +1,149 @@
+import { LatentError, oneOf } from "../errors.js";
+import type { CsrMatrix } from "../linalg/matrix/csr.js";
+import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
+import type { JobOptions } from "../progress.js";
+import { type Dataset, listed, numberedColumns } from "../sources/numeric/dataset.js";
+import { at, isSparse, range, selectRows, sum, tabulate } from "./stats/data.js";
+
+/** A row for each observation. In rows of numbers, null, undefined and NaN are missing values. */
+export type TableData = readonly ArrayLike<number | null | undefined>[] | DenseMatrix | CsrMatrix;
+
+/** Names for data in memory. */
+export interface TableNames {
+  readonly variables?: readonly string[];
+  readonly rowNames?: readonly string[];
+  /** A group for each row, to colour plots. */
+  readonly labels?: readonly string[];
+}
+
+export interface AnalysisOptions extends JobOptions {
+  /** `drop` (the default) leaves out a row with a missing value; `mean` fills in the column's mean. */
+  readonly missing?: "drop" | "mean";
+  /** Seeds every random choice. Default 1. */
+  readonly seed?: number;
+}
+
+/** A dataset with no missing value, and a name for every row. */
+export interface CompleteDataset extends Dataset {
+  readonly rowNames: readonly string[];
+  readonly missing: { readonly cells: number; readonly rowsDropped: number };
+}
+
+export function datasetOf(
+  data: TableData,
+  names: TableNames & { readonly classes?: readonly string[] },
+): Dataset {
+  const values = "values" in data && "columns" in data ? data : fromCells(data);
+  const { variables = numberedColumns(values.columns), rowNames, labels, classes } = names;
+  for (const [name, list] of Object.entries({ variables, rowNames, labels, classes })) {
+    const wanted = name === "variables" ? values.columns : values.rows;
+    if (list && list.length !== wanted)
+      throw new LatentError("INVALID_OPTION", `${name} has ${list.length} entries, but needs ${wanted}.`);
+  }
+  const bad = values.values.findIndex(
+    isSparse(values) ? (value) => !Number.isFinite(value) : (value) => Math.abs(value) === Infinity,
+  );
+  if (bad >= 0) {
+    const [i, j] = isSparse(values)
+      ? [values.rowStarts.findIndex((start) => start > bad) - 1, values.columnIndices[bad]]
+      : [Math.floor(bad / values.columns), bad % values.columns];
+    throw new LatentError(
+      "INVALID_INPUT",
+      `Row ${i + 1}, ${variables[j]} is ${values.values[bad]}, and must be finite.`,
+    );
+  }
+  return { values, variables, rowNames, labels, classes: classes?.map(String), setAside: [], warnings: [] };
+}
+
+function fromCells(rows: readonly ArrayLike<number | null | undefined>[]): DenseMatrix {
+  const columns = rows[0]?.length;
+  if (!columns)
+    throw new LatentError("INVALID_INPUT", "The data must be an array of rows, each an array of numbers.");
+  const ragged = rows.findIndex((cells) => cells.length !== columns);
+  if (ragged >= 0)
+    throw new LatentError(
+      "INVALID_INPUT",
+      `Row ${ragged + 1} has ${rows[ragged].length} values, but row 1 has ${columns}.`,
+    );
+  return tabulate(rows.length, columns, (i, j) => {
+    const cell = rows[i][j] ?? NaN;
+    if (typeof cell === "number") return cell;
+    throw new LatentError(
+      "INVALID_INPUT",
+      `Row ${i + 1}, column ${j + 1} is not a number. Use null for a missing value.`,
+    );
+  });
+}
+
+/** Drops or fills in missing values, and counts them. `means` are a model's; by default they are the data's own. */
+export function complete(
+  dataset: Dataset,
+  options: AnalysisOptions,
+  leastRows: number,
+  means?: readonly number[],
+): CompleteDataset {
+  const policy = oneOf("missing", options.missing ?? "drop", ["drop", "mean"]);
+  const { values, variables } = dataset;
+  const rowNames = dataset.rowNames ?? range(values.rows).map((i) => String(i + 1));
+  const tooFew = (rows: number, remedy: string): LatentError =>
+    new LatentError(
+      "INVALID_INPUT",
+      `The analysis needs at least ${leastRows} complete row${leastRows > 1 ? "s" : ""}, and has ${rows}. ${remedy}`,
+    );
+  if (values.rows < leastRows) throw tooFew(values.rows, "Add more rows.");
+  if (isSparse(values) || !values.values.includes(NaN))
+    return { ...dataset, rowNames, missing: { cells: 0, rowsDropped: 0 } };
+
+  const [gaps, totals] = [new Float64Array(values.columns), new Float64Array(values.columns)];
+  values.values.forEach((value, entry) =>
+    Number.isNaN(value) ? gaps[entry % values.columns]++ : (totals[entry % values.columns] += value),
+  );
+  const gappy = range(values.columns)
+    .filter((j) => gaps[j] > 0)
+    .sort((a, b) => gaps[b] - gaps[a]);
+  const where = listed(gappy.map((j) => `${gaps[j]} in ${variables[j]}`));
+  // A row with no value at all is no observation, whatever the policy.
+  const kept = range(values.rows).filter(
+    (i) => !row(values, i)[policy === "drop" ? "some" : "every"](Number.isNaN),
+  );
+  if (kept.length < leastRows || (!means && gaps.includes(values.rows))) {
+    throw tooFew(
+      gaps.includes(values.rows) ? 0 : kept.length,
+      `Values are missing (${where}): --exclude a column, or use --missing mean.`,
+    );
+  }
+  const rest = selectRows(values, kept);
+  const fill = means ?? totals.map((total, j) => total / (values.rows - gaps[j]));
+  const missing = { cells: sum(gaps), rowsDropped: values.rows - kept.length };
+  const actions = [
+    ...(missing.rowsDropped > 0 ? [`dropped ${missing.rowsDropped} of ${values.rows} rows`] : []),
+    ...(rest.values.includes(NaN) ? ["filled in column means"] : []),
+  ];
+  const pick = (list: readonly string[]): string[] => kept.map((i) => list[i]);
+  return {
+    ...dataset,
+    values: tabulate(rest.rows, rest.columns, (i, j) =>
+      Number.isNaN(at(rest, i, j)) ? fill[j] : at(rest, i, j),
+    ),
+    rowNames: pick(rowNames),
+    labels: dataset.labels && pick(dataset.labels),
+    classes: dataset.classes && pick(dataset.classes),
+    missing,
+    warnings: [
+      ...dataset.warnings,
+      `${missing.cells} missing value${missing.cells > 1 ? "s" : ""} (${where}): ${actions.join(", and ")}.`,
+    ],
+  };
+}
+
+/** Throws if one of the named options is set; `reason` completes "--option …". */
+export function refuse<Options extends object>(
+  options: Options,
+  names: readonly (keyof Options & string)[],
+  reason: string,
+): void {
+  const given = names.find((name) => options[name] !== undefined && options[name] !== false);
+  if (given === undefined) return;
+  const flag = given === "dimensions" || given === "factors" ? "-k" : `--${given}`;
+  throw new LatentError("INVALID_OPTION", `${flag} ${reason}.`);
+}

@@ -1,0 +1,67 @@
+/** What the models of PCA and of factor analysis share. */
+import { LatentError } from "../errors.js";
+import { type Dataset, listed } from "../sources/numeric/dataset.js";
+import type { CompleteDataset } from "./input.js";
+import type { InputNotes } from "./pca/types.js";
+import { at, range, tabulate, toDense } from "./stats/data.js";
+import type { Standardisation } from "./stats/moments.js";
+
+export interface Columns {
+  readonly variables: readonly string[];
+  readonly centre: readonly number[];
+  /** 0 for a constant column, which is not analysed. */
+  readonly scale: readonly number[];
+}
+
+export function standardisationOf({ centre, scale }: Columns): Standardisation {
+  return { centre: Float64Array.from(centre), scale: Float64Array.from(scale) };
+}
+
+export function analysedColumns({ scale }: Columns): number[] {
+  return range(scale.length).filter((j) => scale[j] > 0);
+}
+
+export function constantColumns({ variables, scale }: Columns): string[] {
+  return variables.filter((_, j) => scale[j] === 0);
+}
+
+/** New rows have all of the model's columns, or just the analysed ones. Returns them with all. */
+export function alignColumns(model: Columns, dataset: Dataset): Dataset {
+  const { rows, columns } = dataset.values;
+  if (columns === model.variables.length) return { ...dataset, variables: model.variables };
+  const analysed = analysedColumns(model);
+  if (columns !== analysed.length) {
+    throw new LatentError(
+      "INVALID_INPUT",
+      `The model has ${model.variables.length} columns (${listed(model.variables)}), but these rows have ${columns}.`,
+    );
+  }
+  const given = toDense(dataset.values);
+  const source = new Map(analysed.map((j, from) => [j, from]));
+  const values = tabulate(rows, model.variables.length, (i, j) =>
+    source.has(j) ? at(given, i, source.get(j)!) : model.centre[j],
+  );
+  return { ...dataset, values, variables: model.variables };
+}
+
+/** Says what was left out of the input, and then `notes`. */
+export function inputNotes(
+  dataset: Dataset | CompleteDataset,
+  constants: readonly string[],
+  notes: readonly string[],
+): InputNotes {
+  const setAside = [
+    ...dataset.setAside,
+    ...constants.map((column) => ({ column, reason: "constant" as const })),
+  ];
+  const asideNotes = [...new Set(setAside.map(({ reason }) => reason))].map((reason) => {
+    const names = setAside.filter((entry) => entry.reason === reason).map(({ column }) => column);
+    const shown = names.map((name) => name.replace(/^column (\d+)$/, "$1 (unnamed)"));
+    return `Set aside the ${reason} column${names.length > 1 ? "s" : ""} ${listed(shown)}.`;
+  });
+  return {
+    setAside,
+    missing: "missing" in dataset ? dataset.missing : { cells: 0, rowsDropped: 0 },
+    warnings: [...asideNotes, ...dataset.warnings, ...notes],
+  };
+}

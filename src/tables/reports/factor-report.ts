@@ -1,0 +1,56 @@
+import type { FactorResult } from "../index.js";
+import { biplot, sampleNote } from "./biplot.js";
+import { fixed, percent, withDecimals } from "./format.js";
+import { heatMap, loadingsPanel } from "./heat-map.js";
+import { page, panel, table } from "./page.js";
+import { cumulativeChart, screeChart } from "./spectrum.js";
+import { describeFactors, describeTests, isOblique } from "./wording.js";
+
+/** A factor analysis as one offline HTML page. `source` names the data. */
+export function factorReport(result: FactorResult, source: string): string {
+  const { k, variables, parallel, proportion, rows } = result;
+  const factors = proportion.map((_, c) => `F${c + 1}`);
+  const axes = proportion.slice(0, 2).map((share, c) => `${factors[c]} (${percent(share)})`);
+  let reached = 0;
+  const cumulative = proportion.map((share) => (reached += share));
+  const measures = variables.map((variable, j) => [
+    variable,
+    ...[result.communalities, result.uniquenesses, result.kmoByVariable].map((values) => fixed(values[j])),
+  ]);
+  return page(
+    `Factor analysis of ${source}`,
+    [describeFactors(result), ...describeTests(result)],
+    result.warnings,
+    [
+      parallel !== null &&
+        panel(
+          "Scree plot",
+          "Eigenvalues of the common variance. Noise stays below the dashed line 95% of the time.",
+          screeChart(parallel.observed, k, "Factor", parallel.thresholds),
+        ),
+      panel(
+        "Cumulative variance",
+        "The share of the whole variance that the factors explain.",
+        cumulativeChart(cumulative, k, "Factors"),
+      ),
+      (k > 1 || rows.length > 0) &&
+        panel(
+          k > 1 ? "Biplot" : "Scores",
+          `${rows.length > 0 ? "Points are the rows' regression scores. " : ""}${k > 1 ? "Arrows are the longest loadings, stretched to fit." : ""}${sampleNote(rows.length)}`,
+          biplot(result, axes),
+        ),
+      loadingsPanel(variables, result.loadings, "F", true),
+      panel(
+        "Variables",
+        "The variance that each one shares with the factors, the rest, and its sampling adequacy.",
+        table(["Variable", "Communality", "Uniqueness", "KMO"], measures),
+      ),
+      isOblique(result) &&
+        panel(
+          "Factor correlations",
+          "An oblique rotation lets the factors correlate.",
+          heatMap(factors, factors, result.factorCorrelations, 1, (value) => withDecimals(value, 2)),
+        ),
+    ],
+  );
+}

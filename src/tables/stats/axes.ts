@@ -1,0 +1,121 @@
+import { LatentError } from "../../errors.js";
+import { type DenseMatrix, row, transpose } from "../../linalg/matrix/dense.js";
+import { sparseOperator } from "../../linalg/matrix/operator.js";
+import { standardised } from "../../linalg/matrix/standardised.js";
+import { symmetricEigen } from "../../linalg/svd/eigen.js";
+import { truncatedSvd } from "../../linalg/svd/truncated.js";
+import type { JobOptions } from "../../progress.js";
+import { argmax, type Data, diagonal, isSparse, leadingRows, sum } from "./data.js";
+import { columnMoments, correlations, type Standardisation, standardise } from "./moments.js";
+
+/** The eigenvalues of the covariance matrix of the standardised data. */
+export interface Spectrum {
+  /** Descending, and all positive: zeros are left out. */
+  readonly eigenvalues: readonly number[];
+  /** False if only the leading eigenvalues were computed. */
+  readonly complete: boolean;
+  /** The variance of each analysed variable. They add up to all the eigenvalues. */
+  readonly variances: readonly number[];
+  /** Null for a covariance matrix of unknown origin. */
+  readonly observations: number | null;
+}
+
+export interface PrincipalAxes extends Spectrum, Standardisation {
+  /** One unit vector a row, for each eigenvalue. Its largest entry is positive. */
+  readonly axes: DenseMatrix;
+}
+
+export interface AxesOptions extends JobOptions {
+  /** Divide each column by its standard deviation, and leave constant ones out. */
+  readonly scale: boolean;
+  readonly seed: number;
+}
+
+/**
+ * The leading `count` principal axes, from the SVD Z = U·Σ·Vᵀ of the standardised data: they are the
+ * columns of V, and λ = σ²/(n − 1). No covariance matrix is formed, and sparse data stays sparse.
+ */
+export async function principalAxes(data: Data, count: number, options: AxesOptions): Promise<PrincipalAxes> {
+  const { means: centre, variances } = columnMoments(data);
+  const { scale, analysed } = scaling(variances, options.scale);
+  const matrix = isSparse(data)
+    ? standardised(
+        sparseOperator(data),
+        centre,
+        scale.map((spread) => spread || 1),
+      )
+    : standardise(data, { centre, scale });
+  const rankBound = Math.min(data.rows - 1, variances.filter((variance) => variance > 0).length);
+  const dimensions = Math.min(count, rankBound);
+  const { onProgress, signal, threads, seed } = options;
+  const svd = await truncatedSvd(matrix, {
+    dimensions,
+    tolerance: 1e-10,
+    leftVectors: false,
+    seed,
+    onProgress,
+    signal,
+    threads,
+  });
+  return {
+    centre,
+    scale,
+    axes: transpose(svd.v),
+    eigenvalues: svd.singularValues.map((value) => (value * value) / (data.rows - 1)),
+    complete: dimensions === rankBound || svd.singularValues.length < dimensions,
+    variances: analysed,
+    observations: data.rows,
+  };
+}
+
+/** The same from a covariance matrix. Rounding may leave it slightly indefinite; such eigenvalues count as zero. */
+export function axesOfCovariance(
+  covariance: DenseMatrix,
+  observations: number | null,
+  scaled: boolean,
+): PrincipalAxes {
+  const { scale, analysed } = scaling(Float64Array.from(diagonal(covariance)), scaled);
+  const unitless = symmetricEigen(correlations(covariance));
+  const lowest = unitless.values[covariance.rows - 1];
+  if (lowest < -0.02) {
+    throw new LatentError(
+      "INVALID_INPUT",
+      `No data can have these correlations: their matrix has the eigenvalue ${lowest.toPrecision(3)}. Check it for a mistyped entry.`,
+    );
+  }
+  const { values, vectors } = scaled ? unitless : symmetricEigen(covariance);
+  // The rank is read from the correlations, where it does not depend on the units.
+  const eigenvalues = [...values].filter(
+    (value, i) => value > 0 && unitless.values[i] > 1e-13 * unitless.values[0],
+  );
+  const axes = leadingRows(transpose(vectors), eigenvalues.length);
+  for (let i = 0; i < axes.rows; i++) pointForward(row(axes, i));
+  const centre = new Float64Array(covariance.rows);
+  return { centre, scale, axes, eigenvalues, complete: true, variances: analysed, observations };
+}
+
+/** Negates a vector, in place, unless its largest entry is positive. The first of equal entries decides. */
+export function pointForward(vector: Float64Array): void {
+  const sizes = vector.map(Math.abs);
+  const largest = sizes[argmax(sizes)];
+  if (vector[sizes.findIndex((size) => size >= largest * (1 - 1e-9))] < 0)
+    vector.set(vector.map((value) => -value));
+}
+
+function scaling(variances: Float64Array, scaled: boolean): { scale: Float64Array; analysed: number[] } {
+  const total = sum(variances);
+  if (total === 0)
+    throw new LatentError("INVALID_INPUT", "Every column is constant, so there is no variance to analyse.");
+  if (!Number.isFinite(total)) {
+    throw new LatentError(
+      "INVALID_INPUT",
+      "The values are too large to square. Express them in larger units.",
+    );
+  }
+  return scaled
+    ? {
+        scale: variances.map(Math.sqrt),
+        analysed: [...variances].filter((variance) => variance > 0).map(() => 1),
+      }
+    : { scale: variances.map(() => 1), analysed: [...variances] };
+}
