@@ -14,8 +14,8 @@ const layers = {
   topics: [...foundations, "search"],
   export: [...foundations, "search", "outputs"],
   tables: ["linalg", "sources", "outputs", "workers"],
-  explorer: ["search", "workers"],
-  cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer"],
+  explorer: ["linalg", "search", "workers"],
+  cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer", "workers"],
 };
 
 const rule = (name, from, to) => ({ name, severity: "error", from, to });
@@ -24,9 +24,17 @@ module.exports = {
   forbidden: [
     rule("no-cycles", {}, { circular: true }),
     rule("sql-stays-in-store", { pathNot: "^src/store/" }, { path: "better-sqlite3" }),
-    rule("public-face-on-top", { path: "^src/(?!cli/|explorer/)[^/]+/" }, { path: "^src/(latent-)?index\\.ts" }),
+    rule(
+      "public-face-on-top",
+      { path: "^src/(?!cli/|explorer/)[^/]+/" },
+      { path: "^src/(latent-)?index\\.ts" },
+    ),
     // Not even through other files. src/search/tsconfig.json rules out Node's globals likewise.
-    rule("search-runs-in-a-browser", { path: "^src/search/" }, { pathNot: "^src/(?!store/|workers/)", reachable: true }),
+    rule(
+      "search-runs-in-a-browser",
+      { path: "^src/search/" },
+      { pathNot: "^src/(?!store/|workers/)", reachable: true },
+    ),
     ...Object.entries(layers).map(([folder, allowed]) =>
       rule(
         `${folder}-imports`,

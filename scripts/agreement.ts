@@ -4,7 +4,7 @@
 // optdigits.csv and decathlon.csv. FACES is a folder of the Olivetti faces, with a subfolder for each person.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { factorAnalysisFile, pcaFile } from "../src/tables/index.js";
+import { factorAnalysisFile, pcaFile } from "../src/index.js";
 import { differences, LIMITS } from "../test/tables/reference.js";
 
 const [tables, faces] = process.argv.slice(2);

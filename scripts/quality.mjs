@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LatentIndex, readJudgements, readQueries } from "../dist/index.js";
-import { Analyser } from "../dist/text/analyser.js";
+import { analyserFor } from "../dist/text/stemmers.js";
 
 const data = process.argv[2];
 if (!data) throw new Error("Name the data folder: npm run quality -- DATA");
@@ -64,7 +64,7 @@ function coherence(stems, documents) {
 
 async function topics() {
   print("\nTopics", "topics", "NMI", "NPMI");
-  const analyser = new Analyser({ language: "en", stopWords: [] });
+  const analyser = analyserFor({ language: "en", stopWords: [] });
   const known = new Map();
   for (const name of readdirSync(join(data, "topics"))) {
     const index = await indexOf(join(data, "topics", name));

@@ -32,39 +32,36 @@ export type ErrorCode =
   /** A kernel or a worker thread threw. Its exception is the `cause`. */
   | "INTERNAL";
 
+/** A list of paths, in JSON. */
+const PATHS = String.raw`\[(?:"(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[\da-f]{4})*"(?:,(?=")|(?=\])))+\]`;
+
+/**
+ * How an error or a warning names an option or a call: `prune`, `missing: "mean"`, `refit()`, or
+ * `remove({ sources: ["/notes"] })`. The groups are the name, the option's value, and the call's paths.
+ */
+export const MENTION = new RegExp(
+  String.raw`(?<!\S)\x60(\w+)(?:: (${PATHS}|[\w":]+)|\((?:\{ sources: )?(${PATHS}|)(?: \})?\))?\x60(?![^\s.,:;])`,
+  "g",
+);
+
 /** The one error class of the library. The message names the cause and the remedy. */
 export class LatentError extends Error {
   override readonly name: string = "LatentError";
   readonly code: ErrorCode;
+  /** The option that is at fault, or that would settle the matter, if there is one. */
+  readonly option: string | undefined;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(code: ErrorCode, message: string, details?: ErrorOptions & { readonly option?: string }) {
+    super(message, details);
     this.code = code;
+    this.option =
+      details?.option ?? [...message.matchAll(MENTION)].find(([, , , call]) => call === undefined)?.[1];
   }
 }
 
-/** Returns `value` if it is a whole number of at least `least`; `name` says which option it is. */
-export function wholeNumber(name: string, value: unknown, least: number = 1): number {
-  if (typeof value === "number" && Number.isSafeInteger(value) && value >= least) return value;
-  const wanted = least === 1 ? "a positive whole number" : `a whole number of at least ${least}`;
-  throw new LatentError("INVALID_OPTION", `${name} must be ${wanted}, not ${String(value)}.`);
-}
-
-/** Returns `value` if it lies strictly between 0 and 1; `name` says which option it is. */
-export function fraction(name: string, value: number): number {
-  if (value > 0 && value < 1) return value;
-  throw new LatentError("INVALID_OPTION", `${name} must lie between 0 and 1, not ${value}.`);
-}
-
-/** Returns `value` if it is one of `choices`; `name` says which option it is. */
-export function oneOf<Choice extends string>(
-  name: string,
-  value: unknown,
-  choices: readonly Choice[],
-): Choice {
-  if (choices.includes(value as Choice)) return value as Choice;
-  throw new LatentError(
-    "INVALID_OPTION",
-    `${name} must be one of ${choices.join(", ")}, not ${String(value)}.`,
-  );
+/** A LatentError as it is. Any other error becomes the cause of one that says `what` failed. */
+export function asLatentError(what: string, cause: unknown): LatentError {
+  if (cause instanceof LatentError) return cause;
+  const message = cause instanceof Error ? cause.message : String(cause);
+  return new LatentError("INTERNAL", `${what} failed: ${message}`, { cause });
 }

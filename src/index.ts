@@ -1,3 +1,5 @@
+import "./linalg/kernels/node-host.js";
+
 export { type ErrorCode, LatentError } from "./errors.js";
 export type { JobOptions, Progress } from "./progress.js";
 
@@ -10,27 +12,27 @@ export type { WriteOptions, WriteReport } from "./indexing/write.js";
 export type { CheckReport, IndexInfo } from "./model/info.js";
 export { readJudgements, readQueries } from "./sources/inputs.js";
 export type { DocumentMap, MapOptions, MapPoint } from "./topics/map/map.js";
-export type { Evaluation, Judgements, Query } from "./search/evaluate.js";
-export type { Explanation, Hit, Metadata } from "./search/hits.js";
+export type { Evaluation, Judgements } from "./search/evaluate.js";
+export type { Query } from "./sources/queries.js";
+export type { Explanation, Hit } from "./search/hits.js";
+export type { Metadata } from "./model/reader.js";
 export type { Suggestion } from "./search/query-terms.js";
 export type { Ranked, RankOptions, SearchOptions, SearchResult } from "./search/search.js";
-export type {
-  NeighbourOptions,
-  RelatedOptions,
-  RelatedResult,
-  SimilarResult,
-} from "./search/neighbours/similar.js";
+export type { NeighbourOptions } from "./search/neighbours/likeness.js";
+export type { RelatedOptions, RelatedResult } from "./search/neighbours/related.js";
+export type { SimilarResult } from "./search/neighbours/similar.js";
 export type { Projection, TermsResult } from "./search/neighbours/terms.js";
 export type { Breakdown } from "./topics/breakdown.js";
 export type { ShareOptions, TopicShares } from "./topics/topics.js";
 export type { Topic, TopicOptions, TopicsResult, WeightedTerm } from "./topics/topics.js";
-export type { Mode } from "./search/ranking/modes.js";
-export type { Settings } from "./model/state.js";
+export type { Mode } from "./search/options.js";
+export type { Settings } from "./model/settings.js";
 export type { Weighting } from "./terms/weighting.js";
 
 export type { CsrMatrix } from "./linalg/matrix/csr.js";
 export type { DenseMatrix } from "./linalg/matrix/dense.js";
-export type { MatrixInput } from "./linalg/matrix/input.js";
-export { type Convergence, type Svd, type SvdOptions, truncatedSvd } from "./linalg/svd/truncated.js";
+export type { MatrixInput } from "./linalg/matrix/operator.js";
+export { type Convergence, type Svd, type SvdOptions } from "./linalg/svd/options.js";
+export { truncatedSvd } from "./linalg/svd/truncated.js";
 
 export * from "./tables/index.js";

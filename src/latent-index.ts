@@ -6,21 +6,17 @@ import type { Write } from "./indexing/context.js";
 import type { Removal } from "./indexing/remove.js";
 import type { SyncDetails, SyncOptions } from "./indexing/sync.js";
 import type { WriteOptions, WriteReport } from "./indexing/write.js";
-import { blankSnapshot } from "./model/empty.js";
-import { check, type CheckReport, type IndexInfo, info } from "./model/info.js";
+import { EMPTY_READER } from "./model/empty.js";
+import { type CheckReport, type IndexInfo, info } from "./model/info.js";
+import type { Metadata } from "./model/reader.js";
+import { SETTING_OPTIONS } from "./model/settings.js";
+import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
 import type { JobOptions } from "./progress.js";
-import { evaluate, type Evaluation, type Judgements, type Query } from "./search/evaluate.js";
+import { evaluate, type Evaluation, type Judgements } from "./search/evaluate.js";
 import { fieldNames } from "./search/fields.js";
-import type { Metadata } from "./search/hits.js";
-import {
-  type NeighbourOptions,
-  related,
-  type RelatedOptions,
-  type RelatedResult,
-  type SimilarResult,
-  similarToIds,
-  similarToText,
-} from "./search/neighbours/similar.js";
+import type { NeighbourOptions } from "./search/neighbours/likeness.js";
+import { related, type RelatedOptions, type RelatedResult } from "./search/neighbours/related.js";
+import { type SimilarResult, similarToIds, similarToText } from "./search/neighbours/similar.js";
 import { nearestTerms, project, type Projection, type TermsResult } from "./search/neighbours/terms.js";
 import {
   type Ranked,
@@ -31,9 +27,13 @@ import {
   type SearchResult,
 } from "./search/search.js";
 import { Snapshot } from "./search/snapshot.js";
+import type { Query } from "./sources/queries.js";
+import { check } from "./store/check.js";
 import { IN_MEMORY } from "./store/connection.js";
 import { busy } from "./store/failures.js";
-import { Reader } from "./store/read-session.js";
+import { ReadSession } from "./store/read-session.js";
+import { FORMAT_VERSION } from "./store/schema.js";
+import { StoredIndex } from "./store/stored-index.js";
 import type { DocumentMap, MapOptions } from "./topics/map/map.js";
 import {
   type ShareOptions,
@@ -60,6 +60,12 @@ export interface IndexedDocument {
 
 export type SyncReport = WriteReport & SyncDetails;
 
+const WRITE_OPTIONS = { ...JOB_OPTIONS, ...SETTING_OPTIONS };
+const SYNC_OPTIONS = {
+  ...WRITE_OPTIONS,
+  ...optionNames("id", "title", "text", "sheet", "encoding", "prefix", "exclude", "format", "prune"),
+};
+
 /**
  * An index in an SQLite file, or in memory. Reads are synchronous and see the latest commit, also another
  * process's. Writes are asynchronous, take turns, and are whole or not at all.
@@ -67,7 +73,7 @@ export type SyncReport = WriteReport & SyncDetails;
 export class LatentIndex {
   /** Absolute, or ":memory:". */
   readonly path: string;
-  readonly #reader: Reader<Snapshot>;
+  readonly #session: ReadSession<Snapshot<StoredIndex>>;
   readonly #create: boolean;
   #writes: Promise<unknown> = Promise.resolve();
   /** Writes that have been asked for and have not ended. */
@@ -78,9 +84,9 @@ export class LatentIndex {
   private constructor(path: string, { create = true, threads }: OpenOptions) {
     this.#create = create;
     this.path = path === IN_MEMORY ? path : resolve(path);
-    this.#reader = new Reader(this.path, () => {
+    this.#session = new ReadSession(this.path, () => {
       this.#revision++;
-      return new Snapshot(this.#reader, () => this.#reader.release(), threads);
+      return new Snapshot(new StoredIndex(this.#session), threads);
     });
   }
 
@@ -89,7 +95,7 @@ export class LatentIndex {
     if (typeof path !== "string" || path === "") {
       throw new LatentError("INVALID_OPTION", `An index needs the path of a file, or "${IN_MEMORY}".`);
     }
-    const index = new LatentIndex(path, options);
+    const index = new LatentIndex(path, checkOptions(options, optionNames("create", "threads")));
     try {
       index.#read(() => undefined);
     } catch (error) {
@@ -100,36 +106,39 @@ export class LatentIndex {
   }
 
   /** Adds documents, or replaces those that were added with the same ids. It never removes any. */
-  add(
+  async add(
     documents: Iterable<NewDocument> | AsyncIterable<NewDocument>,
     options: WriteOptions = {},
   ): Promise<WriteReport> {
-    return this.#write(options, async (write) =>
+    return this.#write(checkOptions(options, WRITE_OPTIONS), async (write) =>
       (await import("./indexing/add.js")).addDocuments(write, documents),
     );
   }
 
   /** Adds, updates and removes documents until those of these files, folders and globs are as on disk. */
-  sync(inputs: string | readonly string[], options: WriteOptions & SyncOptions = {}): Promise<SyncReport> {
-    return this.#write(options, async (write) =>
+  async sync(
+    inputs: string | readonly string[],
+    options: WriteOptions & SyncOptions = {},
+  ): Promise<SyncReport> {
+    return this.#write(checkOptions(options, SYNC_OPTIONS), async (write) =>
       (await import("./indexing/sync.js")).syncSources(write, [inputs].flat(), options),
     );
   }
 
   /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
-  remove(what: string | readonly string[] | Removal, options: JobOptions = {}): Promise<WriteReport> {
+  async remove(what: string | readonly string[] | Removal, options: JobOptions = {}): Promise<WriteReport> {
     const removal =
       typeof what === "string" || Array.isArray(what)
         ? { ids: [what].flat() as string[] }
         : (what as Removal);
-    return this.#write(options, async (write) =>
+    return this.#write(checkOptions(options, WRITE_OPTIONS), async (write) =>
       (await import("./indexing/remove.js")).removeDocuments(write, removal),
     );
   }
 
   /** Fits the model again from the stored counts, with any new settings. */
-  refit(options: WriteOptions = {}): Promise<WriteReport> {
-    return this.#write({ ...options, forceRefit: true }, () => Promise.resolve());
+  async refit(options: WriteOptions = {}): Promise<WriteReport> {
+    return this.#write(checkOptions(options, WRITE_OPTIONS), () => Promise.resolve(), true);
   }
 
   search(query: string, options: SearchOptions = {}): SearchResult {
@@ -211,54 +220,67 @@ export class LatentIndex {
   /** Writes the matrix or the vectors to a file, whose extension names the format. */
   async export(what: Exportable, path: string, options: ExportOptions = {}): Promise<ExportReport> {
     const { exportTo } = await import("./export/export.js");
-    return exportTo((job) => this.#read(job), what, path, options);
+    const inputs = this.#read((_, stored) => (stored ? [this.path, ...stored.sourceFiles()] : []));
+    return exportTo({ read: (job) => this.#read(job), inputs }, what, path, options);
   }
 
   info(): IndexInfo {
-    return this.#read(info);
+    return this.#read(({ reader }, stored) => ({
+      ...info(reader.state),
+      ...(stored?.origins() ?? { sources: [], formatVersion: FORMAT_VERSION }),
+    }));
   }
 
   /** Verifies the whole file. Throws INDEX_DAMAGED if anything is wrong. */
   check(): CheckReport {
-    this.#reader.forget();
-    return this.#read(check);
+    this.#session.forget();
+    return this.#read(({ reader: { state } }, stored) => {
+      if (stored) check(stored);
+      return { ok: true, documents: state.documents, passages: state.liveRows };
+    });
   }
 
   /** Writes that have been asked for still finish. */
   close(): void {
     this.#closed = true;
-    if (this.#pending === 0) this.#reader.close();
+    if (this.#pending === 0) this.#session.close();
   }
 
   #ensureOpen(): void {
     if (this.#closed) throw new LatentError("INDEX_CLOSED", "The index has been closed. Open it again.");
   }
 
-  #read<Result>(job: (snapshot: Snapshot) => Result): Result {
+  /** `stored` is undefined before the first write. */
+  #read<Result>(job: (snapshot: Snapshot, stored?: StoredIndex) => Result): Result {
     this.#ensureOpen();
     // An index in memory has one connection, which would show the write half done.
     if (this.#pending > 0 && this.path === IN_MEMORY) throw busy(this.path);
-    return this.#reader.read((snapshot) => {
-      if (snapshot || this.#create) return job(snapshot ?? blankSnapshot());
+    return this.#session.read((snapshot) => {
+      if (snapshot || this.#create) return job(snapshot ?? new Snapshot(EMPTY_READER), snapshot?.reader);
       throw new LatentError(
         "INDEX_MISSING",
-        `There is no index at ${this.path}. Make one with "latent index" and let that finish, or name another with --db.`,
+        `There is no index at ${this.path}. Make one with \`sync()\` and let that finish, or give \`path\` another file.`,
       );
     });
   }
 
   async #write<Extra>(
-    options: WriteOptions & { forceRefit?: boolean },
+    options: WriteOptions,
     apply: (write: Write) => Promise<Extra>,
+    forceRefit: boolean = false,
   ): Promise<WriteReport & Extra> {
     this.#ensureOpen();
     this.#pending++;
     const turn = this.#writes.then(async () => {
       const { writeIndex } = await import("./indexing/write.js");
       try {
-        return await writeIndex({ path: this.path, memory: this.#reader.memory }, options, apply);
+        return await writeIndex(
+          { path: this.path, memory: this.#session.memory(), forceRefit },
+          options,
+          apply,
+        );
       } finally {
-        if (--this.#pending === 0 && this.#closed) this.#reader.close();
+        if (--this.#pending === 0 && this.#closed) this.#session.close();
       }
     });
     this.#writes = turn.catch(() => undefined);

@@ -1,5 +1,3 @@
-import { setImmediate } from "node:timers/promises";
-
 /** How far a long job has come. `total` is absent while it is unknown, and may be an estimate. */
 export interface Progress {
   readonly phase: "reading" | "decomposing" | "saving" | "comparing";
@@ -14,11 +12,4 @@ export interface JobOptions {
   readonly signal?: AbortSignal;
   /** Threads to use at most, the calling one included. Default: the machine's cores, up to 8. */
   readonly threads?: number;
-}
-
-/** Reports progress, lets the event loop turn, and throws if the job has been aborted. */
-export async function checkpoint(job: JobOptions, progress: Progress): Promise<void> {
-  job.onProgress?.(progress);
-  await setImmediate();
-  job.signal?.throwIfAborted();
 }

@@ -1,8 +1,14 @@
 import { type Command, Option } from "commander";
 import type { WriteOptions } from "../indexing/write.js";
 import { LatentIndex } from "../latent-index.js";
-import type { NeighbourOptions } from "../search/neighbours/similar.js";
+import { DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
+import type { NeighbourOptions } from "../search/neighbours/likeness.js";
+import { DEFAULT_LIMIT } from "../search/options.js";
+import { readWordList } from "../sources/inputs.js";
+import { WEIGHTINGS } from "../terms/weighting.js";
+import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
 import { addCommand, finiteNumber, naturalNumber, positiveInteger } from "./options.js";
+import { reworded } from "./wording.js";
 
 export interface IndexFlags {
   readonly db?: string;
@@ -22,16 +28,16 @@ export function addIndexCommand(
   );
 }
 
-/** Runs a job on the index that the flags name. It must exist, unless `create` is set. */
-export async function withIndex<Result>(
-  { db }: IndexFlags,
-  job: (index: LatentIndex) => Result | Promise<Result>,
+/** Runs a job on the index that the flags name, with the other flags. It must exist, unless `create` is set. */
+export async function withIndex<Flags extends IndexFlags, Result>(
+  flags: Flags,
+  job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
   create: boolean = false,
 ): Promise<Result> {
   const { LatentIndex } = await import("../latent-index.js");
-  const index = await LatentIndex.open(db ?? (process.env.LATENT_DB || "latent.db"), { create });
+  const index = await LatentIndex.open(flags.db ?? (process.env.LATENT_DB || "latent.db"), { create });
   try {
-    return await job(index);
+    return reworded(await job(index, { ...flags, db: undefined, json: undefined }), index.path);
   } finally {
     index.close();
   }
@@ -47,25 +53,23 @@ export interface SettingFlags
 }
 
 export function threadsOption(): Option {
-  return new Option("--threads <n>", "threads to use (default: the cores, up to 8)").argParser(
-    positiveInteger,
-  );
+  return new Option(
+    "--threads <n>",
+    `threads to use (default: the cores, up to ${DEFAULT_MOST_THREADS})`,
+  ).argParser(positiveInteger);
 }
 
 /** The settings of the model. None has a default here: one that is left out keeps its stored value. */
 export function addSettingFlags(command: Command): Command {
+  const { weighting, minFrequency, maxTerms, tolerance, seed } = DEFAULT_SETTINGS;
   return command
     .option(
       "-k, --dimensions <n>",
-      "latent dimensions (default: a third of the passages, up to 256)",
+      `latent dimensions (default: a third of the passages, up to ${USUAL_DIMENSIONS})`,
       positiveInteger,
     )
     .addOption(
-      new Option("--weighting <name>", "how counts are weighted (default: log-entropy)").choices([
-        "log-entropy",
-        "tfidf",
-        "count",
-      ]),
+      new Option("--weighting <name>", `how counts are weighted (default: ${weighting})`).choices(WEIGHTINGS),
     )
     .option(
       "--language <code>",
@@ -74,38 +78,30 @@ export function addSettingFlags(command: Command): Command {
     .option("--stopwords <file>", "more stop words, beside those of the language")
     .option(
       "--min-df <n>",
-      "passages that must hold a term for it to join the model (default: 2)",
+      `passages that must hold a term for it to join the model (default: ${minFrequency})`,
       positiveInteger,
     )
-    .option("--max-terms <n>", "the most terms in the model (default: 200000)", positiveInteger)
-    .option("--tol <x>", "the solver's relative residual (default: 1e-3)", finiteNumber)
-    .option("--seed <n>", "the solver's seed (default: 1)", naturalNumber)
+    .option("--max-terms <n>", `the most terms in the model (default: ${maxTerms})`, positiveInteger)
+    .option(
+      "--tol <x>",
+      `the solver's relative residual (default: ${tolerance.toExponential()})`,
+      finiteNumber,
+    )
+    .option("--seed <n>", `the solver's seed (default: ${seed})`, naturalNumber)
     .addOption(threadsOption());
 }
 
+/** The flags under the library's names. */
 export async function writeOptions(flags: SettingFlags): Promise<WriteOptions> {
-  const { dimensions, weighting, language, maxTerms, seed, threads, stopwords, minDf, tol } = flags;
-  const stopWords =
-    stopwords === undefined
-      ? undefined
-      : await (await import("../sources/inputs.js")).readWordList(stopwords);
-  return {
-    dimensions,
-    weighting,
-    language,
-    maxTerms,
-    seed,
-    threads,
-    stopWords,
-    minFrequency: minDf,
-    tolerance: tol,
-  };
+  const { stopwords, minDf, tol, ...others } = flags;
+  const stopWords = stopwords === undefined ? undefined : await readWordList(stopwords);
+  return { ...others, stopWords, minFrequency: minDf, tolerance: tol };
 }
 
 export type NeighbourFlags = IndexFlags & NeighbourOptions;
 
 export function addNeighbourFlags(command: Command, what: string): Command {
   return command
-    .option("-n, --limit <n>", `how many ${what} (default: 10)`, positiveInteger)
+    .option("-n, --limit <n>", `how many ${what} (default: ${DEFAULT_LIMIT})`, positiveInteger)
     .option("--min-score <x>", "leave out lower scores", finiteNumber);
 }

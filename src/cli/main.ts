@@ -1,8 +1,7 @@
 #!/usr/bin/env node
+import "../linalg/kernels/node-host.js";
 import { needsRestart, restart } from "./address-space.js";
-import { COMMANDS } from "./commands.js";
-import { protectExclusions } from "./commands/search.js";
 import { run } from "./program.js";
 
 if (needsRestart()) void restart();
-else run(COMMANDS, protectExclusions(process.argv));
+else run(process.argv);

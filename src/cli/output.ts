@@ -54,12 +54,13 @@ export function inline(text: string): string {
   return printable(text.replace(/\s+/g, " "));
 }
 
-/** Prints a result: as one JSON value under --json, else as `layout` lays it out for a person. */
+/** Prints a result's warnings, and the result: as one JSON value under --json, else as `layout` lays it out. */
 export function print<Result>(
   options: { readonly json?: boolean },
   result: Result,
   layout: (result: Result) => string,
 ): void {
+  (result as { warnings?: string[] }).warnings?.forEach(notify);
   const text = options.json ? JSON.stringify(result) : layout(result);
   if (text !== "") write("stdout", `${text}\n`);
 }

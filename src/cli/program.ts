@@ -1,32 +1,45 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { builtFile } from "../built-file.js";
+import { addCheck, addExport, addInfo, addShow } from "./commands/inspecting.js";
+import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbours.js";
+import { addEval, addSearch, protectExclusions } from "./commands/searching.js";
+import { addServe } from "./commands/serve.js";
+import { addFa, addPca, addSvd } from "./commands/tables.js";
+import { addTopics } from "./commands/topics.js";
+import { addIndex, addRefit, addRemove } from "./commands/writing.js";
 import { notify } from "./output.js";
+import { reword } from "./wording.js";
 
-export type Register = (program: Command) => void;
+/** In the order of the help. */
+// prettier-ignore
+const COMMANDS = [
+  addIndex, addSearch, addSimilar, addRelated, addTerms, addTopics, addServe, addShow, addProject, addInfo,
+  addRemove, addRefit, addCheck, addEval, addExport, addSvd, addPca, addFa,
+];
 
 function packageVersion(): string {
   return (JSON.parse(readFileSync(builtFile("../package.json"), "utf8")) as { version: string }).version;
 }
 
-export function createProgram(commands: readonly Register[]): Command {
+export function createProgram(): Command {
   const program = new Command("latent")
     .description("Search by meaning, related documents, topics, PCA and factor analysis. Offline.")
     .version(packageVersion())
     .exitOverride();
-  for (const register of commands) register(program);
+  for (const add of COMMANDS) add(program);
   return program;
 }
 
 /** Runs a command line. A failure is printed without a stack trace, and sets the exit code. */
-export function run(commands: readonly Register[], argv: readonly string[]): void {
-  createProgram(commands)
-    .parseAsync(argv)
+export function run(argv: readonly string[]): void {
+  createProgram()
+    .parseAsync(protectExclusions(argv))
     .catch((error: Error & { code?: string }) => {
       // Commander has already printed its own message.
       if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
       else {
-        notify(`error: ${error.message}`);
+        notify(`error: ${reword(error.message)}`);
         process.exitCode = error.code === "INVALID_OPTION" ? 2 : 1;
       }
     });

@@ -1,4 +1,7 @@
 import { type Command, Option } from "commander";
+import { DEFAULT_SEED } from "../linalg/svd/options.js";
+import { DECIMAL_MARKS } from "../sources/numeric/dataset.js";
+import { MISSING_POLICIES } from "../tables/options.js";
 import { naturalNumber, positiveInteger } from "./options.js";
 
 /** A count as a number. Anything else is a rule, which the library checks. */
@@ -23,23 +26,21 @@ export function addInputOptions(command: Command): Command {
     .option("--exclude <a,b,c>", "columns to leave out", names)
     .option("--label <column>", "the column that groups the rows; it is not analysed")
     .addOption(
-      new Option("--missing <policy>", "drop incomplete rows (default), or fill in means").choices([
-        "drop",
-        "mean",
-      ]),
+      new Option("--missing <policy>", "drop incomplete rows (default), or fill in means").choices(
+        MISSING_POLICIES,
+      ),
     )
     .addOption(
-      new Option("--decimal <mark>", "the decimal mark, where the numbers leave it open").choices([
-        "point",
-        "comma",
-      ]),
+      new Option("--decimal <mark>", "the decimal mark, where the numbers leave it open").choices(
+        DECIMAL_MARKS,
+      ),
     )
     .option("--header", "the first row names the columns, though it holds numbers")
     .option("--no-header", "the first row is data")
     .option("--sheet <name>", "the sheet of a workbook")
     .option("--encoding <name>", "the text encoding (default: detected)")
     .option("--threads <n>", "threads to use at most", positiveInteger)
-    .option("--seed <n>", "the seed of every random choice (default: 1)", naturalNumber);
+    .option("--seed <n>", `the seed of every random choice (default: ${DEFAULT_SEED})`, naturalNumber);
 }
 
 /** The options that pca and fa share. */

@@ -1,33 +1,19 @@
 import { type ErrorCode, LatentError } from "../errors.js";
 
 /** The library's codes, and those of faults that only HTTP has. */
-const STATUSES = {
-  INVALID_OPTION: 400,
-  INVALID_INPUT: 400,
-  AMBIGUOUS_INPUT: 400,
-  UNKNOWN_FIELD: 400,
-  FORBIDDEN: 403,
-  UNKNOWN_ID: 404,
-  UNKNOWN_ROUTE: 404,
-  READ_ONLY: 405,
-  DUPLICATE_ID: 409,
-  EMPTY_CORPUS: 409,
-  LIMIT_EXCEEDED: 413,
-  NOT_CONVERGED: 422,
-  SINGULAR_MATRIX: 422,
-  TOO_MANY_FACTORS: 422,
-  UNREADABLE: 500,
-  UNWRITABLE: 500,
-  NOT_AN_INDEX: 500,
-  INDEX_TOO_NEW: 500,
-  INDEX_DAMAGED: 500,
-  PORT_UNAVAILABLE: 500,
-  NOT_INSTALLED: 500,
-  INTERNAL: 500,
-  INDEX_MISSING: 503,
-  INDEX_BUSY: 503,
-  INDEX_CLOSED: 503,
-} as const satisfies Record<ErrorCode, number> & Record<string, number>;
+type Code = ErrorCode | "FORBIDDEN" | "UNKNOWN_ROUTE" | "READ_ONLY";
+
+/** Any other code is the server's own fault, and gets 500. */
+const STATUSES: Record<number, readonly Code[]> = {
+  400: ["INVALID_OPTION", "INVALID_INPUT", "AMBIGUOUS_INPUT", "UNKNOWN_FIELD"],
+  403: ["FORBIDDEN"],
+  404: ["UNKNOWN_ID", "UNKNOWN_ROUTE"],
+  405: ["READ_ONLY"],
+  409: ["DUPLICATE_ID", "EMPTY_CORPUS"],
+  413: ["LIMIT_EXCEEDED"],
+  422: ["NOT_CONVERGED", "SINGULAR_MATRIX", "TOO_MANY_FACTORS"],
+  503: ["INDEX_MISSING", "INDEX_BUSY", "INDEX_CLOSED"],
+};
 
 /** The answer to a request, in a form that can pass between threads. */
 export interface Reply {
@@ -35,11 +21,19 @@ export interface Reply {
   readonly json: string;
 }
 
-export function refusal(code: keyof typeof STATUSES, message: string): Reply {
-  return { status: STATUSES[code], json: JSON.stringify({ error: { code, message } }) };
+export function refusal(code: Code, message: string): Reply {
+  const [status] = Object.entries(STATUSES).find(([, codes]) => codes.includes(code)) ?? [500];
+  return { status: Number(status), json: JSON.stringify({ error: { code, message } }) };
 }
 
 export function failure(error: unknown): Reply {
   const message = error instanceof Error ? error.message : String(error);
   return refusal(error instanceof LatentError ? error.code : "INTERNAL", message);
+}
+
+/** A reply with its error or its warnings reworded. */
+export function withWording({ status, json }: Reply, word: (message: string) => string): Reply {
+  const body = JSON.parse(json) as { error?: { message: string }; warnings?: string[] };
+  if (body.error) body.error.message = word(body.error.message);
+  return { status, json: JSON.stringify({ ...body, warnings: body.warnings?.map((text) => word(text)) }) };
 }

@@ -1,4 +1,5 @@
-import { LatentError, oneOf } from "../errors.js";
+import { LatentError } from "../errors.js";
+import { oneOf } from "../options.js";
 
 /** What one request may ask for. */
 export const LIMITS = {
@@ -48,6 +49,6 @@ export class Parameters {
   }
 
   flag(name: string): boolean {
-    return oneOf(`"${name}"`, this.optional(name) ?? "false", ["true", "false"]) === "true";
+    return oneOf(name, this.optional(name) ?? "false", ["true", "false"]) === "true";
   }
 }

@@ -9,7 +9,7 @@ const PREVIEW_CHARACTERS = 240;
 
 interface Route {
   /** The thread that answers, if not the server's own: one fits topics, and one reads whole tables. */
-  readonly lane?: "fits" | "scans";
+  readonly thread?: "fits" | "scans";
   readonly answer: (index: LatentIndex, query: Parameters) => unknown;
 }
 
@@ -37,12 +37,12 @@ export const ROUTES = {
       index.similar(query.required("id", LIMITS.ids), { limit: query.count("limit", LIMITS.hits) }),
   },
   terms: {
-    lane: "scans",
+    thread: "scans",
     answer: (index, query) => index.terms(query.required("q"), { limit: query.count("limit", LIMITS.hits) }),
   },
-  fields: { lane: "scans", answer: (index) => ({ fields: index.fields() }) },
+  fields: { thread: "scans", answer: (index) => ({ fields: index.fields() }) },
   topics: {
-    lane: "fits",
+    thread: "fits",
     answer: (index, query) =>
       withFewGroups(
         index.topics({
@@ -54,12 +54,12 @@ export const ROUTES = {
       ),
   },
   "topic-shares": {
-    lane: "fits",
+    thread: "fits",
     answer: (index, query) =>
       index.topicShares(query.required("id")[0], { count: query.count("count", LIMITS.topics) }),
   },
   map: {
-    lane: "fits",
+    thread: "fits",
     answer: (index, query) =>
       index.map({ count: query.count("count", LIMITS.topics), limit: query.count("limit", LIMITS.points) }),
   },
@@ -71,8 +71,8 @@ export type Answer<Name extends RouteName> = Awaited<ReturnType<(typeof ROUTES)[
 /** A route, and the query string that it is given. */
 export type Call = readonly [name: RouteName, query: string];
 
-export function laneOf(name: RouteName): Route["lane"] {
-  return (ROUTES[name] as Route).lane;
+export function threadOf(name: RouteName): Route["thread"] {
+  return (ROUTES[name] as Route).thread;
 }
 
 export async function reply(index: LatentIndex, [name, query]: Call): Promise<Reply> {

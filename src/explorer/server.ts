@@ -5,8 +5,9 @@ import { getRequestListener } from "@hono/node-server";
 import { LatentError } from "../errors.js";
 import type { LatentIndex } from "../latent-index.js";
 import { createApp } from "./app.js";
-import { laneOf, reply } from "./routes.js";
-import { Lane } from "./slow-calls.js";
+import { withWording } from "./failures.js";
+import { reply, threadOf } from "./routes.js";
+import { SlowCalls } from "./slow-calls.js";
 
 const HOST = "127.0.0.1";
 /** Of the address and the headers together. */
@@ -20,12 +21,17 @@ export interface Explorer {
   close(): Promise<void>;
 }
 
-/** Serves an index that is in a file. Port 0 is any free one. */
-export async function startExplorer(index: LatentIndex, port: number): Promise<Explorer> {
-  const lanes = { fits: new Lane(index), scans: new Lane(index) };
-  const app = createApp((call, signal) => {
-    const lane = laneOf(call[0]);
-    return lane ? lanes[lane].run(call, signal) : reply(index, call);
+/** Serves an index that is in a file. Port 0 is any free one. `word` rewords the library's messages. */
+export async function startExplorer(
+  index: LatentIndex,
+  port: number,
+  word: (message: string) => string,
+): Promise<Explorer> {
+  const threads = { fits: new SlowCalls(index), scans: new SlowCalls(index) };
+  const app = createApp(async (call, signal) => {
+    const thread = threadOf(call[0]);
+    const answer = await (thread ? threads[thread].run(call, signal) : reply(index, call));
+    return answer.status === 200 && call[0] !== "topics" ? answer : withWording(answer, word);
   });
   const listener = getRequestListener(app.fetch);
   const server = createServer(
@@ -39,7 +45,7 @@ export async function startExplorer(index: LatentIndex, port: number): Promise<E
     const fault = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${message})`;
     throw new LatentError(
       "PORT_UNAVAILABLE",
-      `Port ${port} ${fault}. Choose another with --port, or --port 0 for any free one.`,
+      `Port ${port} ${fault}. Choose another with \`port\`, or \`port: 0\` for any free one.`,
       { cause },
     );
   }
@@ -47,7 +53,7 @@ export async function startExplorer(index: LatentIndex, port: number): Promise<E
     url: `http://${HOST}:${(server.address() as AddressInfo).port}/`,
     close: async (): Promise<void> => {
       server.close().closeAllConnections();
-      await Promise.all([once(server, "close"), lanes.fits.close(), lanes.scans.close()]);
+      await Promise.all([once(server, "close"), threads.fits.close(), threads.scans.close()]);
     },
   };
 }

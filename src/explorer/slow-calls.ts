@@ -6,7 +6,7 @@ import type { Call } from "./routes.js";
 const MOST_WAITING = 64;
 
 /** Answers slow calls in turn, on a thread with its own connection, so that searches do not wait for them. */
-export class Lane {
+export class SlowCalls {
   readonly #index: LatentIndex;
   #thread: { readonly worker: Remote<Call, Reply>; readonly revision: number } | undefined;
   #last: Promise<unknown> = Promise.resolve();

@@ -1,5 +1,6 @@
 import { workerData } from "node:worker_threads";
 import { LatentIndex } from "../latent-index.js";
+import "../linalg/kernels/node-host.js";
 import { serve } from "../workers/remote.js";
 import type { Reply } from "./failures.js";
 import { type Call, reply } from "./routes.js";

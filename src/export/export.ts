@@ -1,7 +1,9 @@
 import { extname } from "node:path";
-import { LatentError, oneOf } from "../errors.js";
+import { LatentError } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
+import { leadingTerms } from "../model/reader.js";
+import { checkOptions, optionNames } from "../options.js";
 import { csvChunks } from "../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
 import { matrixMarketChunks } from "../outputs/matrix-market.js";
@@ -65,17 +67,23 @@ const lines = (labels: readonly string[]): string[] => [
   labels.map((label) => `${escapeLine(label)}\n`).join(""),
 ];
 
+/** `inputs` are the files that must not be written over. */
 export async function exportTo(
-  read: Read,
+  { read, inputs }: { read: Read; inputs: readonly string[] },
   what: Exportable,
   path: string,
-  { raw = false }: ExportOptions,
+  options: ExportOptions,
 ): Promise<ExportReport> {
-  oneOf("What to export", what, EXPORTABLES);
+  const { raw = false } = checkOptions(options, optionNames("raw"));
+  const choose = (what: string, value: string, choices: readonly string[]): void => {
+    if (!choices.includes(value))
+      throw new LatentError("INVALID_OPTION", `${what} must be one of ${choices.join(", ")}, not ${value}.`);
+  };
+  choose("What to export", what, EXPORTABLES);
   if (raw && what !== "matrix")
-    throw new LatentError("INVALID_OPTION", "Only the matrix has a raw form. Leave out --raw.");
+    throw new LatentError("INVALID_OPTION", "Only the matrix has a raw form. Leave out `raw`.");
   const extension = extname(path).toLowerCase();
-  oneOf(
+  choose(
     `The extension of a file of ${what === "matrix" ? "the matrix" : what}`,
     extension || "none",
     what === "matrix" ? [".mtx"] : Object.keys(VECTOR_FORMATS),
@@ -83,10 +91,6 @@ export async function exportTo(
   const lists =
     what === "matrix" ? ["ids", "terms"] : extension === ".npy" ? [what === "terms" ? "terms" : "ids"] : [];
   const files = [path, ...lists.map((list) => `${path.slice(0, -extension.length)}.${list}.txt`)];
-  const inputs = read(({ sources, places }) => [
-    places.index,
-    ...sources.files().map((file) => places.pathOf(file.path)),
-  ]);
   await guardOutputs(files, inputs);
 
   const { rows, columns, contents } = read((snapshot) => {
@@ -104,32 +108,32 @@ export async function exportTo(
   return { rows, columns, files };
 }
 
-export interface LabelledMatrix {
+interface LabelledMatrix {
   readonly matrix: CsrMatrix;
   /** The document of each row, and the word of each column. */
   readonly ids: string[];
   readonly terms: string[];
 }
 
-export interface LabelledVectors extends DenseMatrix<Float32Array> {
+interface LabelledVectors extends DenseMatrix<Float32Array> {
   readonly labels: string[];
 }
 
 /** The model's terms that some document still holds. */
-function liveTerms({ store, corpus }: Snapshot): { id: number; word: string }[] {
-  return store.terms
-    .leading(corpus.modelTerms)
-    .flatMap((entry, id) => (entry ? [{ id, word: wordOf(entry) }] : []));
+function liveTerms({ reader }: Snapshot): { id: number; word: string }[] {
+  return leadingTerms(reader, reader.modelTerms).flatMap((entry, id) =>
+    entry ? [{ id, word: wordOf(entry) }] : [],
+  );
 }
 
 /** The passages × model terms matrix, without the rows and columns that removals have emptied. */
-export function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
-  const { corpus, wholes } = snapshot;
+function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
+  const { reader, wholeDocuments } = snapshot;
   const whole = snapshot.modelMatrix(raw ? "counts" : "weighted");
   const [terms, ids] = [liveTerms(snapshot), snapshot.ids()];
-  const places = new Uint32Array(corpus.modelTerms);
+  const places = new Uint32Array(reader.modelTerms);
   terms.forEach(({ id }, place) => (places[id] = place));
-  const rows = Array.from(corpus.owners.keys()).filter((row) => corpus.owners[row] !== 0);
+  const rows = Array.from(reader.owners.keys()).filter((row) => reader.owners[row] !== 0);
   const matrix = {
     rows: rows.length,
     columns: terms.length,
@@ -137,7 +141,11 @@ export function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
     columnIndices: whole.columnIndices.map((term) => places[term]),
     values: raw ? new Uint32Array(whole.values) : whole.values,
   };
-  return { matrix, ids: rows.map((row) => ids[wholes.ofRow[row]]), terms: terms.map(({ word }) => word) };
+  return {
+    matrix,
+    ids: rows.map((row) => ids[wholeDocuments.ofRow[row]]),
+    terms: terms.map(({ word }) => word),
+  };
 }
 
 function stack(labels: string[], columns: number, vectorAt: (i: number) => Float32Array): LabelledVectors {
@@ -147,19 +155,21 @@ function stack(labels: string[], columns: number, vectorAt: (i: number) => Float
 }
 
 /** The rows of U · Σ, summed over each document's passages. */
-export function gatherDocuments(snapshot: Snapshot): LabelledVectors {
-  return stack(snapshot.ids(), snapshot.corpus.dimensions, (document) => snapshot.wholes.vector(document));
+function gatherDocuments(snapshot: Snapshot): LabelledVectors {
+  return stack(snapshot.ids(), snapshot.reader.dimensions, (document) =>
+    snapshot.wholeDocuments.vector(document),
+  );
 }
 
 /** The rows of V · Σ. */
-export function gatherTerms(snapshot: Snapshot): LabelledVectors {
-  const { corpus, state } = snapshot;
+function gatherTerms(snapshot: Snapshot): LabelledVectors {
+  const { reader } = snapshot;
   const terms = liveTerms(snapshot);
   const scaled = (i: number): Float32Array =>
-    corpus.termVector(terms[i].id).map((value, j) => value * state.model.singularValues[j]);
+    reader.termVector(terms[i].id).map((value, j) => value * reader.state.model.singularValues[j]);
   return stack(
     terms.map(({ word }) => word),
-    corpus.dimensions,
+    reader.dimensions,
     scaled,
   );
 }

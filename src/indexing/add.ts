@@ -1,6 +1,6 @@
 import { LatentError } from "../errors.js";
-import type { Metadata } from "../search/hits.js";
-import { breathe, type Write } from "./context.js";
+import type { Metadata } from "../model/reader.js";
+import { reportReading, type Write } from "./context.js";
 
 export interface NewDocument {
   readonly id: string;
@@ -49,6 +49,6 @@ export async function addDocuments(
     }
     write.changes.put({ id, title, text, metadata: json, locator: null, file: null }, ORIGIN, done);
     write.job.signal?.throwIfAborted();
-    if (done % BATCH === 0) await breathe(write, done);
+    if (done % BATCH === 0) await reportReading(write, done);
   }
 }

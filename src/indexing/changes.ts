@@ -98,8 +98,8 @@ export class Changes {
       return;
     const first = earlier === undefined ? this.#nameOfFile(stored.file) : this.#describe(earlier);
     const remedy = sameFile
-      ? "Make the ids distinct, or name another field with --id."
-      : "Index one of the two on its own with --prefix, such as --prefix b:, or remove the other.";
+      ? "Make the ids distinct, or name another field with `id`."
+      : 'Index one of the two on its own with `prefix`, such as `prefix: "b:"`, or remove the other.';
     const id = JSON.stringify(document.id);
     throw new LatentError(
       "DUPLICATE_ID",

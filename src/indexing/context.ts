@@ -1,10 +1,12 @@
-import type { IndexState, Settings } from "../model/state.js";
-import { checkpoint, type JobOptions } from "../progress.js";
+import type { Settings } from "../model/settings.js";
+import type { JobOptions } from "../progress.js";
 import type { Blocks } from "../store/blocks.js";
 import type { DocumentStore } from "../store/document-store.js";
 import type { Places } from "../store/places.js";
 import type { SourceStore } from "../store/source-store.js";
+import type { StoredIndex } from "../store/stored-index.js";
 import type { Analysis } from "../text/analyser.js";
+import { checkpoint } from "../workers/checkpoint.js";
 import type { Changes } from "./changes.js";
 import type { Pool } from "./tasks.js";
 
@@ -14,8 +16,8 @@ export interface Write {
   readonly blocks: Blocks;
   readonly documents: DocumentStore;
   readonly sources: SourceStore;
-  /** Undefined for a new index. */
-  readonly before: IndexState | undefined;
+  /** The index as the write found it; undefined for a new one. */
+  readonly before: StoredIndex | undefined;
   readonly settings: Settings;
   /** The analysis under which words are stemmed as they arrive. A refit may find that another is right. */
   readonly expected: Analysis;
@@ -26,8 +28,8 @@ export interface Write {
   readonly warnings: string[];
 }
 
-/** Lets counted batches come back, and stops the run if it has been aborted or has outgrown a limit. */
-export async function breathe(write: Write, done: number, total?: number): Promise<void> {
+/** Reports progress, lets the pool's results come in, and stops the run if it has been aborted or has outgrown a limit. */
+export async function reportReading(write: Write, done: number, total?: number): Promise<void> {
   await checkpoint(write.job, { phase: "reading", done, total });
   write.changes.arrived.check();
 }

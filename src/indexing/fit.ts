@@ -1,39 +1,28 @@
 import { Heap } from "../linalg/kernels/heap.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import { placedSvd, type Svd } from "../linalg/svd/truncated.js";
+import type { Svd, SvdOptions } from "../linalg/svd/options.js";
+import { svdInto } from "../linalg/svd/truncated.js";
 import { projectChunks, type Projected, projectionBytes } from "../model/projection.js";
 import type { JobOptions } from "../progress.js";
 
-export interface Decomposition {
-  readonly weighted: CsrMatrix<Float32Array>;
-  readonly dimensions: number;
-  readonly tolerance: number;
-  readonly seed: number;
-  /** Holds 1 while the thread that asked is busy itself. */
-  readonly lentCore: Int32Array;
+export interface FitProblem extends Required<Pick<SvdOptions, "dimensions" | "tolerance" | "seed">> {
+  readonly matrix: CsrMatrix<Float32Array>;
 }
 
-export interface Fitted extends Pick<Svd, "singularValues" | "convergence"> {
-  readonly termVectors: Float32Array;
-}
+/** The model comes first. Then come the rows' vectors, a chunk at a time, so that they are never all in memory. */
+export type FitPiece =
+  (Pick<Svd, "singularValues" | "convergence"> & { readonly termVectors: Float32Array }) | Projected;
 
-/** The numerical half of a fit: the model, then the rows' vectors a chunk at a time. */
-export async function* decompose(
-  { weighted, lentCore, ...options }: Decomposition,
-  job: JobOptions,
-): AsyncGenerator<Fitted | Projected> {
-  const most = Math.min(options.dimensions, weighted.rows, weighted.columns);
-  const heap = new Heap(projectionBytes(weighted, most));
-  const room = heap.allocate(Float32Array, weighted.columns * most);
-  const { singularValues, v, convergence } = await placedSvd(
-    weighted,
-    {
-      ...job,
-      ...options,
-      leftVectors: false,
-    },
-    { rightVectors: room, lentCore },
+/** The third step of a fit: the SVD, and then each row's place in its space. */
+export async function* fit({ matrix, ...options }: FitProblem, job: JobOptions): AsyncGenerator<FitPiece> {
+  const most = Math.min(options.dimensions, matrix.rows, matrix.columns);
+  const heap = new Heap(projectionBytes(matrix, most));
+  const room = heap.allocate(Float32Array, matrix.columns * most);
+  const { singularValues, v, convergence } = await svdInto(
+    matrix,
+    { ...job, ...options, leftVectors: false },
+    room,
   );
   yield { singularValues, convergence, termVectors: room.subarray(0, v.values.length) };
-  yield* projectChunks(weighted, room, v.columns, heap);
+  yield* projectChunks(matrix, room, v.columns, heap);
 }

@@ -1,4 +1,5 @@
+import "../linalg/kernels/node-host.js";
 import { serveStream } from "../workers/stream.js";
-import { decompose } from "./fit.js";
+import { fit } from "./fit.js";
 
-serveStream(decompose);
+serveStream(fit);

@@ -2,25 +2,24 @@
 // are found by keyword. The cost follows the size of the change.
 import { transposeCsr } from "../linalg/matrix/csr.js";
 import { foldIn } from "../model/projection.js";
+import type { CountList } from "../model/reader.js";
 import type { IndexState } from "../model/state.js";
-import { listAt } from "../store/count-store.js";
-import { extentOf, MatrixStore } from "../store/matrix-store.js";
-import { EMPTY_LIST, type PairList } from "../store/pair-lists.js";
-import { StoredCorpus } from "../store/stored-index.js";
+import { EMPTY_LIST, listAt } from "../store/lists.js";
+import type { MatrixStore } from "../store/matrix-store.js";
+import type { StoredIndex } from "../store/stored-index.js";
 import { rowLengths } from "../terms/counts.js";
 import type { TermEntry } from "../terms/term.js";
 import { countSpellings, enterTerms, withdrawSpellings } from "../terms/vocabulary.js";
 import { newTermWeight } from "../terms/weighting.js";
-import { Analyser, isStopTerm } from "../text/analyser.js";
-import type { Write } from "./context.js";
+import { isStopTerm } from "../text/analyser.js";
+import type { Changes } from "./changes.js";
 import { RowOrder } from "./row-order.js";
 
 const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
-export function foldChanges({ blocks, changes }: Write, before: IndexState, missedRows: number): IndexState {
-  const store = new MatrixStore(blocks, extentOf(before));
+export function foldChanges(changes: Changes, index: StoredIndex, missedRows: number): IndexState {
+  const { store, analyser, state: before } = index;
   const { terms } = store;
-  const analyser = new Analyser(before.analysis);
   const gone = eraseRows(store, changes.retired);
   withdrawSpellings(terms, changes.departed.tally, analyser);
 
@@ -35,7 +34,7 @@ export function foldChanges({ blocks, changes }: Write, before: IndexState, miss
   store.weights.append(
     new Float32Array(terms.size - before.termIds).map((_, i) => (isStop(before.termIds + i) ? 0 : weight)),
   );
-  store.appendVectors(foldIn(counts, new StoredCorpus(store, before)));
+  store.appendVectors(foldIn(counts, index));
   store.counts.append(counts);
   store.owners.append(order.owners);
   store.lengths.append(lengths);
@@ -96,7 +95,7 @@ function eraseRows(store: MatrixStore, keys: ReadonlySet<number>): Erased {
 }
 
 /** A posting list without its erased rows, followed by new rows, which are numbered from `first`. */
-function merge(old: PairList, erased: Uint8Array, added: PairList, first: number): PairList {
+function merge(old: CountList, erased: Uint8Array, added: CountList, first: number): CountList {
   const most = old.indices.length + added.indices.length;
   const [indices, counts] = [new Uint32Array(most), new Uint32Array(most)];
   let end = 0;

@@ -59,8 +59,9 @@ export function checkFit(
   }: { passages: number; terms: number; entries: number; dimensions: number },
   memory: number = MEMORY,
 ): void {
-  const lower = "Lower the dimensions (-k) or the terms (--max-terms).";
-  if (dimensions > MAX_DIMENSIONS) refuse(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower -k.`);
+  const lower = "Lower `dimensions` or `maxTerms`.";
+  if (dimensions > MAX_DIMENSIONS)
+    refuse(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower \`dimensions\`.`);
   if (terms * dimensions > MAX_MODEL_CELLS)
     refuse(`${figure(terms)} terms in ${dimensions} dimensions are too many. ${lower}`);
   const basis = Math.min(2 ** 32, 4 * Math.min(passages, terms) * (4 * dimensions + 128));

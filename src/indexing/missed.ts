@@ -2,12 +2,12 @@
 // vectors. Text on the old subjects brings new words too, but each in a passage or two. So what counts is the weight
 // of the words that the model lacks although many passages now hold them.
 import type { IndexState } from "../model/state.js";
-import { extentOf, MatrixStore } from "../store/matrix-store.js";
+import type { StoredIndex } from "../store/stored-index.js";
 import { frequencies, gatherCounts } from "../terms/counts.js";
 import { carriesMeaning } from "../terms/term.js";
 import { newTermWeight, weigh } from "../terms/weighting.js";
 import { isStopTerm } from "../text/analyser.js";
-import type { Write } from "./context.js";
+import type { Staging } from "./staging.js";
 
 /** "Many" is this many times the passages that a term needs to join the model, and at least five. */
 const MARGIN = 2.5;
@@ -17,26 +17,24 @@ const MISSED_SHARE = 0.002;
 const LEAST_MISSED_ROWS = 2;
 
 /** How many rows' worth of the arriving text is in such words: the sum of their share of each row's squared weight. */
-export function missedRows({ blocks, changes: { arrived } }: Write, before: IndexState): number {
-  const { model, settings, analysis } = before;
-  const store = new MatrixStore(blocks, extentOf(before));
+export function missedRows(arrived: Staging, before: StoredIndex): number {
+  const { model, settings, analysis } = before.state;
   const termOfWord = Uint32Array.from(arrived.tally.termOfWord);
   const counts = gatherCounts(arrived.rows, arrived.tally.terms.size, arrived.entries, (visit) => {
     for (const { counts: batch, owners } of arrived.batches)
       owners.forEach((_, row) => visit(batch, row, termOfWord));
   });
   const holders = frequencies(counts);
-  const rarestKept = model.cappedTerms > 0 ? store.terms.get(model.terms - 1)?.frequency : undefined;
+  const rarestKept = model.cappedTerms > 0 ? before.term(model.terms - 1)?.frequency : undefined;
   const many = Math.max(LEAST_HOLDERS, MARGIN * (rarestKept ?? settings.minFrequency));
-  const stored = new Float32Array(store.weights.all());
 
   const [weights, isMissed] = [new Float32Array(counts.columns), new Uint8Array(counts.columns)];
   for (const [term, column] of arrived.tally.terms) {
     if (isStopTerm(term)) continue;
-    const id = store.terms.find(term);
-    weights[column] = id === undefined ? newTermWeight(model.rows, settings.weighting) : stored[id];
+    const id = before.findTerm(term);
+    weights[column] = id === undefined ? newTermWeight(model.rows, settings.weighting) : before.weights[id];
     if (id !== undefined && id < model.terms) continue;
-    const frequency = holders[column] + (id === undefined ? 0 : (store.terms.get(id)?.frequency ?? 0));
+    const frequency = holders[column] + (id === undefined ? 0 : (before.term(id)?.frequency ?? 0));
     isMissed[column] = Number(frequency >= many && carriesMeaning(term, analysis.language));
   }
 

@@ -43,13 +43,16 @@ export interface Plan {
   readonly ignored: number;
 }
 
-const OPTION_NAMES = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
+const READING_OPTIONS = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
 
 function mergeOptions(earlier: SourceOptions, given: SourceOptions): SourceOptions {
   // A new pattern must not let in what an earlier one kept out. An empty one drops those before it.
   const patterns = [...(earlier.exclude ?? []), ...(given.exclude ?? [])];
   const exclude = [...new Set(patterns.slice(patterns.lastIndexOf("") + 1))];
-  return { ...Object.fromEntries(OPTION_NAMES.map((name) => [name, given[name] ?? earlier[name]])), exclude };
+  return {
+    ...Object.fromEntries(READING_OPTIONS.map((name) => [name, given[name] ?? earlier[name]])),
+    exclude,
+  };
 }
 
 export function planSources(

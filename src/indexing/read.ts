@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Skipped } from "../sources/listing.js";
 import { type FieldChoice, readRecords, type RecordOptions, type SourceRecord } from "../sources/records.js";
 import { toError } from "../workers/failure.js";
-import { breathe, type Write } from "./context.js";
+import { reportReading, type Write } from "./context.js";
 import type { PlannedFile, SourceOptions } from "./plan.js";
 import { removeFile } from "./remove.js";
 import type { Extraction } from "./tasks.js";
@@ -28,7 +28,7 @@ export function removeUnmet({ documents, changes }: Write, file: number): void {
 export function skipFile(write: Write, file: PlannedFile, message: string, prune: boolean): Skipped {
   if (prune && file.stored) removeFile(write, file.stored.key);
   const advice =
-    file.stored && !prune ? " Its earlier text stays in the index. Use --prune to remove that." : "";
+    file.stored && !prune ? " Its earlier text stays in the index. Use `prune` to remove that." : "";
   return { source: file.name, reason: message.replaceAll(file.path, file.name) + advice };
 }
 
@@ -81,7 +81,7 @@ export async function readDocumentFiles(
       );
       if (file.stored) removeUnmet(write, key);
     });
-    await breathe(write, (done += batch.length), files.length);
+    await reportReading(write, (done += batch.length), files.length);
   }
   return skipped;
 }
@@ -131,7 +131,7 @@ export async function readRecordSource(
         line,
       );
     }
-    await breathe(write, (records += batch.length));
+    await reportReading(write, (records += batch.length));
   }
   return { records, fields };
 }

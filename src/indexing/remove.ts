@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { LatentError } from "../errors.js";
+import { unknownId } from "../model/reader.js";
+import { checkOptions, optionNames } from "../options.js";
 import { upwards } from "../paths.js";
-import { findDocument } from "../store/find-document.js";
 import type { StoredSource } from "../store/source-store.js";
 import type { Write } from "./context.js";
 
@@ -10,7 +11,8 @@ export interface Removal {
   readonly sources?: readonly string[];
 }
 
-export function removeDocuments(write: Write, { ids = [], sources = [] }: Removal): void {
+export function removeDocuments(write: Write, removal: Removal): void {
+  const { ids = [], sources = [] } = checkOptions(removal, optionNames("ids", "sources"));
   removeIds(write, ids);
   if (sources.length > 0) removeSources(write, sources);
 }
@@ -26,8 +28,9 @@ function removeIds(write: Write, ids: readonly string[]): void {
   const { sources, changes } = write;
   const fileOfKey = new Map<number, number | null>();
   for (const id of ids) {
-    const { key, file } = findDocument(write, id, "To remove a folder or a file of records, use --source.");
-    fileOfKey.set(key, file);
+    const document = write.before?.documentNamed(String(id), sources);
+    if (!document) throw unknownId(id, "To remove a folder or a file of records, use `sources`.");
+    fileOfKey.set(document.key, document.file);
   }
   for (const key of fileOfKey.keys()) changes.remove(key);
   for (const key of new Set(fileOfKey.values())) {
@@ -74,13 +77,15 @@ function nameMeant(
   const typed = places.namesFor(input).find(isIndexed);
   const stored = places.nameOf(places.pathOf(input));
   if (listed && typed !== listed.path && (typed !== undefined || existsSync(input))) {
-    const here = places.argumentFor(typed ?? places.namesFor(input)[0]);
+    const [here, there] = [typed ?? places.namesFor(input)[0], listed.path].map(
+      (name) => `\`sources: ${JSON.stringify([places.pathOf(name)])}\``,
+    );
     throw new LatentError(
       "AMBIGUOUS_INPUT",
-      `${input} could be ${here}, or the source that the index lists by that name, ${places.argumentFor(listed.path)}. Give one of those two paths.`,
+      `${input} could be ${here}, or the source that the index lists by that name, ${there}. Give one of those two.`,
     );
   }
   if (typed !== undefined) return typed;
   if (!existsSync(input) && isIndexed(stored)) return stored;
-  throw new LatentError("UNKNOWN_ID", `Nothing was indexed from ${input}. "latent info" lists the sources.`);
+  throw new LatentError("UNKNOWN_ID", `Nothing was indexed from ${input}. \`info()\` lists the sources.`);
 }

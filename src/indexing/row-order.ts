@@ -1,5 +1,4 @@
-import { type Counts, gatherCounts } from "../terms/counts.js";
-import type { CountRows } from "../terms/word-counter.js";
+import { type CountRows, type Counts, gatherCounts } from "../terms/counts.js";
 import { discard } from "../workers/discard.js";
 
 /** Rows from the store or from staging. An owner that is not among the keys marks a row to leave out. */

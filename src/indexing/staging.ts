@@ -1,6 +1,6 @@
 import type { DocumentContent } from "../store/document-store.js";
-import type { CountRows } from "../terms/word-counter.js";
-import { type AnalysedCounts, WordTally } from "../terms/word-tally.js";
+import type { CountRows } from "../terms/counts.js";
+import { type AnalysedCounts, WordTally } from "../terms/vocabulary.js";
 import { passageText, type Span, splitPassages } from "../text/passages.js";
 import { checkCorpus } from "./limits.js";
 

@@ -78,14 +78,14 @@ export async function syncSources(
     ) {
       throw new LatentError(
         "AMBIGUOUS_INPUT",
-        `${file.name} was indexed from another sheet. Add --prune to replace those documents, or save this sheet as a file of its own.`,
+        `${file.name} was indexed from another sheet. Add \`prune\` to replace those documents, or save this sheet as a file of its own.`,
       );
     }
     if (read.records > 0 || prune) reread.push(...(file.stored ? [key] : []));
     else if (file.stored?.documents) {
       sources.stampFile(file.name, "");
       warnings.push(
-        `${file.name} has no records now, but what was indexed from it stays. Use --prune to remove that.`,
+        `${file.name} has no records now, but what was indexed from it stays. Use \`prune\` to remove that.`,
       );
     } else unread.push({ source: file.name, reason: "It holds no records." });
   }

@@ -1,9 +1,10 @@
 import { threadId } from "node:worker_threads";
 import { LatentError } from "../errors.js";
 import type { FileContent } from "../sources/document.js";
+import type { AnalysedCounts } from "../terms/vocabulary.js";
 import { WordCounter } from "../terms/word-counter.js";
-import type { AnalysedCounts } from "../terms/word-tally.js";
-import { Analyser, type Analysis } from "../text/analyser.js";
+import type { Analyser, Analysis } from "../text/analyser.js";
+import { analyserFor } from "../text/stemmers.js";
 import { type Failure, toFailure } from "../workers/failure.js";
 import type { Answer, Handler } from "../workers/remote.js";
 import type { TaskPool } from "../workers/task-pool.js";
@@ -34,7 +35,7 @@ async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
 export function createCounter(analysis: Analysis): (texts: string[]) => AnalysedCounts {
   let tools: [WordCounter, Analyser] | undefined;
   return (texts) => {
-    const [counter, analyser] = (tools ??= [new WordCounter(), new Analyser(analysis)]);
+    const [counter, analyser] = (tools ??= [new WordCounter(), analyserFor(analysis)]);
     const counts = counter.count(texts);
     return { ...counts, thread: threadId, newTerms: counts.newWords.map((word) => analyser.term(word)) };
   };

@@ -7,7 +7,7 @@ import type { Write } from "./context.js";
 
 /** The most paths in one piece of advice. */
 const MOST_ADVISED = 20;
-const STAYS = "but what was indexed from it stays. Use --prune to remove that.";
+const STAYS = "but what was indexed from it stays. Use `prune` to remove that.";
 
 /** One source of a run. */
 export interface ListedSource {
@@ -137,9 +137,9 @@ export function warnOfLostSources(
       return gone === undefined || names.has(places.nameOf(gone)) ? path : places.nameOf(gone);
     }),
   );
-  const flags = [...advised].slice(0, MOST_ADVISED).map((name) => `--source ${places.argumentFor(name)}`);
+  const paths = JSON.stringify([...advised].slice(0, MOST_ADVISED).map((name) => places.pathOf(name)));
   const others = lost.length > 1 ? `, and the same goes for ${lost.length - 1} more` : "";
   warnings.push(
-    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop ${advised.size > MOST_ADVISED ? `the first ${MOST_ADVISED}` : "them"}: ${places.command(`remove ${flags.join(" ")}`)}`,
+    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop ${advised.size > MOST_ADVISED ? `the first ${MOST_ADVISED}` : "them"}: \`remove({ sources: ${paths} })\``,
   );
 }

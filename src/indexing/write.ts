@@ -1,6 +1,6 @@
 import { LatentError } from "../errors.js";
-import { DEFAULT_SETTINGS, mergeSettings, REFIT_SHARE } from "../model/settings.js";
-import type { IndexState, Settings } from "../model/state.js";
+import { DEFAULT_SETTINGS, REFIT_SHARE, type Settings } from "../model/settings.js";
+import type { IndexState } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
 import { Blocks } from "../store/blocks.js";
 import type { Connection } from "../store/connection.js";
@@ -8,8 +8,9 @@ import { DocumentStore } from "../store/document-store.js";
 import { TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import { Places } from "../store/places.js";
 import { SourceStore } from "../store/source-store.js";
+import { StoredIndex } from "../store/stored-index.js";
 import { transact, transactInMemory, type WriteOutcome } from "../store/transaction.js";
-import type { AnalysedCounts } from "../terms/word-tally.js";
+import type { AnalysedCounts } from "../terms/vocabulary.js";
 import { analysisFor } from "../text/stop-words.js";
 import { Remote } from "../workers/remote.js";
 import { TaskPool } from "../workers/task-pool.js";
@@ -19,6 +20,7 @@ import type { Write } from "./context.js";
 import { foldChanges } from "./fold.js";
 import { isMissingMuch, missedRows } from "./missed.js";
 import { refit } from "./refit.js";
+import { mergeSettings } from "./settings.js";
 import { Staging } from "./staging.js";
 import { createCounter, createHandler, type Pool } from "./tasks.js";
 
@@ -36,15 +38,17 @@ export interface WriteReport extends Readonly<Tally> {
   readonly warnings: string[];
 }
 
-export interface Target {
+export interface WriteRequest {
   readonly path: string;
   readonly memory: Connection | undefined;
+  /** Whether to fit the model again, however little has changed. */
+  readonly forceRefit: boolean;
 }
 
 /** One transaction: `apply` changes the documents, and the matrix and the model then follow. */
 export async function writeIndex<Extra>(
-  { path, memory }: Target,
-  options: WriteOptions & { readonly forceRefit?: boolean },
+  { path, memory, forceRefit }: WriteRequest,
+  options: WriteOptions,
   apply: (write: Write) => Promise<Extra>,
 ): Promise<WriteReport & Extra> {
   const { onProgress, signal, threads } = options;
@@ -54,11 +58,11 @@ export async function writeIndex<Extra>(
   let pool: Pool | undefined;
   const work = async (connection: Connection, isNew: boolean): Promise<WriteOutcome<WriteReport & Extra>> => {
     const [blocks, sources] = [new Blocks(connection), new SourceStore(connection)];
-    const before = isNew ? undefined : blocks.getJson<IndexState>("state", 0);
-    const documents = new DocumentStore(connection, before?.digest);
-    const settings = mergeSettings(before?.settings ?? DEFAULT_SETTINGS, options);
+    const before = isNew ? undefined : new StoredIndex(connection);
+    const documents = before?.documents ?? new DocumentStore(connection);
+    const settings = mergeSettings(before?.state.settings ?? DEFAULT_SETTINGS, options);
     const expected =
-      before?.analysis ??
+      before?.state.analysis ??
       analysisFor(settings.language === "auto" ? "en" : settings.language, settings.stopWords);
     const shared: Pool = (pool = new TaskPool(
       () => new Remote("tasks.worker.cjs", expected),
@@ -80,7 +84,7 @@ export async function writeIndex<Extra>(
       before,
       settings,
       expected,
-      changes: new Changes(documents, before?.nextKey ?? 1, stagings, nameOfFile),
+      changes: new Changes(documents, before?.state.nextKey ?? 1, stagings, nameOfFile),
       pool: shared,
       job: { onProgress, signal, threads },
       warnings: [],
@@ -88,7 +92,7 @@ export async function writeIndex<Extra>(
     const extra = await apply(write);
     sources.finish();
     for (const staging of stagings) await staging.finish();
-    const report = await settle(write, options.forceRefit === true);
+    const report = await settle(write, forceRefit);
     signal?.throwIfAborted();
     const erases = report.removed + report.updated > 0;
     return { result: { ...report, ...extra }, erases, warn: (message) => write.warnings.push(message) };
@@ -100,7 +104,8 @@ export async function writeIndex<Extra>(
 
 /** Brings the matrix and the model in line with the documents. */
 async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
-  const { before, settings, changes, warnings } = write;
+  const { settings, changes, warnings } = write;
+  const [stored, before] = [write.before, write.before?.state];
   const { tally, arrived, departed, nextKey } = changes;
   if (!before && arrived.entries === 0) {
     const found = tally.added === 0 ? "There are no documents" : "The documents have no words";
@@ -112,13 +117,14 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
     before && before.termIds + arrived.tally.terms.size > 4 * TERMS_PER_BUCKET * before.model.buckets + 1000;
   const isDue =
     !before ||
+    !stored ||
     forceRefit ||
     outgrown === true ||
     JSON.stringify(settings) !== JSON.stringify(before.settings) ||
     (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);
-  const missed = isDue || arrived.rows === 0 ? 0 : missedRows(write, before);
+  const missed = isDue || arrived.rows === 0 ? 0 : missedRows(arrived, stored);
   const refitted = isDue || isMissingMuch(before, missed);
-  const matrix = refitted ? await refit(write) : changed > 0 ? foldChanges(write, before, missed) : before;
+  const matrix = refitted ? await refit(write) : changed > 0 ? foldChanges(changes, stored, missed) : before;
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
   if (matrix !== before)
     write.blocks.putJson("state", 0, {

@@ -1,48 +1,34 @@
-import { Snapshot } from "../search/snapshot.js";
-import { Blocks } from "../store/blocks.js";
-import { Connection, IN_MEMORY } from "../store/connection.js";
-import { extentOf, MatrixStore } from "../store/matrix-store.js";
-import { upgrade } from "../store/migrations.js";
+import { Analyser } from "../text/analyser.js";
+import type { IndexReader } from "./reader.js";
 import { codeSizes } from "./resolutions.js";
 import { DEFAULT_SETTINGS } from "./settings.js";
-import type { IndexState } from "./state.js";
 
-let blank: Snapshot | undefined;
+const analysis = { language: "en", stopWords: [] };
+const none = (): undefined => undefined;
+
+function outOfRange(number: number): never {
+  throw new RangeError(`An empty index has no row, term or document ${number}.`);
+}
 
 /** What an index reads as before its first write. */
-export function blankSnapshot(): Snapshot {
-  if (blank) return blank;
-  const connection = new Connection(IN_MEMORY);
-  upgrade(connection);
-  const blocks = new Blocks(connection);
-  const state: IndexState = {
+// prettier-ignore
+export const EMPTY_READER: IndexReader = {
+  state: {
     settings: DEFAULT_SETTINGS,
-    analysis: { language: "en", stopWords: [] },
+    analysis,
     model: {
-      rows: 0,
-      terms: 0,
-      cappedTerms: 0,
-      singularValues: [],
-      squaredNorm: 0,
-      convergence: null,
-      codeSizes: codeSizes(0),
-      buckets: 1,
+      rows: 0, terms: 0, cappedTerms: 0, squaredNorm: 0, buckets: 1,
+      singularValues: [], convergence: null, codeSizes: codeSizes(0),
     },
-    ...{
-      documents: 0,
-      nextKey: 1,
-      rows: 0,
-      liveRows: 0,
-      changedRows: 0,
-      termIds: 0,
-      liveTerms: 0,
-      entries: 0,
-      words: 0,
-    },
-  };
-  const store = new MatrixStore(blocks, extentOf(state));
-  store.terms.writeAll([]);
-  store.postings.writeAll(store.counts.all(0));
-  blocks.putJson("state", 0, state);
-  return (blank = new Snapshot(connection, () => undefined));
-}
+    documents: 0, nextKey: 1, rows: 0, liveRows: 0, changedRows: 0, termIds: 0, liveTerms: 0, entries: 0, words: 0,
+  },
+  dimensions: 0, modelTerms: 0, weighting: DEFAULT_SETTINGS.weighting,
+  // No word is found, whatever its stem.
+  analyser: new Analyser(analysis, (word) => word),
+  weights: new Float32Array(), lengths: new Uint32Array(), owners: new Uint32Array(),
+  allCounts: () => ({ rowStarts: Uint32Array.of(0), columnIndices: new Uint32Array(), values: new Uint32Array() }),
+  codes: () => [], heads: () => [],
+  findTerm: none, term: none, findDocument: none, documentNamed: none, release: none,
+  postings: outOfRange, packedPostings: outOfRange, counts: outOfRange, span: outOfRange,
+  termVector: outOfRange, rowVector: outOfRange, document: outOfRange, head: outOfRange,
+};

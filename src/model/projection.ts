@@ -2,9 +2,9 @@
 // U · Σ; queries, new documents and single terms take the same path.
 import { type Heap, roundUp, withHeap } from "../linalg/kernels/heap.js";
 import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
+import type { CountRows } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
-import type { CountRows } from "../terms/word-counter.js";
-import type { Corpus } from "./reader.js";
+import type { IndexReader } from "./reader.js";
 import { codeSizes, resolutionsOf } from "./resolutions.js";
 
 /** A vector shorter than this share of its row is the solver's error, and has no direction. It becomes zero. */
@@ -49,7 +49,7 @@ export function* projectChunks(
   const room = Math.min(rows.values.length, CHUNK_ENTRIES + rows.columns);
   const starts = heap.allocate(Uint32Array, most + 1);
   const [indices, values] = [heap.allocate(Uint32Array, room), heap.allocate(Float32Array, room)];
-  const [csr, ends] = [[starts.byteOffset, indices.byteOffset, values.byteOffset], resolutionsOf(k)];
+  const [csr, ends] = [[heap.at(starts), heap.at(indices), heap.at(values)] as const, resolutionsOf(k)];
   const ring: Projected[] = [];
   for (let from = 0, chunk = 0; from < rows.rows; chunk++) {
     const first = rows.rowStarts[from];
@@ -63,17 +63,9 @@ export function* projectChunks(
       heads: heap.allocate(Uint8Array, most * head),
       tails: heap.allocate(Uint8Array, most * tail),
     });
-    heap.kernels.projectRows(...csr, count, v.byteOffset, ...ends, vectors.byteOffset, 4 * stride, NOISE);
-    heap.kernels.encodeRows(
-      vectors.byteOffset,
-      4 * stride,
-      count,
-      ...ends,
-      heads.byteOffset,
-      head,
-      tails.byteOffset,
-      tail,
-    );
+    const y = heap.at(vectors);
+    heap.kernels.projectRows(...csr, count, heap.at(v), ...ends, y, 4 * stride, NOISE);
+    heap.kernels.encodeRows(y, 4 * stride, count, ...ends, heap.at(heads), head, heap.at(tails), tail);
     for (let i = 1; i < count && stride > k; i++) vectors.copyWithin(i * k, i * stride, i * stride + k);
     yield {
       vectors: vectors.subarray(0, count * k),
@@ -84,17 +76,17 @@ export function* projectChunks(
 }
 
 /** Weights and projects rows of counts, reading only the vectors of the terms that they hold. */
-export function foldIn(counts: CountRows, corpus: Corpus): Projected {
-  const k = corpus.dimensions;
+export function foldIn(counts: CountRows, reader: IndexReader): Projected {
+  const k = reader.dimensions;
   const used = [...new Set(counts.columnIndices)]
-    .filter((term) => term < corpus.modelTerms)
+    .filter((term) => term < reader.modelTerms)
     .sort((a, b) => a - b);
   const places = new Map(used.map((term, place) => [term, place]));
   const columnIndices = counts.columnIndices.map((term) => places.get(term) ?? used.length);
   const rows = weigh(
     { ...counts, columnIndices },
-    used.map((term) => corpus.weights[term]),
-    corpus.weighting,
+    used.map((term) => reader.weights[term]),
+    reader.weighting,
   );
   const { head, tail } = codeSizes(k);
   const whole = {
@@ -104,7 +96,7 @@ export function foldIn(counts: CountRows, corpus: Corpus): Projected {
   };
   withHeap(projectionBytes(rows, k), (heap) => {
     const v = heap.allocate(Float32Array, used.length * k);
-    used.forEach((term, place) => v.set(corpus.termVector(term), place * k));
+    used.forEach((term, place) => v.set(reader.termVector(term), place * k));
     let done = 0;
     for (const { vectors, heads, tails } of projectChunks(rows, v, k, heap)) {
       whole.vectors.set(vectors, done * k);
@@ -117,7 +109,7 @@ export function foldIn(counts: CountRows, corpus: Corpus): Projected {
 }
 
 /** The vector of one text, given the count of each of its terms. */
-export function projectCounts(counts: ReadonlyMap<number, number>, corpus: Corpus): Float32Array {
+export function projectCounts(counts: ReadonlyMap<number, number>, reader: IndexReader): Float32Array {
   const [columnIndices, values] = [Uint32Array.from(counts.keys()), Uint32Array.from(counts.values())];
-  return foldIn({ rowStarts: Uint32Array.of(0, counts.size), columnIndices, values }, corpus).vectors;
+  return foldIn({ rowStarts: Uint32Array.of(0, counts.size), columnIndices, values }, reader).vectors;
 }

@@ -1,23 +1,6 @@
-import type { Convergence } from "../linalg/svd/truncated.js";
-import type { Weighting } from "../terms/weighting.js";
+import type { Convergence } from "../linalg/svd/options.js";
 import type { Analysis } from "../text/analyser.js";
-
-/** What the user has chosen. It is stored, and holds until an option changes it. */
-export interface Settings {
-  /** Null: a third of the passages, up to 256. */
-  readonly dimensions: number | null;
-  readonly weighting: Weighting;
-  /** A language code, "auto" or "none". */
-  readonly language: string;
-  /** Stop words beside those of the language. */
-  readonly stopWords: readonly string[];
-  /** The passages that must hold a term for it to join the model. */
-  readonly minFrequency: number;
-  /** The most terms in the model: the commonest are kept. */
-  readonly maxTerms: number;
-  readonly tolerance: number;
-  readonly seed: number;
-}
+import type { Settings } from "./settings.js";
 
 /** The latest fit. */
 export interface Model {

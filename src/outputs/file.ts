@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { constants, createWriteStream, type Stats } from "node:fs";
-import { access, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { access, mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { getSystemErrorMap } from "node:util";
 import { LatentError } from "../errors.js";
+import { realPath } from "../paths.js";
 
 export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
@@ -16,7 +17,7 @@ const SQLITE_MAGIC = "SQLite format 3\0";
  * Missing folders are created, a symbolic link is written through, and a replaced file keeps its mode.
  */
 export async function writeChunks(path: string, chunks: Chunks, signal?: AbortSignal): Promise<void> {
-  const target = await canonical(path);
+  const target = realPath(path);
   const temporary = join(dirname(target), `.latent-${randomUUID()}.tmp`);
   try {
     await mkdir(dirname(target), { recursive: true });
@@ -62,7 +63,7 @@ async function checkReplaceable(path: string): Promise<void> {
   for (const database of new Set([path, path.replace(/-(wal|shm|journal)$/, "")])) {
     if (await isSqlite(database)) throw unwritable(path, "it belongs to an index or another SQLite database");
   }
-  let folder = dirname(await canonical(path));
+  let folder = dirname(realPath(path));
   while (!(await found(folder)) && folder !== dirname(folder)) folder = dirname(folder);
   if (!(await stat(folder)).isDirectory()) throw unwritable(path, `${folder} is not a folder`);
   await access(folder, constants.W_OK);
@@ -79,19 +80,11 @@ function found(path: string): Promise<Stats | undefined> {
   return stat(path).catch(() => undefined);
 }
 
-/** The absolute path with every link resolved, as far as it exists. */
-async function canonical(path: string): Promise<string> {
-  const parent = dirname(resolve(path));
-  return realpath(path).catch(async () =>
-    parent === resolve(path) ? parent : join(await canonical(parent), basename(path)),
-  );
-}
-
 /** Equal for two names of one file. */
 function identify(path: string): Promise<string> {
   return stat(path, { bigint: true }).then(
     ({ dev, ino }) => `${dev}:${ino}`,
-    () => canonical(path),
+    () => realPath(path),
   );
 }
 

@@ -1,15 +1,16 @@
 // The terms of a row that draw it toward a probe. A row's vector is x · V, the sum of its terms' weighted vectors. Once
 // its length at each resolution is fixed, its similarity is linear in x, and so is the sum of one part for each term.
-import { byScore, type Corpus, NO_SCORE, type Scored } from "../model/reader.js";
+import type { IndexReader } from "../model/reader.js";
 import { resolutionsOf } from "../model/resolutions.js";
 import { weigh } from "../terms/weighting.js";
 import type { Probe } from "./ranking/probe.js";
+import { byScore, NO_SCORE, type Scored } from "./ranking/select.js";
 
 /** Returns a function from a row to its terms, each with its part, strongest first. A term's vector is read once. */
-export function carrierFinder(corpus: Corpus, probe: Probe): (row: number) => Scored[] {
-  const ends = resolutionsOf(corpus.dimensions);
+export function carrierFinder(reader: IndexReader, probe: Probe): (row: number) => Scored[] {
+  const ends = resolutionsOf(reader.dimensions);
   const weights = probe.weights();
-  const modelWeights = corpus.weights.subarray(0, corpus.modelTerms);
+  const modelWeights = reader.weights.subarray(0, reader.modelTerms);
   const termDots = new Map<number, number[]>();
 
   /** The dot product over the dimensions of each resolution. */
@@ -22,19 +23,19 @@ export function carrierFinder(corpus: Corpus, probe: Probe): (row: number) => Sc
   };
 
   return (row) => {
-    const { indices, counts } = corpus.counts(row);
+    const { indices, counts } = reader.counts(row);
     const x = weigh(
       { rowStarts: Uint32Array.of(0, indices.length), columnIndices: indices, values: counts },
       modelWeights,
-      corpus.weighting,
+      reader.weighting,
     );
-    const vector = corpus.rowVector(row);
+    const vector = reader.rowVector(row);
     const factors = dots(vector, vector).map((square, r) =>
       square > NO_SCORE ** 2 ? weights[r] / Math.sqrt(square) : 0,
     );
     const parts = Array.from(x.columnIndices, (term, at) => {
       let own = termDots.get(term);
-      if (!own) termDots.set(term, (own = dots(corpus.termVector(term), probe.vector)));
+      if (!own) termDots.set(term, (own = dots(reader.termVector(term), probe.vector)));
       return { index: term, score: x.values[at] * own.reduce((sum, dot, r) => sum + dot * factors[r], 0) };
     });
     return parts.filter(({ score }) => score > NO_SCORE).sort(byScore);

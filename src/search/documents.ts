@@ -1,8 +1,7 @@
 import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
-import type { Corpus, CountList } from "../model/reader.js";
-import { gatherCounts } from "../terms/counts.js";
+import type { CountList, IndexReader } from "../model/reader.js";
+import { type CountRows, gatherCounts } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
-import type { CountRows } from "../terms/word-counter.js";
 
 /** A text as a unit vector of weighted terms, the ones outside the model included. */
 export interface TermProfile {
@@ -11,9 +10,9 @@ export interface TermProfile {
 }
 
 /** The profile of each row of counts. */
-export function profilesOf(corpus: Corpus, counts: CountRows): CsrMatrix<Float32Array> {
-  const rows = weigh(counts, corpus.weights, corpus.weighting);
-  for (let i = 0; i < rows.rows && corpus.weighting === "count"; i++) {
+export function profilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
+  const rows = weigh(counts, reader.weights, reader.weighting);
+  for (let i = 0; i < rows.rows && reader.weighting === "count"; i++) {
     const values = rows.values.subarray(rows.rowStarts[i], rows.rowStarts[i + 1]);
     const length = Math.sqrt(squaredNorm({ values }));
     for (let at = 0; at < values.length; at++) values[at] /= length;
@@ -21,9 +20,9 @@ export function profilesOf(corpus: Corpus, counts: CountRows): CsrMatrix<Float32
   return rows;
 }
 
-export function profileOf(corpus: Corpus, { indices, counts }: CountList): TermProfile {
+export function profileOf(reader: IndexReader, { indices, counts }: CountList): TermProfile {
   const row = { rowStarts: Uint32Array.of(0, indices.length), columnIndices: indices, values: counts };
-  const { columnIndices, values } = profilesOf(corpus, row);
+  const { columnIndices, values } = profilesOf(reader, row);
   return { terms: columnIndices, values };
 }
 
@@ -42,23 +41,23 @@ export function mergeCounts(lists: readonly CountList[]): CountList {
 }
 
 /** A text as it is compared with others. */
-export interface Whole {
+export interface TextVectors {
   readonly vector: Float32Array;
   readonly profile: TermProfile;
 }
 
 /** The live documents, numbered in the order of their rows, each as one whole. */
-export class Documents {
+export class WholeDocuments {
   /** Each document's first row, and the row after its last. */
   readonly firstRows: number[] = [];
   readonly endRows: number[] = [];
   /** Each live row's document. */
   readonly ofRow: Uint32Array;
-  readonly corpus: Corpus;
+  readonly reader: IndexReader;
 
-  constructor(corpus: Corpus) {
-    const { owners } = corpus;
-    this.corpus = corpus;
+  constructor(reader: IndexReader) {
+    const { owners } = reader;
+    this.reader = reader;
     this.ofRow = new Uint32Array(owners.length);
     for (let row = 0; row < owners.length; row++) {
       if (owners[row] === 0) continue;
@@ -74,11 +73,11 @@ export class Documents {
 
   /** The sum of its passages' vectors. */
   vector(document: number): Float32Array {
-    const first = this.corpus.rowVector(this.firstRows[document]);
+    const first = this.reader.rowVector(this.firstRows[document]);
     if (this.endRows[document] === this.firstRows[document] + 1) return first;
     const sum = first.slice();
     for (let row = this.firstRows[document] + 1; row < this.endRows[document]; row++) {
-      this.corpus.rowVector(row).forEach((value, j) => (sum[j] += value));
+      this.reader.rowVector(row).forEach((value, j) => (sum[j] += value));
     }
     return sum;
   }
@@ -86,16 +85,16 @@ export class Documents {
   counts(document: number): CountList {
     const first = this.firstRows[document];
     return mergeCounts(
-      Array.from({ length: this.endRows[document] - first }, (_, i) => this.corpus.counts(first + i)),
+      Array.from({ length: this.endRows[document] - first }, (_, i) => this.reader.counts(first + i)),
     );
   }
 
   /** The counts of all documents, a row each. */
   allCounts(): CountRows {
-    const rows = this.corpus.allCounts();
+    const rows = this.reader.allCounts();
     // A document's passages are consecutive and removed rows are empty, so each document is one run of entries.
     const rowStarts = Uint32Array.from([...this.firstRows, this.ofRow.length], (row) => rows.rowStarts[row]);
-    return gatherCounts(this.count, this.corpus.weights.length, rows.values.length, (visit) => {
+    return gatherCounts(this.count, this.reader.weights.length, rows.values.length, (visit) => {
       const runs = { ...rows, rowStarts };
       for (let document = 0; document < this.count; document++) visit(runs, document, undefined);
     });

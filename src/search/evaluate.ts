@@ -1,13 +1,8 @@
 import { LatentError } from "../errors.js";
 import { escapeField, unescapeField } from "../text/escapes.js";
-import type { Mode } from "./ranking/modes.js";
+import type { Mode } from "./options.js";
 import { rankIds } from "./search.js";
 import type { Snapshot } from "./snapshot.js";
-
-export interface Query {
-  readonly id: string;
-  readonly text: string;
-}
 
 /** For each query's id, the judgement of each document's id. */
 export type Judgements = ReadonlyMap<string, ReadonlyMap<string, number>>;
@@ -19,10 +14,15 @@ export interface Evaluation extends Readonly<Record<Mode, Measures>> {
   readonly missingDocuments: number;
 }
 
-export function evaluate(snapshot: Snapshot, queries: readonly Query[], judgements: Judgements): Evaluation {
+export function evaluate(
+  snapshot: Snapshot,
+  queries: readonly { readonly id: string; readonly text: string }[],
+  judgements: Judgements,
+): Evaluation {
   // Judgements that were made elsewhere, or from a run, may have an id with or without its escapes.
   const spellings = (id: string): string[] => [id, unescapeField(id), escapeField(id)];
-  const resolve = (id: string): string => spellings(id).find((name) => snapshot.documents.find(name)) ?? id;
+  const resolve = (id: string): string =>
+    spellings(id).find((name) => snapshot.reader.findDocument(name)) ?? id;
   const judged = queries.flatMap(({ id, text }) => {
     const relevant = [
       ...(spellings(id)
@@ -40,7 +40,7 @@ export function evaluate(snapshot: Snapshot, queries: readonly Query[], judgemen
     );
   }
   const relevant = new Set(judged.flatMap(({ gains }) => [...gains.keys()]));
-  const missing = [...relevant].filter((id) => !snapshot.documents.find(id));
+  const missing = [...relevant].filter((id) => !snapshot.reader.findDocument(id));
   if (missing.length === relevant.size) {
     throw new LatentError(
       "UNKNOWN_ID",

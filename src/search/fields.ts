@@ -1,4 +1,5 @@
 import { LatentError } from "../errors.js";
+import { asNumber } from "../text/numbers.js";
 import type { Snapshot } from "./snapshot.js";
 
 const MOST_LISTED = 40;
@@ -21,11 +22,8 @@ function eachValue(value: unknown, name: string, visit: (name: string, value: st
 }
 
 /** Presents each document's own id and title, and then its metadata. */
-function eachField(
-  { documents, state }: Snapshot,
-  visit: (key: number, name: string, value: string) => void,
-): void {
-  for (const { key, id, title, metadata } of documents.heads(state.documents)) {
+function eachField({ reader }: Snapshot, visit: (key: number, name: string, value: string) => void): void {
+  for (const { key, id, title, metadata } of reader.heads()) {
     const own: Record<string, string> = title === "" ? { id } : { id, title };
     eachValue(own, "", (name, value) => visit(key, name, value));
     eachValue(JSON.parse(metadata), "", (name, value) =>
@@ -74,13 +72,6 @@ const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d:\d\d(?::\d\d
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?:,? \d\d?:\d\d.*)?$/;
 const IN_WORDS =
   /^(?:[a-z]+,? )?(?:(\d\d?)(?:st|nd|rd|th)?[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.?(?: (\d\d?)(?:st|nd|rd|th)?)?),?[ -](\d{4})(?:,? (?:at )?\d\d?:\d\d.*)?$/i;
-
-/** A number as it is typed or exported: 1990, -2.5, 1e6, 1,234.5 or 2,5. Otherwise NaN. */
-export function asNumber(text: string): number {
-  if (/^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i.test(text)) return Number(text);
-  if (/^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/.test(text)) return Number(text.replaceAll(",", ""));
-  return /^[-+]?\d+,\d+$/.test(text) ? Number(text.replace(",", ".")) : NaN;
-}
 
 function iso(year: string, ...parts: (string | undefined)[]): string {
   return [year, ...parts.flatMap((part) => part?.padStart(2, "0") ?? [])].join("-");

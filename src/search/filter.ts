@@ -1,6 +1,7 @@
 import { LatentError } from "../errors.js";
 import { fold } from "../text/folding.js";
-import { asNumber, type Column, columnOf, dateReader, kindOf } from "./fields.js";
+import { asNumber } from "../text/numbers.js";
+import { type Column, columnOf, dateReader, kindOf } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** What each operator accepts of a comparison. `!=` is "no value equals", so it holds without the field. */

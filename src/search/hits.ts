@@ -1,12 +1,11 @@
-import type { Scored } from "../model/reader.js";
+import type { Metadata } from "../model/reader.js";
 import { wordOf } from "../terms/term.js";
 import type { Probe } from "./ranking/probe.js";
+import type { Scored } from "./ranking/select.js";
 import type { Snapshot } from "./snapshot.js";
 import { makeSnippet, type Marks } from "./snippet.js";
 
 const CARRIERS = 6;
-
-export type Metadata = Record<string, unknown>;
 
 export interface Explanation {
   /** BM25. In hybrid mode it includes the terms that the best hits lent, and is a share of the best. */
@@ -43,9 +42,9 @@ export interface Reasons {
 
 /** The hit for a row. Its snippet marks the query's words or, if it has none, the words that carried the meaning. */
 export function describeHit(snapshot: Snapshot, { index: row, score }: Scored, reasons?: Reasons): Hit {
-  const { corpus, store, analyser } = snapshot;
-  const { id, title, text, metadata, locator } = snapshot.documents.get(corpus.owners[row]);
-  const matched = reasons ? [...corpus.counts(row).indices].filter((term) => reasons.terms.has(term)) : [];
+  const { reader } = snapshot;
+  const { id, title, text, metadata, locator } = reader.document(reader.owners[row]);
+  const matched = reasons ? [...reader.counts(row).indices].filter((term) => reasons.terms.has(term)) : [];
   const carriers =
     reasons && (reasons.explain || matched.length === 0)
       ? reasons
@@ -54,12 +53,12 @@ export function describeHit(snapshot: Snapshot, { index: row, score }: Scored, r
           .slice(0, CARRIERS)
       : [];
   const marked =
-    matched.length > 0 ? matched.map((index) => ({ index, score: corpus.weights[index] + 0.01 })) : carriers;
-  const [start, end] = store.spans.get(row, Uint32Array);
+    matched.length > 0 ? matched.map((index) => ({ index, score: reader.weights[index] + 0.01 })) : carriers;
+  const [start, end] = reader.span(row);
   const { snippet, highlights, offset } = makeSnippet(
     text.slice(start, end),
     marksOf(snapshot, marked),
-    analyser,
+    reader.analyser,
   );
   const place =
     locator === null
@@ -69,7 +68,7 @@ export function describeHit(snapshot: Snapshot, { index: row, score }: Scored, r
   if (!reasons?.explain) return hit;
   const explanation = {
     keyword: reasons.keyword(row),
-    latent: reasons.probe.similarity(corpus.rowVector(row)),
+    latent: reasons.probe.similarity(reader.rowVector(row)),
     matched: matched.map((term) => wordOf(snapshot.term(term))),
     carriers: carriers.map(({ index, score: weight }) => ({ term: wordOf(snapshot.term(index)), weight })),
   };

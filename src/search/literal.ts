@@ -19,15 +19,15 @@ export interface Demands {
 }
 
 /** The documents that hold every term of a text; undefined if its terms cannot rule any out. */
-function holdersOfAll({ analyser, store, corpus }: Snapshot, text: string): Set<number> | undefined {
+function holdersOfAll({ reader }: Snapshot, text: string): Set<number> | undefined {
   let holders: Set<number> | undefined;
-  for (const { term, word } of analyser.tokens(text)) {
+  for (const { term, word } of reader.analyser.tokens(text)) {
     if (isUnspaced(word) || isStopTerm(term)) continue;
-    const id = store.terms.find(term);
-    const rows = id === undefined ? [] : corpus.postings(id).indices;
+    const id = reader.findTerm(term);
+    const rows = id === undefined ? [] : reader.postings(id).indices;
     const earlier = holders;
     holders = new Set();
-    for (const row of rows) if (earlier?.has(corpus.owners[row]) ?? true) holders.add(corpus.owners[row]);
+    for (const row of rows) if (earlier?.has(reader.owners[row]) ?? true) holders.add(reader.owners[row]);
   }
   return holders;
 }
@@ -40,7 +40,7 @@ export function demandsOf(snapshot: Snapshot, { phrases, exclusions }: ParsedQue
   const barredPhrases: ((text: string) => boolean)[] = [];
   for (const exclusion of exclusions) {
     const holders =
-      snapshot.analyser.tokens(exclusion).length === 1 ? holdersOfAll(snapshot, exclusion) : undefined;
+      snapshot.reader.analyser.tokens(exclusion).length === 1 ? holdersOfAll(snapshot, exclusion) : undefined;
     if (holders) barred.push(holders);
     else barredPhrases.push(phraseMatcher(exclusion));
   }
@@ -50,7 +50,7 @@ export function demandsOf(snapshot: Snapshot, { phrases, exclusions }: ParsedQue
       needed.every((holders) => holders.has(key)) && !barred.some((holders) => holders.has(key)),
     holds: (key) => {
       if (neededPhrases.length + barredPhrases.length === 0) return true;
-      const { title, text } = snapshot.documents.get(key);
+      const { title, text } = snapshot.reader.document(key);
       const occurs = (isIn: (text: string) => boolean): boolean => isIn(title) || isIn(text);
       return neededPhrases.every(occurs) && !barredPhrases.some(occurs);
     },
@@ -65,10 +65,10 @@ export function holdersOfRareName(
 ): number[] {
   const spaced = /\s/.test(text.trim());
   if (unknown.length > 0 || (spaced && tokens.length > NAME_WORDS)) return [];
-  const { corpus } = snapshot;
-  const few = Math.min(100, Math.max(20, corpus.liveRows / 100));
+  const { reader } = snapshot;
+  const few = Math.min(100, Math.max(20, reader.state.liveRows / 100));
   const [rarest, ...others] = [...counts.keys()]
-    .map((term) => corpus.postings(term).indices)
+    .map((term) => reader.postings(term).indices)
     .sort((a, b) => a.length - b.length);
   const rows = others.reduce(intersect, rarest);
   if (rows.length > (spaced ? MOST_READ.words : MOST_READ.code)) return [];
@@ -87,8 +87,8 @@ function intersect(a: Uint32Array, b: Uint32Array): Uint32Array {
   });
 }
 
-function textOfRow({ corpus: { owners }, documents, store }: Snapshot, row: number): string {
-  const { title, text } = documents.get(owners[row]);
-  const [start, end] = store.spans.get(row, Uint32Array);
-  return passageText(title, text, [start, end], owners[row - 1] !== owners[row]);
+function textOfRow({ reader }: Snapshot, row: number): string {
+  const { owners } = reader;
+  const { title, text } = reader.document(owners[row]);
+  return passageText(title, text, reader.span(row), owners[row - 1] !== owners[row]);
 }

@@ -1,4 +1,5 @@
 import { LatentError } from "../errors.js";
+import { leadingTerms } from "../model/reader.js";
 import type { TermEntry } from "../terms/term.js";
 import { isStopTerm, type Token } from "../text/analyser.js";
 import { fold } from "../text/folding.js";
@@ -20,17 +21,17 @@ export interface QueryTerms {
 }
 
 /** The terms of a text. Stop words count only if it has nothing else. */
-export function analyseQuery({ analyser, store, corpus }: Snapshot, text: string): QueryTerms {
+export function analyseQuery({ reader }: Snapshot, text: string): QueryTerms {
   if (typeof text !== "string") throw new LatentError("INVALID_OPTION", "A query must be a string.");
-  const tokens = analyser.tokens(text);
+  const tokens = reader.analyser.tokens(text);
   const onlyStopWords = tokens.every(({ term }) => isStopTerm(term));
   const [counts, unknown, unplaced] = [new Map<number, number>(), new Set<string>(), new Set<string>()];
   for (const { term, word } of tokens) {
     if (isStopTerm(term) && !onlyStopWords) continue;
-    const id = store.terms.find(term);
+    const id = reader.findTerm(term);
     if (id === undefined) unknown.add(word);
     else counts.set(id, (counts.get(id) ?? 0) + 1);
-    if (id !== undefined && id >= corpus.modelTerms) unplaced.add(word);
+    if (id !== undefined && id >= reader.modelTerms) unplaced.add(word);
   }
   return { tokens, counts, unknown: [...unknown], unplaced: [...unplaced], onlyStopWords };
 }
@@ -41,9 +42,9 @@ export interface Suggestion {
   readonly alternatives: string[];
 }
 
-export function suggest({ store }: Snapshot, unknown: readonly string[], thorough: boolean): Suggestion[] {
+export function suggest({ reader }: Snapshot, unknown: readonly string[], thorough: boolean): Suggestion[] {
   if (unknown.length === 0) return [];
-  const entries = store.terms.leading(thorough ? undefined : COMMON_TERMS);
+  const entries = leadingTerms(reader, thorough ? undefined : COMMON_TERMS);
   return unknown
     .slice(0, MOST_CORRECTED)
     .map((word) => ({ word, alternatives: nearSpellings(word, entries) }))
@@ -86,7 +87,7 @@ function bitCount(bits: number): number {
 }
 
 /** The corpus's words that are nearest in spelling, the commonest first. */
-export function nearSpellings(word: string, entries: readonly (TermEntry | undefined)[]): string[] {
+function nearSpellings(word: string, entries: readonly (TermEntry | undefined)[]): string[] {
   const typed = fold(word);
   const [limit, mask] = [typed.length < 3 ? 0 : typed.length < 6 ? 1 : 2, letters(typed)];
   const found: { word: string; distance: number; count: number }[] = [];

@@ -1,15 +1,14 @@
-import { oneOf, wholeNumber } from "../errors.js";
-import type { Scored } from "../model/reader.js";
+import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
 import { filterOf } from "./filter.js";
 import { describeHit, type Hit } from "./hits.js";
 import { demandsOf, holdersOfRareName } from "./literal.js";
+import { DEFAULT_LIMIT, DEFAULT_MODE, type Mode, MODES } from "./options.js";
 import { analyseQuery, type QueryTerms, suggest, type Suggestion } from "./query-terms.js";
-import { type Mode, MODES, rank, type Ranking } from "./ranking/modes.js";
+import { rank, type Ranking } from "./ranking/modes.js";
+import type { Scored } from "./ranking/select.js";
 import type { Snapshot } from "./snapshot.js";
 import { parseQuery } from "./syntax.js";
-
-export const DEFAULT_LIMIT = 10;
 
 export interface RankOptions {
   /** Default 10. */
@@ -26,6 +25,9 @@ export interface SearchOptions extends RankOptions {
   /** Takes quotes and minus signs as plain text. */
   readonly plain?: boolean;
 }
+
+const RANK_OPTIONS = optionNames("limit", "mode", "where");
+const SEARCH_OPTIONS = { ...RANK_OPTIONS, ...optionNames("explain", "plain") };
 
 export interface SearchResult {
   readonly hits: Hit[];
@@ -45,9 +47,9 @@ function bestRows(
   query: string,
   options: SearchOptions,
 ): { rows: Scored[]; terms: QueryTerms; ranking?: Ranking } {
-  const { corpus, scanner } = snapshot;
-  const limit = wholeNumber("The number of hits", options.limit ?? DEFAULT_LIMIT);
-  const asked = oneOf("The mode", options.mode ?? "hybrid", MODES);
+  const { reader, scanner } = snapshot;
+  const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT);
+  const asked = oneOf("mode", options.mode ?? DEFAULT_MODE, MODES);
   const passes = filterOf(snapshot, options.where);
   const parsed =
     options.plain || typeof query !== "string"
@@ -56,14 +58,14 @@ function bestRows(
   const terms = analyseQuery(snapshot, parsed.text);
   if (terms.counts.size === 0) return { rows: [], terms };
 
-  const { owners } = corpus;
+  const { owners } = reader;
   const demands = demandsOf(snapshot, parsed);
   const mode = asked === "hybrid" && terms.onlyStopWords ? "keyword" : asked;
   const pinned = mode === "hybrid" ? holdersOfRareName(snapshot, parsed.text, terms) : [];
   const allows =
     (passes ?? demands) &&
     ((row: number): boolean => (passes?.(owners[row]) ?? true) && (demands?.mayHold(owners[row]) ?? true));
-  const ranking = rank(corpus, scanner, { counts: terms.counts, mode, pinned, allows, expected: limit });
+  const ranking = rank(reader, scanner, { counts: terms.counts, mode, pinned, allows, expected: limit });
   const rows: Scored[] = [];
   const seen = new Set<number>();
   for (const row of ranking.rows) {
@@ -76,11 +78,11 @@ function bestRows(
 }
 
 export function search(snapshot: Snapshot, query: string, options: SearchOptions): SearchResult {
-  const { rows, terms, ranking } = bestRows(snapshot, query, options);
+  const { rows, terms, ranking } = bestRows(snapshot, query, checkOptions(options, SEARCH_OPTIONS));
   const reasons = ranking && {
     ...ranking,
     terms: new Set(terms.counts.keys()),
-    carriers: carrierFinder(snapshot.corpus, ranking.probe),
+    carriers: carrierFinder(snapshot.reader, ranking.probe),
     explain: options.explain === true,
   };
   return {
@@ -92,9 +94,9 @@ export function search(snapshot: Snapshot, query: string, options: SearchOptions
 
 /** Ids and scores only, for a query that is plain text. */
 export function rankIds(snapshot: Snapshot, query: string, options: RankOptions): Ranked[] {
-  const { rows } = bestRows(snapshot, query, { ...options, plain: true });
+  const { rows } = bestRows(snapshot, query, { ...checkOptions(options, RANK_OPTIONS), plain: true });
   return rows.map(({ index, score }) => ({
-    id: snapshot.documents.head(snapshot.corpus.owners[index]).id,
+    id: snapshot.reader.head(snapshot.reader.owners[index]).id,
     score,
   }));
 }

@@ -1,94 +1,62 @@
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import type { IndexState } from "../model/state.js";
-import { Blocks } from "../store/blocks.js";
-import type { Sql } from "../store/connection.js";
-import { DocumentStore, type StoredDocument } from "../store/document-store.js";
-import { findDocument } from "../store/find-document.js";
-import { extentOf, MatrixStore } from "../store/matrix-store.js";
-import { Places } from "../store/places.js";
-import { SourceStore } from "../store/source-store.js";
-import { StoredCorpus } from "../store/stored-index.js";
+import { type DocumentBody, type IndexReader, unknownId } from "../model/reader.js";
 import type { TermEntry } from "../terms/term.js";
 import { weigh } from "../terms/weighting.js";
-import { Analyser } from "../text/analyser.js";
-import { threadCount } from "../workers/threads.js";
-import { Documents } from "./documents.js";
+import { WholeDocuments } from "./documents.js";
 import { Scanner } from "./ranking/scanner.js";
 
 const REMEMBERED_RESULTS = 12;
 
-/** One committed version of an index, with all that has been read of it. A later commit gets a new snapshot. */
-export class Snapshot {
-  readonly sql: Sql;
-  /** Lets go of the file ahead of a long computation. Reading on takes it again. */
-  readonly release: () => void;
-  readonly blocks: Blocks;
-  readonly state: IndexState;
-  readonly store: MatrixStore;
-  readonly documents: DocumentStore;
-  readonly corpus: StoredCorpus;
-  readonly analyser: Analyser;
+/** One version of an index, with what has been worked out from it. A later version gets a new snapshot. */
+export class Snapshot<Reader extends IndexReader = IndexReader> {
+  readonly reader: Reader;
   readonly #threads: number | undefined;
   #scanner: Scanner | undefined;
-  #wholes: Documents | undefined;
+  #documents: WholeDocuments | undefined;
   readonly #remembered: Map<string, unknown> = new Map();
 
-  constructor(sql: Sql, release: () => void, threads?: number) {
+  constructor(reader: Reader, threads?: number) {
+    this.reader = reader;
     this.#threads = threads;
-    this.sql = sql;
-    this.release = release;
-    const blocks = (this.blocks = new Blocks(sql));
-    this.state = blocks.getJson<IndexState>("state", 0);
-    this.store = new MatrixStore(blocks, extentOf(this.state));
-    this.documents = new DocumentStore(sql);
-    this.corpus = new StoredCorpus(this.store, this.state);
-    this.analyser = new Analyser(this.state.analysis);
   }
 
   get scanner(): Scanner {
-    return (this.#scanner ??= new Scanner(this.corpus, () => threadCount(this.#threads)));
+    return (this.#scanner ??= new Scanner(this.reader, this.#threads));
   }
 
-  get sources(): SourceStore {
-    return new SourceStore(this.sql);
-  }
-
-  get places(): Places {
-    return new Places(this.sql.path);
-  }
-
-  /** The documents as wholes. */
-  get wholes(): Documents {
-    return (this.#wholes ??= new Documents(this.corpus));
+  get wholeDocuments(): WholeDocuments {
+    return (this.#documents ??= new WholeDocuments(this.reader));
   }
 
   /** The entry of a term that some row holds. */
   term(id: number): TermEntry {
-    return this.store.terms.get(id) as TermEntry;
+    return this.reader.term(id) as TermEntry;
   }
 
-  /** A file can also be named by its path from the working directory. */
-  document(id: string): StoredDocument {
-    return findDocument(this, id, "A search shows each hit's id.");
+  /** The document with this id, or from the file at this path. */
+  document(name: string): DocumentBody {
+    const document = this.reader.documentNamed(String(name));
+    if (document) return document;
+    throw unknownId(name, "A search shows each hit's id.");
   }
 
-  /** The id of each of the `wholes`. */
+  /** Its number among the `wholeDocuments`. */
+  numberOf(name: string): number {
+    return this.wholeDocuments.ofRow[this.reader.owners.indexOf(this.document(name).key)];
+  }
+
+  /** The id of each of the `wholeDocuments`. */
   ids(): string[] {
-    const byKey = new Map(Array.from(this.documents.heads(this.state.documents), ({ key, id }) => [key, id]));
-    return this.wholes.firstRows.map((row) => byKey.get(this.corpus.owners[row]) as string);
+    const byKey = new Map(Array.from(this.reader.heads(), ({ key, id }) => [key, id]));
+    return this.wholeDocuments.firstRows.map((row) => byKey.get(this.reader.owners[row]) as string);
   }
 
   /** The model's terms in every row: as the SVD sees them, or as raw counts. */
   modelMatrix(values: "weighted" | "counts"): CsrMatrix<Float32Array> {
-    const all = this.corpus.allCounts();
-    const weights = this.corpus.weights.subarray(0, this.corpus.modelTerms);
-    return values === "counts"
-      ? weigh(
-          all,
-          weights.map(() => 1),
-          "count",
-        )
-      : weigh(all, weights, this.corpus.weighting);
+    const all = this.reader.allCounts();
+    const weights = this.reader.weights.subarray(0, this.reader.modelTerms);
+    const ones = weights.map(() => 1);
+    return values === "counts" ? weigh(all, ones, "count") : weigh(all, weights, this.reader.weighting);
   }
 
   close(): void {

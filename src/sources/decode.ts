@@ -31,7 +31,7 @@ export function checkEncoding(encoding: string | undefined): void {
   }
   throw new LatentError(
     "INVALID_OPTION",
-    `--encoding ${encoding} is unknown. Use a name such as utf-8, utf-16le, windows-1252 or shift_jis.`,
+    `\`encoding\` ${encoding} is unknown. Use a name such as utf-8, utf-16le, windows-1252 or shift_jis.`,
   );
 }
 
@@ -63,7 +63,7 @@ function decoderFor(
 }
 
 function notText(problem: string, cause?: unknown): LatentError {
-  const remedy = "If it is text, name its encoding with --encoding, such as windows-1252.";
+  const remedy = "If it is text, name its encoding with `encoding`, such as windows-1252.";
   return new LatentError("INVALID_INPUT", `${problem} ${remedy}`, { cause });
 }
 

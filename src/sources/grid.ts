@@ -8,8 +8,7 @@ import { LatentError } from "../errors.js";
 import { nameOf } from "./bytes.js";
 import { type DecodeOptions, textChunks } from "./decode.js";
 import { type Cell, type GridRow, isFilled, looksNumeric } from "./grid/cells.js";
-import { delimitedRows } from "./grid/delimited.js";
-import { findDelimiter } from "./grid/delimiter.js";
+import { delimitedRows, findDelimiter } from "./grid/delimited.js";
 import { columnNames, findHeader, lacksCorner } from "./grid/header.js";
 import { peek } from "./peek.js";
 

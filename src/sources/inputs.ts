@@ -1,5 +1,5 @@
 // The small files that go with an index: queries, judgements and word lists. The readers load on first use.
-import type { Query } from "../search/evaluate.js";
+import type { Query } from "./queries.js";
 
 /** Queries from BEIR JSON Lines, a TREC topics file, lines of id, tab and text, or one query a line. */
 export async function readQueries(path: string): Promise<Query[]> {

@@ -6,8 +6,6 @@ import { filledLines, invalidLine } from "./lines.js";
 import { QUERY_IDS } from "./queries.js";
 import { called } from "./records/names.js";
 
-export { type Query, readQueries } from "./queries.js";
-
 /** Where a judgement has its query, document and relevance: by the header, or by the number of cells. */
 const JUDGEMENT_COLUMNS = [
   [...QUERY_IDS, "query"],

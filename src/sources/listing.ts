@@ -49,7 +49,7 @@ export class Lister {
     const listing = emptyListing("file", path, root, options);
     if (this.#own.has(path)) listing.skipped.push({ source: path, reason: "It is the index itself." });
     else if (listing.excludes(path)) {
-      listing.skipped.push({ source: path, reason: "It matches --exclude." });
+      listing.skipped.push({ source: path, reason: "It matches `exclude`." });
       listing.excluded++;
     } else listing.files.push(sourceFile(path, stats));
     return listing;

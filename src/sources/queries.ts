@@ -10,8 +10,8 @@ import { called } from "./records/names.js";
 import type { RawRecord } from "./records/types.js";
 
 export interface Query {
-  id: string;
-  text: string;
+  readonly id: string;
+  readonly text: string;
 }
 
 export const QUERY_IDS = ["_id", "id", "qid", "queryid", "topic", "number"];

@@ -12,6 +12,8 @@ export interface Sql {
   /** The index, as messages name it. */
   readonly path: string;
   prepared(sql: string): Statement;
+  /** Lets go of the file until the next statement, if that can be done. */
+  release?(): void;
 }
 
 /** An open database that is an index or is empty. */
@@ -35,7 +37,7 @@ export class Connection implements Sql {
     this.file = realpathSync(path);
     dropStrayLog(this.file);
     // Closing a writable connection folds a left-over log into the file, which must not happen to a stranger's.
-    if (!readonly && existsSync(`${this.file}-wal`)) new Connection(path, timeout, true).use(formatOf);
+    if (!readonly && existsSync(`${this.file}-wal`)) new Connection(path, timeout, true).use(formatVersion);
     this.db = openDatabase(path, { readonly, fileMustExist: true, timeout });
   }
 
@@ -66,7 +68,7 @@ export class Connection implements Sql {
 }
 
 /** The format of the index; 0 for an empty database. Anything else is an error. */
-export function formatOf(sql: Sql): number {
+export function formatVersion(sql: Sql): number {
   const [application, version] = sql
     .prepared("SELECT * FROM pragma_application_id, pragma_user_version")
     .raw()

@@ -1,26 +1,14 @@
 import { crc32 } from "node:zlib";
+import type { DocumentBody, DocumentHead } from "../model/reader.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 
-export interface DocumentContent {
-  readonly id: string;
-  readonly title: string;
-  readonly text: string;
-  /** A JSON object. */
-  readonly metadata: string;
-  /** How a place in the text is named. Null for a record, which is one passage however long it is. */
-  readonly locator: "line" | "page" | null;
+export interface StoredDocument extends DocumentBody {
   /** The file that it came from; null for standard input and the library's `add`. */
   readonly file: number | null;
 }
 
-export interface StoredDocument extends DocumentContent {
-  /** Names this version of the document: an update gets a new key. */
-  readonly key: number;
-}
-
-/** A document without its text. */
-export type DocumentHead = Pick<StoredDocument, "key" | "id" | "title" | "metadata">;
+export type DocumentContent = Omit<StoredDocument, "key">;
 
 type HeadRow = DocumentHead & { readonly head_checksum: number };
 type Row = StoredDocument & HeadRow & { readonly text_checksum: number };

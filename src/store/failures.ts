@@ -8,7 +8,7 @@ export function damaged(path: string, detail: string): LatentError {
 }
 
 export function notAnIndex(path: string): LatentError {
-  return new LatentError("NOT_AN_INDEX", `${path} is not a Latent index. Name another file with --db.`);
+  return new LatentError("NOT_AN_INDEX", `${path} is not a Latent index. Give \`path\` another file.`);
 }
 
 export function busy(path: string): LatentError {

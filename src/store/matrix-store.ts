@@ -1,8 +1,7 @@
 import type { Projected } from "../model/projection.js";
 import type { IndexState, Model } from "../model/state.js";
 import type { Blocks } from "./blocks.js";
-import { CountStore } from "./count-store.js";
-import { PostingStore } from "./posting-store.js";
+import { CountStore, PostingStore } from "./lists.js";
 import { RecordArray } from "./record-array.js";
 import { TermStore } from "./term-store.js";
 

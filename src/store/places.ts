@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import { realPath } from "../paths.js";
 import { IN_MEMORY } from "./connection.js";
 
@@ -31,23 +31,4 @@ export class Places {
   namesFor(typed: string): string[] {
     return [resolve(typed), realPath(typed)].map((path) => this.nameOf(path));
   }
-
-  /** A name as a shell argument that means it, and nothing else, in the working directory. */
-  argumentFor(name: string): string {
-    const path = this.pathOf(name);
-    const inside = relative("", path);
-    if (inside === name && name !== "-") return quoted(name);
-    // No stored name starts with "./", so this cannot be taken for one.
-    return quoted(inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : `.${sep}${inside}`);
-  }
-
-  /** A command line that works on this index. */
-  command(words: string): string {
-    return `latent ${words}${this.index === undefined ? "" : ` --db ${this.argumentFor(this.nameOf(this.index))}`}`;
-  }
-}
-
-/** Every shell takes double quotes, but a POSIX shell still expands some characters between them. */
-function quoted(text: string): string {
-  return sep === "/" && /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import type { Statement } from "better-sqlite3";
 import { Blocks } from "./blocks.js";
-import { Connection, formatOf, IN_MEMORY, type Sql } from "./connection.js";
+import { Connection, formatVersion, IN_MEMORY, type Sql } from "./connection.js";
 import { explain, sqliteCode } from "./failures.js";
 
 /** How long a read waits for the moments in which a writer has the file to itself. */
@@ -14,7 +14,7 @@ class Outdated extends Error {}
  * Reads an index in transactions, and makes a new `View` of it whenever it has changed. Between reads it holds no
  * lock and no log, so the file can be written, replaced or restored.
  */
-export class Reader<View extends { close(): void }> implements Sql {
+export class ReadSession<View extends { close(): void }> implements Sql {
   readonly path: string;
   readonly #makeView: () => View;
   #open: { connection: Connection; stamp: string } | undefined;
@@ -25,12 +25,12 @@ export class Reader<View extends { close(): void }> implements Sql {
   constructor(path: string, makeView: () => View) {
     this.path = path;
     this.#makeView = makeView;
-    if (path === IN_MEMORY) this.#open = { connection: new Connection(path), stamp: "" };
   }
 
-  /** The one connection of an index in memory, which its writes share. */
-  get memory(): Connection | undefined {
-    return this.path === IN_MEMORY ? this.#open?.connection : undefined;
+  /** The one connection of an index in memory, which its writes share. The first of them opens it. */
+  memory(): Connection | undefined {
+    if (this.path !== IN_MEMORY) return undefined;
+    return (this.#open ??= { connection: new Connection(this.path), stamp: "" }).connection;
   }
 
   /** Runs `job` on one committed version; on undefined if nothing has been indexed yet. */
@@ -78,7 +78,7 @@ export class Reader<View extends { close(): void }> implements Sql {
 
   /** Starts a transaction, and returns what tells its version from any other; undefined if there is no index yet. */
   #begin(): string | undefined {
-    if (this.memory) return versionIn(this.memory);
+    if (this.path === IN_MEMORY) return this.#open && versionIn(this.#open.connection);
     const status = statSync(this.path, { throwIfNoEntry: false });
     // SQLite trusts its cached pages by a count of changes, which a file that has been put in its place may share.
     const stamp = `${status?.ino} ${status?.size} ${status?.mtimeMs} ${status?.ctimeMs}`;
@@ -121,5 +121,5 @@ export class Reader<View extends { close(): void }> implements Sql {
 
 function versionIn(connection: Connection): string | undefined {
   if (!connection.db.inTransaction) connection.prepared("BEGIN").run();
-  return formatOf(connection) === 0 ? undefined : new Blocks(connection).get("state", 0).toString();
+  return formatVersion(connection) === 0 ? undefined : new Blocks(connection).get("state", 0).toString();
 }

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { formatOf, type Sql } from "./connection.js";
+import { formatVersion, type Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 
 export interface StoredFile {
@@ -122,7 +122,7 @@ export class SourceStore {
   /** Format 1 has no checksums of these tables. */
   verify(): void {
     if (this.#verified) return;
-    for (const table of formatOf(this.#sql) > 1 ? TABLES : []) {
+    for (const table of formatVersion(this.#sql) > 1 ? TABLES : []) {
       const stored = this.#sql.prepared("SELECT checksum FROM checksums WHERE name = ?").pluck().get(table);
       if (stored !== this.#checksum(table)) throw damaged(this.#sql.path, `its ${table} fail their checksum`);
     }

@@ -79,11 +79,6 @@ export class TermStore implements Vocabulary {
     this.#block(Math.floor(id / TERMS_PER_BLOCK))[id % TERMS_PER_BLOCK] = undefined;
   }
 
-  /** The first `count` entries. */
-  leading(count: number = this.size): (TermEntry | undefined)[] {
-    return Array.from({ length: Math.min(count, this.size) }, (_, id) => this.get(id));
-  }
-
   /** Writes what has changed. */
   flush(): void {
     for (const number of this.#changedEntries)

@@ -1,7 +1,8 @@
 import { closeSync, openSync } from "node:fs";
-import { Connection, formatOf } from "./connection.js";
+import { setTimeout } from "node:timers/promises";
+import { Connection, formatVersion } from "./connection.js";
+import { sqliteCode } from "./failures.js";
 import { scrub } from "./scrub.js";
-import { keepTrying, PATIENCE_MILLISECONDS } from "./waiting.js";
 
 /** How long to wait for others to close the file: when old text is at stake, and when it is not. */
 const CLOSING_MILLISECONDS = { erasing: 5000, otherwise: 500 };
@@ -14,7 +15,7 @@ const CLOSING_MILLISECONDS = { erasing: 5000, otherwise: 500 };
 export async function tidy(path: string, changed: number[] | "all", erases: boolean): Promise<boolean> {
   const closing = CLOSING_MILLISECONDS[erases ? "erasing" : "otherwise"];
   const attempt = (step: (connection: Connection) => boolean) => (): boolean =>
-    new Connection(path).use((connection) => formatOf(connection) > 0 && step(connection));
+    new Connection(path).use((connection) => formatVersion(connection) > 0 && step(connection));
   const leave = (connection: Connection): boolean => leaveLog(connection, changed);
   try {
     if (!(await keepTrying(attempt(emptyLog), erases ? PATIENCE_MILLISECONDS : closing))) return false;
@@ -44,4 +45,28 @@ function leaveLog(connection: Connection, changed: number[] | "all"): boolean {
     closeSync(descriptor);
   }
   return true;
+}
+
+/** How long a writer waits for another process. */
+export const PATIENCE_MILLISECONDS = 30_000;
+const PAUSE_MILLISECONDS = 25;
+
+/** Repeats an attempt that gives nothing or finds the file busy, without holding up the event loop. */
+export async function keepTrying<Result>(
+  attempt: () => Result | undefined,
+  milliseconds: number,
+  signal?: AbortSignal,
+): Promise<Result | undefined> {
+  const deadline = performance.now() + milliseconds;
+  for (;;) {
+    try {
+      const result = attempt();
+      if (result) return result;
+    } catch (error) {
+      if (sqliteCode(error) !== "BUSY") throw error;
+    }
+    if (performance.now() > deadline) return undefined;
+    await setTimeout(PAUSE_MILLISECONDS);
+    signal?.throwIfAborted();
+  }
 }

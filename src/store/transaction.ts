@@ -2,14 +2,13 @@
 // puts it in write-ahead mode, so that readers go on, and `tidy` takes it out again. A first build goes straight
 // into the file, since the log would write it twice.
 import { chmod } from "node:fs/promises";
-import { Connection, formatOf } from "./connection.js";
+import { Connection, formatVersion } from "./connection.js";
 import { busy, explain, sqliteCode } from "./failures.js";
 import { upgrade } from "./migrations.js";
 import { NewFile } from "./new-file.js";
 import { PAGE_SIZE } from "./schema.js";
 import { loggedPages, MOST_PAGES } from "./scrub.js";
-import { tidy } from "./tidy.js";
-import { keepTrying, PATIENCE_MILLISECONDS } from "./waiting.js";
+import { keepTrying, PATIENCE_MILLISECONDS, tidy } from "./tidy.js";
 
 /** With `temp_store`, no copy of the user's text goes to the system's temporary folder. */
 const BEGIN = `
@@ -52,10 +51,10 @@ function tryLock(path: string): Lock | undefined {
   let lock: Lock | undefined;
   try {
     connection = new Connection(path);
-    const wasTidy = formatOf(connection) > 0 && !connection.usesLog;
+    const wasTidy = formatVersion(connection) > 0 && !connection.usesLog;
     if (wasTidy) startLog(connection);
     connection.db.exec(`${BEGIN}; PRAGMA busy_timeout = 5000`);
-    const isNew = formatOf(connection) === 0;
+    const isNew = formatVersion(connection) === 0;
     // Otherwise another writer has finished since the mode was looked at.
     if (isNew || connection.usesLog) lock = { connection, created, isNew, wasTidy };
     return lock;
@@ -93,7 +92,7 @@ export async function transact<Result>(
     const erases = outcome?.erases ?? false;
     if ((outcome || !isNew) && !(await tidy(path, changed, erases)) && erases) {
       outcome?.warn(
-        `The change is saved, but ${path} may hold traces of the old text: another program has it open, or its disk is full. Once that has ended, the next "latent index" or "latent refit" erases them.`,
+        `The change is saved, but ${path} may hold traces of the old text: another program has it open, or its disk is full. Once that has ended, the next \`sync()\` or \`refit()\` erases them.`,
       );
     }
   }
@@ -102,7 +101,7 @@ export async function transact<Result>(
 /** The same for an index in memory, on its one connection. */
 export async function transactInMemory<Result>(connection: Connection, work: Work<Result>): Promise<Result> {
   connection.db.exec(BEGIN);
-  const isNew = formatOf(connection) === 0;
+  const isNew = formatVersion(connection) === 0;
   return (await commit(connection, () => work(connection, isNew))).result;
 }
 

@@ -1,5 +1,6 @@
-import { LatentError, wholeNumber } from "../errors.js";
+import { LatentError } from "../errors.js";
 import type { DenseMatrix } from "../linalg/matrix/dense.js";
+import { wholeNumber } from "../options.js";
 import { type Dataset, findColumns, type ReadOptions } from "../sources/numeric/dataset.js";
 import { at, isSparse, range, tabulate, toDense } from "./stats/data.js";
 
@@ -28,7 +29,7 @@ export function covarianceOf(
   if (rows !== columns) {
     throw new LatentError(
       "INVALID_INPUT",
-      `A covariance or correlation matrix is square, and this is ${rows} × ${columns}. For rows of data, leave out --matrix.`,
+      `A covariance or correlation matrix is square, and this is ${rows} × ${columns}. For rows of data, leave out \`matrix\`.`,
     );
   }
   if (rows > MAX_VARIABLES)
@@ -51,7 +52,7 @@ export function covarianceOf(
     const fault = (problem: string): LatentError =>
       new LatentError(
         "INVALID_INPUT",
-        `The matrix entry for ${variables[a]} and ${variables[b]} ${problem}. Correct it, or leave out --matrix for rows of data.`,
+        `The matrix entry for ${variables[a]} and ${variables[b]} ${problem}. Correct it, or leave out \`matrix\` for rows of data.`,
       );
     if (given.length === 0) throw fault("is missing");
     if (a === b && given[0] < 0) throw fault("is a negative variance");
@@ -78,6 +79,6 @@ export function checkNotCovariance({ values, variables, rowNames }: Dataset, sou
     return;
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `${source} looks like a covariance or correlation matrix. Add --matrix --observations N, or --no-matrix if its rows are observations.`,
+    `${source} looks like a covariance or correlation matrix. Add \`matrix: true\` with \`observations: N\`, or \`matrix: false\` if its rows are observations.`,
   );
 }

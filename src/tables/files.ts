@@ -1,21 +1,21 @@
 /** PCA and factor analysis from file to files: what `latent pca` and `latent fa` run. */
+import { checkOptions, optionNames, refuse } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import type { JobOptions } from "../progress.js";
 import { nameOf } from "../sources/bytes.js";
-import type { Dataset, ReadOptions } from "../sources/numeric/dataset.js";
+import { type Dataset, READ_OPTIONS, type ReadOptions } from "../sources/numeric/dataset.js";
 import { readDataset } from "../sources/numeric/read.js";
 import { checkNotCovariance } from "./covariance.js";
 import { fitFactors, scoreDataset } from "./factors/analysis.js";
 import type { FactorResult, FactorSettings } from "./factors/types.js";
-import { refuse } from "./input.js";
 import { loadModel, saveModel } from "./model-file.js";
 import { analysedColumns, type Columns } from "./model.js";
+import { DEFAULT_RULE, FACTOR_OPTIONS, PCA_OPTIONS } from "./options.js";
 import { fitPca } from "./pca/pca.js";
 import { projectDataset, reconstructor } from "./pca/result.js";
 import type { PcaResult, PcaSettings } from "./pca/types.js";
-import { checkRule, DEFAULT_RULE } from "./stats/choose.js";
+import { checkRule } from "./stats/choose.js";
 import {
-  checkFormats,
   componentPictures,
   guardFiles,
   numberedSeries,
@@ -41,10 +41,12 @@ export interface PcaFileOptions extends PcaSettings, FileOptions<PcaResult> {
 
 export interface FactorFileOptions extends FactorSettings, Omit<FileOptions<FactorResult>, "classify"> {}
 
-const SAVED = "does not go with --model, which is already fitted";
+const FILE_OPTIONS = { ...READ_OPTIONS, ...optionNames("model", "save", "scores", "report") };
+const SAVED = "does not go with `model`, which is already fitted";
 const NO_ROWS = "needs rows of data, not a covariance matrix";
 
 export async function pcaFile(path: string, options: PcaFileOptions = {}): Promise<PcaResult> {
+  checkOptions(options, { ...PCA_OPTIONS, ...FILE_OPTIONS, ...optionNames("classify", "reconstruct") });
   checkRule(options.dimensions ?? DEFAULT_RULE);
   if (options.matrix) refuse(options, ["scores", "save", "reconstruct", "classify", "label"], NO_ROWS);
   if (options.model !== undefined) {
@@ -55,13 +57,7 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
       SAVED,
     );
   }
-  await guardFiles(
-    path,
-    [options.scores, options.save, options.report?.path],
-    options.reconstruct,
-    options.model,
-  );
-  checkFormats({ ...options, report: options.report?.path });
+  await guardFiles(path, { ...options, report: options.report?.path });
   const loaded = options.model === undefined ? undefined : await loadModel(options.model, "pca");
   const saved =
     loaded && options.whiten ? { ...loaded, spectrum: { ...loaded.spectrum, whitened: true } } : loaded;
@@ -105,11 +101,11 @@ export async function factorAnalysisFile(
   path: string,
   options: FactorFileOptions = {},
 ): Promise<FactorResult> {
+  checkOptions(options, { ...FACTOR_OPTIONS, ...FILE_OPTIONS });
   if (options.matrix) refuse(options, ["scores", "save", "label"], NO_ROWS);
   if (options.model !== undefined)
     refuse(options, ["factors", "method", "rotate", "matrix", "columns", "exclude", "save"], SAVED);
-  await guardFiles(path, [options.scores, options.save, options.report?.path], undefined, options.model);
-  checkFormats({ ...options, report: options.report?.path });
+  await guardFiles(path, { ...options, report: options.report?.path });
   const saved = options.model === undefined ? undefined : await loadModel(options.model, "fa");
   const dataset = await read(path, options, saved);
   const { model, ...result } = saved

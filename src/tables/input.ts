@@ -1,8 +1,10 @@
-import { LatentError, oneOf } from "../errors.js";
+import { LatentError } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
+import { oneOf } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import { type Dataset, listed, numberedColumns } from "../sources/numeric/dataset.js";
+import { MISSING_POLICIES } from "./options.js";
 import { at, isSparse, range, selectRows, sum, tabulate } from "./stats/data.js";
 
 /** A row for each observation. In rows of numbers, null, undefined and NaN are missing values. */
@@ -18,7 +20,7 @@ export interface TableNames {
 
 export interface AnalysisOptions extends JobOptions {
   /** `drop` (the default) leaves out a row with a missing value; `mean` fills in the column's mean. */
-  readonly missing?: "drop" | "mean";
+  readonly missing?: (typeof MISSING_POLICIES)[number];
   /** Seeds every random choice. Default 1. */
   readonly seed?: number;
 }
@@ -38,7 +40,7 @@ export function datasetOf(
   for (const [name, list] of Object.entries({ variables, rowNames, labels, classes })) {
     const wanted = name === "variables" ? values.columns : values.rows;
     if (list && list.length !== wanted)
-      throw new LatentError("INVALID_OPTION", `${name} has ${list.length} entries, but needs ${wanted}.`);
+      throw new LatentError("INVALID_OPTION", `\`${name}\` has ${list.length} entries, but needs ${wanted}.`);
   }
   const bad = values.values.findIndex(
     isSparse(values) ? (value) => !Number.isFinite(value) : (value) => Math.abs(value) === Infinity,
@@ -82,7 +84,7 @@ export function complete(
   leastRows: number,
   means?: readonly number[],
 ): CompleteDataset {
-  const policy = oneOf("missing", options.missing ?? "drop", ["drop", "mean"]);
+  const policy = oneOf("missing", options.missing ?? MISSING_POLICIES[0], MISSING_POLICIES);
   const { values, variables } = dataset;
   const rowNames = dataset.rowNames ?? range(values.rows).map((i) => String(i + 1));
   const tooFew = (rows: number, remedy: string): LatentError =>
@@ -109,7 +111,7 @@ export function complete(
   if (kept.length < leastRows || (!means && gaps.includes(values.rows))) {
     throw tooFew(
       gaps.includes(values.rows) ? 0 : kept.length,
-      `Values are missing (${where}): --exclude a column, or use --missing mean.`,
+      `Values are missing (${where}): \`exclude\` a column, or use \`missing: "mean"\`.`,
     );
   }
   const rest = selectRows(values, kept);
@@ -134,16 +136,4 @@ export function complete(
       `${missing.cells} missing value${missing.cells > 1 ? "s" : ""} (${where}): ${actions.join(", and ")}.`,
     ],
   };
-}
-
-/** Throws if one of the named options is set; `reason` completes "--option …". */
-export function refuse<Options extends object>(
-  options: Options,
-  names: readonly (keyof Options & string)[],
-  reason: string,
-): void {
-  const given = names.find((name) => options[name] !== undefined && options[name] !== false);
-  if (given === undefined) return;
-  const flag = given === "dimensions" || given === "factors" ? "-k" : `--${given}`;
-  throw new LatentError("INVALID_OPTION", `${flag} ${reason}.`);
 }

@@ -35,7 +35,7 @@ export async function loadModel<Kind extends keyof Models>(path: string, kind: K
   }
   throw new LatentError(
     "INVALID_INPUT",
-    `${path} is not a whole ${kind} model of this version. Make one with latent ${kind} --save.`,
+    `${path} is not a whole ${kind} model of this version. Make one with \`save\`.`,
     { cause },
   );
 }

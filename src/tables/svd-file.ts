@@ -1,19 +1,20 @@
 import { join } from "node:path";
-import { wholeNumber } from "../errors.js";
 import { squaredNorm } from "../linalg/matrix/csr.js";
 import { row, toRows, transpose } from "../linalg/matrix/dense.js";
-import { type Svd, truncatedSvd } from "../linalg/svd/truncated.js";
+import type { Svd } from "../linalg/svd/options.js";
+import { truncatedSvd } from "../linalg/svd/truncated.js";
+import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import { npyChunks } from "../outputs/npy.js";
-import type { ReadOptions } from "../sources/numeric/dataset.js";
+import { READ_OPTIONS, type ReadOptions } from "../sources/numeric/dataset.js";
 import { readDataset } from "../sources/numeric/read.js";
 import { type AnalysisOptions, complete } from "./input.js";
 import { inputNotes } from "./model.js";
+import { ANALYSIS_OPTIONS, TABLE_TOLERANCE } from "./options.js";
 import type { InputNotes } from "./pca/types.js";
 import { isSparse, sum } from "./stats/data.js";
 import { project, restore, squaredErrors } from "./stats/projection.js";
 import {
-  checkFormats,
   componentPictures,
   generate,
   guardFiles,
@@ -48,15 +49,19 @@ export interface SvdResult extends InputNotes, Pick<Svd, "singularValues" | "res
 
 /** The uncentred truncated SVD of a Matrix Market file, a table or a folder of images. */
 export async function svdFile(path: string, options: SvdFileOptions): Promise<SvdResult> {
+  checkOptions(options, {
+    ...ANALYSIS_OPTIONS,
+    ...READ_OPTIONS,
+    ...optionNames("dimensions", "tolerance", "out", "scores", "reconstruct"),
+  });
   const dimensions = wholeNumber("dimensions", options.dimensions);
   const { out, onProgress, signal, threads, seed } = options;
   const factorFiles = out === undefined ? [] : ["u.npy", "s.npy", "vt.npy"].map((name) => join(out, name));
-  await guardFiles(path, [...factorFiles, options.scores], options.reconstruct);
-  checkFormats(options);
+  await guardFiles(path, options, factorFiles);
   const input = await readDataset(path, options);
   const dataset = complete(input, options, 1);
   const { values } = dataset;
-  const tolerance = options.tolerance ?? (dataset.matrixMarket ? undefined : 1e-10);
+  const tolerance = options.tolerance ?? (dataset.matrixMarket ? undefined : TABLE_TOLERANCE);
 
   const start = performance.now();
   const svd = await truncatedSvd(values, { dimensions, tolerance, seed, onProgress, signal, threads });
@@ -68,14 +73,7 @@ export async function svdFile(path: string, options: SvdFileOptions): Promise<Sv
   if (out !== undefined) {
     await writeChunks(factorFiles[0], npyChunks("float64", [u.rows, k], [u.values]));
     await writeChunks(factorFiles[1], npyChunks("float64", [k], [Float64Array.from(singularValues)]));
-    await writeChunks(
-      factorFiles[2],
-      npyChunks(
-        "float64",
-        [k, axes.columns],
-        generate(k, (c) => row(axes, c)),
-      ),
-    );
+    await writeChunks(factorFiles[2], npyChunks("float64", [k, axes.columns], [axes.values]));
   }
   const plain = { centre: new Float64Array(values.columns), scale: new Float64Array(values.columns).fill(1) };
   const total = squaredNorm(values);

@@ -23,13 +23,15 @@ export interface Reconstruction extends Pick<Dataset, "variables" | "rowNames" |
   }[];
 }
 
-/** Checks every output before the work starts. For images, `reconstruct` is a folder. */
+type Outputs = { readonly [Name in keyof typeof FORMATS]?: string };
+
+/** Checks every output before the work starts. For images, `reconstruct` is a folder. `model` is a second input. */
 export async function guardFiles(
   input: string,
-  outputs: readonly (string | undefined)[],
-  reconstruct?: string,
-  model?: string,
+  paths: Outputs & { model?: string },
+  others: string[] = [],
 ): Promise<void> {
+  const { scores, save, report, reconstruct, model } = paths;
   const folder = await isFolder(input);
   const images = folder || IMAGE_FILE.test(input);
   if (folder && reconstruct !== undefined) {
@@ -43,7 +45,8 @@ export async function guardFiles(
     }
   }
   const rebuilt = images && reconstruct !== undefined ? join(reconstruct, "mean.png") : reconstruct;
-  await guardOutputs([...outputs, rebuilt], [...(await datasetFiles(input)), model]);
+  await guardOutputs([...others, scores, save, report, rebuilt], [...(await datasetFiles(input)), model]);
+  checkFormats(paths);
 }
 
 export function numberedSeries(prefix: string, rows: readonly (readonly number[])[] = []): OutputColumn[] {
@@ -54,13 +57,8 @@ export function numberedSeries(prefix: string, rows: readonly (readonly number[]
 export function writeColumns(path: string, columns: readonly OutputColumn[]): Promise<void> {
   const present = columns.flatMap(([heading, cells]) => (cells ? [{ heading, cells }] : []));
   const rows = generate(present[0].cells.length, (i) => present.map(({ cells }) => cells[i]));
-  return writeChunks(
-    path,
-    csvChunks(
-      present.map(({ heading }) => heading),
-      rows,
-    ),
-  );
+  const headings = present.map(({ heading }) => heading);
+  return writeChunks(path, csvChunks(headings, rows));
 }
 
 /** Images go into the folder `path` as PNG. Other data goes into the file `path`: .npy, .mtx, or else CSV. */
@@ -78,15 +76,8 @@ function matrixChunks(path: string, { rows, row, variables, rowNames, rowHeading
       Float64Array.from(all, (entries) => entries[j]),
     );
   }
-  if (!rowNames)
-    return csvChunks(
-      variables,
-      generate(rows, (i) => [...row(i)]),
-    );
-  return csvChunks(
-    [rowHeading ?? "row", ...variables],
-    generate(rows, (i) => [rowNames[i], ...row(i)]),
-  );
+  const cells = generate(rows, (i) => (rowNames ? [rowNames[i], ...row(i)] : [...row(i)]));
+  return csvChunks(rowNames ? [rowHeading ?? "row", ...variables] : variables, cells);
 }
 
 async function writeImages(
@@ -141,7 +132,7 @@ const KNOWN =
   /^\.(csv|tsv|npy|npz|mtx|jsonl?|html?|xls[xm]?|ods|docx?|pdf|png|jpe?g|svg|gz|zip|parquet|rds|sav)$/;
 
 /** Refuses an output whose name promises a format that it would not have. */
-export function checkFormats(paths: { readonly [Name in keyof typeof FORMATS]?: string }): void {
+function checkFormats(paths: Outputs): void {
   for (const name of Object.keys(FORMATS) as (keyof typeof FORMATS)[]) {
     const path = paths[name] ?? "";
     const allowed: readonly string[] = FORMATS[name];
@@ -149,7 +140,7 @@ export function checkFormats(paths: { readonly [Name in keyof typeof FORMATS]?: 
     if (path !== "-" && (allowed.includes(extension) || !KNOWN.test(extension))) continue;
     throw new LatentError(
       "INVALID_OPTION",
-      `--${name} cannot write ${path === "-" ? "to standard output" : `a ${extension} file`}. Name a file that ends in ${allowed.join(" or ")}.`,
+      `\`${name}\` cannot write ${path === "-" ? "to standard output" : `a ${extension} file`}. Name a file that ends in ${allowed.join(" or ")}.`,
     );
   }
 }

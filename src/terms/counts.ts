@@ -1,6 +1,12 @@
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { carriesMeaning, type TermEntry } from "./term.js";
-import type { CountRows } from "./word-counter.js";
+
+/** Rows of counts in CSR form. Within a row, columns come in the order in which the text first uses them. */
+export interface CountRows {
+  readonly rowStarts: Uint32Array;
+  readonly columnIndices: Uint32Array;
+  readonly values: Uint32Array;
+}
 
 export type Counts = CsrMatrix<Uint32Array>;
 

@@ -4,8 +4,7 @@
 //   tfidf         count × (1 + ln((1 + n) / (1 + rows that hold the term)))
 //   count         count, and rows are not scaled
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import { type Counts, frequencies } from "./counts.js";
-import type { CountRows } from "./word-counter.js";
+import { type CountRows, type Counts, frequencies } from "./counts.js";
 
 export const WEIGHTINGS = ["log-entropy", "tfidf", "count"] as const;
 export type Weighting = (typeof WEIGHTINGS)[number];

@@ -1,13 +1,8 @@
 import { Heap } from "../linalg/kernels/heap.js";
+import type { Address } from "../linalg/kernels/signatures.js";
 import { spelling, WORD_LENGTH } from "../text/folding.js";
 import { Splitter } from "../text/splitter.js";
-
-/** Rows of counts in CSR form. Within a row, columns come in the order in which the text first uses them. */
-export interface CountRows {
-  readonly rowStarts: Uint32Array;
-  readonly columnIndices: Uint32Array;
-  readonly values: Uint32Array;
-}
+import type { CountRows } from "./counts.js";
 
 /** A row for each text. Columns are the counter's own word numbers, which `newWords` extends. */
 export interface WordCounts extends CountRows {
@@ -59,11 +54,12 @@ export class WordCounter {
       return end;
     }
     this.#table = this.#table.withRoom(piece.length + 1);
-    const { heap, fields, classes, text: characters } = this.#table;
+    const { heap, address, classes, text: characters } = this.#table;
     characters.write(piece, "utf16le");
-    heap.kernels.classifyText(characters.byteOffset, piece.length, classes.byteOffset);
+    const classified = heap.at(classes);
+    heap.kernels.classifyText(heap.at(characters), piece.length, classified);
     for (let at = 0; at < piece.length;) {
-      const from = heap.kernels.countPlainWords(fields.byteOffset, classes.byteOffset, at, piece.length);
+      const from = heap.kernels.countPlainWords(address, classified, at, piece.length);
       for (at = from; classes[at] !== 0;) at++;
       if (at > from) this.#countBySplitter(piece.slice(from, at));
     }
@@ -72,7 +68,7 @@ export class WordCounter {
 
   #countBySplitter(stretch: string): void {
     for (const splitter = new Splitter(stretch); splitter.next();) {
-      const { fields, heap } = (this.#table = this.#table.withRoom(1));
+      const { fields, heap, address } = (this.#table = this.#table.withRoom(1));
       const word = stretch.slice(splitter.start, Math.min(splitter.end, splitter.start + WORD_LENGTH));
       let number = this.#numbers.get(word);
       if (number === undefined) {
@@ -81,7 +77,7 @@ export class WordCounter {
         this.#numbers.set(kept, (number = fields[WORDS]++));
         this.#fresh.set(number, spelling(kept));
       }
-      heap.kernels.tallyWord(fields.byteOffset, number);
+      heap.kernels.tallyWord(address, number);
     }
   }
 }
@@ -92,16 +88,18 @@ function separatorFrom(text: string, at: number): number {
 }
 
 /** The fields of a table: see src/linalg/kernels/assembly/words.ts. */
-export const [WORDS, ENTRIES, ROW_START, BATCH_START] = [0, 1, 2, 3];
-export const KEY_LENGTH = 12;
+const [WORDS, ENTRIES, ROW_START, BATCH_START] = [0, 1, 2, 3];
+const KEY_LENGTH = 12;
 /** The most characters that the kernels take at once. */
-export const PIECE = 2 ** 15;
+const PIECE = 2 ** 15;
 
 /** The memory in which the kernels count words. It has room for 2^bits words, and as many entries. */
-export class WordTable {
+class WordTable {
   readonly bits: number;
   readonly heap: Heap;
+  /** The record that the kernels keep their state in, and its address. */
   readonly fields: Uint32Array;
+  readonly address: Address;
   readonly keys: Buffer;
   readonly indices: Uint32Array;
   readonly counts: Uint32Array;
@@ -116,6 +114,7 @@ export class WordTable {
     const buffer = (length: number): Buffer => Buffer.from(heap.memory.buffer, heap.reserve(length), length);
     this.bits = bits;
     this.fields = heap.allocate(Uint32Array, 14);
+    this.address = heap.at(this.fields);
     this.keys = buffer(16 * room);
     this.text = buffer(2 * PIECE);
     this.classes = heap.allocate(Uint8Array, PIECE + 32);
@@ -123,14 +122,14 @@ export class WordTable {
     const arrays = [heap.allocate(Uint32Array, 2 * room), this.keys, this.indices, this.counts];
     // Random multipliers, so that no text can be made of words that all collide.
     const multipliers = [0, 1, 2, 3].map(() => (Math.random() * 2 ** 32) | 1);
-    this.fields.set([0, 0, 0, 0, bits + 1, ...arrays.map((array) => array.byteOffset), 0, ...multipliers]);
+    this.fields.set([0, 0, 0, 0, bits + 1, ...arrays.map((array) => heap.at(array)), 0, ...multipliers]);
     if (!earlier) return;
     const [words, entries] = [earlier.fields[WORDS], earlier.entries];
     this.fields.set(earlier.fields.subarray(WORDS, BATCH_START + 1));
     this.keys.set(earlier.keys.subarray(0, 16 * words));
     this.indices.set(earlier.indices.subarray(0, entries));
     this.counts.set(earlier.counts.subarray(0, entries));
-    heap.kernels.fillSlots(this.fields.byteOffset);
+    heap.kernels.fillSlots(this.address);
   }
 
   /** The entries of the current batch. */

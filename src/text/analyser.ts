@@ -1,6 +1,5 @@
 import { fold, spelling } from "./folding.js";
 import { Splitter } from "./splitter.js";
-import { type Stemmer, stemmerFor } from "./stemmers.js";
 
 /** All that decides how words become terms. It is stored with the index. */
 export interface Analysis {
@@ -8,6 +7,8 @@ export interface Analysis {
   readonly language: string;
   readonly stopWords: readonly string[];
 }
+
+export type Stemmer = (word: string) => string;
 
 export interface Token {
   readonly start: number;
@@ -28,16 +29,16 @@ export function isStopTerm(term: string): boolean {
   return term.startsWith(STOP);
 }
 
-/** Turns words into terms: fold the accents, drop a clitic, mark a stop word, else stem. */
+/** Turns words into terms: fold the accents, drop a clitic, mark a stop word, else stem. `analyserFor` makes one. */
 export class Analyser {
   readonly language: string;
   readonly #stopWords: ReadonlySet<string>;
   readonly #stem: Stemmer;
 
-  constructor({ language, stopWords }: Analysis) {
+  constructor({ language, stopWords }: Analysis, stem: Stemmer) {
     this.language = language;
     this.#stopWords = new Set(stopWords);
-    this.#stem = stemmerFor(language);
+    this.#stem = stem;
   }
 
   /** A spelling without the 's or l' that leans on it. */

@@ -1,6 +1,5 @@
 import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
-
-export type Stemmer = (word: string) => string;
+import { Analyser, type Analysis, type Stemmer } from "./analyser.js";
 
 /** natural's root module loads databases and classifiers, so each stemmer comes from its own file. */
 function load(file: string): { stem: Stemmer } {
@@ -82,4 +81,8 @@ export function stemmerFor(language: string): Stemmer {
   const own = native(language);
   if (!BORROWERS.includes(language)) return own;
   return (word) => (/^[a-z]/.test(word) ? english(word) : own(word));
+}
+
+export function analyserFor(analysis: Analysis): Analyser {
+  return new Analyser(analysis, stemmerFor(analysis.language));
 }

@@ -1,4 +1,5 @@
-import { asNumber, type Column, dateReader, kindOf } from "../search/fields.js";
+import { type Column, dateReader, kindOf } from "../search/fields.js";
+import { asNumber } from "../text/numbers.js";
 
 /** A field of dates with more distinct values than this is grouped by year. */
 const MOST_DATES = 40;

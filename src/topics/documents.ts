@@ -1,6 +1,5 @@
 import { type DenseMatrix, row, zeros } from "../linalg/matrix/dense.js";
 import type { Snapshot } from "../search/snapshot.js";
-import { threadCount } from "../workers/threads.js";
 import { fitTopics } from "./fit.js";
 import { factor, type Factor } from "./products.js";
 
@@ -19,31 +18,27 @@ export interface DocumentTopics {
 }
 
 /** The first `count` columns of V. */
-export function leadingTermVectors({ store, corpus }: Snapshot, count: number): DenseMatrix {
-  const v = zeros(corpus.modelTerms, count);
-  let term = 0;
-  for (const { buffer, byteOffset, length } of store.termVectors.chunks()) {
-    const values = new Float32Array(buffer, byteOffset, length / 4);
-    for (let at = 0; at < values.length; at += corpus.dimensions)
-      v.values.set(values.subarray(at, at + count), count * term++);
-  }
+export function leadingTermVectors({ reader }: Snapshot, count: number): DenseMatrix {
+  const v = zeros(reader.modelTerms, count);
+  for (let term = 0; term < v.rows; term++)
+    v.values.set(reader.termVector(term).subarray(0, count), term * count);
   return v;
 }
 
 export function documentTopics(snapshot: Snapshot, count: number, threads?: number): DocumentTopics {
   return snapshot.remember(`topics ${count}`, () => {
-    const { wholes, corpus } = snapshot;
+    const { wholeDocuments, reader } = snapshot;
     const [weighted, counts] = [snapshot.modelMatrix("weighted"), snapshot.modelMatrix("counts")];
-    const [v, allLengths] = [leadingTermVectors(snapshot, count), corpus.lengths];
-    snapshot.release();
-    const model = fitTopics(weighted, counts, v, threadCount(threads));
+    const [v, allLengths] = [leadingTermVectors(snapshot, count), reader.lengths];
+    reader.release();
+    const model = fitTopics(weighted, counts, v, threads);
 
     // A document is the mean of its passages, by their length.
-    const [weights, shares] = [factor(wholes.count, count), factor(wholes.count, count)];
-    const strongest = new Int32Array(wholes.count);
+    const [weights, shares] = [factor(wholeDocuments.count, count), factor(wholeDocuments.count, count)];
+    const strongest = new Int32Array(wholeDocuments.count);
     const sizes = new Array<number>(count).fill(0);
-    wholes.firstRows.forEach((first, document) => {
-      const lengths = allLengths.subarray(first, wholes.endRows[document]);
+    wholeDocuments.firstRows.forEach((first, document) => {
+      const lengths = allLengths.subarray(first, wholeDocuments.endRows[document]);
       const total = lengths.reduce((sum, length) => sum + length, 0) || 1;
       lengths.forEach((length, i) => {
         for (let j = 0; j < count; j++) {

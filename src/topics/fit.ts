@@ -1,4 +1,4 @@
-import { Team } from "../linalg/kernels/team.js";
+import { withTeam } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, fromRows, multiply, row } from "../linalg/matrix/dense.js";
 import { varimax } from "../linalg/varimax.js";
@@ -32,12 +32,11 @@ export function fitTopics(
   weighted: CsrMatrix,
   counts: CsrMatrix,
   v: DenseMatrix,
-  threads: number,
+  threads: number | undefined,
 ): TopicModel {
   if (v.columns === 0)
     return { terms: factor(v.rows, 0), weights: factor(weighted.rows, 0), shares: factor(weighted.rows, 0) };
-  const team = new Team(weighted.values.length * v.columns < THREADED_WORK ? 1 : threads);
-  try {
+  return withTeam(threads, weighted.values.length * v.columns >= THREADED_WORK, (team) => {
     const weights = polish(multiplier(weighted, team), weighted.rows, rotateToTopics(v));
     const damped = { ...counts, values: new Float32Array(counts.values).map(Math.log1p) };
     const shares = memberships(damped, multiplier(damped, team), weights);
@@ -53,16 +52,14 @@ export function fitTopics(
     }
     normaliseColumns(terms, 1);
     return { terms, weights, shares };
-  } finally {
-    team.close();
-  }
+  });
 }
 
 /** Varimax weighs loadings to the fourth power, so the terms with the longest vectors settle it alone. */
 const DECIDING_TERMS = 3000;
 
 /** Turns leading singular vectors (terms × topics) into first topics: rotated, heavy tail up, clipped at zero. */
-export function rotateToTopics(v: DenseMatrix): Factor {
+function rotateToTopics(v: DenseMatrix): Factor {
   const { rows, columns } = v;
   const squares = Float64Array.from({ length: rows }, (_, i) => row(v, i).reduce((sum, x) => sum + x * x, 0));
   const least = squares.toSorted()[Math.max(0, rows - DECIDING_TERMS)];

@@ -1,5 +1,6 @@
-import { LatentError, wholeNumber } from "../errors.js";
+import { LatentError } from "../errors.js";
 import { type DenseMatrix, type Floats, row } from "../linalg/matrix/dense.js";
+import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import { columnOf } from "../search/fields.js";
 import { topScores } from "../search/ranking/select.js";
@@ -9,6 +10,8 @@ import { breakDown, type Breakdown } from "./breakdown.js";
 import { documentTopics, leadingTermVectors } from "./documents.js";
 import { defaultTopicCount } from "./fit.js";
 
+export const DEFAULT_TOPIC_TERMS = 10;
+export const DEFAULT_TOPIC_DOCUMENTS = 3;
 /** A weight this small is rounding error. */
 const NO_WEIGHT = 1e-7;
 
@@ -52,11 +55,8 @@ export interface TopicsResult {
 }
 
 /** The number of topics to make: as asked or by default, and no more than there are dimensions. */
-export function topicCount({ corpus }: Snapshot, asked: number | undefined): number {
-  return Math.min(
-    corpus.dimensions,
-    wholeNumber("The number of topics", asked ?? defaultTopicCount(corpus.liveRows)),
-  );
+export function topicCount({ reader }: Snapshot, asked: number | undefined): number {
+  return Math.min(reader.dimensions, wholeNumber("count", asked ?? defaultTopicCount(reader.state.liveRows)));
 }
 
 function column({ rows, columns, values }: DenseMatrix<Floats>, j: number, sign: number = 1): Float32Array {
@@ -65,7 +65,7 @@ function column({ rows, columns, values }: DenseMatrix<Floats>, j: number, sign:
 
 /** The heaviest terms that read as words. */
 function heaviestTerms(
-  { store }: Snapshot,
+  { reader }: Snapshot,
   weights: Float32Array,
   count: number,
   sign: number = 1,
@@ -73,7 +73,7 @@ function heaviestTerms(
   for (let looked = 2 * count; ; looked *= 4) {
     const top = topScores(weights, looked, NO_WEIGHT);
     const terms = top.flatMap(({ index, score }) => {
-      const entry = store.terms.get(index);
+      const entry = reader.term(index);
       return entry && isReadable(entry) ? [{ term: wordOf(entry), weight: sign * score }] : [];
     });
     if (terms.length >= count || top.length < looked) return terms.slice(0, count);
@@ -81,32 +81,41 @@ function heaviestTerms(
 }
 
 export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult {
-  const { wholes, corpus, documents, state } = snapshot;
+  const { wholeDocuments, reader } = snapshot;
+  const { state } = reader;
+  checkOptions(options, optionNames("count", "terms", "documents", "raw", "assign", "by", "threads"));
   const count = topicCount(snapshot, options.count);
-  const termCount = wholeNumber("The number of terms", options.terms ?? 10);
-  const typical = wholeNumber("The number of documents", options.documents ?? 3);
+  const termCount = wholeNumber("terms", options.terms ?? DEFAULT_TOPIC_TERMS);
+  const typical = wholeNumber("documents", options.documents ?? DEFAULT_TOPIC_DOCUMENTS);
   if (options.raw && (options.assign || options.by !== undefined)) {
     throw new LatentError(
       "INVALID_OPTION",
-      "Singular vectors do not label documents. Leave out --raw to use --assign or --by.",
+      "Singular vectors do not label documents. Leave out `raw` to use `assign` or `by`.",
     );
   }
   const field = options.by === undefined ? undefined : columnOf(snapshot, options.by);
   const lowered = count < (options.count ?? 0);
   const warnings = lowered
-    ? [`The index has ${count} dimensions, so there are ${count} topics. Index with a higher -k for more.`]
+    ? [
+        `The index has ${count} dimensions, so there are ${count} topics. Index with a higher \`dimensions\` for more.`,
+      ]
     : [];
-  const keys = wholes.firstRows.map((row) => corpus.owners[row]);
+  const keys = wholeDocuments.firstRows.map((row) => reader.owners[row]);
   const heaviestDocuments = (weights: Float32Array): Topic["documents"] =>
     topScores(weights, typical, NO_WEIGHT).map(({ index, score }) => {
-      const { id, title } = documents.head(keys[index]);
+      const { id, title } = reader.head(keys[index]);
       return { id, title, weight: score };
     });
 
   if (options.raw) {
     const v = leadingTermVectors(snapshot, count);
-    const placed = { rows: wholes.count, columns: count, values: new Float32Array(wholes.count * count) };
-    for (let i = 0; i < wholes.count; i++) placed.values.set(wholes.vector(i).subarray(0, count), i * count);
+    const placed = {
+      rows: wholeDocuments.count,
+      columns: count,
+      values: new Float32Array(wholeDocuments.count * count),
+    };
+    for (let i = 0; i < wholeDocuments.count; i++)
+      placed.values.set(wholeDocuments.vector(i).subarray(0, count), i * count);
     const vectors = state.model.singularValues.slice(0, count).map((sigma, j) => ({
       id: j + 1,
       share: (sigma * sigma) / state.model.squaredNorm,
@@ -152,8 +161,8 @@ export interface TopicShares {
 }
 
 export function topicShares(snapshot: Snapshot, id: string, options: ShareOptions): TopicShares {
-  const { wholes, corpus } = snapshot;
-  const document = wholes.ofRow[corpus.owners.indexOf(snapshot.document(id).key)];
+  checkOptions(options, optionNames("count", "threads"));
+  const document = snapshot.numberOf(id);
   const { shares, order } = documentTopics(snapshot, topicCount(snapshot, options.count), options.threads);
   const own = row(shares, document);
   const total = own.reduce((sum, share) => sum + share, 0);

@@ -6,13 +6,14 @@ export interface Failure {
   readonly message: string;
   readonly stack?: string;
   readonly code?: string;
+  readonly option?: string;
   readonly cause?: Failure;
 }
 
 export function toFailure(error: unknown): Failure {
   if (!(error instanceof Error)) return { name: "Error", message: String(error) };
-  const { name, message, stack, code, cause } = error as NodeJS.ErrnoException;
-  return { name, message, stack, code, cause: cause === undefined ? undefined : toFailure(cause) };
+  const { name, message, stack, code, option, cause } = error as Partial<LatentError> & Error;
+  return { name, message, stack, code, option, cause: cause === undefined ? undefined : toFailure(cause) };
 }
 
 export function toError({ cause, ...fields }: Failure): Error {
@@ -22,10 +23,4 @@ export function toError({ cause, ...fields }: Failure): Error {
       ? new LatentError(fields.code as ErrorCode, fields.message, options)
       : new Error(fields.message, options);
   return Object.assign(error, fields);
-}
-
-/** A LatentError as it is. Any other error becomes the cause of one that says `what` failed. */
-export function asLatentError(what: string, cause: unknown): LatentError {
-  if (cause instanceof LatentError) return cause;
-  return new LatentError("INTERNAL", `${what} failed: ${toFailure(cause).message}`, { cause });
 }

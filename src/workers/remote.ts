@@ -1,8 +1,9 @@
 // The one way to call a worker thread. The caller posts a request; the worker may report progress, and then posts
 // a result or a failure. A worker answers its requests one at a time, in order.
 import { type MessagePort, parentPort, type Worker } from "node:worker_threads";
+import { asLatentError } from "../errors.js";
 import type { JobOptions, Progress } from "../progress.js";
-import { asLatentError, type Failure, toError, toFailure } from "./failure.js";
+import { type Failure, toError, toFailure } from "./failure.js";
 import { startWorker } from "./threads.js";
 
 /** A result, and those of its buffers that may move to the caller without a copy. */

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands.js";
 import { createProgram } from "../../src/cli/program.js";
 import { latent, program, root, scratch, shell } from "../support/cli.js";
 import { subjectDocuments } from "../support/corpora.js";
@@ -74,7 +73,7 @@ function sectionsOf(name) {
   return heading ? tables.Input + tables[heading] : commands[""] + commands[`latent ${name}`];
 }
 
-describe.each(createProgram(COMMANDS).commands.map((command) => [command.name(), command]))(
+describe.each(createProgram().commands.map((command) => [command.name(), command]))(
   "latent %s",
   (name, command) => {
     test("has all its flags in its own section of the manual", () => {

@@ -67,7 +67,7 @@ test("a missing source is an error, and an emptied one removes nothing without p
   writeFiles(folder, { "notes/.keep": "", "r.jsonl": "" });
   expect(await sync(["notes", "r.jsonl"])).toMatchObject({
     removed: 0,
-    warnings: Array(2).fill(expect.stringContaining("--prune")),
+    warnings: Array(2).fill(expect.stringContaining("`prune`")),
   });
   expect(await sync(["notes", "r.jsonl"], { prune: true })).toMatchObject({ removed: 4 });
   expect(index.info().sources).not.toContain("notes");
@@ -117,7 +117,7 @@ test("the same id in two tables is an error that names both and the way out", as
   await sync("a.csv");
   await expect(sync("b.csv")).rejects.toMatchObject({
     code: "DUPLICATE_ID",
-    message: expect.stringMatching(/a\.csv.*b\.csv, line 2.*--prefix/),
+    message: expect.stringMatching(/a\.csv.*b\.csv, line 2.*`prefix/),
   });
   await expect(index.add([{ id: "1", text: "cherry" }])).rejects.toMatchObject({ code: "DUPLICATE_ID" });
   await sync("b.csv", { prefix: "b:" });

@@ -31,11 +31,11 @@ describe.each([
     expect((await decode(Buffer.from(text))) === text).toBe(true);
   });
 
-  test("a late Windows-1252 accent needs --encoding", async () => {
+  test("a late Windows-1252 accent needs an encoding", async () => {
     const bytes = Buffer.from(`${"plain text\n".repeat(500_000)}caf\xe9 \x93x\x94`, "latin1");
     await expect(decode(bytes)).rejects.toMatchObject({
       code: "INVALID_INPUT",
-      message: expect.stringContaining("--encoding"),
+      option: "encoding",
     });
     expect((await decode(bytes, "windows-1252")).slice(-8)).toBe("café “x”");
   });

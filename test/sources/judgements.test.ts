@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readJudgements, readQueries } from "../../src/sources/judgements.js";
+import { readJudgements, readQueries } from "../../src/sources/inputs.js";
 import { readWordList } from "../../src/sources/word-list.js";
 import { file, jsonLines } from "./support.js";
 

@@ -103,11 +103,11 @@ describe("fields", () => {
     expect(await choice("a.csv", `${header}\n${header.replace(/[^,]+/g, PROSE)}\n`)).toEqual(expected);
   });
 
-  test("two columns of prose need --text", async () => {
+  test("two columns of prose need one to be named", async () => {
     const table = `n,pros,cons\n1,${PROSE},${PROSE}\n`;
     await expect(records("a.csv", table)).rejects.toMatchObject({
       code: "AMBIGUOUS_INPUT",
-      message: expect.stringMatching(/"n", "pros", "cons".*--text/s),
+      message: expect.stringMatching(/"n", "pros", "cons".*`text/s),
     });
     expect(await choice("a.csv", table, { id: "N", text: ["cons", "PROS"] })).toEqual([
       "n",

@@ -142,7 +142,7 @@ describe("an edit while another process reads", () => {
       reader = await startReader(index.path, 1000);
       yield* withWord("wombat");
     }
-    expect((await index.add(documents())).warnings).toEqual([expect.stringContaining('"latent refit"')]);
+    expect((await index.add(documents())).warnings).toEqual([expect.stringContaining("`refit()`")]);
     expect(bytesIn(folder)).not.toContain("quokka");
     reader.kill();
     await once(reader, "exit");

@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
-import { METHODS } from "../../src/tables/factors/extraction.js";
-import { ROTATIONS } from "../../src/tables/factors/rotations.js";
 import {
   applyFactors,
   factorAnalysis,
   factorAnalysisFile,
   type FactorResult,
 } from "../../src/tables/index.js";
+import { METHODS, ROTATIONS } from "../../src/tables/options.js";
 import { dot } from "../../src/tables/stats/data.js";
 import { columnsOf, matchUp } from "./reference.js";
 import { corpus, expectFailure, expectNear, noise } from "./support.js";
@@ -106,7 +105,7 @@ test("what cannot be fitted is named", async () => {
   await expectFailure(
     factorAnalysisFile(corpus("ability.cov"), { matrix: true }),
     "INVALID_OPTION",
-    /--observations/,
+    /`observations/,
   );
-  await expectFailure(factorAnalysisFile(corpus("ability.cov")), "AMBIGUOUS_INPUT", /--matrix/);
+  await expectFailure(factorAnalysisFile(corpus("ability.cov")), "AMBIGUOUS_INPUT", /`matrix: true`/);
 });

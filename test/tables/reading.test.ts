@@ -74,11 +74,11 @@ describe("tables", () => {
     expect(warnings).toEqual([expect.stringMatching(/Column b .*"lost" on line 3/)]);
   });
 
-  test("asking for a column of text points to --label", async () => {
+  test("asking for a column of text points to the label option", async () => {
     await expectFailure(
       read("a,b\n1,x\n2,y\n", { columns: ["a", "b"] }),
       "INVALID_INPUT",
-      /b holds text.*--label/,
+      /b holds text.*`label/,
     );
   });
 
@@ -104,7 +104,7 @@ describe("tables", () => {
 
   test("a mark that could be either is asked about", async () => {
     const content = "a\tb\n1,234\t1\n5,678\t2\n";
-    await expectFailure(read(content), "AMBIGUOUS_INPUT", /line 2.*--decimal/);
+    await expectFailure(read(content), "AMBIGUOUS_INPUT", /line 2.*`decimal/);
     expect((await read(content, { decimal: "comma" })).cells[0][0]).toBe(1.234);
     expect((await read(content, { decimal: "point" })).cells[0][0]).toBe(1234);
   });

@@ -3,13 +3,13 @@ import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
 import { describe, expect, test } from "vitest";
 import { readRecords } from "../../src/sources/records.js";
 import { WordCounter } from "../../src/terms/word-counter.js";
-import { Analyser, isStopTerm } from "../../src/text/analyser.js";
+import { isStopTerm } from "../../src/text/analyser.js";
 import { detectLanguage } from "../../src/text/language.js";
 import { splitPassages } from "../../src/text/passages.js";
-import { STEMMED_LANGUAGES, stemmerFor } from "../../src/text/stemmers.js";
+import { analyserFor, STEMMED_LANGUAGES, stemmerFor } from "../../src/text/stemmers.js";
 import { analysisFor, knownLanguages } from "../../src/text/stop-words.js";
 
-const analyserOf = (language) => new Analyser(analysisFor(language, []));
+const analyserOf = (language) => analyserFor(analysisFor(language, []));
 const [english, plain] = [analyserOf("en"), analyserOf("none")];
 const pieces = (text) => plain.tokens(text).map(({ start, end }) => text.slice(start, end));
 const terms = (text, analyser = english) => analyser.tokens(text).map(({ term }) => term);

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { naturalNumber } from "../options.js";
 import { notify, print } from "../output.js";
+import { reword } from "../wording.js";
 
 const DEFAULT_PORT = 5283;
 
@@ -10,7 +11,7 @@ function portNumber(text: string): number {
   throw new InvalidArgumentError("It must be from 0 to 65535.");
 }
 
-export function register(program: Command): void {
+export function addServe(program: Command): void {
   addIndexCommand(program, "serve", "Explore the index in a browser, with a JSON API", [
     "latent serve",
     "latent serve --port 0 --json",
@@ -19,7 +20,7 @@ export function register(program: Command): void {
     .action((flags: IndexFlags & { port: number }) =>
       withIndex(flags, async (index) => {
         const { startExplorer } = await import("../../explorer/server.js");
-        const explorer = await startExplorer(index, flags.port);
+        const explorer = await startExplorer(index, flags.port, reword);
         const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
         print(flags, { url: explorer.url }, ({ url }) => url);
         if (!flags.json) notify("Open this address in a browser. Ctrl+C stops the server.");

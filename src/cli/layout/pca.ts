@@ -2,6 +2,7 @@ import type { PcaResult } from "../../tables/index.js";
 import { fixed, largestSize, percent, significant } from "../../tables/reports/format.js";
 import { classifiers, describeDistances, describePca, describeRules } from "../../tables/reports/wording.js";
 import { counted } from "../output.js";
+import { reword } from "../wording.js";
 import {
   headings,
   leading,
@@ -29,9 +30,9 @@ export function layOutPca(result: PcaResult, applied: boolean): string {
   }
   const unit = result.scaled ? 1 : largestSize(loadings);
   return paragraphs([
-    describePca(result),
+    reword(describePca(result)),
     spectrumSection(result),
-    describeRules(result),
+    reword(describeRules(result)),
     !result.image &&
       section(
         leading("Loadings", k),

@@ -3,16 +3,8 @@ import { percent, significant } from "../../tables/reports/format.js";
 import { counted } from "../output.js";
 import { MAX_ROWS, paragraphs, section } from "./tables.js";
 
-export function layOutSvd({
-  rows,
-  columns,
-  k,
-  singularValues,
-  energy,
-  residuals,
-  error,
-  solveSeconds,
-}: SvdResult): string {
+export function layOutSvd(result: SvdResult): string {
+  const { rows, columns, k, singularValues, energy, residuals, error, solveSeconds } = result;
   const cells = singularValues
     .slice(0, MAX_ROWS)
     .map((value, c) => [

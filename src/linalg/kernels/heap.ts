@@ -1,5 +1,6 @@
 import { LatentError } from "../../errors.js";
-import { instantiate, kernelModule, type Kernels } from "./module.js";
+import { host } from "./host.js";
+import { type Address, instantiate, type Kernels } from "./signatures.js";
 
 /** Bytes in a cache line, which is one row of a panel. */
 export const LINE = 64;
@@ -27,47 +28,60 @@ function createMemory(pages: number): WebAssembly.Memory {
 }
 
 /**
- * One WebAssembly memory with the kernels that work on it. An array's address is its `byteOffset`.
+ * One WebAssembly memory with the kernels that work on it.
  * The size is fixed, so views never go stale; pages that are never touched cost nothing.
  */
 export class Heap {
   readonly memory: WebAssembly.Memory;
   readonly kernels: Kernels;
-  /** Address 0 stands for "none". */
+  readonly #buffer: ArrayBufferLike;
+  /** The first line is never handed out, since its address means `NONE`. */
   #top: number = LINE;
   /** Memory from here on has never been handed out, so it is still zero. */
   #used: number = 0;
 
   constructor(bytes: number) {
     if (bytes > HEAP_LIMIT) {
-      throw new LatentError(
-        "LIMIT_EXCEEDED",
-        "The job needs a block of over 4 GiB. Lower the dimensions (-k).",
-      );
+      throw new LatentError("LIMIT_EXCEEDED", "The job needs a block of over 4 GiB. Lower `dimensions`.");
     }
     this.memory = createMemory(Math.ceil((bytes + SLACK) / PAGE));
-    this.kernels = instantiate(kernelModule(), this.memory);
+    this.#buffer = this.memory.buffer;
+    this.kernels = instantiate(host().kernels(), this.memory);
+  }
+
+  /** The address of an array of this heap, or of one of its entries. */
+  at(array: ArrayBufferView & { readonly BYTES_PER_ELEMENT: number }, index: number = 0): Address {
+    const offset = index * array.BYTES_PER_ELEMENT;
+    if (array.buffer === this.#buffer && offset >= 0 && offset <= array.byteLength)
+      return (array.byteOffset + offset) as Address;
+    throw new LatentError("INTERNAL", "A kernel was to be given an address outside its array or its heap.");
   }
 
   /** The address of `bytes` bytes that start on a cache line. They may hold anything. */
-  reserve(bytes: number): number {
-    const address = this.#top;
-    this.#top += roundUp(bytes, LINE);
-    return address;
+  reserve(bytes: number): Address {
+    const [address, top] = [this.#top, this.#top + roundUp(bytes, LINE)];
+    // A kernel may read whole vectors, up to a line past the end of an array.
+    if (!(top + LINE <= this.#buffer.byteLength))
+      throw new LatentError(
+        "INTERNAL",
+        `A heap of ${this.#buffer.byteLength} bytes has no room for ${bytes} more.`,
+      );
+    this.#top = top;
+    return address as Address;
   }
 
   /** A zeroed array that starts on a cache line. */
   allocate<Values>(type: ArrayType<Values>, length: number): Values {
     const bytes = length * type.BYTES_PER_ELEMENT;
     const address = this.reserve(bytes);
-    if (address < this.#used) new Uint8Array(this.memory.buffer, address, bytes).fill(0);
-    return new type(this.memory.buffer, address, length);
+    if (address < this.#used) new Uint8Array(this.#buffer, address, bytes).fill(0);
+    return new type(this.#buffer, address, length);
   }
 
   /** The address of a copy of an array. */
-  copyIn({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+  copyIn({ buffer, byteOffset, byteLength }: ArrayBufferView): Address {
     const address = this.reserve(byteLength);
-    new Uint8Array(this.memory.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
+    new Uint8Array(this.#buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
     return address;
   }
 

@@ -1,4 +1,4 @@
-import type { KernelName, Kernels } from "./module.js";
+import { callKernel, type KernelName, type Kernels } from "./signatures.js";
 
 /** Slots of the shared Int32Array through which a team's threads share out the parts of one kernel call. */
 export const UNCLAIMED = 0;
@@ -50,9 +50,8 @@ export function runParts(
     if (Atomics.compareExchange(board, UNCLAIMED, left, left - 1) !== left) continue;
     try {
       const kernels = kernelsOf(board[HEAP]);
-      kernels[Object.keys(kernels)[board[KERNEL]] as KernelName](
-        ...argumentsOf(board, Atomics.add(board, end, end === FRONT ? 1 : -1)),
-      );
+      const part = Atomics.add(board, end, end === FRONT ? 1 : -1);
+      callKernel(kernels, Object.keys(kernels)[board[KERNEL]] as KernelName, argumentsOf(board, part));
     } catch (error) {
       report(error);
     }

@@ -1,53 +1,43 @@
-import type { MessagePort, Worker } from "node:worker_threads";
-import { asLatentError, type Failure, toError } from "../../workers/failure.js";
-import { startWorker } from "../../workers/threads.js";
+import { asLatentError } from "../../errors.js";
 import { type Heap, roundUp } from "./heap.js";
+import { type Helper, host } from "./host.js";
 import * as jobs from "./job-board.js";
-import { kernelModule, type KernelName } from "./module.js";
+import { type Arguments, callKernel, type KernelName } from "./signatures.js";
 
 /**
  * Threads that run the parts of a kernel call together, the calling thread among them.
  * Results depend on how a call is cut into parts, never on which thread takes a part,
- * so work starts at once and each worker joins when it is up.
+ * so work starts at once and each helper joins when it is up.
  */
 export class Team {
   readonly size: number;
-  /** Each worker is sent the heaps through its port, and sends back what its kernels throw. */
-  readonly #workers: { readonly worker: Worker; readonly port: MessagePort }[] = [];
+  readonly #helpers: Helper[] = [];
   readonly #heaps: Heap[] = [];
   readonly #board: Int32Array;
 
-  /** While `lentCore` holds 1, one worker leaves its core to other work. */
-  constructor(size: number, lentCore?: Int32Array) {
+  constructor(size: number) {
     this.size = size;
     this.#board = size > 1 ? jobs.createBoard() : new Int32Array(0);
-    for (let i = 1; i < size; i++) {
-      const { port1, port2 } = new MessageChannel();
-      const data = {
-        board: this.#board,
-        module: kernelModule(),
-        port: port2,
-        lentCore: i === 1 ? lentCore : undefined,
-      };
-      const worker = startWorker("team.worker.cjs", data, [port2]);
-      // The other threads take the parts of one that cannot start.
-      worker.on("error", () => undefined).unref();
-      this.#workers.push({ worker, port: port1 });
-    }
+    for (let i = 1; i < size; i++) this.#helpers.push(host().startHelper(this.#board));
   }
 
   /**
    * Calls the kernel once for each list of arguments, and returns when all calls have.
-   * The workers begin while the calling thread does `meanwhile`, which must not use the team.
+   * The helpers begin while the calling thread does `meanwhile`, which must not use the team.
    */
-  run(heap: Heap, kernel: KernelName, parts: readonly (readonly number[])[], meanwhile?: () => void): void {
+  run<Name extends KernelName>(
+    heap: Heap,
+    kernel: Name,
+    parts: readonly (Arguments<Name> & readonly number[])[],
+    meanwhile?: () => void,
+  ): void {
     const fail = (cause: unknown): never => {
       throw asLatentError(`The kernel ${kernel}`, cause);
     };
     if (this.size === 1 || parts.length === 1) {
       meanwhile?.();
       try {
-        for (const args of parts) heap.kernels[kernel](...args);
+        for (const args of parts) callKernel(heap.kernels, kernel, args);
       } catch (error) {
         fail(error);
       }
@@ -57,7 +47,7 @@ export class Team {
     const board = this.#board;
     if (!this.#heaps.includes(heap)) {
       this.#heaps.push(heap);
-      for (const { port } of this.#workers) port.postMessage(heap.memory);
+      for (const helper of this.#helpers) helper.share(heap.memory);
     }
     board[jobs.HEAP] = this.#heaps.indexOf(heap);
     board[jobs.KERNEL] = Object.keys(heap.kernels).indexOf(kernel);
@@ -80,16 +70,28 @@ export class Team {
         jobs.awaitChange(board, jobs.UNFINISHED, left);
       }
     }
-    const { receiveMessageOnPort } = process.getBuiltinModule("node:worker_threads");
-    for (const { port } of this.#workers) {
-      for (let sent; (sent = receiveMessageOnPort(port));) errors.push(toError(sent.message as Failure));
-    }
+    for (const helper of this.#helpers) errors.push(...helper.errors());
     if (errors.length > 0) fail(errors[0]);
   }
 
   close(): void {
-    for (const { worker } of this.#workers.splice(0)) void worker.terminate();
+    for (const helper of this.#helpers.splice(0)) helper.close();
     this.#heaps.length = 0;
+  }
+}
+
+/** Runs a job with a team, which has one thread unless the job is large enough to repay starting more. */
+export function withTeam<Result>(
+  threads: number | undefined,
+  isLarge: boolean,
+  job: (team: Team) => Result,
+): Result {
+  const size = host().threadCount(threads);
+  const team = new Team(isLarge ? size : 1);
+  try {
+    return job(team);
+  } finally {
+    team.close();
   }
 }
 

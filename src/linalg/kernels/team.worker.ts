@@ -1,13 +1,12 @@
 import { type MessagePort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { toFailure } from "../../workers/failure.js";
 import { awaitChange, BACK, runParts, UNCLAIMED } from "./job-board.js";
-import { instantiate, type Kernels } from "./module.js";
+import { instantiate, type Kernels } from "./signatures.js";
 
-const { board, module, port, lentCore } = workerData as {
+const { board, module, port } = workerData as {
   board: Int32Array;
   module: WebAssembly.Module;
   port: MessagePort;
-  lentCore?: Int32Array;
 };
 const heaps: Kernels[] = [];
 
@@ -20,7 +19,6 @@ function kernelsOf(heap: number): Kernels {
   return heaps[heap];
 }
 
-if (lentCore) Atomics.wait(lentCore, 0, 1);
 for (;;) {
   awaitChange(board, UNCLAIMED, 0);
   runParts(board, BACK, kernelsOf, (error) => port.postMessage(toFailure(error)));

@@ -1,4 +1,5 @@
 import { Heap, LINE, roundUp } from "../kernels/heap.js";
+import type { Address } from "../kernels/signatures.js";
 import { ranges, type Team } from "../kernels/team.js";
 import { type DenseMatrix, type Floats, zeros } from "./dense.js";
 import type { Precision } from "./precision.js";
@@ -18,7 +19,7 @@ export class Panels {
   readonly #team: Team;
   readonly #values: Floats;
   readonly #coefficients: Floats;
-  readonly #parts: { range: number[]; sums: Float64Array; scratch: number }[];
+  readonly #parts: { range: [from: number, to: number]; sums: Float64Array; scratch: Address }[];
 
   /** The bytes that `count` panels need at most. */
   static bytes(rows: number, count: number, { width }: Precision): number {
@@ -40,7 +41,7 @@ export class Panels {
     this.#parts = parts.map((range) => ({
       range,
       sums: heap.allocate(Float64Array, count * width * width),
-      scratch: heap.allocate(type, scratchLines * width).byteOffset,
+      scratch: heap.reserve(scratchLines * LINE),
     }));
   }
 
@@ -50,14 +51,14 @@ export class Panels {
 
   /** [Q_from … Q_(to−1)]ᵀ · Q_target. */
   innerProducts(from: number, to: number, target: number): DenseMatrix {
-    const shared = [...this.#span(from, to), this.panel(target).byteOffset];
-    const calls = this.#parts.map(({ range, sums, scratch }) => [
-      ...shared,
-      ...range,
-      sums.byteOffset,
-      scratch,
-    ]);
-    this.#team.run(this.#heap, `innerProducts${this.precision.bits}`, calls);
+    const shared = [...this.#span(from, to), this.#addressOf(target)] as const;
+    this.#team.run(
+      this.#heap,
+      `innerProducts${this.precision.bits}`,
+      this.#parts.map(
+        ({ range, sums, scratch }) => [...shared, ...range, this.#heap.at(sums), scratch] as const,
+      ),
+    );
     const result = zeros((to - from) * this.width, this.width);
     const total = result.values;
     for (const { sums } of this.#parts) for (let at = 0; at < total.length; at++) total[at] += sums[at];
@@ -75,8 +76,13 @@ export class Panels {
       }
     }
     const sweep = 4 * Math.max(1, Math.floor(SCRATCH_LINES / 4 / Math.max(outputs, 2)));
-    const shared = [...this.#span(from, to), packed.byteOffset, this.panel(target).byteOffset, outputs];
-    const calls = this.#parts.map(({ range, scratch }) => [...shared, ...range, scratch, sweep]);
+    const shared = [
+      ...this.#span(from, to),
+      this.#heap.at(packed),
+      this.#addressOf(target),
+      outputs,
+    ] as const;
+    const calls = this.#parts.map(({ range, scratch }) => [...shared, ...range, scratch, sweep] as const);
     this.#team.run(this.#heap, `combine${this.precision.bits}`, calls);
   }
 
@@ -84,30 +90,27 @@ export class Panels {
   addScaled(target: number, source: number, factors: ArrayLike<number>): void {
     this.#coefficients.fill(0, 0, this.width).set(factors);
     const shared = [
-      this.panel(target).byteOffset,
-      this.panel(source).byteOffset,
-      this.#coefficients.byteOffset,
-    ];
-    this.#team.run(
-      this.#heap,
-      `addScaled${this.precision.bits}`,
-      this.#parts.map(({ range }) => [...shared, ...range]),
-    );
+      this.#addressOf(target),
+      this.#addressOf(source),
+      this.#heap.at(this.#coefficients),
+    ] as const;
+    const calls = this.#parts.map(({ range }) => [...shared, ...range] as const);
+    this.#team.run(this.#heap, `addScaled${this.precision.bits}`, calls);
   }
 
   /** The least and the greatest entry of each column of a panel, zero included. */
   extremes(index: number): { least: Floats; greatest: Floats } {
     const lines = this.#coefficients.fill(0, 0, 2 * this.width);
-    this.#heap.kernels[`extremes${this.precision.bits}`](
-      this.panel(index).byteOffset,
-      0,
-      this.rows,
-      lines.byteOffset,
-    );
+    const extremes = this.#heap.kernels[`extremes${this.precision.bits}`];
+    extremes(this.#addressOf(index), 0, this.rows, this.#heap.at(lines));
     return { least: lines.slice(0, this.width), greatest: lines.slice(this.width, 2 * this.width) };
   }
 
-  #span(from: number, to: number): number[] {
-    return [this.panel(from).byteOffset, to - from, this.rows * LINE];
+  #addressOf(index: number): Address {
+    return this.#heap.at(this.#values, index * this.rows * this.width);
+  }
+
+  #span(from: number, to: number): [q: Address, panels: number, stride: number] {
+    return [this.#addressOf(from), to - from, this.rows * LINE];
   }
 }

@@ -1,4 +1,5 @@
 import { Heap, LINE } from "../kernels/heap.js";
+import { type Address, NONE } from "../kernels/signatures.js";
 import { ranges, type Team } from "../kernels/team.js";
 import type { CsrMatrix } from "./csr.js";
 import type { Floats } from "./dense.js";
@@ -10,8 +11,7 @@ const SHARD_ROWS = 2 ** 23;
 interface Shard {
   readonly heap: Heap;
   readonly firstRow: number;
-  /** For each thread: the addresses of the CSR arrays, the rows, and which part of how many is its own. */
-  readonly parts: readonly (readonly number[])[];
+  readonly csr: readonly [starts: Address, indices: Address, values: Address, rows: number];
   readonly x: Floats;
   readonly y: Floats;
   /** One line, and one Z panel, for each thread. */
@@ -46,27 +46,33 @@ export class ShardedMatrix {
       const own = y?.subarray(shard.firstRow * width, shard.firstRow * width + shard.y.length);
       if (x) shard.x.set(x.subarray(0, shard.x.length));
       else if (own) shard.y.set(own);
-      const calls = shard.parts.map((part, thread) => [
-        ...part,
-        x ? shard.x.byteOffset : 0,
-        ...(own ? [shard.y.byteOffset, LINE] : [shard.lines.byteOffset + thread * 4 * LINE, 0]),
-        z ? shard.z.byteOffset + thread * stride : 0,
-        columns,
-      ]);
-      this.#team.run(shard.heap, `sparseProducts${bits}`, calls);
+      const { heap } = shard;
+      const threads = this.#team.size;
+      const calls = Array.from({ length: threads }, (_, thread) => {
+        const [into, step] = own ? [heap.at(shard.y), LINE] : [heap.at(shard.lines, 4 * thread * width), 0];
+        const sum = z ? heap.at(shard.z, thread * shard.x.length) : NONE;
+        return [
+          ...shard.csr,
+          thread,
+          threads,
+          x ? heap.at(shard.x) : NONE,
+          into,
+          step,
+          sum,
+          columns,
+        ] as const;
+      });
+      this.#team.run(heap, `sparseProducts${bits}`, calls);
       if (x) own?.set(shard.y);
       if (!z) continue;
       // The sum over earlier shards joins in as one more panel.
       const earlier = shard.firstRow > 0;
       if (earlier) shard.z.set(z.subarray(0, shard.x.length), calls.length * shard.x.length);
       const panels = calls.length + Number(earlier);
-      const sums = ranges(columns, this.#team.size, 1).map((range) => [
-        shard.z.byteOffset,
-        panels,
-        stride,
-        ...range,
-      ]);
-      this.#team.run(shard.heap, `sumPanels${bits}`, sums);
+      const sums = ranges(columns, threads, 1).map(
+        (range) => [heap.at(shard.z), panels, stride, ...range] as const,
+      );
+      this.#team.run(heap, `sumPanels${bits}`, sums);
       z.set(shard.z.subarray(0, shard.x.length));
     }
   }
@@ -87,10 +93,9 @@ export class ShardedMatrix {
     const [source, factor] = [matrix.values, 1 / unit];
     for (let at = 0; at < size; at++) values[at] = source[first + at] * factor;
 
-    const csr = [starts.byteOffset, indices.byteOffset, values.byteOffset];
-    const parts = Array.from({ length: threads }, (_, thread) => [...csr, rows, thread, threads]);
+    const csr = [heap.at(starts), heap.at(indices), heap.at(values), rows] as const;
     const panel = (lines: number): Floats => heap.allocate(type, lines * width);
     const [x, y, lines, z] = [columns, rows, 4 * threads, (threads + 1) * columns].map(panel);
-    return { heap, firstRow: from, parts, x, y, lines, z };
+    return { heap, firstRow: from, csr, x, y, lines, z };
   }
 }

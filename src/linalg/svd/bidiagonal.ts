@@ -68,11 +68,8 @@ export class GolubKahan implements Factorisation {
     const { size } = this;
     const { width, epsilon } = this.#problem.precision;
     // Jacobi converges sooner on the transpose of an upper triangle.
-    const {
-      values,
-      u: v,
-      v: u,
-    } = smallSvd(transpose(leadingColumns({ ...this.projected, rows: size }, size)));
+    const lower = transpose(leadingColumns({ ...this.projected, rows: size }, size));
+    const { values, u: v, v: u } = smallSvd(lower);
     this.#last = { values, u, v };
     const lastRows = { rows: width, columns: size, values: u.values.subarray((size - width) * size) };
     const residuals = columnNorms(multiply(this.#triangle, lastRows)).map((norm, j) =>

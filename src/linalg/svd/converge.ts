@@ -1,18 +1,14 @@
 // The policy: when to look at the Ritz values, when to restart, and when to stop.
 import { LatentError } from "../../errors.js";
-import { checkpoint, type JobOptions } from "../../progress.js";
+import type { JobOptions } from "../../progress.js";
+import { checkpoint } from "../../workers/checkpoint.js";
 import { roundUp } from "../kernels/heap.js";
 import type { Factorisation } from "./factorisation.js";
+import type { Effort } from "./options.js";
 
 /** A singular value at or below this share of the largest counts as zero. */
 export const ZERO = 1e-10;
 const MAX_RESTARTS = 2000;
-
-export interface Effort {
-  /** Panels that the basis grew by. */
-  steps: number;
-  restarts: number;
-}
 
 export interface Target {
   readonly count: number;
@@ -94,7 +90,7 @@ async function reach(
       if (++effort.restarts > MAX_RESTARTS) {
         throw new LatentError(
           "NOT_CONVERGED",
-          `${open} of ${count} singular values had not converged after ${effort.steps} steps. Raise the tolerance (--tol).`,
+          `${open} of ${count} singular values had not converged after ${effort.steps} steps. Raise \`tolerance\`.`,
         );
       }
       const keep = roundUp(count + (krylov.capacity - count) / 4, width);

@@ -1,5 +1,6 @@
 import { LatentError } from "../../errors.js";
 import { Heap, LINE, withHeap } from "../kernels/heap.js";
+import type { Address } from "../kernels/signatures.js";
 import { Team } from "../kernels/team.js";
 import { type DenseMatrix, zeros } from "../matrix/dense.js";
 import { unitOf } from "../matrix/precision.js";
@@ -18,7 +19,7 @@ export class Eigensystem {
   readonly values: Float64Array;
   readonly #heap: Heap;
   readonly #team: Team;
-  readonly #log: readonly [address: number, rotations: number];
+  readonly #log: readonly [address: Address, rotations: number];
   /** Where the kernel left each eigenvalue. */
   readonly #order: number[];
 
@@ -42,16 +43,8 @@ export class Eigensystem {
     for (let at = 0; at < packed.length; at++) packed[at] /= unit;
     const [diagonal, below] = [heap.allocate(Float64Array, size), heap.allocate(Float64Array, size)];
     const log = heap.reserve(logCapacity(size) * LOG_ENTRY);
-    const tridiagonal = [diagonal.byteOffset, below.byteOffset];
-    const rotations = heap.kernels.diagonalise(
-      packed.byteOffset,
-      lead,
-      size,
-      band,
-      ...tridiagonal,
-      log,
-      logCapacity(size),
-    );
+    const [a, d, e] = [packed, diagonal, below].map((array) => heap.at(array));
+    const rotations = heap.kernels.diagonalise(a, lead, size, band, d, e, log, logCapacity(size));
     if (rotations < 0) {
       throw new LatentError(
         "NOT_CONVERGED",
@@ -99,7 +92,7 @@ export class Eigensystem {
       this.#heap.allocate(Float64Array, this.values.length * WIDTH),
     );
     units.forEach((i, j) => (panels[Math.floor(j / WIDTH)][i * WIDTH + (j % WIDTH)] = 1));
-    const calls = panels.map((panel) => [...this.#log, direction, panel.byteOffset]);
+    const calls = panels.map((panel) => [...this.#log, direction, this.#heap.at(panel)] as const);
     this.#team.run(this.#heap, "replayRotations", calls);
     return panels;
   }
@@ -128,7 +121,6 @@ const SMALL = 256;
 export function leadingEigen(size: number, count: number): LeadingEigen {
   const bytes = Eigensystem.bytes(size);
   const own = size > SMALL ? new Heap(bytes) : undefined;
-  const alone = new Team(1);
   return (entry) => {
     const matrix = zeros(size, size);
     for (let i = 0; i < size; i++) for (let j = 0; j <= i; j++) matrix.values[i * size + j] = entry(i, j);

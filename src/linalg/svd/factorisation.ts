@@ -98,7 +98,7 @@ export function capacityInPanels(
   if (panels < Math.min(whole, Math.ceil(count / width) + 4)) {
     throw new LatentError(
       "LIMIT_EXCEEDED",
-      `A basis for k = ${count} with ${rows} entries a vector does not fit the solver's 4 GiB. Lower -k, or use a smaller matrix.`,
+      `A basis for k = ${count} with ${rows} entries a vector does not fit the solver's 4 GiB. Lower \`dimensions\`, or use a smaller matrix.`,
     );
   }
   return panels;

@@ -31,7 +31,7 @@ export function smallSvd(matrix: DenseMatrix): SmallSvd {
       for (let i = 0; i < rows; i++) vectors[j * width + i] = matrix.values[i * columns + j] / unit;
       vectors[j * width + length + j] = 1;
     }
-    for (let sweep = 0; heap.kernels.jacobiSweep(vectors.byteOffset, columns, length, width) > 0; sweep++) {
+    for (let sweep = 0; heap.kernels.jacobiSweep(heap.at(vectors), columns, length, width) > 0; sweep++) {
       if (sweep === MAX_SWEEPS) {
         throw new LatentError(
           "NOT_CONVERGED",

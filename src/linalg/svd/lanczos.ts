@@ -45,12 +45,8 @@ export class GramLanczos implements Factorisation {
   constructor(problem: Problem, count: number) {
     const { short, precision, team, random } = problem;
     // Text needs about four vectors for each triplet. Room that is not used costs nothing.
-    const panels = capacityInPanels(
-      problem,
-      short,
-      count,
-      short <= WHOLE ? short : Math.min(5 * count, 2.5 * count + 1280) + 320,
-    );
+    const wished = short <= WHOLE ? short : Math.min(5 * count, 2.5 * count + 1280) + 320;
+    const panels = capacityInPanels(problem, short, count, wished);
     this.capacity = panels * precision.width;
     this.#problem = problem;
     this.basis = new Panels(short, panels + SPARE_PANELS, precision, team);
@@ -69,11 +65,8 @@ export class GramLanczos implements Factorisation {
     for (let step = 0; step < SURVEY_STEPS; step++) this.grow();
     const system = new Eigensystem(this.projected, this.size, this.#heap, this.#problem.team);
     const vectors = system.vectors(this.size);
-    const shift = chooseShift(system.values, vectors, {
-      short: this.#problem.short,
-      width: basis.width,
-      count,
-    });
+    const { short } = this.#problem;
+    const shift = chooseShift(system.values, vectors, { short, width: basis.width, count });
     if (shift === undefined) return;
     this.#shift = shift;
     this.projected.values.fill(0, 0, (this.size + basis.width) * this.capacity);

@@ -1,21 +1,19 @@
-import { fraction, LatentError, wholeNumber } from "../../errors.js";
-import type { JobOptions } from "../../progress.js";
+import { LatentError } from "../../errors.js";
+import { checkOptions, fraction, JOB_OPTIONS, optionNames, wholeNumber } from "../../options.js";
 import { threadCount } from "../../workers/threads.js";
 import { Team } from "../kernels/team.js";
-import { type DenseMatrix, type Floats, zeros } from "../matrix/dense.js";
-import { type MatrixInput, toOperator } from "../matrix/input.js";
-import type { LinearOperator } from "../matrix/operator.js";
+import { type Floats, zeros } from "../matrix/dense.js";
+import { type LinearOperator, type MatrixInput, toOperator } from "../matrix/operator.js";
 import { DOUBLE, type Precision, SINGLE } from "../matrix/precision.js";
 import { uniformStream } from "../matrix/random.js";
 import { assemble } from "./assemble.js";
 import { GolubKahan } from "./bidiagonal.js";
-import { converge, type Effort, ZERO } from "./converge.js";
+import { converge, ZERO } from "./converge.js";
 import { pose } from "./factorisation.js";
 import { filterPays } from "./filter.js";
 import { GramLanczos } from "./lanczos.js";
+import { type Convergence, DEFAULT_SEED, DEFAULT_TOLERANCE, type Svd, type SvdOptions } from "./options.js";
 
-export const DEFAULT_TOLERANCE = 1e-3;
-export const DEFAULT_SEED = 1;
 /** A matrix with no more rows or columns than this is decomposed whole, in float64. */
 const SMALL = 96;
 /** That takes a dense basis on the long side, which is tried last if it would have more entries than this. */
@@ -24,46 +22,6 @@ const SMALL_CELLS = 2 ** 25;
 const THREADED_WORK = 2e9;
 /** The residual, as a share of σ₁, below which float64 cannot go. */
 const ROUNDING = 200 * DOUBLE.epsilon;
-
-export interface SvdOptions extends JobOptions {
-  /** How many triplets to find. Fewer are returned if the rank is lower. */
-  readonly dimensions: number;
-  /** The largest residual, relative to its own singular value. Default 1e-3. */
-  readonly tolerance?: number;
-  readonly seed?: number;
-  /** "double" rules out float32, which is otherwise tried first when the tolerance is 1e-4 or more. */
-  readonly precision?: "auto" | "double";
-  /** With false, U has no rows. That saves its memory. */
-  readonly leftVectors?: boolean;
-}
-
-/** What an index adds, to share the machine with the solver. */
-export interface Placement {
-  /** Room for V, of columns × dimensions entries, in place of a new array. */
-  readonly rightVectors?: Floats;
-  /** See Team. */
-  readonly lentCore?: Int32Array;
-}
-
-export interface Convergence extends Readonly<Effort> {
-  readonly method: "lanczos" | "golub-kahan";
-  readonly precision: "single" | "double";
-  readonly tolerance: number;
-  readonly seed: number;
-  readonly worstResidual: number;
-}
-
-/** A ≈ U · diag(singularValues) · Vᵀ. */
-export interface Svd {
-  readonly singularValues: number[];
-  /** rows × k. */
-  readonly u: DenseMatrix<Floats>;
-  /** columns × k. The largest entry of each column is positive. */
-  readonly v: DenseMatrix<Floats>;
-  /** The size of A·v − σ·u and Aᵀ·u − σ·v, over σ, measured on the result. */
-  readonly residuals: number[];
-  readonly convergence: Convergence;
-}
 
 interface Attempt {
   readonly method: Convergence["method"];
@@ -76,19 +34,27 @@ interface Attempt {
  * It tries the cheapest arithmetic first and measures the result; one that misses the tolerance is
  * computed again in the next. Rejects with NOT_CONVERGED if none reaches it.
  */
-export function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
-  return placedSvd(matrix, options ?? {}, {});
+export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
+  return svdInto(
+    matrix,
+    checkOptions(options, {
+      ...JOB_OPTIONS,
+      ...optionNames("dimensions", "tolerance", "seed", "precision", "leftVectors"),
+    }),
+    undefined,
+  );
 }
 
-export async function placedSvd(
+/** The same, with V written into `room`, if that is given: it has columns × dimensions entries. */
+export async function svdInto(
   matrix: MatrixInput,
   options: SvdOptions,
-  placement: Placement,
+  room: Floats | undefined,
 ): Promise<Svd> {
   const { tolerance = DEFAULT_TOLERANCE, seed = DEFAULT_SEED } = options;
-  wholeNumber("The number of dimensions", options.dimensions);
-  wholeNumber("The seed", seed, 0);
-  fraction("The tolerance", tolerance);
+  wholeNumber("dimensions", options.dimensions);
+  wholeNumber("seed", seed, 0);
+  fraction("tolerance", tolerance);
   const operator = toOperator(matrix);
   const short = Math.min(operator.rows, operator.columns);
 
@@ -103,12 +69,12 @@ export async function placedSvd(
   }
   attempts.push({ method: "golub-kahan", precision: DOUBLE });
   for (const attempt of attempts) {
-    const result = await solve(operator, attempt, { ...options, tolerance, seed }, placement);
+    const result = await solve(operator, attempt, { ...options, tolerance, seed }, room);
     if (result) return result;
   }
   throw new LatentError(
     "NOT_CONVERGED",
-    `The SVD did not reach a residual of ${tolerance}. Raise the tolerance (--tol).`,
+    `The SVD did not reach a residual of ${tolerance}. Raise \`tolerance\`.`,
   );
 }
 
@@ -116,7 +82,7 @@ async function solve(
   operator: LinearOperator,
   { method, precision, filtered }: Attempt,
   options: SvdOptions & { tolerance: number; seed: number },
-  { rightVectors, lentCore }: Placement,
+  room: Floats | undefined,
 ): Promise<Svd | undefined> {
   const { tolerance, seed } = options;
   const { rows, columns, entries } = operator;
@@ -137,7 +103,7 @@ async function solve(
   const basis = Math.min(4 * wanted + 128, rows, columns);
   const work = basis * (2 * basis * Math.min(rows, columns) + 12 * entries);
   const threads = threadCount(options.threads);
-  const team = new Team(work < THREADED_WORK ? 1 : threads, lentCore);
+  const team = new Team(work < THREADED_WORK ? 1 : threads);
   try {
     const problem = pose(operator, precision, team, uniformStream(seed));
     const gram = method === "lanczos";
@@ -156,7 +122,7 @@ async function solve(
       count,
       wide: rows < columns,
       withU: options.leftVectors !== false,
-      room: rightVectors,
+      room,
     };
     const { u, v, residuals } = assemble(krylov.triplets(count), problem, shape);
     const allowed = (j: number): number =>

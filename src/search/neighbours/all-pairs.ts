@@ -28,27 +28,28 @@ export function nearestFinder(
   const size = head + tail;
   const scratchBytes = 8 * LINE + 36 * size;
   const heap = new Heap((count + 1) * size + 4 * k + ROUND * wanted * 8 + GROUPS * scratchBytes);
-  const codes = heap.allocate(Uint8Array, (count + 1) * size).byteOffset;
+  const codes = heap.allocate(Uint8Array, (count + 1) * size);
   const [vector, resolutions] = [heap.allocate(Float32Array, k), resolutionsOf(k)];
-  for (let i = 0, code = codes; i < count; i++, code += size) {
+  for (let i = 0, code = 0; i < count; i++, code += size) {
     vector.set(row(vectors, i));
-    heap.kernels.encodeRows(vector.byteOffset, 0, 1, ...resolutions, code, size, code + head, size);
+    heap.kernels.encodeRows(
+      heap.at(vector),
+      0,
+      1,
+      ...resolutions,
+      heap.at(codes, code),
+      size,
+      heap.at(codes, code + head),
+      size,
+    );
   }
   const ends = heap.copyIn(Uint32Array.from(codeEnds(k)));
   const scores = heap.allocate(Float32Array, ROUND * wanted * 2);
   const scratch = Array.from({ length: GROUPS }, () => heap.reserve(scratchBytes));
   return (first, last, meanwhile) => {
     const calls = ranges(last - first, GROUPS, GROUP).map(([from, to], group) => {
-      return [
-        codes,
-        count,
-        ends,
-        first + from,
-        first + to,
-        wanted,
-        scores.byteOffset + from * wanted * 8,
-        scratch[group],
-      ];
+      const lists = heap.at(scores, 2 * from * wanted);
+      return [heap.at(codes), count, ends, first + from, first + to, wanted, lists, scratch[group]] as const;
     });
     team.run(heap, "nearestCodes", calls, meanwhile);
     return { scores, documents: new Uint32Array(scores.buffer, scores.byteOffset, scores.length) };
@@ -68,24 +69,16 @@ export function cosineFinder(profiles: CsrMatrix<Float32Array>, width: number, t
   const heap = new Heap(
     rowStarts.byteLength + 2 * values.byteLength + 8 * ROUND * width + 4 * columns * team.size,
   );
-  const csr = [rowStarts, columnIndices, values].map((array) => heap.copyIn(array));
+  const csr = [heap.copyIn(rowStarts), heap.copyIn(columnIndices), heap.copyIn(values)] as const;
   const [lists, cosines] = [
     heap.allocate(Uint32Array, ROUND * width),
     heap.allocate(Float32Array, ROUND * width),
   ];
-  const spreads = Array.from({ length: team.size }, () => heap.allocate(Float32Array, columns).byteOffset);
+  const spreads = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, columns)));
   const run = (first: number, last: number): void => {
     const calls = ranges(last - first, team.size, 1).map(([from, to], part) => {
-      const offset = 4 * from * width;
-      return [
-        ...csr,
-        first + from,
-        first + to,
-        lists.byteOffset + offset,
-        width,
-        cosines.byteOffset + offset,
-        spreads[part],
-      ];
+      const [list, dots] = [heap.at(lists, from * width), heap.at(cosines, from * width)];
+      return [...csr, first + from, first + to, list, width, dots, spreads[part]] as const;
     });
     team.run(heap, "sparseDots", calls);
   };

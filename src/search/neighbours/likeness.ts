@@ -1,10 +1,12 @@
 // The likeness of two documents is  ½ · max(latent similarity, 0) + ½ · cosine of their weighted terms.
 // The first half finds the same subject in other words. The second keeps two texts on one subject below a
 // near-duplicate. Without a latent vector on both sides, it is the second alone. A long file counts as one whole.
-import { byScore, NO_SCORE, type Scored } from "../../model/reader.js";
+import { LatentError } from "../../errors.js";
+import { checkOptions, optionNames, wholeNumber } from "../../options.js";
+import { DEFAULT_LIMIT } from "../options.js";
 import { Probe } from "../ranking/probe.js";
 import { SCAN_ERROR } from "../ranking/scanner.js";
-import { topScores } from "../ranking/select.js";
+import { byScore, NO_SCORE, type Scored, topScores } from "../ranking/select.js";
 
 /** Documents that share one of a text's rarest terms are candidates too, wherever they lie in the latent space. */
 const RARE_TERMS = 3;
@@ -76,13 +78,9 @@ export function rarePartners(terms: Uint32Array, holders: Holders): number[] {
     for (let at = 0; at < Math.min(list.length, HOLDERS_PER_TERM); at++) partners.push(list[at]);
   // A near-duplicate holds all of them.
   const [first = [], ...others] = lists;
-  for (
-    let at = HOLDERS_PER_TERM;
-    at < Math.min(first.length, MOST_CROSSED) && partners.length < MOST_RARE_PARTNERS;
-    at++
-  ) {
+  const end = Math.min(first.length, MOST_CROSSED);
+  for (let at = HOLDERS_PER_TERM; at < end && partners.length < MOST_RARE_PARTNERS; at++)
     if (others.every((list) => holds(list, first[at]))) partners.push(first[at]);
-  }
   return partners;
 }
 
@@ -94,4 +92,25 @@ function holds(ascending: ArrayLike<number>, value: number): boolean {
     else high = middle;
   }
   return ascending[low] === value;
+}
+
+export interface NeighbourOptions {
+  /** Default 10. */
+  readonly limit?: number;
+  /** Leaves out lower scores. */
+  readonly minScore?: number;
+}
+
+/** Scores are float32 at heart. Rounding them lets a copy score exactly 1. */
+export const rounded = (score: number): number => Math.round(score * 1e6) / 1e6;
+
+/** `others` are the further options that the caller takes. */
+export function neighbourLimits(options: NeighbourOptions, others: object = {}): Required<NeighbourOptions> {
+  const { limit = DEFAULT_LIMIT, minScore = 0 } = checkOptions(options, {
+    ...optionNames("limit", "minScore"),
+    ...others,
+  });
+  if (!Number.isFinite(minScore))
+    throw new LatentError("INVALID_OPTION", `\`minScore\` must be a number, not ${minScore}.`);
+  return { limit: wholeNumber("limit", limit), minScore };
 }

@@ -1,35 +1,66 @@
-import { Team } from "../../linalg/kernels/team.js";
+import { withTeam } from "../../linalg/kernels/team.js";
 import { transposeCsr } from "../../linalg/matrix/csr.js";
 import { row } from "../../linalg/matrix/dense.js";
-import type { Scored } from "../../model/reader.js";
-import { type Documents, profilesOf } from "../documents.js";
+import { optionNames } from "../../options.js";
+import type { JobOptions } from "../../progress.js";
+import { profilesOf, type WholeDocuments } from "../documents.js";
+import type { Scored } from "../ranking/select.js";
+import type { Ranked } from "../search.js";
+import type { Snapshot } from "../snapshot.js";
 import { cosineFinder, nearestFinder, ROUND } from "./all-pairs.js";
-import { type Holders, MOST_RARE_PARTNERS, mostAlike, poolSize, rarePartners } from "./likeness.js";
+import {
+  type Holders,
+  MOST_RARE_PARTNERS,
+  mostAlike,
+  neighbourLimits,
+  type NeighbourOptions,
+  poolSize,
+  rarePartners,
+  rounded,
+} from "./likeness.js";
 
 /** Multiplications below which the job is over before a thread has started. */
 const THREADED_WORK = 2e9;
 
-/**
- * Presents the neighbours of every document, in order. Memory grows with the documents, not with their pairs.
- * `onRead` is called once nothing more is needed from the corpus.
- */
-export function findRelated(
-  documents: Documents,
+export interface RelatedResult {
+  /** An object without a prototype, so that any id is an ordinary key. */
+  readonly related: Record<string, Ranked[]>;
+}
+
+export type RelatedOptions = NeighbourOptions & Pick<JobOptions, "threads" | "onProgress">;
+
+export function related(snapshot: Snapshot, options: RelatedOptions): RelatedResult {
+  const { limit, minScore } = neighbourLimits(options, optionNames("threads", "onProgress"));
+  const [wholeDocuments, ids] = [snapshot.wholeDocuments, snapshot.ids()];
+  const lists: [string, Ranked[]][] = [];
+  findRelated(wholeDocuments, limit, options.threads, (neighbours) => {
+    const ranked = neighbours.map(({ index, score }) => ({ id: ids[index], score: rounded(score) }));
+    lists.push([ids[lists.length], ranked.filter(({ score }) => score >= minScore)]);
+    if (lists.length % 1024 === 0)
+      options.onProgress?.({ phase: "comparing", done: lists.length, total: ids.length });
+  });
+  const result = Object.create(null) as Record<string, Ranked[]>;
+  for (const [id, ranked] of lists.sort((a, b) => (a[0] < b[0] ? -1 : 1))) result[id] = ranked;
+  return { related: result };
+}
+
+/** Presents the neighbours of every document, in order. Memory grows with the documents, not with their pairs. */
+function findRelated(
+  documents: WholeDocuments,
   limit: number,
-  { threads, onRead }: { threads: number; onRead: () => void },
+  threads: number | undefined,
   visit: (neighbours: Scored[]) => void,
 ): void {
-  const { count, corpus } = documents;
-  const team = new Team(count * count * corpus.dimensions < THREADED_WORK ? 1 : threads);
-  try {
+  const { count, reader } = documents;
+  withTeam(threads, count * count * reader.dimensions >= THREADED_WORK, (team) => {
     const vectors = {
       rows: count,
-      columns: corpus.dimensions,
-      values: new Float32Array(count * corpus.dimensions),
+      columns: reader.dimensions,
+      values: new Float32Array(count * reader.dimensions),
     };
     for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(i));
-    const profiles = profilesOf(corpus, documents.allCounts());
-    onRead();
+    const profiles = profilesOf(reader, documents.allCounts());
+    reader.release();
     const byTerm = transposeCsr(profiles);
     const holders: Holders = {
       count: (term) => byTerm.rowStarts[term + 1] - byTerm.rowStarts[term] - 1,
@@ -74,7 +105,5 @@ export function findRelated(
       };
     }
     rankRound();
-  } finally {
-    team.close();
-  }
+  });
 }

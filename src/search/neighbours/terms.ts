@@ -1,10 +1,10 @@
 import { hasDirection, projectCounts } from "../../model/projection.js";
-import { byScore, NO_SCORE, type Scored } from "../../model/reader.js";
 import { isReadable, wordOf } from "../../terms/term.js";
 import { analyseQuery, suggest, type Suggestion } from "../query-terms.js";
 import { Probe, sumOfDirections } from "../ranking/probe.js";
+import { byScore, NO_SCORE, type Scored } from "../ranking/select.js";
 import type { Snapshot } from "../snapshot.js";
-import { neighbourLimits, type NeighbourOptions, rounded } from "./similar.js";
+import { neighbourLimits, type NeighbourOptions, rounded } from "./likeness.js";
 
 export interface TermsResult {
   readonly terms: { readonly term: string; readonly score: number }[];
@@ -21,7 +21,7 @@ export interface Projection {
 
 export function project(snapshot: Snapshot, text: string): Projection {
   const { counts, unknown, unplaced } = analyseQuery(snapshot, text);
-  return { vector: [...projectCounts(counts, snapshot.corpus)], unknownTerms: [...unknown, ...unplaced] };
+  return { vector: [...projectCounts(counts, snapshot.reader)], unknownTerms: [...unknown, ...unplaced] };
 }
 
 /** A term of a few rows lies wherever those rows do, so it would be near everything that they are near. */
@@ -32,20 +32,20 @@ function leastFrequency(rows: number): number {
 /** The terms nearest to some words. Terms are compared as rows of V · Σ. */
 export function nearestTerms(snapshot: Snapshot, words: string, options: NeighbourOptions): TermsResult {
   const { limit, minScore } = neighbourLimits(options);
-  const { corpus, store, state } = snapshot;
+  const { reader } = snapshot;
   const { counts, unknown, unplaced } = analyseQuery(snapshot, words);
-  const { singularValues } = state.model;
+  const { singularValues } = reader.state.model;
   const scale = (vector: Float32Array): Float32Array => vector.map((value, j) => value * singularValues[j]);
   const directions = [...counts.keys()].map(
-    (term) => [scale(projectCounts(new Map([[term, 1]]), corpus)), 1] as const,
+    (term) => [scale(projectCounts(new Map([[term, 1]]), reader)), 1] as const,
   );
-  const probe = new Probe(sumOfDirections(corpus.dimensions, directions));
-  const least = leastFrequency(state.model.rows);
+  const probe = new Probe(sumOfDirections(reader.dimensions, directions));
+  const least = leastFrequency(reader.state.model.rows);
   const scored: Scored[] = [];
-  for (let index = 0, end = probe.isZero ? 0 : corpus.modelTerms; index < end; index++) {
-    const entry = store.terms.get(index);
+  for (let index = 0, end = probe.isZero ? 0 : reader.modelTerms; index < end; index++) {
+    const entry = reader.term(index);
     if (!entry || entry.frequency < least || counts.has(index)) continue;
-    const vector = corpus.termVector(index);
+    const vector = reader.termVector(index);
     const score = rounded(probe.similarity(scale(vector)));
     if (score > NO_SCORE && score >= minScore && hasDirection(vector) && isReadable(entry))
       scored.push({ index, score });

@@ -4,11 +4,11 @@
 //
 // after the best few rows of a first pass have pulled the query toward them, in the latent space and by
 // lending it their heaviest terms. The top rows then share some of their score with their nearest neighbours.
-import { byScore, type Corpus, NO_SCORE, type Scored } from "../../model/reader.js";
+import type { IndexReader } from "../../model/reader.js";
 import { profileOf } from "../documents.js";
 import { Probe, similarities, sumOfDirections } from "./probe.js";
 import { SCAN_ERROR, type Scanner } from "./scanner.js";
-import { best, type Estimates, topScores } from "./select.js";
+import { best, byScore, type Estimates, NO_SCORE, type Scored, topScores } from "./select.js";
 
 const LATENT_SHARE = 0.4;
 const LENGTH_EFFECT = 0.6;
@@ -35,12 +35,12 @@ export interface HybridScoring {
 }
 
 export function scoreHybrid(
-  corpus: Corpus,
+  reader: IndexReader,
   scanner: Scanner,
   counts: ReadonlyMap<number, number>,
   vector: Float32Array,
 ): HybridScoring {
-  const k = corpus.dimensions;
+  const k = reader.dimensions;
   const words = [...counts.values()].reduce((sum, count) => sum + count, 0);
   const bm25 = scanner.begin();
   let highest = bm25.add(
@@ -50,7 +50,7 @@ export function scoreHybrid(
   let probe = new Probe(vector);
   const keyword = (row: number): number => bm25.scores[row] / highest;
   const exact = (row: number): number =>
-    LATENT_SHARE * probe.similarity(corpus.rowVector(row)) + (1 - LATENT_SHARE) * keyword(row);
+    LATENT_SHARE * probe.similarity(reader.rowVector(row)) + (1 - LATENT_SHARE) * keyword(row);
 
   const leaders = topScores(bm25.scores, FIRST_PASS, 0)
     .map(({ index }) => ({ index, score: exact(index) }))
@@ -59,7 +59,7 @@ export function scoreHybrid(
     .map(({ index, score }, rank) => ({ index, score: Math.max(score, 0) ** 2 / (rank + 1) }));
   const pull = sumOfDirections(
     k,
-    leaders.map(({ index, score }) => [corpus.rowVector(index), score]),
+    leaders.map(({ index, score }) => [reader.rowVector(index), score]),
   );
   probe = new Probe(
     sumOfDirections(k, [
@@ -67,7 +67,7 @@ export function scoreHybrid(
       [pull, FEEDBACK_PULL],
     ]),
   );
-  highest = Math.max(highest, bm25.add(lentTerms(corpus, leaders), LENGTH_EFFECT));
+  highest = Math.max(highest, bm25.add(lentTerms(reader, leaders), LENGTH_EFFECT));
 
   const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / highest };
   const error = LATENT_SHARE * SCAN_ERROR;
@@ -77,14 +77,14 @@ export function scoreHybrid(
   const rough = scanner.scanBest(probe, mix, SMOOTHED_ROWS, exactOnce);
   const top = best({ rough, error, exact: exactOnce }, NO_SCORE, SMOOTHED_ROWS);
   const estimates = (): Estimates => ({ rough: scanner.scan(probe, mix), error, exact });
-  return { probe, keyword, exact, estimates, top: smooth(corpus, top) };
+  return { probe, keyword, exact, estimates, top: smooth(reader, top) };
 }
 
 /** The heaviest terms of the leading rows. */
-function lentTerms(corpus: Corpus, leaders: readonly Scored[]): [term: number, weight: number][] {
+function lentTerms(reader: IndexReader, leaders: readonly Scored[]): [term: number, weight: number][] {
   const sums = new Map<number, number>();
   for (const { index, score } of leaders) {
-    const { terms, values } = profileOf(corpus, corpus.counts(index));
+    const { terms, values } = profileOf(reader, reader.counts(index));
     terms.forEach((term, at) => sums.set(term, (sums.get(term) ?? 0) + score * values[at]));
   }
   const heaviest = [...sums].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, LENT_TERMS);
@@ -93,10 +93,10 @@ function lentTerms(corpus: Corpus, leaders: readonly Scored[]): [term: number, w
 }
 
 /** Relevant rows resemble each other. Scores are only averaged among these rows, so they all stay above the rest. */
-function smooth(corpus: Corpus, top: readonly Scored[]): Scored[] {
+function smooth(reader: IndexReader, top: readonly Scored[]): Scored[] {
   const likeness = similarities(
-    top.map(({ index }) => corpus.rowVector(index)),
-    corpus.dimensions,
+    top.map(({ index }) => reader.rowVector(index)),
+    reader.dimensions,
   );
   const smoothed = top.map(({ index, score }, i) => {
     let [sum, weights] = [0, 0];

@@ -1,13 +1,11 @@
 import { projectCounts } from "../../model/projection.js";
-import { byScore, type Corpus, NO_SCORE, type Scored } from "../../model/reader.js";
+import type { IndexReader } from "../../model/reader.js";
+import type { Mode } from "../options.js";
 import { LENGTH_EFFECT } from "./bm25.js";
 import { type HybridScoring, scoreHybrid } from "./hybrid.js";
 import { Probe } from "./probe.js";
 import { SCAN_ERROR, type Scanner } from "./scanner.js";
-import { type Estimates, refine } from "./select.js";
-
-export const MODES = ["hybrid", "semantic", "keyword"] as const;
-export type Mode = (typeof MODES)[number];
+import { byScore, type Estimates, NO_SCORE, refine, type Scored } from "./select.js";
 
 export interface Request {
   /** The count of each query term; not empty. */
@@ -29,18 +27,18 @@ export interface Ranking {
   readonly rows: Iterable<Scored>;
 }
 
-export function rank(corpus: Corpus, scanner: Scanner, request: Request): Ranking {
+export function rank(reader: IndexReader, scanner: Scanner, request: Request): Ranking {
   const { counts, mode } = request;
-  const vector = projectCounts(counts, corpus);
+  const vector = projectCounts(counts, reader);
   if (mode === "hybrid") {
-    const scoring = scoreHybrid(corpus, scanner, counts, vector);
+    const scoring = scoreHybrid(reader, scanner, counts, vector);
     return { probe: scoring.probe, keyword: scoring.keyword, rows: hybridRows(scoring, request) };
   }
   const bm25 = scanner.begin();
   bm25.add(counts, LENGTH_EFFECT);
   const keyword = (row: number): number => bm25.scores[row];
   const probe = new Probe(vector, "plain");
-  const cosine = (row: number): number => probe.similarity(corpus.rowVector(row));
+  const cosine = (row: number): number => probe.similarity(reader.rowVector(row));
   const rows =
     mode === "keyword"
       ? allowedRows({ rough: bm25.scores, error: 0, exact: keyword }, 0, request)

@@ -1,19 +1,26 @@
 import { Heap, withHeap } from "../../linalg/kernels/heap.js";
+import type { Address } from "../../linalg/kernels/signatures.js";
 import { squaredNorm } from "../../linalg/matrix/csr.js";
 import { codeEnds, resolutionsOf } from "../../model/resolutions.js";
 
 /** The largest entry of a probe. Sums of 1,024 products with int8 stay within int32. */
 const PROBE_RANGE = 16_000;
 
-/** Room for two vectors and their resolutions, for the k in use. */
-let bench: { k: number; heap: Heap; x: Float32Array; y: Float32Array; sizes: number } | undefined;
+/** Where the kernel finds the two vectors that it compares. It is kept from one comparison to the next. */
+let pair:
+  { heap: Heap; x: Float32Array; y: Float32Array; addresses: [Address, Address, Address] } | undefined;
 
-function benchFor(k: number): NonNullable<typeof bench> {
-  if (bench?.k === k) return bench;
-  const heap = bench?.heap ?? new Heap(0);
+function roomForPair(k: number): NonNullable<typeof pair> {
+  if (pair?.x.length === k) return pair;
+  const heap = pair?.heap ?? new Heap(0);
   heap.clear();
   const [x, y] = [heap.allocate(Float32Array, k), heap.allocate(Float32Array, k)];
-  return (bench = { k, heap, x, y, sizes: heap.copyIn(Uint32Array.from(resolutionsOf(k))) });
+  return (pair = {
+    heap,
+    x,
+    y,
+    addresses: [heap.at(x), heap.at(y), heap.copyIn(Uint32Array.from(resolutionsOf(k)))],
+  });
 }
 
 /** A vector that others are compared with. Resolutions at which it is zero have no say. */
@@ -42,10 +49,10 @@ export class Probe {
   }
 
   similarity(other: Float32Array): number {
-    const { heap, x, y, sizes } = benchFor(other.length);
+    const { heap, x, y, addresses } = roomForPair(other.length);
     x.set(this.vector);
     y.set(other);
-    return heap.kernels.meanCosine(x.byteOffset, y.byteOffset, sizes, this.#first);
+    return heap.kernels.meanCosine(addresses[0], addresses[1], addresses[2], this.#first);
   }
 }
 
@@ -62,12 +69,8 @@ export function similarities(vectors: readonly Float32Array[], k: number): Float
       heap.allocate(Float32Array, count * count),
     ];
     vectors.forEach((vector, i) => all.set(vector, i * k));
-    heap.kernels.meanCosines(
-      all.byteOffset,
-      count,
-      heap.copyIn(Uint32Array.from(resolutionsOf(k))),
-      matrix.byteOffset,
-    );
+    const sizes = heap.copyIn(Uint32Array.from(resolutionsOf(k)));
+    heap.kernels.meanCosines(heap.at(all), count, sizes, heap.at(matrix));
     return matrix.slice();
   });
 }

@@ -1,7 +1,9 @@
 import { Heap } from "../../linalg/kernels/heap.js";
+import { host } from "../../linalg/kernels/host.js";
+import { type Address, type Arguments, NONE } from "../../linalg/kernels/signatures.js";
 import { ranges, Team } from "../../linalg/kernels/team.js";
-import type { Corpus } from "../../model/reader.js";
-import { codeEnds, codeSizes } from "../../model/resolutions.js";
+import type { IndexReader } from "../../model/reader.js";
+import { codeEnds, codeSizes, type PerResolution } from "../../model/resolutions.js";
 import { Bm25 } from "./bm25.js";
 import { pack, type Probe } from "./probe.js";
 import { topScores } from "./select.js";
@@ -26,25 +28,25 @@ export interface Mix {
  * codes through one block's room, which is all that a one-off search needs; later ones keep them in memory.
  */
 export class Scanner {
-  readonly #corpus: Corpus;
+  readonly #reader: IndexReader;
   readonly #heap: Heap;
   readonly #keyword: Bm25;
   readonly #scores: Float32Array;
   readonly #probe: Uint8Array;
   readonly #parts: Record<Part, { readonly size: number; readonly bytes: Uint8Array; loaded: boolean }>;
-  readonly #ends: readonly number[];
-  readonly #threads: () => number;
+  readonly #ends: PerResolution;
+  readonly #threads: number | undefined;
   #team: Team = new Team(1);
   #queries: number = 0;
 
-  constructor(corpus: Corpus, threads: () => number) {
-    const rows = corpus.owners.length;
-    const { head, tail } = codeSizes(corpus.dimensions);
+  constructor(reader: IndexReader, threads: number | undefined) {
+    const rows = reader.owners.length;
+    const { head, tail } = codeSizes(reader.dimensions);
     const heap = (this.#heap = new Heap(rows * (head + tail + 4 + Bm25.BYTES_PER_ROW) + 2 * (head + tail)));
-    this.#corpus = corpus;
+    this.#reader = reader;
     this.#threads = threads;
-    this.#ends = codeEnds(corpus.dimensions);
-    this.#keyword = new Bm25(corpus, heap);
+    this.#ends = codeEnds(reader.dimensions);
+    this.#keyword = new Bm25(reader, heap);
     this.#scores = heap.allocate(Float32Array, rows);
     this.#probe = heap.allocate(Uint8Array, 2 * (head + tail));
     const [heads, tails] = [head, tail].map((size) => ({
@@ -57,7 +59,8 @@ export class Scanner {
 
   /** Starts a query, and returns its keyword scores, all zero. */
   begin(): Bm25 {
-    if (++this.#queries === 2 && this.#scores.length >= THREADED_ROWS) this.#team = new Team(this.#threads());
+    if (++this.#queries === 2 && this.#scores.length >= THREADED_ROWS)
+      this.#team = new Team(host().threadCount(this.#threads));
     this.#keyword.scores.fill(0);
     return this.#keyword;
   }
@@ -78,17 +81,12 @@ export class Scanner {
     const scanned = (row: number): number => {
       this.#load("heads");
       this.#load("tails");
-      this.#heap.kernels.scanCodes(...this.#arguments(row, row, 1, mix, "tails"), -Infinity);
+      this.#heap.kernels.scanCodes(...this.#arguments(row, row, 1, mix, "tails", -Infinity));
       return scores[row] - mix.latent * SCAN_ERROR;
     };
     pack(probe, mix.latent, this.#probe);
-    this.#heap.kernels.scaleScores(
-      this.#keyword.scores.byteOffset,
-      scores.length,
-      mix.keyword,
-      mix.latent,
-      scores.byteOffset,
-    );
+    const [bases, bounds] = [this.#heap.at(this.#keyword.scores), this.#heap.at(scores)];
+    this.#heap.kernels.scaleScores(bases, scores.length, mix.keyword, mix.latent, bounds);
     let floor = 0;
     for (const part of ["heads", "tails"] as const) {
       // The rows with the highest bounds show what the best reach at least.
@@ -118,43 +116,42 @@ export class Scanner {
       this.#team.run(
         this.#heap,
         "scanCodes",
-        parts.map(([from, to]) => [...this.#arguments(from, from, to - from, mix, last), floor]),
+        parts.map(([from, to]) => this.#arguments(from, from, to - from, mix, last, floor)),
       );
       return this.#scores;
     }
-    const tailChunks = this.#corpus.codes("tails");
+    const tailChunks = this.#reader.codes("tails")[Symbol.iterator]();
     let done = 0;
-    for (const chunk of this.#corpus.codes("heads")) {
+    for (const chunk of this.#reader.codes("heads")) {
       heads.bytes.set(chunk);
       if (last === "tails" && tails.size > 0) tails.bytes.set(tailChunks.next().value as Uint8Array);
-      this.#heap.kernels.scanCodes(...this.#arguments(0, done, chunk.length / heads.size, mix, last), floor);
+      this.#heap.kernels.scanCodes(...this.#arguments(0, done, chunk.length / heads.size, mix, last, floor));
       done += chunk.length / heads.size;
     }
     return this.#scores;
   }
 
   /** The kernel's arguments for `count` rows from `row` on, whose codes are in memory from `slot` on. */
-  #arguments(slot: number, row: number, count: number, mix: Mix, last: Part): number[] {
-    const [heads, tails] = [this.#parts.heads, this.#parts.tails].map(
-      ({ bytes, size }) => bytes.byteOffset + slot * size,
-    );
-    const arrays = [this.#keyword.scores.byteOffset + 4 * row, this.#scores.byteOffset + 4 * row];
-    return [
-      heads,
-      last === "tails" ? tails : 0,
-      count,
-      ...this.#ends,
-      this.#probe.byteOffset,
-      mix.keyword,
-      ...arrays,
-    ];
+  #arguments(
+    slot: number,
+    row: number,
+    count: number,
+    mix: Mix,
+    last: Part,
+    floor: number,
+  ): Arguments<"scanCodes"> {
+    const heap = this.#heap;
+    const codes = (part: Part): Address => heap.at(this.#parts[part].bytes, slot * this.#parts[part].size);
+    const [heads, tails] = [codes("heads"), last === "tails" ? codes("tails") : NONE];
+    const [bases, scores] = [heap.at(this.#keyword.scores, row), heap.at(this.#scores, row)];
+    return [heads, tails, count, ...this.#ends, heap.at(this.#probe), mix.keyword, bases, scores, floor];
   }
 
   #load(name: Part): void {
     const part = this.#parts[name];
     if (part.loaded) return;
     let at = 0;
-    for (const chunk of this.#corpus.codes(name)) {
+    for (const chunk of this.#reader.codes(name)) {
       part.bytes.set(chunk, at);
       at += chunk.length;
     }

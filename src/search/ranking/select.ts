@@ -1,5 +1,18 @@
 import { withHeap } from "../../linalg/kernels/heap.js";
-import { byScore, type Scored } from "../../model/reader.js";
+
+/** A row or a document, with its score. */
+export interface Scored {
+  readonly index: number;
+  readonly score: number;
+}
+
+/** A score at or below this is the solver's error around zero. */
+export const NO_SCORE = 1e-4;
+
+/** Best first; equals in the order of the index. */
+export function byScore(a: Scored, b: Scored): number {
+  return b.score - a.score || a.index - b.index;
+}
 
 /** The `count` highest scores above `floor`, which is not negative. Best first; equals in order. */
 export function topScores(scores: Float32Array, count: number, floor: number): Scored[] {
@@ -9,7 +22,7 @@ export function topScores(scores: Float32Array, count: number, floor: number): S
     const address = heap.copyIn(scores);
     const keys = heap.allocate(Int32Array, 2 * wanted);
     const values = new Float32Array(keys.buffer, keys.byteOffset, keys.length);
-    heap.kernels.topScores(address, scores.length, floor, wanted, keys.byteOffset);
+    heap.kernels.topScores(address, scores.length, floor, wanted, heap.at(keys));
     const top: Scored[] = [];
     for (let at = 0; at < keys.length && keys[at + 1] !== 0; at += 2)
       top.push({ index: ~keys[at], score: values[at + 1] });

@@ -1,8 +1,7 @@
 import Papa from "papaparse";
 import { LatentError } from "../../errors.js";
 import { checkRecordLength, countLineFeeds, lineBatches } from "../lines.js";
-import { type GridRow, isFilled } from "./cells.js";
-import { SEPARATOR_LINE } from "./delimiter.js";
+import { commonest, type GridRow, isFilled, looksNumeric } from "./cells.js";
 
 /** The rows of delimited text that are not empty, in batches. */
 export async function* delimitedRows(
@@ -85,4 +84,48 @@ class RowSplitter {
     if (cells.some(isFilled)) this.rows.push({ cells, line: this.line });
     this.line += lineCount;
   }
+}
+
+/** Papa Parse's own guess reads ten rows and is misled by a title or by decimal commas. */
+
+/** A tie goes to the earlier one, which is the less likely to occur inside a cell. */
+const DELIMITERS = ["\t", ";", ",", "|"];
+const SAMPLE_ROWS = 100;
+
+/** Excel's first line that names the separator. */
+const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*\n/i;
+
+function sampleRows(head: string, delimiter: string): string[][] {
+  const { data } = Papa.parse<string[]>(head, { delimiter, newline: "\n", preview: SAMPLE_ROWS });
+  return data.filter((cells) => cells.some(isFilled));
+}
+
+/** How evenly the delimiter splits the rows; 0 if it is only punctuation in some of them. */
+function evenness(head: string, delimiter: string): number {
+  const widths = sampleRows(head, delimiter).map((cells) => cells.length);
+  const split = widths.filter((width) => width > 1);
+  const start = widths.findIndex((width) => width > 1);
+  if (start !== 0 && (split.length < 2 || split.length <= 0.6 * (widths.length - start))) return 0;
+  const usual = commonest(split);
+  return split.length + 2 * split.filter((width) => width === usual).length;
+}
+
+/** Numbers between spaces, as R's write.table, NumPy's savetxt and MATLAB write them. */
+function isSpaced(head: string): boolean {
+  const rows = sampleRows(head, " ").map((cells) => cells.filter(isFilled));
+  const usual = commonest(rows.map((cells) => cells.length));
+  const numeric = rows.filter(
+    (cells) => cells.length === usual && 2 * cells.filter(looksNumeric).length > usual,
+  );
+  return usual > 1 && 2 * numeric.length > rows.length;
+}
+
+/** The separator of the table that starts with `head`, or undefined if it has one column. */
+export function findDelimiter(head: string): string | undefined {
+  const declared = SEPARATOR_LINE.exec(head);
+  if (declared) return declared[1];
+  const scores = DELIMITERS.map((delimiter) => evenness(head, delimiter));
+  const best = Math.max(...scores);
+  if (best > 0) return DELIMITERS[scores.indexOf(best)];
+  return isSpaced(head) ? " " : undefined;
 }

@@ -50,6 +50,6 @@ export async function readSheet(path: string, wanted: string | undefined): Promi
   if (chosen) return { ...chosen, others };
   throw new LatentError(
     "UNKNOWN_FIELD",
-    `${path} has no filled sheet "${wanted}". Give --sheet one of: ${others.join(", ")}.`,
+    `${path} has no filled sheet "${wanted}". Give \`sheet\` one of: ${others.join(", ")}.`,
   );
 }

@@ -1,5 +1,5 @@
 import { LatentError } from "../../errors.js";
-import { isMissing, type Mark, parseNumeral } from "../../text/numbers.js";
+import { asThousands, isMissing, type Mark, parseNumeral } from "../../text/numbers.js";
 import type { Cell } from "../grid.js";
 
 interface Place {
@@ -67,11 +67,10 @@ export class Column {
       if (decimal === undefined) {
         throw new LatentError(
           "AMBIGUOUS_INPUT",
-          `${source}, line ${line}: the "${mark}" in ${text} (column ${this.name}) may mark decimals or thousands. Add --decimal point or --decimal comma.`,
+          `${source}, line ${line}: the "${mark}" in ${text} (column ${this.name}) may mark decimals or thousands. Add \`decimal: "point"\` or \`decimal: "comma"\`.`,
         );
       }
-      if (decimal !== mark)
-        for (const i of rows) this.values[i] = Number((this.values[i] * 1000).toPrecision(12));
+      if (decimal !== mark) for (const i of rows) this.values[i] = asThousands(this.values[i]);
     }
   }
 }

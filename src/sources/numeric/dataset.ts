@@ -1,6 +1,7 @@
 import { LatentError } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import type { DenseMatrix } from "../../linalg/matrix/dense.js";
+import { optionNames } from "../../options.js";
 import type { GridOptions } from "../grid.js";
 
 export interface ImageSize {
@@ -42,12 +43,24 @@ export interface ReadOptions extends Omit<GridOptions, "format"> {
   /** The column of classes to predict. An image's class is its subfolder, and `true` asks for that. */
   readonly classify?: string | true;
   /** The decimal mark, for numbers such as 1,234 that leave it open. */
-  readonly decimal?: "point" | "comma";
+  readonly decimal?: (typeof DECIMAL_MARKS)[number];
   /** Whether the first row names the columns, for a first row of numbers. */
   readonly header?: boolean;
   /** The file is a covariance or correlation matrix. */
   readonly matrix?: boolean;
 }
+
+export const DECIMAL_MARKS = ["point", "comma"] as const;
+/** The names of `ReadOptions`, without the two that not every analysis takes. */
+export const READ_OPTIONS = optionNames(
+  "columns",
+  "exclude",
+  "label",
+  "decimal",
+  "header",
+  "sheet",
+  "encoding",
+);
 
 export const IMAGE_FILE = /\.(png|jpe?g|pgm)$/i;
 

@@ -3,7 +3,6 @@ import type { GridRow } from "../grid.js";
 import type { Column } from "./column.js";
 import { checkCells } from "./dataset.js";
 import { headingOf, isFooter, isTotal, namesStatistic, summarises } from "./layout.js";
-
 /**
  * Fills the columns from `first` and then `batches`, but for the `subheadings`.
  * Returns the lines left out as summaries or notes, unless `keepAll`.

@@ -1,12 +1,14 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { LatentError, oneOf } from "../../errors.js";
-import { checkpoint, type JobOptions } from "../../progress.js";
+import { LatentError } from "../../errors.js";
+import { oneOf, refuse } from "../../options.js";
+import type { JobOptions } from "../../progress.js";
+import { checkpoint } from "../../workers/checkpoint.js";
 import { nameOf } from "../bytes.js";
 import { textChunks } from "../decode.js";
 import { readGrid, textGrid } from "../grid.js";
 import { peek } from "../peek.js";
-import { type Dataset, IMAGE_FILE, numberedColumns, type ReadOptions } from "./dataset.js";
+import { type Dataset, DECIMAL_MARKS, IMAGE_FILE, numberedColumns, type ReadOptions } from "./dataset.js";
 import { BANNER, readMatrixMarket } from "./matrix-market.js";
 import { numericTable } from "./table.js";
 
@@ -19,22 +21,26 @@ export async function readDataset(
   options: ReadOptions & JobOptions,
   columns: readonly string[] | undefined = options.columns,
 ): Promise<Dataset> {
-  if (options.decimal !== undefined) oneOf("decimal", options.decimal, ["point", "comma"]);
+  if (options.decimal !== undefined) oneOf("decimal", options.decimal, DECIMAL_MARKS);
   const folder = await isFolder(path);
   if (folder || IMAGE_FILE.test(path)) {
-    refuseOptions(options, ["columns", "exclude", "matrix"], "images");
+    refuse(options, ["columns", "exclude", "matrix"], "is for tables, and does not apply to images");
     const images = await (await import("./images.js")).readImages(path, folder, options);
     return options.classify === undefined ? images : { ...images, classes: images.labels ?? [""] };
   }
   if (options.classify === true)
-    throw new LatentError("INVALID_OPTION", "--classify needs the name of the column of classes.");
+    throw new LatentError("INVALID_OPTION", "`classify` needs the name of the column of classes.");
   if (/\.xls[xm]$/i.test(path)) return numericTable(await readGrid(path, options), { ...options, columns });
   const { head, all, close } = await peek(watched(textChunks(path, options), options), 100);
   try {
     if (!BANNER.test(head.join("")) && !/\.mtx(\.gz)?$/i.test(path)) {
       return await numericTable(await textGrid(all, nameOf(path), "csv"), { ...options, columns });
     }
-    refuseOptions(options, ["columns", "exclude", "label", "classify"], "a Matrix Market file");
+    refuse(
+      options,
+      ["columns", "exclude", "label", "classify"],
+      "is for tables, and does not apply to a Matrix Market file",
+    );
     const values = await readMatrixMarket(all, nameOf(path));
     return {
       values,
@@ -68,10 +74,4 @@ async function* watched(chunks: AsyncIterable<string>, job: JobOptions): AsyncGe
     for (let at = chunk.indexOf("\n"); at >= 0; at = chunk.indexOf("\n", at + 1)) done++;
     await checkpoint(job, { phase: "reading", done });
   }
-}
-
-function refuseOptions(options: ReadOptions, names: readonly (keyof ReadOptions)[], kind: string): void {
-  const given = names.find((name) => options[name]);
-  if (given)
-    throw new LatentError("INVALID_OPTION", `--${given} is for tables, and does not apply to ${kind}.`);
 }

@@ -111,12 +111,12 @@ function checkNumeric(chosen: readonly Column[], all: readonly Column[], source:
   if (wordy.numbers === 0 && wordy.words > 1) {
     throw new LatentError(
       "INVALID_INPUT",
-      `${source}: column ${wordy.name} holds text, such as "${wordy.firstWord.text}". Leave it out of the columns to analyse; --label can group the rows by it.`,
+      `${source}: column ${wordy.name} holds text, such as "${wordy.firstWord.text}". Leave it out of the columns to analyse; \`label\` can group the rows by it.`,
     );
   }
   throw new LatentError(
     "INVALID_INPUT",
-    `${source}, line ${wordy.firstWord.line}: "${wordy.firstWord.text}" in column ${wordy.name} is not a number. Correct it, write NA for a missing value, or --exclude the column.`,
+    `${source}, line ${wordy.firstWord.line}: "${wordy.firstWord.text}" in column ${wordy.name} is not a number. Correct it, write NA for a missing value, or \`exclude\` the column.`,
   );
 }
 
@@ -128,11 +128,11 @@ function readingNotes(
 ): string[] {
   const notes: string[] = [];
   if (sheet?.others.length && options.sheet === undefined) {
-    notes.push(`Read the sheet ${sheet.name}. --sheet chooses another: ${listed(sheet.others)}.`);
+    notes.push(`Read the sheet ${sheet.name}. \`sheet\` chooses another: ${listed(sheet.others)}.`);
   }
   if (!headed && options.header === undefined) {
     notes.push(
-      `Line ${header.line} holds numbers and was read as data. If it names the columns, add --header.`,
+      `Line ${header.line} holds numbers and was read as data. If it names the columns, add \`header: true\`.`,
     );
   }
   if (subheadings.length > 0) {

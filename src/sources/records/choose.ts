@@ -45,7 +45,7 @@ function listOf(fields: readonly string[]): string {
   return shown.join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-function checkOptions(fields: readonly string[], options: RecordOptions, name: string): void {
+function checkChosen(fields: readonly string[], options: RecordOptions, name: string): void {
   const given = { id: [options.id], title: [options.title], text: options.text ?? [] };
   for (const [flag, values] of Object.entries(given)) {
     const missing = values.find((value) => value !== undefined && !named(fields, value));
@@ -79,7 +79,7 @@ export function chooseForFile(
   options: RecordOptions,
   name: string,
 ): FieldChoice {
-  checkOptions(fields, options, name);
+  checkChosen(fields, options, name);
   const choice = chooseByName(fields, options);
   if (choice.text.length > 0) return choice;
   const free = fields.filter((field) => field !== choice.id && field !== choice.title);
@@ -94,6 +94,6 @@ export function chooseForFile(
   if (text.length === 0 && worded.length === 1) return { ...choice, text: worded };
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `Cannot tell which field of ${name} is the text: it has ${listOf(fields)}.\nName it with --text, and if need be the others with --id and --title.`,
+    `Cannot tell which field of ${name} is the text: it has ${listOf(fields)}.\nName it with \`text\`, and if need be the others with \`id\` and \`title\`.`,
   );
 }

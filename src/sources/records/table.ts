@@ -1,5 +1,5 @@
 import type { Grid, GridRow } from "../grid.js";
-import { findDelimiter } from "../grid/delimiter.js";
+import { findDelimiter } from "../grid/delimited.js";
 import { peek } from "../peek.js";
 import { hasKnownName } from "./names.js";
 import type { RawRecord, RecordOptions } from "./types.js";
@@ -27,7 +27,7 @@ export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGe
   if (options.sheet === undefined && grid.sheet?.others.length) {
     const { name, others } = grid.sheet;
     options.onWarning?.(
-      `${grid.name}: read the sheet "${name}" only. Choose another with --sheet: ${others.join(", ")}.`,
+      `${grid.name}: read the sheet "${name}" only. Choose another with \`sheet\`: ${others.join(", ")}.`,
     );
   }
   const { head, all, close } = await peek(grid.rows, 1);

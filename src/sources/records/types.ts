@@ -19,12 +19,14 @@ export interface FieldChoice {
   text: string[];
 }
 
+export const RECORD_FORMATS = ["jsonl", "json", "csv", "tsv", "text"] as const;
+
 export interface RecordOptions extends DecodeOptions {
   id?: string;
   title?: string;
   text?: readonly string[];
   /** By default a file's extension decides, and the content of standard input. */
-  format?: "jsonl" | "json" | "csv" | "tsv" | "text";
+  format?: (typeof RECORD_FORMATS)[number];
   /** A workbook's sheet, by name. */
   sheet?: string;
   /** Called before the first batch, and again with the whole choice if later records add to it. */

@@ -29,7 +29,7 @@ export function invertCorrelations(
     const involved = variables.filter((_, i) => Math.abs(at(vectors, i, size - 1)) > 1e-3);
     throw new LatentError(
       "SINGULAR_MATRIX",
-      `The correlation matrix is singular: one of ${involved.join(", ")} is a combination of the others. Leave it out with --columns.`,
+      `The correlation matrix is singular: one of ${involved.join(", ")} is a combination of the others. Leave it out with \`columns\`.`,
     );
   }
   const root = tabulate(size, size, (i, c) => at(vectors, i, c) / Math.sqrt(values[c]));

@@ -1,6 +1,7 @@
-import { LatentError, oneOf, wholeNumber } from "../../errors.js";
+import { LatentError } from "../../errors.js";
 import { type DenseMatrix, fromRows, toRows } from "../../linalg/matrix/dense.js";
-import { DEFAULT_SEED } from "../../linalg/svd/truncated.js";
+import { DEFAULT_SEED } from "../../linalg/svd/options.js";
+import { checkOptions, oneOf, refuse, wholeNumber } from "../../options.js";
 import { type Dataset, listed, type ReadOptions } from "../../sources/numeric/dataset.js";
 import { type Covariance, covarianceOf } from "../covariance.js";
 import {
@@ -8,18 +9,24 @@ import {
   complete,
   type CompleteDataset,
   datasetOf,
-  refuse,
   type TableData,
   type TableNames,
 } from "../input.js";
 import { alignColumns, constantColumns, inputNotes, standardisationOf } from "../model.js";
+import {
+  ANALYSIS_OPTIONS,
+  cuttingOptions,
+  FACTOR_OPTIONS,
+  METHODS,
+  NAME_OPTIONS,
+  ROTATIONS,
+} from "../options.js";
 import { at, diagonal, range, tabulate, toDense } from "../stats/data.js";
 import { columnMoments, correlations, scatter } from "../stats/moments.js";
 import { parallelFactors } from "../stats/parallel.js";
 import { project } from "../stats/projection.js";
 import { invertCorrelations, samplingAdequacy, sufficiencyTest } from "./adequacy.js";
-import { METHODS, UNIQUENESS_FLOOR } from "./extraction.js";
-import { ROTATIONS } from "./rotations.js";
+import { UNIQUENESS_FLOOR } from "./extraction.js";
 import { checkIdentified, maxFactors, solveFactors } from "./solution.js";
 import type { FactorModel, FactorResult, FactorSettings, FactorSummary } from "./types.js";
 
@@ -31,6 +38,7 @@ const MAX_VARIABLES = 500;
 
 /** Exploratory factor analysis of rows of numbers, or of a correlation matrix with `matrix: true`. */
 export async function factorAnalysis(data: TableData, options: FactorOptions = {}): Promise<FactorAnalysis> {
+  checkOptions(options, { ...FACTOR_OPTIONS, ...NAME_OPTIONS, ...cuttingOptions(options) });
   return fitFactors(datasetOf(data, options), options);
 }
 
@@ -40,6 +48,7 @@ export function applyFactors(
   data: TableData,
   options: AnalysisOptions & Omit<TableNames, "variables"> = {},
 ): FactorResult {
+  checkOptions(options, { ...ANALYSIS_OPTIONS, ...NAME_OPTIONS });
   return scoreDataset(model, datasetOf(data, options), options);
 }
 
@@ -62,7 +71,7 @@ export async function fitFactors(
       `Factor analysis takes up to ${MAX_VARIABLES} variables, not ${input.values.columns}. Choose some, or use pca.`,
     );
   }
-  if (!options.matrix) refuse(options, ["observations"], "goes with --matrix");
+  if (!options.matrix) refuse(options, ["observations"], "goes with `matrix`");
   const dataset = options.matrix ? undefined : complete(input, options, 2);
   const { covariance, variables, observations, centre } = dataset
     ? sampleCovariance(dataset)
@@ -132,7 +141,7 @@ function describe(model: FactorModel, dataset: Dataset | CompleteDataset): Facto
 }
 
 /** Chooses the number of factors, fits them and tests the fit. `weights` turn standardised rows into scores. */
-export async function analyseCorrelations(
+async function analyseCorrelations(
   correlation: DenseMatrix,
   variables: readonly string[],
   observations: number | null,
@@ -141,15 +150,13 @@ export async function analyseCorrelations(
   const method = oneOf("method", options.method ?? METHODS[0], METHODS);
   const rotation = oneOf("rotate", options.rotate ?? ROTATIONS[0], ROTATIONS);
   const asked =
-    (options.factors ?? "parallel") === "parallel"
-      ? undefined
-      : wholeNumber("The number of factors", options.factors);
+    (options.factors ?? "parallel") === "parallel" ? undefined : wholeNumber("factors", options.factors);
   const size = variables.length;
   checkIdentified(size, asked ?? 1);
   if (observations === null && asked === undefined) {
     throw new LatentError(
       "INVALID_OPTION",
-      "Parallel analysis of a matrix needs its sample size. Add --observations N, or give -k.",
+      "Parallel analysis of a matrix needs its sample size. Add `observations: N`, or give `factors`.",
     );
   }
   if (observations !== null && observations <= size) {

@@ -1,11 +1,9 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, row } from "../../linalg/matrix/dense.js";
 import { leadingEigen, type LeadingEigen } from "../../linalg/svd/eigen.js";
+import type { Method } from "../options.js";
 import { at, dot, sum, tabulate } from "../stats/data.js";
 import { minimise, type Point } from "./minimise.js";
-
-export const METHODS = ["minres", "ml", "pa"] as const;
-export type Method = (typeof METHODS)[number];
 
 /** The least uniqueness allowed, as in R. A variable held here is a Heywood case. */
 export const UNIQUENESS_FLOOR = 0.005;
@@ -36,7 +34,7 @@ export function extract(
   if (result) return result;
   throw new LatentError(
     "NOT_CONVERGED",
-    `The ${method} fit of ${k} factors did not converge. Try fewer factors or another --method.`,
+    `The ${method} fit of ${k} factors did not converge. Try fewer factors or another \`method\`.`,
   );
 }
 

@@ -1,9 +1,10 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, multiply, row, transpose } from "../../linalg/matrix/dense.js";
+import type { Method, Rotation } from "../options.js";
 import { at, diagonal, dot, range, sum, tabulate } from "../stats/data.js";
 import { degreesOfFreedom } from "./adequacy.js";
-import { communality, extract, type Method } from "./extraction.js";
-import { type Pattern, rotate, type Rotation } from "./rotations.js";
+import { communality, extract } from "./extraction.js";
+import { type Pattern, rotate } from "./rotations.js";
 
 export interface FactorSolution extends Pattern {
   readonly communalities: number[];

@@ -1,11 +1,10 @@
 import type { MatrixOptions } from "../covariance.js";
 import type { AnalysisOptions } from "../input.js";
 import type { Columns } from "../model.js";
+import type { Method, Rotation } from "../options.js";
 import type { InputNotes } from "../pca/types.js";
 import type { ParallelAnalysis } from "../stats/parallel.js";
 import type { ChiSquareTest } from "./adequacy.js";
-import type { Method } from "./extraction.js";
-import type { Rotation } from "./rotations.js";
 
 export interface FactorSettings extends AnalysisOptions, MatrixOptions {
   /** How many factors. Default: as many as parallel analysis finds. */

@@ -1,11 +1,13 @@
 import { LatentError } from "../../errors.js";
 import { fromRows, toRows } from "../../linalg/matrix/dense.js";
-import { DEFAULT_SEED } from "../../linalg/svd/truncated.js";
+import { DEFAULT_SEED } from "../../linalg/svd/options.js";
+import { checkOptions, refuse } from "../../options.js";
 import type { Dataset, ReadOptions } from "../../sources/numeric/dataset.js";
 import { covarianceOf } from "../covariance.js";
-import { complete, datasetOf, refuse, type TableData, type TableNames } from "../input.js";
+import { complete, datasetOf, type TableData, type TableNames } from "../input.js";
+import { cuttingOptions, DEFAULT_RULE, NAME_OPTIONS, PCA_OPTIONS } from "../options.js";
 import { axesOfCovariance, type AxesOptions, type PrincipalAxes } from "../stats/axes.js";
-import { axesForRule, checkRule, type Choice, choose, DEFAULT_RULE, type Rule } from "../stats/choose.js";
+import { axesForRule, checkRule, type Choice, choose, type Rule } from "../stats/choose.js";
 import { leadingRows, range, selectRows, sum } from "../stats/data.js";
 import { mahalanobisMetric, type Metric } from "../stats/gaussian.js";
 import { project } from "../stats/projection.js";
@@ -23,6 +25,8 @@ export type Pca = PcaResult & { readonly model: PcaModel };
 
 /** Principal component analysis of rows of numbers, or of a covariance matrix with `matrix: true`. */
 export async function pca(data: TableData, options: PcaOptions = {}): Promise<Pca> {
+  checkOptions(options, { ...PCA_OPTIONS, ...NAME_OPTIONS, ...cuttingOptions(options) });
+  if (!options.classes && !options.labels) refuse(options, ["discriminant"], "needs `classes`");
   return fitPca(datasetOf(data, options), options);
 }
 
@@ -40,10 +44,10 @@ export async function fitPca(
     const model = modelOf(fit, choice, { ...input, variables }, settings);
     return { ...describeModel(model, { ...input, setAside: [] }, choiceNotes(rule, choice)), model };
   }
-  refuse(options, ["observations"], "goes with --matrix");
+  refuse(options, ["observations"], "goes with `matrix`");
   const classes = input.classes ?? (options.discriminant ? input.labels : undefined);
   if (options.discriminant && !classes)
-    throw new LatentError("INVALID_OPTION", "--discriminant needs classes. Add --classify COLUMN.");
+    throw new LatentError("INVALID_OPTION", "`discriminant` needs classes. Add `classify: COLUMN`.");
   const dataset = complete({ ...input, classes }, options, 2);
   const { values } = dataset;
   let rows = range(values.rows);

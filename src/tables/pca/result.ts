@@ -1,5 +1,6 @@
 import { LatentError } from "../../errors.js";
 import { fromRows, leadingColumns, multiply, row, toRows } from "../../linalg/matrix/dense.js";
+import { checkOptions } from "../../options.js";
 import type { Dataset } from "../../sources/numeric/dataset.js";
 import {
   type AnalysisOptions,
@@ -10,6 +11,7 @@ import {
   type TableNames,
 } from "../input.js";
 import { alignColumns, analysedColumns, constantColumns, inputNotes, standardisationOf } from "../model.js";
+import { ANALYSIS_OPTIONS, NAME_OPTIONS } from "../options.js";
 import { argmax, leadingRows, range, rowProducts, sum } from "../stats/data.js";
 import { predictLinear } from "../stats/discrimination.js";
 import { mahalanobisDistances } from "../stats/gaussian.js";
@@ -27,6 +29,7 @@ export function applyPca(
   data: TableData,
   options: AnalysisOptions & Omit<TableNames, "variables"> = {},
 ): PcaResult {
+  checkOptions(options, { ...ANALYSIS_OPTIONS, ...NAME_OPTIONS });
   return projectDataset(model, datasetOf(data, options), options);
 }
 

@@ -11,13 +11,14 @@ const MAX_LISTED = 15;
 const MAX_CLASSES = 60;
 
 /** A PCA as one offline HTML page. `source` names the data. */
-export function pcaReport(result: PcaResult, source: string): string {
+/** `word` rewords a sentence that names an option. */
+export function pcaReport(result: PcaResult, source: string, word: (text: string) => string): string {
   const { k, eigenvalues, proportion, noise, image, discriminant, rows } = result;
   const axes = proportion.slice(0, Math.min(k, 2)).map((share, c) => `PC${c + 1} (${percent(share)})`);
   const arrows = k > 1 && !image;
   return page(
     `Principal components of ${source}`,
-    [describePca(result), describeRules(result)],
+    [word(describePca(result)), word(describeRules(result))],
     result.warnings,
     [
       panel(

@@ -13,8 +13,8 @@ function many(count: number, noun: string): string {
 export function describePca({ variables, observations, image, scaled, k, cumulative }: PcaResult): string {
   const rows = observations === null ? "" : `${many(observations, image ? "image" : "row")} and `;
   const basis = scaled
-    ? "scaled to unit variance (correlations; --no-scale keeps their units)"
-    : "not scaled (covariances; --scale gives them equal weight)";
+    ? "scaled to unit variance (correlations; `scale: false` keeps their units)"
+    : "not scaled (covariances; `scale: true` gives them equal weight)";
   const kept = `${many(k, "component")} ${k === 1 ? "holds" : "hold"} ${percent(cumulative[k - 1])} of the variance.`;
   return `PCA of ${rows}${many(variables.length, image ? "pixel" : "variable")}, ${basis}.\n${kept}`;
 }
@@ -27,7 +27,7 @@ export function describeRules({ rules, eigenvalues }: PcaResult): string {
     `kaiser: ${pick(rules.kaiser)}`,
     `elbow: ${rules.elbow}`,
   ];
-  return `What each rule for -k keeps: ${[...picks, `parallel: ${rules.parallel ?? "not computed"}`].join(", ")}.`;
+  return `What each rule for \`dimensions\` keeps: ${[...picks, `parallel: ${rules.parallel ?? "not computed"}`].join(", ")}.`;
 }
 
 export function describeDistances(
@@ -41,30 +41,20 @@ export function describeDistances(
   return `${found} beyond a Mahalanobis distance of ${cutoff.toFixed(2)}${where} (p < 0.001).`;
 }
 
-export function classifiers({
-  nearestMean,
-  linear,
-  quadratic,
-}: Classification): [string, Classification["linear"]][] {
-  return [
-    ["nearest mean", nearestMean],
-    ["linear", linear],
-    ["quadratic", quadratic],
-  ];
+export function classifiers(found: Classification): [string, Classification["linear"]][] {
+  return Object.entries({
+    "nearest mean": found.nearestMean,
+    linear: found.linear,
+    quadratic: found.quadratic,
+  });
 }
 
 export function isOblique({ rotation }: FactorResult): boolean {
   return rotation === "oblimin" || rotation === "promax";
 }
 
-export function describeFactors({
-  variables,
-  observations,
-  k,
-  method,
-  rotation,
-  proportion,
-}: FactorResult): string {
+export function describeFactors(result: FactorResult): string {
+  const { variables, observations, k, method, rotation, proportion } = result;
   const rows = observations === null ? "" : `${many(observations, "row")} and `;
   const rotated = rotation === "none" ? "no rotation" : `${rotation} rotation`;
   const share = percent(proportion.reduce((total, part) => total + part));

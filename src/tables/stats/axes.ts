@@ -5,6 +5,7 @@ import { standardised } from "../../linalg/matrix/standardised.js";
 import { symmetricEigen } from "../../linalg/svd/eigen.js";
 import { truncatedSvd } from "../../linalg/svd/truncated.js";
 import type { JobOptions } from "../../progress.js";
+import { TABLE_TOLERANCE } from "../options.js";
 import { argmax, type Data, diagonal, isSparse, leadingRows, sum } from "./data.js";
 import { columnMoments, correlations, type Standardisation, standardise } from "./moments.js";
 
@@ -50,7 +51,7 @@ export async function principalAxes(data: Data, count: number, options: AxesOpti
   const { onProgress, signal, threads, seed } = options;
   const svd = await truncatedSvd(matrix, {
     dimensions,
-    tolerance: 1e-10,
+    tolerance: TABLE_TOLERANCE,
     leftVectors: false,
     seed,
     onProgress,
@@ -95,7 +96,7 @@ export function axesOfCovariance(
 }
 
 /** Negates a vector, in place, unless its largest entry is positive. The first of equal entries decides. */
-export function pointForward(vector: Float64Array): void {
+function pointForward(vector: Float64Array): void {
   const sizes = vector.map(Math.abs);
   const largest = sizes[argmax(sizes)];
   if (vector[sizes.findIndex((size) => size >= largest * (1 - 1e-9))] < 0)

@@ -1,5 +1,5 @@
 import { uniformStream } from "../../linalg/matrix/random.js";
-import { checkpoint } from "../../progress.js";
+import { checkpoint } from "../../workers/checkpoint.js";
 import { type AxesOptions, principalAxes } from "./axes.js";
 import { type Data, range, selectRows, sum } from "./data.js";
 import {

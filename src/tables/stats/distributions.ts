@@ -61,7 +61,7 @@ function continuedFraction(first: number, term: (m: number) => [number, number])
   return value;
 }
 
-/** Stirling's series, after Γ(x + 1) = x·Γ(x) has raised x to where it is exact in float64. */
+/** Stirling's series, after Γ(x + 1) = x·Γ(x) has raised x to where it is exact in float64. mathjs's `lgamma` has two digits fewer. */
 function logGamma(x: number): number {
   if (x < 20) return logGamma(x + 1) - Math.log(x);
   const series = 1 / (12 * x) - 1 / (360 * x ** 3) + 1 / (1260 * x ** 5) - 1 / (1680 * x ** 7);

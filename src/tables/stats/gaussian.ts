@@ -47,7 +47,7 @@ export function shrinkage(degreesOfFreedom: number, dimensions: number): number 
 }
 
 /** A row is an outlier if normal data would put it so far out less than once in a thousand rows. */
-export const OUTLIER_PROBABILITY = 0.001;
+const OUTLIER_PROBABILITY = 0.001;
 
 /** The Mahalanobis distance in terms of component scores: D² = Σ score² / variance. */
 export interface Metric {
@@ -64,12 +64,8 @@ export interface Metric {
 export function mahalanobisMetric({ eigenvalues, complete }: Spectrum, rows: number, k: number): Metric {
   if (complete && enoughRows(rows, eigenvalues.length)) {
     const { fitted, unseen } = squaredCutoffs(rows, eigenvalues.length);
-    return {
-      space: "full",
-      variances: eigenvalues,
-      cutoff: Math.sqrt(fitted),
-      newRowCutoff: Math.sqrt(unseen),
-    };
+    const [cutoff, newRowCutoff] = [fitted, unseen].map(Math.sqrt);
+    return { space: "full", variances: eigenvalues, cutoff, newRowCutoff };
   }
   const retained = eigenvalues.slice(0, k);
   const [weight, mean] = [shrinkage(rows - 1, k), sum(retained) / k];

@@ -1,7 +1,8 @@
 import { type DenseMatrix, row, transpose, zeros } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 import { leadingEigen, type LeadingEigen } from "../../linalg/svd/eigen.js";
-import { checkpoint, type JobOptions } from "../../progress.js";
+import type { JobOptions } from "../../progress.js";
+import { checkpoint } from "../../workers/checkpoint.js";
 import { at, dot, range, rowProducts } from "./data.js";
 import { chiSquare, normal } from "./distributions.js";
 

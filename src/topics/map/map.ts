@@ -1,13 +1,12 @@
 import { crc32 } from "node:zlib";
-import { wholeNumber } from "../../errors.js";
-import { Team } from "../../linalg/kernels/team.js";
+import { withTeam } from "../../linalg/kernels/team.js";
 import { row } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
+import { checkOptions, optionNames, wholeNumber } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
 import { nearestFinder, ROUND } from "../../search/neighbours/all-pairs.js";
 import { sumOfDirections } from "../../search/ranking/probe.js";
 import type { Snapshot } from "../../search/snapshot.js";
-import { threadCount } from "../../workers/threads.js";
 import { documentTopics } from "../documents.js";
 import { factor, type Factor } from "../products.js";
 import { topicCount } from "../topics.js";
@@ -41,9 +40,10 @@ export interface DocumentMap {
 }
 
 export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMap {
-  const { wholes, corpus } = snapshot;
+  const { wholeDocuments, reader } = snapshot;
+  checkOptions(options, optionNames("count", "limit", "threads"));
   const count = topicCount(snapshot, options.count);
-  const limit = wholeNumber("The number of points", options.limit ?? DEFAULT_POINTS);
+  const limit = wholeNumber("limit", options.limit ?? DEFAULT_POINTS);
   const map = snapshot.remember(`map ${count} ${limit}`, (): DocumentMap => {
     const { strongest, order } = documentTopics(snapshot, count, options.threads);
     // A document's lot depends on its id alone, so an update leaves most of a sample as it was.
@@ -54,19 +54,19 @@ export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMa
       .sort((a, b) => a.lot - b.lot || (a.id < b.id ? -1 : 1));
     const chosen = placeable.slice(0, limit);
     const counts = {
-      documents: wholes.count,
-      unplaced: wholes.count - placeable.length,
+      documents: wholeDocuments.count,
+      unplaced: wholeDocuments.count - placeable.length,
       sampled: chosen.length < placeable.length,
     };
     if (chosen.length === 0) return { points: [], ...counts };
 
-    const vectors = factor(chosen.length, corpus.dimensions);
+    const vectors = factor(chosen.length, reader.dimensions);
     chosen.forEach(({ document }, i) =>
-      row(vectors, i).set(sumOfDirections(corpus.dimensions, [[wholes.vector(document), 1]])),
+      row(vectors, i).set(sumOfDirections(reader.dimensions, [[wholeDocuments.vector(document), 1]])),
     );
     const topicOf = Int32Array.from(chosen, ({ document }) => order.indexOf(strongest[document]));
-    snapshot.release();
-    const neighbours = mapNeighbours(vectors, topicOf, threadCount(options.threads));
+    reader.release();
+    const neighbours = mapNeighbours(vectors, topicOf, options.threads);
     const { values } = layOut(vectors, neighbours, topicOf, count);
     const place = (at: number): number => Math.round(values[at] * 1e5) / 1e5;
     const points = chosen.map(({ id }, i) => ({
@@ -86,10 +86,9 @@ const KEPT = { own: 8, others: 4 };
 const THREADED_POINTS = 3000;
 
 /** Each point's nearest in the latent space, most of them from its own topic. */
-export function mapNeighbours(vectors: Factor, topicOf: Int32Array, threads: number): number[][] {
+function mapNeighbours(vectors: Factor, topicOf: Int32Array, threads: number | undefined): number[][] {
   const wanted = Math.min(vectors.rows, CANDIDATES);
-  const team = new Team(vectors.rows < THREADED_POINTS ? 1 : threads);
-  try {
+  return withTeam(threads, vectors.rows >= THREADED_POINTS, (team) => {
     const findNearest = nearestFinder(vectors, wanted, team);
     const lists: number[][] = [];
     for (let first = 0; first < vectors.rows; first += ROUND) {
@@ -109,7 +108,5 @@ export function mapNeighbours(vectors: Factor, topicOf: Int32Array, threads: num
       }
     }
     return lists;
-  } finally {
-    team.close();
-  }
+  });
 }

@@ -1,3 +1,4 @@
+import { DEFAULT_MODE, type Mode } from "../../../search/options.js";
 import { amend, viewAddress } from "../address.js";
 import { type Ask, metadataFields } from "../api.js";
 import { searchBox } from "../controls.js";
@@ -9,7 +10,7 @@ import type { View } from "../view.js";
 
 const PAGE = 20;
 const MOST_HITS = 200;
-const MODES = {
+const MODES: Record<Mode, [name: string, summary: string]> = {
   hybrid: ["Hybrid", "Words and meaning together"],
   semantic: ["Semantic", "Meaning alone: the cosine in the latent space"],
   keyword: ["Keyword", "Words alone: BM25"],
@@ -50,7 +51,7 @@ export function searchView(): View {
       const [q, mode, where] = [query.get("q") ?? "", query.get("mode"), query.getAll("where")];
       const limit = Number(query.get("limit") ?? PAGE);
       box.set(q);
-      for (const radio of radios) radio.checked = radio.value === (mode ?? "hybrid");
+      for (const radio of radios) radio.checked = radio.value === (mode ?? DEFAULT_MODE);
       filter.showConditions(where);
       const showFields = async (): Promise<void> => {
         if (fieldsOf !== revision) filter.showFields(await metadataFields(ask));

@@ -1,0 +1,64 @@
+import type { Command } from "commander";
+import type { Exportable, ExportOptions } from "../../export/export.js";
+import type { IndexedDocument } from "../../latent-index.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
+import { layOutInfo } from "../layout/info.js";
+import { counted, inline, paint, print, printable } from "../output.js";
+
+function layOutDocument({ id, title, text, metadata }: IndexedDocument): string {
+  const fields = Object.entries(metadata).map(([name, value]) =>
+    paint("dim", inline(`${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)),
+  );
+  const head = [
+    paint("cyan", inline(id)),
+    ...(title === "" ? [] : [paint("bold", inline(title))]),
+    ...fields,
+  ];
+  return `${head.join("\n")}\n\n${printable(text).trim()}`;
+}
+
+export function addShow(program: Command): void {
+  addIndexCommand(program, "show <id>", "Print one document, with its metadata", [
+    "latent show notes/coffee.md",
+  ]).action(async (id: string, flags: IndexFlags) =>
+    print(flags, await withIndex(flags, (index) => index.show(id)), layOutDocument),
+  );
+}
+
+export function addInfo(program: Command): void {
+  addIndexCommand(program, "info", "Show the index's sizes, settings, spectrum and staleness", [
+    "latent info --db papers.db",
+  ]).action(async (flags: IndexFlags) =>
+    print(flags, await withIndex(flags, (index) => index.info()), layOutInfo),
+  );
+}
+
+export function addCheck(program: Command): void {
+  addIndexCommand(program, "check", "Verify the whole index file", ["latent check --db papers.db"]).action(
+    async (flags: IndexFlags) => {
+      const report = await withIndex(flags, (index) => index.check());
+      print(
+        flags,
+        report,
+        ({ documents, passages }) =>
+          `The index is sound: ${counted(documents, "document")} in ${counted(passages, "passage")}.`,
+      );
+    },
+  );
+}
+
+export function addExport(program: Command): void {
+  addIndexCommand(program, "export <what>", "Write the matrix, or the vectors of documents or terms", [
+    "latent export matrix --out matrix.mtx",
+    "latent export documents --out documents.npy",
+    "latent export terms --out terms.txt",
+  ])
+    .requiredOption("--out <file>", "the matrix: .mtx; vectors: .npy, .csv, .jsonl or word2vec .txt")
+    .option("--raw", "the matrix as raw counts")
+    .action(async (what: Exportable, flags: IndexFlags & ExportOptions & { out: string }) => {
+      const report = await withIndex(flags, (index) => index.export(what, flags.out, { raw: flags.raw }));
+      print(flags, report, ({ rows, columns, files }) =>
+        inline(`Wrote ${counted(rows, "row")} of ${counted(columns, "column")}: ${files.join(", ")}`),
+      );
+    });
+}

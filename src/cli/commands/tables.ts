@@ -1,0 +1,136 @@
+import { basename } from "node:path";
+import { type Command, Option } from "commander";
+import { DEFAULT_TOLERANCE } from "../../linalg/svd/options.js";
+import type {
+  FactorFileOptions,
+  FactorResult,
+  PcaFileOptions,
+  PcaResult,
+  SvdFileOptions,
+} from "../../tables/index.js";
+import { DEFAULT_RULE, METHODS, ROTATIONS, TABLE_TOLERANCE } from "../../tables/options.js";
+import { addCommand, finiteNumber, positiveInteger } from "../options.js";
+import { print } from "../output.js";
+import { withProgress } from "../progress.js";
+import { addInputOptions, addModelOptions, countOrRule, type Flags } from "../table-flags.js";
+import { reword, reworded } from "../wording.js";
+
+export function addSvd(program: Command): void {
+  const command = addCommand(
+    program,
+    "svd <file>",
+    "The uncentred truncated SVD of a Matrix Market file or a table",
+    [
+      "latent svd matrix.mtx -k 100 --out factors/",
+      "latent svd corpora/tables/USArrests.csv -k 2 --scores reduced.csv --reconstruct rank2.csv",
+    ],
+  )
+    .requiredOption("-k <n>", "the number of singular values", positiveInteger)
+    .option(
+      "--tol <x>",
+      `the largest relative residual (default: ${DEFAULT_TOLERANCE.toExponential()} for Matrix Market, else ${TABLE_TOLERANCE})`,
+      finiteNumber,
+    )
+    .option("--out <folder>", "write u.npy (rows × k), s.npy and vt.npy (k × columns)")
+    .option("--scores <file.csv>", "write the reduced data A·V")
+    .option("--reconstruct <out>", "write the rank-k approximation: .csv, .npy, .mtx, or a folder of images");
+  addInputOptions(command).action(runSvd);
+}
+
+async function runSvd(
+  file: string,
+  { k, tol, json, ...flags }: Flags<SvdFileOptions, number> & { readonly tol?: number },
+): Promise<void> {
+  const { svdFile } = await import("../../tables/index.js");
+  const { layOutSvd } = await import("../layout/svd.js");
+  const result = await withProgress((onProgress) =>
+    svdFile(file, { ...flags, dimensions: k, tolerance: tol, onProgress }),
+  );
+  print({ json }, reworded(result), layOutSvd);
+}
+
+export function addPca(program: Command): void {
+  const command = addCommand(
+    program,
+    "pca <file>",
+    "Principal components of a table, a matrix or a folder of images",
+    [
+      "latent pca corpora/tables/USArrests.csv --report arrests.html",
+      "latent pca corpora/tables/iris.csv -k 2 --classify Species --scores scores.csv",
+      "latent pca faces/ -k 40 --reconstruct eigenfaces/ --save faces.json",
+    ],
+  )
+    .option(
+      "-k <n|p%|rule>",
+      `components to keep: a number, a share, kaiser, elbow or parallel (default: ${DEFAULT_RULE})`,
+      countOrRule,
+    )
+    .option("--scale", "give every variable unit variance (default for tables)")
+    .option("--no-scale", "keep the variables' own units (default for images)")
+    .option("--whiten", "give the scores unit variance")
+    .option("--robust", "find outliers robustly, and leave them out of the fit")
+    .option("--classify [column]", "cross-validate predicting this column, or an image's subfolder")
+    .option("--discriminant", "add Fisher's discriminant axes for those classes")
+    .option(
+      "--reconstruct <out>",
+      "write the data as k components rebuild it: .csv, .npy, .mtx, or a folder of images",
+    );
+  addModelOptions(command).action(runPca);
+}
+
+async function runPca(
+  file: string,
+  { k, report, json, ...flags }: Flags<PcaFileOptions, PcaFileOptions["dimensions"]>,
+): Promise<void> {
+  const { pcaFile } = await import("../../tables/index.js");
+  const { layOutPca } = await import("../layout/pca.js");
+  const render = async (result: PcaResult): Promise<string> =>
+    (await import("../../tables/reports/pca-report.js")).pcaReport(reworded(result), basename(file), reword);
+  const options = {
+    ...flags,
+    dimensions: k,
+    report: report === undefined ? undefined : { path: report, render },
+  };
+  const result = reworded(await withProgress((onProgress) => pcaFile(file, { ...options, onProgress })));
+  print({ json }, result, () => layOutPca(result, flags.model !== undefined));
+}
+
+export function addFa(program: Command): void {
+  const command = addCommand(
+    program,
+    "fa <file>",
+    "Exploratory factor analysis of a table or a correlation matrix",
+    [
+      "latent fa corpora/tables/decathlon.csv -k 2 --exclude Rank,Points --report events.html",
+      "latent fa corpora/tables/ability.cov.csv --matrix --observations 112 -k 2 --method ml --rotate promax",
+    ],
+  )
+    .option("-k <n|parallel>", "the number of factors (default: parallel analysis)", countOrRule)
+    .addOption(
+      new Option(
+        "--method <name>",
+        "minimum residual (default), maximum likelihood or principal axis",
+      ).choices(METHODS),
+    )
+    .addOption(new Option("--rotate <name>", `the rotation (default: ${ROTATIONS[0]})`).choices(ROTATIONS));
+  addModelOptions(command).action(runFa);
+}
+
+async function runFa(
+  file: string,
+  { k, report, json, ...flags }: Flags<FactorFileOptions, FactorFileOptions["factors"]>,
+): Promise<void> {
+  const { factorAnalysisFile } = await import("../../tables/index.js");
+  const { layOutFactors } = await import("../layout/factors.js");
+  const render = async (result: FactorResult): Promise<string> =>
+    (await import("../../tables/reports/factor-report.js")).factorReport(reworded(result), basename(file));
+  const options = {
+    ...flags,
+    factors: k,
+    report: report === undefined ? undefined : { path: report, render },
+  };
+  const result = reworded(
+    await withProgress((onProgress) => factorAnalysisFile(file, { ...options, onProgress })),
+  );
+  print({ json }, result, () => layOutFactors(result, flags.model !== undefined));
+}

@@ -1,0 +1,118 @@
+import { type Command, Option } from "commander";
+import { LatentError } from "../../errors.js";
+import type { SyncOptions } from "../../indexing/sync.js";
+import type { WriteReport } from "../../indexing/write.js";
+import type { LatentIndex, SyncReport } from "../../latent-index.js";
+import { RECORD_FORMATS } from "../../sources/records/types.js";
+import {
+  addIndexCommand,
+  addSettingFlags,
+  type IndexFlags,
+  type SettingFlags,
+  withIndex,
+  writeOptions,
+} from "../index-flags.js";
+import { repeated } from "../options.js";
+import { counted, grouped, inline, notify, print } from "../output.js";
+import { withProgress } from "../progress.js";
+
+/** What the index holds after a write. */
+function layOutState(report: WriteReport): string {
+  const { documents, terms, vocabulary, dimensions, language, refitted } = report;
+  const sizes = [
+    counted(documents, "document"),
+    `${counted(vocabulary, "term")} (${grouped(terms)} in the model)`,
+    counted(dimensions, "dimension"),
+  ];
+  return `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : ""}`;
+}
+
+function layOutSync(report: SyncReport): string {
+  const { added, updated, removed, unchanged, skipped } = report;
+  const counts = `${added} added, ${updated} updated, ${removed} removed, ${unchanged} unchanged`;
+  return `${counts}${skipped.length > 0 ? `, ${skipped.length} skipped` : ""}.\n${layOutState(report)}`;
+}
+
+/** Says what was taken from each table, and all that was left out. */
+function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): void {
+  for (const { source, id, title, text } of fields) {
+    const taken = [id === undefined ? "ids made from the content" : `id from "${id}"`];
+    if (title !== undefined) taken.push(`title from "${title}"`);
+    if (text.length > 0) taken.push(`text from ${text.map((name) => `"${name}"`).join(" and ")}`);
+    notify(inline(`${source}: ${taken.join(", ")}.`));
+  }
+  for (const { source, reason } of skipped)
+    notify(inline(reason.startsWith(`${source} `) ? `Skipped: ${reason}` : `Skipped ${source}: ${reason}`));
+  if (dataFiles > 0)
+    notify(`Left out ${counted(dataFiles, "data file")} (JSON or tables). Name one to index its records.`);
+  if (otherFiles > 0)
+    notify(
+      `Left out ${counted(otherFiles, "other file")}, such as images, code, or files with no extension. Name a text file to index it.`,
+    );
+}
+
+export function addIndex(program: Command): void {
+  const command = addIndexCommand(
+    program,
+    "index <inputs...>",
+    "Add or update files, folders and globs (- is standard input)",
+    [
+      "latent index notes/",
+      "latent index papers.csv --text Abstract --db papers.db",
+      'latent index "posts/**/*.md" --exclude drafts',
+    ],
+  );
+  addSettingFlags(command)
+    .option("--id <field>", "the field or column that holds a record's id")
+    .option("--title <field>", "the field or column that holds its title")
+    .option("--text <field>", "a field or column that holds its text (repeatable)", repeated)
+    .option("--sheet <name>", "the sheet of a workbook")
+    .addOption(new Option("--format <name>", "the format of standard input").choices(RECORD_FORMATS))
+    .option("--encoding <name>", "the text encoding, such as windows-1252 (default: detected)")
+    .option("--prefix <text>", "put this before each id of these inputs")
+    .option("--exclude <glob>", "leave out matching files and folders (repeatable)", repeated)
+    .option("--prune", "also remove the documents of a source that is now empty or unreadable")
+    .action(async (inputs: string[], flags: SettingFlags & SyncOptions) => {
+      const sync = async (index: LatentIndex, given: SettingFlags): Promise<SyncReport> => {
+        const options = await writeOptions(given);
+        return withProgress((onProgress) => index.sync(inputs, { ...options, onProgress }));
+      };
+      const report = await withIndex(flags, sync, true);
+      notifySync(report);
+      print(flags, report, layOutSync);
+    });
+}
+
+export function addRemove(program: Command): void {
+  addIndexCommand(program, "remove [ids...]", "Remove documents, and erase their text from the index", [
+    "latent remove notes/old.md",
+    "latent remove --source papers.csv",
+  ])
+    .option(
+      "--source <path>",
+      "remove all that was indexed from this file, folder or glob (repeatable)",
+      repeated,
+    )
+    .action(async (ids: string[], flags: IndexFlags & { source?: string[] }) => {
+      if (ids.length === 0 && !flags.source)
+        throw new LatentError("INVALID_OPTION", "Give the ids to remove, or a source with --source.");
+      const report = await withIndex(flags, (index) =>
+        withProgress((onProgress) => index.remove({ ids, sources: flags.source }, { onProgress })),
+      );
+      print(flags, report, () => `${report.removed} removed.\n${layOutState(report)}`);
+    });
+}
+
+export function addRefit(program: Command): void {
+  const command = addIndexCommand(program, "refit", "Fit the model again from the stored counts", [
+    "latent refit",
+    "latent refit -k 100 --weighting tfidf",
+  ]);
+  addSettingFlags(command).action(async (flags: SettingFlags) => {
+    const report = await withIndex(flags, async (index, given) => {
+      const options = await writeOptions(given);
+      return withProgress((onProgress) => index.refit({ ...options, onProgress }));
+    });
+    print(flags, report, layOutState);
+  });
+}

@@ -1,0 +1,68 @@
+// The library's messages name its own options and calls, between backticks. This puts them in a command's words.
+import { dirname, isAbsolute, relative, sep } from "node:path";
+import { MENTION } from "../errors.js";
+import type { SyncReport } from "../latent-index.js";
+import { realPath } from "../paths.js";
+
+const SAME_NAME =
+  `by assign classify columns decimal discriminant encoding exclude header id label language limit matrix
+  method missing mode model observations port prefix prune raw reconstruct report robust rotate save scale scores seed
+  sheet text threads title weighting whiten count terms documents`.split(/\s+/);
+
+/** The flag of each option that a message may name. */
+export const FLAGS: ReadonlyMap<string, string> = new Map([
+  ...SAME_NAME.map((name) => [name, `--${name}`] as const),
+  ...Object.entries({
+    dimensions: "-k",
+    factors: "-k",
+    tolerance: "--tol",
+    path: "--db",
+    sources: "--source",
+  }),
+  ...Object.entries({ minFrequency: "--min-df", maxTerms: "--max-terms", minScore: "--min-score" }),
+]);
+
+const COMMANDS: ReadonlyMap<string, string> = new Map(
+  Object.entries({ sync: "index", info: "info", refit: "refit" }),
+);
+
+/** `index` is the file that the command works on, if that is known. */
+export function reword(message: string, index?: string): string {
+  const file = index === undefined ? undefined : realPath(index);
+  const sources = (paths: string): string =>
+    (JSON.parse(paths) as string[]).map((path) => `--source ${pathArgument(path, file)}`).join(" ");
+  return message.replace(MENTION, (whole, name: string, value?: string, call?: string) => {
+    if (call === "") return COMMANDS.has(name) ? `"latent ${COMMANDS.get(name)}"` : whole;
+    if (call !== undefined)
+      return `latent ${name} ${sources(call)}${file ? ` --db ${pathArgument(file, file)}` : ""}`;
+    const flag = FLAGS.get(name);
+    if (flag === undefined || value === undefined || value === "true") return flag ?? whole;
+    if (value === "false") return flag.replace("--", "--no-");
+    return value.startsWith("[") ? sources(value) : `${flag} ${value.replaceAll('"', "")}`;
+  });
+}
+
+/** A result with its warnings, and its reasons for skipping files, reworded. */
+export function reworded<Result>(result: Result, index?: string): Result {
+  const { warnings, skipped } = (result ?? {}) as Partial<SyncReport>;
+  return warnings === undefined
+    ? result
+    : {
+        ...result,
+        warnings: warnings.map((warning) => reword(warning, index)),
+        ...(skipped && { skipped: skipped.map((file) => ({ ...file, reason: reword(file.reason) })) }),
+      };
+}
+
+/** An absolute path as a shell argument that means it, and nothing else, in the working directory. */
+function pathArgument(path: string, index: string | undefined): string {
+  const inside = relative("", path) || ".";
+  if (index !== undefined && dirname(index) === process.cwd() && inside !== "-") return quoted(inside);
+  // Elsewhere a bare path could be taken for a source's stored name, which never starts with "./".
+  return quoted(inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : `.${sep}${inside}`);
+}
+
+/** Every shell takes double quotes, but a POSIX shell still expands some characters between them. */
+function quoted(text: string): string {
+  return sep === "/" && /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+}

@@ -1,0 +1,36 @@
+import { LatentError } from "../errors.js";
+import type { Settings } from "../model/settings.js";
+import { fraction, oneOf, wholeNumber } from "../options.js";
+import { WEIGHTINGS } from "../terms/weighting.js";
+import { knownLanguages } from "../text/stop-words.js";
+
+/** The stored settings with the given ones in their place, checked. */
+export function mergeSettings(stored: Settings, given: Partial<Settings>): Settings {
+  const pick = <Name extends keyof Settings>(name: Name): Settings[Name] =>
+    given[name] === undefined ? stored[name] : given[name];
+  const [dimensions, stopWords] = [pick("dimensions"), pick("stopWords")];
+  if (!Array.isArray(stopWords) || stopWords.some((word) => typeof word !== "string")) {
+    throw new LatentError("INVALID_OPTION", "`stopWords` must be an array of strings.");
+  }
+  return {
+    dimensions: dimensions === null ? null : wholeNumber("dimensions", dimensions),
+    weighting: oneOf("weighting", pick("weighting"), WEIGHTINGS),
+    language: given.language === undefined ? stored.language : languageCode(given.language),
+    stopWords: [...new Set<string>(stopWords)].sort(),
+    minFrequency: wholeNumber("minFrequency", pick("minFrequency")),
+    maxTerms: wholeNumber("maxTerms", pick("maxTerms")),
+    tolerance: fraction("tolerance", pick("tolerance")),
+    seed: wholeNumber("seed", pick("seed"), 0),
+  };
+}
+
+/** Takes "DE", "pt-BR" and "zh_TW" as people type them. */
+function languageCode(language: string): string {
+  const code = String(language)
+    .toLowerCase()
+    .split(/[-_]/)[0]
+    .replace(/^n[bn]$/, "no");
+  return code === "auto" || code === "none"
+    ? code
+    : oneOf("language", code, ["auto", "none", ...knownLanguages()]);
+}

@@ -1,0 +1,54 @@
+// The functions that assembly/ exports, with the same names for their parameters. Each is described there.
+
+/** A place in a heap, in bytes. Only a heap gives one out, so a count cannot stand in for it. */
+export type Address = number & { readonly inHeap: true };
+
+/** Tells a kernel that an optional array is left out. */
+export const NONE = 0 as Address;
+
+/** A kernel for each of the two float types. */
+type Typed<Name extends string, Kernel> = Record<`${Name}${32 | 64}`, Kernel>;
+
+// prettier-ignore
+export type Kernels =
+  & Typed<"sparseProducts", (starts: Address, indices: Address, values: Address, rows: number, part: number, parts: number, x: Address, y: Address, yStep: number, z: Address, columns: number) => void>
+  & Typed<"sumPanels", (z: Address, panels: number, stride: number, from: number, to: number) => void>
+  & Typed<"innerProducts", (q: Address, panels: number, stride: number, w: Address, from: number, to: number, c: Address, scratch: Address) => void>
+  & Typed<"combine", (q: Address, panels: number, stride: number, c: Address, w: Address, outputs: number, from: number, to: number, scratch: Address, sweep: number) => void>
+  & Typed<"addScaled", (w: Address, x: Address, factors: Address, from: number, to: number) => void>
+  & Typed<"extremes", (x: Address, from: number, to: number, lines: Address) => void>
+  & {
+    diagonalise: (a: Address, lead: number, size: number, band: number, d: Address, e: Address, log: Address, capacity: number) => number;
+    replayRotations: (log: Address, count: number, direction: 1 | -1, x: Address) => void;
+    jacobiSweep: (vectors: Address, count: number, length: number, width: number) => number;
+
+    projectRows: (starts: Address, indices: Address, values: Address, count: number, v: Address, n0: number, n1: number, n2: number, k: number, y: Address, stride: number, noise: number) => void;
+    encodeRows: (y: Address, stride: number, count: number, n0: number, n1: number, n2: number, k: number, heads: Address, headStride: number, tails: Address, tailStride: number) => void;
+
+    countPostings: (list: Address, length: number) => number;
+    addPostings: (list: Address, length: number, lengths: Address, scores: Address, factor: number, fixed: number, perWord: number) => number;
+    scanCodes: (heads: Address, tails: Address, count: number, end0: number, end1: number, end2: number, end3: number, probe: Address, boost: number, bases: Address, scores: Address, floor: number) => void;
+    scaleScores: (bases: Address, count: number, boost: number, offset: number, scores: Address) => void;
+    topScores: (scores: Address, count: number, floor: number, wanted: number, keys: Address) => void;
+    nearestCodes: (codes: Address, count: number, ends: Address, from: number, to: number, wanted: number, lists: Address, scratch: Address) => void;
+    meanCosine: (x: Address, y: Address, sizes: Address, first: number) => number;
+    meanCosines: (vectors: Address, count: number, sizes: Address, matrix: Address) => void;
+    sparseDots: (starts: Address, indices: Address, values: Address, from: number, to: number, lists: Address, width: number, dots: Address, spread: Address) => void;
+
+    classifyText: (text: Address, length: number, bytes: Address) => void;
+    countPlainWords: (table: Address, bytes: Address, at: number, length: number) => number;
+    tallyWord: (table: Address, word: number) => void;
+    fillSlots: (table: Address) => void;
+  };
+
+export type KernelName = keyof Kernels;
+export type Arguments<Name extends KernelName> = Readonly<Parameters<Kernels[Name]>>;
+
+export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernels {
+  return new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels;
+}
+
+/** Calls a kernel that is known only at run time. `Team.run` has checked the arguments against its signature. */
+export function callKernel(kernels: Kernels, name: KernelName, args: Iterable<number>): void {
+  (kernels[name] as (...args: number[]) => void)(...args);
+}

@@ -1,0 +1,38 @@
+import { Blocks } from "./blocks.js";
+import { checkStructure } from "./connection.js";
+import { damaged } from "./failures.js";
+import { SourceStore } from "./source-store.js";
+import type { StoredIndex } from "./stored-index.js";
+
+/** Reads the whole file: SQLite's structure, every checksum, and whether the parts agree. Throws if any fails. */
+export function check({ sql, state, store, documents }: StoredIndex): void {
+  const expect = (holds: boolean, fault: string): void => {
+    if (!holds) throw damaged(sql.path, fault);
+  };
+  checkStructure(sql);
+  new SourceStore(sql).verify();
+  new Blocks(sql).verify();
+  const owners = new Uint32Array(store.owners.all());
+  const keys = new Set(owners);
+  keys.delete(0);
+  expect(keys.size === state.documents, "its passages and its documents disagree");
+  for (const { key } of documents.all()) expect(keys.delete(key), "a document has no passage");
+  expect(keys.size === 0, "a document is missing");
+  for (const records of [store.weights, store.termVectors, ...store.rowArrays]) {
+    expect(records.isWhole(), "some of its arrays are cut short");
+  }
+
+  const { rowStarts, columnIndices } = store.counts.all(state.entries);
+  expect(rowStarts[state.rows] === state.entries, "its counts are incomplete");
+  const frequencies = new Uint32Array(state.termIds);
+  for (const term of columnIndices) frequencies[term]++;
+  const holders = store.postings.lengths(state.termIds);
+  frequencies.forEach((frequency, id) => {
+    const entry = store.terms.get(id);
+    const agrees = (entry?.frequency ?? 0) === frequency && holders[id] === frequency;
+    expect(
+      agrees && (!entry || store.terms.find(entry.term) === id),
+      "its vocabulary and its counts disagree",
+    );
+  });
+}

@@ -1,0 +1,201 @@
+// The one encoding of sparse data. A block holds lists of (index, count) pairs: the number of lists and the
+// end of each, as uint32, then the pairs as LEB128 varints. In an ascending list, an index is stored as its
+// distance from the one before.
+import type { CountList } from "../model/reader.js";
+import type { CountRows } from "../terms/counts.js";
+import { type Blocks, groupBy } from "./blocks.js";
+
+export const EMPTY_LIST: CountList = { indices: new Uint32Array(0), counts: new Uint32Array(0) };
+
+let scratch = new Uint8Array(0);
+
+/** The result is valid until the next call. */
+function encodeLists(lists: readonly CountList[], ascending: boolean): Uint8Array {
+  const head = 4 * (lists.length + 1);
+  const most = lists.reduce((sum, list) => sum + 10 * list.indices.length, head);
+  if (scratch.length < most) scratch = new Uint8Array(2 * most);
+  const bytes = scratch;
+  const ends = new Uint32Array(bytes.buffer, 0, lists.length + 1);
+  ends[0] = lists.length;
+  let at = head;
+  for (let list = 0; list < lists.length; list++) {
+    const { indices, counts } = lists[list];
+    for (let i = 0, previous = 0; i < indices.length; i++) {
+      let value = indices[i] - previous;
+      if (ascending) previous = indices[i];
+      for (; value > 127; value >>>= 7) bytes[at++] = value | 128;
+      bytes[at++] = value;
+      for (value = counts[i]; value > 127; value >>>= 7) bytes[at++] = value | 128;
+      bytes[at++] = value;
+    }
+    ends[list + 1] = at;
+  }
+  return bytes.subarray(0, at);
+}
+
+function listCount(block: Buffer): number {
+  return block.readUInt32LE(0);
+}
+
+function startOf(block: Buffer, list: number): number {
+  return list === 0 ? 4 * (listCount(block) + 1) : block.readUInt32LE(4 * list);
+}
+
+/** One list's varints. */
+function listBytes(block: Buffer, list: number): Buffer {
+  return block.subarray(startOf(block, list), block.readUInt32LE(4 * list + 4));
+}
+
+/** Decodes one list into the arrays from `end` on, and returns where it ends there. */
+function decodeInto(block: Buffer, list: number, ascending: boolean, into: CountList, end: number): number {
+  const { indices, counts } = into;
+  const stop = block.readUInt32LE(4 * list + 4);
+  let previous = 0;
+  for (let at = startOf(block, list); at < stop; end++) {
+    let byte = block[at++];
+    let value = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) value |= ((byte = block[at++]) & 127) << shift;
+    indices[end] = previous + value;
+    if (ascending) previous += value;
+    value = (byte = block[at++]) & 127;
+    for (let shift = 7; byte > 127; shift += 7) value |= ((byte = block[at++]) & 127) << shift;
+    counts[end] = value;
+  }
+  return end;
+}
+
+function decodeList(block: Buffer, list: number, ascending: boolean): CountList {
+  if (list >= listCount(block)) return EMPTY_LIST;
+  const most = listBytes(block, list).length >> 1;
+  const room = { indices: new Uint32Array(most), counts: new Uint32Array(most) };
+  const length = decodeInto(block, list, ascending, room, 0);
+  return { indices: room.indices.subarray(0, length), counts: room.counts.subarray(0, length) };
+}
+
+function decodeLists(block: Buffer, ascending: boolean): CountList[] {
+  return Array.from({ length: listCount(block) }, (_, list) => decodeList(block, list, ascending));
+}
+
+const ROWS_PER_BLOCK = 64;
+
+export function listAt({ rowStarts, columnIndices, values }: CountRows, row: number): CountList {
+  const [start, end] = [rowStarts[row], rowStarts[row + 1]];
+  return { indices: columnIndices.subarray(start, end), counts: values.subarray(start, end) };
+}
+
+/** The raw document–term counts, by row. A removed row is empty. */
+export class CountStore {
+  readonly #blocks: Blocks;
+  #rows: number;
+  #recent: { number: number; block: Buffer } | undefined;
+
+  constructor(blocks: Blocks, rows: number) {
+    this.#blocks = blocks;
+    this.#rows = rows;
+  }
+
+  row(row: number): CountList {
+    const number = Math.floor(row / ROWS_PER_BLOCK);
+    if (this.#recent?.number !== number) this.#recent = { number, block: this.#blocks.get("counts", number) };
+    return decodeList(this.#recent.block, row % ROWS_PER_BLOCK, false);
+  }
+
+  /** The whole matrix, which has `entries` entries. */
+  all(entries: number): CountRows {
+    const rowStarts = new Uint32Array(this.#rows + 1);
+    const room = { indices: new Uint32Array(entries), counts: new Uint32Array(entries) };
+    for (let row = 0; row < this.#rows;) {
+      const block = this.#blocks.get("counts", row / ROWS_PER_BLOCK);
+      for (let list = 0; list < listCount(block); list++, row++) {
+        rowStarts[row + 1] = decodeInto(block, list, false, room, rowStarts[row]);
+      }
+    }
+    return { rowStarts, columnIndices: room.indices, values: room.counts };
+  }
+
+  append(counts: CountRows): void {
+    this.#recent = undefined;
+    const rows = counts.rowStarts.length - 1;
+    for (let row = 0; row < rows;) {
+      const number = Math.floor(this.#rows / ROWS_PER_BLOCK);
+      const lists =
+        this.#rows % ROWS_PER_BLOCK > 0 ? decodeLists(this.#blocks.get("counts", number), false) : [];
+      for (; row < rows && lists.length < ROWS_PER_BLOCK; row++, this.#rows++)
+        lists.push(listAt(counts, row));
+      this.#blocks.put("counts", number, encodeLists(lists, false));
+    }
+  }
+
+  /** Empties these rows, and returns what they held. */
+  erase(rows: Iterable<number>): CountList[] {
+    this.#recent = undefined;
+    const erased: CountList[] = [];
+    for (const [number, members] of groupBy(rows, (row) => Math.floor(row / ROWS_PER_BLOCK))) {
+      const lists = decodeLists(this.#blocks.get("counts", number), false);
+      for (const row of members) erased.push(...lists.splice(row % ROWS_PER_BLOCK, 1, EMPTY_LIST));
+      this.#blocks.put("counts", number, encodeLists(lists, false));
+    }
+    return erased;
+  }
+}
+
+/**
+ * The counts again, by term. Term t is list ⌊t / buckets⌋ of block t mod buckets: the commonest terms have
+ * the lowest numbers, so no two of their long lists share a block.
+ */
+export class PostingStore {
+  readonly #blocks: Blocks;
+  readonly #buckets: number;
+
+  constructor(blocks: Blocks, buckets: number) {
+    this.#blocks = blocks;
+    this.#buckets = buckets;
+  }
+
+  /** The rows that hold a term, ascending, with its count in each. */
+  of(term: number): CountList {
+    return decodeList(
+      this.#blocks.get("postings", term % this.#buckets),
+      Math.floor(term / this.#buckets),
+      true,
+    );
+  }
+
+  packed(term: number): Uint8Array {
+    return listBytes(this.#blocks.get("postings", term % this.#buckets), Math.floor(term / this.#buckets));
+  }
+
+  /** The length of every term's list. */
+  lengths(terms: number): Uint32Array {
+    const lengths = new Uint32Array(terms);
+    for (let bucket = 0; bucket < this.#buckets; bucket++) {
+      decodeLists(this.#blocks.get("postings", bucket), true).forEach(({ indices }, place) => {
+        lengths[bucket + place * this.#buckets] = indices.length;
+      });
+    }
+    return lengths;
+  }
+
+  /** Writes every list, from the transposed counts. */
+  writeAll(byTerm: CountRows): void {
+    for (let bucket = 0; bucket < this.#buckets; bucket++) {
+      const lists: CountList[] = [];
+      for (let term = bucket; term < byTerm.rowStarts.length - 1; term += this.#buckets)
+        lists.push(listAt(byTerm, term));
+      this.#blocks.put("postings", bucket, encodeLists(lists, true));
+    }
+  }
+
+  /** Replaces the lists of these terms by what `change` makes of them. */
+  update(terms: Iterable<number>, change: (term: number, list: CountList) => CountList): void {
+    for (const [bucket, members] of groupBy(terms, (term) => term % this.#buckets)) {
+      const lists = decodeLists(this.#blocks.get("postings", bucket), true);
+      for (const term of members) {
+        const place = Math.floor(term / this.#buckets);
+        while (lists.length <= place) lists.push(EMPTY_LIST);
+        lists[place] = change(term, lists[place]);
+      }
+      this.#blocks.put("postings", bucket, encodeLists(lists, true));
+    }
+  }
+}

@@ -1,0 +1,26 @@
+// The options of the analyses: their names, choices and defaults. The first of each list of choices is its default.
+import { JOB_OPTIONS, optionNames } from "../options.js";
+
+export const DEFAULT_RULE = "90%";
+export const MISSING_POLICIES = ["drop", "mean"] as const;
+/** The solver's tolerance for a table, which is small enough to be decomposed in float64. */
+export const TABLE_TOLERANCE = 1e-10;
+
+export const METHODS = ["minres", "ml", "pa"] as const;
+export type Method = (typeof METHODS)[number];
+export const ROTATIONS = ["oblimin", "varimax", "promax", "none"] as const;
+export type Rotation = (typeof ROTATIONS)[number];
+
+export const ANALYSIS_OPTIONS = { ...JOB_OPTIONS, ...optionNames("missing", "seed") };
+const FIT_OPTIONS = { ...ANALYSIS_OPTIONS, ...optionNames("matrix", "observations") };
+export const PCA_OPTIONS = {
+  ...FIT_OPTIONS,
+  ...optionNames("dimensions", "scale", "whiten", "robust", "discriminant"),
+};
+export const FACTOR_OPTIONS = { ...FIT_OPTIONS, ...optionNames("factors", "method", "rotate") };
+export const NAME_OPTIONS = optionNames("variables", "rowNames", "labels", "classes");
+
+/** Of data in memory, only a matrix can be cut down by name. */
+export function cuttingOptions({ matrix }: { readonly matrix?: boolean }): object {
+  return matrix ? optionNames("columns", "exclude") : {};
+}
