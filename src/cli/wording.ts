@@ -23,7 +23,7 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const COMMANDS: ReadonlyMap<string, string> = new Map(
-  Object.entries({ sync: "index", info: "info", refit: "refit" }),
+  Object.entries({ sync: "index", info: "info", refit: "refit", remove: "remove --source" }),
 );
 
 /** `index` is the file that the command works on, if that is known. */

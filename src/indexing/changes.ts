@@ -99,7 +99,7 @@ export class Changes {
     const first = earlier === undefined ? this.#nameOfFile(stored.file) : this.#describe(earlier);
     const remedy = sameFile
       ? "Make the ids distinct, or name another field with `id`."
-      : 'Index one of the two on its own with `prefix`, such as `prefix: "b:"`, or remove the other.';
+      : 'Index one of the two on its own with `prefix`, such as `prefix: "b:"`. If the file has only been renamed, first `remove()` the source by its old name.';
     const id = JSON.stringify(document.id);
     throw new LatentError(
       "DUPLICATE_ID",

@@ -1,4 +1,5 @@
 // What a run over some sources has to do: which files to read, and which to remove.
+import { resolve } from "node:path";
 import { realPath } from "../paths.js";
 import { Lister, type Skipped, type SourceFile } from "../sources/listing.js";
 import type { StoredFile } from "../store/source-store.js";
@@ -72,7 +73,9 @@ export function planSources(
     const name = places.nameOf(realPath(input));
     if (listed.has(name)) continue;
     const known = storedSources.get(name);
-    const earlier = JSON.parse(known?.options ?? "{}") as SourceOptions;
+    // A source whose path has become a link keeps its options.
+    const { options: saved = "{}" } = known ?? storedSources.get(places.nameOf(resolve(input))) ?? {};
+    const earlier = JSON.parse(saved) as SourceOptions;
     const options = mergeOptions(earlier, given);
     const listing = lister.list(input, { exclude: options.exclude, mayBeEmpty: known !== undefined });
     const key = sources.saveSource(name, JSON.stringify(options));

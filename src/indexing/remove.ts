@@ -5,6 +5,7 @@ import { checkOptions, optionNames } from "../options.js";
 import { upwards } from "../paths.js";
 import type { StoredSource } from "../store/source-store.js";
 import type { Write } from "./context.js";
+import { isLost, isLostSource } from "./vanished.js";
 
 export interface Removal {
   readonly ids?: readonly string[];
@@ -53,18 +54,22 @@ function removeSources(write: Write, inputs: readonly string[]): void {
     for (const place of upwards(places.pathOf(path)))
       if (!filesWithin.get(place)?.push(key)) filesWithin.set(place, [key]);
   }
-  const filesOf = (name: string): number[] | undefined =>
-    known.get(name)?.files ?? filesWithin.get(places.pathOf(name));
+  const isIndexed = (name: string): boolean => known.has(name) || filesWithin.has(places.pathOf(name));
 
+  const doomed = new Set<number>();
   for (const input of new Set(inputs)) {
     const direct = input === "-" ? documents.keysOfFile(null) : [];
     for (const key of direct) changes.remove(key);
     if (direct.length > 0) continue;
-    const name = nameMeant(write, input, known.get(input), (name) => filesOf(name) !== undefined);
-    for (const file of filesOf(name) ?? []) removeFile(write, file);
-    const source = known.get(name);
+    const name = nameMeant(write, input, known.get(input), isIndexed);
+    const [source, within] = [known.get(name), filesWithin.get(places.pathOf(name)) ?? []];
+    // The place of a source that has moved may now hold the live files of another.
+    const others =
+      source && isLostSource(write, source) ? within.filter((file) => isLost(write, file)) : within;
+    for (const file of [...(source?.files ?? []), ...others]) doomed.add(file);
     if (source) sources.deleteSource(source.key);
   }
+  for (const file of doomed) removeFile(write, file);
 }
 
 /** A path from the working directory; or, if nothing is there, a name as the index lists it. Never a guess. */

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { nearestExisting, realPath, upwards } from "../paths.js";
 import { excluder, isBare, type Listing, type SourceFile, traitsOf } from "../sources/listing.js";
-import type { StoredFile } from "../store/source-store.js";
+import type { StoredFile, StoredSource } from "../store/source-store.js";
 import type { Write } from "./context.js";
 
 /** The most paths in one piece of advice. */
@@ -33,13 +33,17 @@ export function vanishedFiles(write: Write, listed: readonly ListedSource[], run
   const byKey = new Map(run.stored.map((file) => [file.key, file]));
   const moved = new Set(run.arrivals.map(({ stamp }) => traitsOf(stamp)));
   const [unlisted, doomed] = [new Set<StoredFile>(), new Set<StoredFile>()];
+  // A file that has moved and left a link behind is the same file.
+  const arrived = new Set(run.arrivals.map(({ path }) => path));
+  for (const file of run.stored)
+    if (moved.has(traitsOf(file.stamp)) && arrived.has(realPath(places.pathOf(file.path)))) doomed.add(file);
   for (const source of listed) {
     const obstacleTo = obstacleFinder(write, source);
     const obstacles = new Set<string>();
     for (const key of source.missing) {
       const file = byKey.get(key) as StoredFile;
       const path = places.pathOf(file.path);
-      const hasMoved = moved.has(traitsOf(file.stamp)) && !existsSync(path);
+      const hasMoved = doomed.has(file) || (moved.has(traitsOf(file.stamp)) && !existsSync(path));
       const obstacle = hasMoved || source.listing.excludes(path) ? undefined : obstacleTo(path);
       if (obstacle && !run.prune) obstacles.add(obstacle.fact);
       else {
@@ -53,12 +57,12 @@ export function vanishedFiles(write: Write, listed: readonly ListedSource[], run
 
   // Files that were named one by one, as a shell does for a glob, are no walk's to miss.
   const stillListed = new Set<string>();
-  for (const [file, { kind }, isExcluded] of filesWithin(write, listed, run)) {
+  for (const [file, { kind }, excludes] of filesWithin(write, listed, run)) {
     if (run.prune && kind === "folder" && !existsSync(places.pathOf(file.path))) doomed.add(file);
-    if (!isExcluded || doomed.has(file)) continue;
+    if (!excludes(places.pathOf(file.path)) || doomed.has(file)) continue;
     unlisted.add(file);
     for (const { key, path } of sources.listersOf(file.key)) {
-      if (path === file.path) sources.unlist(file.key, key);
+      if (excludes(places.pathOf(path))) sources.unlist(file.key, key);
       else stillListed.add(path);
     }
   }
@@ -93,12 +97,12 @@ function obstacleFinder(
   };
 }
 
-/** Each stored file that is, or lies below, a source of the run, and whether the run's own patterns exclude it. */
+/** Each stored file that is, or lies below, a source of the run, with the test of the run's own patterns there. */
 function* filesWithin(
   { places }: Write,
   listed: readonly ListedSource[],
   { stored, exclude, prune }: Run,
-): Generator<[StoredFile, Listing, boolean]> {
+): Generator<[StoredFile, Listing, Listing["excludes"]]> {
   if (!prune && exclude.length === 0) return;
   const byPlace = new Map<string, Listing[]>();
   for (const { listing } of listed) {
@@ -108,36 +112,39 @@ function* filesWithin(
   const roots = new Set(listed.map(({ listing }) => listing.root));
   const excluders = new Map(Array.from(roots, (root) => [root, excluder(exclude, root)]));
   for (const file of stored) {
-    const path = places.pathOf(file.path);
-    for (const place of upwards(path)) {
+    for (const place of upwards(places.pathOf(file.path))) {
       for (const listing of byPlace.get(place) ?? [])
-        yield [file, listing, excluders.get(listing.root)?.(path) === true];
+        yield [file, listing, excluders.get(listing.root) as Listing["excludes"]];
     }
   }
 }
 
+/** Whether a stored file is no longer at its path. */
+export function isLost({ sources, places }: Write, key: number): boolean {
+  const path = places.pathOf(sources.file(key).path);
+  return !existsSync(path) || realPath(path) !== path;
+}
+
+export function isLostSource(write: Write, { files }: StoredSource): boolean {
+  return files.length > 0 && files.every((file) => isLost(write, file));
+}
+
 /** A source that was moved and is indexed under its new name would otherwise be there twice, unnoticed. */
-export function warnOfLostSources(
-  { sources, places, warnings }: Write,
-  ofThisRun: ReadonlySet<number>,
-): void {
-  const all = sources.sources();
-  const isLost = (file: number): boolean => {
-    const path = places.pathOf(sources.file(file).path);
-    return !existsSync(path) || realPath(path) !== path;
-  };
-  const lost = all.filter(({ key, files }) => !ofThisRun.has(key) && files.length > 0 && files.every(isLost));
+export function warnOfLostSources(write: Write, ofThisRun: ReadonlySet<number>): void {
+  const { sources, places, warnings } = write;
+  const lost = sources
+    .sources()
+    .filter((source) => !ofThisRun.has(source.key) && isLostSource(write, source));
   if (lost.length === 0) return;
 
-  // A folder that has gone stands for all the sources in it, unless its name would mean just one of them.
-  const names = new Set(all.map(({ path }) => path));
+  // A folder that has gone stands for all the sources in it.
   const advised = new Set(
     lost.map(({ path }) => {
-      const gone = [...upwards(places.pathOf(path))].findLast((place) => !existsSync(place));
-      return gone === undefined || names.has(places.nameOf(gone)) ? path : places.nameOf(gone);
+      const own = places.pathOf(path);
+      return [...upwards(own)].findLast((place) => !existsSync(place)) ?? own;
     }),
   );
-  const paths = JSON.stringify([...advised].slice(0, MOST_ADVISED).map((name) => places.pathOf(name)));
+  const paths = JSON.stringify([...advised].slice(0, MOST_ADVISED));
   const others = lost.length > 1 ? `, and the same goes for ${lost.length - 1} more` : "";
   warnings.push(
     `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop ${advised.size > MOST_ADVISED ? `the first ${MOST_ADVISED}` : "them"}: \`remove({ sources: ${paths} })\``,

@@ -29,7 +29,9 @@ export function unreadable(path: string, error: unknown): LatentError {
   const { code = "", message } = error as NodeJS.ErrnoException;
   const cause = code.startsWith("Z_")
     ? `its gzip data is damaged or cut short (${message}). Fetch or pack it again`
-    : (CAUSES[code] ?? message);
+    : code === "ENOENT" && path.includes("\ufffd")
+      ? "its name is not in UTF-8. Rename it"
+      : (CAUSES[code] ?? message);
   return new LatentError(
     code.startsWith("Z_") ? "INVALID_INPUT" : "UNREADABLE",
     `Cannot read ${nameOf(path)}: ${cause}.`,

@@ -3,7 +3,7 @@ import type { Database, Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
 import { openDatabase } from "./driver.js";
 import { damaged, notAnIndex } from "./failures.js";
-import { APPLICATION_ID, FORMAT_VERSION } from "./schema.js";
+import { APPLICATION_ID, CHECKSUMS_TABLE, FORMAT_VERSION, SCHEMA } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
 
@@ -85,6 +85,14 @@ export function formatVersion(sql: Sql): number {
   }
   if (version < 1) throw damaged(sql.path, "it has no format version");
   return version;
+}
+
+/** SQLite has no checksum on the definitions of its tables, and a changed one would misname what is stored. */
+export function checkSchema(sql: Sql): void {
+  const stored = sql.prepared("SELECT sql || ';' FROM sqlite_schema").pluck().all();
+  const expected = formatVersion(sql) === 1 ? SCHEMA.replace(CHECKSUMS_TABLE, "") : SCHEMA;
+  if (!expected.match(/CREATE[^;]*;/g)?.every((statement) => stored.includes(statement)))
+    throw damaged(sql.path, "the definitions of its tables have changed");
 }
 
 /** Has SQLite check its own pages and indexes. */

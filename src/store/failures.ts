@@ -45,7 +45,7 @@ export function explain(error: unknown, path: string): unknown {
     case "PERM":
       return new LatentError(
         "UNWRITABLE",
-        `Cannot use the index ${path}: ${cause}. It must be a file in a folder that you can write to.`,
+        `Cannot use the index ${path}: ${cause}. Check that you can write to the file and to its folder.`,
       );
     case "TOOBIG":
     case "NOMEM":

@@ -8,7 +8,7 @@ import type { Analyser } from "../text/analyser.js";
 import type { Span } from "../text/passages.js";
 import { analyserFor } from "../text/stemmers.js";
 import { Blocks } from "./blocks.js";
-import { formatVersion, type Sql } from "./connection.js";
+import { checkSchema, formatVersion, type Sql } from "./connection.js";
 import { DocumentStore, type StoredDocument } from "./document-store.js";
 import { extentOf, MatrixStore } from "./matrix-store.js";
 import { Places } from "./places.js";
@@ -33,6 +33,7 @@ export class StoredIndex implements IndexReader {
   #lengths: Uint32Array | undefined;
 
   constructor(sql: Sql) {
+    checkSchema(sql);
     const blocks = new Blocks(sql);
     const state = (this.state = blocks.getJson<IndexState>("state", 0));
     this.dimensions = state.model.singularValues.length;

@@ -1,8 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { latentJson, program, root, scratch, shell } from "../support/cli.js";
+import { bin, latentJson, program, root, scratch, shell } from "../support/cli.js";
 import { jsonLines, NINE, subjectDocuments } from "../support/corpora.js";
 
 /** A copy of the built package, with or without its dependencies. */
@@ -66,6 +69,27 @@ describe.skipIf(process.platform !== "linux")("under a limit on address space", 
       limited("latent show nobody").status,
       limited("latent search").status,
     ]).toEqual([0, 1, 2]);
+  });
+
+  test("the command reads a descriptor that it is handed", () => {
+    const folder = scratch({ "nine.jsonl": jsonLines(NINE), "stop.txt": "trees" });
+    shell(folder, `${LIMIT}; latent index nine.jsonl --stopwords /dev/fd/4 4< stop.txt`);
+    expect(latentJson(folder, ["info"]).settings.stopWords).toEqual(["trees"]);
+  });
+
+  test.each([
+    ["Ctrl+C", "SIGINT", -1, [0, null]],
+    ["a request to end", "SIGTERM", 1, [0, null]],
+    ["a kill", "SIGKILL", 1, [null, "SIGKILL"]],
+  ] as const)("%s ends the whole command", async (_, signal, target, ending) => {
+    const folder = scratch({ "nine.jsonl": jsonLines(NINE) });
+    latentJson(folder, ["index", "nine.jsonl"]);
+    const line = `${LIMIT}; exec "$0" "$1" serve --db latent.db --port 0 --json`;
+    const command = spawn("sh", ["-c", line, process.execPath, bin], { cwd: folder, detached: true });
+    await once(command.stdout, "data");
+    // A terminal signals the whole group. The streams close only when no process has them any more.
+    process.kill(target * command.pid, signal);
+    expect(await Promise.all([once(command, "close"), text(command.stderr)])).toEqual([ending, ""]);
   });
 
   test("the library names a remedy that works", () => {

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { latent, latentJson, scratch, shell, writeFiles } from "../support/cli.js";
@@ -28,6 +28,14 @@ describe("following the advice on a lost source leaves just the live documents",
     expect(indexed(folder, ...db)).toEqual(["../notes/a.txt", "../notes/b.txt", "../notes/deep/c.txt"]);
   });
 
+  test("after the index has moved up, so that the lost source's folder holds the live one", () => {
+    const folder = scratch(NOTES);
+    latentJson(join(folder, "notes"), ["index", "."]);
+    renameSync(join(folder, "notes/latent.db"), join(folder, "latent.db"));
+    follow(folder, latentJson(folder, ["index", "notes"]));
+    expect(indexed(folder)).toEqual(Object.keys(NOTES));
+  });
+
   test.each([
     ["a folder", (name) => [name]],
     ["a glob", (name) => [`${name}/**/*.txt`]],
@@ -41,15 +49,26 @@ describe("following the advice on a lost source leaves just the live documents",
     follow(folder, latentJson(folder, ["index", ...inputs("notes")]));
     expect(indexed(folder)).toEqual(Object.keys(NOTES));
   });
+});
 
-  test("after a folder has become a link to its new place", () => {
-    const folder = scratch(NOTES);
-    latentJson(folder, ["index", "notes"]);
-    renameSync(join(folder, "notes"), join(folder, "store"));
-    symlinkSync("store", join(folder, "notes"));
-    follow(folder, latentJson(folder, ["index", "notes"]));
-    expect(indexed(folder)).toEqual(["store/a.txt", "store/b.txt", "store/deep/c.txt"]);
-  });
+test.each([
+  ["a folder", "notes", ["store/a.txt", "store/deep/c.txt"]],
+  ["a file in it", "notes/a.txt", ["notes/deep/c.txt", "notes/deep/store.txt"]],
+])("%s that has become a link to its new place is indexed once, and as before", (_, old, expected) => {
+  const folder = scratch(NOTES);
+  latentJson(folder, ["index", "notes", "--exclude", "b.txt"]);
+  const place = join(folder, old === "notes" ? "store" : "notes/deep/store.txt");
+  renameSync(join(folder, old), place);
+  symlinkSync(place, join(folder, old));
+  expect(latentJson(folder, ["index", "notes"]).warnings).toEqual([]);
+  expect(indexed(folder)).toEqual(expected);
+});
+
+test("removing a source's folder takes what other sources have in it", () => {
+  const folder = scratch({ ...NOTES, "notes/r.csv": "id,text\n1,rye\n", "d.txt": "Barley" });
+  latentJson(folder, ["index", "notes", "notes/r.csv", "d.txt"]);
+  latentJson(folder, ["remove", "--source", "notes", "--source", "notes/deep"]);
+  expect([indexed(folder), latentJson(folder, ["info"]).sources]).toEqual([["d.txt"], ["d.txt"]]);
 });
 
 test("a source that could be one of two is refused, and each path that the error offers means one", () => {
@@ -157,6 +176,13 @@ describe("--exclude", () => {
     expect(latentJson(folder, ["index", "notes", "--exclude", "*.txt"])).toMatchObject({ removed: 3 });
   });
 
+  test("takes out a source that it matches", () => {
+    const folder = scratch(NOTES);
+    latentJson(folder, ["index", "notes", "notes/deep", "notes/deep/*.txt"]);
+    expect(latentJson(folder, ["index", "notes", "--exclude", "deep"]).warnings).toEqual([]);
+    expect(latentJson(folder, ["info"])).toMatchObject({ documents: 2, sources: ["notes"] });
+  });
+
   test("names another source that keeps a file in, where it then works", () => {
     const folder = scratch(NOTES);
     latentJson(folder, ["index", "notes", "notes/deep"]);
@@ -180,3 +206,11 @@ test.each(["notes", "notes/b.txt"])(
     expect(indexed(folder)).toEqual(["notes/a.txt", "notes/deep/c.txt"]);
   },
 );
+
+test.runIf(process.platform === "linux")("a name that is not UTF-8 is given as the cause", () => {
+  const folder = scratch(NOTES);
+  writeFileSync(Buffer.from(join(folder, "notes/caf\xe9.txt"), "latin1"), "Coffee");
+  expect(latentJson(folder, ["index", "notes"]).skipped).toMatchObject([
+    { reason: expect.stringContaining("UTF-8") },
+  ]);
+});

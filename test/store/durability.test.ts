@@ -147,11 +147,12 @@ test.each([
   ["a stored --exclude", '["drafts"]'],
   ["a file's stamp", ".md14:"],
   ["a document's kind", "line"],
+  ["a column's name", "options TEXT"],
 ])("a flipped bit in %s fails the check", (_, stored) => {
   const folder = scratch({ "notes/a.md": "Green tea leaf", "notes/drafts/b.md": "Secret" });
   latentJson(folder, ["index", "notes", "--exclude", "drafts"]);
   const bytes = readFileSync(join(folder, "latent.db"));
-  bytes[bytes.indexOf(stored, 16384) + 3] ^= 1;
+  bytes[bytes.indexOf(stored, stored.endsWith("TEXT") ? 0 : 16384) + 3] ^= 1;
   writeFileSync(join(folder, "latent.db"), bytes);
   expect(latent(folder, ["check"])).toMatchObject({ status: 1, stderr: expect.stringMatching(/damaged/) });
   if (stored !== "line") expect(latent(folder, ["index", "notes"]).stderr).toMatch(/damaged/);

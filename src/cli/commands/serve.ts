@@ -21,7 +21,7 @@ export function addServe(program: Command): void {
       withIndex(flags, async (index) => {
         const { startExplorer } = await import("../../explorer/server.js");
         const explorer = await startExplorer(index, flags.port, reword);
-        const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+        const stopped = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
         print(flags, { url: explorer.url }, ({ url }) => url);
         if (!flags.json) notify("Open this address in a browser. Ctrl+C stops the server.");
         await stopped;

@@ -65,6 +65,6 @@ export function excluder(patterns: readonly string[], root: string): (path: stri
     globs.map(withPlainBrackets).flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true },
   );
-  const start = join(root, sep).length;
-  return (path) => path.length > start && matches(path.slice(start).replaceAll(sep, "/"));
+  const start = join(root, sep);
+  return (path) => path.startsWith(start) && matches(path.slice(start.length).replaceAll(sep, "/"));
 }
