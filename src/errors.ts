@@ -1,3 +1,5 @@
+import { firstOption, worded } from "./mentions.js";
+
 /** Why an operation failed. These names are stable; messages are not. */
 export type ErrorCode =
   /** An option or argument has a value that cannot be used. The command exits with 2. */
@@ -32,30 +34,24 @@ export type ErrorCode =
   /** A kernel or a worker thread threw. Its exception is the `cause`. */
   | "INTERNAL";
 
-/** A list of paths, in JSON. */
-const PATHS = String.raw`\[(?:"(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[\da-f]{4})*"(?:,(?=")|(?=\])))+\]`;
-
-/**
- * How an error or a warning names an option or a call: `prune`, `missing: "mean"`, `refit()`, or
- * `remove({ sources: ["/notes"] })`. The groups are the name, the option's value, and the call's paths.
- */
-export const MENTION = new RegExp(
-  String.raw`(?<!\S)\x60(\w+)(?:: (${PATHS}|[\w":]+)|\((?:\{ sources: )?(${PATHS}|)(?: \})?\))?\x60(?![^\s.,:;])`,
-  "g",
-);
-
 /** The one error class of the library. The message names the cause and the remedy. */
 export class LatentError extends Error {
   override readonly name: string = "LatentError";
   readonly code: ErrorCode;
   /** The option that is at fault, or that would settle the matter, if there is one. */
   readonly option: string | undefined;
+  readonly #unworded: string;
 
   constructor(code: ErrorCode, message: string, details?: ErrorOptions & { readonly option?: string }) {
-    super(message, details);
+    super(worded(message), details);
     this.code = code;
-    this.option =
-      details?.option ?? [...message.matchAll(MENTION)].find(([, , , call]) => call === undefined)?.[1];
+    this.option = details?.option ?? firstOption(message);
+    this.#unworded = message;
+  }
+
+  /** An error's message before it was worded, to send to another thread. */
+  static unworded(error: Error): string {
+    return #unworded in error ? error.#unworded : error.message;
   }
 }
 

@@ -6,12 +6,12 @@ import type { Write } from "./indexing/context.js";
 import type { Removal } from "./indexing/remove.js";
 import type { SyncDetails, SyncOptions } from "./indexing/sync.js";
 import type { WriteOptions, WriteReport } from "./indexing/write.js";
+import { mention, worded } from "./mentions.js";
 import { EMPTY_READER } from "./model/empty.js";
 import { type CheckReport, type IndexInfo, info } from "./model/info.js";
 import type { Metadata } from "./model/reader.js";
 import { SETTING_OPTIONS } from "./model/settings.js";
 import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
-import type { JobOptions } from "./progress.js";
 import { evaluate, type Evaluation, type Judgements } from "./search/evaluate.js";
 import { fieldNames } from "./search/fields.js";
 import type { NeighbourOptions } from "./search/neighbours/likeness.js";
@@ -126,7 +126,7 @@ export class LatentIndex {
   }
 
   /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
-  async remove(what: string | readonly string[] | Removal, options: JobOptions = {}): Promise<WriteReport> {
+  async remove(what: string | readonly string[] | Removal, options: WriteOptions = {}): Promise<WriteReport> {
     const removal =
       typeof what === "string" || Array.isArray(what)
         ? { ids: [what].flat() as string[] }
@@ -157,7 +157,7 @@ export class LatentIndex {
   ): SimilarResult {
     return this.#read((snapshot) =>
       typeof like === "object" && "text" in like
-        ? similarToText(snapshot, like.text, options)
+        ? similarToText(snapshot, checkOptions(like, optionNames("text")).text, options)
         : similarToIds(snapshot, [like].flat(), options),
     );
   }
@@ -259,7 +259,7 @@ export class LatentIndex {
       if (snapshot || this.#create) return job(snapshot ?? new Snapshot(EMPTY_READER), snapshot?.reader);
       throw new LatentError(
         "INDEX_MISSING",
-        `There is no index at ${this.path}. Make one with \`sync()\` and let that finish, or give \`path\` another file.`,
+        `There is no index at ${this.path}. Make one with ${mention("sync()")} and let that finish, or give ${mention("path")} another file.`,
       );
     });
   }
@@ -274,11 +274,12 @@ export class LatentIndex {
     const turn = this.#writes.then(async () => {
       const { writeIndex } = await import("./indexing/write.js");
       try {
-        return await writeIndex(
+        const report = await writeIndex(
           { path: this.path, memory: this.#session.memory(), forceRefit },
           options,
           apply,
         );
+        return { ...report, warnings: report.warnings.map(worded) };
       } finally {
         if (--this.#pending === 0 && this.#closed) this.#session.close();
       }

@@ -1,8 +1,9 @@
 // Checks of the options that a caller gives. Each failure names its option.
 import { LatentError } from "./errors.js";
+import { mention } from "./mentions.js";
 
 function invalid(name: string, fault: string): LatentError {
-  return new LatentError("INVALID_OPTION", `\`${name}\` ${fault}.`);
+  return new LatentError("INVALID_OPTION", `${mention(name)} ${fault}.`);
 }
 
 export function wholeNumber(name: string, value: unknown, least: number = 1): number {

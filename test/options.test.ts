@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import * as library from "../src/index.js";
 import { root, scratch } from "./support/cli.js";
-import { indexOf, NINE } from "./support/corpora.js";
+import { indexOf, NINE, openIndex } from "./support/corpora.js";
 
 const TABLE = join(root, "corpora/tables/USArrests.csv");
 const ROWS = Array.from({ length: 30 }, (_, i) => [i, i + (i % 3), i + (i % 5), i + (i % 7)]);
@@ -19,6 +20,7 @@ describe.each<[string, Call]>([
   ["search", (index, options) => index.search("trees", options)],
   ["rank", (index, options) => index.rank("trees", options)],
   ["similar", (index, options) => index.similar("c1", options)],
+  ["what to be similar to", (index, options) => index.similar({ text: "trees", ...options })],
   ["related", (index, options) => index.related(options)],
   ["terms", (index, options) => index.terms("trees", options)],
   ["topics", (index, options) => index.topics(options)],
@@ -47,10 +49,43 @@ describe.each<[string, Call]>([
   });
 });
 
-test.each([
-  [{ dimensions: 0 }, "dimensions"],
-  [{ weighting: "heavy" }, "weighting"],
-  [{ minFrequency: 1.5 }, "minFrequency"],
-])("the error for %j carries the option's name", async (options, option) => {
-  await expect(indexOf(NINE, options)).rejects.toMatchObject({ code: "INVALID_OPTION", option });
+test.each<[string | undefined, Call]>([
+  ["dimensions", (index) => index.refit({ dimensions: 0 })],
+  ["text", (index) => index.sync(TABLE, { text: ["none"] })],
+  ["format", (index) => index.sync(TABLE, { format: "none" })],
+  ["where", (index) => index.search("trees", { where: "none" })],
+  ["by", (index) => index.topics({ by: "none" })],
+  ["precision", () => library.truncatedSvd(ROWS, { dimensions: 1, precision: "none" })],
+  ["label", () => library.pcaFile(TABLE, { label: "none" })],
+  ["exclude", () => library.pca(ROWS, { exclude: ["none"] })],
+  [undefined, (index) => index.show("my `limit` note")],
+])("an error carries the name of its option: %s", async (option, call) => {
+  const failure = (async () => call(await indexOf(NINE), {}))();
+  await expect(failure).rejects.toMatchObject({ name: "LatentError", option });
+});
+
+test("a lone string is a list of one", async () => {
+  const folder = scratch({ "a.txt": "Green tea", "drafts/b.txt": "Secret" });
+  expect((await (await openIndex()).sync(folder, { exclude: "drafts" })).added).toBe(1);
+});
+
+test("columns of data in memory are chosen as those of a file are", async () => {
+  const expected = await library.pca(
+    ROWS.map((cells) => cells.slice(1)),
+    { variables: ["b", "c", "d"] },
+  );
+  for (const choice of [{ exclude: ["a"] }, { columns: ["b", "c", "d"] }])
+    expect(await library.pca(ROWS, { variables: ["a", "b", "c", "d"], ...choice })).toEqual(expected);
+});
+
+test.each([library.pcaFile, library.factorAnalysisFile])("%o writes a report", async (analyse) => {
+  const report = join(scratch(), "report.html");
+  await analyse(TABLE, { report });
+  expect(readFileSync(report, "utf8")).toMatch(/USArrests[^]*<svg/);
+});
+
+test("an index with no documents answers a condition and a breakdown", async () => {
+  const index = await openIndex();
+  expect(index.search("trees", { where: "year>1" }).hits).toEqual([]);
+  expect(index.topics({ by: "year", count: 3 })).toMatchObject({ topics: [], warnings: [] });
 });

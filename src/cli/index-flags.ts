@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { WriteOptions } from "../indexing/write.js";
 import { LatentIndex } from "../latent-index.js";
+import { useWording } from "../mentions.js";
 import { DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
 import type { NeighbourOptions } from "../search/neighbours/likeness.js";
 import { DEFAULT_LIMIT } from "../search/options.js";
@@ -8,7 +9,7 @@ import { readWordList } from "../sources/inputs.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
 import { addCommand, finiteNumber, naturalNumber, positiveInteger } from "./options.js";
-import { reworded } from "./wording.js";
+import { commandWording } from "./wording.js";
 
 export interface IndexFlags {
   readonly db?: string;
@@ -36,8 +37,9 @@ export async function withIndex<Flags extends IndexFlags, Result>(
 ): Promise<Result> {
   const { LatentIndex } = await import("../latent-index.js");
   const index = await LatentIndex.open(flags.db ?? (process.env.LATENT_DB || "latent.db"), { create });
+  useWording(commandWording(index.path));
   try {
-    return reworded(await job(index, { ...flags, db: undefined, json: undefined }), index.path);
+    return await job(index, { ...flags, db: undefined, json: undefined });
   } finally {
     index.close();
   }

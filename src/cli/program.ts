@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { builtFile } from "../built-file.js";
+import { useWording } from "../mentions.js";
 import { addCheck, addExport, addInfo, addShow } from "./commands/inspecting.js";
 import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbours.js";
 import { addEval, addSearch, protectExclusions } from "./commands/searching.js";
@@ -9,7 +10,7 @@ import { addFa, addPca, addSvd } from "./commands/tables.js";
 import { addTopics } from "./commands/topics.js";
 import { addIndex, addRefit, addRemove } from "./commands/writing.js";
 import { notify } from "./output.js";
-import { reword } from "./wording.js";
+import { commandWording } from "./wording.js";
 
 /** In the order of the help. */
 // prettier-ignore
@@ -33,13 +34,14 @@ export function createProgram(): Command {
 
 /** Runs a command line. A failure is printed without a stack trace, and sets the exit code. */
 export function run(argv: readonly string[]): void {
+  useWording(commandWording());
   createProgram()
     .parseAsync(protectExclusions(argv))
     .catch((error: Error & { code?: string }) => {
       // Commander has already printed its own message.
       if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
       else {
-        notify(`error: ${reword(error.message)}`);
+        notify(`error: ${error.message}`);
         process.exitCode = error.code === "INVALID_OPTION" ? 2 : 1;
       }
     });

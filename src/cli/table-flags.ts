@@ -57,9 +57,8 @@ export function addModelOptions(command: Command): Command {
   );
 }
 
-/** The library's options as commander gives them: the count as `k`, and the report as a path. */
-export type Flags<Options, Count> = Omit<Options, "report" | "dimensions" | "factors"> & {
+/** The library's options as commander gives them, with the count as `k`. */
+export type Flags<Options, Count> = Omit<Options, "dimensions" | "factors"> & {
   readonly k: Count;
-  readonly report?: string;
   readonly json?: boolean;
 };

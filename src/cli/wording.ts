@@ -1,11 +1,10 @@
-// The library's messages name its own options and calls, between backticks. This puts them in a command's words.
+// The library's messages name options and calls. This puts them in a command's words.
 import { dirname, isAbsolute, relative, sep } from "node:path";
-import { MENTION } from "../errors.js";
-import type { SyncReport } from "../latent-index.js";
+import type { Wording } from "../mentions.js";
 import { realPath } from "../paths.js";
 
 const SAME_NAME =
-  `by assign classify columns decimal discriminant encoding exclude header id label language limit matrix
+  `by assign classify columns decimal discriminant encoding exclude format header id label language limit matrix
   method missing mode model observations port prefix prune raw reconstruct report robust rotate save scale scores seed
   sheet text threads title weighting whiten count terms documents`.split(/\s+/);
 
@@ -23,35 +22,23 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const COMMANDS: ReadonlyMap<string, string> = new Map(
-  Object.entries({ sync: "index", info: "info", refit: "refit", remove: "remove --source" }),
+  Object.entries({ sync: "index", remove: "remove --source" }),
 );
 
 /** `index` is the file that the command works on, if that is known. */
-export function reword(message: string, index?: string): string {
-  const file = index === undefined ? undefined : realPath(index);
-  const sources = (paths: string): string =>
-    (JSON.parse(paths) as string[]).map((path) => `--source ${pathArgument(path, file)}`).join(" ");
-  return message.replace(MENTION, (whole, name: string, value?: string, call?: string) => {
-    if (call === "") return COMMANDS.has(name) ? `"latent ${COMMANDS.get(name)}"` : whole;
+export function commandWording(index?: string): Wording {
+  return (text, name, value, call) => {
+    const file = index === undefined ? undefined : realPath(index);
+    const sources = (paths: string): string =>
+      (JSON.parse(paths) as string[]).map((path) => `--source ${pathArgument(path, file)}`).join(" ");
+    if (call === "") return `"latent ${COMMANDS.get(name) ?? name}"`;
     if (call !== undefined)
       return `latent ${name} ${sources(call)}${file ? ` --db ${pathArgument(file, file)}` : ""}`;
     const flag = FLAGS.get(name);
-    if (flag === undefined || value === undefined || value === "true") return flag ?? whole;
+    if (flag === undefined || value === undefined || value === "true") return flag ?? text;
     if (value === "false") return flag.replace("--", "--no-");
     return value.startsWith("[") ? sources(value) : `${flag} ${value.replaceAll('"', "")}`;
-  });
-}
-
-/** A result with its warnings, and its reasons for skipping files, reworded. */
-export function reworded<Result>(result: Result, index?: string): Result {
-  const { warnings, skipped } = (result ?? {}) as Partial<SyncReport>;
-  return warnings === undefined
-    ? result
-    : {
-        ...result,
-        warnings: warnings.map((warning) => reword(warning, index)),
-        ...(skipped && { skipped: skipped.map((file) => ({ ...file, reason: reword(file.reason) })) }),
-      };
+  };
 }
 
 /** An absolute path as a shell argument that means it, and nothing else, in the working directory. */

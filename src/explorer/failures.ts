@@ -1,4 +1,5 @@
 import { type ErrorCode, LatentError } from "../errors.js";
+import { worded } from "../mentions.js";
 
 /** The library's codes, and those of faults that only HTTP has. */
 type Code = ErrorCode | "FORBIDDEN" | "UNKNOWN_ROUTE" | "READ_ONLY";
@@ -31,9 +32,9 @@ export function failure(error: unknown): Reply {
   return refusal(error instanceof LatentError ? error.code : "INTERNAL", message);
 }
 
-/** A reply with its error or its warnings reworded. */
-export function withWording({ status, json }: Reply, word: (message: string) => string): Reply {
+/** A worker's reply, with its error or its warnings in this thread's words. */
+export function withWording({ status, json }: Reply): Reply {
   const body = JSON.parse(json) as { error?: { message: string }; warnings?: string[] };
-  if (body.error) body.error.message = word(body.error.message);
-  return { status, json: JSON.stringify({ ...body, warnings: body.warnings?.map((text) => word(text)) }) };
+  if (body.error) body.error.message = worded(body.error.message);
+  return { status, json: JSON.stringify({ ...body, warnings: body.warnings?.map(worded) }) };
 }

@@ -1,5 +1,4 @@
 import { LatentError } from "../errors.js";
-import { oneOf } from "../options.js";
 
 /** What one request may ask for. */
 export const LIMITS = {
@@ -48,7 +47,13 @@ export class Parameters {
     throw new LatentError("INVALID_OPTION", `"${name}" must be a whole number from 1 to ${most}.`);
   }
 
+  choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
+    const text = this.optional(name) as Choice | undefined;
+    if (text === undefined || choices.includes(text)) return text;
+    throw new LatentError("INVALID_OPTION", `"${name}" must be one of ${choices.join(", ")}.`);
+  }
+
   flag(name: string): boolean {
-    return oneOf(name, this.optional(name) ?? "false", ["true", "false"]) === "true";
+    return this.choice(name, ["true", "false"]) === "true";
   }
 }

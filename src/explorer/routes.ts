@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { LatentError } from "../errors.js";
-import type { IndexedDocument, Mode, TopicsResult } from "../index.js";
+import type { IndexedDocument, TopicsResult } from "../index.js";
 import type { LatentIndex } from "../latent-index.js";
+import { MODES } from "../search/options.js";
 import { failure, type Reply } from "./failures.js";
 import { LIMITS, Parameters } from "./parameters.js";
 
@@ -21,7 +22,7 @@ export const ROUTES = {
     answer: (index, query) =>
       index.search(query.required("q")[0], {
         limit: query.count("limit", LIMITS.hits),
-        mode: query.optional("mode") as Mode | undefined,
+        mode: query.choice("mode", MODES),
         where: query.list("where", LIMITS.conditions),
         explain: query.flag("explain"),
       }),

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { LatentError } from "../errors.js";
 import type { LatentIndex } from "../latent-index.js";
+import { mention } from "../mentions.js";
 import { createApp } from "./app.js";
 import { withWording } from "./failures.js";
 import { reply, threadOf } from "./routes.js";
@@ -21,17 +22,14 @@ export interface Explorer {
   close(): Promise<void>;
 }
 
-/** Serves an index that is in a file. Port 0 is any free one. `word` rewords the library's messages. */
-export async function startExplorer(
-  index: LatentIndex,
-  port: number,
-  word: (message: string) => string,
-): Promise<Explorer> {
+/** Serves an index that is in a file. Port 0 is any free one. */
+export async function startExplorer(index: LatentIndex, port: number): Promise<Explorer> {
   const threads = { fits: new SlowCalls(index), scans: new SlowCalls(index) };
   const app = createApp(async (call, signal) => {
     const thread = threadOf(call[0]);
-    const answer = await (thread ? threads[thread].run(call, signal) : reply(index, call));
-    return answer.status === 200 && call[0] !== "topics" ? answer : withWording(answer, word);
+    if (!thread) return reply(index, call);
+    const answer = await threads[thread].run(call, signal);
+    return answer.status === 200 && call[0] !== "topics" ? answer : withWording(answer);
   });
   const listener = getRequestListener(app.fetch);
   const server = createServer(
@@ -45,7 +43,7 @@ export async function startExplorer(
     const fault = code === "EADDRINUSE" ? "is in use" : `cannot be opened (${message})`;
     throw new LatentError(
       "PORT_UNAVAILABLE",
-      `Port ${port} ${fault}. Choose another with \`port\`, or \`port: 0\` for any free one.`,
+      `Port ${port} ${fault}. Choose another with ${mention("port")}, or ${mention("port: 0")} for any free one.`,
       { cause },
     );
   }

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import { LatentError } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
+import { mention } from "../mentions.js";
 import { leadingTerms } from "../model/reader.js";
 import { checkOptions, optionNames } from "../options.js";
 import { csvChunks } from "../outputs/csv.js";
@@ -81,7 +82,7 @@ export async function exportTo(
   };
   choose("What to export", what, EXPORTABLES);
   if (raw && what !== "matrix")
-    throw new LatentError("INVALID_OPTION", "Only the matrix has a raw form. Leave out `raw`.");
+    throw new LatentError("INVALID_OPTION", `Only the matrix has a raw form. Leave out ${mention("raw")}.`);
   const extension = extname(path).toLowerCase();
   choose(
     `The extension of a file of ${what === "matrix" ? "the matrix" : what}`,

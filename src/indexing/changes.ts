@@ -1,4 +1,5 @@
 import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import type { DocumentContent, DocumentStore, StoredDocument } from "../store/document-store.js";
 import type { Staging } from "./staging.js";
 
@@ -98,8 +99,8 @@ export class Changes {
       return;
     const first = earlier === undefined ? this.#nameOfFile(stored.file) : this.#describe(earlier);
     const remedy = sameFile
-      ? "Make the ids distinct, or name another field with `id`."
-      : 'Index one of the two on its own with `prefix`, such as `prefix: "b:"`. If the file has only been renamed, first `remove()` the source by its old name.';
+      ? `Make the ids distinct, or name another field with ${mention("id")}.`
+      : `Index one of the two on its own with ${mention("prefix")}, such as ${mention('prefix: "b:"')}. If the file has only been renamed, first ${mention("remove()")} the source by its old name.`;
     const id = JSON.stringify(document.id);
     throw new LatentError(
       "DUPLICATE_ID",

@@ -1,6 +1,7 @@
 import { totalmem } from "node:os";
 import { getHeapStatistics } from "node:v8";
 import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import { MAX_DIMENSIONS } from "../model/settings.js";
 
 const MAX_PASSAGES = 10_000_000;
@@ -59,9 +60,9 @@ export function checkFit(
   }: { passages: number; terms: number; entries: number; dimensions: number },
   memory: number = MEMORY,
 ): void {
-  const lower = "Lower `dimensions` or `maxTerms`.";
+  const lower = `Lower ${mention("dimensions")} or ${mention("maxTerms")}.`;
   if (dimensions > MAX_DIMENSIONS)
-    refuse(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower \`dimensions\`.`);
+    refuse(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower ${mention("dimensions")}.`);
   if (terms * dimensions > MAX_MODEL_CELLS)
     refuse(`${figure(terms)} terms in ${dimensions} dimensions are too many. ${lower}`);
   const basis = Math.min(2 ** 32, 4 * Math.min(passages, terms) * (4 * dimensions + 128));

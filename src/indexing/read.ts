@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { mention } from "../mentions.js";
 import type { Skipped } from "../sources/listing.js";
 import { type FieldChoice, readRecords, type RecordOptions, type SourceRecord } from "../sources/records.js";
 import { toError } from "../workers/failure.js";
@@ -28,7 +29,9 @@ export function removeUnmet({ documents, changes }: Write, file: number): void {
 export function skipFile(write: Write, file: PlannedFile, message: string, prune: boolean): Skipped {
   if (prune && file.stored) removeFile(write, file.stored.key);
   const advice =
-    file.stored && !prune ? " Its earlier text stays in the index. Use `prune` to remove that." : "";
+    file.stored && !prune
+      ? ` Its earlier text stays in the index. Use ${mention("prune")} to remove that.`
+      : "";
   return { source: file.name, reason: message.replaceAll(file.path, file.name) + advice };
 }
 

@@ -1,5 +1,6 @@
 // A fit is a pipeline: count → weigh → fit → save. Each step takes values and returns values, and knows nothing of
 // the others. This file alone knows which of them run at the same time.
+import { mention } from "../mentions.js";
 import { CHUNKS_IN_USE } from "../model/projection.js";
 import type { Settings } from "../model/settings.js";
 import type { IndexState, Model } from "../model/state.js";
@@ -59,5 +60,5 @@ function* warningsOn(
   const k = singularValues.length;
   if (k < (dimensions ?? 0)) yield `The matrix has rank ${k}, so k was lowered from ${dimensions} to ${k}.`;
   if (cappedTerms > 0)
-    yield `The model keeps the ${terms} commonest terms; ${cappedTerms} rarer ones are found by keyword only. \`maxTerms\` changes that.`;
+    yield `The model keeps the ${terms} commonest terms; ${cappedTerms} rarer ones are found by keyword only. ${mention("maxTerms")} changes that.`;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import { unknownId } from "../model/reader.js";
 import { checkOptions, optionNames } from "../options.js";
 import { upwards } from "../paths.js";
@@ -30,7 +31,7 @@ function removeIds(write: Write, ids: readonly string[]): void {
   const fileOfKey = new Map<number, number | null>();
   for (const id of ids) {
     const document = write.before?.documentNamed(String(id), sources);
-    if (!document) throw unknownId(id, "To remove a folder or a file of records, use `sources`.");
+    if (!document) throw unknownId(id, `To remove a folder or a file of records, use ${mention("sources")}.`);
     fileOfKey.set(document.key, document.file);
   }
   for (const key of fileOfKey.keys()) changes.remove(key);
@@ -83,7 +84,7 @@ function nameMeant(
   const stored = places.nameOf(places.pathOf(input));
   if (listed && typed !== listed.path && (typed !== undefined || existsSync(input))) {
     const [here, there] = [typed ?? places.namesFor(input)[0], listed.path].map(
-      (name) => `\`sources: ${JSON.stringify([places.pathOf(name)])}\``,
+      (name) => `${mention(`sources: ${JSON.stringify([places.pathOf(name)])}`)}`,
     );
     throw new LatentError(
       "AMBIGUOUS_INPUT",
@@ -92,5 +93,8 @@ function nameMeant(
   }
   if (typed !== undefined) return typed;
   if (!existsSync(input) && isIndexed(stored)) return stored;
-  throw new LatentError("UNKNOWN_ID", `Nothing was indexed from ${input}. \`info()\` lists the sources.`);
+  throw new LatentError(
+    "UNKNOWN_ID",
+    `Nothing was indexed from ${input}. ${mention("info()")} lists the sources.`,
+  );
 }

@@ -33,6 +33,7 @@ export class Staging {
   }
 
   add(key: number, { title, text, locator }: DocumentContent): void {
+    // A record has no locator, and stays whole.
     const spans: Span[] = locator === null ? [[0, text.length]] : splitPassages(text);
     spans.forEach((span, i) => {
       const passage = passageText(title, text, span, i === 0);

@@ -1,7 +1,10 @@
 import { LatentError } from "../errors.js";
+import { mention, worded } from "../mentions.js";
+import { oneOf } from "../options.js";
 import { checkEncoding } from "../sources/decode.js";
 import { IGNORED_HINT, type Skipped } from "../sources/listing.js";
 import type { RecordOptions } from "../sources/records.js";
+import { RECORD_FORMATS } from "../sources/records/types.js";
 import type { Write } from "./context.js";
 import { type Plan, planSources, type SourceOptions } from "./plan.js";
 import {
@@ -34,13 +37,17 @@ export interface SyncDetails {
 export async function syncSources(
   write: Write,
   inputs: readonly string[],
-  options: SyncOptions,
+  given: SyncOptions,
 ): Promise<SyncDetails> {
+  // A lone string would be taken for a list of its letters.
+  const [text, exclude] = [given.text, given.exclude].map((list) => list && [list].flat());
+  const options = { ...given, text, exclude };
   const { changes, documents, sources, warnings } = write;
   const prune = options.prune === true;
   if (inputs.length === 0)
     throw new LatentError("INVALID_OPTION", "Name a file, a folder or a glob to index.");
   if (options.encoding !== undefined) checkEncoding(options.encoding);
+  if (options.format !== undefined) oneOf("format", options.format, RECORD_FORMATS);
   const plan = planSources(
     write,
     inputs.filter((input) => input !== "-"),
@@ -78,14 +85,14 @@ export async function syncSources(
     ) {
       throw new LatentError(
         "AMBIGUOUS_INPUT",
-        `${file.name} was indexed from another sheet. Add \`prune\` to replace those documents, or save this sheet as a file of its own.`,
+        `${file.name} was indexed from another sheet. Add ${mention("prune")} to replace those documents, or save this sheet as a file of its own.`,
       );
     }
     if (read.records > 0 || prune) reread.push(...(file.stored ? [key] : []));
     else if (file.stored?.documents) {
       sources.stampFile(file.name, "");
       warnings.push(
-        `${file.name} has no records now, but what was indexed from it stays. Use \`prune\` to remove that.`,
+        `${file.name} has no records now, but what was indexed from it stays. Use ${mention("prune")} to remove that.`,
       );
     } else unread.push({ source: file.name, reason: "It holds no records." });
   }
@@ -97,7 +104,9 @@ export async function syncSources(
   for (const { key } of plan.vanished) removeFile(write, key);
   warnOfLostSources(write, plan.sources);
 
-  const skipped = [...plan.skipped, ...unread].sort((a, b) => (a.source < b.source ? -1 : 1));
+  const skipped = [...plan.skipped, ...unread]
+    .map(({ source, reason }) => ({ source, reason: worded(reason) }))
+    .sort((a, b) => (a.source < b.source ? -1 : 1));
   if (!write.before && changes.tally.added === 0) throw nothingToIndex(inputs, skipped, plan);
   return { skipped, dataFiles: plan.dataFiles, otherFiles: plan.otherFiles, fields };
 }

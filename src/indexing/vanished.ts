@@ -1,5 +1,6 @@
 // Which stored files a run removes. One that is merely out of sight, as on a disk that is not mounted, stays.
 import { existsSync } from "node:fs";
+import { mention } from "../mentions.js";
 import { nearestExisting, realPath, upwards } from "../paths.js";
 import { excluder, isBare, type Listing, type SourceFile, traitsOf } from "../sources/listing.js";
 import type { StoredFile, StoredSource } from "../store/source-store.js";
@@ -7,7 +8,7 @@ import type { Write } from "./context.js";
 
 /** The most paths in one piece of advice. */
 const MOST_ADVISED = 20;
-const STAYS = "but what was indexed from it stays. Use `prune` to remove that.";
+const STAYS = `but what was indexed from it stays. Use ${mention("prune")} to remove that.`;
 
 /** One source of a run. */
 export interface ListedSource {
@@ -147,6 +148,6 @@ export function warnOfLostSources(write: Write, ofThisRun: ReadonlySet<number>):
   const paths = JSON.stringify([...advised].slice(0, MOST_ADVISED));
   const others = lost.length > 1 ? `, and the same goes for ${lost.length - 1} more` : "";
   warnings.push(
-    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop ${advised.size > MOST_ADVISED ? `the first ${MOST_ADVISED}` : "them"}: \`remove({ sources: ${paths} })\``,
+    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop ${advised.size > MOST_ADVISED ? `the first ${MOST_ADVISED}` : "them"}: ${mention(`remove({ sources: ${paths} })`)}`,
   );
 }

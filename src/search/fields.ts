@@ -42,7 +42,7 @@ export function fieldNames(snapshot: Snapshot): string[] {
 }
 
 /** A field, named in any letter case. `metadata.` tells a field of the metadata from the document's id or title. */
-export function columnOf(snapshot: Snapshot, field: string): Column {
+export function columnOf(snapshot: Snapshot, field: string, option: string): Column {
   // A column such as "ID" can do without it, if it is spelt just so.
   const isColumn =
     /^(id|title)$/i.test(field) &&
@@ -56,12 +56,13 @@ export function columnOf(snapshot: Snapshot, field: string): Column {
     });
     return found;
   });
-  if (values.size > 0) return { name: field, values };
+  if (values.size > 0 || snapshot.reader.state.documents === 0) return { name: field, values };
   const names = fieldNames(snapshot);
   const listed = names.slice(0, MOST_LISTED).join(", ") + (names.length > MOST_LISTED ? ", …" : "");
   throw new LatentError(
     "UNKNOWN_FIELD",
     `No document has the field ${JSON.stringify(field)}. The fields are: ${listed}.`,
+    { option },
   );
 }
 

@@ -36,6 +36,7 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
     throw new LatentError(
       "INVALID_OPTION",
       `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. Give each condition on its own.`,
+      { option: "where" },
     );
   }
   return (cell) => {
@@ -56,9 +57,10 @@ function keysPassing(snapshot: Snapshot, condition: string): (key: number) => bo
     throw new LatentError(
       "INVALID_OPTION",
       `Cannot read the condition ${JSON.stringify(condition)}. Write a field, one of = != < <= > >=, and a value, as in 'year>=1990'. A shell needs the quotes.`,
+      { option: "where" },
     );
   }
-  const column = columnOf(snapshot, field.trim());
+  const column = columnOf(snapshot, field.trim(), "where");
   const compare = comparer(column, wanted, /[<>]/.test(operator));
   const verdicts = new Map<string, boolean>();
   const accepts = (cell: string): boolean => {

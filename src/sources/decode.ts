@@ -2,6 +2,7 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { chardet } from "jschardet";
 import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import { byteChunks, nameOf } from "./bytes.js";
 import { limits, megabytes, overLimit } from "./limits.js";
 import { peek } from "./peek.js";
@@ -31,7 +32,7 @@ export function checkEncoding(encoding: string | undefined): void {
   }
   throw new LatentError(
     "INVALID_OPTION",
-    `\`encoding\` ${encoding} is unknown. Use a name such as utf-8, utf-16le, windows-1252 or shift_jis.`,
+    `${mention("encoding")} ${encoding} is unknown. Use a name such as utf-8, utf-16le, windows-1252 or shift_jis.`,
   );
 }
 
@@ -63,7 +64,7 @@ function decoderFor(
 }
 
 function notText(problem: string, cause?: unknown): LatentError {
-  const remedy = "If it is text, name its encoding with `encoding`, such as windows-1252.";
+  const remedy = `If it is text, save it as UTF-8. For a source or a table you can instead give ${mention("encoding")}, such as windows-1252.`;
   return new LatentError("INVALID_INPUT", `${problem} ${remedy}`, { cause });
 }
 

@@ -8,7 +8,7 @@ import { limits } from "./limits.js";
 
 export type { FileContent };
 
-/** Reads a text, Markdown, HTML, PDF or DOCX file. Any other extension is taken for text. */
+/** Reads a text, Markdown, HTML, PDF or DOCX file. An unknown extension is taken for text. */
 export async function readDocument(path: string, options: DecodeOptions = {}): Promise<FileContent> {
   const { title, text, metadata = {}, locator = "line" } = await extract(path, options);
   const ownTitle = title?.replace(/\s+/g, " ").trim();

@@ -7,6 +7,7 @@
 import { LatentError } from "../errors.js";
 import { nameOf } from "./bytes.js";
 import { type DecodeOptions, textChunks } from "./decode.js";
+import { formatOf } from "./formats.js";
 import { type Cell, type GridRow, isFilled, looksNumeric } from "./grid/cells.js";
 import { delimitedRows, findDelimiter } from "./grid/delimited.js";
 import { columnNames, findHeader, lacksCorner } from "./grid/header.js";
@@ -46,7 +47,7 @@ const SAMPLE_ROWS = 1000;
 
 /** Opens the table at `path`, or on standard input for `-`. */
 export async function readGrid(path: string, options: GridOptions = {}): Promise<Grid> {
-  const format = options.format ?? (/\.xls[xm]$/i.test(path) ? "xlsx" : "csv");
+  const format = options.format ?? (formatOf(path) === "xlsx" ? "xlsx" : "csv");
   if (format !== "xlsx") return textGrid(textChunks(path, options), nameOf(path), format);
   const { readSheet } = await import("./grid/workbook.js");
   const { rows, ...sheet } = await readSheet(path, options.sheet);

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import { unreadable } from "./bytes.js";
 import { Gitignores } from "./listing/gitignore.js";
 import { excluder, type Glob, parseGlob } from "./listing/patterns.js";
@@ -49,7 +50,7 @@ export class Lister {
     const listing = emptyListing("file", path, root, options);
     if (this.#own.has(path)) listing.skipped.push({ source: path, reason: "It is the index itself." });
     else if (listing.excludes(path)) {
-      listing.skipped.push({ source: path, reason: "It matches `exclude`." });
+      listing.skipped.push({ source: path, reason: `It matches ${mention("exclude")}.` });
       listing.excluded++;
     } else listing.files.push(sourceFile(path, stats));
     return listing;

@@ -1,4 +1,5 @@
 import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 
 export function damaged(path: string, detail: string): LatentError {
   return new LatentError(
@@ -8,7 +9,10 @@ export function damaged(path: string, detail: string): LatentError {
 }
 
 export function notAnIndex(path: string): LatentError {
-  return new LatentError("NOT_AN_INDEX", `${path} is not a Latent index. Give \`path\` another file.`);
+  return new LatentError(
+    "NOT_AN_INDEX",
+    `${path} is not a Latent index. Give ${mention("path")} another file.`,
+  );
 }
 
 export function busy(path: string): LatentError {

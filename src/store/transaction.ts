@@ -2,6 +2,7 @@
 // puts it in write-ahead mode, so that readers go on, and `tidy` takes it out again. A first build goes straight
 // into the file, since the log would write it twice.
 import { chmod } from "node:fs/promises";
+import { mention } from "../mentions.js";
 import { Connection, formatVersion } from "./connection.js";
 import { busy, explain, sqliteCode } from "./failures.js";
 import { upgrade } from "./migrations.js";
@@ -92,7 +93,7 @@ export async function transact<Result>(
     const erases = outcome?.erases ?? false;
     if ((outcome || !isNew) && !(await tidy(path, changed, erases)) && erases) {
       outcome?.warn(
-        `The change is saved, but ${path} may hold traces of the old text: another program has it open, or its disk is full. Once that has ended, the next \`sync()\` or \`refit()\` erases them.`,
+        `The change is saved, but ${path} may hold traces of the old text: another program has it open, or its disk is full. Once that has ended, the next ${mention("sync()")} or ${mention("refit()")} erases them.`,
       );
     }
   }

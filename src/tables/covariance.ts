@@ -1,7 +1,9 @@
 import { LatentError } from "../errors.js";
 import type { DenseMatrix } from "../linalg/matrix/dense.js";
+import { mention } from "../mentions.js";
 import { wholeNumber } from "../options.js";
-import { type Dataset, findColumns, type ReadOptions } from "../sources/numeric/dataset.js";
+import type { Dataset } from "../sources/numeric/dataset.js";
+import { chosenColumns, type ColumnChoice } from "./input.js";
 import { at, isSparse, range, tabulate, toDense } from "./stats/data.js";
 
 export interface MatrixOptions {
@@ -20,16 +22,13 @@ export interface Covariance {
 const MAX_VARIABLES = 2000;
 
 /** The symmetric matrix that a dataset holds, cut down to the chosen variables. */
-export function covarianceOf(
-  dataset: Dataset,
-  options: MatrixOptions & Pick<ReadOptions, "columns" | "exclude">,
-): Covariance {
+export function covarianceOf(dataset: Dataset, options: MatrixOptions & ColumnChoice): Covariance {
   const { variables, rowNames } = dataset;
   const { rows, columns } = dataset.values;
   if (rows !== columns) {
     throw new LatentError(
       "INVALID_INPUT",
-      `A covariance or correlation matrix is square, and this is ${rows} × ${columns}. For rows of data, leave out \`matrix\`.`,
+      `A covariance or correlation matrix is square, and this is ${rows} × ${columns}. For rows of data, leave out ${mention("matrix")}.`,
     );
   }
   if (rows > MAX_VARIABLES)
@@ -42,17 +41,14 @@ export function covarianceOf(
   const named = variables.map((name) => rowNames?.indexOf(name) ?? -1);
   const rowOf = named.includes(-1) ? range(rows) : named;
   const cell = (a: number, b: number): number => at(values, rowOf[a], b);
-  const left = findColumns(options.exclude ?? [], variables, "The matrix");
-  const chosen = [...new Set(findColumns(options.columns ?? variables, variables, "The matrix"))].filter(
-    (j) => !left.includes(j),
-  );
+  const chosen = chosenColumns(variables, options, "The matrix");
   const covariance = tabulate(chosen.length, chosen.length, (i, j) => {
     const [a, b] = [chosen[i], chosen[j]];
     const given = [cell(a, b), cell(b, a)].filter((value) => !Number.isNaN(value));
     const fault = (problem: string): LatentError =>
       new LatentError(
         "INVALID_INPUT",
-        `The matrix entry for ${variables[a]} and ${variables[b]} ${problem}. Correct it, or leave out \`matrix\` for rows of data.`,
+        `The matrix entry for ${variables[a]} and ${variables[b]} ${problem}. Correct it, or leave out ${mention("matrix")} for rows of data.`,
       );
     if (given.length === 0) throw fault("is missing");
     if (a === b && given[0] < 0) throw fault("is a negative variance");
@@ -79,6 +75,6 @@ export function checkNotCovariance({ values, variables, rowNames }: Dataset, sou
     return;
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `${source} looks like a covariance or correlation matrix. Add \`matrix: true\` with \`observations: N\`, or \`matrix: false\` if its rows are observations.`,
+    `${source} looks like a covariance or correlation matrix. Add ${mention("matrix: true")} with ${mention("observations: N")}, or ${mention("matrix: false")} if its rows are observations.`,
   );
 }

@@ -1,4 +1,6 @@
 /** PCA and factor analysis from file to files: what `latent pca` and `latent fa` run. */
+import { basename } from "node:path";
+import { mention } from "../mentions.js";
 import { checkOptions, optionNames, refuse } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import type { JobOptions } from "../progress.js";
@@ -23,26 +25,26 @@ import {
   writeReconstruction,
 } from "./writers.js";
 
-export interface FileOptions<Result> extends ReadOptions {
+export interface FileOptions extends ReadOptions {
   /** A saved model to apply to the file's rows, instead of fitting one. */
   readonly model?: string;
   /** Where to save the fitted model, as JSON. */
   readonly save?: string;
   /** Where to write each row's scores, as CSV. */
   readonly scores?: string;
-  /** Where to write a report, and what makes its text from the result. */
-  readonly report?: { readonly path: string; readonly render: (result: Result) => Promise<string> };
+  /** Where to write a report with charts, as HTML. */
+  readonly report?: string;
 }
 
-export interface PcaFileOptions extends PcaSettings, FileOptions<PcaResult> {
+export interface PcaFileOptions extends PcaSettings, FileOptions {
   /** Where to write the rows as k components rebuild them: .csv, .npy or .mtx, or a folder for images. */
   readonly reconstruct?: string;
 }
 
-export interface FactorFileOptions extends FactorSettings, Omit<FileOptions<FactorResult>, "classify"> {}
+export interface FactorFileOptions extends FactorSettings, Omit<FileOptions, "classify"> {}
 
 const FILE_OPTIONS = { ...READ_OPTIONS, ...optionNames("model", "save", "scores", "report") };
-const SAVED = "does not go with `model`, which is already fitted";
+const SAVED = `does not go with ${mention("model")}, which is already fitted`;
 const NO_ROWS = "needs rows of data, not a covariance matrix";
 
 export async function pcaFile(path: string, options: PcaFileOptions = {}): Promise<PcaResult> {
@@ -57,7 +59,7 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
       SAVED,
     );
   }
-  await guardFiles(path, { ...options, report: options.report?.path });
+  await guardFiles(path, options);
   const loaded = options.model === undefined ? undefined : await loadModel(options.model, "pca");
   const saved =
     loaded && options.whiten ? { ...loaded, spectrum: { ...loaded.spectrum, whitened: true } } : loaded;
@@ -93,7 +95,10 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
       ["match", result.matches?.map(({ match }) => match)],
     ]);
   }
-  if (options.report) await writeChunks(options.report.path, [await options.report.render(result)]);
+  if (options.report !== undefined) {
+    const { pcaReport } = await import("./reports/pca-report.js");
+    await writeChunks(options.report, [pcaReport(result, basename(path))]);
+  }
   return result;
 }
 
@@ -105,7 +110,7 @@ export async function factorAnalysisFile(
   if (options.matrix) refuse(options, ["scores", "save", "label"], NO_ROWS);
   if (options.model !== undefined)
     refuse(options, ["factors", "method", "rotate", "matrix", "columns", "exclude", "save"], SAVED);
-  await guardFiles(path, { ...options, report: options.report?.path });
+  await guardFiles(path, options);
   const saved = options.model === undefined ? undefined : await loadModel(options.model, "fa");
   const dataset = await read(path, options, saved);
   const { model, ...result } = saved
@@ -120,7 +125,10 @@ export async function factorAnalysisFile(
       ...numberedSeries("F", result.scores),
     ]);
   }
-  if (options.report) await writeChunks(options.report.path, [await options.report.render(result)]);
+  if (options.report !== undefined) {
+    const { factorReport } = await import("./reports/factor-report.js");
+    await writeChunks(options.report, [factorReport(result, basename(path))]);
+  }
   return result;
 }
 

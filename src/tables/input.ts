@@ -1,11 +1,18 @@
 import { LatentError } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
+import { mention } from "../mentions.js";
 import { oneOf } from "../options.js";
 import type { JobOptions } from "../progress.js";
-import { type Dataset, listed, numberedColumns } from "../sources/numeric/dataset.js";
+import {
+  type Dataset,
+  findColumns,
+  listed,
+  numberedColumns,
+  type ReadOptions,
+} from "../sources/numeric/dataset.js";
 import { MISSING_POLICIES } from "./options.js";
-import { at, isSparse, range, selectRows, sum, tabulate } from "./stats/data.js";
+import { at, isSparse, range, selectRows, sum, tabulate, toDense } from "./stats/data.js";
 
 /** A row for each observation. In rows of numbers, null, undefined and NaN are missing values. */
 export type TableData = readonly ArrayLike<number | null | undefined>[] | DenseMatrix | CsrMatrix;
@@ -40,7 +47,10 @@ export function datasetOf(
   for (const [name, list] of Object.entries({ variables, rowNames, labels, classes })) {
     const wanted = name === "variables" ? values.columns : values.rows;
     if (list && list.length !== wanted)
-      throw new LatentError("INVALID_OPTION", `\`${name}\` has ${list.length} entries, but needs ${wanted}.`);
+      throw new LatentError(
+        "INVALID_OPTION",
+        `${mention(name)} has ${list.length} entries, but needs ${wanted}.`,
+      );
   }
   const bad = values.values.findIndex(
     isSparse(values) ? (value) => !Number.isFinite(value) : (value) => Math.abs(value) === Infinity,
@@ -55,6 +65,26 @@ export function datasetOf(
     );
   }
   return { values, variables, rowNames, labels, classes: classes?.map(String), setAside: [], warnings: [] };
+}
+
+export type ColumnChoice = Pick<ReadOptions, "columns" | "exclude">;
+
+export function chosenColumns(
+  names: readonly string[],
+  { columns, exclude = [] }: ColumnChoice,
+  source: string,
+): number[] {
+  const left = findColumns([exclude].flat(), names, source, "exclude");
+  const wanted = columns ? findColumns([columns].flat(), names, source, "columns") : range(names.length);
+  return [...new Set(wanted)].filter((j) => !left.includes(j));
+}
+
+/** Rows of data, cut down to the chosen columns. A covariance matrix is cut both ways, later. */
+export function withChosenColumns(dataset: Dataset, options: ColumnChoice & { matrix?: boolean }): Dataset {
+  if (options.matrix || !(options.columns ?? options.exclude)) return dataset;
+  const [chosen, all] = [chosenColumns(dataset.variables, options, "The data"), toDense(dataset.values)];
+  const values = tabulate(all.rows, chosen.length, (i, j) => at(all, i, chosen[j]));
+  return { ...dataset, values, variables: chosen.map((j) => dataset.variables[j]) };
 }
 
 function fromCells(rows: readonly ArrayLike<number | null | undefined>[]): DenseMatrix {
@@ -111,7 +141,7 @@ export function complete(
   if (kept.length < leastRows || (!means && gaps.includes(values.rows))) {
     throw tooFew(
       gaps.includes(values.rows) ? 0 : kept.length,
-      `Values are missing (${where}): \`exclude\` a column, or use \`missing: "mean"\`.`,
+      `Values are missing (${where}): ${mention("exclude")} a column, or use ${mention('missing: "mean"')}.`,
     );
   }
   const rest = selectRows(values, kept);

@@ -1,4 +1,5 @@
 import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import { guardOutputs, writeChunks } from "../outputs/file.js";
 import { textChunks, wholeText } from "../sources/decode.js";
 import { limits } from "../sources/limits.js";
@@ -35,7 +36,7 @@ export async function loadModel<Kind extends keyof Models>(path: string, kind: K
   }
   throw new LatentError(
     "INVALID_INPUT",
-    `${path} is not a whole ${kind} model of this version. Make one with \`save\`.`,
+    `${path} is not a whole ${kind} model of this version. Make one with ${mention("save")}.`,
     { cause },
   );
 }

@@ -1,5 +1,6 @@
 /** What the models of PCA and of factor analysis share. */
 import { LatentError } from "../errors.js";
+import { worded } from "../mentions.js";
 import { type Dataset, listed } from "../sources/numeric/dataset.js";
 import type { CompleteDataset } from "./input.js";
 import type { InputNotes } from "./pca/types.js";
@@ -62,6 +63,6 @@ export function inputNotes(
   return {
     setAside,
     missing: "missing" in dataset ? dataset.missing : { cells: 0, rowsDropped: 0 },
-    warnings: [...asideNotes, ...dataset.warnings, ...notes],
+    warnings: [...asideNotes, ...dataset.warnings.map(worded), ...notes],
   };
 }

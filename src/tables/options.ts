@@ -12,15 +12,10 @@ export const ROTATIONS = ["oblimin", "varimax", "promax", "none"] as const;
 export type Rotation = (typeof ROTATIONS)[number];
 
 export const ANALYSIS_OPTIONS = { ...JOB_OPTIONS, ...optionNames("missing", "seed") };
-const FIT_OPTIONS = { ...ANALYSIS_OPTIONS, ...optionNames("matrix", "observations") };
+const FIT_OPTIONS = { ...ANALYSIS_OPTIONS, ...optionNames("matrix", "observations", "columns", "exclude") };
 export const PCA_OPTIONS = {
   ...FIT_OPTIONS,
   ...optionNames("dimensions", "scale", "whiten", "robust", "discriminant"),
 };
 export const FACTOR_OPTIONS = { ...FIT_OPTIONS, ...optionNames("factors", "method", "rotate") };
 export const NAME_OPTIONS = optionNames("variables", "rowNames", "labels", "classes");
-
-/** Of data in memory, only a matrix can be cut down by name. */
-export function cuttingOptions({ matrix }: { readonly matrix?: boolean }): object {
-  return matrix ? optionNames("columns", "exclude") : {};
-}

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { extname, join, resolve, sep } from "node:path";
 import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import { type CsvCell, csvChunks } from "../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
 import { denseMatrixMarketChunks } from "../outputs/matrix-market.js";
@@ -140,7 +141,7 @@ function checkFormats(paths: Outputs): void {
     if (path !== "-" && (allowed.includes(extension) || !KNOWN.test(extension))) continue;
     throw new LatentError(
       "INVALID_OPTION",
-      `\`${name}\` cannot write ${path === "-" ? "to standard output" : `a ${extension} file`}. Name a file that ends in ${allowed.join(" or ")}.`,
+      `${mention(name)} cannot write ${path === "-" ? "to standard output" : `a ${extension} file`}. Name a file that ends in ${allowed.join(" or ")}.`,
     );
   }
 }

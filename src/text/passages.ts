@@ -37,7 +37,7 @@ function bestBreak(window: string): number {
   return (window.codePointAt(TARGET - 1) as number) > 0xffff ? TARGET + 1 : TARGET;
 }
 
-/** The text that a passage is counted from. The title belongs to a document's first passage. */
+/** A passage's text, as it is counted, searched and sampled for its language. The title belongs to a document's first passage. */
 export function passageText(title: string, text: string, [start, end]: Span, first: boolean): string {
   const body = text.slice(start, end);
   return first && title !== "" ? `${title}\n${body}` : body;

@@ -1,5 +1,6 @@
 import { LatentError } from "../errors.js";
 import { type DenseMatrix, type Floats, row } from "../linalg/matrix/dense.js";
+import { mention, worded } from "../mentions.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import { columnOf } from "../search/fields.js";
@@ -90,16 +91,12 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
   if (options.raw && (options.assign || options.by !== undefined)) {
     throw new LatentError(
       "INVALID_OPTION",
-      "Singular vectors do not label documents. Leave out `raw` to use `assign` or `by`.",
+      `Singular vectors do not label documents. Leave out ${mention("raw")} to use ${mention("assign")} or ${mention("by")}.`,
     );
   }
-  const field = options.by === undefined ? undefined : columnOf(snapshot, options.by);
-  const lowered = count < (options.count ?? 0);
-  const warnings = lowered
-    ? [
-        `The index has ${count} dimensions, so there are ${count} topics. Index with a higher \`dimensions\` for more.`,
-      ]
-    : [];
+  const field = options.by === undefined ? undefined : columnOf(snapshot, options.by, "by");
+  const lowered = `The index has ${count} dimensions, so there are ${count} topics. Index with a higher ${mention("dimensions")} for more.`;
+  const warnings = count < (options.count ?? 0) && state.documents > 0 ? [worded(lowered)] : [];
   const keys = wholeDocuments.firstRows.map((row) => reader.owners[row]);
   const heaviestDocuments = (weights: Float32Array): Topic["documents"] =>
     topScores(weights, typical, NO_WEIGHT).map(({ index, score }) => {

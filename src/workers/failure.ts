@@ -12,15 +12,16 @@ export interface Failure {
 
 export function toFailure(error: unknown): Failure {
   if (!(error instanceof Error)) return { name: "Error", message: String(error) };
-  const { name, message, stack, code, option, cause } = error as Partial<LatentError> & Error;
+  const { name, stack, code, option, cause } = error as Partial<LatentError> & Error;
+  const message = LatentError.unworded(error);
   return { name, message, stack, code, option, cause: cause === undefined ? undefined : toFailure(cause) };
 }
 
-export function toError({ cause, ...fields }: Failure): Error {
+export function toError({ cause, message, ...fields }: Failure): Error {
   const options = cause && { cause: toError(cause) };
   const error =
     fields.name === "LatentError"
-      ? new LatentError(fields.code as ErrorCode, fields.message, options)
-      : new Error(fields.message, options);
+      ? new LatentError(fields.code as ErrorCode, message, options)
+      : new Error(message, options);
   return Object.assign(error, fields);
 }

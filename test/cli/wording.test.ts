@@ -1,40 +1,49 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import ts from "typescript";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { createProgram } from "../../src/cli/program.js";
-import { FLAGS, reword } from "../../src/cli/wording.js";
-import { MENTION } from "../../src/errors.js";
-import { root } from "../support/cli.js";
+import { commandWording, FLAGS } from "../../src/cli/wording.js";
+import { mention, useWording, worded } from "../../src/mentions.js";
+import { latentJson, root, scratch } from "../support/cli.js";
 
 const flags = createProgram().commands.flatMap(({ options }) =>
   options.flatMap(({ long, short }) => [long, short]),
 );
 
-/** The text of every string and template in the library's source. */
-const texts = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
+/** Every string and template in the library's source. */
+const literals = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".ts") && !path.startsWith(`cli${sep}`) && !path.includes(`page${sep}`))
   .flatMap((path) => {
-    const found: string[] = [];
+    const found = [];
     const visit = (node) => {
-      if (ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node)) found.push(node.text);
+      if (ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node)) found.push(node);
       ts.forEachChild(node, visit);
     };
-    visit(ts.createSourceFile(path, readFileSync(join(root, "src", path), "utf8"), ts.ScriptTarget.Latest));
+    visit(
+      ts.createSourceFile(path, readFileSync(join(root, "src", path), "utf8"), ts.ScriptTarget.Latest, true),
+    );
     return found;
   });
 
-test("the library names no flag", () => {
-  const named = texts.flatMap((text) => text.match(/(?<![\w-(])--?[a-z][\w-]*/g) ?? []);
-  expect(named.filter((word) => flags.includes(word))).toEqual([]);
+function inCommand(message) {
+  useWording(commandWording());
+  return worded(message);
+}
+
+test("the library names no flag, and builds none", () => {
+  const named = literals.flatMap(({ text }) => text.match(/(?<![\w-(])--?[a-z][\w-]*|(?<= )--$/g) ?? []);
+  expect(named.filter((word) => flags.includes(word) || word === "--")).toEqual([]);
 });
 
 test("the command has words for each option and call that the library names", () => {
-  const mentions = new Set(texts.flatMap((text) => text.match(MENTION) ?? []));
-  expect(mentions).toContain("`prune`");
-  // The command never passes these wrongly.
-  const unreachable = ["`classes`", "`stopWords`"];
-  expect([...mentions].filter((mention) => reword(mention) === mention).sort()).toEqual(unreachable);
+  const names = literals
+    .filter(({ parent }) => ts.isCallExpression(parent) && parent.expression.getText() === "mention")
+    .map(({ text }) => text);
+  expect(names).toContain("prune");
+  // The command never passes these two wrongly.
+  const unworded = names.filter((name) => !/^(-|"latent )/.test(inCommand(mention(name))));
+  expect(unworded.sort()).toEqual(["classes", "stopWords"]);
 });
 
 test("each flag that it puts in exists", () => {
@@ -42,9 +51,26 @@ test("each flag that it puts in exists", () => {
 });
 
 test.each([
-  ["Lower `dimensions` or `maxTerms`.", "Lower -k or --max-terms."],
-  ['Use `missing: "mean"`.', "Use --missing mean."],
-  ["Add `matrix: true`, or `matrix: false`.", "Add --matrix, or --no-matrix."],
-  ["Run `refit()`.", 'Run "latent refit".'],
-  ['There is no id "`prune`".', 'There is no id "`prune`".'],
-])("%s", (message, worded) => expect(reword(message)).toBe(worded));
+  ["dimensions", "-k"],
+  ['missing: "mean"', "--missing mean"],
+  ["matrix: true", "--matrix"],
+  ["matrix: false", "--no-matrix"],
+  ["sync()", '"latent index"'],
+])("%s is worded as %s", (name, words) => expect(inCommand(mention(name))).toBe(words));
+
+describe("the user's own text is never taken for an option", () => {
+  test("in a warning", () => {
+    const folder = scratch({ "t.csv": "a,b,my `label` column\n1,2,x\n2,1,y\n4,4,x\n" });
+    expect(latentJson(folder, ["pca", "t.csv"]).warnings).toEqual([
+      expect.stringContaining("my `label` column"),
+    ]);
+  });
+
+  test("in an error from another thread, beside an option that is worded", () => {
+    const binary = Uint8Array.from({ length: 3e6 }, (_, i) => (i * i) % 251);
+    const folder = scratch({ "notes/a.txt": "Green tea", "notes/the `id` field.txt": binary });
+    expect(latentJson(folder, ["index", "notes", "--threads", "2"]).skipped).toMatchObject([
+      { reason: expect.stringMatching(/the `id` field.* --encoding,/) },
+    ]);
+  });
+});

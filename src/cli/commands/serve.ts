@@ -2,7 +2,6 @@ import { type Command, InvalidArgumentError } from "commander";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { naturalNumber } from "../options.js";
 import { notify, print } from "../output.js";
-import { reword } from "../wording.js";
 
 const DEFAULT_PORT = 5283;
 
@@ -20,7 +19,7 @@ export function addServe(program: Command): void {
     .action((flags: IndexFlags & { port: number }) =>
       withIndex(flags, async (index) => {
         const { startExplorer } = await import("../../explorer/server.js");
-        const explorer = await startExplorer(index, flags.port, reword);
+        const explorer = await startExplorer(index, flags.port);
         const stopped = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
         print(flags, { url: explorer.url }, ({ url }) => url);
         if (!flags.json) notify("Open this address in a browser. Ctrl+C stops the server.");

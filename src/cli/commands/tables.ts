@@ -1,19 +1,11 @@
-import { basename } from "node:path";
 import { type Command, Option } from "commander";
 import { DEFAULT_TOLERANCE } from "../../linalg/svd/options.js";
-import type {
-  FactorFileOptions,
-  FactorResult,
-  PcaFileOptions,
-  PcaResult,
-  SvdFileOptions,
-} from "../../tables/index.js";
+import type { FactorFileOptions, PcaFileOptions, SvdFileOptions } from "../../tables/index.js";
 import { DEFAULT_RULE, METHODS, ROTATIONS, TABLE_TOLERANCE } from "../../tables/options.js";
 import { addCommand, finiteNumber, positiveInteger } from "../options.js";
 import { print } from "../output.js";
 import { withProgress } from "../progress.js";
 import { addInputOptions, addModelOptions, countOrRule, type Flags } from "../table-flags.js";
-import { reword, reworded } from "../wording.js";
 
 export function addSvd(program: Command): void {
   const command = addCommand(
@@ -46,7 +38,7 @@ async function runSvd(
   const result = await withProgress((onProgress) =>
     svdFile(file, { ...flags, dimensions: k, tolerance: tol, onProgress }),
   );
-  print({ json }, reworded(result), layOutSvd);
+  print({ json }, result, layOutSvd);
 }
 
 export function addPca(program: Command): void {
@@ -80,18 +72,11 @@ export function addPca(program: Command): void {
 
 async function runPca(
   file: string,
-  { k, report, json, ...flags }: Flags<PcaFileOptions, PcaFileOptions["dimensions"]>,
+  { k, json, ...flags }: Flags<PcaFileOptions, PcaFileOptions["dimensions"]>,
 ): Promise<void> {
   const { pcaFile } = await import("../../tables/index.js");
   const { layOutPca } = await import("../layout/pca.js");
-  const render = async (result: PcaResult): Promise<string> =>
-    (await import("../../tables/reports/pca-report.js")).pcaReport(reworded(result), basename(file), reword);
-  const options = {
-    ...flags,
-    dimensions: k,
-    report: report === undefined ? undefined : { path: report, render },
-  };
-  const result = reworded(await withProgress((onProgress) => pcaFile(file, { ...options, onProgress })));
+  const result = await withProgress((onProgress) => pcaFile(file, { ...flags, dimensions: k, onProgress }));
   print({ json }, result, () => layOutPca(result, flags.model !== undefined));
 }
 
@@ -118,19 +103,12 @@ export function addFa(program: Command): void {
 
 async function runFa(
   file: string,
-  { k, report, json, ...flags }: Flags<FactorFileOptions, FactorFileOptions["factors"]>,
+  { k, json, ...flags }: Flags<FactorFileOptions, FactorFileOptions["factors"]>,
 ): Promise<void> {
   const { factorAnalysisFile } = await import("../../tables/index.js");
   const { layOutFactors } = await import("../layout/factors.js");
-  const render = async (result: FactorResult): Promise<string> =>
-    (await import("../../tables/reports/factor-report.js")).factorReport(reworded(result), basename(file));
-  const options = {
-    ...flags,
-    factors: k,
-    report: report === undefined ? undefined : { path: report, render },
-  };
-  const result = reworded(
-    await withProgress((onProgress) => factorAnalysisFile(file, { ...options, onProgress })),
+  const result = await withProgress((onProgress) =>
+    factorAnalysisFile(file, { ...flags, factors: k, onProgress }),
   );
   print({ json }, result, () => layOutFactors(result, flags.model !== undefined));
 }

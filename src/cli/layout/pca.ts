@@ -2,7 +2,6 @@ import type { PcaResult } from "../../tables/index.js";
 import { fixed, largestSize, percent, significant } from "../../tables/reports/format.js";
 import { classifiers, describeDistances, describePca, describeRules } from "../../tables/reports/wording.js";
 import { counted } from "../output.js";
-import { reword } from "../wording.js";
 import {
   headings,
   leading,
@@ -30,9 +29,9 @@ export function layOutPca(result: PcaResult, applied: boolean): string {
   }
   const unit = result.scaled ? 1 : largestSize(loadings);
   return paragraphs([
-    reword(describePca(result)),
+    describePca(result),
     spectrumSection(result),
-    reword(describeRules(result)),
+    describeRules(result),
     !result.image &&
       section(
         leading("Loadings", k),

@@ -1,4 +1,5 @@
 import { LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
 import { host } from "./host.js";
 import { type Address, instantiate, type Kernels } from "./signatures.js";
 
@@ -42,7 +43,10 @@ export class Heap {
 
   constructor(bytes: number) {
     if (bytes > HEAP_LIMIT) {
-      throw new LatentError("LIMIT_EXCEEDED", "The job needs a block of over 4 GiB. Lower `dimensions`.");
+      throw new LatentError(
+        "LIMIT_EXCEEDED",
+        `The job needs a block of over 4 GiB. Lower ${mention("dimensions")}.`,
+      );
     }
     this.memory = createMemory(Math.ceil((bytes + SLACK) / PAGE));
     this.#buffer = this.memory.buffer;

@@ -1,5 +1,6 @@
 // The policy: when to look at the Ritz values, when to restart, and when to stop.
 import { LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
 import type { JobOptions } from "../../progress.js";
 import { checkpoint } from "../../workers/checkpoint.js";
 import { roundUp } from "../kernels/heap.js";
@@ -90,7 +91,7 @@ async function reach(
       if (++effort.restarts > MAX_RESTARTS) {
         throw new LatentError(
           "NOT_CONVERGED",
-          `${open} of ${count} singular values had not converged after ${effort.steps} steps. Raise \`tolerance\`.`,
+          `${open} of ${count} singular values had not converged after ${effort.steps} steps. Raise ${mention("tolerance")}.`,
         );
       }
       const keep = roundUp(count + (krylov.capacity - count) / 4, width);

@@ -1,4 +1,5 @@
 import { LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
 import { HEAP_LIMIT } from "../kernels/heap.js";
 import type { Team } from "../kernels/team.js";
 import type { DenseMatrix, Floats } from "../matrix/dense.js";
@@ -98,7 +99,7 @@ export function capacityInPanels(
   if (panels < Math.min(whole, Math.ceil(count / width) + 4)) {
     throw new LatentError(
       "LIMIT_EXCEEDED",
-      `A basis for k = ${count} with ${rows} entries a vector does not fit the solver's 4 GiB. Lower \`dimensions\`, or use a smaller matrix.`,
+      `A basis for k = ${count} with ${rows} entries a vector does not fit the solver's 4 GiB. Lower ${mention("dimensions")}, or use a smaller matrix.`,
     );
   }
   return panels;

@@ -1,5 +1,6 @@
 import { LatentError } from "../../errors.js";
-import { checkOptions, fraction, JOB_OPTIONS, optionNames, wholeNumber } from "../../options.js";
+import { mention } from "../../mentions.js";
+import { checkOptions, fraction, JOB_OPTIONS, oneOf, optionNames, wholeNumber } from "../../options.js";
 import { threadCount } from "../../workers/threads.js";
 import { Team } from "../kernels/team.js";
 import { type Floats, zeros } from "../matrix/dense.js";
@@ -35,14 +36,8 @@ interface Attempt {
  * computed again in the next. Rejects with NOT_CONVERGED if none reaches it.
  */
 export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
-  return svdInto(
-    matrix,
-    checkOptions(options, {
-      ...JOB_OPTIONS,
-      ...optionNames("dimensions", "tolerance", "seed", "precision", "leftVectors"),
-    }),
-    undefined,
-  );
+  const own = optionNames("dimensions", "tolerance", "seed", "precision", "leftVectors");
+  return svdInto(matrix, checkOptions(options, { ...JOB_OPTIONS, ...own }), undefined);
 }
 
 /** The same, with V written into `room`, if that is given: it has columns × dimensions entries. */
@@ -55,12 +50,13 @@ export async function svdInto(
   wholeNumber("dimensions", options.dimensions);
   wholeNumber("seed", seed, 0);
   fraction("tolerance", tolerance);
+  const precision = oneOf("precision", options.precision ?? "auto", ["auto", "double"]);
   const operator = toOperator(matrix);
   const short = Math.min(operator.rows, operator.columns);
 
   const attempts: Attempt[] = [];
   if (short > SMALL || operator.rows * operator.columns > SMALL_CELLS) {
-    if (short > SMALL && tolerance >= 1e-4 && options.precision !== "double") {
+    if (short > SMALL && tolerance >= 1e-4 && precision === "auto") {
       if (filterPays(short, operator.entries, options.dimensions))
         attempts.push({ method: "lanczos", precision: SINGLE, filtered: true });
       attempts.push({ method: "lanczos", precision: SINGLE });
@@ -74,7 +70,7 @@ export async function svdInto(
   }
   throw new LatentError(
     "NOT_CONVERGED",
-    `The SVD did not reach a residual of ${tolerance}. Raise \`tolerance\`.`,
+    `The SVD did not reach a residual of ${tolerance}. Raise ${mention("tolerance")}.`,
   );
 }
 

@@ -4,6 +4,7 @@ export interface FileContent {
   text: string;
   /** Plain JSON data. */
   metadata: Record<string, unknown>;
+  /** Whether a place in the text is named by its line or by its page. */
   locator: "line" | "page";
 }
 

@@ -1,5 +1,6 @@
 import readWorkbook from "read-excel-file/node";
 import { LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
 import { readBytes } from "../bytes.js";
 import { limits } from "../limits.js";
 import { damagedOffice, officeXml } from "../zip.js";
@@ -50,6 +51,6 @@ export async function readSheet(path: string, wanted: string | undefined): Promi
   if (chosen) return { ...chosen, others };
   throw new LatentError(
     "UNKNOWN_FIELD",
-    `${path} has no filled sheet "${wanted}". Give \`sheet\` one of: ${others.join(", ")}.`,
+    `${path} has no filled sheet "${wanted}". Give ${mention("sheet")} one of: ${others.join(", ")}.`,
   );
 }

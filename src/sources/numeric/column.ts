@@ -1,4 +1,5 @@
 import { LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
 import { asThousands, isMissing, type Mark, parseNumeral } from "../../text/numbers.js";
 import type { Cell } from "../grid.js";
 
@@ -67,7 +68,7 @@ export class Column {
       if (decimal === undefined) {
         throw new LatentError(
           "AMBIGUOUS_INPUT",
-          `${source}, line ${line}: the "${mark}" in ${text} (column ${this.name}) may mark decimals or thousands. Add \`decimal: "point"\` or \`decimal: "comma"\`.`,
+          `${source}, line ${line}: the "${mark}" in ${text} (column ${this.name}) may mark decimals or thousands. Add ${mention('decimal: "point"')} or ${mention('decimal: "comma"')}.`,
         );
       }
       if (decimal !== mark) for (const i of rows) this.values[i] = asThousands(this.values[i]);

@@ -86,7 +86,12 @@ export function listed(names: readonly string[]): string {
 }
 
 /** The position of each wanted column. A name that differs only in case or spacing will do. */
-export function findColumns(wanted: readonly string[], names: readonly string[], source: string): number[] {
+export function findColumns(
+  wanted: readonly string[],
+  names: readonly string[],
+  source: string,
+  option: string,
+): number[] {
   const loose = (name: string): string => name.trim().replace(/\s+/g, " ").normalize().toLowerCase();
   const exact = new Map(names.map((name, j) => [name, j]));
   const near = new Map(names.map((name, j) => [loose(name), j]));
@@ -96,6 +101,7 @@ export function findColumns(wanted: readonly string[], names: readonly string[],
     throw new LatentError(
       "UNKNOWN_FIELD",
       `${source} has no column "${name}". Its columns are ${listed(names)}.`,
+      { option },
     );
   });
 }

@@ -1,11 +1,13 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
 import { oneOf, refuse } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
 import { checkpoint } from "../../workers/checkpoint.js";
 import { nameOf } from "../bytes.js";
 import { textChunks } from "../decode.js";
+import { formatOf } from "../formats.js";
 import { readGrid, textGrid } from "../grid.js";
 import { peek } from "../peek.js";
 import { type Dataset, DECIMAL_MARKS, IMAGE_FILE, numberedColumns, type ReadOptions } from "./dataset.js";
@@ -29,8 +31,11 @@ export async function readDataset(
     return options.classify === undefined ? images : { ...images, classes: images.labels ?? [""] };
   }
   if (options.classify === true)
-    throw new LatentError("INVALID_OPTION", "`classify` needs the name of the column of classes.");
-  if (/\.xls[xm]$/i.test(path)) return numericTable(await readGrid(path, options), { ...options, columns });
+    throw new LatentError(
+      "INVALID_OPTION",
+      `${mention("classify")} needs the name of the column of classes.`,
+    );
+  if (formatOf(path) === "xlsx") return numericTable(await readGrid(path, options), { ...options, columns });
   const { head, all, close } = await peek(watched(textChunks(path, options), options), 100);
   try {
     if (!BANNER.test(head.join("")) && !/\.mtx(\.gz)?$/i.test(path)) {

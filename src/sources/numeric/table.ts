@@ -1,4 +1,5 @@
 import { LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
 import type { Grid, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import { peek } from "../peek.js";
@@ -23,12 +24,16 @@ export async function numericTable(grid: Grid, options: ReadOptions): Promise<Da
     const subheadings = headed ? below.slice(0, countSubheadings(grid.header, below)) : [];
     const warnings = readingNotes(grid, headed, subheadings, options);
     const names = headed ? grid.columns : numberedColumns(grid.columns.length);
-    const find = (wanted: readonly string[] = []): number[] => findColumns(wanted, names, grid.name);
-    const [label, classify] = [options.label, options.classify].map((name) =>
-      typeof name === "string" ? find([name])[0] : -1,
-    );
-    const left = new Set([label, classify, ...find(options.exclude)]);
-    const asked = options.columns && [...new Set(find(options.columns))];
+    const find = (option: "label" | "classify" | "exclude" | "columns"): number[] =>
+      findColumns(
+        [options[option]].flat().filter((name) => typeof name === "string"),
+        names,
+        grid.name,
+        option,
+      );
+    const [[label = -1], [classify = -1]] = [find("label"), find("classify")];
+    const left = new Set([label, classify, ...find("exclude")]);
+    const asked = options.columns && [...new Set(find("columns"))];
     const columns = names.map(
       (name, j) => new Column(name, j < 3 || j === label || j === classify || hasIdName(name)),
     );
@@ -111,12 +116,12 @@ function checkNumeric(chosen: readonly Column[], all: readonly Column[], source:
   if (wordy.numbers === 0 && wordy.words > 1) {
     throw new LatentError(
       "INVALID_INPUT",
-      `${source}: column ${wordy.name} holds text, such as "${wordy.firstWord.text}". Leave it out of the columns to analyse; \`label\` can group the rows by it.`,
+      `${source}: column ${wordy.name} holds text, such as "${wordy.firstWord.text}". Leave it out of the columns to analyse; ${mention("label")} can group the rows by it.`,
     );
   }
   throw new LatentError(
     "INVALID_INPUT",
-    `${source}, line ${wordy.firstWord.line}: "${wordy.firstWord.text}" in column ${wordy.name} is not a number. Correct it, write NA for a missing value, or \`exclude\` the column.`,
+    `${source}, line ${wordy.firstWord.line}: "${wordy.firstWord.text}" in column ${wordy.name} is not a number. Correct it, write NA for a missing value, or ${mention("exclude")} the column.`,
   );
 }
 
@@ -128,11 +133,11 @@ function readingNotes(
 ): string[] {
   const notes: string[] = [];
   if (sheet?.others.length && options.sheet === undefined) {
-    notes.push(`Read the sheet ${sheet.name}. \`sheet\` chooses another: ${listed(sheet.others)}.`);
+    notes.push(`Read the sheet ${sheet.name}. ${mention("sheet")} chooses another: ${listed(sheet.others)}.`);
   }
   if (!headed && options.header === undefined) {
     notes.push(
-      `Line ${header.line} holds numbers and was read as data. If it names the columns, add \`header: true\`.`,
+      `Line ${header.line} holds numbers and was read as data. If it names the columns, add ${mention("header: true")}.`,
     );
   }
   if (subheadings.length > 0) {

@@ -1,5 +1,6 @@
 /** Which fields are the id, the title and the text. */
 import { LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
 import { type Fields, textOf } from "../json-values.js";
 import {
   called,
@@ -47,12 +48,12 @@ function listOf(fields: readonly string[]): string {
 
 function checkChosen(fields: readonly string[], options: RecordOptions, name: string): void {
   const given = { id: [options.id], title: [options.title], text: options.text ?? [] };
-  for (const [flag, values] of Object.entries(given)) {
+  for (const [option, values] of Object.entries(given)) {
     const missing = values.find((value) => value !== undefined && !named(fields, value));
     if (missing === undefined) continue;
     throw new LatentError(
       "UNKNOWN_FIELD",
-      `${name} has no field "${missing}". Give --${flag} one of: ${listOf(fields)}.`,
+      `${name} has no field "${missing}". Give ${mention(option)} one of: ${listOf(fields)}.`,
     );
   }
 }
@@ -94,6 +95,6 @@ export function chooseForFile(
   if (text.length === 0 && worded.length === 1) return { ...choice, text: worded };
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `Cannot tell which field of ${name} is the text: it has ${listOf(fields)}.\nName it with \`text\`, and if need be the others with \`id\` and \`title\`.`,
+    `Cannot tell which field of ${name} is the text: it has ${listOf(fields)}.\nName it with ${mention("text")}, and if need be the others with ${mention("id")} and ${mention("title")}.`,
   );
 }

@@ -1,3 +1,4 @@
+import { mention } from "../../mentions.js";
 import type { Grid, GridRow } from "../grid.js";
 import { findDelimiter } from "../grid/delimited.js";
 import { peek } from "../peek.js";
@@ -27,7 +28,7 @@ export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGe
   if (options.sheet === undefined && grid.sheet?.others.length) {
     const { name, others } = grid.sheet;
     options.onWarning?.(
-      `${grid.name}: read the sheet "${name}" only. Choose another with \`sheet\`: ${others.join(", ")}.`,
+      `${grid.name}: read the sheet "${name}" only. Choose another with ${mention("sheet")}: ${others.join(", ")}.`,
     );
   }
   const { head, all, close } = await peek(grid.rows, 1);

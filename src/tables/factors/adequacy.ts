@@ -1,6 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, row } from "../../linalg/matrix/dense.js";
 import { symmetricEigen } from "../../linalg/svd/eigen.js";
+import { mention } from "../../mentions.js";
 import { at, dot, range, rowProducts, sum, tabulate } from "../stats/data.js";
 import { chiSquareTail } from "../stats/distributions.js";
 import { correlations } from "../stats/moments.js";
@@ -29,7 +30,7 @@ export function invertCorrelations(
     const involved = variables.filter((_, i) => Math.abs(at(vectors, i, size - 1)) > 1e-3);
     throw new LatentError(
       "SINGULAR_MATRIX",
-      `The correlation matrix is singular: one of ${involved.join(", ")} is a combination of the others. Leave it out with \`columns\`.`,
+      `The correlation matrix is singular: one of ${involved.join(", ")} is a combination of the others. Leave it out with ${mention("columns")}.`,
     );
   }
   const root = tabulate(size, size, (i, c) => at(vectors, i, c) / Math.sqrt(values[c]));

@@ -1,26 +1,22 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { DEFAULT_SEED } from "../../linalg/svd/options.js";
+import { mention } from "../../mentions.js";
 import { checkOptions, oneOf, refuse, wholeNumber } from "../../options.js";
-import { type Dataset, listed, type ReadOptions } from "../../sources/numeric/dataset.js";
+import { type Dataset, listed } from "../../sources/numeric/dataset.js";
 import { type Covariance, covarianceOf } from "../covariance.js";
 import {
   type AnalysisOptions,
+  type ColumnChoice,
   complete,
   type CompleteDataset,
   datasetOf,
   type TableData,
   type TableNames,
+  withChosenColumns,
 } from "../input.js";
 import { alignColumns, constantColumns, inputNotes, standardisationOf } from "../model.js";
-import {
-  ANALYSIS_OPTIONS,
-  cuttingOptions,
-  FACTOR_OPTIONS,
-  METHODS,
-  NAME_OPTIONS,
-  ROTATIONS,
-} from "../options.js";
+import { ANALYSIS_OPTIONS, FACTOR_OPTIONS, METHODS, NAME_OPTIONS, ROTATIONS } from "../options.js";
 import { at, diagonal, range, tabulate, toDense } from "../stats/data.js";
 import { columnMoments, correlations, scatter } from "../stats/moments.js";
 import { parallelFactors } from "../stats/parallel.js";
@@ -30,7 +26,7 @@ import { UNIQUENESS_FLOOR } from "./extraction.js";
 import { checkIdentified, maxFactors, solveFactors } from "./solution.js";
 import type { FactorModel, FactorResult, FactorSettings, FactorSummary } from "./types.js";
 
-export interface FactorOptions extends FactorSettings, TableNames {}
+export interface FactorOptions extends FactorSettings, TableNames, ColumnChoice {}
 
 export type FactorAnalysis = FactorResult & { readonly model: FactorModel };
 
@@ -38,8 +34,8 @@ const MAX_VARIABLES = 500;
 
 /** Exploratory factor analysis of rows of numbers, or of a correlation matrix with `matrix: true`. */
 export async function factorAnalysis(data: TableData, options: FactorOptions = {}): Promise<FactorAnalysis> {
-  checkOptions(options, { ...FACTOR_OPTIONS, ...NAME_OPTIONS, ...cuttingOptions(options) });
-  return fitFactors(datasetOf(data, options), options);
+  checkOptions(options, { ...FACTOR_OPTIONS, ...NAME_OPTIONS });
+  return fitFactors(withChosenColumns(datasetOf(data, options), options), options);
 }
 
 /** The factor scores of new rows, which have the model's columns in its order. */
@@ -63,7 +59,7 @@ export function scoreDataset(model: FactorModel, input: Dataset, options: Analys
 
 export async function fitFactors(
   input: Dataset,
-  options: FactorSettings & Pick<ReadOptions, "columns" | "exclude">,
+  options: FactorSettings & ColumnChoice,
 ): Promise<FactorAnalysis> {
   if (input.values.columns > MAX_VARIABLES) {
     throw new LatentError(
@@ -71,7 +67,7 @@ export async function fitFactors(
       `Factor analysis takes up to ${MAX_VARIABLES} variables, not ${input.values.columns}. Choose some, or use pca.`,
     );
   }
-  if (!options.matrix) refuse(options, ["observations"], "goes with `matrix`");
+  if (!options.matrix) refuse(options, ["observations"], `goes with ${mention("matrix")}`);
   const dataset = options.matrix ? undefined : complete(input, options, 2);
   const { covariance, variables, observations, centre } = dataset
     ? sampleCovariance(dataset)
@@ -156,7 +152,7 @@ async function analyseCorrelations(
   if (observations === null && asked === undefined) {
     throw new LatentError(
       "INVALID_OPTION",
-      "Parallel analysis of a matrix needs its sample size. Add `observations: N`, or give `factors`.",
+      `Parallel analysis of a matrix needs its sample size. Add ${mention("observations: N")}, or give ${mention("factors")}.`,
     );
   }
   if (observations !== null && observations <= size) {

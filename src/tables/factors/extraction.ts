@@ -1,6 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, row } from "../../linalg/matrix/dense.js";
 import { leadingEigen, type LeadingEigen } from "../../linalg/svd/eigen.js";
+import { mention } from "../../mentions.js";
 import type { Method } from "../options.js";
 import { at, dot, sum, tabulate } from "../stats/data.js";
 import { minimise, type Point } from "./minimise.js";
@@ -34,7 +35,7 @@ export function extract(
   if (result) return result;
   throw new LatentError(
     "NOT_CONVERGED",
-    `The ${method} fit of ${k} factors did not converge. Try fewer factors or another \`method\`.`,
+    `The ${method} fit of ${k} factors did not converge. Try fewer factors or another ${mention("method")}.`,
   );
 }
 

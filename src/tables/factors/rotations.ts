@@ -12,6 +12,7 @@ import {
 } from "../../linalg/matrix/dense.js";
 import { smallSvd } from "../../linalg/svd/jacobi.js";
 import { unitRows, varimax } from "../../linalg/varimax.js";
+import { mention } from "../../mentions.js";
 import type { Rotation } from "../options.js";
 import { at, diagonal, dot, range, rowProducts, sum, tabulate } from "../stats/data.js";
 import { minimise, type Objective } from "./minimise.js";
@@ -98,7 +99,7 @@ function oblimin(loadings: DenseMatrix): Pattern {
   if (best) return oblique(loadings, unitRows(asAxes(best.x)));
   throw new LatentError(
     "NOT_CONVERGED",
-    'The oblimin rotation did not converge. Try fewer factors, or `rotate: "promax"`.',
+    `The oblimin rotation did not converge. Try fewer factors, or ${mention('rotate: "promax"')}.`,
   );
 }
 

@@ -1,11 +1,19 @@
 import { LatentError } from "../../errors.js";
 import { fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { DEFAULT_SEED } from "../../linalg/svd/options.js";
+import { mention } from "../../mentions.js";
 import { checkOptions, refuse } from "../../options.js";
-import type { Dataset, ReadOptions } from "../../sources/numeric/dataset.js";
+import type { Dataset } from "../../sources/numeric/dataset.js";
 import { covarianceOf } from "../covariance.js";
-import { complete, datasetOf, type TableData, type TableNames } from "../input.js";
-import { cuttingOptions, DEFAULT_RULE, NAME_OPTIONS, PCA_OPTIONS } from "../options.js";
+import {
+  type ColumnChoice,
+  complete,
+  datasetOf,
+  type TableData,
+  type TableNames,
+  withChosenColumns,
+} from "../input.js";
+import { DEFAULT_RULE, NAME_OPTIONS, PCA_OPTIONS } from "../options.js";
 import { axesOfCovariance, type AxesOptions, type PrincipalAxes } from "../stats/axes.js";
 import { axesForRule, checkRule, type Choice, choose, type Rule } from "../stats/choose.js";
 import { leadingRows, range, selectRows, sum } from "../stats/data.js";
@@ -16,7 +24,7 @@ import { knownClasses, learnClasses } from "./classes.js";
 import { describeModel, describeRows } from "./result.js";
 import type { PcaModel, PcaResult, PcaSettings } from "./types.js";
 
-export interface PcaOptions extends PcaSettings, TableNames {
+export interface PcaOptions extends PcaSettings, TableNames, ColumnChoice {
   /** A class for each row, or "" where it is unknown. Adds cross-validated classification. */
   readonly classes?: readonly string[];
 }
@@ -25,15 +33,12 @@ export type Pca = PcaResult & { readonly model: PcaModel };
 
 /** Principal component analysis of rows of numbers, or of a covariance matrix with `matrix: true`. */
 export async function pca(data: TableData, options: PcaOptions = {}): Promise<Pca> {
-  checkOptions(options, { ...PCA_OPTIONS, ...NAME_OPTIONS, ...cuttingOptions(options) });
-  if (!options.classes && !options.labels) refuse(options, ["discriminant"], "needs `classes`");
-  return fitPca(datasetOf(data, options), options);
+  checkOptions(options, { ...PCA_OPTIONS, ...NAME_OPTIONS });
+  if (!options.classes && !options.labels) refuse(options, ["discriminant"], `needs ${mention("classes")}`);
+  return fitPca(withChosenColumns(datasetOf(data, options), options), options);
 }
 
-export async function fitPca(
-  input: Dataset,
-  options: PcaSettings & Pick<ReadOptions, "columns" | "exclude">,
-): Promise<Pca> {
+export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice): Promise<Pca> {
   const rule = checkRule(options.dimensions ?? DEFAULT_RULE);
   const settings = { ...options, scale: options.scale ?? !input.image, seed: options.seed ?? DEFAULT_SEED };
   if (options.matrix) {
@@ -44,10 +49,13 @@ export async function fitPca(
     const model = modelOf(fit, choice, { ...input, variables }, settings);
     return { ...describeModel(model, { ...input, setAside: [] }, choiceNotes(rule, choice)), model };
   }
-  refuse(options, ["observations"], "goes with `matrix`");
+  refuse(options, ["observations"], `goes with ${mention("matrix")}`);
   const classes = input.classes ?? (options.discriminant ? input.labels : undefined);
   if (options.discriminant && !classes)
-    throw new LatentError("INVALID_OPTION", "`discriminant` needs classes. Add `classify: COLUMN`.");
+    throw new LatentError(
+      "INVALID_OPTION",
+      `${mention("discriminant")} needs classes. Add ${mention("classify: COLUMN")}.`,
+    );
   const dataset = complete({ ...input, classes }, options, 2);
   const { values } = dataset;
   let rows = range(values.rows);

@@ -1,4 +1,4 @@
-import type { FactorResult } from "../index.js";
+import type { FactorResult } from "../factors/types.js";
 import { biplot, sampleNote } from "./biplot.js";
 import { fixed, percent, withDecimals } from "./format.js";
 import { heatMap, loadingsPanel } from "./heat-map.js";

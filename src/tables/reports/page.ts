@@ -25,7 +25,7 @@ export function escapeHtml(text: string): string {
 /** A chart as markup. Plot sets users' text as text nodes, which the serialiser escapes. */
 export function chart(options: Plot.PlotOptions): string {
   // The project is compiled without the DOM's types.
-  const blank = parseHTML("<!doctype html><html><body></body></html>") as { document: object };
+  const blank = parseHTML("<!doctype html><html><body></body></html>") as Pick<Plot.PlotOptions, "document">;
   const element = Plot.plot({
     width: 560,
     height: 320,

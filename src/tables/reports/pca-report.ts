@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { PcaResult } from "../index.js";
+import type { PcaResult } from "../pca/types.js";
 import { biplot, sampleNote, sampleRows } from "./biplot.js";
 import { largestSize, percent, significant } from "./format.js";
 import { heatMap, loadingsPanel } from "./heat-map.js";
@@ -11,14 +11,13 @@ const MAX_LISTED = 15;
 const MAX_CLASSES = 60;
 
 /** A PCA as one offline HTML page. `source` names the data. */
-/** `word` rewords a sentence that names an option. */
-export function pcaReport(result: PcaResult, source: string, word: (text: string) => string): string {
+export function pcaReport(result: PcaResult, source: string): string {
   const { k, eigenvalues, proportion, noise, image, discriminant, rows } = result;
   const axes = proportion.slice(0, Math.min(k, 2)).map((share, c) => `PC${c + 1} (${percent(share)})`);
   const arrows = k > 1 && !image;
   return page(
     `Principal components of ${source}`,
-    [word(describePca(result)), word(describeRules(result))],
+    [describePca(result), describeRules(result)],
     result.warnings,
     [
       panel(

@@ -1,5 +1,7 @@
 /** The sentences that the reports and the terminal share. */
-import type { FactorResult, PcaResult } from "../index.js";
+import { mention, worded } from "../../mentions.js";
+import type { FactorResult } from "../factors/types.js";
+import type { PcaResult } from "../pca/types.js";
 import { percent, significant } from "./format.js";
 
 type Classification = NonNullable<PcaResult["classification"]>;
@@ -13,10 +15,10 @@ function many(count: number, noun: string): string {
 export function describePca({ variables, observations, image, scaled, k, cumulative }: PcaResult): string {
   const rows = observations === null ? "" : `${many(observations, image ? "image" : "row")} and `;
   const basis = scaled
-    ? "scaled to unit variance (correlations; `scale: false` keeps their units)"
-    : "not scaled (covariances; `scale: true` gives them equal weight)";
+    ? `scaled to unit variance (correlations; ${mention("scale: false")} keeps their units)`
+    : `not scaled (covariances; ${mention("scale: true")} gives them equal weight)`;
   const kept = `${many(k, "component")} ${k === 1 ? "holds" : "hold"} ${percent(cumulative[k - 1])} of the variance.`;
-  return `PCA of ${rows}${many(variables.length, image ? "pixel" : "variable")}, ${basis}.\n${kept}`;
+  return `PCA of ${rows}${many(variables.length, image ? "pixel" : "variable")}, ${worded(basis)}.\n${kept}`;
 }
 
 export function describeRules({ rules, eigenvalues }: PcaResult): string {
@@ -27,7 +29,7 @@ export function describeRules({ rules, eigenvalues }: PcaResult): string {
     `kaiser: ${pick(rules.kaiser)}`,
     `elbow: ${rules.elbow}`,
   ];
-  return `What each rule for \`dimensions\` keeps: ${[...picks, `parallel: ${rules.parallel ?? "not computed"}`].join(", ")}.`;
+  return `What each rule for ${worded(mention("dimensions"))} keeps: ${[...picks, `parallel: ${rules.parallel ?? "not computed"}`].join(", ")}.`;
 }
 
 export function describeDistances(

@@ -1,5 +1,6 @@
 import { LatentError } from "../../errors.js";
 import { elbow } from "../../linalg/elbow.js";
+import { mention } from "../../mentions.js";
 import { DEFAULT_RULE } from "../options.js";
 import { type AxesOptions, principalAxes, type PrincipalAxes, type Spectrum } from "./axes.js";
 import { type Data, isSparse, sum } from "./data.js";
@@ -37,7 +38,7 @@ export function checkRule(rule: unknown): Rule {
     return rule as Rule;
   throw new LatentError(
     "INVALID_OPTION",
-    `\`dimensions\` must be a positive whole number, a percentage such as 90%, kaiser, elbow or parallel, not ${String(rule)}.`,
+    `${mention("dimensions")} must be a positive whole number, a percentage such as 90%, kaiser, elbow or parallel, not ${String(rule)}.`,
   );
 }
 
@@ -55,7 +56,7 @@ export async function axesForRule(data: Data, rule: Rule, options: AxesOptions):
     if (needed > MAX_COMPONENTS) {
       throw new LatentError(
         "LIMIT_EXCEEDED",
-        `The rule ${rule} needs more than ${MAX_COMPONENTS} components of this data. Give their number, as in \`dimensions: 50\`.`,
+        `The rule ${rule} needs more than ${MAX_COMPONENTS} components of this data. Give their number, as in ${mention("dimensions: 50")}.`,
       );
     }
     count = Math.min(MAX_COMPONENTS, Math.max(2 * count, needed));
@@ -108,13 +109,13 @@ function checkSimulation(observations: number | null, variables: number): void {
   if (observations === null) {
     throw new LatentError(
       "INVALID_OPTION",
-      "Parallel analysis of a matrix needs its sample size. Add `observations: N`.",
+      `Parallel analysis of a matrix needs its sample size. Add ${mention("observations: N")}.`,
     );
   }
   if (simulationCost(observations, variables) > 2e9) {
     throw new LatentError(
       "LIMIT_EXCEEDED",
-      `Parallel analysis of ${observations} rows and ${variables} variables is past its limit. Use \`dimensions: "elbow"\` or a number.`,
+      `Parallel analysis of ${observations} rows and ${variables} variables is past its limit. Use ${mention('dimensions: "elbow"')} or a number.`,
     );
   }
 }

@@ -1,6 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, row, transpose } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
+import { mention } from "../../mentions.js";
 import { type AxesOptions, principalAxes, type PrincipalAxes } from "./axes.js";
 import { at, type Data, dot, isSparse, leadingRows, range, selectRows, tabulate } from "./data.js";
 import { chiSquareTail, median, robustSpread, shuffled, upperQuantile } from "./distributions.js";
@@ -24,7 +25,7 @@ export async function robustRows(
   if (data.rows < MIN_ROWS) {
     throw new LatentError(
       "INVALID_INPUT",
-      `A robust fit needs at least ${MIN_ROWS} rows, and there are ${data.rows}. Leave out \`robust\`.`,
+      `A robust fit needs at least ${MIN_ROWS} rows, and there are ${data.rows}. Leave out ${mention("robust")}.`,
     );
   }
   if (!isSparse(data) && data.columns <= MAX_FULL_COLUMNS && enoughRows(data.rows - 2, data.columns)) {

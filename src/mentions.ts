@@ -1,0 +1,34 @@
+// How a message names an option or a call. `mention` sets the name between NULs, which no path or argument can hold, so
+// it is never confused with the user's own text. `worded` puts it into words as the message leaves the library.
+
+/** A list of paths, in JSON. */
+const PATHS = String.raw`\[(?:"(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[\da-f]{4})*"(?:,(?=")|(?=\])))+\]`;
+const MENTION = new RegExp(
+  String.raw`\0((\w+)(?:: (${PATHS}|[\w":]+)|\((?:\{ sources: )?(${PATHS}|)(?: \})?\))?)\0`,
+  "g",
+);
+
+/** `value` is an option's value. `call` is set for a call: the paths that it is given, or "". */
+export type Wording = (text: string, name: string, value?: string, call?: string) => string;
+
+let wording: Wording = (text) => `\`${text}\``;
+
+/** `text` is as a program would write it: prune, missing: "mean", refit(), or remove({ sources: ["/notes"] }). */
+export function mention(text: string): string {
+  return `\0${text}\0`;
+}
+
+/** For the entry point of a command, whose user knows flags and not options. It holds for this thread. */
+export function useWording(other: Wording): void {
+  wording = other;
+}
+
+export function worded(message: string): string {
+  return message.replace(MENTION, (_, ...[text, name, value, call]: string[]) =>
+    wording(text, name, value, call),
+  );
+}
+
+export function firstOption(message: string): string | undefined {
+  return [...message.matchAll(MENTION)].find(([, , , , call]) => call === undefined)?.[2];
+}
