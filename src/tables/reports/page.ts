@@ -25,14 +25,14 @@ export function escapeHtml(text: string): string {
 /** A chart as markup. Plot sets users' text as text nodes, which the serialiser escapes. */
 export function chart(options: Plot.PlotOptions): string {
   // The project is compiled without the DOM's types.
-  const blank = parseHTML("<!doctype html><html><body></body></html>") as Pick<Plot.PlotOptions, "document">;
+  const blank = parseHTML("<!doctype html><html><body></body></html>") as { document: unknown };
   const element = Plot.plot({
     width: 560,
     height: 320,
     marginBottom: 40,
     marginTop: 28,
     ...options,
-    document: blank.document,
+    document: blank.document as never,
   }) as { outerHTML: string };
   return element.outerHTML;
 }
