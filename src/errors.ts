@@ -34,6 +34,8 @@ export type ErrorCode =
   /** A kernel or a worker thread threw. Its exception is the `cause`. */
   | "INTERNAL";
 
+type Details = ErrorOptions & { readonly option?: string };
+
 /** The one error class of the library. The message names the cause and the remedy. */
 export class LatentError extends Error {
   override readonly name: string = "LatentError";
@@ -42,7 +44,7 @@ export class LatentError extends Error {
   readonly option: string | undefined;
   readonly #unworded: string;
 
-  constructor(code: ErrorCode, message: string, details?: ErrorOptions & { readonly option?: string }) {
+  constructor(code: ErrorCode, message: string, details?: Details) {
     super(worded(message), details);
     this.code = code;
     this.option = details?.option ?? firstOption(message);
@@ -54,6 +56,14 @@ export class LatentError extends Error {
     return #unworded in error ? error.#unworded : error.message;
   }
 }
+
+function maker(code: ErrorCode): (message: string, details?: Details) => LatentError {
+  return (message, details) => new LatentError(code, message, details);
+}
+
+export const invalidInput = maker("INVALID_INPUT");
+export const invalidOption = maker("INVALID_OPTION");
+export const pastLimit = maker("LIMIT_EXCEEDED");
 
 /** A LatentError as it is. Any other error becomes the cause of one that says `what` failed. */
 export function asLatentError(what: string, cause: unknown): LatentError {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { LatentError } from "./errors.js";
+import { invalidOption, LatentError } from "./errors.js";
 import type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
 import type { NewDocument } from "./indexing/add.js";
 import type { Write } from "./indexing/context.js";
@@ -93,7 +93,7 @@ export class LatentIndex {
   // eslint-disable-next-line @typescript-eslint/require-await -- a failure must reject, not throw
   static async open(path: string, options: OpenOptions = {}): Promise<LatentIndex> {
     if (typeof path !== "string" || path === "") {
-      throw new LatentError("INVALID_OPTION", `An index needs the path of a file, or "${IN_MEMORY}".`);
+      throw invalidOption(`An index needs the path of a file, or "${IN_MEMORY}".`);
     }
     const index = new LatentIndex(path, checkOptions(options, optionNames("create", "threads")));
     try {

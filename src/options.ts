@@ -1,9 +1,9 @@
 // Checks of the options that a caller gives. Each failure names its option.
-import { LatentError } from "./errors.js";
+import { invalidOption, type LatentError } from "./errors.js";
 import { mention } from "./mentions.js";
 
 function invalid(name: string, fault: string): LatentError {
-  return new LatentError("INVALID_OPTION", `${mention(name)} ${fault}.`);
+  return invalidOption(`${mention(name)} ${fault}.`);
 }
 
 export function wholeNumber(name: string, value: unknown, least: number = 1): number {
@@ -51,7 +51,7 @@ export function checkOptions<Options extends object>(
   for (const [option, value] of Object.entries(options ?? {})) {
     if (value === undefined || Object.hasOwn(known, option)) continue;
     const message = `There is no option "${option}" here. The options are ${Object.keys(known).sort().join(", ")}.`;
-    throw new LatentError("INVALID_OPTION", message, { option });
+    throw invalidOption(message, { option });
   }
   return options ?? {};
 }

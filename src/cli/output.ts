@@ -80,10 +80,6 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function percent(share: number, decimals: number = 1): string {
-  return `${(100 * share).toFixed(decimals)}%`;
-}
-
 /** The columns that a line may fill. */
 export function lineWidth(): number {
   return Math.min((isTerminal() && process.stdout.columns) || 110, 110);

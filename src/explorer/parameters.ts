@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidOption, pastLimit } from "../errors.js";
 
 /** What one request may ask for. */
 export const LIMITS = {
@@ -23,10 +23,9 @@ export class Parameters {
 
   list(name: string, most: number): string[] {
     const values = this.#query.getAll(name);
-    if (values.length > most)
-      throw new LatentError("LIMIT_EXCEEDED", `A request takes at most ${most} of "${name}".`);
+    if (values.length > most) throw pastLimit(`A request takes at most ${most} of "${name}".`);
     if (values.some(({ length }) => length > LIMITS.characters))
-      throw new LatentError("LIMIT_EXCEEDED", `"${name}" can have at most ${LIMITS.characters} characters.`);
+      throw pastLimit(`"${name}" can have at most ${LIMITS.characters} characters.`);
     return values;
   }
 
@@ -37,20 +36,20 @@ export class Parameters {
   required(name: string, most: number = 1): string[] {
     const values = this.list(name, most);
     if (values.length > 0) return values;
-    throw new LatentError("INVALID_OPTION", `The request needs the parameter "${name}".`);
+    throw invalidOption(`The request needs the parameter "${name}".`);
   }
 
   count(name: string, most: number): number | undefined {
     const text = this.optional(name);
     if (text === undefined) return undefined;
     if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
-    throw new LatentError("INVALID_OPTION", `"${name}" must be a whole number from 1 to ${most}.`);
+    throw invalidOption(`"${name}" must be a whole number from 1 to ${most}.`);
   }
 
   choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
     const text = this.optional(name) as Choice | undefined;
     if (text === undefined || choices.includes(text)) return text;
-    throw new LatentError("INVALID_OPTION", `"${name}" must be one of ${choices.join(", ")}.`);
+    throw invalidOption(`"${name}" must be one of ${choices.join(", ")}.`);
   }
 
   flag(name: string): boolean {

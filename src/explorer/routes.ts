@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { LatentError } from "../errors.js";
+import { pastLimit } from "../errors.js";
 import type { IndexedDocument, TopicsResult } from "../index.js";
 import type { LatentIndex } from "../latent-index.js";
 import { MODES } from "../search/options.js";
@@ -91,8 +91,7 @@ function preview(document: IndexedDocument): IndexedDocument {
 
 function withFewGroups(result: TopicsResult): TopicsResult {
   if (!result.by || result.by.groups.length <= LIMITS.groups) return result;
-  throw new LatentError(
-    "LIMIT_EXCEEDED",
+  throw pastLimit(
     `The field ${JSON.stringify(result.by.field)} has over ${LIMITS.groups} values. Choose one with fewer.`,
   );
 }

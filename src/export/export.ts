@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { LatentError } from "../errors.js";
+import { invalidOption } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
@@ -78,11 +78,11 @@ export async function exportTo(
   const { raw = false } = checkOptions(options, optionNames("raw"));
   const choose = (what: string, value: string, choices: readonly string[]): void => {
     if (!choices.includes(value))
-      throw new LatentError("INVALID_OPTION", `${what} must be one of ${choices.join(", ")}, not ${value}.`);
+      throw invalidOption(`${what} must be one of ${choices.join(", ")}, not ${value}.`);
   };
   choose("What to export", what, EXPORTABLES);
   if (raw && what !== "matrix")
-    throw new LatentError("INVALID_OPTION", `Only the matrix has a raw form. Leave out ${mention("raw")}.`);
+    throw invalidOption(`Only the matrix has a raw form. Leave out ${mention("raw")}.`);
   const extension = extname(path).toLowerCase();
   choose(
     `The extension of a file of ${what === "matrix" ? "the matrix" : what}`,
@@ -168,9 +168,6 @@ function gatherTerms(snapshot: Snapshot): LabelledVectors {
   const terms = liveTerms(snapshot);
   const scaled = (i: number): Float32Array =>
     reader.termVector(terms[i].id).map((value, j) => value * reader.state.model.singularValues[j]);
-  return stack(
-    terms.map(({ word }) => word),
-    reader.dimensions,
-    scaled,
-  );
+  const words = terms.map(({ word }) => word);
+  return stack(words, reader.dimensions, scaled);
 }

@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidInput, invalidOption } from "../errors.js";
 import type { Metadata } from "../model/reader.js";
 import { reportReading, type Write } from "./context.js";
 
@@ -24,15 +24,12 @@ export async function addDocuments(
     documents === null ||
     !(Symbol.iterator in documents || Symbol.asyncIterator in documents)
   ) {
-    throw new LatentError(
-      "INVALID_OPTION",
-      "The documents must be an iterable of { id, text }, such as an array.",
-    );
+    throw invalidOption("The documents must be an iterable of { id, text }, such as an array.");
   }
   let done = 0;
   for await (const document of documents) {
     const refuse = (fault: string): never => {
-      throw new LatentError("INVALID_INPUT", `Document number ${done} ${fault}.`);
+      throw invalidInput(`Document number ${done} ${fault}.`);
     };
     done++;
     const { id, text, title: ownTitle, metadata: ownMetadata, ...others } = document ?? {};

@@ -43,12 +43,8 @@ export function foldChanges(changes: Changes, index: StoredIndex, missedRows: nu
   const byTerm = transposeCsr(counts);
   const unused: number[] = [];
   store.postings.update(new Set([...gone.terms, ...termOfWord]), (term, list) => {
-    const merged = merge(
-      list,
-      gone.marks,
-      term < byTerm.rows ? listAt(byTerm, term) : EMPTY_LIST,
-      before.rows,
-    );
+    const added = term < byTerm.rows ? listAt(byTerm, term) : EMPTY_LIST;
+    const merged = merge(list, gone.marks, added, before.rows);
     terms.edit(term).frequency = merged.indices.length;
     if (merged.indices.length === 0) unused.push(term);
     return merged;

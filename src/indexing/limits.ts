@@ -1,6 +1,6 @@
 import { totalmem } from "node:os";
 import { getHeapStatistics } from "node:v8";
-import { LatentError } from "../errors.js";
+import { pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 import { MAX_DIMENSIONS } from "../model/settings.js";
 
@@ -21,10 +21,6 @@ export interface CorpusSize {
   readonly entries: number;
 }
 
-function refuse(message: string): never {
-  throw new LatentError("LIMIT_EXCEEDED", message);
-}
-
 const figure = (count: number): string => count.toLocaleString("en");
 const gibibytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
 
@@ -34,41 +30,39 @@ const MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 /** Refuses a corpus as soon as it is known to be too large. */
 export function checkCorpus({ passages, words, entries }: CorpusSize, memory: number = MEMORY): void {
   const split = "Split the corpus over several indexes.";
-  if (passages > MAX_PASSAGES) refuse(`An index holds at most ${figure(MAX_PASSAGES)} passages. ${split}`);
-  if (words > MAX_WORDS) refuse(`An index holds at most ${figure(MAX_WORDS)} distinct words. ${split}`);
+  if (passages > MAX_PASSAGES)
+    throw pastLimit(`An index holds at most ${figure(MAX_PASSAGES)} passages. ${split}`);
+  if (words > MAX_WORDS)
+    throw pastLimit(`An index holds at most ${figure(MAX_WORDS)} distinct words. ${split}`);
   if (entries > MAX_ENTRIES)
-    refuse(`An index holds at most ${figure(MAX_ENTRIES)} non-zero counts. ${split}`);
+    throw pastLimit(`An index holds at most ${figure(MAX_ENTRIES)} non-zero counts. ${split}`);
   if (entries * BYTES_PER_ENTRY > memory) {
-    refuse(`The corpus's counts need more than this machine's ${gibibytes(memory)} of memory. ${split}`);
+    throw pastLimit(
+      `The corpus's counts need more than this machine's ${gibibytes(memory)} of memory. ${split}`,
+    );
   }
   const heap = getHeapStatistics().heap_size_limit;
   if (words * HEAP_PER_WORD + passages * HEAP_PER_PASSAGE > 0.75 * heap - 2 ** 26) {
     const twice = Math.ceil((2 * heap) / 2 ** 20);
-    refuse(
+    throw pastLimit(
       `${figure(words)} distinct words in ${figure(passages)} passages are too many for Node's heap. Raise it, as with NODE_OPTIONS=--max-old-space-size=${twice}.`,
     );
   }
 }
 
+type FitSize = Record<"passages" | "terms" | "entries" | "dimensions", number>;
+
 /** Refuses a fit before it starts. `dimensions` has been lowered to what the shape allows. */
-export function checkFit(
-  {
-    passages,
-    terms,
-    entries,
-    dimensions,
-  }: { passages: number; terms: number; entries: number; dimensions: number },
-  memory: number = MEMORY,
-): void {
+export function checkFit({ passages, terms, entries, dimensions }: FitSize, memory: number = MEMORY): void {
   const lower = `Lower ${mention("dimensions")} or ${mention("maxTerms")}.`;
   if (dimensions > MAX_DIMENSIONS)
-    refuse(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower ${mention("dimensions")}.`);
+    throw pastLimit(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower ${mention("dimensions")}.`);
   if (terms * dimensions > MAX_MODEL_CELLS)
-    refuse(`${figure(terms)} terms in ${dimensions} dimensions are too many. ${lower}`);
+    throw pastLimit(`${figure(terms)} terms in ${dimensions} dimensions are too many. ${lower}`);
   const basis = Math.min(2 ** 32, 4 * Math.min(passages, terms) * (4 * dimensions + 128));
   const needed = entries * BYTES_PER_ENTRY + basis + 8 * terms * dimensions;
   if (needed > memory)
-    refuse(
+    throw pastLimit(
       `The fit needs about ${gibibytes(needed)} of memory, and this machine has ${gibibytes(memory)}. ${lower}`,
     );
 }

@@ -28,10 +28,8 @@ export function removeUnmet({ documents, changes }: Write, file: number): void {
 /** Passes over a file that cannot be read. Its earlier version stays, unless the run is to `prune`. */
 export function skipFile(write: Write, file: PlannedFile, message: string, prune: boolean): Skipped {
   if (prune && file.stored) removeFile(write, file.stored.key);
-  const advice =
-    file.stored && !prune
-      ? ` Its earlier text stays in the index. Use ${mention("prune")} to remove that.`
-      : "";
+  const stays = ` Its earlier text stays in the index. Use ${mention("prune")} to remove that.`;
+  const advice = file.stored && !prune ? stays : "";
   return { source: file.name, reason: message.replaceAll(file.path, file.name) + advice };
 }
 
@@ -77,11 +75,8 @@ export async function readDocumentFiles(
       }
       const key = enterFile(write, file);
       const id = (file.options.prefix ?? "") + file.name;
-      write.changes.put(
-        { ...content, id, metadata: JSON.stringify(content.metadata), file: key },
-        { name: file.name },
-        0,
-      );
+      const metadata = JSON.stringify(content.metadata);
+      write.changes.put({ ...content, id, metadata, file: key }, { name: file.name }, 0);
       if (file.stored) removeUnmet(write, key);
     });
     await reportReading(write, (done += batch.length), files.length);
@@ -128,11 +123,8 @@ export async function readRecordSource(
       const { title, line } = record;
       const text = NO_ABSTRACT.test(record.text) ? "" : record.text;
       const id = (options.prefix ?? "") + (record.id ?? deriveId(record));
-      write.changes.put(
-        { id, title, text, metadata: JSON.stringify(record.metadata), locator: null, file },
-        origin,
-        line,
-      );
+      const metadata = JSON.stringify(record.metadata);
+      write.changes.put({ id, title, text, metadata, locator: null, file }, origin, line);
     }
     await reportReading(write, (records += batch.length));
   }

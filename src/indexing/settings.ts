@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { Settings } from "../model/settings.js";
 import { fraction, oneOf, wholeNumber } from "../options.js";
@@ -11,7 +11,7 @@ export function mergeSettings(stored: Settings, given: Partial<Settings>): Setti
     given[name] === undefined ? stored[name] : given[name];
   const [dimensions, stopWords] = [pick("dimensions"), pick("stopWords")];
   if (!Array.isArray(stopWords) || stopWords.some((word) => typeof word !== "string")) {
-    throw new LatentError("INVALID_OPTION", `${mention("stopWords")} must be an array of strings.`);
+    throw invalidOption(`${mention("stopWords")} must be an array of strings.`);
   }
   return {
     dimensions: dimensions === null ? null : wholeNumber("dimensions", dimensions),

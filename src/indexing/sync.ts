@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidOption, LatentError } from "../errors.js";
 import { mention, worded } from "../mentions.js";
 import { oneOf } from "../options.js";
 import { checkEncoding } from "../sources/decode.js";
@@ -44,8 +44,7 @@ export async function syncSources(
   const options = { ...given, text, exclude };
   const { changes, documents, sources, warnings } = write;
   const prune = options.prune === true;
-  if (inputs.length === 0)
-    throw new LatentError("INVALID_OPTION", "Name a file, a folder or a glob to index.");
+  if (inputs.length === 0) throw invalidOption("Name a file, a folder or a glob to index.");
   if (options.encoding !== undefined) checkEncoding(options.encoding);
   if (options.format !== undefined) oneOf("format", options.format, RECORD_FORMATS);
   const plan = planSources(

@@ -1,5 +1,5 @@
 import { threadId } from "node:worker_threads";
-import { LatentError } from "../errors.js";
+import { invalidInput, LatentError } from "../errors.js";
 import type { FileContent } from "../sources/document.js";
 import type { AnalysedCounts } from "../terms/vocabulary.js";
 import { WordCounter } from "../terms/word-counter.js";
@@ -27,7 +27,7 @@ async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
   } catch (cause) {
     if (cause instanceof LatentError) return { failure: toFailure(cause) };
     const message = `Cannot read ${path}: ${String(cause)}`;
-    return { failure: toFailure(new LatentError("INVALID_INPUT", message, { cause })) };
+    return { failure: toFailure(invalidInput(message, { cause })) };
   }
 }
 

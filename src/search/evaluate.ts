@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidInput, LatentError } from "../errors.js";
 import { escapeField, unescapeField } from "../text/escapes.js";
 import type { Mode } from "./options.js";
 import { rankIds } from "./search.js";
@@ -24,18 +24,14 @@ export function evaluate(
   const resolve = (id: string): string =>
     spellings(id).find((name) => snapshot.reader.findDocument(name)) ?? id;
   const judged = queries.flatMap(({ id, text }) => {
-    const relevant = [
-      ...(spellings(id)
-        .map((name) => judgements.get(name))
-        .find(Boolean) ?? []),
-    ].filter(([, gain]) => gain > 0);
+    const [own = []] = spellings(id).flatMap((name) => judgements.get(name) ?? []);
+    const relevant = [...own].filter(([, gain]) => gain > 0);
     return relevant.length > 0
       ? [{ text, gains: new Map(relevant.map(([document, gain]) => [resolve(document), gain])) }]
       : [];
   });
   if (judged.length === 0) {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       "No query has a relevant document. Check that the queries and the judgements use the same query ids.",
     );
   }
@@ -48,12 +44,9 @@ export function evaluate(
     );
   }
   const meanOf = (mode: Mode): Measures => {
-    const all = judged.map(({ text, gains }) =>
-      measure(
-        rankIds(snapshot, text, { mode, limit: DEPTH }).map(({ id }) => id),
-        gains,
-      ),
-    );
+    const ranking = (text: string): string[] =>
+      rankIds(snapshot, text, { mode, limit: DEPTH }).map(({ id }) => id);
+    const all = judged.map(({ text, gains }) => measure(ranking(text), gains));
     const mean = (name: keyof Measures): number =>
       all.reduce((sum, measures) => sum + measures[name], 0) / all.length;
     return { ndcg10: mean("ndcg10"), map: mean("map"), recall100: mean("recall100") };

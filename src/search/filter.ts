@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidOption } from "../errors.js";
 import { fold } from "../text/folding.js";
 import { asNumber } from "../text/numbers.js";
 import { type Column, columnOf, dateReader, kindOf } from "./fields.js";
@@ -33,8 +33,7 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
     kindOf(column) !== "text" &&
     (ordering || ![...column.values.values()].flat().map(plain).includes(text))
   ) {
-    throw new LatentError(
-      "INVALID_OPTION",
+    throw invalidOption(
       `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. Give each condition on its own.`,
       { option: "where" },
     );
@@ -54,8 +53,7 @@ function keysPassing(snapshot: Snapshot, condition: string): (key: number) => bo
   const [, field, operator, value] = /^([^=!<>]+)(!=|<=|>=|==?|<|>)(?![=<>])(.*)$/s.exec(condition) ?? [];
   const wanted = value?.trim().replace(/^(["'])(.*)\1$/s, "$2");
   if (!wanted) {
-    throw new LatentError(
-      "INVALID_OPTION",
+    throw invalidOption(
       `Cannot read the condition ${JSON.stringify(condition)}. Write a field, one of = != < <= > >=, and a value, as in 'year>=1990'. A shell needs the quotes.`,
       { option: "where" },
     );

@@ -55,11 +55,8 @@ export function describeHit(snapshot: Snapshot, { index: row, score }: Scored, r
   const marked =
     matched.length > 0 ? matched.map((index) => ({ index, score: reader.weights[index] + 0.01 })) : carriers;
   const [start, end] = reader.span(row);
-  const { snippet, highlights, offset } = makeSnippet(
-    text.slice(start, end),
-    marksOf(snapshot, marked),
-    reader.analyser,
-  );
+  const marks = marksOf(snapshot, marked);
+  const { snippet, highlights, offset } = makeSnippet(text.slice(start, end), marks, reader.analyser);
   const place =
     locator === null
       ? {}

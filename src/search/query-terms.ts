@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidOption } from "../errors.js";
 import { leadingTerms } from "../model/reader.js";
 import type { TermEntry } from "../terms/term.js";
 import { isStopTerm, type Token } from "../text/analyser.js";
@@ -22,7 +22,7 @@ export interface QueryTerms {
 
 /** The terms of a text. Stop words count only if it has nothing else. */
 export function analyseQuery({ reader }: Snapshot, text: string): QueryTerms {
-  if (typeof text !== "string") throw new LatentError("INVALID_OPTION", "A query must be a string.");
+  if (typeof text !== "string") throw invalidOption("A query must be a string.");
   const tokens = reader.analyser.tokens(text);
   const onlyStopWords = tokens.every(({ term }) => isStopTerm(term));
   const [counts, unknown, unplaced] = [new Map<number, number>(), new Set<string>(), new Set<string>()];

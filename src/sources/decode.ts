@@ -1,7 +1,7 @@
 /** Bytes to text. All text leaves here with no byte-order mark and with `\n` as its only line end. */
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { chardet } from "jschardet";
-import { LatentError } from "../errors.js";
+import { invalidInput, invalidOption, type LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { byteChunks, nameOf } from "./bytes.js";
 import { limits, megabytes, overLimit } from "./limits.js";
@@ -30,8 +30,7 @@ export function checkEncoding(encoding: string | undefined): void {
   if (encoding === undefined || (normalizeEncoding(encoding) ?? "replacement") !== "replacement") {
     return;
   }
-  throw new LatentError(
-    "INVALID_OPTION",
+  throw invalidOption(
     `${mention("encoding")} ${encoding} is unknown. Use a name such as utf-8, utf-16le, windows-1252 or shift_jis.`,
   );
 }
@@ -65,7 +64,7 @@ function decoderFor(
 
 function notText(problem: string, cause?: unknown): LatentError {
   const remedy = `If it is text, save it as UTF-8. For a source or a table you can instead give ${mention("encoding")}, such as windows-1252.`;
-  return new LatentError("INVALID_INPUT", `${problem} ${remedy}`, { cause });
+  return invalidInput(`${problem} ${remedy}`, { cause });
 }
 
 function withLineFeeds(text: string): string {

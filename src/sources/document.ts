@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { LatentError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import { readBytes } from "./bytes.js";
 import { type DecodeOptions, decodeText, readText } from "./decode.js";
 import type { Extracted, FileContent } from "./documents/content.js";
@@ -31,7 +31,7 @@ async function extract(path: string, options: DecodeOptions): Promise<Extracted>
     case "docx":
       return (await import("./documents/docx.js")).readDocx(readBytes(path), path);
     case "unsupported":
-      throw new LatentError("INVALID_INPUT", `Cannot read ${path}. ${unsupportedReason(path)}`);
+      throw invalidInput(`Cannot read ${path}. ${unsupportedReason(path)}`);
     default:
       return { text: /\.gz$/i.test(path) ? await readText(path, options) : decoded() };
   }

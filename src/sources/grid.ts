@@ -4,7 +4,7 @@
  * Left out: a `sep=` line, titles above the header, empty rows, wholly empty columns with no name,
  * and repeats of the header. Cells are not trimmed or converted. Text is streamed, gzipped or not.
  */
-import { LatentError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import { nameOf } from "./bytes.js";
 import { type DecodeOptions, textChunks } from "./decode.js";
 import { formatOf } from "./formats.js";
@@ -73,7 +73,7 @@ async function shape(
   const { head, all, close } = await peek(batches, SAMPLE_ROWS);
   const start = head.flat();
   if (start.length === 0) {
-    throw new LatentError("INVALID_INPUT", `${name} is empty. A table needs a header and rows.`);
+    throw invalidInput(`${name} is empty. A table needs a header and rows.`);
   }
   const [top, ...sample] = start.slice(findHeader(start));
   const typed = lacksCorner(top, sample) ? ["", ...top.cells] : top.cells;
@@ -91,8 +91,7 @@ async function shape(
     if (cells.filter(isFilled).length === row.cells.filter(isFilled).length) {
       return { cells, line: row.line };
     }
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `${name}, line ${row.line}: a cell lies outside the ${kept.length} columns of line ${top.line}. Name its column, or put quotes around cells that hold the separator.`,
     );
   }

@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidInput, type LatentError } from "../errors.js";
 import { limits, overLimit } from "./limits.js";
 import { countLineFeeds } from "./lines.js";
 
@@ -56,7 +56,7 @@ export function parseJson(source: string, name: string, line: number): unknown {
 
 export function malformedJson(name: string, line: number, problem: string, cause?: unknown): LatentError {
   const message = `${name}, line ${line}: not valid JSON (${problem.replace(/\s/g, " ")}). Correct or remove that record.`;
-  return new LatentError("INVALID_INPUT", message, { cause });
+  return invalidInput(message, { cause });
 }
 
 /** The text in a value: itself, or the strings and numbers inside it, one to a line. */

@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { type LatentError, pastLimit } from "../errors.js";
 
 const MEGABYTE = 2 ** 20;
 
@@ -33,5 +33,5 @@ export function megabytes(bytes: number): string {
 
 /** `what` names the place and the excess, as in "a.txt is larger than"; the limit follows it. */
 export function overLimit(what: string, limit: string, remedy: string): LatentError {
-  return new LatentError("LIMIT_EXCEEDED", `${what} the limit of ${limit}. ${remedy}`);
+  return pastLimit(`${what} the limit of ${limit}. ${remedy}`);
 }

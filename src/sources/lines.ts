@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidInput, type LatentError } from "../errors.js";
 import { limits, megabytes, overLimit } from "./limits.js";
 
 export interface Lines {
@@ -41,7 +41,7 @@ export async function* lineBatches(chunks: AsyncIterable<string>, name: string):
 }
 
 export function invalidLine(name: string, line: number, problem: string): LatentError {
-  return new LatentError("INVALID_INPUT", `${name}, line ${line}: ${problem}`);
+  return invalidInput(`${name}, line ${line}: ${problem}`);
 }
 
 /** The lines that are neither empty nor `# comments`. */

@@ -1,5 +1,5 @@
 import { unzipSync, zipSync } from "fflate";
-import { LatentError } from "../errors.js";
+import { invalidInput, LatentError } from "../errors.js";
 import { megabytes, overLimit } from "./limits.js";
 
 /** Office wraps an encrypted file in the container of its old .doc and .xls formats. */
@@ -8,7 +8,7 @@ const COMPOUND_FILE = Buffer.from("d0cf11e0", "hex");
 export function damagedOffice(path: string, format: string, cause: unknown): LatentError {
   if (cause instanceof LatentError) return cause;
   const message = `${path} is damaged or is no ${format} file. Open it and save it again as ${format}.`;
-  return new LatentError("INVALID_INPUT", message, { cause });
+  return invalidInput(message, { cause });
 }
 
 /**
@@ -17,8 +17,7 @@ export function damagedOffice(path: string, format: string, cause: unknown): Lat
  */
 export function officeXml(bytes: Buffer, path: string, format: string, limit: number): Buffer {
   if (bytes.subarray(0, COMPOUND_FILE.length).equals(COMPOUND_FILE)) {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `${path} is encrypted or in an old Office format. Save it as ${format} with no password.`,
     );
   }

@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { LatentError, pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 
 export function damaged(path: string, detail: string): LatentError {
@@ -53,7 +53,7 @@ export function explain(error: unknown, path: string): unknown {
       );
     case "TOOBIG":
     case "NOMEM":
-      return new LatentError("LIMIT_EXCEEDED", `The index ${path} cannot take this much at once: ${cause}.`);
+      return pastLimit(`The index ${path} cannot take this much at once: ${cause}.`);
     default:
       return damaged(path, cause);
   }

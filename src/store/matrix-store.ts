@@ -1,6 +1,6 @@
 import type { Projected } from "../model/projection.js";
 import type { IndexState, Model } from "../model/state.js";
-import type { Blocks } from "./blocks.js";
+import type { BlockKind, Blocks } from "./blocks.js";
 import { CountStore, PostingStore } from "./lists.js";
 import { RecordArray } from "./record-array.js";
 import { TermStore } from "./term-store.js";
@@ -51,26 +51,21 @@ export class MatrixStore {
 
   constructor(blocks: Blocks, { rows, termIds, modelTerms, dimensions, codeSizes, buckets }: Extent) {
     this.terms = new TermStore(blocks, termIds, Math.ceil(buckets / BUCKETS_PER_LOOKUP));
-    this.weights = new RecordArray(blocks, "weights", { length: termIds, size: 4, perBlock: 16384 });
+    const records = (kind: BlockKind, length: number, size: number, perBlock: number): RecordArray =>
+      new RecordArray(blocks, kind, { length, size, perBlock });
+    this.weights = records("weights", termIds, 4, 16384);
     this.counts = new CountStore(blocks, rows);
     this.postings = new PostingStore(blocks, buckets);
-    this.owners = new RecordArray(blocks, "owners", { length: rows, size: 4, perBlock: 16384 });
-    this.lengths = new RecordArray(blocks, "lengths", { length: rows, size: 4, perBlock: 16384 });
-    this.spans = new RecordArray(blocks, "spans", { length: rows, size: 8, perBlock: 1024 });
+    this.owners = records("owners", rows, 4, 16384);
+    this.lengths = records("lengths", rows, 4, 16384);
+    this.spans = records("spans", rows, 8, 1024);
+    this.termVectors = records("term-vectors", modelTerms, 4 * dimensions, 30);
     // A search reads hundreds of single vectors, so their blocks are small: five fill a page.
-    const vectors = {
-      size: 4 * dimensions,
-      perBlock: Math.max(1, Math.floor(800 / Math.max(1, dimensions))),
-    };
-    this.termVectors = new RecordArray(blocks, "term-vectors", {
-      length: modelTerms,
-      size: 4 * dimensions,
-      perBlock: 30,
-    });
-    this.rowVectors = new RecordArray(blocks, "row-vectors", { length: rows, ...vectors });
+    const vectorsPerBlock = Math.max(1, Math.floor(800 / Math.max(1, dimensions)));
+    this.rowVectors = records("row-vectors", rows, 4 * dimensions, vectorsPerBlock);
     this.codes = {
-      heads: new RecordArray(blocks, "code-heads", { length: rows, size: codeSizes.head, perBlock: 512 }),
-      tails: new RecordArray(blocks, "code-tails", { length: rows, size: codeSizes.tail, perBlock: 512 }),
+      heads: records("code-heads", rows, codeSizes.head, 512),
+      tails: records("code-tails", rows, codeSizes.tail, 512),
     };
   }
 

@@ -59,11 +59,8 @@ export class RecordArray {
     for (let rest = bytesOf(records); rest.length > 0;) {
       const [number, filled] = [Math.floor(this.length / this.#perBlock), this.length % this.#perBlock];
       const taken = rest.subarray(0, (this.#perBlock - filled) * this.#size);
-      this.#blocks.put(
-        this.#kind,
-        number,
-        filled > 0 ? Buffer.concat([this.#blocks.get(this.#kind, number), taken]) : taken,
-      );
+      const whole = filled > 0 ? Buffer.concat([this.#blocks.get(this.#kind, number), taken]) : taken;
+      this.#blocks.put(this.#kind, number, whole);
       this.length += taken.length / this.#size;
       rest = rest.subarray(taken.length);
     }

@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidInput, LatentError, pastLimit } from "../errors.js";
 import type { DenseMatrix } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
 import { wholeNumber } from "../options.js";
@@ -26,16 +26,12 @@ export function covarianceOf(dataset: Dataset, options: MatrixOptions & ColumnCh
   const { variables, rowNames } = dataset;
   const { rows, columns } = dataset.values;
   if (rows !== columns) {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `A covariance or correlation matrix is square, and this is ${rows} × ${columns}. For rows of data, leave out ${mention("matrix")}.`,
     );
   }
   if (rows > MAX_VARIABLES)
-    throw new LatentError(
-      "LIMIT_EXCEEDED",
-      `A covariance matrix may have ${MAX_VARIABLES} variables, not ${rows}.`,
-    );
+    throw pastLimit(`A covariance matrix may have ${MAX_VARIABLES} variables, not ${rows}.`);
   const values = toDense(dataset.values);
   // Rows that carry the columns' names may come in any order.
   const named = variables.map((name) => rowNames?.indexOf(name) ?? -1);
@@ -46,8 +42,7 @@ export function covarianceOf(dataset: Dataset, options: MatrixOptions & ColumnCh
     const [a, b] = [chosen[i], chosen[j]];
     const given = [cell(a, b), cell(b, a)].filter((value) => !Number.isNaN(value));
     const fault = (problem: string): LatentError =>
-      new LatentError(
-        "INVALID_INPUT",
+      invalidInput(
         `The matrix entry for ${variables[a]} and ${variables[b]} ${problem}. Correct it, or leave out ${mention("matrix")} for rows of data.`,
       );
     if (given.length === 0) throw fault("is missing");

@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidInput, invalidOption, type LatentError } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
@@ -47,10 +47,7 @@ export function datasetOf(
   for (const [name, list] of Object.entries({ variables, rowNames, labels, classes })) {
     const wanted = name === "variables" ? values.columns : values.rows;
     if (list && list.length !== wanted)
-      throw new LatentError(
-        "INVALID_OPTION",
-        `${mention(name)} has ${list.length} entries, but needs ${wanted}.`,
-      );
+      throw invalidOption(`${mention(name)} has ${list.length} entries, but needs ${wanted}.`);
   }
   const bad = values.values.findIndex(
     isSparse(values) ? (value) => !Number.isFinite(value) : (value) => Math.abs(value) === Infinity,
@@ -59,10 +56,7 @@ export function datasetOf(
     const [i, j] = isSparse(values)
       ? [values.rowStarts.findIndex((start) => start > bad) - 1, values.columnIndices[bad]]
       : [Math.floor(bad / values.columns), bad % values.columns];
-    throw new LatentError(
-      "INVALID_INPUT",
-      `Row ${i + 1}, ${variables[j]} is ${values.values[bad]}, and must be finite.`,
-    );
+    throw invalidInput(`Row ${i + 1}, ${variables[j]} is ${values.values[bad]}, and must be finite.`);
   }
   return { values, variables, rowNames, labels, classes: classes?.map(String), setAside: [], warnings: [] };
 }
@@ -89,21 +83,14 @@ export function withChosenColumns(dataset: Dataset, options: ColumnChoice & { ma
 
 function fromCells(rows: readonly ArrayLike<number | null | undefined>[]): DenseMatrix {
   const columns = rows[0]?.length;
-  if (!columns)
-    throw new LatentError("INVALID_INPUT", "The data must be an array of rows, each an array of numbers.");
+  if (!columns) throw invalidInput("The data must be an array of rows, each an array of numbers.");
   const ragged = rows.findIndex((cells) => cells.length !== columns);
   if (ragged >= 0)
-    throw new LatentError(
-      "INVALID_INPUT",
-      `Row ${ragged + 1} has ${rows[ragged].length} values, but row 1 has ${columns}.`,
-    );
+    throw invalidInput(`Row ${ragged + 1} has ${rows[ragged].length} values, but row 1 has ${columns}.`);
   return tabulate(rows.length, columns, (i, j) => {
     const cell = rows[i][j] ?? NaN;
     if (typeof cell === "number") return cell;
-    throw new LatentError(
-      "INVALID_INPUT",
-      `Row ${i + 1}, column ${j + 1} is not a number. Use null for a missing value.`,
-    );
+    throw invalidInput(`Row ${i + 1}, column ${j + 1} is not a number. Use null for a missing value.`);
   });
 }
 
@@ -118,8 +105,7 @@ export function complete(
   const { values, variables } = dataset;
   const rowNames = dataset.rowNames ?? range(values.rows).map((i) => String(i + 1));
   const tooFew = (rows: number, remedy: string): LatentError =>
-    new LatentError(
-      "INVALID_INPUT",
+    invalidInput(
       `The analysis needs at least ${leastRows} complete row${leastRows > 1 ? "s" : ""}, and has ${rows}. ${remedy}`,
     );
   if (values.rows < leastRows) throw tooFew(values.rows, "Add more rows.");

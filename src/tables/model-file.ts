@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidInput, pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 import { guardOutputs, writeChunks } from "../outputs/file.js";
 import { textChunks, wholeText } from "../sources/decode.js";
@@ -16,10 +16,7 @@ const MAX_NUMBERS = 20_000_000;
 
 export async function saveModel(path: string, model: PcaModel | FactorModel): Promise<void> {
   if (model.kind === "pca" && model.axes.length * model.variables.length > MAX_NUMBERS) {
-    throw new LatentError(
-      "LIMIT_EXCEEDED",
-      `A saved model holds up to ${MAX_NUMBERS / 1e6} million numbers. Keep fewer components.`,
-    );
+    throw pastLimit(`A saved model holds up to ${MAX_NUMBERS / 1e6} million numbers. Keep fewer components.`);
   }
   await guardOutputs([path]);
   await writeChunks(path, [JSON.stringify(model), "\n"]);
@@ -34,8 +31,7 @@ export async function loadModel<Kind extends keyof Models>(path: string, kind: K
   } catch (error) {
     cause = error;
   }
-  throw new LatentError(
-    "INVALID_INPUT",
+  throw invalidInput(
     `${path} is not a whole ${kind} model of this version. Make one with ${mention("save")}.`,
     { cause },
   );
@@ -48,11 +44,8 @@ function isWhole(model: PcaModel | FactorModel): boolean {
   const matrix = (rows: readonly (readonly number[])[], height: number, width: number): boolean =>
     rows.length === height && rows.every((values) => vector(values, width));
   const width = model.variables.length;
-  if (
-    !model.variables.every((name) => typeof name === "string") ||
-    !matrix([model.centre, model.scale], 2, width)
-  )
-    return false;
+  const isNamed = model.variables.every((name) => typeof name === "string");
+  if (!isNamed || !matrix([model.centre, model.scale], 2, width)) return false;
   if (model.kind === "fa") {
     const { k, loadings, variables } = model.summary;
     return matrix(loadings, variables.length, k) && (!model.weights || matrix(model.weights, k, width));

@@ -1,5 +1,5 @@
 /** What the models of PCA and of factor analysis share. */
-import { LatentError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import { worded } from "../mentions.js";
 import { type Dataset, listed } from "../sources/numeric/dataset.js";
 import type { CompleteDataset } from "./input.js";
@@ -32,8 +32,7 @@ export function alignColumns(model: Columns, dataset: Dataset): Dataset {
   if (columns === model.variables.length) return { ...dataset, variables: model.variables };
   const analysed = analysedColumns(model);
   if (columns !== analysed.length) {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `The model has ${model.variables.length} columns (${listed(model.variables)}), but these rows have ${columns}.`,
     );
   }

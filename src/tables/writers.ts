@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { extname, join, resolve, sep } from "node:path";
-import { LatentError } from "../errors.js";
+import { invalidOption, LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { type CsvCell, csvChunks } from "../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
@@ -139,8 +139,7 @@ function checkFormats(paths: Outputs): void {
     const allowed: readonly string[] = FORMATS[name];
     const extension = extname(path).toLowerCase();
     if (path !== "-" && (allowed.includes(extension) || !KNOWN.test(extension))) continue;
-    throw new LatentError(
-      "INVALID_OPTION",
+    throw invalidOption(
       `${mention(name)} cannot write ${path === "-" ? "to standard output" : `a ${extension} file`}. Name a file that ends in ${allowed.join(" or ")}.`,
     );
   }

@@ -1,7 +1,7 @@
-import { type DenseMatrix, row, zeros } from "../linalg/matrix/dense.js";
+import { type DenseMatrix, row, zeros, zeros32 } from "../linalg/matrix/dense.js";
 import type { Snapshot } from "../search/snapshot.js";
 import { fitTopics } from "./fit.js";
-import { factor, type Factor } from "./products.js";
+import type { Factor } from "./products.js";
 
 /** Topics over whole documents. A topic is a column of each factor. */
 export interface DocumentTopics {
@@ -34,7 +34,7 @@ export function documentTopics(snapshot: Snapshot, count: number, threads?: numb
     const model = fitTopics(weighted, counts, v, threads);
 
     // A document is the mean of its passages, by their length.
-    const [weights, shares] = [factor(wholeDocuments.count, count), factor(wholeDocuments.count, count)];
+    const [weights, shares] = [zeros32(wholeDocuments.count, count), zeros32(wholeDocuments.count, count)];
     const strongest = new Int32Array(wholeDocuments.count);
     const sizes = new Array<number>(count).fill(0);
     wholeDocuments.firstRows.forEach((first, document) => {

@@ -1,10 +1,10 @@
 import { withTeam } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import { type DenseMatrix, fromRows, multiply, row } from "../linalg/matrix/dense.js";
+import { type DenseMatrix, fromRows, multiply, row, zeros32 } from "../linalg/matrix/dense.js";
 import { varimax } from "../linalg/varimax.js";
 import { memberships } from "./membership.js";
 import { polish } from "./polish.js";
-import { factor, type Factor, multiplier, normaliseColumns } from "./products.js";
+import { type Factor, multiplier, normaliseColumns } from "./products.js";
 
 /** How much a term's rank depends on its being the topic's own. Higher brings in rarer words. */
 const SPECIFICITY = 1.5;
@@ -35,7 +35,11 @@ export function fitTopics(
   threads: number | undefined,
 ): TopicModel {
   if (v.columns === 0)
-    return { terms: factor(v.rows, 0), weights: factor(weighted.rows, 0), shares: factor(weighted.rows, 0) };
+    return {
+      terms: zeros32(v.rows, 0),
+      weights: zeros32(weighted.rows, 0),
+      shares: zeros32(weighted.rows, 0),
+    };
   return withTeam(threads, weighted.values.length * v.columns >= THREADED_WORK, (team) => {
     const weights = polish(multiplier(weighted, team), weighted.rows, rotateToTopics(v));
     const damped = { ...counts, values: new Float32Array(counts.values).map(Math.log1p) };

@@ -3,7 +3,8 @@
 //
 //   P = Xᵀ · R, each column summing to 1;   R[i] = softmax(sharpness · mean over row i of ln((P + background) / 2))
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import { factor, type Factor, type Multiplier, normaliseColumns } from "./products.js";
+import { zeros32 } from "../linalg/matrix/dense.js";
+import { type Factor, type Multiplier, normaliseColumns } from "./products.js";
 
 /** More steps gain little, and let a small topic drift away from the terms that it is shown with. */
 const STEPS = 5;
@@ -13,7 +14,7 @@ const SHARPNESS = 10;
 export function memberships(x: CsrMatrix, products: Multiplier, w: Factor): Factor {
   const { rows, columns: topics } = w;
   const lengths = new Float64Array(rows);
-  const background = factor(x.columns, 1);
+  const background = zeros32(x.columns, 1);
   for (let i = 0; i < rows; i++) {
     for (let at = x.rowStarts[i]; at < x.rowStarts[i + 1]; at++) {
       lengths[i] += x.values[at];

@@ -1,12 +1,13 @@
 // Non-negative factorisation A ≈ W · Hᵀ by hierarchical alternating least squares (Cichocki and Phan, 2009).
 // A is rows × terms, W is rows × topics, and H is terms × topics.
-import { factor, type Factor, type Multiplier, normaliseColumns } from "./products.js";
+import { zeros32 } from "../linalg/matrix/dense.js";
+import { type Factor, type Multiplier, normaliseColumns } from "./products.js";
 
 const SWEEPS = 12;
 
 /** Improves H in place, and returns W for H with columns of length 1. */
 export function polish(a: Multiplier, rows: number, h: Factor): Factor {
-  const w = factor(rows, h.columns);
+  const w = zeros32(rows, h.columns);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     descend(w, a.times(h), gram(h));
     descend(h, a.transposedTimes(w), gram(w));

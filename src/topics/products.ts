@@ -1,14 +1,10 @@
 import type { Team } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import type { DenseMatrix, Floats } from "../linalg/matrix/dense.js";
+import { type DenseMatrix, type Floats, zeros32 } from "../linalg/matrix/dense.js";
 import { sparseOperator } from "../linalg/matrix/operator.js";
 import { SINGLE } from "../linalg/matrix/precision.js";
 
 export type Factor = DenseMatrix<Float32Array>;
-
-export function factor(rows: number, columns: number): Factor {
-  return { rows, columns, values: new Float32Array(rows * columns) };
-}
 
 /** A sparse matrix, ready to multiply narrow dense ones of any width. */
 export interface Multiplier {
@@ -26,7 +22,7 @@ export function multiplier(matrix: CsrMatrix, team: Team): Multiplier {
     to: Floats,
     x: Factor,
   ): Factor => {
-    const result = factor(to.length / width, x.columns);
+    const result = zeros32(to.length / width, x.columns);
     for (let first = 0; first < x.columns; first += width) {
       const used = Math.min(width, x.columns - first);
       for (let i = 0; i < x.rows; i++)

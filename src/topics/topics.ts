@@ -1,5 +1,5 @@
-import { LatentError } from "../errors.js";
-import { type DenseMatrix, type Floats, row } from "../linalg/matrix/dense.js";
+import { invalidOption } from "../errors.js";
+import { type DenseMatrix, type Floats, row, zeros32 } from "../linalg/matrix/dense.js";
 import { mention, worded } from "../mentions.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import type { JobOptions } from "../progress.js";
@@ -89,8 +89,7 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
   const termCount = wholeNumber("terms", options.terms ?? DEFAULT_TOPIC_TERMS);
   const typical = wholeNumber("documents", options.documents ?? DEFAULT_TOPIC_DOCUMENTS);
   if (options.raw && (options.assign || options.by !== undefined)) {
-    throw new LatentError(
-      "INVALID_OPTION",
+    throw invalidOption(
       `Singular vectors do not label documents. Leave out ${mention("raw")} to use ${mention("assign")} or ${mention("by")}.`,
     );
   }
@@ -106,11 +105,7 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
 
   if (options.raw) {
     const v = leadingTermVectors(snapshot, count);
-    const placed = {
-      rows: wholeDocuments.count,
-      columns: count,
-      values: new Float32Array(wholeDocuments.count * count),
-    };
+    const placed = zeros32(wholeDocuments.count, count);
     for (let i = 0; i < wholeDocuments.count; i++)
       placed.values.set(wholeDocuments.vector(i).subarray(0, count), i * count);
     const vectors = state.model.singularValues.slice(0, count).map((sigma, j) => ({
@@ -134,18 +129,13 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
     ),
   }));
   const places = keys.map((key, i) => [key, order.indexOf(strongest[i])] as const);
+  const withTopic = places.filter(([, place]) => place >= 0);
   const assignments =
     options.assign && snapshot.ids().map((id, i) => ({ id, topic: places[i][1] + 1 || null }));
   return {
     topics: found,
     ...(assignments && { assignments: assignments.sort((a, b) => (a.id < b.id ? -1 : 1)) }),
-    ...(field && {
-      by: breakDown(
-        field,
-        places.filter(([, place]) => place >= 0),
-        count,
-      ),
-    }),
+    ...(field && { by: breakDown(field, withTopic, count) }),
     warnings,
   };
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { LatentError } from "../../errors.js";
+import { invalidOption } from "../../errors.js";
 import type { RelatedOptions, RelatedResult } from "../../search/neighbours/related.js";
 import { readStandardInput } from "../../sources/inputs.js";
 import {
@@ -16,8 +16,7 @@ import { withProgress } from "../progress.js";
 
 async function pipedText(named: boolean): Promise<{ text: string }> {
   const text = named || !process.stdin.isTTY ? await readStandardInput() : "";
-  if (text.trim() === "")
-    throw new LatentError("INVALID_OPTION", "Give the ids of some documents, or a text on standard input.");
+  if (text.trim() === "") throw invalidOption("Give the ids of some documents, or a text on standard input.");
   return { text };
 }
 

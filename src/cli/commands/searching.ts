@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { LatentError } from "../../errors.js";
+import { invalidOption } from "../../errors.js";
 import type { LatentIndex } from "../../latent-index.js";
 import type { Evaluation } from "../../search/evaluate.js";
 import { DEFAULT_LIMIT, DEFAULT_MODE, MODES } from "../../search/options.js";
@@ -57,7 +57,7 @@ export function addSearch(program: Command): void {
     .action(async (words: string[], flags: SearchFlags) => {
       const { queries } = flags;
       if (words.length > 0 === (queries !== undefined)) {
-        throw new LatentError("INVALID_OPTION", "Give either a query, or a file of them with --queries.");
+        throw invalidOption("Give either a query, or a file of them with --queries.");
       }
       if (queries !== undefined) return withIndex(flags, (index) => answerAll(index, queries, flags));
       const result = await withIndex(flags, (index, options) => index.search(words.join(" "), options));

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { percent } from "../../tables/reports/format.js";
 import type { Breakdown } from "../../topics/breakdown.js";
 import {
   DEFAULT_TOPIC_DOCUMENTS,
@@ -10,7 +11,7 @@ import {
 } from "../../topics/topics.js";
 import { addIndexCommand, type IndexFlags, threadsOption, withIndex } from "../index-flags.js";
 import { positiveInteger } from "../options.js";
-import { counted, inline, lineWidth, notify, paint, percent, print, wrap } from "../output.js";
+import { counted, inline, lineWidth, notify, paint, print, wrap } from "../output.js";
 
 const INDENT = " ".repeat(12);
 const SPARKS = " ▁▂▃▄▅▆▇█";
@@ -24,14 +25,9 @@ function layOutTopic({ id, share, terms, opposite, documents }: Topic): string {
   const head = `${String(id).padStart(2)}. ${percent(share).padStart(6)}  `;
   const lines = [head + paint("bold", wrap(`${opposite ? "+ " : ""}${words(terms)}`, INDENT).trimStart())];
   if (opposite?.length) lines.push(wrap(`- ${words(opposite)}`, INDENT));
-  for (const document of documents)
-    lines.push(
-      INDENT +
-        paint(
-          "dim",
-          clipped(inline(`${document.id}  ${document.title}`).trim(), lineWidth() - INDENT.length),
-        ),
-    );
+  const room = lineWidth() - INDENT.length;
+  for (const { id, title } of documents)
+    lines.push(INDENT + paint("dim", clipped(inline(`${id}  ${title}`).trim(), room)));
   return lines.join("\n");
 }
 
@@ -47,7 +43,7 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
       .sort((a, b) => shares[b.id - 1] - shares[a.id - 1])
       .slice(0, 3);
     const parts = main.map(
-      (topic) => `${percent(shares[topic.id - 1], 0).padStart(4)} ${name(topic).padEnd(16)}`,
+      (topic) => `${(100 * shares[topic.id - 1]).toFixed(0).padStart(3)}% ${name(topic).padEnd(16)}`,
     );
     return `${names[i].padEnd(width)}  ${String(documents).padStart(6)}  ${parts.join(" ")}`.trimEnd();
   });

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { LatentError } from "../../errors.js";
+import { invalidOption } from "../../errors.js";
 import type { SyncOptions } from "../../indexing/sync.js";
 import type { WriteReport } from "../../indexing/write.js";
 import type { LatentIndex, SyncReport } from "../../latent-index.js";
@@ -95,7 +95,7 @@ export function addRemove(program: Command): void {
     )
     .action(async (ids: string[], flags: IndexFlags & { source?: string[] }) => {
       if (ids.length === 0 && !flags.source)
-        throw new LatentError("INVALID_OPTION", "Give the ids to remove, or a source with --source.");
+        throw invalidOption("Give the ids to remove, or a source with --source.");
       const report = await withIndex(flags, (index) =>
         withProgress((onProgress) => index.remove({ ids, sources: flags.source }, { onProgress })),
       );

@@ -1,5 +1,6 @@
 import type { IndexInfo } from "../../model/info.js";
-import { counted, inline, lineWidth, paint, percent } from "../output.js";
+import { percent } from "../../tables/reports/format.js";
+import { counted, inline, lineWidth, paint } from "../output.js";
 
 const WIDTH = 64;
 const HEIGHT = 6;
@@ -54,7 +55,7 @@ export function layOutInfo(info: IndexInfo): string {
       "Staleness",
       staleness.passages === 0
         ? "none: the model has seen every passage"
-        : `${counted(staleness.passages, "passage")} added or removed since the fit (${percent(staleness.share)}); it is refitted past ${percent(staleness.refitAt, 0)}`,
+        : `${counted(staleness.passages, "passage")} added or removed since the fit (${percent(staleness.share)}); it is refitted past ${(100 * staleness.refitAt).toFixed(0)}%`,
     ],
     ["Sources", sources.length > 0 && inline(sources.slice(0, MOST_SOURCES).join(", ")) + more],
   ];

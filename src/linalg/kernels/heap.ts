@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { LatentError, pastLimit } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { host } from "./host.js";
 import { type Address, instantiate, type Kernels } from "./signatures.js";
@@ -20,8 +20,7 @@ function createMemory(pages: number): WebAssembly.Memory {
   try {
     return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
   } catch (cause) {
-    throw new LatentError(
-      "LIMIT_EXCEEDED",
+    throw pastLimit(
       "WebAssembly was refused its memory. Raise the limit on address space (ulimit -v), or run Node with --disable-wasm-trap-handler, without which each memory reserves 10 GB of it.",
       { cause },
     );
@@ -43,10 +42,7 @@ export class Heap {
 
   constructor(bytes: number) {
     if (bytes > HEAP_LIMIT) {
-      throw new LatentError(
-        "LIMIT_EXCEEDED",
-        `The job needs a block of over 4 GiB. Lower ${mention("dimensions")}.`,
-      );
+      throw pastLimit(`The job needs a block of over 4 GiB. Lower ${mention("dimensions")}.`);
     }
     this.memory = createMemory(Math.ceil((bytes + SLACK) / PAGE));
     this.#buffer = this.memory.buffer;

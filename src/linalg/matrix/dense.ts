@@ -11,6 +11,10 @@ export function zeros(rows: number, columns: number): DenseMatrix {
   return { rows, columns, values: new Float64Array(rows * columns) };
 }
 
+export function zeros32(rows: number, columns: number): DenseMatrix<Float32Array> {
+  return { rows, columns, values: new Float32Array(rows * columns) };
+}
+
 export function identity(size: number): DenseMatrix {
   const matrix = zeros(size, size);
   for (let i = 0; i < size; i++) matrix.values[i * size + i] = 1;

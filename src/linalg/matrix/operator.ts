@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidInput } from "../../errors.js";
 import type { Team } from "../kernels/team.js";
 import { csrFromDense, type CsrMatrix, transposeCsr } from "./csr.js";
 import { type DenseMatrix, type Floats, fromRows } from "./dense.js";
@@ -40,13 +40,8 @@ export function sparseOperator(matrix: CsrMatrix, shardEntries: number = 2 ** 26
     load(precision: Precision, team: Team): Products {
       const unit = unitOf(matrix.values);
       const wide = rows < columns;
-      const tall = new ShardedMatrix(
-        wide ? transposeCsr(matrix) : matrix,
-        unit,
-        precision,
-        team,
-        shardEntries,
-      );
+      const turned = wide ? transposeCsr(matrix) : matrix;
+      const tall = new ShardedMatrix(turned, unit, precision, team, shardEntries);
       const outward = (x: Floats, y: Floats): void => tall.products(x, y, undefined);
       const inward = (y: Floats, z: Floats): void => tall.products(undefined, y, z);
       return {
@@ -61,22 +56,27 @@ export function sparseOperator(matrix: CsrMatrix, shardEntries: number = 2 ** 26
 
 /** The kernels trust their indices, so everything is checked here. */
 function validate({ rows, columns, rowStarts, columnIndices, values }: CsrMatrix): void {
-  const fail = (message: string): never => {
-    throw new LatentError("INVALID_INPUT", message);
-  };
   if (!Number.isSafeInteger(columns) || columns < 0 || rowStarts.length !== rows + 1 || rowStarts[0] !== 0) {
-    fail("A CSR matrix needs whole numbers of rows and columns, and rows + 1 row starts that begin at 0.");
+    throw invalidInput(
+      "A CSR matrix needs whole numbers of rows and columns, and rows + 1 row starts that begin at 0.",
+    );
   }
   if (rowStarts[rows] !== values.length || columnIndices.length !== values.length) {
-    fail("A CSR matrix needs one column index for each value, and their number as its last row start.");
+    throw invalidInput(
+      "A CSR matrix needs one column index for each value, and their number as its last row start.",
+    );
   }
   for (let i = 0; i < rows; i++) {
-    if (rowStarts[i] > rowStarts[i + 1]) fail(`Row ${i + 1} of the matrix ends before it starts.`);
+    if (rowStarts[i] > rowStarts[i + 1])
+      throw invalidInput(`Row ${i + 1} of the matrix ends before it starts.`);
     for (let at = rowStarts[i], end = rowStarts[i + 1]; at < end; at++) {
       const j = columnIndices[at];
-      if (!(j >= 0 && j < columns)) fail(`Row ${i + 1} has an entry in column ${j + 1} of ${columns}.`);
+      if (!(j >= 0 && j < columns))
+        throw invalidInput(`Row ${i + 1} has an entry in column ${j + 1} of ${columns}.`);
       if (!Number.isFinite(values[at])) {
-        fail(`The entry in row ${i + 1}, column ${j + 1} is ${values[at]}. Entries must be finite numbers.`);
+        throw invalidInput(
+          `The entry in row ${i + 1}, column ${j + 1} is ${values[at]}. Entries must be finite numbers.`,
+        );
       }
     }
   }
@@ -84,32 +84,28 @@ function validate({ rows, columns, rowStarts, columnIndices, values }: CsrMatrix
 
 export type MatrixInput = CsrMatrix | DenseMatrix<Floats> | readonly (readonly number[])[] | LinearOperator;
 
-function refuse(message: string): never {
-  throw new LatentError("INVALID_INPUT", message);
-}
-
 export function toOperator(matrix: MatrixInput): LinearOperator {
   if (Array.isArray(matrix)) {
     const rows = matrix as readonly (readonly number[])[];
     const ragged = rows.findIndex(
       (values) => typeof values !== "object" || values?.length !== rows[0].length,
     );
-    if (ragged >= 0) refuse(`Row ${ragged + 1} of the matrix is not an array as long as row 1.`);
+    if (ragged >= 0) throw invalidInput(`Row ${ragged + 1} of the matrix is not an array as long as row 1.`);
     return sparseOperator(csrFromDense(fromRows(rows)));
   }
   if (typeof matrix !== "object" || matrix === null || !("rows" in matrix)) {
-    refuse("A matrix is an array of rows, or an object with rows, columns and values.");
+    throw invalidInput("A matrix is an array of rows, or an object with rows, columns and values.");
   }
   if ("load" in matrix) return matrix;
   if ("rowStarts" in matrix) {
     if (
       ![matrix.rowStarts, matrix.columnIndices, matrix.values].every((array) => ArrayBuffer.isView(array))
     ) {
-      refuse("The rowStarts, columnIndices and values of a CSR matrix must be typed arrays.");
+      throw invalidInput("The rowStarts, columnIndices and values of a CSR matrix must be typed arrays.");
     }
     return sparseOperator(matrix);
   }
   if (matrix.values?.length !== matrix.rows * matrix.columns)
-    refuse("A dense matrix needs rows × columns values.");
+    throw invalidInput("A dense matrix needs rows × columns values.");
   return sparseOperator(csrFromDense(matrix));
 }

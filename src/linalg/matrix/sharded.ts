@@ -51,16 +51,8 @@ export class ShardedMatrix {
       const calls = Array.from({ length: threads }, (_, thread) => {
         const [into, step] = own ? [heap.at(shard.y), LINE] : [heap.at(shard.lines, 4 * thread * width), 0];
         const sum = z ? heap.at(shard.z, thread * shard.x.length) : NONE;
-        return [
-          ...shard.csr,
-          thread,
-          threads,
-          x ? heap.at(shard.x) : NONE,
-          into,
-          step,
-          sum,
-          columns,
-        ] as const;
+        const from = x ? heap.at(shard.x) : NONE;
+        return [...shard.csr, thread, threads, from, into, step, sum, columns] as const;
       });
       this.#team.run(heap, `sparseProducts${bits}`, calls);
       if (x) own?.set(shard.y);

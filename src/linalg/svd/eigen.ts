@@ -73,10 +73,8 @@ export class Eigensystem {
   /** The last `count` rows of Z. */
   lastRows(count: number): DenseMatrix {
     const size = this.values.length;
-    const panels = this.#replay(
-      Array.from({ length: count }, (_, i) => size - count + i),
-      1,
-    );
+    const units = Array.from({ length: count }, (_, i) => size - count + i);
+    const panels = this.#replay(units, 1);
     const result = zeros(count, size);
     for (let i = 0; i < count; i++) {
       const panel = panels[Math.floor(i / WIDTH)];

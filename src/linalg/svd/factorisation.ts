@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { pastLimit } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { HEAP_LIMIT } from "../kernels/heap.js";
 import type { Team } from "../kernels/team.js";
@@ -97,8 +97,7 @@ export function capacityInPanels(
   let panels = Math.min(whole, Math.ceil(wished / width));
   while (panels > 0 && Panels.bytes(rows, panels + SPARE_PANELS, precision) > 0.9 * HEAP_LIMIT) panels--;
   if (panels < Math.min(whole, Math.ceil(count / width) + 4)) {
-    throw new LatentError(
-      "LIMIT_EXCEEDED",
+    throw pastLimit(
       `A basis for k = ${count} with ${rows} entries a vector does not fit the solver's 4 GiB. Lower ${mention("dimensions")}, or use a smaller matrix.`,
     );
   }
@@ -120,11 +119,8 @@ export function differenceNorms(
   factors: Float64Array,
 ): Float64Array {
   const { width } = basis;
-  basis.addScaled(
-    target,
-    source,
-    factors.map((factor) => -factor),
-  );
+  const negated = factors.map((factor) => -factor);
+  basis.addScaled(target, source, negated);
   const squares = basis.innerProducts(target, target + 1, target).values;
   return factors.map((_, j) => Math.sqrt(squares[j * width + j]));
 }

@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { LatentError, pastLimit } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { checkOptions, fraction, JOB_OPTIONS, oneOf, optionNames, wholeNumber } from "../../options.js";
 import { threadCount } from "../../workers/threads.js";
@@ -84,16 +84,10 @@ async function solve(
   const { rows, columns, entries } = operator;
   const wanted = Math.min(options.dimensions, rows, columns);
   const effort = { steps: 0, restarts: 0 };
-  const record = (worstResidual: number): Convergence => {
-    return { method, precision: precision.name, tolerance, seed, ...effort, worstResidual };
-  };
-  const empty = {
-    singularValues: [],
-    u: zeros(rows, 0),
-    v: zeros(columns, 0),
-    residuals: [],
-    convergence: record(0),
-  };
+  const settings = { method, precision: precision.name, tolerance, seed };
+  const record = (worstResidual: number): Convergence => ({ ...settings, ...effort, worstResidual });
+  const noVectors = { u: zeros(rows, 0), v: zeros(columns, 0), residuals: [] };
+  const empty = { singularValues: [], ...noVectors, convergence: record(0) };
   if (wanted === 0) return empty;
 
   const basis = Math.min(4 * wanted + 128, rows, columns);
@@ -114,22 +108,14 @@ async function solve(
     const count = values.subarray(0, wanted).filter((value) => value > ZERO * values[0]).length;
     if (count === 0) return empty;
 
-    const shape = {
-      count,
-      wide: rows < columns,
-      withU: options.leftVectors !== false,
-      room,
-    };
+    const shape = { count, wide: rows < columns, withU: options.leftVectors !== false, room };
     const { u, v, residuals } = assemble(krylov.triplets(count), problem, shape);
     const allowed = (j: number): number =>
       gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);
     if (!residuals.every((residual, j) => residual <= allowed(j))) return undefined;
     const singularValues = Array.from(values.subarray(0, count), (value) => value * problem.unit);
     if (singularValues[0] === Infinity)
-      throw new LatentError(
-        "LIMIT_EXCEEDED",
-        "The largest singular value is past the range of float64. Scale the matrix down.",
-      );
+      throw pastLimit("The largest singular value is past the range of float64. Scale the matrix down.");
     return { singularValues, u, v, residuals, convergence: record(Math.max(...residuals)) };
   } finally {
     team.close();

@@ -32,16 +32,8 @@ export function nearestFinder(
   const [vector, resolutions] = [heap.allocate(Float32Array, k), resolutionsOf(k)];
   for (let i = 0, code = 0; i < count; i++, code += size) {
     vector.set(row(vectors, i));
-    heap.kernels.encodeRows(
-      heap.at(vector),
-      0,
-      1,
-      ...resolutions,
-      heap.at(codes, code),
-      size,
-      heap.at(codes, code + head),
-      size,
-    );
+    const [heads, tails] = [heap.at(codes, code), heap.at(codes, code + head)];
+    heap.kernels.encodeRows(heap.at(vector), 0, 1, ...resolutions, heads, size, tails, size);
   }
   const ends = heap.copyIn(Uint32Array.from(codeEnds(k)));
   const scores = heap.allocate(Float32Array, ROUND * wanted * 2);
@@ -70,10 +62,8 @@ export function cosineFinder(profiles: CsrMatrix<Float32Array>, width: number, t
     rowStarts.byteLength + 2 * values.byteLength + 8 * ROUND * width + 4 * columns * team.size,
   );
   const csr = [heap.copyIn(rowStarts), heap.copyIn(columnIndices), heap.copyIn(values)] as const;
-  const [lists, cosines] = [
-    heap.allocate(Uint32Array, ROUND * width),
-    heap.allocate(Float32Array, ROUND * width),
-  ];
+  const lists = heap.allocate(Uint32Array, ROUND * width);
+  const cosines = heap.allocate(Float32Array, ROUND * width);
   const spreads = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, columns)));
   const run = (first: number, last: number): void => {
     const calls = ranges(last - first, team.size, 1).map(([from, to], part) => {

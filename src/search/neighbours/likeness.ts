@@ -1,7 +1,7 @@
 // The likeness of two documents is  ½ · max(latent similarity, 0) + ½ · cosine of their weighted terms.
 // The first half finds the same subject in other words. The second keeps two texts on one subject below a
 // near-duplicate. Without a latent vector on both sides, it is the second alone. A long file counts as one whole.
-import { LatentError } from "../../errors.js";
+import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
 import { DEFAULT_LIMIT } from "../options.js";
@@ -112,6 +112,6 @@ export function neighbourLimits(options: NeighbourOptions, others: object = {}):
     ...others,
   });
   if (!Number.isFinite(minScore))
-    throw new LatentError("INVALID_OPTION", `${mention("minScore")} must be a number, not ${minScore}.`);
+    throw invalidOption(`${mention("minScore")} must be a number, not ${minScore}.`);
   return { limit: wholeNumber("limit", limit), minScore };
 }

@@ -1,6 +1,6 @@
 import { withTeam } from "../../linalg/kernels/team.js";
 import { transposeCsr } from "../../linalg/matrix/csr.js";
-import { row } from "../../linalg/matrix/dense.js";
+import { row, zeros32 } from "../../linalg/matrix/dense.js";
 import { optionNames } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
 import { profilesOf, type WholeDocuments } from "../documents.js";
@@ -53,11 +53,7 @@ function findRelated(
 ): void {
   const { count, reader } = documents;
   withTeam(threads, count * count * reader.dimensions >= THREADED_WORK, (team) => {
-    const vectors = {
-      rows: count,
-      columns: reader.dimensions,
-      values: new Float32Array(count * reader.dimensions),
-    };
+    const vectors = zeros32(count, reader.dimensions);
     for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(i));
     const profiles = profilesOf(reader, documents.allCounts());
     reader.release();

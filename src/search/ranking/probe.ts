@@ -15,12 +15,8 @@ function roomForPair(k: number): NonNullable<typeof pair> {
   const heap = pair?.heap ?? new Heap(0);
   heap.clear();
   const [x, y] = [heap.allocate(Float32Array, k), heap.allocate(Float32Array, k)];
-  return (pair = {
-    heap,
-    x,
-    y,
-    addresses: [heap.at(x), heap.at(y), heap.copyIn(Uint32Array.from(resolutionsOf(k)))],
-  });
+  const sizes = heap.copyIn(Uint32Array.from(resolutionsOf(k)));
+  return (pair = { heap, x, y, addresses: [heap.at(x), heap.at(y), sizes] });
 }
 
 /** A vector that others are compared with. Resolutions at which it is zero have no say. */
@@ -64,10 +60,8 @@ function lengthOf(values: Float32Array): number {
 export function similarities(vectors: readonly Float32Array[], k: number): Float32Array {
   const count = vectors.length;
   return withHeap(4 * count * (k + count), (heap) => {
-    const [all, matrix] = [
-      heap.allocate(Float32Array, count * k),
-      heap.allocate(Float32Array, count * count),
-    ];
+    const all = heap.allocate(Float32Array, count * k);
+    const matrix = heap.allocate(Float32Array, count * count);
     vectors.forEach((vector, i) => all.set(vector, i * k));
     const sizes = heap.copyIn(Uint32Array.from(resolutionsOf(k)));
     heap.kernels.meanCosines(heap.at(all), count, sizes, heap.at(matrix));
@@ -93,10 +87,8 @@ export function pack(probe: Probe, factor: number, { buffer, byteOffset }: Uint8
   const { vector } = probe;
   const [sizes, ends] = [resolutionsOf(vector.length), codeEnds(vector.length)];
   const scale = PROBE_RANGE / (vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) || 1);
-  const [floats, entries] = [
-    new Float32Array(buffer, byteOffset, 8),
-    new Int16Array(buffer, byteOffset + 32, ends[3]),
-  ];
+  const floats = new Float32Array(buffer, byteOffset, 8);
+  const entries = new Int16Array(buffer, byteOffset + 32, ends[3]);
   probe.weights().forEach((weight, r) => {
     const segment = vector.subarray(sizes[r - 1] ?? 0, sizes[r]).map((value) => Math.round(value * scale));
     entries.set(segment, ends[r - 1] ?? 0);

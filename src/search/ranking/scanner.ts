@@ -113,11 +113,8 @@ export class Scanner {
       this.#load("heads");
       this.#load(last);
       const parts = ranges(this.#scores.length, 8 * this.#team.size, 16);
-      this.#team.run(
-        this.#heap,
-        "scanCodes",
-        parts.map(([from, to]) => this.#arguments(from, from, to - from, mix, last, floor)),
-      );
+      const calls = parts.map(([from, to]) => this.#arguments(from, from, to - from, mix, last, floor));
+      this.#team.run(this.#heap, "scanCodes", calls);
       return this.#scores;
     }
     const tailChunks = this.#reader.codes("tails")[Symbol.iterator]();

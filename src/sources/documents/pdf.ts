@@ -1,5 +1,5 @@
 import { getDocumentProxy } from "unpdf";
-import { LatentError } from "../../errors.js";
+import { invalidInput, LatentError } from "../../errors.js";
 import { limits, megabytes, overLimit } from "../limits.js";
 import type { Extracted } from "./content.js";
 
@@ -46,12 +46,11 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Extracted> {
       cause.name === "PasswordException"
         ? "is encrypted. Save a copy with no password"
         : "is damaged or is no PDF file. Fetch or export it again";
-    throw new LatentError("INVALID_INPUT", `${name} ${problem}.`, { cause });
+    throw invalidInput(`${name} ${problem}.`, { cause });
   });
   const text = mendWords(pages.join("\f"));
   if (text.trim() === "") {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `${name} has no text layer that can be read: it is probably scanned. Run it through OCR first.`,
     );
   }

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { LatentError } from "../../errors.js";
+import { invalidInput } from "../../errors.js";
 import { checkRecordLength, countLineFeeds, lineBatches } from "../lines.js";
 import { commonest, type GridRow, isFilled, looksNumeric } from "./cells.js";
 
@@ -71,8 +71,7 @@ class RowSplitter {
   /** Tab-separated exports often use no quoting, so that a cell may start with a plain quote. */
   private dropQuoting(): void {
     if (this.delimiter !== "\t" && this.delimiter !== Papa.UNIT_SEP) {
-      throw new LatentError(
-        "INVALID_INPUT",
+      throw invalidInput(
         `${this.name}, line ${this.line}: a quoted cell is not closed properly. Close it, and double each quote inside it.`,
       );
     }

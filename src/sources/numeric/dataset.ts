@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { LatentError, pastLimit } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import { optionNames } from "../../options.js";
@@ -69,8 +69,7 @@ export const MAX_CELLS = 50_000_000;
 
 export function checkCells(cells: number, name: string): void {
   if (cells <= MAX_CELLS) return;
-  throw new LatentError(
-    "LIMIT_EXCEEDED",
+  throw pastLimit(
     `${name} holds more than ${MAX_CELLS / 1e6} million values. Use a sample of it, or a sparse Matrix Market file.`,
   );
 }

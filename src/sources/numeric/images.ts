@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { basename, join, posix, relative, sep } from "node:path";
 import { decode as decodeJpeg } from "jpeg-js";
 import { PNG } from "pngjs";
-import { LatentError } from "../../errors.js";
+import { invalidInput, LatentError, pastLimit } from "../../errors.js";
 import type { JobOptions } from "../../progress.js";
 import { checkpoint } from "../../workers/checkpoint.js";
 import { readBytes, unreadable } from "../bytes.js";
@@ -19,10 +19,7 @@ export async function listImages(folder: string): Promise<string[]> {
     .filter((parts) => !parts.some((part) => part.startsWith(".")))
     .map((parts) => parts.join("/"));
   if (names.length > 0) return names.sort().sort(new Intl.Collator("en", { numeric: true }).compare);
-  throw new LatentError(
-    "INVALID_INPUT",
-    `${folder} holds no PNG, JPEG or PGM image. Name a folder of images, or a table.`,
-  );
+  throw invalidInput(`${folder} holds no PNG, JPEG or PGM image. Name a folder of images, or a table.`);
 }
 
 /** A row for each image of a folder, labelled by its subfolder; or the one row of an image file. */
@@ -32,8 +29,7 @@ export async function readImages(path: string, isFolder: boolean, job: JobOption
   const { width, height } = readImage(files[0]);
   const columns = width * height;
   if (files.length * columns > MAX_CELLS) {
-    throw new LatentError(
-      "LIMIT_EXCEEDED",
+    throw pastLimit(
       `The images of ${path} have more than ${MAX_CELLS / 1e6} million pixels in all. Scale them down.`,
     );
   }
@@ -41,8 +37,7 @@ export async function readImages(path: string, isFolder: boolean, job: JobOption
   for (const [i, file] of files.entries()) {
     const image = readImage(file);
     if (image.width !== width || image.height !== height) {
-      throw new LatentError(
-        "INVALID_INPUT",
+      throw invalidInput(
         `${file} is ${image.width} × ${image.height}, but ${files[0]} is ${width} × ${height}. Give all the images one size.`,
       );
     }
@@ -85,11 +80,9 @@ export function readImage(path: string): Image {
     if (cause instanceof LatentError) throw cause;
     const reason = (cause as Error).message;
     if (reason.startsWith("maxResolutionInMP")) throw tooLarge(path);
-    throw new LatentError(
-      "INVALID_INPUT",
-      `${path} is not a whole PNG, JPEG or PGM image (${reason}). Replace or remove it.`,
-      { cause },
-    );
+    throw invalidInput(`${path} is not a whole PNG, JPEG or PGM image (${reason}). Replace or remove it.`, {
+      cause,
+    });
   }
 }
 
@@ -98,10 +91,7 @@ function checkSize(width: number, height: number, path: string): void {
 }
 
 function tooLarge(path: string): LatentError {
-  return new LatentError(
-    "LIMIT_EXCEEDED",
-    `${path} has more than ${MAX_PIXELS / 1e6} million pixels. Scale the images down.`,
-  );
+  return pastLimit(`${path} has more than ${MAX_PIXELS / 1e6} million pixels. Scale the images down.`);
 }
 
 /** Luma by ITU-R BT.601, from RGBA. */
@@ -123,14 +113,8 @@ function readPgm(bytes: Buffer, path: string): Image {
   const [kind, width, height, white] = header.slice(1).map(Number);
   checkSize(width, height, path);
   const body = bytes.subarray(header[0].length);
-  const words =
-    kind === 2
-      ? body
-          .toString("latin1")
-          .replace(/#.*/g, "")
-          .trim()
-          .split(/\s+/, width * height)
-      : undefined;
+  const plain = kind === 2 ? body.toString("latin1").replace(/#.*/g, "") : undefined;
+  const words = plain?.trim().split(/\s+/, width * height);
   const level = (i: number): number =>
     words ? Number(words[i]) : white > 255 ? body[2 * i] * 256 + body[2 * i + 1] : body[i];
   const pixels = new Float64Array(width * height).map((_, i) => (level(i) * 255) / white);

@@ -1,8 +1,8 @@
 /** The Matrix Market exchange format (NIST): coordinate or array, real, integer or pattern, with any real symmetry. */
-import { LatentError } from "../../errors.js";
+import { type LatentError, pastLimit } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import type { DenseMatrix } from "../../linalg/matrix/dense.js";
-import { lineBatches } from "../lines.js";
+import { invalidLine, lineBatches } from "../lines.js";
 import { checkCells } from "./dataset.js";
 
 export const BANNER = /^\s*%%?MatrixMarket\b/i;
@@ -19,7 +19,7 @@ export async function readMatrixMarket(
   name: string,
 ): Promise<CsrMatrix | DenseMatrix> {
   let line = 0;
-  const fail: Fail = (problem) => new LatentError("INVALID_INPUT", `${name}, line ${line || 1}: ${problem}`);
+  const fail: Fail = (problem) => invalidLine(name, line || 1, problem);
   let header: string[] | undefined;
   let sink: Sink | undefined;
   let count = 0;
@@ -73,10 +73,7 @@ function openSink([format, field, symmetry]: string[], size: number[], name: str
     return arraySink(rows, columns, MIRRORS[symmetry]);
   }
   if (Math.max(rows, columns) > MAX_SIDE || entries > MAX_ENTRIES) {
-    throw new LatentError(
-      "LIMIT_EXCEEDED",
-      `${name} is past the limit of 20 million rows or columns, or 200 million entries.`,
-    );
+    throw pastLimit(`${name} is past the limit of 20 million rows or columns, or 200 million entries.`);
   }
   return coordinateSink({ rows, columns, entries }, MIRRORS[symmetry], field === "pattern", fail);
 }

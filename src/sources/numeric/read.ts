@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { LatentError } from "../../errors.js";
+import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { oneOf, refuse } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
@@ -9,6 +9,7 @@ import { nameOf } from "../bytes.js";
 import { textChunks } from "../decode.js";
 import { formatOf } from "../formats.js";
 import { readGrid, textGrid } from "../grid.js";
+import { countLineFeeds } from "../lines.js";
 import { peek } from "../peek.js";
 import { type Dataset, DECIMAL_MARKS, IMAGE_FILE, numberedColumns, type ReadOptions } from "./dataset.js";
 import { BANNER, readMatrixMarket } from "./matrix-market.js";
@@ -31,29 +32,18 @@ export async function readDataset(
     return options.classify === undefined ? images : { ...images, classes: images.labels ?? [""] };
   }
   if (options.classify === true)
-    throw new LatentError(
-      "INVALID_OPTION",
-      `${mention("classify")} needs the name of the column of classes.`,
-    );
+    throw invalidOption(`${mention("classify")} needs the name of the column of classes.`);
   if (formatOf(path) === "xlsx") return numericTable(await readGrid(path, options), { ...options, columns });
   const { head, all, close } = await peek(watched(textChunks(path, options), options), 100);
   try {
     if (!BANNER.test(head.join("")) && !/\.mtx(\.gz)?$/i.test(path)) {
       return await numericTable(await textGrid(all, nameOf(path), "csv"), { ...options, columns });
     }
-    refuse(
-      options,
-      ["columns", "exclude", "label", "classify"],
-      "is for tables, and does not apply to a Matrix Market file",
-    );
+    const fault = "is for tables, and does not apply to a Matrix Market file";
+    refuse(options, ["columns", "exclude", "label", "classify"], fault);
     const values = await readMatrixMarket(all, nameOf(path));
-    return {
-      values,
-      variables: numberedColumns(values.columns),
-      setAside: [],
-      warnings: [],
-      matrixMarket: true,
-    };
+    const variables = numberedColumns(values.columns);
+    return { values, variables, setAside: [], warnings: [], matrixMarket: true };
   } finally {
     await close();
   }
@@ -76,7 +66,7 @@ async function* watched(chunks: AsyncIterable<string>, job: JobOptions): AsyncGe
   let done = 0;
   for await (const chunk of chunks) {
     yield chunk;
-    for (let at = chunk.indexOf("\n"); at >= 0; at = chunk.indexOf("\n", at + 1)) done++;
+    done += countLineFeeds(chunk);
     await checkpoint(job, { phase: "reading", done });
   }
 }

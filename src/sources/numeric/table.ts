@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidInput } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import type { Grid, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
@@ -37,14 +37,8 @@ export async function numericTable(grid: Grid, options: ReadOptions): Promise<Da
     const columns = names.map(
       (name, j) => new Column(name, j < 3 || j === label || j === classify || hasIdName(name)),
     );
-    const footer = await gather(
-      columns,
-      headed ? [] : [grid.header],
-      all,
-      subheadings,
-      grid.name,
-      options.matrix ?? false,
-    );
+    const first = headed ? [] : [grid.header];
+    const footer = await gather(columns, first, all, subheadings, grid.name, options.matrix ?? false);
     if (footer.length > 0)
       warnings.push(`Left out the totals or notes on line ${listed(footer.map(String))}.`);
 
@@ -102,25 +96,19 @@ function whyNotAnalysed(
 }
 
 function checkNumeric(chosen: readonly Column[], all: readonly Column[], source: string): void {
-  if (all[0].values.length === 0)
-    throw new LatentError("INVALID_INPUT", `${source} has a header but no rows of data.`);
+  if (all[0].values.length === 0) throw invalidInput(`${source} has a header but no rows of data.`);
   if (chosen.length === 0) {
     const names = listed(all.map(({ name }) => name));
-    throw new LatentError(
-      "INVALID_INPUT",
-      `${source} has no column of numbers to analyse. Its columns are ${names}.`,
-    );
+    throw invalidInput(`${source} has no column of numbers to analyse. Its columns are ${names}.`);
   }
   const wordy = chosen.find(({ firstWord }) => firstWord);
   if (!wordy?.firstWord) return;
   if (wordy.numbers === 0 && wordy.words > 1) {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `${source}: column ${wordy.name} holds text, such as "${wordy.firstWord.text}". Leave it out of the columns to analyse; ${mention("label")} can group the rows by it.`,
     );
   }
-  throw new LatentError(
-    "INVALID_INPUT",
+  throw invalidInput(
     `${source}, line ${wordy.firstWord.line}: "${wordy.firstWord.text}" in column ${wordy.name} is not a number. Correct it, write NA for a missing value, or ${mention("exclude")} the column.`,
   );
 }

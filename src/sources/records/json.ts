@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidInput, LatentError } from "../../errors.js";
 import { type Fields, isObject, malformedJson, parseJson } from "../json-values.js";
 import { limits, megabytes, overLimit } from "../limits.js";
 import { checkRecordLength, lineBatches } from "../lines.js";
@@ -8,10 +8,7 @@ import type { RawRecord, RecordOptions } from "./types.js";
 function rawRecord(value: unknown, name: string, line: number): RawRecord {
   if (isObject(value)) return { fields: value, line };
   if (typeof value === "string") return { fields: { text: value }, line };
-  throw new LatentError(
-    "INVALID_INPUT",
-    `${name}, line ${line}: a record must be an object, such as {"id": "1", "text": "…"}.`,
-  );
+  throw invalidInput(`${name}, line ${line}: a record must be an object, such as {"id": "1", "text": "…"}.`);
 }
 
 /** Whether the text starts with a whole record on one line, and more lines follow. */

@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidOption, LatentError, pastLimit } from "../../errors.js";
 import { type DenseMatrix, fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { DEFAULT_SEED } from "../../linalg/svd/options.js";
 import { mention } from "../../mentions.js";
@@ -18,7 +18,7 @@ import {
 import { alignColumns, constantColumns, inputNotes, standardisationOf } from "../model.js";
 import { ANALYSIS_OPTIONS, FACTOR_OPTIONS, METHODS, NAME_OPTIONS, ROTATIONS } from "../options.js";
 import { at, diagonal, range, tabulate, toDense } from "../stats/data.js";
-import { columnMoments, correlations, scatter } from "../stats/moments.js";
+import { checkSquares, columnMoments, correlations, scatter } from "../stats/moments.js";
 import { parallelFactors } from "../stats/parallel.js";
 import { project } from "../stats/projection.js";
 import { invertCorrelations, samplingAdequacy, sufficiencyTest } from "./adequacy.js";
@@ -50,10 +50,7 @@ export function applyFactors(
 
 export function scoreDataset(model: FactorModel, input: Dataset, options: AnalysisOptions): FactorResult {
   if (!model.weights)
-    throw new LatentError(
-      "INVALID_OPTION",
-      "A model of a correlation matrix has no means, so it cannot take rows.",
-    );
+    throw invalidOption("A model of a correlation matrix has no means, so it cannot take rows.");
   return describe(model, complete(alignColumns(model, input), options, 1, model.centre));
 }
 
@@ -62,8 +59,7 @@ export async function fitFactors(
   options: FactorSettings & ColumnChoice,
 ): Promise<FactorAnalysis> {
   if (input.values.columns > MAX_VARIABLES) {
-    throw new LatentError(
-      "LIMIT_EXCEEDED",
+    throw pastLimit(
       `Factor analysis takes up to ${MAX_VARIABLES} variables, not ${input.values.columns}. Choose some, or use pca.`,
     );
   }
@@ -98,11 +94,7 @@ export async function fitFactors(
 
 function sampleCovariance({ values, variables }: Dataset): Covariance & { centre: number[] } {
   const { means, variances } = columnMoments(values);
-  if (!variances.every(Number.isFinite))
-    throw new LatentError(
-      "INVALID_INPUT",
-      "The values are too large to square. Express them in larger units.",
-    );
+  checkSquares(variances);
   const covariance = scatter(toDense(values), means, values.rows - 1);
   variances.forEach((variance, j) => (covariance.values[j * values.columns + j] = variance));
   return { covariance, variables, observations: values.rows, centre: [...means] };
@@ -150,8 +142,7 @@ async function analyseCorrelations(
   const size = variables.length;
   checkIdentified(size, asked ?? 1);
   if (observations === null && asked === undefined) {
-    throw new LatentError(
-      "INVALID_OPTION",
+    throw invalidOption(
       `Parallel analysis of a matrix needs its sample size. Add ${mention("observations: N")}, or give ${mention("factors")}.`,
     );
   }

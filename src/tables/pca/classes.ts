@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidInput } from "../../errors.js";
 import { fromRows, leadingColumns, multiply, row, toRows } from "../../linalg/matrix/dense.js";
 import { standardisationOf } from "../model.js";
 import type { AxesOptions } from "../stats/axes.js";
@@ -24,8 +24,7 @@ export function knownClasses(classes: readonly string[], candidates: readonly nu
     new Intl.Collator("en", { numeric: true }).compare,
   );
   if (names.length < 2 || rows.length < 2 * names.length || names.length > MAX_CLASSES) {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `Classifying needs 2 to ${MAX_CLASSES} classes with several rows each, and there are ${names.length} in ${rows.length} rows. Name a column of groups, or put images in a subfolder for each class.`,
     );
   }

@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidOption } from "../../errors.js";
 import { fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { DEFAULT_SEED } from "../../linalg/svd/options.js";
 import { mention } from "../../mentions.js";
@@ -52,10 +52,7 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
   refuse(options, ["observations"], `goes with ${mention("matrix")}`);
   const classes = input.classes ?? (options.discriminant ? input.labels : undefined);
   if (options.discriminant && !classes)
-    throw new LatentError(
-      "INVALID_OPTION",
-      `${mention("discriminant")} needs classes. Add ${mention("classify: COLUMN")}.`,
-    );
+    throw invalidOption(`${mention("discriminant")} needs classes. Add ${mention("classify: COLUMN")}.`);
   const dataset = complete({ ...input, classes }, options, 2);
   const { values } = dataset;
   let rows = range(values.rows);

@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidInput, invalidOption } from "../../errors.js";
 import { fromRows, leadingColumns, multiply, row, toRows } from "../../linalg/matrix/dense.js";
 import { checkOptions } from "../../options.js";
 import type { Dataset } from "../../sources/numeric/dataset.js";
@@ -41,12 +41,8 @@ export function reconstructRows(model: PcaModel, scores: PcaResult["scores"]): n
 
 export function reconstructor(model: PcaModel): (scores: readonly number[]) => Float64Array {
   const [standardisation, axes, units] = [standardisationOf(model), fromRows(model.axes), scoreUnits(model)];
-  return (scores) =>
-    restore(
-      units.map((unit, c) => scores[c] * unit),
-      standardisation,
-      axes,
-    );
+  const plain = (scores: readonly number[]): number[] => units.map((unit, c) => scores[c] * unit);
+  return (scores) => restore(plain(scores), standardisation, axes);
 }
 
 export function projectDataset(model: PcaModel, input: Dataset, options: AnalysisOptions): PcaResult {
@@ -54,7 +50,7 @@ export function projectDataset(model: PcaModel, input: Dataset, options: Analysi
   const size = ({ image }: Pick<Dataset, "image">): string =>
     image ? `images of ${image.width} × ${image.height}` : "a table";
   if (size(spectrum) !== size(input))
-    throw new LatentError("INVALID_INPUT", `The model takes ${size(spectrum)}, not ${size(input)}.`);
+    throw invalidInput(`The model takes ${size(spectrum)}, not ${size(input)}.`);
   const dataset = complete(alignColumns(model, input), options, 1, model.centre);
   const result = { ...describeModel(model, dataset, []), ...describeRows(model, dataset) };
   const units = scoreUnits(model);
@@ -112,11 +108,7 @@ export function describeRows(
   fitted?: ReadonlySet<number>,
 ): RowFields {
   const { metric, fisher, spectrum } = model;
-  if (!metric)
-    throw new LatentError(
-      "INVALID_OPTION",
-      "A model of a covariance matrix has no means, so it cannot take rows.",
-    );
+  if (!metric) throw invalidOption("A model of a covariance matrix has no means, so it cannot take rows.");
   const { values, rowNames } = dataset;
   const [standardisation, axes, units] = [standardisationOf(model), fromRows(model.axes), scoreUnits(model)];
   const allScores = project(values, standardisation, axes);

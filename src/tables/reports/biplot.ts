@@ -77,24 +77,12 @@ export function biplot(
         title: "name",
       }),
       Plot.arrow(arrows, { x1: 0, y1: 0, x2: "x", y2: "y", strokeWidth: 1.1, strokeOpacity: 0.7 }),
-      ...[1, -1].map((side) =>
-        Plot.text(
-          apart(
-            arrows.filter(({ x }) => x >= 0 === side > 0),
-            reach / 18,
-            reach / 2.5,
-          ),
-          {
-            x: "x",
-            y: "y",
-            text: "name",
-            textAnchor: side > 0 ? "start" : "end",
-            dx: 4 * side,
-            fill: "currentColor",
-            stroke: "white",
-          },
-        ),
-      ),
+      ...[1, -1].map((side) => {
+        const own = arrows.filter(({ x }) => x >= 0 === side > 0);
+        const place = { x: "x", y: "y", textAnchor: side > 0 ? "start" : "end", dx: 4 * side } as const;
+        const look = { text: "name", fill: "currentColor", stroke: "white" };
+        return Plot.text(apart(own, reach / 18, reach / 2.5), { ...place, ...look });
+      }),
     ],
   });
 }

@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidInput } from "../../errors.js";
 import { type DenseMatrix, row, transpose } from "../../linalg/matrix/dense.js";
 import { sparseOperator } from "../../linalg/matrix/operator.js";
 import { standardised } from "../../linalg/matrix/standardised.js";
@@ -7,7 +7,7 @@ import { truncatedSvd } from "../../linalg/svd/truncated.js";
 import type { JobOptions } from "../../progress.js";
 import { TABLE_TOLERANCE } from "../options.js";
 import { argmax, type Data, diagonal, isSparse, leadingRows, sum } from "./data.js";
-import { columnMoments, correlations, type Standardisation, standardise } from "./moments.js";
+import { checkSquares, columnMoments, correlations, type Standardisation, standardise } from "./moments.js";
 
 /** The eigenvalues of the covariance matrix of the standardised data. */
 export interface Spectrum {
@@ -39,25 +39,15 @@ export interface AxesOptions extends JobOptions {
 export async function principalAxes(data: Data, count: number, options: AxesOptions): Promise<PrincipalAxes> {
   const { means: centre, variances } = columnMoments(data);
   const { scale, analysed } = scaling(variances, options.scale);
+  const divisors = scale.map((spread) => spread || 1);
   const matrix = isSparse(data)
-    ? standardised(
-        sparseOperator(data),
-        centre,
-        scale.map((spread) => spread || 1),
-      )
+    ? standardised(sparseOperator(data), centre, divisors)
     : standardise(data, { centre, scale });
   const rankBound = Math.min(data.rows - 1, variances.filter((variance) => variance > 0).length);
   const dimensions = Math.min(count, rankBound);
   const { onProgress, signal, threads, seed } = options;
-  const svd = await truncatedSvd(matrix, {
-    dimensions,
-    tolerance: TABLE_TOLERANCE,
-    leftVectors: false,
-    seed,
-    onProgress,
-    signal,
-    threads,
-  });
+  const wanted = { dimensions, tolerance: TABLE_TOLERANCE, leftVectors: false, seed };
+  const svd = await truncatedSvd(matrix, { ...wanted, onProgress, signal, threads });
   return {
     centre,
     scale,
@@ -79,8 +69,7 @@ export function axesOfCovariance(
   const unitless = symmetricEigen(correlations(covariance));
   const lowest = unitless.values[covariance.rows - 1];
   if (lowest < -0.02) {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `No data can have these correlations: their matrix has the eigenvalue ${lowest.toPrecision(3)}. Check it for a mistyped entry.`,
     );
   }
@@ -105,14 +94,8 @@ function pointForward(vector: Float64Array): void {
 
 function scaling(variances: Float64Array, scaled: boolean): { scale: Float64Array; analysed: number[] } {
   const total = sum(variances);
-  if (total === 0)
-    throw new LatentError("INVALID_INPUT", "Every column is constant, so there is no variance to analyse.");
-  if (!Number.isFinite(total)) {
-    throw new LatentError(
-      "INVALID_INPUT",
-      "The values are too large to square. Express them in larger units.",
-    );
-  }
+  if (total === 0) throw invalidInput("Every column is constant, so there is no variance to analyse.");
+  checkSquares(variances);
   return scaled
     ? {
         scale: variances.map(Math.sqrt),

@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidOption, pastLimit } from "../../errors.js";
 import { elbow } from "../../linalg/elbow.js";
 import { mention } from "../../mentions.js";
 import { DEFAULT_RULE } from "../options.js";
@@ -36,8 +36,7 @@ export function checkRule(rule: unknown): Rule {
   const percent = typeof rule === "string" && /^\d+(\.\d+)?%$/.test(rule) ? parseFloat(rule) : 0;
   if (named || (percent > 0 && percent <= 100) || (Number.isSafeInteger(rule) && (rule as number) > 0))
     return rule as Rule;
-  throw new LatentError(
-    "INVALID_OPTION",
+  throw invalidOption(
     `${mention("dimensions")} must be a positive whole number, a percentage such as 90%, kaiser, elbow or parallel, not ${String(rule)}.`,
   );
 }
@@ -54,8 +53,7 @@ export async function axesForRule(data: Data, rule: Rule, options: AxesOptions):
     const needed = await leastNeeded(fit, rule, options);
     if (fit.complete || needed <= count) return fit;
     if (needed > MAX_COMPONENTS) {
-      throw new LatentError(
-        "LIMIT_EXCEEDED",
+      throw pastLimit(
         `The rule ${rule} needs more than ${MAX_COMPONENTS} components of this data. Give their number, as in ${mention("dimensions: 50")}.`,
       );
     }
@@ -107,14 +105,12 @@ async function leastNeeded(
 
 function checkSimulation(observations: number | null, variables: number): void {
   if (observations === null) {
-    throw new LatentError(
-      "INVALID_OPTION",
+    throw invalidOption(
       `Parallel analysis of a matrix needs its sample size. Add ${mention("observations: N")}.`,
     );
   }
   if (simulationCost(observations, variables) > 2e9) {
-    throw new LatentError(
-      "LIMIT_EXCEEDED",
+    throw pastLimit(
       `Parallel analysis of ${observations} rows and ${variables} variables is past its limit. Use ${mention('dimensions: "elbow"')} or a number.`,
     );
   }

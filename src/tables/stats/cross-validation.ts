@@ -48,10 +48,8 @@ export async function crossValidate(
     const testRows = dealt.filter((_, place) => place % folds === fold);
     const train = selectRows(data, trainRows);
     const fit = await principalAxes(train, k, { ...options, onProgress: undefined });
-    const classes = describeClasses(
-      project(train, fit, fit.axes),
-      trainRows.map((i) => classOf[i]),
-    );
+    const trainClasses = trainRows.map((i) => classOf[i]);
+    const classes = describeClasses(project(train, fit, fit.axes), trainClasses);
     const test = project(selectRows(data, testRows), fit, fit.axes);
     [
       predictLinear(nearestMeanRule(classes), test),

@@ -1,5 +1,6 @@
+import { invalidInput } from "../../errors.js";
 import { type DenseMatrix, zeros } from "../../linalg/matrix/dense.js";
-import { at, type Data, diagonal, isSparse, tabulate } from "./data.js";
+import { at, type Data, diagonal, isSparse, sum, tabulate } from "./data.js";
 
 /** z = (x − centre) / scale, by column. A scale of 0 marks a column that is left out: its z is 0. */
 export interface Standardisation {
@@ -24,6 +25,11 @@ export function columnMoments(data: Data): Moments {
     return Math.sqrt(variance) <= 2 * Number.EPSILON * Math.abs(means[j]) ? 0 : variance;
   });
   return { means, variances };
+}
+
+export function checkSquares(variances: Float64Array): void {
+  if (!Number.isFinite(sum(variances)))
+    throw invalidInput("The values are too large to square. Express them in larger units.");
 }
 
 /** Σ(x − origin) and Σ(x − origin)² of each column. */

@@ -1,4 +1,4 @@
-import { LatentError } from "../../errors.js";
+import { invalidInput } from "../../errors.js";
 import { type DenseMatrix, row, transpose } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 import { mention } from "../../mentions.js";
@@ -23,8 +23,7 @@ export async function robustRows(
   options: AxesOptions,
 ): Promise<number[]> {
   if (data.rows < MIN_ROWS) {
-    throw new LatentError(
-      "INVALID_INPUT",
+    throw invalidInput(
       `A robust fit needs at least ${MIN_ROWS} rows, and there are ${data.rows}. Leave out ${mention("robust")}.`,
     );
   }
@@ -35,12 +34,8 @@ export async function robustRows(
   const first = ordinaryRows(data, fit, count, options.seed);
   if (first.length === data.rows) return first;
   // The outliers drew those axes towards themselves, so every row is judged again by axes fitted without them.
-  return ordinaryRows(
-    data,
-    await principalAxes(selectRows(data, first), count, options),
-    count,
-    options.seed,
-  );
+  const cleaner = await principalAxes(selectRows(data, first), count, options);
+  return ordinaryRows(data, cleaner, count, options.seed);
 }
 
 /**

@@ -1,5 +1,5 @@
-import { row } from "../../linalg/matrix/dense.js";
-import { factor, type Factor } from "../products.js";
+import { row, zeros32 } from "../../linalg/matrix/dense.js";
+import type { Factor } from "../products.js";
 
 const SWEEPS = 200;
 const STARTS = 12;
@@ -44,7 +44,7 @@ export function placeTopics(
 
 /** The pairs of topics that have documents, by the cosine of their centroids. */
 function alikeFirst(vectors: Factor, topicOf: Int32Array, sizes: readonly number[]): Pair[] {
-  const centres = factor(sizes.length, vectors.columns);
+  const centres = zeros32(sizes.length, vectors.columns);
   topicOf.forEach((topic, i) => {
     const centre = row(centres, topic);
     row(vectors, i).forEach((value, j) => (centre[j] += value));

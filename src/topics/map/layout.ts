@@ -1,7 +1,8 @@
 // A neighbour embedding in the manner of UMAP and LargeVis, with the kernel 1 / (1 + d²), that is told the topics:
 // a point is drawn to its neighbours and to its topic's disc, and pushed away from points picked at random.
+import { zeros32 } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
-import { factor, type Factor } from "../products.js";
+import type { Factor } from "../products.js";
 import { type Disc, placeTopics } from "./discs.js";
 
 const EPOCHS = 100;
@@ -104,7 +105,7 @@ function fitSquare(x: Float64Array, y: Float64Array): Factor {
     axis.reduce((most, value) => Math.max(most, value), -Infinity),
   ]);
   const side = Math.max(...bounds.map(([least, most]) => most - least)) || 1;
-  const places = factor(x.length, 2);
+  const places = zeros32(x.length, 2);
   bounds.forEach(([least, most], j) =>
     axes[j].forEach((value, i) => (places.values[2 * i + j] = 0.5 + (value - (least + most) / 2) / side)),
   );

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { withTeam } from "../../linalg/kernels/team.js";
-import { row } from "../../linalg/matrix/dense.js";
+import { row, zeros32 } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
@@ -8,7 +8,7 @@ import { nearestFinder, ROUND } from "../../search/neighbours/all-pairs.js";
 import { sumOfDirections } from "../../search/ranking/probe.js";
 import type { Snapshot } from "../../search/snapshot.js";
 import { documentTopics } from "../documents.js";
-import { factor, type Factor } from "../products.js";
+import type { Factor } from "../products.js";
 import { topicCount } from "../topics.js";
 import { layOut } from "./layout.js";
 
@@ -60,7 +60,7 @@ export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMa
     };
     if (chosen.length === 0) return { points: [], ...counts };
 
-    const vectors = factor(chosen.length, reader.dimensions);
+    const vectors = zeros32(chosen.length, reader.dimensions);
     chosen.forEach(({ document }, i) =>
       row(vectors, i).set(sumOfDirections(reader.dimensions, [[wholeDocuments.vector(document), 1]])),
     );
