@@ -76,6 +76,7 @@ test("columns of data in memory are chosen as those of a file are", async () => 
   );
   for (const choice of [{ exclude: ["a"] }, { columns: ["b", "c", "d"] }])
     expect(await library.pca(ROWS, { variables: ["a", "b", "c", "d"], ...choice })).toEqual(expected);
+  await expect(library.pca(ROWS, { columns: [] })).rejects.toThrow(/no column left/);
 });
 
 test.each([library.pcaFile, library.factorAnalysisFile])("%o writes a report", async (analyse) => {

@@ -70,7 +70,9 @@ export function chosenColumns(
 ): number[] {
   const left = findColumns([exclude].flat(), names, source, "exclude");
   const wanted = columns ? findColumns([columns].flat(), names, source, "columns") : range(names.length);
-  return [...new Set(wanted)].filter((j) => !left.includes(j));
+  const chosen = [...new Set(wanted)].filter((j) => !left.includes(j));
+  if (chosen.length > 0) return chosen;
+  throw invalidOption(`${source} has no column left to analyse. Its columns are ${listed(names)}.`);
 }
 
 /** Rows of data, cut down to the chosen columns. A covariance matrix is cut both ways, later. */
