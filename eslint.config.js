@@ -24,5 +24,7 @@ export default defineConfig(
     ignores: ["src/linalg/kernels/assembly/**"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    // A plain import of a type would load at start-up a module that is meant to load on first use.
+    rules: { "@typescript-eslint/consistent-type-imports": "error" },
   },
 );

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { WriteOptions } from "../indexing/write.js";
-import { LatentIndex } from "../latent-index.js";
+import type { LatentIndex } from "../latent-index.js";
 import { useWording } from "../mentions.js";
 import { DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
 import type { NeighbourOptions } from "../search/neighbours/likeness.js";

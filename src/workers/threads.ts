@@ -1,4 +1,4 @@
-import { type MessagePort, Worker } from "node:worker_threads";
+import type { MessagePort, Worker } from "node:worker_threads";
 import { builtFile } from "../built-file.js";
 import { wholeNumber } from "../options.js";
 

@@ -7,7 +7,7 @@ import { checkOptions, optionNames, wholeNumber } from "../../options.js";
 import { DEFAULT_LIMIT } from "../options.js";
 import { Probe } from "../ranking/probe.js";
 import { SCAN_ERROR } from "../ranking/scanner.js";
-import { byScore, NO_SCORE, type Scored, topScores } from "../ranking/select.js";
+import { byScore, countBefore, NO_SCORE, type Scored, topScores } from "../ranking/select.js";
 
 /** Documents that share one of a text's rarest terms are candidates too, wherever they lie in the latent space. */
 const RARE_TERMS = 3;
@@ -86,13 +86,7 @@ export function rarePartners(terms: Uint32Array, holders: Holders): number[] {
 }
 
 function holds(ascending: ArrayLike<number>, value: number): boolean {
-  let low = 0;
-  for (let high = ascending.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (ascending[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return ascending[low] === value;
+  return ascending[countBefore(ascending, (other) => other < value)] === value;
 }
 
 export interface NeighbourOptions {

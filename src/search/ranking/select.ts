@@ -55,7 +55,8 @@ export function* refine(
       while (waiting.length > 0 && waiting[waiting.length - 1].score >= score + error)
         yield waiting.pop() as Scored;
       const scored = { index, score: exact(index) };
-      if (scored.score > floor) waiting.splice(placeOf(waiting, scored), 0, scored);
+      const isWorse = (other: Scored): boolean => byScore(other, scored) > 0;
+      if (scored.score > floor) waiting.splice(countBefore(waiting, isWorse), 0, scored);
     }
     if (candidates.length < count) break;
   }
@@ -69,11 +70,12 @@ export function best(estimates: Estimates, floor: number, count: number): Scored
   return top;
 }
 
-function placeOf(worstFirst: readonly Scored[], scored: Scored): number {
+/** By bisection, how many items at the start of a sorted list come before some place in it. */
+export function countBefore<Item>(sorted: ArrayLike<Item>, isBefore: (item: Item) => boolean): number {
   let low = 0;
-  for (let high = worstFirst.length; low < high;) {
+  for (let high = sorted.length; low < high;) {
     const middle = (low + high) >> 1;
-    if (byScore(worstFirst[middle], scored) > 0) low = middle + 1;
+    if (isBefore(sorted[middle])) low = middle + 1;
     else high = middle;
   }
   return low;
