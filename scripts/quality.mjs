@@ -1,6 +1,8 @@
 // npm run quality -- DATA
-// Measures ranking, topics and document similarity with the default settings. docs/quality.md gives DATA's layout.
-import { readdirSync, readFileSync } from "node:fs";
+// Measures ranking, looking things up, topics and document similarity with the default settings. docs/quality.md gives DATA's layout.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { LatentIndex, readJudgements, readQueries } from "../dist/index.js";
 import { analyserFor } from "../dist/text/stemmers.js";
@@ -34,6 +36,32 @@ async function retrieval() {
     index.close();
   }
   print("mean", ...rows[0].map((_, j) => mean(rows.map((row) => row[j]))));
+}
+
+const LOOKUPS = { index: {}, title: {}, typo: {}, prefix: { typing: true } };
+
+async function lookups() {
+  print("\nManuals: MRR@10", "entries", "titles", "misspelt", "typing");
+  for (const archive of readdirSync(join(data, "manuals"))) {
+    const scratch = mkdtempSync(join(tmpdir(), "latent-"));
+    execFileSync("tar", ["-xf", join(data, "manuals", archive), "-C", scratch]);
+    const [name] = readdirSync(scratch);
+    const file = (leaf) => join(scratch, name, leaf);
+    const index = await LatentIndex.open(file("latent.db"));
+    await index.sync(file("pages"));
+    const judgements = await readJudgements(file("qrels.tsv"));
+    const figures = [];
+    for (const [kind, options] of Object.entries(LOOKUPS)) {
+      const ranks = (await readQueries(file(`${kind}.jsonl`))).map(
+        ({ id, text }) =>
+          1 + index.rank(text, options).findIndex((hit) => judgements.get(id).get(hit.id) > 0),
+      );
+      figures.push(mean(ranks.map((rank) => rank && 1 / rank)));
+    }
+    print(name, ...figures);
+    index.close();
+    rmSync(scratch, { recursive: true });
+  }
 }
 
 function entropy(labels) {
@@ -115,5 +143,6 @@ async function similarity() {
 }
 
 await retrieval();
+await lookups();
 await topics();
 await similarity();

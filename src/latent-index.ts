@@ -9,15 +9,16 @@ import type { WriteOptions, WriteReport } from "./indexing/write.js";
 import { mention, worded } from "./mentions.js";
 import { EMPTY_READER } from "./model/empty.js";
 import { type CheckReport, type IndexInfo, info } from "./model/info.js";
-import type { Metadata } from "./model/reader.js";
 import { SETTING_OPTIONS } from "./model/settings.js";
 import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
 import { evaluate, type Evaluation, type Judgements } from "./search/evaluate.js";
+import { type FieldValue, fieldValues, type ValueOptions } from "./search/field-values.js";
 import { fieldNames } from "./search/fields.js";
 import type { NeighbourOptions } from "./search/neighbours/likeness.js";
 import { related, type RelatedOptions, type RelatedResult } from "./search/neighbours/related.js";
 import { type SimilarResult, similarToIds, similarToText } from "./search/neighbours/similar.js";
 import { nearestTerms, project, type Projection, type TermsResult } from "./search/neighbours/terms.js";
+import { type IndexedDocument, show, type ShowOptions } from "./search/places.js";
 import {
   type Ranked,
   rankIds,
@@ -49,13 +50,8 @@ export interface OpenOptions {
   readonly create?: boolean;
   /** The most threads that searches of a large index use. */
   readonly threads?: number;
-}
-
-export interface IndexedDocument {
-  readonly id: string;
-  readonly title: string;
-  readonly text: string;
-  readonly metadata: Metadata;
+  /** Called before an index of an earlier format is upgraded, which takes as long as a refit. */
+  readonly onUpgrade?: () => void;
 }
 
 export type SyncReport = WriteReport & SyncDetails;
@@ -90,13 +86,16 @@ export class LatentIndex {
     });
   }
 
-  // eslint-disable-next-line @typescript-eslint/require-await -- a failure must reject, not throw
   static async open(path: string, options: OpenOptions = {}): Promise<LatentIndex> {
     if (typeof path !== "string" || path === "") {
       throw invalidOption(`An index needs the path of a file, or "${IN_MEMORY}".`);
     }
-    const index = new LatentIndex(path, checkOptions(options, optionNames("create", "threads")));
+    const index = new LatentIndex(path, checkOptions(options, optionNames("create", "threads", "onUpgrade")));
     try {
+      if (index.#session.isOutdated()) {
+        options.onUpgrade?.();
+        await index.#upgrade();
+      }
       index.#read(() => undefined);
     } catch (error) {
       index.close();
@@ -136,7 +135,7 @@ export class LatentIndex {
     );
   }
 
-  /** Fits the model again from the stored counts, with any new settings. */
+  /** Fits the model again from the stored text, with any new settings. */
   async refit(options: WriteOptions = {}): Promise<WriteReport> {
     return this.#write(checkOptions(options, WRITE_OPTIONS), () => Promise.resolve(), true);
   }
@@ -177,14 +176,9 @@ export class LatentIndex {
     return this.#read((snapshot) => project(snapshot, text));
   }
 
-  show(id: string): IndexedDocument {
-    const document = this.#read((snapshot) => snapshot.document(id));
-    return {
-      id: document.id,
-      title: document.title,
-      text: document.text,
-      metadata: JSON.parse(document.metadata) as Metadata,
-    };
+  /** A document, or one passage of it. */
+  show(id: string, options: ShowOptions = {}): IndexedDocument {
+    return this.#read((snapshot) => show(snapshot, id, options));
   }
 
   topics(options: TopicOptions = {}): TopicsResult {
@@ -210,6 +204,11 @@ export class LatentIndex {
   /** The names that `where` and `by` can use. */
   fields(): string[] {
     return [...this.#read(fieldNames)];
+  }
+
+  /** The commonest values of a field. */
+  values(field: string, options: ValueOptions = {}): FieldValue[] {
+    return this.#read((snapshot) => fieldValues(snapshot, field, options));
   }
 
   /** Scores the three modes on judged queries. */
@@ -244,6 +243,22 @@ export class LatentIndex {
   close(): void {
     this.#closed = true;
     if (this.#pending === 0) this.#session.close();
+  }
+
+  /** Any write upgrades the file. One that cannot be written is read from an upgraded copy in memory. */
+  async #upgrade(): Promise<void> {
+    const nothing = (): Promise<void> => Promise.resolve();
+    try {
+      await this.#write({}, nothing);
+    } catch (error) {
+      if ((error as LatentError).code !== "UNWRITABLE") throw error;
+      const { writeIndex } = await import("./indexing/write.js");
+      await writeIndex(
+        { path: this.path, memory: this.#session.readFromCopy(), forceRefit: false },
+        {},
+        nothing,
+      );
+    }
   }
 
   #ensureOpen(): void {

@@ -19,6 +19,8 @@ describe.each<[string, Call]>([
   ["refit", (index, options) => index.refit(options)],
   ["search", (index, options) => index.search("trees", options)],
   ["rank", (index, options) => index.rank("trees", options)],
+  ["show", (index, options) => index.show("c1", options)],
+  ["values", (index, options) => index.values("id", options)],
   ["similar", (index, options) => index.similar("c1", options)],
   ["what to be similar to", (index, options) => index.similar({ text: "trees", ...options })],
   ["related", (index, options) => index.related(options)],

@@ -9,6 +9,7 @@ import { readWordList } from "../sources/inputs.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
 import { addCommand, finiteNumber, naturalNumber, positiveInteger } from "./options.js";
+import { notify } from "./output.js";
 import { commandWording } from "./wording.js";
 
 export interface IndexFlags {
@@ -35,8 +36,12 @@ export async function withIndex<Flags extends IndexFlags, Result>(
   job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
   create: boolean = false,
 ): Promise<Result> {
+  const onUpgrade = (): void => notify("Upgrading the index to this version's format, from its stored text.");
   const { LatentIndex } = await import("../latent-index.js");
-  const index = await LatentIndex.open(flags.db ?? (process.env.LATENT_DB || "latent.db"), { create });
+  const index = await LatentIndex.open(flags.db ?? (process.env.LATENT_DB || "latent.db"), {
+    create,
+    onUpgrade,
+  });
   useWording(commandWording(index.path));
   try {
     return await job(index, { ...flags, db: undefined, json: undefined });

@@ -7,7 +7,7 @@ type Output = keyof typeof DESCRIPTORS;
 const streamed: Partial<Record<Output, boolean>> = {};
 let terminal: boolean | undefined;
 
-type Style = "bold" | "dim" | "cyan" | "yellow";
+type Style = "bold" | "dim" | "cyan" | "yellow" | "underline";
 
 /** Making process.stdout takes a tenth of a search, so it is left alone unless the output may be a terminal. */
 function isTerminal(): boolean {

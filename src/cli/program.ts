@@ -4,7 +4,7 @@ import { builtFile } from "../built-file.js";
 import { useWording } from "../mentions.js";
 import { addCheck, addExport, addInfo, addShow } from "./commands/inspecting.js";
 import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbours.js";
-import { addEval, addSearch, protectExclusions } from "./commands/searching.js";
+import { addEval, addSearch, protectQuery } from "./commands/searching.js";
 import { addServe } from "./commands/serve.js";
 import { addFa, addPca, addSvd } from "./commands/tables.js";
 import { addTopics } from "./commands/topics.js";
@@ -36,7 +36,7 @@ export function createProgram(): Command {
 export function run(argv: readonly string[]): void {
   useWording(commandWording());
   createProgram()
-    .parseAsync(protectExclusions(argv))
+    .parseAsync(protectQuery(argv))
     .catch((error: Error & { code?: string }) => {
       // Commander has already printed its own message.
       if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -24,6 +24,9 @@ export const ROUTES = {
         limit: query.count("limit", LIMITS.hits),
         mode: query.choice("mode", MODES),
         where: query.list("where", LIMITS.conditions),
+        typing: query.flag("typing"),
+        exact: query.flag("exact"),
+        passages: query.count("passages", LIMITS.hits),
         explain: query.flag("explain"),
       }),
   },
@@ -42,6 +45,12 @@ export const ROUTES = {
     answer: (index, query) => index.terms(query.required("q"), { limit: query.count("limit", LIMITS.hits) }),
   },
   fields: { thread: "scans", answer: (index) => ({ fields: index.fields() }) },
+  values: {
+    thread: "scans",
+    answer: (index, query) => ({
+      values: index.values(query.required("field")[0], { limit: query.count("limit", LIMITS.hits) }),
+    }),
+  },
   topics: {
     thread: "fits",
     answer: (index, query) =>

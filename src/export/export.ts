@@ -3,7 +3,6 @@ import { invalidOption } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
-import { leadingTerms } from "../model/reader.js";
 import { checkOptions, optionNames } from "../options.js";
 import { csvChunks } from "../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
@@ -122,7 +121,7 @@ interface LabelledVectors extends DenseMatrix<Float32Array> {
 
 /** The model's terms that some document still holds. */
 function liveTerms({ reader }: Snapshot): { id: number; word: string }[] {
-  return leadingTerms(reader, reader.modelTerms).flatMap((entry, id) =>
+  return Array.from({ length: reader.modelTerms }, (_, id) => reader.term(id)).flatMap((entry, id) =>
     entry ? [{ id, word: wordOf(entry) }] : [],
   );
 }

@@ -44,7 +44,11 @@ export async function addDocuments(
     } catch (error) {
       refuse(`has metadata that JSON cannot hold: ${(error as Error).message}`);
     }
-    write.changes.put({ id, title, text, metadata: json, locator: null, file: null }, ORIGIN, done);
+    write.changes.put(
+      { id, title, text, metadata: json, locator: null, outline: [], file: null },
+      ORIGIN,
+      done,
+    );
     write.job.signal?.throwIfAborted();
     if (done % BATCH === 0) await reportReading(write, done);
   }

@@ -57,7 +57,8 @@ export class Changes {
     else {
       const stored = this.#documents.find(document.id) as StoredDocument;
       this.#refuseClash(stored, document, place);
-      if (sameContent(stored, document)) {
+      const isSame = sameContent(stored, document);
+      if (isSame && JSON.stringify(stored.outline) === JSON.stringify(document.outline)) {
         if (stored.file !== document.file) this.#documents.move(stored.key, document.file);
         this.#met.set(stored.key, place);
         this.tally.unchanged++;
@@ -65,7 +66,8 @@ export class Changes {
       }
       this.#retire(stored);
       this.#documents.insert(this.nextKey, document);
-      this.tally.updated++;
+      // Headings alone differ when a better reader has found them in the same file.
+      this.tally[isSame ? "unchanged" : "updated"]++;
     }
     this.#added.push(place);
     this.arrived.add(this.nextKey++, document);

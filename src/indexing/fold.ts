@@ -7,11 +7,11 @@ import type { IndexState } from "../model/state.js";
 import { EMPTY_LIST, listAt } from "../store/lists.js";
 import type { MatrixStore } from "../store/matrix-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
-import { rowLengths } from "../terms/counts.js";
+import { measureRows, roleOf } from "../terms/counts.js";
 import type { TermEntry } from "../terms/term.js";
-import { countSpellings, enterTerms, withdrawSpellings } from "../terms/vocabulary.js";
+import { enterTerms, withdrawSpellings } from "../terms/vocabulary.js";
 import { newTermWeight } from "../terms/weighting.js";
-import { isStopTerm } from "../text/analyser.js";
+import { isStem, isWordTerm } from "../text/marks.js";
 import type { Changes } from "./changes.js";
 import { RowOrder } from "./row-order.js";
 
@@ -20,35 +20,40 @@ const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a
 export function foldChanges(changes: Changes, index: StoredIndex, missedRows: number): IndexState {
   const { store, analyser, state: before } = index;
   const { terms } = store;
+  const termOf = (id: number): string => (terms.get(id) as TermEntry).term;
+  const words = (ids: readonly number[]): number => ids.filter((id) => isWordTerm(termOf(id))).length;
   const gone = eraseRows(store, changes.retired);
+  const goneWordEntries = words(gone.entries);
+  const goneStemEntries = gone.entries.filter((id) => isStem(termOf(id))).length;
   withdrawSpellings(terms, changes.departed.tally, analyser);
 
-  const termOfWord = enterTerms(terms, changes.arrived.tally);
-  countSpellings(terms, changes.arrived.tally, termOfWord, analyser, 1);
+  const termsOf = enterTerms(terms, changes.arrived.tally, analyser);
   const keys = Array.from({ length: changes.nextKey - before.nextKey }, (_, i) => before.nextKey + i);
   const order = new RowOrder(changes.arrived.batches, keys);
-  const counts = order.gather(terms.size, termOfWord);
-  const isStop = (id: number): boolean => isStopTerm((terms.get(id) as TermEntry).term);
-  const lengths = rowLengths(counts, isStop);
+  const counts = order.gather(terms.size, termsOf);
+  const roles = new Uint8Array(terms.size);
+  for (const id of termsOf.terms) roles[id] = roleOf(termOf(id));
+  const { lengths, titleLengths, wordEntries, stemEntries } = measureRows(counts, roles);
   const weight = newTermWeight(before.model.rows, before.settings.weighting);
-  store.weights.append(
-    new Float32Array(terms.size - before.termIds).map((_, i) => (isStop(before.termIds + i) ? 0 : weight)),
-  );
+  const fresh = Array.from({ length: terms.size - before.termIds }, (_, i) => before.termIds + i);
+  store.weights.append(Float32Array.from(fresh, (id) => (isStem(termOf(id)) ? weight : 0)));
   store.appendVectors(foldIn(counts, index));
   store.counts.append(counts);
   store.owners.append(order.owners);
   store.lengths.append(lengths);
+  store.titleLengths.append(titleLengths);
   store.spans.append(order.spans);
 
   const byTerm = transposeCsr(counts);
   const unused: number[] = [];
-  store.postings.update(new Set([...gone.terms, ...termOfWord]), (term, list) => {
+  store.postings.update(new Set([...gone.entries, ...termsOf.terms]), (term, list) => {
     const added = term < byTerm.rows ? listAt(byTerm, term) : EMPTY_LIST;
     const merged = merge(list, gone.marks, added, before.rows);
     terms.edit(term).frequency = merged.indices.length;
     if (merged.indices.length === 0) unused.push(term);
     return merged;
   });
+  const liveTerms = before.liveTerms + words(fresh) - words(unused);
   for (const term of unused) terms.delete(term);
   store.termVectors.erase(unused.filter((term) => term < before.model.terms));
   terms.flush();
@@ -58,19 +63,21 @@ export function foldChanges(changes: Changes, index: StoredIndex, missedRows: nu
     rows: before.rows + counts.rows,
     liveRows: before.liveRows + counts.rows - gone.rows,
     changedRows: before.changedRows + counts.rows + gone.rows,
-    missedRows: (before.missedRows ?? 0) + missedRows,
+    missedRows: before.missedRows + missedRows,
     termIds: terms.size,
-    liveTerms: before.liveTerms + terms.size - before.termIds - unused.length,
-    entries: before.entries + counts.values.length - gone.entries,
+    liveTerms,
+    entries: before.entries + counts.values.length - gone.entries.length,
+    wordEntries: before.wordEntries + wordEntries - goneWordEntries,
+    stemEntries: before.stemEntries + stemEntries - goneStemEntries,
     words: before.words + sum(lengths) - gone.words,
   };
 }
 
 interface Erased {
   readonly rows: number;
-  readonly entries: number;
+  /** The term of each of their non-zero counts. */
+  readonly entries: number[];
   readonly words: number;
-  readonly terms: Set<number>;
   /** 1 for each row that was erased. */
   readonly marks: Uint8Array;
 }
@@ -85,9 +92,7 @@ function eraseRows(store: MatrixStore, keys: ReadonlySet<number>): Erased {
   const words = sum(rows.map((row) => store.lengths.get(row, Uint32Array)[0]));
   const lists = store.counts.erase(rows);
   for (const records of store.rowArrays) records.erase(rows);
-  const terms = new Set<number>();
-  for (const { indices } of lists) for (const term of indices) terms.add(term);
-  return { rows: rows.length, entries: sum(lists.map(({ indices }) => indices.length)), words, terms, marks };
+  return { rows: rows.length, entries: lists.flatMap(({ indices }) => [...indices]), words, marks };
 }
 
 /** A posting list without its erased rows, followed by new rows, which are numbered from `first`. */

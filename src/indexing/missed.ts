@@ -6,7 +6,7 @@ import type { StoredIndex } from "../store/stored-index.js";
 import { frequencies, gatherCounts } from "../terms/counts.js";
 import { carriesMeaning } from "../terms/term.js";
 import { newTermWeight, weigh } from "../terms/weighting.js";
-import { isStopTerm } from "../text/analyser.js";
+import { isStem } from "../text/marks.js";
 import type { Staging } from "./staging.js";
 
 /** "Many" is this many times the passages that a term needs to join the model, and at least five. */
@@ -19,10 +19,11 @@ const LEAST_MISSED_ROWS = 2;
 /** How many rows' worth of the arriving text is in such words: the sum of their share of each row's squared weight. */
 export function missedRows(arrived: Staging, before: StoredIndex): number {
   const { model, settings, analysis } = before.state;
-  const termOfWord = Uint32Array.from(arrived.tally.termOfWord);
-  const counts = gatherCounts(arrived.rows, arrived.tally.terms.size, arrived.entries, (visit) => {
+  const termsOf = arrived.tally.wordTerms();
+  const size = arrived.entries + termsOf.extra;
+  const counts = gatherCounts(arrived.rows, arrived.tally.terms.size, size, (visit) => {
     for (const { counts: batch, owners } of arrived.batches)
-      owners.forEach((_, row) => visit(batch, row, termOfWord));
+      owners.forEach((_, row) => visit(batch, row, termsOf));
   });
   const holders = frequencies(counts);
   const rarestKept = model.cappedTerms > 0 ? before.term(model.terms - 1)?.frequency : undefined;
@@ -30,7 +31,7 @@ export function missedRows(arrived: Staging, before: StoredIndex): number {
 
   const [weights, isMissed] = [new Float32Array(counts.columns), new Uint8Array(counts.columns)];
   for (const [term, column] of arrived.tally.terms) {
-    if (isStopTerm(term)) continue;
+    if (!isStem(term)) continue;
     const id = before.findTerm(term);
     weights[column] = id === undefined ? newTermWeight(model.rows, settings.weighting) : before.weights[id];
     if (id !== undefined && id < model.terms) continue;
@@ -51,6 +52,6 @@ export function missedRows(arrived: Staging, before: StoredIndex): number {
   return total;
 }
 
-export function isMissingMuch({ model, missedRows: earlier = 0 }: IndexState, missed: number): boolean {
+export function isMissingMuch({ model, missedRows: earlier }: IndexState, missed: number): boolean {
   return earlier + missed > Math.max(LEAST_MISSED_ROWS, MISSED_SHARE * model.rows);
 }

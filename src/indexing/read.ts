@@ -124,7 +124,7 @@ export async function readRecordSource(
       const text = NO_ABSTRACT.test(record.text) ? "" : record.text;
       const id = (options.prefix ?? "") + (record.id ?? deriveId(record));
       const metadata = JSON.stringify(record.metadata);
-      write.changes.put({ id, title, text, metadata, locator: null, file }, origin, line);
+      write.changes.put({ id, title, text, metadata, locator: null, outline: [], file }, origin, line);
     }
     await reportReading(write, (records += batch.length));
   }

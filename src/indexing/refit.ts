@@ -18,7 +18,7 @@ import { weighAll } from "./weigh.js";
 const REMOTE_ENTRIES = 400_000;
 
 /** Fits the model to all documents, and writes every block anew. */
-export async function refit(write: Write): Promise<Omit<IndexState, "documents" | "nextKey">> {
+export async function refit(write: Write): Promise<Omit<IndexState, "documents" | "nextKey" | "digest">> {
   const { before, blocks, changes, settings, job, warnings } = write;
   const entries = (before?.state.entries ?? 0) + changes.arrived.entries;
   // The thread starts up while this one counts. Closing it frees all of the solver's memory at once.
@@ -37,17 +37,16 @@ export async function refit(write: Write): Promise<Omit<IndexState, "documents" 
       ? streamFrom(solver, { input: problem, buffers, window: CHUNKS_IN_USE }, job)
       : fit(problem, job);
 
-    const { buckets, words } = saveCounts(blocks, counted, weights);
+    const { buckets, ...saved } = saveCounts(blocks, counted, weights);
     const { rows, values, columnIndices } = counted.counts;
-    const sizes = { rows, liveRows: rows, entries: values.length, words };
+    const sizes = { rows, liveRows: rows, entries: values.length, termIds: weights.length, ...saved };
     discard([columnIndices, values]);
     const solved = await saveVectors(blocks, pieces, rows, job);
 
-    const { modelTerms: terms, cappedTerms, analysis } = counted;
+    const { modelTerms: terms, cappedTerms, analysis, titleSuffixes } = counted;
     const model = { rows, terms, cappedTerms, squaredNorm, buckets, ...solved };
     warnings.push(...warningsOn(model, settings));
-    const [termIds, liveTerms] = [weights.length, weights.length];
-    return { settings, analysis, ...sizes, changedRows: 0, missedRows: 0, termIds, liveTerms, model };
+    return { settings, analysis, titleSuffixes, ...sizes, changedRows: 0, missedRows: 0, model };
   } finally {
     void solver?.close();
   }

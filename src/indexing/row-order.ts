@@ -1,23 +1,17 @@
-import { type CountRows, type Counts, gatherCounts } from "../terms/counts.js";
+import { type Counts, gatherCounts, type WordTerms } from "../terms/counts.js";
 import { discard } from "../workers/discard.js";
-
-/** Rows from the store or from staging. An owner that is not among the keys marks a row to leave out. */
-export interface RowBatch {
-  readonly counts: CountRows;
-  readonly owners: Uint32Array;
-  readonly spans: Uint32Array;
-}
+import type { StagedBatch } from "./staging.js";
 
 /** Rows in the order of their documents' ids, and of their place in the text: never in the order of arrival. */
 export class RowOrder {
   readonly owners: Uint32Array;
   readonly spans: Uint32Array;
-  #batches: readonly RowBatch[];
+  #batches: readonly StagedBatch[];
   /** For each row: the number of its batch × 2³² + its place there. */
   readonly #sources: Float64Array;
 
   /** `keys` are the documents in order. */
-  constructor(batches: readonly RowBatch[], keys: readonly number[]) {
+  constructor(batches: readonly StagedBatch[], keys: readonly number[]) {
     const ranks = new Int32Array(keys.reduce((highest, key) => Math.max(highest, key), 0) + 1).fill(-1);
     keys.forEach((key, rank) => (ranks[key] = rank));
     const ends = new Uint32Array(keys.length + 1);
@@ -47,15 +41,15 @@ export class RowOrder {
     this.#sources = sources;
   }
 
-  /** The counts by term, after which the batches are let go. Every batch but `stored` counts words. */
-  gather(terms: number, termOfWord: Uint32Array, stored?: RowBatch): Counts {
+  /** The counts by term, after which the batches are let go. */
+  gather(terms: number, termsOf: WordTerms): Counts {
     const batches = this.#batches;
     this.#batches = [];
-    const size = batches.reduce((sum, { counts }) => sum + counts.values.length, 0);
+    const size = batches.reduce((sum, { counts }) => sum + counts.values.length, termsOf.extra);
     const gathered = gatherCounts(this.owners.length, terms, size, (visit) => {
       for (const source of this.#sources) {
         const batch = batches[Math.floor(source / 2 ** 32)];
-        visit(batch.counts, source % 2 ** 32, batch === stored ? undefined : termOfWord);
+        visit(batch.counts, source % 2 ** 32, termsOf);
       }
     });
     discard(batches.flatMap(({ counts }) => [counts.columnIndices, counts.values]));

@@ -1,38 +1,41 @@
 // The last step of a fit, in two halves: what is known before the solver has run, and what it finds.
 import { transposeCsr } from "../linalg/matrix/csr.js";
 import { codeSizes } from "../model/resolutions.js";
-import type { Model } from "../model/state.js";
+import type { IndexState, Model } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
 import type { Blocks } from "../store/blocks.js";
 import { EMPTY_EXTENT, MatrixStore, TERMS_PER_BUCKET } from "../store/matrix-store.js";
-import { rowLengths } from "../terms/counts.js";
-import { isStopTerm } from "../text/analyser.js";
+import { measureRows, STOP_WORD, WORD } from "../terms/counts.js";
 import { checkpoint } from "../workers/checkpoint.js";
 import { discard } from "../workers/discard.js";
 import type { Counted } from "./count.js";
 import type { FitPiece } from "./fit.js";
 
-/** Replaces every block by the vocabulary and the counts. Returns the postings' buckets, and the sum of the rows' lengths. */
+type Saved = Pick<Model, "buckets"> & Pick<IndexState, "words" | "wordEntries" | "stemEntries" | "liveTerms">;
+
+/** Replaces every block by the vocabulary and the counts. */
 export function saveCounts(
   blocks: Blocks,
-  { counts, entries, owners, spans }: Counted,
+  { counts, entries, roles, owners, spans }: Counted,
   weights: Float32Array,
-): { buckets: number; words: number } {
+): Saved {
   const buckets = Math.max(1, Math.ceil(entries.length / TERMS_PER_BUCKET));
-  const stops = new Uint8Array(entries.length).map((_, id) => Number(isStopTerm(entries[id].term)));
-  const lengths = rowLengths(counts, (id) => stops[id] === 1);
+  const { lengths, titleLengths, stemEntries, wordEntries } = measureRows(counts, roles);
   blocks.clear();
   const store = new MatrixStore(blocks, { ...EMPTY_EXTENT, buckets });
   store.terms.writeAll(entries);
-  store.weights.append(weights.map((weight, id) => (stops[id] ? 0 : weight)));
+  store.weights.append(weights);
   store.counts.append(counts);
   const byTerm = transposeCsr(counts);
   store.postings.writeAll(byTerm);
   discard([byTerm.columnIndices, byTerm.values]);
   store.owners.append(owners);
   store.lengths.append(lengths);
+  store.titleLengths.append(titleLengths);
   store.spans.append(spans);
-  return { buckets, words: lengths.reduce((sum, length) => sum + length, 0) };
+  const words = lengths.reduce((sum, length) => sum + length, 0);
+  const liveTerms = roles.filter((role) => role === WORD || role === STOP_WORD).length;
+  return { buckets, words, wordEntries, stemEntries, liveTerms };
 }
 
 type Solved = Pick<Model, "singularValues" | "convergence" | "codeSizes">;

@@ -2,6 +2,7 @@ import type { DocumentContent } from "../store/document-store.js";
 import type { CountRows } from "../terms/counts.js";
 import { type AnalysedCounts, WordTally } from "../terms/vocabulary.js";
 import { passageText, type Span, splitPassages } from "../text/passages.js";
+import { labelsOf } from "../text/titles.js";
 import { checkCorpus } from "./limits.js";
 
 /** Characters in a batch, and the characters of a job from which on workers are worth starting. */
@@ -22,28 +23,55 @@ export class Staging {
   batches: StagedBatch[] = [];
   rows: number = 0;
   entries: number = 0;
+  #suffixes: readonly string[];
   readonly #count: (texts: string[], worthSharing: boolean) => Promise<AnalysedCounts>;
   readonly #running: Set<Promise<void>> = new Set();
   #open: { texts: string[]; owners: number[]; spans: number[]; length: number } = emptyBatch();
   #characters: number = 0;
   #failure: { error: unknown } | undefined;
 
-  constructor(count: (texts: string[], worthSharing: boolean) => Promise<AnalysedCounts>) {
+  constructor(
+    count: (texts: string[], worthSharing: boolean) => Promise<AnalysedCounts>,
+    titleSuffixes: readonly string[],
+  ) {
+    this.#suffixes = titleSuffixes;
     this.#count = count;
   }
 
-  add(key: number, { title, text, locator }: DocumentContent): void {
+  add(key: number, document: DocumentContent): void {
+    const { title, text, locator, outline } = document;
+    const labels = labelsOf(document, this.#suffixes);
     // A record has no locator, and stays whole.
-    const spans: Span[] = locator === null ? [[0, text.length]] : splitPassages(text);
+    const spans: Span[] = locator === null ? [[0, text.length]] : splitPassages(text, outline);
+    let next = 0;
     spans.forEach((span, i) => {
       const passage = passageText(title, text, span, i === 0);
-      this.#open.texts.push(passage);
+      let headings = "";
+      for (; next < outline.length && outline[next].start < span[1]; next++)
+        headings += `${text.slice(outline[next].start, outline[next].end)}\n`;
+      // As the word counter takes them: see TEXTS_PER_ROW.
+      if (i > 0) this.#open.texts.push(passage, "", headings, "", "");
+      else
+        this.#open.texts.push(
+          passage,
+          labels.title,
+          headings,
+          labels.aliases.join("\n"),
+          labels.tags.join("\n"),
+        );
       this.#open.owners.push(key);
       this.#open.spans.push(span[0], span[1]);
       this.#open.length += passage.length + 1;
       if (this.#open.length >= BATCH) this.#send();
     });
     this.rows += spans.length;
+  }
+
+  /** Forgets what has been counted, so that it can be counted in another way. The threads keep their words' numbers. */
+  restart(titleSuffixes: readonly string[]): void {
+    this.#suffixes = titleSuffixes;
+    this.tally.totals.fill(0);
+    [this.batches, this.rows, this.entries] = [[], 0, 0];
   }
 
   /** Throws if a batch has failed, or the corpus has grown past a limit. */

@@ -31,13 +31,18 @@ async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
   }
 }
 
-/** Counts texts, and finds the term of each new word. */
+/** Counts texts, and finds the terms of each new word. */
 export function createCounter(analysis: Analysis): (texts: string[]) => AnalysedCounts {
   let tools: [WordCounter, Analyser] | undefined;
   return (texts) => {
     const [counter, analyser] = (tools ??= [new WordCounter(), analyserFor(analysis)]);
     const counts = counter.count(texts);
-    return { ...counts, thread: threadId, newTerms: counts.newWords.map((word) => analyser.term(word)) };
+    const newTerms: string[] = [];
+    const termEnds = new Uint32Array(counts.newWords.length);
+    counts.newWords.forEach((word, i) => {
+      for (const term of analyser.termsOf(word)) termEnds[i] = newTerms.push(term);
+    });
+    return { ...counts, thread: threadId, newTerms, termEnds };
   };
 }
 

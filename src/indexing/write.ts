@@ -70,9 +70,13 @@ export async function writeIndex<Extra>(
       createHandler(expected),
     ));
     const countHere = createCounter(expected);
+    const suffixes = before?.state.titleSuffixes ?? [];
     const stagings: [Staging, Staging] = [
-      new Staging((count, worthSharing) => shared.run({ count }, worthSharing) as Promise<AnalysedCounts>),
-      new Staging((texts) => Promise.resolve(countHere(texts))),
+      new Staging(
+        (count, worthSharing) => shared.run({ count }, worthSharing) as Promise<AnalysedCounts>,
+        suffixes,
+      ),
+      new Staging((texts) => Promise.resolve(countHere(texts)), suffixes),
     ];
     const nameOfFile = (key: number | null): string =>
       key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
@@ -119,6 +123,7 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
     !before ||
     !stored ||
     forceRefit ||
+    stored.isOutdated ||
     outgrown === true ||
     JSON.stringify(settings) !== JSON.stringify(before.settings) ||
     (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);

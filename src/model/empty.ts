@@ -16,6 +16,7 @@ export const EMPTY_READER: IndexReader = {
   state: {
     settings: DEFAULT_SETTINGS,
     analysis,
+    titleSuffixes: [], digest: 0, missedRows: 0, wordEntries: 0, stemEntries: 0,
     model: {
       rows: 0, terms: 0, cappedTerms: 0, squaredNorm: 0, buckets: 1,
       singularValues: [], convergence: null, codeSizes: codeSizes(0),
@@ -25,10 +26,10 @@ export const EMPTY_READER: IndexReader = {
   dimensions: 0, modelTerms: 0, weighting: DEFAULT_SETTINGS.weighting,
   // No word is found, whatever its stem.
   analyser: new Analyser(analysis, (word) => word),
-  weights: new Float32Array(), lengths: new Uint32Array(), owners: new Uint32Array(),
+  weights: new Float32Array(), lengths: new Uint32Array(), titleLengths: new Uint32Array(), owners: new Uint32Array(),
   allCounts: () => ({ rowStarts: Uint32Array.of(0), columnIndices: new Uint32Array(), values: new Uint32Array() }),
-  codes: () => [], heads: () => [],
-  findTerm: none, term: none, findDocument: none, documentNamed: none, release: none,
+  lexicon: [], codes: () => [], heads: () => [],
+  findTerm: none, term: none, findDocument: none, documentNamed: none, pathOf: none, release: none,
   postings: outOfRange, packedPostings: outOfRange, counts: outOfRange, span: outOfRange,
   termVector: outOfRange, rowVector: outOfRange, document: outOfRange, head: outOfRange,
 };

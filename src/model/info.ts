@@ -6,10 +6,10 @@ import type { IndexState } from "./state.js";
 export interface IndexInfo {
   readonly documents: number;
   readonly passages: number;
-  /** The terms of the model, and all that keyword search knows. */
+  /** The terms of the model, and those of all words. */
   readonly terms: number;
   readonly vocabulary: number;
-  /** Non-zero counts. */
+  /** Non-zero counts of words. */
   readonly entries: number;
   readonly dimensions: number;
   readonly singularValues: number[];
@@ -35,7 +35,7 @@ export function info(state: IndexState): Omit<IndexInfo, "sources" | "formatVers
     passages: state.liveRows,
     terms,
     vocabulary: state.liveTerms,
-    entries: state.entries,
+    entries: state.wordEntries,
     dimensions: singularValues.length,
     singularValues: [...singularValues],
     energy: singularValues.map((sigma) => (sigma * sigma) / squaredNorm),

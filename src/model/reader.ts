@@ -3,10 +3,12 @@ import type { CountRows } from "../terms/counts.js";
 import type { TermEntry } from "../terms/term.js";
 import type { Weighting } from "../terms/weighting.js";
 import type { Analyser } from "../text/analyser.js";
+import type { Outline } from "../text/outline.js";
 import type { Span } from "../text/passages.js";
+import { withoutSuffix } from "../text/titles.js";
 import type { IndexState } from "./state.js";
 
-/** Indices with a count for each. */
+/** Indices with a cell for each, which holds a count: see terms/cell.ts. */
 export interface CountList {
   readonly indices: Uint32Array;
   readonly counts: Uint32Array;
@@ -22,12 +24,13 @@ export interface DocumentHead {
   readonly title: string;
   /** A JSON object. */
   readonly metadata: string;
+  /** How a place in the text is named. Null for a record, which is one passage however long it is. */
+  readonly locator: "line" | "page" | null;
 }
 
 export interface DocumentBody extends DocumentHead {
   readonly text: string;
-  /** How a place in the text is named. Null for a record, which is one passage however long it is. */
-  readonly locator: "line" | "page" | null;
+  readonly outline: Outline;
 }
 
 /**
@@ -46,7 +49,9 @@ export interface IndexReader {
   findTerm(term: string): number | undefined;
   /** Undefined for a term that no row holds any more. */
   term(id: number): TermEntry | undefined;
-  /** Each term's global weight; 0 for a stop word. */
+  /** Every term, the commonest of the model first, in pieces. Each is a line: the term, and its other forms, parted by tabs. */
+  readonly lexicon: readonly string[];
+  /** Each term's global weight; 0 for a stop word or a marked term. */
   readonly weights: Float32Array;
 
   /** The rows that hold a term, ascending. */
@@ -59,6 +64,8 @@ export interface IndexReader {
   allCounts(): CountRows;
   /** Each row's words, stop words aside. */
   readonly lengths: Uint32Array;
+  /** The different words of its title, if it is a document's first. */
+  readonly titleLengths: Uint32Array;
 
   termVector(term: number): Float32Array;
   rowVector(row: number): Float32Array;
@@ -77,13 +84,11 @@ export interface IndexReader {
   /** The document that a person means by a name: its id, or the path of its file. */
   documentNamed(name: string): DocumentBody | undefined;
 
+  /** The file that is a document, as the user can open it. A record has none. */
+  pathOf(document: DocumentBody): string | undefined;
+
   /** Lets go of the index ahead of a long computation, so that no writer waits. Reading on takes it again. */
   release(): void;
-}
-
-/** The entries of the first `count` terms, which are the commonest. */
-export function leadingTerms(reader: IndexReader, count: number = Infinity): (TermEntry | undefined)[] {
-  return Array.from({ length: Math.min(count, reader.state.termIds) }, (_, id) => reader.term(id));
 }
 
 export function unknownId(id: string, advice: string): LatentError {
@@ -91,4 +96,9 @@ export function unknownId(id: string, advice: string): LatentError {
     "UNKNOWN_ID",
     `The index has no document with the id ${JSON.stringify(id)}. ${advice}`,
   );
+}
+
+/** A title as lists show it: a file's is without its site's name. */
+export function listedTitle({ state }: IndexReader, { title, locator }: DocumentHead): string {
+  return locator === null ? title : withoutSuffix(title, state.titleSuffixes);
 }

@@ -22,22 +22,26 @@ export interface Model {
 export interface IndexState {
   readonly settings: Settings;
   readonly analysis: Analysis;
+  /** What whole sites end their titles with, longest first. */
+  readonly titleSuffixes: readonly string[];
   readonly model: Model;
   readonly documents: number;
   readonly nextKey: number;
-  /** Differs for other documents, so that the state as a whole names one version. Absent in format 1. */
-  readonly digest?: number;
+  /** Differs for other documents, so that the state as a whole names one version. */
+  readonly digest: number;
   /** Rows, the removed ones included, and those that are left. */
   readonly rows: number;
   readonly liveRows: number;
   /** Rows added and removed since the fit. */
   readonly changedRows: number;
-  /** How many rows' worth of the text added since then the model has no terms for. Absent in format 1. */
-  readonly missedRows?: number;
-  /** Term numbers given out, and the terms that are left. */
+  /** How many rows' worth of the text added since then the model has no terms for. */
+  readonly missedRows: number;
+  /** Term numbers given out, and the terms of words that are left. */
   readonly termIds: number;
   readonly liveTerms: number;
-  /** Non-zero counts, and the sum of the rows' lengths. */
+  /** Non-zero counts: all, those of words, and those without stop words. Then the sum of the rows' lengths. */
   readonly entries: number;
+  readonly wordEntries: number;
+  readonly stemEntries: number;
   readonly words: number;
 }

@@ -1,6 +1,7 @@
 import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
 import type { CountList, IndexReader } from "../model/reader.js";
-import { type CountRows, gatherCounts } from "../terms/counts.js";
+import { mergeCells } from "../terms/cell.js";
+import { type CountRows, gatherCounts, ownTerms } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
 
 /** A text as a unit vector of weighted terms, the ones outside the model included. */
@@ -35,7 +36,7 @@ export function mergeCounts(lists: readonly CountList[]): CountList {
   if (lists.length === 1) return lists[0];
   const merged = new Map<number, number>();
   for (const { indices, counts } of lists) {
-    indices.forEach((term, at) => merged.set(term, (merged.get(term) ?? 0) + counts[at]));
+    indices.forEach((term, at) => merged.set(term, mergeCells(merged.get(term) ?? 0, counts[at])));
   }
   return toCountList(merged);
 }
@@ -95,8 +96,8 @@ export class WholeDocuments {
     // A document's passages are consecutive and removed rows are empty, so each document is one run of entries.
     const rowStarts = Uint32Array.from([...this.firstRows, this.ofRow.length], (row) => rows.rowStarts[row]);
     return gatherCounts(this.count, this.reader.weights.length, rows.values.length, (visit) => {
-      const runs = { ...rows, rowStarts };
-      for (let document = 0; document < this.count; document++) visit(runs, document, undefined);
+      const [runs, terms] = [{ ...rows, rowStarts }, ownTerms(this.reader.weights.length)];
+      for (let document = 0; document < this.count; document++) visit(runs, document, terms);
     });
   }
 }

@@ -24,10 +24,10 @@ function eachValue(value: unknown, name: string, visit: (name: string, value: st
 /** Presents each document's own id and title, and then its metadata. */
 function eachField({ reader }: Snapshot, visit: (key: number, name: string, value: string) => void): void {
   for (const { key, id, title, metadata } of reader.heads()) {
-    const own: Record<string, string> = title === "" ? { id } : { id, title };
-    eachValue(own, "", (name, value) => visit(key, name, value));
+    visit(key, "id", id.trim());
+    if (title !== "") visit(key, "title", title.trim());
     eachValue(JSON.parse(metadata), "", (name, value) =>
-      visit(key, Object.hasOwn(own, name.toLowerCase()) ? `metadata.${name}` : name, value),
+      visit(key, /^(?:id|title)$/i.test(name) ? `metadata.${name}` : name, value),
     );
   }
 }
@@ -78,8 +78,14 @@ function iso(year: string, ...parts: (string | undefined)[]): string {
   return [year, ...parts.flatMap((part) => part?.padStart(2, "0") ?? [])].join("-");
 }
 
-/** Reads a column's dates as ISO text, as far as each goes. The column shows whether 3/4/2020 has its day first. */
-export function dateReader({ name, values }: Column): (text: string) => string | undefined {
+/**
+ * Reads a column's dates as ISO text, as far as each goes. The column shows whether 3/4/2020 has its day first. If it
+ * does not, that is an error, unless `anyOrder` will do.
+ */
+export function dateReader(
+  { name, values }: Column,
+  anyOrder: boolean = false,
+): (text: string) => string | undefined {
   let dayFirst: boolean | undefined;
   const settleOrder = (example: string): boolean => {
     const parts = [...values.values(), [example]].flat().flatMap((text) => {
@@ -87,7 +93,7 @@ export function dateReader({ name, values }: Column): (text: string) => string |
       return match ? [match] : [];
     });
     const day = parts.some((match) => Number(match[1]) > 12 || match[2] === ".");
-    if (day !== parts.some((match) => Number(match[3]) > 12)) return day;
+    if (anyOrder || day !== parts.some((match) => Number(match[3]) > 12)) return day;
     throw new LatentError(
       "AMBIGUOUS_INPUT",
       `In the field ${name}, ${example} could have its day or its month first. Write the dates year first, as in 2020-03-04.`,

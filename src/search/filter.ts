@@ -1,7 +1,8 @@
 import { invalidOption } from "../errors.js";
 import { fold } from "../text/folding.js";
 import { asNumber } from "../text/numbers.js";
-import { type Column, columnOf, dateReader, kindOf } from "./fields.js";
+import { nearestValues } from "./field-values.js";
+import { type Column, columnOf, dateReader, fieldNames, kindOf } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** What each operator accepts of a comparison. `!=` is "no value equals", so it holds without the field. */
@@ -9,6 +10,7 @@ const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
   "=": (order) => order === 0,
   "==": (order) => order === 0,
   "!=": (order) => order === 0,
+  "~": (order) => order === 0,
   "<": (order) => order < 0,
   "<=": (order) => order <= 0,
   ">": (order) => order > 0,
@@ -22,7 +24,9 @@ const isCode = (text: string): boolean => /^0\d|^\d{16,}$/.test(text);
 
 /** Compares a cell with the wanted value: as numbers, as dates, or as text. NaN if they are of different kinds. */
 function comparer(column: Column, wanted: string, ordering: boolean): (cell: string) => number {
-  const asDate = dateReader(column);
+  // A value that the field has always finds itself, also among dates that could be read in two ways.
+  const isListed = !ordering && [...column.values.values()].some((cells) => cells.includes(wanted));
+  const asDate = dateReader(column, isListed);
   const number = asNumber(wanted);
   const date = /^\d{4}$/.test(wanted) ? wanted : asDate(wanted);
   const text = plain(wanted);
@@ -30,6 +34,7 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
   const isValue = date !== undefined || (!Number.isNaN(number) && !/^\d{4},\d{4}$/.test(wanted));
   if (
     !isValue &&
+    !isListed &&
     kindOf(column) !== "text" &&
     (ordering || ![...column.values.values()].flat().map(plain).includes(text))
   ) {
@@ -49,17 +54,46 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
   };
 }
 
-function keysPassing(snapshot: Snapshot, condition: string): (key: number) => boolean {
-  const [, field, operator, value] = /^([^=!<>]+)(!=|<=|>=|==?|<|>)(?![=<>])(.*)$/s.exec(condition) ?? [];
+/** Compares a cell with a pattern in which `*` is any text, without case and accents. */
+function globComparer(pattern: string): (cell: string) => number {
+  const [first, ...others] = plain(pattern).split("*");
+  const last = others.pop();
+  return (cell) => {
+    const text = plain(cell);
+    let at = text.startsWith(first) ? first.length : NaN;
+    for (const piece of others)
+      at = text.includes(piece, at) && at >= 0 ? text.indexOf(piece, at) + piece.length : NaN;
+    return (last === undefined ? at === text.length : at + last.length <= text.length && text.endsWith(last))
+      ? 0
+      : NaN;
+  };
+}
+
+interface Condition {
+  readonly column: Column;
+  readonly operator: string;
+  readonly wanted: string;
+}
+
+function parseCondition(snapshot: Snapshot, condition: string): Condition {
+  const compared = /^([^=!<>]+)(!=|<=|>=|==?|<|>)(?![=<>])(.*)$/s.exec(condition);
+  const matched = /^([^=!<>~]+)(~)(.*)$/s.exec(condition);
+  // A field's name may hold a tilde.
+  const isName = (name: string = ""): boolean =>
+    fieldNames(snapshot).some((field) => plain(field) === plain(name.trim()));
+  const [, field, operator, value] = (matched && !isName(compared?.[1]) ? matched : compared) ?? [];
   const wanted = value?.trim().replace(/^(["'])(.*)\1$/s, "$2");
   if (!wanted) {
     throw invalidOption(
-      `Cannot read the condition ${JSON.stringify(condition)}. Write a field, one of = != < <= > >=, and a value, as in 'year>=1990'. A shell needs the quotes.`,
+      `Cannot read the condition ${JSON.stringify(condition)}. Write a field, one of = != < <= > >= ~, and a value, as in 'year>=1990'. A shell needs the quotes.`,
       { option: "where" },
     );
   }
-  const column = columnOf(snapshot, field.trim(), "where");
-  const compare = comparer(column, wanted, /[<>]/.test(operator));
+  return { column: columnOf(snapshot, field.trim(), "where"), operator, wanted };
+}
+
+function keysPassing({ column, operator, wanted }: Condition): (key: number) => boolean {
+  const compare = operator === "~" ? globComparer(wanted) : comparer(column, wanted, /[<>]/.test(operator));
   const verdicts = new Map<string, boolean>();
   const accepts = (cell: string): boolean => {
     if (!verdicts.has(cell)) verdicts.set(cell, ACCEPTS[operator](compare(cell)));
@@ -77,6 +111,41 @@ export function filterOf(
 ): ((key: number) => boolean) | undefined {
   const tests = [where]
     .flat()
-    .map((condition) => snapshot.remember(`where ${condition}`, () => keysPassing(snapshot, condition)));
+    .map((condition) =>
+      snapshot.remember(`where ${condition}`, () => keysPassing(parseCondition(snapshot, condition))),
+    );
   return tests.length > 0 ? (key) => tests.every((test) => test(key)) : undefined;
+}
+
+export interface EmptyFilter {
+  readonly condition: string;
+  readonly field: string;
+  /** The documents that meet this condition, whatever the query and the others. */
+  readonly documents: number;
+  /** If there are none, the values of the field that come nearest. */
+  readonly nearest: string[];
+}
+
+/** For a search without hits: the conditions that no document meets, or else all, if the query has hits without them. */
+export function emptyFilters(
+  snapshot: Snapshot,
+  where: string | readonly string[] = [],
+  hasAnyHit: () => boolean,
+): EmptyFilter[] {
+  const { owners } = snapshot.reader;
+  const filters = [where].flat().map((condition) => {
+    const { column, wanted } = parseCondition(snapshot, condition);
+    const passes = filterOf(snapshot, condition) as (key: number) => boolean;
+    const documents = snapshot.wholeDocuments.firstRows.filter((row) => passes(owners[row])).length;
+    const asDate = dateReader(column, true);
+    const asTime = (text: string): number => Date.parse(asDate(text) ?? /^\d{4}$/.exec(text)?.[0] ?? "");
+    return {
+      condition,
+      field: column.name,
+      documents,
+      nearest: documents > 0 ? [] : nearestValues(column, wanted, asTime),
+    };
+  });
+  const unmet = filters.filter(({ documents }) => documents === 0);
+  return unmet.length > 0 || filters.length === 0 || !hasAnyHit() ? unmet : filters;
 }

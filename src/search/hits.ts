@@ -1,14 +1,20 @@
-import type { Metadata } from "../model/reader.js";
-import { wordOf } from "../terms/term.js";
+import { type IndexReader, listedTitle, type Metadata } from "../model/reader.js";
+import { type TermEntry, wordOf } from "../terms/term.js";
+import { BODY } from "../text/marks.js";
+import type { Span } from "../text/passages.js";
+import { findMatches, type Mark } from "./marking.js";
+import { type Place, placeOf } from "./places.js";
+import type { Clause } from "./query/clauses.js";
 import type { Probe } from "./ranking/probe.js";
 import type { Scored } from "./ranking/select.js";
-import type { Snapshot } from "./snapshot.js";
-import { makeSnippet, type Marks } from "./snippet.js";
+import { makeSnippet } from "./snippet.js";
 
 const CARRIERS = 6;
+/** What a match counts for in choosing the snippet, if its term has no weight of its own. */
+const UNWEIGHTED = 0.5;
 
 export interface Explanation {
-  /** BM25. In hybrid mode it includes the terms that the best hits lent, and is a share of the best. */
+  /** The keyword score, as a share of the best. In hybrid mode it includes the terms that the best hits lent. */
   readonly keyword: number;
   readonly latent: number;
   /** The query's words that the passage holds. */
@@ -17,23 +23,33 @@ export interface Explanation {
   readonly carriers: { readonly term: string; readonly weight: number }[];
 }
 
-export interface Hit {
+/** Its place is that of the snippet. */
+export interface Hit extends Place {
   readonly id: string;
+  /** From 0 to 1. */
   readonly score: number;
   readonly title: string;
   /** Plain text, and the start and end of each marked word in it. */
   readonly snippet: string;
   readonly highlights: [start: number, end: number][];
-  /** Where the snippet is in a file: one or the other. Records have neither. */
-  readonly line?: number;
-  readonly page?: number;
+  /** Whether the marked words were found by meaning. Otherwise they are the query's own. */
+  readonly byMeaning: boolean;
+  /** Where the passage starts and ends in the document's text, and where the snippet's first marked word stands. */
+  readonly start: number;
+  readonly end: number;
+  readonly offset: number;
   readonly metadata: Metadata;
   readonly explanation?: Explanation;
 }
 
+/** A row to be shown. Its snippet holds the `focus`, a span of the document's text. */
+export interface Found extends Scored {
+  readonly focus?: Span;
+}
+
 /** What a hit was found by. */
 export interface Reasons {
-  readonly terms: ReadonlySet<number>;
+  readonly clauses: readonly Clause[];
   readonly probe: Probe;
   readonly keyword: (row: number) => number;
   readonly carriers: (row: number) => Scored[];
@@ -41,47 +57,63 @@ export interface Reasons {
 }
 
 /** The hit for a row. Its snippet marks the query's words or, if it has none, the words that carried the meaning. */
-export function describeHit(snapshot: Snapshot, { index: row, score }: Scored, reasons?: Reasons): Hit {
-  const { reader } = snapshot;
-  const { id, title, text, metadata, locator } = reader.document(reader.owners[row]);
-  const matched = reasons ? [...reader.counts(row).indices].filter((term) => reasons.terms.has(term)) : [];
+export function describeHit(
+  reader: IndexReader,
+  { index: row, score, focus }: Found,
+  reasons?: Reasons,
+): Hit {
+  const document = reader.document(reader.owners[row]);
+  const { id, text, outline } = document;
+  const held = reasons ? reader.counts(row).indices : new Uint32Array();
+  const [matched, own]: [Set<string>, Mark[]] = [new Set(), []];
+  for (const { word, weight, lookups } of reasons?.clauses ?? []) {
+    for (const { term, field } of lookups.filter((lookup) => held.includes(lookup.term))) {
+      matched.add(word);
+      if (field === BODY)
+        own.push({ term, weight: Math.min(1, weight) * (reader.weights[term] || UNWEIGHTED), typed: word });
+    }
+  }
   const carriers =
-    reasons && (reasons.explain || matched.length === 0)
+    reasons && (reasons.explain || own.length === 0)
       ? reasons
           .carriers(row)
-          .filter(({ index }) => !reasons.terms.has(index))
+          .filter(({ index }) => !own.some(({ term }) => term === index))
           .slice(0, CARRIERS)
       : [];
-  const marked =
-    matched.length > 0 ? matched.map((index) => ({ index, score: reader.weights[index] + 0.01 })) : carriers;
-  const [start, end] = reader.span(row);
-  const marks = marksOf(snapshot, marked);
-  const { snippet, highlights, offset } = makeSnippet(text.slice(start, end), marks, reader.analyser);
-  const place =
-    locator === null
-      ? {}
-      : { [locator]: 1 + occurrences(text, locator === "line" ? "\n" : "\f", start + offset) };
-  const hit = { id, score, title, snippet, highlights, ...place, metadata: JSON.parse(metadata) as Metadata };
+  const marks = own.length > 0 ? own : carriers.map(({ index: term, score: weight }) => ({ term, weight }));
+
+  const [start, passageEnd] = reader.span(row);
+  const end = Math.max(passageEnd, focus?.[1] ?? 0);
+  const passage = text.slice(start, end);
+  const headings = outline.flatMap((heading): Span[] =>
+    heading.start >= start && heading.start < end ? [[heading.start - start, heading.end - start]] : [],
+  );
+  const { snippet, highlights, offset } = makeSnippet(
+    passage,
+    findMatches(reader, passage, marks, headings),
+    headings.map(([from]) => from),
+    focus && [focus[0] - start, focus[1] - start],
+  );
+  const hit = {
+    id,
+    score,
+    title: listedTitle(reader, document),
+    snippet,
+    highlights,
+    byMeaning: own.length === 0 && highlights.length > 0,
+    start,
+    end,
+    offset: start + offset,
+    ...placeOf(reader, document, start + offset),
+    metadata: JSON.parse(document.metadata) as Metadata,
+  };
   if (!reasons?.explain) return hit;
+  const entry = (term: number): TermEntry => reader.term(term) as TermEntry;
   const explanation = {
     keyword: reasons.keyword(row),
     latent: reasons.probe.similarity(reader.rowVector(row)),
-    matched: matched.map((term) => wordOf(snapshot.term(term))),
-    carriers: carriers.map(({ index, score: weight }) => ({ term: wordOf(snapshot.term(index)), weight })),
+    matched: [...matched],
+    carriers: carriers.map(({ index, score: weight }) => ({ term: wordOf(entry(index)), weight })),
   };
   return { ...hit, explanation };
-}
-
-function marksOf(snapshot: Snapshot, terms: readonly Scored[]): Marks {
-  return new Map(
-    terms.flatMap(({ index: term, score: weight }) =>
-      snapshot.term(term).spellings.map(([word]) => [word, { term, weight }]),
-    ),
-  );
-}
-
-function occurrences(text: string, character: string, end: number): number {
-  let count = 0;
-  for (let at = text.indexOf(character); at >= 0 && at < end; at = text.indexOf(character, at + 1)) count++;
-  return count;
 }

@@ -1,39 +1,58 @@
 import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
-import { filterOf } from "./filter.js";
-import { describeHit, type Hit } from "./hits.js";
-import { demandsOf, holdersOfRareName } from "./literal.js";
+import { type Demands, demandsOf, type Holder, isFlag } from "./demands.js";
+import { holdersOfRareName, namesakes } from "./favourites.js";
+import { type EmptyFilter, emptyFilters, filterOf } from "./filter.js";
+import { describeHit, type Found, type Hit } from "./hits.js";
 import { DEFAULT_LIMIT, DEFAULT_MODE, type Mode, MODES } from "./options.js";
-import { analyseQuery, type QueryTerms, suggest, type Suggestion } from "./query-terms.js";
+import { phraseForm } from "./phrases.js";
+import { type Correction, Query } from "./query/query.js";
+import type { Suggestion } from "./query/spelling.js";
+import { checkQuery, type Unplaced } from "./query/stems.js";
+import { parseQuery } from "./query/syntax.js";
 import { rank, type Ranking } from "./ranking/modes.js";
-import type { Scored } from "./ranking/select.js";
 import type { Snapshot } from "./snapshot.js";
-import { parseQuery } from "./syntax.js";
 
-export interface RankOptions {
+interface QueryOptions {
   /** Default 10. */
   readonly limit?: number;
   /** Default "hybrid". */
   readonly mode?: Mode;
   /** Conditions on metadata, such as "year>=1990". All must hold. */
   readonly where?: string | readonly string[];
+  /** Takes the last word as unfinished, unless a space follows it. */
+  readonly typing?: boolean;
+  /** Corrects no word. */
+  readonly exact?: boolean;
 }
 
-export interface SearchOptions extends RankOptions {
+export interface RankOptions extends QueryOptions {
+  /** Told of each word that is corrected or completed. */
+  readonly onCorrection?: (correction: Correction) => void;
+}
+
+export interface SearchOptions extends QueryOptions {
+  /** The most hits from one document. Default 1. */
+  readonly passages?: number;
   /** Adds an explanation to each hit. */
   readonly explain?: boolean;
-  /** Takes quotes and minus signs as plain text. */
+  /** Takes quotes, minus signs and stars as plain text. */
   readonly plain?: boolean;
 }
 
-const RANK_OPTIONS = optionNames("limit", "mode", "where");
-const SEARCH_OPTIONS = { ...RANK_OPTIONS, ...optionNames("explain", "plain") };
+const QUERY_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact");
+const RANK_OPTIONS = { ...QUERY_OPTIONS, ...optionNames("onCorrection") };
+const SEARCH_OPTIONS = { ...QUERY_OPTIONS, ...optionNames("passages", "explain", "plain") };
 
-export interface SearchResult {
+/** `unknownTerms` includes the words that were corrected. Only semantic mode has `rareTerms`: the others find them. */
+export interface SearchResult extends Unplaced {
   readonly hits: Hit[];
-  /** The words that had no say: those that the index lacks and, in semantic mode, those outside the model. */
-  readonly unknownTerms: string[];
+  readonly corrections: Correction[];
+  /** The words and phrases that no hit holds, because they were typed with a minus. */
+  readonly excluded: string[];
   readonly suggestions: Suggestion[];
+  /** If the conditions are why there are no hits, what each of them lets through. */
+  readonly emptyFilters: EmptyFilter[];
 }
 
 export interface Ranked {
@@ -41,60 +60,95 @@ export interface Ranked {
   readonly score: number;
 }
 
-/** The best passage of each of the best documents. */
-function bestRows(
-  snapshot: Snapshot,
-  query: string,
-  options: SearchOptions,
-): { rows: Scored[]; terms: QueryTerms; ranking?: Ranking } {
-  const { reader, scanner } = snapshot;
+interface Outcome {
+  readonly rows: Found[];
+  readonly query: Query;
+  readonly excluded: readonly string[];
+  readonly ranking?: Ranking;
+}
+
+function run(snapshot: Snapshot, typed: string, options: SearchOptions): Outcome {
+  const { reader } = snapshot;
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT);
+  const passages = wholeNumber("passages", options.passages ?? 1);
   const asked = oneOf("mode", options.mode ?? DEFAULT_MODE, MODES);
   const passes = filterOf(snapshot, options.where);
-  const parsed =
-    options.plain || typeof query !== "string"
-      ? { text: query, phrases: [], exclusions: [] }
-      : parseQuery(query);
-  const terms = analyseQuery(snapshot, parsed.text);
-  if (terms.counts.size === 0) return { rows: [], terms };
+  const parsed = options.plain
+    ? { text: checkQuery(typed), phrases: [], exclusions: [] }
+    : parseQuery(checkQuery(typed), (word) => isFlag(reader, word));
+  const { text, phrases, exclusions: excluded } = parsed;
+  const isQuoted = (word: string): boolean =>
+    phrases.some((phrase) => ` ${phraseForm(phrase)} `.includes(` ${phraseForm(word)} `));
+  const query = new Query(reader, text, {
+    typing: options.typing === true,
+    stars: !options.plain,
+    mayCorrect: (word) => !options.exact && !isQuoted(word),
+  });
+  if (query.clauses.length === 0) return { rows: [], query, excluded };
 
   const { owners } = reader;
-  const demands = demandsOf(snapshot, parsed);
-  const mode = asked === "hybrid" && terms.onlyStopWords ? "keyword" : asked;
-  const pinned = mode === "hybrid" ? holdersOfRareName(snapshot, parsed.text, terms) : [];
+  const demands = demandsOf(reader, parsed);
+  const mode = asked === "hybrid" && query.onlyStopWords ? "keyword" : asked;
+  const favourites = (titled: ReadonlyMap<number, number>): number[][] => [
+    ...(mode === "semantic" ? [] : namesakes(reader, text, query, titled)),
+    mode === "hybrid" ? holdersOfRareName(reader, text, query) : [],
+  ];
   const allows =
     (passes ?? demands) &&
     ((row: number): boolean => (passes?.(owners[row]) ?? true) && (demands?.mayHold(owners[row]) ?? true));
-  const ranking = rank(reader, scanner, { counts: terms.counts, mode, pinned, allows, expected: limit });
-  const rows: Scored[] = [];
-  const seen = new Set<number>();
-  for (const row of ranking.rows) {
-    const key = owners[row.index];
-    if (seen.has(key)) continue;
-    seen.add(key);
-    if ((demands?.holds(key) ?? true) && rows.push(row) === limit) break;
-  }
-  return { rows, terms, ranking };
+  const ranking = rank(reader, snapshot.scanner, { query, mode, favourites, allows, expected: limit });
+  const rows: Found[] = [];
+  for (const row of hitRows(ranking, owners, demands, passages)) if (rows.push(row) === limit) break;
+  return { rows, query, excluded, ranking };
 }
 
-export function search(snapshot: Snapshot, query: string, options: SearchOptions): SearchResult {
-  const { rows, terms, ranking } = bestRows(snapshot, query, checkOptions(options, SEARCH_OPTIONS));
+/** The best passages of each document. With a phrase, a passage that holds it stands in for each. */
+function* hitRows(
+  ranking: Ranking,
+  owners: Uint32Array,
+  demands: Demands | undefined,
+  most: number,
+): Generator<Found> {
+  const documents = new Map<number, { taken: number; holders: Holder[] | undefined }>();
+  for (const { index, score } of ranking.rows) {
+    const document = documents.get(owners[index]) ?? {
+      taken: 0,
+      holders: demands?.holders(index, ranking.keyword),
+    };
+    documents.set(owners[index], document);
+    if (document.taken >= Math.min(most, document.holders?.length ?? most)) continue;
+    // Rounding can take a cosine just past 1.
+    yield { index, score: Math.min(1, score), ...document.holders?.[document.taken] };
+    document.taken++;
+  }
+}
+
+export function search(snapshot: Snapshot, text: string, options: SearchOptions): SearchResult {
+  const { reader } = snapshot;
+  const { rows, query, excluded, ranking } = run(snapshot, text, checkOptions(options, SEARCH_OPTIONS));
   const reasons = ranking && {
     ...ranking,
-    terms: new Set(terms.counts.keys()),
-    carriers: carrierFinder(snapshot.reader, ranking.probe),
+    clauses: query.clauses,
+    carriers: carrierFinder(reader, ranking.probe),
     explain: options.explain === true,
   };
+  const hasAnyHit = (): boolean => run(snapshot, text, { ...options, where: [], limit: 1 }).rows.length > 0;
   return {
-    hits: rows.map((row) => describeHit(snapshot, row, reasons)),
-    unknownTerms: options.mode === "semantic" ? [...terms.unknown, ...terms.unplaced] : terms.unknown,
-    suggestions: suggest(snapshot, terms.unknown, rows.length === 0),
+    hits: rows.map((row) => describeHit(reader, row, reasons)),
+    corrections: query.corrections,
+    excluded: [...excluded],
+    unknownTerms: [...query.unknown],
+    rareTerms: options.mode === "semantic" ? [...query.rare] : [],
+    suggestions: query.speller.suggest(query.unknown),
+    emptyFilters: rows.length > 0 ? [] : emptyFilters(snapshot, options.where, hasAnyHit),
   };
 }
 
 /** Ids and scores only, for a query that is plain text. */
-export function rankIds(snapshot: Snapshot, query: string, options: RankOptions): Ranked[] {
-  const { rows } = bestRows(snapshot, query, { ...checkOptions(options, RANK_OPTIONS), plain: true });
+export function rankIds(snapshot: Snapshot, text: string, options: RankOptions): Ranked[] {
+  const { onCorrection, ...others } = checkOptions(options, RANK_OPTIONS);
+  const { rows, query } = run(snapshot, text, { ...others, plain: true });
+  for (const correction of query.corrections) onCorrection?.(correction);
   return rows.map(({ index, score }) => ({
     id: snapshot.reader.head(snapshot.reader.owners[index]).id,
     score,

@@ -1,9 +1,7 @@
-import type { Analyser } from "../text/analyser.js";
-import { NOT_ASCII, spelling } from "../text/folding.js";
-import { Splitter, stretchesAround } from "../text/splitter.js";
+import type { Span } from "../text/passages.js";
+import type { Mark, Match } from "./marking.js";
 
 const LENGTH = 220;
-const SHORT = 1000;
 const ELLIPSIS = "…";
 
 export interface Snippet {
@@ -15,22 +13,21 @@ export interface Snippet {
   readonly offset: number;
 }
 
-/** The spellings to mark, each with its term and how much that term matters. */
-export type Marks = ReadonlyMap<string, { readonly term: number; readonly weight: number }>;
-
-interface Match {
-  readonly start: number;
-  readonly end: number;
-  readonly term: number;
-  readonly weight: number;
-}
-
-/** The stretch of a text that holds the most weight of distinct marked terms. */
-export function makeSnippet(text: string, marks: Marks, analyser: Analyser): Snippet {
-  const matches = marks.size > 0 ? findMarks(text, marks, analyser) : [];
+/**
+ * The stretch of a text around the `focus`, or else the one that holds the most weight of distinct matches. It does
+ * not reach back into the section before: `sections` are the places where one starts.
+ */
+export function makeSnippet(
+  text: string,
+  matches: readonly Match[],
+  sections: readonly number[],
+  focus?: Span,
+): Snippet {
   const chosen = richestRun(matches);
-  const first = Math.max(0, text.search(/\S/));
-  const [from, to] = chosen.length > 0 ? [chosen[0].start, (chosen.at(-1) as Match).end] : [first, first];
+  const opening = Math.max(0, text.search(/\S/));
+  const [from, to] =
+    focus ?? (chosen.length > 0 ? [chosen[0].start, (chosen.at(-1) as Match).end] : [opening, opening]);
+  const first = Math.max(opening, sections.findLast((start) => start <= from) ?? 0);
   const lead = Math.max(Math.floor((LENGTH - (to - from)) / 3), LENGTH - (text.length - from));
   const start = startBefore(text, Math.max(first, from - lead), from, first);
   const end = endAfter(text, to, Math.max(to, start + LENGTH));
@@ -47,34 +44,16 @@ export function makeSnippet(text: string, marks: Marks, analyser: Analyser): Sni
   return { snippet: /\S/.test(text.slice(end)) ? snippet + ELLIPSIS : snippet, highlights, offset: from };
 }
 
-function findMarks(text: string, marks: Marks, analyser: Analyser): Match[] {
-  // Of a long ASCII text, only the stretches that hold the letters of a mark need to be split.
-  const letters = [...marks.keys()].flatMap((word) => /^[a-z0-9]+/.exec(word) ?? []);
-  const stretches =
-    text.length < SHORT || NOT_ASCII.test(text)
-      ? [[0, text.length]]
-      : stretchesAround(text, new RegExp(`(${letters.join("|")})`, "gi"));
-  const matches: Match[] = [];
-  for (const [from, to] of stretches) {
-    for (const splitter = new Splitter(text.slice(from, to)); splitter.next();) {
-      const [start, end] = [from + splitter.start, from + splitter.end];
-      const mark = marks.get(analyser.bare(spelling(text.slice(start, end))));
-      if (mark && start >= (matches.at(-1)?.end ?? 0)) matches.push({ start, end, ...mark });
-    }
-  }
-  return matches;
-}
-
 function richestRun(matches: readonly Match[]): Match[] {
-  const inside = new Map<number, number>();
+  const inside = new Map<Mark, number>();
   let [best, bestFrom, bestTo, weight] = [0, 0, 0, 0];
   for (let from = 0, to = 0; to < matches.length; to++) {
-    const count = inside.get(matches[to].term) ?? 0;
-    inside.set(matches[to].term, count + 1);
+    const count = inside.get(matches[to].mark) ?? 0;
+    inside.set(matches[to].mark, count + 1);
     if (count === 0) weight += matches[to].weight;
     for (; from < to && matches[to].end - matches[from].start > 0.8 * LENGTH; from++) {
-      const left = (inside.get(matches[from].term) as number) - 1;
-      inside.set(matches[from].term, left);
+      const left = (inside.get(matches[from].mark) as number) - 1;
+      inside.set(matches[from].mark, left);
       if (left === 0) weight -= matches[from].weight;
     }
     if (weight > best + 1e-9) [best, bestFrom, bestTo] = [weight, from, to + 1];

@@ -3,6 +3,7 @@ import { invalidInput } from "../errors.js";
 import { readBytes } from "./bytes.js";
 import { type DecodeOptions, decodeText, readText } from "./decode.js";
 import type { Extracted, FileContent } from "./documents/content.js";
+import { readPlain } from "./documents/plain.js";
 import { extensionOf, formatOf, unsupportedReason } from "./formats.js";
 import { limits } from "./limits.js";
 
@@ -10,9 +11,9 @@ export type { FileContent };
 
 /** Reads a text, Markdown, HTML, PDF or DOCX file. An unknown extension is taken for text. */
 export async function readDocument(path: string, options: DecodeOptions = {}): Promise<FileContent> {
-  const { title, text, metadata = {}, locator = "line" } = await extract(path, options);
+  const { title, text, metadata = {}, locator = "line", outline = [] } = await extract(path, options);
   const ownTitle = title?.replace(/\s+/g, " ").trim();
-  return { title: ownTitle || basename(path, extname(path)), text, metadata, locator };
+  return { title: ownTitle || basename(path, extname(path)), text, metadata, locator, outline };
 }
 
 async function extract(path: string, options: DecodeOptions): Promise<Extracted> {
@@ -33,6 +34,6 @@ async function extract(path: string, options: DecodeOptions): Promise<Extracted>
     case "unsupported":
       throw invalidInput(`Cannot read ${path}. ${unsupportedReason(path)}`);
     default:
-      return { text: /\.gz$/i.test(path) ? await readText(path, options) : decoded() };
+      return readPlain(/\.gz$/i.test(path) ? await readText(path, options) : decoded(), extensionOf(path));
   }
 }

@@ -13,6 +13,8 @@ const KINDS = [
   "owners",
   "lengths",
   "spans",
+  "title-lengths",
+  "lexicon",
   "term-vectors",
   "code-heads",
   "code-tails",

@@ -3,7 +3,7 @@ import type { Database, Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
 import { openDatabase } from "./driver.js";
 import { damaged, notAnIndex } from "./failures.js";
-import { APPLICATION_ID, CHECKSUMS_TABLE, FORMAT_VERSION, SCHEMA } from "./schema.js";
+import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
 
@@ -24,11 +24,11 @@ export class Connection implements Sql {
   readonly file: string | undefined;
   readonly #statements: Map<string, Statement> = new Map();
 
-  /** The file must exist. A statement waits `timeout` milliseconds for a lock. */
-  constructor(path: string, timeout: number = 0, readonly: boolean = false) {
+  /** The file must exist. A statement waits `timeout` milliseconds for a lock. An `image` is opened in its place, in memory. */
+  constructor(path: string, timeout: number = 0, readonly: boolean = false, image?: Buffer) {
     this.path = path;
-    if (path === IN_MEMORY) {
-      this.db = openDatabase(path);
+    if (path === IN_MEMORY || image) {
+      this.db = openDatabase(image ?? path);
       return;
     }
     const status = statSync(path);
@@ -50,6 +50,11 @@ export class Connection implements Sql {
   /** Whether the file is in write-ahead mode, as it is from the start of a write until it has been tidied. */
   get usesLog(): boolean {
     return this.db.pragma("journal_mode", { simple: true }) === "wal";
+  }
+
+  copyInMemory(): Connection {
+    // These two bytes of the header would ask for a write-ahead log, which memory cannot have.
+    return new Connection(this.path, 0, false, this.db.serialize().fill(1, 18, 20));
   }
 
   /** Runs a job, and closes. */
@@ -90,8 +95,7 @@ export function formatVersion(sql: Sql): number {
 /** SQLite has no checksum on the definitions of its tables, and a changed one would misname what is stored. */
 export function checkSchema(sql: Sql): void {
   const stored = sql.prepared("SELECT sql || ';' FROM sqlite_schema").pluck().all();
-  const expected = formatVersion(sql) === 1 ? SCHEMA.replace(CHECKSUMS_TABLE, "") : SCHEMA;
-  if (!expected.match(/CREATE[^;]*;/g)?.every((statement) => stored.includes(statement)))
+  if (!SCHEMA.match(/CREATE[^;]*;/g)?.every((statement) => stored.includes(statement)))
     throw damaged(sql.path, "the definitions of its tables have changed");
 }
 

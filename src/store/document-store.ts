@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { DocumentBody, DocumentHead } from "../model/reader.js";
+import type { Outline } from "../text/outline.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 
@@ -11,13 +12,23 @@ export interface StoredDocument extends DocumentBody {
 export type DocumentContent = Omit<StoredDocument, "key">;
 
 type HeadRow = DocumentHead & { readonly head_checksum: number };
-type Row = StoredDocument & HeadRow & { readonly text_checksum: number };
+type Row = Omit<StoredDocument, "outline"> &
+  HeadRow & { readonly text_checksum: number; readonly headings: string | null };
 
 function headChecksum(key: number, { id, metadata, title }: Omit<DocumentHead, "key">): number {
   return crc32(`${key}\n${id}\n${metadata}\n${title}`);
 }
 
-const HEADS = "SELECT key, id, title, metadata, head_checksum FROM documents";
+/** Without an outline, it is the checksum of the text alone. */
+function textChecksum(text: string, headings: string | null): number {
+  return headings === null ? crc32(text) : crc32(headings, crc32(text));
+}
+
+/** The most that `all` reads at once. */
+const PAGE = { rows: 512, characters: 2 ** 20 };
+
+const WHOLE = "SELECT * FROM documents LEFT JOIN outlines USING (key)";
+const HEADS = "SELECT key, id, title, metadata, locator, head_checksum FROM documents";
 
 export class DocumentStore {
   /** A running checksum of the documents that have been inserted. */
@@ -31,9 +42,7 @@ export class DocumentStore {
 
   /** The document of a key that the index refers to. */
   get(key: number): StoredDocument {
-    return this.#verified(
-      this.#sql.prepared("SELECT * FROM documents WHERE key = ?").get(key) as Row | undefined,
-    );
+    return this.#verified(this.#sql.prepared(`${WHOLE} WHERE key = ?`).get(key) as Row | undefined);
   }
 
   find(id: string): StoredDocument | undefined {
@@ -50,9 +59,18 @@ export class DocumentStore {
       throw damaged(this.#sql.path, "its list of ids is wrong");
   }
 
-  *all(): Generator<StoredDocument> {
-    for (const row of this.#sql.prepared("SELECT * FROM documents").iterate() as Iterable<Row>)
-      yield this.#verified(row);
+  /** The documents with a key below `end`. No statement stays open between them. */
+  *all(end: number = Infinity): Generator<StoredDocument> {
+    const select = this.#sql.prepared(`${WHOLE} WHERE key > ? AND key < ? ORDER BY key`);
+    for (let after = 0; ;) {
+      const rows: Row[] = [];
+      let length = 0;
+      for (const row of select.iterate(after, end) as Iterable<Row>)
+        if (rows.push(row) === PAGE.rows || (length += row.text.length) > PAGE.characters) break;
+      if (rows.length === 0) return;
+      for (const row of rows) yield this.#verified(row);
+      after = rows[rows.length - 1].key;
+    }
   }
 
   head(key: number): DocumentHead {
@@ -73,6 +91,26 @@ export class DocumentStore {
     return this.#sql.prepared("SELECT key FROM documents ORDER BY id").pluck().all() as number[];
   }
 
+  /** The documents whose title matches a GLOB pattern, unverified, in the order of their ids. */
+  titled(pattern: string): Pick<StoredDocument, "id" | "title" | "file" | "locator">[] {
+    const select =
+      "SELECT id, title, file, locator FROM documents NOT INDEXED WHERE title GLOB ? ORDER BY id";
+    return this.#sql.prepared(select).all(pattern) as StoredDocument[];
+  }
+
+  /** Whether there are more than `count` records of a file, or files with an id between a start and an end. */
+  hasMore(count: number, among: { file: number | null } | { start: string; end: string }): boolean {
+    const condition =
+      "file" in among
+        ? "file IS :file AND locator IS NULL"
+        : "id >= :start AND id < :start || char(0x10ffff) AND locator IS NOT NULL AND substr(id, -length(:end), length(:end)) = :end";
+    return (
+      this.#sql
+        .prepared(`SELECT 1 FROM documents WHERE ${condition} LIMIT 1 OFFSET :count`)
+        .get({ ...among, count }) !== undefined
+    );
+  }
+
   keysOfFile(file: number | null): number[] {
     return this.#sql.prepared("SELECT key FROM documents WHERE file IS ?").pluck().all(file) as number[];
   }
@@ -83,18 +121,21 @@ export class DocumentStore {
 
   /** Returns false, and changes nothing, if the id is taken. */
   insert(key: number, document: DocumentContent): boolean {
-    const { id, file, locator, metadata, title, text } = document;
+    const { id, file, locator, metadata, title, text, outline } = document;
+    const headings = outline.length > 0 ? JSON.stringify(outline) : null;
     const insert = this.#sql.prepared(
       "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
     );
-    const checksums = [headChecksum(key, document), crc32(text)];
+    const checksums = [headChecksum(key, document), textChecksum(text, headings)];
     if (insert.run(key, id, file, locator, ...checksums, metadata, title, text).changes === 0) return false;
+    if (headings !== null) this.#sql.prepared("INSERT INTO outlines VALUES (?, ?)").run(key, headings);
     for (const checksum of checksums) this.digest = (Math.imul(this.digest, 31) + checksum) >>> 0;
     return true;
   }
 
   delete(key: number): void {
     this.#sql.prepared("DELETE FROM documents WHERE key = ?").run(key);
+    this.#sql.prepared("DELETE FROM outlines WHERE key = ?").run(key);
   }
 
   move(key: number, file: number | null): void {
@@ -110,7 +151,8 @@ export class DocumentStore {
     const row = this.#verifiedHead(found);
     if (![null, "line", "page"].includes(row.locator))
       throw damaged(this.#sql.path, "a document is of no known kind");
-    if (typeof row.text === "string" && row.text_checksum === crc32(row.text)) return row;
+    if (typeof row.text === "string" && row.text_checksum === textChecksum(row.text, row.headings))
+      return { ...row, outline: row.headings === null ? [] : (JSON.parse(row.headings) as Outline) };
     throw damaged(this.#sql.path, "a document's text fails its checksum");
   }
 }

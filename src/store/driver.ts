@@ -25,6 +25,6 @@ function loadDriver(): typeof Database {
   }
 }
 
-export function openDatabase(path: string, options?: Database.Options): Database.Database {
+export function openDatabase(path: string | Buffer, options?: Database.Options): Database.Database {
   return new (driver ??= loadDriver())(path, options);
 }

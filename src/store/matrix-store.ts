@@ -35,13 +35,14 @@ export function extentOf({ rows, termIds, model }: IndexState): Extent {
 /** Everything that is derived from the documents: the vocabulary, the counts both ways, and the vectors. */
 export class MatrixStore {
   readonly terms: TermStore;
-  /** float32: the global weight of each term; 0 for a stop word. */
+  /** float32: the global weight of each term. */
   readonly weights: RecordArray;
   readonly counts: CountStore;
   readonly postings: PostingStore;
-  /** For each row: its document's key, or 0 once removed; its words; its start and end in the text. All uint32. */
+  /** For each row: its document's key, or 0 once removed; its words, and its title's; its start and end in the text. All uint32. */
   readonly owners: RecordArray;
   readonly lengths: RecordArray;
+  readonly titleLengths: RecordArray;
   readonly spans: RecordArray;
   /** float32: the rows of V, and each row's x · V. */
   readonly termVectors: RecordArray;
@@ -58,6 +59,7 @@ export class MatrixStore {
     this.postings = new PostingStore(blocks, buckets);
     this.owners = records("owners", rows, 4, 16384);
     this.lengths = records("lengths", rows, 4, 16384);
+    this.titleLengths = records("title-lengths", rows, 4, 16384);
     this.spans = records("spans", rows, 8, 1024);
     this.termVectors = records("term-vectors", modelTerms, 4 * dimensions, 30);
     // A search reads hundreds of single vectors, so their blocks are small: five fill a page.
@@ -71,7 +73,15 @@ export class MatrixStore {
 
   /** The arrays that have a record for each row. */
   get rowArrays(): RecordArray[] {
-    return [this.owners, this.lengths, this.spans, this.rowVectors, this.codes.heads, this.codes.tails];
+    return [
+      this.owners,
+      this.lengths,
+      this.titleLengths,
+      this.spans,
+      this.rowVectors,
+      this.codes.heads,
+      this.codes.tails,
+    ];
   }
 
   appendVectors({ vectors, heads, tails }: Projected): void {

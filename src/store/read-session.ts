@@ -1,8 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import type { Statement } from "better-sqlite3";
+import { LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import { Blocks } from "./blocks.js";
 import { Connection, formatVersion, IN_MEMORY, type Sql } from "./connection.js";
 import { explain, sqliteCode } from "./failures.js";
+import { FORMAT_VERSION } from "./schema.js";
 
 /** How long a read waits for the moments in which a writer has the file to itself. */
 const PATIENCE_MILLISECONDS = 5000;
@@ -33,6 +36,26 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     return (this.#open ??= { connection: new Connection(this.path), stamp: "" }).connection;
   }
 
+  /** Whether the file holds an index of an earlier format. */
+  isOutdated(): boolean {
+    try {
+      return (
+        this.#begin() !== undefined && formatVersion(this.#open?.connection as Connection) < FORMAT_VERSION
+      );
+    } catch (error) {
+      throw explain(error, this.path);
+    } finally {
+      this.#end();
+    }
+  }
+
+  /** Until the file changes, reads go to a copy of it in memory. Returns that, to be upgraded. */
+  readFromCopy(): Connection {
+    this.#begin();
+    const { connection, stamp } = this.#open as { connection: Connection; stamp: string };
+    return (this.#open = { connection: connection.use((file) => file.copyInMemory()), stamp }).connection;
+  }
+
   /** Runs `job` on one committed version; on undefined if nothing has been indexed yet. */
   read<Result>(job: (view: View | undefined) => Result): Result {
     const outer = this.#reading;
@@ -41,7 +64,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
         const version = this.#begin();
         this.#reading = { version, mayRelease };
         if (this.#seen?.version !== version) this.forget();
-        if (version !== undefined) this.#seen ??= { version, view: this.#makeView() };
+        if (version !== undefined) this.#seen ??= { version, view: this.#currentView() };
         return job(this.#seen?.view);
       } catch (error) {
         if (!(error instanceof Outdated)) throw explain(error, this.path);
@@ -74,6 +97,14 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   close(): void {
     this.#disconnect();
     this.forget();
+  }
+
+  #currentView(): View {
+    if (formatVersion(this) === FORMAT_VERSION) return this.#makeView();
+    throw new LatentError(
+      "INDEX_CLOSED",
+      `The index ${this.path} has been replaced by one of an earlier format. Open it again, or use ${mention("refit()")}: either upgrades it.`,
+    );
   }
 
   /** Starts a transaction, and returns what tells its version from any other; undefined if there is no index yet. */

@@ -3,8 +3,10 @@ export const APPLICATION_ID = 0x4c544e54;
 export const FORMAT_VERSION = 2;
 export const PAGE_SIZE = 16384;
 
-export const CHECKSUMS_TABLE =
-  "CREATE TABLE checksums (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL) STRICT, WITHOUT ROWID;";
+/** The tables that format 1 lacks. */
+export const NEW_TABLES = `
+  CREATE TABLE checksums (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE outlines (key INTEGER PRIMARY KEY, headings TEXT NOT NULL) STRICT;`;
 
 /** docs/file-format.md describes these tables and every kind of block. */
 export const SCHEMA = `
@@ -27,7 +29,7 @@ export const SCHEMA = `
   CREATE TABLE files (key INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL) STRICT;
   CREATE TABLE sources (key INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, options TEXT NOT NULL) STRICT;
   CREATE TABLE listings (file INTEGER, source INTEGER, PRIMARY KEY (file, source)) STRICT, WITHOUT ROWID;
-  ${CHECKSUMS_TABLE}
+  ${NEW_TABLES}
 
   CREATE TABLE blocks (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL) STRICT;
 `;

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { formatVersion, type Sql } from "./connection.js";
+import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 
 export interface StoredFile {
@@ -119,10 +119,9 @@ export class SourceStore {
       this.#sql.prepared("INSERT OR REPLACE INTO checksums VALUES (?, ?)").run(table, this.#checksum(table));
   }
 
-  /** Format 1 has no checksums of these tables. */
   verify(): void {
     if (this.#verified) return;
-    for (const table of formatVersion(this.#sql) > 1 ? TABLES : []) {
+    for (const table of TABLES) {
       const stored = this.#sql.prepared("SELECT checksum FROM checksums WHERE name = ?").pluck().get(table);
       if (stored !== this.#checksum(table)) throw damaged(this.#sql.path, `its ${table} fail their checksum`);
     }

@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import type { IndexInfo } from "../model/info.js";
 import type { CountList, DocumentHead, IndexReader } from "../model/reader.js";
 import type { IndexState } from "../model/state.js";
@@ -12,10 +13,8 @@ import { checkSchema, formatVersion, type Sql } from "./connection.js";
 import { DocumentStore, type StoredDocument } from "./document-store.js";
 import { extentOf, MatrixStore } from "./matrix-store.js";
 import { Places } from "./places.js";
+import { Recent } from "./recent.js";
 import { SourceStore } from "./source-store.js";
-
-/** Row vectors kept at hand: a query looks at a few hundred, most of them more than once. */
-const REMEMBERED_VECTORS = 2048;
 
 /** One version of an index in SQLite. */
 export class StoredIndex implements IndexReader {
@@ -24,13 +23,30 @@ export class StoredIndex implements IndexReader {
   readonly weighting: Weighting;
   readonly modelTerms: number;
   readonly analyser: Analyser;
+  /** Whether the blocks are of format 1. Only the write that upgrades them sees such an index. */
+  readonly isOutdated: boolean;
   readonly sql: Sql;
   readonly store: MatrixStore;
   readonly documents: DocumentStore;
-  readonly #vectors: Map<number, Float32Array> = new Map();
+  // A query looks at a few hundred vectors, and at some counts and texts, most of them more than once.
+  readonly #vectors: Recent<Float32Array> = new Recent<Float32Array>(
+    (row) => this.store.rowVectors.get(row, Float32Array),
+    () => 1 / 2048,
+  );
+  readonly #counts: Recent<CountList> = new Recent(
+    (row) => this.store.counts.row(row),
+    ({ indices }) => (indices.length + 100) / 2 ** 17,
+  );
+  readonly #texts: Recent<StoredDocument> = new Recent(
+    (key) => this.documents.get(key),
+    ({ text }) => (text.length + 1000) / 2 ** 22,
+  );
   #weights: Float32Array | undefined;
   #owners: Uint32Array | undefined;
   #lengths: Uint32Array | undefined;
+  #titleLengths: Uint32Array | undefined;
+  #lexicon: string[] | undefined;
+  #places: Places | undefined;
 
   constructor(sql: Sql) {
     checkSchema(sql);
@@ -40,6 +56,7 @@ export class StoredIndex implements IndexReader {
     this.weighting = state.settings.weighting;
     this.modelTerms = state.model.terms;
     this.analyser = analyserFor(state.analysis);
+    this.isOutdated = !Object.hasOwn(state, "digest");
     this.sql = sql;
     this.store = new MatrixStore(blocks, extentOf(state));
     this.documents = new DocumentStore(sql, state.digest);
@@ -51,6 +68,10 @@ export class StoredIndex implements IndexReader {
 
   term(id: number): TermEntry | undefined {
     return this.store.terms.get(id);
+  }
+
+  get lexicon(): readonly string[] {
+    return (this.#lexicon ??= this.store.terms.lexicon());
   }
 
   get weights(): Float32Array {
@@ -66,7 +87,7 @@ export class StoredIndex implements IndexReader {
   }
 
   counts(row: number): CountList {
-    return this.store.counts.row(row);
+    return this.#counts.get(row);
   }
 
   allCounts(): CountRows {
@@ -77,17 +98,16 @@ export class StoredIndex implements IndexReader {
     return (this.#lengths ??= new Uint32Array(this.store.lengths.all()));
   }
 
+  get titleLengths(): Uint32Array {
+    return (this.#titleLengths ??= new Uint32Array(this.store.titleLengths.all()));
+  }
+
   termVector(term: number): Float32Array {
     return this.store.termVectors.get(term, Float32Array);
   }
 
   rowVector(row: number): Float32Array {
-    let vector = this.#vectors.get(row);
-    if (!vector) {
-      if (this.#vectors.size === REMEMBERED_VECTORS) this.#vectors.clear();
-      this.#vectors.set(row, (vector = this.store.rowVectors.get(row, Float32Array)));
-    }
-    return vector;
+    return this.#vectors.get(row);
   }
 
   codes(part: "heads" | "tails"): Iterable<Uint8Array> {
@@ -104,7 +124,7 @@ export class StoredIndex implements IndexReader {
   }
 
   document(key: number): StoredDocument {
-    return this.documents.get(key);
+    return this.#texts.get(key);
   }
 
   head(key: number): DocumentHead {
@@ -130,6 +150,18 @@ export class StoredIndex implements IndexReader {
     const found = documents.find(name) ?? new Places(this.sql.path).namesFor(name).map(atPath).find(Boolean);
     if (!found) documents.confirmAbsent(name);
     return found;
+  }
+
+  pathOf({ id, file, locator }: StoredDocument): string | undefined {
+    if (file === null || locator === null) return undefined;
+    // An id is the file's name behind any prefix, and vouches for it: verifying the table would read all of it.
+    const name = this.sql.prepared("SELECT path FROM files WHERE key = ?").pluck().get(file) as
+      string | undefined;
+    const places = (this.#places ??= new Places(this.sql.path));
+    return relative(
+      "",
+      places.pathOf(name && id.endsWith(name) ? name : new SourceStore(this.sql).file(file).path),
+    );
   }
 
   release(): void {

@@ -1,7 +1,9 @@
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
+import { isStem, isStopTerm } from "../text/marks.js";
+import { COUNT, IN_TITLE, mergeCells } from "./cell.js";
 import { carriesMeaning, type TermEntry } from "./term.js";
 
-/** Rows of counts in CSR form. Within a row, columns come in the order in which the text first uses them. */
+/** Rows of cells in CSR form: see cell.ts. Within a row, columns come in the order in which the text first uses them. */
 export interface CountRows {
   readonly rowStarts: Uint32Array;
   readonly columnIndices: Uint32Array;
@@ -10,8 +12,24 @@ export interface CountRows {
 
 export type Counts = CsrMatrix<Uint32Array>;
 
-/** One row of a batch, and the term of each of the batch's columns if they are words. */
-export type RowVisitor = (batch: CountRows, row: number, termOf: Uint32Array | undefined) => void;
+/** The terms of words: those of word w are `terms` from `starts[w]` to `starts[w + 1]`, with its own term first. */
+export interface WordTerms {
+  readonly starts: Uint32Array;
+  readonly terms: Uint32Array;
+  /** For each word, the bits that say which form of its own term it is. */
+  readonly forms: Uint32Array;
+  /** The most entries that the terms beside the words' own add to a matrix. */
+  readonly extra: number;
+}
+
+/** For columns that are terms already. */
+export function ownTerms(columns: number): WordTerms {
+  const starts = new Uint32Array(columns + 1).map((_, column) => column);
+  return { starts, terms: starts, forms: new Uint32Array(columns), extra: 0 };
+}
+
+/** One row of a batch, and the terms of the batch's columns. */
+export type RowVisitor = (batch: CountRows, row: number, termsOf: WordTerms) => void;
 
 /**
  * Builds the document–term matrix from the rows that `visitRows` presents, which hold at most `size` entries.
@@ -28,16 +46,25 @@ export function gatherCounts(
   const values = new Uint32Array(size);
   const places = new Uint32Array(columns);
   let done = 0;
-  visitRows((batch, row, termOf) => {
+  visitRows((batch, row, termsOf) => {
     const start = rowStarts[done];
     let end = start;
+    const { starts, terms, forms } = termsOf;
+    const { columnIndices: words, values: cells } = batch;
     for (let at = batch.rowStarts[row], stop = batch.rowStarts[row + 1]; at < stop; at++) {
-      const term = termOf ? termOf[batch.columnIndices[at]] : batch.columnIndices[at];
-      if (places[term] <= start) {
-        columnIndices[end] = term;
-        places[term] = ++end;
+      let cell = (cells[at] | forms[words[at]]) >>> 0;
+      for (
+        let each = starts[words[at]], last = starts[words[at] + 1];
+        each < last;
+        each++, cell = cells[at]
+      ) {
+        const term = terms[each];
+        if (places[term] <= start) {
+          columnIndices[end] = term;
+          values[end] = cell;
+          places[term] = ++end;
+        } else values[places[term] - 1] = mergeCells(values[places[term] - 1], cell);
       }
-      values[places[term] - 1] += batch.values[at];
     }
     rowStarts[++done] = end;
   });
@@ -58,23 +85,55 @@ export function frequencies({ columns, columnIndices }: Counts): Uint32Array {
   return totals;
 }
 
-/** The words in each row, stop words aside. */
-export function rowLengths(
-  { rows, rowStarts, columnIndices, values }: Counts,
-  isStop: (id: number) => boolean,
-): Uint32Array {
-  const lengths = new Uint32Array(rows);
+/** What a term counts towards. */
+export const [NOTHING, STOP_WORD, WORD] = [0, 1, 2];
+
+export function roleOf(term: string): number {
+  return isStem(term) ? WORD : isStopTerm(term) ? STOP_WORD : NOTHING;
+}
+
+export function rolesOf(entries: readonly TermEntry[]): Uint8Array {
+  const roles = new Uint8Array(entries.length);
+  entries.forEach((entry, id) => (roles[id] = roleOf(entry.term)));
+  return roles;
+}
+
+export interface RowSizes {
+  /** The words in each row, and the different words in its title, stop words aside. */
+  readonly lengths: Uint32Array;
+  readonly titleLengths: Uint32Array;
+  /** The non-zero counts of such words, and of those and the stop words. */
+  readonly stemEntries: number;
+  readonly wordEntries: number;
+}
+
+export function measureRows({ rowStarts, columnIndices, values }: CountRows, roles: Uint8Array): RowSizes {
+  const rows = rowStarts.length - 1;
+  const [lengths, titleLengths] = [new Uint32Array(rows), new Uint32Array(rows)];
+  let [stemEntries, wordEntries] = [0, 0];
   for (let i = 0; i < rows; i++) {
-    for (let at = rowStarts[i]; at < rowStarts[i + 1]; at++)
-      if (!isStop(columnIndices[at])) lengths[i] += values[at];
+    let [length, titleLength] = [0, 0];
+    for (let at = rowStarts[i], end = rowStarts[i + 1]; at < end; at++) {
+      const role = roles[columnIndices[at]];
+      if (role !== NOTHING) wordEntries++;
+      if (role !== WORD) continue;
+      stemEntries++;
+      length += values[at] & COUNT;
+      if (values[at] & IN_TITLE) titleLength++;
+    }
+    [lengths[i], titleLengths[i]] = [length, titleLength];
   }
-  return lengths;
+  return { lengths, titleLengths, stemEntries, wordEntries };
 }
 
 export interface TermChoice {
   readonly language: string;
   readonly minFrequency: number;
   readonly maxTerms: number;
+  /** The role of each term. */
+  readonly roles: Uint8Array;
+  /** Terms to keep out, whatever their frequency. */
+  readonly barred: ReadonlySet<number>;
 }
 
 export interface OrderedTerms {
@@ -83,6 +142,9 @@ export interface OrderedTerms {
   /** The terms of the model come first. Both groups run from the commonest down. */
   readonly entries: TermEntry[];
   readonly modelTerms: number;
+  /** The role of each term, and those of them that were barred. */
+  readonly roles: Uint8Array;
+  readonly barred: number[];
   /** Terms that only `maxTerms` kept out of the model. */
   readonly cappedTerms: number;
 }
@@ -103,21 +165,21 @@ function byFrequency({ rows, columns, columnIndices }: Counts, totals: Uint32Arr
 }
 
 /** Numbers the terms in an order that depends on the corpus alone, and drops unused ones. Reuses the arrays. */
-export function orderTerms(
-  counts: Counts,
-  all: readonly (TermEntry | undefined)[],
-  choice: TermChoice,
-): OrderedTerms {
+export function orderTerms(counts: Counts, all: readonly TermEntry[], choice: TermChoice): OrderedTerms {
   const totals = frequencies(counts);
   const used = byFrequency(counts, totals);
+
+  all.forEach((entry, id) => (entry.frequency = totals[id]));
 
   const inside: number[] = [];
   const outside: number[] = [];
   let eligible = 0;
   for (const id of used) {
-    const entry = all[id] as TermEntry;
-    entry.frequency = totals[id];
-    const wanted = entry.frequency >= choice.minFrequency && carriesMeaning(entry.term, choice.language);
+    const wanted =
+      totals[id] >= choice.minFrequency &&
+      choice.roles[id] === WORD &&
+      carriesMeaning(all[id].term, choice.language) &&
+      !choice.barred.has(id);
     (wanted && ++eligible <= choice.maxTerms ? inside : outside).push(id);
   }
   const order = inside.concat(outside);
@@ -126,8 +188,10 @@ export function orderTerms(
   renumber(counts.columnIndices, renumbered);
   return {
     counts: { ...counts, columns: order.length },
-    entries: order.map((id) => all[id] as TermEntry),
+    entries: order.map((id) => all[id]),
     modelTerms: inside.length,
+    roles: new Uint8Array(order.length).map((_, place) => choice.roles[order[place]]),
+    barred: Array.from(choice.barred, (id) => renumbered[id]),
     cappedTerms: eligible - inside.length,
   };
 }

@@ -1,19 +1,32 @@
-import { isStopTerm } from "../text/analyser.js";
+import { isEmoji } from "../text/characters.js";
+import { fold } from "../text/folding.js";
+import { isStem } from "../text/marks.js";
 
 /** What the index knows of one term. */
 export interface TermEntry {
-  /** The stem, or the marked stop word. */
+  /** A stem, or a marked term: see text/marks.ts. */
   readonly term: string;
   /** The number of rows that hold it. */
   frequency: number;
-  /** Each spelling that the corpus has for it, with its count. */
+  /** Each spelling that the corpus has for it, with its count. Only a word's own term has any. */
   spellings: [word: string, count: number][];
+  /** Set if changes since the fit have left them in another order than the spellings. One that has gone is "". */
+  forms?: string[];
 }
+
+/** A term's spellings without their accents. A cell names a form by the first place that it has here. */
+export function formsOf({ spellings, forms }: TermEntry): string[] {
+  return forms ?? spellings.map(([word]) => fold(word));
+}
+
+/** Shared by the entries that have none. `countSpelling` replaces it, and never changes it. */
+export const NO_SPELLINGS: TermEntry["spellings"] = [];
 
 /** Changes the count of one spelling. The commonest spelling stays first, and one that is used up goes. */
 export function countSpelling(entry: TermEntry, word: string, change: number): void {
   const { spellings } = entry;
   if (spellings.length === 0 && change > 0) return void (entry.spellings = [[word, change]]);
+  if (spellings[0]?.[0] === word && change > 0) return void (spellings[0][1] += change);
   const known = spellings.findIndex(([other]) => other === word);
   const count = change + (known < 0 ? 0 : spellings.splice(known, 1)[0][1]);
   const place = spellings.findLastIndex(
@@ -29,13 +42,13 @@ export function wordOf({ term, spellings }: TermEntry): string {
 
 /** One letter, a number, an ordinal, or a scrap of kana: findable by keyword, but with no meaning of its own. */
 function isScrap(word: string): boolean {
-  if (/^[a-z]{2}/.test(word)) return false;
+  if (/^[a-z]{2}/.test(word) || isEmoji(word)) return false;
   return /^(?:\P{L}*|\d+(?:st|nd|rd|th)|\P{sc=Han}\p{M}*|\p{sc=Hiragana}{2,3})$/u.test(word);
 }
 
 /** Whether a term may take part in the SVD. Without a language, only the user's stop words are kept out. */
 export function carriesMeaning(term: string, language: string): boolean {
-  return !isStopTerm(term) && (language === "none" || !isScrap(term));
+  return isStem(term) && (language === "none" || !isScrap(term));
 }
 
 /**
@@ -47,4 +60,13 @@ export function isReadable(entry: TermEntry): boolean {
   return (
     !isScrap(word) && !/^(?:\p{sc=Han}|[的了才是]\p{sc=Han}|\p{sc=Han}{1,2}[的了在是有上中下])$/u.test(word)
   );
+}
+
+/** The place of a spelling's form among a term's. If they are listed, a new one is added. */
+export function placeOfForm(entry: TermEntry, word: string): number {
+  const { spellings, forms } = entry;
+  if (!forms && spellings[0][0] === word) return 0;
+  const form = fold(word);
+  if (!forms) return spellings.findIndex((spelt) => fold(spelt[0]) === form);
+  return forms.includes(form) ? forms.indexOf(form) : forms.push(form) - 1;
 }

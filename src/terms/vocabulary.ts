@@ -1,8 +1,12 @@
 import type { Analyser } from "../text/analyser.js";
-import { countSpelling, type TermEntry } from "./term.js";
+import { spelling } from "../text/folding.js";
+import { BODY, fieldOf, NAME } from "../text/marks.js";
+import { COUNT, formBit, withForms } from "./cell.js";
+import type { WordTerms } from "./counts.js";
+import { countSpelling, NO_SPELLINGS, placeOfForm, type TermEntry } from "./term.js";
 import type { WordCounts } from "./word-counter.js";
 
-/** Terms by number: all of them in memory, or the stored ones as they are needed. */
+/** Terms by number: new ones in memory, or the stored ones as they are needed. */
 export interface Vocabulary {
   /** Need not find a term that `add` has added. */
   find(term: string): number | undefined;
@@ -12,18 +16,12 @@ export interface Vocabulary {
   edit(id: number): TermEntry;
 }
 
-/** A whole vocabulary in memory. A gap in the entries is the number of a term that has gone. */
+/** A new vocabulary, in memory. */
 export class MemoryVocabulary implements Vocabulary {
-  readonly entries: (TermEntry | undefined)[];
-  readonly #ids: Map<string, number> = new Map();
+  readonly entries: TermEntry[] = [];
 
-  constructor(entries: (TermEntry | undefined)[]) {
-    this.entries = entries;
-    entries.forEach((entry, id) => entry && this.#ids.set(entry.term, id));
-  }
-
-  find(term: string): number | undefined {
-    return this.#ids.get(term);
+  find(): undefined {
+    return undefined;
   }
 
   add(entry: TermEntry): number {
@@ -31,56 +29,66 @@ export class MemoryVocabulary implements Vocabulary {
   }
 
   edit(id: number): TermEntry {
-    return this.entries[id] as TermEntry;
+    return this.entries[id];
   }
 }
 
-/** Enters the terms of new text, as yet without their spellings, and returns the term of each word. */
-export function enterTerms(vocabulary: Vocabulary, { terms, termOfWord }: WordTally): Uint32Array {
+/** Enters the terms of new text, with their spellings, and returns the terms and the form of each word. */
+export function enterTerms(vocabulary: Vocabulary, tally: WordTally, analyser: Analyser): WordTerms {
   const ids: number[] = [];
-  for (const term of terms.keys())
-    ids.push(vocabulary.find(term) ?? vocabulary.add({ term, frequency: 0, spellings: [] }));
-  return new Uint32Array(termOfWord).map((term) => ids[term]);
-}
-
-/** Adds the spellings of new text to their terms, or takes back those of removed text. */
-export function countSpellings(
-  vocabulary: Vocabulary,
-  { words, totals }: WordTally,
-  ids: ArrayLike<number | undefined>,
-  analyser: Analyser,
-  sign: 1 | -1,
-): void {
-  for (let word = 0; word < words.length; word++) {
-    const id = ids[word];
-    if (id !== undefined) countSpelling(vocabulary.edit(id), analyser.bare(words[word]), sign * totals[word]);
+  for (const term of tally.terms.keys())
+    ids.push(vocabulary.find(term) ?? vocabulary.add({ term, frequency: 0, spellings: NO_SPELLINGS }));
+  const spelt = countSpellings(vocabulary, tally, ids, analyser, 1);
+  const { starts, terms, forms, extra } = tally.wordTerms();
+  for (let at = 0; at < terms.length; at++) terms[at] = ids[terms[at]];
+  for (let i = 0; i < spelt.length; i++) {
+    const word = spelt[i];
+    if (word !== undefined)
+      forms[i] = withForms(formBit(placeOfForm(vocabulary.edit(terms[starts[i]]), word)));
   }
+  return { starts, terms, forms, extra };
 }
 
+/** Takes back the spellings of removed text. */
 export function withdrawSpellings(vocabulary: Vocabulary, tally: WordTally, analyser: Analyser): void {
   const ids = Array.from(tally.terms.keys(), (term) => vocabulary.find(term));
-  countSpellings(
-    vocabulary,
-    tally,
-    tally.termOfWord.map((term) => ids[term]),
-    analyser,
-    -1,
-  );
+  countSpellings(vocabulary, tally, ids, analyser, -1);
+}
+
+/** Returns the spelling of each word that was counted. A name has none. */
+function countSpellings(
+  vocabulary: Vocabulary,
+  { words, totals, starts, termsOfWords }: WordTally,
+  ids: readonly (number | undefined)[],
+  analyser: Analyser,
+  sign: 1 | -1,
+): (string | undefined)[] {
+  return words.map((marked, word) => {
+    const id = ids[termsOfWords[starts[word]]];
+    const typed = fieldOf(marked) === BODY ? marked : marked.slice(1);
+    if (id === undefined || typed[0] === NAME || totals[word] === 0) return undefined;
+    const spelt = analyser.bare(spelling(typed));
+    countSpelling(vocabulary.edit(id), spelt, sign * totals[word]);
+    return spelt;
+  });
 }
 
 /** One thread's counts, with the terms of its new words under the analysis that is expected. */
 export interface AnalysedCounts extends WordCounts {
   readonly thread: number;
+  /** Those of one word after another, and where each word's end. */
   readonly newTerms: string[];
+  readonly termEnds: Uint32Array;
 }
 
 /** Joins the counts of several threads under one numbering, and totals each word. Threads list their words apart. */
 export class WordTally {
   words: string[] = [];
   totals: Uint32Array = new Uint32Array(0);
-  /** The distinct terms, numbered as they were met, and the number of each word's. */
+  /** The distinct terms, numbered as they were met, and each word's: see WordTerms. */
   terms: Map<string, number> = new Map();
-  termOfWord: number[] = [];
+  starts: number[] = [0];
+  termsOfWords: number[] = [];
   /** For each thread, the shared number of each of its words. */
   readonly #renumbering: Map<number, number[]> = new Map();
 
@@ -90,12 +98,13 @@ export class WordTally {
   }
 
   /** Renumbers the batch in place. A thread's batches must come in the order in which it counted them. */
-  absorb({ thread, newWords, newTerms, columnIndices, values }: AnalysedCounts): void {
+  absorb({ thread, newWords, newTerms, termEnds, columnIndices, values }: AnalysedCounts): void {
     const shared = this.#renumbering.get(thread) ?? [];
     this.#renumbering.set(thread, shared);
-    for (let i = 0; i < newWords.length; i++) {
+    for (let i = 0, at = 0; i < newWords.length; i++) {
       shared.push(this.words.push(newWords[i]) - 1);
-      this.termOfWord.push(this.#numberOf(newTerms[i]));
+      for (; at < termEnds[i]; at++) this.termsOfWords.push(this.#numberOf(newTerms[at]));
+      this.starts.push(this.termsOfWords.length);
     }
     if (this.totals.length < this.words.length) {
       const larger = new Uint32Array(2 * this.words.length);
@@ -106,15 +115,32 @@ export class WordTally {
   }
 
   /** Gives the words other terms. */
-  analyseAgain(termOf: (word: string) => string): void {
-    this.terms = new Map();
-    this.termOfWord = this.words.map((word) => this.#numberOf(termOf(word)));
+  analyseAgain(analyser: Analyser): void {
+    [this.terms, this.starts, this.termsOfWords] = [new Map<string, number>(), [0], []];
+    for (const word of this.words) {
+      for (const term of analyser.termsOf(word)) this.termsOfWords.push(this.#numberOf(term));
+      this.starts.push(this.termsOfWords.length);
+    }
+  }
+
+  /** By the tally's own numbers of the terms, and as yet without forms. */
+  wordTerms(): WordTerms {
+    const starts = new Uint32Array(this.starts);
+    let extra = 0;
+    for (let word = 0; word < this.words.length; word++)
+      extra += this.totals[word] * (starts[word + 1] - starts[word] - 1);
+    return {
+      starts,
+      terms: new Uint32Array(this.termsOfWords),
+      forms: new Uint32Array(this.words.length),
+      extra,
+    };
   }
 
   /** Frees the words, once they have been entered. */
   release(): void {
     this.words = [];
-    this.termOfWord = [];
+    [this.starts, this.termsOfWords] = [[0], []];
     this.terms.clear();
     this.#renumbering.clear();
   }
@@ -132,5 +158,6 @@ function renumberAndTotal(
   numbers: readonly number[],
   totals: Uint32Array,
 ): void {
-  for (let at = 0; at < counts.length; at++) totals[(indices[at] = numbers[indices[at]])] += counts[at];
+  for (let at = 0; at < counts.length; at++)
+    totals[(indices[at] = numbers[indices[at]])] += counts[at] & COUNT;
 }

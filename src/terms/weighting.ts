@@ -4,6 +4,7 @@
 //   tfidf         count × (1 + ln((1 + n) / (1 + rows that hold the term)))
 //   count         count, and rows are not scaled
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
+import { COUNT } from "./cell.js";
 import { type CountRows, type Counts, frequencies } from "./counts.js";
 
 export const WEIGHTINGS = ["log-entropy", "tfidf", "count"] as const;
@@ -21,8 +22,9 @@ export function globalWeights(counts: Counts, weighting: Weighting): Float32Arra
   const totals = new Float64Array(columns);
   const sums = new Float64Array(columns);
   for (let at = 0; at < values.length; at++) {
-    totals[columnIndices[at]] += values[at];
-    sums[columnIndices[at]] += values[at] * log(values[at]);
+    const count = values[at] & COUNT;
+    totals[columnIndices[at]] += count;
+    if (count > 1) sums[columnIndices[at]] += count * log(count);
   }
   // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
   return new Float32Array(columns).map(
@@ -57,8 +59,8 @@ export function weigh(
     for (let at = counts.rowStarts[i], stop = counts.rowStarts[i + 1]; at < stop; at++) {
       const term = counts.columnIndices[at];
       if (term >= columns || weights[term] === 0) continue;
-      const value =
-        (weighting === "log-entropy" ? log(1 + counts.values[at]) : counts.values[at]) * weights[term];
+      const count = counts.values[at] & COUNT;
+      const value = (weighting === "log-entropy" ? log(1 + count) : count) * weights[term];
       squares += value * value;
       columnIndices[end] = term;
       values[end++] = value;

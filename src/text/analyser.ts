@@ -1,4 +1,7 @@
 import { fold, spelling } from "./folding.js";
+import { CLOSED, fieldOf, NAME, isStopTerm, PART, STOP } from "./marks.js";
+import { closedSpelling, innerNames } from "./names.js";
+import { isParticle, piecesOf, possibleBases, withoutAffixes } from "./parts.js";
 import { Splitter } from "./splitter.js";
 
 /** All that decides how words become terms. It is stored with the index. */
@@ -8,7 +11,8 @@ export interface Analysis {
   readonly stopWords: readonly string[];
 }
 
-export type Stemmer = (word: string) => string;
+/** Stems a folded word. It is also given the word with its accents. */
+export type Stemmer = (folded: string, spelt: string) => string;
 
 export interface Token {
   readonly start: number;
@@ -19,15 +23,9 @@ export interface Token {
   readonly term: string;
 }
 
-/** A stop word's term is the word itself behind this sign, which no word holds: "will" stays apart from "wills". */
-const STOP = "_";
 const ENGLISH_CLITIC = /(?:'(?:s|d|m|ll|re|ve))+$/;
 const ELISION = /^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|all|dall|dell|nell|sull|quest|quell)'/;
 const ELIDING_LANGUAGES = ["fr", "it", "ca"];
-
-export function isStopTerm(term: string): boolean {
-  return term.startsWith(STOP);
-}
 
 /** Turns words into terms: fold the accents, drop a clitic, mark a stop word, else stem. `analyserFor` makes one. */
 export class Analyser {
@@ -35,7 +33,16 @@ export class Analyser {
   readonly #stopWords: ReadonlySet<string>;
   readonly #stem: Stemmer;
 
-  constructor({ language, stopWords }: Analysis, stem: Stemmer) {
+  /** Equal for the inflections of a word, among the forms of one stem. */
+  readonly uninflected: (form: string) => string;
+
+  /** Without `uninflected`, the stemmer is taken to join little but inflections, as it does in most languages. */
+  constructor(
+    { language, stopWords }: Analysis,
+    stem: Stemmer,
+    uninflected: (form: string) => string = () => "",
+  ) {
+    this.uninflected = uninflected;
     this.language = language;
     this.#stopWords = new Set(stopWords);
     this.#stem = stem;
@@ -49,13 +56,41 @@ export class Analyser {
 
   /** The term of a spelling. */
   term(word: string): string {
-    let folded = fold(this.bare(word));
+    let spelt = this.bare(word);
+    let folded = fold(spelt);
     if (this.#stopWords.has(folded)) return STOP + folded;
     if (folded.includes("'")) {
       if (folded.endsWith("n't") && this.#stopWords.has("not")) return STOP + folded;
-      folded = folded.replaceAll("'", "");
+      [folded, spelt] = [folded.replaceAll("'", ""), spelt.replaceAll("'", "")];
     }
-    return this.#stem(folded) || folded;
+    if (this.language === "none") return folded;
+    if (this.language === "ko" && isParticle(folded)) return STOP + folded;
+    return this.#stem(withoutAffixes(folded), spelt) || folded;
+  }
+
+  /** The spellings of the words inside a word, which is given as it was typed. */
+  parts(typed: string): string[] {
+    return [...piecesOf(typed).map(spelling), ...possibleBases(fold(spelling(typed)))];
+  }
+
+  /**
+   * Every term that a word or a name is counted under. It comes as it was typed, behind the mark of its field; a
+   * name is also marked as one. A word's own term is the first.
+   */
+  termsOf(marked: string): string[] {
+    const field = fieldOf(marked);
+    if (field !== "") return this.termsOf(marked.slice(1)).map((term) => field + term);
+    if (marked[0] === NAME) return this.#termsOfName(spelling(marked.slice(1)));
+    // Most words are as plain as this.
+    if (/^(?:[a-z]+|\d+)$/.test(marked))
+      return [this.#stopWords.has(marked) ? STOP + marked : this.#stem(marked, marked) || marked];
+    const terms = [this.term(spelling(marked))];
+    if (isStopTerm(terms[0])) return terms;
+    for (const part of this.parts(marked)) {
+      const term = this.term(part);
+      if (term !== terms[0] && !isStopTerm(term) && !terms.includes(PART + term)) terms.push(PART + term);
+    }
+    return terms;
   }
 
   /** `known` remembers the analysis of each word from call to call. */
@@ -72,5 +107,12 @@ export class Analyser {
       tokens.push({ start, end, word: analysed.word, term: analysed.term });
     }
     return tokens;
+  }
+
+  #termsOfName(name: string): string[] {
+    return [name].concat(innerNames(name)).map((one) => {
+      const closed = closedSpelling(one);
+      return closed === undefined ? NAME + fold(one) : CLOSED + this.term(closed);
+    });
   }
 }

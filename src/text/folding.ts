@@ -9,15 +9,28 @@ const PLAIN: Readonly<Record<string, string>> = {
 }; // prettier-ignore
 const NOT_PLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
 
+/** The ideograph that each radical from U+2E80 on looks like, by Unicode's Equivalent_Unified_Ideograph. */
+const RADICALS =
+  "⺀厂乛乚乙亻冂⺇刀刂卜㔾小小兀尣尢⺑巳幺彑彐忄心扌攵\u2e9a旡日月歺母民氵氺灬爫爫丬牛犭王⺪目示礻⺮糹纟罓罒㓁冗⺵羊⺷⺸耂肀聿肉⺽艹艹艹虎衤覀西见角⻇讠贝⻊车辶辶辶邑钅長镸长门⻕阝雨青韦页风飞食⻞飠饣⻡马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟";
+
+/** A text of the same length, with the usual ideograph for each radical or variant that looks like it. */
+export function unifyIdeographs(text: string): string {
+  return text.replace(/[\u2e80-\u2fd5\uf900-\ufad9]/g, (character) => {
+    const usual = RADICALS[character.charCodeAt(0) - 0x2e80] ?? character.normalize("NFKC");
+    return usual.length === 1 ? usual : character;
+  });
+}
+
 /** A word as people are shown it: in lower case, with its accents, and with one kind of apostrophe. */
 export function spelling(word: string): string {
   const short = word.slice(0, WORD_LENGTH);
   if (!NOT_ASCII.test(short)) return short.toLowerCase();
-  return short
+  return unifyIdeographs(short)
     .toWellFormed()
     .replace(/[\u00ad\u2060]|\p{Variation_Selector}/gu, "")
     .replace(/[’ʼ]/g, "'")
     .normalize("NFKC")
+    .replaceAll("\u2010", "-")
     .replaceAll("İ", "i")
     .toLowerCase();
 }
@@ -25,9 +38,9 @@ export function spelling(word: string): string {
 /** A spelling without its accents. Marks that are part of a letter, as in Devanagari, Thai or kana, stay. */
 export function fold(word: string): string {
   if (!NOT_ASCII.test(word)) return word;
-  // Accents on these alphabets, Arabic and Hebrew vowel points, Russian stress marks, and the dots of ё.
+  // Accents on these alphabets, Arabic and Hebrew vowel points, Russian stress marks, the dots of ё, and skin tones.
   const optionalMarks =
-    /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}\p{N}])\p{M}+|(?<=\p{sc=Cyrillic})[\u0300\u0301]|(?<=е)\u0308/gu;
+    /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}\p{N}])\p{M}+|(?<=\p{sc=Cyrillic})[\u0300\u0301]|(?<=е)\u0308|\p{Emoji_Modifier}/gu;
   return word
     .normalize("NFD")
     .replace(optionalMarks, "")

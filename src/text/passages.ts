@@ -1,21 +1,26 @@
+import type { Outline } from "./outline.js";
+
 /** A text of at most this many characters is one passage. */
 const WHOLE = 3000;
 /** Longer ones are cut into pieces of about this size: some 250 words. */
 const TARGET = 1500;
-/** Places to cut after, best first: a paragraph, a sentence, a line, a word. */
+const REACH = 1.3 * TARGET;
+/** Where no heading is near, the places to cut after, best first: a paragraph, a sentence, a line, a word. */
 const BREAKS: readonly RegExp[] = [/\n[ \t]*\n\s*/g, /[.!?]["'”)]?\s+|[。！？]/g, /\n/g, /[\s,;，、]/g];
 
 export type Span = readonly [start: number, end: number];
 
 /** Cuts a file's text into passages. None crosses a page break, and there is always at least one. */
-export function splitPassages(text: string): Span[] {
+export function splitPassages(text: string, outline: Outline = []): Span[] {
   const spans: Span[] = [];
-  let start = 0;
+  let [start, heading] = [0, 0];
   for (const page of text.split("\f")) {
     const pageEnd = start + page.length;
     if (/\S/.test(page)) {
       while (pageEnd - start > (page.length > WHOLE ? 1.5 * TARGET : WHOLE)) {
-        const end = start + bestBreak(text.slice(start, start + 1.3 * TARGET));
+        while (outline[heading]?.start < start + TARGET / 2) heading++;
+        const section = outline[heading]?.start ?? Infinity;
+        const end = section < start + REACH ? section : start + bestBreak(text.slice(start, start + REACH));
         spans.push([start, end]);
         start = end;
       }

@@ -1,13 +1,14 @@
-import { APOSTROPHE, classAt, LETTER, MARK, UNSPACED } from "./characters.js";
+import { APOSTROPHE, classAt, EMOJI, LETTER, MARK, UNSPACED } from "./characters.js";
 import { wordSpans } from "./unspaced.js";
 
 const SPACE = 0x20;
 const PLUS = 0x2b;
 const SHARP = 0x23;
+const JOINER = 0x200d;
 
 /**
  * Steps through the words of a text, by their offsets. A word is a run of letters, digits and marks, which may
- * hold apostrophes; names such as C++ and F# keep their signs. The split does not depend on the language.
+ * hold apostrophes, or it is an emoji; C++ and F# keep their signs. The split does not depend on the language.
  * Chinese words may overlap: see unspaced.ts.
  */
 export class Splitter {
@@ -32,14 +33,17 @@ export class Splitter {
     const { length } = text;
     let at = this.end;
     let kind = 0;
-    while (at < length && (kind = classAt(text, at)) !== LETTER && kind !== UNSPACED) at++;
+    while (at < length && (kind = classAt(text, at)) < LETTER) at++;
     if (at === length) return false;
     const start = (this.start = at);
+    if (kind === EMOJI) {
+      this.end = emojiEnd(text, start);
+      return true;
+    }
     while (++at < length) {
       const next = classAt(text, at);
       if (next === kind || next === MARK) continue;
-      if (next !== APOSTROPHE || kind !== LETTER || at + 1 === length || classAt(text, at + 1) !== LETTER)
-        break;
+      if (next !== APOSTROPHE || kind !== LETTER || classAt(text, at + 1) !== LETTER) break;
     }
     if (kind === UNSPACED) {
       this.#queued = wordSpans(text, start, at).reverse();
@@ -49,6 +53,17 @@ export class Splitter {
     this.end = at;
     return true;
   }
+}
+
+const isFlagLetter = (code: number = 0): boolean => code >= 0x1f1e6 && code <= 0x1f1ff;
+
+/** An emoji takes in its modifiers, and the emoji that are joined to it. A flag is a pair. */
+function emojiEnd(text: string, start: number): number {
+  if (isFlagLetter(text.codePointAt(start)) && isFlagLetter(text.codePointAt(start + 2))) return start + 4;
+  let at = start;
+  do at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1;
+  while (classAt(text, at) === MARK || (text.charCodeAt(at - 1) === JOINER && classAt(text, at) === EMOJI));
+  return at;
 }
 
 /** The length of a "++" or "#" that ends a one-letter name. */

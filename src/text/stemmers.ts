@@ -1,14 +1,17 @@
 import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
 import { Analyser, type Analysis, type Stemmer } from "./analyser.js";
+import { fold } from "./folding.js";
+
+type Step = (word: string) => string;
 
 /** natural's root module loads databases and classifiers, so each stemmer comes from its own file. */
-function load(file: string): { stem: Stemmer } {
+function load(file: string): { stem: Step } {
   const { createRequire } = process.getBuiltinModule("node:module");
-  return createRequire(import.meta.url)(`natural/lib/natural/stemmers/${file}.js`) as { stem: Stemmer };
+  return createRequire(import.meta.url)(`natural/lib/natural/stemmers/${file}.js`) as { stem: Step };
 }
 
 /** The steps of Porter's algorithm, each with the endings that it can change. */
-const PORTER_STEPS: readonly { readonly step: Stemmer; readonly ending: RegExp }[] = [
+const PORTER_STEPS: readonly { readonly step: Step; readonly ending: RegExp }[] = [
   { step: porter.step1a, ending: /s$/ },
   { step: porter.step1b, ending: /(?:ed|ing)$/ },
   { step: porter.step1c, ending: /y$/ },
@@ -64,7 +67,7 @@ export const BORROWERS: readonly string[] = [
 
 export const STEMMED_LANGUAGES: readonly string[] = ["en", ...Object.keys(FILES)];
 
-function native(language: string): Stemmer {
+function native(language: string): Step {
   if (!Object.hasOwn(FILES, language)) return (word) => word;
   const stemmer = load(FILES[language]);
   const endings = ACCENTED_ENDINGS[language] ?? [];
@@ -75,14 +78,25 @@ function native(language: string): Stemmer {
     );
 }
 
-/** The stemmer for folded words of a language. One that natural has no stemmer for keeps its words whole. */
+/** A language that natural has no stemmer for keeps its words whole. */
 export function stemmerFor(language: string): Stemmer {
   if (language === "en") return english;
   const own = native(language);
+  // Swedish stems end in å, ä and ö, which would be taken for the ending -a.
+  if (language === "sv") return (_, spelt) => fold(own(spelt));
   if (!BORROWERS.includes(language)) return own;
   return (word) => (/^[a-z]/.test(word) ? english(word) : own(word));
 }
 
+/** An English word without its -s, -ed or -ing: "universities" is then "university", and not yet "universe". */
+function uninflected(word: string): string {
+  return porter.step1c(porter.step1b(porter.step1a(word))).replace(/e$/, "");
+}
+
 export function analyserFor(analysis: Analysis): Analyser {
-  return new Analyser(analysis, stemmerFor(analysis.language));
+  return new Analyser(
+    analysis,
+    stemmerFor(analysis.language),
+    analysis.language === "en" ? uninflected : undefined,
+  );
 }

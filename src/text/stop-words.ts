@@ -20,12 +20,26 @@ function sharedLists(): Readonly<Record<string, string[]>> {
   return load("stopwords-iso") as Record<string, string[]>;
 }
 
+let byWord: Map<string, string[]> | undefined;
+
+/** The languages in whose shared list a word stands. Those lists tell a language well, but hold words of substance too. */
+export function languagesByStopWord(): ReadonlyMap<string, readonly string[]> {
+  if (byWord) return byWord;
+  byWord = new Map();
+  for (const [language, words] of Object.entries(sharedLists())) {
+    for (const word of words)
+      if (word.length > 1 && !byWord.get(word)?.push(language)) byWord.set(word, [language]);
+  }
+  return byWord;
+}
+
 /** The codes of all languages with a stemmer or a stop list. */
 export function knownLanguages(): string[] {
   return [...new Set([...STEMMED_LANGUAGES, ...NATURAL_LISTS, ...Object.keys(sharedLists())])].sort();
 }
 
-function listOf(language: string): string[] {
+/** A language's stop words, folded. */
+export function listOf(language: string): string[] {
   const file = `natural/lib/natural/util/stopwords${language === "en" ? "" : `_${language}`}.js`;
   const own = NATURAL_LISTS.includes(language) ? (load(file) as { words: string[] }).words : [];
   const shared = own.length === 0 || UNSPACED_LANGUAGES.includes(language) ? sharedLists()[language] : [];

@@ -1,3 +1,5 @@
+import { unifyIdeographs } from "./folding.js";
+
 /** Intl.Segmenter takes quadratic time on long runs, so it is given this much at a time. */
 const WINDOW = 192;
 /** Words this close to the end of a window are split again with the next, where their context is whole. */
@@ -10,11 +12,11 @@ const isKatakana = (word: string): boolean => /^[\p{M}\p{sc=Katakana}ーｰﾞ�
 let segmenter: Intl.Segmenter | undefined;
 
 /** Where the words of a run of Chinese, Japanese or Thai end, in ascending order. */
-function wordEnds(text: string, start: number, end: number): number[] {
+function wordEnds(text: string): number[] {
   segmenter ??= new Intl.Segmenter("ja", { granularity: "word" });
   const ends: number[] = [];
   let previous = "";
-  while (start < end) {
+  for (let start = 0, end = text.length; start < end;) {
     const [from, to] = [start, Math.min(end, start + WINDOW)];
     for (const { segment } of segmenter.segment(text.slice(from, to))) {
       if (to < end && start > from && start + segment.length > to - OVERLAP) break;
@@ -42,9 +44,10 @@ function isLooseCharacter(word: string): boolean {
  * is also given as a word, just before its two characters.
  */
 export function wordSpans(text: string, start: number, end: number): number[] {
-  const bounds = [start, ...wordEnds(text, start, end)];
+  const run = unifyIdeographs(text.slice(start, end));
+  const bounds = [0, ...wordEnds(run)];
   const isLoose = (i: number): boolean =>
-    bounds[i + 1] - bounds[i] <= 2 && isLooseCharacter(text.slice(bounds[i], bounds[i + 1]));
+    bounds[i + 1] - bounds[i] <= 2 && isLooseCharacter(run.slice(bounds[i], bounds[i + 1]));
   const spans: number[] = [];
   for (let i = 0; i + 1 < bounds.length;) {
     let loose = 0;
@@ -54,5 +57,5 @@ export function wordSpans(text: string, start: number, end: number): number[] {
       spans.push(bounds[i], bounds[i + 1]);
     }
   }
-  return spans;
+  return spans.map((offset) => start + offset);
 }

@@ -6,6 +6,7 @@ import type { JobOptions } from "../progress.js";
 import { columnOf } from "../search/fields.js";
 import { topScores } from "../search/ranking/select.js";
 import type { Snapshot } from "../search/snapshot.js";
+import { listedTitle } from "../model/reader.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import { breakDown, type Breakdown } from "./breakdown.js";
 import { documentTopics, leadingTermVectors } from "./documents.js";
@@ -99,8 +100,8 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
   const keys = wholeDocuments.firstRows.map((row) => reader.owners[row]);
   const heaviestDocuments = (weights: Float32Array): Topic["documents"] =>
     topScores(weights, typical, NO_WEIGHT).map(({ index, score }) => {
-      const { id, title } = reader.head(keys[index]);
-      return { id, title, weight: score };
+      const head = reader.head(keys[index]);
+      return { id: head.id, title: listedTitle(reader, head), weight: score };
     });
 
   if (options.raw) {

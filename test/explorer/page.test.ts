@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -150,6 +150,85 @@ describe.skipIf(!executablePath)("the page", () => {
     await page.route("**/api/map", (route) => route.continue({ url: `${site.url}api/map?limit=50` }));
     await page.getByRole("link", { name: "Map", exact: true }).click();
     await soon(() => page.textContent(".caption")).toContain("A sample of 50 of the 121 documents");
+  });
+
+  test("a search corrects and completes, says so, and Back returns to the search before", async () => {
+    const { page } = await open("");
+    const box = page.getByRole("searchbox");
+    await box.fill("viol");
+    await box.press("Enter");
+    await soon(() => page.locator(".note").allTextContents()).toEqual([
+      expect.stringContaining("violin in place of viol"),
+    ]);
+    await box.fill("barley");
+    await soon(() => page.locator("mark").first().textContent()).toBe("barley");
+    await page.goBack();
+    await soon(() => box.inputValue()).toBe("viol");
+  });
+
+  test("the filter offers a field's values, and the nearest when it leaves nothing", async () => {
+    const { page } = await open("search?q=violin&where=subject%3Dmusik");
+    await page.getByLabel("Field").selectOption("subject");
+    await soon(() =>
+      page.locator("datalist option").evaluateAll((all) => all.map((one) => one.getAttribute("value"))),
+    ).toEqual(["farm", "music", "sea"]);
+    await page.locator(".note a").first().click();
+    await soon(() => page.locator(".hits > li").count()).toBe(20);
+  });
+
+  test("a click lands on the passage of a long file, and the reader keeps their place until it is removed", async () => {
+    const own = await served();
+    onTestFinished(own.stop);
+    const lines = Array.from({ length: 20_000 }, (_, i) => `Entry ${i} of the harbour log, with the tide.`);
+    lines[15_000] = "A zeppelin was seen.";
+    const path = join(own.folder, "log.txt");
+    const save = async (text: string) => (writeFileSync(path, text), own.index.sync(path));
+    await save(lines.join("\n"));
+    const { page, faults } = await open("search?q=zeppelin", {}, own);
+    const isInView = (selector: string) =>
+      page.locator(selector).evaluate((element) => {
+        const { top, bottom } = element.getBoundingClientRect();
+        return top >= 0 && bottom <= element.ownerDocument.defaultView.innerHeight;
+      });
+    const topOf = (text: string) =>
+      page.getByText(text).evaluate((element) => Math.round(element.getBoundingClientRect().top));
+    await page.locator(".hits h3 a").first().click();
+    await soon(() => page.locator(".passage mark, .passage .place").allTextContents()).toEqual([
+      "line 15001",
+      "zeppelin",
+    ]);
+    expect([await isInView(".passage mark"), await isInView(".passage .place")]).toEqual([true, true]);
+
+    await page.mouse.wheel(0, 4000);
+    await soon(() => page.evaluate("history.state.reading?.excerpt ?? ''")).toMatch(/Entry 151/);
+    const line = /Entry \d+ /.exec(await page.evaluate<string>("history.state.reading.excerpt"))[0];
+    const place = await topOf(line);
+    const isKept = () => soon(async () => Math.abs((await topOf(line)) - place)).toBeLessThan(200);
+    await page.reload();
+    await isKept();
+    await page.getByRole("link", { name: "Spectrum" }).dispatchEvent("click");
+    await page.waitForSelector(".figures");
+    await page.goBack();
+    await isKept();
+    await save(`${"A new first line.\n".repeat(5000)}${lines.join("\n")}`);
+    await soon(() => page.locator(".passage .place").textContent()).toBe("line 20001");
+    await isKept();
+    expect(faults).toEqual([]);
+
+    await own.index.remove("log.txt");
+    await soon(() => page.textContent(".pinned")).toContain("has been removed");
+    expect(await isInView(".pinned")).toBe(true);
+  });
+
+  test("Back and a reload return to the same place among the hits", async () => {
+    const { page } = await open("search?q=violin");
+    await page.locator(".hits h3 a").nth(15).click();
+    await page.waitForSelector("h1");
+    await page.goBack();
+    await soon(() => page.evaluate("scrollY")).toBeGreaterThan(1000);
+    const place = await page.evaluate("scrollY");
+    await page.reload();
+    await soon(() => page.evaluate("scrollY")).toBe(place);
   });
 
   test("a failure is shown in words", async () => {

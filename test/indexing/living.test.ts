@@ -68,6 +68,8 @@ test("any sequence of adds, updates and removes, then a refit, equals a fresh bu
     "zebra",
     "zèbra",
     "42",
+    "ship-oven",
+    "shipOven",
     "认证",
   );
   const id = fc.constantFrom("a", "b", "c", "sea-0", "food-1", "sky-2");
@@ -85,7 +87,9 @@ test("any sequence of adds, updates and removes, then a refit, equals a fresh bu
       const fresh = await indexOf(model.values());
       const byKeyword = (one) =>
         Object.fromEntries(
-          one.rank("ship zebra 42", { mode: "keyword", limit: 99 }).map((hit) => [hit.id, hit.score]),
+          one
+            .rank("ships zebra 42 shipoven", { mode: "keyword", limit: 99 })
+            .map((hit) => [hit.id, hit.score]),
         );
       expect(byKeyword(index)).toEqual(byKeyword(fresh));
       await index.refit();
@@ -105,7 +109,7 @@ test("removed text is gone from the results, the vocabulary and the file's bytes
   const bytes = () => bytesIn(folder);
   expect([ids(index.search("quokka")).length > 0, bytes().includes("quokka")]).toEqual([true, true]);
   expect(await index.remove(["s1", "s2"])).toMatchObject({ removed: 2, refitted: false });
-  expect(index.search("quokka xylophone")).toEqual({
+  expect(index.search("quokka xylophone")).toMatchObject({
     hits: [],
     unknownTerms: ["quokka", "xylophone"],
     suggestions: [],
@@ -133,7 +137,7 @@ test("settings stay until an option changes them", async () => {
   const index = await indexOf(NINE, { dimensions: 2, weighting: "tfidf", stopWords: ["Survey"] });
   await index.add([{ id: "x", text: "graph survey" }]);
   expect(index.info()).toMatchObject({ dimensions: 2, settings: { weighting: "tfidf" } });
-  expect(index.project("survey").unknownTerms).toEqual(["survey"]);
+  expect(index.project("survey").rareTerms).toEqual(["survey"]);
   await index.refit({ stopWords: [], dimensions: null });
   expect(index.info()).toEqual(
     (await indexOf([...NINE, { id: "x", text: "graph survey" }], { weighting: "tfidf" })).info(),
@@ -146,7 +150,7 @@ test("when the language turns out to be another, the stored text is analysed aga
     text: `Die Kinder spielen heute vor den Häusern, während ihre Eltern in der Küche ${i} Kuchen backen.`,
   });
   const index = await indexOf([{ id: "first", text: "Die alten Häuser" }]);
-  expect([index.info().language, ids(index.search("Haus"))]).toEqual(["en", []]);
+  expect([index.info().language, ids(index.search("Haus", { exact: true }))]).toEqual(["en", []]);
   expect((await index.add(Array.from({ length: 30 }, (_, i) => german(i)))).language).toBe("de");
   expect(ids(index.search("Haus", { limit: 99 }))).toContain("first");
 });

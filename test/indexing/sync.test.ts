@@ -247,7 +247,8 @@ test("many files are read on threads as they are on one", async () => {
   const [one, three] = [await setUp(files), await setUp(files)];
   await one.sync("notes", { threads: 1 });
   await three.sync("notes", { threads: 3 });
-  expect(three.index.search("w3 v5")).toEqual(one.index.search("w3 v5"));
+  const hits = ({ index }) => index.search("w3 v5").hits.map((hit) => ({ ...hit, path: undefined }));
+  expect(hits(three)).toEqual(hits(one));
 });
 
 test("encodings that show only late in a file are read right, or refused", () => {

@@ -164,7 +164,7 @@ describe("awkward queries", () => {
 
   test("an unknown word is named, with near spellings, and changes no ranking", async () => {
     const index = await indexOf(NINE);
-    expect(index.search("zzzz")).toEqual({ hits: [], unknownTerms: ["zzzz"], suggestions: [] });
+    expect(index.search("zzzz")).toMatchObject({ hits: [], unknownTerms: ["zzzz"], suggestions: [] });
     expect(ids(index.search("graph zzzz"))).toEqual(ids(index.search("graph")));
     expect(index.search("compuetr").suggestions).toEqual([{ word: "compuetr", alternatives: ["computer"] }]);
   });

@@ -43,11 +43,11 @@ test("smoothing: a hit among good hits beats a better one among poor hits", asyn
     document.metadata.subject === "sea" ? { ...document, text: `${document.text} tide tide tide` } : document,
   );
   const { alone, inCompany } = await hitsAmong(
-    { alone: "quokka quokka baker flour", inCompany: "tide sailor anchor" },
+    { alone: "quokka quokka baker", inCompany: "tide sailor anchor" },
     "tide ship quokka",
     background,
   );
-  const own = ({ explanation }) => 0.4 * explanation.latent + 0.6 * explanation.keyword;
+  const own = ({ explanation }) => 0.3 * explanation.latent + 0.7 * explanation.keyword;
   expect(own(alone)).toBeGreaterThan(own(inCompany));
   expect(inCompany.score).toBeGreaterThan(alone.score);
 });

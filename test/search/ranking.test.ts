@@ -17,21 +17,39 @@ import {
 
 const subjectsPlus = (texts) => indexOf([...subjectDocuments(120), ...documentsOf(texts)], { dimensions: 6 });
 
-test("keyword mode is BM25", async () => {
+test("keyword mode is BM25, as a share of the best", async () => {
   const index = await indexOf(documentsOf({ a: "cat cat dog", b: "the cat", c: "eel eel eel eel" }));
   const score = (count, length) =>
     (Math.log(1 + 1.5 / 2.5) * count * 2.2) / (count + 1.2 * (0.25 + (0.75 * length) / (8 / 3)));
-  expect(index.rank("cats", { mode: "keyword" })).toEqual([
-    { id: "b", score: expect.closeTo(score(1, 1), 5) },
-    { id: "a", score: expect.closeTo(score(2, 3), 5) },
+  expect(index.rank("cat", { mode: "keyword" })).toEqual([
+    { id: "b", score: 1 },
+    { id: "a", score: expect.closeTo(score(2, 3) / score(1, 1), 5) },
   ]);
 });
 
 test("BM25 counts holders that lie far apart, and words that repeat often", async () => {
-  const texts = Array.from({ length: 400 }, (_, i) => (i % 199 === 0 ? "cat " : "dog ").repeat(200));
+  const texts = Array.from({ length: 400 }, (_, i) =>
+    (i % 199 === 0 ? "cat " : i === 1 ? "eel " : "dog ").repeat(200),
+  );
   const index = await indexOf(texts.map((text, i) => ({ id: String(i).padStart(3, "0"), text })));
-  const score = expect.closeTo((Math.log(1 + 397.5 / 3.5) * 200 * 2.2) / (200 + 1.2), 4);
-  expect(index.rank("cat", { mode: "keyword" })).toEqual(["000", "199", "398"].map((id) => ({ id, score })));
+  const idf = (holders) => Math.log(1 + (400 - holders + 0.5) / (holders + 0.5));
+  expect(index.rank("cat eel", { mode: "keyword" })).toEqual([
+    { id: "001", score: 1 },
+    ...["000", "199", "398"].map((id) => ({ id, score: expect.closeTo(idf(3) / idf(1), 5) })),
+  ]);
+});
+
+test("a word that passages repeat outweighs one that they use in passing", async () => {
+  const index = await indexOf(
+    documentsOf({
+      passing: "maybes x",
+      subject: "quokka x",
+      a: "maybes y y y y y y y",
+      b: "quokka ".repeat(8),
+    }),
+  );
+  const order = ids(index.search("maybes quokka", { mode: "keyword" }));
+  expect(order.indexOf("subject")).toBeLessThan(order.indexOf("passing"));
 });
 
 test("a document on the subject beats one off it, though neither has the word; and says why", async () => {

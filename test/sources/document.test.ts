@@ -10,6 +10,7 @@ test("text keeps its lines and is titled by its name", async () => {
     text: "a\n\n# b",
     metadata: {},
     locator: "line",
+    outline: [],
   });
   expect((await read("empty.txt", "")).text).toBe("");
 });
@@ -114,4 +115,26 @@ test.each([
     code: "INVALID_INPUT",
     message: expect.stringContaining(reason),
   });
+});
+
+test.each([
+  ["a.md", "# One\n\ntext\n\nTwo *words*\n---\n\n```\n# code\n```", ["One", "Two words"]],
+  ["a.rst", "=====\nOne\n=====\n\ntext\nmore\n---\n\nTwo\n---\n", ["One", "Two"]],
+  ["a.adoc", "= One\n\ntext\n\n== Two", ["One", "Two"]],
+  ["a.org", "* One\ntext\n** Two", ["One", "Two"]],
+  ["a.tex", "\\section{One} text \\subsection*{Two}", ["One", "Two"]],
+  [
+    "a.html",
+    '<h1> C# <a href="#x">#</a></h1><h2></h2><dl><dt>plain<dd>x<dt id="y">term<dd>z</dl>',
+    ["C#", "term"],
+  ],
+])("the headings of %s", async (name, content, headings) => {
+  const { text, outline } = await read(name, content);
+  expect(outline.map(({ start, end }) => text.slice(start, end))).toEqual(headings);
+});
+
+test("a name between double underscores keeps them, and bold words do not", async () => {
+  expect((await read("a.md", "Set __slots__ in __init__.py, __very soon__ or __Now__.")).text).toBe(
+    "Set __slots__ in __init__.py, very soon or Now.",
+  );
 });

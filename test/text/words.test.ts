@@ -3,7 +3,9 @@ import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
 import { describe, expect, test } from "vitest";
 import { readRecords } from "../../src/sources/records.js";
 import { WordCounter } from "../../src/terms/word-counter.js";
-import { isStopTerm } from "../../src/text/analyser.js";
+import { isStopTerm } from "../../src/text/marks.js";
+import { namesIn } from "../../src/text/names.js";
+import { spelling } from "../../src/text/folding.js";
 import { detectLanguage } from "../../src/text/language.js";
 import { splitPassages } from "../../src/text/passages.js";
 import { analyserFor, STEMMED_LANGUAGES, stemmerFor } from "../../src/text/stemmers.js";
@@ -22,8 +24,22 @@ describe("splitting", () => {
     ["தமிழ் மொழி", ["தமிழ்", "மொழி"]],
     ["ภาษาไทยง่าย", ["ภาษา", "ไทย", "ง่าย"]],
     ["データベースを開く", ["データベース", "を", "開く"]],
-    ["𝐀𝐁 😀 x\ud800y", ["𝐀𝐁", "x", "y"]],
+    ["𝐀𝐁 😀 x\ud800y", ["𝐀𝐁", "😀", "x", "y"]],
+    ["ok👍🏽👩‍🚀🇸🇪🇫🇮 © ❤️", ["ok", "👍🏽", "👩‍🚀", "🇸🇪", "🇫🇮", "❤️"]],
+    ["Python으로", ["Python", "으로"]],
   ])("%s", (text, words) => expect(pieces(text)).toEqual(words));
+
+  test.each([
+    ["call os.path.join(a_b) or e-mail me. Then stop", ["os.path.join", "a_b", "e-mail"]],
+    [
+      "git log -p --dry-run; __slots__ $HOME @user #tag .NET",
+      ["-p", "--dry-run", "__slots__", "$HOME", "@user", "#tag", ".NET"],
+    ],
+    ["CD4+ and CD8- cells, C++", ["CD4+", "CD8-", "C++"]],
+    ["wait...what -- a dash--here, me@host ______ blank a+b", []],
+  ])("the names in %s", (text, names) =>
+    expect(namesIn(text).map((span) => text.slice(...span))).toEqual(names),
+  );
 
   test("Chinese is split inside other text", () => {
     expect(pieces("use 认证系统使用JWT令牌")).toEqual(
@@ -90,6 +106,15 @@ describe("terms", () => {
     expect(new Set(terms(inflections[language], analyserOf(language))).size).toBe(1);
   });
 
+  test("Swedish stems keep a final å or ö", () => {
+    for (const forms of ["nivå nivåer nivåerna", "byrå byråer", "miljö miljöer"])
+      expect(new Set(terms(forms, analyserOf("sv"))).size).toBe(1);
+  });
+
+  test("the commonest Russian words are stop words", () => {
+    expect(terms("не это по в и что её", analyserOf("ru")).every(isStopTerm)).toBe(true);
+  });
+
   test("a stem does not depend on the words before it", () => {
     const stem = stemmerFor("nl");
     const before = stem("wonderbar");
@@ -105,9 +130,9 @@ describe("terms", () => {
   });
 });
 
-test("the counting kernel finds the words that the splitter does", () => {
+test("the counting kernels find the words, names and terms that the splitter does", () => {
   const fragment = fc.constantFrom(
-    ..."a B 7 abcdefghijkl abcdefghijklmnopq é \u0301 ' + # ++ c 认证 巨集 😀 \ud800 _ - \u0000 @ ` [ \u0141".split(
+    ..."a B 7 abcdefghijkl abcdefghijklmnopq é \u0301 ' + # ++ c 认证 巨集 😀 \ud800 _ - - . $ \u2010 Ab XMLfile \u0000 @ ` [ \u0141".split(
       " ",
     ),
     " ",
@@ -119,21 +144,26 @@ test("the counting kernel finds the words that the splitter does", () => {
     Array.from({ length: 90_000 }, (_, i) => `w${i} é${i % 50}`).join(" "),
     "é".repeat(40_000) + " end",
   ];
+  const analysed = (word) => [spelling(word), ...plain.termsOf(word)].join(" ");
   const law = fc.property(fc.array(text, { maxLength: 4 }), (texts) => {
-    const { newWords, rowStarts, columnIndices, values } = new WordCounter().count(texts);
+    const { newWords, rowStarts, columnIndices, values } = new WordCounter().count(
+      texts.flatMap((one) => [one, "", "", "", ""]),
+    );
     texts.forEach((one, i) => {
       const counted = [];
       for (let at = rowStarts[i]; at < rowStarts[i + 1]; at++)
-        counted.push(...Array(values[at]).fill(plain.bare(newWords[columnIndices[at]])));
+        counted.push(...Array(values[at]).fill(analysed(newWords[columnIndices[at]])));
       expect(counted.sort()).toEqual(
-        plain
-          .tokens(one)
-          .map(({ word }) => word)
+        [
+          ...plain.tokens(one).map(({ start, end }) => one.slice(start, end)),
+          ...namesIn(one).map((span) => `=${one.slice(...span)}`),
+        ]
+          .map(analysed)
           .sort(),
       );
     });
   });
-  fc.assert(law, { seed: 1, numRuns: 300, examples: [[long]] });
+  fc.assert(law, { seed: 1, numRuns: 600, examples: [[long]] });
 });
 
 test("passages cover a text, stay short, and keep to their page", () => {

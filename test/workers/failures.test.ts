@@ -22,7 +22,7 @@ test.each([
   await setTimeout(300);
   // Workers take parts from the back, and have this long to do so.
   const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200 * faulty);
-  expect(() => team.run(heap, "countPostings", parts, pause)).toThrow(
+  expect(() => team.run(heap, "keepEmphasised", parts, pause)).toThrow(
     expect.objectContaining({
       code: "INTERNAL",
       cause: expect.objectContaining({
@@ -32,7 +32,7 @@ test.each([
     }),
   );
   expect(() =>
-    team.run(heap, "countPostings", [
+    team.run(heap, "keepEmphasised", [
       [64, 16],
       [64, 16],
     ]),
@@ -41,7 +41,7 @@ test.each([
 
 test("a worker's exception is the cause, and the worker goes on", async () => {
   const worker = remote("tasks.worker.cjs", { language: "en", stopWords: [] });
-  const [failed, answered] = [worker.call({ count: null }), worker.call({ count: ["ship"] })];
+  const [failed, answered] = [worker.call({ count: null }), worker.call({ count: ["ship", "", "", "", ""] })];
   await expect(failed).rejects.toMatchObject({ code: "INTERNAL", cause: { name: "TypeError" } });
   expect(await answered).toMatchObject({ newWords: ["ship"] });
 });

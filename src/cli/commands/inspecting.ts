@@ -1,28 +1,36 @@
 import type { Command } from "commander";
 import type { Exportable, ExportOptions } from "../../export/export.js";
-import type { IndexedDocument } from "../../latent-index.js";
+import type { IndexedDocument, ShowOptions } from "../../search/places.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { layOutInfo } from "../layout/info.js";
+import { layOutPlace } from "../layout/hits.js";
+import { naturalNumber } from "../options.js";
 import { counted, inline, paint, print, printable } from "../output.js";
 
-function layOutDocument({ id, title, text, metadata }: IndexedDocument): string {
+function layOutDocument(document: IndexedDocument): string {
+  const { title, text, metadata, heading = title } = document;
   const fields = Object.entries(metadata).map(([name, value]) =>
     paint("dim", inline(`${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)),
   );
   const head = [
-    paint("cyan", inline(id)),
+    paint("cyan", layOutPlace(document)),
     ...(title === "" ? [] : [paint("bold", inline(title))]),
+    ...(heading === title ? [] : [inline(`› ${heading}`)]),
     ...fields,
   ];
   return `${head.join("\n")}\n\n${printable(text).trim()}`;
 }
 
 export function addShow(program: Command): void {
-  addIndexCommand(program, "show <id>", "Print one document, with its metadata", [
+  addIndexCommand(program, "show <id>", "Print one document or one passage, with its metadata", [
     "latent show notes/coffee.md",
-  ]).action(async (id: string, flags: IndexFlags) =>
-    print(flags, await withIndex(flags, (index) => index.show(id)), layOutDocument),
-  );
+    "latent show notes/coffee.md:120    # the passage with that line",
+  ])
+    .option("--start <n>", "print from this offset in the text, as a hit gives it", naturalNumber)
+    .option("--end <n>", "print up to this offset", naturalNumber)
+    .action(async (id: string, flags: IndexFlags & ShowOptions) =>
+      print(flags, await withIndex(flags, (index, options) => index.show(id, options)), layOutDocument),
+    );
 }
 
 export function addInfo(program: Command): void {

@@ -10,7 +10,7 @@ import {
   threadsOption,
   withIndex,
 } from "../index-flags.js";
-import { layOutHits, notifyUnknown } from "../layout/hits.js";
+import { layOutHits, notifyReading } from "../layout/hits.js";
 import { inline, notify, paint, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
@@ -71,7 +71,7 @@ export function addTerms(program: Command): void {
   ]);
   addNeighbourFlags(command, "terms").action(async (words: string[], flags: NeighbourFlags) => {
     const result = await withIndex(flags, (index, options) => index.terms(words, options));
-    notifyUnknown(result, "model");
+    notifyReading(result);
     if (result.terms.length === 0) notify("No terms are near.");
     print(flags, result, ({ terms }) =>
       terms.map(({ term, score }) => `${score.toFixed(3)}  ${inline(term)}`).join("\n"),
@@ -84,7 +84,7 @@ export function addProject(program: Command): void {
     "latent project jobs and wages --json",
   ]).action(async (words: string[], flags: IndexFlags) => {
     const result = await withIndex(flags, (index) => index.project(words.join(" ")));
-    notifyUnknown(result, "model");
+    notifyReading(result);
     print(flags, result, ({ vector }) => vector.map((value) => value.toFixed(6)).join(" "));
   });
 }

@@ -2,31 +2,54 @@ import { type Command, Option } from "commander";
 import { invalidOption } from "../../errors.js";
 import type { LatentIndex } from "../../latent-index.js";
 import type { Evaluation } from "../../search/evaluate.js";
+import { readingNotes } from "../../search/notes.js";
 import { DEFAULT_LIMIT, DEFAULT_MODE, MODES } from "../../search/options.js";
+import type { Correction } from "../../search/query/query.js";
 import type { SearchOptions } from "../../search/search.js";
 import { readJudgements, readQueries } from "../../sources/inputs.js";
 import { escapeField } from "../../text/escapes.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
-import { layOutHits, notifyUnknown } from "../layout/hits.js";
+import { layOutHits, notifyReading } from "../layout/hits.js";
 import { positiveInteger, repeated } from "../options.js";
-import { counted, notify, paint, print } from "../output.js";
+import { counted, inline, notify, paint, print } from "../output.js";
 
 type SearchFlags = IndexFlags & SearchOptions & { readonly queries?: string };
 
-/** Keeps a query's -word from being taken for an option, by putting a space before it. A mistyped flag is no -word. */
-export function protectExclusions(argv: readonly string[]): readonly string[] {
+const OWN_FLAG =
+  /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|version)(?:=.*)?)$/s;
+
+/** Keeps a query's -word or --word from being taken for an option, by putting a space before it. */
+export function protectQuery(argv: readonly string[]): readonly string[] {
   if (argv[2] !== "search") return argv;
-  const isExclusion = (argument: string, i: number): boolean =>
-    /^-[a-zA-Z"\xc0-\uffff]/.test(argument) &&
-    !/^-(?:[a-zA-Z]|n\d+|json|db|limit|mode|where|explain|queries|help)$/.test(argument) &&
+  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const isText = (argument: string, i: number): boolean =>
+    /^--?[a-zA-Z"\xc0-\uffff]/.test(argument) &&
+    !OWN_FLAG.test(argument) &&
     !/^--(db|queries|where)$/.test(argv[i - 1]);
-  return argv.map((argument, i) => (i > 2 && isExclusion(argument, i) ? ` ${argument}` : argument));
+  return argv.map((argument, i) => (i > 2 && i < end && isText(argument, i) ? ` ${argument}` : argument));
+}
+
+/** A flag by itself that neither the command nor the index knows has been mistyped. */
+function refuseMistyped(words: readonly string[], isKnown: (flag: string) => boolean): void {
+  const flag = words
+    .map((word) => /^ (--[\w-]+|-[a-zA-Z])(?:=\S*)?$/.exec(word)?.[1])
+    .find((one) => one && !isKnown(one));
+  if (flag)
+    throw invalidOption(
+      `unknown option '${flag}'. See "latent search --help". To search for it as text, put -- before the query.`,
+    );
 }
 
 async function answerAll(index: LatentIndex, path: string, flags: SearchFlags): Promise<void> {
   const queries = await readQueries(path);
-  const { limit, mode = DEFAULT_MODE, where } = flags;
-  const runs = queries.map(({ id, text }) => ({ id, hits: index.rank(text, { limit, mode, where }) }));
+  const { limit, mode = DEFAULT_MODE, where, typing, exact } = flags;
+  const runs = queries.map(({ id, text }) => {
+    const corrections: Correction[] = [];
+    const onCorrection = (correction: Correction): number => corrections.push(correction);
+    const hits = index.rank(text, { limit, mode, where, typing, exact, onCorrection });
+    for (const note of readingNotes({ corrections })) notify(inline(`Query ${id}: ${note}`));
+    return { id, hits, ...(corrections.length > 0 && { corrections }) };
+  });
   const tag = `latent-${mode}`;
   print(flags, { runs }, () =>
     runs
@@ -43,26 +66,37 @@ export function addSearch(program: Command): void {
   addIndexCommand(program, "search [query...]", "Rank documents by meaning and by keyword", [
     "latent search cost of medical care",
     `latent search '"heart attack" -smoking' --where 'year>=1990' --explain`,
+    "latent search --typing health insur",
     "latent search --queries queries.jsonl -n 1000 > run.txt",
   ])
     .option("-n, --limit <n>", `how many hits (default: ${DEFAULT_LIMIT})`, positiveInteger)
     .addOption(new Option("--mode <name>", `how to rank (default: ${DEFAULT_MODE})`).choices(MODES))
     .option(
       "--where <condition>",
-      "keep documents whose metadata meets it: = != < <= > >= (repeatable)",
+      "keep documents whose metadata meets it: = != < <= > >= ~ (repeatable)",
       repeated,
     )
+    .option("--typing", "take the last word as unfinished")
+    .option("--exact", "correct no word")
+    .option("--passages <n>", "the most hits from one document (default: 1)", positiveInteger)
     .option("--explain", "say why each hit matched")
-    .addOption(new Option("--queries <file>", "answer a file of queries, as a TREC run").conflicts("explain"))
+    .addOption(
+      new Option("--queries <file>", "answer a file of queries, as a TREC run").conflicts([
+        "explain",
+        "passages",
+      ]),
+    )
     .action(async (words: string[], flags: SearchFlags) => {
       const { queries } = flags;
+      if (queries !== undefined) refuseMistyped(words, () => false);
       if (words.length > 0 === (queries !== undefined)) {
         throw invalidOption("Give either a query, or a file of them with --queries.");
       }
       if (queries !== undefined) return withIndex(flags, (index) => answerAll(index, queries, flags));
       const result = await withIndex(flags, (index, options) => index.search(words.join(" "), options));
-      notifyUnknown(result, flags.mode === "semantic" ? "model" : "index");
-      if (result.hits.length === 0) notify("No documents match.");
+      refuseMistyped(words, (flag) => !result.unknownTerms.includes(flag.toLowerCase()));
+      notifyReading(result);
+      if (result.hits.length + result.emptyFilters.length === 0) notify("No documents match.");
       print(flags, result, layOutHits);
     });
 }

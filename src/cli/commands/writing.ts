@@ -104,7 +104,7 @@ export function addRemove(program: Command): void {
 }
 
 export function addRefit(program: Command): void {
-  const command = addIndexCommand(program, "refit", "Fit the model again from the stored counts", [
+  const command = addIndexCommand(program, "refit", "Fit the model again from the stored text", [
     "latent refit",
     "latent refit -k 100 --weighting tfidf",
   ]);

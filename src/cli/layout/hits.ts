@@ -1,15 +1,18 @@
 import type { Explanation, Hit } from "../../search/hits.js";
-import type { Suggestion } from "../../search/query-terms.js";
+import { filterNote, readingNotes, uncorrected } from "../../search/notes.js";
+import type { Place } from "../../search/places.js";
+import type { SearchResult } from "../../search/search.js";
 import { inline, isColoured, notify, paint, wrap } from "../output.js";
 
 const INDENT = "    ";
 
-/** Marked words are coloured on a terminal, and between asterisks elsewhere. */
-function marked({ snippet, highlights }: Hit): string {
+/** The query's words are yellow on a terminal, and *so* elsewhere. Words found by meaning are underlined, or ~so~. */
+function marked({ snippet, highlights, byMeaning }: Hit): string {
+  const [style, sign] = byMeaning ? (["underline", "~"] as const) : (["yellow", "*"] as const);
   let [text, done] = ["", 0];
   for (const [start, end] of highlights) {
     const word = inline(snippet.slice(start, end));
-    text += inline(snippet.slice(done, start)) + (isColoured() ? paint("yellow", word) : `*${word}*`);
+    text += inline(snippet.slice(done, start)) + (isColoured() ? paint(style, word) : sign + word + sign);
     done = end;
   }
   return text + inline(snippet.slice(done));
@@ -21,14 +24,29 @@ function explained({ keyword, latent, matched, carriers }: Explanation): string 
   return inline(`keyword ${keyword.toFixed(3)}, latent ${latent.toFixed(3)}; ${words}${meaning}`);
 }
 
+/** As an editor, a browser and `latent show` take it. */
+export function layOutPlace({ id, path = id, anchor, line, page }: Place & { id: string }): string {
+  const place =
+    anchor !== undefined
+      ? `#${anchor}`
+      : line !== undefined
+        ? `:${line}`
+        : page !== undefined
+          ? `, page ${page}`
+          : "";
+  return inline(path + place);
+}
+
 export function layOutHits({ hits }: { hits: readonly Hit[] }): string {
   return hits
     .map((hit, i) => {
-      const place =
-        hit.line !== undefined ? `:${hit.line}` : hit.page !== undefined ? `, page ${hit.page}` : "";
-      const name = paint("cyan", inline(hit.id) + place);
+      const name = paint("cyan", layOutPlace(hit));
+      const heading =
+        hit.heading === undefined || hit.heading === hit.title ? "" : ` › ${inline(hit.heading)}`;
       const title = hit.title === "" ? "" : `  ${paint("bold", inline(hit.title))}`;
-      const lines = [`${String(i + 1).padStart(2)}. ${name}${title}  ${paint("dim", hit.score.toFixed(3))}`];
+      const lines = [
+        `${String(i + 1).padStart(2)}. ${name}${title}${heading}  ${paint("dim", hit.score.toFixed(3))}`,
+      ];
       if (hit.snippet !== "") lines.push(wrap(marked(hit), INDENT));
       if (hit.explanation) lines.push(paint("dim", wrap(explained(hit.explanation), INDENT)));
       return lines.join("\n");
@@ -36,15 +54,16 @@ export function layOutHits({ hits }: { hits: readonly Hit[] }): string {
     .join("\n\n");
 }
 
-/** Names the words that had no say, with what may have been meant. */
-export function notifyUnknown(
-  result: { unknownTerms: readonly string[]; suggestions?: readonly Suggestion[] },
-  place: "index" | "model",
-): void {
-  if (result.unknownTerms.length === 0) return;
-  const words = result.unknownTerms.map((word) => {
+/** Says how the query was read, names the words that had no say, and explains an empty filter. */
+export function notifyReading(result: Partial<SearchResult>): void {
+  readingNotes(result).forEach((note) => notify(inline(note)));
+  const words = uncorrected(result).map((word) => {
     const near = result.suggestions?.find((suggestion) => suggestion.word === word);
     return near ? `${word} (did you mean ${near.alternatives.join(" or ")}?)` : word;
   });
-  notify(`Not in the ${place}: ${words.join(", ")}`);
+  if (words.length > 0) notify(`Not in the index: ${words.join(", ")}`);
+  for (const filter of result.emptyFilters ?? [])
+    notify(
+      inline(`${filterNote(filter)} ${filter.nearest.map((value) => value.slice(0, 80)).join(", ")}`).trim(),
+    );
 }

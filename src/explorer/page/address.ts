@@ -19,6 +19,7 @@ export function viewAddress(path: string, query: Query = {}): string {
 }
 
 export function go(to: string, how: "pushState" | "replaceState" = "pushState"): void {
+  dispatchEvent(new Event("leaving"));
   history[how](null, "", to);
   dispatchEvent(new Event("navigated"));
 }

@@ -3,7 +3,7 @@ import { address, type Query } from "./address.js";
 
 export type Ask = <Name extends RouteName>(name: Name, query?: Query) => Promise<Answer<Name>>;
 
-/** Calls to the API that all end when the signal aborts. */
+/** Calls to the API that all end when the signal aborts. A refusal has its code as its cause. */
 export function asker(signal?: AbortSignal): Ask {
   return async <Name extends RouteName>(name: Name, query?: Query): Promise<Answer<Name>> => {
     const response = await fetch(address(`/api/${name}`, query), { signal }).catch((cause: unknown) => {
@@ -11,12 +11,19 @@ export function asker(signal?: AbortSignal): Ask {
     });
     const body: unknown = await response.json();
     signal?.throwIfAborted();
-    if (!response.ok) throw new Error((body as { error: { message: string } }).error.message);
-    return body as Answer<Name>;
+    if (response.ok) return body as Answer<Name>;
+    const { code, message } = (body as { error: { code: string; message: string } }).error;
+    throw new Error(message, { cause: code });
   };
 }
 
 /** The fields of the corpus's own metadata. */
 export async function metadataFields(ask: Ask): Promise<string[]> {
   return (await ask("fields")).fields.filter((field) => field !== "id" && field !== "title");
+}
+
+/** The search that an address stands for. Its last word may be unfinished, unless the words are to be taken as typed. */
+export function searchOf(query: URLSearchParams): Query {
+  const reading = query.has("exact") ? { exact: "true" } : { typing: "true" };
+  return { q: query.get("q"), mode: query.get("mode"), where: query.getAll("where"), ...reading };
 }

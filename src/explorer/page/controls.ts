@@ -3,6 +3,8 @@ import { h } from "./dom.js";
 
 const TYPING_MILLISECONDS = 120;
 const STEPPING_MILLISECONDS = 400;
+/** After a pause this long, what was typed stays in the history. */
+const SETTLING_MILLISECONDS = 1500;
 const MOST_TOPICS = 100;
 
 /** An input that mirrors a parameter of the address. */
@@ -12,15 +14,29 @@ export interface Control {
   set(value: string): void;
 }
 
-/** Passes what is typed to the address once the typing pauses. */
+/** Passes what is typed to the address once the typing pauses. One spell of typing makes one entry in the history. */
 function bind(input: HTMLInputElement, name: string, pause: number): Control["set"] {
   let timer: number | undefined;
   let composing = false;
+  /** The address that this spell has made, and when it was last typed in. */
+  let spell: { address: string; time: number } | undefined;
   const send = (): void => {
+    clearTimeout(timer);
     timer = undefined;
-    const how = currentQuery().has(name) ? "replaceState" : "pushState";
-    if (input.isConnected && input.validity.valid) amend({ [name]: input.value, limit: null }, how);
+    const before = currentQuery().get(name) ?? "";
+    if (!input.isConnected || !input.validity.valid || input.value === before) return;
+    const goesOn =
+      spell?.address === location.href &&
+      (performance.now() - spell.time < pause + SETTLING_MILLISECONDS || input.value.startsWith(before));
+    amend({ [name]: input.value, limit: null, exact: null }, goesOn ? "replaceState" : "pushState");
+    spell = { address: location.href, time: performance.now() };
   };
+  const settle = (): void => {
+    if (timer !== undefined) send();
+    spell = undefined;
+  };
+  input.addEventListener("blur", settle);
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && settle());
   const typed = (): void => {
     clearTimeout(timer);
     timer = composing ? undefined : window.setTimeout(send, pause);

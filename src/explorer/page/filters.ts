@@ -1,20 +1,12 @@
 import { amend, currentQuery } from "./address.js";
-import { fill, h, offer } from "./dom.js";
+import { asker } from "./api.js";
+import { conditionOf, isFilterable } from "./conditions.js";
+import { counted, fill, h, offer } from "./dom.js";
 
 export interface Filters {
   readonly element: HTMLElement;
   showFields(fields: readonly string[]): void;
   showConditions(conditions: readonly string[]): void;
-}
-
-/** A condition cannot name a field that has an operator's sign in it. */
-export function isFilterable(field: string): boolean {
-  return !/[=!<>]/.test(field);
-}
-
-/** Quotes a value that would otherwise be read as part of the operator. */
-export function conditionOf(field: string, operator: string, value: string): string {
-  return `${field}${operator}${/^[=<>]/.test(value) ? `"${value}"` : value}`;
 }
 
 export function addCondition(condition: string): void {
@@ -25,20 +17,45 @@ export function addCondition(condition: string): void {
 export function filters(): Filters {
   const field = h("select", { ariaLabel: "Field" });
   const operator = h("select", { ariaLabel: "Comparison" });
-  const value = h("input", { ariaLabel: "Value", placeholder: "value", required: true, size: 4 });
+  const value = h("input", { ariaLabel: "Value", placeholder: "value", required: true, size: 12 });
+  const values = h("datalist", { id: "field-values" });
+  value.setAttribute("list", values.id);
+  const offerValues = async (): Promise<void> => {
+    const name = field.value;
+    fill(values);
+    // Without them a value can still be typed.
+    const found = await asker()("values", { field: name }).catch(() => ({ values: [] }));
+    if (name === field.value)
+      fill(
+        values,
+        ...found.values.map((one) =>
+          h("option", { value: one.value, label: `${one.value} · ${counted(one.documents, "document")}` }),
+        ),
+      );
+  };
+  field.addEventListener("change", () => void offerValues());
   const onsubmit = (): void => {
     addCondition(conditionOf(field.value, operator.value, value.value));
     value.value = "";
   };
-  const form = h("form", { onsubmit, hidden: true }, field, operator, value, h("button", {}, "Filter"));
+  const form = h(
+    "form",
+    { onsubmit, hidden: true },
+    field,
+    operator,
+    value,
+    values,
+    h("button", {}, "Filter"),
+  );
   const chips = h("span", "chips");
-  offer(operator, ["=", "!=", ">=", "<=", ">", "<"]);
+  offer(operator, ["=", "!=", ">=", "<=", ">", "<", "~"]);
   return {
     element: h("div", "filters", form, chips),
     showFields: (fields): void => {
       const usable = fields.filter(isFilterable);
       form.hidden = usable.length === 0;
       offer(field, usable, field.value);
+      if (usable.length > 0) void offerValues();
     },
     showConditions: (conditions): void => {
       const chip = (condition: string): HTMLElement => {

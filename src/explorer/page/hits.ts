@@ -1,16 +1,35 @@
 import type { Explanation, Hit } from "../../index.js";
+import type { Query } from "./address.js";
 import { type Child, h } from "./dom.js";
 import { facts } from "./facts.js";
 import { bars, documentLink, termLink } from "./parts.js";
 
 const MOST_FACTS = 5;
 
-function highlighted({ snippet, highlights }: Hit): Child[] {
+function highlighted({ snippet, highlights, byMeaning }: Hit): Child[] {
   const marked = highlights.flatMap(([start, end], i) => [
     snippet.slice(highlights[i - 1]?.[1] ?? 0, start),
-    h("mark", {}, snippet.slice(start, end)),
+    h(
+      "mark",
+      byMeaning ? { className: "meaning", title: "Found by meaning" } : {},
+      snippet.slice(start, end),
+    ),
   ]);
   return [...marked, snippet.slice(highlights.at(-1)?.[1] ?? 0)];
+}
+
+/** What the document's view needs to land on a hit's passage, and to mark it. */
+function passageQuery({ snippet, highlights, byMeaning, start, end, offset, line, page }: Hit): Query {
+  if (highlights.length === 0 && start === 0) return {};
+  const mark = [...new Set(highlights.map((span) => snippet.slice(...span)))];
+  return {
+    start,
+    end,
+    at: offset,
+    unit: page ? "page" : line ? "line" : null,
+    mark,
+    meaning: byMeaning ? "true" : null,
+  };
 }
 
 function why({ keyword, latent, matched, carriers }: Explanation): HTMLElement {
@@ -44,14 +63,16 @@ function why({ keyword, latent, matched, carriers }: Explanation): HTMLElement {
 export function hitList(hits: readonly Hit[], choose?: (condition: string) => void): HTMLElement {
   const items = hits.map((hit) => {
     const place = hit.page ? `page ${hit.page}` : hit.line && `line ${hit.line}`;
-    const source = [hit.title && hit.id, place].filter(Boolean).join(" · ");
+    const source = [hit.title && hit.id, place, hit.heading !== hit.title && hit.heading]
+      .filter(Boolean)
+      .join(" · ");
     return h(
       "li",
       {},
       h(
         "h3",
         {},
-        documentLink(hit),
+        documentLink(hit, passageQuery(hit)),
         h("span", { className: "figure", title: "Score" }, hit.score.toFixed(2)),
       ),
       source !== "" && h("p", "source muted", source),

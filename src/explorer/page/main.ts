@@ -1,6 +1,7 @@
 import { currentQuery, go, viewAddress } from "./address.js";
 import { asker } from "./api.js";
 import { counted, fill, h } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import type { View } from "./view.js";
 import { documentView } from "./views/document.js";
 import { mapView } from "./views/map.js";
@@ -10,6 +11,8 @@ import { termView } from "./views/term.js";
 import { topicsView } from "./views/topics.js";
 
 const POLL_MILLISECONDS = 1500;
+/** The place is noted once scrolling has paused for this long. */
+const SCROLL_MILLISECONDS = 100;
 
 const VIEWS: Readonly<Record<string, View>> = {
   "/search": searchView(),
@@ -28,8 +31,22 @@ let visit = new AbortController();
 /** The server's revision while it answers. A restarted server counts anew, so the page keeps its own count too. */
 let served: number | undefined;
 let revision = 0;
+let noting: number | undefined;
+/** Whether a view is on its way back to a place, which must not be overwritten meanwhile. */
+let restoring = false;
 
-async function render(): Promise<void> {
+function notePlace(): void {
+  clearTimeout(noting);
+  if (shown?.place) remember(shown.place());
+  else if (!restoring) remember({ scroll: scrollY });
+}
+
+function update(): Promise<void> {
+  notePlace();
+  return render(true);
+}
+
+async function render(isUpdate: boolean = false): Promise<void> {
   const path = location.pathname in VIEWS ? location.pathname : "/search";
   const [view, query] = [VIEWS[path], currentQuery()];
   visit.abort();
@@ -51,7 +68,7 @@ async function render(): Promise<void> {
   main.ariaBusy = "true";
   view.content.hidden = false;
   try {
-    await view.show({ query, ask: asker(signal), revision });
+    await view.show({ query, ask: asker(signal), revision, isUpdate });
   } catch (error) {
     if (signal.aborted) return;
     fill(alert, (error as Error).message);
@@ -60,14 +77,19 @@ async function render(): Promise<void> {
   if (!signal.aborted) main.ariaBusy = "false";
 }
 
-/** Goes back or forward, and gives the keyboard's focus to the link by which that view was left. */
+/** Shows a view again where it was left, and gives the keyboard's focus to the link that it was left by. */
 async function revisit(): Promise<void> {
-  const left: unknown = history.state;
+  const { left, scroll = 0 } = recall();
+  clearTimeout(noting);
+  restoring = true;
   const drawn = render();
   const [{ signal }, focused] = [visit, document.activeElement];
   await drawn;
+  restoring = false;
+  if (signal.aborted) return;
+  if (!shown?.place) scrollTo(0, scroll);
   const moved = ![focused, document.body].includes(document.activeElement);
-  if (!signal.aborted && !moved) [...main.querySelectorAll("a")].find(({ href }) => href === left)?.focus();
+  if (!moved) [...main.querySelectorAll("a")].find(({ href }) => href === left)?.focus();
 }
 
 /** Notices an update of the index. A view that is in use, or slow to make, is not replaced unasked. */
@@ -80,9 +102,9 @@ async function follow(): Promise<void> {
     served = status.revision;
     revision++;
     if (!shown) return;
-    if (shown.waiting || shown.content.contains(document.activeElement))
-      fill(notice, "The index has changed.", h("button", { onclick: render }, "Update this view"));
-    else void render();
+    if (shown.waiting || (!shown.place && shown.content.contains(document.activeElement)))
+      fill(notice, "The index has changed.", h("button", { onclick: update }, "Update this view"));
+    else void update();
   } catch (error) {
     served = undefined;
     fill(notice, (error as Error).message);
@@ -96,7 +118,7 @@ addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   // A pointer's click has a count in `detail`, and Enter has none.
-  history.replaceState(event.detail === 0 ? link.href : null, "");
+  remember({ left: event.detail === 0 ? link.href : undefined });
   go(link.href);
   scrollTo(0, 0);
 });
@@ -107,8 +129,14 @@ addEventListener("keydown", (event) => {
   if (!main.querySelector("input[type=search]")) go(viewAddress("/search"));
   main.querySelector<HTMLInputElement>("input[type=search]")?.select();
 });
+addEventListener("scroll", () => {
+  clearTimeout(noting);
+  noting = window.setTimeout(notePlace, SCROLL_MILLISECONDS);
+});
+for (const event of ["leaving", "beforeunload"]) addEventListener(event, notePlace);
+history.scrollRestoration = "manual";
 void follow().then(() => {
   addEventListener("popstate", () => void revisit());
   addEventListener("navigated", () => void render());
-  return render();
+  return revisit();
 });

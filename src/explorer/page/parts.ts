@@ -1,6 +1,6 @@
 // Small pieces that several views show.
-import type { Suggestion, Topic } from "../../index.js";
-import { viewAddress } from "./address.js";
+import type { Topic } from "../../index.js";
+import { type Query, viewAddress } from "./address.js";
 import { type Child, h } from "./dom.js";
 
 /** Mid tones, which read on a light and on a dark ground. */
@@ -30,8 +30,8 @@ export function termLink(term: string): HTMLElement {
   return h("a", { href: viewAddress("/term", { q: term }), title: term }, term);
 }
 
-export function documentLink({ id, title }: { id: string; title: string }): HTMLElement {
-  return h("a", { href: viewAddress("/document", { id }), dir: "auto" }, title || id);
+export function documentLink({ id, title }: { id: string; title: string }, passage: Query = {}): HTMLElement {
+  return h("a", { href: viewAddress("/document", { id, ...passage }), dir: "auto" }, title || id);
 }
 
 export interface Bar {
@@ -53,22 +53,4 @@ export function bars(
     return h("li", {}, h("span", "label", label), h("span", "track", bar), h("span", "figure", figure));
   });
   return h("ul", "bars", ...items);
-}
-
-/** Says which words had no say, and offers the query again with near spellings. */
-export function unknownWords(
-  path: string,
-  query: URLSearchParams,
-  { unknownTerms, suggestions }: { unknownTerms: string[]; suggestions: Suggestion[] },
-): Child {
-  const links = suggestions.flatMap(({ word, alternatives }) =>
-    alternatives.slice(0, 3).map((other) => {
-      const typed = (query.get("q") ?? "").toLowerCase();
-      const q = typed.includes(word) ? typed.replace(word, () => other) : other;
-      const href = viewAddress(path, { q, mode: query.get("mode"), where: query.getAll("where") });
-      return h("a", { className: "chip", href }, other);
-    }),
-  );
-  const words = `Unknown here: ${unknownTerms.join(", ")}.${links.length > 0 ? " Try" : ""}`;
-  return unknownTerms.length > 0 && h("p", "chips muted", words, ...links);
 }

@@ -1,4 +1,5 @@
 import type { Ask } from "./api.js";
+import type { Memory } from "./memory.js";
 
 /** What a view is shown with. A later visit cancels the calls of this one. */
 export interface Visit {
@@ -6,6 +7,8 @@ export interface Visit {
   readonly ask: Ask;
   /** Changes when the index does. */
   readonly revision: number;
+  /** Whether only the index has changed, and not the address. */
+  readonly isUpdate: boolean;
 }
 
 /** A view is made once. Its controls stay in place, and so keep the focus, while its content changes. */
@@ -15,5 +18,7 @@ export interface View {
   readonly content: HTMLElement;
   /** Set if it fits topics: what to say meanwhile. Such a view waits to be asked before it follows an update. */
   readonly waiting?: string;
+  /** Set if it restores the reader's place by itself, also through an update: what it needs to do so. */
+  readonly place?: () => Memory;
   show(visit: Visit): Promise<void>;
 }

@@ -25,8 +25,10 @@ export type Kernels =
     projectRows: (starts: Address, indices: Address, values: Address, count: number, v: Address, n0: number, n1: number, n2: number, k: number, y: Address, stride: number, noise: number) => void;
     encodeRows: (y: Address, stride: number, count: number, n0: number, n1: number, n2: number, k: number, heads: Address, headStride: number, tails: Address, tailStride: number) => void;
 
-    countPostings: (list: Address, length: number) => number;
-    addPostings: (list: Address, length: number, lengths: Address, scores: Address, factor: number, fixed: number, perWord: number) => number;
+    decodePostings: (list: Address, length: number, pairs: Address) => number;
+    keepEmphasised: (pairs: Address, count: number) => number;
+    addCounts: (pairs: Address, count: number, worths: Address, counts: Address) => void;
+    addScores: (pairs: Address, count: number, worths: Address, counts: Address, lengths: Address, scores: Address, factor: number, fixed: number, perWord: number) => number;
     scanCodes: (heads: Address, tails: Address, count: number, end0: number, end1: number, end2: number, end3: number, probe: Address, boost: number, bases: Address, scores: Address, floor: number) => void;
     scaleScores: (bases: Address, count: number, boost: number, offset: number, scores: Address) => void;
     topScores: (scores: Address, count: number, floor: number, wanted: number, keys: Address) => void;
@@ -37,6 +39,7 @@ export type Kernels =
 
     classifyText: (text: Address, length: number, bytes: Address) => void;
     countPlainWords: (table: Address, bytes: Address, at: number, length: number) => number;
+    findName: (bytes: Address, at: number, length: number) => number;
     tallyWord: (table: Address, word: number) => void;
     fillSlots: (table: Address) => void;
   };

@@ -1,7 +1,7 @@
 import { projectCounts } from "../../model/projection.js";
 import { mergeCounts, profileOf, type TextVectors, toCountList } from "../documents.js";
 import { describeHit, type Hit } from "../hits.js";
-import { analyseQuery } from "../query-terms.js";
+import { stemsOf } from "../query/stems.js";
 import { Probe, sumOfDirections } from "../ranking/probe.js";
 import { type Scored, topScores } from "../ranking/select.js";
 import type { Snapshot } from "../snapshot.js";
@@ -28,7 +28,7 @@ function hitsLike(
   const hits = findSimilar(snapshot, query, except, limit)
     .map(({ index, score }) => ({ index: snapshot.wholeDocuments.firstRows[index], score: rounded(score) }))
     .filter(({ score }) => score >= minScore)
-    .map((row) => describeHit(snapshot, row));
+    .map((row) => describeHit(snapshot.reader, row));
   return { hits };
 }
 
@@ -49,7 +49,7 @@ export function similarToIds(
 
 export function similarToText(snapshot: Snapshot, text: string, options: NeighbourOptions): SimilarResult {
   const { reader } = snapshot;
-  const { counts } = analyseQuery(snapshot, text);
+  const { counts } = stemsOf(snapshot, text);
   const profile = profileOf(reader, toCountList(counts));
   return hitsLike(snapshot, { vector: projectCounts(counts, reader), profile }, [], options);
 }

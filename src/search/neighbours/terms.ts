@@ -1,27 +1,25 @@
 import { hasDirection, projectCounts } from "../../model/projection.js";
 import { isReadable, wordOf } from "../../terms/term.js";
-import { analyseQuery, suggest, type Suggestion } from "../query-terms.js";
+import type { Suggestion } from "../query/spelling.js";
+import { stemsOf, type Unplaced } from "../query/stems.js";
 import { Probe, sumOfDirections } from "../ranking/probe.js";
 import { byScore, NO_SCORE, type Scored } from "../ranking/select.js";
 import type { Snapshot } from "../snapshot.js";
 import { neighbourLimits, type NeighbourOptions, rounded } from "./likeness.js";
 
-export interface TermsResult {
+export interface TermsResult extends Unplaced {
   readonly terms: { readonly term: string; readonly score: number }[];
-  readonly unknownTerms: string[];
   readonly suggestions: Suggestion[];
 }
 
-export interface Projection {
+export interface Projection extends Unplaced {
   /** x · V, where x is the text's weighted row. */
   readonly vector: number[];
-  /** The words that had no say: those that the index lacks, and those outside the model. */
-  readonly unknownTerms: string[];
 }
 
 export function project(snapshot: Snapshot, text: string): Projection {
-  const { counts, unknown, unplaced } = analyseQuery(snapshot, text);
-  return { vector: [...projectCounts(counts, snapshot.reader)], unknownTerms: [...unknown, ...unplaced] };
+  const { counts, unknownTerms, rareTerms } = stemsOf(snapshot, text);
+  return { vector: [...projectCounts(counts, snapshot.reader)], unknownTerms, rareTerms };
 }
 
 /** A term of a few rows lies wherever those rows do, so it would be near everything that they are near. */
@@ -33,7 +31,7 @@ function leastFrequency(rows: number): number {
 export function nearestTerms(snapshot: Snapshot, words: string, options: NeighbourOptions): TermsResult {
   const { limit, minScore } = neighbourLimits(options);
   const { reader } = snapshot;
-  const { counts, unknown, unplaced } = analyseQuery(snapshot, words);
+  const { counts, unknownTerms, rareTerms, suggestions } = stemsOf(snapshot, words);
   const { singularValues } = reader.state.model;
   const scale = (vector: Float32Array): Float32Array => vector.map((value, j) => value * singularValues[j]);
   const directions = [...counts.keys()].map(
@@ -54,9 +52,5 @@ export function nearestTerms(snapshot: Snapshot, words: string, options: Neighbo
     .sort(byScore)
     .slice(0, limit)
     .map(({ index, score }) => ({ term: wordOf(snapshot.term(index)), score }));
-  return {
-    terms,
-    unknownTerms: [...unknown, ...unplaced],
-    suggestions: suggest(snapshot, unknown, terms.length === 0),
-  };
+  return { terms, unknownTerms, rareTerms, suggestions: suggestions() };
 }

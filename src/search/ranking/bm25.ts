@@ -1,47 +1,112 @@
-// BM25: a term adds  weight · idf · count · (k₁ + 1) / (count + k₁ · (1 − b + b · length / mean length))
-// to each row that holds it, with idf = ln(1 + (rows − holders + ½) / (holders + ½)).
+// BM25: a word adds  weight · idf · count · (k₁ + 1) / (count + k₁ · (1 − b + b · length / mean length))
+// to each row that holds it, with idf = ln(1 + (rows − holders + ½) / (holders + ½)). As in BM25F, the count is a
+// weighted sum: over several terms, their forms, and the title and the headings.
 import type { Heap } from "../../linalg/kernels/heap.js";
 import type { Address } from "../../linalg/kernels/signatures.js";
 import type { IndexReader } from "../../model/reader.js";
+import { FORMS } from "../../terms/cell.js";
 
 const SATURATION = 1.2;
-/** b in plain BM25. */
-export const LENGTH_EFFECT = 0.75;
+/** What the title and a heading each add to a word's count, which already includes them once. */
+const EMPHASIS = 1;
+
+export interface WeightedTerm {
+  readonly term: number;
+  readonly weight: number;
+  /** A further factor for each of its forms, by their place in a cell. By default 1. */
+  readonly forms?: readonly number[];
+}
 
 /** The keyword scores of one query at a time, in a heap that it shares with the scanner. */
 export class Bm25 {
-  /** The heap that it needs for each row: a score, a length, and a posting at its longest. */
-  static readonly BYTES_PER_ROW: number = 18;
+  /** The heap that it needs for each row: a score, a count, a length, and a posting at its longest and decoded. */
+  static readonly BYTES_PER_ROW: number = 30;
   readonly scores: Float32Array;
+  /** The best of them. */
+  highest: number = 0;
   readonly #reader: IndexReader;
   readonly #heap: Heap;
+  /** All zero between words. */
+  readonly #counts: Address;
   readonly #lengths: Address;
   readonly #list: Uint8Array;
+  readonly #pairs: Uint32Array;
+  readonly #worths: Float32Array;
 
   constructor(reader: IndexReader, heap: Heap) {
+    const rows = reader.lengths.length;
     this.#reader = reader;
     this.#heap = heap;
-    this.scores = heap.allocate(Float32Array, reader.lengths.length);
+    this.scores = heap.allocate(Float32Array, rows);
+    this.#counts = heap.at(heap.allocate(Float32Array, rows));
     this.#lengths = heap.copyIn(reader.lengths);
-    this.#list = heap.allocate(Uint8Array, 10 * reader.lengths.length);
+    this.#list = heap.allocate(Uint8Array, 10 * rows);
+    this.#pairs = heap.allocate(Uint32Array, 2 * rows);
+    this.#worths = heap.allocate(Float32Array, 2 + FORMS).fill(EMPHASIS);
   }
 
-  /** Adds the terms' scores to those of the rows, and returns the highest that it has made. */
-  add(terms: Iterable<readonly [term: number, weight: number]>, lengthEffect: number): number {
+  clear(): void {
+    this.scores.fill(0);
+    this.highest = 0;
+  }
+
+  idf(holders: number): number {
+    const rows = this.#reader.state.liveRows;
+    return Math.log(1 + (Math.max(0, rows - holders) + 0.5) / (holders + 0.5));
+  }
+
+  /**
+   * Adds one word's score, with b as `lengthEffect`. By default its holders are those of its first term. `onEmphasis`
+   * gets the rows that have a term in their title or a heading, each followed by its cell.
+   */
+  add(
+    terms: readonly WeightedTerm[],
+    { weight, lengthEffect, holders }: { weight: number; lengthEffect: number; holders?: number },
+    onEmphasis?: (term: WeightedTerm, pairs: Uint32Array) => void,
+  ): void {
     const { liveRows, words } = this.#reader.state;
     const meanLength = words / Math.max(1, liveRows);
-    const { countPostings, addPostings } = this.#heap.kernels;
+    const { addCounts, addScores, keepEmphasised } = this.#heap.kernels;
     const fixed = SATURATION * (1 - lengthEffect);
     const perWord = meanLength > 0 ? (SATURATION * lengthEffect) / meanLength : 0;
-    const [list, scores] = [this.#heap.at(this.#list), this.#heap.at(this.scores)];
-    let best = 0;
-    for (const [term, weight] of terms) {
-      const packed = this.#reader.packedPostings(term);
-      this.#list.set(packed);
-      const holders = countPostings(list, packed.length);
-      const factor = weight * Math.log(1 + (liveRows - holders + 0.5) / (holders + 0.5)) * (SATURATION + 1);
-      best = Math.max(best, addPostings(list, packed.length, this.#lengths, scores, factor, fixed, perWord));
-    }
-    return best;
+    const [pairs, worths, scores] = [
+      this.#heap.at(this.#pairs),
+      this.#heap.at(this.#worths),
+      this.#heap.at(this.scores),
+    ];
+    const lists = terms.map(({ term }) => this.#reader.packedPostings(term));
+    for (let i = 1; i < terms.length; i++)
+      addCounts(pairs, this.#load(lists[i], terms[i]), worths, this.#counts);
+    // A row's count is used up by the first list that holds the row.
+    terms.forEach((term, i) => {
+      const count = this.#load(lists[i], i === 0 ? term : { ...term, weight: 0 });
+      const factor = weight * this.idf((holders ??= count)) * (SATURATION + 1);
+      const best = addScores(
+        pairs,
+        count,
+        worths,
+        this.#counts,
+        this.#lengths,
+        scores,
+        factor,
+        fixed,
+        perWord,
+      );
+      this.highest = Math.max(this.highest, best);
+      onEmphasis?.(term, this.#pairs.subarray(0, 2 * keepEmphasised(pairs, count)));
+    });
+  }
+
+  raise(row: number, gain: number): void {
+    this.scores[row] += gain;
+    this.highest = Math.max(this.highest, this.scores[row]);
+  }
+
+  /** Readies a term's postings and worths for the kernels, and returns the number of its rows. */
+  #load(list: Uint8Array, { weight, forms }: WeightedTerm): number {
+    const heap = this.#heap;
+    for (let form = 0; form < FORMS; form++) this.#worths[2 + form] = weight * (forms?.[form] ?? 1);
+    this.#list.set(list);
+    return heap.kernels.decodePostings(heap.at(this.#list), list.length, heap.at(this.#pairs));
   }
 }

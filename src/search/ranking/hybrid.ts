@@ -1,17 +1,19 @@
 // The default ranking. Plain LSA finds the subject but loses the detail, and BM25 the reverse, so a row scores
 //
-//   0.4 · latent similarity + 0.6 · BM25 / best BM25
+//   0.3 · latent similarity + 0.7 · keyword score / the best
 //
 // after the best few rows of a first pass have pulled the query toward them, in the latent space and by
 // lending it their heaviest terms. The top rows then share some of their score with their nearest neighbours.
 import type { IndexReader } from "../../model/reader.js";
 import { profileOf } from "../documents.js";
+import type { Bm25 } from "./bm25.js";
 import { Probe, similarities, sumOfDirections } from "./probe.js";
 import { SCAN_ERROR, type Scanner } from "./scanner.js";
 import { best, byScore, type Estimates, NO_SCORE, type Scored, topScores } from "./select.js";
 
-const LATENT_SHARE = 0.4;
-const LENGTH_EFFECT = 0.6;
+const LATENT_SHARE = 0.3;
+/** BM25's b. */
+export const LENGTH_EFFECT = 0.6;
 /** The first pass looks only at the best keyword matches, which leaves one full scan. */
 const FIRST_PASS = 50;
 const FEEDBACK_ROWS = 5;
@@ -34,21 +36,16 @@ export interface HybridScoring {
   readonly estimates: () => Estimates;
 }
 
+/** `bm25` holds the query's keyword scores, and `vector` is its place in the latent space. */
 export function scoreHybrid(
   reader: IndexReader,
   scanner: Scanner,
-  counts: ReadonlyMap<number, number>,
+  bm25: Bm25,
   vector: Float32Array,
 ): HybridScoring {
   const k = reader.dimensions;
-  const words = [...counts.values()].reduce((sum, count) => sum + count, 0);
-  const bm25 = scanner.begin();
-  let highest = bm25.add(
-    [...counts].map(([term, count]) => [term, count / words]),
-    LENGTH_EFFECT,
-  );
   let probe = new Probe(vector);
-  const keyword = (row: number): number => bm25.scores[row] / highest;
+  const keyword = (row: number): number => bm25.scores[row] / bm25.highest;
   const exact = (row: number): number =>
     LATENT_SHARE * probe.similarity(reader.rowVector(row)) + (1 - LATENT_SHARE) * keyword(row);
 
@@ -67,9 +64,10 @@ export function scoreHybrid(
       [pull, FEEDBACK_PULL],
     ]),
   );
-  highest = Math.max(highest, bm25.add(lentTerms(reader, leaders), LENGTH_EFFECT));
+  for (const [term, weight] of lentTerms(reader, leaders))
+    bm25.add([{ term, weight: 1 }], { weight, lengthEffect: LENGTH_EFFECT });
 
-  const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / highest };
+  const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / bm25.highest };
   const error = LATENT_SHARE * SCAN_ERROR;
   const known = new Map<number, number>();
   const exactOnce = (row: number): number =>

@@ -1,18 +1,22 @@
 import { projectCounts } from "../../model/projection.js";
 import type { IndexReader } from "../../model/reader.js";
 import type { Mode } from "../options.js";
-import { LENGTH_EFFECT } from "./bm25.js";
-import { type HybridScoring, scoreHybrid } from "./hybrid.js";
+import type { Query } from "../query/query.js";
+import { type HybridScoring, LENGTH_EFFECT, scoreHybrid } from "./hybrid.js";
+import { scoreKeywords } from "./keywords.js";
 import { Probe } from "./probe.js";
 import { SCAN_ERROR, type Scanner } from "./scanner.js";
 import { byScore, type Estimates, NO_SCORE, refine, type Scored } from "./select.js";
 
+/** b in plain BM25. */
+const PLAIN_LENGTH_EFFECT = 0.75;
+
 export interface Request {
-  /** The count of each query term; not empty. */
-  readonly counts: ReadonlyMap<number, number>;
+  /** It has a clause. */
+  readonly query: Query;
   readonly mode: Mode;
-  /** Rows that go first, whatever their score. */
-  readonly pinned: readonly number[];
+  /** Groups of rows that go first, in this order, whatever their score. It is given what `scoreKeywords` returns. */
+  readonly favourites: (titled: ReadonlyMap<number, number>) => number[][];
   /** Whether a row may be a hit. It changes no score. */
   readonly allows: ((row: number) => boolean) | undefined;
   /** How many rows will probably be read. */
@@ -20,7 +24,7 @@ export interface Request {
 }
 
 export interface Ranking {
-  /** The query's place in the latent space, and each row's keyword score. Valid until the scanner's next query. */
+  /** The query's place in the latent space, and each row's keyword score as a share of the best. Valid until the scanner's next query. */
   readonly probe: Probe;
   readonly keyword: (row: number) => number;
   /** Rows with a positive score, best first. Worked out as they are read. */
@@ -28,22 +32,35 @@ export interface Ranking {
 }
 
 export function rank(reader: IndexReader, scanner: Scanner, request: Request): Ranking {
-  const { counts, mode } = request;
-  const vector = projectCounts(counts, reader);
-  if (mode === "hybrid") {
-    const scoring = scoreHybrid(reader, scanner, counts, vector);
-    return { probe: scoring.probe, keyword: scoring.keyword, rows: hybridRows(scoring, request) };
-  }
+  const { query, mode } = request;
+  const vector = projectCounts(query.counts, reader);
   const bm25 = scanner.begin();
-  bm25.add(counts, LENGTH_EFFECT);
-  const keyword = (row: number): number => bm25.scores[row];
+  const favourites = request.favourites(
+    scoreKeywords(reader, bm25, query.clauses, mode === "hybrid" ? LENGTH_EFFECT : PLAIN_LENGTH_EFFECT),
+  );
+  if (mode === "hybrid") {
+    const scoring = scoreHybrid(reader, scanner, bm25, vector);
+    return { probe: scoring.probe, keyword: scoring.keyword, rows: hybridRows(scoring, favourites, request) };
+  }
+  for (const rows of favourites.toReversed()) {
+    const { highest } = bm25;
+    for (const row of rows) bm25.raise(row, highest);
+  }
+  const keyword = (row: number): number => bm25.scores[row] / bm25.highest;
   const probe = new Probe(vector, "plain");
   const cosine = (row: number): number => probe.similarity(reader.rowVector(row));
   const rows =
     mode === "keyword"
-      ? allowedRows({ rough: bm25.scores, error: 0, exact: keyword }, 0, request)
+      ? asShares(
+          allowedRows({ rough: bm25.scores, error: 0, exact: (row) => bm25.scores[row] }, 0, request),
+          bm25.highest,
+        )
       : allowedRows({ rough: scanner.scan(probe), error: SCAN_ERROR, exact: cosine }, NO_SCORE, request);
   return { probe, keyword, rows };
+}
+
+function* asShares(rows: Iterable<Scored>, highest: number): Generator<Scored> {
+  for (const { index, score } of rows) yield { index, score: score / highest };
 }
 
 function allowedRows(estimates: Estimates, floor: number, { allows, expected }: Request): Iterable<Scored> {
@@ -52,8 +69,15 @@ function allowedRows(estimates: Estimates, floor: number, { allows, expected }: 
   return refine(estimates, floor, expected);
 }
 
-function* hybridRows(scoring: HybridScoring, request: Request): Generator<Scored> {
-  const top = pin(scoring.top, request.pinned, scoring.exact);
+function* hybridRows(
+  scoring: HybridScoring,
+  favourites: readonly number[][],
+  request: Request,
+): Generator<Scored> {
+  const top = favourites.reduceRight<Scored[]>(
+    (rows, pinned) => pin(rows, pinned, scoring.exact),
+    scoring.top,
+  );
   yield* top.filter(({ index }) => request.allows?.(index) ?? true);
   const estimates = scoring.estimates();
   for (const { index } of top) estimates.rough[index] = 0;

@@ -61,7 +61,7 @@ export class Scanner {
   begin(): Bm25 {
     if (++this.#queries === 2 && this.#scores.length >= THREADED_ROWS)
       this.#team = new Team(host().threadCount(this.#threads));
-    this.#keyword.scores.fill(0);
+    this.#keyword.clear();
     return this.#keyword;
   }
 

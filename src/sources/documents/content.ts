@@ -1,3 +1,5 @@
+import type { Outline } from "../../text/outline.js";
+
 export interface FileContent {
   title: string;
   /** `\n` separates lines and `\f` a PDF's pages. Text and Markdown keep the file's line numbers. */
@@ -6,6 +8,7 @@ export interface FileContent {
   metadata: Record<string, unknown>;
   /** Whether a place in the text is named by its line or by its page. */
   locator: "line" | "page";
+  outline: Outline;
 }
 
 /** What a format's reader finds. */

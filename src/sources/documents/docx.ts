@@ -18,7 +18,9 @@ export async function readDocx(bytes: Buffer, name: string): Promise<Extracted> 
         convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: "" })),
       },
     );
-    return readHtml(value.replace(BACK_LINK, ""), name);
+    const { outline, ...content } = readHtml(value.replace(BACK_LINK, ""), name);
+    // A bookmark is no address.
+    return { ...content, outline: outline?.map(({ start, end }) => ({ start, end })) };
   } catch (error) {
     throw damagedOffice(name, "DOCX", error);
   }

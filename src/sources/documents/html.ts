@@ -2,6 +2,7 @@ import { Parser } from "htmlparser2";
 import { limits, overLimit } from "../limits.js";
 import { countLineFeeds } from "../lines.js";
 import type { Extracted } from "./content.js";
+import { Outliner } from "./html-outline.js";
 
 const set = (names: string): Set<string> => new Set(names.split(" "));
 
@@ -60,8 +61,9 @@ function visit(html: string, name: string, visitor: Visitor): void {
 /** A page as paragraphs. Its title is `<title>`, or else the first heading. */
 export function readHtml(html: string, name: string): Extracted {
   const metadata: Record<string, unknown> = {};
-  let [text, gap, title, heading] = ["", "", "", ""];
-  let [inTitle, inFirstHeading, inPre] = [false, false, false];
+  const outliner = new Outliner();
+  let [text, gap, title] = ["", "", ""];
+  let [inTitle, inPre] = [false, false];
   const widenGap = (to: string): void => {
     if (gap === "" || to.startsWith(gap) || (gap === " " && to !== "")) gap = to;
   };
@@ -69,9 +71,10 @@ export function readHtml(html: string, name: string): Extracted {
     edge(tag, attributes) {
       const opens = attributes !== undefined;
       widenGap(gapAround(tag));
+      if (opens) outliner.open(tag, attributes);
+      else outliner.close();
       if (tag === "title") inTitle = opens;
       else if (tag === "pre") inPre = opens;
-      else if (/^h[1-6]$/.test(tag)) inFirstHeading = opens && heading === "";
       else if (tag === "meta" && attributes?.content) {
         const key = attributes.name?.toLowerCase();
         if (METADATA.has(key)) metadata[key] = attributes.content;
@@ -82,13 +85,20 @@ export function readHtml(html: string, name: string): Extracted {
       const spaced = inPre ? typed : typed.replace(/\s+/g, " ");
       const words = inPre ? spaced : spaced.trim();
       if (!inPre && spaced.startsWith(" ")) widenGap(" ");
-      if (words === "") return;
-      if (inFirstHeading) heading += gap + words;
-      text += gap + words;
+      if (words === "" || outliner.isPermalink(words)) return;
+      const added = text === "" ? words.trimStart() : gap + words;
+      text += added;
+      outliner.text(text.length - Math.min(added.length, words.length), text.length);
       gap = !inPre && spaced.endsWith(" ") ? " " : "";
     },
   });
-  return { title: title.trim() || heading, text: text.trim(), metadata };
+  const { headings: outline, first } = outliner;
+  return {
+    title: title.trim() || (first && text.slice(first.start, first.end)),
+    text: text.trimEnd(),
+    metadata,
+    outline,
+  };
 }
 
 /** The text of HTML inside Markdown, each word on the line where it was typed. */

@@ -49,6 +49,13 @@ function inlineText(tokens: readonly Token[]): string {
         );
       case "code_inline":
         return token.content.replace(/ ?\v/g, "\n");
+      case "strong_open":
+      case "strong_close": {
+        // One word between double underscores is as often a name in code, such as __init__, as bold type.
+        const step = token.nesting;
+        const isName = token.markup === "__" && /^[a-z]\w*$/.test(tokens[at + step].content);
+        return isName && tokens[at + 2 * step].nesting === -step ? "__" : "";
+      }
       case "softbreak":
       case "hardbreak":
         return "\n";
@@ -89,20 +96,27 @@ export function readMarkdown(document: string, name: string, isMdx: boolean): Ex
   const lines = new Array<string>(countLineFeeds(body) + 1).fill("");
   const tokens = parser.parse(body, {});
   let heading = "";
+  const headingLines: [first: number, end: number][] = [];
   tokens.forEach((token, at) => {
     const text = blockText(token, name, isMdx);
     if (text === undefined || !token.map) return;
     const [start, end] = token.map;
     text.split("\n", end - start).forEach((line, offset) => (lines[start + offset] = line.trim()));
-    if (tokens[at - 1]?.type === "heading_open") heading ||= text.trim();
+    if (tokens[at - 1]?.type !== "heading_open" || text.trim() === "") return;
+    heading ||= text.trim();
+    headingLines.push([start, end]);
   });
   const isTooDeep = tokens.some(({ level }) => level >= DEEPEST - 1);
+  const starts = [0];
+  for (const line of lines) starts.push(starts[starts.length - 1] + line.length + 1);
+  const outline = headingLines.map(([first, end]) => ({ start: starts[first], end: starts[end] - 1 }));
   const titleKey = Object.keys(fields).find((key) => key.toLowerCase() === "title") ?? "title";
   const { [titleKey]: title, ...others } = fields;
   const hasTitle = typeof title === "string" || typeof title === "number";
   return {
     title: (hasTitle && String(title).trim()) || heading,
     text: isTooDeep ? body : lines.join("\n"),
+    outline: isTooDeep ? [] : outline,
     metadata: hasTitle ? others : fields,
   };
 }

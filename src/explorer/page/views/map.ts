@@ -1,5 +1,6 @@
 import type { DocumentMap, Topic } from "../../../index.js";
 import { amend, currentQuery } from "../address.js";
+import { searchOf } from "../api.js";
 import { searchBox, topicCountBox } from "../controls.js";
 import { counted, fill, h, percent } from "../dom.js";
 import { filters } from "../filters.js";
@@ -55,8 +56,7 @@ export function mapView(): View {
       for (const button of legend.querySelectorAll("button"))
         button.ariaPressed = String(button.value === topic);
 
-      const search =
-        q.trim() && (await ask("search", { q, mode: query.get("mode"), where, limit: LIT_HITS }));
+      const search = q.trim() && (await ask("search", { ...searchOf(query), limit: LIT_HITS }));
       const ids = search ? search.hits.map((hit) => hit.id) : id ? [id] : undefined;
       const lit = stage.light(ids, Number(topic));
       const filtered = where.length > 0 ? ` where ${where.join(" and ")}` : "";

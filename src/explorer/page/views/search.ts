@@ -1,11 +1,12 @@
 import { DEFAULT_MODE, type Mode } from "../../../search/options.js";
 import { amend, viewAddress } from "../address.js";
-import { type Ask, metadataFields } from "../api.js";
+import { type Ask, metadataFields, searchOf } from "../api.js";
 import { searchBox } from "../controls.js";
 import { counted, fill, h } from "../dom.js";
 import { addCondition, filters } from "../filters.js";
 import { hitList } from "../hits.js";
-import { swatch, topicName, unknownWords } from "../parts.js";
+import { notes } from "../notes.js";
+import { swatch, topicName } from "../parts.js";
 import type { View } from "../view.js";
 
 const PAGE = 20;
@@ -58,7 +59,7 @@ export function searchView(): View {
         fieldsOf = revision;
       };
       const showHits = async (): Promise<void> => {
-        const result = await ask("search", { q, mode, where, limit, explain: "true" });
+        const result = await ask("search", { ...searchOf(query), limit, explain: "true" });
         const { length } = result.hits;
         const inList = content.contains(document.activeElement);
         const summary = length === limit ? `The best ${counted(length, "hit")}` : counted(length, "hit");
@@ -69,9 +70,14 @@ export function searchView(): View {
             "p",
             { className: "summary muted", role: "status" },
             length > 0 ? summary : "No document matches.",
-            length > 0 && h("a", { href: viewAddress("/map", { q, mode, where }) }, "Show on the map"),
+            length > 0 &&
+              h(
+                "a",
+                { href: viewAddress("/map", { q, mode, where, exact: query.get("exact") }) },
+                "Show on the map",
+              ),
           ),
-          unknownWords("/search", query, result),
+          ...notes("/search", query, result),
           hitList(result.hits, addCondition),
           length === limit && limit < MOST_HITS && h("button", { onclick: more }, "More hits"),
         );

@@ -2,7 +2,8 @@ import { viewAddress } from "../address.js";
 import { searchBox } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { hitList } from "../hits.js";
-import { bars, termLink, unknownWords } from "../parts.js";
+import { notes } from "../notes.js";
+import { bars, termLink } from "../parts.js";
 import type { View } from "../view.js";
 
 const TERMS = 25;
@@ -45,11 +46,7 @@ export function termView(): View {
         h("h2", "summary", "Documents", h("a", { href: viewAddress("/search", { q }) }, "All hits")),
         hitList(hits),
       );
-      fill(
-        content,
-        unknownWords("/term", query, near),
-        h("div", "columns", terms, hits.length > 0 && documents),
-      );
+      fill(content, ...notes("/term", query, near), h("div", "columns", terms, hits.length > 0 && documents));
     },
   };
 }

@@ -1,0 +1,51 @@
+import type { SearchResult } from "../../index.js";
+import { filterNote, readingNotes, uncorrected } from "../../search/notes.js";
+import { type Query, viewAddress } from "./address.js";
+import { conditionOf } from "./conditions.js";
+import { h } from "./dom.js";
+
+/** Says how the query was read, which words had no say and which filter leaves nothing, with links to try instead. */
+export function notes(path: string, query: URLSearchParams, result: Partial<SearchResult>): HTMLElement[] {
+  const [typed, where] = [query.get("q") ?? "", query.getAll("where")];
+  const link = (text: string, changes: Query): HTMLElement =>
+    h(
+      "a",
+      {
+        className: "chip",
+        href: viewAddress(path, { q: typed, mode: query.get("mode"), where, ...changes }),
+      },
+      text,
+    );
+  const note = (text: string, links: HTMLElement[]): HTMLElement =>
+    h("p", "chips muted note", text, ...links);
+
+  const unknown = uncorrected(result);
+  const spellings = (result.suggestions ?? [])
+    .filter(({ word }) => unknown.includes(word))
+    .flatMap(({ word, alternatives }) =>
+      alternatives.map((other) =>
+        link(other, {
+          q: typed.toLowerCase().includes(word) ? typed.toLowerCase().replace(word, () => other) : other,
+        }),
+      ),
+    );
+  const asTyped = result.corrections?.length ? [link("Search as typed", { exact: "true" })] : [];
+  return [
+    ...readingNotes(result).map((text, i) => note(text, i === 0 ? asTyped : [])),
+    ...(unknown.length > 0
+      ? [note(`Unknown here: ${unknown.join(", ")}.${spellings.length > 0 ? " Try" : ""}`, spellings)]
+      : []),
+    ...(result.emptyFilters ?? []).map((filter) =>
+      note(
+        filterNote(filter),
+        filter.nearest.map((value) =>
+          link(value, {
+            where: where.map((one) =>
+              one === filter.condition ? conditionOf(filter.field, "=", value) : one,
+            ),
+          }),
+        ),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,115 @@
+// What a query demands of the text itself: phrases and exclusions. Postings narrow the candidates, and the stored text decides.
+import type { DocumentBody, IndexReader } from "../model/reader.js";
+import { isUnspaced } from "../text/characters.js";
+import { spelling } from "../text/folding.js";
+import { CLOSED, FIELDS, NAME, isStopTerm } from "../text/marks.js";
+import { closedSpelling } from "../text/names.js";
+import type { Span } from "../text/passages.js";
+import { labelsOf } from "../text/titles.js";
+import { phraseFinder, type PhraseFinder } from "./phrases.js";
+import type { ParsedQuery } from "./query/syntax.js";
+import { countBefore } from "./ranking/select.js";
+
+/** A row, and where in its document's text a phrase stands. */
+export interface Holder {
+  readonly index: number;
+  readonly focus?: Span;
+}
+
+export interface Demands {
+  /** Cheap, and may let a document through that `holders` then rejects. */
+  readonly mayHold: (key: number) => boolean;
+  /**
+   * The rows that can be the hits of the document that a row belongs to, those with the most phrases first. It is
+   * empty if the document fails, and undefined if any row will do.
+   */
+  readonly holders: (row: number, score: (row: number) => number) => Holder[] | undefined;
+}
+
+function documentsWith(reader: IndexReader, terms: readonly string[]): Set<number> {
+  const keys = new Set<number>();
+  for (const field of FIELDS) {
+    for (const id of terms.flatMap((term) => reader.findTerm(field + term) ?? []))
+      for (const row of reader.postings(id).indices) keys.add(reader.owners[row]);
+  }
+  return keys;
+}
+
+/** The terms of a text that a document cannot hold it without. */
+function telltales({ analyser }: IndexReader, text: string): string[] {
+  return analyser
+    .tokens(text)
+    .flatMap(({ term, word }) => (isUnspaced(word) || isStopTerm(term) ? [] : term));
+}
+
+/** Whether the corpus mostly writes a word with a minus before it, as it does the `rf` of `rm -rf`. */
+export function isFlag(reader: IndexReader, word: string): boolean {
+  const frequency = (term: string): number => {
+    const id = reader.findTerm(term);
+    return id === undefined ? 0 : (reader.term(id)?.frequency ?? 0);
+  };
+  const spelt = spelling(word);
+  return 2 * frequency(`${NAME}-${spelt}`) > frequency(reader.analyser.term(spelt));
+}
+
+export function demandsOf(reader: IndexReader, { phrases, exclusions }: ParsedQuery): Demands | undefined {
+  if (phrases.length + exclusions.length === 0) return undefined;
+  const needed = phrases
+    .flatMap((phrase) => telltales(reader, phrase))
+    .map((term) => documentsWith(reader, [term]));
+  // One excluded word rules out its other forms too. Anything longer is a phrase.
+  const barredTerms: string[] = [];
+  const barredPhrases: PhraseFinder[] = [];
+  for (const exclusion of exclusions) {
+    const closed = closedSpelling(spelling(exclusion));
+    if (closed !== undefined) barredTerms.push(reader.analyser.term(closed));
+    const terms = reader.analyser.tokens(exclusion).length === 1 ? telltales(reader, exclusion) : [];
+    if (terms.length > 0) barredTerms.push(...terms);
+    else barredPhrases.push(phraseFinder(exclusion));
+  }
+  const barred = documentsWith(
+    reader,
+    barredTerms.flatMap((term) => [term, CLOSED + term]),
+  );
+  const neededPhrases = phrases.map(phraseFinder);
+  return {
+    mayHold: (key) => needed.every((holders) => holders.has(key)) && !barred.has(key),
+    holders: (row, score) => {
+      if (neededPhrases.length + barredPhrases.length === 0) return undefined;
+      const document = reader.document(reader.owners[row]);
+      const { aliases, tags } = labelsOf(document, []);
+      const isLabel = (find: PhraseFinder): boolean =>
+        [document.title, ...aliases, ...tags].some((label) => find(label).length > 0);
+      if (barredPhrases.some((find) => isLabel(find) || find(document.text).length > 0)) return [];
+      const places = neededPhrases.map((find) => find(document.text));
+      if (neededPhrases.some((find, i) => places[i].length === 0 && !isLabel(find))) return [];
+      return places.some(({ length }) => length > 0)
+        ? rowsHolding(reader, document, row, places, score)
+        : undefined;
+    },
+  };
+}
+
+/** `places` has the spans of each phrase. One that runs over the end of a passage belongs to the one where it starts. */
+function rowsHolding(
+  reader: IndexReader,
+  { key }: DocumentBody,
+  known: number,
+  places: readonly Span[][],
+  score: (row: number) => number,
+): Holder[] {
+  let first = known;
+  while (reader.owners[first - 1] === key) first--;
+  const starts: number[] = [];
+  while (reader.owners[first + starts.length] === key) starts.push(reader.span(first + starts.length)[0]);
+  const found = new Map<number, { focus: Span; phrases: Set<number> }>();
+  places.forEach((spans, phrase) => {
+    for (const focus of spans) {
+      const row = first + countBefore(starts, (start) => start <= focus[0]) - 1;
+      if (!found.get(row)?.phrases.add(phrase)) found.set(row, { focus, phrases: new Set([phrase]) });
+    }
+  });
+  return [...found]
+    .sort(([a, x], [b, y]) => y.phrases.size - x.phrases.size || score(b) - score(a) || a - b)
+    .map(([index, { focus }]) => ({ index, focus }));
+}

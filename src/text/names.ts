@@ -1,0 +1,78 @@
+// A name is words that are linked by underscores, dots or hyphens, or a word with signs: `os.path`, `e-mail`,
+// `__slots__`, `--force`, `CD4+`. It counts as a whole, beside its words.
+import { APOSTROPHE, classAt, LETTER, MARK } from "./characters.js";
+import type { Span } from "./passages.js";
+
+const [SHARP, DOLLAR, PLUS, MINUS, DOT, AT, UNDERSCORE] = Array.from("#$+-.@_", (sign) => sign.charCodeAt(0));
+/** A longer run of underscores is a ruled line. */
+const MOST_UNDERSCORES = 3;
+/** A minus ends a name only as short as CD8- or Cl-. After a longer word it is a dash. */
+const SYMBOL = 4;
+
+const codeAt = (text: string, at: number): number => (at >= 0 && at < text.length ? text.charCodeAt(at) : 0);
+const isInWord = (text: string, at: number): boolean =>
+  classAt(text, at) === LETTER || classAt(text, at) === MARK;
+
+/** Where the names of a text start and end. */
+export function namesIn(text: string): Span[] {
+  const names: Span[] = [];
+  for (let at = 0; at < text.length; at++) {
+    if (classAt(text, at) !== LETTER) continue;
+    const start = at;
+    const firstEnd = (at = wordEnd(text, at));
+    for (let link; (link = linkLength(text, at)) > 0;) at = wordEnd(text, at + link);
+    const from = start - signsBefore(text, start);
+    const to = at + signsAfter(text, at, at - start <= SYMBOL);
+    if (from < start || to > firstEnd) names.push([from, to]);
+  }
+  return names;
+}
+
+function wordEnd(text: string, at: number): number {
+  while (isInWord(text, at) || (classAt(text, at) === APOSTROPHE && classAt(text, at + 1) === LETTER)) at++;
+  return at;
+}
+
+function underscores(text: string, at: number, step: 1 | -1): number {
+  let count = 0;
+  while (count <= MOST_UNDERSCORES && codeAt(text, at + step * count) === UNDERSCORE) count++;
+  return count > MOST_UNDERSCORES ? 0 : count;
+}
+
+/** The length of the link from the word that ends at `end` to the next word; 0 if there is none. */
+function linkLength(text: string, end: number): number {
+  let at = end + underscores(text, end, 1);
+  const sign = codeAt(text, at);
+  if (sign === DOT || sign === MINUS || sign === 0x2010 || sign === 0x2011)
+    at += 1 + underscores(text, at + 1, 1);
+  return at > end && classAt(text, at) === LETTER ? at - end : 0;
+}
+
+function signsBefore(text: string, start: number): number {
+  const bare = start - underscores(text, start - 1, -1);
+  const sign = codeAt(text, bare - 1);
+  if (sign !== MINUS && sign !== DOT && sign !== DOLLAR && sign !== AT && sign !== SHARP) return start - bare;
+  const signed = bare - (sign === MINUS && codeAt(text, bare - 2) === MINUS ? 2 : 1);
+  return start - (codeAt(text, signed - 1) === sign || isInWord(text, signed - 1) ? bare : signed);
+}
+
+function signsAfter(text: string, end: number, isSymbol: boolean): number {
+  const bare = end + underscores(text, end, 1);
+  const sign = codeAt(text, bare);
+  if (sign !== PLUS && sign !== SHARP && !(sign === MINUS && isSymbol)) return bare - end;
+  const signed = bare + (sign === PLUS && codeAt(text, bare + 1) === PLUS ? 2 : 1);
+  return (codeAt(text, signed) === sign || isInWord(text, signed) ? bare : signed) - end;
+}
+
+/** The names within a name: `--dry-run` holds `dry-run`, and `self.max_size` holds `max_size`. */
+export function innerNames(name: string): string[] {
+  if (!/[_-]/.test(name) || !/^[-$@#]|[.]|[-+#]$/.test(name)) return [];
+  const inner = name.replace(/^[-.$@#]+|[-+#]+$/g, "").split(".");
+  return inner.filter((segment) => segment !== name && /[_-]/.test(segment));
+}
+
+/** A hyphenated word of up to three pieces, spelt closed. A range of numbers has no such spelling. */
+export function closedSpelling(name: string): string | undefined {
+  const isHyphenated = /^[^-_.$@#]+(?:-[^-_.+#]+){1,2}$/.test(name) && !/\d-\d/.test(name);
+  return isHyphenated ? name.replaceAll("-", "") : undefined;
+}
