@@ -12,7 +12,7 @@ const layers = {
   indexing: [...foundations, "sources", "store", "workers"],
   search: foundations,
   topics: [...foundations, "search"],
-  export: [...foundations, "search", "outputs"],
+  export: [...foundations, "search", "topics", "outputs"],
   tables: ["linalg", "sources", "outputs", "workers"],
   explorer: ["linalg", "search", "workers"],
   cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer", "workers"],

@@ -1,13 +1,15 @@
-// npm run quality -- DATA
+// npm run quality -- DATA [PART...]
 // Measures ranking, looking things up, topics and document similarity with the default settings. docs/quality.md gives DATA's layout.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { LatentIndex, readJudgements, readQueries } from "../dist/index.js";
+import { uniformStream } from "../dist/linalg/matrix/random.js";
+import { Probe } from "../dist/search/ranking/probe.js";
 import { analyserFor } from "../dist/text/stemmers.js";
 
-const data = process.argv[2];
+const [data, ...wanted] = process.argv.slice(2);
 if (!data) throw new Error("Name the data folder: npm run quality -- DATA");
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const mean = (values) => sum(values) / values.length;
@@ -90,38 +92,172 @@ function coherence(stems, documents) {
   );
 }
 
-async function topics() {
-  print("\nTopics", "topics", "NMI", "NPMI");
-  const analyser = analyserFor({ language: "en", stopWords: [] });
-  const known = new Map();
-  for (const name of readdirSync(join(data, "topics"))) {
-    const index = await indexOf(join(data, "topics", name));
-    const documents = index.topics({ count: 2, assign: true }).assignments.map(({ id }) => index.show(id));
-    const labels = documents.map(({ metadata }) => metadata.label);
-    const count = new Set(labels).size;
-    const result = index.topics({ count, assign: true });
-    const held = documents.map(
-      ({ title, text }) => new Set(analyser.tokens(`${title}\n${text}`, known).map(({ term }) => term)),
+const shuffled = (items, random) =>
+  items
+    .map((item) => [random(), item])
+    .sort((a, b) => a[0] - b[0])
+    .map(([, item]) => item);
+
+/** The coverage and the coherence of each topic, counted from the text and not by the library. */
+function judgeLabels(index, documents) {
+  const [analyser, known] = [analyserFor({ language: "en", stopWords: [] }), new Map()];
+  const stemsOf = (text) => new Set(analyser.tokens(text, known).map(({ term }) => term));
+  const held = documents.map(({ title, text }) => stemsOf(`${title}\n${text}`));
+  const { topics, assignments } = index.topics({ assign: true });
+  return topics.map(({ id, terms }) => {
+    const stems = [...stemsOf(terms.map(({ term }) => term).join(" "))];
+    const own = held.filter((_, i) => assignments[i].topic === id);
+    const coverage = mean(own.map((words) => Number(stems.slice(0, 5).some((stem) => words.has(stem)))));
+    return { coverage, npmi: coherence(stems.slice(0, 10), held) };
+  });
+}
+
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** The share of a document's 10 nearest in the latent space that are among its 30 nearest on the map, for 1,000 of them. */
+async function neighboursKept(index, documents) {
+  const { points } = await index.map();
+  const vectors = new Map(
+    documents.map(({ id, title, text }) => [
+      id,
+      Float32Array.from(index.project(`${title}\n${text}`).vector),
+    ]),
+  );
+  const nearest = (count, gap) =>
+    points
+      .map((other) => [gap(other), other])
+      .sort((a, b) => a[0] - b[0])
+      .slice(0, count)
+      .map(([, other]) => other);
+  return mean(
+    points.slice(0, 1000).map((point) => {
+      const probe = new Probe(vectors.get(point.id));
+      const inPlane = nearest(30, (other) => (other === point ? Infinity : distance(point, other)));
+      const inSpace = nearest(10, (other) =>
+        other === point ? Infinity : -probe.similarity(vectors.get(other.id)),
+      );
+      return inSpace.filter((other) => inPlane.includes(other)).length / 10;
+    }),
+  );
+}
+
+/** The accuracy on the other documents, from five labelled ones of each class. The mean of five draws. */
+async function fewLabels(index, documents) {
+  const labels = new Map(documents.map(({ id, metadata }) => [id, metadata.label]));
+  const drawn = [1, 2, 3, 4, 5].map((seed) => {
+    const order = shuffled(documents, uniformStream(seed));
+    return new Set(
+      [...new Set(labels.values())].flatMap((label) =>
+        order.filter(({ id }) => labels.get(id) === label).slice(0, 5),
+      ),
     );
-    const npmi = mean(
-      result.topics.map(({ terms }) =>
-        coherence(
-          terms.map(({ term }) => analyser.term(term)),
-          held,
+  });
+  await index.add(
+    documents.map((document) => ({
+      ...document,
+      metadata: Object.fromEntries(
+        drawn.map((known, i) => [`draw${i}`, known.has(document) ? labels.get(document.id) : null]),
+      ),
+    })),
+  );
+  const accuracies = [];
+  for (const i of drawn.keys())
+    accuracies.push(
+      mean(
+        (await index.classify(`draw${i}`)).predictions.map(({ id, label }) =>
+          Number(label === labels.get(id)),
         ),
       ),
     );
+  index.close();
+  return mean(accuracies);
+}
+
+async function topics() {
+  print("\nTopics", "topics", "coverage", "worst", "NPMI", "NMI", "map", "classify");
+  for (const name of readdirSync(join(data, "topics"))) {
+    const index = await indexOf(join(data, "topics", name));
+    const documents = index.topics({ assign: true }).assignments.map(({ id }) => index.show(id));
+    const labels = documents.map(({ metadata }) => metadata.label);
+    const { assignments } = index.topics({ count: new Set(labels).size, assign: true });
+    const judged = judgeLabels(index, documents);
+    const coverages = judged.map(({ coverage }) => coverage);
+    const nmi = normalisedMutualInformation(
+      labels,
+      assignments.map(({ topic }) => topic),
+    );
+    const figures = [mean(coverages), Math.min(...coverages), mean(judged.map(({ npmi }) => npmi)), nmi];
     print(
       name,
-      String(count),
-      normalisedMutualInformation(
-        labels,
-        result.assignments.map(({ topic }) => topic),
-      ),
-      npmi,
+      String(judged.length),
+      ...figures,
+      await neighboursKept(index, documents),
+      await fewLabels(await LatentIndex.open(":memory:"), documents),
     );
     index.close();
   }
+}
+
+/** 2,000 documents of 80 words, drawn from 3,000 by Zipf's law. Their topics must not look like clusters. */
+async function randomWords() {
+  const random = uniformStream(1);
+  const spell = (number) => `w${[...String(number)].map((digit) => "bcdfghklmn"[digit]).join("")}`;
+  const text = () => Array.from({ length: 80 }, () => spell(Math.floor(3000 ** random()))).join(" ");
+  const index = await LatentIndex.open(":memory:");
+  await index.add(
+    Array.from({ length: 2000 }, (_, i) => ({ id: String(i), text: text() })),
+    { language: "en" },
+  );
+  const { points } = await index.map();
+  const clouds = [...new Set(points.map(({ topic }) => topic))].map((topic) =>
+    points.filter((point) => point.topic === topic),
+  );
+  const silhouettes = points.map((point) => {
+    const gaps = clouds.map(
+      (cloud) =>
+        sum(cloud.map((other) => distance(point, other))) /
+        Math.max(1, cloud.length - Number(cloud[0].topic === point.topic)),
+    );
+    const [own] = gaps.splice(
+      clouds.findIndex(([{ topic }]) => topic === point.topic),
+      1,
+    );
+    return (Math.min(...gaps) - own) / Math.max(own, Math.min(...gaps));
+  });
+  print("\nMap of random words", "silhouette");
+  print("", mean(silhouettes));
+  index.close();
+}
+
+/** The average precision of `similar` with `unlike`, from 5 included and 15 excluded papers. The mean of 20 draws. */
+async function screening() {
+  print("\nScreening", "AP");
+  const figures = [];
+  for (const name of readdirSync(join(data, "screening"))) {
+    const index = await indexOf(join(data, "screening", name));
+    const all = Object.keys(index.related({ limit: 1 }).related);
+    const included = new Set(
+      all.filter((id) =>
+        Object.entries(index.show(id).metadata).some(
+          ([field, value]) => /included$/.test(field) && value === "1",
+        ),
+      ),
+    );
+    const precisions = Array.from({ length: 20 }, (_, seed) => {
+      const order = shuffled(all, uniformStream(seed + 1));
+      const [like, unlike] = [
+        order.filter((id) => included.has(id)).slice(0, 5),
+        order.filter((id) => !included.has(id)).slice(0, 15),
+      ];
+      const ranks = index
+        .similar(like, { unlike, limit: all.length })
+        .hits.flatMap(({ id }, i) => (included.has(id) ? i + 1 : []));
+      return sum(ranks.map((rank, found) => (found + 1) / rank)) / (included.size - like.length);
+    });
+    print(name, figures[figures.push(mean(precisions)) - 1]);
+    index.close();
+  }
+  print("mean", mean(figures));
 }
 
 async function similarity() {
@@ -142,7 +278,6 @@ async function similarity() {
   );
 }
 
-await retrieval();
-await lookups();
-await topics();
-await similarity();
+const PARTS = { retrieval, lookups, topics, randomWords, screening, similarity };
+for (const [name, run] of Object.entries(PARTS))
+  if (wanted.length === 0 || wanted.includes(name)) await run();

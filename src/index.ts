@@ -4,7 +4,7 @@ export { type ErrorCode, LatentError } from "./errors.js";
 export type { JobOptions, Progress } from "./progress.js";
 
 export { LatentIndex, type OpenOptions, type SyncReport } from "./latent-index.js";
-export type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
+export type { ClassifyOptions, Exportable, ExportOptions, ExportReport } from "./export/export.js";
 export type { NewDocument } from "./indexing/add.js";
 export type { Removal } from "./indexing/remove.js";
 export type { SyncOptions } from "./indexing/sync.js";
@@ -18,17 +18,27 @@ export type { Explanation, Hit } from "./search/hits.js";
 export type { FieldValue, ValueOptions } from "./search/field-values.js";
 export type { IndexedDocument, Place, ShowOptions } from "./search/places.js";
 export type { Metadata } from "./model/reader.js";
-export type { EmptyFilter } from "./search/filter.js";
+export type { Where } from "./search/filter.js";
+export type { EmptyFilter } from "./search/notes.js";
 export type { Correction } from "./search/query/query.js";
 export type { Suggestion } from "./search/query/spelling.js";
 export type { Ranked, RankOptions, SearchOptions, SearchResult } from "./search/search.js";
-export type { NeighbourOptions } from "./search/neighbours/likeness.js";
-export type { RelatedOptions, RelatedResult } from "./search/neighbours/related.js";
-export type { SimilarResult } from "./search/neighbours/similar.js";
+export type { NarrowOptions, NeighbourOptions } from "./search/neighbours/likeness.js";
+export type {
+  DuplicateGroups,
+  Neighbour,
+  RelatedOptions,
+  RelatedResult,
+} from "./search/neighbours/related.js";
+export type { SimilarOptions, SimilarResult } from "./search/neighbours/similar.js";
 export type { Projection, TermsResult } from "./search/neighbours/terms.js";
 export type { Breakdown } from "./topics/breakdown.js";
-export type { ShareOptions, TopicShares } from "./topics/topics.js";
-export type { Topic, TopicOptions, TopicsResult, WeightedTerm } from "./topics/topics.js";
+export type { FitOptions, FitOptions as ShareOptions } from "./topics/documents.js";
+export type { GroupTerms } from "./topics/keyness.js";
+export type { WeightedTerm } from "./topics/labels.js";
+export type { Topic, TopicComparison, TopicOptions, TopicShares, TopicsResult } from "./topics/types.js";
+export type { TopicDocument } from "./topics/typical.js";
+export type { Classification, Prediction } from "./search/examples/classify.js";
 export type { Mode } from "./search/options.js";
 export type { Settings } from "./model/settings.js";
 export type { Weighting } from "./terms/weighting.js";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { invalidOption, LatentError } from "./errors.js";
-import type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
+import type { ClassifyOptions, Exportable, ExportOptions, ExportReport } from "./export/export.js";
 import type { NewDocument } from "./indexing/add.js";
 import type { Write } from "./indexing/context.js";
 import type { Removal } from "./indexing/remove.js";
@@ -11,12 +11,24 @@ import { EMPTY_READER } from "./model/empty.js";
 import { type CheckReport, type IndexInfo, info } from "./model/info.js";
 import { SETTING_OPTIONS } from "./model/settings.js";
 import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
+import type { Classification } from "./search/examples/classify.js";
 import { evaluate, type Evaluation, type Judgements } from "./search/evaluate.js";
 import { type FieldValue, fieldValues, type ValueOptions } from "./search/field-values.js";
 import { fieldNames } from "./search/fields.js";
-import type { NeighbourOptions } from "./search/neighbours/likeness.js";
-import { related, type RelatedOptions, type RelatedResult } from "./search/neighbours/related.js";
-import { type SimilarResult, similarToIds, similarToText } from "./search/neighbours/similar.js";
+import type { NarrowOptions, NeighbourOptions } from "./search/neighbours/likeness.js";
+import {
+  type DuplicateGroups,
+  duplicateGroups,
+  related,
+  type RelatedOptions,
+  type RelatedResult,
+} from "./search/neighbours/related.js";
+import {
+  type SimilarOptions,
+  type SimilarResult,
+  similarToIds,
+  similarToText,
+} from "./search/neighbours/similar.js";
 import { nearestTerms, project, type Projection, type TermsResult } from "./search/neighbours/terms.js";
 import { type IndexedDocument, show, type ShowOptions } from "./search/places.js";
 import {
@@ -36,14 +48,10 @@ import { ReadSession } from "./store/read-session.js";
 import { FORMAT_VERSION } from "./store/schema.js";
 import { StoredIndex } from "./store/stored-index.js";
 import type { DocumentMap, MapOptions } from "./topics/map/map.js";
-import {
-  type ShareOptions,
-  type TopicOptions,
-  topics,
-  topicShares,
-  type TopicShares,
-  type TopicsResult,
-} from "./topics/topics.js";
+import type { FitOptions } from "./topics/documents.js";
+import { type GroupTerms, groupTerms } from "./topics/keyness.js";
+import { compareTopics, topics, topicShares } from "./topics/topics.js";
+import type { TopicComparison, TopicOptions, TopicShares, TopicsResult } from "./topics/types.js";
 
 export interface OpenOptions {
   /** With false, a missing index is an error. Otherwise its file is made by the first write. */
@@ -152,7 +160,7 @@ export class LatentIndex {
   /** The documents most like these, which are left out, or most like a text. */
   similar(
     like: string | readonly string[] | { readonly text: string },
-    options: NeighbourOptions = {},
+    options: SimilarOptions = {},
   ): SimilarResult {
     return this.#read((snapshot) =>
       typeof like === "object" && "text" in like
@@ -164,6 +172,21 @@ export class LatentIndex {
   /** The neighbours of every document. */
   related(options: RelatedOptions = {}): RelatedResult {
     return this.#read((snapshot) => related(snapshot, options));
+  }
+
+  /** Each set of near-duplicates once. */
+  duplicates(options: Omit<RelatedOptions, "limit"> = {}): DuplicateGroups {
+    return this.#read((snapshot) => duplicateGroups(snapshot, options));
+  }
+
+  /** Labels the documents that lack a field, from those that have it. */
+  async classify(field: string, options: ClassifyOptions = {}): Promise<Classification> {
+    return (await import("./export/export.js")).classifyTo(this.#forWriters(), field, options);
+  }
+
+  /** The words that set apart the documents with each value of a field. */
+  termsBy(field: string, options: NarrowOptions = {}): GroupTerms {
+    return this.#read((snapshot) => groupTerms(snapshot, field, options));
   }
 
   /** The terms nearest to these words. */
@@ -185,12 +208,17 @@ export class LatentIndex {
     return this.#read((snapshot) => topics(snapshot, options));
   }
 
+  /** How coherent and how stable the topics are, for each of these numbers of them. */
+  compareTopics(counts: readonly number[], options: Omit<FitOptions, "count"> = {}): TopicComparison {
+    return this.#read((snapshot) => compareTopics(snapshot, counts, options));
+  }
+
   /** How much of a document belongs to each topic. */
-  topicShares(id: string, options: ShareOptions = {}): TopicShares {
+  topicShares(id: string, options: FitOptions = {}): TopicShares {
     return this.#read((snapshot) => topicShares(snapshot, id, options));
   }
 
-  /** The documents as points in a plane: grouped by topic, and near their neighbours. */
+  /** The documents as points in a plane: each near its neighbours, and with its topic. */
   async map(options: MapOptions = {}): Promise<DocumentMap> {
     const { documentMap } = await import("./topics/map/map.js");
     return this.#read((snapshot) => documentMap(snapshot, options));
@@ -216,11 +244,10 @@ export class LatentIndex {
     return this.#read((snapshot) => evaluate(snapshot, queries, judgements));
   }
 
-  /** Writes the matrix or the vectors to a file, whose extension names the format. */
+  /** Writes the matrix, the vectors or the documents' topics to a file, whose extension names the format. */
   async export(what: Exportable, path: string, options: ExportOptions = {}): Promise<ExportReport> {
     const { exportTo } = await import("./export/export.js");
-    const inputs = this.#read((_, stored) => (stored ? [this.path, ...stored.sourceFiles()] : []));
-    return exportTo({ read: (job) => this.#read(job), inputs }, what, path, options);
+    return exportTo(this.#forWriters(), what, path, options);
   }
 
   info(): IndexInfo {
@@ -259,6 +286,12 @@ export class LatentIndex {
         nothing,
       );
     }
+  }
+
+  /** How to read the index, and the files that an output must not replace. */
+  #forWriters(): { read: <Result>(job: (snapshot: Snapshot) => Result) => Result; inputs: string[] } {
+    const inputs = this.#read((_, stored) => (stored ? [this.path, ...stored.sourceFiles()] : []));
+    return { read: (job) => this.#read(job), inputs };
   }
 
   #ensureOpen(): void {

@@ -3,12 +3,11 @@ import type { WriteOptions } from "../indexing/write.js";
 import type { LatentIndex } from "../latent-index.js";
 import { useWording } from "../mentions.js";
 import { DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
-import type { NeighbourOptions } from "../search/neighbours/likeness.js";
 import { DEFAULT_LIMIT } from "../search/options.js";
 import { readWordList } from "../sources/inputs.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
-import { addCommand, finiteNumber, naturalNumber, positiveInteger } from "./options.js";
+import { addCommand, finiteNumber, naturalNumber, positiveInteger, repeated } from "./options.js";
 import { notify } from "./output.js";
 import { commandWording } from "./wording.js";
 
@@ -66,6 +65,19 @@ export function threadsOption(): Option {
   ).argParser(positiveInteger);
 }
 
+export function whereOption(): Option {
+  return new Option(
+    "--where <condition>",
+    "keep documents whose metadata meets it: = != < <= > >= ~ (repeatable)",
+  ).argParser(repeated);
+}
+
+export function countOption(): Option {
+  return new Option("-n, --count <n>", "how many topics (default: by the size of the corpus)").argParser(
+    positiveInteger,
+  );
+}
+
 /** The settings of the model. None has a default here: one that is left out keeps its stored value. */
 export function addSettingFlags(command: Command): Command {
   const { weighting, minFrequency, maxTerms, tolerance, seed } = DEFAULT_SETTINGS;
@@ -104,8 +116,6 @@ export async function writeOptions(flags: SettingFlags): Promise<WriteOptions> {
   const stopWords = stopwords === undefined ? undefined : await readWordList(stopwords);
   return { ...others, stopWords, minFrequency: minDf, tolerance: tol };
 }
-
-export type NeighbourFlags = IndexFlags & NeighbourOptions;
 
 export function addNeighbourFlags(command: Command, what: string): Command {
   return command

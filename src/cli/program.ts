@@ -7,7 +7,7 @@ import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbo
 import { addEval, addSearch, protectQuery } from "./commands/searching.js";
 import { addServe } from "./commands/serve.js";
 import { addFa, addPca, addSvd } from "./commands/tables.js";
-import { addTopics } from "./commands/topics.js";
+import { addClassify, addTopics } from "./commands/topics.js";
 import { addIndex, addRefit, addRemove } from "./commands/writing.js";
 import { notify } from "./output.js";
 import { commandWording } from "./wording.js";
@@ -15,7 +15,7 @@ import { commandWording } from "./wording.js";
 /** In the order of the help. */
 // prettier-ignore
 const COMMANDS = [
-  addIndex, addSearch, addSimilar, addRelated, addTerms, addTopics, addServe, addShow, addProject, addInfo,
+  addIndex, addSearch, addSimilar, addRelated, addTerms, addTopics, addClassify, addServe, addShow, addProject, addInfo,
   addRemove, addRefit, addCheck, addEval, addExport, addSvd, addPca, addFa,
 ];
 

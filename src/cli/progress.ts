@@ -6,13 +6,17 @@ const LABELS: Record<Progress["phase"], string> = {
   decomposing: "Decomposing",
   saving: "Saving",
   comparing: "Comparing",
+  fitting: "Finding the topics",
+  resampling: "Fitting to halves",
+  mapping: "Laying out the map",
+  learning: "Learning",
 };
 /** Without a terminal, a job that runs on gets a plain line this often. */
 const QUIET_MILLISECONDS = 5000;
 
 /** Runs a job, showing its progress on stderr: a bar on a terminal, else a line now and then. */
 export async function withProgress<Result>(
-  job: (onProgress: (progress: Progress) => void) => Promise<Result>,
+  job: (onProgress: (progress: Progress) => void) => Result | Promise<Result>,
 ): Promise<Result> {
   const describe = ({ phase, done, total }: Progress): string =>
     `${LABELS[phase]} ${total === undefined ? done : `${Math.floor((100 * done) / total)}%`}`;

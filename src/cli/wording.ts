@@ -6,7 +6,9 @@ import { realPath } from "../paths.js";
 const SAME_NAME =
   `by assign classify columns decimal discriminant encoding exclude format header id label language limit matrix
   method missing mode model observations port prefix prune raw reconstruct report robust rotate save scale scores seed
-  sheet text threads title weighting whiten count terms documents passages start end`.split(/\s+/);
+  sheet text threads title weighting whiten count terms documents passages start end topic where stability unlike out`.split(
+    /\s+/,
+  );
 
 /** The flag of each option that a message may name. */
 export const FLAGS: ReadonlyMap<string, string> = new Map([

@@ -9,6 +9,7 @@ export const LIMITS = {
   topics: 100,
   topicTerms: 50,
   topicDocuments: 20,
+  listed: 2000,
   groups: 1000,
   points: 20_000,
 } as const;

@@ -2,21 +2,27 @@ import { basename } from "node:path";
 import { pastLimit } from "../errors.js";
 import type { IndexedDocument, TopicsResult } from "../index.js";
 import type { LatentIndex } from "../latent-index.js";
+import type { JobOptions, Progress } from "../progress.js";
 import { MODES } from "../search/options.js";
 import { failure, type Reply } from "./failures.js";
 import { LIMITS, Parameters } from "./parameters.js";
 
 const PREVIEW_CHARACTERS = 240;
 
+/** How a long call reports its progress. The report throws if the call has been overtaken. */
+export type Job = Pick<JobOptions, "onProgress">;
+
 interface Route {
   /** The thread that answers, if not the server's own: one fits topics, and one reads whole tables. */
   readonly thread?: "fits" | "scans";
-  readonly answer: (index: LatentIndex, query: Parameters) => unknown;
+  readonly answer: (index: LatentIndex, query: Parameters, job: Job) => unknown;
 }
 
 /** Each is served at /api/NAME. */
 export const ROUTES = {
   status: { answer: (index) => ({ name: basename(index.path), revision: index.revision() }) },
+  /** The server answers this itself while a fit is under way. */
+  progress: { answer: (): { progress: Progress | null } => ({ progress: null }) },
   info: { answer: (index) => index.info() },
   search: {
     answer: (index, query) =>
@@ -53,25 +59,35 @@ export const ROUTES = {
   },
   topics: {
     thread: "fits",
-    answer: (index, query) =>
+    answer: (index, query, job) =>
       withFewGroups(
         index.topics({
+          ...job,
+          topic: query.count("topic", LIMITS.topics),
+          stability: query.flag("stability"),
           count: query.count("count", LIMITS.topics),
           terms: query.count("terms", LIMITS.topicTerms),
-          documents: query.count("documents", LIMITS.topicDocuments),
+          documents:
+            query.optional("topic") === undefined
+              ? query.count("documents", LIMITS.topicDocuments)
+              : (query.count("documents", LIMITS.listed) ?? LIMITS.listed),
           by: query.optional("by"),
         }),
       ),
   },
   "topic-shares": {
     thread: "fits",
-    answer: (index, query) =>
-      index.topicShares(query.required("id")[0], { count: query.count("count", LIMITS.topics) }),
+    answer: (index, query, job) =>
+      index.topicShares(query.required("id")[0], { ...job, count: query.count("count", LIMITS.topics) }),
   },
   map: {
     thread: "fits",
-    answer: (index, query) =>
-      index.map({ count: query.count("count", LIMITS.topics), limit: query.count("limit", LIMITS.points) }),
+    answer: (index, query, job) =>
+      index.map({
+        ...job,
+        count: query.count("count", LIMITS.topics),
+        limit: query.count("limit", LIMITS.points),
+      }),
   },
 } satisfies Record<string, Route>;
 
@@ -85,9 +101,12 @@ export function threadOf(name: RouteName): Route["thread"] {
   return (ROUTES[name] as Route).thread;
 }
 
-export async function reply(index: LatentIndex, [name, query]: Call): Promise<Reply> {
+export async function reply(index: LatentIndex, [name, query]: Call, job: Job = {}): Promise<Reply> {
   try {
-    return { status: 200, json: JSON.stringify(await ROUTES[name].answer(index, new Parameters(query))) };
+    return {
+      status: 200,
+      json: JSON.stringify(await (ROUTES[name] as Route).answer(index, new Parameters(query), job)),
+    };
   } catch (error) {
     return failure(error);
   }
@@ -98,9 +117,18 @@ function preview(document: IndexedDocument): IndexedDocument {
   return { ...document, text: `${document.text.slice(0, PREVIEW_CHARACTERS).replace(/\p{Cs}$/u, "")}…` };
 }
 
+/** The groups past the limit are the smallest, unless they have an order. */
 function withFewGroups(result: TopicsResult): TopicsResult {
-  if (!result.by || result.by.groups.length <= LIMITS.groups) return result;
-  throw pastLimit(
-    `The field ${JSON.stringify(result.by.field)} has over ${LIMITS.groups} values. Choose one with fewer.`,
-  );
+  const { by } = result;
+  if (!by || by.groups.length <= LIMITS.groups) return result;
+  if (by.ordered)
+    throw pastLimit(
+      `The field ${JSON.stringify(by.field)} has over ${LIMITS.groups} values. Choose one with fewer.`,
+    );
+  const warning = `Only the ${LIMITS.groups} commonest values of ${by.field} are shown.`;
+  return {
+    ...result,
+    by: { ...by, groups: by.groups.slice(0, LIMITS.groups) },
+    warnings: [...result.warnings, warning],
+  };
 }

@@ -27,6 +27,8 @@ export async function startExplorer(index: LatentIndex, port: number): Promise<E
   const threads = { fits: new SlowCalls(index), scans: new SlowCalls(index) };
   const app = createApp(async (call, signal) => {
     const thread = threadOf(call[0]);
+    if (call[0] === "progress")
+      return { status: 200, json: JSON.stringify({ progress: threads.fits.progress ?? null }) };
     if (!thread) return reply(index, call);
     const answer = await threads[thread].run(call, signal);
     return answer.status === 200 && call[0] !== "topics" ? answer : withWording(answer);

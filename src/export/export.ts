@@ -3,7 +3,7 @@ import { invalidOption } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
-import { checkOptions, optionNames } from "../options.js";
+import { checkOptions, optionNames, refuse } from "../options.js";
 import { csvChunks } from "../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
 import { matrixMarketChunks } from "../outputs/matrix-market.js";
@@ -11,11 +11,17 @@ import { npyChunks } from "../outputs/npy.js";
 import type { Snapshot } from "../search/snapshot.js";
 import { wordOf } from "../terms/term.js";
 import { escapeField, escapeLine } from "../text/escapes.js";
+import type { FitOptions } from "../topics/documents.js";
+import { FIT_OPTIONS, warningsOn } from "../topics/topics.js";
+import { predictionTable, topicTable } from "./topic-table.js";
+import { type Classification, classify } from "../search/examples/classify.js";
+import type { JobOptions } from "../progress.js";
 
-const EXPORTABLES = ["matrix", "documents", "terms"] as const;
+const EXPORTABLES = ["matrix", "documents", "terms", "topics"] as const;
 export type Exportable = (typeof EXPORTABLES)[number];
 
-export interface ExportOptions {
+/** Only `topics` takes those of a fit. */
+export interface ExportOptions extends FitOptions {
   /** For the matrix: raw counts in place of weights. */
   readonly raw?: boolean;
 }
@@ -25,6 +31,8 @@ export interface ExportReport {
   readonly columns: number;
   /** The file asked for, then any that list its rows and columns. */
   readonly files: string[];
+  /** For `topics`: what its readers should know. */
+  readonly warnings?: string[];
 }
 
 type Read = <Result>(job: (snapshot: Snapshot) => Result) => Result;
@@ -74,7 +82,7 @@ export async function exportTo(
   path: string,
   options: ExportOptions,
 ): Promise<ExportReport> {
-  const { raw = false } = checkOptions(options, optionNames("raw"));
+  const { raw = false } = checkOptions(options, { ...FIT_OPTIONS, ...optionNames("raw") });
   const choose = (what: string, value: string, choices: readonly string[]): void => {
     if (!choices.includes(value))
       throw invalidOption(`${what} must be one of ${choices.join(", ")}, not ${value}.`);
@@ -82,17 +90,26 @@ export async function exportTo(
   choose("What to export", what, EXPORTABLES);
   if (raw && what !== "matrix")
     throw invalidOption(`Only the matrix has a raw form. Leave out ${mention("raw")}.`);
+  if (what !== "topics") refuse(options, ["count", "where"], "is for topics only");
   const extension = extname(path).toLowerCase();
   choose(
     `The extension of a file of ${what === "matrix" ? "the matrix" : what}`,
     extension || "none",
-    what === "matrix" ? [".mtx"] : Object.keys(VECTOR_FORMATS),
+    what === "matrix" ? [".mtx"] : what === "topics" ? [".csv"] : Object.keys(VECTOR_FORMATS),
   );
   const lists =
     what === "matrix" ? ["ids", "terms"] : extension === ".npy" ? [what === "terms" ? "terms" : "ids"] : [];
   const files = [path, ...lists.map((list) => `${path.slice(0, -extension.length)}.${list}.txt`)];
   await guardOutputs(files, inputs);
 
+  if (what === "topics") {
+    const { rows, columns, chunks, warnings } = read((snapshot) => ({
+      ...topicTable(snapshot, options),
+      warnings: warningsOn(snapshot, options),
+    }));
+    await writeChunks(path, chunks);
+    return { rows, columns, files, warnings };
+  }
   const { rows, columns, contents } = read((snapshot) => {
     if (what === "matrix") {
       const { matrix, ids, terms } = gatherMatrix(snapshot, raw);
@@ -106,6 +123,31 @@ export async function exportTo(
   });
   for (const [i, file] of files.entries()) await writeChunks(file, contents[i]);
   return { rows, columns, files };
+}
+
+export interface ClassifyOptions extends Pick<JobOptions, "threads" | "onProgress"> {
+  /** A CSV file to write the predictions to. */
+  readonly out?: string;
+}
+
+export async function classifyTo(
+  { read, inputs }: { read: Read; inputs: readonly string[] },
+  field: string,
+  options: ClassifyOptions,
+): Promise<Classification> {
+  const { out } = checkOptions(options, optionNames("out", "threads", "onProgress"));
+  if (out !== undefined && extname(out).toLowerCase() !== ".csv")
+    throw invalidOption(`${mention("out")} must name a .csv file.`, { option: "out" });
+  await guardOutputs([out], inputs);
+  const { result, table } = read((snapshot) => {
+    const found = classify(snapshot, field, options);
+    return {
+      result: found,
+      table: out === undefined ? undefined : predictionTable(snapshot, found.predictions),
+    };
+  });
+  if (table) await writeChunks(out as string, table.chunks);
+  return result;
 }
 
 interface LabelledMatrix {

@@ -48,8 +48,8 @@ export class Changes {
     this.#nameOfFile = nameOfFile;
   }
 
-  /** Adds a document, or replaces the one with its id if that came from the same place. */
-  put(incoming: DocumentContent, origin: Origin, position: number): void {
+  /** Adds a document, or replaces the one with its id if that came from the same place. Returns its key. */
+  put(incoming: DocumentContent, origin: Origin, position: number): number {
     const document = wellFormed(incoming);
     if (this.#origins.at(-1) !== origin) this.#origins.push(origin);
     const place = (this.#origins.length - 1) * 2 ** 32 + position;
@@ -62,7 +62,7 @@ export class Changes {
         if (stored.file !== document.file) this.#documents.move(stored.key, document.file);
         this.#met.set(stored.key, place);
         this.tally.unchanged++;
-        return;
+        return stored.key;
       }
       this.#retire(stored);
       this.#documents.insert(this.nextKey, document);
@@ -70,7 +70,8 @@ export class Changes {
       this.tally[isSame ? "unchanged" : "updated"]++;
     }
     this.#added.push(place);
-    this.arrived.add(this.nextKey++, document);
+    this.arrived.add(this.nextKey, document);
+    return this.nextKey++;
   }
 
   /** Whether this run has met the document, changed or not. */

@@ -44,7 +44,7 @@ export interface Plan {
   readonly ignored: number;
 }
 
-/** Part of a document's stamp. Change it when the readers do, and the next sync reads every such file again. */
+/** Part of a file's stamp. Change it when the readers do, and the next sync reads every file again. */
 const READERS = " 2";
 
 const READING_OPTIONS = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
@@ -93,7 +93,7 @@ export function planSources(
       if (planned.get(fileName)?.sources.push(key)) continue;
       planned.set(fileName, {
         ...file,
-        stamp: `${file.stamp} ${reading}${file.kind === "document" ? READERS : ""}`,
+        stamp: `${file.stamp} ${reading}${READERS}`,
         name: fileName,
         options,
         named: listing.kind === "file",

@@ -117,16 +117,19 @@ export async function readRecordSource(
   const fields: FieldReport[] = [];
   const onFields = (choice: FieldChoice): void => void (fields[0] = { source: name, ...choice });
   const onWarning = (message: string): void => void write.warnings.push(message);
-  let records = 0;
+  const keys: number[] = [];
   for await (const batch of readRecords(path, { ...options, onFields, onWarning })) {
     for (const record of batch) {
       const { title, line } = record;
       const text = NO_ABSTRACT.test(record.text) ? "" : record.text;
       const id = (options.prefix ?? "") + (record.id ?? deriveId(record));
       const metadata = JSON.stringify(record.metadata);
-      write.changes.put({ id, title, text, metadata, locator: null, outline: [], file }, origin, line);
+      keys.push(
+        write.changes.put({ id, title, text, metadata, locator: null, outline: [], file }, origin, line),
+      );
     }
-    await reportReading(write, (records += batch.length));
+    await reportReading(write, keys.length);
   }
-  return { records, fields };
+  if (file !== null && keys.length > 0) write.documents.setOrder(file, keys);
+  return { records: keys.length, fields };
 }

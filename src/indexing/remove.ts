@@ -22,6 +22,7 @@ export function removeDocuments(write: Write, removal: Removal): void {
 /** Removes a file's documents, and forgets it. */
 export function removeFile({ documents, changes, sources }: Write, file: number): void {
   for (const key of documents.keysOfFile(file)) changes.remove(key);
+  documents.setOrder(file, []);
   sources.deleteFile(file);
 }
 

@@ -80,6 +80,8 @@ export interface IndexReader {
   document(key: number): DocumentBody;
   head(key: number): DocumentHead;
   heads(): Iterable<DocumentHead>;
+  /** Files by their path, a file's records as it has them, and then what was added without a file. */
+  keysInSourceOrder(): number[];
   findDocument(id: string): DocumentBody | undefined;
   /** The document that a person means by a name: its id, or the path of its file. */
   documentNamed(name: string): DocumentBody | undefined;
@@ -101,4 +103,12 @@ export function unknownId(id: string, advice: string): LatentError {
 /** A title as lists show it: a file's is without its site's name. */
 export function listedTitle({ state }: IndexReader, { title, locator }: DocumentHead): string {
   return locator === null ? title : withoutSuffix(title, state.titleSuffixes);
+}
+
+/** The rows of the document that a row belongs to. */
+export function rowsAround({ owners }: IndexReader, row: number): number[] {
+  let [first, end] = [row, row];
+  while (owners[first - 1] === owners[row]) first--;
+  while (owners[end] === owners[row]) end++;
+  return Array.from({ length: end - first }, (_, i) => first + i);
 }

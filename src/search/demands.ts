@@ -1,8 +1,8 @@
 // What a query demands of the text itself: phrases and exclusions. Postings narrow the candidates, and the stored text decides.
-import type { DocumentBody, IndexReader } from "../model/reader.js";
+import { type IndexReader, rowsAround } from "../model/reader.js";
 import { isUnspaced } from "../text/characters.js";
 import { spelling } from "../text/folding.js";
-import { CLOSED, FIELDS, NAME, isStopTerm } from "../text/marks.js";
+import { CLOSED, FIELDS, NAME, isStopTerm, PART } from "../text/marks.js";
 import { closedSpelling } from "../text/names.js";
 import type { Span } from "../text/passages.js";
 import { labelsOf } from "../text/titles.js";
@@ -14,6 +14,8 @@ import { countBefore } from "./ranking/select.js";
 export interface Holder {
   readonly index: number;
   readonly focus?: Span;
+  /** Set if the phrase is in this title, alias or tag, and not in the text. The focus is then within it. */
+  readonly label?: string;
 }
 
 export interface Demands {
@@ -56,7 +58,7 @@ export function demandsOf(reader: IndexReader, { phrases, exclusions }: ParsedQu
   if (phrases.length + exclusions.length === 0) return undefined;
   const needed = phrases
     .flatMap((phrase) => telltales(reader, phrase))
-    .map((term) => documentsWith(reader, [term]));
+    .map((term) => documentsWith(reader, [term, PART + term]));
   // One excluded word rules out its other forms too. Anything longer is a phrase.
   const barredTerms: string[] = [];
   const barredPhrases: PhraseFinder[] = [];
@@ -78,14 +80,16 @@ export function demandsOf(reader: IndexReader, { phrases, exclusions }: ParsedQu
       if (neededPhrases.length + barredPhrases.length === 0) return undefined;
       const document = reader.document(reader.owners[row]);
       const { aliases, tags } = labelsOf(document, []);
-      const isLabel = (find: PhraseFinder): boolean =>
-        [document.title, ...aliases, ...tags].some((label) => find(label).length > 0);
+      const labels = [document.title, ...aliases, ...tags];
+      const isLabel = (find: PhraseFinder): boolean => labels.some((label) => find(label).length > 0);
       if (barredPhrases.some((find) => isLabel(find) || find(document.text).length > 0)) return [];
+      if (neededPhrases.length === 0) return undefined;
       const places = neededPhrases.map((find) => find(document.text));
       if (neededPhrases.some((find, i) => places[i].length === 0 && !isLabel(find))) return [];
-      return places.some(({ length }) => length > 0)
-        ? rowsHolding(reader, document, row, places, score)
-        : undefined;
+      const rows = rowsAround(reader, row);
+      if (places.some(({ length }) => length > 0)) return rowsHolding(reader, rows, places, score);
+      const label = labels.find((text) => neededPhrases[0](text).length > 0) as string;
+      return [{ index: rows[0], label, focus: neededPhrases[0](label)[0] }];
     },
   };
 }
@@ -93,19 +97,15 @@ export function demandsOf(reader: IndexReader, { phrases, exclusions }: ParsedQu
 /** `places` has the spans of each phrase. One that runs over the end of a passage belongs to the one where it starts. */
 function rowsHolding(
   reader: IndexReader,
-  { key }: DocumentBody,
-  known: number,
+  rows: readonly number[],
   places: readonly Span[][],
   score: (row: number) => number,
 ): Holder[] {
-  let first = known;
-  while (reader.owners[first - 1] === key) first--;
-  const starts: number[] = [];
-  while (reader.owners[first + starts.length] === key) starts.push(reader.span(first + starts.length)[0]);
+  const starts = rows.map((row) => reader.span(row)[0]);
   const found = new Map<number, { focus: Span; phrases: Set<number> }>();
   places.forEach((spans, phrase) => {
     for (const focus of spans) {
-      const row = first + countBefore(starts, (start) => start <= focus[0]) - 1;
+      const row = rows[0] + countBefore(starts, (start) => start <= focus[0]) - 1;
       if (!found.get(row)?.phrases.add(phrase)) found.set(row, { focus, phrases: new Set([phrase]) });
     }
   });

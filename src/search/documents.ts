@@ -72,6 +72,11 @@ export class WholeDocuments {
     return this.firstRows.length;
   }
 
+  /** The key of each. */
+  keys(): number[] {
+    return this.firstRows.map((row) => this.reader.owners[row]);
+  }
+
   /** The sum of its passages' vectors. */
   vector(document: number): Float32Array {
     const first = this.reader.rowVector(this.firstRows[document]);
@@ -90,14 +95,14 @@ export class WholeDocuments {
     );
   }
 
-  /** The counts of all documents, a row each. */
-  allCounts(): CountRows {
+  /** The counts of all documents, or of some, a row each. */
+  allCounts(chosen: readonly number[] = [...this.firstRows.keys()]): CountRows {
     const rows = this.reader.allCounts();
     // A document's passages are consecutive and removed rows are empty, so each document is one run of entries.
     const rowStarts = Uint32Array.from([...this.firstRows, this.ofRow.length], (row) => rows.rowStarts[row]);
-    return gatherCounts(this.count, this.reader.weights.length, rows.values.length, (visit) => {
+    return gatherCounts(chosen.length, this.reader.weights.length, rows.values.length, (visit) => {
       const [runs, terms] = [{ ...rows, rowStarts }, ownTerms(this.reader.weights.length)];
-      for (let document = 0; document < this.count; document++) visit(runs, document, terms);
+      for (const document of chosen) visit(runs, document, terms);
     });
   }
 }

@@ -17,8 +17,17 @@ function eachValue(value: unknown, name: string, visit: (name: string, value: st
   else if (typeof value === "object" && value !== null) {
     for (const [inner, item] of Object.entries(value))
       eachValue(item, name === "" ? inner : `${name}.${inner}`, visit);
-  } else if (value !== null && value !== "")
-    visit(name, typeof value === "string" ? value.trim() : JSON.stringify(value));
+  } else {
+    const text = typeof value === "string" ? value.trim() : JSON.stringify(value);
+    if (value !== null && text !== "") visit(name, text);
+  }
+}
+
+/** Presents each value of a document's metadata, under the name that a condition knows it by. */
+export function eachMetadataValue(json: string, visit: (name: string, value: string) => void): void {
+  eachValue(JSON.parse(json), "", (name, value) =>
+    visit(/^(?:id|title)$/i.test(name) ? `metadata.${name}` : name, value),
+  );
 }
 
 /** Presents each document's own id and title, and then its metadata. */
@@ -26,9 +35,7 @@ function eachField({ reader }: Snapshot, visit: (key: number, name: string, valu
   for (const { key, id, title, metadata } of reader.heads()) {
     visit(key, "id", id.trim());
     if (title !== "") visit(key, "title", title.trim());
-    eachValue(JSON.parse(metadata), "", (name, value) =>
-      visit(key, /^(?:id|title)$/i.test(name) ? `metadata.${name}` : name, value),
-    );
+    eachMetadataValue(metadata, (name, value) => visit(key, name, value));
   }
 }
 

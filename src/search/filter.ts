@@ -3,7 +3,11 @@ import { fold } from "../text/folding.js";
 import { asNumber } from "../text/numbers.js";
 import { nearestValues } from "./field-values.js";
 import { type Column, columnOf, dateReader, fieldNames, kindOf } from "./fields.js";
+import { type EmptyFilter, filterNote } from "./notes.js";
 import type { Snapshot } from "./snapshot.js";
+
+/** Conditions on metadata, such as "year>=1990". All must hold. */
+export type Where = string | readonly string[];
 
 /** What each operator accepts of a comparison. `!=` is "no value equals", so it holds without the field. */
 const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
@@ -105,10 +109,7 @@ function keysPassing({ column, operator, wanted }: Condition): (key: number) => 
 }
 
 /** Whether a document meets all the conditions; undefined if there are none. */
-export function filterOf(
-  snapshot: Snapshot,
-  where: string | readonly string[] = [],
-): ((key: number) => boolean) | undefined {
+export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
   const tests = [where]
     .flat()
     .map((condition) =>
@@ -117,26 +118,26 @@ export function filterOf(
   return tests.length > 0 ? (key) => tests.every((test) => test(key)) : undefined;
 }
 
-export interface EmptyFilter {
-  readonly condition: string;
-  readonly field: string;
-  /** The documents that meet this condition, whatever the query and the others. */
-  readonly documents: number;
-  /** If there are none, the values of the field that come nearest. */
-  readonly nearest: string[];
+/** The numbers of the whole documents that meet the conditions; undefined if there are no conditions. */
+export function documentsMeeting(snapshot: Snapshot, where: Where = []): number[] | undefined {
+  const passes = filterOf(snapshot, where);
+  return passes && snapshot.wholeDocuments.keys().flatMap((key, document) => (passes(key) ? document : []));
+}
+
+/** If the conditions leave no document, sentences that say why. */
+export function unmetConditions(snapshot: Snapshot, where: Where = []): string[] {
+  if (documentsMeeting(snapshot, where)?.length !== 0) return [];
+  const unmet = emptyFilters(snapshot, where, () => false).map((filter) =>
+    `${filterNote(filter)} ${filter.nearest.join(", ")}`.trim(),
+  );
+  return unmet.length > 0 ? unmet : ["No document meets all of the conditions."];
 }
 
 /** For a search without hits: the conditions that no document meets, or else all, if the query has hits without them. */
-export function emptyFilters(
-  snapshot: Snapshot,
-  where: string | readonly string[] = [],
-  hasAnyHit: () => boolean,
-): EmptyFilter[] {
-  const { owners } = snapshot.reader;
+export function emptyFilters(snapshot: Snapshot, where: Where = [], hasAnyHit: () => boolean): EmptyFilter[] {
   const filters = [where].flat().map((condition) => {
     const { column, wanted } = parseCondition(snapshot, condition);
-    const passes = filterOf(snapshot, condition) as (key: number) => boolean;
-    const documents = snapshot.wholeDocuments.firstRows.filter((row) => passes(owners[row])).length;
+    const documents = documentsMeeting(snapshot, condition)?.length ?? 0;
     const asDate = dateReader(column, true);
     const asTime = (text: string): number => Date.parse(asDate(text) ?? /^\d{4}$/.exec(text)?.[0] ?? "");
     return {

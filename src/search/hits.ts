@@ -1,9 +1,11 @@
-import { type IndexReader, listedTitle, type Metadata } from "../model/reader.js";
+import { type DocumentHead, type IndexReader, listedTitle, type Metadata } from "../model/reader.js";
 import { type TermEntry, wordOf } from "../terms/term.js";
 import { BODY } from "../text/marks.js";
+import { labelsOf } from "../text/titles.js";
 import type { Span } from "../text/passages.js";
+import type { Holder } from "./demands.js";
 import { findMatches, type Mark } from "./marking.js";
-import { type Place, placeOf } from "./places.js";
+import { outlineOf, type Place, placeOf } from "./places.js";
 import type { Clause } from "./query/clauses.js";
 import type { Probe } from "./ranking/probe.js";
 import type { Scored } from "./ranking/select.js";
@@ -42,10 +44,8 @@ export interface Hit extends Place {
   readonly explanation?: Explanation;
 }
 
-/** A row to be shown. Its snippet holds the `focus`, a span of the document's text. */
-export interface Found extends Scored {
-  readonly focus?: Span;
-}
+/** A row to be shown. */
+export type Found = Scored & Holder;
 
 /** What a hit was found by. */
 export interface Reasons {
@@ -59,52 +59,67 @@ export interface Reasons {
 /** The hit for a row. Its snippet marks the query's words or, if it has none, the words that carried the meaning. */
 export function describeHit(
   reader: IndexReader,
-  { index: row, score, focus }: Found,
+  { index: row, score, focus, label }: Found,
   reasons?: Reasons,
 ): Hit {
   const document = reader.document(reader.owners[row]);
-  const { id, text, outline } = document;
+  const { id, text } = document;
   const held = reasons ? reader.counts(row).indices : new Uint32Array();
-  const [matched, own]: [Set<string>, Mark[]] = [new Set(), []];
+  const [matched, own, inLabels]: [Set<string>, Mark[], Mark[]] = [new Set(), [], []];
   for (const { word, weight, lookups } of reasons?.clauses ?? []) {
     for (const { term, field } of lookups.filter((lookup) => held.includes(lookup.term))) {
       matched.add(word);
-      if (field === BODY)
-        own.push({ term, weight: Math.min(1, weight) * (reader.weights[term] || UNWEIGHTED), typed: word });
+      (field === BODY ? own : inLabels).push({
+        term,
+        weight: Math.min(1, weight) * (reader.weights[term] || UNWEIGHTED),
+        typed: word,
+      });
     }
   }
   const carriers =
-    reasons && (reasons.explain || own.length === 0)
+    reasons && (reasons.explain || matched.size === 0)
       ? reasons
           .carriers(row)
           .filter(({ index }) => !own.some(({ term }) => term === index))
           .slice(0, CARRIERS)
       : [];
-  const marks = own.length > 0 ? own : carriers.map(({ index: term, score: weight }) => ({ term, weight }));
+  const marks =
+    matched.size > 0
+      ? [...own, ...inLabels]
+      : carriers.map(({ index: term, score: weight }) => ({ term, weight }));
 
   const [start, passageEnd] = reader.span(row);
-  const end = Math.max(passageEnd, focus?.[1] ?? 0);
-  const passage = text.slice(start, end);
-  const headings = outline.flatMap((heading): Span[] =>
-    heading.start >= start && heading.start < end ? [[heading.start - start, heading.end - start]] : [],
-  );
-  const { snippet, highlights, offset } = makeSnippet(
+  const end = Math.max(passageEnd, label === undefined ? (focus?.[1] ?? 0) : 0);
+  // What has matched outside the text is shown ahead of it.
+  const outside =
+    label ?? (own.length === 0 && inLabels.length > 0 ? matchingLabels(reader, document, inLabels) : "");
+  const lead = outside && `${outside} · `;
+  const [passage, shift] = [lead + text.slice(start, end), lead.length - start];
+  const headings = outlineOf(reader, document)
+    .filter((heading) => heading.start >= start && heading.start < end)
+    .map((heading): Span => [heading.start + shift, heading.end + shift]);
+  const {
+    snippet,
+    highlights,
+    offset: marked,
+  } = makeSnippet(
     passage,
     findMatches(reader, passage, marks, headings),
     headings.map(([from]) => from),
-    focus && [focus[0] - start, focus[1] - start],
+    label === undefined ? focus && [focus[0] + shift, focus[1] + shift] : focus,
   );
+  const offset = Math.max(start, marked - shift);
   const hit = {
     id,
     score,
     title: listedTitle(reader, document),
     snippet,
     highlights,
-    byMeaning: own.length === 0 && highlights.length > 0,
+    byMeaning: matched.size === 0 && highlights.length > 0,
     start,
     end,
-    offset: start + offset,
-    ...placeOf(reader, document, start + offset),
+    offset,
+    ...placeOf(reader, document, offset),
     metadata: JSON.parse(document.metadata) as Metadata,
   };
   if (!reasons?.explain) return hit;
@@ -116,4 +131,9 @@ export function describeHit(
     carriers: carriers.map(({ index, score: weight }) => ({ term: wordOf(entry(index)), weight })),
   };
   return { ...hit, explanation };
+}
+
+function matchingLabels(reader: IndexReader, document: DocumentHead, marks: readonly Mark[]): string {
+  const { aliases, tags } = labelsOf(document, []);
+  return [...aliases, ...tags].filter((text) => findMatches(reader, text, marks, []).length > 0).join(", ");
 }

@@ -2,7 +2,7 @@
 import type { IndexReader } from "../model/reader.js";
 import type { TermEntry } from "../terms/term.js";
 import { NOT_ASCII, spelling } from "../text/folding.js";
-import { kindOf, NAME, PART } from "../text/marks.js";
+import { fieldOf, kindOf, NAME, PART } from "../text/marks.js";
 import { namesIn } from "../text/names.js";
 import type { Span } from "../text/passages.js";
 import { Splitter, stretchesAround } from "../text/splitter.js";
@@ -40,7 +40,8 @@ export function findMatches(
     const { term, spellings } = reader.term(mark.term) as TermEntry;
     const lesser = mark.typed === undefined ? mark : { ...mark, weight: mark.weight / 2 };
     for (const [word] of spellings) bySpelling.set(word, word === mark.typed ? mark : lesser);
-    if (spellings.length === 0) (kindOf(term) === PART ? parts : names).set(term, mark);
+    if (spellings.length === 0)
+      (kindOf(term) === PART ? parts : names).set(term.slice(fieldOf(term).length), mark);
   }
   const analysed = (marked: string, among: ReadonlyMap<string, Mark>): Mark | undefined =>
     among.get(analyser.termsOf(marked).find((term) => among.has(term)) ?? "");

@@ -1,13 +1,25 @@
 // What a person should be told beside a result, in the same words in the command and in the explorer.
-import type { EmptyFilter } from "./filter.js";
-import type { SearchResult } from "./search.js";
+import type { Correction } from "./query/query.js";
+
+export interface EmptyFilter {
+  readonly condition: string;
+  readonly field: string;
+  /** The documents that meet this condition, whatever the query and the others. */
+  readonly documents: number;
+  /** If there are none, the values of the field that come nearest. */
+  readonly nearest: string[];
+}
+
+/** The parts of a result that say how its query was read. */
+export interface Remarks {
+  readonly corrections?: readonly Correction[];
+  readonly excluded?: readonly string[];
+  readonly unknownTerms?: readonly string[];
+  readonly rareTerms?: readonly string[];
+}
 
 /** What was searched for, where that is not simply what was typed. */
-export function readingNotes({
-  corrections = [],
-  excluded = [],
-  rareTerms = [],
-}: Partial<SearchResult>): string[] {
+export function readingNotes({ corrections = [], excluded = [], rareTerms = [] }: Remarks): string[] {
   const swaps = corrections.map(({ word, used }) => `${used} in place of ${word}`);
   return [
     ...(swaps.length > 0 ? [`Searched for ${swaps.join(", and for ")}.`] : []),
@@ -19,7 +31,7 @@ export function readingNotes({
 }
 
 /** The words that the index lacks, and that nothing was searched for in place of. */
-export function uncorrected({ unknownTerms = [], corrections = [] }: Partial<SearchResult>): string[] {
+export function uncorrected({ unknownTerms = [], corrections = [] }: Remarks): string[] {
   return unknownTerms.filter((unknown) => !corrections.some(({ word }) => word === unknown));
 }
 

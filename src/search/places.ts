@@ -1,9 +1,9 @@
 // Names a place in a document, and finds the passage that a name means.
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
-import type { DocumentBody, IndexReader, Metadata } from "../model/reader.js";
+import { type DocumentBody, type IndexReader, listedTitle, type Metadata } from "../model/reader.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
-import { headingsAbove } from "../text/outline.js";
+import { headingsAbove, type Outline } from "../text/outline.js";
 import type { Span } from "../text/passages.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -22,12 +22,21 @@ export interface Place {
 
 const BREAKS = { line: "\n", page: "\f" } as const;
 
+/** A document's headings, without one that only repeats its site's name. */
+export function outlineOf(reader: IndexReader, document: DocumentBody): Outline {
+  const site = document.title.slice(listedTitle(reader, document).length).replace(/^\s\S+\s/, "");
+  const { outline, text } = document;
+  return site === ""
+    ? outline
+    : outline.filter(({ start, end }) => end - start !== site.length || !text.startsWith(site, start));
+}
+
 export function placeOf(reader: IndexReader, document: DocumentBody, offset: number): Place {
-  const { text, locator, outline } = document;
+  const { text, locator } = document;
   if (locator === null) return {};
   let number = 1;
   for (let at = -1; (at = text.indexOf(BREAKS[locator], at + 1)) >= 0 && at < offset;) number++;
-  const above = headingsAbove(outline, offset);
+  const above = headingsAbove(outlineOf(reader, document), offset);
   const words = above.length > 0 ? text.slice(above[0].start, above[0].end).replace(/\s+/g, " ").trim() : "";
   const heading =
     words.length > LONGEST_HEADING ? `${words.slice(0, LONGEST_HEADING).toWellFormed()}…` : words;
@@ -56,7 +65,7 @@ export interface IndexedDocument extends Place {
 export function show(snapshot: Snapshot, name: string, options: ShowOptions): IndexedDocument {
   const { reader } = snapshot;
   const { start, end } = checkOptions(options, optionNames("start", "end"));
-  const [, file, where] = /^(.+?)(:\d+|#[^#]+)$/s.exec(String(name)) ?? [];
+  const [, file, where] = /^(.+)(:\d+|#[^#]+)$/s.exec(String(name)) ?? [];
   const inner = file !== undefined && !reader.documentNamed(name) ? reader.documentNamed(file) : undefined;
   const document = inner?.locator ? inner : snapshot.document(name);
   const { id, title, text } = document;

@@ -2,8 +2,9 @@ import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
 import { type Demands, demandsOf, type Holder, isFlag } from "./demands.js";
 import { holdersOfRareName, namesakes } from "./favourites.js";
-import { type EmptyFilter, emptyFilters, filterOf } from "./filter.js";
+import { emptyFilters, filterOf, type Where } from "./filter.js";
 import { describeHit, type Found, type Hit } from "./hits.js";
+import type { EmptyFilter } from "./notes.js";
 import { DEFAULT_LIMIT, DEFAULT_MODE, type Mode, MODES } from "./options.js";
 import { phraseForm } from "./phrases.js";
 import { type Correction, Query } from "./query/query.js";
@@ -18,8 +19,7 @@ interface QueryOptions {
   readonly limit?: number;
   /** Default "hybrid". */
   readonly mode?: Mode;
-  /** Conditions on metadata, such as "year>=1990". All must hold. */
-  readonly where?: string | readonly string[];
+  readonly where?: Where;
   /** Takes the last word as unfinished, unless a space follows it. */
   readonly typing?: boolean;
   /** Corrects no word. */
@@ -110,6 +110,7 @@ function* hitRows(
   most: number,
 ): Generator<Found> {
   const documents = new Map<number, { taken: number; holders: Holder[] | undefined }>();
+  const swapped = new Map<number, number>();
   for (const { index, score } of ranking.rows) {
     const document = documents.get(owners[index]) ?? {
       taken: 0,
@@ -117,8 +118,10 @@ function* hitRows(
     };
     documents.set(owners[index], document);
     if (document.taken >= Math.min(most, document.holders?.length ?? most)) continue;
+    const shown = swapped.get(index) ?? (document.taken === 0 ? ranking.standIn(index) : index);
+    swapped.set(shown, index);
     // Rounding can take a cosine just past 1.
-    yield { index, score: Math.min(1, score), ...document.holders?.[document.taken] };
+    yield { index: shown, score: Math.min(1, score), ...document.holders?.[document.taken] };
     document.taken++;
   }
 }

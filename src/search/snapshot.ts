@@ -51,6 +51,12 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
     return this.wholeDocuments.firstRows.map((row) => byKey.get(this.reader.owners[row]) as string);
   }
 
+  /** The numbers of the `wholeDocuments`, as their sources have them. */
+  inSourceOrder(): number[] {
+    const numbers = new Map(this.wholeDocuments.keys().map((key, document) => [key, document]));
+    return this.reader.keysInSourceOrder().map((key) => numbers.get(key) as number);
+  }
+
   /** The model's terms in every row: as the SVD sees them, or as raw counts. */
   modelMatrix(values: "weighted" | "counts"): CsrMatrix<Float32Array> {
     const all = this.reader.allCounts();

@@ -23,7 +23,7 @@ export function makeSnippet(
   sections: readonly number[],
   focus?: Span,
 ): Snippet {
-  const chosen = richestRun(matches);
+  const chosen = richestRun(matches, sections);
   const opening = Math.max(0, text.search(/\S/));
   const [from, to] =
     focus ?? (chosen.length > 0 ? [chosen[0].start, (chosen.at(-1) as Match).end] : [opening, opening]);
@@ -44,14 +44,19 @@ export function makeSnippet(
   return { snippet: /\S/.test(text.slice(end)) ? snippet + ELLIPSIS : snippet, highlights, offset: from };
 }
 
-function richestRun(matches: readonly Match[]): Match[] {
+/** A run stays within one section. */
+function richestRun(matches: readonly Match[], sections: readonly number[]): Match[] {
   const inside = new Map<Mark, number>();
   let [best, bestFrom, bestTo, weight] = [0, 0, 0, 0];
   for (let from = 0, to = 0; to < matches.length; to++) {
     const count = inside.get(matches[to].mark) ?? 0;
     inside.set(matches[to].mark, count + 1);
     if (count === 0) weight += matches[to].weight;
-    for (; from < to && matches[to].end - matches[from].start > 0.8 * LENGTH; from++) {
+    const earliest = Math.max(
+      matches[to].end - 0.8 * LENGTH,
+      sections.findLast((start) => start <= matches[to].start) ?? 0,
+    );
+    for (; from < to && matches[from].start < earliest; from++) {
       const left = (inside.get(matches[from].mark) as number) - 1;
       inside.set(matches[from].mark, left);
       if (left === 0) weight -= matches[from].weight;

@@ -17,6 +17,7 @@ export function check({ sql, state, store, documents }: StoredIndex): void {
   keys.delete(0);
   expect(keys.size === state.documents, "its passages and its documents disagree");
   for (const { key } of documents.all()) expect(keys.delete(key), "a document has no passage");
+  documents.keysInSourceOrder();
   expect(keys.size === 0, "a document is missing");
   for (const records of [store.weights, store.termVectors, ...store.rowArrays]) {
     expect(records.isWhole(), "some of its arrays are cut short");

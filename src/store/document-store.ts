@@ -111,6 +111,31 @@ export class DocumentStore {
     );
   }
 
+  /** Notes the order of a file's records, where that is not the order of their keys. */
+  setOrder(file: number, keys: readonly number[]): void {
+    this.#sql.prepared("DELETE FROM orders WHERE file = ?").run(file);
+    if (keys.every((key, i) => i === 0 || keys[i - 1] < key)) return;
+    const json = JSON.stringify(keys);
+    this.#sql.prepared("INSERT INTO orders VALUES (?, ?, ?)").run(file, crc32(json), json);
+  }
+
+  keysInSourceOrder(): number[] {
+    const places = new Map<number, number>();
+    for (const { checksum, keys } of this.#sql.prepared("SELECT * FROM orders").all() as {
+      checksum: number;
+      keys: string;
+    }[]) {
+      if (checksum !== crc32(keys))
+        throw damaged(this.#sql.path, "the order of some records fails its checksum");
+      (JSON.parse(keys) as number[]).forEach((key, place) => places.set(key, place));
+    }
+    const select = `SELECT documents.key, dense_rank() OVER (ORDER BY path NULLS LAST)
+      FROM documents LEFT JOIN files ON files.key = file`;
+    return (this.#sql.prepared(select).raw().all() as [key: number, file: number][])
+      .sort(([a, first], [b, second]) => first - second || (places.get(a) ?? a) - (places.get(b) ?? b))
+      .map(([key]) => key);
+  }
+
   keysOfFile(file: number | null): number[] {
     return this.#sql.prepared("SELECT key FROM documents WHERE file IS ?").pluck().all(file) as number[];
   }

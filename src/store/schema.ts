@@ -6,7 +6,8 @@ export const PAGE_SIZE = 16384;
 /** The tables that format 1 lacks. */
 export const NEW_TABLES = `
   CREATE TABLE checksums (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL) STRICT, WITHOUT ROWID;
-  CREATE TABLE outlines (key INTEGER PRIMARY KEY, headings TEXT NOT NULL) STRICT;`;
+  CREATE TABLE outlines (key INTEGER PRIMARY KEY, headings TEXT NOT NULL) STRICT;
+  CREATE TABLE orders (file INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, keys TEXT NOT NULL) STRICT;`;
 
 /** docs/file-format.md describes these tables and every kind of block. */
 export const SCHEMA = `

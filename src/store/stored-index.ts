@@ -135,6 +135,10 @@ export class StoredIndex implements IndexReader {
     return this.documents.heads(this.state.documents);
   }
 
+  keysInSourceOrder(): number[] {
+    return this.documents.keysInSourceOrder();
+  }
+
   findDocument(id: string): StoredDocument | undefined {
     return this.documents.find(id);
   }

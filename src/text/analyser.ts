@@ -1,4 +1,4 @@
-import { fold, spelling } from "./folding.js";
+import { fold, hasOwnLetters, spelling } from "./folding.js";
 import { CLOSED, fieldOf, NAME, isStopTerm, PART, STOP } from "./marks.js";
 import { closedSpelling, innerNames } from "./names.js";
 import { isParticle, piecesOf, possibleBases, withoutAffixes } from "./parts.js";
@@ -58,7 +58,7 @@ export class Analyser {
   term(word: string): string {
     let spelt = this.bare(word);
     let folded = fold(spelt);
-    if (this.#stopWords.has(folded)) return STOP + folded;
+    if (this.#stopWords.has(hasOwnLetters(spelt, this.language) ? spelt : folded)) return STOP + folded;
     if (folded.includes("'")) {
       if (folded.endsWith("n't") && this.#stopWords.has("not")) return STOP + folded;
       [folded, spelt] = [folded.replaceAll("'", ""), spelt.replaceAll("'", "")];
@@ -70,7 +70,11 @@ export class Analyser {
 
   /** The spellings of the words inside a word, which is given as it was typed. */
   parts(typed: string): string[] {
-    return [...piecesOf(typed).map(spelling), ...possibleBases(fold(spelling(typed)))];
+    const word = spelling(typed);
+    // In a corpus of another language, l'hôpital may as well be a name.
+    const elided =
+      word.includes("'") && this.bare(word) === word && ELISION.test(word) ? [word.replace(ELISION, "")] : [];
+    return [...piecesOf(typed).map(spelling), ...possibleBases(fold(word)), ...elided];
   }
 
   /**

@@ -35,6 +35,11 @@ export function spelling(word: string): string {
     .toLowerCase();
 }
 
+/** Whether a word has letters that its language does not take for accented ones: German Länge is not lange. */
+export function hasOwnLetters(word: string, language: string): boolean {
+  return ["de", "sv", "fi", "et", "da", "no", "tr"].includes(language) && /[äöüåø]/.test(word);
+}
+
 /** A spelling without its accents. Marks that are part of a letter, as in Devanagari, Thai or kana, stay. */
 export function fold(word: string): string {
   if (!NOT_ASCII.test(word)) return word;

@@ -64,11 +64,21 @@ function signsAfter(text: string, end: number, isSymbol: boolean): number {
   return (codeAt(text, signed) === sign || isInWord(text, signed) ? bare : signed) - end;
 }
 
-/** The names within a name: `--dry-run` holds `dry-run`, and `self.max_size` holds `max_size`. */
+/** The names within a name: `--dry-run` holds `dry-run`, `self.max_size` holds `max_size`, and `anti-IL-6` holds `IL-6`. */
 export function innerNames(name: string): string[] {
-  if (!/[_-]/.test(name) || !/^[-$@#]|[.]|[-+#]$/.test(name)) return [];
-  const inner = name.replace(/^[-.$@#]+|[-+#]+$/g, "").split(".");
-  return inner.filter((segment) => segment !== name && /[_-]/.test(segment));
+  if (!/[_-]/.test(name) || !/^[-$@#]|[.]|[-+#]$|-.*-/.test(name)) return [];
+  const segments = name.replace(/^[-.$@#]+|[-+#]+$/g, "").split(".");
+  // Two pieces of a longer chain are written closed if the first is a prefix, or the second a number.
+  const pairs = segments.flatMap((segment) =>
+    segment
+      .split("-")
+      .flatMap((piece, i, pieces) =>
+        i > 0 && pieces.length > 2 && (/^(?:[a-z]|pre|non|re|co)$/.test(pieces[i - 1]) || /^\d+$/.test(piece))
+          ? `${pieces[i - 1]}-${piece}`
+          : [],
+      ),
+  );
+  return [...segments.filter((segment) => segment !== name && /[_-]/.test(segment)), ...pairs];
 }
 
 /** A hyphenated word of up to three pieces, spelt closed. A range of numbers has no such spelling. */

@@ -1,5 +1,5 @@
 import type { Analysis } from "./analyser.js";
-import { fold, spelling } from "./folding.js";
+import { fold, hasOwnLetters, spelling } from "./folding.js";
 import { FUNCTION_WORDS } from "./function-words.js";
 import { BORROWERS, STEMMED_LANGUAGES } from "./stemmers.js";
 
@@ -38,13 +38,18 @@ export function knownLanguages(): string[] {
   return [...new Set([...STEMMED_LANGUAGES, ...NATURAL_LISTS, ...Object.keys(sharedLists())])].sort();
 }
 
+function formsToList(word: string, language: string): string[] {
+  const spelt = spelling(word);
+  return hasOwnLetters(spelt, language) ? [spelt, fold(spelt)] : [fold(spelt)];
+}
+
 /** A language's stop words, folded. */
 export function listOf(language: string): string[] {
   const file = `natural/lib/natural/util/stopwords${language === "en" ? "" : `_${language}`}.js`;
   const own = NATURAL_LISTS.includes(language) ? (load(file) as { words: string[] }).words : [];
   const shared = own.length === 0 || UNSPACED_LANGUAGES.includes(language) ? sharedLists()[language] : [];
   return [...own, ...(shared ?? []), ...(FUNCTION_WORDS[language]?.trim().split(/\s+/) ?? [])]
-    .map((word) => fold(spelling(word)))
+    .flatMap((word) => formsToList(word, language))
     .filter(
       (word) => /\p{L}/u.test(word) && (!/^[a-z]$/.test(word) || ONE_LETTER_WORDS[language]?.includes(word)),
     );
@@ -54,6 +59,6 @@ export function listOf(language: string): string[] {
 export function analysisFor(language: string, additions: readonly string[]): Analysis {
   const languages = language === "none" ? [] : [language, ...UNSPACED_LANGUAGES];
   if (BORROWERS.includes(language)) languages.push("en");
-  const words = [...languages.flatMap(listOf), ...additions.map((word) => fold(spelling(word)))];
+  const words = [...languages.flatMap(listOf), ...additions.flatMap((word) => formsToList(word, language))];
   return { language, stopWords: [...new Set(words)].sort() };
 }

@@ -1,8 +1,9 @@
-import { type Column, dateReader, kindOf } from "../search/fields.js";
-import { asNumber } from "../text/numbers.js";
+import type { Column } from "../search/fields.js";
+import type { DocumentTopics } from "./documents.js";
+import { groupBy } from "./groups.js";
 
-/** A field of dates with more distinct values than this is grouped by year. */
-const MOST_DATES = 40;
+/** The normal quantile for 95%. */
+const Z = 1.959963984540054;
 
 export interface Breakdown {
   readonly field: string;
@@ -10,44 +11,41 @@ export interface Breakdown {
   readonly groups: {
     readonly value: string;
     readonly documents: number;
-    /** For each topic in turn, the share of these documents whose strongest topic it is. */
+    /** For each topic in turn, the share of these documents whose strongest topic it is, and its 95% interval. */
     readonly shares: number[];
+    readonly intervals: [low: number, high: number][];
   }[];
   /** Whether the values are numbers or dates. */
   readonly ordered: boolean;
 }
 
-/** How topics spread over a field. `members` gives each document's key and the place of its topic. */
+/** Wilson's score interval for `hits` of `size`. */
+export function wilsonInterval(hits: number, size: number): [low: number, high: number] {
+  const middle = (hits + (Z * Z) / 2) / (size + Z * Z);
+  const reach = (Z / (size + Z * Z)) * Math.sqrt((hits * (size - hits)) / size + (Z * Z) / 4);
+  return [hits === 0 ? 0 : middle - reach, hits === size ? 1 : middle + reach];
+}
+
+/** How topics spread over a field. `keys` has the key of each document. */
 export function breakDown(
   column: Column,
-  members: Iterable<readonly [key: number, topic: number]>,
-  topics: number,
+  keys: readonly number[],
+  { members, strongest }: DocumentTopics,
 ): Breakdown {
-  const [kind, asDate] = [kindOf(column), dateReader(column)];
-  const length = new Set([...column.values.values()].flat()).size > MOST_DATES ? 4 : 10;
-  const label = (value: string): string =>
-    (kind === "date" ? asDate(value)?.slice(0, length) : undefined) ?? value;
-  // Stand-ins such as "n.d." come last.
-  const place = (value: string): number => {
-    const number = kind === "date" ? parseInt(value) : asNumber(value);
-    return Number.isNaN(number) ? Infinity : number;
-  };
-
-  const counts = new Map<string, number[]>();
-  for (const [key, topic] of members) {
-    for (const value of new Set(column.values.get(key)?.map(label))) {
-      if (!counts.has(value)) counts.set(value, new Array<number>(topics).fill(0));
-      (counts.get(value) as number[])[topic]++;
-    }
-  }
-  const groups = [...counts].map(([value, perTopic]) => {
-    const documents = perTopic.reduce((sum, count) => sum + count, 0);
-    return { value, documents, shares: perTopic.map((count) => count / documents) };
-  });
-  groups.sort(
-    (a, b) =>
-      (kind === "text" ? b.documents - a.documents : place(a.value) - place(b.value)) ||
-      (a.value < b.value ? -1 : 1),
+  const grouping = groupBy(
+    column,
+    keys,
+    [...strongest.keys()].filter((document) => strongest[document] >= 0),
   );
-  return { field: column.name, groups, ordered: kind !== "text" };
+  const groups = grouping.groups.map(({ value, members: documents }) => {
+    const counts = members.map(() => 0);
+    for (const document of documents) counts[strongest[document]]++;
+    return {
+      value,
+      documents: documents.length,
+      shares: counts.map((count) => count / documents.length),
+      intervals: counts.map((count) => wilsonInterval(count, documents.length)),
+    };
+  });
+  return { field: column.name, groups, ordered: grouping.ordered };
 }

@@ -2,18 +2,16 @@ import { withTeam } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, fromRows, multiply, row, zeros32 } from "../linalg/matrix/dense.js";
 import { varimax } from "../linalg/varimax.js";
-import { memberships } from "./membership.js";
-import { polish } from "./polish.js";
-import { type Factor, multiplier, normaliseColumns } from "./products.js";
+import { memberships, STEPS } from "./membership.js";
+import { polish, SWEEPS } from "./polish.js";
+import { type Factor, multiplier } from "../linalg/matrix/products.js";
+import type { JobOptions } from "../progress.js";
+import { leadingSpace } from "./subspace.js";
 
-/** How much a term's rank depends on its being the topic's own. Higher brings in rarer words. */
-const SPECIFICITY = 1.5;
 const MOST_BY_DEFAULT = 50;
 const THREADED_WORK = 1e7;
 
 export interface TopicModel {
-  /** terms × topics: how well a term describes a topic. Each column sums to 1. */
-  readonly terms: Factor;
   /** rows × topics: how much of a row the topic explains, and the row's share in the topic. */
   readonly weights: Factor;
   readonly shares: Factor;
@@ -25,37 +23,32 @@ export function defaultTopicCount(rows: number): number {
 }
 
 /**
- * Topics from the leading columns of V. `weighted` is the matrix that was decomposed, and `counts` has the
- * raw counts of the same terms. Nothing here is random.
+ * Topics from the leading columns of V; or, given only their number, from those of the matrix itself. `counts` has the
+ * raw counts of the same terms as `weighted`. The result is the same on every run.
  */
 export function fitTopics(
   weighted: CsrMatrix,
   counts: CsrMatrix,
-  v: DenseMatrix,
-  threads: number | undefined,
+  start: DenseMatrix | number,
+  { threads, onProgress }: JobOptions,
 ): TopicModel {
-  if (v.columns === 0)
-    return {
-      terms: zeros32(v.rows, 0),
-      weights: zeros32(weighted.rows, 0),
-      shares: zeros32(weighted.rows, 0),
-    };
-  return withTeam(threads, weighted.values.length * v.columns >= THREADED_WORK, (team) => {
-    const weights = polish(multiplier(weighted, team), weighted.rows, rotateToTopics(v));
+  const count = typeof start === "number" ? start : start.columns;
+  if (count === 0 || weighted.values.length === 0)
+    return { weights: zeros32(weighted.rows, count), shares: zeros32(weighted.rows, count) };
+  return withTeam(threads, weighted.values.length * count >= THREADED_WORK, (team) => {
+    let done = 0;
+    const step = (): void => onProgress?.({ phase: "fitting", done: done++, total: SWEEPS + STEPS + 1 });
+    step();
+    const products = multiplier(weighted, team);
+    const v = typeof start === "number" ? leadingSpace(products, weighted.rows, count).v : start;
+    const weights = polish(
+      products,
+      weighted.rows,
+      rotateToTopics({ ...v, values: new Float64Array(v.values) }),
+      step,
+    );
     const damped = { ...counts, values: new Float32Array(counts.values).map(Math.log1p) };
-    const shares = memberships(damped, multiplier(damped, team), weights);
-
-    // A term's mass is the topic's weight in the rows that hold it; mass per holder is how much it is the topic's own.
-    const presence = { ...counts, values: damped.values.fill(1) };
-    const terms = multiplier(presence, team).transposedTimes(weights);
-    const holders = new Uint32Array(counts.columns);
-    for (const term of counts.columnIndices) holders[term]++;
-    for (let at = 0; at < terms.values.length; at++) {
-      const mass = terms.values[at];
-      if (mass > 0) terms.values[at] = mass * (mass / holders[Math.floor(at / terms.columns)]) ** SPECIFICITY;
-    }
-    normaliseColumns(terms, 1);
-    return { terms, weights, shares };
+    return { weights, shares: memberships(damped, multiplier(damped, team), weights, step) };
   });
 }
 
@@ -67,7 +60,7 @@ function rotateToTopics(v: DenseMatrix): Factor {
   const { rows, columns } = v;
   const squares = Float64Array.from({ length: rows }, (_, i) => row(v, i).reduce((sum, x) => sum + x * x, 0));
   const least = squares.toSorted()[Math.max(0, rows - DECIDING_TERMS)];
-  const deciding = Array.from(squares.keys()).filter((i) => squares[i] >= least);
+  const deciding = Array.from(squares.keys()).filter((i) => squares[i] >= least && squares[i] > 0);
   const { rotation } = varimax(fromRows(deciding.map((i) => row(v, i))), {
     normalise: false,
     tolerance: 1e-5,

@@ -4,14 +4,14 @@
 //   P = Xᵀ · R, each column summing to 1;   R[i] = softmax(sharpness · mean over row i of ln((P + background) / 2))
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { zeros32 } from "../linalg/matrix/dense.js";
-import { type Factor, type Multiplier, normaliseColumns } from "./products.js";
+import { type Factor, type Multiplier, normaliseColumns } from "../linalg/matrix/products.js";
 
 /** More steps gain little, and let a small topic drift away from the terms that it is shown with. */
-const STEPS = 5;
+export const STEPS = 5;
 const SHARPNESS = 10;
 
 /** Each row's share in each topic, starting from the weights W. A row without terms has none. */
-export function memberships(x: CsrMatrix, products: Multiplier, w: Factor): Factor {
+export function memberships(x: CsrMatrix, products: Multiplier, w: Factor, onStep: () => void): Factor {
   const { rows, columns: topics } = w;
   const lengths = new Float64Array(rows);
   const background = zeros32(x.columns, 1);
@@ -25,6 +25,7 @@ export function memberships(x: CsrMatrix, products: Multiplier, w: Factor): Fact
 
   let shares: Factor = normaliseRows({ ...w, values: w.values.slice() });
   for (let step = 0; step < STEPS; step++) {
+    onStep();
     const p = products.transposedTimes(shares);
     normaliseColumns(p, 1);
     for (let term = 0, at = 0; term < p.rows; term++) {

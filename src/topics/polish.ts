@@ -1,14 +1,15 @@
 // Non-negative factorisation A ≈ W · Hᵀ by hierarchical alternating least squares (Cichocki and Phan, 2009).
 // A is rows × terms, W is rows × topics, and H is terms × topics.
 import { zeros32 } from "../linalg/matrix/dense.js";
-import { type Factor, type Multiplier, normaliseColumns } from "./products.js";
+import { type Factor, type Multiplier, normaliseColumns } from "../linalg/matrix/products.js";
 
-const SWEEPS = 12;
+export const SWEEPS = 12;
 
 /** Improves H in place, and returns W for H with columns of length 1. */
-export function polish(a: Multiplier, rows: number, h: Factor): Factor {
+export function polish(a: Multiplier, rows: number, h: Factor, onSweep: () => void): Factor {
   const w = zeros32(rows, h.columns);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    onSweep();
     descend(w, a.times(h), gram(h));
     descend(h, a.transposedTimes(w), gram(w));
   }

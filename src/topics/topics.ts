@@ -1,159 +1,160 @@
 import { invalidOption } from "../errors.js";
-import { type DenseMatrix, type Floats, row, zeros32 } from "../linalg/matrix/dense.js";
+import { row } from "../linalg/matrix/dense.js";
 import { mention, worded } from "../mentions.js";
-import { checkOptions, optionNames, wholeNumber } from "../options.js";
-import type { JobOptions } from "../progress.js";
+import { checkOptions, optionNames, refuse, wholeNumber } from "../options.js";
 import { columnOf } from "../search/fields.js";
-import { topScores } from "../search/ranking/select.js";
+import { documentsMeeting, unmetConditions } from "../search/filter.js";
+import { byScore } from "../search/ranking/select.js";
 import type { Snapshot } from "../search/snapshot.js";
-import { listedTitle } from "../model/reader.js";
-import { isReadable, wordOf } from "../terms/term.js";
-import { breakDown, type Breakdown } from "./breakdown.js";
-import { documentTopics, leadingTermVectors } from "./documents.js";
-import { defaultTopicCount } from "./fit.js";
+import { breakDown } from "./breakdown.js";
+import { documentTopics, type FitOptions, rememberFor, topicCount } from "./documents.js";
+import { hasStructure, stabilities } from "./evidence.js";
+import { type Label, labelTopics } from "./labels.js";
+import { singularTopics } from "./singular.js";
+import {
+  DEFAULT_TOPIC_DOCUMENTS,
+  DEFAULT_TOPIC_TERMS,
+  type Topic,
+  type TopicComparison,
+  type TopicOptions,
+  type TopicShares,
+  type TopicsResult,
+} from "./types.js";
+import { describeDocument, typicalOf } from "./typical.js";
 
-export const DEFAULT_TOPIC_TERMS = 10;
-export const DEFAULT_TOPIC_DOCUMENTS = 3;
-/** A weight this small is rounding error. */
-const NO_WEIGHT = 1e-7;
+export const FIT_OPTIONS = optionNames("count", "where", "threads", "onProgress");
 
-export interface TopicOptions extends Pick<JobOptions, "threads"> {
-  /** Default: by the size of the corpus. At most the index's dimensions. */
-  readonly count?: number;
-  /** Terms for each topic. Default 10. */
-  readonly terms?: number;
-  /** Typical documents for each topic. Default 3. */
-  readonly documents?: number;
-  /** The singular vectors themselves, in place of topics. */
-  readonly raw?: boolean;
-  /** Adds each document's strongest topic. */
-  readonly assign?: boolean;
-  /** Adds the topics' spread over this field. */
-  readonly by?: string;
+const NO_STRUCTURE =
+  "These documents show no topical structure: their words go together no more than if they had been dealt out at random. Any topics in them are chance.";
+
+export function labelsOf(
+  snapshot: Snapshot,
+  options: FitOptions,
+  terms: number = DEFAULT_TOPIC_TERMS,
+): Label[] {
+  const length = Math.max(terms, DEFAULT_TOPIC_TERMS);
+  return rememberFor(snapshot, `labels ${length}`, options, () =>
+    labelTopics(snapshot, documentTopics(snapshot, options), length),
+  );
 }
 
-export interface WeightedTerm {
-  readonly term: string;
-  readonly weight: number;
+/** What a reader of these topics should know. */
+export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
+  const [count, { length: found }] = [
+    topicCount(snapshot, options),
+    documentTopics(snapshot, options).members,
+  ];
+  return [
+    ...unmetConditions(snapshot, options.where),
+    ...lowered(snapshot, options),
+    ...(found > 0 && found < count && options.count !== undefined
+      ? [`Only ${found} of the ${count} topics are the strongest of any document.`]
+      : []),
+    ...(found > 1 && !hasStructure(snapshot, options) ? [NO_STRUCTURE] : []),
+  ];
 }
 
-export interface Topic {
-  /** From 1. */
-  readonly id: number;
-  /** Of the documents that have a topic; for a singular vector, its energy. */
-  readonly share: number;
-  readonly terms: WeightedTerm[];
-  /** For a singular vector: the terms from the most negative weight on. */
-  readonly opposite?: WeightedTerm[];
-  readonly documents: { readonly id: string; readonly title: string; readonly weight: number }[];
-}
-
-export interface TopicsResult {
-  readonly topics: Topic[];
-  /** The topic is null for a document that has no term of the model. */
-  readonly assignments?: { readonly id: string; readonly topic: number | null }[];
-  readonly by?: Breakdown;
-  readonly warnings: string[];
-}
-
-/** The number of topics to make: as asked or by default, and no more than there are dimensions. */
-export function topicCount({ reader }: Snapshot, asked: number | undefined): number {
-  return Math.min(reader.dimensions, wholeNumber("count", asked ?? defaultTopicCount(reader.state.liveRows)));
-}
-
-function column({ rows, columns, values }: DenseMatrix<Floats>, j: number, sign: number = 1): Float32Array {
-  return new Float32Array(rows).map((_, i) => sign * values[i * columns + j]);
-}
-
-/** The heaviest terms that read as words. */
-function heaviestTerms(
-  { reader }: Snapshot,
-  weights: Float32Array,
-  count: number,
-  sign: number = 1,
-): WeightedTerm[] {
-  for (let looked = 2 * count; ; looked *= 4) {
-    const top = topScores(weights, looked, NO_WEIGHT);
-    const terms = top.flatMap(({ index, score }) => {
-      const entry = reader.term(index);
-      return entry && isReadable(entry) ? [{ term: wordOf(entry), weight: sign * score }] : [];
-    });
-    if (terms.length >= count || top.length < looked) return terms.slice(0, count);
-  }
+function lowered(snapshot: Snapshot, options: FitOptions): string[] {
+  const count = topicCount(snapshot, options);
+  const warning = `The index has ${count} dimensions, so there are ${count} topics. Index with a higher ${mention("dimensions")} for more.`;
+  return count < (options.count ?? 0) && snapshot.reader.state.documents > 0 ? [worded(warning)] : [];
 }
 
 export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult {
-  const { wholeDocuments, reader } = snapshot;
-  const { state } = reader;
-  checkOptions(options, optionNames("count", "terms", "documents", "raw", "assign", "by", "threads"));
-  const count = topicCount(snapshot, options.count);
+  checkOptions(options, {
+    ...FIT_OPTIONS,
+    ...optionNames("terms", "documents", "topic", "raw", "assign", "by", "stability"),
+  });
   const termCount = wholeNumber("terms", options.terms ?? DEFAULT_TOPIC_TERMS);
-  const typical = wholeNumber("documents", options.documents ?? DEFAULT_TOPIC_DOCUMENTS);
-  if (options.raw && (options.assign || options.by !== undefined)) {
-    throw invalidOption(
-      `Singular vectors do not label documents. Leave out ${mention("raw")} to use ${mention("assign")} or ${mention("by")}.`,
-    );
-  }
-  const field = options.by === undefined ? undefined : columnOf(snapshot, options.by, "by");
-  const lowered = `The index has ${count} dimensions, so there are ${count} topics. Index with a higher ${mention("dimensions")} for more.`;
-  const warnings = count < (options.count ?? 0) && state.documents > 0 ? [worded(lowered)] : [];
-  const keys = wholeDocuments.firstRows.map((row) => reader.owners[row]);
-  const heaviestDocuments = (weights: Float32Array): Topic["documents"] =>
-    topScores(weights, typical, NO_WEIGHT).map(({ index, score }) => {
-      const head = reader.head(keys[index]);
-      return { id: head.id, title: listedTitle(reader, head), weight: score };
-    });
-
+  const only = options.topic === undefined ? undefined : wholeNumber("topic", options.topic);
+  const shown = wholeNumber(
+    "documents",
+    options.documents ?? (only ? Number.MAX_SAFE_INTEGER : DEFAULT_TOPIC_DOCUMENTS),
+  );
   if (options.raw) {
-    const v = leadingTermVectors(snapshot, count);
-    const placed = zeros32(wholeDocuments.count, count);
-    for (let i = 0; i < wholeDocuments.count; i++)
-      placed.values.set(wholeDocuments.vector(i).subarray(0, count), i * count);
-    const vectors = state.model.singularValues.slice(0, count).map((sigma, j) => ({
-      id: j + 1,
-      share: (sigma * sigma) / state.model.squaredNorm,
-      terms: heaviestTerms(snapshot, column(v, j), termCount),
-      opposite: heaviestTerms(snapshot, column(v, j, -1), termCount, -1),
-      documents: heaviestDocuments(column(placed, j)),
-    }));
-    return { topics: vectors, warnings };
+    refuse(
+      options,
+      ["assign", "by", "topic", "where", "stability"],
+      `needs topics, and singular vectors do not label documents. Leave out ${mention("raw")}`,
+    );
+    return {
+      topics: singularTopics(snapshot, topicCount(snapshot, options), termCount, shown),
+      warnings: lowered(snapshot, options),
+    };
   }
 
-  const { terms, weights, strongest, order, sizes } = documentTopics(snapshot, count, options.threads);
-  const assigned = sizes.reduce((sum, size) => sum + size, 0);
-  const found = order.map((j, place) => ({
-    id: place + 1,
-    share: sizes[j] / Math.max(1, assigned),
-    terms: heaviestTerms(snapshot, column(terms, j), termCount),
-    documents: heaviestDocuments(
-      column(weights, j).map((weight, i) => (strongest[i] === j || sizes[j] === 0 ? weight : 0)),
-    ),
-  }));
-  const places = keys.map((key, i) => [key, order.indexOf(strongest[i])] as const);
-  const withTopic = places.filter(([, place]) => place >= 0);
-  const assignments =
-    options.assign && snapshot.ids().map((id, i) => ({ id, topic: places[i][1] + 1 || null }));
+  const field = options.by === undefined ? undefined : columnOf(snapshot, options.by, "by");
+  const fitted = documentTopics(snapshot, options);
+  const { members, weights, strongest } = fitted;
+  if (only !== undefined && only > members.length)
+    throw invalidOption(`${mention("topic")} must be at most ${members.length}, the number of topics.`, {
+      option: "topic",
+    });
+  const labels = labelsOf(snapshot, options, termCount);
+  const stable = options.stability ? stabilities(snapshot, options) : undefined;
+  const assigned = members.reduce((sum, { length }) => sum + length, 0);
+  const describe = (j: number): Topic => {
+    const { terms, stems, coverage, coherence } = labels[j];
+    const ranked = members[j]
+      .map((index) => ({ index, score: weights.values[index * weights.columns + j] }))
+      .sort(byScore);
+    const documents = only ? ranked.slice(0, shown) : typicalOf(snapshot, ranked, shown);
+    return {
+      ...{ id: j + 1, share: ranked.length / assigned, size: ranked.length, coverage, coherence },
+      ...(stable && { stability: stable[j] }),
+      terms: structuredClone(terms.slice(0, termCount)),
+      documents: documents.map((scored) => describeDocument(snapshot, scored, stems)),
+    };
+  };
   return {
-    topics: found,
-    ...(assignments && { assignments: assignments.sort((a, b) => (a.id < b.id ? -1 : 1)) }),
-    ...(field && { by: breakDown(field, withTopic, count) }),
-    warnings,
+    topics: (only ? [only - 1] : [...members.keys()]).map(describe),
+    ...(options.assign && { assignments: assignmentsOf(snapshot, strongest, options) }),
+    ...(field && { by: breakDown(field, snapshot.wholeDocuments.keys(), fitted) }),
+    warnings: warningsOn(snapshot, options),
   };
 }
 
-export type ShareOptions = Pick<TopicOptions, "count" | "threads">;
-
-export interface TopicShares {
-  /** Largest first, with the ids that `topics` gives. Empty for a document that has no term of the model. */
-  readonly topics: { readonly id: number; readonly share: number }[];
+function assignmentsOf(
+  snapshot: Snapshot,
+  strongest: Int32Array,
+  { where }: FitOptions,
+): TopicsResult["assignments"] {
+  const ids = snapshot.ids();
+  return (documentsMeeting(snapshot, where) ?? [...ids.keys()])
+    .map((document) => ({ id: ids[document], topic: strongest[document] + 1 || null }))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 
-export function topicShares(snapshot: Snapshot, id: string, options: ShareOptions): TopicShares {
-  checkOptions(options, optionNames("count", "threads"));
+export function compareTopics(
+  snapshot: Snapshot,
+  counts: readonly number[],
+  options: Omit<FitOptions, "count">,
+): TopicComparison {
+  checkOptions(options, optionNames("where", "threads", "onProgress"));
+  if (!Array.isArray(counts) || counts.length === 0)
+    throw invalidOption("Give the numbers of topics to compare, as a list.");
+  const asked = counts.map((count: number) => ({ ...options, count: wholeNumber("count", count) }));
+  const mean = (values: readonly number[]): number =>
+    values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
+  const warnings = new Set<string>();
+  const rows = asked.map((one) => {
+    const labels = labelsOf(snapshot, one);
+    for (const warning of warningsOn(snapshot, one)) warnings.add(warning);
+    return {
+      count: topicCount(snapshot, one),
+      coherence: mean(labels.map(({ coherence }) => coherence)),
+      coverage: mean(labels.map(({ coverage }) => coverage)),
+      stability: mean(stabilities(snapshot, one)),
+    };
+  });
+  return { counts: rows, warnings: [...warnings] };
+}
+
+export function topicShares(snapshot: Snapshot, id: string, options: FitOptions): TopicShares {
+  checkOptions(options, FIT_OPTIONS);
   const document = snapshot.numberOf(id);
-  const { shares, order } = documentTopics(snapshot, topicCount(snapshot, options.count), options.threads);
-  const own = row(shares, document);
+  const own = row(documentTopics(snapshot, options).shares, document);
   const total = own.reduce((sum, share) => sum + share, 0);
-  const topics = Array.from(own, (share, j) => ({ id: order.indexOf(j) + 1, share: share / total }));
+  const topics = Array.from(own, (share, j) => ({ id: j + 1, share: share / total }));
   return { topics: topics.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share) };
 }

@@ -43,11 +43,27 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
           `---\ntags: [${metadata.subject}]\n---\n${text}`,
         ]),
       ),
+      "answers.csv": `id,region,theme,answer\n${subjectDocuments(90)
+        .map(
+          ({ text, metadata: { subject } }, i) =>
+            `${90 - i},${subject === "sea" ? "coast" : "inland"},${i < 15 ? subject : ""},${text}`,
+        )
+        .join("\n")}`,
+      "papers.csv": `id,abstract\n${[...others, others[4]].map(({ text }, i) => `p${i + 1},${text}`).join("\n")}`,
       "posts/drafts/unfinished.md": "ship ocean",
     });
     expect(runExamples("docs/recipes.md", folder)).toMatch(
-      /1\. notes\/coffee\.md:1[^]*1\. notes\/tea\.txt[^]*1\. 007[^]*8\n {2}1\.000 {2}9[^]*By tags/,
+      /1\. notes\/coffee\.md:1[^]*1\. notes\/tea\.txt[^]*1\. 007[^]*8 {2}Old\n {2}1\.000 {2}9 {2}Old[^]*By tags[^]*Stability[^]*By region[^]*coast \(30\)[^]*Accuracy 100[^]*p31\np5\n 1\. p(7|1[0369]|2[258]) /,
     );
+    const [coded, themes] = ["coded.csv", "themes.csv"].map((name) =>
+      readFileSync(join(folder, name), "utf8").trim().split("\n"),
+    );
+    expect([coded.length, coded[1].slice(0, 3), themes.length, themes[1]]).toEqual([
+      91,
+      "90,",
+      76,
+      expect.stringMatching(/^75,,sea,/),
+    ]);
     const { related } = JSON.parse(readFileSync(join(folder, "related.json"), "utf8"));
     expect(Object.keys(related)).toHaveLength(30);
     expect(related["posts/sea-0.md"].map(({ id }) => id.slice(0, 9))).toEqual(Array(3).fill("posts/sea"));

@@ -124,7 +124,10 @@ test.each(["SIGINT", "SIGTERM"] as const)(
   async (signal) => {
     const { get, server, exit, stop } = await served(corpus(2500));
     onTestFinished(stop);
-    expect((await get("topics?by=id")).status).toBe(413);
+    expect((await get("topics?by=id")).body).toMatchObject({
+      by: { groups: { length: 1000 } },
+      warnings: [expect.any(String)],
+    });
     const map = get("map").then(
       () => "answered",
       () => "dropped",

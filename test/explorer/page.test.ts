@@ -145,6 +145,46 @@ describe.skipIf(!executablePath)("the page", () => {
     expect(faults).toEqual([]);
   });
 
+  test("a topic shows its evidence and lists its documents, and a new count drops the selection", async () => {
+    const { page, faults } = await open("topics?count=3");
+    expect(await page.locator(".evidence").first().textContent()).toMatch(/coverage \d+%coherence/);
+    await page.getByRole("link", { name: "All 41 documents" }).click();
+    await soon(() => page.locator(".members li").count()).toBe(41);
+    await page.getByRole("spinbutton").fill("2");
+    await soon(() => page.locator(".topic").count()).toBe(2);
+    expect([page.url().includes("topic="), faults]).toEqual([false, []]);
+  });
+
+  test("the keyboard points only at what is in view, and lighting a topic brings it there", async () => {
+    const { page } = await open("map?count=3");
+    const canvas = page.locator("canvas");
+    for (const key of [..."++++++++++++", ...Array(30).fill("ArrowLeft")]) await canvas.press(key);
+    const isRingInside = async () => {
+      const [ring, box] = [
+        (await page.locator(".ring:visible").count()) && (await page.locator(".ring").boundingBox()),
+        await canvas.boundingBox(),
+      ];
+      return ring
+        ? ring.x + 16 > box.x &&
+            ring.x < box.x + box.width &&
+            ring.y + 16 > box.y &&
+            ring.y < box.y + box.height
+        : undefined;
+    };
+    expect(await isRingInside()).not.toBe(false);
+    await page
+      .locator(".legend button", {
+        hasText: /violin|piano|melody|chorus|rhythm|concert|tempo|ballad|flute|opera/,
+      })
+      .click();
+    await page.waitForSelector(".legend [aria-pressed=true]");
+    await canvas.press("ArrowUp");
+    expect([await isRingInside(), await page.textContent(".tooltip strong")]).toEqual([
+      true,
+      expect.stringMatching(/^music/),
+    ]);
+  });
+
   test("the map says when it is a sample", async () => {
     const { page } = await open("spectrum");
     await page.route("**/api/map", (route) => route.continue({ url: `${site.url}api/map?limit=50` }));

@@ -72,7 +72,22 @@ test("the file's name, aliases, tags, keywords and description are searched, and
   );
   expect(["broth", "starter", "soup"].map(first)).toEqual(Array(3).fill("soup/index.html"));
   expect([first("okonkwo"), ids(index.search("sheets -italian"))[0]]).toEqual([undefined, "copy.md"]);
-  expect(index.related().related["copy.md"][0]).toEqual({ id: "Lasagne.md", score: 1 });
+  for (const query of ['"al forno" layer', "italian"])
+    expect(index.search(query).hits[0]).toMatchObject({
+      snippet: expect.stringMatching(/^(pasta al forno|italian) · /),
+      byMeaning: false,
+    });
+  expect(index.related().related["copy.md"][0]).toMatchObject({ id: "Lasagne.md", score: 1 });
+});
+
+test("a site's banner is no heading, a section is no title, and a name may hold #", async () => {
+  const banner = (name) => page(name, `<h1 id="top">Acme Manual</h1><p>Home</p><h1 id="own">${name}</h1>`);
+  const index = await folderIndex({
+    ...Object.fromEntries(["Acme One", "Acme Two", "Acme Six"].map((name) => [`${name}.html`, banner(name)])),
+    "C# plan.md": "Intro\n\n## Watering\n\nTomatoes\n\n## Harvest",
+  });
+  expect(index.search("acme two").hits[0]).toMatchObject({ heading: "Acme Two", anchor: "own" });
+  expect(index.show("C# plan.md:5")).toMatchObject({ title: "C# plan", heading: "Watering" });
 });
 
 test("a quoted phrase's hit is a passage that holds it, wherever it stands", async () => {
@@ -130,6 +145,11 @@ describe("a long file", () => {
     ["numbat", { heading: "Pets", anchor: "pets" }],
   ])("places %s under its heading", async (query, place) => {
     expect((await folderIndex(MANUAL)).search(query).hits[0]).toMatchObject(place);
+  });
+
+  test("lands on the rest of the query when its title holds a part", async () => {
+    const { hits } = (await folderIndex(MANUAL)).search("guide sleeps", { passages: 2, mode: "keyword" });
+    expect(hits.map(({ heading }) => heading)).toEqual(["Sleep", "Guide"]);
   });
 
   test("gives several hits when it is asked to", async () => {

@@ -81,6 +81,14 @@ describe("an unfinished word", () => {
     expect(await found("get_all_p", { typing: true })).toContain("spawn");
   });
 
+  test("may be a stop word, or spell one", async () => {
+    for (const query of ["sevral", "sever*"]) expect(await found(query)).toEqual(await found("several"));
+    const index = await indexOf(
+      ["Create Index", "Create Role", "Create"].map((title) => ({ id: title, title, text: "x" })),
+    );
+    expect(index.search("create in*").hits[0].id).toBe("Create Index");
+  });
+
   test("is only the last, and is ended by a space", async () => {
     expect(await found("su ended", { typing: true })).toEqual(["again"]);
     expect(await found("su ", { typing: true })).toEqual([]);

@@ -40,6 +40,17 @@ export function subjectDocuments(count: number, seed = 1) {
   });
 }
 
+/** Documents whose words are drawn one by one from the same 500. */
+export function randomWords(count: number) {
+  const random = uniformStream(1);
+  const word = () =>
+    `w${[...String(Math.floor(500 * random()))].map((digit) => "bcdfghklmn"[digit]).join("")}`;
+  return Array.from({ length: count }, (_, i) => ({
+    id: `r${i}`,
+    text: Array.from({ length: 40 }, word).join(" "),
+  }));
+}
+
 /** An index that is closed when the test ends. */
 export async function openIndex(path = ":memory:") {
   const index = await LatentIndex.open(path);

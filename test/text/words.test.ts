@@ -111,6 +111,18 @@ describe("terms", () => {
       expect(new Set(terms(forms, analyserOf("sv"))).size).toBe(1);
   });
 
+  test("a German word is no stop word for looking like one without its dots", () => {
+    expect(terms("Größe Länge ändern große lange für fur", analyserOf("de")).map(isStopTerm)).toEqual([
+      false,
+      false,
+      false,
+      true,
+      true,
+      true,
+      true,
+    ]);
+  });
+
   test("the commonest Russian words are stop words", () => {
     expect(terms("не это по в и что её", analyserOf("ru")).every(isStopTerm)).toBe(true);
   });

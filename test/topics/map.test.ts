@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { LatentIndex, type MapPoint, type NewDocument } from "../../src/index.js";
 import { corpus } from "../explorer/support.js";
+import { randomWords } from "../support/corpora.js";
 
 async function indexOf(documents: NewDocument[]) {
   const index = await LatentIndex.open(":memory:");
@@ -23,6 +24,15 @@ test("points carry their topics, and topics lie apart", async () => {
     expect(nearest.topic).toBe(point.topic);
     expect(Math.max(Math.abs(point.x - 0.5), Math.abs(point.y - 0.5))).toBeLessThanOrEqual(0.5);
   }
+});
+
+test("the layout is the same whatever the topics, and random words show no clusters", async () => {
+  const index = await indexOf(randomWords(400));
+  const [two, { points }] = [await index.map({ count: 2 }), await index.map({ count: 6 })];
+  expect(two.points.map(({ x, y }) => [x, y])).toEqual(points.map(({ x, y }) => [x, y]));
+  const mean = (pairs: MapPoint[][]) => pairs.reduce((sum, [a, b]) => sum + distance(a, b), 0) / pairs.length;
+  const pairs = points.flatMap((a) => points.map((b) => [a, b]));
+  expect(mean(pairs.filter(([a, b]) => a.topic === b.topic))).toBeGreaterThan(0.8 * mean(pairs));
 });
 
 test("within one topic, alike documents lie together", async () => {

@@ -48,7 +48,7 @@ test("a worker's exception is the cause, and the worker goes on", async () => {
 
 test("a LatentError keeps its class and its code across threads", async () => {
   const error = await remote("slow-calls.worker.cjs", "nowhere.db")
-    .call(["info", ""])
+    .call([["info", ""], new Int32Array(1)])
     .catch((thrown) => thrown);
   expect([error instanceof LatentError, error.code]).toEqual([true, "INDEX_MISSING"]);
 });

@@ -1,16 +1,20 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { invalidOption } from "../../errors.js";
-import type { RelatedOptions, RelatedResult } from "../../search/neighbours/related.js";
+import type { DuplicateGroups, RelatedOptions, RelatedResult } from "../../search/neighbours/related.js";
+import type { NarrowOptions } from "../../search/neighbours/likeness.js";
+import type { SimilarOptions } from "../../search/neighbours/similar.js";
 import { readStandardInput } from "../../sources/inputs.js";
 import {
   addIndexCommand,
   addNeighbourFlags,
   type IndexFlags,
-  type NeighbourFlags,
   threadsOption,
+  whereOption,
   withIndex,
 } from "../index-flags.js";
 import { layOutHits, notifyReading } from "../layout/hits.js";
+import { layOutGroupTerms } from "../layout/topics.js";
+import { repeated } from "../options.js";
 import { inline, notify, paint, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
@@ -25,25 +29,41 @@ export function addSimilar(program: Command): void {
     program,
     "similar [ids...]",
     "Find documents like these, or like a text on standard input",
-    ["latent similar notes/coffee.md", "latent similar < draft.txt"],
+    [
+      "latent similar notes/coffee.md",
+      "latent similar < draft.txt",
+      "latent similar 17 52 --unlike 3 --unlike 8 -n 100",
+    ],
   );
-  addNeighbourFlags(command, "documents").action(async (ids: string[], flags: NeighbourFlags) => {
-    const piped = ids.length === 0 || (ids.length === 1 && ids[0] === "-");
-    const result = await withIndex(flags, async (index, options) =>
-      index.similar(piped ? await pipedText(ids.length > 0) : ids, options),
-    );
-    if (result.hits.length === 0) notify("No documents are similar.");
-    print(flags, result, layOutHits);
-  });
+  addNeighbourFlags(command, "documents")
+    .option("--unlike <id>", "an example of what is not wanted (repeatable)", repeated)
+    .addOption(whereOption())
+    .action(async (ids: string[], flags: IndexFlags & SimilarOptions) => {
+      const piped = ids.length === 0 || (ids.length === 1 && ids[0] === "-");
+      const result = await withIndex(flags, async (index, options) =>
+        index.similar(piped ? await pipedText(ids.length > 0) : ids, options),
+      );
+      if (result.hits.length === 0 && !result.warnings) notify("No documents are similar.");
+      print(flags, result, layOutHits);
+    });
+}
+
+const named = (id: string, title: string = ""): string =>
+  title === "" ? inline(id) : `${inline(id)}  ${inline(title)}`;
+
+function layOutGroups({ groups, titles }: DuplicateGroups): string {
+  if (groups.length === 0) notify("There are no near-duplicates.");
+  return groups.map((ids) => ids.map((id) => named(id, titles[id])).join("\n")).join("\n\n");
 }
 
 function layOutRelated({ related }: RelatedResult): string {
+  const titles = new Map(Object.values(related).flatMap((near) => near.map(({ id, title }) => [id, title])));
   const blocks = Object.entries(related)
     .filter(([, neighbours]) => neighbours.length > 0)
     .map(([id, neighbours]) =>
       [
-        paint("cyan", inline(id)),
-        ...neighbours.map((near) => `  ${near.score.toFixed(3)}  ${inline(near.id)}`),
+        paint("cyan", named(id, titles.get(id))),
+        ...neighbours.map((near) => `  ${near.score.toFixed(3)}  ${named(near.id, near.title)}`),
       ].join("\n"),
     );
   if (blocks.length === 0) notify("No documents are related.");
@@ -53,30 +73,60 @@ function layOutRelated({ related }: RelatedResult): string {
 export function addRelated(program: Command): void {
   const command = addIndexCommand(program, "related", "List the nearest documents of every document", [
     "latent related -n 5 --json > related.json",
-    "latent related --min-score 0.9    # near-duplicates",
+    "latent related --groups    # near-duplicates",
   ]);
   addNeighbourFlags(command, "neighbours each")
+    .addOption(
+      new Option("--groups", "list each set of near-duplicates once (default --min-score: 0.9)").conflicts(
+        "limit",
+      ),
+    )
+    .addOption(whereOption())
     .addOption(threadsOption())
-    .action(async (flags: IndexFlags & RelatedOptions) => {
-      const result = await withIndex(flags, (index, options) =>
-        withProgress((onProgress) => Promise.resolve(index.related({ ...options, onProgress }))),
-      );
-      print(flags, result, layOutRelated);
-    });
+    .action(({ groups, ...flags }: IndexFlags & RelatedOptions & { groups?: boolean }) =>
+      withIndex(flags, async (index, options) => {
+        if (groups)
+          print(
+            flags,
+            await withProgress((onProgress) => index.duplicates({ ...options, onProgress })),
+            layOutGroups,
+          );
+        else
+          print(
+            flags,
+            await withProgress((onProgress) => index.related({ ...options, onProgress })),
+            layOutRelated,
+          );
+      }),
+    );
 }
 
 export function addTerms(program: Command): void {
-  const command = addIndexCommand(program, "terms <words...>", "List the terms nearest in meaning", [
-    "latent terms oil",
-  ]);
-  addNeighbourFlags(command, "terms").action(async (words: string[], flags: NeighbourFlags) => {
-    const result = await withIndex(flags, (index, options) => index.terms(words, options));
-    notifyReading(result);
-    if (result.terms.length === 0) notify("No terms are near.");
-    print(flags, result, ({ terms }) =>
-      terms.map(({ term, score }) => `${score.toFixed(3)}  ${inline(term)}`).join("\n"),
-    );
-  });
+  const command = addIndexCommand(
+    program,
+    "terms [words...]",
+    "List the terms nearest in meaning, or those that set groups apart",
+    ["latent terms oil", "latent terms --by party --where 'year>=1990'"],
+  );
+  addNeighbourFlags(command, "terms")
+    .option("--by <field>", "list the words that set apart the documents with each of its values")
+    .addOption(whereOption())
+    .action(async (words: string[], { by, ...flags }: IndexFlags & NarrowOptions & { by?: string }) => {
+      if (words.length > 0 === (by !== undefined) || (by === undefined && flags.where))
+        throw invalidOption("Give either some words, or a field with --by. Only --by takes --where.");
+      if (by !== undefined)
+        return print(
+          flags,
+          await withIndex(flags, (index, options) => index.termsBy(by, options)),
+          layOutGroupTerms,
+        );
+      const result = await withIndex(flags, (index, options) => index.terms(words, options));
+      notifyReading(result);
+      if (result.terms.length === 0) notify("No terms are near.");
+      print(flags, result, ({ terms }) =>
+        terms.map(({ term, score }) => `${score.toFixed(3)}  ${inline(term)}`).join("\n"),
+      );
+    });
 }
 
 export function addProject(program: Command): void {

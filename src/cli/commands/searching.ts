@@ -8,9 +8,9 @@ import type { Correction } from "../../search/query/query.js";
 import type { SearchOptions } from "../../search/search.js";
 import { readJudgements, readQueries } from "../../sources/inputs.js";
 import { escapeField } from "../../text/escapes.js";
-import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
+import { addIndexCommand, type IndexFlags, whereOption, withIndex } from "../index-flags.js";
 import { layOutHits, notifyReading } from "../layout/hits.js";
-import { positiveInteger, repeated } from "../options.js";
+import { positiveInteger } from "../options.js";
 import { counted, inline, notify, paint, print } from "../output.js";
 
 type SearchFlags = IndexFlags & SearchOptions & { readonly queries?: string };
@@ -71,11 +71,7 @@ export function addSearch(program: Command): void {
   ])
     .option("-n, --limit <n>", `how many hits (default: ${DEFAULT_LIMIT})`, positiveInteger)
     .addOption(new Option("--mode <name>", `how to rank (default: ${DEFAULT_MODE})`).choices(MODES))
-    .option(
-      "--where <condition>",
-      "keep documents whose metadata meets it: = != < <= > >= ~ (repeatable)",
-      repeated,
-    )
+    .addOption(whereOption())
     .option("--typing", "take the last word as unfinished")
     .option("--exact", "correct no word")
     .option("--passages <n>", "the most hits from one document (default: 1)", positiveInteger)

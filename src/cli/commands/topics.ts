@@ -1,94 +1,111 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { ClassifyOptions } from "../../export/export.js";
+import type { Classification } from "../../search/examples/classify.js";
 import { percent } from "../../tables/reports/format.js";
-import type { Breakdown } from "../../topics/breakdown.js";
+import { DEFAULT_TOPIC_DOCUMENTS, DEFAULT_TOPIC_TERMS, type TopicOptions } from "../../topics/types.js";
 import {
-  DEFAULT_TOPIC_DOCUMENTS,
-  DEFAULT_TOPIC_TERMS,
-  type Topic,
-  type TopicOptions,
-  type TopicsResult,
-  type WeightedTerm,
-} from "../../topics/topics.js";
-import { addIndexCommand, type IndexFlags, threadsOption, withIndex } from "../index-flags.js";
+  addIndexCommand,
+  countOption,
+  type IndexFlags,
+  threadsOption,
+  whereOption,
+  withIndex,
+} from "../index-flags.js";
+import { layOutComparison, layOutTopics } from "../layout/topics.js";
 import { positiveInteger } from "../options.js";
-import { counted, inline, lineWidth, notify, paint, print, wrap } from "../output.js";
+import { counted, inline, notify, paint, print } from "../output.js";
+import { withProgress } from "../progress.js";
 
-const INDENT = " ".repeat(12);
-const SPARKS = " ▁▂▃▄▅▆▇█";
-const MOST_GROUPS = 80;
-
-const clipped = (text: string, room: number): string =>
-  text.length > room ? `${text.slice(0, room - 1).toWellFormed()}…` : text;
-const words = (terms: readonly WeightedTerm[]): string => inline(terms.map(({ term }) => term).join(", "));
-
-function layOutTopic({ id, share, terms, opposite, documents }: Topic): string {
-  const head = `${String(id).padStart(2)}. ${percent(share).padStart(6)}  `;
-  const lines = [head + paint("bold", wrap(`${opposite ? "+ " : ""}${words(terms)}`, INDENT).trimStart())];
-  if (opposite?.length) lines.push(wrap(`- ${words(opposite)}`, INDENT));
-  const room = lineWidth() - INDENT.length;
-  for (const { id, title } of documents)
-    lines.push(INDENT + paint("dim", clipped(inline(`${id}  ${title}`).trim(), room)));
-  return lines.join("\n");
-}
-
-/** Each value with its main topics; and where the values have an order, each topic's course over them. */
-function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly Topic[]): string {
-  const shown = groups.slice(0, MOST_GROUPS);
-  const names = shown.map(({ value }) => inline(value).slice(0, 32));
-  const width = Math.max(0, ...names.map((name) => name.length));
-  const name = (topic: Topic): string => `${topic.id} ${inline(topic.terms[0]?.term ?? "")}`;
-  const lines = shown.map(({ documents, shares }, i) => {
-    const main = topics
-      .filter((_, j) => shares[j] > 0)
-      .sort((a, b) => shares[b.id - 1] - shares[a.id - 1])
-      .slice(0, 3);
-    const parts = main.map(
-      (topic) => `${(100 * shares[topic.id - 1]).toFixed(0).padStart(3)}% ${name(topic).padEnd(16)}`,
-    );
-    return `${names[i].padEnd(width)}  ${String(documents).padStart(6)}  ${parts.join(" ")}`.trimEnd();
-  });
-  if (groups.length > shown.length)
-    lines.push(`… and ${counted(groups.length - shown.length, "more value")}; --json has them all.`);
-  else if (ordered && groups.length > 2) {
-    lines.push("", paint("bold", `From ${names[0]} to ${names.at(-1)}`));
-    topics.forEach((topic, j) => {
-      const peak = Math.max(...groups.map(({ shares }) => shares[j])) || 1;
-      lines.push(
-        `${name(topic).slice(0, 18).padEnd(18)} ${groups.map(({ shares }) => SPARKS[Math.ceil((8 * shares[j]) / peak)]).join("")}`,
-      );
-    });
-  }
-  return [paint("bold", `By ${inline(field)}: documents, and their main topics`), ...lines].join("\n");
-}
-
-function layOutTopics({ topics, by, assignments }: TopicsResult): string {
-  const parts = topics.map(layOutTopic);
-  if (by) parts.push(layOutBreakdown(by, topics));
-  if (assignments)
-    parts.push(assignments.map(({ id, topic }) => `${topic ?? "-"}\t${inline(id)}`).join("\n"));
-  return parts.join("\n\n");
-}
+const wholeNumbers = (text: string): number[] => text.split(",").map((part) => positiveInteger(part.trim()));
 
 export function addTopics(program: Command): void {
   addIndexCommand(program, "topics", "List the corpus's topics", [
     "latent topics",
-    "latent topics -n 8 --by year",
-    "latent topics --assign --json",
+    "latent topics -n 8 --by year --stability",
+    "latent topics --compare 5,10,20",
+    "latent topics --topic 3",
   ])
-    .option("-n, --count <n>", "how many topics (default: by the size of the corpus)", positiveInteger)
+    .addOption(countOption())
     .option("--terms <n>", `terms for each topic (default: ${DEFAULT_TOPIC_TERMS})`, positiveInteger)
     .option(
       "--documents <n>",
       `typical documents for each topic (default: ${DEFAULT_TOPIC_DOCUMENTS})`,
       positiveInteger,
     )
+    .option("--topic <n>", "list the documents of one topic", positiveInteger)
     .option("--assign", "label each document with its strongest topic")
     .option("--by <field>", "show how the topics spread over a metadata field")
+    .addOption(whereOption())
+    .option("--stability", "say how well each topic returns in random halves of the documents")
+    .addOption(
+      new Option("--compare <counts>", "compare numbers of topics, such as 5,10,20")
+        .argParser(wholeNumbers)
+        .conflicts(["count", "terms", "documents", "topic", "assign", "by", "raw"]),
+    )
     .option("--raw", "show the singular vectors themselves")
     .addOption(threadsOption())
-    .action(async (flags: IndexFlags & TopicOptions) => {
-      const result = await withIndex(flags, (index, options) => index.topics(options));
-      print(flags, result, layOutTopics);
-      if (result.topics.length === 0) notify("There are no topics: the documents share too few words.");
+    .action(({ compare, ...flags }: IndexFlags & TopicOptions & { compare?: number[] }) =>
+      withIndex(flags, async (index, options) => {
+        const { where, threads } = options;
+        if (compare)
+          return print(
+            flags,
+            await withProgress((onProgress) => index.compareTopics(compare, { where, threads, onProgress })),
+            layOutComparison,
+          );
+        const result = await withProgress((onProgress) => index.topics({ ...options, onProgress }));
+        print(flags, result, layOutTopics);
+        if (result.topics.length + result.warnings.length === 0)
+          notify("There are no topics: the documents share too few words.");
+      }),
+    );
+}
+
+function layOutClassification(
+  { predictions, accuracy, baseline, folds, classes }: Classification,
+  out: string | undefined,
+): string {
+  const width = Math.max(5, ...classes.map(({ label }) => inline(label).length));
+  const line = (label: string, ...cells: string[]): string =>
+    inline(label).padEnd(width) + cells.map((cell) => cell.padStart(11)).join("");
+  const labelled = classes.map(({ label, documents, recall }) =>
+    line(
+      label,
+      String(documents),
+      percent(recall),
+      String(predictions.filter((one) => one.label === label).length),
+    ),
+  );
+  const summary = [
+    `Accuracy ${percent(accuracy)} in ${folds}-fold cross-validation, against ${percent(baseline)} for the commonest class.`,
+    paint("bold", line("Class", "Labelled", "Recall", "Predicted")),
+    ...labelled,
+  ];
+  const listed =
+    out === undefined
+      ? predictions.map(
+          ({ id, label, confidence }) => `${confidence.toFixed(2)}  ${line(label)}  ${inline(id)}`,
+        )
+      : [inline(`Wrote ${counted(predictions.length, "prediction")}: ${out}`)];
+  return [listed, summary]
+    .map((lines) => lines.join("\n"))
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export function addClassify(program: Command): void {
+  addIndexCommand(
+    program,
+    "classify <field>",
+    "Label the documents that lack a field, from those that have it",
+    ["latent classify theme --out themes.csv"],
+  )
+    .option("--out <file>", "write the predictions to a .csv file")
+    .addOption(threadsOption())
+    .action(async (field: string, flags: IndexFlags & ClassifyOptions) => {
+      const result = await withIndex(flags, (index, options) =>
+        withProgress((onProgress) => index.classify(field, { ...options, onProgress })),
+      );
+      print(flags, result, () => layOutClassification(result, flags.out));
     });
 }

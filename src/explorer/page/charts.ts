@@ -16,6 +16,8 @@ import { bars, topicColour } from "./parts.js";
 
 const MOST_CATEGORIES = 4;
 
+const range = (low: number, high: number): string => `${Math.round(100 * low)}–${Math.round(100 * high)}%`;
+
 function chart(ariaLabel: string, options: PlotOptions): Element {
   const svg = plot({ ...options, className: "chart", ariaLabel });
   // Plot brings an inline style sheet, which the page's security policy would refuse.
@@ -51,22 +53,29 @@ export function curve(
   });
 }
 
-/** A topic's share of each group: as columns along numbers and dates, and otherwise for the groups where it is highest. */
+/** A topic's share of each group: as columns along numbers and dates, and otherwise for the groups where it is surest to be high. */
 export function spread({ field, groups, ordered }: Breakdown, topic: number): Element {
   const colour = topicColour(topic);
-  const rows = groups.map(({ value, documents, shares }, i) => ({
+  const rows = groups.map(({ value, documents, shares, intervals }, i) => ({
     value,
     documents,
     share: shares[topic - 1],
+    low: intervals[topic - 1][0],
+    high: intervals[topic - 1][1],
     i,
   }));
   if (!ordered) {
     const top = rows
       .filter(({ share }) => share > 0)
-      .sort((a, b) => b.share - a.share)
+      .sort((a, b) => b.low - a.low)
       .slice(0, MOST_CATEGORIES);
     return bars(
-      top.map(({ value, share }) => ({ label: value, value: share, figure: percent(share), colour })),
+      top.map(({ value, documents, share, low, high }) => ({
+        label: `${value} (${documents})`,
+        value: share,
+        figure: `${percent(share)} (${range(low, high)})`,
+        colour,
+      })),
       1,
     );
   }
@@ -85,6 +94,8 @@ export function spread({ field, groups, ordered }: Breakdown, topic: number): El
       ticks: 2,
       grid: true,
       nice: true,
+      // The wide interval of a small group must not flatten the columns.
+      domain: [0, Math.min(1, 1.3 * Math.max(0.01, ...rows.map(({ share }) => share)))],
       tickFormat: (share: number) => `${+(100 * share).toFixed(1)}%`,
     },
     marks: [
@@ -93,9 +104,10 @@ export function spread({ field, groups, ordered }: Breakdown, topic: number): El
         x2: ({ i }: Row) => i + 0.42,
         y: "share",
         fill: colour,
-        title: ({ value, share, documents }: Row) =>
-          `${value}: ${percent(share)} of ${counted(documents, "document")}`,
+        title: ({ value, share, documents, low, high }: Row) =>
+          `${value}: ${percent(share)} of ${counted(documents, "document")} (${range(low, high)})`,
       }),
+      ruleX(rows, { x: "i", y1: "low", y2: "high", strokeOpacity: 0.45, clip: true }),
       ruleY([0], { strokeOpacity: 0.4 }),
     ],
   });

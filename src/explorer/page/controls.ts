@@ -1,4 +1,4 @@
-import { amend, currentQuery } from "./address.js";
+import { amend, currentQuery, type Query } from "./address.js";
 import { h } from "./dom.js";
 
 const TYPING_MILLISECONDS = 120;
@@ -14,8 +14,10 @@ export interface Control {
   set(value: string): void;
 }
 
-/** Passes what is typed to the address once the typing pauses. One spell of typing makes one entry in the history. */
-function bind(input: HTMLInputElement, name: string, pause: number): Control["set"] {
+/** Passes what is typed to the address once the typing pauses. One spell of typing makes one entry in the history.
+ * The `stale` parameters mean nothing after it.
+ */
+function bind(input: HTMLInputElement, name: string, pause: number, stale: Query): Control["set"] {
   let timer: number | undefined;
   let composing = false;
   /** The address that this spell has made, and when it was last typed in. */
@@ -28,7 +30,7 @@ function bind(input: HTMLInputElement, name: string, pause: number): Control["se
     const goesOn =
       spell?.address === location.href &&
       (performance.now() - spell.time < pause + SETTLING_MILLISECONDS || input.value.startsWith(before));
-    amend({ [name]: input.value, limit: null, exact: null }, goesOn ? "replaceState" : "pushState");
+    amend({ [name]: input.value, ...stale }, goesOn ? "replaceState" : "pushState");
     spell = { address: location.href, time: performance.now() };
   };
   const settle = (): void => {
@@ -61,10 +63,13 @@ export function searchBox(label: string): Control {
     maxLength: 2000,
     dir: "auto",
   });
-  return { element: input, set: bind(input, "q", TYPING_MILLISECONDS) };
+  return { element: input, set: bind(input, "q", TYPING_MILLISECONDS, { limit: null, exact: null }) };
 }
 
 export function topicCountBox(): Control {
   const input = h("input", { type: "number", min: "1", max: String(MOST_TOPICS), required: true });
-  return { element: h("label", {}, "Topics", input), set: bind(input, "count", STEPPING_MILLISECONDS) };
+  return {
+    element: h("label", {}, "Topics", input),
+    set: bind(input, "count", STEPPING_MILLISECONDS, { limit: null, topic: null }),
+  };
 }

@@ -1,3 +1,4 @@
+import type { Progress } from "../../index.js";
 import { currentQuery, go, viewAddress } from "./address.js";
 import { asker } from "./api.js";
 import { counted, fill, h } from "./dom.js";
@@ -11,6 +12,7 @@ import { termView } from "./views/term.js";
 import { topicsView } from "./views/topics.js";
 
 const POLL_MILLISECONDS = 1500;
+const PROGRESS_MILLISECONDS = 300;
 /** The place is noted once scrolling has paused for this long. */
 const SCROLL_MILLISECONDS = 100;
 
@@ -67,6 +69,7 @@ async function render(isUpdate: boolean = false): Promise<void> {
   }
   main.ariaBusy = "true";
   view.content.hidden = false;
+  if (view.waiting) void showProgress(signal);
   try {
     await view.show({ query, ask: asker(signal), revision, isUpdate });
   } catch (error) {
@@ -75,6 +78,27 @@ async function render(isUpdate: boolean = false): Promise<void> {
     view.content.hidden = true;
   }
   if (!signal.aborted) main.ariaBusy = "false";
+}
+
+const PHASES: Partial<Record<Progress["phase"], string>> = {
+  fitting: "Finding the topics",
+  resampling: "Fitting to halves of the documents",
+  mapping: "Laying out the map",
+};
+
+/** While a view waits for a fit, says how far that has come. */
+async function showProgress(signal: AbortSignal): Promise<void> {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, PROGRESS_MILLISECONDS));
+    if (signal.aborted || main.ariaBusy !== "true") return;
+    const { progress } = await asker()("progress").catch(() => ({ progress: null }));
+    if (progress && !signal.aborted)
+      fill(
+        waiting,
+        `${PHASES[progress.phase]}… `,
+        h("progress", { max: progress.total, value: progress.done }),
+      );
+  }
 }
 
 /** Shows a view again where it was left, and gives the keyboard's focus to the link that it was left by. */

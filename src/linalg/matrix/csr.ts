@@ -54,3 +54,21 @@ export function squaredNorm({ values }: { readonly values: Entries }): number {
   for (let at = 0; at < values.length; at++) sum += values[at] * values[at];
   return sum;
 }
+
+/** The same shape, with the other rows empty. */
+export function keepRows<Values extends Entries>(
+  matrix: CsrMatrix<Values>,
+  keeps: (row: number) => boolean,
+): CsrMatrix<Values> {
+  const { rows, rowStarts, columnIndices, values } = matrix;
+  const starts = new Uint32Array(rows + 1);
+  for (let i = 0; i < rows; i++) starts[i + 1] = starts[i] + (keeps(i) ? rowStarts[i + 1] - rowStarts[i] : 0);
+  const indices = new Uint32Array(starts[rows]);
+  const entries = new (values.constructor as new (length: number) => Values)(starts[rows]);
+  for (let i = 0; i < rows; i++) {
+    if (starts[i + 1] === starts[i]) continue;
+    indices.set(columnIndices.subarray(rowStarts[i], rowStarts[i + 1]), starts[i]);
+    entries.set(values.subarray(rowStarts[i], rowStarts[i + 1]), starts[i]);
+  }
+  return { ...matrix, rowStarts: starts, columnIndices: indices, values: entries };
+}

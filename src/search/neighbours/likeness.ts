@@ -4,6 +4,7 @@
 import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
+import type { Where } from "../filter.js";
 import { DEFAULT_LIMIT } from "../options.js";
 import { Probe } from "../ranking/probe.js";
 import { SCAN_ERROR } from "../ranking/scanner.js";
@@ -94,6 +95,11 @@ export interface NeighbourOptions {
   readonly limit?: number;
   /** Leaves out lower scores. */
   readonly minScore?: number;
+}
+
+export interface NarrowOptions extends NeighbourOptions {
+  /** Only the documents that meet these conditions are considered. */
+  readonly where?: Where;
 }
 
 /** Scores are float32 at heart. Rounding them lets a copy score exactly 1. */

@@ -1,9 +1,11 @@
 import { withTeam } from "../../linalg/kernels/team.js";
 import { transposeCsr } from "../../linalg/matrix/csr.js";
 import { row, zeros32 } from "../../linalg/matrix/dense.js";
-import { optionNames } from "../../options.js";
+import { checkOptions, optionNames } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
 import { profilesOf, type WholeDocuments } from "../documents.js";
+import { listedTitle } from "../../model/reader.js";
+import { documentsMeeting, unmetConditions } from "../filter.js";
 import type { Scored } from "../ranking/select.js";
 import type { Ranked } from "../search.js";
 import type { Snapshot } from "../snapshot.js";
@@ -13,7 +15,7 @@ import {
   MOST_RARE_PARTNERS,
   mostAlike,
   neighbourLimits,
-  type NeighbourOptions,
+  type NarrowOptions,
   poolSize,
   rarePartners,
   rounded,
@@ -22,40 +24,95 @@ import {
 /** Multiplications below which the job is over before a thread has started. */
 const THREADED_WORK = 2e9;
 
+/** From this score on, two documents are near-duplicates, unless another is given. */
+export const DUPLICATE_SCORE = 0.9;
+
+export interface Neighbour extends Ranked {
+  /** If it has one. */
+  readonly title?: string;
+}
+
 export interface RelatedResult {
   /** An object without a prototype, so that any id is an ordinary key. */
-  readonly related: Record<string, Ranked[]>;
+  readonly related: Record<string, Neighbour[]>;
+  /** Set if the conditions leave no document. */
+  readonly warnings?: string[];
 }
 
-export type RelatedOptions = NeighbourOptions & Pick<JobOptions, "threads" | "onProgress">;
+export interface DuplicateGroups {
+  /** The ids of each set, in order. The largest sets come first. */
+  readonly groups: string[][];
+  /** Those of their documents' titles that are not empty, by id. */
+  readonly titles: Record<string, string>;
+  readonly warnings?: string[];
+}
+
+export type RelatedOptions = NarrowOptions & Pick<JobOptions, "threads" | "onProgress">;
 
 export function related(snapshot: Snapshot, options: RelatedOptions): RelatedResult {
-  const { limit, minScore } = neighbourLimits(options, optionNames("threads", "onProgress"));
-  const [wholeDocuments, ids] = [snapshot.wholeDocuments, snapshot.ids()];
-  const lists: [string, Ranked[]][] = [];
-  findRelated(wholeDocuments, limit, options.threads, (neighbours) => {
-    const ranked = neighbours.map(({ index, score }) => ({ id: ids[index], score: rounded(score) }));
-    lists.push([ids[lists.length], ranked.filter(({ score }) => score >= minScore)]);
+  const { limit, minScore } = neighbourLimits(options, optionNames("where", "threads", "onProgress"));
+  const { wholeDocuments, reader } = snapshot;
+  const [keys, warnings] = [wholeDocuments.keys(), unmetConditions(snapshot, options.where)];
+  const chosen = documentsMeeting(snapshot, options.where) ?? [...keys.keys()];
+  const byKey = new Map(
+    Array.from(reader.heads(), (head) => [head.key, { id: head.id, title: listedTitle(reader, head) }]),
+  );
+  const heads = chosen.map((document) => byKey.get(keys[document]) as { id: string; title: string });
+  const lists: [string, Neighbour[]][] = [];
+  findRelated(wholeDocuments, chosen, limit, options.threads, (neighbours) => {
+    const ranked = neighbours.map(({ index, score }): Neighbour => {
+      const { id, title } = heads[index];
+      return title === "" ? { id, score: rounded(score) } : { id, score: rounded(score), title };
+    });
+    lists.push([heads[lists.length].id, ranked.filter(({ score }) => score >= minScore)]);
     if (lists.length % 1024 === 0)
-      options.onProgress?.({ phase: "comparing", done: lists.length, total: ids.length });
+      options.onProgress?.({ phase: "comparing", done: lists.length, total: heads.length });
   });
-  const result = Object.create(null) as Record<string, Ranked[]>;
+  const result = Object.create(null) as Record<string, Neighbour[]>;
   for (const [id, ranked] of lists.sort((a, b) => (a[0] < b[0] ? -1 : 1))) result[id] = ranked;
-  return { related: result };
+  return { related: result, ...(warnings.length > 0 && { warnings }) };
 }
 
-/** Presents the neighbours of every document, in order. Memory grows with the documents, not with their pairs. */
+/** Each set of near-duplicates once. A document is in a set if it is a near-duplicate of one of its members. */
+export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions, "limit">): DuplicateGroups {
+  checkOptions(options, optionNames("minScore", "where", "threads", "onProgress"));
+  const { related: lists, warnings } = related(snapshot, {
+    ...options,
+    minScore: options.minScore ?? DUPLICATE_SCORE,
+  });
+  const sets = new Map<string, string[]>();
+  const titles = Object.create(null) as Record<string, string>;
+  const setOf = (id: string): string[] => sets.get(id) ?? (sets.set(id, [id]).get(id) as string[]);
+  for (const [id, neighbours] of Object.entries(lists)) {
+    for (const other of neighbours) {
+      const [large, small] = [setOf(id), setOf(other.id)].sort((a, b) => b.length - a.length);
+      for (const member of large === small ? [] : small) {
+        sets.set(member, large);
+        large.push(member);
+      }
+    }
+  }
+  for (const head of snapshot.reader.heads())
+    if (sets.has(head.id) && head.title !== "") titles[head.id] = listedTitle(snapshot.reader, head);
+  const groups = [...new Set(sets.values())]
+    .map((ids) => ids.sort())
+    .sort((a, b) => b.length - a.length || (a[0] < b[0] ? -1 : 1));
+  return { groups, titles, ...(warnings && { warnings }) };
+}
+
+/** Presents the neighbours of each chosen document among the others, by their place there. Memory grows with the documents, not with their pairs. */
 function findRelated(
   documents: WholeDocuments,
+  chosen: readonly number[],
   limit: number,
   threads: number | undefined,
   visit: (neighbours: Scored[]) => void,
 ): void {
-  const { count, reader } = documents;
+  const [{ reader }, count] = [documents, chosen.length];
   withTeam(threads, count * count * reader.dimensions >= THREADED_WORK, (team) => {
     const vectors = zeros32(count, reader.dimensions);
-    for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(i));
-    const profiles = profilesOf(reader, documents.allCounts());
+    for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(chosen[i]));
+    const profiles = profilesOf(reader, documents.allCounts(chosen));
     reader.release();
     const byTerm = transposeCsr(profiles);
     const holders: Holders = {

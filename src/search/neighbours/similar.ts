@@ -1,3 +1,8 @@
+import { invalidOption } from "../../errors.js";
+import { mention } from "../../mentions.js";
+import { optionNames, refuse } from "../../options.js";
+import { contrast } from "../examples/contrast.js";
+import { documentsMeeting, unmetConditions } from "../filter.js";
 import { projectCounts } from "../../model/projection.js";
 import { mergeCounts, profileOf, type TextVectors, toCountList } from "../documents.js";
 import { describeHit, type Hit } from "../hits.js";
@@ -8,50 +13,79 @@ import type { Snapshot } from "../snapshot.js";
 import {
   mostAlike,
   neighbourLimits,
-  type NeighbourOptions,
+  type NarrowOptions,
   poolSize,
   rarePartners,
   rounded,
 } from "./likeness.js";
 
-export interface SimilarResult {
-  readonly hits: Hit[];
+export interface SimilarOptions extends NarrowOptions {
+  /** The ids of documents that the hits should be unlike. All others are then ranked, with ½ for one that is as like both. */
+  readonly unlike?: string | readonly string[];
 }
 
-function hitsLike(
+export interface SimilarResult {
+  readonly hits: Hit[];
+  /** Set if the conditions leave no document. */
+  readonly warnings?: string[];
+}
+
+/** `rank` is given the documents that may be hits, or undefined for all. */
+function hitsOf(
   snapshot: Snapshot,
-  query: TextVectors,
-  except: readonly number[],
-  options: NeighbourOptions,
+  options: SimilarOptions,
+  rank: (among: number[] | undefined, limit: number) => Scored[],
 ): SimilarResult {
-  const { limit, minScore } = neighbourLimits(options);
-  const hits = findSimilar(snapshot, query, except, limit)
+  const { limit, minScore } = neighbourLimits(options, optionNames("where", "unlike"));
+  const hits = rank(documentsMeeting(snapshot, options.where), limit)
     .map(({ index, score }) => ({ index: snapshot.wholeDocuments.firstRows[index], score: rounded(score) }))
     .filter(({ score }) => score >= minScore)
     .map((row) => describeHit(snapshot.reader, row));
-  return { hits };
+  const warnings = unmetConditions(snapshot, options.where);
+  return warnings.length > 0 ? { hits, warnings } : { hits };
 }
 
 export function similarToIds(
   snapshot: Snapshot,
   ids: readonly string[],
-  options: NeighbourOptions,
+  options: SimilarOptions,
 ): SimilarResult {
   const { wholeDocuments, reader } = snapshot;
-  const chosen = [...new Set(ids.map((id) => snapshot.numberOf(id)))];
+  const [chosen, unwanted] = [ids, [options.unlike ?? []].flat()].map((list) => [
+    ...new Set(list.map((id) => snapshot.numberOf(id))),
+  ]);
+  if (unwanted.length > 0) {
+    const examples = new Set([...chosen, ...unwanted]);
+    if (examples.size < chosen.length + unwanted.length)
+      throw invalidOption(
+        `A document cannot be an example both of what is wanted and of ${mention("unlike")}.`,
+        { option: "unlike" },
+      );
+    return hitsOf(snapshot, options, (among = [...wholeDocuments.firstRows.keys()], limit) =>
+      contrast(
+        wholeDocuments,
+        chosen,
+        unwanted,
+        among.filter((document) => !examples.has(document)),
+      ).slice(0, limit),
+    );
+  }
   const vector = sumOfDirections(
     reader.dimensions,
     chosen.map((document) => [wholeDocuments.vector(document), 1]),
   );
   const profile = profileOf(reader, mergeCounts(chosen.map((document) => wholeDocuments.counts(document))));
-  return hitsLike(snapshot, { vector, profile }, chosen, options);
+  return hitsOf(snapshot, options, (among, limit) =>
+    findSimilar(snapshot, { vector, profile }, chosen, among, limit),
+  );
 }
 
-export function similarToText(snapshot: Snapshot, text: string, options: NeighbourOptions): SimilarResult {
+export function similarToText(snapshot: Snapshot, text: string, options: SimilarOptions): SimilarResult {
   const { reader } = snapshot;
+  refuse(options, ["unlike"], "needs the ids of documents to be like, and not a text");
   const { counts } = stemsOf(snapshot, text);
-  const profile = profileOf(reader, toCountList(counts));
-  return hitsLike(snapshot, { vector: projectCounts(counts, reader), profile }, [], options);
+  const query = { vector: projectCounts(counts, reader), profile: profileOf(reader, toCountList(counts)) };
+  return hitsOf(snapshot, options, (among, limit) => findSimilar(snapshot, query, [], among, limit));
 }
 
 /** The documents most like one text, apart from those in `except`. */
@@ -59,6 +93,7 @@ function findSimilar(
   snapshot: Snapshot,
   query: TextVectors,
   except: readonly number[],
+  among: readonly number[] | undefined,
   limit: number,
 ): Scored[] {
   const { wholeDocuments: documents, scanner } = snapshot;
@@ -66,10 +101,14 @@ function findSimilar(
   const probe = new Probe(query.vector);
   scanner.begin();
   const rows = scanner.scan(probe);
+  const allowed = among && new Set(among);
+  const isAllowed = (document: number): boolean => allowed?.has(document) ?? true;
   const rough = new Float32Array(documents.count).map((_, document) =>
-    endRows[document] === firstRows[document] + 1
-      ? rows[firstRows[document]]
-      : probe.similarity(documents.vector(document)),
+    !isAllowed(document)
+      ? 0
+      : endRows[document] === firstRows[document] + 1
+        ? rows[firstRows[document]]
+        : probe.similarity(documents.vector(document)),
   );
   const candidates = new Map(
     topScores(rough, poolSize(limit) + except.length, 0).map(({ index, score }) => [index, score]),
@@ -82,7 +121,8 @@ function findSimilar(
   }
   const holders = {
     count: (term: number): number => snapshot.term(term).frequency - (own.get(term) ?? 0),
-    of: (term: number): number[] => [...new Set(reader.postings(term).indices.map((row) => ofRow[row]))],
+    of: (term: number): number[] =>
+      [...new Set(reader.postings(term).indices.map((row) => ofRow[row]))].filter(isAllowed),
   };
   for (const partner of rarePartners(query.profile.terms, holders))
     if (!candidates.has(partner)) candidates.set(partner, 1);

@@ -46,7 +46,7 @@ export class Query {
   /** The words that the index lacks, corrected or not; and the known ones that are outside the model. */
   readonly unknown: Set<string> = new Set();
   readonly rare: Set<string> = new Set();
-  readonly onlyStopWords: boolean;
+  onlyStopWords: boolean;
   readonly speller: Speller;
   /** Whether a word stands for all that start with it. */
   isOpen: boolean = false;
@@ -55,6 +55,7 @@ export class Query {
   readonly #reading: Reading;
   /** Its known words, stop words aside. */
   readonly #length: number;
+  readonly #isOneWord: boolean;
 
   constructor(reader: IndexReader, text: string, reading: Reading) {
     this.#reader = reader;
@@ -65,6 +66,7 @@ export class Query {
       .flatMap(({ words }) => words.map((word) => this.#termOf(word)))
       .filter((term) => !isStopTerm(term));
     this.#length = Math.max(1, stems.filter((stem) => isKnown(reader, stem)).length);
+    this.#isOneWord = units.length === 1;
     this.onlyStopWords = stems.length === 0;
     for (const unit of units) {
       const after = text.slice(unit.end, unit.end + 2);
@@ -74,6 +76,10 @@ export class Query {
         isStarred ? "starred" : reading.typing && /^[-.]?$/.test(after) ? "typing" : "finished",
       );
     }
+    // A correction may have left nothing but stop words.
+    if (this.#clauses.size > 0 || this.corrections.length === 0) return;
+    this.onlyStopWords = true;
+    for (const word of this.words.splice(0)) this.#addWord(word, "finished", true);
   }
 
   get clauses(): Clause[] {
@@ -109,16 +115,7 @@ export class Query {
     const starting = this.#startingWith(word, ending);
     if (isStopTerm(stem) && !this.onlyStopWords) {
       this.words.push(word);
-      this.#push(
-        word,
-        "part",
-        ending === "starred" ? 1 : PARTS,
-        lookUp(
-          reader,
-          starting.map(({ term }) => term),
-          1,
-        ),
-      );
+      this.#push(word, "word", ENDINGS[ending].weight, this.#lookUpLonger(starting, [], ending));
       return;
     }
     const compounds = this.#length > MOST_COMPOUNDED ? [] : compoundsOf(reader, stem);
@@ -157,7 +154,7 @@ export class Query {
   #startingWith(start: string, ending: Ending): Listed[] {
     const listed =
       ending === "finished" ? [] : listedStarting(this.#reader, fold(start), ENDINGS[ending].most);
-    return listed.filter(({ kind }) => kind !== STOP);
+    return listed.filter(({ kind }) => kind !== STOP || this.#isOneWord);
   }
 
   /** The completions of a word, without the terms that are its `own`. */

@@ -65,11 +65,11 @@ export function scoreKeywords(
     for (const row of clause.titles.keys()) titled.set(row, (titled.get(row) ?? 0) + 1);
   }
   for (const [row, share] of labels) bm25.raise(row, best * LABEL_BONUS * share ** 2);
-  for (const [row, words] of titleWords)
-    bm25.raise(
-      row,
-      best * (titles.get(row) ?? 0) ** 2 * Math.min(1, words / Math.max(1, reader.titleLengths[row])),
-    );
+  for (const [row, words] of titleWords) {
+    const bonus =
+      best * (titles.get(row) ?? 0) ** 2 * Math.min(1, words / Math.max(1, reader.titleLengths[row]));
+    bm25.raise(row, bonus);
+  }
   return titled;
 }
 

@@ -1,6 +1,7 @@
 import { projectCounts } from "../../model/projection.js";
-import type { IndexReader } from "../../model/reader.js";
+import { type IndexReader, rowsAround } from "../../model/reader.js";
 import type { Mode } from "../options.js";
+import type { Clause } from "../query/clauses.js";
 import type { Query } from "../query/query.js";
 import { type HybridScoring, LENGTH_EFFECT, scoreHybrid } from "./hybrid.js";
 import { scoreKeywords } from "./keywords.js";
@@ -15,7 +16,7 @@ export interface Request {
   /** It has a clause. */
   readonly query: Query;
   readonly mode: Mode;
-  /** Groups of rows that go first, in this order, whatever their score. It is given what `scoreKeywords` returns. */
+  /** Groups of rows that go first, in this order, whatever their score. It is told how many of the query's words each title holds. */
   readonly favourites: (titled: ReadonlyMap<number, number>) => number[][];
   /** Whether a row may be a hit. It changes no score. */
   readonly allows: ((row: number) => boolean) | undefined;
@@ -27,6 +28,8 @@ export interface Ranking {
   /** The query's place in the latent space, and each row's keyword score as a share of the best. Valid until the scanner's next query. */
   readonly probe: Probe;
   readonly keyword: (row: number) => number;
+  /** The passage to show for a row: itself, unless its title has lifted it above one that answers the rest of the query. */
+  readonly standIn: (row: number) => number;
   /** Rows with a positive score, best first. Worked out as they are read. */
   readonly rows: Iterable<Scored>;
 }
@@ -35,12 +38,23 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
   const { query, mode } = request;
   const vector = projectCounts(query.counts, reader);
   const bm25 = scanner.begin();
-  const favourites = request.favourites(
-    scoreKeywords(reader, bm25, query.clauses, mode === "hybrid" ? LENGTH_EFFECT : PLAIN_LENGTH_EFFECT),
+  const titled = scoreKeywords(
+    reader,
+    bm25,
+    query.clauses,
+    mode === "hybrid" ? LENGTH_EFFECT : PLAIN_LENGTH_EFFECT,
   );
+  const favourites = request.favourites(titled);
+  const standIn = (row: number): number =>
+    mode !== "semantic" && titled.has(row) ? passageForTheRest(reader, query, row, bm25.scores) : row;
   if (mode === "hybrid") {
     const scoring = scoreHybrid(reader, scanner, bm25, vector);
-    return { probe: scoring.probe, keyword: scoring.keyword, rows: hybridRows(scoring, favourites, request) };
+    return {
+      probe: scoring.probe,
+      keyword: scoring.keyword,
+      standIn,
+      rows: hybridRows(scoring, favourites, request),
+    };
   }
   for (const rows of favourites.toReversed()) {
     const { highest } = bm25;
@@ -56,7 +70,33 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
           bm25.highest,
         )
       : allowedRows({ rough: scanner.scan(probe), error: SCAN_ERROR, exact: cosine }, NO_SCORE, request);
-  return { probe, keyword, rows };
+  return { probe, keyword, standIn, rows };
+}
+
+/** So many of a document's best passages are looked at. */
+const MOST_STAND_INS = 50;
+
+/** The passage of a row's document that holds most of the query's words and names which that row lacks; else the row. */
+function passageForTheRest(
+  reader: IndexReader,
+  { clauses }: Query,
+  row: number,
+  scores: Float32Array,
+): number {
+  const lackedBy = (other: number, among: readonly Clause[]): Clause[] => {
+    const { indices } = reader.counts(other);
+    return among.filter(
+      ({ role, lookups }) => role !== "part" && !lookups.some(({ term }) => indices.includes(term)),
+    );
+  };
+  const rest = lackedBy(row, clauses);
+  let [best, least] = [row, rest.length];
+  const others = least === 0 ? [] : rowsAround(reader, row).sort((a, b) => scores[b] - scores[a]);
+  for (const other of others.slice(0, MOST_STAND_INS)) {
+    const lacked = least === 0 ? 0 : lackedBy(other, rest).length;
+    if (lacked < least) [best, least] = [other, lacked];
+  }
+  return best;
 }
 
 function* asShares(rows: Iterable<Scored>, highest: number): Generator<Scored> {

@@ -95,21 +95,25 @@ export function readMarkdown(document: string, name: string, isMdx: boolean): Ex
   const { fields, body } = splitFrontMatter(source, name);
   const lines = new Array<string>(countLineFeeds(body) + 1).fill("");
   const tokens = parser.parse(body, {});
-  let heading = "";
-  const headingLines: [first: number, end: number][] = [];
+  const headings: { first: number; end: number; tag: string; text: string }[] = [];
   tokens.forEach((token, at) => {
     const text = blockText(token, name, isMdx);
     if (text === undefined || !token.map) return;
     const [start, end] = token.map;
     text.split("\n", end - start).forEach((line, offset) => (lines[start + offset] = line.trim()));
     if (tokens[at - 1]?.type !== "heading_open" || text.trim() === "") return;
-    heading ||= text.trim();
-    headingLines.push([start, end]);
+    headings.push({ first: start, end, tag: tokens[at - 1].tag, text: text.trim() });
   });
   const isTooDeep = tokens.some(({ level }) => level >= DEEPEST - 1);
   const starts = [0];
   for (const line of lines) starts.push(starts[starts.length - 1] + line.length + 1);
-  const outline = headingLines.map(([first, end]) => ({ start: starts[first], end: starts[end] - 1 }));
+  const outline = headings.map(({ first, end }) => ({ start: starts[first], end: starts[end] - 1 }));
+  // A first heading of a lower level names the note only if it opens it, and is not one section among several.
+  const [opening, ...later] = headings;
+  const isSection =
+    opening?.tag !== "h1" &&
+    (tokens[0]?.type !== "heading_open" || later.some(({ tag }) => tag <= opening.tag));
+  const heading = isSection ? "" : (opening?.text ?? "");
   const titleKey = Object.keys(fields).find((key) => key.toLowerCase() === "title") ?? "title";
   const { [titleKey]: title, ...others } = fields;
   const hasTitle = typeof title === "string" || typeof title === "number";

@@ -1,94 +1,90 @@
-// A neighbour embedding in the manner of UMAP and LargeVis, with the kernel 1 / (1 + d²), that is told the topics:
-// a point is drawn to its neighbours and to its topic's disc, and pushed away from points picked at random.
+// A neighbour embedding in the manner of UMAP and LargeVis, with the kernel 1 / (1 + d²): a point is drawn to its
+// neighbours, and pushed away from points picked at random. It knows nothing of topics.
 import { zeros32 } from "../../linalg/matrix/dense.js";
+import type { Factor } from "../../linalg/matrix/products.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
-import type { Factor } from "../products.js";
-import { type Disc, placeTopics } from "./discs.js";
 
-const EPOCHS = 100;
-const PUSHES = 3;
-const REPULSION = 0.7;
+/** A small map can afford more epochs, up to the most. */
+const EPOCHS = { least: 200, most: 600, pointEpochs: 1.5e6 };
+/** The points that push each one in an epoch. */
+const PUSHES = 12;
+/** The push grows from the first to the last epoch: first the regions form, and then each spreads out. */
+const REPULSION = { first: 1, last: 20 };
 /** Keeps the push between two points in one place finite. */
 const SOFTENING = 0.1;
-/** A neighbour in another topic draws this much less, which brings a point to that side of its own topic. */
-const ACROSS_TOPICS = 0.25;
-/** The radius, in the kernel's units, of a disc that would hold all the points. */
-const EXTENT = 11;
-const TETHER = 0.05;
-/** The share of a topic's points that end up within the same share of its disc's radius. */
-const CORE = 0.85;
+/** Keeps documents that are like no others from drifting away. */
+const GRAVITY = 0.002;
+/** Keeps one step from throwing a point far. */
+const MOST_PUSH = 4;
+const RATE = 0.5;
+/** The points start with this spread, in the kernel's units. */
+const SPREAD = 5;
 
 /**
  * Places points in the unit square, the same way every time. `vectors` has a unit row for each point, and
- * `neighbours` lists each point's nearest.
+ * `neighbours` has `width` places for each point's nearest, with −1 where there are no more.
  */
 export function layOut(
   vectors: Factor,
-  neighbours: readonly (readonly number[])[],
-  topicOf: Int32Array,
-  topics: number,
+  neighbours: Int32Array,
+  width: number,
+  onEpoch: (done: number, total: number) => void,
 ): Factor {
   const count = vectors.rows;
   const random = uniformStream(0);
-  const discs = placeTopics(vectors, topicOf, topics, random);
-  const members = discs.map((): number[] => []);
-  const [x, y] = [new Float64Array(count), new Float64Array(count)];
-  topicOf.forEach((topic, i) => {
-    const [distance, angle] = [discs[topic].radius * Math.sqrt(random()), 2 * Math.PI * random()];
-    x[i] = EXTENT * (discs[topic].x + distance * Math.cos(angle));
-    y[i] = EXTENT * (discs[topic].y + distance * Math.sin(angle));
-    members[topic].push(i);
+  // Each point's x and y lie side by side. The second and third dimensions are the first that tell documents apart.
+  const places = new Float32Array(2 * count).map((_, at) => {
+    const dimension = 1 + (at & 1);
+    const value = dimension < vectors.columns ? vectors.values[(at >> 1) * vectors.columns + dimension] : 0;
+    return SPREAD * (value + 0.02 * (random() - 0.5));
   });
-
-  for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    const rate = 0.5 * (1 - epoch / EPOCHS) ** 1.5;
-    for (let i = 0; i < count; i++) {
-      const topic = topicOf[i];
-      const own = members[topic];
-      for (const j of neighbours[i]) {
-        const dx = x[j] - x[i];
-        const dy = y[j] - y[i];
-        const pull = (rate * (topicOf[j] === topic ? 1 : ACROSS_TOPICS)) / (1 + dx * dx + dy * dy);
-        x[i] += pull * dx;
-        y[i] += pull * dy;
-        x[j] -= pull * dx;
-        y[j] -= pull * dy;
-      }
-      for (let n = PUSHES * Math.max(2, neighbours[i].length); n > 0; n--) {
-        const j = n % 2 ? own[Math.floor(random() * own.length)] : Math.floor(random() * count);
-        const dx = x[i] - x[j];
-        const dy = y[i] - y[j];
-        const square = dx * dx + dy * dy;
-        const push = (REPULSION * rate) / ((SOFTENING + square) * (1 + square));
-        x[i] += push * dx;
-        y[i] += push * dy;
-      }
-      // The tether is slack at the middle of the disc, and tightens toward its rim and past it.
-      const disc = discs[topic];
-      const dx = EXTENT * disc.x - x[i];
-      const dy = EXTENT * disc.y - y[i];
-      const reach = (dx * dx + dy * dy) / (EXTENT * disc.radius) ** 2;
-      const pull = rate * Math.min(1.5, TETHER * (1 + 8 * reach * reach));
-      x[i] += pull * dx;
-      y[i] += pull * dy;
-    }
+  const epochs = Math.max(EPOCHS.least, Math.min(EPOCHS.most, Math.round(EPOCHS.pointEpochs / count)));
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    onEpoch(epoch, epochs);
+    const time = epoch / epochs;
+    const repulsion = REPULSION.first * (REPULSION.last / REPULSION.first) ** Math.min(1, 2 * time);
+    sweep(places, neighbours, width, RATE * (1 - time), repulsion, random);
   }
-  discs.forEach((disc, topic) => fillDisc(x, y, members[topic], disc));
-  return fitSquare(x, y);
+  return fitSquare(
+    Float64Array.from({ length: count }, (_, i) => places[2 * i]),
+    Float64Array.from({ length: count }, (_, i) => places[2 * i + 1]),
+  );
 }
 
-/** Scales a topic's points about their mean until they fill its disc. The outermost are drawn in to the rim. */
-function fillDisc(x: Float64Array, y: Float64Array, members: readonly number[], disc: Disc): void {
-  const [midX, midY] = [x, y].map((axis) => members.reduce((sum, i) => sum + axis[i], 0) / members.length);
-  const distances = Float64Array.from(members, (i) => Math.hypot(x[i] - midX, y[i] - midY));
-  const core = distances.toSorted()[Math.floor(CORE * members.length)] || 1;
-  members.forEach((i, at) => {
-    const reach = (CORE * distances[at]) / core;
-    const kept =
-      reach <= CORE ? reach : CORE + 1.5 * (1 - CORE) * Math.tanh((reach - CORE) / (1.5 * (1 - CORE)));
-    const scale = (disc.radius * kept) / (distances[at] || 1);
-    [x[i], y[i]] = [disc.x + scale * (x[i] - midX), disc.y + scale * (y[i] - midY)];
-  });
+function sweep(
+  places: Float32Array,
+  neighbours: Int32Array,
+  width: number,
+  rate: number,
+  repulsion: number,
+  random: () => number,
+): void {
+  const count = places.length / 2;
+  for (let i = 0; i < count; i++) {
+    let x = places[2 * i];
+    let y = places[2 * i + 1];
+    for (let at = i * width; at < (i + 1) * width && neighbours[at] >= 0; at++) {
+      const j = 2 * neighbours[at];
+      const dx = places[j] - x;
+      const dy = places[j + 1] - y;
+      const pull = rate / (1 + dx * dx + dy * dy);
+      x += pull * dx;
+      y += pull * dy;
+      places[j] -= pull * dx;
+      places[j + 1] -= pull * dy;
+    }
+    // The points are in random order, so a run of them is a random sample.
+    for (let n = 0, j = Math.floor(random() * count); n < PUSHES; n++, j = j + 1 < count ? j + 1 : 0) {
+      const dx = x - places[2 * j];
+      const dy = y - places[2 * j + 1];
+      const square = dx * dx + dy * dy;
+      const push = Math.min(MOST_PUSH, (repulsion * rate) / ((SOFTENING + square) * (1 + square)));
+      x += push * dx;
+      y += push * dy;
+    }
+    places[2 * i] = x * (1 - rate * GRAVITY);
+    places[2 * i + 1] = y * (1 - rate * GRAVITY);
+  }
 }
 
 /** Turns the points so that they are widest from side to side, and scales them evenly into the unit square. */

@@ -8,14 +8,15 @@ import { nearestFinder, ROUND } from "../../search/neighbours/all-pairs.js";
 import { sumOfDirections } from "../../search/ranking/probe.js";
 import type { Snapshot } from "../../search/snapshot.js";
 import { documentTopics } from "../documents.js";
-import type { Factor } from "../products.js";
-import { topicCount } from "../topics.js";
+import type { Factor } from "../../linalg/matrix/products.js";
 import { layOut } from "./layout.js";
 
 const DEFAULT_POINTS = 20_000;
+const NEIGHBOURS = 10;
+const THREADED_POINTS = 3000;
 
-export interface MapOptions extends Pick<JobOptions, "threads"> {
-  /** The number of topics, as for `topics`. */
+export interface MapOptions extends Pick<JobOptions, "threads" | "onProgress"> {
+  /** The number of topics, as for `topics`. It changes no point's place. */
   readonly count?: number;
   /** The most points. A larger corpus is sampled. Default 20,000. */
   readonly limit?: number;
@@ -40,73 +41,87 @@ export interface DocumentMap {
 }
 
 export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMap {
-  const { wholeDocuments, reader } = snapshot;
-  checkOptions(options, optionNames("count", "limit", "threads"));
-  const count = topicCount(snapshot, options.count);
+  checkOptions(options, optionNames("count", "limit", "threads", "onProgress"));
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_POINTS);
-  const map = snapshot.remember(`map ${count} ${limit}`, (): DocumentMap => {
-    const { strongest, order } = documentTopics(snapshot, count, options.threads);
-    // A document's lot depends on its id alone, so an update leaves most of a sample as it was.
-    const placeable = snapshot
-      .ids()
-      .map((id, document) => ({ id, document, lot: uniformStream(crc32(id))() }))
-      .filter(({ document }) => strongest[document] >= 0)
-      .sort((a, b) => a.lot - b.lot || (a.id < b.id ? -1 : 1));
-    const chosen = placeable.slice(0, limit);
-    const counts = {
-      documents: wholeDocuments.count,
-      unplaced: wholeDocuments.count - placeable.length,
-      sampled: chosen.length < placeable.length,
-    };
-    if (chosen.length === 0) return { points: [], ...counts };
-
-    const vectors = zeros32(chosen.length, reader.dimensions);
-    chosen.forEach(({ document }, i) =>
-      row(vectors, i).set(sumOfDirections(reader.dimensions, [[wholeDocuments.vector(document), 1]])),
-    );
-    const topicOf = Int32Array.from(chosen, ({ document }) => order.indexOf(strongest[document]));
-    reader.release();
-    const neighbours = mapNeighbours(vectors, topicOf, options.threads);
-    const { values } = layOut(vectors, neighbours, topicOf, count);
-    const place = (at: number): number => Math.round(values[at] * 1e5) / 1e5;
-    const points = chosen.map(({ id }, i) => ({
-      id,
-      x: place(2 * i),
-      y: place(2 * i + 1),
-      topic: topicOf[i] + 1,
-    }));
-    return { points, ...counts };
-  });
-  return structuredClone(map);
+  const { strongest } = documentTopics(snapshot, options);
+  const { places, placeable } = snapshot.remember(`map ${limit}`, () =>
+    placeDocuments(snapshot, limit, options),
+  );
+  const points = places.flatMap(({ document, ...point }) =>
+    strongest[document] < 0 ? [] : { ...point, topic: strongest[document] + 1 },
+  );
+  const documents = snapshot.wholeDocuments.count;
+  return {
+    points,
+    documents,
+    unplaced: documents - placeable + places.length - points.length,
+    sampled: places.length < placeable,
+  };
 }
 
-const CANDIDATES = 40;
-/** The neighbours that a point keeps from its own topic, and the rank up to which it keeps those from others. */
-const KEPT = { own: 8, others: 4 };
-const THREADED_POINTS = 3000;
+interface Layout {
+  readonly places: readonly {
+    readonly document: number;
+    readonly id: string;
+    readonly x: number;
+    readonly y: number;
+  }[];
+  /** The documents that have a place in the latent space. */
+  readonly placeable: number;
+}
 
-/** Each point's nearest in the latent space, most of them from its own topic. */
-function mapNeighbours(vectors: Factor, topicOf: Int32Array, threads: number | undefined): number[][] {
-  const wanted = Math.min(vectors.rows, CANDIDATES);
-  return withTeam(threads, vectors.rows >= THREADED_POINTS, (team) => {
+function placeDocuments(snapshot: Snapshot, limit: number, { threads, onProgress }: MapOptions): Layout {
+  const { wholeDocuments, reader } = snapshot;
+  // A document's lot depends on its id alone, so an update leaves most of a sample as it was.
+  const drawn = snapshot
+    .ids()
+    .map((id, document) => ({ id, document, lot: uniformStream(crc32(id))() }))
+    .sort((a, b) => a.lot - b.lot || (a.id < b.id ? -1 : 1));
+  const isPlaced = new Uint8Array(drawn.length).map((_, document) =>
+    Number(wholeDocuments.vector(document).some(Boolean)),
+  );
+  const placeable = drawn.filter(({ document }) => isPlaced[document]);
+  const chosen = placeable.slice(0, limit);
+  if (chosen.length === 0) return { places: [], placeable: 0 };
+
+  const vectors = zeros32(chosen.length, reader.dimensions);
+  chosen.forEach(({ document }, i) =>
+    row(vectors, i).set(sumOfDirections(reader.dimensions, [[wholeDocuments.vector(document), 1]])),
+  );
+  reader.release();
+  // Finding the neighbours is the first half of the work.
+  const report = (share: number): void =>
+    onProgress?.({ phase: "mapping", done: Math.floor(50 * share), total: 100 });
+  const neighbours = nearestOf(vectors, threads, report);
+  const { values } = layOut(vectors, neighbours, NEIGHBOURS, (done, total) => report(1 + done / total));
+  const place = (at: number): number => Math.round(values[at] * 1e5) / 1e5;
+  return {
+    places: chosen.map(({ id, document }, i) => ({ document, id, x: place(2 * i), y: place(2 * i + 1) })),
+    placeable: placeable.length,
+  };
+}
+
+/** Each point's nearest in the latent space, with −1 where it has no more. */
+function nearestOf(
+  vectors: Factor,
+  threads: number | undefined,
+  report: (share: number) => void,
+): Int32Array {
+  const wanted = Math.min(vectors.rows, NEIGHBOURS + 1);
+  const lists = new Int32Array(vectors.rows * NEIGHBOURS).fill(-1);
+  withTeam(threads, vectors.rows >= THREADED_POINTS, (team) => {
     const findNearest = nearestFinder(vectors, wanted, team);
-    const lists: number[][] = [];
     for (let first = 0; first < vectors.rows; first += ROUND) {
+      report(first / vectors.rows);
       const last = Math.min(vectors.rows, first + ROUND);
       const { scores, documents } = findNearest(first, last);
       for (let i = first; i < last; i++) {
-        const list: number[] = [];
-        for (let rank = 0, own = 0; rank < wanted && own < KEPT.own; rank++) {
+        for (let rank = 0, kept = 0; rank < wanted && kept < NEIGHBOURS; rank++) {
           const at = 2 * ((i - first) * wanted + rank);
-          const other = documents[at + 1];
-          if (scores[at] <= 0) break;
-          if (other === i) continue;
-          if (topicOf[other] === topicOf[i]) own++;
-          if (topicOf[other] === topicOf[i] || rank <= KEPT.others) list.push(other);
+          if (scores[at] > 0 && documents[at + 1] !== i) lists[i * NEIGHBOURS + kept++] = documents[at + 1];
         }
-        lists.push(list);
       }
     }
-    return lists;
   });
+  return lists;
 }

@@ -33,6 +33,28 @@ export class Camera {
     [this.zoom, this.#centre] = [1, [0.5, 0.5]];
   }
 
+  /** Whether a point is drawn on the canvas. */
+  shows({ x, y }: Pick<MapPoint, "x" | "y">): boolean {
+    const { left, top, scale } = this.transform();
+    const [across, down] = [left + scale * x, top + scale * y];
+    return across >= 0 && across <= this.width && down >= 0 && down <= this.height;
+  }
+
+  /** Unless all of these points are in view, moves to their middle, and zooms out as far as they need. */
+  reveal(points: readonly MapPoint[]): void {
+    if (points.every((point) => this.shows(point))) return;
+    const [[left, right], [top, bottom]] = (["x", "y"] as const).map((axis) => [
+      points.reduce((least, point) => Math.min(least, point[axis]), 1),
+      points.reduce((most, point) => Math.max(most, point[axis]), 0),
+    ]);
+    const room = Math.min(
+      (this.width - 2 * MARGIN) / (right - left),
+      (this.height - 2 * MARGIN) / (bottom - top),
+    );
+    this.zoom *= Math.max(1 / this.zoom, Math.min(1, room / this.scale));
+    this.#centre = [(left + right) / 2, (top + bottom) / 2];
+  }
+
   /** A point (x, y) is drawn at (left + scale · x, top + scale · y). */
   transform(): { left: number; top: number; scale: number } {
     const { scale } = this;

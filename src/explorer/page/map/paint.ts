@@ -1,20 +1,15 @@
-import type { MapPoint, Topic } from "../../../index.js";
+import type { MapPoint } from "../../../index.js";
 import { topicColour, topicName } from "../parts.js";
 import type { Camera } from "./camera.js";
+import type { Cloud } from "./regions.js";
 
 /** Below this radius a square looks like a disc, and is several times as fast to draw. */
 const ROUND_FROM = 1.9;
 const LABEL_HEIGHT = 17;
 /** A label would hide a cloud of fewer points, so it goes beside them. */
 const FEW_POINTS = 10;
-
-/** A topic's points, and where its label goes. */
-export interface Cloud {
-  readonly topic: Topic;
-  readonly points: readonly MapPoint[];
-  readonly x: number;
-  readonly y: number;
-}
+/** The corner that the zoom buttons take. */
+const BUTTONS = { width: 48, height: 124 };
 
 export interface Scene {
   readonly clouds: readonly Cloud[];
@@ -22,15 +17,6 @@ export interface Scene {
   readonly lit?: readonly MapPoint[];
   /** The one topic to show in full, or 0. */
   readonly topic: number;
-}
-
-export function cloudsOf(all: readonly MapPoint[], topics: readonly Topic[]): Cloud[] {
-  return topics.flatMap((topic) => {
-    const points = all.filter((point) => point.topic === topic.id);
-    const median = (axis: "x" | "y"): number =>
-      Float64Array.from(points, (point) => point[axis]).sort()[points.length >> 1];
-    return points.length > 0 ? [{ topic, points, x: median("x"), y: median("y") }] : [];
-  });
 }
 
 export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: Scene): void {
@@ -69,24 +55,32 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
     context.stroke();
   }
 
-  // Larger topics are labelled first, and a label that would cover another moves a line or is left out.
+  // Larger topics are labelled first, and a label that would cover another takes its next spot, or is left out.
   context.font = `600 ${width < 600 ? 11 : 13}px ${fontFamily}`;
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   Object.assign(context, { fillStyle: ink, strokeStyle: ground, lineWidth: 4 });
   const placed: { x: number; y: number; half: number }[] = [];
   for (const cloud of scene.clouds.filter(({ topic }) => scene.topic === 0 || scene.topic === topic.id)) {
     const text = topicName(cloud.topic, width < 600 ? 1 : 2);
-    const [middle, half] = [left + scale * cloud.x, context.measureText(text).width / 2 + 3];
-    if (middle < 0 || middle > width) continue;
-    const x = Math.max(half, Math.min(width - half, middle));
-    const y = (cloud.points.length < FEW_POINTS ? [-1, 1] : [0, 1, -1])
-      .map((lines) => top + scale * cloud.y + lines * LABEL_HEIGHT)
-      .find((at) =>
-        placed.every(
-          (other) => Math.abs(other.x - x) >= other.half + half || Math.abs(other.y - at) >= LABEL_HEIGHT,
-        ),
+    const half = context.measureText(text).width / 2 + 3;
+    const isFree = ({ x, y }: { x: number; y: number }): boolean =>
+      y > LABEL_HEIGHT / 2 &&
+      y < height - LABEL_HEIGHT / 2 &&
+      (x + half < width - BUTTONS.width || y > BUTTONS.height + LABEL_HEIGHT / 2) &&
+      placed.every(
+        (other) => Math.abs(other.x - x) >= other.half + half || Math.abs(other.y - y) >= LABEL_HEIGHT,
       );
-    if (y === undefined) continue;
+    const spot = cloud.spots
+      .filter((one) => camera.shows(one))
+      .flatMap((one) =>
+        (cloud.points.length < FEW_POINTS ? [-1, 1] : [0, 1, -1]).map((lines) => ({
+          x: Math.max(half, Math.min(width - half, left + scale * one.x)),
+          y: top + scale * one.y + lines * LABEL_HEIGHT,
+        })),
+      )
+      .find(isFree);
+    if (!spot) continue;
+    const { x, y } = spot;
     placed.push({ x, y, half });
     context.strokeText(text, x, y);
     context.fillText(text, x, y);

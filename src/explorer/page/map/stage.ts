@@ -6,7 +6,8 @@ import { facts } from "../facts.js";
 import { swatch } from "../parts.js";
 import { Camera } from "./camera.js";
 import { listen, ZOOM_STEP } from "./gestures.js";
-import { cloudsOf, paint, type Scene } from "./paint.js";
+import { paint, type Scene } from "./paint.js";
+import { cloudsOf } from "./regions.js";
 
 /** The map's canvas, with its buttons and the card of the document that is pointed at. */
 export class Stage {
@@ -60,11 +61,13 @@ export class Stage {
     this.#redraw();
   }
 
-  /** Brings some documents and a topic forward. Returns how many of the documents are on the map. */
+  /** Brings some documents and a topic forward, and into view. Returns how many of the documents are on the map. */
   light(ids: readonly string[] | undefined, topic: number): number {
     const byId = new Map(this.#points.map((point) => [point.id, point]));
     const lit = ids?.flatMap((id) => byId.get(id) ?? []);
     this.#scene = { clouds: this.#scene.clouds, lit, topic: topic || 0 };
+    Object.assign(this.#camera, { width: this.element.clientWidth, height: this.element.clientHeight });
+    this.#camera.reveal(lit ?? this.#points.filter((point) => point.topic === topic));
     this.#redraw();
     return lit?.length ?? 0;
   }
@@ -86,18 +89,21 @@ export class Stage {
     });
   }
 
-  /** A lit point within reach comes before the others. */
+  /** A lit point within reach comes before the others. One that is out of view, or faded, is never pointed at. */
   #nearest(x: number, y: number, reach: number): MapPoint | undefined {
     const { left, top, scale } = this.#camera.transform();
     const among = (points: readonly MapPoint[]): MapPoint | undefined => {
       let [best, least]: [MapPoint | undefined, number] = [undefined, reach * reach];
       for (const point of points) {
         const square = (left + scale * point.x - x) ** 2 + (top + scale * point.y - y) ** 2;
-        if (square < least) [best, least] = [point, square];
+        if (square < least && this.#camera.shows(point)) [best, least] = [point, square];
       }
       return best;
     };
-    return among(this.#scene.lit ?? []) ?? among(this.#points);
+    return (
+      among(this.#scene.lit ?? []) ??
+      among(this.#points.filter(({ topic }) => [0, topic].includes(this.#scene.topic)))
+    );
   }
 
   #pointAt(point: MapPoint | undefined): boolean {

@@ -1,5 +1,5 @@
 import type { DocumentMap, Topic } from "../../../index.js";
-import { amend, currentQuery } from "../address.js";
+import { amend, currentQuery, viewAddress } from "../address.js";
 import { searchOf } from "../api.js";
 import { searchBox, topicCountBox } from "../controls.js";
 import { counted, fill, h, percent } from "../dom.js";
@@ -10,7 +10,7 @@ import type { View } from "../view.js";
 
 const LIT_HITS = 50;
 const HELP =
-  " Near points are alike, but the gaps between topics are drawn, not found." +
+  " Near points are alike; long distances mean little. Topics only give the colours." +
   " Scroll to zoom, drag to move, click to open. Keys: + − 0, arrows, Enter.";
 
 function legendEntry(topic: Topic): HTMLElement {
@@ -32,7 +32,7 @@ export function mapView(): View {
   const filter = filters();
   const legend = h("div", { className: "legend", role: "group", ariaLabel: "Topics" });
   const caption = h("p", { className: "caption muted", role: "status" });
-  let loaded: { key: string; map: DocumentMap; topics: Topic[] } | undefined;
+  let loaded: { key: string; map: DocumentMap; topics: Topic[]; warnings: string[] } | undefined;
 
   return {
     title: "Map",
@@ -47,24 +47,36 @@ export function mapView(): View {
       filter.element.hidden = where.length === 0;
       const key = `${revision} ${count}`;
       if (loaded?.key !== key) {
-        const [{ topics }, map] = await Promise.all([ask("topics", { count }), ask("map", { count })]);
-        loaded = { key, map, topics };
+        const [{ topics, warnings }, map] = await Promise.all([
+          ask("topics", { count }),
+          ask("map", { count }),
+        ]);
+        loaded = { key, map, topics, warnings };
         stage.load(map.points, topics);
         fill(legend, ...topics.map(legendEntry));
       }
-      countBox.set(String(loaded.topics.length));
+      countBox.set(count || String(loaded.topics.length));
       for (const button of legend.querySelectorAll("button"))
         button.ariaPressed = String(button.value === topic);
 
       const search = q.trim() && (await ask("search", { ...searchOf(query), limit: LIT_HITS }));
       const ids = search ? search.hits.map((hit) => hit.id) : id ? [id] : undefined;
-      const lit = stage.light(ids, Number(topic));
+      const lit = stage.light(ids, Number(topic) <= loaded.topics.length ? Number(topic) : 0);
       const filtered = where.length > 0 ? ` where ${where.join(" and ")}` : "";
       const part = lit === ids?.length ? "" : `${lit} of `;
       const hits = `Lit: ${part}the best ${counted(ids?.length ?? 0, "hit")}${filtered}.`;
       const one = lit > 0 ? `Lit: ${id}.` : `${id} is not on the map.`;
       const note = search ? (search.hits.length > 0 ? hits : "No document matches.") : id && one;
-      fill(caption, h("strong", {}, `${coverage(loaded.map)} ${note}`), HELP);
+      const list =
+        topic !== "" && h("a", { href: viewAddress("/topics", { topic }) }, "List this topic’s documents.");
+      fill(
+        caption,
+        h("strong", {}, `${coverage(loaded.map)} ${note}`),
+        list && " ",
+        list,
+        ...loaded.warnings.map((text) => ` ${text}`),
+        HELP,
+      );
     },
   };
 }

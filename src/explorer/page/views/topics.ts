@@ -3,14 +3,44 @@ import { amend, viewAddress } from "../address.js";
 import { metadataFields } from "../api.js";
 import { spread } from "../charts.js";
 import { topicCountBox } from "../controls.js";
-import { fill, h, offer, percent } from "../dom.js";
+import { counted, fill, h, offer, percent } from "../dom.js";
 import { bars, documentLink, swatch, termLink, topicColour, topicName } from "../parts.js";
 import type { View } from "../view.js";
 
 /** Chooses no field, where an absent parameter chooses the likeliest. */
 const NO_FIELD = "-";
+const PAGE = 100;
+const MOST_LISTED = 2000;
 
-function card(topic: Topic, by: Breakdown | undefined, typical: HTMLElement): HTMLElement {
+function evidence({ coverage = 0, coherence = 0, stability }: Topic): HTMLElement {
+  const figure = (text: string, title: string): HTMLElement => h("span", { className: "chip", title }, text);
+  return h(
+    "p",
+    "chips evidence",
+    figure(
+      `coverage ${percent(coverage)}`,
+      "The share of its documents that hold one of its first five words",
+    ),
+    figure(
+      `coherence ${coherence.toFixed(2)}`,
+      "How much its first ten words go together: 0 is chance, and 1 is always",
+    ),
+    stability !== undefined &&
+      figure(
+        `stability ${stability.toFixed(2)}`,
+        "How well it returns in random halves of the documents, from 0 to 1",
+      ),
+  );
+}
+
+function documentList({ documents }: Topic, tag: "ul" | "ol"): HTMLElement {
+  const items = documents.map((one) =>
+    h("li", {}, documentLink(one), h("span", { className: "muted", dir: "auto" }, ` ${one.excerpt}`)),
+  );
+  return h(tag, tag === "ul" ? "typical" : "members", ...items);
+}
+
+function card(topic: Topic, by: Breakdown | undefined, ...last: HTMLElement[]): HTMLElement {
   const { id, share, terms } = topic;
   const name = h(
     "a",
@@ -27,13 +57,52 @@ function card(topic: Topic, by: Breakdown | undefined, typical: HTMLElement): HT
       name,
       h("span", { className: "figure", title: "Share of the documents" }, percent(share)),
     ),
+    evidence(topic),
     bars(
       terms.map(({ term, weight }) => ({ label: termLink(term), value: weight, colour: topicColour(id) })),
     ),
-    by && h("h3", {}, `Share of the documents by ${by.field}`),
+    by && h("h3", {}, `Share of the documents by ${by.field}, with 95% intervals`),
     by && spread(by, id),
-    h("h3", {}, "Typical documents"),
-    typical,
+    ...last,
+  );
+}
+
+function overview(topics: readonly Topic[], by: Breakdown | undefined, query: URLSearchParams): HTMLElement {
+  const cards = topics.map((topic) => {
+    const href = viewAddress("/topics", {
+      topic: topic.id,
+      by: query.get("by"),
+      stability: query.get("stability"),
+    });
+    const all = h("a", { href }, `All ${counted(topic.size ?? 0, "document")}`);
+    return card(topic, by, h("h3", {}, "Typical documents"), documentList(topic, "ul"), all);
+  });
+  return h("div", "cards", ...cards);
+}
+
+function listing(topic: Topic, by: Breakdown | undefined): HTMLElement {
+  const {
+    size = 0,
+    documents: { length },
+  } = topic;
+  const onclick = (): void => amend({ limit: Math.min(MOST_LISTED, 2 * length) }, "replaceState");
+  const all = counted(size, "document");
+  return h(
+    "div",
+    "columns",
+    h(
+      "section",
+      {},
+      h(
+        "h2",
+        "summary",
+        length < size ? `The ${length} most typical of ${all}` : all,
+        h("a", { href: viewAddress("/topics") }, "All topics"),
+      ),
+      documentList(topic, "ol"),
+      length < Math.min(size, MOST_LISTED) && h("button", { onclick }, "More documents"),
+    ),
+    card(topic, by),
   );
 }
 
@@ -41,9 +110,19 @@ export function topicsView(): View {
   const [countBox, content] = [topicCountBox(), h("div")];
   const field = h("select", { onchange: () => amend({ by: field.value || NO_FIELD }) });
   const fieldLabel = h("label", { hidden: true }, "Spread over", field);
+  const stable = h("input", {
+    type: "checkbox",
+    onchange: () => amend({ stability: stable.checked ? "true" : null }),
+  });
   return {
     title: "Topics",
-    controls: h("div", "controls", countBox.element, fieldLabel),
+    controls: h(
+      "div",
+      "controls",
+      countBox.element,
+      fieldLabel,
+      h("label", {}, stable, "Test their stability"),
+    ),
     content,
     waiting: "Finding the topics…",
     async show({ query, ask }): Promise<void> {
@@ -52,24 +131,23 @@ export function topicsView(): View {
       const chosen = asked === NO_FIELD ? undefined : asked;
       offer(field, ["", ...fields], chosen);
       fieldLabel.hidden = fields.length === 0;
-      const { topics, by, warnings } = await ask("topics", { count: query.get("count"), by: chosen });
-      countBox.set(String(topics.length));
-      const lists = topics.map(() => h("ul", "typical"));
+      const [count, topic, stability] = ["count", "topic", "stability"].map((name) => query.get(name));
+      stable.checked = stability === "true";
+      const documents = topic && (query.get("limit") ?? PAGE);
+      const { topics, by, warnings } = await ask("topics", {
+        count,
+        topic,
+        documents,
+        stability,
+        by: chosen,
+      });
+      countBox.set(count ?? String(topic ? (await ask("topics")).topics.length : topics.length));
       fill(
         content,
-        ...warnings.map((warning) => h("p", "muted", warning)),
+        ...warnings.map((warning) => h("p", "warning", warning)),
         topics.length === 0 && h("p", "muted", "There are no topics: the documents share too few words."),
-        h("div", "cards", ...topics.map((topic, i) => card(topic, by, lists[i]))),
+        topic ? listing(topics[0], by) : overview(topics, by, query),
       );
-      const showTypical = async ({ documents }: Topic, i: number): Promise<void> => {
-        if (documents.length === 0) return;
-        const previews = await ask("previews", { id: documents.map(({ id }) => id) });
-        const items = previews.documents.map((one) =>
-          h("li", {}, documentLink(one), h("span", "muted", ` ${one.text}`)),
-        );
-        fill(lists[i], ...items);
-      };
-      await Promise.all(topics.map(showTypical));
     },
   };
 }

@@ -1,8 +1,8 @@
-import type { Team } from "../linalg/kernels/team.js";
-import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import { type DenseMatrix, type Floats, zeros32 } from "../linalg/matrix/dense.js";
-import { sparseOperator } from "../linalg/matrix/operator.js";
-import { SINGLE } from "../linalg/matrix/precision.js";
+import type { Team } from "../kernels/team.js";
+import type { CsrMatrix } from "./csr.js";
+import { type DenseMatrix, type Floats, zeros32 } from "./dense.js";
+import { sparseOperator } from "./operator.js";
+import { SINGLE } from "./precision.js";
 
 export type Factor = DenseMatrix<Float32Array>;
 

@@ -1,0 +1,127 @@
+import { percent } from "../../tables/reports/format.js";
+import type { Breakdown } from "../../topics/breakdown.js";
+import type { GroupTerms } from "../../topics/keyness.js";
+import type { WeightedTerm } from "../../topics/labels.js";
+import type { Topic, TopicComparison, TopicsResult } from "../../topics/types.js";
+import { counted, grouped, inline, lineWidth, paint, wrap } from "../output.js";
+
+const INDENT = " ".repeat(12);
+const SPARKS = " ▁▂▃▄▅▆▇█";
+const MOST_GROUPS = 80;
+
+const clipped = (text: string, room: number): string =>
+  text.length > room ? `${text.slice(0, room - 1).toWellFormed()}…` : text;
+const words = (terms: readonly Pick<WeightedTerm, "term">[]): string =>
+  inline(terms.map(({ term }) => term).join(", "));
+const whole = (share: number): string => (100 * share).toFixed(0);
+
+function layOutTopic({
+  id,
+  share,
+  size,
+  coverage = 0,
+  coherence = 0,
+  stability,
+  terms,
+  opposite,
+  documents,
+}: Topic): string {
+  const head = `${String(id).padStart(2)}. ${percent(share).padStart(6)}  `;
+  const lines = [head + paint("bold", wrap(`${opposite ? "+ " : ""}${words(terms)}`, INDENT).trimStart())];
+  if (opposite?.length) lines.push(wrap(`- ${words(opposite)}`, INDENT));
+  const stable = stability === undefined ? "" : `, stability ${stability.toFixed(2)}`;
+  if (size !== undefined)
+    lines.push(
+      `${INDENT}${counted(size, "document")}, coverage ${whole(coverage)}%, coherence ${coherence.toFixed(2)}${stable}`,
+    );
+  const room = lineWidth() - INDENT.length;
+  for (const { id, title, excerpt } of documents) {
+    const [name, text] = [inline(`${id}  ${title}`).trim(), inline(excerpt)];
+    const rows = title === "" && name.length < room / 2 ? [`${name}  ${text}`] : [name, `  ${text}`];
+    for (const line of rows) if (line.trim() !== "") lines.push(INDENT + paint("dim", clipped(line, room)));
+  }
+  return lines.join("\n");
+}
+
+/** The groups to show, with their names at one width, and a line on the rest. Groups of one give way to any others. */
+function shownGroups<Group extends { value: string; documents: number }>(
+  groups: readonly Group[],
+  keepsSingles: boolean,
+): { shown: Group[]; names: string[]; rest: string[] } {
+  const several = groups.filter(({ documents }) => documents > 1);
+  const shown = (keepsSingles || several.length === 0 ? groups : several).slice(0, MOST_GROUPS);
+  const names = shown.map(({ value }) => inline(value).slice(0, 32));
+  const width = Math.max(0, ...names.map((name) => name.length));
+  const singles = shown.length === several.length && !keepsSingles ? " of one document each" : "";
+  const rest =
+    groups.length > shown.length
+      ? [`… and ${counted(groups.length - shown.length, "more value")}${singles}; --json has them all.`]
+      : [];
+  return { shown, names: names.map((name) => name.padEnd(width)), rest };
+}
+
+/** Each value with its main topics; and where the values have an order, each topic's course over them. */
+function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly Topic[]): string {
+  const { shown, names, rest } = shownGroups(groups, ordered);
+  const name = ({ id, terms }: Topic): string =>
+    clipped(`${id} ${inline(terms[0]?.term ?? "")}`, 18).padEnd(18);
+  const lines = shown.map(({ documents, shares, intervals }, i) => {
+    const main = topics
+      .filter(({ id }) => shares[id - 1] > 0 || topics.length === 1)
+      .sort((a, b) => shares[b.id - 1] - shares[a.id - 1])
+      .slice(0, 3);
+    const parts = main.map((topic) => {
+      const range = `(${intervals[topic.id - 1].map(whole).join("–")})`;
+      return `${whole(shares[topic.id - 1]).padStart(3)}% ${range.padEnd(8)} ${name(topic)}`;
+    });
+    return `${names[i]}  ${String(documents).padStart(6)}  ${parts.join(" ")}`.trimEnd();
+  });
+  lines.push(...rest);
+  if (ordered && groups.length > 2 && rest.length === 0) {
+    lines.push("", paint("bold", `From ${names[0].trim()} to ${names[names.length - 1].trim()}`));
+    for (const topic of topics) {
+      const course = groups.map(({ shares }) => shares[topic.id - 1]);
+      const peak = Math.max(...course) || 1;
+      lines.push(`${name(topic)} ${course.map((share) => SPARKS[Math.ceil((8 * share) / peak)]).join("")}`);
+    }
+  }
+  return [
+    paint("bold", `By ${inline(field)}: documents, and their main topics with 95% intervals`),
+    ...lines,
+  ].join("\n");
+}
+
+export function layOutTopics({ topics, by, assignments }: TopicsResult): string {
+  const parts = topics.map(layOutTopic);
+  if (by && topics.length > 0) parts.push(layOutBreakdown(by, topics));
+  if (assignments)
+    parts.push(assignments.map(({ id, topic }) => `${topic ?? "-"}\t${inline(id)}`).join("\n"));
+  return parts.join("\n\n");
+}
+
+export function layOutComparison({ counts }: TopicComparison): string {
+  const line = (cells: readonly string[]): string =>
+    cells
+      .map((cell) => cell.padStart(11))
+      .join("")
+      .slice(5);
+  const rows = counts.map(({ count, coherence, coverage, stability }) =>
+    line([String(count), coherence.toFixed(2), `${whole(coverage)}%`, stability.toFixed(2)]),
+  );
+  return [paint("bold", line(["Topics", "Coherence", "Coverage", "Stability"])), ...rows].join("\n");
+}
+
+export function layOutGroupTerms({ groups }: GroupTerms): string {
+  const { shown, names, rest } = shownGroups(groups, false);
+  const blocks = shown.map(({ documents, terms }, i) =>
+    [
+      paint("bold", `${names[i].trim()} (${grouped(documents)})`),
+      ...terms.map(
+        ({ term, score, share, elsewhere }) =>
+          `${score.toFixed(1).padStart(9)}  ${inline(term).padEnd(20)} in ${percent(share)}, against ${percent(elsewhere)} elsewhere`,
+      ),
+      ...(terms.length === 0 ? ["  No word sets it apart."] : []),
+    ].join("\n"),
+  );
+  return [...blocks, ...rest].join("\n\n");
+}

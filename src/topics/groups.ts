@@ -1,0 +1,100 @@
+// Sorts documents into groups by a field. Dates, and numbers of many values, are put into bins that suit their span.
+import { type Column, dateReader, kindOf } from "../search/fields.js";
+import { asNumber } from "../text/numbers.js";
+
+/** Dates get the shortest unit of which their span has at most this many, and that leaves so many documents in a bin. */
+const MOST_PERIODS = 40;
+const LEAST_MEAN_SIZE = 5;
+/** Numbers of more different values than this get about so many ranges. Years never do. */
+const MOST_NUMBERS = 60;
+const RANGES = 20;
+const DAY = 86_400_000;
+
+export interface Grouping {
+  /** Numbers and dates ascend; other values come commonest first. A document with a list can be in several. */
+  readonly groups: { readonly value: string; readonly members: number[] }[];
+  readonly ordered: boolean;
+}
+
+/** A bin's name, and its place among the others. Undefined for a stand-in such as "n.d.", which comes last. */
+type Binner = (value: string) => { readonly name: string; readonly place: number } | undefined;
+
+/** Each unit's days, the length that a date needs for it, and the name of a date's bin. */
+const UNITS: readonly [days: number, length: number, name: (date: string) => string][] = [
+  [1, 10, (date) => date.slice(0, 10)],
+  [7, 10, (date) => mondayOf(date.slice(0, 10))],
+  [30.44, 7, (date) => date.slice(0, 7)],
+  [91.31, 7, (date) => `${date.slice(0, 4)}-Q${Math.ceil(Number(date.slice(5, 7)) / 3)}`],
+];
+
+function mondayOf(day: string): string {
+  const time = Date.parse(day);
+  return `week of ${new Date(time - ((new Date(time).getUTCDay() + 6) % 7) * DAY).toISOString().slice(0, 10)}`;
+}
+
+function dateBinner(column: Column, cells: readonly string[]): Binner {
+  const read = dateReader(column);
+  const asDate = (value: string): string | undefined => {
+    const date = /^\d{4}$/.test(value) ? value : read(value)?.slice(0, 10);
+    return date !== undefined && Number.isFinite(Date.parse(date)) ? date : undefined;
+  };
+  const dates = cells.flatMap((cell) => asDate(cell) ?? []).sort();
+  const span = (Date.parse(dates[dates.length - 1]) - Date.parse(dates[0])) / DAY;
+  const suits = ([days, length, name]: (typeof UNITS)[number]): boolean =>
+    span <= MOST_PERIODS * days &&
+    dates.every((date) => date.length >= length) &&
+    new Set(dates.map(name)).size > 1;
+  const fitting = UNITS.filter(suits);
+  const isAmple = (name: (date: string) => string): boolean =>
+    dates.length >= LEAST_MEAN_SIZE * new Set(dates.map(name)).size;
+  const byYear = (date: string): string => date.slice(0, 4);
+  // With few documents, the longest unit that still parts them is the best there is.
+  const name =
+    fitting.find((unit) => isAmple(unit[2]))?.[2] ??
+    (span > 3 * 365 ? byYear : (fitting.at(-1)?.[2] ?? byYear));
+  return (value) => {
+    const date = asDate(value);
+    return date === undefined ? undefined : { name: name(date), place: Date.parse(date) };
+  };
+}
+
+function numberBinner(cells: readonly string[]): Binner {
+  const numbers = Float64Array.from(new Set(cells.map(asNumber)))
+    .filter(Number.isFinite)
+    .sort();
+  const areYears = numbers.every((number) => Number.isInteger(number) && number >= 1000 && number <= 2200);
+  const least = (numbers[numbers.length - 1] - numbers[0]) / RANGES;
+  const power = 10 ** Math.floor(Math.log10(least));
+  const width = [1, 2, 5, 10].map((factor) => factor * power).find((one) => one >= least) as number;
+  const bound = (step: number): number => Number((step * width).toPrecision(12));
+  return (value) => {
+    const place = asNumber(value);
+    if (!Number.isFinite(place)) return undefined;
+    if (areYears || numbers.length <= MOST_NUMBERS) return { name: value, place };
+    const step = Math.floor(place / width + 1e-9);
+    return { name: `${bound(step)} to <${bound(step + 1)}`, place };
+  };
+}
+
+/** `keys` has the key of each document. Only the `documents` that have the field are grouped. */
+export function groupBy(column: Column, keys: readonly number[], documents: readonly number[]): Grouping {
+  const kind = kindOf(column);
+  const cells = documents.flatMap((document) => column.values.get(keys[document]) ?? []);
+  const binOf: Binner =
+    kind === "date" ? dateBinner(column, cells) : kind === "number" ? numberBinner(cells) : () => undefined;
+  const groups = new Map<string, { value: string; place: number; members: number[] }>();
+  for (const document of documents) {
+    for (const cell of column.values.get(keys[document]) ?? []) {
+      const { name, place } = binOf(cell) ?? { name: cell, place: Infinity };
+      const group = groups.get(name) ?? { value: name, place, members: [] };
+      groups.set(name, group);
+      if (group.members.at(-1) !== document) group.members.push(document);
+    }
+  }
+  const sorted = [...groups.values()].sort(
+    (a, b) =>
+      (kind === "text" ? b.members.length - a.members.length : a.place - b.place) ||
+      (a.value < b.value ? -1 : 1),
+  );
+  return { groups: sorted.map(({ value, members }) => ({ value, members })), ordered: kind !== "text" };
+}

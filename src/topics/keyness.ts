@@ -1,0 +1,80 @@
+// The words that set each group apart, by Dunning's log-likelihood ratio (1993). It is taken over documents, so that
+// one long text cannot speak for its group:  G² = 2 · Σ observed · ln(observed / expected),  over the four cells of
+// (in the group or not) × (holds the word or not).
+import { optionNames } from "../options.js";
+import { columnOf } from "../search/fields.js";
+import { documentsMeeting, unmetConditions } from "../search/filter.js";
+import { neighbourLimits, type NarrowOptions } from "../search/neighbours/likeness.js";
+import { byScore, type Scored } from "../search/ranking/select.js";
+import type { Snapshot } from "../search/snapshot.js";
+import { isReadable, wordOf } from "../terms/term.js";
+import { groupBy } from "./groups.js";
+
+export interface GroupTerms {
+  readonly field: string;
+  readonly groups: {
+    readonly value: string;
+    readonly documents: number;
+    /** Each with its G², and the share of the documents that hold it: in the group, and in the rest. */
+    readonly terms: {
+      readonly term: string;
+      readonly score: number;
+      readonly share: number;
+      readonly elsewhere: number;
+    }[];
+  }[];
+  readonly warnings: string[];
+}
+
+/** For a table of two rows and two columns. */
+export function logLikelihood(a: number, b: number, c: number, d: number): number {
+  const sum = (...counts: number[]): number =>
+    counts.reduce((total, count) => total + (count > 0 ? count * Math.log(count) : 0), 0);
+  return Math.max(0, 2 * (sum(a, b, c, d) - sum(a + b, c + d, a + c, b + d) + sum(a + b + c + d)));
+}
+
+export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOptions): GroupTerms {
+  const { limit, minScore } = neighbourLimits(options, optionNames("where"));
+  const { reader, wholeDocuments } = snapshot;
+  const [column, keys] = [columnOf(snapshot, field, "by"), wholeDocuments.keys()];
+  const compared = (documentsMeeting(snapshot, options.where) ?? [...keys.keys()]).filter((i) =>
+    column.values.has(keys[i]),
+  );
+  const { rowStarts, columnIndices } = wholeDocuments.allCounts();
+  const holdersAmong = (documents: readonly number[]): Map<number, number> => {
+    const holders = new Map<number, number>();
+    for (const document of documents) {
+      for (const term of columnIndices.subarray(rowStarts[document], rowStarts[document + 1]))
+        if (term < reader.modelTerms) holders.set(term, (holders.get(term) ?? 0) + 1);
+    }
+    return holders;
+  };
+  const overall = holdersAmong(compared);
+  const groups = groupBy(column, keys, compared).groups.map(({ value, members }) => {
+    const [size, rest, holders] = [members.length, compared.length - members.length, holdersAmong(members)];
+    const outside = (term: number): number => (overall.get(term) as number) - (holders.get(term) as number);
+    const scored: Scored[] = [];
+    for (const [index, inside] of holders) {
+      // What one document says is no trait of a group.
+      if (inside < 2 || inside * rest <= outside(index) * size) continue;
+      scored.push({
+        index,
+        score: logLikelihood(inside, size - inside, outside(index), rest - outside(index)),
+      });
+    }
+    const terms: GroupTerms["groups"][number]["terms"] = [];
+    for (const { index, score } of scored.sort(byScore)) {
+      if (terms.length === limit || score < minScore) break;
+      const entry = snapshot.term(index);
+      if (isReadable(entry))
+        terms.push({
+          term: wordOf(entry),
+          score,
+          share: (holders.get(index) as number) / size,
+          elsewhere: outside(index) / rest,
+        });
+    }
+    return { value, documents: size, terms };
+  });
+  return { field: column.name, groups, warnings: unmetConditions(snapshot, options.where) };
+}

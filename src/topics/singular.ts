@@ -1,0 +1,51 @@
+// The singular vectors themselves, shown as topics are.
+import { type DenseMatrix, type Floats, zeros32 } from "../linalg/matrix/dense.js";
+import { topScores } from "../search/ranking/select.js";
+import type { Snapshot } from "../search/snapshot.js";
+import { isReadable, wordOf } from "../terms/term.js";
+import { leadingTermVectors } from "./documents.js";
+import type { WeightedTerm } from "./labels.js";
+import type { Topic } from "./types.js";
+import { describeDocument } from "./typical.js";
+
+/** A weight this small is rounding error. */
+const NO_WEIGHT = 1e-7;
+
+function column({ rows, columns, values }: DenseMatrix<Floats>, j: number, sign: number = 1): Float32Array {
+  return new Float32Array(rows).map((_, i) => sign * values[i * columns + j]);
+}
+
+/** The heaviest terms that read as words. */
+function heaviestTerms(
+  { reader }: Snapshot,
+  weights: Float32Array,
+  count: number,
+  sign: number,
+): WeightedTerm[] {
+  for (let looked = 2 * count; ; looked *= 4) {
+    const top = topScores(weights, looked, NO_WEIGHT);
+    const terms = top.flatMap(({ index, score }) => {
+      const entry = reader.term(index);
+      return entry && isReadable(entry) ? [{ term: wordOf(entry), weight: sign * score }] : [];
+    });
+    if (terms.length >= count || top.length < looked) return terms.slice(0, count);
+  }
+}
+
+export function singularTopics(snapshot: Snapshot, count: number, terms: number, documents: number): Topic[] {
+  const { wholeDocuments, reader } = snapshot;
+  const { singularValues, squaredNorm } = reader.state.model;
+  const v = leadingTermVectors(snapshot, count);
+  const placed = zeros32(wholeDocuments.count, count);
+  for (let i = 0; i < wholeDocuments.count; i++)
+    placed.values.set(wholeDocuments.vector(i).subarray(0, count), i * count);
+  return singularValues.slice(0, count).map((sigma, j) => ({
+    id: j + 1,
+    share: (sigma * sigma) / squaredNorm,
+    terms: heaviestTerms(snapshot, column(v, j), terms, 1),
+    opposite: heaviestTerms(snapshot, column(v, j, -1), terms, -1),
+    documents: topScores(column(placed, j), documents, NO_WEIGHT).map((scored) =>
+      describeDocument(snapshot, scored, []),
+    ),
+  }));
+}
