@@ -4,7 +4,8 @@ export { type ErrorCode, LatentError } from "./errors.js";
 export type { JobOptions, Progress } from "./progress.js";
 
 export { LatentIndex, type OpenOptions, type SyncReport } from "./latent-index.js";
-export type { ClassifyOptions, Exportable, ExportOptions, ExportReport } from "./export/export.js";
+export type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
+export type { ClassifyOptions } from "./export/predictions.js";
 export type { NewDocument } from "./indexing/add.js";
 export type { Removal } from "./indexing/remove.js";
 export type { SyncOptions } from "./indexing/sync.js";

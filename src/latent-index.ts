@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { invalidOption, LatentError } from "./errors.js";
-import type { ClassifyOptions, Exportable, ExportOptions, ExportReport } from "./export/export.js";
+import type { Exportable, ExportOptions, ExportReport, Source } from "./export/export.js";
+import type { ClassifyOptions } from "./export/predictions.js";
 import type { NewDocument } from "./indexing/add.js";
 import type { Write } from "./indexing/context.js";
 import type { Removal } from "./indexing/remove.js";
@@ -181,7 +182,7 @@ export class LatentIndex {
 
   /** Labels the documents that lack a field, from those that have it. */
   async classify(field: string, options: ClassifyOptions = {}): Promise<Classification> {
-    return (await import("./export/export.js")).classifyTo(this.#forWriters(), field, options);
+    return (await import("./export/predictions.js")).classifyTo(this.#forWriters(), field, options);
   }
 
   /** The words that set apart the documents with each value of a field. */
@@ -288,8 +289,7 @@ export class LatentIndex {
     }
   }
 
-  /** How to read the index, and the files that an output must not replace. */
-  #forWriters(): { read: <Result>(job: (snapshot: Snapshot) => Result) => Result; inputs: string[] } {
+  #forWriters(): Source {
     const inputs = this.#read((_, stored) => (stored ? [this.path, ...stored.sourceFiles()] : []));
     return { read: (job) => this.#read(job), inputs };
   }

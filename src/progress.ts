@@ -1,7 +1,15 @@
 /** How far a long job has come. `total` is absent while it is unknown, and may be an estimate. */
 export interface Progress {
   readonly phase:
-    "reading" | "decomposing" | "saving" | "comparing" | "fitting" | "resampling" | "mapping" | "learning";
+    | "reading"
+    | "decomposing"
+    | "saving"
+    | "comparing"
+    | "fitting"
+    | "labelling"
+    | "resampling"
+    | "mapping"
+    | "learning";
   readonly done: number;
   readonly total?: number;
 }

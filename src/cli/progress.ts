@@ -7,6 +7,7 @@ const LABELS: Record<Progress["phase"], string> = {
   saving: "Saving",
   comparing: "Comparing",
   fitting: "Finding the topics",
+  labelling: "Labelling the topics",
   resampling: "Fitting to halves",
   mapping: "Laying out the map",
   learning: "Learning",

@@ -13,9 +13,7 @@ import { wordOf } from "../terms/term.js";
 import { escapeField, escapeLine } from "../text/escapes.js";
 import type { FitOptions } from "../topics/documents.js";
 import { FIT_OPTIONS, warningsOn } from "../topics/topics.js";
-import { predictionTable, topicTable } from "./topic-table.js";
-import { type Classification, classify } from "../search/examples/classify.js";
-import type { JobOptions } from "../progress.js";
+import { topicTable } from "./topic-table.js";
 
 const EXPORTABLES = ["matrix", "documents", "terms", "topics"] as const;
 export type Exportable = (typeof EXPORTABLES)[number];
@@ -35,7 +33,11 @@ export interface ExportReport {
   readonly warnings?: string[];
 }
 
-type Read = <Result>(job: (snapshot: Snapshot) => Result) => Result;
+/** How to read the index, and the files that an output must not replace. */
+export interface Source {
+  readonly read: <Result>(job: (snapshot: Snapshot) => Result) => Result;
+  readonly inputs: readonly string[];
+}
 
 /** Nine digits give a float32 back exactly. */
 const numbers = (vectors: LabelledVectors, i: number): number[] =>
@@ -75,9 +77,8 @@ const lines = (labels: readonly string[]): string[] => [
   labels.map((label) => `${escapeLine(label)}\n`).join(""),
 ];
 
-/** `inputs` are the files that must not be written over. */
 export async function exportTo(
-  { read, inputs }: { read: Read; inputs: readonly string[] },
+  { read, inputs }: Source,
   what: Exportable,
   path: string,
   options: ExportOptions,
@@ -123,31 +124,6 @@ export async function exportTo(
   });
   for (const [i, file] of files.entries()) await writeChunks(file, contents[i]);
   return { rows, columns, files };
-}
-
-export interface ClassifyOptions extends Pick<JobOptions, "threads" | "onProgress"> {
-  /** A CSV file to write the predictions to. */
-  readonly out?: string;
-}
-
-export async function classifyTo(
-  { read, inputs }: { read: Read; inputs: readonly string[] },
-  field: string,
-  options: ClassifyOptions,
-): Promise<Classification> {
-  const { out } = checkOptions(options, optionNames("out", "threads", "onProgress"));
-  if (out !== undefined && extname(out).toLowerCase() !== ".csv")
-    throw invalidOption(`${mention("out")} must name a .csv file.`, { option: "out" });
-  await guardOutputs([out], inputs);
-  const { result, table } = read((snapshot) => {
-    const found = classify(snapshot, field, options);
-    return {
-      result: found,
-      table: out === undefined ? undefined : predictionTable(snapshot, found.predictions),
-    };
-  });
-  if (table) await writeChunks(out as string, table.chunks);
-  return result;
 }
 
 interface LabelledMatrix {

@@ -96,7 +96,13 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
 export function predictionTable({ reader }: Snapshot, predictions: readonly Prediction[]): Table {
   const titles = new Map(Array.from(reader.heads(), (head) => [head.id, listedTitle(reader, head)]));
   return tableOf(
-    ["id", "title", "label", "confidence"],
-    predictions.map(({ id, label, confidence }) => [id, titles.get(id) ?? "", label, confidence]),
+    ["id", "title", "excerpt", "label", "confidence"],
+    predictions.map(({ id, excerpt, label, confidence }) => [
+      id,
+      titles.get(id) ?? "",
+      excerpt,
+      label,
+      confidence,
+    ]),
   );
 }

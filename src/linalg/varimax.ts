@@ -7,6 +7,8 @@ export interface VarimaxOptions {
   readonly tolerance?: number;
   /** Sweeps over all pairs of columns, at most. Each one improves the criterion. Default 500. */
   readonly maxIterations?: number;
+  /** Called before each sweep. */
+  readonly onSweep?: () => void;
 }
 
 /** `loadings` is the input times `rotation`. */
@@ -26,6 +28,7 @@ export function varimax(loadings: DenseMatrix, options: VarimaxOptions = {}): Ro
   const columns = transpose(normalise ? unitRows(loadings) : loadings);
   const axes = identity(loadings.columns);
   for (let sweep = 0, turned = true; turned && sweep < maxIterations; sweep++) {
+    options.onSweep?.();
     turned = false;
     for (let a = 0; a < columns.rows; a++) {
       for (let b = a + 1; b < columns.rows; b++) {

@@ -1,7 +1,6 @@
 // The values of a field: the commonest, and those nearest to one that no document has.
-import { fold } from "../text/folding.js";
 import { asNumber } from "../text/numbers.js";
-import { type Column, columnOf } from "./fields.js";
+import { type Column, columnOf, plain } from "./fields.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -36,7 +35,7 @@ export function fieldValues(snapshot: Snapshot, field: string, options: ValueOpt
 /** Numbers and dates are near by size, and texts by the pairs of letters that they share. `asTime` reads a date. */
 export function nearestValues(column: Column, wanted: string, asTime: (text: string) => number): string[] {
   const pairsOf = (text: string): Set<string> => {
-    const letters = ` ${fold(text.slice(0, 200).toLowerCase())} `;
+    const letters = ` ${plain(text.slice(0, 200))} `;
     return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)));
   };
   const [number, time, pairs] = [asNumber(wanted), asTime(wanted), pairsOf(wanted)];

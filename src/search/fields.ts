@@ -1,4 +1,5 @@
 import { LatentError } from "../errors.js";
+import { fold } from "../text/folding.js";
 import { asNumber } from "../text/numbers.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -9,6 +10,11 @@ export interface Column {
   readonly name: string;
   /** By document key: its values as text. A list gives several, and a document without the field is absent. */
   readonly values: ReadonlyMap<number, readonly string[]>;
+}
+
+/** Equal for two values that differ only in letter case and accents. */
+export function plain(text: string): string {
+  return fold(text.normalize("NFKC").toLowerCase());
 }
 
 /** Presents each value of a metadata object. Nested objects give dotted names. */

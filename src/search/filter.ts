@@ -1,8 +1,7 @@
 import { invalidOption } from "../errors.js";
-import { fold } from "../text/folding.js";
 import { asNumber } from "../text/numbers.js";
 import { nearestValues } from "./field-values.js";
-import { type Column, columnOf, dateReader, fieldNames, kindOf } from "./fields.js";
+import { type Column, columnOf, dateReader, fieldNames, kindOf, plain } from "./fields.js";
 import { type EmptyFilter, filterNote } from "./notes.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -22,7 +21,6 @@ const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
 };
 
 const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-const plain = (text: string): string => fold(text.toLowerCase());
 /** 007 is a code, and so is a number too long for a float: neither equals another by its value. */
 const isCode = (text: string): boolean => /^0\d|^\d{16,}$/.test(text);
 

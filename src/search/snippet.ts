@@ -24,10 +24,10 @@ export function makeSnippet(
   focus?: Span,
 ): Snippet {
   const chosen = richestRun(matches, sections);
-  const opening = Math.max(0, text.search(/\S/));
+  const textStart = Math.max(0, text.search(/\S/));
   const [from, to] =
-    focus ?? (chosen.length > 0 ? [chosen[0].start, (chosen.at(-1) as Match).end] : [opening, opening]);
-  const first = Math.max(opening, sections.findLast((start) => start <= from) ?? 0);
+    focus ?? (chosen.length > 0 ? [chosen[0].start, (chosen.at(-1) as Match).end] : [textStart, textStart]);
+  const first = Math.max(textStart, sections.findLast((start) => start <= from) ?? 0);
   const lead = Math.max(Math.floor((LENGTH - (to - from)) / 3), LENGTH - (text.length - from));
   const start = startBefore(text, Math.max(first, from - lead), from, first);
   const end = endAfter(text, to, Math.max(to, start + LENGTH));
@@ -78,4 +78,9 @@ function endAfter(text: string, earliest: number, latest: number): number {
   if (latest >= text.length) return text.length;
   const space = text.slice(earliest, latest + 1).search(/\s\S{0,30}$/);
   return space >= 0 ? earliest + space : latest;
+}
+
+/** The first words of a text, on one line. */
+export function opening(text: string): string {
+  return makeSnippet(text.slice(0, 4 * LENGTH), [], []).snippet;
 }

@@ -10,6 +10,8 @@ export interface Breakdown {
   /** Numbers and dates ascend; other values come commonest first. */
   readonly groups: {
     readonly value: string;
+    /** Set for a stand-in such as "n/a" among numbers or dates. */
+    readonly offScale?: true;
     readonly documents: number;
     /** For each topic in turn, the share of these documents whose strongest topic it is, and its 95% interval. */
     readonly shares: number[];
@@ -37,11 +39,11 @@ export function breakDown(
     keys,
     [...strongest.keys()].filter((document) => strongest[document] >= 0),
   );
-  const groups = grouping.groups.map(({ value, members: documents }) => {
+  const groups = grouping.groups.map(({ members: documents, ...group }) => {
     const counts = members.map(() => 0);
     for (const document of documents) counts[strongest[document]]++;
     return {
-      value,
+      ...group,
       documents: documents.length,
       shares: counts.map((count) => count / documents.length),
       intervals: counts.map((count) => wilsonInterval(count, documents.length)),

@@ -20,7 +20,7 @@ export interface DocumentTopics {
   /** documents × topics: how much of a document a topic explains, and the document's share in it. */
   readonly weights: Factor;
   readonly shares: Factor;
-  /** Each document's strongest topic, or −1 if it is left out or has no term of the model. */
+  /** Each document's strongest topic, or −1 if it is left out or fits none. */
   readonly strongest: Int32Array;
   /** The documents of each topic, in order. */
   readonly members: readonly number[][];

@@ -1,5 +1,5 @@
 import { withTeam } from "../linalg/kernels/team.js";
-import type { CsrMatrix } from "../linalg/matrix/csr.js";
+import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, fromRows, multiply, row, zeros32 } from "../linalg/matrix/dense.js";
 import { varimax } from "../linalg/varimax.js";
 import { memberships, STEPS } from "./membership.js";
@@ -9,6 +9,8 @@ import type { JobOptions } from "../progress.js";
 import { leadingSpace } from "./subspace.js";
 
 const MOST_BY_DEFAULT = 50;
+/** A row has a topic if they explain this share of what they explain of the median row. */
+const LEAST_FIT = 0.03;
 const THREADED_WORK = 1e7;
 
 export interface TopicModel {
@@ -37,26 +39,44 @@ export function fitTopics(
     return { weights: zeros32(weighted.rows, count), shares: zeros32(weighted.rows, count) };
   return withTeam(threads, weighted.values.length * count >= THREADED_WORK, (team) => {
     let done = 0;
-    const step = (): void => onProgress?.({ phase: "fitting", done: done++, total: SWEEPS + STEPS + 1 });
-    step();
+    const report = (): void => onProgress?.({ phase: "fitting", done, total: SWEEPS + STEPS });
+    const step = (): void => {
+      report();
+      done++;
+    };
     const products = multiplier(weighted, team);
     const v = typeof start === "number" ? leadingSpace(products, weighted.rows, count).v : start;
     const weights = polish(
       products,
       weighted.rows,
-      rotateToTopics({ ...v, values: new Float64Array(v.values) }),
+      rotateToTopics({ ...v, values: new Float64Array(v.values) }, report),
       step,
     );
+    const misfits = misfitsOf(weighted, weights);
     const damped = { ...counts, values: new Float32Array(counts.values).map(Math.log1p) };
-    return { weights, shares: memberships(damped, multiplier(damped, team), weights, step) };
+    const shares = memberships(damped, multiplier(damped, team), weights, step);
+    for (const i of misfits) row(shares, i).fill(0);
+    return { weights, shares };
   });
+}
+
+/** The rows that the topics explain next to nothing of. Rounding error alone would give each of them a topic. */
+function misfitsOf({ rows, rowStarts, values }: CsrMatrix, weights: Factor): number[] {
+  const explained = new Float32Array(rows).map((_, i) =>
+    Math.sqrt(
+      squaredNorm({ values: row(weights, i) }) /
+        squaredNorm({ values: values.subarray(rowStarts[i], rowStarts[i + 1]) }),
+    ),
+  );
+  const sorted = explained.filter(Number.isFinite).sort();
+  return [...explained.keys()].filter((i) => explained[i] < LEAST_FIT * sorted[sorted.length >> 1]);
 }
 
 /** Varimax weighs loadings to the fourth power, so the terms with the longest vectors settle it alone. */
 const DECIDING_TERMS = 3000;
 
 /** Turns leading singular vectors (terms × topics) into first topics: rotated, heavy tail up, clipped at zero. */
-function rotateToTopics(v: DenseMatrix): Factor {
+function rotateToTopics(v: DenseMatrix, onSweep: () => void): Factor {
   const { rows, columns } = v;
   const squares = Float64Array.from({ length: rows }, (_, i) => row(v, i).reduce((sum, x) => sum + x * x, 0));
   const least = squares.toSorted()[Math.max(0, rows - DECIDING_TERMS)];
@@ -64,6 +84,7 @@ function rotateToTopics(v: DenseMatrix): Factor {
   const { rotation } = varimax(fromRows(deciding.map((i) => row(v, i))), {
     normalise: false,
     tolerance: 1e-5,
+    onSweep,
   });
   const { values } = multiply(v, rotation);
   const skews = new Float64Array(columns);

@@ -1,5 +1,5 @@
 // Sorts documents into groups by a field. Dates, and numbers of many values, are put into bins that suit their span.
-import { type Column, dateReader, kindOf } from "../search/fields.js";
+import { type Column, dateReader, kindOf, plain } from "../search/fields.js";
 import { asNumber } from "../text/numbers.js";
 
 /** Dates get the shortest unit of which their span has at most this many, and that leaves so many documents in a bin. */
@@ -11,8 +11,9 @@ const RANGES = 20;
 const DAY = 86_400_000;
 
 export interface Grouping {
-  /** Numbers and dates ascend; other values come commonest first. A document with a list can be in several. */
-  readonly groups: { readonly value: string; readonly members: number[] }[];
+  /** Numbers and dates ascend; other values come commonest first. A document with a list can be in several.
+   * Values that differ only in case and accents are one. A stand-in such as "n/a" among numbers or dates is `offScale`. */
+  readonly groups: { readonly value: string; readonly members: number[]; readonly offScale?: true }[];
   readonly ordered: boolean;
 }
 
@@ -86,8 +87,8 @@ export function groupBy(column: Column, keys: readonly number[], documents: read
   for (const document of documents) {
     for (const cell of column.values.get(keys[document]) ?? []) {
       const { name, place } = binOf(cell) ?? { name: cell, place: Infinity };
-      const group = groups.get(name) ?? { value: name, place, members: [] };
-      groups.set(name, group);
+      const group = groups.get(plain(name)) ?? { value: name, place, members: [] };
+      groups.set(plain(name), group);
       if (group.members.at(-1) !== document) group.members.push(document);
     }
   }
@@ -96,5 +97,12 @@ export function groupBy(column: Column, keys: readonly number[], documents: read
       (kind === "text" ? b.members.length - a.members.length : a.place - b.place) ||
       (a.value < b.value ? -1 : 1),
   );
-  return { groups: sorted.map(({ value, members }) => ({ value, members })), ordered: kind !== "text" };
+  return {
+    groups: sorted.map(({ value, members, place }) => ({
+      value,
+      members,
+      ...(kind !== "text" && place === Infinity && { offScale: true }),
+    })),
+    ordered: kind !== "text",
+  };
 }

@@ -10,6 +10,9 @@ import type { Snapshot } from "../search/snapshot.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import { groupBy } from "./groups.js";
 
+/** One word alone scores this by chance once in 20 times. */
+const LEAST_SCORE = 3.84;
+
 export interface GroupTerms {
   readonly field: string;
   readonly groups: {
@@ -33,8 +36,17 @@ export function logLikelihood(a: number, b: number, c: number, d: number): numbe
   return Math.max(0, 2 * (sum(a, b, c, d) - sum(a + b, c + d, a + c, b + d) + sum(a + b + c + d)));
 }
 
+/** About what the best of so many words scores by chance once in 20 times: Bonferroni's bound, with χ²'s upper tail. */
+function chanceScore(words: number): number {
+  const twice = 2 * Math.log(20 * Math.max(1, words));
+  return twice - Math.log((Math.PI * twice) / 2);
+}
+
 export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOptions): GroupTerms {
-  const { limit, minScore } = neighbourLimits(options, optionNames("where"));
+  const { limit, minScore } = neighbourLimits(
+    { ...options, minScore: options.minScore ?? LEAST_SCORE },
+    optionNames("where"),
+  );
   const { reader, wholeDocuments } = snapshot;
   const [column, keys] = [columnOf(snapshot, field, "by"), wholeDocuments.keys()];
   const compared = (documentsMeeting(snapshot, options.where) ?? [...keys.keys()]).filter((i) =>
@@ -76,5 +88,14 @@ export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOpt
     }
     return { value, documents: size, terms };
   });
-  return { field: column.name, groups, warnings: unmetConditions(snapshot, options.where) };
+  const bar = chanceScore([...overall.values()].filter((holders) => holders > 1).length);
+  const weak = groups
+    .filter(({ terms }) => terms.length > 0 && terms[0].score < bar)
+    .map(({ value }) => value);
+  const doubt = `Among so many words, chance alone gives scores up to ${bar.toFixed(1)}. No word does better for: ${weak.slice(0, 10).join(", ")}${weak.length > 10 ? ", …" : ""}`;
+  return {
+    field: column.name,
+    groups,
+    warnings: [...unmetConditions(snapshot, options.where), ...(weak.length > 0 ? [doubt] : [])],
+  };
 }

@@ -3,6 +3,7 @@
 //   m · (m / df)^0.8
 //
 // and the first few words are chosen one by one, with a lean toward the documents that no earlier one describes.
+import type { JobOptions } from "../progress.js";
 import { topScores } from "../search/ranking/select.js";
 import type { Snapshot } from "../search/snapshot.js";
 import { isReadable, wordOf } from "../terms/term.js";
@@ -45,6 +46,7 @@ export function labelTopics(
   snapshot: Snapshot,
   { members, strongest }: DocumentTopics,
   length: number,
+  { onProgress }: JobOptions,
 ): Label[] {
   const { reader, wholeDocuments } = snapshot;
   const { rowStarts, columnIndices } = wholeDocuments.allCounts();
@@ -64,6 +66,7 @@ export function labelTopics(
     );
 
   return members.map((documents, topic) => {
+    onProgress?.({ phase: "labelling", done: topic, total: members.length });
     const scores = frequencies(documents).map((m, stem) =>
       m > 0 ? m * (m / overall[stem]) ** SPECIFICITY : 0,
     );

@@ -24,6 +24,9 @@ import { describeDocument, typicalOf } from "./typical.js";
 
 export const FIT_OPTIONS = optionNames("count", "where", "threads", "onProgress");
 
+/** The list of all of a topic's documents opens with up to this many typical ones. */
+const LEADING = 50;
+const FEW_DOCUMENTS = 5;
 const NO_STRUCTURE =
   "These documents show no topical structure: their words go together no more than if they had been dealt out at random. Any topics in them are chance.";
 
@@ -34,30 +37,32 @@ export function labelsOf(
 ): Label[] {
   const length = Math.max(terms, DEFAULT_TOPIC_TERMS);
   return rememberFor(snapshot, `labels ${length}`, options, () =>
-    labelTopics(snapshot, documentTopics(snapshot, options), length),
+    labelTopics(snapshot, documentTopics(snapshot, options), length, options),
   );
 }
 
 /** What a reader of these topics should know. */
 export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
-  const [count, { length: found }] = [
-    topicCount(snapshot, options),
-    documentTopics(snapshot, options).members,
-  ];
-  return [
-    ...unmetConditions(snapshot, options.where),
-    ...lowered(snapshot, options),
-    ...(found > 0 && found < count && options.count !== undefined
-      ? [`Only ${found} of the ${count} topics are the strongest of any document.`]
-      : []),
-    ...(found > 1 && !hasStructure(snapshot, options) ? [NO_STRUCTURE] : []),
-  ];
+  const { members } = documentTopics(snapshot, options);
+  const [count, found, assigned] = [topicCount(snapshot, options), members.length, members.flat().length];
+  const warnings = [...unmetConditions(snapshot, options.where), ...lowered(snapshot, options)];
+  if (found === 0) return warnings;
+  if (found < count && options.count !== undefined)
+    warnings.push(`Only ${found} of the ${count} topics are the strongest of any document.`);
+  if (assigned < FEW_DOCUMENTS || (found === 1 && options.count !== 1))
+    warnings.push("There are too few different documents for the figures of their topics to mean much.");
+  else if (found > 1 && !hasStructure(snapshot, options)) warnings.push(NO_STRUCTURE);
+  return warnings;
 }
 
 function lowered(snapshot: Snapshot, options: FitOptions): string[] {
-  const count = topicCount(snapshot, options);
-  const warning = `The index has ${count} dimensions, so there are ${count} topics. Index with a higher ${mention("dimensions")} for more.`;
-  return count < (options.count ?? 0) && snapshot.reader.state.documents > 0 ? [worded(warning)] : [];
+  const [count, { state, modelTerms }] = [topicCount(snapshot, options), snapshot.reader];
+  const advice =
+    count < Math.min(state.liveRows, modelTerms)
+      ? ` Index with a higher ${mention("dimensions")} for more.`
+      : "";
+  const warning = `There can be no more topics than the index has dimensions, which is ${count}.${advice}`;
+  return count < (options.count ?? 0) && state.documents > 0 ? [worded(warning)] : [];
 }
 
 export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult {
@@ -98,7 +103,9 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
     const ranked = members[j]
       .map((index) => ({ index, score: weights.values[index * weights.columns + j] }))
       .sort(byScore);
-    const documents = only ? ranked.slice(0, shown) : typicalOf(snapshot, ranked, shown);
+    const documents = only
+      ? [...new Set([...typicalOf(snapshot, ranked, Math.min(shown, LEADING)), ...ranked])].slice(0, shown)
+      : typicalOf(snapshot, ranked, shown);
     return {
       ...{ id: j + 1, share: ranked.length / assigned, size: ranked.length, coverage, coherence },
       ...(stable && { stability: stable[j] }),
@@ -106,7 +113,9 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
       documents: documents.map((scored) => describeDocument(snapshot, scored, stems)),
     };
   };
+  const unassigned = (documentsMeeting(snapshot, options.where) ?? strongest).length - assigned;
   return {
+    ...(members.length > 0 && { unassigned }),
     topics: (only ? [only - 1] : [...members.keys()]).map(describe),
     ...(options.assign && { assignments: assignmentsOf(snapshot, strongest, options) }),
     ...(field && { by: breakDown(field, snapshot.wholeDocuments.keys(), fitted) }),
@@ -137,17 +146,19 @@ export function compareTopics(
   const mean = (values: readonly number[]): number =>
     values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
   const warnings = new Set<string>();
-  const rows = asked.map((one) => {
+  const rows = asked.flatMap((one) => {
     const labels = labelsOf(snapshot, one);
     for (const warning of warningsOn(snapshot, one)) warnings.add(warning);
-    return {
-      count: topicCount(snapshot, one),
-      coherence: mean(labels.map(({ coherence }) => coherence)),
-      coverage: mean(labels.map(({ coverage }) => coverage)),
-      stability: mean(stabilities(snapshot, one)),
-    };
+    return labels.length === 0
+      ? []
+      : {
+          count: topicCount(snapshot, one),
+          coherence: mean(labels.map(({ coherence }) => coherence)),
+          coverage: mean(labels.map(({ coverage }) => coverage)),
+          stability: mean(stabilities(snapshot, one)),
+        };
   });
-  return { counts: rows, warnings: [...warnings] };
+  return { counts: [...new Map(rows.map((row) => [row.count, row])).values()], warnings: [...warnings] };
 }
 
 export function topicShares(snapshot: Snapshot, id: string, options: FitOptions): TopicShares {

@@ -45,7 +45,9 @@ export interface Topic {
 
 export interface TopicsResult {
   readonly topics: Topic[];
-  /** The topic is null for a document that has no term of the model. */
+  /** If there are topics, the documents that fit none of them. */
+  readonly unassigned?: number;
+  /** The topic is null for a document that fits none. */
   readonly assignments?: { readonly id: string; readonly topic: number | null }[];
   readonly by?: Breakdown;
   readonly warnings: string[];
@@ -63,6 +65,6 @@ export interface TopicComparison {
 }
 
 export interface TopicShares {
-  /** Largest first, with the ids that `topics` gives. Empty for a document that has no term of the model. */
+  /** Largest first, with the ids that `topics` gives. Empty for a document that fits none. */
   readonly topics: { readonly id: number; readonly share: number }[];
 }

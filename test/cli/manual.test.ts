@@ -53,7 +53,7 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
       "posts/drafts/unfinished.md": "ship ocean",
     });
     expect(runExamples("docs/recipes.md", folder)).toMatch(
-      /1\. notes\/coffee\.md:1[^]*1\. notes\/tea\.txt[^]*1\. 007[^]*8 {2}Old\n {2}1\.000 {2}9 {2}Old[^]*By tags[^]*Stability[^]*By region[^]*coast \(30\)[^]*Accuracy 100[^]*p31\np5\n 1\. p(7|1[0369]|2[258]) /,
+      /1\. notes\/coffee\.md:1[^]*1\. notes\/tea\.txt[^]*1\. 007[^]*8 {2}Old\n {2}1\.000 {2}9 {2}Old[^]*By tags[^]*Stability[^]*By region[^]*coast \(30\)[^]*Accuracy 100[^]*p31 .*\np5 .*\n 1\. p(7|1[0369]|2[258]) /,
     );
     const [coded, themes] = ["coded.csv", "themes.csv"].map((name) =>
       readFileSync(join(folder, name), "utf8").trim().split("\n"),
@@ -62,7 +62,7 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
       91,
       "90,",
       76,
-      expect.stringMatching(/^75,,sea,/),
+      expect.stringMatching(/^75,,[^,]+,sea,/),
     ]);
     const { related } = JSON.parse(readFileSync(join(folder, "related.json"), "utf8"));
     expect(Object.keys(related)).toHaveLength(30);

@@ -66,6 +66,19 @@ describe("classify", () => {
     ).toEqual([]);
   });
 
+  test("has no confidence in a text that is like no labelled one", async () => {
+    const strangers = ["car park", "car park lighting", ""].map((text, i) => ({ id: `x${i}`, text }));
+    const index = await labelled(
+      [...subjectDocuments(60), ...strangers],
+      ({ metadata }) => metadata?.subject,
+    );
+    const { predictions, warnings } = await index.classify("theme");
+    expect([predictions.filter(({ confidence }) => confidence > 0.01), warnings]).toEqual([
+      [],
+      [expect.stringMatching(/^3 of the 3/)],
+    ]);
+  });
+
   test("reports chance for labels that the text cannot tell, though it could learn them by heart", async () => {
     const { accuracy, predictions } = await (
       await labelled(randomWords(400), (_, i) => (i < 300 ? "ab"[i % 2] : null))

@@ -101,6 +101,33 @@ test("a condition gives the topics of its documents alone", async () => {
   });
 });
 
+test("answers on something else fit no topic, and are still on the map", async () => {
+  const index = await indexOf([
+    ...subjectDocuments(90),
+    ...["car park", "car park lighting"].map((text, i) => ({ id: `x${i}`, text })),
+  ]);
+  const { unassigned, assignments } = index.topics({ count: 3, assign: true });
+  expect([unassigned, assignments.at(-1)]).toEqual([2, { id: "x1", topic: null }]);
+  expect((await index.map({ count: 3 })).points.find(({ id }) => id === "x1").topic).toBe(0);
+});
+
+test("spellings of a value are one group, a stand-in is off the scale, and chance is called chance", async () => {
+  const index = await indexOf(
+    randomWords(120).map((document, i) => ({
+      ...document,
+      metadata: { region: ["Québec", "quebec", "North"][i % 3], age: i < 9 ? "n/a" : 20 + (i % 2) },
+    })),
+  );
+  const groupsBy = (by) =>
+    index.topics({ by }).by.groups.map(({ documents, offScale }) => [documents, offScale]);
+  expect(groupsBy("region")).toEqual([
+    [80, undefined],
+    [40, undefined],
+  ]);
+  expect(groupsBy("age").at(-1)).toEqual([9, true]);
+  expect(index.termsBy("region").warnings).toEqual([expect.stringContaining("chance")]);
+});
+
 test("intervals and G² are SciPy's", () => {
   const close = (values) => values.map((value) => expect.closeTo(value, 6));
   // binomtest(k, n).proportion_ci(method="wilson")

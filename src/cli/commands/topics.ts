@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { ClassifyOptions } from "../../export/export.js";
+import type { ClassifyOptions } from "../../export/predictions.js";
 import type { Classification } from "../../search/examples/classify.js";
 import { percent } from "../../tables/reports/format.js";
 import { DEFAULT_TOPIC_DOCUMENTS, DEFAULT_TOPIC_TERMS, type TopicOptions } from "../../topics/types.js";
@@ -84,7 +84,8 @@ function layOutClassification(
   const listed =
     out === undefined
       ? predictions.map(
-          ({ id, label, confidence }) => `${confidence.toFixed(2)}  ${line(label)}  ${inline(id)}`,
+          ({ id, label, confidence, excerpt }) =>
+            `${confidence.toFixed(2)}  ${line(label)}  ${inline(id)}  ${paint("dim", inline(excerpt).slice(0, 60).toWellFormed())}`,
         )
       : [inline(`Wrote ${counted(predictions.length, "prediction")}: ${out}`)];
   return [listed, summary]

@@ -8,6 +8,7 @@ import { counted, grouped, inline, lineWidth, paint, wrap } from "../output.js";
 const INDENT = " ".repeat(12);
 const SPARKS = " ▁▂▃▄▅▆▇█";
 const MOST_GROUPS = 80;
+const FEW_GROUPS = 8;
 
 const clipped = (text: string, room: number): string =>
   text.length > room ? `${text.slice(0, room - 1).toWellFormed()}…` : text;
@@ -43,13 +44,13 @@ function layOutTopic({
   return lines.join("\n");
 }
 
-/** The groups to show, with their names at one width, and a line on the rest. Groups of one give way to any others. */
+/** The groups to show, with their names at one width, and a line on the rest. Groups of one are only counted, unless there are few. */
 function shownGroups<Group extends { value: string; documents: number }>(
   groups: readonly Group[],
   keepsSingles: boolean,
 ): { shown: Group[]; names: string[]; rest: string[] } {
   const several = groups.filter(({ documents }) => documents > 1);
-  const shown = (keepsSingles || several.length === 0 ? groups : several).slice(0, MOST_GROUPS);
+  const shown = (keepsSingles || groups.length <= FEW_GROUPS ? groups : several).slice(0, MOST_GROUPS);
   const names = shown.map(({ value }) => inline(value).slice(0, 32));
   const width = Math.max(0, ...names.map((name) => name.length));
   const singles = shown.length === several.length && !keepsSingles ? " of one document each" : "";
@@ -77,10 +78,11 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
     return `${names[i]}  ${String(documents).padStart(6)}  ${parts.join(" ")}`.trimEnd();
   });
   lines.push(...rest);
-  if (ordered && groups.length > 2 && rest.length === 0) {
-    lines.push("", paint("bold", `From ${names[0].trim()} to ${names[names.length - 1].trim()}`));
+  const scale = groups.filter(({ offScale }) => !offScale);
+  if (ordered && scale.length > 2 && rest.length === 0) {
+    lines.push("", paint("bold", `From ${names[0].trim()} to ${names[scale.length - 1].trim()}`));
     for (const topic of topics) {
-      const course = groups.map(({ shares }) => shares[topic.id - 1]);
+      const course = scale.map(({ shares }) => shares[topic.id - 1]);
       const peak = Math.max(...course) || 1;
       lines.push(`${name(topic)} ${course.map((share) => SPARKS[Math.ceil((8 * share) / peak)]).join("")}`);
     }
@@ -91,8 +93,9 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
   ].join("\n");
 }
 
-export function layOutTopics({ topics, by, assignments }: TopicsResult): string {
+export function layOutTopics({ topics, unassigned, by, assignments }: TopicsResult): string {
   const parts = topics.map(layOutTopic);
+  if (unassigned) parts.push(`No topic fits ${counted(unassigned, "document")}.`);
   if (by && topics.length > 0) parts.push(layOutBreakdown(by, topics));
   if (assignments)
     parts.push(assignments.map(({ id, topic }) => `${topic ?? "-"}\t${inline(id)}`).join("\n"));
@@ -108,6 +111,7 @@ export function layOutComparison({ counts }: TopicComparison): string {
   const rows = counts.map(({ count, coherence, coverage, stability }) =>
     line([String(count), coherence.toFixed(2), `${whole(coverage)}%`, stability.toFixed(2)]),
   );
+  if (rows.length === 0) return "";
   return [paint("bold", line(["Topics", "Coherence", "Coverage", "Stability"])), ...rows].join("\n");
 }
 
@@ -123,5 +127,5 @@ export function layOutGroupTerms({ groups }: GroupTerms): string {
       ...(terms.length === 0 ? ["  No word sets it apart."] : []),
     ].join("\n"),
   );
-  return [...blocks, ...rest].join("\n\n");
+  return [paint("dim", "G², the word, and the documents that hold it"), ...blocks, ...rest].join("\n\n");
 }

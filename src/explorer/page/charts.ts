@@ -56,14 +56,16 @@ export function curve(
 /** A topic's share of each group: as columns along numbers and dates, and otherwise for the groups where it is surest to be high. */
 export function spread({ field, groups, ordered }: Breakdown, topic: number): Element {
   const colour = topicColour(topic);
-  const rows = groups.map(({ value, documents, shares, intervals }, i) => ({
-    value,
-    documents,
-    share: shares[topic - 1],
-    low: intervals[topic - 1][0],
-    high: intervals[topic - 1][1],
-    i,
-  }));
+  const rows = groups
+    .filter(({ offScale }) => !offScale)
+    .map(({ value, documents, shares, intervals }, i) => ({
+      value,
+      documents,
+      share: shares[topic - 1],
+      low: intervals[topic - 1][0],
+      high: intervals[topic - 1][1],
+      i,
+    }));
   if (!ordered) {
     const top = rows
       .filter(({ share }) => share > 0)

@@ -82,6 +82,7 @@ async function render(isUpdate: boolean = false): Promise<void> {
 
 const PHASES: Partial<Record<Progress["phase"], string>> = {
   fitting: "Finding the topics",
+  labelling: "Labelling the topics",
   resampling: "Fitting to halves of the documents",
   mapping: "Laying out the map",
 };

@@ -10,6 +10,7 @@ const COLOURS = (
 ).split(" ");
 
 export function topicColour(id: number): string {
+  if (id === 0) return "#9aa0a6";
   return COLOURS[id - 1] ?? `hsl(${(id * 137.5) % 360} 55% ${45 + 9 * (id % 3)}%)`;
 }
 

@@ -6,9 +6,10 @@ import { SINGLE } from "../../linalg/matrix/precision.js";
 import { type Factor, multiplier } from "../../linalg/matrix/products.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 import type { JobOptions } from "../../progress.js";
-import { type Column, columnOf } from "../fields.js";
+import { type Column, columnOf, plain } from "../fields.js";
 import { rounded } from "../neighbours/likeness.js";
 import type { Snapshot } from "../snapshot.js";
+import { opening } from "../snippet.js";
 import { calibrate } from "./calibrate.js";
 import { CHUNK, featureMaker } from "./features.js";
 import { ridge } from "./ridge.js";
@@ -16,12 +17,17 @@ import { ridge } from "./ridge.js";
 const MOST_CLASSES = 200;
 /** With many labels, fewer folds tell as much. */
 const FOLDS = { usual: 5, fewer: 3, from: 10_000 };
+/** A signal is weak if this share of the labelled documents have a weaker one, and as good as none at this share of that. */
+const WEAK_SHARE = 0.1;
+const NO_SUPPORT = 0.2;
 const THREADED_ENTRIES = 1e6;
 
 export interface Prediction {
   readonly id: string;
   readonly label: string;
-  /** How often predictions as clear as this one were right in cross-validation. */
+  /** Its text's opening words. */
+  readonly excerpt: string;
+  /** How often predictions as clear as this one were right in cross-validation. Near 0 if the text is like no labelled one. */
   readonly confidence: number;
 }
 
@@ -37,17 +43,21 @@ export interface Classification {
   readonly warnings: string[];
 }
 
-/** The best and the second-best score that each document has had, and the class of the best. */
+/** The best and the second-best score that each document has had, the class of the best, and how far its text has raised any class. */
 class Leaders {
   readonly classes: Int32Array;
+  readonly signals: Float32Array;
   readonly #scores: Float32Array;
 
   constructor(count: number) {
     this.classes = new Int32Array(count);
+    this.signals = new Float32Array(count);
     this.#scores = new Float32Array(2 * count).fill(-Infinity);
   }
 
-  offer(i: number, label: number, score: number): void {
+  offer(i: number, label: number, prior: number, gain: number): void {
+    const score = prior + gain;
+    this.signals[i] = Math.max(this.signals[i], gain);
     this.#scores[2 * i + 1] = Math.max(this.#scores[2 * i + 1], Math.min(this.#scores[2 * i], score));
     if (score > this.#scores[2 * i]) [this.#scores[2 * i], this.classes[i]] = [score, label];
   }
@@ -61,7 +71,7 @@ class Leaders {
 function classesOf({ name, values }: Column, keys: readonly number[]): { names: string[]; of: number[][] } {
   const spellings = new Map<string, string[]>();
   const folded = keys.map((key) => {
-    const own = new Map(values.get(key)?.map((value) => [value.toLowerCase(), value]));
+    const own = new Map(values.get(key)?.map((value) => [plain(value), value]));
     for (const [label, spelt] of own) if (!spellings.get(label)?.push(spelt)) spellings.set(label, [spelt]);
     return [...own.keys()];
   });
@@ -81,13 +91,23 @@ function classesOf({ name, values }: Column, keys: readonly number[]): { names: 
   };
 }
 
+/** An empty column leaves no trace in the index, so it looks like a field that is not there. */
+function labelsIn(snapshot: Snapshot, field: string): Column {
+  try {
+    return columnOf(snapshot, field, "field");
+  } catch (error) {
+    (error as Error).message += " If it is an empty column, label a few documents of each class first.";
+    throw error;
+  }
+}
+
 export function classify(
   snapshot: Snapshot,
   field: string,
   { threads, onProgress }: JobOptions,
 ): Classification {
   const { wholeDocuments, reader } = snapshot;
-  const [column, keys, ids] = [columnOf(snapshot, field, "field"), wholeDocuments.keys(), snapshot.ids()];
+  const [column, keys, ids] = [labelsIn(snapshot, field), wholeDocuments.keys(), snapshot.ids()];
   const hasLabel = (document: number): boolean => column.values.has(keys[document]);
   const labelled = [...keys.keys()].filter(hasLabel).sort((a, b) => (ids[a] < ids[b] ? -1 : 1));
   const others = snapshot.inSourceOrder().filter((document) => !hasLabel(document));
@@ -112,7 +132,6 @@ export function classify(
   const featuresOf = featureMaker(wholeDocuments);
   const features = featuresOf(labelled);
   const [checked, predicted] = [new Leaders(labelled.length), new Leaders(others.length)];
-  const isEmpty = new Uint8Array(others.length);
   withTeam(threads, features.values.length >= THREADED_ENTRIES, (team) => {
     const x = multiplier(features, team);
     const final: Factor = zeros32(others.length > 0 ? features.columns : 0, names.length);
@@ -131,7 +150,7 @@ export function classify(
       const scores = x.times(weights).values;
       batch.forEach(({ fold, label, prior }, j) => {
         for (let i = 0; i < labelled.length; i++)
-          if (foldOf[i] === fold) checked.offer(i, label, prior + scores[i * batch.length + j]);
+          if (foldOf[i] === fold) checked.offer(i, label, prior, scores[i * batch.length + j]);
         for (let f = 0; f < final.rows && fold === folds; f++)
           final.values[f * names.length + label] = weights.values[f * batch.length + j];
       });
@@ -140,9 +159,8 @@ export function classify(
       const chunk = featuresOf(others.slice(first, first + CHUNK));
       const scores = multiplier(chunk, team).times(final).values;
       for (let i = 0; i < chunk.rows; i++) {
-        isEmpty[first + i] = Number(chunk.rowStarts[i] === chunk.rowStarts[i + 1]);
         for (const { label, prior } of problems.slice(-names.length))
-          predicted.offer(first + i, label, prior + scores[i * names.length + label]);
+          predicted.offer(first + i, label, prior, scores[i * names.length + label]);
       }
     }
   });
@@ -160,13 +178,22 @@ export function classify(
     isRight.filter(Boolean).length / labelled.length,
     classes[0].documents / labelled.length,
   ];
+  // Cross-validation says nothing of a text that speaks for every class far less than the labelled ones do.
+  const weak = checked.signals.toSorted()[Math.floor(WEAK_SHARE * labelled.length)] || Number.EPSILON;
+  const support = predicted.signals.map((signal) => Math.min(1, signal / weak));
+  const strangers = support.filter((share) => share < NO_SUPPORT).length;
   const predictions = others.map((document, i) => ({
     id: ids[document],
     label: names[predicted.classes[i]],
-    // A text with no word to go by gets the commonest class.
-    confidence: rounded(isEmpty[i] ? baseline : confidenceOf(predicted.margin(i))),
+    excerpt: opening(reader.document(keys[document]).text),
+    confidence: rounded(confidenceOf(predicted.margin(i)) * support[i]),
   }));
   const warnings = [
+    ...(strangers > 0
+      ? [
+          `${strangers} of the ${others.length} unlabelled documents are like no labelled one. Their labels are guesses, with a confidence near 0.`,
+        ]
+      : []),
     ...(accuracy <= baseline
       ? [
           "Held out, the labelled documents are labelled no better than by the commonest class. Label more of them before you rely on this.",

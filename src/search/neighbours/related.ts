@@ -8,6 +8,7 @@ import { listedTitle } from "../../model/reader.js";
 import { documentsMeeting, unmetConditions } from "../filter.js";
 import type { Scored } from "../ranking/select.js";
 import type { Ranked } from "../search.js";
+import { opening } from "../snippet.js";
 import type { Snapshot } from "../snapshot.js";
 import { cosineFinder, nearestFinder, ROUND } from "./all-pairs.js";
 import {
@@ -42,7 +43,7 @@ export interface RelatedResult {
 export interface DuplicateGroups {
   /** The ids of each set, in order. The largest sets come first. */
   readonly groups: string[][];
-  /** Those of their documents' titles that are not empty, by id. */
+  /** The title of each of their documents, or else its opening words. */
   readonly titles: Record<string, string>;
   readonly warnings?: string[];
 }
@@ -92,8 +93,10 @@ export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions
       }
     }
   }
-  for (const head of snapshot.reader.heads())
-    if (sets.has(head.id) && head.title !== "") titles[head.id] = listedTitle(snapshot.reader, head);
+  for (const id of sets.keys()) {
+    const document = snapshot.document(id);
+    titles[id] = listedTitle(snapshot.reader, document) || opening(document.text);
+  }
   const groups = [...new Set(sets.values())]
     .map((ids) => ids.sort())
     .sort((a, b) => b.length - a.length || (a[0] < b[0] ? -1 : 1));

@@ -27,7 +27,7 @@ export interface MapPoint {
   /** Both from 0 to 1, on one scale. */
   readonly x: number;
   readonly y: number;
-  /** The id of its strongest topic. */
+  /** The id of its strongest topic; 0 if it fits none. */
   readonly topic: number;
 }
 
@@ -47,16 +47,9 @@ export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMa
   const { places, placeable } = snapshot.remember(`map ${limit}`, () =>
     placeDocuments(snapshot, limit, options),
   );
-  const points = places.flatMap(({ document, ...point }) =>
-    strongest[document] < 0 ? [] : { ...point, topic: strongest[document] + 1 },
-  );
+  const points = places.map(({ document, ...point }) => ({ ...point, topic: strongest[document] + 1 }));
   const documents = snapshot.wholeDocuments.count;
-  return {
-    points,
-    documents,
-    unplaced: documents - placeable + places.length - points.length,
-    sampled: places.length < placeable,
-  };
+  return { points, documents, unplaced: documents - placeable, sampled: places.length < placeable };
 }
 
 interface Layout {

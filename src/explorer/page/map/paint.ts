@@ -35,10 +35,10 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
   };
   context.clearRect(0, 0, width, height);
 
-  for (const { topic, points } of scene.clouds) {
-    const chosen = scene.topic === 0 || scene.topic === topic.id;
+  for (const { id, points } of scene.clouds) {
+    const chosen = scene.topic === 0 || scene.topic === id;
     context.globalAlpha = chosen ? (scene.lit ? 0.4 : 0.85) : 0.12;
-    context.fillStyle = topicColour(topic.id);
+    context.fillStyle = topicColour(id);
     for (const point of points) {
       const x = left + scale * point.x;
       const y = top + scale * point.y;
@@ -60,7 +60,8 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   Object.assign(context, { fillStyle: ink, strokeStyle: ground, lineWidth: 4 });
   const placed: { x: number; y: number; half: number }[] = [];
-  for (const cloud of scene.clouds.filter(({ topic }) => scene.topic === 0 || scene.topic === topic.id)) {
+  for (const cloud of scene.clouds.filter(({ id }) => scene.topic === 0 || scene.topic === id)) {
+    if (!cloud.topic) continue;
     const text = topicName(cloud.topic, width < 600 ? 1 : 2);
     const half = context.measureText(text).width / 2 + 3;
     const isFree = ({ x, y }: { x: number; y: number }): boolean =>

@@ -9,13 +9,15 @@ const LEAST_SHARE = 0.55;
 
 /** A topic's points, and those at which its label may go, best first. */
 export interface Cloud {
-  readonly topic: Topic;
+  /** 0 for the points that fit no topic. */
+  readonly id: number;
+  readonly topic?: Topic;
   readonly points: readonly MapPoint[];
   readonly spots: readonly MapPoint[];
 }
 
 export function cloudsOf(all: readonly MapPoint[], topics: readonly Topic[]): Cloud[] {
-  return topics.map((topic) => {
+  const clouds = topics.map((topic) => {
     const points = all.filter((point) => point.topic === topic.id);
     const around = Math.min(AROUND, Math.ceil(points.length / 3));
     const square = (a: MapPoint, b: MapPoint): number => (a.x - b.x) ** 2 + (a.y - b.y) ** 2;
@@ -27,6 +29,7 @@ export function cloudsOf(all: readonly MapPoint[], topics: readonly Topic[]): Cl
       return { spot, share: around / inside, spread: own[own.length >> 1] };
     });
     const spots = judged.filter(({ share }) => share >= LEAST_SHARE).sort((a, b) => a.spread - b.spread);
-    return { topic, points, spots: spots.map(({ spot }) => spot) };
+    return { id: topic.id, topic, points, spots: spots.map(({ spot }) => spot) };
   });
+  return [{ id: 0, points: all.filter(({ topic }) => topic === 0), spots: [] }, ...clouds];
 }

@@ -67,7 +67,7 @@ export class Stage {
     const lit = ids?.flatMap((id) => byId.get(id) ?? []);
     this.#scene = { clouds: this.#scene.clouds, lit, topic: topic || 0 };
     Object.assign(this.#camera, { width: this.element.clientWidth, height: this.element.clientHeight });
-    this.#camera.reveal(lit ?? this.#points.filter((point) => point.topic === topic));
+    this.#camera.reveal(lit ?? this.#points.filter((point) => topic > 0 && point.topic === topic));
     this.#redraw();
     return lit?.length ?? 0;
   }

@@ -44,7 +44,7 @@ async function showShares(into: HTMLElement, ask: Ask, id: string, count: string
       figure: percent(share),
       colour: topicColour(topic),
     }));
-  fill(into, rows.length > 0 ? bars(rows, 1) : h("p", "muted", "It has no word of the model."));
+  fill(into, rows.length > 0 ? bars(rows, 1) : h("p", "muted", "It fits no topic."));
 }
 
 export function documentView(): View {

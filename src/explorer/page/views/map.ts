@@ -10,7 +10,7 @@ import type { View } from "../view.js";
 
 const LIT_HITS = 50;
 const HELP =
-  " Near points are alike; long distances mean little. Topics only give the colours." +
+  " Near points are alike; long distances mean little. Topics only give the colours, and grey fits none." +
   " Scroll to zoom, drag to move, click to open. Keys: + − 0, arrows, Enter.";
 
 function legendEntry(topic: Topic): HTMLElement {
@@ -61,14 +61,15 @@ export function mapView(): View {
 
       const search = q.trim() && (await ask("search", { ...searchOf(query), limit: LIT_HITS }));
       const ids = search ? search.hits.map((hit) => hit.id) : id ? [id] : undefined;
-      const lit = stage.light(ids, Number(topic) <= loaded.topics.length ? Number(topic) : 0);
+      const chosen = loaded.topics.find((one) => String(one.id) === topic)?.id ?? 0;
+      const lit = stage.light(ids, chosen);
       const filtered = where.length > 0 ? ` where ${where.join(" and ")}` : "";
       const part = lit === ids?.length ? "" : `${lit} of `;
       const hits = `Lit: ${part}the best ${counted(ids?.length ?? 0, "hit")}${filtered}.`;
       const one = lit > 0 ? `Lit: ${id}.` : `${id} is not on the map.`;
       const note = search ? (search.hits.length > 0 ? hits : "No document matches.") : id && one;
       const list =
-        topic !== "" && h("a", { href: viewAddress("/topics", { topic }) }, "List this topic’s documents.");
+        chosen > 0 && h("a", { href: viewAddress("/topics", { topic }) }, "List this topic’s documents.");
       fill(
         caption,
         h("strong", {}, `${coverage(loaded.map)} ${note}`),

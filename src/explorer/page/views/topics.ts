@@ -19,7 +19,7 @@ function evidence({ coverage = 0, coherence = 0, stability }: Topic): HTMLElemen
     "chips evidence",
     figure(
       `coverage ${percent(coverage)}`,
-      "The share of its documents that hold one of its first five words",
+      "The share of its documents that hold one of its first five words, with a phrase as two",
     ),
     figure(
       `coherence ${coherence.toFixed(2)}`,
@@ -134,7 +134,7 @@ export function topicsView(): View {
       const [count, topic, stability] = ["count", "topic", "stability"].map((name) => query.get(name));
       stable.checked = stability === "true";
       const documents = topic && (query.get("limit") ?? PAGE);
-      const { topics, by, warnings } = await ask("topics", {
+      const { topics, unassigned, by, warnings } = await ask("topics", {
         count,
         topic,
         documents,
@@ -147,6 +147,7 @@ export function topicsView(): View {
         ...warnings.map((warning) => h("p", "warning", warning)),
         topics.length === 0 && h("p", "muted", "There are no topics: the documents share too few words."),
         topic ? listing(topics[0], by) : overview(topics, by, query),
+        !topic && !!unassigned && h("p", "muted note", `No topic fits ${counted(unassigned, "document")}.`),
       );
     },
   };
