@@ -40,7 +40,7 @@ function removeIds(write: Write, ids: readonly string[]): void {
     if (key === null) continue;
     const { path, documents: left } = sources.file(key);
     if (left > 0) sources.stampFile(path, "");
-    else sources.deleteFile(key);
+    else removeFile(write, key);
   }
 }
 

@@ -66,7 +66,7 @@ export class DocumentStore {
       const rows: Row[] = [];
       let length = 0;
       for (const row of select.iterate(after, end) as Iterable<Row>)
-        if (rows.push(row) === PAGE.rows || (length += row.text.length) > PAGE.characters) break;
+        if (rows.push(row) === PAGE.rows || (length += String(row.text).length) > PAGE.characters) break;
       if (rows.length === 0) return;
       for (const row of rows) yield this.#verified(row);
       after = rows[rows.length - 1].key;

@@ -26,7 +26,7 @@ import {
 const THREADED_WORK = 2e9;
 
 /** From this score on, two documents are near-duplicates, unless another is given. */
-export const DUPLICATE_SCORE = 0.9;
+const DUPLICATE_SCORE = 0.9;
 
 export interface Neighbour extends Ranked {
   /** If it has one. */
