@@ -1,6 +1,6 @@
 // Builds dist/: the WebAssembly kernels, the library with its types, and bundles of the command and the workers.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const run = (args) => execFileSync(process.execPath, args, { stdio: "inherit" });
@@ -8,6 +8,9 @@ const run = (args) => execFileSync(process.execPath, args, { stdio: "inherit" })
 rmSync("dist", { recursive: true, force: true });
 run(["node_modules/assemblyscript/bin/asc.js", "--config", "src/linalg/kernels/assembly/asconfig.json"]);
 run(["node_modules/typescript/bin/tsc"]);
+
+// The character maps of pdf.js, with their licence. unpdf has its code, but not these.
+cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
 
 // Node takes longer to load a hundred modules than a search takes, so each program is one CommonJS file.
 // Modules behind import() still run only when they are needed.

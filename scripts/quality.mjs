@@ -117,10 +117,11 @@ const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 /** The share of a document's 10 nearest in the latent space that are among its 30 nearest on the map, for 1,000 of them. */
 async function neighboursKept(index, documents) {
   const { points } = await index.map();
+  // On a page of its own, the title leaves the boilerplate at the text's start where the index found it.
   const vectors = new Map(
     documents.map(({ id, title, text }) => [
       id,
-      Float32Array.from(index.project(`${title}\n${text}`).vector),
+      Float32Array.from(index.project(`${title}\f${text}`).vector),
     ]),
   );
   const nearest = (count, gap) =>

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { WriteOptions } from "../indexing/write.js";
 import type { LatentIndex } from "../latent-index.js";
 import { useWording } from "../mentions.js";
-import { DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
+import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
 import { DEFAULT_LIMIT } from "../search/options.js";
 import { readWordList } from "../sources/inputs.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
@@ -52,7 +52,7 @@ export async function withIndex<Flags extends IndexFlags, Result>(
 export interface SettingFlags
   extends
     IndexFlags,
-    Pick<WriteOptions, "dimensions" | "weighting" | "language" | "maxTerms" | "seed" | "threads"> {
+    Pick<WriteOptions, "dimensions" | "weighting" | "language" | "maxTerms" | "boilerplate" | "seed" | "threads"> {
   readonly stopwords?: string;
   readonly minDf?: number;
   readonly tol?: number;
@@ -101,6 +101,12 @@ export function addSettingFlags(command: Command): Command {
       positiveInteger,
     )
     .option("--max-terms <n>", `the most terms in the model (default: ${maxTerms})`, positiveInteger)
+    .addOption(
+      new Option(
+        "--boilerplate <choice>",
+        "whether repeated text, addresses and notices shape the model (default: omit)",
+      ).choices(BOILERPLATE_CHOICES),
+    )
     .option(
       "--tol <x>",
       `the solver's relative residual (default: ${tolerance.toExponential()})`,

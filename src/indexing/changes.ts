@@ -74,6 +74,13 @@ export class Changes {
     return this.nextKey++;
   }
 
+  /** Whether a document of another file has this id, and is to keep it. */
+  isTaken(id: string, file: number | null): boolean {
+    const stored = this.#documents.find(id);
+    if (!stored || stored.file === file) return false;
+    return this.hasMet(stored.key) || stored.file === null || !this.unsettled.has(stored.file);
+  }
+
   /** Whether this run has met the document, changed or not. */
   hasMet(key: number): boolean {
     return this.#placeOf(key) !== undefined;

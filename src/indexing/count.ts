@@ -6,6 +6,7 @@ import { detectLanguage } from "../text/language.js";
 import { passageText } from "../text/passages.js";
 import { analyserFor } from "../text/stemmers.js";
 import { analysisFor } from "../text/stop-words.js";
+import { type BoilerplateReport, findBoilerplate } from "./boilerplate.js";
 import { reportReading, type Write } from "./context.js";
 import { foreignFunctionWords } from "./foreign-words.js";
 import { RowOrder } from "./row-order.js";
@@ -20,6 +21,9 @@ const SAMPLE_LENGTH = 3000;
 export interface Counted extends OrderedTerms {
   readonly analysis: Analysis;
   readonly titleSuffixes: readonly string[];
+  /** The keys of the runs that are boilerplate, and what people are told of them. */
+  readonly runs: ReadonlySet<number>;
+  readonly boilerplate: BoilerplateReport | undefined;
   /** Each row's document, and its start and end in that document's text. */
   readonly owners: Uint32Array;
   readonly spans: Uint32Array;
@@ -50,12 +54,16 @@ export async function countAll(write: Write): Promise<Counted> {
   if (JSON.stringify(analysis) !== JSON.stringify(expected)) arrived.tally.analyseAgain(analyser);
   const vocabulary = new MemoryVocabulary();
   const termsOf = enterTerms(vocabulary, arrived.tally, analyser);
-  arrived.tally.release();
   const counts = order.gather(vocabulary.entries.length, termsOf);
+  const boilerplate = findBoilerplate(write, order, { known: new Set(), passages: order.owners.length, titleSuffixes });
+  order.release();
+  boilerplate?.subtractFrom(counts, analyser, termsOf.idOf);
+  arrived.tally.release();
   const roles = rolesOf(vocabulary.entries);
   const barred = foreignFunctionWords(counts, vocabulary.entries, roles, language);
   const ordered = orderTerms(counts, vocabulary.entries, { ...settings, language, roles, barred });
-  return { ...ordered, analysis, titleSuffixes, owners: order.owners, spans: order.spans };
+  const { owners, spans } = order;
+  return { ...ordered, analysis, titleSuffixes, owners, spans, runs: boilerplate?.runs ?? new Set(), boilerplate: boilerplate?.report };
 }
 
 /** The starts of passages spread evenly over the corpus. */

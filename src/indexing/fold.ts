@@ -12,12 +12,32 @@ import type { TermEntry } from "../terms/term.js";
 import { enterTerms, withdrawSpellings } from "../terms/vocabulary.js";
 import { newTermWeight } from "../terms/weighting.js";
 import { isStem, isWordTerm } from "../text/marks.js";
+import { type Boilerplate, findBoilerplate } from "./boilerplate.js";
 import type { Changes } from "./changes.js";
+import type { Write } from "./context.js";
 import { RowOrder } from "./row-order.js";
 
 const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
-export function foldChanges(changes: Changes, index: StoredIndex, missedRows: number): IndexState {
+/** The new rows, and their boilerplate: that of the fit, and what repeats among them. */
+export interface Arrivals {
+  readonly order: RowOrder;
+  readonly boilerplate: Boilerplate | undefined;
+}
+
+export function arrivalsOf(write: Write, index: StoredIndex): Arrivals {
+  const { nextKey: first, liveRows: passages, titleSuffixes } = index.state;
+  const keys = Array.from({ length: write.changes.nextKey - first }, (_, i) => first + i);
+  const order = new RowOrder(write.changes.arrived.batches, keys);
+  return { order, boilerplate: findBoilerplate(write, order, { known: index.boilerplate, passages, titleSuffixes }) };
+}
+
+export function foldChanges(
+  changes: Changes,
+  { order, boilerplate }: Arrivals,
+  index: StoredIndex,
+  missedRows: number,
+): IndexState {
   const { store, analyser, state: before } = index;
   const { terms } = store;
   const termOf = (id: number): string => (terms.get(id) as TermEntry).term;
@@ -28,9 +48,9 @@ export function foldChanges(changes: Changes, index: StoredIndex, missedRows: nu
   withdrawSpellings(terms, changes.departed.tally, analyser);
 
   const termsOf = enterTerms(terms, changes.arrived.tally, analyser);
-  const keys = Array.from({ length: changes.nextKey - before.nextKey }, (_, i) => before.nextKey + i);
-  const order = new RowOrder(changes.arrived.batches, keys);
   const counts = order.gather(terms.size, termsOf);
+  order.release();
+  boilerplate?.subtractFrom(counts, analyser, termsOf.idOf);
   const roles = new Uint8Array(terms.size);
   for (const id of termsOf.terms) roles[id] = roleOf(termOf(id));
   const { lengths, titleLengths, wordEntries, stemEntries } = measureRows(counts, roles);

@@ -3,10 +3,11 @@
 // of the words that the model lacks although many passages now hold them.
 import type { IndexState } from "../model/state.js";
 import type { StoredIndex } from "../store/stored-index.js";
-import { frequencies, gatherCounts } from "../terms/counts.js";
+import { ownFrequencies } from "../terms/counts.js";
 import { carriesMeaning } from "../terms/term.js";
 import { newTermWeight, weigh } from "../terms/weighting.js";
 import { isStem } from "../text/marks.js";
+import type { Arrivals } from "./fold.js";
 import type { Staging } from "./staging.js";
 
 /** "Many" is this many times the passages that a term needs to join the model, and at least five. */
@@ -17,20 +18,17 @@ const MISSED_SHARE = 0.002;
 const LEAST_MISSED_ROWS = 2;
 
 /** How many rows' worth of the arriving text is in such words: the sum of their share of each row's squared weight. */
-export function missedRows(arrived: Staging, before: StoredIndex): number {
+export function missedRows(arrived: Staging, { order, boilerplate }: Arrivals, before: StoredIndex): number {
   const { model, settings, analysis } = before.state;
-  const termsOf = arrived.tally.wordTerms();
-  const size = arrived.entries + termsOf.extra;
-  const counts = gatherCounts(arrived.rows, arrived.tally.terms.size, size, (visit) => {
-    for (const { counts: batch, owners } of arrived.batches)
-      owners.forEach((_, row) => visit(batch, row, termsOf));
-  });
-  const holders = frequencies(counts);
+  const { tally } = arrived;
+  const counts = order.gather(tally.terms.size, tally.wordTerms());
+  boilerplate?.subtractFrom(counts, before.analyser, (term) => tally.terms.get(term));
+  const holders = ownFrequencies(counts);
   const rarestKept = model.cappedTerms > 0 ? before.term(model.terms - 1)?.frequency : undefined;
   const many = Math.max(LEAST_HOLDERS, MARGIN * (rarestKept ?? settings.minFrequency));
 
   const [weights, isMissed] = [new Float32Array(counts.columns), new Uint8Array(counts.columns)];
-  for (const [term, column] of arrived.tally.terms) {
+  for (const [term, column] of tally.terms) {
     if (!isStem(term)) continue;
     const id = before.findTerm(term);
     weights[column] = id === undefined ? newTermWeight(model.rows, settings.weighting) : before.weights[id];

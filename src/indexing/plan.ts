@@ -45,7 +45,7 @@ export interface Plan {
 }
 
 /** Part of a file's stamp. Change it when the readers do, and the next sync reads every file again. */
-const READERS = " 2";
+const READERS = " 3";
 
 const READING_OPTIONS = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
 

@@ -47,14 +47,14 @@ function* batchesOf(files: readonly PlannedFile[]): Generator<PlannedFile[]> {
 
 /**
  * Reads files that are one document each, on the pool's threads. One that fails is skipped. If it is the
- * `sole` input, and there is nothing of it to prune, it fails the run.
+ * `sole` input, and there is nothing of it to prune, it fails the run. Those that turn out to be `exports` are left unread.
  */
 export async function readDocumentFiles(
   write: Write,
   files: readonly PlannedFile[],
   { sole, prune }: { sole: boolean; prune: boolean },
-): Promise<Skipped[]> {
-  const skipped: Skipped[] = [];
+): Promise<{ skipped: Skipped[]; exports: PlannedFile[] }> {
+  const [skipped, exports]: [Skipped[], PlannedFile[]] = [[], []];
   const batches = [...batchesOf(files)];
   const underWay: Promise<Extraction[]>[] = [];
   let [started, done] = [0, 0];
@@ -68,6 +68,7 @@ export async function readDocumentFiles(
     }
     (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
       const file = batch[i];
+      if (!content) return void exports.push(file);
       if ("failure" in content) {
         if (sole && !(prune && file.stored)) throw toError(content.failure);
         skipped.push(skipFile(write, file, content.failure.message, prune));
@@ -81,11 +82,8 @@ export async function readDocumentFiles(
     });
     await reportReading(write, (done += batch.length), files.length);
   }
-  return skipped;
+  return { skipped, exports };
 }
-
-/** What bibliographic databases export in place of a missing abstract. */
-const NO_ABSTRACT = /^\[?no abstract(?: is)? available\.?\]?$/i;
 
 /** The fields that were taken from one file of records. */
 export interface FieldReport extends FieldChoice {
@@ -109,10 +107,18 @@ export async function readRecordSource(
   const origin = { name, unit: "line" };
   const copies = new Map<string, number>();
   /** From the source and the content, so that it survives a change to any other record. */
-  const deriveId = ({ title, text }: SourceRecord): string => {
+  const deriveId = ({ typed: [title, text] }: SourceRecord): string => {
     const digest = createHash("sha256").update(`${title}\n${text}`).digest("hex").slice(0, 12);
     copies.set(digest, (copies.get(digest) ?? 0) + 1);
     return `${name}#${digest}${copies.get(digest) === 1 ? "" : `-${copies.get(digest)}`}`;
+  };
+  const idOf = (record: SourceRecord): string => {
+    const prefix = options.prefix ?? "";
+    const own = prefix + (record.id ?? deriveId(record));
+    if (!record.isReference || record.id === undefined) return own;
+    // Searches in several databases find the same papers. Each export keeps its record, and `related` pairs them.
+    const apart = `${prefix}${name}#${record.id}`;
+    return write.changes.isTaken(own, file) || write.documents.find(apart) ? apart : own;
   };
   const fields: FieldReport[] = [];
   const onFields = (choice: FieldChoice): void => void (fields[0] = { source: name, ...choice });
@@ -120,9 +126,8 @@ export async function readRecordSource(
   const keys: number[] = [];
   for await (const batch of readRecords(path, { ...options, onFields, onWarning })) {
     for (const record of batch) {
-      const { title, line } = record;
-      const text = NO_ABSTRACT.test(record.text) ? "" : record.text;
-      const id = (options.prefix ?? "") + (record.id ?? deriveId(record));
+      const { title, text, line } = record;
+      const id = idOf(record);
       const metadata = JSON.stringify(record.metadata);
       keys.push(
         write.changes.put({ id, title, text, metadata, locator: null, outline: [], file }, origin, line),

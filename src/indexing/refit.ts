@@ -8,6 +8,7 @@ import { discard } from "../workers/discard.js";
 import { Remote } from "../workers/remote.js";
 import { type Producer, streamFrom } from "../workers/stream.js";
 import { threadCount } from "../workers/threads.js";
+import type { BoilerplateReport } from "./boilerplate.js";
 import type { Write } from "./context.js";
 import { countAll } from "./count.js";
 import { fit, type FitPiece, type FitProblem } from "./fit.js";
@@ -17,8 +18,13 @@ import { weighAll } from "./weigh.js";
 /** From this many counts on, the solver gets a thread of its own. */
 const REMOTE_ENTRIES = 400_000;
 
+export interface Refitted {
+  readonly state: Omit<IndexState, "documents" | "nextKey" | "digest">;
+  readonly boilerplate: BoilerplateReport | undefined;
+}
+
 /** Fits the model to all documents, and writes every block anew. */
-export async function refit(write: Write): Promise<Omit<IndexState, "documents" | "nextKey" | "digest">> {
+export async function refit(write: Write): Promise<Refitted> {
   const { before, blocks, changes, settings, job, warnings } = write;
   const entries = (before?.state.entries ?? 0) + changes.arrived.entries;
   // The thread starts up while this one counts. Closing it frees all of the solver's memory at once.
@@ -46,7 +52,8 @@ export async function refit(write: Write): Promise<Omit<IndexState, "documents" 
     const { modelTerms: terms, cappedTerms, analysis, titleSuffixes } = counted;
     const model = { rows, terms, cappedTerms, squaredNorm, buckets, ...solved };
     warnings.push(...warningsOn(model, settings));
-    return { settings, analysis, titleSuffixes, ...sizes, changedRows: 0, missedRows: 0, model };
+    const state = { settings, analysis, titleSuffixes, ...sizes, changedRows: 0, missedRows: 0, model };
+    return { state, boilerplate: counted.boilerplate };
   } finally {
     void solver?.close();
   }

@@ -1,5 +1,7 @@
 import { type Counts, gatherCounts, type WordTerms } from "../terms/counts.js";
+import { EDGE, SEGMENT_SIZE } from "../text/boilerplate.js";
 import { discard } from "../workers/discard.js";
+import type { SegmentedRows } from "./repeats.js";
 import type { StagedBatch } from "./staging.js";
 
 /** Rows in the order of their documents' ids, and of their place in the text: never in the order of arrival. */
@@ -41,18 +43,43 @@ export class RowOrder {
     this.#sources = sources;
   }
 
-  /** The counts by term, after which the batches are let go. */
+  /** The counts by term. */
   gather(terms: number, termsOf: WordTerms): Counts {
-    const batches = this.#batches;
-    this.#batches = [];
-    const size = batches.reduce((sum, { counts }) => sum + counts.values.length, termsOf.extra);
-    const gathered = gatherCounts(this.owners.length, terms, size, (visit) => {
-      for (const source of this.#sources) {
-        const batch = batches[Math.floor(source / 2 ** 32)];
-        visit(batch.counts, source % 2 ** 32, termsOf);
-      }
+    const size = this.#batches.reduce((sum, { counts }) => sum + counts.values.length, termsOf.extra);
+    return gatherCounts(this.owners.length, terms, size, (visit) =>
+      this.#eachRow(({ counts }, place) => visit(counts, place, termsOf)),
+    );
+  }
+
+  /** The segments of all rows, with the edges of their pages; and each row's addresses and notices, if it has any. */
+  segments(): { rows: SegmentedRows; shaped: Map<number, string> } {
+    const { owners, spans } = this;
+    const size = this.#batches.reduce((sum, batch) => sum + batch.segments.length, 0);
+    const all = new Uint32Array(size + SEGMENT_SIZE * (owners.length + 1));
+    const [rowStarts, shaped] = [new Uint32Array(owners.length + 1), new Map<number, string>()];
+    all.set(EDGE);
+    let end = SEGMENT_SIZE * (rowStarts[0] = 1);
+    this.#eachRow((batch, place, row) => {
+      const { segments, segmentStarts } = batch;
+      for (let at = segmentStarts[place]; at < segmentStarts[place + 1]; at++) all[end++] = segments[at];
+      if (owners[row + 1] !== owners[row] || spans[2 * row + 2] !== spans[2 * row + 1])
+        for (const value of EDGE) all[end++] = value;
+      rowStarts[row + 1] = end / SEGMENT_SIZE;
+      const text = batch.shaped.get(place);
+      if (text !== undefined) shaped.set(row, text);
     });
-    discard(batches.flatMap(({ counts }) => [counts.columnIndices, counts.values]));
-    return gathered;
+    return { rows: { segments: all.subarray(0, end), rowStarts, owners }, shaped };
+  }
+
+  /** Frees the batches' memory at once. */
+  release(): void {
+    discard(this.#batches.flatMap(({ counts, segments }) => [counts.columnIndices, counts.values, segments]));
+    this.#batches = [];
+  }
+
+  #eachRow(visit: (batch: StagedBatch, place: number, row: number) => void): void {
+    this.#sources.forEach((source, row) =>
+      visit(this.#batches[Math.floor(source / 2 ** 32)], source % 2 ** 32, row),
+    );
   }
 }

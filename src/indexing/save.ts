@@ -16,7 +16,7 @@ type Saved = Pick<Model, "buckets"> & Pick<IndexState, "words" | "wordEntries" |
 /** Replaces every block by the vocabulary and the counts. */
 export function saveCounts(
   blocks: Blocks,
-  { counts, entries, roles, owners, spans }: Counted,
+  { counts, entries, roles, owners, spans, runs }: Counted,
   weights: Float32Array,
 ): Saved {
   const buckets = Math.max(1, Math.ceil(entries.length / TERMS_PER_BUCKET));
@@ -33,6 +33,7 @@ export function saveCounts(
   store.lengths.append(lengths);
   store.titleLengths.append(titleLengths);
   store.spans.append(spans);
+  blocks.put("boilerplate", 0, Uint32Array.from(runs).sort());
   const words = lengths.reduce((sum, length) => sum + length, 0);
   const liveTerms = roles.filter((role) => role === WORD || role === STOP_WORD).length;
   return { buckets, words, wordEntries, stemEntries, liveTerms };

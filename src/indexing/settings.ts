@@ -1,6 +1,6 @@
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
-import type { Settings } from "../model/settings.js";
+import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, type Settings } from "../model/settings.js";
 import { fraction, oneOf, wholeNumber } from "../options.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { knownLanguages } from "../text/stop-words.js";
@@ -8,7 +8,7 @@ import { knownLanguages } from "../text/stop-words.js";
 /** The stored settings with the given ones in their place, checked. */
 export function mergeSettings(stored: Settings, given: Partial<Settings>): Settings {
   const pick = <Name extends keyof Settings>(name: Name): Settings[Name] =>
-    given[name] === undefined ? stored[name] : given[name];
+    given[name] === undefined ? (stored[name] ?? DEFAULT_SETTINGS[name]) : given[name];
   const [dimensions, stopWords] = [pick("dimensions"), pick("stopWords")];
   if (!Array.isArray(stopWords) || stopWords.some((word) => typeof word !== "string")) {
     throw invalidOption(`${mention("stopWords")} must be an array of strings.`);
@@ -20,6 +20,7 @@ export function mergeSettings(stored: Settings, given: Partial<Settings>): Setti
     stopWords: [...new Set<string>(stopWords)].sort(),
     minFrequency: wholeNumber("minFrequency", pick("minFrequency")),
     maxTerms: wholeNumber("maxTerms", pick("maxTerms")),
+    boilerplate: oneOf("boilerplate", pick("boilerplate"), BOILERPLATE_CHOICES),
     tolerance: fraction("tolerance", pick("tolerance")),
     seed: wholeNumber("seed", pick("seed"), 0),
   };

@@ -1,8 +1,9 @@
 import type { DocumentContent } from "../store/document-store.js";
 import type { CountRows } from "../terms/counts.js";
+import type { BatchSegments } from "../terms/segmenter.js";
 import { type AnalysedCounts, WordTally } from "../terms/vocabulary.js";
-import { passageText, type Span, splitPassages } from "../text/passages.js";
-import { labelsOf } from "../text/titles.js";
+import { bodyOf, type Span, splitPassages } from "../text/passages.js";
+import { labelsOf, withoutSuffix } from "../text/titles.js";
 import { checkCorpus } from "./limits.js";
 
 /** Characters in a batch, and the characters of a job from which on workers are worth starting. */
@@ -10,7 +11,7 @@ const BATCH = 2 ** 18;
 const SHARED = 2 ** 19;
 
 /** Counted passages. For each row: its document's key, and its start and end in that document's text. */
-export interface StagedBatch {
+export interface StagedBatch extends BatchSegments {
   readonly counts: CountRows;
   readonly owners: Uint32Array;
   readonly spans: Uint32Array;
@@ -45,14 +46,15 @@ export class Staging {
     const spans: Span[] = locator === null ? [[0, text.length]] : splitPassages(text, outline);
     let next = 0;
     spans.forEach((span, i) => {
-      const passage = passageText(title, text, span, i === 0);
+      const passage = bodyOf(document, span, i === 0, this.#suffixes);
       let headings = "";
       for (; next < outline.length && outline[next].start < span[1]; next++)
         headings += `${text.slice(outline[next].start, outline[next].end)}\n`;
       // As the word counter takes them: see TEXTS_PER_ROW.
-      if (i > 0) this.#open.texts.push(passage, "", headings, "", "");
+      if (i > 0) this.#open.texts.push("", passage, "", headings, "", "");
       else
         this.#open.texts.push(
+          withoutSuffix(title, this.#suffixes),
           passage,
           labels.title,
           headings,
@@ -61,7 +63,7 @@ export class Staging {
         );
       this.#open.owners.push(key);
       this.#open.spans.push(span[0], span[1]);
-      this.#open.length += passage.length + 1;
+      this.#open.length += passage.length + (i === 0 ? title.length : 0) + 1;
       if (this.#open.length >= BATCH) this.#send();
     });
     this.rows += spans.length;
@@ -96,8 +98,8 @@ export class Staging {
       .then((counts) => {
         this.tally.absorb(counts);
         this.entries += counts.values.length;
-        const { rowStarts, columnIndices, values } = counts;
-        this.batches.push({ counts: { rowStarts, columnIndices, values }, owners, spans });
+        const { rowStarts, columnIndices, values, segments, segmentStarts, shaped } = counts;
+        this.batches.push({ counts: { rowStarts, columnIndices, values }, owners, spans, segments, segmentStarts, shaped });
       })
       .catch((error: unknown) => void (this.#failure ??= { error }))
       .finally(() => this.#running.delete(task));

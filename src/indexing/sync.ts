@@ -61,14 +61,14 @@ export async function syncSources(
 
   if (changed.reduce((bytes, { size }) => bytes + size, 0) > LARGE_BYTES) write.pool.startWorker();
   const sole = inputs.length === 1 && plan.files[0]?.named;
-  const unread = await readDocumentFiles(
+  const { skipped: unread, exports } = await readDocumentFiles(
     write,
     changed.filter(({ kind }) => kind === "document"),
     { sole, prune },
   );
   const fields: FieldReport[] = [];
   const reread: number[] = [];
-  for (const file of changed.filter(({ kind }) => kind === "records")) {
+  for (const file of [...changed.filter(({ kind }) => kind === "records"), ...exports]) {
     const [key, { nextKey }] = [enterFile(write, file), changes];
     const read = await readRecordSource(write, { ...file, file: key }).catch((error: LatentError) => {
       // A malformed file fails the run, since its records can be mended. So does one that was read in part.
@@ -123,7 +123,7 @@ function nothingToIndex(
       : "these sources";
   const hints = [
     ...skipped.slice(0, 3).map(({ source, reason }) => `Skipped ${source}: ${reason}`),
-    ...(dataFiles > 0 ? ["JSON files and tables in a folder are indexed only when they are named."] : []),
+    ...(dataFiles > 0 ? ["JSON files, tables and exports of references in a folder are indexed only when they are named."] : []),
     ...(ignored > 0 ? [IGNORED_HINT] : []),
   ];
   return new LatentError("EMPTY_CORPUS", [`There are no documents in ${where}.`, ...hints].join(" "));

@@ -1,6 +1,7 @@
 import { threadId } from "node:worker_threads";
 import { invalidInput, LatentError } from "../errors.js";
 import type { FileContent } from "../sources/document.js";
+import { segmentBatch } from "../terms/segmenter.js";
 import type { AnalysedCounts } from "../terms/vocabulary.js";
 import { WordCounter } from "../terms/word-counter.js";
 import type { Analyser, Analysis } from "../text/analyser.js";
@@ -14,8 +15,8 @@ export interface FileToRead {
   readonly encoding: string | undefined;
 }
 
-/** A file's content, or why there is none. */
-export type Extraction = FileContent | { readonly failure: Failure };
+/** A file's content, or why there is none. Undefined if it holds records. */
+export type Extraction = FileContent | undefined | { readonly failure: Failure };
 
 export type Task = { readonly count: string[] } | { readonly read: FileToRead[] };
 export type Pool = TaskPool<Task, AnalysedCounts | Extraction[]>;
@@ -42,7 +43,7 @@ export function createCounter(analysis: Analysis): (texts: string[]) => Analysed
     counts.newWords.forEach((word, i) => {
       for (const term of analyser.termsOf(word)) termEnds[i] = newTerms.push(term);
     });
-    return { ...counts, thread: threadId, newTerms, termEnds };
+    return { ...counts, ...segmentBatch(texts), thread: threadId, newTerms, termEnds };
   };
 }
 
@@ -57,6 +58,6 @@ export function createHandler(analysis: Analysis): Handler<Task, AnalysedCounts 
   return (task) => {
     if ("read" in task) return readAll(task.read);
     const counts = count(task.count);
-    return [counts, [counts.columnIndices.buffer, counts.values.buffer] as ArrayBuffer[]];
+    return [counts, [counts.columnIndices.buffer, counts.values.buffer, counts.segments.buffer] as ArrayBuffer[]];
   };
 }

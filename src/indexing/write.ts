@@ -15,9 +15,10 @@ import { analysisFor } from "../text/stop-words.js";
 import { Remote } from "../workers/remote.js";
 import { TaskPool } from "../workers/task-pool.js";
 import { threadCount } from "../workers/threads.js";
+import type { BoilerplateReport } from "./boilerplate.js";
 import { Changes, type Tally } from "./changes.js";
 import type { Write } from "./context.js";
-import { foldChanges } from "./fold.js";
+import { arrivalsOf, foldChanges } from "./fold.js";
 import { isMissingMuch, missedRows } from "./missed.js";
 import { refit } from "./refit.js";
 import { mergeSettings } from "./settings.js";
@@ -29,6 +30,8 @@ export type WriteOptions = JobOptions & Partial<Settings>;
 export interface WriteReport extends Readonly<Tally> {
   /** Whether the model was fitted again. If not, new documents were folded in. */
   readonly refitted: boolean;
+  /** Set if that fit has left repeated text out of the model. */
+  readonly boilerplate?: BoilerplateReport;
   /** The index as it now is: see IndexInfo. */
   readonly documents: number;
   readonly terms: number;
@@ -127,9 +130,8 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
     outgrown === true ||
     JSON.stringify(settings) !== JSON.stringify(before.settings) ||
     (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);
-  const missed = isDue || arrived.rows === 0 ? 0 : missedRows(arrived, stored);
-  const refitted = isDue || isMissingMuch(before, missed);
-  const matrix = refitted ? await refit(write) : changed > 0 ? foldChanges(changes, stored, missed) : before;
+  const folded = isDue ? undefined : changed === 0 ? before : foldIfFitting(write, stored);
+  const { state: matrix, boilerplate } = folded ? { state: folded, boilerplate: undefined } : await refit(write);
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
   if (matrix !== before)
     write.blocks.putJson("state", 0, {
@@ -141,7 +143,8 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
   const { liveTerms: vocabulary, model, analysis } = matrix;
   return {
     ...tally,
-    refitted,
+    refitted: !folded,
+    ...(boilerplate?.documents && { boilerplate }),
     documents,
     terms: model.terms,
     vocabulary,
@@ -149,4 +152,11 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
     language: analysis.language,
     warnings,
   };
+}
+
+/** Undefined, with nothing changed, if the model would miss too much of the new text. */
+function foldIfFitting(write: Write, stored: StoredIndex): IndexState | undefined {
+  const [{ arrived }, arrivals] = [write.changes, arrivalsOf(write, stored)];
+  const missed = arrived.rows === 0 ? 0 : missedRows(arrived, arrivals, stored);
+  return isMissingMuch(stored.state, missed) ? undefined : foldChanges(write.changes, arrivals, stored, missed);
 }

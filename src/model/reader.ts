@@ -3,6 +3,7 @@ import type { CountRows } from "../terms/counts.js";
 import type { TermEntry } from "../terms/term.js";
 import type { Weighting } from "../terms/weighting.js";
 import type { Analyser } from "../text/analyser.js";
+import { withoutBoilerplate } from "../text/boilerplate.js";
 import type { Outline } from "../text/outline.js";
 import type { Span } from "../text/passages.js";
 import { withoutSuffix } from "../text/titles.js";
@@ -51,6 +52,8 @@ export interface IndexReader {
   term(id: number): TermEntry | undefined;
   /** Every term, the commonest of the model first, in pieces. Each is a line: the term, and its other forms, parted by tabs. */
   readonly lexicon: readonly string[];
+  /** The keys of the runs that the fit found to be boilerplate: see text/boilerplate.ts. */
+  readonly boilerplate: ReadonlySet<number>;
   /** Each term's global weight; 0 for a stop word or a marked term. */
   readonly weights: Float32Array;
 
@@ -103,6 +106,11 @@ export function unknownId(id: string, advice: string): LatentError {
 /** A title as lists show it: a file's is without its site's name. */
 export function listedTitle({ state }: IndexReader, { title, locator }: DocumentHead): string {
   return locator === null ? title : withoutSuffix(title, state.titleSuffixes);
+}
+
+/** A text without the boilerplate that a document would lose. */
+export function ownText(reader: IndexReader, text: string): string {
+  return reader.state.settings.boilerplate === "keep" ? text : withoutBoilerplate(text, reader.boilerplate);
 }
 
 /** The rows of the document that a row belongs to. */

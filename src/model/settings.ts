@@ -8,6 +8,8 @@ export const USUAL_DIMENSIONS = 256;
 /** The share of the fitted passages that may be added or removed before the model is fitted again. */
 export const REFIT_SHARE = 0.1;
 
+export const BOILERPLATE_CHOICES = ["omit", "keep"] as const;
+
 /** What the user has chosen. It is stored, and holds until an option changes it. */
 export interface Settings {
   /** Null: a third of the passages, up to 256. */
@@ -21,6 +23,8 @@ export interface Settings {
   readonly minFrequency: number;
   /** The most terms in the model: the commonest are kept. */
   readonly maxTerms: number;
+  /** Whether text that repeats across documents, addresses and copyright notices shape the model. */
+  readonly boilerplate: (typeof BOILERPLATE_CHOICES)[number];
   readonly tolerance: number;
   readonly seed: number;
 }
@@ -32,6 +36,7 @@ export const DEFAULT_SETTINGS: Settings = {
   stopWords: [],
   minFrequency: 2,
   maxTerms: 200_000,
+  boilerplate: "omit",
   tolerance: DEFAULT_TOLERANCE,
   seed: DEFAULT_SEED,
 };

@@ -1,5 +1,6 @@
 import { isUnspaced } from "../text/characters.js";
 import { fold, NOT_ASCII, spelling } from "../text/folding.js";
+import { SOFT_HYPHEN } from "../text/parts.js";
 import type { Span } from "../text/passages.js";
 import { Splitter, stretchesAround } from "../text/splitter.js";
 
@@ -31,6 +32,14 @@ export type PhraseFinder = (text: string) => Span[];
 
 /** Finds places where a text holds a phrase, in order. If there is any, it finds at least one. */
 export function phraseFinder(phrase: string): PhraseFinder {
+  const find = finderOf(phrase);
+  return (text) => {
+    const found = find(text);
+    return found.length === 0 && text.includes(SOFT_HYPHEN) ? find(text.replaceAll(SOFT_HYPHEN, " ")) : found;
+  };
+}
+
+function finderOf(phrase: string): PhraseFinder {
   const forms = Array.from(piecesOf(phrase), ({ form }) => form);
   const scan = (text: string, offset: number): Span[] => {
     const [found, recent]: [Span[], Piece[]] = [[], []];

@@ -4,6 +4,7 @@ import { chardet } from "jschardet";
 import { invalidInput, invalidOption, type LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { byteChunks, nameOf } from "./bytes.js";
+import { formatOf } from "./formats.js";
 import { limits, megabytes, overLimit } from "./limits.js";
 import { peek } from "./peek.js";
 
@@ -25,6 +26,16 @@ const LABELS: Record<string, string> = {
   CP949: "euc-kr",
 };
 
+/**
+ * The encodings to detect. A web page names its own, and may name any of ISO 8859. In other text, all those for the Latin
+ * alphabet but one are left out: they are rare, and a few accents in Windows-1252 are often taken for them.
+ */
+function candidates(isPage: boolean): Parameters<typeof chardet.detect>[1] {
+  const doubtful = isPage ? [] : [1, 3, 4, 9, 10, 13, 14, 15, 16].map((part) => `iso-8859-${part}`);
+  const { MODERN_WEB, LEGACY_ISO } = chardet.EncodingEra;
+  return { encodingEra: MODERN_WEB | LEGACY_ISO, excludeEncodings: ["johab", ...doubtful] };
+}
+
 /** Throws unless `encoding` is left out or can be decoded. */
 export function checkEncoding(encoding: string | undefined): void {
   if (encoding === undefined || (normalizeEncoding(encoding) ?? "replacement") !== "replacement") {
@@ -45,7 +56,7 @@ function decoderFor(
   const named =
     getBOMEncoding(head) ??
     encoding ??
-    chardet.detect(head, { encodingEra: chardet.EncodingEra.MODERN_WEB }).encoding ??
+    chardet.detect(head, candidates(formatOf(name) === "html")).encoding ??
     "utf-8";
   const label = LABELS[named] ?? named;
   let decoder: InstanceType<typeof TextDecoder> | undefined;
@@ -71,7 +82,7 @@ function withLineFeeds(text: string): string {
   return text.includes("\r") ? text.replace(/\r\r?\n|\r/g, "\n") : text;
 }
 
-/** Decodes a whole file; `name` is for messages. */
+/** Decodes a whole file; `name` is its path. */
 export function decodeText(bytes: Buffer, name: string, options: DecodeOptions = {}): string {
   const decode = decoderFor(bytes, name, options);
   return withLineFeeds(decode(bytes, false));

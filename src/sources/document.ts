@@ -4,20 +4,24 @@ import { readBytes } from "./bytes.js";
 import { type DecodeOptions, decodeText, readText } from "./decode.js";
 import type { Extracted, FileContent } from "./documents/content.js";
 import { readPlain } from "./documents/plain.js";
+import { withoutEncodedBlocks } from "./encoded.js";
 import { extensionOf, formatOf, unsupportedReason } from "./formats.js";
 import { limits } from "./limits.js";
+import { holdsReferences } from "./references.js";
 
 export type { FileContent };
 
-/** Reads a text, Markdown, HTML, PDF or DOCX file. An unknown extension is taken for text. */
-export async function readDocument(path: string, options: DecodeOptions = {}): Promise<FileContent> {
-  const { title, text, metadata = {}, locator = "line", outline = [] } = await extract(path, options);
+/** Reads a document. An unknown extension is taken for text. Undefined if that turns out to be an export of references. */
+export async function readDocument(path: string, options: DecodeOptions = {}): Promise<FileContent | undefined> {
+  const extracted = await extract(path, options);
+  if (!extracted) return undefined;
+  const { title, text, metadata = {}, locator = "line", outline = [] } = extracted;
   const ownTitle = title?.replace(/\s+/g, " ").trim();
   return { title: ownTitle || basename(path, extname(path)), text, metadata, locator, outline };
 }
 
-async function extract(path: string, options: DecodeOptions): Promise<Extracted> {
-  const decoded = (): string => decodeText(readBytes(path, limits.textBytes), path, options);
+async function extract(path: string, options: DecodeOptions): Promise<Extracted | undefined> {
+  const decoded = (): string => withoutEncodedBlocks(decodeText(readBytes(path, limits.textBytes), path, options));
   switch (formatOf(path)) {
     case "markdown": {
       const { readMarkdown } = await import("./documents/markdown.js");
@@ -27,13 +31,17 @@ async function extract(path: string, options: DecodeOptions): Promise<Extracted>
       const { readHtml } = await import("./documents/html.js");
       return readHtml(decoded(), path);
     }
+    case "notebook":
+      return (await import("./documents/notebook.js")).readNotebook(decodeText(readBytes(path), path, options), path);
     case "pdf":
       return (await import("./documents/pdf.js")).readPdf(readBytes(path), path);
     case "docx":
       return (await import("./documents/docx.js")).readDocx(readBytes(path), path);
     case "unsupported":
       throw invalidInput(`Cannot read ${path}. ${unsupportedReason(path)}`);
-    default:
-      return readPlain(/\.gz$/i.test(path) ? await readText(path, options) : decoded(), extensionOf(path));
+    default: {
+      const text = /\.gz$/i.test(path) ? withoutEncodedBlocks(await readText(path, options)) : decoded();
+      return extensionOf(path) !== "tex" && holdsReferences(text) ? undefined : readPlain(text, extensionOf(path));
+    }
   }
 }

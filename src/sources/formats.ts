@@ -1,5 +1,5 @@
-export type DocumentFormat = "text" | "markdown" | "html" | "pdf" | "docx";
-export type DataFormat = "jsonl" | "json" | "csv" | "tsv" | "xlsx";
+export type DocumentFormat = "text" | "markdown" | "html" | "pdf" | "docx" | "notebook";
+export type DataFormat = "jsonl" | "json" | "csv" | "tsv" | "xlsx" | "references";
 
 /** `unsupported` files hold writing or tables that no reader here can open. */
 export type FileFormat = DocumentFormat | DataFormat | "unsupported";
@@ -10,11 +10,13 @@ const EXTENSIONS: Record<FileFormat, string> = {
   html: "html htm xhtml",
   pdf: "pdf",
   docx: "docx docm",
+  notebook: "ipynb",
   jsonl: "jsonl ndjson",
   json: "json",
   csv: "csv",
   tsv: "tsv tab",
   xlsx: "xlsx xlsm",
+  references: "ris bib bibtex nbib medline ciw isi",
   unsupported: "doc odt rtf pages wpd ppt pptx odp epub mobi djvu xps msg xls xlsb ods numbers",
 };
 
@@ -24,8 +26,8 @@ const FORMATS = new Map(
   ),
 );
 
-const DATA_FORMATS = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv", "xlsx"]);
-const GZIPPABLE = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv"]);
+const DATA_FORMATS = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv", "xlsx", "references"]);
+const GZIPPABLE = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv", "references"]);
 
 /** In lower case, with no dot, and looking through `.gz`; "" if there is none. */
 export function extensionOf(path: string): string {

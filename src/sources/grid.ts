@@ -2,7 +2,7 @@
  * A table as people save it (CSV, TSV or XLSX), as a header and rectangular rows.
  *
  * Left out: a `sep=` line, titles above the header, empty rows, wholly empty columns with no name,
- * and repeats of the header. Cells are not trimmed or converted. Text is streamed, gzipped or not.
+ * repeats of the header, and a survey's further header rows. Cells are not trimmed or converted. Text is streamed, gzipped or not.
  */
 import { invalidInput } from "../errors.js";
 import { nameOf } from "./bytes.js";
@@ -10,7 +10,7 @@ import { type DecodeOptions, textChunks } from "./decode.js";
 import { formatOf } from "./formats.js";
 import { type Cell, type GridRow, isFilled, looksNumeric } from "./grid/cells.js";
 import { delimitedRows, findDelimiter } from "./grid/delimited.js";
-import { columnNames, findHeader, lacksCorner } from "./grid/header.js";
+import { columnNames, findHeader, furtherHeaderRows, lacksCorner } from "./grid/header.js";
 import { peek } from "./peek.js";
 
 export type { Cell, GridRow };
@@ -18,7 +18,7 @@ export type { Cell, GridRow };
 export interface GridOptions extends DecodeOptions {
   /** By default .xlsx and .xlsm are workbooks. `tsv` fixes the separator; `csv` looks for it. */
   format?: "csv" | "tsv" | "xlsx";
-  /** A workbook's sheet, by name. By default the first that holds a table. */
+  /** A workbook's sheet, by name. By default the first visible one that holds a table. */
   sheet?: string;
 }
 
@@ -75,7 +75,9 @@ async function shape(
   if (start.length === 0) {
     throw invalidInput(`${name} is empty. A table needs a header and rows.`);
   }
-  const [top, ...sample] = start.slice(findHeader(start));
+  const [top, ...below] = start.slice(findHeader(start));
+  const extra = furtherHeaderRows(top, below);
+  const [sample, headerEnd] = [below.slice(extra), (below[extra - 1] ?? top).line];
   const typed = lacksCorner(top, sample) ? ["", ...top.cells] : top.cells;
   const kept = [...typed.keys()].filter(
     (at) => isFilled(typed[at]) || sample.some(({ cells }) => isFilled(cells[at] ?? "")),
@@ -83,7 +85,7 @@ async function shape(
   const header = { cells: kept.map((at) => typed[at]), line: top.line };
   const canRepeat = kept.length > 1 && !typed.some(looksNumeric);
   const isData = ({ cells, line }: GridRow): boolean =>
-    line > top.line && !(canRepeat && top.cells.every((cell, at) => cell === cells[at]));
+    line > headerEnd && !(canRepeat && top.cells.every((cell, at) => cell === cells[at]));
 
   function fit(row: GridRow): GridRow {
     if (row.cells.length === kept.length && kept.length === typed.length) return row;

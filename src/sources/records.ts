@@ -1,16 +1,21 @@
+import { invalidInput } from "../errors.js";
 import { nameOf } from "./bytes.js";
 import { textChunks, wholeText } from "./decode.js";
+import { withoutEncodedBlocks } from "./encoded.js";
 import { formatOf, isDataFormat } from "./formats.js";
 import { peek } from "./peek.js";
 import { jsonLines, jsonValues, looksLikeJsonLines } from "./records/json.js";
 import { RecordMapper } from "./records/mapper.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./records/types.js";
+import { holdsReferences, isTabDelimitedExport, openReferences, webOfScienceTable } from "./references.js";
 
 export type { FieldChoice, RecordOptions, SourceRecord };
 
 interface Opened {
   batches: AsyncIterable<RawRecord[]> | RawRecord[][];
   isTable: boolean;
+  /** Set for an export of references, whose fields are known. */
+  usual?: FieldChoice;
 }
 
 /** How much is looked at to tell the format, and to choose the fields. */
@@ -19,12 +24,13 @@ const SAMPLE_RECORDS = 1000;
 
 const JSON_START = /^\s*(\{\s*["}]|\[\s*[{"\]])/;
 
-/** The records of a JSON Lines, JSON, CSV, TSV or XLSX file, or of standard input for `-`, in batches. */
+/** The records of a JSON Lines, JSON, CSV, TSV or XLSX file or an export of references, or of standard input for `-`, in batches. */
 export async function* readRecords(
   path: string,
   options: RecordOptions = {},
 ): AsyncGenerator<SourceRecord[]> {
-  const { batches, isTable } = await open(path, options);
+  const { batches, isTable, usual } = await open(path, options);
+  const { withoutMarkup } = await import("./records/markup.js");
   const { head, all, close } = await peek(batches, SAMPLE_RECORDS);
   try {
     const sample = head
@@ -32,13 +38,23 @@ export async function* readRecords(
       .slice(0, SAMPLE_RECORDS)
       .map(({ fields }) => fields);
     if (sample.length === 0) return;
-    const mapper = new RecordMapper(sample, nameOf(path), options, isTable);
+    const mapper = new RecordMapper(sample, nameOf(path), options, isTable, usual);
     for await (const batch of all) {
-      if (batch.length > 0) yield batch.map((record) => mapper.map(record));
+      if (batch.length > 0) yield batch.map((record) => cleaned(mapper.map(record), withoutMarkup));
     }
   } finally {
     await close();
   }
+}
+
+/** What bibliographic databases export in place of a missing abstract. */
+const NO_ABSTRACT = /^\[?no abstract(?: is)? available\.?\]?$/i;
+
+function cleaned(record: SourceRecord, withoutMarkup: (text: string) => string): SourceRecord {
+  const title = withoutMarkup(record.title);
+  if (title !== record.title) record.title = title.replace(/\s+/g, " ");
+  record.text = NO_ABSTRACT.test(record.text) ? "" : withoutEncodedBlocks(withoutMarkup(record.text));
+  return record;
 }
 
 async function open(path: string, options: RecordOptions): Promise<Opened> {
@@ -46,12 +62,22 @@ async function open(path: string, options: RecordOptions): Promise<Opened> {
   const format = options.format ?? (isDataFormat(byExtension) ? byExtension : undefined);
   if (format === "xlsx") return openTable(path, options);
   const name = nameOf(path);
-  const { head, all } = await peek(textChunks(path, options), SAMPLE_LENGTH);
+  const { head, all, close } = await peek(textChunks(path, options), SAMPLE_LENGTH);
   const start = head.join("");
   if (start.length < SAMPLE_LENGTH && start.trim() === "") return { batches: [], isTable: false };
   if (format === "json" || format === "jsonl" || (format === undefined && JSON_START.test(start))) {
     const batches = looksLikeJsonLines(start) ? jsonLines(all, name) : jsonValues(all, name, options);
     return { batches, isTable: false };
+  }
+  if (format !== "text" && isTabDelimitedExport(start)) return openTable(path, { ...options, format: "tsv" }, all);
+  if (format === "references" || (format === undefined && holdsReferences(start))) {
+    const references = openReferences(start, all, name);
+    if (references) return { ...references, isTable: true };
+    if (!/^[ \t]*[^%\s]/m.test(start)) return { batches: [], isTable: false };
+    await close();
+    throw invalidInput(
+      `${name} holds no references in RIS, BibTeX, MEDLINE or Web of Science's form. Export them again as one of those.`,
+    );
   }
   const { looksLikeTable } = await import("./records/table.js");
   if (format === "text" || (format === undefined && !options.text?.length && !looksLikeTable(start))) {
@@ -71,5 +97,6 @@ async function openTable(
   const grid = text
     ? await textGrid(text, nameOf(path), options.format === "tsv" ? "tsv" : "csv")
     : await readGrid(path, { format: "xlsx", sheet: options.sheet });
-  return { batches: tableRecords(grid, options), isTable: true };
+  const batches = tableRecords(grid, options);
+  return { batches, ...webOfScienceTable(grid.columns, batches), isTable: true };
 }

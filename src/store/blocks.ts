@@ -15,6 +15,7 @@ const KINDS = [
   "spans",
   "title-lengths",
   "lexicon",
+  "boilerplate",
   "term-vectors",
   "code-heads",
   "code-tails",

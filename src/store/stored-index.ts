@@ -46,6 +46,7 @@ export class StoredIndex implements IndexReader {
   #lengths: Uint32Array | undefined;
   #titleLengths: Uint32Array | undefined;
   #lexicon: string[] | undefined;
+  #boilerplate: Set<number> | undefined;
   #places: Places | undefined;
 
   constructor(sql: Sql) {
@@ -72,6 +73,12 @@ export class StoredIndex implements IndexReader {
 
   get lexicon(): readonly string[] {
     return (this.#lexicon ??= this.store.terms.lexicon());
+  }
+
+  get boilerplate(): ReadonlySet<number> {
+    return (this.#boilerplate ??= new Set(
+      new Uint32Array(Uint8Array.from(new Blocks(this.sql).get("boilerplate", 0)).buffer),
+    ));
   }
 
   get weights(): Float32Array {

@@ -1,5 +1,6 @@
 // A cell of the count matrix holds a count in its low 20 bits. The rest say where the row has the term, and in which
 // of its forms: see `formsOf`. Most cells have only the first form, and then those bits are zero, which stores shortest.
+// The count leaves out boilerplate, so it is 0 for a term that the row has nowhere else.
 // linalg/kernels/assembly/postings.ts reads cells too.
 
 /** The bits of the count, and so the highest count. */

@@ -85,6 +85,13 @@ export function frequencies({ columns, columnIndices }: Counts): Uint32Array {
   return totals;
 }
 
+/** The same, without the rows that have it only in boilerplate. */
+export function ownFrequencies({ columns, columnIndices, values }: Counts): Uint32Array {
+  const totals = new Uint32Array(columns);
+  for (let at = 0; at < values.length; at++) if (values[at] & COUNT) totals[columnIndices[at]]++;
+  return totals;
+}
+
 /** What a term counts towards. */
 export const [NOTHING, STOP_WORD, WORD] = [0, 1, 2];
 
@@ -166,7 +173,7 @@ function byFrequency({ rows, columns, columnIndices }: Counts, totals: Uint32Arr
 
 /** Numbers the terms in an order that depends on the corpus alone, and drops unused ones. Reuses the arrays. */
 export function orderTerms(counts: Counts, all: readonly TermEntry[], choice: TermChoice): OrderedTerms {
-  const totals = frequencies(counts);
+  const [totals, own] = [frequencies(counts), ownFrequencies(counts)];
   const used = byFrequency(counts, totals);
 
   all.forEach((entry, id) => (entry.frequency = totals[id]));
@@ -176,7 +183,7 @@ export function orderTerms(counts: Counts, all: readonly TermEntry[], choice: Te
   let eligible = 0;
   for (const id of used) {
     const wanted =
-      totals[id] >= choice.minFrequency &&
+      own[id] >= choice.minFrequency &&
       choice.roles[id] === WORD &&
       carriesMeaning(all[id].term, choice.language) &&
       !choice.barred.has(id);

@@ -3,6 +3,7 @@ import { spelling } from "../text/folding.js";
 import { BODY, fieldOf, NAME } from "../text/marks.js";
 import { COUNT, formBit, withForms } from "./cell.js";
 import type { WordTerms } from "./counts.js";
+import type { BatchSegments } from "./segmenter.js";
 import { countSpelling, NO_SPELLINGS, placeOfForm, type TermEntry } from "./term.js";
 import type { WordCounts } from "./word-counter.js";
 
@@ -33,8 +34,13 @@ export class MemoryVocabulary implements Vocabulary {
   }
 }
 
+export interface EnteredTerms extends WordTerms {
+  /** The number of one of these terms, until the tally is released. */
+  readonly idOf: (term: string) => number | undefined;
+}
+
 /** Enters the terms of new text, with their spellings, and returns the terms and the form of each word. */
-export function enterTerms(vocabulary: Vocabulary, tally: WordTally, analyser: Analyser): WordTerms {
+export function enterTerms(vocabulary: Vocabulary, tally: WordTally, analyser: Analyser): EnteredTerms {
   const ids: number[] = [];
   for (const term of tally.terms.keys())
     ids.push(vocabulary.find(term) ?? vocabulary.add({ term, frequency: 0, spellings: NO_SPELLINGS }));
@@ -46,7 +52,7 @@ export function enterTerms(vocabulary: Vocabulary, tally: WordTally, analyser: A
     if (word !== undefined)
       forms[i] = withForms(formBit(placeOfForm(vocabulary.edit(terms[starts[i]]), word)));
   }
-  return { starts, terms, forms, extra };
+  return { starts, terms, forms, extra, idOf: (term) => ids[tally.terms.get(term) ?? -1] };
 }
 
 /** Takes back the spellings of removed text. */
@@ -74,7 +80,7 @@ function countSpellings(
 }
 
 /** One thread's counts, with the terms of its new words under the analysis that is expected. */
-export interface AnalysedCounts extends WordCounts {
+export interface AnalysedCounts extends WordCounts, BatchSegments {
   readonly thread: number;
   /** Those of one word after another, and where each word's end. */
   readonly newTerms: string[];

@@ -5,7 +5,7 @@
 //   count         count, and rows are not scaled
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { COUNT } from "./cell.js";
-import { type CountRows, type Counts, frequencies } from "./counts.js";
+import { type CountRows, type Counts, ownFrequencies } from "./counts.js";
 
 export const WEIGHTINGS = ["log-entropy", "tfidf", "count"] as const;
 export type Weighting = (typeof WEIGHTINGS)[number];
@@ -18,7 +18,7 @@ export function globalWeights(counts: Counts, weighting: Weighting): Float32Arra
   const { rows, columns, columnIndices, values } = counts;
   if (weighting === "count") return new Float32Array(columns).fill(1);
   if (weighting === "tfidf")
-    return new Float32Array(frequencies(counts)).map((total) => inverseFrequency(rows, total));
+    return new Float32Array(ownFrequencies(counts)).map((total) => inverseFrequency(rows, total));
   const totals = new Float64Array(columns);
   const sums = new Float64Array(columns);
   for (let at = 0; at < values.length; at++) {
@@ -28,7 +28,7 @@ export function globalWeights(counts: Counts, weighting: Weighting): Float32Arra
   }
   // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
   return new Float32Array(columns).map(
-    (_, term) => 1 + (sums[term] / totals[term] - Math.log(totals[term])) / Math.log(rows + 1),
+    (_, term) => totals[term] && 1 + (sums[term] / totals[term] - Math.log(totals[term])) / Math.log(rows + 1),
   );
 }
 
@@ -58,8 +58,8 @@ export function weigh(
     let squares = 0;
     for (let at = counts.rowStarts[i], stop = counts.rowStarts[i + 1]; at < stop; at++) {
       const term = counts.columnIndices[at];
-      if (term >= columns || weights[term] === 0) continue;
       const count = counts.values[at] & COUNT;
+      if (term >= columns || weights[term] === 0 || count === 0) continue;
       const value = (weighting === "log-entropy" ? log(1 + count) : count) * weights[term];
       squares += value * value;
       columnIndices[end] = term;

@@ -13,8 +13,11 @@ export interface WordCounts extends CountRows {
   readonly newWords: string[];
 }
 
-/** A passage is given as this many texts: its body, the title and the headings in that, its aliases, and its tags. */
-export const TEXTS_PER_ROW = 5;
+/**
+ * A passage is given as this many texts: its title and its body; the words of those that are emphasised as a title
+ * and as headings; its aliases; and its tags.
+ */
+export const TEXTS_PER_ROW = 6;
 
 /** An ASCII character that parts words wherever it stands. */
 const SEPARATOR = /[^\w'+#$@.\-\x80-\uffff]/g;
@@ -39,10 +42,11 @@ export class WordCounter {
     for (let i = 0; i + 1 < rowStarts.length; i++) {
       const at = i * TEXTS_PER_ROW;
       this.#countText(texts[at], 0);
-      this.#countText(texts[at + 1], IN_TITLE);
-      this.#countText(texts[at + 2], IN_HEADING);
-      this.#countWithoutKernels(texts[at + 3], ALIAS);
-      this.#countWithoutKernels(texts[at + 4], TAG);
+      this.#countText(texts[at + 1], 0);
+      this.#countText(texts[at + 2], IN_TITLE);
+      this.#countText(texts[at + 3], IN_HEADING);
+      this.#countWithoutKernels(texts[at + 4], ALIAS);
+      this.#countWithoutKernels(texts[at + 5], TAG);
       this.#table.fields[ROW_START] = this.#table.fields[ENTRIES];
       rowStarts[i + 1] = this.#table.entries;
     }

@@ -5,9 +5,14 @@ import { NOT_ASCII } from "./folding.js";
 const FEW_PIECES = 3;
 const MEAN_PIECE = 3;
 
+/** Where it stands once in a word, that may as well be two: see sources/documents/pdf-text.ts. */
+export const SOFT_HYPHEN = "\u00ad";
+
 /** The pieces of a word as it was typed: `parseHTMLFile2` has parse, HTML, File and 2. None, if it is one piece. */
 export function piecesOf(word: string): string[] {
   if (/^[A-Z]?[a-z]*$|^\d*$/.test(word)) return [];
+  const halves = word.split(SOFT_HYPHEN);
+  if (halves.length === 2) return halves.filter(({ length }) => length > 1);
   const pieces = NOT_ASCII.test(word)
     ? word.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\d)(?=\p{L})|(?<=\p{L})(?=\d)/u)
     : word.split(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\d)(?=[A-Za-z])|(?<=[A-Za-z])(?=\d)/);

@@ -1,4 +1,5 @@
 import type { Outline } from "./outline.js";
+import { withoutSuffix } from "./titles.js";
 
 /** A text of at most this many characters is one passage. */
 const WHOLE = 3000;
@@ -42,8 +43,19 @@ function bestBreak(window: string): number {
   return (window.codePointAt(TARGET - 1) as number) > 0xffff ? TARGET + 1 : TARGET;
 }
 
-/** A passage's text, as it is counted, searched and sampled for its language. The title belongs to a document's first passage. */
+/** A passage's text, as it is searched and sampled for its language. The title belongs to a document's first passage. */
 export function passageText(title: string, text: string, [start, end]: Span, first: boolean): string {
   const body = text.slice(start, end);
   return first && title !== "" ? `${title}\n${body}` : body;
+}
+
+/** The text of a passage in which boilerplate is looked for. A title is never that, but a site's name at its end is. */
+export function bodyOf(
+  { title, text }: { readonly title: string; readonly text: string },
+  [start, end]: Span,
+  first: boolean,
+  suffixes: readonly string[],
+): string {
+  const suffix = first ? title.slice(withoutSuffix(title, suffixes).length) : "";
+  return suffix === "" ? text.slice(start, end) : `${suffix}\n${text.slice(start, end)}`;
 }

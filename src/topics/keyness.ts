@@ -7,6 +7,7 @@ import { documentsMeeting, unmetConditions } from "../search/filter.js";
 import { neighbourLimits, type NarrowOptions } from "../search/neighbours/likeness.js";
 import { byScore, type Scored } from "../search/ranking/select.js";
 import type { Snapshot } from "../search/snapshot.js";
+import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import { groupBy } from "./groups.js";
 
@@ -52,12 +53,14 @@ export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOpt
   const compared = (documentsMeeting(snapshot, options.where) ?? [...keys.keys()]).filter((i) =>
     column.values.has(keys[i]),
   );
-  const { rowStarts, columnIndices } = wholeDocuments.allCounts();
+  const { rowStarts, columnIndices, values } = wholeDocuments.allCounts();
   const holdersAmong = (documents: readonly number[]): Map<number, number> => {
     const holders = new Map<number, number>();
     for (const document of documents) {
-      for (const term of columnIndices.subarray(rowStarts[document], rowStarts[document + 1]))
-        if (term < reader.modelTerms) holders.set(term, (holders.get(term) ?? 0) + 1);
+      for (let at = rowStarts[document]; at < rowStarts[document + 1]; at++) {
+        const term = columnIndices[at];
+        if (term < reader.modelTerms && values[at] & COUNT) holders.set(term, (holders.get(term) ?? 0) + 1);
+      }
     }
     return holders;
   };

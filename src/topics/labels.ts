@@ -6,6 +6,7 @@
 import type { JobOptions } from "../progress.js";
 import { topScores } from "../search/ranking/select.js";
 import type { Snapshot } from "../search/snapshot.js";
+import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import type { DocumentTopics } from "./documents.js";
 import { findPhrases, type Phrase } from "./phrases.js";
@@ -49,21 +50,22 @@ export function labelTopics(
   { onProgress }: JobOptions,
 ): Label[] {
   const { reader, wholeDocuments } = snapshot;
-  const { rowStarts, columnIndices } = wholeDocuments.allCounts();
+  const { rowStarts, columnIndices, values } = wholeDocuments.allCounts();
   const frequencies = (documents: readonly number[]): Float32Array => {
     const counts = new Float32Array(reader.modelTerms);
     for (const document of documents) {
       for (let at = rowStarts[document]; at < rowStarts[document + 1]; at++)
-        if (columnIndices[at] < counts.length) counts[columnIndices[at]]++;
+        if (columnIndices[at] < counts.length && values[at] & COUNT) counts[columnIndices[at]]++;
     }
     return counts;
   };
   const assigned = members.flat();
   const overall = frequencies(assigned);
-  const holdersOf = (stem: number): number[] =>
-    [...new Set(reader.postings(stem).indices.map((row) => wholeDocuments.ofRow[row]))].filter(
-      (document) => strongest[document] >= 0,
-    );
+  const holdersOf = (stem: number): number[] => {
+    const { indices, counts } = reader.postings(stem);
+    const rows = indices.filter((_, at) => counts[at] & COUNT);
+    return [...new Set(rows.map((row) => wholeDocuments.ofRow[row]))].filter((document) => strongest[document] >= 0);
+  };
 
   return members.map((documents, topic) => {
     onProgress?.({ phase: "labelling", done: topic, total: members.length });

@@ -1,4 +1,5 @@
 // The pairs of words that a topic's documents use as one name, such as "health care".
+import { ownText } from "../model/reader.js";
 import type { Snapshot } from "../search/snapshot.js";
 import { isReadable } from "../terms/term.js";
 import type { Token } from "../text/analyser.js";
@@ -41,7 +42,7 @@ export function findPhrases(
   for (let i = 0; i < taken; i++) {
     const document = documents[Math.floor((i * documents.length) / taken)];
     const { title, text: body } = reader.document(reader.owners[wholeDocuments.firstRows[document]]);
-    const text = `${title}.\n${body.slice(0, CHARACTERS)}`;
+    const text = `${title}.\n${ownText(reader, body.slice(0, CHARACTERS))}`;
     const tokens = reader.analyser.tokens(text, known);
     const met = new Set<string>();
     const isNew = (key: string): boolean => met.size < met.add(key).size;

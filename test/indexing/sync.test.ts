@@ -235,6 +235,7 @@ test("a long file is one hit, at the line of its best passage, and one whole amo
   expect(ids(index.search("beans")).filter((id) => id === "notes/long.txt")).toHaveLength(1);
   expect(index.related().related["notes/long.txt"][0]).toEqual({
     id: "notes/twin.md",
+    title: "twin",
     score: expect.closeTo(1, 1),
   });
   expect(index.similar("notes/long.txt").hits[0].id).toBe("notes/twin.md");

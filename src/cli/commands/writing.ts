@@ -18,13 +18,16 @@ import { withProgress } from "../progress.js";
 
 /** What the index holds after a write. */
 function layOutState(report: WriteReport): string {
-  const { documents, terms, vocabulary, dimensions, language, refitted } = report;
+  const { documents, terms, vocabulary, dimensions, language, refitted, boilerplate } = report;
   const sizes = [
     counted(documents, "document"),
     `${counted(vocabulary, "term")} (${grouped(terms)} in the model)`,
     counted(dimensions, "dimension"),
   ];
-  return `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : ""}`;
+  const state = `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : ""}`;
+  if (!boilerplate) return state;
+  const examples = boilerplate.examples.map((text) => `"${inline(text)}"`).join(", ");
+  return `${state}\nText that repeats in ${counted(boilerplate.documents, "document")} is found by keyword only, such as ${examples}.`;
 }
 
 function layOutSync(report: SyncReport): string {
@@ -44,7 +47,7 @@ function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): voi
   for (const { source, reason } of skipped)
     notify(inline(reason.startsWith(`${source} `) ? `Skipped: ${reason}` : `Skipped ${source}: ${reason}`));
   if (dataFiles > 0)
-    notify(`Left out ${counted(dataFiles, "data file")} (JSON or tables). Name one to index its records.`);
+    notify(`Left out ${counted(dataFiles, "data file")} (JSON, tables or references). Name one to index its records.`);
   if (otherFiles > 0)
     notify(
       `Left out ${counted(otherFiles, "other file")}, such as images, code, or files with no extension. Name a text file to index it.`,

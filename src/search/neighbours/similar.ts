@@ -4,9 +4,10 @@ import { optionNames, refuse } from "../../options.js";
 import { contrast } from "../examples/contrast.js";
 import { documentsMeeting, unmetConditions } from "../filter.js";
 import { projectCounts } from "../../model/projection.js";
+import { ownText } from "../../model/reader.js";
 import { mergeCounts, profileOf, type TextVectors, toCountList } from "../documents.js";
 import { describeHit, type Hit } from "../hits.js";
-import { stemsOf } from "../query/stems.js";
+import { checkQuery, stemsOf } from "../query/stems.js";
 import { Probe, sumOfDirections } from "../ranking/probe.js";
 import { type Scored, topScores } from "../ranking/select.js";
 import type { Snapshot } from "../snapshot.js";
@@ -83,7 +84,7 @@ export function similarToIds(
 export function similarToText(snapshot: Snapshot, text: string, options: SimilarOptions): SimilarResult {
   const { reader } = snapshot;
   refuse(options, ["unlike"], "needs the ids of documents to be like, and not a text");
-  const { counts } = stemsOf(snapshot, text);
+  const { counts } = stemsOf(snapshot, ownText(reader, checkQuery(text)));
   const query = { vector: projectCounts(counts, reader), profile: profileOf(reader, toCountList(counts)) };
   return hitsOf(snapshot, options, (among, limit) => findSimilar(snapshot, query, [], among, limit));
 }

@@ -1,7 +1,8 @@
 import { hasDirection, projectCounts } from "../../model/projection.js";
+import { ownText } from "../../model/reader.js";
 import { isReadable, wordOf } from "../../terms/term.js";
 import type { Suggestion } from "../query/spelling.js";
-import { stemsOf, type Unplaced } from "../query/stems.js";
+import { checkQuery, stemsOf, type Unplaced } from "../query/stems.js";
 import { Probe, sumOfDirections } from "../ranking/probe.js";
 import { byScore, NO_SCORE, type Scored } from "../ranking/select.js";
 import type { Snapshot } from "../snapshot.js";
@@ -18,7 +19,7 @@ export interface Projection extends Unplaced {
 }
 
 export function project(snapshot: Snapshot, text: string): Projection {
-  const { counts, unknownTerms, rareTerms } = stemsOf(snapshot, text);
+  const { counts, unknownTerms, rareTerms } = stemsOf(snapshot, ownText(snapshot.reader, checkQuery(text)));
   return { vector: [...projectCounts(counts, snapshot.reader)], unknownTerms, rareTerms };
 }
 

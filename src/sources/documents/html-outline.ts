@@ -48,9 +48,14 @@ export class Outliner {
     draft.end = end;
   }
 
+  /** Whether the text is in a link to a place in this page. */
+  get isInLink(): boolean {
+    return this.#linkDepth <= this.#depth;
+  }
+
   /** Whether this text is the ¶ or # by which a heading links to itself. */
   isPermalink(text: string): boolean {
-    return this.#inside !== undefined && this.#linkDepth <= this.#depth && /^[^\p{L}\p{N}]{1,2}$/u.test(text);
+    return this.#inside !== undefined && this.isInLink && /^[^\p{L}\p{N}]{1,2}$/u.test(text);
   }
 
   #finishHeading(draft: Draft, isTerm: boolean): void {

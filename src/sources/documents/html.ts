@@ -3,22 +3,12 @@ import { limits, overLimit } from "../limits.js";
 import { countLineFeeds } from "../lines.js";
 import type { Extracted } from "./content.js";
 import { Outliner } from "./html-outline.js";
+import { gapAround, tagSet, widerGap } from "./html-tags.js";
+import { isMarkAfter, isMarkBefore } from "./marks.js";
 
-const set = (names: string): Set<string> => new Set(names.split(" "));
-
-const UNREAD = set("script style template noscript nav svg iframe select button rt rp");
-const UNREAD_ROLES = set("navigation search menu menubar");
-const PARAGRAPHS = set(
-  "address article aside blockquote center details dl fieldset figure footer form h1 h2 h3 h4 h5 h6 header hr main ol p pre section table ul",
-);
-const LINES = set("br caption dd div dt figcaption legend li summary tr");
-const SPACED = set("td th img input label textarea");
-const METADATA = set("author description keywords");
-
-function gapAround(tag: string): string {
-  if (PARAGRAPHS.has(tag)) return "\n\n";
-  return LINES.has(tag) ? "\n" : SPACED.has(tag) ? " " : "";
-}
+const UNREAD = tagSet("script style template noscript nav svg iframe select button rp");
+const UNREAD_ROLES = tagSet("navigation search menu menubar");
+const METADATA = tagSet("author description keywords");
 
 interface Visitor {
   /** Called at both ends of every element that is read; `attributes` at its start only. */
@@ -45,7 +35,7 @@ function visit(html: string, name: string, visitor: Visitor): void {
       onclosetag(tag) {
         if (depth === unreadFrom) {
           unreadFrom = Infinity;
-          if (!["rt", "rp"].includes(tag)) visitor.text(" ", parser.startIndex);
+          if (tag !== "rp") visitor.text(" ", parser.startIndex);
         } else if (depth < unreadFrom) visitor.edge(tag);
         depth--;
       },
@@ -63,10 +53,12 @@ export function readHtml(html: string, name: string): Extracted {
   const metadata: Record<string, unknown> = {};
   const outliner = new Outliner();
   let [text, gap, title] = ["", "", ""];
-  let [inTitle, inPre] = [false, false];
-  const widenGap = (to: string): void => {
-    if (gap === "" || to.startsWith(gap) || (gap === " " && to !== "")) gap = to;
-  };
+  let [inTitle, inPre, inSup, inRuby] = [false, false, false, false];
+  /** The end of the text so far, and whether that is raised. */
+  let [tail, wasRaised] = ["", false];
+  /** A ruby's reading would split the word that it stands over, so it follows its paragraph. */
+  let readings = "";
+  const widenGap = (to: string): void => void (gap = widerGap(gap, to));
   visit(html, name, {
     edge(tag, attributes) {
       const opens = attributes !== undefined;
@@ -75,6 +67,9 @@ export function readHtml(html: string, name: string): Extracted {
       else outliner.close();
       if (tag === "title") inTitle = opens;
       else if (tag === "pre") inPre = opens;
+      else if (tag === "sup") inSup = opens;
+      else if (tag === "rt") inRuby = opens;
+      else if (tag === "ruby" && !opens) readings += " ";
       else if (tag === "meta" && attributes?.content) {
         const key = attributes.name?.toLowerCase();
         if (METADATA.has(key)) metadata[key] = attributes.content;
@@ -82,10 +77,15 @@ export function readHtml(html: string, name: string): Extracted {
     },
     text(typed) {
       if (inTitle) return void (title += typed);
+      if (inRuby) return void (readings += typed.replace(/\s+/g, " "));
       const spaced = inPre ? typed : typed.replace(/\s+/g, " ");
       const words = inPre ? spaced : spaced.trim();
       if (!inPre && spaced.startsWith(" ")) widenGap(" ");
       if (words === "" || outliner.isPermalink(words)) return;
+      const isRaised = inSup || (outliner.isInLink && /^\d{1,3}$/.test(words));
+      if (isRaised !== wasRaised && (isRaised ? isMarkAfter : isMarkBefore)(tail, words)) widenGap(" ");
+      if (gap[0] === "\n" && readings.trim() !== "") [text, readings] = [`${text}\n${readings.trim()}`, ""];
+      [tail, wasRaised] = [(tail + gap + words.slice(-3)).slice(-3), isRaised];
       const added = text === "" ? words.trimStart() : gap + words;
       text += added;
       outliner.text(text.length - Math.min(added.length, words.length), text.length);
@@ -95,7 +95,7 @@ export function readHtml(html: string, name: string): Extracted {
   const { headings: outline, first } = outliner;
   return {
     title: title.trim() || (first && text.slice(first.start, first.end)),
-    text: text.trimEnd(),
+    text: `${text}\n${readings.trim()}`.trimEnd(),
     metadata,
     outline,
   };
@@ -104,16 +104,19 @@ export function readHtml(html: string, name: string): Extracted {
 /** The text of HTML inside Markdown, each word on the line where it was typed. */
 export function stripTags(html: string, name: string): string {
   let text = "";
-  let reached = 0;
+  let [reached, last] = [0, ""];
   visit(html, name, {
-    edge: (tag) => void (text += gapAround(tag) && " "),
+    edge(tag, attributes) {
+      const isMark = tag === "sup" && attributes && isMarkAfter(last, "1");
+      if (isMark || tag === "rt" || gapAround(tag)) text += " ";
+    },
     text(typed, offset) {
       const start = Math.max(offset, reached);
       text += "\n".repeat(countLineFeeds(html, reached, start));
       // An entity is reported decoded, so it alone differs from the source.
       const isEntity = !html.startsWith(typed, start);
       text += isEntity ? typed.replace("\n", " ") : typed;
-      reached = isEntity ? start : start + typed.length;
+      [reached, last] = [isEntity ? start : start + typed.length, typed.slice(-3)];
     },
   });
   return text + "\n".repeat(countLineFeeds(html, reached));

@@ -5,11 +5,15 @@ import { countLineFeeds } from "../lines.js";
 import type { Extracted } from "./content.js";
 import { splitFrontMatter } from "./front-matter.js";
 import { stripTags } from "./html.js";
+import { isMarkAfter } from "./marks.js";
 
 /** markdown-it's default `maxNesting`, at which it drops what a block holds. */
 const DEEPEST = 100;
 
 const EMBEDDED_FILE = /data:[\w/+.-]{1,100};base64,[\w+/=]*/g;
+
+/** The shapes that Excalidraw and tldraw keep in a note, as JSON. */
+const DRAWING = /^\s*(?:\{\s*"type": ?"excalidraw"|!!!_START_OF_TLDRAW_DATA)/;
 
 /** Tables are read as paragraphs: the table rule drops the cells that the header does not cover. */
 const parser = new MarkdownIt({ html: true }).disable("table");
@@ -30,12 +34,17 @@ const EXTENSIONS: [RegExp, string][] = [
   [/!?\[\[(?:[^[\]|]{1,200}\|)?([^[\]]{1,200})\]\]/g, "$1"], // [[page|label]]
   [/\[[\^!][\w-]{1,50}\]:?|^\[[ xX]\] /g, ""], // footnote marks, callouts, task boxes
   [/\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""], // Liquid, Hugo, attributes
+  [/ \^[a-z\d-]{6,40}$/i, ""], // the id of a block
   [/^[-|: ]{3,2000}$/, " "], // the rule under a table's header
   [/ ?\| ?/g, " "],
 ];
 
 /** Tags that part the words on either side. */
-const BREAKS = /^<\/?(br|p|div|li|t[dhr]|img)\b/i;
+const BREAKS = /^<\/?(br|p|div|li|t[dhr]|img|rt)\b/i;
+
+function partsWords(tag: Token, before: Token | undefined): boolean {
+  return BREAKS.test(tag.content) || (/^<sup\b/i.test(tag.content) && isMarkAfter(before?.content.slice(-3) ?? "", "1"));
+}
 
 function inlineText(tokens: readonly Token[]): string {
   const pieces = tokens.map((token, at) => {
@@ -62,7 +71,7 @@ function inlineText(tokens: readonly Token[]): string {
       case "image":
         return inlineText(token.children ?? []);
       case "html_inline":
-        return "\n".repeat(countLineFeeds(token.content)) || (BREAKS.test(token.content) ? " " : "");
+        return "\n".repeat(countLineFeeds(token.content)) || (partsWords(token, tokens[at - 1]) ? " " : "");
       default:
         return "";
     }
@@ -76,7 +85,7 @@ function blockText(token: Token, name: string, isMdx: boolean): string | undefin
       if (isMdx && /^(import|export) /.test(token.content)) return "";
       return inlineText(token.children ?? []);
     case "fence":
-      return `\n${token.content}`;
+      return DRAWING.test(token.content) ? "" : `\n${token.content}`;
     case "code_block":
       return token.content;
     case "html_block":

@@ -1,13 +1,21 @@
+import { fileURLToPath } from "node:url";
 import { getDocumentProxy } from "unpdf";
+import { builtFile } from "../../built-file.js";
 import { invalidInput, LatentError } from "../../errors.js";
 import { limits, megabytes, overLimit } from "../limits.js";
 import type { Extracted } from "./content.js";
+import { mendWords, pageText } from "./pdf-text.js";
 
 /** pdf.js's VerbosityLevel.ERRORS, at which it prints nothing. */
 const QUIET = 0;
 
 async function readPages(bytes: Buffer, name: string): Promise<string[]> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: QUIET });
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), {
+    verbosity: QUIET,
+    // Adobe's tables, which Chinese, Japanese and Korean fonts refer to by name.
+    cMapUrl: `${fileURLToPath(builtFile("cmaps"))}/`,
+    standardFontDataUrl: undefined,
+  });
   try {
     const pages: string[] = [];
     let length = 0;
@@ -15,7 +23,7 @@ async function readPages(bytes: Buffer, name: string): Promise<string[]> {
       const page = await pdf.getPage(number);
       const { items } = await page.getTextContent();
       page.cleanup();
-      const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
+      const text = pageText(items.filter((item) => "str" in item));
       length += text.length;
       if (length > limits.textBytes) {
         const limit = megabytes(limits.textBytes);
@@ -27,16 +35,6 @@ async function readPages(bytes: Buffer, name: string): Promise<string[]> {
   } finally {
     await pdf.loadingTask.destroy();
   }
-}
-
-/** Joins words that a line end broke. A hyphen stays if the text has that compound elsewhere. */
-function mendWords(text: string): string {
-  const compounds = new Set(text.toLowerCase().match(/(?<!\p{L})\p{L}+-\p{L}+/gu));
-  return text
-    .replace(/(?<!\p{L})(\p{L}+)[-\u00ad\u2010]\n(\p{Ll}+)/gu, (_, start: string, end: string) =>
-      compounds.has(`${start}-${end}`.toLowerCase()) ? `${start}-${end}` : start + end,
-    )
-    .replace(/(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])\n(?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])/gu, "");
 }
 
 export async function readPdf(bytes: Buffer, name: string): Promise<Extracted> {
@@ -51,7 +49,7 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Extracted> {
   const text = mendWords(pages.join("\f"));
   if (text.trim() === "") {
     throw invalidInput(
-      `${name} has no text layer that can be read: it is probably scanned. Run it through OCR first.`,
+      `${name} has no text that can be read: it is scanned, or its fonts do not say which characters they draw. Run it through OCR first.`,
     );
   }
   return { text, locator: "page" };

@@ -25,6 +25,8 @@ class RowSplitter {
   private retryLength = 0;
   private rows: GridRow[] = [];
   private hasQuoting = true;
+  /** The filled cells of the fullest row so far, which is mostly the header. */
+  private width = 0;
 
   constructor(
     private readonly name: string,
@@ -59,13 +61,23 @@ class RowSplitter {
       step: ({ data, errors, meta }: Papa.ParseStepResult<string[][]>) => {
         wellFormed = errors.length === 0;
         if (!wellFormed) return parser.abort();
-        this.add(data[0], countLineFeeds(this.text, start, meta.cursor));
+        const lineCount = countLineFeeds(this.text, start, meta.cursor);
+        const rows = this.unquotedRows(data[0], lineCount, this.text.slice(start, meta.cursor));
+        if (rows) for (const cells of rows) this.add(cells, 1);
+        else this.add(data[0], lineCount);
         start = meta.cursor;
       },
     });
     const open = parser.parse(this.text, 0, true) as Papa.ParseResult<string[]>;
     this.text = this.text.slice(start);
     return wellFormed && open.errors.length === 0;
+  }
+
+  /** The lines of a row as rows, if its quotes were only text: they swallowed tabs, and each line is a whole row. */
+  private unquotedRows(cells: readonly string[], lineCount: number, typed: string): string[][] | undefined {
+    if (this.delimiter !== "\t" || this.width < 2 || (lineCount === 1 && cells.length >= this.width)) return undefined;
+    const rows = typed.split("\n", lineCount).map((line) => line.split("\t"));
+    return rows.every(({ length }) => length >= this.width) ? rows : undefined;
   }
 
   /** Tab-separated exports often use no quoting, so that a cell may start with a plain quote. */
@@ -80,6 +92,7 @@ class RowSplitter {
 
   private add(typed: string[], lineCount: number): void {
     const cells = this.delimiter === " " ? typed.filter(isFilled) : typed;
+    if (cells.length > this.width) this.width = Math.max(this.width, cells.findLastIndex(isFilled) + 1);
     if (cells.some(isFilled)) this.rows.push({ cells, line: this.line });
     this.line += lineCount;
   }
@@ -94,14 +107,15 @@ const SAMPLE_ROWS = 100;
 /** Excel's first line that names the separator. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*\n/i;
 
-function sampleRows(head: string, delimiter: string): string[][] {
-  const { data } = Papa.parse<string[]>(head, { delimiter, newline: "\n", preview: SAMPLE_ROWS });
+/** `fastMode` takes quotes for text. */
+function sampleRows(head: string, delimiter: string, fastMode?: true): string[][] {
+  const { data } = Papa.parse<string[]>(head, { delimiter, newline: "\n", preview: SAMPLE_ROWS, fastMode });
   return data.filter((cells) => cells.some(isFilled));
 }
 
 /** How evenly the delimiter splits the rows; 0 if it is only punctuation in some of them. */
-function evenness(head: string, delimiter: string): number {
-  const widths = sampleRows(head, delimiter).map((cells) => cells.length);
+function evenness(rows: readonly string[][]): number {
+  const widths = rows.map((cells) => cells.length);
   const split = widths.filter((width) => width > 1);
   const start = widths.findIndex((width) => width > 1);
   if (start !== 0 && (split.length < 2 || split.length <= 0.6 * (widths.length - start))) return 0;
@@ -123,7 +137,8 @@ function isSpaced(head: string): boolean {
 export function findDelimiter(head: string): string | undefined {
   const declared = SEPARATOR_LINE.exec(head);
   if (declared) return declared[1];
-  const scores = DELIMITERS.map((delimiter) => evenness(head, delimiter));
+  const scores = DELIMITERS.map((delimiter) => evenness(sampleRows(head, delimiter)));
+  scores[0] = Math.max(scores[0], evenness(sampleRows(head, "\t", true)));
   const best = Math.max(...scores);
   if (best > 0) return DELIMITERS[scores.indexOf(best)];
   return isSpaced(head) ? " " : undefined;

@@ -25,11 +25,19 @@ function named(fields: readonly string[], wanted: string): string | undefined {
 }
 
 /** What the options and the names of the fields settle. `text` is empty if they settle none. */
-export function chooseByName(fields: readonly string[], options: RecordOptions): FieldChoice {
+export function chooseByName(fields: readonly string[], options: RecordOptions, usual?: FieldChoice): FieldChoice {
   const [id, title, ...text] = [options.id, options.title, ...(options.text ?? [])].map((wanted) =>
     wanted === undefined ? undefined : named(fields, wanted),
   );
   const free = fields.filter((field) => ![id, title, ...text].includes(field));
+  if (usual) {
+    const ifFree = (field?: string): string | undefined => free.find((other) => other === field);
+    return {
+      id: options.id === undefined ? ifFree(usual.id) : id,
+      title: options.title === undefined ? ifFree(usual.title) : title,
+      text: (options.text?.length ? text : usual.text.map(ifFree)).filter((field) => field !== undefined),
+    };
+  }
   const texts = called(free, TEXTS);
   const exact = texts.filter((field) => plain(field) === "text");
   const guessed = exact.length > 0 ? exact : free.filter((field) => texts.includes(field));
@@ -46,7 +54,7 @@ function listOf(fields: readonly string[]): string {
   return shown.join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-function checkChosen(fields: readonly string[], options: RecordOptions, name: string): void {
+export function checkChosen(fields: readonly string[], options: RecordOptions, name: string): void {
   const given = { id: [options.id], title: [options.title], text: options.text ?? [] };
   for (const [option, values] of Object.entries(given)) {
     const missing = values.find((value) => value !== undefined && !named(fields, value));

@@ -1,5 +1,5 @@
 import { type Fields, isObject, textOf } from "../json-values.js";
-import { chooseByName, chooseForFile } from "./choose.js";
+import { checkChosen, chooseByName, chooseForFile } from "./choose.js";
 import { called, IDS, LIKELY_TITLES, mayBeProse, plain, TEXTS } from "./names.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./types.js";
 
@@ -30,9 +30,12 @@ export class RecordMapper {
     private readonly options: RecordOptions,
     /** In a table an empty cell is no value, while in JSON "" is one. */
     private readonly isTable: boolean,
+    /** The fields of a known format, which are not guessed. */
+    private readonly usual?: FieldChoice,
   ) {
     const fields = [...new Set(sample.flatMap(Object.keys))];
-    this.choice = chooseForFile(fields, sample, options, name);
+    if (usual) checkChosen(fields, options, name);
+    this.choice = usual ? chooseByName(fields, options, usual) : chooseForFile(fields, sample, options, name);
     const { text } = this.choice;
     const withText = sample.filter(
       (record) => text.length === 0 || text.some((field) => Object.hasOwn(record, field)),
@@ -52,7 +55,8 @@ export class RecordMapper {
       this.report(spare);
     }
     const title = plan.title === undefined ? "" : textOf(fields[plan.title]).trim();
-    return { id: this.idOf(fields, plan), title, text, metadata: this.pick(fields, others), line };
+    const [id, metadata] = [this.idOf(fields, plan), this.pick(fields, others)];
+    return { id, isReference: plan.mayRepeat && this.usual !== undefined, title, text, typed: [title, text], metadata, line };
   }
 
   private planFor(record: Fields): Plan {
@@ -68,9 +72,9 @@ export class RecordMapper {
   }
 
   private makePlan(fields: string[], record: Fields): Plan {
-    const { id, title, text: byName } = chooseByName(fields, this.options);
+    const { id, title, text: byName } = chooseByName(fields, this.options, this.usual);
     const free = fields.filter((field) => field !== id && field !== title);
-    const isGuessing = !this.options.text?.length;
+    const isGuessing = !this.options.text?.length && !this.usual;
     const text = byName.length > 0 || !isGuessing ? byName : this.unnamedText(free, record);
     const rest = free.filter((field) => !text.includes(field));
     const mayRepeat = id !== undefined && this.options.id === undefined && !IDS.includes(plain(id));

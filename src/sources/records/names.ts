@@ -6,7 +6,7 @@ export const IDS = names("_id id");
 
 /** Fields that usually identify a record, but may have blanks and repeats. */
 export const LIKELY_IDS = names(
-  "docid documentid docno recordid paperid articleid uuid uid identifier pmid eid utuniquewosid ut key doi",
+  "docid documentid docno recordid paperid articleid responseid uuid uid identifier pmid eid utuniquewosid ut key doi",
 );
 
 export const TITLES = names("title articletitle documenttitle ti headline titel titre titulo titolo");

@@ -4,8 +4,12 @@ import type { Fields } from "../json-values.js";
 export interface SourceRecord {
   /** Undefined if the record has none. */
   id: string | undefined;
+  /** Whether the id names a paper, which the exports of other databases may hold too. */
+  isReference: boolean;
   title: string;
   text: string;
+  /** The two as they were typed, markup included. */
+  typed: readonly [title: string, text: string];
   metadata: Record<string, unknown>;
   /** Where the record starts: a line, or a workbook's row. */
   line: number;

@@ -1,6 +1,9 @@
 // A posting list is pairs of LEB128 varints: a row's distance from the one before, and its cell (see terms/cell.ts).
 // `worths` are float32: what a cell gains for the title and for a heading, and then what each of its forms counts for.
 
+/** What a count of 0 is worth. */
+const IN_BOILERPLATE: f32 = 0.5;
+
 /** Writes each row and its cell as a pair of uint32, and returns how many there are. */
 // prettier-ignore
 export function decodePostings(list: usize, length: usize, pairs: usize): usize {
@@ -29,12 +32,12 @@ export function keepEmphasised(pairs: usize, count: usize): usize {
 
 /** A cell's count and gains, times the worth of the best form that it has. */
 function worthOf(cell: u32, worths: usize): f32 {
-  if (cell >> 20 == 0) return <f32>cell * load<f32>(worths, 8);
+  if (cell >> 20 == 0) return max(<f32>cell, IN_BOILERPLATE) * load<f32>(worths, 8);
   let best: f32 = 0;
   for (let forms = max<u32>(cell >> 22, 1); forms != 0; forms &= forms - 1)
     best = max(best, load<f32>(worths + 4 * ctz(forms), 8));
   const gains = <f32>((cell >> 20) & 1) * load<f32>(worths) + <f32>((cell >> 21) & 1) * load<f32>(worths, 4);
-  return best * (<f32>(cell & 0xfffff) + gains);
+  return best * (max(<f32>(cell & 0xfffff), IN_BOILERPLATE) + gains);
 }
 
 /** counts[row] += its cell's worth. */

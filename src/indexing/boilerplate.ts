@@ -1,0 +1,121 @@
+// Takes the words of boilerplate out of the counts. A term that a row has nowhere else keeps its cell, with a count
+// of 0: keywords find it, and it has no weight.
+import type { DocumentStore, StoredDocument } from "../store/document-store.js";
+import { COUNT } from "../terms/cell.js";
+import type { Counts } from "../terms/counts.js";
+import { addressesAndNotices } from "../text/addresses.js";
+import type { Analyser, Token } from "../text/analyser.js";
+import { EXACT, isEdge, KEY, lettersOf, SEGMENT_SIZE } from "../text/boilerplate.js";
+import { bodyOf } from "../text/passages.js";
+import { eachSegment } from "../text/segments.js";
+import type { Write } from "./context.js";
+import { findRepeats, type SegmentedRows } from "./repeats.js";
+import type { RowOrder } from "./row-order.js";
+
+const EXAMPLES = 3;
+const EXAMPLE_LENGTH = 60;
+
+/** What a write has found to be repeated. */
+export interface BoilerplateReport {
+  /** The documents that have such text, and the pieces of it that take most room. */
+  readonly documents: number;
+  readonly examples: string[];
+}
+
+export interface BoilerplateOptions {
+  /** The runs of an earlier fit. */
+  readonly known: ReadonlySet<number>;
+  /** Those of the whole index. */
+  readonly passages: number;
+  readonly titleSuffixes: readonly string[];
+}
+
+/** Undefined if the settings keep it. */
+export function findBoilerplate(
+  { settings, documents }: Write,
+  order: RowOrder,
+  options: BoilerplateOptions,
+): Boilerplate | undefined {
+  return settings.boilerplate === "keep" ? undefined : new Boilerplate(order, documents, options);
+}
+
+/** The boilerplate of some rows. Each different piece of it is read and analysed once. */
+export class Boilerplate {
+  readonly runs: Set<number>;
+  readonly report: BoilerplateReport;
+  readonly #pieces: string[] = [];
+  /** Pairs of a row and a piece that it holds, by row. */
+  readonly #held: number[] = [];
+
+  constructor(order: RowOrder, documents: DocumentStore, options: BoilerplateOptions) {
+    const { rows, shaped } = order.segments();
+    const { segments, rowStarts, owners } = rows;
+    const { runs, marks } = findRepeats(rows, options.known, options.passages);
+    const textsOf = segmentReader(order, documents, options.titleSuffixes);
+    const numbers = new Map<number, number>();
+    const [holders, room] = [new Set<number>(), new Map<number, number>()];
+    for (let row = 0; row < owners.length; row++) {
+      if (shaped.has(row)) this.#held.push(row, this.#pieces.push(shaped.get(row) as string) - 1);
+      let texts: string[] | undefined;
+      for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++) {
+        if (marks[at] === 0 || isEdge(segments, at)) continue;
+        const identity = identityOf(rows, at);
+        let piece = numbers.get(identity);
+        if (piece === undefined) {
+          piece = this.#pieces.push((texts ??= textsOf(row))[at - rowStarts[row]]) - 1;
+          numbers.set(identity, piece);
+        }
+        this.#held.push(row, piece);
+        holders.add(owners[row]);
+        room.set(piece, (room.get(piece) ?? 0) + lettersOf(segments, at));
+      }
+    }
+    this.runs = runs;
+    const examples = [...room].sort((a, b) => b[1] - a[1]).slice(0, EXAMPLES);
+    this.report = { documents: holders.size, examples: examples.map(([piece]) => shown(this.#pieces[piece])) };
+  }
+
+  /** `counts` has the rows that this was made from. */
+  subtractFrom(counts: Counts, analyser: Analyser, columnOf: (term: string) => number | undefined): void {
+    const { rowStarts, columnIndices, values } = counts;
+    const known = new Map<string, Pick<Token, "word" | "term">>();
+    const columns = this.#pieces.map((text) =>
+      analyser.tokens(text, known).flatMap(({ term }) => columnOf(term) ?? []),
+    );
+    const [held, excess] = [this.#held, new Uint32Array(counts.columns)];
+    for (let next = 0; next < held.length;) {
+      const [row, first] = [held[next], next];
+      for (; held[next] === row; next += 2) for (const column of columns[held[next + 1]]) excess[column]++;
+      for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++)
+        values[at] -= Math.min(excess[columnIndices[at]], values[at] & COUNT);
+      for (let at = first; at < next; at += 2) for (const column of columns[held[at + 1]]) excess[column] = 0;
+    }
+  }
+}
+
+/** 53 bits of a segment's two hashes. */
+function identityOf({ segments }: SegmentedRows, at: number): number {
+  return segments[SEGMENT_SIZE * at + EXACT] * 2 ** 21 + (segments[SEGMENT_SIZE * at + KEY] >>> 11);
+}
+
+/** Gives the text of each segment of a row. */
+function segmentReader(
+  { owners, spans }: RowOrder,
+  documents: DocumentStore,
+  titleSuffixes: readonly string[],
+): (row: number) => string[] {
+  let document: StoredDocument | undefined;
+  return (row) => {
+    if (document?.key !== owners[row]) document = documents.get(owners[row]);
+    const isFirst = owners[row - 1] !== owners[row];
+    const body = bodyOf(document, [spans[2 * row], spans[2 * row + 1]], isFirst, titleSuffixes);
+    const texts: string[] = [];
+    eachSegment(body, addressesAndNotices(body), (_key, _exact, _letters, start, end) => texts.push(body.slice(start, end)));
+    return texts;
+  };
+}
+
+function shown(piece: string): string {
+  const text = piece.replace(/\s+/g, " ").trim();
+  return text.length > EXAMPLE_LENGTH ? `${text.slice(0, EXAMPLE_LENGTH).toWellFormed()}…` : text;
+}

@@ -1,0 +1,53 @@
+// A segment is a sentence, a line or a table's cell: the least text that can be seen to repeat.
+import { classAt, LETTER, UNSPACED } from "./characters.js";
+import type { Span } from "./passages.js";
+
+/**
+ * `key` is a hash of its letters, which is the same whatever its case, numbers and punctuation. `exact` is one of all
+ * its characters.
+ */
+export type SegmentVisitor = (key: number, exact: number, letters: number, start: number, end: number) => void;
+
+/** A letter of Chinese or Japanese says as much as this many others. */
+const DENSE_LETTER = 3;
+
+/** For each ASCII character: its code in lower case if it is a letter, or how it ends a segment. */
+const [ENDS, ENDS_BEFORE_SPACE] = [1, 2];
+const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  if (/[a-z]/i.test(character)) return code | 32;
+  return "\n\f\t".includes(character) ? ENDS : ".!?|".includes(character) ? ENDS_BEFORE_SPACE : 0;
+});
+
+/** Visits the segments of a text, in order, passing over the `holes`. One with no letters is a number or a rule. */
+export function eachSegment(text: string, holes: readonly Span[], visit: SegmentVisitor): void {
+  let start = 0;
+  for (const [from, to] of holes) {
+    visitBetween(text, start, from, visit);
+    start = to;
+  }
+  visitBetween(text, start, text.length, visit);
+}
+
+function visitBetween(text: string, from: number, to: number, visit: SegmentVisitor): void {
+  for (let at = from; at < to;) {
+    const start = at;
+    let [key, exact, letters] = [0, 0, 0];
+    while (at < to) {
+      const code = text.charCodeAt(at++);
+      exact = (Math.imul(exact, 0x2f0b4c47) + code) | 0;
+      const role = code < 128 ? ROLES[code] : wideRole(text, at - 1);
+      if (role > ENDS_BEFORE_SPACE) {
+        key = Math.imul(key ^ role, 0x01000193);
+        letters += role < 0x10000 ? 1 : DENSE_LETTER;
+      } else if (role === ENDS || (role !== 0 && (at === to || text.charCodeAt(at) <= 32))) break;
+    }
+    if (letters > 0) visit(key >>> 0, exact >>> 0, letters, start, at);
+  }
+}
+
+function wideRole(text: string, at: number): number {
+  const kind = classAt(text, at);
+  if (kind >= LETTER) return text.charCodeAt(at) + (kind === UNSPACED ? 0x10000 : 0);
+  return "。！？©·•»".includes(text[at]) ? ENDS : 0;
+}
