@@ -52,7 +52,10 @@ export async function withIndex<Flags extends IndexFlags, Result>(
 export interface SettingFlags
   extends
     IndexFlags,
-    Pick<WriteOptions, "dimensions" | "weighting" | "language" | "maxTerms" | "boilerplate" | "seed" | "threads"> {
+    Pick<
+      WriteOptions,
+      "dimensions" | "weighting" | "language" | "maxTerms" | "boilerplate" | "seed" | "threads"
+    > {
   readonly stopwords?: string;
   readonly minDf?: number;
   readonly tol?: number;

@@ -72,7 +72,10 @@ export class Boilerplate {
     }
     this.runs = runs;
     const examples = [...room].sort((a, b) => b[1] - a[1]).slice(0, EXAMPLES);
-    this.report = { documents: holders.size, examples: examples.map(([piece]) => shown(this.#pieces[piece])) };
+    this.report = {
+      documents: holders.size,
+      examples: examples.map(([piece]) => shown(this.#pieces[piece])),
+    };
   }
 
   /** `counts` has the rows that this was made from. */
@@ -110,7 +113,9 @@ function segmentReader(
     const isFirst = owners[row - 1] !== owners[row];
     const body = bodyOf(document, [spans[2 * row], spans[2 * row + 1]], isFirst, titleSuffixes);
     const texts: string[] = [];
-    eachSegment(body, addressesAndNotices(body), (_key, _exact, _letters, start, end) => texts.push(body.slice(start, end)));
+    eachSegment(body, addressesAndNotices(body), (_key, _exact, _letters, start, end) =>
+      texts.push(body.slice(start, end)),
+    );
     return texts;
   };
 }

@@ -55,7 +55,11 @@ export async function countAll(write: Write): Promise<Counted> {
   const vocabulary = new MemoryVocabulary();
   const termsOf = enterTerms(vocabulary, arrived.tally, analyser);
   const counts = order.gather(vocabulary.entries.length, termsOf);
-  const boilerplate = findBoilerplate(write, order, { known: new Set(), passages: order.owners.length, titleSuffixes });
+  const boilerplate = findBoilerplate(write, order, {
+    known: new Set(),
+    passages: order.owners.length,
+    titleSuffixes,
+  });
   order.release();
   boilerplate?.subtractFrom(counts, analyser, termsOf.idOf);
   arrived.tally.release();
@@ -63,7 +67,15 @@ export async function countAll(write: Write): Promise<Counted> {
   const barred = foreignFunctionWords(counts, vocabulary.entries, roles, language);
   const ordered = orderTerms(counts, vocabulary.entries, { ...settings, language, roles, barred });
   const { owners, spans } = order;
-  return { ...ordered, analysis, titleSuffixes, owners, spans, runs: boilerplate?.runs ?? new Set(), boilerplate: boilerplate?.report };
+  return {
+    ...ordered,
+    analysis,
+    titleSuffixes,
+    owners,
+    spans,
+    runs: boilerplate?.runs ?? new Set(),
+    boilerplate: boilerplate?.report,
+  };
 }
 
 /** The starts of passages spread evenly over the corpus. */

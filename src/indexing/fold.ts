@@ -29,7 +29,10 @@ export function arrivalsOf(write: Write, index: StoredIndex): Arrivals {
   const { nextKey: first, liveRows: passages, titleSuffixes } = index.state;
   const keys = Array.from({ length: write.changes.nextKey - first }, (_, i) => first + i);
   const order = new RowOrder(write.changes.arrived.batches, keys);
-  return { order, boilerplate: findBoilerplate(write, order, { known: index.boilerplate, passages, titleSuffixes }) };
+  return {
+    order,
+    boilerplate: findBoilerplate(write, order, { known: index.boilerplate, passages, titleSuffixes }),
+  };
 }
 
 export function foldChanges(

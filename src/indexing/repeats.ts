@@ -68,7 +68,11 @@ function recurringRuns(corpus: SegmentedRows, uses: Uint32Array, needed: number)
     for (let at = first; at <= last; at++) if (uses[at] < needed) return;
     const tally = tallies.get(key);
     if (!tally)
-      tallies.set(key, { support: share, row, isShort: first === last && lettersOf(segments, first) < RUN_LETTERS });
+      tallies.set(key, {
+        support: share,
+        row,
+        isShort: first === last && lettersOf(segments, first) < RUN_LETTERS,
+      });
     else if (tally.row !== row) [tally.support, tally.row] = [tally.support + share, row];
   };
   eachDocument(corpus, (first, end) => {

@@ -99,7 +99,14 @@ export class Staging {
         this.tally.absorb(counts);
         this.entries += counts.values.length;
         const { rowStarts, columnIndices, values, segments, segmentStarts, shaped } = counts;
-        this.batches.push({ counts: { rowStarts, columnIndices, values }, owners, spans, segments, segmentStarts, shaped });
+        this.batches.push({
+          counts: { rowStarts, columnIndices, values },
+          owners,
+          spans,
+          segments,
+          segmentStarts,
+          shaped,
+        });
       })
       .catch((error: unknown) => void (this.#failure ??= { error }))
       .finally(() => this.#running.delete(task));

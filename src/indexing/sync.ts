@@ -123,7 +123,9 @@ function nothingToIndex(
       : "these sources";
   const hints = [
     ...skipped.slice(0, 3).map(({ source, reason }) => `Skipped ${source}: ${reason}`),
-    ...(dataFiles > 0 ? ["JSON files, tables and exports of references in a folder are indexed only when they are named."] : []),
+    ...(dataFiles > 0
+      ? ["JSON files, tables and exports of references in a folder are indexed only when they are named."]
+      : []),
     ...(ignored > 0 ? [IGNORED_HINT] : []),
   ];
   return new LatentError("EMPTY_CORPUS", [`There are no documents in ${where}.`, ...hints].join(" "));

@@ -58,6 +58,9 @@ export function createHandler(analysis: Analysis): Handler<Task, AnalysedCounts 
   return (task) => {
     if ("read" in task) return readAll(task.read);
     const counts = count(task.count);
-    return [counts, [counts.columnIndices.buffer, counts.values.buffer, counts.segments.buffer] as ArrayBuffer[]];
+    return [
+      counts,
+      [counts.columnIndices.buffer, counts.values.buffer, counts.segments.buffer] as ArrayBuffer[],
+    ];
   };
 }

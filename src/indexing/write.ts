@@ -131,7 +131,9 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
     JSON.stringify(settings) !== JSON.stringify(before.settings) ||
     (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);
   const folded = isDue ? undefined : changed === 0 ? before : foldIfFitting(write, stored);
-  const { state: matrix, boilerplate } = folded ? { state: folded, boilerplate: undefined } : await refit(write);
+  const { state: matrix, boilerplate } = folded
+    ? { state: folded, boilerplate: undefined }
+    : await refit(write);
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
   if (matrix !== before)
     write.blocks.putJson("state", 0, {
@@ -158,5 +160,7 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
 function foldIfFitting(write: Write, stored: StoredIndex): IndexState | undefined {
   const [{ arrived }, arrivals] = [write.changes, arrivalsOf(write, stored)];
   const missed = arrived.rows === 0 ? 0 : missedRows(arrived, arrivals, stored);
-  return isMissingMuch(stored.state, missed) ? undefined : foldChanges(write.changes, arrivals, stored, missed);
+  return isMissingMuch(stored.state, missed)
+    ? undefined
+    : foldChanges(write.changes, arrivals, stored, missed);
 }

@@ -12,7 +12,10 @@ import { holdsReferences } from "./references.js";
 export type { FileContent };
 
 /** Reads a document. An unknown extension is taken for text. Undefined if that turns out to be an export of references. */
-export async function readDocument(path: string, options: DecodeOptions = {}): Promise<FileContent | undefined> {
+export async function readDocument(
+  path: string,
+  options: DecodeOptions = {},
+): Promise<FileContent | undefined> {
   const extracted = await extract(path, options);
   if (!extracted) return undefined;
   const { title, text, metadata = {}, locator = "line", outline = [] } = extracted;
@@ -21,7 +24,8 @@ export async function readDocument(path: string, options: DecodeOptions = {}): P
 }
 
 async function extract(path: string, options: DecodeOptions): Promise<Extracted | undefined> {
-  const decoded = (): string => withoutEncodedBlocks(decodeText(readBytes(path, limits.textBytes), path, options));
+  const decoded = (): string =>
+    withoutEncodedBlocks(decodeText(readBytes(path, limits.textBytes), path, options));
   switch (formatOf(path)) {
     case "markdown": {
       const { readMarkdown } = await import("./documents/markdown.js");
@@ -32,7 +36,10 @@ async function extract(path: string, options: DecodeOptions): Promise<Extracted 
       return readHtml(decoded(), path);
     }
     case "notebook":
-      return (await import("./documents/notebook.js")).readNotebook(decodeText(readBytes(path), path, options), path);
+      return (await import("./documents/notebook.js")).readNotebook(
+        decodeText(readBytes(path), path, options),
+        path,
+      );
     case "pdf":
       return (await import("./documents/pdf.js")).readPdf(readBytes(path), path);
     case "docx":
@@ -41,7 +48,9 @@ async function extract(path: string, options: DecodeOptions): Promise<Extracted 
       throw invalidInput(`Cannot read ${path}. ${unsupportedReason(path)}`);
     default: {
       const text = /\.gz$/i.test(path) ? withoutEncodedBlocks(await readText(path, options)) : decoded();
-      return extensionOf(path) !== "tex" && holdsReferences(text) ? undefined : readPlain(text, extensionOf(path));
+      return extensionOf(path) !== "tex" && holdsReferences(text)
+        ? undefined
+        : readPlain(text, extensionOf(path));
     }
   }
 }

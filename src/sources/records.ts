@@ -69,7 +69,8 @@ async function open(path: string, options: RecordOptions): Promise<Opened> {
     const batches = looksLikeJsonLines(start) ? jsonLines(all, name) : jsonValues(all, name, options);
     return { batches, isTable: false };
   }
-  if (format !== "text" && isTabDelimitedExport(start)) return openTable(path, { ...options, format: "tsv" }, all);
+  if (format !== "text" && isTabDelimitedExport(start))
+    return openTable(path, { ...options, format: "tsv" }, all);
   if (format === "references" || (format === undefined && holdsReferences(start))) {
     const references = openReferences(start, all, name);
     if (references) return { ...references, isTable: true };

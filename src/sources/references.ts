@@ -44,7 +44,11 @@ export function isTabDelimitedExport(head: string): boolean {
 }
 
 /** Undefined if the `head` of the text has no reference. */
-export function openReferences(head: string, chunks: AsyncIterable<string>, name: string): References | undefined {
+export function openReferences(
+  head: string,
+  chunks: AsyncIterable<string>,
+  name: string,
+): References | undefined {
   const dialect = taggedDialect(head);
   const usual = { id: dialect?.id ?? BIBTEX.id, title: "title", text: ["abstract"] };
   if (!dialect) return BIBTEX_START.test(head) ? { batches: bibtexRecords(chunks, name), usual } : undefined;
@@ -71,7 +75,8 @@ const VERBATIM = /^(?:doi|url|file|eprint|pdf)$/;
 async function* bibtexRecords(chunks: AsyncIterable<string>, name: string): AsyncGenerator<RawRecord[]> {
   const itemsOf = (field: string, tex: string): string[] => {
     if (VERBATIM.test(field)) return [tex.replace(/\{?\\([_%&#])\}?/g, "$1").replace(/^\{|\}$/g, "")];
-    if (BIBTEX.authors.includes(field)) return tex.split(/\sand\s(?![^{}]{0,200}\}(?!\p{L}))/iu).map(withoutTex);
+    if (BIBTEX.authors.includes(field))
+      return tex.split(/\sand\s(?![^{}]{0,200}\}(?!\p{L}))/iu).map(withoutTex);
     const isByCommas = BIBTEX.keywords.includes(field) && !tex.includes(";");
     return isByCommas ? withoutTex(tex).split(/ ?, ?/) : [withoutTex(tex)];
   };
@@ -97,7 +102,10 @@ export function webOfScienceTable(
   const widen = (row: Fields): Fields => {
     const values = Object.entries(row).map(([column, cell]): [string, string[]] => {
       const tag = column.toUpperCase();
-      return [tag, (WEB_OF_SCIENCE.lists.includes(tag) ? String(cell).split("; ") : [String(cell)]).filter(Boolean)];
+      return [
+        tag,
+        (WEB_OF_SCIENCE.lists.includes(tag) ? String(cell).split("; ") : [String(cell)]).filter(Boolean),
+      ];
     });
     const { authors, year, journal, keywords, doi } = toReference(new Map(values), WEB_OF_SCIENCE);
     return { authors, year, journal, keywords, doi, ...row };

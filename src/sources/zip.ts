@@ -18,7 +18,13 @@ export type PartEditor = (part: string, xml: () => string) => string | undefined
  * A DOCX or XLSX file cut down to its XML parts, stored without compression. fflate keeps no more
  * of a part than the size it declares, so the parser that reads the result gets at most `limit` bytes.
  */
-export function officeXml(bytes: Buffer, path: string, format: string, limit: number, edit: PartEditor): Buffer {
+export function officeXml(
+  bytes: Buffer,
+  path: string,
+  format: string,
+  limit: number,
+  edit: PartEditor,
+): Buffer {
   if (bytes.subarray(0, COMPOUND_FILE.length).equals(COMPOUND_FILE)) {
     throw invalidInput(
       `${path} is encrypted or in an old Office format. Save it as ${format} with no password.`,

@@ -16,7 +16,8 @@ export interface BatchSegments {
 export function segmentBatch(texts: readonly string[]): BatchSegments {
   const segmentStarts = new Uint32Array(texts.length / TEXTS_PER_ROW + 1);
   const [triples, shaped]: [number[], Map<number, string>] = [[], new Map()];
-  const add = (key: number, exact: number, letters: number): void => void triples.push(key | 0, exact | 0, letters);
+  const add = (key: number, exact: number, letters: number): void =>
+    void triples.push(key | 0, exact | 0, letters);
   for (let row = 0; row + 1 < segmentStarts.length; row++) {
     const [title, body] = [texts[row * TEXTS_PER_ROW], texts[row * TEXTS_PER_ROW + 1]];
     const holes = addressesAndNotices(body);

@@ -28,7 +28,8 @@ export function globalWeights(counts: Counts, weighting: Weighting): Float32Arra
   }
   // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
   return new Float32Array(columns).map(
-    (_, term) => totals[term] && 1 + (sums[term] / totals[term] - Math.log(totals[term])) / Math.log(rows + 1),
+    (_, term) =>
+      totals[term] && 1 + (sums[term] / totals[term] - Math.log(totals[term])) / Math.log(rows + 1),
   );
 }
 

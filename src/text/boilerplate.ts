@@ -67,7 +67,8 @@ export function withoutBoilerplate(text: string, runs: ReadonlySet<number>): str
     let [reached, hole] = [0, 0];
     /** The numbers between two segments stay, as they do in a document. */
     const keepGap = (end: number): void => {
-      for (; holes[hole]?.[0] < end; reached = holes[hole++][1]) pieces[0] += ` ${page.slice(reached, holes[hole][0])}`;
+      for (; holes[hole]?.[0] < end; reached = holes[hole++][1])
+        pieces[0] += ` ${page.slice(reached, holes[hole][0])}`;
       pieces[0] += ` ${page.slice(reached, end)}`;
     };
     eachSegment(page, holes, (key, exact, letters, start, end) => {

@@ -6,7 +6,13 @@ import type { Span } from "./passages.js";
  * `key` is a hash of its letters, which is the same whatever its case, numbers and punctuation. `exact` is one of all
  * its characters.
  */
-export type SegmentVisitor = (key: number, exact: number, letters: number, start: number, end: number) => void;
+export type SegmentVisitor = (
+  key: number,
+  exact: number,
+  letters: number,
+  start: number,
+  end: number,
+) => void;
 
 /** A letter of Chinese or Japanese says as much as this many others. */
 const DENSE_LETTER = 3;

@@ -2,7 +2,8 @@
 //
 //   m · (m / df)^0.8
 //
-// and the first few words are chosen one by one, with a lean toward the documents that no earlier one describes.
+// and the first few words are chosen one by one, with a lean toward the documents that no earlier one describes. The
+// rest need not describe many, and are chosen by m · (m / df), for what is particular to the topic.
 import type { JobOptions } from "../progress.js";
 import { topScores } from "../search/ranking/select.js";
 import type { Snapshot } from "../search/snapshot.js";
@@ -12,8 +13,9 @@ import type { DocumentTopics } from "./documents.js";
 import { findPhrases, type Phrase } from "./phrases.js";
 
 const SPECIFICITY = 0.8;
-/** What a word still scores for the documents that an earlier word describes. */
-const REPEATED = 0.4;
+/** What a word still scores for the documents that an earlier word describes. It falls until the label covers most. */
+const REPEATED = [0.4, 0.2, 0];
+const MOST_DOCUMENTS = 0.55;
 /** Coverage looks at this many of the label's words, and coherence at this many. */
 const COVERING_WORDS = 5;
 const COHERING_WORDS = 10;
@@ -38,6 +40,7 @@ interface Word {
   readonly stem: number;
   readonly text: string;
   readonly score: number;
+  readonly particular: number;
   /** The topic's documents that hold it. */
   readonly holders: readonly number[];
 }
@@ -64,19 +67,21 @@ export function labelTopics(
   const holdersOf = (stem: number): number[] => {
     const { indices, counts } = reader.postings(stem);
     const rows = indices.filter((_, at) => counts[at] & COUNT);
-    return [...new Set(rows.map((row) => wholeDocuments.ofRow[row]))].filter((document) => strongest[document] >= 0);
+    return [...new Set(rows.map((row) => wholeDocuments.ofRow[row]))].filter(
+      (document) => strongest[document] >= 0,
+    );
   };
 
   return members.map((documents, topic) => {
     onProgress?.({ phase: "labelling", done: topic, total: members.length });
-    const scores = frequencies(documents).map((m, stem) =>
-      m > 0 ? m * (m / overall[stem]) ** SPECIFICITY : 0,
-    );
+    const held = frequencies(documents);
+    const scores = held.map((m, stem) => (m > 0 ? m * (m / overall[stem]) ** SPECIFICITY : 0));
     const total = scores.reduce((sum, score) => sum + score, 0);
     const wordFor = (stem: number): Word => ({
       stem,
       text: wordOf(snapshot.term(stem)),
       score: scores[stem],
+      particular: held[stem] ** 2 / overall[stem],
       holders: holdersOf(stem).filter((document) => strongest[document] === topic),
     });
     const words = topScores(scores, 2 * length + SPARE_WORDS, 0)
@@ -87,9 +92,17 @@ export function labelTopics(
       documents,
       words.map(({ stem }) => stem),
     );
-    const chosen = choose(words, phrases, wordFor, Math.max(length, COHERING_WORDS));
+    const coverageOf = (choices: readonly Choice[]): number => {
+      const first = choices.flatMap(({ parts }) => parts).slice(0, COVERING_WORDS);
+      return new Set(first.flatMap(({ holders }) => holders)).size / documents.length;
+    };
+    let chosen: Choice[] = [];
+    for (const repeated of REPEATED) {
+      const next = choose(words, phrases, wordFor, { length: Math.max(length, COHERING_WORDS), repeated });
+      if (chosen.length === 0 || coverageOf(next) > coverageOf(chosen)) chosen = next;
+      if (coverageOf(chosen) >= MOST_DOCUMENTS) break;
+    }
     const all = chosen.flatMap(({ parts }) => parts);
-    const covered = new Set(all.slice(0, COVERING_WORDS).flatMap(({ holders }) => holders));
     let weight = Infinity;
     return {
       // A word may have been chosen ahead of one that scores more, but the weights must fall.
@@ -98,7 +111,7 @@ export function labelTopics(
         weight: (weight = Math.min(weight, score / total)),
       })),
       stems: all.map(({ stem }) => stem),
-      coverage: covered.size / documents.length,
+      coverage: coverageOf(chosen),
       coherence: meanNpmi(
         all.slice(0, COHERING_WORDS).map(({ stem }) => holdersOf(stem)),
         assigned.length,
@@ -118,15 +131,15 @@ function choose(
   words: readonly Word[],
   phrases: readonly Phrase[],
   wordFor: (stem: number) => Word,
-  length: number,
+  { length, repeated }: { length: number; repeated: number },
 ): Choice[] {
   const [chosen, used, covered]: [Choice[], Word[], Set<number>] = [[], [], new Set()];
   const isFree = (word: Word): boolean => !used.some((other) => repeats(word, other));
   for (let left = [...words]; chosen.length < length && left.length > 0; left = left.filter(isFree)) {
     const gain = ({ score, holders }: Word): number =>
       score *
-      (1 - ((1 - REPEATED) * holders.filter((document) => covered.has(document)).length) / holders.length);
-    const gains = used.length < COVERING_WORDS ? left.map(gain) : [0];
+      (1 - ((1 - repeated) * holders.filter((document) => covered.has(document)).length) / holders.length);
+    const gains = used.length < COVERING_WORDS ? left.map(gain) : left.map(({ particular }) => particular);
     const best = left[gains.indexOf(Math.max(...gains))];
     const phrase = phrases
       .filter(({ replaces }) => replaces.includes(best.stem))

@@ -47,7 +47,9 @@ function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): voi
   for (const { source, reason } of skipped)
     notify(inline(reason.startsWith(`${source} `) ? `Skipped: ${reason}` : `Skipped ${source}: ${reason}`));
   if (dataFiles > 0)
-    notify(`Left out ${counted(dataFiles, "data file")} (JSON, tables or references). Name one to index its records.`);
+    notify(
+      `Left out ${counted(dataFiles, "data file")} (JSON, tables or references). Name one to index its records.`,
+    );
   if (otherFiles > 0)
     notify(
       `Left out ${counted(otherFiles, "other file")}, such as images, code, or files with no extension. Name a text file to index it.`,

@@ -82,10 +82,17 @@ export function readHtml(html: string, name: string): Extracted {
       const words = inPre ? spaced : spaced.trim();
       if (!inPre && spaced.startsWith(" ")) widenGap(" ");
       if (words === "" || outliner.isPermalink(words)) return;
-      const isRaised = inSup || (outliner.isInLink && /^\d{1,3}$/.test(words));
-      if (isRaised !== wasRaised && (isRaised ? isMarkAfter : isMarkBefore)(tail, words)) widenGap(" ");
-      if (gap[0] === "\n" && readings.trim() !== "") [text, readings] = [`${text}\n${readings.trim()}`, ""];
-      [tail, wasRaised] = [(tail + gap + words.slice(-3)).slice(-3), isRaised];
+      const isRaised = inSup || (outliner.isInLink && words.length <= 3 && /^\d+$/.test(words));
+      if (
+        gap === "" &&
+        isRaised !== wasRaised &&
+        (isRaised ? isMarkAfter : isMarkBefore)(tail.slice(-3), words)
+      )
+        widenGap(" ");
+      if (readings !== "" && gap[0] === "\n")
+        [text, readings] = [`${text}\n${readings.trim()}`.trimEnd(), ""];
+      tail = gap === "" && words.length < 3 ? tail.slice(-3) + words : words;
+      wasRaised = isRaised;
       const added = text === "" ? words.trimStart() : gap + words;
       text += added;
       outliner.text(text.length - Math.min(added.length, words.length), text.length);

@@ -43,7 +43,10 @@ const EXTENSIONS: [RegExp, string][] = [
 const BREAKS = /^<\/?(br|p|div|li|t[dhr]|img|rt)\b/i;
 
 function partsWords(tag: Token, before: Token | undefined): boolean {
-  return BREAKS.test(tag.content) || (/^<sup\b/i.test(tag.content) && isMarkAfter(before?.content.slice(-3) ?? "", "1"));
+  return (
+    BREAKS.test(tag.content) ||
+    (/^<sup\b/i.test(tag.content) && isMarkAfter(before?.content.slice(-3) ?? "", "1"))
+  );
 }
 
 function inlineText(tokens: readonly Token[]): string {

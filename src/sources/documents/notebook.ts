@@ -16,7 +16,11 @@ const objectsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filte
 
 /** The format stores a text whole, or as a list of its lines. */
 function joined(lines: unknown): string {
-  return [lines].flat().filter((line) => typeof line === "string").join("").replace(/\r\n?/g, "\n");
+  return [lines]
+    .flat()
+    .filter((line) => typeof line === "string")
+    .join("")
+    .replace(/\r\n?/g, "\n");
 }
 
 function asCode(text: string): string {

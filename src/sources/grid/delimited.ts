@@ -75,7 +75,8 @@ class RowSplitter {
 
   /** The lines of a row as rows, if its quotes were only text: they swallowed tabs, and each line is a whole row. */
   private unquotedRows(cells: readonly string[], lineCount: number, typed: string): string[][] | undefined {
-    if (this.delimiter !== "\t" || this.width < 2 || (lineCount === 1 && cells.length >= this.width)) return undefined;
+    if (this.delimiter !== "\t" || this.width < 2 || (lineCount === 1 && cells.length >= this.width))
+      return undefined;
     const rows = typed.split("\n", lineCount).map((line) => line.split("\t"));
     return rows.every(({ length }) => length >= this.width) ? rows : undefined;
   }

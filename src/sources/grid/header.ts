@@ -36,15 +36,24 @@ export function findHeader(rows: readonly GridRow[]): number {
 const PLATFORM_COLUMNS = /^(?:StartDate|EndDate|RecordedDate|Progress|Duration \(in seconds\)|V8|V9)$/i;
 
 /** How many rows below the header are Qualtrics's: the wording of the questions, and their ids as JSON. */
-export function furtherHeaderRows(header: GridRow, [first, second]: readonly (GridRow | undefined)[]): number {
-  const isIds = (row?: GridRow): boolean => row?.cells.some((cell) => /^\{["']ImportId["']/.test(String(cell))) ?? false;
+export function furtherHeaderRows(
+  header: GridRow,
+  [first, second]: readonly (GridRow | undefined)[],
+): number {
+  const isIds = (row?: GridRow): boolean =>
+    row?.cells.some((cell) => /^\{["']ImportId["']/.test(String(cell))) ?? false;
   if (isIds(second)) return 2;
   if (isIds(first)) return 1;
   // Its workbooks have the wording only.
   const own = [...header.cells.keys()].filter((at) => PLATFORM_COLUMNS.test(String(header.cells[at]).trim()));
-  const isWord = (row: GridRow | undefined, at: number): boolean => /^\D+$/.test(String(row?.cells[at] ?? "").trim());
-  const namesResponses = [...header.cells, ...(first?.cells ?? [])].some((cell) => /^Response ?Id$/i.test(String(cell)));
-  return Number(namesResponses && own.length > 0 && own.every((at) => isWord(first, at) && !isWord(second, at)));
+  const isWord = (row: GridRow | undefined, at: number): boolean =>
+    /^\D+$/.test(String(row?.cells[at] ?? "").trim());
+  const namesResponses = [...header.cells, ...(first?.cells ?? [])].some((cell) =>
+    /^Response ?Id$/i.test(String(cell)),
+  );
+  return Number(
+    namesResponses && own.length > 0 && own.every((at) => isWord(first, at) && !isWord(second, at)),
+  );
 }
 
 /** Whether the header lacks a cell above the row names, as R's write.table leaves it. */

@@ -42,12 +42,15 @@ async function filledSheets(path: string): Promise<FilledSheet[]> {
     // The library fails on a sheet that is no worksheet, such as a chart. An empty one stands in for it.
     if (part === "xl/_rels/workbook.xml.rels")
       return xml().replace(/\bType="[^"]*\/(?:chart|dialog|xl\w*Macro)sheet"/g, `Type="${WORKSHEET}"`);
-    if (/^xl\/(?:chart|dialog|macro)sheets\/[^/]*$/.test(part)) return "<worksheet><sheetData></sheetData></worksheet>";
+    if (/^xl\/(?:chart|dialog|macro)sheets\/[^/]*$/.test(part))
+      return "<worksheet><sheetData></sheetData></worksheet>";
     if (part === "xl/workbook.xml") return (workbook = xml().replace('date1904="true"', 'date1904="1"'));
     return undefined;
   };
   try {
-    const sheets = await readWorkbook(officeXml(bytes, path, "XLSX", limits.xlsxXmlBytes, edit), { trim: false });
+    const sheets = await readWorkbook(officeXml(bytes, path, "XLSX", limits.xlsxXmlBytes, edit), {
+      trim: false,
+    });
     const zero = workbook.includes('date1904="1"') ? ZERO_1904 : ZERO_1900;
     const entries = workbook.match(/<(?:\w+:)?sheet\s(?:[^">]|"[^"]*")*>/g) ?? [];
     return sheets

@@ -25,7 +25,11 @@ function named(fields: readonly string[], wanted: string): string | undefined {
 }
 
 /** What the options and the names of the fields settle. `text` is empty if they settle none. */
-export function chooseByName(fields: readonly string[], options: RecordOptions, usual?: FieldChoice): FieldChoice {
+export function chooseByName(
+  fields: readonly string[],
+  options: RecordOptions,
+  usual?: FieldChoice,
+): FieldChoice {
   const [id, title, ...text] = [options.id, options.title, ...(options.text ?? [])].map((wanted) =>
     wanted === undefined ? undefined : named(fields, wanted),
   );

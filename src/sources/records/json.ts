@@ -64,12 +64,16 @@ function unwrap(outer: RawRecord, piece: JsonPiece, name: string, options: Recor
   if (textFields(outer.fields).some((field) => typeof outer.fields[field] === "string")) return [outer];
   // Crossref, among others, has its list one object further in.
   const inner = Object.values(outer.fields).filter(isObject).flatMap(Object.entries);
-  const [lists, deeper] = [Object.entries(outer.fields), inner].map((entries) => entries.filter(
-    (entry): entry is [string, Fields[]] =>
-      Array.isArray(entry[1]) && entry[1].length > 0 && entry[1].every(isObject),
-  ));
-  const isRecord = (fields: Fields): boolean => textFields(fields).length > 0 || called(Object.keys(fields), TITLES).length > 0;
-  if (lists.length === 0 && !isRecord(outer.fields)) lists.push(...deeper.filter(([, list]) => list.some(isRecord)));
+  const [lists, deeper] = [Object.entries(outer.fields), inner].map((entries) =>
+    entries.filter(
+      (entry): entry is [string, Fields[]] =>
+        Array.isArray(entry[1]) && entry[1].length > 0 && entry[1].every(isObject),
+    ),
+  );
+  const isRecord = (fields: Fields): boolean =>
+    textFields(fields).length > 0 || called(Object.keys(fields), TITLES).length > 0;
+  if (lists.length === 0 && !isRecord(outer.fields))
+    lists.push(...deeper.filter(([, list]) => list.some(isRecord)));
   const withText = lists.filter(([, list]) => textFields(list[0]).length > 0);
   const candidates = withText.length > 0 ? withText : lists;
   if (candidates.length === 0) return [outer];

@@ -56,7 +56,15 @@ export class RecordMapper {
     }
     const title = plan.title === undefined ? "" : textOf(fields[plan.title]).trim();
     const [id, metadata] = [this.idOf(fields, plan), this.pick(fields, others)];
-    return { id, isReference: plan.mayRepeat && this.usual !== undefined, title, text, typed: [title, text], metadata, line };
+    return {
+      id,
+      isReference: plan.mayRepeat && this.usual !== undefined,
+      title,
+      text,
+      typed: [title, text],
+      metadata,
+      line,
+    };
   }
 
   private planFor(record: Fields): Plan {

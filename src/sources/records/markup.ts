@@ -10,7 +10,9 @@ const INLINE = tagSet(
     "math mfrac mi mn mo mover mrow mspace msqrt mstyle msub msubsup msup mtext",
 );
 /** JATS, and PubMed's own XML. */
-const BLOCKS = tagSet("abstract abstracttext break disp-formula disp-quote list list-item para sec simple-para title");
+const BLOCKS = tagSet(
+  "abstract abstracttext break disp-formula disp-quote list list-item para sec simple-para title",
+);
 /** Those that HTML lets stand without an end tag. */
 const UNPAIRED = tagSet("br hr img p li wbr");
 const UNREAD = tagSet("script style");
@@ -23,8 +25,11 @@ const PIECE =
 export function withoutMarkup(typed: string): string {
   if (!typed.includes("<") && !typed.includes("&")) return typed;
   const text = withoutTags(typed);
+  if (text === typed) return text;
   // Some feeds escape a whole page once more.
-  return /^\s*(?:<[^<>]*>\s*){0,3}&lt;/.test(typed) && !/<(?:code|pre)\b/i.test(typed) ? withoutTags(text) : text;
+  return /^\s*(?:<[^<>]*>\s*){0,3}&lt;/.test(typed) && !/<(?:code|pre)\b/i.test(typed)
+    ? withoutTags(text)
+    : text;
 }
 
 function decoded(text: string): string {
@@ -32,12 +37,14 @@ function decoded(text: string): string {
 }
 
 function withoutTags(typed: string): string {
-  const pieces = [...typed.matchAll(PIECE)];
+  const pieces = typed.includes(">") ? [...typed.matchAll(PIECE)] : [];
+  if (pieces.length === 0) return decoded(typed);
   const [opened, closed] = ["", "/"].map(
     (slash) => new Set(pieces.flatMap((piece) => (piece[2] === slash ? piece[3].toLowerCase() : []))),
   );
   // In a text that is markup from its start, line ends are only spaces.
-  const isWrapped = pieces[0]?.index === typed.search(/\S/) && !pieces[0][1] && !opened.has("pre") && closed.size > 0;
+  const isWrapped =
+    pieces[0].index === typed.search(/\S/) && !pieces[0][1] && !opened.has("pre") && closed.size > 0;
   let [text, gap, tail, done] = ["", "", "", 0];
   let [inFence, inUnread, isRaised] = [false, false, false];
   const append = (end: number): void => {
@@ -51,8 +58,12 @@ function withoutTags(typed: string): string {
   for (const { 0: whole, 1: code, 2: slash, 3: spelt = "", 4: empty, index } of pieces) {
     if (code === "```") inFence = !inFence;
     const [name, tag] = [spelt.toLowerCase(), spelt.toLowerCase().replace(/.*:/, "")];
-    const isKnown = name !== tag || [INLINE, BLOCKS, UNPAIRED, UNREAD].some((set) => set.has(tag)) || gapAround(tag);
-    const isWhole = empty || (opened.has(name) && closed.has(name)) || (UNPAIRED.has(name) && !isNamed(typed, index, whole));
+    const isKnown =
+      name !== tag || [INLINE, BLOCKS, UNPAIRED, UNREAD].some((set) => set.has(tag)) || gapAround(tag);
+    const isWhole =
+      empty ||
+      (opened.has(name) && closed.has(name)) ||
+      (UNPAIRED.has(name) && !isNamed(typed, index, whole));
     if (code || inFence || (spelt !== "" && !(isKnown && isWhole))) continue;
     append(index);
     done = index + whole.length;
@@ -67,5 +78,9 @@ function withoutTags(typed: string): string {
 
 /** Whether a lone tag stands in a sentence as a word: "the <p> element", "the mean <p> rises". */
 function isNamed(text: string, at: number, tag: string): boolean {
-  return !/[=/]/.test(tag) && /[a-z] $/i.test(text.slice(Math.max(0, at - 2), at)) && /^(?: [a-z]|[,.?])/.test(text.slice(at + tag.length, at + tag.length + 2));
+  return (
+    !/[=/]/.test(tag) &&
+    /[a-z] $/i.test(text.slice(Math.max(0, at - 2), at)) &&
+    /^(?: [a-z]|[,.?])/.test(text.slice(at + tag.length, at + tag.length + 2))
+  );
 }

@@ -38,7 +38,8 @@ export function* bibEntries(text: string): Generator<BibEntry> {
     const scanner = new Scanner(body, strings);
     const key = type === "string" ? "" : (scanner.take(KEY)?.[1].trim() ?? "");
     const fields = scanner.fields();
-    if (type === "string") for (const [name, value] of fields) strings.set(name, value.slice(0, LONGEST_STRING));
+    if (type === "string")
+      for (const [name, value] of fields) strings.set(name, value.slice(0, LONGEST_STRING));
     else if (fields.size > 0) yield { type, key, fields, line, length: start[0].length + scanner.at };
   }
 }
@@ -94,7 +95,8 @@ class Scanner {
       else if (text[at] === closer && depth === 0) {
         AFTER_VALUE.lastIndex = at + 1;
         // The brace that ends the entry is no value's.
-        if (AFTER_VALUE.test(text) && !(closer === "}" && text.slice(at + 1, at + 200).trim() === "")) return at;
+        if (AFTER_VALUE.test(text) && !(closer === "}" && text.slice(at + 1, at + 200).trim() === ""))
+          return at;
       } else if (text[at] === "{") depth++;
       else if (text[at] === "}" && depth > 0) depth--;
     }

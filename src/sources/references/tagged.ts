@@ -87,7 +87,8 @@ export class TaggedReader {
     const [, spelt, value = ""] = this.#dialect.line.exec(typed) ?? [];
     const tag = spelt?.toUpperCase();
     // Where tags are capitals, a line that starts with a short word is text.
-    const isTag = spelt === tag || (this.#firstTag ? /[a-z]/.test(this.#firstTag) : tag === this.#dialect.opener);
+    const isTag =
+      spelt === tag || (this.#firstTag ? /[a-z]/.test(this.#firstTag) : tag === this.#dialect.opener);
     if (tag === undefined || !isTag) return this.#goOn(typed, wasAfterGap);
     if (tag === END) return this.end();
     if (this.#dialect === WEB_OF_SCIENCE && FRAME.includes(tag)) return [];

@@ -9,9 +9,9 @@ const EPOCHS = { least: 200, most: 600, pointEpochs: 1.5e6 };
 /** The points that push each one in an epoch. */
 const PUSHES = 12;
 /** The push grows from the first to the last epoch: first the regions form, and then each spreads out. */
-const REPULSION = { first: 1, last: 20 };
+const REPULSION = { first: 4, last: 30 };
 /** Keeps the push between two points in one place finite. */
-const SOFTENING = 0.1;
+const SOFTENING = 0.3;
 /** Keeps documents that are like no others from drifting away. */
 const GRAVITY = 0.002;
 /** Keeps one step from throwing a point far. */
