@@ -5,7 +5,7 @@ import { NOT_ASCII } from "./folding.js";
 const FEW_PIECES = 3;
 const MEAN_PIECE = 3;
 
-/** Where it stands once in a word, that may as well be two: see sources/documents/pdf-text.ts. */
+/** Where it stands once in a word, that may as well be two: see sources/documents/pdf-words.ts. */
 export const SOFT_HYPHEN = "\u00ad";
 
 /** The pieces of a word as it was typed: `parseHTMLFile2` has parse, HTML, File and 2. None, if it is one piece. */

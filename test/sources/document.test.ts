@@ -71,9 +71,26 @@ describe("HTML", () => {
       <table><tr><td>a<td>b<tr><td>c</table>`;
     expect(await read("a.html", page)).toMatchObject({
       title: "A & B",
-      text: "Head\n\nunbroken link\nnext\n\na b\nc",
+      text: "Head\n\nunbroken link\nnext\n\na\tb\nc",
       metadata: { author: "Me" },
     });
+  });
+
+  test.each([
+    ["light<sup><a href=#n>1</a></sup> over km<sup>2</sup>", "light 1 over km2"],
+    ["<p><ruby>東<rp>(<rt>とう<rp>)</ruby>京</p><p>next", "東京\nとう\n\nnext"],
+    ["<bdo dir=rtl>שלום</bdo> one<img src=x>two", "שלום one two"],
+  ])("%s", async (page, text) => {
+    expect((await read("a.html", page)).text).toBe(text);
+  });
+
+  test.each([
+    ["iso-8859-2", "be6c75bb6f75e86bfd", "žluťoučký"],
+    ["iso-8859-5", "dcd8e0", "мир"],
+    ["iso-8859-15", "63bd757220a4", "cœur €"],
+  ])("a page in %s", async (charset, hex, text) => {
+    const page = Buffer.concat([Buffer.from(`<meta charset="${charset}"><p>`), Buffer.from(hex, "hex")]);
+    expect((await read("a.html", page)).text).toBe(text);
   });
 
   test("falls back on the first heading for a title", async () => {
@@ -86,7 +103,7 @@ test("PDF pages are parted by form feeds, broken words are mended, and nothing i
   const pages = [["an exam-", "ple, well-", "known"], [], ["well-known"]];
   expect(await read("paper.PDF", pdf(pages))).toMatchObject({
     title: "paper",
-    text: "an example, well-known\f\fwell-known",
+    text: "an exam\u00adple, well-known\f\fwell-known",
     locator: "page",
   });
   for (const printer of printers) expect(printer).not.toHaveBeenCalled();
@@ -99,6 +116,43 @@ test("DOCX gives its title, and parts words at line breaks", async () => {
   expect(await read("a.docx", docx(body))).toMatchObject({ title: "Plan", text: "Plan\n\none\ntwo" });
 });
 
+const run = (text: string) => `<w:r><w:t>${text}</w:t></w:r>`;
+
+test.each([
+  ["a page break", `${run("one")}<w:r><w:br w:type="page"/></w:r>${run("two")}`, "one two"],
+  ["a carriage return", `${run("one")}<w:r><w:cr/></w:r>${run("two")}`, "one two"],
+  ["a positional tab", `${run("one")}<w:r><w:ptab w:alignment="right"/></w:r>${run("two")}`, "one two"],
+  ["a field", `<w:fldSimple w:instr="TITLE">${run("Plan")}</w:fldSimple>`, "Plan"],
+  ["right-to-left text", `<w:dir w:val="rtl">${run("שלום")}</w:dir>`, "שלום"],
+  [
+    "ruby",
+    `<w:r><w:ruby><w:rt>${run("とう")}</w:rt><w:rubyBase>${run("東")}</w:rubyBase></w:ruby></w:r>${run("京")}`,
+    "東京 とう",
+  ],
+])("DOCX with %s", async (_, runs, words) => {
+  expect((await read("a.docx", docx(`<w:p>${runs}</w:p>`))).text.replace(/\s+/g, " ")).toBe(words);
+});
+
+describe("a notebook", () => {
+  const cells = [
+    { cell_type: "markdown", source: ["# Tides\n", "A *short* study"] },
+    {
+      cell_type: "code",
+      source: "# no heading\nplot(moon)",
+      outputs: [
+        { text: ["fitted\n"] },
+        { data: { "image/png": "iVBORw0KGgo", "text/plain": ["<Figure size 640x480>"] } },
+      ],
+    },
+  ];
+
+  test.each([{ cells }, { worksheets: [{ cells }] }])("is its cells: %#", async (notebook) => {
+    const { title, text, outline } = await read("a.IPYNB", JSON.stringify({ ...notebook, nbformat: 4 }));
+    expect([title, outline.length]).toEqual(["Tides", 1]);
+    expect(text.replace(/\s+/g, " ").trim()).toBe("Tides A short study # no heading plot(moon) fitted");
+  });
+});
+
 const KEY = `<${"ab".repeat(32)}>`;
 const ENCRYPTION = `/ID[${KEY}${KEY}]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${KEY}/U${KEY}>>`;
 
@@ -108,6 +162,7 @@ test.each([
   ["broken.pdf", "not a PDF", "damaged"],
   ["locked.docx", Buffer.from("d0cf11e0a1b11ae1", "hex"), "encrypted"],
   ["broken.docx", "not a zip", "damaged"],
+  ["other.ipynb", "{}", "no cells"],
   ["old.rtf", "{\\rtf1 x}", "not supported"],
   ["program.bin", Buffer.from([127, 69, 76, 70, 2, 1, 0, 0, 0, 0]), "binary"],
 ])("%s is refused with its reason", async (name, content, reason) => {

@@ -28,7 +28,7 @@ describe("formats", () => {
     ["unnamed-json", jsonLines(...TWO), [1, 2]],
     ["unnamed-table", CSV, [2, 3]],
   ])("%s", async (name, content, lines) => {
-    expect(await records(name, content)).toEqual(
+    expect(await records(name, content)).toMatchObject(
       TWO.map(({ year, ...rest }, at) => ({ ...rest, metadata: { year }, line: lines[at] })),
     );
   });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { strToU8, zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { readRecords, type RecordOptions } from "../../src/sources/records.js";
 import { scratch } from "../support/cli.js";
 
@@ -24,6 +24,15 @@ export const utf16 = (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le");
 
 function zip(parts: Record<string, string>) {
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));
+}
+
+/** An Office file in which some parts are rewritten or added. */
+export function edited(bytes: Uint8Array, edits: Record<string, (xml: string) => string>) {
+  const parts = Object.fromEntries(
+    Object.entries(unzipSync(bytes)).map(([name, xml]) => [name, strFromU8(xml)]),
+  );
+  for (const [name, edit] of Object.entries(edits)) parts[name] = edit(parts[name]);
+  return zip(parts);
 }
 
 const SCHEMAS = "http://schemas.openxmlformats.org";
@@ -59,14 +68,15 @@ export function xlsx(sheets: Record<string, (string | number | null)[][]>) {
   });
 }
 
-/** A PDF with these lines on each page. `trailer` adds entries to its trailer. */
-export function pdf(pages: string[][], trailer = "") {
+/** A PDF with these lines, or these operators, on each page. `trailer` adds entries to its trailer. */
+export function pdf(pages: (string[] | string)[], trailer = "", font = "/Subtype/Type1/BaseFont/Helvetica") {
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>",
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(" ")}]>>`,
-    "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    `<</Type/Font${font}>>`,
     ...pages.flatMap((lines, at) => {
-      const stream = `BT /F 12 Tf 14 TL 50 700 Td ${lines.map((line) => `(${line}) Tj T*`).join(" ")} ET`;
+      const drawn = typeof lines === "string" ? lines : lines.map((line) => `(${line}) Tj T*`).join(" ");
+      const stream = `BT /F 12 Tf 14 TL 50 700 Td ${drawn} ET`;
       return [
         `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * at} 0 R>>`,
         `<</Length ${stream.length}>>\nstream\n${stream}\nendstream`,

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
 import { describe, expect, test } from "vitest";
 import { readRecords } from "../../src/sources/records.js";
-import { WordCounter } from "../../src/terms/word-counter.js";
+import { TEXTS_PER_ROW, WordCounter } from "../../src/terms/word-counter.js";
 import { isStopTerm } from "../../src/text/marks.js";
 import { namesIn } from "../../src/text/names.js";
 import { spelling } from "../../src/text/folding.js";
@@ -159,7 +159,7 @@ test("the counting kernels find the words, names and terms that the splitter doe
   const analysed = (word) => [spelling(word), ...plain.termsOf(word)].join(" ");
   const law = fc.property(fc.array(text, { maxLength: 4 }), (texts) => {
     const { newWords, rowStarts, columnIndices, values } = new WordCounter().count(
-      texts.flatMap((one) => [one, "", "", "", ""]),
+      texts.flatMap((one) => [one, ...Array(TEXTS_PER_ROW - 1).fill("")]),
     );
     texts.forEach((one, i) => {
       const counted = [];

@@ -41,7 +41,10 @@ test.each([
 
 test("a worker's exception is the cause, and the worker goes on", async () => {
   const worker = remote("tasks.worker.cjs", { language: "en", stopWords: [] });
-  const [failed, answered] = [worker.call({ count: null }), worker.call({ count: ["ship", "", "", "", ""] })];
+  const [failed, answered] = [
+    worker.call({ count: null }),
+    worker.call({ count: ["ship", "", "", "", "", ""] }),
+  ];
   await expect(failed).rejects.toMatchObject({ code: "INTERNAL", cause: { name: "TypeError" } });
   expect(await answered).toMatchObject({ newWords: ["ship"] });
 });

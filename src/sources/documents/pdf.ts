@@ -4,7 +4,8 @@ import { builtFile } from "../../built-file.js";
 import { invalidInput, LatentError } from "../../errors.js";
 import { limits, megabytes, overLimit } from "../limits.js";
 import type { Extracted } from "./content.js";
-import { mendWords, pageText } from "./pdf-text.js";
+import { pageText } from "./pdf-text.js";
+import { mendWords } from "./pdf-words.js";
 
 /** pdf.js's VerbosityLevel.ERRORS, at which it prints nothing. */
 const QUIET = 0;

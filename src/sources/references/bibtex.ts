@@ -16,6 +16,8 @@ const ENTRY = /(?<=(?:^|\},?)[ \t\ufeff]{0,20})@([a-z]{1,30})[ \t]*[{(]/gim;
 const KEY = /\s*([^,=]*)(?:,|$)/y;
 const FIELD = /[\s,]*(?:%.*\n\s{0,80})?([a-z][^=,{}"\n]{0,60}?)\s*=\s*/iy;
 const SKIPPED = /[\s,]*(?:%.*|[^,\n]*)/y;
+/** A brace that another field follows is a stray one. */
+const END = /[\s,]*[})](?!,\s*[a-z][\w-]{0,40}\s*=)/iy;
 const BARE = /[^\s,#{}()"]*/y;
 const JOIN = /\s*#\s*/y;
 /** What follows a sound value, and where one with a stray brace or quote is taken to end. */
@@ -71,7 +73,7 @@ class Scanner {
         let value = this.#piece();
         while (this.take(JOIN)) value += this.#piece();
         fields.set(name, fields.has(name) ? `${fields.get(name)}; ${value}` : value);
-      } else if (this.take(/[\s,]*[})]/y)) break;
+      } else if (this.take(END)) break;
       else this.take(SKIPPED);
     }
     return fields;

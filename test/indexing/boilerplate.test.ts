@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { uniformStream } from "../../src/linalg/matrix/random.js";
+import { latent, scratch } from "../support/cli.js";
+import { ids, indexOf, jsonLines, openIndex, SUBJECTS } from "../support/corpora.js";
+import { pdf } from "../sources/support.js";
+
+const NOTICE = "Published by the Quarterly Gazette syndicate, which reserves every reprinting privilege.";
+
+/** Three sentences on one subject. */
+function abstracts(count: number, seed = 1) {
+  const random = uniformStream(seed);
+  return Array.from({ length: count }, (_, i) => {
+    const [subject, words] = Object.entries(SUBJECTS)[i % 3];
+    const sentence = () => `${Array.from({ length: 12 }, () => words[Math.floor(12 * random())]).join(" ")}.`;
+    return { id: `${subject}-${seed}-${i}`, text: [sentence(), sentence(), sentence()].join(" ") };
+  });
+}
+
+const CLEAN = abstracts(60);
+/** Every second document, whatever its subject, gets more text. */
+const withMore = (more: (text: string, i: number) => string, documents = CLEAN) =>
+  documents.map(({ id, text }, i) => ({ id, text: i % 2 ? more(text, i) : text }));
+const NOTICED = withMore((text) => `${text} ${NOTICE}`);
+
+const scores = (index, id: string) =>
+  index.similar([id], { limit: 5 }).hits.map((hit) => [hit.id, hit.score.toFixed(3)]);
+
+describe.each([
+  ["a notice", NOTICED, "gazette"],
+  [
+    "a notice whose numbers and case vary",
+    withMore((text, i) => `${text} ${i} ${i % 4 === 1 ? NOTICE.toUpperCase() : NOTICE}`),
+    "gazette",
+  ],
+  ["a sidebar of short lines", withMore((text) => `Home\nArchive\nGazette\nContact\n${text}`), "archive"],
+  ["a signature", withMore((text) => `${text}\n-- \nThe Gazette desk`), "desk"],
+  ["addresses", withMore((text, i) => `${text} https://gazette.test/archive/${i}`), "gazette"],
+  [
+    "a dated notice of any wording",
+    withMore((text, i) => `${text} © 2020 Gazette ${"xyz".repeat(i)}`),
+    "gazette",
+  ],
+])("%s", (_, documents, word) => {
+  test("changes neither the model nor the neighbours", async () => {
+    const [index, clean] = [await indexOf(documents), await indexOf(CLEAN)];
+    expect(index.info().terms).toBe(clean.info().terms);
+    for (const { id } of CLEAN.slice(0, 4)) expect(scores(index, id)).toEqual(scores(clean, id));
+    expect(JSON.stringify(index.topics().topics.map(({ terms }) => terms))).not.toContain(word);
+  });
+
+  test("stays stored, and is found by keyword", async () => {
+    const index = await indexOf(documents);
+    const holders = documents.filter((_, i) => i % 2);
+    expect(index.show(holders[0].id).text).toBe(holders[0].text);
+    const found = ids(index.search(word, { mode: "keyword", limit: 60 }));
+    expect(found.sort()).toEqual(ids({ hits: holders }).sort());
+    expect(found).toEqual(expect.arrayContaining(ids(index.search(word, { limit: 3 }))));
+  });
+});
+
+test("a setting keeps it in the model, until it is changed", async () => {
+  const index = await indexOf(NOTICED, { boilerplate: "keep" });
+  const rareTerms = () => index.search("gazette", { mode: "semantic" }).rareTerms;
+  await index.refit();
+  expect(rareTerms()).toEqual([]);
+  await index.refit({ boilerplate: "omit" });
+  expect(rareTerms()).toEqual(["gazette"]);
+});
+
+test("copies score 1, however many there are and whatever notice they have", async () => {
+  const copies = Array.from({ length: 12 }, (_, i) => ({ ...NOTICED[i % 2], id: `copy-${i}` }));
+  const index = await indexOf([...NOTICED, ...copies, { id: "bare", text: CLEAN[1].text }]);
+  for (const [id, count] of [
+    [NOTICED[0].id, 6],
+    [NOTICED[1].id, 7],
+  ] as const)
+    expect(index.similar([id], { minScore: 0.999 }).hits).toHaveLength(count);
+});
+
+test("a short answer that many people give is their own", async () => {
+  const answers = CLEAN.map(({ id, text }) => ({
+    id,
+    text: `The waiting room was far too crowded and noisy for us. ${text.slice(0, 30)}`,
+  }));
+  const report = await (await openIndex()).add(answers);
+  expect(report.boilerplate).toBeUndefined();
+});
+
+test("a new document and a loose text lose it too, and a refit equals a fresh build", async () => {
+  const index = await indexOf(NOTICED);
+  const twin = { id: "twin", text: `${CLEAN[0].text} ${NOTICE}` };
+  expect((await index.add([twin])).refitted).toBe(false);
+  expect(scores(index, "twin")[0]).toEqual([CLEAN[0].id, "1.000"]);
+  expect(index.project(twin.text)).toEqual(index.project(CLEAN[0].text));
+
+  // With only two holders left, the notice is text again.
+  const gone = NOTICED.filter((_, i) => i % 2).slice(1);
+  await index.remove(gone.map(({ id }) => id));
+  await index.refit();
+  const fresh = await indexOf([...NOTICED.filter((document) => !gone.includes(document)), twin]);
+  expect(index.info().singularValues).toEqual(fresh.info().singularValues);
+  expect(index.related()).toEqual(fresh.related());
+  expect(index.search("gazette", { mode: "semantic" }).rareTerms).toEqual([]);
+});
+
+test("a running header repeats within one file", async () => {
+  const pages = abstracts(12).map(({ text }, i) => [`Gazette ${i + 1}`, ...text.split(/(?<=\.) /)]);
+  const folder = scratch({ "report.pdf": pdf(pages) });
+  const index = await openIndex();
+  await index.sync([join(folder, "report.pdf")]);
+  expect(index.search("gazette", { mode: "semantic" }).rareTerms).toEqual(["gazette"]);
+  expect(index.search("gazette").hits).toHaveLength(1);
+});
+
+test("the command says what it left out", () => {
+  const { stdout } = latent(scratch({ "a.jsonl": jsonLines(NOTICED) }), ["index", "a.jsonl"]);
+  expect(stdout).toMatch(/30 documents.*Published by the Quarterly Gazette/);
+});
