@@ -104,7 +104,7 @@ export function webOfScienceTable(
       const tag = column.toUpperCase();
       return [
         tag,
-        (WEB_OF_SCIENCE.lists.includes(tag) ? String(cell).split("; ") : [String(cell)]).filter(Boolean),
+        (WEB_OF_SCIENCE.lists.includes(tag) ? String(cell).split(/;\s/) : [String(cell)]).filter(Boolean),
       ];
     });
     const { authors, year, journal, keywords, doi } = toReference(new Map(values), WEB_OF_SCIENCE);

@@ -15,7 +15,8 @@ export interface BatchSegments {
 /** `texts` are as the word counter takes them. */
 export function segmentBatch(texts: readonly string[]): BatchSegments {
   const segmentStarts = new Uint32Array(texts.length / TEXTS_PER_ROW + 1);
-  const [triples, shaped]: [number[], Map<number, string>] = [[], new Map()];
+  const triples: number[] = [];
+  const shaped = new Map<number, string>();
   const add = (key: number, exact: number, letters: number): void =>
     void triples.push(key | 0, exact | 0, letters);
   for (let row = 0; row + 1 < segmentStarts.length; row++) {

@@ -138,6 +138,13 @@ describe.each([
   });
 });
 
+test.each([RIS, MEDLINE, WEB_OF_SCIENCE])("an export may be copied from a web page: %#", async (text) => {
+  const copied = text
+    .replace(/(?<=\S) +(?=.)/g, (spaces) => "\u00a0".repeat(spaces.length))
+    .replaceAll("-", "–");
+  expect(await records("a.txt", copied)).toMatchObject(PAPERS);
+});
+
 test("a record of RIS that lacks its end takes nothing from the next", async () => {
   expect(await records("a.ris", RIS.replaceAll("ER  - \n", ""))).toMatchObject(PAPERS);
 });

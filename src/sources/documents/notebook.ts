@@ -41,6 +41,7 @@ function markdownOf(cell: Fields): string[] {
 }
 
 export function readNotebook(json: string, name: string): Extracted {
+  if (json.trim() === "") return { text: "" };
   const notebook = parseJson(json, name, 1);
   if (!isObject(notebook) || !Array.isArray(notebook.cells ?? notebook.worksheets))
     throw invalidInput(`${name} is no Jupyter notebook: it has no cells. Save it again from Jupyter.`);

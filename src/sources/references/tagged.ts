@@ -18,7 +18,7 @@ interface TaggedDialect extends Dialect {
 
 // prettier-ignore
 export const WEB_OF_SCIENCE: TaggedDialect = {
-  line: /^([A-Z][A-Z\d])(?:[ \t](.*))?$/i, telltale: /^(?:PT \w{1,12}|VR 1\.0) *\n[A-Z][A-Z\d] .*\n(?:.*\n){1,20000}?ER *$/im,
+  line: /^([A-Z][A-Z\d])(?:\s(.*))?$/i, telltale: /^(?:PT\s\w{1,12}|VR\s1\.0) *\n[A-Z][A-Z\d][^\S\n].*\n(?:.*\n){1,20000}?ER *$/im,
   opener: "PT", lists: tags("AU AF BA BF BE CA GP CR C1"),
   id: "UT", title: tags("TI"), abstract: tags("AB"), authors: tags("AF AU CA GP"), year: tags("PY EY EA"),
   journal: tags("SO"), doi: tags("DI D2"), keywords: tags("DE ID"),
@@ -26,7 +26,7 @@ export const WEB_OF_SCIENCE: TaggedDialect = {
 
 // prettier-ignore
 const RIS: TaggedDialect = {
-  line: /^ ?([A-Z][A-Z\d])[ \t]{1,3}-(?:[ \t](.*))?$/i, telltale: /^ ?TY[ \t]{1,3}- /im,
+  line: /^ ?([A-Z][A-Z\d])\s{1,3}[-–](?:\s(.*))?$/i, telltale: /^ ?TY\s{1,3}[-–]\s/im,
   opener: "TY", lists: tags("KW AU A1 A2 UR"),
   id: "doi", title: tags("TI T1 CT BT ST"), abstract: tags("AB N2"), authors: tags("AU A1"), year: tags("PY Y1 DA"),
   journal: tags("JF T2 JO JA J2"), doi: tags("DO DI M3 UR L3"), keywords: tags("KW"),
@@ -34,7 +34,7 @@ const RIS: TaggedDialect = {
 
 // prettier-ignore
 const MEDLINE: TaggedDialect = {
-  line: /^([A-Z][A-Z\d]{1,3}) {0,2}-(?: (.*))?$/i, telltale: /^PMID- ?\d/im,
+  line: /^([A-Z][A-Z\d]{1,3})\s{0,2}[-–](?:\s(.*))?$/i, telltale: /^PMID[-–]\s?\d/im,
   opener: "PMID", lists: [],
   id: "PMID", title: tags("TI BTI TT"), abstract: tags("AB OAB"), authors: tags("FAU AU CN"), year: tags("DP DEP"),
   journal: tags("JT TA"), doi: tags("LID AID"), keywords: tags("OT MH"),
