@@ -1,10 +1,10 @@
-// Which runs of a corpus are boilerplate. Each passage that holds a run vouches for it, by the share of its document
-// that is the document's own:
+// Which runs of a corpus are boilerplate: those that enough passages hold beside text of their own. A passage counts
+// by the share of its document that is found nowhere else,
 //
-//   (Σ letters of a segment / the segment's uses in the corpus − SHORT_TEXT) / Σ letters.
+//   (Σ letters of a segment / the segment's uses in the corpus − an allowance) / Σ letters.
 //
-// So any number of copies, versions or quotations of one text vouch as about one passage. A survey answer does not
-// vouch at all, since people do give the same short answers.
+// So any number of copies or versions of one text count as about one passage. The allowance is a run's letters, or
+// SHORT_TEXT for a run of few words, since people do give the same short answers.
 import {
   eachRun,
   isEdge,
@@ -15,13 +15,16 @@ import {
   SEGMENT_SIZE,
   type Segments,
 } from "../text/boilerplate.js";
+import type { Span } from "../text/passages.js";
 
 /** In letters: a sentence or two. */
 const SHORT_TEXT = 80;
-/** The passages that must vouch for a run: one in 2,000, within these bounds, since a large corpus repeats more by chance. */
+/** The passages that must hold a run: one in 2,000, within these bounds, since a large corpus repeats more by chance. */
 const SUPPORT = { share: 1 / 2000, least: 4, most: 10 };
 /** For a short segment by itself, they must also be this share of all. */
 const EVERYWHERE = 0.1;
+/** For a text that is also a document by itself, they must be that share, or this many times as many. */
+const QUOTED = 5;
 
 /** The segments of whole documents. A row's start at `rowStarts[row]`, and may be followed by an edge. */
 export interface SegmentedRows {
@@ -60,39 +63,66 @@ function eachDocument({ owners }: SegmentedRows, visit: (firstRow: number, endRo
   }
 }
 
-function recurringRuns(corpus: SegmentedRows, uses: Uint32Array, needed: number): number[] {
+interface Tally {
+  support: number;
+  /** The last that has counted. */
+  row: number;
+  /** One segment that is too short to be a run, and was taken without its neighbours. */
+  readonly isScrap: boolean;
+}
+
+function recurringRuns(corpus: SegmentedRows, uses: Uint32Array, needed: number): Set<number> {
   const { segments, rowStarts } = corpus;
-  const tallies = new Map<number, { support: number; row: number; isShort: boolean }>();
-  let [row, share, total] = [0, 0, 0];
-  const vouch = (key: number, first: number, last: number): void => {
-    for (let at = first; at <= last; at++) if (uses[at] < needed) return;
+  const tallies = new Map<number, Tally>();
+  /** The documents that have no rare segment, and are more than a sentence or two. */
+  const unoriginal: Span[] = [];
+  let [row, own, all, total] = [0, 0, 0, 0];
+  const count = (key: number, first: number, last: number): void => {
+    let letters = 0;
+    for (let at = first; at <= last; at++) {
+      if (uses[at] < needed) return;
+      if (!isEdge(segments, at)) letters += lettersOf(segments, at);
+    }
+    const support = Math.max(0, own - (letters < RUN_LETTERS ? SHORT_TEXT : RUN_LETTERS)) / all;
     const tally = tallies.get(key);
-    if (!tally)
-      tallies.set(key, {
-        support: share,
-        row,
-        isShort: first === last && lettersOf(segments, first) < RUN_LETTERS,
-      });
-    else if (tally.row !== row) [tally.support, tally.row] = [tally.support + share, row];
+    if (!tally) tallies.set(key, { support, row, isScrap: first === last && letters < RUN_LETTERS });
+    else if (tally.row !== row) [tally.support, tally.row] = [tally.support + support, row];
   };
   eachDocument(corpus, (first, end) => {
-    let [own, all] = [0, 0];
+    let fewestUses = Infinity;
+    own = all = 0;
     for (let at = rowStarts[first]; at < rowStarts[end]; at++) {
       if (isEdge(segments, at)) continue;
       own += lettersOf(segments, at) / uses[at];
       all += lettersOf(segments, at);
+      fewestUses = Math.min(fewestUses, uses[at]);
     }
-    if (own <= SHORT_TEXT) return;
-    share = (own - SHORT_TEXT) / all;
-    total += share * (end - first);
+    if (fewestUses >= needed && all > 2 * SHORT_TEXT) unoriginal.push([rowStarts[first], rowStarts[end]]);
+    if (own <= RUN_LETTERS) return;
+    total += (Math.max(0, own - SHORT_TEXT) / all) * (end - first);
     for (row = first; row < end; row++) {
       for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++)
-        if (uses[at] >= needed && !isEdge(segments, at)) eachRun(segments, at, vouch);
+        if (uses[at] >= needed && !isEdge(segments, at)) eachRun(segments, at, count);
     }
   });
-  return [...tallies]
-    .filter(([, { support, isShort }]) => support >= Math.max(needed, isShort ? EVERYWHERE * total : 0))
-    .map(([key]) => key);
+  const runs = new Set<number>();
+  for (const [key, { support, isScrap }] of tallies)
+    if (support >= Math.max(needed, isScrap ? EVERYWHERE * total : 0)) runs.add(key);
+  for (const key of quotedRuns(segments, unoriginal, runs))
+    if ((tallies.get(key) as Tally).support < Math.min(QUOTED * needed, EVERYWHERE * total)) runs.delete(key);
+  return runs;
+}
+
+/** The runs of those `documents` that have nothing else. Such a one is the source of what the others repeat. */
+function quotedRuns(segments: Segments, documents: readonly Span[], runs: ReadonlySet<number>): Set<number> {
+  const quoted = new Set<number>();
+  const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
+  for (const [first, end] of documents) {
+    if (markBoilerplate(segments, [first, end], runs, marks)) continue;
+    for (let at = first; at < end; at++)
+      if (!isEdge(segments, at)) eachRun(segments, at, (key) => void (runs.has(key) && quoted.add(key)));
+  }
+  return quoted;
 }
 
 /** For each segment, how many have its key. A Map would take ten times as long, and holds only 16 million. */

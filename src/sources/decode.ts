@@ -21,6 +21,7 @@ const LABELS: Record<string, string> = {
   ascii: "utf-8",
   "utf-16-le": "utf-16le",
   "utf-16-be": "utf-16be",
+  "iso8859-16": "iso-8859-16",
   CP874: "windows-874",
   CP932: "shift_jis",
   CP949: "euc-kr",

@@ -16,7 +16,7 @@ const EXTENSIONS: Record<FileFormat, string> = {
   csv: "csv",
   tsv: "tsv tab",
   xlsx: "xlsx xlsm",
-  references: "ris bib bibtex nbib medline ciw isi",
+  references: "ris bib bibtex nbib medline ciw isi enw",
   unsupported: "doc odt rtf pages wpd ppt pptx odp epub mobi djvu xps msg xls xlsb ods numbers",
 };
 

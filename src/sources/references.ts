@@ -4,7 +4,7 @@ import type { Fields } from "./json-values.js";
 import { limits } from "./limits.js";
 import { lineBatches } from "./lines.js";
 import type { FieldChoice, RawRecord } from "./records/types.js";
-import { bibEntries, type BibEntry } from "./references/bibtex.js";
+import { bibEntries, type BibEntry, crossReferenced } from "./references/bibtex.js";
 import { type Dialect, toReference } from "./references/reference.js";
 import { taggedDialect, TaggedReader, WEB_OF_SCIENCE } from "./references/tagged.js";
 import { withoutTex } from "./references/tex.js";
@@ -29,14 +29,27 @@ export function holdsReferences(text: string): boolean {
   if (TAB_DELIMITED.test(head)) return true;
   const dialect = taggedDialect(head);
   if (dialect) {
-    const reader = new TaggedReader(dialect, "");
+    const outside: string[] = [];
+    const reader = new TaggedReader(dialect, "", (line) => outside.push(line));
     const records = [...reader.push({ lines: head.split("\n"), first: 1 }), ...reader.end()];
-    return records.some(({ fields }) => fields.title) && reader.passedOver < MOST_OUTSIDE * head.length;
+    return (
+      records.some(({ fields }) => fields.title) &&
+      unframed(outside, records.length) < MOST_OUTSIDE * head.length
+    );
   }
   if (!BIBTEX_START.test(head)) return false;
   const meant = head.replace(/^[ \t]*(?:%|@(?:string|comment|preamble)\b).*\n?|^\n/gim, "");
   const inside = [...bibEntries(meant)].reduce((sum, { length }) => sum + length, 0);
   return inside > (1 - MOST_OUTSIDE) * meant.length;
+}
+
+/** The length of the lines, apart from those that a database puts beside each record, with other numbers in them. */
+function unframed(lines: readonly string[], records: number): number {
+  const shapes = lines.map((line) => line.replace(/\d+/g, ""));
+  const uses = new Map<string, number>();
+  for (const shape of shapes) uses.set(shape, (uses.get(shape) ?? 0) + 1);
+  const isFrame = (shape: string): boolean => records > 1 && uses.get(shape) === records;
+  return shapes.reduce((sum, shape) => sum + (isFrame(shape) ? 0 : shape.length), 0);
 }
 
 export function isTabDelimitedExport(head: string): boolean {
@@ -80,13 +93,17 @@ async function* bibtexRecords(chunks: AsyncIterable<string>, name: string): Asyn
     const isByCommas = BIBTEX.keywords.includes(field) && !tex.includes(";");
     return isByCommas ? withoutTex(tex).split(/ ?, ?/) : [withoutTex(tex)];
   };
+  const text = await wholeText(chunks, name, limits.fileBytes);
+  const parents = crossReferenced(text);
   const toRecord = ({ type, key, fields, line }: BibEntry): RawRecord => {
-    const values = new Map([...fields].map(([field, tex]) => [field, itemsOf(field, tex).filter(Boolean)]));
+    const inherited = parents.get(fields.get("crossref")?.toLowerCase() ?? "") ?? [];
+    const values = new Map(
+      [...inherited, ...fields].map(([field, tex]) => [field, itemsOf(field, tex).filter(Boolean)]),
+    );
     return { fields: { ...toReference(values, BIBTEX), key, "entry type": type }, line };
   };
   const batch: RawRecord[] = [];
-  for (const entry of bibEntries(await wholeText(chunks, name, limits.fileBytes)))
-    if (batch.push(toRecord(entry)) === BATCH) yield batch.splice(0);
+  for (const entry of bibEntries(text)) if (batch.push(toRecord(entry)) === BATCH) yield batch.splice(0);
   yield batch;
 }
 

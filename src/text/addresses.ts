@@ -33,11 +33,11 @@ function addressAt(text: string, at: number): Found {
   return [start, end, ADDRESS.test(text.slice(start, end))];
 }
 
-/** A text that opens with a notice may be a short abstract behind one. */
+/** A notice starts a sentence, unlike the sign after a product's name. One that opens a text may have an abstract behind it. */
 function noticeAt(text: string, at: number): Found {
   NOTICE.lastIndex = at;
   const before = text.slice(Math.max(0, at - 20), at);
   const lead = before.replace(BEFORE_NOTICE, "");
-  const isFound = NOTICE.test(text) && lead.trim() !== "";
+  const isFound = NOTICE.test(text) && lead.trim() !== "" && !/[\p{L}\d,(] ?$/u.test(lead);
   return [at - before.length + lead.length, isFound ? NOTICE.lastIndex : at + 1, isFound];
 }

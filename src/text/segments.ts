@@ -3,8 +3,8 @@ import { classAt, LETTER, UNSPACED } from "./characters.js";
 import type { Span } from "./passages.js";
 
 /**
- * `key` is a hash of its letters, which is the same whatever its case, numbers and punctuation. `exact` is one of all
- * its characters.
+ * `key` is a hash of its last KEYED letters, which is the same whatever its case, numbers and punctuation, and whatever
+ * names are filled in at the start of a long sentence. `exact` is one of all its characters.
  */
 export type SegmentVisitor = (
   key: number,
@@ -13,6 +13,12 @@ export type SegmentVisitor = (
   start: number,
   end: number,
 ) => void;
+
+const KEYED = 80;
+const BASE = 0x01000193;
+const SHIFTED = Array.from({ length: KEYED }).reduce<number>((power) => Math.imul(power, BASE), 1);
+/** The hashes of a segment's latest prefixes. That of its end is the difference of two. */
+const prefixes = new Int32Array(128);
 
 /** A letter of Chinese or Japanese says as much as this many others. */
 const DENSE_LETTER = 3;
@@ -38,16 +44,18 @@ export function eachSegment(text: string, holes: readonly Span[], visit: Segment
 function visitBetween(text: string, from: number, to: number, visit: SegmentVisitor): void {
   for (let at = from; at < to;) {
     const start = at;
-    let [key, exact, letters] = [0, 0, 0];
+    let [key, exact, letters, count] = [0, 0, 0, 0];
     while (at < to) {
       const code = text.charCodeAt(at++);
       exact = (Math.imul(exact, 0x2f0b4c47) + code) | 0;
       const role = code < 128 ? ROLES[code] : wideRole(text, at - 1);
       if (role > ENDS_BEFORE_SPACE) {
-        key = Math.imul(key ^ role, 0x01000193);
+        prefixes[count++ & 127] = key;
+        key = Math.imul(key + role, BASE);
         letters += role < 0x10000 ? 1 : DENSE_LETTER;
       } else if (role === ENDS || (role !== 0 && (at === to || text.charCodeAt(at) <= 32))) break;
     }
+    if (count > KEYED) key -= Math.imul(prefixes[(count - KEYED) & 127], SHIFTED);
     if (letters > 0) visit(key >>> 0, exact >>> 0, letters, start, at);
   }
 }

@@ -33,6 +33,14 @@ describe.each([
     withMore((text, i) => `${text} ${i} ${i % 4 === 1 ? NOTICE.toUpperCase() : NOTICE}`),
     "gazette",
   ],
+  [
+    "a notice that starts with a different name each time",
+    withMore(
+      (text, i) =>
+        `${text} Issue ${"xyz".repeat(i)} is one that is ${NOTICE.replace(".", " in every country.")}`,
+    ),
+    "gazette",
+  ],
   ["a sidebar of short lines", withMore((text) => `Home\nArchive\nGazette\nContact\n${text}`), "archive"],
   ["a signature", withMore((text) => `${text}\n-- \nThe Gazette desk`), "desk"],
   ["addresses", withMore((text, i) => `${text} https://gazette.test/archive/${i}`), "gazette"],
@@ -87,8 +95,37 @@ test("a short answer that many people give is their own", async () => {
   expect(report.boilerplate).toBeUndefined();
 });
 
+test("a signature is known below a short text too", async () => {
+  const posts = withMore(
+    (text) => `${text}\n${NOTICE}`,
+    CLEAN.map(({ id, text }) => ({ id, text: text.split(".")[0] })),
+  );
+  expect((await (await openIndex()).add(posts)).boilerplate?.documents).toBe(30);
+});
+
+test("a document that many others quote stays what they are about", async () => {
+  const [source] = abstracts(1, 2);
+  const replies = abstracts(12, 3).map(({ id, text }) => ({ id, text: `${source.text}\n${text}` }));
+  const index = await indexOf([
+    ...abstracts(300),
+    ...replies,
+    source,
+    { id: "copy", text: `${source.text} So it is.` },
+  ]);
+  expect(scores(index, "copy")[0]).toEqual([source.id, "1.000"]);
+});
+
+test("the sign after a product's name starts no notice", async () => {
+  const index = await indexOf(CLEAN);
+  expect(index.project("Drawn with Plotter © 2020 ship and sailor").vector).toEqual(
+    index.project("ship sailor").vector,
+  );
+});
+
 test("a new document and a loose text lose it too, and a refit equals a fresh build", async () => {
-  const index = await indexOf(NOTICED);
+  // The model has the notice's words from here.
+  const others = ["Gazette and syndicate", "A syndicate's gazette"].map((text) => ({ id: text, text }));
+  const index = await indexOf([...NOTICED, ...others]);
   const twin = { id: "twin", text: `${CLEAN[0].text} ${NOTICE}` };
   expect((await index.add([twin])).refitted).toBe(false);
   expect(scores(index, "twin")[0]).toEqual([CLEAN[0].id, "1.000"]);
@@ -98,10 +135,10 @@ test("a new document and a loose text lose it too, and a refit equals a fresh bu
   const gone = NOTICED.filter((_, i) => i % 2).slice(1);
   await index.remove(gone.map(({ id }) => id));
   await index.refit();
-  const fresh = await indexOf([...NOTICED.filter((document) => !gone.includes(document)), twin]);
+  const fresh = await indexOf([...NOTICED.filter((document) => !gone.includes(document)), ...others, twin]);
   expect(index.info().singularValues).toEqual(fresh.info().singularValues);
   expect(index.related()).toEqual(fresh.related());
-  expect(index.search("gazette", { mode: "semantic" }).rareTerms).toEqual([]);
+  expect(index.search("privilege", { mode: "semantic" }).rareTerms).toEqual([]);
 });
 
 test("a running header repeats within one file", async () => {

@@ -86,6 +86,7 @@ describe("HTML", () => {
 
   test.each([
     ["iso-8859-2", "be6c75bb6f75e86bfd", "žluťoučký"],
+    ["iso-8859-16", "ba69", "și"],
     ["iso-8859-5", "dcd8e0", "мир"],
     ["iso-8859-15", "63bd757220a4", "cœur €"],
   ])("a page in %s", async (charset, hex, text) => {

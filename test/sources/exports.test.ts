@@ -36,6 +36,11 @@ describe("Qualtrics", () => {
   });
 });
 
+test("an older export of Qualtrics has one further header row", async () => {
+  const text = "V1,Q1\nResponseID,What would you change?\nR_1,More trains in the evening\n";
+  expect(await records("a.csv", text)).toMatchObject([{ text: "More trains in the evening" }]);
+});
+
 describe("a workbook", () => {
   const sheet = (text: string, more: string | number = "x") => [
     ["text", "more"],

@@ -12,6 +12,7 @@ describe("markup in a record", () => {
     ["p<0.05 in <i>E. coli</i>, and n>3", "p<0.05 in E. coli, and n>3"],
     ['See <A HREF="http://x.test/a">this</A><script>hidden()</script>', "See this"],
     ["&lt;p&gt;Escaped &amp;amp; again&lt;/p&gt;", "Escaped & again"],
+    ["<![CDATA[<ns4:p>So <tex-math>\\usepackage{x}</tex-math>far</ns4:p>]]>", "So far"],
     ["light<sup>1</sup> over km<sup>2</sup>", "light 1 over km2"],
   ])("%j is read as %j", (typed, text) => {
     expect(withoutMarkup(typed)).toBe(text);
@@ -21,6 +22,7 @@ describe("markup in a record", () => {
     "if a<b and c>d then",
     "a List<String> of <name> or <a@b.test>",
     "the <p> element, and `<b>bold</b>`",
+    "why does <script>alert(1)</script> run",
     "R&D at a?x=1&copy=2 <3",
   ])("%j is plain text", (text) => {
     expect(withoutMarkup(text)).toBe(text);

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { readDocument } from "../../src/sources/document.js";
+import { outOfCork } from "../../src/sources/documents/pdf-cork.js";
 import { pageText } from "../../src/sources/documents/pdf-text.js";
+import { mendWords } from "../../src/sources/documents/pdf-words.js";
 import { latentJson, scratch } from "../support/cli.js";
 import { file, pdf } from "./support.js";
 
@@ -13,6 +15,11 @@ test.each([
   [["COVID-", "19 and X-", "rays"], "COVID-19 and X-rays"],
 ])("the hyphen in %j", async (lines, text) => {
   expect(await textOf([lines])).toBe(text);
+});
+
+test("Japanese that is set wide is closed up, and the cells of a table are not", () => {
+  expect(mendWords(["東 京 都の\n人口"])).toBe("東京都の人口");
+  expect(mendWords(["人口 面積"])).toBe("人口 面積");
 });
 
 test("a word whose hyphen is in doubt is found either way", () => {
@@ -43,16 +50,42 @@ test("a footnote's mark is parted from its word, and a power is not", async () =
   expect(await textOf([`(light) Tj ${raised("12")} ( per km) Tj ${raised("2")}`])).toBe("light 12 per km2");
 });
 
-test("right-to-left words that are drawn from the left are read from the right", () => {
-  const piece = (str: string, at: number) => ({
+test("right-to-left words are read from the right, and a number among them stands apart", () => {
+  const piece = (str: string, left: number) => ({
     str,
-    dir: str === " " ? "ltr" : "rtl",
-    transform: [12, 0, 0, 12, 30 * at, 700],
+    dir: /\p{L}/u.test(str) ? "rtl" : "ltr",
+    fontName: "F",
+    transform: [12, 0, 0, 12, left, 700],
     width: 30,
     height: 12,
     hasEOL: false,
   });
-  expect(pageText(["עולם", " ", "שלום"].map(piece))).toBe("שלום עולם");
+  expect(pageText([piece("עולם", 0), piece(" ", 30), piece("שלום", 60)])).toBe("שלום עולם");
+  expect(pageText([piece("שלום", 68), piece("2024", 34), piece("עולם", 0)])).toBe("שלום 2024 עולם");
+});
+
+test("a font of TeX's that names no characters is read by its codes, and another is left alone", () => {
+  const pieces = [
+    { fontName: "F", str: "Erd\xaes \x15 Stra\xffe" },
+    { fontName: "F", str: "o\x1ece" },
+    { fontName: "G", str: "Acme\xae" },
+  ];
+  expect(outOfCork(pieces as never, new Set()).map(({ str }) => str)).toEqual([
+    "Erdős – Straße",
+    "office",
+    "Acme®",
+  ]);
+});
+
+test("a word is mended across a page's end, past a footnote and a header", async () => {
+  const pages = [
+    ["rhinoceros or rhinoc-", "1 A note.", "7"],
+    ["Animals 8", "eros, they say"],
+  ];
+  expect(await textOf(pages)).toBe("rhinoceros or rhinoceros,\n1 A note.\n7\fAnimals 8\nthey say");
+  expect(await textOf([["the size of a head-"], ["size and weight"]])).toBe(
+    "the size of a head-\fsize and weight",
+  );
 });
 
 test("the command reads a font that refers to one of Adobe's character maps", () => {

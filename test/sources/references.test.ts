@@ -18,7 +18,7 @@ PY  - 2019/05/01/
 T2  - Seas
 KW  - tide
 moon
-DO  - https://doi.org/10.1000/one
+DO  - https://doi.org/10.1000%2Fone
 ER  - 
 
 TY  - BOOK
@@ -41,7 +41,7 @@ AU  - Müller A
 FAU - Ode, B.
 JT  - Seas
 OT  - tide
-MH  - moon
+MH  - *moon
 
 PMID- 12
 DP  - 2004
@@ -71,6 +71,22 @@ UT WOS:2
 ER
 
 EF`;
+
+const ENDNOTE = `%0 Journal Article
+%T Tides of the northern sea
+%A Müller, A.
+%A Ode, B.
+%J Seas
+%D 2019
+%K tide
+moon
+%R 10.1000/one
+%X Les marées élevées ont été mesurées à côté de la côte. It is long.
+
+%0 Book
+%T Bread
+%D 2004
+`;
 
 const TABBED = `PT\tAU\tTI\tSO\tDE\tAB\tPY\tDI\tUT
 J\tMüller, A.; Ode, B.\tTides of the northern sea\tSeas\ttide; moon\tLes marées élevées ont été mesurées à côté de la côte. It is long.\t2019\t10.1000/one\tWOS:1\t
@@ -113,6 +129,7 @@ describe.each([
   ["ris", RIS, ["10.1000/one", undefined], lowerTags(RIS)],
   ["nbib", MEDLINE, ["11", "12"], lowerTags(MEDLINE)],
   ["ciw", WEB_OF_SCIENCE, ["WOS:1", "WOS:2"], lowerTags(WEB_OF_SCIENCE)],
+  ["enw", ENDNOTE, ["10.1000/one", undefined], ENDNOTE],
   ["tsv", TABBED, ["WOS:1", "WOS:2"], TABBED.replace(/.*/, (header) => header.toLowerCase())],
   ["bib", BIBTEX, ["tides", "bread"], BIBTEX.replace(/@\w+|\w+ =/g, (name) => name.toUpperCase())],
 ])("an export in .%s", (extension, text, ids, otherCase) => {
@@ -145,6 +162,15 @@ test.each([RIS, MEDLINE, WEB_OF_SCIENCE])("an export may be copied from a web pa
   expect(await records("a.txt", copied)).toMatchObject(PAPERS);
 });
 
+test("the lines that a database puts around each record do not make a note of an export", async () => {
+  let number = 0;
+  const framed = RIS.replace(
+    /^TY/gm,
+    () => `Record #${++number} of 2\nProvider: a library of trials and reviews\n\nTY`,
+  );
+  expect(await records("a.txt", framed)).toMatchObject(PAPERS);
+});
+
 test("a record of RIS that lacks its end takes nothing from the next", async () => {
   expect(await records("a.ris", RIS.replaceAll("ER  - \n", ""))).toMatchObject(PAPERS);
 });
@@ -171,6 +197,11 @@ describe("BibTeX", () => {
     );
   });
 
+  test("an entry has the year of the book that it refers to", async () => {
+    const text = "@incollection{a, title={Part}, crossref={B}}\n@book{b, title={Whole}, year=1977}";
+    expect((await records("a.bib", text))[0]).toMatchObject({ title: "Part", metadata: { year: 1977 } });
+  });
+
   test("a body's name is one author", async () => {
     const [{ metadata }] = await records(
       "a.bib",
@@ -187,6 +218,10 @@ describe("BibTeX", () => {
     [String.raw`{\it In vivo} \emph{and} \textbf{so}`, "In vivo and so"],
     [String.raw`CO$_2$ and $\alpha$-helix`, "CO2 and α-helix"],
     [String.raw`50% cost $5 or $10, R\&D`, "50% cost $5 or $10, R&D"],
+    [
+      String.raw`$\frac{1}{2}$ \textcolor{red}{dose} \href{x.test}{here} \url{x.test/~a}`,
+      "1/2 dose here x.test/~a",
+    ],
     ["1990--1995", "1990–1995"],
   ])("%s prints as %s", (tex, text) => {
     expect(withoutTex(tex)).toBe(text);

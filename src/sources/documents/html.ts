@@ -6,7 +6,7 @@ import { Outliner } from "./html-outline.js";
 import { gapAround, tagSet, widerGap } from "./html-tags.js";
 import { isMarkAfter, isMarkBefore } from "./marks.js";
 
-const UNREAD = tagSet("script style template noscript nav svg iframe select button rp");
+const UNREAD = tagSet("script style template noscript nav svg iframe select button rp annotation");
 const UNREAD_ROLES = tagSet("navigation search menu menubar");
 const METADATA = tagSet("author description keywords");
 

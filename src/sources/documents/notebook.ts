@@ -28,7 +28,7 @@ function asCode(text: string): string {
 }
 
 function printed({ text, data }: Fields): string {
-  const whole = joined(text ?? (isObject(data) ? data["text/plain"] : ""));
+  const whole = joined(text ?? (isObject(data) ? (data["text/markdown"] ?? data["text/plain"]) : ""));
   const lines = whole.slice(0, OUTPUT_LENGTH).replace(NOT_TEXT, "").split("\n", OUTPUT_LINES);
   return asCode(lines.join("\n"));
 }

@@ -2,6 +2,7 @@
 export interface Piece {
   readonly str: string;
   readonly dir: string;
+  readonly fontName: string;
   readonly transform: readonly number[];
   readonly width: number;
   readonly height: number;

@@ -1,12 +1,15 @@
 // A PDF holds pieces of text and where to draw them. This puts the words together again.
 import { isMarkAfter, isMarkBefore } from "./marks.js";
 import { accentedTexts } from "./pdf-accents.js";
-import { overlaps, type Piece } from "./pdf-piece.js";
+import { overlaps, type Piece, stepBack } from "./pdf-piece.js";
 
 const isRaised = (piece: Piece, line: Piece): boolean =>
   piece.height > 0 &&
   piece.height < 0.9 * line.height &&
   piece.transform[5] - line.transform[5] > 0.15 * line.height;
+
+/** pdf.js sees no space before a piece that stands further left, as a number does in a line from the right. */
+const isLeftOf = (piece: Piece, other: Piece): boolean => stepBack(piece, other) < -0.15;
 
 /** Some programs draw right-to-left text piece by piece from the left. Each such stretch of a line is turned round. */
 function inReadingOrder(drawn: readonly Piece[]): Piece[] {
@@ -40,6 +43,7 @@ export function pageText(drawn: readonly Piece[]): string {
     const [before, piece, left, right] = [pieces[i - 1], pieces[i], texts[i - 1], texts[i]];
     if (left === "" || right === "" || before.hasEOL) continue;
     if (isRaised(piece, before) && isMarkAfter(endBefore(i), right)) texts[i] = ` ${right}`;
+    else if (isLeftOf(piece, before) && left.trimEnd() === left && right[0] !== " ") texts[i - 1] += " ";
     else if (isRaised(before, piece) && !overlaps(before, piece) && isMarkBefore(left, right))
       texts[i - 1] += " ";
   }

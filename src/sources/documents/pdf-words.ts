@@ -6,14 +6,45 @@ import { SOFT_HYPHEN } from "../../text/parts.js";
 export const DOUBTFUL_SPACE = "\ufdd0";
 
 const BROKEN = /(?<![\p{L}\p{N}])([\p{L}\p{N}]+)([-\u00ad\u2010] ?\n|\ufdd0)(?=([\p{L}\p{N}]+))/gu;
-const UNSPACED_BREAK =
-  /(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー])\n(?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー])/gu;
+const UNSPACED = "[\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}ー]";
+/** In Chinese or Japanese: a line's end, and the space after a lone character, which is only set wide. */
+const UNSPACED_BREAK = new RegExp(
+  `(?:\\n(?<=${UNSPACED}\\n)| (?<=(?<!${UNSPACED})${UNSPACED} ))(?=${UNSPACED})`,
+  "gu",
+);
+const WORD = /[\p{L}\p{N}]+/gu;
 
 const startsAnew = (start: string, end: string): boolean => /\p{Ll}$/u.test(start) && /^\p{Lu}/u.test(end);
 
-export function mendWords(text: string): string {
+/** A half that only footnotes or the page's number follow, and the first word in lower case below the next page's header. */
+const FIRST_HALF = /(?<!\p{L})(\p{L}+)-(?=\n[\d*†‡]|\n?$)/gu;
+const SECOND_HALF = /^((?:[^\p{Ll}\n].{0,120}\n){0,2})((\p{Ll}+)\p{P}?) ?/u;
+const FOOT_LENGTH = 1000;
+
+/** Brings the end of a word that a page's end broke to its start. A word in its own right may head a table instead. */
+function joinPages(typed: readonly string[]): string {
+  const pages = [...typed];
+  const uses = new Map<string, number>();
+  for (const word of typed.join(" ").toLowerCase().match(WORD) ?? [])
+    uses.set(word, (uses.get(word) ?? 0) + 1);
+  for (let at = 1; at < pages.length; at++) {
+    const [page, next] = [pages[at - 1], SECOND_HALF.exec(pages[at])];
+    const last = [...page.matchAll(FIRST_HALF)].at(-1);
+    if (!next || !last || page.length - last.index > FOOT_LENGTH) continue;
+    const [taken, header, ending, half] = next;
+    if (uses.get(half) !== 1 && !uses.has(last[1].toLowerCase() + half)) continue;
+    const end = last.index + last[0].length;
+    pages[at - 1] = `${page.slice(0, end)}\n${ending}${page.slice(end)}`;
+    pages[at] = header + pages[at].slice(taken.length);
+  }
+  return pages.join("\f");
+}
+
+/** The text of the pages, which form feeds part. */
+export function mendWords(pages: readonly string[]): string {
+  const text = joinPages(pages);
   const unbroken = text.replace(new RegExp(`(?:${BROKEN.source})+\\3`, "gu"), " ").toLowerCase();
-  const words = new Set(unbroken.match(/[\p{L}\p{N}]+/gu));
+  const words = new Set(unbroken.match(WORD));
   const compounds = new Set(
     Array.from(
       unbroken.matchAll(/(?<![\p{L}\p{N}])(?=([\p{L}\p{N}]+-[\p{L}\p{N}]+))/gu),

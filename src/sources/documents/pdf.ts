@@ -4,6 +4,7 @@ import { builtFile } from "../../built-file.js";
 import { invalidInput, LatentError } from "../../errors.js";
 import { limits, megabytes, overLimit } from "../limits.js";
 import type { Extracted } from "./content.js";
+import { outOfCork } from "./pdf-cork.js";
 import { pageText } from "./pdf-text.js";
 import { mendWords } from "./pdf-words.js";
 
@@ -19,12 +20,18 @@ async function readPages(bytes: Buffer, name: string): Promise<string[]> {
   });
   try {
     const pages: string[] = [];
+    const corkFonts = new Set<string>();
     let length = 0;
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
       const { items } = await page.getTextContent();
       page.cleanup();
-      const text = pageText(items.filter((item) => "str" in item));
+      const text = pageText(
+        outOfCork(
+          items.filter((item) => "str" in item),
+          corkFonts,
+        ),
+      );
       length += text.length;
       if (length > limits.textBytes) {
         const limit = megabytes(limits.textBytes);
@@ -47,7 +54,7 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Extracted> {
         : "is damaged or is no PDF file. Fetch or export it again";
     throw invalidInput(`${name} ${problem}.`, { cause });
   });
-  const text = mendWords(pages.join("\f"));
+  const text = mendWords(pages);
   if (text.trim() === "") {
     throw invalidInput(
       `${name} has no text that can be read: it is scanned, or its fonts do not say which characters they draw. Run it through OCR first.`,

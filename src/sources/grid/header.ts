@@ -32,8 +32,8 @@ export function findHeader(rows: readonly GridRow[]): number {
   return sample.findIndex((row, index) => index === first || filled(row).length > 1 || !isLabels(row));
 }
 
-/** Columns that Qualtrics fills with a number or a date in every response, in its present exports and its older ones. */
-const PLATFORM_COLUMNS = /^(?:StartDate|EndDate|RecordedDate|Progress|Duration \(in seconds\)|V8|V9)$/i;
+/** Columns that Qualtrics fills with a number or a date in every response. */
+const PLATFORM_COLUMNS = /^(?:StartDate|EndDate|RecordedDate|Progress|Duration \(in seconds\))$/i;
 
 /** How many rows below the header are Qualtrics's: the wording of the questions, and their ids as JSON. */
 export function furtherHeaderRows(
@@ -44,13 +44,13 @@ export function furtherHeaderRows(
     row?.cells.some((cell) => /^\{["']ImportId["']/.test(String(cell))) ?? false;
   if (isIds(second)) return 2;
   if (isIds(first)) return 1;
+  // Its older exports number their own columns.
+  if (String(header.cells[0]) === "V1" && /^Response ?ID$/i.test(String(first?.cells[0]))) return 1;
   // Its workbooks have the wording only.
   const own = [...header.cells.keys()].filter((at) => PLATFORM_COLUMNS.test(String(header.cells[at]).trim()));
   const isWord = (row: GridRow | undefined, at: number): boolean =>
     /^\D+$/.test(String(row?.cells[at] ?? "").trim());
-  const namesResponses = [...header.cells, ...(first?.cells ?? [])].some((cell) =>
-    /^Response ?Id$/i.test(String(cell)),
-  );
+  const namesResponses = header.cells.some((cell) => /^Response ?Id$/i.test(String(cell)));
   return Number(
     namesResponses && own.length > 0 && own.every((at) => isWord(first, at) && !isWord(second, at)),
   );

@@ -6,7 +6,7 @@ import { isMarkAfter } from "../documents/marks.js";
 
 const INLINE = tagSet(
   "a abbr b bdi bdo big body cite code del em font head html i ins kbd mark q s samp small span strike strong sub sup tbody tfoot thead time tt u var " +
-    "bold email ext-link inf inline-formula italic monospace named-content sc scp styled-content underline uri xref " +
+    "alternatives semantics bold email ext-link inf inline-formula italic monospace named-content sc scp styled-content underline uri xref " +
     "math mfrac mi mn mo mover mrow mspace msqrt mstyle msub msubsup msup mtext",
 );
 /** JATS, and PubMed's own XML. */
@@ -15,16 +15,19 @@ const BLOCKS = tagSet(
 );
 /** Those that HTML lets stand without an end tag. */
 const UNPAIRED = tagSet("br hr img p li wbr");
-const UNREAD = tagSet("script style");
+const CODE = tagSet("script style");
+const UNREAD = new Set([...CODE, "annotation", "tex-math"]);
 
 /** Code between backticks, a comment, or a tag: its slash, its name, and the slash of an empty element. */
 const PIECE =
-  /(```|`[^`\n]{1,200}`)|<!--[^]{0,2000}?-->|<!doctype [^<>]*>|<\?xml [^<>]*>|<(\/?)((?:[a-z]{1,12}:)?[a-z][a-z\d-]{0,30})(?:\s+[\w:.-]+\s*=\s*(?:"[^"]{0,5000}"|'[^']{0,5000}'|[^\s"'<>]+)|(?<=["'])\s+[a-z-]+){0,40}\s*(\/?)>/gi;
+  /(```|`[^`\n]{1,200}`)|<!--[^]{0,2000}?-->|<!doctype [^<>]*>|<\?xml [^<>]*>|<(\/?)((?:[a-z][a-z\d]{0,11}:)?[a-z][a-z\d-]{0,30})(?:\s+[\w:.-]+\s*=\s*(?:"[^"]{0,5000}"|'[^']{0,5000}'|[^\s"'<>]+)|(?<=["'])\s+[a-z-]+){0,40}\s*(\/?)>/gi;
+
+const CDATA = /^\s*<!\[CDATA\[([^]*)\]\]>\s*$/;
 
 /** A title or a text without its tags, and with its entities decoded. Plain text comes back as it is. */
 export function withoutMarkup(typed: string): string {
   if (!typed.includes("<") && !typed.includes("&")) return typed;
-  const text = withoutTags(typed);
+  const text = withoutTags(CDATA.exec(typed)?.[1] ?? typed);
   if (text === typed) return text;
   // Some feeds escape a whole page once more.
   return /^\s*(?:<[^<>]*>\s*){0,3}&lt;/.test(typed) && !/<(?:code|pre)\b/i.test(typed)
@@ -45,6 +48,8 @@ function withoutTags(typed: string): string {
   // In a text that is markup from its start, line ends are only spaces.
   const isWrapped =
     pieces[0].index === typed.search(/\S/) && !pieces[0][1] && !opened.has("pre") && closed.size > 0;
+  // With no other markup around it, a script is one that the text speaks of.
+  if (opened.size > 0 && [...opened].every((name) => CODE.has(name))) return decoded(typed);
   let [text, gap, tail, done] = ["", "", "", 0];
   let [inFence, inUnread, isRaised] = [false, false, false];
   const append = (end: number): void => {

@@ -46,6 +46,20 @@ export function* bibEntries(text: string): Generator<BibEntry> {
   }
 }
 
+/** What an entry inherits from the journal or the book that its `crossref` names. */
+const INHERITED = ["year", "date", "journal", "journaltitle", "booktitle"];
+
+/** By their keys in lower case, the fields that entries hand down. */
+export function crossReferenced(text: string): Map<string, [name: string, value: string][]> {
+  if (!/\bcrossref\s*=/i.test(text)) return new Map();
+  return new Map(
+    Array.from(bibEntries(text), ({ key, fields }) => [
+      key.toLowerCase(),
+      [...fields].filter(([name]) => INHERITED.includes(name)),
+    ]),
+  );
+}
+
 class Scanner {
   at: number = 0;
   /** Once a value has run to the end of the entry, no later one is followed that far. */

@@ -15,7 +15,7 @@ export interface Dialect {
   readonly keywords: readonly string[];
 }
 
-const DOI = /\b10\.\d{4,9}\/\S+/;
+const DOI = /\b10\.\d{4,9}(?:\/|%2F)\S+/i;
 
 /** `values` has the items of each field. Any field that is not used up keeps its own name. */
 export function toReference(values: ReadonlyMap<string, readonly string[]>, dialect: Dialect): Fields {
@@ -36,7 +36,7 @@ export function toReference(values: ReadonlyMap<string, readonly string[]>, dial
     year: year === undefined ? "" : Number(year),
     journal: take(dialect.journal)[0] ?? "",
     keywords: list(dialect.keywords.flatMap((name) => take([name]).flatMap(keywordsIn))),
-    doi: find(dialect.doi, DOI) ?? "",
+    doi: find(dialect.doi, DOI)?.replace(/%[2-7][\da-f]/gi, decodeURIComponent) ?? "",
   };
   const others = [...rest]
     .filter(([name, items]) => !Object.hasOwn(usual, name) && ![usual.doi, year].includes(items.join()))
@@ -44,6 +44,10 @@ export function toReference(values: ReadonlyMap<string, readonly string[]>, dial
   return { ...usual, ...Object.fromEntries(others) };
 }
 
+/** MeSH and ERIC put a star before a main subject. */
 function keywordsIn(item: string): string[] {
-  return item.split(/ ?; ?/).filter(Boolean);
+  return item
+    .replace(/(?<=^|[/;] ?)\*/g, "")
+    .split(/ ?; ?/)
+    .filter(Boolean);
 }

@@ -1,4 +1,5 @@
-// RIS, MEDLINE and Web of Science's plain text are one form: a line starts with a tag, or goes on with the one before.
+// RIS, MEDLINE, and the tagged text of Web of Science and EndNote are one form: a line starts with a tag, or goes on with
+// the one before.
 import { checkRecordLength, type Lines } from "../lines.js";
 import type { RawRecord } from "../records/types.js";
 import { type Dialect, toReference } from "./reference.js";
@@ -29,7 +30,7 @@ const RIS: TaggedDialect = {
   line: /^ ?([A-Z][A-Z\d])\s{1,3}[-–](?:\s(.*))?$/i, telltale: /^ ?TY\s{1,3}[-–]\s/im,
   opener: "TY", lists: tags("KW AU A1 A2 UR"),
   id: "doi", title: tags("TI T1 CT BT ST"), abstract: tags("AB N2"), authors: tags("AU A1"), year: tags("PY Y1 DA"),
-  journal: tags("JF T2 JO JA J2"), doi: tags("DO DI M3 UR L3"), keywords: tags("KW"),
+  journal: tags("JF T2 JO JA J2"), doi: tags("DO DI M3 UR L1 L2 L3"), keywords: tags("KW"),
 };
 
 // prettier-ignore
@@ -40,9 +41,17 @@ const MEDLINE: TaggedDialect = {
   journal: tags("JT TA"), doi: tags("LID AID"), keywords: tags("OT MH"),
 };
 
+// prettier-ignore
+const ENDNOTE: TaggedDialect = {
+  line: /^(%\S)(?:\s(.*))?$/, telltale: /^%0 \p{L}.*\n%\S /mu,
+  opener: "%0", lists: tags("%K"),
+  id: "doi", title: tags("%T"), abstract: tags("%X"), authors: tags("%A"), year: tags("%D %8"),
+  journal: tags("%J %B"), doi: tags("%R %U"), keywords: tags("%K"),
+};
+
 /** The format whose telltale comes first. */
 export function taggedDialect(head: string): TaggedDialect | undefined {
-  return [RIS, MEDLINE, WEB_OF_SCIENCE]
+  return [RIS, MEDLINE, WEB_OF_SCIENCE, ENDNOTE]
     .map((dialect) => ({ dialect, at: head.slice(0, 2 ** 18).search(dialect.telltale) }))
     .filter(({ at }) => at >= 0)
     .sort((a, b) => a.at - b.at)[0]?.dialect;
@@ -53,15 +62,16 @@ const END = "ER";
 const FRAME = tags("FN VR EF");
 
 export class TaggedReader {
-  /** The characters that were in no record, such as a header and the records' numbers. */
-  passedOver: number = 0;
   readonly #dialect: TaggedDialect;
   readonly #name: string;
+  readonly #onOutside: ((line: string) => void) | undefined;
   #firstTag: string | undefined;
   #open: { values: Map<string, string[]>; line: number; length: number; tag: string } | undefined;
   #isAfterGap: boolean = false;
 
-  constructor(dialect: TaggedDialect, name: string) {
+  /** `onOutside` is given each line that is in no record, such as a header or a record's number. */
+  constructor(dialect: TaggedDialect, name: string, onOutside?: (line: string) => void) {
+    this.#onOutside = onOutside;
     this.#dialect = dialect;
     this.#name = name;
   }
@@ -105,7 +115,7 @@ export class TaggedReader {
   #goOn(typed: string, isAfterGap: boolean): RawRecord[] {
     const open = this.#open;
     if (!open || (this.#dialect === MEDLINE && isAfterGap && /^\S/.test(typed))) {
-      this.passedOver += typed.length;
+      this.#onOutside?.(typed);
       return this.end();
     }
     const items = open.values.get(open.tag) as string[];

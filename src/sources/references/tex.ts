@@ -48,6 +48,9 @@ const MATH = /(?<!\\)\$(?!\s|\d[\d.,]*[a-zA-Z]*[\s,.;)-])([^$]{1,200}?)(?<![\s\\
 const SWITCH =
   /^(?:(?:it|bf|em|rm|sc|sf|sl|tt)(?:shape|series|family)?|relax|protect|small|normalfont|xspace)$/;
 
+/** Commands whose first argument is not printed. */
+const UNPRINTED = /\\(?:(?:text)?color|href|label|[hv]space\*?|noopsort|foreignlanguage)\{[^{}]*\}/g;
+
 function printed(whole: string, name?: string, space?: string, argument?: string, sign?: string): string {
   if (sign !== undefined) return "\\,;:".includes(sign) ? " " : "-/!@".includes(sign) ? "" : sign;
   if (name === undefined) return whole === "~" ? " " : "";
@@ -58,6 +61,9 @@ function printed(whole: string, name?: string, space?: string, argument?: string
 export function withoutTex(tex: string): string {
   return tex
     .replace(/\s+/g, " ")
+    .replace(UNPRINTED, "")
+    .replace(/\\[dt]?frac\{([^{}]*)\}(?=\{)/g, "{$1}/")
+    .replace(/(?<=\\url\{)[^{}]*/g, (address) => address.replaceAll("~", "\\~{}"))
     .replace(MATH, (_, math: string) => `{${math.replace(/(?<!\\)[_^]/g, "{}")}}`)
     .replace(ACCENTED, (_, accent: string, braced?: string, bare?: string) =>
       `{${(braced ?? bare)?.replace(/[\\ ]/g, "")}${ACCENTS.get(accent)}}`.normalize(),
