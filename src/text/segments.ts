@@ -23,6 +23,9 @@ const prefixes = new Int32Array(128);
 /** A letter of Chinese or Japanese says as much as this many others. */
 const DENSE_LETTER = 3;
 
+/** Stands for each code unit outside ASCII. */
+const WIDE = 0x7f;
+
 /** For each ASCII character: its code in lower case if it is a letter, or how it ends a segment. */
 const [ENDS, ENDS_BEFORE_SPACE] = [1, 2];
 const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -31,32 +34,56 @@ const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
   return "\n\f\t".includes(character) ? ENDS : ".!?|".includes(character) ? ENDS_BEFORE_SPACE : 0;
 });
 
-/** Visits the segments of a text, in order, passing over the `holes`. One with no letters is a number or a rule. */
-export function eachSegment(text: string, holes: readonly Span[], visit: SegmentVisitor): void {
-  let start = 0;
-  for (const [from, to] of holes) {
-    visitBetween(text, start, from, visit);
-    start = to;
-  }
-  visitBetween(text, start, text.length, visit);
+const encoder = new TextEncoder();
+const reused = new Uint8Array(2 ** 16);
+
+/** A byte for each code unit, good until the next call. A loop reads these several times faster than strings of mixed kinds. */
+function narrowed(text: string): Uint8Array {
+  const bytes = text.length <= reused.length ? reused : new Uint8Array(text.length);
+  encoder.encodeInto(text.replace(/[^\0-\x7f]/g, "\x7f"), bytes);
+  return bytes;
 }
 
-function visitBetween(text: string, from: number, to: number, visit: SegmentVisitor): void {
+/** Visits the segments of a text, in order, passing over the `holes`. One with no letters is a number or a rule. */
+export function eachSegment(text: string, holes: readonly Span[], visit: SegmentVisitor): void {
+  const bytes = narrowed(text);
+  let start = 0;
+  for (const [from, to] of holes) {
+    visitBetween(text, bytes, start, from, visit);
+    start = to;
+  }
+  visitBetween(text, bytes, start, text.length, visit);
+}
+
+function visitBetween(
+  text: string,
+  bytes: Uint8Array,
+  from: number,
+  to: number,
+  visit: SegmentVisitor,
+): void {
   for (let at = from; at < to;) {
     const start = at;
-    let [key, exact, letters, count] = [0, 0, 0, 0];
+    let key = 0;
+    let exact = 0;
+    let count = 0;
+    let dense = 0;
     while (at < to) {
-      const code = text.charCodeAt(at++);
+      let code = bytes[at++];
+      let role = ROLES[code];
+      if (code === WIDE) {
+        code = text.charCodeAt(at - 1);
+        role = wideRole(text, at - 1);
+        if (role >= 0x10000) dense++;
+      }
       exact = (Math.imul(exact, 0x2f0b4c47) + code) | 0;
-      const role = code < 128 ? ROLES[code] : wideRole(text, at - 1);
       if (role > ENDS_BEFORE_SPACE) {
         prefixes[count++ & 127] = key;
         key = Math.imul(key + role, BASE);
-        letters += role < 0x10000 ? 1 : DENSE_LETTER;
-      } else if (role === ENDS || (role !== 0 && (at === to || text.charCodeAt(at) <= 32))) break;
+      } else if (role !== 0 && (role === ENDS || at === to || bytes[at] <= 32)) break;
     }
-    if (count > KEYED) key -= Math.imul(prefixes[(count - KEYED) & 127], SHIFTED);
-    if (letters > 0) visit(key >>> 0, exact >>> 0, letters, start, at);
+    if (count > KEYED) key = (key - Math.imul(prefixes[(count - KEYED) & 127], SHIFTED)) | 0;
+    if (count > 0) visit(key >>> 0, exact >>> 0, count + dense * (DENSE_LETTER - 1), start, at);
   }
 }
 
