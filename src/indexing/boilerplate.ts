@@ -30,6 +30,12 @@ export interface BoilerplateOptions {
   readonly titleSuffixes: readonly string[];
 }
 
+/** Pieces in a row, as an example, and the letters of all the stretches that start alike. */
+interface Stretch {
+  readonly pieces: number[];
+  letters: number;
+}
+
 /** Undefined if the settings keep it. */
 export function findBoilerplate(
   { settings, documents }: Write,
@@ -53,10 +59,12 @@ export class Boilerplate {
     const { runs, marks } = findRepeats(rows, options.known, options.passages);
     const textsOf = segmentReader(order, documents, options.titleSuffixes);
     const numbers = new Map<number, number>();
-    const [holders, room] = [new Set<number>(), new Map<number, number>()];
+    const holders = new Set<number>();
+    const stretches = new Map<number, Stretch>();
     for (let row = 0; row < owners.length; row++) {
       if (shaped.has(row)) this.#held.push(row, this.#pieces.push(shaped.get(row) as string) - 1);
       let texts: string[] | undefined;
+      let [stretch, isNew]: [Stretch | undefined, boolean] = [undefined, false];
       for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++) {
         if (marks[at] === 0 || isEdge(segments, at)) continue;
         const identity = identityOf(rows, at);
@@ -67,14 +75,20 @@ export class Boilerplate {
         }
         this.#held.push(row, piece);
         holders.add(owners[row]);
-        room.set(piece, (room.get(piece) ?? 0) + lettersOf(segments, at));
+        if (!stretch || marks[at - 1] === 0) {
+          const key = segments[SEGMENT_SIZE * at + KEY];
+          [stretch, isNew] = [stretches.get(key) ?? { pieces: [], letters: 0 }, !stretches.has(key)];
+          stretches.set(key, stretch);
+        }
+        if (isNew) stretch.pieces.push(piece);
+        stretch.letters += lettersOf(segments, at);
       }
     }
     this.runs = runs;
-    const examples = [...room].sort((a, b) => b[1] - a[1]).slice(0, EXAMPLES);
+    const examples = [...stretches.values()].sort((a, b) => b.letters - a.letters).slice(0, EXAMPLES);
     this.report = {
       documents: holders.size,
-      examples: examples.map(([piece]) => shown(this.#pieces[piece])),
+      examples: examples.map(({ pieces }) => shown(pieces.map((piece) => this.#pieces[piece]).join(" "))),
     };
   }
 
