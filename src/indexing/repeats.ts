@@ -3,8 +3,8 @@
 //
 //   (Σ letters of a segment / the segment's uses in the corpus − an allowance) / Σ letters.
 //
-// So any number of copies or versions of one text count as about one passage. The allowance is a run's letters, or
-// SHORT_TEXT for a run of few words, since people do give the same short answers.
+// So any number of copies or versions of one text count as about one passage. The allowance keeps what short texts
+// say in the same words: see `allowanceFor`.
 import {
   eachRun,
   isEdge,
@@ -19,6 +19,10 @@ import type { Span } from "../text/passages.js";
 
 /** In letters: a sentence or two. */
 const SHORT_TEXT = 80;
+/** A paragraph. */
+const LONG_TEXT = 400;
+/** What this share of the documents have sets none of them apart. */
+const MOST = 2 / 3;
 /** The passages that must hold a run: one in 2,000, within these bounds, since a large corpus repeats more by chance. */
 const SUPPORT = { share: 1 / 2000, least: 4, most: 10 };
 /** For a short segment by itself, they must also be this share of all. */
@@ -71,33 +75,42 @@ interface Tally {
   readonly isScrap: boolean;
 }
 
+/**
+ * A sentence or two ahead of a short text may be its subject: a ticked option, or a diagnosis. Frames close a text,
+ * come in many lines, or are in most documents. People also give the same answer of a few words.
+ */
+function allowanceFor(letters: number, isFrame: boolean): number {
+  return !isFrame ? LONG_TEXT : letters < RUN_LETTERS ? SHORT_TEXT : RUN_LETTERS;
+}
+
 function recurringRuns(corpus: SegmentedRows, uses: Uint32Array, needed: number): Set<number> {
   const { segments, rowStarts } = corpus;
   const tallies = new Map<number, Tally>();
   /** The documents that have no rare segment, and are more than a sentence or two. */
   const unoriginal: Span[] = [];
-  let [row, own, all, total] = [0, 0, 0, 0];
+  let [row, own, all, total, lastRare, documents] = [0, 0, 0, 0, 0, 0];
+  eachDocument(corpus, () => documents++);
   const count = (key: number, first: number, last: number): void => {
-    let letters = 0;
+    let [letters, lines, fewestUses] = [0, 0, Infinity];
     for (let at = first; at <= last; at++) {
-      if (uses[at] < needed) return;
-      if (!isEdge(segments, at)) letters += lettersOf(segments, at);
+      if ((fewestUses = Math.min(fewestUses, uses[at])) < needed) return;
+      if (!isEdge(segments, at)) [letters, lines] = [letters + lettersOf(segments, at), lines + 1];
     }
-    const support = Math.max(0, own - (letters < RUN_LETTERS ? SHORT_TEXT : RUN_LETTERS)) / all;
+    const isFrame = first > lastRare || lines > 2 || fewestUses >= MOST * documents;
+    const support = Math.max(0, own - allowanceFor(letters, isFrame)) / all;
     const tally = tallies.get(key);
     if (!tally) tallies.set(key, { support, row, isScrap: first === last && letters < RUN_LETTERS });
     else if (tally.row !== row) [tally.support, tally.row] = [tally.support + support, row];
   };
   eachDocument(corpus, (first, end) => {
-    let fewestUses = Infinity;
-    own = all = 0;
+    own = all = lastRare = 0;
     for (let at = rowStarts[first]; at < rowStarts[end]; at++) {
       if (isEdge(segments, at)) continue;
       own += lettersOf(segments, at) / uses[at];
       all += lettersOf(segments, at);
-      fewestUses = Math.min(fewestUses, uses[at]);
+      if (uses[at] < needed) lastRare = at;
     }
-    if (fewestUses >= needed && all > 2 * SHORT_TEXT) unoriginal.push([rowStarts[first], rowStarts[end]]);
+    if (lastRare === 0 && all > 2 * SHORT_TEXT) unoriginal.push([rowStarts[first], rowStarts[end]]);
     if (own <= RUN_LETTERS) return;
     total += (Math.max(0, own - SHORT_TEXT) / all) * (end - first);
     for (row = first; row < end; row++) {

@@ -80,11 +80,16 @@ function visitBetween(
       if (role > ENDS_BEFORE_SPACE) {
         prefixes[count++ & 127] = key;
         key = Math.imul(key + role, BASE);
-      } else if (role !== 0 && (role === ENDS || at === to || bytes[at] <= 32)) break;
+      } else if (role !== 0 && (role === ENDS || at === to || startsAnew(bytes[at]))) break;
     }
     if (count > KEYED) key = (key - Math.imul(prefixes[(count - KEYED) & 127], SHIFTED)) | 0;
     if (count > 0) visit(key >>> 0, exact >>> 0, count + dense * (DENSE_LETTER - 1), start, at);
   }
+}
+
+/** A space or a capital: some exports leave no space between two sentences. */
+function startsAnew(code: number): boolean {
+  return code <= 0x20 || (code >= 0x41 && code <= 0x5a);
 }
 
 function wideRole(text: string, at: number): number {

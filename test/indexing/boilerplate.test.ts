@@ -46,7 +46,7 @@ describe.each([
   ["addresses", withMore((text, i) => `${text} https://gazette.test/archive/${i}`), "gazette"],
   [
     "a dated notice of any wording",
-    withMore((text, i) => `${text} © 2020 Gazette ${"xyz".repeat(i)}`),
+    withMore((text, i) => `${text} © 2020 Gazette ${"Xyz".repeat(i)}`),
     "gazette",
   ],
 ])("%s", (_, documents, word) => {
@@ -113,6 +113,26 @@ test("a document that many others quote stays what they are about", async () => 
     { id: "copy", text: `${source.text} So it is.` },
   ]);
   expect(scores(index, "copy")[0]).toEqual([source.id, "1.000"]);
+});
+
+test("a sentence that opens many short records is their subject", async () => {
+  const options = ["The waiting time for an appointment was far too long.", "Diagnosis: asthma.", NOTICE];
+  const records = CLEAN.map(({ id, text }, i) => ({ id, text: `${options[i % 3]}\n${text}` }));
+  expect((await (await openIndex()).add(records)).boilerplate).toBeUndefined();
+});
+
+test.each([
+  "TEXT. (C) 2015 Harbour Press Ltd. All rights reserved.",
+  "TEXT © 2015 Harbour Press",
+  "TEXT. © Author(s) (or their employer(s)) 2019. No commercial re-use. Published by Harbour.",
+  "TEXT. Copyright © Harbour Society 2020.",
+  "© 2015 Harbour Press B.V.TEXT.",
+  "© 2015 Harbour & Sons, Ltd TEXT.",
+  "Seen. © 2015 Harbour Press Ltd. TEXT.",
+])("a notice is known by its shape, and the text beside it stays: %s", async (form) => {
+  const index = await indexOf(CLEAN);
+  const text = "Bake the bread in an oven with some butter";
+  expect(index.project(form.replace("TEXT", text)).vector).toEqual(index.project(text).vector);
 });
 
 test("the sign after a product's name starts no notice", async () => {

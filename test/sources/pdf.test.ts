@@ -83,8 +83,8 @@ test("a word is mended across a page's end, past a footnote and a header", async
     ["Animals 8", "eros, they say"],
   ];
   expect(await textOf(pages)).toBe("rhinoceros or rhinoceros,\n1 A note.\n7\fAnimals 8\nthey say");
-  expect(await textOf([["the size of a head-"], ["size and weight"]])).toBe(
-    "the size of a head-\fsize and weight",
+  expect(await textOf([["the size of a head-", "7"], ["size and weight"]])).toBe(
+    "the size of a head-\n7\fsize and weight",
   );
 });
 

@@ -27,7 +27,7 @@ function layOutState(report: WriteReport): string {
   const state = `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : ""}`;
   if (!boilerplate) return state;
   const examples = boilerplate.examples.map((text) => `"${inline(text)}"`).join(", ");
-  return `${state}\nText that repeats in ${counted(boilerplate.documents, "document")} is found by keyword only, such as ${examples}.`;
+  return `${state}\nText that repeats in ${counted(boilerplate.documents, "document")} is found by keyword only, such as ${examples}. If that is content, use --boilerplate keep.`;
 }
 
 function layOutSync(report: SyncReport): string {

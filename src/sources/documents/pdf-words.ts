@@ -5,7 +5,9 @@ import { SOFT_HYPHEN } from "../../text/parts.js";
 /** Stands for a space that may be none. It is no character of Unicode. */
 export const DOUBTFUL_SPACE = "\ufdd0";
 
-const BROKEN = /(?<![\p{L}\p{N}])([\p{L}\p{N}]+)([-\u00ad\u2010] ?\n|\ufdd0)(?=([\p{L}\p{N}]+))/gu;
+/** The number at the foot of a page is no half of a word. */
+const BROKEN =
+  /(?<![\p{L}\p{N}])([\p{L}\p{N}]+)([-\u00ad\u2010] ?\n|\ufdd0)(?!\d+(?:\f|$))(?=([\p{L}\p{N}]+))/gu;
 const UNSPACED = "[\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}ー]";
 /** In Chinese or Japanese: a line's end, and the space after a lone character, which is only set wide. */
 const UNSPACED_BREAK = new RegExp(
@@ -13,6 +15,9 @@ const UNSPACED_BREAK = new RegExp(
   "gu",
 );
 const WORD = /[\p{L}\p{N}]+/gu;
+
+const withoutBroken = (text: string): string =>
+  text.replace(new RegExp(`(?:${BROKEN.source})+\\3`, "gu"), " ").toLowerCase();
 
 const startsAnew = (start: string, end: string): boolean => /\p{Ll}$/u.test(start) && /^\p{Lu}/u.test(end);
 
@@ -25,14 +30,14 @@ const FOOT_LENGTH = 1000;
 function joinPages(typed: readonly string[]): string {
   const pages = [...typed];
   const uses = new Map<string, number>();
-  for (const word of typed.join(" ").toLowerCase().match(WORD) ?? [])
+  for (const word of withoutBroken(typed.join("\f")).match(WORD) ?? [])
     uses.set(word, (uses.get(word) ?? 0) + 1);
   for (let at = 1; at < pages.length; at++) {
     const [page, next] = [pages[at - 1], SECOND_HALF.exec(pages[at])];
     const last = [...page.matchAll(FIRST_HALF)].at(-1);
     if (!next || !last || page.length - last.index > FOOT_LENGTH) continue;
     const [taken, header, ending, half] = next;
-    if (uses.get(half) !== 1 && !uses.has(last[1].toLowerCase() + half)) continue;
+    if ((uses.get(half) ?? 0) > 1 && !uses.has(last[1].toLowerCase() + half)) continue;
     const end = last.index + last[0].length;
     pages[at - 1] = `${page.slice(0, end)}\n${ending}${page.slice(end)}`;
     pages[at] = header + pages[at].slice(taken.length);
@@ -43,7 +48,7 @@ function joinPages(typed: readonly string[]): string {
 /** The text of the pages, which form feeds part. */
 export function mendWords(pages: readonly string[]): string {
   const text = joinPages(pages);
-  const unbroken = text.replace(new RegExp(`(?:${BROKEN.source})+\\3`, "gu"), " ").toLowerCase();
+  const unbroken = withoutBroken(text);
   const words = new Set(unbroken.match(WORD));
   const compounds = new Set(
     Array.from(
