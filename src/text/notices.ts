@@ -1,8 +1,6 @@
 // A copyright notice starts with its sign, and goes on along its line for as long as it names owners and rights.
 import type { Span } from "./passages.js";
 
-/** Quicker to look for than the pattern. */
-const CLUES = ["©", "(C)", "(c)", "Copyright"];
 const SIGN = /©|\([Cc]\) ?(?=\d{4} \p{Lu})|(?:Crown )?Copyright:? (?=©|\([Cc]\)|\d{4}\b)/gu;
 /** After a word, the sign belongs to a product's name, unless a year and an owner follow. */
 const DATED = /[^\d\n]{0,20}\d{4},? \p{Lu}/uy;
@@ -11,11 +9,13 @@ const SENTENCE = /[^\n\f]{1,300}?(?:[.!?。](?=[\s\p{Lu}\p{Lo}])|(?![^\n\f]))/uy
 const OWNER = / ?©? ?\d{4}(?:,? (?:\p{Lu}\S*|&|and|of)){1,12}(?= \p{Lu})/uy;
 const RIGHTS =
   /rights reserved|licen[cs]e|permission|published by|by the author|behalf of|copyright|re-use|employer\(s\)|open access article/i;
+const NAME_WORDS = 20;
 const LONGEST = 600;
 
 function isFormal(sentence: string): boolean {
   const words = sentence.match(/\p{L}+/gu) ?? [];
-  return 2 * words.filter((word) => /^\p{Lu}/u.test(word)).length >= words.length || RIGHTS.test(sentence);
+  const names = words.filter((word) => /^\p{Lu}/u.test(word));
+  return (words.length <= NAME_WORDS && 2 * names.length >= words.length) || RIGHTS.test(sentence);
 }
 
 function takenAt(pattern: RegExp, text: string, at: number): string | undefined {
@@ -26,7 +26,6 @@ function takenAt(pattern: RegExp, text: string, at: number): string | undefined 
 /** In order. */
 export function noticesIn(text: string): Span[] {
   const spans: Span[] = [];
-  if (!CLUES.some((clue) => text.includes(clue))) return spans;
   SIGN.lastIndex = 0;
   for (let sign; (sign = SIGN.exec(text));) {
     const start = sign.index;
