@@ -94,7 +94,9 @@ function recurringRuns(corpus: SegmentedRows, uses: Uint32Array, needed: number)
     let [letters, lines, fewestUses] = [0, 0, Infinity];
     for (let at = first; at <= last; at++) {
       if ((fewestUses = Math.min(fewestUses, uses[at])) < needed) return;
-      if (!isEdge(segments, at)) [letters, lines] = [letters + lettersOf(segments, at), lines + 1];
+      if (isEdge(segments, at)) continue;
+      letters += lettersOf(segments, at);
+      lines++;
     }
     const isFrame = first > lastRare || lines > 2 || fewestUses >= MOST * documents;
     const support = Math.max(0, own - allowanceFor(letters, isFrame)) / all;

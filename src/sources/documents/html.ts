@@ -9,6 +9,8 @@ import { isMarkAfter, isMarkBefore } from "./marks.js";
 const UNREAD = tagSet("script style template noscript nav svg iframe select button rp annotation");
 const UNREAD_ROLES = tagSet("navigation search menu menubar");
 const METADATA = tagSet("author description keywords");
+/** Any white space but a single blank, which is nearly all of it and needs no replacing. */
+const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
 
 interface Visitor {
   /** Called at both ends of every element that is read; `attributes` at its start only. */
@@ -78,7 +80,7 @@ export function readHtml(html: string, name: string): Extracted {
     text(typed) {
       if (inTitle) return void (title += typed);
       if (inRuby) return void (readings += typed.replace(/\s+/g, " "));
-      const spaced = inPre ? typed : typed.replace(/\s+/g, " ");
+      const spaced = inPre ? typed : typed.replace(UNEVEN_SPACE, " ");
       const words = inPre ? spaced : spaced.trim();
       if (!inPre && spaced.startsWith(" ")) widenGap(" ");
       if (words === "" || outliner.isPermalink(words)) return;
