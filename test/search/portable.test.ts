@@ -36,6 +36,7 @@ test("search, bundled for a browser, gives the same answers where there is no No
   runInNewContext(bundle.outputFiles[0].text, {
     ...{
       query,
+      TextEncoder,
       options,
       reader: new StoredIndex(connection),
       answer: (json) => (answered = JSON.parse(json)),
