@@ -77,7 +77,7 @@ async function open(path: string, options: RecordOptions): Promise<Opened> {
     if (!/^[ \t]*[^%\s]/m.test(start)) return { batches: [], isTable: false };
     await close();
     throw invalidInput(
-      `${name} holds no references in RIS, BibTeX, MEDLINE or Web of Science's form. Export them again as one of those.`,
+      `${name} holds no references in RIS, BibTeX, MEDLINE or the form of Web of Science or EndNote. Export them again as one of those.`,
     );
   }
   const { looksLikeTable } = await import("./records/table.js");

@@ -27,11 +27,11 @@ const DENSE_LETTER = 3;
 const WIDE = 0x7f;
 
 /** For each ASCII character: its code in lower case if it is a letter, or how it ends a segment. */
-const [ENDS, ENDS_BEFORE_SPACE] = [1, 2];
+const [ENDS, MAY_END] = [1, 2];
 const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (/[a-z]/i.test(character)) return code | 32;
-  return "\n\f\t".includes(character) ? ENDS : ".!?|".includes(character) ? ENDS_BEFORE_SPACE : 0;
+  return "\n\f\t".includes(character) ? ENDS : ".!?|".includes(character) ? MAY_END : 0;
 });
 
 const encoder = new TextEncoder();
@@ -77,7 +77,7 @@ function visitBetween(
         if (role >= 0x10000) dense++;
       }
       exact = (Math.imul(exact, 0x2f0b4c47) + code) | 0;
-      if (role > ENDS_BEFORE_SPACE) {
+      if (role > MAY_END) {
         prefixes[count++ & 127] = key;
         key = Math.imul(key + role, BASE);
       } else if (role !== 0 && (role === ENDS || at === to || startsAnew(bytes[at]))) break;
