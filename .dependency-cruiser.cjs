@@ -13,7 +13,7 @@ const layers = {
   search: foundations,
   topics: [...foundations, "search"],
   export: [...foundations, "search", "topics", "outputs"],
-  tables: ["linalg", "sources", "outputs", "workers"],
+  tables: ["text", "linalg", "sources", "outputs", "workers"],
   explorer: ["linalg", "search", "workers"],
   cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer", "workers"],
 };

@@ -3,8 +3,9 @@
 
 /** A list of paths, in JSON. */
 const PATHS = String.raw`\[(?:"(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[\da-f]{4})*"(?:,(?=")|(?=\])))+\]`;
+const NUMBERS = String.raw`\[[-+.,e\d ]+\]`;
 const MENTION = new RegExp(
-  String.raw`\0((\w+)(?:: (${PATHS}|[\w":]+)|\((?:\{ sources: )?(${PATHS}|)(?: \})?\))?)\0`,
+  String.raw`\0((\w+)(?:: (${PATHS}|${NUMBERS}|[\w":]+)|\((?:\{ sources: )?(${PATHS}|)(?: \})?\))?)\0`,
   "g",
 );
 

@@ -20,16 +20,25 @@ export function addInputOptions(command: Command): Command {
   return command
     .option(
       "--columns <a,b,c>",
-      "the columns to analyse (default: all columns of numbers, except ids)",
+      "the columns to analyse: names, Q1:Q8 or 'Q*' (default: all numbers but ids, dates and the like)",
       names,
     )
     .option("--exclude <a,b,c>", "columns to leave out", names)
     .option("--label <column>", "the column that groups the rows; it is not analysed")
     .addOption(
-      new Option("--missing <policy>", "drop incomplete rows (default), or fill in means").choices(
-        MISSING_POLICIES,
-      ),
+      new Option(
+        "--missing <policy>",
+        "drop incomplete rows (default), fill in means, or delete pairwise",
+      ).choices(MISSING_POLICIES),
     )
+    .option(
+      "--na <codes>",
+      "numbers or words that stand for a missing value, such as 99,-99 or Q1:Q8=9",
+      names,
+    )
+    .option("--levels <a,b,c>", "the answers of a scale in words, from the lowest to the highest", names)
+    .option("--all-values", "take values such as 99 as real, however far out they lie")
+    .option("--all-rows", "keep the rows that look like totals, other summaries or notes")
     .addOption(
       new Option("--decimal <mark>", "the decimal mark, where the numbers leave it open").choices(
         DECIMAL_MARKS,

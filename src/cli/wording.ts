@@ -6,9 +6,8 @@ import { realPath } from "../paths.js";
 const SAME_NAME =
   `by assign classify columns decimal discriminant encoding exclude format header id label language limit matrix
   method missing mode model observations port prefix prune raw reconstruct report robust rotate save scale scores seed
-  sheet text threads title weighting whiten count terms documents passages start end topic where stability unlike out`.split(
-    /\s+/,
-  );
+  sheet text threads title weighting whiten count terms documents passages start end topic where stability unlike out
+  na levels`.split(/\s+/);
 
 /** The flag of each option that a message may name. */
 export const FLAGS: ReadonlyMap<string, string> = new Map([
@@ -21,6 +20,7 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
     sources: "--source",
   }),
   ...Object.entries({ minFrequency: "--min-df", maxTerms: "--max-terms", minScore: "--min-score" }),
+  ...Object.entries({ allRows: "--all-rows", allValues: "--all-values" }),
 ]);
 
 const COMMANDS: ReadonlyMap<string, string> = new Map(
@@ -39,7 +39,7 @@ export function commandWording(index?: string): Wording {
     const flag = FLAGS.get(name);
     if (flag === undefined || value === undefined || value === "true") return flag ?? text;
     if (value === "false") return flag.replace("--", "--no-");
-    return value.startsWith("[") ? sources(value) : `${flag} ${value.replaceAll('"', "")}`;
+    return value.startsWith('["') ? sources(value) : `${flag} ${value.replace(/["[\] ]/g, "")}`;
   };
 }
 

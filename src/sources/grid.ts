@@ -32,6 +32,8 @@ export interface Grid {
    * to judge. Above R's row names it has an empty cell, from write.csv and write.table alike.
    */
   header: GridRow;
+  /** A survey's further header rows, as wide as the header. */
+  furtherHeaders: GridRow[];
   /** A distinct, trimmed name for each cell of the header; `column 3` for a blank one. */
   columns: string[];
   /** Batches of the rows below the header, each as wide as it. Iterate once. */
@@ -103,5 +105,8 @@ async function shape(
       if (data.length > 0) yield data;
     }
   }
-  return { name, delimiter, header, columns: columnNames(header.cells), rows: rows(), close };
+  const furtherHeaders = below
+    .slice(0, extra)
+    .map(({ cells, line }) => ({ cells: kept.map((at) => cells[at] ?? ""), line }));
+  return { name, delimiter, header, furtherHeaders, columns: columnNames(header.cells), rows: rows(), close };
 }

@@ -14,8 +14,9 @@ import { loadModel, saveModel } from "./model-file.js";
 import { analysedColumns, type Columns } from "./model.js";
 import { DEFAULT_RULE, FACTOR_OPTIONS, PCA_OPTIONS } from "./options.js";
 import { fitPca } from "./pca/pca.js";
-import { projectDataset, reconstructor } from "./pca/result.js";
+import { firstPlane, projectDataset, reconstructor } from "./pca/result.js";
 import type { PcaResult, PcaSettings } from "./pca/types.js";
+import { componentPrefix } from "./reports/wording.js";
 import { checkRule } from "./stats/choose.js";
 import {
   componentPictures,
@@ -55,7 +56,19 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
     const scale = options.scale === undefined ? undefined : true;
     refuse(
       { ...options, scale },
-      ["dimensions", "scale", "robust", "classify", "discriminant", "matrix", "columns", "exclude", "save"],
+      [
+        "dimensions",
+        "scale",
+        "robust",
+        "classify",
+        "discriminant",
+        "matrix",
+        "columns",
+        "exclude",
+        "save",
+        "rotate",
+        "levels",
+      ],
       SAVED,
     );
   }
@@ -87,9 +100,10 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
     await writeColumns(options.scores, [
       [dataset.rowHeading ?? "row", result.rows],
       [labelHeading(dataset, options), result.labels],
-      ...numberedSeries("PC", result.scores),
+      ...numberedSeries(componentPrefix(result), result.scores),
       ...numberedSeries("LD", result.discriminant?.scores),
       ["mahalanobis", result.mahalanobis?.distances],
+      ["remoteness", result.remoteness?.distances],
       ["squared error", result.reconstruction?.errors],
       ["predicted", result.predicted],
       ["match", result.matches?.map(({ match }) => match)],
@@ -97,7 +111,9 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
   }
   if (options.report !== undefined) {
     const { pcaReport } = await import("./reports/pca-report.js");
-    await writeChunks(options.report, [pcaReport(result, basename(path))]);
+    await writeChunks(options.report, [
+      pcaReport(result, basename(path), firstPlane(model, dataset, options)),
+    ]);
   }
   return result;
 }
@@ -109,7 +125,7 @@ export async function factorAnalysisFile(
   checkOptions(options, { ...FACTOR_OPTIONS, ...FILE_OPTIONS });
   if (options.matrix) refuse(options, ["scores", "save", "label"], NO_ROWS);
   if (options.model !== undefined)
-    refuse(options, ["factors", "method", "rotate", "matrix", "columns", "exclude", "save"], SAVED);
+    refuse(options, ["factors", "method", "rotate", "matrix", "columns", "exclude", "save", "levels"], SAVED);
   await guardFiles(path, options);
   const saved = options.model === undefined ? undefined : await loadModel(options.model, "fa");
   const dataset = await read(path, options, saved);
@@ -138,7 +154,7 @@ async function read(path: string, options: ReadOptions & JobOptions, model?: Col
   const dataset = await readDataset(
     path,
     options,
-    model && analysedColumns(model).map((j) => model.variables[j]),
+    model && { ...model.coding, columns: analysedColumns(model).map((j) => model.variables[j]) },
   );
   if (options.matrix === undefined && !model) checkNotCovariance(dataset, nameOf(path));
   return dataset;

@@ -6,11 +6,13 @@ import { oneOf } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import {
   type Dataset,
-  findColumns,
+  type CodeOptions,
   listed,
   numberedColumns,
   type ReadOptions,
 } from "../sources/numeric/dataset.js";
+import { checkForCodes, declaredCodes } from "../sources/numeric/missing-codes.js";
+import { selectColumns } from "../sources/numeric/selection.js";
 import { MISSING_POLICIES } from "./options.js";
 import { at, isSparse, range, selectRows, sum, tabulate, toDense } from "./stats/data.js";
 
@@ -25,8 +27,11 @@ export interface TableNames {
   readonly labels?: readonly string[];
 }
 
-export interface AnalysisOptions extends JobOptions {
-  /** `drop` (the default) leaves out a row with a missing value; `mean` fills in the column's mean. */
+export interface AnalysisOptions extends JobOptions, CodeOptions {
+  /**
+   * `drop` (the default) leaves out a row with a missing value, and `mean` fills in the column's mean.
+   * `pairwise` takes each correlation from the rows that have both of its variables.
+   */
   readonly missing?: (typeof MISSING_POLICIES)[number];
   /** Seeds every random choice. Default 1. */
   readonly seed?: number;
@@ -35,6 +40,9 @@ export interface AnalysisOptions extends JobOptions {
 /** A dataset with no missing value, and a name for every row. */
 export interface CompleteDataset extends Dataset {
   readonly rowNames: readonly string[];
+  readonly rowNumbers: readonly number[];
+  /** For pairwise deletion, the values with their gaps still open. */
+  readonly gappy?: DenseMatrix;
   readonly missing: { readonly cells: number; readonly rowsDropped: number };
 }
 
@@ -68,19 +76,41 @@ export function chosenColumns(
   { columns, exclude = [] }: ColumnChoice,
   source: string,
 ): number[] {
-  const left = findColumns([exclude].flat(), names, source, "exclude");
-  const wanted = columns ? findColumns([columns].flat(), names, source, "columns") : range(names.length);
+  const find = (asked: readonly string[], option: string): number[] =>
+    selectColumns([asked].flat(), names, source, option).flatMap(({ all }) => all);
+  const left = find(exclude, "exclude");
+  const wanted = columns ? find(columns, "columns") : range(names.length);
   const chosen = [...new Set(wanted)].filter((j) => !left.includes(j));
   if (chosen.length > 0) return chosen;
   throw invalidOption(`${source} has no column left to analyse. Its columns are ${listed(names)}.`);
 }
 
-/** Rows of data, cut down to the chosen columns. A covariance matrix is cut both ways, later. */
-export function withChosenColumns(dataset: Dataset, options: ColumnChoice & { matrix?: boolean }): Dataset {
-  if (options.matrix || !(options.columns ?? options.exclude)) return dataset;
-  const [chosen, all] = [chosenColumns(dataset.variables, options, "The data"), toDense(dataset.values)];
-  const values = tabulate(all.rows, chosen.length, (i, j) => at(all, i, chosen[j]));
-  return { ...dataset, values, variables: chosen.map((j) => dataset.variables[j]) };
+/** Data in memory, as a fit takes it. A covariance matrix is cut down to the chosen columns both ways, later. */
+export function datasetToFit(
+  data: TableData,
+  options: Parameters<typeof datasetOf>[1] & ColumnChoice & CodeOptions & { readonly matrix?: boolean },
+): Dataset {
+  if (options.matrix) return datasetOf(data, options);
+  let dataset = withoutCodes(datasetOf(data, options), options.na, true);
+  if (options.columns ?? options.exclude) {
+    const [chosen, all] = [chosenColumns(dataset.variables, options, "The data"), toDense(dataset.values)];
+    const values = tabulate(all.rows, chosen.length, (i, j) => at(all, i, chosen[j]));
+    dataset = { ...dataset, values, variables: chosen.map((j) => dataset.variables[j]) };
+  }
+  if (!options.allValues && !isSparse(dataset.values))
+    checkForCodes(dataset.values, dataset.variables, "The data");
+  return dataset;
+}
+
+/** Makes the declared codes missing values. If `strict`, an entry for a column that is not there is an error. */
+export function withoutCodes(dataset: Dataset, na: CodeOptions["na"], strict: boolean): Dataset {
+  if (na === undefined) return dataset;
+  const [codes, all] = [
+    declaredCodes(na, dataset.variables, strict ? "The data" : undefined),
+    toDense(dataset.values),
+  ];
+  const values = tabulate(all.rows, all.columns, (i, j) => (codes[j]?.(at(all, i, j)) ? NaN : at(all, i, j)));
+  return { ...dataset, values, coding: { na } };
 }
 
 function fromCells(rows: readonly ArrayLike<number | null | undefined>[]): DenseMatrix {
@@ -96,32 +126,38 @@ function fromCells(rows: readonly ArrayLike<number | null | undefined>[]): Dense
   });
 }
 
-/** Drops or fills in missing values, and counts them. `means` are a model's; by default they are the data's own. */
+export const PAIRWISE_ADVICE = `${mention('missing: "pairwise"')} keeps them.`;
+
+/**
+ * Drops or fills in missing values, and counts them. `means` are a model's; by default they are the data's own.
+ * The `advice` is given if many rows are dropped.
+ */
 export function complete(
   dataset: Dataset,
   options: AnalysisOptions,
   leastRows: number,
-  means?: readonly number[],
+  { means, advice }: { readonly means?: readonly number[]; readonly advice?: string } = {},
 ): CompleteDataset {
   const policy = oneOf("missing", options.missing ?? MISSING_POLICIES[0], MISSING_POLICIES);
   const { values, variables } = dataset;
-  const rowNames = dataset.rowNames ?? range(values.rows).map((i) => String(i + 1));
+  const rowNumbers = dataset.rowNumbers ?? range(values.rows).map((i) => i + 1);
+  const rowNames = dataset.rowNames ?? rowNumbers.map(String);
   const tooFew = (rows: number, remedy: string): LatentError =>
     invalidInput(
       `The analysis needs at least ${leastRows} complete row${leastRows > 1 ? "s" : ""}, and has ${rows}. ${remedy}`,
     );
   if (values.rows < leastRows) throw tooFew(values.rows, "Add more rows.");
   if (isSparse(values) || !values.values.includes(NaN))
-    return { ...dataset, rowNames, missing: { cells: 0, rowsDropped: 0 } };
+    return { ...dataset, rowNames, rowNumbers, missing: { cells: 0, rowsDropped: 0 } };
 
   const [gaps, totals] = [new Float64Array(values.columns), new Float64Array(values.columns)];
   values.values.forEach((value, entry) =>
     Number.isNaN(value) ? gaps[entry % values.columns]++ : (totals[entry % values.columns] += value),
   );
-  const gappy = range(values.columns)
+  const incomplete = range(values.columns)
     .filter((j) => gaps[j] > 0)
     .sort((a, b) => gaps[b] - gaps[a]);
-  const where = listed(gappy.map((j) => `${gaps[j]} in ${variables[j]}`));
+  const where = listed(incomplete.map((j) => `${gaps[j]} in ${variables[j]}`));
   // A row with no value at all is no observation, whatever the policy.
   const kept = range(values.rows).filter(
     (i) => !row(values, i)[policy === "drop" ? "some" : "every"](Number.isNaN),
@@ -129,29 +165,33 @@ export function complete(
   if (kept.length < leastRows || (!means && gaps.includes(values.rows))) {
     throw tooFew(
       gaps.includes(values.rows) ? 0 : kept.length,
-      `Values are missing (${where}): ${mention("exclude")} a column, or use ${mention('missing: "mean"')}.`,
+      `Values are missing (${where}): ${mention("exclude")} a column, or use ${mention('missing: "pairwise"')} or ${mention('missing: "mean"')}.`,
     );
   }
   const rest = selectRows(values, kept);
   const fill = means ?? totals.map((total, j) => total / (values.rows - gaps[j]));
   const missing = { cells: sum(gaps), rowsDropped: values.rows - kept.length };
+  const gappy = policy === "pairwise" && !means && rest.values.includes(NaN) ? rest : undefined;
   const actions = [
     ...(missing.rowsDropped > 0 ? [`dropped ${missing.rowsDropped} of ${values.rows} rows`] : []),
-    ...(rest.values.includes(NaN) ? ["filled in column means"] : []),
+    ...(rest.values.includes(NaN) ? [gappy ? "used pairwise deletion" : "filled in column means"] : []),
   ];
-  const pick = (list: readonly string[]): string[] => kept.map((i) => list[i]);
+  const costly = policy === "drop" && advice !== undefined && kept.length < 0.9 * values.rows;
+  const pick = <Item>(list: readonly Item[]): Item[] => kept.map((i) => list[i]);
   return {
     ...dataset,
     values: tabulate(rest.rows, rest.columns, (i, j) =>
       Number.isNaN(at(rest, i, j)) ? fill[j] : at(rest, i, j),
     ),
     rowNames: pick(rowNames),
+    rowNumbers: pick(rowNumbers),
+    gappy,
     labels: dataset.labels && pick(dataset.labels),
     classes: dataset.classes && pick(dataset.classes),
     missing,
     warnings: [
       ...dataset.warnings,
-      `${missing.cells} missing value${missing.cells > 1 ? "s" : ""} (${where}): ${actions.join(", and ")}.`,
+      `${missing.cells} missing value${missing.cells > 1 ? "s" : ""} (${where}): ${actions.join(", and ")}.${costly ? ` ${advice}` : ""}`,
     ],
   };
 }

@@ -45,23 +45,37 @@ function isWhole(model: PcaModel | FactorModel): boolean {
     rows.length === height && rows.every((values) => vector(values, width));
   const width = model.variables.length;
   const isNamed = model.variables.every((name) => typeof name === "string");
+  const scales = model.coding?.scales ?? [];
+  if (
+    !scales.every(
+      ({ columns, levels }) => Array.isArray(columns) && Object.values(levels).every(Number.isFinite),
+    )
+  )
+    return false;
   if (!isNamed || !matrix([model.centre, model.scale], 2, width)) return false;
   if (model.kind === "fa") {
     const { k, loadings, variables } = model.summary;
     return matrix(loadings, variables.length, k) && (!model.weights || matrix(model.weights, k, width));
   }
-  const { axes, metric, classifier, fisher, gallery } = model;
+  const { axes, metric, classifier, fisher, gallery, rotation } = model;
   const { k, eigenvalues } = model.spectrum;
+  /** Rows that weigh the leading scores. */
+  const onScores = (rows: readonly (readonly number[])[], height: number): boolean =>
+    rows[0].length >= 1 && rows[0].length <= axes.length && matrix(rows, height, rows[0].length);
   return (
     k >= 1 &&
     k <= axes.length &&
     matrix(axes, axes.length, width) &&
     vector(eigenvalues.slice(0, k), k) &&
-    (!metric || vector(metric.variances, axes.length)) &&
+    (!metric || onScores([metric.variances], 1)) &&
     (!classifier ||
-      (matrix(classifier.weights, classifier.classes.length, k) &&
+      (onScores(classifier.weights, classifier.classes.length) &&
         vector(classifier.offsets, classifier.classes.length))) &&
-    (!fisher || matrix(fisher.axes, fisher.proportion.length, axes.length)) &&
+    (!fisher || onScores(fisher.axes, fisher.proportion.length)) &&
+    (!rotation ||
+      (matrix(rotation.transform, k, k) &&
+        matrix(rotation.correlations, k, k) &&
+        vector(rotation.variance, k))) &&
     (!gallery || matrix(gallery.scores, gallery.rows.length, k))
   );
 }

@@ -1,17 +1,31 @@
 /** What the models of PCA and of factor analysis share. */
 import { invalidInput } from "../errors.js";
-import { worded } from "../mentions.js";
-import { type Dataset, listed } from "../sources/numeric/dataset.js";
-import type { CompleteDataset } from "./input.js";
-import type { InputNotes } from "./pca/types.js";
+import { mention, worded } from "../mentions.js";
+import {
+  type CodeOptions,
+  type Coding,
+  type Dataset,
+  listed,
+  MAX_NAMED,
+  type SetAside,
+} from "../sources/numeric/dataset.js";
+import { type CompleteDataset, datasetOf, type TableData, type TableNames, withoutCodes } from "./input.js";
 import { at, range, tabulate, toDense } from "./stats/data.js";
 import type { Standardisation } from "./stats/moments.js";
+
+/** What was done with the input. */
+export interface InputNotes {
+  readonly setAside: readonly SetAside[];
+  readonly missing: { readonly cells: number; readonly rowsDropped: number };
+  readonly warnings: readonly string[];
+}
 
 export interface Columns {
   readonly variables: readonly string[];
   readonly centre: readonly number[];
   /** 0 for a constant column, which is not analysed. */
   readonly scale: readonly number[];
+  readonly coding?: Coding;
 }
 
 export function standardisationOf({ centre, scale }: Columns): Standardisation {
@@ -44,6 +58,11 @@ export function alignColumns(model: Columns, dataset: Dataset): Dataset {
   return { ...dataset, values, variables: model.variables };
 }
 
+/** New rows in memory, in the model's columns and without its codes for missing values. */
+export function newRows(model: Columns, data: TableData, options: TableNames & CodeOptions): Dataset {
+  return withoutCodes(alignColumns(model, datasetOf(data, options)), options.na ?? model.coding?.na, false);
+}
+
 /** Says what was left out of the input, and then `notes`. */
 export function inputNotes(
   dataset: Dataset | CompleteDataset,
@@ -57,11 +76,17 @@ export function inputNotes(
   const asideNotes = [...new Set(setAside.map(({ reason }) => reason))].map((reason) => {
     const names = setAside.filter((entry) => entry.reason === reason).map(({ column }) => column);
     const shown = names.map((name) => name.replace(/^column (\d+)$/, "$1 (unnamed)"));
-    return `Set aside the ${reason} column${names.length > 1 ? "s" : ""} ${listed(shown)}.`;
+    const remedy = ["id", "date", "platform"].includes(reason)
+      ? ` ${mention("columns")} can name ${names.length > 1 ? "them" : "it"}.`
+      : "";
+    const kind = reason === "platform" ? "survey platform's" : reason;
+    return worded(
+      `Set aside the ${kind} column${names.length > 1 ? "s" : ""} ${listed(shown, MAX_NAMED)}.${remedy}`,
+    );
   });
   return {
     setAside,
     missing: "missing" in dataset ? dataset.missing : { cells: 0, rowsDropped: 0 },
-    warnings: [...asideNotes, ...dataset.warnings.map(worded), ...notes],
+    warnings: [...asideNotes, ...dataset.warnings.map(worded), ...notes.map(worded)],
   };
 }

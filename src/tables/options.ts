@@ -2,7 +2,7 @@
 import { JOB_OPTIONS, optionNames } from "../options.js";
 
 export const DEFAULT_RULE = "90%";
-export const MISSING_POLICIES = ["drop", "mean"] as const;
+export const MISSING_POLICIES = ["drop", "mean", "pairwise"] as const;
 /** The solver's tolerance for a table, which is small enough to be decomposed in float64. */
 export const TABLE_TOLERANCE = 1e-10;
 
@@ -11,11 +11,11 @@ export type Method = (typeof METHODS)[number];
 export const ROTATIONS = ["oblimin", "varimax", "promax", "none"] as const;
 export type Rotation = (typeof ROTATIONS)[number];
 
-export const ANALYSIS_OPTIONS = { ...JOB_OPTIONS, ...optionNames("missing", "seed") };
+export const ANALYSIS_OPTIONS = { ...JOB_OPTIONS, ...optionNames("missing", "seed", "na", "allValues") };
 const FIT_OPTIONS = { ...ANALYSIS_OPTIONS, ...optionNames("matrix", "observations", "columns", "exclude") };
 export const PCA_OPTIONS = {
   ...FIT_OPTIONS,
-  ...optionNames("dimensions", "scale", "whiten", "robust", "discriminant"),
+  ...optionNames("dimensions", "scale", "whiten", "robust", "discriminant", "rotate"),
 };
 export const FACTOR_OPTIONS = { ...FIT_OPTIONS, ...optionNames("factors", "method", "rotate") };
 export const NAME_OPTIONS = optionNames("variables", "rowNames", "labels", "classes");

@@ -1,17 +1,18 @@
 import { join } from "node:path";
+import { invalidOption } from "../errors.js";
 import { squaredNorm } from "../linalg/matrix/csr.js";
 import { row, toRows, transpose } from "../linalg/matrix/dense.js";
 import type { Svd } from "../linalg/svd/options.js";
 import { truncatedSvd } from "../linalg/svd/truncated.js";
+import { mention } from "../mentions.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import { npyChunks } from "../outputs/npy.js";
 import { READ_OPTIONS, type ReadOptions } from "../sources/numeric/dataset.js";
 import { readDataset } from "../sources/numeric/read.js";
 import { type AnalysisOptions, complete } from "./input.js";
-import { inputNotes } from "./model.js";
+import { inputNotes, type InputNotes } from "./model.js";
 import { ANALYSIS_OPTIONS, TABLE_TOLERANCE } from "./options.js";
-import type { InputNotes } from "./pca/types.js";
 import { isSparse, sum } from "./stats/data.js";
 import { project, restore, squaredErrors } from "./stats/projection.js";
 import {
@@ -39,6 +40,9 @@ export interface SvdResult extends InputNotes, Pick<Svd, "singularValues" | "res
   readonly rows: number;
   readonly columns: number;
   readonly k: number;
+  /** For a table: its analysed columns, and k unit vectors with a weight for each of them. */
+  readonly variables?: readonly string[];
+  readonly components?: readonly (readonly number[])[];
   /** Each σ²/‖A‖²_F. */
   readonly energy: readonly number[];
   /** ‖A − Aₖ‖_F of the rank-k approximation, and its ratio to ‖A‖_F. */
@@ -55,6 +59,10 @@ export async function svdFile(path: string, options: SvdFileOptions): Promise<Sv
     ...optionNames("dimensions", "tolerance", "out", "scores", "reconstruct"),
   });
   const dimensions = wholeNumber("dimensions", options.dimensions);
+  if (options.missing === "pairwise")
+    throw invalidOption(
+      `${mention('missing: "pairwise"')} is for correlations, and the SVD needs every cell. Use drop or mean.`,
+    );
   const { out, onProgress, signal, threads, seed } = options;
   const factorFiles = out === undefined ? [] : ["u.npy", "s.npy", "vt.npy"].map((name) => join(out, name));
   await guardFiles(path, options, factorFiles);
@@ -105,6 +113,9 @@ export async function svdFile(path: string, options: SvdFileOptions): Promise<Sv
     rows: values.rows,
     columns: values.columns,
     k,
+    ...(dataset.matrixMarket || dataset.image
+      ? {}
+      : { variables: dataset.variables, components: toRows(axes) }),
     singularValues,
     residuals,
     energy: singularValues.map((value) => value ** 2 / total),

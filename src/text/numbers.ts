@@ -11,7 +11,7 @@ export interface Numeral {
   readonly doubt?: Mark;
 }
 
-const MISSING = /^(|na|n\/a|n\.a\.|#n\/a|#na|#nv|<na>|nan|null|none|\\n|\.{1,2}|\?|-{1,2}|[–—])$/i;
+const MISSING = /^(|na|n\/a|n\.a\.|#n\/a|#na|#nv|#null!|<na>|nan|null|none|\\n|\.{1,2}|\?|-{1,2}|[–—])$/i;
 const PLAIN = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const WITH_COMMAS = /^[-+]?\d+(,\d+|(,\d{3})+(\.\d+)?)$/;
 const DOUBTFUL = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;

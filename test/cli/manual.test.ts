@@ -85,8 +85,12 @@ const sections = (page) =>
 /** A command's own section, after what the page says of all its commands. */
 function sectionsOf(name) {
   const [commands, tables] = [sections("docs/commands.md"), sections("docs/tables.md")];
-  const heading = { pca: "Principal components", fa: "Factor analysis", svd: "The SVD" }[name];
-  return heading ? tables.Input + tables[heading] : commands[""] + commands[`latent ${name}`];
+  const own = {
+    pca: read("docs/pca.md") + tables.Outputs,
+    fa: read("docs/factors.md") + tables.Outputs,
+    svd: tables["The SVD"],
+  }[name];
+  return own ? sections("docs/table-input.md")[""] + own : commands[""] + commands[`latent ${name}`];
 }
 
 describe.each(createProgram().commands.map((command) => [command.name(), command]))(

@@ -1,14 +1,10 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser, BrowserContextOptions } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { executablePath, launch } from "../support/browser.js";
 import { corpus, MARKUP, served, type Served } from "./support.js";
 
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
-  .find((path) => existsSync(path));
-const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
 const MARKED = {
   id: `${MARKUP}?&#`,
   title: MARKUP,
@@ -33,7 +29,7 @@ describe.skipIf(!executablePath)("the page", () => {
   let site: Served;
   beforeAll(async () => {
     site = await served([...corpus(), MARKED]);
-    browser = await chromium.launch({ executablePath, args: OFFLINE });
+    browser = await launch();
   });
   afterAll(() => Promise.all([browser?.close(), site.stop()]));
 

@@ -137,7 +137,7 @@ test.each(["pca", "fa"])(
     expect(text(folder, "r.html")).not.toContain("<img");
     const { document } = parseHTML(text(folder, "r.html"));
     expect(document.querySelectorAll("script, [src], [href]")).toHaveLength(0);
-    expect([...document.querySelectorAll("text")].map((node) => node.textContent)).toEqual(
+    expect([...document.querySelectorAll("text, dd")].map((node) => node.textContent)).toEqual(
       expect.arrayContaining([hostile, "&amp;"]),
     );
     expect([...document.querySelectorAll("h2")].map((node) => node.textContent)).toEqual(

@@ -6,7 +6,8 @@ import {
   type FactorResult,
 } from "../../src/tables/index.js";
 import { METHODS, ROTATIONS } from "../../src/tables/options.js";
-import { dot } from "../../src/tables/stats/data.js";
+import { describeTests } from "../../src/tables/reports/wording.js";
+import { dot, range } from "../../src/tables/stats/data.js";
 import { columnsOf, matchUp } from "./reference.js";
 import { corpus, expectFailure, expectNear, noise } from "./support.js";
 
@@ -90,6 +91,39 @@ test("a model scores new rows as it scored its own, and skips a constant column"
 
 test("says when noise holds no factor", async () => {
   expect((await factorAnalysis(noise(2, 200, 8))).warnings.join()).toContain("no factor");
+});
+
+test("says when the number of factors is borderline, and only then", async () => {
+  const suggested = async (strength: number) => {
+    const matrix = range(8).map((a) =>
+      range(8).map((b) => (a === b ? 1 : a < 4 && b < 4 ? 0.5 : a >= 4 && b >= 4 ? strength : 0)),
+    );
+    const result = await factorAnalysis(matrix, { matrix: true, observations: 200 });
+    return [result.k, result.parallel!.borderline, describeTests(result)[0].includes("borderline")];
+  };
+  expect(await suggested(0.01)).toEqual([1, null, false]);
+  expect(await suggested(0.095)).toEqual([1, 2, true]);
+  expect(await suggested(0.105)).toEqual([2, 1, true]);
+  expect(await suggested(0.4)).toEqual([2, null, false]);
+});
+
+test("pairs with no rows in common, or correlations that cannot go together, are named", async () => {
+  const pairs = (sign: number) =>
+    noise(3, 90, 2).map(
+      ([x, error], i) =>
+        [
+          [x, x + error / 9, null],
+          [null, x, x + error / 9],
+          [x, null, sign ? sign * x + error / 9 : null],
+        ][i % 3],
+    );
+  const options = { missing: "pairwise", variables: ["a", "b", "c"] } as const;
+  await expectFailure(
+    factorAnalysis(pairs(0), options),
+    "INVALID_INPUT",
+    /a and c have no correlation: 0 rows/,
+  );
+  await expectFailure(factorAnalysis(pairs(-1), options), "SINGULAR_MATRIX", /different rows/);
 });
 
 test("what cannot be fitted is named", async () => {

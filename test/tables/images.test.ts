@@ -47,6 +47,19 @@ test("every format gives the same grey levels", () => {
   }
 });
 
+test.each([
+  ["Adobe's segment", "\xff\xee\0\x0eAdobe\0\x64\0\0\0\0\0", "\x01\x02\x03"],
+  ["its channels' names", "", "RGB"],
+])("a JPEG is read as red, green and blue if %s says so", (_, segment, [r, g, b]) => {
+  // Grey 200 is stored as the channels 200, 128 and 128.
+  const data = Buffer.alloc(4 * 64, 200);
+  const plain = encode({ width: 8, height: 8, data }, 100).data.toString("latin1");
+  const recoded = (plain.slice(0, 2) + segment + plain.slice(20))
+    .replace("\x03\x01\x11\0\x02\x11\x01\x03", `\x03${r}\x11\0${g}\x11\x01${b}`)
+    .replace("\x03\x01\0\x02\x11\x03\x11", `\x03${r}\0${g}\x11${b}\x11`);
+  expectNear([readImage(saved(Buffer.from(recoded, "latin1"))).pixels[0]], [0.299 * 200 + 0.701 * 128], 1);
+});
+
 test("a folder gives eigenfaces, recognition, and a model that names the nearest match", async () => {
   const folder = album({ "new.png": greyPng(WIDTH, HEIGHT, photo(2, 99)) });
   const [out, model] = [join(folder, "out"), join(folder, "model.json")];

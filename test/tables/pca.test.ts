@@ -170,6 +170,29 @@ describe("laws, on tall, wide and badly scaled data", () => {
   );
 
   test(
+    "a rotation rebuilds the same rows, and its scores have the correlations that it states",
+    holds(async (rows, options) => {
+      const plain = await pca(rows, options);
+      for (const rotate of ["varimax", "promax"] as const) {
+        const { model, scores, rotated, k } = await pca(rows, { ...options, rotate });
+        expectNear(
+          reconstructRows(model, scores).flat(),
+          reconstructRows(plain.model, plain.scores).flat(),
+          1e-4,
+        );
+        expectNear(applyPca(JSON.parse(JSON.stringify(model)), rows).scores.flat(), scores.flat());
+        const columns = columnsOf(scores);
+        if (k > 1)
+          expectNear(
+            columns.flatMap((x) => columns.map((y) => covariance(x, y))),
+            rotated!.correlations.flat(),
+            1e-4,
+          );
+      }
+    }),
+  );
+
+  test(
     "sparse input gives the same result as dense",
     holds(async (rows, options) => {
       const thinned = rows.map((x, i) => x.map((value, j) => ((i + j) % 3 === 0 ? value : 0)));
@@ -215,7 +238,75 @@ describe("--robust", () => {
   });
 });
 
+describe("outliers in wide data", () => {
+  const wide = (seed: number) =>
+    noise(seed, 20, 52).map((z) => z.slice(2).map((own, j) => 3 * z[j % 2] + own));
+  const found = async (rows: number[][]) =>
+    (await pca(rows, { dimensions: 2 })).outliers.map(({ index }) => index);
+
+  test("clean rows are not listed", async () => {
+    for (let seed = 1; seed <= 10; seed++) expect(await found(wide(seed))).toEqual([]);
+  });
+
+  test("one wild cell is found, though scaling would hide it", async () => {
+    const rows = wide(1);
+    expect(await found(rows.with(7, rows[7].with(3, 4000)))).toEqual([7]);
+  });
+});
+
 describe("classification", () => {
+  test("chooses a few components where the many would drown the classes, and new rows are classified on those", async () => {
+    const rows = noise(7, 60, 150).map((z, i) => z.map((value, j) => value + (j < 30 ? i % 2 : 0)));
+    const classes = rows.map((_, i) => String(i % 2));
+    const { classification, model } = await pca(rows, { classes });
+    expect(classification!.linear.accuracy).toBeGreaterThan(0.95);
+    expect(classification!.quadratic.accuracy).toBeGreaterThan(0.9);
+    expect(applyPca(model, rows).predicted).toEqual(classes);
+  });
+
+  test("choosing components does not flatter noise", async () => {
+    const accuracies: number[] = [];
+    for (let seed = 1; seed <= 12; seed++) {
+      const rows = noise(seed, 30, 25);
+      accuracies.push(
+        (await pca(rows, { classes: rows.map((_, i) => String(i % 2)) })).classification!.linear.accuracy,
+      );
+    }
+    expect(sum(accuracies) / accuracies.length).toBeLessThan(0.55);
+  });
+
+  test("cross-validated Fisher's scores still show classes that are there", async () => {
+    const rows = noise(8, 45, 120).map((z, i) =>
+      z.map((value, j) => value + (j < 60 && j % 3 === i % 3 ? 1.2 : 0)),
+    );
+    const { discriminant } = await pca(rows, {
+      classes: rows.map((_, i) => String(i % 3)),
+      discriminant: true,
+      dimensions: 40,
+    });
+    const { scores, crossValidated } = discriminant!;
+    const nearest = scores.map((own, i) => {
+      const distances = scores.map((other, at) =>
+        at === i ? Infinity : Math.hypot(own[0] - other[0], own[1] - other[1]),
+      );
+      return distances.indexOf(Math.min(...distances));
+    });
+    expect(crossValidated).toBe(true);
+    expect(nearest.filter((other, i) => other % 3 === i % 3).length).toBeGreaterThan(38);
+  });
+
+  test("a continuous column is refused, and many numbered classes are not", async () => {
+    await expectFailure(
+      pcaFile(corpus("iris"), { classify: "Sepal.Length" }),
+      "INVALID_INPUT",
+      /35 different numbers/,
+    );
+    const rows = noise(9, 120, 2);
+    expect(
+      (await pca(rows, { classes: rows.map((_, i) => String(i % 40)) })).classification!.classes,
+    ).toHaveLength(40);
+  });
+
   test("tells the species of iris apart", async () => {
     const { classification } = await pcaFile(corpus("iris"), { dimensions: 4, classify: "Species" });
     expect(classification!.linear.accuracy).toBeGreaterThan(0.96);

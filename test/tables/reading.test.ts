@@ -134,6 +134,7 @@ describe("Matrix Market", () => {
         [3, 0],
       ],
     ],
+    ["coordinate unsigned-integer general\n1 2 1\n1 2 7", [[0, 7]]],
     [
       "coordinate pattern general\n2 2 1\n1 2",
       [

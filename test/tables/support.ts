@@ -15,6 +15,8 @@ export const TAB = [
 
 export const corpus = (name: string) => join(root, "corpora/tables", `${name}.csv`);
 
+export const sample = (name: string) => join(root, "test/fixtures/tables/cases", `${name}.csv`);
+
 /** The path of a scratch file with this content. */
 export const saved = (content: string | Uint8Array, name = "table.csv") =>
   join(scratch({ [name]: content }), name);

@@ -54,12 +54,14 @@ export function addPca(program: Command): void {
   )
     .option(
       "-k <n|p%|rule>",
-      `components to keep: a number, a share, kaiser, elbow or parallel (default: ${DEFAULT_RULE})`,
+      `components to keep: a number, a share, kaiser, elbow or parallel (default: ${DEFAULT_RULE}, or parallel to rotate)`,
       countOrRule,
     )
     .option("--scale", "give every variable unit variance (default for tables)")
     .option("--no-scale", "keep the variables' own units (default for images)")
     .option("--whiten", "give the scores unit variance")
+    .addOption(new Option("--rotate <name>", "rotate the kept components (default: none)").choices(ROTATIONS))
+    .option("--eigenvectors", "also print the unit vectors of the components")
     .option("--robust", "find outliers robustly, and leave them out of the fit")
     .option("--classify [column]", "cross-validate predicting this column, or an image's subfolder")
     .option("--discriminant", "add Fisher's discriminant axes for those classes")
@@ -72,12 +74,17 @@ export function addPca(program: Command): void {
 
 async function runPca(
   file: string,
-  { k, json, ...flags }: Flags<PcaFileOptions, PcaFileOptions["dimensions"]>,
+  {
+    k,
+    json,
+    eigenvectors = false,
+    ...flags
+  }: Flags<PcaFileOptions, PcaFileOptions["dimensions"]> & { readonly eigenvectors?: boolean },
 ): Promise<void> {
   const { pcaFile } = await import("../../tables/index.js");
   const { layOutPca } = await import("../layout/pca.js");
   const result = await withProgress((onProgress) => pcaFile(file, { ...flags, dimensions: k, onProgress }));
-  print({ json }, result, () => layOutPca(result, flags.model !== undefined));
+  print({ json }, result, () => layOutPca(result, flags.model !== undefined, eigenvectors));
 }
 
 export function addFa(program: Command): void {

@@ -1,8 +1,17 @@
 import type { FactorResult } from "../../tables/index.js";
-import { fixed, percent } from "../../tables/reports/format.js";
-import { describeFactors, describeTests, isOblique } from "../../tables/reports/wording.js";
+import { fixed } from "../../tables/reports/format.js";
+import { describeFactors, describeTests } from "../../tables/reports/wording.js";
 import { counted } from "../output.js";
-import { headings, leading, loadingRows, MAX_COLUMNS, paragraphs, scoreSection, section } from "./tables.js";
+import {
+  headings,
+  leading,
+  loadingRows,
+  obliqueSections,
+  paragraphs,
+  scoreSection,
+  section,
+  varianceSection,
+} from "./tables.js";
 
 /** `applied` is true when a saved model met new rows. */
 export function layOutFactors(result: FactorResult, applied: boolean): string {
@@ -14,8 +23,6 @@ export function layOutFactors(result: FactorResult, applied: boolean): string {
     ]);
   }
   const factors = headings("F", k);
-  const cells = (values: readonly number[], format: (value: number) => string): string[] =>
-    values.slice(0, MAX_COLUMNS).map((value) => format(value));
   return paragraphs([
     describeFactors(result),
     section(
@@ -24,20 +31,8 @@ export function layOutFactors(result: FactorResult, applied: boolean): string {
       loadingRows(variables, loadings, 1, (j) => [fixed(communalities[j]), fixed(uniquenesses[j])]),
       variables.length,
     ),
-    section(
-      "Variance",
-      ["", ...factors],
-      [
-        ["explained", ...cells(result.variance, fixed)],
-        ["share", ...cells(result.proportion, percent)],
-      ],
-    ),
-    isOblique(result) &&
-      section(
-        "Factor correlations",
-        ["", ...factors],
-        factors.map((factor, a) => [factor, ...cells(result.factorCorrelations[a], fixed)]),
-      ),
+    varianceSection("Variance", "F", result.variance, result.proportion),
+    ...obliqueSections(result, result.factorCorrelations, "Factor", "F"),
     describeTests(result).join("\n"),
   ]);
 }

@@ -1,6 +1,15 @@
 import type { PcaResult } from "../../tables/index.js";
-import { fixed, largestSize, percent, significant } from "../../tables/reports/format.js";
-import { classifiers, describeDistances, describePca, describeRules } from "../../tables/reports/wording.js";
+import { largestSize, percent, significant, withDecimals } from "../../tables/reports/format.js";
+import {
+  accuracyTable,
+  componentPrefix,
+  describeDistances,
+  describeFisherScores,
+  describePca,
+  describeRules,
+  describeValidation,
+  outlierTable,
+} from "../../tables/reports/wording.js";
 import { counted } from "../output.js";
 import {
   headings,
@@ -9,21 +18,26 @@ import {
   MAX_COLUMNS,
   MAX_ROWS,
   name,
+  obliqueSections,
   paragraphs,
   scoreSection,
   section,
+  varianceSection,
 } from "./tables.js";
 
 const MAX_OUTLIERS = 20;
 const MAX_CLASSES = 12;
+const LONGEST_HEADING = 14;
 
 /** `applied` is true when a saved model met new rows. */
-export function layOutPca(result: PcaResult, applied: boolean): string {
-  const { k, variables, loadings, matches, reconstruction, rows } = result;
+export function layOutPca(result: PcaResult, applied: boolean, eigenvectors: boolean): string {
+  const { k, variables, loadings, matches, reconstruction, rows, rotated, image } = result;
+  const prefix = componentPrefix(result);
   if (applied) {
     return paragraphs([
       `Projected ${counted(rows.length, result.image ? "image" : "row")} onto ${counted(k, "saved component")}.`,
-      matches ? matchSection(matches) : scoreSection("PC", rows, result.scores, result.predicted),
+      matches ? matchSection(matches) : scoreSection(prefix, rows, result.scores, result.predicted),
+      eigenvectors && eigenvectorSection(result),
       outlierSection(result),
     ]);
   }
@@ -32,13 +46,16 @@ export function layOutPca(result: PcaResult, applied: boolean): string {
     describePca(result),
     spectrumSection(result),
     describeRules(result),
-    !result.image &&
+    eigenvectors && eigenvectorSection(result),
+    !image &&
       section(
         leading("Loadings", k),
-        ["", ...headings("PC", k)],
+        ["", ...headings(prefix, k)],
         loadingRows(variables, loadings, unit),
         variables.length,
       ),
+    rotated && varianceSection("Variance after rotation", prefix, rotated.variance, rotated.proportion),
+    ...(rotated && !image ? obliqueSections(result, rotated.correlations, "Component", prefix, unit) : []),
     reconstruction &&
       `Rebuilding the rows from ${counted(k, "component")} leaves a squared error of ${significant(reconstruction.total)}.`,
     outlierSection(result),
@@ -60,32 +77,39 @@ function spectrumSection({ k, eigenvalues, proportion, cumulative }: PcaResult):
   return section("Variance", ["", "eigenvalue", "share", "cumulative", ""], rows, eigenvalues.length);
 }
 
+function eigenvectorSection({ k, variables, components }: PcaResult): string {
+  const rows = variables
+    .slice(0, MAX_ROWS)
+    .map((variable, j) => [
+      name(variable),
+      ...components.slice(0, MAX_COLUMNS).map((component) => withDecimals(component[j], 4)),
+    ]);
+  return section(leading("Eigenvectors", k), ["", ...headings("PC", k)], rows, variables.length);
+}
+
 function outlierSection(result: PcaResult): string | undefined {
   const { outliers, mahalanobis } = result;
   if (!mahalanobis) return undefined;
   if (outliers.length === 0) return describeDistances(result, mahalanobis);
-  const rows = outliers.slice(0, MAX_OUTLIERS).map(({ row, distance }) => [name(row), fixed(distance)]);
-  return section(describeDistances(result, mahalanobis), ["row", "distance"], rows, outliers.length);
+  const { head, cells } = outlierTable(result, MAX_OUTLIERS);
+  const rows = cells.map((texts) => texts.map((text) => name(text)));
+  return section(describeDistances(result, mahalanobis), head, rows, outliers.length);
 }
 
-function classificationSection({ classification, k }: PcaResult): string | undefined {
+function classificationSection({ classification }: PcaResult): string | undefined {
   if (!classification) return undefined;
-  const { classes, folds, linear } = classification;
-  const accuracies = classifiers(classification).map(([method, { accuracy }]) => [method, percent(accuracy)]);
+  const { classes, linear } = classification;
+  const { head, cells } = accuracyTable(classification);
   const mistakes = linear.confusion
     .flatMap((counts, a) => counts.flatMap((count, b) => (a !== b && count > 0 ? [{ a, b, count }] : [])))
     .sort((x, y) => y.count - x.count)
     .map(({ a, b, count }) => [name(classes[a]), name(classes[b]), String(count)]);
   return paragraphs([
-    section(
-      `Classification on ${counted(k, "component")}, by ${folds}-fold cross-validation`,
-      ["", "accuracy"],
-      accuracies,
-    ),
+    section(describeValidation(classification), head, cells),
     classes.length <= MAX_CLASSES
       ? section(
           "Confusion of the linear classifier (true classes in rows)",
-          ["", ...classes.map(name)],
+          ["", ...classes.map((text) => name(text, LONGEST_HEADING))],
           linear.confusion.map((counts, a) => [name(classes[a]), ...counts.map(String)]),
         )
       : mistakes.length > 0 &&
@@ -106,12 +130,13 @@ function discriminantSection({ discriminant, variables, image }: PcaResult): str
     .map((variable, j) => [name(variable), ...axes.map((axis) => significant(axis[j]))]);
   const shares = ["share of separation", ...axes.map((_, c) => percent(discriminant.proportion[c]))];
   const title = leading("Fisher's discriminant axes", discriminant.axes.length);
-  return section(
+  const table = section(
     title,
     ["", ...headings("LD", axes.length)],
     [shares, ...rows],
     image ? 1 : variables.length + 1,
   );
+  return discriminant.crossValidated ? `${table}\n${describeFisherScores(discriminant)}` : table;
 }
 
 function matchSection(matches: NonNullable<PcaResult["matches"]>): string {

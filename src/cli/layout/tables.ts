@@ -1,6 +1,8 @@
 import Table from "cli-table3";
-import { byStrongestLoading, fixed } from "../../tables/reports/format.js";
+import { byStrongestLoading, fixed, percent, significant } from "../../tables/reports/format.js";
 import { inline, paint } from "../output.js";
+
+type Rows = readonly (readonly number[])[];
 
 /** A terminal shows this much; --json and the output files have the rest. */
 export const MAX_ROWS = 40;
@@ -11,10 +13,12 @@ const LONGEST_NAME = 40;
 const BORDERS =
   "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid middle";
 
-/** Users' text, as a cell. */
-export function name(text: string): string {
-  const letters = [...inline(text)];
-  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : letters.join("");
+/** Users' text, as a cell. A long name goes on over further lines, since the end of it may be what tells it from the next. */
+export function name(text: string, width: number = LONGEST_NAME): string {
+  const lines = inline(text).match(
+    new RegExp(String.raw`\S.{0,${width - 1}}(?= |$)|\S.{${width - 1}}`, "gu"),
+  );
+  return (lines ?? []).join("\n  ");
 }
 
 /** A titled table. The first column is aligned left, and the others right. */
@@ -46,7 +50,7 @@ export function leading(title: string, count: number): string {
 /** Variables are grouped by their strongest loading, and loadings below 0.3 of `unit` are dimmed. */
 export function loadingRows(
   variables: readonly string[],
-  loadings: readonly (readonly number[])[],
+  loadings: Rows,
   unit: number = 1,
   extra: (variable: number) => string[] = () => [],
 ): string[][] {
@@ -60,10 +64,51 @@ export function loadingRows(
   ]);
 }
 
+/** After an oblique rotation: the structure matrix, and the correlations of the axes. */
+export function obliqueSections(
+  { variables, structure }: { variables: readonly string[]; structure: Rows | null },
+  correlations: Rows,
+  noun: "Factor" | "Component",
+  prefix: string,
+  unit: number = 1,
+): string[] {
+  if (!structure) return [];
+  const names = headings(prefix, correlations.length);
+  const cells = names.map((axis, a) => [
+    axis,
+    ...correlations[a].slice(0, MAX_COLUMNS).map((value) => fixed(value)),
+  ]);
+  return [
+    section(
+      leading("Structure", correlations.length),
+      ["", ...names],
+      loadingRows(variables, structure, unit),
+      variables.length,
+    ),
+    section(`${noun} correlations`, ["", ...names], cells),
+  ];
+}
+
+export function varianceSection(
+  title: string,
+  prefix: string,
+  variance: readonly number[],
+  shares: readonly number[],
+): string {
+  return section(
+    title,
+    ["", ...headings(prefix, variance.length)],
+    [
+      ["explained", ...variance.slice(0, MAX_COLUMNS).map((value) => significant(value))],
+      ["share", ...shares.slice(0, MAX_COLUMNS).map(percent)],
+    ],
+  );
+}
+
 export function scoreSection(
   prefix: string,
   rows: readonly string[],
-  scores: readonly (readonly number[])[],
+  scores: Rows,
   predicted?: readonly string[],
 ): string {
   const k = scores[0].length;

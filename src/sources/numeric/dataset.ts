@@ -1,4 +1,4 @@
-import { LatentError, pastLimit } from "../../errors.js";
+import { pastLimit } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import { optionNames } from "../../options.js";
@@ -12,7 +12,27 @@ export interface ImageSize {
 /** A column that is not analysed. */
 export interface SetAside {
   readonly column: string;
-  readonly reason: "text" | "id" | "empty" | "constant";
+  readonly reason: "text" | "id" | "date" | "platform" | "empty" | "constant";
+}
+
+/** Numbers or words that stand for a missing value. An entry such as "Q1:Q8=99" holds for those columns alone. */
+export type MissingCodes = readonly (number | string)[];
+
+/** Columns whose answers in words were read as numbers, and the number of each answer. */
+export interface Scale {
+  readonly columns: readonly string[];
+  readonly levels: Readonly<Record<string, number>>;
+}
+
+/** How cells became numbers. A model keeps this, to read new rows in the same way. */
+export interface Coding {
+  readonly na?: MissingCodes;
+  readonly scales?: readonly Scale[];
+}
+
+/** What a saved model asks of a table. */
+export interface SavedReading extends Coding {
+  readonly columns: readonly string[];
 }
 
 /** Numbers with their names. A missing value is NaN. */
@@ -22,6 +42,9 @@ export interface Dataset {
   readonly rowNames?: readonly string[];
   /** The name of the column that gave `rowNames`. */
   readonly rowHeading?: string;
+  /** Each row's number among the rows below the header, from 1. By default, its position. */
+  readonly rowNumbers?: readonly number[];
+  readonly coding?: Coding;
   /** A group for each row, to colour plots. */
   readonly labels?: readonly string[];
   /** A class for each row, to predict; "" where it is unknown. */
@@ -33,8 +56,14 @@ export interface Dataset {
   readonly matrixMarket?: true;
 }
 
-export interface ReadOptions extends Omit<GridOptions, "format"> {
-  /** The columns to analyse. Default: every column of numbers that is not an id. */
+export interface CodeOptions {
+  readonly na?: MissingCodes;
+  /** Take values such as 99 as real, however far they lie from the others of their column. */
+  readonly allValues?: boolean;
+}
+
+export interface ReadOptions extends Omit<GridOptions, "format">, CodeOptions {
+  /** The columns to analyse: names, ranges such as "Q1:Q8" or patterns such as "Q*". Default: every variable. */
   readonly columns?: readonly string[];
   /** Columns to leave out. */
   readonly exclude?: readonly string[];
@@ -46,6 +75,10 @@ export interface ReadOptions extends Omit<GridOptions, "format"> {
   readonly decimal?: (typeof DECIMAL_MARKS)[number];
   /** Whether the first row names the columns, for a first row of numbers. */
   readonly header?: boolean;
+  /** The answers of a scale in words, from the lowest to the highest. */
+  readonly levels?: readonly string[];
+  /** Keep the rows that look like totals, other summaries or notes. */
+  readonly allRows?: boolean;
   /** The file is a covariance or correlation matrix. */
   readonly matrix?: boolean;
 }
@@ -60,6 +93,10 @@ export const READ_OPTIONS = optionNames(
   "header",
   "sheet",
   "encoding",
+  "na",
+  "levels",
+  "allRows",
+  "allValues",
 );
 
 export const IMAGE_FILE = /\.(png|jpe?g|pgm)$/i;
@@ -78,29 +115,12 @@ export function numberedColumns(count: number): string[] {
   return Array.from({ length: count }, (_, j) => `column ${j + 1}`);
 }
 
-/** Up to a dozen names, for a message. */
-export function listed(names: readonly string[]): string {
-  const shown = names.slice(0, 12).map((name) => (name.length > 60 ? `${name.slice(0, 60)}…` : name));
-  return shown.join(", ") + (names.length > shown.length ? ` and ${names.length - shown.length} more` : "");
-}
+/** How many of the columns or lines that were left out a message names. */
+export const MAX_NAMED = 60;
 
-/** The position of each wanted column. A name that differs only in case or spacing will do. */
-export function findColumns(
-  wanted: readonly string[],
-  names: readonly string[],
-  source: string,
-  option: string,
-): number[] {
-  const loose = (name: string): string => name.trim().replace(/\s+/g, " ").normalize().toLowerCase();
-  const exact = new Map(names.map((name, j) => [name, j]));
-  const near = new Map(names.map((name, j) => [loose(name), j]));
-  return wanted.map((name) => {
-    const position = exact.get(name) ?? near.get(loose(name));
-    if (position !== undefined) return position;
-    throw new LatentError(
-      "UNKNOWN_FIELD",
-      `${source} has no column "${name}". Its columns are ${listed(names)}.`,
-      { option },
-    );
-  });
+/** The first names, for a message. A long one is cut short, unless it would then look like another. */
+export function listed(names: readonly string[], most: number = 12): string {
+  const cut = names.slice(0, most).map((name) => (name.length > 60 ? `${name.slice(0, 60)}…` : name));
+  const shown = cut.map((name, j) => (cut.indexOf(name) === cut.lastIndexOf(name) ? name : names[j]));
+  return shown.join(", ") + (names.length > shown.length ? ` and ${names.length - shown.length} more` : "");
 }

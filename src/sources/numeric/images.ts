@@ -73,8 +73,12 @@ export function readImage(path: string): Image {
       checkSize(bytes.readUInt32BE(16), bytes.readUInt32BE(20), path);
       return grey(PNG.sync.read(bytes));
     }
-    if (start.startsWith("\xff\xd8"))
-      return grey(decodeJpeg(bytes, { useTArray: true, maxResolutionInMP: MAX_PIXELS / 1e6 }));
+    if (start.startsWith("\xff\xd8")) {
+      const colorTransform = isRgbCoded(bytes) ? false : undefined;
+      return grey(
+        decodeJpeg(bytes, { useTArray: true, maxResolutionInMP: MAX_PIXELS / 1e6, colorTransform }),
+      );
+    }
     return readPgm(bytes, path);
   } catch (cause) {
     if (cause instanceof LatentError) throw cause;
@@ -84,6 +88,26 @@ export function readImage(path: string): Image {
       cause,
     });
   }
+}
+
+/**
+ * jpeg-js takes three channels for YCbCr unless it is told otherwise. As libjpeg has it, they are red, green and blue
+ * if there is no JFIF segment, and Adobe's segment says "no transform" or, without one, the channels are named R, G and B.
+ */
+function isRgbCoded(bytes: Buffer): boolean {
+  const [APP0, APP14, START_OF_SCAN] = [0xe0, 0xee, 0xda];
+  let [isUntransformed, isNamedRgb]: (boolean | undefined)[] = [];
+  for (
+    let at = 2;
+    bytes[at] === 0xff && bytes[at + 1] !== START_OF_SCAN;
+    at += 2 + bytes.readUInt16BE(at + 2)
+  ) {
+    const [marker, body] = [bytes[at + 1], bytes.toString("latin1", at + 4, at + 20)];
+    if (marker === APP0 && body.startsWith("JFIF\0")) return false;
+    if (marker === APP14 && body.startsWith("Adobe")) isUntransformed = body[11] === "\0";
+    if (marker >= 0xc0 && marker <= 0xc2) isNamedRgb = body[6] + body[9] + body[12] === "RGB";
+  }
+  return isUntransformed ?? isNamedRgb ?? false;
 }
 
 function checkSize(width: number, height: number, path: string): void {

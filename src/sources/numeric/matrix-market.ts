@@ -7,7 +7,7 @@ import { checkCells } from "./dataset.js";
 
 export const BANNER = /^\s*%%?MatrixMarket\b/i;
 const HEADER =
-  /^%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+(general|symmetric|skew-symmetric)$/i;
+  /^%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)\s+(general|symmetric|skew-symmetric)$/i;
 const MIRRORS: Record<string, number> = { general: 0, symmetric: 1, "skew-symmetric": -1 };
 const MAX_SIDE = 20_000_000;
 const MAX_ENTRIES = 200_000_000;

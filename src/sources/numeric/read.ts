@@ -11,36 +11,47 @@ import { formatOf } from "../formats.js";
 import { readGrid, textGrid } from "../grid.js";
 import { countLineFeeds } from "../lines.js";
 import { peek } from "../peek.js";
-import { type Dataset, DECIMAL_MARKS, IMAGE_FILE, numberedColumns, type ReadOptions } from "./dataset.js";
+import {
+  type Dataset,
+  DECIMAL_MARKS,
+  IMAGE_FILE,
+  numberedColumns,
+  type ReadOptions,
+  type SavedReading,
+} from "./dataset.js";
 import { BANNER, readMatrixMarket } from "./matrix-market.js";
 import { numericTable } from "./table.js";
 
 /**
  * Reads a table, a Matrix Market file, an image or a folder of images. `-` is standard input.
- * `columns` are the ones to take if it is a table.
+ * A table is read as the `saved` model's was, if there is one.
  */
 export async function readDataset(
   path: string,
   options: ReadOptions & JobOptions,
-  columns: readonly string[] | undefined = options.columns,
+  saved?: SavedReading,
 ): Promise<Dataset> {
   if (options.decimal !== undefined) oneOf("decimal", options.decimal, DECIMAL_MARKS);
   const folder = await isFolder(path);
   if (folder || IMAGE_FILE.test(path)) {
-    refuse(options, ["columns", "exclude", "matrix"], "is for tables, and does not apply to images");
+    refuse(
+      options,
+      ["columns", "exclude", "matrix", "na", "levels"],
+      "is for tables, and does not apply to images",
+    );
     const images = await (await import("./images.js")).readImages(path, folder, options);
     return options.classify === undefined ? images : { ...images, classes: images.labels ?? [""] };
   }
   if (options.classify === true)
     throw invalidOption(`${mention("classify")} needs the name of the column of classes.`);
-  if (formatOf(path) === "xlsx") return numericTable(await readGrid(path, options), { ...options, columns });
+  if (formatOf(path) === "xlsx") return numericTable(await readGrid(path, options), options, saved);
   const { head, all, close } = await peek(watched(textChunks(path, options), options), 100);
   try {
     if (!BANNER.test(head.join("")) && !/\.mtx(\.gz)?$/i.test(path)) {
-      return await numericTable(await textGrid(all, nameOf(path), "csv"), { ...options, columns });
+      return await numericTable(await textGrid(all, nameOf(path), "csv"), options, saved);
     }
     const fault = "is for tables, and does not apply to a Matrix Market file";
-    refuse(options, ["columns", "exclude", "label", "classify"], fault);
+    refuse(options, ["columns", "exclude", "label", "classify", "na", "levels"], fault);
     const values = await readMatrixMarket(all, nameOf(path));
     const variables = numberedColumns(values.columns);
     return { values, variables, setAside: [], warnings: [], matrixMarket: true };

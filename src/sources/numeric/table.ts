@@ -1,120 +1,132 @@
-import { invalidInput } from "../../errors.js";
+import { invalidInput, LatentError } from "../../errors.js";
+import { type DenseMatrix, zeros } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
+import type { Mark } from "../../text/numbers.js";
 import type { Grid, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import { peek } from "../peek.js";
 import { Column } from "./column.js";
 import {
   type Dataset,
-  findColumns,
   listed,
+  MAX_NAMED,
   numberedColumns,
   type ReadOptions,
-  type SetAside,
+  type SavedReading,
 } from "./dataset.js";
-import { gather } from "./gather.js";
-import { countSubheadings, endsInTotals, hasIdName, isHeader, isId } from "./layout.js";
+import { gather, type Gathered } from "./gather.js";
+import { findIdentifiers, hasIdName } from "./identifiers.js";
+import { countSubheadings, firstRowOf } from "./layout.js";
+import { checkForCodes, declaredCodes } from "./missing-codes.js";
+import { platformColumns } from "./platforms.js";
+import { describeScale, readScales } from "./scales.js";
+import { findColumns, selectColumns } from "./selection.js";
+import { findSummaries } from "./summaries.js";
+import { chooseVariables, reasonsAgainst } from "./variables.js";
 
-/** The numbers of a table. Whatever is left out is named in `setAside` or `warnings`. */
-export async function numericTable(grid: Grid, options: ReadOptions): Promise<Dataset> {
+/** The numbers of a table, for a fit or for a `saved` model. Whatever is left out is named in `setAside` or `warnings`. */
+export async function numericTable(grid: Grid, options: ReadOptions, saved?: SavedReading): Promise<Dataset> {
   const { head, all, close } = await peek(grid.rows, 100);
   try {
     const below = head.flat();
-    const headed = options.header ?? isHeader(grid.header, below);
-    const subheadings = headed ? below.slice(0, countSubheadings(grid.header, below)) : [];
-    const warnings = readingNotes(grid, headed, subheadings, options);
+    const headed = options.header ?? hasHeader(grid, below, options);
     const names = headed ? grid.columns : numberedColumns(grid.columns.length);
-    const find = (option: "label" | "classify" | "exclude" | "columns"): number[] =>
-      findColumns(
-        [options[option]].flat().filter((name) => typeof name === "string"),
-        names,
-        grid.name,
-        option,
-      );
-    const [[label = -1], [classify = -1]] = [find("label"), find("classify")];
-    const left = new Set([label, classify, ...find("exclude")]);
-    const asked = options.columns && [...new Set(find("columns"))];
+    const codes = options.na ? declaredCodes(options.na, names, grid.name) : declaredCodes(saved?.na, names);
+    const subheadings = headed ? below.slice(0, countSubheadings(grid.header, below)) : [];
+    const [[label = -1], [classify = -1]] = (["label", "classify"] as const).map((option) =>
+      typeof options[option] === "string" ? findColumns([options[option]], names, grid.name, option) : [],
+    );
+    const excluded = selectColumns([options.exclude ?? []].flat(), names, grid.name, "exclude");
+    const left = new Set([label, classify, ...excluded.flatMap((selection) => selection.all)]);
+    const asked = saved
+      ? findColumns(saved.columns, names, grid.name, "columns").map((j) => ({ all: [j], named: [j] }))
+      : options.columns && selectColumns([options.columns].flat(), names, grid.name, "columns");
     const columns = names.map(
-      (name, j) => new Column(name, j < 3 || j === label || j === classify || hasIdName(name)),
+      (name, j) => new Column(name, j < 3 || j === label || j === classify || hasIdName(name), codes[j]),
     );
-    const first = headed ? [] : [grid.header];
-    const footer = await gather(columns, first, all, subheadings, grid.name, options.matrix ?? false);
-    if (footer.length > 0)
-      warnings.push(`Left out the totals or notes on line ${listed(footer.map(String))}.`);
+    const keepAll = options.matrix === true || options.allRows === true;
+    const gathered = await gather(columns, headed ? [] : [grid.header], all, subheadings, grid.name, keepAll);
+    if (gathered.lines.length === 0) throw invalidInput(`${grid.name} has a header but no rows of data.`);
 
-    const reasons = columns.map((column, j) =>
-      whyNotAnalysed(column, j === 0, headed && !isFilled(grid.header.cells[j]), options),
-    );
-    const chosen = (asked ?? [...names.keys()].filter((j) => !reasons[j]))
-      .filter((j) => !left.has(j))
-      .map((j) => columns[j]);
-    checkNumeric(chosen, columns, grid.name);
-    if (!asked) warnings.push(...columns.filter((_, j) => !left.has(j)).flatMap(mixedNote));
-    const marks = new Set(chosen.flatMap((column) => [...column.marks]));
-    const decimal = options.decimal && (options.decimal === "comma" ? "," : ".");
-    for (const column of chosen) column.settle(grid.name, decimal, marks, grid.delimiter);
+    const wanted = new Set(asked?.flatMap((selection) => selection.all) ?? names.keys());
+    const open = columns.filter((_, j) => wanted.has(j) && !left.has(j));
+    const scales = readScales(open, options.levels, saved?.scales);
+    const numeric = columns.filter((column) => !column.isText && column.numbers > 0);
+    const marks = new Set(open.flatMap((column) => (column.isText ? [] : [...column.marks])));
+    const decimal: Mark | undefined = options.decimal && (options.decimal === "comma" ? "," : ".");
+    for (const column of numeric) column.settle(decimal, marks, grid.delimiter);
 
-    const totals = !options.matrix && endsInTotals(chosen);
-    if (totals) warnings.push("Left out the last row, which holds the totals of the others.");
-    const rows = chosen[0].values.length - Number(totals);
-    const values = new Float64Array(rows * chosen.length);
-    chosen.forEach((column, j) => {
-      for (let i = 0; i < rows; i++) values[i * chosen.length + j] = column.values[i];
-    });
+    const corner = headed && !isFilled(grid.header.cells[0]) ? columns[0] : undefined;
+    const identify = (): ReturnType<typeof findIdentifiers> =>
+      findIdentifiers(options.matrix ? numeric.filter((column) => column === corner) : numeric, corner);
+    let identifiers = identify();
+    const measured = numeric.filter((column) => !identifiers.has(column)).map(({ values }) => values);
+    const summaries = keepAll ? new Set<number>() : findSummaries(measured, gathered.hints);
+    if (summaries.size > 0) {
+      for (const column of columns) column.remove(summaries);
+      identifiers = identify();
+    }
+
+    const aliases = names.map((name, j) => [
+      name,
+      ...[...grid.furtherHeaders, ...subheadings].map(({ cells }) => String(cells[j])),
+    ]);
+    const reasons = reasonsAgainst(columns, identifiers, platformColumns(options.matrix ? [] : aliases));
+    const { chosen, setAside, notes } = chooseVariables(columns, reasons, asked, left, grid.name);
+    const values = matrixOf(chosen);
+    const variables = chosen.map(({ name }) => name);
+    if (!options.matrix && !options.allValues) checkForCodes(values, variables, grid.name);
     const naming = columns.find(
-      ({ texts }, j) =>
-        texts && (reasons[j] === "id" || reasons[j] === "text") && new Set(texts).size > 0.9 * texts.length,
+      ({ texts, name }, j) =>
+        texts &&
+        (reasons[j] === "id" || reasons[j] === "text" || (reasons[j] === "platform" && hasIdName(name))) &&
+        new Set(texts).size > 0.9 * texts.length,
     );
     return {
-      values: { rows, columns: chosen.length, values },
-      variables: chosen.map(({ name }) => name),
-      rowNames: naming?.texts?.slice(0, rows),
+      values,
+      variables,
+      rowNames: naming?.texts,
       rowHeading: naming && (naming.name === "column 1" ? undefined : naming.name),
-      labels: columns[label]?.texts?.slice(0, rows),
-      classes: columns[classify]?.texts
-        ?.slice(0, rows)
-        .map((text) => (/^(NA|n\/a|#?N\/A|NaN)$/.test(text) ? "" : text)),
-      setAside: asked
-        ? []
-        : reasons.flatMap((reason, j) => (reason && !left.has(j) ? [{ column: names[j], reason }] : [])),
-      warnings,
+      rowNumbers: gathered.numbers.filter((_, i) => !summaries.has(i)),
+      labels: columns[label]?.texts,
+      classes: columns[classify]?.texts?.map((text) =>
+        /^(NA|n\/a|#?N\/A|NaN|#NULL!)$/.test(text) || codes[classify]?.(text) ? "" : text,
+      ),
+      coding: options.na || scales.length > 0 ? { na: options.na, scales } : undefined,
+      setAside,
+      warnings: [
+        ...layoutNotes(grid, headed, subheadings, options),
+        ...summaryNotes(gathered, summaries),
+        ...scales.map(describeScale),
+        ...notes,
+      ],
     };
   } finally {
     await close();
   }
 }
 
-function whyNotAnalysed(
-  column: Column,
-  first: boolean,
-  unnamed: boolean,
-  options: ReadOptions,
-): SetAside["reason"] | undefined {
-  if (column.isText) return "text";
-  if (column.numbers === 0) return "empty";
-  return (!options.matrix || unnamed) && isId(column, first, unnamed) ? "id" : undefined;
-}
-
-function checkNumeric(chosen: readonly Column[], all: readonly Column[], source: string): void {
-  if (all[0].values.length === 0) throw invalidInput(`${source} has a header but no rows of data.`);
-  if (chosen.length === 0) {
-    const names = listed(all.map(({ name }) => name));
-    throw invalidInput(`${source} has no column of numbers to analyse. Its columns are ${names}.`);
-  }
-  const wordy = chosen.find(({ firstWord }) => firstWord);
-  if (!wordy?.firstWord) return;
-  if (wordy.numbers === 0 && wordy.words > 1) {
-    throw invalidInput(
-      `${source}: column ${wordy.name} holds text, such as "${wordy.firstWord.text}". Leave it out of the columns to analyse; ${mention("label")} can group the rows by it.`,
-    );
-  }
-  throw invalidInput(
-    `${source}, line ${wordy.firstWord.line}: "${wordy.firstWord.text}" in column ${wordy.name} is not a number. Correct it, write NA for a missing value, or ${mention("exclude")} the column.`,
+function hasHeader({ name, header }: Grid, below: readonly GridRow[], { na }: ReadOptions): boolean {
+  const codes = declaredCodes(na, numberedColumns(header.cells.length));
+  const cells = header.cells.map((cell, j) => (codes[j]?.(cell) ? "NA" : cell));
+  const first = firstRowOf({ ...header, cells }, below);
+  if (first !== "unclear") return first === "names";
+  throw new LatentError(
+    "AMBIGUOUS_INPUT",
+    `${name}, line ${header.line}: ${listed(header.cells.slice(0, 6).map(String))} may name the columns or be data. Add ${mention("header: true")} or ${mention("header: false")}.`,
   );
 }
 
-function readingNotes(
-  { header, sheet }: Grid,
+function matrixOf(columns: readonly Column[]): DenseMatrix {
+  const matrix = zeros(columns[0].values.length, columns.length);
+  columns.forEach(({ values }, j) => {
+    for (let i = 0; i < matrix.rows; i++) matrix.values[i * columns.length + j] = values[i];
+  });
+  return matrix;
+}
+
+function layoutNotes(
+  { header, sheet, furtherHeaders }: Grid,
   headed: boolean,
   subheadings: readonly GridRow[],
   options: ReadOptions,
@@ -125,20 +137,19 @@ function readingNotes(
   }
   if (!headed && options.header === undefined) {
     notes.push(
-      `Line ${header.line} holds numbers and was read as data. If it names the columns, add ${mention("header: true")}.`,
+      `Line ${header.line} was read as data. If it names the columns, add ${mention("header: true")}.`,
     );
   }
-  if (subheadings.length > 0) {
-    const lines = listed(subheadings.map(({ line }) => String(line)));
-    notes.push(`Left out the units or descriptions below the header, on line ${lines}.`);
-  }
+  const lines = [...furtherHeaders, ...subheadings].map(({ line }) => String(line));
+  if (lines.length > 0)
+    notes.push(`Left out the units or descriptions below the header, on line ${listed(lines)}.`);
   return notes;
 }
 
-/** Says why a column with many numbers in it was taken for text. */
-function mixedNote({ name, isText, numbers, words, firstWord }: Column): string[] {
-  if (!isText || !firstWord || 3 * numbers < words) return [];
+function summaryNotes({ skipped, lines }: Gathered, summaries: ReadonlySet<number>): string[] {
+  const all = [...skipped, ...[...summaries].map((i) => lines[i])].sort((a, b) => a - b);
+  if (all.length === 0) return [];
   return [
-    `Column ${name} mixes numbers with words, such as "${firstWord.text}" on line ${firstWord.line}. To analyse it, correct them or write NA.`,
+    `Left out the totals, other summaries or notes on line ${listed(all.map(String), MAX_NAMED)}. ${mention("allRows: true")} keeps them.`,
   ];
 }

@@ -5,6 +5,7 @@ import { mention } from "../../mentions.js";
 import { at, dot, range, rowProducts, sum, tabulate } from "../stats/data.js";
 import { chiSquareTail } from "../stats/distributions.js";
 import { correlations } from "../stats/moments.js";
+import { impossibleAdvice } from "../stats/pairwise.js";
 
 export interface ChiSquareTest {
   readonly statistic: number;
@@ -17,13 +18,14 @@ export interface ChiSquareTest {
 export function invertCorrelations(
   correlation: DenseMatrix,
   variables: readonly string[],
+  isPairwise: boolean,
 ): { precision: DenseMatrix; logDeterminant: number } {
   const size = correlation.rows;
   const { values, vectors } = symmetricEigen(correlation);
   if (values[size - 1] < -1e-6) {
     throw new LatentError(
       "SINGULAR_MATRIX",
-      `The correlation matrix is not positive definite: it has the eigenvalue ${values[size - 1].toPrecision(3)}. Check it for a mistyped entry or a redundant variable.`,
+      `The correlation matrix is not positive definite: it has the eigenvalue ${values[size - 1].toPrecision(3)}. ${impossibleAdvice(isPairwise)}`,
     );
   }
   if (values[size - 1] < 1e-10 * values[0]) {

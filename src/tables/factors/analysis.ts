@@ -1,8 +1,7 @@
-import { invalidOption, LatentError, pastLimit } from "../../errors.js";
-import { type DenseMatrix, fromRows, toRows } from "../../linalg/matrix/dense.js";
-import { DEFAULT_SEED } from "../../linalg/svd/options.js";
+import { invalidOption, pastLimit } from "../../errors.js";
+import { fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
-import { checkOptions, oneOf, refuse, wholeNumber } from "../../options.js";
+import { checkOptions, refuse } from "../../options.js";
 import { type Dataset, listed } from "../../sources/numeric/dataset.js";
 import { type Covariance, covarianceOf } from "../covariance.js";
 import {
@@ -10,21 +9,22 @@ import {
   type ColumnChoice,
   complete,
   type CompleteDataset,
-  datasetOf,
+  datasetToFit,
+  PAIRWISE_ADVICE,
   type TableData,
   type TableNames,
-  withChosenColumns,
 } from "../input.js";
-import { alignColumns, constantColumns, inputNotes, standardisationOf } from "../model.js";
-import { ANALYSIS_OPTIONS, FACTOR_OPTIONS, METHODS, NAME_OPTIONS, ROTATIONS } from "../options.js";
+import { alignColumns, constantColumns, inputNotes, newRows, standardisationOf } from "../model.js";
+import { ANALYSIS_OPTIONS, FACTOR_OPTIONS, NAME_OPTIONS } from "../options.js";
 import { at, diagonal, range, tabulate, toDense } from "../stats/data.js";
 import { checkSquares, columnMoments, correlations, scatter } from "../stats/moments.js";
-import { parallelFactors } from "../stats/parallel.js";
+import { type Pairwise, pairwiseMoments } from "../stats/pairwise.js";
 import { project } from "../stats/projection.js";
-import { invertCorrelations, samplingAdequacy, sufficiencyTest } from "./adequacy.js";
 import { UNIQUENESS_FLOOR } from "./extraction.js";
-import { checkIdentified, maxFactors, solveFactors } from "./solution.js";
-import type { FactorModel, FactorResult, FactorSettings, FactorSummary } from "./types.js";
+import { structureOf } from "./rotations.js";
+import { maxFactors } from "./solution.js";
+import { analyseCorrelations } from "./summary.js";
+import type { FactorModel, FactorResult, FactorSettings } from "./types.js";
 
 export interface FactorOptions extends FactorSettings, TableNames, ColumnChoice {}
 
@@ -35,7 +35,7 @@ const MAX_VARIABLES = 500;
 /** Exploratory factor analysis of rows of numbers, or of a correlation matrix with `matrix: true`. */
 export async function factorAnalysis(data: TableData, options: FactorOptions = {}): Promise<FactorAnalysis> {
   checkOptions(options, { ...FACTOR_OPTIONS, ...NAME_OPTIONS });
-  return fitFactors(withChosenColumns(datasetOf(data, options), options), options);
+  return fitFactors(datasetToFit(data, options), options);
 }
 
 /** The factor scores of new rows, which have the model's columns in its order. */
@@ -45,13 +45,13 @@ export function applyFactors(
   options: AnalysisOptions & Omit<TableNames, "variables"> = {},
 ): FactorResult {
   checkOptions(options, { ...ANALYSIS_OPTIONS, ...NAME_OPTIONS });
-  return scoreDataset(model, datasetOf(data, options), options);
+  return scoreDataset(model, newRows(model, data, options), options);
 }
 
 export function scoreDataset(model: FactorModel, input: Dataset, options: AnalysisOptions): FactorResult {
   if (!model.weights)
     throw invalidOption("A model of a correlation matrix has no means, so it cannot take rows.");
-  return describe(model, complete(alignColumns(model, input), options, 1, model.centre));
+  return describe(model, complete(alignColumns(model, input), options, 1, { means: model.centre }));
 }
 
 export async function fitFactors(
@@ -64,9 +64,10 @@ export async function fitFactors(
     );
   }
   if (!options.matrix) refuse(options, ["observations"], `goes with ${mention("matrix")}`);
-  const dataset = options.matrix ? undefined : complete(input, options, 2);
+  const dataset = options.matrix ? undefined : complete(input, options, 2, { advice: PAIRWISE_ADVICE });
+  const pairwise = dataset?.gappy && (await pairwiseMoments(dataset.gappy, dataset.variables, options));
   const { covariance, variables, observations, centre } = dataset
-    ? sampleCovariance(dataset)
+    ? sampleCovariance(dataset, pairwise)
     : { ...covarianceOf(input, options), centre: undefined };
   const scale = diagonal(covariance).map(Math.sqrt);
   const varying = range(scale.length).filter((j) => scale[j] > 0);
@@ -74,9 +75,13 @@ export async function fitFactors(
     tabulate(varying.length, varying.length, (a, b) => at(covariance, varying[a], varying[b])),
   );
   const { summary, weights } = await analyseCorrelations(
-    correlation,
-    varying.map((j) => variables[j]),
-    observations,
+    {
+      correlation,
+      variables: varying.map((j) => variables[j]),
+      observations,
+      pairwise,
+      texts: input.setAside.flatMap(({ column, reason }) => (reason === "text" ? [column] : [])),
+    },
     options,
   );
   const model: FactorModel = {
@@ -86,13 +91,25 @@ export async function fitFactors(
     variables,
     centre: centre ?? scale.map(() => 0),
     scale,
+    coding: input.coding,
     weights:
       dataset && toRows(weights).map((entries) => scale.map((_, j) => entries[varying.indexOf(j)] ?? 0)),
   };
-  return { ...describe(model, dataset ?? { ...input, setAside: [] }), model };
+  const notes = pairwise ? [`${pairwise.note} The tests and the fit count every row.`] : [];
+  return { ...describe(model, dataset ?? { ...input, setAside: [] }, notes), model };
 }
 
-function sampleCovariance({ values, variables }: Dataset): Covariance & { centre: number[] } {
+function sampleCovariance(
+  { values, variables }: Dataset,
+  pairwise?: Pairwise,
+): Covariance & { centre: number[] } {
+  if (pairwise)
+    return {
+      covariance: pairwise.scaledCorrelations,
+      variables,
+      observations: values.rows,
+      centre: [...pairwise.means],
+    };
   const { means, variances } = columnMoments(values);
   checkSquares(variances);
   const covariance = scatter(toDense(values), means, values.rows - 1);
@@ -100,9 +117,12 @@ function sampleCovariance({ values, variables }: Dataset): Covariance & { centre
   return { covariance, variables, observations: values.rows, centre: [...means] };
 }
 
-function describe(model: FactorModel, dataset: Dataset | CompleteDataset): FactorResult {
+function describe(
+  model: FactorModel,
+  dataset: Dataset | CompleteDataset,
+  notes: string[] = [],
+): FactorResult {
   const { summary, weights } = model;
-  const notes: string[] = [];
   if (summary.heywood.length > 0) {
     notes.push(
       `Heywood case: the uniqueness of ${listed(summary.heywood)} is held at ${UNIQUENESS_FLOOR}. The model may have too many factors, or too few rows or variables.`,
@@ -121,66 +141,11 @@ function describe(model: FactorModel, dataset: Dataset | CompleteDataset): Facto
   }
   return {
     ...summary,
+    structure: structureOf(summary.rotation, summary.loadings, summary.factorCorrelations),
     rows: (weights && dataset.rowNames) ?? [],
+    rowNumbers: (weights && dataset.rowNumbers) ?? [],
     labels: dataset.labels,
     scores: weights ? toRows(project(dataset.values, standardisationOf(model), fromRows(weights))) : [],
     ...inputNotes(dataset, constantColumns(model), notes),
   };
-}
-
-/** Chooses the number of factors, fits them and tests the fit. `weights` turn standardised rows into scores. */
-async function analyseCorrelations(
-  correlation: DenseMatrix,
-  variables: readonly string[],
-  observations: number | null,
-  options: FactorSettings,
-): Promise<{ summary: FactorSummary; weights: DenseMatrix }> {
-  const method = oneOf("method", options.method ?? METHODS[0], METHODS);
-  const rotation = oneOf("rotate", options.rotate ?? ROTATIONS[0], ROTATIONS);
-  const asked =
-    (options.factors ?? "parallel") === "parallel" ? undefined : wholeNumber("factors", options.factors);
-  const size = variables.length;
-  checkIdentified(size, asked ?? 1);
-  if (observations === null && asked === undefined) {
-    throw invalidOption(
-      `Parallel analysis of a matrix needs its sample size. Add ${mention("observations: N")}, or give ${mention("factors")}.`,
-    );
-  }
-  if (observations !== null && observations <= size) {
-    throw new LatentError(
-      "SINGULAR_MATRIX",
-      `The correlations of ${size} variables in only ${observations} rows are singular. Use fewer variables, or pca.`,
-    );
-  }
-  const { precision, logDeterminant } = invertCorrelations(correlation, variables);
-  const parallel =
-    observations === null
-      ? null
-      : await parallelFactors(correlation, observations, { ...options, seed: options.seed ?? DEFAULT_SEED });
-  const k = asked ?? Math.max(1, Math.min(parallel?.count ?? 1, maxFactors(size)));
-  const solution = solveFactors(correlation, precision, k, method, rotation);
-  const adequacy = samplingAdequacy(correlation, precision);
-  const summary: FactorSummary = {
-    variables,
-    observations,
-    k,
-    method,
-    rotation: k === 1 ? "none" : rotation,
-    loadings: toRows(solution.loadings),
-    communalities: solution.communalities,
-    uniquenesses: solution.uniquenesses,
-    factorCorrelations: toRows(solution.correlations),
-    variance: solution.variances,
-    proportion: solution.variances.map((variance) => variance / size),
-    kmo: adequacy.overall,
-    kmoByVariable: adequacy.byVariable,
-    bartlett: observations === null ? null : sufficiencyTest(-logDeterminant, observations, size, 0),
-    mlTest:
-      observations === null || method !== "ml"
-        ? null
-        : sufficiencyTest(solution.discrepancy, observations, size, k),
-    parallel,
-    heywood: variables.filter((_, i) => solution.uniquenesses[i] <= UNIQUENESS_FLOOR),
-  };
-  return { summary, weights: solution.weights };
 }

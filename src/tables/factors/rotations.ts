@@ -17,14 +17,41 @@ import type { Rotation } from "../options.js";
 import { at, diagonal, dot, range, rowProducts, sum, tabulate } from "../stats/data.js";
 import { minimise, type Objective } from "./minimise.js";
 
+type Rows = readonly (readonly number[])[];
+
 /** Pattern loadings L and factor correlations Φ. Every rotation keeps L·Φ·Lᵀ. */
 export interface Pattern {
   readonly loadings: DenseMatrix;
   readonly correlations: DenseMatrix;
 }
 
-/** The columns of `loadings` must be independent. */
-export function rotate(loadings: DenseMatrix, rotation: Rotation): Pattern {
+/**
+ * The columns of `loadings` must be independent. As in R, the rotated ones are ordered by the variance that they explain,
+ * which is the diagonal of Φ·Lᵀ·L, and each one's loadings sum to more than 0.
+ */
+export function rotate(unrotated: DenseMatrix, rotation: Rotation): Pattern & { variances: number[] } {
+  const k = unrotated.columns;
+  const { loadings, correlations } = turn(unrotated, rotation);
+  const columns = transpose(loadings);
+  const variances = diagonal(multiply(correlations, multiply(columns, loadings)));
+  const order = range(k).sort((a, b) => variances[b] - variances[a]);
+  const signs = order.map((c) => (sum(row(columns, c)) < 0 ? -1 : 1));
+  return {
+    loadings: tabulate(loadings.rows, k, (i, c) => signs[c] * at(loadings, i, order[c])),
+    correlations: tabulate(k, k, (a, b) =>
+      a === b ? 1 : signs[a] * signs[b] * at(correlations, order[a], order[b]) || 0,
+    ),
+    variances: order.map((c) => variances[c]),
+  };
+}
+
+/** The structure matrix L·Φ: each variable's covariance with each factor. Null unless the factors may correlate. */
+export function structureOf(rotation: Rotation, loadings: Rows, correlations: Rows): number[][] | null {
+  const isOblique = rotation === "oblimin" || rotation === "promax";
+  return isOblique ? toRows(multiply(fromRows(loadings), fromRows(correlations))) : null;
+}
+
+function turn(loadings: DenseMatrix, rotation: Rotation): Pattern {
   if (rotation === "none" || loadings.columns === 1)
     return { loadings, correlations: identity(loadings.columns) };
   if (rotation === "varimax")

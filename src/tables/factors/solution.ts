@@ -1,7 +1,9 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, multiply, row, transpose } from "../../linalg/matrix/dense.js";
+import { mention } from "../../mentions.js";
+import { listed } from "../../sources/numeric/dataset.js";
 import type { Method, Rotation } from "../options.js";
-import { at, diagonal, dot, range, sum, tabulate } from "../stats/data.js";
+import { diagonal, dot, range } from "../stats/data.js";
 import { degreesOfFreedom } from "./adequacy.js";
 import { communality, extract } from "./extraction.js";
 import { type Pattern, rotate } from "./rotations.js";
@@ -21,18 +23,22 @@ export function maxFactors(variables: number): number {
   return range(variables).findLast((k) => degreesOfFreedom(variables, k) >= 0) ?? 0;
 }
 
-export function checkIdentified(variables: number, k: number): void {
+/** `texts` are the columns that were set aside as text. */
+export function checkIdentified(variables: number, k: number, texts: readonly string[]): void {
   const most = maxFactors(variables);
   if (k <= most) return;
   throw new LatentError(
     "TOO_MANY_FACTORS",
-    most === 0
+    (most === 0
       ? `Too many factors: even one needs three variables, and there are ${variables}. Add variables, or use pca.`
-      : `Too many factors: ${variables} variables can identify at most ${most}, not ${k}. Ask for fewer, or use pca.`,
+      : `Too many factors: ${variables} variables can identify at most ${most}, not ${k}. Ask for fewer, or use pca.`) +
+      (texts.length > 0
+        ? ` Set aside as text: ${listed(texts)}. ${mention("levels")} puts answers in words in order.`
+        : ""),
   );
 }
 
-/** Extracts and rotates `k` factors. As in R, they are ordered by variance, and each one's loadings sum to more than 0. */
+/** Extracts and rotates `k` factors. */
 export function solveFactors(
   correlation: DenseMatrix,
   precision: DenseMatrix,
@@ -52,21 +58,13 @@ export function solveFactors(
         : `Too many factors: the correlations hold only ${found}, not ${k}. Ask for fewer.`,
     );
   }
-  const rotated = rotate(unrotated, rotation);
-  const columns = transpose(rotated.loadings);
-  const variances = diagonal(multiply(rotated.correlations, multiply(columns, rotated.loadings)));
-  const order = range(k).sort((a, b) => variances[b] - variances[a]);
-  const signs = order.map((c) => (sum(row(columns, c)) < 0 ? -1 : 1));
-  const loadings = tabulate(unrotated.rows, k, (i, c) => signs[c] * at(rotated.loadings, i, order[c]));
-  const correlations = tabulate(k, k, (a, b) =>
-    a === b ? 1 : signs[a] * signs[b] * at(rotated.correlations, order[a], order[b]) || 0,
-  );
+  const { loadings, correlations, variances } = rotate(unrotated, rotation);
   return {
     loadings,
     correlations,
     communalities: range(unrotated.rows).map((i) => communality(unrotated, i)),
     uniquenesses: [...uniquenesses],
-    variances: order.map((c) => variances[c]),
+    variances,
     weights: transpose(multiply(precision, multiply(loadings, correlations))),
     discrepancy,
   };

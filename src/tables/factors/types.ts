@@ -1,10 +1,10 @@
 import type { MatrixOptions } from "../covariance.js";
 import type { AnalysisOptions } from "../input.js";
-import type { Columns } from "../model.js";
+import type { Columns, InputNotes } from "../model.js";
 import type { Method, Rotation } from "../options.js";
-import type { InputNotes } from "../pca/types.js";
 import type { ParallelAnalysis } from "../stats/parallel.js";
 import type { ChiSquareTest } from "./adequacy.js";
+import type { Fit } from "./fit.js";
 
 export interface FactorSettings extends AnalysisOptions, MatrixOptions {
   /** How many factors. Default: as many as parallel analysis finds. */
@@ -38,6 +38,8 @@ export interface FactorSummary {
   readonly bartlett: ChiSquareTest | null;
   /** Tests that k factors suffice. Only for maximum likelihood. */
   readonly mlTest: ChiSquareTest | null;
+  /** A saved model may lack it. */
+  readonly fit?: Fit;
   readonly parallel: ParallelAnalysis | null;
   /** The variables whose uniqueness is held at its floor. */
   readonly heywood: readonly string[];
@@ -53,8 +55,12 @@ export interface FactorModel extends Columns {
 }
 
 export interface FactorResult extends FactorSummary, InputNotes {
+  /** After an oblique rotation, each variable's correlations with the factors. */
+  readonly structure: readonly (readonly number[])[] | null;
   /** The name of each row that has scores, or its number among the rows of data. */
   readonly rows: readonly string[];
+  /** Each one's number among the table's rows, which counts those that were left out. */
+  readonly rowNumbers: readonly number[];
   readonly labels?: readonly string[];
   /** Regression scores. */
   readonly scores: readonly (readonly number[])[];

@@ -2,26 +2,31 @@ import { invalidOption } from "../../errors.js";
 import { fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { DEFAULT_SEED } from "../../linalg/svd/options.js";
 import { mention } from "../../mentions.js";
-import { checkOptions, refuse } from "../../options.js";
+import { checkOptions, oneOf, refuse } from "../../options.js";
 import type { Dataset } from "../../sources/numeric/dataset.js";
 import { covarianceOf } from "../covariance.js";
 import {
   type ColumnChoice,
   complete,
-  datasetOf,
+  type CompleteDataset,
+  datasetToFit,
+  PAIRWISE_ADVICE,
   type TableData,
   type TableNames,
-  withChosenColumns,
 } from "../input.js";
-import { DEFAULT_RULE, NAME_OPTIONS, PCA_OPTIONS } from "../options.js";
+import { DEFAULT_RULE, NAME_OPTIONS, PCA_OPTIONS, ROTATIONS } from "../options.js";
 import { axesOfCovariance, type AxesOptions, type PrincipalAxes } from "../stats/axes.js";
 import { axesForRule, checkRule, type Choice, choose, type Rule } from "../stats/choose.js";
 import { leadingRows, range, selectRows, sum } from "../stats/data.js";
 import { mahalanobisMetric, type Metric } from "../stats/gaussian.js";
+import { columnMoments } from "../stats/moments.js";
+import { pairwiseMoments } from "../stats/pairwise.js";
 import { project } from "../stats/projection.js";
-import { robustRows } from "../stats/robust.js";
-import { knownClasses, learnClasses } from "./classes.js";
+import { type Remoteness, remoteness } from "../stats/remoteness.js";
+import { robustRows, robustRowsByClass } from "../stats/robust.js";
+import { knownClasses, learnClasses, MAX_CHOSEN } from "./classes.js";
 import { describeModel, describeRows } from "./result.js";
+import { rotateComponents } from "./rotation.js";
 import type { PcaModel, PcaResult, PcaSettings } from "./types.js";
 
 export interface PcaOptions extends PcaSettings, TableNames, ColumnChoice {
@@ -31,15 +36,32 @@ export interface PcaOptions extends PcaSettings, TableNames, ColumnChoice {
 
 export type Pca = PcaResult & { readonly model: PcaModel };
 
+type Settings = PcaSettings & AxesOptions;
+
+/** The components of some rows, and how many are kept. */
+interface Fitted {
+  readonly fit: PrincipalAxes;
+  readonly choice: Choice;
+  readonly metric: Metric;
+  readonly rows: readonly number[];
+  readonly remoteness?: Remoteness;
+  readonly notes: readonly string[];
+}
+
+/** A biplot needs two axes, however few are kept. */
+const LEAST_AXES = 2;
+
 /** Principal component analysis of rows of numbers, or of a covariance matrix with `matrix: true`. */
 export async function pca(data: TableData, options: PcaOptions = {}): Promise<Pca> {
   checkOptions(options, { ...PCA_OPTIONS, ...NAME_OPTIONS });
   if (!options.classes && !options.labels) refuse(options, ["discriminant"], `needs ${mention("classes")}`);
-  return fitPca(withChosenColumns(datasetOf(data, options), options), options);
+  return fitPca(datasetToFit(data, options), options);
 }
 
 export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice): Promise<Pca> {
-  const rule = checkRule(options.dimensions ?? DEFAULT_RULE);
+  const isRotated = oneOf("rotate", options.rotate ?? "none", ROTATIONS) !== "none";
+  // A share of the variance keeps components that are noise, and a rotation would mix those into the rest.
+  const rule = checkRule(options.dimensions ?? (isRotated ? "parallel" : DEFAULT_RULE));
   const settings = { ...options, scale: options.scale ?? !input.image, seed: options.seed ?? DEFAULT_SEED };
   if (options.matrix) {
     refuse(options, ["robust", "whiten", "discriminant"], "needs rows of data, not a covariance matrix");
@@ -53,51 +75,109 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
   const classes = input.classes ?? (options.discriminant ? input.labels : undefined);
   if (options.discriminant && !classes)
     throw invalidOption(`${mention("discriminant")} needs classes. Add ${mention("classify: COLUMN")}.`);
-  const dataset = complete({ ...input, classes }, options, 2);
-  const { values } = dataset;
-  let rows = range(values.rows);
-  if (dataset.classes) knownClasses(dataset.classes, rows);
-
-  let fit = await axesForRule(values, rule, settings);
-  let choice = await choose(fit, rule, settings);
-  if (options.robust) rows = await robustRows(values, fit, choice.k, settings);
-  if (rows.length < values.rows) {
-    fit = await axesForRule(selectRows(values, rows), rule, settings);
-    choice = await choose(fit, rule, settings);
-  }
-  let model = modelOf(fit, choice, dataset, settings, mahalanobisMetric(fit, rows.length, choice.k));
-  const notes = choiceNotes(rule, choice);
-  if (rows.length < 0.75 * values.rows) {
-    notes.push(
-      `The robust fit left out ${values.rows - rows.length} of ${values.rows} rows. So many suggests separate groups or skewed columns.`,
+  const needsWholeRows = options.robust === true || classes !== undefined;
+  if (needsWholeRows && options.missing === "pairwise") {
+    throw invalidOption(
+      `${mention('missing: "pairwise"')} does not go with ${mention(options.robust ? "robust" : "classify")}, which needs whole rows. Use drop or mean.`,
     );
   }
+  const dataset = complete({ ...input, classes }, options, 2, {
+    advice: needsWholeRows ? undefined : PAIRWISE_ADVICE,
+  });
+  const known = dataset.classes && knownClasses(dataset.classes);
+  const isChosen = known !== undefined && options.dimensions === undefined;
+  const fitted = dataset.gappy
+    ? await fitPairwise(dataset, rule, settings)
+    : await fitRows(dataset, rule, isChosen ? MAX_CHOSEN : LEAST_AXES, settings);
+  const { fit, choice, metric } = fitted;
+  const [rows, notes] = [new Set(fitted.rows), [...choiceNotes(rule, choice), ...fitted.notes]];
+  const unknown = known ? dataset.values.rows - known.rows.length : 0;
+  if (unknown > 0) notes.push(`${unknown} rows have no class, and were not classified.`);
 
-  const known = dataset.classes && knownClasses(dataset.classes, rows);
-  if (known && known.rows.length < rows.length)
-    notes.push(`${rows.length - known.rows.length} rows have no class, and were not classified.`);
-  const { classification, ...learnt } = known ? await learnClasses(model, values, known, settings) : {};
-  model = { ...model, ...learnt };
+  const plan = {
+    components: isChosen ? MAX_CHOSEN : choice.k,
+    choose: isChosen,
+    fisherComponents: options.discriminant && metric.space === "full" ? metric.variances.length : undefined,
+  };
+  const { classification, heldOut, ...learnt } = known
+    ? await learnClasses(fit, dataset.values, known, rows, plan, settings)
+    : {};
+  let model = modelOf(fit, choice, dataset, settings, { metric, ...learnt });
   if (dataset.image) {
-    const scores = toRows(project(values, fit, fromRows(model.axes.slice(0, choice.k))));
+    const scores = toRows(project(dataset.values, fit, fromRows(model.axes.slice(0, choice.k))));
     model = { ...model, gallery: { rows: dataset.rowNames, labels: dataset.labels, scores } };
   }
   return {
     ...describeModel(model, dataset, notes),
-    ...describeRows(model, dataset, new Set(rows)),
+    ...describeRows(model, dataset, { rows, remoteness: fitted.remoteness, heldOut }),
     classification,
     model,
   };
 }
 
+async function fitRows(
+  { values, classes }: Dataset,
+  rule: Rule,
+  least: number,
+  settings: Settings,
+): Promise<Fitted> {
+  let rows = range(values.rows);
+  const whole = await axesForRule(values, rule, least, settings);
+  let [fit, choice] = [whole, await choose(whole, rule, settings)];
+  if (settings.robust) {
+    rows = classes
+      ? await robustRowsByClass(values, classes, choice.k, settings)
+      : await robustRows(values, whole, choice.k, settings);
+  }
+  if (rows.length < values.rows) {
+    fit = await axesForRule(selectRows(values, rows), rule, least, settings);
+    choice = await choose(fit, rule, settings);
+  }
+  const metric = mahalanobisMetric(fit, rows.length, choice.k);
+  const isWide = metric.space === "retained" && !(settings.robust && classes);
+  const many = `The robust fit left out ${values.rows - rows.length} of ${values.rows} rows. So many suggests separate groups or skewed columns.`;
+  return {
+    fit,
+    choice,
+    metric,
+    rows,
+    remoteness: isWide ? await remoteness(values, whole, settings) : undefined,
+    notes: rows.length < 0.75 * values.rows ? [many] : [],
+  };
+}
+
+async function fitPairwise(
+  { gappy, values, variables }: CompleteDataset,
+  rule: Rule,
+  settings: Settings,
+): Promise<Fitted> {
+  const { means, covariance, scaledCorrelations, usualRows, note } = await pairwiseMoments(
+    gappy!,
+    variables,
+    settings,
+  );
+  const matrix = settings.scale ? scaledCorrelations : covariance;
+  const fit = { ...axesOfCovariance(matrix, values.rows, settings.scale, true), centre: means };
+  const choice = await choose({ ...fit, observations: usualRows }, rule, settings);
+  // Distances are those of the filled rows, whose variance along a small component is not its eigenvalue.
+  const { variances } = columnMoments(project(values, fit, fit.axes));
+  const metric = mahalanobisMetric({ ...fit, eigenvalues: [...variances] }, values.rows, choice.k);
+  return { fit, choice, metric, rows: range(values.rows), notes: [note] };
+}
+
 function modelOf(
   fit: PrincipalAxes,
   choice: Choice,
-  { variables, image }: Dataset,
-  settings: PcaSettings & AxesOptions,
-  metric?: Metric,
+  { variables, image, coding }: Dataset,
+  settings: Settings,
+  parts: Pick<PcaModel, "metric" | "classifier" | "fisher"> = {},
 ): PcaModel {
   const { k, picks, share, parallel } = choice;
+  const { metric, classifier, fisher } = parts;
+  const rotation = rotateComponents(fit, k, settings.rotate ?? "none");
+  const used = [metric?.variances, classifier?.weights[0], fisher?.axes[0]].map(
+    (entries) => entries?.length ?? 0,
+  );
   // As in R's prcomp, a whole spectrum has min(n, p) values, zeros included.
   const length = fit.complete
     ? Math.min(fit.variances.length, (metric && fit.observations) ?? Infinity)
@@ -109,20 +189,23 @@ function modelOf(
       observations: fit.observations,
       k,
       scaled: settings.scale,
-      whitened: settings.whiten ?? false,
+      whitened: settings.whiten === true || rotation !== undefined,
       robust: settings.robust ?? false,
       eigenvalues: range(length).map((c) => fit.eigenvalues[c] ?? 0),
       complete: fit.complete,
       totalVariance: sum(fit.variances),
       rules: { share, ...picks },
       noise: parallel?.thresholds,
+      borderline: parallel?.borderline ?? undefined,
       image,
     },
     variables,
     centre: [...fit.centre],
     scale: [...fit.scale],
-    axes: toRows(leadingRows(fit.axes, metric?.variances.length ?? k)),
-    metric,
+    coding,
+    axes: toRows(leadingRows(fit.axes, Math.min(fit.axes.rows, Math.max(k, LEAST_AXES, ...used)))),
+    rotation,
+    ...parts,
   };
 }
 

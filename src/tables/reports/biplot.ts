@@ -1,13 +1,15 @@
 import * as Plot from "@observablehq/plot";
+import { ACCENT, chart, MARGINS, WIDTH } from "./chart.js";
 import { largestSize } from "./format.js";
-import { shorten } from "./heat-map.js";
-import { chart } from "./page.js";
-import { ACCENT } from "./spectrum.js";
+import { type Frame, isLong, type Label, labelMarks } from "./labels.js";
+import { keyList } from "./page.js";
 
 type Rows = readonly (readonly number[])[];
 
 export interface BiplotData {
   readonly rows: readonly string[];
+  /** By default, the rows' positions. */
+  readonly rowNumbers?: readonly number[];
   readonly labels?: readonly string[];
   readonly scores: Rows;
   readonly variables: readonly string[];
@@ -16,8 +18,20 @@ export interface BiplotData {
 
 const MAX_POINTS = 3000;
 const MAX_ARROWS = 15;
-const MAX_LEGEND = 20;
-const SIZE = 560;
+const MAX_NAMED_ROWS = 60;
+const COLOURS = [
+  "#4269d0",
+  "#efb118",
+  "#ff725c",
+  "#6cc5b0",
+  "#3ca951",
+  "#ff8ab7",
+  "#a463f2",
+  "#97bbf5",
+  "#9c6b4e",
+  "#9498a0",
+];
+const SHAPES = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"];
 
 /** The positions of at most 3,000 rows, evenly spread. */
 export function sampleRows(count: number): number[] {
@@ -29,74 +43,102 @@ export function sampleNote(count: number): string {
   return count > MAX_POINTS ? ` An even sample of ${MAX_POINTS} rows is drawn.` : "";
 }
 
-/** Scores as points and the longest loadings as arrows, on the first two axes. With one axis, rows are spread by their order. */
-export function biplot(
-  { rows, labels, scores, variables, loadings }: BiplotData,
-  axes: readonly string[],
-): string {
+/** What a biplot of this data shows. `scores` says what its points are. */
+export function biplotCaption({ rows, loadings, labels }: BiplotData, scores: string): string {
+  const arrows =
+    loadings.length > MAX_ARROWS
+      ? `the ${MAX_ARROWS} longest of ${loadings.length} loadings`
+      : "the loadings";
+  const groups = new Set(labels).size;
+  return [
+    rows.length > 0 &&
+      `Points are ${scores}${rows.length > MAX_NAMED_ROWS ? "; hover for their names" : ""}.`,
+    loadings.length > 0 && `Arrows are ${arrows}, stretched to fit.`,
+    groups > COLOURS.length * SHAPES.length && `The ${groups} groups are too many to mark.`,
+    sampleNote(rows.length).trim(),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Scores as points and the longest loadings as arrows, on the first two axes. With one axis, both are spread by their order. */
+export function biplot(data: BiplotData, axes: readonly string[]): string {
+  const { rows, labels, scores, variables, loadings } = data;
   const flat = axes.length === 1;
+  const numbers = data.rowNumbers ?? rows.map((_, i) => i + 1);
   const points = sampleRows(rows.length).map((i) => ({
     x: scores[i][0],
-    y: flat ? i + 1 : scores[i][1],
+    y: flat ? numbers[i] : scores[i][1],
     name: rows[i],
-    group: shorten(labels?.[i] ?? ""),
+    key: `#${numbers[i]}`,
+    group: labels?.[i] || "(none)",
   }));
-  const planar = flat ? [] : loadings.map(([x, y]) => [x, y]);
+  const planar = loadings.map(([x, y]) => [x, flat ? 0 : y]);
   const reach = largestSize(points.map(({ x, y }) => (flat ? [x] : [x, y]))) || largestSize(planar) || 1;
   const stretch = ((points.length > 0 ? 0.7 : 0.8) * reach) / (largestSize(planar) || 1);
+  // Two axes share one scale, so that distances and angles are true.
+  const domain = [-1.1 * reach, 1.1 * reach] as const;
+  const side = WIDTH - MARGINS.marginLeft - MARGINS.marginRight;
+  const frame: Frame = {
+    x: domain,
+    y: flat ? [0, (numbers.at(-1) ?? 0) * 1.03 + 1] : domain,
+    height: side + MARGINS.marginTop + MARGINS.marginBottom,
+  };
   const arrows = planar
-    .map(([x, y], j) => ({ x: x * stretch, y: y * stretch, name: shorten(variables[j]) }))
+    .map(([x, y], j) => ({ x: x * stretch, y: y * stretch, name: variables[j] }))
     .sort((a, b) => Math.hypot(b.x, b.y) - Math.hypot(a.x, a.y))
-    .slice(0, MAX_ARROWS);
-  // Both axes share one scale, so that distances and angles are true.
-  const domain = [-1.1 * reach, 1.1 * reach];
-  const groups = new Set(points.map(({ group }) => group)).size;
-  const coloured = labels !== undefined && points.length > 0;
-  return chart({
-    width: SIZE,
-    height: flat ? 320 : SIZE - 8,
-    marginLeft: 56,
+    .slice(0, MAX_ARROWS)
+    .map((arrow, at, { length }) => {
+      const level = flat ? frame.y[1] * (1 - (at + 0.5) / length) : 0;
+      return { ...arrow, level, y: arrow.y + level, key: `[${String.fromCharCode(97 + at)}]` };
+    });
+  const named = rows.length <= MAX_NAMED_ROWS ? points : [];
+  const asLabel = ({ x, y, name, key }: Omit<(typeof points)[number], "group">): Label => ({
+    x,
+    y,
+    text: isLong(name) ? key : name,
+  });
+  // The farthest rows are the ones worth finding, and choose their places first.
+  const byInterest = named.toSorted(
+    (a, b) => Math.hypot(b.x, flat ? 0 : b.y) - Math.hypot(a.x, flat ? 0 : a.y),
+  );
+  const groups = labels
+    ? [...new Set(points.map(({ group }) => group))].sort(new Intl.Collator("en", { numeric: true }).compare)
+    : [];
+  const coloured = groups.length > 0 && groups.length <= COLOURS.length * SHAPES.length;
+  const drawing = chart({
+    height: frame.height,
     x: { label: axes[0], domain },
-    y: flat ? { label: "Row" } : { label: axes[1], domain },
-    color: coloured
-      ? {
-          type: "categorical",
-          legend: groups <= MAX_LEGEND,
-          scheme: groups > 10 ? "Sinebow" : "Observable10",
-        }
-      : undefined,
+    y: flat ? { label: "Row", domain: frame.y, ticks: Math.min(6, rows.length) } : { label: axes[1], domain },
+    ...(coloured && {
+      color: {
+        type: "categorical",
+        domain: groups,
+        range: groups.map((_, g) => COLOURS[g % COLOURS.length]),
+      },
+      symbol: {
+        legend: true,
+        domain: groups,
+        range: groups.map((_, g) => SHAPES[Math.floor(g / COLOURS.length)]),
+      },
+    }),
     marks: [
       Plot.ruleX([0], { strokeOpacity: 0.15 }),
       Plot.ruleY([0], { strokeOpacity: 0.15 }),
       Plot.dot(points, {
         x: "x",
         y: "y",
-        fill: coloured ? "group" : ACCENT,
-        fillOpacity: 0.65,
-        r: points.length > 500 ? 2 : 3.5,
+        ...(coloured ? { fill: "group", symbol: "group" } : { fill: ACCENT }),
+        fillOpacity: 0.75,
+        r: points.length > 500 ? 2.5 : 4,
         title: "name",
       }),
-      Plot.arrow(arrows, { x1: 0, y1: 0, x2: "x", y2: "y", strokeWidth: 1.1, strokeOpacity: 0.7 }),
-      ...[1, -1].map((side) => {
-        const own = arrows.filter(({ x }) => x >= 0 === side > 0);
-        const place = { x: "x", y: "y", textAnchor: side > 0 ? "start" : "end", dx: 4 * side } as const;
-        const look = { text: "name", fill: "currentColor", stroke: "white" };
-        return Plot.text(apart(own, reach / 18, reach / 2.5), { ...place, ...look });
-      }),
+      Plot.arrow(arrows, { x1: 0, y1: "level", x2: "x", y2: "y", strokeWidth: 1.2, strokeOpacity: 0.7 }),
+      ...labelMarks(frame, arrows.map(asLabel), byInterest.map(asLabel)),
     ],
   });
-}
-
-/** Moves each label down until it clears the ones above it. */
-function apart<Label extends { x: number; y: number }>(
-  labels: readonly Label[],
-  height: number,
-  width: number,
-): Label[] {
-  const placed: Label[] = [];
-  for (const label of labels.toSorted((a, b) => b.y - a.y)) {
-    const above = placed.filter(({ x }) => Math.abs(x - label.x) < width).map(({ y }) => y - height);
-    placed.push({ ...label, y: Math.min(label.y, ...above) });
-  }
-  return placed;
+  return (
+    drawing +
+    keyList([...arrows, ...named].filter(({ name }) => isLong(name)).map(({ key, name }) => [key, name]))
+  );
 }

@@ -1,14 +1,14 @@
 import type { FactorResult } from "../factors/types.js";
-import { biplot, sampleNote } from "./biplot.js";
-import { fixed, percent, withDecimals } from "./format.js";
-import { heatMap, loadingsPanel } from "./heat-map.js";
+import { biplot, biplotCaption } from "./biplot.js";
+import { fixed, percent } from "./format.js";
+import { patternPanels } from "./heat-map.js";
 import { page, panel, table } from "./page.js";
 import { cumulativeChart, screeChart } from "./spectrum.js";
-import { describeFactors, describeTests, isOblique } from "./wording.js";
+import { describeFactors, describeTests } from "./wording.js";
 
 /** A factor analysis as one offline HTML page. `source` names the data. */
 export function factorReport(result: FactorResult, source: string): string {
-  const { k, variables, parallel, proportion, rows } = result;
+  const { k, variables, parallel, proportion } = result;
   const factors = proportion.map((_, c) => `F${c + 1}`);
   const axes = proportion.slice(0, 2).map((share, c) => `${factors[c]} (${percent(share)})`);
   let reached = 0;
@@ -33,24 +33,13 @@ export function factorReport(result: FactorResult, source: string): string {
         "The share of the whole variance that the factors explain.",
         cumulativeChart(cumulative, k, "Factors"),
       ),
-      (k > 1 || rows.length > 0) &&
-        panel(
-          k > 1 ? "Biplot" : "Scores",
-          `${rows.length > 0 ? "Points are the rows' regression scores. " : ""}${k > 1 ? "Arrows are the longest loadings, stretched to fit." : ""}${sampleNote(rows.length)}`,
-          biplot(result, axes),
-        ),
-      loadingsPanel(variables, result.loadings, "F", true),
+      panel("Biplot", biplotCaption(result, "the rows' regression scores"), biplot(result, axes)),
+      ...patternPanels(result, result.factorCorrelations, "Factor", "F", true),
       panel(
         "Variables",
         "The variance that each one shares with the factors, the rest, and its sampling adequacy.",
-        table(["Variable", "Communality", "Uniqueness", "KMO"], measures),
+        table(["", "communality", "uniqueness", "KMO"], measures),
       ),
-      isOblique(result) &&
-        panel(
-          "Factor correlations",
-          "An oblique rotation lets the factors correlate.",
-          heatMap(factors, factors, result.factorCorrelations, 1, (value) => withDecimals(value, 2)),
-        ),
     ],
   );
 }

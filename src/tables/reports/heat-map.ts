@@ -1,17 +1,12 @@
-import * as Plot from "@observablehq/plot";
 import { byStrongestLoading, largestSize, withDecimals } from "./format.js";
-import { chart, panel } from "./page.js";
+import { cellText, panel } from "./page.js";
 
 type Rows = readonly (readonly number[])[];
 
 const MAX_VARIABLES = 40;
 const MAX_COLUMNS = 12;
 
-export function shorten(text: string): string {
-  return text.length > 26 ? `${text.slice(0, 25).toWellFormed()}…` : text;
-}
-
-/** Blue for positive and red for negative, saturated at ± `limit`. Cells show their numbers if there is room. */
+/** A table whose cells are tinted blue if positive and red if negative, most strongly at ± `limit`. */
 export function heatMap(
   rows: readonly string[],
   columns: readonly string[],
@@ -19,59 +14,36 @@ export function heatMap(
   limit: number,
   format: (value: number) => string,
 ): string {
-  const cells = values.flatMap((entries, y) => entries.map((value, x) => ({ x, y, value })));
-  const room = (names: readonly string[]): number =>
-    20 + 7.5 * Math.max(...names.map((name) => shorten(name).length));
-  const [marginLeft, roomy] = [room(rows), columns.length <= MAX_COLUMNS];
-  const width = Math.min(560, marginLeft + 80 * columns.length);
-  const upright = room(columns) - 20 > (width - marginLeft) / columns.length;
-  const marginTop = upright ? room(columns) : 26;
-  return chart({
-    width,
-    height: marginTop + rows.length * (roomy ? 22 : 13) + 4,
-    marginLeft,
-    marginTop,
-    marginBottom: 4,
-    x: {
-      type: "band",
-      axis: "top",
-      label: null,
-      tickSize: 0,
-      tickRotate: upright ? -90 : 0,
-      tickFormat: (x: number) => shorten(columns[x]),
-      padding: 0.04,
-    },
-    y: { type: "band", label: null, tickSize: 0, tickFormat: (y: number) => shorten(rows[y]), padding: 0.06 },
-    color: { type: "linear", scheme: "RdBu", domain: [-limit, limit], clamp: true },
-    marks: [
-      Plot.cell(cells, { x: "x", y: "y", fill: "value" }),
-      ...[true, false].map((dark) =>
-        Plot.text(roomy ? cells.filter(({ value }) => Math.abs(value) > 0.6 * limit === dark) : [], {
-          x: "x",
-          y: "y",
-          text: ({ value }: { value: number }) => format(value),
-          fill: dark ? "white" : "black",
-          fontSize: 11,
-        }),
-      ),
-    ],
-  });
+  const cell = (value: number): string => {
+    const tint = Math.round(55 * Math.min(1, Math.abs(value) / limit));
+    return `<td${value < 0 ? ' class="minus"' : ""} style="--tint:${tint}%">${format(value)}</td>`;
+  };
+  const head = columns.map((name) => `<th scope="col">${cellText(name)}</th>`).join("");
+  const body = rows.map(
+    (name, i) => `<tr><th scope="row">${cellText(name)}</th>${values[i].map(cell).join("")}</tr>`,
+  );
+  return `<div class="scroll" tabindex="0"><table class="heat"><tr><th></th>${head}</tr>${body.join("")}</table></div>`;
 }
 
-export function loadingsPanel(
-  variables: readonly string[],
-  loadings: Rows,
-  prefix: string,
-  unitless: boolean,
+/** `about` is a sentence on what the numbers are. */
+function loadingsPanel(
+  title: string,
+  about: string,
+  {
+    variables,
+    values,
+    prefix,
+    unitless,
+  }: { variables: readonly string[]; values: Rows; prefix: string; unitless: boolean },
 ): string {
-  const shown = loadings.map((entries) => entries.slice(0, MAX_COLUMNS));
+  const shown = values.map((entries) => entries.slice(0, MAX_COLUMNS));
   const order = byStrongestLoading(shown, MAX_VARIABLES);
   const limit = unitless ? 1 : largestSize(shown);
   const decimals = Math.min(8, Math.max(0, 2 - Math.floor(Math.log10(limit))));
-  const cut = order.length < variables.length || shown[0].length < loadings[0].length;
+  const cut = order.length < variables.length || shown[0].length < values[0].length;
   return panel(
-    "Loadings",
-    `Variables are grouped by their strongest loading.${cut ? ` Shown: the ${order.length} strongest, on the first ${shown[0].length} axes.` : ""}`,
+    title,
+    `${about}${cut ? ` Shown: the ${order.length} strongest, on the first ${shown[0].length} axes.` : ""}`,
     heatMap(
       order.map((j) => variables[j]),
       shown[0].map((_, c) => `${prefix}${c + 1}`),
@@ -80,4 +52,35 @@ export function loadingsPanel(
       (value) => withDecimals(value, decimals),
     ),
   );
+}
+
+/** The loadings and, after an oblique rotation, the structure matrix and the correlations of the axes. */
+export function patternPanels(
+  {
+    variables,
+    loadings,
+    structure,
+  }: { variables: readonly string[]; loadings: Rows; structure: Rows | null },
+  correlations: Rows,
+  noun: "Factor" | "Component",
+  prefix: string,
+  unitless: boolean,
+): string[] {
+  const common = { variables, prefix, unitless };
+  const pattern = loadingsPanel("Loadings", "Variables are grouped by their strongest loading.", {
+    ...common,
+    values: loadings,
+  });
+  if (!structure) return [pattern];
+  const names = correlations.map((_, c) => `${prefix}${c + 1}`);
+  const about = `Each variable's ${unitless ? "correlations" : "covariances"} with the ${noun.toLowerCase()}s.`;
+  return [
+    pattern,
+    loadingsPanel("Structure", about, { ...common, values: structure }),
+    panel(
+      `${noun} correlations`,
+      "An oblique rotation lets them correlate.",
+      heatMap(names, names, correlations, 1, (value) => withDecimals(value, 2)),
+    ),
+  ];
 }

@@ -1,40 +1,53 @@
-import * as Plot from "@observablehq/plot";
-import { parseHTML } from "linkedom";
+import { FONT, WIDTH } from "./chart.js";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
+/** The colours are the explorer's. A chart is never drawn so small that its letters fall below 11 px. */
 const STYLE = `
-body { font: 15px/1.5 system-ui, sans-serif; color: #1d2430; background: #fff; max-width: 1160px; margin: 2rem auto; padding: 0 1.25rem; }
-h1 { font-size: 1.6rem; margin: 0 0 .5rem; overflow-wrap: anywhere; }
+:root { color-scheme: light dark; --ground: #fff; --ink: #1c2330; --muted: #5d6879; --faint: #98a2b0; --line: #dde1e8; --accent: #2563b0; --alert: #b3261e; --note: #fff8e6; }
+@media (prefers-color-scheme: dark) {
+  :root { --ground: #11151c; --ink: #e3e8f0; --muted: #98a3b5; --faint: #667184; --line: #2c3442; --accent: #82b1f5; --alert: #ff8f87; --note: #2b2412; }
+}
+body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--ground); max-width: 1160px; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+h1 { font-size: 1.6rem; line-height: 1.25; margin: 0 0 .5rem; }
 h2 { font-size: 1.05rem; margin: 0; }
-p { margin: .2rem 0; overflow-wrap: anywhere; }
-.note { border-left: 3px solid #d99a00; background: #fff8e6; padding: .2rem .6rem; }
+p { margin: .2rem 0; }
+.note { border-left: 3px solid #d99a00; background: var(--note); padding: .2rem .6rem; }
 main { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 2rem; margin-top: 2rem; }
-section { min-width: 0; overflow-x: auto; }
-section > p { color: #566070; font-size: .88rem; margin-bottom: .6rem; }
+section { container-type: inline-size; overflow-x: auto; }
+section > p { color: var(--muted); font-size: .88rem; margin-bottom: .6rem; }
 figure { margin: 0; }
-svg { font-size: 12px; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: .9rem; }
-th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #e3e6ea; }
-tr > :first-child { text-align: left; }`;
+svg.chart { font-size: ${FONT.narrow}px; min-width: ${Math.ceil((11 * WIDTH) / FONT.narrow)}px; }
+.wide { display: none; }
+@container (min-width: ${Math.ceil((11 * WIDTH) / FONT.wide)}px) {
+  svg.chart { font-size: ${FONT.wide}px; }
+  .wide { display: inline; }
+  .narrow { display: none; }
+}
+.narrow, .wide { color: var(--muted); }
+.chart-swatches { font-size: .88rem; }
+.chart-swatch svg { flex: none; }
+dl { display: grid; grid-template-columns: auto 1fr; gap: .1rem .6rem; font-size: .88rem; margin: .4rem 0; }
+dt { white-space: nowrap; }
+dd { margin: 0; }
+.scroll { overflow-x: auto; margin-bottom: 1rem; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: .88rem; }
+th, td { padding: .2rem .45rem; text-align: right; border-bottom: 1px solid var(--line); overflow-wrap: normal; }
+th { font-weight: normal; }
+tr:first-child th { color: var(--muted); }
+tr > :first-child { text-align: left; }
+.long { display: block; overflow-wrap: anywhere; min-width: 7.5em; }
+.heat th[scope="row"] { position: sticky; left: 0; background: var(--ground); }
+.heat td { white-space: nowrap; background: color-mix(in srgb, var(--accent) var(--tint), var(--ground)); }
+.heat td.minus { background: color-mix(in srgb, var(--alert) var(--tint), var(--ground)); }`;
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character]);
 }
 
-/** A chart as markup. Plot sets users' text as text nodes, which the serialiser escapes. */
-export function chart(options: Plot.PlotOptions): string {
-  // The project is compiled without the DOM's types.
-  const blank = parseHTML("<!doctype html><html><body></body></html>") as { document: unknown };
-  const element = Plot.plot({
-    width: 560,
-    height: 320,
-    marginBottom: 40,
-    marginTop: 28,
-    ...options,
-    document: blank.document as never,
-  }) as { outerHTML: string };
-  return element.outerHTML;
+/** Text for a table's cell. A long name may break anywhere, but keeps a width that can be read. */
+export function cellText(text: string): string {
+  return text.length > 14 ? `<span class="long">${escapeHtml(text)}</span>` : escapeHtml(text);
 }
 
 /** `body` is markup; the others are text. */
@@ -44,8 +57,14 @@ export function panel(title: string, caption: string, body: string): string {
 
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
   const line = (tag: string, cells: readonly string[]): string =>
-    `<tr>${cells.map((cell) => `<${tag}>${escapeHtml(cell)}</${tag}>`).join("")}</tr>`;
-  return `<table>${line("th", head)}${rows.map((cells) => line("td", cells)).join("")}</table>`;
+    `<tr>${cells.map((cell) => `<${tag}>${cellText(cell)}</${tag}>`).join("")}</tr>`;
+  return `<div class="scroll"><table>${line("th", head)}${rows.map((cells) => line("td", cells)).join("")}</table></div>`;
+}
+
+/** The names that a chart's keys stand for. */
+export function keyList(entries: readonly (readonly string[])[]): string {
+  const items = entries.map(([key, name]) => `<dt>${escapeHtml(key)}</dt><dd>${escapeHtml(name)}</dd>`);
+  return items.length > 0 ? `<dl>${items.join("")}</dl>` : "";
 }
 
 /** One file with no script, whose policy forbids loading anything. */

@@ -1,14 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { chart } from "./page.js";
-
-export const ACCENT = "#2563b0";
-export const MUTED = "#98a2b0";
-export const ALERT = "#c8372d";
-
-/** Ticks at whole numbers only. */
-export function countAxis(label: string, count: number): Plot.ScaleOptions {
-  return { label, domain: [0.5, count + 0.5], tickFormat: "d", ticks: Math.min(count, 10) };
-}
+import { ACCENT, ALERT, chart, countAxis, MUTED } from "./chart.js";
 
 /** The first `k` values are marked as kept. `noise` is drawn as a dashed line. */
 export function screeChart(
@@ -21,9 +12,8 @@ export function screeChart(
   const x = (_: number, c: number): number => c + 1;
   const y = (value: number): number => value;
   return chart({
-    marginLeft: 56,
     x: countAxis(noun, count),
-    y: { label: "Eigenvalue", grid: true, nice: true, tickFormat: values[0] >= 1e4 ? "~s" : undefined },
+    y: { label: "Eigenvalue", grid: true, nice: true },
     marks: [
       Plot.ruleY([0], { stroke: MUTED }),
       Plot.line(noise.slice(0, count), { x, y, stroke: ALERT, strokeDasharray: "4 3" }),

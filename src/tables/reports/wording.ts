@@ -2,9 +2,15 @@
 import { mention, worded } from "../../mentions.js";
 import type { FactorResult } from "../factors/types.js";
 import type { PcaResult } from "../pca/types.js";
-import { percent, significant } from "./format.js";
+import { fixed, percent, significant, withDecimals } from "./format.js";
 
 type Classification = NonNullable<PcaResult["classification"]>;
+
+/** A table as text. */
+export interface Cells {
+  readonly head: readonly string[];
+  readonly cells: readonly (readonly string[])[];
+}
 
 const METHODS = { minres: "minimum residual", ml: "maximum likelihood", pa: "principal axis" };
 
@@ -12,16 +18,28 @@ function many(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function describePca({ variables, observations, image, scaled, k, cumulative }: PcaResult): string {
+export function componentPrefix({ rotated }: PcaResult): string {
+  return rotated ? "RC" : "PC";
+}
+
+export function describePca({
+  variables,
+  observations,
+  image,
+  scaled,
+  k,
+  cumulative,
+  rotation,
+}: PcaResult): string {
   const rows = observations === null ? "" : `${many(observations, image ? "image" : "row")} and `;
   const basis = scaled
     ? `scaled to unit variance (correlations; ${mention("scale: false")} keeps their units)`
     : `not scaled (covariances; ${mention("scale: true")} gives them equal weight)`;
-  const kept = `${many(k, "component")} ${k === 1 ? "holds" : "hold"} ${percent(cumulative[k - 1])} of the variance.`;
+  const kept = `${many(k, "component")} ${k === 1 ? "holds" : "hold"} ${percent(cumulative[k - 1])} of the variance${rotation === "none" ? "" : `, and are rotated by ${rotation}`}.`;
   return `PCA of ${rows}${many(variables.length, image ? "pixel" : "variable")}, ${worded(basis)}.\n${kept}`;
 }
 
-export function describeRules({ rules, eigenvalues }: PcaResult): string {
+export function describeRules({ rules, eigenvalues, borderline }: PcaResult): string {
   const pick = (count: number | null): string => String(count ?? `over ${eigenvalues.length}`);
   const share = `${Number((100 * rules.share).toPrecision(10))}%`;
   const picks = [
@@ -29,30 +47,70 @@ export function describeRules({ rules, eigenvalues }: PcaResult): string {
     `kaiser: ${pick(rules.kaiser)}`,
     `elbow: ${rules.elbow}`,
   ];
-  return `What each rule for ${worded(mention("dimensions"))} keeps: ${[...picks, `parallel: ${rules.parallel ?? "not computed"}`].join(", ")}.`;
+  const close =
+    borderline === undefined || rules.parallel === null ? "" : ` (borderline: nearly ${borderline})`;
+  return `What each rule for ${worded(mention("dimensions"))} keeps: ${[...picks, `parallel: ${rules.parallel ?? "not computed"}${close}`].join(", ")}.`;
 }
 
 export function describeDistances(
-  { outliers, robust, k }: PcaResult,
+  { outliers, robust, k, remoteness, classification }: PcaResult,
   { space, cutoff }: NonNullable<PcaResult["mahalanobis"]>,
 ): string {
   const found = outliers.length === 0 ? "No outliers" : many(outliers.length, "outlier");
   const where = space === "full" ? "" : ` within the ${many(k, "kept component")}`;
   if (robust && outliers.length === 0) return "The robust fit found no outliers.";
-  if (robust) return `${found} left out of the robust fit, by Mahalanobis distance${where}.`;
-  return `${found} beyond a Mahalanobis distance of ${cutoff.toFixed(2)}${where} (p < 0.001).`;
+  if (robust && classification)
+    return `${found} left out of the robust fit, each judged within its class. Distances are from the centre of all classes.`;
+  if (robust)
+    return `${found} left out of the robust fit, by Mahalanobis distance${where}${where && ", or by distance from those or from the other rows"}.`;
+  const remote = remoteness
+    ? `, or over ${remoteness.cutoff.toFixed(2)} times as remote from the others as the median row`
+    : "";
+  return `${found} beyond a Mahalanobis distance of ${cutoff.toFixed(2)}${where} (p < 0.001)${remote}.`;
 }
 
-export function classifiers(found: Classification): [string, Classification["linear"]][] {
-  return Object.entries({
-    "nearest mean": found.nearestMean,
-    linear: found.linear,
-    quadratic: found.quadratic,
-  });
+/** The `most` farthest outliers. A row that has a name is given its number too. */
+export function outlierTable(result: PcaResult, most: number): Cells {
+  const { outliers, rowNumbers, remoteness, labels, reconstruction, image } = result;
+  const isNamed = !image && outliers.some(({ row, index }) => row !== String(rowNumbers[index]));
+  const columns: [string, false | undefined | ((index: number) => string)][] = [
+    ["row", (index) => result.rows[index]],
+    ["number", isNamed && ((index) => String(rowNumbers[index]))],
+    ["group", !image && labels && ((index) => labels[index])],
+    ["distance", (index) => fixed(result.mahalanobis!.distances[index])],
+    ["remoteness", remoteness && ((index) => fixed(remoteness.distances[index]))],
+    ["squared error", reconstruction && ((index) => significant(reconstruction.errors[index]))],
+  ];
+  const shown = columns.flatMap(([heading, cell]) => (cell ? [{ heading, cell }] : []));
+  return {
+    head: shown.map(({ heading }) => heading),
+    cells: outliers.slice(0, most).map(({ index }) => shown.map(({ cell }) => cell(index))),
+  };
 }
 
-export function isOblique({ rotation }: FactorResult): boolean {
-  return rotation === "oblimin" || rotation === "promax";
+export function describeValidation({ folds, chosen, linear }: Classification): string {
+  return chosen
+    ? `Classification by ${folds}-fold cross-validation, with the components chosen inside each fold`
+    : `Classification on ${many(linear.components, "component")}, by ${folds}-fold cross-validation`;
+}
+
+export function accuracyTable({ nearestMean, linear, quadratic, baseline, chosen }: Classification): Cells {
+  const rows = Object.entries({ "nearest mean": nearestMean, linear, quadratic }).map(([name, found]) => [
+    name,
+    percent(found.accuracy),
+    String(found.components),
+  ]);
+  const width = chosen ? 3 : 2;
+  return {
+    head: ["", "accuracy", "components"].slice(0, width),
+    cells: [...rows, ["majority baseline", percent(baseline), ""]].map((cells) => cells.slice(0, width)),
+  };
+}
+
+export function describeFisherScores({ crossValidated }: NonNullable<PcaResult["discriminant"]>): string {
+  return crossValidated
+    ? "The scores are cross-validated: each row's come from axes fitted without it, since the fitted ones would flatter."
+    : "The scores part the classes as well under cross-validation as they do here.";
 }
 
 export function describeFactors(result: FactorResult): string {
@@ -64,13 +122,23 @@ export function describeFactors(result: FactorResult): string {
   return `Factor analysis of ${rows}${many(variables.length, "variable")}, by ${METHODS[method]}, with ${rotated}.\n${found}`;
 }
 
-export function describeTests({ kmo, bartlett, mlTest, parallel, k }: FactorResult): string[] {
+function describeFit({ rmsr, rmsea, tli, bic }: NonNullable<FactorResult["fit"]>): string {
+  const indices = Object.entries({ RMSR: rmsr, RMSEA: rmsea, TLI: tli, BIC: bic }).flatMap(([name, value]) =>
+    value === null ? [] : [`${name} ${withDecimals(value, name === "BIC" ? 1 : 3)}`],
+  );
+  return `Fit: ${indices.join(", ")}.`;
+}
+
+export function describeTests({ kmo, bartlett, mlTest, parallel, fit, k }: FactorResult): string[] {
   const outcome = ({ statistic, df, p }: NonNullable<FactorResult["bartlett"]>): string =>
     p === null
       ? "there are no degrees of freedom"
       : `χ² = ${statistic.toFixed(2)}, df = ${df}, p ${p < 1e-300 ? "< 1e-300" : `= ${significant(p, 3)}`}`;
+  const other = parallel?.borderline ?? null;
+  const close = other === null ? "" : ` That is borderline: it nearly suggests ${other}.`;
   return [
-    parallel && `Parallel analysis suggests ${many(parallel.count, "factor")}.`,
+    parallel && `Parallel analysis suggests ${many(parallel.count, "factor")}.${close}`,
+    fit ? describeFit(fit) : null,
     `Sampling adequacy (KMO): ${kmo.toFixed(3)}${kmo < 0.5 ? ", which is too low for reliable factors" : ""}.`,
     bartlett && `Bartlett's test that the variables are uncorrelated: ${outcome(bartlett)}.`,
     mlTest && `Test that ${many(k, "factor")} ${k === 1 ? "is" : "are"} enough: ${outcome(mlTest)}.`,

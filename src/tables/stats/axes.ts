@@ -8,6 +8,7 @@ import type { JobOptions } from "../../progress.js";
 import { TABLE_TOLERANCE } from "../options.js";
 import { argmax, type Data, diagonal, isSparse, leadingRows, sum } from "./data.js";
 import { checkSquares, columnMoments, correlations, type Standardisation, standardise } from "./moments.js";
+import { impossibleAdvice } from "./pairwise.js";
 
 /** The eigenvalues of the covariance matrix of the standardised data. */
 export interface Spectrum {
@@ -64,13 +65,14 @@ export function axesOfCovariance(
   covariance: DenseMatrix,
   observations: number | null,
   scaled: boolean,
+  isPairwise: boolean = false,
 ): PrincipalAxes {
   const { scale, analysed } = scaling(Float64Array.from(diagonal(covariance)), scaled);
   const unitless = symmetricEigen(correlations(covariance));
   const lowest = unitless.values[covariance.rows - 1];
   if (lowest < -0.02) {
     throw invalidInput(
-      `No data can have these correlations: their matrix has the eigenvalue ${lowest.toPrecision(3)}. Check it for a mistyped entry.`,
+      `No data can have these correlations: their matrix has the eigenvalue ${lowest.toPrecision(3)}. ${impossibleAdvice(isPairwise)}`,
     );
   }
   const { values, vectors } = scaled ? unitless : symmetricEigen(covariance);

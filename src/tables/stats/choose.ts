@@ -41,14 +41,19 @@ export function checkRule(rule: unknown): Rule {
   );
 }
 
-/** All the axes if they are few; otherwise leading ones, doubling their number until they settle the rule. */
-export async function axesForRule(data: Data, rule: Rule, options: AxesOptions): Promise<PrincipalAxes> {
+/** All the axes if they are few; otherwise the `least` leading ones, doubling their number until they settle the rule. */
+export async function axesForRule(
+  data: Data,
+  rule: Rule,
+  least: number,
+  options: AxesOptions,
+): Promise<PrincipalAxes> {
   const shorter = Math.min(data.rows - 1, data.columns);
   const small = shorter <= WHOLE_SPECTRUM && (!isSparse(data) || data.rows * data.columns <= 4_000_000);
   if (small) return principalAxes(data, shorter, options);
-  if (typeof rule === "number") return principalAxes(data, rule, options);
+  if (typeof rule === "number") return principalAxes(data, Math.max(rule, least), options);
   if (rule === "parallel") checkSimulation(data.rows, data.columns);
-  for (let count = FIRST_BATCH; ;) {
+  for (let count = Math.max(FIRST_BATCH, least); ;) {
     const fit = await principalAxes(data, count, options);
     const needed = await leastNeeded(fit, rule, options);
     if (fit.complete || needed <= count) return fit;

@@ -1,7 +1,7 @@
 import { type DenseMatrix, fromRows, multiply, row, toRows, transpose } from "../../linalg/matrix/dense.js";
 import { symmetricEigen } from "../../linalg/svd/eigen.js";
 import { argmax, at, diagonal, dot, leadingRows, range, rowProducts, selectRows, tabulate } from "./data.js";
-import { enoughRows, shrinkage, squaredDistances, whitening } from "./gaussian.js";
+import { enoughRows, shrinkage, whitening } from "./gaussian.js";
 import { columnMoments, scatter } from "./moments.js";
 
 /** A Gaussian for each class that has rows. */
@@ -46,12 +46,6 @@ export function describeClasses(data: DenseMatrix, classOf: readonly number[]): 
   return { ids, members, priors: groups.map((rows) => rows.length / data.rows), means, pooled };
 }
 
-/** The nearest mean in Euclidean distance has the largest μ·x − ‖μ‖²/2. */
-export function nearestMeanRule({ means }: Classes): LinearRule {
-  const weights = toRows(means);
-  return { weights, offsets: weights.map((mean) => -dot(mean, mean) / 2) };
-}
-
 /** With one covariance Σ, the likeliest class has the largest μᵀΣ⁻¹x − μᵀΣ⁻¹μ/2 + log prior. */
 export function linearRule({ means, pooled, priors }: Classes): LinearRule {
   const { transform } = whitening(pooled);
@@ -69,27 +63,25 @@ export function predictLinear({ weights, offsets }: LinearRule, data: DenseMatri
   );
 }
 
-/** Each class has its own covariance, shrunk towards the pooled one if its rows are few. */
-export function predictQuadratic({ members, means, pooled, priors }: Classes, data: DenseMatrix): number[] {
-  const likelihoods = members.map((rows, c) => {
-    const white = whitening(
-      shrink(scatter(rows, row(means, c), Math.max(1, rows.rows - 1)), rows.rows - 1, pooled),
-    );
-    return squaredDistances(data, row(means, c), white).map(
-      (square) => Math.log(priors[c]) - (square + white.logDeterminant) / 2,
-    );
-  });
-  return range(data.rows).map((i) => argmax(likelihoods.map((column) => column[i])));
+/** The covariance of the class in this position, shrunk towards the pooled one if its rows are few. */
+export function ownCovariance({ members, means, pooled }: Classes, c: number): DenseMatrix {
+  const freedom = members[c].rows - 1;
+  return shrink(scatter(members[c], row(means, c), Math.max(1, freedom)), freedom, pooled);
 }
 
 /**
  * Fisher's axes: the solutions of B·a = λ·W·a, for the between- and within-class covariances B and W.
- * They are rows, scaled to unit variance within the classes. The data must have mean zero.
+ * They are rows, scaled to unit variance within the classes.
  */
 export function fisherAxes({ means, pooled, priors }: Classes): { axes: DenseMatrix; eigenvalues: number[] } {
   const { transform } = whitening(pooled);
   const white = rowProducts(means, transform);
-  const weighted = tabulate(white.columns, white.rows, (j, c) => Math.sqrt(priors[c]) * at(white, c, j));
+  const centre = multiply(fromRows([priors]), white).values;
+  const weighted = tabulate(
+    white.columns,
+    white.rows,
+    (j, c) => Math.sqrt(priors[c]) * (at(white, c, j) - centre[j]),
+  );
   const { values, vectors } = symmetricEigen(rowProducts(weighted, weighted));
   const count = Math.min(means.rows - 1, means.columns);
   return {

@@ -5,11 +5,14 @@ import type { JobOptions } from "../../progress.js";
 import { checkpoint } from "../../workers/checkpoint.js";
 import { at, dot, range, rowProducts } from "./data.js";
 import { chiSquare, normal } from "./distributions.js";
+import { columnMoments } from "./moments.js";
 
 /** Horn's parallel analysis: keep the leading eigenvalues that beat those of uncorrelated noise. */
 export interface ParallelAnalysis {
   /** How many do, which may be none. */
   readonly count: number;
+  /** One more or one fewer, if that eigenvalue is within the noise's standard deviation of its threshold. */
+  readonly borderline?: number | null;
   readonly observed: readonly number[];
   /** The 95th percentile of each eigenvalue of the noise. */
   readonly thresholds: readonly number[];
@@ -69,7 +72,16 @@ async function compare(
     (_, i) => Float64Array.from(spectra, (values) => values[i] ?? 0).sort()[0.95 * total - 1],
   );
   const firstLost = observed.findIndex((value, i) => value <= thresholds[i]);
-  return { count: firstLost < 0 ? observed.length : firstLost, observed, thresholds };
+  const count = firstLost < 0 ? observed.length : firstLost;
+  const margin = (i: number): number => {
+    if (i < 0 || i >= observed.length) return Infinity;
+    const values = Float64Array.from(spectra, (spectrum) => spectrum[i] ?? 0);
+    const [variance] = columnMoments({ rows: total, columns: 1, values }).variances;
+    return variance > 0 ? Math.abs(observed[i] - thresholds[i]) / Math.sqrt(variance) : Infinity;
+  };
+  const [fewer, more] = [margin(count - 1), margin(count)];
+  const borderline = Math.min(fewer, more) >= 1 ? null : fewer < more ? count - 1 : count + 1;
+  return { count, borderline, observed, thresholds };
 }
 
 /**

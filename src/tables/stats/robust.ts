@@ -8,6 +8,7 @@ import { chiSquareTail, median, robustSpread, shuffled, upperQuantile } from "./
 import { enoughRows, squaredCutoffs, squaredDistances, whitening } from "./gaussian.js";
 import { columnMoments, scatter, standardise } from "./moments.js";
 import { project, squaredErrors } from "./projection.js";
+import { remoteness } from "./remoteness.js";
 
 const MIN_ROWS = 8;
 const MAX_FULL_COLUMNS = 100;
@@ -31,11 +32,34 @@ export async function robustRows(
     return mcdInliers(data, fit.eigenvalues.length, options.seed);
   }
   const count = Math.min(k, MAX_RETAINED, data.rows >> 2);
-  const first = ordinaryRows(data, fit, count, options.seed);
+  const remote = await remoteness(data, fit, options);
+  const isNear = (i: number): boolean => !remote || remote.distances[i] <= remote.cutoff;
+  const first = ordinaryRows(data, fit, count, options.seed).filter(isNear);
   if (first.length === data.rows) return first;
   // The outliers drew those axes towards themselves, so every row is judged again by axes fitted without them.
   const cleaner = await principalAxes(selectRows(data, first), count, options);
-  return ordinaryRows(data, cleaner, count, options.seed);
+  return ordinaryRows(data, cleaner, count, options.seed).filter(isNear);
+}
+
+/** The same, with each row judged within its class. Rows with no class are one group. One too small to judge stays whole. */
+export async function robustRowsByClass(
+  data: Data,
+  classes: readonly string[],
+  k: number,
+  options: AxesOptions,
+): Promise<number[]> {
+  const groups = new Map<string, number[]>(classes.map((name) => [name, []]));
+  classes.forEach((name, i) => groups.get(name)!.push(i));
+  const kept: number[][] = [];
+  for (const rows of groups.values()) {
+    const members = selectRows(data, rows);
+    const canJudge =
+      rows.length >= MIN_ROWS && columnMoments(members).variances.some((variance) => variance > 0);
+    const fit =
+      canJudge && (await principalAxes(members, MAX_FULL_COLUMNS, { ...options, onProgress: undefined }));
+    kept.push(fit ? (await robustRows(members, fit, k, options)).map((i) => rows[i]) : rows);
+  }
+  return kept.flat().sort((a, b) => a - b);
 }
 
 /**

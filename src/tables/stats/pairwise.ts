@@ -1,0 +1,104 @@
+import { invalidInput, pastLimit } from "../../errors.js";
+import { type DenseMatrix, row, transpose, zeros } from "../../linalg/matrix/dense.js";
+import { mention } from "../../mentions.js";
+import type { JobOptions } from "../../progress.js";
+import { checkpoint } from "../../workers/checkpoint.js";
+import { at, range, sum, tabulate } from "./data.js";
+import { checkSquares, columnMoments } from "./moments.js";
+
+export interface Pairwise {
+  readonly means: Float64Array;
+  /** Each entry is from the rows that have both of its variables. */
+  readonly covariance: DenseMatrix;
+  /** The correlations in those same rows, times each variable's standard deviation in all of its rows. */
+  readonly scaledCorrelations: DenseMatrix;
+  /** The harmonic mean of the number of rows behind an entry. */
+  readonly usualRows: number;
+  readonly note: string;
+}
+
+const LEAST_PAIRS = 3;
+const MAX_VARIABLES = 2000;
+
+/** Pairwise deletion, as R's `cor` and `cov` do it. NaN is a missing value. */
+export async function pairwiseMoments(
+  data: DenseMatrix,
+  variables: readonly string[],
+  job: JobOptions,
+): Promise<Pairwise> {
+  const size = data.columns;
+  if (size > MAX_VARIABLES)
+    throw pastLimit(`Pairwise deletion takes up to ${MAX_VARIABLES} variables, not ${size}.`);
+  const columns = transpose(data);
+  const [means, variances] = [new Float64Array(size), new Float64Array(size)];
+  for (const j of range(size)) {
+    const values = row(columns, j).filter((value) => !Number.isNaN(value));
+    const own = columnMoments({ rows: values.length, columns: 1, values });
+    [means[j], variances[j]] = [own.means[0], own.variances[0] || 0];
+    row(columns, j).set(row(columns, j).map((value) => value - means[j]));
+  }
+  checkSquares(variances);
+  const [covariance, correlation] = [zeros(size, size), zeros(size, size)];
+  const counts: number[] = [];
+  for (const a of range(size).filter((j) => variances[j] > 0)) {
+    for (const b of range(a + 1).filter((j) => variances[j] > 0)) {
+      const { count, product, squares } = overlap(row(columns, a), row(columns, b));
+      if (
+        a !== b &&
+        (count < LEAST_PAIRS || !(squares[0] > 1e-12 * variances[a] && squares[1] > 1e-12 * variances[b]))
+      ) {
+        throw invalidInput(
+          `${variables[b]} and ${variables[a]} have no correlation: ${count} rows have both${count < LEAST_PAIRS ? "" : ", and one is constant in them"}. Leave one out with ${mention("exclude")}.`,
+        );
+      }
+      if (a !== b || size === 1) counts.push(count);
+      covariance.values[a * size + b] = product / (count - 1);
+      correlation.values[a * size + b] = product / Math.sqrt(squares[0] * squares[1]);
+    }
+    await checkpoint(job, { phase: "decomposing", done: a + 1, total: size });
+  }
+  const mirrored = (lower: DenseMatrix, a: number, b: number): number =>
+    at(lower, Math.max(a, b), Math.min(a, b));
+  const [least, most] = [Math.min, Math.max].map((pick) => counts.reduce((x, y) => pick(x, y), counts[0]));
+  return {
+    means,
+    covariance: tabulate(size, size, (a, b) => mirrored(covariance, a, b)),
+    scaledCorrelations: tabulate(
+      size,
+      size,
+      (a, b) => mirrored(correlation, a, b) * Math.sqrt(variances[a] * variances[b]),
+    ),
+    usualRows: Math.round(counts.length / sum(counts.map((count) => 1 / count))) || data.rows,
+    note: `Each pair of variables has ${least} to ${most} of the ${data.rows} rows. For scores, a gap counts as its column's mean.`,
+  };
+}
+
+/** Sums of products about the means of the places where both have a value. */
+function overlap(
+  x: Float64Array,
+  y: Float64Array,
+): { count: number; product: number; squares: [number, number] } {
+  let [count, sumX, sumY, xx, yy, xy] = [0, 0, 0, 0, 0, 0];
+  for (let i = 0; i < x.length; i++) {
+    const product = x[i] * y[i];
+    if (Number.isNaN(product)) continue;
+    count++;
+    sumX += x[i];
+    sumY += y[i];
+    xx += x[i] * x[i];
+    yy += y[i] * y[i];
+    xy += product;
+  }
+  return {
+    count,
+    product: xy - (sumX * sumY) / count,
+    squares: [xx - (sumX * sumX) / count, yy - (sumY * sumY) / count],
+  };
+}
+
+/** What to say of correlations that no data can have, by where they came from. */
+export function impossibleAdvice(isPairwise: boolean): string {
+  return isPairwise
+    ? `They come from different rows, and do not fit together. Use ${mention('missing: "drop"')}, or ${mention("exclude")} the columns with the most gaps.`
+    : "Check it for a mistyped entry or a redundant variable.";
+}
