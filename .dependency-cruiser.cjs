@@ -12,10 +12,12 @@ const layers = {
   indexing: [...foundations, "sources", "store", "workers"],
   search: foundations,
   topics: [...foundations, "search"],
-  export: [...foundations, "search", "topics", "outputs"],
+  site: [...foundations, "search"],
+  mcp: ["search"],
+  export: [...foundations, "search", "site", "topics", "outputs"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
   explorer: ["linalg", "search", "workers"],
-  cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer", "workers"],
+  cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer", "mcp", "workers"],
 };
 
 const rule = (name, from, to) => ({ name, severity: "error", from, to });
@@ -26,13 +28,13 @@ module.exports = {
     rule("sql-stays-in-store", { pathNot: "^src/store/" }, { path: "better-sqlite3" }),
     rule(
       "public-face-on-top",
-      { path: "^src/(?!cli/|explorer/)[^/]+/" },
+      { path: "^src/(?!cli/|explorer/|mcp/)[^/]+/" },
       { path: "^src/(latent-)?index\\.ts" },
     ),
     // Not even through other files. src/search/tsconfig.json rules out Node's globals likewise.
     rule(
       "search-runs-in-a-browser",
-      { path: "^src/search/" },
+      { path: "^src/(search|site)/" },
       { pathNot: "^src/(?!store/|workers/)", reachable: true },
     ),
     ...Object.entries(layers).map(([folder, allowed]) =>

@@ -1,43 +1,79 @@
-// Builds dist/: the WebAssembly kernels, the library with its types, and bundles of the command and the workers.
+// Builds dist/: the WebAssembly kernels, the library with its types, the parts of natural, and bundles of the command,
+// the workers, the explorer's page and the static site's search.
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const run = (args) => execFileSync(process.execPath, args, { stdio: "inherit" });
+const run = (...args) => execFileSync(process.execPath, args, { stdio: "inherit" });
+const KERNELS = "src/linalg/kernels/assembly/asconfig.json";
+
+/** The packages whose code is in some bundle. */
+const bundled = new Set();
+async function bundle(options) {
+  const { metafile } = await build({ bundle: true, metafile: true, ...options });
+  const used = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  for (const path of used) bundled.add(/.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+  bundled.delete(undefined);
+}
 
 rmSync("dist", { recursive: true, force: true });
-run(["node_modules/assemblyscript/bin/asc.js", "--config", "src/linalg/kernels/assembly/asconfig.json"]);
-run(["node_modules/typescript/bin/tsc"]);
+for (const target of ["node", "browser"])
+  run("node_modules/assemblyscript/bin/asc.js", "--config", KERNELS, "--target", target);
+run("node_modules/typescript/bin/tsc");
 
 // The character maps of pdf.js, with their licence. unpdf has its code, but not these.
 cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
 
-// Node takes longer to load a hundred modules than a search takes, so each program is one CommonJS file.
-// Modules behind import() still run only when they are needed.
-const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-/** Every search needs commander and natural's English stemmer. The other dependencies stay outside. */
-const BUNDLED = ["commander", "natural"];
+const { STEMMED_LANGUAGES } = await import("../dist/text/stemmers.js");
+const { NATURAL_LISTS } = await import("../dist/text/stop-words.js");
+const own = (name, language) => (language === "en" ? name : `${name}_${language}`);
+const stemmerFile = (language) =>
+  ({ id: "indonesian/stemmer_id", ja: "stemmer_ja" })[language] ?? own("porter_stemmer", language);
+/** A stemmer imports a tokenizer and a stop list, for methods that are never called here. */
+const stemOnly = {
+  name: "stem-only",
+  setup(plugin) {
+    plugin.onResolve({ filter: /^\.\..*(tokenizer|stopwords)|^stopwords-iso$/ }, ({ path }) => ({
+      path,
+      namespace: "unused",
+    }));
+    plugin.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "module.exports = class {};" }));
+  },
+};
+await bundle({
+  entryPoints: [
+    ...STEMMED_LANGUAGES.map((code) => [`stemmer-${code}`, `stemmers/${stemmerFile(code)}`]),
+    ...NATURAL_LISTS.map((code) => [`stop-words-${code}`, `util/${own("stopwords", code)}`]),
+  ].map(([out, file]) => ({ out, in: `node_modules/natural/lib/natural/${file}.js` })),
+  outdir: "dist/natural",
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  minify: true,
+  plugins: [stemOnly],
+});
 
-// The explorer's page carries its own libraries, so that it needs no network.
-const { metafile } = await build({
+// The pages carry their own libraries, so that they need no network.
+const FOR_BROWSERS = { target: "es2022", minify: true };
+await bundle({
+  ...FOR_BROWSERS,
   entryPoints: ["main.ts", "style.css", "index.html", "icon.svg"].map((file) => `src/explorer/page/${file}`),
   outdir: "dist/explorer/page",
   loader: { ".html": "copy", ".svg": "copy" },
-  bundle: true,
   format: "esm",
-  target: "es2022",
-  minify: true,
-  metafile: true,
 });
-const inPage = Object.keys(metafile.outputs["dist/explorer/page/main.js"].inputs).flatMap(
-  (path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
-);
-
-const licences = [...new Set([...BUNDLED, ...inPage])].map((name) => {
-  const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+await bundle({
+  ...FOR_BROWSERS,
+  entryPoints: ["src/site/page/latent.ts"],
+  outfile: "dist/site/latent.js",
+  format: "esm",
 });
-writeFileSync("dist/BUNDLED-LICENCES.txt", licences.join("\n\n"));
+await bundle({
+  ...FOR_BROWSERS,
+  entryPoints: ["src/site/worker/main.ts"],
+  outfile: "dist/site/worker.js",
+  format: "iife",
+});
+cpSync("src/site/page/api.d.ts", "dist/site/latent.d.ts");
 
 /** The language detector cannot be required, so a bundle reaches it through the library's own file. */
 const detectorApart = {
@@ -46,9 +82,13 @@ const detectorApart = {
     plugin.onResolve({ filter: /\/detector\.js$/ }, () => ({ path: "./text/detector.js", external: true })),
 };
 
-await build({
+// Node takes longer to load a hundred modules than a search takes, so each program is one CommonJS file.
+// Modules behind import() still run only when they are needed. Every search needs commander, so it is taken in.
+const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+await bundle({
   entryPoints: {
     latent: "src/cli/main.ts",
+    mcp: "src/mcp/server.ts",
     "team.worker": "src/linalg/kernels/team.worker.ts",
     "tasks.worker": "src/indexing/tasks.worker.ts",
     "fit.worker": "src/indexing/fit.worker.ts",
@@ -56,16 +96,22 @@ await build({
   },
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
-  bundle: true,
   platform: "node",
   target: "node20.19",
   supported: { "dynamic-import": false },
-  external: Object.keys({ ...dependencies, ...optionalDependencies }).filter(
-    (name) => !BUNDLED.includes(name),
-  ),
+  external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => name !== "commander"),
   define: { "import.meta.url": "moduleUrl" },
   banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
   minifyWhitespace: true,
   plugins: [detectorApart],
 });
 chmodSync("dist/latent.cjs", 0o755);
+
+const licenceOf = (folder) => {
+  const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version}\n\n${readFileSync(`${folder}/${file}`, "utf8")}`;
+};
+writeFileSync("dist/BUNDLED-LICENCES.txt", [...bundled].sort().map(licenceOf).join("\n\n"));
+// A site that is exported carries natural's stemmer and Latent's search, and so their licences.
+writeFileSync("dist/site/latent.licences", [".", "node_modules/natural"].map(licenceOf).join("\n\n"));

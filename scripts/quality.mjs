@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { LatentIndex, readJudgements, readQueries } from "../dist/index.js";
 import { uniformStream } from "../dist/linalg/matrix/random.js";
 import { Probe } from "../dist/search/ranking/probe.js";
-import { analyserFor } from "../dist/text/stemmers.js";
+import { analyserFor } from "../dist/text/natural.js";
 
 const [data, ...wanted] = process.argv.slice(2);
 if (!data) throw new Error("Name the data folder: npm run quality -- DATA");

@@ -3,9 +3,11 @@ import "./linalg/kernels/node-host.js";
 export { type ErrorCode, LatentError } from "./errors.js";
 export type { JobOptions, Progress } from "./progress.js";
 
-export { LatentIndex, type OpenOptions, type SyncReport } from "./latent-index.js";
+export { LatentIndex, type OpenOptions, type SyncReport, type WatchOptions } from "./latent-index.js";
 export type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
 export type { ClassifyOptions } from "./export/predictions.js";
+export type { SiteOptions, SiteReport } from "./export/site/site.js";
+export type { SourceChanges } from "./indexing/survey.js";
 export type { NewDocument } from "./indexing/add.js";
 export type { Removal } from "./indexing/remove.js";
 export type { SyncOptions } from "./indexing/sync.js";

@@ -2,14 +2,17 @@ import { resolve } from "node:path";
 import { invalidOption, LatentError } from "./errors.js";
 import type { Exportable, ExportOptions, ExportReport, Source } from "./export/export.js";
 import type { ClassifyOptions } from "./export/predictions.js";
+import type { SiteOptions, SiteReport } from "./export/site/site.js";
 import type { NewDocument } from "./indexing/add.js";
 import type { Write } from "./indexing/context.js";
 import type { Removal } from "./indexing/remove.js";
+import type { SourceChanges, Survey } from "./indexing/survey.js";
 import type { SyncDetails, SyncOptions } from "./indexing/sync.js";
 import type { WriteOptions, WriteReport } from "./indexing/write.js";
 import { mention, worded } from "./mentions.js";
 import { EMPTY_READER } from "./model/empty.js";
 import { type CheckReport, type IndexInfo, info } from "./model/info.js";
+import type { Metadata } from "./model/reader.js";
 import { SETTING_OPTIONS } from "./model/settings.js";
 import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
 import type { Classification } from "./search/examples/classify.js";
@@ -45,6 +48,7 @@ import type { Query } from "./sources/queries.js";
 import { check } from "./store/check.js";
 import { IN_MEMORY } from "./store/connection.js";
 import { busy } from "./store/failures.js";
+import { Places } from "./store/places.js";
 import { ReadSession } from "./store/read-session.js";
 import { FORMAT_VERSION } from "./store/schema.js";
 import { StoredIndex } from "./store/stored-index.js";
@@ -65,17 +69,28 @@ export interface OpenOptions {
 
 export type SyncReport = WriteReport & SyncDetails;
 
+export interface WatchOptions extends Pick<WriteOptions, "signal" | "threads">, Pick<SyncOptions, "prune"> {
+  readonly onSync?: (report: SyncReport) => void;
+  /** Told of each failure, after which watching goes on. Without it, the first failure ends the watch. */
+  readonly onError?: (error: LatentError) => void;
+}
+
 const WRITE_OPTIONS = { ...JOB_OPTIONS, ...SETTING_OPTIONS };
 const SYNC_OPTIONS = {
   ...WRITE_OPTIONS,
   ...optionNames("id", "title", "text", "sheet", "encoding", "prefix", "exclude", "format", "prune"),
 };
 
+function rethrow(error: Error): never {
+  throw error;
+}
+
 /**
  * An index in an SQLite file, or in memory. Reads are synchronous and see the latest commit, also another
- * process's. Writes are asynchronous, take turns, and are whole or not at all.
+ * process's. Writes are asynchronous, take turns, and are whole or not at all. `Fields` is the type of the
+ * documents' metadata, which is taken on trust.
  */
-export class LatentIndex {
+export class LatentIndex<Fields extends object = Metadata> {
   /** Absolute, or ":memory:". */
   readonly path: string;
   readonly #session: ReadSession<Snapshot<StoredIndex>>;
@@ -83,7 +98,7 @@ export class LatentIndex {
   #writes: Promise<unknown> = Promise.resolve();
   /** Writes that have been asked for and have not ended. */
   #pending: number = 0;
-  #closed: boolean = false;
+  readonly #closing: AbortController = new AbortController();
   #revision: number = 0;
 
   private constructor(path: string, { create = true, threads }: OpenOptions) {
@@ -95,11 +110,17 @@ export class LatentIndex {
     });
   }
 
-  static async open(path: string, options: OpenOptions = {}): Promise<LatentIndex> {
+  static async open<Fields extends object = Metadata>(
+    path: string,
+    options: OpenOptions = {},
+  ): Promise<LatentIndex<Fields>> {
     if (typeof path !== "string" || path === "") {
       throw invalidOption(`An index needs the path of a file, or "${IN_MEMORY}".`);
     }
-    const index = new LatentIndex(path, checkOptions(options, optionNames("create", "threads", "onUpgrade")));
+    const index = new LatentIndex<Fields>(
+      path,
+      checkOptions(options, optionNames("create", "threads", "onUpgrade")),
+    );
     try {
       if (index.#session.isOutdated()) {
         options.onUpgrade?.();
@@ -115,7 +136,7 @@ export class LatentIndex {
 
   /** Adds documents, or replaces those that were added with the same ids. It never removes any. */
   async add(
-    documents: Iterable<NewDocument> | AsyncIterable<NewDocument>,
+    documents: Iterable<NewDocument<Fields>> | AsyncIterable<NewDocument<Fields>>,
     options: WriteOptions = {},
   ): Promise<WriteReport> {
     return this.#write(checkOptions(options, WRITE_OPTIONS), async (write) =>
@@ -123,14 +144,42 @@ export class LatentIndex {
     );
   }
 
-  /** Adds, updates and removes documents until those of these files, folders and globs are as on disk. */
+  /** Adds, updates and removes documents until those of these files, folders and globs are as on disk. By default, of all stored ones. */
   async sync(
-    inputs: string | readonly string[],
+    inputs?: string | readonly string[],
     options: WriteOptions & SyncOptions = {},
   ): Promise<SyncReport> {
     return this.#write(checkOptions(options, SYNC_OPTIONS), async (write) =>
-      (await import("./indexing/sync.js")).syncSources(write, [inputs].flat(), options),
+      (await import("./indexing/sync.js")).syncSources(
+        write,
+        inputs === undefined ? undefined : [inputs].flat(),
+        options,
+      ),
     );
+  }
+
+  /** The files of the stored sources that a sync would find to be new, changed or gone. */
+  async changes(): Promise<SourceChanges> {
+    const { added, changed, removed } = await this.#survey();
+    return { added, changed, removed };
+  }
+
+  /** Syncs the stored sources whenever they differ from the index. It resolves once its signal is aborted or the index is closed. */
+  async watch(options: WatchOptions = {}): Promise<void> {
+    const {
+      onSync,
+      onError = rethrow,
+      ...others
+    } = checkOptions(options, optionNames("signal", "threads", "prune", "onSync", "onError"));
+    if (this.#listings().sources.length === 0)
+      throw invalidOption(`The index has no files or folders to watch. Name some to ${mention("sync()")}.`);
+    const { watchSources } = await import("./indexing/watch.js");
+    const sync = async (): Promise<void> => {
+      const report = await this.sync(undefined, others);
+      onSync?.(report);
+    };
+    const signal = AbortSignal.any([this.#closing.signal, ...(others.signal ? [others.signal] : [])]);
+    return watchSources({ path: this.path, survey: () => this.#survey(), sync, onError }, signal);
   }
 
   /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
@@ -149,8 +198,8 @@ export class LatentIndex {
     return this.#write(checkOptions(options, WRITE_OPTIONS), () => Promise.resolve(), true);
   }
 
-  search(query: string, options: SearchOptions = {}): SearchResult {
-    return this.#read((snapshot) => search(snapshot, query, options));
+  search(query: string, options: SearchOptions = {}): SearchResult<Fields> {
+    return this.#read((snapshot) => search(snapshot, query, options)) as SearchResult<Fields>;
   }
 
   /** Like `search`, but with ids and scores only, and with the query taken as plain text. */
@@ -162,12 +211,12 @@ export class LatentIndex {
   similar(
     like: string | readonly string[] | { readonly text: string },
     options: SimilarOptions = {},
-  ): SimilarResult {
+  ): SimilarResult<Fields> {
     return this.#read((snapshot) =>
       typeof like === "object" && "text" in like
         ? similarToText(snapshot, checkOptions(like, optionNames("text")).text, options)
         : similarToIds(snapshot, [like].flat(), options),
-    );
+    ) as SimilarResult<Fields>;
   }
 
   /** The neighbours of every document. */
@@ -201,8 +250,8 @@ export class LatentIndex {
   }
 
   /** A document, or one passage of it. */
-  show(id: string, options: ShowOptions = {}): IndexedDocument {
-    return this.#read((snapshot) => show(snapshot, id, options));
+  show(id: string, options: ShowOptions = {}): IndexedDocument<Fields> {
+    return this.#read((snapshot) => show(snapshot, id, options)) as IndexedDocument<Fields>;
   }
 
   topics(options: TopicOptions = {}): TopicsResult {
@@ -251,6 +300,14 @@ export class LatentIndex {
     return exportTo(this.#forWriters(), what, path, options);
   }
 
+  /** Writes the files by which a static site searches these documents, with no server. */
+  async exportSite(folder: string, options: SiteOptions = {}): Promise<SiteReport> {
+    const { exportSite } = await import("./export/site/site.js");
+    const places = new Places(this.path);
+    const sources = this.#listings().sources.map(({ path }) => places.pathOf(path));
+    return exportSite({ ...this.#forWriters(), sources, changes: await this.changes() }, folder, options);
+  }
+
   info(): IndexInfo {
     return this.#read(({ reader }, stored) => ({
       ...info(reader.state),
@@ -269,7 +326,7 @@ export class LatentIndex {
 
   /** Writes that have been asked for still finish. */
   close(): void {
-    this.#closed = true;
+    this.#closing.abort();
     if (this.#pending === 0) this.#session.close();
   }
 
@@ -289,13 +346,23 @@ export class LatentIndex {
     }
   }
 
+  #listings(): ReturnType<StoredIndex["listings"]> {
+    return this.#read((_, stored) => stored?.listings() ?? { sources: [], files: [] });
+  }
+
+  async #survey(): Promise<Survey> {
+    const { surveySources } = await import("./indexing/survey.js");
+    return surveySources({ path: this.path, ...this.#listings() });
+  }
+
   #forWriters(): Source {
     const inputs = this.#read((_, stored) => (stored ? [this.path, ...stored.sourceFiles()] : []));
     return { read: (job) => this.#read(job), inputs };
   }
 
   #ensureOpen(): void {
-    if (this.#closed) throw new LatentError("INDEX_CLOSED", "The index has been closed. Open it again.");
+    if (this.#closing.signal.aborted)
+      throw new LatentError("INDEX_CLOSED", "The index has been closed. Open it again.");
   }
 
   /** `stored` is undefined before the first write. */
@@ -329,7 +396,7 @@ export class LatentIndex {
         );
         return { ...report, warnings: report.warnings.map(worded) };
       } finally {
-        if (--this.#pending === 0 && this.#closed) this.#session.close();
+        if (--this.#pending === 0 && this.#closing.signal.aborted) this.#session.close();
       }
     });
     this.#writes = turn.catch(() => undefined);

@@ -7,6 +7,7 @@ import { DEFAULT_LIMIT } from "../search/options.js";
 import { readWordList } from "../sources/inputs.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
+import { findIndex } from "./find-index.js";
 import { addCommand, finiteNumber, naturalNumber, positiveInteger, repeated } from "./options.js";
 import { notify } from "./output.js";
 import { commandWording } from "./wording.js";
@@ -25,20 +26,20 @@ export function addIndexCommand(
 ): Command {
   return addCommand(program, usage, summary, examples).option(
     "--db <file>",
-    "the index (default: $LATENT_DB, else latent.db)",
+    "the index (default: $LATENT_DB, else latent.db, which reading commands also seek in the folders above)",
   );
 }
 
-/** Runs a job on the index that the flags name, with the other flags. It must exist, unless `create` is set. */
+/** Runs a job on the index that the flags name, with the other flags. By default it must exist, and may lie in a folder above. */
 export async function withIndex<Flags extends IndexFlags, Result>(
   flags: Flags,
   job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
-  create: boolean = false,
+  place: "here or above" | "here" | "here or new" = "here or above",
 ): Promise<Result> {
   const onUpgrade = (): void => notify("Upgrading the index to this version's format, from its stored text.");
   const { LatentIndex } = await import("../latent-index.js");
-  const index = await LatentIndex.open(flags.db ?? (process.env.LATENT_DB || "latent.db"), {
-    create,
+  const index = await LatentIndex.open(findIndex(flags.db, place === "here or above"), {
+    create: place === "here or new",
     onUpgrade,
   });
   useWording(commandWording(index.path));

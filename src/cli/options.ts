@@ -20,6 +20,13 @@ export function repeated(value: string, earlier: readonly string[] = []): string
   return [...earlier, value];
 }
 
+/** Collects a repeatable list. */
+export function commaList(text: string, earlier: readonly string[] = []): string[] {
+  // Quotes keep a comma inside a name.
+  const parts = text.match(/"[^"]*"|[^,"\s][^,]*/g) ?? [];
+  return [...earlier, ...parts.map((part) => part.trim().replace(/^"(.*)"$/, "$1"))];
+}
+
 /** Adds a command that has --json, and examples in its help. */
 export function addCommand(program: Command, usage: string, summary: string, examples: string[]): Command {
   return program

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { builtFile } from "../built-file.js";
 import { useWording } from "../mentions.js";
-import { addCheck, addExport, addInfo, addShow } from "./commands/inspecting.js";
+import { addExport } from "./commands/exporting.js";
+import { addMcp } from "./commands/mcp.js";
+import { addCheck, addInfo, addShow } from "./commands/inspecting.js";
 import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbours.js";
 import { addEval, addSearch, protectQuery } from "./commands/searching.js";
 import { addServe } from "./commands/serve.js";
@@ -15,7 +17,7 @@ import { commandWording } from "./wording.js";
 /** In the order of the help. */
 // prettier-ignore
 const COMMANDS = [
-  addIndex, addSearch, addSimilar, addRelated, addTerms, addTopics, addClassify, addServe, addShow, addProject, addInfo,
+  addIndex, addSearch, addSimilar, addRelated, addTerms, addTopics, addClassify, addServe, addMcp, addShow, addProject, addInfo,
   addRemove, addRefit, addCheck, addEval, addExport, addSvd, addPca, addFa,
 ];
 

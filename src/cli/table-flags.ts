@@ -2,17 +2,11 @@ import { type Command, Option } from "commander";
 import { DEFAULT_SEED } from "../linalg/svd/options.js";
 import { DECIMAL_MARKS } from "../sources/numeric/dataset.js";
 import { MISSING_POLICIES } from "../tables/options.js";
-import { naturalNumber, positiveInteger } from "./options.js";
+import { commaList, naturalNumber, positiveInteger } from "./options.js";
 
 /** A count as a number. Anything else is a rule, which the library checks. */
 export function countOrRule(text: string): number | string {
   return /^\d+$/.test(text) ? Number(text) : text;
-}
-
-function names(text: string, earlier: readonly string[] = []): string[] {
-  // Quotes keep a comma inside a name.
-  const parts = text.match(/"[^"]*"|[^,"\s][^,]*/g) ?? [];
-  return [...earlier, ...parts.map((part) => part.trim().replace(/^"(.*)"$/, "$1"))];
 }
 
 /** The options of every command that reads numbers. */
@@ -21,9 +15,9 @@ export function addInputOptions(command: Command): Command {
     .option(
       "--columns <a,b,c>",
       "the columns to analyse: names, Q1:Q8 or 'Q*' (default: all numbers but ids, dates and the like)",
-      names,
+      commaList,
     )
-    .option("--exclude <a,b,c>", "columns to leave out", names)
+    .option("--exclude <a,b,c>", "columns to leave out", commaList)
     .option("--label <column>", "the column that groups the rows; it is not analysed")
     .addOption(
       new Option(
@@ -34,9 +28,9 @@ export function addInputOptions(command: Command): Command {
     .option(
       "--na <codes>",
       "numbers or words that stand for a missing value, such as 99,-99 or Q1:Q8=9",
-      names,
+      commaList,
     )
-    .option("--levels <a,b,c>", "the answers of a scale in words, from the lowest to the highest", names)
+    .option("--levels <a,b,c>", "the answers of a scale in words, from the lowest to the highest", commaList)
     .option("--all-values", "take values such as 99 as real, however far out they lie")
     .option("--all-rows", "keep the rows that look like totals, other summaries or notes")
     .addOption(

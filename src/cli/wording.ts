@@ -7,7 +7,7 @@ const SAME_NAME =
   `by assign classify columns decimal discriminant encoding exclude format header id label language limit matrix
   method missing mode model observations port prefix prune raw reconstruct report robust rotate save scale scores seed
   sheet text threads title weighting whiten count terms documents passages start end topic where stability unlike out
-  na levels`.split(/\s+/);
+  na levels root fields`.split(/\s+/);
 
 /** The flag of each option that a message may name. */
 export const FLAGS: ReadonlyMap<string, string> = new Map([
@@ -20,11 +20,11 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
     sources: "--source",
   }),
   ...Object.entries({ minFrequency: "--min-df", maxTerms: "--max-terms", minScore: "--min-score" }),
-  ...Object.entries({ allRows: "--all-rows", allValues: "--all-values" }),
+  ...Object.entries({ allRows: "--all-rows", allValues: "--all-values", markdownUrls: "--markdown-urls" }),
 ]);
 
 const COMMANDS: ReadonlyMap<string, string> = new Map(
-  Object.entries({ sync: "index", remove: "remove --source" }),
+  Object.entries({ sync: "index", exportSite: "export site", remove: "remove --source" }),
 );
 
 /** `index` is the file that the command works on, if that is known. */

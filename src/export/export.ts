@@ -88,7 +88,10 @@ export async function exportTo(
     if (!choices.includes(value))
       throw invalidOption(`${what} must be one of ${choices.join(", ")}, not ${value}.`);
   };
-  choose("What to export", what, EXPORTABLES);
+  if (!EXPORTABLES.includes(what))
+    throw invalidOption(
+      `What to export must be one of ${EXPORTABLES.join(", ")}, not ${what}. For a static site, there is ${mention("exportSite()")}.`,
+    );
   if (raw && what !== "matrix")
     throw invalidOption(`Only the matrix has a raw form. Leave out ${mention("raw")}.`);
   if (what !== "topics") refuse(options, ["count", "where"], "is for topics only");

@@ -2,12 +2,12 @@ import { invalidInput, invalidOption } from "../errors.js";
 import type { Metadata } from "../model/reader.js";
 import { reportReading, type Write } from "./context.js";
 
-export interface NewDocument {
+export interface NewDocument<Fields = Metadata> {
   readonly id: string;
   readonly text: string;
   readonly title?: string;
   /** Anything that JSON can hold. Any other field of the document joins it. */
-  readonly metadata?: Metadata;
+  readonly metadata?: Fields;
 }
 
 const ORIGIN = { name: "the documents given", unit: "number" };
@@ -17,7 +17,7 @@ const BATCH = 256;
 /** Adds documents from a program, or replaces those that it added before. */
 export async function addDocuments(
   write: Write,
-  documents: Iterable<NewDocument> | AsyncIterable<NewDocument>,
+  documents: Iterable<NewDocument<object>> | AsyncIterable<NewDocument<object>>,
 ): Promise<void> {
   if (
     typeof documents !== "object" ||

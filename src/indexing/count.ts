@@ -4,7 +4,7 @@ import { enterTerms, MemoryVocabulary } from "../terms/vocabulary.js";
 import type { Analysis } from "../text/analyser.js";
 import { detectLanguage } from "../text/language.js";
 import { passageText } from "../text/passages.js";
-import { analyserFor } from "../text/stemmers.js";
+import { analyserFor } from "../text/natural.js";
 import { analysisFor } from "../text/stop-words.js";
 import { type BoilerplateReport, findBoilerplate } from "./boilerplate.js";
 import { reportReading, type Write } from "./context.js";

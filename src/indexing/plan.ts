@@ -1,7 +1,10 @@
 // What a run over some sources has to do: which files to read, and which to remove.
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { crc32 } from "node:zlib";
+import { LatentError } from "../errors.js";
 import { realPath } from "../paths.js";
-import { Lister, type Skipped, type SourceFile } from "../sources/listing.js";
+import { Lister, type Listing, type Skipped, type SourceFile } from "../sources/listing.js";
 import type { StoredFile } from "../store/source-store.js";
 import type { Write } from "./context.js";
 import { type ListedSource, vanishedFiles } from "./vanished.js";
@@ -18,6 +21,16 @@ export interface SourceOptions {
   readonly prefix?: string;
   /** Names and globs to leave out, beside the stored ones. */
   readonly exclude?: readonly string[];
+}
+
+/** As a source stores them. */
+export interface SavedOptions extends SourceOptions {
+  /** An `unreadMark` for each file that its last run could make nothing of. */
+  readonly unread?: readonly number[];
+}
+
+export function unreadMark(name: string, stamp: string): number {
+  return crc32(`${name}\n${stamp.split(" ", 1)[0]}`);
 }
 
 export interface PlannedFile extends SourceFile {
@@ -45,9 +58,9 @@ export interface Plan {
 }
 
 /** Part of a file's stamp. Change it when the readers do, and the next sync reads every file again. */
-const READERS = " 3";
+const READERS = " 4";
 
-const READING_OPTIONS = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
+export const READING_OPTIONS = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
 
 function mergeOptions(earlier: SourceOptions, given: SourceOptions): SourceOptions {
   // A new pattern must not let in what an earlier one kept out. An empty one drops those before it.
@@ -59,9 +72,10 @@ function mergeOptions(earlier: SourceOptions, given: SourceOptions): SourceOptio
   };
 }
 
+/** Without `inputs`, it takes every stored source that can be listed. */
 export function planSources(
   write: Write,
-  inputs: readonly string[],
+  inputs: readonly string[] | undefined,
   given: SourceOptions,
   prune: boolean,
 ): Plan {
@@ -72,7 +86,9 @@ export function planSources(
   const planned = new Map<string, PlannedFile>();
   const listed = new Map<string, ListedSource>();
 
-  for (const input of inputs) {
+  const unlisted: Skipped[] = [];
+
+  for (const input of inputs ?? Array.from(storedSources.keys(), (name) => places.pathOf(name))) {
     const name = places.nameOf(realPath(input));
     if (listed.has(name)) continue;
     const known = storedSources.get(name);
@@ -80,7 +96,15 @@ export function planSources(
     const { options: saved = "{}" } = known ?? storedSources.get(places.nameOf(resolve(input))) ?? {};
     const earlier = JSON.parse(saved) as SourceOptions;
     const options = mergeOptions(earlier, given);
-    const listing = lister.list(input, { exclude: options.exclude, mayBeEmpty: known !== undefined });
+    let listing: Listing;
+    try {
+      listing = lister.list(input, { exclude: options.exclude, mayBeEmpty: known !== undefined });
+    } catch (error) {
+      if (inputs || !(error instanceof LatentError)) throw error;
+      // One that has gone is warned of, or pruned, with the other lost sources.
+      if (existsSync(input)) unlisted.push({ source: input, reason: error.message });
+      continue;
+    }
     const key = sources.saveSource(name, JSON.stringify(options));
     // Its patterns must still keep these files out on the next run.
     if (listing.excluded > 0) sources.keepSource(key);
@@ -117,9 +141,9 @@ export function planSources(
       exclude: mergeOptions({}, given).exclude ?? [],
       prune,
     }),
-    skipped: run
-      .flatMap(({ listing }) => [...listing.unreadable, ...listing.skipped])
-      .map(({ source, reason }) => ({ source: places.nameOf(source), reason })),
+    skipped: [...unlisted, ...run.flatMap(({ listing }) => [...listing.unreadable, ...listing.skipped])].map(
+      ({ source, reason }) => ({ source: places.nameOf(source), reason }),
+    ),
     dataFiles: total("dataFiles"),
     otherFiles: total("otherFiles"),
     ignored: total("ignored"),

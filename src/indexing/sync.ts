@@ -1,12 +1,20 @@
 import { invalidOption, LatentError } from "../errors.js";
 import { mention, worded } from "../mentions.js";
-import { oneOf } from "../options.js";
+import { oneOf, refuse } from "../options.js";
 import { checkEncoding } from "../sources/decode.js";
 import { IGNORED_HINT, type Skipped } from "../sources/listing.js";
 import type { RecordOptions } from "../sources/records.js";
 import { RECORD_FORMATS } from "../sources/records/types.js";
 import type { Write } from "./context.js";
-import { type Plan, planSources, type SourceOptions } from "./plan.js";
+import {
+  type Plan,
+  planSources,
+  type PlannedFile,
+  READING_OPTIONS,
+  type SavedOptions,
+  unreadMark,
+  type SourceOptions,
+} from "./plan.js";
 import {
   enterFile,
   type FieldReport,
@@ -16,7 +24,7 @@ import {
   skipFile,
 } from "./read.js";
 import { removeFile } from "./remove.js";
-import { warnOfLostSources } from "./vanished.js";
+import { isLostSource, warnOfLostSources } from "./vanished.js";
 
 const LARGE_BYTES = 2 ** 21;
 
@@ -33,10 +41,10 @@ export interface SyncDetails {
   readonly fields: FieldReport[];
 }
 
-/** Makes the documents of these sources what the sources now hold. "-" is standard input, which only adds. */
+/** Makes the documents of these sources what the sources now hold. "-" is standard input, which only adds. By default, all stored sources. */
 export async function syncSources(
   write: Write,
-  inputs: readonly string[],
+  inputs: readonly string[] | undefined,
   given: SyncOptions,
 ): Promise<SyncDetails> {
   // A lone string would be taken for a list of its letters.
@@ -44,12 +52,14 @@ export async function syncSources(
   const options = { ...given, text, exclude };
   const { changes, documents, sources, warnings } = write;
   const prune = options.prune === true;
-  if (inputs.length === 0) throw invalidOption("Name a file, a folder or a glob to index.");
+  if (!inputs) refuse(options, [...READING_OPTIONS, "format"], "needs the files or folders that it is for");
+  if (inputs?.length === 0 || (!inputs && sources.sources().length === 0))
+    throw invalidOption("Name a file, a folder or a glob to index.");
   if (options.encoding !== undefined) checkEncoding(options.encoding);
   if (options.format !== undefined) oneOf("format", options.format, RECORD_FORMATS);
   const plan = planSources(
     write,
-    inputs.filter((input) => input !== "-"),
+    inputs?.filter((input) => input !== "-"),
     options,
     prune,
   );
@@ -60,7 +70,7 @@ export async function syncSources(
   for (const key of settling) changes.unsettled.add(key);
 
   if (changed.reduce((bytes, { size }) => bytes + size, 0) > LARGE_BYTES) write.pool.startWorker();
-  const sole = inputs.length === 1 && plan.files[0]?.named;
+  const sole = inputs?.length === 1 && plan.files[0]?.named;
   const { skipped: unread, exports } = await readDocumentFiles(
     write,
     changed.filter(({ kind }) => kind === "document"),
@@ -95,19 +105,40 @@ export async function syncSources(
       );
     } else unread.push({ source: file.name, reason: "It holds no records." });
   }
-  if (inputs.includes("-"))
+  if (inputs?.includes("-"))
     fields.push(...(await readRecordSource(write, { path: "-", name: "stdin", file: null, options })).fields);
 
   // Removals come last, so that a record that has moved to another file is not lost and added again.
   for (const key of reread) removeUnmet(write, key);
   for (const { key } of plan.vanished) removeFile(write, key);
+  if (!inputs && prune) pruneLostSources(write);
   warnOfLostSources(write, plan.sources);
+  noteUnread(write, changed, unread);
 
   const skipped = [...plan.skipped, ...unread]
     .map(({ source, reason }) => ({ source, reason: worded(reason) }))
     .sort((a, b) => (a.source < b.source ? -1 : 1));
-  if (!write.before && changes.tally.added === 0) throw nothingToIndex(inputs, skipped, plan);
+  if (!write.before && changes.tally.added === 0) throw nothingToIndex(inputs ?? [], skipped, plan);
   return { skipped, dataFiles: plan.dataFiles, otherFiles: plan.otherFiles, fields };
+}
+
+function pruneLostSources(write: Write): void {
+  const lost = write.sources.sources().filter((source) => isLostSource(write, source));
+  for (const file of new Set(lost.flatMap(({ files }) => files))) removeFile(write, file);
+}
+
+/** Such a file is tried again by every run, but until it changes it is no news. */
+function noteUnread({ sources }: Write, files: readonly PlannedFile[], unread: readonly Skipped[]): void {
+  const names = new Set(unread.map(({ source }) => source));
+  const marks = new Map<number, number[]>();
+  for (const { name, stamp, sources: keys } of files.filter((file) => names.has(file.name))) {
+    for (const key of keys)
+      if (!marks.get(key)?.push(unreadMark(name, stamp))) marks.set(key, [unreadMark(name, stamp)]);
+  }
+  for (const { key, path, options } of marks.size > 0 ? sources.sources() : []) {
+    const saved: SavedOptions = { ...(JSON.parse(options) as SavedOptions), unread: marks.get(key) };
+    if (saved.unread) sources.saveSource(path, JSON.stringify(saved));
+  }
 }
 
 function nothingToIndex(

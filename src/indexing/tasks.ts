@@ -5,7 +5,7 @@ import { segmentBatch } from "../terms/segmenter.js";
 import type { AnalysedCounts } from "../terms/vocabulary.js";
 import { WordCounter } from "../terms/word-counter.js";
 import type { Analyser, Analysis } from "../text/analyser.js";
-import { analyserFor } from "../text/stemmers.js";
+import { analyserFor } from "../text/natural.js";
 import { type Failure, toFailure } from "../workers/failure.js";
 import type { Answer, Handler } from "../workers/remote.js";
 import type { TaskPool } from "../workers/task-pool.js";

@@ -28,8 +28,8 @@ export const EMPTY_READER: IndexReader = {
   analyser: new Analyser(analysis, (word) => word),
   weights: new Float32Array(), lengths: new Uint32Array(), titleLengths: new Uint32Array(), owners: new Uint32Array(),
   allCounts: () => ({ rowStarts: Uint32Array.of(0), columnIndices: new Uint32Array(), values: new Uint32Array() }),
-  boilerplate: new Set(), lexicon: [], codes: () => [], heads: () => [], keysInSourceOrder: () => [],
+  boilerplate: new Set(), lexicon: () => [], codes: () => [], heads: () => [], keysInSourceOrder: () => [],
   findTerm: none, term: none, findDocument: none, documentNamed: none, pathOf: none, release: none,
-  postings: outOfRange, packedPostings: outOfRange, counts: outOfRange, span: outOfRange,
+  postings: outOfRange, packedPostings: outOfRange, counts: outOfRange, holds: outOfRange, span: outOfRange,
   termVector: outOfRange, rowVector: outOfRange, document: outOfRange, head: outOfRange,
 };

@@ -50,8 +50,12 @@ export interface IndexReader {
   findTerm(term: string): number | undefined;
   /** Undefined for a term that no row holds any more. */
   term(id: number): TermEntry | undefined;
-  /** Every term, the commonest of the model first, in pieces. Each is a line: the term, and its other forms, parted by tabs. */
-  readonly lexicon: readonly string[];
+  /**
+   * Every term, the commonest of the model first, in pieces. Each is a line: the term, and its other forms, parted by tabs.
+   * Given a `start`, a reader may leave out the lines in which nothing starts so. Without one, only the words and
+   * names are needed, in any order.
+   */
+  lexicon(start?: string): readonly string[];
   /** The keys of the runs that the fit found to be boilerplate: see text/boilerplate.ts. */
   readonly boilerplate: ReadonlySet<number>;
   /** Each term's global weight; 0 for a stop word or a marked term. */
@@ -65,6 +69,7 @@ export interface IndexReader {
   /** The terms of a row, and of all rows. */
   counts(row: number): CountList;
   allCounts(): CountRows;
+  holds(row: number, term: number): boolean;
   /** Each row's words, stop words aside. */
   readonly lengths: Uint32Array;
   /** The different words of its title, if it is a document's first. */
@@ -80,7 +85,8 @@ export interface IndexReader {
   /** Where a row lies in its document's text. */
   span(row: number): Span;
 
-  document(key: number): DocumentBody;
+  /** Given a `row`, a reader may leave blank the text outside it, but for page breaks and the headings that it is under. */
+  document(key: number, row?: number): DocumentBody;
   head(key: number): DocumentHead;
   heads(): Iterable<DocumentHead>;
   /** Files by their path, a file's records as it has them, and then what was added without a file. */

@@ -103,7 +103,7 @@ function holdersOfPhrase(reader: IndexReader, words: readonly string[], mostRead
   if (rows.length === 0 || rows.length > mostRead) return new Uint32Array();
   const find = phraseFinder(words.join(" "));
   return rows.filter((row) => {
-    const { title, text } = reader.document(owners[row]);
+    const { title, text } = reader.document(owners[row], row);
     return find(passageText(title, text, reader.span(row), owners[row - 1] !== owners[row])).length > 0;
   });
 }

@@ -26,7 +26,7 @@ export interface Explanation {
 }
 
 /** Its place is that of the snippet. */
-export interface Hit extends Place {
+export interface Hit<Fields = Metadata> extends Place {
   readonly id: string;
   /** From 0 to 1. */
   readonly score: number;
@@ -40,7 +40,7 @@ export interface Hit extends Place {
   readonly start: number;
   readonly end: number;
   readonly offset: number;
-  readonly metadata: Metadata;
+  readonly metadata: Fields;
   readonly explanation?: Explanation;
 }
 
@@ -62,12 +62,11 @@ export function describeHit(
   { index: row, score, focus, label }: Found,
   reasons?: Reasons,
 ): Hit {
-  const document = reader.document(reader.owners[row]);
+  const document = reader.document(reader.owners[row], focus ? undefined : row);
   const { id, text } = document;
-  const held = reasons ? reader.counts(row).indices : new Uint32Array();
   const [matched, own, inLabels]: [Set<string>, Mark[], Mark[]] = [new Set(), [], []];
   for (const { word, weight, lookups } of reasons?.clauses ?? []) {
-    for (const { term, field } of lookups.filter((lookup) => held.includes(lookup.term))) {
+    for (const { term, field } of lookups.filter((lookup) => reader.holds(row, lookup.term))) {
       matched.add(word);
       (field === BODY ? own : inLabels).push({
         term,

@@ -51,11 +51,11 @@ export interface ShowOptions {
   readonly end?: number;
 }
 
-export interface IndexedDocument extends Place {
+export interface IndexedDocument<Fields = Metadata> extends Place {
   readonly id: string;
   readonly title: string;
   readonly text: string;
-  readonly metadata: Metadata;
+  readonly metadata: Fields;
   /** Set, with the place, if the text is only a part of the document's. */
   readonly start?: number;
   readonly end?: number;

@@ -1,3 +1,4 @@
+import type { Metadata } from "../model/reader.js";
 import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
 import { type Demands, demandsOf, type Holder, isFlag } from "./demands.js";
@@ -45,8 +46,8 @@ const RANK_OPTIONS = { ...QUERY_OPTIONS, ...optionNames("onCorrection") };
 const SEARCH_OPTIONS = { ...QUERY_OPTIONS, ...optionNames("passages", "explain", "plain") };
 
 /** `unknownTerms` includes the words that were corrected. Only semantic mode has `rareTerms`: the others find them. */
-export interface SearchResult extends Unplaced {
-  readonly hits: Hit[];
+export interface SearchResult<Fields = Metadata> extends Unplaced {
+  readonly hits: Hit<Fields>[];
   readonly corrections: Correction[];
   /** The words and phrases that no hit holds, because they were typed with a minus. */
   readonly excluded: string[];
@@ -60,6 +61,16 @@ export interface Ranked {
   readonly score: number;
 }
 
+/** The steps that read a passage's counts, and then a list or a vector for each of many terms. Over a network, those are dear. */
+export interface Steps {
+  /** The best passages of a first pass lend the query their heaviest terms. */
+  readonly lendsTerms: boolean;
+  /** A hit that holds no word of the query marks the words that carried the meaning. */
+  readonly findsCarriers: boolean;
+}
+
+const ALL_STEPS: Steps = { lendsTerms: true, findsCarriers: true };
+
 interface Outcome {
   readonly rows: Found[];
   readonly query: Query;
@@ -67,7 +78,7 @@ interface Outcome {
   readonly ranking?: Ranking;
 }
 
-function run(snapshot: Snapshot, typed: string, options: SearchOptions): Outcome {
+function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsTerms }: Steps): Outcome {
   const { reader } = snapshot;
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT);
   const passages = wholeNumber("passages", options.passages ?? 1);
@@ -96,7 +107,14 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions): Outcome
   const allows =
     (passes ?? demands) &&
     ((row: number): boolean => (passes?.(owners[row]) ?? true) && (demands?.mayHold(owners[row]) ?? true));
-  const ranking = rank(reader, snapshot.scanner, { query, mode, favourites, allows, expected: limit });
+  const ranking = rank(reader, snapshot.scanner, {
+    query,
+    mode,
+    favourites,
+    allows,
+    expected: limit,
+    lendsTerms,
+  });
   const rows: Found[] = [];
   for (const row of hitRows(ranking, owners, demands, passages)) if (rows.push(row) === limit) break;
   return { rows, query, excluded, ranking };
@@ -126,16 +144,27 @@ function* hitRows(
   }
 }
 
-export function search(snapshot: Snapshot, text: string, options: SearchOptions): SearchResult {
+export function search(
+  snapshot: Snapshot,
+  text: string,
+  options: SearchOptions,
+  steps: Steps = ALL_STEPS,
+): SearchResult {
   const { reader } = snapshot;
-  const { rows, query, excluded, ranking } = run(snapshot, text, checkOptions(options, SEARCH_OPTIONS));
+  const { rows, query, excluded, ranking } = run(
+    snapshot,
+    text,
+    checkOptions(options, SEARCH_OPTIONS),
+    steps,
+  );
   const reasons = ranking && {
     ...ranking,
     clauses: query.clauses,
-    carriers: carrierFinder(reader, ranking.probe),
+    carriers: steps.findsCarriers ? carrierFinder(reader, ranking.probe) : () => [],
     explain: options.explain === true,
   };
-  const hasAnyHit = (): boolean => run(snapshot, text, { ...options, where: [], limit: 1 }).rows.length > 0;
+  const hasAnyHit = (): boolean =>
+    run(snapshot, text, { ...options, where: [], limit: 1 }, steps).rows.length > 0;
   return {
     hits: rows.map((row) => describeHit(reader, row, reasons)),
     corrections: query.corrections,
@@ -150,7 +179,7 @@ export function search(snapshot: Snapshot, text: string, options: SearchOptions)
 /** Ids and scores only, for a query that is plain text. */
 export function rankIds(snapshot: Snapshot, text: string, options: RankOptions): Ranked[] {
   const { onCorrection, ...others } = checkOptions(options, RANK_OPTIONS);
-  const { rows, query } = run(snapshot, text, { ...others, plain: true });
+  const { rows, query } = run(snapshot, text, { ...others, plain: true }, ALL_STEPS);
   for (const correction of query.corrections) onCorrection?.(correction);
   return rows.map(({ index, score }) => ({
     id: snapshot.reader.head(snapshot.reader.owners[index]).id,

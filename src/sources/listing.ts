@@ -91,5 +91,5 @@ function statOf(path: string): Stats {
 function emptyListing(kind: Listing["kind"], key: string, root: string, options: ListOptions): Listing {
   const counts = { dataFiles: 0, otherFiles: 0, excluded: 0, ignored: 0 };
   const excludes = excluder(options.exclude ?? [], root);
-  return { kind, key, root, excludes, files: [], unreadable: [], skipped: [], ...counts };
+  return { kind, key, root, excludes, folders: [], files: [], unreadable: [], skipped: [], ...counts };
 }

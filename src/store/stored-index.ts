@@ -7,14 +7,14 @@ import type { TermEntry } from "../terms/term.js";
 import type { Weighting } from "../terms/weighting.js";
 import type { Analyser } from "../text/analyser.js";
 import type { Span } from "../text/passages.js";
-import { analyserFor } from "../text/stemmers.js";
+import { analyserFor } from "../text/natural.js";
 import { Blocks } from "./blocks.js";
 import { checkSchema, formatVersion, type Sql } from "./connection.js";
 import { DocumentStore, type StoredDocument } from "./document-store.js";
 import { extentOf, MatrixStore } from "./matrix-store.js";
 import { Places } from "./places.js";
 import { Recent } from "./recent.js";
-import { SourceStore } from "./source-store.js";
+import { SourceStore, type StoredFile, type StoredSource } from "./source-store.js";
 
 /** One version of an index in SQLite. */
 export class StoredIndex implements IndexReader {
@@ -71,7 +71,7 @@ export class StoredIndex implements IndexReader {
     return this.store.terms.get(id);
   }
 
-  get lexicon(): readonly string[] {
+  lexicon(): readonly string[] {
     return (this.#lexicon ??= this.store.terms.lexicon());
   }
 
@@ -95,6 +95,10 @@ export class StoredIndex implements IndexReader {
 
   counts(row: number): CountList {
     return this.#counts.get(row);
+  }
+
+  holds(row: number, term: number): boolean {
+    return this.counts(row).indices.includes(term);
   }
 
   allCounts(): CountRows {
@@ -184,6 +188,12 @@ export class StoredIndex implements IndexReader {
     const named = new SourceStore(this.sql).sources().filter(({ files }) => files.length > 0);
     const sources = [...named.map(({ path }) => path), ...(this.documents.hasUnfiled() ? ["-"] : [])];
     return { sources, formatVersion: formatVersion(this.sql) };
+  }
+
+  /** The sources and their files, as they were when they were last read. */
+  listings(): { sources: StoredSource[]; files: StoredFile[] } {
+    const store = new SourceStore(this.sql);
+    return { sources: store.sources(), files: store.files() };
   }
 
   /** The absolute path of each file that was read. */

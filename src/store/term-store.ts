@@ -1,4 +1,4 @@
-import { formsOf, type TermEntry } from "../terms/term.js";
+import { formsOf, lexiconLine, type TermEntry } from "../terms/term.js";
 import type { Vocabulary } from "../terms/vocabulary.js";
 import { type Blocks, groupBy } from "./blocks.js";
 
@@ -36,12 +36,7 @@ function tidyForms(entry: TermEntry): void {
   entry.forms = forms.join("\t") === live.join("\t") ? undefined : forms;
 }
 
-function lineOf(entry: TermEntry | undefined): string {
-  if (!entry) return "";
-  const { term, spellings } = entry;
-  if (spellings.length === 0 || (spellings.length === 1 && spellings[0][0] === term)) return term;
-  return [...new Set([term, ...formsOf(entry)])].filter(Boolean).join("\t");
-}
+const lineOf = (entry: TermEntry | undefined): string => (entry ? lexiconLine(entry) : "");
 
 /** FNV-1a over UTF-16 code units, less its lowest two bits. */
 function hashOf(term: string): number {

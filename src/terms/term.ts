@@ -19,6 +19,13 @@ export function formsOf({ spellings, forms }: TermEntry): string[] {
   return forms ?? spellings.map(([word]) => fold(word));
 }
 
+/** A term's line in the lexicon: itself and its other forms, parted by tabs. */
+export function lexiconLine(entry: TermEntry): string {
+  const { term, spellings } = entry;
+  if (spellings.length === 0 || (spellings.length === 1 && spellings[0][0] === term)) return term;
+  return [...new Set([term, ...formsOf(entry)])].filter(Boolean).join("\t");
+}
+
 /** Shared by the entries that have none. `countSpelling` replaces it, and never changes it. */
 export const NO_SPELLINGS: TermEntry["spellings"] = [];
 

@@ -6,6 +6,8 @@ export interface Heading {
   readonly until?: number;
   /** The fragment that leads to it in an HTML page. */
   readonly anchor?: string;
+  /** The one that a Markdown heading asks for, as in `## Set-up {#install}`. */
+  readonly id?: string;
 }
 
 /** A document's headings, in order. */

@@ -1,13 +1,11 @@
 import type { Analysis } from "./analyser.js";
 import { fold, hasOwnLetters, spelling } from "./folding.js";
 import { FUNCTION_WORDS } from "./function-words.js";
+import { naturalStopWords } from "./natural.js";
 import { BORROWERS, STEMMED_LANGUAGES } from "./stemmers.js";
 
-const load = (file: string): unknown =>
-  process.getBuiltinModule("node:module").createRequire(import.meta.url)(file);
-
 /** The languages for which natural has a list of its own. */
-const NATURAL_LISTS = "en es fa fr id it ja nl no pl pt ru sv uk zh".split(" ");
+export const NATURAL_LISTS: readonly string[] = "en es fa fr id it ja nl no pl pt ru sv uk zh".split(" ");
 /** These are split into words in every corpus, so their particles are stop words in every corpus. */
 const UNSPACED_LANGUAGES = ["zh", "ja", "th"];
 /** One-letter words. natural lists every letter and digit, which would make vitamin C and vitamin D the same. */
@@ -17,7 +15,8 @@ const ONE_LETTER_WORDS: Readonly<Record<string, string>> = {
 
 /** The collection that natural takes its German list from. It serves every language that natural lacks. */
 function sharedLists(): Readonly<Record<string, string[]>> {
-  return load("stopwords-iso") as Record<string, string[]>;
+  const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);
+  return require("stopwords-iso") as Record<string, string[]>;
 }
 
 let byWord: Map<string, string[]> | undefined;
@@ -45,8 +44,7 @@ function formsToList(word: string, language: string): string[] {
 
 /** A language's stop words, folded. */
 export function listOf(language: string): string[] {
-  const file = `natural/lib/natural/util/stopwords${language === "en" ? "" : `_${language}`}.js`;
-  const own = NATURAL_LISTS.includes(language) ? (load(file) as { words: string[] }).words : [];
+  const own = NATURAL_LISTS.includes(language) ? naturalStopWords(language) : [];
   const shared = own.length === 0 || UNSPACED_LANGUAGES.includes(language) ? sharedLists()[language] : [];
   return [...own, ...(shared ?? []), ...(FUNCTION_WORDS[language]?.trim().split(/\s+/) ?? [])]
     .flatMap((word) => formsToList(word, language))

@@ -14,7 +14,7 @@ const ENTRY = `
   import { search } from "./src/search/search.js";
   import { Snapshot } from "./src/search/snapshot.js";
 
-  installHost({ kernels: () => new WebAssembly.Module(wasm), threadCount: () => 1 });
+  installHost({ sharesMemory: true, kernels: () => new WebAssembly.Module(wasm), threadCount: () => 1 });
   const snapshot = new Snapshot(reader);
   answer(JSON.stringify([search(snapshot, query, options), similarToIds(snapshot, ["sea-0"], {})]));`;
 

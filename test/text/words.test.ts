@@ -8,7 +8,8 @@ import { namesIn } from "../../src/text/names.js";
 import { spelling } from "../../src/text/folding.js";
 import { detectLanguage } from "../../src/text/language.js";
 import { splitPassages } from "../../src/text/passages.js";
-import { analyserFor, STEMMED_LANGUAGES, stemmerFor } from "../../src/text/stemmers.js";
+import { analyserFor, naturalStemmer } from "../../src/text/natural.js";
+import { STEMMED_LANGUAGES, stemmerFor } from "../../src/text/stemmers.js";
 import { analysisFor, knownLanguages } from "../../src/text/stop-words.js";
 
 const analyserOf = (language) => analyserFor(analysisFor(language, []));
@@ -83,7 +84,7 @@ describe("terms", () => {
         " ",
       );
     for (const ending of endings) for (const root of ["form", "gener", "b"]) words.add(root + ending);
-    expect([...words].filter((word) => stemmerFor("en")(word) !== porter.stem(word))).toEqual([]);
+    expect([...words].filter((word) => stemmerFor("en", naturalStemmer)(word) !== porter.stem(word))).toEqual([]);
   });
 
   const inflections = {
@@ -128,7 +129,7 @@ describe("terms", () => {
   });
 
   test("a stem does not depend on the words before it", () => {
-    const stem = stemmerFor("nl");
+    const stem = stemmerFor("nl", naturalStemmer);
     const before = stem("wonderbar");
     stem("kleine");
     expect(stem("wonderbar")).toBe(before);

@@ -1,12 +1,10 @@
 import type { Command } from "commander";
-import type { Exportable, ExportOptions } from "../../export/export.js";
 import type { IndexedDocument, ShowOptions } from "../../search/places.js";
-import { addIndexCommand, countOption, type IndexFlags, whereOption, withIndex } from "../index-flags.js";
+import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { layOutInfo } from "../layout/info.js";
 import { layOutPlace } from "../layout/hits.js";
 import { naturalNumber } from "../options.js";
 import { counted, inline, paint, print, printable } from "../output.js";
-import { withProgress } from "../progress.js";
 
 function layOutDocument(document: IndexedDocument): string {
   const { title, text, metadata, heading = title } = document;
@@ -38,7 +36,11 @@ export function addInfo(program: Command): void {
   addIndexCommand(program, "info", "Show the index's sizes, settings, spectrum and staleness", [
     "latent info --db papers.db",
   ]).action(async (flags: IndexFlags) =>
-    print(flags, await withIndex(flags, (index) => index.info()), layOutInfo),
+    print(
+      flags,
+      await withIndex(flags, async (index) => ({ ...index.info(), changes: await index.changes() })),
+      layOutInfo,
+    ),
   );
 }
 
@@ -54,34 +56,4 @@ export function addCheck(program: Command): void {
       );
     },
   );
-}
-
-export function addExport(program: Command): void {
-  addIndexCommand(
-    program,
-    "export <what>",
-    "Write the matrix, the vectors of documents or terms, or each document's topics",
-    [
-      "latent export matrix --out matrix.mtx",
-      "latent export documents --out documents.npy",
-      "latent export terms --out terms.txt",
-      "latent export topics --out topics.csv -n 12",
-    ],
-  )
-    .requiredOption(
-      "--out <file>",
-      "the matrix: .mtx; vectors: .npy, .csv, .jsonl or word2vec .txt; topics: .csv",
-    )
-    .option("--raw", "the matrix as raw counts")
-    .addOption(countOption())
-    .addOption(whereOption())
-    .action(async (what: Exportable, flags: IndexFlags & ExportOptions & { out: string }) => {
-      const { out, raw, count, where } = flags;
-      const report = await withIndex(flags, (index) =>
-        withProgress((onProgress) => index.export(what, out, { raw, count, where, onProgress })),
-      );
-      print(flags, report, ({ rows, columns, files }) =>
-        inline(`Wrote ${counted(rows, "row")} of ${counted(columns, "column")}: ${files.join(", ")}`),
-      );
-    });
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { invalidOption } from "../../errors.js";
+import { invalidOption, type LatentError } from "../../errors.js";
 import type { SyncOptions } from "../../indexing/sync.js";
 import type { WriteReport } from "../../indexing/write.js";
 import type { LatentIndex, SyncReport } from "../../latent-index.js";
@@ -15,6 +15,8 @@ import {
 import { repeated } from "../options.js";
 import { counted, grouped, inline, notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
+
+type IndexingFlags = SettingFlags & SyncOptions & { readonly watch?: boolean };
 
 /** What the index holds after a write. */
 function layOutState(report: WriteReport): string {
@@ -59,12 +61,13 @@ function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): voi
 export function addIndex(program: Command): void {
   const command = addIndexCommand(
     program,
-    "index <inputs...>",
-    "Add or update files, folders and globs (- is standard input)",
+    "index [inputs...]",
+    "Add or update files, folders and globs (- is standard input). With none, update every stored source",
     [
       "latent index notes/",
       "latent index papers.csv --text Abstract --db papers.db",
       'latent index "posts/**/*.md" --exclude drafts',
+      "latent index --watch",
     ],
   );
   addSettingFlags(command)
@@ -77,15 +80,48 @@ export function addIndex(program: Command): void {
     .option("--prefix <text>", "put this before each id of these inputs")
     .option("--exclude <glob>", "leave out matching files and folders (repeatable)", repeated)
     .option("--prune", "also remove the documents of a source that is now empty or unreadable")
-    .action(async (inputs: string[], flags: SettingFlags & SyncOptions) => {
-      const sync = async (index: LatentIndex, given: SettingFlags): Promise<SyncReport> => {
-        const options = await writeOptions(given);
-        return withProgress((onProgress) => index.sync(inputs, { ...options, onProgress }));
-      };
-      const report = await withIndex(flags, sync, true);
-      notifySync(report);
-      print(flags, report, layOutSync);
-    });
+    .option("--watch", "keep every stored source in step, until Ctrl+C")
+    .action((inputs: string[], flags: IndexingFlags) =>
+      withIndex(
+        flags,
+        (index, given) => indexSources(index, inputs, given, flags),
+        inputs.length > 0 ? "here or new" : "here or above",
+      ),
+    );
+}
+
+async function indexSources(
+  index: LatentIndex,
+  inputs: readonly string[],
+  { watch, ...given }: IndexingFlags,
+  output: IndexFlags,
+): Promise<void> {
+  if (watch && inputs.includes("-"))
+    throw invalidOption("Standard input cannot be watched. Name files or folders.");
+  const options = await writeOptions(given);
+  const onSync = (report: SyncReport): void => {
+    notifySync(report);
+    print(output, report, layOutSync);
+  };
+  const onError = ({ message }: Error): void => notify(`error: ${message}`);
+  const stop = new AbortController();
+  const { signal } = stop;
+  if (watch) for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop.abort());
+  try {
+    onSync(
+      await withProgress((onProgress) =>
+        index.sync(inputs.length > 0 ? inputs : undefined, { ...options, onProgress, signal }),
+      ),
+    );
+  } catch (error) {
+    if (signal.aborted) return;
+    // A stored source that is broken now can be mended while it is watched.
+    if (!watch || inputs.length > 0 || (error as LatentError).code === "INVALID_OPTION") throw error;
+    onError(error as Error);
+  }
+  if (!watch) return;
+  notify("Watching the sources for changes. Ctrl+C stops.");
+  await index.watch({ threads: given.threads, prune: given.prune, signal, onSync, onError });
 }
 
 export function addRemove(program: Command): void {
@@ -101,8 +137,10 @@ export function addRemove(program: Command): void {
     .action(async (ids: string[], flags: IndexFlags & { source?: string[] }) => {
       if (ids.length === 0 && !flags.source)
         throw invalidOption("Give the ids to remove, or a source with --source.");
-      const report = await withIndex(flags, (index) =>
-        withProgress((onProgress) => index.remove({ ids, sources: flags.source }, { onProgress })),
+      const report = await withIndex(
+        flags,
+        (index) => withProgress((onProgress) => index.remove({ ids, sources: flags.source }, { onProgress })),
+        "here",
       );
       print(flags, report, () => `${report.removed} removed.\n${layOutState(report)}`);
     });
@@ -114,10 +152,14 @@ export function addRefit(program: Command): void {
     "latent refit -k 100 --weighting tfidf",
   ]);
   addSettingFlags(command).action(async (flags: SettingFlags) => {
-    const report = await withIndex(flags, async (index, given) => {
-      const options = await writeOptions(given);
-      return withProgress((onProgress) => index.refit({ ...options, onProgress }));
-    });
+    const report = await withIndex(
+      flags,
+      async (index, given) => {
+        const options = await writeOptions(given);
+        return withProgress((onProgress) => index.refit({ ...options, onProgress }));
+      },
+      "here",
+    );
     print(flags, report, layOutState);
   });
 }

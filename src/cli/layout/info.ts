@@ -1,6 +1,7 @@
+import type { SourceChanges } from "../../indexing/survey.js";
 import type { IndexInfo } from "../../model/info.js";
 import { percent } from "../../tables/reports/format.js";
-import { counted, inline, lineWidth, paint } from "../output.js";
+import { counted, grouped, inline, lineWidth, paint } from "../output.js";
 
 const WIDTH = 64;
 const HEIGHT = 6;
@@ -32,7 +33,19 @@ function chart(
   return [paint("bold", title), ...lines, axis, `${" ".repeat(MARGIN + mark)}elbow at ${elbow}`].join("\n");
 }
 
-export function layOutInfo(info: IndexInfo): string {
+function describeChanges({ added, changed, removed }: SourceChanges): string {
+  const kinds = Object.entries({ new: added, changed, gone: removed }).filter(
+    ([, files]) => files.length > 0,
+  );
+  if (kinds.length === 0) return "none: the index matches its sources";
+  const counts = kinds.map(
+    ([kind, files]) =>
+      `${grouped(files.length)} ${kind} (${inline(files[0])}${files.length > 1 ? ", …" : ""})`,
+  );
+  return `the sources have changed: ${counts.join(", ")}. Run "latent index".`;
+}
+
+export function layOutInfo(info: IndexInfo & { readonly changes: SourceChanges }): string {
   const { settings, convergence, staleness, singularValues, energy, sources } = info;
   let sum = 0;
   const cumulative = energy.map((share) => (sum += share));
@@ -58,6 +71,7 @@ export function layOutInfo(info: IndexInfo): string {
         : `${counted(staleness.passages, "passage")} added or removed since the fit (${percent(staleness.share)}); it is refitted past ${(100 * staleness.refitAt).toFixed(0)}%`,
     ],
     ["Sources", sources.length > 0 && inline(sources.slice(0, MOST_SOURCES).join(", ")) + more],
+    ["Changes", sources.some((source) => source !== "-") && describeChanges(info.changes)],
   ];
   const table = facts
     .flatMap(([name, value]) => (value ? [`${paint("dim", name.padEnd(11))}${value}`] : []))

@@ -18,7 +18,7 @@ export interface ArrayType<Values> {
 
 function createMemory(pages: number): WebAssembly.Memory {
   try {
-    return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
+    return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: host().sharesMemory });
   } catch (cause) {
     throw pastLimit(
       "WebAssembly was refused its memory. Raise the limit on address space (ulimit -v), or run Node with --disable-wasm-trap-handler, without which each memory reserves 10 GB of it.",

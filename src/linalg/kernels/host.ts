@@ -11,7 +11,9 @@ export interface Helper {
 
 /** All that the kernels need of the platform. A program installs one at its entry point: see node-host.ts. */
 export interface Host {
-  /** dist/kernels.wasm, compiled. */
+  /** Whether its kernels were built for memory that threads share. Those for a browser are not: see asconfig.json. */
+  readonly sharesMemory: boolean;
+  /** The kernels, compiled. */
   kernels(): WebAssembly.Module;
   /** The threads that a job may use, the calling one included. */
   threadCount(requested: number | undefined): number;

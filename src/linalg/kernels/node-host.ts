@@ -34,4 +34,4 @@ function startHelper(board: Int32Array): Helper {
   };
 }
 
-installHost({ kernels, threadCount, startHelper });
+installHost({ sharesMemory: true, kernels, threadCount, startHelper });

@@ -4,7 +4,7 @@ import { optionNames, refuse } from "../../options.js";
 import { contrast } from "../examples/contrast.js";
 import { documentsMeeting, unmetConditions } from "../filter.js";
 import { projectCounts } from "../../model/projection.js";
-import { ownText } from "../../model/reader.js";
+import { type Metadata, ownText } from "../../model/reader.js";
 import { mergeCounts, profileOf, type TextVectors, toCountList } from "../documents.js";
 import { describeHit, type Hit } from "../hits.js";
 import { checkQuery, stemsOf } from "../query/stems.js";
@@ -25,8 +25,8 @@ export interface SimilarOptions extends NarrowOptions {
   readonly unlike?: string | readonly string[];
 }
 
-export interface SimilarResult {
-  readonly hits: Hit[];
+export interface SimilarResult<Fields = Metadata> {
+  readonly hits: Hit<Fields>[];
   /** Set if the conditions leave no document. */
   readonly warnings?: string[];
 }

@@ -31,7 +31,7 @@ export function compoundsOf(reader: IndexReader, stem: string): string[] {
     (stem.length >= DISTINCT ||
       (letters.endsWith(stem) && isBeside(letters.slice(0, -stem.length))) ||
       (letters.startsWith(stem) && isBeside(letters.slice(stem.length))));
-  const compounds = listedWith(reader, stem, holds)
+  const compounds = listedWith(reader.lexicon(), stem, holds)
     .filter(({ term, kind, letters }) => kind === "" && term.endsWith(letters))
     .map(({ term }) => term);
   return [...new Set(compounds)].slice(0, MOST_COMPOUNDS);

@@ -1,5 +1,4 @@
 // Finds terms by their letters.
-import type { IndexReader } from "../../model/reader.js";
 import { type Kind, kindOf, withoutMarks } from "../../text/marks.js";
 
 /** Only it and the tab, which is lower, part the lexicon's entries. */
@@ -14,7 +13,7 @@ export interface Listed {
 
 /** The terms and forms that hold a piece of text and pass a test. Roughly, the commonest come first. */
 export function listedWith(
-  { lexicon }: IndexReader,
+  lexicon: readonly string[],
   piece: string,
   passes: (letters: string) => boolean,
   most: number = Infinity,

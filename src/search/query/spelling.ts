@@ -49,7 +49,7 @@ function isName(letters: string): boolean {
 
 export function listedStarting(reader: IndexReader, start: string, most: number): Listed[] {
   return listedWith(
-    reader,
+    reader.lexicon(start),
     start,
     (letters) => letters.startsWith(start) && isName(letters) === isName(start),
     most,
@@ -111,7 +111,7 @@ export class Speller {
     );
     return ((this.#near.get(form) as Candidate[][])[edits - 1] ??= wordsAmong(
       this.#reader,
-      pieces.flatMap((piece) => listedWith(this.#reader, piece, isNear)),
+      pieces.flatMap((piece) => listedWith(this.#reader.lexicon(), piece, isNear)),
     ));
   }
 }

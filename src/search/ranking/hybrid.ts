@@ -42,6 +42,7 @@ export function scoreHybrid(
   scanner: Scanner,
   bm25: Bm25,
   vector: Float32Array,
+  lendsTerms: boolean,
 ): HybridScoring {
   const k = reader.dimensions;
   let probe = new Probe(vector);
@@ -64,7 +65,7 @@ export function scoreHybrid(
       [pull, FEEDBACK_PULL],
     ]),
   );
-  for (const [term, weight] of lentTerms(reader, leaders))
+  for (const [term, weight] of lendsTerms ? lentTerms(reader, leaders) : [])
     bm25.add([{ term, weight: 1 }], { weight, lengthEffect: LENGTH_EFFECT });
 
   const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / bm25.highest };

@@ -22,6 +22,8 @@ export interface Request {
   readonly allows: ((row: number) => boolean) | undefined;
   /** How many rows will probably be read. */
   readonly expected: number;
+  /** Whether the best rows of a first pass lend the query their terms. */
+  readonly lendsTerms: boolean;
 }
 
 export interface Ranking {
@@ -48,7 +50,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
   const standIn = (row: number): number =>
     mode !== "semantic" && titled.has(row) ? passageForTheRest(reader, query, row, bm25.scores) : row;
   if (mode === "hybrid") {
-    const scoring = scoreHybrid(reader, scanner, bm25, vector);
+    const scoring = scoreHybrid(reader, scanner, bm25, vector, request.lendsTerms);
     return {
       probe: scoring.probe,
       keyword: scoring.keyword,
@@ -83,12 +85,10 @@ function passageForTheRest(
   row: number,
   scores: Float32Array,
 ): number {
-  const lackedBy = (other: number, among: readonly Clause[]): Clause[] => {
-    const { indices } = reader.counts(other);
-    return among.filter(
-      ({ role, lookups }) => role !== "part" && !lookups.some(({ term }) => indices.includes(term)),
+  const lackedBy = (other: number, among: readonly Clause[]): Clause[] =>
+    among.filter(
+      ({ role, lookups }) => role !== "part" && !lookups.some(({ term }) => reader.holds(other, term)),
     );
-  };
   const rest = lackedBy(row, clauses);
   let [best, least] = [row, rest.length];
   const others = least === 0 ? [] : rowsAround(reader, row).sort((a, b) => scores[b] - scores[a]);

@@ -107,19 +107,24 @@ export function readMarkdown(document: string, name: string, isMdx: boolean): Ex
   const { fields, body } = splitFrontMatter(source, name);
   const lines = new Array<string>(countLineFeeds(body) + 1).fill("");
   const tokens = parser.parse(body, {});
-  const headings: { first: number; end: number; tag: string; text: string }[] = [];
+  const headings: { first: number; end: number; tag: string; text: string; id?: string }[] = [];
   tokens.forEach((token, at) => {
     const text = blockText(token, name, isMdx);
     if (text === undefined || !token.map) return;
     const [start, end] = token.map;
     text.split("\n", end - start).forEach((line, offset) => (lines[start + offset] = line.trim()));
     if (tokens[at - 1]?.type !== "heading_open" || text.trim() === "") return;
-    headings.push({ first: start, end, tag: tokens[at - 1].tag, text: text.trim() });
+    const id = /\{:? ?#([^\s{}]{1,100})[^{}]{0,100}\}$/.exec(token.content.slice(-210))?.[1];
+    headings.push({ first: start, end, tag: tokens[at - 1].tag, text: text.trim(), id });
   });
   const isTooDeep = tokens.some(({ level }) => level >= DEEPEST - 1);
   const starts = [0];
   for (const line of lines) starts.push(starts[starts.length - 1] + line.length + 1);
-  const outline = headings.map(({ first, end }) => ({ start: starts[first], end: starts[end] - 1 }));
+  const outline = headings.map(({ first, end, id }) => ({
+    start: starts[first],
+    end: starts[end] - 1,
+    ...(id && { id }),
+  }));
   // A first heading of a lower level names the note only if it opens it, and is not one section among several.
   const [opening, ...later] = headings;
   const isSection =

@@ -20,6 +20,8 @@ export interface Listing {
   /** The folder that the patterns of `exclude` start at, and whether they match an absolute path. */
   root: string;
   excludes: (path: string) => boolean;
+  /** The folders that were looked into. */
+  folders: string[];
   /** Sorted by path. */
   files: SourceFile[];
   /** Folders and files that could not be looked at, so that what they hold is unknown. */

@@ -49,6 +49,7 @@ export function walk(listing: Listing, options: WalkOptions): boolean {
 
   function visit({ path: folder, inside, depth, rules: outer, glob }: Folder): void {
     const entries = readdirSync(folder, { withFileTypes: true });
+    listing.folders.push(folder);
     const has = (name: string): boolean =>
       entries.some((entry) => entry.name === name && !entry.isSymbolicLink());
     const rules = enter(outer, folder, has);

@@ -2,7 +2,7 @@
 // Z is never formed. Each rotation (cosine, sine, plane) goes to a log, which is replayed on the vectors wanted.
 // Entry (i, j ≤ i) of A is at a + (i · lead + j) · 8: with a lead of band + 1, that stores only the band and a bulge.
 // A is scaled so that its largest entry is near 1.
-import { LINE } from "./lanes";
+import { addProduct, LINE } from "./lanes";
 import { rotateRuns } from "./rotation";
 
 const LOG_ENTRY: usize = 20;
@@ -116,8 +116,8 @@ export function diagonalise(a: usize, lead: i32, size: i32, band: i32, d: usize,
 function rotateLanes(at: usize, cosine: v128, sine: v128): void {
   const a = v128.load(at);
   const b = v128.load(at, LINE);
-  v128.store(at, f64x2.relaxed_madd(cosine, a, f64x2.mul(sine, b)));
-  v128.store(at, f64x2.relaxed_nmadd(sine, a, f64x2.mul(cosine, b)), LINE);
+  v128.store(at, addProduct<f64>(f64x2.mul(sine, b), cosine, a));
+  v128.store(at, addProduct<f64>(f64x2.mul(cosine, b), f64x2.neg(sine), a), LINE);
 }
 
 /** X ← Zᵀ · X for a float64 panel X if `direction` is 1; X ← Z · X if it is −1. */

@@ -3,7 +3,7 @@ export const LINE: usize = 64;
 
 /** sum + a · b in each lane, as one fused instruction where the processor has it. */
 export function addProduct<T>(sum: v128, a: v128, b: v128): v128 {
-  return v128.relaxed_madd<T>(a, b, sum);
+  return ASC_FEATURE_RELAXED_SIMD ? v128.relaxed_madd<T>(a, b, sum) : v128.add<T>(sum, v128.mul<T>(a, b));
 }
 
 export function storeLine(at: usize, a: v128, b: v128, c: v128, d: v128): void {

@@ -1,0 +1,71 @@
+import { type Command, Option } from "commander";
+import type { Exportable, ExportOptions } from "../../export/export.js";
+import type { SiteOptions, SiteReport } from "../../export/site/site.js";
+import { refuse } from "../../options.js";
+import { addIndexCommand, countOption, type IndexFlags, whereOption, withIndex } from "../index-flags.js";
+import { commaList } from "../options.js";
+import { counted, grouped, inline, print } from "../output.js";
+import { withProgress } from "../progress.js";
+
+type Flags = IndexFlags & ExportOptions & SiteOptions & { readonly out: string };
+
+function layOutSite({ documents, files, bytes, startBytes, entry }: SiteReport): string {
+  const size = (count: number): string => `${grouped(Math.ceil(count / 1000))} kB`;
+  return [
+    `Exported ${counted(documents, "document")} in ${counted(files, "file")} of ${size(bytes)} in all. A first search starts with ${size(startBytes)}.`,
+    inline(`In a page, load ${entry} as a module, and add <latent-search></latent-search>.`),
+  ].join("\n");
+}
+
+async function exportSite(flags: Flags): Promise<void> {
+  refuse(flags, ["raw", "count", "where"], "is not for a site");
+  const { out, root, fields, markdownUrls } = flags;
+  const report = await withIndex(flags, (index) =>
+    withProgress((onProgress) => index.exportSite(out, { root, fields, markdownUrls, onProgress })),
+  );
+  print(flags, report, layOutSite);
+}
+
+async function exportFile(what: Exportable, flags: Flags): Promise<void> {
+  refuse(flags, ["root", "fields", "markdownUrls"], "is for a site only");
+  const { out, raw, count, where } = flags;
+  const report = await withIndex(flags, (index) =>
+    withProgress((onProgress) => index.export(what, out, { raw, count, where, onProgress })),
+  );
+  print(flags, report, ({ rows, columns, files }) =>
+    inline(`Wrote ${counted(rows, "row")} of ${counted(columns, "column")}: ${files.join(", ")}`),
+  );
+}
+
+export function addExport(program: Command): void {
+  addIndexCommand(
+    program,
+    "export <what>",
+    "Write search for a static site, the matrix, the vectors of documents or terms, or each document's topics",
+    [
+      "latent export site --out public/search --root public",
+      "latent export matrix --out matrix.mtx",
+      "latent export documents --out documents.npy",
+      "latent export terms --out terms.txt",
+      "latent export topics --out topics.csv -n 12",
+    ],
+  )
+    .requiredOption(
+      "--out <path>",
+      "a site: a folder; the matrix: .mtx; vectors: .npy, .csv, .jsonl or word2vec .txt; topics: .csv",
+    )
+    .option("--root <folder>", "the folder whose files are at the site's root (default: the one source)")
+    .option("--fields <a,b,c>", "the metadata that the site may publish (default: none)", commaList)
+    .addOption(
+      new Option("--markdown-urls <style>", "whether a.md is at a/ (default) or at a.html").choices([
+        "folder",
+        "html",
+      ]),
+    )
+    .option("--raw", "the matrix as raw counts")
+    .addOption(countOption())
+    .addOption(whereOption())
+    .action((what: Exportable | "site", flags: Flags) =>
+      what === "site" ? exportSite(flags) : exportFile(what, flags),
+    );
+}

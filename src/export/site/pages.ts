@@ -1,0 +1,178 @@
+// What is published of each document: its id, its URL and the chosen fields. Nothing says where it lies on this machine.
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { invalidInput, invalidOption, LatentError } from "../../errors.js";
+import { mention } from "../../mentions.js";
+import type { DocumentBody, IndexReader, Metadata } from "../../model/reader.js";
+import { realPath } from "../../paths.js";
+import { outlineOf } from "../../search/places.js";
+import type { Page } from "../../site/format.js";
+import type { Outline } from "../../text/outline.js";
+
+export const MARKDOWN_URLS = ["folder", "html"] as const;
+
+export interface PageRules {
+  /** The real path of the folder that is the site's root. */
+  readonly root: string | undefined;
+  readonly fields: readonly string[];
+  readonly markdownUrls: (typeof MARKDOWN_URLS)[number];
+}
+
+export interface PublishedPage extends Page {
+  /** Its id in the index. */
+  readonly ownId: string;
+}
+
+/** Files that a generator turns into pages. Any other is served as it is. */
+const MARKDOWN = /\.(?:md|mdx|markdown|mdown|mkd|rmd|qmd|rst|adoc|asciidoc|org|ipynb)$/i;
+const MOST_NAMED = 20;
+const [YES, NO] = [/^(?:true|yes|1)$/i, /^(?:false|no|0)$/i];
+/** The fields that mark a document as not for the public, by the value that does. */
+const DRAFT_FIELDS = {
+  draft: YES,
+  isdraft: YES,
+  private: YES,
+  published: NO,
+  publish: NO,
+  status: /^(?:draft|private)$/i,
+};
+
+/** A field's value, if it is one piece of text. Its name may have any letter case. */
+function textOf(metadata: Metadata, name: string): string | undefined {
+  const [, value] =
+    Object.entries(metadata).find(([key]) => key.toLowerCase().replace("_", "") === name) ?? [];
+  const isPlain = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+  return (isPlain && String(value).trim()) || undefined;
+}
+
+function named(ids: readonly string[]): string {
+  return (
+    ids.slice(0, MOST_NAMED).join(", ") +
+    (ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "")
+  );
+}
+
+/** Every document by its key. Throws if one is a draft or lies outside the root. */
+export function publishedPages(
+  reader: IndexReader,
+  rules: PageRules,
+  warnings: string[],
+): Map<number, PublishedPage> {
+  const pages = new Map<number, PublishedPage>();
+  const [drafts, outside, unlinked]: string[][] = [[], [], []];
+  const [wanted, found] = [new Set(rules.fields.map((name) => name.toLowerCase())), new Set<string>()];
+  for (const { key } of [...reader.heads()]) {
+    const document = reader.document(key);
+    const metadata = JSON.parse(document.metadata) as Metadata;
+    const path = pathFromRoot(reader, document, rules.root);
+    if (path !== undefined && (path.startsWith("../") || isAbsolute(path))) outside.push(document.id);
+    const isMarked = Object.entries(DRAFT_FIELDS).some(([name, marks]) =>
+      marks.test(textOf(metadata, name) ?? ""),
+    );
+    if (isMarked || /(?:^|\/)_?drafts\//i.test(path ?? "")) drafts.push(document.id);
+    const url = urlOf(document.id, path, metadata, rules);
+    if (url === null) unlinked.push(document.id);
+    const shown = Object.entries(metadata).filter(([name]) => wanted.has(name.toLowerCase()));
+    for (const [name] of shown) found.add(name.toLowerCase());
+    const { title, locator, id: ownId } = document;
+    pages.set(key, {
+      key,
+      id: path ?? ownId,
+      ownId,
+      url,
+      title,
+      locator,
+      metadata: JSON.stringify(Object.fromEntries(shown)),
+    });
+  }
+  if (drafts.length > 0) {
+    throw invalidInput(
+      `Nothing was exported, because these are marked as drafts or as private: ${named(drafts)}. Take them out of the index with ${mention("exclude")} when you ${mention("sync()")}, or remove the mark and do that.`,
+    );
+  }
+  if (outside.length > 0)
+    throw invalidOption(`These lie outside ${mention("root")}, so they have no URL: ${named(outside)}.`);
+  const unknown = rules.fields.filter(
+    (name) => !found.has(name.toLowerCase()) && !/^(?:id|title)$/i.test(name),
+  );
+  if (unknown.length > 0)
+    throw new LatentError(
+      "UNKNOWN_FIELD",
+      `No document has the field ${named(unknown)}. Correct ${mention("fields")}.`,
+    );
+  if (unlinked.length > 0)
+    warnings.push(
+      `These records have no url, permalink or slug, so their hits link nowhere: ${named(unlinked)}.`,
+    );
+  return pages;
+}
+
+/** With forward slashes. A record has none. */
+function pathFromRoot(
+  reader: IndexReader,
+  document: DocumentBody,
+  root: string | undefined,
+): string | undefined {
+  const path = reader.pathOf(document);
+  if (path === undefined) return undefined;
+  if (root === undefined)
+    throw invalidOption(
+      `The index has several sources. Give ${mention("root")} the folder that is the site's root.`,
+    );
+  return relative(root, realPath(resolve(path))).replaceAll(sep, "/");
+}
+
+function urlOf(
+  id: string,
+  path: string | undefined,
+  metadata: Metadata,
+  { markdownUrls }: PageRules,
+): string | null {
+  const given = textOf(metadata, "url") ?? textOf(metadata, "permalink");
+  // A pattern such as /:year/:title/ or {{ page.fileSlug }} is for the site's generator to fill in.
+  if (given !== undefined && !NO.test(given) && !/\/:\w|\{[{%]/.test(given)) return checked(id, given);
+  const slug = textOf(metadata, "slug");
+  const steps = (path ?? "").split("/").map(encodeURIComponent);
+  if (path !== undefined && !MARKDOWN.test(path)) return steps.join("/");
+  const name = (steps.pop() as string).replace(MARKDOWN, "");
+  const isFront = /^(?:_?index|readme)$/i.test(name);
+  const ending = markdownUrls === "html" ? ".html" : "/";
+  if (slug === undefined)
+    return path === undefined ? null : [...steps, isFront ? "" : name + ending].join("/") || "./";
+  // A slug takes the place of the page's name, which for a front page is its folder's. One with a slash ahead is the whole path.
+  const folders = slug.startsWith("/") ? [] : isFront ? steps.slice(0, -1) : steps;
+  const parts = [...folders, ...slug.split("/").filter(Boolean).map(encodeURIComponent)];
+  return parts.length > 0 ? parts.join("/") + ending : "./";
+}
+
+/** An address on the web, or one that starts at the site's root. No other scheme may become a link. */
+function checked(id: string, url: string): string {
+  const base = "https://site.invalid/";
+  const parsed = URL.canParse(url, base) ? new URL(url, base) : undefined;
+  if (!parsed || !/^https?:$/.test(parsed.protocol))
+    throw invalidInput(`${id} has the address ${JSON.stringify(url)}, which is no web address. Correct it.`);
+  if (!parsed.href.startsWith(base)) return parsed.href;
+  // Without "./", a path such as a:b would be read as a scheme.
+  const path = parsed.href.slice(base.length);
+  return /^[\w%-]+(?:[/.#?]|$)/.test(path) && !/^[^/]*:/.test(path) ? path : `./${path}`;
+}
+
+/** A document's headings. Those of Markdown get the anchors that GitHub and most site generators give them. */
+export function linkedOutline(reader: IndexReader, document: DocumentBody, { id }: Page): Outline {
+  const outline = outlineOf(reader, document);
+  if (!MARKDOWN.test(id)) return outline;
+  const uses = new Map<string, number>();
+  return outline.map(({ start, end, id: own }, place) => {
+    const words = document.text.slice(start, end).trim();
+    const slug = words
+      .toLowerCase()
+      .replace(/[^\p{L}\p{M}\p{N}\p{Pc}\s-]/gu, "")
+      .replace(/\s/g, "-");
+    const earlier = uses.get(slug) ?? 0;
+    uses.set(slug, earlier + 1);
+    // The title is the top of the page, and many generators give it no anchor.
+    const isTitle = place === 0 && words === document.title;
+    return isTitle
+      ? { start, end }
+      : { start, end, anchor: own ?? (earlier > 0 ? `${slug}-${earlier}` : slug) };
+  });
+}

@@ -1,0 +1,126 @@
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import { builtFile } from "../../built-file.js";
+import { invalidOption, LatentError, pastLimit } from "../../errors.js";
+import { mention, worded } from "../../mentions.js";
+import { checkOptions, oneOf, optionNames } from "../../options.js";
+import { replaceFiles } from "../../outputs/folder.js";
+import { realPath } from "../../paths.js";
+import type { JobOptions } from "../../progress.js";
+import { FILES } from "../../site/format.js";
+import { MANIFEST, type Manifest } from "../../site/messages.js";
+import type { Source } from "../export.js";
+import { siteData } from "./data.js";
+import { MARKDOWN_URLS, publishedPages } from "./pages.js";
+
+export interface SiteOptions extends Pick<JobOptions, "onProgress"> {
+  /** The folder whose files are at the site's root. Default: the index's source, if that is one folder. */
+  readonly root?: string;
+  /** The metadata to publish. Default: none. */
+  readonly fields?: readonly string[];
+  /** Whether a.md is at a/ (the default) or at a.html. */
+  readonly markdownUrls?: (typeof MARKDOWN_URLS)[number];
+}
+
+export interface SiteReport {
+  readonly documents: number;
+  readonly passages: number;
+  /** The script that a page loads. */
+  readonly entry: string;
+  /** How many files were written, their size, and the size of those that every search needs. */
+  readonly files: number;
+  readonly bytes: number;
+  readonly startBytes: number;
+  readonly warnings: string[];
+}
+
+/** A browser holds every passage's vector. */
+const MOST_PASSAGES = 100_000;
+
+interface SiteSource extends Source {
+  /** The absolute paths of the index's sources, and their files that differ from what was indexed. */
+  readonly sources: readonly string[];
+  readonly changes: Readonly<Record<"added" | "changed" | "removed", readonly string[]>>;
+}
+
+export async function exportSite(
+  { read, inputs, sources, changes }: SiteSource,
+  folder: string,
+  options: SiteOptions,
+): Promise<SiteReport> {
+  const { fields = [], onProgress } = checkOptions(
+    options,
+    optionNames("root", "fields", "markdownUrls", "onProgress"),
+  );
+  if (typeof folder !== "string" || folder === "")
+    throw invalidOption("A site needs the path of a folder to be written to.");
+  const markdownUrls = oneOf("markdownUrls", options.markdownUrls ?? MARKDOWN_URLS[0], MARKDOWN_URLS);
+  const root = rootOf(options.root, sources);
+  const warnings: string[] = [];
+  const { data, state } = read((snapshot) => {
+    const { reader } = snapshot;
+    if (reader.state.documents === 0)
+      throw new LatentError("EMPTY_CORPUS", "The index has no documents to export.");
+    if (reader.state.liveRows > MOST_PASSAGES)
+      throw pastLimit(
+        `A site may have ${MOST_PASSAGES} passages, and the index has ${reader.state.liveRows}. Export it in parts, from an index each.`,
+      );
+    warnings.length = 0;
+    const pages = publishedPages(reader, { root, fields: [fields].flat(), markdownUrls }, warnings);
+    return { data: siteData(snapshot, pages, { onProgress }), state: reader.state };
+  });
+
+  const stale = [...changes.changed, ...changes.removed, ...changes.added];
+  if (stale.length > 0) {
+    const more = stale.length > 1 ? ` and ${stale.length - 1} more have` : " has";
+    warnings.push(
+      `${stale[0]}${more} changed since it was indexed, and the export has what the index has. Run ${mention("sync()")}, and export again.`,
+    );
+  }
+
+  // Named by its content, a file can be cached for good, and no page ever mixes two exports.
+  const hash = createHash("sha256");
+  for (const [name, content] of data) hash.update(name).update(content);
+  const manifest: Manifest = {
+    data: `data-${hash.digest("hex").slice(0, 12)}`,
+    root: wayToRoot(folder, root),
+  };
+  const files = new Map<string, Uint8Array>([
+    ...Array.from(data, ([name, content]) => [`${manifest.data}/${name}`, content] as const),
+    ...["latent.js", "latent.d.ts", "latent.licences"].map(
+      (name) => [name, readFileSync(builtFile(`site/${name}`))] as const,
+    ),
+    [MANIFEST, Buffer.from(JSON.stringify(manifest))],
+  ]);
+  await replaceFiles(folder, files, inputs);
+
+  const size = (contents: Iterable<Uint8Array | undefined>): number =>
+    [...contents].reduce((bytes, content) => bytes + (content?.length ?? 0), 0);
+  const first = [FILES.base, FILES.rows, "kernels.bin", "worker.js"].map((name) => data.get(name));
+  return {
+    documents: state.documents,
+    passages: state.liveRows,
+    entry: join(folder, "latent.js"),
+    files: files.size,
+    bytes: size(files.values()),
+    startBytes: size([...first, files.get("latent.js")]),
+    warnings: warnings.map(worded),
+  };
+}
+
+function rootOf(given: string | undefined, sources: readonly string[]): string | undefined {
+  const isFolder = (path: string): boolean =>
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  if (given === undefined) return sources.length === 1 && isFolder(sources[0]) ? sources[0] : undefined;
+  if (isFolder(given)) return realPath(resolve(given));
+  throw invalidOption(
+    `${mention("root")} must be the folder on this machine that holds the site's pages, and ${given} is none.`,
+  );
+}
+
+/** From the output's folder, as a URL. One that lies outside the root is taken to be served from a folder directly in it. */
+function wayToRoot(folder: string, root: string | undefined): string {
+  const way = root === undefined ? ".." : relative(realPath(resolve(folder)), root).replaceAll(sep, "/");
+  return way === "" ? "./" : /^\.\.(?:\/\.\.)*$/.test(way) ? `${way}/` : "../";
+}

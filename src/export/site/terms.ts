@@ -1,0 +1,111 @@
+// The vocabulary of a site, in shards that are sorted by letters, so that a word and its completions lie together.
+import type { IndexReader } from "../../model/reader.js";
+import { unitsOf } from "../../search/query/units.js";
+import { countBefore } from "../../search/ranking/select.js";
+import { FILES, type Page, type TermShard } from "../../site/format.js";
+import { packVector } from "../../site/vectors.js";
+import { lexiconLine, type TermEntry } from "../../terms/term.js";
+import { ALIAS, BODY, CLOSED, fieldOf, kindOf, NAME, PART, TAG, withoutMarks } from "../../text/marks.js";
+import { labelsOf } from "../../text/titles.js";
+
+export type Put = (name: string, content: string | Uint8Array) => void;
+
+interface Published {
+  readonly id: number;
+  readonly entry: TermEntry;
+  readonly letters: string;
+  readonly postings: Uint8Array;
+}
+
+/** Before they are compressed. */
+const SHARD_BYTES = 12_000;
+const [LEAST_VECTORS, MOST_VECTOR_SHARDS] = [16, 1000];
+
+/** Returns where the shards of terms start, and how many vectors one of those shards has. */
+export function putTerms(
+  reader: IndexReader,
+  pages: ReadonlyMap<number, Page>,
+  put: Put,
+): { firstTerms: string[]; termsPerVectorShard: number } {
+  const terms = publishedTerms(reader, pages);
+  const sorted = terms.toSorted((a, b) => (a.letters < b.letters ? -1 : Number(a.letters > b.letters)));
+  // The whole lexicon serves to correct spellings and find compounds, which are words or names. Sorted, it compresses better.
+  const spelt = sorted.filter(({ entry }) => kindOf(entry.term) !== PART && kindOf(entry.term) !== CLOSED);
+  put(FILES.lexicon, `\n${spelt.map(({ entry }) => lexiconLine(entry)).join("\n")}\n`);
+
+  const shards: Published[][] = [[]];
+  let bytes = 0;
+  for (const term of sorted) {
+    if (bytes > SHARD_BYTES && term.letters !== shards.at(-1)?.at(-1)?.letters)
+      [bytes] = [0, shards.push([])];
+    shards.at(-1)?.push(term);
+    bytes += term.postings.length + JSON.stringify(term.entry).length / 2;
+  }
+  const firstTerms = shards.map((shard, number) => (number === 0 ? "" : shard[0].letters));
+  const shardOf = (letters: string): number => countBefore(firstTerms, (first) => first <= letters) - 1;
+  const guests = shards.map((): [number, string][] => []);
+  for (const { id, entry, letters } of terms) {
+    const line = lexiconLine(entry);
+    for (const shard of new Set(line.split("\t").slice(1).map(shardOf)))
+      if (shard !== shardOf(letters)) guests[shard].push([id, line]);
+  }
+  shards.forEach((shard, number) => {
+    const header: TermShard = { terms: shard.map((term) => headerOf(reader, term)), guests: guests[number] };
+    put(
+      FILES.terms(number),
+      Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...shard.map(({ postings }) => postings)]),
+    );
+  });
+
+  const size = Math.max(LEAST_VECTORS, Math.ceil(reader.modelTerms / MOST_VECTOR_SHARDS));
+  for (let first = 0; first < reader.modelTerms; first += size) {
+    const vectors = Array.from({ length: Math.min(size, reader.modelTerms - first) }, (_, i) =>
+      packVector(reader.term(first + i) ? reader.termVector(first + i) : new Float32Array(reader.dimensions)),
+    );
+    put(FILES.vectors(first / size), Buffer.concat(vectors));
+  }
+  return { firstTerms, termsPerVectorShard: size };
+}
+
+function headerOf(reader: IndexReader, { id, entry, postings }: Published): TermShard["terms"][number] {
+  const { term, frequency, spellings, forms } = entry;
+  const [head, weight] = [
+    [id, term, frequency, postings.length] as const,
+    Number(reader.weights[id].toPrecision(3)),
+  ];
+  if (forms) return [...head, weight, spellings, forms];
+  return weight === 0 && spellings.length === 0 ? head : [...head, weight, spellings];
+}
+
+/** Tags, aliases and descriptions are indexed too. Their words are published only where their field is. */
+function publishedTerms(reader: IndexReader, pages: ReadonlyMap<number, Page>): Published[] {
+  const labels = new Map(Array.from(pages, ([key, page]) => [key, labelTerms(reader, page)]));
+  return Array.from({ length: reader.state.termIds }, (_, id) => id).flatMap((id) => {
+    const entry = reader.term(id);
+    if (!entry) return [];
+    const letters = withoutMarks(entry.term);
+    if (fieldOf(entry.term) === BODY)
+      return { id, entry, letters, postings: reader.packedPostings(id).slice() };
+    const { indices, counts } = reader.postings(id);
+    const kept = [...indices.keys()].filter((at) => labels.get(reader.owners[indices[at]])?.has(entry.term));
+    const postings = kept.flatMap((at, i) =>
+      [indices[at] - (indices[kept[i - 1]] ?? 0), counts[at]].flatMap(varint),
+    );
+    return kept.length > 0
+      ? { id, entry: { ...entry, frequency: kept.length }, letters, postings: Uint8Array.from(postings) }
+      : [];
+  });
+}
+
+function labelTerms({ analyser, state }: IndexReader, page: Page): Set<string> {
+  const { aliases, tags } = labelsOf(page, state.titleSuffixes);
+  const termsIn = (field: string, texts: readonly string[]): string[] =>
+    unitsOf(texts.join("\n"))
+      .flatMap(({ name, words }) => (name === undefined ? words : [NAME + name, ...words]))
+      .flatMap((word) => analyser.termsOf(field + word));
+  return new Set([...termsIn(ALIAS, aliases), ...termsIn(TAG, tags)]);
+}
+
+function varint(value: number): number[] {
+  return value < 128 ? [value] : [128 + (value % 128), ...varint(Math.floor(value / 128))];
+}

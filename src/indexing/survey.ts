@@ -1,0 +1,65 @@
+// How the sources on disk differ from what was indexed. It looks at names, sizes and times, and reads no document.
+import { dirname } from "node:path";
+import { LatentError } from "../errors.js";
+import { nearestExisting } from "../paths.js";
+import { Lister } from "../sources/listing.js";
+import { Places } from "../store/places.js";
+import type { StoredFile, StoredSource } from "../store/source-store.js";
+import { type SavedOptions, unreadMark } from "./plan.js";
+
+/** Files, by their paths from the index's folder. */
+export interface SourceChanges {
+  readonly added: string[];
+  readonly changed: string[];
+  readonly removed: string[];
+}
+
+export interface Survey extends SourceChanges {
+  /** Equal for two surveys that have found the same differences. */
+  readonly signature: string;
+  /** The folders in which any change to a source would show. */
+  readonly folders: ReadonlySet<string>;
+}
+
+export interface Stored {
+  readonly path: string;
+  readonly sources: readonly StoredSource[];
+  readonly files: readonly StoredFile[];
+}
+
+export function surveySources({ path, sources, files }: Stored): Survey {
+  const places = new Places(path);
+  const lister = new Lister(places.index);
+  const stored = new Map(files.map((file) => [file.path, file]));
+  const [differing, listed, folders] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+  for (const source of sources) {
+    const [place, { exclude, unread }] = [
+      places.pathOf(source.path),
+      JSON.parse(source.options) as SavedOptions,
+    ];
+    const tried = new Set(unread);
+    // A source that is replaced, or that comes back, shows in the folder above it.
+    folders.add(nearestExisting(dirname(place)) ?? dirname(place));
+    try {
+      const listing = lister.list(place, { exclude, mayBeEmpty: true });
+      for (const folder of listing.folders) folders.add(folder);
+      for (const { path: file, stamp } of listing.files) {
+        const name = places.nameOf(file);
+        listed.add(name);
+        if (!stored.get(name)?.stamp.startsWith(`${stamp} `) && !tried.has(unreadMark(name, stamp)))
+          differing.set(name, stamp);
+      }
+    } catch (error) {
+      if (!(error instanceof LatentError)) throw error;
+    }
+  }
+  const names = [...differing.keys()].sort();
+  const removed = [...stored.keys()].filter((name) => !listed.has(name)).sort();
+  return {
+    added: names.filter((name) => !stored.has(name)),
+    changed: names.filter((name) => stored.has(name)),
+    removed,
+    signature: differing.size + removed.length === 0 ? "" : JSON.stringify([[...differing], removed]),
+    folders,
+  };
+}

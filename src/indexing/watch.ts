@@ -1,0 +1,95 @@
+// Keeps an index in step with its sources. An event only says that it is time to look: a survey says what has changed.
+// Just the folders that a listing enters are watched, so what git ignores or a pattern excludes costs nothing.
+import { type FSWatcher, watch } from "node:fs";
+import { basename } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { asLatentError, LatentError } from "../errors.js";
+import type { Survey } from "./survey.js";
+
+/** A burst of edits ends with this much quiet, or is cut short after this long. */
+const [QUIET_MILLISECONDS, LONGEST_MILLISECONDS] = [300, 5000];
+/** With no event, it still looks this often: a network disk sends none, and a failure may have passed. */
+const IDLE_MILLISECONDS = 30_000;
+/** Failures that only a change to the sources can mend. */
+const LASTING = ["INVALID_INPUT", "AMBIGUOUS_INPUT", "DUPLICATE_ID", "UNKNOWN_FIELD", "LIMIT_EXCEEDED"];
+
+export interface Watched {
+  /** The index's file, whose own changes are no news. */
+  readonly path: string;
+  readonly survey: () => Promise<Survey>;
+  readonly sync: () => Promise<void>;
+  readonly onError: (error: LatentError) => void;
+}
+
+/** Resolves once the signal is aborted. */
+export async function watchSources(
+  { path, survey, sync, onError }: Watched,
+  signal?: AbortSignal,
+): Promise<void> {
+  const own = ["", "-wal", "-shm", "-journal"].map((end) => basename(path) + end);
+  let watchers: FSWatcher[] = [];
+  let [events, wake] = [0, (): void => undefined];
+  let [settled, told] = ["", ""];
+  const notice = (_?: unknown, name?: string | null): void => {
+    if (own.includes(name ?? "")) return;
+    events++;
+    wake();
+  };
+  const report = (cause: unknown, about: string): LatentError => {
+    const error = asLatentError("Watching", cause);
+    if (told !== (told = about + error.message)) onError(error);
+    return error;
+  };
+
+  /** A folder that was replaced has a dead watcher, so all are made anew. Returns a survey from after that. */
+  async function look(): Promise<Survey> {
+    const [{ folders }, earlier] = [await survey(), watchers];
+    for (const watcher of earlier) watcher.close();
+    watchers = [...folders].flatMap((folder) => {
+      try {
+        return watch(folder, notice).on("error", notice);
+      } catch (error) {
+        const { code } = error as NodeJS.ErrnoException;
+        const message = `The system lets no more folders be watched (${code}). Changes in the rest are found within ${IDLE_MILLISECONDS / 1000} seconds.`;
+        if (code === "ENOSPC" || code === "EMFILE") report(new LatentError("LIMIT_EXCEEDED", message), "");
+        return [];
+      }
+    });
+    const found = await survey();
+    if ([...found.folders].some((folder) => !folders.has(folder))) events++;
+    return found;
+  }
+
+  signal?.addEventListener("abort", notice);
+  try {
+    while (!signal?.aborted) {
+      let [seen, signature] = [events, ""];
+      try {
+        ({ signature } = await look());
+        // What a sync leaves, such as the documents of a folder that has gone, is no reason for another.
+        if (signature !== "" && signature !== settled) {
+          await sync();
+          const { signature: left, added, changed } = await survey();
+          [settled, told] = [added.length + changed.length === 0 && events === seen ? left : "", ""];
+        } else settled = signature;
+      } catch (cause) {
+        if (!signal?.aborted && LASTING.includes(report(cause, signature).code)) settled = signature;
+      }
+      if (events === seen) {
+        const idle = new AbortController();
+        wake = (): void => idle.abort();
+        await setTimeout(IDLE_MILLISECONDS, undefined, { signal: idle.signal }).catch(() => undefined);
+      }
+      for (
+        const end = performance.now() + LONGEST_MILLISECONDS;
+        events !== seen && performance.now() < end;
+      ) {
+        seen = events;
+        await setTimeout(QUIET_MILLISECONDS, undefined, { signal }).catch(() => undefined);
+      }
+    }
+  } finally {
+    signal?.removeEventListener("abort", notice);
+    for (const watcher of watchers) watcher.close();
+  }
+}

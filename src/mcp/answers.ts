@@ -1,0 +1,139 @@
+// What the tools return. Every part has a bound, since all of it goes into an agent's context.
+import { resolve } from "node:path";
+import type { LatentIndex } from "../latent-index.js";
+import type { Where } from "../search/filter.js";
+import type { Hit } from "../search/hits.js";
+import { filterNote, readingNotes, uncorrected } from "../search/notes.js";
+import { DEFAULT_LIMIT, type Mode } from "../search/options.js";
+import type { IndexedDocument } from "../search/places.js";
+
+export const MOST = {
+  hits: 25,
+  topics: 30,
+  characters: 12_000,
+  title: 200,
+  snippet: 400,
+  metadata: 400,
+} as const;
+const [TOPIC_TERMS, TOPIC_DOCUMENTS] = [8, 3];
+
+export type Answer = Record<string, unknown>;
+type Narrowed = { readonly limit?: number; readonly where?: Where };
+
+function cut(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+}
+
+/** The fields that fit, in their order. */
+function someFields(metadata: Hit["metadata"], room: number): Hit["metadata"] | undefined {
+  const kept = Object.entries(metadata).filter((field) => {
+    const { length } = JSON.stringify(field);
+    return length <= room && (room -= length) >= 0;
+  });
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
+/** A path is absolute, since the agent's working directory need not be the server's. */
+function placed({
+  id,
+  title,
+  path,
+  line,
+  page,
+  heading,
+  anchor,
+  start,
+  end,
+}: Omit<IndexedDocument, "text">): Answer {
+  return {
+    id,
+    title: cut(title, MOST.title),
+    path: path && resolve(path),
+    line,
+    page,
+    heading,
+    anchor,
+    start,
+    end,
+  };
+}
+
+function hitOf(hit: Hit): Answer {
+  const { score, snippet, metadata } = hit;
+  return {
+    ...placed(hit),
+    score: Number(score.toFixed(3)),
+    snippet: cut(snippet, MOST.snippet),
+    metadata: someFields(metadata, MOST.metadata),
+  };
+}
+
+function withNotes(answer: Answer, notes: readonly string[] = []): Answer {
+  return notes.length > 0 ? { ...answer, notes: notes.map((note) => cut(note, MOST.snippet)) } : answer;
+}
+
+const limitOf = (limit: number = DEFAULT_LIMIT): number => Math.min(limit, MOST.hits);
+
+export function searchAnswer(
+  index: LatentIndex,
+  {
+    query,
+    limit,
+    ...options
+  }: Narrowed & { readonly query: string; readonly mode?: Mode; readonly passages?: number },
+): Answer {
+  const result = index.search(query, { ...options, limit: limitOf(limit) });
+  const unknown = uncorrected(result);
+  return withNotes({ hits: result.hits.map(hitOf) }, [
+    ...readingNotes(result),
+    ...(unknown.length > 0 ? [`Not in any document: ${unknown.join(", ")}`] : []),
+    ...result.emptyFilters.map((filter) => `${filterNote(filter)} ${filter.nearest.join(", ")}`.trim()),
+  ]);
+}
+
+export function readAnswer(
+  index: LatentIndex,
+  {
+    id,
+    line,
+    start,
+    end,
+  }: { readonly id: string; readonly line?: number; readonly start?: number; readonly end?: number },
+): Answer {
+  const isByOffset = start !== undefined || end !== undefined;
+  const found = index.show(line === undefined || isByOffset ? id : `${id}:${line}`, { start, end });
+  const from = found.start ?? 0;
+  const isCut = found.text.length > MOST.characters;
+  // A cut never parts the two halves of a character.
+  const length = isCut
+    ? MOST.characters - Number(!found.text.slice(0, MOST.characters).isWellFormed())
+    : found.text.length;
+  const part = index.show(found.id, { start: from, end: from + length });
+  const metadata = someFields(part.metadata, 5 * MOST.metadata);
+  return { ...placed(part), text: part.text, metadata, next: isCut ? from + length : undefined };
+}
+
+export function similarAnswer(
+  index: LatentIndex,
+  { id, text, limit, where }: Narrowed & { readonly id?: string; readonly text?: string },
+): Answer {
+  if ((id === undefined) === (text === undefined)) throw new Error("Give either an id or a text.");
+  const { hits, warnings } = index.similar(id ?? { text: text as string }, { limit: limitOf(limit), where });
+  return withNotes({ hits: hits.map(hitOf) }, warnings);
+}
+
+export function topicsAnswer(
+  index: LatentIndex,
+  { count, where }: { readonly count?: number; readonly where?: Where },
+): Answer {
+  const result = index.topics({ count: count && Math.min(count, MOST.topics), where });
+  const topics = result.topics.slice(0, MOST.topics).map(({ terms, size, documents }) => ({
+    terms: terms.slice(0, TOPIC_TERMS).map(({ term }) => cut(term, MOST.title)),
+    size,
+    documents: documents.slice(0, TOPIC_DOCUMENTS).map(({ id, title, excerpt }) => {
+      const { path } = index.show(id, { start: 0, end: 0 });
+      return { id, title: cut(title || excerpt, MOST.title), path: path && resolve(path) };
+    }),
+  }));
+  return withNotes({ topics }, result.warnings);
+}

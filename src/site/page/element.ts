@@ -1,0 +1,243 @@
+// <latent-search>: a combobox whose list is the hits. A document's text only ever becomes text nodes.
+import type { Hit, SearchError, SearchResult } from "./api.js";
+import { prepare, search, setRoot } from "./calls.js";
+import { STYLE } from "./style.js";
+
+/** A search waits for this long a pause in the typing, and says that it is under way after this long. */
+const [PAUSE_MILLISECONDS, SLOW_MILLISECONDS] = [120, 400];
+const EDGE = 12;
+
+/** What it says. An attribute of the same name replaces each. */
+const WORDS = {
+  label: "Search",
+  "searching-text": "Searching…",
+  "results-text": "Results:",
+  "empty-text": "No results.",
+  "corrected-text": "Showing results for",
+  "error-text": "The search could not be loaded.",
+  "retry-text": "Try again",
+};
+
+function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+function hitElement({ id, url, title, heading, snippet, highlights }: Hit, place: number): HTMLAnchorElement {
+  const part = (name: string, ...children: (Node | string)[]): Node =>
+    make("span", { class: name, part: name, dir: "auto" }, ...children);
+  const marked = highlights.flatMap(([start, end], i) => [
+    snippet.slice(highlights[i - 1]?.[1] ?? 0, start),
+    make("mark", { part: "mark" }, snippet.slice(start, end)),
+  ]);
+  return make(
+    "a",
+    {
+      id: `hit-${place}`,
+      part: "hit",
+      role: "option",
+      "aria-selected": "false",
+      tabindex: "-1",
+      ...(url && { href: url }),
+    },
+    part("title", title || id),
+    ...(heading && !heading.includes(title || id) ? [part("heading", heading)] : []),
+    part("snippet", ...marked, snippet.slice(highlights.at(-1)?.[1] ?? 0)),
+  );
+}
+
+/** Whether a page that has this colour of text is dark. A canvas reads any spelling of a colour. */
+function isLight(colour: string): boolean {
+  const context = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  context.fillStyle = colour;
+  context.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = context.getImageData(0, 0, 1, 1).data;
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 140;
+}
+
+export function defineElement(): void {
+  if (customElements.get("latent-search")) return;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(STYLE);
+
+  class LatentSearch extends HTMLElement {
+    static readonly observedAttributes: string[] = ["label", "placeholder", "root", "where", "limit"];
+    readonly #input: HTMLInputElement = make("input", {
+      part: "input", type: "search", role: "combobox", autocomplete: "off", spellcheck: "false", enterkeyhint: "go",
+      "aria-autocomplete": "list", "aria-controls": "hits", "aria-expanded": "false",
+    }); // prettier-ignore
+    readonly #note: HTMLElement = make("p", { class: "note", part: "note" });
+    readonly #list: HTMLElement = make("div", { id: "hits", part: "hits", role: "listbox" });
+    readonly #panel: HTMLElement = make(
+      "div",
+      { class: "panel", part: "panel", tabindex: "-1", hidden: "" },
+      this.#note,
+      this.#list,
+    );
+    /** It is never hidden, so that a screen reader hears each change. */
+    readonly #status: HTMLElement = make("div", { class: "spoken", role: "status" });
+    #running: AbortController | undefined;
+    #timer: number | undefined;
+    /** Whether the list is that of the text in the field. */
+    #isCurrent: boolean = true;
+    #active: number = -1;
+
+    constructor() {
+      super();
+      const root = this.attachShadow({ mode: "open", delegatesFocus: true });
+      root.adoptedStyleSheets = [sheet];
+      root.append(this.#input, this.#panel, this.#status);
+      this.#input.addEventListener("focus", () => {
+        prepare().catch(() => undefined);
+        this.#show(true);
+      });
+      this.#input.addEventListener("click", () => this.#show(true));
+      this.#input.addEventListener("input", () => this.#search(PAUSE_MILLISECONDS));
+      this.#input.addEventListener("keydown", (event) => this.#onKey(event));
+      // Safari gives no focus to a link that is clicked, and the panel would close under the pointer.
+      this.#list.addEventListener("mousedown", (event) => event.preventDefault());
+      this.#list.addEventListener("click", () => this.#show(false));
+      this.addEventListener("focusout", () => this.#show(false));
+      // A page's own shortcuts see only the host, and would not know that this is typing.
+      this.#input.addEventListener(
+        "keydown",
+        (event) => event.key.length === 1 && !event.ctrlKey && !event.metaKey && event.stopPropagation(),
+      );
+    }
+
+    /** The text in the field. Setting it searches. */
+    get value(): string {
+      return this.#input.value;
+    }
+
+    set value(text: string) {
+      this.#input.value = text;
+      this.#search(0);
+    }
+
+    connectedCallback(): void {
+      this.attributeChangedCallback();
+    }
+
+    attributeChangedCallback(name?: string): void {
+      const [label, root] = [this.#say("label"), this.getAttribute("root")];
+      for (const element of [this.#input, this.#list]) element.ariaLabel = label;
+      this.#input.placeholder = this.getAttribute("placeholder") ?? label;
+      if (root !== null) setRoot(root);
+      if (name === "where" || name === "limit") this.#search(0);
+    }
+
+    #say(name: keyof typeof WORDS): string {
+      return this.getAttribute(name) ?? WORDS[name];
+    }
+
+    #search(pause: number): void {
+      this.#running?.abort();
+      clearTimeout(this.#timer);
+      this.#isCurrent = this.value.trim() === "";
+      if (this.#isCurrent) this.#present([], "");
+      else this.#timer = setTimeout(() => void this.#run(), pause);
+    }
+
+    /** Resolves to whether its hits are the ones shown. */
+    async #run(): Promise<boolean> {
+      clearTimeout(this.#timer);
+      this.#running?.abort();
+      const { signal } = (this.#running = new AbortController());
+      const slow = setTimeout(
+        () => signal.aborted || this.#present([], this.#say("searching-text")),
+        SLOW_MILLISECONDS,
+      );
+      const [limit, where] = [
+        Number(this.getAttribute("limit") ?? 10),
+        this.getAttribute("where") || undefined,
+      ];
+      try {
+        this.#presentResult(await search(this.value, { typing: true, limit, where, signal }));
+        return (this.#isCurrent = true);
+      } catch (error) {
+        if (!signal.aborted) this.#presentFailure(error as SearchError);
+        return false;
+      } finally {
+        clearTimeout(slow);
+      }
+    }
+
+    #presentResult({ hits, corrections }: SearchResult): void {
+      // A word that is merely finished needs no remark.
+      const mended = corrections.filter(({ word, used }) => !used.startsWith(word)).map(({ used }) => used);
+      const corrected = mended.length > 0 ? `${this.#say("corrected-text")} ${mended.join(", ")}` : "";
+      this.#present(hits, hits.length === 0 ? this.#say("empty-text") : corrected);
+    }
+
+    #presentFailure({ code, message }: SearchError): void {
+      // Any other failure is a mistake in the page, such as a condition on a field that was not exported.
+      if (code !== "UNREADABLE") return this.#present([], message);
+      this.#present([], this.#say("error-text"));
+      const retry = make("button", { part: "retry", type: "button" }, this.#say("retry-text"));
+      retry.addEventListener("click", () => {
+        this.#input.focus();
+        this.#search(0);
+      });
+      this.#note.append(retry);
+    }
+
+    #present(hits: readonly Hit[], note: string): void {
+      this.#list.replaceChildren(...hits.map(hitElement));
+      this.#note.textContent = note;
+      [this.#note.hidden, this.#list.hidden] = [note === "", hits.length === 0];
+      this.#status.textContent =
+        `${hits.length > 0 ? `${this.#say("results-text")} ${hits.length}.` : ""} ${note}`.trim();
+      this.#activate(-1);
+      this.#show(this.matches(":focus-within"));
+      this.#panel.scrollTop = 0;
+    }
+
+    #show(wanted: boolean): void {
+      const isInline = this.hasAttribute("inline");
+      const isOpen = (wanted || isInline) && this.#panel.textContent !== "";
+      this.#panel.hidden = !isOpen;
+      this.#input.ariaExpanded = String(isOpen && !this.#list.hidden);
+      if (!isOpen) return this.#activate(-1);
+      this.#panel.classList.toggle("dark", isLight(getComputedStyle(this).color));
+      // A field at the right of a header is narrower than its panel.
+      const { left } = this.getBoundingClientRect();
+      const room = document.documentElement.clientWidth - EDGE - left - this.#panel.offsetWidth;
+      this.#panel.style.left = isInline ? "" : `${Math.min(0, Math.max(room, EDGE - left))}px`;
+    }
+
+    #activate(place: number): void {
+      this.#active = place;
+      [...this.#list.children].forEach((hit, at) => (hit.ariaSelected = String(at === place)));
+      if (place < 0) return this.#input.removeAttribute("aria-activedescendant");
+      this.#input.setAttribute("aria-activedescendant", `hit-${place}`);
+      this.#list.children[place].scrollIntoView({ block: "nearest" });
+    }
+
+    #onKey(event: KeyboardEvent): void {
+      if (event.isComposing) return;
+      const count = this.#list.children.length;
+      const follow = (): void =>
+        (this.#list.children[Math.max(0, this.#active)] as HTMLElement | undefined)?.click();
+      if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+        this.#show(true);
+        const next = event.key === "ArrowDown" ? this.#active + 1 : Math.max(0, this.#active) - 1 + count;
+        if (count > 0) this.#activate(next % count);
+      } else if (event.key === "Enter") {
+        if (this.#isCurrent || this.#active >= 0) follow();
+        else void this.#run().then((isShown) => isShown && follow());
+      } else if (event.key === "Escape" && !this.#panel.hidden && !this.hasAttribute("inline"))
+        this.#show(false);
+      else return;
+      event.preventDefault();
+    }
+  }
+
+  customElements.define("latent-search", LatentSearch);
+}

@@ -1,0 +1,89 @@
+import { LatentError } from "../errors.js";
+import { roundUp, withHeap } from "../linalg/kernels/heap.js";
+import type { IndexReader } from "../model/reader.js";
+import { codeSizes, resolutionsOf } from "../model/resolutions.js";
+import { countBefore } from "../search/ranking/select.js";
+import { analyserWith, type StemmerSource } from "../text/stemmers.js";
+import { type Base, FILES } from "./format.js";
+import type { Shelf } from "./shelf.js";
+import { SiteTerms } from "./terms.js";
+import type { SiteTexts } from "./texts.js";
+import { unpackDirections, unpackVector } from "./vectors.js";
+
+function notExported(): never {
+  throw new LatentError("INTERNAL", "An exported site holds only what its search reads.");
+}
+
+/** An exported site as an index. `rows` are its packed vectors. It serves only a search without the costly `Steps`. */
+export function siteReader(
+  shelf: Shelf,
+  base: Base,
+  rows: Uint8Array,
+  texts: SiteTexts,
+  stemmers: StemmerSource,
+): IndexReader {
+  const { state, dimensions: k, termsPerVectorShard: perShard } = base;
+  const terms = new SiteTerms(shelf, base);
+  const stride = roundUp(Math.max(k, 1), 4);
+  const vectors = new Float32Array(state.rows * stride);
+  unpackDirections(rows, k, vectors, stride);
+  const codes = encode(vectors, k, stride);
+  return {
+    state,
+    dimensions: k,
+    weighting: state.settings.weighting,
+    modelTerms: state.model.terms,
+    analyser: analyserWith(state.analysis, stemmers),
+    findTerm: (term) => terms.find(term),
+    term: (id) => terms.entry(id),
+    lexicon: (start) => terms.lexicon(start),
+    boilerplate: new Set(),
+    weights: terms.weights,
+    postings: (term) => terms.postings(term),
+    packedPostings: (term) => terms.packed(term),
+    holds(row, term) {
+      const { indices } = terms.postings(term);
+      return indices[countBefore(indices, (other) => other < row)] === row;
+    },
+    lengths: Uint32Array.from(base.lengths),
+    titleLengths: Uint32Array.from(base.titleLengths),
+    termVector(term) {
+      const shard = shelf.peek(FILES.vectors(Math.floor(term / perShard)), (bytes) => bytes);
+      return shard ? unpackVector(shard, k, term % perShard) : new Float32Array(k);
+    },
+    rowVector: (row) => vectors.subarray(row * stride, row * stride + k),
+    codes: (part) => [codes[part]],
+    owners: texts.owners,
+    span: (row) => texts.span(row),
+    document: (key, row) => texts.document(key, row),
+    head: (key) => texts.head(key),
+    heads: () => texts.heads(),
+    pathOf: () => undefined,
+    release: () => undefined,
+    counts: notExported,
+    allCounts: notExported,
+    keysInSourceOrder: notExported,
+    findDocument: notExported,
+    documentNamed: notExported,
+  };
+}
+
+/** The compact form that the scanner reads. */
+function encode(vectors: Float32Array, k: number, stride: number): Record<"heads" | "tails", Uint8Array> {
+  const [count, { head, tail }] = [vectors.length / stride, codeSizes(k)];
+  return withHeap(vectors.byteLength + count * (head + tail), (heap) => {
+    const [heads, tails] = [heap.allocate(Uint8Array, count * head), heap.allocate(Uint8Array, count * tail)];
+    const source = heap.copyIn(vectors);
+    heap.kernels.encodeRows(
+      source,
+      4 * stride,
+      count,
+      ...resolutionsOf(k),
+      heap.at(heads),
+      head,
+      heap.at(tails),
+      tail,
+    );
+    return { heads: heads.slice(), tails: tails.slice() };
+  });
+}

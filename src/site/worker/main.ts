@@ -1,0 +1,66 @@
+// The worker of an exported site. It lies among the data files.
+import { asLatentError, LatentError } from "../../errors.js";
+import { installHost } from "../../linalg/kernels/host.js";
+import type { NaturalStemmer } from "../../text/stemmers.js";
+import { Engine } from "../engine.js";
+import type { Call, Reply, Request } from "../messages.js";
+
+/** The exporter puts the stemmers of the site's language ahead of this script. */
+declare const STEMMERS: Readonly<Record<string, NaturalStemmer>>;
+
+const PATIENCE_MILLISECONDS = 30_000;
+
+async function fetchFile(name: string): Promise<Uint8Array<ArrayBuffer>> {
+  const url = new URL(name, location.href);
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+    if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+    const unpacked = new Response(response.body.pipeThrough(new DecompressionStream("gzip")));
+    return new Uint8Array(await unpacked.arrayBuffer());
+  } catch (cause) {
+    throw new LatentError(
+      "UNREADABLE",
+      `Could not load ${url.href}: ${(cause as Error).message}. Try again.`,
+    );
+  }
+}
+
+let installed: Promise<void> | undefined;
+
+async function installKernels(): Promise<void> {
+  const module = await WebAssembly.compile(await fetchFile("kernels.bin"));
+  const startHelper = (): never => {
+    throw new LatentError("INTERNAL", "A page's search has one thread.");
+  };
+  installHost({ sharesMemory: false, kernels: () => module, threadCount: () => 1, startHelper });
+}
+
+function kernels(): Promise<void> {
+  return (installed ??= installKernels().catch((error: unknown) => {
+    installed = undefined;
+    throw error;
+  }));
+}
+
+const engine = new Engine(fetchFile, (language) => STEMMERS[language], kernels);
+const wanted = new Set<number>();
+
+function answer(number: number, call: Call): Promise<unknown> {
+  if (call.name === "search") return engine.search(call.query, call.options, () => !wanted.has(number));
+  return call.name === "related" ? engine.related(call.names, call.options) : engine.prepare();
+}
+
+addEventListener("message", ({ data: { number, call } }: MessageEvent<Request>) => {
+  if (!call) return void wanted.delete(number);
+  wanted.add(number);
+  const reply = (outcome: Omit<Reply, "number">): void => {
+    if (wanted.delete(number)) postMessage({ number, ...outcome });
+  };
+  answer(number, call).then(
+    (result) => reply({ result }),
+    (error: unknown) => {
+      const { code, message } = asLatentError("The search", error);
+      reply({ error: { code, message } });
+    },
+  );
+});
