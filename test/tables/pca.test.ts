@@ -248,6 +248,21 @@ describe("outliers in wide data", () => {
     for (let seed = 1; seed <= 10; seed++) expect(await found(wide(seed))).toEqual([]);
   });
 
+  test("two that are alike do not vouch for each other", async () => {
+    const rows = wide(2);
+    const far = noise(9, 1, 50)[0].map((value) => 30 * value);
+    expect(
+      (
+        await found(
+          rows.with(3, far).with(
+            4,
+            far.map((value, j) => value + rows[4][j] / 9),
+          ),
+        )
+      ).sort(),
+    ).toEqual([3, 4]);
+  });
+
   test("one wild cell is found, though scaling would hide it", async () => {
     const rows = wide(1);
     expect(await found(rows.with(7, rows[7].with(3, 4000)))).toEqual([7]);

@@ -60,6 +60,22 @@ describe("the first row", () => {
   );
 });
 
+test("a first answer of 1, 2, 3, 4, 5 is not taken for a header", () =>
+  expectFailure(
+    read([["P0", 1, 2, 3, 4, 5], ...ratings(5, 30, 5).map((cells, i) => [`P${i + 1}`, ...cells])]),
+    "AMBIGUOUS_INPUT",
+  ));
+
+test("a class is one in any letter case", async () => {
+  const rows = ["Setosa", "setosa ", "Aa", "AA"].map((name, i) => [name, ...DATA[i]]);
+  expect((await read([["kind", ...HEAD], ...rows], { classify: "kind" })).classes).toEqual([
+    "Setosa",
+    "Setosa",
+    "Aa",
+    "AA",
+  ]);
+});
+
 describe("summary rows", () => {
   const of = (statistic) => (rows) => columnsOf(rows).map((x) => round(statistic(x)));
   const [total, mean, sd] = [sum, (x) => sum(x) / x.length, (x) => Math.sqrt(covariance(x, x))].map(of);
@@ -80,6 +96,38 @@ describe("summary rows", () => {
       "a mean with a blank in it": [...DATA, mean(DATA).with(0, "" as never)],
     }),
   )("with no label: %s", async (_, rows) => expect((await read([HEAD, ...rows])).cells).toEqual(DATA));
+
+  test("a total whose other cells are rates, which is named by its label", async () => {
+    const rows = DATA.map((cells, i) => [
+      `s${i}`,
+      1000 * cells[0] + i,
+      700 * cells[1] + i,
+      ...cells.slice(2),
+      cells[0] / 9,
+      cells[1] / 7,
+    ]);
+    const whole = [
+      "Nation",
+      ...[1, 2].map((j) => sum(rows.map((cells) => Number(cells[j])))),
+      71,
+      78,
+      5.5,
+      8.4,
+    ];
+    const { cells, warnings } = await read([["state", ..."abcdef"], ...rows.toSpliced(9, 0, whole)]);
+    expect([cells.length, warnings]).toEqual([24, [expect.stringContaining("line 11 (Nation)")]]);
+  });
+
+  test("South Dakota may come last", async () => {
+    expect(
+      (
+        await read([
+          ["state", ...HEAD],
+          ...a.map((cells, i) => [["IA", "KS", "ND", "NE", "SD"][i], ...cells]),
+        ])
+      ).cells,
+    ).toEqual(a);
+  });
 
   test("are no gaps in a running number, and keep the rows' own numbers", async () => {
     const rows = DATA.map((cells, i) => [101 + i, ...cells]).toSpliced(5, 0, [515, ...total(a)]);
@@ -209,6 +257,16 @@ describe("codes for missing values", () => {
     expect((await read([ITEMS, ...counts])).cells).toEqual(counts);
   });
 
+  test.each([
+    [9, ANSWERS.map((cells, i) => cells.with(1, 1 + (i % 7)))],
+    [-1, ANSWERS],
+    [-99, [...DATA, ...DATA, ...DATA].map((cells) => cells.map((value) => 9 * value))],
+    [99, [...DATA, ...DATA, ...DATA].map((cells) => cells.map(Math.round))],
+    [-999.9, DATA],
+  ])("so does a heap of %d at one end", (code, rows) =>
+    expectFailure(read([ITEMS, ...spoilt(code, rows)]), "AMBIGUOUS_INPUT", new RegExp(`Q2 holds ${code},`)),
+  );
+
   test("a code may be a word, or hold for some columns only", async () => {
     const rows = [
       ["age", "Q1", "Q2"],
@@ -243,6 +301,8 @@ describe("scales in words", () => {
   test.each([
     AGREEMENT,
     "Very dissatisfied|Dissatisfied|Neutral|Satisfied|Very satisfied",
+    "Not at all important|Slightly important|Moderately important|Very important|Extremely important",
+    "Strongly disagree|Mostly disagree|Somewhat agree|Mostly agree|Completely agree",
     "Never|Rarely|Sometimes|Often|Always",
     "1 - Strongly disagree|2|3|4|Strongly agree (5)",
   ])("%s", async (scale) => expect((await read([ITEMS, ...worded(scale)])).cells).toEqual(ANSWERS));
@@ -274,6 +334,13 @@ describe("scales in words", () => {
       /Q1, Q2, Q3, Q4 hold answers in words.*None.*`levels`/,
     );
     expect((await read(rows, { levels })).cells).toEqual(ANSWERS);
+  });
+
+  test("levels may have words only at their ends", async () => {
+    const levels = ["Never", "1", "2", "3", "Always"];
+    expect((await read([ITEMS, ...worded(levels.join("|"))], { levels })).cells).toEqual(
+      ANSWERS.map((cells) => cells.map((level) => level - 1)),
+    );
   });
 
   test("a saved model reads a new row on the scale of its own table", async () => {

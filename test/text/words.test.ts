@@ -84,7 +84,9 @@ describe("terms", () => {
         " ",
       );
     for (const ending of endings) for (const root of ["form", "gener", "b"]) words.add(root + ending);
-    expect([...words].filter((word) => stemmerFor("en", naturalStemmer)(word) !== porter.stem(word))).toEqual([]);
+    expect([...words].filter((word) => stemmerFor("en", naturalStemmer)(word) !== porter.stem(word))).toEqual(
+      [],
+    );
   });
 
   const inflections = {

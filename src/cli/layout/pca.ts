@@ -125,9 +125,11 @@ function classificationSection({ classification }: PcaResult): string | undefine
 function discriminantSection({ discriminant, variables, image }: PcaResult): string | undefined {
   if (!discriminant) return undefined;
   const axes = discriminant.axes.slice(0, MAX_COLUMNS);
-  const rows = (image ? [] : variables)
-    .slice(0, MAX_ROWS)
-    .map((variable, j) => [name(variable), ...axes.map((axis) => significant(axis[j]))]);
+  const order = [...variables.keys()];
+  if (order.length > MAX_ROWS) order.sort((a, b) => Math.abs(axes[0][b]) - Math.abs(axes[0][a]));
+  const rows = order
+    .slice(0, image ? 0 : MAX_ROWS)
+    .map((j) => [name(variables[j]), ...axes.map((axis) => significant(axis[j]))]);
   const shares = ["share of separation", ...axes.map((_, c) => percent(discriminant.proportion[c]))];
   const title = leading("Fisher's discriminant axes", discriminant.axes.length);
   const table = section(

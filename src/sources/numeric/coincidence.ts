@@ -68,6 +68,14 @@ export class Coincidence {
   }
 }
 
+/** The chance that a column's largest value is as near the sum of the others, of which there are `count`; 1 if it is not near. */
+export function sumChance(value: number, sum: number, count: number): number {
+  const gap = Math.max(Math.abs(value - sum), lastDigit(value) / 2, 1e-9 * value);
+  return value > 0 && gap <= Math.max(Math.sqrt(count) * lastDigit(value), 1e-9 * value)
+    ? (2 * gap) / value
+    : 1;
+}
+
 /** The size of a number's last digit: 1 for 4710, and 0.01 for 64.63. */
 function lastDigit(value: number): number {
   let scale = 1;

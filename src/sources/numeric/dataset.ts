@@ -118,9 +118,11 @@ export function numberedColumns(count: number): string[] {
 /** How many of the columns or lines that were left out a message names. */
 export const MAX_NAMED = 60;
 
-/** The first names, for a message. A long one is cut short, unless it would then look like another. */
+/** The first names, for a message. A long one loses its middle, unless it would then look like another. */
 export function listed(names: readonly string[], most: number = 12): string {
-  const cut = names.slice(0, most).map((name) => (name.length > 60 ? `${name.slice(0, 60)}…` : name));
+  const cut = names
+    .slice(0, most)
+    .map((name) => (name.length > 60 ? `${name.slice(0, 25)}…${name.slice(-35)}`.toWellFormed() : name));
   const shown = cut.map((name, j) => (cut.indexOf(name) === cut.lastIndexOf(name) ? name : names[j]));
   return shown.join(", ") + (names.length > shown.length ? ` and ${names.length - shown.length} more` : "");
 }

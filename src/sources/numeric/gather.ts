@@ -9,8 +9,8 @@ export interface Gathered {
   /** For each row in the columns: its line, and its number among the rows below the header. */
   readonly lines: readonly number[];
   readonly numbers: readonly number[];
-  /** The lines left out for their headings, as summaries or notes. */
-  readonly skipped: readonly number[];
+  /** The rows left out for their headings, as summaries or notes. */
+  readonly skipped: readonly GridRow[];
   readonly hints: Hints;
 }
 
@@ -26,7 +26,7 @@ export async function gather(
   source: string,
   keepAll: boolean,
 ): Promise<Gathered> {
-  const [lines, numbers, skipped]: number[][] = [[], [], []];
+  const [lines, numbers, skipped]: [number[], number[], GridRow[]] = [[], [], []];
   const labels = new Map<number, string>();
   let count = 0;
   const add = (row: GridRow, number: number): void => {
@@ -43,7 +43,7 @@ export async function gather(
     for (const row of batch) {
       if (subheadings.includes(row)) continue;
       count++;
-      if (!keepAll && isTotal(row)) skipped.push(row.line);
+      if (!keepAll && isTotal(row)) skipped.push(row);
       else if (!keepAll && (isFooter(row) || namesStatistic(row))) foot.push([row, count]);
       else {
         for (const held of foot) add(...held);
@@ -61,7 +61,7 @@ export async function gather(
   for (const [row, number] of foot) {
     // So is Max, which is somebody's name, unless the data has ended above it.
     if (headings.get(headingOf(row)) === 1 && (ended || isFooter(row))) {
-      skipped.push(row.line);
+      skipped.push(row);
       ended ||= row.cells.some((cell) => parseNumeral(cell));
     } else add(row, number);
   }

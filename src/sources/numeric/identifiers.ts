@@ -78,7 +78,7 @@ function neverRepeat(values: readonly number[]): boolean {
 
 /**
  * Dates such as 20240301, or serials. Amounts can be as large as a serial, so one that is not `named` as a date must lie
- * between 2002 and 2040, and within a year, or else be in order at a month or less apart.
+ * between 2002 and 2040, and within a fortieth of its size, or else be in order at a month or less apart.
  */
 function areDates(values: readonly number[], named: boolean): boolean {
   if (values.every((value) => value > 1e7 && DIGITS_DATE.test(String(value)))) return true;
@@ -90,7 +90,7 @@ function areDates(values: readonly number[], named: boolean): boolean {
       return false;
     const days = spanOf(values) / day;
     const isSorted = [1, -1].some((way) => values.every((value, i) => !(way * value < way * values[i - 1])));
-    return named || (days > 0 && (days <= YEAR || (isSorted && days <= 31 * values.length)));
+    return named || (days > 0 && (days * day <= values[0] / 40 || (isSorted && days <= 31 * values.length)));
   });
 }
 

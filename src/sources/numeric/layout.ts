@@ -5,10 +5,10 @@ import { isFilled } from "../grid/cells.js";
 
 const TOTAL = /^(grand |sub-?)?(totals?|totale|sum|summe|gesamt)\s*:?$/i;
 const AVERAGE =
-  /^(means?|averages?|avg\.?|median|s\.?d\.?|std\.?|st(d|andard)?\.? ?(dev|deviation|err|error)\.?|mittelwert|moyenne|promedio)\s*:?$/i;
-/** Headings of summaries that may as well name an observation, as Max does. */
+  /^(means?|averages?|avg\.?|median|s\.d\.?|std\.?|st(d|andard)?\.? ?(dev|deviation|err|error)\.?|mittelwert|moyenne|promedio)\s*:?$/i;
+/** Headings of summaries that may as well name an observation, as Max and SD do. */
 const STATISTIC =
-  /^(min|minimum|max|maximum|count|n|range|mode|var|variance|se|sem|cv|iqr|q[13]|(25|50|75)%|skew|skewness|kurtosis)\.?\s*:?$/i;
+  /^(min|minimum|max|maximum|count|n|range|mode|var|variance|sd|se|sem|cv|iqr|q[13]|(25|50|75)%|skew|skewness|kurtosis)\.?\s*:?$/i;
 const SUMMARY_WORD = /\b((sub)?totals?|sum|overall|means?|averages?|avg|median|summe|gesamt)\b/i;
 const MAX_SUBHEADINGS = 3;
 
@@ -41,9 +41,13 @@ export function firstRowOf(first: GridRow, below: readonly GridRow[]): "names" |
   const counts = steps(top).every((step) => step === 1) && (top[0] === 0 || top[0] === 1);
   const even = steps(top).every((step) => Math.abs(step / (top[1] - top[0]) - 1) < 1e-6);
   const long = !runs(rest[0]) && top.length >= (even ? 5 : 10);
+  const seen = rest.flat();
+  const isBeyond = top.some(
+    (value) => seen.every((other) => !(other >= value)) || seen.every((other) => !(other <= value)),
+  );
   const hasCorner = !parseNumeral(first.cells[0]);
   const isBlank = !isFilled(first.cells[0]) && sample.every(({ cells }) => isFilled(cells[0]));
-  if (hasCorner && (years || (long && even) || (isBlank && (counts || long)))) return "names";
+  if (hasCorner && (years || (long && even && isBeyond) || (isBlank && (counts || long)))) return "names";
   const fractions = rest.flat().filter((value) => value % 1).length;
   return years || long || (counts && 2 * fractions > rest.length * top.length) ? "unclear" : "data";
 }

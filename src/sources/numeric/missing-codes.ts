@@ -5,7 +5,7 @@ import { mention } from "../../mentions.js";
 import { parseNumeral } from "../../text/numbers.js";
 import type { Cell } from "../grid.js";
 import { listed, type MissingCodes } from "./dataset.js";
-import { plainWords } from "./scales.js";
+import { plainWords } from "./scale-words.js";
 import { selectColumns } from "./selection.js";
 
 export type IsCode = (cell: Cell) => boolean;
@@ -34,12 +34,12 @@ export function declaredCodes(
   return codes.map((own) => own && ((cell) => own.has(keyOf(cell))));
 }
 
-/** 8, 9, 77, 88, 97, 99, 998, 9999 and their negatives. */
-const USUAL_CODE = /^-?(9*[789]|9+6|([678])\2+)$/;
+/** 8, 9, 77, 88, 97, 99, 998, 9999, 99.9 and their negatives. */
+const USUAL_CODE = /^-?(9*[789]|9+6|([678])\2+|9+\.9+)$/;
 /** The most levels of an item: those of a scale from 0 to 10. */
 const MAX_LEVELS = 11;
 const MAX_CODES = 3;
-const LEAST_ANSWERS = 8;
+const [LEAST_ANSWERS, LEAST_HEAP, LEAST_AT_END] = [8, 3, 5];
 
 interface Stray {
   readonly value: number;
@@ -68,7 +68,7 @@ export function checkForCodes(values: DenseMatrix, variables: readonly string[],
   const codes = [...new Set(suspects.map((stray) => stray.value))].slice(0, 6);
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `${source}: column ${variables[column]} holds ${value}, far outside its other values of ${span[0]} to ${span[1]}.` +
+    `${source}: column ${variables[column]} holds ${value}, apart from its other values of ${span[0]} to ${span[1]}.` +
       (more.length > 0 ? ` There are such values in ${listed(more)} too.` : "") +
       ` Add ${mention(`na: [${codes.join(", ")}]`)} if they stand for missing values, or ${mention("allValues: true")} if they are real.`,
   );
@@ -111,5 +111,36 @@ function straysOf({ rows, columns, values }: DenseMatrix, column: number): Stray
       });
     }
   }
-  return [];
+  return heapsOf(given, sorted, levels, column);
+}
+
+/** A code that is not so far out still shows as a heap at one end, with an empty stretch between it and the rest. */
+function heapsOf(
+  given: Float64Array,
+  sorted: Float64Array,
+  levels: readonly number[],
+  column: number,
+): Stray[] {
+  if (levels.length < 4) return [];
+  const count = (value: number): number => sorted.lastIndexOf(value) - sorted.indexOf(value) + 1;
+  const [lowest, low, high, highest] = [0, 1, -2, -1].map((at) => levels.at(at) as number);
+  const isItem = levels.length <= MAX_LEVELS + 1 && levels.every(Number.isInteger);
+  const isBelow =
+    lowest < 0 && low >= 0 && (USUAL_CODE.test(String(lowest)) || (lowest === -1 && (low >= 1 || !isItem)));
+  // The last level of a scale is in use, where the tail of a count thins out.
+  const isAbove =
+    USUAL_CODE.test(String(highest)) &&
+    (isItem
+      ? highest - high >= 2 && count(high) >= LEAST_AT_END
+      : highest > 90 && highest - high > (high - lowest) / 5);
+  const stray = (value: number, span: [number, number]): Stray[] => {
+    const rows = [...given.keys()].filter((i) => given[i] === value);
+    return rows.length >= (value < -90 ? 1 : LEAST_HEAP)
+      ? [{ value, column, rows, span, isSuspect: true, isWeak: false }]
+      : [];
+  };
+  return [
+    ...(isBelow ? stray(lowest, [low, highest]) : []),
+    ...(isAbove ? stray(highest, [lowest, high]) : []),
+  ];
 }

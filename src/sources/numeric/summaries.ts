@@ -1,5 +1,5 @@
 /** Rows that hold totals, means or other statistics of the data, known by their arithmetic wherever they stand. */
-import { Coincidence, type Expected, quantile } from "./coincidence.js";
+import { Coincidence, type Expected, quantile, sumChance } from "./coincidence.js";
 
 /**
  * The rows that something besides their numbers marks as likely summaries. Each has its label, such as Mean, if no other
@@ -51,6 +51,7 @@ export function findSummaries(all: Columns, hints: Hints): Set<number> {
   search.afterGroups(true);
   // A standard deviation is found while the mean is still among the rows, and then the mean can be.
   if (search.amongTheRest()) search.amongTheRest();
+  search.amongTheLargest();
   return search.found;
 }
 
@@ -136,6 +137,24 @@ class Search {
       }
     }
     return this.found.size > before;
+  }
+
+  /** A row for the whole country has the sums of the counts, beside rates that no plain statistic gives. It tops those columns. */
+  amongTheLargest(): void {
+    const rows = this.#remaining();
+    const chances = new Map<number, number[]>();
+    for (const values of rows.length > 2 * LEAST_ROWS ? this.#columns : []) {
+      const top = rows.reduce((best, i) =>
+        values[i] > values[best] || Number.isNaN(values[best]) ? i : best,
+      );
+      const rest = rows.reduce((total, i) => total + (values[i] || 0), -values[top]);
+      const chance = sumChance(values[top], rest, rows.length) * this.#columns.length;
+      if (chance < 1) chances.set(top, [...(chances.get(top) ?? []), chance]);
+    }
+    for (const [row, all] of chances) {
+      const [first, second = 1] = all.sort((a, b) => a - b);
+      if (second < 1 && first * second < RISK ** 2) this.found.add(row);
+    }
   }
 
   /** A hint or a likely place makes less evidence enough, since few rows have one. */

@@ -16,7 +16,7 @@ import {
 } from "./dataset.js";
 import { gather, type Gathered } from "./gather.js";
 import { findIdentifiers, hasIdName } from "./identifiers.js";
-import { countSubheadings, firstRowOf } from "./layout.js";
+import { countSubheadings, firstRowOf, headingOf } from "./layout.js";
 import { checkForCodes, declaredCodes } from "./missing-codes.js";
 import { platformColumns } from "./platforms.js";
 import { describeScale, readScales } from "./scales.js";
@@ -62,6 +62,7 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
     let identifiers = identify();
     const measured = numeric.filter((column) => !identifiers.has(column)).map(({ values }) => values);
     const summaries = keepAll ? new Set<number>() : findSummaries(measured, gathered.hints);
+    const leftOut = summaryNotes(gathered, summaries, columns[0]);
     if (summaries.size > 0) {
       for (const column of columns) column.remove(summaries);
       identifiers = identify();
@@ -88,15 +89,15 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
       rowNames: naming?.texts,
       rowHeading: naming && (naming.name === "column 1" ? undefined : naming.name),
       rowNumbers: gathered.numbers.filter((_, i) => !summaries.has(i)),
-      labels: columns[label]?.texts,
-      classes: columns[classify]?.texts?.map((text) =>
+      labels: groupsOf(columns[label]),
+      classes: groupsOf(columns[classify])?.map((text) =>
         /^(NA|n\/a|#?N\/A|NaN|#NULL!)$/.test(text) || codes[classify]?.(text) ? "" : text,
       ),
       coding: options.na || scales.length > 0 ? { na: options.na, scales } : undefined,
       setAside,
       warnings: [
         ...layoutNotes(grid, headed, subheadings, options),
-        ...summaryNotes(gathered, summaries),
+        ...leftOut,
         ...scales.map(describeScale),
         ...notes,
       ],
@@ -115,6 +116,16 @@ function hasHeader({ name, header }: Grid, below: readonly GridRow[], { na }: Re
     "AMBIGUOUS_INPUT",
     `${name}, line ${header.line}: ${listed(header.cells.slice(0, 6).map(String))} may name the columns or be data. Add ${mention("header: true")} or ${mention("header: false")}.`,
   );
+}
+
+/** Names that differ only in letter case or spacing are one group, under the first of them. */
+function groupsOf(column: Column | undefined): string[] | undefined {
+  const spellings = new Map<string, string>();
+  return column?.texts?.map((text) => {
+    // As alleles and the like, AA, Aa and aa are three.
+    const key = text.length > 3 ? text.replace(/\s+/g, " ").toLowerCase() : text;
+    return spellings.get(key) ?? (spellings.set(key, text), text);
+  });
 }
 
 function matrixOf(columns: readonly Column[]): DenseMatrix {
@@ -146,10 +157,15 @@ function layoutNotes(
   return notes;
 }
 
-function summaryNotes({ skipped, lines }: Gathered, summaries: ReadonlySet<number>): string[] {
-  const all = [...skipped, ...[...summaries].map((i) => lines[i])].sort((a, b) => a - b);
+function summaryNotes({ skipped, lines }: Gathered, summaries: ReadonlySet<number>, first: Column): string[] {
+  const all = [
+    ...skipped.map((row) => [row.line, headingOf(row)] as const),
+    ...[...summaries].map((i) => [lines[i], first.isText ? first.texts?.[i] : ""] as const),
+  ]
+    .sort((a, b) => a[0] - b[0])
+    .map(([line, label]) => (label ? `${line} (${label})` : String(line)));
   if (all.length === 0) return [];
   return [
-    `Left out the totals, other summaries or notes on line ${listed(all.map(String), MAX_NAMED)}. ${mention("allRows: true")} keeps them.`,
+    `Left out the totals, other summaries or notes on line ${listed(all, MAX_NAMED)}. ${mention("allRows: true")} keeps them.`,
   ];
 }

@@ -125,7 +125,7 @@ function describe(
   const { summary, weights } = model;
   if (summary.heywood.length > 0) {
     notes.push(
-      `Heywood case: the uniqueness of ${listed(summary.heywood)} is held at ${UNIQUENESS_FLOOR}. The model may have too many factors, or too few rows or variables.`,
+      `Heywood case: the uniqueness of ${listed(summary.heywood)} is held at ${UNIQUENESS_FLOOR}. The model may have too many factors or too few rows, or a variable may be a total of others.`,
     );
   }
   if (summary.parallel?.count === 0)

@@ -79,7 +79,14 @@ export function outlierTable(result: PcaResult, most: number): Cells {
     ["group", !image && labels && ((index) => labels[index])],
     ["distance", (index) => fixed(result.mahalanobis!.distances[index])],
     ["remoteness", remoteness && ((index) => fixed(remoteness.distances[index]))],
-    ["squared error", reconstruction && ((index) => significant(reconstruction.errors[index]))],
+    [
+      "squared error",
+      reconstruction &&
+        ((index) =>
+          significant(
+            reconstruction.errors[index] < 1e-20 * result.totalVariance ? 0 : reconstruction.errors[index],
+          )),
+    ],
   ];
   const shown = columns.flatMap(([heading, cell]) => (cell ? [{ heading, cell }] : []));
   return {

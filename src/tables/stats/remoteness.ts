@@ -1,13 +1,14 @@
 /**
  * Outliers in wide data, where a row's Mahalanobis distance cannot be large: it makes a component of its own.
- * Each row is measured against the others instead, under their covariance plus a ridge γ·I. With the row's leverage
- * h = Σ score²/((n − 1)·(λ + γ)), that squared distance is proportional to h/(1 − h·n/(n − 1)).
+ * Each row is measured against the others instead, under their covariance plus a ridge γ·I. With
+ * h = Σ score²/((n − 1)·(λ + γ)), that squared distance is h for a row outside the fit, and h/(1 − h·n/(n − 1)) for one in it.
+ * Two alike would vouch for each other, so rows that are far from the median to begin with stay outside.
  */
-import type { DenseMatrix } from "../../linalg/matrix/dense.js";
+import { row, transpose } from "../../linalg/matrix/dense.js";
 import { type AxesOptions, principalAxes, type PrincipalAxes } from "./axes.js";
-import { at, type Data, isSparse, range, sum } from "./data.js";
+import { at, type Data, dot, isSparse, leadingRows, range, selectRows, sum } from "./data.js";
 import { median, robustSpread } from "./distributions.js";
-import { standardise } from "./moments.js";
+import { columnMoments, standardise } from "./moments.js";
 import { project, squaredErrors } from "./projection.js";
 
 export interface Remoteness {
@@ -21,51 +22,59 @@ const LEAST_ROWS = 6;
 const [DEVIATIONS, LEAST_RATIO] = [5, 1.5];
 /** The spread of a few distances can be small by chance, so the least ratio is also 1 + this/n. */
 const FEW_ROWS = 12;
+/** A row stays outside the fit from so many deviations on. */
+const SUSPECT_DEVIATIONS = 3;
 
-/** `fit` is that of all the rows. */
+/** `whole` is the fit of all the rows. */
 export async function remoteness(
   data: Data,
-  fit: PrincipalAxes,
+  whole: PrincipalAxes,
   options: AxesOptions,
 ): Promise<Remoteness | undefined> {
-  const n = data.rows;
-  if (n < LEAST_ROWS) return undefined;
-  const rescaled = options.scale && !isSparse(data) ? withoutMasking(data, fit) : undefined;
-  const own = rescaled
-    ? await principalAxes(rescaled, fit.axes.rows, { ...options, scale: false, onProgress: undefined })
-    : fit;
-  const { eigenvalues, complete, axes } = own;
-  const last = eigenvalues[eigenvalues.length - 1];
-  const ridge = complete ? median(eigenvalues) : last;
-  const scores = project(rescaled ?? data, own, axes);
+  if (data.rows < LEAST_ROWS) return undefined;
+  const first = relative(lengthsOf(data, whole, options.scale), SUSPECT_DEVIATIONS);
+  const core = range(data.rows).filter((i) => !first || first.distances[i] <= first.cutoff);
+  const rest = core.length < data.rows ? selectRows(data, core) : undefined;
+  if (rest && !columnMoments(rest).variances.some((variance) => variance > 0)) return undefined;
+  const fit = rest
+    ? await principalAxes(rest, whole.axes.rows, { ...options, onProgress: undefined })
+    : whole;
+  const [{ eigenvalues, complete, axes }, n, fitted] = [fit, core.length, new Set(core)];
   // No eigenvalue that was not computed exceeds the last one that was.
-  const rest = complete ? undefined : squaredErrors(rescaled ?? data, own, axes, scores);
-  const plain = range(n).map((i) => {
+  const beyond = complete ? 0 : eigenvalues[eigenvalues.length - 1];
+  const ridge = beyond || median(eigenvalues);
+  const scores = project(data, fit, axes);
+  const distances = squaredErrors(data, fit, axes, scores).map((error, i) => {
     const within = sum(eigenvalues.map((value, c) => at(scores, i, c) ** 2 / (value + ridge)));
-    const leverage = (within + (rest?.[i] ?? 0) / (last + ridge)) / (n - 1);
-    return Math.sqrt(leverage / Math.max(1e-12, 1 - (leverage * n) / (n - 1)));
+    const h = (within + error / (ridge + (fitted.has(i) ? beyond : 0))) / (n - 1);
+    return Math.sqrt(fitted.has(i) ? h / Math.max(1e-12, 1 - (h * n) / (n - 1)) : h);
   });
-  const usual = median(plain);
+  return relative(distances, DEVIATIONS);
+}
+
+/** Undefined if most of the distances are zero. */
+function relative(distances: readonly number[], deviations: number): Remoteness | undefined {
+  const usual = median(distances);
   if (!(usual > 0)) return undefined;
   return {
-    distances: plain.map((distance) => distance / usual),
-    cutoff: Math.max(LEAST_RATIO, 1 + FEW_ROWS / n, Math.exp(DEVIATIONS * robustSpread(plain.map(Math.log)))),
+    distances: distances.map((distance) => distance / usual),
+    cutoff: Math.max(
+      LEAST_RATIO,
+      1 + FEW_ROWS / distances.length,
+      Math.exp(deviations * robustSpread(distances.map(Math.log))),
+    ),
   };
 }
 
-/**
- * One wild cell makes its column's standard deviation so large that scaling hides it. This scales such a column
- * by the deviation of its other cells. Undefined if there is no such column.
- */
-function withoutMasking(data: DenseMatrix, { centre, scale }: PrincipalAxes): DenseMatrix | undefined {
-  const n = data.rows;
-  const trimmed = scale.map((spread, j) => {
-    let farthest = 0;
-    for (let i = 0; i < n; i++) farthest = Math.max(farthest, (at(data, i, j) - centre[j]) ** 2);
-    const others = Math.sqrt(((n - 1) * spread ** 2 - (farthest * n) / (n - 1)) / (n - 2));
-    return others < spread / 3 && others > 1e-7 * spread ? others : spread;
-  });
-  return trimmed.some((spread, j) => spread !== scale[j])
-    ? standardise(data, { centre, scale: trimmed })
-    : undefined;
+/** Each row's distance from the columns' medians, in units that no outlier has stretched. Sparse data has only its means. */
+function lengthsOf(data: Data, whole: PrincipalAxes, scaled: boolean): number[] {
+  if (isSparse(data)) {
+    const none = leadingRows(whole.axes, 0);
+    return squaredErrors(data, whole, none, project(data, whole, none)).map(Math.sqrt);
+  }
+  const columns = transpose(data);
+  const centre = whole.centre.map((_, j) => median(row(columns, j)));
+  const scale = whole.scale.map((spread, j) => (scaled && robustSpread(row(columns, j))) || spread);
+  const z = standardise(data, { centre, scale });
+  return range(z.rows).map((i) => Math.sqrt(dot(row(z, i), row(z, i))));
 }
