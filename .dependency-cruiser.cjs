@@ -14,7 +14,7 @@ const layers = {
   topics: [...foundations, "search"],
   site: [...foundations, "search"],
   mcp: ["search"],
-  export: [...foundations, "search", "site", "topics", "outputs"],
+  export: [...foundations, "search", "site", "sources", "topics", "outputs"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
   explorer: ["linalg", "search", "workers"],
   cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer", "mcp", "workers"],

@@ -1,6 +1,6 @@
 // node scripts/check-package.mjs [--git] [--manager COMMAND] [--install-with NODE] [--run-with NODE]
 // Installs the package outside the checkout, from its tarball or from this repository's git URL, and uses the
-// command, the library with its types, the workers, the kernels and the explorer. The package is built by the Node
+// command, the library with its types, the workers, the kernels, the explorer, MCP, watching and an exported site. The package is built by the Node
 // that runs this script. It is installed by "npm install" or another command, and perhaps by other versions of Node.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -10,6 +10,10 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { chromium } from "playwright-core";
+import { staticHost } from "./static-host.mjs";
 
 const { values: flags } = parseArgs({
   options: {
@@ -82,8 +86,10 @@ assert.equal(
 write(
   "program.ts",
   `import { LatentIndex, pca, truncatedSvd, type Hit } from "latent-lsa";
-   const index = await LatentIndex.open("latent.db");
-   const hits: Hit[] = index.search("oil").hits;
+   const index = await LatentIndex.open<{ year: number }>("latent.db");
+   const hits: Hit<{ year: number }>[] = index.search("oil").hits;
+   // @ts-expect-error The metadata has a type.
+   void hits[0].metadata.month;
    const { singularValues } = await truncatedSvd([[3, 0], [0, 4]], { dimensions: 1 });
    console.log(hits.length, index.topics({ count: 3 }).topics.length, singularValues[0].toFixed(6), typeof pca);
    index.close();`,
@@ -99,6 +105,67 @@ run(process.execPath, [
 ]);
 assert.equal(run("node", ["program.js"]), "10 3 4.000000 function\n");
 
+const bundling = [
+  "program.ts",
+  "--bundle",
+  "--platform=node",
+  "--format=esm",
+  "--external:latent-lsa",
+  "--outfile=out/app.mjs",
+];
+run(resolve("node_modules/.bin/esbuild"), [...bundling, "--log-level=error"]);
+assert.equal(run("node", ["out/app.mjs"]), "10 3 4.000000 function\n");
+
+const agent = new Client({ name: "check", version: "1" });
+await agent.connect(new StdioClientTransport({ command: bin, args: ["mcp"], cwd: folder, env: process.env }));
+assert.equal(
+  (await agent.callTool({ name: "search", arguments: { query: "oil" } })).structuredContent.hits.length,
+  10,
+);
+await agent.close();
+
+// A site in a language with a stemmer of its own, and its types.
+latent("export", "site", "--out", "site/search", "--root", ".", "--db", "note.db");
+write(
+  "page.ts",
+  `import { search } from "./site/search/latent.js"; export const url: string | null = (await search("x")).hits[0].url;`,
+);
+run(process.execPath, [
+  resolve("node_modules/typescript/bin/tsc"),
+  "--strict",
+  "--noEmit",
+  "--module",
+  "nodenext",
+  "page.ts",
+]);
+const host = await staticHost(join(folder, "site"));
+const browser = await chromium.launch({ executablePath: run("which", ["chromium"]).trim() });
+try {
+  const page = await browser.newPage();
+  await page.goto(host.url);
+  const { hits } = await page.evaluate(async () => (await import("/search/latent.js")).search("Kindern"));
+  assert.deepEqual(
+    hits.map(({ id }) => id),
+    ["note.md"],
+  );
+} finally {
+  await browser.close();
+  host.close();
+}
+
+const watcher = spawn(bin, ["index", "--watch", "--db", "note.db", "--json"], {
+  cwd: folder,
+  stdio: ["ignore", "pipe", "ignore"],
+});
+try {
+  await once(watcher.stdout, "data");
+  write("note.md", "# Küche\n\nDie Eltern kochen das Abendessen.");
+  assert.equal(JSON.parse((await once(watcher.stdout, "data"))[0]).updated, 1);
+} finally {
+  watcher.kill();
+}
+
+const [megabytes] = run("du", ["-sm", "node_modules"]).split("\t");
 const server = spawn(bin, ["serve", "--port", "0", "--json"], {
   cwd: folder,
   stdio: ["ignore", "pipe", "inherit"],
@@ -118,4 +185,6 @@ try {
 } finally {
   server.kill();
 }
-console.log(`The package works after "${flags.manager}", on Node ${run("node", ["--version"]).trim()}.`);
+console.log(
+  `The package works after "${flags.manager}", on Node ${run("node", ["--version"]).trim()}. It takes ${megabytes} MiB.`,
+);

@@ -304,8 +304,13 @@ export class LatentIndex<Fields extends object = Metadata> {
   async exportSite(folder: string, options: SiteOptions = {}): Promise<SiteReport> {
     const { exportSite } = await import("./export/site/site.js");
     const places = new Places(this.path);
-    const sources = this.#listings().sources.map(({ path }) => places.pathOf(path));
-    return exportSite({ ...this.#forWriters(), sources, changes: await this.changes() }, folder, options);
+    const sources = this.#listings().sources.map(({ path }) => path);
+    const pathOf = (name: string): string => places.pathOf(name);
+    return exportSite(
+      { ...this.#forWriters(), sources, pathOf, changes: await this.changes() },
+      folder,
+      options,
+    );
   }
 
   info(): IndexInfo {

@@ -18,15 +18,26 @@ for (const name of readdirSync(sets)) {
   await index.sync(join(sets, name, "corpus.jsonl"));
   await index.exportSite(out);
   const { data } = JSON.parse(readFileSync(join(out, "latent.json"), "utf8"));
-  const site = new Engine(async (file) => gunzipSync(readFileSync(join(out, data, file))), naturalStemmer, async () => {});
+  const site = new Engine(
+    async (file) => gunzipSync(readFileSync(join(out, data, file))),
+    naturalStemmer,
+    async () => {},
+  );
   const judgements = await readJudgements(join(sets, name, "qrels.tsv"));
-  const queries = (await readQueries(join(sets, name, "queries.jsonl"))).filter(({ id }) => judgements.has(id));
+  const queries = (await readQueries(join(sets, name, "queries.jsonl"))).filter(({ id }) =>
+    judgements.has(id),
+  );
   const score = async (engine, mode) => {
     const scores = [];
     for (const { id, text } of queries) {
       // Judged queries are plain text, in which quotes, minus signs and stars mean nothing.
       const { hits } = await engine.search(text.replace(/["“”*]|(?<!\S)-/g, " "), { mode });
-      scores.push(measure(hits.map((hit) => hit.id), judgements.get(id)).ndcg10);
+      scores.push(
+        measure(
+          hits.map((hit) => hit.id),
+          judgements.get(id),
+        ).ndcg10,
+      );
     }
     return mean(scores);
   };

@@ -2,13 +2,12 @@
 // Measures an exported site's search in Chromium, beside Pagefind and the command. MANUAL is a folder with pages/, qrels.tsv
 // and the queries index.jsonl, title.jsonl, typo.jsonl and prefix.jsonl. Pagefind is installed into .peers/ on first use.
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
+import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { LatentIndex, readJudgements, readQueries } from "../../dist/index.js";
+import { staticHost } from "../static-host.mjs";
 
 const [manual] = process.argv.slice(2);
 if (manual === undefined) {
@@ -18,7 +17,6 @@ if (manual === undefined) {
 const KINDS = { index: {}, title: {}, typo: {}, prefix: { typing: true } };
 /** Each visit is a fresh browser that makes this many queries. */
 const [VISITS, QUERIES_OF_VISIT] = [20, 5];
-const TYPES = { ".js": "text/javascript", ".html": "text/html" };
 
 const scratch = mkdtempSync(join(tmpdir(), "latent-site-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
@@ -32,17 +30,7 @@ if (!existsSync(pagefind))
   execFileSync("npm", ["install", "--prefix", ".peers", "pagefind@1.6.0"], { stdio: "ignore" });
 execFileSync(pagefind, ["--site", site, "--silent"], { stdio: "ignore" });
 
-// As plain as a host can be: it compresses nothing.
-let sent = { bytes: 0, requests: 0 };
-const server = createServer((request, response) => {
-  const path = join(site, decodeURIComponent(new URL(request.url, "http://host").pathname));
-  if (request.url === "/") return response.end("<!doctype html><title>Search</title>");
-  if (!existsSync(path)) return response.writeHead(404).end();
-  const body = readFileSync(path);
-  sent = { bytes: sent.bytes + body.length, requests: sent.requests + 1 };
-  response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(body);
-}).listen(0, "127.0.0.1");
-await once(server, "listening");
+const host = await staticHost(site);
 const browser = await chromium.launch({
   executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
 });
@@ -59,7 +47,7 @@ const ENGINES = {
 
 async function visit(job) {
   const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await page.goto(host.url);
   await job(page);
   await page.close();
 }
@@ -94,9 +82,12 @@ for (const [name, engine] of Object.entries(ENGINES)) {
       const [kind, options] = Object.entries(KINDS)[number % 4];
       for (let i = 0; i < QUERIES_OF_VISIT; i++) {
         const at = Math.floor(((number + i * VISITS) * queries[kind].length) / (VISITS * QUERIES_OF_VISIT));
-        sent = { bytes: 0, requests: 0 };
+        host.sent = [];
         await page.evaluate(engine, [queries[kind][at].text, options]);
-        (i === 0 ? first : later).push(sent);
+        (i === 0 ? first : later).push({
+          bytes: host.sent.reduce((sum, { bytes }) => sum + bytes, 0),
+          requests: host.sent.length,
+        });
       }
     });
   }
@@ -126,5 +117,5 @@ for (const [name, engine] of Object.entries(ENGINES)) {
 console.table(table);
 console.log(`Latent's export: ${exported.files} files, ${Math.round(exported.bytes / 1000)} kB.`);
 await browser.close();
-server.close();
+host.close();
 index.close();

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import type { Database, Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
 import { openDatabase } from "./driver.js";
@@ -53,8 +53,20 @@ export class Connection implements Sql {
   }
 
   copyInMemory(): Connection {
-    // These two bytes of the header would ask for a write-ahead log, which memory cannot have.
-    return new Connection(this.path, 0, false, this.db.serialize().fill(1, 18, 20));
+    return new Connection(this.path, 0, false, withoutLog(this.db.serialize()));
+  }
+
+  /**
+   * A copy in memory of a file in write-ahead mode, which SQLite cannot read where it cannot make a log. Undefined if the file
+   * is not whole without its log, or cannot be read at once.
+   */
+  static toCopyOf(path: string): Connection | undefined {
+    if (statSync(`${realpathSync(path)}-wal`, { throwIfNoEntry: false })?.size) return undefined;
+    try {
+      return new Connection(path, 0, false, withoutLog(readFileSync(path)));
+    } catch {
+      return undefined;
+    }
   }
 
   /** Runs a job, and closes. */
@@ -70,6 +82,11 @@ export class Connection implements Sql {
     this.db.close();
     if (this.file !== undefined) dropStrayLog(this.file);
   }
+}
+
+/** These two bytes of the header would ask for a write-ahead log, which memory cannot have. */
+function withoutLog(image: Buffer): Buffer {
+  return image.fill(1, 18, 20);
 }
 
 /** The format of the index; 0 for an empty database. Anything else is an error. */

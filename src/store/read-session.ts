@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import type { Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
@@ -111,8 +111,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   #begin(): string | undefined {
     if (this.path === IN_MEMORY) return this.#open && versionIn(this.#open.connection);
     const status = statSync(this.path, { throwIfNoEntry: false });
-    // SQLite trusts its cached pages by a count of changes, which a file that has been put in its place may share.
-    const stamp = `${status?.ino} ${status?.size} ${status?.mtimeMs} ${status?.ctimeMs}`;
+    const stamp = stampOf(status);
     if (this.#open?.stamp !== stamp) this.#disconnect();
     if (!status) return undefined;
     // Only a first build has a rollback journal. It locks the file for its whole length, and nothing is committed yet.
@@ -125,7 +124,10 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     } catch (error) {
       this.#disconnect();
       if (building && sqliteCode(error) === "BUSY") return undefined;
-      throw error;
+      const copy =
+        ["READONLY", "CANTOPEN"].includes(sqliteCode(error) ?? "") && Connection.toCopyOf(this.path);
+      if (!copy || stamp !== stampOf(statSync(this.path))) throw error;
+      return versionIn((this.#open = { connection: copy, stamp }).connection);
     }
   }
 
@@ -148,6 +150,11 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     this.#open?.connection.close();
     this.#open = undefined;
   }
+}
+
+/** SQLite trusts its cached pages by a count of changes, which a file that has been put in its place may share. */
+function stampOf(status: Stats | undefined): string {
+  return `${status?.ino} ${status?.size} ${status?.mtimeMs} ${status?.ctimeMs}`;
 }
 
 function versionIn(connection: Connection): string | undefined {

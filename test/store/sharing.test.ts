@@ -1,6 +1,14 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, copyFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { bin, bytesIn, latentJson, root, scratch } from "../support/cli.js";
@@ -80,14 +88,23 @@ describe.skipIf(bound(".", "true").status !== 0)("permissions", () => {
     expect(run(folder, "refit")).toMatchObject(succeeds);
   });
 
-  test("an index can be searched in a folder that cannot be written", async () => {
-    const folder = scratch();
-    (await indexOf(NINE, {}, join(folder, "a.db"))).close();
-    chmodSync(folder, 0o500);
-    const result = run(folder, "search", "graph");
-    chmodSync(folder, 0o700);
-    expect(result).toMatchObject(succeeds);
-  });
+  test.each(["at rest", "left in write-ahead mode", "of format 1"])(
+    "an index %s can be searched where nothing can be written",
+    async (kind) => {
+      const folder = scratch();
+      const path = join(folder, "a.db");
+      if (kind === "of format 1") copyFileSync(FORMAT_1, path);
+      else (await indexOf(subjectDocuments(30), {}, path)).close();
+      if (kind === "left in write-ahead mode") writeFileSync(path, readFileSync(path).fill(2, 18, 20));
+      const before = readFileSync(path);
+      chmodSync(path, 0o400);
+      chmodSync(folder, 0o500);
+      const result = run(folder, "search", "ship");
+      chmodSync(folder, 0o700);
+      expect(result).toMatchObject({ status: 0, stdout: expect.stringContaining("1. ") });
+      expect([readdirSync(folder), readFileSync(path).equals(before)]).toEqual([["a.db"], true]);
+    },
+  );
 
   test("--prune drops the records of a file that may no longer be read", () => {
     const folder = scratch({ "nine.jsonl": jsonLines(NINE) });

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import fc from "fast-check";
 import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
 import { describe, expect, test } from "vitest";
@@ -209,4 +210,20 @@ test("the language is that of the majority, and English when there is too little
   expect(await detectLanguage([...Array(30).fill(german), ...Array(9).fill(french)])).toBe("de");
   expect(await detectLanguage(Array(30).fill(french))).toBe("fr");
   expect(await detectLanguage(Array(5).fill(german))).toBe("en");
+});
+
+test.each(STEMMED_LANGUAGES)("the bundled stemmer of %s is natural's own", (language) => {
+  const file =
+    { en: "porter_stemmer", id: "indonesian/stemmer_id", ja: "stemmer_ja" }[language] ??
+    `porter_stemmer_${language}`;
+  const original = createRequire(import.meta.url)(`natural/lib/natural/stemmers/${file}.js`);
+  const words = [
+    ...analysisFor(language, []).stopWords,
+    "nationalities",
+    "membacakan",
+    "コンピューター",
+    "книгами",
+  ];
+  const stems = (stemmer) => words.map((word) => Object.create(stemmer).stem(word));
+  expect(stems(naturalStemmer(language))).toEqual(stems(original));
 });

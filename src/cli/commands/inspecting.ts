@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { LatentIndex } from "../../latent-index.js";
 import type { IndexedDocument, ShowOptions } from "../../search/places.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { layOutInfo } from "../layout/info.js";
@@ -32,16 +33,15 @@ export function addShow(program: Command): void {
     );
 }
 
+async function infoWithChanges(index: LatentIndex): Promise<Parameters<typeof layOutInfo>[0]> {
+  const changes = await index.changes();
+  return Object.values(changes).flat().length > 0 ? { ...index.info(), changes } : index.info();
+}
+
 export function addInfo(program: Command): void {
   addIndexCommand(program, "info", "Show the index's sizes, settings, spectrum and staleness", [
     "latent info --db papers.db",
-  ]).action(async (flags: IndexFlags) =>
-    print(
-      flags,
-      await withIndex(flags, async (index) => ({ ...index.info(), changes: await index.changes() })),
-      layOutInfo,
-    ),
-  );
+  ]).action(async (flags: IndexFlags) => print(flags, await withIndex(flags, infoWithChanges), layOutInfo));
 }
 
 export function addCheck(program: Command): void {

@@ -37,7 +37,6 @@ function describeChanges({ added, changed, removed }: SourceChanges): string {
   const kinds = Object.entries({ new: added, changed, gone: removed }).filter(
     ([, files]) => files.length > 0,
   );
-  if (kinds.length === 0) return "none: the index matches its sources";
   const counts = kinds.map(
     ([kind, files]) =>
       `${grouped(files.length)} ${kind} (${inline(files[0])}${files.length > 1 ? ", …" : ""})`,
@@ -45,7 +44,7 @@ function describeChanges({ added, changed, removed }: SourceChanges): string {
   return `the sources have changed: ${counts.join(", ")}. Run "latent index".`;
 }
 
-export function layOutInfo(info: IndexInfo & { readonly changes: SourceChanges }): string {
+export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges }): string {
   const { settings, convergence, staleness, singularValues, energy, sources } = info;
   let sum = 0;
   const cumulative = energy.map((share) => (sum += share));
@@ -71,7 +70,11 @@ export function layOutInfo(info: IndexInfo & { readonly changes: SourceChanges }
         : `${counted(staleness.passages, "passage")} added or removed since the fit (${percent(staleness.share)}); it is refitted past ${(100 * staleness.refitAt).toFixed(0)}%`,
     ],
     ["Sources", sources.length > 0 && inline(sources.slice(0, MOST_SOURCES).join(", ")) + more],
-    ["Changes", sources.some((source) => source !== "-") && describeChanges(info.changes)],
+    [
+      "Changes",
+      sources.some((source) => source !== "-") &&
+        (info.changes ? describeChanges(info.changes) : "none: the index matches its sources"),
+    ],
   ];
   const table = facts
     .flatMap(([name, value]) => (value ? [`${paint("dim", name.padEnd(11))}${value}`] : []))

@@ -7,6 +7,7 @@ import { realPath } from "../../paths.js";
 import { outlineOf } from "../../search/places.js";
 import type { Page } from "../../site/format.js";
 import type { Outline } from "../../text/outline.js";
+import { isDraft, isNo, named, refuseDrafts, textOf } from "./marks.js";
 
 export const MARKDOWN_URLS = ["folder", "html"] as const;
 
@@ -24,33 +25,6 @@ export interface PublishedPage extends Page {
 
 /** Files that a generator turns into pages. Any other is served as it is. */
 const MARKDOWN = /\.(?:md|mdx|markdown|mdown|mkd|rmd|qmd|rst|adoc|asciidoc|org|ipynb)$/i;
-const MOST_NAMED = 20;
-const [YES, NO] = [/^(?:true|yes|1)$/i, /^(?:false|no|0)$/i];
-/** The fields that mark a document as not for the public, by the value that does. */
-const DRAFT_FIELDS = {
-  draft: YES,
-  isdraft: YES,
-  private: YES,
-  published: NO,
-  publish: NO,
-  status: /^(?:draft|private)$/i,
-};
-
-/** A field's value, if it is one piece of text. Its name may have any letter case. */
-function textOf(metadata: Metadata, name: string): string | undefined {
-  const [, value] =
-    Object.entries(metadata).find(([key]) => key.toLowerCase().replace("_", "") === name) ?? [];
-  const isPlain = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
-  return (isPlain && String(value).trim()) || undefined;
-}
-
-function named(ids: readonly string[]): string {
-  return (
-    ids.slice(0, MOST_NAMED).join(", ") +
-    (ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "")
-  );
-}
-
 /** Every document by its key. Throws if one is a draft or lies outside the root. */
 export function publishedPages(
   reader: IndexReader,
@@ -65,10 +39,7 @@ export function publishedPages(
     const metadata = JSON.parse(document.metadata) as Metadata;
     const path = pathFromRoot(reader, document, rules.root);
     if (path !== undefined && (path.startsWith("../") || isAbsolute(path))) outside.push(document.id);
-    const isMarked = Object.entries(DRAFT_FIELDS).some(([name, marks]) =>
-      marks.test(textOf(metadata, name) ?? ""),
-    );
-    if (isMarked || /(?:^|\/)_?drafts\//i.test(path ?? "")) drafts.push(document.id);
+    if (isDraft(metadata, path)) drafts.push(document.id);
     const url = urlOf(document.id, path, metadata, rules);
     if (url === null) unlinked.push(document.id);
     const shown = Object.entries(metadata).filter(([name]) => wanted.has(name.toLowerCase()));
@@ -76,7 +47,8 @@ export function publishedPages(
     const { title, locator, id: ownId } = document;
     pages.set(key, {
       key,
-      id: path ?? ownId,
+      // The id that is made for a record starts with the path of its file.
+      id: path ?? ownId.replace(/^.*\/(?=[^/]*#[\da-f]{12}\S*$)/s, ""),
       ownId,
       url,
       title,
@@ -84,11 +56,7 @@ export function publishedPages(
       metadata: JSON.stringify(Object.fromEntries(shown)),
     });
   }
-  if (drafts.length > 0) {
-    throw invalidInput(
-      `Nothing was exported, because these are marked as drafts or as private: ${named(drafts)}. Take them out of the index with ${mention("exclude")} when you ${mention("sync()")}, or remove the mark and do that.`,
-    );
-  }
+  refuseDrafts(drafts);
   if (outside.length > 0)
     throw invalidOption(`These lie outside ${mention("root")}, so they have no URL: ${named(outside)}.`);
   const unknown = rules.fields.filter(
@@ -129,7 +97,7 @@ function urlOf(
 ): string | null {
   const given = textOf(metadata, "url") ?? textOf(metadata, "permalink");
   // A pattern such as /:year/:title/ or {{ page.fileSlug }} is for the site's generator to fill in.
-  if (given !== undefined && !NO.test(given) && !/\/:\w|\{[{%]/.test(given)) return checked(id, given);
+  if (given !== undefined && !isNo(given) && !/\/:\w|\{[{%]/.test(given)) return checked(id, given);
   const slug = textOf(metadata, "slug");
   const steps = (path ?? "").split("/").map(encodeURIComponent);
   if (path !== undefined && !MARKDOWN.test(path)) return steps.join("/");

@@ -12,6 +12,7 @@ import { FILES } from "../../site/format.js";
 import { MANIFEST, type Manifest } from "../../site/messages.js";
 import type { Source } from "../export.js";
 import { siteData } from "./data.js";
+import { draftsAmong, refuseDrafts } from "./marks.js";
 import { MARKDOWN_URLS, publishedPages } from "./pages.js";
 
 export interface SiteOptions extends Pick<JobOptions, "onProgress"> {
@@ -39,13 +40,14 @@ export interface SiteReport {
 const MOST_PASSAGES = 100_000;
 
 interface SiteSource extends Source {
-  /** The absolute paths of the index's sources, and their files that differ from what was indexed. */
+  /** The index's sources, and their files that differ from what was indexed, by names that `pathOf` makes absolute. */
+  readonly pathOf: (name: string) => string;
   readonly sources: readonly string[];
   readonly changes: Readonly<Record<"added" | "changed" | "removed", readonly string[]>>;
 }
 
 export async function exportSite(
-  { read, inputs, sources, changes }: SiteSource,
+  { read, inputs, sources, changes, pathOf }: SiteSource,
   folder: string,
   options: SiteOptions,
 ): Promise<SiteReport> {
@@ -56,7 +58,8 @@ export async function exportSite(
   if (typeof folder !== "string" || folder === "")
     throw invalidOption("A site needs the path of a folder to be written to.");
   const markdownUrls = oneOf("markdownUrls", options.markdownUrls ?? MARKDOWN_URLS[0], MARKDOWN_URLS);
-  const root = rootOf(options.root, sources);
+  const root = rootOf(options.root, sources.map(pathOf));
+  refuseDrafts((await draftsAmong(changes.changed.map(pathOf))).map((path) => relative("", path)));
   const warnings: string[] = [];
   const { data, state } = read((snapshot) => {
     const { reader } = snapshot;

@@ -1,0 +1,62 @@
+// What a document's metadata says about publishing it.
+import { invalidInput } from "../../errors.js";
+import { mention } from "../../mentions.js";
+import type { Metadata } from "../../model/reader.js";
+import { readDocument } from "../../sources/document.js";
+import { formatOf } from "../../sources/formats.js";
+
+const MOST_NAMED = 20;
+const [YES, NO] = [/^(?:true|yes|1)$/i, /^(?:false|no|0)$/i];
+/** The fields that mark a document as not for the public, by the value that does. */
+const DRAFT_FIELDS = {
+  draft: YES,
+  isdraft: YES,
+  private: YES,
+  published: NO,
+  publish: NO,
+  status: /^(?:draft|private)$/i,
+};
+
+/** A field's value, if it is one piece of text. Its name may have any letter case. */
+export function textOf(metadata: Metadata, name: string): string | undefined {
+  const [, value] =
+    Object.entries(metadata).find(([key]) => key.toLowerCase().replace("_", "") === name) ?? [];
+  const isPlain = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+  return (isPlain && String(value).trim()) || undefined;
+}
+
+export function named(ids: readonly string[]): string {
+  return (
+    ids.slice(0, MOST_NAMED).join(", ") +
+    (ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "")
+  );
+}
+
+export function isNo(text: string): boolean {
+  return NO.test(text);
+}
+
+/** `path` starts at the site's root. */
+export function isDraft(metadata: Metadata, path: string = ""): boolean {
+  const isMarked = Object.entries(DRAFT_FIELDS).some(([name, marks]) =>
+    marks.test(textOf(metadata, name) ?? ""),
+  );
+  return isMarked || /(?:^|\/)_?drafts\//i.test(path);
+}
+
+export function refuseDrafts(names: readonly string[]): void {
+  if (names.length === 0) return;
+  throw invalidInput(
+    `Nothing was exported, because these are marked as drafts or as private: ${named(names)}. Run ${mention("sync()")} with ${mention("exclude")} for them, or again once the mark is gone.`,
+  );
+}
+
+/** Those of these files whose front matter now marks them, whatever it said when they were indexed. */
+export async function draftsAmong(paths: readonly string[]): Promise<string[]> {
+  const drafts: string[] = [];
+  for (const path of paths.filter((one) => formatOf(one) === "markdown")) {
+    const content = await readDocument(path).catch(() => undefined);
+    if (content && isDraft(content.metadata)) drafts.push(path);
+  }
+  return drafts;
+}

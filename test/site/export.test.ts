@@ -1,0 +1,244 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { packDirections, unpackDirections } from "../../src/site/vectors.js";
+import { latent, latentJson, root, scratch, writeFiles } from "../support/cli.js";
+import { indexOf, jsonLines, openIndex, subjectDocuments } from "../support/corpora.js";
+import { contentOf, engineOf, filesIn, sitePages } from "./support.js";
+
+async function exported(files, options = {}) {
+  const folder = scratch(files);
+  const index = await openIndex(join(folder, "latent.db"));
+  await index.sync(join(folder, "site"));
+  const out = join(folder, "site/search");
+  await index.exportSite(out, options);
+  return { folder, index, out, ...engineOf(out) };
+}
+const note = (fields: string, text = "The ship left the harbour.") => `---\n${fields}\n---\n${text}\n`;
+
+describe("an exported site's search", () => {
+  test.each([
+    ["harbour captain", {}],
+    ["albatross", {}],
+    ["quasar", { passages: 3 }],
+    ["telscope", {}],
+    ["bread ov", { typing: true }],
+    ["s*", {}],
+    ['"saffron came" -albatros', {}],
+    ["oven -butter", {}],
+    ["almanac comet", {}],
+    ["ship", { where: "title~*sea-1*" }],
+  ])("has the command's keyword hits, snippets and headings for %s", async (query, options) => {
+    const { index, search } = await exported(sitePages("site"));
+    const shown = ({ hits, corrections }) => ({
+      corrections,
+      hits: hits.map(({ title, heading, snippet, highlights, score }) => [
+        title,
+        heading,
+        snippet,
+        highlights,
+        score.toFixed(4),
+      ]),
+    });
+    const expected = index.search(query, { ...options, mode: "keyword" });
+    expect(expected.hits.length).toBeGreaterThan(0);
+    expect(shown(await search(query, { ...options, mode: "keyword" }))).toEqual(shown(expected));
+  });
+
+  test("finds by meaning, with nearly the command's cosines", async () => {
+    const { index, search } = await exported(sitePages("site"));
+    const exact = new Map(
+      index.search("mast", { mode: "semantic", limit: 40 }).hits.map(({ title, score }) => [title, score]),
+    );
+    for (const { title, score } of (await search("mast", { mode: "semantic" })).hits)
+      expect(Math.abs(score - exact.get(title)!)).toBeLessThan(0.02);
+    const { hits } = await search("mast");
+    expect(
+      hits.filter(({ highlights, id }) => highlights.length === 0 && id.includes("sea")).length,
+    ).toBeGreaterThan(0);
+  });
+
+  test("links to a page's anchor, and has the command's related documents", async () => {
+    const { index, search, engine } = await exported(sitePages("site"));
+    expect((await search("saffron")).hits[0]).toMatchObject({
+      id: "long read.html",
+      url: "long%20read.html#part%201",
+      heading: "On food",
+    });
+    const expected = index.related().related["site/pages/sea-0.html"].slice(0, 3);
+    for (const name of ["pages/sea-0.html", "pages/sea-0"]) {
+      const { hits } = await engine.related([name], { limit: 3 });
+      expect(hits.map(({ id, title, score }) => ({ id: `site/${id}`, title, score }))).toEqual(expected);
+    }
+    await expect(engine.related(["absent.html"], {})).rejects.toMatchObject({ code: "UNKNOWN_ID" });
+  });
+
+  test("fetches a small share of a large site, and nothing twice", async () => {
+    const folder = scratch();
+    const index = await openIndex(":memory:");
+    await index.sync(join(root, "corpora/state-of-the-union.jsonl.gz"));
+    const { files } = await index.exportSite(folder);
+    const { search, fetched } = engineOf(folder);
+    for (const _ of [1, 2]) expect((await search("health insurance")).hits).toHaveLength(10);
+    expect(fetched.length).toBeLessThan(files / 20);
+    expect([new Set(fetched).size, fetched.includes("lexicon.bin")]).toEqual([fetched.length, false]);
+  });
+
+  test("knows nothing of a document that was removed", async () => {
+    const index = await indexOf([...subjectDocuments(60), { id: "gone", text: "ship zeppelin" }]);
+    await index.remove(["gone", "sea-0"]);
+    const out = scratch();
+    await index.exportSite(out);
+    expect(contentOf(out)).not.toMatch(/zeppelin|"sea-0"/);
+    expect((await engineOf(out).search("ship")).hits).toHaveLength(10);
+  });
+});
+
+test("packed vectors keep their directions", () => {
+  const vector = fc.array(
+    fc.oneof({ arbitrary: fc.constant(0), weight: 30 }, fc.integer({ min: -9, max: 9 })),
+    { minLength: 700, maxLength: 700 },
+  );
+  fc.assert(
+    fc.property(fc.array(vector, { minLength: 1, maxLength: 4 }), (given) => {
+      const rows = [...given, [...Array(699).fill(0), 3]].map((entries) => Float32Array.from(entries));
+      const unpacked = new Float32Array(700 * rows.length);
+      unpackDirections(packDirections(rows, 700, 0.02), 700, unpacked, 700);
+      rows.forEach((row, i) => {
+        const other = unpacked.subarray(700 * i, 700 * i + 700);
+        const product = row.reduce((sum, value, j) => sum + value * other[j], 0);
+        expect(product).toBeGreaterThanOrEqual(0.99 * Math.hypot(...row) * Math.hypot(...other));
+        expect(other.some(Boolean)).toBe(row.some(Boolean));
+      });
+    }),
+    { seed: 1, numRuns: 20 },
+  );
+});
+
+describe("URLs", () => {
+  const FILES = {
+    "site/a/plain.md": note("title: plain", "## First step\n\nx\n\n## First step\n\nThe ship."),
+    "site/a/own.md": note("title: own", "## Other {#chosen}\n\nThe ship."),
+    "site/a/index.md": note("title: front"),
+    "site/a/b.md": note("title: permalink\nPermalink: /start/\nslug: other"),
+    "site/a/c.md": note("title: url\nurl: https://example.org/c?d=1"),
+    "site/a/d.md": note("title: slug\nslug: née"),
+    "site/a/e.md": note("title: pattern\npermalink: /:year/:title/"),
+  };
+  const urls = async (options) =>
+    Object.fromEntries(
+      (await (await exported(FILES, options)).search("ship")).hits.map(({ title, url }) => [title, url]),
+    );
+
+  test("come from the path, unless the front matter has one", async () => {
+    expect(await urls({})).toEqual({
+      plain: "a/plain/#first-step-1",
+      own: "a/own/#chosen",
+      front: "a/",
+      permalink: "start/",
+      url: "https://example.org/c?d=1",
+      slug: "a/n%C3%A9e/",
+      pattern: "a/e/",
+    });
+    expect(await urls({ markdownUrls: "html" })).toMatchObject({ own: "a/own.html#chosen", front: "a/" });
+  });
+
+  test("are never scripts", () =>
+    expect(exported({ "site/a.md": note("url: ' JavaScript:alert(1)'") })).rejects.toThrow(
+      /a\.md .*no web address/,
+    ));
+
+  test("need a root that holds every file", () => {
+    const folder = scratch({ "one/a.md": "ship", "two/b.md": "boat" });
+    latentJson(folder, ["index", "one", "two"]);
+    expect(latent(folder, ["export", "site", "--out", "o"]).stderr).toContain("--root");
+    expect(latent(folder, ["export", "site", "--out", "o", "--root", "one"]).stderr).toMatch(
+      /outside --root.*two\/b\.md/,
+    );
+    expect(existsSync(join(folder, "o"))).toBe(false);
+  });
+});
+
+describe("what is published", () => {
+  const SECRETS = {
+    "site/a.md": note(
+      "title: A\ntags: [tagword]\naliases: [aliasword]\ndescription: aboutword\nreviewer: someword\nyear: 2020",
+    ),
+  };
+
+  test("is only the metadata that is named, also among the terms, and no local path", async () => {
+    const { out, folder } = await exported(SECRETS);
+    expect(contentOf(out)).not.toMatch(/tagword|aliasword|aboutword|someword|site\/a\.md/);
+    expect(contentOf(out)).not.toContain(folder);
+    const chosen = await exported(SECRETS, { fields: ["Tags", "year"] });
+    expect((await chosen.search("tagword", { where: "year>2019" })).hits[0].metadata).toEqual({
+      tags: ["tagword"],
+      year: 2020,
+    });
+    expect(contentOf(chosen.out)).not.toMatch(/aliasword|aboutword|someword/);
+    await expect(exported(SECRETS, { fields: ["tgas"] })).rejects.toMatchObject({ code: "UNKNOWN_FIELD" });
+  });
+
+  test("is not the path in a record's made id", () => {
+    const folder = scratch({ "private/place/r.jsonl": jsonLines([{ text: "ship", url: "/r/" }]) });
+    latentJson(folder, ["index", "private/place/r.jsonl"]);
+    latentJson(folder, ["export", "site", "--out", "o"]);
+    expect(contentOf(join(folder, "o"))).not.toContain("private/place");
+  });
+
+  test.each([
+    ["b.md", note("draft: true")],
+    ["b.md", "+++\nDraft = true\n+++\nship"],
+    ["b.md", note("published: false")],
+    ["b.md", note("status: Draft")],
+    ["_drafts/b.md", "ship"],
+  ])("is nothing, if %s is %j", (name, content) => {
+    const folder = scratch({ "site/a.md": note("draft: false"), [`site/${name}`]: content });
+    latentJson(folder, ["index", "site"]);
+    expect(latent(folder, ["export", "site", "--out", "o"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`private: site/${name}.`),
+    });
+    expect(existsSync(join(folder, "o"))).toBe(false);
+    latentJson(folder, ["index", "--exclude", "b.md"]);
+    expect(latentJson(folder, ["export", "site", "--out", "o"]).documents).toBe(1);
+  });
+
+  test("is nothing, if a page has become a draft since it was indexed", async () => {
+    const { folder, index, out } = await exported(SECRETS);
+    writeFiles(folder, { "site/a.md": note("title: Changed") });
+    expect((await index.exportSite(out)).warnings).toEqual([
+      expect.stringContaining("site/a.md has changed"),
+    ]);
+    writeFiles(folder, { "site/a.md": note("draft: true") });
+    await expect(index.exportSite(out)).rejects.toThrow(/drafts/);
+  });
+});
+
+describe("a new export", () => {
+  test("leaves what a first one would, and other people's files", async () => {
+    const { folder, index, out } = await exported(sitePages("site"));
+    const theirs = ["mine.js", `${filesIn(out)[0].split("/")[0]}/mine.bin`];
+    writeFiles(out, Object.fromEntries(theirs.map((name) => [name, "mine"])));
+    rmSync(join(folder, "site/long read.html"));
+    await index.sync();
+    await index.exportSite(out);
+    await index.exportSite(join(folder, "site/fresh"));
+    expect(filesIn(out)).toEqual([...filesIn(join(folder, "site/fresh")), ...theirs].sort());
+  });
+
+  test.each([
+    ["latent.js", "mine"],
+    ["latent-files.json", '{"writtenByLatent": ["../a.md"]}'],
+  ])("stops at a %s that is not its own", (name, content) => {
+    const folder = scratch({ "a.md": "ship", [`o/${name}`]: content });
+    latentJson(folder, ["index", "."]);
+    expect(latent(folder, ["export", "site", "--out", "o"]).status).toBe(1);
+    expect([filesIn(join(folder, "o")), readFileSync(join(folder, "o", name), "utf8")]).toEqual([
+      [name],
+      content,
+    ]);
+    expect(existsSync(join(folder, "a.md"))).toBe(true);
+  });
+});
