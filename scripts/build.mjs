@@ -52,6 +52,18 @@ await bundle({
   plugins: [stemOnly],
 });
 
+// Of these two packages, one file each is used, and installing them whole would take 27 MB.
+await bundle({
+  entryPoints: ["src/text/detector.ts"],
+  outfile: "dist/text/detector.js",
+  format: "esm",
+  minify: true,
+  allowOverwrite: true,
+});
+cpSync("node_modules/mathjs/lib/browser/math.js", "dist/math.cjs");
+cpSync("node_modules/mathjs/lib/browser/math.js.LICENSE.txt", "dist/math.js.LICENSE.txt");
+bundled.add("node_modules/mathjs");
+
 // The pages carry their own libraries, so that they need no network.
 const FOR_BROWSERS = { target: "es2022", minify: true };
 await bundle({
@@ -109,8 +121,11 @@ chmodSync("dist/latent.cjs", 0o755);
 
 const licenceOf = (folder) => {
   const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name} ${version}\n\n${readFileSync(`${folder}/${file}`, "utf8")}`;
+  const files = readdirSync(folder).filter((entry) => /^(licen[cs]e|notice)/i.test(entry));
+  if (files.length === 0) throw new Error(`${name} is bundled, and has no licence to go with it.`);
+  return [`${name} ${version}`, ...files.map((file) => readFileSync(`${folder}/${file}`, "utf8"))].join(
+    "\n\n",
+  );
 };
 writeFileSync("dist/BUNDLED-LICENCES.txt", [...bundled].sort().map(licenceOf).join("\n\n"));
 // A site that is exported carries natural's stemmer and Latent's search, and so their licences.

@@ -5,6 +5,8 @@ import { STYLE } from "./style.js";
 
 /** A search waits for this long a pause in the typing, and says that it is under way after this long. */
 const [PAUSE_MILLISECONDS, SLOW_MILLISECONDS] = [120, 400];
+/** A word of one letter has many completions to fetch, and is seldom meant. */
+const LETTER_MILLISECONDS = 700;
 const EDGE = 12;
 
 /** What it says. An attribute of the same name replaces each. */
@@ -98,7 +100,9 @@ export function defineElement(): void {
         this.#show(true);
       });
       this.#input.addEventListener("click", () => this.#show(true));
-      this.#input.addEventListener("input", () => this.#search(PAUSE_MILLISECONDS));
+      this.#input.addEventListener("input", () =>
+        this.#search(/(?:^|\s)[a-z]$/i.test(this.value) ? LETTER_MILLISECONDS : PAUSE_MILLISECONDS),
+      );
       this.#input.addEventListener("keydown", (event) => this.#onKey(event));
       // Safari gives no focus to a link that is clicked, and the panel would close under the pointer.
       this.#list.addEventListener("mousedown", (event) => event.preventDefault());

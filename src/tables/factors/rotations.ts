@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type * as MathJs from "mathjs";
+import { builtFile } from "../../built-file.js";
 import { LatentError } from "../../errors.js";
 import {
   type DenseMatrix,
@@ -135,11 +136,11 @@ function oblique(loadings: DenseMatrix, axes: DenseMatrix): Pattern {
   return { loadings: multiply(loadings, inverse(axes)), correlations: rowProducts(axes, axes) };
 }
 
-const require = createRequire(import.meta.url);
+const require = createRequire(builtFile("."));
 
 /** The inverse of a small matrix, which must be regular: mathjs does not reliably say when it is not. */
 export function inverse(matrix: DenseMatrix): DenseMatrix {
-  // Loaded on first use, and as the single-file build, which loads ten times faster than the package root.
-  const math = require("mathjs/lib/browser/math.js") as typeof MathJs;
+  // Loaded on first use, as mathjs's single-file build, which the build copies to dist/.
+  const math = require("./math.cjs") as typeof MathJs;
   return fromRows(math.inv(toRows(matrix)));
 }
