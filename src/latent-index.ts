@@ -69,7 +69,7 @@ export interface OpenOptions {
 
 export type SyncReport = WriteReport & SyncDetails;
 
-export interface WatchOptions extends Pick<WriteOptions, "signal" | "threads">, Pick<SyncOptions, "prune"> {
+export interface WatchOptions extends Pick<WriteOptions, "signal" | "threads"> {
   readonly onSync?: (report: SyncReport) => void;
   /** Told of each failure, after which watching goes on. Without it, the first failure ends the watch. */
   readonly onError?: (error: LatentError) => void;
@@ -170,12 +170,12 @@ export class LatentIndex<Fields extends object = Metadata> {
       onSync,
       onError = rethrow,
       ...others
-    } = checkOptions(options, optionNames("signal", "threads", "prune", "onSync", "onError"));
+    } = checkOptions(options, optionNames("signal", "threads", "onSync", "onError"));
     if (this.#listings().sources.length === 0)
       throw invalidOption(`The index has no files or folders to watch. Name some to ${mention("sync()")}.`);
     const { watchSources } = await import("./indexing/watch.js");
-    const sync = async (): Promise<void> => {
-      const report = await this.sync(undefined, others);
+    const sync = async (source?: string): Promise<void> => {
+      const report = await this.sync(source, others);
       onSync?.(report);
     };
     const signal = AbortSignal.any([this.#closing.signal, ...(others.signal ? [others.signal] : [])]);

@@ -1,24 +1,31 @@
 import { existsSync, lstatSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { LatentError } from "../errors.js";
 import { upwards } from "../paths.js";
 
 const NAME = "latent.db";
 
-/**
- * The index that a command works on. With `mayBeAbove`, that is the nearest one at or above the working directory. One that
- * another user has put there, as anyone can in /tmp, would feed this one its text, and is refused.
- */
-export function findIndex(named: string | undefined, mayBeAbove: boolean): string {
-  const chosen = named ?? (process.env.LATENT_DB || undefined);
-  if (chosen !== undefined || !mayBeAbove || existsSync(NAME)) return chosen ?? NAME;
+/** Where a command's index may be, if none is named. */
+export type IndexPlace = "here or above" | "here" | "here or new";
+
+/** The nearest index in a folder above, if none is named and none is here. */
+export function indexAbove(named: string | undefined): string | undefined {
+  if (named !== undefined || process.env.LATENT_DB || existsSync(NAME)) return undefined;
   const found = Array.from(upwards(process.cwd()), (folder) => join(folder, NAME)).find(existsSync);
-  if (found === undefined) return NAME;
+  return found && relative("", found);
+}
+
+/** An index that another user has put above, as anyone can in /tmp, would feed this one its text, and is refused. */
+export function findIndex(named: string | undefined, place: IndexPlace): string {
+  const above = place === "here or new" ? undefined : indexAbove(named);
+  if (above === undefined) return named ?? (process.env.LATENT_DB || NAME);
   const user = process.getuid?.();
-  if (user === undefined || [lstatSync(found), statSync(found)].every(({ uid }) => uid === user))
-    return found;
+  const isOwn = user === undefined || [lstatSync(above), statSync(above)].every(({ uid }) => uid === user);
+  if (isOwn && place === "here or above") return above;
   throw new LatentError(
     "INDEX_MISSING",
-    `There is no index here, and ${found} belongs to another user. If you trust it, name it with --db.`,
+    isOwn
+      ? `There is no index here. To change the one above, give --db ${above}.`
+      : `There is no index here, and ${above} belongs to another user. If you trust it, name it with --db.`,
   );
 }

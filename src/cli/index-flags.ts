@@ -7,7 +7,7 @@ import { DEFAULT_LIMIT } from "../search/options.js";
 import { readWordList } from "../sources/inputs.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
-import { findIndex } from "./find-index.js";
+import { findIndex, type IndexPlace } from "./find-index.js";
 import { addCommand, finiteNumber, naturalNumber, positiveInteger, repeated } from "./options.js";
 import { notify } from "./output.js";
 import { commandWording } from "./wording.js";
@@ -34,11 +34,11 @@ export function addIndexCommand(
 export async function withIndex<Flags extends IndexFlags, Result>(
   flags: Flags,
   job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
-  place: "here or above" | "here" | "here or new" = "here or above",
+  place: IndexPlace = "here or above",
 ): Promise<Result> {
   const onUpgrade = (): void => notify("Upgrading the index to this version's format, from its stored text.");
   const { LatentIndex } = await import("../latent-index.js");
-  const index = await LatentIndex.open(findIndex(flags.db, place === "here or above"), {
+  const index = await LatentIndex.open(findIndex(flags.db, place), {
     create: place === "here or new",
     onUpgrade,
   });

@@ -2,7 +2,11 @@ import { invalidInput, invalidOption } from "../errors.js";
 import type { Metadata } from "../model/reader.js";
 import { reportReading, type Write } from "./context.js";
 
-export interface NewDocument<Fields = Metadata> {
+/** Its metadata can be left out unless `Fields` has a field that must be there. */
+export type NewDocument<Fields = Metadata> = Content<Fields> &
+  (Partial<Fields> extends Fields ? unknown : { readonly metadata: Fields });
+
+interface Content<Fields> {
   readonly id: string;
   readonly text: string;
   readonly title?: string;

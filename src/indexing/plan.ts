@@ -86,7 +86,7 @@ export function planSources(
   const planned = new Map<string, PlannedFile>();
   const listed = new Map<string, ListedSource>();
 
-  const unlisted: Skipped[] = [];
+  const [unlisted, closed]: [Skipped[], number[]] = [[], []];
 
   for (const input of inputs ?? Array.from(storedSources.keys(), (name) => places.pathOf(name))) {
     const name = places.nameOf(realPath(input));
@@ -102,7 +102,9 @@ export function planSources(
     } catch (error) {
       if (inputs || !(error instanceof LatentError)) throw error;
       // One that has gone is warned of, or pruned, with the other lost sources.
-      if (existsSync(input)) unlisted.push({ source: input, reason: error.message });
+      if (!known || !existsSync(input)) continue;
+      unlisted.push({ source: input, reason: error.message });
+      closed.push(known.key);
       continue;
     }
     const key = sources.saveSource(name, JSON.stringify(options));
@@ -133,7 +135,7 @@ export function planSources(
   const total = (count: "dataFiles" | "otherFiles" | "ignored"): number =>
     run.reduce((sum, { listing }) => sum + listing[count], 0);
   return {
-    sources: new Set(run.map(({ key }) => key)),
+    sources: new Set([...run.map(({ key }) => key), ...closed]),
     files,
     vanished: vanishedFiles(write, run, {
       stored: [...storedFiles.values()],

@@ -15,8 +15,12 @@ export interface SourceChanges {
 }
 
 export interface Survey extends SourceChanges {
-  /** Equal for two surveys that have found the same differences. */
-  readonly signature: string;
+  /** Each file that differs, with its state on disk, and the absolute paths of the file and of a source that can be synced for it. */
+  readonly differences: readonly {
+    readonly state: string;
+    readonly file: string;
+    readonly source?: string;
+  }[];
   /** The folders in which any change to a source would show. */
   readonly folders: ReadonlySet<string>;
 }
@@ -32,6 +36,10 @@ export function surveySources({ path, sources, files }: Stored): Survey {
   const lister = new Lister(places.index);
   const stored = new Map(files.map((file) => [file.path, file]));
   const [differing, listed, folders] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+  const listers = new Map<string, string>();
+  const byKey = new Map(files.map(({ key, path: name }) => [key, name]));
+  // Another process may add a source.
+  if (places.index !== undefined) folders.add(dirname(places.index));
   for (const source of sources) {
     const [place, { exclude, unread }] = [
       places.pathOf(source.path),
@@ -42,10 +50,12 @@ export function surveySources({ path, sources, files }: Stored): Survey {
     folders.add(nearestExisting(dirname(place)) ?? dirname(place));
     try {
       const listing = lister.list(place, { exclude, mayBeEmpty: true });
+      for (const key of source.files) listers.set(byKey.get(key) ?? "", place);
       for (const folder of listing.folders) folders.add(folder);
       for (const { path: file, stamp } of listing.files) {
         const name = places.nameOf(file);
         listed.add(name);
+        listers.set(name, place);
         if (!stored.get(name)?.stamp.startsWith(`${stamp} `) && !tried.has(unreadMark(name, stamp)))
           differing.set(name, stamp);
       }
@@ -59,7 +69,11 @@ export function surveySources({ path, sources, files }: Stored): Survey {
     added: names.filter((name) => !stored.has(name)),
     changed: names.filter((name) => stored.has(name)),
     removed,
-    signature: differing.size + removed.length === 0 ? "" : JSON.stringify([[...differing], removed]),
+    differences: [...names, ...removed].map((name) => ({
+      state: `${name}\n${differing.get(name) ?? "gone"}`,
+      file: places.pathOf(name),
+      source: listers.get(name),
+    })),
     folders,
   };
 }

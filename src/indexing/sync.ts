@@ -111,7 +111,7 @@ export async function syncSources(
   // Removals come last, so that a record that has moved to another file is not lost and added again.
   for (const key of reread) removeUnmet(write, key);
   for (const { key } of plan.vanished) removeFile(write, key);
-  if (!inputs && prune) pruneLostSources(write);
+  if (!inputs && prune) pruneLostSources(write, plan.sources);
   warnOfLostSources(write, plan.sources);
   noteUnread(write, changed, unread);
 
@@ -122,16 +122,20 @@ export async function syncSources(
   return { skipped, dataFiles: plan.dataFiles, otherFiles: plan.otherFiles, fields };
 }
 
-function pruneLostSources(write: Write): void {
-  const lost = write.sources.sources().filter((source) => isLostSource(write, source));
+function pruneLostSources(write: Write, present: ReadonlySet<number>): void {
+  const lost = write.sources
+    .sources()
+    .filter((source) => !present.has(source.key) && isLostSource(write, source));
   for (const file of new Set(lost.flatMap(({ files }) => files))) removeFile(write, file);
 }
 
-/** Such a file is tried again by every run, but until it changes it is no news. */
+/** Such a file is tried again by every run, but until it changes it is no news, unless the index has an earlier text of it. */
 function noteUnread({ sources }: Write, files: readonly PlannedFile[], unread: readonly Skipped[]): void {
   const names = new Set(unread.map(({ source }) => source));
   const marks = new Map<number, number[]>();
-  for (const { name, stamp, sources: keys } of files.filter((file) => names.has(file.name))) {
+  for (const { name, stamp, sources: keys } of files.filter(
+    (file) => names.has(file.name) && !file.stored?.documents,
+  )) {
     for (const key of keys)
       if (!marks.get(key)?.push(unreadMark(name, stamp))) marks.set(key, [unreadMark(name, stamp)]);
   }

@@ -1,6 +1,6 @@
 // Keeps an index in step with its sources. An event only says that it is time to look: a survey says what has changed.
 // Just the folders that a listing enters are watched, so what git ignores or a pattern excludes costs nothing.
-import { type FSWatcher, watch } from "node:fs";
+import { fstatSync, type FSWatcher, statSync, watch } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { asLatentError, LatentError } from "../errors.js";
@@ -14,11 +14,24 @@ const IDLE_MILLISECONDS = 30_000;
 const LASTING = ["INVALID_INPUT", "AMBIGUOUS_INPUT", "DUPLICATE_ID", "UNKNOWN_FIELD", "LIMIT_EXCEEDED"];
 
 export interface Watched {
-  /** The index's file, whose own changes are no news. */
+  /** The index's file. Its log is no news. */
   readonly path: string;
   readonly survey: () => Promise<Survey>;
-  readonly sync: () => Promise<void>;
+  /** By default, every stored source. */
+  readonly sync: (source?: string) => Promise<void>;
   readonly onError: (error: LatentError) => void;
+}
+
+/** Indexing the file that this process prints to would print more, without end. */
+function isOwnOutput(file: string): boolean {
+  try {
+    const { dev, ino } = statSync(file);
+    return [1, 2]
+      .map((descriptor) => fstatSync(descriptor))
+      .some((output) => output.dev === dev && output.ino === ino);
+  } catch {
+    return false;
+  }
 }
 
 /** Resolves once the signal is aborted. */
@@ -26,20 +39,37 @@ export async function watchSources(
   { path, survey, sync, onError }: Watched,
   signal?: AbortSignal,
 ): Promise<void> {
-  const own = ["", "-wal", "-shm", "-journal"].map((end) => basename(path) + end);
+  const own = ["-wal", "-shm", "-journal"].map((end) => basename(path) + end);
   let watchers: FSWatcher[] = [];
   let [events, wake] = [0, (): void => undefined];
-  let [settled, told] = ["", ""];
+  /** The differences that a sync has met. What it leaves, such as the documents of a folder that has gone, calls for no other. */
+  let tried = new Set<string>();
+  const told = new Set<string>();
   const notice = (_?: unknown, name?: string | null): void => {
     if (own.includes(name ?? "")) return;
     events++;
     wake();
   };
-  const report = (cause: unknown, about: string): LatentError => {
+  const report = (cause: unknown): LatentError => {
     const error = asLatentError("Watching", cause);
-    if (told !== (told = about + error.message)) onError(error);
+    if (!signal?.aborted && told.size < told.add(error.message).size) onError(error);
     return error;
   };
+
+  async function catchUp({ differences }: Survey): Promise<void> {
+    const news = differences.filter(({ state, file }) => !tried.has(state) && !isOwnOutput(file));
+    tried = new Set(differences.map(({ state }) => state));
+    if (differences.length === 0) told.clear();
+    if (news.length === 0) return;
+    const attempt = (source?: string): Promise<LatentError | undefined> =>
+      sync(source).then(() => undefined, report);
+    const failure = await attempt();
+    if (!failure || signal?.aborted) return;
+    if (!LASTING.includes(failure.code)) return tried.clear();
+    // One broken source must not hold up the others.
+    for (const source of new Set(news.flatMap((difference) => difference.source ?? [])))
+      await attempt(source);
+  }
 
   /** A folder that was replaced has a dead watcher, so all are made anew. Returns a survey from after that. */
   async function look(): Promise<Survey> {
@@ -51,7 +81,7 @@ export async function watchSources(
       } catch (error) {
         const { code } = error as NodeJS.ErrnoException;
         const message = `The system lets no more folders be watched (${code}). Changes in the rest are found within ${IDLE_MILLISECONDS / 1000} seconds.`;
-        if (code === "ENOSPC" || code === "EMFILE") report(new LatentError("LIMIT_EXCEEDED", message), "");
+        if (code === "ENOSPC" || code === "EMFILE") report(new LatentError("LIMIT_EXCEEDED", message));
         return [];
       }
     });
@@ -63,18 +93,8 @@ export async function watchSources(
   signal?.addEventListener("abort", notice);
   try {
     while (!signal?.aborted) {
-      let [seen, signature] = [events, ""];
-      try {
-        ({ signature } = await look());
-        // What a sync leaves, such as the documents of a folder that has gone, is no reason for another.
-        if (signature !== "" && signature !== settled) {
-          await sync();
-          const { signature: left, added, changed } = await survey();
-          [settled, told] = [added.length + changed.length === 0 && events === seen ? left : "", ""];
-        } else settled = signature;
-      } catch (cause) {
-        if (!signal?.aborted && LASTING.includes(report(cause, signature).code)) settled = signature;
-      }
+      let seen = events;
+      await look().then(catchUp, report);
       if (events === seen) {
         const idle = new AbortController();
         wake = (): void => idle.abort();

@@ -68,8 +68,33 @@ function hitOf(hit: Hit): Answer {
   };
 }
 
-function withNotes(answer: Answer, notes: readonly string[] = []): Answer {
-  return notes.length > 0 ? { ...answer, notes: notes.map((note) => cut(note, MOST.snippet)) } : answer;
+export function withNotes(answer: Answer, notes: readonly string[] = []): Answer {
+  const all = [
+    ...((answer.notes as string[] | undefined) ?? []),
+    ...notes.map((note) => cut(note, MOST.snippet)),
+  ];
+  return all.length > 0 ? { ...answer, notes: all } : answer;
+}
+
+export function describeIndex(index: LatentIndex): string {
+  const { documents, sources } = index.info();
+  const list = (names: readonly string[]): string => cut(names.join(", "), MOST.snippet);
+  return `It now holds ${documents} documents, from: ${list(sources)}. Conditions can use these fields: ${list(index.fields())}.`;
+}
+
+/** Returns a function that says whether files differ from what was indexed. Looking takes at most a twentieth of the time. */
+export function stalenessOf(index: LatentIndex): () => Promise<string[]> {
+  let [notes, revision, due]: [string[], number, number] = [[], -1, 0];
+  return async () => {
+    const start = performance.now();
+    if (start < due && index.revision() === revision) return notes;
+    revision = index.revision();
+    const files = Object.values(await index.changes()).flat();
+    due = start + 20 * (performance.now() - start);
+    const remedy = `The index is behind its sources, so text and lines may be out of date until "latent index" is run.`;
+    return (notes =
+      files.length > 0 ? [`${remedy} Changed, new or gone: ${files.slice(0, MOST.hits).join(", ")}`] : []);
+  };
 }
 
 const limitOf = (limit: number = DEFAULT_LIMIT): number => Math.min(limit, MOST.hits);
@@ -119,7 +144,10 @@ export function similarAnswer(
 ): Answer {
   if ((id === undefined) === (text === undefined)) throw new Error("Give either an id or a text.");
   const { hits, warnings } = index.similar(id ?? { text: text as string }, { limit: limitOf(limit), where });
-  return withNotes({ hits: hits.map(hitOf) }, warnings);
+  return withNotes(
+    { hits: hits.map(hitOf) },
+    warnings ?? (hits.length > 0 ? [] : ["No document shares a word or a subject with it."]),
+  );
 }
 
 export function topicsAnswer(

@@ -6,7 +6,7 @@ import { search } from "../search/search.js";
 import { Snapshot } from "../search/snapshot.js";
 import type { StemmerSource } from "../text/stemmers.js";
 import { type Base, FILES, pageKey, type RelatedShard, relatedShardOf } from "./format.js";
-import type { RelatedResult, SearchOptions, SearchResult } from "./page/api.js";
+import type { Hit, RelatedResult, SearchOptions, SearchResult } from "./page/api.js";
 import { siteReader } from "./reader.js";
 import { type Fetch, parseJson, Shelf } from "./shelf.js";
 import { SiteTexts } from "./texts.js";
@@ -14,6 +14,19 @@ import { SiteTexts } from "./texts.js";
 const SEARCH_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact", "passages");
 const STEPS = { lendsTerms: false, findsCarriers: false };
 const asBytes = (bytes: Uint8Array): Uint8Array => bytes;
+
+/** A hit shows its heading apart, so its snippet need not start with it. */
+function afterHeading(
+  snippet: string,
+  highlights: Hit["highlights"],
+  heading: string = "",
+): Pick<Hit, "snippet" | "highlights"> {
+  const cut = heading !== "" && snippet.startsWith(`${heading} `) ? heading.length + 1 : 0;
+  return {
+    snippet: snippet.slice(cut),
+    highlights: highlights.filter(([start]) => start >= cut).map(([start, end]) => [start - cut, end - cut]),
+  };
+}
 
 export class Engine {
   readonly #shelf: Shelf;
@@ -53,7 +66,15 @@ export class Engine {
           const url = texts.urls.get(id) ?? null;
           const fragment = page === undefined ? anchor && encodeURIComponent(anchor) : `page=${page}`;
           const link = url !== null && fragment && !url.includes("#") ? `${url}#${fragment}` : url;
-          return { id, url: link, title, heading, snippet, highlights, score, metadata };
+          return {
+            id,
+            url: link,
+            title,
+            heading,
+            ...afterHeading(snippet, highlights, heading),
+            score,
+            metadata,
+          };
         },
       );
       const { corrections, suggestions } = result;

@@ -33,7 +33,11 @@ async function extract(path: string, options: DecodeOptions): Promise<Extracted 
     }
     case "html": {
       const { readHtml } = await import("./documents/html.js");
-      return readHtml(decoded(), path);
+      const source = decoded();
+      // A page that a site's generator has yet to build.
+      if (!/^\s{0,99}(?:---|\+\+\+)/.test(source)) return readHtml(source, path);
+      const { fields, body } = (await import("./documents/front-matter.js")).splitFrontMatter(source, path);
+      return readHtml(body, path, fields);
     }
     case "notebook":
       return (await import("./documents/notebook.js")).readNotebook(

@@ -1,8 +1,8 @@
-import { accessSync, constants, existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { constants, existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import type { Database, Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
 import { openDatabase } from "./driver.js";
-import { damaged, notAnIndex } from "./failures.js";
+import { damaged, mayUse, notAnIndex } from "./failures.js";
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
@@ -133,14 +133,7 @@ export function removeLog(file: string): void {
   for (const suffix of ["-wal", "-shm"]) rmSync(file + suffix, { force: true });
 }
 
-function isWritable(path: string): boolean {
-  try {
-    accessSync(path, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isWritable = (path: string): boolean => mayUse(path, constants.W_OK);
 
 /**
  * To read a file in write-ahead mode, SQLite makes an empty log even for someone who cannot write the file. It then

@@ -1,3 +1,4 @@
+import { accessSync, constants, existsSync } from "node:fs";
 import { LatentError, pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 
@@ -27,6 +28,15 @@ export function sqliteCode(error: unknown): string | undefined {
   return /^SQLITE_([A-Z]+)/.exec(String((error as { code?: unknown } | undefined)?.code))?.[1];
 }
 
+export function mayUse(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Says what an SQLite error means for the user. Other errors pass unchanged. */
 export function explain(error: unknown, path: string): unknown {
   const cause = error instanceof Error ? error.message : "";
@@ -47,6 +57,11 @@ export function explain(error: unknown, path: string): unknown {
     case "READONLY":
     case "CANTOPEN":
     case "PERM":
+      if (existsSync(path) && !mayUse(path, constants.R_OK))
+        return new LatentError(
+          "UNREADABLE",
+          `Cannot read the index ${path}. Only its owner can, until they share it with chmod a+r.`,
+        );
       return new LatentError(
         "UNWRITABLE",
         `Cannot use the index ${path}: ${cause}. Check that you can write to the file and to its folder.`,

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { bin, latent, latentJson, root, scratch, writeFiles } from "../support/cli.js";
 import { ids, jsonLines, openIndex } from "../support/corpora.js";
@@ -132,6 +133,8 @@ describe("watching", () => {
 
     writeFiles(folder, { "papers.jsonl": '{"key": "x", "body": "A puffin.\n' });
     await expect.poll(() => said.stderr, SOON).toMatch(/error: .*papers\.jsonl/);
+    writeFiles(folder, { "notes/meanwhile.md": "A gannet." });
+    await finds("gannet").toEqual(["notes/meanwhile.md"]);
     writeFiles(folder, { "papers.tmp": jsonLines([{ key: "x", body: "A puffin." }]) });
     renameSync(join(folder, "papers.tmp"), join(folder, "papers.jsonl"));
     await finds("puffin").toEqual(["paper-x"]);
@@ -146,6 +149,24 @@ describe("watching", () => {
     expect((await once(child, "exit"))[0]).toBe(0);
     expect(said.stderr.match(/error:/g)).toHaveLength(1);
   }, 90_000);
+
+  test("does not sync for its own output, and takes up a source that another process adds", async () => {
+    const folder = scratch({ ...FILES, "notes/said.txt": "Said:\n" });
+    latentJson(folder, ["index", "notes"]);
+    const log = openSync(join(folder, "notes/said.txt"), "a");
+    const child = spawn(process.execPath, [bin, "index", "--watch"], {
+      cwd: folder,
+      stdio: ["ignore", log, log],
+    });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    const said = () => readFileSync(join(folder, "notes/said.txt"), "utf8");
+    await expect.poll(said, SOON).toContain("Watching");
+    latentJson(folder, ["index", "posts"]);
+    writeFiles(folder, { "posts/p.md": "A gannet." });
+    await expect.poll(() => ids(latentJson(folder, ["search", "gannet"])), SOON).toContain("posts/p.md");
+    await setTimeout(1500);
+    expect(said().match(/unchanged/g)).toHaveLength(2);
+  }, 60_000);
 
   test("in a program, ends when the index is closed, or at a failure that nobody hears of", async () => {
     const folder = indexed();

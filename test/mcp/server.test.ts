@@ -87,6 +87,7 @@ test("a mistake is an answer that names it, and no other file can be read", asyn
     ["read", { id: join(folder, "secret.txt") }, /no document/],
     ["search", { query: "ship", where: "colour=red" }, /fields are: .*subject/],
     ["search", {}, /query/],
+    ["search", { query: "ship", filter: "a=b" }, /filter/],
     ["similar", {}, /id or a text/],
   ] as const)
     expect(await raw(name, input)).toMatchObject({
@@ -100,7 +101,11 @@ test("follows the index as it changes", async () => {
   const { folder, call } = await connected();
   expect((await call("search", { query: "walrus" })).hits).toEqual([]);
   writeFiles(folder, { "notes/new.md": "A walrus." });
+  await expect
+    .poll(async () => (await call("search", { query: "ship" })).notes, { timeout: 20_000 })
+    .toEqual([expect.stringMatching(/behind.*notes\/new\.md/)]);
   latentJson(folder, ["index"]);
+  expect((await call("search", { query: "ship" })).notes).toBeUndefined();
   expect((await call("search", { query: "walrus" })).hits[0].id).toBe("notes/new.md");
 });
 

@@ -33,13 +33,12 @@ describe("an exported site's search", () => {
     const { index, search } = await exported(sitePages("site"));
     const shown = ({ hits, corrections }) => ({
       corrections,
-      hits: hits.map(({ title, heading, snippet, highlights, score }) => [
-        title,
-        heading,
-        snippet,
-        highlights,
-        score.toFixed(4),
-      ]),
+      hits: hits.map(({ title, heading, snippet, highlights, score }) => {
+        // A site's snippet does not repeat its heading.
+        const from = snippet.startsWith(`${heading} `) ? heading.length + 1 : 0;
+        const marked = highlights.filter(([start]) => start >= from).map((span) => snippet.slice(...span));
+        return [title, heading, snippet.slice(from), marked, score.toFixed(4)];
+      }),
     });
     const expected = index.search(query, { ...options, mode: "keyword" });
     expect(expected.hits.length).toBeGreaterThan(0);
@@ -80,7 +79,7 @@ describe("an exported site's search", () => {
     await index.sync(join(root, "corpora/state-of-the-union.jsonl.gz"));
     const { files } = await index.exportSite(folder);
     const { search, fetched } = engineOf(folder);
-    for (const _ of [1, 2]) expect((await search("health insurance")).hits).toHaveLength(10);
+    for (let round = 0; round < 2; round++) expect((await search("health insurance")).hits).toHaveLength(10);
     expect(fetched.length).toBeLessThan(files / 20);
     expect([new Set(fetched).size, fetched.includes("lexicon.bin")]).toEqual([fetched.length, false]);
   });
@@ -190,6 +189,9 @@ describe("what is published", () => {
   test.each([
     ["b.md", note("draft: true")],
     ["b.md", "+++\nDraft = true\n+++\nship"],
+    ["b.md", '{\n  "draft": true\n}\nship'],
+    ["b.md", '---json\n{ "draft": true }\n---\nship'],
+    ["b.html", note("draft: true")],
     ["b.md", note("published: false")],
     ["b.md", note("status: Draft")],
     ["_drafts/b.md", "ship"],
@@ -201,15 +203,38 @@ describe("what is published", () => {
       stderr: expect.stringContaining(`private: site/${name}.`),
     });
     expect(existsSync(join(folder, "o"))).toBe(false);
-    latentJson(folder, ["index", "--exclude", "b.md"]);
+    latentJson(folder, ["index", "--exclude", "b.*"]);
     expect(latentJson(folder, ["export", "site", "--out", "o"]).documents).toBe(1);
+  });
+
+  test("is no page that a visitor should not find", async () => {
+    const hidden = {
+      "site/n.html": '<meta name="Robots" content="noindex, follow"><p>ship hiddenword',
+      "site/r.html": '<meta http-equiv="refresh" content="0; url=/a/"><title>ship</title>',
+      "site/404.html": "<p>No such ship.",
+      "site/f.md": note("date: 2999-01-01", "ship hiddenword"),
+      "site/p.md": note("permalink: false"),
+    };
+    const { index, out, search, engine } = await exported({
+      ...SECRETS,
+      ...hidden,
+      "site/b.md": note("date: 2001-01-01"),
+    });
+    const { documents, warnings } = await index.exportSite(out);
+    for (const name of Object.keys(hidden)) expect(warnings.join()).toContain(name);
+    expect([
+      documents,
+      (await search("ship")).hits.length,
+      (await engine.related(["a.md"], {})).hits.length,
+    ]).toEqual([2, 2, 1]);
+    expect(contentOf(out)).not.toContain("hiddenword");
   });
 
   test("is nothing, if a page has become a draft since it was indexed", async () => {
     const { folder, index, out } = await exported(SECRETS);
     writeFiles(folder, { "site/a.md": note("title: Changed") });
     expect((await index.exportSite(out)).warnings).toEqual([
-      expect.stringContaining("site/a.md has changed"),
+      expect.stringContaining("Changed since they were indexed"),
     ]);
     writeFiles(folder, { "site/a.md": note("draft: true") });
     await expect(index.exportSite(out)).rejects.toThrow(/drafts/);

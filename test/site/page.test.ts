@@ -117,6 +117,21 @@ describe.skipIf(!executablePath)("an exported site in Chromium", () => {
     },
   );
 
+  test("takes a value that was set before it was defined, and opens upward from a bar that clips", async () => {
+    const { page, hits } = await open();
+    await page.evaluate(() => {
+      const bar = document.body.appendChild(document.createElement("div"));
+      bar.style.cssText = "position: fixed; bottom: 0; width: 200px; overflow: hidden";
+      const early = document.implementation.createHTMLDocument().createElement("latent-search");
+      bar.append(Object.assign(early, { value: "saffron" }));
+    });
+    const field = page.getByRole("combobox").last();
+    expect(await field.inputValue()).toBe("saffron");
+    await field.fill("quasar");
+    await hits.filter({ hasText: "quasar" }).first().click();
+    await page.waitForURL(/part%202$/);
+  });
+
   test("an open page moves on to a new export", async () => {
     const { folder, publish, call } = await open();
     await call("prepare");

@@ -37,6 +37,11 @@ async function exportFile(what: Exportable, flags: Flags): Promise<void> {
   );
 }
 
+function forTopics(option: Option): Option {
+  option.description = `for topics: ${option.description}`;
+  return option;
+}
+
 export function addExport(program: Command): void {
   addIndexCommand(
     program,
@@ -63,8 +68,8 @@ export function addExport(program: Command): void {
       ]),
     )
     .option("--raw", "the matrix as raw counts")
-    .addOption(countOption())
-    .addOption(whereOption())
+    .addOption(forTopics(countOption()))
+    .addOption(forTopics(whereOption()))
     .action((what: Exportable | "site", flags: Flags) =>
       what === "site" ? exportSite(flags) : exportFile(what, flags),
     );

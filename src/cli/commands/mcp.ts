@@ -3,6 +3,7 @@ import { builtFile } from "../../built-file.js";
 import type { serveMcp } from "../../mcp/server.js";
 import { useWording } from "../../mentions.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
+import { commandWording } from "../wording.js";
 
 export function addMcp(program: Command): void {
   addIndexCommand(
@@ -13,7 +14,10 @@ export function addMcp(program: Command): void {
   ).action((flags: IndexFlags) =>
     withIndex(flags, (index) => {
       // An agent knows the tools' inputs, which are named as the library's options are.
-      useWording((text) => `\`${text}\``);
+      const forCommand = commandWording(index.path);
+      useWording((text, name, value, call) =>
+        call === undefined && name !== "path" ? `\`${text}\`` : forCommand(text, name, value, call),
+      );
       const require = process.getBuiltinModule("node:module").createRequire(builtFile("."));
       return (require("./mcp.cjs") as { serveMcp: typeof serveMcp }).serveMcp(index, program.version() ?? "");
     }),

@@ -1,9 +1,11 @@
+import { existsSync, statSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { invalidOption, type LatentError } from "../../errors.js";
 import type { SyncOptions } from "../../indexing/sync.js";
 import type { WriteReport } from "../../indexing/write.js";
 import type { LatentIndex, SyncReport } from "../../latent-index.js";
 import { RECORD_FORMATS } from "../../sources/records/types.js";
+import { indexAbove } from "../find-index.js";
 import {
   addIndexCommand,
   addSettingFlags,
@@ -99,11 +101,22 @@ async function indexSources(
   if (watch && inputs.includes("-"))
     throw invalidOption("Standard input cannot be watched. Name files or folders.");
   const options = await writeOptions(given);
+  // What the last run has said is not said again.
+  let [warned, failed]: [readonly string[], string] = [[], ""];
   const onSync = (report: SyncReport): void => {
     notifySync(report);
-    print(output, report, layOutSync);
+    print(
+      output,
+      { ...report, warnings: report.warnings.filter((warning) => !warned.includes(warning)) },
+      layOutSync,
+    );
+    [warned, failed] = [report.warnings, ""];
   };
-  const onError = ({ message }: Error): void => notify(`error: ${message}`);
+  const onError = ({ message }: Error): void => {
+    if (failed !== message) notify(`error: ${(failed = message)}`);
+  };
+  const above = inputs.length > 0 && !existsSync(index.path) ? indexAbove(output.db) : undefined;
+  if (above) notify(`This makes a new index here. To add to the one above, give --db ${above}.`);
   const stop = new AbortController();
   const { signal } = stop;
   if (watch) for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop.abort());
@@ -120,8 +133,12 @@ async function indexSources(
     onError(error as Error);
   }
   if (!watch) return;
+  if (inputs.length > 2 && inputs.every((input) => statSync(input, { throwIfNoEntry: false })?.isFile()))
+    notify(
+      "Only these files are watched. To have new ones found too, name their folder, or put the glob in quotes.",
+    );
   notify("Watching the sources for changes. Ctrl+C stops.");
-  await index.watch({ threads: given.threads, prune: given.prune, signal, onSync, onError });
+  await index.watch({ threads: given.threads, signal, onSync, onError });
 }
 
 export function addRemove(program: Command): void {

@@ -41,7 +41,7 @@ function describeChanges({ added, changed, removed }: SourceChanges): string {
     ([kind, files]) =>
       `${grouped(files.length)} ${kind} (${inline(files[0])}${files.length > 1 ? ", …" : ""})`,
   );
-  return `the sources have changed: ${counts.join(", ")}. Run "latent index".`;
+  return `the sources have changed: ${counts.join(", ")}. Run "latent index"${removed.length > 0 ? ", with --prune if it keeps what has gone" : ""}.`;
 }
 
 export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges }): string {

@@ -23,6 +23,7 @@ import { putTexts } from "./texts.js";
 const [VECTOR_BYTES, LEAST_VECTOR_BYTES] = [160_000, 24];
 /** At this step a vector is as good as exact. */
 const FINEST_STEP = 0.02;
+const RELATED = 10;
 const SAMPLE_ROWS = 1000;
 const [PAGES_PER_RELATED_SHARD, MOST_RELATED_SHARDS] = [8, 2000];
 
@@ -33,7 +34,9 @@ export function siteData(
   job: Pick<RelatedOptions, "onProgress">,
 ): Map<string, Uint8Array> {
   const { reader } = snapshot;
-  const { state, owners } = reader;
+  const { state } = reader;
+  // A document that is left out is published as one that was removed.
+  const owners = reader.owners.map((key) => (published.has(key) ? key : 0));
   const files = new Map<string, Uint8Array>();
   const put: Put = (name, content) => void files.set(name, gzipSync(content, { level: 9 }));
   const pages = new Map<number, Page>(
@@ -45,7 +48,7 @@ export function siteData(
   );
 
   put(FILES.heads, JSON.stringify([...pages.values()]));
-  files.set(FILES.rows, packedRows(reader));
+  files.set(FILES.rows, packedRows(reader, owners));
   const base: Base = {
     state: { ...state, model: { ...state.model, singularValues: [], convergence: null } },
     dimensions: reader.dimensions,
@@ -63,8 +66,8 @@ export function siteData(
 }
 
 /** The finest vectors that fit the budget. */
-function packedRows(reader: IndexReader): Uint8Array {
-  const { owners, dimensions: k } = reader;
+function packedRows(reader: IndexReader, owners: Uint32Array): Uint8Array {
+  const k = reader.dimensions;
   const vectorOf = (row: number): Float32Array =>
     owners[row] === 0 ? new Float32Array(k) : reader.rowVector(row);
   // They have no repeats to find, and looking for some makes them larger.
@@ -87,16 +90,22 @@ function putRelated(
   job: RelatedOptions,
   put: Put,
 ): number {
-  const lists = related(snapshot, job).related;
+  const lists = related(snapshot, {
+    ...job,
+    limit: pages.length < snapshot.reader.state.documents ? 3 * RELATED : RELATED,
+  }).related;
   const byId = new Map(pages.map((page) => [page.ownId, page]));
   const count = Math.min(MOST_RELATED_SHARDS, Math.ceil(pages.length / PAGES_PER_RELATED_SHARD));
   const shards = Array.from({ length: count }, (): RelatedShard[number][] => []);
   for (const page of pages) {
-    const list = lists[page.ownId].map(({ id: ownId, score }) => {
-      const other = byId.get(ownId) as Page;
-      const metadata = JSON.parse(other.metadata) as Metadata;
-      return { id: other.id, url: other.url, title: listedTitle(snapshot.reader, other), score, metadata };
-    });
+    const list = lists[page.ownId]
+      .filter(({ id }) => byId.has(id))
+      .slice(0, RELATED)
+      .map(({ id: ownId, score }) => {
+        const other = byId.get(ownId) as Page;
+        const metadata = JSON.parse(other.metadata) as Metadata;
+        return { id: other.id, url: other.url, title: listedTitle(snapshot.reader, other), score, metadata };
+      });
     for (const key of new Set([page.id, page.url?.replace(/^\.\//, "") ?? page.id].map(pageKey)))
       shards[relatedShardOf(key, count)].push([key, list]);
   }

@@ -32,7 +32,7 @@ export function named(ids: readonly string[]): string {
   );
 }
 
-export function isNo(text: string): boolean {
+function isNo(text: string): boolean {
   return NO.test(text);
 }
 
@@ -42,6 +42,23 @@ export function isDraft(metadata: Metadata, path: string = ""): boolean {
     marks.test(textOf(metadata, name) ?? ""),
   );
   return isMarked || /(?:^|\/)_?drafts\//i.test(path);
+}
+
+/** Why a document that is no draft is still not for a site's search; undefined if it is. */
+export function reasonToLeaveOut(metadata: Metadata, path: string = ""): string | undefined {
+  if (
+    /\b(?:noindex|none)\b/i.test(textOf(metadata, "robots") ?? "") ||
+    YES.test(textOf(metadata, "noindex") ?? "")
+  )
+    return "marked noindex";
+  if (textOf(metadata, "redirect") !== undefined && /\.x?html?$/i.test(path)) return "redirects";
+  if (/(?:^|\/)404(?:\/index)?\.\w+$/.test(path)) return "error pages";
+  const { build, _build = build } = metadata as Record<string, Metadata | undefined>;
+  const isUnbuilt = isNo(textOf(metadata, "permalink") ?? "") || YES.test(textOf(metadata, "headless") ?? "");
+  if (isUnbuilt || /^(?:never|link|false)$/.test(textOf(_build ?? {}, "render") ?? "")) return "never built";
+  // Hugo and Jekyll hold a post back until its date.
+  const date = Date.parse(textOf(metadata, "publishdate") ?? textOf(metadata, "date") ?? "");
+  return formatOf(path) === "markdown" && date > Date.now() ? "dated in the future" : undefined;
 }
 
 export function refuseDrafts(names: readonly string[]): void {
@@ -54,7 +71,7 @@ export function refuseDrafts(names: readonly string[]): void {
 /** Those of these files whose front matter now marks them, whatever it said when they were indexed. */
 export async function draftsAmong(paths: readonly string[]): Promise<string[]> {
   const drafts: string[] = [];
-  for (const path of paths.filter((one) => formatOf(one) === "markdown")) {
+  for (const path of paths.filter((one) => ["markdown", "html"].includes(formatOf(one) ?? ""))) {
     const content = await readDocument(path).catch(() => undefined);
     if (content && isDraft(content.metadata)) drafts.push(path);
   }

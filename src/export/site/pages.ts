@@ -7,7 +7,7 @@ import { realPath } from "../../paths.js";
 import { outlineOf } from "../../search/places.js";
 import type { Page } from "../../site/format.js";
 import type { Outline } from "../../text/outline.js";
-import { isDraft, isNo, named, refuseDrafts, textOf } from "./marks.js";
+import { isDraft, named, reasonToLeaveOut, refuseDrafts, textOf } from "./marks.js";
 
 export const MARKDOWN_URLS = ["folder", "html"] as const;
 
@@ -25,14 +25,18 @@ export interface PublishedPage extends Page {
 
 /** Files that a generator turns into pages. Any other is served as it is. */
 const MARKDOWN = /\.(?:md|mdx|markdown|mdown|mkd|rmd|qmd|rst|adoc|asciidoc|org|ipynb)$/i;
-/** Every document by its key. Throws if one is a draft or lies outside the root. */
+/** A permalink such as /:year/:title/ or {{ page.fileSlug }} is for the site's generator to fill in. */
+const PATTERN = /\/:\w|\{[{%]/;
+
+/** Every document that is published, by its key. Throws if one is a draft or lies outside the root. */
 export function publishedPages(
   reader: IndexReader,
   rules: PageRules,
   warnings: string[],
 ): Map<number, PublishedPage> {
   const pages = new Map<number, PublishedPage>();
-  const [drafts, outside, unlinked]: string[][] = [[], [], []];
+  const [drafts, outside, unlinked, patterned]: string[][] = [[], [], [], []];
+  const leftOut = new Map<string, string[]>();
   const [wanted, found] = [new Set(rules.fields.map((name) => name.toLowerCase())), new Set<string>()];
   for (const { key } of [...reader.heads()]) {
     const document = reader.document(key);
@@ -40,6 +44,12 @@ export function publishedPages(
     const path = pathFromRoot(reader, document, rules.root);
     if (path !== undefined && (path.startsWith("../") || isAbsolute(path))) outside.push(document.id);
     if (isDraft(metadata, path)) drafts.push(document.id);
+    const reason = reasonToLeaveOut(metadata, path);
+    if (reason !== undefined) {
+      if (!leftOut.get(reason)?.push(document.id)) leftOut.set(reason, [document.id]);
+      continue;
+    }
+    if (PATTERN.test(textOf(metadata, "permalink") ?? "")) patterned.push(document.id);
     const url = urlOf(document.id, path, metadata, rules);
     if (url === null) unlinked.push(document.id);
     const shown = Object.entries(metadata).filter(([name]) => wanted.has(name.toLowerCase()));
@@ -71,6 +81,13 @@ export function publishedPages(
     warnings.push(
       `These records have no url, permalink or slug, so their hits link nowhere: ${named(unlinked)}.`,
     );
+  for (const [reason, ids] of leftOut) warnings.push(`Left out, as ${reason}: ${named(ids)}.`);
+  if (patterned.length > 0)
+    warnings.push(
+      `These have a pattern as their permalink, so they are linked by their path. Index the built pages if that is wrong: ${named(patterned)}.`,
+    );
+  if (pages.size === 0)
+    throw new LatentError("EMPTY_CORPUS", `There is nothing to export. ${warnings.join(" ")}`);
   return pages;
 }
 
@@ -96,8 +113,7 @@ function urlOf(
   { markdownUrls }: PageRules,
 ): string | null {
   const given = textOf(metadata, "url") ?? textOf(metadata, "permalink");
-  // A pattern such as /:year/:title/ or {{ page.fileSlug }} is for the site's generator to fill in.
-  if (given !== undefined && !isNo(given) && !/\/:\w|\{[{%]/.test(given)) return checked(id, given);
+  if (given !== undefined && !PATTERN.test(given)) return checked(id, given);
   const slug = textOf(metadata, "slug");
   const steps = (path ?? "").split("/").map(encodeURIComponent);
   if (path !== undefined && !MARKDOWN.test(path)) return steps.join("/");
@@ -108,7 +124,7 @@ function urlOf(
     return path === undefined ? null : [...steps, isFront ? "" : name + ending].join("/") || "./";
   // A slug takes the place of the page's name, which for a front page is its folder's. One with a slash ahead is the whole path.
   const folders = slug.startsWith("/") ? [] : isFront ? steps.slice(0, -1) : steps;
-  const parts = [...folders, ...slug.split("/").filter(Boolean).map(encodeURIComponent)];
+  const parts = [...folders, ...slug.replace(/\s+/g, "-").split("/").filter(Boolean).map(encodeURIComponent)];
   return parts.length > 0 ? parts.join("/") + ending : "./";
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { builtFile } from "../../built-file.js";
 import { invalidOption, LatentError, pastLimit } from "../../errors.js";
@@ -12,7 +12,7 @@ import { FILES } from "../../site/format.js";
 import { MANIFEST, type Manifest } from "../../site/messages.js";
 import type { Source } from "../export.js";
 import { siteData } from "./data.js";
-import { draftsAmong, refuseDrafts } from "./marks.js";
+import { draftsAmong, named, refuseDrafts } from "./marks.js";
 import { MARKDOWN_URLS, publishedPages } from "./pages.js";
 
 export interface SiteOptions extends Pick<JobOptions, "onProgress"> {
@@ -61,7 +61,7 @@ export async function exportSite(
   const root = rootOf(options.root, sources.map(pathOf));
   refuseDrafts((await draftsAmong(changes.changed.map(pathOf))).map((path) => relative("", path)));
   const warnings: string[] = [];
-  const { data, state } = read((snapshot) => {
+  const { data, documents, passages } = read((snapshot) => {
     const { reader } = snapshot;
     if (reader.state.documents === 0)
       throw new LatentError("EMPTY_CORPUS", "The index has no documents to export.");
@@ -71,16 +71,30 @@ export async function exportSite(
       );
     warnings.length = 0;
     const pages = publishedPages(reader, { root, fields: [fields].flat(), markdownUrls }, warnings);
-    return { data: siteData(snapshot, pages, { onProgress }), state: reader.state };
+    const { length } = reader.owners.filter((key) => pages.has(key));
+    return { data: siteData(snapshot, pages, { onProgress }), documents: pages.size, passages: length };
   });
 
-  const stale = [...changes.changed, ...changes.removed, ...changes.added];
-  if (stale.length > 0) {
-    const more = stale.length > 1 ? ` and ${stale.length - 1} more have` : " has";
-    warnings.push(
-      `${stale[0]}${more} changed since it was indexed, and the export has what the index has. Run ${mention("sync()")}, and export again.`,
-    );
+  for (const [fate, names] of Object.entries({
+    Changed: changes.changed,
+    Deleted: changes.removed,
+    Added: changes.added,
+  })) {
+    if (names.length > 0)
+      warnings.push(
+        `${fate} since they were indexed, which the export does not show: ${named(names)}. Run ${mention("sync()")}, and export again.`,
+      );
   }
+  const [index] = inputs;
+  if (
+    root !== undefined &&
+    realPath(resolve(folder)).startsWith(root + sep) &&
+    realPath(index).startsWith(root + sep) &&
+    existsSync(index)
+  )
+    warnings.push(
+      `The index ${relative("", index)} lies in the site's folder. It holds all the metadata and every path: do not publish it.`,
+    );
 
   // Named by its content, a file can be cached for good, and no page ever mixes two exports.
   const hash = createHash("sha256");
@@ -102,8 +116,8 @@ export async function exportSite(
     [...contents].reduce((bytes, content) => bytes + (content?.length ?? 0), 0);
   const first = [FILES.base, FILES.rows, "kernels.bin", "worker.js"].map((name) => data.get(name));
   return {
-    documents: state.documents,
-    passages: state.liveRows,
+    documents,
+    passages,
     entry: join(folder, "latent.js"),
     files: files.size,
     bytes: size(files.values()),

@@ -57,10 +57,11 @@ export function putTerms(
     );
   });
 
+  const ids = new Set(terms.map(({ id }) => id));
   const size = Math.max(LEAST_VECTORS, Math.ceil(reader.modelTerms / MOST_VECTOR_SHARDS));
   for (let first = 0; first < reader.modelTerms; first += size) {
     const vectors = Array.from({ length: Math.min(size, reader.modelTerms - first) }, (_, i) =>
-      packVector(reader.term(first + i) ? reader.termVector(first + i) : new Float32Array(reader.dimensions)),
+      packVector(ids.has(first + i) ? reader.termVector(first + i) : new Float32Array(reader.dimensions)),
     );
     put(FILES.vectors(first / size), Buffer.concat(vectors));
   }
@@ -77,17 +78,21 @@ function headerOf(reader: IndexReader, { id, entry, postings }: Published): Term
   return weight === 0 && spellings.length === 0 ? head : [...head, weight, spellings];
 }
 
-/** Tags, aliases and descriptions are indexed too. Their words are published only where their field is. */
+/** Those of the pages. Tags, aliases and descriptions are indexed too, but their words are published only where their field is. */
 function publishedTerms(reader: IndexReader, pages: ReadonlyMap<number, Page>): Published[] {
   const labels = new Map(Array.from(pages, ([key, page]) => [key, labelTerms(reader, page)]));
   return Array.from({ length: reader.state.termIds }, (_, id) => id).flatMap((id) => {
     const entry = reader.term(id);
     if (!entry) return [];
     const letters = withoutMarks(entry.term);
-    if (fieldOf(entry.term) === BODY)
+    const isOfBody = fieldOf(entry.term) === BODY;
+    if (isOfBody && pages.size === reader.state.documents)
       return { id, entry, letters, postings: reader.packedPostings(id).slice() };
     const { indices, counts } = reader.postings(id);
-    const kept = [...indices.keys()].filter((at) => labels.get(reader.owners[indices[at]])?.has(entry.term));
+    const kept = [...indices.keys()].filter((at) => {
+      const own = labels.get(reader.owners[indices[at]]);
+      return own !== undefined && (isOfBody || own.has(entry.term));
+    });
     const postings = kept.flatMap((at, i) =>
       [indices[at] - (indices[kept[i - 1]] ?? 0), counts[at]].flatMap(varint),
     );

@@ -2,14 +2,19 @@ import type { Call } from "../messages.js";
 import type * as Api from "./api.js";
 import { Connection, fetchManifest } from "./connection.js";
 
+/** A page that has all its files would never notice a new export, so it asks again after this long. */
+const FRESH_MILLISECONDS = 60_000;
+
 let current: Connection | undefined;
 let checking: Promise<Connection> | undefined;
+let checkedAt = 0;
 let chosenRoot: URL | undefined;
 
 /** The connection to the export that the host has now. */
 function connect(): Promise<Connection> {
   return (checking ??= fetchManifest()
     .then((manifest) => {
+      checkedAt = Date.now();
       if (current?.manifest.data === manifest.data && !current.ended) return current;
       current?.close("The site has been published again. Try again.");
       return (current = new Connection(manifest));
@@ -23,7 +28,12 @@ async function ask<Result>(call: (root: URL) => Call, signal?: AbortSignal): Pro
     const root = chosenRoot ?? new URL(connection.manifest.root, import.meta.url);
     return [await connection.ask<Result>(call(root), signal), root];
   };
-  const first = current && !current.ended ? current : await connect();
+  const open = current?.ended ? undefined : current;
+  const first = !open
+    ? await connect()
+    : Date.now() - checkedAt < FRESH_MILLISECONDS
+      ? open
+      : await connect().catch(() => open);
   try {
     return await through(first);
   } catch (error) {

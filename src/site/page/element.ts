@@ -1,13 +1,13 @@
-// <latent-search>: a combobox whose list is the hits. A document's text only ever becomes text nodes.
+// <latent-search>: a combobox whose list is the hits.
 import type { Hit, SearchError, SearchResult } from "./api.js";
 import { prepare, search, setRoot } from "./calls.js";
+import { hitElement, isLight, make, placeBeside } from "./parts.js";
 import { STYLE } from "./style.js";
 
 /** A search waits for this long a pause in the typing, and says that it is under way after this long. */
 const [PAUSE_MILLISECONDS, SLOW_MILLISECONDS] = [120, 400];
 /** A word of one letter has many completions to fetch, and is seldom meant. */
 const LETTER_MILLISECONDS = 700;
-const EDGE = 12;
 
 /** What it says. An attribute of the same name replaces each. */
 const WORDS = {
@@ -19,49 +19,6 @@ const WORDS = {
   "error-text": "The search could not be loaded.",
   "retry-text": "Try again",
 };
-
-function make<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  attributes: Record<string, string>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
-function hitElement({ id, url, title, heading, snippet, highlights }: Hit, place: number): HTMLAnchorElement {
-  const part = (name: string, ...children: (Node | string)[]): Node =>
-    make("span", { class: name, part: name, dir: "auto" }, ...children);
-  const marked = highlights.flatMap(([start, end], i) => [
-    snippet.slice(highlights[i - 1]?.[1] ?? 0, start),
-    make("mark", { part: "mark" }, snippet.slice(start, end)),
-  ]);
-  return make(
-    "a",
-    {
-      id: `hit-${place}`,
-      part: "hit",
-      role: "option",
-      "aria-selected": "false",
-      tabindex: "-1",
-      ...(url && { href: url }),
-    },
-    part("title", title || id),
-    ...(heading && !heading.includes(title || id) ? [part("heading", heading)] : []),
-    part("snippet", ...marked, snippet.slice(highlights.at(-1)?.[1] ?? 0)),
-  );
-}
-
-/** Whether a page that has this colour of text is dark. A canvas reads any spelling of a colour. */
-function isLight(colour: string): boolean {
-  const context = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
-  context.fillStyle = colour;
-  context.fillRect(0, 0, 1, 1);
-  const [red, green, blue] = context.getImageData(0, 0, 1, 1).data;
-  return 0.299 * red + 0.587 * green + 0.114 * blue > 140;
-}
 
 export function defineElement(): void {
   if (customElements.get("latent-search")) return;
@@ -85,6 +42,8 @@ export function defineElement(): void {
     /** It is never hidden, so that a screen reader hears each change. */
     readonly #status: HTMLElement = make("div", { class: "spoken", role: "status" });
     #running: AbortController | undefined;
+    /** Keeps an open panel beside the field. */
+    #following: AbortController | undefined;
     #timer: number | undefined;
     /** Whether the list is that of the text in the field. */
     #isCurrent: boolean = true;
@@ -127,6 +86,15 @@ export function defineElement(): void {
 
     connectedCallback(): void {
       this.attributeChangedCallback();
+      // A value that was set before this class was defined would hide its own.
+      if (!Object.hasOwn(this, "value")) return;
+      const { value } = this;
+      Reflect.deleteProperty(this, "value");
+      this.value = value;
+    }
+
+    disconnectedCallback(): void {
+      this.#following?.abort();
     }
 
     attributeChangedCallback(name?: string): void {
@@ -175,8 +143,12 @@ export function defineElement(): void {
 
     #presentResult({ hits, corrections }: SearchResult): void {
       // A word that is merely finished needs no remark.
-      const mended = corrections.filter(({ word, used }) => !used.startsWith(word)).map(({ used }) => used);
-      const corrected = mended.length > 0 ? `${this.#say("corrected-text")} ${mended.join(", ")}` : "";
+      const mended = corrections.filter(({ word, used }) => !used.startsWith(word));
+      const query = mended.reduce(
+        (text, { word, used }) => text.replace(word, () => used),
+        this.value.toLowerCase(),
+      );
+      const corrected = mended.length > 0 ? `${this.#say("corrected-text")} ${query}` : "";
       this.#present(hits, hits.length === 0 ? this.#say("empty-text") : corrected);
     }
 
@@ -208,12 +180,19 @@ export function defineElement(): void {
       const isOpen = (wanted || isInline) && this.#panel.textContent !== "";
       this.#panel.hidden = !isOpen;
       this.#input.ariaExpanded = String(isOpen && !this.#list.hidden);
+      this.#following?.abort();
+      // In the top layer, no sidebar or bar of the page can clip it.
+      this.#panel.popover = isInline ? null : "manual";
+      if (!isInline && this.isConnected && this.#panel.matches(":popover-open") !== isOpen)
+        this.#panel.togglePopover();
       if (!isOpen) return this.#activate(-1);
       this.#panel.classList.toggle("dark", isLight(getComputedStyle(this).color));
-      // A field at the right of a header is narrower than its panel.
-      const { left } = this.getBoundingClientRect();
-      const room = document.documentElement.clientWidth - EDGE - left - this.#panel.offsetWidth;
-      this.#panel.style.left = isInline ? "" : `${Math.min(0, Math.max(room, EDGE - left))}px`;
+      if (isInline) return this.#panel.removeAttribute("style");
+      const follow = (): void => placeBeside(this.#panel, this.#input);
+      const { signal } = (this.#following = new AbortController());
+      for (const name of ["scroll", "resize"])
+        addEventListener(name, follow, { capture: true, passive: true, signal });
+      follow();
     }
 
     #activate(place: number): void {

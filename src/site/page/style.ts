@@ -12,8 +12,7 @@ input::placeholder { color: inherit; opacity: .7; }
 .panel { --accent: var(--latent-accent, #1d5bb0); --mark: var(--latent-mark, #ffe9a3); color-scheme: light; text-align: start; }
 .panel.dark { --accent: var(--latent-accent, #8fb9f7); --mark: var(--latent-mark, #5c4a12); color-scheme: dark; }
 :host(:not([inline])) .panel {
-  position: absolute; z-index: 1000; left: 0; top: calc(100% + 4px); width: max(100%, min(32rem, 100vw - 24px));
-  max-height: 70vh; overflow-y: auto; overscroll-behavior: contain;
+  position: fixed; inset: auto; margin: 0; padding: 0; overflow-y: auto; overscroll-behavior: contain;
   color: var(--latent-text, CanvasText); background: var(--latent-background, Canvas);
   border: 1px solid var(--line); border-radius: var(--latent-radius, 6px); box-shadow: 0 6px 24px #0003;
 }

@@ -9,8 +9,14 @@ export interface FrontMatter {
   body: string;
 }
 
-/** YAML between `---` lines, or TOML between `+++` lines as Hugo and Zola have it. */
-const OPENING = /^\s{0,99}(---|\+\+\+)[ \t]*\n/;
+/** YAML or JSON between `---` lines, TOML between `+++` lines as Hugo and Zola have it, or Hugo's bare JSON object. */
+const OPENING = /^\s{0,99}(?:(---)(?:json|yaml)?[ \t]*\n|(\+\+\+)[ \t]*\n|(?=\{\s*"))/;
+const CLOSINGS = {
+  yaml: /^(---|\.\.\.)[ \t]*$/m,
+  toml: /^\+\+\+[ \t]*$/m,
+  json: /(?<=^\}|^\{.{0,2000}\})(?=[ \t]*$)/m,
+};
+const LONGEST_JSON = 20_000;
 const FIELD = /^([\p{L}_][\p{L}\p{N}_ .-]{0,99})[:=](.*)$/u;
 const CONTINUATION = /^([\s#[\]-]|$)/;
 
@@ -70,9 +76,9 @@ export function splitFrontMatter(document: string, name: string): FrontMatter {
   const none = { fields: {}, body: document };
   const opening = OPENING.exec(document);
   if (!opening) return none;
-  const isYaml = opening[1] === "---";
+  const kind = opening[1] ? "yaml" : opening[2] ? "toml" : "json";
   const rest = document.slice(opening[0].length);
-  const closing = (isYaml ? /^(---|\.\.\.)[ \t]*$/m : /^\+\+\+[ \t]*$/m).exec(rest);
+  const closing = CLOSINGS[kind].exec(kind === "json" ? rest.slice(0, LONGEST_JSON) : rest);
   if (!closing) return none;
   const source = rest.slice(0, closing.index);
   if (source.length > limits.frontMatterLength) {
@@ -80,7 +86,8 @@ export function splitFrontMatter(document: string, name: string): FrontMatter {
     const limit = megabytes(limits.frontMatterLength);
     throw overLimit(`${name} has front matter larger than`, limit, "Shorten it.");
   }
-  const parsed = isYaml ? parseYaml(source, name) : undefined;
+  // JSON is YAML too.
+  const parsed = kind === "toml" ? undefined : parseYaml(source, name);
   const fields = isObject(parsed) ? parsed : parseFieldByField(source, name);
   if (!fields) return none;
   checkNesting(fields, name, 1);

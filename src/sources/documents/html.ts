@@ -9,6 +9,7 @@ import { isMarkAfter, isMarkBefore } from "./marks.js";
 const UNREAD = tagSet("script style template noscript nav svg iframe select button rp annotation");
 const UNREAD_ROLES = tagSet("navigation search menu menubar");
 const METADATA = tagSet("author description keywords");
+const REDIRECT = /^\s*\d+\s*[;,]\s*url\s*=\s*/i;
 /** Any white space but a single blank, which is nearly all of it and needs no replacing. */
 const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
 
@@ -50,9 +51,9 @@ function visit(html: string, name: string, visitor: Visitor): void {
   parser.end(html);
 }
 
-/** A page as paragraphs. Its title is `<title>`, or else the first heading. */
-export function readHtml(html: string, name: string): Extracted {
-  const metadata: Record<string, unknown> = {};
+/** A page as paragraphs. Its title is `<title>`, or that of its front matter's `fields`, or else the first heading. */
+export function readHtml(html: string, name: string, fields: Record<string, unknown> = {}): Extracted {
+  const { title: givenTitle, ...metadata } = fields;
   const outliner = new Outliner();
   let [text, gap, title] = ["", "", ""];
   let [inTitle, inPre, inSup, inRuby] = [false, false, false, false];
@@ -75,6 +76,10 @@ export function readHtml(html: string, name: string): Extracted {
       else if (tag === "meta" && attributes?.content) {
         const key = attributes.name?.toLowerCase();
         if (METADATA.has(key)) metadata[key] = attributes.content;
+        else if (key === "robots" && /\b(?:noindex|none)\b/i.test(attributes.content))
+          metadata.robots = attributes.content;
+        else if (/^refresh$/i.test(attributes["http-equiv"] ?? "") && REDIRECT.test(attributes.content))
+          metadata.redirect = attributes.content.replace(REDIRECT, "");
       }
     },
     text(typed) {
@@ -103,7 +108,10 @@ export function readHtml(html: string, name: string): Extracted {
   });
   const { headings: outline, first } = outliner;
   return {
-    title: title.trim() || (first && text.slice(first.start, first.end)),
+    title:
+      title.trim() ||
+      (typeof givenTitle === "string" && givenTitle) ||
+      (first && text.slice(first.start, first.end)),
     text: `${text}\n${readings.trim()}`.trimEnd(),
     metadata,
     outline,

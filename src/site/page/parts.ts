@@ -1,0 +1,64 @@
+// The pieces of <latent-search>. A document's text only ever becomes text nodes.
+import type { Hit } from "./api.js";
+
+/** In pixels: the panel's distance from the window's edges and from the field, and the width and height that it likes. */
+const [EDGE, GAP, WIDTH, HEIGHT] = [12, 4, 512, 280];
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export function hitElement(
+  { id, url, title, heading, snippet, highlights }: Hit,
+  place: number,
+): HTMLAnchorElement {
+  const part = (name: string, ...children: (Node | string)[]): Node =>
+    make("span", { class: name, part: name, dir: "auto" }, ...children);
+  const marked = highlights.flatMap(([start, end], i) => [
+    snippet.slice(highlights[i - 1]?.[1] ?? 0, start),
+    make("mark", { part: "mark" }, snippet.slice(start, end)),
+  ]);
+  return make(
+    "a",
+    {
+      id: `hit-${place}`,
+      part: "hit",
+      role: "option",
+      "aria-selected": "false",
+      tabindex: "-1",
+      ...(url && { href: url }),
+    },
+    part("title", title || id),
+    ...(heading && !heading.includes(title || id) ? [part("heading", heading)] : []),
+    part("snippet", ...marked, snippet.slice(highlights.at(-1)?.[1] ?? 0)),
+  );
+}
+
+/** Whether a page that has this colour of text is dark. A canvas reads any spelling of a colour. */
+export function isLight(colour: string): boolean {
+  const context = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  context.fillStyle = colour;
+  context.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = context.getImageData(0, 0, 1, 1).data;
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 140;
+}
+
+/** Puts a panel below a field, or above it if there is more room there, and within the window. */
+export function placeBeside({ style }: HTMLElement, field: HTMLElement): void {
+  const { left, top, bottom, width: own } = field.getBoundingClientRect();
+  const [across, down] = [document.documentElement.clientWidth, innerHeight];
+  const width = Math.max(own, Math.min(WIDTH, across - 2 * EDGE));
+  const isAbove = down - bottom < HEIGHT && top > down - bottom;
+  style.width = `${width}px`;
+  style.left = `${width > own ? Math.max(EDGE, Math.min(left, across - EDGE - width)) : left}px`;
+  style.top = isAbove ? "auto" : `${bottom + GAP}px`;
+  style.bottom = isAbove ? `${down - top + GAP}px` : "auto";
+  style.maxHeight = `${Math.min(0.7 * down, (isAbove ? top : down - bottom) - GAP - EDGE)}px`;
+}
