@@ -17,7 +17,18 @@ const layers = {
   export: [...foundations, "search", "site", "sources", "topics", "outputs"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
   explorer: ["linalg", "search", "workers"],
-  cli: [...foundations, "sources", "indexing", "search", "topics", "export", "tables", "explorer", "mcp", "workers"],
+  cli: [
+    ...foundations,
+    "sources",
+    "indexing",
+    "search",
+    "topics",
+    "export",
+    "tables",
+    "explorer",
+    "mcp",
+    "workers",
+  ],
 };
 
 const rule = (name, from, to) => ({ name, severity: "error", from, to });

@@ -12,13 +12,16 @@ export function sitePages(folder: string, head = "") {
     `<!doctype html><html lang="en"><title>${title}</title>${head}<main>${body}</main>`;
   const sections = ["sea", "food", "sky"].map((subject, at) => {
     const own = documents.filter(({ metadata }) => metadata.subject === subject);
-    const paragraphs = [...own, ...own, ...own].map(
-      ({ text }, i) =>
-        `<p>${text
-          .split(" ")
-          .toSorted((a, b) => (a[i % 3] < b[i % 3] ? 1 : -1))
-          .join(" ")}.</p>`,
-    );
+    const paragraphs = Array(8)
+      .fill(own)
+      .flat()
+      .map(
+        ({ text }, i) =>
+          `<p>${text
+            .split(" ")
+            .toSorted((a, b) => (a[i % 3] < b[i % 3] ? 1 : -1))
+            .join(" ")}.</p>`,
+      );
     return `<h2 id="part ${at}">On ${subject}</h2>${paragraphs.join("")}<p>Finally the ${["albatross", "saffron", "quasar"][at]} came.</p>`;
   });
   return {

@@ -118,6 +118,17 @@ describe("summary rows", () => {
     expect([cells.length, warnings]).toEqual([24, [expect.stringContaining("line 11 (Nation)")]]);
   });
 
+  test("a label may stand in a column of numbers", async () => {
+    const labelled = (rows, label) => [...rows, total(rows).with(0, label)];
+    const rows = [
+      mean(DATA).with(0, "Mean" as never),
+      ...labelled(a, "A Total"),
+      ...labelled(b, "B Total"),
+      ...labelled(c, "C Total"),
+    ];
+    expect((await read([HEAD, ...rows])).cells).toEqual(DATA);
+  });
+
   test("South Dakota may come last", async () => {
     expect(
       (

@@ -95,6 +95,14 @@ export class Column {
   remove(rows: ReadonlySet<number>): void {
     this.values = this.values.filter((_, i) => !rows.has(i));
     this.texts = this.texts?.filter((_, i) => !rows.has(i));
+    if (!this.wordCells) return;
+    // A summary's label may stand in a column of numbers.
+    for (const [text, cells] of this.wordCells) {
+      if (!cells.rows.every((i) => rows.has(i))) continue;
+      this.words -= cells.rows.length;
+      this.wordCells.delete(text);
+    }
+    [this.firstWord] = this.wordCells.values();
   }
 
   /** Throws unless every cell is a certain number, or missing. */

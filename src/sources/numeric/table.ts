@@ -51,16 +51,18 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
     const wanted = new Set(asked?.flatMap((selection) => selection.all) ?? names.keys());
     const open = columns.filter((_, j) => wanted.has(j) && !left.has(j));
     const scales = readScales(open, options.levels, saved?.scales);
-    const numeric = columns.filter((column) => !column.isText && column.numbers > 0);
+    const numeric = (): Column[] => columns.filter((column) => !column.isText && column.numbers > 0);
     const marks = new Set(open.flatMap((column) => (column.isText ? [] : [...column.marks])));
     const decimal: Mark | undefined = options.decimal && (options.decimal === "comma" ? "," : ".");
-    for (const column of numeric) column.settle(decimal, marks, grid.delimiter);
+    for (const column of columns) column.settle(decimal, marks, grid.delimiter);
 
     const corner = headed && !isFilled(grid.header.cells[0]) ? columns[0] : undefined;
     const identify = (): ReturnType<typeof findIdentifiers> =>
-      findIdentifiers(options.matrix ? numeric.filter((column) => column === corner) : numeric, corner);
+      findIdentifiers(options.matrix ? numeric().filter((column) => column === corner) : numeric(), corner);
     let identifiers = identify();
-    const measured = numeric.filter((column) => !identifiers.has(column)).map(({ values }) => values);
+    const measured = numeric()
+      .filter((column) => !identifiers.has(column))
+      .map(({ values }) => values);
     const summaries = keepAll ? new Set<number>() : findSummaries(measured, gathered.hints);
     const leftOut = summaryNotes(gathered, summaries, columns[0]);
     if (summaries.size > 0) {
