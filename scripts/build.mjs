@@ -100,7 +100,7 @@ const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.
 await bundle({
   entryPoints: {
     latent: "src/cli/main.ts",
-    mcp: "src/mcp/server.ts",
+    "mcp-server": "src/mcp/server.ts",
     "team.worker": "src/linalg/kernels/team.worker.ts",
     "tasks.worker": "src/indexing/tasks.worker.ts",
     "fit.worker": "src/indexing/fit.worker.ts",

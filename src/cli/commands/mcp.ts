@@ -19,7 +19,10 @@ export function addMcp(program: Command): void {
         call === undefined && name !== "path" ? `\`${text}\`` : forCommand(text, name, value, call),
       );
       const require = process.getBuiltinModule("node:module").createRequire(builtFile("."));
-      return (require("./mcp.cjs") as { serveMcp: typeof serveMcp }).serveMcp(index, program.version() ?? "");
+      return (require("./mcp-server.cjs") as { serveMcp: typeof serveMcp }).serveMcp(
+        index,
+        program.version() ?? "",
+      );
     }),
   );
 }
