@@ -114,7 +114,8 @@ await bundle({
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => name !== "commander"),
   define: { "import.meta.url": "moduleUrl" },
   banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
-  minifyWhitespace: true,
+  // Node reads the whole of a script before it starts, so its length is part of every search.
+  minify: true,
   plugins: [detectorApart],
 });
 chmodSync("dist/latent.cjs", 0o755);

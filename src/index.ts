@@ -3,14 +3,15 @@ import "./linalg/kernels/node-host.js";
 export { type ErrorCode, LatentError } from "./errors.js";
 export type { JobOptions, Progress } from "./progress.js";
 
-export { LatentIndex, type OpenOptions, type SyncReport, type WatchOptions } from "./latent-index.js";
+export { LatentIndex, type OpenOptions } from "./latent-index.js";
 export type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
 export type { ClassifyOptions } from "./export/predictions.js";
 export type { SiteOptions, SiteReport } from "./export/site/site.js";
 export type { SourceChanges } from "./indexing/survey.js";
 export type { NewDocument } from "./indexing/add.js";
 export type { Removal } from "./indexing/remove.js";
-export type { SyncOptions } from "./indexing/sync.js";
+export type { SyncOptions, SyncReport } from "./indexing/sync.js";
+export type { WatchOptions } from "./indexing/watch.js";
 export type { WriteOptions, WriteReport } from "./indexing/write.js";
 export type { CheckReport, IndexInfo } from "./model/info.js";
 export { readJudgements, readQueries } from "./sources/inputs.js";

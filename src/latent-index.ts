@@ -7,7 +7,8 @@ import type { NewDocument } from "./indexing/add.js";
 import type { Write } from "./indexing/context.js";
 import type { Removal } from "./indexing/remove.js";
 import type { SourceChanges, Survey } from "./indexing/survey.js";
-import type { SyncDetails, SyncOptions } from "./indexing/sync.js";
+import type { SyncOptions, SyncReport } from "./indexing/sync.js";
+import type { WatchOptions } from "./indexing/watch.js";
 import type { WriteOptions, WriteReport } from "./indexing/write.js";
 import { mention, worded } from "./mentions.js";
 import { EMPTY_READER } from "./model/empty.js";
@@ -48,7 +49,6 @@ import type { Query } from "./sources/queries.js";
 import { check } from "./store/check.js";
 import { IN_MEMORY } from "./store/connection.js";
 import { busy } from "./store/failures.js";
-import { Places } from "./store/places.js";
 import { ReadSession } from "./store/read-session.js";
 import { FORMAT_VERSION } from "./store/schema.js";
 import { StoredIndex } from "./store/stored-index.js";
@@ -67,23 +67,11 @@ export interface OpenOptions {
   readonly onUpgrade?: () => void;
 }
 
-export type SyncReport = WriteReport & SyncDetails;
-
-export interface WatchOptions extends Pick<WriteOptions, "signal" | "threads"> {
-  readonly onSync?: (report: SyncReport) => void;
-  /** Told of each failure, after which watching goes on. Without it, the first failure ends the watch. */
-  readonly onError?: (error: LatentError) => void;
-}
-
 const WRITE_OPTIONS = { ...JOB_OPTIONS, ...SETTING_OPTIONS };
 const SYNC_OPTIONS = {
   ...WRITE_OPTIONS,
   ...optionNames("id", "title", "text", "sheet", "encoding", "prefix", "exclude", "format", "prune"),
 };
-
-function rethrow(error: Error): never {
-  throw error;
-}
 
 /**
  * An index in an SQLite file, or in memory. Reads are synchronous and see the latest commit, also another
@@ -166,20 +154,14 @@ export class LatentIndex<Fields extends object = Metadata> {
 
   /** Syncs the stored sources whenever they differ from the index. It resolves once its signal is aborted or the index is closed. */
   async watch(options: WatchOptions = {}): Promise<void> {
-    const {
-      onSync,
-      onError = rethrow,
-      ...others
-    } = checkOptions(options, optionNames("signal", "threads", "onSync", "onError"));
-    if (this.#listings().sources.length === 0)
-      throw invalidOption(`The index has no files or folders to watch. Name some to ${mention("sync()")}.`);
     const { watchSources } = await import("./indexing/watch.js");
-    const sync = async (source?: string): Promise<void> => {
-      const report = await this.sync(source, others);
-      onSync?.(report);
+    const index = {
+      path: this.path,
+      closing: this.#closing.signal,
+      survey: () => this.#survey(),
+      sync: this.sync.bind(this),
     };
-    const signal = AbortSignal.any([this.#closing.signal, ...(others.signal ? [others.signal] : [])]);
-    return watchSources({ path: this.path, survey: () => this.#survey(), sync, onError }, signal);
+    return watchSources(index, options);
   }
 
   /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
@@ -303,14 +285,7 @@ export class LatentIndex<Fields extends object = Metadata> {
   /** Writes the files by which a static site searches these documents, with no server. */
   async exportSite(folder: string, options: SiteOptions = {}): Promise<SiteReport> {
     const { exportSite } = await import("./export/site/site.js");
-    const places = new Places(this.path);
-    const sources = this.#listings().sources.map(({ path }) => path);
-    const pathOf = (name: string): string => places.pathOf(name);
-    return exportSite(
-      { ...this.#forWriters(), sources, pathOf, changes: await this.changes() },
-      folder,
-      options,
-    );
+    return exportSite({ ...this.#forWriters(), ...(await this.#survey()) }, folder, options);
   }
 
   info(): IndexInfo {
@@ -351,13 +326,10 @@ export class LatentIndex<Fields extends object = Metadata> {
     }
   }
 
-  #listings(): ReturnType<StoredIndex["listings"]> {
-    return this.#read((_, stored) => stored?.listings() ?? { sources: [], files: [] });
-  }
-
   async #survey(): Promise<Survey> {
     const { surveySources } = await import("./indexing/survey.js");
-    return surveySources({ path: this.path, ...this.#listings() });
+    const listings = this.#read((_, stored) => stored?.listings() ?? { sources: [], files: [] });
+    return surveySources({ path: this.path, ...listings });
   }
 
   #forWriters(): Source {

@@ -15,6 +15,9 @@ export interface SourceChanges {
 }
 
 export interface Survey extends SourceChanges {
+  /** The sources by their names, and the absolute path of such a name. */
+  readonly sources: readonly string[];
+  readonly pathOf: (name: string) => string;
   /** Each file that differs, with its state on disk, and the absolute paths of the file and of a source that can be synced for it. */
   readonly differences: readonly {
     readonly state: string;
@@ -69,6 +72,8 @@ export function surveySources({ path, sources, files }: Stored): Survey {
     added: names.filter((name) => !stored.has(name)),
     changed: names.filter((name) => stored.has(name)),
     removed,
+    sources: sources.map((source) => source.path),
+    pathOf: (name) => places.pathOf(name),
     differences: [...names, ...removed].map((name) => ({
       state: `${name}\n${differing.get(name) ?? "gone"}`,
       file: places.pathOf(name),

@@ -25,6 +25,7 @@ import {
 } from "./read.js";
 import { removeFile } from "./remove.js";
 import { isLostSource, warnOfLostSources } from "./vanished.js";
+import type { WriteReport } from "./write.js";
 
 const LARGE_BYTES = 2 ** 21;
 
@@ -40,6 +41,8 @@ export interface SyncDetails {
   readonly otherFiles: number;
   readonly fields: FieldReport[];
 }
+
+export type SyncReport = WriteReport & SyncDetails;
 
 /** Makes the documents of these sources what the sources now hold. "-" is standard input, which only adds. By default, all stored sources. */
 export async function syncSources(

@@ -3,8 +3,12 @@
 import { fstatSync, type FSWatcher, statSync, watch } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { asLatentError, LatentError } from "../errors.js";
+import { asLatentError, invalidOption, LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
+import { checkOptions, optionNames } from "../options.js";
+import type { JobOptions } from "../progress.js";
 import type { Survey } from "./survey.js";
+import type { SyncReport } from "./sync.js";
 
 /** A burst of edits ends with this much quiet, or is cut short after this long. */
 const [QUIET_MILLISECONDS, LONGEST_MILLISECONDS] = [300, 5000];
@@ -13,13 +17,24 @@ const IDLE_MILLISECONDS = 30_000;
 /** Failures that only a change to the sources can mend. */
 const LASTING = ["INVALID_INPUT", "AMBIGUOUS_INPUT", "DUPLICATE_ID", "UNKNOWN_FIELD", "LIMIT_EXCEEDED"];
 
-export interface Watched {
+export interface WatchOptions extends Pick<JobOptions, "signal" | "threads"> {
+  readonly onSync?: (report: SyncReport) => void;
+  /** Told of each failure, after which watching goes on. Without it, the first failure ends the watch. */
+  readonly onError?: (error: LatentError) => void;
+}
+
+interface Watched {
   /** The index's file. Its log is no news. */
   readonly path: string;
+  /** Aborted when the index is closed. */
+  readonly closing: AbortSignal;
   readonly survey: () => Promise<Survey>;
-  /** By default, every stored source. */
-  readonly sync: (source?: string) => Promise<void>;
-  readonly onError: (error: LatentError) => void;
+  /** Without a source, it syncs every stored one. */
+  readonly sync: (source: string | undefined, options: JobOptions) => Promise<SyncReport>;
+}
+
+function rethrow(error: Error): never {
+  throw error;
 }
 
 /** Indexing the file that this process prints to would print more, without end. */
@@ -34,11 +49,19 @@ function isOwnOutput(file: string): boolean {
   }
 }
 
-/** Resolves once the signal is aborted. */
+/** Resolves once its signal is aborted or the index is closed. */
 export async function watchSources(
-  { path, survey, sync, onError }: Watched,
-  signal?: AbortSignal,
+  { path, closing, survey, sync }: Watched,
+  options: WatchOptions,
 ): Promise<void> {
+  const {
+    onSync,
+    onError = rethrow,
+    ...job
+  } = checkOptions(options, optionNames("signal", "threads", "onSync", "onError"));
+  if ((await survey()).sources.length === 0)
+    throw invalidOption(`The index has no files or folders to watch. Name some to ${mention("sync()")}.`);
+  const signal = AbortSignal.any(job.signal ? [closing, job.signal] : [closing]);
   const own = ["-wal", "-shm", "-journal"].map((end) => basename(path) + end);
   let watchers: FSWatcher[] = [];
   let [events, wake] = [0, (): void => undefined];
@@ -52,7 +75,7 @@ export async function watchSources(
   };
   const report = (cause: unknown): LatentError => {
     const error = asLatentError("Watching", cause);
-    if (!signal?.aborted && told.size < told.add(error.message).size) onError(error);
+    if (!signal.aborted && told.size < told.add(error.message).size) onError(error);
     return error;
   };
 
@@ -62,9 +85,11 @@ export async function watchSources(
     if (differences.length === 0) told.clear();
     if (news.length === 0) return;
     const attempt = (source?: string): Promise<LatentError | undefined> =>
-      sync(source).then(() => undefined, report);
+      sync(source, job)
+        .then((done) => void onSync?.(done))
+        .catch(report);
     const failure = await attempt();
-    if (!failure || signal?.aborted) return;
+    if (!failure || signal.aborted) return;
     if (!LASTING.includes(failure.code)) return tried.clear();
     // One broken source must not hold up the others.
     for (const source of new Set(news.flatMap((difference) => difference.source ?? [])))
@@ -90,9 +115,9 @@ export async function watchSources(
     return found;
   }
 
-  signal?.addEventListener("abort", notice);
+  signal.addEventListener("abort", notice);
   try {
-    while (!signal?.aborted) {
+    while (!signal.aborted) {
       let seen = events;
       await look().then(catchUp, report);
       if (events === seen) {
@@ -109,7 +134,7 @@ export async function watchSources(
       }
     }
   } finally {
-    signal?.removeEventListener("abort", notice);
+    signal.removeEventListener("abort", notice);
     for (const watcher of watchers) watcher.close();
   }
 }

@@ -1,5 +1,6 @@
 import { invalidOption } from "../errors.js";
 import { asNumber } from "../text/numbers.js";
+import { wildcardTest } from "../text/wildcards.js";
 import { nearestValues } from "./field-values.js";
 import { type Column, columnOf, dateReader, fieldNames, kindOf, plain } from "./fields.js";
 import { type EmptyFilter, filterNote } from "./notes.js";
@@ -58,17 +59,8 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
 
 /** Compares a cell with a pattern in which `*` is any text, without case and accents. */
 function globComparer(pattern: string): (cell: string) => number {
-  const [first, ...others] = plain(pattern).split("*");
-  const last = others.pop();
-  return (cell) => {
-    const text = plain(cell);
-    let at = text.startsWith(first) ? first.length : NaN;
-    for (const piece of others)
-      at = text.includes(piece, at) && at >= 0 ? text.indexOf(piece, at) + piece.length : NaN;
-    return (last === undefined ? at === text.length : at + last.length <= text.length && text.endsWith(last))
-      ? 0
-      : NaN;
-  };
+  const fits = wildcardTest(plain(pattern));
+  return (cell) => (fits(plain(cell)) ? 0 : NaN);
 }
 
 interface Condition {

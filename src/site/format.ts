@@ -3,6 +3,7 @@
 import type { DocumentHead, Metadata } from "../model/reader.js";
 import type { IndexState } from "../model/state.js";
 import type { TermEntry } from "../terms/term.js";
+import { hashOf } from "../text/hash.js";
 import type { Heading } from "../text/outline.js";
 import type { Span } from "../text/passages.js";
 
@@ -89,9 +90,6 @@ export function pageKey(path: string): string {
     .normalize();
 }
 
-/** By FNV-1a. */
 export function relatedShardOf(key: string, shards: number): number {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
-  return (hash >>> 4) % shards;
+  return hashOf(key) % shards;
 }

@@ -1,5 +1,6 @@
 import { formsOf, lexiconLine, type TermEntry } from "../terms/term.js";
 import type { Vocabulary } from "../terms/vocabulary.js";
+import { hashOf } from "../text/hash.js";
 import { type Blocks, groupBy } from "./blocks.js";
 
 const TERMS_PER_BLOCK = 64;
@@ -37,13 +38,6 @@ function tidyForms(entry: TermEntry): void {
 }
 
 const lineOf = (entry: TermEntry | undefined): string => (entry ? lexiconLine(entry) : "");
-
-/** FNV-1a over UTF-16 code units, less its lowest two bits. */
-function hashOf(term: string): number {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < term.length; i++) hash = Math.imul(hash ^ term.charCodeAt(i), 0x01000193);
-  return hash >>> 2;
-}
 
 /** The stored vocabulary: entries by number, and hash buckets of (hash, number) pairs. Read as it is needed. */
 export class TermStore implements Vocabulary {

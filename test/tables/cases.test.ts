@@ -103,6 +103,9 @@ describe("factors and rotated components", () => {
     expect(apart(result.loadings, expected.loadings)).toBeLessThan(1e-4);
     expect(apart(result.structure ?? result.loadings, expected.structure)).toBeLessThan(1e-4);
     expect(apart(result.scores.slice(0, 6), expected.scores)).toBeLessThan(1e-3);
+    const sizes = (rows) => rows.flat().map(Math.abs);
+    if (rotate !== "varimax")
+      expectNear(sizes(result.rotated!.correlations), sizes(expected.correlations), 1e-4);
     expectNear(result.rotated!.variance, expected.variance, 1e-4);
   });
 

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { invalidOption, type LatentError } from "../../errors.js";
-import type { SyncOptions } from "../../indexing/sync.js";
+import type { SyncOptions, SyncReport } from "../../indexing/sync.js";
 import type { WriteReport } from "../../indexing/write.js";
-import type { LatentIndex, SyncReport } from "../../latent-index.js";
+import type { LatentIndex } from "../../latent-index.js";
 import { RECORD_FORMATS } from "../../sources/records/types.js";
 import { indexAbove } from "../find-index.js";
 import {

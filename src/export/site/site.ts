@@ -39,15 +39,14 @@ export interface SiteReport {
 /** A browser holds every passage's vector. */
 const MOST_PASSAGES = 100_000;
 
-interface SiteSource extends Source {
-  /** The index's sources, and their files that differ from what was indexed, by names that `pathOf` makes absolute. */
+interface SiteSource
+  extends Source, Readonly<Record<"sources" | "added" | "changed" | "removed", readonly string[]>> {
+  /** The absolute path of a source, or of one of their files that differ from what was indexed. */
   readonly pathOf: (name: string) => string;
-  readonly sources: readonly string[];
-  readonly changes: Readonly<Record<"added" | "changed" | "removed", readonly string[]>>;
 }
 
 export async function exportSite(
-  { read, inputs, sources, changes, pathOf }: SiteSource,
+  { read, inputs, sources, pathOf, ...changes }: SiteSource,
   folder: string,
   options: SiteOptions,
 ): Promise<SiteReport> {

@@ -1,5 +1,6 @@
 /** Columns as people ask for them: by name, as a range such as Q1:Q8, or as a pattern such as Q*. */
 import { LatentError } from "../../errors.js";
+import { wildcardTest } from "../../text/wildcards.js";
 import { listed } from "./dataset.js";
 
 /** The columns that one name, range or pattern covers. Those in `named` were spelled out. */
@@ -55,20 +56,8 @@ export function selectColumns(
         named: [from, to],
       };
     }
-    const parts = loose(text).split("*");
-    const all = parts.length > 1 ? [...names.keys()].filter((j) => fits(loose(names[j]), parts)) : [];
+    const fits = wildcardTest(loose(text));
+    const all = [...names.keys()].filter((j) => fits(loose(names[j])));
     return all.length > 0 ? { all, named: [] } : unknown(text, names, source, option);
   });
-}
-
-/** Whether the name is these parts, with anything between them. */
-function fits(name: string, [first, ...rest]: readonly string[]): boolean {
-  const last = rest.pop()!;
-  let at = first.length;
-  for (const part of rest) {
-    const found = name.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
-  }
-  return name.startsWith(first) && name.endsWith(last) && at <= name.length - last.length;
 }

@@ -1,0 +1,15 @@
+/** The test of a pattern in which `*` is any text. It takes time in proportion to the text, whatever the pattern. */
+export function wildcardTest(pattern: string): (text: string) => boolean {
+  const [first, ...middle] = pattern.split("*");
+  const last = middle.pop();
+  if (last === undefined) return (text) => text === first;
+  return (text) => {
+    let at = first.length;
+    for (const piece of middle) {
+      const found = text.indexOf(piece, at);
+      if (found < 0) return false;
+      at = found + piece.length;
+    }
+    return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
+  };
+}
