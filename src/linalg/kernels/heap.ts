@@ -11,6 +11,8 @@ const PAGE = 2 ** 16;
 /** Room for the alignment of a heap's arrays. */
 const SLACK = 2 ** 20;
 
+type Floats = Float32Array | Float64Array;
+
 export interface ArrayType<Values> {
   new (buffer: ArrayBufferLike, offset: number, length: number): Values;
   readonly BYTES_PER_ELEMENT: number;
@@ -40,11 +42,12 @@ export class Heap {
   /** Memory from here on has never been handed out, so it is still zero. */
   #used: number = 0;
 
-  constructor(bytes: number) {
+  /** It gets `spare` bytes more, if one memory can have so many. */
+  constructor(bytes: number, spare: number = 0) {
     if (bytes > HEAP_LIMIT) {
       throw pastLimit(`The job needs a block of over 4 GiB. Lower ${mention("dimensions")}.`);
     }
-    this.memory = createMemory(Math.ceil((bytes + SLACK) / PAGE));
+    this.memory = createMemory(Math.ceil((bytes + (bytes + spare > HEAP_LIMIT ? 0 : spare) + SLACK) / PAGE));
     this.#buffer = this.memory.buffer;
     this.kernels = instantiate(host().kernels(), this.memory);
   }
@@ -55,6 +58,24 @@ export class Heap {
     if (array.buffer === this.#buffer && offset >= 0 && offset <= array.byteLength)
       return (array.byteOffset + offset) as Address;
     throw new LatentError("INTERNAL", "A kernel was to be given an address outside its array or its heap.");
+  }
+
+  hasRoom(bytes: number): boolean {
+    return this.#top + bytes + SLACK / 2 <= this.#buffer.byteLength;
+  }
+
+  /** Where a kernel can read an array: in its place if that is in this heap, and else in `room`, which is filled from it. */
+  reading(array: Floats, room: Floats): Address {
+    if (array.buffer === this.#buffer && array.length >= room.length) return this.at(array);
+    room.set(array.subarray(0, room.length));
+    return this.at(room);
+  }
+
+  /** Has a job write an array, in the same way. */
+  writing(array: Floats, room: Floats, job: (address: Address) => void): void {
+    if (array.buffer === this.#buffer && array.length >= room.length) return job(this.at(array));
+    job(this.at(room));
+    array.set(room);
   }
 
   /** The address of `bytes` bytes that start on a cache line. They may hold anything. */

@@ -16,24 +16,12 @@ const SLOTS = 48;
 const MAX_ARGUMENTS = 16;
 export const MAX_PARTS = 256;
 
-/**
- * Some milliseconds: longer than the gaps between a job's kernel calls. A thread that has slept is often woken on
- * the core of the one that woke it, and then misses the call.
- */
-const SPINS = 1_500_000;
-
 export function createBoard(): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4 * SLOTS + 8 * MAX_PARTS * MAX_ARGUMENTS));
 }
 
 export function argumentsOf(board: Int32Array, part: number): Float64Array {
   return new Float64Array(board.buffer, 4 * SLOTS + 8 * part * MAX_ARGUMENTS, MAX_ARGUMENTS);
-}
-
-/** Returns once the slot no longer holds `value`. */
-export function awaitChange(board: Int32Array, slot: number, value: number): void {
-  for (let spin = 0; spin < SPINS; spin++) if (Atomics.load(board, slot) !== value) return;
-  Atomics.wait(board, slot, value);
 }
 
 /**

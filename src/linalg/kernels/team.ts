@@ -7,7 +7,7 @@ import { type Arguments, callKernel, type KernelName } from "./signatures.js";
 /**
  * Threads that run the parts of a kernel call together, the calling thread among them.
  * Results depend on how a call is cut into parts, never on which thread takes a part,
- * so work starts at once and each helper joins when it is up.
+ * so work starts at once and each helper joins when it is up. A thread that waits sleeps, and spends none of a CPU quota.
  */
 export class Team {
   readonly size: number;
@@ -66,9 +66,8 @@ export class Team {
         (index) => this.#heaps[index].kernels,
         (error) => errors.push(error),
       );
-      for (let left; (left = Atomics.load(board, jobs.UNFINISHED)) > 0;) {
-        jobs.awaitChange(board, jobs.UNFINISHED, left);
-      }
+      for (let left; (left = Atomics.load(board, jobs.UNFINISHED)) > 0;)
+        Atomics.wait(board, jobs.UNFINISHED, left);
     }
     for (const helper of this.#helpers) errors.push(...helper.errors());
     if (errors.length > 0) fail(errors[0]);

@@ -1,6 +1,6 @@
 import { type MessagePort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { toFailure } from "../../workers/failure.js";
-import { awaitChange, BACK, runParts, UNCLAIMED } from "./job-board.js";
+import { BACK, runParts, UNCLAIMED } from "./job-board.js";
 import { instantiate, type Kernels } from "./signatures.js";
 
 const { board, module, port } = workerData as {
@@ -20,6 +20,6 @@ function kernelsOf(heap: number): Kernels {
 }
 
 for (;;) {
-  awaitChange(board, UNCLAIMED, 0);
+  Atomics.wait(board, UNCLAIMED, 0);
   runParts(board, BACK, kernelsOf, (error) => port.postMessage(toFailure(error)));
 }

@@ -48,6 +48,22 @@ export function transposeCsr<Values extends Entries>(matrix: CsrMatrix<Values>):
   return { rows: columns, columns: rows, rowStarts: starts, columnIndices: indices, values: entries };
 }
 
+const SLAB = { entries: 2 ** 25, rows: 2 ** 23 };
+
+/** Views of consecutive rows, with at most `entries` each unless one row has more. Their row starts are the whole's. */
+export function slabsOf<Values extends Entries>(
+  matrix: CsrMatrix<Values>,
+  entries: number = SLAB.entries,
+): CsrMatrix<Values>[] {
+  const { rows, rowStarts } = matrix;
+  const slabs: CsrMatrix<Values>[] = [];
+  for (let from = 0, to = 1; from < rows; from = to++) {
+    while (to < rows && to - from < SLAB.rows && rowStarts[to + 1] - rowStarts[from] <= entries) to++;
+    slabs.push({ ...matrix, rows: to - from, rowStarts: rowStarts.subarray(from, to + 1) });
+  }
+  return rows > 0 ? slabs : [matrix];
+}
+
 /** ‖A‖²_F. */
 export function squaredNorm({ values }: { readonly values: Entries }): number {
   let sum = 0;

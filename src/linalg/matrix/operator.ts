@@ -1,14 +1,18 @@
 import { invalidInput } from "../../errors.js";
+import type { Heap } from "../kernels/heap.js";
 import type { Team } from "../kernels/team.js";
-import { csrFromDense, type CsrMatrix, transposeCsr } from "./csr.js";
+import { csrFromDense, type CsrMatrix, slabsOf, transposeCsr } from "./csr.js";
+import { deal } from "./dealt.js";
 import { type DenseMatrix, type Floats, fromRows } from "./dense.js";
-import { type Precision, unitOf } from "./precision.js";
-import { ShardedMatrix } from "./sharded.js";
+import { type Precision, SINGLE, unitOf } from "./precision.js";
+import { loadShard, ShardedMatrix } from "./sharded.js";
 
 /** The products of A / unit with panels. A panel may have more rows than A needs: those are left alone. */
 export interface Products {
   /** The scale that was taken out of A to keep its squares within range. */
   readonly unit: number;
+  /** Where panels need no copying, if there is such a place. */
+  readonly heap?: Heap;
   /** Y = A · X. */
   readonly multiply: (x: Floats, y: Floats) => void;
   /** X = Aᵀ · Y. */
@@ -20,37 +24,77 @@ export interface Products {
   readonly gram?: (x: Floats, z: Floats, between?: Floats) => void;
 }
 
+export type GramProduct = Pick<Products, "unit" | "heap"> & Required<Pick<Products, "gram">>;
+
 /** All that the solver knows of a matrix A: its shape and its products. */
 export interface LinearOperator {
   readonly rows: number;
   readonly columns: number;
   /** How many entries one product reads. */
   readonly entries: number;
-  load(precision: Precision, team: Team): Products;
+  /** `spare` is the room that the caller would like to have in the products' heap. */
+  load(precision: Precision, team: Team, spare?: number): Products;
+  /** The same for a caller that needs nothing but `gram`, if there is a better way to that. */
+  loadGram?(precision: Precision, team: Team, spare: number): GramProduct;
 }
 
+/** Each thread sums into a panel with a line for every column. With more columns than this, a wide matrix is turned. */
+const mostColumns = (entries: number): number => Math.min(2 ** 20, entries / 8);
+
 /** A CSR matrix as an operator. `shardEntries` bounds the entries that share one WebAssembly memory. */
-export function sparseOperator(matrix: CsrMatrix, shardEntries: number = 2 ** 26): LinearOperator {
+export function sparseOperator(matrix: CsrMatrix, shardEntries?: number): LinearOperator {
   validate(matrix);
-  const { rows, columns } = matrix;
+  return slabOperator([matrix], undefined, shardEntries);
+}
+
+/**
+ * The same for a matrix that is known to be sound, in slabs of rows. Given `free`, a matrix is not held twice: as a
+ * slab is loaded, it is passed to that, and its place in `slabs` goes to the kernels' copy, which is in other units.
+ */
+export function slabOperator(
+  slabs: CsrMatrix[],
+  free?: (slab: CsrMatrix) => void,
+  shardEntries?: number,
+): LinearOperator {
+  const [rows, { columns }] = [slabs.reduce((sum, slab) => sum + slab.rows, 0), slabs[0]];
+  const entries = slabs.reduce((sum, slab) => sum + slab.values.length, 0);
+  const isTurned = slabs.length === 1 && columns > Math.max(rows, mostColumns(entries));
+  const isDealt =
+    columns > rows && !isTurned && slabs.length === 1 && slabsOf(slabs[0], shardEntries).length === 1;
+  const unit = Math.max(...slabs.map(({ values }) => unitOf(values)));
+  let isMoved = false;
   return {
     rows,
     columns,
-    entries: matrix.values.length,
-    load(precision: Precision, team: Team): Products {
-      const unit = unitOf(matrix.values);
-      const wide = rows < columns;
-      const turned = wide ? transposeCsr(matrix) : matrix;
-      const tall = new ShardedMatrix(turned, unit, precision, team, shardEntries);
-      const outward = (x: Floats, y: Floats): void => tall.products(x, y, undefined);
-      const inward = (y: Floats, z: Floats): void => tall.products(undefined, y, z);
+    entries,
+    load(precision: Precision, team: Team, spare: number = 0): Products {
+      const loading = { factor: isMoved ? 1 : 1 / unit, precision, team, spare };
+      const release = isMoved || isTurned || precision !== SINGLE ? undefined : free;
+      const shards = (isTurned ? [transposeCsr(slabs[0])] : slabs).flatMap((slab, i, { length }) => {
+        const loaded = (release ? [slab] : slabsOf(slab, shardEntries)).map((piece, j, pieces) =>
+          loadShard(piece, i + 1 < length || j + 1 < pieces.length ? { ...loading, spare: 0 } : loading),
+        );
+        if (release) release(slabs.splice(i, 1, loaded[0].matrix)[0]);
+        return loaded;
+      });
+      isMoved ||= release !== undefined;
+      const stored = new ShardedMatrix(shards, loading);
+      const outward = (x: Floats, y: Floats): void => stored.products(x, y, undefined);
+      const inward = (y: Floats, z: Floats): void => stored.products(undefined, y, z);
       return {
         unit,
-        multiply: wide ? inward : outward,
-        multiplyTransposed: wide ? outward : inward,
-        gram: (x, z, between) => tall.products(x, between, z),
+        heap: stored.heap,
+        multiply: isTurned ? inward : outward,
+        multiplyTransposed: isTurned ? outward : inward,
+        ...((isTurned || rows >= columns) && { gram: (x, z, between) => stored.products(x, between, z) }),
       };
     },
+    ...(isDealt && {
+      loadGram: (precision, team, spare) => ({
+        unit,
+        ...deal(slabs[0], { factor: isMoved ? 1 : 1 / unit, precision, team, spare }),
+      }),
+    }),
   };
 }
 

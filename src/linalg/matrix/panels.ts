@@ -9,7 +9,10 @@ const SCRATCH_LINES = 2048;
 /** Parts for each thread, so that one that is held up delays the others little. */
 const PARTS_PER_THREAD = 4;
 
-/** A tall matrix Q, stored as panels in a heap of its own, with its threaded products. Rows are padded with zeros. */
+const scratchLinesFor = (count: number): number => Math.max(SCRATCH_LINES, 4 * count);
+const partsFor = ({ size }: Team): number => (size === 1 ? 1 : size * PARTS_PER_THREAD);
+
+/** A tall matrix Q, stored as panels in a heap, with its threaded products. Rows are padded with zeros. */
 export class Panels {
   /** The padded number of rows: a whole number of panel widths. */
   readonly rows: number;
@@ -26,22 +29,28 @@ export class Panels {
     return count * LINE * (roundUp(rows, width) + count * width);
   }
 
-  constructor(rows: number, count: number, precision: Precision, team: Team) {
+  /** The heap that they take, with the room that their products work in. */
+  static heapBytes(rows: number, count: number, precision: Precision, team: Team): number {
+    const perPart = count * precision.width ** 2 * 8 + (scratchLinesFor(count) + 2) * LINE;
+    return Panels.bytes(rows, count, precision) + partsFor(team) * perPart;
+  }
+
+  /** They lie in the `lent` heap if that has room. */
+  constructor(rows: number, count: number, precision: Precision, team: Team, lent?: Heap) {
     const { width, type } = precision;
     this.rows = roundUp(rows, width);
     this.width = width;
     this.precision = precision;
     this.#team = team;
-    const parts = ranges(this.rows, team.size === 1 ? 1 : team.size * PARTS_PER_THREAD, 32);
-    const scratchLines = Math.max(SCRATCH_LINES, 4 * count);
-    const perPart = count * width * width * 8 + scratchLines * LINE;
-    const heap = (this.#heap = new Heap(Panels.bytes(rows, count, precision) + parts.length * perPart));
+    const parts = ranges(this.rows, partsFor(team), 32);
+    const bytes = Panels.heapBytes(rows, count, precision, team);
+    const heap = (this.#heap = lent?.hasRoom(bytes) ? lent : new Heap(bytes));
     this.#values = heap.allocate(type, count * this.rows * width);
     this.#coefficients = heap.allocate(type, (count * width) ** 2);
     this.#parts = parts.map((range) => ({
       range,
       sums: heap.allocate(Float64Array, count * width * width),
-      scratch: heap.reserve(scratchLines * LINE),
+      scratch: heap.reserve(scratchLinesFor(count) * LINE),
     }));
   }
 

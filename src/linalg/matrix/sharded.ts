@@ -5,13 +5,18 @@ import type { CsrMatrix } from "./csr.js";
 import type { Floats } from "./dense.js";
 import type { Precision } from "./precision.js";
 
-const SHARD_ROWS = 2 ** 23;
+/** How a matrix is to be loaded: its entries times `factor`, in a heap with `spare` bytes to lend if it can have them. */
+export interface Loading {
+  readonly factor: number;
+  readonly precision: Precision;
+  readonly team: Team;
+  readonly spare: number;
+}
 
 /** Consecutive rows of a matrix in a heap of their own, with the panels that their products need. */
-interface Shard {
+export interface Shard {
   readonly heap: Heap;
-  readonly firstRow: number;
-  readonly csr: readonly [starts: Address, indices: Address, values: Address, rows: number];
+  readonly matrix: CsrMatrix<Floats>;
   readonly x: Floats;
   readonly y: Floats;
   /** One line, and one Z panel, for each thread. */
@@ -19,75 +24,81 @@ interface Shard {
   readonly z: Floats;
 }
 
-/** A tall CSR matrix cut by rows, so that it can outgrow one WebAssembly memory: Aᵀ·A·X is a sum over shards. */
-export class ShardedMatrix {
-  readonly #shards: Shard[] = [];
-  readonly #columns: number;
-  readonly #precision: Precision;
-  readonly #team: Team;
+export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: Loading): Shard {
+  const [{ rows, columns }, { type, width }] = [slab, precision];
+  const [first, threads] = [slab.rowStarts[0], team.size];
+  const size = slab.rowStarts[rows] - first;
+  const heap = new Heap(
+    size * (4 + type.BYTES_PER_ELEMENT) + rows * (4 + LINE) + (threads + 2) * columns * LINE,
+    spare,
+  );
+  const rowStarts = heap.allocate(Uint32Array, rows + 1);
+  const columnIndices = heap.allocate(Uint32Array, size);
+  const values = heap.allocate(type, size);
+  for (let i = 0; i <= rows; i++) rowStarts[i] = slab.rowStarts[i] - first;
+  columnIndices.set(slab.columnIndices.subarray(first, first + size));
+  const source = slab.values.subarray(first, first + size);
+  if (factor === 1) values.set(source);
+  else for (let at = 0; at < size; at++) values[at] = source[at] * factor;
+  const panel = (lines: number): Floats => heap.allocate(type, lines * width);
+  const [x, y, lines, z] = [columns, rows, 4 * threads, (threads + 1) * columns].map(panel);
+  return { heap, matrix: { rows, columns, rowStarts, columnIndices, values }, x, y, lines, z };
+}
 
-  constructor(matrix: CsrMatrix, unit: number, precision: Precision, team: Team, shardEntries: number) {
-    this.#columns = matrix.columns;
-    this.#precision = precision;
-    this.#team = team;
-    const { rows, rowStarts } = matrix;
-    for (let from = 0, to = 1; from < rows; from = to++) {
-      while (to < rows && to - from < SHARD_ROWS && rowStarts[to + 1] - rowStarts[from] <= shardEntries) to++;
-      this.#shards.push(this.#load(matrix, unit, from, to));
-    }
+/** A CSR matrix cut by rows, so that it can outgrow one WebAssembly memory: Aᵀ·Y is a sum over shards. */
+export class ShardedMatrix {
+  /** The last shard's. Panels that lie in it are not copied for that shard. */
+  readonly heap: Heap;
+  readonly #shards: readonly Shard[];
+  readonly #loading: Loading;
+
+  constructor(shards: readonly Shard[], loading: Loading) {
+    this.heap = shards[shards.length - 1].heap;
+    this.#shards = shards;
+    this.#loading = loading;
   }
 
   /** Y = A · X if X is given; then Z = Aᵀ · Y if Z is given. With both, Y may be left out. */
   products(x: Floats | undefined, y: Floats | undefined, z: Floats | undefined): void {
-    const { width, bits } = this.#precision;
-    const columns = this.#columns;
-    const stride = columns * LINE;
+    const { team, precision } = this.#loading;
+    const { width, bits } = precision;
+    let first = 0;
     for (const shard of this.#shards) {
-      const own = y?.subarray(shard.firstRow * width, shard.firstRow * width + shard.y.length);
-      if (x) shard.x.set(x.subarray(0, shard.x.length));
-      else if (own) shard.y.set(own);
-      const { heap } = shard;
-      const threads = this.#team.size;
-      const calls = Array.from({ length: threads }, (_, thread) => {
-        const [into, step] = own ? [heap.at(shard.y), LINE] : [heap.at(shard.lines, 4 * thread * width), 0];
-        const sum = z ? heap.at(shard.z, thread * shard.x.length) : NONE;
-        const from = x ? heap.at(shard.x) : NONE;
-        return [...shard.csr, thread, threads, from, into, step, sum, columns] as const;
-      });
-      this.#team.run(heap, `sparseProducts${bits}`, calls);
-      if (x) own?.set(shard.y);
-      if (!z) continue;
+      const { heap, matrix } = shard;
+      const [{ rows, columns }, { length }] = [matrix, shard.x];
+      const csr = [heap.at(matrix.rowStarts), heap.at(matrix.columnIndices), heap.at(matrix.values)] as const;
+      const own = y?.subarray(first, first + shard.y.length);
+      const from = x ? heap.reading(x, shard.x) : NONE;
+      const run = (middle: Address | undefined): void => {
+        const calls = Array.from({ length: team.size }, (_, part) => {
+          const [into, step] = middle ? [middle, LINE] : [heap.at(shard.lines, 4 * part * width), 0];
+          const sum = z ? heap.at(shard.z, part * length) : NONE;
+          return [...csr, rows, part, team.size, from, into, step, sum, columns] as const;
+        });
+        team.run(heap, `sparseProducts${bits}`, calls);
+      };
+      if (own && x) heap.writing(own, shard.y, run);
+      else run(own && heap.reading(own, shard.y));
       // The sum over earlier shards joins in as one more panel.
-      const earlier = shard.firstRow > 0;
-      if (earlier) shard.z.set(z.subarray(0, shard.x.length), calls.length * shard.x.length);
-      const panels = calls.length + Number(earlier);
-      const sums = ranges(columns, threads, 1).map(
-        (range) => [heap.at(shard.z), panels, stride, ...range] as const,
-      );
-      this.#team.run(heap, `sumPanels${bits}`, sums);
-      z.set(shard.z.subarray(0, shard.x.length));
+      if (z && first > 0) shard.z.set(z.subarray(0, length), team.size * length);
+      if (z) sumPanels(heap, this.#loading, shard.z, { panels: team.size + Math.sign(first), length }, z);
+      first += shard.y.length;
     }
   }
+}
 
-  #load(matrix: CsrMatrix, unit: number, from: number, to: number): Shard {
-    const { type, width } = this.#precision;
-    const threads = this.#team.size;
-    const [first, rows, columns] = [matrix.rowStarts[from], to - from, matrix.columns];
-    const size = matrix.rowStarts[to] - first;
-    const heap = new Heap(
-      size * (4 + type.BYTES_PER_ELEMENT) + rows * (4 + LINE) + (threads + 2) * columns * LINE,
-    );
-    const starts = heap.allocate(Uint32Array, rows + 1);
-    const indices = heap.allocate(Uint32Array, size);
-    const values = heap.allocate(type, size);
-    for (let i = 0; i <= rows; i++) starts[i] = matrix.rowStarts[from + i] - first;
-    indices.set(matrix.columnIndices.subarray(first, first + size));
-    const [source, factor] = [matrix.values, 1 / unit];
-    for (let at = 0; at < size; at++) values[at] = source[first + at] * factor;
-
-    const csr = [heap.at(starts), heap.at(indices), heap.at(values), rows] as const;
-    const panel = (lines: number): Floats => heap.allocate(type, lines * width);
-    const [x, y, lines, z] = [columns, rows, 4 * threads, (threads + 1) * columns].map(panel);
-    return { heap, firstRow: from, csr, x, y, lines, z };
-  }
+/** Adds up the panels, of `length` entries each, at the start of an array of this heap. */
+export function sumPanels(
+  heap: Heap,
+  { team, precision: { bits, width } }: Loading,
+  array: Floats,
+  { panels, length }: { readonly panels: number; readonly length: number },
+  sum: Floats,
+): void {
+  const lines = length / width;
+  heap.writing(sum, array.subarray(0, length), (into) => {
+    const all = [into, heap.at(array), panels, lines * LINE] as const;
+    const calls = ranges(lines, team.size, 1).map((range) => [...all, ...range] as const);
+    team.run(heap, `sumPanels${bits}`, calls);
+  });
 }

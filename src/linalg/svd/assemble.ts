@@ -1,5 +1,5 @@
 import type { DenseMatrix, Floats } from "../matrix/dense.js";
-import type { PanelOf, Problem, TripletPanel } from "./factorisation.js";
+import type { PanelOf, Shape, TripletPanel } from "./factorisation.js";
 
 /** Entries this close in size are tied, and the first of them decides a vector's sign. */
 const TIE = 1e-9;
@@ -13,10 +13,10 @@ export interface Vectors {
 /** Gathers panels of triplets into row-major U and V, with the largest entry of each column of V positive. */
 export function assemble(
   panels: Iterable<TripletPanel>,
-  { long, short, precision }: Problem,
-  shape: { readonly count: number; readonly wide: boolean; readonly withU: boolean; readonly room?: Floats },
+  { long, short, precision }: Shape,
+  wanted: { readonly count: number; readonly wide: boolean; readonly withU: boolean; readonly room?: Floats },
 ): Vectors {
-  const { count, wide, withU, room } = shape;
+  const { count, wide, withU, room } = wanted;
   const { type } = precision;
   const matrix = (rows: number, values: Floats = new type(rows * count)): DenseMatrix<Floats> => ({
     rows,

@@ -42,6 +42,10 @@ export class GolubKahan implements Factorisation {
     startAfresh(this.short, 0, random);
   }
 
+  get unit(): number {
+    return this.#problem.unit;
+  }
+
   get complete(): boolean {
     return this.size === this.short.rows;
   }

@@ -3,25 +3,29 @@ import { mention } from "../../mentions.js";
 import { HEAP_LIMIT } from "../kernels/heap.js";
 import type { Team } from "../kernels/team.js";
 import type { DenseMatrix, Floats } from "../matrix/dense.js";
-import type { LinearOperator } from "../matrix/operator.js";
+import type { GramProduct, LinearOperator, Products } from "../matrix/operator.js";
 import { Panels } from "../matrix/panels.js";
 import type { Precision } from "../matrix/precision.js";
 
 /** The operator turned so that it is tall: B = A / unit or Aᵀ / unit, of `long` rows and `short` columns. */
-export interface Problem {
+export interface Shape {
   readonly long: number;
   readonly short: number;
-  readonly unit: number;
   readonly precision: Precision;
   readonly team: Team;
   readonly random: () => number;
+}
+
+export interface Problem extends Shape {
+  readonly unit: number;
   /** Y = B · X. */
   outward(x: Floats, y: Floats): void;
   /** Z = Bᵀ · Y. */
   inward(y: Floats, z: Floats): void;
-  /** Z = Bᵀ · B · X, with B · X left in `between` if that is given. */
-  gram(x: Floats, z: Floats, between?: Floats): void;
 }
+
+/** Its `gram` is Z = Bᵀ · B · X, with B · X left in `between` if that is given. */
+export type GramProblem = Shape & GramProduct;
 
 /** What a basis knows of the singular values so far. */
 export interface Ritz {
@@ -45,6 +49,8 @@ export interface TripletPanel {
 
 /** A block Krylov factorisation of B. It grows and shrinks; when to do either is the policy's business. */
 export interface Factorisation {
+  /** What its values are to be multiplied by. */
+  readonly unit: number;
   /** Vectors in the basis, and the most that it can hold. Both are whole panels. */
   readonly size: number;
   readonly capacity: number;
@@ -60,26 +66,35 @@ export interface Factorisation {
   triplets(count: number): Iterable<TripletPanel>;
 }
 
-export function pose(
-  operator: LinearOperator,
+export function shapeOf(
+  { rows, columns }: LinearOperator,
   precision: Precision,
   team: Team,
   random: () => number,
-): Problem {
-  const products = operator.load(precision, team);
-  const wide = operator.rows < operator.columns;
-  const [long, short] = wide ? [operator.columns, operator.rows] : [operator.rows, operator.columns];
-  const outward = wide ? products.multiplyTransposed : products.multiply;
-  const inward = wide ? products.multiply : products.multiplyTransposed;
-  let spare: Floats | undefined;
-  const gram =
-    products.gram ??
-    ((x: Floats, z: Floats, between?: Floats): void => {
-      between ??= spare ??= new precision.type(long * precision.width);
-      outward(x, between);
-      inward(between, z);
-    });
-  return { long, short, unit: products.unit, precision, team, random, outward, inward, gram };
+): Shape {
+  return { long: Math.max(rows, columns), short: Math.min(rows, columns), precision, team, random };
+}
+
+export function pose(operator: LinearOperator, shape: Shape, spare?: number): Problem & Products {
+  const products = operator.load(shape.precision, shape.team, spare);
+  const { multiply, multiplyTransposed } = products;
+  const [outward, inward] =
+    operator.rows < operator.columns ? [multiplyTransposed, multiply] : [multiply, multiplyTransposed];
+  return { ...shape, ...products, outward, inward };
+}
+
+/** `spare` is the room that the basis would like beside the matrix. */
+export function poseGram(operator: LinearOperator, shape: Shape, spare: number): GramProblem {
+  const { long, precision, team } = shape;
+  if (operator.loadGram) return { ...shape, ...operator.loadGram(precision, team, spare) };
+  const problem = pose(operator, shape, spare);
+  let middle: Floats | undefined;
+  const gram = (x: Floats, z: Floats, between?: Floats): void => {
+    between ??= middle ??= new precision.type(long * precision.width);
+    problem.outward(x, between);
+    problem.inward(between, z);
+  };
+  return { gram, ...problem };
 }
 
 /** Panels beyond the capacity: the one that the basis grows by, and one to work in. */
@@ -87,7 +102,7 @@ export const SPARE_PANELS = 2;
 
 /** The panels that a basis with `rows` rows may fill to find `count` triplets: `wished` vectors, if memory allows. */
 export function capacityInPanels(
-  { short, precision }: Problem,
+  { short, precision }: Shape,
   rows: number,
   count: number,
   wished: number,

@@ -14,8 +14,9 @@ import {
   columnNorms,
   differenceNorms,
   type Factorisation,
-  type Problem,
+  type GramProblem,
   type Ritz,
+  type Shape,
   SPARE_PANELS,
   type TripletPanel,
 } from "./factorisation.js";
@@ -27,6 +28,13 @@ const NOISE = 0.1;
 /** Up to this size the basis may span the whole space, which settles a dense spectrum sooner than restarts do. */
 const WHOLE = 2048;
 
+/** Text needs about four vectors for each triplet. Room that is not used costs nothing. */
+function panelsFor(shape: Shape, count: number): number {
+  const { short } = shape;
+  const wished = short <= WHOLE ? short : Math.min(5 * count, 2.5 * count + 1280) + 320;
+  return capacityInPanels(shape, short, count, wished);
+}
+
 export class GramLanczos implements Factorisation {
   size: number = 0;
   readonly capacity: number;
@@ -34,7 +42,7 @@ export class GramLanczos implements Factorisation {
   readonly basis: Panels;
   /** The lower triangle of T, with the coupling to Q₊ in the rows below it. */
   readonly projected: DenseMatrix;
-  readonly #problem: Problem;
+  readonly #problem: GramProblem;
   readonly #heap: Heap;
   /** The first panel that G · Q₊ overlaps in exact arithmetic. */
   #near: number = 0;
@@ -42,17 +50,26 @@ export class GramLanczos implements Factorisation {
   #shift: number | undefined;
   #last!: { system: Eigensystem; coupling: DenseMatrix };
 
-  constructor(problem: Problem, count: number) {
+  /** The room that it would like in the problem's heap. */
+  static bytes(shape: Shape, count: number): number {
+    const { short, long, precision, team } = shape;
+    const basis = Panels.heapBytes(short, panelsFor(shape, count) + SPARE_PANELS, precision, team);
+    return basis + Panels.heapBytes(long, 1, precision, team);
+  }
+
+  constructor(problem: GramProblem, count: number) {
     const { short, precision, team, random } = problem;
-    // Text needs about four vectors for each triplet. Room that is not used costs nothing.
-    const wished = short <= WHOLE ? short : Math.min(5 * count, 2.5 * count + 1280) + 320;
-    const panels = capacityInPanels(problem, short, count, wished);
+    const panels = panelsFor(problem, count);
     this.capacity = panels * precision.width;
     this.#problem = problem;
-    this.basis = new Panels(short, panels + SPARE_PANELS, precision, team);
+    this.basis = new Panels(short, panels + SPARE_PANELS, precision, team, problem.heap);
     this.projected = zeros(this.capacity + precision.width, this.capacity);
     this.#heap = new Heap(Eigensystem.bytes(this.capacity));
     startAfresh(this.basis, 0, random);
+  }
+
+  get unit(): number {
+    return this.#problem.unit;
   }
 
   get complete(): boolean {
@@ -147,7 +164,7 @@ export class GramLanczos implements Factorisation {
     const { system } = this.#last;
     const spare = this.size / width;
     basis.combine(0, spare, system.vectors(count), 0);
-    const long = new Panels(this.#problem.long, 1, basis.precision, this.#problem.team);
+    const long = new Panels(this.#problem.long, 1, basis.precision, this.#problem.team, this.#problem.heap);
     for (let index = 0; index * width < count; index++) {
       const values = this.#eigenvalues(system).subarray(index * width, Math.min(count, (index + 1) * width));
       this.#applyGram(index, spare, long);

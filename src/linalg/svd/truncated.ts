@@ -10,7 +10,7 @@ import { uniformStream } from "../matrix/random.js";
 import { assemble } from "./assemble.js";
 import { GolubKahan } from "./bidiagonal.js";
 import { converge, ZERO } from "./converge.js";
-import { pose } from "./factorisation.js";
+import { pose, poseGram, shapeOf } from "./factorisation.js";
 import { filterPays } from "./filter.js";
 import { GramLanczos } from "./lanczos.js";
 import { type Convergence, DEFAULT_SEED, DEFAULT_TOLERANCE, type Svd, type SvdOptions } from "./options.js";
@@ -95,9 +95,11 @@ async function solve(
   const threads = threadCount(options.threads);
   const team = new Team(work < THREADED_WORK ? 1 : threads);
   try {
-    const problem = pose(operator, precision, team, uniformStream(seed));
     const gram = method === "lanczos";
-    const krylov = gram ? new GramLanczos(problem, wanted) : new GolubKahan(problem, wanted);
+    const shape = shapeOf(operator, precision, team, uniformStream(seed));
+    const krylov = gram
+      ? new GramLanczos(poseGram(operator, shape, GramLanczos.bytes(shape, wanted)), wanted)
+      : new GolubKahan(pose(operator, shape), wanted);
     if (filtered && krylov instanceof GramLanczos) krylov.filter(wanted);
     // A tenth of the tolerance bounds the error of a value even where the spectrum has no gaps.
     const target = { count: wanted, residual: tolerance / 10, width: precision.width };
@@ -108,12 +110,12 @@ async function solve(
     const count = values.subarray(0, wanted).filter((value) => value > ZERO * values[0]).length;
     if (count === 0) return empty;
 
-    const shape = { count, wide: rows < columns, withU: options.leftVectors !== false, room };
-    const { u, v, residuals } = assemble(krylov.triplets(count), problem, shape);
+    const asked = { count, wide: rows < columns, withU: options.leftVectors !== false, room };
+    const { u, v, residuals } = assemble(krylov.triplets(count), shape, asked);
     const allowed = (j: number): number =>
       gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);
     if (!residuals.every((residual, j) => residual <= allowed(j))) return undefined;
-    const singularValues = Array.from(values.subarray(0, count), (value) => value * problem.unit);
+    const singularValues = Array.from(values.subarray(0, count), (value) => value * krylov.unit);
     if (singularValues[0] === Infinity)
       throw pastLimit("The largest singular value is past the range of float64. Scale the matrix down.");
     return { singularValues, u, v, residuals, convergence: record(Math.max(...residuals)) };

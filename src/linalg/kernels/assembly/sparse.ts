@@ -75,21 +75,47 @@ export function sparseProducts64(starts: usize, indices: usize, values: usize, r
   sparseProducts<f64>(starts, indices, values, rows, part, parts, x, y, yStep, z, columns);
 }
 
-/** Z₀ += Z₁ + … over the rows from..to of `panels` panels, `stride` bytes apart. */
-function sumPanels<T>(z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
-  for (let p: usize = 1; p < panels; p++) {
-    for (let at = z + from * LINE; at < z + to * LINE; at += LINE) {
-      const part = at + p * stride;
-      const a = v128.load(part), b = v128.load(part, 16), c = v128.load(part, 32), d = v128.load(part, 48); // prettier-ignore
-      inline.always(addToLine<T>(at, a, b, c, d));
-    }
+/** Y = Aᵀ · X, and then Z = A · Y. If `copy` is not 0, Y also goes to every `step`th line there, from the `first`. */
+// prettier-ignore
+function wideGram<T>(starts: usize, indices: usize, values: usize, rows: usize, columns: usize, x: usize, y: usize, z: usize, copy: usize, first: usize, step: usize): void {
+  sparseProducts<T>(starts, indices, values, rows, 0, 1, 0, x, LINE, y, columns);
+  sparseProducts<T>(starts, indices, values, rows, 0, 1, y, z, LINE, 0, columns);
+  for (let at = y, to = copy + first * LINE; copy && at < y + columns * LINE; at += LINE, to += step * LINE) {
+    inline.always(storeLine(to, v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48)));
   }
 }
 
-export function sumPanels32(z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
-  sumPanels<f32>(z, panels, stride, from, to);
+// prettier-ignore
+export function wideGram32(starts: usize, indices: usize, values: usize, rows: usize, columns: usize, x: usize, y: usize, z: usize, copy: usize, first: usize, step: usize): void {
+  wideGram<f32>(starts, indices, values, rows, columns, x, y, z, copy, first, step);
 }
 
-export function sumPanels64(z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
-  sumPanels<f64>(z, panels, stride, from, to);
+// prettier-ignore
+export function wideGram64(starts: usize, indices: usize, values: usize, rows: usize, columns: usize, x: usize, y: usize, z: usize, copy: usize, first: usize, step: usize): void {
+  wideGram<f64>(starts, indices, values, rows, columns, x, y, z, copy, first, step);
+}
+
+/** The sum of `panels` panels from z on, `stride` bytes apart, over the rows from..to. It may replace the first. */
+// prettier-ignore
+function sumPanels<T>(sum: usize, z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
+  for (let at = from * LINE; at < to * LINE; at += LINE) {
+    let a = v128.splat<T>(0), b = a, c = a, d = a;
+    for (let p: usize = 0, part = z + at; p < panels; p++, part += stride) {
+      a = v128.add<T>(a, v128.load(part));
+      b = v128.add<T>(b, v128.load(part, 16));
+      c = v128.add<T>(c, v128.load(part, 32));
+      d = v128.add<T>(d, v128.load(part, 48));
+    }
+    inline.always(storeLine(sum + at, a, b, c, d));
+  }
+}
+
+// prettier-ignore
+export function sumPanels32(sum: usize, z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
+  sumPanels<f32>(sum, z, panels, stride, from, to);
+}
+
+// prettier-ignore
+export function sumPanels64(sum: usize, z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
+  sumPanels<f64>(sum, z, panels, stride, from, to);
 }
