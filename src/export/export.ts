@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { invalidOption } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
+import { exactVectors } from "../model/projection.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
 import { checkOptions, optionNames, refuse } from "../options.js";
@@ -169,25 +170,28 @@ function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
   };
 }
 
-function stack(labels: string[], columns: number, vectorAt: (i: number) => Float32Array): LabelledVectors {
-  const values = new Float32Array(labels.length * columns);
-  labels.forEach((_, i) => values.set(vectorAt(i), i * columns));
-  return { rows: labels.length, columns, values, labels };
-}
-
 /** The rows of U · Σ, summed over each document's passages. */
 function gatherDocuments(snapshot: Snapshot): LabelledVectors {
-  return stack(snapshot.ids(), snapshot.reader.dimensions, (document) =>
-    snapshot.wholeDocuments.vector(document),
-  );
+  const [{ reader, wholeDocuments }, labels] = [snapshot, snapshot.ids()];
+  const columns = reader.dimensions;
+  const values = new Float32Array(labels.length * columns);
+  let row = 0;
+  // A removed row is zero, and adds nothing.
+  for (const vector of exactVectors(reader, snapshot.modelMatrix("weighted"))) {
+    const start = wholeDocuments.ofRow[row++] * columns;
+    for (let j = 0; j < columns; j++) values[start + j] += vector[j];
+  }
+  return { rows: labels.length, columns, values, labels };
 }
 
 /** The rows of V · Σ. */
 function gatherTerms(snapshot: Snapshot): LabelledVectors {
   const { reader } = snapshot;
-  const terms = liveTerms(snapshot);
-  const scaled = (i: number): Float32Array =>
-    reader.termVector(terms[i].id).map((value, j) => value * reader.state.model.singularValues[j]);
-  const words = terms.map(({ word }) => word);
-  return stack(words, reader.dimensions, scaled);
+  const [terms, { singularValues }] = [liveTerms(snapshot), reader.state.model];
+  const columns = reader.dimensions;
+  const values = new Float32Array(terms.length * columns);
+  terms.forEach(({ id }, i) =>
+    reader.termVector(id).forEach((value, j) => (values[i * columns + j] = value * singularValues[j])),
+  );
+  return { rows: terms.length, columns, values, labels: terms.map(({ word }) => word) };
 }

@@ -9,7 +9,7 @@ import { EXACT, isEdge, KEY, lettersOf, SEGMENT_SIZE } from "../text/boilerplate
 import { bodyOf } from "../text/passages.js";
 import { eachSegment } from "../text/segments.js";
 import type { Write } from "./context.js";
-import { findRepeats, type SegmentedRows } from "./repeats.js";
+import type { Repeats, SegmentedRows } from "./repeats.js";
 import type { RowOrder } from "./row-order.js";
 
 const EXAMPLES = 3;
@@ -36,13 +36,16 @@ interface Stretch {
   letters: number;
 }
 
-/** Undefined if the settings keep it. */
-export function findBoilerplate(
-  { settings, documents }: Write,
+/** Undefined if the settings keep it. The search for it starts at once, on another thread if one is up. */
+export async function findBoilerplate(
+  { settings, documents, pool }: Write,
   order: RowOrder,
-  options: BoilerplateOptions,
-): Boilerplate | undefined {
-  return settings.boilerplate === "keep" ? undefined : new Boilerplate(order, documents, options);
+  { known, passages, titleSuffixes }: BoilerplateOptions,
+): Promise<Boilerplate | undefined> {
+  if (settings.boilerplate === "keep") return undefined;
+  const { rows, shaped } = order.segments();
+  const repeats = (await pool.run({ repeats: [rows, known, passages] }, false)) as Repeats;
+  return new Boilerplate(rows, shaped, repeats, segmentReader(order, documents, titleSuffixes));
 }
 
 /** The boilerplate of some rows. Each different piece of it is read and analysed once. */
@@ -53,11 +56,13 @@ export class Boilerplate {
   /** Pairs of a row and a piece that it holds, by row. */
   readonly #held: number[] = [];
 
-  constructor(order: RowOrder, documents: DocumentStore, options: BoilerplateOptions) {
-    const { rows, shaped } = order.segments();
+  constructor(
+    rows: SegmentedRows,
+    shaped: ReadonlyMap<number, string>,
+    { runs, marks }: Repeats,
+    textsOf: (row: number) => string[],
+  ) {
     const { segments, rowStarts, owners } = rows;
-    const { runs, marks } = findRepeats(rows, options.known, options.passages);
-    const textsOf = segmentReader(order, documents, options.titleSuffixes);
     const numbers = new Map<number, number>();
     const holders = new Set<number>();
     const stretches = new Map<number, Stretch>();

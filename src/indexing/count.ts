@@ -45,6 +45,9 @@ export async function countAll(write: Write): Promise<Counted> {
   await arrived.finish();
   const order = new RowOrder(arrived.batches, documents.keysInOrder());
   arrived.batches = [];
+  const search = findBoilerplate(write, order, { known: new Set(), passages: order.owners.length, titleSuffixes });
+  // It is awaited below; until then a failure must not count as unhandled.
+  search.catch(() => undefined);
 
   const language =
     settings.language === "auto" ? await detectLanguage(sample(documents, order)) : settings.language;
@@ -55,12 +58,8 @@ export async function countAll(write: Write): Promise<Counted> {
   const vocabulary = new MemoryVocabulary();
   const termsOf = enterTerms(vocabulary, arrived.tally, analyser);
   const counts = order.gather(vocabulary.entries.length, termsOf);
-  const boilerplate = findBoilerplate(write, order, {
-    known: new Set(),
-    passages: order.owners.length,
-    titleSuffixes,
-  });
   order.release();
+  const boilerplate = await search;
   boilerplate?.subtractFrom(counts, analyser, termsOf.idOf);
   arrived.tally.release();
   const roles = rolesOf(vocabulary.entries);

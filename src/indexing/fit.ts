@@ -1,12 +1,15 @@
 import { Heap } from "../linalg/kernels/heap.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
+import { slabOperator } from "../linalg/matrix/operator.js";
 import type { Svd, SvdOptions } from "../linalg/svd/options.js";
 import { svdInto } from "../linalg/svd/truncated.js";
 import { projectChunks, type Projected, projectionBytes } from "../model/projection.js";
 import type { JobOptions } from "../progress.js";
+import { discard } from "../workers/discard.js";
 
 export interface FitProblem extends Required<Pick<SvdOptions, "dimensions" | "tolerance" | "seed">> {
-  readonly matrix: CsrMatrix<Float32Array>;
+  /** The matrix, in slabs of rows. The fit uses them up. */
+  readonly slabs: CsrMatrix<Float32Array>[];
 }
 
 /** The model comes first. Then come the rows' vectors, a chunk at a time, so that they are never all in memory. */
@@ -14,15 +17,16 @@ export type FitPiece =
   (Pick<Svd, "singularValues" | "convergence"> & { readonly termVectors: Float32Array }) | Projected;
 
 /** The third step of a fit: the SVD, and then each row's place in its space. */
-export async function* fit({ matrix, ...options }: FitProblem, job: JobOptions): AsyncGenerator<FitPiece> {
-  const most = Math.min(options.dimensions, matrix.rows, matrix.columns);
-  const heap = new Heap(projectionBytes(matrix, most));
-  const room = heap.allocate(Float32Array, matrix.columns * most);
+export async function* fit({ slabs, ...options }: FitProblem, job: JobOptions): AsyncGenerator<FitPiece> {
+  const operator = slabOperator(slabs, ({ columnIndices, values }) => discard([columnIndices, values]));
+  const most = Math.min(options.dimensions, operator.rows, operator.columns);
+  const heap = new Heap(projectionBytes(slabs, most));
+  const room = heap.allocate(Float32Array, operator.columns * most);
   const { singularValues, v, convergence } = await svdInto(
-    matrix,
+    operator,
     { ...job, ...options, leftVectors: false },
     room,
   );
   yield { singularValues, convergence, termVectors: room.subarray(0, v.values.length) };
-  yield* projectChunks(matrix, room, v.columns, heap);
+  yield* projectChunks(slabs, room, v.columns, heap);
 }

@@ -25,13 +25,13 @@ export interface Arrivals {
   readonly boilerplate: Boilerplate | undefined;
 }
 
-export function arrivalsOf(write: Write, index: StoredIndex): Arrivals {
+export async function arrivalsOf(write: Write, index: StoredIndex): Promise<Arrivals> {
   const { nextKey: first, liveRows: passages, titleSuffixes } = index.state;
   const keys = Array.from({ length: write.changes.nextKey - first }, (_, i) => first + i);
   const order = new RowOrder(write.changes.arrived.batches, keys);
   return {
     order,
-    boilerplate: findBoilerplate(write, order, { known: index.boilerplate, passages, titleSuffixes }),
+    boilerplate: await findBoilerplate(write, order, { known: index.boilerplate, passages, titleSuffixes }),
   };
 }
 

@@ -55,7 +55,8 @@ export class RowOrder {
   segments(): { rows: SegmentedRows; shaped: Map<number, string> } {
     const { owners, spans } = this;
     const size = this.#batches.reduce((sum, batch) => sum + batch.segments.length, 0);
-    const all = new Uint32Array(size + SEGMENT_SIZE * (owners.length + 1));
+    // Shared, so that another thread can search them.
+    const all = new Uint32Array(new SharedArrayBuffer(4 * (size + SEGMENT_SIZE * (owners.length + 1))));
     const [rowStarts, shaped] = [new Uint32Array(owners.length + 1), new Map<number, string>()];
     all.set(EDGE);
     let end = SEGMENT_SIZE * (rowStarts[0] = 1);

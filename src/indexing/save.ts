@@ -1,13 +1,10 @@
 // The last step of a fit, in two halves: what is known before the solver has run, and what it finds.
-import { transposeCsr } from "../linalg/matrix/csr.js";
-import { codeSizes } from "../model/resolutions.js";
 import type { IndexState, Model } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
 import type { Blocks } from "../store/blocks.js";
 import { EMPTY_EXTENT, MatrixStore, TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import { measureRows, STOP_WORD, WORD } from "../terms/counts.js";
 import { checkpoint } from "../workers/checkpoint.js";
-import { discard } from "../workers/discard.js";
 import type { Counted } from "./count.js";
 import type { FitPiece } from "./fit.js";
 
@@ -26,9 +23,7 @@ export function saveCounts(
   store.terms.writeAll(entries);
   store.weights.append(weights);
   store.counts.append(counts);
-  const byTerm = transposeCsr(counts);
-  store.postings.writeAll(byTerm);
-  discard([byTerm.columnIndices, byTerm.values]);
+  store.postings.writeAll(counts);
   store.owners.append(owners);
   store.lengths.append(lengths);
   store.titleLengths.append(titleLengths);
@@ -39,7 +34,7 @@ export function saveCounts(
   return { buckets, words, wordEntries, stemEntries, liveTerms };
 }
 
-type Solved = Pick<Model, "singularValues" | "convergence" | "codeSizes">;
+type Solved = Pick<Model, "singularValues" | "convergence">;
 
 export async function saveVectors(
   blocks: Blocks,
@@ -53,8 +48,8 @@ export async function saveVectors(
     if ("termVectors" in piece) {
       const { singularValues, convergence, termVectors } = piece;
       const dimensions = singularValues.length;
-      solved = { singularValues, convergence, codeSizes: codeSizes(dimensions) };
-      store = new MatrixStore(blocks, { ...EMPTY_EXTENT, dimensions, codeSizes: solved.codeSizes });
+      solved = { singularValues, convergence };
+      store = new MatrixStore(blocks, { ...EMPTY_EXTENT, dimensions });
       store.termVectors.append(termVectors);
     } else store.appendVectors(piece);
     await checkpoint(job, { phase: "saving", done: store.codes.heads.length, total: rows });

@@ -9,6 +9,7 @@ import { analyserFor } from "../text/natural.js";
 import { type Failure, toFailure } from "../workers/failure.js";
 import type { Answer, Handler } from "../workers/remote.js";
 import type { TaskPool } from "../workers/task-pool.js";
+import { findRepeats, type Repeats } from "./repeats.js";
 
 export interface FileToRead {
   readonly path: string;
@@ -18,8 +19,12 @@ export interface FileToRead {
 /** A file's content, or why there is none. Undefined if it holds records. */
 export type Extraction = FileContent | undefined | { readonly failure: Failure };
 
-export type Task = { readonly count: string[] } | { readonly read: FileToRead[] };
-export type Pool = TaskPool<Task, AnalysedCounts | Extraction[]>;
+export type Task =
+  | { readonly count: string[] }
+  | { readonly read: FileToRead[] }
+  | { readonly repeats: Parameters<typeof findRepeats> };
+type Result = AnalysedCounts | Extraction[] | Repeats;
+export type Pool = TaskPool<Task, Result>;
 
 async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
   const { readDocument } = await import("../sources/document.js");
@@ -47,8 +52,8 @@ export function createCounter(analysis: Analysis): (texts: string[]) => Analysed
   };
 }
 
-/** The work of indexing that any thread can do: extracting text, and counting its words. */
-export function createHandler(analysis: Analysis): Handler<Task, AnalysedCounts | Extraction[]> {
+/** The work of indexing that any thread can do: extracting text, counting its words, and finding what repeats. */
+export function createHandler(analysis: Analysis): Handler<Task, Result> {
   const count = createCounter(analysis);
   const readAll = async (files: FileToRead[]): Promise<Answer<Extraction[]>> => {
     const extractions: Extraction[] = [];
@@ -57,6 +62,7 @@ export function createHandler(analysis: Analysis): Handler<Task, AnalysedCounts 
   };
   return (task) => {
     if ("read" in task) return readAll(task.read);
+    if ("repeats" in task) return [findRepeats(...task.repeats)];
     const counts = count(task.count);
     return [
       counts,

@@ -1,4 +1,4 @@
-import { squaredNorm } from "../linalg/matrix/csr.js";
+import { slabsOf, squaredNorm } from "../linalg/matrix/csr.js";
 import { defaultDimensions, type Settings } from "../model/settings.js";
 import { WORD } from "../terms/counts.js";
 import { globalWeights, weigh } from "../terms/weighting.js";
@@ -22,6 +22,7 @@ export function weighAll({ counts, roles, barred, modelTerms }: Counted, setting
   checkFit({ passages: counts.rows, terms: modelTerms, entries: counts.values.length, dimensions: k });
   const weights = globalWeights(counts, weighting).map((weight, id) => (roles[id] === WORD ? weight : 0));
   for (const id of barred) weights[id] = 0;
-  const matrix = weigh(counts, weights.subarray(0, modelTerms), weighting);
-  return { weights, problem: { matrix, dimensions, tolerance, seed }, squaredNorm: squaredNorm(matrix) };
+  const slabs = slabsOf(counts).map((slab) => weigh(slab, weights.subarray(0, modelTerms), weighting));
+  const squares = slabs.reduce((sum, slab) => sum + squaredNorm(slab), 0);
+  return { weights, problem: { slabs, dimensions, tolerance, seed }, squaredNorm: squares };
 }

@@ -130,7 +130,7 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
     outgrown === true ||
     JSON.stringify(settings) !== JSON.stringify(before.settings) ||
     (changed > 0 && before.changedRows + changed > REFIT_SHARE * before.model.rows);
-  const folded = isDue ? undefined : changed === 0 ? before : foldIfFitting(write, stored);
+  const folded = isDue ? undefined : changed === 0 ? before : await foldIfFitting(write, stored);
   const { state: matrix, boilerplate } = folded
     ? { state: folded, boilerplate: undefined }
     : await refit(write);
@@ -157,8 +157,8 @@ async function settle(write: Write, forceRefit: boolean): Promise<WriteReport> {
 }
 
 /** Undefined, with nothing changed, if the model would miss too much of the new text. */
-function foldIfFitting(write: Write, stored: StoredIndex): IndexState | undefined {
-  const [{ arrived }, arrivals] = [write.changes, arrivalsOf(write, stored)];
+async function foldIfFitting(write: Write, stored: StoredIndex): Promise<IndexState | undefined> {
+  const [{ arrived }, arrivals] = [write.changes, await arrivalsOf(write, stored)];
   const missed = arrived.rows === 0 ? 0 : missedRows(arrived, arrivals, stored);
   return isMissingMuch(stored.state, missed)
     ? undefined

@@ -1,6 +1,5 @@
 import { Analyser } from "../text/analyser.js";
 import type { IndexReader } from "./reader.js";
-import { codeSizes } from "./resolutions.js";
 import { DEFAULT_SETTINGS } from "./settings.js";
 
 const analysis = { language: "en", stopWords: [] };
@@ -19,7 +18,7 @@ export const EMPTY_READER: IndexReader = {
     titleSuffixes: [], digest: 0, missedRows: 0, wordEntries: 0, stemEntries: 0,
     model: {
       rows: 0, terms: 0, cappedTerms: 0, squaredNorm: 0, buckets: 1,
-      singularValues: [], convergence: null, codeSizes: codeSizes(0),
+      singularValues: [], convergence: null,
     },
     documents: 0, nextKey: 1, rows: 0, liveRows: 0, changedRows: 0, termIds: 0, liveTerms: 0, entries: 0, words: 0,
   },

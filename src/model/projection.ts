@@ -1,7 +1,7 @@
 // The one way into the latent space: a weighted row x becomes x · V. For a row of the fit that is its row of
 // U · Σ; queries, new documents and single terms take the same path.
-import { type Heap, roundUp, withHeap } from "../linalg/kernels/heap.js";
-import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
+import { Heap, roundUp, withHeap } from "../linalg/kernels/heap.js";
+import { type CsrMatrix, slabsOf, squaredNorm } from "../linalg/matrix/csr.js";
 import type { CountRows } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
 import type { IndexReader } from "./reader.js";
@@ -14,11 +14,12 @@ export const CHUNKS_IN_USE = 8;
 const CHUNK_ROWS = 1024;
 const CHUNK_ENTRIES = 2 ** 18;
 
-/** Consecutive rows: their vectors, and the same in the compact form that is scanned. */
+/** Consecutive rows: their vectors, and the same in the parts that are stored. */
 export interface Projected {
   readonly vectors: Float32Array;
   readonly heads: Uint8Array;
   readonly tails: Uint8Array;
+  readonly rests: Uint8Array;
 }
 
 /** Whether a term's row of V is more than the solver's error. */
@@ -26,53 +27,67 @@ export function hasDirection(termVector: Float32Array): boolean {
   return squaredNorm({ values: termVector }) > NOISE * NOISE;
 }
 
-/** The heap that `projectChunks` needs, V included. */
-export function projectionBytes({ rows, columns: terms, values }: CsrMatrix, k: number): number {
-  const room = Math.min(values.length, CHUNK_ENTRIES + terms);
-  return (
-    4 * terms * k +
-    8 * room +
-    Math.min(CHUNKS_IN_USE, 1 + rows / CHUNK_ROWS + values.length / CHUNK_ENTRIES) *
-      Math.min(rows, CHUNK_ROWS) *
-      (5 * k + 256)
-  );
+/** The rows and the entries of all slabs, and the most of each in a chunk. */
+function sizesOf(slabs: readonly CsrMatrix[]): Record<"rows" | "entries" | "most" | "room", number> {
+  const [rows, entries] = [sum(slabs.map((slab) => slab.rows)), sum(slabs.map((slab) => slab.values.length))];
+  const room = Math.min(entries, Math.max(CHUNK_ENTRIES, slabs[0].columns));
+  return { rows, entries, most: Math.min(rows, CHUNK_ROWS), room };
 }
 
-/** Projects weighted rows, a thousand at a time. V, with k columns, must lie in the heap. */
+const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+
+/** The heap that `projectChunks` needs, V included. */
+export function projectionBytes(slabs: readonly CsrMatrix[], k: number): number {
+  const { rows, entries, most, room } = sizesOf(slabs);
+  const chunks = Math.min(CHUNKS_IN_USE, slabs.length + rows / CHUNK_ROWS + (2 * entries) / CHUNK_ENTRIES);
+  return 4 * slabs[0].columns * k + 8 * room + chunks * most * (6 * k + 256);
+}
+
+/** Projects slabs of weighted rows, a thousand rows at a time. V, with k columns, must lie in the heap. */
 export function* projectChunks(
-  rows: CsrMatrix<Float32Array>,
+  slabs: readonly CsrMatrix<Float32Array>[],
   v: Float32Array,
   k: number,
   heap: Heap,
 ): Generator<Projected> {
-  const [stride, { head, tail }, most] = [roundUp(k, 4), codeSizes(k), Math.min(rows.rows, CHUNK_ROWS)];
-  const room = Math.min(rows.values.length, CHUNK_ENTRIES + rows.columns);
+  const [stride, { head, tail, rest }, { most, room }] = [roundUp(k, 4), codeSizes(k), sizesOf(slabs)];
   const starts = heap.allocate(Uint32Array, most + 1);
   const [indices, values] = [heap.allocate(Uint32Array, room), heap.allocate(Float32Array, room)];
   const [csr, ends] = [[heap.at(starts), heap.at(indices), heap.at(values)] as const, resolutionsOf(k)];
   const ring: Projected[] = [];
-  for (let from = 0, chunk = 0; from < rows.rows; chunk++) {
-    const first = rows.rowStarts[from];
-    let count = 0;
-    for (; count < most && from < rows.rows && starts[count] < CHUNK_ENTRIES; count++)
-      starts[count + 1] = rows.rowStarts[++from] - first;
+  let chunk = 0;
+  for (const rows of slabs.flatMap((slab) => slabsOf(slab, CHUNK_ENTRIES, CHUNK_ROWS))) {
+    const [count, first] = [rows.rows, rows.rowStarts[0]];
+    for (let i = 1; i <= count; i++) starts[i] = rows.rowStarts[i] - first;
     indices.set(rows.columnIndices.subarray(first, first + starts[count]));
     values.set(rows.values.subarray(first, first + starts[count]));
-    const { vectors, heads, tails } = (ring[chunk % CHUNKS_IN_USE] ??= {
+    const { vectors, heads, tails, rests } = (ring[chunk++ % CHUNKS_IN_USE] ??= {
       vectors: heap.allocate(Float32Array, most * stride),
       heads: heap.allocate(Uint8Array, most * head),
       tails: heap.allocate(Uint8Array, most * tail),
+      rests: heap.allocate(Uint8Array, most * rest),
     });
     const y = heap.at(vectors);
     heap.kernels.projectRows(...csr, count, heap.at(v), ...ends, y, 4 * stride, NOISE);
-    heap.kernels.encodeRows(y, 4 * stride, count, ...ends, heap.at(heads), head, heap.at(tails), tail);
+    heap.kernels.encodeRows(y, 4 * stride, count, ...ends, heap.at(heads), head, heap.at(tails), tail, heap.at(rests));
     for (let i = 1; i < count && stride > k; i++) vectors.copyWithin(i * k, i * stride, i * stride + k);
     yield {
       vectors: vectors.subarray(0, count * k),
       heads: heads.subarray(0, count * head),
       tails: tails.subarray(0, count * tail),
+      rests: rests.subarray(0, count * rest),
     };
   }
+}
+
+/** The vector of every row, worked out anew and so in full precision. Each is valid until the next is asked for. */
+export function* exactVectors(reader: IndexReader, rows: CsrMatrix<Float32Array>): Generator<Float32Array> {
+  const k = reader.dimensions;
+  const heap = new Heap(projectionBytes([rows], k));
+  const v = heap.allocate(Float32Array, rows.columns * k);
+  for (let term = 0; term < rows.columns; term++) v.set(reader.termVector(term), term * k);
+  for (const { vectors } of projectChunks([rows], v, k, heap))
+    for (let at = 0; at < vectors.length; at += k) yield vectors.subarray(at, at + k);
 }
 
 /** Weights and projects rows of counts, reading only the vectors of the terms that they hold. */
@@ -88,20 +103,22 @@ export function foldIn(counts: CountRows, reader: IndexReader): Projected {
     used.map((term) => reader.weights[term]),
     reader.weighting,
   );
-  const { head, tail } = codeSizes(k);
+  const { head, tail, rest } = codeSizes(k);
   const whole = {
     vectors: new Float32Array(rows.rows * k),
     heads: new Uint8Array(rows.rows * head),
     tails: new Uint8Array(rows.rows * tail),
+    rests: new Uint8Array(rows.rows * rest),
   };
-  withHeap(projectionBytes(rows, k), (heap) => {
+  withHeap(projectionBytes([rows], k), (heap) => {
     const v = heap.allocate(Float32Array, used.length * k);
     used.forEach((term, place) => v.set(reader.termVector(term), place * k));
     let done = 0;
-    for (const { vectors, heads, tails } of projectChunks(rows, v, k, heap)) {
+    for (const { vectors, heads, tails, rests } of projectChunks([rows], v, k, heap)) {
       whole.vectors.set(vectors, done * k);
       whole.heads.set(heads, done * head);
       whole.tails.set(tails, done * tail);
+      whole.rests.set(rests, done * rest);
       done += heads.length / head;
     }
   });

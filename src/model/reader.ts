@@ -7,6 +7,7 @@ import { withoutBoilerplate } from "../text/boilerplate.js";
 import type { Outline } from "../text/outline.js";
 import type { Span } from "../text/passages.js";
 import { withoutSuffix } from "../text/titles.js";
+import type { CodeParts } from "./resolutions.js";
 import type { IndexState } from "./state.js";
 
 /** Indices with a cell for each, which holds a count: see terms/cell.ts. */
@@ -14,6 +15,8 @@ export interface CountList {
   readonly indices: Uint32Array;
   readonly counts: Uint32Array;
 }
+
+export type Code = Pick<CodeParts<Int8Array>, "head" | "tail">;
 
 export type Metadata = Record<string, unknown>;
 
@@ -76,7 +79,8 @@ export interface IndexReader {
   readonly titleLengths: Uint32Array;
 
   termVector(term: number): Float32Array;
-  rowVector(row: number): Float32Array;
+  /** To 16 bits. A caller that holds the row's code may pass it, which saves reading it. */
+  rowVector(row: number, code?: Code): Float32Array;
   /** One part of the int8 codes of all rows, in order. Both parts come in chunks of the same rows. */
   codes(part: "heads" | "tails"): Iterable<Uint8Array>;
 

@@ -20,8 +20,29 @@ export function codeEnds(k: number): PerResolution {
   return [end(0), end(1), end(2), end(3)];
 }
 
-/** The bytes in the two parts of a code. The head is enough to rule most rows out of a search. */
-export function codeSizes(k: number): { readonly head: number; readonly tail: number } {
+/** The parts of a row's stored vector: see linalg/kernels/assembly/latent.ts. */
+export type CodeParts<Part> = Readonly<Record<"head" | "tail" | "rest", Part>>;
+
+/** The bytes in each. The head is enough to rule most rows out of a search, and with the tail it is the code. */
+export function codeSizes(k: number): CodeParts<number> {
   const [, half, , whole] = codeEnds(k);
-  return { head: 16 + half, tail: whole - half };
+  return { head: 16 + half, tail: whole - half, rest: 4 + roundUp(k, 4) };
+}
+
+/** Returns a function that gives a stored vector back. No entry is off by more than 1 / 64,000 of the largest. */
+export function decoderFor(k: number): (parts: CodeParts<Int8Array>) => Float32Array {
+  const [sizes, ends] = [resolutionsOf(k), codeEnds(k)];
+  const step = new Float32Array(1);
+  const stepBytes = new Int8Array(step.buffer);
+  return ({ head, tail, rest }) => {
+    const vector = new Float32Array(k);
+    for (let at = 0; at < 4; at++) stepBytes[at] = rest[at];
+    const unit = step[0] / 254;
+    for (let r = 0, j = 0; r < 4; r++) {
+      const [code, start] = [r < 2 ? head : tail, r === 0 ? 0 : ends[r - 1]];
+      for (let at = r < 2 ? 16 + start : start - ends[1]; j < sizes[r]; j++)
+        vector[j] = (254 * code[at++] + rest[4 + j]) * unit;
+    }
+    return vector;
+  };
 }

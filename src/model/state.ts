@@ -13,8 +13,6 @@ export interface Model {
   readonly squaredNorm: number;
   /** Null before the first fit. */
   readonly convergence: Convergence | null;
-  /** The bytes in the two parts of a row's compact vector. */
-  readonly codeSizes: { readonly head: number; readonly tail: number };
   /** The blocks that the postings are spread over. */
   readonly buckets: number;
 }

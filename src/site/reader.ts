@@ -1,5 +1,6 @@
 import { LatentError } from "../errors.js";
 import { roundUp, withHeap } from "../linalg/kernels/heap.js";
+import { NONE } from "../linalg/kernels/signatures.js";
 import type { IndexReader } from "../model/reader.js";
 import { codeSizes, resolutionsOf } from "../model/resolutions.js";
 import { countBefore } from "../search/ranking/select.js";
@@ -83,6 +84,7 @@ function encode(vectors: Float32Array, k: number, stride: number): Record<"heads
       head,
       heap.at(tails),
       tail,
+      NONE,
     );
     return { heads: heads.slice(), tails: tails.slice() };
   });

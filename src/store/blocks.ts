@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 
-/** In the order of their keys. The many small row vectors come last, where SQLite appends fastest. */
+/** In the order of their keys. */
 const KINDS = [
   "state",
   "terms",
@@ -19,7 +19,7 @@ const KINDS = [
   "term-vectors",
   "code-heads",
   "code-tails",
-  "row-vectors",
+  "code-rests",
 ] as const;
 export type BlockKind = (typeof KINDS)[number];
 

@@ -2,12 +2,19 @@
 // end of each, as uint32, then the pairs as LEB128 varints. In an ascending list, an index is stored as its
 // distance from the one before.
 import type { CountList } from "../model/reader.js";
-import type { CountRows } from "../terms/counts.js";
+import type { CountRows, Counts } from "../terms/counts.js";
 import { type Blocks, groupBy } from "./blocks.js";
 
 export const EMPTY_LIST: CountList = { indices: new Uint32Array(0), counts: new Uint32Array(0) };
 
 let scratch = new Uint8Array(0);
+
+/** Returns where it ends. */
+function putVarint(bytes: Uint8Array, at: number, value: number): number {
+  for (; value > 127; value >>>= 7) bytes[at++] = value | 128;
+  bytes[at] = value;
+  return at + 1;
+}
 
 /** The result is valid until the next call. */
 function encodeLists(lists: readonly CountList[], ascending: boolean): Uint8Array {
@@ -21,12 +28,8 @@ function encodeLists(lists: readonly CountList[], ascending: boolean): Uint8Arra
   for (let list = 0; list < lists.length; list++) {
     const { indices, counts } = lists[list];
     for (let i = 0, previous = 0; i < indices.length; i++) {
-      let value = indices[i] - previous;
+      at = putVarint(bytes, putVarint(bytes, at, indices[i] - previous), counts[i]);
       if (ascending) previous = indices[i];
-      for (; value > 127; value >>>= 7) bytes[at++] = value | 128;
-      bytes[at++] = value;
-      for (value = counts[i]; value > 127; value >>>= 7) bytes[at++] = value | 128;
-      bytes[at++] = value;
     }
     ends[list + 1] = at;
   }
@@ -139,6 +142,37 @@ export class CountStore {
   }
 }
 
+const BYTES_AT_ONCE = 2 ** 30;
+
+const varintSize = (value: number): number => (value < 128 ? 1 : ((38 - Math.clz32(value)) / 7) | 0);
+
+/** The bytes of each term's list. */
+function postingSizes({ rows, columns, rowStarts, columnIndices, values }: Counts): Uint32Array {
+  // For each term, its bytes so far and its latest row.
+  const pairs = new Uint32Array(2 * columns);
+  for (let row = 0; row < rows; row++) {
+    for (let at = rowStarts[row], end = rowStarts[row + 1]; at < end; at++) {
+      const pair = 2 * columnIndices[at];
+      pairs[pair] += varintSize(row - pairs[pair + 1]) + varintSize(values[at]);
+      pairs[pair + 1] = row;
+    }
+  }
+  return new Uint32Array(columns).map((_, term) => pairs[2 * term]);
+}
+
+/** `cursors` has, for each term, where its list starts in `bytes`, or 0 to leave it out; and room for its latest row. */
+function spreadPostings(counts: Counts, cursors: Uint32Array, bytes: Uint8Array): void {
+  const { rows, rowStarts, columnIndices, values } = counts;
+  for (let row = 0; row < rows; row++) {
+    for (let at = rowStarts[row], end = rowStarts[row + 1]; at < end; at++) {
+      const pair = 2 * columnIndices[at];
+      if (cursors[pair] === 0) continue;
+      cursors[pair] = putVarint(bytes, putVarint(bytes, cursors[pair], row - cursors[pair + 1]), values[at]);
+      cursors[pair + 1] = row;
+    }
+  }
+}
+
 /**
  * The counts again, by term. Term t is list ⌊t / buckets⌋ of block t mod buckets: the commonest terms have
  * the lowest numbers, so no two of their long lists share a block.
@@ -176,13 +210,28 @@ export class PostingStore {
     return lengths;
   }
 
-  /** Writes every list, from the transposed counts. */
-  writeAll(byTerm: CountRows): void {
-    for (let bucket = 0; bucket < this.#buckets; bucket++) {
-      const lists: CountList[] = [];
-      for (let term = bucket; term < byTerm.rowStarts.length - 1; term += this.#buckets)
-        lists.push(listAt(byTerm, term));
-      this.#blocks.put("postings", bucket, encodeLists(lists, true));
+  /** Writes every list. The varints are put straight in their places, which takes a third of the room of a transpose. */
+  writeAll(counts: Counts): void {
+    const [buckets, terms] = [this.#buckets, counts.columns];
+    const sizes = postingSizes(counts);
+    const blockSizes = new Uint32Array(buckets).fill(4);
+    sizes.forEach((size, term) => (blockSizes[term % buckets] += 4 + size));
+    for (let first = 0, end = 0; first < buckets; first = end) {
+      let total = 0;
+      while (end < buckets && total < BYTES_AT_ONCE) total += blockSizes[end++];
+      const [bytes, cursors] = [Buffer.alloc(total), new Uint32Array(2 * terms)];
+      const blocks = Array.from(blockSizes.subarray(first, end), (size, i) => {
+        const block = bytes.subarray((total -= size), total + size);
+        const lists = Math.ceil((terms - first - i) / buckets);
+        block.writeUInt32LE(lists);
+        for (let list = 0, term = first + i; list < lists; list++, term += buckets) {
+          cursors[2 * term] = total + startOf(block, list);
+          block.writeUInt32LE(startOf(block, list) + sizes[term], 4 * list + 4);
+        }
+        return block;
+      });
+      spreadPostings(counts, cursors, bytes);
+      blocks.forEach((block, i) => this.#blocks.put("postings", first + i, block));
     }
   }
 

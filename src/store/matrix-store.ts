@@ -1,12 +1,17 @@
 import type { Projected } from "../model/projection.js";
-import type { IndexState, Model } from "../model/state.js";
+import { codeSizes } from "../model/resolutions.js";
+import type { IndexState } from "../model/state.js";
 import type { BlockKind, Blocks } from "./blocks.js";
 import { CountStore, PostingStore } from "./lists.js";
 import { RecordArray } from "./record-array.js";
+import { PAGE_SIZE } from "./schema.js";
 import { TermStore } from "./term-store.js";
 
 export const TERMS_PER_BUCKET = 32;
 const BUCKETS_PER_LOOKUP = 16;
+
+/** The records of a block that is to take this part of a page. SQLite and the checksum need some bytes of it too. */
+const recordsIn = (pages: number, size: number): number => Math.floor((pages * PAGE_SIZE - 64) / size);
 
 /** How much the blocks hold. */
 export interface Extent {
@@ -14,7 +19,6 @@ export interface Extent {
   readonly termIds: number;
   readonly modelTerms: number;
   readonly dimensions: number;
-  readonly codeSizes: Model["codeSizes"];
   readonly buckets: number;
 }
 
@@ -23,13 +27,12 @@ export const EMPTY_EXTENT: Extent = {
   termIds: 0,
   modelTerms: 0,
   dimensions: 0,
-  codeSizes: { head: 0, tail: 0 },
   buckets: 1,
 };
 
 export function extentOf({ rows, termIds, model }: IndexState): Extent {
-  const { terms, singularValues, codeSizes, buckets } = model;
-  return { rows, termIds, modelTerms: terms, dimensions: singularValues.length, codeSizes, buckets };
+  const { terms, singularValues, buckets } = model;
+  return { rows, termIds, modelTerms: terms, dimensions: singularValues.length, buckets };
 }
 
 /** Everything that is derived from the documents: the vocabulary, the counts both ways, and the vectors. */
@@ -44,13 +47,12 @@ export class MatrixStore {
   readonly lengths: RecordArray;
   readonly titleLengths: RecordArray;
   readonly spans: RecordArray;
-  /** float32: the rows of V, and each row's x · V. */
+  /** float32: the rows of V. */
   readonly termVectors: RecordArray;
-  readonly rowVectors: RecordArray;
-  /** The row vectors again, in the compact form that a search scans. */
-  readonly codes: { readonly heads: RecordArray; readonly tails: RecordArray };
+  /** Each row's x · V, in parts. A search scans the first two. */
+  readonly codes: Readonly<Record<"heads" | "tails" | "rests", RecordArray>>;
 
-  constructor(blocks: Blocks, { rows, termIds, modelTerms, dimensions, codeSizes, buckets }: Extent) {
+  constructor(blocks: Blocks, { rows, termIds, modelTerms, dimensions, buckets }: Extent) {
     this.terms = new TermStore(blocks, termIds, Math.ceil(buckets / BUCKETS_PER_LOOKUP));
     const records = (kind: BlockKind, length: number, size: number, perBlock: number): RecordArray =>
       new RecordArray(blocks, kind, { length, size, perBlock });
@@ -60,14 +62,15 @@ export class MatrixStore {
     this.owners = records("owners", rows, 4, 16384);
     this.lengths = records("lengths", rows, 4, 16384);
     this.titleLengths = records("title-lengths", rows, 4, 16384);
-    this.spans = records("spans", rows, 8, 1024);
-    this.termVectors = records("term-vectors", modelTerms, 4 * dimensions, 30);
-    // A search reads hundreds of single vectors, so their blocks are small: five fill a page.
-    const vectorsPerBlock = Math.max(1, Math.floor(800 / Math.max(1, dimensions)));
-    this.rowVectors = records("row-vectors", rows, 4 * dimensions, vectorsPerBlock);
+    this.spans = records("spans", rows, 8, recordsIn(1 / 2, 8));
+    this.termVectors = records("term-vectors", modelTerms, 4 * dimensions, 31);
+    // A search reads hundreds of single vectors. It also reads all heads, beside the tails of the same rows.
+    const { head, tail, rest } = codeSizes(dimensions);
+    const [scanned, single] = [recordsIn(1, head), recordsIn(1 / 4, rest)];
     this.codes = {
-      heads: records("code-heads", rows, codeSizes.head, 512),
-      tails: records("code-tails", rows, codeSizes.tail, 512),
+      heads: records("code-heads", rows, head, scanned),
+      tails: records("code-tails", rows, tail, scanned),
+      rests: records("code-rests", rows, rest, single),
     };
   }
 
@@ -78,15 +81,13 @@ export class MatrixStore {
       this.lengths,
       this.titleLengths,
       this.spans,
-      this.rowVectors,
-      this.codes.heads,
-      this.codes.tails,
+      ...Object.values(this.codes),
     ];
   }
 
-  appendVectors({ vectors, heads, tails }: Projected): void {
-    this.rowVectors.append(vectors);
+  appendVectors({ heads, tails, rests }: Projected): void {
     this.codes.heads.append(heads);
     this.codes.tails.append(tails);
+    this.codes.rests.append(rests);
   }
 }

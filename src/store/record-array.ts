@@ -1,3 +1,4 @@
+import type { ArrayType } from "../linalg/kernels/heap.js";
 import { type BlockKind, type Blocks, bytesOf, groupBy } from "./blocks.js";
 
 /** A growing array of records of one size, kept `perBlock` to a block. */
@@ -17,17 +18,14 @@ export class RecordArray {
     this.#perBlock = shape.perBlock;
   }
 
-  /** A view of one record of 4-byte values, which must not be changed. */
-  get<Values>(
-    index: number,
-    type: new (buffer: ArrayBufferLike, offset: number, length: number) => Values,
-  ): Values {
+  /** A view of one record, which must not be changed. */
+  get<Values>(index: number, type: ArrayType<Values>): Values {
     if (this.#size === 0) return new type(new ArrayBuffer(0), 0, 0);
     const number = Math.floor(index / this.#perBlock);
     if (this.#recent?.number !== number)
       this.#recent = { number, bytes: this.#blocks.get(this.#kind, number) };
     const { buffer, byteOffset } = this.#recent.bytes;
-    return new type(buffer, byteOffset + (index % this.#perBlock) * this.#size, this.#size / 4);
+    return new type(buffer, byteOffset + (index % this.#perBlock) * this.#size, this.#size / type.BYTES_PER_ELEMENT);
   }
 
   /** All records, a block at a time. */

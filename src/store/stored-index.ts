@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import type { IndexInfo } from "../model/info.js";
-import type { CountList, DocumentHead, IndexReader } from "../model/reader.js";
+import type { Code, CountList, DocumentHead, IndexReader } from "../model/reader.js";
+import { decoderFor } from "../model/resolutions.js";
 import type { IndexState } from "../model/state.js";
 import type { CountRows } from "../terms/counts.js";
 import type { TermEntry } from "../terms/term.js";
@@ -29,8 +30,8 @@ export class StoredIndex implements IndexReader {
   readonly store: MatrixStore;
   readonly documents: DocumentStore;
   // A query looks at a few hundred vectors, and at some counts and texts, most of them more than once.
-  readonly #vectors: Recent<Float32Array> = new Recent<Float32Array>(
-    (row) => this.store.rowVectors.get(row, Float32Array),
+  readonly #vectors: Recent<Float32Array, Code> = new Recent(
+    (row, code?: Code) => this.#readVector(row, code),
     () => 1 / 2048,
   );
   readonly #counts: Recent<CountList> = new Recent(
@@ -41,6 +42,7 @@ export class StoredIndex implements IndexReader {
     (key) => this.documents.get(key),
     ({ text }) => (text.length + 1000) / 2 ** 22,
   );
+  readonly #decode: ReturnType<typeof decoderFor>;
   #weights: Float32Array | undefined;
   #owners: Uint32Array | undefined;
   #lengths: Uint32Array | undefined;
@@ -58,6 +60,7 @@ export class StoredIndex implements IndexReader {
     this.modelTerms = state.model.terms;
     this.analyser = analyserFor(state.analysis);
     this.isOutdated = !Object.hasOwn(state, "digest");
+    this.#decode = decoderFor(this.dimensions);
     this.sql = sql;
     this.store = new MatrixStore(blocks, extentOf(state));
     this.documents = new DocumentStore(sql, state.digest);
@@ -117,8 +120,14 @@ export class StoredIndex implements IndexReader {
     return this.store.termVectors.get(term, Float32Array);
   }
 
-  rowVector(row: number): Float32Array {
-    return this.#vectors.get(row);
+  rowVector(row: number, code?: Code): Float32Array {
+    return this.#vectors.get(row, code);
+  }
+
+  #readVector(row: number, code: Code | undefined): Float32Array {
+    const { heads, tails, rests } = this.store.codes;
+    const [head, tail] = [code?.head ?? heads.get(row, Int8Array), code?.tail ?? tails.get(row, Int8Array)];
+    return this.#decode({ head, tail, rest: rests.get(row, Int8Array) });
   }
 
   codes(part: "heads" | "tails"): Iterable<Uint8Array> {

@@ -24,7 +24,7 @@ export type Kernels =
     jacobiSweep: (vectors: Address, count: number, length: number, width: number) => number;
 
     projectRows: (starts: Address, indices: Address, values: Address, count: number, v: Address, n0: number, n1: number, n2: number, k: number, y: Address, stride: number, noise: number) => void;
-    encodeRows: (y: Address, stride: number, count: number, n0: number, n1: number, n2: number, k: number, heads: Address, headStride: number, tails: Address, tailStride: number) => void;
+    encodeRows: (y: Address, stride: number, count: number, n0: number, n1: number, n2: number, k: number, heads: Address, headStride: number, tails: Address, tailStride: number, rests: Address) => void;
 
     decodePostings: (list: Address, length: number, pairs: Address) => number;
     keepEmphasised: (pairs: Address, count: number) => number;

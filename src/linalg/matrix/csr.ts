@@ -48,17 +48,16 @@ export function transposeCsr<Values extends Entries>(matrix: CsrMatrix<Values>):
   return { rows: columns, columns: rows, rowStarts: starts, columnIndices: indices, values: entries };
 }
 
-const SLAB = { entries: 2 ** 25, rows: 2 ** 23 };
-
 /** Views of consecutive rows, with at most `entries` each unless one row has more. Their row starts are the whole's. */
 export function slabsOf<Values extends Entries>(
   matrix: CsrMatrix<Values>,
-  entries: number = SLAB.entries,
+  entries: number = 2 ** 25,
+  mostRows: number = 2 ** 23,
 ): CsrMatrix<Values>[] {
   const { rows, rowStarts } = matrix;
   const slabs: CsrMatrix<Values>[] = [];
   for (let from = 0, to = 1; from < rows; from = to++) {
-    while (to < rows && to - from < SLAB.rows && rowStarts[to + 1] - rowStarts[from] <= entries) to++;
+    while (to < rows && to - from < mostRows && rowStarts[to + 1] - rowStarts[from] <= entries) to++;
     slabs.push({ ...matrix, rows: to - from, rowStarts: rowStarts.subarray(from, to + 1) });
   }
   return rows > 0 ? slabs : [matrix];

@@ -48,8 +48,8 @@ export function sparseOperator(matrix: CsrMatrix, shardEntries?: number): Linear
 }
 
 /**
- * The same for a matrix that is known to be sound, in slabs of rows. Given `free`, a matrix is not held twice: as a
- * slab is loaded, it is passed to that, and its place in `slabs` goes to the kernels' copy, which is in other units.
+ * The same for a sound matrix in slabs of rows, whose entries are not all tiny. Given `free`, it is held only once where
+ * that can be done: as a slab is loaded, it is passed to `free`, and its place in `slabs` goes to the kernels' copy.
  */
 export function slabOperator(
   slabs: CsrMatrix[],
@@ -61,23 +61,22 @@ export function slabOperator(
   const isTurned = slabs.length === 1 && columns > Math.max(rows, mostColumns(entries));
   const isDealt =
     columns > rows && !isTurned && slabs.length === 1 && slabsOf(slabs[0], shardEntries).length === 1;
-  const unit = Math.max(...slabs.map(({ values }) => unitOf(values)));
-  let isMoved = false;
+  const unit = Math.max(free ? 1 : 0, ...slabs.map(({ values }) => unitOf(values)));
+  let release = unit === 1 && !isTurned ? free : undefined;
   return {
     rows,
     columns,
     entries,
     load(precision: Precision, team: Team, spare: number = 0): Products {
-      const loading = { factor: isMoved ? 1 : 1 / unit, precision, team, spare };
-      const release = isMoved || isTurned || precision !== SINGLE ? undefined : free;
-      const shards = (isTurned ? [transposeCsr(slabs[0])] : slabs).flatMap((slab, i, { length }) => {
-        const loaded = (release ? [slab] : slabsOf(slab, shardEntries)).map((piece, j, pieces) =>
-          loadShard(piece, i + 1 < length || j + 1 < pieces.length ? { ...loading, spare: 0 } : loading),
-        );
-        if (release) release(slabs.splice(i, 1, loaded[0].matrix)[0]);
-        return loaded;
+      const loading = { factor: 1 / unit, precision, team, spare };
+      const pieces = (isTurned ? [transposeCsr(slabs[0])] : slabs).flatMap((slab) => slabsOf(slab, shardEntries));
+      const moves = precision === SINGLE && pieces.length === slabs.length;
+      const shards = pieces.map((piece, i) => {
+        const shard = loadShard(piece, i + 1 < pieces.length ? { ...loading, spare: 0 } : loading);
+        if (moves && release) release(slabs.splice(i, 1, shard.matrix)[0]);
+        return shard;
       });
-      isMoved ||= release !== undefined;
+      if (moves) release = undefined;
       const stored = new ShardedMatrix(shards, loading);
       const outward = (x: Floats, y: Floats): void => stored.products(x, y, undefined);
       const inward = (y: Floats, z: Floats): void => stored.products(undefined, y, z);
@@ -92,7 +91,7 @@ export function slabOperator(
     ...(isDealt && {
       loadGram: (precision, team, spare) => ({
         unit,
-        ...deal(slabs[0], { factor: isMoved ? 1 : 1 / unit, precision, team, spare }),
+        ...deal(slabs[0], { factor: 1 / unit, precision, team, spare }),
       }),
     }),
   };

@@ -1,5 +1,6 @@
 // The two comparisons that `related` needs for every document, on a team's threads, a round of documents at a time.
 import { Heap, LINE } from "../../linalg/kernels/heap.js";
+import { NONE } from "../../linalg/kernels/signatures.js";
 import { ranges, type Team } from "../../linalg/kernels/team.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../../linalg/matrix/dense.js";
@@ -33,7 +34,7 @@ export function nearestFinder(
   for (let i = 0, code = 0; i < count; i++, code += size) {
     vector.set(row(vectors, i));
     const [heads, tails] = [heap.at(codes, code), heap.at(codes, code + head)];
-    heap.kernels.encodeRows(heap.at(vector), 0, 1, ...resolutions, heads, size, tails, size);
+    heap.kernels.encodeRows(heap.at(vector), 0, 1, ...resolutions, heads, size, tails, size, NONE);
   }
   const ends = heap.copyIn(Uint32Array.from(codeEnds(k)));
   const scores = heap.allocate(Float32Array, ROUND * wanted * 2);

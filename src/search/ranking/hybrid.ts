@@ -48,7 +48,7 @@ export function scoreHybrid(
   let probe = new Probe(vector);
   const keyword = (row: number): number => bm25.scores[row] / bm25.highest;
   const exact = (row: number): number =>
-    LATENT_SHARE * probe.similarity(reader.rowVector(row)) + (1 - LATENT_SHARE) * keyword(row);
+    LATENT_SHARE * probe.similarity(scanner.vector(row)) + (1 - LATENT_SHARE) * keyword(row);
 
   const leaders = topScores(bm25.scores, FIRST_PASS, 0)
     .map(({ index }) => ({ index, score: exact(index) }))
@@ -57,7 +57,7 @@ export function scoreHybrid(
     .map(({ index, score }, rank) => ({ index, score: Math.max(score, 0) ** 2 / (rank + 1) }));
   const pull = sumOfDirections(
     k,
-    leaders.map(({ index, score }) => [reader.rowVector(index), score]),
+    leaders.map(({ index, score }) => [scanner.vector(index), score]),
   );
   probe = new Probe(
     sumOfDirections(k, [
@@ -76,7 +76,7 @@ export function scoreHybrid(
   const rough = scanner.scanBest(probe, mix, SMOOTHED_ROWS, exactOnce);
   const top = best({ rough, error, exact: exactOnce }, NO_SCORE, SMOOTHED_ROWS);
   const estimates = (): Estimates => ({ rough: scanner.scan(probe, mix), error, exact });
-  return { probe, keyword, exact, estimates, top: smooth(reader, top) };
+  return { probe, keyword, exact, estimates, top: smooth(scanner, k, top) };
 }
 
 /** The heaviest terms of the leading rows. */
@@ -92,10 +92,10 @@ function lentTerms(reader: IndexReader, leaders: readonly Scored[]): [term: numb
 }
 
 /** Relevant rows resemble each other. Scores are only averaged among these rows, so they all stay above the rest. */
-function smooth(reader: IndexReader, top: readonly Scored[]): Scored[] {
+function smooth(scanner: Scanner, k: number, top: readonly Scored[]): Scored[] {
   const likeness = similarities(
-    top.map(({ index }) => reader.rowVector(index)),
-    reader.dimensions,
+    top.map(({ index }) => scanner.vector(index)),
+    k,
   );
   const smoothed = top.map(({ index, score }, i) => {
     let [sum, weights] = [0, 0];

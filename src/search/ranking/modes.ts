@@ -64,7 +64,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
   }
   const keyword = (row: number): number => bm25.scores[row] / bm25.highest;
   const probe = new Probe(vector, "plain");
-  const cosine = (row: number): number => probe.similarity(reader.rowVector(row));
+  const cosine = (row: number): number => probe.similarity(scanner.vector(row));
   const rows =
     mode === "keyword"
       ? asShares(

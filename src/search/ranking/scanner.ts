@@ -11,7 +11,7 @@ import { topScores } from "./select.js";
 /** How far a scanned similarity may be from the exact one: about five standard deviations of the rounding. */
 export const SCAN_ERROR = 0.005;
 /** Reading one exact vector takes as long as streaming this many bytes of codes. */
-const EXACT_READ_BYTES = 6000;
+const EXACT_READ_BYTES = 50_000;
 
 const THREADED_ROWS = 100_000;
 
@@ -100,6 +100,16 @@ export class Scanner {
       this.#pass(mix, part, floor);
     }
     return scores;
+  }
+
+  /** A row's vector, of which only the rest need be read once the codes are in memory. */
+  vector(row: number): Float32Array {
+    const { heads, tails } = this.#parts;
+    if (!heads.loaded || !tails.loaded) return this.#reader.rowVector(row);
+    const [head, tail] = [heads, tails].map(
+      ({ bytes, size }) => new Int8Array(bytes.buffer, bytes.byteOffset + row * size, size),
+    );
+    return this.#reader.rowVector(row, { head, tail });
   }
 
   close(): void {

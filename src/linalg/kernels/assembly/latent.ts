@@ -1,7 +1,8 @@
 // Vectors of the latent space: float32, k entries, compared at four resolutions: their first n0, n1, n2 and k.
 // A code is a vector in compact form: for each resolution the float32 that scales its prefix to length 1, or 0
 // for a zero prefix; then its four segments as int8, each padded to 16 bytes. Its head is the factors and the
-// first two segments, and its tail the other two.
+// first two segments, and its tail the other two. Its rest makes it nearly exact: the float32 that one step of the code
+// stands for, and then what rounding took from each of the k entries, as int8 in 254ths of a step.
 import { addProduct, total } from "./lanes";
 
 function padded(length: usize): usize {
@@ -46,16 +47,27 @@ function squares(x: usize, count: usize): f32 {
   return sum;
 }
 
+function storeBytes(at: usize, lanes: v128): void {
+  const whole = i32x4.trunc_sat_f32x4_s(f32x4.nearest(lanes));
+  const halves = i16x8.narrow_i32x4_s(whole, whole);
+  v128.store32_lane(at, i8x16.narrow_i16x8_s(halves, halves), 0);
+}
+
 /** Rounds `count` entries times `scale` to int8, zeroes the padding, and returns where that ends. */
 function quantise(x: usize, count: usize, scale: f32, code: usize): usize {
   const factor = f32x4.splat(scale);
-  for (let at: usize = 0; at < count; at += 4) {
-    const whole = i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(factor, v128.load(x + at * 4))));
-    const halves = i16x8.narrow_i32x4_s(whole, whole);
-    v128.store32_lane(code + at, i8x16.narrow_i16x8_s(halves, halves), 0);
-  }
+  for (let at: usize = 0; at < count; at += 4)
+    inline.always(storeBytes(code + at, f32x4.mul(factor, v128.load(x + at * 4))));
   for (let at = count; at < padded(count); at++) store<u8>(code + at, 0);
   return code + padded(count);
+}
+
+function keepRest(x: usize, k: usize, scale: f32, rest: usize): void {
+  store<f32>(rest, scale > 0 ? 1 / scale : 0);
+  for (let at: usize = 0; at < k; at += 4) {
+    const steps = f32x4.mul(f32x4.splat(scale), v128.load(x + at * 4));
+    inline.always(storeBytes(rest + 4 + at, f32x4.mul(f32x4.splat(254), f32x4.sub(steps, f32x4.nearest(steps)))));
+  }
 }
 
 function unitFactor(x: usize, count: usize, scale: f32): f32 {
@@ -63,9 +75,9 @@ function unitFactor(x: usize, count: usize, scale: f32): f32 {
   return length > 0 ? 1 / (scale * length) : 0;
 }
 
-/** Writes the codes of `count` vectors, which are `stride` bytes apart. */
+/** Writes the codes of `count` vectors, which are `stride` bytes apart; and their rests, unless that is 0. */
 // prettier-ignore
-export function encodeRows(y: usize, stride: usize, count: usize, n0: usize, n1: usize, n2: usize, k: usize, heads: usize, headStride: usize, tails: usize, tailStride: usize): void {
+export function encodeRows(y: usize, stride: usize, count: usize, n0: usize, n1: usize, n2: usize, k: usize, heads: usize, headStride: usize, tails: usize, tailStride: usize, rests: usize): void {
   for (let i: usize = 0; i < count; i++) {
     const x = y + i * stride;
     let lanes = f32x4.splat(0);
@@ -78,6 +90,7 @@ export function encodeRows(y: usize, stride: usize, count: usize, n0: usize, n1:
     const head = heads + i * headStride;
     quantise(x + n0 * 4, n1 - n0, scale, quantise(x, n0, scale, head + 16));
     quantise(x + n2 * 4, k - n2, scale, quantise(x + n1 * 4, n2 - n1, scale, tails + i * tailStride));
+    if (rests) keepRest(x, k, scale, rests + i * (4 + ((k + 3) & ~3)));
     v128.store(head, f32x4(unitFactor(x, n0, scale), unitFactor(x, n1, scale), unitFactor(x, n2, scale), unitFactor(x, k, scale)));
   }
 }
