@@ -98,6 +98,7 @@ export class WholeDocuments {
   /** The counts of all documents, or of some, a row each. */
   allCounts(chosen: readonly number[] = [...this.firstRows.keys()]): CountRows {
     const rows = this.reader.allCounts();
+    if (chosen.length === this.ofRow.length && chosen.every((document, i) => document === i)) return rows;
     // A document's passages are consecutive and removed rows are empty, so each document is one run of entries.
     const rowStarts = Uint32Array.from([...this.firstRows, this.ofRow.length], (row) => rows.rowStarts[row]);
     return gatherCounts(chosen.length, this.reader.weights.length, rows.values.length, (visit) => {

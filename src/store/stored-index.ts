@@ -43,6 +43,8 @@ export class StoredIndex implements IndexReader {
     ({ text }) => (text.length + 1000) / 2 ** 22,
   );
   readonly #decode: ReturnType<typeof decoderFor>;
+  /** One job often asks for them several times, but they are too large to keep. */
+  #allCounts: WeakRef<CountRows> | undefined;
   #weights: Float32Array | undefined;
   #owners: Uint32Array | undefined;
   #lengths: Uint32Array | undefined;
@@ -105,7 +107,9 @@ export class StoredIndex implements IndexReader {
   }
 
   allCounts(): CountRows {
-    return this.store.counts.all(this.state.entries);
+    const counts = this.#allCounts?.deref() ?? this.store.counts.all(this.state.entries);
+    this.#allCounts = new WeakRef(counts);
+    return counts;
   }
 
   get lengths(): Uint32Array {

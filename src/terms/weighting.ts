@@ -11,7 +11,7 @@ export const WEIGHTINGS = ["log-entropy", "tfidf", "count"] as const;
 export type Weighting = (typeof WEIGHTINGS)[number];
 
 const SMALL_LOGS = Float64Array.from({ length: 64 }, (_, count) => Math.log(count));
-const log = (count: number): number => (count < SMALL_LOGS.length ? SMALL_LOGS[count] : Math.log(count));
+export const logOfCount = (count: number): number => (count < SMALL_LOGS.length ? SMALL_LOGS[count] : Math.log(count));
 
 /** The global weight of each column. */
 export function globalWeights(counts: Counts, weighting: Weighting): Float32Array {
@@ -24,7 +24,7 @@ export function globalWeights(counts: Counts, weighting: Weighting): Float32Arra
   for (let at = 0; at < values.length; at++) {
     const count = values[at] & COUNT;
     totals[columnIndices[at]] += count;
-    if (count > 1) sums[columnIndices[at]] += count * log(count);
+    if (count > 1) sums[columnIndices[at]] += count * logOfCount(count);
   }
   // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
   return new Float32Array(columns).map(
@@ -61,7 +61,7 @@ export function weigh(
       const term = counts.columnIndices[at];
       const count = counts.values[at] & COUNT;
       if (term >= columns || weights[term] === 0 || count === 0) continue;
-      const value = (weighting === "log-entropy" ? log(1 + count) : count) * weights[term];
+      const value = (weighting === "log-entropy" ? logOfCount(1 + count) : count) * weights[term];
       squares += value * value;
       columnIndices[end] = term;
       values[end++] = value;

@@ -97,6 +97,12 @@ export class Analyser {
     return terms;
   }
 
+  /** One word, as it was typed. */
+  analyse(typed: string): Pick<Token, "word" | "term"> {
+    const word = spelling(typed);
+    return { word: this.bare(word), term: this.term(word) };
+  }
+
   /** `known` remembers the analysis of each word from call to call. */
   tokens(text: string, known: Map<string, Pick<Token, "word" | "term">> = new Map()): Token[] {
     const tokens: Token[] = [];
@@ -104,10 +110,7 @@ export class Analyser {
       const { start, end } = splitter;
       const typed = text.slice(start, end);
       let analysed = known.get(typed);
-      if (!analysed) {
-        const word = spelling(typed);
-        known.set(typed, (analysed = { word: this.bare(word), term: this.term(word) }));
-      }
+      if (!analysed) known.set(typed, (analysed = this.analyse(typed)));
       tokens.push({ start, end, word: analysed.word, term: analysed.term });
     }
     return tokens;

@@ -1,10 +1,12 @@
 import { type CsrMatrix, keepRows } from "../linalg/matrix/csr.js";
-import { type DenseMatrix, row, zeros, zeros32 } from "../linalg/matrix/dense.js";
+import { zeros32 } from "../linalg/matrix/dense.js";
 import type { Factor } from "../linalg/matrix/products.js";
 import { wholeNumber } from "../options.js";
 import type { JobOptions } from "../progress.js";
+import type { WholeDocuments } from "../search/documents.js";
 import { documentsMeeting, type Where } from "../search/filter.js";
 import type { Snapshot } from "../search/snapshot.js";
+import { logOfCount } from "../terms/weighting.js";
 import { defaultTopicCount, fitTopics } from "./fit.js";
 
 /** What decides the topics, and how the work is done. */
@@ -27,8 +29,8 @@ export interface DocumentTopics {
 }
 
 /** The first `count` columns of V. */
-export function leadingTermVectors({ reader }: Snapshot, count: number): DenseMatrix {
-  const v = zeros(reader.modelTerms, count);
+export function leadingTermVectors({ reader }: Snapshot, count: number): Factor {
+  const v = zeros32(reader.modelTerms, count);
   for (let term = 0; term < v.rows; term++)
     v.values.set(reader.termVector(term).subarray(0, count), term * count);
   return v;
@@ -73,54 +75,57 @@ export type TopicFitter = (
 
 export function topicFitter(snapshot: Snapshot): TopicFitter {
   const { wholeDocuments, reader } = snapshot;
-  const [weighted, counts] = [snapshot.modelMatrix("weighted"), snapshot.modelMatrix("counts")];
-  const allLengths = reader.lengths;
+  const [weighted, damped] = [snapshot.modelMatrix("weighted"), snapshot.modelMatrix("counts")];
+  for (let at = 0, { values } = damped; at < values.length; at++) values[at] = logOfCount(1 + values[at]);
+  const { lengths } = reader;
   return (count, documents, job) => {
     const [chosen, v] = [new Set(documents), documents ? undefined : leadingTermVectors(snapshot, count)];
     const part = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
       documents ? keepRows(matrix, (row) => chosen.has(wholeDocuments.ofRow[row])) : matrix;
     reader.release();
-    const model = fitTopics(part(weighted), part(counts), v ?? count, job);
-
-    // A document is the mean of its passages, by their length.
-    const [weights, shares] = [zeros32(wholeDocuments.count, count), zeros32(wholeDocuments.count, count)];
-    const members = Array.from({ length: count }, (): number[] => []);
-    wholeDocuments.firstRows.forEach((first, document) => {
-      const lengths = allLengths.subarray(first, wholeDocuments.endRows[document]);
-      const total = lengths.reduce((sum, length) => sum + length, 0) || 1;
-      lengths.forEach((length, i) => {
-        for (let j = 0; j < count; j++) {
-          weights.values[document * count + j] +=
-            (length / total) * model.weights.values[(first + i) * count + j];
-          shares.values[document * count + j] +=
-            (length / total) * model.shares.values[(first + i) * count + j];
-        }
-      });
-      const own = row(shares, document);
-      const best = own.reduce((top, share, j) => (share > own[top] ? j : top), 0);
-      if (own[best] > 0) members[best].push(document);
-    });
-    return inOrder(weights, shares, members);
+    const model = fitTopics(part(weighted), part(damped), v ?? count, job);
+    const [weights, shares] = [model.weights, model.shares].map((rows) => meansOf(rows, wholeDocuments, lengths));
+    return inOrder(weights, shares);
   };
 }
 
+/** A document is the mean of its passages, by their length. The result takes the place of the rows. */
+function meansOf({ columns, values }: Factor, documents: WholeDocuments, lengths: Uint32Array): Factor {
+  const sums = new Float64Array(columns);
+  for (let document = 0; document < documents.count; document++) {
+    const [first, end] = [documents.firstRows[document], documents.endRows[document]];
+    let total = 0;
+    for (let row = first; row < end; total += lengths[row++])
+      for (let j = 0; j < columns; j++) sums[j] += lengths[row] * values[row * columns + j];
+    for (let j = 0; j < columns; sums[j++] = 0) values[document * columns + j] = sums[j] / (total || 1);
+  }
+  return { rows: documents.count, columns, values };
+}
+
 /** Drops the topics that are no document's strongest, sorts the rest, and makes each document's shares sum to 1. */
-function inOrder(weights: Factor, shares: Factor, members: readonly number[][]): DocumentTopics {
+function inOrder(weights: Factor, shares: Factor): DocumentTopics {
+  const { rows, columns, values } = shares;
+  const members = Array.from({ length: columns }, (): number[] => []);
+  for (let document = 0, at = 0; document < rows; document++, at += columns) {
+    let best = 0;
+    for (let j = 1; j < columns; j++) if (values[at + j] > values[at + best]) best = j;
+    if (columns > 0 && values[at + best] > 0) members[best].push(document);
+  }
   const order = [...members.keys()]
     .filter((j) => members[j].length > 0)
     .sort((a, b) => members[b].length - members[a].length);
-  const [sortedWeights, sortedShares] = [0, 1].map(() => zeros32(weights.rows, order.length));
-  const strongest = new Int32Array(weights.rows).fill(-1);
-  order.forEach((column, topic) => {
-    for (const document of members[column]) {
-      const [from, to] = [document * weights.columns, document * order.length];
-      const total = order.reduce((sum, j) => sum + shares.values[from + j], 0);
-      strongest[document] = topic;
-      order.forEach((j, place) => {
-        sortedWeights.values[to + place] = weights.values[from + j];
-        sortedShares.values[to + place] = shares.values[from + j] / total;
-      });
+  const strongest = new Int32Array(rows).fill(-1);
+  order.forEach((column, topic) => members[column].forEach((document) => (strongest[document] = topic)));
+  const [sortedWeights, sortedShares] = [0, 1].map(() => zeros32(rows, order.length));
+  for (let document = 0; document < rows; document++) {
+    if (strongest[document] < 0) continue;
+    const [from, to] = [document * columns, document * order.length];
+    let total = 0;
+    for (let place = 0; place < order.length; place++) total += values[from + order[place]];
+    for (let place = 0; place < order.length; place++) {
+      sortedWeights.values[to + place] = weights.values[from + order[place]];
+      sortedShares.values[to + place] = values[from + order[place]] / total;
     }
-  });
+  }
   return { weights: sortedWeights, shares: sortedShares, strongest, members: order.map((j) => members[j]) };
 }

@@ -1,6 +1,5 @@
 // Whether topics are in the documents, or only in the fit.
 import { withTeam } from "../linalg/kernels/team.js";
-import { multiplier } from "../linalg/matrix/products.js";
 import { uniformStream } from "../linalg/matrix/random.js";
 import { documentsMeeting } from "../search/filter.js";
 import type { Snapshot } from "../search/snapshot.js";
@@ -8,6 +7,7 @@ import { gatherCounts, ownTerms } from "../terms/counts.js";
 import { COUNT } from "../terms/cell.js";
 import { globalWeights, weigh } from "../terms/weighting.js";
 import { documentTopics, type FitOptions, rememberFor, topicCount, topicFitter } from "./documents.js";
+import { factorsBeside } from "./factors.js";
 import { leadingSpace } from "./subspace.js";
 
 const SUBSAMPLES = 10;
@@ -50,24 +50,21 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
   return snapshot.remember(JSON.stringify(["structure", [where ?? []].flat()]), () => {
     const { reader, wholeDocuments } = snapshot;
     const chosen = documentsMeeting(snapshot, where) ?? [...wholeDocuments.firstRows.keys()];
-    const all = chosen.flatMap((i) =>
-      Array.from(
-        { length: wholeDocuments.endRows[i] - wholeDocuments.firstRows[i] },
-        (_, row) => wholeDocuments.firstRows[i] + row,
-      ),
-    );
+    const all: number[] = [];
+    for (const i of chosen) for (let row = wholeDocuments.firstRows[i]; row < wholeDocuments.endRows[i]; row++) all.push(row);
     const step = Math.ceil(all.reduce((sum, row) => sum + reader.lengths[row], 1) / TESTED_WORDS);
+    const { rowStarts, columnIndices, values } = reader.allCounts();
     const [words, starts]: number[][] = [[], [0]];
     for (const row of all.filter((_, i) => i % step === 0)) {
-      const { indices, counts } = reader.counts(row);
-      indices.forEach((term, at) => {
-        for (let left = term < reader.modelTerms ? counts[at] & COUNT : 0; left > 0; left--) words.push(term);
-      });
+      for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++) {
+        const term = columnIndices[at];
+        for (let left = term < reader.modelTerms ? values[at] & COUNT : 0; left > 0; left--) words.push(term);
+      }
       starts.push(words.length);
     }
     const batch = {
       rowStarts: Uint32Array.from(starts),
-      columnIndices: Uint32Array.from(words),
+      columnIndices: new Uint32Array(words),
       values: new Uint32Array(words.length).fill(1),
     };
     const [rows, terms] = [starts.length - 1, ownTerms(reader.modelTerms)];
@@ -76,9 +73,7 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
         for (let row = 0; row < rows; row++) visit(batch, row, terms);
       });
       const matrix = weigh(counts, globalWeights(counts, reader.weighting), reader.weighting);
-      const { squares } = withTeam(1, false, (team) =>
-        leadingSpace(multiplier(matrix, team), rows, TESTED_DIMENSIONS + 1),
-      );
+      const squares = withTeam(1, false, (team) => leadingSpace(factorsBeside(matrix, TESTED_DIMENSIONS + 1, team), rows));
       return squares.slice(1).reduce((sum, square) => sum + square, 0);
     };
     const found = energy();

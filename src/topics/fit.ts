@@ -1,10 +1,11 @@
 import { withTeam } from "../linalg/kernels/team.js";
 import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
-import { type DenseMatrix, fromRows, multiply, row, zeros32 } from "../linalg/matrix/dense.js";
+import { fromRows, row, zeros, zeros32 } from "../linalg/matrix/dense.js";
 import { varimax } from "../linalg/varimax.js";
+import { type Factors, factorsBeside } from "./factors.js";
 import { memberships, STEPS } from "./membership.js";
 import { polish, SWEEPS } from "./polish.js";
-import { type Factor, multiplier } from "../linalg/matrix/products.js";
+import type { Factor } from "../linalg/matrix/products.js";
 import type { JobOptions } from "../progress.js";
 import { leadingSpace } from "./subspace.js";
 
@@ -25,13 +26,13 @@ export function defaultTopicCount(rows: number): number {
 }
 
 /**
- * Topics from the leading columns of V; or, given only their number, from those of the matrix itself. `counts` has the
- * raw counts of the same terms as `weighted`. The result is the same on every run.
+ * Topics from the leading columns of V; or, given only their number, from those of the matrix itself. `damped` has
+ * ln(1 + count) for the same terms as `weighted`. The result is the same on every run.
  */
 export function fitTopics(
   weighted: CsrMatrix,
-  counts: CsrMatrix,
-  start: DenseMatrix | number,
+  damped: CsrMatrix,
+  start: Factor | number,
   { threads, onProgress }: JobOptions,
 ): TopicModel {
   const count = typeof start === "number" ? start : start.columns;
@@ -44,17 +45,15 @@ export function fitTopics(
       report();
       done++;
     };
-    const products = multiplier(weighted, team);
-    const v = typeof start === "number" ? leadingSpace(products, weighted.rows, count).v : start;
-    const weights = polish(
-      products,
-      weighted.rows,
-      rotateToTopics({ ...v, values: new Float64Array(v.values) }, report),
-      step,
-    );
+    const factors = factorsBeside(weighted, count, team);
+    const v =
+      typeof start === "number"
+        ? factors.byTerm.read(weighted.columns, leadingSpace(factors, weighted.rows).map(Math.sign))
+        : start;
+    rotateToTopics(v, factors, report);
+    const weights = polish(factors, weighted.rows, step);
     const misfits = misfitsOf(weighted, weights);
-    const damped = { ...counts, values: new Float32Array(counts.values).map(Math.log1p) };
-    const shares = memberships(damped, multiplier(damped, team), weights, step);
+    const shares = memberships(factorsBeside(damped, count, team), weights, step);
     for (const i of misfits) row(shares, i).fill(0);
     return { weights, shares };
   });
@@ -75,23 +74,25 @@ function misfitsOf({ rows, rowStarts, values }: CsrMatrix, weights: Factor): num
 /** Varimax weighs loadings to the fourth power, so the terms with the longest vectors settle it alone. */
 const DECIDING_TERMS = 3000;
 
-/** Turns leading singular vectors (terms × topics) into first topics: rotated, heavy tail up, clipped at zero. */
-function rotateToTopics(v: DenseMatrix, onSweep: () => void): Factor {
-  const { rows, columns } = v;
-  const squares = Float64Array.from({ length: rows }, (_, i) => row(v, i).reduce((sum, x) => sum + x * x, 0));
-  const least = squares.toSorted()[Math.max(0, rows - DECIDING_TERMS)];
+/** Turns leading singular vectors (terms × topics) into first topics, in `byTerm`: rotated, heavy tail up, clipped at zero. */
+function rotateToTopics(v: Factor, { byTerm, panels }: Factors, onSweep: () => void): void {
+  const squares = new Float64Array(v.rows).map((_, i) => squaredNorm({ values: row(v, i) }));
+  const least = squares.toSorted()[Math.max(0, v.rows - DECIDING_TERMS)];
   const deciding = Array.from(squares.keys()).filter((i) => squares[i] >= least && squares[i] > 0);
   const { rotation } = varimax(fromRows(deciding.map((i) => row(v, i))), {
     normalise: false,
     tolerance: 1e-5,
     onSweep,
   });
-  const { values } = multiply(v, rotation);
-  const skews = new Float64Array(columns);
-  values.forEach((x, at) => (skews[at % columns] += x * x * x));
-  return {
-    rows,
-    columns,
-    values: new Float32Array(values).map((x, at) => Math.max(0, skews[at % columns] < 0 ? -x : x)),
-  };
+  const { width } = byTerm;
+  const padded = zeros(panels * width, rotation.columns);
+  padded.values.set(rotation.values);
+  byTerm.write(v);
+  byTerm.combine(0, panels, padded, 0);
+  for (let index = 0; index < panels; index++) {
+    const [panel, skews] = [byTerm.panel(index), new Float64Array(width)];
+    for (let at = 0; at < panel.length; at++) skews[at & (width - 1)] += panel[at] * panel[at] * panel[at];
+    const signs = skews.map((skew) => (skew < 0 ? -1 : 1));
+    for (let at = 0; at < panel.length; at++) panel[at] = Math.max(0, signs[at & (width - 1)] * panel[at]);
+  }
 }

@@ -10,7 +10,7 @@ import type { Snapshot } from "../search/snapshot.js";
 import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import type { DocumentTopics } from "./documents.js";
-import { findPhrases, type Phrase } from "./phrases.js";
+import { type Phrase, phraseSeeker } from "./phrases.js";
 
 const SPECIFICITY = 0.8;
 /** What a word still scores for the documents that an earlier word describes. It falls until the label covers most. */
@@ -64,14 +64,20 @@ export function labelTopics(
   };
   const assigned = members.flat();
   const overall = frequencies(assigned);
+  // Many topics have the same common words among their candidates.
+  const known = new Map<number, number[]>();
   const holdersOf = (stem: number): number[] => {
-    const { indices, counts } = reader.postings(stem);
-    const rows = indices.filter((_, at) => counts[at] & COUNT);
-    return [...new Set(rows.map((row) => wholeDocuments.ofRow[row]))].filter(
-      (document) => strongest[document] >= 0,
-    );
+    if (known.has(stem)) return known.get(stem) as number[];
+    const [{ indices, counts }, holders] = [reader.postings(stem), [] as number[]];
+    for (let at = 0, latest = -1; at < indices.length; at++) {
+      const document = wholeDocuments.ofRow[indices[at]];
+      if (document !== latest && counts[at] & COUNT && strongest[document] >= 0) holders.push((latest = document));
+    }
+    known.set(stem, holders);
+    return holders;
   };
 
+  const findPhrases = phraseSeeker(snapshot);
   return members.map((documents, topic) => {
     onProgress?.({ phase: "labelling", done: topic, total: members.length });
     const held = frequencies(documents);
@@ -88,7 +94,6 @@ export function labelTopics(
       .filter(({ index }) => isReadable(snapshot.term(index)))
       .map(({ index }) => wordFor(index));
     const phrases = findPhrases(
-      snapshot,
       documents,
       words.map(({ stem }) => stem),
     );

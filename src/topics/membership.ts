@@ -2,56 +2,47 @@
 // multinomials over X = ln(1 + count) weigh all of its words:
 //
 //   P = Xᵀ · R, each column summing to 1;   R[i] = softmax(sharpness · mean over row i of ln((P + background) / 2))
-import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import { zeros32 } from "../linalg/matrix/dense.js";
-import { type Factor, type Multiplier, normaliseColumns } from "../linalg/matrix/products.js";
+import type { Factor } from "../linalg/matrix/products.js";
+import type { Factors } from "./factors.js";
 
 /** More steps gain little, and let a small topic drift away from the terms that it is shown with. */
 export const STEPS = 5;
 const SHARPNESS = 10;
 
-/** Each row's share in each topic, starting from the weights W. A row without terms has none. */
-export function memberships(x: CsrMatrix, products: Multiplier, w: Factor, onStep: () => void): Factor {
-  const { rows, columns: topics } = w;
-  const lengths = new Float64Array(rows);
-  const background = zeros32(x.columns, 1);
-  for (let i = 0; i < rows; i++) {
-    for (let at = x.rowStarts[i]; at < x.rowStarts[i + 1]; at++) {
-      lengths[i] += x.values[at];
-      background.values[x.columnIndices[at]] += x.values[at];
-    }
-  }
-  normaliseColumns(background, 1);
+/** Each row's share in each topic, starting from the weights W. The factors are beside X. A row without terms has none. */
+export function memberships(factors: Factors, w: Factor, onStep: () => void): Factor {
+  const { products, byRow: r, byTerm: p, topics, panels } = factors;
+  const { width } = r;
+  // The spare panels get the sums of X's rows and of its columns, in every lane.
+  const [lengths, background] = [r.panel(panels), p.panel(panels)];
+  products.multiplyTransposed(lengths.fill(1), p.panel(0));
+  products.multiply(background.fill(1), lengths.fill(0));
+  background.set(p.panel(0));
+  let total = 0;
+  for (let at = 0; at < background.length; at += width) total += background[at];
 
-  let shares: Factor = normaliseRows({ ...w, values: w.values.slice() });
+  r.write(normaliseRows(w));
   for (let step = 0; step < STEPS; step++) {
     onStep();
-    const p = products.transposedTimes(shares);
-    normaliseColumns(p, 1);
-    for (let term = 0, at = 0; term < p.rows; term++) {
+    const sums = r.innerProducts(0, panels, panels).values;
+    for (let panel = 0; panel < panels; panel++) {
+      products.multiplyTransposed(r.panel(panel), p.panel(panel));
       // Dividing by the background changes every topic's likelihood alike, and keeps the logarithms small.
-      const usual = background.values[term] || 1;
-      for (let j = 0; j < topics; j++, at++) p.values[at] = Math.log(1 + p.values[at] / usual);
+      const scales = new Float64Array(width).map((_, j) => total / (sums[(panel * width + j) * width] || 1));
+      p.eachPart("logRatios", scales, (at, shared, from, to) => [at(panel), at(panels), shared, from, to]);
+      products.multiply(p.panel(panel), r.panel(panel));
     }
-    shares = products.times(p);
-    const { values } = shares;
-    for (let i = 0, at = 0; i < rows; i++, at += topics) {
-      let best = 0;
-      for (let j = 0; j < topics; j++) best = Math.max(best, values[at + j]);
-      for (let j = 0; j < topics; j++)
-        values[at + j] = best > 0 ? Math.exp((SHARPNESS * (values[at + j] - best)) / lengths[i]) : 0;
-    }
-    normaliseRows(shares);
+    r.eachPart("softmaxRows", [], (at, _, from, to) => [at(0), topics, at(1) - at(0), at(panels), SHARPNESS, from, to]);
   }
-  return shares;
+  return r.read(w.rows, new Float64Array(topics).fill(1));
 }
 
 function normaliseRows(matrix: Factor): Factor {
-  const { columns, values } = matrix;
+  const [{ columns }, values] = [matrix, matrix.values.slice()];
   for (let at = 0; at < values.length; at += columns) {
     let sum = 0;
     for (let j = 0; j < columns; j++) sum += values[at + j];
     for (let j = 0; j < columns && sum > 0; j++) values[at + j] /= sum;
   }
-  return matrix;
+  return { ...matrix, values };
 }

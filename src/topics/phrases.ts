@@ -2,9 +2,9 @@
 import { ownText } from "../model/reader.js";
 import type { Snapshot } from "../search/snapshot.js";
 import { isReadable } from "../terms/term.js";
-import type { Token } from "../text/analyser.js";
 import { isUnspaced } from "../text/characters.js";
 import { isStopTerm } from "../text/marks.js";
+import { Splitter } from "../text/splitter.js";
 
 /** So many of the topic's documents are read, and so much of each. */
 const SAMPLE = 150;
@@ -26,53 +26,85 @@ export interface Phrase {
   readonly replaces: readonly number[];
 }
 
-/** The phrases that hold one of these terms, the commonest first. */
-export function findPhrases(
-  snapshot: Snapshot,
-  documents: readonly number[],
-  stems: readonly number[],
-): Phrase[] {
-  const { reader, wholeDocuments } = snapshot;
-  const holders = new Map(stems.map((stem) => [snapshot.term(stem).term, 0]));
-  const pairs = new Map<string, { terms: [string, string]; spellings: string[] }>();
-  const known = snapshot.remember("tokens", () => new Map<string, Pick<Token, "word" | "term">>());
-  const occurrences = new Map<string, number>();
-  let total = 0;
-  const taken = Math.min(SAMPLE, documents.length);
-  for (let i = 0; i < taken; i++) {
-    const document = documents[Math.floor((i * documents.length) / taken)];
-    const { title, text: body } = reader.document(reader.owners[wholeDocuments.firstRows[document]]);
-    const text = `${title}.\n${ownText(reader, body.slice(0, CHARACTERS))}`;
-    const tokens = reader.analyser.tokens(text, known);
-    const met = new Set<string>();
-    const isNew = (key: string): boolean => met.size < met.add(key).size;
-    total += tokens.length;
-    tokens.forEach((second, at) => {
-      occurrences.set(second.term, (occurrences.get(second.term) ?? 0) + 1);
-      const count = holders.get(second.term);
-      if (count !== undefined && isNew(second.term)) holders.set(second.term, count + 1);
-      const first = tokens[at - 1];
-      if (at === 0 || (count === undefined && !holders.has(first.term)) || first.term === second.term) return;
-      const gap = text.slice(first.end, second.start).replace(/^\n$/, " ");
-      const isJoined = gap === " " || gap === "-" || (first.end === second.start && isUnspaced(first.word));
-      const key = `${first.term}\t${second.term}`;
-      if (!isJoined || isStopTerm(first.term) || isStopTerm(second.term) || !isNew(key)) return;
-      const spelt = first.word + gap + second.word;
-      if (!pairs.get(key)?.spellings.push(spelt))
-        pairs.set(key, { terms: [first.term, second.term], spellings: [spelt] });
-    });
-  }
+/** What one topic's sample shows of a term. */
+interface Use {
+  readonly term: string;
+  occurrences: number;
+  /** For one of the topic's words, the documents that hold it, and the latest of them. */
+  holders?: number;
+  latest?: number;
+}
 
+interface Pair {
+  readonly uses: readonly [Use, Use];
+  /** One for each document that has it. */
+  readonly spellings: string[];
+  latest: number;
+}
+
+/** Returns a function that finds, in some documents, the phrases that hold one of some terms: the commonest first. */
+export function phraseSeeker(snapshot: Snapshot): (documents: readonly number[], stems: readonly number[]) => Phrase[] {
+  const { reader, wholeDocuments } = snapshot;
+  const [uses, words] = [new Map<string, Use>(), new Map<string, { readonly word: string; readonly use: Use }>()];
+  const useOf = (term: string): Use => uses.get(term) ?? (uses.set(term, { term, occurrences: 0, holders: undefined, latest: undefined }).get(term) as Use);
+  const analysed = (typed: string): { word: string; use: Use } => {
+    let known = words.get(typed);
+    if (!known) {
+      const { word, term } = reader.analyser.analyse(typed);
+      words.set(typed, (known = { word, use: useOf(term) }));
+    }
+    return known;
+  };
+  return (documents, stems) => {
+    for (const use of uses.values()) [use.occurrences, use.holders, use.latest] = [0, undefined, undefined];
+    for (const stem of stems) useOf(snapshot.term(stem).term).holders = 0;
+    const [pairs, taken] = [new Map<string, Pair>(), Math.min(SAMPLE, documents.length)];
+    let total = 0;
+    for (let i = 0; i < taken; i++) {
+      const document = documents[Math.floor((i * documents.length) / taken)];
+      const { title, text: body } = reader.document(reader.owners[wholeDocuments.firstRows[document]]);
+      const text = `${title}.\n${ownText(reader, body.slice(0, CHARACTERS))}`;
+      let [first, end]: [ReturnType<typeof analysed> | undefined, number] = [undefined, 0];
+      for (const splitter = new Splitter(text); splitter.next(); end = splitter.end, total++) {
+        const second = analysed(text.slice(splitter.start, splitter.end));
+        const { use } = second;
+        use.occurrences++;
+        if (use.holders !== undefined && use.latest !== i) [use.holders, use.latest] = [use.holders + 1, i];
+        if (first && (first.use.holders ?? use.holders) !== undefined) {
+          const gap = text.slice(end, splitter.start).replace(/^\n$/, " ");
+          const isJoined = gap === " " || gap === "-" || (gap === "" && isUnspaced(first.word));
+          if (isJoined) notePair(pairs, [first.use, use], first.word + gap + second.word, i);
+        }
+        first = second;
+      }
+    }
+    return phrasesAmong(snapshot, [...pairs.values()], total);
+  };
+}
+
+function notePair(pairs: Map<string, Pair>, uses: [Use, Use], spelt: string, document: number): void {
+  const [{ term: first }, { term: second }] = uses;
+  if (first === second || isStopTerm(first) || isStopTerm(second)) return;
+  const key = `${first}\t${second}`;
+  const pair = pairs.get(key);
+  if (!pair) pairs.set(key, { uses, spellings: [spelt], latest: document });
+  else if (pair.latest !== document) {
+    pair.latest = document;
+    pair.spellings.push(spelt);
+  }
+}
+
+/** `total` is the number of words in the sample. */
+function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number): Phrase[] {
+  const { reader } = snapshot;
   // A word belongs to its commonest phrase only: "diastolic blood" is a piece of "blood pressure".
-  const claimed = new Set<string>();
-  const isFirstClaim = ({ terms }: { terms: readonly string[] }): boolean =>
-    terms.filter((term) => claimed.size < claimed.add(term).size).length === 2;
-  return [...pairs.values()]
-    .filter(({ terms, spellings: { length } }) => {
-      const shares = terms.flatMap((term) =>
-        holders.has(term) ? length / (holders.get(term) as number) : [],
-      );
-      const chance = terms.reduce((product, term) => product * (occurrences.get(term) as number), 1 / total);
+  const claimed = new Set<Use>();
+  const isFirstClaim = ({ uses }: Pair): boolean => uses.filter((use) => claimed.size < claimed.add(use).size).length === 2;
+  return pairs
+    .filter(({ uses, spellings: { length } }) => {
+      if (length < LEAST_DOCUMENTS) return false;
+      const shares = uses.flatMap(({ holders }) => (holders === undefined ? [] : length / holders));
+      const chance = (uses[0].occurrences * uses[1].occurrences) / total;
       return (
         length >= LEAST_DOCUMENTS + Math.floor(OVER_CHANCE * chance + 0.5) &&
         Math.max(...shares) >= LEAST_SHARE &&
@@ -81,13 +113,13 @@ export function findPhrases(
     })
     .sort((a, b) => b.spellings.length - a.spellings.length)
     .filter(isFirstClaim)
-    .flatMap(({ terms, spellings }): Phrase[] => {
-      const [first, second] = terms.map((term) => reader.findTerm(term) ?? Infinity);
+    .flatMap(({ uses, spellings }): Phrase[] => {
+      const [first, second] = uses.map(({ term }) => reader.findTerm(term) ?? Infinity);
       const isUsable = (stem: number): boolean => stem < reader.modelTerms && isReadable(snapshot.term(stem));
-      const uses = (spelt: string): number => spellings.filter((other) => other === spelt).length;
-      const [text] = [...new Set(spellings)].sort((a, b) => uses(b) - uses(a));
+      const times = (spelt: string): number => spellings.filter((other) => other === spelt).length;
+      const [text] = [...new Set(spellings)].sort((a, b) => times(b) - times(a));
       const replaces = [first, second].filter(
-        (_, i) => spellings.length >= LEAST_SHARE * (holders.get(terms[i]) ?? Infinity),
+        (_, i) => spellings.length >= LEAST_SHARE * (uses[i].holders ?? Infinity),
       );
       return isUsable(first) && isUsable(second) ? [{ text, stems: [first, second], replaces }] : [];
     });

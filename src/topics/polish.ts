@@ -1,55 +1,67 @@
 // Non-negative factorisation A ≈ W · Hᵀ by hierarchical alternating least squares (Cichocki and Phan, 2009).
 // A is rows × terms, W is rows × topics, and H is terms × topics.
-import { zeros32 } from "../linalg/matrix/dense.js";
-import { type Factor, type Multiplier, normaliseColumns } from "../linalg/matrix/products.js";
+import { type DenseMatrix, type Floats, zeros } from "../linalg/matrix/dense.js";
+import type { Panels } from "../linalg/matrix/panels.js";
+import type { Factor } from "../linalg/matrix/products.js";
+import type { Factors } from "./factors.js";
 
 export const SWEEPS = 12;
 
-/** Improves H in place, and returns W for H with columns of length 1. */
-export function polish(a: Multiplier, rows: number, h: Factor, onSweep: () => void): Factor {
-  const w = zeros32(rows, h.columns);
+/** Improves H, which `byTerm` holds, and returns W for H with columns of length 1. */
+export function polish(factors: Factors, rows: number, onSweep: () => void): Factor {
+  const { products, byRow: w, byTerm: h, topics, panels } = factors;
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     onSweep();
-    descend(w, a.times(h), gram(h));
-    descend(h, a.transposedTimes(w), gram(w));
+    descend(w, h, products.multiply, panels);
+    descend(h, w, products.multiplyTransposed, panels);
   }
-  const lengths = normaliseColumns(h, 2);
-  for (let at = 0; at < w.values.length; at++) w.values[at] *= lengths[at % w.columns];
-  return w;
+  const { values, columns } = gram(h, panels);
+  const lengths = new Float64Array(topics).map((_, j) => Math.sqrt(values[j * columns + j]) || 1);
+  return w.read(
+    rows,
+    lengths.map((length) => length * products.unit),
+  );
 }
 
-/** XᵀX. Most entries of a factor are zero. */
-function gram({ rows, columns, values }: Factor): Float64Array {
-  const result = new Float64Array(columns * columns);
-  const used = new Uint32Array(columns);
-  for (let i = 0; i < rows; i++) {
-    let count = 0;
-    for (let j = 0; j < columns; j++) if (values[i * columns + j] > 0) used[count++] = j;
-    for (let a = 0; a < count; a++) {
-      const value = values[i * columns + used[a]];
-      for (let b = 0; b <= a; b++)
-        result[used[a] * columns + used[b]] += value * values[i * columns + used[b]];
-    }
+/** XᵀX. */
+function gram(x: Panels, panels: number): DenseMatrix {
+  const [{ width }, size] = [x, panels * x.width];
+  const result = zeros(size, size);
+  for (let panel = 0; panel < panels; panel++) {
+    x.innerProducts(0, panel + 1, panel).values.forEach((value, at) => {
+      const [i, j] = [Math.floor(at / width), panel * width + (at % width)];
+      result.values[i * size + j] = result.values[j * size + i] = value;
+    });
   }
-  for (let a = 0; a < columns; a++)
-    for (let b = 0; b < a; b++) result[b * columns + a] = result[a * columns + b];
   return result;
 }
 
-/** One pass of coordinate descent on each row x of X, toward the x ≥ 0 that minimises ½·xᵀGx − bᵀx. */
-function descend({ rows, columns, values }: Factor, b: Factor, g: Float64Array): void {
-  const slack = new Float64Array(columns);
-  const shift = (j: number, change: number, from: number): void => {
-    for (let p = from; p < columns; p++) slack[p] -= change * g[j * columns + p];
-  };
-  for (let i = 0, at = 0; i < rows; i++, at += columns) {
-    for (let j = 0; j < columns; j++) slack[j] = b.values[at + j];
-    for (let j = 0; j < columns; j++) if (values[at + j] > 0) shift(j, values[at + j], 0);
-    for (let j = 0; j < columns; j++) {
-      const curvature = g[j * columns + j];
-      const next = curvature > 0 ? Math.max(0, values[at + j] + slack[j] / curvature) : 0;
-      if (next !== values[at + j]) shift(j, next - values[at + j], j + 1);
-      values[at + j] = next;
+/**
+ * One pass of coordinate descent on each row x of X, toward the x ≥ 0 that minimises ½·xᵀGx − bᵀx, where G = YᵀY and
+ * b is a row of the product with Y. A panel at a time: the step of entry j is (b − Gx)[j] / G[j][j].
+ */
+function descend(x: Panels, y: Panels, product: (y: Floats, b: Floats) => void, panels: number): void {
+  const [{ width }, { values: g, columns: size }] = [x, gram(y, panels)];
+  for (let panel = 0, first = 0; panel < panels; panel++, first += width) {
+    const [toSteps, couplings] = [zeros(size + width, width), zeros(width, width)];
+    for (let j = 0; j < width; j++) {
+      const own = g.subarray((first + j) * size, (first + j + 1) * size);
+      const inverse = own[first + j] > 0 ? 1 / own[first + j] : 0;
+      own.forEach((value, p) => (toSteps.values[p * width + j] = -value * inverse));
+      // A topic that Y has lost is lost to X too.
+      toSteps.values[(first + j) * width + j] = -1;
+      toSteps.values[(size + j) * width + j] = inverse;
+      for (let p = 0; p < j; p++) couplings.values[j * width + p] = own[first + p] * inverse;
     }
+    product(y.panel(panel), x.panel(panels));
+    x.combine(0, panels + 1, toSteps, panels);
+    x.eachPart("descendPanel", couplings.values, (at, shared, from, to, scratch) => [
+      at(panel),
+      at(panels),
+      shared,
+      from,
+      to,
+      scratch,
+    ]);
   }
 }

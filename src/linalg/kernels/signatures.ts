@@ -23,6 +23,10 @@ export type Kernels =
     replayRotations: (log: Address, count: number, direction: 1 | -1, x: Address) => void;
     jacobiSweep: (vectors: Address, count: number, length: number, width: number) => number;
 
+    descendPanel: (x: Address, steps: Address, couplings: Address, from: number, to: number, scratch: Address) => void;
+    logRatios: (x: Address, y: Address, factors: Address, from: number, to: number) => void;
+    softmaxRows: (x: Address, count: number, stride: number, lengths: Address, sharpness: number, from: number, to: number) => void;
+
     projectRows: (starts: Address, indices: Address, values: Address, count: number, v: Address, n0: number, n1: number, n2: number, k: number, y: Address, stride: number, noise: number) => void;
     encodeRows: (y: Address, stride: number, count: number, n0: number, n1: number, n2: number, k: number, heads: Address, headStride: number, tails: Address, tailStride: number, rests: Address) => void;
 

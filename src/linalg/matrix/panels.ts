@@ -1,7 +1,7 @@
 import { Heap, LINE, roundUp } from "../kernels/heap.js";
-import type { Address } from "../kernels/signatures.js";
+import type { Address, Arguments, KernelName } from "../kernels/signatures.js";
 import { ranges, type Team } from "../kernels/team.js";
-import { type DenseMatrix, type Floats, zeros } from "./dense.js";
+import { type DenseMatrix, type Floats, zeros, zeros32 } from "./dense.js";
 import type { Precision } from "./precision.js";
 
 /** Lines of scratch that a part of `combine` works in: 128 KiB, which stays in the second-level cache. */
@@ -97,14 +97,54 @@ export class Panels {
 
   /** Q_target += Q_source · diag(factors). */
   addScaled(target: number, source: number, factors: ArrayLike<number>): void {
-    this.#coefficients.fill(0, 0, this.width).set(factors);
-    const shared = [
-      this.#addressOf(target),
-      this.#addressOf(source),
-      this.#heap.at(this.#coefficients),
-    ] as const;
-    const calls = this.#parts.map(({ range }) => [...shared, ...range] as const);
-    this.#team.run(this.#heap, `addScaled${this.precision.bits}`, calls);
+    const line = new Float64Array(this.width);
+    line.set(factors);
+    this.eachPart(`addScaled${this.precision.bits}`, line, (at, shared, from, to) => [at(target), at(source), shared, from, to]);
+  }
+
+  /** Runs a kernel on each range of rows. It is given the panels' addresses, that of a copy of `shared`, and scratch. */
+  eachPart<Name extends KernelName>(
+    kernel: Name,
+    shared: ArrayLike<number>,
+    argumentsFor: (
+      at: (panel: number) => Address,
+      shared: Address,
+      from: number,
+      to: number,
+      scratch: Address,
+    ) => Arguments<Name> & readonly number[],
+  ): void {
+    this.#coefficients.set(shared);
+    const [at, copy] = [(panel: number): Address => this.#addressOf(panel), this.#heap.at(this.#coefficients)];
+    const calls = this.#parts.map(({ range, scratch }) => argumentsFor(at, copy, ...range, scratch));
+    this.#team.run(this.#heap, kernel, calls);
+  }
+
+  /** Copies a matrix into the first panels. */
+  write({ rows, columns, values }: DenseMatrix<Floats>): void {
+    for (let first = 0, { width } = this; first < columns; first += width) {
+      const [panel, used] = [this.panel(first / width), Math.min(width, columns - first)];
+      for (let i = 0; i < rows; i++)
+        for (let j = 0; j < used; j++) panel[i * width + j] = values[i * columns + first + j];
+    }
+  }
+
+  /** The first `rows` rows, with a column for each factor, times that. */
+  read(rows: number, factors: Float64Array): DenseMatrix<Float32Array> {
+    const result = zeros32(rows, factors.length);
+    for (let first = 0; first < factors.length; first += this.width)
+      this.copyTo(first / this.width, factors.subarray(first, first + this.width), result, first);
+    return result;
+  }
+
+  /** Copies the columns of one panel that have a factor, times that, to a matrix's columns from `first` on. */
+  copyTo(index: number, factors: Float64Array, to: DenseMatrix<Floats>, first: number): void {
+    const { rows, columns, values } = to;
+    const [panel, { width }, count] = [this.panel(index), this, factors.length];
+    for (let i = 0; i < rows; i++) {
+      for (let j = 0, from = i * width, at = i * columns + first; j < count; j++)
+        values[at + j] = panel[from + j] * factors[j];
+    }
   }
 
   /** The least and the greatest entry of each column of a panel, zero included. */

@@ -1,7 +1,7 @@
 import type { Team } from "../kernels/team.js";
 import type { CsrMatrix } from "./csr.js";
 import { type DenseMatrix, type Floats, zeros32 } from "./dense.js";
-import { sparseOperator } from "./operator.js";
+import { slabOperator } from "./operator.js";
 import { SINGLE } from "./precision.js";
 
 export type Factor = DenseMatrix<Float32Array>;
@@ -14,7 +14,7 @@ export interface Multiplier {
 
 export function multiplier(matrix: CsrMatrix, team: Team): Multiplier {
   const { width } = SINGLE;
-  const { unit, multiply, multiplyTransposed } = sparseOperator(matrix).load(SINGLE, team);
+  const { unit, multiply, multiplyTransposed } = slabOperator([matrix]).load(SINGLE, team);
   const [byTerm, byRow] = [matrix.columns, matrix.rows].map((rows) => new Float32Array(rows * width));
   const panelByPanel = (
     product: (from: Floats, to: Floats) => void,
@@ -38,15 +38,4 @@ export function multiplier(matrix: CsrMatrix, team: Team): Multiplier {
     times: (x) => panelByPanel(multiply, byTerm, byRow, x),
     transposedTimes: (y) => panelByPanel(multiplyTransposed, byRow, byTerm, y),
   };
-}
-
-/** Scales each column so that the sum of its entries to this power is 1. Returns what each was divided by. */
-export function normaliseColumns({ rows, columns, values }: Factor, power: 1 | 2): Float64Array {
-  const sums = new Float64Array(columns);
-  for (let i = 0, at = 0; i < rows; i++) {
-    for (let j = 0; j < columns; j++, at++) sums[j] += power === 1 ? values[at] : values[at] * values[at];
-  }
-  const norms = sums.map((sum) => sum ** (1 / power) || 1);
-  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j < columns; j++) values[at++] /= norms[j];
-  return norms;
 }

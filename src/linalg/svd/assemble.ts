@@ -29,8 +29,8 @@ export function assemble(
   for (const panel of panels) {
     const signs = columnSigns(wide ? panel.long : panel.short, panel.residuals.length);
     const longFactors = signs.map((sign, j) => sign / panel.longScales[j]);
-    copyColumns(panel.short, signs, wide ? u : v, residuals.length);
-    copyColumns(panel.long, longFactors, wide ? v : u, residuals.length);
+    panel.short[0].copyTo(panel.short[1], signs, wide ? u : v, residuals.length);
+    panel.long[0].copyTo(panel.long[1], longFactors, wide ? v : u, residuals.length);
     residuals.push(...panel.residuals);
   }
   return { u, v, residuals };
@@ -45,18 +45,4 @@ function columnSigns([panels, index]: PanelOf, count: number): Float64Array {
       panels.panel(index).find((entry, at) => at % panels.width === j && Math.abs(entry) >= bar) ?? 1,
     );
   });
-}
-
-function copyColumns(
-  [panels, index]: PanelOf,
-  factors: Float64Array,
-  to: DenseMatrix<Floats>,
-  first: number,
-): void {
-  const { rows, columns, values } = to;
-  const [panel, { width }, count] = [panels.panel(index), panels, factors.length];
-  for (let i = 0; i < rows; i++) {
-    for (let j = 0, from = i * width, at = i * columns + first; j < count; j++)
-      values[at + j] = panel[from + j] * factors[j];
-  }
 }

@@ -12,3 +12,4 @@ export * from "./cosine";
 export * from "./words";
 export * from "./columns";
 export * from "./postings";
+export * from "./factors";

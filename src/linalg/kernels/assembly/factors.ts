@@ -1,0 +1,95 @@
+// The steps of fitting topics that are not products, on float32 panels, over the rows from..to (multiples of 4).
+import { addProduct, LINE, total } from "./lanes";
+
+/** One column of four rows. */
+function loadColumn(at: usize): v128 {
+  const low = v128.load32_lane(at + LINE, v128.load32_zero(at), 1);
+  return v128.load32_lane(at + 3 * LINE, v128.load32_lane(at + 2 * LINE, low, 2), 3);
+}
+
+/**
+ * One pass of coordinate descent that keeps X ≥ 0: in turn, x[j] moves by steps[j] − Σ couplings[j][p] · (the move of
+ * x[p]) over p < j. `steps` is a panel, `couplings` has 16 lines, and `scratch` 4. A lane holds one of four rows.
+ */
+// prettier-ignore
+export function descendPanel(x: usize, steps: usize, couplings: usize, from: usize, to: usize, scratch: usize): void {
+  for (let at = from * LINE; at < to * LINE; at += 4 * LINE) {
+    for (let j: usize = 0; j < LINE; j += 4) {
+      const old = inline.always(loadColumn(x + at + j));
+      let moved = f32x4.add(old, inline.always(loadColumn(steps + at + j)));
+      for (let p: usize = 0; p < j; p += 4)
+        moved = addProduct<f32>(moved, v128.load32_splat(couplings + 16 * j + p), v128.load(scratch + 4 * p));
+      moved = f32x4.pmax(f32x4.splat(0), moved);
+      v128.store(scratch + 4 * j, f32x4.sub(old, moved));
+      v128.store32_lane(x + at + j, moved, 0);
+      v128.store32_lane(x + at + j + LINE, moved, 1);
+      v128.store32_lane(x + at + j + 2 * LINE, moved, 2);
+      v128.store32_lane(x + at + j + 3 * LINE, moved, 3);
+    }
+  }
+}
+
+/** sum · x + term: one step of Horner's rule. */
+function horner(sum: v128, x: v128, term: f32): v128 {
+  return addProduct<f32>(f32x4.splat(term), sum, x);
+}
+
+/** ln x for x ≥ 1. With x = 2ᵉ · m and m near 1, ln m = 2 · artanh((m − 1) / (m + 1)). */
+function logarithm(x: v128): v128 {
+  const one = f32x4.splat(1);
+  const exponent = i32x4.shr_s(i32x4.sub(x, f32x4.splat(<f32>Math.SQRT1_2)), 23);
+  const m = i32x4.sub(x, i32x4.shl(exponent, 23));
+  const s = f32x4.div(f32x4.sub(m, one), f32x4.add(m, one));
+  const square = f32x4.mul(s, s);
+  const series = horner(horner(horner(f32x4.splat(2.0 / 7), square, 2.0 / 5), square, 2.0 / 3), square, 2);
+  return addProduct<f32>(f32x4.mul(s, series), f32x4.convert_i32x4_s(exponent), f32x4.splat(<f32>Math.LN2));
+}
+
+/** eˣ for x ≤ 0, and 0 below e⁻⁴⁰, so that no later product is denormal. With x = n · ln 2 + r, eʳ is Taylor's series. */
+function exponential(x: v128): v128 {
+  const n = f32x4.nearest(f32x4.mul(x, f32x4.splat(<f32>Math.LOG2E)));
+  const r = addProduct<f32>(x, n, f32x4.splat(-(<f32>Math.LN2)));
+  const high = horner(horner(horner(f32x4.splat(1.0 / 720), r, 1.0 / 120), r, 1.0 / 24), r, 1.0 / 6);
+  const series = horner(horner(horner(high, r, 0.5), r, 1), r, 1);
+  const power = i32x4.add(series, i32x4.shl(i32x4.trunc_sat_f32x4_s(n), 23));
+  return v128.and(power, f32x4.gt(x, f32x4.splat(-40)));
+}
+
+/** X = ln(1 + X · diag(factors) / Y), entry by entry, where Y is positive. The factors are one line. */
+export function logRatios(x: usize, y: usize, factors: usize, from: usize, to: usize): void {
+  for (let at = from * LINE; at < to * LINE; at += 16) {
+    const below = v128.load(y + at);
+    const ratio = f32x4.div(f32x4.mul(v128.load(x + at), v128.load(factors + (at & (LINE - 1)))), below);
+    const kept = v128.and(ratio, f32x4.gt(below, f32x4.splat(0)));
+    v128.store(x + at, inline.always(logarithm(f32x4.add(kept, f32x4.splat(1)))));
+  }
+}
+
+/**
+ * Replaces the first `count` entries of each row of some panels, `stride` bytes apart, by the softmax of
+ * sharpness · row / (the first entry of its line in `lengths`). They are not negative. A row of zeros is left.
+ */
+// prettier-ignore
+export function softmaxRows(x: usize, count: usize, stride: usize, lengths: usize, sharpness: f32, from: usize, to: usize): void {
+  for (let at = from * LINE; at < to * LINE; at += LINE) {
+    let best = f32x4.splat(0), sum = best;
+    for (let j: usize = 0; j < count; j += 4) best = f32x4.pmax(best, v128.load(entryAt(x + at, j, stride)));
+    best = f32x4.pmax(best, v128.shuffle<f32>(best, best, 2, 3, 0, 1));
+    best = f32x4.pmax(best, v128.shuffle<f32>(best, best, 1, 0, 3, 2));
+    if (f32x4.extract_lane(best, 0) == 0) continue;
+    const factor = f32x4.splat(sharpness / load<f32>(lengths + at));
+    for (let j: usize = 0; j < count; j += 4) {
+      const power = inline.always(exponential(f32x4.mul(factor, f32x4.sub(v128.load(entryAt(x + at, j, stride)), best))));
+      const kept = v128.and(power, i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(<i32>(count - j))));
+      v128.store(entryAt(x + at, j, stride), kept);
+      sum = f32x4.add(sum, kept);
+    }
+    const share = f32x4.splat(1 / inline.always(total(sum)));
+    for (let j: usize = 0; j < count; j += 4)
+      v128.store(entryAt(x + at, j, stride), f32x4.mul(share, v128.load(entryAt(x + at, j, stride))));
+  }
+}
+
+function entryAt(row: usize, j: usize, stride: usize): usize {
+  return row + (j >> 4) * stride + 4 * (j & 15);
+}
