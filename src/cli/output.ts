@@ -65,6 +65,19 @@ export function print<Result>(
   if (text !== "") write("stdout", `${text}\n`);
 }
 
+const CHARACTERS_AT_ONCE = 2 ** 16;
+
+/** Prints a text that may be longer than a string can be. */
+export function printPieces(pieces: Iterable<string>): void {
+  let text = "";
+  for (const piece of pieces) {
+    if ((text += piece).length < CHARACTERS_AT_ONCE) continue;
+    write("stdout", text);
+    text = "";
+  }
+  write("stdout", text);
+}
+
 /** Tells the user something beside the result, on stderr. */
 export function notify(message: string): void {
   write("stderr", `${printable(message)}\n`);

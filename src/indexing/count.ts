@@ -45,7 +45,11 @@ export async function countAll(write: Write): Promise<Counted> {
   await arrived.finish();
   const order = new RowOrder(arrived.batches, documents.keysInOrder());
   arrived.batches = [];
-  const search = findBoilerplate(write, order, { known: new Set(), passages: order.owners.length, titleSuffixes });
+  const search = findBoilerplate(write, order, {
+    known: new Set(),
+    passages: order.owners.length,
+    titleSuffixes,
+  });
   // It is awaited below; until then a failure must not count as unhandled.
   search.catch(() => undefined);
 

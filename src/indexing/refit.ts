@@ -38,7 +38,9 @@ export async function refit(write: Write): Promise<Refitted> {
 
     // On its own thread the fit starts now, and runs while the counts are saved. Otherwise it starts when
     // `saveVectors` asks for its first piece.
-    const buffers = problem.slabs.flatMap(({ columnIndices, values }) => [columnIndices.buffer, values.buffer] as ArrayBuffer[]);
+    const buffers = problem.slabs.flatMap(
+      ({ columnIndices, values }) => [columnIndices.buffer, values.buffer] as ArrayBuffer[],
+    );
     const pieces = solver
       ? streamFrom(solver, { input: problem, buffers, window: CHUNKS_IN_USE }, job)
       : fit(problem, job);

@@ -69,7 +69,17 @@ export function* projectChunks(
     });
     const y = heap.at(vectors);
     heap.kernels.projectRows(...csr, count, heap.at(v), ...ends, y, 4 * stride, NOISE);
-    heap.kernels.encodeRows(y, 4 * stride, count, ...ends, heap.at(heads), head, heap.at(tails), tail, heap.at(rests));
+    heap.kernels.encodeRows(
+      y,
+      4 * stride,
+      count,
+      ...ends,
+      heap.at(heads),
+      head,
+      heap.at(tails),
+      tail,
+      heap.at(rests),
+    );
     for (let i = 1; i < count && stride > k; i++) vectors.copyWithin(i * k, i * stride, i * stride + k);
     yield {
       vectors: vectors.subarray(0, count * k),

@@ -76,13 +76,7 @@ export class MatrixStore {
 
   /** The arrays that have a record for each row. */
   get rowArrays(): RecordArray[] {
-    return [
-      this.owners,
-      this.lengths,
-      this.titleLengths,
-      this.spans,
-      ...Object.values(this.codes),
-    ];
+    return [this.owners, this.lengths, this.titleLengths, this.spans, ...Object.values(this.codes)];
   }
 
   appendVectors({ heads, tails, rests }: Projected): void {

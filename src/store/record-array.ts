@@ -25,7 +25,11 @@ export class RecordArray {
     if (this.#recent?.number !== number)
       this.#recent = { number, bytes: this.#blocks.get(this.#kind, number) };
     const { buffer, byteOffset } = this.#recent.bytes;
-    return new type(buffer, byteOffset + (index % this.#perBlock) * this.#size, this.#size / type.BYTES_PER_ELEMENT);
+    return new type(
+      buffer,
+      byteOffset + (index % this.#perBlock) * this.#size,
+      this.#size / type.BYTES_PER_ELEMENT,
+    );
   }
 
   /** All records, a block at a time. */

@@ -84,7 +84,9 @@ export function topicFitter(snapshot: Snapshot): TopicFitter {
       documents ? keepRows(matrix, (row) => chosen.has(wholeDocuments.ofRow[row])) : matrix;
     reader.release();
     const model = fitTopics(part(weighted), part(damped), v ?? count, job);
-    const [weights, shares] = [model.weights, model.shares].map((rows) => meansOf(rows, wholeDocuments, lengths));
+    const [weights, shares] = [model.weights, model.shares].map((rows) =>
+      meansOf(rows, wholeDocuments, lengths),
+    );
     return inOrder(weights, shares);
   };
 }

@@ -51,7 +51,8 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
     const { reader, wholeDocuments } = snapshot;
     const chosen = documentsMeeting(snapshot, where) ?? [...wholeDocuments.firstRows.keys()];
     const all: number[] = [];
-    for (const i of chosen) for (let row = wholeDocuments.firstRows[i]; row < wholeDocuments.endRows[i]; row++) all.push(row);
+    for (const i of chosen)
+      for (let row = wholeDocuments.firstRows[i]; row < wholeDocuments.endRows[i]; row++) all.push(row);
     const step = Math.ceil(all.reduce((sum, row) => sum + reader.lengths[row], 1) / TESTED_WORDS);
     const { rowStarts, columnIndices, values } = reader.allCounts();
     const [words, starts]: number[][] = [[], [0]];
@@ -73,7 +74,9 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
         for (let row = 0; row < rows; row++) visit(batch, row, terms);
       });
       const matrix = weigh(counts, globalWeights(counts, reader.weighting), reader.weighting);
-      const squares = withTeam(1, false, (team) => leadingSpace(factorsBeside(matrix, TESTED_DIMENSIONS + 1, team), rows));
+      const squares = withTeam(1, false, (team) =>
+        leadingSpace(factorsBeside(matrix, TESTED_DIMENSIONS + 1, team), rows),
+      );
       return squares.slice(1).reduce((sum, square) => sum + square, 0);
     };
     const found = energy();

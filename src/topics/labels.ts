@@ -71,7 +71,8 @@ export function labelTopics(
     const [{ indices, counts }, holders] = [reader.postings(stem), [] as number[]];
     for (let at = 0, latest = -1; at < indices.length; at++) {
       const document = wholeDocuments.ofRow[indices[at]];
-      if (document !== latest && counts[at] & COUNT && strongest[document] >= 0) holders.push((latest = document));
+      if (document !== latest && counts[at] & COUNT && strongest[document] >= 0)
+        holders.push((latest = document));
     }
     known.set(stem, holders);
     return holders;

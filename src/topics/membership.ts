@@ -32,7 +32,15 @@ export function memberships(factors: Factors, w: Factor, onStep: () => void): Fa
       p.eachPart("logRatios", scales, (at, shared, from, to) => [at(panel), at(panels), shared, from, to]);
       products.multiply(p.panel(panel), r.panel(panel));
     }
-    r.eachPart("softmaxRows", [], (at, _, from, to) => [at(0), topics, at(1) - at(0), at(panels), SHARPNESS, from, to]);
+    r.eachPart("softmaxRows", [], (at, _, from, to) => [
+      at(0),
+      topics,
+      at(1) - at(0),
+      at(panels),
+      SHARPNESS,
+      from,
+      to,
+    ]);
   }
   return r.read(w.rows, new Float64Array(topics).fill(1));
 }

@@ -43,10 +43,17 @@ interface Pair {
 }
 
 /** Returns a function that finds, in some documents, the phrases that hold one of some terms: the commonest first. */
-export function phraseSeeker(snapshot: Snapshot): (documents: readonly number[], stems: readonly number[]) => Phrase[] {
+export function phraseSeeker(
+  snapshot: Snapshot,
+): (documents: readonly number[], stems: readonly number[]) => Phrase[] {
   const { reader, wholeDocuments } = snapshot;
-  const [uses, words] = [new Map<string, Use>(), new Map<string, { readonly word: string; readonly use: Use }>()];
-  const useOf = (term: string): Use => uses.get(term) ?? (uses.set(term, { term, occurrences: 0, holders: undefined, latest: undefined }).get(term) as Use);
+  const [uses, words] = [
+    new Map<string, Use>(),
+    new Map<string, { readonly word: string; readonly use: Use }>(),
+  ];
+  const useOf = (term: string): Use =>
+    uses.get(term) ??
+    (uses.set(term, { term, occurrences: 0, holders: undefined, latest: undefined }).get(term) as Use);
   const analysed = (typed: string): { word: string; use: Use } => {
     let known = words.get(typed);
     if (!known) {
@@ -99,7 +106,8 @@ function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number)
   const { reader } = snapshot;
   // A word belongs to its commonest phrase only: "diastolic blood" is a piece of "blood pressure".
   const claimed = new Set<Use>();
-  const isFirstClaim = ({ uses }: Pair): boolean => uses.filter((use) => claimed.size < claimed.add(use).size).length === 2;
+  const isFirstClaim = ({ uses }: Pair): boolean =>
+    uses.filter((use) => claimed.size < claimed.add(use).size).length === 2;
   return pairs
     .filter(({ uses, spellings: { length } }) => {
       if (length < LEAST_DOCUMENTS) return false;

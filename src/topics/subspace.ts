@@ -10,7 +10,10 @@ const ITERATIONS = 12;
 const DEPENDENT = 1e-5;
 
 /** Leaves orthonormal columns in `byTerm`. Returns about the square of each one's singular value, or 0 past the rank. */
-export function leadingSpace({ products, byRow, byTerm, topics, panels }: Factors, rows: number): Float64Array {
+export function leadingSpace(
+  { products, byRow, byTerm, topics, panels }: Factors,
+  rows: number,
+): Float64Array {
   const [random, start, { width }] = [uniformStream(1), zeros32(rows, topics), byTerm];
   for (let at = 0; at < start.values.length; at++) start.values[at] = random() - 0.5;
   byRow.write(start);

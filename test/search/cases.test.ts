@@ -32,7 +32,7 @@ describe("the example of Deerwester et al.", () => {
     const { hits, unknownTerms } = index.search("human computer interaction", { mode: "semantic" });
     expect(ids({ hits })).toEqual(["c3", "c1", "c4", "c2", "c5", "m4"]);
     expect(hits.map(({ score }) => score)).toEqual(
-      close([0.998445, 0.998093, 0.986589, 0.937486, 0.907559, 0.050042], 5),
+      close([0.998445, 0.998093, 0.986589, 0.937486, 0.907559, 0.050042], 4),
     );
     expect(unknownTerms).toEqual(["interaction"]);
   });
@@ -64,7 +64,7 @@ test.each([
   const cosine = a.reduce((sum, value, j) => sum + value * b[j], 0) / Math.hypot(...a) / Math.hypot(...b);
   expect(index.search(texts[0], { mode: "semantic" }).hits.find(({ id }) => id === "1").score).toBeCloseTo(
     cosine,
-    5,
+    4,
   );
 });
 

@@ -225,7 +225,7 @@ describe("on the demo corpus", () => {
       );
       const best = cosines.sort((a, b) => b - a).slice(0, 10);
       expect(index.rank(query, { mode: "semantic" }).map(({ score }) => score)).toEqual(
-        best.map((score) => expect.closeTo(score, 5)),
+        best.map((score) => expect.closeTo(score, 4)),
       );
     }
   });

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { invalidOption } from "../../errors.js";
-import type { DuplicateGroups, RelatedOptions, RelatedResult } from "../../search/neighbours/related.js";
+import type { RelatedOptions } from "../../search/neighbours/related.js";
 import type { NarrowOptions } from "../../search/neighbours/likeness.js";
 import type { SimilarOptions } from "../../search/neighbours/similar.js";
 import { readStandardInput } from "../../sources/inputs.js";
@@ -13,9 +13,10 @@ import {
   withIndex,
 } from "../index-flags.js";
 import { layOutHits, notifyReading } from "../layout/hits.js";
+import { printGroups, printRelated } from "../layout/related.js";
 import { layOutGroupTerms } from "../layout/topics.js";
 import { repeated } from "../options.js";
-import { inline, notify, paint, print } from "../output.js";
+import { inline, notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
 async function pipedText(named: boolean): Promise<{ text: string }> {
@@ -48,28 +49,6 @@ export function addSimilar(program: Command): void {
     });
 }
 
-const named = (id: string, title: string = ""): string =>
-  title === "" ? inline(id) : `${inline(id)}  ${inline(title)}`;
-
-function layOutGroups({ groups, titles }: DuplicateGroups): string {
-  if (groups.length === 0) notify("There are no near-duplicates.");
-  return groups.map((ids) => ids.map((id) => named(id, titles[id])).join("\n")).join("\n\n");
-}
-
-function layOutRelated({ related }: RelatedResult): string {
-  const titles = new Map(Object.values(related).flatMap((near) => near.map(({ id, title }) => [id, title])));
-  const blocks = Object.entries(related)
-    .filter(([, neighbours]) => neighbours.length > 0)
-    .map(([id, neighbours]) =>
-      [
-        paint("cyan", named(id, titles.get(id))),
-        ...neighbours.map((near) => `  ${near.score.toFixed(3)}  ${named(near.id, near.title)}`),
-      ].join("\n"),
-    );
-  if (blocks.length === 0) notify("No documents are related.");
-  return blocks.join("\n");
-}
-
 export function addRelated(program: Command): void {
   const command = addIndexCommand(program, "related", "List the nearest documents of every document", [
     "latent related -n 5 --json > related.json",
@@ -81,22 +60,18 @@ export function addRelated(program: Command): void {
         "limit",
       ),
     )
+    .option("--exact", "compare every pair, even among more than 50,000 documents")
     .addOption(whereOption())
     .addOption(threadsOption())
     .action(({ groups, ...flags }: IndexFlags & RelatedOptions & { groups?: boolean }) =>
       withIndex(flags, async (index, options) => {
         if (groups)
-          print(
+          printGroups(
             flags,
             await withProgress((onProgress) => index.duplicates({ ...options, onProgress })),
-            layOutGroups,
           );
         else
-          print(
-            flags,
-            await withProgress((onProgress) => index.related({ ...options, onProgress })),
-            layOutRelated,
-          );
+          printRelated(flags, await withProgress((onProgress) => index.related({ ...options, onProgress })));
       }),
     );
 }

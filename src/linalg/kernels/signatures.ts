@@ -37,10 +37,10 @@ export type Kernels =
     scanCodes: (heads: Address, tails: Address, count: number, end0: number, end1: number, end2: number, end3: number, probe: Address, boost: number, bases: Address, scores: Address, floor: number) => void;
     scaleScores: (bases: Address, count: number, boost: number, offset: number, scores: Address) => void;
     topScores: (scores: Address, count: number, floor: number, wanted: number, keys: Address) => void;
-    nearestCodes: (codes: Address, count: number, ends: Address, from: number, to: number, wanted: number, lists: Address, scratch: Address) => void;
+    nearestCodes: (codes: Address, ends: Address, queries: Address, from: number, to: number, wanted: number, lists: Address, seeds: Address, seedCount: number, reach: number, graph: Address, degree: number, scratch: Address, marks: Address, queue: Address) => void;
     meanCosine: (x: Address, y: Address, sizes: Address, first: number) => number;
     meanCosines: (vectors: Address, count: number, sizes: Address, matrix: Address) => void;
-    sparseDots: (starts: Address, indices: Address, values: Address, from: number, to: number, lists: Address, width: number, dots: Address, spread: Address) => void;
+    sparseDots: (starts: Address, indices: Address, values: Address, count: number, lists: Address, width: number, dots: Address, spread: Address) => void;
 
     classifyText: (text: Address, length: number, bytes: Address) => void;
     countPlainWords: (table: Address, bytes: Address, at: number, length: number) => number;

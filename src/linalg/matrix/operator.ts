@@ -69,7 +69,9 @@ export function slabOperator(
     entries,
     load(precision: Precision, team: Team, spare: number = 0): Products {
       const loading = { factor: 1 / unit, precision, team, spare };
-      const pieces = (isTurned ? [transposeCsr(slabs[0])] : slabs).flatMap((slab) => slabsOf(slab, shardEntries));
+      const pieces = (isTurned ? [transposeCsr(slabs[0])] : slabs).flatMap((slab) =>
+        slabsOf(slab, shardEntries),
+      );
       const moves = precision === SINGLE && pieces.length === slabs.length;
       const shards = pieces.map((piece, i) => {
         const shard = loadShard(piece, i + 1 < pieces.length ? { ...loading, spare: 0 } : loading);

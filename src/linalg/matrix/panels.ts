@@ -99,7 +99,13 @@ export class Panels {
   addScaled(target: number, source: number, factors: ArrayLike<number>): void {
     const line = new Float64Array(this.width);
     line.set(factors);
-    this.eachPart(`addScaled${this.precision.bits}`, line, (at, shared, from, to) => [at(target), at(source), shared, from, to]);
+    this.eachPart(`addScaled${this.precision.bits}`, line, (at, shared, from, to) => [
+      at(target),
+      at(source),
+      shared,
+      from,
+      to,
+    ]);
   }
 
   /** Runs a kernel on each range of rows. It is given the panels' addresses, that of a copy of `shared`, and scratch. */
@@ -115,7 +121,10 @@ export class Panels {
     ) => Arguments<Name> & readonly number[],
   ): void {
     this.#coefficients.set(shared);
-    const [at, copy] = [(panel: number): Address => this.#addressOf(panel), this.#heap.at(this.#coefficients)];
+    const [at, copy] = [
+      (panel: number): Address => this.#addressOf(panel),
+      this.#heap.at(this.#coefficients),
+    ];
     const calls = this.#parts.map(({ range, scratch }) => argumentsFor(at, copy, ...range, scratch));
     this.#team.run(this.#heap, kernel, calls);
   }

@@ -1,29 +1,12 @@
-import { withTeam } from "../../linalg/kernels/team.js";
-import { transposeCsr } from "../../linalg/matrix/csr.js";
-import { row, zeros32 } from "../../linalg/matrix/dense.js";
 import { checkOptions, optionNames } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
-import { profilesOf, type WholeDocuments } from "../documents.js";
 import { listedTitle } from "../../model/reader.js";
 import { documentsMeeting, unmetConditions } from "../filter.js";
-import type { Scored } from "../ranking/select.js";
 import type { Ranked } from "../search.js";
 import { opening } from "../snippet.js";
 import type { Snapshot } from "../snapshot.js";
-import { cosineFinder, nearestFinder, ROUND } from "./all-pairs.js";
-import {
-  type Holders,
-  MOST_RARE_PARTNERS,
-  mostAlike,
-  neighbourLimits,
-  type NarrowOptions,
-  poolSize,
-  rarePartners,
-  rounded,
-} from "./likeness.js";
-
-/** Multiplications below which the job is over before a thread has started. */
-const THREADED_WORK = 2e9;
+import { approximates, findRelated } from "./all-documents.js";
+import { neighbourLimits, type NarrowOptions, rounded } from "./likeness.js";
 
 /** From this score on, two documents are near-duplicates, unless another is given. */
 const DUPLICATE_SCORE = 0.9;
@@ -36,6 +19,8 @@ export interface Neighbour extends Ranked {
 export interface RelatedResult {
   /** An object without a prototype, so that any id is an ordinary key. */
   readonly related: Record<string, Neighbour[]>;
+  /** Set if there were too many documents to compare every pair. A few neighbours may then be missing, but no copy. */
+  readonly approximate?: true;
   /** Set if the conditions leave no document. */
   readonly warnings?: string[];
 }
@@ -45,13 +30,20 @@ export interface DuplicateGroups {
   readonly groups: string[][];
   /** The title of each of their documents, or else its opening words. */
   readonly titles: Record<string, string>;
+  readonly approximate?: true;
   readonly warnings?: string[];
 }
 
-export type RelatedOptions = NarrowOptions & Pick<JobOptions, "threads" | "onProgress">;
+export interface RelatedOptions extends NarrowOptions, Pick<JobOptions, "threads" | "onProgress"> {
+  /** Compares every pair, however many documents there are. */
+  readonly exact?: boolean;
+}
 
 export function related(snapshot: Snapshot, options: RelatedOptions): RelatedResult {
-  const { limit, minScore } = neighbourLimits(options, optionNames("where", "threads", "onProgress"));
+  const { limit, minScore } = neighbourLimits(
+    options,
+    optionNames("where", "exact", "threads", "onProgress"),
+  );
   const { wholeDocuments, reader } = snapshot;
   const [keys, warnings] = [wholeDocuments.keys(), unmetConditions(snapshot, options.where)];
   const chosen = documentsMeeting(snapshot, options.where) ?? [...keys.keys()];
@@ -59,25 +51,25 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
     Array.from(reader.heads(), (head) => [head.key, { id: head.id, title: listedTitle(reader, head) }]),
   );
   const heads = chosen.map((document) => byKey.get(keys[document]) as { id: string; title: string });
-  const lists: [string, Neighbour[]][] = [];
-  findRelated(wholeDocuments, chosen, limit, options.threads, (neighbours) => {
+  const approximate = !options.exact && approximates(chosen.length, limit);
+  const lists = new Array<Neighbour[]>(chosen.length);
+  findRelated(wholeDocuments, chosen, { ...options, limit, approximate }, (place, neighbours) => {
     const ranked = neighbours.map(({ index, score }): Neighbour => {
       const { id, title } = heads[index];
       return title === "" ? { id, score: rounded(score) } : { id, score: rounded(score), title };
     });
-    lists.push([heads[lists.length].id, ranked.filter(({ score }) => score >= minScore)]);
-    if (lists.length % 1024 === 0)
-      options.onProgress?.({ phase: "comparing", done: lists.length, total: heads.length });
+    lists[place] = ranked.filter(({ score }) => score >= minScore);
   });
   const result = Object.create(null) as Record<string, Neighbour[]>;
-  for (const [id, ranked] of lists.sort((a, b) => (a[0] < b[0] ? -1 : 1))) result[id] = ranked;
-  return { related: result, ...(warnings.length > 0 && { warnings }) };
+  for (const place of [...heads.keys()].sort((a, b) => (heads[a].id < heads[b].id ? -1 : 1)))
+    result[heads[place].id] = lists[place];
+  return { related: result, ...(approximate && { approximate }), ...(warnings.length > 0 && { warnings }) };
 }
 
 /** Each set of near-duplicates once. A document is in a set if it is a near-duplicate of one of its members. */
 export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions, "limit">): DuplicateGroups {
-  checkOptions(options, optionNames("minScore", "where", "threads", "onProgress"));
-  const { related: lists, warnings } = related(snapshot, {
+  checkOptions(options, optionNames("minScore", "where", "exact", "threads", "onProgress"));
+  const { related: lists, ...remarks } = related(snapshot, {
     ...options,
     minScore: options.minScore ?? DUPLICATE_SCORE,
   });
@@ -100,66 +92,5 @@ export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions
   const groups = [...new Set(sets.values())]
     .map((ids) => ids.sort())
     .sort((a, b) => b.length - a.length || (a[0] < b[0] ? -1 : 1));
-  return { groups, titles, ...(warnings && { warnings }) };
-}
-
-/** Presents the neighbours of each chosen document among the others, by their place there. Memory grows with the documents, not with their pairs. */
-function findRelated(
-  documents: WholeDocuments,
-  chosen: readonly number[],
-  limit: number,
-  threads: number | undefined,
-  visit: (neighbours: Scored[]) => void,
-): void {
-  const [{ reader }, count] = [documents, chosen.length];
-  withTeam(threads, count * count * reader.dimensions >= THREADED_WORK, (team) => {
-    const vectors = zeros32(count, reader.dimensions);
-    for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(chosen[i]));
-    const profiles = profilesOf(reader, documents.allCounts(chosen));
-    reader.release();
-    const byTerm = transposeCsr(profiles);
-    const holders: Holders = {
-      count: (term) => byTerm.rowStarts[term + 1] - byTerm.rowStarts[term] - 1,
-      of: (term) => byTerm.columnIndices.subarray(byTerm.rowStarts[term], byTerm.rowStarts[term + 1]),
-    };
-    const wanted = Math.min(count, poolSize(limit) + 1);
-    const width = 1 + wanted + MOST_RARE_PARTNERS;
-    const findNearest = nearestFinder(vectors, wanted, team);
-    const finder = cosineFinder(profiles, width, team);
-    const { lists, cosines } = finder;
-    const rough = new Float32Array(ROUND * width);
-    // For each document, the last one whose list it has entered.
-    const listedBy = new Int32Array(count).fill(-1);
-
-    // A round is ranked while the workers start on the next.
-    let rankRound = (): void => undefined;
-    for (let first = 0; first < count; first += ROUND) {
-      const last = Math.min(count, first + ROUND);
-      const nearest = findNearest(first, last, rankRound);
-      for (let i = first, start = 0; i < last; i++, start += width) {
-        lists[start] = 0;
-        listedBy[i] = i;
-        const offer = (document: number, similarity: number): void => {
-          if (listedBy[document] === i) return;
-          listedBy[document] = i;
-          rough[start + lists[start]] = similarity;
-          lists[start + ++lists[start]] = document;
-        };
-        const end = 2 * (i - first + 1) * wanted;
-        for (let at = end - 2 * wanted; at < end && nearest.scores[at] > 0; at += 2)
-          offer(nearest.documents[at + 1], nearest.scores[at]);
-        const terms = profiles.columnIndices.subarray(profiles.rowStarts[i], profiles.rowStarts[i + 1]);
-        for (const partner of rarePartners(terms, holders)) offer(partner, 1);
-      }
-      finder.run(first, last);
-      rankRound = () => {
-        for (let i = first, start = 0; i < last; i++, start += width) {
-          const documents = lists.subarray(start + 1, start + 1 + lists[start]);
-          const pool = { documents, rough: rough.subarray(start), cosines: cosines.subarray(start) };
-          visit(mostAlike(row(vectors, i), pool, limit, (document) => row(vectors, document)));
-        }
-      };
-    }
-    rankRound();
-  });
+  return { groups, titles, ...remarks };
 }

@@ -4,7 +4,7 @@ import { row, zeros32 } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
-import { nearestFinder, ROUND } from "../../search/neighbours/all-pairs.js";
+import { isApproximated, NearestFinder, ROUND } from "../../search/neighbours/nearest.js";
 import { sumOfDirections } from "../../search/ranking/probe.js";
 import type { Snapshot } from "../../search/snapshot.js";
 import { documentTopics } from "../documents.js";
@@ -103,14 +103,19 @@ function nearestOf(
   const wanted = Math.min(vectors.rows, NEIGHBOURS + 1);
   const lists = new Int32Array(vectors.rows * NEIGHBOURS).fill(-1);
   withTeam(threads, vectors.rows >= THREADED_POINTS, (team) => {
-    const findNearest = nearestFinder(vectors, wanted, team);
+    const approximate = isApproximated(vectors.rows, wanted);
+    const prepared = approximate ? 0.5 : 0;
+    const finder = new NearestFinder(vectors, { wanted, approximate }, team, (share) =>
+      report(prepared * share),
+    );
     for (let first = 0; first < vectors.rows; first += ROUND) {
-      report(first / vectors.rows);
+      report(prepared + ((1 - prepared) * first) / vectors.rows);
       const last = Math.min(vectors.rows, first + ROUND);
-      const { scores, documents } = findNearest(first, last);
-      for (let i = first; i < last; i++) {
+      const { width, scores, documents } = finder.find(first, last);
+      for (let place = first; place < last; place++) {
+        const i = finder.order[place];
         for (let rank = 0, kept = 0; rank < wanted && kept < NEIGHBOURS; rank++) {
-          const at = 2 * ((i - first) * wanted + rank);
+          const at = 2 * ((place - first) * width + rank);
           if (scores[at] > 0 && documents[at + 1] !== i) lists[i * NEIGHBOURS + kept++] = documents[at + 1];
         }
       }

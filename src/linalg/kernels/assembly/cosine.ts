@@ -40,17 +40,18 @@ export function meanCosines(vectors: usize, count: usize, sizes: usize, matrix: 
 }
 
 /**
- * The dot products of sparse rows: of each of the rows from..to with the rows in its list, as float32.
- * A list is its length and then that many rows, as uint32; lists and results are `width` entries apart.
+ * The dot products of sparse rows: for each of `count` lists, of its own row with its others, as float32.
+ * A list is its row, the number of others, and those, as uint32; lists and results are `width` entries apart.
  * `spread` is one row at full length, and is zero before and after.
  */
 // prettier-ignore
-export function sparseDots(starts: usize, indices: usize, values: usize, from: usize, to: usize, lists: usize, width: usize, dots: usize, spread: usize): void {
-  for (let i = from; i < to; i++, lists += width * 4, dots += width * 4) {
+export function sparseDots(starts: usize, indices: usize, values: usize, count: usize, lists: usize, width: usize, dots: usize, spread: usize): void {
+  for (; count > 0; count--, lists += width * 4, dots += width * 4) {
+    const i = load<usize>(lists);
     const first = load<usize>(starts + i * 4) * 4, end = load<usize>(starts + i * 4, 4) * 4;
     for (let at = first; at < end; at += 4) store<f32>(spread + load<usize>(indices + at) * 4, load<f32>(values + at));
-    for (let place: usize = 0; place < load<usize>(lists); place++) {
-      const other = starts + load<usize>(lists + place * 4, 4) * 4;
+    for (let place: usize = 0; place < load<usize>(lists, 4); place++) {
+      const other = starts + load<usize>(lists + place * 4, 8) * 4;
       let sum: f64 = 0;
       for (let at = load<usize>(other) * 4, stop = load<usize>(other, 4) * 4; at < stop; at += 4) {
         sum += <f64>(load<f32>(spread + load<usize>(indices + at) * 4) * load<f32>(values + at));

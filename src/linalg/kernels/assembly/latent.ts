@@ -66,7 +66,9 @@ function keepRest(x: usize, k: usize, scale: f32, rest: usize): void {
   store<f32>(rest, scale > 0 ? 1 / scale : 0);
   for (let at: usize = 0; at < k; at += 4) {
     const steps = f32x4.mul(f32x4.splat(scale), v128.load(x + at * 4));
-    inline.always(storeBytes(rest + 4 + at, f32x4.mul(f32x4.splat(254), f32x4.sub(steps, f32x4.nearest(steps)))));
+    inline.always(
+      storeBytes(rest + 4 + at, f32x4.mul(f32x4.splat(254), f32x4.sub(steps, f32x4.nearest(steps)))),
+    );
   }
 }
 

@@ -1,17 +1,29 @@
-// All pairs: for each of the codes from..to (see latent.ts), the `wanted` codes that are most like it.
+// For each of some codes (see latent.ts), the `wanted` codes that are most like it.
 // Sixteen queries at a time are widened to int16 and interleaved, so that a line holds one pair of entries of
 // each. Two candidates at a time are then run past them, and a lane of each sum belongs to one query.
 import { addProduct, LINE, storeLine } from "./lanes";
 
 const QUERIES: usize = 16;
 
-/** Puts a candidate into a list of (float32 score, uint32 code) that is sorted best first. Returns its last score. */
+/** The least score that enters a list. */
+const LEAST: f32 = 1e-30;
+
+/** Whether a candidate goes ahead of an entry: it has the higher score, or the same and the lower number. */
+function precedes(score: f32, code: usize, entry: usize): bool {
+  return score > load<f32>(entry) || (score == load<f32>(entry) && code < load<usize>(entry, 4));
+}
+
+/** Offers a candidate to a list of (float32 score, uint32 code) that is sorted best first. Returns its last score. */
 function insert(list: usize, wanted: usize, score: f32, code: usize): f32 {
-  let at = list + (wanted - 1) * 8;
-  for (; at > list && load<f32>(at - 8) < score; at -= 8) store<u64>(at, load<u64>(at - 8));
-  store<f32>(at, score);
-  store<usize>(at, code, 4);
-  return load<f32>(list + (wanted - 1) * 8);
+  const last = list + (wanted - 1) * 8;
+  if (inline.always(precedes(score, code, last))) {
+    let at = last;
+    for (; at > list && inline.always(precedes(score, code, at - 8)); at -= 8)
+      store<u64>(at, load<u64>(at - 8));
+    store<f32>(at, score);
+    store<usize>(at, code, 4);
+  }
+  return max(LEAST, load<f32>(last));
 }
 
 /** Lays out one query: its entries, and its weight at each resolution. */
@@ -48,10 +60,9 @@ function addScores(scores: usize, weights: usize, factor: v128, a: v128, b: v128
   );
 }
 
-/** Scores two neighbouring codes against the queries, into two lines. `ends` holds the four segment ends. */
+/** Scores two codes against the queries, into two lines. `ends` holds the four segment ends. */
 // prettier-ignore
-function scorePair(code: usize, length: usize, ends: usize, lines: usize, weights: usize, wide: usize, scores: usize): void {
-  const next = code + length + 16;
+function scorePair(code: usize, next: usize, length: usize, ends: usize, lines: usize, weights: usize, wide: usize, scores: usize): void {
   for (let at: usize = 0; at < length; at += 8) {
     const first = v128.load8x8_s(code + at, 16), second = v128.load8x8_s(next + at, 16);
     v128.store(wide + 4 * at, v128.shuffle<i32>(first, second, 0, 4, 1, 5));
@@ -84,39 +95,86 @@ function scorePair(code: usize, length: usize, ends: usize, lines: usize, weight
   }
 }
 
-function beats(scores: usize, floors: usize): bool {
+/** Whether any query has a score at or above its floor. */
+function reaches(scores: usize, floors: usize): bool {
   const low = v128.or(
-    f32x4.gt(v128.load(scores), v128.load(floors)),
-    f32x4.gt(v128.load(scores, 16), v128.load(floors, 16)),
+    f32x4.ge(v128.load(scores), v128.load(floors)),
+    f32x4.ge(v128.load(scores, 16), v128.load(floors, 16)),
   );
   const high = v128.or(
-    f32x4.gt(v128.load(scores, 32), v128.load(floors, 32)),
-    f32x4.gt(v128.load(scores, 48), v128.load(floors, 48)),
+    f32x4.ge(v128.load(scores, 32), v128.load(floors, 32)),
+    f32x4.ge(v128.load(scores, 48), v128.load(floors, 48)),
   );
   return v128.any_true(v128.or(low, high));
 }
 
-/**
- * Fills a list for each of at most 16 queries. Only positive scores enter it. A zero code must follow the last
- * of the `count` codes. `scratch` has 7 lines and 36 bytes for each entry of a code.
- */
+/** Offers the codes whose numbers lie from `at` to `end` to the lists of the queries that are laid out in `scratch`. */
 // prettier-ignore
-export function nearestCodes(codes: usize, count: usize, ends: usize, from: usize, to: usize, wanted: usize, lists: usize, scratch: usize): void {
+function offer(codes: usize, ends: usize, at: usize, end: usize, wanted: usize, lists: usize, scratch: usize): void {
   const length = load<usize>(ends, 12);
   const floors = scratch, scores = floors + LINE, weights = scores + 2 * LINE, lines = weights + 4 * LINE;
   const wide = lines + (length / 2) * LINE;
-  memory.fill(scratch, 0, wide - scratch);
-  memory.fill(lists, 0, (to - from) * wanted * 8);
-  for (let i = from; i < to; i++) place(codes + i * (length + 16), length, i - from, lines, weights);
-  for (let first: usize = 0; first < count; first += 2) {
-    scorePair(codes + first * (length + 16), length, ends, lines, weights, wide, scores);
-    for (let side: usize = 0; side < 2; side++) {
-      if (!inline.always(beats(scores + side * LINE, floors))) continue;
+  for (; at < end; at += 8) {
+    const first = codes + load<usize>(at) * (length + 16), second = codes + load<usize>(min(at + 4, end - 4)) * (length + 16);
+    scorePair(first, second, length, ends, lines, weights, wide, scores);
+    for (let side: usize = 0; side < 2 && at + 4 * side < end; side++) {
+      if (!inline.always(reaches(scores + side * LINE, floors))) continue;
       for (let query: usize = 0; query < QUERIES; query++) {
         const score = load<f32>(scores + side * LINE + query * 4);
-        if (score <= load<f32>(floors + query * 4)) continue;
-        store<f32>(floors + query * 4, insert(lists + query * wanted * 8, wanted, score, first + side));
+        if (score < load<f32>(floors + query * 4)) continue;
+        store<f32>(floors + query * 4, insert(lists + query * wanted * 8, wanted, score, load<usize>(at + 4 * side)));
       }
     }
+  }
+}
+
+const MET: u8 = 1;
+const FOLLOWED: u8 = 2;
+
+/** Adds those of the numbers from `at` to `end` that have not been met to a queue, and returns where that now ends. */
+function enqueue(at: usize, end: usize, marks: usize, last: usize): usize {
+  for (; at < end; at += 4) {
+    if (load<u8>(marks + load<usize>(at)) != 0) continue;
+    store<u8>(marks + load<usize>(at), MET);
+    store<usize>(last, load<usize>(at));
+    last += 4;
+  }
+  return last;
+}
+
+/**
+ * Fills a list for each of the `queries` from..to, which are the numbers of codes. Only positive scores enter it.
+ * The candidates are the `seeds` within `reach` places of the queries' own. If the `graph` has a `degree`, they are
+ * also the links of each code in a list, until no list has a code whose links are untried.
+ * `scratch` has 7 lines and 36 bytes for each entry of a code. With a graph, `marks` has a zero byte for each code,
+ * and `queue` has room for all their numbers.
+ */
+// prettier-ignore
+export function nearestCodes(codes: usize, ends: usize, queries: usize, from: usize, to: usize, wanted: usize, lists: usize, seeds: usize, seedCount: usize, reach: usize, graph: usize, degree: usize, scratch: usize, marks: usize, queue: usize): void {
+  const length = load<usize>(ends, 12), weights = scratch + 3 * LINE, lines = weights + 4 * LINE;
+  for (; from < to; from += QUERIES, lists += QUERIES * wanted * 8) {
+    const count = min(QUERIES, to - from), listsEnd = lists + count * wanted * 8;
+    memory.fill(scratch, 0, (7 + length / 2) * LINE);
+    for (let at = scratch; at < scratch + LINE; at += 4) store<f32>(at, LEAST);
+    memory.fill(lists, 0, listsEnd - lists);
+    for (let i: usize = 0; i < count; i++)
+      place(codes + load<usize>(queries + 4 * (from + i)) * (length + 16), length, i, lines, weights);
+    const first = seeds + 4 * (from - min(from, reach)), end = seeds + 4 * min(seedCount, from + count + reach);
+    if (degree == 0) {
+      offer(codes, ends, first, end, wanted, lists, scratch);
+      continue;
+    }
+    let last = enqueue(first, end, marks, queue);
+    for (let done = queue; done < last; ) {
+      offer(codes, ends, done, last, wanted, lists, scratch);
+      done = last;
+      for (let entry = lists; entry < listsEnd; entry += 8) {
+        const code = load<usize>(entry, 4);
+        if (load<f32>(entry) == 0 || load<u8>(marks + code) == FOLLOWED) continue;
+        store<u8>(marks + code, FOLLOWED);
+        last = enqueue(graph + 4 * degree * code, graph + 4 * degree * (code + 1), marks, last);
+      }
+    }
+    for (let at = queue; at < last; at += 4) store<u8>(marks + load<usize>(at), 0);
   }
 }
