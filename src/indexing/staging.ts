@@ -4,6 +4,7 @@ import type { BatchSegments } from "../terms/segmenter.js";
 import { type AnalysedCounts, WordTally } from "../terms/vocabulary.js";
 import { bodyOf, type Span, splitPassages } from "../text/passages.js";
 import { labelsOf, withoutSuffix } from "../text/titles.js";
+import { Arena } from "./arena.js";
 import { checkCorpus } from "./limits.js";
 
 /** Characters in a batch, and the characters of a job from which on workers are worth starting. */
@@ -26,6 +27,7 @@ export class Staging {
   entries: number = 0;
   #suffixes: readonly string[];
   readonly #count: (texts: string[], worthSharing: boolean) => Promise<AnalysedCounts>;
+  readonly #arena: Arena = new Arena();
   readonly #running: Set<Promise<void>> = new Set();
   #open: { texts: string[]; owners: number[]; spans: number[]; length: number } = emptyBatch();
   #characters: number = 0;
@@ -98,7 +100,8 @@ export class Staging {
       .then((counts) => {
         this.tally.absorb(counts);
         this.entries += counts.values.length;
-        const { rowStarts, columnIndices, values, segments, segmentStarts, shaped } = counts;
+        const { rowStarts, segmentStarts, shaped } = counts;
+        const [columnIndices, values, segments] = this.#arena.keep([counts.columnIndices, counts.values, counts.segments]);
         this.batches.push({
           counts: { rowStarts, columnIndices, values },
           owners,

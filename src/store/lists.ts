@@ -3,6 +3,7 @@
 // distance from the one before.
 import type { CountList } from "../model/reader.js";
 import type { CountRows, Counts } from "../terms/counts.js";
+import { discard } from "../workers/discard.js";
 import { type Blocks, groupBy } from "./blocks.js";
 
 export const EMPTY_LIST: CountList = { indices: new Uint32Array(0), counts: new Uint32Array(0) };
@@ -232,6 +233,7 @@ export class PostingStore {
       });
       spreadPostings(counts, cursors, bytes);
       blocks.forEach((block, i) => this.#blocks.put("postings", first + i, block));
+      discard([bytes]);
     }
   }
 

@@ -7,6 +7,6 @@ export function discard(arrays: readonly ArrayBufferView[]): void {
   port1.close();
   port1.postMessage(
     undefined,
-    arrays.map(({ buffer }) => buffer as ArrayBuffer),
+    [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))],
   );
 }
