@@ -7,15 +7,17 @@ const SLAB = 9 * 2 ** 20;
 export class Arena {
   #free: Uint32Array = new Uint32Array(0);
 
+  allocate(length: number): Uint32Array {
+    if (this.#free.length < length) this.#free = new Uint32Array(Math.max(SLAB, length));
+    const array = this.#free.subarray(0, length);
+    this.#free = this.#free.subarray(length);
+    return array;
+  }
+
   /** Returns copies, and frees the arrays. */
   keep(arrays: readonly Uint32Array[]): Uint32Array[] {
-    const copies = arrays.map((array) => {
-      if (this.#free.length < array.length) this.#free = new Uint32Array(Math.max(SLAB, array.length));
-      const copy = this.#free.subarray(0, array.length);
-      copy.set(array);
-      this.#free = this.#free.subarray(array.length);
-      return copy;
-    });
+    const copies = arrays.map(({ length }) => this.allocate(length));
+    copies.forEach((copy, i) => copy.set(arrays[i]));
     discard(arrays);
     return copies;
   }

@@ -14,7 +14,8 @@ export interface FitProblem extends Required<Pick<SvdOptions, "dimensions" | "to
 
 /** The model comes first. Then come the rows' vectors, a chunk at a time, so that they are never all in memory. */
 export type FitPiece =
-  (Pick<Svd, "singularValues" | "convergence"> & { readonly termVectors: Float32Array }) | Projected;
+  | (Pick<Svd, "singularValues" | "convergence"> & { readonly termVectors: Float32Array })
+  | Omit<Projected, "vectors">;
 
 /** The third step of a fit: the SVD, and then each row's place in its space. */
 export async function* fit({ slabs, ...options }: FitProblem, job: JobOptions): AsyncGenerator<FitPiece> {

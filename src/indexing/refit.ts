@@ -49,6 +49,7 @@ export async function refit(write: Write): Promise<Refitted> {
     const { rows, values, columnIndices } = counted.counts;
     const sizes = { rows, liveRows: rows, entries: values.length, termIds: weights.length, ...saved };
     discard([columnIndices, values]);
+    counted.entries.length = 0;
     const solved = await saveVectors(blocks, pieces, rows, job);
 
     const { modelTerms: terms, cappedTerms, analysis, titleSuffixes } = counted;

@@ -1,6 +1,7 @@
 import { type Counts, gatherCounts, type WordTerms } from "../terms/counts.js";
 import { EDGE, SEGMENT_SIZE } from "../text/boilerplate.js";
 import { discard } from "../workers/discard.js";
+import { Arena } from "./arena.js";
 import type { SegmentedRows } from "./repeats.js";
 import type { StagedBatch } from "./staging.js";
 
@@ -46,8 +47,13 @@ export class RowOrder {
   /** The counts by term. */
   gather(terms: number, termsOf: WordTerms): Counts {
     const size = this.#batches.reduce((sum, { counts }) => sum + counts.values.length, termsOf.extra);
-    return gatherCounts(this.owners.length, terms, size, (visit) =>
-      this.#eachRow(({ counts }, place) => visit(counts, place, termsOf)),
+    const arena = new Arena();
+    return gatherCounts(
+      this.owners.length,
+      terms,
+      size,
+      (visit) => this.#eachRow(({ counts }, place) => visit(counts, place, termsOf)),
+      (length) => arena.allocate(length),
     );
   }
 

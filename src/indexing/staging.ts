@@ -101,7 +101,11 @@ export class Staging {
         this.tally.absorb(counts);
         this.entries += counts.values.length;
         const { rowStarts, segmentStarts, shaped } = counts;
-        const [columnIndices, values, segments] = this.#arena.keep([counts.columnIndices, counts.values, counts.segments]);
+        const [columnIndices, values, segments] = this.#arena.keep([
+          counts.columnIndices,
+          counts.values,
+          counts.segments,
+        ]);
         this.batches.push({
           counts: { rowStarts, columnIndices, values },
           owners,

@@ -9,13 +9,14 @@ import { codeSizes, resolutionsOf } from "./resolutions.js";
 
 /** A vector shorter than this share of its row is the solver's error, and has no direction. It becomes zero. */
 const NOISE = 3e-4;
-/** Chunks take turns in this many buffers: one stays valid until that many more have been asked for. */
+/** The stored parts of chunks take turns in this many buffers: they stay valid until that many more have been asked for. */
 export const CHUNKS_IN_USE = 8;
 const CHUNK_ROWS = 1024;
 const CHUNK_ENTRIES = 2 ** 18;
 
 /** Consecutive rows: their vectors, and the same in the parts that are stored. */
 export interface Projected {
+  /** Valid until the next chunk is asked for. */
   readonly vectors: Float32Array;
   readonly heads: Uint8Array;
   readonly tails: Uint8Array;
@@ -40,7 +41,7 @@ const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b
 export function projectionBytes(slabs: readonly CsrMatrix[], k: number): number {
   const { rows, entries, most, room } = sizesOf(slabs);
   const chunks = Math.min(CHUNKS_IN_USE, slabs.length + rows / CHUNK_ROWS + (2 * entries) / CHUNK_ENTRIES);
-  return 4 * slabs[0].columns * k + 8 * room + chunks * most * (6 * k + 256);
+  return 4 * slabs[0].columns * k + 8 * room + most * (4 * k + 16 + chunks * (2 * k + 128));
 }
 
 /** Projects slabs of weighted rows, a thousand rows at a time. V, with k columns, must lie in the heap. */
@@ -54,15 +55,15 @@ export function* projectChunks(
   const starts = heap.allocate(Uint32Array, most + 1);
   const [indices, values] = [heap.allocate(Uint32Array, room), heap.allocate(Float32Array, room)];
   const [csr, ends] = [[heap.at(starts), heap.at(indices), heap.at(values)] as const, resolutionsOf(k)];
-  const ring: Projected[] = [];
+  const vectors = heap.allocate(Float32Array, most * stride);
+  const ring: Omit<Projected, "vectors">[] = [];
   let chunk = 0;
   for (const rows of slabs.flatMap((slab) => slabsOf(slab, CHUNK_ENTRIES, CHUNK_ROWS))) {
     const [count, first] = [rows.rows, rows.rowStarts[0]];
     for (let i = 1; i <= count; i++) starts[i] = rows.rowStarts[i] - first;
     indices.set(rows.columnIndices.subarray(first, first + starts[count]));
     values.set(rows.values.subarray(first, first + starts[count]));
-    const { vectors, heads, tails, rests } = (ring[chunk++ % CHUNKS_IN_USE] ??= {
-      vectors: heap.allocate(Float32Array, most * stride),
+    const { heads, tails, rests } = (ring[chunk++ % CHUNKS_IN_USE] ??= {
       heads: heap.allocate(Uint8Array, most * head),
       tails: heap.allocate(Uint8Array, most * tail),
       rests: heap.allocate(Uint8Array, most * rest),

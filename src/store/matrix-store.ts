@@ -79,7 +79,7 @@ export class MatrixStore {
     return [this.owners, this.lengths, this.titleLengths, this.spans, ...Object.values(this.codes)];
   }
 
-  appendVectors({ heads, tails, rests }: Projected): void {
+  appendVectors({ heads, tails, rests }: Omit<Projected, "vectors">): void {
     this.codes.heads.append(heads);
     this.codes.tails.append(tails);
     this.codes.rests.append(rests);

@@ -40,10 +40,10 @@ export function gatherCounts(
   columns: number,
   size: number,
   visitRows: (visit: RowVisitor) => void,
+  allocate: (length: number) => Uint32Array = (length) => new Uint32Array(length),
 ): Counts {
   const rowStarts = new Uint32Array(rows + 1);
-  const columnIndices = new Uint32Array(size);
-  const values = new Uint32Array(size);
+  const [columnIndices, values] = [allocate(size), allocate(size)];
   const places = new Uint32Array(columns);
   let done = 0;
   visitRows((batch, row, termsOf) => {

@@ -11,7 +11,8 @@ export const WEIGHTINGS = ["log-entropy", "tfidf", "count"] as const;
 export type Weighting = (typeof WEIGHTINGS)[number];
 
 const SMALL_LOGS = Float64Array.from({ length: 64 }, (_, count) => Math.log(count));
-export const logOfCount = (count: number): number => (count < SMALL_LOGS.length ? SMALL_LOGS[count] : Math.log(count));
+export const logOfCount = (count: number): number =>
+  count < SMALL_LOGS.length ? SMALL_LOGS[count] : Math.log(count);
 
 /** The global weight of each column. */
 export function globalWeights(counts: Counts, weighting: Weighting): Float32Array {

@@ -5,8 +5,5 @@
 export function discard(arrays: readonly ArrayBufferView[]): void {
   const { port1 } = new MessageChannel();
   port1.close();
-  port1.postMessage(
-    undefined,
-    [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))],
-  );
+  port1.postMessage(undefined, [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
 }

@@ -1,7 +1,7 @@
 import type { Handler, Remote } from "./remote.js";
 
 /** Tasks that a worker holds at once, so that it has the next at hand while the calling thread is busy. */
-const DEPTH = 48;
+const DEPTH = 16;
 
 /** Shares tasks between the calling thread and workers that serve the same handler. */
 export class TaskPool<Task, Result> {

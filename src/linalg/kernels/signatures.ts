@@ -11,7 +11,7 @@ type Typed<Name extends string, Kernel> = Record<`${Name}${32 | 64}`, Kernel>;
 
 // prettier-ignore
 export type Kernels =
-  & Typed<"sparseProducts", (starts: Address, indices: Address, values: Address, rows: number, part: number, parts: number, x: Address, y: Address, yStep: number, z: Address, columns: number) => void>
+  & Typed<"sparseProducts", (starts: Address, indices: Address, values: Address, rows: number, part: number, parts: number, x: Address, y: Address, z: Address, columns: number) => void>
   & Typed<"wideGram", (starts: Address, indices: Address, values: Address, rows: number, columns: number, x: Address, y: Address, z: Address, copy: Address, first: number, step: number) => void>
   & Typed<"sumPanels", (sum: Address, z: Address, panels: number, stride: number, from: number, to: number) => void>
   & Typed<"innerProducts", (q: Address, panels: number, stride: number, w: Address, from: number, to: number, c: Address, scratch: Address) => void>

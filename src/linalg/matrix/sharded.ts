@@ -19,8 +19,7 @@ export interface Shard {
   readonly matrix: CsrMatrix<Floats>;
   readonly x: Floats;
   readonly y: Floats;
-  /** One line, and one Z panel, for each thread. */
-  readonly lines: Floats;
+  /** One Z panel for each thread, and one more. */
   readonly z: Floats;
 }
 
@@ -41,8 +40,8 @@ export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: L
   if (factor === 1) values.set(source);
   else for (let at = 0; at < size; at++) values[at] = source[at] * factor;
   const panel = (lines: number): Floats => heap.allocate(type, lines * width);
-  const [x, y, lines, z] = [columns, rows, 4 * threads, (threads + 1) * columns].map(panel);
-  return { heap, matrix: { rows, columns, rowStarts, columnIndices, values }, x, y, lines, z };
+  const [x, y, z] = [columns, rows, (threads + 1) * columns].map(panel);
+  return { heap, matrix: { rows, columns, rowStarts, columnIndices, values }, x, y, z };
 }
 
 /** A CSR matrix cut by rows, so that it can outgrow one WebAssembly memory: Aᵀ·Y is a sum over shards. */
@@ -61,7 +60,6 @@ export class ShardedMatrix {
   /** Y = A · X if X is given; then Z = Aᵀ · Y if Z is given. With both, Y may be left out. */
   products(x: Floats | undefined, y: Floats | undefined, z: Floats | undefined): void {
     const { team, precision } = this.#loading;
-    const { width, bits } = precision;
     let first = 0;
     for (const shard of this.#shards) {
       const { heap, matrix } = shard;
@@ -69,16 +67,15 @@ export class ShardedMatrix {
       const csr = [heap.at(matrix.rowStarts), heap.at(matrix.columnIndices), heap.at(matrix.values)] as const;
       const own = y?.subarray(first, first + shard.y.length);
       const from = x ? heap.reading(x, shard.x) : NONE;
-      const run = (middle: Address | undefined): void => {
+      const run = (middle: Address): void => {
         const calls = Array.from({ length: team.size }, (_, part) => {
-          const [into, step] = middle ? [middle, LINE] : [heap.at(shard.lines, 4 * part * width), 0];
           const sum = z ? heap.at(shard.z, part * length) : NONE;
-          return [...csr, rows, part, team.size, from, into, step, sum, columns] as const;
+          return [...csr, rows, part, team.size, from, middle, sum, columns] as const;
         });
-        team.run(heap, `sparseProducts${bits}`, calls);
+        team.run(heap, `sparseProducts${precision.bits}`, calls);
       };
       if (own && x) heap.writing(own, shard.y, run);
-      else run(own && heap.reading(own, shard.y));
+      else run(own ? heap.reading(own, shard.y) : NONE);
       // The sum over earlier shards joins in as one more panel.
       if (z && first > 0) shard.z.set(z.subarray(0, length), team.size * length);
       if (z) sumPanels(heap, this.#loading, shard.z, { panels: team.size + Math.sign(first), length }, z);

@@ -13,13 +13,6 @@ export function storeLine(at: usize, a: v128, b: v128, c: v128, d: v128): void {
   v128.store(at, d, 48);
 }
 
-export function addToLine<T>(at: usize, a: v128, b: v128, c: v128, d: v128): void {
-  v128.store(at, v128.add<T>(v128.load(at), a));
-  v128.store(at, v128.add<T>(v128.load(at, 16), b), 16);
-  v128.store(at, v128.add<T>(v128.load(at, 32), c), 32);
-  v128.store(at, v128.add<T>(v128.load(at, 48), d), 48);
-}
-
 /** The sum of four float32 lanes. */
 export function total(lanes: v128): f32 {
   const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));

@@ -1,5 +1,5 @@
 // Products of a CSR matrix A (starts, indices, values) with panels.
-import { addProduct, addToLine, LINE, storeLine } from "./lanes";
+import { addProduct, LINE, storeLine } from "./lanes";
 
 /** A long row is summed in runs of this many entries, which bounds its rounding error. */
 const RUN: usize = 256;
@@ -7,28 +7,9 @@ const RUN: usize = 256;
 /** Parts take bands of this many rows in turn. Long and short rows differ in cost, and tend to lie together. */
 const BAND: usize = 64;
 
-/** y = Σ a[at] · X[index[at]], one line. */
-function gather<T>(indices: usize, values: usize, at: usize, end: usize, x: usize, y: usize): void {
-  const zero = v128.splat<T>(0);
-  inline.always(storeLine(y, zero, zero, zero, zero));
-  while (at < end) {
-    let a = zero, b = zero, c = zero, d = zero; // prettier-ignore
-    const stop = min(end, at + RUN);
-    do {
-      const line = x + load<usize>(indices + at * 4) * LINE;
-      const entry = v128.load_splat<T>(values + at * sizeof<T>());
-      a = addProduct<T>(a, entry, v128.load(line));
-      b = addProduct<T>(b, entry, v128.load(line, 16));
-      c = addProduct<T>(c, entry, v128.load(line, 32));
-      d = addProduct<T>(d, entry, v128.load(line, 48));
-    } while (++at < stop);
-    inline.always(addToLine<T>(y, a, b, c, d));
-  }
-}
-
-/** Z[index[at]] += a[at] · y. */
-function scatter<T>(indices: usize, values: usize, at: usize, end: usize, y: usize, z: usize): void {
-  const a = v128.load(y), b = v128.load(y, 16), c = v128.load(y, 32), d = v128.load(y, 48); // prettier-ignore
+/** Z[index[at]] += a[at] · (a, b, c, d). */
+// prettier-ignore
+function scatter<T>(indices: usize, values: usize, at: usize, end: usize, a: v128, b: v128, c: v128, d: v128, z: usize): void {
   for (; at < end; at++) {
     const line = z + load<usize>(indices + at * 4) * LINE;
     const entry = v128.load_splat<T>(values + at * sizeof<T>());
@@ -40,8 +21,38 @@ function scatter<T>(indices: usize, values: usize, at: usize, end: usize, y: usi
 }
 
 /**
+ * One line, Σ a[at] · X[index[at]], which goes to `y` unless that is 0, and is scattered into Z if it `sums`. Reading
+ * each line of Z meanwhile has it in the cache by then. What was read is returned, or the compiler would drop that.
+ */
+// prettier-ignore
+function gather<T>(indices: usize, values: usize, first: usize, end: usize, x: usize, y: usize, z: usize, sums: bool): u32 {
+  const zero = v128.splat<T>(0);
+  let ya = zero, yb = zero, yc = zero, yd = zero, read: u32 = 0;
+  for (let at = first; at < end; ) {
+    let a = zero, b = zero, c = zero, d = zero;
+    const stop = min(end, at + RUN);
+    do {
+      const offset = load<usize>(indices + at * 4) * LINE, line = x + offset;
+      const entry = v128.load_splat<T>(values + at * sizeof<T>());
+      if (sums) read |= load<u32>(z + offset);
+      a = addProduct<T>(a, entry, v128.load(line));
+      b = addProduct<T>(b, entry, v128.load(line, 16));
+      c = addProduct<T>(c, entry, v128.load(line, 32));
+      d = addProduct<T>(d, entry, v128.load(line, 48));
+    } while (++at < stop);
+    ya = v128.add<T>(ya, a);
+    yb = v128.add<T>(yb, b);
+    yc = v128.add<T>(yc, c);
+    yd = v128.add<T>(yd, d);
+  }
+  if (y) inline.always(storeLine(y, ya, yb, yc, yd));
+  if (sums) inline.always(scatter<T>(indices, values, first, end, ya, yb, yc, yd, z));
+  return read;
+}
+
+/**
  * Y = A · X if x is not 0; then Z = Aᵀ · Y, of `columns` rows, if z is not 0.
- * Only one part of the rows is done. With both, each row of A is read once. With a `yStep` of 0, Y is one scratch line.
+ * Only one part of the rows is done. With both, each row of A is read once, and y may be 0.
  */
 function sparseProducts<T>(
   starts: usize,
@@ -52,34 +63,41 @@ function sparseProducts<T>(
   parts: usize,
   x: usize,
   y: usize,
-  yStep: usize,
   z: usize,
   columns: usize,
 ): void {
   if (z) memory.fill(z, 0, columns * LINE);
+  let read: u32 = 0;
   for (let i = part * BAND; i < rows; i += (i + 1) % BAND == 0 ? 1 + (parts - 1) * BAND : 1) {
     const at = load<usize>(starts + i * 4);
     const end = load<usize>(starts + i * 4, 4);
-    if (x) inline.always(gather<T>(indices, values, at, end, x, y + i * yStep));
-    if (z) inline.always(scatter<T>(indices, values, at, end, y + i * yStep, z));
+    const line = y ? y + i * LINE : 0;
+    if (x && z) read |= inline.always(gather<T>(indices, values, at, end, x, line, z, true));
+    else if (x) inline.always(gather<T>(indices, values, at, end, x, line, 0, false));
+    else {
+      const a = v128.load(line), b = v128.load(line, 16), c = v128.load(line, 32), d = v128.load(line, 48); // prettier-ignore
+      inline.always(scatter<T>(indices, values, at, end, a, b, c, d, z));
+    }
   }
+  // No array has the first line of a heap.
+  store<u32>(0, read);
 }
 
 // prettier-ignore
-export function sparseProducts32(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, yStep: usize, z: usize, columns: usize): void {
-  sparseProducts<f32>(starts, indices, values, rows, part, parts, x, y, yStep, z, columns);
+export function sparseProducts32(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, z: usize, columns: usize): void {
+  sparseProducts<f32>(starts, indices, values, rows, part, parts, x, y, z, columns);
 }
 
 // prettier-ignore
-export function sparseProducts64(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, yStep: usize, z: usize, columns: usize): void {
-  sparseProducts<f64>(starts, indices, values, rows, part, parts, x, y, yStep, z, columns);
+export function sparseProducts64(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, z: usize, columns: usize): void {
+  sparseProducts<f64>(starts, indices, values, rows, part, parts, x, y, z, columns);
 }
 
 /** Y = Aᵀ · X, and then Z = A · Y. If `copy` is not 0, Y also goes to every `step`th line there, from the `first`. */
 // prettier-ignore
 function wideGram<T>(starts: usize, indices: usize, values: usize, rows: usize, columns: usize, x: usize, y: usize, z: usize, copy: usize, first: usize, step: usize): void {
-  sparseProducts<T>(starts, indices, values, rows, 0, 1, 0, x, LINE, y, columns);
-  sparseProducts<T>(starts, indices, values, rows, 0, 1, y, z, LINE, 0, columns);
+  sparseProducts<T>(starts, indices, values, rows, 0, 1, 0, x, y, columns);
+  sparseProducts<T>(starts, indices, values, rows, 0, 1, y, z, 0, columns);
   for (let at = y, to = copy + first * LINE; copy && at < y + columns * LINE; at += LINE, to += step * LINE) {
     inline.always(storeLine(to, v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48)));
   }
