@@ -35,4 +35,5 @@ export function generate(path, documents) {
     writeSync(file, `${JSON.stringify({ id: `d${i}`, text })}\n`);
   }
   closeSync(file);
+  return path;
 }

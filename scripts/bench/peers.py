@@ -1,10 +1,13 @@
 """The other side of each benchmark. Each command prints one JSON value.
 
-    peers.py svd MATRIX.mtx K RUNS     SciPy's ARPACK and PROPACK
-    peers.py index CORPUS K OUT        scikit-learn, from text to a pickled model
-    peers.py scan VECTORS.npy          one float32 scan and its top 10
-    peers.py related VECTORS.npy RUNS  the top 10 of every vector
-    peers.py process COMMAND...        the wall time and peak memory of a command
+    peers.py svd MATRIX.mtx K RUNS             SciPy's ARPACK and PROPACK
+    peers.py index CORPUS K ALGORITHM OUT      scikit-learn, from text to a pickled model
+    peers.py difference MODEL EXACT            how far such a model's singular values are from another's
+    peers.py nmf MATRIX.mtx TOPICS RUNS        scikit-learn's NMF
+    peers.py umap VECTORS.npy RUNS             umap-learn
+    peers.py agreement VECTORS.npy CASES.json  the share of each query's exact top 10 that some lists hold
+    peers.py related VECTORS.npy RUNS          the top 10 of every vector
+    peers.py process COMMAND...                the wall time and peak memory of a command
 """
 import json
 import os
@@ -27,7 +30,7 @@ def svd(path, k, runs):
     from scipy.io import mmread
     from scipy.sparse.linalg import svds
 
-    double = mmread(path).tocsr().astype("float64")
+    double = mmread(path, spmatrix=False).tocsr().astype("float64")
     single = double.astype("float32")
     calls = {
         "arpack": lambda: svds(single, int(k), tol=3e-2, random_state=0),
@@ -40,7 +43,7 @@ def svd(path, k, runs):
     return results
 
 
-def index(path, k, out):
+def index(path, k, algorithm, out):
     import gzip
     import pickle
 
@@ -52,10 +55,39 @@ def index(path, k, out):
         texts = (f"{record.get('title', '')}\n{record['text']}" for record in map(json.loads, lines))
         vectorizer = TfidfVectorizer(stop_words="english", min_df=2, sublinear_tf=True, dtype=np.float32)
         matrix = vectorizer.fit_transform(texts)
-    model = TruncatedSVD(int(k), random_state=0)
+    model = TruncatedSVD(int(k), algorithm=algorithm, random_state=0)
     vectors = model.fit_transform(matrix)
     with open(out, "wb") as file:
         pickle.dump((vectorizer, model, vectors), file)
+
+
+def difference(*paths):
+    import pickle
+    from pathlib import Path
+
+    rough, exact = (pickle.loads(Path(path).read_bytes())[1] for path in paths)
+    error = abs(rough.singular_values_ / exact.singular_values_ - 1).max()
+    return {"error": float(error), "terms": int(exact.n_features_in_)}
+
+
+def first_and_later(job, runs):
+    return {"first": timed(job, 1)[0], "later": timed(job, runs)[0]}
+
+
+def nmf(path, topics, runs):
+    from scipy.io import mmread
+    from sklearn.decomposition import NMF
+
+    matrix = mmread(path, spmatrix=False).tocsr().astype("float32")
+    return first_and_later(lambda: NMF(int(topics), random_state=0).fit_transform(matrix), runs)
+
+
+def umap(path, runs):
+    """Without a seed, since that would keep it to one thread."""
+    from umap import UMAP
+
+    _, vectors = unit_vectors(path)
+    return first_and_later(lambda: UMAP(n_neighbors=10, metric="cosine").fit_transform(vectors), runs)
 
 
 def unit_vectors(path):
@@ -65,16 +97,18 @@ def unit_vectors(path):
     return np, vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-30))
 
 
-def scan(path):
+def agreement(path, cases_path):
+    """A document that ties with the tenth, to float32's rounding, is as good as that one."""
     np, vectors = unit_vectors(path)
-    query = vectors.mean(axis=0)
-
-    def top():
-        scores = vectors @ query
-        best = np.argpartition(scores, -10)[-10:]
-        return best[np.argsort(-scores[best])]
-
-    return timed(top, 100)[0]
+    with open(cases_path, encoding="utf-8") as file:
+        cases = json.load(file)
+    found = []
+    for case in cases:
+        query = np.array(case["vector"], dtype="float32")
+        scores = vectors @ (query / np.linalg.norm(query))
+        tenth = np.partition(scores, -10)[-10]
+        found.append([(scores[rows] >= tenth - 1e-6).sum() / 10 for rows in case["lists"]])
+    return np.mean(found, axis=0).tolist()
 
 
 def related(path, runs):
@@ -100,5 +134,5 @@ def process(*command):
     return {"seconds": time.perf_counter() - start, "mebibytes": kibibytes / 1024}
 
 
-commands = {job.__name__: job for job in (svd, index, scan, related, process)}
+commands = {job.__name__: job for job in (svd, index, difference, nmf, umap, agreement, related, process)}
 print(json.dumps(commands[sys.argv[1]](*sys.argv[2:])))

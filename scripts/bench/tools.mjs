@@ -2,7 +2,11 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { performance } from "node:perf_hooks";
 import { fileURLToPath } from "node:url";
+import { gunzipSync } from "node:zlib";
+
+export const K = 256;
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 export const bin = join(root, JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin.latent);
@@ -19,17 +23,28 @@ const env = {
 export const scratch = mkdtempSync(join(tmpdir(), "latent-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-/** $LATENT_PYTHON, or else an environment in .peers/ that is made from conda-forge on first use. */
+/** $LATENT_PYTHON, or else an environment in .peers/python that is made from conda-forge on first use. */
 export function python() {
-  const path = process.env.LATENT_PYTHON ?? join(root, ".peers/bin/python");
+  const path = process.env.LATENT_PYTHON ?? join(root, ".peers/python/bin/python");
   if (process.env.LATENT_PYTHON || existsSync(path)) return path;
   const installer = ["micromamba", "mamba", "conda"].find((name) => !spawnSync(name, ["--version"]).error);
   if (!installer)
-    throw new Error("Install micromamba, or set LATENT_PYTHON to a Python that has SciPy and scikit-learn.");
-  const packages = ["python=3.12", "scipy", "scikit-learn"];
+    throw new Error(
+      "Install micromamba, or set LATENT_PYTHON to a Python that has SciPy, scikit-learn and umap-learn.",
+    );
+  const packages = ["python=3.12", "scipy", "scikit-learn", "umap-learn"];
   execFileSync(
     installer,
-    ["create", "-y", "-p", join(root, ".peers"), "--override-channels", "-c", "conda-forge", ...packages],
+    [
+      "create",
+      "-y",
+      "-p",
+      join(root, ".peers/python"),
+      "--override-channels",
+      "-c",
+      "conda-forge",
+      ...packages,
+    ],
     {
       stdio: ["ignore", 2, 2],
     },
@@ -50,6 +65,37 @@ export const latent = (...args) => json(process.execPath, [bin, ...args, "--json
 export const measure = (...command) => peer("process", ...command);
 export const measureLatent = (...args) => measure(process.execPath, bin, ...args);
 
+export function buildIndex(corpus, db) {
+  removeIndex(db);
+  return measureLatent("index", corpus, "-k", K, "--db", db);
+}
+
+/** The path of a new export of the "matrix" or the "documents". */
+export const exported = (what, db) =>
+  latent("export", what, "--out", join(scratch, what === "matrix" ? "matrix.mtx" : "vectors.npy"), "--db", db)
+    .files[0];
+
+export const textOf = (corpus) =>
+  corpus.endsWith(".gz") ? gunzipSync(readFileSync(corpus)) : readFileSync(corpus);
+export const linesOf = (corpus) => textOf(corpus).toString().trim().split("\n");
+
+/** Documents spread evenly over the index. */
+export function sample(open, count) {
+  const { assignments } = open.topics({ count: 2, assign: true });
+  return Array.from({ length: Math.min(count, assignments.length) }, (_, i) =>
+    open.show(assignments[Math.floor((i * assignments.length) / count)].id),
+  );
+}
+
+/** In seconds. */
+export function timed(job) {
+  const start = performance.now();
+  job();
+  return (performance.now() - start) / 1000;
+}
+
+export const seconds = (results) => median(results.map((result) => result.seconds));
+
 export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
@@ -68,7 +114,7 @@ export const duration = (seconds) =>
   seconds < 1 ? `${(1000 * seconds).toPrecision(3)} ms` : `${seconds.toPrecision(3)} s`;
 
 export function printRow(...cells) {
-  const widths = [40, 12, 34, 0];
+  const widths = [44, 12, 34, 0];
   console.log(
     cells
       .map((cell, i) => String(cell).padEnd(widths[i] ?? 0))
