@@ -78,9 +78,9 @@ function placeDocuments(snapshot: Snapshot, limit: number, { threads, onProgress
   if (chosen.length === 0) return { places: [], placeable: 0 };
 
   const vectors = zeros32(chosen.length, reader.dimensions);
-  chosen.forEach(({ document }, i) =>
-    row(vectors, i).set(sumOfDirections(reader.dimensions, [[wholeDocuments.vector(document), 1]])),
-  );
+  // In the order of the file, which is several times quicker to read.
+  for (const [i, { document }] of [...chosen.entries()].sort(([, a], [, b]) => a.document - b.document))
+    row(vectors, i).set(sumOfDirections(reader.dimensions, [[wholeDocuments.vector(document), 1]]));
   reader.release();
   // Finding the neighbours is the first half of the work.
   const report = (share: number): void =>
