@@ -8,7 +8,7 @@ export interface CosineFinder {
   /** To be filled: the document, the number of its candidates, and then those. */
   readonly lists: Uint32Array;
   readonly cosines: Float32Array;
-  run(documents: number): void;
+  readonly run: (documents: number) => void;
 }
 
 export function cosineFinder(profiles: CsrMatrix<Float32Array>, width: number, team: Team): CosineFinder {
