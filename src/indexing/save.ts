@@ -5,6 +5,7 @@ import type { Blocks } from "../store/blocks.js";
 import { EMPTY_EXTENT, MatrixStore, TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import { measureRows, STOP_WORD, WORD } from "../terms/counts.js";
 import { checkpoint } from "../workers/checkpoint.js";
+import { discard } from "../workers/discard.js";
 import type { Counted } from "./count.js";
 import type { FitPiece } from "./fit.js";
 
@@ -23,7 +24,7 @@ export function saveCounts(
   store.terms.writeAll(entries);
   store.weights.append(weights);
   store.counts.append(counts);
-  store.postings.writeAll(counts);
+  store.postings.writeAll(counts, discard);
   store.owners.append(owners);
   store.lengths.append(lengths);
   store.titleLengths.append(titleLengths);

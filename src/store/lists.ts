@@ -3,7 +3,6 @@
 // distance from the one before.
 import type { CountList } from "../model/reader.js";
 import type { CountRows, Counts } from "../terms/counts.js";
-import { discard } from "../workers/discard.js";
 import { type Blocks, groupBy } from "./blocks.js";
 
 export const EMPTY_LIST: CountList = { indices: new Uint32Array(0), counts: new Uint32Array(0) };
@@ -212,7 +211,7 @@ export class PostingStore {
   }
 
   /** Writes every list. The varints are put straight in their places, which takes a third of the room of a transpose. */
-  writeAll(counts: Counts): void {
+  writeAll(counts: Counts, free: (arrays: Uint8Array[]) => void): void {
     const [buckets, terms] = [this.#buckets, counts.columns];
     const sizes = postingSizes(counts);
     const blockSizes = new Uint32Array(buckets).fill(4);
@@ -233,7 +232,7 @@ export class PostingStore {
       });
       spreadPostings(counts, cursors, bytes);
       blocks.forEach((block, i) => this.#blocks.put("postings", first + i, block));
-      discard([bytes]);
+      free([bytes]);
     }
   }
 
