@@ -12,8 +12,8 @@ const MAX_MODEL_CELLS = 900_000_000;
 /** What the vocabulary takes of JavaScript's heap for each distinct word, and the rest for each passage. */
 const HEAP_PER_WORD = 420;
 const HEAP_PER_PASSAGE = 100;
-/** A count is held as read, in order and by term, at 8 bytes each, and then weighted and in the solver's shards. */
-const BYTES_PER_ENTRY = 36;
+/** A count takes 8 bytes in each of up to three forms that are held at once, and the rest is its share of the segments. */
+const BYTES_PER_ENTRY = 28;
 
 export interface CorpusSize {
   readonly passages: number;

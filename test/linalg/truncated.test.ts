@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { eigs } from "mathjs";
 import { describe, expect, test } from "vitest";
-import { csrFromDense } from "../../src/linalg/matrix/csr.js";
+import { csrFromDense, slabsOf, transposeCsr } from "../../src/linalg/matrix/csr.js";
 import { fromRows, multiply, toRows, transpose } from "../../src/linalg/matrix/dense.js";
-import { sparseOperator } from "../../src/linalg/matrix/operator.js";
+import { slabOperator, sparseOperator } from "../../src/linalg/matrix/operator.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { standardised } from "../../src/linalg/matrix/standardised.js";
 import { truncatedSvd } from "../../src/linalg/svd/truncated.js";
@@ -208,6 +208,35 @@ describe("the fast path", () => {
     const controller = new AbortController();
     const options = { dimensions: 50, signal: controller.signal, onProgress: () => controller.abort() };
     await expect(truncatedSvd(matrix, options)).rejects.toMatchObject({ name: "AbortError" });
+  });
+});
+
+describe.each([
+  ["tall", 900, 200],
+  ["wide", 200, 400],
+  ["very wide", 120, 6000],
+])("a %s matrix", (_, rows, columns) => {
+  const matrix = randomSparse(rows, columns, 30, 3);
+  const reference = () => truncatedSvd(transposeCsr(matrix), { dimensions: 8, tolerance: 1e-10 });
+
+  test("has the values of its transpose", async () => {
+    expectPromise(matrix, await truncatedSvd(matrix, { dimensions: 8 }), (await reference()).singularValues);
+  });
+
+  test("has them in slabs too, each of which is handed back once it is loaded", async () => {
+    const slabs = slabsOf(matrix, 1000).map(({ rowStarts, ...slab }) => {
+      const [from, to] = [rowStarts[0], rowStarts.at(-1)];
+      const [columnIndices, values] = [slab.columnIndices.slice(from, to), slab.values.slice(from, to)];
+      return { ...slab, rowStarts: rowStarts.map((start) => start - from), columnIndices, values };
+    });
+    const freed = [];
+    const operator = slabOperator([...slabs], (slab) => freed.push(slab.values.fill(NaN)));
+    expectPromise(
+      matrix,
+      await truncatedSvd(operator, { dimensions: 8 }),
+      (await reference()).singularValues,
+    );
+    expect([slabs.length > 2, freed.length]).toEqual([true, slabs.length]);
   });
 });
 

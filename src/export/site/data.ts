@@ -92,6 +92,7 @@ function putRelated(
 ): number {
   const lists = related(snapshot, {
     ...job,
+    exact: true,
     limit: pages.length < snapshot.reader.state.documents ? 3 * RELATED : RELATED,
   }).related;
   const byId = new Map(pages.map((page) => [page.ownId, page]));

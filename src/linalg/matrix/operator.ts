@@ -57,45 +57,57 @@ export function slabOperator(
   shardEntries?: number,
 ): LinearOperator {
   const [rows, { columns }] = [slabs.reduce((sum, slab) => sum + slab.rows, 0), slabs[0]];
-  const entries = slabs.reduce((sum, slab) => sum + slab.values.length, 0);
-  const isTurned = slabs.length === 1 && columns > Math.max(rows, mostColumns(entries));
-  const isDealt =
-    columns > rows && !isTurned && slabs.length === 1 && slabsOf(slabs[0], shardEntries).length === 1;
+  const shape = { rows, columns, entries: slabs.reduce((sum, slab) => sum + slab.values.length, 0) };
   const unit = Math.max(free ? 1 : 0, ...slabs.map(({ values }) => unitOf(values)));
-  let release = unit === 1 && !isTurned ? free : undefined;
+  if (slabs.length === 1 && columns > Math.max(rows, mostColumns(shape.entries)))
+    return { ...shape, load: turnedLoader(slabs[0], unit, shardEntries) };
+
+  const load = rowLoader(slabs, unit, unit === 1 ? free : undefined, shardEntries);
+  if (rows >= columns) return { ...shape, load };
+  // The shards' own `gram` is that of the long side here.
+  const wide: LinearOperator = { ...shape, load: (...args) => ({ ...load(...args), gram: undefined }) };
+  if (slabs.length > 1 || slabsOf(slabs[0], shardEntries).length > 1) return wide;
   return {
-    rows,
-    columns,
-    entries,
-    load(precision: Precision, team: Team, spare: number = 0): Products {
-      const loading = { factor: 1 / unit, precision, team, spare };
-      const pieces = (isTurned ? [transposeCsr(slabs[0])] : slabs).flatMap((slab) =>
-        slabsOf(slab, shardEntries),
-      );
-      const moves = precision === SINGLE && pieces.length === slabs.length;
-      const shards = pieces.map((piece, i) => {
-        const shard = loadShard(piece, i + 1 < pieces.length ? { ...loading, spare: 0 } : loading);
-        if (moves && release) release(slabs.splice(i, 1, shard.matrix)[0]);
-        return shard;
-      });
-      if (moves) release = undefined;
-      const stored = new ShardedMatrix(shards, loading);
-      const outward = (x: Floats, y: Floats): void => stored.products(x, y, undefined);
-      const inward = (y: Floats, z: Floats): void => stored.products(undefined, y, z);
-      return {
-        unit,
-        heap: stored.heap,
-        multiply: isTurned ? inward : outward,
-        multiplyTransposed: isTurned ? outward : inward,
-        ...((isTurned || rows >= columns) && { gram: (x, z, between) => stored.products(x, between, z) }),
-      };
-    },
-    ...(isDealt && {
-      loadGram: (precision, team, spare) => ({
-        unit,
-        ...deal(slabs[0], { factor: 1 / unit, precision, team, spare }),
-      }),
+    ...wide,
+    loadGram: (precision, team, spare) => ({
+      unit,
+      ...deal(slabs[0], { factor: 1 / unit, precision, team, spare }),
     }),
+  };
+}
+
+/** Loads the rows as they are. Its `gram` is Aᵀ · A · X. */
+function rowLoader(
+  slabs: CsrMatrix[],
+  unit: number,
+  free: ((slab: CsrMatrix) => void) | undefined,
+  shardEntries: number | undefined,
+): LinearOperator["load"] {
+  return (precision, team, spare = 0) => {
+    const loading = { factor: 1 / unit, precision, team, spare };
+    const pieces = slabs.flatMap((slab) => slabsOf(slab, shardEntries));
+    const moves = precision === SINGLE && pieces.length === slabs.length;
+    const shards = pieces.map((piece, i) => {
+      const shard = loadShard(piece, i + 1 < pieces.length ? { ...loading, spare: 0 } : loading);
+      if (moves && free) free(slabs.splice(i, 1, shard.matrix)[0]);
+      return shard;
+    });
+    if (moves) free = undefined;
+    const stored = new ShardedMatrix(shards, loading);
+    return {
+      unit,
+      heap: stored.heap,
+      multiply: (x, y) => stored.products(x, y, undefined),
+      multiplyTransposed: (y, z) => stored.products(undefined, y, z),
+      gram: (x, z, between) => stored.products(x, between, z),
+    };
+  };
+}
+
+function turnedLoader(matrix: CsrMatrix, unit: number, shardEntries?: number): LinearOperator["load"] {
+  return (...args) => {
+    const turned = rowLoader([transposeCsr(matrix)], unit, undefined, shardEntries)(...args);
+    return { ...turned, multiply: turned.multiplyTransposed, multiplyTransposed: turned.multiply };
   };
 }
 

@@ -94,7 +94,7 @@ export function poseGram(operator: LinearOperator, shape: Shape, spare: number):
     problem.outward(x, between);
     problem.inward(between, z);
   };
-  return { gram, ...problem };
+  return { ...problem, gram: problem.gram ?? gram };
 }
 
 /** Panels beyond the capacity: the one that the basis grows by, and one to work in. */
