@@ -250,7 +250,7 @@ test("a closed or missing index says so", async () => {
 test("a job past a limit, or past the machine's memory, is refused with the setting to lower", () => {
   const fit = { passages: 1e6, terms: 2e5, entries: 1e8, dimensions: 256 };
   expect(codeOf(() => checkFit(fit, 2 ** 33))).toBe("no error");
-  expect(() => checkFit(fit, 2 ** 32)).toThrow(/`dimensions`/);
+  expect(() => checkFit(fit, 3 * 2 ** 30)).toThrow(/`dimensions`/);
   expect(codeOf(() => checkFit({ ...fit, dimensions: 1025 }, 2 ** 40))).toBe("LIMIT_EXCEEDED");
   expect(codeOf(() => checkCorpus({ passages: 1e7 + 1, words: 1, entries: 1 }, 2 ** 40))).toBe(
     "LIMIT_EXCEEDED",

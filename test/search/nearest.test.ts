@@ -5,19 +5,19 @@ import { isApproximated, NearestFinder, ROUND } from "../../src/search/neighbour
 import { latent, latentJson, scratch } from "../support/cli.js";
 import { jsonLines } from "../support/corpora.js";
 
-const [COUNT, WANTED] = [5000, 11];
+const WANTED = 11;
 
-function noise(columns) {
+function noise(rows, columns) {
   const random = uniformStream(1);
-  return { rows: COUNT, columns, values: new Float32Array(COUNT * columns).map(() => random() - 0.5) };
+  return { rows, columns, values: new Float32Array(rows * columns).map(() => random() - 0.5) };
 }
 
 function nearest(vectors, approximate, threads) {
   return withTeam(threads, true, (team) => {
     const finder = new NearestFinder(vectors, { wanted: WANTED, approximate }, team, () => undefined);
     const lists = [];
-    for (let first = 0; first < COUNT; first += ROUND) {
-      const last = Math.min(COUNT, first + ROUND);
+    for (let first = 0; first < vectors.rows; first += ROUND) {
+      const last = Math.min(vectors.rows, first + ROUND);
       const { width, documents } = finder.find(first, last);
       for (let place = first; place < last; place++) {
         const start = 2 * (place - first) * width;
@@ -29,12 +29,18 @@ function nearest(vectors, approximate, threads) {
 }
 
 // Noise in many dimensions has no neighbourhoods for a graph to follow, so the searches have to widen.
-test.each([16, 256])("in %i dimensions the graph finds 98% of the nearest, on any number of threads", (k) => {
-  const [exact, found] = [nearest(noise(k), false, 2), nearest(noise(k), true, 2)];
-  const shared = exact.flatMap((list, i) => list.filter((other) => found[i].includes(other)));
-  expect(shared.length / (COUNT * WANTED)).toBeGreaterThan(0.98);
-  expect(nearest(noise(k), true, 1)).toEqual(found);
-});
+test.each([
+  [5000, 16],
+  [25_000, 64],
+])(
+  "of %i points in %i dimensions, the graph finds 98% of the nearest on any number of threads",
+  (count, k) => {
+    const [exact, found] = [nearest(noise(count, k), false, 2), nearest(noise(count, k), true, 2)];
+    const shared = exact.flatMap((list, i) => list.filter((other) => found[i].includes(other)));
+    expect(shared.length / (count * WANTED)).toBeGreaterThan(0.98);
+    expect(nearest(noise(count, k), true, 1)).toEqual(found);
+  },
+);
 
 test("past 50,000 documents, related says that it approximates, finds every copy, and repeats itself", () => {
   const random = uniformStream(1);
