@@ -10,6 +10,7 @@ const layers = {
   model: ["linalg", "text", "terms"],
   store: foundations,
   indexing: [...foundations, "sources", "store", "workers"],
+  spark: [...foundations, "indexing", "sources", "workers"],
   search: foundations,
   topics: [...foundations, "search"],
   site: [...foundations, "search"],
@@ -27,6 +28,7 @@ const layers = {
     "tables",
     "explorer",
     "mcp",
+    "spark",
     "workers",
   ],
 };

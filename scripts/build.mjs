@@ -101,6 +101,8 @@ await bundle({
   entryPoints: {
     latent: "src/cli/main.ts",
     "mcp-server": "src/mcp/server.ts",
+    "spark-driver": "src/spark/driver.ts",
+    "spark-executor": "src/spark/executor.ts",
     "team.worker": "src/linalg/kernels/team.worker.ts",
     "tasks.worker": "src/indexing/tasks.worker.ts",
     "fit.worker": "src/indexing/fit.worker.ts",
@@ -119,6 +121,8 @@ await bundle({
   plugins: [detectorApart],
 });
 chmodSync("dist/latent.cjs", 0o755);
+for (const name of ["latent_job.py", "latent_pipe.py"])
+  cpSync(`src/spark/glue/${name}`, `dist/spark/glue/${name}`);
 
 const licenceOf = (folder) => {
   const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));

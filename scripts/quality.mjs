@@ -262,21 +262,27 @@ async function screening() {
 }
 
 async function similarity() {
-  const index = await indexOf(join(data, "lee", "background.jsonl"), join(data, "lee", "docs.jsonl"));
-  const { related } = index.related({ limit: index.info().documents });
-  const pairs = readFileSync(join(data, "lee", "pairs.tsv"), "utf8")
+  const [background, documents, ratings] = ["background.jsonl", "docs.jsonl", "pairs.tsv"].map((name) => join(data, "lee", name));
+  const pairs = readFileSync(ratings, "utf8")
     .trim()
     .split("\n")
     .slice(1)
     .map((line) => line.split("\t"));
   const centred = (values) => values.map((value) => value - mean(values));
-  const ours = centred(pairs.map(([a, b]) => related[a].find(({ id }) => id === b)?.score ?? 0));
-  const theirs = centred(pairs.map(([, , rating]) => Number(rating)));
+  const correlation = (index) => {
+    const { related } = index.related({ limit: index.info().documents });
+    const ours = centred(pairs.map(([a, b]) => related[a].find(({ id }) => id === b)?.score ?? 0));
+    const theirs = centred(pairs.map(([, , rating]) => Number(rating)));
+    return sum(ours.map((value, i) => value * theirs[i])) / (Math.hypot(...ours) * Math.hypot(...theirs));
+  };
+  const [folder, borrower] = [mkdtempSync(join(tmpdir(), "latent-quality-")), await indexOf(documents)];
   print("\nSimilarity", "Pearson r");
-  print(
-    "lee",
-    sum(ours.map((value, i) => value * theirs[i])) / (Math.hypot(...ours) * Math.hypot(...theirs)),
-  );
+  print("lee, all 350", correlation(await indexOf(background, documents)));
+  print("lee, the 50 alone", correlation(borrower));
+  await (await indexOf(background)).exportModel(join(folder, "model.db"));
+  await borrower.add([], { model: join(folder, "model.db") });
+  print("lee, in a model of the 300", correlation(borrower));
+  rmSync(folder, { recursive: true });
 }
 
 const PARTS = { retrieval, lookups, topics, randomWords, screening, similarity };

@@ -24,10 +24,12 @@ export type ErrorCode =
   | "INDEX_DAMAGED"
   | "INDEX_BUSY"
   | "INDEX_CLOSED"
-  /** better-sqlite3 is missing, or was not built for this Node. */
+  /** better-sqlite3 is missing, or was not built for this Node; or a fit on Spark lacks a program. */
   | "NOT_INSTALLED"
   /** The explorer cannot listen on its port. */
   | "PORT_UNAVAILABLE"
+  /** Spark has given a job up. The message has its reason. */
+  | "SPARK_FAILED"
   | "NOT_CONVERGED"
   | "SINGULAR_MATRIX"
   | "TOO_MANY_FACTORS"

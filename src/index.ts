@@ -12,7 +12,8 @@ export type { NewDocument } from "./indexing/add.js";
 export type { Removal } from "./indexing/remove.js";
 export type { SyncOptions, SyncReport } from "./indexing/sync.js";
 export type { WatchOptions } from "./indexing/watch.js";
-export type { WriteOptions, WriteReport } from "./indexing/write.js";
+export type { WriteReport } from "./indexing/settle.js";
+export type { BorrowOptions, WriteOptions } from "./indexing/write.js";
 export type { CheckReport, IndexInfo } from "./model/info.js";
 export { readJudgements, readQueries } from "./sources/inputs.js";
 export type { DocumentMap, MapOptions, MapPoint } from "./topics/map/map.js";
@@ -46,6 +47,9 @@ export type { Classification, Prediction } from "./search/examples/classify.js";
 export type { Mode } from "./search/options.js";
 export type { Settings } from "./model/settings.js";
 export type { Weighting } from "./terms/weighting.js";
+
+export type { SparkOptions, SparkReport } from "./spark/job.js";
+export { fitOnSpark } from "./spark/submit.js";
 
 export type { CsrMatrix } from "./linalg/matrix/csr.js";
 export type { DenseMatrix } from "./linalg/matrix/dense.js";

@@ -6,15 +6,17 @@ import type { SiteOptions, SiteReport } from "./export/site/site.js";
 import type { NewDocument } from "./indexing/add.js";
 import type { Write } from "./indexing/context.js";
 import type { Removal } from "./indexing/remove.js";
+import type { WriteReport } from "./indexing/settle.js";
 import type { SourceChanges, Survey } from "./indexing/survey.js";
 import type { SyncOptions, SyncReport } from "./indexing/sync.js";
 import type { WatchOptions } from "./indexing/watch.js";
-import type { WriteOptions, WriteReport } from "./indexing/write.js";
+import type { BorrowOptions, WriteOptions } from "./indexing/write.js";
 import { mention, worded } from "./mentions.js";
 import { EMPTY_READER } from "./model/empty.js";
 import { type CheckReport, type IndexInfo, info } from "./model/info.js";
 import type { Metadata } from "./model/reader.js";
 import { SETTING_OPTIONS } from "./model/settings.js";
+import { type Space, spaceOf } from "./model/space.js";
 import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
 import type { Classification } from "./search/examples/classify.js";
 import { evaluate, type Evaluation, type Judgements } from "./search/evaluate.js";
@@ -68,8 +70,9 @@ export interface OpenOptions {
 }
 
 const WRITE_OPTIONS = { ...JOB_OPTIONS, ...SETTING_OPTIONS };
+const ADD_OPTIONS = { ...WRITE_OPTIONS, ...optionNames("model") };
 const SYNC_OPTIONS = {
-  ...WRITE_OPTIONS,
+  ...ADD_OPTIONS,
   ...optionNames("id", "title", "text", "sheet", "encoding", "prefix", "exclude", "format", "prune"),
 };
 
@@ -125,9 +128,9 @@ export class LatentIndex<Fields extends object = Metadata> {
   /** Adds documents, or replaces those that were added with the same ids. It never removes any. */
   async add(
     documents: Iterable<NewDocument<Fields>> | AsyncIterable<NewDocument<Fields>>,
-    options: WriteOptions = {},
+    options: WriteOptions & BorrowOptions = {},
   ): Promise<WriteReport> {
-    return this.#write(checkOptions(options, WRITE_OPTIONS), async (write) =>
+    return this.#write(checkOptions(options, ADD_OPTIONS), async (write) =>
       (await import("./indexing/add.js")).addDocuments(write, documents),
     );
   }
@@ -135,7 +138,7 @@ export class LatentIndex<Fields extends object = Metadata> {
   /** Adds, updates and removes documents until those of these files, folders and globs are as on disk. By default, of all stored ones. */
   async sync(
     inputs?: string | readonly string[],
-    options: WriteOptions & SyncOptions = {},
+    options: WriteOptions & BorrowOptions & SyncOptions = {},
   ): Promise<SyncReport> {
     return this.#write(checkOptions(options, SYNC_OPTIONS), async (write) =>
       (await import("./indexing/sync.js")).syncSources(
@@ -175,7 +178,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     );
   }
 
-  /** Fits the model again from the stored text, with any new settings. */
+  /** Fits the model again from the stored text, with any new settings. That leaves a borrowed space. */
   async refit(options: WriteOptions = {}): Promise<WriteReport> {
     return this.#write(checkOptions(options, WRITE_OPTIONS), () => Promise.resolve(), true);
   }
@@ -282,6 +285,13 @@ export class LatentIndex<Fields extends object = Metadata> {
     return exportTo(this.#forWriters(), what, path, options);
   }
 
+  /** Writes the fitted space as an index of its own, with nothing of any document. Others can then borrow it. */
+  async exportModel(path: string): Promise<ExportReport> {
+    const space = this.#space();
+    await (await import("./indexing/model-file.js")).saveModel(space, path);
+    return { rows: space.terms.length, columns: space.fit.singularValues.length, files: [path] };
+  }
+
   /** Writes the files by which a static site searches these documents, with no server. */
   async exportSite(folder: string, options: SiteOptions = {}): Promise<SiteReport> {
     const { exportSite } = await import("./export/site/site.js");
@@ -326,6 +336,29 @@ export class LatentIndex<Fields extends object = Metadata> {
     }
   }
 
+  #space(): Space {
+    return this.#read(({ reader }) => {
+      if (reader.dimensions > 0) return spaceOf(reader);
+      throw new LatentError(
+        "EMPTY_CORPUS",
+        `${this.path} has no model: too few of its documents share a word.`,
+      );
+    });
+  }
+
+  static async #spaceAt(path: string): Promise<Space> {
+    const lender = await LatentIndex.open(path, { create: false }).catch((cause: LatentError) => {
+      if (cause.code !== "INDEX_MISSING") throw cause;
+      const message = `There is no model at ${path}. Give ${mention("model")} a file that ${mention("exportModel()")} has written.`;
+      throw new LatentError(cause.code, message, { cause });
+    });
+    try {
+      return lender.#space();
+    } finally {
+      lender.close();
+    }
+  }
+
   async #survey(): Promise<Survey> {
     const { surveySources } = await import("./indexing/survey.js");
     const listings = this.#read((_, stored) => stored?.listings() ?? { sources: [], files: [] });
@@ -357,7 +390,7 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   async #write<Extra>(
-    options: WriteOptions,
+    options: WriteOptions & BorrowOptions,
     apply: (write: Write) => Promise<Extra>,
     forceRefit: boolean = false,
   ): Promise<WriteReport & Extra> {
@@ -366,8 +399,9 @@ export class LatentIndex<Fields extends object = Metadata> {
     const turn = this.#writes.then(async () => {
       const { writeIndex } = await import("./indexing/write.js");
       try {
+        const space = options.model === undefined ? undefined : await LatentIndex.#spaceAt(options.model);
         const report = await writeIndex(
-          { path: this.path, memory: this.#session.memory(), forceRefit },
+          { path: this.path, memory: this.#session.memory(), forceRefit, space },
           options,
           apply,
         );

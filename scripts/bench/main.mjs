@@ -8,14 +8,17 @@ import { graph, peers, related, topics } from "./exploring.mjs";
 import { generate } from "./generate.mjs";
 import { scale } from "./scale.mjs";
 import { search } from "./searching.mjs";
+import { cluster, mllib } from "./spark.mjs";
 import { buildIndex, K, latent, scratch } from "./tools.mjs";
 import { growth, sync } from "./updating.mjs";
 
 /** Past this many documents, a corpus is spared the parts that take their peers many minutes. */
 const SMALL = 50_000;
-const FOR_SMALL = { svd, index, search, peers, related, sync, growth };
+const FOR_SMALL = { svd, index, search, peers, related, sync, growth, mllib };
 const FOR_LARGE = { index, search, topics, graph };
-const NAMES = Object.keys({ ...FOR_SMALL, ...FOR_LARGE, scale });
+/** These generate their own corpora. */
+const BY_THEMSELVES = { scale, cluster };
+const NAMES = Object.keys({ ...FOR_SMALL, ...FOR_LARGE, ...BY_THEMSELVES });
 /** The sizes of the corpora that are generated if none is named. */
 const GENERATED = [20_000, 250_000];
 
@@ -29,7 +32,7 @@ if (!only.every((name) => NAMES.includes(name))) throw new Error(`The parts are 
 console.log(
   `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}, k = ${K}, medians of ${runs} runs`,
 );
-const corpora = only.every((name) => name === "scale")
+const corpora = only.every((name) => name in BY_THEMSELVES)
   ? []
   : positionals.length > 0
     ? positionals
@@ -40,4 +43,4 @@ for (const corpus of corpora) {
   const parts = latent("info", "--db", db).documents > SMALL ? FOR_LARGE : FOR_SMALL;
   for (const name of only) await parts[name]?.({ corpus, db, runs });
 }
-if (only.includes("scale")) scale();
+for (const name of only) await BY_THEMSELVES[name]?.();

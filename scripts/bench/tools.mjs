@@ -13,7 +13,7 @@ export const bin = join(root, JSON.parse(readFileSync(join(root, "package.json")
 export const peersScript = join(root, "scripts/bench/peers.py");
 
 /** Without the settings that hold OpenBLAS back, and one that slows every start of Node and so flatters a ratio to it. */
-const env = {
+export const env = {
   ...process.env,
   OPENBLAS_CORETYPE: undefined,
   OPENBLAS_L2_SIZE: undefined,
@@ -23,34 +23,20 @@ const env = {
 export const scratch = mkdtempSync(join(tmpdir(), "latent-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-/** $LATENT_PYTHON, or else an environment in .peers/python that is made from conda-forge on first use. */
-export function python() {
-  const path = process.env.LATENT_PYTHON ?? join(root, ".peers/python/bin/python");
-  if (process.env.LATENT_PYTHON || existsSync(path)) return path;
+/** The folder of an environment in .peers/, which is made from conda-forge on first use. */
+export function condaEnvironment(name, packages) {
+  const prefix = join(root, ".peers", name);
+  if (existsSync(join(prefix, "bin/python"))) return prefix;
   const installer = ["micromamba", "mamba", "conda"].find((name) => !spawnSync(name, ["--version"]).error);
-  if (!installer)
-    throw new Error(
-      "Install micromamba, or set LATENT_PYTHON to a Python that has SciPy, scikit-learn and umap-learn.",
-    );
-  const packages = ["python=3.12", "scipy", "scikit-learn", "umap-learn"];
-  execFileSync(
-    installer,
-    [
-      "create",
-      "-y",
-      "-p",
-      join(root, ".peers/python"),
-      "--override-channels",
-      "-c",
-      "conda-forge",
-      ...packages,
-    ],
-    {
-      stdio: ["ignore", 2, 2],
-    },
-  );
-  return path;
+  if (!installer) throw new Error(`Install micromamba, by which the benchmark gets ${packages.join(", ")}.`);
+  const args = ["create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", ...packages];
+  execFileSync(installer, args, { stdio: ["ignore", 2, 2] });
+  return prefix;
 }
+
+export const python = () =>
+  process.env.LATENT_PYTHON ??
+  join(condaEnvironment("python", ["python=3.12", "scipy", "scikit-learn", "umap-learn"]), "bin/python");
 
 function json(command, args) {
   return JSON.parse(

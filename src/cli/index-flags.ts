@@ -120,6 +120,13 @@ export function addSettingFlags(command: Command): Command {
     .addOption(threadsOption());
 }
 
+export function addFieldFlags(command: Command): Command {
+  return command
+    .option("--id <field>", "the field or column that holds a record's id")
+    .option("--title <field>", "the field or column that holds its title")
+    .option("--text <field>", "a field or column that holds its text (repeatable)", repeated);
+}
+
 /** The flags under the library's names. */
 export async function writeOptions(flags: SettingFlags): Promise<WriteOptions> {
   const { stopwords, minDf, tol, ...others } = flags;

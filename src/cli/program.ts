@@ -8,6 +8,7 @@ import { addCheck, addInfo, addShow } from "./commands/inspecting.js";
 import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbours.js";
 import { addEval, addSearch, protectQuery } from "./commands/searching.js";
 import { addServe } from "./commands/serve.js";
+import { addSpark } from "./commands/spark.js";
 import { addFa, addPca, addSvd } from "./commands/tables.js";
 import { addClassify, addTopics } from "./commands/topics.js";
 import { addIndex, addRefit, addRemove } from "./commands/writing.js";
@@ -18,7 +19,7 @@ import { commandWording } from "./wording.js";
 // prettier-ignore
 const COMMANDS = [
   addIndex, addSearch, addSimilar, addRelated, addTerms, addTopics, addClassify, addServe, addMcp, addShow, addProject, addInfo,
-  addRemove, addRefit, addCheck, addEval, addExport, addSvd, addPca, addFa,
+  addRemove, addRefit, addCheck, addEval, addExport, addSpark, addSvd, addPca, addFa,
 ];
 
 function packageVersion(): string {

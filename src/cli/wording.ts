@@ -7,7 +7,7 @@ const SAME_NAME =
   `by assign classify columns decimal discriminant encoding exclude format header id label language limit matrix
   method missing mode model observations port prefix prune raw reconstruct report robust rotate save scale scores seed
   sheet text threads title weighting whiten count terms documents passages start end topic where stability unlike out
-  na levels root fields`.split(/\s+/);
+  na levels root fields boilerplate master`.split(/\s+/);
 
 /** The flag of each option that a message may name. */
 export const FLAGS: ReadonlyMap<string, string> = new Map([
@@ -16,6 +16,7 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
     dimensions: "-k",
     factors: "-k",
     tolerance: "--tol",
+    stopWords: "--stopwords",
     path: "--db",
     sources: "--source",
   }),
@@ -24,7 +25,13 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const COMMANDS: ReadonlyMap<string, string> = new Map(
-  Object.entries({ sync: "index", exportSite: "export site", remove: "remove --source" }),
+  Object.entries({
+    sync: "index",
+    exportSite: "export site",
+    exportModel: "export model",
+    fitOnSpark: "spark",
+    remove: "remove --source",
+  }),
 );
 
 /** `index` is the file that the command works on, if that is known. */

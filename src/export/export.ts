@@ -91,7 +91,7 @@ export async function exportTo(
   };
   if (!EXPORTABLES.includes(what))
     throw invalidOption(
-      `What to export must be one of ${EXPORTABLES.join(", ")}, not ${what}. For a static site, there is ${mention("exportSite()")}.`,
+      `What to export must be one of ${EXPORTABLES.join(", ")}, not ${what}. There are also ${mention("exportSite()")} and ${mention("exportModel()")}.`,
     );
   if (raw && what !== "matrix")
     throw invalidOption(`Only the matrix has a raw form. Leave out ${mention("raw")}.`);

@@ -1,6 +1,6 @@
 // Takes the words of boilerplate out of the counts. A term that a row has nowhere else keeps its cell, with a count
 // of 0: keywords find it, and it has no weight.
-import type { DocumentStore, StoredDocument } from "../store/document-store.js";
+import type { StoredDocument } from "../store/document-store.js";
 import { COUNT } from "../terms/cell.js";
 import type { Counts } from "../terms/counts.js";
 import { addressesAndNotices } from "../text/addresses.js";
@@ -121,12 +121,12 @@ function identityOf({ segments }: SegmentedRows, at: number): number {
 }
 
 /** Gives the text of each segment of a row. */
-function segmentReader(
+export function segmentReader(
   { owners, spans }: RowOrder,
-  documents: DocumentStore,
+  documents: { get(key: number): Pick<StoredDocument, "key" | "title" | "text"> },
   titleSuffixes: readonly string[],
 ): (row: number) => string[] {
-  let document: StoredDocument | undefined;
+  let document: ReturnType<typeof documents.get> | undefined;
   return (row) => {
     if (document?.key !== owners[row]) document = documents.get(owners[row]);
     const isFirst = owners[row - 1] !== owners[row];

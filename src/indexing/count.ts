@@ -1,8 +1,9 @@
+import type { Space } from "../model/space.js";
 import type { DocumentStore, StoredDocument } from "../store/document-store.js";
 import { type OrderedTerms, orderTerms, rolesOf } from "../terms/counts.js";
 import { enterTerms, MemoryVocabulary } from "../terms/vocabulary.js";
 import type { Analysis } from "../text/analyser.js";
-import { detectLanguage } from "../text/language.js";
+import { detectLanguage, SAMPLE_LENGTH, sampledRows } from "../text/language.js";
 import { passageText } from "../text/passages.js";
 import { analyserFor } from "../text/natural.js";
 import { analysisFor } from "../text/stop-words.js";
@@ -14,8 +15,6 @@ import { siteSuffixes } from "./site-suffixes.js";
 
 /** Documents between two turns of the event loop. */
 const BETWEEN_TURNS = 256;
-const SAMPLES = 200;
-const SAMPLE_LENGTH = 3000;
 
 /** The counts of all documents, in an order that depends on the documents alone. */
 export interface Counted extends OrderedTerms {
@@ -29,8 +28,8 @@ export interface Counted extends OrderedTerms {
   readonly spans: Uint32Array;
 }
 
-/** The first step of a fit. It counts the stored text beside the new, whose counts it uses up. */
-export async function countAll(write: Write): Promise<Counted> {
+/** The first step of a fit. It counts the stored text beside the new, whose counts it uses up. A `space` settles the analysis. */
+export async function countAll(write: Write, space?: Space): Promise<Counted> {
   const { before, documents, changes, settings, expected } = write;
   const { arrived } = changes;
   const titleSuffixes = siteSuffixes(documents);
@@ -46,17 +45,15 @@ export async function countAll(write: Write): Promise<Counted> {
   const order = new RowOrder(arrived.batches, documents.keysInOrder());
   arrived.batches = [];
   const search = findBoilerplate(write, order, {
-    known: new Set(),
+    known: space?.runs ?? new Set(),
     passages: order.owners.length,
     titleSuffixes,
   });
   // It is awaited below; until then a failure must not count as unhandled.
   search.catch(() => undefined);
 
-  const language =
-    settings.language === "auto" ? await detectLanguage(sample(documents, order)) : settings.language;
-  const analysis =
-    !before && language === expected.language ? expected : analysisFor(language, settings.stopWords);
+  const analysis = space?.analysis ?? (await analysisOf(write, order));
+  const { language } = analysis;
   const analyser = analyserFor(analysis);
   if (JSON.stringify(analysis) !== JSON.stringify(expected)) arrived.tally.analyseAgain(analyser);
   const vocabulary = new MemoryVocabulary();
@@ -81,12 +78,19 @@ export async function countAll(write: Write): Promise<Counted> {
   };
 }
 
+async function analysisOf(
+  { before, documents, settings, expected }: Write,
+  order: RowOrder,
+): Promise<Analysis> {
+  const language =
+    settings.language === "auto" ? await detectLanguage(sample(documents, order)) : settings.language;
+  return !before && language === expected.language ? expected : analysisFor(language, settings.stopWords);
+}
+
 /** The starts of passages spread evenly over the corpus. */
 function sample(documents: DocumentStore, { owners, spans }: RowOrder): string[] {
-  const count = Math.min(SAMPLES, owners.length);
   let document: StoredDocument | undefined;
-  return Array.from({ length: count }, (_, i) => {
-    const row = Math.floor((i * owners.length) / count);
+  return sampledRows(owners.length).map((row) => {
     if (document?.key !== owners[row]) document = documents.get(owners[row]);
     const start = spans[2 * row];
     return passageText(

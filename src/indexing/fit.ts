@@ -1,9 +1,10 @@
 import { Heap } from "../linalg/kernels/heap.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { slabOperator } from "../linalg/matrix/operator.js";
-import type { Svd, SvdOptions } from "../linalg/svd/options.js";
+import type { SvdOptions } from "../linalg/svd/options.js";
 import { svdInto } from "../linalg/svd/truncated.js";
 import { projectChunks, type Projected, projectionBytes } from "../model/projection.js";
+import type { Model } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
 import { discard } from "../workers/discard.js";
 
@@ -14,7 +15,7 @@ export interface FitProblem extends Required<Pick<SvdOptions, "dimensions" | "to
 
 /** The model comes first. Then come the rows' vectors, a chunk at a time, so that they are never all in memory. */
 export type FitPiece =
-  | (Pick<Svd, "singularValues" | "convergence"> & { readonly termVectors: Float32Array })
+  | (Pick<Model, "singularValues" | "convergence"> & { readonly termVectors: Float32Array })
   | Omit<Projected, "vectors">;
 
 /** The third step of a fit: the SVD, and then each row's place in its space. */

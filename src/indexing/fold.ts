@@ -72,8 +72,9 @@ export function foldChanges(
   store.postings.update(new Set([...gone.entries, ...termsOf.terms]), (term, list) => {
     const added = term < byTerm.rows ? listAt(byTerm, term) : EMPTY_LIST;
     const merged = merge(list, gone.marks, added, before.rows);
-    terms.edit(term).frequency = merged.indices.length;
-    if (merged.indices.length === 0) unused.push(term);
+    const entry = terms.edit(term);
+    entry.frequency = merged.indices.length;
+    if (entry.frequency === 0 && !entry.lent) unused.push(term);
     return merged;
   });
   const liveTerms = before.liveTerms + words(fresh) - words(unused);

@@ -12,6 +12,10 @@ const LEAST_SHARE = 0.2;
 /** The passages that are looked at, spread evenly over the corpus. */
 const SAMPLE = 2000;
 
+export function sampleStep(rows: number): number {
+  return Math.ceil(rows / SAMPLE);
+}
+
 /** The terms that are function words of another language, and stand mostly in passages of that language. */
 export function foreignFunctionWords(
   { rows, rowStarts, columnIndices, values }: Counts,
@@ -22,7 +26,7 @@ export function foreignFunctionWords(
   const holders = new Uint32Array(entries.length);
   const abroad = new Map<number, number>();
   const lists = new Map<string, Set<string>>();
-  for (let row = 0; row < rows && language !== "none"; row += Math.ceil(rows / SAMPLE)) {
+  for (let row = 0; row < rows && language !== "none"; row += sampleStep(rows)) {
     const [from, to] = [rowStarts[row], rowStarts[row + 1]];
     let [own, all] = [0, 0];
     for (let at = from; at < to; at++) {

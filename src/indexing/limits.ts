@@ -29,7 +29,7 @@ const MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** Refuses a corpus as soon as it is known to be too large. */
 export function checkCorpus({ passages, words, entries }: CorpusSize, memory: number = MEMORY): void {
-  const split = "Split the corpus over several indexes.";
+  const split = `Split the corpus over several indexes, or fit it with ${mention("fitOnSpark()")}.`;
   if (passages > MAX_PASSAGES)
     throw pastLimit(`An index holds at most ${figure(MAX_PASSAGES)} passages. ${split}`);
   if (words > MAX_WORDS)
@@ -45,7 +45,7 @@ export function checkCorpus({ passages, words, entries }: CorpusSize, memory: nu
   if (words * HEAP_PER_WORD + passages * HEAP_PER_PASSAGE > 0.75 * heap - 2 ** 26) {
     const twice = Math.ceil((2 * heap) / 2 ** 20);
     throw pastLimit(
-      `${figure(words)} distinct words in ${figure(passages)} passages are too many for Node's heap. Raise it, as with NODE_OPTIONS=--max-old-space-size=${twice}.`,
+      `${figure(words)} distinct words in ${figure(passages)} passages are too many for Node's heap. Raise it, as with NODE_OPTIONS=--max-old-space-size=${twice}, or fit the corpus with ${mention("fitOnSpark()")}.`,
     );
   }
 }
@@ -63,6 +63,6 @@ export function checkFit({ passages, terms, entries, dimensions }: FitSize, memo
   const needed = entries * BYTES_PER_ENTRY + basis + 8 * terms * dimensions;
   if (needed > memory)
     throw pastLimit(
-      `The fit needs about ${gibibytes(needed)} of memory, and this machine has ${gibibytes(memory)}. ${lower}`,
+      `The fit needs about ${gibibytes(needed)} of memory, and this machine has ${gibibytes(memory)}. ${lower}${entries > 0 ? ` A cluster can hold the counts: see ${mention("fitOnSpark()")}.` : ""}`,
     );
 }

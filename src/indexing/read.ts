@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { mention } from "../mentions.js";
 import type { Skipped } from "../sources/listing.js";
 import { type FieldChoice, readRecords, type RecordOptions, type SourceRecord } from "../sources/records.js";
+import { derivedId, nthId } from "../sources/records/ids.js";
 import { toError } from "../workers/failure.js";
 import { reportReading, type Write } from "./context.js";
 import type { PlannedFile, SourceOptions } from "./plan.js";
@@ -106,11 +106,10 @@ export async function readRecordSource(
 ): Promise<{ records: number; fields: FieldReport[] }> {
   const origin = { name, unit: "line" };
   const copies = new Map<string, number>();
-  /** From the source and the content, so that it survives a change to any other record. */
-  const deriveId = ({ typed: [title, text] }: SourceRecord): string => {
-    const digest = createHash("sha256").update(`${title}\n${text}`).digest("hex").slice(0, 12);
-    copies.set(digest, (copies.get(digest) ?? 0) + 1);
-    return `${name}#${digest}${copies.get(digest) === 1 ? "" : `-${copies.get(digest)}`}`;
+  const deriveId = (record: SourceRecord): string => {
+    const id = derivedId(name, record);
+    copies.set(id, (copies.get(id) ?? 0) + 1);
+    return nthId(id, "-", copies.get(id) as number);
   };
   const idOf = (record: SourceRecord): string => {
     const prefix = options.prefix ?? "";

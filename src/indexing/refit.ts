@@ -47,7 +47,6 @@ export async function refit(write: Write): Promise<Refitted> {
 
     const { buckets, ...saved } = saveCounts(blocks, counted, weights);
     const { rows, values, columnIndices } = counted.counts;
-    const sizes = { rows, liveRows: rows, entries: values.length, termIds: weights.length, ...saved };
     discard([columnIndices, values]);
     counted.entries.length = 0;
     const solved = await saveVectors(blocks, pieces, rows, job);
@@ -55,15 +54,15 @@ export async function refit(write: Write): Promise<Refitted> {
     const { modelTerms: terms, cappedTerms, analysis, titleSuffixes } = counted;
     const model = { rows, terms, cappedTerms, squaredNorm, buckets, ...solved };
     warnings.push(...warningsOn(model, settings));
-    const state = { settings, analysis, titleSuffixes, ...sizes, changedRows: 0, missedRows: 0, model };
+    const state = { settings, analysis, titleSuffixes, ...saved, model };
     return { state, boilerplate: counted.boilerplate };
   } finally {
     void solver?.close();
   }
 }
 
-function* warningsOn(
-  { singularValues, terms, cappedTerms }: Model,
+export function* warningsOn(
+  { singularValues, terms, cappedTerms }: Pick<Model, "singularValues" | "terms" | "cappedTerms">,
   { dimensions }: Settings,
 ): Generator<string> {
   const k = singularValues.length;

@@ -47,17 +47,34 @@ export interface Repeats {
 
 /** `passages` are those of the whole index, of which these rows may be only the newest. */
 export function findRepeats(corpus: SegmentedRows, known: ReadonlySet<number>, passages: number): Repeats {
+  const uses = countUses(corpus.segments);
+  const needed = neededSupport(passages);
+  let documents = 0;
+  eachDocument(corpus, () => documents++);
+  const { tallies, total, unoriginal } = tallyRuns(corpus, uses, { needed, documents });
+  const supported = supportedRuns(tallies, total, needed);
+  const quoted = quotedRuns(corpus.segments, unoriginal, supported);
+  const runs = new Set([...known, ...withoutQuoted(supported, quoted, total, needed)]);
+  return { runs, marks: markRuns(corpus, runs, (segment) => known.size > 0 || uses[segment] >= needed) };
+}
+
+export function neededSupport(passages: number): number {
+  return Math.min(SUPPORT.most, Math.max(SUPPORT.least, SUPPORT.share * passages));
+}
+
+/** 1 for each segment that is in one of the runs. */
+export function markRuns(
+  corpus: SegmentedRows,
+  runs: ReadonlySet<number>,
+  mayRecur: (segment: number) => boolean,
+): Uint8Array {
   const { segments, rowStarts } = corpus;
-  const uses = countUses(segments);
-  const needed = Math.min(SUPPORT.most, Math.max(SUPPORT.least, SUPPORT.share * passages));
-  const runs = new Set([...known, ...recurringRuns(corpus, uses, needed)]);
-  const marks = new Uint8Array(uses.length);
-  const mayRecur = (segment: number): boolean => known.size > 0 || uses[segment] >= needed;
+  const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
   if (runs.size > 0)
     eachDocument(corpus, (first, end) =>
       markBoilerplate(segments, [rowStarts[first], rowStarts[end]], runs, marks, mayRecur),
     );
-  return { runs, marks };
+  return marks;
 }
 
 function eachDocument({ owners }: SegmentedRows, visit: (firstRow: number, endRow: number) => void): void {
@@ -67,7 +84,7 @@ function eachDocument({ owners }: SegmentedRows, visit: (firstRow: number, endRo
   }
 }
 
-interface Tally {
+export interface RunTally {
   support: number;
   /** The last that has counted. */
   row: number;
@@ -83,13 +100,24 @@ function allowanceFor(letters: number, isFrame: boolean): number {
   return !isFrame ? LONG_TEXT : letters < RUN_LETTERS ? SHORT_TEXT : RUN_LETTERS;
 }
 
-function recurringRuns(corpus: SegmentedRows, uses: Uint32Array, needed: number): Set<number> {
-  const { segments, rowStarts } = corpus;
-  const tallies = new Map<number, Tally>();
+/** What some of a corpus's documents show. The supports and the totals of several such parts add up. */
+export interface Tallies {
+  readonly tallies: Map<number, RunTally>;
+  /** The support of a run that every passage had. */
+  readonly total: number;
   /** The documents that have no rare segment, and are more than a sentence or two. */
-  const unoriginal: Span[] = [];
-  let [row, own, all, total, lastRare, documents] = [0, 0, 0, 0, 0, 0];
-  eachDocument(corpus, () => documents++);
+  readonly unoriginal: Span[];
+}
+
+/** `uses` and `documents` are those of the whole corpus. */
+export function tallyRuns(
+  corpus: SegmentedRows,
+  uses: Uint32Array,
+  { needed, documents }: { readonly needed: number; readonly documents: number },
+): Tallies {
+  const { segments, rowStarts } = corpus;
+  const [tallies, unoriginal] = [new Map<number, RunTally>(), [] as Span[]];
+  let [row, own, all, total, lastRare] = [0, 0, 0, 0, 0];
   const count = (key: number, first: number, last: number): void => {
     let [letters, lines, fewestUses] = [0, 0, Infinity];
     for (let at = first; at <= last; at++) {
@@ -120,17 +148,38 @@ function recurringRuns(corpus: SegmentedRows, uses: Uint32Array, needed: number)
         if (uses[at] >= needed && !isEdge(segments, at)) eachRun(segments, at, count);
     }
   });
-  const runs = new Set<number>();
+  return { tallies, total, unoriginal };
+}
+
+/** The runs that enough passages hold, with their support. */
+export function supportedRuns(
+  tallies: Iterable<[number, RunTally]>,
+  total: number,
+  needed: number,
+): Map<number, number> {
+  const runs = new Map<number, number>();
   for (const [key, { support, isScrap }] of tallies)
-    if (support >= Math.max(needed, isScrap ? EVERYWHERE * total : 0)) runs.add(key);
-  for (const key of quotedRuns(segments, unoriginal, runs))
-    if ((tallies.get(key) as Tally).support < Math.min(QUOTED * needed, EVERYWHERE * total)) runs.delete(key);
+    if (support >= Math.max(needed, isScrap ? EVERYWHERE * total : 0)) runs.set(key, support);
   return runs;
 }
 
+export function withoutQuoted(
+  supported: ReadonlyMap<number, number>,
+  quoted: ReadonlySet<number>,
+  total: number,
+  needed: number,
+): number[] {
+  const least = Math.min(QUOTED * needed, EVERYWHERE * total);
+  return [...supported].flatMap(([key, support]) => (quoted.has(key) && support < least ? [] : key));
+}
+
 /** The runs of those `documents` that have nothing else. Such a one is the source of what the others repeat. */
-function quotedRuns(segments: Segments, documents: readonly Span[], runs: ReadonlySet<number>): Set<number> {
-  const quoted = new Set<number>();
+export function quotedRuns(
+  segments: Segments,
+  documents: readonly Span[],
+  supported: ReadonlyMap<number, number>,
+): Set<number> {
+  const [runs, quoted] = [new Set(supported.keys()), new Set<number>()];
   const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
   for (const [first, end] of documents) {
     if (markBoilerplate(segments, [first, end], runs, marks)) continue;

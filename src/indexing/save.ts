@@ -9,7 +9,8 @@ import { discard } from "../workers/discard.js";
 import type { Counted } from "./count.js";
 import type { FitPiece } from "./fit.js";
 
-type Saved = Pick<Model, "buckets"> & Pick<IndexState, "words" | "wordEntries" | "stemEntries" | "liveTerms">;
+type Saved = Pick<Model, "buckets"> &
+  Omit<IndexState, "settings" | "analysis" | "titleSuffixes" | "model" | "documents" | "nextKey" | "digest">;
 
 /** Replaces every block by the vocabulary and the counts. */
 export function saveCounts(
@@ -32,14 +33,20 @@ export function saveCounts(
   blocks.put("boilerplate", 0, Uint32Array.from(runs).sort());
   const words = lengths.reduce((sum, length) => sum + length, 0);
   const liveTerms = roles.filter((role) => role === WORD || role === STOP_WORD).length;
-  return { buckets, words, wordEntries, stemEntries, liveTerms };
+  const sizes = {
+    rows: counts.rows,
+    liveRows: counts.rows,
+    entries: counts.values.length,
+    termIds: weights.length,
+  };
+  return { ...sizes, buckets, words, wordEntries, stemEntries, liveTerms, changedRows: 0, missedRows: 0 };
 }
 
 type Solved = Pick<Model, "singularValues" | "convergence">;
 
 export async function saveVectors(
   blocks: Blocks,
-  pieces: AsyncIterable<FitPiece>,
+  pieces: AsyncIterable<FitPiece> | Iterable<FitPiece>,
   rows: number,
   job: JobOptions,
 ): Promise<Solved> {

@@ -4,8 +4,8 @@ import type { DocumentStore } from "../store/document-store.js";
 import { possibleSuffixes, SEPARATED } from "../text/titles.js";
 
 /** A suffix must end this many different titles, and this share of those in the folder or file that holds them all. */
-const LEAST_TITLES = 3;
-const LEAST_SHARE = 0.75;
+export const LEAST_TITLES = 3;
+export const LEAST_SHARE = 0.75;
 
 /** Longest first. Files of one extension can be a site, and so can the records of one file. */
 export function siteSuffixes(documents: DocumentStore): string[] {
@@ -25,7 +25,9 @@ export function siteSuffixes(documents: DocumentStore): string[] {
     const among = locator === null ? { file } : { start, end: posix.extname(id) };
     return !documents.hasMore(Math.floor(bearers.length / LEAST_SHARE), among);
   });
-  return [...new Set(shared.map(({ suffix }) => suffix))].sort(
-    (a, b) => b.length - a.length || (a < b ? -1 : 1),
-  );
+  return longestFirst(shared.map(({ suffix }) => suffix));
+}
+
+export function longestFirst(suffixes: readonly string[]): string[] {
+  return [...new Set(suffixes)].sort((a, b) => b.length - a.length || (a < b ? -1 : 1));
 }

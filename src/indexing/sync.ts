@@ -24,8 +24,8 @@ import {
   skipFile,
 } from "./read.js";
 import { removeFile } from "./remove.js";
+import type { WriteReport } from "./settle.js";
 import { isLostSource, warnOfLostSources } from "./vanished.js";
-import type { WriteReport } from "./write.js";
 
 const LARGE_BYTES = 2 ** 21;
 

@@ -15,14 +15,20 @@ export interface Weighted {
 }
 
 /** The second step of a fit: the matrix to decompose, which has the model's terms only. Refuses one that is too large. */
-export function weighAll({ counts, roles, barred, modelTerms }: Counted, settings: Settings): Weighted {
+export function weighAll(counted: Counted, settings: Settings): Weighted {
+  const { counts, modelTerms } = counted;
   const { weighting, tolerance, seed } = settings;
   const dimensions = settings.dimensions ?? defaultDimensions(counts.rows);
   const k = Math.min(dimensions, counts.rows, modelTerms);
   checkFit({ passages: counts.rows, terms: modelTerms, entries: counts.values.length, dimensions: k });
-  const weights = globalWeights(counts, weighting).map((weight, id) => (roles[id] === WORD ? weight : 0));
-  for (const id of barred) weights[id] = 0;
+  const weights = termWeights(counted, settings);
   const slabs = slabsOf(counts).map((slab) => weigh(slab, weights.subarray(0, modelTerms), weighting));
   const squares = slabs.reduce((sum, slab) => sum + squaredNorm(slab), 0);
   return { weights, problem: { slabs, dimensions, tolerance, seed }, squaredNorm: squares };
+}
+
+export function termWeights({ counts, roles, barred }: Counted, { weighting }: Settings): Float32Array {
+  const weights = globalWeights(counts, weighting).map((weight, id) => (roles[id] === WORD ? weight : 0));
+  for (const id of barred) weights[id] = 0;
+  return weights;
 }

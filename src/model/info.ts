@@ -23,13 +23,15 @@ export interface IndexInfo {
   readonly convergence: Convergence | null;
   /** Passages added or removed since the fit, as a count and a share of those fitted; and the share that refits. */
   readonly staleness: { readonly passages: number; readonly share: number; readonly refitAt: number };
+  /** Set if the model was fitted to another corpus, of so many passages. The spectrum is that one's, and nothing goes stale. */
+  readonly borrowed?: { readonly passages: number };
   /** Relative to the index's folder. "-" stands for standard input and the library's `add`. */
   readonly sources: string[];
   readonly formatVersion: number;
 }
 
 export function info(state: IndexState): Omit<IndexInfo, "sources" | "formatVersion"> {
-  const { singularValues, squaredNorm, convergence, terms, rows } = state.model;
+  const { singularValues, squaredNorm, convergence, terms, rows, isBorrowed } = state.model;
   return {
     documents: state.documents,
     passages: state.liveRows,
@@ -43,11 +45,10 @@ export function info(state: IndexState): Omit<IndexInfo, "sources" | "formatVers
     language: state.analysis.language,
     settings: structuredClone(state.settings),
     convergence: structuredClone(convergence),
-    staleness: {
-      passages: state.changedRows,
-      share: state.changedRows / Math.max(1, rows),
-      refitAt: REFIT_SHARE,
-    },
+    staleness: isBorrowed
+      ? { passages: 0, share: 0, refitAt: Infinity }
+      : { passages: state.changedRows, share: state.changedRows / Math.max(1, rows), refitAt: REFIT_SHARE },
+    ...(isBorrowed && { borrowed: { passages: rows } }),
   };
 }
 

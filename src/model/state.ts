@@ -15,6 +15,8 @@ export interface Model {
   readonly convergence: Convergence | null;
   /** The blocks that the postings are spread over. */
   readonly buckets: number;
+  /** Set if it was fitted to another corpus. `rows` and `squaredNorm` are then that one's. */
+  readonly isBorrowed?: true;
 }
 
 export interface IndexState {

@@ -20,7 +20,7 @@ interface Opened {
 
 /** How much is looked at to tell the format, and to choose the fields. */
 const SAMPLE_LENGTH = 2 ** 18;
-const SAMPLE_RECORDS = 1000;
+export const SAMPLE_RECORDS = 1000;
 
 const JSON_START = /^\s*(\{\s*["}]|\[\s*[{"\]])/;
 
@@ -50,7 +50,7 @@ export async function* readRecords(
 /** What bibliographic databases export in place of a missing abstract. */
 const NO_ABSTRACT = /^\[?no abstract(?: is)? available\.?\]?$/i;
 
-function cleaned(record: SourceRecord, withoutMarkup: (text: string) => string): SourceRecord {
+export function cleaned(record: SourceRecord, withoutMarkup: (text: string) => string): SourceRecord {
   const title = withoutMarkup(record.title);
   if (title !== record.title) record.title = title.replace(/\s+/g, " ");
   record.text = NO_ABSTRACT.test(record.text) ? "" : withoutEncodedBlocks(withoutMarkup(record.text));

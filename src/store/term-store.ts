@@ -1,4 +1,4 @@
-import { formsOf, lexiconLine, type TermEntry } from "../terms/term.js";
+import { formsOf, type LentTerm, lexiconLine, type TermEntry } from "../terms/term.js";
 import type { Vocabulary } from "../terms/vocabulary.js";
 import { hashOf } from "../text/hash.js";
 import { type Blocks, groupBy } from "./blocks.js";
@@ -9,11 +9,19 @@ const TERMS_PER_LEXICON = 64 * TERMS_PER_BLOCK;
 
 /** The spellings are just a count where the term is its own only spelling, as most are, and absent if it has none. */
 type StoredTerm =
-  [term: string, frequency: number, spellings?: TermEntry["spellings"] | number, forms?: string[]] | null;
+  | [
+      term: string,
+      frequency: number,
+      spellings?: TermEntry["spellings"] | number,
+      forms?: string[] | null,
+      lent?: LentTerm,
+    ]
+  | null;
 
 function pack(entry: TermEntry | undefined): StoredTerm {
   if (!entry) return null;
-  const { term, frequency, spellings, forms } = entry;
+  const { term, frequency, spellings, forms, lent } = entry;
+  if (lent) return [term, frequency, spellings, forms ?? null, lent];
   if (forms) return [term, frequency, spellings, forms];
   if (spellings.length === 0) return [term, frequency];
   return [term, frequency, spellings.length === 1 && spellings[0][0] === term ? spellings[0][1] : spellings];
@@ -21,12 +29,13 @@ function pack(entry: TermEntry | undefined): StoredTerm {
 
 function unpack(stored: StoredTerm): TermEntry | undefined {
   if (!stored) return undefined;
-  const [term, frequency, spellings = [], forms] = stored;
+  const [term, frequency, spellings = [], forms, lent] = stored;
   return {
     term,
     frequency,
     spellings: typeof spellings === "number" ? [[term, spellings]] : spellings,
-    forms,
+    forms: forms ?? undefined,
+    lent,
   };
 }
 
@@ -37,7 +46,7 @@ function tidyForms(entry: TermEntry): void {
   entry.forms = forms.join("\t") === live.join("\t") ? undefined : forms;
 }
 
-const lineOf = (entry: TermEntry | undefined): string => (entry ? lexiconLine(entry) : "");
+const lineOf = (entry: TermEntry | undefined): string => (entry?.frequency ? lexiconLine(entry) : "");
 
 /** The stored vocabulary: entries by number, and hash buckets of (hash, number) pairs. Read as it is needed. */
 export class TermStore implements Vocabulary {

@@ -203,6 +203,6 @@ export function orderTerms(counts: Counts, all: readonly TermEntry[], choice: Te
   };
 }
 
-function renumber(indices: Uint32Array, numbers: Uint32Array): void {
+export function renumber(indices: Uint32Array, numbers: Uint32Array): void {
   for (let at = 0; at < indices.length; at++) indices[at] = numbers[indices[at]];
 }

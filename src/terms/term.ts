@@ -2,6 +2,9 @@ import { isEmoji } from "../text/characters.js";
 import { fold } from "../text/folding.js";
 import { isStem } from "../text/marks.js";
 
+/** What a model's own corpus has for a term: its commonest spelling, and the rows that hold it. */
+export type LentTerm = readonly [word: string, frequency: number];
+
 /** What the index knows of one term. */
 export interface TermEntry {
   /** A stem, or a marked term: see text/marks.ts. */
@@ -12,6 +15,8 @@ export interface TermEntry {
   spellings: [word: string, count: number][];
   /** Set if changes since the fit have left them in another order than the spellings. One that has gone is "". */
   forms?: string[];
+  /** Set for a term of a borrowed model, which stays even if no row holds it. */
+  readonly lent?: LentTerm;
 }
 
 /** A term's spellings without their accents. A cell names a form by the first place that it has here. */
@@ -43,8 +48,8 @@ export function countSpelling(entry: TermEntry, word: string, change: number): v
 }
 
 /** The real word that people see for a term. */
-export function wordOf({ term, spellings }: TermEntry): string {
-  return spellings[0]?.[0] ?? term;
+export function wordOf({ term, spellings, lent }: TermEntry): string {
+  return spellings[0]?.[0] ?? lent?.[0] ?? term;
 }
 
 /** One letter, a number, an ordinal, or a scrap of kana: findable by keyword, but with no meaning of its own. */

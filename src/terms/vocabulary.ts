@@ -143,6 +143,13 @@ export class WordTally {
     };
   }
 
+  /** Each word's own term, with the times that the word occurs. */
+  *uses(): Generator<[term: string, count: number]> {
+    const terms = [...this.terms.keys()];
+    for (let word = 0; word < this.words.length; word++)
+      yield [terms[this.termsOfWords[this.starts[word]]], this.totals[word]];
+  }
+
   /** Frees the words, once they have been entered. */
   release(): void {
     this.words = [];

@@ -5,7 +5,7 @@
 //   count         count, and rows are not scaled
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { COUNT } from "./cell.js";
-import { type CountRows, type Counts, ownFrequencies } from "./counts.js";
+import type { CountRows, Counts } from "./counts.js";
 
 export const WEIGHTINGS = ["log-entropy", "tfidf", "count"] as const;
 export type Weighting = (typeof WEIGHTINGS)[number];
@@ -14,23 +14,47 @@ const SMALL_LOGS = Float64Array.from({ length: 64 }, (_, count) => Math.log(coun
 export const logOfCount = (count: number): number =>
   count < SMALL_LOGS.length ? SMALL_LOGS[count] : Math.log(count);
 
-/** The global weight of each column. */
-export function globalWeights(counts: Counts, weighting: Weighting): Float32Array {
-  const { rows, columns, columnIndices, values } = counts;
-  if (weighting === "count") return new Float32Array(columns).fill(1);
-  if (weighting === "tfidf")
-    return new Float32Array(ownFrequencies(counts)).map((total) => inverseFrequency(rows, total));
-  const totals = new Float64Array(columns);
-  const sums = new Float64Array(columns);
+/** All that the global weights need of each column. Those of two sets of rows add up. */
+export interface TermSums {
+  /** The rows that count it; Σ count; and Σ count · ln count. */
+  readonly holders: Uint32Array;
+  readonly totals: Float64Array;
+  readonly logs: Float64Array;
+}
+
+export function termSums({ columns, columnIndices, values }: Counts): TermSums {
+  const [holders, totals, logs] = [
+    new Uint32Array(columns),
+    new Float64Array(columns),
+    new Float64Array(columns),
+  ];
   for (let at = 0; at < values.length; at++) {
+    const term = columnIndices[at];
     const count = values[at] & COUNT;
-    totals[columnIndices[at]] += count;
-    if (count > 1) sums[columnIndices[at]] += count * logOfCount(count);
+    totals[term] += count;
+    if (count > 0) holders[term]++;
+    if (count > 1) logs[term] += count * logOfCount(count);
   }
+  return { holders, totals, logs };
+}
+
+export function globalWeight(
+  weighting: Weighting,
+  rows: number,
+  holders: number,
+  total: number,
+  logs: number,
+): number {
+  if (weighting !== "log-entropy") return weighting === "count" ? 1 : inverseFrequency(rows, holders);
   // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
-  return new Float32Array(columns).map(
-    (_, term) =>
-      totals[term] && 1 + (sums[term] / totals[term] - Math.log(totals[term])) / Math.log(rows + 1),
+  return total && 1 + (logs / total - Math.log(total)) / Math.log(rows + 1);
+}
+
+/** That of each column. */
+export function globalWeights(counts: Counts, weighting: Weighting): Float32Array {
+  const { holders, totals, logs } = termSums(counts);
+  return new Float32Array(counts.columns).map((_, term) =>
+    globalWeight(weighting, counts.rows, holders[term], totals[term], logs[term]),
   );
 }
 

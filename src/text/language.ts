@@ -7,6 +7,16 @@ const ENGLISH = new Set(["the", "and", "that", "with", "this", "from", "which", 
 /** A sample with this share of them needs no detector, which takes longer to load than a small index to build. */
 const PLAINLY_ENGLISH = 0.07;
 
+const SAMPLES = 200;
+/** The characters of a passage that make a sample. */
+export const SAMPLE_LENGTH = 3000;
+
+/** The passages to sample, spread evenly over all. */
+export function sampledRows(rows: number): number[] {
+  const count = Math.min(SAMPLES, rows);
+  return Array.from({ length: count }, (_, i) => Math.floor((i * rows) / count));
+}
+
 /** The language of most of these samples. English, if they are short or no language has a majority. */
 export async function detectLanguage(samples: readonly string[]): Promise<string> {
   let english = 0;

@@ -43,7 +43,10 @@ export function topicCount(snapshot: Snapshot, { count, where }: FitOptions): nu
   const rows = chosen?.reduce((sum, i) => sum + wholeDocuments.endRows[i] - wholeDocuments.firstRows[i], 0);
   return Math.min(
     reader.dimensions,
-    wholeNumber("count", count ?? defaultTopicCount(rows ?? reader.state.liveRows)),
+    wholeNumber(
+      "count",
+      count ?? defaultTopicCount(rows ?? (reader.state.liveRows || reader.state.model.rows)),
+    ),
   );
 }
 
@@ -79,7 +82,9 @@ export function topicFitter(snapshot: Snapshot): TopicFitter {
   for (let at = 0, { values } = damped; at < values.length; at++) values[at] = logOfCount(1 + values[at]);
   const { lengths } = reader;
   return (count, documents, job) => {
-    const [chosen, v] = [new Set(documents), documents ? undefined : leadingTermVectors(snapshot, count)];
+    // V is a good start only for the documents that it was fitted to.
+    const isFitted = !documents && !reader.state.model.isBorrowed;
+    const [chosen, v] = [new Set(documents), isFitted ? leadingTermVectors(snapshot, count) : undefined];
     const part = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
       documents ? keepRows(matrix, (row) => chosen.has(wholeDocuments.ofRow[row])) : matrix;
     reader.release();

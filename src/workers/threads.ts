@@ -24,6 +24,9 @@ export function startWorker(script: string, workerData?: unknown, transferList?:
     workerData,
     transferList,
     execArgv: [],
+    // A worker prints nothing. Passing its streams on would make this process's pipes non-blocking.
+    stdout: true,
+    stderr: true,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEBIBYTES, codeRangeSizeMb: CODE_MEBIBYTES },
   });
 }

@@ -30,6 +30,12 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
     expect(runExamples("README.md", folder)).toMatch(/holds no word of the query; meaning from .*medicare/);
   });
 
+  test("of the models run, and find a note by a word that only the model has", () => {
+    const folder = scratch({ "notes/ward.md": "The doctors at the hospital.", "notes/farm.md": "Wheat and corn prices for farmers." });
+    symlinkSync(join(root, "corpora"), join(folder, "corpora"));
+    expect(runExamples("docs/models.md", folder)).toMatch(/ 1\. notes\/ward\.md/);
+  });
+
   test("of the recipes run", () => {
     const others = subjectDocuments(30);
     const folder = scratch({
@@ -93,7 +99,9 @@ function sectionsOf(name) {
   return own ? sections("docs/table-input.md")[""] + own : commands[""] + commands[`latent ${name}`];
 }
 
-describe.each(createProgram().commands.map((command) => [command.name(), command]))(
+const visible = (parent) => parent.createHelp().visibleCommands(parent).filter((command) => parent.commands.includes(command));
+
+describe.each(visible(createProgram()).map((command) => [command.name(), command]))(
   "latent %s",
   (name, command) => {
     test("has all its flags in its own section of the manual", () => {

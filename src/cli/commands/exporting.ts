@@ -26,6 +26,13 @@ async function exportSite(flags: Flags): Promise<void> {
   print(flags, report, layOutSite);
 }
 
+async function exportModel(flags: Flags): Promise<void> {
+  refuse(flags, ["raw", "count", "where", "root", "fields", "markdownUrls"], "is not for a model");
+  print(flags, await withIndex(flags, (index) => index.exportModel(flags.out)), ({ rows, columns }) =>
+    inline(`Wrote a model of ${counted(rows, "term")} in ${counted(columns, "dimension")}: ${flags.out}`),
+  );
+}
+
 async function exportFile(what: Exportable, flags: Flags): Promise<void> {
   refuse(flags, ["root", "fields", "markdownUrls"], "is for a site only");
   const { out, raw, count, where } = flags;
@@ -46,9 +53,10 @@ export function addExport(program: Command): void {
   addIndexCommand(
     program,
     "export <what>",
-    "Write search for a static site, the matrix, the vectors of documents or terms, or each document's topics",
+    "Write search for a static site, the model, the matrix, the vectors of documents or terms, or each document's topics",
     [
       "latent export site --out public/search --root public",
+      "latent export model --out model.db",
       "latent export matrix --out matrix.mtx",
       "latent export documents --out documents.npy",
       "latent export terms --out terms.txt",
@@ -57,7 +65,7 @@ export function addExport(program: Command): void {
   )
     .requiredOption(
       "--out <path>",
-      "a site: a folder; the matrix: .mtx; vectors: .npy, .csv, .jsonl or word2vec .txt; topics: .csv",
+      "a site: a folder; the model: .db; the matrix: .mtx; vectors: .npy, .csv, .jsonl or word2vec .txt; topics: .csv",
     )
     .option("--root <folder>", "the folder whose files are at the site's root (default: the one source)")
     .option("--fields <a,b,c>", "the metadata that the site may publish (default: none)", commaList)
@@ -70,7 +78,7 @@ export function addExport(program: Command): void {
     .option("--raw", "the matrix as raw counts")
     .addOption(forTopics(countOption()))
     .addOption(forTopics(whereOption()))
-    .action((what: Exportable | "site", flags: Flags) =>
-      what === "site" ? exportSite(flags) : exportFile(what, flags),
+    .action((what: Exportable | "site" | "model", flags: Flags) =>
+      what === "site" ? exportSite(flags) : what === "model" ? exportModel(flags) : exportFile(what, flags),
     );
 }

@@ -2,11 +2,13 @@ import { existsSync, statSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { invalidOption, type LatentError } from "../../errors.js";
 import type { SyncOptions, SyncReport } from "../../indexing/sync.js";
-import type { WriteReport } from "../../indexing/write.js";
+import type { WriteReport } from "../../indexing/settle.js";
+import type { BorrowOptions } from "../../indexing/write.js";
 import type { LatentIndex } from "../../latent-index.js";
 import { RECORD_FORMATS } from "../../sources/records/types.js";
 import { indexAbove } from "../find-index.js";
 import {
+  addFieldFlags,
   addIndexCommand,
   addSettingFlags,
   type IndexFlags,
@@ -14,24 +16,25 @@ import {
   withIndex,
   writeOptions,
 } from "../index-flags.js";
+import { describeFields, layOutBoilerplate } from "../layout/writes.js";
 import { repeated } from "../options.js";
 import { counted, grouped, inline, notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
-type IndexingFlags = SettingFlags & SyncOptions & { readonly watch?: boolean };
+type IndexingFlags = SettingFlags & BorrowOptions & SyncOptions & { readonly watch?: boolean };
 
 /** What the index holds after a write. */
 function layOutState(report: WriteReport): string {
-  const { documents, terms, vocabulary, dimensions, language, refitted, boilerplate } = report;
+  const { documents, terms, vocabulary, dimensions, language, refitted, borrowed, boilerplate } = report;
   const sizes = [
     counted(documents, "document"),
     `${counted(vocabulary, "term")} (${grouped(terms)} in the model)`,
     counted(dimensions, "dimension"),
   ];
-  const state = `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : ""}`;
-  if (!boilerplate) return state;
-  const examples = boilerplate.examples.map((text) => `"${inline(text)}"`).join(", ");
-  return `${state}\nText that repeats in ${counted(boilerplate.documents, "document")} is found by keyword only, such as ${examples}. If that is content, use --boilerplate keep.`;
+  const state = `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : borrowed ? " The model is borrowed." : ""}`;
+  return boilerplate
+    ? `${state}\n${layOutBoilerplate(boilerplate, "is found by keyword only", !borrowed)}`
+    : state;
 }
 
 function layOutSync(report: SyncReport): string {
@@ -42,12 +45,7 @@ function layOutSync(report: SyncReport): string {
 
 /** Says what was taken from each table, and all that was left out. */
 function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): void {
-  for (const { source, id, title, text } of fields) {
-    const taken = [id === undefined ? "ids made from the content" : `id from "${id}"`];
-    if (title !== undefined) taken.push(`title from "${title}"`);
-    if (text.length > 0) taken.push(`text from ${text.map((name) => `"${name}"`).join(" and ")}`);
-    notify(inline(`${source}: ${taken.join(", ")}.`));
-  }
+  for (const choice of fields) notify(describeFields(choice));
   for (const { source, reason } of skipped)
     notify(inline(reason.startsWith(`${source} `) ? `Skipped: ${reason}` : `Skipped ${source}: ${reason}`));
   if (dataFiles > 0)
@@ -69,13 +67,12 @@ export function addIndex(program: Command): void {
       "latent index notes/",
       "latent index papers.csv --text Abstract --db papers.db",
       'latent index "posts/**/*.md" --exclude drafts',
+      "latent index notes/ --model model.db",
       "latent index --watch",
     ],
   );
-  addSettingFlags(command)
-    .option("--id <field>", "the field or column that holds a record's id")
-    .option("--title <field>", "the field or column that holds its title")
-    .option("--text <field>", "a field or column that holds its text (repeatable)", repeated)
+  addFieldFlags(addSettingFlags(command))
+    .option("--model <file>", "borrow this model's space, in place of fitting one")
     .option("--sheet <name>", "the sheet of a workbook")
     .addOption(new Option("--format <name>", "the format of standard input").choices(RECORD_FORMATS))
     .option("--encoding <name>", "the text encoding, such as windows-1252 (default: detected)")

@@ -45,12 +45,16 @@ function describeChanges({ added, changed, removed }: SourceChanges): string {
 }
 
 export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges }): string {
-  const { settings, convergence, staleness, singularValues, energy, sources } = info;
+  const { settings, convergence, staleness, singularValues, energy, sources, borrowed } = info;
   let sum = 0;
   const cumulative = energy.map((share) => (sum += share));
   const more = sources.length > MOST_SOURCES ? `, and ${sources.length - MOST_SOURCES} more` : "";
-  const facts: [string, string | false | null][] = [
+  const facts: [string, string | false | null | undefined][] = [
     ["Documents", `${counted(info.documents, "document")} in ${counted(info.passages, "passage")}`],
+    [
+      "Model",
+      borrowed && `borrowed from a fit of ${counted(borrowed.passages, "passage")}, whose spectrum is shown`,
+    ],
     ["Terms", `${counted(info.terms, "term")} in the model, of ${counted(info.vocabulary, "term")} in all`],
     ["Dimensions", `${info.dimensions}, with ${percent(sum)} of the energy`],
     ["Language", info.language + (settings.language === "auto" ? " (detected)" : "")],
@@ -65,9 +69,10 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
     ],
     [
       "Staleness",
-      staleness.passages === 0
-        ? "none: the model has seen every passage"
-        : `${counted(staleness.passages, "passage")} added or removed since the fit (${percent(staleness.share)}); it is refitted past ${(100 * staleness.refitAt).toFixed(0)}%`,
+      !borrowed &&
+        (staleness.passages === 0
+          ? "none: the model has seen every passage"
+          : `${counted(staleness.passages, "passage")} added or removed since the fit (${percent(staleness.share)}); it is refitted past ${(100 * staleness.refitAt).toFixed(0)}%`),
     ],
     ["Sources", sources.length > 0 && inline(sources.slice(0, MOST_SOURCES).join(", ")) + more],
     [

@@ -83,7 +83,7 @@ function publishedTerms(reader: IndexReader, pages: ReadonlyMap<number, Page>): 
   const labels = new Map(Array.from(pages, ([key, page]) => [key, labelTerms(reader, page)]));
   return Array.from({ length: reader.state.termIds }, (_, id) => id).flatMap((id) => {
     const entry = reader.term(id);
-    if (!entry) return [];
+    if (!entry?.frequency) return [];
     const letters = withoutMarks(entry.term);
     const isOfBody = fieldOf(entry.term) === BODY;
     if (isOfBody && pages.size === reader.state.documents)

@@ -38,6 +38,9 @@ export interface LinearOperator {
   loadGram?(precision: Precision, team: Team, spare: number): GramProduct;
 }
 
+/** A matrix of which only Aᵀ · A · X can be had, whatever its shape. Nothing as long as its rows is ever held. */
+export type GramOperator = Required<Omit<LinearOperator, "load">>;
+
 /** Each thread sums into a panel with a line for every column. With more columns than this, a wide matrix is turned. */
 const mostColumns = (entries: number): number => Math.min(2 ** 20, entries / 8);
 

@@ -3,11 +3,11 @@ import { mention } from "../../mentions.js";
 import { HEAP_LIMIT } from "../kernels/heap.js";
 import type { Team } from "../kernels/team.js";
 import type { DenseMatrix, Floats } from "../matrix/dense.js";
-import type { GramProduct, LinearOperator, Products } from "../matrix/operator.js";
+import type { GramOperator, GramProduct, LinearOperator, Products } from "../matrix/operator.js";
 import { Panels } from "../matrix/panels.js";
 import type { Precision } from "../matrix/precision.js";
 
-/** The operator turned so that it is tall: B = A / unit or Aᵀ / unit, of `long` rows and `short` columns. */
+/** The operator turned so that it is tall: B = A / unit or Aᵀ / unit, of `long` rows and `short` columns. A GramOperator is never turned, and has no `long` side. */
 export interface Shape {
   readonly long: number;
   readonly short: number;
@@ -67,12 +67,15 @@ export interface Factorisation {
 }
 
 export function shapeOf(
-  { rows, columns }: LinearOperator,
+  operator: LinearOperator | GramOperator,
   precision: Precision,
   team: Team,
   random: () => number,
 ): Shape {
-  return { long: Math.max(rows, columns), short: Math.min(rows, columns), precision, team, random };
+  const { rows, columns } = operator;
+  const [long, short] =
+    "load" in operator ? [Math.max(rows, columns), Math.min(rows, columns)] : [0, columns];
+  return { long, short, precision, team, random };
 }
 
 export function pose(operator: LinearOperator, shape: Shape, spare?: number): Problem & Products {
@@ -84,10 +87,10 @@ export function pose(operator: LinearOperator, shape: Shape, spare?: number): Pr
 }
 
 /** `spare` is the room that the basis would like beside the matrix. */
-export function poseGram(operator: LinearOperator, shape: Shape, spare: number): GramProblem {
+export function poseGram(operator: LinearOperator | GramOperator, shape: Shape, spare: number): GramProblem {
   const { long, precision, team } = shape;
   if (operator.loadGram) return { ...shape, ...operator.loadGram(precision, team, spare) };
-  const problem = pose(operator, shape, spare);
+  const problem = pose(operator as LinearOperator, shape, spare);
   let middle: Floats | undefined;
   const gram = (x: Floats, z: Floats, between?: Floats): void => {
     between ??= middle ??= new precision.type(long * precision.width);

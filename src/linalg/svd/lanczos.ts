@@ -177,7 +177,7 @@ export class GramLanczos implements Factorisation {
       const values = this.#eigenvalues(system).subarray(index * width, Math.min(count, (index + 1) * width));
       this.#applyGram(index, spare, long);
       const squares = long.innerProducts(0, 1, 0).values;
-      const longScales = values.map((_, j) => Math.sqrt(squares[j * width + j]));
+      const longScales = values.map((value, j) => Math.sqrt(long.rows > 0 ? squares[j * width + j] : value));
       // ‖B·v‖ is σ to second order, so a gap between them shows an error that the residual shares.
       const residuals = differenceNorms(basis, spare, index, values).map((norm, j) =>
         Math.max(norm / values[j], 10 * Math.abs(longScales[j] / Math.sqrt(values[j]) - 1)),

@@ -4,7 +4,7 @@ import { checkOptions, fraction, JOB_OPTIONS, oneOf, optionNames, wholeNumber } 
 import { threadCount } from "../../workers/threads.js";
 import { Team } from "../kernels/team.js";
 import { type Floats, zeros } from "../matrix/dense.js";
-import { type LinearOperator, type MatrixInput, toOperator } from "../matrix/operator.js";
+import { type GramOperator, type LinearOperator, type MatrixInput, toOperator } from "../matrix/operator.js";
 import { DOUBLE, type Precision, SINGLE } from "../matrix/precision.js";
 import { uniformStream } from "../matrix/random.js";
 import { assemble } from "./assemble.js";
@@ -24,10 +24,15 @@ const THREADED_WORK = 2e9;
 /** The residual, as a share of σ₁, below which float64 cannot go. */
 const ROUNDING = 200 * DOUBLE.epsilon;
 
+/** Squares cannot tell a singular value below this share of the largest from zero. */
+const GRAM_ZERO = 1e-6;
+
 interface Attempt {
   readonly method: Convergence["method"];
   readonly precision: Precision;
   readonly filtered?: boolean;
+  /** The share of the largest value up to which one counts as zero. Without it, a method that cannot tell gives up. */
+  readonly zero?: number;
 }
 
 /**
@@ -63,21 +68,40 @@ export async function svdInto(
     }
     attempts.push({ method: "lanczos", precision: DOUBLE });
   }
-  attempts.push({ method: "golub-kahan", precision: DOUBLE });
+  attempts.push({ method: "golub-kahan", precision: DOUBLE, zero: ZERO });
+  return firstOf(attempts, operator, { ...options, tolerance, seed }, room);
+}
+
+type Settled = SvdOptions & { readonly tolerance: number; readonly seed: number };
+
+/** Σ and V, where products are dear: it takes as few as it can. */
+export function gramSvd(operator: GramOperator, options: Settled): Promise<Svd> {
+  const attempts: Attempt[] = [{ method: "lanczos", precision: DOUBLE, zero: GRAM_ZERO }];
+  if (operator.columns > SMALL && options.tolerance >= 1e-4)
+    attempts.unshift({ method: "lanczos", precision: SINGLE });
+  return firstOf(attempts, operator, { ...options, leftVectors: false }, undefined);
+}
+
+async function firstOf(
+  attempts: readonly Attempt[],
+  operator: LinearOperator | GramOperator,
+  options: Settled,
+  room: Floats | undefined,
+): Promise<Svd> {
   for (const attempt of attempts) {
-    const result = await solve(operator, attempt, { ...options, tolerance, seed }, room);
+    const result = await solve(operator, attempt, options, room);
     if (result) return result;
   }
   throw new LatentError(
     "NOT_CONVERGED",
-    `The SVD did not reach a residual of ${tolerance}. Raise ${mention("tolerance")}.`,
+    `The SVD did not reach a residual of ${options.tolerance}. Raise ${mention("tolerance")}.`,
   );
 }
 
 async function solve(
-  operator: LinearOperator,
-  { method, precision, filtered }: Attempt,
-  options: SvdOptions & { tolerance: number; seed: number },
+  operator: LinearOperator | GramOperator,
+  { method, precision, filtered, zero }: Attempt,
+  options: Settled,
   room: Floats | undefined,
 ): Promise<Svd | undefined> {
   const { tolerance, seed } = options;
@@ -99,18 +123,19 @@ async function solve(
     const shape = shapeOf(operator, precision, team, uniformStream(seed));
     const krylov = gram
       ? new GramLanczos(poseGram(operator, shape, GramLanczos.bytes(shape, wanted)), wanted)
-      : new GolubKahan(pose(operator, shape), wanted);
+      : new GolubKahan(pose(operator as LinearOperator, shape), wanted);
     if (filtered && krylov instanceof GramLanczos) krylov.filter(wanted);
     // A tenth of the tolerance bounds the error of a value even where the spectrum has no gaps.
     const target = { count: wanted, residual: tolerance / 10, width: precision.width };
     const values = await converge(krylov, target, effort, options);
     if (!values) return undefined;
     // Squaring has lost values so far below the largest, and cannot tell them from zero.
-    if (gram && !(values[wanted - 1] ** 2 * tolerance > values[0] ** 2 * precision.epsilon)) return undefined;
-    const count = values.subarray(0, wanted).filter((value) => value > ZERO * values[0]).length;
+    if (zero === undefined && !(values[wanted - 1] ** 2 * tolerance > values[0] ** 2 * precision.epsilon))
+      return undefined;
+    const count = values.subarray(0, wanted).filter((value) => value > (zero ?? ZERO) * values[0]).length;
     if (count === 0) return empty;
 
-    const asked = { count, wide: rows < columns, withU: options.leftVectors !== false, room };
+    const asked = { count, wide: shape.short < columns, withU: options.leftVectors !== false, room };
     const { u, v, residuals } = assemble(krylov.triplets(count), shape, asked);
     const allowed = (j: number): number =>
       gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);

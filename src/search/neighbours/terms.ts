@@ -43,7 +43,7 @@ export function nearestTerms(snapshot: Snapshot, words: string, options: Neighbo
   const scored: Scored[] = [];
   for (let index = 0, end = probe.isZero ? 0 : reader.modelTerms; index < end; index++) {
     const entry = reader.term(index);
-    if (!entry || entry.frequency < least || counts.has(index)) continue;
+    if (!entry || (entry.lent?.[1] ?? entry.frequency) < least || counts.has(index)) continue;
     const vector = reader.termVector(index);
     const score = rounded(probe.similarity(scale(vector)));
     if (score > NO_SCORE && score >= minScore && hasDirection(vector) && isReadable(entry))

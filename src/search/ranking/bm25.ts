@@ -50,6 +50,11 @@ export class Bm25 {
     this.highest = 0;
   }
 
+  /** What makes a score a share of the best. A borrowed model knows words that no row holds, so there may be none. */
+  get scale(): number {
+    return this.highest || 1;
+  }
+
   idf(holders: number): number {
     const rows = this.#reader.state.liveRows;
     return Math.log(1 + (Math.max(0, rows - holders) + 0.5) / (holders + 0.5));

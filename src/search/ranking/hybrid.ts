@@ -46,7 +46,7 @@ export function scoreHybrid(
 ): HybridScoring {
   const k = reader.dimensions;
   let probe = new Probe(vector);
-  const keyword = (row: number): number => bm25.scores[row] / bm25.highest;
+  const keyword = (row: number): number => bm25.scores[row] / bm25.scale;
   const exact = (row: number): number =>
     LATENT_SHARE * probe.similarity(scanner.vector(row)) + (1 - LATENT_SHARE) * keyword(row);
 
@@ -68,7 +68,7 @@ export function scoreHybrid(
   for (const [term, weight] of lendsTerms ? lentTerms(reader, leaders) : [])
     bm25.add([{ term, weight: 1 }], { weight, lengthEffect: LENGTH_EFFECT });
 
-  const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / bm25.highest };
+  const mix = { latent: LATENT_SHARE, keyword: (1 - LATENT_SHARE) / bm25.scale };
   const error = LATENT_SHARE * SCAN_ERROR;
   const known = new Map<number, number>();
   const exactOnce = (row: number): number =>

@@ -62,7 +62,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
     const { highest } = bm25;
     for (const row of rows) bm25.raise(row, highest);
   }
-  const keyword = (row: number): number => bm25.scores[row] / bm25.highest;
+  const keyword = (row: number): number => bm25.scores[row] / bm25.scale;
   const probe = new Probe(vector, "plain");
   const cosine = (row: number): number => probe.similarity(scanner.vector(row));
   const rows =

@@ -1,7 +1,7 @@
 import { invalidInput, LatentError } from "../../errors.js";
 import { type Fields, isObject, malformedJson, parseJson } from "../json-values.js";
 import { limits, megabytes, overLimit } from "../limits.js";
-import { checkRecordLength, lineBatches } from "../lines.js";
+import { checkRecordLength, lineBatches, type Lines } from "../lines.js";
 import { chooseByName } from "./choose.js";
 import { called, TITLES } from "./names.js";
 import type { RawRecord, RecordOptions } from "./types.js";
@@ -23,15 +23,17 @@ export function looksLikeJsonLines(head: string): boolean {
 }
 
 export async function* jsonLines(chunks: AsyncIterable<string>, name: string): AsyncGenerator<RawRecord[]> {
-  for await (const { lines, first } of lineBatches(chunks, name)) {
-    const batch: RawRecord[] = [];
-    lines.forEach((typed, at) => {
-      // Trimming also takes the byte-order marks that files joined by `cat` leave inside.
-      const source = typed.trim();
-      if (source !== "") batch.push(rawRecord(parseJson(source, name, first + at), name, first + at));
-    });
-    yield batch;
-  }
+  for await (const batch of lineBatches(chunks, name)) yield recordsOfLines(batch, name);
+}
+
+export function recordsOfLines({ lines, first }: Lines, name: string): RawRecord[] {
+  const batch: RawRecord[] = [];
+  lines.forEach((typed, at) => {
+    // Trimming also takes the byte-order marks that files joined by `cat` leave inside.
+    const source = typed.trim();
+    if (source !== "") batch.push(rawRecord(parseJson(source, name, first + at), name, first + at));
+  });
+  return batch;
 }
 
 /** The records of a list, of a series of objects, or of one object that wraps a list. */

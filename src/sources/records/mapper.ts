@@ -1,4 +1,5 @@
 import { type Fields, isObject, textOf } from "../json-values.js";
+import { nthId } from "./ids.js";
 import { checkChosen, chooseByName, chooseForFile } from "./choose.js";
 import { called, IDS, LIKELY_TITLES, mayBeProse, plain, TEXTS } from "./names.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./types.js";
@@ -56,8 +57,10 @@ export class RecordMapper {
     }
     const title = plan.title === undefined ? "" : textOf(fields[plan.title]).trim();
     const [id, metadata] = [this.idOf(fields, plan), this.pick(fields, others)];
+    const guessedId = plan.mayRepeat ? id : undefined;
     return {
-      id,
+      id: guessedId === undefined ? id : this.numbered(guessedId),
+      guessedId,
       isReference: plan.mayRepeat && this.usual !== undefined,
       title,
       text,
@@ -109,16 +112,17 @@ export class RecordMapper {
     this.options.onFields?.(this.choice);
   }
 
-  /** The second record with a guessed id `x` is `x#2`. */
   private idOf(fields: Fields, plan: Plan): string | undefined {
     const typed = plan.id === undefined ? "" : textOf(fields[plan.id]);
     if (typed.trim() === "") return undefined;
     // A cell is a slice of the chunk it came from, which a kept id would keep in memory too.
-    const id = this.isTable ? Buffer.from(typed.trim()).toString() : typed;
-    if (!plan.mayRepeat) return id;
-    const count = (this.idCounts.get(id) ?? 0) + 1;
-    this.idCounts.set(id, count);
-    return count === 1 ? id : `${id}#${count}`;
+    return this.isTable ? Buffer.from(typed.trim()).toString() : typed;
+  }
+
+  private numbered(guessedId: string): string {
+    const count = (this.idCounts.get(guessedId) ?? 0) + 1;
+    this.idCounts.set(guessedId, count);
+    return nthId(guessedId, "#", count);
   }
 
   private pick(fields: Fields, names: readonly string[]): Fields {

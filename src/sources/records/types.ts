@@ -4,6 +4,8 @@ import type { Fields } from "../json-values.js";
 export interface SourceRecord {
   /** Undefined if the record has none. */
   id: string | undefined;
+  /** Set if the id's field was only guessed, so that it may repeat: the id without the number that tells repeats apart. */
+  guessedId: string | undefined;
   /** Whether the id names a paper, which the exports of other databases may hold too. */
   isReference: boolean;
   title: string;

@@ -19,7 +19,9 @@ export function spectrumView(): View {
         dimensions: info.dimensions,
         weighting: info.settings.weighting,
         language: info.language,
-        "changed since the fit": percent(info.staleness.share),
+        ...(info.borrowed
+          ? { "passages behind this borrowed model": info.borrowed.passages }
+          : { "changed since the fit": percent(info.staleness.share) }),
       }).map(([name, value]) =>
         h("div", {}, h("dt", "muted", name), h("dd", {}, value.toLocaleString("en"))),
       );

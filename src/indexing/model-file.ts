@@ -1,0 +1,23 @@
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { LatentError } from "../errors.js";
+import type { Space } from "../model/space.js";
+import type { Write } from "./context.js";
+import { writeIndex } from "./write.js";
+
+/** Writes a space as an index that has no documents. It replaces an earlier such file, and no other. */
+export async function saveModel(space: Space, path: string): Promise<void> {
+  const refusal = (reason: string, cause?: unknown): LatentError =>
+    new LatentError("UNWRITABLE", `Cannot write ${path}: ${reason}. Choose another path.`, { cause });
+  const guard = ({ before, sources }: Write): Promise<void> =>
+    before && (before.state.documents > 0 || sources.sources().length > 0)
+      ? Promise.reject(refusal("it is an index"))
+      : Promise.resolve();
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeIndex({ path, memory: undefined, forceRefit: false, space }, {}, guard);
+  } catch (cause) {
+    if (!(cause instanceof LatentError)) throw refusal((cause as Error).message, cause);
+    throw cause.code === "NOT_AN_INDEX" ? refusal("it is a file of another kind", cause) : cause;
+  }
+}
