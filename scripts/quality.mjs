@@ -262,7 +262,9 @@ async function screening() {
 }
 
 async function similarity() {
-  const [background, documents, ratings] = ["background.jsonl", "docs.jsonl", "pairs.tsv"].map((name) => join(data, "lee", name));
+  const [background, documents, ratings] = ["background.jsonl", "docs.jsonl", "pairs.tsv"].map((name) =>
+    join(data, "lee", name),
+  );
   const pairs = readFileSync(ratings, "utf8")
     .trim()
     .split("\n")

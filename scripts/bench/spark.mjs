@@ -33,7 +33,7 @@ const KINDS = {
 
 /** With ARPACK and OpenBLAS where MLlib looks for native ones. */
 function sparkEnvironment() {
-  const prefix = condaEnvironment("spark", ["python=3.12", "pyspark=4.1", "openjdk=17", "pyarrow", "arpack"]);
+  const prefix = condaEnvironment("spark", ["python=3.13", "pyspark=4.1", "openjdk=17", "pyarrow", "arpack"]);
   return {
     ...env,
     PATH: join(prefix, "bin") + delimiter + env.PATH,

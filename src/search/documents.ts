@@ -1,8 +1,9 @@
-import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
+import { type CsrMatrix, keepRows, overlay, squaredNorm } from "../linalg/matrix/csr.js";
 import type { CountList, IndexReader } from "../model/reader.js";
 import { mergeCells } from "../terms/cell.js";
 import { type CountRows, gatherCounts, ownTerms } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
+import { isStopTerm } from "../text/marks.js";
 
 /** A text as a unit vector of weighted terms, the ones outside the model included. */
 export interface TermProfile {
@@ -21,9 +22,23 @@ export function profilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Fl
   return rows;
 }
 
-export function profileOf(reader: IndexReader, { indices, counts }: CountList): TermProfile {
+/** The same, but a text of nothing but stop words has those as its profile, so that its copies are like it. */
+export function likenessProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
+  const usual = profilesOf(reader, counts);
+  const bare = keepRows({ ...usual, ...counts }, (i) => usual.rowStarts[i] === usual.rowStarts[i + 1]);
+  if (bare.values.length === 0) return usual;
+  const weights = new Float32Array(usual.columns);
+  for (const id of new Set(bare.columnIndices)) weights[id] = Number(isStopTerm(reader.term(id)?.term ?? ""));
+  return overlay(usual, weigh(bare, weights, "log-entropy"));
+}
+
+export function profileOf(
+  reader: IndexReader,
+  { indices, counts }: CountList,
+  profiles: typeof profilesOf = profilesOf,
+): TermProfile {
   const row = { rowStarts: Uint32Array.of(0, indices.length), columnIndices: indices, values: counts };
-  const { columnIndices, values } = profilesOf(reader, row);
+  const { columnIndices, values } = profiles(reader, row);
   return { terms: columnIndices, values };
 }
 

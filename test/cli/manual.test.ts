@@ -31,7 +31,10 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
   });
 
   test("of the models run, and find a note by a word that only the model has", () => {
-    const folder = scratch({ "notes/ward.md": "The doctors at the hospital.", "notes/farm.md": "Wheat and corn prices for farmers." });
+    const folder = scratch({
+      "notes/ward.md": "The doctors at the hospital.",
+      "notes/farm.md": "Wheat and corn prices for farmers.",
+    });
     symlinkSync(join(root, "corpora"), join(folder, "corpora"));
     expect(runExamples("docs/models.md", folder)).toMatch(/ 1\. notes\/ward\.md/);
   });
@@ -99,7 +102,11 @@ function sectionsOf(name) {
   return own ? sections("docs/table-input.md")[""] + own : commands[""] + commands[`latent ${name}`];
 }
 
-const visible = (parent) => parent.createHelp().visibleCommands(parent).filter((command) => parent.commands.includes(command));
+const visible = (parent) =>
+  parent
+    .createHelp()
+    .visibleCommands(parent)
+    .filter((command) => parent.commands.includes(command));
 
 describe.each(visible(createProgram()).map((command) => [command.name(), command]))(
   "latent %s",

@@ -3,42 +3,46 @@ import { withTeam } from "../../src/linalg/kernels/team.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { isApproximated, NearestFinder, ROUND } from "../../src/search/neighbours/nearest.js";
 import { latent, latentJson, scratch } from "../support/cli.js";
-import { jsonLines } from "../support/corpora.js";
+import { documentsOf, indexOf, jsonLines, subjectDocuments } from "../support/corpora.js";
 
-const WANTED = 11;
+const K = 16;
 
-function noise(rows, columns) {
+function noise(points, copies) {
   const random = uniformStream(1);
-  return { rows, columns, values: new Float32Array(rows * columns).map(() => random() - 0.5) };
+  const distinct = new Float32Array(points * K).map(() => random() - 0.5);
+  const values = new Float32Array(copies * distinct.length).map((_, at) => distinct[at % distinct.length]);
+  return { rows: points * copies, columns: K, values };
 }
 
-function nearest(vectors, approximate, threads) {
+/** The scores of each point's nearest. */
+function nearest(vectors, options, threads) {
   return withTeam(threads, true, (team) => {
-    const finder = new NearestFinder(vectors, { wanted: WANTED, approximate }, team, () => undefined);
+    const finder = new NearestFinder(vectors, options, team, () => undefined);
     const lists = [];
     for (let first = 0; first < vectors.rows; first += ROUND) {
       const last = Math.min(vectors.rows, first + ROUND);
-      const { width, documents } = finder.find(first, last);
+      const { width, scores } = finder.find(first, last);
       for (let place = first; place < last; place++) {
         const start = 2 * (place - first) * width;
-        lists[finder.order[place]] = Array.from({ length: WANTED }, (_, i) => documents[start + 2 * i + 1]);
+        lists[finder.order[place]] = Array.from({ length: options.wanted }, (_, i) => scores[start + 2 * i]);
       }
     }
     return lists;
   });
 }
 
-// Noise in many dimensions has no neighbourhoods for a graph to follow, so the searches have to widen.
+// Where all of a point's links lead to its copies, the graph falls apart, and only the check on a sample can tell.
 test.each([
-  [5000, 16],
-  [25_000, 64],
+  [5000, 1, 11],
+  [120, 50, 60],
 ])(
-  "of %i points in %i dimensions, the graph finds 98% of the nearest on any number of threads",
-  (count, k) => {
-    const [exact, found] = [nearest(noise(count, k), false, 2), nearest(noise(count, k), true, 2)];
-    const shared = exact.flatMap((list, i) => list.filter((other) => found[i].includes(other)));
-    expect(shared.length / (count * WANTED)).toBeGreaterThan(0.98);
-    expect(nearest(noise(count, k), true, 1)).toEqual(found);
+  "of %i points, %i times over, 98% of the %i nearest are found, on any number of threads",
+  (points, copies, wanted) => {
+    const vectors = noise(points, copies);
+    const [exact, found] = [false, true].map((approximate) => nearest(vectors, { wanted, approximate }, 2));
+    const asNear = found.flatMap((list, i) => list.filter((score) => score >= exact[i].at(-1)));
+    expect(asNear.length / (vectors.rows * wanted)).toBeGreaterThan(0.98);
+    expect(nearest(vectors, { wanted, approximate: true }, 1)).toEqual(found);
   },
 );
 
@@ -78,4 +82,13 @@ test("past 50,000 documents, related says that it approximates, finds every copy
 
 test("up to 50,000 documents, every pair is compared", () => {
   expect([50_000, 50_001].map((count) => isApproximated(count, 65))).toEqual([false, true]);
+});
+
+test("a text of nothing but stop words is like its copy, and like no text that has more", async () => {
+  const others = subjectDocuments(400).map(({ id, text }) => ({ id, text: `it is what ${text}` }));
+  const bare = documentsOf({ x: "It is what it is.", y: "it is what it is", z: "To be or not", empty: "" });
+  const index = await indexOf([...others, ...bare]);
+  const { related } = index.related();
+  expect([related.x, related.z, related.empty]).toEqual([[{ id: "y", score: 1 }], [], []]);
+  expect(index.similar("x").hits.map(({ id, score }) => [id, score])).toEqual([["y", 1]]);
 });

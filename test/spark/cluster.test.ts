@@ -1,11 +1,20 @@
 // With real Spark, if spark-submit is on the path. All stays on the loopback interface.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fitOnSpark } from "../../src/index.js";
-import { bin, latentJson, scratch } from "../support/cli.js";
+import { bin, latentJson, root, scratch } from "../support/cli.js";
 import { jsonLines } from "../support/corpora.js";
 import { expectSameValues, mixedRecords, neighboursIn } from "./support.js";
 
@@ -160,6 +169,7 @@ describe.skipIf(!hasSpark)("on Spark", { timeout: 400_000 }, () => {
     const folder = scratch({ ...CORPUS, "other/package.json": '{"version": "0.0.1"}' });
     const command = (words) => ["--conf", `spark.executorEnv.LATENT_COMMAND=${words}`];
     await expectFailure(folder, command(`no-such-node ${bin}`), /cannot run no-such-node.*\n.*needs Node/);
+    symlinkSync(join(root, "node_modules"), join(folder, "other/node_modules"));
     for (const name of ["latent.cjs", "spark-executor.cjs", "kernels.wasm"])
       cpSync(join(dirname(bin), name), join(folder, "other/dist", name));
     await expectFailure(

@@ -6,7 +6,7 @@ interface Flags {
 }
 
 const APPROXIMATE =
-  "With so many documents, not every pair was compared. The lists hold every exact copy, and about 98% or more of the true nearest. --exact compares all pairs, and takes far longer.";
+  "With so many documents, not every pair was compared. The lists hold exact copies, and on average about 98% or more of what --exact finds, which takes far longer.";
 
 const named = (id: string, title: string = ""): string =>
   title === "" ? inline(id) : `${inline(id)}  ${inline(title)}`;

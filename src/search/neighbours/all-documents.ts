@@ -3,7 +3,7 @@ import { withTeam } from "../../linalg/kernels/team.js";
 import { type CsrMatrix, transposeCsr } from "../../linalg/matrix/csr.js";
 import { row, zeros32 } from "../../linalg/matrix/dense.js";
 import type { JobOptions } from "../../progress.js";
-import { profilesOf, type WholeDocuments } from "../documents.js";
+import { likenessProfilesOf, type WholeDocuments } from "../documents.js";
 import type { Scored } from "../ranking/select.js";
 import { cosineFinder } from "./cosines.js";
 import { type Holders, MOST_RARE_PARTNERS, mostAlike, poolSize, rarePartners } from "./likeness.js";
@@ -37,7 +37,7 @@ export function findRelated(
   withTeam(threads, count * count * reader.dimensions >= THREADED_WORK, (team) => {
     const vectors = zeros32(count, reader.dimensions);
     for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(chosen[i]));
-    const profiles = profilesOf(reader, documents.allCounts(chosen));
+    const profiles = likenessProfilesOf(reader, documents.allCounts(chosen));
     reader.release();
     const [partnersOf, copiesOf] = [partnerFinder(profiles), copyFinder(profiles, limit + 1)];
     const wanted = Math.min(count, poolSize(limit) + 1);

@@ -12,7 +12,7 @@ import { byScore, countBefore, NO_SCORE, type Scored, topScores } from "../ranki
 
 /** Documents that share one of a text's rarest terms are candidates too, wherever they lie in the latent space. */
 const RARE_TERMS = 3;
-const HOLDERS_PER_TERM = 8;
+const HOLDERS_PER_TERM = 32;
 export const MOST_RARE_PARTNERS = (RARE_TERMS + 2) * HOLDERS_PER_TERM;
 /** The holders of the rarest term that are looked for among those of the others. */
 const MOST_CROSSED = 256;

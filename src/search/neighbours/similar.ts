@@ -5,7 +5,7 @@ import { contrast } from "../examples/contrast.js";
 import { documentsMeeting, unmetConditions } from "../filter.js";
 import { projectCounts } from "../../model/projection.js";
 import { type Metadata, ownText } from "../../model/reader.js";
-import { mergeCounts, profileOf, type TextVectors, toCountList } from "../documents.js";
+import { likenessProfilesOf, mergeCounts, profileOf, type TextVectors, toCountList } from "../documents.js";
 import { describeHit, type Hit } from "../hits.js";
 import { checkQuery, stemsOf } from "../query/stems.js";
 import { Probe, sumOfDirections } from "../ranking/probe.js";
@@ -75,7 +75,11 @@ export function similarToIds(
     reader.dimensions,
     chosen.map((document) => [wholeDocuments.vector(document), 1]),
   );
-  const profile = profileOf(reader, mergeCounts(chosen.map((document) => wholeDocuments.counts(document))));
+  const profile = profileOf(
+    reader,
+    mergeCounts(chosen.map((document) => wholeDocuments.counts(document))),
+    likenessProfilesOf,
+  );
   return hitsOf(snapshot, options, (among, limit) =>
     findSimilar(snapshot, { vector, profile }, chosen, among, limit),
   );
@@ -85,7 +89,10 @@ export function similarToText(snapshot: Snapshot, text: string, options: Similar
   const { reader } = snapshot;
   refuse(options, ["unlike"], "needs the ids of documents to be like, and not a text");
   const { counts } = stemsOf(snapshot, ownText(reader, checkQuery(text)));
-  const query = { vector: projectCounts(counts, reader), profile: profileOf(reader, toCountList(counts)) };
+  const query = {
+    vector: projectCounts(counts, reader),
+    profile: profileOf(reader, toCountList(counts), likenessProfilesOf),
+  };
   return hitsOf(snapshot, options, (among, limit) => findSimilar(snapshot, query, [], among, limit));
 }
 
@@ -120,10 +127,12 @@ function findSimilar(
       for (const term of reader.counts(row).indices) own.set(term, (own.get(term) ?? 0) + 1);
     }
   }
+  // A stop word is in a profile only if its text has no other words.
+  const rowsWith = (term: number): Uint32Array =>
+    reader.postings(term).indices.filter((row) => reader.weights[term] > 0 || reader.lengths[row] === 0);
   const holders = {
     count: (term: number): number => snapshot.term(term).frequency - (own.get(term) ?? 0),
-    of: (term: number): number[] =>
-      [...new Set(reader.postings(term).indices.map((row) => ofRow[row]))].filter(isAllowed),
+    of: (term: number): number[] => [...new Set(rowsWith(term).map((row) => ofRow[row]))].filter(isAllowed),
   };
   for (const partner of rarePartners(query.profile.terms, holders))
     if (!candidates.has(partner)) candidates.set(partner, 1);
@@ -131,7 +140,7 @@ function findSimilar(
 
   const weights = new Map(Array.from(query.profile.terms, (term, at) => [term, query.profile.values[at]]));
   const cosines = Array.from(candidates.keys(), (document) => {
-    const { terms, values } = profileOf(reader, documents.counts(document));
+    const { terms, values } = profileOf(reader, documents.counts(document), likenessProfilesOf);
     return values.reduce((sum, value, at) => sum + value * (weights.get(terms[at]) ?? 0), 0);
   });
   const pool = { documents: [...candidates.keys()], rough: [...candidates.values()], cosines };
