@@ -97,7 +97,7 @@ export function removeIndex(path) {
 }
 
 export const duration = (seconds) =>
-  seconds < 1 ? `${(1000 * seconds).toPrecision(3)} ms` : `${seconds.toPrecision(3)} s`;
+  seconds < 1 ? `${(1000 * seconds).toPrecision(3)} ms` : `${Number(seconds.toPrecision(3))} s`;
 
 export function printRow(...cells) {
   const widths = [44, 12, 34, 0];

@@ -89,13 +89,14 @@ export class Spark implements Cluster {
     return ask(["cores"]);
   }
 
-  /** Makes the output's folder. Until `publish` has ended, the glue takes back whatever is put there. */
-  claim(out: string): void {
-    if (!ask<boolean>(["claim"]))
-      throw new LatentError(
-        "UNWRITABLE",
-        `Cannot write ${out}. Give ${mention("out")} a folder that is new or empty.`,
-      );
+  /** Makes the output's folder, and returns the paths that the glue takes back unless `publish` ends. */
+  claim(out: string): string[] {
+    const paths = request(["claim"]).map(String);
+    if (paths.length > 0) return paths;
+    throw new LatentError(
+      "UNWRITABLE",
+      `Cannot write ${out}. Give ${mention("out")} a folder that is new or empty.`,
+    );
   }
 
   /** Partitions without items. */

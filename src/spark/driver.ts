@@ -17,7 +17,7 @@ async function lead(folder: string): Promise<SparkReport> {
   const job = JSON.parse(readFileSync(join(folder, "job.json"), "utf8")) as Job;
   const [spark, model] = [new Spark(), join(folder, "model.db")];
   onProgress({ phase: "reading", done: 0, total: 1 });
-  spark.claim(job.out);
+  tell({ claimed: spark.claim(job.out) });
   const lines = spark.read(job);
   await spark.empty(spark.cores()).map(answer, undefined).collect();
   const { space, vectors, report } = await fitDistributed(spark, lines, job, onProgress);

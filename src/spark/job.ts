@@ -60,8 +60,14 @@ export interface Job extends Pick<SparkOptions, "out" | "format" | "threads"> {
 }
 
 /** The driver prints each on a line that starts with `EVENT`, and Spark passes that on to the command. */
-export type JobEvent =
-  { readonly progress: Progress } | { readonly report: SparkReport } | { readonly failure: Failure };
+export interface JobEvent {
+  readonly progress?: Progress;
+  /** The paths that it may write. */
+  readonly claimed?: readonly string[];
+  /** One of these comes last. */
+  readonly report?: SparkReport;
+  readonly failure?: Failure;
+}
 export const EVENT = "latent-event ";
 
 export const EXECUTOR_NEEDS =

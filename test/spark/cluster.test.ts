@@ -180,14 +180,18 @@ describe.skipIf(!hasSpark)("on Spark", { timeout: 400_000 }, () => {
     expect(existsSync(join(folder, "out"))).toBe(false);
   });
 
-  test.each(["SIGINT", "SIGKILL"])("after %s, no output and no process is left", async (signal) => {
+  test.each([
+    ["SIGINT", "latent.cjs\0spark\0"],
+    ["SIGKILL", "latent.cjs\0spark\0"],
+    ["SIGKILL", "SparkSubmit"],
+  ])("after %s to %j, no output and no process is left", async (signal, victim) => {
     const folder = scratch(CORPUS);
-    const { child, ended } = spark(folder, ["corpus", "--master", "local[2]", "--out", "out"]);
+    const { ended } = spark(folder, ["corpus", "--master", "local[2]", "--out", "out"]);
     const isAtWork = () => processesOf(folder).some(({ command }) => command.includes("spark-executor"));
     await vi.waitUntil(isAtWork, { timeout: 200_000, interval: 200 });
     expect(existsSync(join(folder, "out"))).toBe(true);
-    child.kill(signal);
-    expect((await ended).signal).toBe(signal);
+    process.kill(processesOf(folder).find(({ command }) => command.includes(victim)).pid, signal);
+    expect(await ended).toMatchObject(victim === "SparkSubmit" ? { status: 1 } : { signal });
     await expectNoProcess(folder);
     expect(readdirSync(folder)).toEqual(["corpus"]);
   });

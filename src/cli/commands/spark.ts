@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { builtFile } from "../../built-file.js";
+import { invalidOption } from "../../errors.js";
 import type { serveTasks } from "../../spark/executor.js";
 import type { SparkOptions, SparkReport } from "../../spark/job.js";
 import { addFieldFlags, addSettingFlags, type SettingFlags, writeOptions } from "../index-flags.js";
@@ -26,6 +27,7 @@ async function fit(words: readonly string[], { json, ...flags }: Flags): Promise
   const { fitOnSpark } = await import("../../spark/submit.js");
   const end = words.findIndex((word) => word.startsWith("-"));
   const inputs = end < 0 ? words : words.slice(0, end);
+  if (inputs.length === 0) throw invalidOption("Put the inputs before the options for spark-submit.");
   const submit = words.slice(inputs.length).filter((word) => word !== "--");
   const options = { ...(await writeOptions(flags)), out: flags.out, submit, onWarning: notify };
   const stop = new AbortController();

@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import latent_pipe
+import numpy
+import pyarrow
 from latent_pipe import END, FAILED, Frame, Node
 from pyspark import RDD, SparkConf, StorageLevel
 from pyspark.sql import SparkSession
@@ -39,9 +41,6 @@ def batches(rows: Iterable[Any]) -> Iterator[Frame]:
 
 def vectors(tables: Iterable[Any]) -> Iterator[Any]:
     """A blob is a line of ids in JSON, and then their vectors."""
-    import numpy
-    import pyarrow
-
     for blob in (cell.as_py() for table in tables for cell in table.column(0)):
         line, _, body = blob.partition(b"\n")
         ids, values = json.loads(line), numpy.frombuffer(body, "<f4")
@@ -62,7 +61,7 @@ class Job:
         self.run = partial(latent_pipe.run, settings["command"], settings["build"])
         self.datasets: list[RDD[Frame]] = []
         self.task: Any = None
-        self.java: Any = self.context._jvm
+        self.java = cast(Any, self.context._jvm)
         self.path = self.java.org.apache.hadoop.fs.Path
         self.out = self.path(settings["out"])
         self.files: Any = None
@@ -72,15 +71,16 @@ class Job:
         self.datasets.append(dataset)
         return len(self.datasets) - 1
 
-    def claim(self) -> bool:
+    def claim(self) -> list[bytes]:
+        """The paths that are now the job's to write, and to take back. There are none if the folder is in use."""
         self.files = self.out.getFileSystem(self.context._jsc.hadoopConfiguration())
         self.files.setWriteChecksum(False)
         exists = self.files.exists(self.out)
-        if exists and len(self.files.listStatus(self.out)) > 0:
-            return False
+        if (exists and self.files.listStatus(self.out)) or not self.files.mkdirs(self.path(self.out, "_partial")):
+            return []
         names = ["_partial", "documents", "model.db"]
         self.unfinished = [self.path(self.out, name) for name in names] if exists else [self.out]
-        return bool(self.files.mkdirs(self.path(self.out, "_partial")))
+        return [self.files.makeQualified(path).toString().encode() for path in self.unfinished]
 
     def cores(self) -> int:
         return int(self.context.defaultParallelism)
@@ -122,8 +122,6 @@ class Job:
         return blobs.take(limit) if limit else blobs.collect()
 
     def sum(self, source: int, dtype: str, task: bytes) -> list[bytes]:
-        import numpy
-
         self.map(source, task)
         panels = self.datasets.pop().map(lambda frame: numpy.frombuffer(frame[1], dtype))
         total = panels.treeReduce(lambda a, b: numpy.add(a, b, dtype="float64"))
