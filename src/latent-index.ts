@@ -305,6 +305,11 @@ export class LatentIndex<Fields extends object = Metadata> {
     }));
   }
 
+  /** Whether it is a model by itself: a fitted space with no documents. */
+  isModel(): boolean {
+    return this.#read(({ reader: { state } }) => state.model.isBorrowed === true && state.documents === 0);
+  }
+
   /** Verifies the whole file. Throws INDEX_DAMAGED if anything is wrong. */
   check(): CheckReport {
     this.#session.forget();
@@ -348,8 +353,8 @@ export class LatentIndex<Fields extends object = Metadata> {
 
   static async #spaceAt(path: string): Promise<Space> {
     const lender = await LatentIndex.open(path, { create: false }).catch((cause: LatentError) => {
-      if (cause.code !== "INDEX_MISSING") throw cause;
-      const message = `There is no model at ${path}. Give ${mention("model")} a file that ${mention("exportModel()")} has written.`;
+      if (cause.code !== "INDEX_MISSING" && cause.code !== "NOT_AN_INDEX") throw cause;
+      const message = `There is no model at ${path}. Give ${mention("model")} a file that ${mention("exportModel()")} has written, or the model.db of a fit on Spark.`;
       throw new LatentError(cause.code, message, { cause });
     });
     try {

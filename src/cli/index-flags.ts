@@ -50,6 +50,20 @@ export async function withIndex<Flags extends IndexFlags, Result>(
   }
 }
 
+/** The same for a job that is about documents. On a model it finds none, and this says why. */
+export function withDocuments<Flags extends IndexFlags, Result>(
+  flags: Flags,
+  job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
+): Promise<Result> {
+  return withIndex(flags, (index, options) => {
+    if (index.isModel())
+      notify(
+        'This file is a model, with no documents. It answers terms, project and topics --raw, and "latent index --model" indexes documents in its space.',
+      );
+    return job(index, options);
+  });
+}
+
 export interface SettingFlags
   extends
     IndexFlags,

@@ -53,11 +53,14 @@ export function isInSpace({ model, settings }: IndexState, space: Space): boolea
 }
 
 /** Writes every block anew, as a refit does, but with no fit: in a new space, or else in the one that the index has. */
-export async function rebuildInSpace(write: Write, incoming: Space | undefined): Promise<Refitted> {
+export async function rebuildInSpace(
+  write: Write,
+  incoming: Space | undefined,
+): Promise<Refitted & { coverage?: number }> {
   const { before, blocks, job } = write;
   const space = incoming ?? spaceOf(before as NonNullable<typeof before>);
   const counted = numberedAs(space, await countAll(write, space));
-  warnOfCoverage(
+  const coverage = coverageOf(
     write,
     counted.entries.map((entry) => [entry, entry.spellings.reduce((sum, [, count]) => sum + count, 0)]),
   );
@@ -68,7 +71,7 @@ export async function rebuildInSpace(write: Write, incoming: Space | undefined):
   const { settings, analysis, fit, terms } = space;
   const model = { ...fit, terms: terms.length, buckets, isBorrowed: true as const };
   const { titleSuffixes, boilerplate } = counted;
-  return { state: { settings, analysis, titleSuffixes, ...saved, model }, boilerplate };
+  return { state: { settings, analysis, titleSuffixes, ...saved, model }, boilerplate, coverage };
 }
 
 /** Puts the space's terms first, also those that no row holds. */
@@ -98,13 +101,13 @@ function* placed(counts: Counts, { fit, settings, weights, termVectors }: Space)
 }
 
 /** Below this share of a text's words, a model is said to know little of it. */
-const LITTLE = 0.6;
+const LITTLE = 0.7;
 
-/** Warns if the model lacks much of the text that a write has counted, given the times that its terms occur. */
-export function warnOfCoverage(
+/** The share of some text's words that are the model's, given the times that its terms occur. Warns if that is small. */
+export function coverageOf(
   write: Write,
   uses: Iterable<[term: Pick<TermEntry, "term" | "lent">, count: number]>,
-): void {
+): number | undefined {
   const { language } = write.expected;
   let [known, all] = [0, 0];
   for (const [{ term, lent }, count] of uses) {
@@ -112,8 +115,9 @@ export function warnOfCoverage(
     all += count;
     if (lent) known += count;
   }
-  if (known >= LITTLE * all) return;
-  write.warnings.push(
-    `The borrowed model covers only ${Math.floor((100 * known) / all)}% of the words in this text, and the rest are found by keyword only. It may be of another subject or language; its own is ${language}. ${mention("refit()")} fits a model to these documents.`,
-  );
+  if (known < LITTLE * all)
+    write.warnings.push(
+      `The borrowed model covers only ${Math.floor((100 * known) / all)}% of the words in this text, and the rest are found by keyword only. It may be of another subject or language; its own is ${language}. ${mention("refit()")} fits a model to these documents.`,
+    );
+  return all > 0 ? known / all : undefined;
 }

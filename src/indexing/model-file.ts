@@ -1,14 +1,18 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { LatentError } from "../errors.js";
+import { invalidOption, LatentError } from "../errors.js";
 import type { Space } from "../model/space.js";
 import type { Write } from "./context.js";
 import { writeIndex } from "./write.js";
+
+const OTHER_FORMATS = /\.(?:csv|jsonl?|mtx|npy|txt)$/i;
 
 /** Writes a space as an index that has no documents. It replaces an earlier such file, and no other. */
 export async function saveModel(space: Space, path: string): Promise<void> {
   const refusal = (reason: string, cause?: unknown): LatentError =>
     new LatentError("UNWRITABLE", `Cannot write ${path}: ${reason}. Choose another path.`, { cause });
+  if (OTHER_FORMATS.test(path))
+    throw invalidOption(`A model is a database, which ${path} would not seem to be. Name it like model.db.`);
   const guard = ({ before, sources }: Write): Promise<void> =>
     before && (before.state.documents > 0 || sources.sources().length > 0)
       ? Promise.reject(refusal("it is an index"))

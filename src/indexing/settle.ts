@@ -8,7 +8,7 @@ import { TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
 import type { TermEntry } from "../terms/term.js";
 import type { BoilerplateReport } from "./boilerplate.js";
-import { isInSpace, rebuildInSpace, warnOfCoverage } from "./borrow.js";
+import { coverageOf, isInSpace, rebuildInSpace } from "./borrow.js";
 import type { Tally } from "./changes.js";
 import type { Write } from "./context.js";
 import { arrivalsOf, foldChanges } from "./fold.js";
@@ -20,6 +20,8 @@ export interface WriteReport extends Readonly<Tally> {
   readonly refitted: boolean;
   /** Set while the model is another corpus's. */
   readonly borrowed?: true;
+  /** Then, of the words that this write has counted, stop words aside, the share that the model has. */
+  readonly coverage?: number;
   /** Set if that fit has left repeated text out of the model. */
   readonly boilerplate?: BoilerplateReport;
   /** The index as it now is: see IndexInfo. */
@@ -38,7 +40,7 @@ export interface ModelRequest {
   readonly space?: Space;
 }
 
-type Outcome = Refitted & { readonly refitted: boolean };
+type Outcome = Refitted & Pick<WriteReport, "refitted" | "coverage">;
 
 export async function settle(write: Write, { forceRefit, space }: ModelRequest): Promise<WriteReport> {
   const [{ changes, warnings }, before] = [write, write.before?.state];
@@ -48,7 +50,7 @@ export async function settle(write: Write, { forceRefit, space }: ModelRequest):
     throw new LatentError("EMPTY_CORPUS", `${[found + " to index.", ...warnings].join(" ")}`);
   }
   const borrows = !forceRefit && (space ?? before?.model.isBorrowed);
-  const { state, boilerplate, refitted } = await (borrows
+  const { state, boilerplate, refitted, coverage } = await (borrows
     ? inBorrowedSpace(write, space)
     : inOwnSpace(write, forceRefit));
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
@@ -64,6 +66,7 @@ export async function settle(write: Write, { forceRefit, space }: ModelRequest):
     ...tally,
     refitted,
     ...(model.isBorrowed && { borrowed: true }),
+    ...(coverage !== undefined && { coverage }),
     ...(boilerplate?.documents && { boilerplate }),
     documents,
     terms: model.terms,
@@ -123,9 +126,9 @@ async function inBorrowedSpace(write: Write, space: Space | undefined): Promise<
     const id = before.findTerm(term);
     return (id === undefined ? undefined : before.term(id)) ?? { term };
   };
-  warnOfCoverage(
+  const coverage = coverageOf(
     write,
     Array.from(changes.arrived.tally.uses(), ([term, count]) => [entryOf(term), count]),
   );
-  return folded(foldChanges(changes, await arrivalsOf(write, before), before, 0));
+  return { ...folded(foldChanges(changes, await arrivalsOf(write, before), before, 0)), coverage };
 }

@@ -57,11 +57,13 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
     return this.reader.keysInSourceOrder().map((key) => numbers.get(key) as number);
   }
 
-  /** The model's terms in every row: as the SVD sees them, or as raw counts. */
-  modelMatrix(values: "weighted" | "counts"): CsrMatrix<Float32Array> {
+  /** The model's terms in every row, or those that have other `weights`: as an SVD sees them, or as raw counts. */
+  modelMatrix(
+    values: "weighted" | "counts",
+    weights: Float32Array = this.reader.weights.subarray(0, this.reader.modelTerms),
+  ): CsrMatrix<Float32Array> {
     const all = this.reader.allCounts();
-    const weights = this.reader.weights.subarray(0, this.reader.modelTerms);
-    const ones = weights.map(() => 1);
+    const ones = weights.map(Math.sign);
     return values === "counts" ? weigh(all, ones, "count") : weigh(all, weights, this.reader.weighting);
   }
 

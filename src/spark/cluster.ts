@@ -7,7 +7,8 @@ import { mention } from "../mentions.js";
 import { type Failure, toError } from "../workers/failure.js";
 import type { Cluster, Dataset, Routed, Task } from "./dataset.js";
 import { END, FAILED, receive, send } from "./frames.js";
-import { EXECUTOR_NEEDS, type Job, reasonIn } from "./job.js";
+import { EXECUTOR_NEEDS, type Job } from "./job.js";
+import { reasonIn } from "./log.js";
 import { type Order, TASKS } from "./tasks.js";
 
 function request(call: readonly unknown[], order?: Order): Buffer[] {

@@ -34,7 +34,7 @@ export async function serveTasks(build: string): Promise<never> {
   if (build !== buildName())
     throw new LatentError(
       "NOT_INSTALLED",
-      `It has Latent ${buildName()}, and the driver has another version, ${build}.`,
+      `that is Latent ${buildName()}, and the driver has another version, ${build}.`,
     );
   for (send(END); ;) {
     const [partition, order] = receive();

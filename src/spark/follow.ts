@@ -4,16 +4,16 @@ import { once } from "node:events";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { LatentError } from "../errors.js";
+import { invalidOption, LatentError } from "../errors.js";
 import { toError } from "../workers/failure.js";
-import { EVENT, type JobEvent, reasonIn, type SparkOptions, type SparkReport } from "./job.js";
+import { EVENT, type JobEvent, type SparkOptions, type SparkReport } from "./job.js";
+import { delayIn, isTelling, reasonIn, unknownOptionIn } from "./log.js";
 
 /** A job that is called off has this long to take its output back. */
 const GRACE_MILLISECONDS = 60_000;
 const KEPT_LINES = 300;
-const NO_RESOURCES = "Initial job has not accepted any resources";
-const WAITING =
-  "Spark is waiting for an executor. Check that the master has workers, with the memory and the cores that the job asks for.";
+const NEEDS =
+  "It needs Java 17 or later, Python 3.10 or later with NumPy and PyArrow, and a master that it can reach.";
 
 /** In a process group of its own, where a Ctrl+C does not reach it, so that the glue can tidy up. */
 async function start(args: readonly string[]): Promise<ChildProcessWithoutNullStreams> {
@@ -43,7 +43,7 @@ export async function follow(args: readonly string[], options: SparkOptions): Pr
   const { onProgress, onWarning } = options;
   options.signal?.throwIfAborted();
   const [child, stop, log] = [await start(args), new AbortController(), [] as string[]];
-  let [told, timer, isWaiting] = [] as [JobEvent?, NodeJS.Timeout?, boolean?];
+  let [told, timer, delay] = [] as [JobEvent?, NodeJS.Timeout?, string?];
   // The glue reads this input, and the JVM does not end before it closes.
   const letGo = (): void => {
     child.stdin.destroy();
@@ -55,8 +55,9 @@ export async function follow(args: readonly string[], options: SparkOptions): Pr
       told = { ...told, ...event };
       if (event.progress) onProgress?.(event.progress);
       if (event.report ?? event.failure) letGo();
-    } else if (!line.includes(" INFO ") && log.push(line) > KEPT_LINES) log.shift();
-    if (line.includes(NO_RESOURCES) && !isWaiting) [isWaiting] = [true, onWarning?.(WAITING)];
+    } else if (isTelling(line) && log.push(line) > KEPT_LINES) log.shift();
+    const cause = delayIn(line);
+    if (cause !== undefined && cause !== delay) onWarning?.((delay = cause));
   };
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on("line", (line) => {
@@ -83,9 +84,15 @@ export async function follow(args: readonly string[], options: SparkOptions): Pr
       await rm(path.replace(/^file:(?:\/\/)?/, ""), { recursive: true, force: true });
   stop.signal.throwIfAborted();
   if (told?.failure) throw toError(told.failure);
-  const what = told
-    ? "Spark has ended in mid-job"
-    : "Spark did not start. It needs Java 17 or later, Python 3.10 or later with NumPy and PyArrow, and a master that it can reach";
-  const ending = `spark-submit has ended with ${child.signalCode ?? `status ${child.exitCode}`}.`;
-  throw new LatentError("SPARK_FAILED", `${what}. It said:\n${reasonIn(log.join("\n")) || ending}`);
+  const said = log.join("\n");
+  const unknown = unknownOptionIn(said);
+  if (unknown !== undefined)
+    throw invalidOption(`Neither Latent nor spark-submit has the option ${unknown}.`);
+  const reason =
+    (child.signalCode ? "" : reasonIn(said)) ||
+    `it has ended with ${child.signalCode ?? `status ${child.exitCode}`}.`;
+  throw new LatentError(
+    "SPARK_FAILED",
+    told ? `Spark has failed: ${reason}` : `Spark did not start: ${reason}\n${NEEDS}`,
+  );
 }

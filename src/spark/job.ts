@@ -80,16 +80,3 @@ export function buildName(): string {
   for (const file of ["spark-executor.cjs", "kernels.wasm"]) digest.update(readFileSync(builtFile(file)));
   return `${version}+${digest.digest("hex").slice(0, 8)}`;
 }
-
-/** The lines of a log or of an exception that say what went wrong: those of its stack traces do not. */
-export function reasonIn(text: string): string {
-  const telling = text
-    .split("\n")
-    .filter(
-      (line) =>
-        /^\S/.test(line) &&
-        !/^(?:Traceback|Driver stacktrace|An error occurred while calling)| INFO /.test(line),
-    )
-    .map((line) => line.replace(/^(?:Caused by)?: /, "").slice(0, 500));
-  return [...new Set(telling)].slice(-6).join("\n");
-}

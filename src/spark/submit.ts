@@ -34,7 +34,12 @@ export async function fitOnSpark(
   try {
     await writeFile(join(folder, "job.json"), JSON.stringify(job));
     const { master, submit = [] } = options;
-    const args = [...(master === undefined ? [] : ["--master", master]), "--name", "latent", ...submit];
+    const args = [
+      ...(master === undefined ? [] : ["--conf", `spark.master=${master}`]),
+      "--name",
+      "latent",
+      ...submit,
+    ];
     const report = await follow([...args, pathOf("spark/glue/latent_job.py"), folder], options);
     return { ...report, warnings: report.warnings.map(worded) };
   } finally {

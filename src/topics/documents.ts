@@ -8,6 +8,7 @@ import { documentsMeeting, type Where } from "../search/filter.js";
 import type { Snapshot } from "../search/snapshot.js";
 import { logOfCount } from "../terms/weighting.js";
 import { defaultTopicCount, fitTopics } from "./fit.js";
+import { describingWeights } from "./terms.js";
 
 /** What decides the topics, and how the work is done. */
 export interface FitOptions extends Pick<JobOptions, "threads" | "onProgress"> {
@@ -78,7 +79,8 @@ export type TopicFitter = (
 
 export function topicFitter(snapshot: Snapshot): TopicFitter {
   const { wholeDocuments, reader } = snapshot;
-  const [weighted, damped] = [snapshot.modelMatrix("weighted"), snapshot.modelMatrix("counts")];
+  const terms = describingWeights(snapshot);
+  const [weighted, damped] = [snapshot.modelMatrix("weighted", terms), snapshot.modelMatrix("counts", terms)];
   for (let at = 0, { values } = damped; at < values.length; at++) values[at] = logOfCount(1 + values[at]);
   const { lengths } = reader;
   return (count, documents, job) => {

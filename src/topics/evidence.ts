@@ -9,6 +9,7 @@ import { globalWeights, weigh } from "../terms/weighting.js";
 import { documentTopics, type FitOptions, rememberFor, topicCount, topicFitter } from "./documents.js";
 import { factorsBeside } from "./factors.js";
 import { leadingSpace } from "./subspace.js";
+import { describingWeights } from "./terms.js";
 
 const SUBSAMPLES = 10;
 
@@ -55,11 +56,17 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
       for (let row = wholeDocuments.firstRows[i]; row < wholeDocuments.endRows[i]; row++) all.push(row);
     const step = Math.ceil(all.reduce((sum, row) => sum + reader.lengths[row], 1) / TESTED_WORDS);
     const { rowStarts, columnIndices, values } = reader.allCounts();
+    const describing = describingWeights(snapshot);
     const [words, starts]: number[][] = [[], [0]];
     for (const row of all.filter((_, i) => i % step === 0)) {
       for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++) {
         const term = columnIndices[at];
-        for (let left = term < reader.modelTerms ? values[at] & COUNT : 0; left > 0; left--) words.push(term);
+        for (
+          let left = term < describing.length && describing[term] > 0 ? values[at] & COUNT : 0;
+          left > 0;
+          left--
+        )
+          words.push(term);
       }
       starts.push(words.length);
     }
@@ -68,9 +75,9 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
       columnIndices: new Uint32Array(words),
       values: new Uint32Array(words.length).fill(1),
     };
-    const [rows, terms] = [starts.length - 1, ownTerms(reader.modelTerms)];
+    const [rows, terms] = [starts.length - 1, ownTerms(describing.length)];
     const energy = (): number => {
-      const counts = gatherCounts(rows, reader.modelTerms, words.length, (visit) => {
+      const counts = gatherCounts(rows, describing.length, words.length, (visit) => {
         for (let row = 0; row < rows; row++) visit(batch, row, terms);
       });
       const matrix = weigh(counts, globalWeights(counts, reader.weighting), reader.weighting);

@@ -10,6 +10,7 @@ import type { Snapshot } from "../search/snapshot.js";
 import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import { groupBy } from "./groups.js";
+import { describingWeights } from "./terms.js";
 
 /** One word alone scores this by chance once in 20 times. */
 const LEAST_SCORE = 3.84;
@@ -48,7 +49,8 @@ export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOpt
     { ...options, minScore: options.minScore ?? LEAST_SCORE },
     optionNames("where"),
   );
-  const { reader, wholeDocuments } = snapshot;
+  const { wholeDocuments } = snapshot;
+  const describing = describingWeights(snapshot);
   const [column, keys] = [columnOf(snapshot, field, "by"), wholeDocuments.keys()];
   const compared = (documentsMeeting(snapshot, options.where) ?? [...keys.keys()]).filter((i) =>
     column.values.has(keys[i]),
@@ -59,7 +61,7 @@ export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOpt
     for (const document of documents) {
       for (let at = rowStarts[document]; at < rowStarts[document + 1]; at++) {
         const term = columnIndices[at];
-        if (term < reader.modelTerms && values[at] & COUNT) holders.set(term, (holders.get(term) ?? 0) + 1);
+        if (describing[term] > 0 && values[at] & COUNT) holders.set(term, (holders.get(term) ?? 0) + 1);
       }
     }
     return holders;

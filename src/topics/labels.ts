@@ -11,6 +11,7 @@ import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import type { DocumentTopics } from "./documents.js";
 import { type Phrase, phraseSeeker } from "./phrases.js";
+import { describingWeights } from "./terms.js";
 
 const SPECIFICITY = 0.8;
 /** What a word still scores for the documents that an earlier word describes. It falls until the label covers most. */
@@ -54,8 +55,9 @@ export function labelTopics(
 ): Label[] {
   const { reader, wholeDocuments } = snapshot;
   const { rowStarts, columnIndices, values } = wholeDocuments.allCounts();
+  const describing = describingWeights(snapshot);
   const frequencies = (documents: readonly number[]): Float32Array => {
-    const counts = new Float32Array(reader.modelTerms);
+    const counts = new Float32Array(describing.length);
     for (const document of documents) {
       for (let at = rowStarts[document]; at < rowStarts[document + 1]; at++)
         if (columnIndices[at] < counts.length && values[at] & COUNT) counts[columnIndices[at]]++;
@@ -82,7 +84,9 @@ export function labelTopics(
   return members.map((documents, topic) => {
     onProgress?.({ phase: "labelling", done: topic, total: members.length });
     const held = frequencies(documents);
-    const scores = held.map((m, stem) => (m > 0 ? m * (m / overall[stem]) ** SPECIFICITY : 0));
+    const scores = held.map((m, stem) =>
+      m > 0 && describing[stem] > 0 ? m * (m / overall[stem]) ** SPECIFICITY : 0,
+    );
     const total = scores.reduce((sum, score) => sum + score, 0);
     const wordFor = (stem: number): Word => ({
       stem,

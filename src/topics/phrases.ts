@@ -5,6 +5,7 @@ import { isReadable } from "../terms/term.js";
 import { isUnspaced } from "../text/characters.js";
 import { isStopTerm } from "../text/marks.js";
 import { Splitter } from "../text/splitter.js";
+import { describingWeights } from "./terms.js";
 
 /** So many of the topic's documents are read, and so much of each. */
 const SAMPLE = 150;
@@ -103,7 +104,7 @@ function notePair(pairs: Map<string, Pair>, uses: [Use, Use], spelt: string, doc
 
 /** `total` is the number of words in the sample. */
 function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number): Phrase[] {
-  const { reader } = snapshot;
+  const [{ reader }, describing] = [snapshot, describingWeights(snapshot)];
   // A word belongs to its commonest phrase only: "diastolic blood" is a piece of "blood pressure".
   const claimed = new Set<Use>();
   const isFirstClaim = ({ uses }: Pair): boolean =>
@@ -123,7 +124,7 @@ function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number)
     .filter(isFirstClaim)
     .flatMap(({ uses, spellings }): Phrase[] => {
       const [first, second] = uses.map(({ term }) => reader.findTerm(term) ?? Infinity);
-      const isUsable = (stem: number): boolean => stem < reader.modelTerms && isReadable(snapshot.term(stem));
+      const isUsable = (stem: number): boolean => describing[stem] > 0 && isReadable(snapshot.term(stem));
       const times = (spelt: string): number => spellings.filter((other) => other === spelt).length;
       const [text] = [...new Set(spellings)].sort((a, b) => times(b) - times(a));
       const replaces = [first, second].filter(

@@ -41,9 +41,9 @@ test("the command has words for each option and call that the library names", ()
     .filter(({ parent }) => ts.isCallExpression(parent) && parent.expression.getText() === "mention")
     .map(({ text }) => text);
   expect(names).toContain("prune");
-  // The command never passes these two wrongly.
+  // The command never passes this one wrongly.
   const unworded = names.filter((name) => !/^(-|"latent )/.test(inCommand(mention(name))));
-  expect(unworded.sort()).toEqual(["classes", "stopWords"]);
+  expect(unworded.sort()).toEqual(["classes"]);
 });
 
 test("each flag that it puts in exists", () => {

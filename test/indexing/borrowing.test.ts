@@ -146,6 +146,21 @@ describe("an index in a borrowed space", () => {
     expect(new Set(assignments.map(({ topic }) => topic))).toEqual(new Set([1, 2]));
   });
 
+  test("describes its documents by words that the model lacks", async () => {
+    const { model } = await lender();
+    const own = { law: "plaintiff verdict appeal statute jury", ward: "nurse patient surgeon dose fever" };
+    const documents = Object.entries(own).flatMap(([subject, text]) =>
+      text
+        .split(" ")
+        .map((word) => ({ id: word, text: `${text.replace(word, "")} report`, metadata: { subject } })),
+    );
+    const index = await indexOf(documents, { model });
+    const subjectOf = ({ terms }) =>
+      Object.keys(own).find((subject) => own[subject].includes(terms[0].term.split(" ")[0]));
+    expect(index.topics({ count: 2 }).topics.map(subjectOf).sort()).toEqual(["law", "ward"]);
+    expect(index.termsBy("subject").groups.map(subjectOf).sort()).toEqual(["law", "ward"]);
+  });
+
   test("says when the model covers little of new text", async () => {
     const { model } = await lender();
     const index = await openIndex();
@@ -153,6 +168,7 @@ describe("an index in a borrowed space", () => {
     expect((await index.add(subjectDocuments(60, 4), { model })).warnings).toEqual([]);
     for (const report of [await index.add(strange), await (await openIndex()).add(strange, { model })])
       expect(report.warnings).toEqual([expect.stringContaining("covers only 20% of the words")]);
+    expect((await index.add(documentsOf({ more: "ship oven plaintiff orbit" }))).coverage).toBe(0.75);
   });
 
   test("takes no other settings but by a refit, which leaves the space and says so", async () => {
@@ -180,6 +196,11 @@ test("the commands", () => {
   expect(latent(folder, ["info"]).stdout).toContain("borrowed from a fit of 91 passages");
   expect(ids(latentJson(folder, ["search", "oven"]))[0]).toBe("loaf");
   latentJson(folder, ["export", "site", "--out", "site"]);
+  expect(latent(folder, ["topics", "--db", "models/m.db"]).stderr).toMatch(/^This file is a model[^\n]*\n$/);
+  expect(latent(folder, ["index", "few.jsonl", "--model", "models"]).stderr).toContain(
+    "There is no model at",
+  );
+  expect(latent(folder, ["export", "model", "--out", "m.csv"]).status).toBe(2);
   expect(latent(folder, ["refit"]).stderr).toContain("left the borrowed space");
 });
 

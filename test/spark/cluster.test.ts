@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fitOnSpark } from "../../src/index.js";
 import { bin, latentJson, root, scratch } from "../support/cli.js";
@@ -119,10 +120,8 @@ describe.skipIf(!hasSpark)("on Spark", { timeout: 400_000 }, () => {
     const folder = scratch(CORPUS);
     mkdirSync(join(folder, "out"));
     const read = `[pyarrow.json.read_json(name) for name in ${JSON.stringify(Object.keys(CORPUS))}]`;
-    python(
-      folder,
-      `import pyarrow.json, pyarrow.parquet as p; p.write_table(pyarrow.concat_tables(${read}), "all.parquet")`,
-    );
+    const dated = `pyarrow.concat_tables(${read}).append_column("when", [pyarrow.array(range(600), "timestamp[ns]")])`;
+    python(folder, `import pyarrow.json, pyarrow.parquet as p; p.write_table(${dated}, "all.parquet")`);
     const args = [
       "all.parquet",
       "--driver-memory",
@@ -157,6 +156,17 @@ describe.skipIf(!hasSpark)("on Spark", { timeout: 400_000 }, () => {
     const folder = scratch({ ...CORPUS, "corpus/c d.jsonl": '{"id": "x", "text": "fine"}\n{"id": oops}\n' });
     await expectFailure(folder, [], /corpus\/c d\.jsonl, line 2: not valid JSON/);
     expect(readdirSync(folder)).toEqual(["corpus"]);
+  });
+
+  test("a damaged file is named without Spark's stack, and a mistyped option is wrong usage", async () => {
+    const folder = scratch({ "corpus/cut.jsonl.gz": gzipSync(CORPUS["corpus/a.jsonl"]).subarray(0, 5000) });
+    await expectFailure(
+      folder,
+      [],
+      /error: Spark has failed: [\w ]+file:\S+cut\.jsonl\.gz\.\nUnexpected end of input stream\n$/,
+    );
+    const { status, stderr } = await spark(folder, ["corpus", "--out", "out", "--dimension", "3"]).ended;
+    expect([status, stderr]).toEqual([2, expect.stringContaining("has the option --dimension")]);
   });
 
   test("a folder that holds anything is refused, and left as it was", async () => {
@@ -206,7 +216,7 @@ test("without Spark, or without Java, the command says so", async () => {
   chmodSync(join(folder, "bin/spark-submit"), 0o755);
   expect(await run()).toMatchObject({
     status: 1,
-    stderr: expect.stringMatching(/needs Java.*\nJAVA_HOME is not set/),
+    stderr: expect.stringMatching(/JAVA_HOME is not set\n.*needs Java/),
   });
   expect(existsSync(join(folder, "out"))).toBe(false);
 });

@@ -131,6 +131,7 @@ test.each([
     /a\.jsonl, line 3 and in \/c\.jsonl, line 1/,
     { ...FILES, "c.jsonl": jsonLines([records[2]]) },
   ],
+  ["INVALID_INPUT", /README\.md is not JSON Lines/, { ...FILES, "README.md": "# The corpus" }],
   ["EMPTY_CORPUS", /no documents in corpus/, { "a.jsonl": "\n\n" }],
   ["EMPTY_CORPUS", /no word is in 2 or more/, { "a.jsonl": jsonLines([NINE[0], NINE[6]]) }],
 ])("%s: %s", async (code, message, files) => {

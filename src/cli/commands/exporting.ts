@@ -2,7 +2,14 @@ import { type Command, Option } from "commander";
 import type { Exportable, ExportOptions } from "../../export/export.js";
 import type { SiteOptions, SiteReport } from "../../export/site/site.js";
 import { refuse } from "../../options.js";
-import { addIndexCommand, countOption, type IndexFlags, whereOption, withIndex } from "../index-flags.js";
+import {
+  addIndexCommand,
+  countOption,
+  type IndexFlags,
+  whereOption,
+  withDocuments,
+  withIndex,
+} from "../index-flags.js";
 import { commaList } from "../options.js";
 import { counted, grouped, inline, print } from "../output.js";
 import { withProgress } from "../progress.js";
@@ -36,7 +43,7 @@ async function exportModel(flags: Flags): Promise<void> {
 async function exportFile(what: Exportable, flags: Flags): Promise<void> {
   refuse(flags, ["root", "fields", "markdownUrls"], "is for a site only");
   const { out, raw, count, where } = flags;
-  const report = await withIndex(flags, (index) =>
+  const report = await (what === "terms" ? withIndex : withDocuments)(flags, (index) =>
     withProgress((onProgress) => index.export(what, out, { raw, count, where, onProgress })),
   );
   print(flags, report, ({ rows, columns, files }) =>

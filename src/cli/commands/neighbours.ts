@@ -10,6 +10,7 @@ import {
   type IndexFlags,
   threadsOption,
   whereOption,
+  withDocuments,
   withIndex,
 } from "../index-flags.js";
 import { layOutHits, notifyReading } from "../layout/hits.js";
@@ -41,7 +42,7 @@ export function addSimilar(program: Command): void {
     .addOption(whereOption())
     .action(async (ids: string[], flags: IndexFlags & SimilarOptions) => {
       const piped = ids.length === 0 || (ids.length === 1 && ids[0] === "-");
-      const result = await withIndex(flags, async (index, options) =>
+      const result = await withDocuments(flags, async (index, options) =>
         index.similar(piped ? await pipedText(ids.length > 0) : ids, options),
       );
       if (result.hits.length === 0 && !result.warnings) notify("No documents are similar.");
@@ -64,7 +65,7 @@ export function addRelated(program: Command): void {
     .addOption(whereOption())
     .addOption(threadsOption())
     .action(({ groups, ...flags }: IndexFlags & RelatedOptions & { groups?: boolean }) =>
-      withIndex(flags, async (index, options) => {
+      withDocuments(flags, async (index, options) => {
         if (groups)
           printGroups(
             flags,
@@ -92,7 +93,7 @@ export function addTerms(program: Command): void {
       if (by !== undefined)
         return print(
           flags,
-          await withIndex(flags, (index, options) => index.termsBy(by, options)),
+          await withDocuments(flags, (index, options) => index.termsBy(by, options)),
           layOutGroupTerms,
         );
       const result = await withIndex(flags, (index, options) => index.terms(words, options));

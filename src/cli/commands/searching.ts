@@ -8,7 +8,7 @@ import type { Correction } from "../../search/query/query.js";
 import type { SearchOptions } from "../../search/search.js";
 import { readJudgements, readQueries } from "../../sources/inputs.js";
 import { escapeField } from "../../text/escapes.js";
-import { addIndexCommand, type IndexFlags, whereOption, withIndex } from "../index-flags.js";
+import { addIndexCommand, type IndexFlags, whereOption, withDocuments } from "../index-flags.js";
 import { layOutHits, notifyReading } from "../layout/hits.js";
 import { positiveInteger } from "../options.js";
 import { counted, inline, notify, paint, print } from "../output.js";
@@ -88,8 +88,8 @@ export function addSearch(program: Command): void {
       if (words.length > 0 === (queries !== undefined)) {
         throw invalidOption("Give either a query, or a file of them with --queries.");
       }
-      if (queries !== undefined) return withIndex(flags, (index) => answerAll(index, queries, flags));
-      const result = await withIndex(flags, (index, options) => index.search(words.join(" "), options));
+      if (queries !== undefined) return withDocuments(flags, (index) => answerAll(index, queries, flags));
+      const result = await withDocuments(flags, (index, options) => index.search(words.join(" "), options));
       refuseMistyped(words, (flag) => !result.unknownTerms.includes(flag.toLowerCase()));
       notifyReading(result);
       if (result.hits.length + result.emptyFilters.length === 0) notify("No documents match.");
@@ -122,7 +122,7 @@ export function addEval(program: Command): void {
     .requiredOption("--qrels <file>", "the relevance judgements")
     .action(async (flags: IndexFlags & { queries: string; qrels: string }) => {
       const [queries, judgements] = [await readQueries(flags.queries), await readJudgements(flags.qrels)];
-      const evaluation = await withIndex(flags, (index) => index.evaluate(queries, judgements));
+      const evaluation = await withDocuments(flags, (index) => index.evaluate(queries, judgements));
       if (evaluation.missingDocuments > 0)
         notify(
           `The index lacks ${counted(evaluation.missingDocuments, "relevant document")}, counted as missed.`,

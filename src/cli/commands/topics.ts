@@ -9,6 +9,7 @@ import {
   type IndexFlags,
   threadsOption,
   whereOption,
+  withDocuments,
   withIndex,
 } from "../index-flags.js";
 import { layOutComparison, layOutTopics } from "../layout/topics.js";
@@ -45,7 +46,7 @@ export function addTopics(program: Command): void {
     .option("--raw", "show the singular vectors themselves")
     .addOption(threadsOption())
     .action(({ compare, ...flags }: IndexFlags & TopicOptions & { compare?: number[] }) =>
-      withIndex(flags, async (index, options) => {
+      (flags.raw ? withIndex : withDocuments)(flags, async (index, options) => {
         const { where, threads } = options;
         if (compare)
           return print(
@@ -55,7 +56,7 @@ export function addTopics(program: Command): void {
           );
         const result = await withProgress((onProgress) => index.topics({ ...options, onProgress }));
         print(flags, result, layOutTopics);
-        if (result.topics.length + result.warnings.length === 0)
+        if (result.topics.length + result.warnings.length === 0 && !index.isModel())
           notify("There are no topics: the documents share too few words.");
       }),
     );
@@ -104,7 +105,7 @@ export function addClassify(program: Command): void {
     .option("--out <file>", "write the predictions to a .csv file")
     .addOption(threadsOption())
     .action(async (field: string, flags: IndexFlags & ClassifyOptions) => {
-      const result = await withIndex(flags, (index, options) =>
+      const result = await withDocuments(flags, (index, options) =>
         withProgress((onProgress) => index.classify(field, { ...options, onProgress })),
       );
       print(flags, result, () => layOutClassification(result, flags.out));

@@ -25,13 +25,16 @@ type IndexingFlags = SettingFlags & BorrowOptions & SyncOptions & { readonly wat
 
 /** What the index holds after a write. */
 function layOutState(report: WriteReport): string {
-  const { documents, terms, vocabulary, dimensions, language, refitted, borrowed, boilerplate } = report;
+  const { documents, terms, vocabulary, dimensions, language, refitted, borrowed, coverage, boilerplate } =
+    report;
+  const covers =
+    coverage === undefined ? "" : `, and covers ${Math.floor(100 * coverage)}% of the words just counted`;
   const sizes = [
     counted(documents, "document"),
     `${counted(vocabulary, "term")} (${grouped(terms)} in the model)`,
     counted(dimensions, "dimension"),
   ];
-  const state = `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : borrowed ? " The model is borrowed." : ""}`;
+  const state = `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : borrowed ? ` The model is borrowed${covers}.` : ""}`;
   return boilerplate
     ? `${state}\n${layOutBoilerplate(boilerplate, "is found by keyword only", !borrowed)}`
     : state;

@@ -53,7 +53,8 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
     ["Documents", `${counted(info.documents, "document")} in ${counted(info.passages, "passage")}`],
     [
       "Model",
-      borrowed && `borrowed from a fit of ${counted(borrowed.passages, "passage")}, whose spectrum is shown`,
+      borrowed &&
+        `${info.documents > 0 ? "borrowed from" : "this file is a model by itself, from"} a fit of ${counted(borrowed.passages, "passage")}, whose spectrum is shown`,
     ],
     ["Terms", `${counted(info.terms, "term")} in the model, of ${counted(info.vocabulary, "term")} in all`],
     ["Dimensions", `${info.dimensions}, with ${percent(sum)} of the energy`],

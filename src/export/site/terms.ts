@@ -60,8 +60,11 @@ export function putTerms(
   const ids = new Set(terms.map(({ id }) => id));
   const size = Math.max(LEAST_VECTORS, Math.ceil(reader.modelTerms / MOST_VECTOR_SHARDS));
   for (let first = 0; first < reader.modelTerms; first += size) {
-    const vectors = Array.from({ length: Math.min(size, reader.modelTerms - first) }, (_, i) =>
-      packVector(ids.has(first + i) ? reader.termVector(first + i) : new Float32Array(reader.dimensions)),
+    const members = Array.from({ length: Math.min(size, reader.modelTerms - first) }, (_, i) => first + i);
+    // No search asks for a shard without a published term.
+    if (!members.some((id) => ids.has(id))) continue;
+    const vectors = members.map((id) =>
+      packVector(ids.has(id) ? reader.termVector(id) : new Float32Array(reader.dimensions)),
     );
     put(FILES.vectors(first / size), Buffer.concat(vectors));
   }

@@ -22,6 +22,7 @@ from pyspark.sql import functions as sql
 DEFAULTS = {
     "spark.rdd.compress": "false",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "1",
+    "spark.sql.legacy.parquet.nanosAsLong": "true",
     "spark.sql.parquet.binaryAsString": "true",
     "spark.sql.parquet.mergeSchema": "true",
 }

@@ -40,7 +40,7 @@ class Node:
         if not self.errors:
             return ending
         self.errors.seek(0)
-        return self.errors.read(1000).decode(errors="replace").strip() or ending
+        return self.errors.read(1000).decode(errors="replace").strip().removeprefix("error: ") or ending
 
 
 def failure(encoded: bytes) -> RuntimeError:

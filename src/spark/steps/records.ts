@@ -43,7 +43,20 @@ function opened(batch: Buffer): Omit<Place, "line"> & { records: RawRecord[] } {
   if (!isUtf8(batch))
     throw invalidInput(`${name} is not UTF-8 text. Spark needs JSON Lines in that encoding, or Parquet.`);
   lines.forEach(({ length }, at) => checkRecordLength(length, name, first + at));
-  return { ...place, records: recordsOfLines({ lines, first }, name) };
+  try {
+    return { ...place, records: recordsOfLines({ lines, first }, name) };
+  } catch (cause) {
+    if (
+      /\.(?:jsonl|ndjson)\b/i.test(posix.basename(name)) ||
+      start > 0 ||
+      !(cause as Error).message.startsWith(`${name}, line 1:`)
+    )
+      throw cause;
+    throw invalidInput(
+      `${name} is not JSON Lines, which has one object on each line. Convert it, or name only the corpus's files, as with a quoted glob.`,
+      { cause },
+    );
+  }
 }
 
 function* firstRecords(batches: Iterable<Buffer>): Generator<Fields[]> {
