@@ -1,7 +1,7 @@
 // Sees one run of spark-submit through: listens to it, calls it off if need be, and leaves none of its processes.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
-import { rm } from "node:fs/promises";
+import { rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { invalidOption, LatentError } from "../errors.js";
@@ -39,6 +39,14 @@ function killGroup({ pid }: ChildProcessWithoutNullStreams): void {
   }
 }
 
+/** The glue removes its output through the JVM. If that has died, what lies on this machine can still be reached. */
+async function takeBack(claimed: readonly string[]): Promise<void> {
+  const [partial, documents, model, folder] = claimed.map((uri) => /^file:(\/[^]*)/.exec(uri)?.[1]);
+  for (const path of [partial, documents, model]) if (path) await rm(path, { recursive: true, force: true });
+  // It stays if someone has put anything else there.
+  if (folder) await rmdir(folder).catch(() => undefined);
+}
+
 export async function follow(args: readonly string[], options: SparkOptions): Promise<SparkReport> {
   const { onProgress, onWarning } = options;
   options.signal?.throwIfAborted();
@@ -52,7 +60,7 @@ export async function follow(args: readonly string[], options: SparkOptions): Pr
   const hear = (line: string): void => {
     if (line.startsWith(EVENT)) {
       const event = JSON.parse(line.slice(EVENT.length)) as JobEvent;
-      told = { ...told, ...event };
+      told = { ...told, ...event, claimed: told?.claimed ?? event.claimed };
       if (event.progress) onProgress?.(event.progress);
       if (event.report ?? event.failure) letGo();
     } else if (isTelling(line) && log.push(line) > KEPT_LINES) log.shift();
@@ -78,10 +86,7 @@ export async function follow(args: readonly string[], options: SparkOptions): Pr
   options.signal?.removeEventListener("abort", abort);
 
   if (told?.report) return told.report;
-  // The glue removes its output through the JVM. If that has died, what lies on this machine can still be reached.
-  for (const path of told?.claimed ?? [])
-    if (path.startsWith("file:"))
-      await rm(path.replace(/^file:(?:\/\/)?/, ""), { recursive: true, force: true });
+  await takeBack(told?.claimed ?? []);
   stop.signal.throwIfAborted();
   if (told?.failure) throw toError(told.failure);
   const said = log.join("\n");

@@ -62,7 +62,7 @@ export interface Job extends Pick<SparkOptions, "out" | "format" | "threads"> {
 /** The driver prints each on a line that starts with `EVENT`, and Spark passes that on to the command. */
 export interface JobEvent {
   readonly progress?: Progress;
-  /** The paths that it may write. */
+  /** The three paths that it may write, and then their folder if the job has made it. */
   readonly claimed?: readonly string[];
   /** One of these comes last. */
   readonly report?: SparkReport;

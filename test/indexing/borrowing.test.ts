@@ -78,7 +78,7 @@ describe("a model by itself", () => {
     const { folder, index, model } = await lender();
     await index.exportModel(model);
     const other = await indexOf(FEW, {}, join(folder, "other.db"));
-    const text = join(scratch({ "notes.txt": "mine" }), "notes.txt");
+    const text = join(scratch({ "notes.md": "mine" }), "notes.md");
     for (const path of [other.path, text, folder])
       await expect(index.exportModel(path)).rejects.toMatchObject({ code: "UNWRITABLE" });
     expect([other.info().documents, readFileSync(text, "utf8")]).toEqual([3, "mine"]);

@@ -190,6 +190,19 @@ describe.skipIf(!hasSpark)("on Spark", { timeout: 400_000 }, () => {
     expect(existsSync(join(folder, "out"))).toBe(false);
   });
 
+  test("an interrupted job spares what someone else has put into its folder", async () => {
+    const folder = scratch(CORPUS);
+    const { child, ended } = spark(folder, ["corpus", "--master", "local[2]", "--out", "out"]);
+    await vi.waitUntil(
+      () => processesOf(folder).some(({ command }) => command.includes("spark-executor")),
+      200_000,
+    );
+    writeFileSync(join(folder, "out/notes.md"), "mine");
+    child.kill("SIGTERM");
+    await ended;
+    expect(readdirSync(join(folder, "out"))).toEqual(["notes.md"]);
+  });
+
   test.each([
     ["SIGINT", "latent.cjs\0spark\0"],
     ["SIGKILL", "latent.cjs\0spark\0"],

@@ -80,7 +80,7 @@ class Job:
         if (exists and self.files.listStatus(self.out)) or not self.files.mkdirs(self.path(self.out, "_partial")):
             return []
         names = ["_partial", "documents", "model.db"]
-        self.unfinished = [self.path(self.out, name) for name in names] if exists else [self.out]
+        self.unfinished = [self.path(self.out, name) for name in names] + ([] if exists else [self.out])
         return [self.files.makeQualified(path).toString().encode() for path in self.unfinished]
 
     def cores(self) -> int:
@@ -175,7 +175,8 @@ def main(folder: Path) -> None:
     finally:
         job.spark.stop()
         for path in job.unfinished:
-            job.files.delete(path, True)
+            if path is not job.out or not job.files.listStatus(path):
+                job.files.delete(path, True)
         shutil.rmtree(folder, ignore_errors=True)
 
 
