@@ -37,4 +37,6 @@ export async function restart(): Promise<void> {
 export function endWithParent(): void {
   if (!process.channel || !process.execArgv.includes(FLAG)) return;
   process.on("disconnect", () => process.kill(process.pid, "SIGKILL")).channel?.unref();
+  // A Ctrl+C comes twice, from the terminal and from the parent. Node's own way out would drop the handlers between the two.
+  process.on("beforeExit", () => process.exit());
 }
