@@ -342,21 +342,14 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   #space(): Space {
-    return this.#read(({ reader }) => {
-      if (reader.dimensions > 0) return spaceOf(reader);
-      throw new LatentError(
-        "EMPTY_CORPUS",
-        `${this.path} has no model: too few of its documents share a word.`,
-      );
-    });
+    return this.#read(({ reader }) => spaceOf(reader));
   }
 
   static async #spaceAt(path: string): Promise<Space> {
-    const lender = await LatentIndex.open(path, { create: false }).catch((cause: LatentError) => {
-      if (cause.code !== "INDEX_MISSING" && cause.code !== "NOT_AN_INDEX") throw cause;
-      const message = `There is no model at ${path}. Give ${mention("model")} a file that ${mention("exportModel()")} has written, or the model.db of a fit on Spark.`;
-      throw new LatentError(cause.code, message, { cause });
-    });
+    const { refuseLender } = await import("./indexing/model-file.js");
+    const lender = await LatentIndex.open(path, { create: false }).catch((cause: LatentError) =>
+      refuseLender(path, cause),
+    );
     try {
       return lender.#space();
     } finally {

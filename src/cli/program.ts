@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { builtFile } from "../built-file.js";
 import { useWording } from "../mentions.js";
+import { packageVersion } from "../version.js";
 import { addExport } from "./commands/exporting.js";
 import { addMcp } from "./commands/mcp.js";
 import { addCheck, addInfo, addShow } from "./commands/inspecting.js";
@@ -21,10 +20,6 @@ const COMMANDS = [
   addIndex, addSearch, addSimilar, addRelated, addTerms, addTopics, addClassify, addServe, addMcp, addShow, addProject, addInfo,
   addRemove, addRefit, addCheck, addEval, addExport, addSpark, addSvd, addPca, addFa,
 ];
-
-function packageVersion(): string {
-  return (JSON.parse(readFileSync(builtFile("../package.json"), "utf8")) as { version: string }).version;
-}
 
 export function createProgram(): Command {
   const program = new Command("latent")

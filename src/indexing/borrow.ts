@@ -1,10 +1,9 @@
 // An index in a space that was fitted elsewhere. It is counted like any other, so that keywords, spellings and
 // frequencies are its own. Only the model's terms, their weights and V are borrowed.
 import { invalidOption } from "../errors.js";
-import { Heap } from "../linalg/kernels/heap.js";
 import { slabsOf } from "../linalg/matrix/csr.js";
 import { mention } from "../mentions.js";
-import { projectChunks, projectionBytes } from "../model/projection.js";
+import { projectWith } from "../model/projection.js";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.js";
 import { type Space, spaceOf } from "../model/space.js";
 import type { IndexState } from "../model/state.js";
@@ -93,11 +92,7 @@ function numberedAs({ terms }: Space, counted: Counted): Counted {
 function* placed(counts: Counts, { fit, settings, weights, termVectors }: Space): Generator<FitPiece> {
   yield { singularValues: fit.singularValues, convergence: fit.convergence, termVectors };
   const slabs = slabsOf(counts).map((slab) => weigh(slab, weights, settings.weighting));
-  const k = fit.singularValues.length;
-  const heap = new Heap(projectionBytes(slabs, k));
-  const v = heap.allocate(Float32Array, termVectors.length);
-  v.set(termVectors);
-  yield* projectChunks(slabs, v, k, heap);
+  yield* projectWith(slabs, termVectors);
 }
 
 /** Below this share of a text's words, a model is said to know little of it. */

@@ -1,6 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { invalidOption, LatentError } from "../errors.js";
+import { mention } from "../mentions.js";
 import type { Space } from "../model/space.js";
 import type { Write } from "./context.js";
 import { writeIndex } from "./write.js";
@@ -24,4 +25,11 @@ export async function saveModel(space: Space, path: string): Promise<void> {
     if (!(cause instanceof LatentError)) throw refusal((cause as Error).message, cause);
     throw cause.code === "NOT_AN_INDEX" ? refusal("it is a file of another kind", cause) : cause;
   }
+}
+
+/** Throws for a model that could not be opened. The usual words for that would blame the borrowing index's path. */
+export function refuseLender(path: string, cause: LatentError): never {
+  if (cause.code !== "INDEX_MISSING" && cause.code !== "NOT_AN_INDEX") throw cause;
+  const message = `There is no model at ${path}. Give ${mention("model")} a file that ${mention("exportModel()")} has written, or the model.db of a fit on Spark.`;
+  throw new LatentError(cause.code, message, { cause });
 }

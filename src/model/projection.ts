@@ -91,6 +91,18 @@ export function* projectChunks(
   }
 }
 
+/** The same with a V that lies elsewhere, and is copied. */
+export function projectWith(
+  slabs: readonly CsrMatrix<Float32Array>[],
+  termVectors: Float32Array,
+): Generator<Projected> {
+  const k = termVectors.length / slabs[0].columns;
+  const heap = new Heap(projectionBytes(slabs, k));
+  const v = heap.allocate(Float32Array, termVectors.length);
+  v.set(termVectors);
+  return projectChunks(slabs, v, k, heap);
+}
+
 /** The vector of every row, worked out anew and so in full precision. Each is valid until the next is asked for. */
 export function* exactVectors(reader: IndexReader, rows: CsrMatrix<Float32Array>): Generator<Float32Array> {
   const k = reader.dimensions;

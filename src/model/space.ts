@@ -1,3 +1,4 @@
+import { LatentError } from "../errors.js";
 import { type LentTerm, wordOf } from "../terms/term.js";
 import type { Analysis } from "../text/analyser.js";
 import type { IndexReader } from "./reader.js";
@@ -20,6 +21,11 @@ export interface Space {
 /** The space of an index, without the terms that removals have erased. */
 export function spaceOf(reader: IndexReader): Space {
   const [{ settings, analysis, model }, k] = [reader.state, reader.dimensions];
+  if (k === 0)
+    throw new LatentError(
+      "EMPTY_CORPUS",
+      "That index has no model to lend: too few of its documents share a word.",
+    );
   const kept = Array.from({ length: reader.modelTerms }, (_, id) => reader.term(id)).flatMap((entry, id) =>
     entry ? { id, entry } : [],
   );

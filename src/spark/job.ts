@@ -7,6 +7,7 @@ import type { Convergence } from "../linalg/svd/options.js";
 import type { Settings } from "../model/settings.js";
 import type { JobOptions, Progress } from "../progress.js";
 import type { FieldChoice, RecordOptions } from "../sources/records/types.js";
+import { packageVersion } from "../version.js";
 import type { Failure } from "../workers/failure.js";
 
 export const SPARK_FORMATS = ["jsonl", "parquet"] as const;
@@ -75,8 +76,7 @@ export const EXECUTOR_NEEDS =
 
 /** The version, and a digest of the code that an executor runs. */
 export function buildName(): string {
-  const { version } = JSON.parse(readFileSync(builtFile("../package.json"), "utf8")) as { version: string };
   const digest = createHash("sha256");
   for (const file of ["spark-executor.cjs", "kernels.wasm"]) digest.update(readFileSync(builtFile(file)));
-  return `${version}+${digest.digest("hex").slice(0, 8)}`;
+  return `${packageVersion()}+${digest.digest("hex").slice(0, 8)}`;
 }

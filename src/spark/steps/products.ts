@@ -1,11 +1,10 @@
 // The weighted matrix on the cluster: Aᵀ · A · X is the sum of the same over its shards, and A · V is theirs in turn.
-import { Heap } from "../../linalg/kernels/heap.js";
 import { type CsrMatrix, squaredNorm } from "../../linalg/matrix/csr.js";
 import type { Floats } from "../../linalg/matrix/dense.js";
 import type { GramOperator } from "../../linalg/matrix/operator.js";
 import { DOUBLE, SINGLE } from "../../linalg/matrix/precision.js";
 import { StreamedGram } from "../../linalg/matrix/streamed.js";
-import { projectChunks, projectionBytes } from "../../model/projection.js";
+import { projectWith } from "../../model/projection.js";
 import { weigh, type Weighting } from "../../terms/weighting.js";
 import type { Cluster, Dataset } from "../dataset.js";
 import type { Counted } from "./counting.js";
@@ -70,11 +69,8 @@ function* project(
   const [parts, k] = [[...weighted(items, columns)], termVectors.length / columns.terms.length];
   if (parts.length === 0) return;
   const [ids, slabs] = [parts.flatMap(([own]) => own), parts.map(([, rows]) => rows)];
-  const heap = new Heap(projectionBytes(slabs, k));
-  const v = heap.allocate(Float32Array, termVectors.length);
-  v.set(termVectors);
   let done = 0;
-  for (const { vectors } of projectChunks(slabs, v, k, heap)) {
+  for (const { vectors } of projectWith(slabs, termVectors)) {
     const line = JSON.stringify(ids.slice(done, (done += vectors.length / k)));
     yield Buffer.concat([Buffer.from(`${line}\n`), bytesOf(vectors)]);
   }
