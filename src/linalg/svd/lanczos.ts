@@ -25,8 +25,6 @@ import { orthonormalise, startAfresh } from "./orthonormalise.js";
 
 /** A residual below this many roundings of the largest eigenvalue of T says nothing. */
 const NOISE = 0.1;
-/** An overlap of fewer roundings than this is left in the basis. That saves most updates of a full pass. */
-const SLACK = 30;
 /** Up to this size the basis may span the whole space, which settles a dense spectrum sooner than restarts do. */
 const WHOLE = 2048;
 
@@ -106,13 +104,7 @@ export class GramLanczos implements Factorisation {
     let diagonal: Float64Array;
     if (this.complete) diagonal = basis.innerProducts(index, index + 1, index + 1).values;
     else {
-      const { above, triangle } = orthonormalise(
-        basis,
-        index + 1,
-        this.#near,
-        this.#problem.random,
-        SLACK * basis.precision.epsilon,
-      );
+      const { above, triangle } = orthonormalise(basis, index + 1, this.#near, this.#problem.random);
       diagonal = above.values.subarray(at * width);
       this.#place(triangle, at + width, at, width);
     }

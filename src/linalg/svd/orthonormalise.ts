@@ -19,17 +19,8 @@ export interface Extension {
   readonly triangle: DenseMatrix;
 }
 
-/**
- * Orthonormalises panel `index` against those before it. Nearly all of its overlap is with panels from `near` on. With
- * one before those, it may keep an overlap whose cosines are all below `slack`: most are rounding error, and every one is measured.
- */
-export function orthonormalise(
-  basis: Panels,
-  index: number,
-  near: number,
-  random: () => number,
-  slack: number = 0,
-): Extension {
+/** Orthonormalises panel `index` against those before it. Nearly all of its overlap is with panels from `near` on. */
+export function orthonormalise(basis: Panels, index: number, near: number, random: () => number): Extension {
   const { width } = basis;
   const { epsilon } = basis.precision;
   const above = zeros(index * width, width);
@@ -55,12 +46,6 @@ export function orthonormalise(
       continue;
     }
 
-    for (let panel = first; panel < near; panel++) {
-      const { values } = rowRange(overlap, panel * width, (panel + 1) * width);
-      let at = 0;
-      while (at < values.length && Math.abs(values[at]) < slack * lengths[at % width]) at++;
-      if (at === values.length) values.fill(0);
-    }
     const { scaling, inverse, smallest } = whitening(gram, overlap, lengths, epsilon);
     const removed = multiply(overlap, carried).values;
     for (let at = 0; at < removed.length; at++) above.values[first * width * width + at] += removed[at];

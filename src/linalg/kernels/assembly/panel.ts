@@ -81,15 +81,9 @@ function combineTile<T>(q: usize, c: usize, rows: usize, w: usize): void {
   }
 }
 
-function isZero(at: usize, bytes: usize): bool {
-  for (const end = at + bytes; at < end; at += 16) if (v128.any_true(v128.load(at))) return false;
-  return true;
-}
-
 /**
  * Replaces the `outputs` panels at w by Q · C₁, Q · C₂, …, where each C has a block for each panel of Q.
  * The outputs may be panels of Q: they pass through `scratch`, `sweep` rows of each at a time.
- * A panel whose block is zero is not read.
  */
 // prettier-ignore
 function combine<T>(q: usize, panels: usize, stride: usize, c: usize, w: usize, outputs: usize, from: usize, to: usize, scratch: usize, sweep: usize): void {
@@ -99,8 +93,7 @@ function combine<T>(q: usize, panels: usize, stride: usize, c: usize, w: usize, 
     memory.fill(scratch, 0, outputs * sweep * LINE);
     for (let p: usize = 0; p < panels; p++) {
       for (let o: usize = 0; o < outputs; o++) {
-        const coefficients = c + (o * panels + p) * block;
-        if (!isZero(coefficients, block)) combineTile<T>(q + p * stride + i * LINE, coefficients, rows, scratch + o * sweep * LINE);
+        combineTile<T>(q + p * stride + i * LINE, c + (o * panels + p) * block, rows, scratch + o * sweep * LINE);
       }
     }
     for (let o: usize = 0; o < outputs; o++) {
