@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { LatentError, LatentIndex } from "../../src/index.js";
 import { Connection, formatVersion } from "../../src/store/connection.js";
 import { transact } from "../../src/store/transaction.js";
 import { latentJson, root, scratch } from "../support/cli.js";
-import { ids, openIndex } from "../support/corpora.js";
+import { ids, indexOf, openIndex } from "../support/corpora.js";
 
 vi.mock("../../src/store/transaction.js", { spy: true });
 
@@ -109,4 +109,52 @@ test.each([
   expect(
     latentJson(RELEASE, [command, join(root, "corpora/tables", table), "--model", `${command}.json`]),
   ).toMatchObject(about(expected[command]));
+});
+
+describe("the files of release 0.2.0", () => {
+  const FOLDER = join(root, "test/fixtures/release-0.2.0");
+  const recorded = JSON.parse(readFileSync(join(FOLDER, "expected.json"), "utf8"));
+  function copied() {
+    const folder = scratch();
+    cpSync(FOLDER, folder, { recursive: true });
+    return folder;
+  }
+
+  test("its index opens whole, without its sources", async () => {
+    const path = join(scratch(), "index.sqlite");
+    cpSync(join(FOLDER, "index.sqlite"), path);
+    const index = await openIndex(path);
+    expect(index.check().ok).toBe(true);
+    expect(recorded.documents.map(({ id }) => index.show(id))).toEqual(recorded.documents);
+    for (const [word, hits] of Object.entries(recorded.keyword))
+      expect(index.search(word, { mode: "keyword", exact: true }).hits).toMatchObject(hits as object[]);
+    const { documents, passages, dimensions, settings, language, sources } = recorded.info;
+    expect(index.info()).toMatchObject({ documents, passages, dimensions, settings, language, sources });
+  });
+
+  test("its index takes writes, with the options that its sources were read with", async () => {
+    const index = await openIndex(join(copied(), "index.sqlite"));
+    expect(await index.sync()).toMatchObject({ added: 0, updated: 0, removed: 0, warnings: [] });
+    await index.add([{ id: "later", text: "A narwhal beside the ship" }]);
+    expect(ids(index.search("narwhal"))[0]).toBe("later");
+    expect(index.check().documents).toBe(recorded.info.documents + 1);
+  });
+
+  test("its model places every word where it did, and can be borrowed", async () => {
+    const model = await openIndex(join(copied(), "model.sqlite"));
+    const { terms, singularValues, settings } = recorded.model.info;
+    expect(model.info()).toMatchObject({ terms, singularValues, settings });
+    const index = await indexOf(recorded.borrower.documents, { model: model.path });
+    for (const [word, vector] of Object.entries(recorded.model.vectors))
+      for (const one of [model, index]) expect(one.project(word).vector).toEqual(about(vector));
+  });
+
+  test("an index that borrows its model stays in that space", async () => {
+    const index = await openIndex(join(copied(), "borrower.sqlite"));
+    const { documents, info, semantic } = recorded.borrower;
+    expect(documents.map(({ id }) => index.show(id))).toEqual(documents);
+    expect(index.info()).toMatchObject({ singularValues: info.singularValues, borrowed: info.borrowed });
+    for (const [word, hits] of Object.entries(semantic))
+      expect(index.search(word, { mode: "semantic", limit: 1 }).hits).toMatchObject(about(hits));
+  });
 });
