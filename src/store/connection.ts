@@ -1,8 +1,9 @@
-import { constants, existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import type { Database, Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
 import { openDatabase } from "./driver.js";
-import { damaged, mayUse, notAnIndex } from "./failures.js";
+import { damaged, notAnIndex } from "./failures.js";
+import { refuseToCreateLog } from "./log-files.js";
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
@@ -35,7 +36,7 @@ export class Connection implements Sql {
     // SQLite would take a one-byte file for an empty database, and write over it.
     if (!status.isFile() || status.size === 1) throw notAnIndex(path);
     this.file = realpathSync(path);
-    dropStrayLog(this.file);
+    refuseToCreateLog(this.file, timeout);
     // Closing a writable connection folds a left-over log into the file, which must not happen to a stranger's.
     if (!readonly && existsSync(`${this.file}-wal`)) new Connection(path, timeout, true).use(formatVersion);
     this.db = openDatabase(path, { readonly, fileMustExist: true, timeout });
@@ -80,7 +81,6 @@ export class Connection implements Sql {
 
   close(): void {
     this.db.close();
-    if (this.file !== undefined) dropStrayLog(this.file);
   }
 }
 
@@ -127,25 +127,4 @@ export function checkStructure(sql: Sql): void {
       .replace(/\s+/g, " ")
       .trim(),
   );
-}
-
-export function removeLog(file: string): void {
-  for (const suffix of ["-wal", "-shm"]) rmSync(file + suffix, { force: true });
-}
-
-const isWritable = (path: string): boolean => mayUse(path, constants.W_OK);
-
-/**
- * To read a file in write-ahead mode, SQLite makes an empty log even for someone who cannot write the file. It then
- * leaves that log behind, where it blocks those who can. Its maker removes it, or else the next one whom it blocks.
- */
-function dropStrayLog(file: string): void {
-  const shared = statSync(`${file}-shm`, { throwIfNoEntry: false });
-  if (!shared || statSync(`${file}-wal`, { throwIfNoEntry: false })?.size) return;
-  const isStray = isWritable(file) ? !isWritable(`${file}-shm`) : shared.uid === process.getuid?.();
-  try {
-    if (isStray) removeLog(file);
-  } catch {
-    // The folder is closed too. If that matters, SQLite says so.
-  }
 }

@@ -1,6 +1,7 @@
 import { closeSync, fdatasync, openSync, rmSync } from "node:fs";
 import { LatentError } from "../errors.js";
-import { removeLog } from "./connection.js";
+import { type Connection, formatVersion } from "./connection.js";
+import { sqliteCode } from "./failures.js";
 
 const FLUSH_MILLISECONDS = 100;
 
@@ -25,10 +26,7 @@ export class NewFile {
   /** Creates an empty file that only its owner can read; undefined if the file exists. */
   static create(path: string): NewFile | undefined {
     try {
-      const descriptor = openSync(path, "wx", 0o600);
-      // A log from an index that was here before would be taken for this one's.
-      removeLog(path);
-      return new NewFile(path, descriptor);
+      return new NewFile(path, openSync(path, "wx", 0o600));
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if (code === "EEXIST") return undefined;
@@ -42,13 +40,22 @@ export class NewFile {
     await this.#flushing;
   }
 
+  /** Removes the file after a failed build, unless another process has begun or finished a build in it since. */
+  discard(connection: Connection): void {
+    try {
+      connection.db.exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+      if (formatVersion(connection) === 0) rmSync(this.#path, { force: true });
+    } catch (error) {
+      if (sqliteCode(error) === undefined) throw error;
+    }
+  }
+
   /**
    * Closing any descriptor of a file drops all of the process's locks on it. So this must follow the end of the
    * transaction at once, before another connection can take one.
    */
-  close(keep: boolean): void {
+  close(): void {
     clearInterval(this.#timer);
     closeSync(this.#descriptor);
-    if (!keep) for (const file of [this.#path, `${this.#path}-journal`]) rmSync(file, { force: true });
   }
 }

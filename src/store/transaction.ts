@@ -1,10 +1,12 @@
 // At rest an index is one plain file, which can be copied, replaced, or read where nothing can be written. A write
 // puts it in write-ahead mode, so that readers go on, and `tidy` takes it out again. A first build goes straight
 // into the file, since the log would write it twice.
+import { statSync } from "node:fs";
 import { chmod } from "node:fs/promises";
 import { mention } from "../mentions.js";
 import { Connection, formatVersion } from "./connection.js";
 import { busy, explain, sqliteCode } from "./failures.js";
+import { isBlockedByLog, removeLog, removeUnusedLog, shareLog } from "./log-files.js";
 import { upgrade } from "./migrations.js";
 import { NewFile } from "./new-file.js";
 import { PAGE_SIZE } from "./schema.js";
@@ -51,18 +53,31 @@ function tryLock(path: string): Lock | undefined {
   let connection: Connection | undefined;
   let lock: Lock | undefined;
   try {
+    const inode = inodeOf(path);
     connection = new Connection(path);
     const wasTidy = formatVersion(connection) > 0 && !connection.usesLog;
     if (wasTidy) startLog(connection);
     connection.db.exec(`${BEGIN}; PRAGMA busy_timeout = 5000`);
     const isNew = formatVersion(connection) === 0;
-    // Otherwise another writer has finished since the mode was looked at.
-    if (isNew || connection.usesLog) lock = { connection, created, isNew, wasTidy };
-    return lock;
+    // Another writer may have finished, or removed its failed first build, since the file was opened.
+    if (inode !== inodeOf(path) || !(isNew || connection.usesLog)) return undefined;
+    if (connection.usesLog) shareLog(connection.file as string);
+    // The lock is held on an empty database, so any log beside it is that of an index which has been deleted.
+    else removeLog(connection.file as string);
+    return (lock = { connection, created, isNew, wasTidy });
+  } catch (error) {
+    if (!isBlockedByLog(error, path)) throw error;
+    connection?.close();
+    removeUnusedLog(path);
+    return undefined;
   } finally {
     if (!lock) connection?.close();
-    if (!lock) created?.close(true);
+    if (!lock) created?.close();
   }
+}
+
+function inodeOf(path: string): number | undefined {
+  return statSync(path, { throwIfNoEntry: false })?.ino;
 }
 
 /** Runs `work` in one transaction. If it fails, the index is as it was; a file that it created is removed. */
@@ -88,8 +103,9 @@ export async function transact<Result>(
     changed = wasTidy && !rewritten ? loggedPages(connection) : "all";
     return outcome.result;
   } finally {
+    if (!outcome && isNew) created?.discard(connection);
     connection.close();
-    created?.close(outcome !== undefined || !isNew);
+    created?.close();
     const erases = outcome?.erases ?? false;
     if ((outcome || !isNew) && !(await tidy(path, changed, erases)) && erases) {
       outcome?.warn(
