@@ -86,7 +86,7 @@ export function threadsOption(): Option {
 export function whereOption(): Option {
   return new Option(
     "--where <condition>",
-    "keep documents whose metadata meets it: = != < <= > >= ~ (repeatable)",
+    "keep documents whose metadata meets it: = != < <= > >= ~ !~, with AND, OR and brackets (repeatable)",
   ).argParser(repeated);
 }
 

@@ -52,7 +52,8 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
     .filter((document) => !chosen || kept.has(document))
     .map((document) => {
       const metadata = new Map<string, string[]>();
-      eachMetadataValue(reader.head(keys[document]).metadata, (name, value) => {
+      eachMetadataValue(reader.head(keys[document]).metadata, (name, typed) => {
+        const value = typed.trim();
         if (!metadata.get(name)?.push(value)) metadata.set(name, [value]);
         fields.add(name);
       });

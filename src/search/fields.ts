@@ -24,8 +24,8 @@ function eachValue(value: unknown, name: string, visit: (name: string, value: st
     for (const [inner, item] of Object.entries(value))
       eachValue(item, name === "" ? inner : `${name}.${inner}`, visit);
   } else {
-    const text = typeof value === "string" ? value.trim() : JSON.stringify(value);
-    if (value !== null && text !== "") visit(name, text);
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    if (value !== null && text.trim() !== "") visit(name, text);
   }
 }
 
@@ -39,8 +39,8 @@ export function eachMetadataValue(json: string, visit: (name: string, value: str
 /** Presents each document's own id and title, and then its metadata. */
 function eachField({ reader }: Snapshot, visit: (key: number, name: string, value: string) => void): void {
   for (const { key, id, title, metadata } of reader.heads()) {
-    visit(key, "id", id.trim());
-    if (title !== "") visit(key, "title", title.trim());
+    visit(key, "id", id);
+    if (title !== "") visit(key, "title", title);
     eachMetadataValue(metadata, (name, value) => visit(key, name, value));
   }
 }
@@ -55,17 +55,24 @@ export function fieldNames(snapshot: Snapshot): string[] {
 }
 
 /** A field, named in any letter case. `metadata.` tells a field of the metadata from the document's id or title. */
-export function columnOf(snapshot: Snapshot, field: string, option: string): Column {
+export function columnOf(
+  snapshot: Snapshot,
+  field: string,
+  option: string,
+  { keepSpaces = false } = {},
+): Column {
   // A column such as "ID" can do without it, if it is spelt just so.
   const isColumn =
     /^(id|title)$/i.test(field) &&
     field !== field.toLowerCase() &&
     fieldNames(snapshot).includes(`metadata.${field}`);
   const wanted = (isColumn ? "metadata." : "") + String(field).toLowerCase();
-  const values = snapshot.remember(`column ${wanted}`, () => {
+  const values = snapshot.remember(`column ${keepSpaces} ${wanted}`, () => {
     const found = new Map<number, string[]>();
     eachField(snapshot, (key, name, value) => {
-      if (name.toLowerCase() === wanted && !found.get(key)?.push(value)) found.set(key, [value]);
+      if (name.toLowerCase() !== wanted) return;
+      const cell = keepSpaces ? value : value.trim();
+      if (!found.get(key)?.push(cell)) found.set(key, [cell]);
     });
     return found;
   });

@@ -1,6 +1,13 @@
 import { invalidOption } from "../errors.js";
 import { asNumber } from "../text/numbers.js";
 import { wildcardTest } from "../text/wildcards.js";
+import {
+  type Comparison,
+  comparisonsIn,
+  type Condition,
+  malformedCondition,
+  parseCondition,
+} from "./conditions.js";
 import { nearestValues } from "./field-values.js";
 import { type Column, columnOf, dateReader, fieldNames, kindOf, plain } from "./fields.js";
 import { type EmptyFilter, filterNote } from "./notes.js";
@@ -9,12 +16,13 @@ import type { Snapshot } from "./snapshot.js";
 /** Conditions on metadata, such as "year>=1990". All must hold. */
 export type Where = string | readonly string[];
 
-/** What each operator accepts of a comparison. `!=` is "no value equals", so it holds without the field. */
+/** What each operator accepts of a comparison. `!=` and `!~` say that no value is accepted, so they hold without the field. */
 const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
   "=": (order) => order === 0,
   "==": (order) => order === 0,
   "!=": (order) => order === 0,
   "~": (order) => order === 0,
+  "!~": (order) => order === 0,
   "<": (order) => order < 0,
   "<=": (order) => order <= 0,
   ">": (order) => order > 0,
@@ -25,10 +33,14 @@ const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 
 /** 007 is a code, and so is a number too long for a float: neither equals another by its value. */
 const isCode = (text: string): boolean => /^0\d|^\d{16,}$/.test(text);
 
+function hasValue({ values }: Column, value: string): boolean {
+  return [...values.values()].some((cells) => cells.includes(value));
+}
+
 /** Compares a cell with the wanted value: as numbers, as dates, or as text. NaN if they are of different kinds. */
 function comparer(column: Column, wanted: string, ordering: boolean): (cell: string) => number {
   // A value that the field has always finds itself, also among dates that could be read in two ways.
-  const isListed = !ordering && [...column.values.values()].some((cells) => cells.includes(wanted));
+  const isListed = !ordering && hasValue(column, wanted);
   const asDate = dateReader(column, isListed);
   const number = asNumber(wanted);
   const date = /^\d{4}$/.test(wanted) ? wanted : asDate(wanted);
@@ -42,7 +54,7 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
     (ordering || ![...column.values.values()].flat().map(plain).includes(text))
   ) {
     throw invalidOption(
-      `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. Give each condition on its own.`,
+      `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. Join several comparisons with AND or OR.`,
       { option: "where" },
     );
   }
@@ -57,37 +69,38 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
   };
 }
 
-/** Compares a cell with a pattern in which `*` is any text, without case and accents. */
-function globComparer(pattern: string): (cell: string) => number {
-  const fits = wildcardTest(plain(pattern));
-  return (cell) => (fits(plain(cell)) ? 0 : NaN);
+/** Compares a cell with the value or the pattern of a comparison, and gives 0 if they agree. */
+function comparerOf(column: Column, { operator, value, isQuoted }: Comparison): (cell: string) => number {
+  const isPattern = operator.endsWith("~");
+  const isOrdering = /[<>]/.test(operator);
+  if (isOrdering || !(isPattern || isQuoted)) return comparer(column, value, isOrdering);
+  // Even an exact value has one text in two Unicode forms.
+  const formOf = isQuoted ? (text: string): string => text.normalize() : plain;
+  const wanted = formOf(value);
+  const agrees = isPattern ? wildcardTest(wanted) : (text: string): boolean => text === wanted;
+  return (cell) => (agrees(formOf(cell)) ? 0 : NaN);
 }
 
-interface Condition {
-  readonly column: Column;
-  readonly operator: string;
-  readonly wanted: string;
+function readCondition(snapshot: Snapshot, text: string): Condition {
+  let names: Set<string> | undefined;
+  const isField = (name: string): boolean =>
+    name !== "" && (names ??= new Set(fieldNames(snapshot).map(plain))).has(plain(name));
+  const condition = parseCondition(text, isField);
+  for (const { field, value, isDoubtful } of comparisonsIn(condition))
+    if (isDoubtful && !hasValue(columnOf(snapshot, field, "where"), value)) throw malformedCondition(text);
+  return condition;
 }
 
-function parseCondition(snapshot: Snapshot, condition: string): Condition {
-  const compared = /^([^=!<>]+)(!=|<=|>=|==?|<|>)(?![=<>])(.*)$/s.exec(condition);
-  const matched = /^([^=!<>~]+)(~)(.*)$/s.exec(condition);
-  // A field's name may hold a tilde.
-  const isName = (name: string = ""): boolean =>
-    fieldNames(snapshot).some((field) => plain(field) === plain(name.trim()));
-  const [, field, operator, value] = (matched && !isName(compared?.[1]) ? matched : compared) ?? [];
-  const wanted = value?.trim().replace(/^(["'])(.*)\1$/s, "$2");
-  if (!wanted) {
-    throw invalidOption(
-      `Cannot read the condition ${JSON.stringify(condition)}. Write a field, one of = != < <= > >= ~, and a value, as in 'year>=1990'. A shell needs the quotes.`,
-      { option: "where" },
-    );
+function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) => boolean {
+  if ("parts" in condition) {
+    const tests = condition.parts.map((part) => keysPassing(snapshot, part));
+    return condition.join === "AND"
+      ? (key) => tests.every((test) => test(key))
+      : (key) => tests.some((test) => test(key));
   }
-  return { column: columnOf(snapshot, field.trim(), "where"), operator, wanted };
-}
-
-function keysPassing({ column, operator, wanted }: Condition): (key: number) => boolean {
-  const compare = operator === "~" ? globComparer(wanted) : comparer(column, wanted, /[<>]/.test(operator));
+  const { field, operator, isQuoted } = condition;
+  const column = columnOf(snapshot, field, "where", { keepSpaces: isQuoted });
+  const compare = comparerOf(column, condition);
   const verdicts = new Map<string, boolean>();
   const accepts = (cell: string): boolean => {
     if (!verdicts.has(cell)) verdicts.set(cell, ACCEPTS[operator](compare(cell)));
@@ -95,15 +108,16 @@ function keysPassing({ column, operator, wanted }: Condition): (key: number) => 
   };
   const matching = new Set<number>();
   for (const [key, cells] of column.values) if (cells.some(accepts)) matching.add(key);
-  return (key) => matching.has(key) !== (operator === "!=");
+  const isNegated = operator.startsWith("!");
+  return (key) => matching.has(key) !== isNegated;
 }
 
 /** Whether a document meets all the conditions; undefined if there are none. */
 export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
   const tests = [where]
     .flat()
-    .map((condition) =>
-      snapshot.remember(`where ${condition}`, () => keysPassing(parseCondition(snapshot, condition))),
+    .map((text) =>
+      snapshot.remember(`where ${text}`, () => keysPassing(snapshot, readCondition(snapshot, text))),
     );
   return tests.length > 0 ? (key) => tests.every((test) => test(key)) : undefined;
 }
@@ -126,7 +140,9 @@ export function unmetConditions(snapshot: Snapshot, where: Where = []): string[]
 /** For a search without hits: the conditions that no document meets, or else all, if the query has hits without them. */
 export function emptyFilters(snapshot: Snapshot, where: Where = [], hasAnyHit: () => boolean): EmptyFilter[] {
   const filters = [where].flat().map((condition) => {
-    const { column, wanted } = parseCondition(snapshot, condition);
+    const comparisons = comparisonsIn(readCondition(snapshot, condition));
+    const unmet = comparisons.find((one) => !snapshot.wholeDocuments.keys().some(keysPassing(snapshot, one)));
+    const column = columnOf(snapshot, (unmet ?? comparisons[0]).field, "where");
     const documents = documentsMeeting(snapshot, condition)?.length ?? 0;
     const asDate = dateReader(column, true);
     const asTime = (text: string): number => Date.parse(asDate(text) ?? /^\d{4}$/.exec(text)?.[0] ?? "");
@@ -134,7 +150,7 @@ export function emptyFilters(snapshot: Snapshot, where: Where = [], hasAnyHit: (
       condition,
       field: column.name,
       documents,
-      nearest: documents > 0 ? [] : nearestValues(column, wanted, asTime),
+      nearest: documents === 0 && unmet ? nearestValues(column, unmet.value, asTime) : [],
     };
   });
   const unmet = filters.filter(({ documents }) => documents === 0);

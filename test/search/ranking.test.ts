@@ -152,7 +152,7 @@ describe("filters", () => {
     ).toBe(expected);
   });
 
-  test.each(["size>=9 and size<10", "size=2015,2016", "date<yesterday"])("refuse %s", async (where) => {
+  test.each(["size>=9, size<10", "size=2015,2016", "date<yesterday"])("refuse %s", async (where) => {
     const index = await described();
     expect(codeOf(() => index.search("word", { where }))).toBe("INVALID_OPTION");
   });

@@ -6,9 +6,10 @@ export function isFilterable(field: string): boolean {
   return /^[^=!<>]+$/.test(field) && field === field.trim();
 }
 
-/** Quotes a value that would otherwise be read as part of the operator, or lose quotes of its own. */
+/** Quotes a value that would otherwise be read as part of the condition's syntax. */
 export function conditionOf(field: string, operator: string, value: string): string {
-  return `${field}${operator}${/^[=<>"']/.test(value) ? `"${value}"` : value}`;
+  const needsQuotes = /^["']|[=<>~()]|&&|\|\||\s(?:AND|OR|NOT)\b/.test(value);
+  return `${field}${operator}${needsQuotes ? `"${value.replaceAll('"', '""')}"` : value.trim()}`;
 }
 
 export interface Fact {
@@ -51,7 +52,11 @@ export function factsOf(metadata: Metadata, most: number): Fact[] {
           return {
             name,
             text,
-            condition: conditionOf(/^(?:id|title)$/i.test(name) ? `metadata.${name}` : name, "=", text),
+            condition: conditionOf(
+              /^(?:id|title)$/i.test(name) ? `metadata.${name}` : name,
+              "=",
+              typeof item === "string" ? item : text,
+            ),
           };
         },
       ),

@@ -48,7 +48,7 @@ export function filters(): Filters {
     h("button", {}, "Filter"),
   );
   const chips = h("span", "chips");
-  offer(operator, ["=", "!=", ">=", "<=", ">", "<", "~"]);
+  offer(operator, ["=", "!=", ">=", "<=", ">", "<", "~", "!~"]);
   return {
     element: h("div", "filters", form, chips),
     showFields: (fields): void => {
