@@ -1,10 +1,10 @@
-// Which runs of a corpus are boilerplate: those that enough passages hold beside text of their own. A passage counts
-// by the share of its document that is found nowhere else,
+// Finds the runs of a corpus that are boilerplate. Each passage that holds a repeated run votes on it:
 //
-//   (Σ letters of a segment / the segment's uses in the corpus − an allowance) / Σ letters.
+//   for, if its document is mostly text of its own, with the weight  own letters / all letters;
+//   against, with the weight 1, if repeated text is a large part of its document or opens a short one, and so is content.
 //
-// So any number of copies or versions of one text count as about one passage. The allowance keeps what short texts
-// say in the same words: see `allowanceFor`.
+// A document's own text is the text that few others have, so any number of versions of one text weigh about as much as
+// one passage, and exact copies have no vote. A run that nearly every document has is a template, and gets no vote against.
 import {
   eachRun,
   isEdge,
@@ -15,20 +15,17 @@ import {
   SEGMENT_SIZE,
   type Segments,
 } from "../text/boilerplate.js";
-import type { Span } from "../text/passages.js";
 
-/** In letters: a sentence or two. */
-const SHORT_TEXT = 80;
-/** A paragraph. */
-const LONG_TEXT = 400;
-/** What this share of the documents have sets none of them apart. */
-const MOST = 2 / 3;
-/** The passages that must hold a run: one in 2,000, within these bounds, since a large corpus repeats more by chance. */
+/** A document is mostly its own if it has this many letters of its own (a sentence or two), and this many for each repeated one. */
+const OWN_TEXT = { letters: 80, perRepeatedLetter: 2 };
+/** Up to this many repeated segments ahead of fewer own letters than this are the text's subject, such as a ticked option or a diagnosis. */
+const SUBJECT = { segments: 2, letters: 400 };
+/** Text that occurs in this share of the documents sets none of them apart, and is treated as a page template. */
+const TEMPLATE_SHARE = 0.9;
+/** The votes that a run needs: one for each 2,000 passages, within these bounds, since a large corpus repeats more by chance. */
 const SUPPORT = { share: 1 / 2000, least: 4, most: 10 };
-/** For a short segment by itself, they must also be this share of all. */
+/** A short segment by itself also needs the votes of this share of all passages. */
 const EVERYWHERE = 0.1;
-/** For a text that is also a document by itself, they must be that share, or this many times as many. */
-const QUOTED = 5;
 
 /** The segments of whole documents. A row's start at `rowStarts[row]`, and may be followed by an edge. */
 export interface SegmentedRows {
@@ -51,10 +48,8 @@ export function findRepeats(corpus: SegmentedRows, known: ReadonlySet<number>, p
   const needed = neededSupport(passages);
   let documents = 0;
   eachDocument(corpus, () => documents++);
-  const { tallies, total, unoriginal } = tallyRuns(corpus, uses, { needed, documents });
-  const supported = supportedRuns(tallies, total, needed);
-  const quoted = quotedRuns(corpus.segments, unoriginal, supported);
-  const runs = new Set([...known, ...withoutQuoted(supported, quoted, total, needed)]);
+  const tallies = tallyRuns(corpus, uses, { needed, documents });
+  const runs = new Set([...known, ...supportedRuns(tallies, passages)]);
   return { runs, marks: markRuns(corpus, runs, (segment) => known.size > 0 || uses[segment] >= needed) };
 }
 
@@ -85,108 +80,67 @@ function eachDocument({ owners }: SegmentedRows, visit: (firstRow: number, endRo
 }
 
 export interface RunTally {
+  /** The votes for the run, less those against it. */
   support: number;
-  /** The last that has counted. */
+  /** The last row that has voted. */
   row: number;
   /** One segment that is too short to be a run, and was taken without its neighbours. */
   readonly isScrap: boolean;
 }
 
-/**
- * A sentence or two ahead of a short text may be its subject: a ticked option, or a diagnosis. Frames close a text,
- * come in many lines, or are in most documents. People also give the same answer of a few words.
- */
-function allowanceFor(letters: number, isFrame: boolean): number {
-  return !isFrame ? LONG_TEXT : letters < RUN_LETTERS ? SHORT_TEXT : RUN_LETTERS;
-}
-
-/** What some of a corpus's documents show. The supports and the totals of several such parts add up. */
-export interface Tallies {
-  readonly tallies: Map<number, RunTally>;
-  /** The support of a run that every passage had. */
-  readonly total: number;
-  /** The documents that have no rare segment, and are more than a sentence or two. */
-  readonly unoriginal: Span[];
-}
-
-/** `uses` and `documents` are those of the whole corpus. */
+/** The votes of some of a corpus's documents, which add up with those of the others. `uses` and `documents` are the whole corpus's. */
 export function tallyRuns(
   corpus: SegmentedRows,
   uses: Uint32Array,
   { needed, documents }: { readonly needed: number; readonly documents: number },
-): Tallies {
+): Map<number, RunTally> {
   const { segments, rowStarts } = corpus;
-  const [tallies, unoriginal] = [new Map<number, RunTally>(), [] as Span[]];
-  let [row, own, all, total, lastRare] = [0, 0, 0, 0, 0];
-  const count = (key: number, first: number, last: number): void => {
-    let [letters, lines, fewestUses] = [0, 0, Infinity];
-    for (let at = first; at <= last; at++) {
-      if ((fewestUses = Math.min(fewestUses, uses[at])) < needed) return;
-      if (isEdge(segments, at)) continue;
-      letters += lettersOf(segments, at);
-      lines++;
-    }
-    const isFrame = first > lastRare || lines > 2 || fewestUses >= MOST * documents;
-    const support = Math.max(0, own - allowanceFor(letters, isFrame)) / all;
+  const tallies = new Map<number, RunTally>();
+  const templateUses = TEMPLATE_SHARE * documents;
+  let row = 0;
+  let votes = { onTemplate: 0, onOther: 0 };
+  const vote = (key: number, first: number, last: number): void => {
+    let fewestUses = Infinity;
+    for (let at = first; at <= last; at++) fewestUses = Math.min(fewestUses, uses[at]);
+    if (fewestUses < needed) return;
+    const support = fewestUses >= templateUses ? votes.onTemplate : votes.onOther;
+    const isScrap = first === last && lettersOf(segments, first) < RUN_LETTERS;
     const tally = tallies.get(key);
-    if (!tally) tallies.set(key, { support, row, isScrap: first === last && letters < RUN_LETTERS });
+    if (!tally) tallies.set(key, { support, row, isScrap });
     else if (tally.row !== row) [tally.support, tally.row] = [tally.support + support, row];
   };
   eachDocument(corpus, (first, end) => {
-    own = all = lastRare = 0;
+    const letters = { own: 0, repeated: 0, template: 0 };
+    let leading = 0;
     for (let at = rowStarts[first]; at < rowStarts[end]; at++) {
       if (isEdge(segments, at)) continue;
-      own += lettersOf(segments, at) / uses[at];
-      all += lettersOf(segments, at);
-      if (uses[at] < needed) lastRare = at;
+      const kind = uses[at] < needed ? "own" : uses[at] < templateUses ? "repeated" : "template";
+      letters[kind] += lettersOf(segments, at);
+      if (kind === "repeated" && letters.own === 0) leading++;
     }
-    if (lastRare === 0 && all > 2 * SHORT_TEXT) unoriginal.push([rowStarts[first], rowStarts[end]]);
-    if (own <= RUN_LETTERS) return;
-    total += (Math.max(0, own - SHORT_TEXT) / all) * (end - first);
+    const { own, repeated, template } = letters;
+    if (own === 0) return;
+    const share = own / (own + repeated + template);
+    const isMostlyOwn = own >= Math.max(OWN_TEXT.letters, OWN_TEXT.perRepeatedLetter * repeated);
+    const opensWithSubject = leading > 0 && leading <= SUBJECT.segments && own < SUBJECT.letters;
+    votes = {
+      onTemplate: own > RUN_LETTERS ? share : 0,
+      onOther: isMostlyOwn && !opensWithSubject ? share : -1,
+    };
     for (row = first; row < end; row++) {
       for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++)
-        if (uses[at] >= needed && !isEdge(segments, at)) eachRun(segments, at, count);
+        if (uses[at] >= needed && !isEdge(segments, at)) eachRun(segments, at, vote);
     }
   });
-  return { tallies, total, unoriginal };
+  return tallies;
 }
 
-/** The runs that enough passages hold, with their support. */
-export function supportedRuns(
-  tallies: Iterable<[number, RunTally]>,
-  total: number,
-  needed: number,
-): Map<number, number> {
-  const runs = new Map<number, number>();
-  for (const [key, { support, isScrap }] of tallies)
-    if (support >= Math.max(needed, isScrap ? EVERYWHERE * total : 0)) runs.set(key, support);
-  return runs;
-}
-
-export function withoutQuoted(
-  supported: ReadonlyMap<number, number>,
-  quoted: ReadonlySet<number>,
-  total: number,
-  needed: number,
-): number[] {
-  const least = Math.min(QUOTED * needed, EVERYWHERE * total);
-  return [...supported].flatMap(([key, support]) => (quoted.has(key) && support < least ? [] : key));
-}
-
-/** The runs of those `documents` that have nothing else. Such a one is the source of what the others repeat. */
-export function quotedRuns(
-  segments: Segments,
-  documents: readonly Span[],
-  supported: ReadonlyMap<number, number>,
-): Set<number> {
-  const [runs, quoted] = [new Set(supported.keys()), new Set<number>()];
-  const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
-  for (const [first, end] of documents) {
-    if (markBoilerplate(segments, [first, end], runs, marks)) continue;
-    for (let at = first; at < end; at++)
-      if (!isEdge(segments, at)) eachRun(segments, at, (key) => void (runs.has(key) && quoted.add(key)));
-  }
-  return quoted;
+/** The keys of the runs that have enough votes, in a corpus of so many passages. */
+export function supportedRuns(tallies: Iterable<[number, RunTally]>, passages: number): number[] {
+  const needed = neededSupport(passages);
+  return [...tallies].flatMap(([key, { support, isScrap }]) =>
+    support >= Math.max(needed, isScrap ? EVERYWHERE * passages : 0) ? key : [],
+  );
 }
 
 /** For each segment, how many have its key. A Map would take ten times as long, and holds only 16 million. */

@@ -44,8 +44,7 @@ export function eachRun(segments: Segments, segment: number, visit: RunVisitor):
 
 /**
  * Sets `marks` to 1 for the boilerplate among one document's segments, from `first` to before `end`. A document that
- * has nothing else is where the text comes from, and keeps it: then the result is false. `mayRecur` saves looking at
- * a segment.
+ * has nothing else is where the text comes from, and keeps it. `mayRecur` saves looking at a segment.
  */
 export function markBoilerplate(
   segments: Segments,
@@ -53,12 +52,11 @@ export function markBoilerplate(
   runs: ReadonlySet<number>,
   marks: Uint8Array,
   mayRecur: (segment: number) => boolean = () => true,
-): boolean {
+): void {
   const mark: RunVisitor = (key, from, last) => void (runs.has(key) && marks.fill(1, from, last + 1));
   for (let at = first; at < end; at++) if (!isEdge(segments, at) && mayRecur(at)) eachRun(segments, at, mark);
-  for (let at = first; at < end; at++) if (marks[at] === 0 && !isEdge(segments, at)) return true;
+  for (let at = first; at < end; at++) if (marks[at] === 0 && !isEdge(segments, at)) return;
   marks.fill(0, first, end);
-  return false;
 }
 
 /** A text that is no document, as the model would see it if it were one. */

@@ -7,13 +7,16 @@ import { pdf } from "../sources/support.js";
 
 const NOTICE = "Published by the Quarterly Gazette syndicate, which reserves every reprinting privilege.";
 
-/** Three sentences on one subject. */
+/** Four sentences on one subject. */
 function abstracts(count: number, seed = 1) {
   const random = uniformStream(seed);
   return Array.from({ length: count }, (_, i) => {
     const [subject, words] = Object.entries(SUBJECTS)[i % 3];
     const sentence = () => `${Array.from({ length: 12 }, () => words[Math.floor(12 * random())]).join(" ")}.`;
-    return { id: `${subject}-${seed}-${i}`, text: [sentence(), sentence(), sentence()].join(" ") };
+    return {
+      id: `${subject}-${seed}-${i}`,
+      text: [sentence(), sentence(), sentence(), sentence()].join(" "),
+    };
   });
 }
 
@@ -37,7 +40,7 @@ describe.each([
     "a notice that starts with a different name each time",
     withMore(
       (text, i) =>
-        `${text} Issue ${"xyz".repeat(i)} is one that is ${NOTICE.replace(".", " in every country.")}`,
+        `${text} Issue ${i.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit])}x is one that is ${NOTICE.replace(".", " in every country.")}`,
     ),
     "gazette",
   ],
@@ -95,12 +98,35 @@ test("a short answer that many people give is their own", async () => {
   expect(report.boilerplate).toBeUndefined();
 });
 
-test("a signature is known below a short text too", async () => {
-  const posts = withMore(
-    (text) => `${text}\n${NOTICE}`,
-    CLEAN.map(({ id, text }) => ({ id, text: text.split(".")[0] })),
-  );
-  expect((await (await openIndex()).add(posts)).boilerplate?.documents).toBe(30);
+test.each([
+  ["alike in length", () => 1],
+  ["long and short", (i) => (i % 8 < 4 ? 1 : 3)],
+])(
+  "one of a few sentences that is a large part of its records is their content: %s",
+  async (_, sentences) => {
+    const endings = [
+      "replacing the swollen battery",
+      "resetting the expired password",
+      "reinstalling the printer driver",
+      "refunding the duplicate invoice",
+    ];
+    const tickets = abstracts(200).map(({ id, text }, i) => ({
+      id,
+      text: `${text.split(/(?<=\.) /, sentences(i)).join(" ")}\nThis was resolved by ${endings[i % 4]} at once.`,
+    }));
+    const index = await openIndex();
+    expect((await index.add(tickets)).boilerplate).toBeUndefined();
+    expect(index.project("battery password").rareTerms).toEqual([]);
+  },
+);
+
+test("a sidebar that every page has stays out, though it is longer than the page", async () => {
+  const sidebar = Array.from(
+    { length: 30 },
+    (_, i) => `Gazette section ${"xyz".repeat(i % 5)} ${"abcdef"[i % 6]}`,
+  ).join("\n");
+  const index = await indexOf(CLEAN.map(({ id, text }) => ({ id, text: `${sidebar}\n${text}` })));
+  expect(index.project("gazette").rareTerms).toEqual(["gazette"]);
 });
 
 test("a document that many others quote stays what they are about", async () => {

@@ -2,12 +2,10 @@
 // their uses are summed by a shuffle, and each partition is then told those of its own.
 import {
   neededSupport,
-  quotedRuns,
   type RunTally,
   type SegmentedRows,
   supportedRuns,
   tallyRuns,
-  withoutQuoted,
 } from "../../indexing/repeats.js";
 import { segmentBatch } from "../../terms/segmenter.js";
 import type { AnalysedCounts } from "../../terms/vocabulary.js";
@@ -98,7 +96,6 @@ function* attachUses(items: Iterable<SegmentedRows | Uses>): Generator<Used> {
 
 interface Support {
   readonly origin: number;
-  readonly total: number;
   readonly tallies: [number, RunTally][];
 }
 
@@ -107,37 +104,25 @@ function* sendSupport(
   bars: Bars & { partitions: number },
   origin: number,
 ): Generator<Routed<Support>> {
-  const { tallies, total } = tallyRuns(rows, rows.uses, bars);
+  const tallies = tallyRuns(rows, rows.uses, bars);
   const lists = Array.from({ length: bars.partitions }, (): Support["tallies"] => []);
   for (const entry of tallies) lists[entry[0] % bars.partitions].push(entry);
-  for (const [to, own] of lists.entries()) yield new Routed(to, { origin, total, tallies: own });
+  for (const [to, own] of lists.entries()) yield new Routed(to, { origin, tallies: own });
 }
 
-function* sumSupport(
-  items: Iterable<Support>,
-  { needed }: Bars,
-): Generator<{ total: number; runs: Map<number, number> }> {
+function* sumSupport(items: Iterable<Support>, passages: number): Generator<number[]> {
   const sums = new Map<number, RunTally>();
-  let total = 0;
   for (const part of [...items].sort((a, b) => a.origin - b.origin)) {
-    total += part.total;
     for (const [key, tally] of part.tallies) {
       const earlier = sums.get(key);
       if (earlier) earlier.support += tally.support;
       else sums.set(key, tally);
     }
   }
-  yield { total, runs: supportedRuns(sums, total, needed) };
+  yield supportedRuns(sums, passages);
 }
 
-function quotedIn(
-  [rows]: Iterable<Used>,
-  { supported, ...bars }: Bars & { supported: Map<number, number> },
-): number[][] {
-  return [[...quotedRuns(rows.segments, tallyRuns(rows, rows.uses, bars).unoriginal, supported)]];
-}
-
-export const REPEAT_TASKS = [segment, sendUses, sumUses, attachUses, sendSupport, sumSupport, quotedIn];
+export const REPEAT_TASKS = [segment, sendUses, sumUses, attachUses, sendSupport, sumSupport];
 
 export interface Runs {
   readonly runs: Set<number>;
@@ -159,12 +144,7 @@ export async function findRuns(
   const found = await used
     .map(sendSupport, { ...bars, partitions })
     .shuffle(partitions)
-    .map(sumSupport, bars)
+    .map(sumSupport, rows)
     .collect();
-  const supported = new Map(found.flatMap(({ runs }) => [...runs]));
-  const quoted = supported.size === 0 ? [] : await used.map(quotedIn, { ...bars, supported }).collect();
-  return {
-    runs: new Set(withoutQuoted(supported, new Set(quoted.flat()), found[0].total, bars.needed)),
-    used,
-  };
+  return { runs: new Set(found.flat()), used };
 }
