@@ -73,11 +73,31 @@ test("past 50,000 documents, related says that it approximates, finds every copy
     expect(idsOf(found, `d${i}`)).toContain(`copy${i}`);
     expect(idsOf(found, `copy${i}`)).toContain(`d${i}`);
   }
-  const kept = Object.keys(exact.related).flatMap((id) =>
-    idsOf(exact, id).map((other) => idsOf(found, id).includes(other)),
-  );
-  expect(kept.length).toBe(502_000);
-  expect(kept.filter(Boolean).length / kept.length).toBeGreaterThan(0.98);
+  // A neighbour that the graph misses is replaced by one that is nearly as alike.
+  const total = (result) =>
+    Object.values<{ score: number }[]>(result.related)
+      .flat()
+      .reduce((sum, { score }) => sum + score, 0);
+  expect(total(found) / total(exact)).toBeGreaterThan(0.85);
+  expect(total(found)).toBeLessThanOrEqual(total(exact));
+});
+
+test("among short texts, related and similar have the top ten of every pair's score", async () => {
+  const random = uniformStream(2);
+  const word = () =>
+    `w${[...String(Math.floor(60 * random()))].map((digit) => "bcdfghklmn"[digit]).join("")}`;
+  const documents = Array.from({ length: 2500 }, (_, i) => ({
+    id: `d${i}`,
+    text: Array.from({ length: 5 }, word).join(" "),
+  }));
+  const index = await indexOf(documents, { dimensions: 4 });
+  const { related } = index.related({ exact: true });
+  const scores = (hits) => hits.slice(0, 10).map(({ score }) => expect.closeTo(score, 4));
+  for (const { id } of documents.slice(0, 20)) {
+    const every = scores(index.similar(id, { limit: documents.length }).hits);
+    for (const hits of [related[id], index.similar(id).hits])
+      expect(hits.map(({ score }) => score)).toEqual(every);
+  }
 });
 
 test("up to 50,000 documents, every pair is compared", () => {

@@ -41,6 +41,7 @@ export type Kernels =
     meanCosine: (x: Address, y: Address, sizes: Address, first: number) => number;
     meanCosines: (vectors: Address, count: number, sizes: Address, matrix: Address) => void;
     sparseDots: (starts: Address, indices: Address, values: Address, count: number, lists: Address, width: number, dots: Address, spread: Address) => void;
+    largestDots: (starts: Address, indices: Address, values: Address, columnStarts: Address, columnRows: Address, columnValues: Address, rows: number, sums: Address, chosen: Address, count: number, wanted: number, keys: Address) => void;
 
     classifyText: (text: Address, length: number, bytes: Address) => void;
     countPlainWords: (table: Address, bytes: Address, at: number, length: number) => number;

@@ -1,13 +1,15 @@
 // The neighbours of every document. Memory grows with the documents, not with their pairs.
 import { withTeam } from "../../linalg/kernels/team.js";
-import { type CsrMatrix, transposeCsr } from "../../linalg/matrix/csr.js";
 import { row, zeros32 } from "../../linalg/matrix/dense.js";
 import type { JobOptions } from "../../progress.js";
 import { likenessProfilesOf, type WholeDocuments } from "../documents.js";
-import type { Scored } from "../ranking/select.js";
+import { SCAN_ERROR } from "../ranking/scanner.js";
+import { byScore, type Scored } from "../ranking/select.js";
 import { cosineFinder } from "./cosines.js";
-import { type Holders, MOST_RARE_PARTNERS, mostAlike, poolSize, rarePartners } from "./likeness.js";
+import { mostAlike, rounded } from "./likeness.js";
 import { isApproximated, NearestFinder, ROUND } from "./nearest.js";
+import { MOST_RARE_PARTNERS, partnerFinder } from "./partners.js";
+import { termMatcher } from "./term-matches.js";
 
 /** Multiplications below which the job is over before a thread has started. */
 const THREADED_WORK = 2e9;
@@ -17,6 +19,11 @@ const GRAPH_SHARE = 0.3;
 interface Request extends Pick<JobOptions, "threads" | "onProgress"> {
   readonly limit: number;
   readonly approximate: boolean;
+}
+
+/** How many of the nearest in the latent space are on the shortlist, to find `limit` neighbours. */
+function poolSize(limit: number): number {
+  return Math.max(64, 2 * limit);
 }
 
 /** Whether so many documents are too many to compare every pair. */
@@ -39,14 +46,19 @@ export function findRelated(
     for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(chosen[i]));
     const profiles = likenessProfilesOf(reader, documents.allCounts(chosen));
     reader.release();
-    const [partnersOf, copiesOf] = [partnerFinder(profiles), copyFinder(profiles, limit + 1)];
+    // An approximate list guesses at the documents that share terms, and an exact one searches for them.
+    const partnersOf = approximate ? partnerFinder(profiles, limit + 1) : () => [];
+    const vectorOf = (document: number): Float32Array => row(vectors, document);
     const wanted = Math.min(count, poolSize(limit) + 1);
     const width = 2 + Math.min(count, wanted + MOST_RARE_PARTNERS + limit + 1);
     const finder = new NearestFinder(vectors, { wanted, approximate }, team, (share) =>
       report(prepared * share),
     );
     const { lists, cosines, run: findCosines } = cosineFinder(profiles, width, team);
+    const matcher = approximate ? undefined : termMatcher(profiles, wanted, team);
     const rough = new Float32Array(ROUND * width);
+    // For each document of a round, a bound on the latent similarity of those that are not on its shortlist.
+    const furthest = new Float32Array(ROUND);
     // For each document, the last one whose list it has entered.
     const listedBy = new Int32Array(count).fill(-1);
 
@@ -68,51 +80,35 @@ export function findRelated(
         const from = 2 * place * nearest.width;
         for (let at = from; at < from + 2 * wanted && nearest.scores[at] > 0; at += 2)
           offer(nearest.documents[at + 1], nearest.scores[at]);
+        furthest[place] = Math.max(0, nearest.scores[from + 2 * (wanted - 1)]);
         for (const partner of partnersOf(i)) offer(partner, 1);
-        for (const copy of copiesOf[i]) offer(copy, 1);
       });
       findCosines(round.length);
+      matcher?.run(round);
       rankRound = () =>
         round.forEach((i, place) => {
           const start = place * width;
           const documents = lists.subarray(start + 2, start + 2 + lists[start + 1]);
           const pool = { documents, rough: rough.subarray(start), cosines: cosines.subarray(start) };
-          visit(
-            i,
-            mostAlike(row(vectors, i), pool, limit, (document) => row(vectors, document)),
+          const best = mostAlike(vectorOf(i), pool, limit, vectorOf);
+          if (!matcher) return visit(i, best);
+          // As in Fagin's threshold algorithm, any other document must make up by its terms for what it lacks in the latent space.
+          const toBeat = best[limit - 1]?.score ?? 0;
+          const threshold = Math.min(toBeat, 2 * toBeat - furthest[place]) - SCAN_ERROR;
+          // Nothing beats a list of copies.
+          const matches = matcher.matches(place, rounded(toBeat) === 1 ? Infinity : threshold);
+          const others = [...matches.documents.keys()].filter(
+            (at) => matches.documents[at] !== i && !documents.includes(matches.documents[at]),
           );
+          if (others.length === 0) return visit(i, best);
+          const rest = {
+            documents: others.map((at) => matches.documents[at]),
+            cosines: others.map((at) => matches.cosines[at]),
+            rough: others.map(() => 1),
+          };
+          visit(i, [...best, ...mostAlike(vectorOf(i), rest, limit, vectorOf)].sort(byScore).slice(0, limit));
         });
     }
     rankRound();
-  });
-}
-
-function partnerFinder(profiles: CsrMatrix<Float32Array>): (document: number) => number[] {
-  const { rowStarts, columnIndices } = transposeCsr(profiles);
-  const holders: Holders = {
-    count: (term) => rowStarts[term + 1] - rowStarts[term] - 1,
-    of: (term) => columnIndices.subarray(rowStarts[term], rowStarts[term + 1]),
-  };
-  return (i) =>
-    rarePartners(profiles.columnIndices.subarray(profiles.rowStarts[i], profiles.rowStarts[i + 1]), holders);
-}
-
-/** For each document, the first `most` of those whose profile has the same hash, as a copy's has. */
-function copyFinder(
-  { rows, rowStarts, columnIndices, values }: CsrMatrix<Float32Array>,
-  most: number,
-): number[][] {
-  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
-  const sets = new Map<number, number[]>();
-  return Array.from({ length: rows }, (_, i) => {
-    let [terms, weights] = [0, 0];
-    for (let at = rowStarts[i]; at < rowStarts[i + 1]; at++) {
-      terms = Math.imul(terms ^ (terms >>> 15) ^ columnIndices[at], 0x2f0b4c47) + 1;
-      weights = Math.imul(weights + bits[at], 0x01000193);
-    }
-    const hash = (terms >>> 0) * 2 ** 21 + (weights >>> 11);
-    const copies = sets.get(hash) ?? [];
-    if (copies.length < most) sets.set(hash, copies).get(hash)?.push(i);
-    return copies;
   });
 }

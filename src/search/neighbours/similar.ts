@@ -9,16 +9,9 @@ import { likenessProfilesOf, mergeCounts, profileOf, type TextVectors, toCountLi
 import { describeHit, type Hit } from "../hits.js";
 import { checkQuery, stemsOf } from "../query/stems.js";
 import { Probe, sumOfDirections } from "../ranking/probe.js";
-import { type Scored, topScores } from "../ranking/select.js";
+import type { Scored } from "../ranking/select.js";
 import type { Snapshot } from "../snapshot.js";
-import {
-  mostAlike,
-  neighbourLimits,
-  type NarrowOptions,
-  poolSize,
-  rarePartners,
-  rounded,
-} from "./likeness.js";
+import { mostAlike, neighbourLimits, type NarrowOptions, rounded } from "./likeness.js";
 
 export interface SimilarOptions extends NarrowOptions {
   /** The ids of documents that the hits should be unlike. All others are then ranked, with ½ for one that is as like both. */
@@ -109,40 +102,33 @@ function findSimilar(
   const probe = new Probe(query.vector);
   scanner.begin();
   const rows = scanner.scan(probe);
-  const allowed = among && new Set(among);
-  const isAllowed = (document: number): boolean => allowed?.has(document) ?? true;
-  const rough = new Float32Array(documents.count).map((_, document) =>
-    !isAllowed(document)
-      ? 0
-      : endRows[document] === firstRows[document] + 1
-        ? rows[firstRows[document]]
-        : probe.similarity(documents.vector(document)),
-  );
-  const candidates = new Map(
-    topScores(rough, poolSize(limit) + except.length, 0).map(({ index, score }) => [index, score]),
-  );
-  const own = new Map<number, number>();
-  for (const document of except) {
-    for (let row = firstRows[document]; row < endRows[document]; row++) {
-      for (const term of reader.counts(row).indices) own.set(term, (own.get(term) ?? 0) + 1);
-    }
-  }
-  // A stop word is in a profile only if its text has no other words.
-  const rowsWith = (term: number): Uint32Array =>
-    reader.postings(term).indices.filter((row) => reader.weights[term] > 0 || reader.lengths[row] === 0);
-  const holders = {
-    count: (term: number): number => snapshot.term(term).frequency - (own.get(term) ?? 0),
-    of: (term: number): number[] => [...new Set(rowsWith(term).map((row) => ofRow[row]))].filter(isAllowed),
-  };
-  for (const partner of rarePartners(query.profile.terms, holders))
-    if (!candidates.has(partner)) candidates.set(partner, 1);
-  for (const document of except) candidates.delete(document);
+  const latentOf = (document: number): number =>
+    endRows[document] === firstRows[document] + 1
+      ? rows[firstRows[document]]
+      : probe.similarity(documents.vector(document));
 
+  // By the Cauchy–Schwarz inequality, a term cosine is at most the norm of the query's weights for the shared terms.
+  const sharedSquares = new Float32Array(documents.count);
+  query.profile.terms.forEach((term, at) => {
+    const square = query.profile.values[at] ** 2;
+    let last = -1;
+    for (const row of reader.postings(term).indices) {
+      // A stop word is in a profile only if its text has no other words.
+      if (ofRow[row] === last || (reader.weights[term] === 0 && reader.lengths[row] > 0)) continue;
+      sharedSquares[(last = ofRow[row])] += square;
+    }
+  });
   const weights = new Map(Array.from(query.profile.terms, (term, at) => [term, query.profile.values[at]]));
-  const cosines = Array.from(candidates.keys(), (document) => {
+  const cosineOf = (document: number): number => {
     const { terms, values } = profileOf(reader, documents.counts(document), likenessProfilesOf);
     return values.reduce((sum, value, at) => sum + value * (weights.get(terms[at]) ?? 0), 0);
-  });
-  const pool = { documents: [...candidates.keys()], rough: [...candidates.values()], cosines };
+  };
+  const excepted = new Set(except);
+  const candidates = Uint32Array.from(among ?? firstRows.keys()).filter(
+    (document) => !excepted.has(document),
+  );
+  const rough = new Float32Array(candidates.length).map((_, at) => latentOf(candidates[at]));
+  const cosines = rough.map((_, at) => Math.sqrt(sharedSquares[candidates[at]]));
+  const pool = { documents: candidates, rough, cosines, cosineOf };
   return mostAlike(query.vector, pool, limit, (document) => documents.vector(document));
 }

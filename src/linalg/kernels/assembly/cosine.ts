@@ -1,5 +1,6 @@
 // Exact similarities: of latent vectors (see latent.ts), and of sparse rows.
 import { addProduct, total } from "./lanes";
+import { topScores } from "./select";
 
 /** The mean of the cosines at resolutions `first` to 3, leaving out those at which x is zero. `sizes` holds n0 to k. */
 export function meanCosine(x: usize, y: usize, sizes: usize, first: usize): f64 {
@@ -59,5 +60,26 @@ export function sparseDots(starts: usize, indices: usize, values: usize, count: 
       store<f32>(dots + place * 4, <f32>sum);
     }
     for (let at = first; at < end; at += 4) store<f32>(spread + load<usize>(indices + at) * 4, 0);
+  }
+}
+
+/**
+ * For each of `count` sparse rows, whose numbers are at `chosen`, the `wanted` rows that have the largest dot products with
+ * it, as the keys of `topScores`. The three `column` arrays are the transposed matrix, and `sums` has room for all `rows`.
+ */
+// prettier-ignore
+export function largestDots(starts: usize, indices: usize, values: usize, columnStarts: usize, columnRows: usize, columnValues: usize, rows: usize, sums: usize, chosen: usize, count: usize, wanted: usize, keys: usize): void {
+  memory.fill(keys, 0, count * wanted * 8);
+  for (; count > 0; count--, chosen += 4, keys += wanted * 8) {
+    memory.fill(sums, 0, rows * 4);
+    const own = starts + load<usize>(chosen) * 4;
+    for (let at = load<usize>(own) * 4, end = load<usize>(own, 4) * 4; at < end; at += 4) {
+      const column = columnStarts + load<usize>(indices + at) * 4, weight = load<f32>(values + at);
+      for (let entry = load<usize>(column) * 4, stop = load<usize>(column, 4) * 4; entry < stop; entry += 4) {
+        const sum = sums + load<usize>(columnRows + entry) * 4;
+        store<f32>(sum, load<f32>(sum) + weight * load<f32>(columnValues + entry));
+      }
+    }
+    topScores(sums, rows, 0, wanted, keys);
   }
 }
