@@ -20,9 +20,10 @@ async function start(args: readonly string[]): Promise<ChildProcessWithoutNullSt
   const { SPARK_HOME } = process.env;
   const program = SPARK_HOME ? join(SPARK_HOME, "bin", "spark-submit") : "spark-submit";
   // A local-cluster master has to be told the version of Scala, of which Spark 4 has only one.
+  // The JVM decodes file names by the locale, and under one that is not UTF-8 it skips those that are not ASCII.
   const child = spawn(program, args, {
     detached: true,
-    env: { SPARK_SCALA_VERSION: "2.13", ...process.env },
+    env: { SPARK_SCALA_VERSION: "2.13", ...process.env, LC_ALL: "C.UTF-8" },
   });
   await once(child, "spawn").catch((cause: unknown) => {
     const message = `Cannot run ${program}. Install Apache Spark 4, and put spark-submit on the path or set SPARK_HOME.`;

@@ -233,3 +233,34 @@ test("without Spark, or without Java, the command says so", async () => {
   });
   expect(existsSync(join(folder, "out"))).toBe(false);
 });
+
+describe.skipIf(!hasSpark)("a host that is set up otherwise", () => {
+  test("under the C locale, with a space in TMPDIR, fits every file", async () => {
+    const folder = scratch({
+      "corpus/a.jsonl": jsonLines(records.slice(0, 60)),
+      "corpus/Büro.jsonl": jsonLines(records.slice(60, 100)),
+      "my temp/keep": "",
+    });
+    const env = { LC_ALL: "C", LANG: "C", TMPDIR: join(folder, "my temp") };
+    const { stdout, status } = await spark(
+      folder,
+      ["corpus", "--master", "local[1]", "-k", "4", "--out", "out", "--json"],
+      env,
+    ).ended;
+    expect(status).toBe(0);
+    expect([JSON.parse(stdout).documents, existsSync(join(folder, "out/model.db"))]).toEqual([100, true]);
+  }, 240_000);
+
+  test("passes frames through small pipes, if it refuses large ones", () => {
+    const code = `
+import fcntl, sys
+sys.dont_write_bytecode = True
+def refuse(*_): raise PermissionError(1, "Operation not permitted")
+fcntl.fcntl = refuse
+from latent_pipe import Node
+node = Node(["cat"])
+node.send(7, b"frame")
+print(node.receive())`;
+    expect(python(join(root, "src/spark/glue"), code)).toBe("(7, b'frame')\n");
+  });
+});

@@ -20,6 +20,7 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as sql
 
 DEFAULTS = {
+    "spark.executorEnv.LC_ALL": "C.UTF-8",
     "spark.rdd.compress": "false",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "1",
     "spark.sql.legacy.parquet.nanosAsLong": "true",
@@ -133,7 +134,7 @@ class Job:
         folder = self.path(self.out, "_partial")
         blobs = self.spark.createDataFrame(self.datasets[source], "key int, blob binary").select("blob")
         blobs.mapInArrow(vectors, "id string, vector array<float>").write.parquet(f"{folder.toString()}/documents")
-        self.files.copyFromLocalFile(self.path(Path(model).as_uri()), self.path(folder, "model.db"))
+        self.files.copyFromLocalFile(self.path(self.java.java.io.File(model).toURI()), self.path(folder, "model.db"))
         for name in ["documents", "model.db"]:
             if not self.files.rename(self.path(folder, name), self.path(self.out, name)):
                 raise OSError(f"{name} could not be moved into {self.out.toString()}.")

@@ -1,5 +1,6 @@
 """Passes frames to and from a Node process. frames.ts is the other end."""
 
+import fcntl
 import json
 import os
 import shlex
@@ -8,6 +9,7 @@ import struct
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import IO, Any
 
@@ -20,7 +22,11 @@ class Node:
     def __init__(self, command: list[str], errors: IO[bytes] | None = None) -> None:
         self.errors = errors
         pipe = subprocess.PIPE
-        self.process: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, pipesize=2**20)
+        self.process: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors)
+        # Large pipes are quicker. Linux refuses them past a user's allowance, and other systems lack the call.
+        with suppress(OSError, AttributeError):
+            for end in (self.process.stdin, self.process.stdout):
+                fcntl.fcntl(end, fcntl.F_SETPIPE_SZ, 2**20)
 
     def send(self, key: int, data: bytes = b"") -> None:
         self.process.stdin.write(HEADER.pack(key, len(data)))
