@@ -33,6 +33,9 @@ export function addInputOptions(command: Command): Command {
     .option("--levels <a,b,c>", "the answers of a scale in words, from the lowest to the highest", commaList)
     .option("--all-values", "take values such as 99 as real, however far out they lie")
     .option("--all-rows", "keep the rows that look like totals, other summaries or notes")
+    .option("--drop-lines <5,9>", "leave out the rows on these lines of the file", (text) =>
+      commaList(text).map(positiveInteger),
+    )
     .addOption(
       new Option("--decimal <mark>", "the decimal mark, where the numbers leave it open").choices(
         DECIMAL_MARKS,

@@ -21,6 +21,7 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
     sources: "--source",
   }),
   ...Object.entries({ minFrequency: "--min-df", maxTerms: "--max-terms", minScore: "--min-score" }),
+  ...Object.entries({ publishSources: "--publish-sources", dropLines: "--drop-lines" }),
   ...Object.entries({ allRows: "--all-rows", allValues: "--all-values", markdownUrls: "--markdown-urls" }),
 ]);
 

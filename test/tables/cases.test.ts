@@ -26,9 +26,9 @@ describe("what is data", () => {
       (await pcaFile(sample("subtotals"))).eigenvalues,
       (await pcaFile(corpus("USArrests"))).eigenvalues,
     );
-    const { proportion, warnings } = await pcaFile(sample("mean-and-sd"));
+    await expect(pcaFile(sample("mean-and-sd"))).rejects.toThrow("line 33, 34");
+    const { proportion } = await pcaFile(sample("mean-and-sd"), { dropLines: [33, 34] });
     expect(proportion[0]).toBeCloseTo(0.531, 3);
-    expect(warnings).toEqual([expect.stringContaining("line 33, 34")]);
     expect((await pcaFile(sample("mean-and-sd"), { allRows: true })).observations).toBe(32);
   });
 

@@ -84,18 +84,44 @@ describe("summary rows", () => {
 
   test.each(
     Object.entries({
-      "at the top": [mean(DATA), sd(DATA), ...DATA],
-      "in the middle": [...a, mean(DATA), sd(DATA), ...b, ...c],
-      "sorted in among the data": [...a, sd(DATA), ...b, mean(DATA), ...c],
       "a total in the middle": [...a, total(DATA), ...b, ...c],
-      "after each group": [a, b, c].flatMap((rows) => [...rows, mean(rows), sd(rows)]),
       "before each group": [total(DATA), ...[a, b, c].flatMap((rows) => [total(rows), ...rows])],
       nested: [...a, total(a), ...b, total(b), total([...a, ...b]), ...c, total(c), total(DATA)],
-      "extremes below an empty line": [...DATA, [], least(DATA), most(DATA), middle(DATA)],
       "a total with a rate in it": [...DATA, total(DATA).with(2, 70)],
-      "a mean with a blank in it": [...DATA, mean(DATA).with(0, "" as never)],
     }),
   )("with no label: %s", async (_, rows) => expect((await read([HEAD, ...rows])).cells).toEqual(DATA));
+
+  test.each([
+    ["at the top", [mean(DATA), sd(DATA), ...DATA], [2, 3]],
+    [
+      "after each group",
+      [a, b, c].flatMap((rows) => [...rows, mean(rows), sd(rows)]),
+      [7, 8, 19, 20, 30, 31],
+    ],
+    ["below an empty line", [...DATA, [], least(DATA), most(DATA), middle(DATA)], [27, 28, 29]],
+    ["with a blank", [...DATA, mean(DATA).with(0, "" as never)], [26]],
+  ])("other statistics with no label stop the run, and their lines settle it: %s", async (_, rows, lines) => {
+    await expectFailure(
+      read([HEAD, ...rows]),
+      "AMBIGUOUS_INPUT",
+      new RegExp(`dropLines: \\[${lines.join(", ")}\\]`),
+    );
+    expect((await read([HEAD, ...rows], { dropLines: lines })).cells).toEqual(DATA);
+  });
+
+  const named = DATA.map((cells, i) => [`firm${i}`, ...cells]);
+
+  test("a label and values that agree are certain", async () => {
+    const foot = Object.entries({ Total: total, Mean: mean, SD: sd, Min: least, Median: middle, Max: most });
+    const rows = [...named, ...foot.map(([label, statistic]) => [label, ...statistic(DATA)])];
+    expect((await read([["firm", ...HEAD], ...rows])).cells).toEqual(DATA);
+  });
+
+  test.each([0, 3, 23])("a firm called Total, in row %i, is never dropped unasked", async (row) => {
+    const rows = [["firm", ...HEAD], ...named.with(row, ["Total", ...DATA[row]])];
+    await expectFailure(read(rows), "AMBIGUOUS_INPUT", new RegExp(`line ${row + 2} \\(Total\\).*allRows`));
+    expect((await read(rows, { allRows: true })).cells).toEqual(DATA);
+  });
 
   test("a total whose other cells are rates, which is named by its label", async () => {
     const rows = DATA.map((cells, i) => [
@@ -142,7 +168,7 @@ describe("summary rows", () => {
 
   test("are no gaps in a running number, and keep the rows' own numbers", async () => {
     const rows = DATA.map((cells, i) => [101 + i, ...cells]).toSpliced(5, 0, [515, ...total(a)]);
-    const { cells, rowNumbers, rowNames } = await read([["who", ...HEAD], ...rows]);
+    const { cells, rowNumbers, rowNames } = await read([["no.", ...HEAD], ...rows]);
     expect(cells).toEqual(DATA);
     expect([rowNumbers![5], rowNames![5]]).toEqual([7, "106"]);
   });
@@ -174,8 +200,8 @@ describe("summary rows", () => {
 
 describe("columns that measure nothing", () => {
   const order = shuffled(uniformStream(1), 24);
-  const beside = (name: string, value) =>
-    read([[...HEAD, name], ...DATA.map((cells, i) => [...cells, value(i)])]);
+  const beside = (name: string, value, options = {}) =>
+    read([[...HEAD, name], ...DATA.map((cells, i) => [...cells, value(i)])], options);
 
   test.each([
     ["id", (i) => 5001 + i],
@@ -188,8 +214,12 @@ describe("columns that measure nothing", () => {
     ["date", (i) => 1709287200 + 977 * order[i]],
     ["date", (i) => 1709287200000 + 977123 * order[i]],
     ["date", (i) => 20240301 + 100 * (i % 5)],
-  ])("%s, under any name: %s", async (reason, value) => {
-    expect((await beside("Wert", value)).setAside).toEqual([{ column: "Wert", reason }]);
+  ])("%s, if its name agrees, and otherwise the run stops: %s", async (reason, value) => {
+    const name = reason === "id" ? "subject" : "date";
+    expect((await beside(name, value)).setAside).toEqual([{ column: name, reason }]);
+    await expectFailure(beside("age", value), "AMBIGUOUS_INPUT", /column age .*`exclude`.*`columns`/);
+    expect((await beside("age", value, { columns: ["*", "age"] })).variables).toEqual([...HEAD, "age"]);
+    expect((await beside("age", value, { exclude: ["age"] })).variables).toEqual(HEAD);
   });
 
   test.each([

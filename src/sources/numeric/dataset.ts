@@ -79,6 +79,8 @@ export interface ReadOptions extends Omit<GridOptions, "format">, CodeOptions {
   readonly levels?: readonly string[];
   /** Keep the rows that look like totals, other summaries or notes. */
   readonly allRows?: boolean;
+  /** The lines of the file, from 1, whose rows are no data. */
+  readonly dropLines?: readonly number[];
   /** The file is a covariance or correlation matrix. */
   readonly matrix?: boolean;
 }
@@ -96,6 +98,7 @@ export const READ_OPTIONS = optionNames(
   "na",
   "levels",
   "allRows",
+  "dropLines",
   "allValues",
 );
 

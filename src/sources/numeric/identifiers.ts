@@ -9,6 +9,8 @@ const SERIAL_NAME =
 const SYMBOL_NAME = /^([a-z]|[A-Za-z]\d+|column \d+)$/;
 const DATE_NAME = /(^|[\s_.-])(date|timestamp|datetime|datum|fecha|dob|born|birthday)([\s_.-]|$)|[_ ]at$/i;
 const CAMEL_DATE_NAME = /[a-z](Date|At)$/;
+/** Under these names, a running number is an id. */
+const COUNTER_NAME = /^(year|yr|jahr|année|año|ano|anno|rank|\w{1,4}id)$/i;
 const [LEAST_ROWS, MANY_ROWS] = [8, 20];
 
 /** Each way to count time, by its value on 1 January 1970 and the length of its day: spreadsheets, Unix and SPSS. */
@@ -27,8 +29,14 @@ export function hasIdName(name: string): boolean {
   return ID_NAME.test(name) || CAMEL_ID_NAME.test(name) || SERIAL_NAME.test(name);
 }
 
+export interface Identifiers {
+  readonly reasons: ReadonlyMap<Column, Identifier>;
+  /** Those of them that only look like ids or dates, under a name that does not say so. */
+  readonly doubtful: ReadonlyMap<string, Identifier>;
+}
+
 /** `columns` are those of numbers. `corner` is the table's first column, if it has no name. */
-export function findIdentifiers(columns: readonly Column[], corner?: Column): Map<Column, Identifier> {
+export function findIdentifiers(columns: readonly Column[], corner?: Column): Identifiers {
   const found = new Map<Column, Identifier>();
   const [running, dated, shuffled]: Column[][] = [[], [], []];
   for (const column of columns) {
@@ -44,16 +52,23 @@ export function findIdentifiers(columns: readonly Column[], corner?: Column): Ma
     else if (isDateName && areDates(values, true)) found.set(column, "date");
     else if (values.length < (SYMBOL_NAME.test(name) ? MANY_ROWS : LEAST_ROWS)) continue;
     else if (areDates(values, false)) dated.push(column);
+    else if (isWhole && isRunning(values) && (SERIAL_NAME.test(name) || COUNTER_NAME.test(name)))
+      found.set(column, "id");
     else if (isWhole && isRunning(values)) running.push(column);
     else if (isWhole && neverRepeat(values)) shuffled.push(column);
   }
   // Where such columns are half of the table, they are its data: a grid of settings, or ranks.
   const rest = columns.length - found.size;
   const isFew = (some: readonly Column[]): boolean => 2 * some.length < rest;
-  if (isFew(dated)) for (const column of dated) found.set(column, "date");
-  if (isFew(running)) for (const column of running) found.set(column, "id");
-  if (isFew(shuffled) && shuffled.length === 1) found.set(shuffled[0], "id");
-  return found;
+  const doubtful = new Map<string, Identifier>();
+  const suspect = (column: Column, reason: Identifier): void => {
+    found.set(column, reason);
+    doubtful.set(column.name, reason);
+  };
+  if (isFew(dated)) for (const column of dated) suspect(column, "date");
+  if (isFew(running)) for (const column of running) suspect(column, "id");
+  if (isFew(shuffled) && shuffled.length === 1) suspect(shuffled[0], "id");
+  return { reasons: found, doubtful };
 }
 
 /** Counts up or down by one, with some gaps or with a fresh start for each group; or by one other step throughout. */

@@ -6,10 +6,29 @@ import { isFilled } from "../grid/cells.js";
 const TOTAL = /^(grand |sub-?)?(totals?|totale|sum|summe|gesamt)\s*:?$/i;
 const AVERAGE =
   /^(means?|averages?|avg\.?|median|s\.d\.?|std\.?|st(d|andard)?\.? ?(dev|deviation|err|error)\.?|mittelwert|moyenne|promedio)\s*:?$/i;
-/** Headings of summaries that may as well name an observation, as Max and SD do. */
-const STATISTIC =
-  /^(min|minimum|max|maximum|count|n|range|mode|var|variance|sd|se|sem|cv|iqr|q[13]|(25|50|75)%|skew|skewness|kurtosis)\.?\s*:?$/i;
-const SUMMARY_WORD = /\b((sub)?totals?|sum|overall|means?|averages?|avg|median|summe|gesamt)\b/i;
+/** The labels of each statistic. Many may as well name an observation, as Max, SD and Total do. */
+const LABELS = {
+  sum: /\b(?:(?:sub)?totals?|totale|sum|summe|gesamt|overall)\b/i,
+  mean: /\b(?:means?|averages?|avg|mittelwert|moyenne|promedio|(?:sub)?totals?|gesamt|overall)\b/i,
+  deviation: /^(?:s\.?d|std|st(?:d|andard)?\.? ?dev(?:iation)?)\.?\s*:?$/i,
+  error: /^(?:sem?|st(?:d|andard)?\.? ?err(?:or)?)\.?\s*:?$/i,
+  variance: /^var(?:iance)?\.?\s*:?$/i,
+  count: /^(?:count|n)\s*:?$/i,
+  minimum: /^min(?:imum)?\.?\s*:?$/i,
+  lowerQuartile: /^(?:q1|25%)\s*:?$/i,
+  median: /\bmedian\b|^50%\s*:?$/i,
+  upperQuartile: /^(?:q3|75%)\s*:?$/i,
+  maximum: /^max(?:imum)?\.?\s*:?$/i,
+};
+const ANY_LABEL = new RegExp(
+  Object.values(LABELS)
+    .map(({ source }) => source)
+    .join("|"),
+  "i",
+);
+/** Statistics that are not worked out, so that their label alone raises the question. */
+const UNCHECKED = /^(?:range|mode|cv|iqr|skew|skewness|kurtosis)\.?\s*:?$/i;
+export type Statistic = keyof typeof LABELS;
 const MAX_SUBHEADINGS = 3;
 
 const valueOf = (cell: Cell): number => parseNumeral(cell)?.value ?? NaN;
@@ -72,21 +91,9 @@ export function headingOf({ cells }: GridRow): string {
   return String(cells.find(isFilled) ?? "").trim();
 }
 
-/** A row headed Total or the like is no observation, wherever it stands. */
-export function isTotal(row: GridRow): boolean {
-  return TOTAL.test(headingOf(row));
-}
-
-/** Whether the row, if it stands at the foot, is a note (one cell of text) or is headed Mean or the like. */
-export function isFooter(row: GridRow): boolean {
-  const [first, ...others] = row.cells;
-  const note = others.length > 0 && !others.some(isFilled) && !parseNumeral(first) && !isMissing(first);
-  return note || AVERAGE.test(headingOf(row));
-}
-
-/** Whether the row is headed Max, Count or the like. That alone does not make it a summary. */
-export function namesStatistic(row: GridRow): boolean {
-  return STATISTIC.test(headingOf(row));
+/** Whether the row, if it stands at the foot, is a note: one cell of text, and no values. */
+export function isNote({ cells: [first, ...others] }: GridRow): boolean {
+  return others.length > 0 && !others.some(isFilled) && !parseNumeral(first) && !isMissing(first);
 }
 
 /** The cell, among the row's first three, that is a word for a summary or holds one, as "North total" does. */
@@ -94,7 +101,17 @@ export function summaryLabel({ cells }: GridRow): string | undefined {
   return cells
     .slice(0, 3)
     .map((cell) => String(cell).trim())
-    .find(
-      (text) => text.length <= 60 && [AVERAGE, STATISTIC, SUMMARY_WORD].some((words) => words.test(text)),
-    );
+    .find((text) => text.length <= 60 && (ANY_LABEL.test(text) || UNCHECKED.test(text)));
+}
+
+/** A row that stands apart with no label may hold any statistic. */
+export function statisticsNamedBy(label: string): Statistic[] {
+  return (Object.keys(LABELS) as Statistic[]).filter(
+    (statistic) => label === "" || LABELS[statistic].test(label),
+  );
+}
+
+/** Whether a label more likely heads a summary than data. "Average" in many rows is a grade. */
+export function isSummaryHeading(label: string, isUnique: boolean): boolean {
+  return TOTAL.test(label) || (isUnique && (AVERAGE.test(label) || UNCHECKED.test(label)));
 }

@@ -1,233 +1,234 @@
-/** Rows that hold totals, means or other statistics of the data, known by their arithmetic wherever they stand. */
-import { Coincidence, type Expected, quantile, sumChance } from "./coincidence.js";
+// Finds the rows of a table that hold totals or other statistics of its data. A row is set aside only on certain
+// evidence: its cells are exact sums, or its label and its values agree. Weaker evidence is put to the user.
+import { isSummaryHeading, type Statistic, statisticsNamedBy } from "./layout.js";
 
-/**
- * The rows that something besides their numbers marks as likely summaries. Each has its label, such as Mean, if no other
- * row has that label, and otherwise "".
- */
-export type Hints = ReadonlyMap<number, string>;
+type Columns = readonly (readonly number[])[];
+
+export interface Summaries {
+  /** The positions of the rows that surely are summaries, and of those that may be. */
+  readonly certain: Set<number>;
+  readonly doubtful: Set<number>;
+}
 
 /** More columns add no evidence that is needed. */
 const MAX_COLUMNS = 32;
-/** The chance, at most, that any row of data in a table is taken for a summary with no hint. */
-const RISK = 0.001;
-/** With no hint, fewer rows than this are too often the parts of a worked example. */
+/** Without a label, a sum of fewer rows is too often a worked example. */
 const LEAST_ROWS = 3;
-/** Summaries in a row that are sought in the middle of a table, and that make up its edge. */
-const MAX_RUN = 3;
 /** How many groups back a total of totals may start. */
 const MAX_GROUPS = 200;
-/** Up to so many rows, a group's median and extremes are worked out, and runs of summaries are sought. */
-const FEW_ROWS = 2000;
+/** The decimal digits in which a row must agree with a statistic, where its label or its place suggests one, and anywhere. */
+const DIGITS = { whereExpected: 1.5, anywhere: 4 };
+/** The statistics that a row without a label is compared with. */
+const UNLABELLED: readonly Statistic[] = ["sum", "mean", "deviation"];
+const QUANTILES = { minimum: 0, lowerQuartile: 0.25, median: 0.5, upperQuartile: 0.75, maximum: 1 };
 
-type Columns = readonly (readonly number[])[];
-/** The count, the sum and the sum of squares of a column's values in some rows, about the column's `origin`. */
-type Moments = (column: number) => readonly [count: number, sum: number, squares: number];
-/** A statistic, its usual labels, and whether a row of it may hold other things in some cells. Data can be very near a mean. */
-type Statistic = readonly [Expected, label: RegExp, mayMiss?: true];
+/** Some rows, as the count, the sum and the sum of squares of each column, side by side. */
+interface Block {
+  readonly rows: number;
+  readonly moments: Float64Array;
+  /** The rows' values in one column, sorted. Only a group or the whole table has them. */
+  readonly sorted?: (column: number) => Float64Array;
+}
 
-const QUANTILES = [
-  [0, /^min/i],
-  [0.25, /^(q1|25)/i],
-  [0.5, /median|^50/i],
-  [0.75, /^(q3|75)/i],
-  [1, /^max/i],
-] as const;
-
-/** The positions of the summary rows, given the table's columns of numbers. */
-export function findSummaries(all: Columns, hints: Hints): Set<number> {
+/** `labels` has the rows whose label names a statistic, and "" for those that stand apart. The rows in `dropped` are known to be no data. */
+export function findSummaries(
+  all: Columns,
+  labels: ReadonlyMap<number, string>,
+  dropped: ReadonlySet<number>,
+): Summaries {
   const varying = all.filter((values) => {
     const first = values.find((value) => !Number.isNaN(value));
     return values.some((value) => value !== first && !Number.isNaN(value));
   });
-  if (varying.length < 2) return new Set();
   const step = Math.ceil(varying.length / MAX_COLUMNS);
-  const search = new Search(
+  const search = new SummarySearch(
     varying.filter((_, j) => j % step === 0),
-    hints,
+    labels,
+    dropped,
   );
-  search.amongHinted();
-  search.afterGroups(false);
-  search.afterGroups(true);
-  // A standard deviation is found while the mean is still among the rows, and then the mean can be.
-  if (search.amongTheRest()) search.amongTheRest();
-  search.amongTheLargest();
-  return search.found;
+  const rows = [...(all[0] ?? []).keys()];
+  search.compareWithGroups(rows);
+  search.compareWithGroups(rows.toReversed());
+  search.compareWithTheRest(rows);
+  return search.summaries();
 }
 
-class Search {
-  readonly found: Set<number> = new Set();
+class SummarySearch {
+  readonly #certain: Set<number>;
+  readonly #doubtful: Set<number> = new Set();
   readonly #columns: Columns;
-  readonly #hints: Hints;
-  readonly #origins: readonly number[];
-  readonly #coincidence: Coincidence;
-  readonly #rows: number;
+  readonly #labels: ReadonlyMap<number, string>;
+  readonly #labelUses: Map<string, number> = new Map();
+  readonly #whole: Block;
 
-  constructor(columns: Columns, hints: Hints) {
+  constructor(columns: Columns, labels: ReadonlyMap<number, string>, dropped: ReadonlySet<number>) {
     this.#columns = columns;
-    this.#hints = hints;
-    this.#origins = columns.map((values) => values.find((value) => !Number.isNaN(value))!);
-    this.#coincidence = new Coincidence(columns);
-    this.#rows = columns[0].length;
+    this.#labels = labels;
+    this.#certain = new Set(dropped);
+    for (const label of labels.values()) this.#labelUses.set(label, (this.#labelUses.get(label) ?? 0) + 1);
+    this.#whole = this.#blockOf([...(columns[0] ?? []).keys()]);
+    for (const [row, label] of labels)
+      if (isSummaryHeading(label, this.#labelUses.get(label) === 1)) this.#doubtful.add(row);
   }
 
-  /** Compares each hinted row with all the rows that have no hint. */
-  amongHinted(): void {
-    if (this.#hints.size === 0) return;
-    const plain = this.#remaining().filter((i) => !this.#hints.has(i));
-    const moments = this.#between(this.#totals([]), this.#totals(plain));
-    const statistics = [...this.#main(moments), ...this.#lesser(moments, plain)];
-    for (const i of this.#hints.keys()) if (plain.length > 1 && this.#holds(i, statistics)) this.found.add(i);
+  summaries(): Summaries {
+    return {
+      certain: this.#certain,
+      doubtful: new Set([...this.#doubtful].filter((row) => !this.#certain.has(row))),
+    };
   }
 
-  /** Compares each row with the group that ends at it, reading down the table or, for summaries that come first, up. */
-  afterGroups(upwards: boolean): void {
-    const totals = this.#totals([]);
-    const starts = [totals.slice()];
+  /** Compares each row, in this order, with the group of data that ends at it. A total of totals follows the last of them. */
+  compareWithGroups(order: readonly number[]): void {
+    const running = { rows: 0, moments: new Float64Array(3 * this.#columns.length) };
+    const starts: Block[] = [structuredClone(running)];
     let group: number[] = [];
     let isAfterSummary = false;
-    for (let place = 0; place < this.#rows; place++) {
-      const i = upwards ? this.#rows - 1 - place : place;
-      const isExpected = isAfterSummary || this.#hints.has(i);
-      const own = this.#between(starts.at(-1)!, totals);
-      // A total of totals follows the last of them.
-      const outer = isAfterSummary ? [starts[0], ...starts.slice(1, -1).slice(-MAX_GROUPS)] : [];
-      const statistics = [
-        ...(group.length >= (isExpected ? 1 : starts.length > 1 ? 2 : LEAST_ROWS) ? this.#main(own) : []),
-        ...(isExpected && group.length > 1 && group.length <= FEW_ROWS ? this.#lesser(own, group) : []),
-        ...outer.flatMap((start) => this.#main(this.#between(start, totals))),
+    for (const row of order) {
+      const members = group;
+      const outerStarts: Block[] = isAfterSummary
+        ? [starts[0], ...starts.slice(1, -1).slice(-MAX_GROUPS)]
+        : [];
+      const blocks: Block[] = [
+        { ...difference(running, starts[starts.length - 1]), sorted: (j) => this.#sorted(members, j) },
+        ...outerStarts.map((start) => difference(running, start)),
       ];
-      const isCopy =
-        !this.#hints.has(i) && this.#columns.every((values) => Object.is(values[i], values[group.at(-1)!]));
-      if (this.found.has(i) || (!isCopy && this.#holds(i, statistics))) {
-        this.found.add(i);
+      if (this.#certain.has(row) || this.#judge(row, blocks, order.length) || this.#doubtful.has(row)) {
         isAfterSummary = true;
         continue;
       }
       if (isAfterSummary && group.length > 0) {
-        starts.push(totals.slice());
+        starts.push(structuredClone(running));
         group = [];
       }
       isAfterSummary = false;
-      group.push(i);
-      this.#add(totals, i);
+      group.push(row);
+      running.rows++;
+      this.#addTo(running.moments, row);
     }
   }
 
-  /** Compares each row with all the others, less a few that follow it. Returns whether it found one. */
-  amongTheRest(): boolean {
-    const [rows, before] = [this.#remaining(), this.found.size];
-    const whole = this.#between(this.#totals([]), this.#totals(rows));
-    for (let place = 0; place < rows.length; place++) {
-      const run = rows.slice(place, place + (rows.length > FEW_ROWS ? 1 : MAX_RUN));
-      for (let length = 1; length <= run.length && rows.length - length > LEAST_ROWS; length++) {
-        const others: Moments = (j) => {
-          let [count, sum, squares] = whole(j);
-          for (let at = 0; at < length; at++) {
-            const value = this.#columns[j][run[at]] - this.#origins[j];
-            if (!Number.isNaN(value))
-              [count, sum, squares] = [count - 1, sum - value, squares - value * value];
-          }
-          return [count, sum, squares];
-        };
-        const statistics = this.#main(others);
-        if (!this.#holds(run[0], statistics)) continue;
-        for (const i of run.slice(0, length)) if (this.#holds(i, statistics)) this.found.add(i);
-        break;
+  /** Compares a labelled row with all the unlabelled data, and any other row with the sums of the rest. */
+  compareWithTheRest(rows: readonly number[]): void {
+    const plain = rows.filter(
+      (row) => !this.#labels.has(row) && !this.#certain.has(row) && !this.#doubtful.has(row),
+    );
+    const sorted: Float64Array[] = [];
+    const data = { ...this.#blockOf(plain), sorted: (j: number) => (sorted[j] ??= this.#sorted(plain, j)) };
+    for (const row of this.#labels.keys()) this.#judge(row, [data], rows.length);
+    for (const row of plain) this.#judge(row, [difference(data, this.#blockOf([row]))], rows.length, ["sum"]);
+  }
+
+  /** Records what the evidence says of a row, and returns whether the row is or may be a summary. */
+  #judge(row: number, blocks: readonly Block[], rows: number, unlabelled = UNLABELLED): boolean {
+    const label = this.#labels.get(row);
+    const isUnique = !!label && this.#labelUses.get(label) === 1;
+    // Among many rows, some agree by chance. A label that many rows share, such as the grade "average", is no better.
+    const amongMany = Math.max(DIGITS.anywhere, Math.log10(rows) + 3);
+    let isSuspect = false;
+    for (const block of blocks.filter(({ rows: size }) => size >= (label ? 1 : LEAST_ROWS))) {
+      for (const statistic of label === undefined ? unlabelled : statisticsNamedBy(label)) {
+        const { agreeing, filled, digits } = this.#agreement(row, block, statistic, !!label);
+        const isSum = statistic === "sum";
+        const isExpected = isUnique || label === "" || (isSum && row === rows - 1);
+        const isConvincing = digits >= (isExpected ? DIGITS.whereExpected : amongMany);
+        const agrees = label ? 2 * agreeing > filled : agreeing === filled && agreeing >= (isSum ? 2 : 3);
+        // A row of totals may hold rates or averages in its other cells.
+        const hasSomeSums = isSum && agreeing >= 2 && digits >= amongMany + 2;
+        if (hasSomeSums || (agrees && (label ? isSum || isConvincing : isSum && isConvincing))) {
+          this.#certain.add(row);
+          return true;
+        }
+        isSuspect ||= agrees && (isUnique || isConvincing);
       }
     }
-    return this.found.size > before;
+    if (isSuspect) this.#doubtful.add(row);
+    return isSuspect;
   }
 
-  /** A row for the whole country has the sums of the counts, beside rates that no plain statistic gives. It tops those columns. */
-  amongTheLargest(): void {
-    const rows = this.#remaining();
-    const chances = new Map<number, number[]>();
-    for (const values of rows.length > 2 * LEAST_ROWS ? this.#columns : []) {
-      const top = rows.reduce((best, i) =>
-        values[i] > values[best] || Number.isNaN(values[best]) ? i : best,
-      );
-      const rest = rows.reduce((total, i) => total + (values[i] || 0), -values[top]);
-      const chance = sumChance(values[top], rest, rows.length) * this.#columns.length;
-      if (chance < 1) chances.set(top, [...(chances.get(top) ?? []), chance]);
-    }
-    for (const [row, all] of chances) {
-      const [first, second = 1] = all.sort((a, b) => a - b);
-      if (second < 1 && first * second < RISK ** 2) this.found.add(row);
-    }
-  }
-
-  /** A hint or a likely place makes less evidence enough, since few rows have one. */
-  #holds(row: number, statistics: readonly Statistic[]): boolean {
-    const hint = this.#hints.get(row);
-    const isPlaced = row < MAX_RUN || row >= this.#rows - MAX_RUN;
-    const risk = hint === undefined ? RISK / (isPlaced ? MAX_RUN : this.#rows) : 10 * RISK;
-    return statistics.some(
-      ([expected, label, mayMiss = false]) =>
-        this.#coincidence.chance(row, expected, mayMiss) < (hint && label.test(hint) ? 0.5 : risk),
-    );
-  }
-
-  /** The sum, the mean, and the standard deviation: of a sample, of a population, and of rows that include their mean. */
-  #main(moments: Moments): Statistic[] {
-    const total = (j: number): number => moments(j)[1] + moments(j)[0] * this.#origins[j];
-    return [
-      [(j) => [total(j), Math.sqrt(moments(j)[0])], /total|sum|overall|gesamt/i, true],
-      [(j) => [total(j) / moments(j)[0], 0.5], /mean|av|total|overall|mittel|moyenne|promedio/i],
-      ...[1, 0, 2].map((lost): Statistic => [
-        (j) => [Math.sqrt(variance(moments(j), lost)), 0.5],
-        /^s\.?t?d|dev/i,
-        true,
-      ]),
-    ];
-  }
-
-  /** The count, variance, standard error, extremes and quartiles, which rows of data equal too often to be sought everywhere. */
-  #lesser(moments: Moments, rows: readonly number[]): Statistic[] {
-    const known: number[][] = [];
-    const quantiles = (j: number): number[] => {
-      if (known[j]) return known[j];
-      const given = rows.map((i) => this.#columns[j][i]).filter((value) => !Number.isNaN(value));
-      return (known[j] = QUANTILES.map(([share]) => quantile(given, share)));
-    };
-    return [
-      [(j) => [moments(j)[0], 0], /^(count|n)\b/i],
-      [(j) => [variance(moments(j), 1), 0], /^var/i],
-      [(j) => [Math.sqrt(variance(moments(j), 1) / moments(j)[0]), 0], /^se|err/i],
-      ...QUANTILES.map(([, label], at): Statistic => [(j) => [quantiles(j)[at], 0], label]),
-    ];
-  }
-
-  #remaining(): number[] {
-    return [...this.#columns[0].keys()].filter((i) => !this.found.has(i));
-  }
-
-  /** The three moments of each column in these rows, side by side. */
-  #totals(rows: readonly number[]): Float64Array {
-    const totals = new Float64Array(3 * this.#columns.length);
-    for (const i of rows) this.#add(totals, i);
-    return totals;
-  }
-
-  #add(totals: Float64Array, row: number): void {
+  /**
+   * How many of a row's filled cells equal a statistic of a block, to their own last digit, and in how many decimal digits
+   * together. A cell counts for log₁₀ of the number of other values that it might as well have had.
+   */
+  #agreement(
+    row: number,
+    block: Block,
+    statistic: Statistic,
+    isLabelled: boolean,
+  ): { agreeing: number; filled: number; digits: number } {
+    const found = { agreeing: 0, filled: 0, digits: 0 };
     this.#columns.forEach((values, j) => {
-      const value = values[row] - this.#origins[j];
+      const value = values[row];
       if (Number.isNaN(value)) return;
-      totals[3 * j]++;
-      totals[3 * j + 1] += value;
-      totals[3 * j + 2] += value * value;
+      found.filled++;
+      const gap = Math.min(...valuesOf(statistic, block, j).map((expected) => Math.abs(value - expected)));
+      if (!(gap <= 0.5 + 0.003 * Math.abs(value))) return;
+      const unit = lastDigit(value);
+      // The summary may have been worked out before the data were rounded.
+      const slack = isLabelled ? Math.min(unit * Math.sqrt(block.rows), 0.002 * Math.abs(value)) : 0;
+      const tolerance = unit / 2 + slack + 1e-9 * Math.abs(value);
+      if (gap > tolerance) return;
+      const [mean] = valuesOf("mean", this.#whole, j);
+      const [deviation] = valuesOf("deviation", block.rows > 1 ? block : this.#whole, j);
+      const range = Math.max(deviation || 0, statistic === "sum" ? Math.abs(value - mean) : 0);
+      found.agreeing++;
+      // A sum of one number and zeros is only a repeat of that number.
+      const isRepeat = statistic === "sum" && value ** 2 <= block.moments[3 * j + 2] * (1 + 1e-9);
+      if (!isRepeat) found.digits += Math.max(0, Math.log10(range / (2 * tolerance)));
+    });
+    return found;
+  }
+
+  #blockOf(rows: readonly number[]): Block {
+    const moments = new Float64Array(3 * this.#columns.length);
+    for (const row of rows) this.#addTo(moments, row);
+    return { rows: rows.length, moments };
+  }
+
+  #addTo(moments: Float64Array, row: number): void {
+    this.#columns.forEach(({ [row]: value }, j) => {
+      if (Number.isNaN(value)) return;
+      moments[3 * j]++;
+      moments[3 * j + 1] += value;
+      moments[3 * j + 2] += value * value;
     });
   }
 
-  #between(start: Float64Array, end: Float64Array): Moments {
-    return (j) => [
-      end[3 * j] - start[3 * j],
-      end[3 * j + 1] - start[3 * j + 1],
-      end[3 * j + 2] - start[3 * j + 2],
-    ];
+  #sorted(rows: readonly number[], column: number): Float64Array {
+    return Float64Array.from(rows, (row) => this.#columns[column][row])
+      .filter((value) => !Number.isNaN(value))
+      .sort();
   }
 }
 
-function variance([count, sum, squares]: ReturnType<Moments>, lost: number): number {
-  return (squares - (sum * sum) / count) / (count - lost);
+function difference(whole: Block, part: Block): Block {
+  return {
+    rows: whole.rows - part.rows,
+    moments: whole.moments.map((moment, at) => moment - part.moments[at]),
+  };
+}
+
+/** A statistic of one column of a block. A spread has two values: that of a sample, and that of a population. */
+function valuesOf(statistic: Statistic, { moments, sorted }: Block, column: number): number[] {
+  const count = moments[3 * column];
+  const sum = moments[3 * column + 1];
+  if (statistic === "sum") return [sum];
+  if (statistic === "mean") return [sum / count];
+  if (statistic === "count") return [count];
+  const squares = Math.max(0, moments[3 * column + 2] - (sum * sum) / count);
+  const variances = [squares / (count - 1), squares / count];
+  if (statistic === "variance") return variances;
+  if (statistic === "deviation") return variances.map(Math.sqrt);
+  if (statistic === "error") return variances.map((variance) => Math.sqrt(variance / count));
+  // Quantiles are interpolated, as in R, pandas and spreadsheets.
+  const values = sorted?.(column) ?? new Float64Array();
+  const place = QUANTILES[statistic] * (values.length - 1);
+  return [values[Math.floor(place)] + (place % 1) * (values[Math.ceil(place)] - values[Math.floor(place)])];
+}
+
+/** The size of a number's last digit: 1 for 4710, and 0.01 for 64.63. */
+function lastDigit(value: number): number {
+  let scale = 1;
+  while (Math.round(value * scale) / scale !== value && Math.abs(value * scale) < 1e15) scale *= 10;
+  return 1 / scale;
 }

@@ -1,4 +1,4 @@
-import { invalidInput, LatentError } from "../../errors.js";
+import { invalidInput, invalidOption, LatentError } from "../../errors.js";
 import { type DenseMatrix, zeros } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
 import type { Mark } from "../../text/numbers.js";
@@ -15,14 +15,14 @@ import {
   type SavedReading,
 } from "./dataset.js";
 import { gather, type Gathered } from "./gather.js";
-import { findIdentifiers, hasIdName } from "./identifiers.js";
+import { findIdentifiers, hasIdName, type Identifiers } from "./identifiers.js";
 import { countSubheadings, firstRowOf, headingOf } from "./layout.js";
 import { checkForCodes, declaredCodes } from "./missing-codes.js";
 import { platformColumns } from "./platforms.js";
 import { describeScale, readScales } from "./scales.js";
 import { findColumns, selectColumns } from "./selection.js";
 import { findSummaries } from "./summaries.js";
-import { chooseVariables, reasonsAgainst } from "./variables.js";
+import { chooseVariables, reasonsAgainst, refuseDoubtfulColumns } from "./variables.js";
 
 /** The numbers of a table, for a fit or for a `saved` model. Whatever is left out is named in `setAside` or `warnings`. */
 export async function numericTable(grid: Grid, options: ReadOptions, saved?: SavedReading): Promise<Dataset> {
@@ -57,14 +57,20 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
     for (const column of columns) column.settle(decimal, marks, grid.delimiter);
 
     const corner = headed && !isFilled(grid.header.cells[0]) ? columns[0] : undefined;
-    const identify = (): ReturnType<typeof findIdentifiers> =>
+    const identify = (): Identifiers =>
       findIdentifiers(options.matrix ? numeric().filter((column) => column === corner) : numeric(), corner);
     let identifiers = identify();
     const measured = numeric()
-      .filter((column) => !identifiers.has(column))
+      .filter((column) => !identifiers.reasons.has(column))
       .map(({ values }) => values);
-    const summaries = keepAll ? new Set<number>() : findSummaries(measured, gathered.hints);
-    const leftOut = summaryNotes(gathered, summaries, columns[0]);
+    const summaries = summaryRows(
+      measured,
+      gathered,
+      { ...options, allRows: keepAll },
+      grid.name,
+      columns[0],
+    );
+    const leftOut = summaryNotes(gathered, summaries, columns[0], options.dropLines);
     if (summaries.size > 0) {
       for (const column of columns) column.remove(summaries);
       identifiers = identify();
@@ -74,8 +80,13 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
       name,
       ...[...grid.furtherHeaders, ...subheadings].map(({ cells }) => String(cells[j])),
     ]);
-    const reasons = reasonsAgainst(columns, identifiers, platformColumns(options.matrix ? [] : aliases));
+    const reasons = reasonsAgainst(
+      columns,
+      identifiers.reasons,
+      platformColumns(options.matrix ? [] : aliases),
+    );
     const { chosen, setAside, notes } = chooseVariables(columns, reasons, asked, left, grid.name);
+    refuseDoubtfulColumns(setAside, identifiers.doubtful, grid.name);
     const values = matrixOf(chosen);
     const variables = chosen.map(({ name }) => name);
     if (!options.matrix && !options.allValues) checkForCodes(values, variables, grid.name);
@@ -159,13 +170,63 @@ function layoutNotes(
   return notes;
 }
 
-function summaryNotes({ skipped, lines }: Gathered, summaries: ReadonlySet<number>, first: Column): string[] {
+/** The positions of the rows to set aside. Throws if a row may or may not be a summary. */
+function summaryRows(
+  measured: readonly number[][],
+  { lines, labels }: Gathered,
+  { allRows, dropLines = [] }: ReadOptions,
+  source: string,
+  first: Column,
+): Set<number> {
+  const dropped = new Set(
+    [dropLines].flat().map((line) => {
+      const row = lines.indexOf(line);
+      if (row < 0)
+        throw invalidOption(
+          `${mention("dropLines")} names line ${line}, where ${source} has no row of data.`,
+        );
+      return row;
+    }),
+  );
+  if (allRows) return dropped;
+  const { certain, doubtful } = findSummaries(measured, labels, dropped);
+  if (doubtful.size === 0) return certain;
+  const rows = [...doubtful].sort((a, b) => a - b);
+  const places = rows.map((row) =>
+    placeOf(lines[row], labels.get(row) || (first.isText ? first.texts?.[row] : "")),
+  );
+  const linesOf = (some: Iterable<number>): string =>
+    mention(
+      `dropLines: [${Array.from(some, (row) => lines[row])
+        .sort((a, b) => a - b)
+        .join(", ")}]`,
+    );
+  const keep = mention("allRows: true") + (certain.size > 0 ? ` with ${linesOf(certain)}` : "");
+  throw new LatentError(
+    "AMBIGUOUS_INPUT",
+    `${source}, line ${listed(places)}: this may be data, or a total or another summary of the data. Add ${keep} if it is data, or ${linesOf([...dropped, ...rows])} if it is not.`,
+  );
+}
+
+function placeOf(line: number, label: string | undefined): string {
+  return label ? `${line} (${label})` : String(line);
+}
+
+function summaryNotes(
+  { notes, lines, labels }: Gathered,
+  summaries: ReadonlySet<number>,
+  first: Column,
+  dropLines: readonly number[] = [],
+): string[] {
   const all = [
-    ...skipped.map((row) => [row.line, headingOf(row)] as const),
-    ...[...summaries].map((i) => [lines[i], first.isText ? first.texts?.[i] : ""] as const),
+    ...notes.map((row) => [row.line, headingOf(row)] as const),
+    ...[...summaries].map(
+      (i) => [lines[i], labels.get(i) || (first.isText ? first.texts?.[i] : "")] as const,
+    ),
   ]
+    .filter(([line]) => ![dropLines].flat().includes(line))
     .sort((a, b) => a[0] - b[0])
-    .map(([line, label]) => (label ? `${line} (${label})` : String(line)));
+    .map(([line, label]) => placeOf(line, label));
   if (all.length === 0) return [];
   return [
     `Left out the totals, other summaries or notes on line ${listed(all, MAX_NAMED)}. ${mention("allRows: true")} keeps them.`,

@@ -71,6 +71,23 @@ export function chooseVariables(
   };
 }
 
+/** Throws if a column was set aside on no better evidence than the look of its values, which ages or doses may have too. */
+export function refuseDoubtfulColumns(
+  setAside: readonly SetAside[],
+  doubtful: ReadonlyMap<string, Identifier>,
+  source: string,
+): void {
+  const unsure = setAside.filter(({ column, reason }) => doubtful.get(column) === reason);
+  if (unsure.length === 0) return;
+  const doubts = unsure.map(
+    ({ column, reason }) => `column ${column} may ${reason === "id" ? "number the rows" : "hold dates"}`,
+  );
+  throw new LatentError(
+    "AMBIGUOUS_INPUT",
+    `${source}: ${listed(doubts)}, or be a measurement. Name it in ${mention("exclude")} to leave it out, or in ${mention("columns")} to analyse it: "*,${unsure[0].column}" adds it to the others.`,
+  );
+}
+
 /** Says why a column with many numbers in it was taken for text. */
 function mixedNote({ name, numbers, words, firstWord }: Column): string[] {
   if (!firstWord || 3 * numbers < words) return [];
