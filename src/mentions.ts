@@ -33,3 +33,11 @@ export function worded(message: string): string {
 export function firstOption(message: string): string | undefined {
   return [...message.matchAll(MENTION)].find(([, , , , call]) => call === undefined)?.[2];
 }
+
+const MOST_NAMED = 20;
+
+/** The first of some files, ids or fields, as a message lists them. */
+export function firstNames(names: readonly string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return names.slice(0, MOST_NAMED).join(", ") + more;
+}

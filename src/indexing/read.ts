@@ -1,4 +1,4 @@
-import { mention } from "../mentions.js";
+import { firstNames, mention } from "../mentions.js";
 import type { Skipped } from "../sources/listing.js";
 import { type FieldChoice, readRecords, type RecordOptions, type SourceRecord } from "../sources/records.js";
 import { derivedId, nthId } from "../sources/records/ids.js";
@@ -55,6 +55,7 @@ export async function readDocumentFiles(
   { sole, prune }: { sole: boolean; prune: boolean },
 ): Promise<{ skipped: Skipped[]; exports: PlannedFile[] }> {
   const [skipped, exports]: [Skipped[], PlannedFile[]] = [[], []];
+  const malformed: string[] = [];
   const batches = [...batchesOf(files)];
   const underWay: Promise<Extraction[]>[] = [];
   let [started, done] = [0, 0];
@@ -74,6 +75,7 @@ export async function readDocumentFiles(
         skipped.push(skipFile(write, file, content.failure.message, prune));
         return;
       }
+      if (content.frontMatter === "malformed") malformed.push(file.name);
       const key = enterFile(write, file);
       const id = (file.options.prefix ?? "") + file.name;
       const metadata = JSON.stringify(content.metadata);
@@ -82,6 +84,10 @@ export async function readDocumentFiles(
     });
     await reportReading(write, (done += batch.length), files.length);
   }
+  if (malformed.length > 0)
+    write.warnings.push(
+      `The front matter of these files cannot be parsed, so it is not searched, and some of its fields may be missing: ${firstNames(malformed)}.`,
+    );
   return { skipped, exports };
 }
 

@@ -1,11 +1,12 @@
 /** Bytes to text. All text leaves here with no byte-order mark and with `\n` as its only line end. */
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { chardet } from "jschardet";
-import { invalidInput, invalidOption, type LatentError } from "../errors.js";
+import { invalidInput, invalidOption, LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { byteChunks, nameOf } from "./bytes.js";
 import { formatOf } from "./formats.js";
 import { limits, megabytes, overLimit } from "./limits.js";
+import { BYTES_PER_CHARACTER, checkHeap, checkMarkup } from "./memory.js";
 import { peek } from "./peek.js";
 
 export interface DecodeOptions {
@@ -47,6 +48,19 @@ export function checkEncoding(encoding: string | undefined): void {
   );
 }
 
+/**
+ * The encoding of the input that starts with `head`. One stray byte makes jschardet name a legacy encoding for UTF-8,
+ * so text in which most characters outside ASCII are valid UTF-8 is UTF-8, whatever jschardet says.
+ */
+function detect(head: Buffer, name: string): string {
+  const named = chardet.detect(head, candidates(formatOf(name) === "html")).encoding ?? "utf-8";
+  const label = LABELS[named] ?? named;
+  if (label === "utf-8") return label;
+  const wide = head.toString("utf8", 0, HEAD_BYTES).replace(/[\0-\x7f]+/g, "");
+  const valid = wide.replaceAll("\ufffd", "").length;
+  return valid > 0 && 2 * valid >= wide.length ? "utf-8" : label;
+}
+
 /** A function that decodes the successive chunks of the input that starts with `head`. */
 function decoderFor(
   head: Buffer,
@@ -54,24 +68,42 @@ function decoderFor(
   { encoding }: DecodeOptions,
 ): (bytes: Uint8Array, more: boolean) => string {
   checkEncoding(encoding);
-  const named =
-    getBOMEncoding(head) ??
-    encoding ??
-    chardet.detect(head, candidates(formatOf(name) === "html")).encoding ??
-    "utf-8";
-  const label = LABELS[named] ?? named;
+  const label = getBOMEncoding(head) ?? encoding ?? detect(head, name);
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   return (bytes, more) => {
     let text: string;
     try {
       text = (decoder ??= new TextDecoder(label, { fatal: true })).decode(bytes, { stream: more });
     } catch (cause) {
-      throw notText(`${name} cannot be read as ${label} text.`, cause);
+      throw notText(`${name} cannot be read as ${label} text${placeOfFault(bytes, label)}.`, cause);
     }
-    if (text.includes("\0") && /[^\P{Cc}\s\0]/u.test(text))
-      throw notText(`${name} holds binary data, not ${label} text.`);
+    if (text.includes("\0")) refuseNuls(text, name, label);
     return text;
   };
+}
+
+/** Says where the first byte is that does not fit the encoding, by the text ahead of it. */
+function placeOfFault(bytes: Uint8Array, label: string): string {
+  if (normalizeEncoding(label) !== "utf-8") return "";
+  if (bytes.length === 0) return ": it ends in the middle of a character";
+  // A chunk may start with the last three bytes of a character.
+  const text = new TextDecoder(label).decode(bytes).replace(/^\ufffd{1,3}/, "");
+  const fault = text.indexOf("\ufffd");
+  const before = text
+    .slice(Math.max(0, fault - 40), Math.max(0, fault))
+    .split("\n")
+    .at(-1);
+  return before ? `: it has a stray byte after ${JSON.stringify(before.toWellFormed())}` : "";
+}
+
+/** A lone NUL inside a text is let through, since some databases export one, and it hides no more than a character. */
+function refuseNuls(text: string, name: string, label: string): void {
+  if (/[^\P{Cc}\s\0]/u.test(text)) throw notText(`${name} holds binary data, not ${label} text.`);
+  if (text !== "\0" && !text.includes("\0\0")) return;
+  throw new LatentError(
+    "UNREADABLE",
+    `Cannot read ${name}: it holds a run of NUL bytes, as a crash or a failed copy leaves. Restore it from a backup.`,
+  );
 }
 
 function notText(problem: string, cause?: unknown): LatentError {
@@ -85,8 +117,10 @@ function withLineFeeds(text: string): string {
 
 /** Decodes a whole file; `name` is its path. */
 export function decodeText(bytes: Buffer, name: string, options: DecodeOptions = {}): string {
-  const decode = decoderFor(bytes, name, options);
-  return withLineFeeds(decode(bytes, false));
+  checkHeap(name, bytes.length * BYTES_PER_CHARACTER);
+  const text = decoderFor(bytes, name, options)(bytes, false);
+  checkMarkup(name, text, "text");
+  return withLineFeeds(text);
 }
 
 /** The text of a file, or of standard input for `-`, as it arrives. Gzip is unpacked. */
@@ -117,7 +151,9 @@ export async function wholeText(
   for await (const chunk of chunks) {
     text += chunk;
     if (text.length > limit) throw overLimit(`${name} is larger than`, megabytes(limit), remedy);
+    checkHeap(name, text.length * BYTES_PER_CHARACTER);
   }
+  checkMarkup(name, text, "text");
   return text;
 }
 

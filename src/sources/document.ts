@@ -11,19 +11,24 @@ import { holdsReferences } from "./references.js";
 
 export type { FileContent };
 
+export interface DocumentOptions extends DecodeOptions {
+  /** Leaves out the elements that an HTML page marks as hidden. */
+  readonly visibleOnly?: boolean;
+}
+
 /** Reads a document. An unknown extension is taken for text. Undefined if that turns out to be an export of references. */
 export async function readDocument(
   path: string,
-  options: DecodeOptions = {},
+  options: DocumentOptions = {},
 ): Promise<FileContent | undefined> {
   const extracted = await extract(path, options);
   if (!extracted) return undefined;
-  const { title, text, metadata = {}, locator = "line", outline = [] } = extracted;
+  const { title, text, metadata = {}, locator = "line", outline = [], frontMatter } = extracted;
   const ownTitle = title?.replace(/\s+/g, " ").trim();
-  return { title: ownTitle || basename(path, extname(path)), text, metadata, locator, outline };
+  return { title: ownTitle || basename(path, extname(path)), text, metadata, locator, outline, frontMatter };
 }
 
-async function extract(path: string, options: DecodeOptions): Promise<Extracted | undefined> {
+async function extract(path: string, options: DocumentOptions): Promise<Extracted | undefined> {
   const decoded = (): string =>
     withoutEncodedBlocks(decodeText(readBytes(path, limits.textBytes), path, options));
   switch (formatOf(path)) {
@@ -34,10 +39,12 @@ async function extract(path: string, options: DecodeOptions): Promise<Extracted 
     case "html": {
       const { readHtml } = await import("./documents/html.js");
       const source = decoded();
-      // A page that a site's generator has yet to build.
-      if (!/^\s{0,99}(?:---|\+\+\+)/.test(source)) return readHtml(source, path);
-      const { fields, body } = (await import("./documents/front-matter.js")).splitFrontMatter(source, path);
-      return readHtml(body, path, fields);
+      const { visibleOnly } = options;
+      if (!/^\s{0,99}(?:---|\+\+\+)/.test(source)) return readHtml(source, path, { visibleOnly });
+      // A page with front matter is one that a site's generator has yet to build.
+      const { splitFrontMatter } = await import("./documents/front-matter.js");
+      const { fields, body, frontMatter } = splitFrontMatter(source, path);
+      return { ...readHtml(body, path, { fields, visibleOnly }), frontMatter };
     }
     case "notebook":
       return (await import("./documents/notebook.js")).readNotebook(

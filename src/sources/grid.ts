@@ -11,6 +11,7 @@ import { formatOf } from "./formats.js";
 import { type Cell, type GridRow, isFilled, looksNumeric } from "./grid/cells.js";
 import { delimitedRows, findDelimiter } from "./grid/delimited.js";
 import { columnNames, findHeader, furtherHeaderRows, lacksCorner } from "./grid/header.js";
+import { checkHeap } from "./memory.js";
 import { peek } from "./peek.js";
 
 export type { Cell, GridRow };
@@ -46,6 +47,8 @@ export interface Grid {
 
 const SAMPLE_LENGTH = 2 ** 18;
 const SAMPLE_ROWS = 1000;
+/** The heap that a cell takes once its row is as wide as the header, and has become a record. */
+const BYTES_PER_CELL = 100;
 
 /** Opens the table at `path`, or on standard input for `-`. */
 export async function readGrid(path: string, options: GridOptions = {}): Promise<Grid> {
@@ -53,7 +56,10 @@ export async function readGrid(path: string, options: GridOptions = {}): Promise
   if (format !== "xlsx") return textGrid(textChunks(path, options), nameOf(path), format);
   const { readSheet } = await import("./grid/workbook.js");
   const { rows, ...sheet } = await readSheet(path, options.sheet);
-  return { ...(await shape([rows], path, undefined)), sheet };
+  const batches = Array.from({ length: Math.ceil(rows.length / SAMPLE_ROWS) }, (_, i) =>
+    rows.slice(i * SAMPLE_ROWS, (i + 1) * SAMPLE_ROWS),
+  );
+  return { ...(await shape(batches, path, undefined)), sheet };
 }
 
 /** The table in a stream of decoded text. */
@@ -101,6 +107,7 @@ async function shape(
   }
   async function* rows(): AsyncGenerator<GridRow[]> {
     for await (const batch of all) {
+      checkHeap(name, batch.length * kept.length * BYTES_PER_CELL);
       const data = batch.filter(isData).map(fit);
       if (data.length > 0) yield data;
     }

@@ -1,6 +1,7 @@
 import { invalidInput, type LatentError } from "../errors.js";
 import { limits, overLimit } from "./limits.js";
 import { countLineFeeds } from "./lines.js";
+import { checkMarkup } from "./memory.js";
 
 export type Fields = Record<string, unknown>;
 
@@ -36,6 +37,7 @@ export function checkNesting(value: unknown, name: string, line: number): void {
 
 /** Parses JSON that starts on `line`. An integer too large for a double becomes its digits. */
 export function parseJson(source: string, name: string, line: number): unknown {
+  checkMarkup(name, source, "json");
   let value: unknown;
   try {
     value = JSON.parse(source);

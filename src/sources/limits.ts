@@ -10,10 +10,12 @@ export const limits = {
   textBytes: 100 * MEGABYTE,
   /** Characters of Markdown, embedded images aside: its tokens take far more memory than its text. */
   markdownLength: 10 * MEGABYTE,
-  /** Bytes of the XML inside a DOCX file, all of which becomes a tree in memory. */
+  /** Bytes of the XML inside a DOCX file. */
   docxXmlBytes: 50 * MEGABYTE,
   /** Bytes of the XML inside an XLSX file. */
   xlsxXmlBytes: 500 * MEGABYTE,
+  /** Cells of a workbook, from each sheet's first to its last filled row and column. */
+  xlsxCells: 50_000_000,
   /** Gzip may unpack to this many bytes whatever its size, and past them to `gzipRatio` times its size. */
   gzipBytes: 256 * MEGABYTE,
   gzipRatio: 200,

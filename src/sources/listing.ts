@@ -2,6 +2,7 @@ import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
+import { spelledAsOnDisk } from "../paths.js";
 import { unreadable } from "./bytes.js";
 import { Gitignores } from "./listing/gitignore.js";
 import { excluder, type Glob, parseGlob } from "./listing/patterns.js";
@@ -32,7 +33,8 @@ export class Lister {
   }
 
   /** The files of a file, a folder or a glob. A path that exists is never taken for a glob. */
-  list(input: string, options: ListOptions = {}): Listing {
+  list(typed: string, options: ListOptions = {}): Listing {
+    const input = spelledAsOnDisk(typed);
     const glob = existsSync(input) ? undefined : parseGlob(input);
     if (glob) return this.#listGlob(input, glob, options);
     const stats = statOf(input);

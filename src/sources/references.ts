@@ -3,6 +3,7 @@ import { wholeText } from "./decode.js";
 import type { Fields } from "./json-values.js";
 import { limits } from "./limits.js";
 import { lineBatches } from "./lines.js";
+import { checkMarkup } from "./memory.js";
 import type { FieldChoice, RawRecord } from "./records/types.js";
 import { bibEntries, type BibEntry, crossReferenced } from "./references/bibtex.js";
 import { type Dialect, toReference } from "./references/reference.js";
@@ -94,6 +95,7 @@ async function* bibtexRecords(chunks: AsyncIterable<string>, name: string): Asyn
     return isByCommas ? withoutTex(tex).split(/ ?, ?/) : [withoutTex(tex)];
   };
   const text = await wholeText(chunks, name, limits.fileBytes);
+  checkMarkup(name, text, "bibtex");
   const parents = crossReferenced(text);
   const toRecord = ({ type, key, fields, line }: BibEntry): RawRecord => {
     const inherited = parents.get(fields.get("crossref")?.toLowerCase() ?? "") ?? [];

@@ -1,4 +1,4 @@
-import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { unzipSync } from "fflate";
 import { invalidInput, LatentError } from "../errors.js";
 import { megabytes, overLimit } from "./limits.js";
 
@@ -11,27 +11,20 @@ export function damagedOffice(path: string, format: string, cause: unknown): Lat
   return invalidInput(message, { cause });
 }
 
-/** Returns a part's new text, or undefined to leave it. */
-export type PartEditor = (part: string, xml: () => string) => string | undefined;
-
-/**
- * A DOCX or XLSX file cut down to its XML parts, stored without compression. fflate keeps no more
- * of a part than the size it declares, so the parser that reads the result gets at most `limit` bytes.
- */
-export function officeXml(
+/** The XML parts of a DOCX or XLSX file, by their paths. fflate keeps no more of a part than the size that it declares, so they take at most `limit` bytes. */
+export function officeParts(
   bytes: Buffer,
   path: string,
   format: string,
   limit: number,
-  edit: PartEditor,
-): Buffer {
+): Record<string, Uint8Array> {
   if (bytes.subarray(0, COMPOUND_FILE.length).equals(COMPOUND_FILE)) {
     throw invalidInput(
       `${path} is encrypted or in an old Office format. Save it as ${format} with no password.`,
     );
   }
   let unpacked = 0;
-  const parts = unzipSync(bytes, {
+  return unzipSync(bytes, {
     filter: ({ name, size, originalSize }) => {
       if (!/\.(xml|rels)$/i.test(name)) return false;
       unpacked += Math.max(size, originalSize);
@@ -39,10 +32,4 @@ export function officeXml(
       throw overLimit(`${path} unpacks to more than`, megabytes(limit), "Split it into smaller files.");
     },
   });
-  for (const [part, content] of Object.entries(parts)) {
-    const edited = edit(part, () => strFromU8(content));
-    if (edited !== undefined) parts[part] = strToU8(edited);
-  }
-  const stored = zipSync(parts, { level: 0 });
-  return Buffer.from(stored.buffer, stored.byteOffset, stored.length);
 }

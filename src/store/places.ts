@@ -1,5 +1,5 @@
 import { dirname, relative, resolve, sep } from "node:path";
-import { realPath } from "../paths.js";
+import { comparable, realPath } from "../paths.js";
 import { IN_MEMORY } from "./connection.js";
 
 /**
@@ -27,8 +27,9 @@ export class Places {
     return resolve(this.#folder, name);
   }
 
-  /** What a typed path may be stored as: word for word, or else with its links followed. */
+  /** What a typed path may be stored as: word for word, with its links followed, or, if it has gone, in another Unicode form. */
   namesFor(typed: string): string[] {
-    return [resolve(typed), realPath(typed)].map((path) => this.nameOf(path));
+    const names = [resolve(typed), realPath(typed)].map((path) => this.nameOf(path));
+    return [...new Set([...names, comparable(names[1]), names[1].normalize("NFD")])];
   }
 }

@@ -40,6 +40,24 @@ describe.each([
     expect((await decode(bytes, "windows-1252")).slice(-8)).toBe("café “x”");
   });
 
+  test.each([
+    [
+      "in the middle",
+      (text) => [text, Buffer.from("abgeschnitten M\xc3\n", "latin1"), text],
+      'after "abgeschnitten M"',
+    ],
+    ["at the end", (text) => [text, Buffer.from([0xc3])], "utf-8"],
+  ])("UTF-8 with a stray byte %s is refused, and never read as another encoding", async (_, parts, said) => {
+    await expect(decode(Buffer.concat(parts(Buffer.from("Größe in München\n".repeat(50)))))).rejects.toThrow(
+      said,
+    );
+  });
+
+  test.each(["", FRENCH])("%j and then NUL bytes is unreadable", async (start) => {
+    const bytes = Buffer.concat([Buffer.from(start), Buffer.alloc(4096)]);
+    await expect(decode(bytes)).rejects.toThrow(/NUL bytes|cannot be read/);
+  });
+
   test("binary data and unknown encodings are refused", async () => {
     await expect(decode(Buffer.from([0, 1, 2, 3]))).rejects.toMatchObject({ code: "INVALID_INPUT" });
     await expect(decode(Buffer.from("a"), "klingon")).rejects.toMatchObject({ code: "INVALID_OPTION" });

@@ -48,6 +48,21 @@ describe("Markdown", () => {
     ["---\ntitle: T\ndate: 2024-01-02\ncode: 007\nn: 3\n---", "T", { date: "2024-01-02", code: "007", n: 3 }],
     ["---\ntitle: a: b\ntags:\n  - x\n---", "a: b", { tags: ["x"] }],
     ['+++\ntitle = "T"\ntags = ["x", "y"]\ndraft = false\n+++', "T", { tags: ["x", "y"], draft: false }],
+    [
+      '+++\ntitle = "T"\n"og:image" = "a"\nday = 2024-01-02\nabout = """\nTwo\nlines"""\n[taxonomies]\ntags = ["x"]\n[[resources]]\ntitle = "Photo"\n+++',
+      "T",
+      {
+        tags: ["x"],
+        "og:image": "a",
+        day: "2024-01-02",
+        about: "Two\nlines",
+        resources: [{ title: "Photo" }],
+      },
+    ],
+    ['+++\ntitle = "T\nsecret words\n+++', "a", {}],
+    ["---\ntitle: T\nsecret words\ndraft: true\n---", "T", { draft: true }],
+    ["---\ntitle: T\ndraft: true\n", "T", { draft: true }],
+    ['{\n  "title": "T" secret\n}', "a", {}],
     ["---\n__proto__: 1\n---", "a", JSON.parse('{"__proto__":1}')],
   ])("front matter %j", async (matter, title, metadata) => {
     const content = await read("a.md", `${matter}\nBody`);
@@ -123,6 +138,17 @@ test.each([
   ["a page break", `${run("one")}<w:r><w:br w:type="page"/></w:r>${run("two")}`, "one two"],
   ["a carriage return", `${run("one")}<w:r><w:cr/></w:r>${run("two")}`, "one two"],
   ["a positional tab", `${run("one")}<w:r><w:ptab w:alignment="right"/></w:r>${run("two")}`, "one two"],
+  ["hidden text", `${run("one")}<w:r><w:rPr><w:vanish/></w:rPr><w:t>two</w:t></w:r>`, "one"],
+  [
+    "a tracked change",
+    `<w:del><w:r><w:delText>old</w:delText></w:r></w:del><w:ins>${run("&lt;new&gt;")}</w:ins>`,
+    "<new>",
+  ],
+  [
+    "a text box",
+    `${run("be")}<mc:AlternateContent>${["Choice", "Fallback"].map((form) => `<mc:${form}><w:txbxContent><w:p>${run("box")}</w:p></w:txbxContent></mc:${form}>`).join("")}</mc:AlternateContent>${run("side")}`,
+    "beside box",
+  ],
   ["a field", `<w:fldSimple w:instr="TITLE">${run("Plan")}</w:fldSimple>`, "Plan"],
   ["right-to-left text", `<w:dir w:val="rtl">${run("שלום")}</w:dir>`, "שלום"],
   [

@@ -9,6 +9,8 @@ export interface FileContent {
   /** Whether a place in the text is named by its line or by its page. */
   locator: "line" | "page";
   outline: Outline;
+  /** Absent if the file has none. */
+  frontMatter?: "valid" | "malformed";
 }
 
 /** What a format's reader finds. */

@@ -1,55 +1,145 @@
-import mammoth from "mammoth";
-import { limits } from "../limits.js";
-import { damagedOffice, officeXml } from "../zip.js";
+// Reads a Word file's XML as a stream, so that memory grows with its text and not with its markup. The text goes
+// through HTML, whose reader knows headings, footnote marks and ruby. Elements are known by their local names.
+import { Parser } from "htmlparser2";
+import { limits, overLimit } from "../limits.js";
+import { damagedOffice, officeParts } from "../zip.js";
 import type { Extracted } from "./content.js";
 import { readHtml } from "./html.js";
+import { tagSet } from "./html-tags.js";
 
-/** The arrow that mammoth puts after each footnote and endnote. */
-const BACK_LINK = /<a href="#(foot|end)note-ref-\d+">↑<\/a>/g;
+const CHUNK_BYTES = 2 ** 20;
+/** Tracked deletions, earlier formatting, and the newer of two forms of one drawing. */
+const UNREAD = tagSet("del moveFrom pPrChange rPrChange Choice");
+/** What an element adds to its paragraph as it opens. An equation is its symbols, with a space between its parts. */
+const SIGNS: ReadonlyMap<string, string> = new Map([
+  ...["br", "cr"].map((name) => [name, "<br>"] as const),
+  ...["tab", "ptab", "oMath", "e", "num", "den", "fName"].map((name) => [name, " "] as const),
+  ["noBreakHyphen", "\u2011"],
+  ["softHyphen", "\u00ad"],
+]);
 
-const SPACE = '<w:r><w:t xml:space="preserve"> </w:t></w:r>';
-
-/** What mammoth would drop or glue together, as elements that it reads. It reads what is in a smartTag, and no more. */
-const REWRITES: readonly [RegExp, string][] = [
-  [/(<w:rt>.{0,5000}?<\/w:rt>)\s*(<w:rubyBase>.{0,5000}?<\/w:rubyBase>)/gs, "$2$1"],
-  [/<(\/?)w:(?:fldSimple|dir|bdo|ruby|rubyBase)(?=[\s/>])/g, "<$1w:smartTag"],
-  [/<w:rt>/g, '<w:r><w:rPr><w:rStyle w:val="RubyReading"/></w:rPr>'],
-  [/<\/w:rt>/g, `${SPACE}</w:r>`],
-  [/<(\/?)w:cr(?=[\s/>])/g, "<$1w:br"],
-  [/<(\/?)w:ptab(?=[\s/>])/g, "<$1w:tab"],
-  [/<w:position w:val="[1-9][^"]*"/g, '<w:vertAlign w:val="superscript"'],
-  // An equation is its symbols, with a space between its parts.
-  [/<(\/?)m:([rt])(?=[\s/>])/g, "<$1w:$2"],
-  [/<\/?m:(?:oMath|e|num|den|fName)>/g, SPACE],
-  [/<\/?m:[^<>]*>/g, ""],
-];
-
-const STYLE_MAP = [
-  "p[style-name='Title'] => h1:fresh",
-  "br[type='page'] => br",
-  "br[type='column'] => br",
-  "r.RubyReading => rt:fresh",
-];
-
-function readable(part: string, xml: () => string): string | undefined {
-  if (!/(?:document|notes)\d*\.xml$/i.test(part)) return undefined;
-  return REWRITES.reduce((text, [element, standIn]) => text.replace(element, standIn), xml());
+interface Visitor {
+  /** `value` gives an attribute by its local name. */
+  readonly open: (element: string, value: (attribute: string) => string | undefined) => void;
+  readonly close?: (element: string) => void;
+  readonly text?: (text: string) => void;
 }
 
-/** Goes through HTML, because mammoth's raw text glues words together at line breaks. */
-export async function readDocx(bytes: Buffer, name: string): Promise<Extracted> {
-  try {
-    const { value } = await mammoth.convertToHtml(
-      { buffer: officeXml(bytes, name, "DOCX", limits.docxXmlBytes, readable) },
-      {
-        styleMap: STYLE_MAP,
-        includeEmbeddedStyleMap: false,
-        convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: "" })),
+const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
+
+function visitXml(xml: Uint8Array, name: string, visitor: Visitor): void {
+  let depth = 0;
+  let unreadFrom = Infinity;
+  const parser = new Parser(
+    {
+      onopentag(tag, attributes) {
+        if (++depth > limits.htmlDepth)
+          throw overLimit(`${name} nests elements past`, `${limits.htmlDepth} levels`, "Save it as text.");
+        if (UNREAD.has(localName(tag))) unreadFrom = Math.min(unreadFrom, depth);
+        if (depth >= unreadFrom) return;
+        visitor.open(
+          localName(tag),
+          (wanted) => Object.entries(attributes).find(([key]) => localName(key) === wanted)?.[1],
+        );
       },
+      onclosetag(tag) {
+        if (depth < unreadFrom) visitor.close?.(localName(tag));
+        if (depth-- === unreadFrom) unreadFrom = Infinity;
+      },
+      ontext(text) {
+        if (depth < unreadFrom) visitor.text?.(text);
+      },
+    },
+    { xmlMode: true },
+  );
+  const decoder = new TextDecoder();
+  for (let at = 0; at < xml.length; at += CHUNK_BYTES)
+    parser.write(decoder.decode(xml.subarray(at, at + CHUNK_BYTES), { stream: true }));
+  if (depth > 0) throw new Error("The XML is cut short.");
+}
+
+/** The ids of the styles of titles and headings. Word translates a style's id, and keeps its name in English. */
+function headingStyles(styles: Uint8Array | undefined, name: string): Set<string | undefined> {
+  const ids = new Set<string | undefined>([1, 2, 3, 4, 5, 6].map((level) => `Heading${level}`));
+  let id: string | undefined;
+  visitXml(styles ?? new Uint8Array(), name, {
+    open(element, value) {
+      if (element === "style") id = value("styleId");
+      else if (element === "name" && /^(?:title|heading(?: [1-6])?)$/i.test(value("val") ?? "")) ids.add(id);
+    },
+  });
+  return ids;
+}
+
+interface Paragraph {
+  tag: "p" | "h1" | "li";
+  html: string;
+  /** The text boxes that are anchored in the paragraph, which follow it. */
+  boxes: string;
+}
+
+/** The paragraphs of the body or of its notes, as HTML. */
+function toHtml(xml: Uint8Array, name: string, headings: ReadonlySet<string | undefined>): string {
+  const finished: string[] = [];
+  const open: Paragraph[] = [];
+  let run = { isRaised: false, isHidden: false };
+  let isText = false;
+  // A ruby's reading comes ahead of its base in Word, and after it in HTML.
+  let isReading = false;
+  let reading = "";
+  let notes = 0;
+  const append = (html: string): void => {
+    const paragraph = open.at(-1);
+    if (paragraph && !run.isHidden) paragraph.html += html;
+  };
+  visitXml(xml, name, {
+    open(element, value) {
+      const paragraph = open.at(-1);
+      if (element === "p") open.push({ tag: "p", html: "", boxes: "" });
+      else if (element === "r") run = { isRaised: false, isHidden: false };
+      else if (element === "t") isText = true;
+      else if (element === "rt") isReading = true;
+      else if (element === "pStyle" && paragraph && headings.has(value("val"))) paragraph.tag = "h1";
+      else if (element === "numPr" && paragraph?.tag === "p") paragraph.tag = "li";
+      else if (element === "vanish") run.isHidden = !/^(?:0|false|off)$/.test(value("val") ?? "");
+      else if (element === "vertAlign") run.isRaised = value("val") === "superscript";
+      else if (element === "position") run.isRaised ||= Number.parseFloat(value("val") ?? "") > 0;
+      else if (element === "footnoteReference" || element === "endnoteReference") append(`[${++notes}]`);
+      else append(SIGNS.get(element) ?? "");
+    },
+    close(element) {
+      if (element === "t") isText = false;
+      else if (element === "oMath") append(" ");
+      else if (element === "rt") isReading = false;
+      else if (element === "ruby") {
+        append(`<rt>${reading} </rt>`);
+        reading = "";
+      } else if (element === "p") {
+        const { tag, html, boxes } = open.pop() as Paragraph;
+        const whole = (html && `<${tag}>${html}</${tag}>`) + boxes;
+        if (open.length > 0) open[open.length - 1].boxes += whole;
+        else if (whole !== "") finished.push(whole);
+      }
+    },
+    text(text) {
+      if (!isText) return;
+      const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+      if (isReading) reading += escaped;
+      else append(run.isRaised ? `<sup>${escaped}</sup>` : escaped);
+    },
+  });
+  return finished.join("");
+}
+
+export function readDocx(bytes: Buffer, name: string): Extracted {
+  try {
+    const parts = Object.entries(officeParts(bytes, name, "DOCX", limits.docxXmlBytes));
+    const [body, styles, ...notes] = ["document", "styles", "footnotes", "endnotes"].map(
+      (kind) => parts.find(([path]) => new RegExp(`^word/${kind}\\d*\\.xml$`, "i").test(path))?.[1],
     );
-    const { outline, ...content } = readHtml(value.replace(BACK_LINK, ""), name);
-    // A bookmark is no address.
-    return { ...content, outline: outline?.map(({ start, end }) => ({ start, end })) };
+    if (!body) throw new Error("The archive has no document.");
+    const headings = headingStyles(styles, name);
+    return readHtml([body, ...notes].map((xml) => (xml ? toHtml(xml, name, headings) : "")).join(""), name);
   } catch (error) {
     throw damagedOffice(name, "DOCX", error);
   }

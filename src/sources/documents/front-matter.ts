@@ -1,3 +1,4 @@
+import { parse as parseToml } from "smol-toml";
 import { CST, Lexer, parseDocument, visit } from "yaml";
 import { checkNesting, isObject, tooDeep } from "../json-values.js";
 import { limits, megabytes, overLimit } from "../limits.js";
@@ -7,6 +8,8 @@ export interface FrontMatter {
   fields: Record<string, unknown>;
   /** The whole document, with the front matter's lines left empty. */
   body: string;
+  /** Absent if the document has none. Of malformed front matter, `fields` has only those that could be made out. */
+  frontMatter?: "valid" | "malformed";
 }
 
 /** YAML or JSON between `---` lines, TOML between `+++` lines as Hugo and Zola have it, or Hugo's bare JSON object. */
@@ -16,8 +19,9 @@ const CLOSINGS = {
   toml: /^\+\+\+[ \t]*$/m,
   json: /(?<=^\}|^\{.{0,2000}\})(?=[ \t]*$)/m,
 };
-const LONGEST_JSON = 20_000;
-const FIELD = /^([\p{L}_][\p{L}\p{N}_ .-]{0,99})[:=](.*)$/u;
+const FIELD = /^([\p{L}_][\p{L}\p{N}_ .-]{0,99}):(.*)$/u;
+/** A line that sets a field, in any of the three languages. A key with spaces is as often the start of a sentence. */
+const SETS_FIELD = /^[ \t{]*["']?[\p{L}_][\p{L}\p{N}_.-]{0,99}["']?[ \t]*(?::(?!\/\/)|=)/mu;
 const CONTINUATION = /^([\s#[\]-]|$)/;
 
 /** How deep brackets, or markers on one line, nest. Parsing recurses that far, so it is asked first. */
@@ -52,45 +56,70 @@ function parseYaml(source: string, name: string): unknown {
   }
 }
 
-/** Reads each field by itself, and as text if need be. Undefined if some line is prose. */
-function parseFieldByField(source: string, name: string): Record<string, unknown> | undefined {
+/** Plain JSON data, or undefined if the TOML is malformed. A date becomes its text, and a huge integer its digits. */
+function tomlFields(source: string): unknown {
+  try {
+    const parsed = parseToml(source, { integersAsBigInt: "asNeeded", maxDepth: limits.dataDepth });
+    const json = JSON.stringify(parsed, function (this: Record<string, unknown>, key, value: unknown) {
+      if (this[key] instanceof Date) return String(value).replace(".000", "");
+      return typeof value === "bigint" ? String(value) : value;
+    });
+    const { taxonomies, ...fields } = JSON.parse(json) as Record<string, unknown>;
+    // Zola keeps a page's tags and categories in this table.
+    return { ...(isObject(taxonomies) ? taxonomies : taxonomies !== undefined && { taxonomies }), ...fields };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads malformed YAML, such as `title: a: b`, one field at a time, and as text if need be. */
+function parseFieldByField(source: string, name: string): Record<string, unknown> {
   const fields: [key: string, value: string][] = [];
   for (const line of source.split("\n")) {
     const field = FIELD.exec(line);
     if (field) fields.push([field[1].trim(), field[2].trim()]);
-    else if (!CONTINUATION.test(line)) return undefined;
-    else if (/^\[[\w.[\]-]+\]$/.test(line)) fields.push(["", ""]);
-    else if (fields.length > 0) fields[fields.length - 1][1] += `\n ${line}`;
+    else if (fields.length > 0 && CONTINUATION.test(line)) fields[fields.length - 1][1] += `\n ${line}`;
   }
-  const entries = fields
-    .filter(([key]) => key !== "")
-    .map(([key, typed]) => {
+  return Object.fromEntries(
+    fields.map(([key, typed]) => {
       const parsed = parseYaml(`value: ${typed}`, name);
-      return [key, isObject(parsed) ? parsed.value : typed.trim()] as const;
-    });
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+      return [key, isObject(parsed) ? parsed.value : typed.trim()];
+    }),
+  );
 }
 
-/** A block that holds no fields is not front matter, but text between two rules. */
+/**
+ * A block in which no line sets a field is not front matter, but text between two rules. Any other block never becomes
+ * text, since it may mark its page as private. One that is not closed ends at the first empty line.
+ */
 export function splitFrontMatter(document: string, name: string): FrontMatter {
   const none = { fields: {}, body: document };
   const opening = OPENING.exec(document);
   if (!opening) return none;
   const kind = opening[1] ? "yaml" : opening[2] ? "toml" : "json";
   const rest = document.slice(opening[0].length);
-  const closing = CLOSINGS[kind].exec(kind === "json" ? rest.slice(0, LONGEST_JSON) : rest);
-  if (!closing) return none;
-  const source = rest.slice(0, closing.index);
+  const closing = CLOSINGS[kind].exec(kind === "json" ? rest.slice(0, limits.frontMatterLength) : rest);
+  const length = closing?.index ?? rest.search(/\n[ \t]*\n|$/);
+  const source = rest.slice(0, length);
+  // A long or unclosed block shows by its first line whether it is meant as front matter.
+  const startsWithField = SETS_FIELD.test(source.split("\n", kind === "json" ? 2 : 1).join("\n"));
   if (source.length > limits.frontMatterLength) {
-    if (!FIELD.test(source.split("\n", 1)[0])) return none;
+    if (!startsWithField) return none;
     const limit = megabytes(limits.frontMatterLength);
     throw overLimit(`${name} has front matter larger than`, limit, "Shorten it.");
   }
   // JSON is YAML too.
-  const parsed = kind === "toml" ? undefined : parseYaml(source, name);
-  const fields = isObject(parsed) ? parsed : parseFieldByField(source, name);
-  if (!fields) return none;
+  const parsed = !closing ? undefined : kind === "toml" ? tomlFields(source) : parseYaml(source, name);
+  const isValid = isObject(parsed) || (closing !== null && source.trim() === "");
+  if (
+    !isValid &&
+    kind !== "toml" &&
+    !(closing ? SETS_FIELD.test(source) || FIELD.test(source.split("\n", 1)[0]) : startsWithField)
+  )
+    return none;
+  const fields = isObject(parsed) ? parsed : kind === "yaml" ? parseFieldByField(source, name) : {};
   checkNesting(fields, name, 1);
-  const end = opening[0].length + closing.index + closing[0].length;
-  return { fields, body: "\n".repeat(countLineFeeds(document, 0, end)) + document.slice(end) };
+  const end = opening[0].length + length + (closing?.[0].length ?? 0);
+  const body = "\n".repeat(countLineFeeds(document, 0, end)) + document.slice(end);
+  return { fields, body, frontMatter: isValid ? "valid" : "malformed" };
 }

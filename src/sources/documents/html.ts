@@ -1,10 +1,12 @@
 import { Parser } from "htmlparser2";
 import { limits, overLimit } from "../limits.js";
 import { countLineFeeds } from "../lines.js";
+import { checkMarkup } from "../memory.js";
 import type { Extracted } from "./content.js";
 import { Outliner } from "./html-outline.js";
 import { gapAround, tagSet, widerGap } from "./html-tags.js";
 import { isMarkAfter, isMarkBefore } from "./marks.js";
+import { forbidsIndexing } from "./robots.js";
 
 const UNREAD = tagSet("script style template noscript nav svg iframe select button rp annotation");
 const UNREAD_ROLES = tagSet("navigation search menu menubar");
@@ -20,8 +22,24 @@ interface Visitor {
   text: (text: string, offset: number) => void;
 }
 
+const HIDING_STYLE =
+  /(?:^|[\s;])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|content-visibility\s*:\s*hidden)/i;
+
+/** Whether an element's own markup hides it. A whole page is hidden only until its script has run. */
+function isHidden(tag: string, attributes: Record<string, string>): boolean {
+  const { hidden, style = "", open, "aria-hidden": ariaHidden } = attributes;
+  if (tag === "html" || tag === "body") return false;
+  return (
+    (hidden !== undefined && hidden.toLowerCase() !== "until-found") ||
+    ariaHidden?.toLowerCase() === "true" ||
+    HIDING_STYLE.test(style) ||
+    (tag === "dialog" && open === undefined)
+  );
+}
+
 /** Visits what a reader of the page would read: no scripts, styles or navigation. */
-function visit(html: string, name: string, visitor: Visitor): void {
+function visit(html: string, name: string, visitor: Visitor, visibleOnly: boolean = false): void {
+  checkMarkup(name, html, "html");
   let depth = 0;
   let unreadFrom = Infinity;
   const parser = new Parser(
@@ -31,7 +49,8 @@ function visit(html: string, name: string, visitor: Visitor): void {
           const limit = `${limits.htmlDepth} levels`;
           throw overLimit(`${name} nests elements past`, limit, "Save it as text.");
         }
-        const isUnread = UNREAD.has(tag) || UNREAD_ROLES.has(attributes.role);
+        const isUnread =
+          UNREAD.has(tag) || UNREAD_ROLES.has(attributes.role) || (visibleOnly && isHidden(tag, attributes));
         if (isUnread) unreadFrom = Math.min(unreadFrom, depth);
         if (depth < unreadFrom) visitor.edge(tag, attributes);
       },
@@ -51,8 +70,18 @@ function visit(html: string, name: string, visitor: Visitor): void {
   parser.end(html);
 }
 
-/** A page as paragraphs. Its title is `<title>`, or that of its front matter's `fields`, or else the first heading. */
-export function readHtml(html: string, name: string, fields: Record<string, unknown> = {}): Extracted {
+interface PageOptions {
+  /** Those of the page's front matter. */
+  readonly fields?: Record<string, unknown>;
+  readonly visibleOnly?: boolean;
+}
+
+/** A page as paragraphs. Its title is `<title>`, or that of its front matter, or else the first heading. */
+export function readHtml(
+  html: string,
+  name: string,
+  { fields = {}, visibleOnly }: PageOptions = {},
+): Extracted {
   const { title: givenTitle, ...metadata } = fields;
   const outliner = new Outliner();
   let [text, gap, title] = ["", "", ""];
@@ -62,7 +91,7 @@ export function readHtml(html: string, name: string, fields: Record<string, unkn
   /** A ruby's reading would split the word that it stands over, so it follows its paragraph. */
   let readings = "";
   const widenGap = (to: string): void => void (gap = widerGap(gap, to));
-  visit(html, name, {
+  const visitor: Visitor = {
     edge(tag, attributes) {
       const opens = attributes !== undefined;
       widenGap(gapAround(tag));
@@ -76,7 +105,7 @@ export function readHtml(html: string, name: string, fields: Record<string, unkn
       else if (tag === "meta" && attributes?.content) {
         const key = attributes.name?.toLowerCase();
         if (METADATA.has(key)) metadata[key] = attributes.content;
-        else if (key === "robots" && /\b(?:noindex|none)\b/i.test(attributes.content))
+        else if (key === "robots" && forbidsIndexing(attributes.content))
           metadata.robots = attributes.content;
         else if (/^refresh$/i.test(attributes["http-equiv"] ?? "") && REDIRECT.test(attributes.content))
           metadata.redirect = attributes.content.replace(REDIRECT, "");
@@ -105,7 +134,8 @@ export function readHtml(html: string, name: string, fields: Record<string, unkn
       outliner.text(text.length - Math.min(added.length, words.length), text.length);
       gap = !inPre && spaced.endsWith(" ") ? " " : "";
     },
-  });
+  };
+  visit(html, name, visitor, visibleOnly);
   const { headings: outline, first } = outliner;
   return {
     title:

@@ -2,6 +2,7 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { limits, megabytes, overLimit } from "../limits.js";
 import { countLineFeeds } from "../lines.js";
+import { checkMarkup } from "../memory.js";
 import type { Extracted } from "./content.js";
 import { splitFrontMatter } from "./front-matter.js";
 import { stripTags } from "./html.js";
@@ -104,7 +105,8 @@ export function readMarkdown(document: string, name: string, isMdx: boolean): Ex
     const limit = megabytes(limits.markdownLength);
     throw overLimit(`${name} holds more Markdown than`, limit, "Split it, or rename it to .txt.");
   }
-  const { fields, body } = splitFrontMatter(source, name);
+  checkMarkup(name, source, "markdown");
+  const { fields, body, frontMatter } = splitFrontMatter(source, name);
   const lines = new Array<string>(countLineFeeds(body) + 1).fill("");
   const tokens = parser.parse(body, {});
   const headings: { first: number; end: number; tag: string; text: string; id?: string }[] = [];
@@ -139,5 +141,6 @@ export function readMarkdown(document: string, name: string, isMdx: boolean): Ex
     text: isTooDeep ? body : lines.join("\n"),
     outline: isTooDeep ? [] : outline,
     metadata: hasTitle ? others : fields,
+    frontMatter,
   };
 }

@@ -3,6 +3,7 @@ import { getDocumentProxy } from "unpdf";
 import { builtFile } from "../../built-file.js";
 import { invalidInput, LatentError } from "../../errors.js";
 import { limits, megabytes, overLimit } from "../limits.js";
+import { BYTES_PER_CHARACTER, checkHeap } from "../memory.js";
 import type { Extracted } from "./content.js";
 import { outOfCork } from "./pdf-cork.js";
 import { pageText } from "./pdf-text.js";
@@ -10,6 +11,11 @@ import { mendWords } from "./pdf-words.js";
 
 /** pdf.js's VerbosityLevel.ERRORS, at which it prints nothing. */
 const QUIET = 0;
+/** The heap that a piece of a page's text takes, with its place and its font. */
+const BYTES_PER_ITEM = 1000;
+
+type Page = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>["getPage"]>>;
+type TextItems = Awaited<ReturnType<Page["getTextContent"]>>["items"];
 
 async function readPages(bytes: Buffer, name: string): Promise<string[]> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), {
@@ -24,7 +30,9 @@ async function readPages(bytes: Buffer, name: string): Promise<string[]> {
     let length = 0;
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      const { items } = await page.getTextContent();
+      const items: TextItems = [];
+      for await (const chunk of page.streamTextContent() as AsyncIterable<{ items: TextItems }>)
+        checkHeap(name, items.push(...chunk.items) * BYTES_PER_ITEM + length * BYTES_PER_CHARACTER);
       page.cleanup();
       const text = pageText(
         outOfCork(

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { invalidInput } from "../../errors.js";
 import { checkRecordLength, countLineFeeds, lineBatches } from "../lines.js";
+import { checkMarkup } from "../memory.js";
 import { commonest, type GridRow, isFilled, looksNumeric } from "./cells.js";
 
 /** The rows of delimited text that are not empty, in batches. */
@@ -44,6 +45,7 @@ class RowSplitter {
 
   private split(isLast: boolean): GridRow[] {
     this.rows = [];
+    checkMarkup(this.name, this.text, "row");
     while (!this.takeWellFormed() || (isLast && this.text !== "")) this.dropQuoting();
     checkRecordLength(this.text.length, this.name, this.line);
     this.retryLength = 2 * this.text.length;

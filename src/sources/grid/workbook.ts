@@ -1,9 +1,11 @@
+import { strFromU8, strToU8, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { LatentError } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { readBytes } from "../bytes.js";
-import { limits } from "../limits.js";
-import { damagedOffice, officeXml, type PartEditor } from "../zip.js";
+import { limits, overLimit } from "../limits.js";
+import { checkHeap } from "../memory.js";
+import { damagedOffice, officeParts } from "../zip.js";
 import { type Cell, type GridRow, isFilled } from "./cells.js";
 
 export interface Sheet {
@@ -35,31 +37,85 @@ function toCell(value: unknown, zero: number): Cell {
 
 type FilledSheet = Omit<Sheet, "others"> & { readonly isHidden: boolean };
 
-async function filledSheets(path: string): Promise<FilledSheet[]> {
-  const bytes = readBytes(path);
+/** A row's number; or a cell's column and row, and the slash that ends an empty cell. */
+const PLACE = /<(?:\w+:)?(?:row|c)\s[^<>]*?\br\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*?(\/?)>/g;
+/** The library's array for a row takes about as much memory as this many cells. */
+const CELLS_PER_ROW = 8;
+/** What a cell of that grid takes, and a byte of XML, which becomes a string and then the cells' texts. */
+const HEAP_BYTES = { perCell: 24, perXmlByte: 4 };
+const CHUNK_BYTES = 2 ** 24;
+
+/** The size of the dense grid that the library builds for a sheet, which reaches to its last filled row and column. */
+function extentOf(sheet: Uint8Array): { cells: number; corner: string } {
+  const xml = Buffer.from(sheet.buffer, sheet.byteOffset, sheet.length);
+  let lastColumn = "A";
+  let lastFilledRow = 0;
+  let lastRow = 0;
+  for (let start = 0, end; start < xml.length; start = end) {
+    end = xml.indexOf(">", start + CHUNK_BYTES) + 1 || xml.length;
+    for (const [, column, row, isEmpty] of xml.toString("latin1", start, end).matchAll(PLACE)) {
+      lastRow = Math.max(lastRow, Number(row));
+      if (column === "" || isEmpty) continue;
+      lastFilledRow = Math.max(lastFilledRow, Number(row));
+      if (column.length > lastColumn.length || (column.length === lastColumn.length && column > lastColumn))
+        lastColumn = column;
+    }
+  }
+  const columns = [...lastColumn].reduce(
+    (number, letter) => 26 * number + Number.parseInt(letter, 36) - 9,
+    0,
+  );
+  return { cells: columns * lastFilledRow + CELLS_PER_ROW * lastRow, corner: lastColumn + lastFilledRow };
+}
+
+/** A workbook as the library can read it, stored without compression, and the XML that lists its sheets. */
+function prepared(path: string): { archive: Buffer; workbook: string } {
+  const parts = officeParts(readBytes(path), path, "XLSX", limits.xlsxXmlBytes);
   let workbook = "";
-  const edit: PartEditor = (part, xml) => {
+  let cells = 0;
+  for (const [part, xml] of Object.entries(parts)) {
     // The library fails on a sheet that is no worksheet, such as a chart. An empty one stands in for it.
     if (part === "xl/_rels/workbook.xml.rels")
-      return xml().replace(/\bType="[^"]*\/(?:chart|dialog|xl\w*Macro)sheet"/g, `Type="${WORKSHEET}"`);
-    if (/^xl\/(?:chart|dialog|macro)sheets\/[^/]*$/.test(part))
-      return "<worksheet><sheetData></sheetData></worksheet>";
-    if (part === "xl/workbook.xml") return (workbook = xml().replace('date1904="true"', 'date1904="1"'));
-    return undefined;
-  };
+      parts[part] = strToU8(
+        strFromU8(xml).replace(/\bType="[^"]*\/(?:chart|dialog|xl\w*Macro)sheet"/g, `Type="${WORKSHEET}"`),
+      );
+    else if (/^xl\/(?:chart|dialog|macro)sheets\/[^/]*$/.test(part))
+      parts[part] = strToU8("<worksheet><sheetData></sheetData></worksheet>");
+    else if (part === "xl/workbook.xml") {
+      workbook = strFromU8(xml).replace('date1904="true"', 'date1904="1"');
+      parts[part] = strToU8(workbook);
+    } else if (part !== "xl/calcChain.xml") {
+      const extent = extentOf(xml);
+      cells += extent.cells;
+      if (cells > limits.xlsxCells)
+        throw overLimit(
+          `${path} has a sheet that reaches the cell ${extent.corner}, and so it is past`,
+          `${limits.xlsxCells / 1e6} million cells`,
+          "Delete any cell that lies far from its table, or save the sheet as CSV.",
+        );
+    }
+  }
+  const stored = zipSync(parts, { level: 0 });
+  checkHeap(path, cells * HEAP_BYTES.perCell + stored.length * HEAP_BYTES.perXmlByte);
+  return { archive: Buffer.from(stored.buffer, stored.byteOffset, stored.length), workbook };
+}
+
+async function filledSheets(path: string): Promise<FilledSheet[]> {
   try {
-    const sheets = await readWorkbook(officeXml(bytes, path, "XLSX", limits.xlsxXmlBytes, edit), {
-      trim: false,
-    });
+    const { archive, workbook } = prepared(path);
+    const sheets = await readWorkbook(archive, { trim: false });
     const zero = workbook.includes('date1904="1"') ? ZERO_1904 : ZERO_1900;
     const entries = workbook.match(/<(?:\w+:)?sheet\s(?:[^">]|"[^"]*")*>/g) ?? [];
     return sheets
       .map(({ sheet, data }, at) => ({
         name: sheet,
         isHidden: /\sstate="(?:hidden|veryHidden)"/.test(entries[at] ?? ""),
-        rows: data
-          .map((values, index) => ({ cells: values.map((value) => toCell(value, zero)), line: index + 1 }))
-          .filter(({ cells }) => cells.some(isFilled)),
+        rows: data.flatMap((values, index) => {
+          // The cells are converted in place, since a second grid would double the memory.
+          const cells = values as Cell[];
+          values.forEach((value, column) => (cells[column] = toCell(value, zero)));
+          return cells.some(isFilled) ? { cells, line: index + 1 } : [];
+        }),
       }))
       .filter(({ rows }) => rows.length > 0);
   } catch (error) {

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { upwards } from "../../paths.js";
+import { comparable, upwards } from "../../paths.js";
 import { unreadable } from "../bytes.js";
 
 /** The patterns of one file, and the folder that they start at, with a separator at its end. */
@@ -106,7 +106,7 @@ export function isIgnored({ layers }: Rules, path: string, isFolder: boolean): b
 }
 
 function insideOf({ prefix }: Layer, path: string): string {
-  return path.slice(prefix.length).replaceAll(sep, "/");
+  return comparable(path.slice(prefix.length)).replaceAll(sep, "/");
 }
 
 function verdict(layer: Layer, path: string, isFolder: boolean): ReturnType<Ignore["test"]> | undefined {
@@ -116,7 +116,7 @@ function verdict(layer: Layer, path: string, isFolder: boolean): ReturnType<Igno
 
 function linesOf(path: string): string[] {
   try {
-    return statSync(path).isFile() ? readFileSync(path, "utf8").split(/\r?\n/) : [];
+    return statSync(path).isFile() ? comparable(readFileSync(path, "utf8")).split(/\r?\n/) : [];
   } catch (error) {
     throw unreadable(path, error);
   }

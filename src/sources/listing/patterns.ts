@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import picomatch from "picomatch";
+import { comparable } from "../../paths.js";
 
 export interface Glob {
   /** The longest start of the input that exists, and so holds no wildcards whatever its spelling. */
@@ -22,6 +23,11 @@ const WILDCARD = /[*?[{]/;
 /** Round brackets are common in names, and picomatch would take them for a group. */
 const withPlainBrackets = (glob: string): string => glob.replace(/(?<!\\)[()]/g, "\\$&");
 
+function matcherOf(globs: readonly string[], options: picomatch.PicomatchOptions): (path: string) => boolean {
+  const matches = picomatch(globs.map(comparable).map(withPlainBrackets), options);
+  return (path) => matches(comparable(path));
+}
+
 export function parseGlob(input: string): Glob | undefined {
   const typed = input.replaceAll(sep, "/").replace(/\/$/, "").split("/");
   const start = (count: number): string => typed.slice(0, count).join("/") + "/";
@@ -29,18 +35,18 @@ export function parseGlob(input: string): Glob | undefined {
   while (known < typed.length - 1 && existsSync(start(known + 1))) known++;
   const pattern = typed.slice(known).join("/");
   if (!WILDCARD.test(pattern)) return undefined;
-  const parts = pattern.toLowerCase().split("/");
+  const parts = comparable(pattern).toLowerCase().split("/");
   const last = parts[parts.length - 1];
   const spelt = (text: string): string[] => text.split(/[*?[\]{},]/);
   const [names, extensions] = [new Set(spelt(last)), new Set(last.split(".").slice(1).flatMap(spelt))];
   return {
     base: known > 0 ? start(known) : ".",
     pattern,
-    matches: picomatch(withPlainBrackets(pattern), { nocase: true }),
+    matches: matcherOf([pattern], { nocase: true }),
     depth: pattern.includes("**") ? Infinity : parts.length,
     hasFolder: WILDCARD.test(parts[0]),
     names: (name) => {
-      const pieces = name.toLowerCase().split(".");
+      const pieces = comparable(name).toLowerCase().split(".");
       return (pieces.length > 1 ? extensions : names).has(pieces[pieces.length - 1]);
     },
   };
@@ -52,17 +58,17 @@ export function parseGlob(input: string): Glob | undefined {
  */
 export function excluder(patterns: readonly string[], root: string): (path: string) => boolean {
   if (patterns.length === 0) return () => false;
-  const rootParts = root.split(sep).filter(Boolean);
+  const rootParts = comparable(root).split(sep).filter(Boolean);
   const globs = patterns.flatMap((typed) => {
-    const pattern = typed.replaceAll(sep, "/").replace(/\/$/, "");
+    const pattern = comparable(typed).replaceAll(sep, "/").replace(/\/$/, "");
     if (!pattern.includes("/")) return pattern === "" ? [] : [`**/${pattern}`];
     const parts = pattern.split("/").filter((part) => !["", ".", ".."].includes(part));
     return [...parts.keys()]
       .filter((at) => at === 0 || parts.slice(0, at).join() === rootParts.slice(-at).join())
       .map((at) => parts.slice(at).join("/"));
   });
-  const matches = picomatch(
-    globs.map(withPlainBrackets).flatMap((glob) => [glob, `${glob}/**`]),
+  const matches = matcherOf(
+    globs.flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true },
   );
   const start = join(root, sep);

@@ -2,6 +2,7 @@ import { invalidInput, LatentError } from "../../errors.js";
 import { type Fields, isObject, malformedJson, parseJson } from "../json-values.js";
 import { limits, megabytes, overLimit } from "../limits.js";
 import { checkRecordLength, lineBatches, type Lines } from "../lines.js";
+import { BYTES_PER_CHARACTER, checkHeap } from "../memory.js";
 import { chooseByName } from "./choose.js";
 import { called, TITLES } from "./names.js";
 import type { RawRecord, RecordOptions } from "./types.js";
@@ -163,6 +164,7 @@ class JsonSplitter {
 
   private extend(piece: JsonPiece, text: string): JsonPiece {
     piece.source += text;
+    checkHeap(this.name, piece.source.length * BYTES_PER_CHARACTER);
     if (piece.isItem) checkRecordLength(piece.source.length, this.name, piece.line);
     else if (piece.source.length > limits.fileBytes) {
       const what = `${this.name}, line ${piece.line}: the object is larger than`;

@@ -1,8 +1,9 @@
-import { mention } from "../../mentions.js";
+import { firstNames, mention } from "../../mentions.js";
 import type { Grid, GridRow } from "../grid.js";
 import { findDelimiter } from "../grid/delimited.js";
 import { peek } from "../peek.js";
 import { hasKnownName } from "./names.js";
+import { holdsUnits, totalsFinder } from "./non-records.js";
 import type { RawRecord, RecordOptions } from "./types.js";
 
 const wordCount = (cell: unknown): number => String(cell).trim().split(/\s+/).length;
@@ -40,8 +41,19 @@ export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGe
       fields: Object.fromEntries(columns.map((name, at) => [name, String(cells[at]).trim()])),
       line,
     });
-    if (isHeadless) yield [toRecord(grid.header)];
-    for await (const rows of all) yield rows.map(toRecord);
+    const [first, ...below] = head.flat();
+    const units = !isHeadless && first && holdsUnits(first, below) ? first : undefined;
+    const isTotal = totalsFinder();
+    const leftOut: string[] = [];
+    const isRecord = (row: GridRow): boolean => {
+      if (row !== units && !isTotal(row)) return true;
+      leftOut.push(String(row.line));
+      return false;
+    };
+    if (isHeadless) yield [grid.header].filter(isRecord).map(toRecord);
+    for await (const rows of all) yield rows.filter(isRecord).map(toRecord);
+    if (leftOut.length > 0)
+      options.onWarning?.(`${grid.name}: left out the units or totals on line ${firstNames(leftOut)}.`);
   } finally {
     await close();
   }

@@ -68,6 +68,8 @@ export class TaggedReader {
   #firstTag: string | undefined;
   #open: { values: Map<string, string[]>; line: number; length: number; tag: string } | undefined;
   #isAfterGap: boolean = false;
+  /** Whether the open record has had its end tag. Ovid writes more of a record's tags after that. */
+  #hasEnded: boolean = false;
 
   /** `onOutside` is given each line that is in no record, such as a header or a record's number. */
   constructor(dialect: TaggedDialect, name: string, onOutside?: (line: string) => void) {
@@ -85,6 +87,7 @@ export class TaggedReader {
   end(): RawRecord[] {
     const open = this.#open;
     this.#open = undefined;
+    this.#hasEnded = false;
     if (!open) return [];
     for (const [tag, items] of open.values)
       open.values.set(tag, items.map((item) => item.replace(/\s+/g, " ").trim()).filter(Boolean));
@@ -100,11 +103,17 @@ export class TaggedReader {
     const isTag =
       spelt === tag || (this.#firstTag ? /[a-z]/.test(this.#firstTag) : tag === this.#dialect.opener);
     if (tag === undefined || !isTag) return this.#goOn(typed, wasAfterGap);
-    if (tag === END) return this.end();
+    if (tag === END) {
+      this.#hasEnded = this.#open !== undefined;
+      return [];
+    }
     if (this.#dialect === WEB_OF_SCIENCE && FRAME.includes(tag)) return [];
-    const opens = tag === this.#dialect.opener || (wasAfterGap && spelt === this.#firstTag);
+    const { opener, title, abstract, authors } = this.#dialect;
+    const startsRecord = this.#hasEnded
+      ? spelt === this.#firstTag || [opener, ...title, ...abstract, ...authors].includes(tag)
+      : (tag === opener || (wasAfterGap && spelt === this.#firstTag)) && this.#open?.values.has(tag);
     this.#firstTag ??= spelt;
-    const done = opens && this.#open?.values.has(tag) ? this.end() : [];
+    const done = startsRecord ? this.end() : [];
     const open = (this.#open ??= { values: new Map<string, string[]>(), line, length: 0, tag });
     if (!open.values.get((open.tag = tag))?.push(value)) open.values.set(tag, [value]);
     checkRecordLength((open.length += typed.length), this.#name, open.line);
@@ -114,9 +123,9 @@ export class TaggedReader {
   /** MEDLINE has no tag to end a record, and always indents a further line. */
   #goOn(typed: string, isAfterGap: boolean): RawRecord[] {
     const open = this.#open;
-    if (!open || (this.#dialect === MEDLINE && isAfterGap && /^\S/.test(typed))) {
+    if (!open || this.#hasEnded || (this.#dialect === MEDLINE && isAfterGap && /^\S/.test(typed))) {
       this.#onOutside?.(typed);
-      return this.end();
+      return this.#hasEnded ? [] : this.end();
     }
     const items = open.values.get(open.tag) as string[];
     if (this.#dialect.lists.includes(open.tag)) items.push(typed);
