@@ -15,7 +15,7 @@ const layers = {
   topics: [...foundations, "search"],
   site: [...foundations, "search"],
   mcp: ["search"],
-  export: [...foundations, "search", "site", "sources", "topics", "outputs"],
+  export: [...foundations, "indexing", "search", "site", "sources", "topics", "outputs"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
   explorer: ["linalg", "search", "workers"],
   cli: [

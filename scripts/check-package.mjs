@@ -125,7 +125,7 @@ assert.equal(
 await agent.close();
 
 // A site in a language with a stemmer of its own, and its types.
-latent("export", "site", "--out", "site/search", "--root", ".", "--db", "note.db");
+latent("export", "site", "--out", "site/search", "--root", ".", "--publish-sources", "--db", "note.db");
 write(
   "page.ts",
   `import { search } from "./site/search/latent.js"; export const url: string | null = (await search("x")).hits[0].url;`,

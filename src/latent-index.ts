@@ -295,7 +295,7 @@ export class LatentIndex<Fields extends object = Metadata> {
   /** Writes the files by which a static site searches these documents, with no server. */
   async exportSite(folder: string, options: SiteOptions = {}): Promise<SiteReport> {
     const { exportSite } = await import("./export/site/site.js");
-    return exportSite({ ...this.#forWriters(), ...(await this.#survey()) }, folder, options);
+    return exportSite({ ...this.#forWriters(), survey: () => this.#survey() }, folder, options);
   }
 
   info(): IndexInfo {

@@ -16,7 +16,7 @@ for (const name of readdirSync(sets)) {
   const out = mkdtempSync(join(tmpdir(), "latent-site-"));
   const index = await LatentIndex.open(":memory:");
   await index.sync(join(sets, name, "corpus.jsonl"));
-  await index.exportSite(out);
+  await index.exportSite(out, { publishSources: true });
   const { data } = JSON.parse(readFileSync(join(out, "latent.json"), "utf8"));
   const site = new Engine(
     async (file) => gunzipSync(readFileSync(join(out, data, file))),

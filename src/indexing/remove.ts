@@ -38,8 +38,9 @@ function removeIds(write: Write, ids: readonly string[]): void {
   for (const key of fileOfKey.keys()) changes.remove(key);
   for (const key of new Set(fileOfKey.values())) {
     if (key === null) continue;
-    const { path, documents: left } = sources.file(key);
-    if (left > 0) sources.stampFile(path, "");
+    const { path, stamp, documents: left } = sources.file(key);
+    // Without its reading options, the stamp still shows that the file is unchanged, but no longer spares it a sync.
+    if (left > 0) sources.stampFile(path, stamp.replace(/ .*/s, " "));
     else removeFile(write, key);
   }
 }

@@ -18,6 +18,8 @@ export interface Survey extends SourceChanges {
   /** The sources by their names, and the absolute path of such a name. */
   readonly sources: readonly string[];
   readonly pathOf: (name: string) => string;
+  /** By its key, each stored file's name and the encoding that its source was given. */
+  readonly files: ReadonlyMap<number, { readonly name: string; readonly encoding: string | undefined }>;
   /** Each file that differs, with its state on disk, and the absolute paths of the file and of a source that can be synced for it. */
   readonly differences: readonly {
     readonly state: string;
@@ -40,20 +42,24 @@ export function surveySources({ path, sources, files }: Stored): Survey {
   const stored = new Map(files.map((file) => [file.path, file]));
   const [differing, listed, folders] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
   const listers = new Map<string, string>();
-  const byKey = new Map(files.map(({ key, path: name }) => [key, name]));
+  const byKey = new Map(
+    files.map(({ key, path: name }) => [key, { name, encoding: undefined as string | undefined }]),
+  );
   // Another process may add a source.
   if (places.index !== undefined) folders.add(dirname(places.index));
   for (const source of sources) {
-    const [place, { exclude, unread }] = [
+    const [place, { exclude, unread, encoding }] = [
       places.pathOf(source.path),
       JSON.parse(source.options) as SavedOptions,
     ];
     const tried = new Set(unread);
+    const ownFiles = source.files.flatMap((key) => byKey.get(key) ?? []);
+    for (const file of ownFiles) file.encoding ??= encoding;
     // A source that is replaced, or that comes back, shows in the folder above it.
     folders.add(nearestExisting(dirname(place)) ?? dirname(place));
     try {
       const listing = lister.list(place, { exclude, mayBeEmpty: true });
-      for (const key of source.files) listers.set(byKey.get(key) ?? "", place);
+      for (const { name } of ownFiles) listers.set(name, place);
       for (const folder of listing.folders) folders.add(folder);
       for (const { path: file, stamp } of listing.files) {
         const name = places.nameOf(file);
@@ -74,6 +80,7 @@ export function surveySources({ path, sources, files }: Stored): Survey {
     removed,
     sources: sources.map((source) => source.path),
     pathOf: (name) => places.pathOf(name),
+    files: byKey,
     differences: [...names, ...removed].map((name) => ({
       state: `${name}\n${differing.get(name) ?? "gone"}`,
       file: places.pathOf(name),

@@ -1,6 +1,8 @@
 import { LatentError } from "../errors.js";
-import { type LentTerm, wordOf } from "../terms/term.js";
+import { formBit, FORMS, formsIn } from "../terms/cell.js";
+import { formsOf, type LentTerm, type TermEntry } from "../terms/term.js";
 import type { Analysis } from "../text/analyser.js";
+import { fold } from "../text/folding.js";
 import type { IndexReader } from "./reader.js";
 import type { Settings } from "./settings.js";
 import type { Model } from "./state.js";
@@ -18,17 +20,18 @@ export interface Space {
   readonly runs: ReadonlySet<number>;
 }
 
-/** The space of an index, without the terms that removals have erased. */
+/** The space of an index, without the terms that fewer than two of its documents have. */
 export function spaceOf(reader: IndexReader): Space {
   const [{ settings, analysis, model }, k] = [reader.state, reader.dimensions];
-  if (k === 0)
+  const kept = Array.from({ length: reader.modelTerms }, (_, id) => reader.term(id)).flatMap((entry, id) => {
+    const lent = entry && (entry.lent ?? sharedWord(reader, id, entry));
+    return lent ? { id, term: entry.term, lent } : [];
+  });
+  if (k === 0 || kept.length === 0)
     throw new LatentError(
       "EMPTY_CORPUS",
       "That index has no model to lend: too few of its documents share a word.",
     );
-  const kept = Array.from({ length: reader.modelTerms }, (_, id) => reader.term(id)).flatMap((entry, id) =>
-    entry ? { id, entry } : [],
-  );
   const termVectors = new Float32Array(kept.length * k);
   kept.forEach(({ id }, place) => termVectors.set(reader.termVector(id), place * k));
   const { rows, cappedTerms, singularValues, squaredNorm, convergence } = model;
@@ -36,12 +39,29 @@ export function spaceOf(reader: IndexReader): Space {
     settings,
     analysis,
     fit: { rows, cappedTerms, singularValues, squaredNorm, convergence },
-    terms: kept.map(({ entry }) => ({
-      term: entry.term,
-      lent: entry.lent ?? [wordOf(entry), entry.frequency],
-    })),
+    terms: kept.map(({ term, lent }) => ({ term, lent })),
     weights: Float32Array.from(kept, ({ id }) => reader.weights[id]),
     termVectors,
     runs: reader.boilerplate,
   };
+}
+
+/**
+ * What a model may show of a term: the commonest spelling that two documents have, or the stem if each document spells
+ * it differently. Undefined if only one document has the term, in however many passages.
+ */
+function sharedWord(reader: IndexReader, id: number, entry: TermEntry): LentTerm | undefined {
+  const { owners } = reader;
+  const { indices: rows, counts: cells } = reader.postings(id);
+  // A document's rows are consecutive, so the first and the last holder differ in their document if any two do.
+  const isShared = (holders: Uint32Array): boolean =>
+    owners[holders[0]] !== owners[holders[holders.length - 1]];
+  if (!isShared(rows)) return undefined;
+  const forms = formsOf(entry);
+  const shared = entry.spellings.find(([word]) => {
+    const place = forms.indexOf(fold(word));
+    // The last bit of a cell stands for several forms.
+    return place < FORMS - 1 && isShared(rows.filter((_, at) => formsIn(cells[at]) & formBit(place)));
+  });
+  return [shared?.[0] ?? entry.term, entry.frequency];
 }

@@ -1,5 +1,5 @@
 // The files of an exported site, which export/site/ writes and reader.ts reads. They are gzipped, but none is named .gz,
-// so that no host unpacks one on the way. Rows, terms and documents keep the numbers that they have in the index.
+// so that no host unpacks one on the way.
 import type { DocumentHead, Metadata } from "../model/reader.js";
 import type { IndexState } from "../model/state.js";
 import type { TermEntry } from "../terms/term.js";
@@ -22,7 +22,7 @@ export const FILES = {
 export interface Base {
   readonly state: IndexState;
   readonly dimensions: number;
-  /** Each document's key and its number of rows, in order. Removed rows have the key 0. */
+  /** Each document's key and its number of rows, in order. */
   readonly runs: readonly (readonly [key: number, rows: number])[];
   readonly lengths: readonly number[];
   readonly titleLengths: readonly number[];

@@ -195,7 +195,7 @@ test("the commands", () => {
   );
   expect(latent(folder, ["info"]).stdout).toContain("borrowed from a fit of 91 passages");
   expect(ids(latentJson(folder, ["search", "oven"]))[0]).toBe("loaf");
-  latentJson(folder, ["export", "site", "--out", "site"]);
+  latentJson(folder, ["export", "site", "--out", "site", "--publish-sources"]);
   expect(latent(folder, ["topics", "--db", "models/m.db"]).stderr).toMatch(/^This file is a model[^\n]*\n$/);
   expect(latent(folder, ["index", "few.jsonl", "--model", "models"]).stderr).toContain(
     "There is no model at",
@@ -207,4 +207,22 @@ test("the commands", () => {
 test("a corpus that is too large for an index is pointed to Spark", () => {
   expect(() => checkCorpus({ passages: 1e7 + 1, words: 1, entries: 1 })).toThrow(/fitOnSpark/);
   expect(() => checkCorpus({ passages: 1, words: 1, entries: 1e8 }, 2 ** 30)).toThrow(/fitOnSpark/);
+});
+
+test("a model holds no word or spelling that only one document has, in however many passages", async () => {
+  const visits = Array.from(
+    { length: 60 },
+    (_, i) => `Visit ${i} went well, and the garden was discussed at length.`,
+  );
+  const folder = scratch({
+    "notes/one.md": ["Zqname has harbourings, harbourings.", ...visits, "Zqname again: harbourings."].join(
+      "\n\n",
+    ),
+    ...Object.fromEntries([1, 2].map((i) => [`notes/${i}.md`, `The garden by harbour ${i}.`])),
+  });
+  latentJson(folder, ["index", "notes"]);
+  latentJson(folder, ["export", "model", "--out", "model.db"]);
+  const model = readFileSync(join(folder, "model.db"), "latin1");
+  expect(model).toContain("garden");
+  expect(model).not.toMatch(/zqname|harbourings/i);
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { packDirections, unpackDirections } from "../../src/site/vectors.js";
+import { docx } from "../sources/support.js";
 import { latent, latentJson, root, scratch, writeFiles } from "../support/cli.js";
 import { indexOf, jsonLines, openIndex, subjectDocuments } from "../support/corpora.js";
 import { contentOf, engineOf, filesIn, sitePages } from "./support.js";
@@ -12,9 +13,10 @@ async function exported(files, options = {}) {
   const index = await openIndex(join(folder, "latent.db"));
   await index.sync(join(folder, "site"));
   const out = join(folder, "site/search");
-  await index.exportSite(out, options);
+  await index.exportSite(out, { publishSources: true, ...options });
   return { folder, index, out, ...engineOf(out) };
 }
+const SOURCES = { publishSources: true };
 const note = (fields: string, text = "The ship left the harbour.") => `---\n${fields}\n---\n${text}\n`;
 
 describe("an exported site's search", () => {
@@ -77,7 +79,7 @@ describe("an exported site's search", () => {
     const folder = scratch();
     const index = await openIndex(":memory:");
     await index.sync(join(root, "corpora/state-of-the-union.jsonl.gz"));
-    const { files } = await index.exportSite(folder);
+    const { files } = await index.exportSite(folder, SOURCES);
     const { search, fetched } = engineOf(folder);
     for (let round = 0; round < 2; round++) expect((await search("health insurance")).hits).toHaveLength(10);
     expect(fetched.length).toBeLessThan(files / 20);
@@ -88,7 +90,7 @@ describe("an exported site's search", () => {
     const index = await indexOf([...subjectDocuments(60), { id: "gone", text: "ship zeppelin" }]);
     await index.remove(["gone", "sea-0"]);
     const out = scratch();
-    await index.exportSite(out);
+    await index.exportSite(out, SOURCES);
     expect(contentOf(out)).not.toMatch(/zeppelin|"sea-0"/);
     expect((await engineOf(out).search("ship")).hits).toHaveLength(10);
   });
@@ -151,10 +153,10 @@ describe("URLs", () => {
   test("need a root that holds every file", () => {
     const folder = scratch({ "one/a.md": "ship", "two/b.md": "boat" });
     latentJson(folder, ["index", "one", "two"]);
-    expect(latent(folder, ["export", "site", "--out", "o"]).stderr).toContain("--root");
-    expect(latent(folder, ["export", "site", "--out", "o", "--root", "one"]).stderr).toMatch(
-      /outside --root.*two\/b\.md/,
-    );
+    expect(latent(folder, ["export", "site", "--publish-sources", "--out", "o"]).stderr).toContain("--root");
+    expect(
+      latent(folder, ["export", "site", "--publish-sources", "--out", "o", "--root", "one"]).stderr,
+    ).toMatch(/outside --root.*two\/b\.md/);
     expect(existsSync(join(folder, "o"))).toBe(false);
   });
 });
@@ -182,7 +184,7 @@ describe("what is published", () => {
   test("is not the path in a record's made id", () => {
     const folder = scratch({ "private/place/r.jsonl": jsonLines([{ text: "ship", url: "/r/" }]) });
     latentJson(folder, ["index", "private/place/r.jsonl"]);
-    latentJson(folder, ["export", "site", "--out", "o"]);
+    latentJson(folder, ["export", "site", "--publish-sources", "--out", "o"]);
     expect(contentOf(join(folder, "o"))).not.toContain("private/place");
   });
 
@@ -191,6 +193,7 @@ describe("what is published", () => {
     ["b.md", "+++\nDraft = true\n+++\nship"],
     ["b.md", '{\n  "draft": true\n}\nship'],
     ["b.md", '---json\n{ "draft": true }\n---\nship'],
+    ["b.md", "+++\n[extra]\nprivate = true\n+++\nship"],
     ["b.html", note("draft: true")],
     ["b.md", note("published: false")],
     ["b.md", note("status: Draft")],
@@ -198,13 +201,13 @@ describe("what is published", () => {
   ])("is nothing, if %s is %j", (name, content) => {
     const folder = scratch({ "site/a.md": note("draft: false"), [`site/${name}`]: content });
     latentJson(folder, ["index", "site"]);
-    expect(latent(folder, ["export", "site", "--out", "o"])).toMatchObject({
+    expect(latent(folder, ["export", "site", "--publish-sources", "--out", "o"])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining(`private: site/${name}.`),
     });
     expect(existsSync(join(folder, "o"))).toBe(false);
     latentJson(folder, ["index", "--exclude", "b.*"]);
-    expect(latentJson(folder, ["export", "site", "--out", "o"]).documents).toBe(1);
+    expect(latentJson(folder, ["export", "site", "--publish-sources", "--out", "o"]).documents).toBe(1);
   });
 
   test("is no page that a visitor should not find", async () => {
@@ -220,7 +223,7 @@ describe("what is published", () => {
       ...hidden,
       "site/b.md": note("date: 2001-01-01"),
     });
-    const { documents, warnings } = await index.exportSite(out);
+    const { documents, warnings } = await index.exportSite(out, SOURCES);
     for (const name of Object.keys(hidden)) expect(warnings.join()).toContain(name);
     expect([
       documents,
@@ -230,15 +233,80 @@ describe("what is published", () => {
     expect(contentOf(out)).not.toContain("hiddenword");
   });
 
-  test("is nothing, if a page has become a draft since it was indexed", async () => {
-    const { folder, index, out } = await exported(SECRETS);
-    writeFiles(folder, { "site/a.md": note("title: Changed") });
-    expect((await index.exportSite(out)).warnings).toEqual([
-      expect.stringContaining("Changed since they were indexed"),
-    ]);
-    writeFiles(folder, { "site/a.md": note("draft: true") });
-    await expect(index.exportSite(out)).rejects.toThrow(/drafts/);
+  test("is nothing, if a page has changed since it was indexed", async () => {
+    const { folder, index, out } = await exported(sitePages("site"));
+    writeFiles(folder, { "site/long read.html": "<p>Corrected." });
+    await expect(index.exportSite(out)).rejects.toThrow(/changed since.*site\/long read\.html/);
   });
+
+  test("is no page that has been deleted, even if the index has kept it", async () => {
+    const gone = { "site/gone.html": "hiddenword", "site/post/index.html": "hiddenword" };
+    const { folder, index, out } = await exported({ ...sitePages("site"), ...gone });
+    rmSync(join(folder, "site/post/index.html"));
+    await index.sync();
+    rmSync(join(folder, "site/gone.html"));
+    expect((await index.exportSite(out)).warnings.join()).toMatch(/deleted.*gone\.html.*post\/index\.html/);
+    expect(contentOf(out)).not.toContain("hiddenword");
+  });
+
+  test("lacks a record that was removed, and needs no sync for that", () => {
+    const folder = scratch({
+      "r.jsonl": jsonLines([...subjectDocuments(9), { id: "x", text: "hiddenword" }]),
+    });
+    latentJson(folder, ["index", "r.jsonl"]);
+    latentJson(folder, ["remove", "x"]);
+    expect(latentJson(folder, ["export", "site", "--publish-sources", "--out", "o"]).documents).toBe(9);
+  });
+
+  test.each([
+    ["a.md", "Text. %% hiddenword %%"],
+    ["a.org", "#+DRAFT: true\n\nhiddenword"],
+    ["a.html", note("title: A", "{% comment %}hiddenword{% endcomment %}")],
+    ["a.docx", docx("<w:p><w:r><w:t>hiddenword</w:t></w:r></w:p>")],
+  ])("is nothing by default, if the site has the source %s", (name, content) => {
+    const folder = scratch({ "site/page.html": "<p>ship", [`site/${name}`]: content });
+    latentJson(folder, ["index", "site"]);
+    expect(latent(folder, ["export", "site", "--out", "o"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(new RegExp(`public: site/${name}\\..*--publish-sources`)),
+    });
+    expect(existsSync(join(folder, "o"))).toBe(false);
+  });
+
+  test("is the same bytes, whatever the pages, elements and files that it leaves out hold", async () => {
+    const secret = "hiddenword harbourings ship ship";
+    const page = (extra) => `<meta name="robots" content="max-image-preview:none"><p>The harbour.${extra}`;
+    const hiding = [
+      "hidden",
+      'style="color:red; display: none"',
+      'aria-hidden="true"',
+      'style="visibility:hidden"',
+    ];
+    const defaults = { publishSources: false };
+    const plain = await exported({ ...sitePages("site"), "site/a.html": page("") }, defaults);
+    const full = await exported(
+      {
+        ...sitePages("site"),
+        "site/a.html": page(
+          `${hiding.map((how) => `<span ${how}>${secret}</span>`).join("")}<dialog>${secret}</dialog>`,
+        ),
+        "site/n.html": `<meta name="robots" content="none"><p>${secret}`,
+        "site/robots.txt": secret,
+      },
+      defaults,
+    );
+    expect(contentOf(full.out) === contentOf(plain.out)).toBe(true);
+    expect((await full.search("harbour", { limit: 40 })).hits.map(({ id }) => id)).toContain("a.html");
+  });
+
+  test.each(["---\ntitle: a: b\n---\n", '+++\ntitle = "A\n+++\n', "---\ntitle: A\n\n"])(
+    "is no page whose front matter cannot be parsed: %j",
+    async (matter) => {
+      const { index, out } = await exported({ ...SECRETS, "site/b.md": `${matter}hiddenword` });
+      expect((await index.exportSite(out, SOURCES)).warnings.join()).toMatch(/front matter.*site\/b\.md/);
+      expect(contentOf(out)).not.toContain("hiddenword");
+    },
+  );
 });
 
 describe("a new export", () => {
@@ -259,7 +327,7 @@ describe("a new export", () => {
   ])("stops at a %s that is not its own", (name, content) => {
     const folder = scratch({ "a.md": "ship", [`o/${name}`]: content });
     latentJson(folder, ["index", "."]);
-    expect(latent(folder, ["export", "site", "--out", "o"]).status).toBe(1);
+    expect(latent(folder, ["export", "site", "--publish-sources", "--out", "o"]).status).toBe(1);
     expect([filesIn(join(folder, "o")), readFileSync(join(folder, "o", name), "utf8")]).toEqual([
       [name],
       content,

@@ -16,6 +16,8 @@ import { withProgress } from "../progress.js";
 
 type Flags = IndexFlags & ExportOptions & SiteOptions & { readonly out: string };
 
+const SITE_FLAGS = ["root", "fields", "markdownUrls", "publishSources"] as const;
+
 function layOutSite({ documents, files, bytes, startBytes, entry }: SiteReport): string {
   const size = (count: number): string => `${grouped(Math.ceil(count / 1000))} kB`;
   return [
@@ -26,22 +28,24 @@ function layOutSite({ documents, files, bytes, startBytes, entry }: SiteReport):
 
 async function exportSite(flags: Flags): Promise<void> {
   refuse(flags, ["raw", "count", "where"], "is not for a site");
-  const { out, root, fields, markdownUrls } = flags;
+  const { out, root, fields, markdownUrls, publishSources } = flags;
   const report = await withIndex(flags, (index) =>
-    withProgress((onProgress) => index.exportSite(out, { root, fields, markdownUrls, onProgress })),
+    withProgress((onProgress) =>
+      index.exportSite(out, { root, fields, markdownUrls, publishSources, onProgress }),
+    ),
   );
   print(flags, report, layOutSite);
 }
 
 async function exportModel(flags: Flags): Promise<void> {
-  refuse(flags, ["raw", "count", "where", "root", "fields", "markdownUrls"], "is not for a model");
+  refuse(flags, ["raw", "count", "where", ...SITE_FLAGS], "is not for a model");
   print(flags, await withIndex(flags, (index) => index.exportModel(flags.out)), ({ rows, columns }) =>
     inline(`Wrote a model of ${counted(rows, "term")} in ${counted(columns, "dimension")}: ${flags.out}`),
   );
 }
 
 async function exportFile(what: Exportable, flags: Flags): Promise<void> {
-  refuse(flags, ["root", "fields", "markdownUrls"], "is for a site only");
+  refuse(flags, SITE_FLAGS, "is for a site only");
   const { out, raw, count, where } = flags;
   const report = await (what === "terms" ? withIndex : withDocuments)(flags, (index) =>
     withProgress((onProgress) => index.export(what, out, { raw, count, where, onProgress })),
@@ -81,6 +85,10 @@ export function addExport(program: Command): void {
         "folder",
         "html",
       ]),
+    )
+    .option(
+      "--publish-sources",
+      "the whole text of every document is public, so the site may have more than built HTML and PDF files",
     )
     .option("--raw", "the matrix as raw counts")
     .addOption(forTopics(countOption()))

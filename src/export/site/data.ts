@@ -4,7 +4,7 @@ import { constants, gzipSync } from "node:zlib";
 import { builtFile } from "../../built-file.js";
 import { type IndexReader, listedTitle, type Metadata } from "../../model/reader.js";
 import { related, type RelatedOptions } from "../../search/neighbours/related.js";
-import type { Snapshot } from "../../search/snapshot.js";
+import { Snapshot } from "../../search/snapshot.js";
 import {
   type Base,
   FILES,
@@ -15,7 +15,6 @@ import {
 } from "../../site/format.js";
 import { packDirections } from "../../site/vectors.js";
 import { STEMMED_LANGUAGES } from "../../text/stemmers.js";
-import type { PublishedPage } from "./pages.js";
 import { type Put, putTerms } from "./terms.js";
 import { putTexts } from "./texts.js";
 
@@ -27,37 +26,34 @@ const RELATED = 10;
 const SAMPLE_ROWS = 1000;
 const [PAGES_PER_RELATED_SHARD, MOST_RELATED_SHARDS] = [8, 2000];
 
-/** The files by name, as they are written. */
+/** The files by name, as they are written. `reader` is a fresh index of the published pages, and `urls` has theirs by id. */
 export function siteData(
-  snapshot: Snapshot,
-  published: ReadonlyMap<number, PublishedPage>,
+  reader: IndexReader,
+  urls: ReadonlyMap<string, string | null>,
   job: Pick<RelatedOptions, "onProgress">,
 ): Map<string, Uint8Array> {
-  const { reader } = snapshot;
-  const { state } = reader;
-  // A document that is left out is published as one that was removed.
-  const owners = reader.owners.map((key) => (published.has(key) ? key : 0));
+  const { state, owners } = reader;
   const files = new Map<string, Uint8Array>();
   const put: Put = (name, content) => void files.set(name, gzipSync(content, { level: 9 }));
-  const pages = new Map<number, Page>(
-    Array.from(published, ([key, page]) => [key, { ...page, ownId: undefined }]),
-  );
+  const pages = new Map<number, Page>();
+  for (const { key, id, title, locator, metadata } of reader.heads())
+    pages.set(key, { key, id, url: urls.get(id) ?? null, title, locator, metadata });
   const runs: [key: number, rows: number][] = [];
   owners.forEach((key, row) =>
     row > 0 && key === owners[row - 1] ? runs[runs.length - 1][1]++ : runs.push([key, 1]),
   );
 
   put(FILES.heads, JSON.stringify([...pages.values()]));
-  files.set(FILES.rows, packedRows(reader, owners));
+  files.set(FILES.rows, packedRows(reader));
   const base: Base = {
     state: { ...state, model: { ...state.model, singularValues: [], convergence: null } },
     dimensions: reader.dimensions,
     runs,
     lengths: [...reader.lengths],
     titleLengths: [...reader.titleLengths],
-    ...putTerms(reader, pages, put),
+    ...putTerms(reader, put),
     firstRows: putTexts(reader, pages, runs, put),
-    relatedShards: putRelated(snapshot, [...published.values()], job, put),
+    relatedShards: putRelated(reader, [...pages.values()], job, put),
   };
   put(FILES.base, JSON.stringify(base));
   put("kernels.bin", readFileSync(builtFile("site/kernels.wasm")));
@@ -66,47 +62,37 @@ export function siteData(
 }
 
 /** The finest vectors that fit the budget. */
-function packedRows(reader: IndexReader, owners: Uint32Array): Uint8Array {
-  const k = reader.dimensions;
-  const vectorOf = (row: number): Float32Array =>
-    owners[row] === 0 ? new Float32Array(k) : reader.rowVector(row);
+function packedRows(reader: IndexReader): Uint8Array {
+  const { dimensions: k, owners } = reader;
   // They have no repeats to find, and looking for some makes them larger.
   const pack = (vectors: Iterable<Float32Array>, step: number): Uint8Array =>
     gzipSync(packDirections(vectors, k, step), { strategy: constants.Z_HUFFMAN_ONLY });
   const count = Math.min(SAMPLE_ROWS, owners.length);
-  const sample = Array.from({ length: count }, (_, i) => vectorOf(Math.floor((i * owners.length) / count)));
+  const sample = Array.from({ length: count }, (_, i) =>
+    reader.rowVector(Math.floor((i * owners.length) / count)),
+  );
   const budget = count * Math.max(LEAST_VECTOR_BYTES, VECTOR_BYTES / owners.length);
   let step = FINEST_STEP;
   while (pack(sample, step).length > budget) step *= 1.05;
   return pack(
-    Array.from(owners, (_, row) => vectorOf(row)),
+    Array.from(owners, (_, row) => reader.rowVector(row)),
     step,
   );
 }
 
-function putRelated(
-  snapshot: Snapshot,
-  pages: readonly PublishedPage[],
-  job: RelatedOptions,
-  put: Put,
-): number {
-  const lists = related(snapshot, {
-    ...job,
-    exact: true,
-    limit: pages.length < snapshot.reader.state.documents ? 3 * RELATED : RELATED,
-  }).related;
-  const byId = new Map(pages.map((page) => [page.ownId, page]));
+function putRelated(reader: IndexReader, pages: readonly Page[], job: RelatedOptions, put: Put): number {
+  const snapshot = new Snapshot(reader);
+  const lists = related(snapshot, { ...job, exact: true, limit: RELATED }).related;
+  snapshot.close();
+  const byId = new Map(pages.map((page) => [page.id, page]));
   const count = Math.min(MOST_RELATED_SHARDS, Math.ceil(pages.length / PAGES_PER_RELATED_SHARD));
   const shards = Array.from({ length: count }, (): RelatedShard[number][] => []);
   for (const page of pages) {
-    const list = lists[page.ownId]
-      .filter(({ id }) => byId.has(id))
-      .slice(0, RELATED)
-      .map(({ id: ownId, score }) => {
-        const other = byId.get(ownId) as Page;
-        const metadata = JSON.parse(other.metadata) as Metadata;
-        return { id: other.id, url: other.url, title: listedTitle(snapshot.reader, other), score, metadata };
-      });
+    const list = lists[page.id].map(({ id, score }) => {
+      const other = byId.get(id) as Page;
+      const metadata = JSON.parse(other.metadata) as Metadata;
+      return { id, url: other.url, title: listedTitle(reader, other), score, metadata };
+    });
     for (const key of new Set([page.id, page.url?.replace(/^\.\//, "") ?? page.id].map(pageKey)))
       shards[relatedShardOf(key, count)].push([key, list]);
   }

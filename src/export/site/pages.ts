@@ -1,109 +1,71 @@
 // What is published of each document: its id, its URL and the chosen fields. Nothing says where it lies on this machine.
-import { isAbsolute, relative, resolve, sep } from "node:path";
-import { invalidInput, invalidOption, LatentError } from "../../errors.js";
-import { mention } from "../../mentions.js";
+import { invalidInput, LatentError } from "../../errors.js";
+import { firstNames, mention } from "../../mentions.js";
 import type { DocumentBody, IndexReader, Metadata } from "../../model/reader.js";
-import { realPath } from "../../paths.js";
 import { outlineOf } from "../../search/places.js";
 import type { Page } from "../../site/format.js";
 import type { Outline } from "../../text/outline.js";
-import { isDraft, named, reasonToLeaveOut, refuseDrafts, textOf } from "./marks.js";
+import { textOf } from "./marks.js";
+import type { Selected } from "./selection.js";
 
 export const MARKDOWN_URLS = ["folder", "html"] as const;
 
 export interface PageRules {
-  /** The real path of the folder that is the site's root. */
-  readonly root: string | undefined;
   readonly fields: readonly string[];
   readonly markdownUrls: (typeof MARKDOWN_URLS)[number];
 }
 
-export interface PublishedPage extends Page {
-  /** Its id in the index. */
-  readonly ownId: string;
-}
+export type PublishedPage = Omit<DocumentBody, "key"> & Pick<Page, "url">;
 
 /** Files that a generator turns into pages. Any other is served as it is. */
 const MARKDOWN = /\.(?:md|mdx|markdown|mdown|mkd|rmd|qmd|rst|adoc|asciidoc|org|ipynb)$/i;
 /** A permalink such as /:year/:title/ or {{ page.fileSlug }} is for the site's generator to fill in. */
 const PATTERN = /\/:\w|\{[{%]/;
 
-/** Every document that is published, by its key. Throws if one is a draft or lies outside the root. */
+/** The selected documents as the public will see them. */
 export function publishedPages(
-  reader: IndexReader,
+  selected: readonly Selected[],
   rules: PageRules,
   warnings: string[],
-): Map<number, PublishedPage> {
-  const pages = new Map<number, PublishedPage>();
-  const [drafts, outside, unlinked, patterned]: string[][] = [[], [], [], []];
-  const leftOut = new Map<string, string[]>();
-  const [wanted, found] = [new Set(rules.fields.map((name) => name.toLowerCase())), new Set<string>()];
-  for (const { key } of [...reader.heads()]) {
-    const document = reader.document(key);
-    const metadata = JSON.parse(document.metadata) as Metadata;
-    const path = pathFromRoot(reader, document, rules.root);
-    if (path !== undefined && (path.startsWith("../") || isAbsolute(path))) outside.push(document.id);
-    if (isDraft(metadata, path)) drafts.push(document.id);
-    const reason = reasonToLeaveOut(metadata, path);
-    if (reason !== undefined) {
-      if (!leftOut.get(reason)?.push(document.id)) leftOut.set(reason, [document.id]);
-      continue;
-    }
-    if (PATTERN.test(textOf(metadata, "permalink") ?? "")) patterned.push(document.id);
-    const url = urlOf(document.id, path, metadata, rules);
-    if (url === null) unlinked.push(document.id);
+): PublishedPage[] {
+  const unlinked: string[] = [];
+  const patterned: string[] = [];
+  const wanted = new Set(rules.fields.map((name) => name.toLowerCase()));
+  const found = new Set(["id", "title"]);
+  const pages = selected.map(({ id, path, title, text, outline, locator, metadata: json }): PublishedPage => {
+    const metadata = JSON.parse(json) as Metadata;
+    if (PATTERN.test(textOf(metadata, "permalink") ?? "")) patterned.push(id);
+    const url = urlOf(id, path, metadata, rules);
+    if (url === null) unlinked.push(id);
     const shown = Object.entries(metadata).filter(([name]) => wanted.has(name.toLowerCase()));
     for (const [name] of shown) found.add(name.toLowerCase());
-    const { title, locator, id: ownId } = document;
-    pages.set(key, {
-      key,
-      // The id that is made for a record starts with the path of its file.
-      id: path ?? ownId.replace(/^.*\/(?=[^/]*#[\da-f]{12}\S*$)/s, ""),
-      ownId,
+    // The id that is made for a record starts with the path of its file.
+    const publicId = path ?? id.replace(/^.*\/(?=[^/]*#[\da-f]{12}\S*$)/s, "");
+    return {
+      id: publicId,
       url,
       title,
+      text,
+      outline,
       locator,
       metadata: JSON.stringify(Object.fromEntries(shown)),
-    });
-  }
-  refuseDrafts(drafts);
-  if (outside.length > 0)
-    throw invalidOption(`These lie outside ${mention("root")}, so they have no URL: ${named(outside)}.`);
-  const unknown = rules.fields.filter(
-    (name) => !found.has(name.toLowerCase()) && !/^(?:id|title)$/i.test(name),
-  );
+    };
+  });
+  const unknown = rules.fields.filter((name) => !found.has(name.toLowerCase()));
   if (unknown.length > 0)
     throw new LatentError(
       "UNKNOWN_FIELD",
-      `No document has the field ${named(unknown)}. Correct ${mention("fields")}.`,
+      `No document has the field ${firstNames(unknown)}. Correct ${mention("fields")}.`,
     );
   if (unlinked.length > 0)
     warnings.push(
-      `These records have no url, permalink or slug, so their hits link nowhere: ${named(unlinked)}.`,
+      `These records have no url, permalink or slug, so their hits link nowhere: ${firstNames(unlinked)}.`,
     );
-  for (const [reason, ids] of leftOut) warnings.push(`Left out, as ${reason}: ${named(ids)}.`);
   if (patterned.length > 0)
     warnings.push(
-      `These have a pattern as their permalink, so they are linked by their path. Index the built pages if that is wrong: ${named(patterned)}.`,
+      `These have a pattern as their permalink, so they are linked by their path. Index the built pages if that is wrong: ${firstNames(patterned)}.`,
     );
-  if (pages.size === 0)
-    throw new LatentError("EMPTY_CORPUS", `There is nothing to export. ${warnings.join(" ")}`);
   return pages;
-}
-
-/** With forward slashes. A record has none. */
-function pathFromRoot(
-  reader: IndexReader,
-  document: DocumentBody,
-  root: string | undefined,
-): string | undefined {
-  const path = reader.pathOf(document);
-  if (path === undefined) return undefined;
-  if (root === undefined)
-    throw invalidOption(
-      `The index has several sources. Give ${mention("root")} the folder that is the site's root.`,
-    );
-  return relative(root, realPath(resolve(path))).replaceAll(sep, "/");
 }
 
 function urlOf(

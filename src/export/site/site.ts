@@ -3,6 +3,8 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { builtFile } from "../../built-file.js";
 import { invalidOption, LatentError, pastLimit } from "../../errors.js";
+import { recipeOf, withIndexInMemory } from "../../indexing/in-memory.js";
+import type { Survey } from "../../indexing/survey.js";
 import { mention, worded } from "../../mentions.js";
 import { checkOptions, oneOf, optionNames } from "../../options.js";
 import { replaceFiles } from "../../outputs/folder.js";
@@ -12,8 +14,8 @@ import { FILES } from "../../site/format.js";
 import { MANIFEST, type Manifest } from "../../site/messages.js";
 import type { Source } from "../export.js";
 import { siteData } from "./data.js";
-import { draftsAmong, named, refuseDrafts } from "./marks.js";
 import { MARKDOWN_URLS, publishedPages } from "./pages.js";
+import { selectDocuments } from "./selection.js";
 
 export interface SiteOptions extends Pick<JobOptions, "onProgress"> {
   /** The folder whose files are at the site's root. Default: the index's source, if that is one folder. */
@@ -22,6 +24,8 @@ export interface SiteOptions extends Pick<JobOptions, "onProgress"> {
   readonly fields?: readonly string[];
   /** Whether a.md is at a/ (the default) or at a.html. */
   readonly markdownUrls?: (typeof MARKDOWN_URLS)[number];
+  /** Says that the whole text of every document is public. Without it, only built HTML pages and PDF files are published. */
+  readonly publishSources?: boolean;
 }
 
 export interface SiteReport {
@@ -39,51 +43,53 @@ export interface SiteReport {
 /** A browser holds every passage's vector. */
 const MOST_PASSAGES = 100_000;
 
-interface SiteSource
-  extends Source, Readonly<Record<"sources" | "added" | "changed" | "removed", readonly string[]>> {
-  /** The absolute path of a source, or of one of their files that differ from what was indexed. */
-  readonly pathOf: (name: string) => string;
+interface SiteSource extends Source {
+  /** Compares the index's sources with the disk as it is now. */
+  readonly survey: () => Promise<Survey>;
 }
 
+/**
+ * The site's search is an index of its own, built from nothing but what is published. So no word, spelling, weight or
+ * vector of it can come from a page, an element or a field that is left out.
+ */
 export async function exportSite(
-  { read, inputs, sources, pathOf, ...changes }: SiteSource,
+  { read, inputs, survey }: SiteSource,
   folder: string,
   options: SiteOptions,
 ): Promise<SiteReport> {
   const { fields = [], onProgress } = checkOptions(
     options,
-    optionNames("root", "fields", "markdownUrls", "onProgress"),
+    optionNames("root", "fields", "markdownUrls", "publishSources", "onProgress"),
   );
   if (typeof folder !== "string" || folder === "")
     throw invalidOption("A site needs the path of a folder to be written to.");
   const markdownUrls = oneOf("markdownUrls", options.markdownUrls ?? MARKDOWN_URLS[0], MARKDOWN_URLS);
+  const { sources, pathOf } = await survey();
   const root = rootOf(options.root, sources.map(pathOf));
-  refuseDrafts((await draftsAmong(changes.changed.map(pathOf))).map((path) => relative("", path)));
-  const warnings: string[] = [];
-  const { data, documents, passages } = read((snapshot) => {
-    const { reader } = snapshot;
+  const { candidates, recipe } = read(({ reader }) => {
     if (reader.state.documents === 0)
       throw new LatentError("EMPTY_CORPUS", "The index has no documents to export.");
     if (reader.state.liveRows > MOST_PASSAGES)
       throw pastLimit(
         `A site may have ${MOST_PASSAGES} passages, and the index has ${reader.state.liveRows}. Export it in parts, from an index each.`,
       );
-    warnings.length = 0;
-    const pages = publishedPages(reader, { root, fields: [fields].flat(), markdownUrls }, warnings);
-    const { length } = reader.owners.filter((key) => pages.has(key));
-    return { data: siteData(snapshot, pages, { onProgress }), documents: pages.size, passages: length };
+    return {
+      candidates: [...reader.heads()].map(({ key }) => reader.document(key)),
+      recipe: recipeOf(reader),
+    };
   });
+  const warnings: string[] = [];
+  const publishSources = options.publishSources === true;
+  const selected = await selectDocuments(candidates, { root, publishSources, survey }, warnings);
+  const pages = publishedPages(selected, { fields: [fields].flat(), markdownUrls }, warnings);
+  // In the order of their ids, the same pages give the same files, whatever the history of the index.
+  pages.sort((a, b) => (a.id < b.id ? -1 : 1));
+  const urls = new Map(pages.map(({ id, url }) => [id, url]));
+  const { data, passages } = await withIndexInMemory(pages, recipe, { onProgress }, (reader) => ({
+    data: siteData(reader, urls, { onProgress }),
+    passages: reader.state.liveRows,
+  }));
 
-  for (const [fate, names] of Object.entries({
-    Changed: changes.changed,
-    Deleted: changes.removed,
-    Added: changes.added,
-  })) {
-    if (names.length > 0)
-      warnings.push(
-        `${fate} since they were indexed, which the export does not show: ${named(names)}. Run ${mention("sync()")}, and export again.`,
-      );
-  }
   const [index] = inputs;
   if (
     root !== undefined &&
@@ -115,7 +121,7 @@ export async function exportSite(
     [...contents].reduce((bytes, content) => bytes + (content?.length ?? 0), 0);
   const first = [FILES.base, FILES.rows, "kernels.bin", "worker.js"].map((name) => data.get(name));
   return {
-    documents,
+    documents: pages.length,
     passages,
     entry: join(folder, "latent.js"),
     files: files.size,

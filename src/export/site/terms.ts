@@ -1,12 +1,10 @@
 // The vocabulary of a site, in shards that are sorted by letters, so that a word and its completions lie together.
 import type { IndexReader } from "../../model/reader.js";
-import { unitsOf } from "../../search/query/units.js";
 import { countBefore } from "../../search/ranking/select.js";
-import { FILES, type Page, type TermShard } from "../../site/format.js";
+import { FILES, type TermShard } from "../../site/format.js";
 import { packVector } from "../../site/vectors.js";
 import { lexiconLine, type TermEntry } from "../../terms/term.js";
-import { ALIAS, BODY, CLOSED, fieldOf, kindOf, NAME, PART, TAG, withoutMarks } from "../../text/marks.js";
-import { labelsOf } from "../../text/titles.js";
+import { CLOSED, kindOf, PART, withoutMarks } from "../../text/marks.js";
 
 export type Put = (name: string, content: string | Uint8Array) => void;
 
@@ -24,10 +22,9 @@ const [LEAST_VECTORS, MOST_VECTOR_SHARDS] = [16, 1000];
 /** Returns where the shards of terms start, and how many vectors one of those shards has. */
 export function putTerms(
   reader: IndexReader,
-  pages: ReadonlyMap<number, Page>,
   put: Put,
 ): { firstTerms: string[]; termsPerVectorShard: number } {
-  const terms = publishedTerms(reader, pages);
+  const terms = publishedTerms(reader);
   const sorted = terms.toSorted((a, b) => (a.letters < b.letters ? -1 : Number(a.letters > b.letters)));
   // The whole lexicon serves to correct spellings and find compounds, which are words or names. Sorted, it compresses better.
   const spelt = sorted.filter(({ entry }) => kindOf(entry.term) !== PART && kindOf(entry.term) !== CLOSED);
@@ -81,39 +78,11 @@ function headerOf(reader: IndexReader, { id, entry, postings }: Published): Term
   return weight === 0 && spellings.length === 0 ? head : [...head, weight, spellings];
 }
 
-/** Those of the pages. Tags, aliases and descriptions are indexed too, but their words are published only where their field is. */
-function publishedTerms(reader: IndexReader, pages: ReadonlyMap<number, Page>): Published[] {
-  const labels = new Map(Array.from(pages, ([key, page]) => [key, labelTerms(reader, page)]));
+/** The terms that some page holds. A borrowed model has others. */
+function publishedTerms(reader: IndexReader): Published[] {
   return Array.from({ length: reader.state.termIds }, (_, id) => id).flatMap((id) => {
     const entry = reader.term(id);
     if (!entry?.frequency) return [];
-    const letters = withoutMarks(entry.term);
-    const isOfBody = fieldOf(entry.term) === BODY;
-    if (isOfBody && pages.size === reader.state.documents)
-      return { id, entry, letters, postings: reader.packedPostings(id).slice() };
-    const { indices, counts } = reader.postings(id);
-    const kept = [...indices.keys()].filter((at) => {
-      const own = labels.get(reader.owners[indices[at]]);
-      return own !== undefined && (isOfBody || own.has(entry.term));
-    });
-    const postings = kept.flatMap((at, i) =>
-      [indices[at] - (indices[kept[i - 1]] ?? 0), counts[at]].flatMap(varint),
-    );
-    return kept.length > 0
-      ? { id, entry: { ...entry, frequency: kept.length }, letters, postings: Uint8Array.from(postings) }
-      : [];
+    return { id, entry, letters: withoutMarks(entry.term), postings: reader.packedPostings(id).slice() };
   });
-}
-
-function labelTerms({ analyser, state }: IndexReader, page: Page): Set<string> {
-  const { aliases, tags } = labelsOf(page, state.titleSuffixes);
-  const termsIn = (field: string, texts: readonly string[]): string[] =>
-    unitsOf(texts.join("\n"))
-      .flatMap(({ name, words }) => (name === undefined ? words : [NAME + name, ...words]))
-      .flatMap((word) => analyser.termsOf(field + word));
-  return new Set([...termsIn(ALIAS, aliases), ...termsIn(TAG, tags)]);
-}
-
-function varint(value: number): number[] {
-  return value < 128 ? [value] : [128 + (value % 128), ...varint(Math.floor(value / 128))];
 }

@@ -25,11 +25,8 @@ export function putTexts(
     [pieces, characters] = [[], 0];
   };
   for (const [key, rows] of runs) {
-    const [page, end] = [pages.get(key), row + rows];
-    if (!page) {
-      row = end;
-      continue;
-    }
+    const page = pages.get(key) as Page;
+    const end = row + rows;
     const document = reader.document(key);
     const outline = linkedOutline(reader, document, page);
     for (let [start, breaks] = [0, 0]; row < end;) {
