@@ -1,10 +1,12 @@
-// Finds the runs of a corpus that are boilerplate. Each passage that holds a repeated run votes on it:
+// Finds the runs of a corpus that are boilerplate. A document's own text is the text that few others have. It needs twice
+// as much of that as of repeated text; otherwise the repeated text is a large part of it, and so is its content. Each
+// passage that holds a repeated run votes on it:
 //
-//   for, if its document is mostly text of its own, with the weight  own letters / all letters;
-//   against, with the weight 1, if repeated text is a large part of its document or opens a short one, and so is content.
+//   for, with the weight  (own letters − those needed) / all letters,  if its document has enough text of its own;
+//   against, with the weight 1, if it has not.
 //
-// A document's own text is the text that few others have, so any number of versions of one text weigh about as much as
-// one passage, and exact copies have no vote. A run that nearly every document has is a template, and gets no vote against.
+// So any number of versions of one text weigh little, and exact copies have no vote. A run that nearly every document
+// has is a template, and gets no vote against.
 import {
   eachRun,
   isEdge,
@@ -16,10 +18,11 @@ import {
   type Segments,
 } from "../text/boilerplate.js";
 
-/** A document is mostly its own if it has this many letters of its own (a sentence or two), and this many for each repeated one. */
-const OWN_TEXT = { letters: 80, perRepeatedLetter: 2 };
-/** Up to this many repeated segments ahead of fewer own letters than this are the text's subject, such as a ticked option or a diagnosis. */
-const SUBJECT = { segments: 2, letters: 400 };
+/**
+ * The own letters that a document needs: so many for each repeated letter, and at least a sentence or two. After a repeated
+ * sentence it needs a paragraph, since a quotation, a ticked option or a diagnosis may be the subject of a short text.
+ */
+const OWN_LETTERS = { perRepeatedLetter: 2, least: 80, afterSentence: 400 };
 /** Text that occurs in this share of the documents sets none of them apart, and is treated as a page template. */
 const TEMPLATE_SHARE = 0.9;
 /** The votes that a run needs: one for each 2,000 passages, within these bounds, since a large corpus repeats more by chance. */
@@ -98,35 +101,33 @@ export function tallyRuns(
   const tallies = new Map<number, RunTally>();
   const templateUses = TEMPLATE_SHARE * documents;
   let row = 0;
-  let votes = { onTemplate: 0, onOther: 0 };
+  let letters = { own: 0, repeated: 0, template: 0 };
+  let lastOwn = 0;
   const vote = (key: number, first: number, last: number): void => {
     let fewestUses = Infinity;
     for (let at = first; at <= last; at++) fewestUses = Math.min(fewestUses, uses[at]);
     if (fewestUses < needed) return;
-    const support = fewestUses >= templateUses ? votes.onTemplate : votes.onOther;
+    const { own, repeated, template } = letters;
+    const isTemplate = fewestUses >= templateUses;
+    // A run of three or more segments is a menu, and no sentence.
+    const least = first < lastOwn && last - first < 2 ? OWN_LETTERS.afterSentence : OWN_LETTERS.least;
+    const spare =
+      own - (isTemplate ? RUN_LETTERS : Math.max(least, OWN_LETTERS.perRepeatedLetter * repeated));
+    const support = spare >= 0 ? spare / (own + repeated + template) : isTemplate ? 0 : -1;
     const isScrap = first === last && lettersOf(segments, first) < RUN_LETTERS;
     const tally = tallies.get(key);
     if (!tally) tallies.set(key, { support, row, isScrap });
     else if (tally.row !== row) [tally.support, tally.row] = [tally.support + support, row];
   };
   eachDocument(corpus, (first, end) => {
-    const letters = { own: 0, repeated: 0, template: 0 };
-    let leading = 0;
+    letters = { own: 0, repeated: 0, template: 0 };
     for (let at = rowStarts[first]; at < rowStarts[end]; at++) {
       if (isEdge(segments, at)) continue;
       const kind = uses[at] < needed ? "own" : uses[at] < templateUses ? "repeated" : "template";
       letters[kind] += lettersOf(segments, at);
-      if (kind === "repeated" && letters.own === 0) leading++;
+      if (kind === "own") lastOwn = at;
     }
-    const { own, repeated, template } = letters;
-    if (own === 0) return;
-    const share = own / (own + repeated + template);
-    const isMostlyOwn = own >= Math.max(OWN_TEXT.letters, OWN_TEXT.perRepeatedLetter * repeated);
-    const opensWithSubject = leading > 0 && leading <= SUBJECT.segments && own < SUBJECT.letters;
-    votes = {
-      onTemplate: own > RUN_LETTERS ? share : 0,
-      onOther: isMostlyOwn && !opensWithSubject ? share : -1,
-    };
+    if (letters.own === 0) return;
     for (row = first; row < end; row++) {
       for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++)
         if (uses[at] >= needed && !isEdge(segments, at)) eachRun(segments, at, vote);

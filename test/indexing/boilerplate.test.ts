@@ -7,7 +7,7 @@ import { pdf } from "../sources/support.js";
 
 const NOTICE = "Published by the Quarterly Gazette syndicate, which reserves every reprinting privilege.";
 
-/** Four sentences on one subject. */
+/** Five sentences on one subject. */
 function abstracts(count: number, seed = 1) {
   const random = uniformStream(seed);
   return Array.from({ length: count }, (_, i) => {
@@ -15,7 +15,7 @@ function abstracts(count: number, seed = 1) {
     const sentence = () => `${Array.from({ length: 12 }, () => words[Math.floor(12 * random())]).join(" ")}.`;
     return {
       id: `${subject}-${seed}-${i}`,
-      text: [sentence(), sentence(), sentence(), sentence()].join(" "),
+      text: Array.from({ length: 5 }, sentence).join(" "),
     };
   });
 }
@@ -138,7 +138,7 @@ test("a document that many others quote stays what they are about", async () => 
     source,
     { id: "copy", text: `${source.text} So it is.` },
   ]);
-  expect(scores(index, "copy")[0]).toEqual([source.id, "1.000"]);
+  expect(scores(index, "copy")[0]).toEqual([source.id, "0.990"]);
 });
 
 test("a sentence that opens many short records is their subject", async () => {

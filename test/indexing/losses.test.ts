@@ -65,6 +65,11 @@ test("a RIS tag after ER belongs to the record above it", async () => {
   ]);
 });
 
+test("a firm called Total is a record, though its id is the sum of those above it", async () => {
+  const table = "id,name,text,staff\n1,Shell,oil and gas,90\n2,BP,oil refineries,67\n3,Total,,101\n";
+  expect(await records("a.csv", table)).toHaveLength(3);
+});
+
 describe("a table of records", () => {
   const ROWS = "a,green tea,10,2.5\nb,black tea,20,1.5\nc,,30,2\n";
   const idsIn = async (rows: string) =>
