@@ -80,7 +80,7 @@ export function parseCondition(text: string, isField: (name: string) => boolean)
     const value = quoted
       ? (quoted[1]?.replaceAll('""', '"') ?? quoted[2].replaceAll("''", "'"))
       : typed.trim();
-    if (value === "") throw malformedCondition(text);
+    if (value === "" && !quoted) throw malformedCondition(text);
     return {
       field: field.trim(),
       operator,
@@ -106,7 +106,7 @@ export function parseCondition(text: string, isField: (name: string) => boolean)
   }
 
   function isDoubtful(value: string): boolean {
-    if (/^["']|\s(?:AND|OR|NOT)\b|&&|\|\|/.test(value)) return true;
+    if (/^["'“„‘«]|["”]$|\s(?:AND|OR|NOT)\b|&&|\|\|/.test(value)) return true;
     if (value.split(")").length > value.split("(").length) return true;
     return [...value.matchAll(/[\s,;&|]+/g)].some(({ 0: gap, index }) =>
       isField(fieldAtStart(value.slice(index + gap.length)) ?? ""),
@@ -121,4 +121,10 @@ export function parseCondition(text: string, isField: (name: string) => boolean)
 /** The comparisons of a condition, from left to right. */
 export function comparisonsIn(condition: Condition): Comparison[] {
   return "parts" in condition ? condition.parts.flatMap(comparisonsIn) : [condition];
+}
+
+/** Writes a comparison. The value is quoted only if it would otherwise be read as part of the syntax. */
+export function comparisonOf(field: string, operator: string, value: string): string {
+  const needsQuotes = /^["'“„‘«]|["”]$|[=<>~()]|&&|\|\||\s(?:AND|OR|NOT)\b/.test(value);
+  return field + operator + (needsQuotes ? `"${value.replaceAll('"', '""')}"` : value.trim());
 }

@@ -40,7 +40,7 @@ async function extract(path: string, options: DocumentOptions): Promise<Extracte
       const { readHtml } = await import("./documents/html.js");
       const source = decoded();
       const { visibleOnly } = options;
-      if (!/^\s{0,99}(?:---|\+\+\+)/.test(source)) return readHtml(source, path, { visibleOnly });
+      if (!/^\s{0,99}(?:---|\+\+\+|\{)/.test(source)) return readHtml(source, path, { visibleOnly });
       // A page with front matter is one that a site's generator has yet to build.
       const { splitFrontMatter } = await import("./documents/front-matter.js");
       const { fields, body, frontMatter } = splitFrontMatter(source, path);

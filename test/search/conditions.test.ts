@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { conditionOf } from "../../src/explorer/page/conditions.js";
+import { comparisonOf } from "../../src/search/conditions.js";
 import { codeOf, ids, indexOf } from "../support/corpora.js";
 
 const ODD = [
@@ -30,6 +30,7 @@ test.each([
   ['version="1.10"', "a.ts"],
   ['place="Büro"', "c.ts"],
   ['tenant~"A*"', "a.test.ts"],
+  ['tenant=""', ""],
   ['n<"10"', "a.test.ts a.ts c.ts"],
   ["id!~*.test.ts", "a.ts c.ts"],
   ["status!=closed AND n<5", "a.ts"],
@@ -49,6 +50,7 @@ test.each([
   "status!=closed n<5",
   "status!=closed AND",
   'status!="closed" n="5"',
+  "status!=“closed”",
   "(status=open",
   "status!=open)",
   `${"(".repeat(500)}n=1${")".repeat(500)}`,
@@ -66,7 +68,7 @@ test("any value can be asked for, in quotes or as the explorer writes it", async
   const index = await indexOf(ODD.map((name, n) => ({ id: `d${n}`, text: "invoice", name, n })));
   ODD.forEach((name, n) => {
     expect(passing(index, `name="${name.replaceAll('"', '""')}"`)).toBe(`d${n}`);
-    expect(passing(index, `(${conditionOf("name", "=", name)})`)).toBe(`d${n}`);
+    expect(passing(index, `(${comparisonOf("name", "=", name)})`)).toBe(`d${n}`);
     if (!name.includes(">")) expect(passing(index, `name=${name}`)).toBe(`d${n}`);
   });
 });

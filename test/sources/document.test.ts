@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { readDocument } from "../../src/sources/document.js";
-import { docx, file, pdf } from "./support.js";
+import { docx, edited, file, pdf } from "./support.js";
 
 const read = (name: string, content: string | Uint8Array) => readDocument(file(name, content), {});
 
@@ -63,6 +63,8 @@ describe("Markdown", () => {
     ["---\ntitle: T\nsecret words\ndraft: true\n---", "T", { draft: true }],
     ["---\ntitle: T\ndraft: true\n", "T", { draft: true }],
     ['{\n  "title": "T" secret\n}', "a", {}],
+    ['{\n // secret\n "draft": true\n}', "a", {}],
+    ["---toml\ndraft = true\n---", "a", { draft: true }],
     ["---\n__proto__: 1\n---", "a", JSON.parse('{"__proto__":1}')],
   ])("front matter %j", async (matter, title, metadata) => {
     const content = await read("a.md", `${matter}\nBody`);
@@ -158,6 +160,16 @@ test.each([
   ],
 ])("DOCX with %s", async (_, runs, words) => {
   expect((await read("a.docx", docx(`<w:p>${runs}</w:p>`))).text.replace(/\s+/g, " ")).toBe(words);
+});
+
+test("DOCX text that a style hides is not read", async () => {
+  const styles =
+    '<w:style w:styleId="A"><w:basedOn w:val="B"/></w:style><w:style w:styleId="B"><w:rPr><w:vanish/></w:rPr></w:style>';
+  const body = `<w:p><w:pPr><w:pStyle w:val="A"/></w:pPr>${run("one")}</w:p><w:p><w:r><w:rPr><w:rStyle w:val="B"/></w:rPr><w:t>two</w:t></w:r>${run("three")}</w:p>`;
+  const content = edited(docx(body), {
+    "word/styles.xml": (xml) => xml.replace("</w:styles>", `${styles}</w:styles>`),
+  });
+  expect((await read("a.docx", content)).text).toBe("three");
 });
 
 describe("a notebook", () => {

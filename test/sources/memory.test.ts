@@ -30,6 +30,10 @@ test("a workbook with one far cell is refused, and the cell is named", () => {
   });
 });
 
+test("a far cell that is only formatted does no harm", () => {
+  expect(indexUnderCap("a.xlsx", withRows('<row r="90000"><c r="XFD90000" s="0"></c></row>')).status).toBe(0);
+});
+
 test("a Word file takes memory for its text, and not for its markup", () => {
   const paragraph = `<w:p><w:r><w:rPr>${"<w:b/>".repeat(60)}</w:rPr><w:t>hello</w:t></w:r></w:p>`;
   expect(indexUnderCap("long.docx", docx(paragraph.repeat(50_000))).status).toBe(0);

@@ -99,6 +99,7 @@ describe("summary rows", () => {
       [7, 8, 19, 20, 30, 31],
     ],
     ["below an empty line", [...DATA, [], least(DATA), most(DATA), middle(DATA)], [27, 28, 29]],
+    ["sums of unrounded data", [...DATA, total(DATA).map((value) => round(value + 0.3, 1))], [26]],
     ["with a blank", [...DATA, mean(DATA).with(0, "" as never)], [26]],
   ])("other statistics with no label stop the run, and their lines settle it: %s", async (_, rows, lines) => {
     await expectFailure(

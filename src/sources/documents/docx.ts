@@ -58,28 +58,44 @@ function visitXml(xml: Uint8Array, name: string, visitor: Visitor): void {
   if (depth > 0) throw new Error("The XML is cut short.");
 }
 
-/** The ids of the styles of titles and headings. Word translates a style's id, and keeps its name in English. */
-function headingStyles(styles: Uint8Array | undefined, name: string): Set<string | undefined> {
-  const ids = new Set<string | undefined>([1, 2, 3, 4, 5, 6].map((level) => `Heading${level}`));
-  let id: string | undefined;
-  visitXml(styles ?? new Uint8Array(), name, {
+/** The ids of the styles of titles and headings, and of those that hide their text. */
+type Styles = Readonly<Record<"headings" | "hidden", ReadonlySet<string | undefined>>>;
+
+const isOn = (value: string | undefined): boolean => !/^(?:0|false|off)$/.test(value ?? "");
+
+/** Word translates a style's id, and keeps its name in English. */
+function readStyles(xml: Uint8Array | undefined, name: string): Styles {
+  const headings = new Set<string | undefined>([1, 2, 3, 4, 5, 6].map((level) => `Heading${level}`));
+  const hidden = new Set<string | undefined>();
+  const heirs = new Map<string | undefined, Set<string>>();
+  const shown = new Set<string>();
+  let id = "";
+  visitXml(xml ?? new Uint8Array(), name, {
     open(element, value) {
-      if (element === "style") id = value("styleId");
-      else if (element === "name" && /^(?:title|heading(?: [1-6])?)$/i.test(value("val") ?? "")) ids.add(id);
+      if (element === "style") id = value("styleId") ?? "";
+      else if (element === "name" && /^(?:title|heading(?: [1-6])?)$/i.test(value("val") ?? ""))
+        headings.add(id);
+      else if (element === "basedOn")
+        heirs.set(value("val"), (heirs.get(value("val")) ?? new Set<string>()).add(id));
+      else if (element === "vanish") (isOn(value("val")) ? hidden : shown).add(id);
     },
   });
-  return ids;
+  // The loop also visits the styles that it adds.
+  for (const style of hidden)
+    for (const heir of heirs.get(style) ?? []) if (!shown.has(heir)) hidden.add(heir);
+  return { headings, hidden };
 }
 
 interface Paragraph {
   tag: "p" | "h1" | "li";
   html: string;
+  isHidden?: boolean;
   /** The text boxes that are anchored in the paragraph, which follow it. */
   boxes: string;
 }
 
 /** The paragraphs of the body or of its notes, as HTML. */
-function toHtml(xml: Uint8Array, name: string, headings: ReadonlySet<string | undefined>): string {
+function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): string {
   const finished: string[] = [];
   const open: Paragraph[] = [];
   let run = { isRaised: false, isHidden: false };
@@ -96,12 +112,15 @@ function toHtml(xml: Uint8Array, name: string, headings: ReadonlySet<string | un
     open(element, value) {
       const paragraph = open.at(-1);
       if (element === "p") open.push({ tag: "p", html: "", boxes: "" });
-      else if (element === "r") run = { isRaised: false, isHidden: false };
+      else if (element === "r") run = { isRaised: false, isHidden: paragraph?.isHidden === true };
+      else if (element === "rStyle") run.isHidden ||= hidden.has(value("val"));
       else if (element === "t") isText = true;
       else if (element === "rt") isReading = true;
-      else if (element === "pStyle" && paragraph && headings.has(value("val"))) paragraph.tag = "h1";
-      else if (element === "numPr" && paragraph?.tag === "p") paragraph.tag = "li";
-      else if (element === "vanish") run.isHidden = !/^(?:0|false|off)$/.test(value("val") ?? "");
+      else if (element === "pStyle" && paragraph) {
+        paragraph.isHidden = hidden.has(value("val"));
+        if (headings.has(value("val"))) paragraph.tag = "h1";
+      } else if (element === "numPr" && paragraph?.tag === "p") paragraph.tag = "li";
+      else if (element === "vanish") run.isHidden = isOn(value("val"));
       else if (element === "vertAlign") run.isRaised = value("val") === "superscript";
       else if (element === "position") run.isRaised ||= Number.parseFloat(value("val") ?? "") > 0;
       else if (element === "footnoteReference" || element === "endnoteReference") append(`[${++notes}]`);
@@ -138,8 +157,8 @@ export function readDocx(bytes: Buffer, name: string): Extracted {
       (kind) => parts.find(([path]) => new RegExp(`^word/${kind}\\d*\\.xml$`, "i").test(path))?.[1],
     );
     if (!body) throw new Error("The archive has no document.");
-    const headings = headingStyles(styles, name);
-    return readHtml([body, ...notes].map((xml) => (xml ? toHtml(xml, name, headings) : "")).join(""), name);
+    const known = readStyles(styles, name);
+    return readHtml([body, ...notes].map((xml) => (xml ? toHtml(xml, name, known) : "")).join(""), name);
   } catch (error) {
     throw damagedOffice(name, "DOCX", error);
   }

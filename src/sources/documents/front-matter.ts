@@ -12,12 +12,12 @@ export interface FrontMatter {
   frontMatter?: "valid" | "malformed";
 }
 
-/** YAML or JSON between `---` lines, TOML between `+++` lines as Hugo and Zola have it, or Hugo's bare JSON object. */
-const OPENING = /^\s{0,99}(?:(---)(?:json|yaml)?[ \t]*\n|(\+\+\+)[ \t]*\n|(?=\{\s*"))/;
-const CLOSINGS = {
-  yaml: /^(---|\.\.\.)[ \t]*$/m,
-  toml: /^\+\+\+[ \t]*$/m,
-  json: /(?<=^\}|^\{.{0,2000}\})(?=[ \t]*$)/m,
+/** A fence of `---`, which may name its language; one of `+++` for TOML, as Hugo and Zola have it; or Hugo's bare JSON object. */
+const OPENING = /^\s{0,99}(?:(---|\+\+\+)([a-z]{0,10})[ \t]*\n|(?=\{(?:\s*["']|[ \t]*\n)))/;
+const CLOSINGS: Readonly<Record<string, RegExp>> = {
+  "---": /^(---|\.\.\.)[ \t]*$/m,
+  "+++": /^\+\+\+[ \t]*$/m,
+  "{": /(?<=^\}|^\{.{0,2000}\})(?=[ \t]*$)/m,
 };
 const FIELD = /^([\p{L}_][\p{L}\p{N}_ .-]{0,99}):(.*)$/u;
 /** A line that sets a field, in any of the three languages. A key with spaces is as often the start of a sentence. */
@@ -96,9 +96,10 @@ export function splitFrontMatter(document: string, name: string): FrontMatter {
   const none = { fields: {}, body: document };
   const opening = OPENING.exec(document);
   if (!opening) return none;
-  const kind = opening[1] ? "yaml" : opening[2] ? "toml" : "json";
+  const [, fence = "{", language] = opening;
+  const kind = fence === "{" ? "json" : fence === "+++" || language === "toml" ? "toml" : "yaml";
   const rest = document.slice(opening[0].length);
-  const closing = CLOSINGS[kind].exec(kind === "json" ? rest.slice(0, limits.frontMatterLength) : rest);
+  const closing = CLOSINGS[fence].exec(kind === "json" ? rest.slice(0, limits.frontMatterLength) : rest);
   const length = closing?.index ?? rest.search(/\n[ \t]*\n|$/);
   const source = rest.slice(0, length);
   // A long or unclosed block shows by its first line whether it is meant as front matter.
@@ -108,8 +109,9 @@ export function splitFrontMatter(document: string, name: string): FrontMatter {
     const limit = megabytes(limits.frontMatterLength);
     throw overLimit(`${name} has front matter larger than`, limit, "Shorten it.");
   }
-  // JSON is YAML too.
-  const parsed = !closing ? undefined : kind === "toml" ? tomlFields(source) : parseYaml(source, name);
+  // JSON is YAML too, but YAML would take a comment or a program in braces for fields of other names.
+  const isReadable = closing && (kind === "toml" || !/^\s*\{/.test(source) || !/^\s*\/[/*]/m.test(source));
+  const parsed = !isReadable ? undefined : kind === "toml" ? tomlFields(source) : parseYaml(source, name);
   const isValid = isObject(parsed) || (closing !== null && source.trim() === "");
   if (
     !isValid &&

@@ -37,8 +37,8 @@ function toCell(value: unknown, zero: number): Cell {
 
 type FilledSheet = Omit<Sheet, "others"> & { readonly isHidden: boolean };
 
-/** A row's number; or a cell's column and row, and the slash that ends an empty cell. */
-const PLACE = /<(?:\w+:)?(?:row|c)\s[^<>]*?\br\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*?(\/?)>/g;
+/** A row's number; or a cell's column and row, and what ends an empty cell. */
+const PLACE = /<(?:\w+:)?(?:row|c)\s[^<>]*?\br\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*?(?:(\/>|>\s*<\/)|>)/g;
 /** The library's array for a row takes about as much memory as this many cells. */
 const CELLS_PER_ROW = 8;
 /** What a cell of that grid takes, and a byte of XML, which becomes a string and then the cells' texts. */

@@ -113,5 +113,7 @@ export function statisticsNamedBy(label: string): Statistic[] {
 
 /** Whether a label more likely heads a summary than data. "Average" in many rows is a grade. */
 export function isSummaryHeading(label: string, isUnique: boolean): boolean {
-  return TOTAL.test(label) || (isUnique && (AVERAGE.test(label) || UNCHECKED.test(label)));
+  return (
+    TOTAL.test(label) || (isUnique && [AVERAGE, UNCHECKED, LABELS.sum].some((words) => words.test(label)))
+  );
 }

@@ -128,14 +128,17 @@ class SummarySearch {
     let isSuspect = false;
     for (const block of blocks.filter(({ rows: size }) => size >= (label ? 1 : LEAST_ROWS))) {
       for (const statistic of label === undefined ? unlabelled : statisticsNamedBy(label)) {
-        const { agreeing, filled, digits } = this.#agreement(row, block, statistic, !!label);
         const isSum = statistic === "sum";
+        const { agreeing, exact, filled, digits } = this.#agreement(row, block, statistic, isSum || !!label);
         const isExpected = isUnique || label === "" || (isSum && row === rows - 1);
         const isConvincing = digits >= (isExpected ? DIGITS.whereExpected : amongMany);
         const agrees = label ? 2 * agreeing > filled : agreeing === filled && agreeing >= (isSum ? 2 : 3);
         // A row of totals may hold rates or averages in its other cells.
-        const hasSomeSums = isSum && agreeing >= 2 && digits >= amongMany + 2;
-        if (hasSomeSums || (agrees && (label ? isSum || isConvincing : isSum && isConvincing))) {
+        const hasSomeSums = isSum && exact >= 2 && exact === agreeing && digits >= amongMany + 2;
+        if (
+          hasSomeSums ||
+          (agrees && (label ? isSum || isConvincing : isSum && isConvincing && exact === agreeing))
+        ) {
           this.#certain.add(row);
           return true;
         }
@@ -147,16 +150,16 @@ class SummarySearch {
   }
 
   /**
-   * How many of a row's filled cells equal a statistic of a block, to their own last digit, and in how many decimal digits
+   * How many of a row's filled cells equal a statistic of a block, to their own last digit (`exact`) or nearly, and in how many decimal digits
    * together. A cell counts for log₁₀ of the number of other values that it might as well have had.
    */
   #agreement(
     row: number,
     block: Block,
     statistic: Statistic,
-    isLabelled: boolean,
-  ): { agreeing: number; filled: number; digits: number } {
-    const found = { agreeing: 0, filled: 0, digits: 0 };
+    mayBeRounded: boolean,
+  ): { agreeing: number; exact: number; filled: number; digits: number } {
+    const found = { agreeing: 0, exact: 0, filled: 0, digits: 0 };
     this.#columns.forEach((values, j) => {
       const value = values[row];
       if (Number.isNaN(value)) return;
@@ -165,13 +168,15 @@ class SummarySearch {
       if (!(gap <= 0.5 + 0.003 * Math.abs(value))) return;
       const unit = lastDigit(value);
       // The summary may have been worked out before the data were rounded.
-      const slack = isLabelled ? Math.min(unit * Math.sqrt(block.rows), 0.002 * Math.abs(value)) : 0;
-      const tolerance = unit / 2 + slack + 1e-9 * Math.abs(value);
-      if (gap > tolerance) return;
+      const slack = mayBeRounded ? Math.min(unit * Math.sqrt(block.rows), 0.002 * Math.abs(value)) : 0;
+      const isExact = gap <= unit / 2 + 1e-9 * Math.abs(value);
+      const tolerance = unit / 2 + (isExact ? 0 : slack);
+      if (!isExact && gap > tolerance) return;
       const [mean] = valuesOf("mean", this.#whole, j);
       const [deviation] = valuesOf("deviation", block.rows > 1 ? block : this.#whole, j);
       const range = Math.max(deviation || 0, statistic === "sum" ? Math.abs(value - mean) : 0);
       found.agreeing++;
+      if (isExact) found.exact++;
       // A sum of one number and zeros is only a repeat of that number.
       const isRepeat = statistic === "sum" && value ** 2 <= block.moments[3 * j + 2] * (1 + 1e-9);
       if (!isRepeat) found.digits += Math.max(0, Math.log10(range / (2 * tolerance)));

@@ -4,6 +4,8 @@ import type { Cell, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import { isSummaryHeading } from "../numeric/layout.js";
 
+/** A labelled total may have been rounded by this much. */
+const ROUNDING = 0.05;
 const LONGEST_UNIT = 20;
 const SAMPLE_ROWS = 100;
 /** Without a label, a sum of fewer rows is too often chance. */
@@ -33,7 +35,7 @@ export function holdsUnits({ cells }: GridRow, below: readonly GridRow[]): boole
 
 /**
  * Returns a test for the rows of one table, which must be given in order. A row of totals has no words but its label,
- * and a cell that is the sum or the mean of those above it. Without a label, its first cell is blank and all its numbers are sums.
+ * and one of its numbers is the sum of those above it, or all are their means. Without a label, its first cell is blank and all its numbers are sums.
  */
 export function totalsFinder(): (row: GridRow) => boolean {
   type Tally = { sum: number; count: number }[];
@@ -42,20 +44,23 @@ export function totalsFinder(): (row: GridRow) => boolean {
   return ({ cells }) => {
     const numbers = cells.map(numberIn);
     const words = cells.filter((cell, j) => numbers[j] === undefined && isFilled(cell));
-    const isLabelled = words.length === 1 && isSummaryHeading(String(words[0]).trim(), true);
-    const isSummary = (value: number | undefined, j: number): boolean =>
-      [whole[j], group[j]].some((above) => {
-        if (value === undefined || !above || above.count < (isLabelled ? 1 : LEAST_ROWS)) return false;
-        const isNear = (expected: number): boolean =>
-          Math.abs(value - expected) <= (isLabelled ? 0.005 : 1e-9) * Math.abs(value);
-        return isNear(above.sum) || (isLabelled && (isNear(above.sum / above.count) || isNear(above.count)));
-      });
+    // A record has its id in the first cell, where a row of totals has its label or nothing.
+    const isLabelled =
+      words.length === 1 && numbers[0] === undefined && isSummaryHeading(String(words[0]).trim(), true);
+    const filled = numbers.filter((value) => value !== undefined).length;
+    const agreeing = (statistic: (above: Tally[number]) => number, slack: number): number =>
+      numbers.filter((value, j) =>
+        [whole[j], group[j]].some(
+          (above) =>
+            value &&
+            above?.count >= (isLabelled ? 1 : LEAST_ROWS) &&
+            Math.abs(value - statistic(above)) <= slack + 1e-9 * Math.abs(value),
+        ),
+      ).length;
     const isTotal = isLabelled
-      ? numbers.some(isSummary)
-      : words.length === 0 &&
-        !isFilled(cells[0]) &&
-        numbers.some(Boolean) &&
-        numbers.every((value, j) => value === undefined || isSummary(value, j));
+      ? agreeing(({ sum }) => sum, ROUNDING) > 0 ||
+        agreeing(({ sum, count }) => sum / count, ROUNDING) >= Math.max(2, filled)
+      : words.length === 0 && !isFilled(cells[0]) && filled > 0 && agreeing(({ sum }) => sum, 0) === filled;
     if (isTotal) group = [];
     else
       numbers.forEach((value, j) => {
