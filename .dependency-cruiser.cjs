@@ -1,13 +1,14 @@
 /** Each folder of src/ and the folders that it may import. The small files directly in src/ are open to all. */
-const foundations = ["linalg", "text", "terms", "model"];
+const foundations = ["linalg", "text", "terms", "thesaurus", "model"];
 const layers = {
   workers: [],
   text: [],
   linalg: ["workers"],
   terms: ["text", "linalg"],
-  sources: ["text", "linalg", "workers"],
+  thesaurus: ["text", "linalg"],
+  sources: ["text", "linalg", "thesaurus", "workers"],
   outputs: ["linalg"],
-  model: ["linalg", "text", "terms"],
+  model: ["linalg", "text", "terms", "thesaurus"],
   store: foundations,
   indexing: [...foundations, "sources", "store", "workers"],
   spark: [...foundations, "indexing", "sources", "workers"],

@@ -8,6 +8,7 @@ import { LatentIndex, readJudgements, readQueries } from "../dist/index.js";
 import { uniformStream } from "../dist/linalg/matrix/random.js";
 import { Probe } from "../dist/search/ranking/probe.js";
 import { analyserFor } from "../dist/text/natural.js";
+import { eachQuestionSet, judgeQuestionSet } from "./questions.mjs";
 
 const [data, ...wanted] = process.argv.slice(2);
 if (!data) throw new Error("Name the data folder: npm run quality -- DATA");
@@ -38,6 +39,27 @@ async function retrieval() {
     index.close();
   }
   print("mean", ...rows[0].map((_, j) => mean(rows.map((row) => row[j]))));
+}
+
+async function questions() {
+  print("\nQuestions: MRR@10", "hybrid", "keyword", "FTS5", "strong", "silent");
+  const sets = [];
+  const share = (flags) => (flags.length > 0 ? mean(flags.map(Number)) : "");
+  await eachQuestionSet(join(data, "questions"), (set) => {
+    const { hybrid, keyword, fts5, strong, silent } = sets[sets.push(judgeQuestionSet(set)) - 1];
+    print(set.name, hybrid, keyword, fts5, share(strong), share(silent));
+  });
+  const english = sets.filter(({ isEnglish }) => isEnglish);
+  const meanOf = (figureOf) => mean(english.map(figureOf).filter((figure) => figure !== ""));
+  print(
+    "mean of the English sets",
+    ...["hybrid", "keyword", "fts5"].map((name) => meanOf((set) => set[name])),
+    ...["strong", "silent"].map((name) => meanOf((set) => share(set[name]))),
+  );
+  print(
+    "FTS5 is ahead by over .01 on",
+    String(sets.filter(({ hybrid, fts5 }) => fts5 > hybrid + 0.01).length),
+  );
 }
 
 const LOOKUPS = { index: {}, title: {}, typo: {}, prefix: { typing: true } };
@@ -287,6 +309,6 @@ async function similarity() {
   rmSync(folder, { recursive: true });
 }
 
-const PARTS = { retrieval, lookups, topics, randomWords, screening, similarity };
+const PARTS = { retrieval, questions, lookups, topics, randomWords, screening, similarity };
 for (const [name, run] of Object.entries(PARTS))
   if (wanted.length === 0 || wanted.includes(name)) await run();

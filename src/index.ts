@@ -27,7 +27,7 @@ export type { Where } from "./search/filter.js";
 export type { EmptyFilter } from "./search/notes.js";
 export type { Correction } from "./search/query/query.js";
 export type { Suggestion } from "./search/query/spelling.js";
-export type { Ranked, RankOptions, SearchOptions, SearchResult } from "./search/search.js";
+export type { Ranked, RankOptions, SearchHit, SearchOptions, SearchResult } from "./search/search.js";
 export type { NarrowOptions, NeighbourOptions } from "./search/neighbours/likeness.js";
 export type {
   DuplicateGroups,

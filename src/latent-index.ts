@@ -69,7 +69,7 @@ export interface OpenOptions {
   readonly onUpgrade?: () => void;
 }
 
-const WRITE_OPTIONS = { ...JOB_OPTIONS, ...SETTING_OPTIONS };
+const WRITE_OPTIONS = { ...JOB_OPTIONS, ...SETTING_OPTIONS, ...optionNames("wordVectors", "synonyms") };
 const ADD_OPTIONS = { ...WRITE_OPTIONS, ...optionNames("model") };
 const SYNC_OPTIONS = {
   ...ADD_OPTIONS,

@@ -17,6 +17,16 @@ export function fraction(name: string, value: number): number {
   throw invalid(name, `must lie between 0 and 1, not ${value}`);
 }
 
+export function share(name: string, value: number): number {
+  if (typeof value === "number" && value >= 0 && value <= 1) return value;
+  throw invalid(name, `must be a number from 0 to 1, not ${value}`);
+}
+
+export function stringList(name: string, value: unknown): string[] {
+  if (Array.isArray(value) && value.every((item) => typeof item === "string")) return value;
+  throw invalid(name, "must be an array of strings");
+}
+
 export function oneOf<Choice extends string>(
   name: string,
   value: unknown,

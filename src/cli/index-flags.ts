@@ -8,7 +8,7 @@ import { readWordList } from "../sources/inputs.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
 import { findIndex, type IndexPlace } from "./find-index.js";
-import { addCommand, finiteNumber, naturalNumber, positiveInteger, repeated } from "./options.js";
+import { addCommand, commaList, finiteNumber, naturalNumber, positiveInteger, repeated } from "./options.js";
 import { notify } from "./output.js";
 import { commandWording } from "./wording.js";
 
@@ -69,7 +69,7 @@ export interface SettingFlags
     IndexFlags,
     Pick<
       WriteOptions,
-      "dimensions" | "weighting" | "language" | "maxTerms" | "boilerplate" | "seed" | "threads"
+      "dimensions" | "weighting" | "language" | "maxTerms" | "boilerplate" | "seed" | "threads" | "keepWords"
     > {
   readonly stopwords?: string;
   readonly minDf?: number;
@@ -113,6 +113,7 @@ export function addSettingFlags(command: Command): Command {
       "a code such as de; auto (default); or none, for no stemming and no stop words",
     )
     .option("--stopwords <file>", "more stop words, beside those of the language")
+    .option("--keep-words <a,b>", "words to take off the stop list", commaList)
     .option(
       "--min-df <n>",
       `passages that must hold a term for it to join the model (default: ${minFrequency})`,
@@ -132,6 +133,15 @@ export function addSettingFlags(command: Command): Command {
     )
     .option("--seed <n>", `the solver's seed (default: ${seed})`, naturalNumber)
     .addOption(threadsOption());
+}
+
+export function addKnowledgeFlags(command: Command): Command {
+  return command
+    .option(
+      "--word-vectors <file>",
+      "word2vec, GloVe or fastText vectors as text; english (default); or none",
+    )
+    .option("--synonyms <file>", "your own synonyms, in Solr's format; or none");
 }
 
 export function addFieldFlags(command: Command): Command {

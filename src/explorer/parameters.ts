@@ -47,6 +47,13 @@ export class Parameters {
     throw invalidOption(`"${name}" must be a whole number from 1 to ${most}.`);
   }
 
+  share(name: string): number | undefined {
+    const text = this.optional(name);
+    if (text === undefined) return undefined;
+    if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
+    throw invalidOption(`"${name}" must be a number from 0 to 1.`);
+  }
+
   choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
     const text = this.optional(name) as Choice | undefined;
     if (text === undefined || choices.includes(text)) return text;

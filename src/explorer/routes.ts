@@ -34,6 +34,7 @@ export const ROUTES = {
         exact: query.flag("exact"),
         passages: query.count("passages", LIMITS.hits),
         explain: query.flag("explain"),
+        minRelevance: query.share("minRelevance"),
       }),
   },
   document: { answer: (index, query) => index.show(query.required("id")[0]) },

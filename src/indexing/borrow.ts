@@ -20,10 +20,12 @@ import { termWeights } from "./weigh.js";
 
 /** The settings of an index that stays in a space. Those that were given must agree with them. */
 export function borrowedSettings(
-  { settings, analysis }: Pick<Space, "settings" | "analysis">,
+  { settings: stored, analysis }: Pick<Space, "settings" | "analysis">,
   k: number,
   given: Partial<Settings>,
 ): Settings {
+  // A model of an earlier format lacks the settings that have been added since.
+  const settings = mergeSettings(stored, {});
   const asked = mergeSettings(settings, given);
   const effective: Settings = { ...settings, language: analysis.language, dimensions: k };
   for (const name of Object.keys(asked) as (keyof Settings)[]) {
@@ -67,7 +69,7 @@ export async function rebuildInSpace(
   weights.set(space.weights);
   const { buckets, ...saved } = saveCounts(blocks, counted, weights);
   await saveVectors(blocks, placed(counted.counts, space), saved.rows, job);
-  const { settings, analysis, fit, terms } = space;
+  const [{ analysis, fit, terms }, { settings }] = [space, write];
   const model = { ...fit, terms: terms.length, buckets, isBorrowed: true as const };
   const { titleSuffixes, boilerplate } = counted;
   return { state: { settings, analysis, titleSuffixes, ...saved, model }, boilerplate, coverage };

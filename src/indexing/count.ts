@@ -84,7 +84,7 @@ async function analysisOf(
 ): Promise<Analysis> {
   const language =
     settings.language === "auto" ? await detectLanguage(sample(documents, order)) : settings.language;
-  return !before && language === expected.language ? expected : analysisFor(language, settings.stopWords);
+  return !before && language === expected.language ? expected : analysisFor(language, settings);
 }
 
 /** The starts of passages spread evenly over the corpus. */

@@ -19,7 +19,7 @@ import { weighAll } from "./weigh.js";
 const REMOTE_ENTRIES = 400_000;
 
 export interface Refitted {
-  readonly state: Omit<IndexState, "documents" | "nextKey" | "digest">;
+  readonly state: Omit<IndexState, "documents" | "nextKey" | "digest" | "knowledge">;
   readonly boilerplate: BoilerplateReport | undefined;
 }
 

@@ -10,7 +10,10 @@ import type { Counted } from "./count.js";
 import type { FitPiece } from "./fit.js";
 
 type Saved = Pick<Model, "buckets"> &
-  Omit<IndexState, "settings" | "analysis" | "titleSuffixes" | "model" | "documents" | "nextKey" | "digest">;
+  Omit<
+    IndexState,
+    "settings" | "analysis" | "titleSuffixes" | "model" | "documents" | "nextKey" | "digest" | "knowledge"
+  >;
 
 /** Replaces every block by the vocabulary and the counts. */
 export function saveCounts(

@@ -1,7 +1,5 @@
-import { invalidOption } from "../errors.js";
-import { mention } from "../mentions.js";
 import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, type Settings } from "../model/settings.js";
-import { fraction, oneOf, wholeNumber } from "../options.js";
+import { fraction, oneOf, stringList, wholeNumber } from "../options.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { knownLanguages } from "../text/stop-words.js";
 
@@ -9,15 +7,15 @@ import { knownLanguages } from "../text/stop-words.js";
 export function mergeSettings(stored: Settings, given: Partial<Settings>): Settings {
   const pick = <Name extends keyof Settings>(name: Name): Settings[Name] =>
     given[name] === undefined ? (stored[name] ?? DEFAULT_SETTINGS[name]) : given[name];
-  const [dimensions, stopWords] = [pick("dimensions"), pick("stopWords")];
-  if (!Array.isArray(stopWords) || stopWords.some((word) => typeof word !== "string")) {
-    throw invalidOption(`${mention("stopWords")} must be an array of strings.`);
-  }
+  const dimensions = pick("dimensions");
+  const wordList = (name: "stopWords" | "keepWords"): string[] =>
+    [...new Set(stringList(name, pick(name)))].sort();
   return {
     dimensions: dimensions === null ? null : wholeNumber("dimensions", dimensions),
     weighting: oneOf("weighting", pick("weighting"), WEIGHTINGS),
     language: given.language === undefined ? stored.language : languageCode(given.language),
-    stopWords: [...new Set<string>(stopWords)].sort(),
+    stopWords: wordList("stopWords"),
+    keepWords: wordList("keepWords"),
     minFrequency: wholeNumber("minFrequency", pick("minFrequency")),
     maxTerms: wholeNumber("maxTerms", pick("maxTerms")),
     boilerplate: oneOf("boilerplate", pick("boilerplate"), BOILERPLATE_CHOICES),

@@ -12,6 +12,7 @@ import { coverageOf, isInSpace, rebuildInSpace } from "./borrow.js";
 import type { Tally } from "./changes.js";
 import type { Write } from "./context.js";
 import { arrivalsOf, foldChanges } from "./fold.js";
+import { type NewKnowledge, saveKnowledge } from "./knowledge.js";
 import { isMissingMuch, missedRows } from "./missed.js";
 import { refit, type Refitted } from "./refit.js";
 
@@ -38,11 +39,15 @@ export interface ModelRequest {
   readonly forceRefit: boolean;
   /** A space to move the index into. */
   readonly space?: Space;
+  readonly knowledge?: NewKnowledge;
 }
 
 type Outcome = Refitted & Pick<WriteReport, "refitted" | "coverage">;
 
-export async function settle(write: Write, { forceRefit, space }: ModelRequest): Promise<WriteReport> {
+export async function settle(
+  write: Write,
+  { forceRefit, space, knowledge: taught = {} }: ModelRequest,
+): Promise<WriteReport> {
   const [{ changes, warnings }, before] = [write, write.before?.state];
   const { tally, arrived, nextKey } = changes;
   if (!before && arrived.entries === 0 && !(space && tally.added === 0)) {
@@ -54,11 +59,13 @@ export async function settle(write: Write, { forceRefit, space }: ModelRequest):
     ? inBorrowedSpace(write, space)
     : inOwnSpace(write, forceRefit));
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
-  if (state !== before)
+  const knowledge = saveKnowledge(write.blocks, before?.knowledge, taught);
+  if (state !== before || knowledge.revision !== before.knowledge.revision)
     write.blocks.putJson("state", 0, {
       ...state,
       documents,
       nextKey,
+      knowledge,
       digest: write.documents.digest,
     } satisfies IndexState);
   const { liveTerms: vocabulary, model, analysis } = state;
@@ -118,7 +125,7 @@ async function inOwnSpace(write: Write, forceRefit: boolean): Promise<Outcome> {
 
 async function inBorrowedSpace(write: Write, space: Space | undefined): Promise<Outcome> {
   const { before, changes } = write;
-  const stays = before && (!space || isInSpace(before.state, space));
+  const stays = before && !before.isOutdated && (!space || isInSpace(before.state, space));
   if (!stays || isLarge(write, before, before.state.liveRows))
     return { ...(await rebuildInSpace(write, space)), refitted: false };
   if (changedRows(write) === 0) return folded(before.state);

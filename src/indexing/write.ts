@@ -16,12 +16,13 @@ import { threadCount } from "../workers/threads.js";
 import { borrowedSettings, ownSettings } from "./borrow.js";
 import { Changes } from "./changes.js";
 import type { Write } from "./context.js";
+import { type KnowledgeOptions, readKnowledge } from "./knowledge.js";
 import { mergeSettings } from "./settings.js";
 import { type ModelRequest, settle, type WriteReport } from "./settle.js";
 import { Staging } from "./staging.js";
 import { createCounter, createHandler, type Pool } from "./tasks.js";
 
-export type WriteOptions = JobOptions & Partial<Settings>;
+export type WriteOptions = JobOptions & Partial<Settings> & KnowledgeOptions;
 
 export interface BorrowOptions {
   /** The path of a model, or of any index, whose space this index is to use from now on in place of a fit of its own. */
@@ -42,6 +43,7 @@ export async function writeIndex<Extra>(
   const [{ path, memory, space }, { onProgress, signal, threads }] = [request, options];
   mergeSettings(DEFAULT_SETTINGS, options);
   signal?.throwIfAborted();
+  const knowledge = request.knowledge ?? (await readKnowledge(options));
   const usable = threadCount(threads);
   let pool: Pool | undefined;
   const work = async (connection: Connection, isNew: boolean): Promise<WriteOutcome<WriteReport & Extra>> => {
@@ -51,7 +53,7 @@ export async function writeIndex<Extra>(
     const settings = settingsFor(request, before?.state, options);
     const expected =
       (space ?? before?.state)?.analysis ??
-      analysisFor(settings.language === "auto" ? "en" : settings.language, settings.stopWords);
+      analysisFor(settings.language === "auto" ? "en" : settings.language, settings);
     const shared: Pool = (pool = new TaskPool(
       () => new Remote("tasks.worker.cjs", expected),
       usable,
@@ -84,7 +86,7 @@ export async function writeIndex<Extra>(
     const extra = await apply(write);
     sources.finish();
     for (const staging of stagings) await staging.finish();
-    const report = await settle(write, request);
+    const report = await settle(write, { ...request, knowledge });
     signal?.throwIfAborted();
     const erases = report.removed + report.updated > 0;
     return { result: { ...report, ...extra }, erases, warn: (message) => write.warnings.push(message) };

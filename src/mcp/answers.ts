@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { LatentIndex } from "../latent-index.js";
 import type { Where } from "../search/filter.js";
 import type { Hit } from "../search/hits.js";
-import { filterNote, readingNotes, uncorrected } from "../search/notes.js";
+import { filterNote, hasOnlyWeakHits, NO_STRONG_HIT, readingNotes, uncorrected } from "../search/notes.js";
 import { DEFAULT_LIMIT, type Mode } from "../search/options.js";
 import type { IndexedDocument } from "../search/places.js";
 
@@ -105,11 +105,22 @@ export function searchAnswer(
     query,
     limit,
     ...options
-  }: Narrowed & { readonly query: string; readonly mode?: Mode; readonly passages?: number },
+  }: Narrowed & {
+    readonly query: string;
+    readonly mode?: Mode;
+    readonly passages?: number;
+    readonly minRelevance?: number;
+  },
 ): Answer {
   const result = index.search(query, { ...options, limit: limitOf(limit) });
   const unknown = uncorrected(result);
-  return withNotes({ hits: result.hits.map(hitOf) }, [
+  const hits = result.hits.map((hit) => ({
+    ...hitOf(hit),
+    relevance: Number(hit.relevance.toFixed(2)),
+    weak: hit.weak,
+  }));
+  return withNotes({ hits }, [
+    ...(hasOnlyWeakHits(hits) ? [NO_STRONG_HIT] : []),
     ...readingNotes(result),
     ...(unknown.length > 0 ? [`Not in any document: ${unknown.join(", ")}`] : []),
     ...result.emptyFilters.map((filter) => `${filterNote(filter)} ${filter.nearest.join(", ")}`.trim()),

@@ -35,10 +35,11 @@ const SEARCH = z.strictObject({
     .string()
     .min(1)
     .max(2000)
-    .describe('Words or a question. It may hold "a phrase", -excluded and prefix*.'),
+    .describe('Words or a question. It may hold "a phrase", -excluded, prefix*, OR, NOT and field:value.'),
   limit: count(MOST.hits, "How many hits; 10 by default"),
   mode: z.enum(MODES).optional().describe("hybrid (the default) blends meaning and keywords"),
   passages: count(MOST.hits, "The most hits from one document; 1 by default"),
+  minRelevance: z.number().min(0).max(1).optional().describe("Leaves out the hits whose relevance is lower"),
   where,
 });
 const READ = z.strictObject({
@@ -89,7 +90,7 @@ function createServer(index: LatentIndex, version: string): McpServer {
   server.registerTool(
     "search",
     tool(
-      "Finds the passages that best answer a query, also in other words. Each hit has a snippet, and its file's path and line.",
+      "Finds the passages that best answer a query, also in other words. Each hit has a snippet, and its file's path and line. A hit that is marked weak is probably no answer.",
       SEARCH,
     ),
     (input) => reply(searchAnswer(index, input)),

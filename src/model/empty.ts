@@ -15,6 +15,7 @@ export const EMPTY_READER: IndexReader = {
   state: {
     settings: DEFAULT_SETTINGS,
     analysis,
+    knowledge: { wordVectors: "english", synonyms: 0, revision: 0 },
     titleSuffixes: [], digest: 0, missedRows: 0, wordEntries: 0, stemEntries: 0,
     model: {
       rows: 0, terms: 0, cappedTerms: 0, squaredNorm: 0, buckets: 1,
@@ -28,7 +29,8 @@ export const EMPTY_READER: IndexReader = {
   weights: new Float32Array(), lengths: new Uint32Array(), titleLengths: new Uint32Array(), owners: new Uint32Array(),
   allCounts: () => ({ rowStarts: Uint32Array.of(0), columnIndices: new Uint32Array(), values: new Uint32Array() }),
   boilerplate: new Set(), lexicon: () => [], codes: () => [], heads: () => [], keysInSourceOrder: () => [],
+  thesaurus: undefined, synonyms: [], wordList: undefined,
   findTerm: none, term: none, findDocument: none, documentNamed: none, pathOf: none, release: none,
-  postings: outOfRange, packedPostings: outOfRange, counts: outOfRange, holds: outOfRange, span: outOfRange,
+  postings: outOfRange, packedPostings: outOfRange, counts: outOfRange, cell: outOfRange, span: outOfRange,
   termVector: outOfRange, rowVector: outOfRange, document: outOfRange, head: outOfRange,
 };

@@ -1,7 +1,7 @@
 import { elbow } from "../linalg/elbow.js";
 import type { Convergence } from "../linalg/svd/options.js";
 import { REFIT_SHARE, type Settings } from "./settings.js";
-import type { IndexState } from "./state.js";
+import { type IndexState, type Knowledge, wordVectorsOf } from "./state.js";
 
 export interface IndexInfo {
   readonly documents: number;
@@ -19,6 +19,9 @@ export interface IndexInfo {
   readonly elbow: number;
   readonly language: string;
   readonly settings: Settings;
+  /** The word vectors that search uses: the package's, the user's own or none. Then the number of rules for synonyms. */
+  readonly wordVectors: Knowledge["wordVectors"];
+  readonly synonyms: number;
   /** Null before the first fit. */
   readonly convergence: Convergence | null;
   /** Passages added or removed since the fit, as a count and a share of those fitted; and the share that refits. */
@@ -44,6 +47,8 @@ export function info(state: IndexState): Omit<IndexInfo, "sources" | "formatVers
     elbow: singularValues.length > 0 ? elbow(singularValues) : 0,
     language: state.analysis.language,
     settings: structuredClone(state.settings),
+    wordVectors: wordVectorsOf(state),
+    synonyms: state.knowledge.synonyms,
     convergence: structuredClone(convergence),
     staleness: isBorrowed
       ? { passages: 0, share: 0, refitAt: Infinity }

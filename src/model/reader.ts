@@ -7,6 +7,9 @@ import { withoutBoilerplate } from "../text/boilerplate.js";
 import type { Outline } from "../text/outline.js";
 import type { Span } from "../text/passages.js";
 import { withoutSuffix } from "../text/titles.js";
+import type { CorpusWords } from "../thesaurus/corpus-words.js";
+import type { SynonymRule } from "../thesaurus/synonyms.js";
+import type { Thesaurus, WordList } from "../thesaurus/thesaurus.js";
 import type { CodeParts } from "./resolutions.js";
 import type { IndexState } from "./state.js";
 
@@ -64,6 +67,13 @@ export interface IndexReader {
   /** Each term's global weight; 0 for a stop word or a marked term. */
   readonly weights: Float32Array;
 
+  /** Undefined if the index uses no word vectors. */
+  readonly thesaurus: Thesaurus | undefined;
+  /** The same with the vectors themselves, which an exported site lacks. */
+  readonly corpusWords?: CorpusWords;
+  readonly synonyms: readonly SynonymRule[];
+  readonly wordList: WordList | undefined;
+
   /** The rows that hold a term, ascending. */
   postings(term: number): CountList;
   /** The same as varints, which the BM25 kernel reads: see linalg/kernels/assembly/postings.ts. */
@@ -72,7 +82,8 @@ export interface IndexReader {
   /** The terms of a row, and of all rows. */
   counts(row: number): CountList;
   allCounts(): CountRows;
-  holds(row: number, term: number): boolean;
+  /** Undefined if the row lacks the term. */
+  cell(row: number, term: number): number | undefined;
   /** Each row's words, stop words aside. */
   readonly lengths: Uint32Array;
   /** The different words of its title, if it is a document's first. */

@@ -19,6 +19,8 @@ export interface Settings {
   readonly language: string;
   /** Stop words beside those of the language. */
   readonly stopWords: readonly string[];
+  /** Words to take off the stop list. */
+  readonly keepWords: readonly string[];
   /** The passages that must hold a term for it to join the model. */
   readonly minFrequency: number;
   /** The most terms in the model: the commonest are kept. */
@@ -34,6 +36,7 @@ export const DEFAULT_SETTINGS: Settings = {
   weighting: "log-entropy",
   language: "auto",
   stopWords: [],
+  keepWords: [],
   minFrequency: 2,
   maxTerms: 200_000,
   boilerplate: "omit",

@@ -19,7 +19,18 @@ export interface Model {
   readonly isBorrowed?: true;
 }
 
+/** What an index knows of words from outside its corpus. */
+export interface Knowledge {
+  /** The package's own vectors serve only a corpus in English. */
+  readonly wordVectors: "english" | "own" | "none";
+  /** The number of the user's rules. */
+  readonly synonyms: number;
+  /** Rises with each change, so that an open index notices it. */
+  readonly revision: number;
+}
+
 export interface IndexState {
+  readonly knowledge: Knowledge;
   readonly settings: Settings;
   readonly analysis: Analysis;
   /** What whole sites end their titles with, longest first. */
@@ -44,4 +55,12 @@ export interface IndexState {
   readonly wordEntries: number;
   readonly stemEntries: number;
   readonly words: number;
+}
+
+/** The word vectors that a search of this index uses. */
+export function wordVectorsOf({
+  knowledge: { wordVectors },
+  analysis,
+}: IndexState): Knowledge["wordVectors"] {
+  return wordVectors === "english" && analysis.language !== "en" ? "none" : wordVectors;
 }

@@ -2,13 +2,13 @@
 import { type IndexReader, rowsAround } from "../model/reader.js";
 import { isUnspaced } from "../text/characters.js";
 import { spelling } from "../text/folding.js";
-import { CLOSED, FIELDS, NAME, isStopTerm, PART } from "../text/marks.js";
+import { CLOSED, FIELDS, isStopTerm, PART } from "../text/marks.js";
 import { closedSpelling } from "../text/names.js";
 import type { Span } from "../text/passages.js";
 import { labelsOf } from "../text/titles.js";
 import { phraseFinder, type PhraseFinder } from "./phrases.js";
 import type { ParsedQuery } from "./query/syntax.js";
-import { countBefore } from "./ranking/select.js";
+import { countBefore } from "../text/sorted.js";
 
 /** A row, and where in its document's text a phrase stands. */
 export interface Holder {
@@ -44,21 +44,17 @@ function telltales({ analyser }: IndexReader, text: string): string[] {
     .flatMap(({ term, word }) => (isUnspaced(word) || isStopTerm(term) ? [] : term));
 }
 
-/** Whether the corpus mostly writes a word with a minus before it, as it does the `rf` of `rm -rf`. */
-export function isFlag(reader: IndexReader, word: string): boolean {
-  const frequency = (term: string): number => {
-    const id = reader.findTerm(term);
-    return id === undefined ? 0 : (reader.term(id)?.frequency ?? 0);
-  };
-  const spelt = spelling(word);
-  return 2 * frequency(`${NAME}-${spelt}`) > frequency(reader.analyser.term(spelt));
-}
-
-export function demandsOf(reader: IndexReader, { phrases, exclusions }: ParsedQuery): Demands | undefined {
-  if (phrases.length + exclusions.length === 0) return undefined;
-  const needed = phrases
-    .flatMap((phrase) => telltales(reader, phrase))
-    .map((term) => documentsWith(reader, [term, PART + term]));
+export function demandsOf(reader: IndexReader, { required, exclusions }: ParsedQuery): Demands | undefined {
+  if (required.length + exclusions.length === 0) return undefined;
+  const needed = required.map((group) =>
+    group.map(({ text, isQuoted }) => ({
+      holders: telltales(reader, text).map((term) =>
+        documentsWith(reader, [term, PART + term, CLOSED + term]),
+      ),
+      // A word is known by its postings, unless it has no telltale term.
+      find: isQuoted || telltales(reader, text).length === 0 ? phraseFinder(text) : undefined,
+    })),
+  );
   // One excluded word rules out its other forms too. Anything longer is a phrase.
   const barredTerms: string[] = [];
   const barredPhrases: PhraseFinder[] = [];
@@ -73,9 +69,12 @@ export function demandsOf(reader: IndexReader, { phrases, exclusions }: ParsedQu
     reader,
     barredTerms.flatMap((term) => [term, CLOSED + term]),
   );
-  const neededPhrases = phrases.map(phraseFinder);
+  const neededPhrases = needed.flat().flatMap(({ find }) => find ?? []);
+  const mayHave = ({ holders }: (typeof needed)[number][number], key: number): boolean =>
+    holders.every((keys) => keys.has(key));
   return {
-    mayHold: (key) => needed.every((holders) => holders.has(key)) && !barred.has(key),
+    mayHold: (key) =>
+      needed.every((group) => group.some((operand) => mayHave(operand, key))) && !barred.has(key),
     holders: (row, score) => {
       if (neededPhrases.length + barredPhrases.length === 0) return undefined;
       const document = reader.document(reader.owners[row]);
@@ -85,11 +84,19 @@ export function demandsOf(reader: IndexReader, { phrases, exclusions }: ParsedQu
       if (barredPhrases.some((find) => isLabel(find) || find(document.text).length > 0)) return [];
       if (neededPhrases.length === 0) return undefined;
       const places = neededPhrases.map((find) => find(document.text));
-      if (neededPhrases.some((find, i) => places[i].length === 0 && !isLabel(find))) return [];
+      const isFound = (find: PhraseFinder): boolean =>
+        places[neededPhrases.indexOf(find)].length > 0 || isLabel(find);
+      if (
+        !needed.every((group) =>
+          group.some((one) => (one.find ? isFound(one.find) : mayHave(one, document.key))),
+        )
+      )
+        return [];
       const rows = rowsAround(reader, row);
       if (places.some(({ length }) => length > 0)) return rowsHolding(reader, rows, places, score);
-      const label = labels.find((text) => neededPhrases[0](text).length > 0) as string;
-      return [{ index: rows[0], label, focus: neededPhrases[0](label)[0] }];
+      const find = neededPhrases.find(isLabel);
+      const label = find && labels.find((text) => find(text).length > 0);
+      return label === undefined ? undefined : [{ index: rows[0], label, focus: find?.(label)[0] }];
     },
   };
 }

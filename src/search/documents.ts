@@ -1,9 +1,8 @@
-import { type CsrMatrix, keepRows, overlay, squaredNorm } from "../linalg/matrix/csr.js";
+import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
 import type { CountList, IndexReader } from "../model/reader.js";
 import { mergeCells } from "../terms/cell.js";
 import { type CountRows, gatherCounts, ownTerms } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
-import { isStopTerm } from "../text/marks.js";
 
 /** A text as a unit vector of weighted terms, the ones outside the model included. */
 export interface TermProfile {
@@ -12,24 +11,18 @@ export interface TermProfile {
 }
 
 /** The profile of each row of counts. */
-export function profilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
-  const rows = weigh(counts, reader.weights, reader.weighting);
+export function profilesOf(
+  reader: IndexReader,
+  counts: CountRows,
+  weights: Float32Array = reader.weights,
+): CsrMatrix<Float32Array> {
+  const rows = weigh(counts, weights, reader.weighting);
   for (let i = 0; i < rows.rows && reader.weighting === "count"; i++) {
     const values = rows.values.subarray(rows.rowStarts[i], rows.rowStarts[i + 1]);
     const length = Math.sqrt(squaredNorm({ values }));
     for (let at = 0; at < values.length; at++) values[at] /= length;
   }
   return rows;
-}
-
-/** The same, but a text of nothing but stop words has those as its profile, so that its copies are like it. */
-export function likenessProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
-  const usual = profilesOf(reader, counts);
-  const bare = keepRows({ ...usual, ...counts }, (i) => usual.rowStarts[i] === usual.rowStarts[i + 1]);
-  if (bare.values.length === 0) return usual;
-  const weights = new Float32Array(usual.columns);
-  for (const id of new Set(bare.columnIndices)) weights[id] = Number(isStopTerm(reader.term(id)?.term ?? ""));
-  return overlay(usual, weigh(bare, weights, "log-entropy"));
 }
 
 export function profileOf(

@@ -64,12 +64,12 @@ export function namesakes(
   return [[...byTitle], [...byAlias]];
 }
 
-/** If the query is just a name, a code or a number that few rows hold as it was typed, those rows. */
+/** If the query is just a name, a code, a number or a phrase of stop words that few rows hold as it was typed, those rows. */
 export function holdersOfRareName(reader: IndexReader, text: string, query: Query): number[] {
   const { words, clauses } = query;
   const spaced = /\s/.test(text.trim());
-  if (query.isOpen || query.unknown.size > query.corrections.length || (spaced && words.length > NAME_WORDS))
-    return [];
+  const isLong = spaced && words.length > NAME_WORDS && !query.onlyStopWords;
+  if (query.isOpen || query.unknown.size > query.corrections.length || isLong) return [];
   const few = Math.min(100, Math.max(20, reader.state.liveRows / 100));
   const name = spaced
     ? []
@@ -81,8 +81,18 @@ export function holdersOfRareName(reader: IndexReader, text: string, query: Quer
       ? [...new Set(name.flatMap(({ term }) => [...reader.postings(term).indices.subarray(0, few + 1)]))]
       : words.length === 1
         ? holdersOfWord(reader, words[0])
-        : holdersOfPhrase(reader, words, spaced ? MOST_READ.words : MOST_READ.code);
+        : holdersOfPhrase(reader, words, spaced && !query.onlyStopWords ? MOST_READ.words : MOST_READ.code);
   return holders.length <= few ? [...holders] : [];
+}
+
+/** If the query is one word that relatives stand in for, the rows that hold the word itself, which must outrank them all. */
+export function holdersAsTyped(reader: IndexReader, { clauses }: Query): number[] {
+  if (clauses.length !== 1 || clauses[0].relatives.length === 0) return [];
+  const rows = clauses[0].lookups.flatMap(({ term, sameWord = -1 }) => {
+    const { indices, counts } = reader.postings(term);
+    return [...indices.filter((_, at) => formsIn(counts[at]) & sameWord)];
+  });
+  return [...new Set(rows)];
 }
 
 /** In the form that was typed, or in any form if the corpus lacks that one. */
@@ -96,9 +106,10 @@ function holdersOfWord(reader: IndexReader, word: string): Uint32Array {
 
 function holdersOfPhrase(reader: IndexReader, words: readonly string[], mostRead: number): Uint32Array {
   const { owners, analyser } = reader;
+  const terms = words.map((word) => analyser.term(word));
   const rows = holdersOfAll(
     reader,
-    words.map((word) => analyser.term(word)).filter((term) => !isStopTerm(term)),
+    terms.every(isStopTerm) ? terms : terms.filter((term) => !isStopTerm(term)),
   );
   if (rows.length === 0 || rows.length > mostRead) return new Uint32Array();
   const find = phraseFinder(words.join(" "));

@@ -21,6 +21,8 @@ export interface Explanation {
   readonly latent: number;
   /** The query's words that the passage holds. */
   readonly matched: string[];
+  /** The words of the passage that stand in for words of the query which it lacks. */
+  readonly related: { readonly term: string; readonly for: string }[];
   /** Its other words that add most to the latent score, with what each adds. */
   readonly carriers: { readonly term: string; readonly weight: number }[];
 }
@@ -34,7 +36,7 @@ export interface Hit<Fields = Metadata> extends Place {
   /** Plain text, and the start and end of each marked word in it. */
   readonly snippet: string;
   readonly highlights: [start: number, end: number][];
-  /** Whether the marked words were found by meaning. Otherwise they are the query's own. */
+  /** Whether all the marked words were found by meaning. Otherwise some are the query's own. */
   readonly byMeaning: boolean;
   /** Where the passage starts and ends in the document's text, and where the snippet's first marked word stands. */
   readonly start: number;
@@ -56,7 +58,7 @@ export interface Reasons {
   readonly explain: boolean;
 }
 
-/** The hit for a row. Its snippet marks the query's words or, if it has none, the words that carried the meaning. */
+/** The hit for a row. Its snippet marks the query's words and their relatives or, if it has none, the words that carried the meaning. */
 export function describeHit(
   reader: IndexReader,
   { index: row, score, focus, label }: Found,
@@ -65,8 +67,14 @@ export function describeHit(
   const document = reader.document(reader.owners[row], focus ? undefined : row);
   const { id, text } = document;
   const [matched, own, inLabels]: [Set<string>, Mark[], Mark[]] = [new Set(), [], []];
-  for (const { word, weight, lookups } of reasons?.clauses ?? []) {
-    for (const { term, field } of lookups.filter((lookup) => reader.holds(row, lookup.term))) {
+  const holds = (term: number): boolean => reader.cell(row, term) !== undefined;
+  const standIns: { readonly word: string; readonly terms: readonly number[]; readonly strength: number }[] =
+    [];
+  for (const { word, weight, lookups, relatives } of reasons?.clauses ?? []) {
+    const held = lookups.filter(({ term }) => holds(term));
+    const relative = held.length === 0 ? relatives.find(({ terms }) => terms.every(holds)) : undefined;
+    if (relative) standIns.push({ word, ...relative });
+    for (const { term, field } of held) {
       matched.add(word);
       (field === BODY ? own : inLabels).push({
         term,
@@ -75,16 +83,19 @@ export function describeHit(
       });
     }
   }
+  const related = standIns.flatMap(({ terms, strength }) =>
+    terms.map((term) => ({ term, weight: strength * (reader.weights[term] || UNWEIGHTED) })),
+  );
   const carriers =
-    reasons && (reasons.explain || matched.size === 0)
+    reasons && (reasons.explain || matched.size + related.length === 0)
       ? reasons
           .carriers(row)
           .filter(({ index }) => !own.some(({ term }) => term === index))
           .slice(0, CARRIERS)
       : [];
   const marks =
-    matched.size > 0
-      ? [...own, ...inLabels]
+    matched.size + related.length > 0
+      ? [...related, ...own, ...inLabels]
       : carriers.map(({ index: term, score: weight }) => ({ term, weight }));
 
   const [start, passageEnd] = reader.span(row);
@@ -127,6 +138,10 @@ export function describeHit(
     keyword: reasons.keyword(row),
     latent: reasons.probe.similarity(reader.rowVector(row)),
     matched: [...matched],
+    related: standIns.map(({ word, terms }) => ({
+      term: terms.map((term) => wordOf(entry(term))).join(" "),
+      for: word,
+    })),
     carriers: carriers.map(({ index, score: weight }) => ({ term: wordOf(entry(index)), weight })),
   };
   return { ...hit, explanation };

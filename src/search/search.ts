@@ -1,8 +1,8 @@
 import type { Metadata } from "../model/reader.js";
-import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
+import { checkOptions, oneOf, optionNames, share, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
-import { type Demands, demandsOf, type Holder, isFlag } from "./demands.js";
-import { holdersOfRareName, namesakes } from "./favourites.js";
+import { type Demands, demandsOf, type Holder } from "./demands.js";
+import { holdersAsTyped, holdersOfRareName, namesakes } from "./favourites.js";
 import { emptyFilters, filterOf, type Where } from "./filter.js";
 import { describeHit, type Found, type Hit } from "./hits.js";
 import type { EmptyFilter } from "./notes.js";
@@ -11,8 +11,10 @@ import { phraseForm } from "./phrases.js";
 import { type Correction, Query } from "./query/query.js";
 import type { Suggestion } from "./query/spelling.js";
 import { checkQuery, type Unplaced } from "./query/stems.js";
-import { parseQuery } from "./query/syntax.js";
+import { type ParsedQuery, parseQuery, plainQuery } from "./query/syntax.js";
+import { usageIn } from "./query/usage.js";
 import { rank, type Ranking } from "./ranking/modes.js";
+import { type Relevance, relevanceJudge } from "./relevance.js";
 import type { Snapshot } from "./snapshot.js";
 
 interface QueryOptions {
@@ -25,6 +27,8 @@ interface QueryOptions {
   readonly typing?: boolean;
   /** Corrects no word. */
   readonly exact?: boolean;
+  /** Leaves out those of the best `limit` hits whose relevance is lower. Default 0. */
+  readonly minRelevance?: number;
 }
 
 export interface RankOptions extends QueryOptions {
@@ -37,20 +41,24 @@ export interface SearchOptions extends QueryOptions {
   readonly passages?: number;
   /** Adds an explanation to each hit. */
   readonly explain?: boolean;
-  /** Takes quotes, minus signs and stars as plain text. */
+  /** Takes quotes, minus signs, stars and all other operators as plain text. */
   readonly plain?: boolean;
 }
 
-const QUERY_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact");
+const QUERY_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact", "minRelevance");
 const RANK_OPTIONS = { ...QUERY_OPTIONS, ...optionNames("onCorrection") };
 const SEARCH_OPTIONS = { ...QUERY_OPTIONS, ...optionNames("passages", "explain", "plain") };
 
+export type SearchHit<Fields = Metadata> = Hit<Fields> & Relevance;
+
 /** `unknownTerms` includes the words that were corrected. Only semantic mode has `rareTerms`: the others find them. */
 export interface SearchResult<Fields = Metadata> extends Unplaced {
-  readonly hits: Hit<Fields>[];
+  readonly hits: SearchHit<Fields>[];
   readonly corrections: Correction[];
   /** The words and phrases that no hit holds, because they were typed with a minus. */
   readonly excluded: string[];
+  /** The conditions that `field:value` in the query stands for. */
+  readonly conditions: string[];
   readonly suggestions: Suggestion[];
   /** If the conditions are why there are no hits, what each of them lets through. */
   readonly emptyFilters: EmptyFilter[];
@@ -74,39 +82,57 @@ const ALL_STEPS: Steps = { lendsTerms: true, findsCarriers: true };
 interface Outcome {
   readonly rows: Found[];
   readonly query: Query;
-  readonly excluded: readonly string[];
+  readonly parsed: ParsedQuery;
   readonly ranking?: Ranking;
+  readonly judge: (row: number) => Relevance;
 }
+
+const FULLY_RELEVANT = (): Relevance => ({ relevance: 1, weak: false });
 
 function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsTerms }: Steps): Outcome {
   const { reader } = snapshot;
+  const { owners } = reader;
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT);
   const passages = wholeNumber("passages", options.passages ?? 1);
+  const minRelevance = share("minRelevance", options.minRelevance ?? 0);
   const asked = oneOf("mode", options.mode ?? DEFAULT_MODE, MODES);
-  const passes = filterOf(snapshot, options.where);
   const parsed = options.plain
-    ? { text: checkQuery(typed), phrases: [], exclusions: [] }
-    : parseQuery(checkQuery(typed), (word) => isFlag(reader, word));
-  const { text, phrases, exclusions: excluded } = parsed;
+    ? plainQuery(checkQuery(typed))
+    : parseQuery(checkQuery(typed), usageIn(snapshot));
+  const { text, alternatives } = parsed;
+  const passes = filterOf(snapshot, [options.where ?? [], parsed.conditions].flat());
+  const phrases = parsed.required
+    .flat()
+    .flatMap((operand) => (operand.isQuoted ? ` ${phraseForm(operand.text)} ` : []));
   const isQuoted = (word: string): boolean =>
-    phrases.some((phrase) => ` ${phraseForm(phrase)} `.includes(` ${phraseForm(word)} `));
+    phrases.some((phrase) => phrase.includes(` ${phraseForm(word)} `));
   const query = new Query(reader, text, {
     typing: options.typing === true,
     stars: !options.plain,
-    mayCorrect: (word) => !options.exact && !isQuoted(word),
+    corrects: !options.exact,
+    byMeaning: asked === "hybrid",
+    isQuoted,
   });
-  if (query.clauses.length === 0) return { rows: [], query, excluded };
-
-  const { owners } = reader;
   const demands = demandsOf(reader, parsed);
-  const mode = asked === "hybrid" && query.onlyStopWords ? "keyword" : asked;
-  const favourites = (titled: ReadonlyMap<number, number>): number[][] => [
-    ...(mode === "semantic" ? [] : namesakes(reader, text, query, titled)),
-    mode === "hybrid" ? holdersOfRareName(reader, text, query) : [],
-  ];
   const allows =
     (passes ?? demands) &&
     ((row: number): boolean => (passes?.(owners[row]) ?? true) && (demands?.mayHold(owners[row]) ?? true));
+  if (query.clauses.length === 0) {
+    // A query of nothing but conditions lists the documents that meet them.
+    const listed =
+      parsed.conditions.length > 0 && text.trim() === "" ? snapshot.wholeDocuments.firstRows : [];
+    const rows = listed
+      .filter((row) => allows?.(row) && demands?.holders(row, () => 0)?.length !== 0)
+      .slice(0, limit);
+    return { rows: rows.map((index) => ({ index, score: 1 })), query, parsed, judge: FULLY_RELEVANT };
+  }
+
+  const mode = asked === "hybrid" && query.onlyStopWords ? "keyword" : asked;
+  const favourites = (titled: ReadonlyMap<number, number>): number[][] => [
+    ...(mode === "semantic" ? [] : namesakes(reader, text, query, titled)),
+    asked === "hybrid" ? holdersOfRareName(reader, text, query) : [],
+    holdersAsTyped(reader, query),
+  ];
   const ranking = rank(reader, snapshot.scanner, {
     query,
     mode,
@@ -115,9 +141,12 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
     expected: limit,
     lendsTerms,
   });
+  const judge = relevanceJudge(reader, { query, mode, vector: ranking.vector, alternatives });
   const rows: Found[] = [];
   for (const row of hitRows(ranking, owners, demands, passages)) if (rows.push(row) === limit) break;
-  return { rows, query, excluded, ranking };
+  const relevant =
+    minRelevance > 0 ? rows.filter(({ index }) => judge(index).relevance >= minRelevance) : rows;
+  return { rows: relevant, query, parsed, ranking, judge };
 }
 
 /** The best passages of each document. With a phrase, a passage that holds it stands in for each. */
@@ -151,7 +180,7 @@ export function search(
   steps: Steps = ALL_STEPS,
 ): SearchResult {
   const { reader } = snapshot;
-  const { rows, query, excluded, ranking } = run(
+  const { rows, query, parsed, ranking, judge } = run(
     snapshot,
     text,
     checkOptions(options, SEARCH_OPTIONS),
@@ -164,15 +193,24 @@ export function search(
     explain: options.explain === true,
   };
   const hasAnyHit = (): boolean =>
-    run(snapshot, text, { ...options, where: [], limit: 1 }, steps).rows.length > 0;
+    run(
+      snapshot,
+      parsed.conditions.length > 0 ? parsed.text : text,
+      { ...options, where: [], limit: 1 },
+      steps,
+    ).rows.length > 0;
   return {
-    hits: rows.map((row) => describeHit(reader, row, reasons)),
+    hits: rows.map((row) => ({ ...describeHit(reader, row, reasons), ...judge(row.index) })),
     corrections: query.corrections,
-    excluded: [...excluded],
+    excluded: [...parsed.exclusions],
+    conditions: [...parsed.conditions],
     unknownTerms: [...query.unknown],
     rareTerms: options.mode === "semantic" ? [...query.rare] : [],
     suggestions: query.speller.suggest(query.unknown),
-    emptyFilters: rows.length > 0 ? [] : emptyFilters(snapshot, options.where, hasAnyHit),
+    emptyFilters:
+      rows.length > 0
+        ? []
+        : emptyFilters(snapshot, [options.where ?? [], parsed.conditions].flat(), hasAnyHit),
   };
 }
 

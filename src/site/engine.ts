@@ -11,7 +11,7 @@ import { siteReader } from "./reader.js";
 import { type Fetch, parseJson, Shelf } from "./shelf.js";
 import { SiteTexts } from "./texts.js";
 
-const SEARCH_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact", "passages");
+const SEARCH_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact", "passages", "minRelevance");
 const STEPS = { lendsTerms: false, findsCarriers: false };
 const asBytes = (bytes: Uint8Array): Uint8Array => bytes;
 
@@ -62,7 +62,7 @@ export class Engine {
       const { snapshot, texts } = (this.#opened ??= this.#open());
       const result = search(snapshot, query, options, STEPS);
       const hits = result.hits.map(
-        ({ id, title, heading, snippet, highlights, score, metadata, anchor, page }) => {
+        ({ id, title, heading, snippet, highlights, score, relevance, weak, metadata, anchor, page }) => {
           const url = texts.urls.get(id) ?? null;
           const fragment = page === undefined ? anchor && encodeURIComponent(anchor) : `page=${page}`;
           const link = url !== null && fragment && !url.includes("#") ? `${url}#${fragment}` : url;
@@ -73,6 +73,8 @@ export class Engine {
             heading,
             ...afterHeading(snippet, highlights, heading),
             score,
+            relevance,
+            weak,
             metadata,
           };
         },

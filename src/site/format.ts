@@ -6,6 +6,7 @@ import type { TermEntry } from "../terms/term.js";
 import { hashOf } from "../text/hash.js";
 import type { Heading } from "../text/outline.js";
 import type { Span } from "../text/passages.js";
+import type { SynonymRule } from "../thesaurus/synonyms.js";
 
 export const FILES = {
   base: "base.bin",
@@ -14,6 +15,8 @@ export const FILES = {
   heads: "heads.bin",
   terms: (shard: number): string => `terms-${shard}.bin`,
   vectors: (shard: number): string => `vectors-${shard}.bin`,
+  meanings: (shard: number): string => `meanings-${shard}.bin`,
+  words: (shard: number): string => `words-${shard}.bin`,
   text: (shard: number): string => `text-${shard}.bin`,
   related: (shard: number): string => `related-${shard}.bin`,
 };
@@ -32,6 +35,20 @@ export interface Base {
   readonly firstRows: readonly number[];
   readonly termsPerVectorShard: number;
   readonly relatedShards: number;
+  /** 0 if the site has no word vectors, or no list of its language's words. */
+  readonly meaningShards: number;
+  readonly wordShards: number;
+  readonly synonyms: readonly SynonymRule[];
+}
+
+/** By the hash of a word's key, its general rarity, and then its relatives on the site with their similarity in percent. */
+export type MeaningShard = Readonly<
+  Record<number, readonly [rarity: number, ...relatives: (readonly [term: string, percent: number])[]]>
+>;
+
+/** Words that start alike share a shard of the word list, where they compress well. */
+export function shardOfWord(form: string, shards: number): number {
+  return hashOf(form.slice(0, 4)) % shards;
 }
 
 /** Such a shard is a line of JSON, and then the postings of its terms. */

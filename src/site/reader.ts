@@ -3,9 +3,10 @@ import { roundUp, withHeap } from "../linalg/kernels/heap.js";
 import { NONE } from "../linalg/kernels/signatures.js";
 import type { IndexReader } from "../model/reader.js";
 import { codeSizes, resolutionsOf } from "../model/resolutions.js";
-import { countBefore } from "../search/ranking/select.js";
+import { countBefore } from "../text/sorted.js";
 import { analyserWith, type StemmerSource } from "../text/stemmers.js";
 import { type Base, FILES } from "./format.js";
+import { siteKnowledge } from "./knowledge.js";
 import type { Shelf } from "./shelf.js";
 import { SiteTerms } from "./terms.js";
 import type { SiteTexts } from "./texts.js";
@@ -38,13 +39,15 @@ export function siteReader(
     findTerm: (term) => terms.find(term),
     term: (id) => terms.entry(id),
     lexicon: (start) => terms.lexicon(start),
+    ...siteKnowledge(shelf, base),
     boilerplate: new Set(),
     weights: terms.weights,
     postings: (term) => terms.postings(term),
     packedPostings: (term) => terms.packed(term),
-    holds(row, term) {
-      const { indices } = terms.postings(term);
-      return indices[countBefore(indices, (other) => other < row)] === row;
+    cell(row, term) {
+      const { indices, counts } = terms.postings(term);
+      const at = countBefore(indices, (other) => other < row);
+      return indices[at] === row ? counts[at] : undefined;
     },
     lengths: Uint32Array.from(base.lengths),
     titleLengths: Uint32Array.from(base.titleLengths),

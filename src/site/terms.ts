@@ -1,5 +1,5 @@
 import type { CountList } from "../model/reader.js";
-import { countBefore } from "../search/ranking/select.js";
+import { countBefore } from "../text/sorted.js";
 import { lexiconLine, type TermEntry } from "../terms/term.js";
 import { withoutMarks } from "../text/marks.js";
 import { type Base, FILES, type TermShard } from "./format.js";

@@ -1,5 +1,5 @@
 import type { DocumentBody } from "../model/reader.js";
-import { countBefore } from "../search/ranking/select.js";
+import { countBefore } from "../text/sorted.js";
 import type { Span } from "../text/passages.js";
 import { type Base, FILES, type Page, type Piece } from "./format.js";
 import { parseJson, type Shelf } from "./shelf.js";

@@ -20,6 +20,8 @@ const KINDS = [
   "code-heads",
   "code-tails",
   "code-rests",
+  "word-vectors",
+  "synonyms",
 ] as const;
 export type BlockKind = (typeof KINDS)[number];
 
@@ -73,8 +75,9 @@ export class Blocks {
     this.put(kind, number, Buffer.from(JSON.stringify(value)));
   }
 
+  /** Removes all that was worked out from the documents. The user's word vectors and synonyms stay. */
   clear(): void {
-    this.#sql.prepared("DELETE FROM blocks").run();
+    this.#sql.prepared("DELETE FROM blocks WHERE key < ?").run(keyOf("word-vectors", 0));
   }
 
   /** Reads every block, which throws at the first damaged one. */

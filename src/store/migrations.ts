@@ -9,6 +9,8 @@ import { SourceStore } from "./source-store.js";
 export function upgrade(connection: Connection): void {
   const format = formatVersion(connection);
   if (format === FORMAT_VERSION) return;
-  connection.db.exec(format === 0 ? SCHEMA : `${NEW_TABLES} PRAGMA user_version = ${FORMAT_VERSION};`);
-  new SourceStore(connection).saveChecksums();
+  connection.db.exec(
+    format === 0 ? SCHEMA : `${format === 1 ? NEW_TABLES : ""} PRAGMA user_version = ${FORMAT_VERSION};`,
+  );
+  if (format < 2) new SourceStore(connection).saveChecksums();
 }

@@ -1,6 +1,6 @@
 /** "LTNT". SQLite keeps it in the file's header. */
 export const APPLICATION_ID = 0x4c544e54;
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 export const PAGE_SIZE = 16384;
 
 /** The tables that format 1 lacks. */

@@ -2,16 +2,21 @@ import { relative } from "node:path";
 import type { IndexInfo } from "../model/info.js";
 import type { Code, CountList, DocumentHead, IndexReader } from "../model/reader.js";
 import { decoderFor } from "../model/resolutions.js";
-import type { IndexState } from "../model/state.js";
+import { type IndexState, wordVectorsOf } from "../model/state.js";
 import type { CountRows } from "../terms/counts.js";
 import type { TermEntry } from "../terms/term.js";
 import type { Weighting } from "../terms/weighting.js";
 import type { Analyser } from "../text/analyser.js";
 import type { Span } from "../text/passages.js";
 import { analyserFor } from "../text/natural.js";
+import { CorpusWords } from "../thesaurus/corpus-words.js";
+import type { SynonymRule } from "../thesaurus/synonyms.js";
+import type { WordList } from "../thesaurus/thesaurus.js";
+import { WordVectors } from "../thesaurus/word-vectors.js";
 import { Blocks } from "./blocks.js";
 import { checkSchema, formatVersion, type Sql } from "./connection.js";
 import { DocumentStore, type StoredDocument } from "./document-store.js";
+import { englishVectors, isEnglishWord } from "../thesaurus/english.js";
 import { extentOf, MatrixStore } from "./matrix-store.js";
 import { Places } from "./places.js";
 import { Recent } from "./recent.js";
@@ -24,7 +29,7 @@ export class StoredIndex implements IndexReader {
   readonly weighting: Weighting;
   readonly modelTerms: number;
   readonly analyser: Analyser;
-  /** Whether the blocks are of format 1. Only the write that upgrades them sees such an index. */
+  /** Whether the blocks are of an earlier format. Only the write that upgrades them sees such an index. */
   readonly isOutdated: boolean;
   readonly sql: Sql;
   readonly store: MatrixStore;
@@ -52,6 +57,8 @@ export class StoredIndex implements IndexReader {
   #lexicon: string[] | undefined;
   #boilerplate: Set<number> | undefined;
   #places: Places | undefined;
+  #thesaurus: CorpusWords | undefined;
+  #synonyms: SynonymRule[] | undefined;
 
   constructor(sql: Sql) {
     checkSchema(sql);
@@ -61,7 +68,7 @@ export class StoredIndex implements IndexReader {
     this.weighting = state.settings.weighting;
     this.modelTerms = state.model.terms;
     this.analyser = analyserFor(state.analysis);
-    this.isOutdated = !Object.hasOwn(state, "digest");
+    this.isOutdated = !Object.hasOwn(state, "knowledge");
     this.#decode = decoderFor(this.dimensions);
     this.sql = sql;
     this.store = new MatrixStore(blocks, extentOf(state));
@@ -86,6 +93,28 @@ export class StoredIndex implements IndexReader {
     ));
   }
 
+  get thesaurus(): CorpusWords | undefined {
+    return this.corpusWords;
+  }
+
+  get corpusWords(): CorpusWords | undefined {
+    const wordVectors = wordVectorsOf(this.state);
+    if (wordVectors === "none") return undefined;
+    return (this.#thesaurus ??= new CorpusWords(
+      wordVectors === "own" ? new WordVectors(new Blocks(this.sql).get("word-vectors", 0)) : englishVectors(),
+      () => this.lexicon(),
+    ));
+  }
+
+  get synonyms(): readonly SynonymRule[] {
+    return (this.#synonyms ??=
+      this.state.knowledge.synonyms > 0 ? new Blocks(this.sql).getJson<SynonymRule[]>("synonyms", 0) : []);
+  }
+
+  get wordList(): WordList | undefined {
+    return this.analyser.language === "en" ? isEnglishWord : undefined;
+  }
+
   get weights(): Float32Array {
     return (this.#weights ??= new Float32Array(this.store.weights.all()));
   }
@@ -102,8 +131,10 @@ export class StoredIndex implements IndexReader {
     return this.#counts.get(row);
   }
 
-  holds(row: number, term: number): boolean {
-    return this.counts(row).indices.includes(term);
+  cell(row: number, term: number): number | undefined {
+    const { indices, counts } = this.counts(row);
+    const at = indices.indexOf(term);
+    return at < 0 ? undefined : counts[at];
   }
 
   allCounts(): CountRows {

@@ -20,7 +20,7 @@ export interface WordCounts extends CountRows {
 export const TEXTS_PER_ROW = 6;
 
 /** An ASCII character that parts words wherever it stands. */
-const SEPARATOR = /[^\w'+#$@.\-\x80-\uffff]/g;
+const SEPARATOR = /[^\w'+#$@.,\-\x80-\uffff]/g;
 
 /**
  * Counts words, not terms: a word is stemmed once, however often it occurs. Kernels count the plain ASCII words,

@@ -1,7 +1,7 @@
-import { fold, hasOwnLetters, spelling } from "./folding.js";
+import { fold, hasOwnLetters, spelling, TERMS_DEPEND_ON_ACCENTS } from "./folding.js";
 import { CLOSED, fieldOf, NAME, isStopTerm, PART, STOP } from "./marks.js";
-import { closedSpelling, innerNames } from "./names.js";
-import { isParticle, piecesOf, possibleBases, withoutAffixes } from "./parts.js";
+import { closedSpelling, innerNames, withoutSeparators } from "./names.js";
+import { isParticle, piecesOf, possibleBases, withDigraphs, withoutAffixes } from "./parts.js";
 import { Splitter } from "./splitter.js";
 
 /** All that decides how words become terms. It is stored with the index. */
@@ -9,6 +9,8 @@ export interface Analysis {
   /** A language code, or "none". */
   readonly language: string;
   readonly stopWords: readonly string[];
+  /** The revision of the stemming rules. A model of format 2 has none, and keeps the rules that its terms were made by. */
+  readonly revision?: 1;
 }
 
 /** Stems a folded word. It is also given the word with its accents. */
@@ -32,13 +34,14 @@ export class Analyser {
   readonly language: string;
   readonly #stopWords: ReadonlySet<string>;
   readonly #stem: Stemmer;
+  readonly #hasTurkishEndings: boolean;
 
   /** Equal for the inflections of a word, among the forms of one stem. */
   readonly uninflected: (form: string) => string;
 
   /** Without `uninflected`, the stemmer is taken to join little but inflections, as it does in most languages. */
   constructor(
-    { language, stopWords }: Analysis,
+    { language, stopWords, revision }: Analysis,
     stem: Stemmer,
     uninflected: (form: string) => string = () => "",
   ) {
@@ -46,11 +49,14 @@ export class Analyser {
     this.language = language;
     this.#stopWords = new Set(stopWords);
     this.#stem = stem;
+    this.#hasTurkishEndings = language === "tr" && revision !== undefined;
   }
 
   /** A spelling without the 's or l' that leans on it. */
   bare(word: string): string {
     if (!word.includes("'")) return word;
+    // Turkish sets off a name's endings with an apostrophe.
+    if (this.#hasTurkishEndings) return word.slice(0, word.indexOf("'"));
     return word.replace(ELIDING_LANGUAGES.includes(this.language) ? ELISION : ENGLISH_CLITIC, "");
   }
 
@@ -68,13 +74,18 @@ export class Analyser {
     return this.#stem(withoutAffixes(folded), spelt) || folded;
   }
 
-  /** The spellings of the words inside a word, which is given as it was typed. */
+  /** The spellings of the words inside a word, and its other spellings. The word is given as it was typed. */
   parts(typed: string): string[] {
     const word = spelling(typed);
     // In a corpus of another language, l'hôpital may as well be a name.
     const elided =
       word.includes("'") && this.bare(word) === word && ELISION.test(word) ? [word.replace(ELISION, "")] : [];
-    return [...piecesOf(typed).map(spelling), ...possibleBases(fold(word)), ...elided];
+    return [
+      ...piecesOf(typed).map(spelling),
+      ...possibleBases(fold(word)),
+      ...elided,
+      ...withDigraphs(word, this.language),
+    ];
   }
 
   /**
@@ -90,7 +101,9 @@ export class Analyser {
       return [this.#stopWords.has(marked) ? STOP + marked : this.#stem(marked, marked) || marked];
     const terms = [this.term(spelling(marked))];
     if (isStopTerm(terms[0])) return terms;
-    for (const part of this.parts(marked)) {
+    // A word that is typed without its accents must still find this one.
+    const unaccented = TERMS_DEPEND_ON_ACCENTS.includes(this.language) ? [fold(spelling(marked))] : [];
+    for (const part of [...this.parts(marked), ...unaccented]) {
       const term = this.term(part);
       if (term !== terms[0] && !isStopTerm(term) && !terms.includes(PART + term)) terms.push(PART + term);
     }
@@ -117,9 +130,11 @@ export class Analyser {
   }
 
   #termsOfName(name: string): string[] {
-    return [name].concat(innerNames(name)).map((one) => {
+    return [name].concat(innerNames(name)).flatMap((one) => {
       const closed = closedSpelling(one);
-      return closed === undefined ? NAME + fold(one) : CLOSED + this.term(closed);
+      if (closed !== undefined) return CLOSED + this.term(closed);
+      const joined = withoutSeparators(one);
+      return joined === undefined ? NAME + fold(one) : [NAME + fold(one), CLOSED + this.term(joined)];
     });
   }
 }

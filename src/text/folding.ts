@@ -37,8 +37,12 @@ export function spelling(word: string): string {
 
 /** Whether a word has letters that its language does not take for accented ones: German Länge is not lange. */
 export function hasOwnLetters(word: string, language: string): boolean {
+  if (language === "vi") return NOT_ASCII.test(word);
   return ["de", "sv", "fi", "et", "da", "no", "tr"].includes(language) && /[äöüåø]/.test(word);
 }
+
+/** In these languages a word's term needs its accents: for the stemmer to know its ending, or for its tone. */
+export const TERMS_DEPEND_ON_ACCENTS: readonly string[] = ["ga", "hu", "lt", "sv", "tr", "vi"];
 
 /** A spelling without its accents. Marks that are part of a letter, as in Devanagari, Thai or kana, stay. */
 export function fold(word: string): string {

@@ -34,7 +34,12 @@ export async function detectLanguage(samples: readonly string[]): Promise<string
   const votes = new Map<string, number>();
   for (const [text, words] of joinShort(samples, lengths)) {
     const result = eld.detect(text);
-    if (result.isReliable()) votes.set(result.language, (votes.get(result.language) ?? 0) + words);
+    // The detector has Malay for Indonesian, which is nearly the same, and is the one that has a stemmer.
+    const language = result.language === "ms" ? "id" : result.language;
+    // Its doubt between neighbours such as Hindi and Marathi is no reason to fall back on English.
+    const isOtherScript = (text.match(/[a-z]/gi)?.length ?? 0) < text.length / 4;
+    if (language !== "" && (result.isReliable() || isOtherScript))
+      votes.set(language, (votes.get(language) ?? 0) + words);
   }
   return [...votes].find(([, words]) => words > total / 2)?.[0] ?? "en";
 }

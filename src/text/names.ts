@@ -1,15 +1,18 @@
 // A name is words that are linked by underscores, dots or hyphens, or a word with signs: `os.path`, `e-mail`,
-// `__slots__`, `--force`, `CD4+`. It counts as a whole, beside its words.
+// `__slots__`, `--force`, `CD4+`, `25,000`. It counts as a whole, beside its words.
 import { APOSTROPHE, classAt, LETTER, MARK } from "./characters.js";
 import type { Span } from "./passages.js";
 
-const [SHARP, DOLLAR, PLUS, MINUS, DOT, AT, UNDERSCORE] = Array.from("#$+-.@_", (sign) => sign.charCodeAt(0));
+const [SHARP, DOLLAR, PLUS, COMMA, MINUS, DOT, AT, UNDERSCORE] = Array.from("#$+,-.@_", (sign) =>
+  sign.charCodeAt(0),
+);
 /** A longer run of underscores is a ruled line. */
 const MOST_UNDERSCORES = 3;
 /** A minus ends a name only as short as CD8- or Cl-. After a longer word it is a dash. */
 const SYMBOL = 4;
 
 const codeAt = (text: string, at: number): number => (at >= 0 && at < text.length ? text.charCodeAt(at) : 0);
+const isDigit = (text: string, at: number): boolean => codeAt(text, at) >= 0x30 && codeAt(text, at) <= 0x39;
 const isInWord = (text: string, at: number): boolean =>
   classAt(text, at) === LETTER || classAt(text, at) === MARK;
 
@@ -43,6 +46,7 @@ function underscores(text: string, at: number, step: 1 | -1): number {
 function linkLength(text: string, end: number): number {
   let at = end + underscores(text, end, 1);
   const sign = codeAt(text, at);
+  if (sign === COMMA) return Number(isDigit(text, end - 1) && isDigit(text, end + 1));
   if (sign === DOT || sign === MINUS || sign === 0x2010 || sign === 0x2011)
     at += 1 + underscores(text, at + 1, 1);
   return at > end && classAt(text, at) === LETTER ? at - end : 0;
@@ -66,6 +70,8 @@ function signsAfter(text: string, end: number, isSymbol: boolean): number {
 
 /** The names within a name: `--dry-run` holds `dry-run`, `self.max_size` holds `max_size`, and `anti-IL-6` holds `IL-6`. */
 export function innerNames(name: string): string[] {
+  const [, amount] = /^[$-](\d[\d,.]*)$/.exec(name) ?? [];
+  if (amount !== undefined) return /[,.]/.test(amount) ? [amount] : [];
   if (!/[_-]/.test(name) || !/^[-$@#]|[.]|[-+#]$|-.*-/.test(name)) return [];
   const segments = name.replace(/^[-.$@#]+|[-+#]+$/g, "").split(".");
   // Two pieces of a longer chain are written closed if the first is a prefix, or the second a number.
@@ -85,4 +91,15 @@ export function innerNames(name: string): string[] {
 export function closedSpelling(name: string): string | undefined {
   const isHyphenated = /^[^-_.$@#]+(?:-[^-_.+#]+){1,2}$/.test(name) && !/\d-\d/.test(name);
   return isHyphenated ? name.replaceAll("-", "") : undefined;
+}
+
+/**
+ * The other way to write a name that keeps its own shape too: "25000" for 25,000, "usa" for U.S.A. and "nodejs" for Node.js.
+ * A number with decimals has none.
+ */
+export function withoutSeparators(name: string): string | undefined {
+  if (/^\d{1,3}([,.])\d{3}(?:\1\d{3})*$/.test(name) && name[0] !== "0") return name.replace(/[,.]/g, "");
+  return /^(?:[a-z]{1,2}\.)+[a-z]$|^[a-z][a-z\d]*\.(?:js|net|io)$/.test(name)
+    ? name.replaceAll(".", "")
+    : undefined;
 }

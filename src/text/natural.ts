@@ -1,16 +1,16 @@
 // The parts of natural that are used. The package itself brings databases and a dictionary, so the build copies just
-// these to dist/natural/, a file each.
+// these to dist/stemmers/, a file each.
 import { builtFile } from "../built-file.js";
 import type { Analyser, Analysis } from "./analyser.js";
-import { analyserWith, type NaturalStemmer } from "./stemmers.js";
+import { analyserWith, type LanguageStemmer } from "./stemmers.js";
 
 function load(name: string): unknown {
   const { createRequire } = process.getBuiltinModule("node:module");
-  return createRequire(builtFile("natural/"))(`./${name}.cjs`);
+  return createRequire(builtFile("stemmers/"))(`./${name}.cjs`);
 }
 
-export function naturalStemmer(language: string): NaturalStemmer {
-  return load(`stemmer-${language}`) as NaturalStemmer;
+export function naturalStemmer(language: string): LanguageStemmer {
+  return load(`stemmer-${language}`) as LanguageStemmer;
 }
 
 export function naturalStopWords(language: string): string[] {

@@ -57,3 +57,13 @@ export function possibleBases(word: string): string[] {
 export function isParticle(word: string): boolean {
   return NOT_ASCII.test(word) && word.replace(PARTICLE, "") === "";
 }
+
+const DIGRAPHS: Readonly<Record<string, string>> = { ä: "ae", ö: "oe", ü: "ue" };
+/** These languages have the same letters, and do not spell them so. */
+const WITHOUT_DIGRAPHS = ["et", "fi", "hu", "sv", "tr"];
+
+/** A word with umlauts as it is spelt where there are none: "mueller" for "müller". */
+export function withDigraphs(word: string, language: string): string[] {
+  if (!/[äöü]/.test(word) || WITHOUT_DIGRAPHS.includes(language)) return [];
+  return [word.replace(/[äöü]/g, (letter) => DIGRAPHS[letter])];
+}

@@ -32,9 +32,14 @@ export function languagesByStopWord(): ReadonlyMap<string, readonly string[]> {
   return byWord;
 }
 
-/** The codes of all languages with a stemmer or a stop list. */
+/** The detector knows these too, which have neither a stemmer nor a stop list. */
+const ONLY_DETECTED = "am az be is ka kn lo ml or pa sq te".split(" ");
+
+/** The codes of all languages that can be named or detected. */
 export function knownLanguages(): string[] {
-  return [...new Set([...STEMMED_LANGUAGES, ...NATURAL_LISTS, ...Object.keys(sharedLists())])].sort();
+  return [
+    ...new Set([...STEMMED_LANGUAGES, ...NATURAL_LISTS, ...ONLY_DETECTED, ...Object.keys(sharedLists())]),
+  ].sort();
 }
 
 function formsToList(word: string, language: string): string[] {
@@ -53,10 +58,18 @@ export function listOf(language: string): string[] {
     );
 }
 
-/** The analysis of a corpus in this language, with the user's own stop words added. */
-export function analysisFor(language: string, additions: readonly string[]): Analysis {
+interface StopListChanges {
+  readonly stopWords: readonly string[];
+  readonly keepWords?: readonly string[];
+}
+
+/** The analysis of a corpus in this language, with the user's own stop words added, and the words to keep taken off. */
+export function analysisFor(language: string, changes: StopListChanges): Analysis {
   const languages = language === "none" ? [] : [language, ...UNSPACED_LANGUAGES];
   if (BORROWERS.includes(language)) languages.push("en");
-  const words = [...languages.flatMap(listOf), ...additions.flatMap((word) => formsToList(word, language))];
-  return { language, stopWords: [...new Set(words)].sort() };
+  const listed = (words: readonly string[] = []): string[] =>
+    words.flatMap((word) => formsToList(word, language));
+  const stopWords = new Set([...languages.flatMap(listOf), ...listed(changes.stopWords)]);
+  for (const word of listed(changes.keepWords)) stopWords.delete(word);
+  return { language, stopWords: [...stopWords].sort(), revision: 1 };
 }

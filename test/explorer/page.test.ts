@@ -54,6 +54,14 @@ describe.skipIf(!executablePath)("the page", () => {
     expect(faults).toEqual([]);
   });
 
+  test("says when no document answers, and offers the weak hits as such", async () => {
+    const { page } = await open("search?q=violin+insurance+premiums+");
+    expect(await page.textContent("main")).toMatch(/No document answers this well.*insurance/);
+    expect(await page.locator(".hits h3").count()).toBe(0);
+    await page.getByRole("button", { name: /weak hits/ }).click();
+    await soon(() => page.locator(".hits h3").count()).toBeGreaterThan(0);
+  });
+
   test("a search is typed, narrowed, explained and left by keyboard, and Back returns to it", async () => {
     const { page } = await open("");
     const ids = () => page.locator(".hits h3 a").allTextContents();

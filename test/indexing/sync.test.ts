@@ -37,12 +37,9 @@ test("a source is synchronised, unchanged files are not read, and other sources 
   expect(await sync("notes")).toMatchObject({ ...counts(1, 1, 1, 1), documents: 4 });
   expect(read).toHaveBeenCalledTimes(2);
   read.mockRestore();
-  expect(["black", "green", "coffee", "barley"].map((word) => ids(index.search(word)))).toEqual([
-    ["notes/a.md"],
-    [],
-    [],
-    ["other/d.txt"],
-  ]);
+  expect(
+    ["black", "green", "coffee", "barley"].map((word) => ids(index.search(word, { mode: "keyword" }))),
+  ).toEqual([["notes/a.md"], [], [], ["other/d.txt"]]);
 });
 
 test("ids depend on neither the working directory nor the place of the whole", () => {

@@ -97,9 +97,18 @@ test("a mistake is an answer that names it, and no other file can be read", asyn
   expect((await call("search", { query: "ship" })).hits).toHaveLength(10);
 });
 
+test("marks weak hits, says when no hit is strong, and can leave them out", async () => {
+  const { call } = await connected();
+  const query = "ship insurance premiums";
+  const { hits, notes } = await call("search", { query });
+  expect([hits.length, hits.every(({ weak }) => weak)]).toEqual([10, true]);
+  expect(notes).toEqual(["No document answers this well.", "Not in any document: insurance, premiums"]);
+  expect((await call("search", { query, minRelevance: 0.3 })).hits).toEqual([]);
+});
+
 test("follows the index as it changes", async () => {
   const { folder, call } = await connected();
-  expect((await call("search", { query: "walrus" })).hits).toEqual([]);
+  expect((await call("search", { query: "walrus", mode: "keyword" })).hits).toEqual([]);
   writeFiles(folder, { "notes/new.md": "A walrus." });
   await expect
     .poll(async () => (await call("search", { query: "ship" })).notes, { timeout: 20_000 })

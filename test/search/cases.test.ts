@@ -112,7 +112,7 @@ describe("awkward corpora", () => {
   test.each([{ a: "lonely words" }, { a: "lonely words", b: "other things", c: "third text" }])(
     "%o needs no model",
     async (texts) => {
-      const index = await indexOf(documentsOf(texts));
+      const index = await indexOf(documentsOf(texts), { wordVectors: "none" });
       expect(ids(index.search("lonely"))).toEqual(["a"]);
       expect([index.topics().topics, index.terms("lonely").terms, index.related().related.a]).toEqual([
         [],

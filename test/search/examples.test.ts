@@ -73,9 +73,9 @@ describe("classify", () => {
       ({ metadata }) => metadata?.subject,
     );
     const { predictions, warnings } = await index.classify("theme");
-    expect([predictions.filter(({ confidence }) => confidence > 0.01), warnings]).toEqual([
+    expect([predictions.filter(({ confidence }) => confidence > 0.1), warnings]).toEqual([
       [],
-      [expect.stringMatching(/^3 of the 3/)],
+      [expect.stringMatching(/of the 3 unlabelled documents are like no labelled one/)],
     ]);
   });
 

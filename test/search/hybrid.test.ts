@@ -4,7 +4,11 @@ import { documentsOf, indexOf, subjectDocuments } from "../support/corpora.js";
 
 /** Words in fewer than five documents stay out of the model, so they count as keywords only. */
 async function hitsAmong(texts, query, background = subjectDocuments(120)) {
-  const index = await indexOf([...background, ...documentsOf(texts)], { dimensions: 3, minFrequency: 5 });
+  const index = await indexOf([...background, ...documentsOf(texts)], {
+    dimensions: 3,
+    minFrequency: 5,
+    wordVectors: "none",
+  });
   const { hits } = index.search(query, { limit: 200, explain: true });
   const none = { score: 0, explanation: { keyword: 0, latent: 0 } };
   return Object.fromEntries(Object.keys(texts).map((id) => [id, hits.find((hit) => hit.id === id) ?? none]));
@@ -50,4 +54,16 @@ test("smoothing: a hit among good hits beats a better one among poor hits", asyn
   const own = ({ explanation }) => 0.3 * explanation.latent + 0.7 * explanation.keyword;
   expect(own(alone)).toBeGreaterThan(own(inCompany));
   expect(inCompany.score).toBeGreaterThan(alone.score);
+});
+
+test("kept leaders: in a small corpus, the best hit's neighbours do not overtake a holder of the word", async () => {
+  const rival = { rival: `quokka ${"baker flour oven dough ".repeat(30)}` };
+  const near = Array.from({ length: 5 }, (_, i) => [`near${i}`, "marsupial rottnest pouch ship ocean"]);
+  const texts = {
+    best: "quokka quokka marsupial rottnest pouch ship ocean",
+    ...rival,
+    ...Object.fromEntries(near),
+  };
+  const hits = await hitsAmong(texts, "quokka wallaby numbat bilby");
+  expect(hits.rival.score).toBeGreaterThan(hits.near0.score);
 });

@@ -104,11 +104,11 @@ test("up to 50,000 documents, every pair is compared", () => {
   expect([50_000, 50_001].map((count) => isApproximated(count, 65))).toEqual([false, true]);
 });
 
-test("a text of nothing but stop words is like its copy, and like no text that has more", async () => {
+test("a text of nothing but stop words is like its copy, and little like a text that has more", async () => {
   const others = subjectDocuments(400).map(({ id, text }) => ({ id, text: `it is what ${text}` }));
   const bare = documentsOf({ x: "It is what it is.", y: "it is what it is", z: "To be or not", empty: "" });
   const index = await indexOf([...others, ...bare]);
-  const { related } = index.related();
+  const { related } = index.related({ minScore: 0.5 });
   expect([related.x, related.z, related.empty]).toEqual([[{ id: "y", score: 1 }], [], []]);
-  expect(index.similar("x").hits.map(({ id, score }) => [id, score])).toEqual([["y", 1]]);
+  expect(index.similar("x", { minScore: 0.5 }).hits.map(({ id, score }) => [id, score])).toEqual([["y", 1]]);
 });

@@ -15,7 +15,8 @@ import {
   SUBJECTS,
 } from "../support/corpora.js";
 
-const subjectsPlus = (texts) => indexOf([...subjectDocuments(120), ...documentsOf(texts)], { dimensions: 6 });
+const subjectsPlus = (texts) =>
+  indexOf([...subjectDocuments(120), ...documentsOf(texts)], { dimensions: 6, wordVectors: "none" });
 
 test("keyword mode is BM25, as a share of the best", async () => {
   const index = await indexOf(documentsOf({ a: "cat cat dog", b: "the cat", c: "eel eel eel eel" }));

@@ -6,6 +6,7 @@ import { packDirections, unpackDirections } from "../../src/site/vectors.js";
 import { docx } from "../sources/support.js";
 import { latent, latentJson, root, scratch, writeFiles } from "../support/cli.js";
 import { indexOf, jsonLines, openIndex, subjectDocuments } from "../support/corpora.js";
+import { NOTES } from "../support/notes.js";
 import { contentOf, engineOf, filesIn, sitePages } from "./support.js";
 
 async function exported(files, options = {}) {
@@ -86,12 +87,26 @@ describe("an exported site's search", () => {
     expect([new Set(fetched).size, fetched.includes("lexicon.bin")]).toEqual([fetched.length, false]);
   });
 
+  test("finds related words and synonyms, corrects no real word, and judges as the library does", async () => {
+    const index = await indexOf(NOTES, { synonyms: ["wlan => wifi", "zorblax => nowhere"] });
+    const out = scratch();
+    await index.exportSite(out, SOURCES);
+    const { search } = engineOf(out);
+    for (const query of ["physician", "wlan", "broad", "appendicitis", "sick kids"]) {
+      const [own, library] = [await search(query), index.search(query)];
+      const { id, weak, relevance } = library.hits[0];
+      expect(own.hits[0]).toMatchObject({ id, weak, relevance: expect.closeTo(relevance, 1) });
+      expect(own.corrections).toEqual([]);
+    }
+    expect(contentOf(out)).not.toContain("zorblax");
+  });
+
   test("knows nothing of a document that was removed", async () => {
-    const index = await indexOf([...subjectDocuments(60), { id: "gone", text: "ship zeppelin" }]);
+    const index = await indexOf([...subjectDocuments(60), { id: "gone", text: "ship zorblax" }]);
     await index.remove(["gone", "sea-0"]);
     const out = scratch();
     await index.exportSite(out, SOURCES);
-    expect(contentOf(out)).not.toMatch(/zeppelin|"sea-0"/);
+    expect(contentOf(out)).not.toMatch(/zorblax|"sea-0"/);
     expect((await engineOf(out).search("ship")).hits).toHaveLength(10);
   });
 });
@@ -262,6 +277,7 @@ describe("what is published", () => {
     ["a.md", "Text. %% hiddenword %%"],
     ["a.org", "#+DRAFT: true\n\nhiddenword"],
     ["a.html", note("title: A", "{% comment %}hiddenword{% endcomment %}")],
+    ["a.html", '{\n  "draft": true\n}\n<p>hiddenword'],
     ["a.docx", docx("<w:p><w:r><w:t>hiddenword</w:t></w:r></w:p>")],
   ])("is nothing by default, if the site has the source %s", (name, content) => {
     const folder = scratch({ "site/page.html": "<p>ship", [`site/${name}`]: content });

@@ -12,6 +12,7 @@ const [RECIPE, TAGS] = ["sh", "html"].map(
   (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(MANUAL)![1],
 );
 const MARKUP = '<img src="x" onerror="document.title = 1"><b>zebra</b>';
+const ESCAPED = MARKUP.replaceAll("<", "&lt;");
 const POLICY = `<meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src 'self' 'wasm-unsafe-eval'">`;
 
 describe.skipIf(!executablePath)("an exported site in Chromium", () => {
@@ -24,7 +25,7 @@ describe.skipIf(!executablePath)("an exported site in Chromium", () => {
     const head = `${POLICY}<meta name="color-scheme" content="light dark">${TAGS.replace('"/', `"${base}`)}`;
     const folder = scratch({
       ...sitePages("public", head),
-      "public/odd.md": `---\ntitle: '${MARKUP}'\n---\n\`${MARKUP}\``,
+      "public/odd.html": `<title>${ESCAPED}</title><p>${ESCAPED}</p>`,
     });
     const publish = () => expect(shell(folder, RECIPE)).toMatchObject({ status: 0 });
     publish();
@@ -95,6 +96,18 @@ describe.skipIf(!executablePath)("an exported site in Chromium", () => {
     await page.waitForURL(`${host.url}pages/sky-2.html`);
   });
 
+  test("says when no page answers, and offers the weak hits as such", async () => {
+    const { page, field, hits } = await open();
+    await field.fill("ship insurance premiums ");
+    await hits.first().waitFor();
+    expect(await page.getByRole("status").textContent()).toBe(
+      "No page answers this well. Not on this site: insurance, premiums",
+    );
+    expect(await hits.allTextContents()).toEqual([expect.stringMatching(/^Show weak results/)]);
+    for (const key of ["ArrowDown", "Enter"]) await field.press(key);
+    await expect.poll(() => hits.first().getAttribute("part")).toBe("hit weak");
+  });
+
   test("a document's text is never markup", async () => {
     const { page, field, hits } = await open();
     await field.fill("zebra");
@@ -135,9 +148,9 @@ describe.skipIf(!executablePath)("an exported site in Chromium", () => {
   test("an open page moves on to a new export", async () => {
     const { folder, publish, call } = await open();
     await call("prepare");
-    writeFiles(folder, { "public/new.md": "A walrus." });
+    writeFiles(folder, { "public/new.html": "<p>A walrus." });
     publish();
-    expect((await call("search", "walrus")).hits[0].id).toBe("new.md");
+    expect((await call("search", "walrus")).hits[0].id).toBe("new.html");
   });
 
   test.each(["light", "dark"] as const)(

@@ -53,7 +53,7 @@ test("an index of format 1 is upgraded as it opens, whole, and without its sourc
     expect(ids(index.search("drink", { mode: "keyword" }))).toEqual(["notes/tea.md"]);
     index.close();
   }
-  expect([upgrades, formatOf(path)]).toEqual([1, 2]);
+  expect([upgrades, formatOf(path)]).toEqual([1, 3]);
 });
 
 test("a kill during the upgrade leaves format 1, which the next run upgrades", async () => {
@@ -124,7 +124,7 @@ describe("the files of release 0.2.0", () => {
     const path = join(scratch(), "index.sqlite");
     cpSync(join(FOLDER, "index.sqlite"), path);
     const index = await openIndex(path);
-    expect(index.check().ok).toBe(true);
+    expect([index.check().ok, formatOf(path)]).toEqual([true, 3]);
     expect(recorded.documents.map(({ id }) => index.show(id))).toEqual(recorded.documents);
     for (const [word, hits] of Object.entries(recorded.keyword))
       expect(index.search(word, { mode: "keyword", exact: true }).hits).toMatchObject(hits as object[]);

@@ -10,10 +10,10 @@ import { spelling } from "../../src/text/folding.js";
 import { detectLanguage } from "../../src/text/language.js";
 import { splitPassages } from "../../src/text/passages.js";
 import { analyserFor, naturalStemmer } from "../../src/text/natural.js";
-import { STEMMED_LANGUAGES, stemmerFor } from "../../src/text/stemmers.js";
-import { analysisFor, knownLanguages } from "../../src/text/stop-words.js";
+import { NATURAL_STEMMERS, STEMMED_LANGUAGES, stemmerFor } from "../../src/text/stemmers.js";
+import { analysisFor } from "../../src/text/stop-words.js";
 
-const analyserOf = (language) => analyserFor(analysisFor(language, []));
+const analyserOf = (language) => analyserFor(analysisFor(language, { stopWords: [] }));
 const [english, plain] = [analyserOf("en"), analyserOf("none")];
 const pieces = (text) => plain.tokens(text).map(({ start, end }) => text.slice(start, end));
 const terms = (text, analyser = english) => analyser.tokens(text).map(({ term }) => term);
@@ -85,9 +85,9 @@ describe("terms", () => {
         " ",
       );
     for (const ending of endings) for (const root of ["form", "gener", "b"]) words.add(root + ending);
-    expect([...words].filter((word) => stemmerFor("en", naturalStemmer)(word) !== porter.stem(word))).toEqual(
-      [],
-    );
+    // Without a revision, the stemmer is Porter's alone.
+    const stem = stemmerFor({ language: "en", stopWords: [] }, naturalStemmer);
+    expect([...words].filter((word) => stem(word) !== porter.stem(word))).toEqual([]);
   });
 
   const inflections = {
@@ -105,6 +105,21 @@ describe("terms", () => {
     uk: "красивий красива",
     id: "membaca baca",
     ja: "コンピューター コンピュータ",
+    ar: "المعلمون معلم",
+    bg: "градовете град",
+    da: "hundene hund",
+    el: "ανθρώπους άνθρωπος",
+    fi: "talossa talo",
+    ga: "cáilíochta gcáilíocht",
+    hi: "लड़कों लड़का",
+    hu: "házban ház",
+    hy: "քաղաքներ քաղաք",
+    lt: "namuose namas",
+    ne: "किताबहरू किताब",
+    ro: "copiilor copii",
+    sr: "gradovima gradovi",
+    ta: "புத்தகங்கள் புத்தகம்",
+    tr: "kitaplardan kitap",
   };
   test.each(STEMMED_LANGUAGES)("%s joins the forms of a word", (language) => {
     expect(new Set(terms(inflections[language], analyserOf(language))).size).toBe(1);
@@ -132,17 +147,19 @@ describe("terms", () => {
   });
 
   test("a stem does not depend on the words before it", () => {
-    const stem = stemmerFor("nl", naturalStemmer);
+    const stem = stemmerFor({ language: "nl", stopWords: [] }, naturalStemmer);
     const before = stem("wonderbar");
     stem("kleine");
     expect(stem("wonderbar")).toBe(before);
   });
 
-  test("every known language has stop words of its own", () => {
-    const shared = analysisFor("xx", []).stopWords.length;
-    expect(
-      knownLanguages().filter((language) => analysisFor(language, []).stopWords.length <= shared),
-    ).toEqual([]);
+  test("a stemmed language has stop words of its own, unless no list has it", () => {
+    const count = (language) => analysisFor(language, { stopWords: [] }).stopWords.length;
+    expect(STEMMED_LANGUAGES.filter((language) => count(language) <= count("xx"))).toEqual([
+      "ne",
+      "sr",
+      "ta",
+    ]);
   });
 });
 
@@ -212,13 +229,13 @@ test("the language is that of the majority, and English when there is too little
   expect(await detectLanguage(Array(5).fill(german))).toBe("en");
 });
 
-test.each(STEMMED_LANGUAGES)("the bundled stemmer of %s is natural's own", (language) => {
+test.each(NATURAL_STEMMERS)("the bundled stemmer of %s is natural's own", (language) => {
   const file =
     { en: "porter_stemmer", id: "indonesian/stemmer_id", ja: "stemmer_ja" }[language] ??
     `porter_stemmer_${language}`;
   const original = createRequire(import.meta.url)(`natural/lib/natural/stemmers/${file}.js`);
   const words = [
-    ...analysisFor(language, []).stopWords,
+    ...analysisFor(language, { stopWords: [] }).stopWords,
     "nationalities",
     "membacakan",
     "コンピューター",

@@ -2,21 +2,21 @@ import { type Command, Option } from "commander";
 import { invalidOption } from "../../errors.js";
 import type { LatentIndex } from "../../latent-index.js";
 import type { Evaluation } from "../../search/evaluate.js";
-import { readingNotes } from "../../search/notes.js";
+import { hasOnlyWeakHits, NO_STRONG_HIT, readingNotes } from "../../search/notes.js";
 import { DEFAULT_LIMIT, DEFAULT_MODE, MODES } from "../../search/options.js";
 import type { Correction } from "../../search/query/query.js";
 import type { SearchOptions } from "../../search/search.js";
 import { readJudgements, readQueries } from "../../sources/inputs.js";
 import { escapeField } from "../../text/escapes.js";
 import { addIndexCommand, type IndexFlags, whereOption, withDocuments } from "../index-flags.js";
-import { layOutHits, notifyReading } from "../layout/hits.js";
-import { positiveInteger } from "../options.js";
+import { layOutSearch, notifyReading } from "../layout/hits.js";
+import { finiteNumber, positiveInteger } from "../options.js";
 import { counted, inline, notify, paint, print } from "../output.js";
 
 type SearchFlags = IndexFlags & SearchOptions & { readonly queries?: string };
 
 const OWN_FLAG =
-  /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|version)(?:=.*)?)$/s;
+  /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|min-relevance|version)(?:=.*)?)$/s;
 
 /** Keeps a query's -word or --word from being taken for an option, by putting a space before it. */
 export function protectQuery(argv: readonly string[]): readonly string[] {
@@ -42,11 +42,11 @@ function refuseMistyped(words: readonly string[], isKnown: (flag: string) => boo
 
 async function answerAll(index: LatentIndex, path: string, flags: SearchFlags): Promise<void> {
   const queries = await readQueries(path);
-  const { limit, mode = DEFAULT_MODE, where, typing, exact } = flags;
+  const { limit, mode = DEFAULT_MODE, where, typing, exact, minRelevance } = flags;
   const runs = queries.map(({ id, text }) => {
     const corrections: Correction[] = [];
     const onCorrection = (correction: Correction): number => corrections.push(correction);
-    const hits = index.rank(text, { limit, mode, where, typing, exact, onCorrection });
+    const hits = index.rank(text, { limit, mode, where, typing, exact, minRelevance, onCorrection });
     for (const note of readingNotes({ corrections })) notify(inline(`Query ${id}: ${note}`));
     return { id, hits, ...(corrections.length > 0 && { corrections }) };
   });
@@ -75,6 +75,7 @@ export function addSearch(program: Command): void {
     .option("--typing", "take the last word as unfinished")
     .option("--exact", "correct no word")
     .option("--passages <n>", "the most hits from one document (default: 1)", positiveInteger)
+    .option("--min-relevance <x>", "leave out the hits whose relevance, from 0 to 1, is lower", finiteNumber)
     .option("--explain", "say why each hit matched")
     .addOption(
       new Option("--queries <file>", "answer a file of queries, as a TREC run").conflicts([
@@ -91,9 +92,12 @@ export function addSearch(program: Command): void {
       if (queries !== undefined) return withDocuments(flags, (index) => answerAll(index, queries, flags));
       const result = await withDocuments(flags, (index, options) => index.search(words.join(" "), options));
       refuseMistyped(words, (flag) => !result.unknownTerms.includes(flag.toLowerCase()));
+      if (hasOnlyWeakHits(result.hits)) notify(NO_STRONG_HIT);
+      else if (result.hits.length + result.emptyFilters.length === 0) notify("No documents match.");
       notifyReading(result);
-      if (result.hits.length + result.emptyFilters.length === 0) notify("No documents match.");
-      print(flags, result, layOutHits);
+      print(flags, result, () =>
+        layOutSearch(result, flags.explain === true || flags.minRelevance !== undefined),
+      );
     });
 }
 

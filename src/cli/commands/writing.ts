@@ -10,6 +10,7 @@ import { indexAbove } from "../find-index.js";
 import {
   addFieldFlags,
   addIndexCommand,
+  addKnowledgeFlags,
   addSettingFlags,
   type IndexFlags,
   type SettingFlags,
@@ -74,7 +75,7 @@ export function addIndex(program: Command): void {
       "latent index --watch",
     ],
   );
-  addFieldFlags(addSettingFlags(command))
+  addFieldFlags(addKnowledgeFlags(addSettingFlags(command)))
     .option("--model <file>", "borrow this model's space, in place of fitting one")
     .option("--sheet <name>", "the sheet of a workbook")
     .addOption(new Option("--format <name>", "the format of standard input").choices(RECORD_FORMATS))
@@ -168,7 +169,7 @@ export function addRefit(program: Command): void {
     "latent refit",
     "latent refit -k 100 --weighting tfidf",
   ]);
-  addSettingFlags(command).action(async (flags: SettingFlags) => {
+  addKnowledgeFlags(addSettingFlags(command)).action(async (flags: SettingFlags) => {
     const report = await withIndex(
       flags,
       async (index, given) => {

@@ -5,6 +5,7 @@ import type { SearchResult } from "../../search/search.js";
 import { inline, isColoured, notify, paint, wrap } from "../output.js";
 
 const INDENT = "    ";
+const BRIEF_LENGTH = 60;
 
 /** The query's words are yellow on a terminal, and *so* elsewhere. Words found by meaning are underlined, or ~so~. */
 function marked({ snippet, highlights, byMeaning }: Hit): string {
@@ -18,10 +19,14 @@ function marked({ snippet, highlights, byMeaning }: Hit): string {
   return text + inline(snippet.slice(done));
 }
 
-function explained({ keyword, latent, matched, carriers }: Explanation): string {
+function explained({ keyword, latent, matched, related, carriers }: Explanation, relevance?: number): string {
   const words = matched.length > 0 ? `holds ${matched.join(", ")}` : "holds no word of the query";
   const meaning = carriers.length > 0 ? `; meaning from ${carriers.map(({ term }) => term).join(", ")}` : "";
-  return inline(`keyword ${keyword.toFixed(3)}, latent ${latent.toFixed(3)}; ${words}${meaning}`);
+  const standIns = related.map((relative) => `; ${relative.term}, for ${relative.for}`).join("");
+  const scores = `keyword ${keyword.toFixed(3)}, latent ${latent.toFixed(3)}`;
+  return inline(
+    `${relevance === undefined ? "" : `relevance ${relevance.toFixed(2)}, `}${scores}; ${words}${standIns}${meaning}`,
+  );
 }
 
 /** As an editor, a browser and `latent show` take it. */
@@ -37,21 +42,35 @@ export function layOutPlace({ id, path = id, anchor, line, page }: Place & { id:
   return inline(path + place);
 }
 
+function layOutHit(hit: Hit & { readonly relevance?: number }, rank: number): string {
+  const name = paint("cyan", layOutPlace(hit));
+  const heading = hit.heading === undefined || hit.heading === hit.title ? "" : ` › ${inline(hit.heading)}`;
+  const title = hit.title === "" ? "" : `  ${paint("bold", inline(hit.title))}`;
+  const lines = [
+    `${String(rank).padStart(2)}. ${name}${title}${heading}  ${paint("dim", hit.score.toFixed(3))}`,
+  ];
+  if (hit.snippet !== "") lines.push(wrap(marked(hit), INDENT));
+  if (hit.explanation) lines.push(paint("dim", wrap(explained(hit.explanation, hit.relevance), INDENT)));
+  return lines.join("\n");
+}
+
 export function layOutHits({ hits }: { hits: readonly Hit[] }): string {
-  return hits
-    .map((hit, i) => {
-      const name = paint("cyan", layOutPlace(hit));
-      const heading =
-        hit.heading === undefined || hit.heading === hit.title ? "" : ` › ${inline(hit.heading)}`;
-      const title = hit.title === "" ? "" : `  ${paint("bold", inline(hit.title))}`;
-      const lines = [
-        `${String(i + 1).padStart(2)}. ${name}${title}${heading}  ${paint("dim", hit.score.toFixed(3))}`,
-      ];
-      if (hit.snippet !== "") lines.push(wrap(marked(hit), INDENT));
-      if (hit.explanation) lines.push(paint("dim", wrap(explained(hit.explanation), INDENT)));
-      return lines.join("\n");
-    })
-    .join("\n\n");
+  return hits.map((hit, i) => layOutHit(hit, i + 1)).join("\n\n");
+}
+
+/** The strong hits, and then the weak ones under a heading that says so. Those get a line each, unless they are wanted `inFull`. */
+export function layOutSearch({ hits }: SearchResult, inFull: boolean): string {
+  const strong = hits.filter(({ weak }) => !weak);
+  const weak = hits.filter(({ weak }) => weak);
+  if (weak.length === 0) return layOutHits({ hits });
+  const brief = (hit: Hit): string =>
+    `  ${paint("cyan", layOutPlace(hit))}  ${inline(hit.title || hit.snippet.slice(0, BRIEF_LENGTH).toWellFormed())}`;
+  const offered = inFull
+    ? [paint("bold", "Weak hits:"), ...weak.map((hit, i) => layOutHit(hit, strong.length + i + 1))].join(
+        "\n\n",
+      )
+    : [`${paint("bold", "Weak hits")} (--min-relevance 0 shows their text):`, ...weak.map(brief)].join("\n");
+  return strong.length > 0 ? `${layOutHits({ hits: strong })}\n\n${offered}` : offered;
 }
 
 /** Says how the query was read, names the words that had no say, and explains an empty filter. */

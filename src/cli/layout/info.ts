@@ -8,6 +8,11 @@ const HEIGHT = 6;
 const EIGHTHS = " ▁▂▃▄▅▆▇█";
 const MARGIN = 9;
 const MOST_SOURCES = 10;
+const WORD_VECTORS: Record<IndexInfo["wordVectors"], string> = {
+  english: "the package's English word vectors",
+  own: "word vectors of its own",
+  none: "no word vectors",
+};
 
 /** Bars from zero, one for each dimension or for each few, with the elbow marked below them. */
 function chart(
@@ -61,8 +66,9 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
     ["Language", info.language + (settings.language === "auto" ? " (detected)" : "")],
     [
       "Settings",
-      `${settings.weighting} weights, min-df ${settings.minFrequency}, ${counted(settings.stopWords.length, "own stop word")}, seed ${settings.seed}`,
+      `${settings.weighting} weights, min-df ${settings.minFrequency}, ${counted(settings.stopWords.length, "own stop word")}, ${counted(settings.keepWords.length, "kept word")}, seed ${settings.seed}`,
     ],
+    ["Meanings", `${WORD_VECTORS[info.wordVectors]}, ${counted(info.synonyms, "rule")} for synonyms`],
     [
       "Solver",
       convergence &&

@@ -1,15 +1,10 @@
 // Conditions as the page writes them.
 import type { Metadata } from "../../index.js";
+import { comparisonOf } from "../../search/conditions.js";
 
 /** A condition cannot name a field that has an operator's sign in it, or white space around it. */
 export function isFilterable(field: string): boolean {
   return /^[^=!<>]+$/.test(field) && field === field.trim();
-}
-
-/** Quotes a value that would otherwise be read as part of the condition's syntax. */
-export function conditionOf(field: string, operator: string, value: string): string {
-  const needsQuotes = /^["']|[=<>~()]|&&|\|\||\s(?:AND|OR|NOT)\b/.test(value);
-  return `${field}${operator}${needsQuotes ? `"${value.replaceAll('"', '""')}"` : value.trim()}`;
 }
 
 export interface Fact {
@@ -52,7 +47,7 @@ export function factsOf(metadata: Metadata, most: number): Fact[] {
           return {
             name,
             text,
-            condition: conditionOf(
+            condition: comparisonOf(
               /^(?:id|title)$/i.test(name) ? `metadata.${name}` : name,
               "=",
               typeof item === "string" ? item : text,

@@ -63,7 +63,10 @@ export function searchBox(label: string): Control {
     maxLength: 2000,
     dir: "auto",
   });
-  return { element: input, set: bind(input, "q", TYPING_MILLISECONDS, { limit: null, exact: null }) };
+  return {
+    element: input,
+    set: bind(input, "q", TYPING_MILLISECONDS, { limit: null, exact: null, weak: null }),
+  };
 }
 
 export function topicCountBox(): Control {

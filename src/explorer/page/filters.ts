@@ -1,6 +1,7 @@
+import { comparisonOf } from "../../search/conditions.js";
 import { amend, currentQuery } from "./address.js";
 import { asker } from "./api.js";
-import { conditionOf, isFilterable } from "./conditions.js";
+import { isFilterable } from "./conditions.js";
 import { counted, fill, h, offer } from "./dom.js";
 
 export interface Filters {
@@ -35,7 +36,7 @@ export function filters(): Filters {
   };
   field.addEventListener("change", () => void offerValues());
   const onsubmit = (): void => {
-    addCondition(conditionOf(field.value, operator.value, value.value));
+    addCondition(comparisonOf(field.value, operator.value, value.value));
     value.value = "";
   };
   const form = h(

@@ -32,7 +32,7 @@ function passageQuery({ snippet, highlights, byMeaning, start, end, offset, line
   };
 }
 
-function why({ keyword, latent, matched, carriers }: Explanation): HTMLElement {
+function why({ keyword, latent, matched, related, carriers }: Explanation): HTMLElement {
   const words = matched.flatMap((term, i) => [i > 0 && ", ", termLink(term)]);
   const carried = carriers.map(({ term, weight }) => ({
     label: termLink(term),
@@ -48,6 +48,7 @@ function why({ keyword, latent, matched, carriers }: Explanation): HTMLElement {
       {},
       h("strong", {}, `Keywords ${keyword.toFixed(2)}. `),
       ...(matched.length > 0 ? ["It holds ", ...words, "."] : ["It holds none of the query’s words."]),
+      ...related.flatMap((relative) => [" It has ", termLink(relative.term), `, for ${relative.for}.`]),
     ),
     h(
       "p",

@@ -1,7 +1,7 @@
 import type { SearchResult } from "../../index.js";
+import { comparisonOf } from "../../search/conditions.js";
 import { filterNote, readingNotes, uncorrected } from "../../search/notes.js";
 import { type Query, viewAddress } from "./address.js";
-import { conditionOf } from "./conditions.js";
 import { h } from "./dom.js";
 
 /** Says how the query was read, which words had no say and which filter leaves nothing, with links to try instead. */
@@ -41,7 +41,7 @@ export function notes(path: string, query: URLSearchParams, result: Partial<Sear
         filter.nearest.map((value) =>
           link(value, {
             where: where.map((one) =>
-              one === filter.condition ? conditionOf(filter.field, "=", value) : one,
+              one === filter.condition ? comparisonOf(filter.field, "=", value) : one,
             ),
           }),
         ),

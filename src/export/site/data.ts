@@ -15,6 +15,7 @@ import {
 } from "../../site/format.js";
 import { packDirections } from "../../site/vectors.js";
 import { STEMMED_LANGUAGES } from "../../text/stemmers.js";
+import { putKnowledge } from "./knowledge.js";
 import { type Put, putTerms } from "./terms.js";
 import { putTexts } from "./texts.js";
 
@@ -52,6 +53,7 @@ export function siteData(
     lengths: [...reader.lengths],
     titleLengths: [...reader.titleLengths],
     ...putTerms(reader, put),
+    ...putKnowledge(reader, put),
     firstRows: putTexts(reader, pages, runs, put),
     relatedShards: putRelated(reader, [...pages.values()], job, put),
   };
@@ -103,7 +105,7 @@ function putRelated(reader: IndexReader, pages: readonly Page[], job: RelatedOpt
 /** The worker, behind the stemmers that it may ask for. Other languages borrow English words. */
 function workerScript(language: string): string {
   const stemmers = STEMMED_LANGUAGES.filter((code) => code === "en" || code === language).map((code) => {
-    const script = readFileSync(builtFile(`natural/stemmer-${code}.cjs`), "utf8");
+    const script = readFileSync(builtFile(`stemmers/stemmer-${code}.cjs`), "utf8");
     return `${code}:((module,exports)=>{${script}\nreturn module.exports})({exports:{}},{})`;
   });
   return `const STEMMERS={${stemmers.join()}};\n${readFileSync(builtFile("site/worker.js"), "utf8")}`;

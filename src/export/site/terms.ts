@@ -1,6 +1,6 @@
 // The vocabulary of a site, in shards that are sorted by letters, so that a word and its completions lie together.
 import type { IndexReader } from "../../model/reader.js";
-import { countBefore } from "../../search/ranking/select.js";
+import { countBefore } from "../../text/sorted.js";
 import { FILES, type TermShard } from "../../site/format.js";
 import { packVector } from "../../site/vectors.js";
 import { lexiconLine, type TermEntry } from "../../terms/term.js";

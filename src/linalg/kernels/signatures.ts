@@ -35,6 +35,7 @@ export type Kernels =
     addCounts: (pairs: Address, count: number, worths: Address, counts: Address) => void;
     addScores: (pairs: Address, count: number, worths: Address, counts: Address, lengths: Address, scores: Address, factor: number, fixed: number, perWord: number) => number;
     scanCodes: (heads: Address, tails: Address, count: number, end0: number, end1: number, end2: number, end3: number, probe: Address, boost: number, bases: Address, scores: Address, floor: number) => void;
+    scanNibbles: (rows: Address, rowBytes: number, count: number, scales: Address, probe: Address, scores: Address) => void;
     scaleScores: (bases: Address, count: number, boost: number, offset: number, scores: Address) => void;
     topScores: (scores: Address, count: number, floor: number, wanted: number, keys: Address) => void;
     nearestCodes: (codes: Address, ends: Address, queries: Address, from: number, to: number, wanted: number, lists: Address, seeds: Address, seedCount: number, reach: number, graph: Address, degree: number, scratch: Address, marks: Address, queue: Address) => void;

@@ -1,8 +1,9 @@
-// Documents as vectors whose dot product is  ½ · latent similarity + ½ · the cosine of their weighted terms,  very
+// Documents as vectors whose dot product is their likeness (see neighbours/likeness.ts), very
 // nearly. A dimension stands once, scaled by the root of what it counts for at all the resolutions that hold it.
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import { resolutionsOf } from "../../model/resolutions.js";
-import { profilesOf, type WholeDocuments } from "../documents.js";
+import type { WholeDocuments } from "../documents.js";
+import { latentShareOf, likenessProfilesOf } from "../neighbours/profiles.js";
 
 /** Returns a function from some documents to their rows: the k latent columns, and then one for each term that has a weight. */
 export function featureMaker(
@@ -10,7 +11,8 @@ export function featureMaker(
 ): (chosen: readonly number[]) => CsrMatrix<Float32Array> {
   const { reader } = documents;
   const [k, ends] = [reader.dimensions, resolutionsOf(reader.dimensions)];
-  const profiles = profilesOf(reader, documents.allCounts());
+  const latentShare = latentShareOf(reader);
+  const profiles = likenessProfilesOf(reader, documents.allCounts());
   // A term of one document makes it like no other. Such terms share no column, but the ridge stands in for them.
   const columnOf = new Int32Array(profiles.columns);
   for (const term of profiles.columnIndices) columnOf[term]++;
@@ -34,7 +36,7 @@ export function featureMaker(
       });
       ends.forEach((to, r) => {
         const factor = Math.sqrt(
-          inverses.slice(r).reduce((sum, inverse) => sum + inverse, 0) / (2 * ends.length),
+          (latentShare * inverses.slice(r).reduce((sum, inverse) => sum + inverse, 0)) / ends.length,
         );
         for (let column = ends[r - 1] ?? 0; column < to && square > 0; column++, end++) {
           columnIndices[end] = column;
@@ -44,7 +46,7 @@ export function featureMaker(
       for (let at = profiles.rowStarts[document]; at < profiles.rowStarts[document + 1]; at++) {
         if (columnOf[profiles.columnIndices[at]] < 0) continue;
         columnIndices[end] = columnOf[profiles.columnIndices[at]];
-        values[end++] = Math.SQRT1_2 * profiles.values[at];
+        values[end++] = Math.sqrt(1 - latentShare) * profiles.values[at];
       }
       rowStarts[row + 1] = end;
     });

@@ -2,13 +2,14 @@
 import { withTeam } from "../../linalg/kernels/team.js";
 import { row, zeros32 } from "../../linalg/matrix/dense.js";
 import type { JobOptions } from "../../progress.js";
-import { likenessProfilesOf, type WholeDocuments } from "../documents.js";
+import type { WholeDocuments } from "../documents.js";
 import { SCAN_ERROR } from "../ranking/scanner.js";
 import { byScore, type Scored } from "../ranking/select.js";
 import { cosineFinder } from "./cosines.js";
 import { mostAlike, rounded } from "./likeness.js";
 import { isApproximated, NearestFinder, ROUND } from "./nearest.js";
 import { MOST_RARE_PARTNERS, partnerFinder } from "./partners.js";
+import { latentShareOf, likenessProfilesOf } from "./profiles.js";
 import { termMatcher } from "./term-matches.js";
 
 /** Multiplications below which the job is over before a thread has started. */
@@ -45,6 +46,7 @@ export function findRelated(
     const vectors = zeros32(count, reader.dimensions);
     for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(chosen[i]));
     const profiles = likenessProfilesOf(reader, documents.allCounts(chosen));
+    const latentShare = latentShareOf(reader);
     reader.release();
     // An approximate list guesses at the documents that share terms, and an exact one searches for them.
     const partnersOf = approximate ? partnerFinder(profiles, limit + 1) : () => [];
@@ -90,11 +92,12 @@ export function findRelated(
           const start = place * width;
           const documents = lists.subarray(start + 2, start + 2 + lists[start + 1]);
           const pool = { documents, rough: rough.subarray(start), cosines: cosines.subarray(start) };
-          const best = mostAlike(vectorOf(i), pool, limit, vectorOf);
+          const best = mostAlike(vectorOf(i), pool, limit, { vectorOf, latentShare });
           if (!matcher) return visit(i, best);
           // As in Fagin's threshold algorithm, any other document must make up by its terms for what it lacks in the latent space.
           const toBeat = best[limit - 1]?.score ?? 0;
-          const threshold = Math.min(toBeat, 2 * toBeat - furthest[place]) - SCAN_ERROR;
+          const threshold =
+            Math.min(toBeat, (toBeat - latentShare * furthest[place]) / (1 - latentShare)) - SCAN_ERROR;
           // Nothing beats a list of copies.
           const matches = matcher.matches(place, rounded(toBeat) === 1 ? Infinity : threshold);
           const others = [...matches.documents.keys()].filter(
@@ -106,7 +109,12 @@ export function findRelated(
             cosines: others.map((at) => matches.cosines[at]),
             rough: others.map(() => 1),
           };
-          visit(i, [...best, ...mostAlike(vectorOf(i), rest, limit, vectorOf)].sort(byScore).slice(0, limit));
+          visit(
+            i,
+            [...best, ...mostAlike(vectorOf(i), rest, limit, { vectorOf, latentShare })]
+              .sort(byScore)
+              .slice(0, limit),
+          );
         });
     }
     rankRound();

@@ -1,6 +1,6 @@
-// The likeness of two documents is  ½ · max(latent similarity, 0) + ½ · cosine of their weighted terms.
-// The first half finds the same subject in other words. The second keeps two texts on one subject below a
-// near-duplicate. Without a latent vector on both sides, it is the second alone. A long file counts as one whole.
+// The likeness of two documents is  λ · max(latent similarity, 0) + (1 − λ) · cosine of their profiles,  where λ is ½ or, in a
+// small corpus, less: see profiles.ts. The first part finds the same subject in other words. The second keeps two texts on
+// one subject below a near-duplicate. Without a latent vector on both sides, it is the second alone. A long file counts as one whole.
 import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
@@ -20,24 +20,31 @@ export interface Candidates {
   readonly cosineOf?: (document: number) => number;
 }
 
+export interface LatentSide {
+  readonly vectorOf: (document: number) => Float32Array;
+  readonly latentShare: number;
+}
+
 /** The `limit` most alike. Only a candidate that could still reach the list has its exact latent similarity worked out. */
 export function mostAlike(
   vector: Float32Array,
   { documents, rough, cosines, cosineOf }: Candidates,
   limit: number,
-  vectorOf: (document: number) => Float32Array,
+  { vectorOf, latentShare }: LatentSide,
 ): Scored[] {
   const probe = new Probe(vector);
+  const blend = (cosine: number, latent: number): number =>
+    (1 - latentShare) * cosine + latentShare * Math.max(latent, 0);
   const bounds = new Float32Array(documents.length);
   // A document with no latent vector has a rough similarity of 0, and scores its cosine whole.
   for (let i = 0; i < bounds.length; i++)
-    bounds[i] = (rough[i] === 0 ? cosines[i] : (cosines[i] + Math.max(rough[i], 0)) / 2) + SCAN_ERROR;
+    bounds[i] = (rough[i] === 0 ? cosines[i] : blend(cosines[i], rough[i])) + SCAN_ERROR;
   const exact = (i: number): number => {
     const other = vectorOf(documents[i]);
     const cosine = cosineOf && cosines[i] > 0 ? cosineOf(documents[i]) : cosines[i];
     const latent = probe.similarity(other);
     const unplaced = latent === 0 && (probe.isZero || new Probe(other).isZero);
-    return Math.min(1, unplaced ? cosine : (cosine + Math.max(latent, 0)) / 2);
+    return Math.min(1, unplaced ? cosine : blend(cosine, latent));
   };
   const kept: Scored[] = [];
   for (const { index: i, score: bound } of bestFirst(bounds)) {

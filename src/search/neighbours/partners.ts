@@ -1,7 +1,7 @@
 // The documents that join an approximate shortlist wherever they lie in the latent space: a document's copies, and some
 // of those that share its rarest terms.
 import { type CsrMatrix, transposeCsr } from "../../linalg/matrix/csr.js";
-import { countBefore } from "../ranking/select.js";
+import { countBefore } from "../../text/sorted.js";
 
 const RARE_TERMS = 3;
 const HOLDERS_PER_TERM = 32;

@@ -2,10 +2,12 @@ import { checkOptions, optionNames } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
 import { listedTitle } from "../../model/reader.js";
 import { documentsMeeting, unmetConditions } from "../filter.js";
+import type { Scored } from "../ranking/select.js";
 import type { Ranked } from "../search.js";
 import { opening } from "../snippet.js";
 import type { Snapshot } from "../snapshot.js";
 import { approximates, findRelated } from "./all-documents.js";
+import { Copies } from "./copies.js";
 import { neighbourLimits, type NarrowOptions, rounded } from "./likeness.js";
 
 /** From this score on, two documents are near-duplicates, unless another is given. */
@@ -52,14 +54,20 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
   );
   const heads = chosen.map((document) => byKey.get(keys[document]) as { id: string; title: string });
   const approximate = !options.exact && approximates(chosen.length, limit);
-  const lists = new Array<Neighbour[]>(chosen.length);
+  const found = new Array<Scored[]>(chosen.length);
   findRelated(wholeDocuments, chosen, { ...options, limit, approximate }, (place, neighbours) => {
-    const ranked = neighbours.map(({ index, score }): Neighbour => {
-      const { id, title } = heads[index];
-      return title === "" ? { id, score: rounded(score) } : { id, score: rounded(score), title };
-    });
-    lists[place] = ranked.filter(({ score }) => score >= minScore);
+    found[place] = neighbours.map(({ index, score }) => ({ index: chosen[index], score: rounded(score) }));
   });
+  const copies = new Copies(wholeDocuments);
+  const lists = found.map((neighbours, place) =>
+    copies
+      .capped(chosen[place], neighbours)
+      .filter(({ score }) => score >= minScore)
+      .map(({ index, score }): Neighbour => {
+        const { id, title } = byKey.get(keys[index]) as { id: string; title: string };
+        return title === "" ? { id, score } : { id, score, title };
+      }),
+  );
   const result = Object.create(null) as Record<string, Neighbour[]>;
   for (const place of [...heads.keys()].sort((a, b) => (heads[a].id < heads[b].id ? -1 : 1)))
     result[heads[place].id] = lists[place];

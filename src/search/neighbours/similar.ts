@@ -5,13 +5,15 @@ import { contrast } from "../examples/contrast.js";
 import { documentsMeeting, unmetConditions } from "../filter.js";
 import { projectCounts } from "../../model/projection.js";
 import { type Metadata, ownText } from "../../model/reader.js";
-import { likenessProfilesOf, mergeCounts, profileOf, type TextVectors, toCountList } from "../documents.js";
+import { mergeCounts, profileOf, type TermProfile, type TextVectors, toCountList } from "../documents.js";
 import { describeHit, type Hit } from "../hits.js";
 import { checkQuery, stemsOf } from "../query/stems.js";
 import { Probe, sumOfDirections } from "../ranking/probe.js";
 import type { Scored } from "../ranking/select.js";
 import type { Snapshot } from "../snapshot.js";
-import { mostAlike, neighbourLimits, type NarrowOptions, rounded } from "./likeness.js";
+import { Copies } from "./copies.js";
+import { type Candidates, mostAlike, neighbourLimits, type NarrowOptions, rounded } from "./likeness.js";
+import { generalVectorsOf, latentShareOf, likenessProfilesOf } from "./profiles.js";
 
 export interface SimilarOptions extends NarrowOptions {
   /** The ids of documents that the hits should be unlike. All others are then ranked, with ½ for one that is as like both. */
@@ -74,19 +76,25 @@ export function similarToIds(
     likenessProfilesOf,
   );
   return hitsOf(snapshot, options, (among, limit) =>
-    findSimilar(snapshot, { vector, profile }, chosen, among, limit),
+    new Copies(wholeDocuments).capped(
+      chosen.length === 1 ? chosen[0] : undefined,
+      findSimilar(snapshot, { vector, profile }, chosen, among, limit),
+    ),
   );
 }
 
 export function similarToText(snapshot: Snapshot, text: string, options: SimilarOptions): SimilarResult {
   const { reader } = snapshot;
   refuse(options, ["unlike"], "needs the ids of documents to be like, and not a text");
-  const { counts } = stemsOf(snapshot, ownText(reader, checkQuery(text)));
+  const own = ownText(reader, checkQuery(text));
+  const { counts } = stemsOf(snapshot, own, { withStopWords: true });
   const query = {
     vector: projectCounts(counts, reader),
     profile: profileOf(reader, toCountList(counts), likenessProfilesOf),
   };
-  return hitsOf(snapshot, options, (among, limit) => findSimilar(snapshot, query, [], among, limit));
+  return hitsOf(snapshot, options, (among, limit) =>
+    new Copies(snapshot.wholeDocuments).capped(text, findSimilar(snapshot, query, [], among, limit)),
+  );
 }
 
 /** The documents most like one text, apart from those in `except`. */
@@ -98,7 +106,7 @@ function findSimilar(
   limit: number,
 ): Scored[] {
   const { wholeDocuments: documents, scanner } = snapshot;
-  const { reader, firstRows, endRows, ofRow } = documents;
+  const { reader, firstRows, endRows } = documents;
   const probe = new Probe(query.vector);
   scanner.begin();
   const rows = scanner.scan(probe);
@@ -107,28 +115,61 @@ function findSimilar(
       ? rows[firstRows[document]]
       : probe.similarity(documents.vector(document));
 
-  // By the Cauchy–Schwarz inequality, a term cosine is at most the norm of the query's weights for the shared terms.
-  const sharedSquares = new Float32Array(documents.count);
-  query.profile.terms.forEach((term, at) => {
-    const square = query.profile.values[at] ** 2;
-    let last = -1;
-    for (const row of reader.postings(term).indices) {
-      // A stop word is in a profile only if its text has no other words.
-      if (ofRow[row] === last || (reader.weights[term] === 0 && reader.lengths[row] > 0)) continue;
-      sharedSquares[(last = ofRow[row])] += square;
-    }
-  });
-  const weights = new Map(Array.from(query.profile.terms, (term, at) => [term, query.profile.values[at]]));
-  const cosineOf = (document: number): number => {
-    const { terms, values } = profileOf(reader, documents.counts(document), likenessProfilesOf);
-    return values.reduce((sum, value, at) => sum + value * (weights.get(terms[at]) ?? 0), 0);
-  };
   const excepted = new Set(except);
   const candidates = Uint32Array.from(among ?? firstRows.keys()).filter(
     (document) => !excepted.has(document),
   );
   const rough = new Float32Array(candidates.length).map((_, at) => latentOf(candidates[at]));
-  const cosines = rough.map((_, at) => Math.sqrt(sharedSquares[candidates[at]]));
-  const pool = { documents: candidates, rough, cosines, cosineOf };
-  return mostAlike(query.vector, pool, limit, (document) => documents.vector(document));
+  const cosines = (generalVectorsOf(reader) ? everyCosine : boundedCosines)(
+    snapshot,
+    query.profile,
+    candidates,
+  );
+  const latentSide = {
+    vectorOf: (document: number) => documents.vector(document),
+    latentShare: latentShareOf(reader),
+  };
+  return mostAlike(query.vector, { documents: candidates, rough, ...cosines }, limit, latentSide);
+}
+
+type Cosines = Pick<Candidates, "cosines" | "cosineOf">;
+
+function cosineWith(profile: TermProfile): (other: TermProfile) => number {
+  const weights = new Map(Array.from(profile.terms, (term, at) => [term, profile.values[at]]));
+  return ({ terms, values }) =>
+    values.reduce((sum, value, at) => sum + value * (weights.get(terms[at]) ?? 0), 0);
+}
+
+/** In a small corpus, mean word vectors make any two documents somewhat alike, so every cosine is worked out. */
+function everyCosine(snapshot: Snapshot, profile: TermProfile, candidates: Uint32Array): Cosines {
+  const { rowStarts, columnIndices, values } = snapshot.remember("profiles", () =>
+    likenessProfilesOf(snapshot.reader, snapshot.wholeDocuments.allCounts()),
+  );
+  const cosine = cosineWith(profile);
+  const cosines = Float32Array.from(candidates, (document) => {
+    const row = [rowStarts[document], rowStarts[document + 1]] as const;
+    return cosine({ terms: columnIndices.subarray(...row), values: values.subarray(...row) });
+  });
+  return { cosines };
+}
+
+/** By the Cauchy–Schwarz inequality, a cosine is at most the norm of the profile's weights for the terms that a document shares. */
+function boundedCosines(
+  { reader, wholeDocuments: documents }: Snapshot,
+  profile: TermProfile,
+  candidates: Uint32Array,
+): Cosines {
+  const { ofRow } = documents;
+  const sharedSquares = new Float32Array(documents.count);
+  profile.terms.forEach((term, at) => {
+    const square = profile.values[at] ** 2;
+    let last = -1;
+    for (const row of reader.postings(term).indices)
+      if (ofRow[row] !== last) sharedSquares[(last = ofRow[row])] += square;
+  });
+  const cosine = cosineWith(profile);
+  return {
+    cosines: new Float32Array(candidates.length).map((_, at) => Math.sqrt(sharedSquares[candidates[at]])),
+    cosineOf: (document) => cosine(profileOf(reader, documents.counts(document), likenessProfilesOf)),
+  };
 }

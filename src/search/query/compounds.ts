@@ -1,5 +1,7 @@
 // German and its neighbours write "bicycle insurance" as one word. The corpus's own words say where a compound parts.
+// A Chinese character is a word by itself and inside any longer one, as 猫 is in 小猫.
 import type { IndexReader } from "../../model/reader.js";
+import { NOT_ASCII } from "../../text/folding.js";
 import { isStopTerm } from "../../text/marks.js";
 import { isKnown } from "./clauses.js";
 import { listedWith } from "./lexicon.js";
@@ -22,8 +24,10 @@ function isWord(reader: IndexReader, letters: string): boolean {
 
 /** The stems of the compounds that hold a stem. */
 export function compoundsOf(reader: IndexReader, stem: string): string[] {
-  if (!COMPOUNDING.includes(reader.analyser.language) || stem.length < SHORTEST || isStopTerm(stem))
-    return [];
+  const isCharacter = NOT_ASCII.test(stem) && /^\p{sc=Han}$/u.test(stem);
+  const mayCompound =
+    COMPOUNDING.includes(reader.analyser.language) && stem.length >= SHORTEST && !isStopTerm(stem);
+  if (!isCharacter && !mayCompound) return [];
   const isBeside = (rest: string): boolean =>
     isWord(reader, rest) || isWord(reader, rest.replace(JOINT, "")) || isWord(reader, rest.replace(/s$/, ""));
   const holds = (letters: string): boolean =>
@@ -31,7 +35,7 @@ export function compoundsOf(reader: IndexReader, stem: string): string[] {
     (stem.length >= DISTINCT ||
       (letters.endsWith(stem) && isBeside(letters.slice(0, -stem.length))) ||
       (letters.startsWith(stem) && isBeside(letters.slice(stem.length))));
-  const compounds = listedWith(reader.lexicon(), stem, holds)
+  const compounds = listedWith(reader.lexicon(), stem, isCharacter ? (letters) => letters !== stem : holds)
     .filter(({ term, kind, letters }) => kind === "" && term.endsWith(letters))
     .map(({ term }) => term);
   return [...new Set(compounds)].slice(0, MOST_COMPOUNDS);

@@ -4,14 +4,23 @@ import { fold, spelling } from "../../text/folding.js";
 import { isStopTerm, STOP } from "../../text/marks.js";
 import { innerNames } from "../../text/names.js";
 import { possibleBases } from "../../text/parts.js";
-import { type Clause, INSIDE, isKnown, lookUp, type Lookup, nameLookups, wordLookups } from "./clauses.js";
+import { MOST_RARITY } from "../../thesaurus/word-vectors.js";
+import { isSmall, RANKING } from "../ranking/parameters.js";
+import {
+  type Clause,
+  isKnown,
+  lookUp,
+  type Lookup,
+  nameLookups,
+  type StandIn,
+  wordLookups,
+} from "./clauses.js";
 import { compoundsOf, splitCompound } from "./compounds.js";
 import type { Listed } from "./lexicon.js";
+import { relativesOf, synonymsIn } from "./relatives.js";
 import { listedStarting, Speller, wordsAmong } from "./spelling.js";
-import { type Unit, unitsOf } from "./units.js";
+import { namesAmong, type Unit, unitsOf } from "./units.js";
 
-/** What the parts of a known word add together, beside 1 for the word. */
-const PARTS = 0.2;
 /** A query of more words is not searched for inside compounds, which reads the whole lexicon for each. */
 const MOST_COMPOUNDED = 40;
 
@@ -34,7 +43,11 @@ export interface Reading {
   readonly typing: boolean;
   /** Whether `word*` is a prefix. */
   readonly stars: boolean;
-  readonly mayCorrect: (word: string) => boolean;
+  readonly corrects: boolean;
+  /** Whether general knowledge and stop words count, as they do in the default mode. */
+  readonly byMeaning: boolean;
+  /** A quoted word is neither corrected nor widened. */
+  readonly isQuoted: (word: string) => boolean;
 }
 
 export class Query {
@@ -46,6 +59,10 @@ export class Query {
   /** The words that the index lacks, corrected or not; and the known ones that are outside the model. */
   readonly unknown: Set<string> = new Set();
   readonly rare: Set<string> = new Set();
+  /** The terms of its stop words, if it has other words too and they are to count. */
+  readonly stopWords: Set<number> = new Set();
+  /** The specificity of each word that has neither a match nor a relative in the index. */
+  readonly unmatched: Map<string, number> = new Map();
   onlyStopWords: boolean;
   readonly speller: Speller;
   /** Whether a word stands for all that start with it. */
@@ -56,6 +73,9 @@ export class Query {
   /** Its known words, stop words aside. */
   readonly #length: number;
   readonly #isOneWord: boolean;
+  readonly #synonyms: ReadonlyMap<string, StandIn[]>;
+  /** Its words that are part of a name in code, or that a capital marks as proper names. */
+  readonly #names: ReadonlySet<string>;
 
   constructor(reader: IndexReader, text: string, reading: Reading) {
     this.#reader = reader;
@@ -68,7 +88,10 @@ export class Query {
     this.#length = Math.max(1, stems.filter((stem) => isKnown(reader, stem)).length);
     this.#isOneWord = units.length === 1;
     this.onlyStopWords = stems.length === 0;
-    for (const unit of units) {
+    this.#synonyms = synonymsIn(reader, text);
+    this.#names = namesAmong(units, text);
+    for (const [i, unit] of units.entries()) {
+      this.#addQuantity(unit, units[i + 1]);
       const after = text.slice(unit.end, unit.end + 2);
       const isStarred = reading.stars && /^\*(?!\S)/.test(after);
       this.#addUnit(
@@ -102,6 +125,14 @@ export class Query {
     words.forEach((word, i) => this.#addWord(word, i === words.length - 1 ? ending : "finished", isFound));
   }
 
+  /** A number and its unit are also looked up as one word: "500 mg" finds 500mg. */
+  #addQuantity(number: Unit, unit: Unit | undefined): void {
+    if (!unit || (number.name ?? unit.name) !== undefined) return;
+    const joined = spelling(`${number.words[0]} ${unit.words[0]}`);
+    if (/^\d+ \p{L}+$/u.test(joined))
+      this.#push(joined, "part", 1, wordLookups(this.#reader, joined.replace(" ", ""), 1));
+  }
+
   #addName(name: string, ending: Ending): boolean {
     const whole = nameLookups(this.#reader, name);
     const longer = this.#lookUpLonger(this.#startingWith(name, ending), whole, ending);
@@ -114,12 +145,17 @@ export class Query {
     const [word, stem] = [reader.analyser.bare(spelling(typed)), this.#termOf(typed)];
     const starting = this.#startingWith(word, ending);
     if (isStopTerm(stem) && !this.onlyStopWords) {
+      const id = this.#reading.byMeaning ? reader.findTerm(stem) : undefined;
+      if (id !== undefined) this.stopWords.add(id);
       this.words.push(word);
       this.#push(word, "word", ENDINGS[ending].weight, this.#lookUpLonger(starting, [], ending));
       return;
     }
     const compounds = this.#length > MOST_COMPOUNDED ? [] : compoundsOf(reader, stem);
-    const own = [...wordLookups(reader, word, this.#length), ...lookUp(reader, compounds, INSIDE)];
+    const own = [
+      ...wordLookups(reader, word, this.#length),
+      ...lookUp(reader, compounds, RANKING.words.inside),
+    ];
     const lookups = [...own, ...this.#lookUpLonger(starting, own, ending)];
     if (lookups.length === 0 && !isVouchedFor) return this.#addUnknown(typed, word);
 
@@ -127,8 +163,14 @@ export class Query {
     if (used !== word && ending === "typing" && !isVouchedFor) this.corrections.push({ word, used });
     this.words.push(used);
     this.#place(used);
-    this.#push(used, "word", 1, lookups);
-    if (own.length > 0) this.#addParts(reader.analyser.parts(typed), PARTS);
+    this.#push(
+      used,
+      "word",
+      1,
+      lookups,
+      own.length > 0 && ending !== "starred" ? this.#standInsFor(word, own) : [],
+    );
+    if (own.length > 0) this.#addParts(reader.analyser.parts(typed), RANKING.words.parts);
   }
 
   /** It is a known word with an affix, or it is corrected, or its known parts stand in for it. */
@@ -136,14 +178,40 @@ export class Query {
     const reader = this.#reader;
     const isKnownWord = (part: string): boolean => isKnown(reader, this.#termOf(part));
     const hasKnownBase = possibleBases(fold(word)).some(isKnownWord);
-    const used = hasKnownBase ? undefined : this.#correct(word);
+    const isListed = this.#synonyms.has(this.#termOf(word));
+    const used = hasKnownBase || isListed ? undefined : this.#correct(word);
     if (used !== undefined) return this.#addWord(used, "finished", true);
     const parts = [...reader.analyser.parts(typed), ...splitCompound(reader, fold(word))];
     const known = parts.filter(isKnownWord);
     if (!hasKnownBase && (known.length === 0 || known.length < parts.length)) this.unknown.add(word);
     this.words.push(word);
+    const isWidened = known.length === 0 && this.#push(word, "word", 1, [], this.#standInsFor(word, []));
+    if (!isWidened && this.unknown.has(word)) this.unmatched.set(word, this.#specificityOf(word));
     this.#addParts(known, 1);
     for (const part of known) this.#place(part);
+  }
+
+  /** `own` are the lookups of the word itself. */
+  #standInsFor(word: string, own: readonly Lookup[]): StandIn[] {
+    const reader = this.#reader;
+    if (!this.#reading.byMeaning || this.#reading.isQuoted(word)) return [];
+    const stem = this.#termOf(word);
+    const synonyms = this.#synonyms.get(stem) ?? [];
+    const isWorthwhile = isSmall(reader) || own.length === 0;
+    const meaning =
+      isWorthwhile &&
+      !this.#names.has(word) &&
+      !isStopTerm(stem) &&
+      reader.thesaurus?.meaningOf(fold(word), stem);
+    return meaning ? [...synonyms, ...relativesOf(reader, meaning, stem)] : synonyms;
+  }
+
+  /** A word that is common in general text says less of what is wanted than a small corpus's own counts suggest. */
+  #specificityOf(word: string): number {
+    const thesaurus = this.#reading.byMeaning && isSmall(this.#reader) && this.#reader.thesaurus;
+    if (!thesaurus) return 1;
+    const rarity = thesaurus.meaningOf(fold(word), this.#termOf(word))?.rarity ?? MOST_RARITY;
+    return (rarity / RANKING.words.usualRarity) ** RANKING.words.rarityPower;
   }
 
   #addParts(parts: readonly string[], weight: number): void {
@@ -168,7 +236,8 @@ export class Query {
   }
 
   #correct(word: string): string | undefined {
-    const used = this.#reading.mayCorrect(word) ? this.speller.correctionOf(word) : undefined;
+    const used =
+      this.#reading.corrects && !this.#reading.isQuoted(word) ? this.speller.correctionOf(word) : undefined;
     if (used !== undefined && !this.unknown.has(word)) this.corrections.push({ word, used });
     if (used !== undefined) this.unknown.add(word);
     return used;
@@ -181,10 +250,24 @@ export class Query {
   }
 
   /** Returns whether there is anything to look up. */
-  #push(word: string, role: Clause["role"], weight: number, lookups: Lookup[]): boolean {
-    if (lookups.length === 0) return false;
+  #push(
+    word: string,
+    role: Clause["role"],
+    weight: number,
+    lookups: Lookup[],
+    relatives: StandIn[] = [],
+  ): boolean {
+    if (lookups.length + relatives.length === 0) return false;
     const key = `${role} ${word}`;
-    this.#clauses.set(key, { word, role, weight: weight + (this.#clauses.get(key)?.weight ?? 0), lookups });
+    const total = weight + (this.#clauses.get(key)?.weight ?? 0);
+    this.#clauses.set(key, {
+      word,
+      role,
+      weight: total,
+      specificity: this.#specificityOf(word),
+      lookups,
+      relatives,
+    });
     return true;
   }
 

@@ -11,9 +11,15 @@ const MOST_WORDS = 16;
 const SUGGESTIONS = 3;
 /** This many completions are compared to find the commonest. */
 const COMPLETIONS = 200;
-/** Shorter words are near too many others: for one edit or a completion, and for two edits. */
-const LEAST_LETTERS = { oneEdit: 4, twoEdits: 8 };
-/** A short word with another first letter is another word. */
+/**
+ * The letters that a word needs for one edit or a completion, for two edits, and for an edit of its first letter. Without
+ * a list of the language's words, a real word may be taken for a mistake, so those limits are Meilisearch's stricter ones.
+ */
+const LEAST_LETTERS = {
+  listed: { oneEdit: 4, twoEdits: 8, firstLetter: 6 },
+  unlisted: { oneEdit: 5, twoEdits: 9, firstLetter: 9 },
+};
+/** Two edits away from a shorter word lies nothing worth suggesting. */
 const SHORT = 5;
 
 export interface Suggestion {
@@ -66,20 +72,29 @@ export class Speller {
     this.#reader = reader;
   }
 
-  /** What a word that the index lacks most likely is: the commonest one edit away or that starts so, else two away. */
+  /**
+   * What a word that the index lacks most likely is: the commonest one edit away or that starts so, else two away. A real
+   * word is never corrected.
+   */
   correctionOf(word: string): string | undefined {
     const form = fold(word);
-    if (form.length < LEAST_LETTERS.oneEdit || !this.#admits(form)) return undefined;
+    const { wordList } = this.#reader;
+    const least = wordList ? LEAST_LETTERS.listed : LEAST_LETTERS.unlisted;
+    if (form.length < least.oneEdit || !this.#admits(form)) return undefined;
     // Another number is another thing: POL359 is not POL358.
     const digits = (text: string): string => text.replace(/\D/g, "");
+    const keepsStart = (other: Candidate): boolean =>
+      other.form[0] === form[0] || (wordList !== undefined && other.form.startsWith(form[1] + form[0]));
     const isFit = (other: Candidate): boolean =>
-      digits(other.form) === digits(form) &&
-      (form.length > SHORT || other.form[0] === form[0] || other.form.startsWith(form[1] + form[0]));
+      digits(other.form) === digits(form) && (form.length >= least.firstLetter || keepsStart(other));
     const edited = this.#wordsNear(form, 1).find(isFit);
     const completed = wordsAmong(this.#reader, listedStarting(this.#reader, form, COMPLETIONS)).find(isFit);
     const best = completed && completed.count > (edited?.count ?? 0) ? completed : edited;
-    return (best ?? (form.length < LEAST_LETTERS.twoEdits ? undefined : this.#wordsNear(form, 2).find(isFit)))
-      ?.word;
+    if (best || form.length < least.twoEdits) return best?.word;
+    // Meilisearch counts a wrong first letter as two edits.
+    return this.#wordsNear(form, 2).find(
+      (other) => isFit(other) && (wordList !== undefined || keepsStart(other)),
+    )?.word;
   }
 
   suggest(unknown: Iterable<string>): Suggestion[] {
@@ -94,7 +109,8 @@ export class Speller {
   }
 
   #admits(form: string): boolean {
-    if (!this.#near.has(form) && this.#near.size < MOST_WORDS) this.#near.set(form, []);
+    if (!this.#near.has(form) && this.#near.size < MOST_WORDS && !this.#reader.wordList?.(form))
+      this.#near.set(form, []);
     return this.#near.has(form);
   }
 

@@ -23,13 +23,13 @@ export function checkQuery(text: string): string {
   throw invalidOption("A query must be a string.");
 }
 
-/** The terms of a text, counted as a document's are. Stop words count only if it has nothing else. */
-export function stemsOf({ reader }: Snapshot, text: string): Stems {
+/** The terms of a text, counted as a document's are. By default, stop words count only if it has nothing else. */
+export function stemsOf({ reader }: Snapshot, text: string, { withStopWords = false } = {}): Stems {
   const tokens = reader.analyser.tokens(checkQuery(text));
   const onlyStopWords = tokens.every(({ term }) => isStopTerm(term));
   const [counts, unknown, rare] = [new Map<number, number>(), new Set<string>(), new Set<string>()];
   for (const { term, word } of tokens) {
-    if (isStopTerm(term) && !onlyStopWords) continue;
+    if (isStopTerm(term) && !onlyStopWords && !withStopWords) continue;
     const id = reader.findTerm(term);
     if (id !== undefined) counts.set(id, (counts.get(id) ?? 0) + 1);
     if (id === undefined || id >= reader.modelTerms)

@@ -1,4 +1,5 @@
-import { namesIn } from "../../text/names.js";
+import { spelling } from "../../text/folding.js";
+import { closedSpelling, namesIn } from "../../text/names.js";
 import { Splitter } from "../../text/splitter.js";
 
 /** A word, or a name with its words, as typed. */
@@ -20,4 +21,20 @@ export function unitsOf(text: string): Unit[] {
     else units.push({ name: undefined, words: [word], end });
   }
   return units;
+}
+
+/**
+ * The spellings of a query's words that are names: those in a name in code, those with a digit, and those that have a capital
+ * where an ordinary word would not. A query in which every word has a capital, or none does, shows no proper name.
+ */
+export function namesAmong(units: readonly Unit[], text: string): Set<string> {
+  const capitalsTell = units.some(({ words: [word] }) => /^\p{Ll}/u.test(word));
+  const names = units.flatMap(({ name, words, end }, i) => {
+    if (name !== undefined && closedSpelling(name) === undefined) return words;
+    const opensSentence = i === 0 || /[.!?]/.test(text.slice(units[i - 1].end, end));
+    return words.filter(
+      (word) => /\d|\p{Ll}\p{Lu}/u.test(word) || (capitalsTell && !opensSentence && /^\p{Lu}/u.test(word)),
+    );
+  });
+  return new Set(names.map(spelling));
 }

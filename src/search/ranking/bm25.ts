@@ -4,17 +4,27 @@
 import type { Heap } from "../../linalg/kernels/heap.js";
 import type { Address } from "../../linalg/kernels/signatures.js";
 import type { IndexReader } from "../../model/reader.js";
-import { FORMS } from "../../terms/cell.js";
-
-const SATURATION = 1.2;
-/** What the title and a heading each add to a word's count, which already includes them once. */
-const EMPHASIS = 1;
+import { FORMS, formsIn } from "../../terms/cell.js";
+import { RANKING } from "./parameters.js";
 
 export interface WeightedTerm {
   readonly term: number;
   readonly weight: number;
   /** A further factor for each of its forms, by their place in a cell. By default 1. */
   readonly forms?: readonly number[];
+}
+
+/** What a term counts for in a cell: its weight, times the factor of the best form that the cell has. */
+export function worthOf({ weight, forms }: WeightedTerm, cell: number): number {
+  const held = formsIn(cell);
+  return (
+    weight *
+    (forms?.reduce((most, worth, form) => ((held >> form) & 1 ? Math.max(most, worth) : most), 0) ?? 1)
+  );
+}
+
+export function idf({ state }: IndexReader, holders: number): number {
+  return Math.log(1 + (Math.max(0, state.liveRows - holders) + 0.5) / (holders + 0.5));
 }
 
 /** The keyword scores of one query at a time, in a heap that it shares with the scanner. */
@@ -27,7 +37,7 @@ export class Bm25 {
   readonly #reader: IndexReader;
   readonly #heap: Heap;
   /** All zero between words. */
-  readonly #counts: Address;
+  readonly #counts: Float32Array;
   readonly #lengths: Address;
   readonly #list: Uint8Array;
   readonly #pairs: Uint32Array;
@@ -38,11 +48,11 @@ export class Bm25 {
     this.#reader = reader;
     this.#heap = heap;
     this.scores = heap.allocate(Float32Array, rows);
-    this.#counts = heap.at(heap.allocate(Float32Array, rows));
+    this.#counts = heap.allocate(Float32Array, rows);
     this.#lengths = heap.copyIn(reader.lengths);
     this.#list = heap.allocate(Uint8Array, 10 * rows);
     this.#pairs = heap.allocate(Uint32Array, 2 * rows);
-    this.#worths = heap.allocate(Float32Array, 2 + FORMS).fill(EMPHASIS);
+    this.#worths = heap.allocate(Float32Array, 2 + FORMS).fill(RANKING.bm25.emphasis);
   }
 
   clear(): void {
@@ -55,11 +65,6 @@ export class Bm25 {
     return this.highest || 1;
   }
 
-  idf(holders: number): number {
-    const rows = this.#reader.state.liveRows;
-    return Math.log(1 + (Math.max(0, rows - holders) + 0.5) / (holders + 0.5));
-  }
-
   /**
    * Adds one word's score, with b as `lengthEffect`. By default its holders are those of its first term. `onEmphasis`
    * gets the rows that have a term in their title or a heading, each followed by its cell.
@@ -69,42 +74,55 @@ export class Bm25 {
     { weight, lengthEffect, holders }: { weight: number; lengthEffect: number; holders?: number },
     onEmphasis?: (term: WeightedTerm, pairs: Uint32Array) => void,
   ): void {
-    const { liveRows, words } = this.#reader.state;
-    const meanLength = words / Math.max(1, liveRows);
     const { addCounts, addScores, keepEmphasised } = this.#heap.kernels;
-    const fixed = SATURATION * (1 - lengthEffect);
-    const perWord = meanLength > 0 ? (SATURATION * lengthEffect) / meanLength : 0;
+    const { fixed, perWord } = this.#saturation(lengthEffect);
     const [pairs, worths, scores] = [
       this.#heap.at(this.#pairs),
       this.#heap.at(this.#worths),
       this.#heap.at(this.scores),
     ];
+    const counts = this.#heap.at(this.#counts);
     const lists = terms.map(({ term }) => this.#reader.packedPostings(term));
-    for (let i = 1; i < terms.length; i++)
-      addCounts(pairs, this.#load(lists[i], terms[i]), worths, this.#counts);
+    for (let i = 1; i < terms.length; i++) addCounts(pairs, this.#load(lists[i], terms[i]), worths, counts);
     // A row's count is used up by the first list that holds the row.
     terms.forEach((term, i) => {
       const count = this.#load(lists[i], i === 0 ? term : { ...term, weight: 0 });
-      const factor = weight * this.idf((holders ??= count)) * (SATURATION + 1);
-      const best = addScores(
-        pairs,
-        count,
-        worths,
-        this.#counts,
-        this.#lengths,
-        scores,
-        factor,
-        fixed,
-        perWord,
-      );
+      const factor = weight * idf(this.#reader, (holders ??= count)) * (RANKING.bm25.k1 + 1);
+      const best = addScores(pairs, count, worths, counts, this.#lengths, scores, factor, fixed, perWord);
       this.highest = Math.max(this.highest, best);
       onEmphasis?.(term, this.#pairs.subarray(0, 2 * keepEmphasised(pairs, count)));
     });
   }
 
+  /** What `add` would give each row that holds the terms, for a word of weight 1 and idf 1. It changes no score. */
+  termScores(terms: readonly WeightedTerm[], lengthEffect: number): Map<number, number> {
+    const { addCounts } = this.#heap.kernels;
+    const { fixed, perWord } = this.#saturation(lengthEffect);
+    const scores = new Map<number, number>();
+    for (const term of terms) {
+      const count = this.#load(this.#reader.packedPostings(term.term), term);
+      addCounts(this.#heap.at(this.#pairs), count, this.#heap.at(this.#worths), this.#heap.at(this.#counts));
+      for (let at = 0; at < count; at++) scores.set(this.#pairs[2 * at], 0);
+    }
+    const { lengths } = this.#reader;
+    for (const row of scores.keys()) {
+      const count = this.#counts[row];
+      scores.set(row, ((RANKING.bm25.k1 + 1) * count) / (count + fixed + perWord * lengths[row]));
+      this.#counts[row] = 0;
+    }
+    return scores;
+  }
+
   raise(row: number, gain: number): void {
     this.scores[row] += gain;
     this.highest = Math.max(this.highest, this.scores[row]);
+  }
+
+  /** The two parts of k₁ · (1 − b + b · length / mean length). */
+  #saturation(b: number): { fixed: number; perWord: number } {
+    const { k1 } = RANKING.bm25;
+    const { liveRows, words } = this.#reader.state;
+    return { fixed: k1 * (1 - b), perWord: words > 0 ? (k1 * b * liveRows) / words : 0 };
   }
 
   /** Readies a term's postings and worths for the kernels, and returns the number of its rows. */

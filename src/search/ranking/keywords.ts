@@ -4,19 +4,13 @@
 //
 // A passage's labels are its headings, and its document's file name, aliases, tags, keywords and description.
 import type { IndexReader } from "../../model/reader.js";
-import { formsIn, IN_HEADING, IN_TITLE } from "../../terms/cell.js";
+import { IN_HEADING, IN_TITLE } from "../../terms/cell.js";
 import type { TermEntry } from "../../terms/term.js";
-import { BODY, type Field, isStem } from "../../text/marks.js";
-import type { Clause } from "../query/clauses.js";
-import type { Bm25, WeightedTerm } from "./bm25.js";
-
-/** What an alias or a tag counts for, as a word of the title does. */
-const LABEL_COUNT = 2;
-const LABEL_BONUS = 0.5;
-/** The passages' worth of the corpus's mean count that a word's own is steadied with. */
-const PRIOR_ROWS = 3;
-/** What a function word of the corpus's other languages counts for. */
-const FOREIGN = 0.2;
+import { BODY, isStem } from "../../text/marks.js";
+import { type Clause, holdersOf, type Lookup } from "../query/clauses.js";
+import type { Query } from "../query/query.js";
+import { type Bm25, idf, type WeightedTerm, worthOf } from "./bm25.js";
+import { RANKING } from "./parameters.js";
 
 /** For the rows that hold a clause in some place, how fully: up to 1. */
 type Holders = Map<number, number>;
@@ -25,17 +19,18 @@ type Holders = Map<number, number>;
 export function scoreKeywords(
   reader: IndexReader,
   bm25: Bm25,
-  clauses: readonly Clause[],
+  { clauses, stopWords }: Query,
   lengthEffect: number,
 ): Map<number, number> {
-  const weights = clauses.map((clause) => clause.weight * burstiness(reader, clause));
+  const weights = clauses.map((clause) => clause.weight * clause.specificity * burstiness(reader, clause));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
-  const found = clauses.map(({ lookups, role }, i) => {
+  const found = clauses.flatMap((clause, i) => {
+    const { lookups, role } = clause;
+    addRelatives(reader, bm25, clause, weights[i] / total, lengthEffect);
+    if (lookups.length === 0) return [];
     const [titles, labels]: Holders[] = [new Map<number, number>(), new Map<number, number>()];
-    const holders = holdersOf(reader, clauses[i]);
-    const terms = lookups.map((lookup) =>
-      lookup.field === BODY ? lookup : { ...lookup, weight: LABEL_COUNT * lookup.weight },
-    );
+    const holders = holdersOf(reader, clause);
+    const terms = byField(lookups);
     bm25.add(terms, { weight: weights[i] / total, lengthEffect, holders }, (term, pairs) => {
       for (let at = 0; at < pairs.length && role !== "part"; at += 2) {
         if (pairs[at + 1] & IN_TITLE) note(titles, pairs[at], term, pairs[at + 1]);
@@ -50,9 +45,14 @@ export function scoreKeywords(
       titles,
       labels,
       isWord: role === "word",
-      worth: role === "part" ? 0 : weights[i] * bm25.idf(holders),
+      worth: role === "part" ? 0 : weights[i] * idf(reader, holders),
     };
   });
+
+  const { stopWord, stopWordRows } = RANKING.words;
+  for (const term of stopWords)
+    if ((reader.term(term) as TermEntry).frequency <= stopWordRows)
+      bm25.add([{ term, weight: 1 }], { weight: stopWord / total, lengthEffect });
 
   const best = bm25.highest;
   const whole = found.reduce((sum, { worth }) => sum + worth, 0);
@@ -64,7 +64,7 @@ export function scoreKeywords(
     addTo(titleWords, clause.titles, 1);
     for (const row of clause.titles.keys()) titled.set(row, (titled.get(row) ?? 0) + 1);
   }
-  for (const [row, share] of labels) bm25.raise(row, best * LABEL_BONUS * share ** 2);
+  for (const [row, share] of labels) bm25.raise(row, best * RANKING.bm25.labelBonus * share ** 2);
   for (const [row, words] of titleWords) {
     const bonus =
       best * (titles.get(row) ?? 0) ** 2 * Math.min(1, words / Math.max(1, reader.titleLengths[row]));
@@ -73,11 +73,44 @@ export function scoreKeywords(
   return titled;
 }
 
-function note(holders: Holders, row: number, { weight, forms }: WeightedTerm, cell: number): void {
-  const held = formsIn(cell);
-  const best =
-    forms?.reduce((most, worth, form) => ((held >> form) & 1 ? Math.max(most, worth) : most), 0) ?? 1;
-  holders.set(row, Math.max(holders.get(row) ?? 0, weight * best));
+function byField(lookups: readonly Lookup[]): WeightedTerm[] {
+  return lookups.map((lookup) =>
+    lookup.field === BODY ? lookup : { ...lookup, weight: RANKING.bm25.labelCount * lookup.weight },
+  );
+}
+
+/**
+ * Soft matching: a row that lacks a word scores for its best relative instead, with the smaller of the two idfs. That
+ * stays below what the word itself gives any row.
+ */
+function addRelatives(
+  reader: IndexReader,
+  bm25: Bm25,
+  clause: Clause,
+  weight: number,
+  lengthEffect: number,
+): void {
+  if (clause.relatives.length === 0) return;
+  const ownIdf = idf(reader, holdersOf(reader, clause));
+  const own = bm25.termScores(byField(clause.lookups), lengthEffect);
+  const best = new Map<number, number>();
+  let lowestOwn = Infinity;
+  for (const score of own.values()) lowestOwn = Math.min(lowestOwn, score * ownIdf);
+  for (const { terms, strength } of clause.relatives) {
+    const [first, ...others] = terms.map((term) => bm25.termScores([{ term, weight: 1 }], lengthEffect));
+    const factor = strength * Math.min(ownIdf, idf(reader, first.size));
+    for (const [row, score] of first) {
+      // A synonym of several words needs all of them.
+      const gain = factor * others.reduce((least, scores) => Math.min(least, scores.get(row) ?? 0), score);
+      if (!own.has(row) && gain > (best.get(row) ?? 0)) best.set(row, gain);
+    }
+  }
+  const ceiling = RANKING.relatives.ceiling * lowestOwn;
+  for (const [row, gain] of best) bm25.raise(row, weight * Math.min(gain, ceiling));
+}
+
+function note(holders: Holders, row: number, term: WeightedTerm, cell: number): void {
+  holders.set(row, Math.max(holders.get(row) ?? 0, worthOf(term, cell)));
 }
 
 function addTo(sums: Holders, holders: Holders, factor: number): void {
@@ -85,23 +118,14 @@ function addTo(sums: Holders, holders: Holders, factor: number): void {
 }
 
 /** A word that a passage repeats once it has used it is what passages are about: √(its mean count where it occurs). */
-function burstiness(reader: IndexReader, { lookups: [{ term }] }: Clause): number {
-  const { term: text, frequency, spellings } = reader.term(term) as TermEntry;
+function burstiness(reader: IndexReader, { lookups }: Clause): number {
+  const { burstinessPrior: prior, foreign } = RANKING.words;
   const meanCount = reader.state.words / reader.state.stemEntries || 1;
-  if (!isStem(text)) return Math.sqrt(meanCount);
-  const total = spellings.reduce((sum, [, count]) => sum + count, 0);
+  const entry = lookups.length > 0 ? reader.term(lookups[0].term) : undefined;
+  if (!entry || !isStem(entry.term)) return Math.sqrt(meanCount);
+  const total = entry.spellings.reduce((sum, [, count]) => sum + count, 0);
   return (
-    Math.sqrt((total + PRIOR_ROWS * meanCount) / (frequency + PRIOR_ROWS)) *
-    (reader.weights[term] === 0 ? FOREIGN : 1)
+    Math.sqrt((total + prior * meanCount) / (entry.frequency + prior)) *
+    (reader.weights[lookups[0].term] === 0 ? foreign : 1)
   );
-}
-
-/** Roughly, the rows that hold a clause in the field where most do. */
-function holdersOf(reader: IndexReader, { lookups }: Clause): number {
-  const sums = new Map<Field, number>();
-  for (const { term, field, weight } of lookups) {
-    const { frequency } = reader.term(term) as TermEntry;
-    sums.set(field, sums.has(field) ? (sums.get(field) as number) + weight * frequency : frequency);
-  }
-  return Math.max(...sums.values());
 }

@@ -3,14 +3,12 @@ import { type IndexReader, rowsAround } from "../../model/reader.js";
 import type { Mode } from "../options.js";
 import type { Clause } from "../query/clauses.js";
 import type { Query } from "../query/query.js";
-import { type HybridScoring, LENGTH_EFFECT, scoreHybrid } from "./hybrid.js";
+import { type HybridScoring, scoreHybrid } from "./hybrid.js";
 import { scoreKeywords } from "./keywords.js";
+import { RANKING } from "./parameters.js";
 import { Probe } from "./probe.js";
 import { SCAN_ERROR, type Scanner } from "./scanner.js";
 import { byScore, type Estimates, NO_SCORE, refine, type Scored } from "./select.js";
-
-/** b in plain BM25. */
-const PLAIN_LENGTH_EFFECT = 0.75;
 
 export interface Request {
   /** It has a clause. */
@@ -30,6 +28,8 @@ export interface Ranking {
   /** The query's place in the latent space, and each row's keyword score as a share of the best. Valid until the scanner's next query. */
   readonly probe: Probe;
   readonly keyword: (row: number) => number;
+  /** The query's own place in the latent space, before any feedback. */
+  readonly vector: Float32Array;
   /** The passage to show for a row: itself, unless its title has lifted it above one that answers the rest of the query. */
   readonly standIn: (row: number) => number;
   /** Rows with a positive score, best first. Worked out as they are read. */
@@ -43,8 +43,8 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
   const titled = scoreKeywords(
     reader,
     bm25,
-    query.clauses,
-    mode === "hybrid" ? LENGTH_EFFECT : PLAIN_LENGTH_EFFECT,
+    query,
+    mode === "hybrid" ? RANKING.bm25.b : RANKING.bm25.keywordB,
   );
   const favourites = request.favourites(titled);
   const standIn = (row: number): number =>
@@ -54,6 +54,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
     return {
       probe: scoring.probe,
       keyword: scoring.keyword,
+      vector,
       standIn,
       rows: hybridRows(scoring, favourites, request),
     };
@@ -72,7 +73,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
           bm25.highest,
         )
       : allowedRows({ rough: scanner.scan(probe), error: SCAN_ERROR, exact: cosine }, NO_SCORE, request);
-  return { probe, keyword, standIn, rows };
+  return { probe, keyword, vector, standIn, rows };
 }
 
 /** So many of a document's best passages are looked at. */
@@ -87,7 +88,8 @@ function passageForTheRest(
 ): number {
   const lackedBy = (other: number, among: readonly Clause[]): Clause[] =>
     among.filter(
-      ({ role, lookups }) => role !== "part" && !lookups.some(({ term }) => reader.holds(other, term)),
+      ({ role, lookups }) =>
+        role !== "part" && !lookups.some(({ term }) => reader.cell(other, term) !== undefined),
     );
   const rest = lackedBy(row, clauses);
   let [best, least] = [row, rest.length];
@@ -116,7 +118,7 @@ function* hybridRows(
 ): Generator<Scored> {
   const top = favourites.reduceRight<Scored[]>(
     (rows, pinned) => pin(rows, pinned, scoring.exact),
-    scoring.top,
+    withLeaders(scoring),
   );
   yield* top.filter(({ index }) => request.allows?.(index) ?? true);
   const estimates = scoring.estimates();
@@ -124,13 +126,21 @@ function* hybridRows(
   yield* allowedRows(estimates, NO_SCORE, request);
 }
 
+/** The top rows behind the leaders that keep their places. Those take the best scores, so that scores still fall with rank. */
+function withLeaders({ top, kept }: HybridScoring): Scored[] {
+  const order = new Set([...kept, ...top].map(({ index }) => index));
+  return [...order].slice(0, top.length).map((index, place) => ({ index, score: top[place].score }));
+}
+
 /** Lifts the pinned rows into the gap between the best other score and 1, keeping their order. */
 function pin(top: readonly Scored[], pinned: readonly number[], exact: (row: number) => number): Scored[] {
-  const others = top.filter(({ index }) => !pinned.includes(index));
+  const isPinned = new Set(pinned);
+  const others = top.filter(({ index }) => !isPinned.has(index));
   const base = others[0]?.score ?? 0;
-  const lifted = pinned.map((index) => {
-    const own = top.find((scored) => scored.index === index)?.score ?? exact(index);
-    return { index, score: base + (1 - base) * Math.max(own, NO_SCORE) };
-  });
+  const scores = new Map(top.map(({ index, score }) => [index, score]));
+  const lifted = pinned.map((index) => ({
+    index,
+    score: base + (1 - base) * Math.max(scores.get(index) ?? exact(index), NO_SCORE),
+  }));
   return [...lifted.sort(byScore), ...others];
 }

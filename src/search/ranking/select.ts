@@ -1,4 +1,5 @@
 import { withHeap } from "../../linalg/kernels/heap.js";
+import { countBefore } from "../../text/sorted.js";
 
 /** A row or a document, with its score. */
 export interface Scored {
@@ -68,15 +69,4 @@ export function best(estimates: Estimates, floor: number, count: number): Scored
   const top: Scored[] = [];
   for (const scored of refine(estimates, floor, count)) if (top.push(scored) === count) break;
   return top;
-}
-
-/** By bisection, how many items at the start of a sorted list come before some place in it. */
-export function countBefore<Item>(sorted: ArrayLike<Item>, isBefore: (item: Item) => boolean): number {
-  let low = 0;
-  for (let high = sorted.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (isBefore(sorted[middle])) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -15,6 +15,8 @@ export interface SearchOptions {
   readonly exact?: boolean;
   /** The most hits from one page. Default 1. */
   readonly passages?: number;
+  /** Leaves out the hits whose relevance is lower. Default 0. */
+  readonly minRelevance?: number;
   /** Rejects the call, and fetches no more for it. */
   readonly signal?: AbortSignal;
 }
@@ -34,9 +36,12 @@ export interface RelatedHit<Fields = Metadata> {
 
 /** Its URL leads to the heading that the snippet stands under. */
 export interface Hit<Fields = Metadata> extends RelatedHit<Fields> {
+  /** From 0 to 1, and comparable between queries. A weak hit is probably no answer. */
+  readonly relevance: number;
+  readonly weak: boolean;
   readonly heading?: string;
   readonly snippet: string;
-  /** Where each of the query's words starts and ends in the snippet. */
+  /** Where each of the query's words, or a related word, starts and ends in the snippet. */
   readonly highlights: [start: number, end: number][];
 }
 

@@ -1,7 +1,7 @@
 // <latent-search>: a combobox whose list is the hits.
 import type { Hit, SearchError, SearchResult } from "./api.js";
 import { prepare, search, setRoot } from "./calls.js";
-import { hitElement, isLight, make, placeBeside } from "./parts.js";
+import { hitElement, isLight, make, offerElement, placeBeside } from "./parts.js";
 import { STYLE } from "./style.js";
 
 /** A search waits for this long a pause in the typing, and says that it is under way after this long. */
@@ -15,6 +15,9 @@ const WORDS = {
   "searching-text": "Searching…",
   "results-text": "Results:",
   "empty-text": "No results.",
+  "no-answer-text": "No page answers this well.",
+  "unknown-text": "Not on this site:",
+  "weak-text": "Show weak results",
   "corrected-text": "Showing results for",
   "error-text": "The search could not be loaded.",
   "retry-text": "Try again",
@@ -141,7 +144,7 @@ export function defineElement(): void {
       }
     }
 
-    #presentResult({ hits, corrections }: SearchResult): void {
+    #presentResult({ hits, corrections, unknownTerms }: SearchResult): void {
       // A word that is merely finished needs no remark.
       const mended = corrections.filter(({ word, used }) => !used.startsWith(word));
       const query = mended.reduce(
@@ -149,7 +152,15 @@ export function defineElement(): void {
         this.value.toLowerCase(),
       );
       const corrected = mended.length > 0 ? `${this.#say("corrected-text")} ${query}` : "";
-      this.#present(hits, hits.length === 0 ? this.#say("empty-text") : corrected);
+      const strong = hits.filter(({ weak }) => !weak);
+      const weak = hits.filter(({ weak }) => weak);
+      const unknown =
+        unknownTerms.length > 0 ? ` ${this.#say("unknown-text")} ${unknownTerms.join(", ")}` : "";
+      const note =
+        strong.length > 0
+          ? corrected
+          : this.#say(hits.length > 0 ? "no-answer-text" : "empty-text") + unknown;
+      this.#present(strong, note, weak);
     }
 
     #presentFailure({ code, message }: SearchError): void {
@@ -164,10 +175,21 @@ export function defineElement(): void {
       this.#note.append(retry);
     }
 
-    #present(hits: readonly Hit[], note: string): void {
+    /** The `weak` hits are offered by a last option, which puts them in its place. */
+    #present(hits: readonly Hit[], note: string, weak: readonly Hit[] = []): void {
       this.#list.replaceChildren(...hits.map(hitElement));
+      if (weak.length > 0) {
+        const offer = offerElement(`${this.#say("weak-text")} (${weak.length})`, hits.length);
+        offer.addEventListener("click", (event) => {
+          // A click on any other option closes the list.
+          event.stopPropagation();
+          this.#present([...hits, ...weak], note);
+          this.#activate(hits.length);
+        });
+        this.#list.append(offer);
+      }
       this.#note.textContent = note;
-      [this.#note.hidden, this.#list.hidden] = [note === "", hits.length === 0];
+      [this.#note.hidden, this.#list.hidden] = [note === "", hits.length + weak.length === 0];
       this.#status.textContent =
         `${hits.length > 0 ? `${this.#say("results-text")} ${hits.length}.` : ""} ${note}`.trim();
       this.#activate(-1);

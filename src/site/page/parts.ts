@@ -16,7 +16,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function hitElement(
-  { id, url, title, heading, snippet, highlights }: Hit,
+  { id, url, title, heading, snippet, highlights, weak }: Hit,
   place: number,
 ): HTMLAnchorElement {
   const part = (name: string, ...children: (Node | string)[]): Node =>
@@ -29,7 +29,7 @@ export function hitElement(
     "a",
     {
       id: `hit-${place}`,
-      part: "hit",
+      part: weak ? "hit weak" : "hit",
       role: "option",
       "aria-selected": "false",
       tabindex: "-1",
@@ -38,6 +38,15 @@ export function hitElement(
     part("title", title || id),
     ...(heading && !heading.includes(title || id) ? [part("heading", heading)] : []),
     part("snippet", ...marked, snippet.slice(highlights.at(-1)?.[1] ?? 0)),
+  );
+}
+
+/** An option of the list that is no hit. */
+export function offerElement(text: string, place: number): HTMLAnchorElement {
+  return make(
+    "a",
+    { id: `hit-${place}`, part: "offer", role: "option", "aria-selected": "false", tabindex: "-1" },
+    text,
   );
 }
 

@@ -21,6 +21,8 @@ button { font: inherit; margin-inline-start: .5em; }
 a { display: block; padding: .55em .75em; color: inherit; text-decoration: none; overflow-wrap: anywhere; line-height: 1.4; }
 a:hover, a[aria-selected="true"] { background: color-mix(in srgb, var(--accent) 12%, transparent); }
 a[aria-selected="true"] { outline: 2px solid var(--accent); outline-offset: -2px; }
+a[part="offer"] { font-size: .875em; color: var(--accent); cursor: pointer; }
+a[part~="weak"] .title { color: inherit; font-weight: normal; font-style: italic; }
 a > span { display: block; }
 .title { color: var(--accent); font-weight: 600; }
 .heading, .snippet { font-size: .875em; }

@@ -1,12 +1,12 @@
 // The worker of an exported site. It lies among the data files.
 import { asLatentError, LatentError } from "../../errors.js";
 import { installHost } from "../../linalg/kernels/host.js";
-import type { NaturalStemmer } from "../../text/stemmers.js";
+import type { LanguageStemmer } from "../../text/stemmers.js";
 import { Engine } from "../engine.js";
 import type { Call, Reply, Request } from "../messages.js";
 
 /** The exporter puts the stemmers of the site's language ahead of this script. */
-declare const STEMMERS: Readonly<Record<string, NaturalStemmer>>;
+declare const STEMMERS: Readonly<Record<string, LanguageStemmer>>;
 
 const PATIENCE_MILLISECONDS = 30_000;
 

@@ -113,13 +113,11 @@ function* boilerplateIn(items: Iterable<Counted>): Generator<BoilerplateReport> 
 
 export const COUNTING_TASKS = [sampleTexts, count, boilerplateIn];
 
-export async function analysisOf(
-  { documents, ...sizes }: Corpus,
-  { language, stopWords }: Settings,
-): Promise<Analysis> {
+export async function analysisOf({ documents, ...sizes }: Corpus, settings: Settings): Promise<Analysis> {
+  const { language } = settings;
   const found =
     language === "auto" ? await detectLanguage(await documents.map(sampleTexts, sizes).collect()) : language;
-  return analysisFor(found, stopWords);
+  return analysisFor(found, settings);
 }
 
 /** The report's examples are those of the partition that has most boilerplate. */

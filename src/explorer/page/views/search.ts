@@ -1,3 +1,4 @@
+import { NO_STRONG_HIT } from "../../../search/notes.js";
 import { DEFAULT_MODE, type Mode } from "../../../search/options.js";
 import { amend, viewAddress } from "../address.js";
 import { type Ask, metadataFields, searchOf } from "../api.js";
@@ -62,7 +63,14 @@ export function searchView(): View {
         const result = await ask("search", { ...searchOf(query), limit, explain: "true" });
         const { length } = result.hits;
         const inList = content.contains(document.activeElement);
-        const summary = length === limit ? `The best ${counted(length, "hit")}` : counted(length, "hit");
+        const strong = result.hits.filter(({ weak }) => !weak);
+        const weak = result.hits.filter(({ weak }) => weak);
+        const summary =
+          strong.length === 0
+            ? NO_STRONG_HIT
+            : `${strong.length === limit ? "The best " : ""}${counted(strong.length, "hit")}`;
+        const showsWeak = query.get("weak") === "true" || weak.length === 0;
+        const showWeak = (): void => amend({ weak: "true" }, "replaceState");
         const more = (): void => amend({ limit: Math.min(MOST_HITS, limit + PAGE) }, "replaceState");
         fill(
           content,
@@ -78,8 +86,13 @@ export function searchView(): View {
               ),
           ),
           ...notes("/search", query, result),
-          hitList(result.hits, addCondition),
-          length === limit && limit < MOST_HITS && h("button", { onclick: more }, "More hits"),
+          hitList(strong, addCondition),
+          ...(weak.length === 0
+            ? []
+            : showsWeak
+              ? [h("h2", "muted", "Weak hits"), hitList(weak, addCondition)]
+              : [h("button", { onclick: showWeak }, `Show ${counted(weak.length, "weak hit")}`)]),
+          showsWeak && length === limit && limit < MOST_HITS && h("button", { onclick: more }, "More hits"),
         );
         // The button that had the focus is gone, so the keyboard goes on from the first hit of the last page.
         if (inList)

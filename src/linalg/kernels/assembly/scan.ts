@@ -62,3 +62,24 @@ export function scaleScores(bases: usize, count: usize, boost: f32, offset: f32,
     v128.store(scores + at, addProduct<f32>(f32x4.splat(offset), f32x4.splat(boost), v128.load(bases + at)));
   }
 }
+
+/**
+ * scores[i] = scales[i] · (row i · probe), for `count` rows of 4-bit entries: see thesaurus/word-vectors.ts. The probe is
+ * int16, in the order of the entries.
+ */
+// prettier-ignore
+export function scanNibbles(rows: usize, rowBytes: usize, count: usize, scales: usize, probe: usize, scores: usize): void {
+  for (let i: usize = 0; i < count; i++) {
+    let sums = i32x4.splat(0);
+    for (let at = probe, end = rows + rowBytes; rows < end; rows += 16, at += 64) {
+      const packed = v128.load(rows);
+      const first = i32x4.dot_i16x8_s(i16x8.shr_s(i16x8.shl(packed, 12), 12), v128.load(at));
+      const second = i32x4.dot_i16x8_s(i16x8.shr_s(i16x8.shl(packed, 8), 12), v128.load(at, 16));
+      const third = i32x4.dot_i16x8_s(i16x8.shr_s(i16x8.shl(packed, 4), 12), v128.load(at, 32));
+      const fourth = i32x4.dot_i16x8_s(i16x8.shr_s(packed, 12), v128.load(at, 48));
+      sums = i32x4.add(sums, i32x4.add(i32x4.add(first, second), i32x4.add(third, fourth)));
+    }
+    const dot = i32x4.extract_lane(inline.always(totals(sums, sums, sums, sums)), 0);
+    store<f32>(scores + i * 4, <f32>dot * load<f32>(scales + i * 4));
+  }
+}

@@ -46,6 +46,8 @@ export function classifyText(text: usize, length: usize, bytes: usize): void {
     // $ - @ _, and a full stop unless white space follows it.
     let links = v128.or(v128.or(equal(raw, 36), equal(raw, 45)), v128.or(equal(raw, 64), equal(raw, 95)));
     links = v128.or(links, v128.andnot(equal(raw, 46), within(next, 0, 33)));
+    // A comma ahead of a digit.
+    links = v128.or(links, v128.and(equal(raw, 44), within(next, 48, 10)));
     const signs = v128.or(equal(raw, 35), equal(raw, 43));
     // Any other apostrophe, all that is not ASCII, and the humps of camelCase and HTMLParser, which lower case would lose.
     const beforeHump = v128.or(within(raw, 97, 26), v128.and(within(raw, 65, 26), within(third, 97, 26)));

@@ -1,0 +1,72 @@
+// How the corpus itself writes things, which tells a query's operators from its text.
+import type { IndexReader } from "../../model/reader.js";
+import { spelling } from "../../text/folding.js";
+import { NAME } from "../../text/marks.js";
+import { columnOf, fieldNames, kindOf, plain } from "../fields.js";
+import { comparisonOf } from "../conditions.js";
+import type { Snapshot } from "../snapshot.js";
+import type { Operand, Usage } from "./syntax.js";
+
+/** So many passages that hold a word are read to see whether an operator stands before it. */
+const MOST_READ = 30;
+/** The names that note-taking programs have for a document's id. */
+const ID_NAMES = ["path", "file"];
+
+export function usageIn(snapshot: Snapshot): Usage {
+  return {
+    isFlag: (word) => isFlag(snapshot.reader, word),
+    isIdiom: (operator, word) => isIdiom(snapshot.reader, operator, word),
+    conditionFor: (field, value, isNegated) => conditionFor(snapshot, field, value, isNegated),
+  };
+}
+
+/** Whether the corpus mostly writes a word with a minus before it, as it does the `rf` of `rm -rf`. */
+function isFlag(reader: IndexReader, word: string): boolean {
+  const frequency = (term: string): number => {
+    const id = reader.findTerm(term);
+    return id === undefined ? 0 : (reader.term(id)?.frequency ?? 0);
+  };
+  const spelt = spelling(word);
+  return 2 * frequency(`${NAME}-${spelt}`) > frequency(reader.analyser.term(spelt));
+}
+
+function isIdiom(reader: IndexReader, operator: string, word: string): boolean {
+  if (!/^[A-Z]{2,}$/.test(word)) return false;
+  const [first, second] = [operator, word].map((typed) =>
+    reader.findTerm(reader.analyser.term(spelling(typed))),
+  );
+  if (first === undefined || second === undefined) return false;
+  const withOperator = new Set(reader.postings(first).indices);
+  const rows = reader.postings(second).indices.filter((row) => withOperator.has(row));
+  const step = Math.ceil(rows.length / MOST_READ);
+  return rows.some(
+    (row, at) =>
+      at % step === 0 && reader.document(reader.owners[row], row).text.includes(`${operator} ${word}`),
+  );
+}
+
+/** `tag:home` asks for that value, if a document has it. Otherwise the value may be part of a text, as in `author:smith`. */
+function conditionFor(
+  snapshot: Snapshot,
+  typed: string,
+  { text }: Operand,
+  isNegated: boolean,
+): string | undefined {
+  const name = plain(typed);
+  const names = fieldNames(snapshot);
+  const meant = [name, `${name}s`, ...(ID_NAMES.includes(name) ? ["id"] : [])];
+  const field = meant.map((one) => names.find((other) => plain(other) === one)).find(Boolean);
+  if (field === undefined) return undefined;
+  const column = columnOf(snapshot, field, "where");
+  const [, comparison, bound] = /^([<>]=?)(.+)/.exec(text) ?? [];
+  if (comparison !== undefined) return field + (isNegated ? OPPOSITES[comparison] : comparison) + bound;
+  const value = text.replace(/^#/, "");
+  const isWhole =
+    kindOf(column) !== "text" ||
+    (field !== "title" && [...column.values.values()].flat().some((cell) => plain(cell) === plain(value)));
+  const operator = (isNegated ? "!" : "") + (isWhole && !value.includes("*") ? "=" : "~");
+  const wanted = isWhole || value.includes("*") ? value : `*${value}*`;
+  return comparisonOf(field, operator, wanted);
+}
+
+const OPPOSITES: Readonly<Record<string, string>> = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" };

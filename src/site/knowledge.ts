@@ -1,0 +1,33 @@
+// What an exported site knows of words from outside its pages. It has no word vectors: the export has worked out each
+// word's relatives on the site.
+import type { IndexReader } from "../model/reader.js";
+import type { Thesaurus, WordList } from "../thesaurus/thesaurus.js";
+import { keysOf } from "../thesaurus/word-vectors.js";
+import { type Base, FILES, type MeaningShard, shardOfWord } from "./format.js";
+import { parseJson, parseText, type Shelf } from "./shelf.js";
+
+export function siteKnowledge(
+  shelf: Shelf,
+  { meaningShards, wordShards, synonyms }: Base,
+): Pick<IndexReader, "thesaurus" | "wordList" | "synonyms"> {
+  const thesaurus: Thesaurus = {
+    meaningOf(form, stem) {
+      const [own, shared] = keysOf(form, stem).map(
+        (hash) => shelf.peek(FILES.meanings(hash % meaningShards), parseJson<MeaningShard>)?.[hash],
+      );
+      const [rarity, ...relatives] = own ?? shared ?? [];
+      if (rarity === undefined) return undefined;
+      return {
+        rarity,
+        relatives: () => relatives.map(([term, percent]) => ({ term, similarity: percent / 100 })),
+      };
+    },
+  };
+  const wordList: WordList = (form) =>
+    shelf.get(FILES.words(shardOfWord(form, wordShards)), parseText).includes(`\n${form}\n`);
+  return {
+    thesaurus: meaningShards > 0 ? thesaurus : undefined,
+    wordList: wordShards > 0 ? wordList : undefined,
+    synonyms,
+  };
+}

@@ -1,0 +1,149 @@
+// A table of word vectors in 4 bits an entry. The package ships one for English, and an index may hold its user's own.
+// The table knows a word by the hash of its key, and holds no text. A key is a stem, or "=" and one form of a word.
+//
+// Layout, little-endian: a header of four uint32; the keys' hashes, ascending, and each key's row, as uint32; where each
+// row's links start, as uint32; each row's scale as float32; the links as uint16; each row's traits as a byte; and the rows.
+import { hashOf } from "../text/hash.js";
+import { countBefore } from "../text/sorted.js";
+
+/** A row is padded to a multiple of this many entries, which the kernel takes at once. */
+export const ENTRIES_PER_GROUP = 32;
+/** The general rarity of a word that the table lacks. Rarity is an inverse document frequency in general text. */
+export const MOST_RARITY = 10;
+const RARITY_STEPS = 127;
+const IS_NAME = 128;
+/** An entry is rounded to a whole number of steps from −7 to 7, and a step is this share of its vector's root mean square. */
+const STEP = 0.36;
+
+export interface WordVector {
+  readonly keys: readonly string[];
+  readonly vector: ArrayLike<number>;
+  readonly rarity: number;
+  /** Set for a proper name or a number, which no other word can stand for. */
+  readonly isName?: boolean;
+  /** The places of the only words that may stand for it. In a table that has no links at all, any near word may. */
+  readonly links?: readonly number[];
+}
+
+/** The hashes under which a word is looked up, in order: that of its form, and then that of its stem. */
+export function keysOf(form: string, stem: string): number[] {
+  return [hashOf(`=${form}`), hashOf(stem)];
+}
+
+/** An entry's place in its row, as a nibble. The kernel shifts four entries out of each 16 bits, eight lanes at a time. */
+function nibbleOf(entry: number): number {
+  return (entry & ~31) + 4 * (entry & 7) + ((entry >> 3) & 3);
+}
+
+/** Of two words with one key, the earlier keeps it. */
+export function encodeWordVectors(words: readonly WordVector[]): Uint8Array {
+  const rowBytes = (Math.ceil(words[0].vector.length / ENTRIES_PER_GROUP) * ENTRIES_PER_GROUP) / 2;
+  const rowOfHash = new Map<number, number>();
+  const scales = new Float32Array(words.length);
+  const traits = new Uint8Array(words.length);
+  const codes = new Uint8Array(words.length * rowBytes);
+  words.forEach(({ keys, vector, rarity, isName }, row) => {
+    for (const hash of keys.map(hashOf)) if (!rowOfHash.has(hash)) rowOfHash.set(hash, row);
+    const entries = Array.from(vector);
+    const step = (STEP * Math.hypot(...entries)) / Math.sqrt(entries.length);
+    const largest = Math.max(...entries.map(Math.abs));
+    // A vector with a few large entries would lose its direction if they were cut off.
+    const rounded = entries
+      .map((entry) => Math.round(entry / Math.max(step, largest / 10)) || 0)
+      .map((steps) => Math.max(-7, Math.min(7, steps)));
+    rounded.forEach((steps, entry) => {
+      const nibble = nibbleOf(entry);
+      codes[row * rowBytes + (nibble >> 1)] |= (steps & 15) << (4 * (nibble & 1));
+    });
+    scales[row] = 1 / (Math.hypot(...rounded) || 1);
+    traits[row] = Math.round((RARITY_STEPS * rarity) / MOST_RARITY) | (isName ? IS_NAME : 0);
+  });
+  const hashes = [...rowOfHash.keys()].sort((a, b) => a - b);
+  const links = Uint16Array.from(words.flatMap((word) => word.links ?? []));
+  const linkStarts = [0];
+  for (const word of words) linkStarts.push(linkStarts[linkStarts.length - 1] + (word.links?.length ?? 0));
+  const header = [words.length, rowBytes, hashes.length, links.length];
+  const numbers = Uint32Array.from([
+    ...header,
+    ...hashes,
+    ...hashes.map((hash) => rowOfHash.get(hash) as number),
+    ...linkStarts,
+  ]);
+  const parts = [numbers, scales, links, traits, codes].map(({ buffer }) => new Uint8Array(buffer));
+  const bytes = new Uint8Array(parts.reduce((size, { length }) => size + length, 0));
+  parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
+  return bytes;
+}
+
+export class WordVectors {
+  readonly bytes: Uint8Array;
+  readonly rowBytes: number;
+  readonly hashes: Uint32Array;
+  /** What turns each row into a unit vector. */
+  readonly scales: Float32Array;
+  readonly #rowOfKey: Uint32Array;
+  readonly #linkStarts: Uint32Array;
+  readonly #links: Uint16Array;
+  readonly #traits: Uint8Array;
+  readonly #codes: Uint8Array;
+
+  /** `bytes` must start at a multiple of four. */
+  constructor(bytes: Uint8Array) {
+    let at = bytes.byteOffset;
+    const take = <Values extends ArrayBufferView>(
+      type: new (...view: [ArrayBufferLike, number, number]) => Values,
+      length: number,
+    ): Values => {
+      const values = new type(bytes.buffer, at, length);
+      at += values.byteLength;
+      return values;
+    };
+    const [rows, rowBytes, keys, links] = take(Uint32Array, 4);
+    this.bytes = bytes;
+    this.rowBytes = rowBytes;
+    this.hashes = take(Uint32Array, keys);
+    this.#rowOfKey = take(Uint32Array, keys);
+    this.#linkStarts = take(Uint32Array, rows + 1);
+    this.scales = take(Float32Array, rows);
+    this.#links = take(Uint16Array, links);
+    this.#traits = take(Uint8Array, rows);
+    this.#codes = take(Uint8Array, rows * rowBytes);
+  }
+
+  /** The row of the first of these hashes that the table has. */
+  find(hashes: readonly number[]): number | undefined {
+    for (const hash of hashes) {
+      const place = countBefore(this.hashes, (other) => other < hash);
+      if (this.hashes[place] === hash) return this.#rowOfKey[place];
+    }
+    return undefined;
+  }
+
+  rarity(row: number): number {
+    return ((this.#traits[row] & ~IS_NAME) * MOST_RARITY) / RARITY_STEPS;
+  }
+
+  isName(row: number): boolean {
+    return this.#traits[row] >= IS_NAME;
+  }
+
+  /** The only rows that may stand for a row; undefined if the table does not say. */
+  links(row: number): Uint16Array | undefined {
+    return this.#links.length > 0
+      ? this.#links.subarray(this.#linkStarts[row], this.#linkStarts[row + 1])
+      : undefined;
+  }
+
+  code(row: number): Uint8Array {
+    return this.#codes.subarray(row * this.rowBytes, (row + 1) * this.rowBytes);
+  }
+
+  /** Adds a row's entries, times a factor, to a vector. Times its scale, they make a unit vector. */
+  addEntries(row: number, factor: number, sum: Float32Array | Int16Array): void {
+    const start = row * this.rowBytes;
+    for (let entry = 0; entry < 2 * this.rowBytes; entry++) {
+      const nibble = nibbleOf(entry);
+      sum[entry] += factor * ((this.#codes[start + (nibble >> 1)] << (28 - 4 * (nibble & 1))) >> 28);
+    }
+  }
+}
