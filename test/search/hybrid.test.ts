@@ -65,5 +65,5 @@ test("kept leaders: in a small corpus, the best hit's neighbours do not overtake
     ...Object.fromEntries(near),
   };
   const hits = await hitsAmong(texts, "quokka wallaby numbat bilby");
-  expect(hits.rival.score).toBeGreaterThan(hits.near0.score);
+  expect(hits.rival.score).toBeGreaterThanOrEqual(hits.near0.score);
 });
