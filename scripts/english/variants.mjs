@@ -8,6 +8,8 @@ const LEAST_LETTERS = 4;
 const LEAST_SHARE = 0.4;
 /** WordNet lacks the sense in which this word is mostly written. */
 const NO_VARIANTS = ["daemon"];
+/** WordNet's counts are mostly of other senses of these words: to tire, and the city of Tyre. */
+const SURE_VARIANTS = ["tire", "tyre"];
 
 const withoutEnding = (word) => word.replace(/e$/, "").replace(/y$/, "i");
 
@@ -29,7 +31,8 @@ export function spellingVariants(synsets, analyser) {
   }
   const shared = new Map();
   const rootOf = (stem) => (shared.has(stem) ? rootOf(shared.get(stem)) : stem);
-  const isMostlyShared = (word, other) => pairs.get(`${word} ${other}`) >= LEAST_SHARE * totals.get(word);
+  const isMostlyShared = (word, other) =>
+    SURE_VARIANTS.includes(word) || pairs.get(`${word} ${other}`) >= LEAST_SHARE * totals.get(word);
   for (const [word, other] of Array.from(pairs.keys(), (key) => key.split(" "))) {
     if (!isMostlyShared(word, other) || !isMostlyShared(other, word)) continue;
     const [short, long] = [word, other]

@@ -69,7 +69,16 @@ export interface SettingFlags
     IndexFlags,
     Pick<
       WriteOptions,
-      "dimensions" | "weighting" | "language" | "maxTerms" | "boilerplate" | "seed" | "threads" | "keepWords"
+      | "dimensions"
+      | "weighting"
+      | "language"
+      | "maxTerms"
+      | "boilerplate"
+      | "seed"
+      | "threads"
+      | "keepWords"
+      | "wordVectors"
+      | "synonyms"
     > {
   readonly stopwords?: string;
   readonly minDf?: number;

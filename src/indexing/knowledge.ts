@@ -1,5 +1,5 @@
 // The word vectors and the synonyms of an index. Only searches use them, so changing them needs no fit.
-import { invalidOption, pastLimit } from "../errors.js";
+import { invalidInput, invalidOption, pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { Knowledge } from "../model/state.js";
 import { stringList } from "../options.js";
@@ -45,6 +45,10 @@ async function readSynonyms(given: string | readonly string[]): Promise<SynonymR
       : given === "none"
         ? []
         : parseSynonyms((await readText(given)).split("\n"), given);
+  if (rules.length === 0 && typeof given === "string" && given !== "none")
+    throw invalidInput(
+      `${given} holds no synonyms. To remove those of the index, give "none" for ${mention("synonyms")}.`,
+    );
   if (rules.length <= MOST_RULES) return rules;
   throw pastLimit(
     `An index may have ${MOST_RULES} rules for synonyms, and the list has ${rules.length}. Shorten it.`,

@@ -1,3 +1,5 @@
+import { invalidOption } from "../errors.js";
+import { mention } from "../mentions.js";
 import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, type Settings } from "../model/settings.js";
 import { fraction, oneOf, stringList, wholeNumber } from "../options.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
@@ -10,6 +12,12 @@ export function mergeSettings(stored: Settings, given: Partial<Settings>): Setti
   const dimensions = pick("dimensions");
   const wordList = (name: "stopWords" | "keepWords"): string[] =>
     [...new Set(stringList(name, pick(name)))].sort();
+  const several = wordList("keepWords").find((word) => /[\s;./]/.test(word));
+  if (several !== undefined)
+    throw invalidOption(
+      `${mention("keepWords")} takes a list of single words, and "${several}" is not one.`,
+      { option: "keepWords" },
+    );
   return {
     dimensions: dimensions === null ? null : wholeNumber("dimensions", dimensions),
     weighting: oneOf("weighting", pick("weighting"), WEIGHTINGS),

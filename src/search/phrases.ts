@@ -34,7 +34,8 @@ export type PhraseFinder = (text: string) => Span[];
 export function phraseFinder(phrase: string): PhraseFinder {
   const find = finderOf(phrase);
   return (text) => {
-    const found = find(text);
+    // The 5 of 0.5 starts no phrase.
+    const found = find(text).filter(([start]) => !/\d[.,]\d/.test(text.substring(start - 2, start + 1)));
     return found.length === 0 && text.includes(SOFT_HYPHEN) ? find(text.replaceAll(SOFT_HYPHEN, " ")) : found;
   };
 }

@@ -16,10 +16,14 @@ const USUAL_RARITY = 6;
 
 /** The vectors of a file, as the bytes of a table. */
 export async function readWordVectors(path: string): Promise<Uint8Array> {
+  if (/\.(?:bin|zip|kv|npy)(?:\.gz)?$/i.test(path))
+    throw invalidInput(
+      `${path} is binary or zipped. Word vectors are read as text, from a file such as .vec or .txt, which may be gzipped.`,
+    );
   const vectors = await vectorsIn(path);
   if (vectors.size === 0)
     throw invalidInput(
-      `${path} holds no word vectors. It needs a word and its numbers on each line, as word2vec, GloVe and fastText write them as text.`,
+      `${path} holds no word vectors. It needs a plain word, of letters only, and its numbers on each line, as word2vec, GloVe and fastText write them as text.`,
     );
   const isWhole = vectors.size >= WHOLE_LANGUAGE;
   // Trained vectors share a large mean, which would make every two words alike.

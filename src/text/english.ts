@@ -2,7 +2,7 @@
 
 /** Each base form, and then its irregular forms. A form that is also another word, such as leaves, left or saw, is not listed. */
 const IRREGULAR = `
-  child children, grandchild grandchildren, man men, woman women, gentleman gentlemen, foot feet, tooth teeth, goose geese,
+  child children, grandchild grandchildren, man men, woman women, gentleman gentlemen, person people, foot feet, tooth teeth, goose geese,
   mouse mice, louse lice, ox oxen, calf calves, half halves, knife knives, loaf loaves, scarf scarves, shelf shelves,
   thief thieves, wife wives, wolf wolves, elf elves, hoof hooves, analysis analyses, crisis crises, diagnosis diagnoses,
   hypothesis hypotheses, metastasis metastases, oasis oases, parenthesis parentheses, prognosis prognoses, synopsis synopses,
@@ -36,6 +36,7 @@ export function regularForm(word: string): string {
 const SPELLING_DIFFERENCES: readonly (readonly [RegExp, string])[] = [
   [/ou(?=r|l[dt])/g, "o"],
   [/([iy])s(?=$|at|er|abl)/g, "$1z"],
+  [/^aeroplan/, "airplan"],
   [/[ao]e/g, "e"],
   [/er$/, "r"],
   [/ll/g, "l"],
@@ -47,6 +48,13 @@ const SPELLING_DIFFERENCES: readonly (readonly [RegExp, string])[] = [
   [/^scep/, "skep"],
   [/inium/, "inum"],
   [/dgement/, "dgment"],
+  [/^jeweler/, "jewelr"],
+  [/^tyr$/, "tir"],
+  [/^pyj/, "paj"],
+  [/^plough/, "plow"],
+  [/^moust/, "must"],
+  [/^yogh/, "yog"],
+  [/^cosi$/, "cozi"],
 ];
 
 /**

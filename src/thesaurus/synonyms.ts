@@ -16,8 +16,13 @@ function entriesOf(side: string): string[] {
 export function parseSynonyms(lines: readonly string[], name: string): SynonymRule[] {
   return lines.flatMap((line, at): SynonymRule[] => {
     if (/^[\s,]*(?:#|$)/.test(line)) return [];
-    const [from, to = from, ...more] = line.split(/(?<!\\)=>/).map(entriesOf);
-    if (more.length === 0 && from.length > 0 && to.length > (to === from ? 1 : 0)) return [[from, to]];
+    const [from, to = from, ...more] = line
+      .replace(/\s#\s.*/s, "")
+      .split(/(?<!\\)=>/)
+      .map(entriesOf);
+    const isJson = /^\s*[[{"]/.test(line);
+    if (!isJson && more.length === 0 && from.length > 0 && to.length > (to === from ? 1 : 0))
+      return [[from, to]];
     throw invalidInput(
       `${name}, line ${at + 1}: ${JSON.stringify(line.slice(0, 60))} is no rule for synonyms. Write "tv, television", or "tv => television" for one direction only.`,
     );

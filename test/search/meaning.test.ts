@@ -65,6 +65,7 @@ describe("a related word", () => {
   test.each([
     ["a quoted word", '"physician" visit', {}],
     ["a name", "visit the Physician", {}],
+    ["a name by itself", "John Physician", {}],
     ["a number", "dozen", {}],
     ["keyword mode", "physician sleep", { mode: "keyword" }],
     ["semantic mode", "physician sleep", { mode: "semantic" }],
@@ -155,6 +156,18 @@ describe("alike documents", () => {
     expect(index.similar({ text: "i was charged once" }).hits[0].score).toBe(1);
   });
 
+  test("a sign makes a difference, and a copy is not crowded out by texts with the same stems", async () => {
+    const texts = {
+      a: "The cellar is 5 degrees",
+      b: "The cellar is -5 degrees",
+      c: "The cellar is 7 degrees",
+    };
+    const index = await indexOf([...NOTES, ...documentsOf({ ...texts, z: "the cellar is 5 degrees!" })]);
+    const { related } = index.related({ limit: 1 });
+    expect([related.a, related.b[0].score]).toEqual([[{ id: "z", score: 1 }], 0.99]);
+    expect(index.similar("a", { limit: 1 }).hits).toMatchObject([{ id: "z", score: 1 }]);
+  });
+
   test("need no word in common, unless the vectors are off", async () => {
     const documents = [...NOTES, { id: "new", text: "Attorney: testament, inheritance" }];
     expect(ids((await indexOf(documents)).similar("new"))[0]).toBe("lawyer");
@@ -185,6 +198,8 @@ describe("a user's own words", () => {
     ["wordVectors", "arzt 1 2 3\nauto 1 2\n", /line 2/],
     ["wordVectors", "", /no word vectors/],
     ["synonyms", "tv, television\nradio\n", /line 2/],
+    ["synonyms", '{"pto": ["holiday", "leave"]}', /line 1/],
+    ["synonyms", "# Nothing yet\n", /no synonyms/],
   ])("a malformed file of %s names its fault, and changes nothing", async (option, text, message) => {
     const index = await indexOf(GERMAN);
     const before = index.info();
@@ -198,7 +213,7 @@ describe("a user's own words", () => {
     const synonyms = [
       "# Ours",
       "",
-      "WLAN, wireless network, wifi",
+      "WLAN, wireless network, wifi # at home",
       "pto => days off, holiday",
       "bruno => rex",
     ];
@@ -223,6 +238,7 @@ describe("a user's own words", () => {
     const isPlaced = () => latentJson(folder, ["project", "IT"]).vector.some(Boolean);
     latentJson(folder, ["index", "a.jsonl", "--keep-words", "IT"]);
     expect(isPlaced()).toBe(true);
+    expect(latent(folder, ["index", "--keep-words", "it who"]).stderr).toContain("single words");
     latentJson(folder, ["index", "--keep-words", ""]);
     expect(isPlaced()).toBe(false);
   });

@@ -6,7 +6,12 @@ const KEYWORDS = { mode: "keyword", exact: true } as const;
 test.each([
   ["tumor", "tumour"],
   ["organise", "organized"],
+  ["tires", "tyres"],
+  ["jewelry", "jewellery"],
+  ["airplane", "aeroplane"],
+  ["plow", "plough"],
   ["mouse", "mice"],
+  ["1.5 bar", "1.5bar"],
   ["Müller", "Mueller"],
   ["Node.js", "nodejs"],
   ["25,000", "25000"],
@@ -26,6 +31,7 @@ test.each([
 test.each([
   ["en", "tour", "tor"],
   ["en", "2.5", "25"],
+  ["en", '"5 mg"', "0.5 mg"],
   ["vi", "má", "mã"],
 ])("in %s, %s does not find %s", async (language, query, text) => {
   const index = await indexOf(documentsOf({ other: `${text} xong` }), { language });
@@ -55,6 +61,18 @@ test.each([
   expect(index.info().language).toBe(language);
 });
 
+test("a number is answered only as a whole", async () => {
+  const texts = {
+    same: "It cost 25000.",
+    other: "It cost 45,000.",
+    more: "It cost 1,025,000.",
+    version: "Use 3.11.2.",
+  };
+  const index = await indexOf(documentsOf(texts));
+  const strong = (query) => ids({ hits: index.search(query).hits.filter(({ weak }) => !weak) });
+  expect(["25,000", "35,000", "3.11"].map(strong)).toEqual([["same"], [], ["version"]]);
+});
+
 describe("a correction", () => {
   const correctionOf = async (query: string, text: string, language: string) =>
     (await indexOf(documentsOf({ text }), { language })).search(query).corrections[0]?.used;
@@ -63,7 +81,9 @@ describe("a correction", () => {
     ["vacation", "action vocation"],
     ["dessert", "desert"],
     ["cart", "cartography"],
-  ])("never replaces the real word %s", async (query, text) => {
+    ["from Lisa", "list"],
+    ["iphone", "phone"],
+  ])("never replaces a real word or a short name: %s", async (query, text) => {
     expect(await correctionOf(query, text, "en")).toBeUndefined();
   });
 

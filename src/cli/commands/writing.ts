@@ -6,6 +6,7 @@ import type { WriteReport } from "../../indexing/settle.js";
 import type { BorrowOptions } from "../../indexing/write.js";
 import type { LatentIndex } from "../../latent-index.js";
 import { RECORD_FORMATS } from "../../sources/records/types.js";
+import type { KnowledgeOptions } from "../../indexing/knowledge.js";
 import { indexAbove } from "../find-index.js";
 import {
   addFieldFlags,
@@ -17,6 +18,7 @@ import {
   withIndex,
   writeOptions,
 } from "../index-flags.js";
+import { layOutKnowledge } from "../layout/info.js";
 import { describeFields, layOutBoilerplate } from "../layout/writes.js";
 import { repeated } from "../options.js";
 import { counted, grouped, inline, notify, print } from "../output.js";
@@ -60,6 +62,10 @@ function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): voi
     notify(
       `Left out ${counted(otherFiles, "other file")}, such as images, code, or files with no extension. Name a text file to index it.`,
     );
+}
+
+function notifyKnowledge(index: LatentIndex, { wordVectors, synonyms }: KnowledgeOptions): void {
+  if ((wordVectors ?? synonyms) !== undefined) notify(`Searches use ${layOutKnowledge(index.info())}.`);
 }
 
 export function addIndex(program: Command): void {
@@ -106,6 +112,7 @@ async function indexSources(
   let [warned, failed]: [readonly string[], string] = [[], ""];
   const onSync = (report: SyncReport): void => {
     notifySync(report);
+    notifyKnowledge(index, given);
     print(
       output,
       { ...report, warnings: report.warnings.filter((warning) => !warned.includes(warning)) },
@@ -174,7 +181,9 @@ export function addRefit(program: Command): void {
       flags,
       async (index, given) => {
         const options = await writeOptions(given);
-        return withProgress((onProgress) => index.refit({ ...options, onProgress }));
+        const refitted = await withProgress((onProgress) => index.refit({ ...options, onProgress }));
+        notifyKnowledge(index, given);
+        return refitted;
       },
       "here",
     );

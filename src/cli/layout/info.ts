@@ -49,6 +49,10 @@ function describeChanges({ added, changed, removed }: SourceChanges): string {
   return `the sources have changed: ${counts.join(", ")}. Run "latent index"${removed.length > 0 ? ", with --prune if it keeps what has gone" : ""}.`;
 }
 
+export function layOutKnowledge({ wordVectors, synonyms }: IndexInfo): string {
+  return `${WORD_VECTORS[wordVectors]}, and ${counted(synonyms, "rule")} for synonyms`;
+}
+
 export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges }): string {
   const { settings, convergence, staleness, singularValues, energy, sources, borrowed } = info;
   let sum = 0;
@@ -68,7 +72,7 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
       "Settings",
       `${settings.weighting} weights, min-df ${settings.minFrequency}, ${counted(settings.stopWords.length, "own stop word")}, ${counted(settings.keepWords.length, "kept word")}, seed ${settings.seed}`,
     ],
-    ["Meanings", `${WORD_VECTORS[info.wordVectors]}, ${counted(info.synonyms, "rule")} for synonyms`],
+    ["Meanings", layOutKnowledge(info)],
     [
       "Solver",
       convergence &&

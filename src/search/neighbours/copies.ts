@@ -1,11 +1,12 @@
 // Only a copy scores 1. Two texts that have the same stems, in another order or with other endings, have the same vectors too.
 import { ownText } from "../../model/reader.js";
 import type { WholeDocuments } from "../documents.js";
-import { phraseForm } from "../phrases.js";
 import type { Scored } from "../ranking/select.js";
 
 /** The highest score of a document that is no copy. */
 const NO_COPY = 0.99;
+/** White space and punctuation, apart from the signs that change a meaning, as in -5, A+ and $100. */
+const SEPARATORS = /[^\p{L}\p{N}\p{M}\p{S}%#-]+/gu;
 
 export class Copies {
   readonly #documents: WholeDocuments;
@@ -17,8 +18,37 @@ export class Copies {
     this.#documents = documents;
   }
 
+  /** The best neighbours of one text, with its copies first. `find` gives so many, among which ties may crowd a copy out. */
+  bestOf(original: number | string | undefined, limit: number, find: (limit: number) => Scored[]): Scored[] {
+    for (let asked = limit; ; asked *= 8) {
+      const found = find(asked);
+      const best = this.#capped(original, found).slice(0, limit);
+      if (!(found[asked - 1]?.score > NO_COPY) || best[limit - 1].score > NO_COPY) return best;
+    }
+  }
+
+  /** The same for the list of each of some documents. A copy that one list lacks has a list of its own that shows it to be one. */
+  amongAll(documents: readonly number[], lists: readonly Scored[][], limit: number): Scored[][] {
+    const sets = new Map<number, Scored[]>();
+    const setOfEach = documents.map((index, place) => {
+      if (!(lists[place][0]?.score > NO_COPY)) return [];
+      const wording = this.#wordingOfDocument(index);
+      const set = sets.get(wording) ?? [];
+      sets.set(wording, set);
+      if (set.length <= limit) set.push({ index, score: 1 });
+      return set;
+    });
+    return documents.map((document, place) => {
+      const list = this.#capped(document, lists[place]);
+      const missed = setOfEach[place].filter(
+        ({ index }) => index !== document && !list.some((other) => other.index === index),
+      );
+      return [...list, ...missed].sort((a, b) => b.score - a.score).slice(0, limit);
+    });
+  }
+
   /** Lowers the scores of the neighbours that are no copies of a document or a text. A set of several documents has no copy. */
-  capped(original: number | string | undefined, neighbours: Scored[]): Scored[] {
+  #capped(original: number | string | undefined, neighbours: Scored[]): Scored[] {
     if (!(neighbours[0]?.score > NO_COPY)) return neighbours;
     const own =
       typeof original === "number" ? this.#wordingOfDocument(original) : this.#wordingOf(original ?? "");
@@ -41,7 +71,11 @@ export class Copies {
 
   /** Letter case, punctuation and boilerplate make no difference. */
   #wordingOf(text: string): number {
-    const words = phraseForm(ownText(this.#documents.reader, text));
+    const words = ownText(this.#documents.reader, text)
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(SEPARATORS, " ")
+      .trim();
     if (!this.#wordings.has(words)) this.#wordings.set(words, this.#wordings.size);
     return this.#wordings.get(words) as number;
   }

@@ -58,10 +58,8 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
   findRelated(wholeDocuments, chosen, { ...options, limit, approximate }, (place, neighbours) => {
     found[place] = neighbours.map(({ index, score }) => ({ index: chosen[index], score: rounded(score) }));
   });
-  const copies = new Copies(wholeDocuments);
-  const lists = found.map((neighbours, place) =>
-    copies
-      .capped(chosen[place], neighbours)
+  const lists = new Copies(wholeDocuments).amongAll(chosen, found, limit).map((neighbours) =>
+    neighbours
       .filter(({ score }) => score >= minScore)
       .map(({ index, score }): Neighbour => {
         const { id, title } = byKey.get(keys[index]) as { id: string; title: string };

@@ -76,9 +76,8 @@ export function similarToIds(
     likenessProfilesOf,
   );
   return hitsOf(snapshot, options, (among, limit) =>
-    new Copies(wholeDocuments).capped(
-      chosen.length === 1 ? chosen[0] : undefined,
-      findSimilar(snapshot, { vector, profile }, chosen, among, limit),
+    new Copies(wholeDocuments).bestOf(chosen.length === 1 ? chosen[0] : undefined, limit, (asked) =>
+      findSimilar(snapshot, { vector, profile }, chosen, among, asked),
     ),
   );
 }
@@ -93,7 +92,9 @@ export function similarToText(snapshot: Snapshot, text: string, options: Similar
     profile: profileOf(reader, toCountList(counts), likenessProfilesOf),
   };
   return hitsOf(snapshot, options, (among, limit) =>
-    new Copies(snapshot.wholeDocuments).capped(text, findSimilar(snapshot, query, [], among, limit)),
+    new Copies(snapshot.wholeDocuments).bestOf(text, limit, (asked) =>
+      findSimilar(snapshot, query, [], among, asked),
+    ),
   );
 }
 

@@ -24,6 +24,9 @@ import { namesAmong, type Unit, unitsOf } from "./units.js";
 /** A query of more words is not searched for inside compounds, which reads the whole lexicon for each. */
 const MOST_COMPOUNDED = 40;
 
+/** A number such as 25,000 or 1.5, and any unit that is joined to it. */
+const SEPARATED_NUMBER = /^\$?(\d+(?:[.,]\d+)+)(\p{L}*)$/u;
+
 /** How a word is completed: by how many terms at most, and what they count for if the word is known by itself. */
 const ENDINGS = {
   finished: { most: 0, weight: 0 },
@@ -94,10 +97,9 @@ export class Query {
       this.#addQuantity(unit, units[i + 1]);
       const after = text.slice(unit.end, unit.end + 2);
       const isStarred = reading.stars && /^\*(?!\S)/.test(after);
-      this.#addUnit(
-        unit,
-        isStarred ? "starred" : reading.typing && /^[-.]?$/.test(after) ? "typing" : "finished",
-      );
+      const ending = isStarred ? "starred" : reading.typing && /^[-.]?$/.test(after) ? "typing" : "finished";
+      if (SEPARATED_NUMBER.test(unit.name ?? "")) this.#addNumber(unit, units[i + 1], ending);
+      else this.#addUnit(unit, ending);
     }
     // A correction may have left nothing but stop words.
     if (this.#clauses.size > 0 || this.corrections.length === 0) return;
@@ -123,6 +125,23 @@ export class Query {
         this.#addName(inner, spelt.endsWith(inner) ? ending : "finished");
     }
     words.forEach((word, i) => this.#addWord(word, i === words.length - 1 ? ending : "finished", isFound));
+  }
+
+  /** A number with separators is one word, and its groups of digits are only its parts: 45,000 does not answer 25,000. */
+  #addNumber({ name = "", words }: Unit, next: Unit | undefined, ending: Ending): void {
+    const reader = this.#reader;
+    const [typed, number, measure] = SEPARATED_NUMBER.exec(spelling(name)) as RegExpExecArray;
+    const shapes = new Set([typed, number, number + spelling(next?.words[0] ?? "")]);
+    const whole = [...shapes].flatMap((shape) => nameLookups(reader, shape));
+    // A version is also found in a longer one, as 3.11 is in 3.11.2.
+    const longer =
+      ending === "finished" ? this.#startingWith(`${number}.`, "typing") : this.#startingWith(typed, ending);
+    if (!this.#push(typed, "word", 1, [...whole, ...this.#lookUpLonger(longer, whole, ending)])) {
+      this.unknown.add(typed);
+      this.unmatched.set(typed, this.#specificityOf(typed));
+    }
+    this.words.push(...words.map(spelling));
+    this.#addParts([...number.split(/[.,]/), measure].filter(Boolean), RANKING.words.parts);
   }
 
   /** A number and its unit are also looked up as one word: "500 mg" finds 500mg. */
@@ -237,7 +256,9 @@ export class Query {
 
   #correct(word: string): string | undefined {
     const used =
-      this.#reading.corrects && !this.#reading.isQuoted(word) ? this.speller.correctionOf(word) : undefined;
+      this.#reading.corrects && !this.#reading.isQuoted(word)
+        ? this.speller.correctionOf(word, this.#names.has(word))
+        : undefined;
     if (used !== undefined && !this.unknown.has(word)) this.corrections.push({ word, used });
     if (used !== undefined) this.unknown.add(word);
     return used;

@@ -16,7 +16,7 @@ const COMPLETIONS = 200;
  * a list of the language's words, a real word may be taken for a mistake, so those limits are Meilisearch's stricter ones.
  */
 const LEAST_LETTERS = {
-  listed: { oneEdit: 4, twoEdits: 8, firstLetter: 6 },
+  listed: { oneEdit: 4, twoEdits: 8, firstLetter: 7 },
   unlisted: { oneEdit: 5, twoEdits: 9, firstLetter: 9 },
 };
 /** Two edits away from a shorter word lies nothing worth suggesting. */
@@ -74,17 +74,17 @@ export class Speller {
 
   /**
    * What a word that the index lacks most likely is: the commonest one edit away or that starts so, else two away. A real
-   * word is never corrected.
+   * word is never corrected. No list has all names, so a name is treated like a word of a language without a list.
    */
-  correctionOf(word: string): string | undefined {
+  correctionOf(word: string, isProperName: boolean): string | undefined {
     const form = fold(word);
-    const { wordList } = this.#reader;
-    const least = wordList ? LEAST_LETTERS.listed : LEAST_LETTERS.unlisted;
+    const hasList = this.#reader.wordList !== undefined && !isProperName;
+    const least = hasList ? LEAST_LETTERS.listed : LEAST_LETTERS.unlisted;
     if (form.length < least.oneEdit || !this.#admits(form)) return undefined;
     // Another number is another thing: POL359 is not POL358.
     const digits = (text: string): string => text.replace(/\D/g, "");
     const keepsStart = (other: Candidate): boolean =>
-      other.form[0] === form[0] || (wordList !== undefined && other.form.startsWith(form[1] + form[0]));
+      other.form[0] === form[0] || (hasList && other.form.startsWith(form[1] + form[0]));
     const isFit = (other: Candidate): boolean =>
       digits(other.form) === digits(form) && (form.length >= least.firstLetter || keepsStart(other));
     const edited = this.#wordsNear(form, 1).find(isFit);
@@ -92,9 +92,7 @@ export class Speller {
     const best = completed && completed.count > (edited?.count ?? 0) ? completed : edited;
     if (best || form.length < least.twoEdits) return best?.word;
     // Meilisearch counts a wrong first letter as two edits.
-    return this.#wordsNear(form, 2).find(
-      (other) => isFit(other) && (wordList !== undefined || keepsStart(other)),
-    )?.word;
+    return this.#wordsNear(form, 2).find((other) => isFit(other) && (hasList || keepsStart(other)))?.word;
   }
 
   suggest(unknown: Iterable<string>): Suggestion[] {

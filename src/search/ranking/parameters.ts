@@ -97,7 +97,7 @@ export const RANKING: RankingParameters = {
     foreign: 0.2,
     inside: 0.5,
     parts: 0.2,
-    inflectionLoss: 0.2,
+    inflectionLoss: 0.1,
     derivationLoss: 0.8,
     burstinessPrior: 3,
     usualRarity: 6,
