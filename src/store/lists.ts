@@ -4,6 +4,7 @@
 import type { CountList } from "../model/reader.js";
 import type { CountRows, Counts } from "../terms/counts.js";
 import { type Blocks, groupBy } from "./blocks.js";
+import { Recent } from "./recent.js";
 
 export const EMPTY_LIST: CountList = { indices: new Uint32Array(0), counts: new Uint32Array(0) };
 
@@ -180,6 +181,11 @@ function spreadPostings(counts: Counts, cursors: Uint32Array, bytes: Uint8Array)
 export class PostingStore {
   readonly #blocks: Blocks;
   readonly #buckets: number;
+  /** The words of a query and their relatives share few blocks in a small index. No write reads through this. */
+  readonly #searched: Recent<Buffer> = new Recent(
+    (bucket) => this.#blocks.get("postings", bucket),
+    ({ length }) => length / 2 ** 21,
+  );
 
   constructor(blocks: Blocks, buckets: number) {
     this.#blocks = blocks;
@@ -196,7 +202,7 @@ export class PostingStore {
   }
 
   packed(term: number): Uint8Array {
-    return listBytes(this.#blocks.get("postings", term % this.#buckets), Math.floor(term / this.#buckets));
+    return listBytes(this.#searched.get(term % this.#buckets), Math.floor(term / this.#buckets));
   }
 
   /** The length of every term's list. */

@@ -1,8 +1,7 @@
 // The words of a corpus that have a vector, and the search for the nearest of them to any word.
 import { Heap } from "../linalg/kernels/heap.js";
-import { isStem } from "../text/marks.js";
 import type { Meaning, Relative, Thesaurus } from "./thesaurus.js";
-import { keysOf, type WordVectors } from "./word-vectors.js";
+import type { WordVectors } from "./word-vectors.js";
 
 /** Only so many of the corpus's terms, the commonest, can be relatives. */
 const MOST_TERMS = 32_768;
@@ -10,6 +9,8 @@ const MOST_RELATIVES = 12;
 /** The least cosine of a relative: if the table links the two words, and if only their vectors speak for it. */
 const LEAST_SIMILARITY = { linked: 0.25, unlinked: 0.5 };
 const REMEMBERED_WORDS = 10_000;
+/** A line of the lexicon that has a term without marks, and its first other form. */
+const WORD_LINE = /\n([a-z\x80-\uffff][^\t\n]*)(?:\t([^\t\n]*))?/g;
 
 export class CorpusWords implements Thesaurus {
   readonly vectors: WordVectors;
@@ -24,7 +25,7 @@ export class CorpusWords implements Thesaurus {
   }
 
   meaningOf(form: string, stem: string): Meaning | undefined {
-    const row = this.vectors.find(keysOf(form, stem));
+    const row = this.vectors.find(form, stem);
     return row === undefined ? undefined : this.meaningAt(row);
   }
 
@@ -47,22 +48,14 @@ export class CorpusWords implements Thesaurus {
   }
 }
 
-/** The row of a term in the table, given its line in the lexicon. Undefined if it has none, or is no word of the body. */
-export function rowOfLine(vectors: WordVectors, line: string): number | undefined {
-  const [term, form = term] = line.split("\t", 2);
-  return term !== "" && isStem(term) ? vectors.find(keysOf(form, term)) : undefined;
-}
-
-/** The corpus's terms that can be relatives, by their rows in the table. */
+/** The corpus's terms that can be relatives, by their rows in the table. A term goes by its first form. */
 function termsByRow(vectors: WordVectors, lexicon: Iterable<string>): Map<number, string> {
   const terms = new Map<number, string>();
   let seen = 0;
   for (const piece of lexicon) {
-    for (const line of piece.slice(1, -1).split("\n")) {
-      const row = rowOfLine(vectors, line);
-      if (row !== undefined && !vectors.isName(row) && !terms.has(row))
-        terms.set(row, line.split("\t", 1)[0]);
-      seen++;
+    for (let line = WORD_LINE.exec(piece); line; line = WORD_LINE.exec(piece), seen++) {
+      const row = vectors.find(line[2] ?? line[1], line[1]);
+      if (row !== undefined && !vectors.isName(row) && !terms.has(row)) terms.set(row, line[1]);
     }
     if (seen >= MOST_TERMS) break;
   }

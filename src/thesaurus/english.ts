@@ -5,26 +5,28 @@ import { builtFile } from "../built-file.js";
 import { countBefore } from "../text/sorted.js";
 import { WordVectors } from "./word-vectors.js";
 
-const LINE_FEED = 10;
+/** The word list has a file for each of these initials, so that a search unpacks little of it. */
+export const INITIALS: readonly string[] = [..."abcdefghijklmnopqrstuvwxyz"];
 
 let vectors: WordVectors | undefined;
-let words: Buffer | undefined;
+const lists = new Map<string, string>();
 
 export function englishVectors(): WordVectors {
   return (vectors ??= new WordVectors(readFileSync(builtFile("english/vectors.bin"))));
 }
 
-/** The words in order, each between two line feeds. */
-export function englishWords(): Buffer {
-  return (words ??= gunzipSync(readFileSync(builtFile("english/words.gz")), { chunkSize: 2 ** 22 }));
+/** The words that start with a letter, in order, each between two line feeds. */
+export function englishWords(initial: string): string {
+  if (!lists.has(initial))
+    lists.set(initial, gunzipSync(readFileSync(builtFile(`english/words-${initial}.gz`))).toString("latin1"));
+  return lists.get(initial) as string;
 }
 
-/** By bisection of the list's bytes. */
+/** By bisection of the list's characters. */
 export function isEnglishWord(form: string): boolean {
-  const list = englishWords();
+  if (!INITIALS.includes(form[0])) return false;
+  const list = englishWords(form[0]);
   const wordAt = (at: number): string =>
-    list.toString("latin1", list.lastIndexOf(LINE_FEED, at) + 1, list.indexOf(LINE_FEED, at + 1));
-  const places = { length: list.length - 1 };
-  const first = countBefore(places, (_, at) => wordAt(at) < form);
-  return first < places.length && wordAt(first) === form;
+    list.slice(list.lastIndexOf("\n", at) + 1, list.indexOf("\n", at + 1));
+  return wordAt(countBefore(list, (_, at) => at < list.length - 1 && wordAt(at) < form)) === form;
 }

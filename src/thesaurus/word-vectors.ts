@@ -4,7 +4,6 @@
 // Layout, little-endian: a header of four uint32; the keys' hashes, ascending, and each key's row, as uint32; where each
 // row's links start, as uint32; each row's scale as float32; the links as uint16; each row's traits as a byte; and the rows.
 import { hashOf } from "../text/hash.js";
-import { countBefore } from "../text/sorted.js";
 
 /** A row is padded to a multiple of this many entries, which the kernel takes at once. */
 export const ENTRIES_PER_GROUP = 32;
@@ -110,11 +109,20 @@ export class WordVectors {
     this.#codes = take(Uint8Array, rows * rowBytes);
   }
 
-  /** The row of the first of these hashes that the table has. */
-  find(hashes: readonly number[]): number | undefined {
-    for (const hash of hashes) {
-      const place = countBefore(this.hashes, (other) => other < hash);
-      if (this.hashes[place] === hash) return this.#rowOfKey[place];
+  /** The row of a word: under its form if the table has that, and else under its stem. */
+  find(form: string, stem: string): number | undefined {
+    return this.rowOfKey(hashOf(`=${form}`)) ?? this.rowOfKey(hashOf(stem));
+  }
+
+  /** A new process looks up every term of its corpus. Hashes are evenly spread, so interpolation search needs few steps. */
+  rowOfKey(hash: number): number | undefined {
+    const { hashes } = this;
+    for (let low = 0, high = hashes.length - 1; hashes[low] <= hash && hash <= hashes[high];) {
+      const place =
+        low + Math.floor(((high - low) * (hash - hashes[low])) / (hashes[high] - hashes[low] || 1));
+      if (hashes[place] === hash) return this.#rowOfKey[place];
+      if (hashes[place] < hash) low = place + 1;
+      else high = place - 1;
     }
     return undefined;
   }

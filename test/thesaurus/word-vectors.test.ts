@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { CorpusWords } from "../../src/thesaurus/corpus-words.js";
+import { englishWords, isEnglishWord } from "../../src/thesaurus/english.js";
 import { encodeWordVectors, WordVectors } from "../../src/thesaurus/word-vectors.js";
 
 const cosine = (a, b) => a.reduce((sum, x, j) => sum + x * b[j], 0) / Math.hypot(...a) / Math.hypot(...b);
@@ -25,4 +26,10 @@ test.each([50, 192, 300])("relatives in %i dimensions have their float64 cosines
     else expect(exact).toBeLessThan(0.54);
   }
   expect(corpus.meaningOf("other", "other")).toBeUndefined();
+});
+
+test("the word list has each of its words, the first and the last too, and no others", () => {
+  const words = englishWords("x").trim().split("\n");
+  expect(words.filter((word) => !isEnglishWord(word))).toEqual([]);
+  expect(["xx0", "xzzz", "zzzzzz", "über", ""].filter(isEnglishWord)).toEqual([]);
 });

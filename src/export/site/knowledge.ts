@@ -1,7 +1,7 @@
 // What a site's search needs of word vectors, the word list and synonyms: see site/knowledge.ts.
 import type { IndexReader } from "../../model/reader.js";
 import { type Base, FILES, type MeaningShard, shardOfWord } from "../../site/format.js";
-import { englishWords } from "../../thesaurus/english.js";
+import { englishWords, INITIALS } from "../../thesaurus/english.js";
 import type { CorpusWords } from "../../thesaurus/corpus-words.js";
 import type { Put } from "./terms.js";
 
@@ -32,7 +32,7 @@ function putMeanings(words: CorpusWords, put: Put): number {
     (): Record<number, MeaningShard[number]> => ({}),
   );
   for (const hash of hashes) {
-    const { rarity, relatives } = words.meaningAt(words.vectors.find([hash]) as number);
+    const { rarity, relatives } = words.meaningAt(words.vectors.rowOfKey(hash) as number);
     shards[hash % shards.length][hash] = [
       Number(rarity.toFixed(1)),
       ...relatives().map(({ term, similarity }) => [term, Math.round(100 * similarity)] as const),
@@ -44,7 +44,7 @@ function putMeanings(words: CorpusWords, put: Put): number {
 
 function putWords(put: Put): number {
   const shards = Array.from({ length: WORD_SHARDS }, (): string[] => []);
-  for (const word of englishWords().toString().trim().split("\n"))
+  for (const word of INITIALS.flatMap((initial) => englishWords(initial).trim().split("\n")))
     shards[shardOfWord(word, WORD_SHARDS)].push(word);
   shards.forEach((words, number) => put(FILES.words(number), `\n${words.join("\n")}\n`));
   return WORD_SHARDS;

@@ -8,7 +8,6 @@ import type { CountRows } from "../../terms/counts.js";
 import { lexiconLine, type TermEntry } from "../../terms/term.js";
 import { newTermWeight } from "../../terms/weighting.js";
 import { STOP } from "../../text/marks.js";
-import { rowOfLine } from "../../thesaurus/corpus-words.js";
 import type { WordVectors } from "../../thesaurus/word-vectors.js";
 import { profilesOf } from "../documents.js";
 import { idf } from "../ranking/bm25.js";
@@ -75,7 +74,8 @@ function meanVectorMaker(reader: IndexReader, vectors: WordVectors): MeanVectors
   const known = new Map<number, Float32Array | undefined>();
   const weightedVectorOf = (term: number): Float32Array | undefined => {
     const entry = reader.term(term) as TermEntry;
-    const row = rowOfLine(vectors, lexiconLine(entry));
+    const [, form = entry.term] = lexiconLine(entry).split("\t");
+    const row = vectors.find(form, entry.term);
     if (row === undefined) return undefined;
     const vector = new Float32Array(dimensions);
     vectors.addEntries(
