@@ -12,7 +12,7 @@ import { analyserFor } from "../text/natural.js";
 import { CorpusWords } from "../thesaurus/corpus-words.js";
 import type { SynonymRule } from "../thesaurus/synonyms.js";
 import type { WordList } from "../thesaurus/thesaurus.js";
-import { WordVectors } from "../thesaurus/word-vectors.js";
+import { decodeWordVectors } from "../thesaurus/word-vectors.js";
 import { Blocks } from "./blocks.js";
 import { checkSchema, formatVersion, type Sql } from "./connection.js";
 import { DocumentStore, type StoredDocument } from "./document-store.js";
@@ -101,7 +101,9 @@ export class StoredIndex implements IndexReader {
     const wordVectors = wordVectorsOf(this.state);
     if (wordVectors === "none") return undefined;
     return (this.#thesaurus ??= new CorpusWords(
-      wordVectors === "own" ? new WordVectors(new Blocks(this.sql).get("word-vectors", 0)) : englishVectors(),
+      wordVectors === "own"
+        ? decodeWordVectors(new Blocks(this.sql).get("word-vectors", 0))
+        : englishVectors(),
       () => this.lexicon(),
     ));
   }

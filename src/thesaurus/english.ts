@@ -1,5 +1,5 @@
 // What the package ships of English: see scripts/english/. Each file is read when it is first needed.
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { builtFile } from "../built-file.js";
 import { countBefore } from "../text/sorted.js";
@@ -8,11 +8,27 @@ import { WordVectors } from "./word-vectors.js";
 /** The word list has a file for each of these initials, so that a search unpacks little of it. */
 export const INITIALS: readonly string[] = [..."abcdefghijklmnopqrstuvwxyz"];
 
+/** One search reads a few rows of the table. A process that asks for more reads all of it, which takes as long as these. */
+const MOST_READS = 500;
+
 let vectors: WordVectors | undefined;
 const lists = new Map<string, string>();
 
 export function englishVectors(): WordVectors {
-  return (vectors ??= new WordVectors(readFileSync(builtFile("english/vectors.bin"))));
+  if (vectors) return vectors;
+  const file = openSync(builtFile("english/vectors.bin"), "r");
+  let reads = 0;
+  let whole: Buffer | undefined;
+  return (vectors = new WordVectors((start, end) => {
+    if (++reads === MOST_READS) {
+      whole = readFileSync(file);
+      closeSync(file);
+    }
+    if (whole) return whole.subarray(start, end);
+    const bytes = Buffer.allocUnsafe(end - start);
+    readSync(file, bytes, 0, bytes.length, start);
+    return bytes;
+  }));
 }
 
 /** The words that start with a letter, in order, each between two line feeds. */

@@ -74,8 +74,10 @@ export function encodeWordVectors(words: readonly WordVector[]): Uint8Array {
   return bytes;
 }
 
+/** Gives a stretch of a table's bytes, aligned in memory as it is in the table. A search needs few of the rows. */
+export type ReadBytes = (start: number, end: number) => Uint8Array;
+
 export class WordVectors {
-  readonly bytes: Uint8Array;
   readonly rowBytes: number;
   readonly hashes: Uint32Array;
   /** What turns each row into a unit vector. */
@@ -84,21 +86,19 @@ export class WordVectors {
   readonly #linkStarts: Uint32Array;
   readonly #links: Uint16Array;
   readonly #traits: Uint8Array;
-  readonly #codes: Uint8Array;
+  readonly #read: ReadBytes;
+  readonly #codesStart: number;
 
-  /** `bytes` must start at a multiple of four. */
-  constructor(bytes: Uint8Array) {
-    let at = bytes.byteOffset;
+  constructor(read: ReadBytes) {
+    let at = 0;
     const take = <Values extends ArrayBufferView>(
-      type: new (...view: [ArrayBufferLike, number, number]) => Values,
+      type: (new (...view: [ArrayBufferLike, number, number]) => Values) & { BYTES_PER_ELEMENT: number },
       length: number,
     ): Values => {
-      const values = new type(bytes.buffer, at, length);
-      at += values.byteLength;
-      return values;
+      const { buffer, byteOffset } = read(at, (at += length * type.BYTES_PER_ELEMENT));
+      return new type(buffer, byteOffset, length);
     };
     const [rows, rowBytes, keys, links] = take(Uint32Array, 4);
-    this.bytes = bytes;
     this.rowBytes = rowBytes;
     this.hashes = take(Uint32Array, keys);
     this.#rowOfKey = take(Uint32Array, keys);
@@ -106,7 +106,13 @@ export class WordVectors {
     this.scales = take(Float32Array, rows);
     this.#links = take(Uint16Array, links);
     this.#traits = take(Uint8Array, rows);
-    this.#codes = take(Uint8Array, rows * rowBytes);
+    this.#read = read;
+    this.#codesStart = at;
+  }
+
+  /** The whole table. */
+  get bytes(): Uint8Array {
+    return this.#read(0, this.#codesStart + this.scales.length * this.rowBytes);
   }
 
   /** The row of a word: under its form if the table has that, and else under its stem. */
@@ -143,15 +149,21 @@ export class WordVectors {
   }
 
   code(row: number): Uint8Array {
-    return this.#codes.subarray(row * this.rowBytes, (row + 1) * this.rowBytes);
+    const start = this.#codesStart + row * this.rowBytes;
+    return this.#read(start, start + this.rowBytes);
   }
 
   /** Adds a row's entries, times a factor, to a vector. Times its scale, they make a unit vector. */
   addEntries(row: number, factor: number, sum: Float32Array | Int16Array): void {
-    const start = row * this.rowBytes;
+    const code = this.code(row);
     for (let entry = 0; entry < 2 * this.rowBytes; entry++) {
       const nibble = nibbleOf(entry);
-      sum[entry] += factor * ((this.#codes[start + (nibble >> 1)] << (28 - 4 * (nibble & 1))) >> 28);
+      sum[entry] += factor * ((code[nibble >> 1] << (28 - 4 * (nibble & 1))) >> 28);
     }
   }
+}
+
+/** `bytes` must start at a multiple of four. */
+export function decodeWordVectors(bytes: Uint8Array): WordVectors {
+  return new WordVectors((start, end) => bytes.subarray(start, end));
 }

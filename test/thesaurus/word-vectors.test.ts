@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { CorpusWords } from "../../src/thesaurus/corpus-words.js";
 import { englishWords, isEnglishWord } from "../../src/thesaurus/english.js";
-import { encodeWordVectors, WordVectors } from "../../src/thesaurus/word-vectors.js";
+import { decodeWordVectors, encodeWordVectors } from "../../src/thesaurus/word-vectors.js";
 
 const cosine = (a, b) => a.reduce((sum, x, j) => sum + x * b[j], 0) / Math.hypot(...a) / Math.hypot(...b);
 
@@ -15,7 +15,7 @@ test.each([50, 192, 300])("relatives in %i dimensions have their float64 cosines
     vector: noise().map((x, j) => base[j] + 0.3 * i * x),
     rarity: 5,
   }));
-  const table = new WordVectors(encodeWordVectors(words));
+  const table = decodeWordVectors(encodeWordVectors(words));
   const corpus = new CorpusWords(table, () => [`\n${words.map(({ keys }) => keys[0]).join("\n")}\n`]);
   const relatives = corpus.meaningOf("worda", "worda")!.relatives();
   expect(relatives.length).toBeGreaterThan(3);
