@@ -112,6 +112,7 @@ describe("the operators of a query", () => {
     ['"with lemon" OR "coffee with"', ["coffee", "tea"]],
     ["tea AND milk", ["milk"]],
     ["tea NOT milk", ["tea"]],
+    ["TEA NOT MILK", ["tea"]],
     ["milk NOT (tea OR lemon)", ["coffee"]],
     ["milk tag:home", ["coffee"]],
     ["milk -tag:home", ["milk"]],
@@ -125,8 +126,10 @@ describe("the operators of a query", () => {
     expect([ids({ hits }).sort(), hits.some(({ weak }) => weak)]).toEqual([found, false]);
   });
 
-  test("are words in lower case, and in a plain query", async () => {
+  test("are words in lower case, in a sentence of capitals, and in a plain query", async () => {
     const index = await drinks();
+    for (const query of ["tea not milk", "TEA WITH AND WITHOUT MILK"])
+      expect(ids(index.search(query, KEYWORDS))).toHaveLength(3);
     expect(ids(index.search("tea not milk", KEYWORDS))[0]).toBe("milk");
     expect(ids(index.search("tea NOT milk", { ...KEYWORDS, plain: true }))[0]).toBe("milk");
   });

@@ -43,6 +43,8 @@ const PHRASE = String.raw`["“„«](?<phrase>[^"“”„«»]*)["”“»](?!
 const FIELD = String.raw`(?<field>\p{L}[\p{L}\p{N}_.]{0,50}):(?![:/\s])`;
 /** A minus before one letter is a flag. */
 const MINUS = String.raw`(?<minus>-(?=["“„«\p{L}\p{So}])(?![a-zA-Z](?![\p{L}\p{N}+#'’-])))`;
+/** In a sentence that is all in capitals, AND, OR and NOT are words like the others. */
+const TWO_WORDS_IN_CAPITALS = /\b(?:(?!(?:AND|OR|NOT)\b)[A-Z]{2,}(?: |$)){2}/;
 let itemPattern: RegExp | undefined;
 
 export function plainQuery(text: string): ParsedQuery {
@@ -51,7 +53,8 @@ export function plainQuery(text: string): ParsedQuery {
 
 export function parseQuery(query: string, usage: Usage): ParsedQuery {
   if (!/[-"“”»:]|OR|AND|NOT/.test(query)) return plainQuery(query);
-  const items = withOperators(itemsOf(query, usage), usage);
+  const isHeadline = !/\p{Ll}/u.test(query) && TWO_WORDS_IN_CAPITALS.test(query);
+  const items = isHeadline ? itemsOf(query, usage) : withOperators(itemsOf(query, usage), usage);
   const groups: Item[][] = [];
   for (const item of items) {
     if (item.join === "OR") groups[groups.length - 1].push(item);
