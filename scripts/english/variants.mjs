@@ -42,3 +42,11 @@ export function spellingVariants(synsets, analyser) {
   }
   return [...shared.keys()].sort().map((stem) => [stem, rootOf(stem)]);
 }
+
+/** A script that gives a stemmer its variants. A site's visitor downloads it, so the many stems that merely lose "is" are listed once. */
+export function variantsScript(variants) {
+  const losesIs = ([stem, shared]) => stem === `${shared}is`;
+  const roots = variants.filter(losesIs).map(([, shared]) => shared);
+  const others = variants.filter((pair) => !losesIs(pair)).map((pair) => pair.join(":"));
+  return `module.exports.variants="${[...roots, ...others].join(" ")}".split(" ").map(v=>v.includes(":")?v.split(":"):[v+"is",v]);\n`;
+}
