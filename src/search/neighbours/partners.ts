@@ -1,50 +1,48 @@
 // The documents that join an approximate shortlist wherever they lie in the latent space: a document's copies, and some
 // of those that share its rarest terms.
 import { type CsrMatrix, transposeCsr } from "../../linalg/matrix/csr.js";
-import { countBefore } from "../../text/sorted.js";
+import { topScores } from "../ranking/select.js";
 
-const RARE_TERMS = 3;
-const HOLDERS_PER_TERM = 32;
-export const MOST_RARE_PARTNERS = (RARE_TERMS + 2) * HOLDERS_PER_TERM;
-/** The holders of the rarest term that are looked for among those of the others. */
-const MOST_CROSSED = 256;
+export const MOST_RARE_PARTNERS = 48;
+/** So many postings are read for each document, from those of its rarest term on. */
+const MOST_POSTINGS = 1500;
 
 /** A document may be among its own partners, and they may repeat. At most `mostCopies` of them are there as copies. */
 export function partnerFinder(
   profiles: CsrMatrix<Float32Array>,
   mostCopies: number,
 ): (document: number) => number[] {
-  const postings = transposeCsr(profiles);
+  const rarePartners = rarePartnerFinder(profiles);
   const copies = copyFinder(profiles, mostCopies);
+  return (i) => rarePartners(i).concat(copies[i]);
+}
+
+/** Term-at-a-time scoring that quits early: the partners are those with the highest cosine over the postings that were read. */
+function rarePartnerFinder(profiles: CsrMatrix<Float32Array>): (document: number) => number[] {
+  const { rowStarts: starts, columnIndices: holders, values: weights } = transposeCsr(profiles);
+  const countOf = (entry: number): number =>
+    starts[profiles.columnIndices[entry] + 1] - starts[profiles.columnIndices[entry]];
+  const sums = new Float32Array(profiles.rows);
+  const [met, cosines] = [new Uint32Array(MOST_POSTINGS), new Float32Array(MOST_POSTINGS)];
   return (i) => {
-    const terms = profiles.columnIndices.subarray(profiles.rowStarts[i], profiles.rowStarts[i + 1]);
-    return rarePartners(terms, postings).concat(copies[i]);
+    const entries: number[] = [];
+    for (let at = profiles.rowStarts[i]; at < profiles.rowStarts[i + 1]; at++) entries.push(at);
+    let [left, count] = [MOST_POSTINGS, 0];
+    for (const entry of entries.sort((a, b) => countOf(a) - countOf(b))) {
+      const [start, weight] = [starts[profiles.columnIndices[entry]], profiles.values[entry]];
+      const end = start + Math.min(left, countOf(entry));
+      for (let at = start; at < end; at++) {
+        if (sums[holders[at]] === 0) met[count++] = holders[at];
+        sums[holders[at]] += weight * weights[at];
+      }
+      if ((left -= end - start) === 0) break;
+    }
+    for (let place = 0; place < count; place++) {
+      cosines[place] = sums[met[place]];
+      sums[met[place]] = 0;
+    }
+    return topScores(cosines.subarray(0, count), MOST_RARE_PARTNERS, 0).map(({ index }) => met[index]);
   };
-}
-
-function rarePartners(terms: Uint32Array, { rowStarts, columnIndices }: CsrMatrix<Float32Array>): number[] {
-  const rarest: { term: number; count: number }[] = [];
-  for (const term of terms) {
-    const count = rowStarts[term + 1] - rowStarts[term];
-    if (count < 2 || (rarest.length === RARE_TERMS && count >= rarest[RARE_TERMS - 1].count)) continue;
-    let place = Math.min(rarest.length, RARE_TERMS - 1);
-    for (; place > 0 && rarest[place - 1].count > count; place--) rarest[place] = rarest[place - 1];
-    rarest[place] = { term, count };
-  }
-  const lists = rarest.map(({ term }) => columnIndices.subarray(rowStarts[term], rowStarts[term + 1]));
-  const partners: number[] = [];
-  for (const list of lists)
-    for (let at = 0; at < Math.min(list.length, HOLDERS_PER_TERM); at++) partners.push(list[at]);
-  // A near-duplicate holds all of them.
-  const [first = [], ...others] = lists;
-  const end = Math.min(first.length, MOST_CROSSED);
-  for (let at = HOLDERS_PER_TERM; at < end && partners.length < MOST_RARE_PARTNERS; at++)
-    if (others.every((list) => holds(list, first[at]))) partners.push(first[at]);
-  return partners;
-}
-
-function holds(ascending: ArrayLike<number>, value: number): boolean {
-  return ascending[countBefore(ascending, (other) => other < value)] === value;
 }
 
 /** For each document, the first `most` of those whose profile has the same hash, as a copy's has. */
