@@ -1,35 +1,38 @@
 /** Each folder of src/ and the folders that it may import. The small files directly in src/ are open to all. */
-const foundations = ["linalg", "text", "terms", "thesaurus", "model"];
+const foundations = ["linalg", "text", "terms", "thesaurus", "boilerplate", "model"];
+const reading = [...foundations, "corpus"];
+const features = ["search", "neighbours", "topics", "predict"];
 const layers = {
   workers: [],
   text: [],
   linalg: ["workers"],
   terms: ["text", "linalg"],
   thesaurus: ["text", "linalg"],
+  boilerplate: ["text", "terms"],
   sources: ["text", "linalg", "thesaurus", "workers"],
   outputs: ["linalg"],
-  model: ["linalg", "text", "terms", "thesaurus"],
+  model: foundations,
   store: foundations,
-  indexing: [...foundations, "sources", "store", "workers"],
-  spark: [...foundations, "indexing", "sources", "workers"],
-  search: foundations,
-  topics: [...foundations, "search"],
-  site: [...foundations, "search"],
-  mcp: ["search"],
-  export: [...foundations, "indexing", "search", "site", "sources", "topics", "outputs"],
+  build: [...foundations, "sources", "store", "workers"],
+  sync: [...foundations, "build", "sources", "store", "workers"],
+  corpus: foundations,
+  ...Object.fromEntries(features.map((folder) => [folder, reading])),
+  site: [...reading, "search", "neighbours", "sync", "sources", "outputs"],
+  mcp: ["corpus", "search"],
+  export: [...reading, "topics", "predict", "sync", "sources", "outputs"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
-  explorer: ["linalg", "search", "workers"],
+  explorer: ["linalg", "corpus", "search", "workers"],
   cli: [
-    ...foundations,
+    ...reading,
+    ...features,
     "sources",
-    "indexing",
-    "search",
-    "topics",
+    "build",
+    "sync",
+    "site",
     "export",
     "tables",
     "explorer",
     "mcp",
-    "spark",
     "workers",
   ],
 };
@@ -48,7 +51,7 @@ module.exports = {
     // Not even through other files. src/search/tsconfig.json rules out Node's globals likewise.
     rule(
       "search-runs-in-a-browser",
-      { path: "^src/(search|site)/" },
+      { path: "^src/(corpus|search|neighbours|predict|site)/", pathNot: "^src/site/writer/" },
       { pathNot: "^src/(?!store/|workers/)", reachable: true },
     ),
     ...Object.entries(layers).map(([folder, allowed]) =>

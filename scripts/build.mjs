@@ -109,11 +109,11 @@ await bundle({
   entryPoints: {
     latent: "src/cli/main.ts",
     "mcp-server": "src/mcp/server.ts",
-    "spark-driver": "src/spark/driver.ts",
-    "spark-executor": "src/spark/executor.ts",
+    "spark-driver": "src/build/spark/driver.ts",
+    "spark-executor": "src/build/spark/executor.ts",
     "team.worker": "src/linalg/kernels/team.worker.ts",
-    "tasks.worker": "src/indexing/tasks.worker.ts",
-    "fit.worker": "src/indexing/fit.worker.ts",
+    "tasks.worker": "src/build/tasks.worker.ts",
+    "fit.worker": "src/build/fit.worker.ts",
     "slow-calls.worker": "src/explorer/slow-calls.worker.ts",
   },
   outdir: "dist",
@@ -130,7 +130,7 @@ await bundle({
 });
 chmodSync("dist/latent.cjs", 0o755);
 for (const name of ["latent_job.py", "latent_pipe.py"])
-  cpSync(`src/spark/glue/${name}`, `dist/spark/glue/${name}`);
+  cpSync(`src/build/spark/glue/${name}`, `dist/spark/glue/${name}`);
 
 // The solver's threads run from the bundles, so this step comes after them.
 run("scripts/english/build.mjs");

@@ -1,52 +1,38 @@
 import { resolve } from "node:path";
+import { type FieldValue, fieldValues, type ValueOptions } from "./corpus/field-values.js";
+import { fieldNames } from "./corpus/fields.js";
+import { type IndexedDocument, show, type ShowOptions } from "./corpus/hits/places.js";
+import type { NarrowOptions, NeighbourOptions } from "./corpus/options.js";
+import { Snapshot, type Source } from "./corpus/snapshot.js";
+import type { Ranked } from "./corpus/top-k.js";
 import { invalidOption, LatentError } from "./errors.js";
-import type { Exportable, ExportOptions, ExportReport, Source } from "./export/export.js";
+import type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
 import type { ClassifyOptions } from "./export/predictions.js";
-import type { SiteOptions, SiteReport } from "./export/site/site.js";
-import type { NewDocument } from "./indexing/add.js";
-import type { Write } from "./indexing/context.js";
-import type { Removal } from "./indexing/remove.js";
-import type { WriteReport } from "./indexing/settle.js";
-import type { SourceChanges, Survey } from "./indexing/survey.js";
-import type { SyncOptions, SyncReport } from "./indexing/sync.js";
-import type { WatchOptions } from "./indexing/watch.js";
-import type { BorrowOptions, WriteOptions } from "./indexing/write.js";
 import { mention, worded } from "./mentions.js";
 import { EMPTY_READER } from "./model/empty.js";
 import { type CheckReport, type IndexInfo, info } from "./model/info.js";
 import type { Metadata } from "./model/reader.js";
 import { SETTING_OPTIONS } from "./model/settings.js";
 import { type Space, spaceOf } from "./model/space.js";
-import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
-import type { Classification } from "./search/examples/classify.js";
-import { evaluate, type Evaluation, type Judgements } from "./search/evaluate.js";
-import { type FieldValue, fieldValues, type ValueOptions } from "./search/field-values.js";
-import { fieldNames } from "./search/fields.js";
-import type { NarrowOptions, NeighbourOptions } from "./search/neighbours/likeness.js";
 import {
   type DuplicateGroups,
   duplicateGroups,
   related,
   type RelatedOptions,
   type RelatedResult,
-} from "./search/neighbours/related.js";
+} from "./neighbours/related.js";
 import {
   type SimilarOptions,
   type SimilarResult,
   similarToIds,
   similarToText,
-} from "./search/neighbours/similar.js";
-import { nearestTerms, project, type Projection, type TermsResult } from "./search/neighbours/terms.js";
-import { type IndexedDocument, show, type ShowOptions } from "./search/places.js";
-import {
-  type Ranked,
-  rankIds,
-  type RankOptions,
-  search,
-  type SearchOptions,
-  type SearchResult,
-} from "./search/search.js";
-import { Snapshot } from "./search/snapshot.js";
+} from "./neighbours/similar.js";
+import { nearestTerms, project, type Projection, type TermsResult } from "./neighbours/terms.js";
+import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
+import type { Classification } from "./predict/classify.js";
+import { evaluate, type Evaluation, type Judgements } from "./search/evaluate.js";
+import { rankIds, type RankOptions, search, type SearchOptions, type SearchResult } from "./search/search.js";
+import type { SiteOptions, SiteReport } from "./site/writer/site.js";
 import type { Query } from "./sources/queries.js";
 import { check } from "./store/check.js";
 import { IN_MEMORY } from "./store/connection.js";
@@ -54,9 +40,17 @@ import { busy } from "./store/failures.js";
 import { ReadSession } from "./store/read-session.js";
 import { FORMAT_VERSION } from "./store/schema.js";
 import { StoredIndex } from "./store/stored-index.js";
-import type { DocumentMap, MapOptions } from "./topics/map/map.js";
+import type { NewDocument } from "./sync/add.js";
+import type { Write } from "./sync/context.js";
+import type { Removal } from "./sync/remove.js";
+import type { WriteReport } from "./sync/settle.js";
+import type { SourceChanges, Survey } from "./sync/survey.js";
+import type { SyncOptions, SyncReport } from "./sync/sync.js";
+import type { WatchOptions } from "./sync/watch.js";
+import type { BorrowOptions, WriteOptions } from "./sync/write.js";
 import type { FitOptions } from "./topics/documents.js";
 import { type GroupTerms, groupTerms } from "./topics/keyness.js";
+import type { DocumentMap, MapOptions } from "./topics/map/map.js";
 import { compareTopics, topics, topicShares } from "./topics/topics.js";
 import type { TopicComparison, TopicOptions, TopicShares, TopicsResult } from "./topics/types.js";
 
@@ -131,7 +125,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     options: WriteOptions & BorrowOptions = {},
   ): Promise<WriteReport> {
     return this.#write(checkOptions(options, ADD_OPTIONS), async (write) =>
-      (await import("./indexing/add.js")).addDocuments(write, documents),
+      (await import("./sync/add.js")).addDocuments(write, documents),
     );
   }
 
@@ -141,7 +135,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     options: WriteOptions & BorrowOptions & SyncOptions = {},
   ): Promise<SyncReport> {
     return this.#write(checkOptions(options, SYNC_OPTIONS), async (write) =>
-      (await import("./indexing/sync.js")).syncSources(
+      (await import("./sync/sync.js")).syncSources(
         write,
         inputs === undefined ? undefined : [inputs].flat(),
         options,
@@ -157,7 +151,7 @@ export class LatentIndex<Fields extends object = Metadata> {
 
   /** Syncs the stored sources whenever they differ from the index. It resolves once its signal is aborted or the index is closed. */
   async watch(options: WatchOptions = {}): Promise<void> {
-    const { watchSources } = await import("./indexing/watch.js");
+    const { watchSources } = await import("./sync/watch.js");
     const index = {
       path: this.path,
       closing: this.#closing.signal,
@@ -174,7 +168,7 @@ export class LatentIndex<Fields extends object = Metadata> {
         ? { ids: [what].flat() as string[] }
         : (what as Removal);
     return this.#write(checkOptions(options, WRITE_OPTIONS), async (write) =>
-      (await import("./indexing/remove.js")).removeDocuments(write, removal),
+      (await import("./sync/remove.js")).removeDocuments(write, removal),
     );
   }
 
@@ -288,13 +282,13 @@ export class LatentIndex<Fields extends object = Metadata> {
   /** Writes the fitted space as an index of its own, with nothing of any document. Others can then borrow it. */
   async exportModel(path: string): Promise<ExportReport> {
     const space = this.#space();
-    await (await import("./indexing/model-file.js")).saveModel(space, path);
+    await (await import("./sync/model-file.js")).saveModel(space, path);
     return { rows: space.terms.length, columns: space.fit.singularValues.length, files: [path] };
   }
 
   /** Writes the files by which a static site searches these documents, with no server. */
   async exportSite(folder: string, options: SiteOptions = {}): Promise<SiteReport> {
-    const { exportSite } = await import("./export/site/site.js");
+    const { exportSite } = await import("./site/writer/site.js");
     return exportSite({ ...this.#forWriters(), survey: () => this.#survey() }, folder, options);
   }
 
@@ -332,7 +326,7 @@ export class LatentIndex<Fields extends object = Metadata> {
       await this.#write({}, nothing);
     } catch (error) {
       if ((error as LatentError).code !== "UNWRITABLE") throw error;
-      const { writeIndex } = await import("./indexing/write.js");
+      const { writeIndex } = await import("./sync/write.js");
       await writeIndex(
         { path: this.path, memory: this.#session.readFromCopy(), forceRefit: false },
         {},
@@ -346,7 +340,7 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   static async #spaceAt(path: string): Promise<Space> {
-    const { refuseLender } = await import("./indexing/model-file.js");
+    const { refuseLender } = await import("./sync/model-file.js");
     const lender = await LatentIndex.open(path, { create: false }).catch((cause: LatentError) =>
       refuseLender(path, cause),
     );
@@ -358,7 +352,7 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   async #survey(): Promise<Survey> {
-    const { surveySources } = await import("./indexing/survey.js");
+    const { surveySources } = await import("./sync/survey.js");
     const listings = this.#read((_, stored) => stored?.listings() ?? { sources: [], files: [] });
     return surveySources({ path: this.path, ...listings });
   }
@@ -395,7 +389,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     this.#ensureOpen();
     this.#pending++;
     const turn = this.#writes.then(async () => {
-      const { writeIndex } = await import("./indexing/write.js");
+      const { writeIndex } = await import("./sync/write.js");
       try {
         const space = options.model === undefined ? undefined : await LatentIndex.#spaceAt(options.model);
         const report = await writeIndex(

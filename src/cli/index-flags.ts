@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
-import type { WriteOptions } from "../indexing/write.js";
+import { DEFAULT_LIMIT } from "../corpus/options.js";
 import type { LatentIndex } from "../latent-index.js";
 import { useWording } from "../mentions.js";
 import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
-import { DEFAULT_LIMIT } from "../search/options.js";
 import { readWordList } from "../sources/inputs.js";
+import type { WriteOptions } from "../sync/write.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
 import { findIndex, type IndexPlace } from "./find-index.js";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_SEED } from "../linalg/svd/options.js";
-import { DECIMAL_MARKS } from "../sources/numeric/dataset.js";
+import { DECIMAL_MARKS } from "../tables/input/dataset.js";
 import { MISSING_POLICIES } from "../tables/options.js";
 import { commaList, naturalNumber, positiveInteger } from "./options.js";
 

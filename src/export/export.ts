@@ -1,15 +1,15 @@
 import { extname } from "node:path";
+import type { Snapshot, Source } from "../corpus/snapshot.js";
 import { invalidOption } from "../errors.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import { exactVectors } from "../model/projection.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
+import { exactVectors } from "../model/projection.js";
 import { checkOptions, optionNames, refuse } from "../options.js";
 import { csvChunks } from "../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
 import { matrixMarketChunks } from "../outputs/matrix-market.js";
 import { npyChunks } from "../outputs/npy.js";
-import type { Snapshot } from "../search/snapshot.js";
 import { wordOf } from "../terms/term.js";
 import { escapeField, escapeLine } from "../text/escapes.js";
 import type { FitOptions } from "../topics/documents.js";
@@ -32,12 +32,6 @@ export interface ExportReport {
   readonly files: string[];
   /** For `topics`: what its readers should know. */
   readonly warnings?: string[];
-}
-
-/** How to read the index, and the files that an output must not replace. */
-export interface Source {
-  readonly read: <Result>(job: (snapshot: Snapshot) => Result) => Result;
-  readonly inputs: readonly string[];
 }
 
 /** Nine digits give a float32 back exactly. */

@@ -1,11 +1,11 @@
 import { extname } from "node:path";
+import type { Source } from "../corpus/snapshot.js";
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import { checkOptions, optionNames } from "../options.js";
 import { guardOutputs, writeChunks } from "../outputs/file.js";
+import { type Classification, classify } from "../predict/classify.js";
 import type { JobOptions } from "../progress.js";
-import { type Classification, classify } from "../search/examples/classify.js";
-import type { Source } from "./export.js";
 import { predictionTable } from "./topic-table.js";
 
 export interface ClassifyOptions extends Pick<JobOptions, "threads" | "onProgress"> {

@@ -1,11 +1,13 @@
 // What the tools return. Every part has a bound, since all of it goes into an agent's context.
 import { resolve } from "node:path";
+import { filterNote } from "../corpus/conditions.js";
+import type { Where } from "../corpus/filter.js";
+import type { Hit } from "../corpus/hits/hits.js";
+import type { IndexedDocument } from "../corpus/hits/places.js";
+import { DEFAULT_LIMIT } from "../corpus/options.js";
 import type { LatentIndex } from "../latent-index.js";
-import type { Where } from "../search/filter.js";
-import type { Hit } from "../search/hits.js";
-import { filterNote, hasOnlyWeakHits, NO_STRONG_HIT, readingNotes, uncorrected } from "../search/notes.js";
-import { DEFAULT_LIMIT, type Mode } from "../search/options.js";
-import type { IndexedDocument } from "../search/places.js";
+import { hasOnlyWeakHits, NO_STRONG_HIT, readingNotes, uncorrected } from "../search/notes.js";
+import type { Mode } from "../search/options.js";
 
 export const MOST = {
   hits: 25,

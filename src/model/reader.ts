@@ -1,9 +1,9 @@
+import { withoutBoilerplate } from "../boilerplate/runs.js";
 import { LatentError } from "../errors.js";
 import type { CountRows } from "../terms/counts.js";
 import type { TermEntry } from "../terms/term.js";
 import type { Weighting } from "../terms/weighting.js";
 import type { Analyser } from "../text/analyser.js";
-import { withoutBoilerplate } from "../text/boilerplate.js";
 import type { Outline } from "../text/outline.js";
 import type { Span } from "../text/passages.js";
 import { withoutSuffix } from "../text/titles.js";

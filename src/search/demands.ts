@@ -1,22 +1,15 @@
 // What a query demands of the text itself: phrases and exclusions. Postings narrow the candidates, and the stored text decides.
+import type { Holder } from "../corpus/hits/hits.js";
 import { type IndexReader, rowsAround } from "../model/reader.js";
 import { isUnspaced } from "../text/characters.js";
 import { spelling } from "../text/folding.js";
 import { CLOSED, FIELDS, isStopTerm, PART } from "../text/marks.js";
 import { closedSpelling } from "../text/names.js";
 import type { Span } from "../text/passages.js";
+import { countBefore } from "../text/sorted.js";
 import { labelsOf } from "../text/titles.js";
 import { phraseFinder, type PhraseFinder } from "./phrases.js";
 import type { ParsedQuery } from "./query/syntax.js";
-import { countBefore } from "../text/sorted.js";
-
-/** A row, and where in its document's text a phrase stands. */
-export interface Holder {
-  readonly index: number;
-  readonly focus?: Span;
-  /** Set if the phrase is in this title, alias or tag, and not in the text. The focus is then within it. */
-  readonly label?: string;
-}
 
 export interface Demands {
   /** Cheap, and may let a document through that `holders` then rejects. */

@@ -1,8 +1,8 @@
+import type { Snapshot } from "../corpus/snapshot.js";
 import { invalidInput, LatentError } from "../errors.js";
 import { escapeField, unescapeField } from "../text/escapes.js";
 import type { Mode } from "./options.js";
 import { rankIds } from "./search.js";
-import type { Snapshot } from "./snapshot.js";
 
 /** For each query's id, the judgement of each document's id. */
 export type Judgements = ReadonlyMap<string, ReadonlyMap<string, number>>;

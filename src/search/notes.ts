@@ -1,15 +1,6 @@
 // What a person should be told beside a result, in the same words in the command and in the explorer.
 import type { Correction } from "./query/query.js";
 
-export interface EmptyFilter {
-  readonly condition: string;
-  readonly field: string;
-  /** The documents that meet this condition, whatever the query and the others. */
-  readonly documents: number;
-  /** If there are none, the values of the field that come nearest. */
-  readonly nearest: string[];
-}
-
 /** The parts of a result that say how its query was read. */
 export interface Remarks {
   readonly corrections?: readonly Correction[];
@@ -47,10 +38,4 @@ export function hasOnlyWeakHits(hits: readonly { readonly weak?: boolean }[]): b
 /** The words that the index lacks, and that nothing was searched for in place of. */
 export function uncorrected({ unknownTerms = [], corrections = [] }: Remarks): string[] {
   return unknownTerms.filter((unknown) => !corrections.some(({ word }) => word === unknown));
-}
-
-export function filterNote({ condition, field, documents, nearest }: EmptyFilter): string {
-  if (documents > 0)
-    return `The query has hits, but the filter leaves none: ${condition} holds for ${documents} document${documents === 1 ? "" : "s"}.`;
-  return `No document meets ${condition}.${nearest.length > 0 ? ` The nearest values of ${field} are:` : ""}`;
 }

@@ -3,5 +3,3 @@
 export const MODES = ["hybrid", "semantic", "keyword"] as const;
 export type Mode = (typeof MODES)[number];
 export const DEFAULT_MODE: Mode = "hybrid";
-
-export const DEFAULT_LIMIT = 10;

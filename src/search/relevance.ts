@@ -7,17 +7,17 @@
 // earns most for the word itself, and less for a relative or for another word with its stem. A long passage earns
 // less, and a long query need not be covered whole. Nearness in a latent space of
 // enough dimensions counts in place of that, if it is more.
+import { idf, worthOf } from "../corpus/scoring/bm25.js";
+import { RANKING } from "../corpus/scoring/parameters.js";
+import { Probe } from "../corpus/scoring/probe.js";
+import { type Clause, holdersOf, type Lookup } from "../corpus/words/clauses.js";
 import { type IndexReader, rowsAround } from "../model/reader.js";
 import { USUAL_DIMENSIONS } from "../model/settings.js";
 import { COUNT, formsIn, IN_HEADING, IN_TITLE } from "../terms/cell.js";
 import { countBefore } from "../text/sorted.js";
 import type { Mode } from "./options.js";
 import { phraseForm } from "./phrases.js";
-import { type Clause, holdersOf, type Lookup } from "./query/clauses.js";
 import type { Query } from "./query/query.js";
-import { idf, worthOf } from "./ranking/bm25.js";
-import { RANKING } from "./ranking/parameters.js";
-import { Probe } from "./ranking/probe.js";
 
 export interface Relevance {
   /** From 0 to 1: how much of the query the hit answers. Unlike the score, it can be compared between queries. */

@@ -1,21 +1,23 @@
+import type { EmptyFilter } from "../corpus/conditions.js";
+import { emptyFilters, filterOf, type Where } from "../corpus/filter.js";
+import { describeHit, type Found, type Hit, type Holder } from "../corpus/hits/hits.js";
+import { DEFAULT_LIMIT } from "../corpus/options.js";
+import type { Snapshot } from "../corpus/snapshot.js";
+import type { Ranked } from "../corpus/top-k.js";
+import type { Suggestion } from "../corpus/words/spelling.js";
+import { checkQuery, type Unplaced } from "../corpus/words/stems.js";
 import type { Metadata } from "../model/reader.js";
 import { checkOptions, oneOf, optionNames, share, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
-import { type Demands, demandsOf, type Holder } from "./demands.js";
+import { type Demands, demandsOf } from "./demands.js";
 import { holdersAsTyped, holdersOfRareName, namesakes } from "./favourites.js";
-import { emptyFilters, filterOf, type Where } from "./filter.js";
-import { describeHit, type Found, type Hit } from "./hits.js";
-import type { EmptyFilter } from "./notes.js";
-import { DEFAULT_LIMIT, DEFAULT_MODE, type Mode, MODES } from "./options.js";
+import { DEFAULT_MODE, type Mode, MODES } from "./options.js";
 import { phraseForm } from "./phrases.js";
 import { type Correction, Query } from "./query/query.js";
-import type { Suggestion } from "./query/spelling.js";
-import { checkQuery, type Unplaced } from "./query/stems.js";
 import { type ParsedQuery, parseQuery, plainQuery } from "./query/syntax.js";
 import { usageIn } from "./query/usage.js";
 import { rank, type Ranking } from "./ranking/modes.js";
 import { type Relevance, relevanceJudge } from "./relevance.js";
-import type { Snapshot } from "./snapshot.js";
 
 interface QueryOptions {
   /** Default 10. */
@@ -62,11 +64,6 @@ export interface SearchResult<Fields = Metadata> extends Unplaced {
   readonly suggestions: Suggestion[];
   /** If the conditions are why there are no hits, what each of them lets through. */
   readonly emptyFilters: EmptyFilter[];
-}
-
-export interface Ranked {
-  readonly id: string;
-  readonly score: number;
 }
 
 /** The steps that read a passage's counts, and then a list or a vector for each of many terms. Over a network, those are dear. */

@@ -1,9 +1,9 @@
 // Answers the calls of a page from an exported site's files. URLs are still as they were published.
+import { Snapshot } from "../corpus/snapshot.js";
 import { unknownId } from "../model/reader.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import { readingNotes, uncorrected } from "../search/notes.js";
 import { search } from "../search/search.js";
-import { Snapshot } from "../search/snapshot.js";
 import type { StemmerSource } from "../text/stemmers.js";
 import { type Base, FILES, pageKey, type RelatedShard, relatedShardOf } from "./format.js";
 import type { Hit, RelatedResult, SearchOptions, SearchResult } from "./page/api.js";

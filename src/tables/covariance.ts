@@ -2,8 +2,8 @@ import { invalidInput, LatentError, pastLimit } from "../errors.js";
 import type { DenseMatrix } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
 import { wholeNumber } from "../options.js";
-import type { Dataset } from "../sources/numeric/dataset.js";
-import { chosenColumns, type ColumnChoice } from "./input.js";
+import type { Dataset } from "./input/dataset.js";
+import { chosenColumns, type ColumnChoice } from "./input/prepare.js";
 import { at, isSparse, range, tabulate, toDense } from "./stats/data.js";
 
 export interface MatrixOptions {

@@ -2,7 +2,7 @@ export type { Rule as ComponentRule } from "./stats/choose.js";
 export { applyFactors, type FactorAnalysis, factorAnalysis, type FactorOptions } from "./factors/analysis.js";
 export type { FactorModel, FactorResult } from "./factors/types.js";
 export { factorAnalysisFile, type FactorFileOptions, pcaFile, type PcaFileOptions } from "./files.js";
-export type { TableData } from "./input.js";
+export type { TableData } from "./input/prepare.js";
 export { loadModel, saveModel } from "./model-file.js";
 export { type Pca, pca, type PcaOptions } from "./pca/pca.js";
 export { applyPca, reconstructRows } from "./pca/result.js";

@@ -8,8 +8,14 @@ import {
   listed,
   MAX_NAMED,
   type SetAside,
-} from "../sources/numeric/dataset.js";
-import { type CompleteDataset, datasetOf, type TableData, type TableNames, withoutCodes } from "./input.js";
+} from "./input/dataset.js";
+import {
+  type CompleteDataset,
+  datasetOf,
+  type TableData,
+  type TableNames,
+  withoutCodes,
+} from "./input/prepare.js";
 import { at, range, tabulate, toDense } from "./stats/data.js";
 import type { Standardisation } from "./stats/moments.js";
 

@@ -6,8 +6,8 @@ import { type CsvCell, csvChunks } from "../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
 import { denseMatrixMarketChunks } from "../outputs/matrix-market.js";
 import { npyChunks } from "../outputs/npy.js";
-import { checkCells, type Dataset, IMAGE_FILE, type ImageSize } from "../sources/numeric/dataset.js";
-import { datasetFiles, isFolder } from "../sources/numeric/read.js";
+import { checkCells, type Dataset, IMAGE_FILE, type ImageSize } from "./input/dataset.js";
+import { datasetFiles, isFolder } from "./input/read.js";
 import { range } from "./stats/data.js";
 
 /** A column of a CSV file; left out if it has no cells. */

@@ -1,6 +1,6 @@
-import { addressesAndNotices } from "../text/addresses.js";
-import type { Segments } from "../text/boilerplate.js";
-import { eachSegment } from "../text/segments.js";
+import { addressesAndNotices } from "../boilerplate/addresses.js";
+import type { Segments } from "../boilerplate/runs.js";
+import { eachSegment } from "../boilerplate/segments.js";
 import { TEXTS_PER_ROW } from "./word-counter.js";
 
 /** What it takes to find the boilerplate of a batch of passages without their text. */

@@ -1,4 +1,4 @@
-import type { Column } from "../search/fields.js";
+import type { Column } from "../corpus/fields.js";
 import type { DocumentTopics } from "./documents.js";
 import { groupBy } from "./groups.js";
 

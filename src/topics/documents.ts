@@ -1,11 +1,11 @@
+import type { WholeDocuments } from "../corpus/documents.js";
+import { documentsMeeting, type Where } from "../corpus/filter.js";
+import type { Snapshot } from "../corpus/snapshot.js";
 import { type CsrMatrix, keepRows } from "../linalg/matrix/csr.js";
 import { zeros32 } from "../linalg/matrix/dense.js";
 import type { Factor } from "../linalg/matrix/products.js";
 import { wholeNumber } from "../options.js";
 import type { JobOptions } from "../progress.js";
-import type { WholeDocuments } from "../search/documents.js";
-import { documentsMeeting, type Where } from "../search/filter.js";
-import type { Snapshot } from "../search/snapshot.js";
 import { logOfCount } from "../terms/weighting.js";
 import { defaultTopicCount, fitTopics } from "./fit.js";
 import { describingWeights } from "./terms.js";

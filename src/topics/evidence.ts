@@ -1,10 +1,10 @@
 // Whether topics are in the documents, or only in the fit.
+import { documentsMeeting } from "../corpus/filter.js";
+import type { Snapshot } from "../corpus/snapshot.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { uniformStream } from "../linalg/matrix/random.js";
-import { documentsMeeting } from "../search/filter.js";
-import type { Snapshot } from "../search/snapshot.js";
-import { gatherCounts, ownTerms } from "../terms/counts.js";
 import { COUNT } from "../terms/cell.js";
+import { gatherCounts, ownTerms } from "../terms/counts.js";
 import { globalWeights, weigh } from "../terms/weighting.js";
 import { documentTopics, type FitOptions, rememberFor, topicCount, topicFitter } from "./documents.js";
 import { factorsBeside } from "./factors.js";

@@ -1,12 +1,12 @@
 // The words that set each group apart, by Dunning's log-likelihood ratio (1993). It is taken over documents, so that
 // one long text cannot speak for its group:  G² = 2 · Σ observed · ln(observed / expected),  over the four cells of
 // (in the group or not) × (holds the word or not).
+import { columnOf } from "../corpus/fields.js";
+import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
+import { type NarrowOptions, neighbourLimits } from "../corpus/options.js";
+import type { Snapshot } from "../corpus/snapshot.js";
+import { byScore, type Scored } from "../corpus/top-k.js";
 import { optionNames } from "../options.js";
-import { columnOf } from "../search/fields.js";
-import { documentsMeeting, unmetConditions } from "../search/filter.js";
-import { neighbourLimits, type NarrowOptions } from "../search/neighbours/likeness.js";
-import { byScore, type Scored } from "../search/ranking/select.js";
-import type { Snapshot } from "../search/snapshot.js";
 import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import { groupBy } from "./groups.js";

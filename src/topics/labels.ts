@@ -4,9 +4,9 @@
 //
 // and the first few words are chosen one by one, with a lean toward the documents that no earlier one describes. The
 // rest need not describe many, and are chosen by m · (m / df), for what is particular to the topic.
+import type { Snapshot } from "../corpus/snapshot.js";
+import { topScores } from "../corpus/top-k.js";
 import type { JobOptions } from "../progress.js";
-import { topScores } from "../search/ranking/select.js";
-import type { Snapshot } from "../search/snapshot.js";
 import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import type { DocumentTopics } from "./documents.js";

@@ -1,6 +1,6 @@
 // The pairs of words that a topic's documents use as one name, such as "health care".
+import type { Snapshot } from "../corpus/snapshot.js";
 import { ownText } from "../model/reader.js";
-import type { Snapshot } from "../search/snapshot.js";
 import { isReadable } from "../terms/term.js";
 import { isUnspaced } from "../text/characters.js";
 import { isStopTerm } from "../text/marks.js";

@@ -1,7 +1,7 @@
 // The singular vectors themselves, shown as topics are.
+import type { Snapshot } from "../corpus/snapshot.js";
+import { topScores } from "../corpus/top-k.js";
 import { type DenseMatrix, type Floats, zeros32 } from "../linalg/matrix/dense.js";
-import { topScores } from "../search/ranking/select.js";
-import type { Snapshot } from "../search/snapshot.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import { leadingTermVectors } from "./documents.js";
 import type { WeightedTerm } from "./labels.js";

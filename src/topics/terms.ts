@@ -1,5 +1,5 @@
+import type { Snapshot } from "../corpus/snapshot.js";
 import { DEFAULT_SETTINGS } from "../model/settings.js";
-import type { Snapshot } from "../search/snapshot.js";
 import { carriesMeaning } from "../terms/term.js";
 import { globalWeights } from "../terms/weighting.js";
 

@@ -1,11 +1,11 @@
+import { columnOf } from "../corpus/fields.js";
+import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
+import type { Snapshot } from "../corpus/snapshot.js";
+import { byScore } from "../corpus/top-k.js";
 import { invalidOption } from "../errors.js";
 import { row } from "../linalg/matrix/dense.js";
 import { mention, worded } from "../mentions.js";
 import { checkOptions, optionNames, refuse, wholeNumber } from "../options.js";
-import { columnOf } from "../search/fields.js";
-import { documentsMeeting, unmetConditions } from "../search/filter.js";
-import { byScore } from "../search/ranking/select.js";
-import type { Snapshot } from "../search/snapshot.js";
 import { breakDown } from "./breakdown.js";
 import { documentTopics, type FitOptions, rememberFor, topicCount } from "./documents.js";
 import { hasStructure, stabilities } from "./evidence.js";

@@ -1,10 +1,10 @@
 // The documents that show a topic.
+import { profileOf, type TermProfile } from "../corpus/documents.js";
+import { findMatches } from "../corpus/hits/marking.js";
+import { makeSnippet } from "../corpus/hits/snippet.js";
+import type { Snapshot } from "../corpus/snapshot.js";
+import type { Scored } from "../corpus/top-k.js";
 import { listedTitle } from "../model/reader.js";
-import { profileOf, type TermProfile } from "../search/documents.js";
-import { findMatches } from "../search/marking.js";
-import type { Scored } from "../search/ranking/select.js";
-import type { Snapshot } from "../search/snapshot.js";
-import { makeSnippet } from "../search/snippet.js";
 
 /** From this cosine of their weighted terms on, two documents are copies of each other. */
 const COPY = 0.8;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { comparisonOf } from "../../src/search/conditions.js";
+import { comparisonOf } from "../../src/corpus/conditions.js";
 import { codeOf, ids, indexOf } from "../support/corpora.js";
 
 const ODD = [

@@ -5,8 +5,8 @@ import { csrFromDense } from "../../src/linalg/matrix/csr.js";
 import { fromRows } from "../../src/linalg/matrix/dense.js";
 import { multiplier } from "../../src/linalg/matrix/products.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
-import { calibrate } from "../../src/search/examples/calibrate.js";
-import { ridge } from "../../src/search/examples/ridge.js";
+import { calibrate } from "../../src/predict/calibrate.js";
+import { ridge } from "../../src/predict/ridge.js";
 import { codeOf, documentsOf, ids, indexOf, randomWords, subjectDocuments } from "../support/corpora.js";
 
 test("the ridge solves the normal equations, without the rows that are held out", () => {

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { RANKING } from "../../src/search/ranking/parameters.js";
+import { RANKING } from "../../src/corpus/scoring/parameters.js";
 import { latent, latentJson, root, scratch } from "../support/cli.js";
 import { documentsOf, ids, indexOf, jsonLines, openIndex } from "../support/corpora.js";
 import { NOTES, QUESTIONS, UNANSWERABLE } from "../support/notes.js";

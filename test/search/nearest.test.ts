@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { isApproximated, NearestFinder, ROUND } from "../../src/corpus/scoring/nearest.js";
 import { withTeam } from "../../src/linalg/kernels/team.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
-import { isApproximated, NearestFinder, ROUND } from "../../src/search/neighbours/nearest.js";
 import { latent, latentJson, scratch } from "../support/cli.js";
 import { documentsOf, indexOf, jsonLines, subjectDocuments } from "../support/corpora.js";
 

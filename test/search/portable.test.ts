@@ -10,9 +10,9 @@ import { indexOf, subjectDocuments } from "../support/corpora.js";
 
 const ENTRY = `
   import { installHost } from "./src/linalg/kernels/host.js";
-  import { similarToIds } from "./src/search/neighbours/similar.js";
+  import { similarToIds } from "./src/neighbours/similar.js";
   import { search } from "./src/search/search.js";
-  import { Snapshot } from "./src/search/snapshot.js";
+  import { Snapshot } from "./src/corpus/snapshot.js";
 
   installHost({ sharesMemory: true, kernels: () => new WebAssembly.Module(wasm), threadCount: () => 1 });
   const snapshot = new Snapshot(reader);

@@ -261,6 +261,6 @@ from latent_pipe import Node
 node = Node(["cat"])
 node.send(7, b"frame")
 print(node.receive())`;
-    expect(python(join(root, "src/spark/glue"), code)).toBe("(7, b'frame')\n");
+    expect(python(join(root, "src/build/spark/glue"), code)).toBe("(7, b'frame')\n");
   });
 });

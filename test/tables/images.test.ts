@@ -4,8 +4,8 @@ import { encode } from "jpeg-js";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
 import { greyPng } from "../../src/outputs/png.js";
-import { readImage } from "../../src/sources/numeric/images.js";
 import { pcaFile } from "../../src/tables/index.js";
+import { readImage } from "../../src/tables/input/images.js";
 import { scratch } from "../support/cli.js";
 import { expectFailure, expectNear, noise, saved } from "./support.js";
 

@@ -8,7 +8,7 @@ import { csvChunks } from "../../src/outputs/csv.js";
 import { guardOutputs, writeChunks } from "../../src/outputs/file.js";
 import { matrixMarketChunks } from "../../src/outputs/matrix-market.js";
 import { npyChunks } from "../../src/outputs/npy.js";
-import { readDataset } from "../../src/sources/numeric/read.js";
+import { readDataset } from "../../src/tables/input/read.js";
 import { scratch } from "../support/cli.js";
 import { expectFailure, noise, saved } from "./support.js";
 

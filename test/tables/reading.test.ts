@@ -1,9 +1,9 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { toRows } from "../../src/linalg/matrix/dense.js";
-import type { ReadOptions } from "../../src/sources/numeric/dataset.js";
-import { readDataset } from "../../src/sources/numeric/read.js";
 import { pcaFile } from "../../src/tables/index.js";
+import type { ReadOptions } from "../../src/tables/input/dataset.js";
+import { readDataset } from "../../src/tables/input/read.js";
 import { toDense } from "../../src/tables/stats/data.js";
 import { parseNumeral } from "../../src/text/numbers.js";
 import { expectFailure, expectNear, saved } from "./support.js";

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { toRows } from "../../src/linalg/matrix/dense.js";
-import type { ReadOptions } from "../../src/sources/numeric/dataset.js";
-import { readDataset } from "../../src/sources/numeric/read.js";
+import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { applyPca, pca, pcaFile } from "../../src/tables/index.js";
+import type { ReadOptions } from "../../src/tables/input/dataset.js";
+import { readDataset } from "../../src/tables/input/read.js";
 import { range, sum, toDense } from "../../src/tables/stats/data.js";
 import { median, shuffled } from "../../src/tables/stats/distributions.js";
-import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { columnsOf } from "./reference.js";
 import { covariance, expectFailure, expectNear, noise, saved } from "./support.js";
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Exportable, ExportOptions } from "../../export/export.js";
-import type { SiteOptions, SiteReport } from "../../export/site/site.js";
 import { refuse } from "../../options.js";
+import type { SiteOptions, SiteReport } from "../../site/writer/site.js";
 import {
   addIndexCommand,
   countOption,

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import type { IndexedDocument, ShowOptions } from "../../corpus/hits/places.js";
 import type { LatentIndex } from "../../latent-index.js";
-import type { IndexedDocument, ShowOptions } from "../../search/places.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
-import { layOutInfo } from "../layout/info.js";
 import { layOutPlace } from "../layout/hits.js";
+import { layOutInfo } from "../layout/info.js";
 import { naturalNumber } from "../options.js";
 import { counted, inline, paint, print, printable } from "../output.js";
 

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
+import type { NarrowOptions } from "../../corpus/options.js";
 import { invalidOption } from "../../errors.js";
-import type { RelatedOptions } from "../../search/neighbours/related.js";
-import type { NarrowOptions } from "../../search/neighbours/likeness.js";
-import type { SimilarOptions } from "../../search/neighbours/similar.js";
+import type { RelatedOptions } from "../../neighbours/related.js";
+import type { SimilarOptions } from "../../neighbours/similar.js";
 import { readStandardInput } from "../../sources/inputs.js";
 import {
   addIndexCommand,

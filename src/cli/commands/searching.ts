@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
+import { DEFAULT_LIMIT } from "../../corpus/options.js";
 import { invalidOption } from "../../errors.js";
 import type { LatentIndex } from "../../latent-index.js";
 import type { Evaluation } from "../../search/evaluate.js";
 import { hasOnlyWeakHits, NO_STRONG_HIT, readingNotes } from "../../search/notes.js";
-import { DEFAULT_LIMIT, DEFAULT_MODE, MODES } from "../../search/options.js";
+import { DEFAULT_MODE, MODES } from "../../search/options.js";
 import type { Correction } from "../../search/query/query.js";
 import type { SearchOptions } from "../../search/search.js";
 import { readJudgements, readQueries } from "../../sources/inputs.js";

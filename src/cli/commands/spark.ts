@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
+import type { serveTasks } from "../../build/spark/executor.js";
+import type { SparkOptions, SparkReport } from "../../build/spark/job.js";
 import { builtFile } from "../../built-file.js";
 import { invalidOption } from "../../errors.js";
-import type { serveTasks } from "../../spark/executor.js";
-import type { SparkOptions, SparkReport } from "../../spark/job.js";
 import { addFieldFlags, addSettingFlags, type SettingFlags, writeOptions } from "../index-flags.js";
 import { describeFields, layOutBoilerplate } from "../layout/writes.js";
 import { addCommand } from "../options.js";
@@ -24,7 +24,7 @@ function layOut({ documents, terms, dimensions, language, boilerplate, files }: 
 
 /** `words` are the inputs, and then all that commander does not know. */
 async function fit(words: readonly string[], { json, ...flags }: Flags): Promise<void> {
-  const { fitOnSpark } = await import("../../spark/submit.js");
+  const { fitOnSpark } = await import("../../build/spark/submit.js");
   const end = words.findIndex((word) => word.startsWith("-"));
   const inputs = end < 0 ? words : words.slice(0, end);
   if (inputs.length === 0) throw invalidOption("Put the inputs before the options for spark-submit.");

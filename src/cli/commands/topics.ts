@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ClassifyOptions } from "../../export/predictions.js";
-import type { Classification } from "../../search/examples/classify.js";
+import type { Classification } from "../../predict/classify.js";
 import { percent } from "../../tables/reports/format.js";
 import { DEFAULT_TOPIC_DOCUMENTS, DEFAULT_TOPIC_TERMS, type TopicOptions } from "../../topics/types.js";
 import {

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { invalidOption, type LatentError } from "../../errors.js";
-import type { SyncOptions, SyncReport } from "../../indexing/sync.js";
-import type { WriteReport } from "../../indexing/settle.js";
-import type { BorrowOptions } from "../../indexing/write.js";
 import type { LatentIndex } from "../../latent-index.js";
 import { RECORD_FORMATS } from "../../sources/records/types.js";
-import type { KnowledgeOptions } from "../../indexing/knowledge.js";
+import type { KnowledgeOptions } from "../../sync/knowledge.js";
+import type { WriteReport } from "../../sync/settle.js";
+import type { SyncOptions, SyncReport } from "../../sync/sync.js";
+import type { BorrowOptions } from "../../sync/write.js";
 import { indexAbove } from "../find-index.js";
 import {
   addFieldFlags,

@@ -1,6 +1,7 @@
-import type { Explanation, Hit } from "../../search/hits.js";
-import { filterNote, readingNotes, uncorrected } from "../../search/notes.js";
-import type { Place } from "../../search/places.js";
+import { filterNote } from "../../corpus/conditions.js";
+import type { Explanation, Hit } from "../../corpus/hits/hits.js";
+import type { Place } from "../../corpus/hits/places.js";
+import { readingNotes, uncorrected } from "../../search/notes.js";
 import type { SearchResult } from "../../search/search.js";
 import { inline, isColoured, notify, paint, wrap } from "../output.js";
 

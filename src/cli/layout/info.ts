@@ -1,5 +1,5 @@
-import type { SourceChanges } from "../../indexing/survey.js";
 import type { IndexInfo } from "../../model/info.js";
+import type { SourceChanges } from "../../sync/survey.js";
 import { percent } from "../../tables/reports/format.js";
 import { counted, grouped, inline, lineWidth, paint } from "../output.js";
 

@@ -1,4 +1,4 @@
-import type { DuplicateGroups, RelatedResult } from "../../search/neighbours/related.js";
+import type { DuplicateGroups, RelatedResult } from "../../neighbours/related.js";
 import { inline, notify, paint, print, printPieces } from "../output.js";
 
 interface Flags {

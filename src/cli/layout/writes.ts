@@ -1,5 +1,5 @@
-import type { BoilerplateReport } from "../../indexing/boilerplate.js";
-import type { FieldReport } from "../../indexing/read.js";
+import type { BoilerplateReport } from "../../boilerplate/subtraction.js";
+import type { FieldReport } from "../../sync/read.js";
 import { counted, inline } from "../output.js";
 
 export function describeFields({ source, id, title, text }: FieldReport): string {

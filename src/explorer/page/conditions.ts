@@ -1,6 +1,6 @@
 // Conditions as the page writes them.
+import { comparisonOf } from "../../corpus/conditions.js";
 import type { Metadata } from "../../index.js";
-import { comparisonOf } from "../../search/conditions.js";
 
 /** A condition cannot name a field that has an operator's sign in it, or white space around it. */
 export function isFilterable(field: string): boolean {

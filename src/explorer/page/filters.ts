@@ -1,4 +1,4 @@
-import { comparisonOf } from "../../search/conditions.js";
+import { comparisonOf } from "../../corpus/conditions.js";
 import { amend, currentQuery } from "./address.js";
 import { asker } from "./api.js";
 import { isFilterable } from "./conditions.js";

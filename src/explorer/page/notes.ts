@@ -1,6 +1,6 @@
+import { comparisonOf, filterNote } from "../../corpus/conditions.js";
 import type { SearchResult } from "../../index.js";
-import { comparisonOf } from "../../search/conditions.js";
-import { filterNote, readingNotes, uncorrected } from "../../search/notes.js";
+import { readingNotes, uncorrected } from "../../search/notes.js";
 import { type Query, viewAddress } from "./address.js";
 import { h } from "./dom.js";
 

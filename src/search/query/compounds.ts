@@ -1,10 +1,10 @@
 // German and its neighbours write "bicycle insurance" as one word. The corpus's own words say where a compound parts.
 // A Chinese character is a word by itself and inside any longer one, as 猫 is in 小猫.
+import { isKnown } from "../../corpus/words/clauses.js";
+import { listedWith } from "../../corpus/words/lexicon.js";
 import type { IndexReader } from "../../model/reader.js";
 import { NOT_ASCII } from "../../text/folding.js";
 import { isStopTerm } from "../../text/marks.js";
-import { isKnown } from "./clauses.js";
-import { listedWith } from "./lexicon.js";
 
 const COMPOUNDING = ["de", "nl", "af", "sv", "no", "da", "is", "fi"];
 /** No part of a compound is shorter. */

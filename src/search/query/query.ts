@@ -1,11 +1,5 @@
 // Turns the text of a query into clauses. On the way it corrects the words that the index lacks, and completes others.
-import type { IndexReader } from "../../model/reader.js";
-import { fold, spelling } from "../../text/folding.js";
-import { isStopTerm, STOP } from "../../text/marks.js";
-import { innerNames } from "../../text/names.js";
-import { possibleBases } from "../../text/parts.js";
-import { MOST_RARITY } from "../../thesaurus/word-vectors.js";
-import { isSmall, RANKING } from "../ranking/parameters.js";
+import { isSmall, RANKING } from "../../corpus/scoring/parameters.js";
 import {
   type Clause,
   isKnown,
@@ -14,11 +8,17 @@ import {
   nameLookups,
   type StandIn,
   wordLookups,
-} from "./clauses.js";
+} from "../../corpus/words/clauses.js";
+import type { Listed } from "../../corpus/words/lexicon.js";
+import { listedStarting, Speller, wordsAmong } from "../../corpus/words/spelling.js";
+import type { IndexReader } from "../../model/reader.js";
+import { fold, spelling } from "../../text/folding.js";
+import { isStopTerm, STOP } from "../../text/marks.js";
+import { innerNames } from "../../text/names.js";
+import { possibleBases } from "../../text/parts.js";
+import { MOST_RARITY } from "../../thesaurus/word-vectors.js";
 import { compoundsOf, splitCompound } from "./compounds.js";
-import type { Listed } from "./lexicon.js";
 import { relativesOf, synonymsIn } from "./relatives.js";
-import { listedStarting, Speller, wordsAmong } from "./spelling.js";
 import { namesAmong, type Unit, unitsOf } from "./units.js";
 
 /** A query of more words is not searched for inside compounds, which reads the whole lexicon for each. */

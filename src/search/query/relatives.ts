@@ -1,9 +1,9 @@
 // The words that may stand in for a query's: its nearest in the corpus by their word vectors, and the user's synonyms.
+import { RANKING } from "../../corpus/scoring/parameters.js";
+import type { StandIn } from "../../corpus/words/clauses.js";
 import type { IndexReader } from "../../model/reader.js";
 import { fold, spelling } from "../../text/folding.js";
 import type { Meaning } from "../../thesaurus/thesaurus.js";
-import { RANKING } from "../ranking/parameters.js";
-import type { StandIn } from "./clauses.js";
 
 /** `stem` is the word's own term, which is no relative. */
 export function relativesOf(reader: IndexReader, meaning: Meaning, stem: string): StandIn[] {

@@ -1,10 +1,10 @@
 // How the corpus itself writes things, which tells a query's operators from its text.
+import { comparisonOf } from "../../corpus/conditions.js";
+import { columnOf, fieldNames, kindOf, plain } from "../../corpus/fields.js";
+import type { Snapshot } from "../../corpus/snapshot.js";
 import type { IndexReader } from "../../model/reader.js";
 import { spelling } from "../../text/folding.js";
 import { NAME } from "../../text/marks.js";
-import { columnOf, fieldNames, kindOf, plain } from "../fields.js";
-import { comparisonOf } from "../conditions.js";
-import type { Snapshot } from "../snapshot.js";
 import type { Operand, Usage } from "./syntax.js";
 
 /** So many passages that hold a word are read to see whether an operator stands before it. */

@@ -5,13 +5,13 @@
 // after the best few rows of a first pass have pulled the query toward them, in the latent space and by
 // lending it their heaviest terms. The top rows then share some of their score with their nearest neighbours.
 // In a small corpus, where one passage is usually the answer, the best rows of the first pass keep their places.
+import { profileOf } from "../../corpus/documents.js";
+import type { Bm25 } from "../../corpus/scoring/bm25.js";
+import { isSmall, RANKING } from "../../corpus/scoring/parameters.js";
+import { Probe, similarities, sumOfDirections } from "../../corpus/scoring/probe.js";
+import { SCAN_ERROR, type Scanner } from "../../corpus/scoring/scanner.js";
+import { best, byScore, type Estimates, NO_SCORE, type Scored, topScores } from "../../corpus/top-k.js";
 import type { IndexReader } from "../../model/reader.js";
-import { profileOf } from "../documents.js";
-import type { Bm25 } from "./bm25.js";
-import { isSmall, RANKING } from "./parameters.js";
-import { Probe, similarities, sumOfDirections } from "./probe.js";
-import { SCAN_ERROR, type Scanner } from "./scanner.js";
-import { best, byScore, type Estimates, NO_SCORE, type Scored, topScores } from "./select.js";
 
 export interface HybridScoring {
   /** The query's place in the latent space after feedback, and each row's keyword score as a share of the best. */

@@ -3,14 +3,14 @@
 //   best BM25 · (share of the query that it holds, by idf)² · (the share of a title that the query holds, or ½).
 //
 // A passage's labels are its headings, and its document's file name, aliases, tags, keywords and description.
+import { type Bm25, idf, type WeightedTerm, worthOf } from "../../corpus/scoring/bm25.js";
+import { RANKING } from "../../corpus/scoring/parameters.js";
+import { type Clause, holdersOf, type Lookup } from "../../corpus/words/clauses.js";
 import type { IndexReader } from "../../model/reader.js";
 import { IN_HEADING, IN_TITLE } from "../../terms/cell.js";
 import type { TermEntry } from "../../terms/term.js";
 import { BODY, isStem } from "../../text/marks.js";
-import { type Clause, holdersOf, type Lookup } from "../query/clauses.js";
 import type { Query } from "../query/query.js";
-import { type Bm25, idf, type WeightedTerm, worthOf } from "./bm25.js";
-import { RANKING } from "./parameters.js";
 
 /** For the rows that hold a clause in some place, how fully: up to 1. */
 type Holders = Map<number, number>;

@@ -1,14 +1,14 @@
+import { RANKING } from "../../corpus/scoring/parameters.js";
+import { Probe } from "../../corpus/scoring/probe.js";
+import { SCAN_ERROR, type Scanner } from "../../corpus/scoring/scanner.js";
+import { byScore, type Estimates, NO_SCORE, refine, type Scored } from "../../corpus/top-k.js";
+import type { Clause } from "../../corpus/words/clauses.js";
 import { projectCounts } from "../../model/projection.js";
 import { type IndexReader, rowsAround } from "../../model/reader.js";
 import type { Mode } from "../options.js";
-import type { Clause } from "../query/clauses.js";
 import type { Query } from "../query/query.js";
 import { type HybridScoring, scoreHybrid } from "./hybrid.js";
 import { scoreKeywords } from "./keywords.js";
-import { RANKING } from "./parameters.js";
-import { Probe } from "./probe.js";
-import { SCAN_ERROR, type Scanner } from "./scanner.js";
-import { byScore, type Estimates, NO_SCORE, refine, type Scored } from "./select.js";
 
 export interface Request {
   /** It has a clause. */

@@ -2,7 +2,7 @@
 import { isMissing, parseNumeral } from "../../text/numbers.js";
 import type { Cell, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
-import { isSummaryHeading } from "../numeric/layout.js";
+import { isSummaryHeading } from "../grid/layout.js";
 
 /** A labelled total may have been rounded by this much. */
 const ROUNDING = 0.05;

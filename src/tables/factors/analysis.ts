@@ -2,8 +2,8 @@ import { invalidOption, pastLimit } from "../../errors.js";
 import { fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
 import { checkOptions, refuse } from "../../options.js";
-import { type Dataset, listed } from "../../sources/numeric/dataset.js";
 import { type Covariance, covarianceOf } from "../covariance.js";
+import { type Dataset, listed } from "../input/dataset.js";
 import {
   type AnalysisOptions,
   type ColumnChoice,
@@ -13,7 +13,7 @@ import {
   PAIRWISE_ADVICE,
   type TableData,
   type TableNames,
-} from "../input.js";
+} from "../input/prepare.js";
 import { alignColumns, constantColumns, inputNotes, newRows, standardisationOf } from "../model.js";
 import { ANALYSIS_OPTIONS, FACTOR_OPTIONS, NAME_OPTIONS } from "../options.js";
 import { at, diagonal, range, tabulate, toDense } from "../stats/data.js";

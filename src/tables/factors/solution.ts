@@ -1,7 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, multiply, row, transpose } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
-import { listed } from "../../sources/numeric/dataset.js";
+import { listed } from "../input/dataset.js";
 import type { Method, Rotation } from "../options.js";
 import { diagonal, dot, range } from "../stats/data.js";
 import { degreesOfFreedom } from "./adequacy.js";

@@ -1,5 +1,5 @@
 import type { MatrixOptions } from "../covariance.js";
-import type { AnalysisOptions } from "../input.js";
+import type { AnalysisOptions } from "../input/prepare.js";
 import type { Columns, InputNotes } from "../model.js";
 import type { Method, Rotation } from "../options.js";
 import type { ParallelAnalysis } from "../stats/parallel.js";

@@ -3,8 +3,8 @@ import { fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { DEFAULT_SEED } from "../../linalg/svd/options.js";
 import { mention } from "../../mentions.js";
 import { checkOptions, oneOf, refuse } from "../../options.js";
-import type { Dataset } from "../../sources/numeric/dataset.js";
 import { covarianceOf } from "../covariance.js";
+import type { Dataset } from "../input/dataset.js";
 import {
   type ColumnChoice,
   complete,
@@ -13,7 +13,7 @@ import {
   PAIRWISE_ADVICE,
   type TableData,
   type TableNames,
-} from "../input.js";
+} from "../input/prepare.js";
 import { DEFAULT_RULE, NAME_OPTIONS, PCA_OPTIONS, ROTATIONS } from "../options.js";
 import { axesOfCovariance, type AxesOptions, type PrincipalAxes } from "../stats/axes.js";
 import { axesForRule, checkRule, type Choice, choose, type Rule } from "../stats/choose.js";

@@ -1,15 +1,15 @@
 import { invalidInput, invalidOption } from "../../errors.js";
 import { fromRows, leadingColumns, multiply, row, toRows } from "../../linalg/matrix/dense.js";
 import { checkOptions } from "../../options.js";
-import type { Dataset } from "../../sources/numeric/dataset.js";
 import { structureOf } from "../factors/rotations.js";
+import type { Dataset } from "../input/dataset.js";
 import {
   type AnalysisOptions,
   complete,
   type CompleteDataset,
   type TableData,
   type TableNames,
-} from "../input.js";
+} from "../input/prepare.js";
 import {
   alignColumns,
   analysedColumns,

@@ -1,6 +1,6 @@
-import type { ImageSize } from "../../sources/numeric/dataset.js";
 import type { MatrixOptions } from "../covariance.js";
-import type { AnalysisOptions } from "../input.js";
+import type { ImageSize } from "../input/dataset.js";
+import type { AnalysisOptions } from "../input/prepare.js";
 import type { Columns, InputNotes } from "../model.js";
 import type { Rotation } from "../options.js";
 import type { Picks, Rule } from "../stats/choose.js";

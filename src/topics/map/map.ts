@@ -1,14 +1,14 @@
 import { crc32 } from "node:zlib";
+import { isApproximated, NearestFinder, ROUND } from "../../corpus/scoring/nearest.js";
+import { sumOfDirections } from "../../corpus/scoring/probe.js";
+import type { Snapshot } from "../../corpus/snapshot.js";
 import { withTeam } from "../../linalg/kernels/team.js";
 import { row, zeros32 } from "../../linalg/matrix/dense.js";
+import type { Factor } from "../../linalg/matrix/products.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
-import { isApproximated, NearestFinder, ROUND } from "../../search/neighbours/nearest.js";
-import { sumOfDirections } from "../../search/ranking/probe.js";
-import type { Snapshot } from "../../search/snapshot.js";
 import { documentTopics } from "../documents.js";
-import type { Factor } from "../../linalg/matrix/products.js";
 import { layOut } from "./layout.js";
 
 const DEFAULT_POINTS = 20_000;

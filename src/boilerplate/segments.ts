@@ -1,0 +1,99 @@
+// A segment is a sentence, a line or a table's cell: the least text that can be seen to repeat.
+import { classAt, LETTER, UNSPACED } from "../text/characters.js";
+import type { Span } from "../text/passages.js";
+
+/**
+ * `key` is a hash of its last KEYED letters, which is the same whatever its case, numbers and punctuation, and whatever
+ * names are filled in at the start of a long sentence. `exact` is one of all its characters.
+ */
+export type SegmentVisitor = (
+  key: number,
+  exact: number,
+  letters: number,
+  start: number,
+  end: number,
+) => void;
+
+const KEYED = 80;
+const BASE = 0x01000193;
+const SHIFTED = Array.from({ length: KEYED }).reduce<number>((power) => Math.imul(power, BASE), 1);
+/** The hashes of a segment's latest prefixes. That of its end is the difference of two. */
+const prefixes = new Int32Array(128);
+
+/** A letter of Chinese or Japanese says as much as this many others. */
+const DENSE_LETTER = 3;
+
+/** Stands for each code unit outside ASCII. */
+const WIDE = 0x7f;
+
+/** For each ASCII character: its code in lower case if it is a letter, or how it ends a segment. */
+const [ENDS, MAY_END] = [1, 2];
+const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  if (/[a-z]/i.test(character)) return code | 32;
+  return "\n\f\t".includes(character) ? ENDS : ".!?|".includes(character) ? MAY_END : 0;
+});
+
+const encoder = new TextEncoder();
+const reused = new Uint8Array(2 ** 16);
+
+/** A byte for each code unit, good until the next call. A loop reads these several times faster than strings of mixed kinds. */
+function narrowed(text: string): Uint8Array {
+  const bytes = text.length <= reused.length ? reused : new Uint8Array(text.length);
+  encoder.encodeInto(text.replace(/[^\0-\x7f]/g, "\x7f"), bytes);
+  return bytes;
+}
+
+/** Visits the segments of a text, in order, passing over the `holes`. One with no letters is a number or a rule. */
+export function eachSegment(text: string, holes: readonly Span[], visit: SegmentVisitor): void {
+  const bytes = narrowed(text);
+  let start = 0;
+  for (const [from, to] of holes) {
+    visitBetween(text, bytes, start, from, visit);
+    start = to;
+  }
+  visitBetween(text, bytes, start, text.length, visit);
+}
+
+function visitBetween(
+  text: string,
+  bytes: Uint8Array,
+  from: number,
+  to: number,
+  visit: SegmentVisitor,
+): void {
+  for (let at = from; at < to;) {
+    const start = at;
+    let key = 0;
+    let exact = 0;
+    let count = 0;
+    let dense = 0;
+    while (at < to) {
+      let code = bytes[at++];
+      let role = ROLES[code];
+      if (code === WIDE) {
+        code = text.charCodeAt(at - 1);
+        role = wideRole(text, at - 1);
+        if (role >= 0x10000) dense++;
+      }
+      exact = (Math.imul(exact, 0x2f0b4c47) + code) | 0;
+      if (role > MAY_END) {
+        prefixes[count++ & 127] = key;
+        key = Math.imul(key + role, BASE);
+      } else if (role !== 0 && (role === ENDS || at === to || startsAnew(bytes[at]))) break;
+    }
+    if (count > KEYED) key = (key - Math.imul(prefixes[(count - KEYED) & 127], SHIFTED)) | 0;
+    if (count > 0) visit(key >>> 0, exact >>> 0, count + dense * (DENSE_LETTER - 1), start, at);
+  }
+}
+
+/** A space or a capital: some exports leave no space between two sentences. */
+function startsAnew(code: number): boolean {
+  return code <= 0x20 || (code >= 0x41 && code <= 0x5a);
+}
+
+function wideRole(text: string, at: number): number {
+  const kind = classAt(text, at);
+  if (kind >= LETTER) return text.charCodeAt(at) + (kind === UNSPACED ? 0x10000 : 0);
+  return "。！？©·•»".includes(text[at]) ? ENDS : 0;
+}

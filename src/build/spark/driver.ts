@@ -1,0 +1,37 @@
+// The process that leads a fit on Spark, and runs the solver. The glue starts it, with the job's temporary folder.
+import "../../linalg/kernels/node-host.js";
+import { readFileSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import type { Progress } from "../../progress.js";
+import { saveModel } from "../../sync/model-file.js";
+import { toFailure } from "../../workers/failure.js";
+import { Spark } from "./cluster.js";
+import { fitDistributed } from "./fit.js";
+import { EVENT, type Job, type JobEvent, type SparkReport } from "./job.js";
+import { answer } from "./tasks.js";
+
+const tell = (event: JobEvent): void => void writeSync(2, `\n${EVENT}${JSON.stringify(event)}\n`);
+const onProgress = (progress: Progress): void => tell({ progress });
+
+async function lead(folder: string): Promise<SparkReport> {
+  const job = JSON.parse(readFileSync(join(folder, "job.json"), "utf8")) as Job;
+  const [spark, model] = [new Spark(), join(folder, "model.db")];
+  onProgress({ phase: "reading", done: 0, total: 1 });
+  tell({ claimed: spark.claim(job.out) });
+  const lines = spark.read(job);
+  await spark.empty(spark.cores()).map(answer, undefined).collect();
+  const { space, vectors, report } = await fitDistributed(spark, lines, job, onProgress);
+  onProgress({ phase: "saving", done: 0, total: 2 });
+  await saveModel(space, model);
+  onProgress({ phase: "saving", done: 1, total: 2 });
+  spark.publish(vectors, model);
+  return {
+    ...report,
+    files: ["model.db", "documents"].map((name) => `${job.out.replace(/\/+$/, "")}/${name}`),
+  };
+}
+
+void lead(process.argv[2]).then(
+  (report) => tell({ report }),
+  (error: unknown) => tell({ failure: toFailure(error) }),
+);

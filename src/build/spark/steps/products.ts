@@ -1,0 +1,123 @@
+// The weighted matrix on the cluster: Aᵀ · A · X is the sum of the same over its shards, and A · V is theirs in turn.
+import { type CsrMatrix, squaredNorm } from "../../../linalg/matrix/csr.js";
+import type { Floats } from "../../../linalg/matrix/dense.js";
+import type { GramOperator } from "../../../linalg/matrix/operator.js";
+import { DOUBLE, SINGLE } from "../../../linalg/matrix/precision.js";
+import { StreamedGram } from "../../../linalg/matrix/streamed.js";
+import { projectWith } from "../../../model/projection.js";
+import { weigh, type Weighting } from "../../../terms/weighting.js";
+import type { Cluster, Dataset } from "../dataset.js";
+import type { SparkReport } from "../job.js";
+import type { Counted } from "./counting.js";
+
+/** A round costs a panel each way for each shard, so there is one for each core, unless it would pass 2 GiB. */
+const SHARD_ENTRIES = 2 ** 28;
+
+/** The model's terms. */
+export interface Columns {
+  readonly terms: readonly string[];
+  readonly weights: Float32Array;
+  readonly weighting: Weighting;
+}
+
+type Rows = CsrMatrix<Float32Array>;
+
+function* weighted(
+  items: Iterable<Counted>,
+  { terms, weights, weighting }: Columns,
+): Generator<[string[], Rows]> {
+  const columns = new Map(terms.map((term, column) => [term, column]));
+  let places = new Uint32Array(0);
+  for (const item of items) {
+    if ("terms" in item) places = Uint32Array.from(item.terms, (term) => columns.get(term) ?? terms.length);
+    else {
+      const columnIndices = item.counts.columnIndices.map((id) => places[id]);
+      yield [item.ids, weigh({ ...item.counts, columnIndices }, weights, weighting)];
+    }
+  }
+}
+
+function* weighRows(items: Iterable<Counted>, columns: Columns): Generator<Rows> {
+  for (const [, rows] of weighted(items, columns)) yield rows;
+}
+
+function* measure(slabs: Iterable<Rows>): Generator<{ entries: number; squares: number }> {
+  const sums = { entries: 0, squares: 0 };
+  for (const slab of slabs)
+    [sums.entries, sums.squares] = [sums.entries + slab.values.length, sums.squares + squaredNorm(slab)];
+  yield sums;
+}
+
+const bytesOf = ({ buffer, byteOffset, byteLength }: Floats): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);
+
+/** Its memory serves every round. */
+let product: StreamedGram | undefined;
+
+function* gram(slabs: Iterable<Rows>, x: Floats): Generator<Buffer> {
+  const precision = x instanceof Float32Array ? SINGLE : DOUBLE;
+  const columns = x.length / precision.width;
+  if (product?.precision !== precision || product.columns !== columns)
+    product = new StreamedGram(columns, precision);
+  yield bytesOf(product.of(slabs, x));
+}
+
+function* project(
+  items: Iterable<Counted>,
+  { termVectors, ...columns }: Columns & { termVectors: Float32Array },
+): Generator<Buffer> {
+  const [parts, k] = [[...weighted(items, columns)], termVectors.length / columns.terms.length];
+  if (parts.length === 0) return;
+  const [ids, slabs] = [parts.flatMap(([own]) => own), parts.map(([, rows]) => rows)];
+  let done = 0;
+  for (const { vectors } of projectWith(slabs, termVectors)) {
+    const line = JSON.stringify(ids.slice(done, (done += vectors.length / k)));
+    yield Buffer.concat([Buffer.from(`${line}\n`), bytesOf(vectors)]);
+  }
+}
+
+export const PRODUCT_TASKS = [weighRows, measure, gram, project];
+
+export interface Matrix {
+  readonly operator: GramOperator;
+  readonly squaredNorm: number;
+  /** It grows as the operator is used. */
+  readonly effort: Pick<SparkReport, "rounds" | "roundSeconds">;
+}
+
+/** `size` has the rows, and at least the entries. */
+export async function matrixOf(
+  counted: Dataset<Counted>,
+  columns: Columns,
+  size: { readonly rows: number; readonly entries: number },
+  cluster: Cluster,
+): Promise<Matrix> {
+  const cores = cluster.cores();
+  const shards = counted.coalesce(cores * Math.ceil(size.entries / SHARD_ENTRIES / cores));
+  const matrix = shards.map(weighRows, columns).keep("memory");
+  const sums = await matrix.map(measure, undefined).collect();
+  const [effort, { length }] = [{ rounds: 0, roundSeconds: 0 }, columns.terms];
+  const operator: GramOperator = {
+    rows: size.rows,
+    columns: length,
+    entries: sums.reduce((sum, { entries }) => sum + entries, 0),
+    loadGram: (precision) => ({
+      unit: 1,
+      gram(x: Floats, z: Floats): void {
+        const start = performance.now();
+        z.set(matrix.sum(gram, x.subarray(0, length * precision.width), precision));
+        effort.rounds++;
+        effort.roundSeconds += (performance.now() - start) / 1000;
+      },
+    }),
+  };
+  return { operator, squaredNorm: sums.reduce((sum, { squares }) => sum + squares, 0), effort };
+}
+
+export function vectorsOf(
+  counted: Dataset<Counted>,
+  columns: Columns,
+  termVectors: Float32Array,
+): Dataset<Buffer> {
+  return counted.map(project, { ...columns, termVectors });
+}

@@ -1,0 +1,116 @@
+// Turns lines of JSON into documents, as sources/records.ts does for one file.
+import { isUtf8 } from "node:buffer";
+import { posix } from "node:path";
+import { invalidInput, LatentError } from "../../../errors.js";
+import type { Fields } from "../../../sources/json-values.js";
+import { checkRecordLength } from "../../../sources/lines.js";
+import { cleaned, SAMPLE_RECORDS } from "../../../sources/records.js";
+import { derivedId } from "../../../sources/records/ids.js";
+import { recordsOfLines } from "../../../sources/records/json.js";
+import { RecordMapper } from "../../../sources/records/mapper.js";
+import type { FieldChoice, RawRecord } from "../../../sources/records/types.js";
+import type { Dataset } from "../dataset.js";
+import type { FieldOptions } from "../job.js";
+
+/** The characters of a text that the choice of the fields goes by. */
+const SAMPLED_TEXT = 1000;
+
+/** Spark reads a large file in pieces, and counts the lines of each from its `start`, which is in bytes. */
+export interface Place {
+  readonly file: string;
+  readonly start: number;
+  readonly line: number;
+}
+
+export interface Incoming extends Place {
+  readonly id: string;
+  /** Set if the id may repeat: what goes before the number of a repeat. */
+  readonly mark: "#" | "-" | undefined;
+  readonly title: string;
+  readonly text: string;
+}
+
+export function nameOf({ file, start }: Omit<Place, "line">): string {
+  return start === 0 ? file : `${file} from byte ${start}`;
+}
+
+/** A batch has lines of one file, below one that says where they are from. */
+function opened(batch: Buffer): Omit<Place, "line"> & { records: RawRecord[] } {
+  const [head, ...lines] = batch.toString().split("\n");
+  const [uri, start, first] = JSON.parse(head) as [string, number, number];
+  const place = { file: decodeURIComponent(uri.replace(/^file:(?:\/\/)?/, "")), start };
+  const name = nameOf(place);
+  if (!isUtf8(batch))
+    throw invalidInput(`${name} is not UTF-8 text. Spark needs JSON Lines in that encoding, or Parquet.`);
+  lines.forEach(({ length }, at) => checkRecordLength(length, name, first + at));
+  try {
+    return { ...place, records: recordsOfLines({ lines, first }, name) };
+  } catch (cause) {
+    if (
+      /\.(?:jsonl|ndjson)\b/i.test(posix.basename(name)) ||
+      start > 0 ||
+      !(cause as Error).message.startsWith(`${name}, line 1:`)
+    )
+      throw cause;
+    throw invalidInput(
+      `${name} is not JSON Lines, which has one object on each line. Convert it, or name only the corpus's files, as with a quoted glob.`,
+      { cause },
+    );
+  }
+}
+
+function* firstRecords(batches: Iterable<Buffer>): Generator<Fields[]> {
+  const shortened = (value: unknown): unknown =>
+    typeof value === "string" ? value.slice(0, SAMPLED_TEXT) : value;
+  const sample: Fields[] = [];
+  for (const batch of batches) {
+    for (const { fields } of opened(batch).records.slice(0, SAMPLE_RECORDS - sample.length))
+      sample.push(
+        Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, shortened(value)])),
+      );
+    if (sample.length === SAMPLE_RECORDS) break;
+  }
+  if (sample.length > 0) yield sample;
+}
+
+interface Reading {
+  readonly sample: readonly Fields[];
+  readonly name: string;
+  readonly options: FieldOptions;
+}
+
+async function* parse(
+  batches: Iterable<Buffer>,
+  { sample, name, options }: Reading,
+): AsyncGenerator<Incoming[]> {
+  const { withoutMarkup } = await import("../../../sources/records/markup.js");
+  for (const batch of batches) {
+    const [{ file, start, records }, mapper] = [
+      opened(batch),
+      new RecordMapper(sample, name, options, false),
+    ];
+    if (records.length === 0) continue;
+    yield records.map((raw): Incoming => {
+      const record = cleaned(mapper.map(raw), withoutMarkup);
+      const id = record.guessedId ?? record.id ?? derivedId(posix.basename(file), record);
+      const mark = record.id === undefined ? "-" : record.guessedId === undefined ? undefined : "#";
+      const [title, text] = [record.title.toWellFormed(), record.text.toWellFormed()];
+      return { id: id.toWellFormed(), mark, title, text, file, start, line: record.line };
+    });
+  }
+}
+
+export const RECORD_TASKS = [firstRecords, parse];
+
+/** Each item has records of one file. The first of all decide the fields. */
+export async function readRecords(
+  lines: Dataset<Buffer>,
+  name: string,
+  options: FieldOptions,
+): Promise<{ records: Dataset<Incoming[]>; fields: FieldChoice }> {
+  const [sample] = await lines.map(firstRecords, undefined).collect(1);
+  if (!sample) throw new LatentError("EMPTY_CORPUS", `There are no documents in ${name}.`);
+  let fields!: FieldChoice;
+  new RecordMapper(sample, name, { ...options, onFields: (choice) => (fields = choice) }, false);
+  return { records: lines.map(parse, { sample, name, options }).keep("disk"), fields };
+}

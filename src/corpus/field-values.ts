@@ -1,0 +1,55 @@
+// The values of a field: the commonest, and those nearest to one that no document has.
+import { checkOptions, optionNames, wholeNumber } from "../options.js";
+import { asNumber } from "../text/numbers.js";
+import { type Column, columnOf, plain } from "./fields.js";
+import type { Snapshot } from "./snapshot.js";
+
+const NEAREST = 5;
+const LISTED = 100;
+
+export interface FieldValue {
+  readonly value: string;
+  readonly documents: number;
+}
+
+/** The commonest first. */
+function tally({ values }: Column): FieldValue[] {
+  const counts = new Map<string, number>();
+  for (const cells of values.values())
+    for (const cell of new Set(cells)) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  return Array.from(counts, ([value, documents]) => ({ value, documents })).sort(
+    (a, b) => b.documents - a.documents || (a.value < b.value ? -1 : 1),
+  );
+}
+
+export interface ValueOptions {
+  /** Default 100. */
+  readonly limit?: number;
+}
+
+export function fieldValues(snapshot: Snapshot, field: string, options: ValueOptions): FieldValue[] {
+  const limit = wholeNumber("limit", checkOptions(options, optionNames("limit")).limit ?? LISTED);
+  return tally(columnOf(snapshot, field, "field")).slice(0, limit);
+}
+
+/** Numbers and dates are near by size, and texts by the pairs of letters that they share. `asTime` reads a date. */
+export function nearestValues(column: Column, wanted: string, asTime: (text: string) => number): string[] {
+  const pairsOf = (text: string): Set<string> => {
+    const letters = ` ${plain(text.slice(0, 200))} `;
+    return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)));
+  };
+  const [number, time, pairs] = [asNumber(wanted), asTime(wanted), pairsOf(wanted)];
+  const distance = (value: string): number => {
+    if (!Number.isNaN(number) || !Number.isNaN(time)) {
+      const gap = [asNumber(value) - number, asTime(value) - time].find((one) => !Number.isNaN(one));
+      if (gap !== undefined) return -1 / (1 + Math.abs(gap));
+    }
+    const other = pairsOf(value);
+    return 1 - (2 * [...other].filter((pair) => pairs.has(pair)).length) / (pairs.size + other.size);
+  };
+  return tally(column)
+    .map(({ value }) => ({ value, distance: distance(value) }))
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, NEAREST)
+    .map(({ value }) => value);
+}

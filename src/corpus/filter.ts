@@ -1,0 +1,159 @@
+import { invalidOption } from "../errors.js";
+import { asNumber } from "../text/numbers.js";
+import { wildcardTest } from "../text/wildcards.js";
+import {
+  type Comparison,
+  comparisonsIn,
+  type Condition,
+  type EmptyFilter,
+  filterNote,
+  malformedCondition,
+  parseCondition,
+} from "./conditions.js";
+import { nearestValues } from "./field-values.js";
+import { type Column, columnOf, dateReader, fieldNames, kindOf, plain } from "./fields.js";
+import type { Snapshot } from "./snapshot.js";
+
+/** Conditions on metadata, such as "year>=1990". All must hold. */
+export type Where = string | readonly string[];
+
+/** What each operator accepts of a comparison. `!=` and `!~` say that no value is accepted, so they hold without the field. */
+const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
+  "=": (order) => order === 0,
+  "==": (order) => order === 0,
+  "!=": (order) => order === 0,
+  "~": (order) => order === 0,
+  "!~": (order) => order === 0,
+  "<": (order) => order < 0,
+  "<=": (order) => order <= 0,
+  ">": (order) => order > 0,
+  ">=": (order) => order >= 0,
+};
+
+const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+/** 007 is a code, and so is a number too long for a float: neither equals another by its value. */
+const isCode = (text: string): boolean => /^0\d|^\d{16,}$/.test(text);
+
+function hasValue({ values }: Column, value: string): boolean {
+  return [...values.values()].some((cells) => cells.includes(value));
+}
+
+/** Compares a cell with the wanted value: as numbers, as dates, or as text. NaN if they are of different kinds. */
+function comparer(column: Column, wanted: string, ordering: boolean): (cell: string) => number {
+  // A value that the field has always finds itself, also among dates that could be read in two ways.
+  const isListed = !ordering && hasValue(column, wanted);
+  const asDate = dateReader(column, isListed);
+  const number = asNumber(wanted);
+  const date = /^\d{4}$/.test(wanted) ? wanted : asDate(wanted);
+  const text = plain(wanted);
+  // 2015,2016 is more likely a list than a decimal.
+  const isValue = date !== undefined || (!Number.isNaN(number) && !/^\d{4},\d{4}$/.test(wanted));
+  if (
+    !isValue &&
+    !isListed &&
+    kindOf(column) !== "text" &&
+    (ordering || ![...column.values.values()].flat().map(plain).includes(text))
+  ) {
+    throw invalidOption(
+      `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. Join several comparisons with AND or OR.`,
+      { option: "where" },
+    );
+  }
+  return (cell) => {
+    if (cell === wanted) return 0;
+    const difference = asNumber(cell) - number;
+    if (!Number.isNaN(difference)) return !ordering && (isCode(cell) || isCode(wanted)) ? NaN : difference;
+    // A year or a month stands for all its days.
+    const day = date === undefined ? undefined : /^\d{4}$/.test(cell) ? cell : asDate(cell);
+    if (date !== undefined && day !== undefined) return compareText(day.slice(0, date.length), date);
+    return date === undefined && Number.isNaN(number) ? compareText(plain(cell), text) : NaN;
+  };
+}
+
+/** Compares a cell with the value or the pattern of a comparison, and gives 0 if they agree. */
+function comparerOf(column: Column, { operator, value, isQuoted }: Comparison): (cell: string) => number {
+  const isPattern = operator.endsWith("~");
+  const isOrdering = /[<>]/.test(operator);
+  if (isOrdering || !(isPattern || isQuoted)) return comparer(column, value, isOrdering);
+  // Even an exact value has one text in two Unicode forms.
+  const formOf = isQuoted ? (text: string): string => text.normalize() : plain;
+  const wanted = formOf(value);
+  const agrees = isPattern ? wildcardTest(wanted) : (text: string): boolean => text === wanted;
+  return (cell) => (agrees(formOf(cell)) ? 0 : NaN);
+}
+
+function readCondition(snapshot: Snapshot, text: string): Condition {
+  let names: Set<string> | undefined;
+  const isField = (name: string): boolean =>
+    name !== "" && (names ??= new Set(fieldNames(snapshot).map(plain))).has(plain(name));
+  const condition = parseCondition(text, isField);
+  for (const { field, value, isDoubtful } of comparisonsIn(condition))
+    if (isDoubtful && !hasValue(columnOf(snapshot, field, "where"), value)) throw malformedCondition(text);
+  return condition;
+}
+
+function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) => boolean {
+  if ("parts" in condition) {
+    const tests = condition.parts.map((part) => keysPassing(snapshot, part));
+    return condition.join === "AND"
+      ? (key) => tests.every((test) => test(key))
+      : (key) => tests.some((test) => test(key));
+  }
+  const { field, operator, isQuoted } = condition;
+  const column = columnOf(snapshot, field, "where", { keepSpaces: isQuoted });
+  const compare = comparerOf(column, condition);
+  const verdicts = new Map<string, boolean>();
+  const accepts = (cell: string): boolean => {
+    if (!verdicts.has(cell)) verdicts.set(cell, ACCEPTS[operator](compare(cell)));
+    return verdicts.get(cell) as boolean;
+  };
+  const matching = new Set<number>();
+  for (const [key, cells] of column.values) if (cells.some(accepts)) matching.add(key);
+  const isNegated = operator.startsWith("!");
+  return (key) => matching.has(key) !== isNegated;
+}
+
+/** Whether a document meets all the conditions; undefined if there are none. */
+export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
+  const tests = [where]
+    .flat()
+    .map((text) =>
+      snapshot.remember(`where ${text}`, () => keysPassing(snapshot, readCondition(snapshot, text))),
+    );
+  return tests.length > 0 ? (key) => tests.every((test) => test(key)) : undefined;
+}
+
+/** The numbers of the whole documents that meet the conditions; undefined if there are no conditions. */
+export function documentsMeeting(snapshot: Snapshot, where: Where = []): number[] | undefined {
+  const passes = filterOf(snapshot, where);
+  return passes && snapshot.wholeDocuments.keys().flatMap((key, document) => (passes(key) ? document : []));
+}
+
+/** If the conditions leave no document, sentences that say why. */
+export function unmetConditions(snapshot: Snapshot, where: Where = []): string[] {
+  if (documentsMeeting(snapshot, where)?.length !== 0) return [];
+  const unmet = emptyFilters(snapshot, where, () => false).map((filter) =>
+    `${filterNote(filter)} ${filter.nearest.join(", ")}`.trim(),
+  );
+  return unmet.length > 0 ? unmet : ["No document meets all of the conditions."];
+}
+
+/** For a search without hits: the conditions that no document meets, or else all, if the query has hits without them. */
+export function emptyFilters(snapshot: Snapshot, where: Where = [], hasAnyHit: () => boolean): EmptyFilter[] {
+  const filters = [where].flat().map((condition) => {
+    const comparisons = comparisonsIn(readCondition(snapshot, condition));
+    const unmet = comparisons.find((one) => !snapshot.wholeDocuments.keys().some(keysPassing(snapshot, one)));
+    const column = columnOf(snapshot, (unmet ?? comparisons[0]).field, "where");
+    const documents = documentsMeeting(snapshot, condition)?.length ?? 0;
+    const asDate = dateReader(column, true);
+    const asTime = (text: string): number => Date.parse(asDate(text) ?? /^\d{4}$/.exec(text)?.[0] ?? "");
+    return {
+      condition,
+      field: column.name,
+      documents,
+      nearest: documents === 0 && unmet ? nearestValues(column, unmet.value, asTime) : [],
+    };
+  });
+  const unmet = filters.filter(({ documents }) => documents === 0);
+  return unmet.length > 0 || filters.length === 0 || !hasAnyHit() ? unmet : filters;
+}

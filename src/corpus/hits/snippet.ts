@@ -1,0 +1,86 @@
+import type { Span } from "../../text/passages.js";
+import type { Mark, Match } from "./marking.js";
+
+const LENGTH = 220;
+const ELLIPSIS = "…";
+
+export interface Snippet {
+  /** Plain text on one line. */
+  readonly snippet: string;
+  /** Where its marked words start and end. */
+  readonly highlights: [start: number, end: number][];
+  /** The place in the text of the first marked word, or of the snippet if it has none. */
+  readonly offset: number;
+}
+
+/**
+ * The stretch of a text around the `focus`, or else the one that holds the most weight of distinct matches. It does
+ * not reach back into the section before: `sections` are the places where one starts.
+ */
+export function makeSnippet(
+  text: string,
+  matches: readonly Match[],
+  sections: readonly number[],
+  focus?: Span,
+): Snippet {
+  const chosen = richestRun(matches, sections);
+  const textStart = Math.max(0, text.search(/\S/));
+  const [from, to] =
+    focus ?? (chosen.length > 0 ? [chosen[0].start, (chosen.at(-1) as Match).end] : [textStart, textStart]);
+  const first = Math.max(textStart, sections.findLast((start) => start <= from) ?? 0);
+  const lead = Math.max(Math.floor((LENGTH - (to - from)) / 3), LENGTH - (text.length - from));
+  const start = startBefore(text, Math.max(first, from - lead), from, first);
+  const end = endAfter(text, to, Math.max(to, start + LENGTH));
+
+  let snippet = start > first ? ELLIPSIS : "";
+  let done = start;
+  const highlights: [number, number][] = [];
+  for (const match of matches.filter((other) => other.start >= start && other.end <= end)) {
+    snippet += text.slice(done, match.start).replace(/\s+/g, " ");
+    highlights.push([snippet.length, snippet.length + match.end - match.start]);
+    snippet += text.slice(match.start, (done = match.end));
+  }
+  snippet = (snippet + text.slice(done, end).replace(/\s+/g, " ")).trimEnd().toWellFormed();
+  return { snippet: /\S/.test(text.slice(end)) ? snippet + ELLIPSIS : snippet, highlights, offset: from };
+}
+
+/** A run stays within one section. */
+function richestRun(matches: readonly Match[], sections: readonly number[]): Match[] {
+  const inside = new Map<Mark, number>();
+  let [best, bestFrom, bestTo, weight] = [0, 0, 0, 0];
+  for (let from = 0, to = 0; to < matches.length; to++) {
+    const count = inside.get(matches[to].mark) ?? 0;
+    inside.set(matches[to].mark, count + 1);
+    if (count === 0) weight += matches[to].weight;
+    const earliest = Math.max(
+      matches[to].end - 0.8 * LENGTH,
+      sections.findLast((start) => start <= matches[to].start) ?? 0,
+    );
+    for (; from < to && matches[from].start < earliest; from++) {
+      const left = (inside.get(matches[from].mark) as number) - 1;
+      inside.set(matches[from].mark, left);
+      if (left === 0) weight -= matches[from].weight;
+    }
+    if (weight > best + 1e-9) [best, bestFrom, bestTo] = [weight, from, to + 1];
+  }
+  return matches.slice(bestFrom, bestTo);
+}
+
+/** The start of a sentence between the two places, or failing that of a word. */
+function startBefore(text: string, earliest: number, latest: number, first: number): number {
+  if (earliest === first) return first;
+  const before = text.slice(earliest, latest);
+  const boundary = /[.!?]\s+|[。！？]\s*|\n\s*\n\s*/.exec(before) ?? /\s+/.exec(before);
+  return boundary ? earliest + boundary.index + boundary[0].length : earliest;
+}
+
+function endAfter(text: string, earliest: number, latest: number): number {
+  if (latest >= text.length) return text.length;
+  const space = text.slice(earliest, latest + 1).search(/\s\S{0,30}$/);
+  return space >= 0 ? earliest + space : latest;
+}
+
+/** The first words of a text, on one line. */
+export function opening(text: string): string {
+  return makeSnippet(text.slice(0, 4 * LENGTH), [], []).snippet;
+}

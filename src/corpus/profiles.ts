@@ -1,0 +1,133 @@
+// A document's profile is the unit vector by which it is compared with others, beside its place in the latent space. It
+// has the document's weighted terms, and in a short text its stop words too. In a small corpus, which teaches LSA little,
+// further columns hold the mean of its words' general vectors.
+import { type CsrMatrix, keepRows, overlay } from "../linalg/matrix/csr.js";
+import type { IndexReader } from "../model/reader.js";
+import { COUNT } from "../terms/cell.js";
+import type { CountRows } from "../terms/counts.js";
+import { lexiconLine, type TermEntry } from "../terms/term.js";
+import { newTermWeight } from "../terms/weighting.js";
+import { STOP } from "../text/marks.js";
+import type { WordVectors } from "../thesaurus/word-vectors.js";
+import { profilesOf } from "./documents.js";
+import { idf } from "./scoring/bm25.js";
+import { isSmall, RANKING } from "./scoring/parameters.js";
+
+/** The word vectors that take part in the likeness of this index's documents, if any do. */
+export function generalVectorsOf(reader: IndexReader): WordVectors | undefined {
+  return isSmall(reader) ? reader.corpusWords?.vectors : undefined;
+}
+
+/** The share of the latent similarity in a likeness. The cosine of the profiles has the rest. */
+export function latentShareOf(reader: IndexReader): number {
+  const { latentShare, generalShare } = RANKING.likeness;
+  return generalVectorsOf(reader) ? latentShare - generalShare : latentShare;
+}
+
+export function likenessProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
+  const terms = termProfilesOf(reader, counts);
+  const vectors = generalVectorsOf(reader);
+  return vectors
+    ? withMeanVectors(
+        terms,
+        counts,
+        meanVectorMaker(reader, vectors),
+        RANKING.likeness.generalShare / (1 - latentShareOf(reader)),
+      )
+    : terms;
+}
+
+function termProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
+  const usual = profilesOf(reader, counts);
+  const isShort = (i: number): boolean =>
+    usual.rowStarts[i + 1] - usual.rowStarts[i] <= RANKING.likeness.shortText;
+  const short = keepRows({ ...usual, ...counts }, isShort);
+  if (short.values.length === 0) return usual;
+  return overlay(
+    keepRows(usual, (i) => !isShort(i)),
+    profilesOf(reader, short, weightsWithStopWords(reader)),
+  );
+}
+
+const remembered = new WeakMap<IndexReader, Float32Array>();
+
+function weightsWithStopWords(reader: IndexReader): Float32Array {
+  let weights = remembered.get(reader);
+  if (weights) return weights;
+  remembered.set(reader, (weights = reader.weights.slice()));
+  const weight = RANKING.likeness.stopWord * newTermWeight(reader.state.model.rows, reader.weighting);
+  const stopTerm = new RegExp(`\\n(${STOP}[^\\t\\n]*)`, "g");
+  for (const piece of reader.lexicon())
+    for (const [, term] of piece.matchAll(stopTerm)) weights[reader.findTerm(term) as number] = weight;
+  return weights;
+}
+
+interface MeanVectors {
+  readonly dimensions: number;
+  /** Adds a term's share of a text's mean vector to a sum. */
+  readonly add: (term: number, count: number, sum: Float32Array) => void;
+}
+
+/** A word weighs ln(1 + count) × √(idf × general rarity). */
+function meanVectorMaker(reader: IndexReader, vectors: WordVectors): MeanVectors {
+  const dimensions = 2 * vectors.rowBytes;
+  const known = new Map<number, Float32Array | undefined>();
+  const weightedVectorOf = (term: number): Float32Array | undefined => {
+    const entry = reader.term(term) as TermEntry;
+    const [, form = entry.term] = lexiconLine(entry).split("\t");
+    const row = vectors.find(form, entry.term);
+    if (row === undefined) return undefined;
+    const vector = new Float32Array(dimensions);
+    vectors.addEntries(
+      row,
+      vectors.scales[row] * Math.sqrt(idf(reader, entry.frequency) * vectors.rarity(row)),
+      vector,
+    );
+    return vector;
+  };
+  const add: MeanVectors["add"] = (term, count, sum) => {
+    if (count === 0 || reader.weights[term] === 0) return;
+    if (!known.has(term)) known.set(term, weightedVectorOf(term));
+    const vector = known.get(term);
+    const factor = Math.log1p(count);
+    if (vector) for (let j = 0; j < dimensions; j++) sum[j] += factor * vector[j];
+  };
+  return { dimensions, add };
+}
+
+/** Appends each row's mean vector to it. That takes `share` of the row's squared length, if the row has one. */
+function withMeanVectors(
+  terms: CsrMatrix<Float32Array>,
+  counts: CountRows,
+  { dimensions, add }: MeanVectors,
+  share: number,
+): CsrMatrix<Float32Array> {
+  const { rows, columns } = terms;
+  const rowStarts = new Uint32Array(rows + 1);
+  const columnIndices = new Uint32Array(terms.values.length + rows * dimensions);
+  const values = new Float32Array(columnIndices.length);
+  const mean = new Float32Array(dimensions);
+  let end = 0;
+  const append = (column: number, value: number): void => {
+    columnIndices[end] = column;
+    values[end++] = value;
+  };
+  for (let i = 0; i < rows; i++) {
+    mean.fill(0);
+    for (let at = counts.rowStarts[i]; at < counts.rowStarts[i + 1]; at++)
+      add(counts.columnIndices[at], counts.values[at] & COUNT, mean);
+    const length = Math.hypot(...mean);
+    const termScale = length > 0 ? Math.sqrt(1 - share) : 1;
+    for (let at = terms.rowStarts[i]; at < terms.rowStarts[i + 1]; at++)
+      append(terms.columnIndices[at], termScale * terms.values[at]);
+    if (length > 0) mean.forEach((value, j) => append(columns + j, (Math.sqrt(share) * value) / length));
+    rowStarts[i + 1] = end;
+  }
+  return {
+    rows,
+    columns: columns + dimensions,
+    rowStarts,
+    columnIndices: columnIndices.subarray(0, end),
+    values: values.subarray(0, end),
+  };
+}

@@ -1,0 +1,31 @@
+import { ROUND } from "../corpus/scoring/nearest.js";
+import { Heap } from "../linalg/kernels/heap.js";
+import { ranges, type Team } from "../linalg/kernels/team.js";
+import type { CsrMatrix } from "../linalg/matrix/csr.js";
+
+/** Cosines of term profiles. Each document of a round has `width` entries in both arrays. */
+export interface CosineFinder {
+  /** To be filled: the document, the number of its candidates, and then those. */
+  readonly lists: Uint32Array;
+  readonly cosines: Float32Array;
+  readonly run: (documents: number) => void;
+}
+
+export function cosineFinder(profiles: CsrMatrix<Float32Array>, width: number, team: Team): CosineFinder {
+  const { rowStarts, columnIndices, values, columns } = profiles;
+  const heap = new Heap(
+    rowStarts.byteLength + 2 * values.byteLength + 8 * ROUND * width + 4 * columns * team.size,
+  );
+  const csr = [heap.copyIn(rowStarts), heap.copyIn(columnIndices), heap.copyIn(values)] as const;
+  const lists = heap.allocate(Uint32Array, ROUND * width);
+  const cosines = heap.allocate(Float32Array, ROUND * width);
+  const spreads = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, columns)));
+  const run = (documents: number): void => {
+    const calls = ranges(documents, team.size, 1).map(([from, to], part) => {
+      const [list, dots] = [heap.at(lists, from * width), heap.at(cosines, from * width)];
+      return [...csr, to - from, list, width, dots, spreads[part]] as const;
+    });
+    team.run(heap, "sparseDots", calls);
+  };
+  return { lists, cosines, run };
+}

@@ -1,0 +1,183 @@
+import {
+  mergeCounts,
+  profileOf,
+  type TermProfile,
+  type TextVectors,
+  toCountList,
+} from "../corpus/documents.js";
+import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
+import { describeHit, type Hit } from "../corpus/hits/hits.js";
+import { type NarrowOptions, neighbourLimits, rounded } from "../corpus/options.js";
+import { generalVectorsOf, latentShareOf, likenessProfilesOf } from "../corpus/profiles.js";
+import { Probe, sumOfDirections } from "../corpus/scoring/probe.js";
+import type { Snapshot } from "../corpus/snapshot.js";
+import type { Scored } from "../corpus/top-k.js";
+import { checkQuery, stemsOf } from "../corpus/words/stems.js";
+import { invalidOption } from "../errors.js";
+import { mention } from "../mentions.js";
+import { projectCounts } from "../model/projection.js";
+import { type Metadata, ownText } from "../model/reader.js";
+import { optionNames, refuse } from "../options.js";
+import { contrast } from "./contrast.js";
+import { Copies } from "./copies.js";
+import { type Candidates, mostAlike } from "./likeness.js";
+
+export interface SimilarOptions extends NarrowOptions {
+  /** The ids of documents that the hits should be unlike. All others are then ranked, with ½ for one that is as like both. */
+  readonly unlike?: string | readonly string[];
+}
+
+export interface SimilarResult<Fields = Metadata> {
+  readonly hits: Hit<Fields>[];
+  /** Set if the conditions leave no document. */
+  readonly warnings?: string[];
+}
+
+/** `rank` is given the documents that may be hits, or undefined for all. */
+function hitsOf(
+  snapshot: Snapshot,
+  options: SimilarOptions,
+  rank: (among: number[] | undefined, limit: number) => Scored[],
+): SimilarResult {
+  const { limit, minScore } = neighbourLimits(options, optionNames("where", "unlike"));
+  const hits = rank(documentsMeeting(snapshot, options.where), limit)
+    .map(({ index, score }) => ({ index: snapshot.wholeDocuments.firstRows[index], score: rounded(score) }))
+    .filter(({ score }) => score >= minScore)
+    .map((row) => describeHit(snapshot.reader, row));
+  const warnings = unmetConditions(snapshot, options.where);
+  return warnings.length > 0 ? { hits, warnings } : { hits };
+}
+
+export function similarToIds(
+  snapshot: Snapshot,
+  ids: readonly string[],
+  options: SimilarOptions,
+): SimilarResult {
+  const { wholeDocuments, reader } = snapshot;
+  const [chosen, unwanted] = [ids, [options.unlike ?? []].flat()].map((list) => [
+    ...new Set(list.map((id) => snapshot.numberOf(id))),
+  ]);
+  if (unwanted.length > 0) {
+    const examples = new Set([...chosen, ...unwanted]);
+    if (examples.size < chosen.length + unwanted.length)
+      throw invalidOption(
+        `A document cannot be an example both of what is wanted and of ${mention("unlike")}.`,
+        { option: "unlike" },
+      );
+    return hitsOf(snapshot, options, (among = [...wholeDocuments.firstRows.keys()], limit) =>
+      contrast(
+        wholeDocuments,
+        chosen,
+        unwanted,
+        among.filter((document) => !examples.has(document)),
+      ).slice(0, limit),
+    );
+  }
+  const vector = sumOfDirections(
+    reader.dimensions,
+    chosen.map((document) => [wholeDocuments.vector(document), 1]),
+  );
+  const profile = profileOf(
+    reader,
+    mergeCounts(chosen.map((document) => wholeDocuments.counts(document))),
+    likenessProfilesOf,
+  );
+  return hitsOf(snapshot, options, (among, limit) =>
+    new Copies(wholeDocuments).bestOf(chosen.length === 1 ? chosen[0] : undefined, limit, (asked) =>
+      findSimilar(snapshot, { vector, profile }, chosen, among, asked),
+    ),
+  );
+}
+
+export function similarToText(snapshot: Snapshot, text: string, options: SimilarOptions): SimilarResult {
+  const { reader } = snapshot;
+  refuse(options, ["unlike"], "needs the ids of documents to be like, and not a text");
+  const own = ownText(reader, checkQuery(text));
+  const { counts } = stemsOf(snapshot, own, { withStopWords: true });
+  const query = {
+    vector: projectCounts(counts, reader),
+    profile: profileOf(reader, toCountList(counts), likenessProfilesOf),
+  };
+  return hitsOf(snapshot, options, (among, limit) =>
+    new Copies(snapshot.wholeDocuments).bestOf(text, limit, (asked) =>
+      findSimilar(snapshot, query, [], among, asked),
+    ),
+  );
+}
+
+/** The documents most like one text, apart from those in `except`. */
+function findSimilar(
+  snapshot: Snapshot,
+  query: TextVectors,
+  except: readonly number[],
+  among: readonly number[] | undefined,
+  limit: number,
+): Scored[] {
+  const { wholeDocuments: documents, scanner } = snapshot;
+  const { reader, firstRows, endRows } = documents;
+  const probe = new Probe(query.vector);
+  scanner.begin();
+  const rows = scanner.scan(probe);
+  const latentOf = (document: number): number =>
+    endRows[document] === firstRows[document] + 1
+      ? rows[firstRows[document]]
+      : probe.similarity(documents.vector(document));
+
+  const excepted = new Set(except);
+  const candidates = Uint32Array.from(among ?? firstRows.keys()).filter(
+    (document) => !excepted.has(document),
+  );
+  const rough = new Float32Array(candidates.length).map((_, at) => latentOf(candidates[at]));
+  const cosines = (generalVectorsOf(reader) ? everyCosine : boundedCosines)(
+    snapshot,
+    query.profile,
+    candidates,
+  );
+  const latentSide = {
+    vectorOf: (document: number) => documents.vector(document),
+    latentShare: latentShareOf(reader),
+  };
+  return mostAlike(query.vector, { documents: candidates, rough, ...cosines }, limit, latentSide);
+}
+
+type Cosines = Pick<Candidates, "cosines" | "cosineOf">;
+
+function cosineWith(profile: TermProfile): (other: TermProfile) => number {
+  const weights = new Map(Array.from(profile.terms, (term, at) => [term, profile.values[at]]));
+  return ({ terms, values }) =>
+    values.reduce((sum, value, at) => sum + value * (weights.get(terms[at]) ?? 0), 0);
+}
+
+/** In a small corpus, mean word vectors make any two documents somewhat alike, so every cosine is worked out. */
+function everyCosine(snapshot: Snapshot, profile: TermProfile, candidates: Uint32Array): Cosines {
+  const { rowStarts, columnIndices, values } = snapshot.remember("profiles", () =>
+    likenessProfilesOf(snapshot.reader, snapshot.wholeDocuments.allCounts()),
+  );
+  const cosine = cosineWith(profile);
+  const cosines = Float32Array.from(candidates, (document) => {
+    const row = [rowStarts[document], rowStarts[document + 1]] as const;
+    return cosine({ terms: columnIndices.subarray(...row), values: values.subarray(...row) });
+  });
+  return { cosines };
+}
+
+/** By the Cauchy–Schwarz inequality, a cosine is at most the norm of the profile's weights for the terms that a document shares. */
+function boundedCosines(
+  { reader, wholeDocuments: documents }: Snapshot,
+  profile: TermProfile,
+  candidates: Uint32Array,
+): Cosines {
+  const { ofRow } = documents;
+  const sharedSquares = new Float32Array(documents.count);
+  profile.terms.forEach((term, at) => {
+    const square = profile.values[at] ** 2;
+    let last = -1;
+    for (const row of reader.postings(term).indices)
+      if (ofRow[row] !== last) sharedSquares[(last = ofRow[row])] += square;
+  });
+  const cosine = cosineWith(profile);
+  return {
+    cosines: new Float32Array(candidates.length).map((_, at) => Math.sqrt(sharedSquares[candidates[at]])),
+    cosineOf: (document) => cosine(profileOf(reader, documents.counts(document), likenessProfilesOf)),
+  };
+}

@@ -1,0 +1,105 @@
+// Everything that an exported site's search fetches: see site/format.ts.
+import { readFileSync } from "node:fs";
+import { constants, gzipSync } from "node:zlib";
+import { builtFile } from "../../built-file.js";
+import { Snapshot } from "../../corpus/snapshot.js";
+import { type IndexReader, listedTitle, type Metadata } from "../../model/reader.js";
+import { related, type RelatedOptions } from "../../neighbours/related.js";
+import { STEMMED_LANGUAGES } from "../../text/stemmers.js";
+import { type Base, FILES, type Page, pageKey, type RelatedShard, relatedShardOf } from "../format.js";
+import { packDirections } from "../vectors.js";
+import { putKnowledge } from "./knowledge.js";
+import { type Put, putTerms } from "./terms.js";
+import { putTexts } from "./texts.js";
+
+/** What the vectors of all passages may take together. In a site too large for that, they take this much each. */
+const [VECTOR_BYTES, LEAST_VECTOR_BYTES] = [160_000, 24];
+/** At this step a vector is as good as exact. */
+const FINEST_STEP = 0.02;
+const RELATED = 10;
+const SAMPLE_ROWS = 1000;
+const [PAGES_PER_RELATED_SHARD, MOST_RELATED_SHARDS] = [8, 2000];
+
+/** The files by name, as they are written. `reader` is a fresh index of the published pages, and `urls` has theirs by id. */
+export function siteData(
+  reader: IndexReader,
+  urls: ReadonlyMap<string, string | null>,
+  job: Pick<RelatedOptions, "onProgress">,
+): Map<string, Uint8Array> {
+  const { state, owners } = reader;
+  const files = new Map<string, Uint8Array>();
+  const put: Put = (name, content) => void files.set(name, gzipSync(content, { level: 9 }));
+  const pages = new Map<number, Page>();
+  for (const { key, id, title, locator, metadata } of reader.heads())
+    pages.set(key, { key, id, url: urls.get(id) ?? null, title, locator, metadata });
+  const runs: [key: number, rows: number][] = [];
+  owners.forEach((key, row) =>
+    row > 0 && key === owners[row - 1] ? runs[runs.length - 1][1]++ : runs.push([key, 1]),
+  );
+
+  put(FILES.heads, JSON.stringify([...pages.values()]));
+  files.set(FILES.rows, packedRows(reader));
+  const base: Base = {
+    state: { ...state, model: { ...state.model, singularValues: [], convergence: null } },
+    dimensions: reader.dimensions,
+    runs,
+    lengths: [...reader.lengths],
+    titleLengths: [...reader.titleLengths],
+    ...putTerms(reader, put),
+    ...putKnowledge(reader, put),
+    firstRows: putTexts(reader, pages, runs, put),
+    relatedShards: putRelated(reader, [...pages.values()], job, put),
+  };
+  put(FILES.base, JSON.stringify(base));
+  put("kernels.bin", readFileSync(builtFile("site/kernels.wasm")));
+  files.set("worker.js", Buffer.from(workerScript(state.analysis.language)));
+  return files;
+}
+
+/** The finest vectors that fit the budget. */
+function packedRows(reader: IndexReader): Uint8Array {
+  const { dimensions: k, owners } = reader;
+  // They have no repeats to find, and looking for some makes them larger.
+  const pack = (vectors: Iterable<Float32Array>, step: number): Uint8Array =>
+    gzipSync(packDirections(vectors, k, step), { strategy: constants.Z_HUFFMAN_ONLY });
+  const count = Math.min(SAMPLE_ROWS, owners.length);
+  const sample = Array.from({ length: count }, (_, i) =>
+    reader.rowVector(Math.floor((i * owners.length) / count)),
+  );
+  const budget = count * Math.max(LEAST_VECTOR_BYTES, VECTOR_BYTES / owners.length);
+  let step = FINEST_STEP;
+  while (pack(sample, step).length > budget) step *= 1.05;
+  return pack(
+    Array.from(owners, (_, row) => reader.rowVector(row)),
+    step,
+  );
+}
+
+function putRelated(reader: IndexReader, pages: readonly Page[], job: RelatedOptions, put: Put): number {
+  const snapshot = new Snapshot(reader);
+  const lists = related(snapshot, { ...job, exact: true, limit: RELATED }).related;
+  snapshot.close();
+  const byId = new Map(pages.map((page) => [page.id, page]));
+  const count = Math.min(MOST_RELATED_SHARDS, Math.ceil(pages.length / PAGES_PER_RELATED_SHARD));
+  const shards = Array.from({ length: count }, (): RelatedShard[number][] => []);
+  for (const page of pages) {
+    const list = lists[page.id].map(({ id, score }) => {
+      const other = byId.get(id) as Page;
+      const metadata = JSON.parse(other.metadata) as Metadata;
+      return { id, url: other.url, title: listedTitle(reader, other), score, metadata };
+    });
+    for (const key of new Set([page.id, page.url?.replace(/^\.\//, "") ?? page.id].map(pageKey)))
+      shards[relatedShardOf(key, count)].push([key, list]);
+  }
+  shards.forEach((shard, number) => put(FILES.related(number), JSON.stringify(shard)));
+  return count;
+}
+
+/** The worker, behind the stemmers that it may ask for. Other languages borrow English words. */
+function workerScript(language: string): string {
+  const stemmers = STEMMED_LANGUAGES.filter((code) => code === "en" || code === language).map((code) => {
+    const script = readFileSync(builtFile(`stemmers/stemmer-${code}.cjs`), "utf8");
+    return `${code}:((module,exports)=>{${script}\nreturn module.exports})({exports:{}},{})`;
+  });
+  return `const STEMMERS={${stemmers.join()}};\n${readFileSync(builtFile("site/worker.js"), "utf8")}`;
+}

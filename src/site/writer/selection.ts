@@ -1,0 +1,127 @@
+// Decides which documents an export publishes. No list of rules could know all that a site's generator keeps back, so
+// this fails closed: only built pages are published, unless the user says that the sources are public.
+import { isAbsolute, relative, sep } from "node:path";
+import { invalidInput, invalidOption, LatentError } from "../../errors.js";
+import { firstNames, mention } from "../../mentions.js";
+import type { DocumentBody, Metadata } from "../../model/reader.js";
+import { realPath } from "../../paths.js";
+import { readDocument } from "../../sources/document.js";
+import { extensionOf, formatOf } from "../../sources/formats.js";
+import type { Survey } from "../../sync/survey.js";
+import { isDraft, reasonToLeaveOut } from "./marks.js";
+
+/** A document of the index, and the key of the file that it came from, if any. */
+export type Candidate = DocumentBody & { readonly file?: number | null };
+
+export interface Selected extends DocumentBody {
+  /** From the site's root, with forward slashes. A record has none. */
+  readonly path: string | undefined;
+}
+
+export interface SelectionRules {
+  /** The real path of the folder that is the site's root. */
+  readonly root: string | undefined;
+  readonly publishSources: boolean;
+  /** Compares the index's sources with the disk as it is now. */
+  readonly survey: () => Promise<Survey>;
+}
+
+/** The reasons that stop an export, the most basic first, each with its error for a list of documents. */
+const REFUSALS = {
+  source: (ids: string) =>
+    invalidInput(
+      `Nothing was exported, because these are not built pages, and may hold drafts, comments or other text that is not for the public: ${ids}. Index the HTML and PDF files that your site's generator builds, and ${mention("exclude")} the rest. If the whole text of these is public, add ${mention("publishSources: true")}.`,
+    ),
+  rootless: () =>
+    invalidOption(
+      `The index has several sources. Give ${mention("root")} the folder that is the site's root.`,
+    ),
+  outside: (ids: string) =>
+    invalidOption(`These lie outside ${mention("root")}, so they have no URL: ${ids}.`),
+  draft: (ids: string) =>
+    invalidInput(
+      `Nothing was exported, because these are marked as drafts or as private: ${ids}. Run ${mention("sync()")} with ${mention("exclude")} for them, or again once the mark is gone.`,
+    ),
+  changed: (names: string) =>
+    invalidInput(
+      `Nothing was exported, because these have changed since they were indexed: ${names}. Run ${mention("sync()")}, and export again.`,
+    ),
+};
+type Refusal = keyof typeof REFUSALS;
+
+type Verdict =
+  { readonly refused: Refusal } | { readonly leftOut: string } | { readonly published: Selected };
+
+/** The documents to publish, without their hidden elements. Throws if any stops the export, and warns of those left out. */
+export async function selectDocuments(
+  candidates: readonly Candidate[],
+  rules: SelectionRules,
+  warnings: string[],
+): Promise<Selected[]> {
+  const survey = await rules.survey();
+  const deleted = new Set(survey.removed);
+  const selected: Selected[] = [];
+  const leftOut = new Map<string, string[]>();
+  const refused = new Map<string, string[]>();
+  const note = (lists: Map<string, string[]>, reason: string, id: string): void => {
+    if (!lists.get(reason)?.push(id)) lists.set(reason, [id]);
+  };
+  for (const candidate of candidates) {
+    const file = survey.files.get(candidate.file ?? NaN);
+    const verdict: Verdict =
+      file && deleted.has(file.name)
+        ? { leftOut: "deleted since they were indexed" }
+        : await judge(candidate, file && { ...file, path: survey.pathOf(file.name) }, rules);
+    if ("published" in verdict) selected.push(verdict.published);
+    else if ("leftOut" in verdict) note(leftOut, verdict.leftOut, candidate.id);
+    else note(refused, verdict.refused, candidate.id);
+  }
+  // This second look comes after the files were read, so that it also sees an edit made meanwhile.
+  const { added, changed } = await rules.survey();
+  if (changed.length > 0) refused.set("changed", changed);
+  for (const [reason, refusal] of Object.entries(REFUSALS)) {
+    const ids = refused.get(reason);
+    if (ids) throw refusal(firstNames(ids));
+  }
+  for (const [reason, ids] of leftOut) warnings.push(`Left out, as ${reason}: ${firstNames(ids)}.`);
+  if (added.length > 0)
+    warnings.push(
+      `These are not indexed yet, so the export lacks them: ${firstNames(added)}. Run ${mention("sync()")}, and export again.`,
+    );
+  if (selected.length > 0) return selected;
+  throw new LatentError("EMPTY_CORPUS", `There is nothing to export. ${warnings.join(" ")}`);
+}
+
+async function judge(
+  stored: Candidate,
+  file: { readonly path: string; readonly encoding: string | undefined } | undefined,
+  { root, publishSources }: SelectionRules,
+): Promise<Verdict> {
+  const ownFile = stored.locator === null ? undefined : file;
+  const format = ownFile && formatOf(ownFile.path);
+  if (!publishSources && format !== "html" && format !== "pdf") {
+    // A built site has such files of its own, such as robots.txt, so they are no sign that the folder holds sources.
+    const isPlainText = ownFile && extensionOf(ownFile.path) === "txt";
+    return isPlainText
+      ? { leftOut: `plain text, which needs ${mention("publishSources: true")}` }
+      : { refused: "source" };
+  }
+  // The index holds a page's hidden elements too, and does not say whether it had front matter.
+  let document = stored;
+  if (ownFile && (format === "html" || format === "markdown" || format === "notebook")) {
+    const content = await readDocument(ownFile.path, { encoding: ownFile.encoding, visibleOnly: true }).catch(
+      () => undefined,
+    );
+    if (!content) return { leftOut: "unreadable" };
+    if (content.frontMatter && !publishSources) return { refused: "source" };
+    if (content.frontMatter === "malformed") return { leftOut: "their front matter cannot be parsed" };
+    document = { ...stored, ...content, metadata: JSON.stringify(content.metadata) };
+  }
+  if (ownFile && root === undefined) return { refused: "rootless" };
+  const path = ownFile && relative(root as string, realPath(ownFile.path)).replaceAll(sep, "/");
+  if (path !== undefined && (path.startsWith("../") || isAbsolute(path))) return { refused: "outside" };
+  const metadata = JSON.parse(document.metadata) as Metadata;
+  if (isDraft(metadata, path)) return { refused: "draft" };
+  const reason = reasonToLeaveOut(metadata, path);
+  return reason === undefined ? { published: { ...document, path } } : { leftOut: reason };
+}

@@ -1,0 +1,145 @@
+import type { Extraction } from "../build/tasks.js";
+import { firstNames, mention } from "../mentions.js";
+import type { Skipped } from "../sources/listing.js";
+import { type FieldChoice, readRecords, type RecordOptions, type SourceRecord } from "../sources/records.js";
+import { derivedId, nthId } from "../sources/records/ids.js";
+import { toError } from "../workers/failure.js";
+import { reportReading, type Write } from "./context.js";
+import type { PlannedFile, SourceOptions } from "./plan.js";
+import { removeFile } from "./remove.js";
+
+const BATCH_FILES = 64;
+const BATCH_BYTES = 2 ** 20;
+/** Batches under way at once. */
+const WINDOW = 12;
+
+/** Registers a file that is being read, and returns its key. */
+export function enterFile({ sources }: Write, file: PlannedFile): number {
+  const key = sources.stampFile(file.name, file.stamp);
+  for (const source of file.sources) sources.list(key, source);
+  return key;
+}
+
+/** Removes the documents of a file that this run has not met. */
+export function removeUnmet({ documents, changes }: Write, file: number): void {
+  for (const key of documents.keysOfFile(file)) if (!changes.hasMet(key)) changes.remove(key);
+}
+
+/** Passes over a file that cannot be read. Its earlier version stays, unless the run is to `prune`. */
+export function skipFile(write: Write, file: PlannedFile, message: string, prune: boolean): Skipped {
+  if (prune && file.stored) removeFile(write, file.stored.key);
+  const stays = ` Its earlier text stays in the index. Use ${mention("prune")} to remove that.`;
+  const advice = file.stored && !prune ? stays : "";
+  return { source: file.name, reason: message.replaceAll(file.path, file.name) + advice };
+}
+
+function* batchesOf(files: readonly PlannedFile[]): Generator<PlannedFile[]> {
+  let [batch, bytes]: [PlannedFile[], number] = [[], 0];
+  for (const file of files) {
+    batch.push(file);
+    bytes += file.size;
+    if (batch.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/**
+ * Reads files that are one document each, on the pool's threads. One that fails is skipped. If it is the
+ * `sole` input, and there is nothing of it to prune, it fails the run. Those that turn out to be `exports` are left unread.
+ */
+export async function readDocumentFiles(
+  write: Write,
+  files: readonly PlannedFile[],
+  { sole, prune }: { sole: boolean; prune: boolean },
+): Promise<{ skipped: Skipped[]; exports: PlannedFile[] }> {
+  const [skipped, exports]: [Skipped[], PlannedFile[]] = [[], []];
+  const malformed: string[] = [];
+  const batches = [...batchesOf(files)];
+  const underWay: Promise<Extraction[]>[] = [];
+  let [started, done] = [0, 0];
+  for (const batch of batches) {
+    for (; started < batches.length && underWay.length < WINDOW; started++) {
+      const read = batches[started].map(({ path, options }) => ({ path, encoding: options.encoding }));
+      const extractions = write.pool.run({ read }, batches.length > 4) as Promise<Extraction[]>;
+      // It is awaited in its turn; until then a failure must not count as unhandled.
+      extractions.catch(() => undefined);
+      underWay.push(extractions);
+    }
+    (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
+      const file = batch[i];
+      if (!content) return void exports.push(file);
+      if ("failure" in content) {
+        if (sole && !(prune && file.stored)) throw toError(content.failure);
+        skipped.push(skipFile(write, file, content.failure.message, prune));
+        return;
+      }
+      if (content.frontMatter === "malformed") malformed.push(file.name);
+      const key = enterFile(write, file);
+      const id = (file.options.prefix ?? "") + file.name;
+      const metadata = JSON.stringify(content.metadata);
+      write.changes.put({ ...content, id, metadata, file: key }, { name: file.name }, 0);
+      if (file.stored) removeUnmet(write, key);
+    });
+    await reportReading(write, (done += batch.length), files.length);
+  }
+  if (malformed.length > 0)
+    write.warnings.push(
+      `The front matter of these files cannot be parsed, so it is not searched, and some of its fields may be missing: ${firstNames(malformed)}.`,
+    );
+  return { skipped, exports };
+}
+
+/** The fields that were taken from one file of records. */
+export interface FieldReport extends FieldChoice {
+  readonly source: string;
+}
+
+export interface RecordSource {
+  /** "-" for standard input. */
+  readonly path: string;
+  readonly name: string;
+  /** The file's key, or null for standard input. */
+  readonly file: number | null;
+  readonly options: SourceOptions & Pick<RecordOptions, "format">;
+}
+
+/** Reads the records of a file or of standard input. Returns how many there were, and the fields taken. */
+export async function readRecordSource(
+  write: Write,
+  { path, name, file, options }: RecordSource,
+): Promise<{ records: number; fields: FieldReport[] }> {
+  const origin = { name, unit: "line" };
+  const copies = new Map<string, number>();
+  const deriveId = (record: SourceRecord): string => {
+    const id = derivedId(name, record);
+    copies.set(id, (copies.get(id) ?? 0) + 1);
+    return nthId(id, "-", copies.get(id) as number);
+  };
+  const idOf = (record: SourceRecord): string => {
+    const prefix = options.prefix ?? "";
+    const own = prefix + (record.id ?? deriveId(record));
+    if (!record.isReference || record.id === undefined) return own;
+    // Searches in several databases find the same papers. Each export keeps its record, and `related` pairs them.
+    const apart = `${prefix}${name}#${record.id}`;
+    return write.changes.isTaken(own, file) || write.documents.find(apart) ? apart : own;
+  };
+  const fields: FieldReport[] = [];
+  const onFields = (choice: FieldChoice): void => void (fields[0] = { source: name, ...choice });
+  const onWarning = (message: string): void => void write.warnings.push(message);
+  const keys: number[] = [];
+  for await (const batch of readRecords(path, { ...options, onFields, onWarning })) {
+    for (const record of batch) {
+      const { title, text, line } = record;
+      const id = idOf(record);
+      const metadata = JSON.stringify(record.metadata);
+      keys.push(
+        write.changes.put({ id, title, text, metadata, locator: null, outline: [], file }, origin, line),
+      );
+    }
+    await reportReading(write, keys.length);
+  }
+  if (file !== null && keys.length > 0) write.documents.setOrder(file, keys);
+  return { records: keys.length, fields };
+}

@@ -1,0 +1,83 @@
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { invalidOption } from "../../errors.js";
+import { mention } from "../../mentions.js";
+import { oneOf, refuse } from "../../options.js";
+import type { JobOptions } from "../../progress.js";
+import { nameOf } from "../../sources/bytes.js";
+import { textChunks } from "../../sources/decode.js";
+import { formatOf } from "../../sources/formats.js";
+import { readGrid, textGrid } from "../../sources/grid.js";
+import { countLineFeeds } from "../../sources/lines.js";
+import { peek } from "../../sources/peek.js";
+import { checkpoint } from "../../workers/checkpoint.js";
+import {
+  type Dataset,
+  DECIMAL_MARKS,
+  IMAGE_FILE,
+  numberedColumns,
+  type ReadOptions,
+  type SavedReading,
+} from "./dataset.js";
+import { BANNER, readMatrixMarket } from "./matrix-market.js";
+import { numericTable } from "./table.js";
+
+/**
+ * Reads a table, a Matrix Market file, an image or a folder of images. `-` is standard input.
+ * A table is read as the `saved` model's was, if there is one.
+ */
+export async function readDataset(
+  path: string,
+  options: ReadOptions & JobOptions,
+  saved?: SavedReading,
+): Promise<Dataset> {
+  if (options.decimal !== undefined) oneOf("decimal", options.decimal, DECIMAL_MARKS);
+  const folder = await isFolder(path);
+  if (folder || IMAGE_FILE.test(path)) {
+    refuse(
+      options,
+      ["columns", "exclude", "matrix", "na", "levels"],
+      "is for tables, and does not apply to images",
+    );
+    const images = await (await import("./images.js")).readImages(path, folder, options);
+    return options.classify === undefined ? images : { ...images, classes: images.labels ?? [""] };
+  }
+  if (options.classify === true)
+    throw invalidOption(`${mention("classify")} needs the name of the column of classes.`);
+  if (formatOf(path) === "xlsx") return numericTable(await readGrid(path, options), options, saved);
+  const { head, all, close } = await peek(watched(textChunks(path, options), options), 100);
+  try {
+    if (!BANNER.test(head.join("")) && !/\.mtx(\.gz)?$/i.test(path)) {
+      return await numericTable(await textGrid(all, nameOf(path), "csv"), options, saved);
+    }
+    const fault = "is for tables, and does not apply to a Matrix Market file";
+    refuse(options, ["columns", "exclude", "label", "classify", "na", "levels"], fault);
+    const values = await readMatrixMarket(all, nameOf(path));
+    const variables = numberedColumns(values.columns);
+    return { values, variables, setAside: [], warnings: [], matrixMarket: true };
+  } finally {
+    await close();
+  }
+}
+
+/** The files that `readDataset` would read. */
+export async function datasetFiles(path: string): Promise<string[]> {
+  if (!(await isFolder(path))) return [path];
+  return (await (await import("./images.js")).listImages(path)).map((name) => join(path, name));
+}
+
+export function isFolder(path: string): Promise<boolean> {
+  return stat(path).then(
+    (found) => found.isDirectory(),
+    () => false,
+  );
+}
+
+async function* watched(chunks: AsyncIterable<string>, job: JobOptions): AsyncGenerator<string> {
+  let done = 0;
+  for await (const chunk of chunks) {
+    yield chunk;
+    done += countLineFeeds(chunk);
+    await checkpoint(job, { phase: "reading", done });
+  }
+}
