@@ -113,7 +113,6 @@ await bundle({
     "spark-executor": "src/build/spark/executor.ts",
     "team.worker": "src/linalg/kernels/team.worker.ts",
     "tasks.worker": "src/build/tasks.worker.ts",
-    "fit.worker": "src/build/fit.worker.ts",
     "slow-calls.worker": "src/explorer/slow-calls.worker.ts",
   },
   outdir: "dist",

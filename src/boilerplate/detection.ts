@@ -7,16 +7,8 @@
 //
 // So any number of versions of one text weigh little, and exact copies have no vote. A run that nearly every document
 // has is a template, and gets no vote against.
-import {
-  eachRun,
-  isEdge,
-  KEY,
-  lettersOf,
-  markBoilerplate,
-  RUN_LETTERS,
-  SEGMENT_SIZE,
-  type Segments,
-} from "./runs.js";
+import { hashOf } from "../text/hash.js";
+import { eachRun, isEdge, KEY, lettersOf, RUN_LETTERS, SEGMENT_SIZE, type Segments } from "./runs.js";
 
 /**
  * The own letters that a document needs: so many for each repeated letter, and at least a sentence or two. After a repeated
@@ -29,53 +21,46 @@ const TEMPLATE_SHARE = 0.9;
 const SUPPORT = { share: 1 / 2000, least: 4, most: 10 };
 /** A short segment by itself also needs the votes of this share of all passages. */
 const EVERYWHERE = 0.1;
+/** Votes are rounded to multiples of this, so that their sum is the same in any order. */
+const VOTE_STEP = 2 ** -20;
 
-/** The segments of whole documents. A row's start at `rowStarts[row]`, and may be followed by an edge. */
+/** The segments of whole documents. A row's start at `segmentStarts[row]`, and may be followed by an edge. */
 export interface SegmentedRows {
   readonly segments: Segments;
-  readonly rowStarts: Uint32Array;
+  readonly segmentStarts: Uint32Array;
   /** Each row's document. */
   readonly owners: Uint32Array;
-}
-
-export interface Repeats {
-  /** The keys of the runs that are boilerplate, those that were known included. */
-  readonly runs: Set<number>;
-  /** 1 for each segment that is in one. */
-  readonly marks: Uint8Array;
-}
-
-/** `passages` are those of the whole index, of which these rows may be only the newest. */
-export function findRepeats(corpus: SegmentedRows, known: ReadonlySet<number>, passages: number): Repeats {
-  const uses = countUses(corpus.segments);
-  const needed = neededSupport(passages);
-  let documents = 0;
-  eachDocument(corpus, () => documents++);
-  const tallies = tallyRuns(corpus, uses, { needed, documents });
-  const runs = new Set([...known, ...supportedRuns(tallies, passages)]);
-  return { runs, marks: markRuns(corpus, runs, (segment) => known.size > 0 || uses[segment] >= needed) };
 }
 
 export function neededSupport(passages: number): number {
   return Math.min(SUPPORT.most, Math.max(SUPPORT.least, SUPPORT.share * passages));
 }
 
-/** 1 for each segment that is in one of the runs. */
-export function markRuns(
-  corpus: SegmentedRows,
-  runs: ReadonlySet<number>,
-  mayRecur: (segment: number) => boolean,
-): Uint8Array {
-  const { segments, rowStarts } = corpus;
-  const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
-  if (runs.size > 0)
-    eachDocument(corpus, (first, end) =>
-      markBoilerplate(segments, [rowStarts[first], rowStarts[end]], runs, marks, mayRecur),
-    );
-  return marks;
+/** The key of every segment, in any order. */
+export function segmentKeys(parts: readonly SegmentedRows[]): Int32Array {
+  const keys = new Int32Array(parts.reduce((sum, { segments }) => sum + segments.length / SEGMENT_SIZE, 0));
+  let end = 0;
+  for (const { segments } of parts)
+    for (let at = KEY; at < segments.length; at += SEGMENT_SIZE) keys[end++] = segments[at];
+  return keys;
 }
 
-function eachDocument({ owners }: SegmentedRows, visit: (firstRow: number, endRow: number) => void): void {
+/** The uses of each key that a corpus of so many passages has often enough for it to be boilerplate. Sorts the keys. */
+export function frequentSegments(keys: Int32Array, passages: number): Map<number, number> {
+  const needed = neededSupport(passages);
+  const uses = new Map<number, number>();
+  keys.sort();
+  for (let first = 0, end = 0; first < keys.length; first = end) {
+    while (end < keys.length && keys[end] === keys[first]) end++;
+    if (end - first >= needed) uses.set(keys[first], end - first);
+  }
+  return uses;
+}
+
+export function eachDocument(
+  { owners }: SegmentedRows,
+  visit: (firstRow: number, endRow: number) => void,
+): void {
   for (let first = 0, end = 0; first < owners.length; first = end) {
     while (end < owners.length && owners[end] === owners[first]) end++;
     visit(first, end);
@@ -85,20 +70,25 @@ function eachDocument({ owners }: SegmentedRows, visit: (firstRow: number, endRo
 export interface RunTally {
   /** The votes for the run, less those against it. */
   support: number;
-  /** The last row that has voted. */
-  row: number;
   /** One segment that is too short to be a run, and was taken without its neighbours. */
   readonly isScrap: boolean;
 }
 
-/** The votes of some of a corpus's documents, which add up with those of the others. `uses` and `documents` are the whole corpus's. */
+export function mergeTallies(a: RunTally, b: RunTally): RunTally {
+  return { support: a.support + b.support, isScrap: a.isScrap || b.isScrap };
+}
+
+/** The votes of some of a corpus's documents, by run. `frequent` and `documents` are the whole corpus's. */
 export function tallyRuns(
-  corpus: SegmentedRows,
-  uses: Uint32Array,
-  { needed, documents }: { readonly needed: number; readonly documents: number },
+  part: SegmentedRows,
+  frequent: ReadonlyMap<number, number>,
+  documents: number,
 ): Map<number, RunTally> {
-  const { segments, rowStarts } = corpus;
-  const tallies = new Map<number, RunTally>();
+  const { segments, segmentStarts } = part;
+  const uses = new Int32Array(segments.length / SEGMENT_SIZE);
+  for (let at = 0; at < uses.length; at++)
+    uses[at] = isEdge(segments, at) ? documents : (frequent.get(segments[SEGMENT_SIZE * at + KEY]) ?? 0);
+  const tallies = new Map<number, RunTally & { lastVoter: number }>();
   const templateUses = TEMPLATE_SHARE * documents;
   let row = 0;
   let letters = { own: 0, repeated: 0, template: 0 };
@@ -106,31 +96,38 @@ export function tallyRuns(
   const vote = (key: number, first: number, last: number): void => {
     let fewestUses = Infinity;
     for (let at = first; at <= last; at++) fewestUses = Math.min(fewestUses, uses[at]);
-    if (fewestUses < needed) return;
+    if (fewestUses === 0) return;
     const { own, repeated, template } = letters;
     const isTemplate = fewestUses >= templateUses;
     // A run of three or more segments is a menu, and no sentence.
     const least = first < lastOwn && last - first < 2 ? OWN_LETTERS.afterSentence : OWN_LETTERS.least;
     const spare =
       own - (isTemplate ? RUN_LETTERS : Math.max(least, OWN_LETTERS.perRepeatedLetter * repeated));
-    const support = spare >= 0 ? spare / (own + repeated + template) : isTemplate ? 0 : -1;
+    const share = Math.round(spare / (own + repeated + template) / VOTE_STEP) * VOTE_STEP;
+    const support = spare >= 0 ? share : isTemplate ? 0 : -1;
     const isScrap = first === last && lettersOf(segments, first) < RUN_LETTERS;
     const tally = tallies.get(key);
-    if (!tally) tallies.set(key, { support, row, isScrap });
-    else if (tally.row !== row) [tally.support, tally.row] = [tally.support + support, row];
+    if (!tally) tallies.set(key, { support, isScrap, lastVoter: row });
+    else if (tally.lastVoter !== row) {
+      tally.support += support;
+      tally.lastVoter = row;
+    }
   };
-  eachDocument(corpus, (first, end) => {
+  eachDocument(part, (first, end) => {
     letters = { own: 0, repeated: 0, template: 0 };
-    for (let at = rowStarts[first]; at < rowStarts[end]; at++) {
+    for (let at = segmentStarts[first]; at < segmentStarts[end]; at++) {
       if (isEdge(segments, at)) continue;
-      const kind = uses[at] < needed ? "own" : uses[at] < templateUses ? "repeated" : "template";
-      letters[kind] += lettersOf(segments, at);
-      if (kind === "own") lastOwn = at;
+      if (uses[at] >= templateUses) letters.template += lettersOf(segments, at);
+      else if (uses[at] > 0) letters.repeated += lettersOf(segments, at);
+      else {
+        letters.own += lettersOf(segments, at);
+        lastOwn = at;
+      }
     }
     if (letters.own === 0) return;
     for (row = first; row < end; row++) {
-      for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++)
-        if (uses[at] >= needed && !isEdge(segments, at)) eachRun(segments, at, vote);
+      for (let at = segmentStarts[row]; at < segmentStarts[row + 1]; at++)
+        if (uses[at] > 0 && !isEdge(segments, at)) eachRun(segments, at, vote);
     }
   });
   return tallies;
@@ -144,21 +141,9 @@ export function supportedRuns(tallies: Iterable<[number, RunTally]>, passages: n
   );
 }
 
-/** For each segment, how many have its key. A Map would take ten times as long, and holds only 16 million. */
-function countUses(segments: Segments): Uint32Array {
-  const count = segments.length / SEGMENT_SIZE;
-  const bits = Math.ceil(Math.log2(1.5 * count + 1));
-  // A slot is a key and its count.
-  const [table, slots] = [new Uint32Array(2 << bits), new Uint32Array(count)];
-  const multiplier = (Math.random() * 2 ** 32) | 1;
-  for (let at = 0; at < count; at++) {
-    const key = segments[SEGMENT_SIZE * at + KEY];
-    let slot = Math.imul(key, multiplier) >>> (32 - bits);
-    while (table[2 * slot + 1] !== 0 && table[2 * slot] !== key) slot = (slot + 1) & ((1 << bits) - 1);
-    table[2 * slot] = key;
-    table[2 * slot + 1]++;
-    slots[at] = slot;
-  }
-  for (let at = 0; at < count; at++) slots[at] = table[2 * slots[at] + 1];
-  return slots;
+/** A site's name is boilerplate if as many titles end in it as a run needs votes. It is listed among the runs by its hash. */
+export function supportedSuffixes(suffixes: ReadonlyMap<string, number>, passages: number): number[] {
+  return [...suffixes].flatMap(([suffix, bearers]) =>
+    bearers > neededSupport(passages) ? hashOf(suffix) : [],
+  );
 }

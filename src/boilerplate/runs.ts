@@ -1,6 +1,6 @@
 // Boilerplate is text that recurs beside other text: a running header, a sidebar, a signature, a publisher's notice.
 // It is known by its runs. A run is the fewest segments in a row that say enough not to recur by chance, and the edge
-// of a page says that much by itself. indexing/repeats.ts finds the runs that recur; this file finds them again.
+// of a page says that much by itself. detection.ts finds the runs that recur; this file finds them again.
 import type { Span } from "../text/passages.js";
 import { addressesAndNotices } from "./addresses.js";
 import { eachSegment } from "./segments.js";
@@ -8,11 +8,14 @@ import { eachSegment } from "./segments.js";
 /** The letters that make a run: some eight words. */
 export const RUN_LETTERS = 40;
 
-/** Segments in a row, as triples: key, exact hash and letters. Each page has an EDGE before it and after it. */
-export type Segments = Uint32Array;
-export const [KEY, EXACT, LETTERS, SEGMENT_SIZE] = [0, 1, 2, 3];
-const EDGE_LETTERS = 2 ** 32 - 1;
-export const EDGE: readonly number[] = [1, 0, EDGE_LETTERS];
+/**
+ * Segments in a row, each as its key, its letters, and the start and end of its tokens. Each page has an EDGE before it and
+ * after it.
+ */
+export type Segments = Int32Array;
+export const [KEY, LETTERS, START, END, SEGMENT_SIZE] = [0, 1, 2, 3, 4];
+const EDGE_LETTERS = 2 ** 30;
+export const EDGE: readonly number[] = [1, EDGE_LETTERS, 0, 0];
 
 export function lettersOf(segments: Segments, segment: number): number {
   return segments[SEGMENT_SIZE * segment + LETTERS];
@@ -61,7 +64,7 @@ export function markBoilerplate(
 
 /** A text that is no document, as the model would see it if it were one. */
 export function withoutBoilerplate(text: string, runs: ReadonlySet<number>): string {
-  const [triples, pieces] = [[...EDGE], [""]];
+  const [segments, pieces] = [[...EDGE], [""]];
   for (const page of text.split("\f")) {
     const holes = addressesAndNotices(page);
     let [reached, hole] = [0, 0];
@@ -71,17 +74,17 @@ export function withoutBoilerplate(text: string, runs: ReadonlySet<number>): str
         pieces[0] += ` ${page.slice(reached, holes[hole][0])}`;
       pieces[0] += ` ${page.slice(reached, end)}`;
     };
-    eachSegment(page, holes, (key, exact, letters, start, end) => {
+    eachSegment(page, holes, (key, letters, start, end) => {
       keepGap(start);
-      triples.push(key, exact, letters);
+      segments.push(key, letters, 0, 0);
       pieces.push(page.slice(start, (reached = end)));
     });
     keepGap(page.length);
-    triples.push(...EDGE);
+    segments.push(...EDGE);
     pieces.push("");
   }
-  if (triples.length <= 2 * SEGMENT_SIZE) return text;
+  if (segments.length <= 2 * SEGMENT_SIZE) return text;
   const marks = new Uint8Array(pieces.length);
-  markBoilerplate(Uint32Array.from(triples), [1, pieces.length - 1], runs, marks);
+  markBoilerplate(Int32Array.from(segments), [1, pieces.length - 1], runs, marks);
   return pieces.filter((_, at) => at === 0 || marks[at] === 0).join(" ");
 }

@@ -3,16 +3,10 @@ import { classAt, LETTER, UNSPACED } from "../text/characters.js";
 import type { Span } from "../text/passages.js";
 
 /**
- * `key` is a hash of its last KEYED letters, which is the same whatever its case, numbers and punctuation, and whatever
- * names are filled in at the start of a long sentence. `exact` is one of all its characters.
+ * `key` is a hash of the segment's last KEYED letters, which is the same whatever its case, numbers and punctuation, and
+ * whatever names are filled in at the start of a long sentence. Stored models depend on it.
  */
-export type SegmentVisitor = (
-  key: number,
-  exact: number,
-  letters: number,
-  start: number,
-  end: number,
-) => void;
+export type SegmentVisitor = (key: number, letters: number, start: number, end: number) => void;
 
 const KEYED = 80;
 const BASE = 0x01000193;
@@ -34,19 +28,10 @@ const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
   return "\n\f\t".includes(character) ? ENDS : ".!?|".includes(character) ? MAY_END : 0;
 });
 
-const encoder = new TextEncoder();
-const reused = new Uint8Array(2 ** 16);
-
-/** A byte for each code unit, good until the next call. A loop reads these several times faster than strings of mixed kinds. */
-function narrowed(text: string): Uint8Array {
-  const bytes = text.length <= reused.length ? reused : new Uint8Array(text.length);
-  encoder.encodeInto(text.replace(/[^\0-\x7f]/g, "\x7f"), bytes);
-  return bytes;
-}
-
 /** Visits the segments of a text, in order, passing over the `holes`. One with no letters is a number or a rule. */
 export function eachSegment(text: string, holes: readonly Span[], visit: SegmentVisitor): void {
-  const bytes = narrowed(text);
+  // A loop reads a byte for each code unit several times faster than it reads strings of mixed kinds.
+  const bytes = new TextEncoder().encode(text.replace(/[^\0-\x7f]/g, "\x7f"));
   let start = 0;
   for (const [from, to] of holes) {
     visitBetween(text, bytes, start, from, visit);
@@ -65,25 +50,22 @@ function visitBetween(
   for (let at = from; at < to;) {
     const start = at;
     let key = 0;
-    let exact = 0;
     let count = 0;
     let dense = 0;
     while (at < to) {
-      let code = bytes[at++];
+      const code = bytes[at++];
       let role = ROLES[code];
       if (code === WIDE) {
-        code = text.charCodeAt(at - 1);
         role = wideRole(text, at - 1);
         if (role >= 0x10000) dense++;
       }
-      exact = (Math.imul(exact, 0x2f0b4c47) + code) | 0;
       if (role > MAY_END) {
         prefixes[count++ & 127] = key;
         key = Math.imul(key + role, BASE);
       } else if (role !== 0 && (role === ENDS || at === to || startsAnew(bytes[at]))) break;
     }
     if (count > KEYED) key = (key - Math.imul(prefixes[(count - KEYED) & 127], SHIFTED)) | 0;
-    if (count > 0) visit(key >>> 0, exact >>> 0, count + dense * (DENSE_LETTER - 1), start, at);
+    if (count > 0) visit(key, count + dense * (DENSE_LETTER - 1), start, at);
   }
 }
 

@@ -1,19 +1,113 @@
-// Takes the words of boilerplate out of the counts. A term that a row has nowhere else keeps its cell, with a count
-// of 0: keywords find it, and it has no weight.
-import type { RowOrder } from "../build/row-order.js";
-import type { StoredDocument } from "../store/document-store.js";
-import type { Write } from "../sync/context.js";
-import { COUNT } from "../terms/cell.js";
-import type { Counts } from "../terms/counts.js";
-import type { Analyser, Token } from "../text/analyser.js";
-import { bodyOf } from "../text/passages.js";
+// Mutes the tokens of boilerplate. A term that a row has nowhere else keeps its cell, with a count of 0: keywords find it,
+// and it has no weight.
+import { mergeMaps } from "../merge.js";
+import { MUTED, setFlags, TITLE_TOKEN } from "../terms/token.js";
+import { hashOf } from "../text/hash.js";
 import { addressesAndNotices } from "./addresses.js";
-import type { Repeats, SegmentedRows } from "./detection.js";
-import { EXACT, isEdge, KEY, lettersOf, SEGMENT_SIZE } from "./runs.js";
+import { eachDocument, type SegmentedRows } from "./detection.js";
+import { END, isEdge, KEY, lettersOf, markBoilerplate, SEGMENT_SIZE, START } from "./runs.js";
 import { eachSegment } from "./segments.js";
 
 const EXAMPLES = 3;
 const EXAMPLE_LENGTH = 60;
+
+/** What a corpus repeats. */
+export interface Boilerplate {
+  /** What whole sites end their titles with, longest first. */
+  readonly titleSuffixes: readonly string[];
+  readonly runs: ReadonlySet<number>;
+  /** If this is set, the runs consist of these segments, and no other segment need be looked at. */
+  readonly frequent?: ReadonlyMap<number, number>;
+}
+
+export interface TokenisedRows extends SegmentedRows {
+  readonly tokens: Uint32Array;
+  /** Each row's start and end in its document's text. */
+  readonly spans: Uint32Array;
+  /** Each end of a title that could be a site's name, with its row and its tokens. A row's longest comes first. */
+  readonly titleEnds: readonly (readonly [suffix: string, row: number, start: number, end: number])[];
+}
+
+/** Where a passage is: its document's key, and its start and end in that document's text. */
+export type PassagePlace = readonly [key: number, start: number, end: number];
+
+/** Boilerplate in a row that starts in one way: the letters of all its uses, and a site's name or the segments of one use. */
+export interface Stretch {
+  readonly letters: number;
+  readonly text: string | { readonly passage: PassagePlace; readonly first: number; readonly end: number };
+}
+
+/** What has been muted: in how many documents, and the stretches by the key of their start. */
+export interface Subtracted {
+  readonly documents: number;
+  readonly stretches: Map<number, Stretch>;
+}
+
+function mergeStretches(a: Stretch, b: Stretch): Stretch {
+  return { letters: a.letters + b.letters, text: a.text };
+}
+
+/** Changes the tokens in place. A site's name also stops counting as part of the title. */
+export function subtractBoilerplate(
+  part: TokenisedRows,
+  { titleSuffixes, runs, frequent }: Boilerplate,
+): Subtracted {
+  const { segments, segmentStarts, tokens, owners, spans } = part;
+  const holders = new Set<number>();
+  const stretches = new Map<number, Stretch>();
+  const note = (row: number, key: number, stretch: Stretch): void => {
+    const earlier = stretches.get(key);
+    stretches.set(key, earlier ? mergeStretches(earlier, stretch) : stretch);
+    holders.add(owners[row]);
+  };
+  let lastRow = -1;
+  for (const [suffix, row, start, end] of part.titleEnds) {
+    if (row === lastRow || !titleSuffixes.includes(suffix)) continue;
+    lastRow = row;
+    for (let at = start; at < end; at++) tokens[at] &= ~TITLE_TOKEN;
+    if (!runs.has(hashOf(suffix))) continue;
+    setFlags(tokens, start, end, MUTED);
+    note(row, hashOf(suffix), { letters: suffix.length, text: suffix });
+  }
+  if (runs.size === 0) return { documents: 0, stretches };
+
+  const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
+  const field = (segment: number, place: number): number => segments[SEGMENT_SIZE * segment + place];
+  const mayRecur = (segment: number): boolean => frequent?.has(field(segment, KEY)) ?? true;
+  const isMuted = (segment: number): boolean => marks[segment] === 1 && !isEdge(segments, segment);
+  eachDocument(part, (first, end) =>
+    markBoilerplate(segments, [segmentStarts[first], segmentStarts[end]], runs, marks, mayRecur),
+  );
+  for (let at = 0, row = 0; (at = marks.indexOf(1, at)) >= 0;) {
+    while (segmentStarts[row + 1] <= at) row++;
+    const first = at;
+    let letters = 0;
+    for (; at < segmentStarts[row + 1] && isMuted(at); at++) {
+      setFlags(tokens, field(at, START), field(at, END), MUTED);
+      letters += lettersOf(segments, at);
+    }
+    const passage = [owners[row], spans[2 * row], spans[2 * row + 1]] as const;
+    if (at === first) at++;
+    else
+      note(row, field(first, KEY), {
+        letters,
+        text: { passage, first: first - segmentStarts[row], end: at - segmentStarts[row] },
+      });
+  }
+  return { documents: holders.size, stretches };
+}
+
+/** Keeps only the stretches that take most room. */
+export function mergeSubtracted(parts: readonly Subtracted[]): Subtracted {
+  const all = [
+    ...mergeMaps(
+      parts.map(({ stretches }) => stretches),
+      mergeStretches,
+    ),
+  ];
+  const longest = all.sort((a, b) => b[1].letters - a[1].letters || a[0] - b[0]).slice(0, EXAMPLES);
+  return { documents: parts.reduce((sum, { documents }) => sum + documents, 0), stretches: new Map(longest) };
+}
 
 /** What a write has found to be repeated. */
 export interface BoilerplateReport {
@@ -22,121 +116,22 @@ export interface BoilerplateReport {
   readonly examples: string[];
 }
 
-export interface BoilerplateOptions {
-  /** The runs of an earlier fit. */
-  readonly known: ReadonlySet<number>;
-  /** Those of the whole index. */
-  readonly passages: number;
-  readonly titleSuffixes: readonly string[];
-}
-
-/** Pieces in a row, as an example, and the letters of all the stretches that start alike. */
-interface Stretch {
-  readonly pieces: number[];
-  letters: number;
-}
-
-/** Undefined if the settings keep it. The search for it starts at once, on another thread if one is up. */
-export async function findBoilerplate(
-  { settings, documents, pool }: Write,
-  order: RowOrder,
-  { known, passages, titleSuffixes }: BoilerplateOptions,
-): Promise<Boilerplate | undefined> {
-  if (settings.boilerplate === "keep") return undefined;
-  const { rows, shaped } = order.segments();
-  const repeats = (await pool.run({ repeats: [rows, known, passages] }, false)) as Repeats;
-  return new Boilerplate(rows, shaped, repeats, segmentReader(order, documents, titleSuffixes));
-}
-
-/** The boilerplate of some rows. Each different piece of it is read and analysed once. */
-export class Boilerplate {
-  readonly runs: Set<number>;
-  readonly report: BoilerplateReport;
-  readonly #pieces: string[] = [];
-  /** Pairs of a row and a piece that it holds, by row. */
-  readonly #held: number[] = [];
-
-  constructor(
-    rows: SegmentedRows,
-    shaped: ReadonlyMap<number, string>,
-    { runs, marks }: Repeats,
-    textsOf: (row: number) => string[],
-  ) {
-    const { segments, rowStarts, owners } = rows;
-    const numbers = new Map<number, number>();
-    const holders = new Set<number>();
-    const stretches = new Map<number, Stretch>();
-    for (let row = 0; row < owners.length; row++) {
-      if (shaped.has(row)) this.#held.push(row, this.#pieces.push(shaped.get(row) as string) - 1);
-      let texts: string[] | undefined;
-      let [stretch, isNew]: [Stretch | undefined, boolean] = [undefined, false];
-      for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++) {
-        if (marks[at] === 0 || isEdge(segments, at)) continue;
-        const identity = identityOf(rows, at);
-        let piece = numbers.get(identity);
-        if (piece === undefined) {
-          piece = this.#pieces.push((texts ??= textsOf(row))[at - rowStarts[row]]) - 1;
-          numbers.set(identity, piece);
-        }
-        this.#held.push(row, piece);
-        holders.add(owners[row]);
-        if (!stretch || marks[at - 1] === 0) {
-          const key = segments[SEGMENT_SIZE * at + KEY];
-          [stretch, isNew] = [stretches.get(key) ?? { pieces: [], letters: 0 }, !stretches.has(key)];
-          stretches.set(key, stretch);
-        }
-        if (isNew) stretch.pieces.push(piece);
-        stretch.letters += lettersOf(segments, at);
-      }
-    }
-    this.runs = runs;
-    const examples = [...stretches.values()].sort((a, b) => b.letters - a.letters).slice(0, EXAMPLES);
-    this.report = {
-      documents: holders.size,
-      examples: examples.map(({ pieces }) => shown(pieces.map((piece) => this.#pieces[piece]).join(" "))),
-    };
-  }
-
-  /** `counts` has the rows that this was made from. */
-  subtractFrom(counts: Counts, analyser: Analyser, columnOf: (term: string) => number | undefined): void {
-    const { rowStarts, columnIndices, values } = counts;
-    const known = new Map<string, Pick<Token, "word" | "term">>();
-    const columns = this.#pieces.map((text) =>
-      analyser.tokens(text, known).flatMap(({ term }) => columnOf(term) ?? []),
+/** `textOf` gives the text of the document that has a key. */
+export function reportOf(
+  { documents, stretches }: Subtracted,
+  textOf: (key: number) => string,
+): BoilerplateReport {
+  const examples = Array.from(stretches.values(), ({ text }) => {
+    if (typeof text === "string") return shown(text);
+    const [key, from, to] = text.passage;
+    const passage = textOf(key).slice(from, to);
+    const pieces: string[] = [];
+    eachSegment(passage, addressesAndNotices(passage), (_key, _letters, start, end) =>
+      pieces.push(passage.slice(start, end)),
     );
-    const [held, excess] = [this.#held, new Uint32Array(counts.columns)];
-    for (let next = 0; next < held.length;) {
-      const [row, first] = [held[next], next];
-      for (; held[next] === row; next += 2) for (const column of columns[held[next + 1]]) excess[column]++;
-      for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++)
-        values[at] -= Math.min(excess[columnIndices[at]], values[at] & COUNT);
-      for (let at = first; at < next; at += 2) for (const column of columns[held[at + 1]]) excess[column] = 0;
-    }
-  }
-}
-
-/** 53 bits of a segment's two hashes. */
-function identityOf({ segments }: SegmentedRows, at: number): number {
-  return segments[SEGMENT_SIZE * at + EXACT] * 2 ** 21 + (segments[SEGMENT_SIZE * at + KEY] >>> 11);
-}
-
-/** Gives the text of each segment of a row. */
-export function segmentReader(
-  { owners, spans }: RowOrder,
-  documents: { get(key: number): Pick<StoredDocument, "key" | "title" | "text"> },
-  titleSuffixes: readonly string[],
-): (row: number) => string[] {
-  let document: ReturnType<typeof documents.get> | undefined;
-  return (row) => {
-    if (document?.key !== owners[row]) document = documents.get(owners[row]);
-    const isFirst = owners[row - 1] !== owners[row];
-    const body = bodyOf(document, [spans[2 * row], spans[2 * row + 1]], isFirst, titleSuffixes);
-    const texts: string[] = [];
-    eachSegment(body, addressesAndNotices(body), (_key, _exact, _letters, start, end) =>
-      texts.push(body.slice(start, end)),
-    );
-    return texts;
-  };
+    return shown(pieces.slice(text.first, text.end).join(" "));
+  });
+  return { documents, examples };
 }
 
 function shown(piece: string): string {

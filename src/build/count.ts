@@ -1,103 +1,76 @@
-import { type BoilerplateReport, findBoilerplate } from "../boilerplate/subtraction.js";
-import { siteSuffixes } from "../boilerplate/title-suffixes.js";
-import type { Space } from "../model/space.js";
-import type { DocumentStore, StoredDocument } from "../store/document-store.js";
-import { reportReading, type Write } from "../sync/context.js";
-import { type OrderedTerms, orderTerms, rolesOf } from "../terms/counts.js";
-import { enterTerms, MemoryVocabulary } from "../terms/vocabulary.js";
-import type { Analysis } from "../text/analyser.js";
-import { detectLanguage, SAMPLE_LENGTH, sampledRows } from "../text/language.js";
-import { analyserFor } from "../text/natural.js";
-import { passageText } from "../text/passages.js";
-import { analysisFor } from "../text/stop-words.js";
-import { foreignFunctionWords } from "./foreign-words.js";
-import { RowOrder } from "./row-order.js";
+// Turns partitions into one count matrix, in an order that depends on the documents alone.
+import { type Counts, CountsBuilder, NOTHING } from "../terms/counts.js";
+import type { WordTerms } from "../terms/dictionary.js";
+import { FLAG_BITS, HEADING_TOKEN, TITLE_TOKEN, TO_CELL } from "../terms/token.js";
+import type { Partition } from "./partition.js";
 
-/** Documents between two turns of the event loop. */
-const BETWEEN_TURNS = 256;
-
-/** The counts of all documents, in an order that depends on the documents alone. */
-export interface Counted extends OrderedTerms {
-  readonly analysis: Analysis;
-  readonly titleSuffixes: readonly string[];
-  /** The keys of the runs that are boilerplate, and what people are told of them. */
-  readonly runs: ReadonlySet<number>;
-  readonly boilerplate: BoilerplateReport | undefined;
+/** The rows of some partitions in the order of their documents. */
+export interface OrderedRows {
+  readonly documents: number;
   /** Each row's document, and its start and end in that document's text. */
   readonly owners: Uint32Array;
   readonly spans: Uint32Array;
+  readonly tokensOf: (row: number) => Uint32Array;
 }
 
-/** The first step of a fit. It counts the stored text beside the new, whose counts it uses up. A `space` settles the analysis. */
-export async function countAll(write: Write, space?: Space): Promise<Counted> {
-  const { before, documents, changes, settings, expected } = write;
-  const { arrived } = changes;
-  const titleSuffixes = siteSuffixes(documents);
-  // The new text was counted with the suffixes that were known.
-  const isCounted = JSON.stringify(titleSuffixes) === JSON.stringify(before?.state.titleSuffixes ?? []);
-  if (!isCounted) arrived.restart(titleSuffixes);
-  let done = 0;
-  for (const document of documents.all(isCounted ? (before?.state.nextKey ?? 0) : Infinity)) {
-    arrived.add(document.key, document);
-    if (++done % BETWEEN_TURNS === 0) await reportReading(write, done);
-  }
-  await arrived.finish();
-  const order = new RowOrder(arrived.batches, documents.keysInOrder());
-  arrived.batches = [];
-  const search = findBoilerplate(write, order, {
-    known: space?.runs ?? new Set(),
-    passages: order.owners.length,
-    titleSuffixes,
+/** `keys` are the documents in order. Any other document is left out. */
+export function orderRows(partitions: readonly Partition[], keys: ArrayLike<number>): OrderedRows {
+  let highest = 0;
+  for (const { owners } of partitions)
+    for (let row = 0; row < owners.length; row++) highest = Math.max(highest, owners[row]);
+  // For each key, its partition and its first row there.
+  const homes = new Uint32Array(2 * (highest + 1));
+  partitions.forEach(({ owners }, number) => {
+    for (let row = owners.length - 1; row >= 0; row--) {
+      homes[2 * owners[row]] = number;
+      homes[2 * owners[row] + 1] = row;
+    }
   });
-  // It is awaited below; until then a failure must not count as unhandled.
-  search.catch(() => undefined);
-
-  const analysis = space?.analysis ?? (await analysisOf(write, order));
-  const { language } = analysis;
-  const analyser = analyserFor(analysis);
-  if (JSON.stringify(analysis) !== JSON.stringify(expected)) arrived.tally.analyseAgain(analyser);
-  const vocabulary = new MemoryVocabulary();
-  const termsOf = enterTerms(vocabulary, arrived.tally, analyser);
-  const counts = order.gather(vocabulary.entries.length, termsOf);
-  order.release();
-  const boilerplate = await search;
-  boilerplate?.subtractFrom(counts, analyser, termsOf.idOf);
-  arrived.tally.release();
-  const roles = rolesOf(vocabulary.entries);
-  const barred = foreignFunctionWords(counts, vocabulary.entries, roles, language);
-  const ordered = orderTerms(counts, vocabulary.entries, { ...settings, language, roles, barred });
-  const { owners, spans } = order;
+  const most = partitions.reduce((sum, { owners }) => sum + owners.length, 0);
+  const [owners, spans, sources] = [most, 2 * most, 2 * most].map((length) => new Uint32Array(length));
+  let rows = 0;
+  for (let i = 0; i < keys.length; i++) {
+    const number = homes[2 * keys[i]];
+    const partition = partitions[number];
+    for (let row = homes[2 * keys[i] + 1]; partition.owners[row] === keys[i]; row++, rows++) {
+      owners[rows] = keys[i];
+      spans[2 * rows] = partition.spans[2 * row];
+      spans[2 * rows + 1] = partition.spans[2 * row + 1];
+      sources[2 * rows] = number;
+      sources[2 * rows + 1] = row;
+    }
+  }
+  const tokensOf = (row: number): Uint32Array => {
+    const { tokens, rowStarts } = partitions[sources[2 * row]];
+    return tokens.subarray(rowStarts[sources[2 * row + 1]], rowStarts[sources[2 * row + 1] + 1]);
+  };
   return {
-    ...ordered,
-    analysis,
-    titleSuffixes,
-    owners,
-    spans,
-    runs: boilerplate?.runs ?? new Set(),
-    boilerplate: boilerplate?.report,
+    documents: keys.length,
+    owners: owners.subarray(0, rows),
+    spans: spans.subarray(0, 2 * rows),
+    tokensOf,
   };
 }
 
-async function analysisOf(
-  { before, documents, settings, expected }: Write,
-  order: RowOrder,
-): Promise<Analysis> {
-  const language =
-    settings.language === "auto" ? await detectLanguage(sample(documents, order)) : settings.language;
-  return !before && language === expected.language ? expected : analysisFor(language, settings);
+/** `muted` is MUTED, or 0 to count boilerplate too. Names, parts of words and the terms of other fields always count. */
+export function countTerms({ owners, tokensOf }: OrderedRows, words: WordTerms, muted: number): Counts {
+  const counts = new CountsBuilder(owners.length, words.entries.length, words.mostCells);
+  for (let row = 0; row < owners.length; row++) countRow(tokensOf(row), words, muted, counts);
+  return counts.finish();
 }
 
-/** The starts of passages spread evenly over the corpus. */
-function sample(documents: DocumentStore, { owners, spans }: RowOrder): string[] {
-  let document: StoredDocument | undefined;
-  return sampledRows(owners.length).map((row) => {
-    if (document?.key !== owners[row]) document = documents.get(owners[row]);
-    const start = spans[2 * row];
-    return passageText(
-      document.title,
-      document.text,
-      [start, Math.min(spans[2 * row + 1], start + SAMPLE_LENGTH)],
-      start === 0,
-    );
-  });
+function countRow(
+  tokens: Uint32Array,
+  { starts, terms, forms, roles }: WordTerms,
+  muted: number,
+  counts: CountsBuilder,
+): void {
+  for (let at = 0; at < tokens.length; at++) {
+    const word = tokens[at] >>> FLAG_BITS;
+    const cell = ((tokens[at] & (TITLE_TOKEN | HEADING_TOKEN)) << TO_CELL) + 1;
+    const own = terms[starts[word]];
+    counts.add(own, (tokens[at] & muted && roles[own] !== NOTHING ? cell - 1 : cell) | forms[word]);
+    for (let other = starts[word] + 1; other < starts[word + 1]; other++) counts.add(terms[other], cell);
+  }
+  counts.endRow();
 }

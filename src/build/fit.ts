@@ -3,23 +3,36 @@ import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { slabOperator } from "../linalg/matrix/operator.js";
 import type { SvdOptions } from "../linalg/svd/options.js";
 import { svdInto } from "../linalg/svd/truncated.js";
-import { projectChunks, type Projected, projectionBytes } from "../model/projection.js";
+import { mention } from "../mentions.js";
+import { projectChunks, type Projected, projectionBytes, projectWith } from "../model/projection.js";
+import type { Settings } from "../model/settings.js";
 import type { Model } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
 import { discard } from "../workers/discard.js";
 
+export interface Solved extends Pick<Model, "singularValues" | "convergence"> {
+  readonly termVectors: Float32Array;
+}
+
 export interface FitProblem extends Required<Pick<SvdOptions, "dimensions" | "tolerance" | "seed">> {
   /** The matrix, in slabs of rows. The fit uses them up. */
   readonly slabs: CsrMatrix<Float32Array>[];
+  /** A model that takes the place of the SVD. */
+  readonly borrowed?: Solved;
 }
 
 /** The model comes first. Then come the rows' vectors, a chunk at a time, so that they are never all in memory. */
-export type FitPiece =
-  | (Pick<Model, "singularValues" | "convergence"> & { readonly termVectors: Float32Array })
-  | Omit<Projected, "vectors">;
+export type FitPiece = Solved | Omit<Projected, "vectors">;
 
-/** The third step of a fit: the SVD, and then each row's place in its space. */
-export async function* fit({ slabs, ...options }: FitProblem, job: JobOptions): AsyncGenerator<FitPiece> {
+/** The SVD, and then each row's place in its space. */
+export async function* fit(
+  { slabs, borrowed, ...options }: FitProblem,
+  job: JobOptions,
+): AsyncGenerator<FitPiece> {
+  if (borrowed) {
+    yield borrowed;
+    return yield* projectWith(slabs, borrowed.termVectors);
+  }
   const operator = slabOperator(slabs, ({ columnIndices, values }) => discard([columnIndices, values]));
   const most = Math.min(options.dimensions, operator.rows, operator.columns);
   const heap = new Heap(projectionBytes(slabs, most));
@@ -31,4 +44,14 @@ export async function* fit({ slabs, ...options }: FitProblem, job: JobOptions): 
   );
   yield { singularValues, convergence, termVectors: room.subarray(0, v.values.length) };
   yield* projectChunks(slabs, room, v.columns, heap);
+}
+
+export function* warningsOn(
+  { singularValues, terms, cappedTerms }: Pick<Model, "singularValues" | "terms" | "cappedTerms">,
+  { dimensions }: Settings,
+): Generator<string> {
+  const k = singularValues.length;
+  if (k < (dimensions ?? 0)) yield `The matrix has rank ${k}, so k was lowered from ${dimensions} to ${k}.`;
+  if (cappedTerms > 0)
+    yield `The model keeps the ${terms} commonest terms; ${cappedTerms} rarer ones are found by keyword only. ${mention("maxTerms")} changes that.`;
 }

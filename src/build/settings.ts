@@ -1,6 +1,7 @@
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, type Settings } from "../model/settings.js";
+import type { Space } from "../model/space.js";
 import { fraction, oneOf, stringList, wholeNumber } from "../options.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { knownLanguages } from "../text/stop-words.js";
@@ -41,4 +42,30 @@ function languageCode(language: string): string {
   return code === "auto" || code === "none"
     ? code
     : oneOf("language", code, ["auto", "none", ...knownLanguages()]);
+}
+
+/** The settings of an index that stays in a space. Those that were given must agree with them. */
+export function borrowedSettings(
+  { settings: stored, analysis }: Pick<Space, "settings" | "analysis">,
+  k: number,
+  given: Partial<Settings>,
+): Settings {
+  // A model of an earlier format lacks the settings that have been added since.
+  const settings = mergeSettings(stored, {});
+  const asked = mergeSettings(settings, given);
+  const effective: Settings = { ...settings, language: analysis.language, dimensions: k };
+  for (const name of Object.keys(asked) as (keyof Settings)[]) {
+    if ([settings, effective].some((own) => JSON.stringify(own[name]) === JSON.stringify(asked[name])))
+      continue;
+    throw invalidOption(
+      `${mention(name)} is settled by the borrowed model. Leave it out, or give it to ${mention("refit()")}, which fits a model to the index's own documents.`,
+    );
+  }
+  return settings;
+}
+
+/** The settings that an index keeps when it leaves a space: not those that were chosen for another corpus's size. */
+export function ownSettings(settings: Settings): Settings {
+  const { dimensions, minFrequency, maxTerms } = DEFAULT_SETTINGS;
+  return { ...settings, dimensions, minFrequency, maxTerms };
 }

@@ -1,72 +1,112 @@
-import { threadId } from "node:worker_threads";
-import { findRepeats, type Repeats } from "../boilerplate/detection.js";
-import { invalidInput, LatentError } from "../errors.js";
-import type { FileContent } from "../sources/document.js";
-import { segmentBatch } from "../terms/segmenter.js";
-import type { AnalysedCounts } from "../terms/vocabulary.js";
-import { WordCounter } from "../terms/word-counter.js";
-import type { Analyser, Analysis } from "../text/analyser.js";
-import { analyserFor } from "../text/natural.js";
-import { type Failure, toFailure } from "../workers/failure.js";
-import type { Answer, Handler } from "../workers/remote.js";
-import type { TaskPool } from "../workers/task-pool.js";
+// The work of a write that any thread can do. The thread that is given the partitions also runs the steps after them.
+import type { Boilerplate, Subtracted } from "../boilerplate/subtraction.js";
+import { squaredNorm } from "../linalg/matrix/csr.js";
+import { defaultDimensions, type Settings } from "../model/settings.js";
+import type { Space } from "../model/space.js";
+import type { Model } from "../model/state.js";
+import { readFiles, readRecordBatches } from "../sources/batches.js";
+import type { BlockBatch } from "../store/blocks.js";
+import { renumber } from "../terms/counts.js";
+import type { Analysis } from "../text/analyser.js";
+import { discard } from "../workers/discard.js";
+import { moving, type Thread } from "../workers/thread.js";
+import { Builder, type Counted, type Counting, type Settled } from "./builder.js";
+import { encodeCounts, modelRows, type Sizes } from "./encode.js";
+import { fit, type FitProblem } from "./fit.js";
+import { checkCorpus, checkFit } from "./limits.js";
+import { analyse, type KeyedDocument, type Partition } from "./partition.js";
+import { coverageOf, type Vocabulary, vocabularyOf } from "./vocabulary.js";
 
-export interface FileToRead {
-  readonly path: string;
-  readonly encoding: string | undefined;
+export function movingPartition(partition: Partition): Partition {
+  const { words, tokens, rowStarts, owners, spans, segments, segmentStarts } = partition;
+  return moving(partition, [words, tokens, rowStarts, owners, spans, segments, segmentStarts]);
 }
 
-/** A file's content, or why there is none. Undefined if it holds records. */
-export type Extraction = FileContent | undefined | { readonly failure: Failure };
-
-export type Task =
-  | { readonly count: string[] }
-  | { readonly read: FileToRead[] }
-  | { readonly repeats: Parameters<typeof findRepeats> };
-type Result = AnalysedCounts | Extraction[] | Repeats;
-export type Pool = TaskPool<Task, Result>;
-
-async function extract({ path, encoding }: FileToRead): Promise<Extraction> {
-  const { readDocument } = await import("../sources/document.js");
-  try {
-    return await readDocument(path, { encoding });
-  } catch (cause) {
-    if (cause instanceof LatentError) return { failure: toFailure(cause) };
-    const message = `Cannot read ${path}: ${String(cause)}`;
-    return { failure: toFailure(invalidInput(message, { cause })) };
-  }
+export function movingSlabs<Value extends Pick<FitProblem, "slabs">>(value: Value): Value {
+  return moving(
+    value,
+    value.slabs.flatMap(({ columnIndices, values }) => [columnIndices, values]),
+  );
 }
 
-/** Counts texts, and finds the terms of each new word. */
-export function createCounter(analysis: Analysis): (texts: string[]) => AnalysedCounts {
-  let tools: [WordCounter, Analyser] | undefined;
-  return (texts) => {
-    const [counter, analyser] = (tools ??= [new WordCounter(), analyserFor(analysis)]);
-    const counts = counter.count(texts);
-    const newTerms: string[] = [];
-    const termEnds = new Uint32Array(counts.newWords.length);
-    counts.newWords.forEach((word, i) => {
-      for (const term of analyser.termsOf(word)) termEnds[i] = newTerms.push(term);
-    });
-    return { ...counts, ...segmentBatch(texts), thread: threadId, newTerms, termEnds };
+export interface Weighing {
+  readonly analysis: Analysis;
+  readonly settings: Settings;
+  readonly space: Pick<Space, "terms" | "weights"> | undefined;
+}
+
+export interface Weighted
+  extends Pick<FitProblem, "slabs" | "dimensions">, Pick<Model, "terms" | "cappedTerms" | "squaredNorm"> {
+  readonly subtracted: Subtracted;
+  /** In a borrowed space, the share of the words that the model has. */
+  readonly coverage: number | undefined;
+}
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The type of each task is written on it.
+export function createTasks(expected: Analysis) {
+  const builder = new Builder(expected);
+  let weighed: { counted: Counted; vocabulary: Vocabulary } | undefined;
+  return {
+    readFiles,
+    readRecordBatches,
+    fit,
+    analyse: (documents: KeyedDocument[]): Partition => movingPartition(analyse(documents)),
+    add: (partition: Partition): void => builder.add(partition),
+    arrange: (keys: Uint32Array) => builder.arrange(keys),
+    count: (counting: Counting): Counted => builder.count(counting),
+
+    subtractBoilerplate({
+      settled,
+      choice,
+    }: {
+      settled: Settled;
+      choice: Settings["boilerplate"];
+    }): Boilerplate {
+      const boilerplate = builder.findBoilerplate(settled, choice);
+      builder.subtract(boilerplate);
+      return { ...boilerplate, frequent: undefined };
+    },
+
+    /** Counts, chooses the vocabulary and returns the matrix to decompose. Refuses one that is too large. */
+    weigh({ analysis, settings, space }: Weighing): Weighted {
+      const counted = builder.count({ analysis, boilerplate: settings.boilerplate });
+      const { rows, columnIndices, values } = counted.counts;
+      const vocabulary = vocabularyOf(
+        counted.statistics,
+        rows,
+        { ...settings, language: analysis.language },
+        space,
+      );
+      const { modelTerms: terms, cappedTerms, weights, entries } = vocabulary;
+      const dimensions = settings.dimensions ?? defaultDimensions(rows);
+      checkCorpus({ passages: rows, words: 0, entries: values.length });
+      if (!space)
+        checkFit({
+          passages: rows,
+          terms,
+          entries: values.length,
+          dimensions: Math.min(dimensions, rows, terms),
+        });
+      renumber(columnIndices, vocabulary.numbers);
+      weighed = { counted, vocabulary };
+      const slabs = modelRows(counted.counts, weights.subarray(0, terms), settings.weighting);
+      return movingSlabs({
+        ...{ slabs, dimensions, terms, cappedTerms, subtracted: counted.subtracted },
+        squaredNorm: slabs.reduce((sum, slab) => sum + squaredNorm(slab), 0),
+        coverage: space && coverageOf(entries, ({ lent }) => lent !== undefined, analysis.language),
+      });
+    },
+
+    /** Follows `weigh`. */
+    *encode(): Generator<BlockBatch | Sizes> {
+      const { counted, vocabulary } = weighed as NonNullable<typeof weighed>;
+      weighed = undefined;
+      const counts = { ...counted.counts, columns: vocabulary.entries.length };
+      for (const piece of encodeCounts(counts, counted, vocabulary))
+        yield "bytes" in piece ? moving(piece, [piece.bytes]) : piece;
+      discard([counts.columnIndices, counts.values]);
+    },
   };
 }
 
-/** The work of indexing that any thread can do: extracting text, counting its words, and finding what repeats. */
-export function createHandler(analysis: Analysis): Handler<Task, Result> {
-  const count = createCounter(analysis);
-  const readAll = async (files: FileToRead[]): Promise<Answer<Extraction[]>> => {
-    const extractions: Extraction[] = [];
-    for (const file of files) extractions.push(await extract(file));
-    return [extractions];
-  };
-  return (task) => {
-    if ("read" in task) return readAll(task.read);
-    if ("repeats" in task) return [findRepeats(...task.repeats)];
-    const counts = count(task.count);
-    return [
-      counts,
-      [counts.columnIndices.buffer, counts.values.buffer, counts.segments.buffer] as ArrayBuffer[],
-    ];
-  };
-}
+export type BuildThread = Thread<ReturnType<typeof createTasks>>;

@@ -1,7 +1,7 @@
 import { workerData } from "node:worker_threads";
 import "../linalg/kernels/node-host.js";
 import type { Analysis } from "../text/analyser.js";
-import { serve } from "../workers/remote.js";
-import { createHandler } from "./tasks.js";
+import { serveTasks } from "../workers/thread.js";
+import { createTasks } from "./tasks.js";
 
-serve(createHandler(workerData as Analysis));
+serveTasks(createTasks(workerData as Analysis));

@@ -1,7 +1,7 @@
 import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
 import type { CountList, IndexReader } from "../model/reader.js";
 import { mergeCells } from "../terms/cell.js";
-import { type CountRows, gatherCounts, ownTerms } from "../terms/counts.js";
+import { type CountRows, CountsBuilder } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
 
 /** A text as a unit vector of weighted terms, the ones outside the model included. */
@@ -107,11 +107,14 @@ export class WholeDocuments {
   allCounts(chosen: readonly number[] = [...this.firstRows.keys()]): CountRows {
     const rows = this.reader.allCounts();
     if (chosen.length === this.ofRow.length && chosen.every((document, i) => document === i)) return rows;
-    // A document's passages are consecutive and removed rows are empty, so each document is one run of entries.
-    const rowStarts = Uint32Array.from([...this.firstRows, this.ofRow.length], (row) => rows.rowStarts[row]);
-    return gatherCounts(chosen.length, this.reader.weights.length, rows.values.length, (visit) => {
-      const [runs, terms] = [{ ...rows, rowStarts }, ownTerms(this.reader.weights.length)];
-      for (const document of chosen) visit(runs, document, terms);
-    });
+    const { rowStarts, columnIndices, values } = rows;
+    const merged = new CountsBuilder(chosen.length, this.reader.weights.length, values.length);
+    for (const document of chosen) {
+      const end = rowStarts[this.endRows[document]];
+      for (let at = rowStarts[this.firstRows[document]]; at < end; at++)
+        merged.add(columnIndices[at], values[at]);
+      merged.endRow();
+    }
+    return merged.finish();
   }
 }

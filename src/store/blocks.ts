@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { LatentError } from "../errors.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 
@@ -40,11 +41,66 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Bu
   return Buffer.from(buffer, byteOffset, byteLength);
 }
 
-/** Numbered blobs of each kind. One that is missing or fails its checksum is never handed out. */
-export class Blocks {
+/** Numbered blobs of each kind. */
+export abstract class BlockStore {
+  abstract get(kind: BlockKind, number: number): Buffer;
+  protected abstract write(key: number, checksum: number, bytes: Uint8Array): void;
+
+  put(kind: BlockKind, number: number, data: ArrayBufferView): void {
+    const bytes = bytesOf(data);
+    this.write(keyOf(kind, number), checksum(keyOf(kind, number), bytes), bytes);
+  }
+
+  getJson<Value>(kind: BlockKind, number: number): Value {
+    return JSON.parse(this.get(kind, number).toString()) as Value;
+  }
+
+  putJson(kind: BlockKind, number: number, value: unknown): void {
+    this.put(kind, number, Buffer.from(JSON.stringify(value)));
+  }
+}
+
+/** Blocks that are ready to be written: their bytes one after another, and the key, the checksum and the end of each. */
+export interface BlockBatch {
+  readonly bytes: Uint8Array;
+  readonly blocks: readonly (readonly [key: number, checksum: number, end: number])[];
+}
+
+const BATCH_BYTES = 2 ** 22;
+
+/** Collects the blocks of a new index on a thread that has no database. What is put must not change until it is taken. */
+export class BlockCollector extends BlockStore {
+  #pending: [key: number, checksum: number, bytes: Uint8Array][] = [];
+
+  get(kind: BlockKind): never {
+    throw new LatentError("INTERNAL", `A block of ${kind} was read before it was written.`);
+  }
+
+  protected write(key: number, checksum: number, bytes: Uint8Array): void {
+    this.#pending.push([key, checksum, bytes]);
+  }
+
+  *take(): Generator<BlockBatch> {
+    for (const pending = this.#pending; pending.length > 0;) {
+      let [count, size] = [0, 0];
+      while (count < pending.length && size < BATCH_BYTES) size += pending[count++][2].length;
+      const bytes = Buffer.allocUnsafeSlow(size);
+      let end = 0;
+      const blocks = pending.splice(0, count).map(([key, checksum, data]) => {
+        bytes.set(data, end);
+        return [key, checksum, (end += data.length)] as const;
+      });
+      yield { bytes, blocks };
+    }
+  }
+}
+
+/** The blocks in a database. One that is missing or fails its checksum is never handed out. */
+export class Blocks extends BlockStore {
   readonly #sql: Sql;
 
   constructor(sql: Sql) {
+    super();
     this.#sql = sql;
   }
 
@@ -60,19 +116,14 @@ export class Blocks {
     );
   }
 
-  put(kind: BlockKind, number: number, data: ArrayBufferView): void {
-    const bytes = bytesOf(data);
-    this.#sql
-      .prepared("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)")
-      .run(keyOf(kind, number), checksum(keyOf(kind, number), bytes), bytes);
+  protected write(key: number, checksum: number, bytes: Uint8Array): void {
+    this.#sql.prepared("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)").run(key, checksum, bytes);
   }
 
-  getJson<Value>(kind: BlockKind, number: number): Value {
-    return JSON.parse(this.get(kind, number).toString()) as Value;
-  }
-
-  putJson(kind: BlockKind, number: number, value: unknown): void {
-    this.put(kind, number, Buffer.from(JSON.stringify(value)));
+  writeBatch({ bytes, blocks }: BlockBatch): void {
+    blocks.forEach(([key, checksum, end], i) =>
+      this.write(key, checksum, bytes.subarray(blocks[i - 1]?.[2], end)),
+    );
   }
 
   /** Removes all that was worked out from the documents. The user's word vectors and synonyms stay. */

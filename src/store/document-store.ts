@@ -91,26 +91,6 @@ export class DocumentStore {
     return this.#sql.prepared("SELECT key FROM documents ORDER BY id").pluck().all() as number[];
   }
 
-  /** The documents whose title matches a GLOB pattern, unverified, in the order of their ids. */
-  titled(pattern: string): Pick<StoredDocument, "id" | "title" | "file" | "locator">[] {
-    const select =
-      "SELECT id, title, file, locator FROM documents NOT INDEXED WHERE title GLOB ? ORDER BY id";
-    return this.#sql.prepared(select).all(pattern) as StoredDocument[];
-  }
-
-  /** Whether there are more than `count` records of a file, or files with an id between a start and an end. */
-  hasMore(count: number, among: { file: number | null } | { start: string; end: string }): boolean {
-    const condition =
-      "file" in among
-        ? "file IS :file AND locator IS NULL"
-        : "id >= :start AND id < :start || char(0x10ffff) AND locator IS NOT NULL AND substr(id, -length(:end), length(:end)) = :end";
-    return (
-      this.#sql
-        .prepared(`SELECT 1 FROM documents WHERE ${condition} LIMIT 1 OFFSET :count`)
-        .get({ ...among, count }) !== undefined
-    );
-  }
-
   /** Notes the order of a file's records, where that is not the order of their keys. */
   setOrder(file: number, keys: readonly number[]): void {
     this.#sql.prepared("DELETE FROM orders WHERE file = ?").run(file);

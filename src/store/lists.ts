@@ -3,7 +3,7 @@
 // distance from the one before.
 import type { CountList } from "../model/reader.js";
 import type { CountRows, Counts } from "../terms/counts.js";
-import { type Blocks, groupBy } from "./blocks.js";
+import { type BlockStore, groupBy } from "./blocks.js";
 import { Recent } from "./recent.js";
 
 export const EMPTY_LIST: CountList = { indices: new Uint32Array(0), counts: new Uint32Array(0) };
@@ -17,7 +17,6 @@ function putVarint(bytes: Uint8Array, at: number, value: number): number {
   return at + 1;
 }
 
-/** The result is valid until the next call. */
 function encodeLists(lists: readonly CountList[], ascending: boolean): Uint8Array {
   const head = 4 * (lists.length + 1);
   const most = lists.reduce((sum, list) => sum + 10 * list.indices.length, head);
@@ -34,7 +33,7 @@ function encodeLists(lists: readonly CountList[], ascending: boolean): Uint8Arra
     }
     ends[list + 1] = at;
   }
-  return bytes.subarray(0, at);
+  return bytes.slice(0, at);
 }
 
 function listCount(block: Buffer): number {
@@ -89,11 +88,11 @@ export function listAt({ rowStarts, columnIndices, values }: CountRows, row: num
 
 /** The raw document–term counts, by row. A removed row is empty. */
 export class CountStore {
-  readonly #blocks: Blocks;
+  readonly #blocks: BlockStore;
   #rows: number;
   #recent: { number: number; block: Buffer } | undefined;
 
-  constructor(blocks: Blocks, rows: number) {
+  constructor(blocks: BlockStore, rows: number) {
     this.#blocks = blocks;
     this.#rows = rows;
   }
@@ -179,7 +178,7 @@ function spreadPostings(counts: Counts, cursors: Uint32Array, bytes: Uint8Array)
  * the lowest numbers, so no two of their long lists share a block.
  */
 export class PostingStore {
-  readonly #blocks: Blocks;
+  readonly #blocks: BlockStore;
   readonly #buckets: number;
   /** The words of a query and their relatives share few blocks in a small index. No write reads through this. */
   readonly #searched: Recent<Buffer> = new Recent(
@@ -187,7 +186,7 @@ export class PostingStore {
     ({ length }) => length / 2 ** 21,
   );
 
-  constructor(blocks: Blocks, buckets: number) {
+  constructor(blocks: BlockStore, buckets: number) {
     this.#blocks = blocks;
     this.#buckets = buckets;
   }
@@ -217,7 +216,7 @@ export class PostingStore {
   }
 
   /** Writes every list. The varints are put straight in their places, which takes a third of the room of a transpose. */
-  writeAll(counts: Counts, free: (arrays: Uint8Array[]) => void): void {
+  writeAll(counts: Counts): void {
     const [buckets, terms] = [this.#buckets, counts.columns];
     const sizes = postingSizes(counts);
     const blockSizes = new Uint32Array(buckets).fill(4);
@@ -238,7 +237,6 @@ export class PostingStore {
       });
       spreadPostings(counts, cursors, bytes);
       blocks.forEach((block, i) => this.#blocks.put("postings", first + i, block));
-      free([bytes]);
     }
   }
 

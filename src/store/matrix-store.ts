@@ -1,7 +1,7 @@
 import type { Projected } from "../model/projection.js";
 import { codeSizes } from "../model/resolutions.js";
 import type { IndexState } from "../model/state.js";
-import type { BlockKind, Blocks } from "./blocks.js";
+import type { BlockKind, BlockStore } from "./blocks.js";
 import { CountStore, PostingStore } from "./lists.js";
 import { RecordArray } from "./record-array.js";
 import { PAGE_SIZE } from "./schema.js";
@@ -52,7 +52,7 @@ export class MatrixStore {
   /** Each row's x · V, in parts. A search scans the first two. */
   readonly codes: Readonly<Record<"heads" | "tails" | "rests", RecordArray>>;
 
-  constructor(blocks: Blocks, { rows, termIds, modelTerms, dimensions, buckets }: Extent) {
+  constructor(blocks: BlockStore, { rows, termIds, modelTerms, dimensions, buckets }: Extent) {
     this.terms = new TermStore(blocks, termIds, Math.ceil(buckets / BUCKETS_PER_LOOKUP));
     const records = (kind: BlockKind, length: number, size: number, perBlock: number): RecordArray =>
       new RecordArray(blocks, kind, { length, size, perBlock });

@@ -1,16 +1,20 @@
 import type { ArrayType } from "../linalg/kernels/heap.js";
-import { type BlockKind, type Blocks, bytesOf, groupBy } from "./blocks.js";
+import { type BlockKind, type BlockStore, bytesOf, groupBy } from "./blocks.js";
 
 /** A growing array of records of one size, kept `perBlock` to a block. */
 export class RecordArray {
   length: number;
-  readonly #blocks: Blocks;
+  readonly #blocks: BlockStore;
   readonly #kind: BlockKind;
   readonly #size: number;
   readonly #perBlock: number;
   #recent: { number: number; bytes: Buffer } | undefined;
 
-  constructor(blocks: Blocks, kind: BlockKind, shape: { length: number; size: number; perBlock: number }) {
+  constructor(
+    blocks: BlockStore,
+    kind: BlockKind,
+    shape: { length: number; size: number; perBlock: number },
+  ) {
     this.length = shape.length;
     this.#blocks = blocks;
     this.#kind = kind;

@@ -1,7 +1,6 @@
 import { formsOf, type LentTerm, lexiconLine, type TermEntry } from "../terms/term.js";
-import type { Vocabulary } from "../terms/vocabulary.js";
 import { hashOf } from "../text/hash.js";
-import { type Blocks, groupBy } from "./blocks.js";
+import { type BlockStore, groupBy } from "./blocks.js";
 
 const TERMS_PER_BLOCK = 64;
 /** The lexicon lists the terms and their forms again, as bare lines, since finding a near spelling reads all of them. */
@@ -49,10 +48,10 @@ function tidyForms(entry: TermEntry): void {
 const lineOf = (entry: TermEntry | undefined): string => (entry?.frequency ? lexiconLine(entry) : "");
 
 /** The stored vocabulary: entries by number, and hash buckets of (hash, number) pairs. Read as it is needed. */
-export class TermStore implements Vocabulary {
+export class TermStore {
   /** One more than the highest number given out. */
   size: number;
-  readonly #blocks: Blocks;
+  readonly #blocks: BlockStore;
   readonly #buckets: number;
   readonly #entries: Map<number, (TermEntry | undefined)[]> = new Map();
   readonly #pairs: Map<number, Uint32Array> = new Map();
@@ -61,7 +60,7 @@ export class TermStore implements Vocabulary {
   /** The terms that have been written. */
   #flushed: number;
 
-  constructor(blocks: Blocks, size: number, buckets: number) {
+  constructor(blocks: BlockStore, size: number, buckets: number) {
     this.#blocks = blocks;
     this.size = this.#flushed = size;
     this.#buckets = buckets;

@@ -1,4 +1,5 @@
-import type { Pool } from "../build/tasks.js";
+import type { Pool } from "../build/pool.js";
+import type { Staging } from "../build/staging.js";
 import type { Settings } from "../model/settings.js";
 import type { JobOptions } from "../progress.js";
 import type { Blocks } from "../store/blocks.js";
@@ -29,7 +30,12 @@ export interface Write {
 }
 
 /** Reports progress, lets the pool's results come in, and stops the run if it has been aborted or has outgrown a limit. */
-export async function reportReading(write: Write, done: number, total?: number): Promise<void> {
+export async function reportReading(
+  write: Write,
+  done: number,
+  total?: number,
+  staging: Staging = write.changes.arrived,
+): Promise<void> {
   await checkpoint(write.job, { phase: "reading", done, total });
-  write.changes.arrived.check();
+  await staging.keepPace();
 }

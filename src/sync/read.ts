@@ -1,8 +1,7 @@
-import type { Extraction } from "../build/tasks.js";
 import { firstNames, mention } from "../mentions.js";
+import type { Extraction } from "../sources/batches.js";
 import type { Skipped } from "../sources/listing.js";
-import { type FieldChoice, readRecords, type RecordOptions, type SourceRecord } from "../sources/records.js";
-import { derivedId, nthId } from "../sources/records/ids.js";
+import type { FieldChoice, RecordOptions } from "../sources/records.js";
 import { toError } from "../workers/failure.js";
 import { reportReading, type Write } from "./context.js";
 import type { PlannedFile, SourceOptions } from "./plan.js";
@@ -10,8 +9,10 @@ import { removeFile } from "./remove.js";
 
 const BATCH_FILES = 64;
 const BATCH_BYTES = 2 ** 20;
-/** Batches under way at once. */
-const WINDOW = 12;
+/** The batches that may be under way for each thread. */
+const WINDOW = 6;
+/** From this many bytes on, sources are read on workers. */
+const LARGE_BYTES = 2 ** 21;
 
 /** Registers a file that is being read, and returns its key. */
 export function enterFile({ sources }: Write, file: PlannedFile): number {
@@ -60,12 +61,9 @@ export async function readDocumentFiles(
   const underWay: Promise<Extraction[]>[] = [];
   let [started, done] = [0, 0];
   for (const batch of batches) {
-    for (; started < batches.length && underWay.length < WINDOW; started++) {
+    for (; started < batches.length && underWay.length < WINDOW * write.pool.size; started++) {
       const read = batches[started].map(({ path, options }) => ({ path, encoding: options.encoding }));
-      const extractions = write.pool.run({ read }, batches.length > 4) as Promise<Extraction[]>;
-      // It is awaited in its turn; until then a failure must not count as unhandled.
-      extractions.catch(() => undefined);
-      underWay.push(extractions);
+      underWay.push(write.pool.any(batches.length > 4).run("readFiles", read));
     }
     (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
       const file = batch[i];
@@ -102,42 +100,43 @@ export interface RecordSource {
   readonly name: string;
   /** The file's key, or null for standard input. */
   readonly file: number | null;
+  readonly size: number;
   readonly options: SourceOptions & Pick<RecordOptions, "format">;
 }
 
 /** Reads the records of a file or of standard input. Returns how many there were, and the fields taken. */
 export async function readRecordSource(
   write: Write,
-  { path, name, file, options }: RecordSource,
+  { path, name, file, size, options }: RecordSource,
 ): Promise<{ records: number; fields: FieldReport[] }> {
   const origin = { name, unit: "line" };
-  const copies = new Map<string, number>();
-  const deriveId = (record: SourceRecord): string => {
-    const id = derivedId(name, record);
-    copies.set(id, (copies.get(id) ?? 0) + 1);
-    return nthId(id, "-", copies.get(id) as number);
-  };
-  const idOf = (record: SourceRecord): string => {
-    const prefix = options.prefix ?? "";
-    const own = prefix + (record.id ?? deriveId(record));
-    if (!record.isReference || record.id === undefined) return own;
+  const { id, title, text, sheet, encoding, format, prefix = "" } = options;
+  const idOf = (own: string, isReference: boolean): string => {
+    if (!isReference) return prefix + own;
     // Searches in several databases find the same papers. Each export keeps its record, and `related` pairs them.
-    const apart = `${prefix}${name}#${record.id}`;
-    return write.changes.isTaken(own, file) || write.documents.find(apart) ? apart : own;
+    const apart = `${prefix}${name}#${own}`;
+    return write.changes.isTaken(prefix + own, file) || write.documents.find(apart) ? apart : prefix + own;
   };
+  const reader = write.pool.reader(size > LARGE_BYTES);
+  if (reader.isWorker && !write.before) void write.pool.first;
+  const request = { path, name, options: { id, title, text, sheet, encoding, format } };
   const fields: FieldReport[] = [];
-  const onFields = (choice: FieldChoice): void => void (fields[0] = { source: name, ...choice });
-  const onWarning = (message: string): void => void write.warnings.push(message);
   const keys: number[] = [];
-  for await (const batch of readRecords(path, { ...options, onFields, onWarning })) {
-    for (const record of batch) {
-      const { title, text, line } = record;
-      const id = idOf(record);
-      const metadata = JSON.stringify(record.metadata);
-      keys.push(
-        write.changes.put({ id, title, text, metadata, locator: null, outline: [], file }, origin, line),
-      );
+  for await (const batch of reader.stream("readRecordBatches", request, WINDOW)) {
+    for (const [own, title, text, metadata, line, isReference] of batch.records) {
+      const document = {
+        id: idOf(own, isReference),
+        title,
+        text,
+        metadata,
+        locator: null,
+        outline: [],
+        file,
+      };
+      keys.push(write.changes.put(document, origin, line));
     }
+    if (batch.fields) fields[0] = { source: name, ...batch.fields };
+    write.warnings.push(...batch.warnings);
     await reportReading(write, keys.length);
   }
   if (file !== null && keys.length > 0) write.documents.setOrder(file, keys);

@@ -1,20 +1,21 @@
 // Once a write has changed the documents, this decides how the matrix and the model follow.
 import type { BoilerplateReport } from "../boilerplate/subtraction.js";
-import { coverageOf, isInSpace, rebuildInSpace } from "../build/borrow.js";
-import { arrivalsOf, foldChanges } from "../build/fold.js";
-import { isMissingMuch, missedRows } from "../build/missed.js";
-import { refit, type Refitted } from "../build/refit.js";
+import type { Staging } from "../build/staging.js";
+import { coverageOf } from "../build/vocabulary.js";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { REFIT_SHARE } from "../model/settings.js";
-import type { Space } from "../model/space.js";
+import { type Space, spaceOf } from "../model/space.js";
 import type { IndexState } from "../model/state.js";
 import { TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
 import type { TermEntry } from "../terms/term.js";
 import type { Tally } from "./changes.js";
 import type { Write } from "./context.js";
+import { countUnder, foldChanges } from "./fold.js";
 import { type NewKnowledge, saveKnowledge } from "./knowledge.js";
+import { isMissingMuch, missedRows } from "./missed.js";
+import { refit, type Refitted } from "./refit.js";
 
 export interface WriteReport extends Readonly<Tally> {
   /** Whether the model was fitted again. If not, new documents were folded in. */
@@ -42,7 +43,7 @@ export interface ModelRequest {
   readonly knowledge?: NewKnowledge;
 }
 
-type Outcome = Refitted & Pick<WriteReport, "refitted" | "coverage">;
+type Outcome = Refitted & Pick<WriteReport, "refitted">;
 
 export async function settle(
   write: Write,
@@ -50,7 +51,7 @@ export async function settle(
 ): Promise<WriteReport> {
   const [{ changes, warnings }, before] = [write, write.before?.state];
   const { tally, arrived, nextKey } = changes;
-  if (!before && arrived.entries === 0 && !(space && tally.added === 0)) {
+  if (!before && arrived.tokens === 0 && !(space && tally.added === 0)) {
     const found = tally.added === 0 ? "There are no documents" : "The documents have no words";
     throw new LatentError("EMPTY_CORPUS", `${[found + " to index.", ...warnings].join(" ")}`);
   }
@@ -84,20 +85,45 @@ export async function settle(
   };
 }
 
-const folded = (state: IndexState): Outcome => ({ state, boilerplate: undefined, refitted: false });
-const changedRows = ({ changes }: Write): number => changes.arrived.rows + changes.departed.rows;
-
-/** Whether the change is too large to be folded in, beside so many rows. */
-function isLarge(write: Write, { state }: StoredIndex, rows: number): boolean {
-  // The vocabulary's hash buckets were sized at the fit, and slow down once they are several times too few.
-  const outgrown =
-    state.termIds + write.changes.arrived.tally.terms.size >
-    4 * TERMS_PER_BUCKET * state.model.buckets + 1000;
-  return outgrown || (changedRows(write) > 0 && state.changedRows + changedRows(write) > REFIT_SHARE * rows);
+function isInSpace({ model, settings }: IndexState, space: Space): boolean {
+  const identity = (...parts: unknown[]): string => JSON.stringify(parts);
+  return (
+    model.isBorrowed === true &&
+    identity(model.singularValues, model.terms, settings) ===
+      identity(space.fit.singularValues, space.terms.length, space.settings)
+  );
 }
 
-async function inOwnSpace(write: Write, forceRefit: boolean): Promise<Outcome> {
-  const { before, changes, settings, warnings } = write;
+/** Folds a small change in, or else writes all blocks anew. `mayFold` says whether the stored blocks could stay. */
+async function follow(write: Write, mayFold: boolean, spaceToUse: () => Space | undefined): Promise<Outcome> {
+  const { before, changes } = write;
+  const rebuilt = async (arrived?: Staging): Promise<Outcome> => {
+    const space = spaceToUse();
+    return { ...(await refit(write, arrived, space)), refitted: !space };
+  };
+  if (!before || !mayFold) return rebuilt(changes.arrived);
+  const { state } = before;
+  const { isBorrowed, rows, buckets } = state.model;
+  const changedRows = changes.arrived.rows + changes.departed.rows;
+  if (changedRows === 0) return { state, refitted: false };
+  if (state.changedRows + changedRows > REFIT_SHARE * (isBorrowed ? state.liveRows : rows))
+    return rebuilt(changes.arrived);
+
+  const keys = Array.from({ length: changes.nextKey - state.nextKey }, (_, i) => state.nextKey + i);
+  const arrived = await countUnder(before, changes.arrived, keys);
+  const { entries } = arrived.statistics;
+  const missed = isBorrowed || keys.length === 0 ? 0 : missedRows(arrived, before);
+  // The vocabulary's hash buckets were sized at the fit, and slow down once they are several times too few.
+  const isOutgrown = state.termIds + entries.length > 4 * TERMS_PER_BUCKET * buckets + 1000;
+  if (isOutgrown || isMissingMuch(state, missed)) return rebuilt();
+  const isInModel = ({ term }: TermEntry): boolean => (before.findTerm(term) ?? Infinity) < state.model.terms;
+  const coverage = isBorrowed && coverageOf(entries, isInModel, state.analysis.language);
+  const departed = await countUnder(before, changes.departed, changes.retired);
+  return { state: foldChanges(before, arrived, departed, missed), coverage, refitted: false };
+}
+
+function inOwnSpace(write: Write, forceRefit: boolean): Promise<Outcome> {
+  const { before, settings, warnings } = write;
   if (before?.state.model.isBorrowed) {
     if (before.state.documents === 0)
       throw new LatentError(
@@ -108,34 +134,23 @@ async function inOwnSpace(write: Write, forceRefit: boolean): Promise<Outcome> {
       `The index has left the borrowed space, and its model is now fitted to its own documents. ${mention("sync()")} with ${mention("model")} takes it back.`,
     );
   }
-  const mayFold =
-    before &&
-    !forceRefit &&
-    !before.isOutdated &&
-    JSON.stringify(settings) === JSON.stringify(before.state.settings) &&
-    !isLarge(write, before, before.state.model.rows);
-  if (mayFold && changedRows(write) === 0) return folded(before.state);
-  if (mayFold) {
-    const arrivals = await arrivalsOf(write, before);
-    const missed = changes.arrived.rows === 0 ? 0 : missedRows(changes.arrived, arrivals, before);
-    if (!isMissingMuch(before.state, missed)) return folded(foldChanges(changes, arrivals, before, missed));
-  }
-  return { ...(await refit(write)), refitted: true };
+  const isCurrent =
+    !before?.isOutdated && JSON.stringify(settings) === JSON.stringify(before?.state.settings);
+  return follow(write, isCurrent && !forceRefit, () => undefined);
 }
 
+/** Below this share of a text's words, a model is said to know little of it. */
+const LITTLE = 0.7;
+
+/** An index in a borrowed space is counted like any other. Only the model's terms, their weights and V are borrowed. */
 async function inBorrowedSpace(write: Write, space: Space | undefined): Promise<Outcome> {
-  const { before, changes } = write;
+  const before = write.before as StoredIndex;
   const stays = before && !before.isOutdated && (!space || isInSpace(before.state, space));
-  if (!stays || isLarge(write, before, before.state.liveRows))
-    return { ...(await rebuildInSpace(write, space)), refitted: false };
-  if (changedRows(write) === 0) return folded(before.state);
-  const entryOf = (term: string): Pick<TermEntry, "term" | "lent"> => {
-    const id = before.findTerm(term);
-    return (id === undefined ? undefined : before.term(id)) ?? { term };
-  };
-  const coverage = coverageOf(
-    write,
-    Array.from(changes.arrived.tally.uses(), ([term, count]) => [entryOf(term), count]),
-  );
-  return { ...folded(foldChanges(changes, await arrivalsOf(write, before), before, 0)), coverage };
+  const outcome = await follow(write, stays, () => space ?? spaceOf(before));
+  const { coverage = 1, state } = outcome;
+  if (coverage < LITTLE)
+    write.warnings.push(
+      `The borrowed model covers only ${Math.floor(100 * coverage)}% of the words in this text, and the rest are found by keyword only. It may be of another subject or language; its own is ${state.analysis.language}. ${mention("refit()")} fits a model to these documents.`,
+    );
+  return outcome;
 }

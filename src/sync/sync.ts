@@ -27,8 +27,6 @@ import { removeFile } from "./remove.js";
 import type { WriteReport } from "./settle.js";
 import { isLostSource, warnOfLostSources } from "./vanished.js";
 
-const LARGE_BYTES = 2 ** 21;
-
 export interface SyncOptions extends SourceOptions, Pick<RecordOptions, "format"> {
   /** Also removes what was indexed from a source that is now empty, or from a file or folder that cannot be read. */
   readonly prune?: boolean;
@@ -72,7 +70,6 @@ export async function syncSources(
   const settling = [...plan.vanished, ...changed.flatMap(({ stored }) => stored ?? [])].map(({ key }) => key);
   for (const key of settling) changes.unsettled.add(key);
 
-  if (changed.reduce((bytes, { size }) => bytes + size, 0) > LARGE_BYTES) write.pool.startWorker();
   const sole = inputs?.length === 1 && plan.files[0]?.named;
   const { skipped: unread, exports } = await readDocumentFiles(
     write,
@@ -109,7 +106,9 @@ export async function syncSources(
     } else unread.push({ source: file.name, reason: "It holds no records." });
   }
   if (inputs?.includes("-"))
-    fields.push(...(await readRecordSource(write, { path: "-", name: "stdin", file: null, options })).fields);
+    fields.push(
+      ...(await readRecordSource(write, { path: "-", name: "stdin", file: null, size: 0, options })).fields,
+    );
 
   // Removals come last, so that a record that has moved to another file is not lost and added again.
   for (const key of reread) removeUnmet(write, key);

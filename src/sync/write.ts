@@ -1,7 +1,6 @@
-import { borrowedSettings, ownSettings } from "../build/borrow.js";
-import { mergeSettings } from "../build/settings.js";
+import { Pool } from "../build/pool.js";
+import { borrowedSettings, mergeSettings, ownSettings } from "../build/settings.js";
 import { Staging } from "../build/staging.js";
-import { createCounter, createHandler, type Pool } from "../build/tasks.js";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.js";
 import type { IndexState } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
@@ -12,10 +11,7 @@ import { Places } from "../store/places.js";
 import { SourceStore } from "../store/source-store.js";
 import { StoredIndex } from "../store/stored-index.js";
 import { transact, transactInMemory, type WriteOutcome } from "../store/transaction.js";
-import type { AnalysedCounts } from "../terms/vocabulary.js";
 import { analysisFor } from "../text/stop-words.js";
-import { Remote } from "../workers/remote.js";
-import { TaskPool } from "../workers/task-pool.js";
 import { threadCount } from "../workers/threads.js";
 import { Changes } from "./changes.js";
 import type { Write } from "./context.js";
@@ -54,20 +50,8 @@ export async function writeIndex<Extra>(
     const expected =
       (space ?? before?.state)?.analysis ??
       analysisFor(settings.language === "auto" ? "en" : settings.language, settings);
-    const shared: Pool = (pool = new TaskPool(
-      () => new Remote("tasks.worker.cjs", expected),
-      usable,
-      createHandler(expected),
-    ));
-    const countHere = createCounter(expected);
-    const suffixes = before?.state.titleSuffixes ?? [];
-    const stagings: [Staging, Staging] = [
-      new Staging(
-        (count, worthSharing) => shared.run({ count }, worthSharing) as Promise<AnalysedCounts>,
-        suffixes,
-      ),
-      new Staging((texts) => Promise.resolve(countHere(texts)), suffixes),
-    ];
+    pool = new Pool(usable, expected);
+    const stagings: [Staging, Staging] = [new Staging(pool), new Staging(new Pool(1, expected))];
     const nameOfFile = (key: number | null): string =>
       key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
     const write: Write = {
@@ -79,7 +63,7 @@ export async function writeIndex<Extra>(
       settings,
       expected,
       changes: new Changes(documents, before?.state.nextKey ?? 1, stagings, nameOfFile),
-      pool: shared,
+      pool,
       job: { onProgress, signal, threads },
       warnings: [],
     };

@@ -29,3 +29,7 @@ export function mergeCells(a: number, b: number): number {
   const count = Math.min(COUNT, (a & COUNT) + (b & COUNT));
   return withForms(formsIn(a) | formsIn(b)) + ((a | b) & (IN_TITLE | IN_HEADING)) + count;
 }
+
+export function replaceForms(cell: number, forms: number): number {
+  return withForms(forms) + (cell & (2 ** FORM_SHIFT - 1));
+}

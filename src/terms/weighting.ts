@@ -14,48 +14,35 @@ const SMALL_LOGS = Float64Array.from({ length: 64 }, (_, count) => Math.log(coun
 export const logOfCount = (count: number): number =>
   count < SMALL_LOGS.length ? SMALL_LOGS[count] : Math.log(count);
 
-/** All that the global weights need of each column. Those of two sets of rows add up. */
-export interface TermSums {
-  /** The rows that count it; Σ count; and Σ count · ln count. */
-  readonly holders: Uint32Array;
-  readonly totals: Float64Array;
-  readonly logs: Float64Array;
-}
+/**
+ * The places of a column's figures among its `SUMS` in a flat array: its document frequency; the same without the rows that
+ * have it only in boilerplate; Σ count; Σ count · ln count; and its first entry. A build adds the votes of foreign-words.ts.
+ */
+export const [FREQUENCY, OWN_FREQUENCY, TOTAL, LOGS, FIRST_USE, FOREIGN_VOTES, SUMS] = [0, 1, 2, 3, 4, 5, 6];
 
-export function termSums({ columns, columnIndices, values }: Counts): TermSums {
-  const [holders, totals, logs] = [
-    new Uint32Array(columns),
-    new Float64Array(columns),
-    new Float64Array(columns),
-  ];
+/** Entries are numbered from `firstEntry`. */
+export function termSums({ columns, columnIndices, values }: Counts, firstEntry: number = 0): Float64Array {
+  const sums = new Float64Array(SUMS * columns);
   for (let at = 0; at < values.length; at++) {
-    const term = columnIndices[at];
+    const place = SUMS * columnIndices[at];
     const count = values[at] & COUNT;
-    totals[term] += count;
-    if (count > 0) holders[term]++;
-    if (count > 1) logs[term] += count * logOfCount(count);
+    if (sums[place + FREQUENCY]++ === 0) sums[place + FIRST_USE] = firstEntry + at;
+    sums[place + OWN_FREQUENCY] += Math.min(count, 1);
+    sums[place + TOTAL] += count;
+    if (count > 1) sums[place + LOGS] += count * logOfCount(count);
   }
-  return { holders, totals, logs };
+  return sums;
 }
 
-export function globalWeight(
-  weighting: Weighting,
-  rows: number,
-  holders: number,
-  total: number,
-  logs: number,
-): number {
-  if (weighting !== "log-entropy") return weighting === "count" ? 1 : inverseFrequency(rows, holders);
-  // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
-  return total && 1 + (logs / total - Math.log(total)) / Math.log(rows + 1);
-}
-
-/** That of each column. */
-export function globalWeights(counts: Counts, weighting: Weighting): Float32Array {
-  const { holders, totals, logs } = termSums(counts);
-  return new Float32Array(counts.columns).map((_, term) =>
-    globalWeight(weighting, counts.rows, holders[term], totals[term], logs[term]),
-  );
+/** The global weight of each column of a matrix that has these sums and so many rows. */
+export function globalWeights(sums: Float64Array, rows: number, weighting: Weighting): Float32Array {
+  return new Float32Array(sums.length / SUMS).map((_, column) => {
+    if (weighting === "count") return 1;
+    if (weighting === "tfidf") return inverseFrequency(rows, sums[SUMS * column + OWN_FREQUENCY]);
+    const total = sums[SUMS * column + TOTAL];
+    // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
+    return total && 1 + (sums[SUMS * column + LOGS] / total - Math.log(total)) / Math.log(rows + 1);
+  });
 }
 
 /** The weight of a term that has come since the weights were worked out on `rows` rows: that of the rarest. */

@@ -1,3 +1,4 @@
+import { passageText, type Span } from "./passages.js";
 import { Splitter } from "./splitter.js";
 
 /** Fewer words than this say too little. */
@@ -9,12 +10,20 @@ const PLAINLY_ENGLISH = 0.07;
 
 const SAMPLES = 200;
 /** The characters of a passage that make a sample. */
-export const SAMPLE_LENGTH = 3000;
+const SAMPLE_LENGTH = 3000;
 
 /** The passages to sample, spread evenly over all. */
 export function sampledRows(rows: number): number[] {
   const count = Math.min(SAMPLES, rows);
   return Array.from({ length: count }, (_, i) => Math.floor((i * rows) / count));
+}
+
+/** The start of a passage. */
+export function sampleOf(
+  { title, text }: { readonly title: string; readonly text: string },
+  [start, end]: Span,
+): string {
+  return passageText(title, text, [start, Math.min(end, start + SAMPLE_LENGTH)], start === 0);
 }
 
 /** The language of most of these samples. English, if they are short or no language has a majority. */

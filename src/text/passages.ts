@@ -1,5 +1,4 @@
 import type { Outline } from "./outline.js";
-import { withoutSuffix } from "./titles.js";
 
 /** A text of at most this many characters is one passage. */
 const WHOLE = 3000;
@@ -47,15 +46,4 @@ function bestBreak(window: string): number {
 export function passageText(title: string, text: string, [start, end]: Span, first: boolean): string {
   const body = text.slice(start, end);
   return first && title !== "" ? `${title}\n${body}` : body;
-}
-
-/** The text of a passage in which boilerplate is looked for. A title is never that, but a site's name at its end is. */
-export function bodyOf(
-  { title, text }: { readonly title: string; readonly text: string },
-  [start, end]: Span,
-  first: boolean,
-  suffixes: readonly string[],
-): string {
-  const suffix = first ? title.slice(withoutSuffix(title, suffixes).length) : "";
-  return suffix === "" ? text.slice(start, end) : `${suffix}\n${text.slice(start, end)}`;
 }

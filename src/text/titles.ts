@@ -4,8 +4,6 @@
 const SECTION_NUMBER =
   /^(?:(?:\d{1,3}|[A-Z])(?:\.\d{1,3})+\.?|\d{1,3}[.)]|[A-Z][a-zà-ÿ]+\s(?:\d{1,3}|[IVXL]+|[A-Z])\.|(?:Chapter|Section|Part|Appendix)\s\w{1,4}:)\s+(?=\S)/;
 const SEPARATOR = /\s(?:[-–—|·•»«/]|::|--)\s/g;
-/** In SQL's GLOB syntax: at least the titles that have a separator. */
-export const SEPARATED = "*[-–—|·•»«/:][ \u00a0]*";
 
 export function withoutNumber(title: string): string {
   return title.replace(SECTION_NUMBER, "");
@@ -19,6 +17,7 @@ export function withoutSuffix(title: string, suffixes: readonly string[]): strin
 
 /** The ends of a title that could be a site's name, each with the separator before it. */
 export function possibleSuffixes(title: string): string[] {
+  if (title.search(SEPARATOR) < 0) return [];
   return Array.from(title.matchAll(SEPARATOR), ({ index }) => title.slice(index)).slice(-3);
 }
 

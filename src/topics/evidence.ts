@@ -4,8 +4,8 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { uniformStream } from "../linalg/matrix/random.js";
 import { COUNT } from "../terms/cell.js";
-import { gatherCounts, ownTerms } from "../terms/counts.js";
-import { globalWeights, weigh } from "../terms/weighting.js";
+import { CountsBuilder } from "../terms/counts.js";
+import { globalWeights, termSums, weigh } from "../terms/weighting.js";
 import { documentTopics, type FitOptions, rememberFor, topicCount, topicFitter } from "./documents.js";
 import { factorsBeside } from "./factors.js";
 import { leadingSpace } from "./subspace.js";
@@ -70,24 +70,22 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
       }
       starts.push(words.length);
     }
-    const batch = {
-      rowStarts: Uint32Array.from(starts),
-      columnIndices: new Uint32Array(words),
-      values: new Uint32Array(words.length).fill(1),
-    };
-    const [rows, terms] = [starts.length - 1, ownTerms(describing.length)];
+    const [rows, dealt] = [starts.length - 1, new Uint32Array(words)];
     const energy = (): number => {
-      const counts = gatherCounts(rows, describing.length, words.length, (visit) => {
-        for (let row = 0; row < rows; row++) visit(batch, row, terms);
-      });
-      const matrix = weigh(counts, globalWeights(counts, reader.weighting), reader.weighting);
+      const builder = new CountsBuilder(rows, describing.length, dealt.length);
+      for (let row = 0; row < rows; row++) {
+        for (let at = starts[row]; at < starts[row + 1]; at++) builder.add(dealt[at], 1);
+        builder.endRow();
+      }
+      const counts = builder.finish();
+      const matrix = weigh(counts, globalWeights(termSums(counts), rows, reader.weighting), reader.weighting);
       const squares = withTeam(1, false, (team) =>
         leadingSpace(factorsBeside(matrix, TESTED_DIMENSIONS + 1, team), rows),
       );
       return squares.slice(1).reduce((sum, square) => sum + square, 0);
     };
     const found = energy();
-    const [random, dealt] = [uniformStream(1), batch.columnIndices];
+    const random = uniformStream(1);
     for (let i = dealt.length - 1; i > 0; i--) {
       const j = Math.floor(random() * (i + 1));
       [dealt[i], dealt[j]] = [dealt[j], dealt[i]];

@@ -1,7 +1,7 @@
 import type { Snapshot } from "../corpus/snapshot.js";
 import { DEFAULT_SETTINGS } from "../model/settings.js";
 import { carriesMeaning } from "../terms/term.js";
-import { globalWeights } from "../terms/weighting.js";
+import { globalWeights, termSums } from "../terms/weighting.js";
 
 /**
  * The weight of each term that can describe the documents. Any other has 0, or lies past the end. They are the model's
@@ -12,10 +12,12 @@ export function describingWeights(snapshot: Snapshot): Float32Array {
   const { model, analysis, rows, termIds } = reader.state;
   if (!model.isBorrowed) return reader.weights.subarray(0, reader.modelTerms);
   return snapshot.remember("describing weights", () =>
-    globalWeights({ rows, columns: termIds, ...reader.allCounts() }, reader.weighting).map((weight, id) => {
-      const entry = weight > 0 && reader.weights[id] > 0 ? reader.term(id) : undefined;
-      const isShared = entry && entry.frequency >= DEFAULT_SETTINGS.minFrequency;
-      return isShared && carriesMeaning(entry.term, analysis.language) ? weight : 0;
-    }),
+    globalWeights(termSums({ rows, columns: termIds, ...reader.allCounts() }), rows, reader.weighting).map(
+      (weight, id) => {
+        const entry = weight > 0 && reader.weights[id] > 0 ? reader.term(id) : undefined;
+        const isShared = entry && entry.frequency >= DEFAULT_SETTINGS.minFrequency;
+        return isShared && carriesMeaning(entry.term, analysis.language) ? weight : 0;
+      },
+    ),
   );
 }

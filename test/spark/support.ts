@@ -42,10 +42,6 @@ export class LocalDataset {
     });
   }
 
-  beside(other) {
-    return this.#derive(async (own) => (await other.partitions()).map((items, i) => [...own[i], ...items]));
-  }
-
   coalesce(count) {
     return this.#derive((all) =>
       Array.from({ length: count }, (_, i) => all.filter((_, j) => j % count === i).flat()),

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import porter from "natural/lib/natural/stemmers/porter_stemmer.js";
 import { describe, expect, test } from "vitest";
 import { readRecords } from "../../src/sources/records.js";
-import { TEXTS_PER_ROW, WordCounter } from "../../src/terms/word-counter.js";
+import { WordTable } from "../../src/terms/word-table.js";
 import { isStopTerm } from "../../src/text/marks.js";
 import { namesIn } from "../../src/text/names.js";
 import { spelling } from "../../src/text/folding.js";
@@ -163,9 +163,9 @@ describe("terms", () => {
   });
 });
 
-test("the counting kernels find the words, names and terms that the splitter does", () => {
+test("the kernels find the words, names and terms that the splitter does", () => {
   const fragment = fc.constantFrom(
-    ..."a B 7 abcdefghijkl abcdefghijklmnopq é \u0301 ' + # ++ c 认证 巨集 😀 \ud800 _ - - . $ \u2010 Ab XMLfile \u0000 @ ` [ \u0141".split(
+    ..."a B 7 abcdefghijklmno abcdefghijklmnopq é \u0301 ' + # ++ c 认证 巨集 😀 \ud800 _ - - . $ \u2010 Ab XMLfile \u0000 @ ` [ \u0141".split(
       " ",
     ),
     " ",
@@ -175,17 +175,13 @@ test("the counting kernels find the words, names and terms that the splitter doe
   const text = fc.array(fragment, { maxLength: 40 }).map((parts) => parts.join(""));
   const long = [
     Array.from({ length: 90_000 }, (_, i) => `w${i} é${i % 50}`).join(" "),
-    "é".repeat(40_000) + " end",
+    "é".repeat(10_000) + " end",
   ];
   const analysed = (word) => [spelling(word), ...plain.termsOf(word)].join(" ");
   const law = fc.property(fc.array(text, { maxLength: 4 }), (texts) => {
-    const { newWords, rowStarts, columnIndices, values } = new WordCounter().count(
-      texts.flatMap((one) => [one, ...Array(TEXTS_PER_ROW - 1).fill("")]),
-    );
-    texts.forEach((one, i) => {
-      const counted = [];
-      for (let at = rowStarts[i]; at < rowStarts[i + 1]; at++)
-        counted.push(...Array(values[at]).fill(analysed(newWords[columnIndices[at]])));
+    const table = new WordTable();
+    texts.forEach((one) => {
+      const counted = Array.from(table.tokenise(one).words, (word) => analysed(table.word(word)));
       expect(counted.sort()).toEqual(
         [
           ...plain.tokens(one).map(({ start, end }) => one.slice(start, end)),

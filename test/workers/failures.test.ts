@@ -41,12 +41,10 @@ test.each([
 
 test("a worker's exception is the cause, and the worker goes on", async () => {
   const worker = remote("tasks.worker.cjs", { language: "en", stopWords: [] });
-  const [failed, answered] = [
-    worker.call({ count: null }),
-    worker.call({ count: ["ship", "", "", "", "", ""] }),
-  ];
+  const ship = { key: 7, id: "a", title: "", text: "ship", metadata: "{}", locator: null, outline: [] };
+  const [failed, answered] = [null, [ship]].map((input) => worker.call({ task: "analyse", input }));
   await expect(failed).rejects.toMatchObject({ code: "INTERNAL", cause: { name: "TypeError" } });
-  expect(await answered).toMatchObject({ newWords: ["ship"] });
+  expect([...(await answered).owners]).toEqual([7]);
 });
 
 test("a LatentError keeps its class and its code across threads", async () => {

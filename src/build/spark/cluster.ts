@@ -61,10 +61,6 @@ class SparkDataset<Item> implements Dataset<Item> {
     return new SparkDataset(["shuffle", idOf(this), partitions]);
   }
 
-  beside<Other>(other: Dataset<Other>): Dataset<Item | Other> {
-    return new SparkDataset(["beside", this.id, idOf(other)]);
-  }
-
   coalesce(partitions: number): Dataset<Item> {
     return new SparkDataset(["coalesce", this.id, partitions]);
   }

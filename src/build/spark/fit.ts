@@ -1,24 +1,27 @@
-// The fit of indexing/refit.ts, with the corpus spread over a cluster. Each step comes to the same result as it does
-// there, by the same code: what it needs to know of the whole corpus is a sum over the partitions, or a sample.
+// Leads a build on Spark. It runs the same functions as sync/refit.ts does on one machine: whatever they need to know of
+// the whole corpus is a statistic that merges, or a sample.
+import { type BoilerplateReport, mergeSubtracted, reportOf } from "../../boilerplate/subtraction.js";
 import { LatentError } from "../../errors.js";
 import { gramSvd } from "../../linalg/svd/truncated.js";
 import { mention } from "../../mentions.js";
 import { defaultDimensions } from "../../model/settings.js";
 import type { Space } from "../../model/space.js";
 import type { Progress } from "../../progress.js";
+import { wordOf } from "../../terms/term.js";
+import { detectLanguage, sampledRows, sampleOf } from "../../text/language.js";
+import { analysisFor } from "../../text/stop-words.js";
+import { warningsOn } from "../fit.js";
 import { checkFit } from "../limits.js";
-import { warningsOn } from "../refit.js";
+import { vocabularyOf } from "../vocabulary.js";
 import type { Cluster, Dataset } from "./dataset.js";
 import type { Job, SparkReport } from "./job.js";
-import { analysisOf, countWords } from "./steps/counting.js";
-import { inOrder } from "./steps/order.js";
+import { findBoilerplate } from "./steps/boilerplate.js";
+import { chooseTerms, count, type Counted, subtractedIn } from "./steps/counting.js";
+import { analyseAll, type Corpus, fetchDocuments, inOrder } from "./steps/order.js";
 import { matrixOf, vectorsOf } from "./steps/products.js";
 import { readRecords } from "./steps/records.js";
-import { findRuns } from "./steps/repeats.js";
-import { titleSuffixes } from "./steps/suffixes.js";
-import { chooseTerms } from "./steps/vocabulary.js";
 
-const READING_STEPS = 7;
+const READING_STEPS = 6;
 
 export interface Fitted {
   readonly space: Space;
@@ -40,13 +43,21 @@ export async function fitDistributed(
     return result;
   };
   const { records, fields } = await readRecords(lines, job.inputs.join(", "), job.fields);
-  const suffixes = step(await titleSuffixes(records));
   const corpus = step(await inOrder(records, cluster));
-  const analysis = step(await analysisOf(corpus, settings));
-  const repeats = step(settings.boilerplate === "keep" ? undefined : await findRuns(corpus, suffixes));
-  const { counted, boilerplate } = step(await countWords(corpus, { analysis, suffixes }, repeats));
-  const { terms, weights, cappedTerms } = step(await chooseTerms(corpus, counted, analysis, settings));
   const { rows } = corpus;
+  const language = step(settings.language === "auto" ? await languageOf(corpus) : settings.language);
+  const analysis = analysisFor(language, settings);
+  const parts = corpus.documents.map(analyseAll, corpus.firstRows).keep("disk");
+  const found = step(await findBoilerplate(parts, corpus, settings.boilerplate));
+  const counted = parts.map(count, { analysis, boilerplate: settings.boilerplate, rows, found }).keep("disk");
+  const boilerplate = step(await reportBoilerplate(counted, corpus));
+  const rule = { ...settings, language };
+  const { statistics, cappedTerms } = step(await chooseTerms(counted, corpus.partitions, rule));
+  const { entries, weights } = vocabularyOf(statistics, rows, rule);
+  const terms = entries.map((entry) => ({
+    term: entry.term,
+    lent: [wordOf(entry), entry.frequency] as const,
+  }));
   if (terms.length === 0)
     throw new LatentError(
       "EMPTY_CORPUS",
@@ -74,7 +85,7 @@ export async function fitDistributed(
   const termVectors = v.values instanceof Float32Array ? v.values : Float32Array.from(v.values);
   const fit = { rows, cappedTerms, singularValues, squaredNorm, convergence };
   return {
-    space: { settings, analysis, fit, terms, weights, termVectors, runs: repeats?.runs ?? new Set() },
+    space: { settings, analysis, fit, terms, weights, termVectors, runs: found.runs },
     vectors: vectorsOf(counted, columns, termVectors),
     report: {
       ...{
@@ -88,4 +99,21 @@ export async function fitDistributed(
       warnings: [...warningsOn({ ...fit, terms: terms.length }, settings)],
     },
   };
+}
+
+async function languageOf(corpus: Corpus): Promise<string> {
+  const samples = await fetchDocuments(
+    corpus,
+    sampledRows(corpus.rows).map((row) => row + 1),
+  );
+  return detectLanguage(samples.map((document) => sampleOf(document, [0, Infinity])));
+}
+
+async function reportBoilerplate(counted: Dataset<Counted>, corpus: Corpus): Promise<BoilerplateReport> {
+  const subtracted = mergeSubtracted(await counted.map(subtractedIn, undefined).collect());
+  const keys = [...subtracted.stretches.values()].flatMap(({ text }) =>
+    typeof text === "string" ? [] : text.passage[0],
+  );
+  const texts = new Map((await fetchDocuments(corpus, keys)).map(({ key, text }) => [key, text]));
+  return reportOf(subtracted, (key) => texts.get(key) as string);
 }

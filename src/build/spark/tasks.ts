@@ -1,11 +1,9 @@
 import type { Task } from "./dataset.js";
+import { BOILERPLATE_TASKS } from "./steps/boilerplate.js";
 import { COUNTING_TASKS } from "./steps/counting.js";
 import { ORDER_TASKS } from "./steps/order.js";
 import { PRODUCT_TASKS } from "./steps/products.js";
 import { RECORD_TASKS } from "./steps/records.js";
-import { REPEAT_TASKS } from "./steps/repeats.js";
-import { SUFFIX_TASKS } from "./steps/suffixes.js";
-import { VOCABULARY_TASKS } from "./steps/vocabulary.js";
 
 /** Does nothing, which shows that an executor can run Latent. */
 export const answer: Task<never, undefined, never> = () => [];
@@ -14,11 +12,9 @@ export const answer: Task<never, undefined, never> = () => [];
 export const TASKS: readonly Task<never, never, unknown>[] = [
   answer,
   ...RECORD_TASKS,
-  ...SUFFIX_TASKS,
   ...ORDER_TASKS,
-  ...REPEAT_TASKS,
+  ...BOILERPLATE_TASKS,
   ...COUNTING_TASKS,
-  ...VOCABULARY_TASKS,
   ...PRODUCT_TASKS,
 ];
 

@@ -45,10 +45,11 @@ export type Kernels =
     largestDots: (starts: Address, indices: Address, values: Address, columnStarts: Address, columnRows: Address, columnValues: Address, rows: number, sums: Address, chosen: Address, count: number, wanted: number, keys: Address) => void;
 
     classifyText: (text: Address, length: number, bytes: Address) => void;
-    countPlainWords: (table: Address, bytes: Address, at: number, length: number) => number;
+    numberWord: (table: Address, key: Address) => number;
+    numberWords: (table: Address, keys: Address, bytes: number, numbers: Address) => void;
+    addToken: (table: Address, key: Address, start: number) => void;
+    addPlainWords: (table: Address, bytes: Address, at: number, end: number, offset: number, key: Address) => number;
     findName: (bytes: Address, at: number, length: number) => number;
-    tallyWord: (table: Address, word: number) => void;
-    fillSlots: (table: Address) => void;
   };
 
 export type KernelName = keyof Kernels;

@@ -112,10 +112,6 @@ class Job:
         # `map` forgets the partitioner, without which Spark would take the frames to be in their places already.
         return self._add(self.datasets[source].map(lambda frame: frame).partitionBy(partitions, int))
 
-    def beside(self, source: int, other: int) -> int:
-        # Spark unites datasets that have one partitioner partition by partition.
-        return self._add(self.datasets[source].union(self.datasets[other]))
-
     def coalesce(self, source: int, partitions: int) -> int:
         return self._add(self.datasets[source].coalesce(partitions))
 

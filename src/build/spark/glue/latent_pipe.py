@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import IO, Any
+from typing import IO, Any, cast
 
 Frame = tuple[int, bytes]
 HEADER = struct.Struct("<iI")
@@ -22,7 +22,7 @@ class Node:
     def __init__(self, command: list[str], errors: IO[bytes] | None = None) -> None:
         self.errors = errors
         pipe = subprocess.PIPE
-        self.process: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors)
+        self.process = cast(Any, subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors))
         # Large pipes are quicker. Linux refuses them past a user's allowance, and other systems lack the call.
         with suppress(OSError, AttributeError):
             for end in (self.process.stdin, self.process.stdout):

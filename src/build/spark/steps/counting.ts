@@ -1,138 +1,125 @@
-// Counts each partition's words by themselves, under its own numbers for the terms.
-import { markRuns, neededSupport } from "../../../boilerplate/detection.js";
-import { Boilerplate, type BoilerplateReport, segmentReader } from "../../../boilerplate/subtraction.js";
+// Counts each partition under its own numbers for the terms, and chooses the model's terms from the merged statistics.
+// A large corpus has far more terms than its model, so they are merged by a shuffle, and only the commonest go on.
+import type { Boilerplate, Subtracted } from "../../../boilerplate/subtraction.js";
 import { slabsOf } from "../../../linalg/matrix/csr.js";
-import type { Settings } from "../../../model/settings.js";
-import { type Counts, frequencies } from "../../../terms/counts.js";
-import type { TermEntry } from "../../../terms/term.js";
-import { enterTerms, MemoryVocabulary } from "../../../terms/vocabulary.js";
-import { type TermSums, termSums } from "../../../terms/weighting.js";
-import type { Analysis } from "../../../text/analyser.js";
-import { detectLanguage, SAMPLE_LENGTH, sampledRows } from "../../../text/language.js";
-import { analyserFor } from "../../../text/natural.js";
-import { passageText } from "../../../text/passages.js";
-import { analysisFor } from "../../../text/stop-words.js";
-import { createCounter } from "../../tasks.js";
-import type { Dataset } from "../dataset.js";
-import type { Corpus, Document } from "./order.js";
-import type { Runs, Used } from "./repeats.js";
-import { staged } from "./staged.js";
+import type { Counts } from "../../../terms/counts.js";
+import { hashOf } from "../../../text/hash.js";
+import { isStem } from "../../../text/marks.js";
+import { Builder, type Counting } from "../../builder.js";
+import {
+  mergeStatistics,
+  pickTerms,
+  selectTerms,
+  type TermRule,
+  type TermStatistics,
+} from "../../vocabulary.js";
+import { type Dataset, Routed } from "../dataset.js";
+import type { Analysed } from "./order.js";
 
 /** The most entries in an item, unless one row has more. */
-export const SLAB_ENTRIES = 2 ** 20;
-
-/** A partition's terms. Their columns are described, so that choosing the model's needs no look at the rows. */
-export interface LocalTerms extends TermSums {
-  readonly terms: string[];
-  /** For each term, the spellings and their counts in JSON. One string is far quicker to pass on than many arrays. */
-  readonly spellings: string;
-  readonly frequencies: Uint32Array;
-  /** The entry at which the partition first has the term. */
-  readonly firstUses: Uint32Array;
-  readonly boilerplate: BoilerplateReport | undefined;
-}
-
-export interface Slab {
-  readonly ids: string[];
-  readonly counts: Counts;
-}
+const SLAB_ENTRIES = 2 ** 20;
 
 /** A partition's terms come first, and then its rows. */
-export type Counted = LocalTerms | Slab;
+export type Counted =
+  | { readonly statistics: TermStatistics; readonly subtracted: Subtracted }
+  | { readonly ids: string[]; readonly counts: Counts };
 
-function* sampleTexts(
-  batches: Iterable<Document[]>,
-  corpus: Omit<Corpus, "documents">,
-  partition: number,
-): Generator<string> {
-  const wanted = new Set(sampledRows(corpus.rows));
-  let row = corpus.firstRows[partition];
-  for (const batch of batches)
-    for (const { title, text } of batch)
-      if (wanted.has(row++)) yield passageText(title, text, [0, SAMPLE_LENGTH], true);
-}
-
-interface Counting {
-  readonly analysis: Analysis;
-  readonly suffixes: readonly string[];
-}
-
-async function* count(
-  items: Iterable<Document[] | Used>,
-  { analysis, suffixes, runs, needed }: Counting & { runs: Set<number> | undefined; needed: number },
-): AsyncGenerator<Counted> {
-  const all = [...items];
-  const used = runs && (all.pop() as Used);
-  const [documents, analyser, vocabulary] = [
-    (all as Document[][]).flat(),
-    analyserFor(analysis),
-    new MemoryVocabulary(),
-  ];
-  const { order, tally } = await staged(documents, suffixes, createCounter(analysis));
-  let boilerplate: Boilerplate | undefined;
-  if (runs && used) {
-    const marks = markRuns(used, runs, (segment) => used.uses[segment] >= needed);
-    const textsOf = segmentReader(order, { get: (key) => ({ key, ...documents[key] }) }, suffixes);
-    boilerplate = new Boilerplate(used, order.segments().shaped, { runs, marks }, textsOf);
-  }
-  const termsOf = enterTerms(vocabulary, tally, analyser);
-  const counts = order.gather(vocabulary.entries.length, termsOf);
-  order.release();
-  boilerplate?.subtractFrom(counts, analyser, termsOf.idOf);
-  yield { ...described(counts, vocabulary.entries), boilerplate: boilerplate?.report };
-
-  let done = 0;
-  for (const { rows, rowStarts } of counts.rows > 0 ? slabsOf(counts, SLAB_ENTRIES) : []) {
+export function* count(
+  items: Iterable<Analysed>,
+  { found, ...counting }: Counting & { found: Boilerplate },
+): Generator<Counted> {
+  const parts = [...items];
+  if (parts.length === 0) return;
+  const builder = new Builder(counting.analysis);
+  const [ids, keys] = [parts.flatMap((part) => part.ids), parts.flatMap(({ owners }) => [...owners])];
+  for (const part of parts) builder.add(part);
+  builder.arrange(keys);
+  builder.subtract(found);
+  const { counts, statistics, subtracted } = builder.count({ ...counting, firstRow: keys[0] - 1 });
+  yield { statistics, subtracted };
+  for (const { rows, rowStarts } of slabsOf(counts, SLAB_ENTRIES)) {
     const [from, to] = [rowStarts[0], rowStarts[rows]];
-    const own = {
-      columnIndices: counts.columnIndices.subarray(from, to),
-      values: counts.values.subarray(from, to),
-    };
+    const [columnIndices, values] = [counts.columnIndices, counts.values].map((array) =>
+      array.subarray(from, to),
+    );
     yield {
-      ids: documents.slice(done, (done += rows)).map(({ id }) => id),
-      counts: { ...counts, ...own, rows, rowStarts: rowStarts.map((start) => start - from) },
+      ids: ids.splice(0, rows),
+      counts: { ...counts, columnIndices, values, rows, rowStarts: rowStarts.map((start) => start - from) },
     };
   }
 }
 
-function described(counts: Counts, entries: readonly TermEntry[]): Omit<LocalTerms, "boilerplate"> {
-  const firstUses = new Uint32Array(entries.length);
-  for (let at = counts.columnIndices.length - 1; at >= 0; at--) firstUses[counts.columnIndices[at]] = at;
-  return {
-    terms: entries.map(({ term }) => term),
-    spellings: JSON.stringify(entries.map(({ spellings }) => spellings)),
-    frequencies: frequencies(counts),
-    firstUses,
-    ...termSums(counts),
-  };
+export function* subtractedIn(items: Iterable<Counted>): Generator<Subtracted> {
+  for (const item of items) if ("subtracted" in item) yield item.subtracted;
 }
 
-function* boilerplateIn(items: Iterable<Counted>): Generator<BoilerplateReport> {
-  for (const item of items) if ("terms" in item && item.boilerplate) yield item.boilerplate;
+function* dealTerms(
+  items: Iterable<Counted>,
+  partitions: number,
+  origin: number,
+): Generator<Routed<[origin: number, TermStatistics]>> {
+  for (const item of items) {
+    if (!("statistics" in item)) continue;
+    const hands = Array.from({ length: partitions }, (): number[] => []);
+    item.statistics.entries.forEach(
+      ({ term }, id) => isStem(term) && hands[hashOf(term) % partitions].push(id),
+    );
+    for (const [partition, ids] of hands.entries())
+      yield new Routed(partition, [origin, pickTerms(item.statistics, ids)]);
+  }
 }
 
-export const COUNTING_TASKS = [sampleTexts, count, boilerplateIn];
-
-export async function analysisOf({ documents, ...sizes }: Corpus, settings: Settings): Promise<Analysis> {
-  const { language } = settings;
-  const found =
-    language === "auto" ? await detectLanguage(await documents.map(sampleTexts, sizes).collect()) : language;
-  return analysisFor(found, settings);
+/** The terms that a model would take from among some, and how many more only `maxTerms` keeps out. */
+export interface Shortlist {
+  readonly statistics: TermStatistics;
+  readonly cappedTerms: number;
 }
 
-/** The report's examples are those of the partition that has most boilerplate. */
-export async function countWords(
-  { documents, rows }: Corpus,
-  counting: Counting,
-  repeats: Runs | undefined,
-): Promise<{ counted: Dataset<Counted>; boilerplate: BoilerplateReport }> {
-  const items: Dataset<Document[] | Used> = repeats ? documents.beside(repeats.used) : documents;
-  const counted = items
-    .map(count, { ...counting, runs: repeats?.runs, needed: neededSupport(rows) })
-    .keep("disk");
-  const reports = (await counted.map(boilerplateIn, undefined).collect()).sort(
-    (a, b) => b.documents - a.documents,
+function shortlistOf(parts: readonly TermStatistics[], rule: TermRule): Shortlist {
+  const merged = mergeStatistics(parts);
+  const { chosen, cappedTerms } = selectTerms(merged, rule);
+  return { statistics: pickTerms(merged, chosen), cappedTerms };
+}
+
+/** The parts are merged in the corpus's order, so that rounding is the same on every run. */
+function* shortlist(
+  parts: Iterable<[origin: number, TermStatistics]>,
+  rule: TermRule,
+): Generator<Routed<Shortlist>> {
+  yield new Routed(
+    0,
+    shortlistOf(
+      [...parts].sort(([a], [b]) => a - b).map(([, statistics]) => statistics),
+      rule,
+    ),
   );
-  const holders = reports.reduce((sum, report) => sum + report.documents, 0);
-  return { counted, boilerplate: { documents: holders, examples: reports[0]?.examples ?? [] } };
+}
+
+/** Shortlists have no term in common. They are joined whenever they hold twice the terms of a model. */
+function* joinShortlists(lists: Iterable<Shortlist>, rule: TermRule): Generator<Shortlist> {
+  let held: TermStatistics[] = [];
+  let cappedTerms = 0;
+  const join = (): void => {
+    const joined = shortlistOf(held, rule);
+    held = [joined.statistics];
+    cappedTerms += joined.cappedTerms;
+  };
+  for (const list of lists) {
+    held.push(list.statistics);
+    cappedTerms += list.cappedTerms;
+    if (held.reduce((sum, { entries }) => sum + entries.length, 0) > 2 * rule.maxTerms) join();
+  }
+  join();
+  yield { statistics: held[0], cappedTerms };
+}
+
+export const COUNTING_TASKS = [count, subtractedIn, dealTerms, shortlist, joinShortlists];
+
+export async function chooseTerms(
+  counted: Dataset<Counted>,
+  partitions: number,
+  rule: TermRule,
+): Promise<Shortlist> {
+  const lists = counted.map(dealTerms, partitions).shuffle(partitions).map(shortlist, rule);
+  return (await lists.shuffle(1).map(joinShortlists, rule).collect())[0];
 }

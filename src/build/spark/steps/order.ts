@@ -3,6 +3,7 @@
 import { LatentError } from "../../../errors.js";
 import { mention } from "../../../mentions.js";
 import { nthId } from "../../../sources/records/ids.js";
+import { analyse, type KeyedDocument, type Partition } from "../../partition.js";
 import { type Cluster, type Dataset, Routed } from "../dataset.js";
 import { type Incoming, nameOf } from "./records.js";
 
@@ -13,7 +14,7 @@ const BATCH = 2 ** 22;
 const OVERHEAD = 200;
 const SAMPLES_PER_BATCH = 16;
 
-export type Document = Pick<Incoming, "id" | "title" | "text">;
+export type Document = Pick<Incoming, "id" | "title" | "text" | "file">;
 
 export interface Corpus {
   readonly documents: Dataset<Document[]>;
@@ -71,7 +72,7 @@ function* route(batches: Iterable<Incoming[]>, bounds: readonly string[]): Gener
 
 function* withOwnIds(sorted: readonly Incoming[]): Generator<Document> {
   for (let at = 0, count = 0; at < sorted.length; at++) {
-    const { id, mark, title, text } = sorted[at];
+    const { id, mark, title, text, file } = sorted[at];
     count = id === sorted[at - 1]?.id ? count + 1 : 1;
     if (count > 1 && mark === undefined) {
       const [first, second] = sorted
@@ -83,7 +84,7 @@ function* withOwnIds(sorted: readonly Incoming[]): Generator<Document> {
         `The id ${JSON.stringify(id)} is both in ${first} and in ${second}. ${remedy}`,
       );
     }
-    yield { id: nthId(id, mark ?? "#", count), title, text };
+    yield { id: nthId(id, mark ?? "#", count), title, text, file };
   }
 }
 
@@ -101,7 +102,45 @@ function* countRows(batches: Iterable<Document[]>): Generator<number> {
   yield rows;
 }
 
-export const ORDER_TASKS = [sampleKeys, route, arrange, countRows];
+/** A partition of a build, with the ids of its documents. */
+export interface Analysed extends Partition {
+  readonly ids: string[];
+}
+
+/** A document's key is the number of its row, from 1. */
+function* withKeys(batches: Iterable<Document[]>, firstRow: number): Generator<KeyedDocument[]> {
+  let key = firstRow;
+  for (const batch of batches)
+    yield batch.map((document) => ({ ...document, key: ++key, metadata: "{}", locator: null, outline: [] }));
+}
+
+export function* analyseAll(
+  batches: Iterable<Document[]>,
+  firstRows: readonly number[],
+  partition: number,
+): Generator<Analysed> {
+  for (const batch of withKeys(batches, firstRows[partition]))
+    yield { ...analyse(batch), ids: batch.map(({ id }) => id) };
+}
+
+function* pickDocuments(
+  batches: Iterable<Document[]>,
+  { keys, firstRows }: { keys: ReadonlySet<number>; firstRows: readonly number[] },
+  partition: number,
+): Generator<KeyedDocument> {
+  for (const batch of withKeys(batches, firstRows[partition]))
+    yield* batch.filter(({ key }) => keys.has(key));
+}
+
+export const ORDER_TASKS = [sampleKeys, route, arrange, countRows, analyseAll, pickDocuments];
+
+/** The documents that have these keys, in order. */
+export async function fetchDocuments(
+  { documents, firstRows }: Corpus,
+  keys: readonly number[],
+): Promise<KeyedDocument[]> {
+  return keys.length === 0 ? [] : documents.map(pickDocuments, { keys: new Set(keys), firstRows }).collect();
+}
 
 export async function inOrder(records: Dataset<Incoming[]>, cluster: Cluster): Promise<Corpus> {
   const samples = (await records.map(sampleKeys, undefined).collect())

@@ -5,6 +5,7 @@ import type { GramOperator } from "../../../linalg/matrix/operator.js";
 import { DOUBLE, SINGLE } from "../../../linalg/matrix/precision.js";
 import { StreamedGram } from "../../../linalg/matrix/streamed.js";
 import { projectWith } from "../../../model/projection.js";
+import { bytesOf } from "../../../store/blocks.js";
 import { weigh, type Weighting } from "../../../terms/weighting.js";
 import type { Cluster, Dataset } from "../dataset.js";
 import type { SparkReport } from "../job.js";
@@ -29,7 +30,8 @@ function* weighted(
   const columns = new Map(terms.map((term, column) => [term, column]));
   let places = new Uint32Array(0);
   for (const item of items) {
-    if ("terms" in item) places = Uint32Array.from(item.terms, (term) => columns.get(term) ?? terms.length);
+    if ("statistics" in item)
+      places = Uint32Array.from(item.statistics.entries, ({ term }) => columns.get(term) ?? terms.length);
     else {
       const columnIndices = item.counts.columnIndices.map((id) => places[id]);
       yield [item.ids, weigh({ ...item.counts, columnIndices }, weights, weighting)];
@@ -47,9 +49,6 @@ function* measure(slabs: Iterable<Rows>): Generator<{ entries: number; squares: 
     [sums.entries, sums.squares] = [sums.entries + slab.values.length, sums.squares + squaredNorm(slab)];
   yield sums;
 }
-
-const bytesOf = ({ buffer, byteOffset, byteLength }: Floats): Buffer =>
-  Buffer.from(buffer, byteOffset, byteLength);
 
 /** Its memory serves every round. */
 let product: StreamedGram | undefined;

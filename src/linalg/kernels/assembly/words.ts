@@ -1,26 +1,28 @@
-// Counts the plain words of a text: up to 12 ASCII letters, digits and inner apostrophes between ASCII separators. In lower case,
-// such a word is its own key. Anything else is left to the caller, who numbers it and calls tallyWord.
+// Finds the plain words of a text, and numbers words in a hash table with linear probing. A plain word is up to 15 ASCII letters,
+// digits and inner apostrophes between ASCII separators. The caller splits the rest of the text.
 //
-// A table is a record of uint32: its words so far; its entries so far, and before the current row and batch;
-// the bits of its hash; then the addresses of its slots (a word's number + 1), its words, and the word and count
-// of each entry of the batch; then the emphasis, a bit that is set in a cell in place of counting; then two random odd multipliers of 64 bits.
-// A word is 16 bytes: its key, then the number of entries up to and including its latest.
-const WORDS = 0, ENTRIES = 4, ROW_START = 8, BATCH_START = 12, BITS = 16, SLOTS = 20, KEYS = 24, INDICES = 28, COUNTS = 32, EMPHASIS = 36, MULTIPLIERS = 40; // prettier-ignore
-const KEY_LENGTH = 12;
-const MOST: u32 = 0xfffff;
-
-function keyOf(table: usize, word: usize): v128 {
-  return i32x4.replace_lane(v128.load(load<usize>(table, KEYS) + word * 16), 3, 0);
-}
+// A word's key is its UTF-8, followed by at least one zero and padded with zeros to whole blocks of 16 bytes. Keys lie one
+// after another, and a word's number is that of its first block. Block 0 is never used, so 0 marks an empty slot.
+// A table is a record of uint32: its blocks and its tokens so far; the bits of its hash; the addresses of its slots, its keys, its
+// tokens and their starts; a gap; and two random odd multipliers of 64 bits.
+const BLOCKS = 0, TOKEN_COUNT = 4, BITS = 8, SLOTS = 12, KEYS = 16, TOKENS = 20, STARTS = 24, MULTIPLIERS = 32; // prettier-ignore
 
 function within(bytes: v128, first: i8, count: i8): v128 {
   return i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(first)), i8x16.splat(count));
 }
 
-/** Sixteen characters as bytes, with 255 for any that is larger. */
+/** Eight characters, with "-" for the hyphens U+2010 and U+2011, and 255 for any other that is larger than a byte. */
+function capped(codes: v128): v128 {
+  const hyphens = i16x8.eq(v128.or(codes, i16x8.splat(1)), i16x8.splat(0x2011));
+  return v128.bitselect(i16x8.splat(45), i16x8.min_u(codes, i16x8.splat(255)), hyphens);
+}
+
+/** Sixteen characters as bytes. */
 function narrowed(text: usize): v128 {
-  const most = i16x8.splat(255);
-  return i8x16.narrow_i16x8_u(i16x8.min_u(v128.load(text), most), i16x8.min_u(v128.load(text, 16), most));
+  return i8x16.narrow_i16x8_u(
+    inline.always(capped(v128.load(text))),
+    inline.always(capped(v128.load(text, 16))),
+  );
 }
 
 function equal(bytes: v128, value: i8): v128 {
@@ -61,61 +63,79 @@ export function classifyText(text: usize, length: usize, bytes: usize): void {
   v128.store(bytes + length, i8x16.splat(0));
 }
 
-/** The slot that holds a key, or the empty one where it belongs. */
-function findSlot(table: usize, key: v128): usize {
-  const slots = load<usize>(table, SLOTS), bits = load<u64>(table, BITS) & 63; // prettier-ignore
-  const mixed =
-    <u64>i64x2.extract_lane(key, 0) * load<u64>(table, MULTIPLIERS) +
-    <u64>i64x2.extract_lane(key, 1) * load<u64>(table, MULTIPLIERS + 8);
-  let slot = <usize>(mixed >> (64 - bits));
+/** The bytes of the key at this address. */
+function sizeOf(key: usize): usize {
+  let size: usize = 16;
+  while (load<u8>(key + size - 1) != 0) size += 16;
+  return size;
+}
+
+/** The number of the word whose key is at this address. A new word is added. */
+export function numberWord(table: usize, key: usize): usize {
+  const size = inline.always(sizeOf(key)), bits = <u64>load<u32>(table, BITS); // prettier-ignore
+  const slots = load<usize>(table, SLOTS), keys = load<usize>(table, KEYS); // prettier-ignore
+  let hash: u64 = 0;
+  for (let at = key; at < key + size; at += 16)
+    hash =
+      (rotl(hash, 29) ^ load<u64>(at)) * load<u64>(table, MULTIPLIERS) +
+      load<u64>(at, 8) * load<u64>(table, MULTIPLIERS + 8);
+  let slot = <usize>(hash >> (64 - bits));
   for (
     let word: usize;
     (word = load<usize>(slots + slot * 4));
     slot = (slot + 1) & ((1 << (<usize>bits)) - 1)
   ) {
-    if (!v128.any_true(v128.xor(key, inline.always(keyOf(table, word - 1))))) break;
+    let at: usize = 0;
+    while (!v128.any_true(v128.xor(v128.load(key + at), v128.load(keys + word * 16 + at))))
+      if ((at += 16) == size) return word;
   }
-  return slots + slot * 4;
+  const added = load<usize>(table, BLOCKS);
+  for (let at: usize = 0; at < size; at += 16) v128.store(keys + added * 16 + at, v128.load(key + at));
+  store<usize>(slots + slot * 4, added);
+  store<usize>(table, added + size / 16, BLOCKS);
+  return added;
 }
 
-/** Counts one occurrence of a word in the current row. */
-export function tallyWord(table: usize, word: usize): void {
-  const place = load<usize>(table, KEYS) + word * 16 + KEY_LENGTH;
-  const entries = load<usize>(table, ENTRIES);
-  const isNew = load<usize>(place) <= load<usize>(table, ROW_START);
-  const entry = select<usize>(entries, load<usize>(place) - 1, isNew);
-  const offset = (entry - load<usize>(table, BATCH_START)) * 4;
-  const count = load<usize>(table, COUNTS) + offset;
-  const cell = select<u32>(0, load<u32>(count), isNew), emphasis = load<u32>(table, EMPHASIS); // prettier-ignore
-  if (emphasis != 0 && isNew) return;
-  store<u32>(count, emphasis != 0 ? cell | emphasis : cell + <u32>((cell & MOST) < MOST));
-  store<usize>(load<usize>(table, INDICES) + offset, word);
-  store<usize>(place, entry + 1);
-  store<usize>(table, entries + <usize>isNew, ENTRIES);
+/** Numbers the words of another table, whose keys take `bytes` bytes. `numbers` gets an entry for each of their blocks. */
+export function numberWords(table: usize, keys: usize, bytes: usize, numbers: usize): void {
+  for (let at: usize = 16; at < bytes; at += sizeOf(keys + at))
+    store<usize>(numbers + at / 4, numberWord(table, keys + at));
 }
 
-/** Counts from `at` on. Returns `length`, or the start of the first stretch that is no plain word. */
-export function countPlainWords(table: usize, bytes: usize, at: usize, length: usize): usize {
+/** Appends a token: the word whose key is at this address, and where it starts. */
+export function addToken(table: usize, key: usize, start: usize): void {
+  const count = load<usize>(table, TOKEN_COUNT);
+  store<usize>(load<usize>(table, TOKENS) + count * 4, inline.always(numberWord(table, key)));
+  store<usize>(load<usize>(table, STARTS) + count * 4, start);
+  store<usize>(table, count + 1, TOKEN_COUNT);
+}
+
+/**
+ * Appends the plain words from `at` on, in lower case, with `offset` added to their starts. `key` is room for one block.
+ * Returns `end`, or the start of the first stretch that is no plain word.
+ */
+export function addPlainWords(
+  table: usize,
+  bytes: usize,
+  at: usize,
+  end: usize,
+  offset: usize,
+  key: usize,
+): usize {
   const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), link = i8x16.splat(1); // prettier-ignore
-  while (at < length) {
+  while (at < end) {
     const gap = ctz(i8x16.bitmask(i8x16.gt_u(v128.load(bytes + at), link)) | 0x10000);
     at += gap;
-    if (gap == 16 || at >= length) continue;
+    if (gap == 16 || at >= end) continue;
     const window = v128.load(bytes + at);
     const size = ctz(i8x16.bitmask(i8x16.le_u(window, link)) | 0x10000);
-    const key = v128.and(window, i8x16.gt_s(i8x16.splat(<i8>size), lanes));
-    if (size > KEY_LENGTH || i8x16.bitmask(key) != 0) return at;
-    const slot = inline.always(findSlot(table, key));
-    if (!load<usize>(slot)) {
-      const word = load<usize>(table, WORDS);
-      v128.store(load<usize>(table, KEYS) + word * 16, key);
-      store<usize>(slot, word + 1);
-      store<usize>(table, word + 1, WORDS);
-    }
-    inline.always(tallyWord(table, load<usize>(slot) - 1));
+    const word = v128.and(window, i8x16.gt_s(i8x16.splat(<i8>size), lanes));
+    if (size == 16 || i8x16.bitmask(word) != 0) return at;
+    v128.store(key, word);
+    inline.always(addToken(table, key, offset + at));
     at += size;
   }
-  return length;
+  return end;
 }
 
 /** The first place from `at` on where a sign and a word may touch, as they do in every name; else `length` or more. */
@@ -129,12 +149,4 @@ export function findName(bytes: usize, at: usize, length: usize): usize {
     if (touching != 0) return at + ctz(touching);
   }
   return length;
-}
-
-/** Fills empty slots from the keys. The caller's own words have a key of zeros. */
-export function fillSlots(table: usize): void {
-  for (let word: usize = 0; word < load<usize>(table, WORDS); word++) {
-    const key = keyOf(table, word);
-    if (v128.any_true(key)) store<usize>(findSlot(table, key), word + 1);
-  }
 }

@@ -1,6 +1,7 @@
 // Changes the stored matrix without a new fit. New rows are projected with the model as it is, and new words
 // are found by keyword. The cost follows the size of the change.
-import { type Boilerplate, findBoilerplate } from "../boilerplate/subtraction.js";
+import type { Counted } from "../build/builder.js";
+import type { Staging } from "../build/staging.js";
 import { transposeCsr } from "../linalg/matrix/csr.js";
 import { foldIn } from "../model/projection.js";
 import type { CountList } from "../model/reader.js";
@@ -8,68 +9,92 @@ import type { IndexState } from "../model/state.js";
 import { EMPTY_LIST, listAt } from "../store/lists.js";
 import type { MatrixStore } from "../store/matrix-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
-import type { Changes } from "../sync/changes.js";
-import type { Write } from "../sync/context.js";
-import { measureRows, roleOf } from "../terms/counts.js";
-import type { TermEntry } from "../terms/term.js";
-import { enterTerms, withdrawSpellings } from "../terms/vocabulary.js";
+import type { TermStore } from "../store/term-store.js";
+import { formBit, formsIn, replaceForms } from "../terms/cell.js";
+import { type Counts, measureRows, rolesOf } from "../terms/counts.js";
+import { countSpelling, NO_SPELLINGS, placeOfForm, type TermEntry } from "../terms/term.js";
 import { newTermWeight } from "../terms/weighting.js";
 import { isStem, isWordTerm } from "../text/marks.js";
-import { RowOrder } from "./row-order.js";
 
 const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
-/** The new rows, and their boilerplate: that of the fit, and what repeats among them. */
-export interface Arrivals {
-  readonly order: RowOrder;
-  readonly boilerplate: Boilerplate | undefined;
+/** Counts some documents under the index's model. Their boilerplate is that of the fit, and what repeats among them. */
+export function countUnder(
+  { state, boilerplate: runs }: StoredIndex,
+  { builder }: Staging,
+  keys: Iterable<number>,
+): Promise<Counted> {
+  const { analysis, titleSuffixes, liveRows: passages, settings } = state;
+  const steps = [
+    builder.run("arrange", Uint32Array.from(keys)),
+    builder.run("subtractBoilerplate", {
+      settled: { runs, titleSuffixes, passages },
+      choice: settings.boilerplate,
+    }),
+  ];
+  return Promise.all(steps).then(() => builder.run("count", { analysis, boilerplate: settings.boilerplate }));
 }
 
-export async function arrivalsOf(write: Write, index: StoredIndex): Promise<Arrivals> {
-  const { nextKey: first, liveRows: passages, titleSuffixes } = index.state;
-  const keys = Array.from({ length: write.changes.nextKey - first }, (_, i) => first + i);
-  const order = new RowOrder(write.changes.arrived.batches, keys);
-  return {
-    order,
-    boilerplate: await findBoilerplate(write, order, { known: index.boilerplate, passages, titleSuffixes }),
-  };
+/** Adds the spellings of new text to the stored terms, and gives its counts their numbers and their forms. */
+function enterTerms(terms: TermStore, { counts, statistics: { entries } }: Counted): Counts {
+  const { columnIndices, values } = counts;
+  const entered = new Map<number, { id: number; places: number[] }>();
+  for (const column of new Set(columnIndices)) {
+    const { term, spellings } = entries[column];
+    const id = terms.find(term) ?? terms.add({ term, frequency: 0, spellings: NO_SPELLINGS });
+    for (const [word, count] of spellings) countSpelling(terms.edit(id), word, count);
+    entered.set(column, { id, places: spellings.map(([word]) => placeOfForm(terms.edit(id), word)) });
+  }
+  columnIndices.forEach((column, at) => {
+    const { id, places } = entered.get(column) as { id: number; places: number[] };
+    const held = formsIn(values[at]);
+    const forms = places.reduce(
+      (bits, place, own) => (held & formBit(own) ? bits | formBit(place) : bits),
+      0,
+    );
+    values[at] = replaceForms(values[at], forms || 1);
+    columnIndices[at] = id;
+  });
+  return { ...counts, columns: terms.size };
 }
 
+/** `departed` are the versions that were replaced or removed. */
 export function foldChanges(
-  changes: Changes,
-  { order, boilerplate }: Arrivals,
   index: StoredIndex,
+  arrived: Counted,
+  departed: Counted,
   missedRows: number,
 ): IndexState {
-  const { store, analyser, state: before } = index;
+  const { store, state: before } = index;
   const { terms } = store;
   const termOf = (id: number): string => (terms.get(id) as TermEntry).term;
   const words = (ids: readonly number[]): number => ids.filter((id) => isWordTerm(termOf(id))).length;
-  const gone = eraseRows(store, changes.retired);
+  const gone = eraseRows(store, new Set(departed.owners));
   const goneWordEntries = words(gone.entries);
   const goneStemEntries = gone.entries.filter((id) => isStem(termOf(id))).length;
-  withdrawSpellings(terms, changes.departed.tally, analyser);
+  for (const { term, spellings } of departed.statistics.entries) {
+    const id = terms.find(term);
+    if (id !== undefined) for (const [word, count] of spellings) countSpelling(terms.edit(id), word, -count);
+  }
 
-  const termsOf = enterTerms(terms, changes.arrived.tally, analyser);
-  const counts = order.gather(terms.size, termsOf);
-  order.release();
-  boilerplate?.subtractFrom(counts, analyser, termsOf.idOf);
-  const roles = new Uint8Array(terms.size);
-  for (const id of termsOf.terms) roles[id] = roleOf(termOf(id));
-  const { lengths, titleLengths, wordEntries, stemEntries } = measureRows(counts, roles);
+  const { lengths, titleLengths, wordEntries, stemEntries } = measureRows(
+    arrived.counts,
+    rolesOf(arrived.statistics.entries),
+  );
+  const counts = enterTerms(terms, arrived);
   const weight = newTermWeight(before.model.rows, before.settings.weighting);
   const fresh = Array.from({ length: terms.size - before.termIds }, (_, i) => before.termIds + i);
   store.weights.append(Float32Array.from(fresh, (id) => (isStem(termOf(id)) ? weight : 0)));
   store.appendVectors(foldIn(counts, index));
   store.counts.append(counts);
-  store.owners.append(order.owners);
+  store.owners.append(arrived.owners);
   store.lengths.append(lengths);
   store.titleLengths.append(titleLengths);
-  store.spans.append(order.spans);
+  store.spans.append(arrived.spans);
 
   const byTerm = transposeCsr(counts);
   const unused: number[] = [];
-  store.postings.update(new Set([...gone.entries, ...termsOf.terms]), (term, list) => {
+  store.postings.update(new Set([...gone.entries, ...counts.columnIndices]), (term, list) => {
     const added = term < byTerm.rows ? listAt(byTerm, term) : EMPTY_LIST;
     const merged = merge(list, gone.marks, added, before.rows);
     const entry = terms.edit(term);

@@ -1,0 +1,83 @@
+// Reads sources into values that can pass between threads. The readers themselves are loaded only when they are needed.
+import { invalidInput, LatentError } from "../errors.js";
+import { type Failure, toFailure } from "../workers/failure.js";
+import type { FileContent } from "./document.js";
+import type { FieldChoice, RecordOptions, SourceRecord } from "./records.js";
+import { derivedId, nthId } from "./records/ids.js";
+
+/** A file's content, or why there is none. Undefined if it holds records. */
+export type Extraction = FileContent | undefined | { readonly failure: Failure };
+
+export async function readFiles(
+  files: readonly { path: string; encoding: string | undefined }[],
+): Promise<Extraction[]> {
+  const { readDocument } = await import("./document.js");
+  const extractions: Extraction[] = [];
+  for (const { path, encoding } of files) {
+    const failed = (cause: unknown): Extraction => ({
+      failure: toFailure(
+        cause instanceof LatentError
+          ? cause
+          : invalidInput(`Cannot read ${path}: ${String(cause)}`, { cause }),
+      ),
+    });
+    extractions.push(await readDocument(path, { encoding }).catch(failed));
+  }
+  return extractions;
+}
+
+/** A record with its metadata as JSON. Arrays pass between threads faster than objects do. */
+export type RecordRow = [
+  id: string,
+  title: string,
+  text: string,
+  metadata: string,
+  line: number,
+  isReference: boolean,
+];
+
+export interface RecordBatch {
+  readonly records: RecordRow[];
+  /** The fields that have been taken so far, and the warnings that have come since the last batch. */
+  readonly fields: FieldChoice | undefined;
+  readonly warnings: string[];
+}
+
+/** A record without an id gets one from the source's `name` and its content. */
+export async function* readRecordBatches({
+  path,
+  name,
+  options,
+}: {
+  path: string;
+  name: string;
+  options: RecordOptions;
+}): AsyncGenerator<RecordBatch> {
+  const { readRecords } = await import("./records.js");
+  const copies = new Map<string, number>();
+  const deriveId = (record: SourceRecord): string => {
+    const id = derivedId(name, record);
+    copies.set(id, (copies.get(id) ?? 0) + 1);
+    return nthId(id, "-", copies.get(id) as number);
+  };
+  const rowOf = (record: SourceRecord): RecordRow => {
+    const { id, title, text, metadata, line, isReference } = record;
+    return [
+      id ?? deriveId(record),
+      title,
+      text,
+      JSON.stringify(metadata),
+      line,
+      isReference && id !== undefined,
+    ];
+  };
+  let fields: FieldChoice | undefined;
+  const warnings: string[] = [];
+  const listeners = {
+    onFields: (choice: FieldChoice) => (fields = choice),
+    onWarning: (message: string) => warnings.push(message),
+  };
+  for await (const batch of readRecords(path, { ...options, ...listeners }))
+    yield { records: batch.map(rowOf), fields, warnings: warnings.splice(0) };
+  yield { records: [], fields, warnings };
+}
