@@ -17,15 +17,13 @@ const prefixes = new Int32Array(128);
 /** A letter of Chinese or Japanese says as much as this many others. */
 const DENSE_LETTER = 3;
 
-/** Stands for each code unit outside ASCII. */
-const WIDE = 0x7f;
-
-/** For each ASCII character: its code in lower case if it is a letter, or how it ends a segment. */
-const [ENDS, MAY_END] = [1, 2];
-const ROLES = Uint8Array.from({ length: 128 }, (_, code) => {
+/** A character's role is four times its code in lower case if it is a letter, 0 if it is passed over, or one of these. */
+const [ENDS, MAY_END, WIDE] = [1, 2, 3];
+/** The role of each ASCII character. The last stands for every code unit outside ASCII. */
+const ROLES = Int32Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
-  if (/[a-z]/i.test(character)) return code | 32;
-  return "\n\f\t".includes(character) ? ENDS : ".!?|".includes(character) ? MAY_END : 0;
+  if (/[a-z]/i.test(character)) return 4 * (code | 32);
+  return "\n\f\t".includes(character) ? ENDS : ".!?|".includes(character) ? MAY_END : code === 127 ? WIDE : 0;
 });
 
 /** Visits the segments of a text, in order, passing over the `holes`. One with no letters is a number or a rule. */
@@ -33,40 +31,42 @@ export function eachSegment(text: string, holes: readonly Span[], visit: Segment
   // A loop reads a byte for each code unit several times faster than it reads strings of mixed kinds.
   const bytes = new TextEncoder().encode(text.replace(/[^\0-\x7f]/g, "\x7f"));
   let start = 0;
-  for (const [from, to] of holes) {
-    visitBetween(text, bytes, start, from, visit);
+  for (const [from, to] of [...holes, [text.length, 0]]) {
+    while (start < from) start = visitSegment(text, bytes, start, from, visit);
     start = to;
   }
-  visitBetween(text, bytes, start, text.length, visit);
 }
 
-function visitBetween(
+/** Visits the segment at `start`, and returns its end. The loop does not branch on whether a character is a letter, since that cannot be predicted. */
+function visitSegment(
   text: string,
   bytes: Uint8Array,
-  from: number,
-  to: number,
+  start: number,
+  limit: number,
   visit: SegmentVisitor,
-): void {
-  for (let at = from; at < to;) {
-    const start = at;
-    let key = 0;
-    let count = 0;
-    let dense = 0;
-    while (at < to) {
-      const code = bytes[at++];
-      let role = ROLES[code];
-      if (code === WIDE) {
-        role = wideRole(text, at - 1);
-        if (role >= 0x10000) dense++;
-      }
-      if (role > MAY_END) {
-        prefixes[count++ & 127] = key;
-        key = Math.imul(key + role, BASE);
-      } else if (role !== 0 && (role === ENDS || at === to || startsAnew(bytes[at]))) break;
+): number {
+  const roles = ROLES;
+  const hashes = prefixes;
+  let at = start;
+  let key = 0;
+  let count = 0;
+  let dense = 0;
+  while (at < limit) {
+    let role = roles[bytes[at++]];
+    if ((role & 3) !== 0) {
+      if (role === WIDE) role = wideRole(text, at - 1);
+      if (role === ENDS || (role === MAY_END && (at === limit || startsAnew(bytes[at])))) break;
+      if (role >= 4 * 0x10000) dense++;
     }
-    if (count > KEYED) key = (key - Math.imul(prefixes[(count - KEYED) & 127], SHIFTED)) | 0;
-    if (count > 0) visit(key, count + dense * (DENSE_LETTER - 1), start, at);
+    const letter = role >> 2;
+    const isLetter = -letter >>> 31;
+    hashes[count & 127] = key;
+    key = Math.imul(key + letter, 1 + (-isLetter & (BASE - 1)));
+    count += isLetter;
   }
+  if (count > KEYED) key = (key - Math.imul(hashes[(count - KEYED) & 127], SHIFTED)) | 0;
+  if (count > 0) visit(key, count + dense * (DENSE_LETTER - 1), start, at);
+  return at;
 }
 
 /** A space or a capital: some exports leave no space between two sentences. */
@@ -76,6 +76,6 @@ function startsAnew(code: number): boolean {
 
 function wideRole(text: string, at: number): number {
   const kind = classAt(text, at);
-  if (kind >= LETTER) return text.charCodeAt(at) + (kind === UNSPACED ? 0x10000 : 0);
+  if (kind >= LETTER) return 4 * (text.charCodeAt(at) + (kind === UNSPACED ? 0x10000 : 0));
   return "。！？©·•»".includes(text[at]) ? ENDS : 0;
 }

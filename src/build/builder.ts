@@ -1,20 +1,7 @@
 // Holds partitions in memory, and takes them through the steps of a build. On one machine it holds the whole corpus or the
 // documents to fold in; on Spark each executor has one for its share.
-import {
-  frequentSegments,
-  mergeTallies,
-  segmentKeys,
-  supportedRuns,
-  supportedSuffixes,
-  tallyRuns,
-} from "../boilerplate/detection.js";
-import {
-  type Boilerplate,
-  mergeSubtracted,
-  type PassagePlace,
-  subtractBoilerplate,
-  type Subtracted,
-} from "../boilerplate/subtraction.js";
+import { frequentSegments, mergeTallies, segmentKeys, supportedRuns, supportedSuffixes, tallyRuns } from "../boilerplate/detection.js";
+import { type Boilerplate, mergeSubtracted, type PassagePlace, subtractBoilerplate, type Subtracted } from "../boilerplate/subtraction.js";
 import { mergeBearers, siteSuffixes } from "../boilerplate/title-suffixes.js";
 import { mergeMaps, plus } from "../merge.js";
 import type { Settings } from "../model/settings.js";
@@ -31,9 +18,9 @@ import type { Partition } from "./partition.js";
 import { summarise, type TermStatistics } from "./vocabulary.js";
 
 /** Rows of counts in the order of their documents. The columns are the terms of the statistics. */
-export interface Counted extends Pick<OrderedRows, "owners" | "spans"> {
+export interface Counted<Statistics = TermStatistics> extends Pick<OrderedRows, "owners" | "spans"> {
   readonly counts: Counts;
-  readonly statistics: TermStatistics;
+  readonly statistics: Statistics;
   readonly subtracted: Subtracted;
 }
 

@@ -1,6 +1,7 @@
 // Turns partitions into one count matrix, in an order that depends on the documents alone.
-import { type Counts, CountsBuilder, NOTHING } from "../terms/counts.js";
+import { type Counts, CountsBuilder } from "../terms/counts.js";
 import type { WordTerms } from "../terms/dictionary.js";
+import { NOTHING } from "../terms/term.js";
 import { FLAG_BITS, HEADING_TOKEN, TITLE_TOKEN, TO_CELL } from "../terms/token.js";
 import type { Partition } from "./partition.js";
 

@@ -1,7 +1,7 @@
 // In a corpus of two languages, the function words of the smaller one would make a dimension and a topic of their own.
 // A passage is taken to be in another language if it is rich in that language's function words, and poor in the corpus's.
-import { NOTHING, STOP_WORD, WORD } from "../terms/counts.js";
 import type { WordTerms } from "../terms/dictionary.js";
+import { NOTHING, SCRAP, STOP_WORD } from "../terms/term.js";
 import { FLAG_BITS, MUTED } from "../terms/token.js";
 import { fold } from "../text/folding.js";
 import { languagesByStopWord, listOf } from "../text/stop-words.js";
@@ -22,7 +22,7 @@ const lists = new Map<string, Set<string>>();
 /** The terms that a passage has as function words of another language than the corpus's. */
 export function foreignTerms(
   tokens: Uint32Array,
-  { starts, terms, spellings, roles }: WordTerms,
+  { starts, terms, spellingOf, roles }: WordTerms,
   language: string,
 ): Set<number> {
   const words: number[] = [];
@@ -31,11 +31,11 @@ export function foreignTerms(
     const word = tokens[at] >>> FLAG_BITS;
     const role = tokens[at] & MUTED ? NOTHING : roles[terms[starts[word]]];
     if (role === STOP_WORD) own++;
-    if (role === WORD) words.push(word);
+    if (role >= SCRAP) words.push(word);
   }
   const all = own + words.length;
   if (own >= LEAST_SHARE * all || language === "none") return new Set();
-  const spelt = words.map((word) => spellings[word] as string);
+  const spelt = words.map((word) => spellingOf(word) as string);
   const other = likeliestLanguage(spelt, Math.max(own + 1, LEAST_SHARE * all - own));
   if (other === undefined || other === language) return new Set();
   const list = lists.get(other) ?? new Set(listOf(other));

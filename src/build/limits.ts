@@ -1,5 +1,4 @@
 import { totalmem } from "node:os";
-import { getHeapStatistics } from "node:v8";
 import { pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 import { MAX_DIMENSIONS } from "../model/settings.js";
@@ -9,9 +8,6 @@ const MAX_WORDS = 10_000_000;
 const MAX_ENTRIES = 1_000_000_000;
 /** V must fit one WebAssembly memory. */
 const MAX_MODEL_CELLS = 900_000_000;
-/** What the vocabulary takes of JavaScript's heap for each distinct word, and the rest for each passage. */
-const HEAP_PER_WORD = 420;
-const HEAP_PER_PASSAGE = 100;
 /** A count takes 8 bytes in each of up to three forms that are held at once, and the rest is its share of the segments. */
 const BYTES_PER_ENTRY = 28;
 
@@ -39,13 +35,6 @@ export function checkCorpus({ passages, words, entries }: CorpusSize, memory: nu
   if (entries * BYTES_PER_ENTRY > memory) {
     throw pastLimit(
       `The corpus's counts need more than this machine's ${gibibytes(memory)} of memory. ${split}`,
-    );
-  }
-  const heap = getHeapStatistics().heap_size_limit;
-  if (words * HEAP_PER_WORD + passages * HEAP_PER_PASSAGE > 0.75 * heap - 2 ** 26) {
-    const twice = Math.ceil((2 * heap) / 2 ** 20);
-    throw pastLimit(
-      `${figure(words)} distinct words in ${figure(passages)} passages are too many for Node's heap. Raise it, as with NODE_OPTIONS=--max-old-space-size=${twice}, or fit the corpus with ${mention("fitOnSpark()")}.`,
     );
   }
 }

@@ -69,10 +69,10 @@ let table: WordTable | undefined;
 
 export function analyse(documents: readonly KeyedDocument[]): Partition {
   const { text, rows } = joinPassages(documents);
-  const { words, starts } = (table ??= new WordTable()).tokenise(text);
+  const { words: tokens, starts } = (table ??= new WordTable()).tokenise(text);
   const tokenAt = (offset: number): number => countBefore(starts, (start) => start < offset);
   const rowStarts = new Uint32Array(rows.length + 1);
-  const tokens = shifted(words);
+  makeRoomForFlags(tokens);
   const titleEnds: Partition["titleEnds"][number][] = [];
   const next = cursorOver(starts);
   let heading = 0;
@@ -93,7 +93,8 @@ export function analyse(documents: readonly KeyedDocument[]): Partition {
       setFlags(tokens, from, to, HEADING_TOKEN);
     }
     for (let at = next(aliases), last = next(end); at < last; at++)
-      tokens[at] = table.numberOf((starts[at] < tags ? ALIAS : TAG) + table.word(words[at])) << FLAG_BITS;
+      tokens[at] =
+        table.numberOf((starts[at] < tags ? ALIAS : TAG) + table.word(tokens[at] >>> FLAG_BITS)) << FLAG_BITS;
     rowStarts[i + 1] = next(end);
   }
   return {
@@ -103,15 +104,13 @@ export function analyse(documents: readonly KeyedDocument[]): Partition {
     owners: new Uint32Array(rows.map(({ document }) => document.key)),
     spans: new Uint32Array(2 * rows.length).map((_, at) => rows[at >> 1].span[at & 1]),
     ...segment(text, rows, starts, (start, end) => setFlags(tokens, tokenAt(start), tokenAt(end), MUTED)),
-    titleEnds,
-    titles: titleStatistics(documents),
+    // A slice of a string would keep the whole text alive.
+    ...structuredClone({ titleEnds, titles: titleStatistics(documents) }),
   };
 }
 
-function shifted(words: Uint32Array): Uint32Array {
-  const tokens = new Uint32Array(words.length);
-  for (let at = 0; at < words.length; at++) tokens[at] = words[at] << FLAG_BITS;
-  return tokens;
+function makeRoomForFlags(words: Uint32Array): void {
+  for (let at = 0; at < words.length; at++) words[at] <<= FLAG_BITS;
 }
 
 /** Gives the first token that starts at or after an offset. The offsets must not fall from call to call. */

@@ -3,7 +3,8 @@ import { Thread } from "../workers/thread.js";
 import { type BuildThread, createTasks } from "./tasks.js";
 
 /** A worker with fewer tasks than this has room for another. */
-const BACKLOG = 4;
+const BACKLOG = 3;
+const LOOK_MILLISECONDS = 200;
 
 /** The threads of one write. With one thread allowed, or for small work, tasks run on the calling thread. */
 export class Pool {
@@ -12,7 +13,8 @@ export class Pool {
   /** The workers that share tasks, and all that have been started. */
   readonly #shared: BuildThread[] = [];
   readonly #started: BuildThread[] = [];
-  #reader: BuildThread | undefined;
+  readonly #dedicated: Partial<Record<"builder" | "reader", BuildThread>> = {};
+  #lastLook: { wall: number; cpu: number } | undefined;
 
   constructor(size: number, expected: Analysis) {
     this.size = size;
@@ -27,22 +29,34 @@ export class Pool {
     return worker;
   }
 
-  /** The thread that is to hold a large corpus's partitions. It shares in the other tasks too. */
-  get first(): BuildThread {
-    return (this.#shared[0] ??= this.own(true));
+  /** The one thread that holds a large corpus's partitions, or that reads large files of records. */
+  dedicated(job: "builder" | "reader", isLarge: boolean): BuildThread {
+    return isLarge ? (this.#dedicated[job] ??= this.own(true)) : this.own(false);
   }
 
-  /** The thread that reads files of records, one after another. */
-  reader(isLarge: boolean): BuildThread {
-    return isLarge ? (this.#reader ??= this.own(true)) : this.own(false);
+  /** Starts the workers that a large first build is sure to need. */
+  warmUp(): void {
+    this.any(true);
+    this.dedicated("builder", true);
   }
 
-  /** A thread for a short task. Each worker costs its start and its compiler's time, so one is added only when all are behind. */
+  /** A thread for a short task. */
   any(isLarge: boolean): BuildThread {
-    if (!isLarge) return this.own(false);
-    const free = [this.first, ...this.#shared].find(({ backlog }) => backlog < BACKLOG);
-    if (!free && this.#shared.length < this.size) this.#shared.push(this.own(true));
+    if (!isLarge || this.size === 1) return this.own(false);
+    const free = this.#shared.find(({ backlog }) => backlog < BACKLOG);
+    if (!free && this.#mayGrow()) this.#shared.push(this.own(true));
     return free ?? this.#shared.reduce((a, b) => (b.backlog < a.backlog ? b : a));
+  }
+
+  /** A worker has to start and to compile its code anew, so the last one is added only if half a core has stayed idle. */
+  #mayGrow(): boolean {
+    if (this.#shared.length !== this.size - 1) return this.#shared.length < this.size;
+    const { user, system } = process.cpuUsage();
+    const now = { wall: performance.now(), cpu: (user + system) / 1000 };
+    const { wall, cpu } = (this.#lastLook ??= now);
+    if (now.wall - wall < LOOK_MILLISECONDS) return false;
+    this.#lastLook = now;
+    return (now.cpu - cpu) / (now.wall - wall) < this.size - 0.5;
   }
 
   /** Ends the workers, apart from those to `keep`. */

@@ -1,11 +1,10 @@
 import type { DocumentContent } from "../store/document-store.js";
 import { checkCorpus } from "./limits.js";
-import type { KeyedDocument } from "./partition.js";
 import type { Pool } from "./pool.js";
-import { type BuildThread, movingPartition } from "./tasks.js";
+import { type BuildThread, movingPartition, packDocuments } from "./tasks.js";
 
-/** The characters of a partition. Less text than this is not worth starting a worker for. */
-const PARTITION = 2 ** 20;
+/** The characters of a partition. The first is twice as large, since less text than that is not worth starting a worker for. */
+const PARTITION = 2 ** 19;
 /** The partitions that may be under way for each thread before reading waits. */
 const IN_FLIGHT = 6;
 /** Text has fewer distinct terms in a passage than words. This share of its tokens is a low estimate of its entries. */
@@ -18,7 +17,8 @@ export class Staging {
   readonly #pool: Pool;
   readonly #running: Set<Promise<void>> = new Set();
   #builder: BuildThread | undefined;
-  #open: KeyedDocument[] = [];
+  #keys: number[] = [];
+  #open: DocumentContent[] = [];
   #length: number = 0;
   #failure: { error: unknown } | undefined;
 
@@ -30,11 +30,12 @@ export class Staging {
     return (this.#builder ??= this.#pool.own(false));
   }
 
-  add(key: number, { id, title, text, metadata, locator, outline, file }: DocumentContent): void {
-    this.#open.push({ key, id, title, text, metadata, locator, outline, file });
-    this.#length += id.length + title.length + text.length;
-    if (this.#length < PARTITION) return;
-    this.#builder ??= this.#pool.first;
+  add(key: number, document: DocumentContent): void {
+    this.#keys.push(key);
+    this.#open.push(document);
+    this.#length += document.id.length + document.title.length + document.text.length;
+    if (this.#length < (this.#builder ? 1 : 2) * PARTITION) return;
+    this.#builder ??= this.#pool.dedicated("builder", true);
     this.#send();
   }
 
@@ -56,7 +57,7 @@ export class Staging {
     const { builder } = this;
     const task: Promise<void> = this.#pool
       .any(builder.isWorker)
-      .run("analyse", this.#open)
+      .run("analyse", packDocuments(this.#keys.splice(0), this.#open.splice(0)))
       .then((partition) => {
         this.rows += partition.owners.length;
         this.tokens += partition.tokens.length;
@@ -65,6 +66,6 @@ export class Staging {
       .catch((error: unknown) => void (this.#failure ??= { error }))
       .finally(() => this.#running.delete(task));
     this.#running.add(task);
-    [this.#open, this.#length] = [[], 0];
+    this.#length = 0;
   }
 }

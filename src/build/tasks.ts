@@ -6,16 +6,39 @@ import type { Space } from "../model/space.js";
 import type { Model } from "../model/state.js";
 import { readFiles, readRecordBatches } from "../sources/batches.js";
 import type { BlockBatch } from "../store/blocks.js";
+import type { DocumentContent } from "../store/document-store.js";
 import { renumber } from "../terms/counts.js";
 import type { Analysis } from "../text/analyser.js";
+import type { Outline } from "../text/outline.js";
 import { discard } from "../workers/discard.js";
+import { type PackedTexts, packTexts, textsAt } from "../workers/packed.js";
 import { moving, type Thread } from "../workers/thread.js";
 import { Builder, type Counted, type Counting, type Settled } from "./builder.js";
 import { encodeCounts, modelRows, type Sizes } from "./encode.js";
 import { fit, type FitProblem } from "./fit.js";
 import { checkCorpus, checkFit } from "./limits.js";
 import { analyse, type KeyedDocument, type Partition } from "./partition.js";
-import { coverageOf, type Vocabulary, vocabularyOf } from "./vocabulary.js";
+import { coverageOf, type ListedStatistics, pickTerms, type Vocabulary, vocabularyOf } from "./vocabulary.js";
+
+interface PackedDocuments {
+  readonly texts: PackedTexts;
+  readonly keys: readonly number[];
+  readonly files: readonly (number | null)[];
+  /** Null for a record. */
+  readonly outlines: readonly (Outline | null)[];
+}
+
+export function packDocuments(keys: readonly number[], documents: readonly DocumentContent[]): PackedDocuments {
+  const outlines = documents.map(({ locator, outline }) => (locator === null ? null : outline));
+  return { texts: packTexts(documents), keys, files: documents.map(({ file }) => file), outlines };
+}
+
+function unpackDocuments({ texts, keys, files, outlines }: PackedDocuments): KeyedDocument[] {
+  return keys.map((key, i) => {
+    const { id, title, text, metadata } = textsAt(texts, i);
+    return { key, id, title, text, metadata, file: files[i], locator: outlines[i] && "line", outline: outlines[i] ?? [] };
+  });
+}
 
 export function movingPartition(partition: Partition): Partition {
   const { words, tokens, rowStarts, owners, spans, segments, segmentStarts } = partition;
@@ -50,10 +73,13 @@ export function createTasks(expected: Analysis) {
     readFiles,
     readRecordBatches,
     fit,
-    analyse: (documents: KeyedDocument[]): Partition => movingPartition(analyse(documents)),
+    analyse: (packed: PackedDocuments): Partition => movingPartition(analyse(unpackDocuments(packed))),
     add: (partition: Partition): void => builder.add(partition),
     arrange: (keys: Uint32Array) => builder.arrange(keys),
-    count: (counting: Counting): Counted => builder.count(counting),
+    count(counting: Counting): Counted<ListedStatistics> {
+      const counted = builder.count(counting);
+      return { ...counted, statistics: pickTerms(counted.statistics) };
+    },
 
     subtractBoilerplate({
       settled,
@@ -71,13 +97,8 @@ export function createTasks(expected: Analysis) {
     weigh({ analysis, settings, space }: Weighing): Weighted {
       const counted = builder.count({ analysis, boilerplate: settings.boilerplate });
       const { rows, columnIndices, values } = counted.counts;
-      const vocabulary = vocabularyOf(
-        counted.statistics,
-        rows,
-        { ...settings, language: analysis.language },
-        space,
-      );
-      const { modelTerms: terms, cappedTerms, weights, entries } = vocabulary;
+      const vocabulary = vocabularyOf(counted.statistics, rows, settings, space);
+      const { modelTerms: terms, cappedTerms, weights } = vocabulary;
       const dimensions = settings.dimensions ?? defaultDimensions(rows);
       checkCorpus({ passages: rows, words: 0, entries: values.length });
       if (!space)
@@ -93,7 +114,7 @@ export function createTasks(expected: Analysis) {
       return movingSlabs({
         ...{ slabs, dimensions, terms, cappedTerms, subtracted: counted.subtracted },
         squaredNorm: slabs.reduce((sum, slab) => sum + squaredNorm(slab), 0),
-        coverage: space && coverageOf(entries, ({ lent }) => lent !== undefined, analysis.language),
+        coverage: space && coverageOf(vocabulary, ({ lent }) => lent !== undefined),
       });
     },
 

@@ -1,26 +1,23 @@
 // Chooses the terms of the model, numbers all terms and weighs them, from statistics that merge associatively.
 import type { Settings } from "../model/settings.js";
 import type { Space } from "../model/space.js";
-import { type Counts, rolesOf } from "../terms/counts.js";
-import type { WordTerms } from "../terms/dictionary.js";
-import { carriesMeaning, countSpelling, NO_SPELLINGS, type TermEntry } from "../terms/term.js";
-import {
-  FIRST_USE,
-  FOREIGN_VOTES,
-  FREQUENCY,
-  globalWeights,
-  OWN_FREQUENCY,
-  SUMS,
-  termSums,
-} from "../terms/weighting.js";
-import { isStem } from "../text/marks.js";
+import type { Counts } from "../terms/counts.js";
+import type { Terms, WordTerms } from "../terms/dictionary.js";
+import { countSpelling, NO_SPELLINGS, SCRAP, type TermEntry, WORD } from "../terms/term.js";
+import { FIRST_USE, FOREIGN_VOTES, FREQUENCY, globalWeights, OWN_FREQUENCY, SUMS, termSums } from "../terms/weighting.js";
 import type { OrderedRows } from "./count.js";
 import { foreignTerms, isSampled } from "./foreign-words.js";
 
-/** Terms with their spellings, and the `SUMS` figures of each. */
+/** Terms with their spellings, and the role and the `SUMS` figures of each. */
 export interface TermStatistics {
-  readonly entries: TermEntry[];
+  readonly entries: Terms;
+  readonly roles: Uint8Array;
   readonly sums: Float64Array;
+}
+
+/** Statistics that can pass to another thread. */
+export interface ListedStatistics extends TermStatistics {
+  readonly entries: TermEntry[];
 }
 
 /** Where some rows stand in the corpus, and its language. */
@@ -47,20 +44,21 @@ export function summarise(
     for (const term of foreignTerms(order.tokensOf(row), words, language))
       sums[SUMS * term + FOREIGN_VOTES] += 2;
   }
-  return { entries: words.entries, sums };
+  return { entries: words.entries, roles: words.roles, sums };
 }
 
-/** The statistics of the parts' rows together. Terms that no row holds are dropped. */
-export function mergeStatistics(parts: readonly TermStatistics[]): TermStatistics {
+/** The statistics of the parts' rows together. */
+export function mergeStatistics(parts: readonly ListedStatistics[]): ListedStatistics {
   const numbers = new Map<string, number>();
   const entries: TermEntry[] = [];
+  const roles: number[] = [];
   const sums = new Float64Array(parts.reduce((length, part) => length + part.sums.length, 0));
   for (const part of parts) {
     part.entries.forEach(({ term, spellings }, id) => {
       const own = part.sums.subarray(SUMS * id, SUMS * (id + 1));
-      if (own[FREQUENCY] === 0) return;
       const number = numbers.get(term) ?? entries.push({ term, frequency: 0, spellings: NO_SPELLINGS }) - 1;
       numbers.set(term, number);
+      roles[number] = part.roles[id];
       const place = SUMS * number;
       const firstUse = Math.min(
         own[FIRST_USE],
@@ -71,18 +69,24 @@ export function mergeStatistics(parts: readonly TermStatistics[]): TermStatistic
       for (const [word, count] of spellings) countSpelling(entries[number], word, count);
     });
   }
-  return { entries, sums: sums.slice(0, SUMS * entries.length) };
+  return { entries, roles: new Uint8Array(roles), sums: sums.slice(0, SUMS * entries.length) };
 }
 
-/** The statistics of some of the terms, in this order. */
-export function pickTerms({ entries, sums }: TermStatistics, ids: readonly number[]): TermStatistics {
-  const picked = new Float64Array(SUMS * ids.length);
-  for (let i = 0; i < ids.length; i++)
-    for (let k = 0; k < SUMS; k++) picked[SUMS * i + k] = sums[SUMS * ids[i] + k];
-  return { entries: ids.map((id) => entries[id]), sums: picked };
+/** The statistics of some of the terms, in this order. By default, of all. */
+export function pickTerms(
+  { entries, roles, sums }: TermStatistics,
+  ids: readonly number[] = [...roles.keys()],
+): ListedStatistics {
+  return {
+    entries: ids.map((id) => entries.at(id) as TermEntry),
+    roles: Uint8Array.from(ids, (id) => roles[id]),
+    sums: new Float64Array(SUMS * ids.length).map(
+      (_, at) => sums[SUMS * ids[Math.floor(at / SUMS)] + (at % SUMS)],
+    ),
+  };
 }
 
-export type TermRule = Pick<Settings, "minFrequency" | "maxTerms" | "language">;
+export type TermRule = Pick<Settings, "minFrequency" | "maxTerms">;
 
 export interface Selection {
   /** The model's terms, and the others that some row holds. Both run from the commonest down, and then by first use. */
@@ -93,31 +97,26 @@ export interface Selection {
 }
 
 export function selectTerms(
-  { entries, sums }: TermStatistics,
-  { minFrequency, maxTerms, language }: TermRule,
+  { roles, sums }: TermStatistics,
+  { minFrequency, maxTerms }: TermRule,
 ): Selection {
-  const used = [...entries.keys()].filter((id) => sums[SUMS * id + FREQUENCY] > 0);
-  used.sort(
-    (a, b) =>
-      sums[SUMS * b + FREQUENCY] - sums[SUMS * a + FREQUENCY] ||
-      sums[SUMS * a + FIRST_USE] - sums[SUMS * b + FIRST_USE],
-  );
-  const chosen: number[] = [];
+  const eligible: number[] = [];
   const others: number[] = [];
-  let eligible = 0;
-  for (const id of used) {
-    const isWanted =
-      sums[SUMS * id + OWN_FREQUENCY] >= minFrequency &&
-      sums[SUMS * id + FOREIGN_VOTES] <= 0 &&
-      carriesMeaning(entries[id].term, language);
-    (isWanted && ++eligible <= maxTerms ? chosen : others).push(id);
-  }
-  return { chosen, others, cappedTerms: eligible - chosen.length };
+  roles.forEach((role, id) => {
+    const isCommon = sums[SUMS * id + OWN_FREQUENCY] >= minFrequency;
+    if (role === WORD && isCommon && sums[SUMS * id + FOREIGN_VOTES] <= 0) eligible.push(id);
+    else if (sums[SUMS * id + FREQUENCY] > 0) others.push(id);
+  });
+  const byFrequency = (a: number, b: number): number =>
+    sums[SUMS * b + FREQUENCY] - sums[SUMS * a + FREQUENCY] ||
+    sums[SUMS * a + FIRST_USE] - sums[SUMS * b + FIRST_USE];
+  const capped = eligible.sort(byFrequency).splice(maxTerms);
+  return { chosen: eligible, others: others.concat(capped).sort(byFrequency), cappedTerms: capped.length };
 }
 
 /** The terms of an index by their numbers. The model's come first. */
 export interface Vocabulary {
-  readonly entries: TermEntry[];
+  readonly entries: Terms;
   readonly roles: Uint8Array;
   /** The global weight of every term. It is 0 for one that means nothing by itself. */
   readonly weights: Float32Array;
@@ -134,28 +133,37 @@ export function vocabularyOf(
   settings: TermRule & Pick<Settings, "weighting">,
   space?: Pick<Space, "terms" | "weights">,
 ): Vocabulary {
-  const { sums } = statistics;
   const { chosen, others, cappedTerms } = selectTerms(statistics, settings);
-  const entries =
-    space?.terms.map((term): TermEntry => ({ ...term, frequency: 0, spellings: NO_SPELLINGS })) ?? [];
-  const borrowed = new Map(entries.map(({ term }, place) => [term, place]));
+  const lent = space?.terms ?? [];
+  const borrowed = new Map(lent.map(({ term }, number) => [term, number]));
+  // For each number, the term of the statistics that has it. A borrowed term that no row holds has −1.
+  const ids = lent.map(() => -1);
+  for (const id of chosen.concat(others))
+    ids[(space && borrowed.get(statistics.entries.at(id)?.term ?? "")) ?? ids.length] = id;
+  const { sums } = statistics;
   const own = globalWeights(sums, rows, settings.weighting);
-  const weights = new Float32Array(entries.length + own.length);
   const numbers = new Uint32Array(own.length);
-  for (const id of chosen.concat(others)) {
-    const entry = statistics.entries[id];
-    const number = (numbers[id] = (space && borrowed.get(entry.term)) ?? entries.length);
-    entry.frequency = sums[SUMS * id + FREQUENCY];
-    entries[number] = number < entries.length ? { ...entry, lent: entries[number].lent } : entry;
-    if (isStem(entry.term) && sums[SUMS * id + FOREIGN_VOTES] <= 0) weights[number] = own[id];
-  }
+  const roles = new Uint8Array(ids.length).fill(WORD);
+  const weights = new Float32Array(ids.length);
+  ids.forEach((id, number) => {
+    if (id < 0) return;
+    numbers[id] = number;
+    roles[number] = statistics.roles[id];
+    if (roles[number] >= SCRAP && sums[SUMS * id + FOREIGN_VOTES] <= 0) weights[number] = own[id];
+  });
   weights.set(space?.weights ?? []);
-  const modelTerms = space?.terms.length ?? chosen.length;
+  const entryAt = (number: number): TermEntry => {
+    const id = ids[number];
+    if (id < 0) return { ...lent[number], frequency: 0, spellings: NO_SPELLINGS };
+    const entry = statistics.entries.at(id) as TermEntry;
+    entry.frequency = sums[SUMS * id + FREQUENCY] | 0;
+    return number < lent.length ? { ...entry, ...lent[number] } : entry;
+  };
   return {
-    entries,
-    roles: rolesOf(entries),
-    weights: weights.subarray(0, entries.length),
-    modelTerms,
+    entries: { length: ids.length, at: entryAt },
+    roles,
+    weights,
+    modelTerms: space?.terms.length ?? chosen.length,
     cappedTerms,
     numbers,
   };
@@ -163,15 +171,15 @@ export function vocabularyOf(
 
 /** The share of the words of some text, stop words aside, that are of a model's terms. */
 export function coverageOf(
-  entries: readonly TermEntry[],
+  { entries, roles }: Pick<TermStatistics, "entries" | "roles">,
   isInModel: (entry: TermEntry) => boolean,
-  language: string,
 ): number | undefined {
   let [known, all] = [0, 0];
-  for (const entry of entries.filter(({ term }) => carriesMeaning(term, language))) {
-    const uses = entry.spellings.reduce((sum, [, count]) => sum + count, 0);
+  roles.forEach((role, id) => {
+    const entry = role === WORD ? entries.at(id) : undefined;
+    const uses = entry?.spellings.reduce((sum, [, count]) => sum + count, 0) ?? 0;
     all += uses;
-    if (isInModel(entry)) known += uses;
-  }
+    if (entry && isInModel(entry)) known += uses;
+  });
   return all > 0 ? known / all : undefined;
 }

@@ -1,6 +1,7 @@
 // Reads sources into values that can pass between threads. The readers themselves are loaded only when they are needed.
 import { invalidInput, LatentError } from "../errors.js";
 import { type Failure, toFailure } from "../workers/failure.js";
+import { type PackedTexts, packTexts } from "../workers/packed.js";
 import type { FileContent } from "./document.js";
 import type { FieldChoice, RecordOptions, SourceRecord } from "./records.js";
 import { derivedId, nthId } from "./records/ids.js";
@@ -26,18 +27,11 @@ export async function readFiles(
   return extractions;
 }
 
-/** A record with its metadata as JSON. Arrays pass between threads faster than objects do. */
-export type RecordRow = [
-  id: string,
-  title: string,
-  text: string,
-  metadata: string,
-  line: number,
-  isReference: boolean,
-];
-
 export interface RecordBatch {
-  readonly records: RecordRow[];
+  readonly texts: PackedTexts;
+  readonly lines: number[];
+  /** Whether each is a reference with an id that other exports may have too. */
+  readonly isReference: boolean[];
   /** The fields that have been taken so far, and the warnings that have come since the last batch. */
   readonly fields: FieldChoice | undefined;
   readonly warnings: string[];
@@ -60,24 +54,19 @@ export async function* readRecordBatches({
     copies.set(id, (copies.get(id) ?? 0) + 1);
     return nthId(id, "-", copies.get(id) as number);
   };
-  const rowOf = (record: SourceRecord): RecordRow => {
-    const { id, title, text, metadata, line, isReference } = record;
-    return [
-      id ?? deriveId(record),
-      title,
-      text,
-      JSON.stringify(metadata),
-      line,
-      isReference && id !== undefined,
-    ];
-  };
   let fields: FieldChoice | undefined;
   const warnings: string[] = [];
   const listeners = {
     onFields: (choice: FieldChoice) => (fields = choice),
     onWarning: (message: string) => warnings.push(message),
   };
-  for await (const batch of readRecords(path, { ...options, ...listeners }))
-    yield { records: batch.map(rowOf), fields, warnings: warnings.splice(0) };
-  yield { records: [], fields, warnings };
+  const batchOf = (records: readonly SourceRecord[]): RecordBatch => ({
+    texts: packTexts(records.map((record) => ({ id: record.id ?? deriveId(record), title: record.title, text: record.text, metadata: JSON.stringify(record.metadata) }))),
+    lines: records.map(({ line }) => line),
+    isReference: records.map(({ isReference, id }) => isReference && id !== undefined),
+    fields,
+    warnings: warnings.splice(0),
+  });
+  for await (const records of readRecords(path, { ...options, ...listeners })) yield batchOf(records);
+  yield batchOf([]);
 }

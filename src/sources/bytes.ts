@@ -8,7 +8,7 @@ import { peek } from "./peek.js";
 /** The path that stands for standard input. */
 const STDIN = "-";
 
-const CHUNK_BYTES = 2 ** 18;
+const CHUNK_BYTES = 2 ** 16;
 
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",

@@ -1,6 +1,8 @@
 /** Bytes to text. All text leaves here with no byte-order mark and with `\n` as its only line end. */
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { chardet } from "jschardet";
+import { isUtf8 } from "node:buffer";
+import { createRequire } from "node:module";
+import type * as jschardet from "jschardet";
 import { invalidInput, invalidOption, LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { byteChunks, nameOf } from "./bytes.js";
@@ -28,16 +30,6 @@ const LABELS: Record<string, string> = {
   CP949: "euc-kr",
 };
 
-/**
- * The encodings to detect. A web page names its own, and may name any of ISO 8859. In other text, all those for the Latin
- * alphabet but one are left out: they are rare, and a few accents in Windows-1252 are often taken for them.
- */
-function candidates(isPage: boolean): Parameters<typeof chardet.detect>[1] {
-  const doubtful = isPage ? [] : [1, 3, 4, 9, 10, 13, 14, 15, 16].map((part) => `iso-8859-${part}`);
-  const { MODERN_WEB, LEGACY_ISO } = chardet.EncodingEra;
-  return { encodingEra: MODERN_WEB | LEGACY_ISO, excludeEncodings: ["johab", ...doubtful] };
-}
-
 /** Throws unless `encoding` is left out or can be decoded. */
 export function checkEncoding(encoding: string | undefined): void {
   if (encoding === undefined || (normalizeEncoding(encoding) ?? "replacement") !== "replacement") {
@@ -49,12 +41,29 @@ export function checkEncoding(encoding: string | undefined): void {
 }
 
 /**
+ * jschardet's guess. A web page names its own encoding, and may name any of ISO 8859. In other text, all those for the Latin
+ * alphabet but one are left out: they are rare, and a few accents in Windows-1252 are often taken for them.
+ */
+function guess(head: Buffer, isPage: boolean): string {
+  const { chardet } = createRequire(import.meta.url)("jschardet") as typeof jschardet;
+  const doubtful = isPage ? [] : [1, 3, 4, 9, 10, 13, 14, 15, 16].map((part) => `iso-8859-${part}`);
+  const { MODERN_WEB, LEGACY_ISO } = chardet.EncodingEra;
+  const named =
+    chardet.detect(head, { encodingEra: MODERN_WEB | LEGACY_ISO, excludeEncodings: ["johab", ...doubtful] })
+      .encoding ?? "utf-8";
+  return LABELS[named] ?? named;
+}
+
+/**
  * The encoding of the input that starts with `head`. One stray byte makes jschardet name a legacy encoding for UTF-8,
  * so text in which most characters outside ASCII are valid UTF-8 is UTF-8, whatever jschardet says.
  */
 function detect(head: Buffer, name: string): string {
-  const named = chardet.detect(head, candidates(formatOf(name) === "html")).encoding ?? "utf-8";
-  const label = LABELS[named] ?? named;
+  // Guessing takes longer than parsing. Only UTF-16 and ISO 2022 can pass for UTF-8, and they hold NUL or ESC.
+  const label =
+    isUtf8(head) && !head.includes(0) && !head.includes(0x1b)
+      ? "utf-8"
+      : guess(head, formatOf(name) === "html");
   if (label === "utf-8") return label;
   const wide = head.toString("utf8", 0, HEAD_BYTES).replace(/[\0-\x7f]+/g, "");
   const valid = wide.replaceAll("\ufffd", "").length;

@@ -1,3 +1,4 @@
+import type { Terms } from "../terms/dictionary.js";
 import { formsOf, type LentTerm, lexiconLine, type TermEntry } from "../terms/term.js";
 import { hashOf } from "../text/hash.js";
 import { type BlockStore, groupBy } from "./blocks.js";
@@ -141,12 +142,12 @@ export class TermStore {
   }
 
   /** Fills an empty store. */
-  writeAll(entries: readonly TermEntry[]): void {
+  writeAll(entries: Terms): void {
     const buckets = Array.from({ length: this.#buckets }, (): number[] => []);
     let lines: string[] = [];
-    // All that needs an entry is done while it is in the cache.
     for (let from = 0; from < entries.length; from += TERMS_PER_BLOCK) {
-      const block = entries.slice(from, from + TERMS_PER_BLOCK);
+      const length = Math.min(TERMS_PER_BLOCK, entries.length - from);
+      const block = Array.from({ length }, (_, i) => entries.at(from + i) as TermEntry);
       lines.push(block.map(lineOf).join("\n"));
       this.#blocks.putJson("terms", from / TERMS_PER_BLOCK, block.map(pack));
       block

@@ -2,6 +2,7 @@
 // are found by keyword. The cost follows the size of the change.
 import type { Counted } from "../build/builder.js";
 import type { Staging } from "../build/staging.js";
+import type { ListedStatistics } from "../build/vocabulary.js";
 import { transposeCsr } from "../linalg/matrix/csr.js";
 import { foldIn } from "../model/projection.js";
 import type { CountList } from "../model/reader.js";
@@ -11,7 +12,7 @@ import type { MatrixStore } from "../store/matrix-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
 import type { TermStore } from "../store/term-store.js";
 import { formBit, formsIn, replaceForms } from "../terms/cell.js";
-import { type Counts, measureRows, rolesOf } from "../terms/counts.js";
+import { type Counts, measureRows } from "../terms/counts.js";
 import { countSpelling, NO_SPELLINGS, placeOfForm, type TermEntry } from "../terms/term.js";
 import { newTermWeight } from "../terms/weighting.js";
 import { isStem, isWordTerm } from "../text/marks.js";
@@ -23,7 +24,7 @@ export function countUnder(
   { state, boilerplate: runs }: StoredIndex,
   { builder }: Staging,
   keys: Iterable<number>,
-): Promise<Counted> {
+): Promise<Counted<ListedStatistics>> {
   const { analysis, titleSuffixes, liveRows: passages, settings } = state;
   const steps = [
     builder.run("arrange", Uint32Array.from(keys)),
@@ -36,7 +37,10 @@ export function countUnder(
 }
 
 /** Adds the spellings of new text to the stored terms, and gives its counts their numbers and their forms. */
-function enterTerms(terms: TermStore, { counts, statistics: { entries } }: Counted): Counts {
+function enterTerms(
+  terms: TermStore,
+  { counts, statistics: { entries } }: Counted<ListedStatistics>,
+): Counts {
   const { columnIndices, values } = counts;
   const entered = new Map<number, { id: number; places: number[] }>();
   for (const column of new Set(columnIndices)) {
@@ -61,8 +65,8 @@ function enterTerms(terms: TermStore, { counts, statistics: { entries } }: Count
 /** `departed` are the versions that were replaced or removed. */
 export function foldChanges(
   index: StoredIndex,
-  arrived: Counted,
-  departed: Counted,
+  arrived: Counted<ListedStatistics>,
+  departed: Counted<ListedStatistics>,
   missedRows: number,
 ): IndexState {
   const { store, state: before } = index;
@@ -79,7 +83,7 @@ export function foldChanges(
 
   const { lengths, titleLengths, wordEntries, stemEntries } = measureRows(
     arrived.counts,
-    rolesOf(arrived.statistics.entries),
+    arrived.statistics.roles,
   );
   const counts = enterTerms(terms, arrived);
   const weight = newTermWeight(before.model.rows, before.settings.weighting);

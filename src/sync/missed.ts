@@ -2,11 +2,11 @@
 // vectors. Text on the old subjects brings new words too, but each in a passage or two. So what counts is the weight
 // of the words that the model lacks although many passages now hold them.
 import type { Counted } from "../build/builder.js";
+import type { ListedStatistics } from "../build/vocabulary.js";
 import type { IndexState } from "../model/state.js";
 import type { StoredIndex } from "../store/stored-index.js";
-import { carriesMeaning } from "../terms/term.js";
+import { SCRAP, WORD } from "../terms/term.js";
 import { newTermWeight, OWN_FREQUENCY, SUMS, weigh } from "../terms/weighting.js";
-import { isStem } from "../text/marks.js";
 
 /** "Many" is this many times the passages that a term needs to join the model, and at least five. */
 const MARGIN = 2.5;
@@ -16,20 +16,23 @@ const MISSED_SHARE = 0.002;
 const LEAST_MISSED_ROWS = 2;
 
 /** How many rows' worth of the arriving text is in such words: the sum of their share of each row's squared weight. */
-export function missedRows({ counts, statistics: { entries, sums } }: Counted, before: StoredIndex): number {
-  const { model, settings, analysis } = before.state;
+export function missedRows(
+  { counts, statistics: { entries, roles, sums } }: Counted<ListedStatistics>,
+  before: StoredIndex,
+): number {
+  const { model, settings } = before.state;
   const rarestKept = model.cappedTerms > 0 ? before.term(model.terms - 1)?.frequency : undefined;
   const many = Math.max(LEAST_HOLDERS, MARGIN * (rarestKept ?? settings.minFrequency));
 
   const [weights, isMissed] = [new Float32Array(counts.columns), new Uint8Array(counts.columns)];
   for (const [column, { term }] of entries.entries()) {
-    if (!isStem(term)) continue;
+    if (roles[column] < SCRAP) continue;
     const id = before.findTerm(term);
     weights[column] = id === undefined ? newTermWeight(model.rows, settings.weighting) : before.weights[id];
     if (id !== undefined && id < model.terms) continue;
     const frequency =
       sums[SUMS * column + OWN_FREQUENCY] + (id === undefined ? 0 : (before.term(id)?.frequency ?? 0));
-    isMissed[column] = Number(frequency >= many && carriesMeaning(term, analysis.language));
+    isMissed[column] = Number(frequency >= many && roles[column] === WORD);
   }
 
   const { rows, rowStarts, columnIndices, values } = weigh(counts, weights, settings.weighting);

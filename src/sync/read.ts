@@ -3,6 +3,7 @@ import type { Extraction } from "../sources/batches.js";
 import type { Skipped } from "../sources/listing.js";
 import type { FieldChoice, RecordOptions } from "../sources/records.js";
 import { toError } from "../workers/failure.js";
+import { textsAt } from "../workers/packed.js";
 import { reportReading, type Write } from "./context.js";
 import type { PlannedFile, SourceOptions } from "./plan.js";
 import { removeFile } from "./remove.js";
@@ -117,24 +118,17 @@ export async function readRecordSource(
     const apart = `${prefix}${name}#${own}`;
     return write.changes.isTaken(prefix + own, file) || write.documents.find(apart) ? apart : prefix + own;
   };
-  const reader = write.pool.reader(size > LARGE_BYTES);
-  if (reader.isWorker && !write.before) void write.pool.first;
+  const reader = write.pool.dedicated("reader", size > LARGE_BYTES);
+  if (reader.isWorker && !write.before) write.pool.warmUp();
   const request = { path, name, options: { id, title, text, sheet, encoding, format } };
   const fields: FieldReport[] = [];
   const keys: number[] = [];
   for await (const batch of reader.stream("readRecordBatches", request, WINDOW)) {
-    for (const [own, title, text, metadata, line, isReference] of batch.records) {
-      const document = {
-        id: idOf(own, isReference),
-        title,
-        text,
-        metadata,
-        locator: null,
-        outline: [],
-        file,
-      };
+    batch.lines.forEach((line, i) => {
+      const { id, title, text, metadata } = textsAt(batch.texts, i);
+      const document = { id: idOf(id, batch.isReference[i]), title, text, metadata, locator: null, outline: [], file };
       keys.push(write.changes.put(document, origin, line));
-    }
+    });
     if (batch.fields) fields[0] = { source: name, ...batch.fields };
     write.warnings.push(...batch.warnings);
     await reportReading(write, keys.length);

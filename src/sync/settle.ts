@@ -117,7 +117,7 @@ async function follow(write: Write, mayFold: boolean, spaceToUse: () => Space | 
   const isOutgrown = state.termIds + entries.length > 4 * TERMS_PER_BUCKET * buckets + 1000;
   if (isOutgrown || isMissingMuch(state, missed)) return rebuilt();
   const isInModel = ({ term }: TermEntry): boolean => (before.findTerm(term) ?? Infinity) < state.model.terms;
-  const coverage = isBorrowed && coverageOf(entries, isInModel, state.analysis.language);
+  const coverage = isBorrowed && coverageOf(arrived.statistics, isInModel);
   const departed = await countUnder(before, changes.departed, changes.retired);
   return { state: foldChanges(before, arrived, departed, missed), coverage, refitted: false };
 }

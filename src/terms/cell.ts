@@ -26,6 +26,8 @@ export function withForms(forms: number): number {
 }
 
 export function mergeCells(a: number, b: number): number {
+  // Most cells have no bits but their count.
+  if ((a | b) >>> 19 === 0) return a + b;
   const count = Math.min(COUNT, (a & COUNT) + (b & COUNT));
   return withForms(formsIn(a) | formsIn(b)) + ((a | b) & (IN_TITLE | IN_HEADING)) + count;
 }

@@ -1,7 +1,6 @@
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
-import { isStem, isStopTerm } from "../text/marks.js";
 import { COUNT, IN_TITLE, mergeCells } from "./cell.js";
-import type { TermEntry } from "./term.js";
+import { NOTHING, SCRAP } from "./term.js";
 
 /** Rows of cells in CSR form: see cell.ts. Within a row, columns come in the order in which the text first uses them. */
 export interface CountRows {
@@ -63,19 +62,6 @@ export function frequencies({ columns, columnIndices }: Counts): Uint32Array {
   return totals;
 }
 
-/** What a term counts towards. */
-export const [NOTHING, STOP_WORD, WORD] = [0, 1, 2];
-
-function roleOf(term: string): number {
-  return isStem(term) ? WORD : isStopTerm(term) ? STOP_WORD : NOTHING;
-}
-
-export function rolesOf(entries: readonly Pick<TermEntry, "term">[]): Uint8Array {
-  const roles = new Uint8Array(entries.length);
-  for (let id = 0; id < entries.length; id++) roles[id] = roleOf(entries[id].term);
-  return roles;
-}
-
 export interface RowSizes {
   /** The words in each row, and the different words in its title, stop words aside. */
   readonly lengths: Uint32Array;
@@ -94,7 +80,7 @@ export function measureRows({ rowStarts, columnIndices, values }: CountRows, rol
     for (let at = rowStarts[i], end = rowStarts[i + 1]; at < end; at++) {
       const role = roles[columnIndices[at]];
       if (role !== NOTHING) wordEntries++;
-      if (role !== WORD) continue;
+      if (role < SCRAP) continue;
       stemEntries++;
       length += values[at] & COUNT;
       if (values[at] & IN_TITLE) titleLength++;

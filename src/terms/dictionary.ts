@@ -1,30 +1,33 @@
+// The words and the terms of a corpus stay as bytes in two tables. An object for each would take most of a build's heap.
 import type { Analyser } from "../text/analyser.js";
 import { spelling } from "../text/folding.js";
 import { fieldOf, NAME } from "../text/marks.js";
 import { formBit, withForms } from "./cell.js";
-import { rolesOf } from "./counts.js";
-import { countSpelling, NO_SPELLINGS, placeOfForm, type TermEntry } from "./term.js";
+import { countSpelling, NO_SPELLINGS, NOTHING, placeOfForm, roleOf, type TermEntry } from "./term.js";
 import { FLAG_BITS } from "./token.js";
 import { WordTable } from "./word-table.js";
 
+/** Terms by number, with their spellings but as yet without frequencies. A list of entries is one. */
+export type Terms = Pick<TermEntry[], "length" | "at">;
+
 /** The terms of some text, and how each of its words is counted. */
 export interface WordTerms {
-  /** The terms with their spellings, but as yet without frequencies; and the role of each. */
-  readonly entries: TermEntry[];
+  readonly entries: Terms;
   readonly roles: Uint8Array;
   /** The terms of word w are `terms` from `starts[w]` to `starts[w + 1]`. The word's own term is the first. */
   readonly starts: Uint32Array;
   readonly terms: Uint32Array;
-  /** For each word: its spelling, unless it is a name, and the bits of a cell that say which form of its own term it is. */
-  readonly spellings: readonly (string | undefined)[];
-  readonly forms: Uint32Array;
+  /** For each word, the bits of a cell that say which form of its own term it is. */
+  readonly forms: Int32Array;
+  /** A name has no spelling. */
+  readonly spellingOf: (word: number) => string | undefined;
   /** The most cells that the text can make. */
   readonly mostCells: number;
 }
 
 /** Gives the words of many partitions one numbering, and finds the terms of each distinct word once. */
 export class Dictionary {
-  readonly #table: WordTable = new WordTable();
+  readonly #words: WordTable = new WordTable();
   #totals: Uint32Array = new Uint32Array(0);
   #analysed: AnalysedWords;
 
@@ -32,99 +35,116 @@ export class Dictionary {
     this.#analysed = new AnalysedWords(analyser);
   }
 
-  /** The distinct words so far. */
+  /** About the number of distinct words so far. */
   get size(): number {
-    return this.#analysed.words;
+    return this.#words.size;
   }
 
   /** Renumbers tokens in place. `words` are what their own table has handed out. */
   enter(words: Uint8Array, tokens: Uint32Array): void {
-    const numbers = this.#table.numberAll(words);
-    const uses = renumberTokens(tokens, numbers);
-    if (this.#totals.length < this.#table.size) {
-      const larger = new Uint32Array(2 * this.#table.size);
+    const numbers = this.#words.numberAll(words);
+    if (this.#totals.length < this.size) {
+      const larger = new Uint32Array(2 * this.size);
       larger.set(this.#totals);
       this.#totals = larger;
     }
-    for (let word = 1; word < uses.length; word++)
-      if (uses[word] > 0) this.#totals[numbers[word]] += uses[word];
-    this.#analysed.catchUp(this.#table);
+    renumberTokens(tokens, numbers, this.#totals);
+    this.#analysed.catchUp(this.#words);
   }
 
   /** Finds every word's terms anew, as is needed when a corpus turns out to be in another language. */
   reanalyse(analyser: Analyser): void {
     this.#analysed = new AnalysedWords(analyser);
-    this.#analysed.catchUp(this.#table);
+    this.#analysed.catchUp(this.#words);
   }
 
   wordTerms(): WordTerms {
-    const { entries, spellings } = this.#analysed;
+    const { analyser, table } = this.#analysed;
     const starts = new Uint32Array(this.#analysed.starts);
     const terms = new Uint32Array(this.#analysed.terms);
     const totals = this.#totals;
+    // Each term has a linked list of the words whose own term it is.
+    const firstWords = new Uint32Array(table.size);
+    const nextWords = new Uint32Array(starts.length);
     let mostCells = 0;
-    for (let word = 0; word < spellings.length; word++) {
-      const spelt = spellings[word];
+    for (let word = 1; word + 1 < starts.length; word++) {
+      if (totals[word] === 0) continue;
       mostCells += totals[word] * (starts[word + 1] - starts[word]);
-      if (spelt !== undefined) countSpelling(entries[terms[starts[word]]], spelt, totals[word]);
+      nextWords[word] = firstWords[terms[starts[word]]];
+      firstWords[terms[starts[word]]] = word;
     }
-    const forms = new Uint32Array(spellings.length);
-    for (let word = 0; word < spellings.length; word++) {
-      const spelt = spellings[word];
-      if (spelt !== undefined && totals[word] > 0)
-        forms[word] = withForms(formBit(placeOfForm(entries[terms[starts[word]]], spelt)));
+    const spellingOf = (word: number): string | undefined => {
+      const marked = this.#words.word(word);
+      const typed = marked.slice(fieldOf(marked).length);
+      return typed[0] === NAME ? undefined : analyser.bare(spelling(typed));
+    };
+    const entryOf = (term: number): TermEntry => {
+      const entry = { term: table.word(term), frequency: 0, spellings: NO_SPELLINGS };
+      for (let word = firstWords[term]; word !== 0; word = nextWords[word]) {
+        const spelt = spellingOf(word);
+        if (spelt !== undefined) countSpelling(entry, spelt, totals[word]);
+      }
+      return entry;
+    };
+    const forms = new Int32Array(starts.length);
+    for (let term = 0; term < firstWords.length; term++) {
+      const entry = nextWords[firstWords[term]] === 0 ? undefined : entryOf(term);
+      for (
+        let word = firstWords[term];
+        entry && entry.spellings.length > 1 && word !== 0;
+        word = nextWords[word]
+      )
+        forms[word] = withForms(formBit(placeOfForm(entry, spellingOf(word) as string)));
     }
-    return { entries, roles: rolesOf(entries), starts, terms, spellings, forms, mostCells };
+    const roles = new Uint8Array(this.#analysed.roles);
+    return {
+      entries: { length: roles.length, at: entryOf },
+      roles,
+      starts,
+      terms,
+      forms,
+      spellingOf,
+      mostCells,
+    };
   }
 }
 
-/** Returns how often each of the earlier numbers was used. */
-function renumberTokens(tokens: Uint32Array, numbers: Uint32Array): Uint32Array {
+/** Also adds each word's uses to its total. */
+function renumberTokens(tokens: Uint32Array, numbers: Uint32Array, totals: Uint32Array): void {
   const uses = new Uint32Array(numbers.length);
   for (let at = 0; at < tokens.length; at++) {
     const word = tokens[at] >>> FLAG_BITS;
     tokens[at] += (numbers[word] - word) << FLAG_BITS;
     uses[word]++;
   }
-  return uses;
+  for (let word = 0; word < uses.length; word++) totals[numbers[word]] += uses[word];
 }
 
 /** The growing lists of a `WordTerms`. */
 class AnalysedWords {
-  readonly entries: TermEntry[] = [];
+  readonly analyser: Analyser;
+  readonly table: WordTable = new WordTable();
   readonly starts: number[] = [0];
   readonly terms: number[] = [];
-  readonly spellings: (string | undefined)[] = [];
-  words: number = 0;
-  readonly #numbers: Map<string, number> = new Map();
-  readonly #analyser: Analyser;
+  readonly roles: number[] = [];
 
   constructor(analyser: Analyser) {
-    this.#analyser = analyser;
+    this.analyser = analyser;
   }
 
   /** Analyses the words that are new in the table. */
-  catchUp(table: WordTable): void {
-    while (this.spellings.length < table.size) {
-      const marked = table.word(this.spellings.length);
-      const typed = marked.slice(fieldOf(marked).length);
-      this.spellings.push(
-        typed === "" || typed[0] === NAME ? undefined : this.#analyser.bare(spelling(typed)),
-      );
-      if (marked !== "") this.#addTerms(this.#analyser.termsOf(marked));
-      this.starts.push(this.terms.length);
-    }
+  catchUp(words: WordTable): void {
+    while (this.starts.length <= words.size) this.#add(words.word(this.starts.length - 1));
   }
 
-  #addTerms(terms: readonly string[]): void {
-    this.words++;
-    for (const term of terms) {
-      let number = this.#numbers.get(term);
-      if (number === undefined) {
-        number = this.entries.push({ term, frequency: 0, spellings: NO_SPELLINGS }) - 1;
-        this.#numbers.set(term, number);
-      }
+  #add(marked: string): void {
+    const { analyser, roles } = this;
+    for (const term of marked === "" ? [] : analyser.termsOf(marked)) {
+      const number = this.table.numberOf(term);
+      while (roles.length <= number)
+        roles.push(roles.length < number ? NOTHING : roleOf(term, analyser.language));
       this.terms.push(number);
     }
+    this.starts.push(this.terms.length);
   }
 }

@@ -1,6 +1,6 @@
 import { isEmoji } from "../text/characters.js";
 import { fold } from "../text/folding.js";
-import { isStem } from "../text/marks.js";
+import { isStem, isStopTerm } from "../text/marks.js";
 
 /** What a model's own corpus has for a term: its commonest spelling, and the rows that hold it. */
 export type LentTerm = readonly [word: string, frequency: number];
@@ -61,6 +61,14 @@ function isScrap(word: string): boolean {
 /** Whether a term may take part in the SVD. Without a language, only the user's stop words are kept out. */
 export function carriesMeaning(term: string, language: string): boolean {
   return isStem(term) && (language === "none" || !isScrap(term));
+}
+
+/** What a term counts towards. A scrap and a word are stems, and only a word may take part in the SVD. */
+export const [NOTHING, STOP_WORD, SCRAP, WORD] = [0, 1, 2, 3];
+
+export function roleOf(term: string, language: string): number {
+  if (isStem(term)) return carriesMeaning(term, language) ? WORD : SCRAP;
+  return isStopTerm(term) ? STOP_WORD : NOTHING;
 }
 
 /**

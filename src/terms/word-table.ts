@@ -16,8 +16,10 @@ export interface Tokens {
 const [BLOCKS, TOKEN_COUNT] = [0, 1];
 const BLOCK = 16;
 /** The most characters that the kernels take at once. A piece has at most two tokens, and two blocks, for each character. */
-const PIECE = 2 ** 14;
-const FIRST_BITS = 17;
+const PIECE = 2 ** 13;
+/** A term can be longer than its word, since some characters stand for many. */
+const MOST_KEY_BYTES = 2 ** 13;
+const FIRST_BITS = 16;
 /** Matches a text up to its last character that parts words wherever it stands. */
 const UP_TO_SEPARATOR = /^[^]*(?:[^\w'+#$@.,\-\x80-\uffff]|[。，、])/;
 
@@ -40,8 +42,7 @@ export class WordTable {
   }
 
   numberOf(word: string): number {
-    const memory = this.#withRoom(WORD_LENGTH);
-    return memory.heap.kernels.numberWord(memory.address, memory.keyOf(word));
+    return this.#withRoom(MOST_KEY_BYTES / BLOCK).numberOf(word);
   }
 
   /** Numbers the words that another table has handed out. Returns the new number for each of its numbers. */
@@ -52,7 +53,7 @@ export class WordTable {
   /** Hands out all words as bytes, and empties the table. */
   take(): Uint8Array {
     const words = new Uint8Array(this.#memory.words);
-    if (this.#memory.bits > FIRST_BITS) this.#memory = new TableMemory(FIRST_BITS);
+    if (this.#memory.bits > FIRST_BITS + 2) this.#memory = new TableMemory(FIRST_BITS);
     this.#memory.slots.fill(0);
     this.#memory.fields[BLOCKS] = 1;
     return words;
@@ -60,25 +61,22 @@ export class WordTable {
 
   /** A name follows its words, and is said to start at its last character, which keeps the starts in order. */
   tokenise(text: string): Tokens {
-    // The pages of these arrays that are never written take no memory.
-    const words = new Uint32Array(2 * text.length);
-    const starts = new Uint32Array(2 * text.length);
-    let count = 0;
+    const pieces: Tokens[] = [];
     for (let offset = 0; offset < text.length;) {
       let piece = text.slice(offset, offset + PIECE);
       if (offset + PIECE < text.length) piece = UP_TO_SEPARATOR.exec(piece)?.[0] ?? piece;
-      const found = this.#withRoom(2 * PIECE).tokenise(piece, offset);
-      words.set(found.words, count);
-      starts.set(found.starts, count);
-      count += found.words.length;
+      pieces.push(this.#withRoom(2 * PIECE).tokenise(piece, offset));
       offset += piece.length;
     }
-    return { words: words.subarray(0, count), starts: starts.subarray(0, count) };
+    return {
+      words: concatenate(pieces.map(({ words }) => words)),
+      starts: concatenate(pieces.map(({ starts }) => starts)),
+    };
   }
 
   #withRoom(blocks: number): TableMemory {
     const earlier = this.#memory;
-    if (this.size + blocks < 2 ** earlier.bits) return earlier;
+    if (this.size + blocks < 1 << earlier.bits) return earlier;
     this.#memory = new TableMemory(Math.ceil(Math.log2(this.size + 2 * blocks)) + 1);
     this.#memory.numberAll(earlier.words);
     return this.#memory;
@@ -98,6 +96,7 @@ class TableMemory {
   readonly #tokens: Tokens;
   /** Room for one key, and for a piece of text as UTF-16 and as the kernels classify it. */
   readonly #key: Buffer;
+  readonly #keyAddress: Address;
   readonly #text: Buffer;
   readonly #classes: Uint8Array;
 
@@ -115,7 +114,8 @@ class TableMemory {
       words: heap.allocate(Uint32Array, 2 * PIECE),
       starts: heap.allocate(Uint32Array, 2 * PIECE),
     };
-    this.#key = buffer(4 * WORD_LENGTH);
+    this.#key = buffer(MOST_KEY_BYTES);
+    this.#keyAddress = heap.at(this.#key);
     this.#text = buffer(2 * PIECE + 64).fill(" ", "utf16le");
     this.#classes = heap.allocate(Uint8Array, PIECE + 32);
     const arrays = [this.slots, this.keys, this.#tokens.words, this.#tokens.starts].map((array) =>
@@ -130,11 +130,14 @@ class TableMemory {
     return this.keys.subarray(0, BLOCK * this.fields[BLOCKS]);
   }
 
-  keyOf(word: string): Address {
+  numberOf(word: string): number {
     const key = this.#key;
-    const length = key.write(word);
+    // Most words are short and ASCII, and a loop copies those several times faster than a call to Node does.
+    let length = 0;
+    for (let code; length < word.length && (code = word.charCodeAt(length)) < 128; length++) key[length] = code;
+    if (length < word.length) length = key.write(word);
     for (let at = length; at <= (length | (BLOCK - 1)); at++) key[at] = 0;
-    return this.heap.at(key);
+    return this.heap.kernels.numberWord(this.address, this.#keyAddress);
   }
 
   /** The other table's words are copied to the end of the keys' room, of which they may take half. */
@@ -146,12 +149,11 @@ class TableMemory {
     return this.#numbers.slice(0, words.length / BLOCK);
   }
 
-  /** The result is valid until the next call. */
   tokenise(piece: string, offset: number): Tokens {
     const { heap, address, fields } = this;
     const { kernels } = heap;
     const classes = this.#classes;
-    const [classified, key] = [heap.at(classes), heap.at(this.#key)];
+    const classified = heap.at(classes);
     this.#text.write(`${piece} `, 2, "utf16le");
     kernels.classifyText(heap.at(this.#text, 2), piece.length, classified);
     fields[TOKEN_COUNT] = 0;
@@ -162,7 +164,7 @@ class TableMemory {
       while (classes[end] !== 0) end++;
       while (start < end && start > 0 && classes[start - 1] !== 0) start--;
       while (at < end) {
-        const from = kernels.addPlainWords(address, classified, at, end, offset, key);
+        const from = kernels.addPlainWords(address, classified, at, end, offset, this.#keyAddress);
         for (at = from; classes[at] > 1;) at++;
         if (at > from) this.#addWords(piece.slice(from, at), offset + from);
       }
@@ -170,7 +172,7 @@ class TableMemory {
       for (const name of namesIn(stretch)) this.#add(NAME, stretch.slice(name[0], name[1]), offset + end - 1);
     }
     const { words, starts } = this.#tokens;
-    return { words: words.subarray(0, fields[TOKEN_COUNT]), starts: starts.subarray(0, fields[TOKEN_COUNT]) };
+    return { words: words.slice(0, fields[TOKEN_COUNT]), starts: starts.slice(0, fields[TOKEN_COUNT]) };
   }
 
   #addWords(text: string, offset: number): void {
@@ -179,6 +181,12 @@ class TableMemory {
   }
 
   #add(mark: string, word: string, start: number): void {
-    this.heap.kernels.addToken(this.address, this.keyOf(mark + word.slice(0, WORD_LENGTH)), start);
+    this.heap.kernels.addToken(this.address, this.numberOf(mark + word.slice(0, WORD_LENGTH)), start);
   }
+}
+
+function concatenate(arrays: readonly Uint32Array[]): Uint32Array {
+  const whole = new Uint32Array(arrays.reduce((sum, { length }) => sum + length, 0));
+  arrays.reduce((start, array) => (whole.set(array, start), start + array.length), 0);
+  return whole;
 }

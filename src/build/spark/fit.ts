@@ -7,7 +7,7 @@ import { mention } from "../../mentions.js";
 import { defaultDimensions } from "../../model/settings.js";
 import type { Space } from "../../model/space.js";
 import type { Progress } from "../../progress.js";
-import { wordOf } from "../../terms/term.js";
+import { type TermEntry, wordOf } from "../../terms/term.js";
 import { detectLanguage, sampledRows, sampleOf } from "../../text/language.js";
 import { analysisFor } from "../../text/stop-words.js";
 import { warningsOn } from "../fit.js";
@@ -51,13 +51,12 @@ export async function fitDistributed(
   const found = step(await findBoilerplate(parts, corpus, settings.boilerplate));
   const counted = parts.map(count, { analysis, boilerplate: settings.boilerplate, rows, found }).keep("disk");
   const boilerplate = step(await reportBoilerplate(counted, corpus));
-  const rule = { ...settings, language };
-  const { statistics, cappedTerms } = step(await chooseTerms(counted, corpus.partitions, rule));
-  const { entries, weights } = vocabularyOf(statistics, rows, rule);
-  const terms = entries.map((entry) => ({
-    term: entry.term,
-    lent: [wordOf(entry), entry.frequency] as const,
-  }));
+  const { statistics, cappedTerms } = step(await chooseTerms(counted, corpus.partitions, settings));
+  const { entries, weights } = vocabularyOf(statistics, rows, settings);
+  const terms = Array.from(weights, (_, id) => {
+    const entry = entries.at(id) as TermEntry;
+    return { term: entry.term, lent: [wordOf(entry), entry.frequency] as const };
+  });
   if (terms.length === 0)
     throw new LatentError(
       "EMPTY_CORPUS",

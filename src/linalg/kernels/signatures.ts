@@ -47,7 +47,7 @@ export type Kernels =
     classifyText: (text: Address, length: number, bytes: Address) => void;
     numberWord: (table: Address, key: Address) => number;
     numberWords: (table: Address, keys: Address, bytes: number, numbers: Address) => void;
-    addToken: (table: Address, key: Address, start: number) => void;
+    addToken: (table: Address, word: number, start: number) => void;
     addPlainWords: (table: Address, bytes: Address, at: number, end: number, offset: number, key: Address) => number;
     findName: (bytes: Address, at: number, length: number) => number;
   };

@@ -3,16 +3,10 @@
 import type { Boilerplate, Subtracted } from "../../../boilerplate/subtraction.js";
 import { slabsOf } from "../../../linalg/matrix/csr.js";
 import type { Counts } from "../../../terms/counts.js";
+import { WORD } from "../../../terms/term.js";
 import { hashOf } from "../../../text/hash.js";
-import { isStem } from "../../../text/marks.js";
 import { Builder, type Counting } from "../../builder.js";
-import {
-  mergeStatistics,
-  pickTerms,
-  selectTerms,
-  type TermRule,
-  type TermStatistics,
-} from "../../vocabulary.js";
+import { type ListedStatistics, mergeStatistics, pickTerms, selectTerms, type TermRule } from "../../vocabulary.js";
 import { type Dataset, Routed } from "../dataset.js";
 import type { Analysed } from "./order.js";
 
@@ -21,7 +15,7 @@ const SLAB_ENTRIES = 2 ** 20;
 
 /** A partition's terms come first, and then its rows. */
 export type Counted =
-  | { readonly statistics: TermStatistics; readonly subtracted: Subtracted }
+  | { readonly statistics: ListedStatistics; readonly subtracted: Subtracted }
   | { readonly ids: string[]; readonly counts: Counts };
 
 export function* count(
@@ -36,7 +30,7 @@ export function* count(
   builder.arrange(keys);
   builder.subtract(found);
   const { counts, statistics, subtracted } = builder.count({ ...counting, firstRow: keys[0] - 1 });
-  yield { statistics, subtracted };
+  yield { statistics: pickTerms(statistics), subtracted };
   for (const { rows, rowStarts } of slabsOf(counts, SLAB_ENTRIES)) {
     const [from, to] = [rowStarts[0], rowStarts[rows]];
     const [columnIndices, values] = [counts.columnIndices, counts.values].map((array) =>
@@ -57,13 +51,12 @@ function* dealTerms(
   items: Iterable<Counted>,
   partitions: number,
   origin: number,
-): Generator<Routed<[origin: number, TermStatistics]>> {
+): Generator<Routed<[origin: number, ListedStatistics]>> {
   for (const item of items) {
     if (!("statistics" in item)) continue;
     const hands = Array.from({ length: partitions }, (): number[] => []);
-    item.statistics.entries.forEach(
-      ({ term }, id) => isStem(term) && hands[hashOf(term) % partitions].push(id),
-    );
+    const { entries, roles } = item.statistics;
+    entries.forEach(({ term }, id) => roles[id] === WORD && hands[hashOf(term) % partitions].push(id));
     for (const [partition, ids] of hands.entries())
       yield new Routed(partition, [origin, pickTerms(item.statistics, ids)]);
   }
@@ -71,11 +64,11 @@ function* dealTerms(
 
 /** The terms that a model would take from among some, and how many more only `maxTerms` keeps out. */
 export interface Shortlist {
-  readonly statistics: TermStatistics;
+  readonly statistics: ListedStatistics;
   readonly cappedTerms: number;
 }
 
-function shortlistOf(parts: readonly TermStatistics[], rule: TermRule): Shortlist {
+function shortlistOf(parts: readonly ListedStatistics[], rule: TermRule): Shortlist {
   const merged = mergeStatistics(parts);
   const { chosen, cappedTerms } = selectTerms(merged, rule);
   return { statistics: pickTerms(merged, chosen), cappedTerms };
@@ -83,7 +76,7 @@ function shortlistOf(parts: readonly TermStatistics[], rule: TermRule): Shortlis
 
 /** The parts are merged in the corpus's order, so that rounding is the same on every run. */
 function* shortlist(
-  parts: Iterable<[origin: number, TermStatistics]>,
+  parts: Iterable<[origin: number, ListedStatistics]>,
   rule: TermRule,
 ): Generator<Routed<Shortlist>> {
   yield new Routed(
@@ -97,7 +90,7 @@ function* shortlist(
 
 /** Shortlists have no term in common. They are joined whenever they hold twice the terms of a model. */
 function* joinShortlists(lists: Iterable<Shortlist>, rule: TermRule): Generator<Shortlist> {
-  let held: TermStatistics[] = [];
+  let held: ListedStatistics[] = [];
   let cappedTerms = 0;
   const join = (): void => {
     const joined = shortlistOf(held, rule);

@@ -70,21 +70,20 @@ function sizeOf(key: usize): usize {
   return size;
 }
 
-/** The number of the word whose key is at this address. A new word is added. */
-export function numberWord(table: usize, key: usize): usize {
-  const size = inline.always(sizeOf(key)), bits = <u64>load<u32>(table, BITS); // prettier-ignore
-  const slots = load<usize>(table, SLOTS), keys = load<usize>(table, KEYS); // prettier-ignore
+/** The first slot to look in for a key of this size. */
+function homeOf(table: usize, key: usize, size: usize): usize {
   let hash: u64 = 0;
-  for (let at = key; at < key + size; at += 16)
-    hash =
-      (rotl(hash, 29) ^ load<u64>(at)) * load<u64>(table, MULTIPLIERS) +
-      load<u64>(at, 8) * load<u64>(table, MULTIPLIERS + 8);
-  let slot = <usize>(hash >> (64 - bits));
-  for (
-    let word: usize;
-    (word = load<usize>(slots + slot * 4));
-    slot = (slot + 1) & ((1 << (<usize>bits)) - 1)
-  ) {
+  let at = key;
+  do hash = (rotl(hash, 29) ^ load<u64>(at)) * load<u64>(table, MULTIPLIERS) + load<u64>(at, 8) * load<u64>(table, MULTIPLIERS + 8);
+  while ((at += 16) < key + size);
+  return <usize>(hash >> (64 - <u64>load<u32>(table, BITS)));
+}
+
+/** The number of the word whose key, of `size` bytes, is at this address. A new word is added. */
+function numberOf(table: usize, key: usize, size: usize): usize {
+  const slots = load<usize>(table, SLOTS), keys = load<usize>(table, KEYS); // prettier-ignore
+  let slot = inline.always(homeOf(table, key, size));
+  for (let word: usize; (word = load<usize>(slots + slot * 4)); slot = (slot + 1) & ((1 << load<usize>(table, BITS)) - 1)) {
     let at: usize = 0;
     while (!v128.any_true(v128.xor(v128.load(key + at), v128.load(keys + word * 16 + at))))
       if ((at += 16) == size) return word;
@@ -96,16 +95,29 @@ export function numberWord(table: usize, key: usize): usize {
   return added;
 }
 
-/** Numbers the words of another table, whose keys take `bytes` bytes. `numbers` gets an entry for each of their blocks. */
-export function numberWords(table: usize, keys: usize, bytes: usize, numbers: usize): void {
-  for (let at: usize = 16; at < bytes; at += sizeOf(keys + at))
-    store<usize>(numbers + at / 4, numberWord(table, keys + at));
+export function numberWord(table: usize, key: usize): usize {
+  return numberOf(table, key, sizeOf(key));
 }
 
-/** Appends a token: the word whose key is at this address, and where it starts. */
-export function addToken(table: usize, key: usize, start: usize): void {
+/** Numbers the words of another table, whose keys take `bytes` bytes. `numbers` gets an entry for each of their blocks. */
+export function numberWords(table: usize, keys: usize, bytes: usize, numbers: usize): void {
+  let read: u32 = 0;
+  for (let at: usize = 16, ahead = at; at < bytes; at += inline.always(sizeOf(keys + at))) {
+    // Reading the slots and keys of many words at once lets their cache misses overlap.
+    for (const stop: usize = at < ahead ? at : min(bytes, at + 1024); ahead < stop; ahead += 16) {
+      const word = load<usize>(load<usize>(table, SLOTS) + 4 * inline.always(homeOf(table, keys + ahead, 16)));
+      read |= load<u32>(load<usize>(table, KEYS) + 16 * word);
+    }
+    store<usize>(numbers + at / 4, inline.always(numberOf(table, keys + at, inline.always(sizeOf(keys + at)))));
+  }
+  // No array has the first line of a heap. Without this store, the compiler would drop the reads.
+  store<u32>(0, read);
+}
+
+/** Appends a token: a word's number, and where it starts. */
+export function addToken(table: usize, word: usize, start: usize): void {
   const count = load<usize>(table, TOKEN_COUNT);
-  store<usize>(load<usize>(table, TOKENS) + count * 4, inline.always(numberWord(table, key)));
+  store<usize>(load<usize>(table, TOKENS) + count * 4, word);
   store<usize>(load<usize>(table, STARTS) + count * 4, start);
   store<usize>(table, count + 1, TOKEN_COUNT);
 }
@@ -132,7 +144,7 @@ export function addPlainWords(
     const word = v128.and(window, i8x16.gt_s(i8x16.splat(<i8>size), lanes));
     if (size == 16 || i8x16.bitmask(word) != 0) return at;
     v128.store(key, word);
-    inline.always(addToken(table, key, offset + at));
+    inline.always(addToken(table, inline.always(numberOf(table, key, 16)), offset + at));
     at += size;
   }
   return end;
