@@ -11,7 +11,7 @@ type Typed<Name extends string, Kernel> = Record<`${Name}${32 | 64}`, Kernel>;
 
 // prettier-ignore
 export type Kernels =
-  & Typed<"sparseProducts", (starts: Address, indices: Address, values: Address, rows: number, part: number, parts: number, x: Address, y: Address, z: Address, columns: number) => void>
+  & Typed<"sparseProducts", (starts: Address, indices: Address, values: Address, rows: number, part: number, parts: number, x: Address, y: Address, z: Address, columns: number, cold: Address) => void>
   & Typed<"wideGram", (starts: Address, indices: Address, values: Address, rows: number, columns: number, x: Address, y: Address, z: Address, copy: Address, first: number, step: number) => void>
   & Typed<"sumPanels", (sum: Address, z: Address, panels: number, stride: number, from: number, to: number) => void>
   & Typed<"innerProducts", (q: Address, panels: number, stride: number, w: Address, from: number, to: number, c: Address, scratch: Address) => void>
@@ -19,6 +19,7 @@ export type Kernels =
   & Typed<"addScaled", (w: Address, x: Address, factors: Address, from: number, to: number) => void>
   & Typed<"extremes", (x: Address, from: number, to: number, lines: Address) => void>
   & {
+    listColdColumns: (starts: Address, indices: Address, rows: number, lastUses: Address, list: Address) => void;
     diagonalise: (a: Address, lead: number, size: number, band: number, d: Address, e: Address, log: Address, capacity: number) => number;
     replayRotations: (log: Address, count: number, direction: 1 | -1, x: Address) => void;
     jacobiSweep: (vectors: Address, count: number, length: number, width: number) => number;

@@ -21,6 +21,8 @@ export interface Shard {
   readonly y: Floats;
   /** One Z panel for each thread, and one more. */
   readonly z: Floats;
+  /** The list of its cold columns: see assembly/sparse.ts. */
+  readonly cold: Address;
 }
 
 export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: Loading): Shard {
@@ -28,7 +30,7 @@ export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: L
   const [first, threads] = [slab.rowStarts[0], team.size];
   const size = slab.rowStarts[rows] - first;
   const heap = new Heap(
-    size * (4 + type.BYTES_PER_ELEMENT) + rows * (4 + LINE) + (threads + 2) * columns * LINE,
+    size * (8 + type.BYTES_PER_ELEMENT) + rows * (8 + LINE) + (threads + 3) * columns * LINE,
     spare,
   );
   const rowStarts = heap.allocate(Uint32Array, rows + 1);
@@ -41,7 +43,12 @@ export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: L
   else for (let at = 0; at < size; at++) values[at] = source[at] * factor;
   const panel = (lines: number): Floats => heap.allocate(type, lines * width);
   const [x, y, z] = [columns, rows, (threads + 1) * columns].map(panel);
-  return { heap, matrix: { rows, columns, rowStarts, columnIndices, values }, x, y, z };
+  const [lastUses, cold] = [
+    heap.at(heap.allocate(Uint32Array, columns)),
+    heap.reserve(4 * (rows + size + 3)),
+  ];
+  heap.kernels.listColdColumns(heap.at(rowStarts), heap.at(columnIndices), rows, lastUses, cold);
+  return { heap, matrix: { rows, columns, rowStarts, columnIndices, values }, x, y, z, cold };
 }
 
 /** A CSR matrix cut by rows, so that it can outgrow one WebAssembly memory: Aᵀ·Y is a sum over shards. */
@@ -70,7 +77,17 @@ export class ShardedMatrix {
       const run = (middle: Address): void => {
         const calls = Array.from({ length: team.size }, (_, part) => {
           const sum = z ? heap.at(shard.z, part * length) : NONE;
-          return [...csr, rows, part, team.size, from, middle, sum, columns] as const;
+          return [
+            ...csr,
+            rows,
+            part,
+            team.size,
+            from,
+            middle,
+            sum,
+            columns,
+            x && z ? shard.cold : NONE,
+          ] as const;
         });
         team.run(heap, `sparseProducts${precision.bits}`, calls);
       };

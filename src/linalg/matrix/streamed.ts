@@ -66,6 +66,7 @@ export class StreamedGram {
       NONE,
       latest,
       columns,
+      NONE,
     );
     heap.kernels[`sumPanels${precision.bits}`](sum, sum, 2, columns * LINE, 0, columns);
     this.#rows = 0;

@@ -5,7 +5,7 @@ import { addProduct, LINE } from "./lanes";
 /** Rows handled before moving to the next panel: W's share stays in the cache meanwhile. */
 const SWEEP: usize = 1024;
 /** Rows of one panel that are read once from memory, then again from the first-level cache. */
-const TILE: usize = 32;
+const TILE: usize = 8;
 
 function addToHalf<T>(at: usize, a: v128, b: v128): void {
   v128.store(at, v128.add<T>(v128.load(at), a));

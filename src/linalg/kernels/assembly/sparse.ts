@@ -7,6 +7,36 @@ const RUN: usize = 256;
 /** Parts take bands of this many rows in turn. Long and short rows differ in cost, and tend to lie together. */
 const BAND: usize = 64;
 
+/** A column that no entry among this many has used is likely to have left the cache. */
+const COLD: usize = 40000;
+
+/**
+ * Lists the cold columns of each band at `list`: first where each band's part starts, and then the offsets of their lines.
+ * `lastUses` is a zeroed uint32 for each column.
+ */
+export function listColdColumns(
+  starts: usize,
+  indices: usize,
+  rows: usize,
+  lastUses: usize,
+  list: usize,
+): void {
+  let end = list + 4 * (rows / BAND + 2);
+  for (let i: usize = 0; i < rows + BAND; i += BAND, list += 4) {
+    store<usize>(list, end);
+    for (
+      let at = load<usize>(starts + min(rows, i) * 4);
+      at < load<usize>(starts + min(rows, i + BAND) * 4);
+      at++
+    ) {
+      const column = load<usize>(indices + at * 4);
+      store<usize>(end, column * LINE);
+      end += 4 * <usize>(at >= load<usize>(lastUses + column * 4));
+      store<usize>(lastUses + column * 4, at + COLD);
+    }
+  }
+}
+
 /** Z[index[at]] += a[at] · (a, b, c, d). */
 // prettier-ignore
 function scatter<T>(indices: usize, values: usize, at: usize, end: usize, a: v128, b: v128, c: v128, d: v128, z: usize): void {
@@ -53,6 +83,7 @@ function gather<T>(indices: usize, values: usize, first: usize, end: usize, x: u
 /**
  * Y = A · X if x is not 0; then Z = Aᵀ · Y, of `columns` rows, if z is not 0.
  * Only one part of the rows is done. With both, each row of A is read once, and y may be 0.
+ * The lines of the `cold` columns are then read ahead in one burst for each band, so that their cache misses overlap.
  */
 function sparseProducts<T>(
   starts: usize,
@@ -65,6 +96,7 @@ function sparseProducts<T>(
   y: usize,
   z: usize,
   columns: usize,
+  cold: usize,
 ): void {
   if (z) memory.fill(z, 0, columns * LINE);
   let read: u32 = 0;
@@ -72,6 +104,11 @@ function sparseProducts<T>(
     const at = load<usize>(starts + i * 4);
     const end = load<usize>(starts + i * 4, 4);
     const line = y ? y + i * LINE : 0;
+    if (cold && i % BAND == 0) {
+      const band = cold + (i / BAND) * 4;
+      for (let next = load<usize>(band); next < load<usize>(band, 4); next += 4)
+        read |= load<u32>(x + load<usize>(next)) | load<u32>(z + load<usize>(next));
+    }
     if (x && z) read |= inline.always(gather<T>(indices, values, at, end, x, line, z, true));
     else if (x) inline.always(gather<T>(indices, values, at, end, x, line, 0, false));
     else {
@@ -84,20 +121,20 @@ function sparseProducts<T>(
 }
 
 // prettier-ignore
-export function sparseProducts32(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, z: usize, columns: usize): void {
-  sparseProducts<f32>(starts, indices, values, rows, part, parts, x, y, z, columns);
+export function sparseProducts32(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, z: usize, columns: usize, cold: usize): void {
+  sparseProducts<f32>(starts, indices, values, rows, part, parts, x, y, z, columns, cold);
 }
 
 // prettier-ignore
-export function sparseProducts64(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, z: usize, columns: usize): void {
-  sparseProducts<f64>(starts, indices, values, rows, part, parts, x, y, z, columns);
+export function sparseProducts64(starts: usize, indices: usize, values: usize, rows: usize, part: usize, parts: usize, x: usize, y: usize, z: usize, columns: usize, cold: usize): void {
+  sparseProducts<f64>(starts, indices, values, rows, part, parts, x, y, z, columns, cold);
 }
 
 /** Y = Aᵀ · X, and then Z = A · Y. If `copy` is not 0, Y also goes to every `step`th line there, from the `first`. */
 // prettier-ignore
 function wideGram<T>(starts: usize, indices: usize, values: usize, rows: usize, columns: usize, x: usize, y: usize, z: usize, copy: usize, first: usize, step: usize): void {
-  sparseProducts<T>(starts, indices, values, rows, 0, 1, 0, x, y, columns);
-  sparseProducts<T>(starts, indices, values, rows, 0, 1, y, z, 0, columns);
+  sparseProducts<T>(starts, indices, values, rows, 0, 1, 0, x, y, columns, 0);
+  sparseProducts<T>(starts, indices, values, rows, 0, 1, y, z, 0, columns, 0);
   for (let at = y, to = copy + first * LINE; copy && at < y + columns * LINE; at += LINE, to += step * LINE) {
     inline.always(storeLine(to, v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48)));
   }
