@@ -1,7 +1,7 @@
 // Builds dist/: the WebAssembly kernels, the library with its types, the stemmers, the English word vectors, and bundles of the command,
 // the workers, the explorer's page and the static site's search.
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const run = (...args) => execFileSync(process.execPath, args, { stdio: "inherit" });
@@ -105,16 +105,7 @@ const detectorApart = {
 // Node takes longer to load a hundred modules than a search takes, so each program is one CommonJS file.
 // Modules behind import() still run only when they are needed. Every search needs commander, so it is taken in.
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-await bundle({
-  entryPoints: {
-    latent: "src/cli/main.ts",
-    "mcp-server": "src/mcp/server.ts",
-    "spark-driver": "src/build/spark/driver.ts",
-    "spark-executor": "src/build/spark/executor.ts",
-    "team.worker": "src/linalg/kernels/team.worker.ts",
-    "tasks.worker": "src/build/tasks.worker.ts",
-    "slow-calls.worker": "src/explorer/slow-calls.worker.ts",
-  },
+const FOR_NODE = {
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   platform: "node",
@@ -126,8 +117,40 @@ await bundle({
   // Node reads the whole of a script before it starts, so its length is part of every search.
   minify: true,
   plugins: [detectorApart],
+};
+await bundle({
+  ...FOR_NODE,
+  entryPoints: {
+    command: "src/cli/main.ts",
+    "mcp-server": "src/mcp/server.ts",
+    "spark-driver": "src/build/spark/driver.ts",
+    "spark-executor": "src/build/spark/executor.ts",
+    "team.worker": "src/linalg/kernels/team.worker.ts",
+    "tasks.worker": "src/build/tasks.worker.ts",
+    "slow-calls.worker": "src/explorer/slow-calls.worker.ts",
+  },
 });
-chmodSync("dist/latent.cjs", 0o755);
+
+/** Of the modules that are loaded on demand, a search can need only the library, and the write that upgrades an old index. */
+const searchOnly = {
+  name: "search-only",
+  setup: (plugin) =>
+    plugin.onResolve({ filter: /^\./ }, ({ kind, path }) =>
+      kind === "dynamic-import" && !/\/(?:latent-index|sync\/write)\.js$/.test(path)
+        ? { external: true }
+        : undefined,
+    ),
+};
+await bundle({
+  ...FOR_NODE,
+  entryPoints: { search: "src/cli/main.ts" },
+  plugins: [detectorApart, searchOnly],
+});
+writeFileSync(
+  "dist/latent.cjs",
+  '#!/usr/bin/env node\nrequire(process.argv[2] === "search" ? "./search.cjs" : "./command.cjs");\n',
+  { mode: 0o755 },
+);
 for (const name of ["latent_job.py", "latent_pipe.py"])
   cpSync(`src/build/spark/glue/${name}`, `dist/spark/glue/${name}`);
 

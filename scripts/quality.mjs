@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { LatentIndex, readJudgements, readQueries } from "../dist/index.js";
 import { uniformStream } from "../dist/linalg/matrix/random.js";
-import { Probe } from "../dist/search/ranking/probe.js";
+import { Probe } from "../dist/corpus/scoring/probe.js";
 import { analyserFor } from "../dist/text/natural.js";
 import { eachQuestionSet, judgeQuestionSet } from "./questions.mjs";
 

@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LatentIndex } from "../../dist/index.js";
-import { Probe } from "../../dist/search/ranking/probe.js";
-import { topScores } from "../../dist/search/ranking/select.js";
-import { Snapshot } from "../../dist/search/snapshot.js";
+import { Probe } from "../../dist/corpus/scoring/probe.js";
+import { topScores } from "../../dist/corpus/top-k.js";
+import { Snapshot } from "../../dist/corpus/snapshot.js";
 import { Connection } from "../../dist/store/connection.js";
 import { openDatabase } from "../../dist/store/driver.js";
 import { StoredIndex } from "../../dist/store/stored-index.js";

@@ -28,23 +28,15 @@ const ROLES = Int32Array.from({ length: 128 }, (_, code) => {
 
 /** Visits the segments of a text, in order, passing over the `holes`. One with no letters is a number or a rule. */
 export function eachSegment(text: string, holes: readonly Span[], visit: SegmentVisitor): void {
-  // A loop reads a byte for each code unit several times faster than it reads strings of mixed kinds.
-  const bytes = new TextEncoder().encode(text.replace(/[^\0-\x7f]/g, "\x7f"));
   let start = 0;
   for (const [from, to] of [...holes, [text.length, 0]]) {
-    while (start < from) start = visitSegment(text, bytes, start, from, visit);
+    while (start < from) start = visitSegment(text, start, from, visit);
     start = to;
   }
 }
 
 /** Visits the segment at `start`, and returns its end. The loop does not branch on whether a character is a letter, since that cannot be predicted. */
-function visitSegment(
-  text: string,
-  bytes: Uint8Array,
-  start: number,
-  limit: number,
-  visit: SegmentVisitor,
-): number {
+function visitSegment(text: string, start: number, limit: number, visit: SegmentVisitor): number {
   const roles = ROLES;
   const hashes = prefixes;
   let at = start;
@@ -52,10 +44,10 @@ function visitSegment(
   let count = 0;
   let dense = 0;
   while (at < limit) {
-    let role = roles[bytes[at++]];
+    let role = roles[Math.min(text.charCodeAt(at++), 127)];
     if ((role & 3) !== 0) {
       if (role === WIDE) role = wideRole(text, at - 1);
-      if (role === ENDS || (role === MAY_END && (at === limit || startsAnew(bytes[at])))) break;
+      if (role === ENDS || (role === MAY_END && (at === limit || startsAnew(text.charCodeAt(at))))) break;
       if (role >= 4 * 0x10000) dense++;
     }
     const letter = role >> 2;

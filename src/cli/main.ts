@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import "../linalg/kernels/node-host.js";
 import { endWithParent, needsRestart, restart } from "./address-space.js";
 import { run } from "./program.js";

@@ -180,7 +180,7 @@ describe.skipIf(!hasSpark)("on Spark", { timeout: 400_000 }, () => {
     const command = (words) => ["--conf", `spark.executorEnv.LATENT_COMMAND=${words}`];
     await expectFailure(folder, command(`no-such-node ${bin}`), /cannot run no-such-node.*\n.*needs Node/);
     symlinkSync(join(root, "node_modules"), join(folder, "other/node_modules"));
-    for (const name of ["latent.cjs", "spark-executor.cjs", "kernels.wasm"])
+    for (const name of ["latent.cjs", "command.cjs", "spark-executor.cjs", "kernels.wasm"])
       cpSync(join(dirname(bin), name), join(folder, "other/dist", name));
     await expectFailure(
       folder,
