@@ -1,5 +1,5 @@
 // The solver, and the whole way from text to a saved index.
-import { statSync } from "node:fs";
+import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   buildIndex,
@@ -7,6 +7,7 @@ import {
   interleaved,
   K,
   latent,
+  linesOf,
   measure,
   median,
   peer,
@@ -52,6 +53,8 @@ export function index({ corpus, db, runs }) {
   const peak = (results) => median(results.map((result) => result.mebibytes));
   compare("Text to saved index", seconds(ours), "scikit-learn", seconds(theirs));
   compare("  peak memory", peak(ours), "scikit-learn", peak(theirs), (size) => `${Math.round(size)} MiB`);
+  const { mainShare } = buildIndex(corpus, db, "--threads", 4);
+  if (mainShare) printRow("  main thread's CPU time, on four threads", `${Math.round(100 * mainShare)}%`);
   compare("  with scikit-learn's exact solver", seconds(ours), "scikit-learn", fit("arpack")().seconds);
   const { error, terms } = peer("difference", model("randomized"), model("arpack"));
   printRow("  worst error in σ of its default", "", error.toExponential(1));
@@ -64,4 +67,54 @@ export function index({ corpus, db, runs }) {
     `the corpus ${megabytes(text)}`,
     `${(file / text).toFixed(2)} times`,
   );
+}
+
+const SMALL_SAMPLE = 300;
+const MOST_FILES = 20_000;
+const quoted = (cell) => `"${cell.replaceAll('"', '""').replaceAll("\0", "")}"`;
+const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
+function writeFolder(folder, extension, documents, contentOf) {
+  documents.forEach((document, i) => {
+    mkdirSync(join(folder, String(i % 100)), { recursive: true });
+    writeFileSync(join(folder, String(i % 100), `${i}.${extension}`), contentOf(document));
+  });
+}
+
+const WRITERS = {
+  "a.jsonl": (path, documents) => writeFileSync(path, documents.map((one) => JSON.stringify(one)).join("\n")),
+  "a.csv": (path, documents) =>
+    writeFileSync(
+      path,
+      ["id,title,text", ...documents.map((one) => Object.values(one).map(quoted))].join("\n"),
+    ),
+  markdown: (path, documents) =>
+    writeFolder(path, "md", documents, ({ title, text }) => `# ${title}\n\n${text}`),
+  html: (path, documents) =>
+    writeFolder(
+      path,
+      "html",
+      documents,
+      ({ title, text }) => `<title>${escaped(title)}</title><p>${escaped(text).replaceAll("\n\n", "<p>")}`,
+    ),
+};
+
+/** The same documents in each kind of source, against JSON Lines. */
+export function formats({ corpus, runs }) {
+  const all = linesOf(corpus).map((line, i) => {
+    const { title = "", text } = JSON.parse(line);
+    return { id: `d${i}`, title, text };
+  });
+  const [folder, db] = [join(scratch, "formats"), join(scratch, "formats.db")];
+  for (const size of [SMALL_SAMPLE, MOST_FILES]) {
+    const documents = all.filter((_, i) => i % Math.ceil(all.length / size) === 0);
+    mkdirSync(folder);
+    for (const [name, write] of Object.entries(WRITERS)) write(join(folder, name), documents);
+    const builds = Object.keys(WRITERS).map((name) => () => buildIndex(join(folder, name), db));
+    const [lines, ...others] = interleaved(runs, ...builds).map(seconds);
+    ["CSV", "Markdown files", "HTML files"].forEach((name, i) =>
+      compare(`${documents.length} documents as ${name}`, others[i], "JSON Lines", lines),
+    );
+    rmSync(folder, { recursive: true });
+  }
 }

@@ -3,7 +3,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { index, svd } from "./building.mjs";
+import { formats, index, svd } from "./building.mjs";
 import { graph, peers, related, topics } from "./exploring.mjs";
 import { generate } from "./generate.mjs";
 import { scale } from "./scale.mjs";
@@ -14,7 +14,7 @@ import { growth, sync } from "./updating.mjs";
 
 /** Past this many documents, a corpus is spared the parts that take their peers many minutes. */
 const SMALL = 50_000;
-const FOR_SMALL = { svd, index, search, peers, related, sync, growth, mllib };
+const FOR_SMALL = { svd, index, formats, search, peers, related, sync, growth, mllib };
 const FOR_LARGE = { index, search, topics, graph };
 /** These generate their own corpora. */
 const BY_THEMSELVES = { scale, cluster };

@@ -7,7 +7,7 @@
     peers.py umap VECTORS.npy RUNS             umap-learn
     peers.py agreement VECTORS.npy CASES.json  the share of each query's exact top 10 that some lists hold
     peers.py related VECTORS.npy RUNS          the top 10 of every vector
-    peers.py process COMMAND...                the wall time and peak memory of a command
+    peers.py process COMMAND...                a command's wall time, peak memory and main thread's share
 """
 import json
 import os
@@ -127,11 +127,18 @@ def process(*command):
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     errors = child.stderr.read()
+    # Linux keeps the main thread's own time until the process is reaped.
+    main = None
+    if sys.platform == "linux":
+        os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+        with open(f"/proc/{child.pid}/task/{child.pid}/stat") as file:
+            main = sum(map(int, file.read().rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(errors.decode())
     kibibytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return {"seconds": time.perf_counter() - start, "mebibytes": kibibytes / 1024}
+    share = main and main / (usage.ru_utime + usage.ru_stime)
+    return {"seconds": time.perf_counter() - start, "mebibytes": kibibytes / 1024, "mainShare": share}
 
 
 commands = {job.__name__: job for job in (svd, index, difference, nmf, umap, agreement, related, process)}

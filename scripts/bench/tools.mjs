@@ -51,9 +51,9 @@ export const latent = (...args) => json(process.execPath, [bin, ...args, "--json
 export const measure = (...command) => peer("process", ...command);
 export const measureLatent = (...args) => measure(process.execPath, bin, ...args);
 
-export function buildIndex(corpus, db) {
+export function buildIndex(corpus, db, ...more) {
   removeIndex(db);
-  return measureLatent("index", corpus, "-k", K, "--db", db);
+  return measureLatent("index", corpus, "-k", K, "--db", db, ...more);
 }
 
 /** The path of a new export of the "matrix" or the "documents". */

@@ -1,66 +1,42 @@
 import type { Analysis } from "../text/analyser.js";
 import { Thread } from "../workers/thread.js";
-import { type BuildThread, createTasks } from "./tasks.js";
+import { type BuildTasks, type BuildThread, createTasks } from "./tasks.js";
 
 /** A worker with fewer tasks than this has room for another. */
 const BACKLOG = 3;
-const LOOK_MILLISECONDS = 200;
 
-/** The threads of one write. With one thread allowed, or for small work, tasks run on the calling thread. */
+/** The threads of one write. Small work runs on the calling thread, and so does all work if only one thread is allowed. */
 export class Pool {
   readonly size: number;
   readonly #expected: Analysis;
-  /** The workers that share tasks, and all that have been started. */
+  readonly #workers: Map<string | number, BuildThread> = new Map();
   readonly #shared: BuildThread[] = [];
-  readonly #started: BuildThread[] = [];
-  readonly #dedicated: Partial<Record<"builder" | "reader", BuildThread>> = {};
-  #lastLook: { wall: number; cpu: number } | undefined;
 
   constructor(size: number, expected: Analysis) {
     this.size = size;
     this.#expected = expected;
   }
 
-  /** A thread for one long job. */
-  own(isLarge: boolean): BuildThread {
+  /** The worker that has one job to itself, or new tasks on this thread if the job is not large. */
+  threadFor(job: "reader" | "builder" | "solver" | number, isLarge: boolean = true): BuildThread {
     if (!isLarge || this.size === 1) return new Thread(createTasks(this.#expected));
-    const worker = new Thread<ReturnType<typeof createTasks>>("tasks.worker.cjs", this.#expected);
-    this.#started.push(worker);
+    const worker = this.#workers.get(job) ?? new Thread<BuildTasks>("tasks.worker.cjs", this.#expected);
+    this.#workers.set(job, worker);
     return worker;
   }
 
-  /** The one thread that holds a large corpus's partitions, or that reads large files of records. */
-  dedicated(job: "builder" | "reader", isLarge: boolean): BuildThread {
-    return isLarge ? (this.#dedicated[job] ??= this.own(true)) : this.own(false);
+  /** A thread for a short task. Each worker compiles its code anew, so `light` tasks leave one core to the other jobs. */
+  share(load: "small" | "light" | "heavy"): BuildThread {
+    if (load === "small" || this.size === 1) return this.threadFor(0, false);
+    const shared = this.#shared;
+    const free = shared.find(({ backlog }) => backlog < BACKLOG);
+    if (!free && shared.length < this.size - Number(load === "light"))
+      shared.push(this.threadFor(shared.length));
+    return free ?? shared.reduce((a, b) => (b.backlog < a.backlog ? b : a));
   }
 
-  /** Starts the workers that a large first build is sure to need. */
-  warmUp(): void {
-    this.any(true);
-    this.dedicated("builder", true);
-  }
-
-  /** A thread for a short task. */
-  any(isLarge: boolean): BuildThread {
-    if (!isLarge || this.size === 1) return this.own(false);
-    const free = this.#shared.find(({ backlog }) => backlog < BACKLOG);
-    if (!free && this.#mayGrow()) this.#shared.push(this.own(true));
-    return free ?? this.#shared.reduce((a, b) => (b.backlog < a.backlog ? b : a));
-  }
-
-  /** A worker has to start and to compile its code anew, so the last one is added only if half a core has stayed idle. */
-  #mayGrow(): boolean {
-    if (this.#shared.length !== this.size - 1) return this.#shared.length < this.size;
-    const { user, system } = process.cpuUsage();
-    const now = { wall: performance.now(), cpu: (user + system) / 1000 };
-    const { wall, cpu } = (this.#lastLook ??= now);
-    if (now.wall - wall < LOOK_MILLISECONDS) return false;
-    this.#lastLook = now;
-    return (now.cpu - cpu) / (now.wall - wall) < this.size - 0.5;
-  }
-
-  /** Ends the workers, apart from those to `keep`. */
-  close(...keep: BuildThread[]): void {
-    for (const worker of this.#started) if (!keep.includes(worker)) worker.close();
+  /** Ends the workers, apart from one to `keep`. */
+  close(keep?: BuildThread): void {
+    for (const worker of this.#workers.values()) if (worker !== keep) worker.close();
   }
 }

@@ -9,6 +9,8 @@ const PARTITION = 2 ** 19;
 const IN_FLIGHT = 6;
 /** Text has fewer distinct terms in a passage than words. This share of its tokens is a low estimate of its entries. */
 const ENTRIES_PER_TOKEN = 1 / 3;
+/** The kernels leave the words of other scripts to the splitter, which takes several times as long. */
+const NOT_LATIN = /[\u0370-\u1dff\u2e80-\ud7ff]/;
 
 /** Has documents analysed as they come, and collects their partitions on one thread, the builder. */
 export class Staging {
@@ -27,7 +29,7 @@ export class Staging {
   }
 
   get builder(): BuildThread {
-    return (this.#builder ??= this.#pool.own(false));
+    return (this.#builder ??= this.#pool.threadFor("builder", false));
   }
 
   add(key: number, document: DocumentContent): void {
@@ -35,7 +37,7 @@ export class Staging {
     this.#open.push(document);
     this.#length += document.id.length + document.title.length + document.text.length;
     if (this.#length < (this.#builder ? 1 : 2) * PARTITION) return;
-    this.#builder ??= this.#pool.dedicated("builder", true);
+    this.#builder ??= this.#pool.threadFor("builder");
     this.#send();
   }
 
@@ -56,7 +58,7 @@ export class Staging {
   #send(): void {
     const { builder } = this;
     const task: Promise<void> = this.#pool
-      .any(builder.isWorker)
+      .share(!builder.isWorker ? "small" : NOT_LATIN.test(this.#open[0].text) ? "heavy" : "light")
       .run("analyse", packDocuments(this.#keys.splice(0), this.#open.splice(0)))
       .then((partition) => {
         this.rows += partition.owners.length;

@@ -28,7 +28,10 @@ interface PackedDocuments {
   readonly outlines: readonly (Outline | null)[];
 }
 
-export function packDocuments(keys: readonly number[], documents: readonly DocumentContent[]): PackedDocuments {
+export function packDocuments(
+  keys: readonly number[],
+  documents: readonly DocumentContent[],
+): PackedDocuments {
   const outlines = documents.map(({ locator, outline }) => (locator === null ? null : outline));
   return { texts: packTexts(documents), keys, files: documents.map(({ file }) => file), outlines };
 }
@@ -36,7 +39,16 @@ export function packDocuments(keys: readonly number[], documents: readonly Docum
 function unpackDocuments({ texts, keys, files, outlines }: PackedDocuments): KeyedDocument[] {
   return keys.map((key, i) => {
     const { id, title, text, metadata } = textsAt(texts, i);
-    return { key, id, title, text, metadata, file: files[i], locator: outlines[i] && "line", outline: outlines[i] ?? [] };
+    return {
+      key,
+      id,
+      title,
+      text,
+      metadata,
+      file: files[i],
+      locator: outlines[i] && "line",
+      outline: outlines[i] ?? [],
+    };
   });
 }
 
@@ -130,4 +142,5 @@ export function createTasks(expected: Analysis) {
   };
 }
 
-export type BuildThread = Thread<ReturnType<typeof createTasks>>;
+export type BuildTasks = ReturnType<typeof createTasks>;
+export type BuildThread = Thread<BuildTasks>;

@@ -64,7 +64,7 @@ export async function readDocumentFiles(
   for (const batch of batches) {
     for (; started < batches.length && underWay.length < WINDOW * write.pool.size; started++) {
       const read = batches[started].map(({ path, options }) => ({ path, encoding: options.encoding }));
-      underWay.push(write.pool.any(batches.length > 4).run("readFiles", read));
+      underWay.push(write.pool.share(batches.length > 4 ? "heavy" : "small").run("readFiles", read));
     }
     (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
       const file = batch[i];
@@ -118,15 +118,24 @@ export async function readRecordSource(
     const apart = `${prefix}${name}#${own}`;
     return write.changes.isTaken(prefix + own, file) || write.documents.find(apart) ? apart : prefix + own;
   };
-  const reader = write.pool.dedicated("reader", size > LARGE_BYTES);
-  if (reader.isWorker && !write.before) write.pool.warmUp();
+  const reader = write.pool.threadFor("reader", size > LARGE_BYTES);
+  // A large first build is sure to need these too, so they start up meanwhile.
+  if (reader.isWorker && !write.before) for (const job of [0, "builder"] as const) write.pool.threadFor(job);
   const request = { path, name, options: { id, title, text, sheet, encoding, format } };
   const fields: FieldReport[] = [];
   const keys: number[] = [];
   for await (const batch of reader.stream("readRecordBatches", request, WINDOW)) {
     batch.lines.forEach((line, i) => {
       const { id, title, text, metadata } = textsAt(batch.texts, i);
-      const document = { id: idOf(id, batch.isReference[i]), title, text, metadata, locator: null, outline: [], file };
+      const document = {
+        id: idOf(id, batch.isReference[i]),
+        title,
+        text,
+        metadata,
+        locator: null,
+        outline: [],
+        file,
+      };
       keys.push(write.changes.put(document, origin, line));
     });
     if (batch.fields) fields[0] = { source: name, ...batch.fields };

@@ -38,7 +38,7 @@ export async function refit(write: Write, arrived: Staging | undefined, space?: 
   const { builder, tokens } = await stageAll(write, arrived);
   pool.close(builder);
   // The solver's thread starts up while the builder counts. Closing it frees all of the solver's memory at once.
-  const solver = pool.own(tokens >= REMOTE_TOKENS && !space);
+  const solver = pool.threadFor("solver", tokens >= REMOTE_TOKENS && !space);
   const samples = builder.run("arrange", new Uint32Array(documents.keysInOrder()));
   const found = builder.run("subtractBoilerplate", {
     settled: { runs: space?.runs },
