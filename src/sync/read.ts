@@ -14,6 +14,8 @@ const BATCH_BYTES = 2 ** 20;
 const WINDOW = 6;
 /** From this many bytes on, sources are read on workers. */
 const LARGE_BYTES = 2 ** 21;
+/** Opening and parsing any file takes about as long as this many more bytes of it would. */
+const FILE_BYTES = 1000;
 
 /** Registers a file that is being read, and returns its key. */
 export function enterFile({ sources }: Write, file: PlannedFile): number {
@@ -59,12 +61,13 @@ export async function readDocumentFiles(
   const [skipped, exports]: [Skipped[], PlannedFile[]] = [[], []];
   const malformed: string[] = [];
   const batches = [...batchesOf(files)];
+  const isLarge = files.reduce((bytes, { size }) => bytes + size + FILE_BYTES, 0) > LARGE_BYTES;
   const underWay: Promise<Extraction[]>[] = [];
   let [started, done] = [0, 0];
   for (const batch of batches) {
     for (; started < batches.length && underWay.length < WINDOW * write.pool.size; started++) {
       const read = batches[started].map(({ path, options }) => ({ path, encoding: options.encoding }));
-      underWay.push(write.pool.share(batches.length > 4 ? "heavy" : "small").run("readFiles", read));
+      underWay.push(write.pool.share(isLarge ? "heavy" : "small").run("readFiles", read));
     }
     (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
       const file = batch[i];

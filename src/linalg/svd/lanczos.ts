@@ -6,7 +6,7 @@
 // the last panel. An eigenpair (λ, s) of T gives σ = √λ and v = Q·s, with the residual ‖R · Eᵀs‖ / λ.
 // No basis is kept on the long side, but rounding error grows with (σ₁ / σ)².
 import { Heap } from "../kernels/heap.js";
-import { type DenseMatrix, multiply, zeros } from "../matrix/dense.js";
+import { type DenseMatrix, multiply, transpose, zeros } from "../matrix/dense.js";
 import { Panels } from "../matrix/panels.js";
 import { Eigensystem } from "./eigen.js";
 import {
@@ -86,6 +86,17 @@ export class GramLanczos implements Factorisation {
     const shift = chooseShift(system.values, vectors, { short, width: basis.width, count });
     if (shift === undefined) return;
     this.#shift = shift;
+    // The new start is the old one without its part in the Ritz vectors below the shift, as after an implicit restart.
+    const kept = vectors.values
+      .subarray(0, basis.width * this.size)
+      .map((entry, at) => (system.values[at % this.size] > shift ? entry : 0));
+    basis.combine(
+      0,
+      SURVEY_STEPS,
+      multiply(vectors, transpose({ rows: basis.width, columns: this.size, values: kept })),
+      0,
+    );
+    orthonormalise(basis, 0, 0, this.#problem.random);
     this.projected.values.fill(0, 0, (this.size + basis.width) * this.capacity);
     this.size = this.#near = 0;
   }
