@@ -1,11 +1,12 @@
-/** Merges maps key by key into one. */
-export function mergeMaps<Key, Value>(
-  maps: Iterable<Iterable<[Key, Value]>>,
+/** Merges the maps that `mapOf` finds in some parts, key by key. */
+export function mergeMaps<Part, Key, Value>(
+  parts: Iterable<Part>,
+  mapOf: (part: Part) => Iterable<[Key, Value]>,
   merge: (a: Value, b: Value) => Value,
 ): Map<Key, Value> {
   const merged = new Map<Key, Value>();
-  for (const map of maps) {
-    for (const [key, value] of map) {
+  for (const part of parts) {
+    for (const [key, value] of mapOf(part)) {
       const earlier = merged.get(key);
       merged.set(key, earlier === undefined ? value : merge(earlier, value));
     }

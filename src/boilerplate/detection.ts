@@ -32,7 +32,7 @@ export interface SegmentedRows {
   readonly owners: Uint32Array;
 }
 
-export function neededSupport(passages: number): number {
+function neededSupport(passages: number): number {
   return Math.min(SUPPORT.most, Math.max(SUPPORT.least, SUPPORT.share * passages));
 }
 

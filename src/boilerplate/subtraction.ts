@@ -99,12 +99,7 @@ export function subtractBoilerplate(
 
 /** Keeps only the stretches that take most room. */
 export function mergeSubtracted(parts: readonly Subtracted[]): Subtracted {
-  const all = [
-    ...mergeMaps(
-      parts.map(({ stretches }) => stretches),
-      mergeStretches,
-    ),
-  ];
+  const all = [...mergeMaps(parts, ({ stretches }) => stretches, mergeStretches)];
   const longest = all.sort((a, b) => b[1].letters - a[1].letters || a[0] - b[0]).slice(0, EXAMPLES);
   return { documents: parts.reduce((sum, { documents }) => sum + documents, 0), stretches: new Map(longest) };
 }

@@ -3,7 +3,7 @@
 import { possibleSuffixes } from "../text/titles.js";
 
 /** A suffix must end this many different titles, and this share of those in the folder or file that holds them all. */
-export const LEAST_TITLES = 3;
+const LEAST_TITLES = 3;
 const LEAST_SHARE = 0.75;
 
 export interface Titled {

@@ -1,25 +1,15 @@
-// Turns the counts and the vocabulary into the solver's matrix, and into the blocks of an index.
-import { type CsrMatrix, slabsOf } from "../linalg/matrix/csr.js";
+// Turns the counts and the vocabulary into the blocks of an index.
+import { slabsOf } from "../linalg/matrix/csr.js";
 import type { IndexState } from "../model/state.js";
 import { type BlockBatch, BlockCollector } from "../store/blocks.js";
 import { EMPTY_EXTENT, MatrixStore, TERMS_PER_BUCKET } from "../store/matrix-store.js";
-import { type Counts, measureRows } from "../terms/counts.js";
+import { measureRows } from "../terms/counts.js";
 import { NOTHING } from "../terms/term.js";
-import { weigh, type Weighting } from "../terms/weighting.js";
-import type { OrderedRows } from "./count.js";
+import type { Counted } from "./builder.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** The counts are encoded this many rows at a time, which is a whole number of blocks. */
 const ROWS_AT_ONCE = 4096;
-
-/** The matrix to decompose, in slabs of rows. It has the model's terms only, which have these weights. */
-export function modelRows(
-  counts: Counts,
-  weights: Float32Array,
-  weighting: Weighting,
-): CsrMatrix<Float32Array>[] {
-  return slabsOf(counts).map((slab) => weigh(slab, weights, weighting));
-}
 
 export type Sizes = Pick<
   IndexState,
@@ -28,8 +18,7 @@ export type Sizes = Pick<
 
 /** Yields every block that is known before the solver has run, and last the sizes of what they hold. */
 export function* encodeCounts(
-  counts: Counts,
-  { owners, spans }: Pick<OrderedRows, "owners" | "spans">,
+  { counts, owners, spans }: Counted,
   { entries, roles, weights }: Vocabulary,
 ): Generator<BlockBatch | Sizes> {
   const buckets = Math.max(1, Math.ceil(entries.length / TERMS_PER_BUCKET));
@@ -39,7 +28,7 @@ export function* encodeCounts(
   store.terms.writeAll(entries);
   store.weights.append(weights);
   yield* blocks.take();
-  store.postings.writeAll(counts);
+  store.postings.writeAll({ ...counts, columns: entries.length });
   for (const slab of slabsOf(counts, Infinity, ROWS_AT_ONCE)) {
     store.counts.append(slab);
     yield* blocks.take();

@@ -4,10 +4,13 @@ import { slabOperator } from "../linalg/matrix/operator.js";
 import type { SvdOptions } from "../linalg/svd/options.js";
 import { svdInto } from "../linalg/svd/truncated.js";
 import { mention } from "../mentions.js";
-import { projectChunks, type Projected, projectionBytes, projectWith } from "../model/projection.js";
+import { projectChunks, projectionBytes } from "../model/projection.js";
 import type { Settings } from "../model/settings.js";
 import type { Model } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
+import { type BlockBatch, BlockCollector } from "../store/blocks.js";
+import { EMPTY_EXTENT, MatrixStore } from "../store/matrix-store.js";
+import { checkpoint } from "../workers/checkpoint.js";
 import { discard } from "../workers/discard.js";
 
 export interface Solved extends Pick<Model, "singularValues" | "convergence"> {
@@ -21,29 +24,30 @@ export interface FitProblem extends Required<Pick<SvdOptions, "dimensions" | "to
   readonly borrowed?: Solved;
 }
 
-/** The model comes first. Then come the rows' vectors, a chunk at a time, so that they are never all in memory. */
-export type FitPiece = Solved | Omit<Projected, "vectors">;
-
-/** The SVD, and then each row's place in its space. */
+/** Runs the SVD. Yields its values, and then the blocks of V and of each row's place in its space, which are never all in memory. */
 export async function* fit(
   { slabs, borrowed, ...options }: FitProblem,
   job: JobOptions,
-): AsyncGenerator<FitPiece> {
-  if (borrowed) {
-    yield borrowed;
-    return yield* projectWith(slabs, borrowed.termVectors);
-  }
+): AsyncGenerator<Omit<Solved, "termVectors"> | BlockBatch> {
   const operator = slabOperator(slabs, ({ columnIndices, values }) => discard([columnIndices, values]));
-  const most = Math.min(options.dimensions, operator.rows, operator.columns);
+  const most =
+    borrowed?.singularValues.length ?? Math.min(options.dimensions, operator.rows, operator.columns);
   const heap = new Heap(projectionBytes(slabs, most));
-  const room = heap.allocate(Float32Array, operator.columns * most);
-  const { singularValues, v, convergence } = await svdInto(
-    operator,
-    { ...job, ...options, leftVectors: false },
-    room,
-  );
-  yield { singularValues, convergence, termVectors: room.subarray(0, v.values.length) };
-  yield* projectChunks(slabs, room, v.columns, heap);
+  const v = heap.allocate(Float32Array, operator.columns * most);
+  v.set(borrowed?.termVectors ?? []);
+  const { singularValues, convergence } =
+    borrowed ?? (await svdInto(operator, { ...job, ...options, leftVectors: false }, v));
+  yield { singularValues, convergence };
+  const dimensions = singularValues.length;
+  const blocks = new BlockCollector();
+  const store = new MatrixStore(blocks, { ...EMPTY_EXTENT, dimensions });
+  store.termVectors.append(v.subarray(0, operator.columns * dimensions));
+  yield* blocks.take();
+  for (const chunk of projectChunks(slabs, v, dimensions, heap)) {
+    store.appendVectors(chunk);
+    yield* blocks.take();
+    await checkpoint(job, { phase: "saving", done: store.codes.heads.length, total: operator.rows });
+  }
 }
 
 export function* warningsOn(

@@ -1,6 +1,5 @@
-import type { Analysis } from "../text/analyser.js";
 import { Thread } from "../workers/thread.js";
-import { type BuildTasks, type BuildThread, createTasks } from "./tasks.js";
+import { BuildTasks, type BuildThread } from "./tasks.js";
 
 /** A worker with fewer tasks than this has room for another. */
 const BACKLOG = 3;
@@ -8,19 +7,17 @@ const BACKLOG = 3;
 /** The threads of one write. Small work runs on the calling thread, and so does all work if only one thread is allowed. */
 export class Pool {
   readonly size: number;
-  readonly #expected: Analysis;
   readonly #workers: Map<string | number, BuildThread> = new Map();
   readonly #shared: BuildThread[] = [];
 
-  constructor(size: number, expected: Analysis) {
+  constructor(size: number) {
     this.size = size;
-    this.#expected = expected;
   }
 
   /** The worker that has one job to itself, or new tasks on this thread if the job is not large. */
   threadFor(job: "reader" | "builder" | "solver" | number, isLarge: boolean = true): BuildThread {
-    if (!isLarge || this.size === 1) return new Thread(createTasks(this.#expected));
-    const worker = this.#workers.get(job) ?? new Thread<BuildTasks>("tasks.worker.cjs", this.#expected);
+    if (!isLarge || this.size === 1) return new Thread(new BuildTasks());
+    const worker = this.#workers.get(job) ?? new Thread<BuildTasks>("tasks.worker.cjs");
     this.#workers.set(job, worker);
     return worker;
   }

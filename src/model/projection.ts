@@ -9,14 +9,11 @@ import { codeSizes, resolutionsOf } from "./resolutions.js";
 
 /** A vector shorter than this share of its row is the solver's error, and has no direction. It becomes zero. */
 const NOISE = 3e-4;
-/** The stored parts of chunks take turns in this many buffers: they stay valid until that many more have been asked for. */
-export const CHUNKS_IN_USE = 8;
 const CHUNK_ROWS = 1024;
 const CHUNK_ENTRIES = 2 ** 18;
 
-/** Consecutive rows: their vectors, and the same in the parts that are stored. */
+/** Consecutive rows: their vectors, and the same in the parts that are stored. A chunk is valid until the next is asked for. */
 export interface Projected {
-  /** Valid until the next chunk is asked for. */
   readonly vectors: Float32Array;
   readonly heads: Uint8Array;
   readonly tails: Uint8Array;
@@ -28,20 +25,21 @@ export function hasDirection(termVector: Float32Array): boolean {
   return squaredNorm({ values: termVector }) > NOISE * NOISE;
 }
 
-/** The rows and the entries of all slabs, and the most of each in a chunk. */
-function sizesOf(slabs: readonly CsrMatrix[]): Record<"rows" | "entries" | "most" | "room", number> {
+/** The most rows and the most entries in a chunk. */
+function sizesOf(slabs: readonly CsrMatrix[]): Record<"most" | "room", number> {
   const [rows, entries] = [sum(slabs.map((slab) => slab.rows)), sum(slabs.map((slab) => slab.values.length))];
-  const room = Math.min(entries, Math.max(CHUNK_ENTRIES, slabs[0].columns));
-  return { rows, entries, most: Math.min(rows, CHUNK_ROWS), room };
+  return {
+    most: Math.min(rows, CHUNK_ROWS),
+    room: Math.min(entries, Math.max(CHUNK_ENTRIES, slabs[0].columns)),
+  };
 }
 
 const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
 
 /** The heap that `projectChunks` needs, V included. */
 export function projectionBytes(slabs: readonly CsrMatrix[], k: number): number {
-  const { rows, entries, most, room } = sizesOf(slabs);
-  const chunks = Math.min(CHUNKS_IN_USE, slabs.length + rows / CHUNK_ROWS + (2 * entries) / CHUNK_ENTRIES);
-  return 4 * slabs[0].columns * k + 8 * room + most * (4 * k + 16 + chunks * (2 * k + 128));
+  const { most, room } = sizesOf(slabs);
+  return 4 * slabs[0].columns * k + 8 * room + most * (6 * k + 144);
 }
 
 /** Projects slabs of weighted rows, a thousand rows at a time. V, with k columns, must lie in the heap. */
@@ -56,18 +54,12 @@ export function* projectChunks(
   const [indices, values] = [heap.allocate(Uint32Array, room), heap.allocate(Float32Array, room)];
   const [csr, ends] = [[heap.at(starts), heap.at(indices), heap.at(values)] as const, resolutionsOf(k)];
   const vectors = heap.allocate(Float32Array, most * stride);
-  const ring: Omit<Projected, "vectors">[] = [];
-  let chunk = 0;
+  const [heads, tails, rests] = [head, tail, rest].map((size) => heap.allocate(Uint8Array, most * size));
   for (const rows of slabs.flatMap((slab) => slabsOf(slab, CHUNK_ENTRIES, CHUNK_ROWS))) {
     const [count, first] = [rows.rows, rows.rowStarts[0]];
     for (let i = 1; i <= count; i++) starts[i] = rows.rowStarts[i] - first;
     indices.set(rows.columnIndices.subarray(first, first + starts[count]));
     values.set(rows.values.subarray(first, first + starts[count]));
-    const { heads, tails, rests } = (ring[chunk++ % CHUNKS_IN_USE] ??= {
-      heads: heap.allocate(Uint8Array, most * head),
-      tails: heap.allocate(Uint8Array, most * tail),
-      rests: heap.allocate(Uint8Array, most * rest),
-    });
     const y = heap.at(vectors);
     heap.kernels.projectRows(...csr, count, heap.at(v), ...ends, y, 4 * stride, NOISE);
     heap.kernels.encodeRows(

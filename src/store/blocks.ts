@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { LatentError } from "../errors.js";
+import { moving } from "../moving.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 
@@ -66,14 +66,16 @@ export interface BlockBatch {
   readonly blocks: readonly (readonly [key: number, checksum: number, end: number])[];
 }
 
-const BATCH_BYTES = 2 ** 22;
+const BATCH_BYTES = 2 ** 20;
 
 /** Collects the blocks of a new index on a thread that has no database. What is put must not change until it is taken. */
 export class BlockCollector extends BlockStore {
-  #pending: [key: number, checksum: number, bytes: Uint8Array][] = [];
+  readonly #pending: [key: number, checksum: number, bytes: Uint8Array][] = [];
+  readonly #latest: Map<number, Buffer> = new Map();
 
-  get(kind: BlockKind): never {
-    throw new LatentError("INTERNAL", `A block of ${kind} was read before it was written.`);
+  /** Only the latest block of a kind that has been taken can be read, which is all that appending needs. */
+  get(kind: BlockKind): Buffer {
+    return this.#latest.get(KINDS.indexOf(kind)) as Buffer;
   }
 
   protected write(key: number, checksum: number, bytes: Uint8Array): void {
@@ -81,7 +83,10 @@ export class BlockCollector extends BlockStore {
   }
 
   *take(): Generator<BlockBatch> {
-    for (const pending = this.#pending; pending.length > 0;) {
+    const pending = this.#pending;
+    for (const [kind, data] of new Map(pending.map(([key, , data]) => [Math.floor(key / PER_KIND), data])))
+      this.#latest.set(kind, Buffer.from(data));
+    while (pending.length > 0) {
       let [count, size] = [0, 0];
       while (count < pending.length && size < BATCH_BYTES) size += pending[count++][2].length;
       const bytes = Buffer.allocUnsafeSlow(size);
@@ -90,7 +95,7 @@ export class BlockCollector extends BlockStore {
         bytes.set(data, end);
         return [key, checksum, (end += data.length)] as const;
       });
-      yield { bytes, blocks };
+      yield moving({ bytes, blocks }, [bytes]);
     }
   }
 }

@@ -7,7 +7,6 @@ import type { DocumentStore } from "../store/document-store.js";
 import type { Places } from "../store/places.js";
 import type { SourceStore } from "../store/source-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
-import type { Analysis } from "../text/analyser.js";
 import { checkpoint } from "../workers/checkpoint.js";
 import type { Changes } from "./changes.js";
 
@@ -20,8 +19,6 @@ export interface Write {
   /** The index as the write found it; undefined for a new one. */
   readonly before: StoredIndex | undefined;
   readonly settings: Settings;
-  /** The analysis under which words are stemmed as they arrive. A refit may find that another is right. */
-  readonly expected: Analysis;
   readonly changes: Changes;
   readonly pool: Pool;
   readonly job: JobOptions;

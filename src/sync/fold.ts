@@ -20,20 +20,15 @@ import { isStem, isWordTerm } from "../text/marks.js";
 const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
 /** Counts some documents under the index's model. Their boilerplate is that of the fit, and what repeats among them. */
-export function countUnder(
+export async function countUnder(
   { state, boilerplate: runs }: StoredIndex,
   { builder }: Staging,
   keys: Iterable<number>,
 ): Promise<Counted<ListedStatistics>> {
   const { analysis, titleSuffixes, liveRows: passages, settings } = state;
-  const steps = [
-    builder.run("arrange", Uint32Array.from(keys)),
-    builder.run("subtractBoilerplate", {
-      settled: { runs, titleSuffixes, passages },
-      choice: settings.boilerplate,
-    }),
-  ];
-  return Promise.all(steps).then(() => builder.run("count", { analysis, boilerplate: settings.boilerplate }));
+  await builder.run("arrange", Uint32Array.from(keys));
+  await builder.run("findBoilerplate", { settings, runs, titleSuffixes, passages });
+  return builder.run("countFew", { analysis, settings });
 }
 
 /** Adds the spellings of new text to the stored terms, and gives its counts their numbers and their forms. */

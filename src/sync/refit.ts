@@ -1,18 +1,13 @@
 // Leads a build on one machine. Workers run its steps, and this thread writes what they return.
 import { type BoilerplateReport, type PassagePlace, reportOf } from "../boilerplate/subtraction.js";
-import type { Sizes } from "../build/encode.js";
-import { type FitPiece, type Solved, warningsOn } from "../build/fit.js";
+import { warningsOn } from "../build/fit.js";
 import { Staging } from "../build/staging.js";
-import { movingSlabs } from "../build/tasks.js";
-import { CHUNKS_IN_USE } from "../model/projection.js";
+import { movingSlabs } from "../build/transport.js";
 import type { Space } from "../model/space.js";
 import type { IndexState } from "../model/state.js";
-import type { StoredDocument } from "../store/document-store.js";
-import { EMPTY_EXTENT, MatrixStore } from "../store/matrix-store.js";
-import type { Analysis } from "../text/analyser.js";
-import { detectLanguage, sampleOf } from "../text/language.js";
-import { analysisFor } from "../text/stop-words.js";
-import { checkpoint } from "../workers/checkpoint.js";
+import type { BlockBatch, Blocks } from "../store/blocks.js";
+import type { DocumentStore, StoredDocument } from "../store/document-store.js";
+import { sampleOf } from "../text/language.js";
 import { discard } from "../workers/discard.js";
 import { reportReading, type Write } from "./context.js";
 
@@ -35,47 +30,29 @@ export interface Refitted {
  */
 export async function refit(write: Write, arrived: Staging | undefined, space?: Space): Promise<Refitted> {
   const { blocks, documents, settings, pool, job } = write;
-  const { builder, tokens } = await stageAll(write, arrived);
+  const { builder, tokens, analysisOf } = await stageAll(write, arrived);
   pool.close(builder);
   // The solver's thread starts up while the builder counts. Closing it frees all of the solver's memory at once.
   const solver = pool.threadFor("solver", tokens >= REMOTE_TOKENS && !space);
   const samples = builder.run("arrange", new Uint32Array(documents.keysInOrder()));
-  const found = builder.run("subtractBoilerplate", {
-    settled: { runs: space?.runs },
-    choice: settings.boilerplate,
-  });
-  const analysis = space?.analysis ?? (await analysisOf(write, await samples));
+  const found = builder.run("findBoilerplate", { settings, runs: space?.runs });
+  const analysis = await analysisOf(samplesAt(await samples, documents));
   const { runs, titleSuffixes } = await found;
-  const weighing = builder.run("weigh", {
-    analysis,
-    settings,
-    space: space && { terms: space.terms, weights: space.weights },
-  });
+  const lent = space && { terms: space.terms, weights: space.weights };
+  const weighing = builder.run("weigh", { analysis, settings, space: lent });
   const batches = builder.stream("encode", undefined, WINDOW);
   blocks.clear();
   const { slabs, dimensions, subtracted, coverage, ...shape } = await weighing;
 
   // On a worker the fit starts now, and runs while the counts are saved. Otherwise it starts when its first piece is asked for.
   const borrowed = space && { ...space.fit, termVectors: space.termVectors };
-  const problem = movingSlabs({
-    slabs,
-    dimensions,
-    tolerance: settings.tolerance,
-    seed: settings.seed,
-    borrowed,
-  });
-  const pieces = solver.stream("fit", problem, CHUNKS_IN_USE, job);
-  let sizes!: Sizes;
-  for await (const batch of batches) {
-    if (!("bytes" in batch)) sizes = batch;
-    else {
-      blocks.writeBatch(batch);
-      discard([batch.bytes]);
-    }
-  }
+  const { tolerance, seed } = settings;
+  const problem = movingSlabs({ slabs, dimensions, tolerance, seed, borrowed });
+  const pieces = solver.stream("fit", problem, WINDOW, job);
+  const sizes = await writeBatches(blocks, batches);
   builder.close();
   blocks.put("boilerplate", 0, Uint32Array.from(runs).sort());
-  const { singularValues, convergence } = await saveVectors(write, pieces, sizes.rows);
+  const { singularValues, convergence } = await writeBatches(blocks, pieces);
   solver.close();
 
   const { buckets, rows } = sizes;
@@ -83,27 +60,18 @@ export async function refit(write: Write, arrived: Staging | undefined, space?: 
     ? { ...space.fit, terms: shape.terms, buckets, isBorrowed: true as const }
     : { ...shape, rows, buckets, singularValues, convergence };
   if (!space) write.warnings.push(...warningsOn(model, settings));
-  return {
-    state: {
-      settings,
-      analysis,
-      titleSuffixes,
-      ...sizes,
-      liveRows: rows,
-      changedRows: 0,
-      missedRows: 0,
-      model,
-    },
-    boilerplate: reportOf(subtracted, (key) => documents.get(key).text),
-    coverage,
-  };
+  const unchanged = { liveRows: rows, changedRows: 0, missedRows: 0 };
+  const state = { settings, analysis, titleSuffixes, ...sizes, ...unchanged, model };
+  return { state, boilerplate: reportOf(subtracted, (key) => documents.get(key).text), coverage };
 }
 
 /** Adds the stored documents to the new ones. If only a few are new, they start again with the rest, which may need workers. */
 async function stageAll(write: Write, arrived: Staging | undefined): Promise<Staging> {
-  const { before, documents, pool } = write;
+  const { before, changes, documents, pool } = write;
   const staging =
-    arrived && (!before || arrived.builder.isWorker || pool.size === 1) ? arrived : new Staging(pool);
+    arrived && (!before || arrived.builder.isWorker || pool.size === 1)
+      ? arrived
+      : new Staging(pool, changes.arrived.analysisOf);
   let done = 0;
   for (const document of documents.all(staging === arrived ? (before?.state.nextKey ?? 0) : Infinity)) {
     staging.add(document.key, document);
@@ -113,34 +81,26 @@ async function stageAll(write: Write, arrived: Staging | undefined): Promise<Sta
   return staging;
 }
 
-async function analysisOf(
-  { before, documents, settings, expected }: Write,
-  samples: readonly PassagePlace[],
-): Promise<Analysis> {
+function samplesAt(places: readonly PassagePlace[], documents: DocumentStore): string[] {
   let document: StoredDocument | undefined;
-  const textOf = ([key, start, end]: PassagePlace): string => {
+  return places.map(([key, start, end]) => {
     if (document?.key !== key) document = documents.get(key);
     return sampleOf(document, [start, end]);
-  };
-  const language =
-    settings.language === "auto" ? await detectLanguage(samples.map(textOf)) : settings.language;
-  return !before && language === expected.language ? expected : analysisFor(language, settings);
+  });
 }
 
-async function saveVectors(
-  { blocks, job }: Write,
-  pieces: AsyncIterable<FitPiece>,
-  rows: number,
-): Promise<Solved> {
-  let solved!: Solved;
-  let store!: MatrixStore;
+/** Returns the one piece that is no batch of blocks. */
+async function writeBatches<Summary extends object>(
+  blocks: Blocks,
+  pieces: AsyncIterable<BlockBatch | Summary>,
+): Promise<Summary> {
+  let summary!: Summary;
   for await (const piece of pieces) {
-    if ("termVectors" in piece) {
-      solved = piece;
-      store = new MatrixStore(blocks, { ...EMPTY_EXTENT, dimensions: piece.singularValues.length });
-      store.termVectors.append(piece.termVectors);
-    } else store.appendVectors(piece);
-    await checkpoint(job, { phase: "saving", done: store.codes.heads.length, total: rows });
+    if (!("bytes" in piece)) summary = piece;
+    else {
+      blocks.writeBatch(piece);
+      discard([piece.bytes]);
+    }
   }
-  return solved;
+  return summary;
 }

@@ -11,6 +11,8 @@ import { Places } from "../store/places.js";
 import { SourceStore } from "../store/source-store.js";
 import { StoredIndex } from "../store/stored-index.js";
 import { transact, transactInMemory, type WriteOutcome } from "../store/transaction.js";
+import type { Analysis } from "../text/analyser.js";
+import { detectLanguage } from "../text/language.js";
 import { analysisFor } from "../text/stop-words.js";
 import { threadCount } from "../workers/threads.js";
 import { Changes } from "./changes.js";
@@ -40,18 +42,21 @@ export async function writeIndex<Extra>(
   mergeSettings(DEFAULT_SETTINGS, options);
   signal?.throwIfAborted();
   const knowledge = request.knowledge ?? (await readKnowledge(options));
-  const usable = threadCount(threads);
-  let pool: Pool | undefined;
+  const pool = new Pool(threadCount(threads));
   const work = async (connection: Connection, isNew: boolean): Promise<WriteOutcome<WriteReport & Extra>> => {
     const [blocks, sources] = [new Blocks(connection), new SourceStore(connection)];
     const before = isNew ? undefined : new StoredIndex(connection);
     const documents = before?.documents ?? new DocumentStore(connection);
     const settings = settingsFor(request, before?.state, options);
-    const expected =
-      (space ?? before?.state)?.analysis ??
-      analysisFor(settings.language === "auto" ? "en" : settings.language, settings);
-    pool = new Pool(usable, expected);
-    const stagings: [Staging, Staging] = [new Staging(pool), new Staging(new Pool(1, expected))];
+    const borrowed =
+      space ?? (before?.state.model.isBorrowed && !request.forceRefit ? before.state : undefined);
+    const analysisOf = async (samples: readonly string[]): Promise<Analysis> =>
+      borrowed?.analysis ??
+      analysisFor(settings.language === "auto" ? await detectLanguage(samples) : settings.language, settings);
+    const stagings: [Staging, Staging] = [
+      new Staging(pool, analysisOf),
+      new Staging(new Pool(1), analysisOf),
+    ];
     const nameOfFile = (key: number | null): string =>
       key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
     const write: Write = {
@@ -61,7 +66,6 @@ export async function writeIndex<Extra>(
       sources,
       before,
       settings,
-      expected,
       changes: new Changes(documents, before?.state.nextKey ?? 1, stagings, nameOfFile),
       pool,
       job: { onProgress, signal, threads },
@@ -75,9 +79,7 @@ export async function writeIndex<Extra>(
     const erases = report.removed + report.updated > 0;
     return { result: { ...report, ...extra }, erases, warn: (message) => write.warnings.push(message) };
   };
-  return (memory ? transactInMemory(memory, work) : transact(path, signal, work)).finally(() =>
-    pool?.close(),
-  );
+  return (memory ? transactInMemory(memory, work) : transact(path, signal, work)).finally(() => pool.close());
 }
 
 function settingsFor(

@@ -55,13 +55,6 @@ export class CountsBuilder {
   }
 }
 
-/** The number of rows that hold each column. */
-export function frequencies({ columns, columnIndices }: Counts): Uint32Array {
-  const totals = new Uint32Array(columns);
-  for (let at = 0; at < columnIndices.length; at++) totals[columnIndices[at]]++;
-  return totals;
-}
-
 export interface RowSizes {
   /** The words in each row, and the different words in its title, stop words aside. */
   readonly lengths: Uint32Array;

@@ -1,7 +1,8 @@
 // The words and the terms of a corpus stay as bytes in two tables. An object for each would take most of a build's heap.
-import type { Analyser } from "../text/analyser.js";
+import type { Analyser, Analysis } from "../text/analyser.js";
 import { spelling } from "../text/folding.js";
 import { fieldOf, NAME } from "../text/marks.js";
+import { analyserFor } from "../text/natural.js";
 import { formBit, withForms } from "./cell.js";
 import { countSpelling, NO_SPELLINGS, NOTHING, placeOfForm, roleOf, type TermEntry } from "./term.js";
 import { FLAG_BITS } from "./token.js";
@@ -29,11 +30,7 @@ export interface WordTerms {
 export class Dictionary {
   readonly #words: WordTable = new WordTable();
   #totals: Uint32Array = new Uint32Array(0);
-  #analysed: AnalysedWords;
-
-  constructor(analyser: Analyser) {
-    this.#analysed = new AnalysedWords(analyser);
-  }
+  #analysed: AnalysedWords | undefined;
 
   /** About the number of distinct words so far. */
   get size(): number {
@@ -49,19 +46,21 @@ export class Dictionary {
       this.#totals = larger;
     }
     renumberTokens(tokens, numbers, this.#totals);
-    this.#analysed.catchUp(this.#words);
+    this.#analysed?.catchUp(this.#words);
   }
 
-  /** Finds every word's terms anew, as is needed when a corpus turns out to be in another language. */
-  reanalyse(analyser: Analyser): void {
-    this.#analysed = new AnalysedWords(analyser);
-    this.#analysed.catchUp(this.#words);
+  /** From now on, words are analysed as they come. If the analysis is not the one so far, all words are analysed anew. */
+  analyseAs(analysis: Analysis): AnalysedWords {
+    if (JSON.stringify(analysis) !== JSON.stringify(this.#analysed?.analysis))
+      this.#analysed = new AnalysedWords(analysis);
+    return (this.#analysed as AnalysedWords).catchUp(this.#words);
   }
 
-  wordTerms(): WordTerms {
-    const { analyser, table } = this.#analysed;
-    const starts = new Uint32Array(this.#analysed.starts);
-    const terms = new Uint32Array(this.#analysed.terms);
+  wordTerms(analysis: Analysis): WordTerms {
+    const analysed = this.analyseAs(analysis);
+    const { analyser, table } = analysed;
+    const starts = new Uint32Array(analysed.starts);
+    const terms = new Uint32Array(analysed.terms);
     const totals = this.#totals;
     // Each term has a linked list of the words whose own term it is.
     const firstWords = new Uint32Array(table.size);
@@ -96,7 +95,7 @@ export class Dictionary {
       )
         forms[word] = withForms(formBit(placeOfForm(entry, spellingOf(word) as string)));
     }
-    const roles = new Uint8Array(this.#analysed.roles);
+    const roles = new Uint8Array(analysed.roles);
     return {
       entries: { length: roles.length, at: entryOf },
       roles,
@@ -122,19 +121,22 @@ function renumberTokens(tokens: Uint32Array, numbers: Uint32Array, totals: Uint3
 
 /** The growing lists of a `WordTerms`. */
 class AnalysedWords {
+  readonly analysis: Analysis;
   readonly analyser: Analyser;
   readonly table: WordTable = new WordTable();
   readonly starts: number[] = [0];
   readonly terms: number[] = [];
   readonly roles: number[] = [];
 
-  constructor(analyser: Analyser) {
-    this.analyser = analyser;
+  constructor(analysis: Analysis) {
+    this.analysis = analysis;
+    this.analyser = analyserFor(analysis);
   }
 
   /** Analyses the words that are new in the table. */
-  catchUp(words: WordTable): void {
+  catchUp(words: WordTable): this {
     while (this.starts.length <= words.size) this.#add(words.word(this.starts.length - 1));
+    return this;
   }
 
   #add(marked: string): void {

@@ -1,9 +1,10 @@
 // Runs named tasks, either on the calling thread or on a worker whose script passes the same tasks to `serveTasks`.
+import { buffersOf } from "../moving.js";
 import type { JobOptions } from "../progress.js";
 import { Remote, serve } from "./remote.js";
 
 /** A task takes one value. It returns one, or yields many. */
-export type Tasks = Readonly<Record<string, (input: never, job: JobOptions) => unknown>>;
+type Tasks<Own> = Readonly<Record<keyof Own, (input: never, job: JobOptions) => unknown>>;
 type Input<Task> = Task extends (input: infer Value, job: JobOptions) => unknown ? Value : never;
 type Piece<Result> = Result extends AsyncIterable<infer Value> | Iterable<infer Value> ? Value : never;
 
@@ -15,22 +16,12 @@ interface Request {
   readonly isStream?: boolean;
 }
 
-const movable = new WeakMap<object, ArrayBuffer[]>();
-
-/** Marks the arrays of a value as ones that move to another thread with it, and are not copied. They are then empty here. */
-export function moving<Value extends object>(value: Value, arrays: readonly ArrayBufferView[]): Value {
-  movable.set(value, [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
-  return value;
-}
-
-const buffersOf = (value: unknown): ArrayBuffer[] | undefined => movable.get(value as object);
-
-export class Thread<Own extends Tasks> {
+export class Thread<Own extends Tasks<Own>> {
   readonly #place: Own | Remote<Request, unknown>;
 
-  /** Given tasks, it runs them here. Given a script and its data, it starts a worker. */
-  constructor(place: Own | string, workerData?: unknown) {
-    this.#place = typeof place === "string" ? new Remote(place, workerData) : place;
+  /** Given tasks, it runs them here. Given a script, it starts a worker. */
+  constructor(place: Own | string) {
+    this.#place = typeof place === "string" ? new Remote(place) : place;
   }
 
   get isWorker(): boolean {
@@ -67,12 +58,12 @@ export class Thread<Own extends Tasks> {
     const place = this.#place;
     if (!(place instanceof Remote)) return place[task](input as never, job) as AsyncIterable<never>;
     const asked = [place.call({ task, input, threads: job.threads, isStream: true }, buffersOf(input), job)];
-    while (asked.length < window) asked.push(place.call({}));
+    while (asked.length < window) asked.push(place.call({}, [], job));
     return (async function* () {
       for (
         let next;
         !(next = (await asked.shift()) as IteratorResult<never>).done;
-        asked.push(place.call({}))
+        asked.push(place.call({}, [], job))
       )
         yield next.value;
     })();
@@ -84,11 +75,11 @@ export class Thread<Own extends Tasks> {
   }
 }
 
-export function serveTasks(tasks: Tasks): void {
+export function serveTasks<Own extends Tasks<Own>>(tasks: Own): void {
   let pieces: AsyncIterator<unknown>;
   serve<Request, unknown>(async ({ task, input, threads, isStream }, onProgress) => {
     if (task !== undefined) {
-      const result = await tasks[task](input as never, { threads, onProgress });
+      const result = await tasks[task as keyof Own](input as never, { threads, onProgress });
       if (!isStream) return [result, buffersOf(result)];
       pieces = result as AsyncIterator<unknown>;
     }

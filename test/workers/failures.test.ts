@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { packDocuments } from "../../src/build/tasks.js";
+import { packDocuments } from "../../src/build/transport.js";
 import { LatentError } from "../../src/index.js";
 import { Heap } from "../../src/linalg/kernels/heap.js";
 import { Team } from "../../src/linalg/kernels/team.js";
@@ -41,7 +41,7 @@ test.each([
 });
 
 test("a worker's exception is the cause, and the worker goes on", async () => {
-  const worker = remote("tasks.worker.cjs", { language: "en", stopWords: [] });
+  const worker = remote("tasks.worker.cjs");
   const ship = packDocuments([7], [{ id: "a", title: "", text: "ship", metadata: "{}", locator: null }]);
   const [failed, answered] = [null, ship].map((input) => worker.call({ task: "analyse", input }));
   await expect(failed).rejects.toMatchObject({ code: "INTERNAL", cause: { name: "TypeError" } });

@@ -49,7 +49,7 @@ export async function fitDistributed(
   const analysis = analysisFor(language, settings);
   const parts = corpus.documents.map(analyseAll, corpus.firstRows).keep("disk");
   const found = step(await findBoilerplate(parts, corpus, settings.boilerplate));
-  const counted = parts.map(count, { analysis, boilerplate: settings.boilerplate, rows, found }).keep("disk");
+  const counted = parts.map(count, { analysis, settings, rows, found }).keep("disk");
   const boilerplate = step(await reportBoilerplate(counted, corpus));
   const { statistics, cappedTerms } = step(await chooseTerms(counted, corpus.partitions, settings));
   const { entries, weights } = vocabularyOf(statistics, rows, settings);

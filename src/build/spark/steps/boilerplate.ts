@@ -19,24 +19,18 @@ import { type Dataset, dealByKey, Routed } from "../dataset.js";
 import type { Analysed, Corpus } from "./order.js";
 
 function* countDocuments(parts: Iterable<Analysed>): Generator<Map<string, number>> {
-  yield mergeMaps(
-    Array.from(parts, ({ titles }) => titles.documents),
-    plus,
-  );
+  yield mergeMaps(parts, ({ titles }) => titles.documents, plus);
 }
 
 function dealBearers(parts: Iterable<Analysed>, partitions: number): Iterable<Routed<Map<string, Bearers>>> {
   return dealByKey(
-    mergeMaps(
-      Array.from(parts, ({ titles }) => titles.bearers),
-      mergeBearers,
-    ),
+    mergeMaps(parts, ({ titles }) => titles.bearers, mergeBearers),
     partitions,
   );
 }
 
 function keepSites(maps: Iterable<Map<string, Bearers>>, documents: ReadonlyMap<string, number>): Bearers[] {
-  return [...mergeMaps(maps, mergeBearers).values()].filter(
+  return [...mergeMaps(maps, (map) => map, mergeBearers).values()].filter(
     (bearers) => siteSuffixes([bearers], documents).size > 0,
   );
 }
@@ -60,16 +54,16 @@ function dealTallies(
   { frequent, rows, partitions }: { frequent: ReadonlyMap<number, number>; rows: number; partitions: number },
 ): Iterable<Routed<Map<number, RunTally>>> {
   return dealByKey(
-    mergeMaps(
-      Array.from(parts, (part) => tallyRuns(part, frequent, rows)),
-      mergeTallies,
-    ),
+    mergeMaps(parts, (part) => tallyRuns(part, frequent, rows), mergeTallies),
     partitions,
   );
 }
 
 function* keepSupported(maps: Iterable<Map<number, RunTally>>, passages: number): Generator<number[]> {
-  yield supportedRuns(mergeMaps(maps, mergeTallies), passages);
+  yield supportedRuns(
+    mergeMaps(maps, (map) => map, mergeTallies),
+    passages,
+  );
 }
 
 export const BOILERPLATE_TASKS = [
@@ -87,7 +81,7 @@ export async function findBoilerplate(
   { partitions, rows }: Corpus,
   choice: Settings["boilerplate"],
 ): Promise<Boilerplate> {
-  const documents = mergeMaps(await parts.map(countDocuments, undefined).collect(), plus);
+  const documents = mergeMaps(await parts.map(countDocuments, undefined).collect(), (map) => map, plus);
   const bearers = await parts
     .map(dealBearers, partitions)
     .shuffle(partitions)
@@ -98,6 +92,7 @@ export async function findBoilerplate(
   if (choice === "keep") return { titleSuffixes, runs: new Set() };
   const frequent = mergeMaps(
     await parts.map(dealSegments, partitions).shuffle(partitions).map(keepFrequent, rows).collect(),
+    (map) => map,
     plus,
   );
   const runs = await parts

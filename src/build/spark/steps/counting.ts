@@ -6,7 +6,13 @@ import type { Counts } from "../../../terms/counts.js";
 import { WORD } from "../../../terms/term.js";
 import { hashOf } from "../../../text/hash.js";
 import { Builder, type Counting } from "../../builder.js";
-import { type ListedStatistics, mergeStatistics, pickTerms, selectTerms, type TermRule } from "../../vocabulary.js";
+import {
+  type ListedStatistics,
+  mergeStatistics,
+  pickTerms,
+  selectTerms,
+  type TermRule,
+} from "../../vocabulary.js";
 import { type Dataset, Routed } from "../dataset.js";
 import type { Analysed } from "./order.js";
 
@@ -24,7 +30,7 @@ export function* count(
 ): Generator<Counted> {
   const parts = [...items];
   if (parts.length === 0) return;
-  const builder = new Builder(counting.analysis);
+  const builder = new Builder();
   const [ids, keys] = [parts.flatMap((part) => part.ids), parts.flatMap(({ owners }) => [...owners])];
   for (const part of parts) builder.add(part);
   builder.arrange(keys);
