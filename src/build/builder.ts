@@ -23,7 +23,7 @@ import { Dictionary } from "../terms/dictionary.js";
 import { MUTED } from "../terms/token.js";
 import type { Analysis } from "../text/analyser.js";
 import { sampledRows } from "../text/language.js";
-import { discard } from "../workers/discard.js";
+import { Arena, discard } from "../workers/discard.js";
 import { countTerms, type OrderedRows, orderRows } from "./count.js";
 import { checkCorpus } from "./limits.js";
 import type { Partition } from "./partition.js";
@@ -54,6 +54,7 @@ export interface Counting {
 export class Builder {
   readonly #partitions: Partition[] = [];
   #dictionary: Dictionary | undefined;
+  #arena: Arena = new Arena();
   #order!: OrderedRows;
   #subtracted!: Subtracted;
 
@@ -69,7 +70,8 @@ export class Builder {
   /** Takes the partition over. */
   add(partition: Partition): void {
     this.#words.enter(partition.words, partition.tokens);
-    this.#partitions.push({ ...partition, words: new Uint8Array(0) });
+    const [tokens, segments] = [this.#arena.keep(partition.tokens), this.#arena.keep(partition.segments)];
+    this.#partitions.push({ ...partition, tokens, segments, words: new Uint8Array(0) });
     checkCorpus({ passages: 0, words: this.#words.size, entries: 0 });
   }
 
@@ -122,6 +124,7 @@ export class Builder {
     const statistics = summarise(counts, order, words, { firstRow, rows, language: analysis.language });
     discard(this.#partitions.splice(0).flatMap(({ tokens, segments }) => [tokens, segments]));
     this.#dictionary = undefined;
+    this.#arena = new Arena();
     return { counts, statistics, owners: order.owners, spans: order.spans, subtracted: this.#subtracted };
   }
 }

@@ -1,4 +1,5 @@
 import { Heap } from "../linalg/kernels/heap.js";
+import { Team } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { slabOperator } from "../linalg/matrix/operator.js";
 import type { SvdOptions } from "../linalg/svd/options.js";
@@ -12,6 +13,10 @@ import { type BlockBatch, BlockCollector } from "../store/blocks.js";
 import { EMPTY_EXTENT, MatrixStore } from "../store/matrix-store.js";
 import { checkpoint } from "../workers/checkpoint.js";
 import { discard } from "../workers/discard.js";
+import { threadCount } from "../workers/threads.js";
+
+/** Fewer entries are projected before another thread has started. */
+const THREADED_ENTRIES = 4_000_000;
 
 export interface Solved extends Pick<Model, "singularValues" | "convergence"> {
   readonly termVectors: Float32Array;
@@ -43,10 +48,15 @@ export async function* fit(
   const store = new MatrixStore(blocks, { ...EMPTY_EXTENT, dimensions });
   store.termVectors.append(v.subarray(0, operator.columns * dimensions));
   yield* blocks.take();
-  for (const chunk of projectChunks(slabs, v, dimensions, heap)) {
-    store.appendVectors(chunk);
-    yield* blocks.take();
-    await checkpoint(job, { phase: "saving", done: store.codes.heads.length, total: operator.rows });
+  const team = new Team(operator.entries < THREADED_ENTRIES ? 1 : threadCount(job.threads));
+  try {
+    for (const chunk of projectChunks(slabs, v, dimensions, heap, team)) {
+      store.appendVectors(chunk);
+      yield* blocks.take();
+      await checkpoint(job, { phase: "saving", done: store.codes.heads.length, total: operator.rows });
+    }
+  } finally {
+    team.close();
   }
 }
 

@@ -35,6 +35,11 @@ export class BuildTasks extends Builder {
     return movingPartition(analyse(unpackDocuments(packed)));
   }
 
+  override add(partition: Partition): void {
+    super.add(partition);
+    discard([partition.words, partition.tokens, partition.segments]);
+  }
+
   /** Counts documents that are to be folded in or erased. */
   countFew(counting: Counting): Counted<ListedStatistics> {
     const counted = this.count(counting);

@@ -1,6 +1,7 @@
 // The one way into the latent space: a weighted row x becomes x · V. For a row of the fit that is its row of
 // U · Σ; queries, new documents and single terms take the same path.
 import { Heap, roundUp, withHeap } from "../linalg/kernels/heap.js";
+import { ranges, Team } from "../linalg/kernels/team.js";
 import { type CsrMatrix, slabsOf, squaredNorm } from "../linalg/matrix/csr.js";
 import type { CountRows } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
@@ -48,11 +49,12 @@ export function* projectChunks(
   v: Float32Array,
   k: number,
   heap: Heap,
+  team: Team = new Team(1),
 ): Generator<Projected> {
   const [stride, { head, tail, rest }, { most, room }] = [roundUp(k, 4), codeSizes(k), sizesOf(slabs)];
   const starts = heap.allocate(Uint32Array, most + 1);
   const [indices, values] = [heap.allocate(Uint32Array, room), heap.allocate(Float32Array, room)];
-  const [csr, ends] = [[heap.at(starts), heap.at(indices), heap.at(values)] as const, resolutionsOf(k)];
+  const ends = resolutionsOf(k);
   const vectors = heap.allocate(Float32Array, most * stride);
   const [heads, tails, rests] = [head, tail, rest].map((size) => heap.allocate(Uint8Array, most * size));
   for (const rows of slabs.flatMap((slab) => slabsOf(slab, CHUNK_ENTRIES, CHUNK_ROWS))) {
@@ -61,7 +63,11 @@ export function* projectChunks(
     indices.set(rows.columnIndices.subarray(first, first + starts[count]));
     values.set(rows.values.subarray(first, first + starts[count]));
     const y = heap.at(vectors);
-    heap.kernels.projectRows(...csr, count, heap.at(v), ...ends, y, 4 * stride, NOISE);
+    const calls = ranges(count, 4 * team.size, 1).map(([from, to]) => {
+      const csr = [heap.at(starts, from), heap.at(indices), heap.at(values), to - from] as const;
+      return [...csr, heap.at(v), ...ends, heap.at(vectors, from * stride), 4 * stride, NOISE] as const;
+    });
+    team.run(heap, "projectRows", calls);
     heap.kernels.encodeRows(
       y,
       4 * stride,

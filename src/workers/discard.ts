@@ -7,3 +7,26 @@ export function discard(arrays: readonly ArrayBufferView[]): void {
   port1.close();
   port1.postMessage(undefined, [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
 }
+
+/** Over 32 MiB, so that the C library maps a slab by itself. Pages that are never touched cost nothing. */
+const SLAB_BYTES = 36 * 2 ** 20;
+
+/** Keeps many arrays in a few large buffers. Only large buffers go back to the system when they are discarded. */
+export class Arena {
+  #slab: ArrayBuffer = new ArrayBuffer(0);
+  #used: number = 0;
+
+  /** Returns a copy. */
+  keep<Values extends Uint32Array | Int32Array>(array: Values): Values {
+    if (this.#used + array.byteLength > this.#slab.byteLength) {
+      this.#slab = new ArrayBuffer(Math.max(SLAB_BYTES, array.byteLength));
+      this.#used = 0;
+    }
+    const copy = new (
+      array.constructor as new (buffer: ArrayBuffer, offset: number, length: number) => Values
+    )(this.#slab, this.#used, array.length);
+    copy.set(array);
+    this.#used += array.byteLength;
+    return copy;
+  }
+}

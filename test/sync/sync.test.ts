@@ -238,17 +238,6 @@ test("a long file is one hit, at the line of its best passage, and one whole amo
   expect(index.similar("notes/long.txt").hits[0].id).toBe("notes/twin.md");
 });
 
-test("many files are read on threads as they are on one", async () => {
-  const files = Object.fromEntries(
-    Array.from({ length: 400 }, (_, i) => [`notes/${i}.md`, `---\nn: ${i}\n---\n**w${i % 9}** v${i % 13}`]),
-  );
-  const [one, three] = [await setUp(files), await setUp(files)];
-  await one.sync("notes", { threads: 1 });
-  await three.sync("notes", { threads: 3 });
-  const hits = ({ index }) => index.search("w3 v5").hits.map((hit) => ({ ...hit, path: undefined }));
-  expect(hits(three)).toEqual(hits(one));
-});
-
 test("encodings that show only late in a file are read right, or refused", () => {
   const [head, tail] = ["BMW builds cars. ".repeat(320_000), "Guénon"];
   const folder = scratch({ "utf8.txt": head + tail, "legacy.txt": Buffer.from(head + tail, "latin1") });

@@ -19,7 +19,7 @@ export type Kernels =
   & Typed<"addScaled", (w: Address, x: Address, factors: Address, from: number, to: number) => void>
   & Typed<"extremes", (x: Address, from: number, to: number, lines: Address) => void>
   & {
-    listColdColumns: (starts: Address, indices: Address, rows: number, lastUses: Address, list: Address) => void;
+    listColdColumns: (starts: Address, indices: Address, rows: number, lastUses: Address, list: Address, most: number) => void;
     diagonalise: (a: Address, lead: number, size: number, band: number, d: Address, e: Address, log: Address, capacity: number) => number;
     replayRotations: (log: Address, count: number, direction: 1 | -1, x: Address) => void;
     jacobiSweep: (vectors: Address, count: number, length: number, width: number) => number;

@@ -5,6 +5,9 @@ import type { CsrMatrix } from "./csr.js";
 import type { Floats } from "./dense.js";
 import type { Precision } from "./precision.js";
 
+/** The list of cold columns has room for this share of the entries. */
+const COLD_SHARE = 1 / 8;
+
 /** How a matrix is to be loaded: its entries times `factor`, in a heap with `spare` bytes to lend if it can have them. */
 export interface Loading {
   readonly factor: number;
@@ -30,7 +33,7 @@ export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: L
   const [first, threads] = [slab.rowStarts[0], team.size];
   const size = slab.rowStarts[rows] - first;
   const heap = new Heap(
-    size * (8 + type.BYTES_PER_ELEMENT) + rows * (8 + LINE) + (threads + 3) * columns * LINE,
+    size * (5 + type.BYTES_PER_ELEMENT) + rows * (8 + LINE) + (threads + 3) * columns * LINE,
     spare,
   );
   const rowStarts = heap.allocate(Uint32Array, rows + 1);
@@ -43,11 +46,10 @@ export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: L
   else for (let at = 0; at < size; at++) values[at] = source[at] * factor;
   const panel = (lines: number): Floats => heap.allocate(type, lines * width);
   const [x, y, z] = [columns, rows, (threads + 1) * columns].map(panel);
-  const [lastUses, cold] = [
-    heap.at(heap.allocate(Uint32Array, columns)),
-    heap.reserve(4 * (rows + size + 3)),
-  ];
-  heap.kernels.listColdColumns(heap.at(rowStarts), heap.at(columnIndices), rows, lastUses, cold);
+  const lastUses = heap.at(heap.allocate(Uint32Array, columns));
+  const mostCold = Math.floor(size * COLD_SHARE);
+  const cold = heap.reserve(4 * (rows + mostCold + 3));
+  heap.kernels.listColdColumns(heap.at(rowStarts), heap.at(columnIndices), rows, lastUses, cold, mostCold);
   return { heap, matrix: { rows, columns, rowStarts, columnIndices, values }, x, y, z, cold };
 }
 

@@ -12,7 +12,7 @@ const COLD: usize = 40000;
 
 /**
  * Lists the cold columns of each band at `list`: first where each band's part starts, and then the offsets of their lines.
- * `lastUses` is a zeroed uint32 for each column.
+ * `lastUses` is a zeroed uint32 for each column. At `most` so many are listed.
  */
 export function listColdColumns(
   starts: usize,
@@ -20,8 +20,10 @@ export function listColdColumns(
   rows: usize,
   lastUses: usize,
   list: usize,
+  most: usize,
 ): void {
   let end = list + 4 * (rows / BAND + 2);
+  const limit = end + 4 * most;
   for (let i: usize = 0; i < rows + BAND; i += BAND, list += 4) {
     store<usize>(list, end);
     for (
@@ -31,7 +33,7 @@ export function listColdColumns(
     ) {
       const column = load<usize>(indices + at * 4);
       store<usize>(end, column * LINE);
-      end += 4 * <usize>(at >= load<usize>(lastUses + column * 4));
+      end += 4 * <usize>(at >= load<usize>(lastUses + column * 4) && end < limit);
       store<usize>(lastUses + column * 4, at + COLD);
     }
   }

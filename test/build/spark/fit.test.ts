@@ -2,16 +2,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { mergeSettings } from "../../src/build/settings.js";
-import { fitDistributed } from "../../src/build/spark/fit.js";
-import { csrFromDense, slabsOf } from "../../src/linalg/matrix/csr.js";
-import { fromRows, multiply, transpose } from "../../src/linalg/matrix/dense.js";
-import { DOUBLE } from "../../src/linalg/matrix/precision.js";
-import { StreamedGram } from "../../src/linalg/matrix/streamed.js";
-import { DEFAULT_SETTINGS } from "../../src/model/settings.js";
-import { scratch } from "../support/cli.js";
-import { jsonLines, NINE, openIndex, PLAIN_COUNTS } from "../support/corpora.js";
-import { range } from "../support/matrices.js";
+import { mergeSettings } from "../../../src/build/settings.js";
+import { fitDistributed } from "../../../src/build/spark/fit.js";
+import { csrFromDense, slabsOf } from "../../../src/linalg/matrix/csr.js";
+import { fromRows, multiply, transpose } from "../../../src/linalg/matrix/dense.js";
+import { DOUBLE } from "../../../src/linalg/matrix/precision.js";
+import { StreamedGram } from "../../../src/linalg/matrix/streamed.js";
+import { DEFAULT_SETTINGS } from "../../../src/model/settings.js";
+import { scratch } from "../../support/cli.js";
+import { jsonLines, NINE, openIndex, PLAIN_COUNTS } from "../../support/corpora.js";
+import { range } from "../../support/matrices.js";
 import { expectSameValues, linesOf, mixedRecords, neighboursIn } from "./support.js";
 
 async function distributed(files, options = {}, cores = 3) {

@@ -14,9 +14,9 @@ import {
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { fitOnSpark } from "../../src/index.js";
-import { bin, latentJson, root, scratch } from "../support/cli.js";
-import { jsonLines } from "../support/corpora.js";
+import { fitOnSpark } from "../../../src/index.js";
+import { bin, latentJson, root, scratch } from "../../support/cli.js";
+import { jsonLines } from "../../support/corpora.js";
 import { expectSameValues, mixedRecords, neighboursIn } from "./support.js";
 
 const hasSpark =

@@ -1,8 +1,8 @@
 import { deserialize, serialize } from "node:v8";
 import { expect } from "vitest";
-import { Routed } from "../../src/build/spark/dataset.js";
-import { TASKS } from "../../src/build/spark/tasks.js";
-import { uniformStream } from "../../src/linalg/matrix/random.js";
+import { Routed } from "../../../src/build/spark/dataset.js";
+import { TASKS } from "../../../src/build/spark/tasks.js";
+import { uniformStream } from "../../../src/linalg/matrix/random.js";
 
 const clone = (value) => (Buffer.isBuffer(value) ? Buffer.from(value) : deserialize(serialize(value)));
 
