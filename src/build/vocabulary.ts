@@ -4,7 +4,15 @@ import type { Space } from "../model/space.js";
 import type { Counts } from "../terms/counts.js";
 import type { Terms, WordTerms } from "../terms/dictionary.js";
 import { countSpelling, NO_SPELLINGS, SCRAP, type TermEntry, WORD } from "../terms/term.js";
-import { FIRST_USE, FOREIGN_VOTES, FREQUENCY, globalWeights, OWN_FREQUENCY, SUMS, termSums } from "../terms/weighting.js";
+import {
+  FIRST_USE,
+  FOREIGN_VOTES,
+  FREQUENCY,
+  globalWeights,
+  OWN_FREQUENCY,
+  SUMS,
+  termSums,
+} from "../terms/weighting.js";
 import type { OrderedRows } from "./count.js";
 import { foreignTerms, isSampled } from "./foreign-words.js";
 

@@ -61,7 +61,14 @@ export async function* readRecordBatches({
     onWarning: (message: string) => warnings.push(message),
   };
   const batchOf = (records: readonly SourceRecord[]): RecordBatch => ({
-    texts: packTexts(records.map((record) => ({ id: record.id ?? deriveId(record), title: record.title, text: record.text, metadata: JSON.stringify(record.metadata) }))),
+    texts: packTexts(
+      records.map((record) => ({
+        id: record.id ?? deriveId(record),
+        title: record.title,
+        text: record.text,
+        metadata: JSON.stringify(record.metadata),
+      })),
+    ),
     lines: records.map(({ line }) => line),
     isReference: records.map(({ isReference, id }) => isReference && id !== undefined),
     fields,

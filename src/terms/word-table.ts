@@ -134,7 +134,8 @@ class TableMemory {
     const key = this.#key;
     // Most words are short and ASCII, and a loop copies those several times faster than a call to Node does.
     let length = 0;
-    for (let code; length < word.length && (code = word.charCodeAt(length)) < 128; length++) key[length] = code;
+    for (let code; length < word.length && (code = word.charCodeAt(length)) < 128; length++)
+      key[length] = code;
     if (length < word.length) length = key.write(word);
     for (let at = length; at <= (length | (BLOCK - 1)); at++) key[at] = 0;
     return this.heap.kernels.numberWord(this.address, this.#keyAddress);

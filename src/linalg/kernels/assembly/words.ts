@@ -74,7 +74,10 @@ function sizeOf(key: usize): usize {
 function homeOf(table: usize, key: usize, size: usize): usize {
   let hash: u64 = 0;
   let at = key;
-  do hash = (rotl(hash, 29) ^ load<u64>(at)) * load<u64>(table, MULTIPLIERS) + load<u64>(at, 8) * load<u64>(table, MULTIPLIERS + 8);
+  do
+    hash =
+      (rotl(hash, 29) ^ load<u64>(at)) * load<u64>(table, MULTIPLIERS) +
+      load<u64>(at, 8) * load<u64>(table, MULTIPLIERS + 8);
   while ((at += 16) < key + size);
   return <usize>(hash >> (64 - <u64>load<u32>(table, BITS)));
 }
@@ -83,7 +86,11 @@ function homeOf(table: usize, key: usize, size: usize): usize {
 function numberOf(table: usize, key: usize, size: usize): usize {
   const slots = load<usize>(table, SLOTS), keys = load<usize>(table, KEYS); // prettier-ignore
   let slot = inline.always(homeOf(table, key, size));
-  for (let word: usize; (word = load<usize>(slots + slot * 4)); slot = (slot + 1) & ((1 << load<usize>(table, BITS)) - 1)) {
+  for (
+    let word: usize;
+    (word = load<usize>(slots + slot * 4));
+    slot = (slot + 1) & ((1 << load<usize>(table, BITS)) - 1)
+  ) {
     let at: usize = 0;
     while (!v128.any_true(v128.xor(v128.load(key + at), v128.load(keys + word * 16 + at))))
       if ((at += 16) == size) return word;
@@ -105,10 +112,15 @@ export function numberWords(table: usize, keys: usize, bytes: usize, numbers: us
   for (let at: usize = 16, ahead = at; at < bytes; at += inline.always(sizeOf(keys + at))) {
     // Reading the slots and keys of many words at once lets their cache misses overlap.
     for (const stop: usize = at < ahead ? at : min(bytes, at + 1024); ahead < stop; ahead += 16) {
-      const word = load<usize>(load<usize>(table, SLOTS) + 4 * inline.always(homeOf(table, keys + ahead, 16)));
+      const word = load<usize>(
+        load<usize>(table, SLOTS) + 4 * inline.always(homeOf(table, keys + ahead, 16)),
+      );
       read |= load<u32>(load<usize>(table, KEYS) + 16 * word);
     }
-    store<usize>(numbers + at / 4, inline.always(numberOf(table, keys + at, inline.always(sizeOf(keys + at)))));
+    store<usize>(
+      numbers + at / 4,
+      inline.always(numberOf(table, keys + at, inline.always(sizeOf(keys + at)))),
+    );
   }
   // No array has the first line of a heap. Without this store, the compiler would drop the reads.
   store<u32>(0, read);
