@@ -19,7 +19,7 @@ const layers = {
   ...Object.fromEntries(features.map((folder) => [folder, reading])),
   site: [...reading, "search", "neighbours", "sync", "sources", "outputs"],
   mcp: ["corpus", "search"],
-  export: [...reading, "topics", "predict", "sync", "sources", "outputs"],
+  export: [...reading, "topics", "predict", "sources", "outputs"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
   explorer: ["linalg", "corpus", "search", "workers"],
   cli: [

@@ -123,10 +123,10 @@ await bundle({
   entryPoints: {
     command: "src/cli/main.ts",
     "mcp-server": "src/mcp/server.ts",
-    "spark-driver": "src/build/spark/driver.ts",
+    "spark-driver": "src/cli/spark-driver.ts",
     "spark-executor": "src/build/spark/executor.ts",
     "team.worker": "src/linalg/kernels/team.worker.ts",
-    "tasks.worker": "src/build/tasks.worker.ts",
+    "tasks.worker": "src/build/threads/tasks.worker.ts",
     "slow-calls.worker": "src/explorer/slow-calls.worker.ts",
   },
 });

@@ -62,7 +62,7 @@ export interface IndexReader {
    * names are needed, in any order.
    */
   lexicon(start?: string): readonly string[];
-  /** The keys of the runs that the fit found to be boilerplate: see text/boilerplate.ts. */
+  /** The keys of the runs that the fit found to be boilerplate: see boilerplate/runs.ts. */
   readonly boilerplate: ReadonlySet<number>;
   /** Each term's global weight; 0 for a stop word or a marked term. */
   readonly weights: Float32Array;

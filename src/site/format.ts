@@ -1,4 +1,4 @@
-// The files of an exported site, which export/site/ writes and reader.ts reads. They are gzipped, but none is named .gz,
+// The files of an exported site, which writer/ writes and reader.ts reads. They are gzipped, but none is named .gz,
 // so that no host unpacks one on the way.
 import type { DocumentHead, Metadata } from "../model/reader.js";
 import type { IndexState } from "../model/state.js";

@@ -1,4 +1,4 @@
-import type { Staging } from "../build/staging.js";
+import type { Staging } from "../build/threads/staging.js";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { DocumentContent, DocumentStore, StoredDocument } from "../store/document-store.js";

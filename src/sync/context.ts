@@ -1,5 +1,5 @@
-import type { Pool } from "../build/pool.js";
-import type { Staging } from "../build/staging.js";
+import type { Pool } from "../build/threads/pool.js";
+import type { Staging } from "../build/threads/staging.js";
 import type { Settings } from "../model/settings.js";
 import type { JobOptions } from "../progress.js";
 import type { Blocks } from "../store/blocks.js";

@@ -1,7 +1,7 @@
 // Changes the stored matrix without a new fit. New rows are projected with the model as it is, and new words
 // are found by keyword. The cost follows the size of the change.
 import type { Counted } from "../build/builder.js";
-import type { Staging } from "../build/staging.js";
+import type { Staging } from "../build/threads/staging.js";
 import type { ListedStatistics } from "../build/vocabulary.js";
 import { transposeCsr } from "../linalg/matrix/csr.js";
 import { foldIn } from "../model/projection.js";

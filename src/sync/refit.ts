@@ -1,8 +1,8 @@
 // Leads a build on one machine. Workers run its steps, and this thread writes what they return.
 import { type BoilerplateReport, type PassagePlace, reportOf } from "../boilerplate/subtraction.js";
 import { warningsOn } from "../build/fit.js";
-import { Staging } from "../build/staging.js";
-import { movingSlabs } from "../build/transport.js";
+import { Staging } from "../build/threads/staging.js";
+import { movingSlabs } from "../build/threads/transport.js";
 import type { Space } from "../model/space.js";
 import type { IndexState } from "../model/state.js";
 import type { BlockBatch, Blocks } from "../store/blocks.js";

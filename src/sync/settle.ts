@@ -1,6 +1,6 @@
 // Once a write has changed the documents, this decides how the matrix and the model follow.
 import type { BoilerplateReport } from "../boilerplate/subtraction.js";
-import type { Staging } from "../build/staging.js";
+import type { Staging } from "../build/threads/staging.js";
 import { coverageOf } from "../build/vocabulary.js";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";

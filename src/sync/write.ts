@@ -1,6 +1,6 @@
-import { Pool } from "../build/pool.js";
 import { borrowedSettings, mergeSettings, ownSettings } from "../build/settings.js";
-import { Staging } from "../build/staging.js";
+import { Pool } from "../build/threads/pool.js";
+import { Staging } from "../build/threads/staging.js";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.js";
 import type { IndexState } from "../model/state.js";
 import type { JobOptions } from "../progress.js";

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { packDocuments } from "../../src/build/transport.js";
+import { packDocuments } from "../../src/build/threads/transport.js";
 import { LatentError } from "../../src/index.js";
 import { Heap } from "../../src/linalg/kernels/heap.js";
 import { Team } from "../../src/linalg/kernels/team.js";

@@ -1,4 +1,4 @@
-// Runs spark-submit, which runs the glue, which runs driver.ts.
+// Runs spark-submit, which runs the glue, which runs cli/spark-driver.ts.
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-import { Thread } from "../workers/thread.js";
+import { Thread } from "../../workers/thread.js";
 import { BuildTasks, type BuildThread } from "./tasks.js";
 
 /** A worker with fewer tasks than this has room for another. */

@@ -1,10 +1,10 @@
 // How the large values of a build pass between threads.
-import { moving } from "../moving.js";
-import type { DocumentContent } from "../store/document-store.js";
-import type { Outline } from "../text/outline.js";
-import { type PackedTexts, packTexts, textsAt } from "../workers/packed.js";
-import type { FitProblem } from "./fit.js";
-import type { KeyedDocument, Partition } from "./partition.js";
+import { moving } from "../../moving.js";
+import type { DocumentContent } from "../../store/document-store.js";
+import type { Outline } from "../../text/outline.js";
+import { type PackedTexts, packTexts, textsAt } from "../../workers/packed.js";
+import type { FitProblem } from "../fit.js";
+import type { KeyedDocument, Partition } from "../partition.js";
 
 export interface PackedDocuments {
   readonly texts: PackedTexts;

@@ -1,7 +1,7 @@
-import type { DocumentContent } from "../store/document-store.js";
-import type { Analysis } from "../text/analyser.js";
-import { sampleOf } from "../text/language.js";
-import { checkCorpus } from "./limits.js";
+import type { DocumentContent } from "../../store/document-store.js";
+import type { Analysis } from "../../text/analyser.js";
+import { sampleOf } from "../../text/language.js";
+import { checkCorpus } from "../limits.js";
 import type { Pool } from "./pool.js";
 import type { BuildThread } from "./tasks.js";
 import { movingPartition, packDocuments } from "./transport.js";

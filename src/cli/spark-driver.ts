@@ -1,14 +1,14 @@
 // The process that leads a fit on Spark, and runs the solver. The glue starts it, with the job's temporary folder.
-import "../../linalg/kernels/node-host.js";
+import "../linalg/kernels/node-host.js";
 import { readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import type { Progress } from "../../progress.js";
-import { saveModel } from "../../sync/model-file.js";
-import { toFailure } from "../../workers/failure.js";
-import { Spark } from "./cluster.js";
-import { fitDistributed } from "./fit.js";
-import { EVENT, type Job, type JobEvent, type SparkReport } from "./job.js";
-import { answer } from "./tasks.js";
+import { Spark } from "../build/spark/cluster.js";
+import { fitDistributed } from "../build/spark/fit.js";
+import { EVENT, type Job, type JobEvent, type SparkReport } from "../build/spark/job.js";
+import { answer } from "../build/spark/tasks.js";
+import type { Progress } from "../progress.js";
+import { saveModel } from "../sync/model-file.js";
+import { toFailure } from "../workers/failure.js";
 
 const tell = (event: JobEvent): void => void writeSync(2, `\n${EVENT}${JSON.stringify(event)}\n`);
 const onProgress = (progress: Progress): void => tell({ progress });

@@ -1,22 +1,28 @@
 // The work of a write that any thread can do. The thread that is given the partitions also runs the steps after them.
-import type { Subtracted } from "../boilerplate/subtraction.js";
-import { slabsOf, squaredNorm } from "../linalg/matrix/csr.js";
-import { defaultDimensions } from "../model/settings.js";
-import type { Space } from "../model/space.js";
-import type { Model } from "../model/state.js";
-import { readFiles, readRecordBatches } from "../sources/batches.js";
-import type { BlockBatch } from "../store/blocks.js";
-import { renumber } from "../terms/counts.js";
-import { weigh } from "../terms/weighting.js";
-import { discard } from "../workers/discard.js";
-import type { Thread } from "../workers/thread.js";
-import { Builder, type Counted, type Counting } from "./builder.js";
-import { encodeCounts, type Sizes } from "./encode.js";
-import { fit, type FitProblem } from "./fit.js";
-import { checkCorpus, checkFit } from "./limits.js";
-import { analyse, type Partition } from "./partition.js";
+import type { Subtracted } from "../../boilerplate/subtraction.js";
+import { slabsOf, squaredNorm } from "../../linalg/matrix/csr.js";
+import { defaultDimensions } from "../../model/settings.js";
+import type { Space } from "../../model/space.js";
+import type { Model } from "../../model/state.js";
+import { readFiles, readRecordBatches } from "../../sources/batches.js";
+import type { BlockBatch } from "../../store/blocks.js";
+import { renumber } from "../../terms/counts.js";
+import { weigh } from "../../terms/weighting.js";
+import { discard } from "../../workers/discard.js";
+import type { Thread } from "../../workers/thread.js";
+import { Builder, type Counted, type Counting } from "../builder.js";
+import { encodeCounts, type Sizes } from "../encode.js";
+import { fit, type FitProblem } from "../fit.js";
+import { checkCorpus, checkFit } from "../limits.js";
+import { analyse, type Partition } from "../partition.js";
+import {
+  coverageOf,
+  type ListedStatistics,
+  pickTerms,
+  type Vocabulary,
+  vocabularyOf,
+} from "../vocabulary.js";
 import { movingPartition, movingSlabs, type PackedDocuments, unpackDocuments } from "./transport.js";
-import { coverageOf, type ListedStatistics, pickTerms, type Vocabulary, vocabularyOf } from "./vocabulary.js";
 
 export interface Weighted
   extends Pick<FitProblem, "slabs" | "dimensions">, Pick<Model, "terms" | "cappedTerms" | "squaredNorm"> {
