@@ -45,7 +45,7 @@ export function titleStatistics(titled: readonly Titled[]): TitleStatistics {
   const bearers = new Map<string, Bearers>();
   for (const { id, title, locator, file } of titled) {
     const kind = locator === null ? `${file}\0` : `${/(?:\.[^./]*)?$/.exec(id)?.[0]}\0`;
-    const place = locator === null ? kind : parentOf(kind + id);
+    const place = locator === null ? kind : parentOf(kind + id.replaceAll("\0", ""));
     for (let folder = place; ; folder = parentOf(folder)) {
       documents.set(folder, (documents.get(folder) ?? 0) + 1);
       if (folder.endsWith("\0")) break;

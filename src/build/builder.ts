@@ -73,6 +73,7 @@ export class Builder {
     const [tokens, segments] = [this.#arena.keep(partition.tokens), this.#arena.keep(partition.segments)];
     this.#partitions.push({ ...partition, tokens, segments, words: new Uint8Array(0) });
     checkCorpus({ passages: 0, words: this.#words.size, entries: 0 });
+    this.#words.catchUp();
   }
 
   /** Puts the rows in the order of these documents. Returns the passages by which to tell their language. */

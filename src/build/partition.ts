@@ -1,5 +1,6 @@
 // The first step of a build: some documents become a partition, which holds all that the later steps need of their text.
 // The passages are joined into one text, so that each scan runs once for the whole partition.
+import { enlarged } from "../arrays.js";
 import { addressesAndNotices } from "../boilerplate/addresses.js";
 import { EDGE, SEGMENT_SIZE } from "../boilerplate/runs.js";
 import { eachSegment } from "../boilerplate/segments.js";
@@ -131,24 +132,31 @@ function segment(
   mute: (start: number, end: number) => void,
 ): Pick<Partition, "segments" | "segmentStarts"> {
   const holes = addressesAndNotices(text);
-  const segments = [...EDGE];
+  // The segments of one long file could outgrow an ordinary array, and the heap.
+  let segments = new Int32Array(1024);
+  let count = 0;
+  const push = (segment: readonly number[]): void => {
+    if (SEGMENT_SIZE * count === segments.length) segments = enlarged(segments, 2 * segments.length);
+    for (let k = 0; k < SEGMENT_SIZE; k++) segments[SEGMENT_SIZE * count + k] = segment[k];
+    count++;
+  };
+  push(EDGE);
   const segmentStarts = new Uint32Array(rows.length + 1).fill(1);
   const next = cursorOver(starts);
   let [row, hole] = [0, 0];
   const endRow = (): void => {
     const { document, span, title, body, aliases, end } = rows[row];
-    const hasMore = body > title || segments.length > SEGMENT_SIZE * segmentStarts[row];
+    const hasMore = body > title || count > segmentStarts[row];
     for (; hole < holes.length && holes[hole][0] < end; hole++)
       if (hasMore && holes[hole][0] >= body && holes[hole][0] < aliases) mute(holes[hole][0], holes[hole][1]);
     const following = rows.at(++row);
-    if (following?.document !== document || following.span[0] !== span[1]) segments.push(...EDGE);
-    segmentStarts[row] = segments.length / SEGMENT_SIZE;
+    if (following?.document !== document || following.span[0] !== span[1]) push(EDGE);
+    segmentStarts[row] = count;
   };
   eachSegment(text, holes, (key, letters, start, end) => {
     while (start >= rows[row].end) endRow();
-    if (start >= rows[row].body && start < rows[row].aliases)
-      segments.push(key, letters, next(start), next(end));
+    if (start >= rows[row].body && start < rows[row].aliases) push([key, letters, next(start), next(end)]);
   });
   while (row < rows.length) endRow();
-  return { segments: new Int32Array(segments), segmentStarts };
+  return { segments: segments.subarray(0, SEGMENT_SIZE * count), segmentStarts };
 }

@@ -1,4 +1,5 @@
 // The words and the terms of a corpus stay as bytes in two tables. An object for each would take most of a build's heap.
+import { enlarged } from "../arrays.js";
 import type { Analyser, Analysis } from "../text/analyser.js";
 import { spelling } from "../text/folding.js";
 import { fieldOf, NAME } from "../text/marks.js";
@@ -28,28 +29,25 @@ export interface WordTerms {
 
 /** Gives the words of many partitions one numbering, and finds the terms of each distinct word once. */
 export class Dictionary {
+  /** The distinct words so far. */
+  size: number = 0;
   readonly #words: WordTable = new WordTable();
   #totals: Uint32Array = new Uint32Array(0);
   #analysed: AnalysedWords | undefined;
 
-  /** About the number of distinct words so far. */
-  get size(): number {
-    return this.#words.size;
-  }
-
   /** Renumbers tokens in place. `words` are what their own table has handed out. */
   enter(words: Uint8Array, tokens: Uint32Array): void {
     const numbers = this.#words.numberAll(words);
-    if (this.#totals.length < this.size) {
-      const larger = new Uint32Array(2 * this.size);
-      larger.set(this.#totals);
-      this.#totals = larger;
-    }
-    renumberTokens(tokens, numbers, this.#totals);
+    if (this.#totals.length < this.#words.size) this.#totals = enlarged(this.#totals, 2 * this.#words.size);
+    this.size += renumberTokens(tokens, numbers, this.#totals);
+  }
+
+  /** Finds the terms of the new words, if the analysis is known. */
+  catchUp(): void {
     this.#analysed?.catchUp(this.#words);
   }
 
-  /** From now on, words are analysed as they come. If the analysis is not the one so far, all words are analysed anew. */
+  /** If the analysis is not the one so far, all words are analysed anew. */
   analyseAs(analysis: Analysis): AnalysedWords {
     if (JSON.stringify(analysis) !== JSON.stringify(this.#analysed?.analysis))
       this.#analysed = new AnalysedWords(analysis);
@@ -108,15 +106,20 @@ export class Dictionary {
   }
 }
 
-/** Also adds each word's uses to its total. */
-function renumberTokens(tokens: Uint32Array, numbers: Uint32Array, totals: Uint32Array): void {
+/** Also adds each word's uses to its total. Returns how many words had none before. */
+function renumberTokens(tokens: Uint32Array, numbers: Uint32Array, totals: Uint32Array): number {
   const uses = new Uint32Array(numbers.length);
   for (let at = 0; at < tokens.length; at++) {
     const word = tokens[at] >>> FLAG_BITS;
     tokens[at] += (numbers[word] - word) << FLAG_BITS;
     uses[word]++;
   }
-  for (let word = 0; word < uses.length; word++) totals[numbers[word]] += uses[word];
+  let fresh = 0;
+  for (let word = 0; word < uses.length; word++) {
+    if (uses[word] > 0 && totals[numbers[word]] === 0) fresh++;
+    totals[numbers[word]] += uses[word];
+  }
+  return fresh;
 }
 
 /** The growing lists of a `WordTerms`. */

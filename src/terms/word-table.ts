@@ -1,5 +1,6 @@
 // The tokeniser. Kernels find and number the plain ASCII words, which never become strings. Wherever anything else is
 // near, the splitter decides. linalg/kernels/assembly/words.ts describes the table.
+import { concatenate } from "../arrays.js";
 import { Heap } from "../linalg/kernels/heap.js";
 import type { Address } from "../linalg/kernels/signatures.js";
 import { WORD_LENGTH } from "../text/folding.js";
@@ -19,7 +20,9 @@ const BLOCK = 16;
 const PIECE = 2 ** 13;
 /** A term can be longer than its word, since some characters stand for many. */
 const MOST_KEY_BYTES = 2 ** 13;
+/** A table starts with room for 2^16 blocks. While it is small it grows fourfold, and then twofold. */
 const FIRST_BITS = 16;
+const QUADRUPLING_BITS = 22;
 /** Matches a text up to its last character that parts words wherever it stands. */
 const UP_TO_SEPARATOR = /^[^]*(?:[^\w'+#$@.,\-\x80-\uffff]|[。，、])/;
 
@@ -77,7 +80,9 @@ export class WordTable {
   #withRoom(blocks: number): TableMemory {
     const earlier = this.#memory;
     if (this.size + blocks < 1 << earlier.bits) return earlier;
-    this.#memory = new TableMemory(Math.ceil(Math.log2(this.size + 2 * blocks)) + 1);
+    this.#memory = new TableMemory(
+      Math.ceil(Math.log2(this.size + blocks + 1)) + Number(earlier.bits < QUADRUPLING_BITS),
+    );
     this.#memory.numberAll(earlier.words);
     return this.#memory;
   }
@@ -184,10 +189,4 @@ class TableMemory {
   #add(mark: string, word: string, start: number): void {
     this.heap.kernels.addToken(this.address, this.numberOf(mark + word.slice(0, WORD_LENGTH)), start);
   }
-}
-
-function concatenate(arrays: readonly Uint32Array[]): Uint32Array {
-  const whole = new Uint32Array(arrays.reduce((sum, { length }) => sum + length, 0));
-  arrays.reduce((start, array) => (whole.set(array, start), start + array.length), 0);
-  return whole;
 }

@@ -1,0 +1,16 @@
+/** A copy that is padded with zeros to this length. */
+export function enlarged<Values extends Uint32Array | Int32Array>(array: Values, length: number): Values {
+  const larger = new (array.constructor as new (length: number) => Values)(length);
+  larger.set(array);
+  return larger;
+}
+
+export function concatenate(arrays: readonly Uint32Array[]): Uint32Array {
+  const whole = new Uint32Array(arrays.reduce((sum, { length }) => sum + length, 0));
+  let end = 0;
+  for (const array of arrays) {
+    whole.set(array, end);
+    end += array.length;
+  }
+  return whole;
+}
