@@ -131,12 +131,13 @@ await bundle({
   },
 });
 
-/** Of the modules that are loaded on demand, a search can need only the library, and the write that upgrades an old index. */
+/** Leaves out what other commands, other methods and a sync load on demand. A search may still have to upgrade an old index. */
+const LOADS_FOR_OTHERS = /(?:commands.(?:serve|spark|tables)|latent-index|sources.batches)\.ts$/;
 const searchOnly = {
   name: "search-only",
   setup: (plugin) =>
-    plugin.onResolve({ filter: /^\./ }, ({ kind, path }) =>
-      kind === "dynamic-import" && !/\/(?:latent-index|sync\/write)\.js$/.test(path)
+    plugin.onResolve({ filter: /^\./ }, ({ kind, importer, path }) =>
+      kind === "dynamic-import" && LOADS_FOR_OTHERS.test(importer) && path !== "./sync/write.js"
         ? { external: true }
         : undefined,
     ),

@@ -23,7 +23,7 @@ const MOST_KEY_BYTES = 2 ** 13;
 /** A table starts with room for 2^16 blocks. While it is small it grows fourfold, and then twofold. */
 const FIRST_BITS = 16;
 const QUADRUPLING_BITS = 22;
-/** Matches a text up to its last character that parts words wherever it stands. */
+/** Matches a text up to its last character that parts words wherever it stands. A piece that has none ends within a word. */
 const UP_TO_SEPARATOR = /^[^]*(?:[^\w'+#$@.,\-\x80-\uffff]|[。，、])/;
 
 /** Numbers words as they were typed, each behind its marks, as `Analyser.termsOf` takes it. Some numbers are skipped. */

@@ -18,9 +18,9 @@ function copyOfPackage({ installed }) {
 
 test("the command runs the code that is in its file", () => {
   const folder = copyOfPackage({ installed: true });
-  const file = join(folder, manifest.bin.latent);
+  const file = join(folder, "dist/command.cjs");
   writeFileSync(file, readFileSync(file, "utf8").replace("Search by meaning,", "SEARCH BY MEANING,"));
-  expect(shell(folder, `"$NODE" ${file} --help`).stdout).toContain("SEARCH BY MEANING");
+  expect(shell(folder, `"$NODE" ${manifest.bin.latent} --help`).stdout).toContain("SEARCH BY MEANING");
 });
 
 test("Node 20 is never given a better-sqlite3 past 12, and a missing one is a clear error", () => {

@@ -158,3 +158,10 @@ describe("the files of release 0.2.0", () => {
       expect(index.search(word, { mode: "semantic", limit: 1 }).hits).toMatchObject(about(hits));
   });
 });
+
+test("a search from the command upgrades an old index", () => {
+  const folder = scratch();
+  cpSync(RELEASE, folder, { recursive: true });
+  expect(ids(latentJson(folder, ["search", "tea", "--db", "index.sqlite"]))[0]).toBe("notes/tea.md");
+  expect(formatOf(join(folder, "index.sqlite"))).toBe(3);
+});

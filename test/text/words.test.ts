@@ -175,7 +175,7 @@ test("the kernels find the words, names and terms that the splitter does", () =>
   const text = fc.array(fragment, { maxLength: 40 }).map((parts) => parts.join(""));
   const long = [
     Array.from({ length: 90_000 }, (_, i) => `w${i} é${i % 50}`).join(" "),
-    "é".repeat(10_000) + " end",
+    "é".repeat(8000) + " end",
   ];
   const analysed = (word) => [spelling(word), ...plain.termsOf(word)].join(" ");
   const law = fc.property(fc.array(text, { maxLength: 4 }), (texts) => {
