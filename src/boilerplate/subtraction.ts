@@ -43,8 +43,10 @@ export interface Subtracted {
   readonly stretches: Map<number, Stretch>;
 }
 
+/** The use in the earlier document stands for both, whichever partition came first. */
 function mergeStretches(a: Stretch, b: Stretch): Stretch {
-  return { letters: a.letters + b.letters, text: a.text };
+  const keyOf = ({ text }: Stretch): number => (typeof text === "string" ? 0 : text.passage[0]);
+  return { letters: a.letters + b.letters, text: (keyOf(b) < keyOf(a) ? b : a).text };
 }
 
 /** Changes the tokens in place. A site's name also stops counting as part of the title. */
@@ -67,7 +69,7 @@ export function subtractBoilerplate(
     for (let at = start; at < end; at++) tokens[at] &= ~TITLE_TOKEN;
     if (!runs.has(hashOf(suffix))) continue;
     setFlags(tokens, start, end, MUTED);
-    note(row, hashOf(suffix), { letters: suffix.length, text: suffix });
+    note(row, hashOf(suffix), { letters: suffix.length, text: suffix.replace(/^\s\S+/, "") });
   }
   if (runs.size === 0) return { documents: 0, stretches };
 

@@ -71,6 +71,7 @@ test("any partitioning, in any order, gives the counts and the boilerplate of on
       [4, 3, 2, 1, 0].map((part) => DOCUMENTS.filter((_, i) => home[i] === part).reverse()),
     );
     expect(cut.boilerplate).toEqual(whole.boilerplate);
+    expect(cut.subtracted).toEqual(whole.subtracted);
     expect(JSON.stringify(rowsOf(cut))).toBe(JSON.stringify(rowsOf(whole)));
   });
   fc.assert(law, { seed: 1, numRuns: 8 });
