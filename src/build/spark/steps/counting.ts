@@ -16,12 +16,14 @@ import {
 import { type Dataset, Routed } from "../dataset.js";
 import type { Analysed } from "./order.js";
 
-/** The most entries in an item, unless one row has more. */
+/** The most entries in an item, unless one row has more, and the most terms. Larger items can exhaust an executor's JVM. */
 const SLAB_ENTRIES = 2 ** 20;
+const TERMS_PER_ITEM = 2 ** 14;
 
-/** A partition's terms come first, and then its rows. */
+/** A partition's summary comes first, then the terms that could join the model, with their columns, and then its rows. */
 export type Counted =
-  | { readonly statistics: ListedStatistics; readonly subtracted: Subtracted }
+  | { readonly subtracted: Subtracted; readonly width: number }
+  | { readonly statistics: ListedStatistics; readonly columns: number[] }
   | { readonly ids: string[]; readonly counts: Counts };
 
 export function* count(
@@ -36,7 +38,12 @@ export function* count(
   builder.arrange(keys);
   builder.subtract(found);
   const { counts, statistics, subtracted } = builder.count({ ...counting, firstRow: keys[0] - 1 });
-  yield { statistics: pickTerms(statistics), subtracted };
+  yield { subtracted, width: counts.columns };
+  const words = [...statistics.roles.keys()].filter((column) => statistics.roles[column] === WORD);
+  for (let at = 0; at < words.length; at += TERMS_PER_ITEM) {
+    const columns = words.slice(at, at + TERMS_PER_ITEM);
+    yield { statistics: pickTerms(statistics, columns), columns };
+  }
   for (const { rows, rowStarts } of slabsOf(counts, SLAB_ENTRIES)) {
     const [from, to] = [rowStarts[0], rowStarts[rows]];
     const [columnIndices, values] = [counts.columnIndices, counts.values].map((array) =>
@@ -61,8 +68,7 @@ function* dealTerms(
   for (const item of items) {
     if (!("statistics" in item)) continue;
     const hands = Array.from({ length: partitions }, (): number[] => []);
-    const { entries, roles } = item.statistics;
-    entries.forEach(({ term }, id) => roles[id] === WORD && hands[hashOf(term) % partitions].push(id));
+    item.statistics.entries.forEach(({ term }, id) => hands[hashOf(term) % partitions].push(id));
     for (const [partition, ids] of hands.entries())
       yield new Routed(partition, [origin, pickTerms(item.statistics, ids)]);
   }

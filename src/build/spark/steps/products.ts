@@ -30,8 +30,11 @@ function* weighted(
   const columns = new Map(terms.map((term, column) => [term, column]));
   let places = new Uint32Array(0);
   for (const item of items) {
-    if ("statistics" in item)
-      places = Uint32Array.from(item.statistics.entries, ({ term }) => columns.get(term) ?? terms.length);
+    if ("width" in item) places = new Uint32Array(item.width).fill(terms.length);
+    else if ("statistics" in item)
+      item.statistics.entries.forEach(
+        ({ term }, i) => (places[item.columns[i]] = columns.get(term) ?? terms.length),
+      );
     else {
       const columnIndices = item.counts.columnIndices.map((id) => places[id]);
       yield [item.ids, weigh({ ...item.counts, columnIndices }, weights, weighting)];
