@@ -17,11 +17,12 @@ const layers = {
   sync: [...foundations, "build", "sources", "store", "workers"],
   corpus: foundations,
   ...Object.fromEntries(features.map((folder) => [folder, reading])),
-  site: [...reading, "search", "neighbours", "sync", "sources", "outputs"],
-  mcp: ["corpus", "search"],
+  site: [...reading, "search", "neighbours", "sync", "store", "sources", "outputs"],
+  mcp: ["corpus", "search", "sources"],
   export: [...reading, "topics", "predict", "sources", "outputs"],
+  jobs: [...reading, ...features, "sync", "site", "export", "sources", "store", "workers"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
-  explorer: ["linalg", "corpus", "search", "workers"],
+  explorer: ["corpus", "search"],
   cli: [
     ...reading,
     ...features,
@@ -46,7 +47,12 @@ module.exports = {
     rule(
       "public-face-on-top",
       { path: "^src/(?!cli/|explorer/|mcp/)[^/]+/" },
-      { path: "^src/(latent-)?index\\.ts" },
+      { path: "^src/((latent-)?index|svd|tables)\\.ts" },
+    ),
+    rule(
+      "numbers-need-no-sqlite",
+      { path: "^src/(svd|tables)\\.ts" },
+      { path: "^src/store/", reachable: true },
     ),
     // Not even through other files. src/search/tsconfig.json rules out Node's globals likewise.
     rule(

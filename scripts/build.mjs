@@ -127,19 +127,17 @@ await bundle({
     "spark-executor": "src/build/spark/executor.ts",
     "team.worker": "src/linalg/kernels/team.worker.ts",
     "tasks.worker": "src/build/threads/tasks.worker.ts",
-    "slow-calls.worker": "src/explorer/slow-calls.worker.ts",
+    "jobs.worker": "src/jobs/jobs.worker.ts",
   },
 });
 
-/** Leaves out what other commands, other methods and a sync load on demand. A search may still have to upgrade an old index. */
-const LOADS_FOR_OTHERS = /(?:commands.(?:serve|spark|tables)|latent-index|sources.batches)\.ts$/;
+/** Leaves out what other commands and other methods load on demand. */
+const LOADS_FOR_OTHERS = /(?:commands.(?:serve|spark|tables)|latent-index|jobs.run)\.ts$/;
 const searchOnly = {
   name: "search-only",
   setup: (plugin) =>
-    plugin.onResolve({ filter: /^\./ }, ({ kind, importer, path }) =>
-      kind === "dynamic-import" && LOADS_FOR_OTHERS.test(importer) && path !== "./sync/write.js"
-        ? { external: true }
-        : undefined,
+    plugin.onResolve({ filter: /^\./ }, ({ kind, importer }) =>
+      kind === "dynamic-import" && LOADS_FOR_OTHERS.test(importer) ? { external: true } : undefined,
     ),
 };
 await bundle({

@@ -3,7 +3,7 @@
 // command, the library with its types, the workers, the kernels, the explorer, MCP, watching and an exported site. The package is built by the Node
 // that runs this script. It is installed by "npm install" or another command, and perhaps by other versions of Node.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,6 +14,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { chromium } from "playwright-core";
 import { staticHost } from "./static-host.mjs";
+import { tryApplication } from "./try-application.mjs";
 
 const { values: flags } = parseArgs({
   options: {
@@ -85,13 +86,18 @@ assert.equal(
 
 write(
   "program.ts",
-  `import { LatentIndex, pca, truncatedSvd, type Hit } from "latent-lsa";
+  `import { LatentIndex, type Hit } from "latent-lsa";
+   import { truncatedSvd } from "latent-lsa/svd";
+   import { pca } from "latent-lsa/tables";
    const index = await LatentIndex.open<{ year: number }>("latent.db");
-   const hits: Hit<{ year: number }>[] = index.search("oil").hits;
+   const hits: Hit<{ year: number }>[] = index.search("oil", { where: { year: { gte: 1960 }, not: { id: ["a"] } } }).hits;
+   // @ts-expect-error So has a filter.
+   index.list({ where: { year: "last" } });
+   index.list({ where: { or: [{ year: [1961, null] }, { "a.b": true }] } });
    // @ts-expect-error The metadata has a type.
    void hits[0].metadata.month;
    const { singularValues } = await truncatedSvd([[3, 0], [0, 4]], { dimensions: 1 });
-   console.log(hits.length, index.topics({ count: 3 }).topics.length, singularValues[0].toFixed(6), typeof pca);
+   console.log(hits.length, (await index.topics({ count: 3 })).topics.length, singularValues[0].toFixed(6), typeof pca);
    index.close();`,
 );
 run(process.execPath, [
@@ -115,6 +121,17 @@ const bundling = [
 ];
 run(resolve("node_modules/.bin/esbuild"), [...bundling, "--log-level=error"]);
 assert.equal(run("node", ["out/app.mjs"]), "10 3 4.000000 function\n");
+
+run(resolve("node_modules/.bin/esbuild"), [
+  ...bundling.filter((flag) => !flag.startsWith("--external")),
+  "--log-level=error",
+]);
+assert.match(
+  spawnSync("node", ["out/app.mjs"], { cwd: folder, encoding: "utf8" }).stderr,
+  /--external:latent-lsa/,
+);
+
+await tryApplication(folder, "node");
 
 const agent = new Client({ name: "check", version: "1" });
 await agent.connect(new StdioClientTransport({ command: bin, args: ["mcp"], cwd: folder, env: process.env }));

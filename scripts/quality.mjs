@@ -30,7 +30,7 @@ async function retrieval() {
   for (const name of readdirSync(join(data, "retrieval"))) {
     const file = (leaf) => join(data, "retrieval", name, leaf);
     const index = await indexOf(file("corpus.jsonl"));
-    const { hybrid, semantic, keyword } = index.evaluate(
+    const { hybrid, semantic, keyword } = await index.evaluate(
       await readQueries(file("queries.jsonl")),
       await readJudgements(file("qrels.tsv")),
     );
@@ -121,11 +121,11 @@ const shuffled = (items, random) =>
     .map(([, item]) => item);
 
 /** The coverage and the coherence of each topic, counted from the text and not by the library. */
-function judgeLabels(index, documents) {
+async function judgeLabels(index, documents) {
   const [analyser, known] = [analyserFor({ language: "en", stopWords: [] }), new Map()];
   const stemsOf = (text) => new Set(analyser.tokens(text, known).map(({ term }) => term));
   const held = documents.map(({ title, text }) => stemsOf(`${title}\n${text}`));
-  const { topics, assignments } = index.topics({ assign: true });
+  const { topics, assignments } = await index.topics({ assign: true });
   return topics.map(({ id, terms }) => {
     const stems = [...stemsOf(terms.map(({ term }) => term).join(" "))];
     const own = held.filter((_, i) => assignments[i].topic === id);
@@ -200,10 +200,10 @@ async function topics() {
   print("\nTopics", "topics", "coverage", "worst", "NPMI", "NMI", "map", "classify");
   for (const name of readdirSync(join(data, "topics"))) {
     const index = await indexOf(join(data, "topics", name));
-    const documents = index.topics({ assign: true }).assignments.map(({ id }) => index.show(id));
+    const documents = (await index.topics({ assign: true })).assignments.map(({ id }) => index.show(id));
     const labels = documents.map(({ metadata }) => metadata.label);
-    const { assignments } = index.topics({ count: new Set(labels).size, assign: true });
-    const judged = judgeLabels(index, documents);
+    const { assignments } = await index.topics({ count: new Set(labels).size, assign: true });
+    const judged = await judgeLabels(index, documents);
     const coverages = judged.map(({ coverage }) => coverage);
     const nmi = normalisedMutualInformation(
       labels,
@@ -258,7 +258,7 @@ async function screening() {
   const figures = [];
   for (const name of readdirSync(join(data, "screening"))) {
     const index = await indexOf(join(data, "screening", name));
-    const all = Object.keys(index.related({ limit: 1 }).related);
+    const all = Object.keys((await index.related({ limit: 1 })).related);
     const included = new Set(
       all.filter((id) =>
         Object.entries(index.show(id).metadata).some(
@@ -293,19 +293,19 @@ async function similarity() {
     .slice(1)
     .map((line) => line.split("\t"));
   const centred = (values) => values.map((value) => value - mean(values));
-  const correlation = (index) => {
-    const { related } = index.related({ limit: index.info().documents });
+  const correlation = async (index) => {
+    const { related } = await index.related({ limit: index.info().documents });
     const ours = centred(pairs.map(([a, b]) => related[a].find(({ id }) => id === b)?.score ?? 0));
     const theirs = centred(pairs.map(([, , rating]) => Number(rating)));
     return sum(ours.map((value, i) => value * theirs[i])) / (Math.hypot(...ours) * Math.hypot(...theirs));
   };
   const [folder, borrower] = [mkdtempSync(join(tmpdir(), "latent-quality-")), await indexOf(documents)];
   print("\nSimilarity", "Pearson r");
-  print("lee, all 350", correlation(await indexOf(background, documents)));
-  print("lee, the 50 alone", correlation(borrower));
+  print("lee, all 350", await correlation(await indexOf(background, documents)));
+  print("lee, the 50 alone", await correlation(borrower));
   await (await indexOf(background)).exportModel(join(folder, "model.db"));
   await borrower.add([], { model: join(folder, "model.db") });
-  print("lee, in a model of the 300", correlation(borrower));
+  print("lee, in a model of the 300", await correlation(borrower));
   rmSync(folder, { recursive: true });
 }
 

@@ -45,7 +45,7 @@ function fts5Search(index) {
   db.exec(
     `CREATE VIRTUAL TABLE docs USING fts5(id UNINDEXED, title, text, tokenize = "porter unicode61 categories 'L* N* M*'")`,
   );
-  for (const id of Object.keys(index.related({ limit: 1 }).related)) {
+  for (const { id } of index.list({ limit: index.info().documents, sort: "id" }).documents) {
     const { title, text } = index.show(id);
     db.prepare("INSERT INTO docs VALUES (?, ?, ?)").run(id, title, text);
   }

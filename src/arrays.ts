@@ -1,5 +1,8 @@
 /** A copy that is padded with zeros to this length. */
-export function enlarged<Values extends Uint32Array | Int32Array>(array: Values, length: number): Values {
+export function enlarged<Values extends Uint8Array | Uint32Array | Int32Array>(
+  array: Values,
+  length: number,
+): Values {
   const larger = new (array.constructor as new (length: number) => Values)(length);
   larger.set(array);
   return larger;

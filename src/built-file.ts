@@ -1,4 +1,15 @@
-/** Locates a file that the build puts in dist/. This module lies directly in src/ or in dist/. */
+import { existsSync } from "node:fs";
+import { LatentError } from "./errors.js";
+
+let isInPlace = false;
+
+/** Locates a file that the build puts in dist/. This module lies directly in src/ or in dist/, unless a bundler has moved it. */
 export function builtFile(path: string): URL {
-  return new URL(`../dist/${path}`, import.meta.url);
+  // A bundle in CommonJS has no `import.meta.url`.
+  isInPlace ||= Boolean(import.meta.url) && existsSync(new URL("../dist/kernels.wasm", import.meta.url));
+  if (isInPlace) return new URL(`../dist/${path}`, import.meta.url);
+  throw new LatentError(
+    "NOT_INSTALLED",
+    'Latent cannot find its own files, so it has probably been bundled. Keep it out of the bundle (esbuild: --external:latent-lsa; Next.js: serverExternalPackages: ["latent-lsa"]), and install it beside the result.',
+  );
 }

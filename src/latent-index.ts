@@ -2,25 +2,24 @@ import { resolve } from "node:path";
 import { type FieldValue, fieldValues, type ValueOptions } from "./corpus/field-values.js";
 import { fieldNames } from "./corpus/fields.js";
 import { type IndexedDocument, show, type ShowOptions } from "./corpus/hits/places.js";
+import { type DocumentList, list, type ListOptions } from "./corpus/list.js";
 import type { NarrowOptions, NeighbourOptions } from "./corpus/options.js";
-import { Snapshot, type Source } from "./corpus/snapshot.js";
+import type { Snapshot } from "./corpus/snapshot.js";
 import type { Ranked } from "./corpus/top-k.js";
 import { invalidOption, LatentError } from "./errors.js";
 import type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
 import type { ClassifyOptions } from "./export/predictions.js";
-import { mention, worded } from "./mentions.js";
-import { EMPTY_READER } from "./model/empty.js";
+import { untilAborted } from "./jobs/context.js";
+import { type HandleOptions, IndexHandle } from "./jobs/handle.js";
+import { JobThread } from "./jobs/job-thread.js";
+import { LongReader } from "./jobs/reader.js";
+import type { READS } from "./jobs/reads.js";
+import type { Arguments, Result } from "./jobs/run.js";
+import type { Writer } from "./jobs/writer.js";
 import { type CheckReport, type IndexInfo, info } from "./model/info.js";
 import type { Metadata } from "./model/reader.js";
 import { SETTING_OPTIONS } from "./model/settings.js";
-import { type Space, spaceOf } from "./model/space.js";
-import {
-  type DuplicateGroups,
-  duplicateGroups,
-  related,
-  type RelatedOptions,
-  type RelatedResult,
-} from "./neighbours/related.js";
+import type { DuplicateGroups, RelatedOptions, RelatedResult } from "./neighbours/related.js";
 import {
   type SimilarOptions,
   type SimilarResult,
@@ -30,39 +29,40 @@ import {
 import { nearestTerms, project, type Projection, type TermsResult } from "./neighbours/terms.js";
 import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
 import type { Classification } from "./predict/classify.js";
-import { evaluate, type Evaluation, type Judgements } from "./search/evaluate.js";
+import type { JobOptions } from "./progress.js";
+import type { Evaluation, Judgements } from "./search/evaluate.js";
 import { rankIds, type RankOptions, search, type SearchOptions, type SearchResult } from "./search/search.js";
 import type { SiteOptions, SiteReport } from "./site/writer/site.js";
 import type { Query } from "./sources/queries.js";
-import { check } from "./store/check.js";
 import { IN_MEMORY } from "./store/connection.js";
-import { busy } from "./store/failures.js";
-import { ReadSession } from "./store/read-session.js";
 import { FORMAT_VERSION } from "./store/schema.js";
-import { StoredIndex } from "./store/stored-index.js";
-import type { NewDocument } from "./sync/add.js";
-import type { Write } from "./sync/context.js";
+import type { StoredIndex } from "./store/stored-index.js";
+import { checkUpdate, type DocumentUpdate, type NewDocuments } from "./sync/add.js";
 import type { Removal } from "./sync/remove.js";
 import type { WriteReport } from "./sync/settle.js";
-import type { SourceChanges, Survey } from "./sync/survey.js";
+import type { SourceChanges } from "./sync/survey.js";
 import type { SyncOptions, SyncReport } from "./sync/sync.js";
 import type { WatchOptions } from "./sync/watch.js";
 import type { BorrowOptions, WriteOptions } from "./sync/write.js";
 import type { FitOptions } from "./topics/documents.js";
-import { type GroupTerms, groupTerms } from "./topics/keyness.js";
+import type { GroupTerms } from "./topics/keyness.js";
 import type { DocumentMap, MapOptions } from "./topics/map/map.js";
-import { compareTopics, topics, topicShares } from "./topics/topics.js";
 import type { TopicComparison, TopicOptions, TopicShares, TopicsResult } from "./topics/types.js";
 
-export interface OpenOptions {
-  /** With false, a missing index is an error. Otherwise its file is made by the first write. */
-  readonly create?: boolean;
-  /** The most threads that searches of a large index use. */
-  readonly threads?: number;
+export interface OpenOptions extends HandleOptions, Pick<JobOptions, "signal"> {
+  /**
+   * With false, long calls run on the calling thread, and a refit is part of the write that makes it due. That suits a script
+   * which has nothing else to do meanwhile.
+   */
+  readonly background?: boolean;
   /** Called before an index of an earlier format is upgraded, which takes as long as a refit. */
   readonly onUpgrade?: () => void;
 }
 
+/** What every asynchronous call takes. */
+type Links = Pick<JobOptions, "signal" | "onProgress">;
+
+const LINKS = optionNames("signal", "onProgress");
 const WRITE_OPTIONS = { ...JOB_OPTIONS, ...SETTING_OPTIONS, ...optionNames("wordVectors", "synonyms") };
 const ADD_OPTIONS = { ...WRITE_OPTIONS, ...optionNames("model") };
 const SYNC_OPTIONS = {
@@ -70,29 +70,34 @@ const SYNC_OPTIONS = {
   ...optionNames("id", "title", "text", "sheet", "encoding", "prefix", "exclude", "format", "prune"),
 };
 
+/** The options of a long read that can pass to another thread. */
+const plain = <Options extends Links>(options: Options): Options => ({
+  ...options,
+  signal: undefined,
+  onProgress: undefined,
+});
+
 /**
- * An index in an SQLite file, or in memory. Reads are synchronous and see the latest commit, also another
- * process's. Writes are asynchronous, take turns, and are whole or not at all. `Fields` is the type of the
- * documents' metadata, which is taken on trust.
+ * An index in an SQLite file, or in memory. Quick reads are synchronous, and see the latest commit, also another
+ * process's. Whatever can take seconds is asynchronous, takes a `signal`, and runs on another thread. Writes take turns, and are
+ * whole or not at all. `Fields` is the type of the documents' metadata, which is taken on trust.
  */
 export class LatentIndex<Fields extends object = Metadata> {
   /** Absolute, or ":memory:". */
   readonly path: string;
-  readonly #session: ReadSession<Snapshot<StoredIndex>>;
-  readonly #create: boolean;
-  #writes: Promise<unknown> = Promise.resolve();
-  /** Writes that have been asked for and have not ended. */
-  #pending: number = 0;
+  readonly #index: IndexHandle;
+  readonly #isInBackground: boolean;
+  readonly #reader: LongReader;
+  #writer: Writer | undefined;
+  /** Ends with the last write that has been asked for. */
+  #lastTurn: Promise<unknown> = Promise.resolve();
   readonly #closing: AbortController = new AbortController();
-  #revision: number = 0;
 
-  private constructor(path: string, { create = true, threads }: OpenOptions) {
-    this.#create = create;
+  private constructor(path: string, options: OpenOptions) {
     this.path = path === IN_MEMORY ? path : resolve(path);
-    this.#session = new ReadSession(this.path, () => {
-      this.#revision++;
-      return new Snapshot(new StoredIndex(this.#session), threads);
-    });
+    this.#index = new IndexHandle(this.path, options);
+    this.#isInBackground = options.background !== false;
+    this.#reader = new LongReader(this.#index, this.#isInBackground);
   }
 
   static async open<Fields extends object = Metadata>(
@@ -104,12 +109,12 @@ export class LatentIndex<Fields extends object = Metadata> {
     }
     const index = new LatentIndex<Fields>(
       path,
-      checkOptions(options, optionNames("create", "threads", "onUpgrade")),
+      checkOptions(options, optionNames("create", "threads", "background", "signal", "onUpgrade")),
     );
     try {
-      if (index.#session.isOutdated()) {
+      if (index.#index.session.isOutdated()) {
         options.onUpgrade?.();
-        await index.#upgrade();
+        await index.#upgrade(options.signal);
       }
       index.#read(() => undefined);
     } catch (error) {
@@ -121,12 +126,28 @@ export class LatentIndex<Fields extends object = Metadata> {
 
   /** Adds documents, or replaces those that were added with the same ids. It never removes any. */
   async add(
-    documents: Iterable<NewDocument<Fields>> | AsyncIterable<NewDocument<Fields>>,
+    documents: NewDocuments<Fields>,
     options: WriteOptions & BorrowOptions = {},
   ): Promise<WriteReport> {
-    return this.#write(checkOptions(options, ADD_OPTIONS), async (write) =>
-      (await import("./sync/add.js")).addDocuments(write, documents),
-    );
+    const checked = checkOptions(options, ADD_OPTIONS);
+    return this.#write((writer) => writer.add(documents, checked));
+  }
+
+  /** Changes some metadata, the title or the text of a document that was added, and keeps the rest. */
+  async update(id: string, update: DocumentUpdate<Fields>, options: JobOptions = {}): Promise<WriteReport> {
+    const checked = checkOptions(options, JOB_OPTIONS);
+    const change = { kind: "update", id: String(id), update: checkUpdate(update) } as const;
+    return this.#write((writer) => writer.write(change, checked));
+  }
+
+  /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
+  async remove(what: string | readonly string[] | Removal, options: WriteOptions = {}): Promise<WriteReport> {
+    const removal =
+      typeof what === "string" || Array.isArray(what)
+        ? { ids: [what].flat() as string[] }
+        : checkOptions(what as Removal, optionNames("ids", "sources"));
+    const checked = checkOptions(options, WRITE_OPTIONS);
+    return this.#write((writer) => writer.write({ ...removal, kind: "remove" }, checked));
   }
 
   /** Adds, updates and removes documents until those of these files, folders and globs are as on disk. By default, of all stored ones. */
@@ -134,18 +155,14 @@ export class LatentIndex<Fields extends object = Metadata> {
     inputs?: string | readonly string[],
     options: WriteOptions & BorrowOptions & SyncOptions = {},
   ): Promise<SyncReport> {
-    return this.#write(checkOptions(options, SYNC_OPTIONS), async (write) =>
-      (await import("./sync/sync.js")).syncSources(
-        write,
-        inputs === undefined ? undefined : [inputs].flat(),
-        options,
-      ),
-    );
+    const checked = checkOptions(options, SYNC_OPTIONS);
+    const change = { kind: "sync", inputs: inputs === undefined ? undefined : [inputs].flat() } as const;
+    return this.#write((writer) => writer.write(change, checked)) as Promise<SyncReport>;
   }
 
   /** The files of the stored sources that a sync would find to be new, changed or gone. */
-  async changes(): Promise<SourceChanges> {
-    const { added, changed, removed } = await this.#survey();
+  async changes(options: Links = {}): Promise<SourceChanges> {
+    const { added, changed, removed } = await this.#run("survey", [], checkOptions(options, LINKS));
     return { added, changed, removed };
   }
 
@@ -155,34 +172,40 @@ export class LatentIndex<Fields extends object = Metadata> {
     const index = {
       path: this.path,
       closing: this.#closing.signal,
-      survey: () => this.#survey(),
+      survey: () => this.#run("survey", [], {}),
       sync: this.sync.bind(this),
     };
     return watchSources(index, options);
   }
 
-  /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
-  async remove(what: string | readonly string[] | Removal, options: WriteOptions = {}): Promise<WriteReport> {
-    const removal =
-      typeof what === "string" || Array.isArray(what)
-        ? { ids: [what].flat() as string[] }
-        : (what as Removal);
-    return this.#write(checkOptions(options, WRITE_OPTIONS), async (write) =>
-      (await import("./sync/remove.js")).removeDocuments(write, removal),
-    );
-  }
-
   /** Fits the model again from the stored text, with any new settings. That leaves a borrowed space. */
   async refit(options: WriteOptions = {}): Promise<WriteReport> {
-    return this.#write(checkOptions(options, WRITE_OPTIONS), () => Promise.resolve(), true);
+    const checked = checkOptions(options, WRITE_OPTIONS);
+    return this.#write((writer) => writer.write({ kind: "refit" }, checked));
   }
 
-  search(query: string, options: SearchOptions = {}): SearchResult<Fields> {
+  /** Resolves when every write has ended, and any refit in the background. It rejects if that has failed. */
+  async idle(options: Pick<Links, "signal"> = {}): Promise<void> {
+    await untilAborted(this.#drain(), checkOptions(options, optionNames("signal")).signal);
+    if (this.#writer?.failure) throw this.#writer.failure;
+  }
+
+  search(query: string, options: SearchOptions<Fields> = {}): SearchResult<Fields> {
     return this.#read((snapshot) => search(snapshot, query, options)) as SearchResult<Fields>;
   }
 
+  /** The documents that meet some conditions, with no query. */
+  list(options: ListOptions<Fields> = {}): DocumentList<Fields> {
+    return this.#read((snapshot) => list(snapshot, options)) as DocumentList<Fields>;
+  }
+
+  /** Whether a document has this very id. */
+  has(id: string): boolean {
+    return this.#read(({ reader }) => reader.findDocument(String(id)) !== undefined);
+  }
+
   /** Like `search`, but with ids and scores only, and with the query taken as plain text. */
-  rank(query: string, options: RankOptions = {}): Ranked[] {
+  rank(query: string, options: RankOptions<Fields> = {}): Ranked[] {
     return this.#read((snapshot) => rankIds(snapshot, query, options));
   }
 
@@ -199,23 +222,28 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   /** The neighbours of every document. */
-  related(options: RelatedOptions = {}): RelatedResult {
-    return this.#read((snapshot) => related(snapshot, options));
+  async related(options: RelatedOptions & Links = {}): Promise<RelatedResult> {
+    const result = await this.#run("related", [plain(options)], options);
+    // An object that comes from another thread has a prototype again.
+    Object.setPrototypeOf(result.related, null);
+    return result;
   }
 
   /** Each set of near-duplicates once. */
-  duplicates(options: Omit<RelatedOptions, "limit"> = {}): DuplicateGroups {
-    return this.#read((snapshot) => duplicateGroups(snapshot, options));
+  async duplicates(options: Omit<RelatedOptions, "limit"> & Links = {}): Promise<DuplicateGroups> {
+    const result = await this.#run("duplicates", [plain(options)], options);
+    Object.setPrototypeOf(result.titles, null);
+    return result;
   }
 
   /** Labels the documents that lack a field, from those that have it. */
-  async classify(field: string, options: ClassifyOptions = {}): Promise<Classification> {
-    return (await import("./export/predictions.js")).classifyTo(this.#forWriters(), field, options);
+  async classify(field: string, options: ClassifyOptions & Links = {}): Promise<Classification> {
+    return this.#run("classify", [field, plain(options)], options);
   }
 
   /** The words that set apart the documents with each value of a field. */
-  termsBy(field: string, options: NarrowOptions = {}): GroupTerms {
-    return this.#read((snapshot) => groupTerms(snapshot, field, options));
+  async termsBy(field: string, options: NarrowOptions & Links = {}): Promise<GroupTerms> {
+    return this.#run("termsBy", [field, plain(options)], options);
   }
 
   /** The terms nearest to these words. */
@@ -233,29 +261,32 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#read((snapshot) => show(snapshot, id, options)) as IndexedDocument<Fields>;
   }
 
-  topics(options: TopicOptions = {}): TopicsResult {
-    return this.#read((snapshot) => topics(snapshot, options));
+  async topics(options: TopicOptions & Links = {}): Promise<TopicsResult> {
+    return this.#run("topics", [plain(options)], options);
   }
 
   /** How coherent and how stable the topics are, for each of these numbers of them. */
-  compareTopics(counts: readonly number[], options: Omit<FitOptions, "count"> = {}): TopicComparison {
-    return this.#read((snapshot) => compareTopics(snapshot, counts, options));
+  async compareTopics(
+    counts: readonly number[],
+    options: Omit<FitOptions, "count"> & Links = {},
+  ): Promise<TopicComparison> {
+    return this.#run("compareTopics", [counts, plain(options)], options);
   }
 
   /** How much of a document belongs to each topic. */
-  topicShares(id: string, options: FitOptions = {}): TopicShares {
-    return this.#read((snapshot) => topicShares(snapshot, id, options));
+  async topicShares(id: string, options: FitOptions & Links = {}): Promise<TopicShares> {
+    return this.#run("topicShares", [id, plain(options)], options);
   }
 
   /** The documents as points in a plane: each near its neighbours, and with its topic. */
-  async map(options: MapOptions = {}): Promise<DocumentMap> {
-    const { documentMap } = await import("./topics/map/map.js");
-    return this.#read((snapshot) => documentMap(snapshot, options));
+  async map(options: MapOptions & Links = {}): Promise<DocumentMap> {
+    return this.#run("map", [plain(options)], options);
   }
 
   /** A number that rises when the index may have changed. It is this object's own, and is not stored. */
   revision(): number {
-    return this.#read(() => this.#revision);
+    this.#ensureOpen();
+    return this.#index.revision();
   }
 
   /** The names that `where` and `by` can use. */
@@ -269,27 +300,27 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   /** Scores the three modes on judged queries. */
-  evaluate(queries: readonly Query[], judgements: Judgements): Evaluation {
-    return this.#read((snapshot) => evaluate(snapshot, queries, judgements));
+  async evaluate(
+    queries: readonly Query[],
+    judgements: Judgements,
+    options: Links = {},
+  ): Promise<Evaluation> {
+    return this.#run("evaluate", [queries, judgements], checkOptions(options, LINKS));
   }
 
   /** Writes the matrix, the vectors or the documents' topics to a file, whose extension names the format. */
-  async export(what: Exportable, path: string, options: ExportOptions = {}): Promise<ExportReport> {
-    const { exportTo } = await import("./export/export.js");
-    return exportTo(this.#forWriters(), what, path, options);
+  async export(what: Exportable, path: string, options: ExportOptions & Links = {}): Promise<ExportReport> {
+    return this.#run("export", [what, path, plain(options)], options);
   }
 
   /** Writes the fitted space as an index of its own, with nothing of any document. Others can then borrow it. */
-  async exportModel(path: string): Promise<ExportReport> {
-    const space = this.#space();
-    await (await import("./sync/model-file.js")).saveModel(space, path);
-    return { rows: space.terms.length, columns: space.fit.singularValues.length, files: [path] };
+  async exportModel(path: string, options: Links = {}): Promise<ExportReport> {
+    return this.#run("exportModel", [path], checkOptions(options, LINKS));
   }
 
   /** Writes the files by which a static site searches these documents, with no server. */
-  async exportSite(folder: string, options: SiteOptions = {}): Promise<SiteReport> {
-    const { exportSite } = await import("./site/writer/site.js");
-    return exportSite({ ...this.#forWriters(), survey: () => this.#survey() }, folder, options);
+  async exportSite(folder: string, options: SiteOptions & Links = {}): Promise<SiteReport> {
+    return this.#run("exportSite", [folder, plain(options)], options);
   }
 
   info(): IndexInfo {
@@ -304,62 +335,30 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#read(({ reader: { state } }) => state.model.isBorrowed === true && state.documents === 0);
   }
 
-  /** Verifies the whole file. Throws INDEX_DAMAGED if anything is wrong. */
-  check(): CheckReport {
-    this.#session.forget();
-    return this.#read(({ reader: { state } }, stored) => {
-      if (stored) check(stored);
-      return { ok: true, documents: state.documents, passages: state.liveRows };
+  /** Verifies the whole file. Rejects with INDEX_DAMAGED if anything is wrong. */
+  async check(options: Links = {}): Promise<CheckReport> {
+    return this.#run("check", [], checkOptions(options, LINKS));
+  }
+
+  /** The calls that have been asked for still finish, and so does a file's refit in the background. */
+  close(): void {
+    this.#closing.abort();
+    this.#reader.close();
+    if (this.path !== IN_MEMORY) this.#index.session.close();
+    void this.#lastTurn.then(async () => {
+      if (this.path === IN_MEMORY) this.#writer?.stopRefit();
+      await this.#drain();
+      this.#writer?.close();
+      this.#index.session.close();
     });
   }
 
-  /** Writes that have been asked for still finish. */
-  close(): void {
-    this.#closing.abort();
-    if (this.#pending === 0) this.#session.close();
-  }
-
-  /** Any write upgrades the file. One that cannot be written is read from an upgraded copy in memory. */
-  async #upgrade(): Promise<void> {
-    const nothing = (): Promise<void> => Promise.resolve();
-    try {
-      await this.#write({}, nothing);
-    } catch (error) {
-      if ((error as LatentError).code !== "UNWRITABLE") throw error;
-      const { writeIndex } = await import("./sync/write.js");
-      await writeIndex(
-        { path: this.path, memory: this.#session.readFromCopy(), forceRefit: false },
-        {},
-        nothing,
-      );
-    }
-  }
-
-  #space(): Space {
-    return this.#read(({ reader }) => spaceOf(reader));
-  }
-
-  static async #spaceAt(path: string): Promise<Space> {
-    const { refuseLender } = await import("./sync/model-file.js");
-    const lender = await LatentIndex.open(path, { create: false }).catch((cause: LatentError) =>
-      refuseLender(path, cause),
-    );
-    try {
-      return lender.#space();
-    } finally {
-      lender.close();
-    }
-  }
-
-  async #survey(): Promise<Survey> {
-    const { surveySources } = await import("./sync/survey.js");
-    const listings = this.#read((_, stored) => stored?.listings() ?? { sources: [], files: [] });
-    return surveySources({ path: this.path, ...listings });
-  }
-
-  #forWriters(): Source {
-    const inputs = this.#read((_, stored) => (stored ? [this.path, ...stored.sourceFiles()] : []));
-    return { read: (job) => this.#read(job), inputs };
+  async #upgrade(signal: AbortSignal | undefined): Promise<void> {
+    const thread = new JobThread(this.#index, { reads: false });
+    const upkeep = { change: { kind: "upkeep" }, options: {}, defersRefit: false } as const;
+    await this.#index
+      .upgrade((image) => thread.run("write", [{ ...upkeep, image }], { signal }))
+      .finally(() => thread.retire());
   }
 
   #ensureOpen(): void {
@@ -367,42 +366,42 @@ export class LatentIndex<Fields extends object = Metadata> {
       throw new LatentError("INDEX_CLOSED", "The index has been closed. Open it again.");
   }
 
-  /** `stored` is undefined before the first write. */
-  #read<Result>(job: (snapshot: Snapshot, stored?: StoredIndex) => Result): Result {
+  #read<Value>(job: (snapshot: Snapshot, stored?: StoredIndex) => Value): Value {
     this.#ensureOpen();
-    // An index in memory has one connection, which would show the write half done.
-    if (this.#pending > 0 && this.path === IN_MEMORY) throw busy(this.path);
-    return this.#session.read((snapshot) => {
-      if (snapshot || this.#create) return job(snapshot ?? new Snapshot(EMPTY_READER), snapshot?.reader);
-      throw new LatentError(
-        "INDEX_MISSING",
-        `There is no index at ${this.path}. Make one with ${mention("sync()")} and let that finish, or give ${mention("path")} another file.`,
+    return this.#index.read(job);
+  }
+
+  #run<Name extends keyof typeof READS>(
+    name: Name,
+    values: Arguments<Name>,
+    links: Links,
+  ): Promise<Result<Name>> {
+    this.#ensureOpen();
+    return this.#reader.run(name, values, links ?? {});
+  }
+
+  #write(task: (writer: Writer) => Promise<WriteReport>): Promise<WriteReport> {
+    this.#ensureOpen();
+    return this.#inTurn(async () => {
+      this.#writer ??= new (await import("./jobs/writer.js")).Writer(
+        this.#index,
+        this.#isInBackground,
+        (other) => this.#inTurn(other),
       );
+      return task(this.#writer);
     });
   }
 
-  async #write<Extra>(
-    options: WriteOptions & BorrowOptions,
-    apply: (write: Write) => Promise<Extra>,
-    forceRefit: boolean = false,
-  ): Promise<WriteReport & Extra> {
-    this.#ensureOpen();
-    this.#pending++;
-    const turn = this.#writes.then(async () => {
-      const { writeIndex } = await import("./sync/write.js");
-      try {
-        const space = options.model === undefined ? undefined : await LatentIndex.#spaceAt(options.model);
-        const report = await writeIndex(
-          { path: this.path, memory: this.#session.memory(), forceRefit, space },
-          options,
-          apply,
-        );
-        return { ...report, warnings: report.warnings.map(worded) };
-      } finally {
-        if (--this.#pending === 0 && this.#closing.signal.aborted) this.#session.close();
-      }
-    });
-    this.#writes = turn.catch(() => undefined);
+  #inTurn<Value>(task: () => Promise<Value>): Promise<Value> {
+    const turn = this.#lastTurn.then(task);
+    this.#lastTurn = turn.catch(() => undefined);
     return turn;
+  }
+
+  async #drain(): Promise<void> {
+    for (let seen; seen !== this.#lastTurn || this.#writer?.background;) {
+      await (seen = this.#lastTurn);
+      await this.#writer?.background;
+    }
   }
 }

@@ -30,6 +30,16 @@ export function worded(message: string): string {
   );
 }
 
+/** Words the warnings of a result, and its reasons for skipping files. A worker leaves that to the thread that called it. */
+export function withWordedNotes<Result>(result: Result): Result {
+  const { warnings, skipped } = (result ?? {}) as { warnings?: string[]; skipped?: { reason: string }[] };
+  return {
+    ...result,
+    ...(warnings && { warnings: warnings.map(worded) }),
+    ...(skipped && { skipped: skipped.map((file) => ({ ...file, reason: worded(file.reason) })) }),
+  };
+}
+
 export function firstOption(message: string): string | undefined {
   return [...message.matchAll(MENTION)].find(([, , , , call]) => call === undefined)?.[2];
 }

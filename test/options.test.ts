@@ -94,5 +94,5 @@ test.each([library.pcaFile, library.factorAnalysisFile])("%o writes a report", a
 test("an index with no documents answers a condition and a breakdown", async () => {
   const index = await openIndex();
   expect(index.search("trees", { where: "year>1" }).hits).toEqual([]);
-  expect(index.topics({ by: "year", count: 3 })).toMatchObject({ topics: [], warnings: [] });
+  expect(await index.topics({ by: "year", count: 3 })).toMatchObject({ topics: [], warnings: [] });
 });

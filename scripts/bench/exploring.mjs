@@ -1,7 +1,6 @@
 // The commands that go over all documents: topics, the map and related.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { performance } from "node:perf_hooks";
 import { LatentIndex } from "../../dist/index.js";
 import {
   buildIndex,
@@ -16,7 +15,7 @@ import {
   printRow,
   scratch,
   seconds,
-  timed,
+  timedAsync,
 } from "./tools.mjs";
 
 const RELATED_SIZES = [60_000, 240_000];
@@ -42,10 +41,8 @@ export async function peers({ db, runs }) {
   let count;
   for (let run = 0; run <= runs; run++) {
     const open = await LatentIndex.open(db);
-    fits.push(timed(() => (count = open.topics().topics.length)));
-    const start = performance.now();
-    await open.map();
-    maps.push((performance.now() - start) / 1000);
+    fits.push(await timedAsync(async () => (count = (await open.topics()).topics.length)));
+    maps.push(await timedAsync(() => open.map()));
     open.close();
   }
   const [factors, layout] = [
@@ -85,7 +82,7 @@ export async function graph({ corpus }) {
 /** `similar` compares one document with all, and so gives its exact list. */
 async function recall(db) {
   const open = await LatentIndex.open(db);
-  const lists = Object.entries(open.related().related);
+  const lists = Object.entries((await open.related()).related);
   let [found, all] = [0, 0];
   for (let i = 0; i < CHECKED_DOCUMENTS; i++) {
     const [id, neighbours] = lists[Math.floor((i * lists.length) / CHECKED_DOCUMENTS)];

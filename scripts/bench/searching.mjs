@@ -8,6 +8,8 @@ import { Snapshot } from "../../dist/corpus/snapshot.js";
 import { Connection } from "../../dist/store/connection.js";
 import { openDatabase } from "../../dist/store/driver.js";
 import { StoredIndex } from "../../dist/store/stored-index.js";
+import { analyserFor } from "../../dist/text/natural.js";
+import { analysisFor } from "../../dist/text/stop-words.js";
 import {
   compare,
   duration,
@@ -31,10 +33,7 @@ const [QUERIES, WARM_UP] = [220, 20];
 export async function search({ corpus, db }) {
   const open = await LatentIndex.open(db);
   const snapshot = new Snapshot(new StoredIndex(new Connection(db)), 1);
-  const { analyser } = snapshot.reader;
-  // Words from the middle of a document.
-  const stretches = sample(open, QUERIES).map(({ text }) => (text.match(/\p{L}+/gu) ?? ["the"]).slice(-40));
-  const queries = stretches.map((words) => words.slice(0, 8).join(" "));
+  const queries = stretchesOf(open).map((words) => words.slice(0, 8).join(" "));
   const [ours, bare] = interleaved(
     21,
     (run) => measureLatent("search", queries[(run * 10) % queries.length], "--db", db),
@@ -47,40 +46,55 @@ export async function search({ corpus, db }) {
     `ours/peer ${(ours / bare).toFixed(2)}`,
   );
 
-  // FTS5 has no stop words, and is spared ours: with them it takes many times as long.
-  const withoutStopWords = (words) => words.filter((word) => !analyser.analyse(word).term.startsWith("_"));
-  const keywords = keywordIndex(corpus);
-  for (const [name, wordsOf] of [
-    ["eight words", (words) => words.slice(0, 8)],
-    ["three keywords", (words) => withoutStopWords(words).slice(0, 3)],
-  ]) {
-    const asked = stretches.map(wordsOf).filter((words) => withoutStopWords(words).length > 0);
-    const match = (words) =>
-      withoutStopWords(words)
-        .map((word) => `"${word}"`)
-        .join(" OR ");
-    const [hybrid, fts] = interleaved(
-      asked.length,
-      (i) => timed(() => open.search(asked[i].join(" "))),
-      (i) => timed(() => keywords.all(match(asked[i]))),
-    ).map((times) => median(times.slice(WARM_UP)));
-    compare(`An open search of ${name}`, hybrid, "FTS5", fts);
-  }
-  keywords.database.close();
+  openSearches(
+    open,
+    linesOf(corpus).map((line) => JSON.parse(line)),
+  );
   agreement(open, snapshot, queries, db);
   open.close();
   snapshot.reader.sql.close();
 }
 
+/** Words from the middle of each of some documents. */
+const stretchesOf = (open) =>
+  sample(open, QUERIES).map(({ text }) => (text.match(/\p{L}+/gu) ?? ["the"]).slice(-40));
+
+export function openSearches(open, documents) {
+  const analyser = analyserFor(analysisFor(open.info().language, open.info().settings));
+  // FTS5 has no stop words, and is spared ours: with them it takes many times as long.
+  const withoutStopWords = (words) => words.filter((word) => !analyser.analyse(word).term.startsWith("_"));
+  const keywords = keywordIndex(documents);
+  for (const [name, wordsOf] of [
+    ["eight words", (words) => words.slice(0, 8)],
+    ["three keywords", (words) => withoutStopWords(words).slice(0, 3)],
+  ]) {
+    const asked = stretchesOf(open)
+      .map(wordsOf)
+      .filter((words) => withoutStopWords(words).length > 0);
+    const match = (words) =>
+      withoutStopWords(words)
+        .map((word) => `"${word}"`)
+        .join(" OR ");
+    const [hybrid, uncounted, fts] = interleaved(
+      asked.length,
+      (i) => timed(() => open.search(asked[i].join(" "))),
+      (i) => timed(() => open.search(asked.at(i - asked.length / 2).join(" "), { count: false })),
+      (i) => timed(() => keywords.all(match(asked[i]))),
+    ).map((times) => median(times.slice(WARM_UP)));
+    compare(`An open search of ${name}`, hybrid, "FTS5", fts);
+    compare("  without its total", uncounted, "FTS5", fts);
+  }
+  keywords.database.close();
+}
+
 /** A statement that gives the ten best matches by BM25, with their snippets. */
-function keywordIndex(corpus) {
+function keywordIndex(documents) {
   const path = join(scratch, "fts5.db");
   removeIndex(path);
   const database = openDatabase(path);
   database.exec("CREATE VIRTUAL TABLE texts USING fts5(title, text, tokenize = 'porter unicode61'); BEGIN");
   const insert = database.prepare("INSERT INTO texts VALUES (?, ?)");
-  for (const { title, text } of linesOf(corpus).map((line) => JSON.parse(line)))
-    insert.run(title ?? "", text);
+  for (const { title, text } of documents) insert.run(title ?? "", text);
   database.exec("COMMIT; INSERT INTO texts (texts) VALUES ('optimize')");
   return database.prepare(
     "SELECT rowid, title, snippet(texts, 1, '[', ']', '…', 24) FROM texts WHERE texts MATCH ? ORDER BY rank LIMIT 10",

@@ -67,9 +67,9 @@ export const linesOf = (corpus) => textOf(corpus).toString().trim().split("\n");
 
 /** Documents spread evenly over the index. */
 export function sample(open, count) {
-  const { assignments } = open.topics({ count: 2, assign: true });
-  return Array.from({ length: Math.min(count, assignments.length) }, (_, i) =>
-    open.show(assignments[Math.floor((i * assignments.length) / count)].id),
+  const { documents } = open.list({ limit: open.info().documents });
+  return Array.from({ length: Math.min(count, documents.length) }, (_, i) =>
+    open.show(documents[Math.floor((i * documents.length) / count)].id),
   );
 }
 
@@ -77,6 +77,12 @@ export function sample(open, count) {
 export function timed(job) {
   const start = performance.now();
   job();
+  return (performance.now() - start) / 1000;
+}
+
+export async function timedAsync(job) {
+  const start = performance.now();
+  await job();
   return (performance.now() - start) / 1000;
 }
 

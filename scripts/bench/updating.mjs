@@ -55,10 +55,7 @@ export async function growth({ db, runs }) {
   const open = await LatentIndex.open(db);
   const documents = sample(open, NAMED_FILES);
   // Few words, so that most hits hold none of them, and are explained by their meaning.
-  const query = open
-    .topics({ count: 2, terms: 2 })
-    .topics[1].terms.map(({ term }) => term)
-    .join(" ");
+  const query = (await open.topics({ count: 2, terms: 2 })).topics[1].terms.map(({ term }) => term).join(" ");
   report("hits", 10_000, (limit) => ({ seconds: timed(() => open.search(query, { limit })) }));
   open.close();
 

@@ -27,7 +27,7 @@ import { Arena, discard } from "../workers/discard.js";
 import { countTerms, type OrderedRows, orderRows } from "./count.js";
 import { checkCorpus } from "./limits.js";
 import type { Partition } from "./partition.js";
-import { summarise, type TermStatistics } from "./vocabulary.js";
+import { type ListedStatistics, pickTerms, summarise, type TermStatistics } from "./vocabulary.js";
 
 /** Rows of counts in the order of their documents. The columns are the terms of the statistics. */
 export interface Counted<Statistics = TermStatistics> extends Pick<OrderedRows, "owners" | "spans"> {
@@ -127,5 +127,14 @@ export class Builder {
     this.#dictionary = undefined;
     this.#arena = new Arena();
     return { counts, statistics, owners: order.owners, spans: order.spans, subtracted: this.#subtracted };
+  }
+
+  /** Counts documents that are to be folded in or erased. The builder can then take others, at little cost. */
+  countFew(counting: Counting): Counted<ListedStatistics> {
+    const dictionary = this.#words;
+    const counted = this.count(counting);
+    const statistics = pickTerms(counted.statistics);
+    this.#dictionary = dictionary.clear();
+    return { ...counted, statistics };
   }
 }

@@ -13,7 +13,7 @@ const ROWS_AT_ONCE = 4096;
 
 export type Sizes = Pick<
   IndexState,
-  "rows" | "entries" | "termIds" | "words" | "wordEntries" | "stemEntries" | "liveTerms"
+  "rows" | "entries" | "termIds" | "words" | "wordEntries" | "stemEntries" | "liveTerms" | "chunks"
 > & { readonly buckets: number };
 
 /** Yields every block that is known before the solver has run, and last the sizes of what they hold. */
@@ -49,5 +49,6 @@ export function* encodeCounts(
     wordEntries,
     stemEntries,
     liveTerms,
+    chunks: store.postings.directory.length,
   };
 }

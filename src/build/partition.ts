@@ -8,11 +8,11 @@ import type { TokenisedRows } from "../boilerplate/subtraction.js";
 import { type Titled, type TitleStatistics, titleStatistics } from "../boilerplate/title-suffixes.js";
 import { FLAG_BITS, HEADING_TOKEN, MUTED, setFlags, TITLE_TOKEN } from "../terms/token.js";
 import { WordTable } from "../terms/word-table.js";
-import { ALIAS, TAG } from "../text/marks.js";
+import { fieldMarks, type SearchFields } from "../text/marks.js";
 import type { Outline } from "../text/outline.js";
 import { type Span, splitPassages } from "../text/passages.js";
 import { countBefore } from "../text/sorted.js";
-import { type Described, labelsOf, possibleSuffixes, withoutNumber } from "../text/titles.js";
+import { type Described, fieldTexts, possibleSuffixes, withoutNumber } from "../text/titles.js";
 
 export interface KeyedDocument extends Described, Titled {
   readonly key: number;
@@ -29,19 +29,21 @@ export interface Partition extends TokenisedRows {
   readonly titles: TitleStatistics;
 }
 
-/** A passage, and the offsets in the joined text at which its title, its own text, its aliases and its tags start. */
+/** A passage, and the offsets in the joined text at which its title, its own text and each further field start. */
 interface Row {
   readonly document: KeyedDocument;
   readonly span: Span;
   readonly title: number;
   readonly body: number;
-  readonly aliases: number;
-  readonly tags: number;
+  readonly fields: readonly number[];
   readonly end: number;
 }
 
-/** A document's title, aliases and tags go with its first passage. A record has no locator, and stays whole. */
-function joinPassages(documents: readonly KeyedDocument[]): { text: string; rows: Row[] } {
+/** A document's title and its further fields go with its first passage. A record has no locator, and stays whole. */
+function joinPassages(
+  documents: readonly KeyedDocument[],
+  chosen: SearchFields,
+): { text: string; rows: Row[] } {
   const texts: string[] = [];
   const rows: Row[] = [];
   let length = 0;
@@ -52,14 +54,13 @@ function joinPassages(documents: readonly KeyedDocument[]): { text: string; rows
   };
   for (const document of documents) {
     const { text, locator, outline } = document;
-    const labels = labelsOf(document, []);
+    const labels = fieldTexts(document, chosen);
     const spans: Span[] = locator === null ? [[0, text.length]] : splitPassages(text, outline);
     spans.forEach((span, i) => {
       const title = append(i === 0 ? document.title : "");
       const body = append(text.slice(span[0], span[1]));
-      const aliases = append(i === 0 ? labels.aliases.join("\n") : "");
-      const tags = append(i === 0 ? labels.tags.join("\n") : "");
-      rows.push({ document, span, title, body, aliases, tags, end: length });
+      const fields = labels.map((values) => append(i === 0 ? values.join("\n") : ""));
+      rows.push({ document, span, title, body, fields, end: length });
     });
   }
   return { text: texts.join("\n"), rows };
@@ -68,8 +69,9 @@ function joinPassages(documents: readonly KeyedDocument[]): { text: string; rows
 /** Each thread keeps one table, since a new one costs more than a small partition does. */
 let table: WordTable | undefined;
 
-export function analyse(documents: readonly KeyedDocument[]): Partition {
-  const { text, rows } = joinPassages(documents);
+export function analyse(documents: readonly KeyedDocument[], chosen: SearchFields = {}): Partition {
+  const { text, rows } = joinPassages(documents, chosen);
+  const [, ...marks] = fieldMarks(chosen);
   const { words: tokens, starts } = (table ??= new WordTable()).tokenise(text);
   const tokenAt = (offset: number): number => countBefore(starts, (start) => start < offset);
   const rowStarts = new Uint32Array(rows.length + 1);
@@ -78,7 +80,7 @@ export function analyse(documents: readonly KeyedDocument[]): Partition {
   const next = cursorOver(starts);
   let heading = 0;
   for (let i = 0; i < rows.length; i++) {
-    const { document, span, title, body, aliases, tags, end } = rows[i];
+    const { document, span, title, body, fields, end } = rows[i];
     if (body > title) {
       setFlags(tokens, next(body - 1 - withoutNumber(document.title).length), next(body), TITLE_TOKEN);
       for (const suffix of possibleSuffixes(document.title))
@@ -93,9 +95,10 @@ export function analyse(documents: readonly KeyedDocument[]): Partition {
       );
       setFlags(tokens, from, to, HEADING_TOKEN);
     }
-    for (let at = next(aliases), last = next(end); at < last; at++)
-      tokens[at] =
-        table.numberOf((starts[at] < tags ? ALIAS : TAG) + table.word(tokens[at] >>> FLAG_BITS)) << FLAG_BITS;
+    for (let at = next(fields[0]), last = next(end); at < last; at++) {
+      const mark = marks[fields.findLastIndex((start) => start <= starts[at])];
+      tokens[at] = table.numberOf(mark + table.word(tokens[at] >>> FLAG_BITS)) << FLAG_BITS;
+    }
     rowStarts[i + 1] = next(end);
   }
   return {
@@ -145,17 +148,18 @@ function segment(
   const next = cursorOver(starts);
   let [row, hole] = [0, 0];
   const endRow = (): void => {
-    const { document, span, title, body, aliases, end } = rows[row];
+    const { document, span, title, body, fields, end } = rows[row];
     const hasMore = body > title || count > segmentStarts[row];
     for (; hole < holes.length && holes[hole][0] < end; hole++)
-      if (hasMore && holes[hole][0] >= body && holes[hole][0] < aliases) mute(holes[hole][0], holes[hole][1]);
+      if (hasMore && holes[hole][0] >= body && holes[hole][0] < fields[0])
+        mute(holes[hole][0], holes[hole][1]);
     const following = rows.at(++row);
     if (following?.document !== document || following.span[0] !== span[1]) push(EDGE);
     segmentStarts[row] = count;
   };
   eachSegment(text, holes, (key, letters, start, end) => {
     while (start >= rows[row].end) endRow();
-    if (start >= rows[row].body && start < rows[row].aliases) push([key, letters, next(start), next(end)]);
+    if (start >= rows[row].body && start < rows[row].fields[0]) push([key, letters, next(start), next(end)]);
   });
   while (row < rows.length) endRow();
   return { segments: segments.subarray(0, SEGMENT_SIZE * count), segmentStarts };

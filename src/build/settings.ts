@@ -4,6 +4,7 @@ import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, type Settings } from "../model/s
 import type { Space } from "../model/space.js";
 import { fraction, oneOf, stringList, wholeNumber } from "../options.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
+import { CHOSEN_MARKS, type SearchFields } from "../text/marks.js";
 import { knownLanguages } from "../text/stop-words.js";
 
 /** The stored settings with the given ones in their place, checked. */
@@ -25,12 +26,31 @@ export function mergeSettings(stored: Settings, given: Partial<Settings>): Setti
     language: given.language === undefined ? stored.language : languageCode(given.language),
     stopWords: wordList("stopWords"),
     keepWords: wordList("keepWords"),
+    searchFields: checkSearchFields(pick("searchFields")),
     minFrequency: wholeNumber("minFrequency", pick("minFrequency")),
     maxTerms: wholeNumber("maxTerms", pick("maxTerms")),
     boilerplate: oneOf("boilerplate", pick("boilerplate"), BOILERPLATE_CHOICES),
     tolerance: fraction("tolerance", pick("tolerance")),
     seed: wholeNumber("seed", pick("seed"), 0),
   };
+}
+
+const MOST_WEIGHT = 100;
+
+function checkSearchFields(fields: SearchFields): SearchFields {
+  const refuse = (fault: string): never => {
+    throw invalidOption(`${mention("searchFields")} ${fault}.`);
+  };
+  if (typeof fields !== "object" || fields === null || Array.isArray(fields))
+    refuse("must give each field its weight, as in { author: 2 }");
+  const entries = Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1));
+  if (entries.length > CHOSEN_MARKS.length) refuse(`may name at most ${CHOSEN_MARKS.length} fields`);
+  if (new Set(entries.map(([name]) => name.toLowerCase())).size < entries.length)
+    refuse("names a field twice");
+  for (const [name, weight] of entries)
+    if (!(typeof weight === "number" && weight > 0 && weight <= MOST_WEIGHT))
+      refuse(`needs a weight above 0 and up to ${MOST_WEIGHT} for ${JSON.stringify(name)}, not ${weight}`);
+  return Object.fromEntries(entries);
 }
 
 /** Takes "DE", "pt-BR" and "zh_TW" as people type them. */
@@ -44,14 +64,14 @@ function languageCode(language: string): string {
     : oneOf("language", code, ["auto", "none", ...knownLanguages()]);
 }
 
-/** The settings of an index that stays in a space. Those that were given must agree with them. */
+/** The settings of an index that stays in a space. Those that were given must agree with them, apart from the fields to search. */
 export function borrowedSettings(
   { settings: stored, analysis }: Pick<Space, "settings" | "analysis">,
   k: number,
   given: Partial<Settings>,
 ): Settings {
   // A model of an earlier format lacks the settings that have been added since.
-  const settings = mergeSettings(stored, {});
+  const settings = mergeSettings(stored, { searchFields: given.searchFields });
   const asked = mergeSettings(settings, given);
   const effective: Settings = { ...settings, language: analysis.language, dimensions: k };
   for (const name of Object.keys(asked) as (keyof Settings)[]) {

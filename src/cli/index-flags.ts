@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
+import type { ListOptions } from "../corpus/list.js";
 import { DEFAULT_LIMIT } from "../corpus/options.js";
-import type { LatentIndex } from "../latent-index.js";
+import { sortedField } from "../corpus/pages.js";
+import type { LatentIndex, OpenOptions } from "../latent-index.js";
 import { useWording } from "../mentions.js";
 import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
 import { readWordList } from "../sources/inputs.js";
@@ -35,11 +37,13 @@ export async function withIndex<Flags extends IndexFlags, Result>(
   flags: Flags,
   job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
   place: IndexPlace = "here or above",
+  { background = false }: Pick<OpenOptions, "background"> = {},
 ): Promise<Result> {
   const onUpgrade = (): void => notify("Upgrading the index to this version's format, from its stored text.");
   const { LatentIndex } = await import("../latent-index.js");
   const index = await LatentIndex.open(findIndex(flags.db, place), {
     create: place === "here or new",
+    background,
     onUpgrade,
   });
   useWording(commandWording(index.path));
@@ -80,6 +84,7 @@ export interface SettingFlags
       | "wordVectors"
       | "synonyms"
     > {
+  readonly searchField?: readonly string[];
   readonly stopwords?: string;
   readonly minDf?: number;
   readonly tol?: number;
@@ -147,6 +152,11 @@ export function addSettingFlags(command: Command): Command {
 export function addKnowledgeFlags(command: Command): Command {
   return command
     .option(
+      "--search-field <name[:weight]>",
+      "metadata to search too, such as author:2 (repeatable); or none",
+      repeated,
+    )
+    .option(
       "--word-vectors <file>",
       "word2vec, GloVe or fastText vectors as text; english (default); or none",
     )
@@ -160,11 +170,42 @@ export function addFieldFlags(command: Command): Command {
     .option("--text <field>", "a field or column that holds its text (repeatable)", repeated);
 }
 
+/** A name may hold a colon, as og:title does, so only a number after the last one is a weight. */
+function weightedField(typed: string): [name: string, weight: number] {
+  const [, name = typed, weight = "1"] = /^(.+):(-?[\d.,]+)$/s.exec(typed) ?? [];
+  return [name, Number(weight.replace(",", "."))];
+}
+
+export interface PageFlags extends IndexFlags, Omit<ListOptions, "facets"> {
+  readonly facet?: string[];
+}
+
+export function addPageFlags(command: Command, what: string): Command {
+  return command
+    .option("-n, --limit <n>", `how many ${what} (default: ${DEFAULT_LIMIT})`, positiveInteger)
+    .option("--offset <n>", `how many ${what} to pass over first`, naturalNumber)
+    .addOption(whereOption())
+    .option("--sort <field>", "order by this field, or by -field for descending")
+    .option("--facet <field>", "count the values of this field (repeatable)", repeated);
+}
+
+/** The flags under the library's names. The library takes a field that no document has yet, but here that is a slip. */
+export function pageOptions<Flags extends PageFlags>(
+  index: LatentIndex,
+  { facet: facets = [], ...others }: Flags,
+): Omit<Flags, "facet"> & Pick<ListOptions, "facets"> {
+  for (const field of [...facets, ...(others.sort ? [sortedField(others.sort)] : [])])
+    index.values(field, { limit: 1 });
+  return { ...others, facets };
+}
+
 /** The flags under the library's names. */
 export async function writeOptions(flags: SettingFlags): Promise<WriteOptions> {
-  const { stopwords, minDf, tol, ...others } = flags;
+  const { searchField, stopwords, minDf, tol, ...others } = flags;
   const stopWords = stopwords === undefined ? undefined : await readWordList(stopwords);
-  return { ...others, stopWords, minFrequency: minDf, tolerance: tol };
+  const searchFields =
+    searchField && Object.fromEntries(searchField.filter((name) => name !== "none").map(weightedField));
+  return { ...others, ...(searchFields && { searchFields }), stopWords, minFrequency: minDf, tolerance: tol };
 }
 
 export function addNeighbourFlags(command: Command, what: string): Command {

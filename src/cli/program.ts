@@ -2,10 +2,10 @@ import { Command, CommanderError } from "commander";
 import { useWording } from "../mentions.js";
 import { packageVersion } from "../version.js";
 import { addExport } from "./commands/exporting.js";
-import { addMcp } from "./commands/mcp.js";
 import { addCheck, addInfo, addShow } from "./commands/inspecting.js";
+import { addMcp } from "./commands/mcp.js";
 import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbours.js";
-import { addEval, addSearch, protectQuery } from "./commands/searching.js";
+import { addEval, addList, addSearch, protectQuery } from "./commands/searching.js";
 import { addServe } from "./commands/serve.js";
 import { addSpark } from "./commands/spark.js";
 import { addFa, addPca, addSvd } from "./commands/tables.js";
@@ -17,7 +17,7 @@ import { commandWording } from "./wording.js";
 /** In the order of the help. */
 // prettier-ignore
 const COMMANDS = [
-  addIndex, addSearch, addSimilar, addRelated, addTerms, addTopics, addClassify, addServe, addMcp, addShow, addProject, addInfo,
+  addIndex, addSearch, addList, addSimilar, addRelated, addTerms, addTopics, addClassify, addServe, addMcp, addShow, addProject, addInfo,
   addRemove, addRefit, addCheck, addEval, addExport, addSpark, addSvd, addPca, addFa,
 ];
 

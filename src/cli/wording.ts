@@ -7,7 +7,7 @@ const SAME_NAME =
   `by assign classify columns decimal discriminant encoding exclude format header id label language limit matrix
   method missing mode model observations port prefix prune raw reconstruct report robust rotate save scale scores seed
   sheet text threads title weighting whiten count terms documents passages start end topic where stability unlike out
-  na levels root fields boilerplate synonyms`.split(/\s+/);
+  na levels root fields boilerplate synonyms offset sort`.split(/\s+/);
 
 /** The flag of each option that a message may name. */
 export const FLAGS: ReadonlyMap<string, string> = new Map([
@@ -24,6 +24,8 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
   ...Object.entries({ publishSources: "--publish-sources", dropLines: "--drop-lines" }),
   ...Object.entries({
     wordVectors: "--word-vectors",
+    searchFields: "--search-field",
+    facets: "--facet",
     keepWords: "--keep-words",
     minRelevance: "--min-relevance",
   }),
@@ -32,6 +34,7 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
 
 const COMMANDS: ReadonlyMap<string, string> = new Map(
   Object.entries({
+    add: "index",
     sync: "index",
     exportSite: "export site",
     exportModel: "export model",

@@ -12,11 +12,13 @@ export interface FieldValue {
   readonly documents: number;
 }
 
-/** The commonest first. */
-function tally({ values }: Column): FieldValue[] {
+const distinct = (cells: readonly string[]): Iterable<string> => (cells.length > 1 ? new Set(cells) : cells);
+
+/** The values of some documents, or of all, with the commonest first. */
+export function tally({ values }: Column, keys: Iterable<number> = values.keys()): FieldValue[] {
   const counts = new Map<string, number>();
-  for (const cells of values.values())
-    for (const cell of new Set(cells)) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  for (const key of keys)
+    for (const cell of distinct(values.get(key) ?? [])) counts.set(cell, (counts.get(cell) ?? 0) + 1);
   return Array.from(counts, ([value, documents]) => ({ value, documents })).sort(
     (a, b) => b.documents - a.documents || (a.value < b.value ? -1 : 1),
   );

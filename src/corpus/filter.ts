@@ -1,6 +1,8 @@
 import { invalidOption } from "../errors.js";
+import type { Metadata } from "../model/reader.js";
 import { asNumber } from "../text/numbers.js";
 import { wildcardTest } from "../text/wildcards.js";
+import { dateReader, kindOf, timeReader } from "./column-values.js";
 import {
   type Comparison,
   comparisonsIn,
@@ -10,12 +12,15 @@ import {
   malformedCondition,
   parseCondition,
 } from "./conditions.js";
+import { exactTest, type Filter } from "./exact-filter.js";
 import { nearestValues } from "./field-values.js";
-import { type Column, columnOf, dateReader, fieldNames, kindOf, plain } from "./fields.js";
+import { type Column, columnOf, fieldNames, plain } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
-/** Conditions on metadata, such as "year>=1990". All must hold. */
-export type Where = string | readonly string[];
+/** Conditions on metadata: as text, such as "year>=1990", or as objects whose values are exact. All must hold. */
+export type Where<Fields = Metadata> = string | Filter<Fields> | readonly (string | Filter<Fields>)[];
+
+const listOf = (where: Where): readonly (string | Filter)[] => [where].flat();
 
 /** What each operator accepts of a comparison. `!=` and `!~` say that no value is accepted, so they hold without the field. */
 const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
@@ -115,12 +120,14 @@ function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) =>
 
 /** Whether a document meets all the conditions; undefined if there are none. */
 export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
-  const tests = [where]
-    .flat()
-    .map((text) =>
-      snapshot.remember(`where ${text}`, () => keysPassing(snapshot, readCondition(snapshot, text))),
-    );
-  return tests.length > 0 ? (key) => tests.every((test) => test(key)) : undefined;
+  const tests = listOf(where).map((condition) =>
+    typeof condition === "string"
+      ? snapshot.remember(`where ${condition}`, () =>
+          keysPassing(snapshot, readCondition(snapshot, condition)),
+        )
+      : exactTest(snapshot, condition),
+  );
+  return tests.length > 1 ? (key) => tests.every((test) => test(key)) : tests.at(0);
 }
 
 /** The numbers of the whole documents that meet the conditions; undefined if there are no conditions. */
@@ -140,13 +147,15 @@ export function unmetConditions(snapshot: Snapshot, where: Where = []): string[]
 
 /** For a search without hits: the conditions that no document meets, or else all, if the query has hits without them. */
 export function emptyFilters(snapshot: Snapshot, where: Where = [], hasAnyHit: () => boolean): EmptyFilter[] {
-  const filters = [where].flat().map((condition) => {
+  const conditions = listOf(where);
+  // An object may keep a user to their own documents, and these figures and values would tell of the others.
+  if (!conditions.every((condition) => typeof condition === "string")) return [];
+  const filters = conditions.map((condition) => {
     const comparisons = comparisonsIn(readCondition(snapshot, condition));
     const unmet = comparisons.find((one) => !snapshot.wholeDocuments.keys().some(keysPassing(snapshot, one)));
     const column = columnOf(snapshot, (unmet ?? comparisons[0]).field, "where");
     const documents = documentsMeeting(snapshot, condition)?.length ?? 0;
-    const asDate = dateReader(column, true);
-    const asTime = (text: string): number => Date.parse(asDate(text) ?? /^\d{4}$/.exec(text)?.[0] ?? "");
+    const asTime = timeReader(column, true);
     return {
       condition,
       field: column.name,

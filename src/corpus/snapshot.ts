@@ -3,6 +3,7 @@ import { type DocumentBody, type IndexReader, unknownId } from "../model/reader.
 import type { TermEntry } from "../terms/term.js";
 import { weigh } from "../terms/weighting.js";
 import { WholeDocuments } from "./documents.js";
+import { FieldCache } from "./field-cache.js";
 import { Scanner } from "./scoring/scanner.js";
 
 const REMEMBERED_RESULTS = 12;
@@ -10,17 +11,25 @@ const REMEMBERED_RESULTS = 12;
 /** One version of an index, with what has been worked out from it. A later version gets a new snapshot. */
 export class Snapshot<Reader extends IndexReader = IndexReader> {
   readonly reader: Reader;
+  readonly fields: FieldCache;
   readonly #threads: number | undefined;
   #scanner: Scanner | undefined;
+  #inherited: Scanner | undefined;
   #documents: WholeDocuments | undefined;
   readonly #remembered: Map<string, unknown> = new Map();
 
-  constructor(reader: Reader, threads?: number) {
+  /** It takes over what it can from the snapshot of an `earlier` version. */
+  constructor(reader: Reader, threads?: number, earlier?: Snapshot) {
     this.reader = reader;
+    this.fields = earlier?.fields ?? new FieldCache();
+    this.#inherited = earlier && (earlier.#scanner ?? earlier.#inherited);
     this.#threads = threads;
   }
 
   get scanner(): Scanner {
+    if (this.#inherited?.follow(this.reader)) this.#scanner = this.#inherited;
+    else this.#inherited?.close();
+    this.#inherited = undefined;
     return (this.#scanner ??= new Scanner(this.reader, this.#threads));
   }
 
@@ -68,7 +77,7 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
   }
 
   close(): void {
-    this.#scanner?.close();
+    (this.#scanner ?? this.#inherited)?.close();
   }
 
   /** Works a result out once. The ones that were used least lately are forgotten. */
@@ -86,4 +95,6 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
 export interface Source {
   readonly read: <Result>(job: (snapshot: Snapshot) => Result) => Result;
   readonly inputs: readonly string[];
+  /** Once it is aborted, no further file is written. */
+  readonly signal?: AbortSignal;
 }

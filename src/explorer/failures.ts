@@ -1,5 +1,4 @@
 import { type ErrorCode, LatentError } from "../errors.js";
-import { worded } from "../mentions.js";
 
 /** The library's codes, and those of faults that only HTTP has. */
 type Code = ErrorCode | "FORBIDDEN" | "UNKNOWN_ROUTE" | "READ_ONLY";
@@ -16,7 +15,7 @@ const STATUSES: Record<number, readonly Code[]> = {
   503: ["INDEX_MISSING", "INDEX_BUSY", "INDEX_CLOSED"],
 };
 
-/** The answer to a request, in a form that can pass between threads. */
+/** The answer to a request. */
 export interface Reply {
   readonly status: number;
   readonly json: string;
@@ -30,11 +29,4 @@ export function refusal(code: Code, message: string): Reply {
 export function failure(error: unknown): Reply {
   const message = error instanceof Error ? error.message : String(error);
   return refusal(error instanceof LatentError ? error.code : "INTERNAL", message);
-}
-
-/** A worker's reply, with its error or its warnings in this thread's words. */
-export function withWording({ status, json }: Reply): Reply {
-  const body = JSON.parse(json) as { error?: { message: string }; warnings?: string[] };
-  if (body.error) body.error.message = worded(body.error.message);
-  return { status, json: JSON.stringify({ ...body, warnings: body.warnings?.map(worded) }) };
 }

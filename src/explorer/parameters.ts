@@ -4,7 +4,9 @@ import { invalidOption, pastLimit } from "../errors.js";
 export const LIMITS = {
   characters: 2000,
   hits: 200,
+  offset: 10_000,
   conditions: 8,
+  facets: 12,
   ids: 50,
   topics: 100,
   topicTerms: 50,
@@ -40,11 +42,11 @@ export class Parameters {
     throw invalidOption(`The request needs the parameter "${name}".`);
   }
 
-  count(name: string, most: number): number | undefined {
+  count(name: string, most: number, least: number = 1): number | undefined {
     const text = this.optional(name);
     if (text === undefined) return undefined;
-    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
-    throw invalidOption(`"${name}" must be a whole number from 1 to ${most}.`);
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw invalidOption(`"${name}" must be a whole number from ${least} to ${most}.`);
   }
 
   share(name: string): number | undefined {

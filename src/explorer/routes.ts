@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { pastLimit } from "../errors.js";
-import type { IndexedDocument, TopicsResult } from "../index.js";
+import type { IndexedDocument, ListOptions, TopicsResult } from "../index.js";
 import type { LatentIndex } from "../latent-index.js";
 import type { JobOptions, Progress } from "../progress.js";
 import { MODES } from "../search/options.js";
@@ -9,12 +9,10 @@ import { LIMITS, Parameters } from "./parameters.js";
 
 const PREVIEW_CHARACTERS = 240;
 
-/** How a long call reports its progress. The report throws if the call has been overtaken. */
-export type Job = Pick<JobOptions, "onProgress">;
+/** How a long call reports its progress, and learns that its client has left. */
+export type Job = Pick<JobOptions, "onProgress" | "signal">;
 
 interface Route {
-  /** The thread that answers, if not the server's own: one fits topics, and one reads whole tables. */
-  readonly thread?: "fits" | "scans";
   readonly answer: (index: LatentIndex, query: Parameters, job: Job) => unknown;
 }
 
@@ -27,9 +25,9 @@ export const ROUTES = {
   search: {
     answer: (index, query) =>
       index.search(query.required("q")[0], {
-        limit: query.count("limit", LIMITS.hits),
+        ...pageOptions(query),
         mode: query.choice("mode", MODES),
-        where: query.list("where", LIMITS.conditions),
+        strong: query.flag("strong"),
         typing: query.flag("typing"),
         exact: query.flag("exact"),
         passages: query.count("passages", LIMITS.hits),
@@ -37,6 +35,7 @@ export const ROUTES = {
         minRelevance: query.share("minRelevance"),
       }),
   },
+  list: { answer: (index, query) => index.list(pageOptions(query)) },
   document: { answer: (index, query) => index.show(query.required("id")[0]) },
   previews: {
     answer: (index, query) => ({
@@ -48,21 +47,18 @@ export const ROUTES = {
       index.similar(query.required("id", LIMITS.ids), { limit: query.count("limit", LIMITS.hits) }),
   },
   terms: {
-    thread: "scans",
     answer: (index, query) => index.terms(query.required("q"), { limit: query.count("limit", LIMITS.hits) }),
   },
-  fields: { thread: "scans", answer: (index) => ({ fields: index.fields() }) },
+  fields: { answer: (index) => ({ fields: index.fields() }) },
   values: {
-    thread: "scans",
     answer: (index, query) => ({
       values: index.values(query.required("field")[0], { limit: query.count("limit", LIMITS.hits) }),
     }),
   },
   topics: {
-    thread: "fits",
-    answer: (index, query, job) =>
+    answer: async (index, query, job) =>
       withFewGroups(
-        index.topics({
+        await index.topics({
           ...job,
           topic: query.count("topic", LIMITS.topics),
           stability: query.flag("stability"),
@@ -77,12 +73,10 @@ export const ROUTES = {
       ),
   },
   "topic-shares": {
-    thread: "fits",
     answer: (index, query, job) =>
       index.topicShares(query.required("id")[0], { ...job, count: query.count("count", LIMITS.topics) }),
   },
   map: {
-    thread: "fits",
     answer: (index, query, job) =>
       index.map({
         ...job,
@@ -98,10 +92,6 @@ export type Answer<Name extends RouteName> = Awaited<ReturnType<(typeof ROUTES)[
 /** A route, and the query string that it is given. */
 export type Call = readonly [name: RouteName, query: string];
 
-export function threadOf(name: RouteName): Route["thread"] {
-  return (ROUTES[name] as Route).thread;
-}
-
 export async function reply(index: LatentIndex, [name, query]: Call, job: Job = {}): Promise<Reply> {
   try {
     return {
@@ -111,6 +101,16 @@ export async function reply(index: LatentIndex, [name, query]: Call, job: Job = 
   } catch (error) {
     return failure(error);
   }
+}
+
+function pageOptions(query: Parameters): ListOptions {
+  return {
+    limit: query.count("limit", LIMITS.hits),
+    offset: query.count("offset", LIMITS.offset, 0),
+    where: query.list("where", LIMITS.conditions),
+    facets: query.list("facet", LIMITS.facets),
+    sort: query.optional("sort"),
+  };
 }
 
 function preview(document: IndexedDocument): IndexedDocument {

@@ -5,10 +5,9 @@ import { getRequestListener } from "@hono/node-server";
 import { LatentError } from "../errors.js";
 import type { LatentIndex } from "../latent-index.js";
 import { mention } from "../mentions.js";
+import type { Progress } from "../progress.js";
 import { createApp } from "./app.js";
-import { withWording } from "./failures.js";
-import { reply, threadOf } from "./routes.js";
-import { SlowCalls } from "./slow-calls.js";
+import { reply } from "./routes.js";
 
 const HOST = "127.0.0.1";
 /** Of the address and the headers together. */
@@ -24,14 +23,14 @@ export interface Explorer {
 
 /** Serves an index that is in a file. Port 0 is any free one. */
 export async function startExplorer(index: LatentIndex, port: number): Promise<Explorer> {
-  const threads = { fits: new SlowCalls(index), scans: new SlowCalls(index) };
+  /** That of the long call which is running. */
+  let progress: Progress | null = null;
   const app = createApp(async (call, signal) => {
-    const thread = threadOf(call[0]);
-    if (call[0] === "progress")
-      return { status: 200, json: JSON.stringify({ progress: threads.fits.progress ?? null }) };
-    if (!thread) return reply(index, call);
-    const answer = await threads[thread].run(call, signal);
-    return answer.status === 200 && call[0] !== "topics" ? answer : withWording(answer);
+    if (call[0] === "progress") return { status: 200, json: JSON.stringify({ progress }) };
+    let own: Progress | undefined;
+    const answer = await reply(index, call, { signal, onProgress: (latest) => (progress = own = latest) });
+    if (progress === own) progress = null;
+    return answer;
   });
   const listener = getRequestListener(app.fetch);
   const server = createServer(
@@ -53,7 +52,7 @@ export async function startExplorer(index: LatentIndex, port: number): Promise<E
     url: `http://${HOST}:${(server.address() as AddressInfo).port}/`,
     close: async (): Promise<void> => {
       server.close().closeAllConnections();
-      await Promise.all([once(server, "close"), threads.fits.close(), threads.scans.close()]);
+      await once(server, "close");
     },
   };
 }

@@ -73,7 +73,7 @@ const lines = (labels: readonly string[]): string[] => [
 ];
 
 export async function exportTo(
-  { read, inputs }: Source,
+  { read, inputs, signal }: Source,
   what: Exportable,
   path: string,
   options: ExportOptions,
@@ -106,7 +106,7 @@ export async function exportTo(
       ...topicTable(snapshot, options),
       warnings: warningsOn(snapshot, options),
     }));
-    await writeChunks(path, chunks);
+    await writeChunks(path, chunks, signal);
     return { rows, columns, files, warnings };
   }
   const { rows, columns, contents } = read((snapshot) => {
@@ -120,7 +120,7 @@ export async function exportTo(
       contents: [VECTOR_FORMATS[extension](vectors, what === "terms" ? "term" : "id"), lines(vectors.labels)],
     };
   });
-  for (const [i, file] of files.entries()) await writeChunks(file, contents[i]);
+  for (const [i, file] of files.entries()) await writeChunks(file, contents[i], signal);
   return { rows, columns, files };
 }
 

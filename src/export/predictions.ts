@@ -14,7 +14,7 @@ export interface ClassifyOptions extends Pick<JobOptions, "threads" | "onProgres
 }
 
 export async function classifyTo(
-  { read, inputs }: Source,
+  { read, inputs, signal }: Source,
   field: string,
   options: ClassifyOptions,
 ): Promise<Classification> {
@@ -29,6 +29,6 @@ export async function classifyTo(
       table: out === undefined ? undefined : predictionTable(snapshot, found.predictions),
     };
   });
-  if (table) await writeChunks(out as string, table.chunks);
+  if (table) await writeChunks(out as string, table.chunks, signal);
   return result;
 }

@@ -1,11 +1,11 @@
 // Tables with a row for each document, for R and for spreadsheets.
-import { eachMetadataValue } from "../corpus/fields.js";
 import { documentsMeeting } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { row } from "../linalg/matrix/dense.js";
 import { listedTitle } from "../model/reader.js";
 import { type CsvCell, csvChunks } from "../outputs/csv.js";
 import type { Prediction } from "../predict/classify.js";
+import { eachMetadataValue } from "../text/metadata.js";
 import { documentTopics, type FitOptions } from "../topics/documents.js";
 import { labelsOf } from "../topics/topics.js";
 import { describeDocument } from "../topics/typical.js";

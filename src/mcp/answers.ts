@@ -4,10 +4,13 @@ import { filterNote } from "../corpus/conditions.js";
 import type { Where } from "../corpus/filter.js";
 import type { Hit } from "../corpus/hits/hits.js";
 import type { IndexedDocument } from "../corpus/hits/places.js";
+import type { DocumentList, ListOptions } from "../corpus/list.js";
 import { DEFAULT_LIMIT } from "../corpus/options.js";
+import { sortedField } from "../corpus/pages.js";
 import type { LatentIndex } from "../latent-index.js";
-import { hasOnlyWeakHits, NO_STRONG_HIT, readingNotes, uncorrected } from "../search/notes.js";
+import { NO_STRONG_HIT, readingNotes, uncorrected } from "../search/notes.js";
 import type { Mode } from "../search/options.js";
+import { ownLines } from "./own-lines.js";
 
 export const MOST = {
   hits: 25,
@@ -99,37 +102,68 @@ export function stalenessOf(index: LatentIndex): () => Promise<string[]> {
   };
 }
 
+type Paged = Narrowed & Pick<ListOptions, "offset" | "sort" | "facets">;
+
+/** The options of a page, within the bounds. A field that no document has is an error, which lists those that there are. */
+function paged<Options extends Paged>(index: LatentIndex, options: Options): Options {
+  const { facets = [], sort, limit } = options;
+  for (const field of [...facets, ...(sort ? [sortedField(sort)] : [])]) index.values(field, { limit: 1 });
+  return { ...options, limit: limitOf(limit) };
+}
+
+function countsOf({ total, facets }: Pick<DocumentList, "total" | "facets">): Answer {
+  const fields = Object.entries(facets).map(([field, values]): [string, unknown] => [
+    field,
+    values.slice(0, MOST.hits).map(({ value, documents }) => ({ value: cut(value, MOST.title), documents })),
+  ]);
+  return { total, facets: fields.length > 0 ? Object.fromEntries(fields) : undefined };
+}
+
+export function listAnswer(index: LatentIndex, options: Paged): Answer {
+  const result = index.list(paged(index, options));
+  const documents = result.documents.map(({ id, title, metadata, modified }) => {
+    const { path } = index.show(id, { start: 0, end: 0 });
+    return {
+      id,
+      title: cut(title, MOST.title),
+      path: path && resolve(path),
+      modified,
+      metadata: someFields(metadata, MOST.metadata),
+    };
+  });
+  return withNotes({ documents, ...countsOf(result) }, result.warnings);
+}
+
 const limitOf = (limit: number = DEFAULT_LIMIT): number => Math.min(limit, MOST.hits);
 
 export function searchAnswer(
   index: LatentIndex,
   {
     query,
-    limit,
     ...options
-  }: Narrowed & {
+  }: Paged & {
     readonly query: string;
     readonly mode?: Mode;
     readonly passages?: number;
     readonly minRelevance?: number;
   },
 ): Answer {
-  const result = index.search(query, { ...options, limit: limitOf(limit) });
+  const result = index.search(query, paged(index, options));
   const unknown = uncorrected(result);
   const hits = result.hits.map((hit) => ({
     ...hitOf(hit),
     relevance: Number(hit.relevance.toFixed(2)),
     weak: hit.weak,
   }));
-  return withNotes({ hits }, [
-    ...(hasOnlyWeakHits(hits) ? [NO_STRONG_HIT] : []),
+  return withNotes({ hits, ...countsOf(result) }, [
+    ...(hits.length > 0 && result.total === 0 ? [NO_STRONG_HIT] : []),
     ...readingNotes(result),
     ...(unknown.length > 0 ? [`Not in any document: ${unknown.join(", ")}`] : []),
     ...result.emptyFilters.map((filter) => `${filterNote(filter)} ${filter.nearest.join(", ")}`.trim()),
   ]);
 }
 
-export function readAnswer(
+export async function readAnswer(
   index: LatentIndex,
   {
     id,
@@ -137,10 +171,26 @@ export function readAnswer(
     start,
     end,
   }: { readonly id: string; readonly line?: number; readonly start?: number; readonly end?: number },
-): Answer {
+): Promise<Answer> {
   const isByOffset = start !== undefined || end !== undefined;
   const found = index.show(line === undefined || isByOffset ? id : `${id}:${line}`, { start, end });
   const from = found.start ?? 0;
+  const lines = await ownLines(
+    index.show(found.id),
+    index.show(found.id, { start: from, end: from + found.text.length }),
+    MOST.characters,
+  );
+  if (lines) {
+    const { text, next, ...span } = lines;
+    const own = index.show(found.id, span);
+    return {
+      ...placed(own),
+      text,
+      markup: true,
+      metadata: someFields(own.metadata, 5 * MOST.metadata),
+      next,
+    };
+  }
   const isCut = found.text.length > MOST.characters;
   // A cut never parts the two halves of a character.
   const length = isCut
@@ -163,11 +213,11 @@ export function similarAnswer(
   );
 }
 
-export function topicsAnswer(
+export async function topicsAnswer(
   index: LatentIndex,
   { count, where }: { readonly count?: number; readonly where?: Where },
-): Answer {
-  const result = index.topics({ count: count && Math.min(count, MOST.topics), where });
+): Promise<Answer> {
+  const result = await index.topics({ count: count && Math.min(count, MOST.topics), where });
   const topics = result.topics.slice(0, MOST.topics).map(({ terms, size, documents }) => ({
     terms: terms.slice(0, TOPIC_TERMS).map(({ term }) => cut(term, MOST.title)),
     size,

@@ -7,13 +7,14 @@ import { MODES } from "../search/options.js";
 import {
   type Answer,
   describeIndex,
+  listAnswer,
   MOST,
-  stalenessOf,
-  withNotes,
   readAnswer,
   searchAnswer,
   similarAnswer,
+  stalenessOf,
   topicsAnswer,
+  withNotes,
 } from "./answers.js";
 
 const INSTRUCTIONS =
@@ -30,6 +31,18 @@ const where = z
   .optional()
   .describe('Conditions that must all hold, such as "year>=2020", "tags=travel" or "id~notes/2024/*"');
 
+const PAGE = {
+  offset: offset("How many to pass over first, for the next page"),
+  where,
+  sort: z
+    .string()
+    .max(200)
+    .optional()
+    .describe('A field to order by. "-modified" puts the newest files first.'),
+  facets: z.array(z.string().max(200)).max(10).optional().describe("Fields whose values are to be counted"),
+};
+
+const LIST = z.strictObject({ limit: count(MOST.hits, "How many documents; 10 by default"), ...PAGE });
 const SEARCH = z.strictObject({
   query: z
     .string()
@@ -40,7 +53,7 @@ const SEARCH = z.strictObject({
   mode: z.enum(MODES).optional().describe("hybrid (the default) blends meaning and keywords"),
   passages: count(MOST.hits, "The most hits from one document; 1 by default"),
   minRelevance: z.number().min(0).max(1).optional().describe("Leaves out the hits whose relevance is lower"),
-  where,
+  ...PAGE,
 });
 const READ = z.strictObject({
   id: id.describe(
@@ -74,9 +87,9 @@ function createServer(index: LatentIndex, version: string): McpServer {
   const staleness = stalenessOf(index);
   // The SDK turns what a tool throws into an error that the agent can read.
   const reply = async (
-    answer: Answer,
+    answer: Answer | Promise<Answer>,
   ): Promise<{ content: { type: "text"; text: string }[]; structuredContent: Answer }> => {
-    const whole = withNotes(answer, await staleness());
+    const whole = withNotes(await answer, await staleness());
     return { content: [{ type: "text", text: JSON.stringify(whole) }], structuredContent: whole };
   };
   const tool = <Schema>(
@@ -96,9 +109,17 @@ function createServer(index: LatentIndex, version: string): McpServer {
     (input) => reply(searchAnswer(index, input)),
   );
   server.registerTool(
+    "list",
+    tool(
+      "Lists and counts documents with no query: all of them, those that meet some conditions, or the newest.",
+      LIST,
+    ),
+    (input) => reply(listAnswer(index, input)),
+  );
+  server.registerTool(
     "read",
     tool(
-      `Reads the words of a document or of one passage, without markup: no indentation, checkboxes, strikethrough or link targets. Open its path before you quote or edit it. Past ${MOST.characters} characters, call again with start set to next.`,
+      `Reads a document or one passage. If markup is true, the text is the file's own lines. Otherwise it is only the words that were indexed, so open its path before you quote or edit it. Past ${MOST.characters} characters, call again with start set to next.`,
       READ,
     ),
     (input) => reply(readAnswer(index, input)),

@@ -16,7 +16,7 @@ export const EMPTY_READER: IndexReader = {
     settings: DEFAULT_SETTINGS,
     analysis,
     knowledge: { wordVectors: "english", synonyms: 0, revision: 0 },
-    titleSuffixes: [], digest: 0, missedRows: 0, wordEntries: 0, stemEntries: 0,
+    titleSuffixes: [], digest: 0, missedRows: 0, wordEntries: 0, stemEntries: 0, pendingRows: 0, pendingEntries: 0, chunks: 0,
     model: {
       rows: 0, terms: 0, cappedTerms: 0, squaredNorm: 0, buckets: 1,
       singularValues: [], convergence: null,

@@ -107,6 +107,7 @@ export function* exactVectors(reader: IndexReader, rows: CsrMatrix<Float32Array>
   const heap = new Heap(projectionBytes([rows], k));
   const v = heap.allocate(Float32Array, rows.columns * k);
   for (let term = 0; term < rows.columns; term++) v.set(reader.termVector(term), term * k);
+  reader.release();
   for (const { vectors } of projectChunks([rows], v, k, heap))
     for (let at = 0; at < vectors.length; at += k) yield vectors.subarray(at, at + k);
 }

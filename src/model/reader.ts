@@ -25,7 +25,7 @@ export type Metadata = Record<string, unknown>;
 
 /** A document without its text. */
 export interface DocumentHead {
-  /** Names this version of the document: an update gets a new key. */
+  /** Names this version of the document's text: a new text gets a new key. */
   readonly key: number;
   readonly id: string;
   readonly title: string;
@@ -76,8 +76,8 @@ export interface IndexReader {
 
   /** The rows that hold a term, ascending. */
   postings(term: number): CountList;
-  /** The same as varints, which the BM25 kernel reads: see linalg/kernels/assembly/postings.ts. */
-  packedPostings(term: number): Uint8Array;
+  /** The same as consecutive lists of varints, which the BM25 kernel reads: see linalg/kernels/assembly/postings.ts. */
+  packedPostings(term: number): readonly Uint8Array[];
 
   /** The terms of a row, and of all rows. */
   counts(row: number): CountList;
@@ -92,8 +92,11 @@ export interface IndexReader {
   termVector(term: number): Float32Array;
   /** To 16 bits. A caller that holds the row's code may pass it, which saves reading it. */
   rowVector(row: number, code?: Code): Float32Array;
-  /** One part of the int8 codes of all rows, in order. Both parts come in chunks of the same rows. */
-  codes(part: "heads" | "tails"): Iterable<Uint8Array>;
+  /**
+   * One part of the int8 codes of the rows, in order. Both parts come in chunks of the same rows. Only a reader that has
+   * `headsChangedSince` is asked to start at a later row than 0.
+   */
+  codes(part: "heads" | "tails", firstRow?: number): Iterable<Uint8Array>;
 
   /** The key of each row's document; 0 for a removed row. A document's rows are consecutive. */
   readonly owners: Uint32Array;
@@ -104,6 +107,13 @@ export interface IndexReader {
   document(key: number, row?: number): DocumentBody;
   head(key: number): DocumentHead;
   heads(): Iterable<DocumentHead>;
+  /**
+   * The documents that have changed since the version with this digest, by their keys, with undefined for one that has gone.
+   * The whole is undefined if that is not known.
+   */
+  headsChangedSince?(digest: number): ReadonlyMap<number, DocumentHead | undefined> | undefined;
+  /** By its key, when each document that is a file was last changed, in milliseconds since 1970. */
+  fileTimes?(): ReadonlyMap<number, number>;
   /** Files by their path, a file's records as it has them, and then what was added without a file. */
   keysInSourceOrder(): number[];
   findDocument(id: string): DocumentBody | undefined;

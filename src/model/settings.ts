@@ -1,6 +1,7 @@
 import { DEFAULT_SEED, DEFAULT_TOLERANCE } from "../linalg/svd/options.js";
 import { optionNames } from "../options.js";
 import type { Weighting } from "../terms/weighting.js";
+import type { SearchFields } from "../text/marks.js";
 
 export const MAX_DIMENSIONS = 1024;
 export const USUAL_DIMENSIONS = 256;
@@ -21,6 +22,8 @@ export interface Settings {
   readonly stopWords: readonly string[];
   /** Words to take off the stop list. */
   readonly keepWords: readonly string[];
+  /** The metadata that is searched beside the text, with the weight of each field. */
+  readonly searchFields: SearchFields;
   /** The passages that must hold a term for it to join the model. */
   readonly minFrequency: number;
   /** The most terms in the model: the commonest are kept. */
@@ -37,6 +40,7 @@ export const DEFAULT_SETTINGS: Settings = {
   language: "auto",
   stopWords: [],
   keepWords: [],
+  searchFields: {},
   minFrequency: 2,
   maxTerms: 200_000,
   boilerplate: "omit",

@@ -36,7 +36,7 @@ export function spaceOf(reader: IndexReader): Space {
   kept.forEach(({ id }, place) => termVectors.set(reader.termVector(id), place * k));
   const { rows, cappedTerms, singularValues, squaredNorm, convergence } = model;
   return {
-    settings,
+    settings: { ...settings, searchFields: {} },
     analysis,
     fit: { rows, cappedTerms, singularValues, squaredNorm, convergence },
     terms: kept.map(({ term, lent }) => ({ term, lent })),

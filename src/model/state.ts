@@ -47,6 +47,11 @@ export interface IndexState {
   readonly changedRows: number;
   /** How many rows' worth of the text added since then the model has no terms for. */
   readonly missedRows: number;
+  /** The newest rows, which are not yet in the stored postings, and the most entries that they have. */
+  readonly pendingRows: number;
+  readonly pendingEntries: number;
+  /** The chunks that long lists of postings have been cut into. */
+  readonly chunks: number;
   /** Term numbers given out, and the terms of words that are left. */
   readonly termIds: number;
   readonly liveTerms: number;
@@ -56,6 +61,9 @@ export interface IndexState {
   readonly stemEntries: number;
   readonly words: number;
 }
+
+/** The part of the state that a fit or a fold settles. */
+export type MatrixState = Omit<IndexState, "documents" | "nextKey" | "digest" | "knowledge">;
 
 /** The word vectors that a search of this index uses. */
 export function wordVectorsOf({

@@ -3,11 +3,11 @@ import type { Holder } from "../corpus/hits/hits.js";
 import { type IndexReader, rowsAround } from "../model/reader.js";
 import { isUnspaced } from "../text/characters.js";
 import { spelling } from "../text/folding.js";
-import { CLOSED, FIELDS, isStopTerm, PART } from "../text/marks.js";
+import { CLOSED, fieldMarks, isStopTerm, PART } from "../text/marks.js";
 import { closedSpelling } from "../text/names.js";
 import type { Span } from "../text/passages.js";
 import { countBefore } from "../text/sorted.js";
-import { labelsOf } from "../text/titles.js";
+import { fieldTexts } from "../text/titles.js";
 import { phraseFinder, type PhraseFinder } from "./phrases.js";
 import type { ParsedQuery } from "./query/syntax.js";
 
@@ -23,7 +23,7 @@ export interface Demands {
 
 function documentsWith(reader: IndexReader, terms: readonly string[]): Set<number> {
   const keys = new Set<number>();
-  for (const field of FIELDS) {
+  for (const field of fieldMarks(reader.state.settings.searchFields)) {
     for (const id of terms.flatMap((term) => reader.findTerm(field + term) ?? []))
       for (const row of reader.postings(id).indices) keys.add(reader.owners[row]);
   }
@@ -71,8 +71,7 @@ export function demandsOf(reader: IndexReader, { required, exclusions }: ParsedQ
     holders: (row, score) => {
       if (neededPhrases.length + barredPhrases.length === 0) return undefined;
       const document = reader.document(reader.owners[row]);
-      const { aliases, tags } = labelsOf(document, []);
-      const labels = [document.title, ...aliases, ...tags];
+      const labels = [document.title, ...fieldTexts(document, reader.state.settings.searchFields).flat()];
       const isLabel = (find: PhraseFinder): boolean => labels.some((label) => find(label).length > 0);
       if (barredPhrases.some((find) => isLabel(find) || find(document.text).length > 0)) return [];
       if (neededPhrases.length === 0) return undefined;

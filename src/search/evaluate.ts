@@ -1,7 +1,8 @@
 import type { Snapshot } from "../corpus/snapshot.js";
 import { invalidInput, LatentError } from "../errors.js";
+import type { JobOptions } from "../progress.js";
 import { escapeField, unescapeField } from "../text/escapes.js";
-import type { Mode } from "./options.js";
+import { type Mode, MODES } from "./options.js";
 import { rankIds } from "./search.js";
 
 /** For each query's id, the judgement of each document's id. */
@@ -18,6 +19,7 @@ export function evaluate(
   snapshot: Snapshot,
   queries: readonly { readonly id: string; readonly text: string }[],
   judgements: Judgements,
+  { onProgress }: JobOptions = {},
 ): Evaluation {
   // Judgements that were made elsewhere, or from a run, may have an id with or without its escapes.
   const spellings = (id: string): string[] => [id, unescapeField(id), escapeField(id)];
@@ -43,9 +45,12 @@ export function evaluate(
       `The index has none of the judged documents, such as ${JSON.stringify(missing[0])}. Check that both use the same ids.`,
     );
   }
+  let done = 0;
   const meanOf = (mode: Mode): Measures => {
-    const ranking = (text: string): string[] =>
-      rankIds(snapshot, text, { mode, limit: DEPTH }).map(({ id }) => id);
+    const ranking = (text: string): string[] => {
+      onProgress?.({ phase: "comparing", done: done++, total: MODES.length * judged.length });
+      return rankIds(snapshot, text, { mode, limit: DEPTH }).map(({ id }) => id);
+    };
     const all = judged.map(({ text, gains }) => measure(ranking(text), gains));
     const mean = (name: keyof Measures): number =>
       all.reduce((sum, measures) => sum + measures[name], 0) / all.length;

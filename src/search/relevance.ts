@@ -7,14 +7,14 @@
 // earns most for the word itself, and less for a relative or for another word with its stem. A long passage earns
 // less, and a long query need not be covered whole. Nearness in a latent space of
 // enough dimensions counts in place of that, if it is more.
-import { idf, worthOf } from "../corpus/scoring/bm25.js";
+import { idf } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import { Probe } from "../corpus/scoring/probe.js";
-import { type Clause, holdersOf, type Lookup } from "../corpus/words/clauses.js";
-import { type IndexReader, rowsAround } from "../model/reader.js";
+import { SCAN_ERROR, type Scanner } from "../corpus/scoring/scanner.js";
+import { holdersOf } from "../corpus/words/clauses.js";
+import type { IndexReader } from "../model/reader.js";
 import { USUAL_DIMENSIONS } from "../model/settings.js";
-import { COUNT, formsIn, IN_HEADING, IN_TITLE } from "../terms/cell.js";
-import { countBefore } from "../text/sorted.js";
+import { Earnings, type Word } from "./earnings.js";
 import type { Mode } from "./options.js";
 import { phraseForm } from "./phrases.js";
 import type { Query } from "./query/query.js";
@@ -35,20 +35,21 @@ export interface Asked {
   readonly alternatives: readonly (readonly string[])[];
 }
 
+/** One word of the query, or several together. */
 interface Need {
-  readonly word: string;
   readonly importance: number;
-  /** Undefined for a word that has neither a match nor a relative in the index. */
-  readonly clause?: Clause;
+  /** Its importance times what a row earns for it. */
+  readonly covered: (row: number) => number;
+  /** Whether any passage of a document holds the word itself, or an inflection of it. */
+  readonly isIn: (key: number) => boolean;
 }
 
-export function relevanceJudge(
-  reader: IndexReader,
-  { query, mode, vector, alternatives }: Asked,
-): (row: number) => Relevance {
-  const { clauses, unmatched } = query;
+const importanceOf = (some: readonly { readonly importance: number }[]): number =>
+  some.reduce((sum, { importance }) => sum + importance, 0);
+
+function wordsOf(reader: IndexReader, { clauses, unmatched }: Query): Word[] {
   const words = clauses.filter(({ role }) => role === "word");
-  const needs: Need[] = [
+  return [
     ...(words.length > 0 ? words : clauses).map((clause) => ({
       word: clause.word,
       clause,
@@ -56,98 +57,137 @@ export function relevanceJudge(
     })),
     ...Array.from(unmatched, ([word, specificity]) => ({ word, importance: specificity * idf(reader, 0) })),
   ];
-  const importanceOf = (some: readonly Need[]): number =>
-    some.reduce((sum, { importance }) => sum + importance, 0);
-  const isPlaced = ({ clause }: Need): boolean =>
-    clause?.lookups.some(({ term }) => term < reader.modelTerms) ?? false;
-  const trust =
-    mode === "semantic"
-      ? 1
-      : mode === "keyword"
-        ? 0
-        : RANKING.relevance.latent * Math.min(1, reader.dimensions / USUAL_DIMENSIONS);
-  const latentFactor = trust * (importanceOf(needs.filter(isPlaced)) / importanceOf(needs)) ** 2;
-  const probe = new Probe(vector, "plain");
-  const { weak, enoughWords, usualLength, leastLength, lengthEffect } = RANKING.relevance;
-  const enough = enoughWords * idf(reader, 0);
-  const documentHolds = documentTest(reader);
+}
 
-  return (row) => {
-    const earned = new Map(
-      needs.map((need) => [need, need.clause ? earnings(reader, row, need.clause, clauses) : 0]),
+/** Judges the rows for one query. It reads each word's postings once, and so can tell all the rows that are relevant. */
+export class Judge {
+  readonly #reader: IndexReader;
+  readonly #scanner: Scanner;
+  readonly #probe: Probe;
+  readonly #latentFactor: number;
+  /** The importance that a long query needs to be covered for. */
+  readonly #enough: number;
+  /** The first is all the words that have no alternative. */
+  readonly #needs: Need[];
+  /** For each group of alternatives, the needs of each. */
+  readonly #groups: Need[][][];
+  readonly #earners: Uint8Array;
+
+  constructor(reader: IndexReader, scanner: Scanner, { query, mode, vector, alternatives }: Asked) {
+    const words = wordsOf(reader, query);
+    const isPlaced = ({ clause }: Word): boolean =>
+      clause?.lookups.some(({ term }) => term < reader.modelTerms) ?? false;
+    const { latent, enoughWords } = RANKING.relevance;
+    const trust = {
+      semantic: 1,
+      keyword: 0,
+      hybrid: latent * Math.min(1, reader.dimensions / USUAL_DIMENSIONS),
+    }[mode];
+    this.#reader = reader;
+    this.#scanner = scanner;
+    this.#probe = new Probe(vector, "plain");
+    this.#latentFactor = trust * (importanceOf(words.filter(isPlaced)) / importanceOf(words)) ** 2;
+    this.#enough = enoughWords * idf(reader, 0);
+
+    const groups = alternatives.map((group) =>
+      group.map((text) =>
+        words.filter(({ word }) => ` ${phraseForm(text)} `.includes(` ${phraseForm(word)} `)),
+      ),
     );
-    const byLength = (Math.max(leastLength, reader.lengths[row]) / usualLength) ** -lengthEffect;
-    const coverageOf = (some: readonly Need[]): number => {
-      const covered = some.reduce((sum, need) => sum + need.importance * (earned.get(need) as number), 0);
-      return Math.min(1, (byLength * covered) / Math.min(importanceOf(some), enough) || 0);
-    };
-    const asked = alternatives.reduce((left, group) => withBestOf(group, left, coverageOf), needs);
-    let relevance = Math.max(
-      coverageOf(asked),
-      latentFactor > 0 ? latentFactor * probe.similarity(reader.rowVector(row)) : 0,
-    );
-    if (relevance < weak && asked.every(({ clause }) => clause && documentHolds(row, clause)))
-      relevance = weak;
-    return { relevance, weak: relevance < weak };
-  };
-}
-
-/** The needs without those of a group's alternatives, but for the one that is covered best. */
-function withBestOf(
-  group: readonly string[],
-  needs: Need[],
-  coverageOf: (some: readonly Need[]) => number,
-): Need[] {
-  const choices = group.map((text) =>
-    needs.filter(({ word }) => ` ${phraseForm(text)} `.includes(` ${phraseForm(word)} `)),
-  );
-  const best = choices.reduce((a, b) => (coverageOf(b) > coverageOf(a) ? b : a));
-  return needs.filter((need) => best.includes(need) || !choices.flat().includes(need));
-}
-
-/** From 0 to 1: what a row earns for one word. A name that it holds, such as 25,000 in 25000, answers for the words in it. */
-function earnings(
-  reader: IndexReader,
-  row: number,
-  { word, lookups, relatives }: Clause,
-  all: readonly Clause[],
-): number {
-  const { firstUse, relativePower } = RANKING.relevance;
-  const usesIn = (cell: number): number => {
-    const count = Math.max(1, cell & COUNT) + Number((cell & (IN_TITLE | IN_HEADING)) !== 0);
-    return 1 - (1 - firstUse) / count;
-  };
-  const wholes = all.filter((other) => other.role !== "word" && other.word.split(/[-_., ]/).includes(word));
-  let best = 0;
-  for (const lookup of [...lookups, ...wholes.flatMap((whole) => whole.lookups)]) {
-    const cell = reader.cell(row, lookup.term);
-    if (cell !== undefined) best = Math.max(best, worthOf(lookup, cell) * usesIn(cell));
-  }
-  for (const { terms, similarity } of relatives) {
-    if (similarity ** relativePower <= best) continue;
-    const uses = terms
-      .map((term) => reader.cell(row, term))
-      .map((cell) => (cell === undefined ? 0 : usesIn(cell)));
-    best = Math.max(best, similarity ** relativePower * Math.min(...uses));
-  }
-  return best;
-}
-
-/** Returns a test of whether any passage of a row's document holds a word itself, or an inflection of it. */
-function documentTest(reader: IndexReader): (row: number, clause: Clause) => boolean {
-  const postings = new Map<number, ReturnType<IndexReader["postings"]>>();
-  const isSameWord = ({ sameWord = -1 }: Lookup, cell: number | undefined): boolean =>
-    cell !== undefined && (formsIn(cell) & sameWord) !== 0;
-  return (row, { lookups }) => {
-    const rows = rowsAround(reader, row);
-    return lookups.some((lookup) => {
-      if (rows.length === 1) return isSameWord(lookup, reader.cell(row, lookup.term));
-      const { indices, counts } = postings.get(lookup.term) ?? reader.postings(lookup.term);
-      postings.set(lookup.term, { indices, counts });
-      const [from, to] = [rows[0], rows[0] + rows.length].map((bound) =>
-        countBefore(indices, (other) => other < bound),
-      );
-      return counts.subarray(from, to).some((cell) => isSameWord(lookup, cell));
+    const optional = new Set(groups.flat(2));
+    const earnings = new Earnings(reader, query.clauses);
+    const needOf = (some: readonly Word[], isDense: boolean): Need => ({
+      importance: importanceOf(some),
+      covered: earnings.sum(some, isDense),
+      isIn: earnings.holdingAll(some),
     });
-  };
+    const needs = new Map(Array.from(optional, (word) => [word, needOf([word], false)]));
+    this.#needs = [
+      needOf(
+        words.filter((word) => !optional.has(word)),
+        true,
+      ),
+      ...needs.values(),
+    ];
+    this.#groups = groups.map((group) =>
+      group.map((choice) => choice.map((word) => needs.get(word) as Need)),
+    );
+    this.#earners = earnings.earners;
+  }
+
+  of(row: number): Relevance {
+    const relevance = Math.max(this.#byWords(row), this.#byMeaning(row));
+    return { relevance, weak: relevance < RANKING.relevance.weak };
+  }
+
+  /** The rows whose relevance is at least this, which is above 0. They come in order. It uses up the scanner's scores. */
+  rowsReaching(least: number): number[] {
+    const { owners } = this.#reader;
+    const cosine = least / this.#latentFactor;
+    const rough =
+      cosine <= 1 + SCAN_ERROR && !this.#probe.isZero ? this.#scanner.scan(this.#probe) : undefined;
+    const rows: number[] = [];
+    for (let first = 0, end = 0; first < owners.length; first = end) {
+      // Any passage of a document that holds every word is strong, so its passages are judged together.
+      let earns = 0;
+      while (owners[end] === owners[first]) earns |= this.#earners[end++];
+      for (let row = first; row < end; row++) {
+        const gap = rough ? rough[row] - cosine : -1;
+        if (
+          gap > SCAN_ERROR ||
+          (earns && this.#byWords(row) >= least) ||
+          (gap >= -SCAN_ERROR && this.#byMeaning(row) >= least)
+        )
+          rows.push(row);
+      }
+    }
+    return rows;
+  }
+
+  #byMeaning(row: number): number {
+    return this.#latentFactor > 0
+      ? this.#latentFactor * this.#probe.similarity(this.#scanner.vector(row))
+      : 0;
+  }
+
+  #byWords(row: number): number {
+    const { weak } = RANKING.relevance;
+    const asked = this.#groups.length === 0 ? this.#needs : this.#withBestAlternatives(row);
+    const coverage = this.#coverage(asked, row);
+    if (coverage >= weak) return coverage;
+    for (const need of asked) if (!need.isIn(this.#reader.owners[row])) return coverage;
+    return weak;
+  }
+
+  #coverage(needs: readonly Need[], row: number): number {
+    let [covered, importance] = [0, 0];
+    for (const need of needs) {
+      covered += need.covered(row);
+      importance += need.importance;
+    }
+    return Math.min(
+      1,
+      (lengthFactor(this.#reader.lengths[row]) * covered) / Math.min(importance, this.#enough) || 0,
+    );
+  }
+
+  /** The needs without those of each group's alternatives, but for the one that a row covers best. */
+  #withBestAlternatives(row: number): Need[] {
+    return this.#groups.reduce((needs, group) => {
+      const choices = group.map((choice) => choice.filter((need) => needs.includes(need)));
+      const best = choices.reduce((a, b) => (this.#coverage(b, row) > this.#coverage(a, row) ? b : a));
+      return needs.filter((need) => best.includes(need) || !choices.some((choice) => choice.includes(need)));
+    }, this.#needs);
+  }
+}
+
+/** A power is slow, and most rows have one of a few hundred lengths. */
+const lengthFactors = new Float64Array(4096);
+
+function lengthFactor(length: number): number {
+  const { usualLength, leastLength, lengthEffect } = RANKING.relevance;
+  return (
+    lengthFactors[length] ||
+    (lengthFactors[length] = (Math.max(leastLength, length) / usualLength) ** -lengthEffect)
+  );
 }

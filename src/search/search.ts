@@ -1,44 +1,55 @@
 import type { EmptyFilter } from "../corpus/conditions.js";
-import { emptyFilters, filterOf, type Where } from "../corpus/filter.js";
-import { describeHit, type Found, type Hit, type Holder } from "../corpus/hits/hits.js";
-import { DEFAULT_LIMIT } from "../corpus/options.js";
+import { emptyFilters, filterOf } from "../corpus/filter.js";
+import { describeHit, type Found, type Hit } from "../corpus/hits/hits.js";
+import {
+  type Facets,
+  facetsOf,
+  PAGE_OPTIONS,
+  pageOf,
+  type PageOptions,
+  sortedGroups,
+} from "../corpus/pages.js";
+import { RANKING } from "../corpus/scoring/parameters.js";
+import { Probe } from "../corpus/scoring/probe.js";
 import type { Snapshot } from "../corpus/snapshot.js";
-import type { Ranked } from "../corpus/top-k.js";
+import type { Estimates, Ranked } from "../corpus/top-k.js";
 import type { Suggestion } from "../corpus/words/spelling.js";
 import { checkQuery, type Unplaced } from "../corpus/words/stems.js";
-import type { Metadata } from "../model/reader.js";
+import { type Metadata, rowsAround } from "../model/reader.js";
 import { checkOptions, oneOf, optionNames, share, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
-import { type Demands, demandsOf } from "./demands.js";
+import { demandsOf } from "./demands.js";
 import { holdersAsTyped, holdersOfRareName, namesakes } from "./favourites.js";
+import { HitList, type Search } from "./hit-list.js";
 import { DEFAULT_MODE, type Mode, MODES } from "./options.js";
 import { phraseForm } from "./phrases.js";
 import { type Correction, Query } from "./query/query.js";
 import { type ParsedQuery, parseQuery, plainQuery } from "./query/syntax.js";
 import { usageIn } from "./query/usage.js";
-import { rank, type Ranking } from "./ranking/modes.js";
-import { type Relevance, relevanceJudge } from "./relevance.js";
+import { rank } from "./ranking/modes.js";
+import { Judge, type Relevance } from "./relevance.js";
 
-interface QueryOptions {
-  /** Default 10. */
-  readonly limit?: number;
+interface QueryOptions<Fields> extends Pick<PageOptions<Fields>, "limit" | "offset" | "where"> {
   /** Default "hybrid". */
   readonly mode?: Mode;
-  readonly where?: Where;
   /** Takes the last word as unfinished, unless a space follows it. */
   readonly typing?: boolean;
   /** Corrects no word. */
   readonly exact?: boolean;
-  /** Leaves out those of the best `limit` hits whose relevance is lower. Default 0. */
+  /** Leaves out the hits whose relevance is lower. Default 0. */
   readonly minRelevance?: number;
+  /** Leaves out the weak hits, so that the pages hold just the hits that `total` counts. */
+  readonly strong?: boolean;
 }
 
-export interface RankOptions extends QueryOptions {
+export interface RankOptions<Fields = Metadata> extends QueryOptions<Fields> {
   /** Told of each word that is corrected or completed. */
   readonly onCorrection?: (correction: Correction) => void;
 }
 
-export interface SearchOptions extends QueryOptions {
+export interface SearchOptions<Fields = Metadata> extends QueryOptions<Fields>, PageOptions<Fields> {
+  /** With false, the hits are not counted, which saves time in a large index. `total` is then NaN. */
+  readonly count?: boolean;
   /** The most hits from one document. Default 1. */
   readonly passages?: number;
   /** Adds an explanation to each hit. */
@@ -47,15 +58,31 @@ export interface SearchOptions extends QueryOptions {
   readonly plain?: boolean;
 }
 
-const QUERY_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact", "minRelevance");
+const QUERY_OPTIONS = optionNames(
+  "limit",
+  "offset",
+  "mode",
+  "where",
+  "typing",
+  "exact",
+  "minRelevance",
+  "strong",
+);
 const RANK_OPTIONS = { ...QUERY_OPTIONS, ...optionNames("onCorrection") };
-const SEARCH_OPTIONS = { ...QUERY_OPTIONS, ...optionNames("passages", "explain", "plain") };
+const SEARCH_OPTIONS = {
+  ...QUERY_OPTIONS,
+  ...PAGE_OPTIONS,
+  ...optionNames("passages", "explain", "plain", "count"),
+};
 
 export type SearchHit<Fields = Metadata> = Hit<Fields> & Relevance;
 
 /** `unknownTerms` includes the words that were corrected. Only semantic mode has `rareTerms`: the others find them. */
 export interface SearchResult<Fields = Metadata> extends Unplaced {
   readonly hits: SearchHit<Fields>[];
+  /** The strong hits, on any page. The facets count their documents. */
+  readonly total: number;
+  readonly facets: Facets;
   readonly corrections: Correction[];
   /** The words and phrases that no hit holds, because they were typed with a minus. */
   readonly excluded: string[];
@@ -77,21 +104,37 @@ export interface Steps {
 const ALL_STEPS: Steps = { lendsTerms: true, findsCarriers: true };
 
 interface Outcome {
-  readonly rows: Found[];
   readonly query: Query;
   readonly parsed: ParsedQuery;
-  readonly ranking?: Ranking;
-  readonly judge: (row: number) => Relevance;
+  readonly search: Search;
 }
 
-const FULLY_RELEVANT = (): Relevance => ({ relevance: 1, weak: false });
+/** A query of nothing but conditions lists the documents that meet them. All are fully relevant, and none is ranked above another. */
+function listing({ reader }: Snapshot, rows: readonly number[]): Pick<Search, "ranking" | "judge"> {
+  const vector = new Float32Array(reader.dimensions);
+  const estimates = (): Estimates => ({ rough: new Float32Array(), error: 0, exact: () => 0 });
+  const top = rows.map((index) => ({ index, score: 1 }));
+  return {
+    ranking: {
+      top,
+      estimates,
+      floor: 0,
+      vector,
+      probe: new Probe(vector),
+      keyword: () => 0,
+      standIn: (row) => row,
+    },
+    judge: {
+      of: () => ({ relevance: 1, weak: false }),
+      rowsReaching: () => rows.flatMap((row) => rowsAround(reader, row)),
+    },
+  };
+}
 
 function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsTerms }: Steps): Outcome {
   const { reader } = snapshot;
   const { owners } = reader;
-  const limit = wholeNumber("limit", options.limit ?? DEFAULT_LIMIT);
   const passages = wholeNumber("passages", options.passages ?? 1);
-  const minRelevance = share("minRelevance", options.minRelevance ?? 0);
   const asked = oneOf("mode", options.mode ?? DEFAULT_MODE, MODES);
   const parsed = options.plain
     ? plainQuery(checkQuery(typed))
@@ -115,13 +158,9 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
     (passes ?? demands) &&
     ((row: number): boolean => (passes?.(owners[row]) ?? true) && (demands?.mayHold(owners[row]) ?? true));
   if (query.clauses.length === 0) {
-    // A query of nothing but conditions lists the documents that meet them.
     const listed =
       parsed.conditions.length > 0 && text.trim() === "" ? snapshot.wholeDocuments.firstRows : [];
-    const rows = listed
-      .filter((row) => allows?.(row) && demands?.holders(row, () => 0)?.length !== 0)
-      .slice(0, limit);
-    return { rows: rows.map((index) => ({ index, score: 1 })), query, parsed, judge: FULLY_RELEVANT };
+    return { query, parsed, search: { reader, allows, demands, passages, ...listing(snapshot, listed) } };
   }
 
   const mode = asked === "hybrid" && query.onlyStopWords ? "keyword" : asked;
@@ -130,44 +169,47 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
     asked === "hybrid" ? holdersOfRareName(reader, text, query) : [],
     holdersAsTyped(reader, query),
   ];
-  const ranking = rank(reader, snapshot.scanner, {
-    query,
-    mode,
-    favourites,
-    allows,
-    expected: limit,
-    lendsTerms,
-  });
-  const judge = relevanceJudge(reader, { query, mode, vector: ranking.vector, alternatives });
-  const rows: Found[] = [];
-  for (const row of hitRows(ranking, owners, demands, passages)) if (rows.push(row) === limit) break;
-  const relevant =
-    minRelevance > 0 ? rows.filter(({ index }) => judge(index).relevance >= minRelevance) : rows;
-  return { rows: relevant, query, parsed, ranking, judge };
+  const ranking = rank(reader, snapshot.scanner, { query, mode, favourites, lendsTerms });
+  let own: Judge | undefined;
+  const judged = (): Judge =>
+    (own ??= new Judge(reader, snapshot.scanner, { query, mode, vector: ranking.vector, alternatives }));
+  const judge: Search["judge"] = {
+    of: (row) => judged().of(row),
+    rowsReaching: (least) => judged().rowsReaching(least),
+  };
+  return { query, parsed, search: { reader, ranking, judge, allows, demands, passages } };
 }
 
-/** The best passages of each document. With a phrase, a passage that holds it stands in for each. */
-function* hitRows(
-  ranking: Ranking,
-  owners: Uint32Array,
-  demands: Demands | undefined,
-  most: number,
-): Generator<Found> {
-  const documents = new Map<number, { taken: number; holders: Holder[] | undefined }>();
-  const swapped = new Map<number, number>();
-  for (const { index, score } of ranking.rows) {
-    const document = documents.get(owners[index]) ?? {
-      taken: 0,
-      holders: demands?.holders(index, ranking.keyword),
-    };
-    documents.set(owners[index], document);
-    if (document.taken >= Math.min(most, document.holders?.length ?? most)) continue;
-    const shown = swapped.get(index) ?? (document.taken === 0 ? ranking.standIn(index) : index);
-    swapped.set(shown, index);
-    // Rounding can take a cosine just past 1.
-    yield { index: shown, score: Math.min(1, score), ...document.holders?.[document.taken] };
-    document.taken++;
+/** The least relevance of a hit that is shown, and of one that is counted. */
+function thresholdsOf({ minRelevance = 0, strong, sort }: SearchOptions): [shown: number, counted: number] {
+  const counted = Math.max(share("minRelevance", minRelevance), RANKING.relevance.weak);
+  return [strong || sort !== undefined ? counted : minRelevance, counted];
+}
+
+/** One page of hits by the values of a field, and by rank among equals. Only the equals that reach into the page are ranked. */
+function sortedPage(
+  snapshot: Snapshot,
+  hits: HitList,
+  counts: ReadonlyMap<number, number>,
+  options: SearchOptions,
+): Found[] {
+  const { owners } = snapshot.reader;
+  const [start, end] = pageOf(options);
+  const firstRows = new Map(Array.from(counts.keys(), (row) => [owners[row], row]));
+  const places = new Map<number, number>();
+  let [passed, skipped] = [0, 0];
+  for (const keys of sortedGroups(snapshot, options.sort as string, [...firstRows.keys()])) {
+    const place = passed;
+    for (const key of keys) passed += counts.get(firstRows.get(key) as number) as number;
+    if (passed <= start) skipped = passed;
+    else if (place < end) for (const key of keys) places.set(key, place);
   }
+  const documents = Array.from(places.keys(), (key) => firstRows.get(key) as number);
+  const placeOf = ({ index }: Found): number => places.get(owners[index]) as number;
+  return hits
+    .first(passed, documents)
+    .sort((a, b) => placeOf(a) - placeOf(b))
+    .slice(start - skipped, end - skipped);
 }
 
 export function search(
@@ -177,27 +219,42 @@ export function search(
   steps: Steps = ALL_STEPS,
 ): SearchResult {
   const { reader } = snapshot;
-  const { rows, query, parsed, ranking, judge } = run(
-    snapshot,
-    text,
-    checkOptions(options, SEARCH_OPTIONS),
-    steps,
-  );
-  const reasons = ranking && {
-    ...ranking,
-    clauses: query.clauses,
-    carriers: steps.findsCarriers ? carrierFinder(reader, ranking.probe) : () => [],
-    explain: options.explain === true,
-  };
-  const hasAnyHit = (): boolean =>
-    run(
+  const { sort, facets = [], count } = checkOptions(options, SEARCH_OPTIONS);
+  const [[start, end], [shown, counted]] = [pageOf(options), thresholdsOf(options)];
+  const { query, parsed, search: found } = run(snapshot, text, options, steps);
+  const { ranking, judge } = found;
+  const strong = new HitList(found, counted);
+  const counts = count !== false || sort !== undefined || facets.length > 0 ? strong.count() : undefined;
+  const ranked =
+    sort === undefined ? (shown === counted ? strong : new HitList(found, shown)).first(end) : [];
+  const rows =
+    counts && sort !== undefined ? sortedPage(snapshot, strong, counts, options) : ranked.slice(start);
+  const reasons =
+    query.clauses.length === 0
+      ? undefined
+      : {
+          ...ranking,
+          clauses: query.clauses,
+          carriers: steps.findsCarriers ? carrierFinder(reader, ranking.probe) : () => [],
+          explain: options.explain === true,
+        };
+  const hasAnyHit = (): boolean => {
+    const unfiltered = run(
       snapshot,
       parsed.conditions.length > 0 ? parsed.text : text,
-      { ...options, where: [], limit: 1 },
+      { ...options, where: [] },
       steps,
-    ).rows.length > 0;
+    );
+    return new HitList(unfiltered.search, shown).first(1).length > 0;
+  };
   return {
-    hits: rows.map((row) => ({ ...describeHit(reader, row, reasons), ...judge(row.index) })),
+    hits: rows.map((row) => ({ ...describeHit(reader, row, reasons), ...judge.of(row.index) })),
+    total: counts ? [...counts.values()].reduce((sum, hits) => sum + hits, 0) : NaN,
+    facets: facetsOf(
+      snapshot,
+      facets,
+      facets.length > 0 ? Array.from(counts?.keys() ?? [], (row) => reader.owners[row]) : [],
+    ),
     corrections: query.corrections,
     excluded: [...parsed.exclusions],
     conditions: [...parsed.conditions],
@@ -205,7 +262,7 @@ export function search(
     rareTerms: options.mode === "semantic" ? [...query.rare] : [],
     suggestions: query.speller.suggest(query.unknown),
     emptyFilters:
-      rows.length > 0
+      ranked.length > 0 || counts?.size
         ? []
         : emptyFilters(snapshot, [options.where ?? [], parsed.conditions].flat(), hasAnyHit),
   };
@@ -214,7 +271,9 @@ export function search(
 /** Ids and scores only, for a query that is plain text. */
 export function rankIds(snapshot: Snapshot, text: string, options: RankOptions): Ranked[] {
   const { onCorrection, ...others } = checkOptions(options, RANK_OPTIONS);
-  const { rows, query } = run(snapshot, text, { ...others, plain: true }, ALL_STEPS);
+  const [[start, end], [shown]] = [pageOf(others), thresholdsOf(others)];
+  const { query, search: found } = run(snapshot, text, { ...others, plain: true }, ALL_STEPS);
+  const rows = new HitList(found, shown).first(end).slice(start);
   for (const correction of query.corrections) onCorrection?.(correction);
   return rows.map(({ index, score }) => ({
     id: snapshot.reader.head(snapshot.reader.owners[index]).id,

@@ -60,9 +60,22 @@ export class Engine {
     await this.prepare();
     return this.#shelf.run(() => {
       const { snapshot, texts } = (this.#opened ??= this.#open());
-      const result = search(snapshot, query, options, STEPS);
+      const result = search(snapshot, query, { ...options, count: false }, STEPS);
       const hits = result.hits.map(
-        ({ id, title, heading, snippet, highlights, score, relevance, weak, metadata, anchor, page }) => {
+        ({
+          id,
+          title,
+          titleHighlights,
+          heading,
+          snippet,
+          highlights,
+          score,
+          relevance,
+          weak,
+          metadata,
+          anchor,
+          page,
+        }) => {
           const url = texts.urls.get(id) ?? null;
           const fragment = page === undefined ? anchor && encodeURIComponent(anchor) : `page=${page}`;
           const link = url !== null && fragment && !url.includes("#") ? `${url}#${fragment}` : url;
@@ -70,6 +83,7 @@ export class Engine {
             id,
             url: link,
             title,
+            titleHighlights,
             heading,
             ...afterHeading(snippet, highlights, heading),
             score,

@@ -43,7 +43,7 @@ export function siteReader(
     boilerplate: new Set(),
     weights: terms.weights,
     postings: (term) => terms.postings(term),
-    packedPostings: (term) => terms.packed(term),
+    packedPostings: (term) => [terms.packed(term)],
     cell(row, term) {
       const { indices, counts } = terms.postings(term);
       const at = countBefore(indices, (other) => other < row);

@@ -2,6 +2,7 @@ import { crc32 } from "node:zlib";
 import { moving } from "../moving.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
+import { Recent } from "./recent.js";
 
 /** In the order of their keys. */
 const KINDS = [
@@ -21,12 +22,17 @@ const KINDS = [
   "code-heads",
   "code-tails",
   "code-rests",
+  "posting-chunks",
+  "chunk-directory",
+  "term-counts",
   "word-vectors",
   "synonyms",
+  "journal",
 ] as const;
 export type BlockKind = (typeof KINDS)[number];
 
 const PER_KIND = 2 ** 26;
+const RECENT_BYTES = 2 ** 23;
 
 function keyOf(kind: BlockKind, number: number): number {
   return KINDS.indexOf(kind) * PER_KIND + number;
@@ -49,6 +55,14 @@ export abstract class BlockStore {
   put(kind: BlockKind, number: number, data: ArrayBufferView): void {
     const bytes = bytesOf(data);
     this.write(keyOf(kind, number), checksum(keyOf(kind, number), bytes), bytes);
+  }
+
+  /** The blocks of one kind, of which those that have been read are kept, up to a total size. */
+  recent(kind: BlockKind): Recent<Buffer> {
+    return new Recent(
+      (number) => this.get(kind, number),
+      ({ length }) => length / RECENT_BYTES,
+    );
   }
 
   getJson<Value>(kind: BlockKind, number: number): Value {
@@ -131,9 +145,17 @@ export class Blocks extends BlockStore {
     );
   }
 
-  /** Removes all that was worked out from the documents. The user's word vectors and synonyms stay. */
+  /** Removes all that was worked out from the documents. The user's word vectors and synonyms stay, and so does the journal. */
   clear(): void {
     this.#sql.prepared("DELETE FROM blocks WHERE key < ?").run(keyOf("word-vectors", 0));
+  }
+
+  /** Takes the blocks that `clear` removes from another index. */
+  replaceWith(other: Blocks): void {
+    this.clear();
+    const select = other.#sql.prepared("SELECT * FROM blocks WHERE key < ?").raw();
+    for (const row of select.iterate(keyOf("word-vectors", 0)))
+      this.write(...(row as [number, number, Buffer]));
   }
 
   /** Reads every block, which throws at the first damaged one. */
@@ -141,6 +163,11 @@ export class Blocks extends BlockStore {
     const keys = this.#sql.prepared("SELECT key FROM blocks").pluck().all() as number[];
     for (const key of keys) this.get(KINDS[Math.floor(key / PER_KIND)], key % PER_KIND);
   }
+}
+
+/** What tells one version of an index from any other. */
+export function versionOf(sql: Sql): Buffer {
+  return new Blocks(sql).get("state", 0);
 }
 
 export function groupBy(items: Iterable<number>, groupOf: (item: number) => number): Map<number, number[]> {

@@ -12,22 +12,26 @@ export function check({ sql, state, store, documents }: StoredIndex): void {
   checkStructure(sql);
   new SourceStore(sql).verify();
   new Blocks(sql).verify();
-  const owners = new Uint32Array(store.owners.all());
+  const owners = store.owners.all(Uint32Array);
   const keys = new Set(owners);
   keys.delete(0);
   expect(keys.size === state.documents, "its passages and its documents disagree");
   for (const { key } of documents.all()) expect(keys.delete(key), "a document has no passage");
   documents.keysInSourceOrder();
   expect(keys.size === 0, "a document is missing");
-  for (const records of [store.weights, store.termVectors, ...store.rowArrays]) {
+  for (const records of [store.weights, store.termVectors, store.postings.directory, ...store.rowArrays]) {
     expect(records.isWhole(), "some of its arrays are cut short");
   }
 
-  const { rowStarts, columnIndices } = store.counts.all(state.entries);
+  const { rowStarts, columnIndices } = store.counts.from(0, state.entries);
   expect(rowStarts[state.rows] === state.entries, "its counts are incomplete");
   const frequencies = new Uint32Array(state.termIds);
   for (const term of columnIndices) frequencies[term]++;
-  const holders = store.postings.lengths(state.termIds);
+  const holders = new Uint32Array(state.termIds);
+  const { buckets } = state.model;
+  for (let bucket = 0; bucket < buckets; bucket++)
+    for (let id = bucket; id < state.termIds; id += buckets)
+      holders[id] = store.postings.of(id).indices.length;
   frequencies.forEach((frequency, id) => {
     const entry = store.terms.get(id);
     const agrees = (entry?.frequency ?? 0) === frequency && holders[id] === frequency;

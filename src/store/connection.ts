@@ -26,10 +26,12 @@ export class Connection implements Sql {
   readonly #statements: Map<string, Statement> = new Map();
 
   /** The file must exist. A statement waits `timeout` milliseconds for a lock. An `image` is opened in its place, in memory. */
-  constructor(path: string, timeout: number = 0, readonly: boolean = false, image?: Buffer) {
+  constructor(path: string, timeout: number = 0, readonly: boolean = false, image?: Uint8Array) {
     this.path = path;
     if (path === IN_MEMORY || image) {
-      this.db = openDatabase(image ?? path);
+      this.db = openDatabase(
+        image?.length ? Buffer.from(image.buffer, image.byteOffset, image.length) : IN_MEMORY,
+      );
       return;
     }
     const status = statSync(path);
@@ -48,13 +50,24 @@ export class Connection implements Sql {
     return statement;
   }
 
+  /** Whether some statement has rows still to give, so that the transaction cannot end. */
+  get isIterating(): boolean {
+    return [...this.#statements.values()].some(({ busy }) => busy);
+  }
+
   /** Whether the file is in write-ahead mode, as it is from the start of a write until it has been tidied. */
   get usesLog(): boolean {
     return this.db.pragma("journal_mode", { simple: true }) === "wal";
   }
 
-  copyInMemory(): Connection {
-    return new Connection(this.path, 0, false, withoutLog(this.db.serialize()));
+  /** The bytes of the whole database, as memory can hold it. */
+  image(): Uint8Array {
+    return formatVersion(this) === 0 ? new Uint8Array() : withoutLog(this.db.serialize());
+  }
+
+  /** Opens an image in memory. An empty one is a new database. */
+  static toImage(path: string, image: Uint8Array): Connection {
+    return new Connection(path, 0, false, image);
   }
 
   /**
@@ -64,7 +77,7 @@ export class Connection implements Sql {
   static toCopyOf(path: string): Connection | undefined {
     if (statSync(`${realpathSync(path)}-wal`, { throwIfNoEntry: false })?.size) return undefined;
     try {
-      return new Connection(path, 0, false, withoutLog(readFileSync(path)));
+      return Connection.toImage(path, withoutLog(readFileSync(path)));
     } catch {
       return undefined;
     }

@@ -3,6 +3,7 @@ import type { DocumentBody, DocumentHead } from "../model/reader.js";
 import type { Outline } from "../text/outline.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
+import { Journal } from "./journal.js";
 
 export interface StoredDocument extends DocumentBody {
   /** The file that it came from; null for standard input and the library's `add`. */
@@ -31,13 +32,12 @@ const WHOLE = "SELECT * FROM documents LEFT JOIN outlines USING (key)";
 const HEADS = "SELECT key, id, title, metadata, locator, head_checksum FROM documents";
 
 export class DocumentStore {
-  /** A running checksum of the documents that have been inserted. */
-  digest: number;
+  readonly journal: Journal;
   readonly #sql: Sql;
 
   constructor(sql: Sql, digest: number = 0) {
     this.#sql = sql;
-    this.digest = digest;
+    this.journal = new Journal(digest);
   }
 
   /** The document of a key that the index refers to. */
@@ -61,8 +61,8 @@ export class DocumentStore {
 
   /** The documents with a key below `end`. No statement stays open between them. */
   *all(end: number = Infinity): Generator<StoredDocument> {
-    const select = this.#sql.prepared(`${WHOLE} WHERE key > ? AND key < ? ORDER BY key`);
     for (let after = 0; ;) {
+      const select = this.#sql.prepared(`${WHOLE} WHERE key > ? AND key < ? ORDER BY key`);
       const rows: Row[] = [];
       let length = 0;
       for (const row of select.iterate(after, end) as Iterable<Row>)
@@ -77,6 +77,12 @@ export class DocumentStore {
     return this.#verifiedHead(this.#sql.prepared(`${HEADS} WHERE key = ?`).get(key) as HeadRow | undefined);
   }
 
+  /** Undefined if the document has gone. */
+  findHead(key: number): DocumentHead | undefined {
+    const row = this.#sql.prepared(`${HEADS} WHERE key = ?`).get(key) as HeadRow | undefined;
+    return row && this.#verifiedHead(row);
+  }
+
   /** The heads of all documents, of which there must be `count`. */
   *heads(count: number): Generator<DocumentHead> {
     for (const row of this.#sql.prepared(HEADS).iterate() as Iterable<HeadRow>) {
@@ -84,6 +90,13 @@ export class DocumentStore {
       yield this.#verifiedHead(row);
     }
     if (count !== 0) throw damaged(this.#sql.path, "a document is missing");
+  }
+
+  /** The checksum of each document's text, by its key. */
+  checksums(): Map<number, number> {
+    return new Map(
+      this.#sql.prepared("SELECT key, text_checksum FROM documents").raw().all() as [number, number][],
+    );
   }
 
   /** Every key, in the order of the ids. */
@@ -134,13 +147,22 @@ export class DocumentStore {
     const checksums = [headChecksum(key, document), textChecksum(text, headings)];
     if (insert.run(key, id, file, locator, ...checksums, metadata, title, text).changes === 0) return false;
     if (headings !== null) this.#sql.prepared("INSERT INTO outlines VALUES (?, ?)").run(key, headings);
-    for (const checksum of checksums) this.digest = (Math.imul(this.digest, 31) + checksum) >>> 0;
+    this.journal.note(key, ...checksums);
     return true;
+  }
+
+  setMetadata(head: DocumentHead, metadata: string): void {
+    const checksum = headChecksum(head.key, { ...head, metadata });
+    this.#sql
+      .prepared("UPDATE documents SET metadata = ?, head_checksum = ? WHERE key = ?")
+      .run(metadata, checksum, head.key);
+    this.journal.note(head.key, checksum);
   }
 
   delete(key: number): void {
     this.#sql.prepared("DELETE FROM documents WHERE key = ?").run(key);
     this.#sql.prepared("DELETE FROM outlines WHERE key = ?").run(key);
+    this.journal.note(key, key);
   }
 
   move(key: number, file: number | null): void {

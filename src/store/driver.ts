@@ -1,4 +1,5 @@
 import type Database from "better-sqlite3";
+import { builtFile } from "../built-file.js";
 import { LatentError } from "../errors.js";
 
 /**
@@ -10,8 +11,8 @@ const DRIVER = process.versions.node.startsWith("20.") ? "better-sqlite3" : "bet
 let driver: typeof Database | undefined;
 
 function loadDriver(): typeof Database {
+  const require = process.getBuiltinModule("node:module").createRequire(builtFile("."));
   try {
-    const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);
     const loaded = require(DRIVER) as typeof Database;
     // The native part is loaded by the first database.
     new loaded(":memory:").close();
@@ -19,7 +20,7 @@ function loadDriver(): typeof Database {
   } catch (cause) {
     throw new LatentError(
       "NOT_INSTALLED",
-      `better-sqlite3 is not installed for Node ${process.versions.node}. Install latent-lsa again with this Node, and with its optional dependencies. On Node 20, let better-sqlite3 run its install script (npm: --allow-scripts=better-sqlite3; pnpm: --allow-build=better-sqlite3), which may need Python and a C++ compiler. In a bundle, keep latent-lsa external.`,
+      `better-sqlite3 is not installed for Node ${process.versions.node}. Install latent-lsa again with this Node, and with its optional dependencies. On Node 20, let better-sqlite3 run its install script (npm: --allow-scripts=better-sqlite3; pnpm: --allow-build=better-sqlite3), which may need Python and a C++ compiler.`,
       { cause },
     );
   }

@@ -50,6 +50,8 @@ export function explain(error: unknown, path: string): unknown {
       return busy(path);
     case "FULL":
     case "IOERR":
+      if (path === ":memory:")
+        return pastLimit("An index in memory can grow to 1 GiB. Keep a larger one in a file.");
       return new LatentError(
         "UNWRITABLE",
         `Cannot use the index ${path}: ${cause}. Check that its disk has room.`,

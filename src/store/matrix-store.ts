@@ -2,7 +2,8 @@ import type { Projected } from "../model/projection.js";
 import { codeSizes } from "../model/resolutions.js";
 import type { IndexState } from "../model/state.js";
 import type { BlockKind, BlockStore } from "./blocks.js";
-import { CountStore, PostingStore } from "./lists.js";
+import { CountStore } from "./count-store.js";
+import { type PostingExtent, PostingStore } from "./posting-store.js";
 import { RecordArray } from "./record-array.js";
 import { PAGE_SIZE } from "./schema.js";
 import { TermStore } from "./term-store.js";
@@ -14,12 +15,11 @@ const BUCKETS_PER_LOOKUP = 16;
 const recordsIn = (pages: number, size: number): number => Math.floor((pages * PAGE_SIZE - 64) / size);
 
 /** How much the blocks hold. */
-export interface Extent {
+export interface Extent extends PostingExtent {
   readonly rows: number;
   readonly termIds: number;
   readonly modelTerms: number;
   readonly dimensions: number;
-  readonly buckets: number;
 }
 
 export const EMPTY_EXTENT: Extent = {
@@ -28,11 +28,14 @@ export const EMPTY_EXTENT: Extent = {
   modelTerms: 0,
   dimensions: 0,
   buckets: 1,
+  chunks: 0,
+  pendingRows: 0,
+  pendingEntries: 0,
 };
 
-export function extentOf({ rows, termIds, model }: IndexState): Extent {
+export function extentOf({ model, ...sizes }: IndexState): Extent {
   const { terms, singularValues, buckets } = model;
-  return { rows, termIds, modelTerms: terms, dimensions: singularValues.length, buckets };
+  return { ...EMPTY_EXTENT, ...sizes, modelTerms: terms, dimensions: singularValues.length, buckets };
 }
 
 /** Everything that is derived from the documents: the vocabulary, the counts both ways, and the vectors. */
@@ -52,16 +55,17 @@ export class MatrixStore {
   /** Each row's x · V, in parts. A search scans the first two. */
   readonly codes: Readonly<Record<"heads" | "tails" | "rests", RecordArray>>;
 
-  constructor(blocks: BlockStore, { rows, termIds, modelTerms, dimensions, buckets }: Extent) {
-    this.terms = new TermStore(blocks, termIds, Math.ceil(buckets / BUCKETS_PER_LOOKUP));
+  constructor(blocks: BlockStore, extent: Extent) {
+    const { rows, termIds, modelTerms, dimensions, buckets, pendingRows } = extent;
+    this.terms = new TermStore(blocks, termIds, Math.ceil(buckets / BUCKETS_PER_LOOKUP), pendingRows > 0);
     const records = (kind: BlockKind, length: number, size: number, perBlock: number): RecordArray =>
       new RecordArray(blocks, kind, { length, size, perBlock });
-    this.weights = records("weights", termIds, 4, 16384);
+    this.weights = records("weights", termIds, 4, recordsIn(1, 4));
     this.counts = new CountStore(blocks, rows);
-    this.postings = new PostingStore(blocks, buckets);
-    this.owners = records("owners", rows, 4, 16384);
-    this.lengths = records("lengths", rows, 4, 16384);
-    this.titleLengths = records("title-lengths", rows, 4, 16384);
+    this.postings = new PostingStore(blocks, this.counts, extent);
+    this.owners = records("owners", rows, 4, recordsIn(1, 4));
+    this.lengths = records("lengths", rows, 4, recordsIn(1, 4));
+    this.titleLengths = records("title-lengths", rows, 4, recordsIn(1, 4));
     this.spans = records("spans", rows, 8, recordsIn(1 / 2, 8));
     this.termVectors = records("term-vectors", modelTerms, 4 * dimensions, 31);
     // A search reads hundreds of single vectors. It also reads all heads, beside the tails of the same rows.

@@ -2,13 +2,18 @@ import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import type { Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
-import { Blocks } from "./blocks.js";
+import { versionOf } from "./blocks.js";
 import { Connection, formatVersion, IN_MEMORY, type Sql } from "./connection.js";
 import { explain, sqliteCode } from "./failures.js";
 import { FORMAT_VERSION } from "./schema.js";
 
 /** How long a read waits for the moments in which a writer has the file to itself. */
 const PATIENCE_MILLISECONDS = 5000;
+
+/** A job that reads on and on lets go of the file this often, which lets a waiting writer in. */
+const HOLD_MILLISECONDS = 1000;
+/** SQLite makes no image of 2 GiB. */
+const MOST_COPIED_BYTES = 2000 * 2 ** 20;
 
 /** A read that has let go of the file finds another version in it. */
 class Outdated extends Error {}
@@ -19,13 +24,17 @@ class Outdated extends Error {}
  */
 export class ReadSession<View extends { close(): void }> implements Sql {
   readonly path: string;
-  readonly #makeView: () => View;
+  readonly #makeView: (earlier: View | undefined) => View;
   #open: { connection: Connection; stamp: string } | undefined;
-  #seen: { version: string; view: View } | undefined;
+  #seen: { version: Buffer; view: View } | undefined;
+  #heldSince: number = 0;
+  /** Set while a job is being run again. */
+  #copy: Connection | undefined;
   /** The read that is under way. */
-  #reading: { version: string | undefined; mayRelease: boolean } | undefined;
+  #reading: { version: Buffer | undefined; mayRelease: boolean } | undefined;
 
-  constructor(path: string, makeView: () => View) {
+  /** `makeView` is given the view before, which it takes the place of. */
+  constructor(path: string, makeView: (earlier: View | undefined) => View) {
     this.path = path;
     this.#makeView = makeView;
   }
@@ -49,11 +58,34 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     }
   }
 
-  /** Until the file changes, reads go to a copy of it in memory. Returns that, to be upgraded. */
-  readFromCopy(): Connection {
-    this.#begin();
-    const { connection, stamp } = this.#open as { connection: Connection; stamp: string };
-    return (this.#open = { connection: connection.use((file) => file.copyInMemory()), stamp }).connection;
+  /** Whether reads go to memory, where no other thread can follow. */
+  get isInMemory(): boolean {
+    return this.path === IN_MEMORY || (this.#open !== undefined && this.#open.connection.file === undefined);
+  }
+
+  /** The bytes of the latest version. */
+  image(): Uint8Array {
+    try {
+      return this.#begin() === undefined ? new Uint8Array() : (this.#open?.connection as Connection).image();
+    } catch (error) {
+      throw explain(error, this.path);
+    } finally {
+      this.#end();
+    }
+  }
+
+  /** A copy in memory of the latest version; undefined if the file is too large for that. */
+  copy(mostBytes: number = MOST_COPIED_BYTES): Connection | undefined {
+    const isTooLarge = !this.isInMemory && statSync(this.path).size > mostBytes;
+    return isTooLarge ? undefined : Connection.toImage(this.path, this.image());
+  }
+
+  /** Reads go to this image from now on, or until the file changes. */
+  adopt(image: Uint8Array): void {
+    const stamp = this.path === IN_MEMORY ? "" : stampOf(statSync(this.path));
+    const connection = Connection.toImage(this.path, image);
+    this.#disconnect();
+    this.#open = { connection, stamp };
   }
 
   /** Runs `job` on one committed version; on undefined if nothing has been indexed yet. */
@@ -61,15 +93,18 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     const outer = this.#reading;
     for (let mayRelease = true; ; mayRelease = false) {
       try {
+        if (!mayRelease) this.#copy = this.copy();
         const version = this.#begin();
         this.#reading = { version, mayRelease };
-        if (this.#seen?.version !== version) this.forget();
-        if (version !== undefined) this.#seen ??= { version, view: this.#currentView() };
+        if (version === undefined) this.forget();
+        else if (!isSame(this.#seen?.version, version)) this.#seen = { version, view: this.#currentView() };
         return job(this.#seen?.view);
       } catch (error) {
         if (!(error instanceof Outdated)) throw explain(error, this.path);
       } finally {
         this.#reading = outer;
+        this.#copy?.close();
+        this.#copy = undefined;
         this.#end();
       }
     }
@@ -77,14 +112,18 @@ export class ReadSession<View extends { close(): void }> implements Sql {
 
   /**
    * Lets go of the file ahead of a long computation, so that no writer waits for it. If the job reads on and the
-   * index has changed meanwhile, the job is run once more, and then holds the file throughout.
+   * index has changed meanwhile, the job is run once more, on a copy in memory. It holds a file that is too
+   * large for that throughout.
    */
   release(): void {
     if (this.#reading?.mayRelease) this.#end();
   }
 
   prepared(sql: string): Statement {
-    if (!this.#open?.connection.db.inTransaction && this.#begin() !== this.#reading?.version)
+    if (this.#copy) return this.#copy.prepared(sql);
+    if (performance.now() > this.#heldSince + HOLD_MILLISECONDS && !this.#open?.connection.isIterating)
+      this.release();
+    if (!this.#open?.connection.db.inTransaction && !isSame(this.#begin(), this.#reading?.version))
       throw new Outdated();
     return (this.#open?.connection as Connection).prepared(sql);
   }
@@ -100,7 +139,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   }
 
   #currentView(): View {
-    if (formatVersion(this) === FORMAT_VERSION) return this.#makeView();
+    if (formatVersion(this) === FORMAT_VERSION) return this.#makeView(this.#seen?.view);
     throw new LatentError(
       "INDEX_CLOSED",
       `The index ${this.path} has been replaced by one of an earlier format. Open it again, or use ${mention("refit()")}: either upgrades it.`,
@@ -108,7 +147,9 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   }
 
   /** Starts a transaction, and returns what tells its version from any other; undefined if there is no index yet. */
-  #begin(): string | undefined {
+  #begin(): Buffer | undefined {
+    if (this.#copy) return versionIn(this.#copy);
+    this.#heldSince = performance.now();
     if (this.path === IN_MEMORY) return this.#open && versionIn(this.#open.connection);
     const status = statSync(this.path, { throwIfNoEntry: false });
     const stamp = stampOf(status);
@@ -157,7 +198,11 @@ function stampOf(status: Stats | undefined): string {
   return `${status?.ino} ${status?.size} ${status?.mtimeMs} ${status?.ctimeMs}`;
 }
 
-function versionIn(connection: Connection): string | undefined {
+function versionIn(connection: Connection): Buffer | undefined {
   if (!connection.db.inTransaction) connection.prepared("BEGIN").run();
-  return formatVersion(connection) === 0 ? undefined : new Blocks(connection).get("state", 0).toString();
+  return formatVersion(connection) === 0 ? undefined : versionOf(connection);
+}
+
+function isSame(a: Buffer | undefined, b: Buffer | undefined): boolean {
+  return a && b ? a.equals(b) : a === b;
 }

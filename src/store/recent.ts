@@ -16,10 +16,12 @@ export class Recent<Value, Hint = never> {
     if (value !== undefined) return value;
     value = this.#read(key, hint);
     if ((this.#filled += this.#share(value)) <= 1) this.#values.set(key, value);
-    else {
-      this.#values.clear();
-      this.#filled = 0;
-    }
+    else this.clear();
     return value;
+  }
+
+  clear(): void {
+    this.#values.clear();
+    this.#filled = 0;
   }
 }

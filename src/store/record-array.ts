@@ -1,5 +1,7 @@
+import { enlarged } from "../arrays.js";
 import type { ArrayType } from "../linalg/kernels/heap.js";
 import { type BlockKind, type BlockStore, bytesOf, groupBy } from "./blocks.js";
+import type { Recent } from "./recent.js";
 
 /** A growing array of records of one size, kept `perBlock` to a block. */
 export class RecordArray {
@@ -8,7 +10,8 @@ export class RecordArray {
   readonly #kind: BlockKind;
   readonly #size: number;
   readonly #perBlock: number;
-  #recent: { number: number; bytes: Buffer } | undefined;
+  #all: Uint8Array | undefined;
+  readonly #recent: Recent<Buffer>;
 
   constructor(
     blocks: BlockStore,
@@ -17,6 +20,7 @@ export class RecordArray {
   ) {
     this.length = shape.length;
     this.#blocks = blocks;
+    this.#recent = blocks.recent(kind);
     this.#kind = kind;
     this.#size = shape.size;
     this.#perBlock = shape.perBlock;
@@ -25,10 +29,7 @@ export class RecordArray {
   /** A view of one record, which must not be changed. */
   get<Values>(index: number, type: ArrayType<Values>): Values {
     if (this.#size === 0) return new type(new ArrayBuffer(0), 0, 0);
-    const number = Math.floor(index / this.#perBlock);
-    if (this.#recent?.number !== number)
-      this.#recent = { number, bytes: this.#blocks.get(this.#kind, number) };
-    const { buffer, byteOffset } = this.#recent.bytes;
+    const { buffer, byteOffset } = this.#recent.get(Math.floor(index / this.#perBlock));
     return new type(
       buffer,
       byteOffset + (index % this.#perBlock) * this.#size,
@@ -36,11 +37,15 @@ export class RecordArray {
     );
   }
 
-  /** All records, a block at a time. */
-  *chunks(): Generator<Buffer> {
-    if (this.#size === 0) return;
-    for (let number = 0; number * this.#perBlock < this.length; number++)
-      yield this.#blocks.get(this.#kind, number);
+  /** The records from one on, a block at a time. */
+  *chunks(first: number = 0): Generator<Buffer> {
+    let [number, skipped] = [Math.floor(first / this.#perBlock), (first % this.#perBlock) * this.#size];
+    // The bytes are counted, since the weights of an earlier format come in blocks of another size.
+    for (let left = (this.length - first) * this.#size; left > 0; skipped = 0) {
+      const chunk = this.#blocks.get(this.#kind, number++).subarray(skipped);
+      left -= chunk.length;
+      yield chunk;
+    }
   }
 
   /** Whether the blocks hold exactly the records that they should. */
@@ -50,18 +55,24 @@ export class RecordArray {
     return bytes === this.length * this.#size;
   }
 
-  all(): ArrayBuffer {
-    const bytes = new Uint8Array(this.length * this.#size);
-    let at = 0;
-    for (const chunk of this.chunks()) {
-      bytes.set(chunk, at);
-      at += chunk.length;
+  /** All records, which must not be changed. They are kept, and follow `append` and `erase`. */
+  all<Values>(type: ArrayType<Values>): Values {
+    if (!this.#all) {
+      const bytes = new Uint8Array(this.length * this.#size);
+      let at = 0;
+      for (const chunk of this.chunks()) at += chunk.copy(bytes, at);
+      this.#all = bytes;
     }
-    return bytes.buffer;
+    return new type(this.#all.buffer, 0, (this.length * this.#size) / type.BYTES_PER_ELEMENT);
   }
 
   append(records: ArrayBufferView): void {
-    this.#recent = undefined;
+    this.#recent.clear();
+    if (this.#all) {
+      const [start, end] = [this.length * this.#size, this.length * this.#size + records.byteLength];
+      if (end > this.#all.length) this.#all = enlarged(this.#all, end + (end >> 3));
+      this.#all.set(bytesOf(records), start);
+    }
     for (let rest = bytesOf(records); rest.length > 0;) {
       const [number, filled] = [Math.floor(this.length / this.#perBlock), this.length % this.#perBlock];
       const taken = rest.subarray(0, (this.#perBlock - filled) * this.#size);
@@ -75,12 +86,13 @@ export class RecordArray {
   /** Overwrites these records with zeros. */
   erase(indices: Iterable<number>): void {
     if (this.#size === 0) return;
-    this.#recent = undefined;
+    this.#recent.clear();
     for (const [number, members] of groupBy(indices, (index) => Math.floor(index / this.#perBlock))) {
       const bytes = this.#blocks.get(this.#kind, number);
       for (const index of members) {
         const start = (index % this.#perBlock) * this.#size;
         bytes.fill(0, start, start + this.#size);
+        this.#all?.fill(0, index * this.#size, (index + 1) * this.#size);
       }
       this.#blocks.put(this.#kind, number, bytes);
     }

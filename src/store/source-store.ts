@@ -60,6 +60,13 @@ export class SourceStore {
     return this.#select<StoredFile>(`${FILES} WHERE path = ?`, path).at(0);
   }
 
+  /** By its key, each document that is a whole file, with the stamp of that file. */
+  documentStamps(): { key: number; stamp: string }[] {
+    return this.#select(
+      "SELECT documents.key, stamp FROM documents JOIN files ON files.key = file WHERE locator NOTNULL",
+    );
+  }
+
   /** The sources that list a file. */
   listersOf(file: number): Pick<StoredSource, "key" | "path">[] {
     return this.#select("SELECT key, path FROM listings JOIN sources ON key = source WHERE file = ?", file);

@@ -7,16 +7,17 @@ import type { CountRows } from "../terms/counts.js";
 import type { TermEntry } from "../terms/term.js";
 import type { Weighting } from "../terms/weighting.js";
 import type { Analyser } from "../text/analyser.js";
-import type { Span } from "../text/passages.js";
 import { analyserFor } from "../text/natural.js";
+import type { Span } from "../text/passages.js";
 import { CorpusWords } from "../thesaurus/corpus-words.js";
+import { englishVectors, isEnglishWord } from "../thesaurus/english.js";
 import type { SynonymRule } from "../thesaurus/synonyms.js";
 import type { WordList } from "../thesaurus/thesaurus.js";
 import { decodeWordVectors } from "../thesaurus/word-vectors.js";
 import { Blocks } from "./blocks.js";
 import { checkSchema, formatVersion, type Sql } from "./connection.js";
 import { DocumentStore, type StoredDocument } from "./document-store.js";
-import { englishVectors, isEnglishWord } from "../thesaurus/english.js";
+import { keysChangedSince } from "./journal.js";
 import { extentOf, MatrixStore } from "./matrix-store.js";
 import { Places } from "./places.js";
 import { Recent } from "./recent.js";
@@ -28,7 +29,6 @@ export class StoredIndex implements IndexReader {
   readonly dimensions: number;
   readonly weighting: Weighting;
   readonly modelTerms: number;
-  readonly analyser: Analyser;
   /** Whether the blocks are of an earlier format. Only the write that upgrades them sees such an index. */
   readonly isOutdated: boolean;
   readonly sql: Sql;
@@ -50,6 +50,7 @@ export class StoredIndex implements IndexReader {
   readonly #decode: ReturnType<typeof decoderFor>;
   /** One job often asks for them several times, but they are too large to keep. */
   #allCounts: WeakRef<CountRows> | undefined;
+  #analyser: Analyser | undefined;
   #weights: Float32Array | undefined;
   #owners: Uint32Array | undefined;
   #lengths: Uint32Array | undefined;
@@ -60,19 +61,23 @@ export class StoredIndex implements IndexReader {
   #thesaurus: CorpusWords | undefined;
   #synonyms: SynonymRule[] | undefined;
 
-  constructor(sql: Sql) {
-    checkSchema(sql);
+  /** The writer of this version may pass what it has `kept` of it. */
+  constructor(sql: Sql, kept?: Pick<StoredIndex, "state" | "store">) {
+    if (!kept) checkSchema(sql);
     const blocks = new Blocks(sql);
-    const state = (this.state = blocks.getJson<IndexState>("state", 0));
+    const state = (this.state = kept?.state ?? blocks.getJson<IndexState>("state", 0));
     this.dimensions = state.model.singularValues.length;
     this.weighting = state.settings.weighting;
     this.modelTerms = state.model.terms;
-    this.analyser = analyserFor(state.analysis);
     this.isOutdated = !Object.hasOwn(state, "knowledge");
     this.#decode = decoderFor(this.dimensions);
     this.sql = sql;
-    this.store = new MatrixStore(blocks, extentOf(state));
+    this.store = kept?.store ?? new MatrixStore(blocks, extentOf(state));
     this.documents = new DocumentStore(sql, state.digest);
+  }
+
+  get analyser(): Analyser {
+    return (this.#analyser ??= analyserFor(this.state.analysis));
   }
 
   findTerm(term: string): number | undefined {
@@ -118,14 +123,14 @@ export class StoredIndex implements IndexReader {
   }
 
   get weights(): Float32Array {
-    return (this.#weights ??= new Float32Array(this.store.weights.all()));
+    return (this.#weights ??= this.store.weights.all(Float32Array));
   }
 
   postings(term: number): CountList {
     return this.store.postings.of(term);
   }
 
-  packedPostings(term: number): Uint8Array {
+  packedPostings(term: number): Uint8Array[] {
     return this.store.postings.packed(term);
   }
 
@@ -140,17 +145,17 @@ export class StoredIndex implements IndexReader {
   }
 
   allCounts(): CountRows {
-    const counts = this.#allCounts?.deref() ?? this.store.counts.all(this.state.entries);
+    const counts = this.#allCounts?.deref() ?? this.store.counts.from(0, this.state.entries);
     this.#allCounts = new WeakRef(counts);
     return counts;
   }
 
   get lengths(): Uint32Array {
-    return (this.#lengths ??= new Uint32Array(this.store.lengths.all()));
+    return (this.#lengths ??= this.store.lengths.all(Uint32Array));
   }
 
   get titleLengths(): Uint32Array {
-    return (this.#titleLengths ??= new Uint32Array(this.store.titleLengths.all()));
+    return (this.#titleLengths ??= this.store.titleLengths.all(Uint32Array));
   }
 
   termVector(term: number): Float32Array {
@@ -167,12 +172,12 @@ export class StoredIndex implements IndexReader {
     return this.#decode({ head, tail, rest: rests.get(row, Int8Array) });
   }
 
-  codes(part: "heads" | "tails"): Iterable<Uint8Array> {
-    return this.store.codes[part].chunks();
+  codes(part: "heads" | "tails", firstRow?: number): Iterable<Uint8Array> {
+    return this.store.codes[part].chunks(firstRow);
   }
 
   get owners(): Uint32Array {
-    return (this.#owners ??= new Uint32Array(this.store.owners.all()));
+    return (this.#owners ??= this.store.owners.all(Uint32Array));
   }
 
   span(row: number): Span {
@@ -190,6 +195,17 @@ export class StoredIndex implements IndexReader {
 
   heads(): Iterable<DocumentHead> {
     return this.documents.heads(this.state.documents);
+  }
+
+  headsChangedSince(digest: number): Map<number, DocumentHead | undefined> | undefined {
+    const keys = digest === this.state.digest ? [] : keysChangedSince(new Blocks(this.sql), digest);
+    return keys && new Map(keys.map((key) => [key, this.documents.findHead(key)]));
+  }
+
+  fileTimes(): Map<number, number> {
+    const stamps = new SourceStore(this.sql).documentStamps();
+    // A stamp starts with the file's size and its time of change.
+    return new Map(stamps.map(({ key, stamp }) => [key, Number(stamp.split(":")[1])]));
   }
 
   keysInSourceOrder(): number[] {

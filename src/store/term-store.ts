@@ -1,67 +1,48 @@
 import type { Terms } from "../terms/dictionary.js";
-import { formsOf, type LentTerm, lexiconLine, type TermEntry } from "../terms/term.js";
+import { formsOf, lexiconLine, type TermEntry } from "../terms/term.js";
 import { hashOf } from "../text/hash.js";
 import { type BlockStore, groupBy } from "./blocks.js";
+import { PendingCounts } from "./pending-counts.js";
+import {
+  applyCounts,
+  countsOf,
+  decodeEntry,
+  encodeEntry,
+  joinEntries,
+  splitEntries,
+  tidyForms,
+  wordsOf,
+} from "./term-records.js";
 
 const TERMS_PER_BLOCK = 64;
 /** The lexicon lists the terms and their forms again, as bare lines, since finding a near spelling reads all of them. */
-const TERMS_PER_LEXICON = 64 * TERMS_PER_BLOCK;
-
-/** The spellings are just a count where the term is its own only spelling, as most are, and absent if it has none. */
-type StoredTerm =
-  | [
-      term: string,
-      frequency: number,
-      spellings?: TermEntry["spellings"] | number,
-      forms?: string[] | null,
-      lent?: LentTerm,
-    ]
-  | null;
-
-function pack(entry: TermEntry | undefined): StoredTerm {
-  if (!entry) return null;
-  const { term, frequency, spellings, forms, lent } = entry;
-  if (lent) return [term, frequency, spellings, forms ?? null, lent];
-  if (forms) return [term, frequency, spellings, forms];
-  if (spellings.length === 0) return [term, frequency];
-  return [term, frequency, spellings.length === 1 && spellings[0][0] === term ? spellings[0][1] : spellings];
-}
-
-function unpack(stored: StoredTerm): TermEntry | undefined {
-  if (!stored) return undefined;
-  const [term, frequency, spellings = [], forms, lent] = stored;
-  return {
-    term,
-    frequency,
-    spellings: typeof spellings === "number" ? [[term, spellings]] : spellings,
-    forms: forms ?? undefined,
-    lent,
-  };
-}
-
-/** Erases the forms that have gone, and drops the list if it says no more than the spellings do. */
-function tidyForms(entry: TermEntry): void {
-  const live = formsOf({ ...entry, forms: undefined });
-  const forms = formsOf(entry).map((form) => (live.includes(form) ? form : ""));
-  entry.forms = forms.join("\t") === live.join("\t") ? undefined : forms;
-}
+const TERMS_PER_LEXICON = 16 * TERMS_PER_BLOCK;
 
 const lineOf = (entry: TermEntry | undefined): string => (entry?.frequency ? lexiconLine(entry) : "");
 
-/** The stored vocabulary: entries by number, and hash buckets of (hash, number) pairs. Read as it is needed. */
+/**
+ * The stored vocabulary: entries by number, and hash buckets of (hash, number) pairs. It is read as it is needed. A new document
+ * changes the counts of terms all over it, so while rows are pending, one block holds the latest counts of those terms.
+ */
 export class TermStore {
   /** One more than the highest number given out. */
   size: number;
   readonly #blocks: BlockStore;
   readonly #buckets: number;
-  readonly #entries: Map<number, (TermEntry | undefined)[]> = new Map();
+  /** The lines of each block that has been read, and the entries that have been asked for. */
+  readonly #blockLines: Map<number, string[]> = new Map();
+  readonly #entries: Map<number, TermEntry | undefined> = new Map();
   readonly #pairs: Map<number, Uint32Array> = new Map();
-  readonly #changedEntries: Set<number> = new Set();
+  /** For each term that has been edited, its `wordsOf` before that. */
+  readonly #edited: Map<number, string> = new Map();
   readonly #changedPairs: Set<number> = new Set();
   /** The terms that have been written. */
   #flushed: number;
+  readonly #hasPending: boolean;
+  #pendingCounts: PendingCounts | undefined;
 
-  constructor(blocks: BlockStore, size: number, buckets: number) {
+  constructor(blocks: BlockStore, size: number, buckets: number, hasPending: boolean) {
+    this.#hasPending = hasPending;
     this.#blocks = blocks;
     this.size = this.#flushed = size;
     this.#buckets = buckets;
@@ -69,7 +50,13 @@ export class TermStore {
 
   /** Undefined for a term that has gone. */
   get(id: number): TermEntry | undefined {
-    return this.#block(Math.floor(id / TERMS_PER_BLOCK))[id % TERMS_PER_BLOCK];
+    const known = this.#entries.get(id);
+    if (known || this.#entries.has(id) || id >= this.size) return known;
+    const entry = decodeEntry(this.#lines(Math.floor(id / TERMS_PER_BLOCK))[id % TERMS_PER_BLOCK]);
+    const counts = this.#pending.counts.get(id);
+    if (entry && counts) applyCounts(entry, counts);
+    this.#entries.set(id, entry);
+    return entry;
   }
 
   find(term: string): number | undefined {
@@ -82,20 +69,20 @@ export class TermStore {
   }
 
   add(entry: TermEntry): number {
-    const [hash, number] = [hashOf(entry.term), Math.floor(this.size / TERMS_PER_BLOCK)];
-    this.#block(number).push(entry);
+    const hash = hashOf(entry.term);
+    this.#entries.set(this.size, entry);
     const earlier = this.#bucket(hash % this.#buckets);
     const pairs = new Uint32Array(earlier.length + 2);
     pairs.set(earlier);
     pairs.set([hash, this.size], earlier.length);
     this.#setBucket(hash % this.#buckets, pairs);
-    this.#changedEntries.add(number);
+    this.#edited.set(this.size, "new");
     return this.size++;
   }
 
   edit(id: number): TermEntry {
-    this.#changedEntries.add(Math.floor(id / TERMS_PER_BLOCK));
     const entry = this.get(id) as TermEntry;
+    if (!this.#edited.has(id)) this.#edited.set(id, wordsOf(entry));
     // The stored cells name its forms by their place, which must outlast any change in the spellings' order.
     entry.forms = formsOf(entry);
     return entry;
@@ -107,7 +94,7 @@ export class TermStore {
     let at = pairs.indexOf(id);
     while (at % 2 === 0) at = pairs.indexOf(id, at + 1);
     this.#setBucket(bucket, pairs.copyWithin(at - 1, at + 1).subarray(0, -2));
-    this.#block(Math.floor(id / TERMS_PER_BLOCK))[id % TERMS_PER_BLOCK] = undefined;
+    this.#entries.set(id, undefined);
   }
 
   lexicon(): string[] {
@@ -116,28 +103,36 @@ export class TermStore {
     );
   }
 
-  /** Writes what has changed. */
-  flush(): void {
-    const perLexicon = TERMS_PER_LEXICON / TERMS_PER_BLOCK;
-    for (const [part, numbers] of groupBy(this.#changedEntries, (number) =>
-      Math.floor(number / perLexicon),
-    )) {
-      const stored =
-        part * TERMS_PER_LEXICON < this.#flushed
-          ? this.#blocks.get("lexicon", part).toString().slice(1, -1)
-          : "";
-      const lines = stored.split("\n");
-      for (const number of numbers) {
-        const block = this.#block(number);
-        block.forEach((entry) => entry && tidyForms(entry));
-        block.forEach((entry, i) => (lines[(number % perLexicon) * TERMS_PER_BLOCK + i] = lineOf(entry)));
-        this.#blocks.putJson("terms", number, block.map(pack));
-      }
-      if (stored === "" || lines.join("\n") !== stored) this.#putLines(part, lines);
+  /**
+   * Writes the entries whose words have changed, and those that the scope names: the `edited` ones, or `all` that are out of
+   * date. The counts of the others stay pending.
+   */
+  flush(scope: "words" | "edited" | "all"): void {
+    const { counts } = this.#pending;
+    const edited = [...this.#edited.keys()];
+    const reworded = edited.filter((id) => this.#edited.get(id) !== wordsOf(this.get(id)));
+    for (const id of edited) {
+      const entry = this.get(id);
+      if (entry) tidyForms(entry);
+      if (entry) counts.set(id, countsOf(entry));
+    }
+    const due = scope === "words" ? reworded : scope === "edited" ? edited : [...edited, ...counts.keys()];
+    for (const [number, ids] of groupBy(due, (id) => Math.floor(id / TERMS_PER_BLOCK))) {
+      const lines = this.#lines(number);
+      for (const id of ids) lines[id % TERMS_PER_BLOCK] = encodeEntry(this.get(id));
+      this.#blocks.put("terms", number, joinEntries(lines));
+    }
+    if (scope !== "words") for (const id of due) counts.delete(id);
+    this.#pending.save(scope === "words" ? edited : undefined);
+    for (const [part, ids] of groupBy(reworded, (id) => Math.floor(id / TERMS_PER_LEXICON))) {
+      const isStored = part * TERMS_PER_LEXICON < this.#flushed;
+      const lines = isStored ? this.#blocks.get("lexicon", part).toString().slice(1, -1).split("\n") : [];
+      for (const id of ids) lines[id % TERMS_PER_LEXICON] = lineOf(this.get(id));
+      this.#putLines(part, lines);
     }
     this.#flushed = this.size;
     for (const bucket of this.#changedPairs) this.#blocks.put("lookup", bucket, this.#bucket(bucket));
-    this.#changedEntries.clear();
+    this.#edited.clear();
     this.#changedPairs.clear();
   }
 
@@ -149,7 +144,7 @@ export class TermStore {
       const length = Math.min(TERMS_PER_BLOCK, entries.length - from);
       const block = Array.from({ length }, (_, i) => entries.at(from + i) as TermEntry);
       lines.push(block.map(lineOf).join("\n"));
-      this.#blocks.putJson("terms", from / TERMS_PER_BLOCK, block.map(pack));
+      this.#blocks.put("terms", from / TERMS_PER_BLOCK, joinEntries(block.map(encodeEntry)));
       block
         .map(({ term }) => hashOf(term))
         .forEach((hash, i) => buckets[hash % this.#buckets].push(hash, from + i));
@@ -166,14 +161,17 @@ export class TermStore {
     this.#blocks.put("lexicon", number, Buffer.from(`\n${lines.join("\n")}\n`));
   }
 
-  #block(number: number): (TermEntry | undefined)[] {
-    let entries = this.#entries.get(number);
-    if (!entries) {
-      const stored =
-        number * TERMS_PER_BLOCK < this.size ? this.#blocks.getJson<StoredTerm[]>("terms", number) : [];
-      this.#entries.set(number, (entries = stored.map(unpack)));
+  #lines(number: number): string[] {
+    let lines = this.#blockLines.get(number);
+    if (!lines) {
+      const isStored = number * TERMS_PER_BLOCK < this.#flushed;
+      this.#blockLines.set(number, (lines = isStored ? splitEntries(this.#blocks.get("terms", number)) : []));
     }
-    return entries;
+    return lines;
+  }
+
+  get #pending(): PendingCounts {
+    return (this.#pendingCounts ??= new PendingCounts(this.#blocks, this.#hasPending));
   }
 
   #setBucket(bucket: number, pairs: Uint32Array): void {

@@ -18,7 +18,7 @@ const BEGIN = `
   PRAGMA page_size = ${PAGE_SIZE}; PRAGMA max_page_count = ${MOST_PAGES}; PRAGMA secure_delete = ON;
   PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 0; BEGIN IMMEDIATE`;
 /** For this long, new reads are held back while those under way end. */
-const DRAIN_MILLISECONDS = 100;
+const DRAIN_MILLISECONDS = 20;
 /** With a larger share of its pages free, the file is rewritten to give their space back. */
 const MOST_FREE = 1 / 4;
 
@@ -30,7 +30,16 @@ export interface WriteOutcome<Result> {
   readonly warn: (message: string) => void;
 }
 
-type Work<Result> = (connection: Connection, isNew: boolean) => Promise<WriteOutcome<Result>>;
+/** The index that a write changes: the file at `path`, unless it is in `memory`. */
+export interface Target {
+  readonly path: string;
+  readonly memory?: Connection;
+}
+
+type Work<Result> = (
+  connection: Connection,
+  isNew: boolean,
+) => WriteOutcome<Result> | Promise<WriteOutcome<Result>>;
 
 interface Lock {
   readonly connection: Connection;
@@ -82,10 +91,15 @@ function inodeOf(path: string): number | undefined {
 
 /** Runs `work` in one transaction. If it fails, the index is as it was; a file that it created is removed. */
 export async function transact<Result>(
-  path: string,
+  { path, memory }: Target,
   signal: AbortSignal | undefined,
   work: Work<Result>,
 ): Promise<Result> {
+  if (memory) {
+    memory.db.exec(BEGIN);
+    const isEmpty = formatVersion(memory) === 0;
+    return (await commit(memory, () => work(memory, isEmpty))).result;
+  }
   const lock = await keepTrying(() => tryLock(path), PATIENCE_MILLISECONDS, signal).catch(
     (error: unknown) => {
       throw explain(error, path);
@@ -98,16 +112,22 @@ export async function transact<Result>(
   try {
     // An empty file that was there already is about to hold the user's text too.
     if (isNew && !created) await chmod(path, 0o600);
-    outcome = await commit(connection, () => work(connection, isNew).finally(() => created?.stopFlushing()));
+    outcome = await commit(connection, async () => {
+      try {
+        return await work(connection, isNew);
+      } finally {
+        await created?.stopFlushing();
+      }
+    });
     const rewritten = afterCommit(connection);
     changed = wasTidy && !rewritten ? loggedPages(connection) : "all";
     return outcome.result;
   } finally {
     if (!outcome && isNew) created?.discard(connection);
-    connection.close();
+    if (isNew) connection.close();
     created?.close();
     const erases = outcome?.erases ?? false;
-    if ((outcome || !isNew) && !(await tidy(path, changed, erases)) && erases) {
+    if ((outcome || !isNew) && !(await tidy(connection, changed, erases)) && erases) {
       outcome?.warn(
         `The change is saved, but ${path} may hold traces of the old text: another program has it open, or its disk is full. Once that has ended, the next ${mention("sync()")} or ${mention("refit()")} erases them.`,
       );
@@ -115,18 +135,13 @@ export async function transact<Result>(
   }
 }
 
-/** The same for an index in memory, on its one connection. */
-export async function transactInMemory<Result>(connection: Connection, work: Work<Result>): Promise<Result> {
-  connection.db.exec(BEGIN);
-  const isNew = formatVersion(connection) === 0;
-  return (await commit(connection, () => work(connection, isNew))).result;
-}
-
-async function commit<Result>(connection: Connection, work: () => Promise<Result>): Promise<Result> {
+/** Work that is synchronous is committed at once, before any other code can use the connection. */
+async function commit<Result>(connection: Connection, work: () => Result | Promise<Result>): Promise<Result> {
   const { db, path } = connection;
   try {
     upgrade(connection);
-    const result = await work();
+    const started = work();
+    const result = started instanceof Promise ? await started : started;
     db.exec("COMMIT");
     return result;
   } catch (error) {

@@ -1,7 +1,8 @@
-import type { Staging } from "../build/threads/staging.js";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { DocumentContent, DocumentStore, StoredDocument } from "../store/document-store.js";
+import type { SearchFields } from "../text/marks.js";
+import { fieldTexts } from "../text/titles.js";
 
 /** Where an incoming document was found. */
 export interface Origin {
@@ -18,34 +19,37 @@ export interface Tally {
   unchanged: number;
 }
 
+/** Takes the documents whose text is to be counted. */
+export interface Sink {
+  add(key: number, document: DocumentContent): void;
+}
+
+export interface ChangeOptions {
+  /** They take the new versions, and those that were replaced or removed. */
+  readonly arrived: Sink;
+  readonly departed: Sink;
+  readonly searchFields: SearchFields;
+  readonly nameOfFile: (file: number | null) => string;
+}
+
 /** Applies one run's changes to the documents table, and passes the text that came and went on to be counted. */
 export class Changes {
   readonly tally: Tally = { added: 0, updated: 0, removed: 0, unchanged: 0 };
-  readonly arrived: Staging;
-  readonly departed: Staging;
-  /** The keys of the versions that were replaced or removed. */
-  readonly retired: Set<number> = new Set();
   /** Files that this run has yet to read. A document of theirs that turns up elsewhere has moved. */
   readonly unsettled: Set<number> = new Set();
   nextKey: number;
   readonly #documents: DocumentStore;
-  readonly #nameOfFile: (file: number | null) => string;
+  readonly #options: ChangeOptions;
   /** For each stored key that this run has met: the number of its origin × 2³² + its position. */
   readonly #met: Map<number, number> = new Map();
   /** The same for the keys that it has given out, in order. */
   readonly #added: number[] = [];
   readonly #origins: Origin[] = [];
 
-  constructor(
-    documents: DocumentStore,
-    nextKey: number,
-    stagings: [Staging, Staging],
-    nameOfFile: (file: number | null) => string,
-  ) {
+  constructor(documents: DocumentStore, nextKey: number, options: ChangeOptions) {
     this.#documents = documents;
     this.nextKey = nextKey;
-    [this.arrived, this.departed] = stagings;
-    this.#nameOfFile = nameOfFile;
+    this.#options = options;
   }
 
   /** Adds a document, or replaces the one with its id if that came from the same place. Returns its key. */
@@ -57,11 +61,12 @@ export class Changes {
     else {
       const stored = this.#documents.find(document.id) as StoredDocument;
       this.#refuseClash(stored, document, place);
-      const isSame = sameContent(stored, document);
-      if (isSame && JSON.stringify(stored.outline) === JSON.stringify(document.outline)) {
+      const isSame = sameText(stored, document) && stored.metadata === document.metadata;
+      if (this.#countsAlike(stored, document)) {
         if (stored.file !== document.file) this.#documents.move(stored.key, document.file);
+        if (!isSame) this.#documents.setMetadata(stored, document.metadata);
         this.#met.set(stored.key, place);
-        this.tally.unchanged++;
+        this.tally[isSame ? "unchanged" : "updated"]++;
         return stored.key;
       }
       this.#retire(stored);
@@ -70,7 +75,7 @@ export class Changes {
       this.tally[isSame ? "unchanged" : "updated"]++;
     }
     this.#added.push(place);
-    this.arrived.add(this.nextKey, document);
+    this.#options.arrived.add(this.nextKey, document);
     return this.nextKey++;
   }
 
@@ -91,6 +96,13 @@ export class Changes {
     this.tally.removed++;
   }
 
+  /** Whether two versions give the same rows of the matrix, as they do if only unsearched metadata differs. */
+  #countsAlike(a: DocumentContent, b: DocumentContent): boolean {
+    const searched = (one: DocumentContent): string =>
+      JSON.stringify([one.outline, a.metadata === b.metadata || fieldTexts(one, this.#options.searchFields)]);
+    return sameText(a, b) && searched(a) === searched(b);
+  }
+
   #placeOf(key: number): number | undefined {
     const first = this.nextKey - this.#added.length;
     return key >= first ? this.#added[key - first] : this.#met.get(key);
@@ -98,8 +110,7 @@ export class Changes {
 
   #retire(stored: StoredDocument): void {
     this.#documents.delete(stored.key);
-    this.retired.add(stored.key);
-    this.departed.add(stored.key, stored);
+    this.#options.departed.add(stored.key, stored);
   }
 
   #refuseClash(stored: StoredDocument, document: DocumentContent, place: number): void {
@@ -107,7 +118,7 @@ export class Changes {
     const sameFile = stored.file === document.file;
     if (earlier === undefined && (sameFile || (stored.file !== null && this.unsettled.has(stored.file))))
       return;
-    const first = earlier === undefined ? this.#nameOfFile(stored.file) : this.#describe(earlier);
+    const first = earlier === undefined ? this.#options.nameOfFile(stored.file) : this.#describe(earlier);
     const remedy = sameFile
       ? `Make the ids distinct, or name another field with ${mention("id")}.`
       : `Index one of the two on its own with ${mention("prefix")}, such as ${mention('prefix: "b:"')}. If the file has only been renamed, first ${mention("remove()")} the source by its old name.`;
@@ -131,6 +142,6 @@ function wellFormed(document: DocumentContent): DocumentContent {
   return { ...document, id: id.toWellFormed(), title: title.toWellFormed(), text: text.toWellFormed() };
 }
 
-function sameContent(a: DocumentContent, b: DocumentContent): boolean {
-  return a.text === b.text && a.title === b.title && a.metadata === b.metadata && a.locator === b.locator;
+function sameText(a: DocumentContent, b: DocumentContent): boolean {
+  return a.text === b.text && a.title === b.title && a.locator === b.locator;
 }

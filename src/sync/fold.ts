@@ -1,14 +1,10 @@
 // Changes the stored matrix without a new fit. New rows are projected with the model as it is, and new words
 // are found by keyword. The cost follows the size of the change.
-import type { Counted } from "../build/builder.js";
-import type { Staging } from "../build/threads/staging.js";
+import { Builder, type Counted } from "../build/builder.js";
+import type { Partition } from "../build/partition.js";
 import type { ListedStatistics } from "../build/vocabulary.js";
-import { transposeCsr } from "../linalg/matrix/csr.js";
 import { foldIn } from "../model/projection.js";
-import type { CountList } from "../model/reader.js";
-import type { IndexState } from "../model/state.js";
-import { EMPTY_LIST, listAt } from "../store/lists.js";
-import type { MatrixStore } from "../store/matrix-store.js";
+import type { IndexState, MatrixState } from "../model/state.js";
 import type { StoredIndex } from "../store/stored-index.js";
 import type { TermStore } from "../store/term-store.js";
 import { formBit, formsIn, replaceForms } from "../terms/cell.js";
@@ -19,16 +15,29 @@ import { isStem, isWordTerm } from "../text/marks.js";
 
 const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
-/** Counts some documents under the index's model. Their boilerplate is that of the fit, and what repeats among them. */
-export async function countUnder(
+/** So many entries may be pending. Every search from a new process inverts them, and every write stores their terms' counts. */
+const MOST_PENDING_ENTRIES = 24_000;
+
+/** Each thread keeps one, since a new one costs more than a small change does. */
+let builder: Builder | undefined;
+
+/**
+ * Counts some partitions under the index's model, and leaves them as they are. Their boilerplate is that of the fit, and
+ * what repeats among them.
+ */
+export function countUnder(
   { state, boilerplate: runs }: StoredIndex,
-  { builder }: Staging,
-  keys: Iterable<number>,
-): Promise<Counted<ListedStatistics>> {
+  partitions: readonly Partition[],
+): Counted<ListedStatistics> {
   const { analysis, titleSuffixes, liveRows: passages, settings } = state;
-  await builder.run("arrange", Uint32Array.from(keys));
-  await builder.run("findBoilerplate", { settings, runs, titleSuffixes, passages });
-  return builder.run("countFew", { analysis, settings });
+  const own = builder ?? new Builder();
+  builder = undefined;
+  for (const partition of partitions) own.add({ ...partition, tokens: partition.tokens.slice() });
+  own.arrange(Uint32Array.from(new Set(partitions.flatMap(({ owners }) => [...owners]))).sort());
+  own.findBoilerplate({ settings, runs, titleSuffixes, passages });
+  const counted = own.countFew({ analysis, settings });
+  builder = own;
+  return counted;
 }
 
 /** Adds the spellings of new text to the stored terms, and gives its counts their numbers and their forms. */
@@ -57,105 +66,107 @@ function enterTerms(
   return { ...counts, columns: terms.size };
 }
 
-/** `departed` are the versions that were replaced or removed. */
+/** `departed` are the versions that were replaced or removed. The new rows stay pending. */
 export function foldChanges(
   index: StoredIndex,
   arrived: Counted<ListedStatistics>,
-  departed: Counted<ListedStatistics>,
+  departed: readonly Partition[],
   missedRows: number,
 ): IndexState {
-  const { store, state: before } = index;
+  const { store } = index;
   const { terms } = store;
+  const erased = departed.length > 0 ? eraseRows(index, countUnder(index, departed)) : undefined;
+  const before = erased?.state ?? index.state;
   const termOf = (id: number): string => (terms.get(id) as TermEntry).term;
   const words = (ids: readonly number[]): number => ids.filter((id) => isWordTerm(termOf(id))).length;
-  const gone = eraseRows(store, new Set(departed.owners));
-  const goneWordEntries = words(gone.entries);
-  const goneStemEntries = gone.entries.filter((id) => isStem(termOf(id))).length;
-  for (const { term, spellings } of departed.statistics.entries) {
-    const id = terms.find(term);
-    if (id !== undefined) for (const [word, count] of spellings) countSpelling(terms.edit(id), word, -count);
-  }
 
   const { lengths, titleLengths, wordEntries, stemEntries } = measureRows(
     arrived.counts,
     arrived.statistics.roles,
   );
   const counts = enterTerms(terms, arrived);
+  for (const term of counts.columnIndices) terms.edit(term).frequency++;
   const weight = newTermWeight(before.model.rows, before.settings.weighting);
   const fresh = Array.from({ length: terms.size - before.termIds }, (_, i) => before.termIds + i);
-  store.weights.append(Float32Array.from(fresh, (id) => (isStem(termOf(id)) ? weight : 0)));
   store.appendVectors(foldIn(counts, index));
+  store.weights.append(Float32Array.from(fresh, (id) => (isStem(termOf(id)) ? weight : 0)));
   store.counts.append(counts);
+  store.postings.addPending(counts.values.length);
   store.owners.append(arrived.owners);
   store.lengths.append(lengths);
   store.titleLengths.append(titleLengths);
   store.spans.append(arrived.spans);
 
-  const byTerm = transposeCsr(counts);
-  const unused: number[] = [];
-  store.postings.update(new Set([...gone.entries, ...counts.columnIndices]), (term, list) => {
-    const added = term < byTerm.rows ? listAt(byTerm, term) : EMPTY_LIST;
-    const merged = merge(list, gone.marks, added, before.rows);
-    const entry = terms.edit(term);
-    entry.frequency = merged.indices.length;
-    if (entry.frequency === 0 && !entry.lent) unused.push(term);
-    return merged;
-  });
+  const unused = [...new Set(erased?.terms)].filter(
+    (id) => terms.edit(id).frequency === 0 && !terms.edit(id).lent,
+  );
   const liveTerms = before.liveTerms + words(fresh) - words(unused);
   for (const term of unused) terms.delete(term);
   store.termVectors.erase(unused.filter((term) => term < before.model.terms));
-  terms.flush();
+  // Pending counts would show which terms an erased row had.
+  terms.flush(erased ? "edited" : "words");
 
   return {
     ...before,
+    ...store.postings.extent,
     rows: before.rows + counts.rows,
-    liveRows: before.liveRows + counts.rows - gone.rows,
-    changedRows: before.changedRows + counts.rows + gone.rows,
+    liveRows: before.liveRows + counts.rows,
+    changedRows: before.changedRows + counts.rows,
     missedRows: before.missedRows + missedRows,
     termIds: terms.size,
     liveTerms,
-    entries: before.entries + counts.values.length - gone.entries.length,
-    wordEntries: before.wordEntries + wordEntries - goneWordEntries,
-    stemEntries: before.stemEntries + stemEntries - goneStemEntries,
-    words: before.words + sum(lengths) - gone.words,
+    entries: before.entries + counts.values.length,
+    wordEntries: before.wordEntries + wordEntries,
+    stemEntries: before.stemEntries + stemEntries,
+    words: before.words + sum(lengths),
   };
 }
 
-interface Erased {
-  readonly rows: number;
-  /** The term of each of their non-zero counts. */
-  readonly entries: number[];
-  readonly words: number;
-  /** 1 for each row that was erased. */
-  readonly marks: Uint8Array;
-}
-
-function eraseRows(store: MatrixStore, keys: ReadonlySet<number>): Erased {
-  const marks = new Uint8Array(store.owners.length);
+/** Returns the state without these documents, and the term of each entry that they had. */
+function eraseRows(
+  { store, state, owners }: StoredIndex,
+  departed: Counted<ListedStatistics>,
+): { state: IndexState; terms: number[] } {
+  const keys = new Set(departed.owners);
+  const [lowest, highest] = [departed.owners[0], departed.owners[departed.owners.length - 1]];
   const rows: number[] = [];
-  if (keys.size > 0) {
-    new Uint32Array(store.owners.all()).forEach((owner, row) => keys.has(owner) && rows.push(row));
-  }
-  for (const row of rows) marks[row] = 1;
+  for (let row = 0; row < owners.length; row++)
+    if (owners[row] >= lowest && owners[row] <= highest && keys.has(owners[row])) rows.push(row);
+  const terms = rows.flatMap((row) => [...store.counts.row(row).indices]);
   const words = sum(rows.map((row) => store.lengths.get(row, Uint32Array)[0]));
-  const lists = store.counts.erase(rows);
-  for (const records of store.rowArrays) records.erase(rows);
-  return { rows: rows.length, entries: lists.flatMap(({ indices }) => [...indices]), words, marks };
+  store.postings.erase(rows);
+  for (const records of [store.counts, ...store.rowArrays]) records.erase(rows);
+  for (const id of terms) store.terms.edit(id).frequency--;
+  for (const { term, spellings } of departed.statistics.entries) {
+    const id = store.terms.find(term);
+    if (id !== undefined)
+      for (const [word, count] of spellings) countSpelling(store.terms.edit(id), word, -count);
+  }
+  const entries = (test: (term: string) => boolean): number =>
+    terms.filter((id) => test(store.terms.edit(id).term)).length;
+  const left = {
+    liveRows: state.liveRows - rows.length,
+    changedRows: state.changedRows + rows.length,
+    entries: state.entries - terms.length,
+    wordEntries: state.wordEntries - entries(isWordTerm),
+    stemEntries: state.stemEntries - entries(isStem),
+    words: state.words - words,
+  };
+  return { state: { ...state, ...left }, terms };
 }
 
-/** A posting list without its erased rows, followed by new rows, which are numbered from `first`. */
-function merge(old: CountList, erased: Uint8Array, added: CountList, first: number): CountList {
-  const most = old.indices.length + added.indices.length;
-  const [indices, counts] = [new Uint32Array(most), new Uint32Array(most)];
-  let end = 0;
-  for (let at = 0; at < old.indices.length; at++) {
-    if (erased[old.indices[at]]) continue;
-    indices[end] = old.indices[at];
-    counts[end++] = old.counts[at];
-  }
-  for (let at = 0; at < added.indices.length; at++) {
-    indices[end] = first + added.indices[at];
-    counts[end++] = added.counts[at];
-  }
-  return { indices: indices.subarray(0, end), counts: counts.subarray(0, end) };
+export function isMergeDue({ pendingEntries }: MatrixState, most: number = MOST_PENDING_ENTRIES): boolean {
+  return pendingEntries > most;
+}
+
+/** Moves the pending rows into the postings, and their counts into the terms' own blocks, if they have become many. */
+export function mergeIfDue<State extends MatrixState>(
+  { store }: StoredIndex,
+  state: State,
+  most?: number,
+): State {
+  if (!isMergeDue(state, most)) return state;
+  store.postings.mergePending();
+  store.terms.flush("all");
+  return { ...state, ...store.postings.extent };
 }

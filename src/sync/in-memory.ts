@@ -41,7 +41,6 @@ export async function withIndexInMemory<Result>(
       { ...settings, ...options },
       ({ changes }) => {
         for (const document of documents) changes.put({ ...document, file: null }, origin, 0);
-        return Promise.resolve();
       },
     );
     return job(new StoredIndex(memory));

@@ -9,7 +9,7 @@ import { writeIndex } from "./write.js";
 const OTHER_FORMATS = /\.(?:csv|jsonl?|mtx|npy|txt)$/i;
 
 /** Writes a space as an index that has no documents. It replaces an earlier such file, and no other. */
-export async function saveModel(space: Space, path: string): Promise<void> {
+export async function saveModel(space: Space, path: string, signal?: AbortSignal): Promise<void> {
   const refusal = (reason: string, cause?: unknown): LatentError =>
     new LatentError("UNWRITABLE", `Cannot write ${path}: ${reason}. Choose another path.`, { cause });
   if (OTHER_FORMATS.test(path))
@@ -20,8 +20,9 @@ export async function saveModel(space: Space, path: string): Promise<void> {
       : Promise.resolve();
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeIndex({ path, memory: undefined, forceRefit: false, space }, {}, guard);
+    await writeIndex({ path, forceRefit: false, space }, { signal }, guard);
   } catch (cause) {
+    signal?.throwIfAborted();
     if (!(cause instanceof LatentError)) throw refusal((cause as Error).message, cause);
     throw cause.code === "NOT_AN_INDEX" ? refusal("it is a file of another kind", cause) : cause;
   }

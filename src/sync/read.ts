@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import { firstNames, mention } from "../mentions.js";
 import type { Extraction } from "../sources/batches.js";
 import type { Skipped } from "../sources/listing.js";
@@ -81,7 +82,9 @@ export async function readDocumentFiles(
       const key = enterFile(write, file);
       const id = (file.options.prefix ?? "") + file.name;
       const metadata = JSON.stringify(content.metadata);
-      write.changes.put({ ...content, id, metadata, file: key }, { name: file.name }, 0);
+      const document = write.changes.put({ ...content, id, metadata, file: key }, { name: file.name }, 0);
+      // A file's time of change is a field, so a new stamp makes a new version of the index.
+      if (file.stored) write.documents.journal.note(document, crc32(file.stamp));
       if (file.stored) removeUnmet(write, key);
     });
     await reportReading(write, (done += batch.length), files.length);

@@ -1,10 +1,10 @@
 // Leads a build on one machine. Workers run its steps, and this thread writes what they return.
 import { type BoilerplateReport, type PassagePlace, reportOf } from "../boilerplate/subtraction.js";
 import { warningsOn } from "../build/fit.js";
-import { Staging } from "../build/threads/staging.js";
+import type { BuildThread } from "../build/threads/tasks.js";
 import { movingSlabs } from "../build/threads/transport.js";
 import type { Space } from "../model/space.js";
-import type { IndexState } from "../model/state.js";
+import type { MatrixState } from "../model/state.js";
 import type { BlockBatch, Blocks } from "../store/blocks.js";
 import type { DocumentStore, StoredDocument } from "../store/document-store.js";
 import { sampleOf } from "../text/language.js";
@@ -19,24 +19,21 @@ const BETWEEN_TURNS = 256;
 const WINDOW = 8;
 
 export interface Refitted {
-  readonly state: Omit<IndexState, "documents" | "nextKey" | "digest" | "knowledge">;
+  readonly state: MatrixState;
   readonly boilerplate?: BoilerplateReport;
   readonly coverage?: number;
 }
 
-/**
- * Writes every block anew: with a model that is fitted to all documents, or else in a borrowed `space`. `arrived` has the new
- * documents, unless their partitions have been used up.
- */
-export async function refit(write: Write, arrived: Staging | undefined, space?: Space): Promise<Refitted> {
-  const { blocks, documents, settings, pool, job } = write;
-  const { builder, tokens, analysisOf } = await stageAll(write, arrived);
+/** Writes every block anew: with a model that is fitted to all documents, or else in a borrowed `space`. */
+export async function refit(write: Write, space?: Space): Promise<Refitted> {
+  const { blocks, documents, settings, arrived, pool, job } = write;
+  const builder = await stageStored(write);
   pool.close(builder);
   // The solver's thread starts up while the builder counts. Closing it frees all of the solver's memory at once.
-  const solver = pool.threadFor("solver", tokens >= REMOTE_TOKENS && !space);
+  const solver = pool.threadFor("solver", arrived.tokens >= REMOTE_TOKENS && !space);
   const samples = builder.run("arrange", new Uint32Array(documents.keysInOrder()));
   const found = builder.run("findBoilerplate", { settings, runs: space?.runs });
-  const analysis = await analysisOf(samplesAt(await samples, documents));
+  const analysis = await arrived.options.analysisOf(samplesAt(await samples, documents));
   const { runs, titleSuffixes } = await found;
   const lent = space && { terms: space.terms, weights: space.weights };
   const weighing = builder.run("weigh", { analysis, settings, space: lent });
@@ -60,25 +57,21 @@ export async function refit(write: Write, arrived: Staging | undefined, space?: 
     ? { ...space.fit, terms: shape.terms, buckets, isBorrowed: true as const }
     : { ...shape, rows, buckets, singularValues, convergence };
   if (!space) write.warnings.push(...warningsOn(model, settings));
-  const unchanged = { liveRows: rows, changedRows: 0, missedRows: 0 };
+  const unchanged = { liveRows: rows, changedRows: 0, missedRows: 0, pendingRows: 0, pendingEntries: 0 };
   const state = { settings, analysis, titleSuffixes, ...sizes, ...unchanged, model };
   return { state, boilerplate: reportOf(subtracted, (key) => documents.get(key).text), coverage };
 }
 
-/** Adds the stored documents to the new ones. If only a few are new, they start again with the rest, which may need workers. */
-async function stageAll(write: Write, arrived: Staging | undefined): Promise<Staging> {
-  const { before, changes, documents, pool } = write;
-  const staging =
-    arrived && (!before || arrived.builder.isWorker || pool.size === 1)
-      ? arrived
-      : new Staging(pool, changes.arrived.analysisOf);
+/** Adds the stored documents to the new ones, and returns the thread that has them all. */
+async function stageStored(write: Write): Promise<BuildThread> {
+  const { before, documents, arrived } = write;
+  arrived.expectBuild();
   let done = 0;
-  for (const document of documents.all(staging === arrived ? (before?.state.nextKey ?? 0) : Infinity)) {
-    staging.add(document.key, document);
-    if (++done % BETWEEN_TURNS === 0) await reportReading(write, done, undefined, staging);
+  for (const document of documents.all(before?.state.nextKey ?? 0)) {
+    arrived.add(document.key, document);
+    if (++done % BETWEEN_TURNS === 0) await reportReading(write, done);
   }
-  await staging.finish();
-  return staging;
+  return arrived.toBuilder();
 }
 
 function samplesAt(places: readonly PassagePlace[], documents: DocumentStore): string[] {

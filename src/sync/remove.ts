@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { unknownId } from "../model/reader.js";
-import { checkOptions, optionNames } from "../options.js";
 import { upwards } from "../paths.js";
 import type { StoredSource } from "../store/source-store.js";
-import type { Write } from "./context.js";
+import type { Editing } from "./context.js";
 import { isLost, isLostSource } from "./vanished.js";
 
 export interface Removal {
@@ -13,21 +12,20 @@ export interface Removal {
   readonly sources?: readonly string[];
 }
 
-export function removeDocuments(write: Write, removal: Removal): void {
-  const { ids = [], sources = [] } = checkOptions(removal, optionNames("ids", "sources"));
+export function removeDocuments(write: Editing, { ids = [], sources = [] }: Removal): void {
   removeIds(write, ids);
   if (sources.length > 0) removeSources(write, sources);
 }
 
 /** Removes a file's documents, and forgets it. */
-export function removeFile({ documents, changes, sources }: Write, file: number): void {
+export function removeFile({ documents, changes, sources }: Editing, file: number): void {
   for (const key of documents.keysOfFile(file)) changes.remove(key);
   documents.setOrder(file, []);
   sources.deleteFile(file);
 }
 
 /** Removes documents by id or path. The file that one came from is read again when its source is next indexed. */
-function removeIds(write: Write, ids: readonly string[]): void {
+function removeIds(write: Editing, ids: readonly string[]): void {
   const { sources, changes } = write;
   const fileOfKey = new Map<number, number | null>();
   for (const id of ids) {
@@ -49,7 +47,7 @@ function removeIds(write: Write, ids: readonly string[]): void {
  * Removes all that was indexed from these sources, files or folders. They need not exist any more. "-" is
  * what came from standard input or a program.
  */
-function removeSources(write: Write, inputs: readonly string[]): void {
+function removeSources(write: Editing, inputs: readonly string[]): void {
   const { documents, sources, changes, places } = write;
   const known = new Map(sources.sources().map((source) => [source.path, source]));
   const filesWithin = new Map<string, number[]>();
@@ -77,7 +75,7 @@ function removeSources(write: Write, inputs: readonly string[]): void {
 
 /** A path from the working directory; or, if nothing is there, a name as the index lists it. Never a guess. */
 function nameMeant(
-  { places }: Write,
+  { places }: Editing,
   input: string,
   listed: StoredSource | undefined,
   isIndexed: (name: string) => boolean,

@@ -1,25 +1,26 @@
 // Once a write has changed the documents, this decides how the matrix and the model follow.
 import type { BoilerplateReport } from "../boilerplate/subtraction.js";
-import type { Staging } from "../build/threads/staging.js";
+import type { Partition } from "../build/partition.js";
 import { coverageOf } from "../build/vocabulary.js";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
-import { REFIT_SHARE } from "../model/settings.js";
 import { type Space, spaceOf } from "../model/space.js";
 import type { IndexState } from "../model/state.js";
-import { TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
+import type { WriteOutcome } from "../store/transaction.js";
 import type { TermEntry } from "../terms/term.js";
 import type { Tally } from "./changes.js";
-import type { Write } from "./context.js";
-import { countUnder, foldChanges } from "./fold.js";
+import type { Editing, Write } from "./context.js";
+import { countUnder, foldChanges, mergeIfDue } from "./fold.js";
 import { type NewKnowledge, saveKnowledge } from "./knowledge.js";
-import { isMissingMuch, missedRows } from "./missed.js";
 import { refit, type Refitted } from "./refit.js";
+import { isRefitDue, missedRows } from "./staleness.js";
 
 export interface WriteReport extends Readonly<Tally> {
   /** Whether the model was fitted again. If not, new documents were folded in. */
   readonly refitted: boolean;
+  /** Set if a refit is due, and has been left to the background. */
+  readonly refitting?: true;
   /** Set while the model is another corpus's. */
   readonly borrowed?: true;
   /** Then, of the words that this write has counted, stop words aside, the share that the model has. */
@@ -38,6 +39,8 @@ export interface WriteReport extends Readonly<Tally> {
 export interface ModelRequest {
   /** Whether to fit the model again, however little has changed. */
   readonly forceRefit: boolean;
+  /** Whether a refit that falls due may be left to the caller, who runs it in the background. */
+  readonly defersRefit?: boolean;
   /** A space to move the index into. */
   readonly space?: Space;
   readonly knowledge?: NewKnowledge;
@@ -45,34 +48,46 @@ export interface ModelRequest {
 
 type Outcome = Refitted & Pick<WriteReport, "refitted">;
 
-export async function settle(
-  write: Write,
-  { forceRefit, space, knowledge: taught = {} }: ModelRequest,
-): Promise<WriteReport> {
-  const [{ changes, warnings }, before] = [write, write.before?.state];
-  const { tally, arrived, nextKey } = changes;
+/** Below this share of a text's words, a model is said to know little of it. */
+const LITTLE = 0.7;
+/** Up to so many rows, a refit takes a moment, and makes the most difference. It is then always part of the write. */
+const FEW_ROWS = 1000;
+
+export async function settle(write: Write, request: ModelRequest): Promise<WriteReport> {
+  const [{ changes, arrived, warnings }, before] = [write, write.before?.state];
+  const [{ tally }, { forceRefit, space }] = [changes, request];
   if (!before && arrived.tokens === 0 && !(space && tally.added === 0)) {
     const found = tally.added === 0 ? "There are no documents" : "The documents have no words";
     throw new LatentError("EMPTY_CORPUS", `${[found + " to index.", ...warnings].join(" ")}`);
   }
   const borrows = !forceRefit && (space ?? before?.model.isBorrowed);
-  const { state, boilerplate, refitted, coverage } = await (borrows
-    ? inBorrowedSpace(write, space)
-    : inOwnSpace(write, forceRefit));
+  const outcome = await (borrows ? inBorrowedSpace(write, request) : inOwnSpace(write, request));
+  return conclude(write, outcome, request.knowledge).report;
+}
+
+/** Saves the index's state, if anything has changed, and reports on the write. */
+export function conclude(
+  { before: index, blocks, changes, documents: { journal }, warnings }: Editing,
+  { state, boilerplate, refitted, coverage }: Outcome,
+  taught: NewKnowledge = {},
+): { state: IndexState; report: WriteReport } {
+  const [before, { tally, nextKey }, { digest }] = [index?.state, changes, journal];
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
-  const knowledge = saveKnowledge(write.blocks, before?.knowledge, taught);
-  if (state !== before || knowledge.revision !== before.knowledge.revision)
-    write.blocks.putJson("state", 0, {
-      ...state,
-      documents,
-      nextKey,
-      knowledge,
-      digest: write.documents.digest,
-    } satisfies IndexState);
+  const knowledge = saveKnowledge(blocks, before?.knowledge, taught);
+  const saved = { ...state, documents, nextKey, knowledge, digest };
+  if (state !== before || digest !== before.digest || knowledge.revision !== before.knowledge.revision)
+    blocks.putJson("state", 0, saved);
+  const hasJournal = index?.isOutdated === false;
+  if (!hasJournal || digest !== before?.digest) journal.save(blocks, hasJournal);
   const { liveTerms: vocabulary, model, analysis } = state;
-  return {
+  if (coverage !== undefined && coverage < LITTLE)
+    warnings.push(
+      `The borrowed model covers only ${Math.floor(100 * coverage)}% of the words in this text, and the rest are found by keyword only. It may be of another subject or language; its own is ${analysis.language}. ${mention("refit()")} fits a model to these documents.`,
+    );
+  const report: WriteReport = {
     ...tally,
     refitted,
+    ...(isRefitDue(state) && { refitting: true }),
     ...(model.isBorrowed && { borrowed: true }),
     ...(coverage !== undefined && { coverage }),
     ...(boilerplate?.documents && { boilerplate }),
@@ -83,47 +98,74 @@ export async function settle(
     language: analysis.language,
     warnings,
   };
+  return { state: saved, report };
+}
+
+export function outcomeOf<Report extends WriteReport>(report: Report): WriteOutcome<Report> {
+  return {
+    result: report,
+    erases: report.removed + report.updated > 0,
+    warn: (message) => report.warnings.push(message),
+  };
 }
 
 function isInSpace({ model, settings }: IndexState, space: Space): boolean {
   const identity = (...parts: unknown[]): string => JSON.stringify(parts);
   return (
     model.isBorrowed === true &&
-    identity(model.singularValues, model.terms, settings) ===
-      identity(space.fit.singularValues, space.terms.length, space.settings)
+    identity(model.singularValues, model.terms, { ...settings, searchFields: {} }) ===
+      identity(space.fit.singularValues, space.terms.length, { ...space.settings, searchFields: {} })
   );
 }
 
-/** Folds a small change in, or else writes all blocks anew. `mayFold` says whether the stored blocks could stay. */
-async function follow(write: Write, mayFold: boolean, spaceToUse: () => Space | undefined): Promise<Outcome> {
-  const { before, changes } = write;
-  const rebuilt = async (arrived?: Staging): Promise<Outcome> => {
-    const space = spaceToUse();
-    return { ...(await refit(write, arrived, space)), refitted: !space };
-  };
-  if (!before || !mayFold) return rebuilt(changes.arrived);
+/**
+ * Folds a change in. If the change calls for a refit that is not left for later, it returns undefined, and has written nothing.
+ * A change of half the corpus costs about as much to fold in as a refit does, and so is never left.
+ */
+export function tryToFold(
+  before: StoredIndex,
+  arrived: readonly Partition[],
+  departed: readonly Partition[],
+  defersRefit: boolean = false,
+): Outcome | undefined {
   const { state } = before;
-  const { isBorrowed, rows, buckets } = state.model;
-  const changedRows = changes.arrived.rows + changes.departed.rows;
-  if (changedRows === 0) return { state, refitted: false };
-  if (state.changedRows + changedRows > REFIT_SHARE * (isBorrowed ? state.liveRows : rows))
-    return rebuilt(changes.arrived);
+  const [come, gone] = [arrived, departed].map((parts) =>
+    parts.reduce((sum, { owners }) => sum + owners.length, 0),
+  );
+  const rows = come + gone;
+  const mayBeStale = defersRefit && state.liveRows > FEW_ROWS && 2 * rows < state.liveRows;
+  const changed = { ...state, liveRows: state.liveRows - gone, changedRows: state.changedRows + rows };
+  if (!mayBeStale && isRefitDue(changed)) return undefined;
+  if (rows === 0) return { state, refitted: false };
 
-  const keys = Array.from({ length: changes.nextKey - state.nextKey }, (_, i) => state.nextKey + i);
-  const arrived = await countUnder(before, changes.arrived, keys);
-  const { entries } = arrived.statistics;
-  const missed = isBorrowed || keys.length === 0 ? 0 : missedRows(arrived, before);
-  // The vocabulary's hash buckets were sized at the fit, and slow down once they are several times too few.
-  const isOutgrown = state.termIds + entries.length > 4 * TERMS_PER_BUCKET * buckets + 1000;
-  if (isOutgrown || isMissingMuch(state, missed)) return rebuilt();
-  const isInModel = ({ term }: TermEntry): boolean => (before.findTerm(term) ?? Infinity) < state.model.terms;
-  const coverage = isBorrowed && coverageOf(arrived.statistics, isInModel);
-  const departed = await countUnder(before, changes.departed, changes.retired);
-  return { state: foldChanges(before, arrived, departed, missed), coverage, refitted: false };
+  const counted = countUnder(before, arrived);
+  const { isBorrowed, terms } = state.model;
+  const missed = isBorrowed || arrived.length === 0 ? 0 : missedRows(counted, before);
+  const termIds = state.termIds + counted.statistics.entries.length;
+  if (!mayBeStale && isRefitDue({ ...changed, termIds, missedRows: state.missedRows + missed }))
+    return undefined;
+  const isInModel = ({ term }: TermEntry): boolean => (before.findTerm(term) ?? Infinity) < terms;
+  const coverage = isBorrowed && coverageOf(counted.statistics, isInModel);
+  return { state: foldChanges(before, counted, departed, missed), coverage, refitted: false };
 }
 
-function inOwnSpace(write: Write, forceRefit: boolean): Promise<Outcome> {
-  const { before, settings, warnings } = write;
+/** Folds a small change in, or else writes all blocks anew. `mayFold` says whether the stored blocks could stay. */
+async function follow(
+  write: Write,
+  { mayFold, defersRefit }: ModelRequest & { readonly mayFold: boolean },
+  spaceToUse: () => Space | undefined,
+): Promise<Outcome> {
+  const { before, arrived, departed, settings } = write;
+  const isCurrent =
+    before && !before.isOutdated && JSON.stringify(settings) === JSON.stringify(before.state.settings);
+  const folded = mayFold && isCurrent && tryToFold(before, arrived.held, departed.held, defersRefit);
+  if (folded) return { ...folded, state: mergeIfDue(before, folded.state) };
+  const space = spaceToUse();
+  return { ...(await refit(write, space)), refitted: !space };
+}
+
+function inOwnSpace(write: Write, request: ModelRequest): Promise<Outcome> {
+  const { before, warnings } = write;
   if (before?.state.model.isBorrowed) {
     if (before.state.documents === 0)
       throw new LatentError(
@@ -134,23 +176,12 @@ function inOwnSpace(write: Write, forceRefit: boolean): Promise<Outcome> {
       `The index has left the borrowed space, and its model is now fitted to its own documents. ${mention("sync()")} with ${mention("model")} takes it back.`,
     );
   }
-  const isCurrent =
-    !before?.isOutdated && JSON.stringify(settings) === JSON.stringify(before?.state.settings);
-  return follow(write, isCurrent && !forceRefit, () => undefined);
+  return follow(write, { ...request, mayFold: !request.forceRefit }, () => undefined);
 }
 
-/** Below this share of a text's words, a model is said to know little of it. */
-const LITTLE = 0.7;
-
 /** An index in a borrowed space is counted like any other. Only the model's terms, their weights and V are borrowed. */
-async function inBorrowedSpace(write: Write, space: Space | undefined): Promise<Outcome> {
-  const before = write.before as StoredIndex;
-  const stays = before && !before.isOutdated && (!space || isInSpace(before.state, space));
-  const outcome = await follow(write, stays, () => space ?? spaceOf(before));
-  const { coverage = 1, state } = outcome;
-  if (coverage < LITTLE)
-    write.warnings.push(
-      `The borrowed model covers only ${Math.floor(100 * coverage)}% of the words in this text, and the rest are found by keyword only. It may be of another subject or language; its own is ${state.analysis.language}. ${mention("refit()")} fits a model to these documents.`,
-    );
-  return outcome;
+function inBorrowedSpace(write: Write, request: ModelRequest): Promise<Outcome> {
+  const [before, { space }] = [write.before as StoredIndex, request];
+  const mayFold = before && (!space || isInSpace(before.state, space));
+  return follow(write, { ...request, mayFold }, () => space ?? spaceOf(before));
 }

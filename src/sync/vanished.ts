@@ -4,7 +4,7 @@ import { mention } from "../mentions.js";
 import { nearestExisting, realPath, upwards } from "../paths.js";
 import { excluder, isBare, type Listing, type SourceFile, traitsOf } from "../sources/listing.js";
 import type { StoredFile, StoredSource } from "../store/source-store.js";
-import type { Write } from "./context.js";
+import type { Editing } from "./context.js";
 
 /** The most paths in one piece of advice. */
 const MOST_ADVISED = 20;
@@ -29,7 +29,7 @@ interface Run {
 }
 
 /** Takes files off their sources' lists, and returns those that are to be removed. */
-export function vanishedFiles(write: Write, listed: readonly ListedSource[], run: Run): StoredFile[] {
+export function vanishedFiles(write: Editing, listed: readonly ListedSource[], run: Run): StoredFile[] {
   const { sources, places, warnings } = write;
   const byKey = new Map(run.stored.map((file) => [file.key, file]));
   const moved = new Set(run.arrivals.map(({ stamp }) => traitsOf(stamp)));
@@ -83,7 +83,7 @@ interface Obstacle {
 
 /** Says what may be hiding a file that a source no longer lists; undefined if it has surely gone. */
 function obstacleFinder(
-  { places }: Write,
+  { places }: Editing,
   { name, listing }: ListedSource,
 ): (path: string) => Obstacle | undefined {
   const closed = new Set([...listing.unreadable, ...listing.skipped].map(({ source }) => source));
@@ -100,7 +100,7 @@ function obstacleFinder(
 
 /** Each stored file that is, or lies below, a source of the run, with the test of the run's own patterns there. */
 function* filesWithin(
-  { places }: Write,
+  { places }: Editing,
   listed: readonly ListedSource[],
   { stored, exclude, prune }: Run,
 ): Generator<[StoredFile, Listing, Listing["excludes"]]> {
@@ -121,17 +121,17 @@ function* filesWithin(
 }
 
 /** Whether a stored file is no longer at its path. */
-export function isLost({ sources, places }: Write, key: number): boolean {
+export function isLost({ sources, places }: Editing, key: number): boolean {
   const path = places.pathOf(sources.file(key).path);
   return !existsSync(path) || realPath(path) !== path;
 }
 
-export function isLostSource(write: Write, { files }: StoredSource): boolean {
+export function isLostSource(write: Editing, { files }: StoredSource): boolean {
   return files.length > 0 && files.every((file) => isLost(write, file));
 }
 
 /** A source that was moved and is indexed under its new name would otherwise be there twice, unnoticed. */
-export function warnOfLostSources(write: Write, ofThisRun: ReadonlySet<number>): void {
+export function warnOfLostSources(write: Editing, ofThisRun: ReadonlySet<number>): void {
   const { sources, places, warnings } = write;
   const lost = sources
     .sources()

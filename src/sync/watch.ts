@@ -28,7 +28,7 @@ interface Watched {
   readonly path: string;
   /** Aborted when the index is closed. */
   readonly closing: AbortSignal;
-  readonly survey: () => Promise<Survey>;
+  readonly survey: () => Promise<Omit<Survey, "pathOf">>;
   /** Without a source, it syncs every stored one. */
   readonly sync: (source: string | undefined, options: JobOptions) => Promise<SyncReport>;
 }
@@ -79,7 +79,7 @@ export async function watchSources(
     return error;
   };
 
-  async function catchUp({ differences }: Survey): Promise<void> {
+  async function catchUp({ differences }: Pick<Survey, "differences">): Promise<void> {
     const news = differences.filter(({ state, file }) => !tried.has(state) && !isOwnOutput(file));
     tried = new Set(differences.map(({ state }) => state));
     if (differences.length === 0) told.clear();
@@ -97,7 +97,7 @@ export async function watchSources(
   }
 
   /** A folder that was replaced has a dead watcher, so all are made anew. Returns a survey from after that. */
-  async function look(): Promise<Survey> {
+  async function look(): Promise<Omit<Survey, "pathOf">> {
     const [{ folders }, earlier] = [await survey(), watchers];
     for (const watcher of earlier) watcher.close();
     watchers = [...folders].flatMap((folder) => {

@@ -1,24 +1,21 @@
 import { borrowedSettings, mergeSettings, ownSettings } from "../build/settings.js";
 import { Pool } from "../build/threads/pool.js";
 import { Staging } from "../build/threads/staging.js";
+import { mention } from "../mentions.js";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.js";
 import type { IndexState } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
-import { Blocks } from "../store/blocks.js";
 import type { Connection } from "../store/connection.js";
-import { DocumentStore } from "../store/document-store.js";
-import { Places } from "../store/places.js";
-import { SourceStore } from "../store/source-store.js";
 import { StoredIndex } from "../store/stored-index.js";
-import { transact, transactInMemory, type WriteOutcome } from "../store/transaction.js";
+import { type Target, transact, type WriteOutcome } from "../store/transaction.js";
 import type { Analysis } from "../text/analyser.js";
 import { detectLanguage } from "../text/language.js";
 import { analysisFor } from "../text/stop-words.js";
+import { fieldTexts } from "../text/titles.js";
 import { threadCount } from "../workers/threads.js";
-import { Changes } from "./changes.js";
-import type { Write } from "./context.js";
+import { startEditing, type Write } from "./context.js";
 import { type KnowledgeOptions, readKnowledge } from "./knowledge.js";
-import { type ModelRequest, settle, type WriteReport } from "./settle.js";
+import { type ModelRequest, outcomeOf, settle, type WriteReport } from "./settle.js";
 
 export type WriteOptions = JobOptions & Partial<Settings> & KnowledgeOptions;
 
@@ -27,59 +24,67 @@ export interface BorrowOptions {
   readonly model?: string;
 }
 
-export interface WriteRequest extends ModelRequest {
-  readonly path: string;
-  readonly memory: Connection | undefined;
+export interface WriteRequest extends ModelRequest, Target {
+  /** The signal is looked at for the last time after this. */
+  readonly beforeCommit?: () => Promise<void>;
 }
 
 /** One transaction: `apply` changes the documents, and the matrix and the model then follow. */
 export async function writeIndex<Extra>(
   request: WriteRequest,
   options: WriteOptions,
-  apply: (write: Write) => Promise<Extra>,
+  apply: (write: Write) => Extra | Promise<Extra>,
 ): Promise<WriteReport & Extra> {
-  const [{ path, memory, space }, { onProgress, signal, threads }] = [request, options];
+  const [{ space }, { onProgress, signal, threads }] = [request, options];
   mergeSettings(DEFAULT_SETTINGS, options);
   signal?.throwIfAborted();
   const knowledge = request.knowledge ?? (await readKnowledge(options));
   const pool = new Pool(threadCount(threads));
   const work = async (connection: Connection, isNew: boolean): Promise<WriteOutcome<WriteReport & Extra>> => {
-    const [blocks, sources] = [new Blocks(connection), new SourceStore(connection)];
     const before = isNew ? undefined : new StoredIndex(connection);
-    const documents = before?.documents ?? new DocumentStore(connection);
     const settings = settingsFor(request, before?.state, options);
     const borrowed =
       space ?? (before?.state.model.isBorrowed && !request.forceRefit ? before.state : undefined);
     const analysisOf = async (samples: readonly string[]): Promise<Analysis> =>
       borrowed?.analysis ??
       analysisFor(settings.language === "auto" ? await detectLanguage(samples) : settings.language, settings);
-    const stagings: [Staging, Staging] = [
-      new Staging(pool, analysisOf),
-      new Staging(new Pool(1), analysisOf),
-    ];
-    const nameOfFile = (key: number | null): string =>
-      key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
+    const { searchFields } = settings;
+    const [arrived, departed] = [pool, new Pool(1)].map(
+      (own) => new Staging(own, { analysisOf, searchFields }),
+    );
+    if (!before) arrived.expectBuild();
+    const editing = startEditing(connection, before, { arrived, departed, searchFields });
     const write: Write = {
-      places: new Places(path),
-      blocks,
-      documents,
-      sources,
-      before,
+      ...editing,
       settings,
-      changes: new Changes(documents, before?.state.nextKey ?? 1, stagings, nameOfFile),
+      arrived,
+      departed,
       pool,
       job: { onProgress, signal, threads },
-      warnings: [],
     };
     const extra = await apply(write);
-    sources.finish();
-    for (const staging of stagings) await staging.finish();
+    write.sources.finish();
+    for (const staging of [arrived, departed]) await staging.finish();
     const report = await settle(write, { ...request, knowledge });
+    if (options.searchFields) warnOfAbsentFields(write, report.documents);
+    await request.beforeCommit?.();
     signal?.throwIfAborted();
-    const erases = report.removed + report.updated > 0;
-    return { result: { ...report, ...extra }, erases, warn: (message) => write.warnings.push(message) };
+    return outcomeOf({ ...report, ...extra });
   };
-  return (memory ? transactInMemory(memory, work) : transact(path, signal, work)).finally(() => pool.close());
+  return transact(request, signal, work).finally(() => pool.close());
+}
+
+/** A field may come with later documents, but more often its name is mistyped. */
+function warnOfAbsentFields({ documents, settings, warnings }: Write, count: number): void {
+  const absent = new Set(Object.keys(settings.searchFields));
+  for (const head of documents.heads(count)) {
+    for (const name of absent) if (fieldTexts(head, { [name]: 1 }).at(-1)?.length) absent.delete(name);
+    if (absent.size === 0) return;
+  }
+  if (absent.size > 0)
+    warnings.push(
+      `${mention("searchFields")} names metadata that no document has yet: ${[...absent].join(", ")}.`,
+    );
 }
 
 function settingsFor(
@@ -87,7 +92,8 @@ function settingsFor(
   before: IndexState | undefined,
   given: WriteOptions,
 ): Settings {
-  if (space) return borrowedSettings(space, space.fit.singularValues.length, given);
+  const searchFields = given.searchFields ?? before?.settings.searchFields;
+  if (space) return borrowedSettings(space, space.fit.singularValues.length, { ...given, searchFields });
   if (!before?.model.isBorrowed) return mergeSettings(before?.settings ?? DEFAULT_SETTINGS, given);
   return forceRefit
     ? mergeSettings(ownSettings(before.settings), given)

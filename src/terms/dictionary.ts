@@ -42,6 +42,15 @@ export class Dictionary {
     this.size += renumberTokens(tokens, numbers, this.#totals);
   }
 
+  /** Forgets all words, and keeps its memory. */
+  clear(): this {
+    this.size = 0;
+    this.#words.take();
+    this.#totals = new Uint32Array(0);
+    this.#analysed?.clear();
+    return this;
+  }
+
   /** Finds the terms of the new words, if the analysis is known. */
   catchUp(): void {
     this.#analysed?.catchUp(this.#words);
@@ -49,9 +58,12 @@ export class Dictionary {
 
   /** If the analysis is not the one so far, all words are analysed anew. */
   analyseAs(analysis: Analysis): AnalysedWords {
-    if (JSON.stringify(analysis) !== JSON.stringify(this.#analysed?.analysis))
+    const earlier = this.#analysed?.analysis;
+    if (analysis !== earlier && JSON.stringify(analysis) !== JSON.stringify(earlier))
       this.#analysed = new AnalysedWords(analysis);
-    return (this.#analysed as AnalysedWords).catchUp(this.#words);
+    const analysed = this.#analysed as AnalysedWords;
+    analysed.analysis = analysis;
+    return analysed.catchUp(this.#words);
   }
 
   wordTerms(analysis: Analysis): WordTerms {
@@ -124,7 +136,7 @@ function renumberTokens(tokens: Uint32Array, numbers: Uint32Array, totals: Uint3
 
 /** The growing lists of a `WordTerms`. */
 class AnalysedWords {
-  readonly analysis: Analysis;
+  analysis: Analysis;
   readonly analyser: Analyser;
   readonly table: WordTable = new WordTable();
   readonly starts: number[] = [0];
@@ -134,6 +146,12 @@ class AnalysedWords {
   constructor(analysis: Analysis) {
     this.analysis = analysis;
     this.analyser = analyserFor(analysis);
+  }
+
+  clear(): void {
+    this.table.take();
+    this.starts.length = 1;
+    this.terms.length = this.roles.length = 0;
   }
 
   /** Analyses the words that are new in the table. */

@@ -7,8 +7,17 @@ export const BODY = "";
 export const ALIAS = "@";
 /** Tags, keywords and the description. */
 export const TAG = ">";
-export const FIELDS = [BODY, ALIAS, TAG] as const;
-export type Field = (typeof FIELDS)[number];
+/** The marks of the further fields that the user has chosen to search, in their order. */
+export const CHOSEN_MARKS = "!%&*/;<?";
+export type Field = string;
+
+/** The further fields that are searched, each with what a word in it counts for, beside 1 in the text. */
+export type SearchFields = Readonly<Record<string, number>>;
+
+/** The marks of all the fields of an index. */
+export function fieldMarks(chosen: SearchFields): Field[] {
+  return [BODY, ALIAS, TAG, ...CHOSEN_MARKS.slice(0, Object.keys(chosen).length)];
+}
 
 /** A stop word, which is not stemmed: "will" stays apart from "wills". */
 export const STOP = "_";
@@ -22,7 +31,7 @@ export type Kind = "" | typeof STOP | typeof NAME | typeof CLOSED | typeof PART;
 
 export function fieldOf(term: string): Field {
   const mark = term[0];
-  return mark === ALIAS || mark === TAG ? mark : BODY;
+  return mark === ALIAS || mark === TAG || (mark < "A" && CHOSEN_MARKS.includes(mark)) ? mark : BODY;
 }
 
 /** A stem has no mark of its kind. */

@@ -1,4 +1,6 @@
 // What a document is called, and what is no part of that.
+import type { SearchFields } from "./marks.js";
+import { eachMetadataValue } from "./metadata.js";
 
 /** `5.6.`, `G.2.`, `3)`, `2.1`, and `Chapter 72.` or `Appendix I:` in any language. */
 const SECTION_NUMBER =
@@ -59,6 +61,17 @@ export function labelsOf({ id, title, metadata, locator }: Described, suffixes: 
     aliases: [...(name === title ? [] : [name]), ...valuesOf(ALIASES)],
     tags: valuesOf(TAGS),
   };
+}
+
+/** The values of a document in each field but its body, in the order of `fieldMarks`. */
+export function fieldTexts(document: Described, chosen: SearchFields): string[][] {
+  const { aliases, tags } = labelsOf(document, []);
+  const values = new Map(Object.keys(chosen).map((name): [string, string[]] => [name.toLowerCase(), []]));
+  values.get("id")?.push(document.id);
+  values.get("title")?.push(document.title);
+  if (values.size > 0)
+    eachMetadataValue(document.metadata, (name, value) => values.get(name.toLowerCase())?.push(value));
+  return [aliases, tags, ...values.values()];
 }
 
 /** Without its extension. A folder's front page goes by the folder's name too. */

@@ -1,5 +1,6 @@
 // Sorts documents into groups by a field. Dates, and numbers of many values, are put into bins that suit their span.
-import { type Column, dateReader, kindOf, plain } from "../corpus/fields.js";
+import { dateReader, kindOf } from "../corpus/column-values.js";
+import { type Column, plain } from "../corpus/fields.js";
 import { asNumber } from "../text/numbers.js";
 
 /** Dates get the shortest unit of which their span has at most this many, and that leaves so many documents in a bin. */

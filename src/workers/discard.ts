@@ -19,7 +19,9 @@ export class Arena {
   /** Returns a copy. */
   keep<Values extends Uint32Array | Int32Array>(array: Values): Values {
     if (this.#used + array.byteLength > this.#slab.byteLength) {
-      this.#slab = new ArrayBuffer(Math.max(SLAB_BYTES, array.byteLength));
+      // A large buffer brings on a garbage collection, so a few small arrays get a small one.
+      const size = this.#slab.byteLength === 0 ? 4 * array.byteLength : SLAB_BYTES;
+      this.#slab = new ArrayBuffer(Math.max(size, array.byteLength));
       this.#used = 0;
     }
     const copy = new (

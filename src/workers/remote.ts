@@ -33,6 +33,7 @@ export class Remote<Request, Result> {
       .on("message", (message: Message<Result>) => this.#receive(message))
       .on("error", (error) => this.#fail(error))
       .on("exit", () => this.#fail(new Error("It ended before its job.")));
+    this.#worker.unref();
   }
 
   get unanswered(): number {
@@ -44,11 +45,12 @@ export class Remote<Request, Result> {
   }
 
   /** Gives `buffers` away to the worker. An aborted job is noticed at its next report of progress. */
-  call(request: Request, buffers: ArrayBuffer[] = [], job: JobOptions = {}): Promise<Result> {
+  call(request: Request, buffers: (ArrayBuffer | MessagePort)[] = [], job: JobOptions = {}): Promise<Result> {
     const answer = new Promise<Result>((resolve, reject) => {
       if (this.#end) return reject(this.#end);
       this.#worker.postMessage(request, buffers);
       this.#calls.push({ job, resolve, reject });
+      this.#worker.ref();
     });
     // A caller may hold several answers and await each in its turn. Until then a failure is not unhandled.
     answer.catch(() => undefined);
@@ -73,6 +75,8 @@ export class Remote<Request, Result> {
         call?.reject(error);
       }
     }
+    // An idle thread does not keep the process alive.
+    if (this.#calls.length === 0) this.#worker.unref();
   }
 
   #fail(cause: unknown): void {

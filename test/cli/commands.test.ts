@@ -31,7 +31,7 @@ test.each([
   async (command, call, layout) => {
     const folder = nine();
     const index = await openIndex(join(folder, "latent.db"));
-    expect(latentJson(folder, command.split(" "))).toEqual(JSON.parse(JSON.stringify(call(index))));
+    expect(latentJson(folder, command.split(" "))).toEqual(JSON.parse(JSON.stringify(await call(index))));
     expect(latent(folder, command.split(" ")).stdout).toMatch(layout);
   },
 );

@@ -90,6 +90,27 @@ describe.skipIf(!executablePath)("the page", () => {
     expect(await page.getByRole("searchbox").inputValue()).toBe("violin");
   });
 
+  test("counts the hits, narrows them by a facet, and lists a filter's documents without a query", async () => {
+    const { page, faults } = await open("search?q=violin");
+    const { total, facets } = site.index.search("violin", { typing: true, facets: ["year"] });
+    const [{ value, documents }] = facets.year;
+    const summary = () => page.locator(".summary").innerText();
+    expect(await summary()).toContain(`The best 20 of ${total} hits`);
+    await page
+      .getByRole("group", { name: "year" })
+      .getByRole("button", { name: `${value} ${documents}` })
+      .click();
+    await soon(summary).toMatch(new RegExp(`^${documents} hits`));
+    await page.getByRole("searchbox").fill("");
+    await soon(summary).toBe("12 documents");
+    expect(await page.getByRole("group", { name: "subject" }).getByRole("button").allInnerTexts()).toEqual([
+      "farm 4",
+      "music 4",
+      "sea 4",
+    ]);
+    expect(faults).toEqual([]);
+  });
+
   test.each([`note ${MARKUP}`, "tags blue", "author.name Ada"])(
     "a click on %s filters by it",
     async (name) => {

@@ -3,16 +3,14 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
-import { bin, latent, latentJson, root, scratch, writeFiles } from "../support/cli.js";
+import { latent, latentJson, root, scratch, writeFiles } from "../support/cli.js";
 import { subjectDocuments } from "../support/corpora.js";
 
-const SET_UP = JSON.parse(/```json\n([^]*?)```/.exec(readFileSync(join(root, "docs/agents.md"), "utf8"))![1])
-  .mcpServers.notes;
 const LINES = Array.from({ length: 900 }, (_, i) =>
   i === 599 ? "The albatross flew." : `Entry ${i} of the 𝒷ook on the tide.`,
 );
 
-/** The server as the manual sets it up, started in another folder. */
+/** The server with the set-up that it prints, started in another folder and with no PATH. */
 async function connected() {
   const folder = scratch({
     ...Object.fromEntries(
@@ -26,8 +24,8 @@ async function connected() {
   });
   latentJson(folder, ["index", "notes"]);
   const client = new Client({ name: "test", version: "1" });
-  const args = [bin, ...SET_UP.args.with(-1, join(folder, "latent.db"))];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: root }));
+  const setUp = JSON.parse(latent(folder, ["mcp", "--print-config"]).stdout).mcpServers.latent;
+  await client.connect(new StdioClientTransport({ ...setUp, cwd: root, env: { PATH: "" } }));
   onTestFinished(() => client.close());
   const raw = (name: string, input = {}) => client.callTool({ name, arguments: input });
   const call = async (name: string, input = {}) => {
@@ -39,12 +37,12 @@ async function connected() {
   return { folder, client, raw, call };
 }
 
-test("has four read-only tools, which leave the index as it is", async () => {
+test("has five read-only tools, which leave the index as it is", async () => {
   const { folder, client, call } = await connected();
   const before = readFileSync(join(folder, "latent.db"));
   const { tools } = await client.listTools();
   expect(tools.map(({ name, annotations }) => [name, annotations!.readOnlyHint])).toEqual(
-    ["search", "read", "similar", "topics"].map((name) => [name, true]),
+    ["search", "list", "read", "similar", "topics"].map((name) => [name, true]),
   );
   const { topics } = await call("topics", { count: 3, where: "id!=notes/log.txt" });
   expect(topics.map(({ size }) => size)).toEqual([20, 20, 20]);
@@ -79,6 +77,34 @@ test("answers are bounded, and a long document is read in parts", async () => {
     [start] = [next, parts.push(text)];
   }
   expect([parts.length, parts.join("")]).toEqual([3, LINES.join("\n")]);
+});
+
+test("lists, pages and counts documents", async () => {
+  const { folder, call } = await connected();
+  const page = { where: "subject=sea", sort: "-id", facets: ["subject"], offset: 1, limit: 1 };
+  const counts = { total: 20, facets: { subject: [{ value: "sea", documents: 20 }] } };
+  const path = join(folder, "notes/sea-6.md");
+  expect(await call("list", page)).toMatchObject({ documents: [{ id: "notes/sea-6.md", path }], ...counts });
+  expect(await call("search", { query: "subject:sea", ...page })).toMatchObject({
+    hits: [{ path }],
+    ...counts,
+  });
+});
+
+test("reads a note's own lines, until its file changes", async () => {
+  const { folder, call } = await connected();
+  const note =
+    "---\ntags: [a]\n---\n# Plan\n\n- [x] ~~Call~~ [Ada](ada.md)\n  - `npm test`\n\n[ref]: https://example.org\n";
+  writeFiles(folder, { "notes/plan.md": note });
+  latentJson(folder, ["index"]);
+  expect(await call("read", { id: "notes/plan.md" })).toMatchObject({ text: note, markup: true, line: 1 });
+  const { start } = await call("read", { id: "notes/log.txt", line: 600 });
+  expect((await call("read", { id: "notes/log.txt", start: start + 3, end: start + 5 })).text).toMatch(
+    /^Entry.*tide\.\n$/,
+  );
+  writeFiles(folder, { "notes/plan.md": "A secret." });
+  const { text, markup } = await call("read", { id: "notes/plan.md" });
+  expect([markup, text]).toEqual([undefined, expect.stringMatching(/Call Ada/)]);
 });
 
 test("a mistake is an answer that names it, and no other file can be read", async () => {

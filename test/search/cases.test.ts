@@ -80,7 +80,7 @@ describe("awkward corpora", () => {
 
   test("documents without content are counted, and have no neighbours", async () => {
     const index = await ninePlus({ empty: "", stops: "the and of" });
-    const { related } = index.related();
+    const { related } = await index.related();
     expect(index.info().documents).toBe(11);
     expect([related.empty, related.stops, index.similar("empty").hits]).toEqual([[], [], []]);
     expect(
@@ -89,9 +89,8 @@ describe("awkward corpora", () => {
         .every(({ id, score }) => /^[cm]\d$/.test(id) && score > 0),
     ).toBe(true);
     expect(
-      index
-        .topics({ assign: true })
-        .assignments.filter(({ topic }) => topic === null)
+      (await index.topics({ assign: true })).assignments
+        .filter(({ topic }) => topic === null)
         .map(({ id }) => id),
     ).toEqual(["empty", "stops"]);
   });
@@ -114,19 +113,19 @@ describe("awkward corpora", () => {
     async (texts) => {
       const index = await indexOf(documentsOf(texts), { wordVectors: "none" });
       expect(ids(index.search("lonely"))).toEqual(["a"]);
-      expect([index.topics().topics, index.terms("lonely").terms, index.related().related.a]).toEqual([
-        [],
-        [],
-        [],
-      ]);
-      expect(index.check().ok).toBe(true);
+      expect([
+        (await index.topics()).topics,
+        index.terms("lonely").terms,
+        (await index.related()).related.a,
+      ]).toEqual([[], [], []]);
+      expect((await index.check()).ok).toBe(true);
     },
   );
 
   test("two copies, and nothing else, are related", async () => {
-    expect((await indexOf(documentsOf({ a: "same text", b: "same text" }))).related().related.a).toEqual([
-      { id: "b", score: 1 },
-    ]);
+    expect(
+      (await (await indexOf(documentsOf({ a: "same text", b: "same text" }))).related()).related.a,
+    ).toEqual([{ id: "b", score: 1 }]);
   });
 
   test("the order of arrival does not matter", async () => {
@@ -150,7 +149,7 @@ describe("awkward corpora", () => {
       expect(ids(index.search("shared", { where: `${name}=yes` }))).toEqual([name]);
       expect(Object.keys(index.show(name).metadata)).toEqual([name]);
     }
-    expect(Object.keys(JSON.parse(JSON.stringify(index.related())).related)).toEqual(
+    expect(Object.keys(JSON.parse(JSON.stringify(await index.related())).related)).toEqual(
       expect.arrayContaining(names),
     );
   });

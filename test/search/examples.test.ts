@@ -116,12 +116,15 @@ test("a condition narrows similar and related, and changes no score", async () =
   const passes = ({ id }) => index.show(id).metadata.year === 2003;
   const all = index.similar("sea-3", { limit: 60 }).hits.filter(passes);
   expect(index.similar("sea-3", { where: "year=2003" }).hits).toEqual(all);
-  const { related } = index.related({ where: "year=2003" });
+  const { related } = await index.related({ where: "year=2003" });
   expect([Object.keys(related).length, related["sea-3"].slice(0, all.length).map(({ id }) => id)]).toEqual([
     6,
     ids({ hits: all }),
   ]);
-  expect(index.related({ where: "year=1" })).toMatchObject({ related: {}, warnings: [expect.any(String)] });
+  expect(await index.related({ where: "year=1" })).toMatchObject({
+    related: {},
+    warnings: [expect.any(String)],
+  });
 });
 
 test("each set of near-duplicates is listed once, however large, with its titles", async () => {
@@ -129,11 +132,13 @@ test("each set of near-duplicates is listed once, however large, with its titles
   const copies = (of, count) =>
     Array.from({ length: count }, (_, i) => ({ id: `${of.id}/${i}`, title: "Same", text: of.text }));
   const index = await indexOf([...copies(first, 150), ...copies(second, 2), ...others]);
-  const { groups, titles } = index.duplicates();
+  const { groups, titles } = await index.duplicates();
   expect([groups.map(({ length }) => length), groups[1], titles["r1/0"]]).toEqual([
     [150, 2],
     ["r1/0", "r1/1"],
     "Same",
   ]);
-  expect(index.related({ limit: 1 }).related["r1/0"]).toEqual([{ id: "r1/1", score: 1, title: "Same" }]);
+  expect((await index.related({ limit: 1 })).related["r1/0"]).toEqual([
+    { id: "r1/1", score: 1, title: "Same" },
+  ]);
 });

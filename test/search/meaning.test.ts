@@ -146,7 +146,7 @@ describe("alike documents", () => {
         turned: "Once I was charged",
       }),
     ]);
-    for (const hits of [index.similar("once").hits, index.related().related.once]) {
+    for (const hits of [index.similar("once").hits, (await index.related()).related.once]) {
       expect(hits.slice(0, 3).map(({ id, score }) => [id, score])).toEqual([
         ["copy", 1],
         ["turned", 0.99],
@@ -163,7 +163,7 @@ describe("alike documents", () => {
       c: "The cellar is 7 degrees",
     };
     const index = await indexOf([...NOTES, ...documentsOf({ ...texts, z: "the cellar is 5 degrees!" })]);
-    const { related } = index.related({ limit: 1 });
+    const { related } = await index.related({ limit: 1 });
     expect([related.a, related.b[0].score]).toEqual([[{ id: "z", score: 1 }], 0.99]);
     expect(index.similar("a", { limit: 1 }).hits).toMatchObject([{ id: "z", score: 1 }]);
   });

@@ -91,7 +91,7 @@ test("among short texts, related and similar have the top ten of every pair's sc
     text: Array.from({ length: 5 }, word).join(" "),
   }));
   const index = await indexOf(documents, { dimensions: 4 });
-  const { related } = index.related({ exact: true });
+  const { related } = await index.related({ exact: true });
   const scores = (hits) => hits.slice(0, 10).map(({ score }) => expect.closeTo(score, 4));
   for (const { id } of documents.slice(0, 20)) {
     const every = scores(index.similar(id, { limit: documents.length }).hits);
@@ -108,7 +108,7 @@ test("a text of nothing but stop words is like its copy, and little like a text 
   const others = subjectDocuments(400).map(({ id, text }) => ({ id, text: `it is what ${text}` }));
   const bare = documentsOf({ x: "It is what it is.", y: "it is what it is", z: "To be or not", empty: "" });
   const index = await indexOf([...others, ...bare]);
-  const { related } = index.related({ minScore: 0.5 });
+  const { related } = await index.related({ minScore: 0.5 });
   expect([related.x, related.z, related.empty]).toEqual([[{ id: "y", score: 1 }], [], []]);
   expect(index.similar("x", { minScore: 0.5 }).hits.map(({ id, score }) => [id, score])).toEqual([["y", 1]]);
 });

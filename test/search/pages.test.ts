@@ -77,7 +77,7 @@ test("the file's name, aliases, tags, keywords and description are searched, and
       snippet: expect.stringMatching(/^(pasta al forno|italian) · /),
       byMeaning: false,
     });
-  expect(index.related().related["copy.md"][0]).toMatchObject({ id: "Lasagne.md", score: 1 });
+  expect((await index.related()).related["copy.md"][0]).toMatchObject({ id: "Lasagne.md", score: 1 });
 });
 
 test("a site's banner is no heading, a section is no title, and a name may hold #", async () => {

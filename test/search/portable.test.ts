@@ -51,7 +51,7 @@ test("an index that has not been written loads no database", () => {
     import { createRequire } from "node:module";
     import { LatentIndex } from "latent-lsa";
     const index = await LatentIndex.open("new.db");
-    const results = [index.search("ship").hits, index.topics().topics, index.info().documents];
+    const results = [index.search("ship").hits, (await index.topics()).topics, index.info().documents];
     const modules = Object.keys(createRequire(import.meta.url).cache);
     console.log(JSON.stringify([...results, modules.filter((path) => path.includes("sqlite"))]));`);
   expect(JSON.parse(printed)).toEqual([[], [], 0, []]);

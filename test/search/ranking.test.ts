@@ -178,7 +178,7 @@ describe("neighbours", () => {
   test("a copy scores 1, and a near copy stands out from its subject", async () => {
     const text = `${SUBJECTS.sea.join(" ")} albatross brine cutlass doldrums ensign fathom galley hawser`;
     const index = await subjectsPlus({ a: text, copy: text, edited: `${text} ocean` });
-    const { related } = index.related({ minScore: 0.9 });
+    const { related } = await index.related({ minScore: 0.9 });
     expect(related.a.map(({ id }) => id)).toEqual(["copy", "edited"]);
     expect(related.a[0].score).toBe(1);
     expect(ids(index.similar({ text })).slice(0, 2)).toEqual(["a", "copy"]);
@@ -216,8 +216,8 @@ describe("on the demo corpus", () => {
     "space",
   ];
 
-  test("the scan of int8 codes loses nothing to the exact cosine", () => {
-    const all = Object.keys(index.related({ limit: 1 }).related);
+  test("the scan of int8 codes loses nothing to the exact cosine", async () => {
+    const all = Object.keys((await index.related({ limit: 1 })).related);
     const vectors = all.map((id) => index.project(index.show(id).text).vector);
     for (const query of queries) {
       const q = index.project(query).vector;
@@ -239,9 +239,11 @@ describe("on the demo corpus", () => {
     }
   });
 
-  test("related agrees with similar, and with itself on any number of threads", () => {
-    const { related } = index.related({ threads: 3, limit: 3 });
-    expect(JSON.stringify(index.related({ threads: 1, limit: 3 }).related)).toBe(JSON.stringify(related));
+  test("related agrees with similar, and with itself on any number of threads", async () => {
+    const { related } = await index.related({ threads: 3, limit: 3 });
+    expect(JSON.stringify((await index.related({ threads: 1, limit: 3 })).related)).toBe(
+      JSON.stringify(related),
+    );
     for (const id of ["1961-010", "1984-020", "2021-030"]) {
       expect(index.similar(id, { limit: 3 }).hits).toMatchObject(
         related[id].map((near) => ({ id: near.id, score: expect.closeTo(near.score, 4) })),
@@ -268,7 +270,9 @@ test("measures follow their definitions", async () => {
     recall100: 2 / 3,
   });
   const queries = documentsOf({ q: "minors", unjudged: "graph" });
-  const result = (await indexOf(NINE)).evaluate(
+  const result = await (
+    await indexOf(NINE)
+  ).evaluate(
     queries,
     new Map([
       [

@@ -68,7 +68,7 @@ describe("an exported site's search", () => {
       url: "long%20read.html#part%201",
       heading: "On food",
     });
-    const expected = index.related().related["site/pages/sea-0.html"].slice(0, 3);
+    const expected = (await index.related()).related["site/pages/sea-0.html"].slice(0, 3);
     for (const name of ["pages/sea-0.html", "pages/sea-0"]) {
       const { hits } = await engine.related([name], { limit: 3 });
       expect(hits.map(({ id, title, score }) => ({ id: `site/${id}`, title, score }))).toEqual(expected);

@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { LatentIndex } from "../../src/index.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { bin, latent, latentJson, scratch } from "../support/cli.js";
-import { indexOf, jsonLines, NINE, subjectDocuments } from "../support/corpora.js";
+import { indexOf, jsonLines, NINE, ON_THIS_THREAD, subjectDocuments } from "../support/corpora.js";
 
 const MANY = 4000;
 const padded = (count) =>
@@ -25,7 +25,7 @@ function setUp() {
 async function documentsIn(path) {
   const index = await LatentIndex.open(path);
   try {
-    return index.check().documents;
+    return (await index.check()).documents;
   } finally {
     index.close();
   }
@@ -92,7 +92,7 @@ test.skipIf(process.platform === "win32")(
 
 test("another process keeps answering during a write", async () => {
   const folder = scratch();
-  const index = await indexOf(NINE, {}, join(folder, "latent.db"));
+  const index = await indexOf(NINE, {}, join(folder, "latent.db"), ON_THIS_THREAD);
   const seen = {};
   const onProgress = ({ phase }) =>
     (seen[phase] ??= latentJson(folder, ["search", "minors ship", "--mode", "keyword"]).hits.length);
@@ -133,7 +133,7 @@ test("a damaged file is reported, never searched wrongly", async () => {
     try {
       index = await LatentIndex.open(path);
       expect(ask(index)).toBe(expected);
-      index.check();
+      await index.check();
     } catch (error) {
       expect(error.code, error.message).toBe("INDEX_DAMAGED");
       reported++;

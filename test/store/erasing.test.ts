@@ -32,7 +32,7 @@ test("through many edits and removals, no id, word or field of an old version st
         .filter((mark) => !allowed.has(mark)),
     ).toEqual([]);
   }
-  expect(index.check().documents).toBe(live.length);
+  expect((await index.check()).documents).toBe(live.length);
 });
 
 test("a removal puts nothing in the temporary folder, and a large one gives its space back", async () => {

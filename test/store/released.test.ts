@@ -3,12 +3,10 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { LatentError, LatentIndex } from "../../src/index.js";
+import { JobThread } from "../../src/jobs/job-thread.js";
 import { Connection, formatVersion } from "../../src/store/connection.js";
-import { transact } from "../../src/store/transaction.js";
 import { latentJson, root, scratch } from "../support/cli.js";
 import { ids, indexOf, openIndex } from "../support/corpora.js";
-
-vi.mock("../../src/store/transaction.js", { spy: true });
 
 const formatOf = (path) => new Connection(path).use(formatVersion);
 const RELEASE = join(root, "test/fixtures/release-0.1.0");
@@ -24,8 +22,8 @@ async function releasedIndex() {
   return { folder, index: await openIndex(join(folder, "index.sqlite")) };
 }
 
-function expectWhole(index) {
-  expect(index.check().ok).toBe(true);
+async function expectWhole(index) {
+  expect((await index.check()).ok).toBe(true);
   expect(expected.documents.map(({ id }) => index.show(id))).toEqual(expected.documents);
   for (const [word, hits] of Object.entries(expected.keyword))
     expect(index.search(word, { mode: "keyword" }).hits.map(({ id, line }) => ({ id, line }))).toEqual(hits);
@@ -48,7 +46,7 @@ test("an index of format 1 is upgraded as it opens, whole, and without its sourc
   let upgrades = 0;
   for (let time = 0; time < 2; time++) {
     const index = await LatentIndex.open(path, { onUpgrade: () => upgrades++ });
-    expectWhole(index);
+    await expectWhole(index);
     expect(index.search("te", { typing: true }).hits[0].id).toBe("notes/tea.md");
     expect(ids(index.search("drink", { mode: "keyword" }))).toEqual(["notes/tea.md"]);
     index.close();
@@ -65,26 +63,27 @@ test("a kill during the upgrade leaves format 1, which the next run upgrades", a
       "--input-type=module",
       "-e",
       `
-    import { LatentIndex } from ${JSON.stringify(join(root, "dist/index.js"))};
+    import ${JSON.stringify(join(root, "dist/index.js"))};
+    import { writeIndex } from ${JSON.stringify(join(root, "dist/sync/write.js"))};
     import { Blocks } from ${JSON.stringify(join(root, "dist/store/blocks.js"))};
     const { put } = Blocks.prototype;
     Blocks.prototype.put = function (kind, ...others) {
       if (kind === "state") process.kill(process.pid, "SIGKILL");
       put.call(this, kind, ...others);
     };
-    await LatentIndex.open("index.sqlite");`,
+    await writeIndex({ path: "index.sqlite", forceRefit: false }, {}, () => {});`,
     ],
     { cwd: folder },
   );
   expect([signal, formatOf(join(folder, "index.sqlite"))]).toEqual(["SIGKILL", 1]);
-  expectWhole(await openIndex(join(folder, "index.sqlite")));
+  await expectWhole(await openIndex(join(folder, "index.sqlite")));
 });
 
 test("an index of format 1 that cannot be written is read from an upgraded copy", async () => {
   const refusal = new LatentError("UNWRITABLE", "The file is read-only.");
-  vi.mocked(transact).mockRejectedValueOnce(refusal);
+  vi.spyOn(JobThread.prototype, "run").mockRejectedValueOnce(refusal);
   const { index } = await releasedIndex();
-  expectWhole(index);
+  await expectWhole(index);
   index.close();
   expect(readFileSync(index.path).equals(readFileSync(join(RELEASE, "index.sqlite")))).toBe(true);
 });
@@ -95,11 +94,11 @@ test("an index of format 1 takes writes, with the options that its sources were 
     ...{ added: 0, updated: 0, removed: 0, unchanged: 27 },
     warnings: [],
   });
-  expectWhole(index);
+  await expectWhole(index);
   await index.add([{ id: "later", text: "A narwhal beside the ship" }]);
   expect(ids(index.search("narwhal"))[0]).toBe("later");
   expect(await index.refit()).toMatchObject({ documents: 46, dimensions: 6 });
-  expect(index.check().ok).toBe(true);
+  expect((await index.check()).ok).toBe(true);
 });
 
 test.each([
@@ -124,7 +123,7 @@ describe("the files of release 0.2.0", () => {
     const path = join(scratch(), "index.sqlite");
     cpSync(join(FOLDER, "index.sqlite"), path);
     const index = await openIndex(path);
-    expect([index.check().ok, formatOf(path)]).toEqual([true, 3]);
+    expect([(await index.check()).ok, formatOf(path)]).toEqual([true, 3]);
     expect(recorded.documents.map(({ id }) => index.show(id))).toEqual(recorded.documents);
     for (const [word, hits] of Object.entries(recorded.keyword))
       expect(index.search(word, { mode: "keyword", exact: true }).hits).toMatchObject(hits as object[]);
@@ -137,7 +136,7 @@ describe("the files of release 0.2.0", () => {
     expect(await index.sync()).toMatchObject({ added: 0, updated: 0, removed: 0, warnings: [] });
     await index.add([{ id: "later", text: "A narwhal beside the ship" }]);
     expect(ids(index.search("narwhal"))[0]).toBe("later");
-    expect(index.check().documents).toBe(recorded.info.documents + 1);
+    expect((await index.check()).documents).toBe(recorded.info.documents + 1);
   });
 
   test("its model places every word where it did, and can be borrowed", async () => {

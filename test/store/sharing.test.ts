@@ -3,6 +3,7 @@ import { once } from "node:events";
 import {
   chmodSync,
   copyFileSync,
+  existsSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -10,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { bin, bytesIn, latentJson, root, scratch } from "../support/cli.js";
 import { ids, indexOf, jsonLines, NINE, openIndex, subjectDocuments } from "../support/corpora.js";
 
@@ -38,7 +39,7 @@ describe("an index that is open follows its file", () => {
     expect([index.info().documents, idle.info().documents]).toEqual([8, 8]);
     REPLACEMENTS[how](folder);
     expect(latentJson(folder, ["check"]).documents).toBe(900);
-    expect([index.info().documents, index.check().documents]).toEqual([900, 900]);
+    expect([index.info().documents, (await index.check()).documents]).toEqual([900, 900]);
   });
 
   test("when a copy that differs only in its metadata is put in its place", async () => {
@@ -156,6 +157,9 @@ describe("an edit while another process reads", () => {
     const index = await indexOf([...subjectDocuments(100), ...withWord("quokka")], {}, join(folder, "a.db"));
     let reader;
     async function* documents() {
+      // A whole batch starts the write.
+      yield* subjectDocuments(256);
+      await vi.waitFor(() => expect(existsSync(`${index.path}-wal`)).toBe(true), 10_000);
       reader = await startReader(index.path, 1000);
       yield* withWord("wombat");
     }
@@ -173,10 +177,10 @@ describe("an edit while another process reads", () => {
       {},
       join(folder, "latent.db"),
     );
-    const before = index.related({ limit: 1 });
+    const before = await index.related({ limit: 1 });
     let report;
     const onProgress = () => (report ??= latentJson(folder, ["index", "-"], jsonLines(withWord("wombat"))));
-    expect(index.related({ limit: 1, onProgress })).toEqual(before);
+    expect(await index.related({ limit: 1, onProgress })).toEqual(before);
     expect(report).toMatchObject({ updated: 1, warnings: [] });
     expect(bytesIn(folder)).not.toContain("quokka");
   });

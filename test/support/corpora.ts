@@ -51,15 +51,18 @@ export function randomWords(count: number) {
   }));
 }
 
+/** For a test that spies on a call, or must see each of its steps as it happens. */
+export const ON_THIS_THREAD = { background: false };
+
 /** An index that is closed when the test ends. */
-export async function openIndex(path = ":memory:") {
-  const index = await LatentIndex.open(path);
+export async function openIndex(path = ":memory:", options = {}) {
+  const index = await LatentIndex.open(path, options);
   onTestFinished(() => index.close());
   return index;
 }
 
-export async function indexOf(documents, options = {}, path = ":memory:") {
-  const index = await openIndex(path);
+export async function indexOf(documents, options = {}, path = ":memory:", openOptions = {}) {
+  const index = await openIndex(path, openOptions);
   await index.add(documents, options);
   return index;
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
+import { pdf } from "../sources/support.js";
 import { latent, scratch } from "../support/cli.js";
 import { ids, indexOf, jsonLines, openIndex, SUBJECTS } from "../support/corpora.js";
-import { pdf } from "../sources/support.js";
 
 const NOTICE = "Published by the Quarterly Gazette syndicate, which reserves every reprinting privilege.";
 
@@ -57,7 +57,7 @@ describe.each([
     const [index, clean] = [await indexOf(documents), await indexOf(CLEAN)];
     expect(index.info().terms).toBe(clean.info().terms);
     for (const { id } of CLEAN.slice(0, 4)) expect(scores(index, id)).toEqual(scores(clean, id));
-    expect(JSON.stringify(index.topics().topics.map(({ terms }) => terms))).not.toContain(word);
+    expect(JSON.stringify((await index.topics()).topics.map(({ terms }) => terms))).not.toContain(word);
   });
 
   test("stays stored, and is found by keyword", async () => {
@@ -183,7 +183,7 @@ test("a new document and a loose text lose it too, and a refit equals a fresh bu
   await index.refit();
   const fresh = await indexOf([...NOTICED.filter((document) => !gone.includes(document)), ...others, twin]);
   expect(index.info().singularValues).toEqual(fresh.info().singularValues);
-  expect(index.related()).toEqual(fresh.related());
+  expect(await index.related()).toEqual(await fresh.related());
   expect(index.search("privilege", { mode: "semantic" }).rareTerms).toEqual([]);
 });
 

@@ -68,10 +68,11 @@ describe("a model by itself", () => {
     });
     expect(alone.terms("ships").terms).toEqual(index.terms("ships").terms);
     expect(alone.project("oven and orbit")).toEqual(index.project("oven and orbit"));
-    const raw = (source) => source.topics({ raw: true }).topics.map((topic) => ({ ...topic, documents: [] }));
-    expect([raw(alone).length, raw(alone)]).toEqual([3, raw(index)]);
+    const raw = async (source) =>
+      (await source.topics({ raw: true })).topics.map((topic) => ({ ...topic, documents: [] }));
+    expect([(await raw(alone)).length, await raw(alone)]).toEqual([3, await raw(index)]);
     expect(await vectorsOf(alone, "terms")).toEqual(await vectorsOf(index, "terms"));
-    expect([alone.check().ok, alone.search("ship").hits]).toEqual([true, []]);
+    expect([(await alone.check()).ok, alone.search("ship").hits]).toEqual([true, []]);
   });
 
   test("replaces an earlier model, and no other file; and a refit does not empty it", async () => {
@@ -124,7 +125,7 @@ describe("an index in a borrowed space", () => {
     );
     expectPlacedBy(await vectorsOf(index), source, [...many.slice(0, 9), ...late]);
     await index.remove([...many, ...late, FEW[1], FEW[2]].map(({ id }) => id));
-    expect(index.check().documents).toBe(0);
+    expect((await index.check()).documents).toBe(0);
     expect(await vectorsOf(index, "terms")).toEqual(await vectorsOf(source, "terms"));
   });
 
@@ -134,14 +135,14 @@ describe("an index in a borrowed space", () => {
     const index = await indexOf([...food, FEW[0]], { model }, join(folder, "own.db"));
     const before = index.project("captain");
     await index.remove("boat");
-    expect([index.project("captain"), index.check().ok]).toEqual([before, true]);
+    expect([index.project("captain"), (await index.check()).ok]).toEqual([before, true]);
     expect(readFileSync(index.path, "latin1").toLowerCase()).not.toContain("ravenna");
   });
 
   test("has topics of its own documents", async () => {
     const { model } = await lender();
     const two = subjectDocuments(60, 3).filter(({ metadata }) => metadata.subject !== "sky");
-    const { assignments } = (await indexOf(two, { model })).topics({ count: 2, assign: true });
+    const { assignments } = await (await indexOf(two, { model })).topics({ count: 2, assign: true });
     expect(new Set(assignments.map(({ id, topic }) => `${id.split("-")[0]} ${topic}`)).size).toBe(2);
     expect(new Set(assignments.map(({ topic }) => topic))).toEqual(new Set([1, 2]));
   });
@@ -157,8 +158,8 @@ describe("an index in a borrowed space", () => {
     const index = await indexOf(documents, { model });
     const subjectOf = ({ terms }) =>
       Object.keys(own).find((subject) => own[subject].includes(terms[0].term.split(" ")[0]));
-    expect(index.topics({ count: 2 }).topics.map(subjectOf).sort()).toEqual(["law", "ward"]);
-    expect(index.termsBy("subject").groups.map(subjectOf).sort()).toEqual(["law", "ward"]);
+    expect((await index.topics({ count: 2 })).topics.map(subjectOf).sort()).toEqual(["law", "ward"]);
+    expect((await index.termsBy("subject")).groups.map(subjectOf).sort()).toEqual(["law", "ward"]);
   });
 
   test("says when the model covers little of new text", async () => {

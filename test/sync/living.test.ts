@@ -6,10 +6,10 @@ import { LatentIndex } from "../../src/index.js";
 import { bytesIn, scratch } from "../support/cli.js";
 import { codeOf, documentsOf, ids, indexOf, NINE, openIndex, subjectDocuments } from "../support/corpora.js";
 
-const everything = (index) => ({
+const everything = async (index) => ({
   info: index.info(),
   hits: ["ship", "ovens planet", "the", "zebra"].map((query) => index.search(query, { explain: true })),
-  topics: index.topics({ assign: true }),
+  topics: await index.topics({ assign: true }),
 });
 
 test("added documents are found at once, and a refit equals a fresh build", async () => {
@@ -82,7 +82,7 @@ test("any sequence of adds, updates and removes, then a refit, equals a fresh bu
       for (const { id, text } of steps) {
         if (text !== null) await index.add([model.set(id, { id, text }).get(id)]);
         else if (model.delete(id)) await index.remove(id);
-        index.check();
+        await index.check();
       }
       const fresh = await indexOf(model.values());
       const byKeyword = (one) =>
@@ -93,7 +93,7 @@ test("any sequence of adds, updates and removes, then a refit, equals a fresh bu
         );
       expect(byKeyword(index)).toEqual(byKeyword(fresh));
       await index.refit();
-      expect(everything(index)).toEqual(everything(fresh));
+      expect(await everything(index)).toEqual(await everything(fresh));
     },
   );
   await fc.assert(law, { seed: 1, numRuns: 25 });
@@ -114,9 +114,9 @@ test("removed text is gone from the results, the vocabulary and the file's bytes
     unknownTerms: ["quokka", "xylophone"],
     suggestions: [],
   });
-  expect(JSON.stringify([index.topics({ terms: 999 }), index.topics({ raw: true, terms: 999 })])).not.toMatch(
-    /quokka|xylo/,
-  );
+  expect(
+    JSON.stringify([await index.topics({ terms: 999 }), await index.topics({ raw: true, terms: 999 })]),
+  ).not.toMatch(/quokka|xylo/);
   expect(bytes()).not.toMatch(/quokka|xylophon|harbours/);
 });
 
@@ -126,8 +126,8 @@ test("an index can be emptied and filled again", async () => {
   expect([
     index.info().documents,
     index.search("graph").hits,
-    index.topics().topics,
-    index.check().ok,
+    (await index.topics()).topics,
+    (await index.check()).ok,
   ]).toEqual([0, [], [], true]);
   await index.add(NINE);
   expect(index.info()).toEqual((await indexOf(NINE)).info());
@@ -198,16 +198,16 @@ test.each([
   ["INVALID_OPTION", { id: "x", text: "a" }, {}],
 ])("a write that fails with %s changes nothing", async (code, documents, options) => {
   const index = await indexOf(NINE);
-  const before = everything(index);
+  const before = await everything(index);
   await expect(index.add(documents, options)).rejects.toMatchObject({ code });
-  expect(everything(index)).toEqual(before);
+  expect(await everything(index)).toEqual(before);
 });
 
 test.each(["reading", "decomposing", "saving"])(
   "a write that is aborted while %s changes nothing",
   async (phase) => {
     const index = await indexOf(NINE, {}, join(scratch(), "a.db"));
-    const [before, controller] = [everything(index), new AbortController()];
+    const [before, controller] = [await everything(index), new AbortController()];
     const onProgress = (progress) => {
       expect(index.info().documents).toBe(9);
       if (progress.phase === phase) controller.abort();
@@ -215,7 +215,7 @@ test.each(["reading", "decomposing", "saving"])(
     await expect(
       index.add(subjectDocuments(600), { onProgress, signal: controller.signal }),
     ).rejects.toMatchObject({ name: "AbortError" });
-    expect(everything(index)).toEqual(before);
+    expect(await everything(index)).toEqual(before);
   },
 );
 

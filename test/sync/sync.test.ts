@@ -5,7 +5,7 @@ import * as documents from "../../src/sources/document.js";
 import { Lister } from "../../src/sources/listing.js";
 import { xlsx } from "../sources/support.js";
 import { latent, latentJson, scratch, writeFiles } from "../support/cli.js";
-import { ids, jsonLines, openIndex } from "../support/corpora.js";
+import { ids, jsonLines, ON_THIS_THREAD, openIndex } from "../support/corpora.js";
 
 const NOTES = {
   "notes/a.md": "# Tea\nGreen tea leaves",
@@ -14,9 +14,9 @@ const NOTES = {
 };
 const counts = (added, updated, removed, unchanged) => ({ added, updated, removed, unchanged });
 
-async function setUp(files = NOTES) {
+async function setUp(files = NOTES, options = {}) {
   const folder = scratch(files);
-  const index = await openIndex(join(folder, "latent.db"));
+  const index = await openIndex(join(folder, "latent.db"), options);
   return {
     folder,
     index,
@@ -71,7 +71,7 @@ test("a missing source is an error, and an emptied one removes nothing without p
 });
 
 test("a subfolder that cannot be read removes nothing without prune", async () => {
-  const { folder, sync } = await setUp();
+  const { folder, sync } = await setUp(NOTES, ON_THIS_THREAD);
   await sync("notes");
   const listing = new Lister().list(join(folder, "notes"));
   const unreadable = [{ source: join(folder, "notes/deep"), reason: "Permission denied." }];
@@ -84,7 +84,7 @@ test("a subfolder that cannot be read removes nothing without prune", async () =
 });
 
 test("a file that can no longer be read is named on every run, and its earlier version stays", async () => {
-  const { folder, index, sync } = await setUp();
+  const { folder, index, sync } = await setUp(NOTES, ON_THIS_THREAD);
   await sync("notes");
   writeFiles(folder, {
     "notes/b.txt": Uint8Array.from({ length: 4000 }, (_, i) => (i * i) % 251),
@@ -230,7 +230,7 @@ test("a long file is one hit, at the line of its best passage, and one whole amo
     snippet: expect.stringContaining("quokka"),
   });
   expect(ids(index.search("beans")).filter((id) => id === "notes/long.txt")).toHaveLength(1);
-  expect(index.related().related["notes/long.txt"][0]).toEqual({
+  expect((await index.related()).related["notes/long.txt"][0]).toEqual({
     id: "notes/twin.md",
     title: "twin",
     score: expect.closeTo(1, 1),

@@ -108,7 +108,9 @@ describe.skipIf(!executablePath)("a report in Chromium", () => {
 
   test("follows dark mode", async () => {
     const colours = async (colorScheme) =>
-      (await open("arrests", 390, { colorScheme })).evaluate(() => [
+      await (
+        await open("arrests", 390, { colorScheme })
+      ).evaluate(() => [
         getComputedStyle(document.body).backgroundColor,
         getComputedStyle(document.querySelector(".main text")!).fill,
         getComputedStyle(document.querySelector(".main text")!).stroke,

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { wilsonInterval } from "../../src/topics/breakdown.js";
 import { logLikelihood } from "../../src/topics/keyness.js";
 import { scratch } from "../support/cli.js";
-import { codeOf, indexOf, openIndex, randomWords, subjectDocuments, SUBJECTS } from "../support/corpora.js";
+import { indexOf, openIndex, randomWords, subjectDocuments, SUBJECTS } from "../support/corpora.js";
 
 const appended = (documents, textOf) =>
   documents.map((document, i) => ({
@@ -20,7 +20,7 @@ describe("a label", () => {
     const index = await indexOf(
       appended(subjectDocuments(300), (subject, i) => (subject === "sea" && i < 30 ? story : "")),
     );
-    const { terms } = topicOn(index.topics({ count: 3 }), "sea");
+    const { terms } = topicOn(await index.topics({ count: 3 }), "sea");
     expect(terms.slice(0, 5).filter(({ term }) => !SUBJECTS.sea.includes(term))).toEqual([]);
   });
 
@@ -30,13 +30,13 @@ describe("a label", () => {
         subject === "sky" ? "The Black Holes, in Iraq or Iraqi" : "",
       ),
     );
-    const terms = topicOn(index.topics({ count: 3 }), "sky").terms.map(({ term }) => term);
+    const terms = topicOn(await index.topics({ count: 3 }), "sky").terms.map(({ term }) => term);
     expect(terms.filter((term) => /black|hole|iraq/.test(term)).sort()).toEqual(["black holes", "iraq"]);
   });
 
   test("has the size, coverage and coherence that its documents give by hand", async () => {
     const documents = subjectDocuments(120);
-    const { topics, assignments } = (await indexOf(documents)).topics({ count: 4, assign: true });
+    const { topics, assignments } = await (await indexOf(documents)).topics({ count: 4, assign: true });
     const holds = ({ text }, word) => text.split(" ").includes(word);
     const share = (...words) =>
       documents.filter((one) => words.every((word) => holds(one, word))).length / 120;
@@ -66,20 +66,20 @@ test("typical documents are neither copies nor single words, and one topic lists
   const copies = [1, 2, 3].map((i) => ({ id: `sea-copy${i}`, text: SUBJECTS.sea.join(" ") }));
   const scraps = SUBJECTS.sea.map((word) => ({ id: `sea-${word}`, text: word }));
   const index = await indexOf([...subjectDocuments(90), ...copies, ...scraps]);
-  const { id, size, documents } = topicOn(index.topics({ count: 3, documents: 30 }), "sea");
+  const { id, size, documents } = topicOn(await index.topics({ count: 3, documents: 30 }), "sea");
   expect(documents.filter((one) => one.id.includes("copy"))).toHaveLength(1);
   expect(documents.filter(({ excerpt }) => !excerpt.includes(" "))).toEqual([]);
-  const { topics } = index.topics({ count: 3, topic: id });
+  const { topics } = await index.topics({ count: 3, topic: id });
   expect([topics.length, size, topics[0].documents.length]).toEqual([1, 45, 45]);
-  expect(codeOf(() => index.topics({ count: 3, topic: 4 }))).toBe("INVALID_OPTION");
+  await expect(index.topics({ count: 3, topic: 4 })).rejects.toMatchObject({ code: "INVALID_OPTION" });
 });
 
 test("planted subjects are stable at their own number, and random words are told that they have no structure", async () => {
   const [planted, random] = [await indexOf(subjectDocuments(300)), await indexOf(randomWords(300))];
-  const { counts, warnings } = planted.compareTopics([2, 3, 8]);
+  const { counts, warnings } = await planted.compareTopics([2, 3, 8]);
   expect([counts.map(({ count }) => count), counts[1].stability, warnings]).toEqual([[2, 3, 8], 1, []]);
   expect(Math.max(counts[0].stability, counts[2].stability)).toBeLessThan(0.9);
-  const chance = random.topics({ stability: true });
+  const chance = await random.topics({ stability: true });
   expect(chance.warnings).toEqual([expect.stringContaining("no topical structure")]);
   expect(Math.max(...chance.topics.map(({ stability }) => stability))).toBeLessThan(0.5);
 });
@@ -89,13 +89,13 @@ test("a condition gives the topics of its documents alone", async () => {
   const index = await indexOf(
     appended(subjectDocuments(300), (subject, i) => (subject === "sea" ? kinds[i % 2] : "")),
   );
-  const { topics, assignments } = index.topics({ count: 2, where: "subject=sea", assign: true });
+  const { topics, assignments } = await index.topics({ count: 2, where: "subject=sea", assign: true });
   expect([assignments.length, topics.map(({ size }) => size)]).toEqual([100, [50, 50]]);
   expect(topics.map(({ terms }) => /whale|krill/.test(terms[0].term + terms[1].term)).sort()).toEqual([
     false,
     true,
   ]);
-  expect(index.topics({ where: "subject=see" })).toEqual({
+  expect(await index.topics({ where: "subject=see" })).toEqual({
     topics: [],
     warnings: [expect.stringMatching(/No document meets.*sea/)],
   });
@@ -106,7 +106,7 @@ test("answers on something else fit no topic, and are still on the map", async (
     ...subjectDocuments(90),
     ...["car park", "car park lighting"].map((text, i) => ({ id: `x${i}`, text })),
   ]);
-  const { unassigned, assignments } = index.topics({ count: 3, assign: true });
+  const { unassigned, assignments } = await index.topics({ count: 3, assign: true });
   expect([unassigned, assignments.at(-1)]).toEqual([2, { id: "x1", topic: null }]);
   expect((await index.map({ count: 3 })).points.find(({ id }) => id === "x1").topic).toBe(0);
 });
@@ -118,14 +118,14 @@ test("spellings of a value are one group, a stand-in is off the scale, and chanc
       metadata: { region: ["Québec", "quebec", "North"][i % 3], age: i < 9 ? "n/a" : 20 + (i % 2) },
     })),
   );
-  const groupsBy = (by) =>
-    index.topics({ by }).by.groups.map(({ documents, offScale }) => [documents, offScale]);
-  expect(groupsBy("region")).toEqual([
+  const groupsBy = async (by) =>
+    (await index.topics({ by })).by.groups.map(({ documents, offScale }) => [documents, offScale]);
+  expect(await groupsBy("region")).toEqual([
     [80, undefined],
     [40, undefined],
   ]);
-  expect(groupsBy("age").at(-1)).toEqual([9, true]);
-  expect(index.termsBy("region").warnings).toEqual([expect.stringContaining("chance")]);
+  expect((await groupsBy("age")).at(-1)).toEqual([9, true]);
+  expect((await index.termsBy("region")).warnings).toEqual([expect.stringContaining("chance")]);
 });
 
 test("intervals and G² are SciPy's", () => {
@@ -143,7 +143,9 @@ test("intervals and G² are SciPy's", () => {
 });
 
 test("a group's own words set it apart, and those that all use do not", async () => {
-  const { groups } = (await indexOf(subjectDocuments(150))).termsBy("subject", {
+  const { groups } = await (
+    await indexOf(subjectDocuments(150))
+  ).termsBy("subject", {
     limit: 12,
     where: "year>2001",
   });
@@ -167,7 +169,7 @@ test.each<[string, (i: number) => unknown, string[], number]>([
   const index = await indexOf(
     subjectDocuments(300).map((document, i) => ({ ...document, metadata: { when: valueOf(i) } })),
   );
-  const { groups } = index.topics({ by: "when" }).by;
+  const { groups } = (await index.topics({ by: "when" })).by;
   expect([groups.slice(0, 2).map(({ value }) => value), groups.length]).toEqual([first, count]);
 });
 
@@ -192,10 +194,10 @@ test("the table of topics follows its source through edits, and holds no formula
   );
   expect(data.map(({ id }) => id.replace(/^'/, ""))).toEqual(records.map(({ id }) => id));
   expect(data.flatMap(Object.values).filter((cell) => /^[=+@-]/.test(cell))).toEqual([]);
-  const { assignments } = index.topics({ count: 3, assign: true });
+  const { assignments } = await index.topics({ count: 3, assign: true });
   for (const row of data.filter(({ topic }) => topic !== "")) {
     expect(Number(row.topic)).toBe(assignments.find(({ id }) => id === row.id).topic);
     expect(Number(row.share_1) + Number(row.share_2) + Number(row.share_3)).toBeCloseTo(1, 4);
   }
-  expect(index.check().ok).toBe(true);
+  expect((await index.check()).ok).toBe(true);
 });

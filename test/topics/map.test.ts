@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { LatentIndex, type MapPoint, type NewDocument } from "../../src/index.js";
+import { LatentIndex, type NewDocument } from "../../src/index.js";
+import type { MapPoint } from "../../src/topics/map/map.js";
 import { corpus } from "../explorer/support.js";
 import { randomWords } from "../support/corpora.js";
 
@@ -15,7 +16,7 @@ const distance = (a: MapPoint, b: MapPoint) => Math.hypot(a.x - b.x, a.y - b.y);
 test("points carry their topics, and topics lie apart", async () => {
   const index = await indexOf(corpus());
   const { points } = await index.map({ count: 3 });
-  const { assignments } = index.topics({ count: 3, assign: true });
+  const { assignments } = await index.topics({ count: 3, assign: true });
   expect(new Map(points.map(({ id, topic }) => [id, topic]))).toEqual(
     new Map(assignments?.map(({ id, topic }) => [id, topic])),
   );
@@ -60,7 +61,7 @@ test("a sample and documents without a place are reported", async () => {
   expect(sample).toMatchObject({ sampled: true, points: { length: 30 } });
   expect(new Set(sample.points.map(({ topic }) => topic)).size).toBe(3);
   expect((await index.map({ limit: 1 })).points).toMatchObject([{ x: 0.5, y: 0.5 }]);
-  expect(index.topicShares("odd").topics).toEqual([]);
+  expect((await index.topicShares("odd")).topics).toEqual([]);
   await expect(index.map({ limit: 0 })).rejects.toMatchObject({ code: "INVALID_OPTION" });
 });
 
@@ -77,9 +78,9 @@ test("a document's shares sum to one and lead with its topic", async () => {
     ...corpus(),
     { id: "mixed", text: "harbour sailor anchor tide violin piano" },
   ]);
-  const topicOf = (id: string) =>
-    index.topics({ count: 3, assign: true }).assignments?.find((one) => one.id === id)?.topic;
-  const { topics } = index.topicShares("mixed", { count: 3 });
+  const { assignments } = await index.topics({ count: 3, assign: true });
+  const topicOf = (id: string) => assignments?.find((one) => one.id === id)?.topic;
+  const { topics } = await index.topicShares("mixed", { count: 3 });
   expect(topics.slice(0, 2).map(({ id }) => id)).toEqual([topicOf("sea/0"), topicOf("music/0")]);
   expect(topics.reduce((sum, { share }) => sum + share, 0)).toBeCloseTo(1, 6);
 });

@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { documentsOf, indexOf, NINE, PLAIN_COUNTS, subjectDocuments, SUBJECTS } from "../support/corpora.js";
 
 test("planted subjects come out as topics, in real words, with their documents", async () => {
-  const { topics, assignments, by } = (await indexOf(subjectDocuments(300))).topics({
+  const { topics, assignments, by } = await (
+    await indexOf(subjectDocuments(300))
+  ).topics({
     count: 3,
     assign: true,
     by: "subject",
@@ -22,7 +24,7 @@ test("planted subjects come out as topics, in real words, with their documents",
 test.each(["auto", "none"])(
   "numbers and stray letters make no topic terms, with language %s",
   async (language) => {
-    const { topics } = (await indexOf(subjectDocuments(90), { language })).topics({ terms: 100 });
+    const { topics } = await (await indexOf(subjectDocuments(90), { language })).topics({ terms: 100 });
     expect(topics.length).toBeGreaterThan(1);
     expect(topics.flatMap(({ terms }) => terms).filter(({ term }) => !/^[a-z]{2,}$/.test(term))).toEqual([]);
   },
@@ -32,19 +34,21 @@ test("a term is shown in its commonest spelling", async () => {
   const index = await indexOf(
     documentsOf({ a: "Policies, policies", b: "policy policies", c: "cafés", d: "cafés cafe" }),
   );
-  expect(
-    index
-      .topics()
-      .topics.flatMap(({ terms }) => terms.map(({ term }) => term))
-      .sort(),
-  ).toEqual(["cafés", "policies"]);
+  expect((await index.topics()).topics.flatMap(({ terms }) => terms.map(({ term }) => term)).sort()).toEqual([
+    "cafés",
+    "policies",
+  ]);
 });
 
 test("raw topics are the singular vectors", async () => {
-  const [first, second] = (await indexOf(NINE, { ...PLAIN_COUNTS, dimensions: 2 })).topics({
-    raw: true,
-    terms: 2,
-  }).topics;
+  const [first, second] = (
+    await (
+      await indexOf(NINE, { ...PLAIN_COUNTS, dimensions: 2 })
+    ).topics({
+      raw: true,
+      terms: 2,
+    })
+  ).topics;
   const weighted = (term, weight) => ({ term, weight: expect.closeTo(weight, 2) });
   expect(first).toMatchObject({
     terms: [weighted("system", 0.64), weighted("user", 0.4)],
@@ -58,7 +62,9 @@ test("raw topics are the singular vectors", async () => {
 });
 
 test("more topics than dimensions are lowered, and years come in order", async () => {
-  const { topics, warnings, by } = (await indexOf(subjectDocuments(60), { dimensions: 3 })).topics({
+  const { topics, warnings, by } = await (
+    await indexOf(subjectDocuments(60), { dimensions: 3 })
+  ).topics({
     count: 9,
     by: "year",
   });

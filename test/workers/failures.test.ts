@@ -49,8 +49,8 @@ test("a worker's exception is the cause, and the worker goes on", async () => {
 });
 
 test("a LatentError keeps its class and its code across threads", async () => {
-  const error = await remote("slow-calls.worker.cjs", "nowhere.db")
-    .call([["info", ""], new Int32Array(1)])
+  const error = await remote("jobs.worker.cjs", { path: "nowhere.db", options: { create: false } })
+    .call({ name: "check", values: [], flags: new Int32Array(2) })
     .catch((thrown) => thrown);
   expect([error instanceof LatentError, error.code]).toEqual([true, "INDEX_MISSING"]);
 });

@@ -1,7 +1,9 @@
+import type { Settings } from "../../model/settings.js";
 import type { DocumentContent } from "../../store/document-store.js";
 import type { Analysis } from "../../text/analyser.js";
 import { sampleOf } from "../../text/language.js";
 import { checkCorpus } from "../limits.js";
+import type { Partition } from "../partition.js";
 import type { Pool } from "./pool.js";
 import type { BuildThread } from "./tasks.js";
 import { movingPartition, packDocuments } from "./transport.js";
@@ -16,35 +18,46 @@ const FIRST_SAMPLES = 40;
 /** The kernels leave the words of other scripts to the splitter, which takes several times as long. */
 const NOT_LATIN = /[\u0370-\u1dff\u2e80-\ud7ff]/;
 
-/** Has documents analysed as they come, and collects their partitions on one thread, the builder. */
+export interface StagingOptions extends Pick<Settings, "searchFields"> {
+  /** Says how a corpus is analysed that has these samples. */
+  readonly analysisOf: (samples: readonly string[]) => Promise<Analysis>;
+}
+
+/**
+ * Has documents analysed as they come. Their partitions are held here, to be folded in, until it is known that there is to
+ * be a build. From then on they are collected on one thread, the builder.
+ */
 export class Staging {
   rows: number = 0;
   tokens: number = 0;
-  readonly analysisOf: (samples: readonly string[]) => Promise<Analysis>;
+  readonly held: Partition[] = [];
+  readonly options: StagingOptions;
   readonly #pool: Pool;
   readonly #running: Set<Promise<void>> = new Set();
+  #isLarge: boolean = false;
+  #isForBuild: boolean = false;
   #builder: BuildThread | undefined;
   #keys: number[] = [];
   #open: DocumentContent[] = [];
   #length: number = 0;
   #failure: { error: unknown } | undefined;
 
-  /** `analysisOf` says how a corpus is analysed that has these samples. */
-  constructor(pool: Pool, analysisOf: (samples: readonly string[]) => Promise<Analysis>) {
-    this.analysisOf = analysisOf;
+  constructor(pool: Pool, options: StagingOptions) {
+    this.options = options;
     this.#pool = pool;
   }
 
-  get builder(): BuildThread {
-    return (this.#builder ??= this.#pool.threadFor("builder", false));
+  expectBuild(): void {
+    this.#isForBuild = true;
   }
 
   add(key: number, document: DocumentContent): void {
     this.#keys.push(key);
     this.#open.push(document);
     this.#length += document.id.length + document.title.length + document.text.length;
-    if (this.#length < (this.#builder ? 1 : 2) * PARTITION) return;
-    if (!this.#builder) this.#startBuilder();
+    if (this.#length < (this.#isLarge ? 1 : 2) * PARTITION) return;
+    this.#isLarge = true;
+    if (this.#isForBuild && !this.#builder) this.#startBuilder();
     this.#send();
   }
 
@@ -55,33 +68,47 @@ export class Staging {
     checkCorpus({ passages: this.rows, words: 0, entries: ENTRIES_PER_TOKEN * this.tokens });
   }
 
-  /** Resolves when the builder has everything that was added. */
+  /** Resolves when everything that was added has been analysed. */
   async finish(): Promise<void> {
     if (this.#open.length > 0) this.#send();
     await Promise.all(this.#running);
     await this.keepPace();
   }
 
+  /** Resolves with the builder, once that has every partition. */
+  async toBuilder(): Promise<BuildThread> {
+    await this.finish();
+    this.#builder ??= this.#pool.threadFor("builder", this.#isLarge);
+    await this.#handOver();
+    return this.#builder;
+  }
+
   /** The first documents show the likely language, so that words can be stemmed while the rest is read. */
   #startBuilder(): void {
     const builder = (this.#builder = this.#pool.threadFor("builder"));
     const samples = this.#open.slice(0, FIRST_SAMPLES).map((document) => sampleOf(document, [0, Infinity]));
-    this.#follow(this.analysisOf(samples).then((analysis) => builder.run("expect", analysis)));
+    this.#follow(this.options.analysisOf(samples).then((analysis) => builder.run("expect", analysis)));
   }
 
   #send(): void {
-    const { builder } = this;
     const load = NOT_LATIN.test(this.#open[0].text) ? "heavy" : "light";
     const packed = packDocuments(this.#keys.splice(0), this.#open.splice(0));
+    const thread = this.#pool.share(this.#isLarge ? load : "small");
     this.#length = 0;
-    const analysing = this.#pool.share(builder.isWorker ? load : "small").run("analyse", packed);
     this.#follow(
-      analysing.then((partition) => {
+      thread.run("analyse", { ...packed, searchFields: this.options.searchFields }).then((partition) => {
         this.rows += partition.owners.length;
         this.tokens += partition.tokens.length;
-        return builder.run("add", movingPartition(partition));
+        this.held.push(partition);
+        return this.#handOver();
       }),
     );
+  }
+
+  async #handOver(): Promise<void> {
+    const builder = this.#builder;
+    if (builder)
+      await Promise.all(this.held.splice(0).map((part) => builder.run("add", movingPartition(part))));
   }
 
   #follow(work: Promise<void>): void {

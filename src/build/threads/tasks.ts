@@ -1,7 +1,7 @@
 // The work of a write that any thread can do. The thread that is given the partitions also runs the steps after them.
 import type { Subtracted } from "../../boilerplate/subtraction.js";
 import { slabsOf, squaredNorm } from "../../linalg/matrix/csr.js";
-import { defaultDimensions } from "../../model/settings.js";
+import { defaultDimensions, type Settings } from "../../model/settings.js";
 import type { Space } from "../../model/space.js";
 import type { Model } from "../../model/state.js";
 import { readFiles, readRecordBatches } from "../../sources/batches.js";
@@ -15,13 +15,7 @@ import { encodeCounts, type Sizes } from "../encode.js";
 import { fit, type FitProblem } from "../fit.js";
 import { checkCorpus, checkFit } from "../limits.js";
 import { analyse, type Partition } from "../partition.js";
-import {
-  coverageOf,
-  type ListedStatistics,
-  pickTerms,
-  type Vocabulary,
-  vocabularyOf,
-} from "../vocabulary.js";
+import { coverageOf, type Vocabulary, vocabularyOf } from "../vocabulary.js";
 import { movingPartition, movingSlabs, type PackedDocuments, unpackDocuments } from "./transport.js";
 
 export interface Weighted
@@ -37,19 +31,13 @@ export class BuildTasks extends Builder {
   readonly fit: typeof fit = fit;
   #weighed!: { counted: Counted; vocabulary: Vocabulary };
 
-  analyse(packed: PackedDocuments): Partition {
-    return movingPartition(analyse(unpackDocuments(packed)));
+  analyse({ searchFields, ...packed }: PackedDocuments & Pick<Settings, "searchFields">): Partition {
+    return movingPartition(analyse(unpackDocuments(packed), searchFields));
   }
 
   override add(partition: Partition): void {
     super.add(partition);
     discard([partition.words, partition.tokens, partition.segments]);
-  }
-
-  /** Counts documents that are to be folded in or erased. */
-  countFew(counting: Counting): Counted<ListedStatistics> {
-    const counted = this.count(counting);
-    return { ...counted, statistics: pickTerms(counted.statistics) };
   }
 
   /** Counts, chooses the vocabulary and returns the matrix to decompose. Refuses one that is too large. */

@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import { DEFAULT_LIMIT } from "../../corpus/options.js";
 import { invalidOption } from "../../errors.js";
 import type { LatentIndex } from "../../latent-index.js";
 import type { Evaluation } from "../../search/evaluate.js";
@@ -9,15 +8,23 @@ import type { Correction } from "../../search/query/query.js";
 import type { SearchOptions } from "../../search/search.js";
 import { readJudgements, readQueries } from "../../sources/inputs.js";
 import { escapeField } from "../../text/escapes.js";
-import { addIndexCommand, type IndexFlags, whereOption, withDocuments } from "../index-flags.js";
+import {
+  addIndexCommand,
+  addPageFlags,
+  type IndexFlags,
+  type PageFlags,
+  pageOptions,
+  withDocuments,
+} from "../index-flags.js";
 import { layOutSearch, notifyReading } from "../layout/hits.js";
+import { layOutCounts, layOutList, paragraphs } from "../layout/pages.js";
 import { finiteNumber, positiveInteger } from "../options.js";
 import { counted, inline, notify, paint, print } from "../output.js";
 
-type SearchFlags = IndexFlags & SearchOptions & { readonly queries?: string };
+type SearchFlags = PageFlags & Omit<SearchOptions, "facets"> & { readonly queries?: string };
 
 const OWN_FLAG =
-  /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|min-relevance|version)(?:=.*)?)$/s;
+  /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|min-relevance|strong|offset|sort|facet|version)(?:=.*)?)$/s;
 
 /** Keeps a query's -word or --word from being taken for an option, by putting a space before it. */
 export function protectQuery(argv: readonly string[]): readonly string[] {
@@ -26,7 +33,7 @@ export function protectQuery(argv: readonly string[]): readonly string[] {
   const isText = (argument: string, i: number): boolean =>
     /^--?[a-zA-Z"\xc0-\uffff]/.test(argument) &&
     !OWN_FLAG.test(argument) &&
-    !/^--(db|queries|where)$/.test(argv[i - 1]);
+    !/^--(db|queries|where|sort|facet)$/.test(argv[i - 1]);
   return argv.map((argument, i) => (i > 2 && i < end && isText(argument, i) ? ` ${argument}` : argument));
 }
 
@@ -43,11 +50,21 @@ function refuseMistyped(words: readonly string[], isKnown: (flag: string) => boo
 
 async function answerAll(index: LatentIndex, path: string, flags: SearchFlags): Promise<void> {
   const queries = await readQueries(path);
-  const { limit, mode = DEFAULT_MODE, where, typing, exact, minRelevance } = flags;
+  const { limit, offset = 0, mode = DEFAULT_MODE, where, typing, exact, minRelevance, strong } = flags;
   const runs = queries.map(({ id, text }) => {
     const corrections: Correction[] = [];
     const onCorrection = (correction: Correction): number => corrections.push(correction);
-    const hits = index.rank(text, { limit, mode, where, typing, exact, minRelevance, onCorrection });
+    const hits = index.rank(text, {
+      limit,
+      offset,
+      mode,
+      where,
+      typing,
+      exact,
+      minRelevance,
+      strong,
+      onCorrection,
+    });
     for (const note of readingNotes({ corrections })) notify(inline(`Query ${id}: ${note}`));
     return { id, hits, ...(corrections.length > 0 && { corrections }) };
   });
@@ -56,7 +73,8 @@ async function answerAll(index: LatentIndex, path: string, flags: SearchFlags): 
     runs
       .flatMap(({ id, hits }) =>
         hits.map(
-          (hit, i) => `${escapeField(id)} Q0 ${escapeField(hit.id)} ${i + 1} ${hit.score.toFixed(8)} ${tag}`,
+          (hit, i) =>
+            `${escapeField(id)} Q0 ${escapeField(hit.id)} ${offset + i + 1} ${hit.score.toFixed(8)} ${tag}`,
         ),
       )
       .join("\n"),
@@ -64,24 +82,27 @@ async function answerAll(index: LatentIndex, path: string, flags: SearchFlags): 
 }
 
 export function addSearch(program: Command): void {
-  addIndexCommand(program, "search [query...]", "Rank documents by meaning and by keyword", [
+  const command = addIndexCommand(program, "search [query...]", "Rank documents by meaning and by keyword", [
     "latent search cost of medical care",
     `latent search '"heart attack" -smoking' --where 'year>=1990' --explain`,
+    "latent search refund --facet status --sort -year --offset 10",
     "latent search --typing health insur",
     "latent search --queries queries.jsonl -n 1000 > run.txt",
-  ])
-    .option("-n, --limit <n>", `how many hits (default: ${DEFAULT_LIMIT})`, positiveInteger)
+  ]);
+  addPageFlags(command, "hits")
     .addOption(new Option("--mode <name>", `how to rank (default: ${DEFAULT_MODE})`).choices(MODES))
-    .addOption(whereOption())
     .option("--typing", "take the last word as unfinished")
     .option("--exact", "correct no word")
     .option("--passages <n>", "the most hits from one document (default: 1)", positiveInteger)
     .option("--min-relevance <x>", "leave out the hits whose relevance, from 0 to 1, is lower", finiteNumber)
+    .option("--strong", "leave out the weak hits")
     .option("--explain", "say why each hit matched")
     .addOption(
       new Option("--queries <file>", "answer a file of queries, as a TREC run").conflicts([
         "explain",
         "passages",
+        "sort",
+        "facet",
       ]),
     )
     .action(async (words: string[], flags: SearchFlags) => {
@@ -91,15 +112,34 @@ export function addSearch(program: Command): void {
         throw invalidOption("Give either a query, or a file of them with --queries.");
       }
       if (queries !== undefined) return withDocuments(flags, (index) => answerAll(index, queries, flags));
-      const result = await withDocuments(flags, (index, options) => index.search(words.join(" "), options));
+      const isPaged = (flags.offset ?? flags.sort ?? flags.facet) !== undefined;
+      const count = isPaged || flags.json === true;
+      const result = await withDocuments(flags, (index, options) =>
+        index.search(words.join(" "), { ...pageOptions(index, options), count }),
+      );
       refuseMistyped(words, (flag) => !result.unknownTerms.includes(flag.toLowerCase()));
-      if (hasOnlyWeakHits(result.hits)) notify(NO_STRONG_HIT);
-      else if (result.hits.length + result.emptyFilters.length === 0) notify("No documents match.");
+      if (hasOnlyWeakHits(result.hits) && !result.total) notify(NO_STRONG_HIT);
+      else if (result.hits.length + result.emptyFilters.length === 0 && !isPaged)
+        notify("No documents match.");
       notifyReading(result);
       print(flags, result, () =>
-        layOutSearch(result, flags.explain === true || flags.minRelevance !== undefined),
+        paragraphs(
+          layOutSearch(result, flags.explain === true || flags.minRelevance !== undefined, flags.offset),
+          isPaged ? layOutCounts(result, "strong hit") : "",
+        ),
       );
     });
+}
+
+export function addList(program: Command): void {
+  const command = addIndexCommand(program, "list", "List documents with no query, and count them", [
+    "latent list --sort -modified",
+    "latent list --where status=open --facet team -n 20 --offset 20",
+  ]);
+  addPageFlags(command, "documents").action(async (flags: PageFlags) => {
+    const result = await withDocuments(flags, (index, options) => index.list(pageOptions(index, options)));
+    print(flags, result, () => paragraphs(layOutList(result, flags), layOutCounts(result, "document")));
+  });
 }
 
 function layOutEvaluation(evaluation: Evaluation): string {

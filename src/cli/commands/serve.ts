@@ -17,14 +17,19 @@ export function addServe(program: Command): void {
   ])
     .option("--port <n>", "the port on 127.0.0.1, or 0 for any free one", portNumber, DEFAULT_PORT)
     .action((flags: IndexFlags & { port: number }) =>
-      withIndex(flags, async (index) => {
-        const { startExplorer } = await import("../../explorer/server.js");
-        const explorer = await startExplorer(index, flags.port);
-        const stopped = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
-        print(flags, { url: explorer.url }, ({ url }) => url);
-        if (!flags.json) notify("Open this address in a browser. Ctrl+C stops the server.");
-        await stopped;
-        await explorer.close();
-      }),
+      withIndex(
+        flags,
+        async (index) => {
+          const { startExplorer } = await import("../../explorer/server.js");
+          const explorer = await startExplorer(index, flags.port);
+          const stopped = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
+          print(flags, { url: explorer.url }, ({ url }) => url);
+          if (!flags.json) notify("Open this address in a browser. Ctrl+C stops the server.");
+          await stopped;
+          await explorer.close();
+        },
+        "here or above",
+        { background: true },
+      ),
     );
 }

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_TOLERANCE } from "../../linalg/svd/options.js";
-import type { FactorFileOptions, PcaFileOptions, SvdFileOptions } from "../../tables/index.js";
+import type { FactorFileOptions, PcaFileOptions } from "../../tables/files.js";
 import { DEFAULT_RULE, METHODS, ROTATIONS, TABLE_TOLERANCE } from "../../tables/options.js";
+import type { SvdFileOptions } from "../../tables/svd-file.js";
 import { addCommand, finiteNumber, positiveInteger } from "../options.js";
 import { print } from "../output.js";
 import { withProgress } from "../progress.js";
@@ -33,7 +34,7 @@ async function runSvd(
   file: string,
   { k, tol, json, ...flags }: Flags<SvdFileOptions, number> & { readonly tol?: number },
 ): Promise<void> {
-  const { svdFile } = await import("../../tables/index.js");
+  const { svdFile } = await import("../../tables.js");
   const { layOutSvd } = await import("../layout/svd.js");
   const result = await withProgress((onProgress) =>
     svdFile(file, { ...flags, dimensions: k, tolerance: tol, onProgress }),
@@ -81,7 +82,7 @@ async function runPca(
     ...flags
   }: Flags<PcaFileOptions, PcaFileOptions["dimensions"]> & { readonly eigenvectors?: boolean },
 ): Promise<void> {
-  const { pcaFile } = await import("../../tables/index.js");
+  const { pcaFile } = await import("../../tables.js");
   const { layOutPca } = await import("../layout/pca.js");
   const result = await withProgress((onProgress) => pcaFile(file, { ...flags, dimensions: k, onProgress }));
   print({ json }, result, () => layOutPca(result, flags.model !== undefined, eigenvectors));
@@ -112,7 +113,7 @@ async function runFa(
   file: string,
   { k, json, ...flags }: Flags<FactorFileOptions, FactorFileOptions["factors"]>,
 ): Promise<void> {
-  const { factorAnalysisFile } = await import("../../tables/index.js");
+  const { factorAnalysisFile } = await import("../../tables.js");
   const { layOutFactors } = await import("../layout/factors.js");
   const result = await withProgress((onProgress) =>
     factorAnalysisFile(file, { ...flags, factors: k, onProgress }),

@@ -1,4 +1,4 @@
-import type { FactorResult } from "../../tables/index.js";
+import type { FactorResult } from "../../tables.js";
 import { fixed } from "../../tables/reports/format.js";
 import { describeFactors, describeTests } from "../../tables/reports/wording.js";
 import { counted } from "../output.js";

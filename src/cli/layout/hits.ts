@@ -9,7 +9,11 @@ const INDENT = "    ";
 const BRIEF_LENGTH = 60;
 
 /** The query's words are yellow on a terminal, and *so* elsewhere. Words found by meaning are underlined, or ~so~. */
-function marked({ snippet, highlights, byMeaning }: Hit): string {
+function marked({
+  snippet,
+  highlights,
+  byMeaning,
+}: Pick<Hit, "snippet" | "highlights" | "byMeaning">): string {
   const [style, sign] = byMeaning ? (["underline", "~"] as const) : (["yellow", "*"] as const);
   let [text, done] = ["", 0];
   for (const [start, end] of highlights) {
@@ -46,7 +50,10 @@ export function layOutPlace({ id, path = id, anchor, line, page }: Place & { id:
 function layOutHit(hit: Hit & { readonly relevance?: number }, rank: number): string {
   const name = paint("cyan", layOutPlace(hit));
   const heading = hit.heading === undefined || hit.heading === hit.title ? "" : ` › ${inline(hit.heading)}`;
-  const title = hit.title === "" ? "" : `  ${paint("bold", inline(hit.title))}`;
+  const title =
+    hit.title === ""
+      ? ""
+      : `  ${paint("bold", marked({ snippet: hit.title, highlights: hit.titleHighlights, byMeaning: hit.byMeaning }))}`;
   const lines = [
     `${String(rank).padStart(2)}. ${name}${title}${heading}  ${paint("dim", hit.score.toFixed(3))}`,
   ];
@@ -55,23 +62,24 @@ function layOutHit(hit: Hit & { readonly relevance?: number }, rank: number): st
   return lines.join("\n");
 }
 
-export function layOutHits({ hits }: { hits: readonly Hit[] }): string {
-  return hits.map((hit, i) => layOutHit(hit, i + 1)).join("\n\n");
+export function layOutHits({ hits }: { hits: readonly Hit[] }, offset: number = 0): string {
+  return hits.map((hit, i) => layOutHit(hit, offset + i + 1)).join("\n\n");
 }
 
 /** The strong hits, and then the weak ones under a heading that says so. Those get a line each, unless they are wanted `inFull`. */
-export function layOutSearch({ hits }: SearchResult, inFull: boolean): string {
+export function layOutSearch({ hits }: SearchResult, inFull: boolean, offset: number = 0): string {
   const strong = hits.filter(({ weak }) => !weak);
   const weak = hits.filter(({ weak }) => weak);
-  if (weak.length === 0) return layOutHits({ hits });
+  if (weak.length === 0) return layOutHits({ hits }, offset);
   const brief = (hit: Hit): string =>
     `  ${paint("cyan", layOutPlace(hit))}  ${inline(hit.title || hit.snippet.slice(0, BRIEF_LENGTH).toWellFormed())}`;
   const offered = inFull
-    ? [paint("bold", "Weak hits:"), ...weak.map((hit, i) => layOutHit(hit, strong.length + i + 1))].join(
-        "\n\n",
-      )
+    ? [
+        paint("bold", "Weak hits:"),
+        ...weak.map((hit, i) => layOutHit(hit, offset + strong.length + i + 1)),
+      ].join("\n\n")
     : [`${paint("bold", "Weak hits")} (--min-relevance 0 shows their text):`, ...weak.map(brief)].join("\n");
-  return strong.length > 0 ? `${layOutHits({ hits: strong })}\n\n${offered}` : offered;
+  return strong.length > 0 ? `${layOutHits({ hits: strong }, offset)}\n\n${offered}` : offered;
 }
 
 /** Says how the query was read, names the words that had no say, and explains an empty filter. */

@@ -1,4 +1,4 @@
-import type { PcaResult } from "../../tables/index.js";
+import type { PcaResult } from "../../tables.js";
 import { largestSize, percent, significant, withDecimals } from "../../tables/reports/format.js";
 import {
   accuracyTable,

@@ -1,7 +1,7 @@
-import type { SvdResult } from "../../tables/index.js";
+import type { SvdResult } from "../../tables.js";
 import { percent, significant, withDecimals } from "../../tables/reports/format.js";
 import { counted, inline, paint, wrap } from "../output.js";
-import { MAX_COLUMNS, MAX_ROWS, leading, paragraphs, section } from "./tables.js";
+import { leading, MAX_COLUMNS, MAX_ROWS, paragraphs, section } from "./tables.js";
 
 const HEAVIEST = 8;
 

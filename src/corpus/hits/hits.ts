@@ -2,7 +2,7 @@ import { type DocumentHead, type IndexReader, listedTitle, type Metadata } from 
 import { type TermEntry, wordOf } from "../../terms/term.js";
 import { BODY } from "../../text/marks.js";
 import type { Span } from "../../text/passages.js";
-import { labelsOf } from "../../text/titles.js";
+import { fieldTexts } from "../../text/titles.js";
 import type { Probe } from "../scoring/probe.js";
 import type { Scored } from "../top-k.js";
 import type { Clause } from "../words/clauses.js";
@@ -32,6 +32,8 @@ export interface Hit<Fields = Metadata> extends Place {
   /** From 0 to 1. */
   readonly score: number;
   readonly title: string;
+  /** The start and end of each word of the title that matches the query. */
+  readonly titleHighlights: [start: number, end: number][];
   /** Plain text, and the start and end of each marked word in it. */
   readonly snippet: string;
   readonly highlights: [start: number, end: number][];
@@ -126,10 +128,16 @@ export function describeHit(
     label === undefined ? focus && [focus[0] + shift, focus[1] + shift] : focus,
   );
   const offset = Math.max(start, marked - shift);
+  const title = listedTitle(reader, document);
+  // A later passage need not hold the words that the title does.
+  const wanted = [...related, ...(reasons?.clauses ?? []).flatMap(({ lookups }) => lookups)];
   const hit = {
     id,
     score,
-    title: listedTitle(reader, document),
+    title,
+    titleHighlights: findMatches(reader, title, title === "" ? [] : wanted, []).map(
+      ({ start, end }): [number, number] => [start, end],
+    ),
     snippet,
     highlights,
     byMeaning: matched.size === 0 && highlights.length > 0,
@@ -155,6 +163,8 @@ export function describeHit(
 }
 
 function matchingLabels(reader: IndexReader, document: DocumentHead, marks: readonly Mark[]): string {
-  const { aliases, tags } = labelsOf(document, []);
-  return [...aliases, ...tags].filter((text) => findMatches(reader, text, marks, []).length > 0).join(", ");
+  return fieldTexts(document, reader.state.settings.searchFields)
+    .flat()
+    .filter((text) => findMatches(reader, text, marks, []).length > 0)
+    .join(", ");
 }

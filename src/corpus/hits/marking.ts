@@ -8,6 +8,7 @@ import type { Span } from "../../text/passages.js";
 import { Splitter, stretchesAround } from "../../text/splitter.js";
 
 const SHORT = 1000;
+const SPACE = 0x20;
 /** A match in a heading says more of where to look. */
 const IN_HEADING = 2;
 
@@ -52,11 +53,8 @@ export function findMatches(
 
   const words: Match[] = [];
   // A stem's last letter may not be the word's.
-  const needles = [
-    ...bySpelling.keys(),
-    ...Array.from(parts.keys(), (term) => term.slice(1, Math.max(2, term.length - 1))),
-  ];
-  for (const [from, to] of stretchesWith(text, needles)) {
+  const pieces = Array.from(parts.keys(), (term) => term.slice(1, Math.min(6, Math.max(2, term.length - 1))));
+  for (const [from, to] of stretchesWithWords(text, [...bySpelling.keys()], pieces)) {
     for (const splitter = new Splitter(text.slice(from, to)); splitter.next();) {
       const typed = text.slice(from + splitter.start, from + splitter.end);
       let mark = bySpelling.get(analyser.bare(spelling(typed)));
@@ -70,11 +68,7 @@ export function findMatches(
   const matches: Match[] = [];
   let next = 0;
   // A closed spelling may be parted anywhere.
-  for (const [from, to] of stretchesWith(
-    text,
-    Array.from(names.keys(), (term) => /[a-z0-9]{1,3}/.exec(term)?.[0] ?? ""),
-    "-?",
-  )) {
+  for (const [from, to] of stretchesWithNames(text, [...names.keys()])) {
     for (const span of namesIn(text.slice(from, to))) {
       const [start, end] = span.map((offset) => from + offset);
       const mark = analysed(NAME + text.slice(start, end), names);
@@ -88,10 +82,40 @@ export function findMatches(
   return [...matches, ...words.slice(next)];
 }
 
-/** The parts of a text that can hold one of these words. In a long ASCII text, they are those with its first letters. */
-function stretchesWith(text: string, words: readonly string[], gap: string = ""): Iterable<Span> {
-  if (words.length === 0) return [];
+const isAlphanumeric = (code: number): boolean =>
+  (code >= 0x61 && code <= 0x7a) || (code >= 0x30 && code <= 0x39);
+
+/**
+ * The parts of a text that can hold one of these whole words, or a word with one of these pieces in it. In ASCII, those are
+ * found by their letters, and each runs from a space to a space.
+ */
+function stretchesWithWords(text: string, words: readonly string[], pieces: readonly string[]): Span[] {
+  if (words.length + pieces.length === 0) return [];
+  if (NOT_ASCII.test(text)) return [[0, text.length]];
+  const lower = text.toLowerCase();
+  const places: number[] = [];
+  [...words, ...pieces].forEach((word, i) => {
+    const letters = /^[a-z0-9]+/.exec(word)?.[0];
+    for (let at = -1; letters && (at = lower.indexOf(letters, at + 1)) >= 0;) {
+      const isInside =
+        isAlphanumeric(lower.charCodeAt(at - 1)) || isAlphanumeric(lower.charCodeAt(at + letters.length));
+      if (i >= words.length || !isInside) places.push(at);
+    }
+  });
+  const stretches: Span[] = [];
+  let to = 0;
+  for (let from of new Uint32Array(places).sort()) {
+    if (from < to) continue;
+    for (to = from; lower.charCodeAt(to) > SPACE;) to++;
+    while (lower.charCodeAt(from - 1) > SPACE) from--;
+    stretches.push([from, to]);
+  }
+  return stretches;
+}
+
+/** The parts of a text that can hold one of these names. In a long ASCII text, they are those with its first letters. */
+function stretchesWithNames(text: string, names: readonly string[]): Iterable<Span> {
   if (text.length < SHORT || NOT_ASCII.test(text)) return [[0, text.length]];
-  const starts = new Set(words.flatMap((word) => /^[a-z0-9]{1,5}/.exec(word)?.[0].split("").join(gap) ?? []));
+  const starts = new Set(names.flatMap((name) => /[a-z0-9]{1,3}/.exec(name)?.[0].split("").join("-?") ?? []));
   return starts.size === 0 ? [] : stretchesAround(text, new RegExp(`(${[...starts].join("|")})`, "gi"));
 }

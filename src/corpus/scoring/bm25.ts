@@ -2,7 +2,6 @@
 // to each row that holds it, with idf = ln(1 + (rows − holders + ½) / (holders + ½)). As in BM25F, the count is a
 // weighted sum: over several terms, their forms, and the title and the headings.
 import type { Heap } from "../../linalg/kernels/heap.js";
-import type { Address } from "../../linalg/kernels/signatures.js";
 import type { IndexReader } from "../../model/reader.js";
 import { FORMS, formsIn } from "../../terms/cell.js";
 import { RANKING } from "./parameters.js";
@@ -16,11 +15,11 @@ export interface WeightedTerm {
 
 /** What a term counts for in a cell: its weight, times the factor of the best form that the cell has. */
 export function worthOf({ weight, forms }: WeightedTerm, cell: number): number {
-  const held = formsIn(cell);
-  return (
-    weight *
-    (forms?.reduce((most, worth, form) => ((held >> form) & 1 ? Math.max(most, worth) : most), 0) ?? 1)
-  );
+  if (!forms) return weight;
+  let most = 0;
+  for (let held = formsIn(cell), form = 0; held !== 0 && form < forms.length; held >>= 1, form++)
+    if (held & 1) most = Math.max(most, forms[form]);
+  return weight * most;
 }
 
 export function idf({ state }: IndexReader, holders: number): number {
@@ -31,28 +30,36 @@ export function idf({ state }: IndexReader, holders: number): number {
 export class Bm25 {
   /** The heap that it needs for each row: a score, a count, a length, and a posting at its longest and decoded. */
   static readonly BYTES_PER_ROW: number = 30;
-  readonly scores: Float32Array;
+  scores!: Float32Array;
   /** The best of them. */
   highest: number = 0;
-  readonly #reader: IndexReader;
+  #reader!: IndexReader;
+  readonly #room: Float32Array;
   readonly #heap: Heap;
   /** All zero between words. */
   readonly #counts: Float32Array;
-  readonly #lengths: Address;
+  readonly #lengths: Uint32Array;
   readonly #list: Uint8Array;
   readonly #pairs: Uint32Array;
   readonly #worths: Float32Array;
 
-  constructor(reader: IndexReader, heap: Heap) {
-    const rows = reader.lengths.length;
-    this.#reader = reader;
+  /** It has room for so many rows. */
+  constructor(reader: IndexReader, heap: Heap, rows: number) {
     this.#heap = heap;
-    this.scores = heap.allocate(Float32Array, rows);
+    this.#room = heap.allocate(Float32Array, rows);
     this.#counts = heap.allocate(Float32Array, rows);
-    this.#lengths = heap.copyIn(reader.lengths);
+    this.#lengths = heap.allocate(Uint32Array, rows);
     this.#list = heap.allocate(Uint8Array, 10 * rows);
     this.#pairs = heap.allocate(Uint32Array, 2 * rows);
     this.#worths = heap.allocate(Float32Array, 2 + FORMS).fill(RANKING.bm25.emphasis);
+    this.follow(reader);
+  }
+
+  /** Scores this version of the index from now on. */
+  follow(reader: IndexReader): void {
+    this.#reader = reader;
+    this.scores = this.#room.subarray(0, reader.lengths.length);
+    this.#lengths.set(reader.lengths);
   }
 
   clear(): void {
@@ -81,14 +88,14 @@ export class Bm25 {
       this.#heap.at(this.#worths),
       this.#heap.at(this.scores),
     ];
-    const counts = this.#heap.at(this.#counts);
+    const [counts, lengths] = [this.#heap.at(this.#counts), this.#heap.at(this.#lengths)];
     const lists = terms.map(({ term }) => this.#reader.packedPostings(term));
     for (let i = 1; i < terms.length; i++) addCounts(pairs, this.#load(lists[i], terms[i]), worths, counts);
     // A row's count is used up by the first list that holds the row.
     terms.forEach((term, i) => {
       const count = this.#load(lists[i], i === 0 ? term : { ...term, weight: 0 });
       const factor = weight * idf(this.#reader, (holders ??= count)) * (RANKING.bm25.k1 + 1);
-      const best = addScores(pairs, count, worths, counts, this.#lengths, scores, factor, fixed, perWord);
+      const best = addScores(pairs, count, worths, counts, lengths, scores, factor, fixed, perWord);
       this.highest = Math.max(this.highest, best);
       onEmphasis?.(term, this.#pairs.subarray(0, 2 * keepEmphasised(pairs, count)));
     });
@@ -126,10 +133,14 @@ export class Bm25 {
   }
 
   /** Readies a term's postings and worths for the kernels, and returns the number of its rows. */
-  #load(list: Uint8Array, { weight, forms }: WeightedTerm): number {
+  #load(lists: readonly Uint8Array[], { weight, forms }: WeightedTerm): number {
     const heap = this.#heap;
     for (let form = 0; form < FORMS; form++) this.#worths[2 + form] = weight * (forms?.[form] ?? 1);
-    this.#list.set(list);
-    return heap.kernels.decodePostings(heap.at(this.#list), list.length, heap.at(this.#pairs));
+    return lists.reduce((count, list) => {
+      this.#list.set(list);
+      return (
+        count + heap.kernels.decodePostings(heap.at(this.#list), list.length, heap.at(this.#pairs, 2 * count))
+      );
+    }, 0);
   }
 }

@@ -59,12 +59,12 @@ function lengthOf(values: Float32Array): number {
 /** The latent similarity of each pair of vectors, as a square matrix with a zero diagonal. */
 export function similarities(vectors: readonly Float32Array[], k: number): Float32Array {
   const count = vectors.length;
-  return withHeap(4 * count * (k + count), (heap) => {
+  return withHeap(4 * count * (k + count + 4), (heap) => {
     const all = heap.allocate(Float32Array, count * k);
     const matrix = heap.allocate(Float32Array, count * count);
     vectors.forEach((vector, i) => all.set(vector, i * k));
     const sizes = heap.copyIn(Uint32Array.from(resolutionsOf(k)));
-    heap.kernels.meanCosines(heap.at(all), count, sizes, heap.at(matrix));
+    heap.kernels.meanCosines(heap.at(all), count, sizes, heap.reserve(16 * count), heap.at(matrix));
     return matrix.slice();
   });
 }

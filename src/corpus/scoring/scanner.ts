@@ -14,6 +14,8 @@ export const SCAN_ERROR = 0.005;
 const EXACT_READ_BYTES = 50_000;
 
 const THREADED_ROWS = 100_000;
+/** Room for the rows of later versions. */
+const SPARE_ROWS = 2048;
 
 type Part = "heads" | "tails";
 
@@ -28,33 +30,57 @@ export interface Mix {
  * codes through one block's room, which is all that a one-off search needs; later ones keep them in memory.
  */
 export class Scanner {
-  readonly #reader: IndexReader;
+  #reader: IndexReader;
   readonly #heap: Heap;
+  /** The rows that its arrays have room for. */
+  readonly #capacity: number;
   readonly #keyword: Bm25;
-  readonly #scores: Float32Array;
+  readonly #room: Float32Array;
+  #scores: Float32Array;
   readonly #probe: Uint8Array;
-  readonly #parts: Record<Part, { readonly size: number; readonly bytes: Uint8Array; loaded: boolean }>;
+  /** `loaded` is the number of rows whose codes are in memory. */
+  readonly #parts: Record<Part, { readonly size: number; readonly bytes: Uint8Array; loaded: number }>;
   readonly #ends: PerResolution;
   readonly #threads: number | undefined;
   #team: Team = new Team(1);
   #queries: number = 0;
 
   constructor(reader: IndexReader, threads: number | undefined) {
-    const rows = reader.owners.length;
+    const rows = (this.#capacity = reader.owners.length + SPARE_ROWS);
     const { head, tail } = codeSizes(reader.dimensions);
     const heap = (this.#heap = new Heap(rows * (head + tail + 4 + Bm25.BYTES_PER_ROW) + 2 * (head + tail)));
     this.#reader = reader;
     this.#threads = threads;
     this.#ends = codeEnds(reader.dimensions);
-    this.#keyword = new Bm25(reader, heap);
-    this.#scores = heap.allocate(Float32Array, rows);
+    this.#keyword = new Bm25(reader, heap, rows);
+    this.#room = heap.allocate(Float32Array, rows);
+    this.#scores = this.#room.subarray(0, reader.owners.length);
     this.#probe = heap.allocate(Uint8Array, 2 * (head + tail));
     const [heads, tails] = [head, tail].map((size) => ({
       size,
       bytes: heap.allocate(Uint8Array, rows * size),
-      loaded: false,
+      loaded: 0,
     }));
     this.#parts = { heads, tails };
+  }
+
+  /** Moves on to a later version of its index, and keeps its codes. That fails unless rows have only been added and removed. */
+  follow(reader: IndexReader): boolean {
+    const [earlier, { owners, state }] = [this.#reader, reader];
+    const isLater =
+      owners.length <= this.#capacity &&
+      JSON.stringify(state.model) === JSON.stringify(earlier.state.model) &&
+      reader.headsChangedSince?.(earlier.state.digest) !== undefined;
+    if (!isLater) return false;
+    for (let row = 0, known = earlier.owners; row < known.length; row++) {
+      if (owners[row] === known[row]) continue;
+      if (owners[row] !== 0) return false;
+      for (const { bytes, size } of Object.values(this.#parts)) bytes.fill(0, row * size, (row + 1) * size);
+    }
+    this.#reader = reader;
+    this.#scores = this.#room.subarray(0, owners.length);
+    this.#keyword.follow(reader);
+    return true;
   }
 
   /** Starts a query, and returns its keyword scores, all zero. */
@@ -65,9 +91,11 @@ export class Scanner {
     return this.#keyword;
   }
 
-  /** Each row's rough score. */
-  scan(probe: Probe, mix: Mix = { latent: 1, keyword: 0 }): Float32Array {
+  /** Each row's rough score. If only some rows are `wanted`, the others get −∞. */
+  scan(probe: Probe, mix: Mix = { latent: 1, keyword: 0 }, wanted?: readonly number[]): Float32Array {
     pack(probe, mix.latent, this.#probe);
+    this.#scores.fill(wanted ? -Infinity : 0);
+    for (const row of wanted ?? []) this.#scores[row] = 0;
     return this.#pass(mix, "tails", -Infinity);
   }
 
@@ -105,7 +133,7 @@ export class Scanner {
   /** A row's vector, of which only the rest need be read once the codes are in memory. */
   vector(row: number): Float32Array {
     const { heads, tails } = this.#parts;
-    if (!heads.loaded || !tails.loaded) return this.#reader.rowVector(row);
+    if (row >= heads.loaded || row >= tails.loaded) return this.#reader.rowVector(row);
     const [head, tail] = [heads, tails].map(
       ({ bytes, size }) => new Int8Array(bytes.buffer, bytes.byteOffset + row * size, size),
     );
@@ -156,12 +184,13 @@ export class Scanner {
 
   #load(name: Part): void {
     const part = this.#parts[name];
-    if (part.loaded) return;
-    let at = 0;
-    for (const chunk of this.#reader.codes(name)) {
+    const rows = this.#scores.length;
+    if (part.loaded === rows) return;
+    let at = part.loaded * part.size;
+    for (const chunk of this.#reader.codes(name, part.loaded)) {
       part.bytes.set(chunk, at);
       at += chunk.length;
     }
-    part.loaded = true;
+    part.loaded = rows;
   }
 }

@@ -3,7 +3,7 @@ import type { IndexReader } from "../../model/reader.js";
 import { formBit, FORMS } from "../../terms/cell.js";
 import { formsOf, type TermEntry } from "../../terms/term.js";
 import { fold } from "../../text/folding.js";
-import { CLOSED, type Field, fieldOf, FIELDS, type Kind, kindOf, NAME, PART } from "../../text/marks.js";
+import { CLOSED, type Field, fieldMarks, fieldOf, type Kind, kindOf, NAME, PART } from "../../text/marks.js";
 import { closedSpelling, withoutSeparators } from "../../text/names.js";
 import type { WeightedTerm } from "../scoring/bm25.js";
 import { RANKING } from "../scoring/parameters.js";
@@ -36,12 +36,14 @@ export interface Clause {
   readonly relatives: readonly StandIn[];
 }
 
-function inEveryField(letters: string, ...kinds: Kind[]): string[] {
-  return FIELDS.flatMap((field) => kinds.map((kind) => field + kind + letters));
+function inEveryField({ state }: IndexReader, letters: string, ...kinds: Kind[]): string[] {
+  return fieldMarks(state.settings.searchFields).flatMap((field) =>
+    kinds.map((kind) => field + kind + letters),
+  );
 }
 
 export function isKnown(reader: IndexReader, stem: string): boolean {
-  return inEveryField(stem, "", CLOSED, PART).some((term) => reader.findTerm(term) !== undefined);
+  return inEveryField(reader, stem, "", CLOSED, PART).some((term) => reader.findTerm(term) !== undefined);
 }
 
 /** Those of the terms that the index has. */
@@ -59,7 +61,7 @@ export function wordLookups(reader: IndexReader, word: string, words: number): L
   const typed = fold(word);
   const uninflected = analyser.uninflected(typed);
   const { inflectionLoss, derivationLoss } = RANKING.words;
-  return lookUp(reader, inEveryField(analyser.term(word), "", CLOSED, PART), 1).map((lookup) => {
+  return lookUp(reader, inEveryField(reader, analyser.term(word), "", CLOSED, PART), 1).map((lookup) => {
     let sameWord = 0;
     const worths = formsOf(reader.term(lookup.term) as TermEntry).map((form, place) => {
       const isSameWord = form === typed || analyser.uninflected(form) === uninflected;
@@ -87,6 +89,10 @@ export function holdersOf(reader: IndexReader, { lookups }: Pick<Clause, "lookup
 export function nameLookups(reader: IndexReader, name: string): Lookup[] {
   const closed = closedSpelling(name);
   const joined = closed ?? withoutSeparators(name);
-  const terms = joined === undefined ? [] : inEveryField(reader.analyser.term(joined), "", CLOSED);
-  return lookUp(reader, closed === undefined ? [...inEveryField(fold(name), NAME), ...terms] : terms, 1);
+  const terms = joined === undefined ? [] : inEveryField(reader, reader.analyser.term(joined), "", CLOSED);
+  return lookUp(
+    reader,
+    closed === undefined ? [...inEveryField(reader, fold(name), NAME), ...terms] : terms,
+    1,
+  );
 }

@@ -10,7 +10,7 @@ import {
   ruleY,
   tip,
 } from "@observablehq/plot";
-import type { Breakdown } from "../../index.js";
+import type { Breakdown } from "../../topics/breakdown.js";
 import { counted, percent } from "./dom.js";
 import { bars, topicColour } from "./parts.js";
 

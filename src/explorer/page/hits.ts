@@ -1,4 +1,5 @@
-import type { Explanation, Hit } from "../../index.js";
+import type { Explanation, Hit } from "../../corpus/hits/hits.js";
+import type { DocumentList } from "../../index.js";
 import type { Query } from "./address.js";
 import { type Child, h } from "./dom.js";
 import { facts } from "./facts.js";
@@ -6,7 +7,11 @@ import { bars, documentLink, termLink } from "./parts.js";
 
 const MOST_FACTS = 5;
 
-function highlighted({ snippet, highlights, byMeaning }: Hit): Child[] {
+function highlighted({
+  snippet,
+  highlights,
+  byMeaning,
+}: Pick<Hit, "snippet" | "highlights" | "byMeaning">): Child[] {
   const marked = highlights.flatMap(([start, end], i) => [
     snippet.slice(highlights[i - 1]?.[1] ?? 0, start),
     h(
@@ -73,7 +78,11 @@ export function hitList(hits: readonly Hit[], choose?: (condition: string) => vo
       h(
         "h3",
         {},
-        documentLink(hit, passageQuery(hit)),
+        documentLink(
+          hit,
+          passageQuery(hit),
+          highlighted({ ...hit, snippet: hit.title || hit.id, highlights: hit.titleHighlights }),
+        ),
         h("span", { className: "figure", title: "Score" }, hit.score.toFixed(2)),
       ),
       source !== "" && h("p", "source muted", source),
@@ -82,5 +91,19 @@ export function hitList(hits: readonly Hit[], choose?: (condition: string) => vo
       hit.explanation && why(hit.explanation),
     );
   });
+  return h("ol", "hits", ...items);
+}
+
+/** Documents that no query has ranked. */
+export function documentList({ documents }: DocumentList, choose: (condition: string) => void): HTMLElement {
+  const items = documents.map((document) =>
+    h(
+      "li",
+      {},
+      h("h3", {}, documentLink(document)),
+      document.title !== "" && h("p", "source muted", document.id),
+      facts(document.metadata, MOST_FACTS, choose),
+    ),
+  );
   return h("ol", "hits", ...items);
 }

@@ -31,8 +31,12 @@ export function termLink(term: string): HTMLElement {
   return h("a", { href: viewAddress("/term", { q: term }), title: term }, term);
 }
 
-export function documentLink({ id, title }: { id: string; title: string }, passage: Query = {}): HTMLElement {
-  return h("a", { href: viewAddress("/document", { id, ...passage }), dir: "auto" }, title || id);
+export function documentLink(
+  { id, title }: { id: string; title: string },
+  passage: Query = {},
+  content: readonly Child[] = [title || id],
+): HTMLElement {
+  return h("a", { href: viewAddress("/document", { id, ...passage }), dir: "auto" }, ...content);
 }
 
 export interface Bar {

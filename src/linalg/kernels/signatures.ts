@@ -41,7 +41,7 @@ export type Kernels =
     topScores: (scores: Address, count: number, floor: number, wanted: number, keys: Address) => void;
     nearestCodes: (codes: Address, ends: Address, queries: Address, from: number, to: number, wanted: number, lists: Address, seeds: Address, seedCount: number, reach: number, graph: Address, degree: number, scratch: Address, marks: Address, queue: Address) => void;
     meanCosine: (x: Address, y: Address, sizes: Address, first: number) => number;
-    meanCosines: (vectors: Address, count: number, sizes: Address, matrix: Address) => void;
+    meanCosines: (vectors: Address, count: number, sizes: Address, scales: Address, matrix: Address) => void;
     sparseDots: (starts: Address, indices: Address, values: Address, count: number, lists: Address, width: number, dots: Address, spread: Address) => void;
     largestDots: (starts: Address, indices: Address, values: Address, columnStarts: Address, columnRows: Address, columnValues: Address, rows: number, sums: Address, chosen: Address, count: number, wanted: number, keys: Address) => void;
 

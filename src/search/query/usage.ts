@@ -1,6 +1,7 @@
 // How the corpus itself writes things, which tells a query's operators from its text.
+import { kindOf } from "../../corpus/column-values.js";
 import { comparisonOf } from "../../corpus/conditions.js";
-import { columnOf, fieldNames, kindOf, plain } from "../../corpus/fields.js";
+import { columnOf, fieldNames, plain } from "../../corpus/fields.js";
 import type { Snapshot } from "../../corpus/snapshot.js";
 import type { IndexReader } from "../../model/reader.js";
 import { spelling } from "../../text/folding.js";

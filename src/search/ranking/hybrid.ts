@@ -22,8 +22,8 @@ export interface HybridScoring {
   readonly top: Scored[];
   /** The rows that keep their places at the top, best first. */
   readonly kept: Scored[];
-  /** Estimates for all rows, for reading on past the top. */
-  readonly estimates: () => Estimates;
+  /** Estimates for some rows or for all, for reading on past the top. */
+  readonly estimates: (wanted?: readonly number[]) => Estimates;
 }
 
 /** `bm25` holds the query's keyword scores, and `vector` is its place in the latent space. */
@@ -69,7 +69,11 @@ export function scoreHybrid(
     known.get(row) ?? (known.set(row, exact(row)).get(row) as number);
   const rough = scanner.scanBest(probe, mix, smoothing.rows, exactOnce);
   const top = best({ rough, error, exact: exactOnce }, NO_SCORE, smoothing.rows);
-  const estimates = (): Estimates => ({ rough: scanner.scan(probe, mix), error, exact });
+  const estimates = (wanted?: readonly number[]): Estimates => ({
+    rough: scanner.scan(probe, mix, wanted),
+    error,
+    exact,
+  });
   return { probe, keyword, exact, estimates, kept, top: smooth(scanner, k, top) };
 }
 

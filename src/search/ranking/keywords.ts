@@ -2,14 +2,15 @@
 //
 //   best BM25 · (share of the query that it holds, by idf)² · (the share of a title that the query holds, or ½).
 //
-// A passage's labels are its headings, and its document's file name, aliases, tags, keywords and description.
+// A passage's labels are its headings, and its document's file name, aliases, tags, keywords, description and
+// the fields that the user has chosen to search.
 import { type Bm25, idf, type WeightedTerm, worthOf } from "../../corpus/scoring/bm25.js";
 import { RANKING } from "../../corpus/scoring/parameters.js";
 import { type Clause, holdersOf, type Lookup } from "../../corpus/words/clauses.js";
 import type { IndexReader } from "../../model/reader.js";
 import { IN_HEADING, IN_TITLE } from "../../terms/cell.js";
 import type { TermEntry } from "../../terms/term.js";
-import { BODY, isStem } from "../../text/marks.js";
+import { BODY, CHOSEN_MARKS, type Field, isStem } from "../../text/marks.js";
 import type { Query } from "../query/query.js";
 
 /** For the rows that hold a clause in some place, how fully: up to 1. */
@@ -30,7 +31,7 @@ export function scoreKeywords(
     if (lookups.length === 0) return [];
     const [titles, labels]: Holders[] = [new Map<number, number>(), new Map<number, number>()];
     const holders = holdersOf(reader, clause);
-    const terms = byField(lookups);
+    const terms = byField(reader, lookups);
     bm25.add(terms, { weight: weights[i] / total, lengthEffect, holders }, (term, pairs) => {
       for (let at = 0; at < pairs.length && role !== "part"; at += 2) {
         if (pairs[at + 1] & IN_TITLE) note(titles, pairs[at], term, pairs[at + 1]);
@@ -39,7 +40,9 @@ export function scoreKeywords(
     });
     for (const lookup of lookups.filter(({ field }) => field !== BODY && role !== "part")) {
       const { indices, counts } = reader.postings(lookup.term);
-      indices.forEach((row, at) => note(labels, row, lookup, counts[at]));
+      // The bonus is squared, and so is in proportion to the field's weight.
+      const weight = lookup.weight * Math.sqrt(weightOf(reader, lookup.field) / RANKING.bm25.labelCount);
+      indices.forEach((row, at) => note(labels, row, { ...lookup, weight }, counts[at]));
     }
     return {
       titles,
@@ -73,10 +76,14 @@ export function scoreKeywords(
   return titled;
 }
 
-function byField(lookups: readonly Lookup[]): WeightedTerm[] {
-  return lookups.map((lookup) =>
-    lookup.field === BODY ? lookup : { ...lookup, weight: RANKING.bm25.labelCount * lookup.weight },
-  );
+/** What a word counts for in a field, beside 1 in the body. */
+function weightOf({ state }: IndexReader, field: Field): number {
+  if (field === BODY) return 1;
+  return Object.values(state.settings.searchFields)[CHOSEN_MARKS.indexOf(field)] ?? RANKING.bm25.labelCount;
+}
+
+function byField(reader: IndexReader, lookups: readonly Lookup[]): WeightedTerm[] {
+  return lookups.map((lookup) => ({ ...lookup, weight: weightOf(reader, lookup.field) * lookup.weight }));
 }
 
 /**
@@ -92,7 +99,7 @@ function addRelatives(
 ): void {
   if (clause.relatives.length === 0) return;
   const ownIdf = idf(reader, holdersOf(reader, clause));
-  const own = bm25.termScores(byField(clause.lookups), lengthEffect);
+  const own = bm25.termScores(byField(reader, clause.lookups), lengthEffect);
   const best = new Map<number, number>();
   let lowestOwn = Infinity;
   for (const score of own.values()) lowestOwn = Math.min(lowestOwn, score * ownIdf);

@@ -16,10 +16,6 @@ export interface Request {
   readonly mode: Mode;
   /** Groups of rows that go first, in this order, whatever their score. It is told how many of the query's words each title holds. */
   readonly favourites: (titled: ReadonlyMap<number, number>) => number[][];
-  /** Whether a row may be a hit. It changes no score. */
-  readonly allows: ((row: number) => boolean) | undefined;
-  /** How many rows will probably be read. */
-  readonly expected: number;
   /** Whether the best rows of a first pass lend the query their terms. */
   readonly lendsTerms: boolean;
 }
@@ -32,8 +28,11 @@ export interface Ranking {
   readonly vector: Float32Array;
   /** The passage to show for a row: itself, unless its title has lifted it above one that answers the rest of the query. */
   readonly standIn: (row: number) => number;
-  /** Rows with a positive score, best first. Worked out as they are read. */
-  readonly rows: Iterable<Scored>;
+  /** The rows that come first, in order. The others follow by their scores, as far as those are above the floor. */
+  readonly top: readonly Scored[];
+  readonly floor: number;
+  /** The scores of some rows or of all. They are valid until the scanner's next scan. */
+  readonly estimates: (wanted?: readonly number[]) => Estimates;
 }
 
 export function rank(reader: IndexReader, scanner: Scanner, request: Request): Ranking {
@@ -51,13 +50,11 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
     mode !== "semantic" && titled.has(row) ? passageForTheRest(reader, query, row, bm25.scores) : row;
   if (mode === "hybrid") {
     const scoring = scoreHybrid(reader, scanner, bm25, vector, request.lendsTerms);
-    return {
-      probe: scoring.probe,
-      keyword: scoring.keyword,
-      vector,
-      standIn,
-      rows: hybridRows(scoring, favourites, request),
-    };
+    const top = favourites.reduceRight<Scored[]>(
+      (rows, pinned) => pin(rows, pinned, scoring.exact),
+      withLeaders(scoring),
+    );
+    return { ...scoring, vector, standIn, top, floor: NO_SCORE };
   }
   for (const rows of favourites.toReversed()) {
     const { highest } = bm25;
@@ -66,14 +63,55 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
   const keyword = (row: number): number => bm25.scores[row] / bm25.scale;
   const probe = new Probe(vector, "plain");
   const cosine = (row: number): number => probe.similarity(scanner.vector(row));
-  const rows =
+  const estimates = (wanted?: readonly number[]): Estimates =>
     mode === "keyword"
-      ? asShares(
-          allowedRows({ rough: bm25.scores, error: 0, exact: (row) => bm25.scores[row] }, 0, request),
-          bm25.highest,
-        )
-      : allowedRows({ rough: scanner.scan(probe), error: SCAN_ERROR, exact: cosine }, NO_SCORE, request);
-  return { probe, keyword, vector, standIn, rows };
+      ? {
+          rough: bm25.scores.map((_, row) => keyword(row)),
+          error: 0,
+          exact: (row) => Math.fround(keyword(row)),
+        }
+      : { rough: scanner.scan(probe, undefined, wanted), error: SCAN_ERROR, exact: cosine };
+  return { probe, keyword, vector, standIn, top: [], floor: mode === "keyword" ? 0 : NO_SCORE, estimates };
+}
+
+/** Which rows may be hits. It changes no score. */
+export interface Admission {
+  readonly allows: ((row: number) => boolean) | undefined;
+  /** If they are known, the only rows that it can allow. */
+  readonly among?: readonly number[];
+}
+
+/**
+ * The rows with a positive score, best first. They are worked out as they are read, and `expected` is how many will probably
+ * be. A row that is no longer allowed when its turn comes is passed over.
+ */
+export function* rankedRows(
+  ranking: Ranking,
+  { allows, among }: Admission,
+  expected: number,
+): Generator<Scored> {
+  for (const row of ranking.top) if (allows?.(row.index) ?? true) yield row;
+  const { rough, error, exact } = ranking.estimates(among);
+  for (const { index } of ranking.top) rough[index] = 0;
+  if (allows) for (let row = 0; row < rough.length; row++) if (rough[row] > 0 && !allows(row)) rough[row] = 0;
+  yield* refine(
+    { rough, error, exact: (row) => ((allows?.(row) ?? true) ? exact(row) : 0) },
+    ranking.floor,
+    expected,
+  );
+}
+
+/** Those of some rows that `rankedRows` would come to. */
+export function rankedAmong({ top, floor, estimates }: Ranking, rows: readonly number[]): number[] {
+  const first = new Set(top.map(({ index }) => index));
+  if (rows.every((row) => first.has(row))) return [...rows];
+  const { rough, error, exact } = estimates(rows);
+  return rows.filter(
+    (row) =>
+      rough[row] > floor + error ||
+      first.has(row) ||
+      (rough[row] > Math.max(0, floor - error) && exact(row) > floor),
+  );
 }
 
 /** So many of a document's best passages are looked at. */
@@ -99,31 +137,6 @@ function passageForTheRest(
     if (lacked < least) [best, least] = [other, lacked];
   }
   return best;
-}
-
-function* asShares(rows: Iterable<Scored>, highest: number): Generator<Scored> {
-  for (const { index, score } of rows) yield { index, score: score / highest };
-}
-
-function allowedRows(estimates: Estimates, floor: number, { allows, expected }: Request): Iterable<Scored> {
-  const { rough } = estimates;
-  if (allows) for (let row = 0; row < rough.length; row++) if (rough[row] > 0 && !allows(row)) rough[row] = 0;
-  return refine(estimates, floor, expected);
-}
-
-function* hybridRows(
-  scoring: HybridScoring,
-  favourites: readonly number[][],
-  request: Request,
-): Generator<Scored> {
-  const top = favourites.reduceRight<Scored[]>(
-    (rows, pinned) => pin(rows, pinned, scoring.exact),
-    withLeaders(scoring),
-  );
-  yield* top.filter(({ index }) => request.allows?.(index) ?? true);
-  const estimates = scoring.estimates();
-  for (const { index } of top) estimates.rough[index] = 0;
-  yield* allowedRows(estimates, NO_SCORE, request);
 }
 
 /** The top rows behind the leaders that keep their places. Those take the best scores, so that scores still fall with rank. */

@@ -39,6 +39,8 @@ export interface Hit<Fields = Metadata> extends RelatedHit<Fields> {
   /** From 0 to 1, and comparable between queries. A weak hit is probably no answer. */
   readonly relevance: number;
   readonly weak: boolean;
+  /** Where each of the query's words starts and ends in the title. */
+  readonly titleHighlights: [start: number, end: number][];
   readonly heading?: string;
   readonly snippet: string;
   /** Where each of the query's words, or a related word, starts and ends in the snippet. */

@@ -15,16 +15,20 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+function marked(text: string, highlights: Hit["highlights"]): (Node | string)[] {
+  const pieces = highlights.flatMap(([start, end], i) => [
+    text.slice(highlights[i - 1]?.[1] ?? 0, start),
+    make("mark", { part: "mark" }, text.slice(start, end)),
+  ]);
+  return [...pieces, text.slice(highlights.at(-1)?.[1] ?? 0)];
+}
+
 export function hitElement(
-  { id, url, title, heading, snippet, highlights, weak }: Hit,
+  { id, url, title, titleHighlights, heading, snippet, highlights, weak }: Hit,
   place: number,
 ): HTMLAnchorElement {
   const part = (name: string, ...children: (Node | string)[]): Node =>
     make("span", { class: name, part: name, dir: "auto" }, ...children);
-  const marked = highlights.flatMap(([start, end], i) => [
-    snippet.slice(highlights[i - 1]?.[1] ?? 0, start),
-    make("mark", { part: "mark" }, snippet.slice(start, end)),
-  ]);
   return make(
     "a",
     {
@@ -35,9 +39,9 @@ export function hitElement(
       tabindex: "-1",
       ...(url && { href: url }),
     },
-    part("title", title || id),
+    part("title", ...marked(title || id, titleHighlights)),
     ...(heading && !heading.includes(title || id) ? [part("heading", heading)] : []),
-    part("snippet", ...marked, snippet.slice(highlights.at(-1)?.[1] ?? 0)),
+    part("snippet", ...marked(snippet, highlights)),
   );
 }
 

@@ -53,7 +53,7 @@ interface SiteSource extends Source {
  * vector of it can come from a page, an element or a field that is left out.
  */
 export async function exportSite(
-  { read, inputs, survey }: SiteSource,
+  { read, inputs, survey, signal }: SiteSource,
   folder: string,
   options: SiteOptions,
 ): Promise<SiteReport> {
@@ -115,6 +115,7 @@ export async function exportSite(
     ),
     [MANIFEST, Buffer.from(JSON.stringify(manifest))],
   ]);
+  signal?.throwIfAborted();
   await replaceFiles(folder, files, inputs);
 
   const size = (contents: Iterable<Uint8Array | undefined>): number =>

@@ -1,5 +1,6 @@
 // The vocabulary of a site, in shards that are sorted by letters, so that a word and its completions lie together.
 import type { IndexReader } from "../../model/reader.js";
+import { encodePostings } from "../../store/lists.js";
 import { lexiconLine, type TermEntry } from "../../terms/term.js";
 import { CLOSED, kindOf, PART, withoutMarks } from "../../text/marks.js";
 import { countBefore } from "../../text/sorted.js";
@@ -83,6 +84,6 @@ function publishedTerms(reader: IndexReader): Published[] {
   return Array.from({ length: reader.state.termIds }, (_, id) => id).flatMap((id) => {
     const entry = reader.term(id);
     if (!entry?.frequency) return [];
-    return { id, entry, letters: withoutMarks(entry.term), postings: reader.packedPostings(id).slice() };
+    return { id, entry, letters: withoutMarks(entry.term), postings: encodePostings(reader.postings(id)) };
   });
 }

@@ -1,4 +1,4 @@
-import type { MapPoint } from "../../../index.js";
+import type { MapPoint } from "../../../topics/map/map.js";
 
 const MARGIN = 24;
 const ZOOMS = { least: 0.7, most: 200 };

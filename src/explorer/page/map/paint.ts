@@ -1,4 +1,4 @@
-import type { MapPoint } from "../../../index.js";
+import type { MapPoint } from "../../../topics/map/map.js";
 import { topicColour, topicName } from "../parts.js";
 import type { Camera } from "./camera.js";
 import type { Cloud } from "./regions.js";

@@ -1,5 +1,6 @@
 // Where on the map each topic prevails. A label may stand only there, since a topic's points need not lie together.
-import type { MapPoint, Topic } from "../../../index.js";
+import type { Topic } from "../../../index.js";
+import type { MapPoint } from "../../../topics/map/map.js";
 
 /** So many of a topic's points are tried. */
 const TRIED = 40;

@@ -1,4 +1,5 @@
-import type { MapPoint, Topic } from "../../../index.js";
+import type { Topic } from "../../../index.js";
+import type { MapPoint } from "../../../topics/map/map.js";
 import { go, viewAddress } from "../address.js";
 import { asker } from "../api.js";
 import { fill, h } from "../dom.js";

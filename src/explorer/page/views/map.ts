@@ -1,4 +1,5 @@
-import type { DocumentMap, Topic } from "../../../index.js";
+import type { Topic } from "../../../index.js";
+import type { DocumentMap } from "../../../topics/map/map.js";
 import { amend, currentQuery, viewAddress } from "../address.js";
 import { searchOf } from "../api.js";
 import { searchBox, topicCountBox } from "../controls.js";

@@ -4,8 +4,9 @@ import { amend, viewAddress } from "../address.js";
 import { type Ask, metadataFields, searchOf } from "../api.js";
 import { searchBox } from "../controls.js";
 import { counted, fill, h } from "../dom.js";
+import { facetFields, facetRows } from "../facets.js";
 import { addCondition, filters } from "../filters.js";
-import { hitList } from "../hits.js";
+import { documentList, hitList } from "../hits.js";
 import { notes } from "../notes.js";
 import { swatch, topicName } from "../parts.js";
 import type { View } from "../view.js";
@@ -19,15 +20,10 @@ const MODES: Record<Mode, [name: string, summary: string]> = {
 };
 
 /** What is shown before a search: the syntax at once, and the corpus's topics to start from when they are ready. */
-async function welcome(content: HTMLElement, ask: Ask, filtered: boolean): Promise<void> {
+async function welcome(content: HTMLElement, ask: Ask): Promise<void> {
   const starts = h("p", "chips starts");
   const syntax = [h("code", {}, '"a phrase"'), " must occur, and ", h("code", {}, "-word"), " must not."];
-  fill(
-    content,
-    filtered && h("p", {}, "A filter narrows a search, so type some words too."),
-    h("p", "muted", "A hit need not hold your words, only their subject. ", ...syntax),
-    starts,
-  );
+  fill(content, h("p", "muted", "A hit need not hold your words, only their subject. ", ...syntax), starts);
   const links = (await ask("topics")).topics.map((topic) => {
     const href = viewAddress("/search", { q: topicName(topic).replaceAll(" · ", " ") });
     return h("a", { className: "chip", href }, swatch(topic.id), topicName(topic));
@@ -43,7 +39,7 @@ export function searchView(): View {
     modes.append(h("label", { title }, radio, name));
     return radio;
   });
-  let fieldsOf: number | undefined;
+  let known: { revision: number | undefined; fields: string[] } | undefined;
 
   return {
     title: "Search",
@@ -55,23 +51,36 @@ export function searchView(): View {
       box.set(q);
       for (const radio of radios) radio.checked = radio.value === (mode ?? DEFAULT_MODE);
       filter.showConditions(where);
-      const showFields = async (): Promise<void> => {
-        if (fieldsOf !== revision) filter.showFields(await metadataFields(ask));
-        fieldsOf = revision;
+      if (!known || known.revision !== revision) {
+        known = { revision, fields: await metadataFields(ask) };
+        filter.showFields(known.fields);
+      }
+      const facet = facetFields(known.fields);
+      const more = (): void => amend({ limit: Math.min(MOST_HITS, limit + PAGE) }, "replaceState");
+      const showDocuments = async (): Promise<void> => {
+        const result = await ask("list", { where, limit, facet });
+        fill(
+          content,
+          h(
+            "p",
+            { className: "summary muted", role: "status" },
+            result.warnings?.join(" ") ?? counted(result.total, "document"),
+          ),
+          facetRows(result.facets, result.total, addCondition),
+          documentList(result, addCondition),
+          result.total > limit && limit < MOST_HITS && h("button", { onclick: more }, "More documents"),
+        );
       };
       const showHits = async (): Promise<void> => {
-        const result = await ask("search", { ...searchOf(query), limit, explain: "true" });
+        const result = await ask("search", { ...searchOf(query), limit, facet, explain: "true" });
         const { length } = result.hits;
         const inList = content.contains(document.activeElement);
         const strong = result.hits.filter(({ weak }) => !weak);
         const weak = result.hits.filter(({ weak }) => weak);
-        const summary =
-          strong.length === 0
-            ? NO_STRONG_HIT
-            : `${strong.length === limit ? "The best " : ""}${counted(strong.length, "hit")}`;
+        const best = strong.length < result.total ? `The best ${strong.length} of ` : "";
+        const summary = result.total === 0 ? NO_STRONG_HIT : best + counted(result.total, "hit");
         const showsWeak = query.get("weak") === "true" || weak.length === 0;
         const showWeak = (): void => amend({ weak: "true" }, "replaceState");
-        const more = (): void => amend({ limit: Math.min(MOST_HITS, limit + PAGE) }, "replaceState");
         fill(
           content,
           h(
@@ -86,13 +95,17 @@ export function searchView(): View {
               ),
           ),
           ...notes("/search", query, result),
+          facetRows(result.facets, result.total, addCondition),
           hitList(strong, addCondition),
           ...(weak.length === 0
             ? []
             : showsWeak
               ? [h("h2", "muted", "Weak hits"), hitList(weak, addCondition)]
               : [h("button", { onclick: showWeak }, `Show ${counted(weak.length, "weak hit")}`)]),
-          showsWeak && length === limit && limit < MOST_HITS && h("button", { onclick: more }, "More hits"),
+          (showsWeak || strong.length < result.total) &&
+            length === limit &&
+            limit < MOST_HITS &&
+            h("button", { onclick: more }, "More hits"),
         );
         // The button that had the focus is gone, so the keyboard goes on from the first hit of the last page.
         if (inList)
@@ -101,10 +114,7 @@ export function searchView(): View {
             .item(Math.max(0, limit - PAGE))
             ?.focus();
       };
-      await Promise.all([
-        showFields(),
-        q.trim() === "" ? welcome(content, ask, where.length > 0) : showHits(),
-      ]);
+      await (q.trim() !== "" ? showHits() : where.length > 0 ? showDocuments() : welcome(content, ask));
     },
   };
 }

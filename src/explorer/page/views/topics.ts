@@ -1,4 +1,5 @@
-import type { Breakdown, Topic } from "../../../index.js";
+import type { Topic } from "../../../index.js";
+import type { Breakdown } from "../../../topics/breakdown.js";
 import { amend, viewAddress } from "../address.js";
 import { metadataFields } from "../api.js";
 import { spread } from "../charts.js";

@@ -28,12 +28,41 @@ export function meanCosine(x: usize, y: usize, sizes: usize, first: usize): f64 
   return used > 0 ? min(1, sum / used) : 0;
 }
 
-/** The float32 matrix of the mean cosines between `count` vectors. Its diagonal is left alone. */
-export function meanCosines(vectors: usize, count: usize, sizes: usize, matrix: usize): void {
-  const stride = load<usize>(sizes, 12) * 4;
+/** The dot products of two vectors at the four resolutions. */
+function prefixDots(x: usize, y: usize, sizes: usize): v128 {
+  let sums = f32x4.splat(0), others = sums, dots = sums; // prettier-ignore
+  for (let r: usize = 0, at: usize = 0; r < 4; r++) {
+    const end = load<usize>(sizes + r * 4) * 4;
+    for (; at + 32 <= end; at += 32) {
+      sums = addProduct<f32>(sums, v128.load(x + at), v128.load(y + at));
+      others = addProduct<f32>(others, v128.load(x + at, 16), v128.load(y + at, 16));
+    }
+    for (; at < end; at += 4)
+      sums = addProduct<f32>(sums, v128.load32_zero(x + at), v128.load32_zero(y + at));
+    dots = v128.shuffle<f32>(dots, f32x4.splat(inline.always(total(f32x4.add(sums, others)))), 1, 2, 3, 4);
+  }
+  return dots;
+}
+
+/**
+ * The float32 matrix of the mean cosines between `count` vectors. Its diagonal is left alone. `scales` is room for four float32
+ * for each vector: the inverse of its length at each resolution, or 0.
+ */
+export function meanCosines(vectors: usize, count: usize, sizes: usize, scales: usize, matrix: usize): void {
+  const stride = load<usize>(sizes, 12) * 4, one = f32x4.splat(1); // prettier-ignore
   for (let i: usize = 0; i < count; i++) {
+    const x = vectors + i * stride;
+    const squares = prefixDots(x, x, sizes);
+    const isUsed = f32x4.gt(squares, f32x4.splat(0));
+    const own = v128.and(f32x4.div(one, f32x4.sqrt(squares)), isUsed);
+    const used = max<f32>(1, inline.always(total(v128.and(one, isUsed))));
+    v128.store(scales + i * 16, own);
     for (let j: usize = 0; j < i; j++) {
-      const cosine = <f32>meanCosine(vectors + i * stride, vectors + j * stride, sizes, 0);
+      const dots = inline.always(prefixDots(x, vectors + j * stride, sizes));
+      const cosine = min<f32>(
+        1,
+        inline.always(total(f32x4.mul(f32x4.mul(dots, own), v128.load(scales + j * 16)))) / used,
+      );
       store<f32>(matrix + (i * count + j) * 4, cosine);
       store<f32>(matrix + (j * count + i) * 4, cosine);
     }

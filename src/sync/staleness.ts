@@ -1,9 +1,13 @@
+// When a refit is due.
+//
 // Text on a new subject can be a small part of the corpus, and still be invisible to the model: its words have no
 // vectors. Text on the old subjects brings new words too, but each in a passage or two. So what counts is the weight
 // of the words that the model lacks although many passages now hold them.
 import type { Counted } from "../build/builder.js";
 import type { ListedStatistics } from "../build/vocabulary.js";
-import type { IndexState } from "../model/state.js";
+import { REFIT_SHARE } from "../model/settings.js";
+import type { MatrixState } from "../model/state.js";
+import { TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
 import { SCRAP, WORD } from "../terms/term.js";
 import { newTermWeight, OWN_FREQUENCY, SUMS, weigh } from "../terms/weighting.js";
@@ -48,6 +52,18 @@ export function missedRows(
   return total;
 }
 
-export function isMissingMuch({ model, missedRows: earlier }: IndexState, missed: number): boolean {
-  return earlier + missed > Math.max(LEAST_MISSED_ROWS, MISSED_SHARE * model.rows);
+/** Whether an index has changed enough since its fit to need another. */
+export function isRefitDue({
+  model,
+  liveRows,
+  changedRows,
+  termIds,
+  missedRows: missed,
+}: MatrixState): boolean {
+  return (
+    changedRows > REFIT_SHARE * (model.isBorrowed ? liveRows : model.rows) ||
+    missed > Math.max(LEAST_MISSED_ROWS, MISSED_SHARE * model.rows) ||
+    // The vocabulary's hash buckets were sized at the fit, and slow down once they are several times too few.
+    termIds > 4 * TERMS_PER_BUCKET * model.buckets + 1000
+  );
 }

@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { workerData } from "node:worker_threads";
+import "../linalg/kernels/node-host.js";
+import { mention, useWording } from "../mentions.js";
+import { buffersOf } from "../moving.js";
+import type { DocumentContent } from "../store/document-store.js";
+import { serve } from "../workers/remote.js";
+import type { JobContext } from "./context.js";
+import { IndexHandle } from "./handle.js";
+import type { JobRequest, Workplace } from "./job-thread.js";
+import { type Arguments, type JobName, runJob } from "./run.js";
+
+/** How often a job that is waiting looks whether it has been stopped. */
+const POLL_MILLISECONDS = 20;
+
+// The calling thread does the wording.
+useWording(mention);
+
+const { path, options } = workerData as Workplace;
+const index = new IndexHandle(path, options);
+
+serve<JobRequest, unknown>(async ({ name, values, flags, batches }, report) => {
+  const controller = new AbortController();
+  const { signal } = controller;
+  const poll = (): void => void (Atomics.load(flags, 0) === 1 && controller.abort());
+  const timer = setInterval(poll, POLL_MILLISECONDS);
+  // One batch is always asked for ahead, so that the caller makes it while this thread stores the one before.
+  batches?.postMessage(undefined);
+  let reports = 0;
+  const context: JobContext = {
+    index,
+    signal,
+    onProgress(progress): void {
+      report(progress);
+      reports++;
+      poll();
+    },
+    async catchUp(): Promise<void> {
+      while (Atomics.load(flags, 1) < reports) await setTimeout(1);
+      poll();
+    },
+    nextBatch:
+      batches &&
+      (async () => {
+        const [batch] = (await once(batches, "message", { signal })) as [DocumentContent[] | undefined];
+        if (batch) batches.postMessage(undefined);
+        return batch;
+      }),
+  };
+  try {
+    poll();
+    const result = await runJob(name, values as Arguments<JobName>, context);
+    return [result, buffersOf(result)];
+  } finally {
+    clearInterval(timer);
+    batches?.close();
+  }
+});

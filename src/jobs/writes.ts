@@ -1,0 +1,121 @@
+// The writes that can take seconds. An index in memory is given to each as an image, and the image with the change comes back.
+import { resolve } from "node:path";
+import type { LatentError } from "../errors.js";
+import { type Space, spaceOf } from "../model/space.js";
+import type { JobOptions } from "../progress.js";
+import { Connection, IN_MEMORY } from "../store/connection.js";
+import type { Target } from "../store/transaction.js";
+import { addDocuments } from "../sync/add.js";
+import { reportReading, type Write } from "../sync/context.js";
+import { applyEdit, type Edit } from "../sync/edit.js";
+import { refuseLender } from "../sync/model-file.js";
+import { refitAside } from "../sync/refit-aside.js";
+import type { WriteReport } from "../sync/settle.js";
+import type { SyncDetails, SyncOptions } from "../sync/sync.js";
+import { type BorrowOptions, writeIndex, type WriteOptions } from "../sync/write.js";
+import { type JobContext, movingImage, type WithImage } from "./context.js";
+import { IndexHandle } from "./handle.js";
+
+/** With `upkeep`, no document changes. The write upgrades, merges or refits the index, as far as that is due. */
+export type Change =
+  | Edit
+  | { readonly kind: "sync"; readonly inputs: readonly string[] | undefined }
+  | { readonly kind: "refit" | "upkeep" };
+
+export interface LongWrite extends WithImage {
+  readonly change: Change;
+  readonly options: WriteOptions & BorrowOptions & SyncOptions;
+  readonly defersRefit: boolean;
+}
+
+interface Written<Result> extends WithImage {
+  readonly result: Result;
+}
+
+async function onTarget<Result>(
+  path: string,
+  image: Uint8Array | undefined,
+  write: (target: Target) => Promise<Result>,
+): Promise<Written<Result>> {
+  const memory = image && Connection.toImage(path, image);
+  try {
+    return movingImage({ result: await write({ path, memory }), image: memory?.image() });
+  } finally {
+    memory?.close();
+  }
+}
+
+async function apply(
+  write: Write,
+  { change, options }: LongWrite,
+  { nextBatch }: JobContext,
+): Promise<Partial<SyncDetails>> {
+  if (change.kind === "sync")
+    return (await import("../sync/sync.js")).syncSources(write, change.inputs, options);
+  if (change.kind === "add" || change.kind === "update" || change.kind === "remove") applyEdit(write, change);
+  if (change.kind !== "add") return {};
+  for (
+    let [done, batch] = [change.documents.length, await nextBatch?.()];
+    batch;
+    batch = await nextBatch?.()
+  ) {
+    await reportReading(write, done);
+    addDocuments(write, batch, done);
+    done += batch.length;
+  }
+  return {};
+}
+
+async function write(context: JobContext, request: LongWrite): Promise<Written<WriteReport>> {
+  const [{ index, signal, onProgress, catchUp }, { change, options, defersRefit, image }] = [
+    context,
+    request,
+  ];
+  const space = options.model === undefined ? undefined : await spaceAt(options.model);
+  return onTarget(index.path, image, (target) =>
+    writeIndex(
+      { ...target, space, defersRefit, beforeCommit: catchUp, forceRefit: change.kind === "refit" },
+      { ...options, signal, onProgress },
+      (own) => apply(own, request, context),
+    ),
+  );
+}
+
+async function spaceAt(path: string): Promise<Space> {
+  const index = new IndexHandle(resolve(path), { create: false });
+  try {
+    if (index.session.isOutdated())
+      await index.upgrade((image) =>
+        write({ index }, { change: { kind: "upkeep" }, options: {}, defersRefit: false, image }),
+      );
+    return index.read(({ reader }) => spaceOf(reader));
+  } catch (cause) {
+    return refuseLender(path, cause as LatentError);
+  } finally {
+    index.session.close();
+  }
+}
+
+/** SQLite lets an image in memory grow to 1 GiB, and a copy that is refitted needs some room to grow. */
+const MOST_COPIED_BYTES = 768 * 2 ** 20;
+
+/** What `fitAside` has made ready on this thread. */
+let installFit: ((target: Target) => Promise<unknown>) | undefined;
+
+export const WRITES = {
+  write,
+
+  /** Has this thread load SQLite. */
+  warmUp: (): void => new Connection(IN_MEMORY).close(),
+
+  /** The long part of a refit in the background. A file that is too large to copy is refitted by `installFit`, in its place. */
+  async fitAside({ index, signal }: JobContext, { threads }: JobOptions): Promise<void> {
+    const copy = index.session.copy(MOST_COPIED_BYTES);
+    installFit = copy
+      ? await refitAside(copy, { signal, threads })
+      : (target) => writeIndex({ ...target, forceRefit: false }, { threads }, () => undefined);
+  },
+
+  installFit: ({ index }: JobContext, { image }: WithImage) =>
+    onTarget(index.path, image, installFit as (target: Target) => Promise<unknown>),
+};

@@ -1,0 +1,63 @@
+import type { CountList } from "../model/reader.js";
+import type { CountRows } from "../terms/counts.js";
+import { type BlockStore, groupBy } from "./blocks.js";
+import { blockOf, decodeInto, decodeLists, encodeBlock, listAt, listIn, listsIn, NO_BYTES } from "./lists.js";
+import type { Recent } from "./recent.js";
+
+const ROWS_PER_BLOCK = 64;
+
+/** The raw document–term counts, by row. A removed row is empty. */
+export class CountStore {
+  rows: number;
+  readonly #blocks: BlockStore;
+  readonly #recent: Recent<Buffer>;
+
+  constructor(blocks: BlockStore, rows: number) {
+    this.#blocks = blocks;
+    this.#recent = blocks.recent("counts");
+    this.rows = rows;
+  }
+
+  row(row: number): CountList {
+    return decodeLists(
+      [listIn(this.#recent.get(Math.floor(row / ROWS_PER_BLOCK)), row % ROWS_PER_BLOCK)],
+      false,
+    );
+  }
+
+  /** The rows from `first` on, which have at most `entries` entries. */
+  from(first: number, entries: number): CountRows {
+    const rowStarts = new Uint32Array(this.rows - first + 1);
+    const room = { indices: new Uint32Array(entries), counts: new Uint32Array(entries) };
+    let block: Buffer | undefined;
+    for (let i = 0, row = first; row < this.rows; i++, row++) {
+      if (!block || row % ROWS_PER_BLOCK === 0)
+        block = this.#blocks.get("counts", Math.floor(row / ROWS_PER_BLOCK));
+      rowStarts[i + 1] = decodeInto(listIn(block, row % ROWS_PER_BLOCK), false, room, rowStarts[i]);
+    }
+    return { rowStarts, columnIndices: room.indices, values: room.counts };
+  }
+
+  append(counts: CountRows): void {
+    this.#recent.clear();
+    const rows = counts.rowStarts.length - 1;
+    for (let row = 0; row < rows;) {
+      const [number, filled] = [Math.floor(this.rows / ROWS_PER_BLOCK), this.rows % ROWS_PER_BLOCK];
+      const length = Math.min(rows - row, ROWS_PER_BLOCK - filled);
+      const lists = Array.from({ length }, () => listAt(counts, row++));
+      const block = encodeBlock(lists, false);
+      const earlier = filled > 0 && listsIn(this.#blocks.get("counts", number));
+      this.#blocks.put("counts", number, earlier ? blockOf([...earlier, ...listsIn(block)]) : block);
+      this.rows += length;
+    }
+  }
+
+  erase(rows: Iterable<number>): void {
+    this.#recent.clear();
+    for (const [number, members] of groupBy(rows, (row) => Math.floor(row / ROWS_PER_BLOCK))) {
+      const lists = listsIn(this.#blocks.get("counts", number));
+      for (const row of members) lists[row % ROWS_PER_BLOCK] = NO_BYTES;
+      this.#blocks.put("counts", number, blockOf(lists));
+    }
+  }
+}

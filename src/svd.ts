@@ -1,0 +1,9 @@
+// The entry point latent-lsa/svd: the solver by itself, which loads no SQLite.
+import "./linalg/kernels/node-host.js";
+
+export { type ErrorCode, LatentError } from "./errors.js";
+export type { CsrMatrix } from "./linalg/matrix/csr.js";
+export type { DenseMatrix } from "./linalg/matrix/dense.js";
+export type { Svd, SvdOptions } from "./linalg/svd/options.js";
+export { truncatedSvd } from "./linalg/svd/truncated.js";
+export type { Progress } from "./progress.js";
