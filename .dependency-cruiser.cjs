@@ -22,7 +22,7 @@ const layers = {
   export: [...reading, "topics", "predict", "sources", "outputs"],
   jobs: [...reading, ...features, "sync", "site", "export", "sources", "store", "workers"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
-  explorer: ["corpus", "search"],
+  explorer: ["corpus", "search", "topics"],
   cli: [
     ...reading,
     ...features,
