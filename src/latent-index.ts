@@ -37,7 +37,7 @@ import type { Query } from "./sources/queries.js";
 import { IN_MEMORY } from "./store/connection.js";
 import { FORMAT_VERSION } from "./store/schema.js";
 import type { StoredIndex } from "./store/stored-index.js";
-import { checkUpdate, type DocumentUpdate, type NewDocuments } from "./sync/add.js";
+import { asGiven, checkUpdate, type DocumentUpdate, type NewDocuments } from "./sync/add.js";
 import type { Removal } from "./sync/remove.js";
 import type { WriteReport } from "./sync/settle.js";
 import type { SourceChanges } from "./sync/survey.js";
@@ -118,7 +118,7 @@ export class LatentIndex<Fields extends object = Metadata> {
       }
       index.#read(() => undefined);
     } catch (error) {
-      index.close();
+      await index.close();
       throw error;
     }
     return index;
@@ -129,15 +129,15 @@ export class LatentIndex<Fields extends object = Metadata> {
     documents: NewDocuments<Fields>,
     options: WriteOptions & BorrowOptions = {},
   ): Promise<WriteReport> {
-    const checked = checkOptions(options, ADD_OPTIONS);
-    return this.#write((writer) => writer.add(documents, checked));
+    const [checked, given] = [checkOptions(options, ADD_OPTIONS), asGiven(documents)];
+    return this.#write(checked, (writer) => writer.add(given, checked));
   }
 
   /** Changes some metadata, the title or the text of a document that was added, and keeps the rest. */
   async update(id: string, update: DocumentUpdate<Fields>, options: JobOptions = {}): Promise<WriteReport> {
     const checked = checkOptions(options, JOB_OPTIONS);
     const change = { kind: "update", id: String(id), update: checkUpdate(update) } as const;
-    return this.#write((writer) => writer.write(change, checked));
+    return this.#write(checked, (writer) => writer.write(change, checked));
   }
 
   /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
@@ -147,7 +147,7 @@ export class LatentIndex<Fields extends object = Metadata> {
         ? { ids: [what].flat() as string[] }
         : checkOptions(what as Removal, optionNames("ids", "sources"));
     const checked = checkOptions(options, WRITE_OPTIONS);
-    return this.#write((writer) => writer.write({ ...removal, kind: "remove" }, checked));
+    return this.#write(checked, (writer) => writer.write({ ...removal, kind: "remove" }, checked));
   }
 
   /** Adds, updates and removes documents until those of these files, folders and globs are as on disk. By default, of all stored ones. */
@@ -157,7 +157,7 @@ export class LatentIndex<Fields extends object = Metadata> {
   ): Promise<SyncReport> {
     const checked = checkOptions(options, SYNC_OPTIONS);
     const change = { kind: "sync", inputs: inputs === undefined ? undefined : [inputs].flat() } as const;
-    return this.#write((writer) => writer.write(change, checked)) as Promise<SyncReport>;
+    return this.#write(checked, (writer) => writer.write(change, checked)) as Promise<SyncReport>;
   }
 
   /** The files of the stored sources that a sync would find to be new, changed or gone. */
@@ -181,7 +181,7 @@ export class LatentIndex<Fields extends object = Metadata> {
   /** Fits the model again from the stored text, with any new settings. That leaves a borrowed space. */
   async refit(options: WriteOptions = {}): Promise<WriteReport> {
     const checked = checkOptions(options, WRITE_OPTIONS);
-    return this.#write((writer) => writer.write({ kind: "refit" }, checked));
+    return this.#write(checked, (writer) => writer.write({ kind: "refit" }, checked));
   }
 
   /** Resolves when every write has ended, and any refit in the background. It rejects if that has failed. */
@@ -340,17 +340,16 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#run("check", [], checkOptions(options, LINKS));
   }
 
-  /** The calls that have been asked for still finish, and so does a file's refit in the background. */
-  close(): void {
+  /** Takes no further call. It resolves when the writes that have been asked for have ended, and a file's refit in the background. */
+  async close(): Promise<void> {
     this.#closing.abort();
     this.#reader.close();
     if (this.path !== IN_MEMORY) this.#index.session.close();
-    void this.#lastTurn.then(async () => {
-      if (this.path === IN_MEMORY) this.#writer?.stopRefit();
-      await this.#drain();
-      this.#writer?.close();
-      this.#index.session.close();
-    });
+    await this.#lastTurn;
+    if (this.path === IN_MEMORY) this.#writer?.stopRefit();
+    await this.#drain();
+    this.#writer?.close();
+    this.#index.session.close();
   }
 
   async #upgrade(signal: AbortSignal | undefined): Promise<void> {
@@ -380,16 +379,18 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#reader.run(name, values, links ?? {});
   }
 
-  #write(task: (writer: Writer) => Promise<WriteReport>): Promise<WriteReport> {
+  /** An abort ends the wait for a turn at once. After that the write itself must say whether it was in time. */
+  async #write({ signal }: Links, task: (writer: Writer) => Promise<WriteReport>): Promise<WriteReport> {
     this.#ensureOpen();
-    return this.#inTurn(async () => {
-      this.#writer ??= new (await import("./jobs/writer.js")).Writer(
-        this.#index,
-        this.#isInBackground,
-        (other) => this.#inTurn(other),
+    const wait = untilAborted(this.#lastTurn, signal);
+    const turn = this.#inTurn(async () => {
+      const { Writer } = await import("./jobs/writer.js");
+      return task(
+        (this.#writer ??= new Writer(this.#index, this.#isInBackground, (other) => this.#inTurn(other))),
       );
-      return task(this.#writer);
     });
+    await wait;
+    return turn;
   }
 
   #inTurn<Value>(task: () => Promise<Value>): Promise<Value> {

@@ -111,8 +111,7 @@ export async function live({ corpus }) {
     isDue ? "" : "no refit fell due",
   );
   printRow("  the longest of those adds", duration(longest));
-  index.close();
-  await index.idle();
+  await index.close();
 }
 
 /** The same writes on a whole large corpus, and on a small part of it. */
@@ -133,6 +132,5 @@ export async function steady({ corpus }) {
     const [whole, part] = await timeWrites(count, ...indexes.map((index) => (i) => write(index, i)));
     report(work, whole, `at ${DOCUMENTS}`, part);
   }
-  for (const index of indexes) index.close();
-  await Promise.all(indexes.map((index) => index.idle()));
+  await Promise.all(indexes.map((index) => index.close()));
 }

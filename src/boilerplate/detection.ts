@@ -45,16 +45,36 @@ export function segmentKeys(parts: readonly SegmentedRows[]): Int32Array {
   return keys;
 }
 
-/** The uses of each key that a corpus of so many passages has often enough for it to be boilerplate. Sorts the keys. */
-export function frequentSegments(keys: Int32Array, passages: number): Map<number, number> {
+/** The slot of a key in a table of 2^`bits`, by Fibonacci hashing. */
+const slotOf = (key: number, bits: number): number => Math.imul(key, 0x9e3779b1) >>> (32 - bits);
+
+/** The uses of each key that a corpus of so many passages has often enough for it to be boilerplate. Uses the keys up. */
+export function frequentSegments(all: Int32Array, passages: number): Map<number, number> {
   const needed = neededSupport(passages);
   const uses = new Map<number, number>();
-  keys.sort();
+  // Most keys are used once. A count-min sketch rules those out, which leaves few to sort.
+  const bits = Math.min(30, 33 - Math.clz32(all.length));
+  const sketch = new Uint8ClampedArray(2 ** bits);
+  let kept = 0;
+  for (let at = 0; at < all.length; at++) sketch[slotOf(all[at], bits)]++;
+  for (let at = 0; at < all.length; at++) if (sketch[slotOf(all[at], bits)] >= needed) all[kept++] = all[at];
+  const keys = all.subarray(0, kept).sort();
   for (let first = 0, end = 0; first < keys.length; first = end) {
     while (end < keys.length && keys[end] === keys[first]) end++;
     if (end - first >= needed) uses.set(keys[first], end - first);
   }
   return uses;
+}
+
+const FILTER_BITS = 18;
+const filters = new WeakMap<object, Uint8Array>();
+
+/** Returns the uses of a key, or 0. A Bloom filter spares most keys the look into the map, which is several times as slow. */
+export function usesAmong(frequent: ReadonlyMap<number, number>): (key: number) => number {
+  const filter = filters.get(frequent) ?? new Uint8Array(2 ** FILTER_BITS);
+  if (!filters.has(frequent)) for (const key of frequent.keys()) filter[slotOf(key, FILTER_BITS)] = 1;
+  filters.set(frequent, filter);
+  return (key) => (filter[slotOf(key, FILTER_BITS)] === 0 ? 0 : (frequent.get(key) ?? 0));
 }
 
 export function eachDocument(
@@ -85,9 +105,9 @@ export function tallyRuns(
   documents: number,
 ): Map<number, RunTally> {
   const { segments, segmentStarts } = part;
-  const uses = new Int32Array(segments.length / SEGMENT_SIZE);
+  const [uses, usesOf] = [new Int32Array(segments.length / SEGMENT_SIZE), usesAmong(frequent)];
   for (let at = 0; at < uses.length; at++)
-    uses[at] = isEdge(segments, at) ? documents : (frequent.get(segments[SEGMENT_SIZE * at + KEY]) ?? 0);
+    uses[at] = isEdge(segments, at) ? documents : usesOf(segments[SEGMENT_SIZE * at + KEY]);
   const tallies = new Map<number, RunTally & { lastVoter: number }>();
   const templateUses = TEMPLATE_SHARE * documents;
   let row = 0;

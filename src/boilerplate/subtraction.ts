@@ -4,7 +4,7 @@ import { mergeMaps } from "../merge.js";
 import { MUTED, setFlags, TITLE_TOKEN } from "../terms/token.js";
 import { hashOf } from "../text/hash.js";
 import { addressesAndNotices } from "./addresses.js";
-import { eachDocument, type SegmentedRows } from "./detection.js";
+import { eachDocument, type SegmentedRows, usesAmong } from "./detection.js";
 import { END, isEdge, KEY, lettersOf, markBoilerplate, SEGMENT_SIZE, START } from "./runs.js";
 import { eachSegment } from "./segments.js";
 
@@ -75,7 +75,8 @@ export function subtractBoilerplate(
 
   const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
   const field = (segment: number, place: number): number => segments[SEGMENT_SIZE * segment + place];
-  const mayRecur = (segment: number): boolean => frequent?.has(field(segment, KEY)) ?? true;
+  const usesOf = frequent && usesAmong(frequent);
+  const mayRecur = (segment: number): boolean => !usesOf || usesOf(field(segment, KEY)) > 0;
   const isMuted = (segment: number): boolean => marks[segment] === 1 && !isEdge(segments, segment);
   eachDocument(part, (first, end) =>
     markBoilerplate(segments, [segmentStarts[first], segmentStarts[end]], runs, marks, mayRecur),

@@ -50,7 +50,7 @@ export async function withIndex<Flags extends IndexFlags, Result>(
   try {
     return await job(index, { ...flags, db: undefined, json: undefined });
   } finally {
-    index.close();
+    await index.close();
   }
 }
 

@@ -74,19 +74,19 @@ export function parseCondition(text: string, isField: (name: string) => boolean)
 
   function comparison([head, field, operator]: RegExpExecArray): Comparison {
     rest = rest.slice(head.length);
-    const quoted = QUOTED.exec(rest);
-    const typed = quoted?.[0] ?? rest.slice(0, bareLength());
+    const inQuotes = QUOTED.exec(rest);
+    const typed = inQuotes?.[0] ?? rest.slice(0, bareLength());
     rest = rest.slice(typed.length);
-    const value = quoted
-      ? (quoted[1]?.replaceAll('""', '"') ?? quoted[2].replaceAll("''", "'"))
+    const value = inQuotes
+      ? (inQuotes[1]?.replaceAll('""', '"') ?? inQuotes[2].replaceAll("''", "'"))
       : typed.trim();
-    if (value === "" && !quoted) throw malformedCondition(text);
+    if (value === "" && !inQuotes) throw malformedCondition(text);
     return {
       field: field.trim(),
       operator,
       value,
-      isQuoted: !!quoted,
-      isDoubtful: !quoted && isDoubtful(value),
+      isQuoted: !!inQuotes,
+      isDoubtful: !inQuotes && isDoubtful(value),
     };
   }
 
@@ -126,7 +126,12 @@ export function comparisonsIn(condition: Condition): Comparison[] {
 /** Writes a comparison. The value is quoted only if it would otherwise be read as part of the syntax. */
 export function comparisonOf(field: string, operator: string, value: string): string {
   const needsQuotes = /^["'“„‘«]|["”]$|[=<>~()]|&&|\|\||\s(?:AND|OR|NOT)\b/.test(value);
-  return field + operator + (needsQuotes ? `"${value.replaceAll('"', '""')}"` : value.trim());
+  return field + operator + (needsQuotes ? quoted(value) : value.trim());
+}
+
+/** A value that is to be taken exactly. */
+export function quoted(value: string): string {
+  return `"${value.replaceAll('"', '""')}"`;
 }
 
 export interface EmptyFilter {

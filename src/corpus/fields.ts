@@ -71,6 +71,13 @@ function valuesOf(snapshot: Snapshot, wanted: string, reading: Reading): Column[
   });
 }
 
+/** A column with only some of its documents. */
+export function within({ name, values }: Column, keys: Iterable<number>): Column {
+  const kept = new Map<number, readonly string[]>();
+  for (const key of keys) if (values.has(key)) kept.set(key, values.get(key) as readonly string[]);
+  return { name, values: kept };
+}
+
 /** A field by its exact name. It has no values if no document has it. */
 export function exactColumn(snapshot: Snapshot, name: string): Column {
   return { name, values: valuesOf(snapshot, name, "exact") };

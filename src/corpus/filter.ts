@@ -130,6 +130,14 @@ export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) 
   return tests.length > 1 ? (key) => tests.every((test) => test(key)) : tests.at(0);
 }
 
+/** The test of just the conditions that are objects. Those may keep a user to their own documents. */
+export function scopeOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
+  return filterOf(
+    snapshot,
+    listOf(where).filter((condition) => typeof condition !== "string"),
+  );
+}
+
 /** The numbers of the whole documents that meet the conditions; undefined if there are no conditions. */
 export function documentsMeeting(snapshot: Snapshot, where: Where = []): number[] | undefined {
   const passes = filterOf(snapshot, where);

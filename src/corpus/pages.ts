@@ -6,7 +6,7 @@ import { optionNames, stringList, wholeNumber } from "../options.js";
 import { asNumber } from "../text/numbers.js";
 import { kindOf, timeReader } from "./column-values.js";
 import { type FieldValue, tally } from "./field-values.js";
-import { findColumn, plain } from "./fields.js";
+import { findColumn, plain, within } from "./fields.js";
 import type { Where } from "./filter.js";
 import { DEFAULT_LIMIT } from "./options.js";
 import type { Snapshot } from "./snapshot.js";
@@ -44,7 +44,7 @@ export function facetsOf(snapshot: Snapshot, fields: readonly string[], keys: re
 export const sortedField = (sort: string): string => sort.replace(/^-/, "");
 
 /**
- * Sorts documents by a field: as numbers, as dates or as text, whichever most of its values are. A list goes by its first value
+ * Sorts documents by a field: as numbers, as dates or as text, whichever most of their values are. A list goes by its first value
  * in that order, and documents without such a value come last. Returns the groups of equals, each in the order that was given.
  */
 export function sortedGroups(snapshot: Snapshot, sort: string, keys: readonly number[]): number[][] {
@@ -52,8 +52,8 @@ export function sortedGroups(snapshot: Snapshot, sort: string, keys: readonly nu
     throw invalidOption(
       `${mention("sort")} must name one field, with a minus before it for descending order.`,
     );
-  const column = findColumn(snapshot, sortedField(sort));
-  const kind = snapshot.remember(`kind ${column.name}`, () => kindOf(column));
+  const column = within(findColumn(snapshot, sortedField(sort)), keys);
+  const kind = kindOf(column);
   const read = kind === "number" ? asNumber : kind === "date" ? timeReader(column) : plain;
   const direction = sort.startsWith("-") ? -1 : 1;
   const compare = (a: number | string, b: number | string): number =>

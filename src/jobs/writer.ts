@@ -148,6 +148,7 @@ export class Writer {
     try {
       await this.#worker().run("warmUp", []);
       await this.#inTurn(() => this.#writeAtLength({ kind: "upkeep" }, { threads: 1 }));
+      this.#failure = undefined;
     } catch (error) {
       this.#fail(error);
     }

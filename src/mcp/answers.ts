@@ -173,7 +173,9 @@ export async function readAnswer(
   }: { readonly id: string; readonly line?: number; readonly start?: number; readonly end?: number },
 ): Promise<Answer> {
   const isByOffset = start !== undefined || end !== undefined;
-  const found = index.show(line === undefined || isByOffset ? id : `${id}:${line}`, { start, end });
+  // A record is one passage, and has no lines to choose from.
+  const isWhole = line === undefined || isByOffset || index.show(id, { end: 0 }).path === undefined;
+  const found = index.show(isWhole ? id : `${id}:${line}`, { start, end });
   const from = found.start ?? 0;
   const lines = await ownLines(
     index.show(found.id),

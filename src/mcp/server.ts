@@ -27,7 +27,10 @@ const offset = (what: string): z.ZodOptional<z.ZodNumber> =>
   z.number().int().min(0).optional().describe(what);
 const id = z.string().min(1).max(4096);
 const where = z
-  .union([z.string(), z.array(z.string()).max(20)])
+  .union(
+    [z.string(), z.array(z.string()).max(20)],
+    'Give a condition as text, such as "year>=2020", or a list of them',
+  )
   .optional()
   .describe('Conditions that must all hold, such as "year>=2020", "tags=travel" or "id~notes/2024/*"');
 

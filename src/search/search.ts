@@ -138,7 +138,7 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
   const asked = oneOf("mode", options.mode ?? DEFAULT_MODE, MODES);
   const parsed = options.plain
     ? plainQuery(checkQuery(typed))
-    : parseQuery(checkQuery(typed), usageIn(snapshot));
+    : parseQuery(checkQuery(typed), usageIn(snapshot, options.where ?? []));
   const { text, alternatives } = parsed;
   const passes = filterOf(snapshot, [options.where ?? [], parsed.conditions].flat());
   const phrases = parsed.required

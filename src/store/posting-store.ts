@@ -10,7 +10,16 @@ import type { Counts } from "../terms/counts.js";
 import { type BlockStore, groupBy } from "./blocks.js";
 import type { CountStore } from "./count-store.js";
 import { invert } from "./inversion.js";
-import { blockOf, decodeLists, encodePostings, listIn, listsIn, NO_BYTES, sliceOf } from "./lists.js";
+import {
+  blockOf,
+  cutPostings,
+  decodeLists,
+  encodePostings,
+  listIn,
+  listsIn,
+  NO_BYTES,
+  sliceOf,
+} from "./lists.js";
 import type { Recent } from "./recent.js";
 import { RecordArray } from "./record-array.js";
 
@@ -74,7 +83,7 @@ export class PostingStore {
     let bucket = 0;
     for (const block of invert(counts, this.#buckets)) {
       const cut = (bytes: Uint8Array, place: number): Uint8Array =>
-        this.#cutChunks(bucket + place * this.#buckets, [bytes], directory);
+        this.#cutChunks(bucket + place * this.#buckets, bytes, directory);
       // A posting takes at least two bytes.
       const isShort = block.length < 2 * CHUNK_POSTINGS;
       this.#blocks.put("postings", bucket, isShort ? block : blockOf(listsIn(block).map(cut)));
@@ -93,9 +102,10 @@ export class PostingStore {
   mergePending(): void {
     const pending = this.#pendingPairs();
     const directory: number[] = [];
-    this.#editBuckets(pending.keys(), (term, bytes) =>
-      this.#cutChunks(term, [bytes, encodePostings(listOfPairs(pending.get(term) as number[]))], directory),
-    );
+    this.#editBuckets(pending.keys(), (term, bytes) => {
+      const joined = decodeLists([bytes, encodePostings(listOfPairs(pending.get(term) as number[]))], true);
+      return this.#cutChunks(term, encodePostings(joined), directory);
+    });
     this.directory.append(new Uint32Array(directory));
     [this.#postedRows, this.#pendingEntries] = [this.#counts.rows, 0];
     this.#pending = this.#chunks = undefined;
@@ -132,17 +142,15 @@ export class PostingStore {
     }
   }
 
-  /** Joins some lists, writes all the whole chunks that they make, and returns the rest. `directory` gains those chunks. */
-  #cutChunks(term: number, lists: readonly Uint8Array[], directory: number[]): Uint8Array {
-    if (lists.length === 1 && lists[0].length < 2 * CHUNK_POSTINGS) return lists[0];
-    const list = decodeLists(lists, true);
-    let start = 0;
-    for (; start + CHUNK_POSTINGS <= list.indices.length; start += CHUNK_POSTINGS) {
-      const chunk = encodePostings(sliceOf(list, start, start + CHUNK_POSTINGS));
-      this.#blocks.put("posting-chunks", this.directory.length + directory.length / 2, chunk);
-      directory.push(term, list.indices[start + CHUNK_POSTINGS - 1]);
+  /** Writes all the whole chunks that a list makes, and returns the rest. `directory` gains those chunks. */
+  #cutChunks(term: number, list: Uint8Array, directory: number[]): Uint8Array {
+    if (list.length < 2 * CHUNK_POSTINGS) return list;
+    const pieces = cutPostings(list, CHUNK_POSTINGS);
+    for (const { bytes, lastRow } of pieces.slice(0, -1)) {
+      this.#blocks.put("posting-chunks", this.directory.length + directory.length / 2, bytes);
+      directory.push(term, lastRow);
     }
-    return encodePostings(sliceOf(list, start, list.indices.length));
+    return pieces[pieces.length - 1].bytes;
   }
 
   #chunksOf(term: number): readonly { number: number; lastRow: number }[] {

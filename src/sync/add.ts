@@ -54,6 +54,15 @@ function contentOf(document: NewDocument<object>, name: string): DocumentContent
   }
 }
 
+/** A copy of a short array as it is now, since its caller may reuse its objects before the write has its turn. */
+export function asGiven(documents: NewDocuments<object>): NewDocuments<object> {
+  if (!Array.isArray(documents) || documents.length > BATCH.documents) return documents;
+  return (documents as NewDocument<object>[]).map((document, i) => {
+    const { id, title, text, metadata } = contentOf(document, `Document number ${i + 1}`);
+    return { id, title, text, metadata: JSON.parse(metadata) as object };
+  });
+}
+
 /** Checks a program's documents as they come. It yields the full batches, and returns the last. */
 export async function* inBatches(
   documents: NewDocuments<object>,

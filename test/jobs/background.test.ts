@@ -132,6 +132,21 @@ test("an abort ends a write whose source has stalled, and an aborted export writ
   expect([index.info().documents, existsSync(join(folder, "a.csv"))]).toEqual([1200, false]);
 });
 
+test("a write takes its documents as they were at the call, leaves the queue on an abort, and is awaited by close", async () => {
+  const index = await indexOf(FITTED, {}, join(scratch(), "a.db"));
+  const [metadata, controller, order] = [{}, new AbortController(), []];
+  void index.refit().then(() => order.push("refitted"));
+  for (const tenant of ["a", "b"])
+    void index.add([{ id: tenant, text: "ship", metadata: Object.assign(metadata, { tenant }) }]);
+  index.remove("a", { signal: controller.signal }).catch(() => order.push("aborted"));
+  controller.abort();
+  await index.close();
+  expect([order, (await openIndex(index.path)).show("a").metadata]).toEqual([
+    ["aborted", "refitted"],
+    { tenant: "a" },
+  ]);
+});
+
 test("a job that reads on and on lets a write in, and answers for one version", async () => {
   const folder = scratch();
   const index = await indexOf(FITTED.slice(0, 90), {}, join(folder, "latent.db"));

@@ -146,6 +146,20 @@ describe("a filter as an object", () => {
     expect(codeOf(() => index.search("ship", { where }))).toBe("INVALID_OPTION");
   });
 
+  test("gives the documents that it keeps out no say in a sort, or in what a query means", async () => {
+    const own = ["9", "10", "100"].map((ticket) => ({
+      id: ticket,
+      text: "ship",
+      ticket,
+      status: "reopened",
+      tenant: "a",
+    }));
+    const others = [..."wxyz"].map((id) => ({ id, text: "ship", ticket: id, status: "open", tenant: "b" }));
+    const [index, where] = [await indexOf([...own, ...others]), { tenant: "a" }];
+    expect(listed(index, { where, sort: "ticket" })).toEqual(["9", "10", "100"]);
+    expect(index.search("status:open", { where })).toMatchObject({ total: 3, conditions: ["status~*open*"] });
+  });
+
   test("lets no query show the values of the documents that it keeps out", async () => {
     const index = await withValues(["mine", "secret"]);
     expect(JSON.stringify(index.search("ship value:secre7", { where: { value: "mine" } }))).not.toContain(

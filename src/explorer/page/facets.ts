@@ -1,4 +1,4 @@
-import { comparisonOf } from "../../corpus/conditions.js";
+import { quoted } from "../../corpus/conditions.js";
 import type { Facets } from "../../index.js";
 import { isFilterable } from "./conditions.js";
 import { h } from "./dom.js";
@@ -19,7 +19,7 @@ export function facetRows(facets: Facets, total: number, choose: (condition: str
       ({ value, documents }) => documents < total && value.length <= LONGEST_VALUE,
     );
     const buttons = groups.slice(0, MOST_VALUES).map(({ value, documents }) => {
-      const onclick = (): void => choose(comparisonOf(field, "=", value));
+      const onclick = (): void => choose(`${field}=${quoted(value)}`);
       const title = `Keep only this ${field}`;
       return h(
         "button",

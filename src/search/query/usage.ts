@@ -1,7 +1,8 @@
 // How the corpus itself writes things, which tells a query's operators from its text.
 import { kindOf } from "../../corpus/column-values.js";
 import { comparisonOf } from "../../corpus/conditions.js";
-import { columnOf, fieldNames, plain } from "../../corpus/fields.js";
+import { columnOf, fieldNames, plain, within } from "../../corpus/fields.js";
+import { scopeOf, type Where } from "../../corpus/filter.js";
 import type { Snapshot } from "../../corpus/snapshot.js";
 import type { IndexReader } from "../../model/reader.js";
 import { spelling } from "../../text/folding.js";
@@ -13,11 +14,13 @@ const MOST_READ = 30;
 /** The names that note-taking programs have for a document's id. */
 const ID_NAMES = ["path", "file"];
 
-export function usageIn(snapshot: Snapshot): Usage {
+/** Only the documents in the scope of `where` have a say in what `field:value` means. */
+export function usageIn(snapshot: Snapshot, where?: Where): Usage {
   return {
     isFlag: (word) => isFlag(snapshot.reader, word),
     isIdiom: (operator, word) => isIdiom(snapshot.reader, operator, word),
-    conditionFor: (field, value, isNegated) => conditionFor(snapshot, field, value, isNegated),
+    conditionFor: (field, value, isNegated) =>
+      conditionFor(snapshot, scopeOf(snapshot, where), field, value, isNegated),
   };
 }
 
@@ -49,6 +52,7 @@ function isIdiom(reader: IndexReader, operator: string, word: string): boolean {
 /** `tag:home` asks for that value, if a document has it. Otherwise the value may be part of a text, as in `author:smith`. */
 function conditionFor(
   snapshot: Snapshot,
+  isInScope: ((key: number) => boolean) | undefined,
   typed: string,
   { text }: Operand,
   isNegated: boolean,
@@ -58,7 +62,9 @@ function conditionFor(
   const meant = [name, `${name}s`, ...(ID_NAMES.includes(name) ? ["id"] : [])];
   const field = meant.map((one) => names.find((other) => plain(other) === one)).find(Boolean);
   if (field === undefined) return undefined;
-  const column = columnOf(snapshot, field, "where");
+  const whole = columnOf(snapshot, field, "where");
+  const column = isInScope ? within(whole, [...whole.values.keys()].filter(isInScope)) : whole;
+  if (column.values.size === 0) return undefined;
   const [, comparison, bound] = /^([<>]=?)(.+)/.exec(text) ?? [];
   if (comparison !== undefined) return field + (isNegated ? OPPOSITES[comparison] : comparison) + bound;
   const value = text.replace(/^#/, "");
