@@ -17,17 +17,29 @@ export function byScore(a: Scored, b: Scored): number {
 
 /** The `count` highest scores above `floor`, which is not negative. Best first; equals in order. */
 export function topScores(scores: Float32Array, count: number, floor: number): Scored[] {
-  const wanted = Math.min(count, scores.length);
+  return topOfEachRow(scores, scores.length, count, floor)[0] ?? [];
+}
+
+/** The same for each row of a matrix that has so many columns. */
+export function topOfEachRow(
+  scores: Float32Array,
+  columns: number,
+  count: number,
+  floor: number,
+): Scored[][] {
+  const wanted = Math.min(count, columns);
   if (wanted === 0) return [];
   return withHeap(scores.byteLength + 8 * wanted, (heap) => {
-    const address = heap.copyIn(scores);
+    const copy = new Float32Array(heap.memory.buffer, heap.copyIn(scores), scores.length);
     const keys = heap.allocate(Int32Array, 2 * wanted);
     const values = new Float32Array(keys.buffer, keys.byteOffset, keys.length);
-    heap.kernels.topScores(address, scores.length, floor, wanted, heap.at(keys));
-    const top: Scored[] = [];
-    for (let at = 0; at < keys.length && keys[at + 1] !== 0; at += 2)
-      top.push({ index: ~keys[at], score: values[at + 1] });
-    return top;
+    return Array.from({ length: scores.length / columns }, (_, row) => {
+      heap.kernels.topScores(heap.at(copy, row * columns), columns, floor, wanted, heap.at(keys.fill(0)));
+      const top: Scored[] = [];
+      for (let at = 0; at < keys.length && keys[at + 1] !== 0; at += 2)
+        top.push({ index: ~keys[at], score: values[at + 1] });
+      return top;
+    });
   });
 }
 

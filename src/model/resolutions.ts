@@ -4,6 +4,7 @@ import { roundUp } from "../linalg/kernels/heap.js";
 
 /** A cosine over fewer dimensions than this is mostly chance. */
 const LEAST_DIMENSIONS = 8;
+const VECTORS_PER_SLAB = 32;
 
 export type PerResolution = readonly [number, number, number, number];
 
@@ -34,8 +35,12 @@ export function decoderFor(k: number): (parts: CodeParts<Int8Array>) => Float32A
   const [sizes, ends] = [resolutionsOf(k), codeEnds(k)];
   const step = new Float32Array(1);
   const stepBytes = new Int8Array(step.buffer);
+  let slab = new Float32Array(0);
   return ({ head, tail, rest }) => {
-    const vector = new Float32Array(k);
+    // A buffer of its own would take longer to make than the vector takes to decode.
+    if (slab.length < k) slab = new Float32Array(VECTORS_PER_SLAB * k);
+    const vector = slab.subarray(0, k);
+    slab = slab.subarray(k);
     for (let at = 0; at < 4; at++) stepBytes[at] = rest[at];
     const unit = step[0] / 254;
     for (let r = 0, j = 0; r < 4; r++) {

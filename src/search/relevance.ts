@@ -126,11 +126,11 @@ export class Judge {
     const cosine = least / this.#latentFactor;
     const rough =
       cosine <= 1 + SCAN_ERROR && !this.#probe.isZero ? this.#scanner.scan(this.#probe) : undefined;
-    const rows: number[] = [];
+    const [rows, earners]: [number[], Uint8Array] = [[], this.#earners];
     for (let first = 0, end = 0; first < owners.length; first = end) {
       // Any passage of a document that holds every word is strong, so its passages are judged together.
-      let earns = 0;
-      while (owners[end] === owners[first]) earns |= this.#earners[end++];
+      let earns = earners[end++];
+      while (end < owners.length && owners[end] === owners[first]) earns |= earners[end++];
       for (let row = first; row < end; row++) {
         const gap = rough ? rough[row] - cosine : -1;
         if (

@@ -10,7 +10,15 @@ import type { Bm25 } from "../../corpus/scoring/bm25.js";
 import { isSmall, RANKING } from "../../corpus/scoring/parameters.js";
 import { Probe, similarities, sumOfDirections } from "../../corpus/scoring/probe.js";
 import { SCAN_ERROR, type Scanner } from "../../corpus/scoring/scanner.js";
-import { best, byScore, type Estimates, NO_SCORE, type Scored, topScores } from "../../corpus/top-k.js";
+import {
+  best,
+  byScore,
+  type Estimates,
+  NO_SCORE,
+  type Scored,
+  topOfEachRow,
+  topScores,
+} from "../../corpus/top-k.js";
 import type { IndexReader } from "../../model/reader.js";
 
 export interface HybridScoring {
@@ -98,13 +106,10 @@ function smooth(scanner: Scanner, k: number, top: readonly Scored[]): Scored[] {
     top.map(({ index }) => scanner.vector(index)),
     k,
   );
+  const nearest = topOfEachRow(likeness, top.length, neighbours, NO_SCORE);
   const smoothed = top.map(({ index, score }, i) => {
     let [sum, weights] = [0, 0];
-    for (const neighbour of topScores(
-      likeness.subarray(i * top.length, (i + 1) * top.length),
-      neighbours,
-      NO_SCORE,
-    )) {
+    for (const neighbour of nearest[i]) {
       sum += neighbour.score * top[neighbour.index].score;
       weights += neighbour.score;
     }
