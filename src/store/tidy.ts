@@ -6,6 +6,8 @@ import { scrub } from "./scrub.js";
 
 /** How long to wait for others to close the file: when old text is at stake, and when it is not. */
 const CLOSING_MILLISECONDS = { erasing: 5000, otherwise: 500 };
+/** A longer log is emptied while searches can still go on, since deleting it would hold them up. */
+const FEW_PAGES = 200;
 
 /**
  * Ends a write: folds the log into the file, which overwrites the old text, scrubs the changed pages, and leaves
@@ -25,7 +27,8 @@ export async function tidy(own: Connection, changed: number[] | "all", erases: b
     if (own.db.open) {
       // The last connection to close would fold the log in, and that must not fall to a search.
       own.db.pragma("busy_timeout = 0");
-      await keepTrying(() => checkpoint(own, "FULL"), CLOSING_MILLISECONDS.otherwise);
+      const mode = changed === "all" || changed.length > FEW_PAGES ? "TRUNCATE" : "FULL";
+      await keepTrying(() => checkpoint(own, mode), CLOSING_MILLISECONDS.otherwise);
       if (await keepTrying(attempt(leave), 0)) return true;
     }
     if (
