@@ -2,7 +2,7 @@
 import { worthOf } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import type { Clause } from "../corpus/words/clauses.js";
-import type { CountList, IndexReader } from "../model/reader.js";
+import { type CountList, type IndexReader, rowsAround } from "../model/reader.js";
 import { COUNT, formsIn, IN_HEADING, IN_TITLE } from "../terms/cell.js";
 
 export interface Word {
@@ -18,35 +18,50 @@ function usesIn(cell: number): number {
   return 1 - (1 - RANKING.relevance.firstUse) / count;
 }
 
+/** Up to so many rows, their own counts are less to read than the postings. */
+const FEW_ROWS = 64;
+
+/** Arrays with a number for each row. They serve one query after another, since new ones would cost more than the judging. */
+let scratch = { best: new Float64Array(0), sums: new Float64Array(0), earners: [] as number[] };
+
+/** It is valid until the next is made. */
 export class Earnings {
-  /** 1 for each row that earns anything for the words so far. */
-  readonly earners: Uint8Array;
+  /** The rows that earn anything for the words so far. Some may be listed twice. */
+  readonly earners: number[] = [];
   readonly #reader: IndexReader;
   readonly #clauses: readonly Clause[];
+  readonly #few: Uint32Array | undefined;
   readonly #postings: Map<number, CountList> = new Map();
   /** What each row earns for the word at hand, and the rows for which that is not 0. */
   readonly #best: Float64Array;
-  readonly #rows: number[] = [];
+  #rows: number[] = [];
 
-  constructor(reader: IndexReader, clauses: readonly Clause[]) {
+  /** If it is given the `only` rows that will be asked about, it may know nothing of the others. */
+  constructor(reader: IndexReader, clauses: readonly Clause[], only?: readonly number[]) {
+    const { length } = reader.owners;
     this.#reader = reader;
     this.#clauses = clauses;
-    this.earners = new Uint8Array(reader.owners.length);
-    this.#best = new Float64Array(reader.owners.length);
+    const rows = only && [...new Set(only.flatMap((row) => rowsAround(reader, row)))];
+    this.#few = rows && rows.length <= FEW_ROWS ? Uint32Array.from(rows).sort() : undefined;
+    if (scratch.best.length < length)
+      scratch = { best: new Float64Array(2 * length), sums: new Float64Array(2 * length), earners: [] };
+    for (const row of scratch.earners) scratch.best[row] = scratch.sums[row] = 0;
+    scratch.earners = this.earners;
+    this.#best = scratch.best;
   }
 
-  /** Returns, for a row, the sum of each word's importance times what the row earns for it. A dense sum is faster, and larger. */
-  sum(words: readonly Word[], isDense: boolean): (row: number) => number {
-    const sums: Float64Array | Record<number, number> = isDense ? new Float64Array(this.#best.length) : {};
-    for (const { clause, importance } of words) {
-      if (clause) this.#earn(clause);
-      for (const row of this.#rows.splice(0)) {
-        sums[row] = (sums[row] ?? 0) + importance * this.#best[row];
-        this.earners[row] = 1;
-        this.#best[row] = 0;
-      }
-    }
-    return (row) => sums[row] ?? 0;
+  /** Returns, for a row, the sum of each word's importance times what the row earns for it. It may be called once. */
+  sum(words: readonly Word[]): (row: number) => number {
+    const { sums } = scratch;
+    for (const word of words) this.#visit(word, (row, earned) => (sums[row] += earned));
+    return (row) => sums[row];
+  }
+
+  /** The same for one word by itself. */
+  of(word: Word): (row: number) => number {
+    const own = new Map<number, number>();
+    this.#visit(word, (row, earned) => own.set(row, earned));
+    return (row) => own.get(row) ?? 0;
   }
 
   /** Returns a test of whether a document holds each of these words itself, or an inflection of it, in any of its passages. */
@@ -66,7 +81,16 @@ export class Earnings {
       keys = held;
     }
     const holders = keys as Set<number>;
-    return (key) => holders.has(key);
+    return (key) => holders.size > 0 && holders.has(key);
+  }
+
+  #visit({ clause, importance }: Word, visit: (row: number, earned: number) => void): void {
+    if (clause) this.#earn(clause);
+    for (const row of this.#rows) {
+      visit(row, importance * this.#best[row]);
+      this.#best[row] = 0;
+    }
+    this.#rows = [];
   }
 
   /** A row earns for its best match of a word. A name that it holds, such as 25,000 in 25000, answers for the words in it. */
@@ -93,13 +117,24 @@ export class Earnings {
 
   #offer(row: number, earned: number): void {
     if (earned <= this.#best[row]) return;
-    if (this.#best[row] === 0) this.#rows.push(row);
+    if (this.#best[row] === 0) {
+      this.#rows.push(row);
+      if (scratch.sums[row] === 0) this.earners.push(row);
+    }
     this.#best[row] = earned;
   }
 
   #postingsOf(term: number): CountList {
-    const postings = this.#postings.get(term) ?? this.#reader.postings(term);
-    this.#postings.set(term, postings);
-    return postings;
+    if (!this.#postings.has(term)) {
+      const cellOf = (row: number): number | undefined => this.#reader.cell(row, term);
+      const indices = this.#few?.filter((row) => cellOf(row) !== undefined);
+      this.#postings.set(
+        term,
+        indices
+          ? { indices, counts: indices.map((row) => cellOf(row) as number) }
+          : this.#reader.postings(term),
+      );
+    }
+    return this.#postings.get(term) as CountList;
   }
 }

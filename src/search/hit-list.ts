@@ -8,7 +8,8 @@ import type { Judge } from "./relevance.js";
 export interface Search {
   readonly reader: IndexReader;
   readonly ranking: Ranking;
-  readonly judge: Pick<Judge, "of" | "rowsReaching">;
+  /** Gives the judge of the rows. It may be told the only ones that it will be asked about. */
+  readonly judge: (only?: readonly number[]) => Pick<Judge, "of" | "rowsReaching">;
   /** Whether a row meets the conditions, and may meet the demands. */
   readonly allows: Admission["allows"];
   readonly demands: Demands | undefined;
@@ -54,7 +55,7 @@ export class HitList {
   }
 
   get #relevantRows(): ReadonlySet<number> {
-    return (this.#relevant ??= new Set(this.#search.judge.rowsReaching(this.#least)));
+    return (this.#relevant ??= this.#search.judge().rowsReaching(this.#least));
   }
 
   /** The first rows of the documents that are allowed, and have a passage that is relevant enough. */
@@ -63,7 +64,7 @@ export class HitList {
     const { owners } = reader;
     const firstRows: number[] = [];
     let latest = 0;
-    for (let row of this.#relevantRows) {
+    for (let row of new Uint32Array([...this.#relevantRows]).sort()) {
       if (owners[row] === latest || !(allows?.(row) ?? true)) continue;
       for (latest = owners[row]; owners[row - 1] === latest;) row--;
       firstRows.push(row);

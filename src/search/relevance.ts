@@ -12,7 +12,7 @@ import { RANKING } from "../corpus/scoring/parameters.js";
 import { Probe } from "../corpus/scoring/probe.js";
 import { SCAN_ERROR, type Scanner } from "../corpus/scoring/scanner.js";
 import { holdersOf } from "../corpus/words/clauses.js";
-import type { IndexReader } from "../model/reader.js";
+import { type IndexReader, rowsAround } from "../model/reader.js";
 import { USUAL_DIMENSIONS } from "../model/settings.js";
 import { Earnings, type Word } from "./earnings.js";
 import type { Mode } from "./options.js";
@@ -71,9 +71,15 @@ export class Judge {
   readonly #needs: Need[];
   /** For each group of alternatives, the needs of each. */
   readonly #groups: Need[][][];
-  readonly #earners: Uint8Array;
+  readonly #earners: readonly number[];
 
-  constructor(reader: IndexReader, scanner: Scanner, { query, mode, vector, alternatives }: Asked) {
+  /** It is cheaper if it is told the `only` rows that it will be asked about. It is valid until the next is made. */
+  constructor(
+    reader: IndexReader,
+    scanner: Scanner,
+    { query, mode, vector, alternatives }: Asked,
+    only?: readonly number[],
+  ) {
     const words = wordsOf(reader, query);
     const isPlaced = ({ clause }: Word): boolean =>
       clause?.lookups.some(({ term }) => term < reader.modelTerms) ?? false;
@@ -95,20 +101,15 @@ export class Judge {
       ),
     );
     const optional = new Set(groups.flat(2));
-    const earnings = new Earnings(reader, query.clauses);
-    const needOf = (some: readonly Word[], isDense: boolean): Need => ({
+    const earnings = new Earnings(reader, query.clauses, only);
+    const needOf = (some: readonly Word[], covered: Need["covered"]): Need => ({
       importance: importanceOf(some),
-      covered: earnings.sum(some, isDense),
+      covered,
       isIn: earnings.holdingAll(some),
     });
-    const needs = new Map(Array.from(optional, (word) => [word, needOf([word], false)]));
-    this.#needs = [
-      needOf(
-        words.filter((word) => !optional.has(word)),
-        true,
-      ),
-      ...needs.values(),
-    ];
+    const needs = new Map(Array.from(optional, (word) => [word, needOf([word], earnings.of(word))]));
+    const required = words.filter((word) => !optional.has(word));
+    this.#needs = [needOf(required, earnings.sum(required)), ...needs.values()];
     this.#groups = groups.map((group) =>
       group.map((choice) => choice.map((word) => needs.get(word) as Need)),
     );
@@ -120,26 +121,25 @@ export class Judge {
     return { relevance, weak: relevance < RANKING.relevance.weak };
   }
 
-  /** The rows whose relevance is at least this, which is above 0. They come in order. It uses up the scanner's scores. */
-  rowsReaching(least: number): number[] {
+  /** The rows whose relevance is at least this, which is above 0. It uses up the scanner's scores. */
+  rowsReaching(least: number): Set<number> {
     const { owners } = this.#reader;
     const cosine = least / this.#latentFactor;
-    const rough =
-      cosine <= 1 + SCAN_ERROR && !this.#probe.isZero ? this.#scanner.scan(this.#probe) : undefined;
-    const [rows, earners]: [number[], Uint8Array] = [[], this.#earners];
-    for (let first = 0, end = 0; first < owners.length; first = end) {
+    const rows = new Set<number>();
+    const judged = new Set<number>();
+    for (const row of this.#earners) {
+      const isWhole = owners[row - 1] !== owners[row] && owners[row + 1] !== owners[row];
+      if (isWhole && this.#byWords(row) >= least) rows.add(row);
+      if (isWhole || judged.has(owners[row])) continue;
       // Any passage of a document that holds every word is strong, so its passages are judged together.
-      let earns = earners[end++];
-      while (end < owners.length && owners[end] === owners[first]) earns |= earners[end++];
-      for (let row = first; row < end; row++) {
-        const gap = rough ? rough[row] - cosine : -1;
-        if (
-          gap > SCAN_ERROR ||
-          (earns && this.#byWords(row) >= least) ||
-          (gap >= -SCAN_ERROR && this.#byMeaning(row) >= least)
-        )
-          rows.push(row);
-      }
+      judged.add(owners[row]);
+      for (const other of rowsAround(this.#reader, row)) if (this.#byWords(other) >= least) rows.add(other);
+    }
+    if (cosine > 1 + SCAN_ERROR || this.#probe.isZero) return rows;
+    const rough = this.#scanner.scan(this.#probe);
+    for (let row = 0; row < rough.length; row++) {
+      if (rough[row] < cosine - SCAN_ERROR || rows.has(row) || owners[row] === 0) continue;
+      if (rough[row] > cosine + SCAN_ERROR || this.#byMeaning(row) >= least) rows.add(row);
     }
     return rows;
   }

@@ -124,10 +124,10 @@ function listing({ reader }: Snapshot, rows: readonly number[]): Pick<Search, "r
       keyword: () => 0,
       standIn: (row) => row,
     },
-    judge: {
+    judge: () => ({
       of: () => ({ relevance: 1, weak: false }),
-      rowsReaching: () => rows.flatMap((row) => rowsAround(reader, row)),
-    },
+      rowsReaching: () => new Set(rows.flatMap((row) => rowsAround(reader, row))),
+    }),
   };
 }
 
@@ -171,12 +171,13 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
   ];
   const ranking = rank(reader, snapshot.scanner, { query, mode, favourites, lendsTerms });
   let own: Judge | undefined;
-  const judged = (): Judge =>
-    (own ??= new Judge(reader, snapshot.scanner, { query, mode, vector: ranking.vector, alternatives }));
-  const judge: Search["judge"] = {
-    of: (row) => judged().of(row),
-    rowsReaching: (least) => judged().rowsReaching(least),
-  };
+  const judge = (only?: readonly number[]): Judge =>
+    (own ??= new Judge(
+      reader,
+      snapshot.scanner,
+      { query, mode, vector: ranking.vector, alternatives },
+      only,
+    ));
   return { query, parsed, search: { reader, ranking, judge, allows, demands, passages } };
 }
 
@@ -222,13 +223,15 @@ export function search(
   const { sort, facets = [], count } = checkOptions(options, SEARCH_OPTIONS);
   const [[start, end], [shown, counted]] = [pageOf(options), thresholdsOf(options)];
   const { query, parsed, search: found } = run(snapshot, text, options, steps);
-  const { ranking, judge } = found;
+  const { ranking } = found;
   const strong = new HitList(found, counted);
   const counts = count !== false || sort !== undefined || facets.length > 0 ? strong.count() : undefined;
   const ranked =
     sort === undefined ? (shown === counted ? strong : new HitList(found, shown)).first(end) : [];
   const rows =
     counts && sort !== undefined ? sortedPage(snapshot, strong, counts, options) : ranked.slice(start);
+  // Unless it has had to find all the relevant rows, the judge is made now, for these alone.
+  const judge = found.judge(rows.map(({ index }) => index));
   const reasons =
     query.clauses.length === 0
       ? undefined

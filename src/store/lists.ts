@@ -89,15 +89,15 @@ export function decodeLists(lists: readonly Uint8Array[], ascending: boolean): C
   return sliceOf(room, 0, length);
 }
 
-/** Cuts an ascending list into lists of `size` pairs, and the rest. It copies their bytes, and rewrites only each one's first row. */
+/** Cuts an ascending list into lists of about `size` bytes, and the rest. It copies them, and rewrites only each one's first row. */
 export function cutPostings(list: Uint8Array, size: number): { bytes: Uint8Array; lastRow: number }[] {
   const pieces: { bytes: Uint8Array; lastRow: number }[] = [];
   const head = new Uint8Array(5);
-  for (let at = 0, row = 0, pairs = size; pairs === size;) {
+  for (let at = 0, row = 0; at < list.length;) {
     let [headLength, start] = [0, at];
-    for (pairs = 0; pairs < size && at < list.length; pairs++) {
+    for (const end = Math.min(at + size, list.length); at < end;) {
       for (let shift = 0, byte = 128; byte > 127; shift += 7) row += ((byte = list[at++]) & 127) << shift;
-      if (pairs === 0) [headLength, start] = [putVarint(head, 0, row), at];
+      if (headLength === 0) [headLength, start] = [putVarint(head, 0, row), at];
       while (list[at++] > 127);
     }
     pieces.push({

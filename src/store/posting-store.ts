@@ -1,7 +1,7 @@
 // The postings of a term are the rows that hold it, ascending, each with its cell. They lie in up to three places, so that
 // no write has to rewrite a long list:
 //
-//   1. A long list starts with chunks of a fixed length, which are blocks of their own.
+//   1. A long list starts with chunks of a fixed size, which are blocks of their own.
 //   2. The rest is in a bucket, which is a block that some terms share. The commonest terms have the lowest numbers, so
 //      no two of them share one.
 //   3. The newest rows are pending. They are stored only as counts by row, and are inverted when they are read.
@@ -23,7 +23,8 @@ import {
 import type { Recent } from "./recent.js";
 import { RecordArray } from "./record-array.js";
 
-const CHUNK_POSTINGS = 4096;
+/** Two chunks fill a page. */
+const CHUNK_BYTES = 8100;
 
 export interface PostingExtent {
   readonly buckets: number;
@@ -84,8 +85,7 @@ export class PostingStore {
     for (const block of invert(counts, this.#buckets)) {
       const cut = (bytes: Uint8Array, place: number): Uint8Array =>
         this.#cutChunks(bucket + place * this.#buckets, bytes, directory);
-      // A posting takes at least two bytes.
-      const isShort = block.length < 2 * CHUNK_POSTINGS;
+      const isShort = block.length <= CHUNK_BYTES;
       this.#blocks.put("postings", bucket, isShort ? block : blockOf(listsIn(block).map(cut)));
       bucket++;
     }
@@ -144,8 +144,8 @@ export class PostingStore {
 
   /** Writes all the whole chunks that a list makes, and returns the rest. `directory` gains those chunks. */
   #cutChunks(term: number, list: Uint8Array, directory: number[]): Uint8Array {
-    if (list.length < 2 * CHUNK_POSTINGS) return list;
-    const pieces = cutPostings(list, CHUNK_POSTINGS);
+    if (list.length <= CHUNK_BYTES) return list;
+    const pieces = cutPostings(list, CHUNK_BYTES);
     for (const { bytes, lastRow } of pieces.slice(0, -1)) {
       this.#blocks.put("posting-chunks", this.directory.length + directory.length / 2, bytes);
       directory.push(term, lastRow);

@@ -73,10 +73,10 @@ test("after single adds, updates and removals, the terms and the postings are th
 
 test("pending rows are merged into chunks and buckets, and no count is lost", async () => {
   const folder = scratch();
-  const documents = randomWords(8900).map(({ id, text }) => ({ id, text: `tide ${text}` }));
+  const documents = randomWords(8750).map(({ id, text }) => ({ id, text: `tide ${text}` }));
   const options = { dimensions: 2, boilerplate: "keep" };
-  const index = await indexOf(documents.slice(0, 8150), options, join(folder, "a.db"));
-  for (let from = 8150; from < documents.length; from += 25)
+  const index = await indexOf(documents.slice(0, 8000), options, join(folder, "a.db"));
+  for (let from = 8000; from < documents.length; from += 25)
     await index.add(documents.slice(from, from + 25));
   await index.idle();
   expect(

@@ -24,7 +24,7 @@ import { counted, inline, notify, paint, print } from "../output.js";
 type SearchFlags = PageFlags & Omit<SearchOptions, "facets"> & { readonly queries?: string };
 
 const OWN_FLAG =
-  /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|min-relevance|strong|offset|sort|facet|version)(?:=.*)?)$/s;
+  /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|min-relevance|strong|no-count|offset|sort|facet|version)(?:=.*)?)$/s;
 
 /** Keeps a query's -word or --word from being taken for an option, by putting a space before it. */
 export function protectQuery(argv: readonly string[]): readonly string[] {
@@ -96,6 +96,7 @@ export function addSearch(program: Command): void {
     .option("--passages <n>", "the most hits from one document (default: 1)", positiveInteger)
     .option("--min-relevance <x>", "leave out the hits whose relevance, from 0 to 1, is lower", finiteNumber)
     .option("--strong", "leave out the weak hits")
+    .option("--no-count", "with --json, leave the hits uncounted, which is faster in a large index")
     .option("--explain", "say why each hit matched")
     .addOption(
       new Option("--queries <file>", "answer a file of queries, as a TREC run").conflicts([
@@ -113,7 +114,7 @@ export function addSearch(program: Command): void {
       }
       if (queries !== undefined) return withDocuments(flags, (index) => answerAll(index, queries, flags));
       const isPaged = (flags.offset ?? flags.sort ?? flags.facet) !== undefined;
-      const count = isPaged || flags.json === true;
+      const count = isPaged || (flags.json === true && flags.count);
       const result = await withDocuments(flags, (index, options) =>
         index.search(words.join(" "), { ...pageOptions(index, options), count }),
       );
