@@ -91,6 +91,7 @@ export async function live({ corpus }) {
   report("One add", adds, "FTS5 in WAL mode", logged);
 
   let [done, longest, isDue] = [WRITES, 0, false];
+  const query = documents[0].text.split(/\s+/, 8).join(" ");
   const stall = await longestStall(async () => {
     let isRefitted = false;
     for (; !isRefitted && done < later.length; done++) {
@@ -99,7 +100,8 @@ export async function live({ corpus }) {
       longest = Math.max(longest, (performance.now() - start) / 1000);
       isRefitted = isDue && !isRefitting;
       isDue ||= isRefitting;
-      index.search(later[done].text.slice(0, 40) || "the");
+      // A search would show if it had to wait for the file.
+      index.search(query);
     }
     await index.idle();
     await index.topics();

@@ -48,17 +48,37 @@ export class CorpusWords implements Thesaurus {
   }
 }
 
-/** The corpus's terms that can be relatives, by their rows in the table. A term goes by its first form. */
+/** The words of one piece of a lexicon: how many it has, and those that can be relatives, with their rows in the table. */
+interface PieceWords {
+  readonly count: number;
+  readonly found: readonly (readonly [row: number, term: string])[];
+}
+
+/** The pieces that were last looked up in each table. A write changes few of them. */
+const latestPieces = new WeakMap<WordVectors, Map<string, PieceWords>>();
+
+/** A term goes by its first form. */
+function wordsIn(piece: string, vectors: WordVectors): PieceWords {
+  const found: [number, string][] = [];
+  let count = 0;
+  for (let line = WORD_LINE.exec(piece); line; line = WORD_LINE.exec(piece), count++) {
+    const row = vectors.find(line[2] ?? line[1], line[1]);
+    if (row !== undefined && !vectors.isName(row)) found.push([row, line[1]]);
+  }
+  return { count, found };
+}
+
+/** The corpus's terms that can be relatives, by their rows in the table. */
 function termsByRow(vectors: WordVectors, lexicon: Iterable<string>): Map<number, string> {
-  const terms = new Map<number, string>();
+  const [terms, pieces] = [new Map<number, string>(), new Map<string, PieceWords>()];
   let seen = 0;
   for (const piece of lexicon) {
-    for (let line = WORD_LINE.exec(piece); line; line = WORD_LINE.exec(piece), seen++) {
-      const row = vectors.find(line[2] ?? line[1], line[1]);
-      if (row !== undefined && !vectors.isName(row) && !terms.has(row)) terms.set(row, line[1]);
-    }
-    if (seen >= MOST_TERMS) break;
+    const words = latestPieces.get(vectors)?.get(piece) ?? wordsIn(piece, vectors);
+    pieces.set(piece, words);
+    for (const [row, term] of words.found) if (!terms.has(row)) terms.set(row, term);
+    if ((seen += words.count) >= MOST_TERMS) break;
   }
+  latestPieces.set(vectors, pieces);
   return terms;
 }
 
