@@ -1,27 +1,20 @@
 import type { EmptyFilter } from "../corpus/conditions.js";
 import { emptyFilters, filterOf } from "../corpus/filter.js";
-import { describeHit, type Found, type Hit } from "../corpus/hits/hits.js";
-import {
-  type Facets,
-  facetsOf,
-  PAGE_OPTIONS,
-  pageOf,
-  type PageOptions,
-  sortedGroups,
-} from "../corpus/pages.js";
-import { RANKING } from "../corpus/scoring/parameters.js";
+import { describeHit, type Hit } from "../corpus/hits/hits.js";
+import { type Facets, PAGE_OPTIONS, type PageOptions } from "../corpus/pages.js";
 import { Probe } from "../corpus/scoring/probe.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import type { Estimates, Ranked } from "../corpus/top-k.js";
 import type { Suggestion } from "../corpus/words/spelling.js";
 import { checkQuery, type Unplaced } from "../corpus/words/stems.js";
 import { type Metadata, rowsAround } from "../model/reader.js";
-import { checkOptions, oneOf, optionNames, share, wholeNumber } from "../options.js";
+import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
 import { demandsOf } from "./demands.js";
 import { holdersAsTyped, holdersOfRareName, namesakes } from "./favourites.js";
-import { HitList, type Search } from "./hit-list.js";
+import type { Search } from "./hit-list.js";
 import { DEFAULT_MODE, type Mode, MODES } from "./options.js";
+import { type CountOptions, drawPage, type RelevanceOptions } from "./page.js";
 import { phraseForm } from "./phrases.js";
 import { type Correction, Query } from "./query/query.js";
 import { type ParsedQuery, parseQuery, plainQuery } from "./query/syntax.js";
@@ -29,17 +22,14 @@ import { usageIn } from "./query/usage.js";
 import { rank } from "./ranking/modes.js";
 import { Judge, type Relevance } from "./relevance.js";
 
-interface QueryOptions<Fields> extends Pick<PageOptions<Fields>, "limit" | "offset" | "where"> {
+interface QueryOptions<Fields>
+  extends Pick<PageOptions<Fields>, "limit" | "offset" | "where">, RelevanceOptions {
   /** Default "hybrid". */
   readonly mode?: Mode;
   /** Takes the last word as unfinished, unless a space follows it. */
   readonly typing?: boolean;
   /** Corrects no word. */
   readonly exact?: boolean;
-  /** Leaves out the hits whose relevance is lower. Default 0. */
-  readonly minRelevance?: number;
-  /** Leaves out the weak hits, so that the pages hold just the hits that `total` counts. */
-  readonly strong?: boolean;
 }
 
 export interface RankOptions<Fields = Metadata> extends QueryOptions<Fields> {
@@ -47,9 +37,8 @@ export interface RankOptions<Fields = Metadata> extends QueryOptions<Fields> {
   readonly onCorrection?: (correction: Correction) => void;
 }
 
-export interface SearchOptions<Fields = Metadata> extends QueryOptions<Fields>, PageOptions<Fields> {
-  /** With false, the hits are not counted, which saves time in a large index. `total` is then NaN. */
-  readonly count?: boolean;
+export interface SearchOptions<Fields = Metadata>
+  extends QueryOptions<Fields>, PageOptions<Fields>, CountOptions {
   /** The most hits from one document. Default 1. */
   readonly passages?: number;
   /** Adds an explanation to each hit. */
@@ -181,38 +170,6 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
   return { query, parsed, search: { reader, ranking, judge, allows, demands, passages } };
 }
 
-/** The least relevance of a hit that is shown, and of one that is counted. */
-function thresholdsOf({ minRelevance = 0, strong, sort }: SearchOptions): [shown: number, counted: number] {
-  const counted = Math.max(share("minRelevance", minRelevance), RANKING.relevance.weak);
-  return [strong || sort !== undefined ? counted : minRelevance, counted];
-}
-
-/** One page of hits by the values of a field, and by rank among equals. Only the equals that reach into the page are ranked. */
-function sortedPage(
-  snapshot: Snapshot,
-  hits: HitList,
-  counts: ReadonlyMap<number, number>,
-  options: SearchOptions,
-): Found[] {
-  const { owners } = snapshot.reader;
-  const [start, end] = pageOf(options);
-  const firstRows = new Map(Array.from(counts.keys(), (row) => [owners[row], row]));
-  const places = new Map<number, number>();
-  let [passed, skipped] = [0, 0];
-  for (const keys of sortedGroups(snapshot, options.sort as string, [...firstRows.keys()])) {
-    const place = passed;
-    for (const key of keys) passed += counts.get(firstRows.get(key) as number) as number;
-    if (passed <= start) skipped = passed;
-    else if (place < end) for (const key of keys) places.set(key, place);
-  }
-  const documents = Array.from(places.keys(), (key) => firstRows.get(key) as number);
-  const placeOf = ({ index }: Found): number => places.get(owners[index]) as number;
-  return hits
-    .first(passed, documents)
-    .sort((a, b) => placeOf(a) - placeOf(b))
-    .slice(start - skipped, end - skipped);
-}
-
 export function search(
   snapshot: Snapshot,
   text: string,
@@ -220,16 +177,8 @@ export function search(
   steps: Steps = ALL_STEPS,
 ): SearchResult {
   const { reader } = snapshot;
-  const { sort, facets = [], count } = checkOptions(options, SEARCH_OPTIONS);
-  const [[start, end], [shown, counted]] = [pageOf(options), thresholdsOf(options)];
-  const { query, parsed, search: found } = run(snapshot, text, options, steps);
-  const { ranking } = found;
-  const strong = new HitList(found, counted);
-  const counts = count !== false || sort !== undefined || facets.length > 0 ? strong.count() : undefined;
-  const ranked =
-    sort === undefined ? (shown === counted ? strong : new HitList(found, shown)).first(end) : [];
-  const rows =
-    counts && sort !== undefined ? sortedPage(snapshot, strong, counts, options) : ranked.slice(start);
+  const { query, parsed, search: found } = run(snapshot, text, checkOptions(options, SEARCH_OPTIONS), steps);
+  const [{ ranking }, { rows, total, facets, hasHits }] = [found, drawPage(snapshot, found, options)];
   // Unless it has had to find all the relevant rows, the judge is made now, for these alone.
   const judge = found.judge(rows.map(({ index }) => index));
   const reasons =
@@ -248,35 +197,29 @@ export function search(
       { ...options, where: [] },
       steps,
     );
-    return new HitList(unfiltered.search, shown).first(1).length > 0;
+    return drawPage(snapshot, unfiltered.search, { ...options, limit: 1, offset: 0 }).hasHits;
   };
   return {
     hits: rows.map((row) => ({ ...describeHit(reader, row, reasons), ...judge.of(row.index) })),
-    total: counts ? [...counts.values()].reduce((sum, hits) => sum + hits, 0) : NaN,
-    facets: facetsOf(
-      snapshot,
-      facets,
-      facets.length > 0 ? Array.from(counts?.keys() ?? [], (row) => reader.owners[row]) : [],
-    ),
+    total,
+    facets,
     corrections: query.corrections,
     excluded: [...parsed.exclusions],
     conditions: [...parsed.conditions],
     unknownTerms: [...query.unknown],
     rareTerms: options.mode === "semantic" ? [...query.rare] : [],
     suggestions: query.speller.suggest(query.unknown),
-    emptyFilters:
-      ranked.length > 0 || counts?.size
-        ? []
-        : emptyFilters(snapshot, [options.where ?? [], parsed.conditions].flat(), hasAnyHit),
+    emptyFilters: hasHits
+      ? []
+      : emptyFilters(snapshot, [options.where ?? [], parsed.conditions].flat(), hasAnyHit),
   };
 }
 
 /** Ids and scores only, for a query that is plain text. */
 export function rankIds(snapshot: Snapshot, text: string, options: RankOptions): Ranked[] {
   const { onCorrection, ...others } = checkOptions(options, RANK_OPTIONS);
-  const [[start, end], [shown]] = [pageOf(others), thresholdsOf(others)];
   const { query, search: found } = run(snapshot, text, { ...others, plain: true }, ALL_STEPS);
-  const rows = new HitList(found, shown).first(end).slice(start);
+  const { rows } = drawPage(snapshot, found, { ...others, count: false });
   for (const correction of query.corrections) onCorrection?.(correction);
   return rows.map(({ index, score }) => ({
     id: snapshot.reader.head(snapshot.reader.owners[index]).id,

@@ -11,7 +11,7 @@ import { type Target, transact, type WriteOutcome } from "../store/transaction.j
 import type { Analysis } from "../text/analyser.js";
 import { detectLanguage } from "../text/language.js";
 import { analysisFor } from "../text/stop-words.js";
-import { fieldTexts } from "../text/titles.js";
+import { hasField } from "../text/titles.js";
 import { threadCount } from "../workers/threads.js";
 import { startEditing, type Write } from "./context.js";
 import { type KnowledgeOptions, readKnowledge } from "./knowledge.js";
@@ -78,7 +78,7 @@ export async function writeIndex<Extra>(
 function warnOfAbsentFields({ documents, settings, warnings }: Write, count: number): void {
   const absent = new Set(Object.keys(settings.searchFields));
   for (const head of documents.heads(count)) {
-    for (const name of absent) if (fieldTexts(head, { [name]: 1 }).at(-1)?.length) absent.delete(name);
+    for (const name of absent) if (hasField(head, name)) absent.delete(name);
     if (absent.size === 0) return;
   }
   if (absent.size > 0)

@@ -74,6 +74,10 @@ export function fieldTexts(document: Described, chosen: SearchFields): string[][
   return [aliases, tags, ...values.values()];
 }
 
+export function hasField(document: Described, name: string): boolean {
+  return fieldTexts(document, { [name]: 1 }).at(-1)?.length !== 0;
+}
+
 /** Without its extension. A folder's front page goes by the folder's name too. */
 function fileName(path: string): string {
   const [file, folder] = path.split("/").reverse();

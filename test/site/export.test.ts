@@ -196,6 +196,15 @@ describe("what is published", () => {
     await expect(exported(SECRETS, { fields: ["tgas"] })).rejects.toMatchObject({ code: "UNKNOWN_FIELD" });
   });
 
+  test("is a searched field only if that is named, and then finds its page", async () => {
+    const folder = scratch(SECRETS);
+    latentJson(folder, ["index", "site", "--search-field", "reviewer", "--search-field", "year:2"]);
+    latentJson(folder, ["export", "site", "--publish-sources", "--out", "o", "--fields", "year"]);
+    expect(contentOf(join(folder, "o"))).not.toMatch(/someword|"reviewer"/);
+    expect((await engineOf(join(folder, "o")).search("2020")).hits).toHaveLength(1);
+    expect(latent(folder, ["info"]).stdout).toMatch(/Searched +the text, and reviewer:1, year:2/);
+  });
+
   test("is not the path in a record's made id", () => {
     const folder = scratch({ "private/place/r.jsonl": jsonLines([{ text: "ship", url: "/r/" }]) });
     latentJson(folder, ["index", "private/place/r.jsonl"]);

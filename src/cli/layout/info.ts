@@ -58,6 +58,7 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
   let sum = 0;
   const cumulative = energy.map((share) => (sum += share));
   const more = sources.length > MOST_SOURCES ? `, and ${sources.length - MOST_SOURCES} more` : "";
+  const searched = Object.entries(settings.searchFields).map(([name, weight]) => `${name}:${weight}`);
   const facts: [string, string | false | null | undefined][] = [
     ["Documents", `${counted(info.documents, "document")} in ${counted(info.passages, "passage")}`],
     [
@@ -72,6 +73,7 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
       "Settings",
       `${settings.weighting} weights, min-df ${settings.minFrequency}, ${counted(settings.stopWords.length, "own stop word")}, ${counted(settings.keepWords.length, "kept word")}, seed ${settings.seed}`,
     ],
+    ["Searched", searched.length > 0 && inline(`the text, and ${searched.join(", ")}`)],
     ["Meanings", layOutKnowledge(info)],
     [
       "Solver",

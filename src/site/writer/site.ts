@@ -9,8 +9,9 @@ import { checkOptions, oneOf, optionNames } from "../../options.js";
 import { replaceFiles } from "../../outputs/folder.js";
 import { realPath } from "../../paths.js";
 import type { JobOptions } from "../../progress.js";
-import { recipeOf, withIndexInMemory } from "../../sync/in-memory.js";
+import { type Recipe, recipeOf, withIndexInMemory } from "../../sync/in-memory.js";
 import type { Survey } from "../../sync/survey.js";
+import { type Described, hasField } from "../../text/titles.js";
 import { FILES } from "../format.js";
 import { MANIFEST, type Manifest } from "../messages.js";
 import { siteData } from "./data.js";
@@ -85,10 +86,15 @@ export async function exportSite(
   // In the order of their ids, the same pages give the same files, whatever the history of the index.
   pages.sort((a, b) => (a.id < b.id ? -1 : 1));
   const urls = new Map(pages.map(({ id, url }) => [id, url]));
-  const { data, passages } = await withIndexInMemory(pages, recipe, { onProgress }, (reader) => ({
-    data: siteData(reader, urls, { onProgress }),
-    passages: reader.state.liveRows,
-  }));
+  const { data, passages } = await withIndexInMemory(
+    pages,
+    withFieldsOf(pages, recipe),
+    { onProgress },
+    (reader) => ({
+      data: siteData(reader, urls, { onProgress }),
+      passages: reader.state.liveRows,
+    }),
+  );
 
   const [index] = inputs;
   if (
@@ -130,6 +136,14 @@ export async function exportSite(
     startBytes: size([...first, files.get("latent.js")]),
     warnings: warnings.map(worded),
   };
+}
+
+/** A site searches only the fields that it publishes, and does not name the others. */
+function withFieldsOf(pages: readonly Described[], recipe: Recipe): Recipe {
+  const published = Object.entries(recipe.settings.searchFields).filter(([name]) =>
+    pages.some((page) => hasField(page, name)),
+  );
+  return { ...recipe, settings: { ...recipe.settings, searchFields: Object.fromEntries(published) } };
 }
 
 function rootOf(given: string | undefined, sources: readonly string[]): string | undefined {

@@ -1,0 +1,72 @@
+// Draws one page from the hits of a search, and counts them all.
+import type { Found } from "../corpus/hits/hits.js";
+import { type Facets, facetsOf, pageOf, type PageOptions, sortedGroups } from "../corpus/pages.js";
+import { RANKING } from "../corpus/scoring/parameters.js";
+import type { Snapshot } from "../corpus/snapshot.js";
+import { share } from "../options.js";
+import { HitList, type Search } from "./hit-list.js";
+
+export interface RelevanceOptions {
+  /** Leaves out the hits whose relevance is lower. Default 0. */
+  readonly minRelevance?: number;
+  /** Leaves out the weak hits, so that the pages hold just the hits that `total` counts. */
+  readonly strong?: boolean;
+}
+
+export interface CountOptions {
+  /** With false, the hits are not counted, which saves time in a large index. `total` is then NaN. */
+  readonly count?: boolean;
+}
+
+type Options = PageOptions & RelevanceOptions & CountOptions;
+
+export interface Page {
+  readonly rows: Found[];
+  readonly total: number;
+  readonly facets: Facets;
+  /** Whether this page or any other has a hit. */
+  readonly hasHits: boolean;
+}
+
+export function drawPage(snapshot: Snapshot, search: Search, options: Options): Page {
+  const { minRelevance = 0, sort, facets = [] } = options;
+  const [start, end] = pageOf(options);
+  const strong = new HitList(search, Math.max(share("minRelevance", minRelevance), RANKING.relevance.weak));
+  const isCounted = options.count !== false || sort !== undefined || facets.length > 0;
+  const counts = isCounted ? strong.count() : new Map<number, number>();
+  const ranked =
+    sort === undefined ? (options.strong ? strong : new HitList(search, minRelevance)).first(end) : [];
+  const keys = facets.length > 0 ? Array.from(counts.keys(), (row) => snapshot.reader.owners[row]) : [];
+  return {
+    rows: sort === undefined ? ranked.slice(start) : sortedPage(snapshot, strong, counts, options),
+    total: isCounted ? [...counts.values()].reduce((sum, hits) => sum + hits, 0) : NaN,
+    facets: facetsOf(snapshot, facets, keys),
+    hasHits: ranked.length + counts.size > 0,
+  };
+}
+
+/** One page of hits by the values of a field, and by rank among equals. Only the equals that reach into the page are ranked. */
+function sortedPage(
+  snapshot: Snapshot,
+  hits: HitList,
+  counts: ReadonlyMap<number, number>,
+  options: Options,
+): Found[] {
+  const { owners } = snapshot.reader;
+  const [start, end] = pageOf(options);
+  const firstRows = new Map(Array.from(counts.keys(), (row) => [owners[row], row]));
+  const places = new Map<number, number>();
+  let [passed, skipped] = [0, 0];
+  for (const keys of sortedGroups(snapshot, options.sort as string, [...firstRows.keys()])) {
+    const place = passed;
+    for (const key of keys) passed += counts.get(firstRows.get(key) as number) as number;
+    if (passed <= start) skipped = passed;
+    else if (place < end) for (const key of keys) places.set(key, place);
+  }
+  const documents = Array.from(places.keys(), (key) => firstRows.get(key) as number);
+  const placeOf = ({ index }: Found): number => places.get(owners[index]) as number;
+  return hits
+    .first(passed, documents)
+    .sort((a, b) => placeOf(a) - placeOf(b))
+    .slice(start - skipped, end - skipped);
+}
