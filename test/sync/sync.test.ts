@@ -29,7 +29,7 @@ async function setUp(files = NOTES, options = {}) {
 }
 
 test("a source is synchronised, unchanged files are not read, and other sources stay", async () => {
-  const { folder, index, sync } = await setUp({ ...NOTES, "other/d.txt": "Barley" });
+  const { folder, index, sync } = await setUp({ ...NOTES, "other/d.txt": "Barley" }, ON_THIS_THREAD);
   expect(await sync(["notes", "other"])).toMatchObject(counts(4, 0, 0, 0));
   writeFiles(folder, { "notes/a.md": "# Tea\nBlack tea", "notes/e.txt": "Chicory" });
   rmSync(join(folder, "notes/b.txt"));

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { factorAnalysisFile, pcaFile } from "../../src/tables/index.js";
+import { factorAnalysisFile, pcaFile } from "../../src/tables.js";
 import { root } from "../support/cli.js";
 import { differences, LIMITS } from "./reference.js";
 import { corpus, expectNear } from "./support.js";

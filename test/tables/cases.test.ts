@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { factorAnalysisFile, pca, pcaFile, svdFile } from "../../src/tables/index.js";
+import { factorAnalysisFile, pca, pcaFile, svdFile } from "../../src/tables.js";
 import { sum } from "../../src/tables/stats/data.js";
 import { latent, root, scratch } from "../support/cli.js";
 import { columnsOf, gap, matchUp } from "./reference.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { parse } from "npyjs";
 import { describe, expect, test } from "vitest";
-import { factorAnalysisFile, pcaFile } from "../../src/tables/index.js";
+import { factorAnalysisFile, pcaFile } from "../../src/tables.js";
 import { latent, latentJson, scratch } from "../support/cli.js";
 import { corpus, expectFailure, expectNear, noise } from "./support.js";
 

@@ -1,10 +1,5 @@
 import { expect, test } from "vitest";
-import {
-  applyFactors,
-  factorAnalysis,
-  factorAnalysisFile,
-  type FactorResult,
-} from "../../src/tables/index.js";
+import { applyFactors, factorAnalysis, factorAnalysisFile, type FactorResult } from "../../src/tables.js";
 import { METHODS, ROTATIONS } from "../../src/tables/options.js";
 import { describeTests } from "../../src/tables/reports/wording.js";
 import { dot, range } from "../../src/tables/stats/data.js";

@@ -4,7 +4,7 @@ import { encode } from "jpeg-js";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
 import { greyPng } from "../../src/outputs/png.js";
-import { pcaFile } from "../../src/tables/index.js";
+import { pcaFile } from "../../src/tables.js";
 import { readImage } from "../../src/tables/input/images.js";
 import { scratch } from "../support/cli.js";
 import { expectFailure, expectNear, noise, saved } from "./support.js";

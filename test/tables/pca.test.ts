@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { csrFromDense } from "../../src/linalg/matrix/csr.js";
 import { fromRows } from "../../src/linalg/matrix/dense.js";
 import { truncatedSvd } from "../../src/linalg/svd/truncated.js";
-import { applyPca, pca, pcaFile, reconstructRows } from "../../src/tables/index.js";
+import { applyPca, pca, pcaFile, reconstructRows } from "../../src/tables.js";
 import { sum } from "../../src/tables/stats/data.js";
 import { columnsOf } from "./reference.js";
 import { corpus, covariance, expectFailure, expectNear, noise, TAB } from "./support.js";

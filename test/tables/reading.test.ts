@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { toRows } from "../../src/linalg/matrix/dense.js";
-import { pcaFile } from "../../src/tables/index.js";
+import { pcaFile } from "../../src/tables.js";
 import type { ReadOptions } from "../../src/tables/input/dataset.js";
 import { readDataset } from "../../src/tables/input/read.js";
 import { toDense } from "../../src/tables/stats/data.js";

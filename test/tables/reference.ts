@@ -1,6 +1,6 @@
 /** Compares results with R's figures. Shared by the tests and scripts/agreement.ts. */
 import { readFileSync } from "node:fs";
-import { factorAnalysisFile, type FactorFileOptions, pcaFile } from "../../src/tables/index.js";
+import { factorAnalysisFile, type FactorFileOptions, pcaFile } from "../../src/tables.js";
 
 type Rows = readonly (readonly number[])[];
 type Test = { statistic: number; df: number; p: number | null };

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser, BrowserContextOptions } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { factorAnalysisFile, pcaFile } from "../../src/tables/index.js";
+import { factorAnalysisFile, pcaFile } from "../../src/tables.js";
 import { executablePath, launch } from "../support/browser.js";
 import { latent, scratch } from "../support/cli.js";
 import { corpus, noise, sample, saved } from "./support.js";

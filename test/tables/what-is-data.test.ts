@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { toRows } from "../../src/linalg/matrix/dense.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
-import { applyPca, pca, pcaFile } from "../../src/tables/index.js";
+import { applyPca, pca, pcaFile } from "../../src/tables.js";
 import type { ReadOptions } from "../../src/tables/input/dataset.js";
 import { readDataset } from "../../src/tables/input/read.js";
 import { range, sum, toDense } from "../../src/tables/stats/data.js";
