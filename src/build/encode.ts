@@ -28,7 +28,8 @@ export function* encodeCounts(
   store.terms.writeAll(entries);
   store.weights.append(weights);
   yield* blocks.take();
-  store.postings.writeAll({ ...counts, columns: entries.length });
+  const postings = store.postings.writeAll({ ...counts, columns: entries.length });
+  while (!postings.next().done) yield* blocks.take();
   for (const slab of slabsOf(counts, Infinity, ROWS_AT_ONCE)) {
     store.counts.append(slab);
     yield* blocks.take();

@@ -3,7 +3,9 @@
 import type { Counts } from "../terms/counts.js";
 import { putVarint, startOf } from "./lists.js";
 
-const BYTES_AT_ONCE = 2 ** 30;
+/** A large matrix is inverted in so many passes, each of which holds its share of the postings, and at least `FEW_BYTES`. */
+const PASSES = 6;
+const FEW_BYTES = 2 ** 25;
 
 const varintSize = (value: number): number => (value < 128 ? 1 : ((38 - Math.clz32(value)) / 7) | 0);
 
@@ -35,14 +37,15 @@ function spreadPostings(counts: Counts, cursors: Uint32Array, bytes: Uint8Array)
 }
 
 /** Yields each bucket's block in turn. Term t is list ⌊t / buckets⌋ of block t mod buckets. */
-export function* invert(counts: Counts, buckets: number): Generator<Buffer> {
+export function* invert(counts: Counts, buckets: number, fewBytes: number = FEW_BYTES): Generator<Buffer> {
   const terms = counts.columns;
   const sizes = postingSizes(counts);
   const blockSizes = new Uint32Array(buckets).fill(4);
   sizes.forEach((size, term) => (blockSizes[term % buckets] += 4 + size));
+  const bytesAtOnce = Math.max(fewBytes, blockSizes.reduce((sum, size) => sum + size) / PASSES);
   for (let first = 0, end = 0; first < buckets; first = end) {
     let total = 0;
-    while (end < buckets && total < BYTES_AT_ONCE) total += blockSizes[end++];
+    while (end < buckets && total < bytesAtOnce) total += blockSizes[end++];
     const [bytes, cursors] = [Buffer.alloc(total), new Uint32Array(2 * terms)];
     const blocks = Array.from(blockSizes.subarray(first, end), (size, i) => {
       const block = bytes.subarray((total -= size), total + size);

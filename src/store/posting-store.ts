@@ -25,6 +25,7 @@ import { RecordArray } from "./record-array.js";
 
 /** Two chunks fill a page. */
 const CHUNK_BYTES = 8100;
+const BYTES_PER_PAUSE = 2 ** 20;
 
 export interface PostingExtent {
   readonly buckets: number;
@@ -78,16 +79,19 @@ export class PostingStore {
     return pending ? [...lists, encodePostings(listOfPairs(pending))] : lists;
   }
 
-  /** Fills an empty store. */
-  writeAll(counts: Counts): void {
+  /** Fills an empty store. It pauses now and then, so that the caller can pass the blocks on before they pile up. */
+  *writeAll(counts: Counts): Generator<void> {
     const directory: number[] = [];
-    let bucket = 0;
+    let [bucket, written] = [0, 0];
     for (const block of invert(counts, this.#buckets)) {
       const cut = (bytes: Uint8Array, place: number): Uint8Array =>
         this.#cutChunks(bucket + place * this.#buckets, bytes, directory);
       const isShort = block.length <= CHUNK_BYTES;
       this.#blocks.put("postings", bucket, isShort ? block : blockOf(listsIn(block).map(cut)));
       bucket++;
+      if ((written += block.length) < BYTES_PER_PAUSE) continue;
+      written = 0;
+      yield;
     }
     this.directory.append(new Uint32Array(directory));
   }
