@@ -20,7 +20,7 @@ function loadDriver(): typeof Database {
   } catch (cause) {
     throw new LatentError(
       "NOT_INSTALLED",
-      `better-sqlite3 is not installed for Node ${process.versions.node}. Install latent-lsa again with this Node, and with its optional dependencies. On Node 20, let better-sqlite3 run its install script (npm: --allow-scripts=better-sqlite3; pnpm: --allow-build=better-sqlite3), which may need Python and a C++ compiler.`,
+      `better-sqlite3 is not installed for Node ${process.versions.node}. Install latent-lsa again with this Node, and with its optional dependencies. On Node 20, let better-sqlite3 run its install script (npm: "allowScripts" in package.json, or --allow-scripts=better-sqlite3 with -g; pnpm: --allow-build=better-sqlite3), which may need Python and a C++ compiler.`,
       { cause },
     );
   }
