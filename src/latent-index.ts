@@ -9,12 +9,12 @@ import type { Ranked } from "./corpus/top-k.js";
 import { invalidOption, LatentError } from "./errors.js";
 import type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
 import type { ClassifyOptions } from "./export/predictions.js";
-import { untilAborted } from "./jobs/context.js";
 import { type HandleOptions, IndexHandle } from "./jobs/handle.js";
 import { JobThread } from "./jobs/job-thread.js";
 import { LongReader } from "./jobs/reader.js";
 import type { READS } from "./jobs/reads.js";
 import type { Arguments, Result } from "./jobs/run.js";
+import { WriteQueue } from "./jobs/write-queue.js";
 import type { Writer } from "./jobs/writer.js";
 import { type CheckReport, type IndexInfo, info } from "./model/info.js";
 import type { Metadata } from "./model/reader.js";
@@ -86,18 +86,16 @@ export class LatentIndex<Fields extends object = Metadata> {
   /** Absolute, or ":memory:". */
   readonly path: string;
   readonly #index: IndexHandle;
-  readonly #isInBackground: boolean;
   readonly #reader: LongReader;
-  #writer: Writer | undefined;
-  /** Ends with the last write that has been asked for. */
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  readonly #writes: WriteQueue;
   readonly #closing: AbortController = new AbortController();
 
   private constructor(path: string, options: OpenOptions) {
     this.path = path === IN_MEMORY ? path : resolve(path);
     this.#index = new IndexHandle(this.path, options);
-    this.#isInBackground = options.background !== false;
-    this.#reader = new LongReader(this.#index, this.#isInBackground);
+    const isInBackground = options.background !== false;
+    this.#reader = new LongReader(this.#index, isInBackground);
+    this.#writes = new WriteQueue(this.#index, isInBackground);
   }
 
   static async open<Fields extends object = Metadata>(
@@ -186,8 +184,7 @@ export class LatentIndex<Fields extends object = Metadata> {
 
   /** Resolves when every write has ended, and any refit in the background. It rejects if that has failed. */
   async idle(options: Pick<Links, "signal"> = {}): Promise<void> {
-    await untilAborted(this.#drain(), checkOptions(options, optionNames("signal")).signal);
-    if (this.#writer?.failure) throw this.#writer.failure;
+    await this.#writes.idle(checkOptions(options, optionNames("signal")).signal);
   }
 
   search(query: string, options: SearchOptions<Fields> = {}): SearchResult<Fields> {
@@ -345,10 +342,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     this.#closing.abort();
     this.#reader.close();
     if (this.path !== IN_MEMORY) this.#index.session.close();
-    await this.#lastTurn;
-    if (this.path === IN_MEMORY) this.#writer?.stopRefit();
-    await this.#drain();
-    this.#writer?.close();
+    await this.#writes.close({ keepsRefit: this.path !== IN_MEMORY });
     this.#index.session.close();
   }
 
@@ -379,30 +373,8 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#reader.run(name, values, links ?? {});
   }
 
-  /** An abort ends the wait for a turn at once. After that the write itself must say whether it was in time. */
-  async #write({ signal }: Links, task: (writer: Writer) => Promise<WriteReport>): Promise<WriteReport> {
+  #write({ signal }: Links, task: (writer: Writer) => Promise<WriteReport>): Promise<WriteReport> {
     this.#ensureOpen();
-    const wait = untilAborted(this.#lastTurn, signal);
-    const turn = this.#inTurn(async () => {
-      const { Writer } = await import("./jobs/writer.js");
-      return task(
-        (this.#writer ??= new Writer(this.#index, this.#isInBackground, (other) => this.#inTurn(other))),
-      );
-    });
-    await wait;
-    return turn;
-  }
-
-  #inTurn<Value>(task: () => Promise<Value>): Promise<Value> {
-    const turn = this.#lastTurn.then(task);
-    this.#lastTurn = turn.catch(() => undefined);
-    return turn;
-  }
-
-  async #drain(): Promise<void> {
-    for (let seen; seen !== this.#lastTurn || this.#writer?.background;) {
-      await (seen = this.#lastTurn);
-      await this.#writer?.background;
-    }
+    return this.#writes.run(task, signal);
   }
 }
