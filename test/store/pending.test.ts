@@ -4,14 +4,21 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { IndexHandle } from "../../src/jobs/handle.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { Blocks } from "../../src/store/blocks.js";
-import { Connection } from "../../src/store/connection.js";
-import { StoredIndex } from "../../src/store/stored-index.js";
 import { root, scratch } from "../support/cli.js";
 import { indexOf, openIndex, randomWords, subjectDocuments } from "../support/corpora.js";
 
-const stored = (path, job) => new Connection(path).use((connection) => job(new StoredIndex(connection)));
+/** Reads as any other program would, and so waits for the moments in which a background merge has the file to itself. */
+function stored(path, job) {
+  const index = new IndexHandle(path, {});
+  try {
+    return index.read((_, reader) => job(reader));
+  } finally {
+    index.session.close();
+  }
+}
 
 /** Each term's spellings, and the documents that its postings name, with their counts. */
 const contentsOf = (path) =>
