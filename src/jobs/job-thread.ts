@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import type { MessagePort } from "node:worker_threads";
 import { invalidOption } from "../errors.js";
 import { buffersOf } from "../moving.js";
@@ -27,8 +28,11 @@ export class JobThread {
   #isRetired: boolean = false;
 
   /** A thread that `reads` an index in memory gets a copy of it as it is now. */
-  constructor({ path, options, session }: IndexHandle, { reads }: { reads: boolean }) {
-    this.#remote = new Remote("jobs.worker.cjs", { path, options } satisfies Workplace);
+  constructor(
+    { path, options, session }: IndexHandle,
+    { reads, input }: { reads: boolean; input?: Readable },
+  ) {
+    this.#remote = new Remote("jobs.worker.cjs", { path, options } satisfies Workplace, input);
     // If this fails, the thread has ended, and so the next job fails too.
     if (reads && session.isInMemory)
       this.run("adopt", [movingImage({ image: session.image() })]).catch(() => this.#remote.close());

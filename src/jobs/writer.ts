@@ -1,12 +1,14 @@
 // Gives an index's writes their turns, and chooses where each runs. A brief write runs on the calling thread, and a long one on
 // a worker. A refit that falls due runs on a worker of its own, and takes a turn only to install its result.
 import { existsSync } from "node:fs";
+import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { withWordedNotes } from "../mentions.js";
 import { IN_MEMORY } from "../store/connection.js";
 import { inBatches, lengthOf, type NewDocuments } from "../sync/add.js";
 import { BriefWriter } from "../sync/brief.js";
 import type { WriteReport } from "../sync/settle.js";
+import { isTiny } from "../sync/staleness.js";
 import { threadCount } from "../workers/threads.js";
 import { type JobLinks, movingImage, untilAborted, type WithImage } from "./context.js";
 import type { IndexHandle } from "./handle.js";
@@ -16,8 +18,8 @@ import type { Change, LongWrite } from "./writes.js";
 
 type Options = LongWrite["options"];
 
-/** An index of up to so many words, with up to so many new characters, is refitted in less time than a worker takes to start. */
-const TINY = { words: 10_000, characters: 50_000 };
+/** A write of up to so many new characters to a tiny index takes less time than a worker takes to start. */
+const FEW_CHARACTERS = 50_000;
 /** The worker for long writes ends after so long without one. */
 const IDLE_MILLISECONDS = 2000;
 /** After a failure in the background, nothing is tried there for so long. */
@@ -121,14 +123,13 @@ export class Writer {
     nextBatch?: JobLinks["nextBatch"],
   ): Promise<WriteReport> {
     const [index, links] = [this.#index, { signal, onProgress, nextBatch }];
-    // A worker has no standard input.
-    const readsInput = change.kind === "sync" && change.inputs?.includes("-");
-    const isHere = !this.#isInBackground || readsInput || (!nextBatch && this.#isTiny(change, options));
+    const input = change.kind === "sync" && change.inputs?.includes("-") ? process.stdin : undefined;
+    const isHere = !this.#isInBackground || (!nextBatch && this.#isTiny(change, options));
     const request = this.#withImage({ change, options, defersRefit: this.#isInBackground });
     try {
       const { result, image } = await (isHere
         ? runJob("write", [request], { index, ...links })
-        : this.#worker().run("write", [request], links));
+        : this.#worker(input).run("write", [request], links));
       if (image) index.session.adopt(image);
       return result;
     } finally {
@@ -137,9 +138,11 @@ export class Writer {
     }
   }
 
-  #worker(): JobThread {
+  /** A worker can be given an `input` only as it starts. */
+  #worker(input?: Readable): JobThread {
     clearTimeout(this.#idle);
-    if (!this.#thread?.isUsable) this.#thread = new JobThread(this.#index, { reads: false });
+    if (input) this.#thread?.retire();
+    if (!this.#thread?.isUsable) this.#thread = new JobThread(this.#index, { reads: false, input });
     return this.#thread;
   }
 
@@ -160,7 +163,7 @@ export class Writer {
     const added = change.kind === "add" ? change.documents.reduce((sum, one) => sum + lengthOf(one), 0) : 0;
     const updated = change.kind === "update" ? (change.update.text?.length ?? 0) : 0;
     const state = this.#index.session.read((snapshot) => snapshot?.reader.state);
-    return added + updated <= TINY.characters && (!state || state.words + state.model.terms <= TINY.words);
+    return added + updated <= FEW_CHARACTERS && (!state || isTiny(state));
   }
 
   #withImage<Value extends object>(value: Value): Value & WithImage {

@@ -8,6 +8,9 @@ import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
 
+/** When a log is started, new reads are held back for this long while those under way end. */
+const DRAIN_MILLISECONDS = 20;
+
 /** What the stores run their statements through. */
 export interface Sql {
   /** The index, as messages name it. */
@@ -58,6 +61,13 @@ export class Connection implements Sql {
   /** Whether the file is in write-ahead mode, as it is from the start of a write until it has been tidied. */
   get usesLog(): boolean {
     return this.db.pragma("journal_mode", { simple: true }) === "wal";
+  }
+
+  /** Changing to write-ahead mode rewrites a few bytes of the header, which needs no journal. */
+  startLog(patience: number = DRAIN_MILLISECONDS): void {
+    this.db.exec(
+      `PRAGMA busy_timeout = ${patience}; PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL; PRAGMA busy_timeout = 0`,
+    );
   }
 
   /** The bytes of the whole database, as memory can hold it. */

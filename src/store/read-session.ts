@@ -1,10 +1,11 @@
-import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
+import { constants, existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import type { Statement } from "better-sqlite3";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { versionOf } from "./blocks.js";
 import { Connection, formatVersion, IN_MEMORY, type Sql } from "./connection.js";
-import { explain, sqliteCode } from "./failures.js";
+import { explain, mayUse, sqliteCode } from "./failures.js";
+import { shareLog } from "./log-files.js";
 import { FORMAT_VERSION } from "./schema.js";
 
 /** How long a read waits for the moments in which a writer has the file to itself. */
@@ -28,8 +29,8 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   #open: { connection: Connection; stamp: string } | undefined;
   #seen: { version: Buffer; view: View } | undefined;
   #heldSince: number = 0;
-  /** Set while a job is being run again. */
-  #copy: Connection | undefined;
+  /** This connection holds the version that a job is being run again on. */
+  #pinned: Connection | undefined;
   /** The read that is under way. */
   #reading: { version: Buffer | undefined; mayRelease: boolean } | undefined;
 
@@ -93,7 +94,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     const outer = this.#reading;
     for (let mayRelease = true; ; mayRelease = false) {
       try {
-        if (!mayRelease) this.#copy = this.copy();
+        if (!mayRelease) this.#pinned = this.copy() ?? this.#pinInLog();
         const version = this.#begin();
         this.#reading = { version, mayRelease };
         if (version === undefined) this.forget();
@@ -103,8 +104,8 @@ export class ReadSession<View extends { close(): void }> implements Sql {
         if (!(error instanceof Outdated)) throw explain(error, this.path);
       } finally {
         this.#reading = outer;
-        this.#copy?.close();
-        this.#copy = undefined;
+        this.#pinned?.close();
+        this.#pinned = undefined;
         this.#end();
       }
     }
@@ -112,15 +113,15 @@ export class ReadSession<View extends { close(): void }> implements Sql {
 
   /**
    * Lets go of the file ahead of a long computation, so that no writer waits for it. If the job reads on and the
-   * index has changed meanwhile, the job is run once more, on a copy in memory. It holds a file that is too
-   * large for that throughout.
+   * index has changed meanwhile, the job is run once more, on a version that stays as it is: a copy in memory,
+   * or else one in a write-ahead log.
    */
   release(): void {
     if (this.#reading?.mayRelease) this.#end();
   }
 
   prepared(sql: string): Statement {
-    if (this.#copy) return this.#copy.prepared(sql);
+    if (this.#pinned) return this.#pinned.prepared(sql);
     if (performance.now() > this.#heldSince + HOLD_MILLISECONDS && !this.#open?.connection.isIterating)
       this.release();
     if (!this.#open?.connection.db.inTransaction && !isSame(this.#begin(), this.#reading?.version))
@@ -138,6 +139,17 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     this.forget();
   }
 
+  /** In write-ahead mode, a read holds up no writer. A user who cannot write the file cannot start that mode. */
+  #pinInLog(): Connection | undefined {
+    if (!mayUse(this.path, constants.W_OK)) return undefined;
+    const connection = (this.#pinned = new Connection(this.path, PATIENCE_MILLISECONDS));
+    if (!connection.usesLog) connection.startLog(PATIENCE_MILLISECONDS);
+    connection.db.pragma(`busy_timeout = ${PATIENCE_MILLISECONDS}`);
+    versionIn(connection);
+    shareLog(connection.file as string);
+    return connection;
+  }
+
   #currentView(): View {
     if (formatVersion(this) === FORMAT_VERSION) return this.#makeView(this.#seen?.view);
     throw new LatentError(
@@ -148,7 +160,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
 
   /** Starts a transaction, and returns what tells its version from any other; undefined if there is no index yet. */
   #begin(): Buffer | undefined {
-    if (this.#copy) return versionIn(this.#copy);
+    if (this.#pinned) return versionIn(this.#pinned);
     this.#heldSince = performance.now();
     if (this.path === IN_MEMORY) return this.#open && versionIn(this.#open.connection);
     const status = statSync(this.path, { throwIfNoEntry: false });

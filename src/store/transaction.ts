@@ -17,8 +17,6 @@ import { keepTrying, PATIENCE_MILLISECONDS, tidy } from "./tidy.js";
 const BEGIN = `
   PRAGMA page_size = ${PAGE_SIZE}; PRAGMA max_page_count = ${MOST_PAGES}; PRAGMA secure_delete = ON;
   PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 0; BEGIN IMMEDIATE`;
-/** For this long, new reads are held back while those under way end. */
-const DRAIN_MILLISECONDS = 20;
 /** With a larger share of its pages free, the file is rewritten to give their space back. */
 const MOST_FREE = 1 / 4;
 
@@ -49,13 +47,6 @@ interface Lock {
   readonly wasTidy: boolean;
 }
 
-/** Changing the mode rewrites a few bytes of the header, which needs no journal. */
-function startLog({ db }: Connection): void {
-  db.exec(
-    `PRAGMA busy_timeout = ${DRAIN_MILLISECONDS}; PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL; PRAGMA busy_timeout = 0`,
-  );
-}
-
 /** One try at the write lock. It opens the file anew, since a first build that fails removes it. */
 function tryLock(path: string): Lock | undefined {
   const created = NewFile.create(path);
@@ -65,7 +56,7 @@ function tryLock(path: string): Lock | undefined {
     const inode = inodeOf(path);
     connection = new Connection(path);
     const wasTidy = formatVersion(connection) > 0 && !connection.usesLog;
-    if (wasTidy) startLog(connection);
+    if (wasTidy) connection.startLog();
     connection.db.exec(`${BEGIN}; PRAGMA busy_timeout = 5000`);
     const isNew = formatVersion(connection) === 0;
     // Another writer may have finished, or removed its failed first build, since the file was opened.
@@ -155,7 +146,7 @@ function afterCommit(connection: Connection): boolean {
   const { db } = connection;
   const count = (name: string): number => db.pragma(name, { simple: true }) as number;
   try {
-    if (!connection.usesLog) startLog(connection);
+    if (!connection.usesLog) connection.startLog();
     if (count("freelist_count") <= MOST_FREE * count("page_count")) return false;
     db.exec("VACUUM");
   } catch (error) {

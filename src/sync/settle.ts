@@ -14,7 +14,7 @@ import type { Editing, Write } from "./context.js";
 import { countUnder, foldChanges, mergeIfDue } from "./fold.js";
 import { type NewKnowledge, saveKnowledge } from "./knowledge.js";
 import { refit, type Refitted } from "./refit.js";
-import { isRefitDue, missedRows } from "./staleness.js";
+import { isRefitDue, isTiny, missedRows } from "./staleness.js";
 
 export interface WriteReport extends Readonly<Tally> {
   /** Whether the model was fitted again. If not, new documents were folded in. */
@@ -50,8 +50,6 @@ type Outcome = Refitted & Pick<WriteReport, "refitted">;
 
 /** Below this share of a text's words, a model is said to know little of it. */
 const LITTLE = 0.7;
-/** Up to so many rows, a refit takes a moment, and makes the most difference. It is then always part of the write. */
-const FEW_ROWS = 1000;
 
 export async function settle(write: Write, request: ModelRequest): Promise<WriteReport> {
   const [{ changes, arrived, warnings }, before] = [write, write.before?.state];
@@ -120,7 +118,7 @@ function isInSpace({ model, settings }: IndexState, space: Space): boolean {
 
 /**
  * Folds a change in. If the change calls for a refit that is not left for later, it returns undefined, and has written nothing.
- * A change of half the corpus costs about as much to fold in as a refit does, and so is never left.
+ * A refit is never left if that would save the write nothing: in a tiny index, or where half of the corpus would be folded in.
  */
 export function tryToFold(
   before: StoredIndex,
@@ -133,7 +131,7 @@ export function tryToFold(
     parts.reduce((sum, { owners }) => sum + owners.length, 0),
   );
   const rows = come + gone;
-  const mayBeStale = defersRefit && state.liveRows > FEW_ROWS && 2 * rows < state.liveRows;
+  const mayBeStale = defersRefit && !isTiny(state) && 2 * rows < state.liveRows;
   const changed = { ...state, liveRows: state.liveRows - gone, changedRows: state.changedRows + rows };
   if (!mayBeStale && isRefitDue(changed)) return undefined;
   if (rows === 0) return { state, refitted: false };

@@ -67,3 +67,10 @@ export function isRefitDue({
     termIds > 4 * TERMS_PER_BUCKET * model.buckets + 1000
   );
 }
+
+/** An index of up to so many words is refitted in less time than a worker takes to start. */
+const TINY_WORDS = 10_000;
+
+export function isTiny({ words, model }: MatrixState): boolean {
+  return words + model.terms <= TINY_WORDS;
+}

@@ -1,5 +1,6 @@
 // The one way to call a worker thread. The caller posts a request; the worker may report progress, and then posts
 // a result or a failure. A worker answers its requests one at a time, in order.
+import type { Readable, Writable } from "node:stream";
 import { type MessagePort, parentPort, type Worker } from "node:worker_threads";
 import { asLatentError } from "../errors.js";
 import type { JobOptions, Progress } from "../progress.js";
@@ -28,12 +29,15 @@ export class Remote<Request, Result> {
   /** Why the thread has ended, once it has. */
   #end: Error | undefined;
 
-  constructor(script: string, workerData?: unknown) {
-    this.#worker = startWorker(script, workerData)
+  /** The `input` becomes the thread's standard input. */
+  constructor(script: string, workerData?: unknown, input?: Readable) {
+    this.#worker = startWorker(script, { workerData, stdin: input !== undefined })
       .on("message", (message: Message<Result>) => this.#receive(message))
       .on("error", (error) => this.#fail(error))
       .on("exit", () => this.#fail(new Error("It ended before its job.")));
     this.#worker.unref();
+    input?.on("error", (error) => this.#fail(error)).pipe(this.#worker.stdin as Writable);
+    this.#worker.on("exit", () => input?.destroy());
   }
 
   get unanswered(): number {

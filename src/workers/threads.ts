@@ -1,4 +1,4 @@
-import type { MessagePort, Worker } from "node:worker_threads";
+import type { Worker, WorkerOptions } from "node:worker_threads";
 import { builtFile } from "../built-file.js";
 import { wholeNumber } from "../options.js";
 
@@ -18,11 +18,13 @@ export function threadCount(requested: number | undefined): number {
 }
 
 /** Starts a script of dist/ on a thread. The host program's Node flags, such as --input-type, are not for it. */
-export function startWorker(script: string, workerData?: unknown, transferList?: MessagePort[]): Worker {
+export function startWorker(
+  script: string,
+  options: Pick<WorkerOptions, "workerData" | "transferList" | "stdin">,
+): Worker {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   return new Worker(builtFile(script), {
-    workerData,
-    transferList,
+    ...options,
     execArgv: [],
     // A worker prints nothing. Passing its streams on would make this process's pipes non-blocking.
     stdout: true,

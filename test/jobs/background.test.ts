@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { tryApplication } from "../../scripts/try-application.mjs";
 import { IndexHandle } from "../../src/jobs/handle.js";
 import { JobThread } from "../../src/jobs/job-thread.js";
-import { program, root, scratch } from "../support/cli.js";
-import { ids, indexOf, ON_THIS_THREAD, openIndex, subjectDocuments } from "../support/corpora.js";
+import { latent, program, root, scratch } from "../support/cli.js";
+import { ids, indexOf, jsonLines, ON_THIS_THREAD, openIndex, subjectDocuments } from "../support/corpora.js";
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -163,6 +163,45 @@ test("a job that reads on and on lets a write in, and answers for one version", 
   expect([documents, (await write).result.warnings]).toEqual([[89, 89], []]);
   writer.retire();
   handle.session.close();
+});
+
+test("a job that runs again on a file too large to copy still lets a write in", async () => {
+  const index = await indexOf(FITTED.slice(0, 90), {}, join(scratch(), "latent.db"));
+  const handle = new IndexHandle(index.path, {});
+  vi.spyOn(handle.session, "copy").mockReturnValue(undefined);
+  let runs = 0;
+  const documents = handle.read(({ reader }) => {
+    reader.release();
+    // The second write comes while the job holds its version.
+    if (++runs > 1) reader.findDocument("sea-0");
+    latent(dirname(index.path), ["index", "-"], `{"id":"new-${runs}","text":"ship"}\n`);
+    return [...reader.heads()].length;
+  });
+  handle.session.close();
+  await index.remove("sea-0");
+  expect([documents, runs, (await index.check()).documents]).toEqual([91, 2, 91]);
+});
+
+test("standard input is read on a worker", () => {
+  const folder = scratch({ "a.jsonl": jsonLines(FITTED) });
+  const printed = program(
+    `
+    import { LatentIndex } from "latent-lsa";
+    const index = await LatentIndex.open(":memory:");
+    const { parse } = JSON;
+    let parsed = 0;
+    JSON.parse = (text) => ((parsed += Number(text.includes("sailor"))), parse(text));
+    console.log((await index.sync("-")).added, parsed);`,
+    { before: `exec < "${folder}/a.jsonl"` },
+  );
+  expect(printed.trim()).toBe("1200 0");
+});
+
+test("a small index is refitted in the background too, and only a tiny one within the write", async () => {
+  const essays = FITTED.map(({ id, text }) => ({ id, text: `${text} `.repeat(12) }));
+  const [small, tiny] = [await indexOf(essays.slice(0, 150)), await indexOf(FITTED.slice(0, 150))];
+  expect(await small.add(essays.slice(150, 180))).toMatchObject({ refitted: false, refitting: true });
+  expect(await tiny.add(FITTED.slice(150, 180))).toMatchObject({ refitted: true });
 });
 
 test("a failure in the background loses nothing, and is told", async () => {

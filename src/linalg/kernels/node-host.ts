@@ -20,7 +20,10 @@ function kernels(): WebAssembly.Module {
 function startHelper(board: Int32Array): Helper {
   const { MessageChannel, receiveMessageOnPort } = process.getBuiltinModule("node:worker_threads");
   const { port1: port, port2 } = new MessageChannel();
-  const worker = startWorker("team.worker.cjs", { board, module: kernels(), port: port2 }, [port2]);
+  const worker = startWorker("team.worker.cjs", {
+    workerData: { board, module: kernels(), port: port2 },
+    transferList: [port2],
+  });
   // The other threads take the parts of one that cannot start.
   worker.on("error", () => undefined).unref();
   return {
