@@ -1,7 +1,7 @@
 /** Each folder of src/ and the folders that it may import. The small files directly in src/ are open to all. */
 const foundations = ["linalg", "text", "terms", "thesaurus", "boilerplate", "model"];
 const reading = [...foundations, "corpus"];
-const features = ["search", "neighbours", "topics", "predict"];
+const features = ["search", "neighbours", "topics", "predict", "compare"];
 const layers = {
   workers: [],
   text: [],
@@ -19,7 +19,7 @@ const layers = {
   ...Object.fromEntries(features.map((folder) => [folder, reading])),
   site: [...reading, "search", "neighbours", "sync", "store", "sources", "outputs"],
   mcp: ["corpus", "search", "sources"],
-  export: [...reading, "topics", "predict", "sources", "outputs"],
+  export: [...reading, "topics", "predict", "compare", "sources", "outputs"],
   jobs: [...reading, ...features, "sync", "site", "export", "sources", "store", "workers"],
   tables: ["text", "linalg", "sources", "outputs", "workers"],
   explorer: ["corpus", "search", "topics"],

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { Comparison } from "./compare/compare.js";
 import { type FieldValue, fieldValues, type ValueOptions } from "./corpus/field-values.js";
 import { fieldNames } from "./corpus/fields.js";
 import { type IndexedDocument, show, type ShowOptions } from "./corpus/hits/places.js";
@@ -7,8 +8,9 @@ import type { NarrowOptions, NeighbourOptions } from "./corpus/options.js";
 import type { Snapshot } from "./corpus/snapshot.js";
 import type { Ranked } from "./corpus/top-k.js";
 import { invalidOption, LatentError } from "./errors.js";
+import type { Compared, CompareOptions } from "./export/comparison.js";
 import type { Exportable, ExportOptions, ExportReport } from "./export/export.js";
-import type { ClassifyOptions } from "./export/predictions.js";
+import type { ClassifyOptions, ScoreOptions } from "./export/predictions.js";
 import { type HandleOptions, IndexHandle } from "./jobs/handle.js";
 import { JobThread } from "./jobs/job-thread.js";
 import { LongReader } from "./jobs/reader.js";
@@ -26,9 +28,17 @@ import {
   similarToIds,
   similarToText,
 } from "./neighbours/similar.js";
-import { nearestTerms, project, type Projection, type TermsResult } from "./neighbours/terms.js";
+import {
+  type KeyTerms,
+  keyTerms,
+  nearestTerms,
+  project,
+  type Projection,
+  type TermsResult,
+} from "./neighbours/terms.js";
 import { checkOptions, JOB_OPTIONS, optionNames } from "./options.js";
 import type { Classification } from "./predict/classify.js";
+import type { Scoring } from "./predict/score.js";
 import type { JobOptions } from "./progress.js";
 import type { Evaluation, Judgements } from "./search/evaluate.js";
 import { rankIds, type RankOptions, search, type SearchOptions, type SearchResult } from "./search/search.js";
@@ -238,6 +248,16 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#run("classify", [field, plain(options)], options);
   }
 
+  /** Predicts a number for the documents that lack a field, from those that have it. */
+  async score(field: string, options: ScoreOptions & Links = {}): Promise<Scoring> {
+    return this.#run("score", [field, plain(options)], options);
+  }
+
+  /** Says how alike words, texts or documents are, pair by pair. */
+  async compare(compared: Compared, options: CompareOptions & Links = {}): Promise<Comparison> {
+    return this.#run("compare", [compared, plain(options)], options);
+  }
+
   /** The words that set apart the documents with each value of a field. */
   async termsBy(field: string, options: NarrowOptions & Links = {}): Promise<GroupTerms> {
     return this.#run("termsBy", [field, plain(options)], options);
@@ -246,6 +266,11 @@ export class LatentIndex<Fields extends object = Metadata> {
   /** The terms nearest to these words. */
   terms(words: string | readonly string[], options: NeighbourOptions = {}): TermsResult {
     return this.#read((snapshot) => nearestTerms(snapshot, [words].flat().join(" "), options));
+  }
+
+  /** The key terms of a document. */
+  termsOf(id: string, options: NeighbourOptions = {}): KeyTerms {
+    return this.#read((snapshot) => keyTerms(snapshot, id, options));
   }
 
   /** A text's coordinates in the latent space. */

@@ -10,7 +10,15 @@ import type { WriteOptions } from "../sync/write.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
 import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
 import { findIndex, type IndexPlace } from "./find-index.js";
-import { addCommand, commaList, finiteNumber, naturalNumber, positiveInteger, repeated } from "./options.js";
+import {
+  addCommand,
+  commaList,
+  finiteNumber,
+  naturalNumber,
+  onlyOnce,
+  positiveInteger,
+  repeated,
+} from "./options.js";
 import { notify } from "./output.js";
 import { commandWording } from "./wording.js";
 
@@ -185,7 +193,7 @@ export function addPageFlags(command: Command, what: string): Command {
     .option("-n, --limit <n>", `how many ${what} (default: ${DEFAULT_LIMIT})`, positiveInteger)
     .option("--offset <n>", `how many ${what} to pass over first`, naturalNumber)
     .addOption(whereOption())
-    .option("--sort <field>", "order by this field, or by -field for descending")
+    .option("--sort <field>", "order by this field, or by -field for descending", onlyOnce)
     .option("--facet <field>", "count the values of this field (repeatable)", repeated);
 }
 

@@ -20,6 +20,12 @@ export function repeated(value: string, earlier: readonly string[] = []): string
   return [...earlier, value];
 }
 
+/** Refuses a second value, which commander would otherwise put in the place of the first. */
+export function onlyOnce(value: string, earlier: string | undefined): string {
+  if (earlier === undefined || earlier === value) return value;
+  throw new InvalidArgumentError(`The option takes one value, and has been given '${earlier}' already.`);
+}
+
 /** Collects a repeatable list. */
 export function commaList(text: string, earlier: readonly string[] = []): string[] {
   // Quotes keep a comma inside a name.

@@ -54,6 +54,10 @@ export function inline(text: string): string {
   return printable(text.replace(/\s+/g, " "));
 }
 
+export function clipped(text: string, room: number): string {
+  return text.length > room ? `${text.slice(0, room - 1).toWellFormed()}…` : text;
+}
+
 /** Prints a result's warnings, and the result: as one JSON value under --json, else as `layout` lays it out. */
 export function print<Result>(
   options: { readonly json?: boolean },

@@ -1,15 +1,17 @@
 import { Command, CommanderError } from "commander";
 import { useWording } from "../mentions.js";
 import { packageVersion } from "../version.js";
+import { addCompare } from "./commands/comparing.js";
 import { addExport } from "./commands/exporting.js";
 import { addCheck, addInfo, addShow } from "./commands/inspecting.js";
 import { addMcp } from "./commands/mcp.js";
 import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbours.js";
+import { addClassify, addScore } from "./commands/predicting.js";
 import { addEval, addList, addSearch, protectQuery } from "./commands/searching.js";
 import { addServe } from "./commands/serve.js";
 import { addSpark } from "./commands/spark.js";
 import { addFa, addPca, addSvd } from "./commands/tables.js";
-import { addClassify, addTopics } from "./commands/topics.js";
+import { addTopics } from "./commands/topics.js";
 import { addIndex, addRefit, addRemove } from "./commands/writing.js";
 import { notify } from "./output.js";
 import { commandWording } from "./wording.js";
@@ -17,8 +19,8 @@ import { commandWording } from "./wording.js";
 /** In the order of the help. */
 // prettier-ignore
 const COMMANDS = [
-  addIndex, addSearch, addList, addSimilar, addRelated, addTerms, addTopics, addClassify, addServe, addMcp, addShow, addProject, addInfo,
-  addRemove, addRefit, addCheck, addEval, addExport, addSpark, addSvd, addPca, addFa,
+  addIndex, addSearch, addList, addSimilar, addRelated, addCompare, addTerms, addTopics, addClassify, addScore, addServe, addMcp, addShow,
+  addProject, addInfo, addRemove, addRefit, addCheck, addEval, addExport, addSpark, addSvd, addPca, addFa,
 ];
 
 export function createProgram(): Command {

@@ -1,34 +1,54 @@
-import { extname } from "node:path";
-import type { Source } from "../corpus/snapshot.js";
-import { invalidOption } from "../errors.js";
-import { mention } from "../mentions.js";
+// Makes predictions of a field, and writes them to a file.
+import { opening } from "../corpus/hits/snippet.js";
+import type { Snapshot, Source } from "../corpus/snapshot.js";
+import { listedTitle } from "../model/reader.js";
 import { checkOptions, optionNames } from "../options.js";
-import { guardOutputs, writeChunks } from "../outputs/file.js";
+import { writeChunks } from "../outputs/file.js";
 import { type Classification, classify } from "../predict/classify.js";
+import { type RegressionOptions, score, type Scoring } from "../predict/score.js";
 import type { JobOptions } from "../progress.js";
-import { predictionTable } from "./topic-table.js";
+import { guardOutput, tableOf, wholeIfShort } from "./table.js";
 
 export interface ClassifyOptions extends Pick<JobOptions, "threads" | "onProgress"> {
-  /** A CSV file to write the predictions to. */
+  /** The predictions are also written to this CSV file. */
   readonly out?: string;
 }
 
-export async function classifyTo(
+export type ScoreOptions = ClassifyOptions & RegressionOptions;
+
+const OPTIONS = optionNames("out", "threads", "onProgress");
+
+/** The file has each document's id, title and text, and then the `columns` of its prediction. */
+async function predictTo<
+  Column extends string,
+  Result extends { predictions: Record<"id" | Column, string | number>[] },
+>(
   { read, inputs, signal }: Source,
-  field: string,
-  options: ClassifyOptions,
-): Promise<Classification> {
-  const { out } = checkOptions(options, optionNames("out", "threads", "onProgress"));
-  if (out !== undefined && extname(out).toLowerCase() !== ".csv")
-    throw invalidOption(`${mention("out")} must name a .csv file.`, { option: "out" });
-  await guardOutputs([out], inputs);
-  const { result, table } = read((snapshot) => {
-    const found = classify(snapshot, field, options);
-    return {
-      result: found,
-      table: out === undefined ? undefined : predictionTable(snapshot, found.predictions),
-    };
+  out: string | undefined,
+  columns: readonly Column[],
+  predict: (snapshot: Snapshot) => Result,
+): Promise<Result> {
+  await guardOutput(["out", ".csv"], out, inputs);
+  const { result, rows } = read((snapshot) => {
+    const found = predict(snapshot);
+    const cells = (out === undefined ? [] : found.predictions).map((prediction) => {
+      const document = snapshot.document(String(prediction.id));
+      const own = [document.id, listedTitle(snapshot.reader, document), wholeIfShort(document.text, opening)];
+      return [...own, ...columns.map((column) => prediction[column])];
+    });
+    return { result: found, rows: cells };
   });
-  if (table) await writeChunks(out as string, table.chunks, signal);
+  if (out !== undefined)
+    await writeChunks(out, tableOf(["id", "title", "excerpt", ...columns], rows).chunks, signal);
   return result;
+}
+
+export function classifyTo(source: Source, field: string, options: ClassifyOptions): Promise<Classification> {
+  const { out } = checkOptions(options, OPTIONS);
+  return predictTo(source, out, ["label", "confidence"], (snapshot) => classify(snapshot, field, options));
+}
+
+export function scoreTo(source: Source, field: string, options: ScoreOptions): Promise<Scoring> {
+  const { out } = checkOptions(options, { ...OPTIONS, ...optionNames("where") });
+  return predictTo(source, out, ["value"], (snapshot) => score(snapshot, field, options));
 }

@@ -1,41 +1,15 @@
-// Tables with a row for each document, for R and for spreadsheets.
+// The table of topics has a row for each document.
 import { documentsMeeting } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { row } from "../linalg/matrix/dense.js";
 import { listedTitle } from "../model/reader.js";
-import { type CsvCell, csvChunks } from "../outputs/csv.js";
-import type { Prediction } from "../predict/classify.js";
 import { eachMetadataValue } from "../text/metadata.js";
 import { documentTopics, type FitOptions } from "../topics/documents.js";
 import { labelsOf } from "../topics/topics.js";
 import { describeDocument } from "../topics/typical.js";
+import { type Table, tableOf, wholeIfShort } from "./table.js";
 
-/** Excel takes a file for UTF-8 only if it starts with this. */
-const BYTE_ORDER_MARK = "\ufeff";
-/** The most that a cell of Excel holds, less room for an apostrophe and an ellipsis. */
-const LONGEST_CELL = 32_765;
 const LABEL_TERMS = 3;
-
-export interface Table {
-  readonly rows: number;
-  readonly columns: number;
-  readonly chunks: Iterable<string>;
-}
-
-function tableOf(header: readonly string[], rows: readonly CsvCell[][]): Table {
-  const clipped = (cell: CsvCell): CsvCell =>
-    typeof cell === "string" && cell.length > LONGEST_CELL
-      ? `${cell.slice(0, LONGEST_CELL).toWellFormed()}…`
-      : cell;
-  function* chunks(): Generator<string> {
-    yield BYTE_ORDER_MARK;
-    yield* csvChunks(
-      header,
-      rows.map((cells) => cells.map(clipped)),
-    );
-  }
-  return { rows: rows.length, columns: header.length, chunks: chunks() };
-}
 
 export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
   const { reader, wholeDocuments } = snapshot;
@@ -70,10 +44,11 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
   ];
   const rows = documents.map(({ document, metadata }) => {
     const topic = strongest[document];
-    const { id, title, excerpt } = describeDocument(
-      snapshot,
-      { index: document, score: 0 },
-      labels[topic]?.stems ?? [],
+    const stored = reader.document(keys[document]);
+    const [{ id, text }, title] = [stored, listedTitle(reader, stored)];
+    const excerpt = wholeIfShort(
+      text,
+      () => describeDocument(snapshot, { index: document, score: 0 }, labels[topic]?.stems ?? []).excerpt,
     );
     const name = labels[topic]?.terms
       .slice(0, LABEL_TERMS)
@@ -92,18 +67,4 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
     ];
   });
   return tableOf(header, rows);
-}
-
-export function predictionTable({ reader }: Snapshot, predictions: readonly Prediction[]): Table {
-  const titles = new Map(Array.from(reader.heads(), (head) => [head.id, listedTitle(reader, head)]));
-  return tableOf(
-    ["id", "title", "excerpt", "label", "confidence"],
-    predictions.map(({ id, excerpt, label, confidence }) => [
-      id,
-      titles.get(id) ?? "",
-      excerpt,
-      label,
-      confidence,
-    ]),
-  );
 }

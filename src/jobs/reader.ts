@@ -6,8 +6,11 @@ import { JobThread } from "./job-thread.js";
 import type { READS } from "./reads.js";
 import { type Arguments, type Result, runJob } from "./run.js";
 
-/** These write files, so an abort must wait to learn whether they have. */
-const EXPORTS: readonly string[] = ["classify", "export", "exportModel", "exportSite"];
+/** An abort must wait for a job that writes files, to learn whether it has. */
+function writesFiles(name: string, values: readonly unknown[]): boolean {
+  const { out, report } = (values.at(-1) ?? {}) as { out?: string; report?: string };
+  return name.startsWith("export") || (out ?? report) !== undefined;
+}
 
 /** Runs an index's long reads in turn. In the background they share one thread, which keeps what they have worked out. */
 export class LongReader {
@@ -28,7 +31,7 @@ export class LongReader {
     if (!this.#isInBackground)
       return withWordedNotes(await runJob(name, values, { index: this.#index, signal, onProgress }));
     const work = this.#thread().run(name, values, { signal, onProgress });
-    return withWordedNotes(await (EXPORTS.includes(name) ? work : untilAborted(work, signal)));
+    return withWordedNotes(await (writesFiles(name, values) ? work : untilAborted(work, signal)));
   }
 
   /** The reads that have been asked for still finish. */

@@ -1,8 +1,9 @@
 // The calls that only read an index, and can take seconds.
 import type { NarrowOptions } from "../corpus/options.js";
 import type { Source } from "../corpus/snapshot.js";
+import type { Compared, CompareOptions } from "../export/comparison.js";
 import type { Exportable, ExportOptions, ExportReport } from "../export/export.js";
-import type { ClassifyOptions } from "../export/predictions.js";
+import type { ClassifyOptions, ScoreOptions } from "../export/predictions.js";
 import type { CheckReport } from "../model/info.js";
 import { spaceOf } from "../model/space.js";
 import { duplicateGroups, related, type RelatedOptions } from "../neighbours/related.js";
@@ -77,6 +78,16 @@ export const READS = {
   async classify(context: JobContext, field: string, options: ClassifyOptions) {
     const { classifyTo } = await import("../export/predictions.js");
     return classifyTo(sourceOf(context), field, { ...options, onProgress: context.onProgress });
+  },
+
+  async score(context: JobContext, field: string, options: ScoreOptions) {
+    const { scoreTo } = await import("../export/predictions.js");
+    return scoreTo(sourceOf(context), field, { ...options, onProgress: context.onProgress });
+  },
+
+  async compare(context: JobContext, compared: Compared, options: CompareOptions) {
+    const { compareTo } = await import("../export/comparison.js");
+    return compareTo(sourceOf(context), compared, { ...options, onProgress: context.onProgress });
   },
 
   async export(context: JobContext, what: Exportable, path: string, options: ExportOptions) {

@@ -152,3 +152,10 @@ export function projectCounts(counts: ReadonlyMap<number, number>, reader: Index
   const [columnIndices, values] = [Uint32Array.from(counts.keys()), Uint32Array.from(counts.values())];
   return foldIn({ rowStarts: Uint32Array.of(0, counts.size), columnIndices, values }, reader).vectors;
 }
+
+/** Terms are compared with each other as rows of V · Σ. A term whose row is only the solver's error gets zeros. */
+export function projectTerm(term: number, reader: IndexReader): Float32Array {
+  const [vector, { singularValues }] = [reader.termVector(term), reader.state.model];
+  const scale = Number(hasDirection(vector));
+  return vector.map((value, j) => scale * value * singularValues[j]);
+}

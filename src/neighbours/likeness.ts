@@ -54,6 +54,21 @@ export function mostAlike(
   return kept;
 }
 
+/** Fills a list of neighbours up with documents that score 0. A negative least score asks for those too. */
+export function withUnrelated(
+  neighbours: readonly Scored[],
+  limit: number,
+  documents: Iterable<number>,
+  except: readonly number[],
+): Scored[] {
+  const [filled, taken] = [[...neighbours], new Set([...except, ...neighbours.map(({ index }) => index)])];
+  for (const index of documents) {
+    if (filled.length >= limit) break;
+    if (!taken.has(index)) filled.push({ index, score: 0 });
+  }
+  return filled;
+}
+
 /** The positive scores from the highest down. Only as many are sorted as are read, within a factor. */
 function* bestFirst(scores: Float32Array): Generator<Scored> {
   for (let done = 0, count = 256; done < scores.length; done = count, count *= 8)

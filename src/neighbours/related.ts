@@ -8,6 +8,7 @@ import { checkOptions, optionNames } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import { approximates, findRelated } from "./all-documents.js";
 import { Copies } from "./copies.js";
+import { withUnrelated } from "./likeness.js";
 
 /** From this score on, two documents are near-duplicates, unless another is given. */
 const DUPLICATE_SCORE = 0.9;
@@ -57,8 +58,8 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
   findRelated(wholeDocuments, chosen, { ...options, limit, approximate }, (place, neighbours) => {
     found[place] = neighbours.map(({ index, score }) => ({ index: chosen[index], score: rounded(score) }));
   });
-  const lists = new Copies(wholeDocuments).amongAll(chosen, found, limit).map((neighbours) =>
-    neighbours
+  const lists = new Copies(wholeDocuments).amongAll(chosen, found, limit).map((neighbours, place) =>
+    (minScore < 0 ? withUnrelated(neighbours, limit, chosen, [chosen[place]]) : neighbours)
       .filter(({ score }) => score >= minScore)
       .map(({ index, score }): Neighbour => {
         const { id, title } = byKey.get(keys[index]) as { id: string; title: string };

@@ -20,7 +20,7 @@ import { type Metadata, ownText } from "../model/reader.js";
 import { optionNames, refuse } from "../options.js";
 import { contrast } from "./contrast.js";
 import { Copies } from "./copies.js";
-import { type Candidates, mostAlike } from "./likeness.js";
+import { type Candidates, mostAlike, withUnrelated } from "./likeness.js";
 
 export interface SimilarOptions extends NarrowOptions {
   /** The ids of documents that the hits should be unlike. All others are then ranked, with ½ for one that is as like both. */
@@ -33,14 +33,21 @@ export interface SimilarResult<Fields = Metadata> {
   readonly warnings?: string[];
 }
 
-/** `rank` is given the documents that may be hits, or undefined for all. */
+/** `rank` is given the documents that may be hits, or undefined for all. The `examples` are never hits. */
 function hitsOf(
   snapshot: Snapshot,
+  examples: readonly number[],
   options: SimilarOptions,
   rank: (among: number[] | undefined, limit: number) => Scored[],
 ): SimilarResult {
   const { limit, minScore } = neighbourLimits(options, optionNames("where", "unlike"));
-  const hits = rank(documentsMeeting(snapshot, options.where), limit)
+  const among = documentsMeeting(snapshot, options.where);
+  const ranked = rank(among, limit);
+  const hits = (
+    minScore < 0
+      ? withUnrelated(ranked, limit, among ?? snapshot.wholeDocuments.firstRows.keys(), examples)
+      : ranked
+  )
     .map(({ index, score }) => ({ index: snapshot.wholeDocuments.firstRows[index], score: rounded(score) }))
     .filter(({ score }) => score >= minScore)
     .map((row) => describeHit(snapshot.reader, row));
@@ -64,7 +71,7 @@ export function similarToIds(
         `A document cannot be an example both of what is wanted and of ${mention("unlike")}.`,
         { option: "unlike" },
       );
-    return hitsOf(snapshot, options, (among = [...wholeDocuments.firstRows.keys()], limit) =>
+    return hitsOf(snapshot, [...examples], options, (among = [...wholeDocuments.firstRows.keys()], limit) =>
       contrast(
         wholeDocuments,
         chosen,
@@ -82,7 +89,7 @@ export function similarToIds(
     mergeCounts(chosen.map((document) => wholeDocuments.counts(document))),
     likenessProfilesOf,
   );
-  return hitsOf(snapshot, options, (among, limit) =>
+  return hitsOf(snapshot, chosen, options, (among, limit) =>
     new Copies(wholeDocuments).bestOf(chosen.length === 1 ? chosen[0] : undefined, limit, (asked) =>
       findSimilar(snapshot, { vector, profile }, chosen, among, asked),
     ),
@@ -98,7 +105,7 @@ export function similarToText(snapshot: Snapshot, text: string, options: Similar
     vector: projectCounts(counts, reader),
     profile: profileOf(reader, toCountList(counts), likenessProfilesOf),
   };
-  return hitsOf(snapshot, options, (among, limit) =>
+  return hitsOf(snapshot, [], options, (among, limit) =>
     new Copies(snapshot.wholeDocuments).bestOf(text, limit, (asked) =>
       findSimilar(snapshot, query, [], among, asked),
     ),

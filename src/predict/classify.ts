@@ -1,6 +1,7 @@
 // Labels the documents that lack a field from those that have it: one ridge regression for each class.
+import { kindOf } from "../corpus/column-values.js";
 import { CHUNK, featureMaker } from "../corpus/features.js";
-import { type Column, columnOf, plain } from "../corpus/fields.js";
+import { type Column, plain } from "../corpus/fields.js";
 import { opening } from "../corpus/hits/snippet.js";
 import { rounded } from "../corpus/options.js";
 import type { Snapshot } from "../corpus/snapshot.js";
@@ -9,18 +10,17 @@ import { withTeam } from "../linalg/kernels/team.js";
 import { zeros32 } from "../linalg/matrix/dense.js";
 import { SINGLE } from "../linalg/matrix/precision.js";
 import { type Factor, multiplier } from "../linalg/matrix/products.js";
-import { uniformStream } from "../linalg/matrix/random.js";
+import { mention } from "../mentions.js";
 import type { JobOptions } from "../progress.js";
 import { calibrate } from "./calibrate.js";
+import { examplesOf, foldsOf, targetColumn, THREADED_ENTRIES } from "./examples.js";
 import { ridge } from "./ridge.js";
 
 const MOST_CLASSES = 200;
-/** With many labels, fewer folds tell as much. */
-const FOLDS = { usual: 5, fewer: 3, from: 10_000 };
 /** A signal is weak if this share of the labelled documents have a weaker one, and as good as none at this share of that. */
 const WEAK_SHARE = 0.1;
 const NO_SUPPORT = 0.2;
-const THREADED_ENTRIES = 1e6;
+const LAMBDA = 0.5;
 
 export interface Prediction {
   readonly id: string;
@@ -67,8 +67,15 @@ class Leaders {
   }
 }
 
+function adviceOnNumbers(column: Column): string | undefined {
+  return kindOf(column) === "number"
+    ? `The field ${column.name} holds numbers, and each is taken for a class of its own. If they are amounts or grades, use ${mention("score()")}.`
+    : undefined;
+}
+
 /** The classes, commonest first, and those of each labelled document. "Yes" and "yes" are one. */
-function classesOf({ name, values }: Column, keys: readonly number[]): { names: string[]; of: number[][] } {
+function classesOf(column: Column, keys: readonly number[]): { names: string[]; of: number[][] } {
+  const { name, values } = column;
   const spellings = new Map<string, string[]>();
   const folded = keys.map((key) => {
     const own = new Map(values.get(key)?.map((value) => [plain(value), value]));
@@ -81,7 +88,7 @@ function classesOf({ name, values }: Column, keys: readonly number[]): { names: 
     );
   if (spellings.size > MOST_CLASSES)
     throw pastLimit(
-      `The field ${name} has ${spellings.size} values, and at most ${MOST_CLASSES} classes can be told apart. Choose another field.`,
+      `The field ${name} has ${spellings.size} values, and at most ${MOST_CLASSES} classes can be told apart. ${adviceOnNumbers(column) ?? "Choose another field."}`,
     );
   const sorted = [...spellings].sort(([a, x], [b, y]) => y.length - x.length || (a < b ? -1 : 1));
   const places = new Map(sorted.map(([label], place) => [label, place]));
@@ -91,37 +98,21 @@ function classesOf({ name, values }: Column, keys: readonly number[]): { names: 
   };
 }
 
-/** An empty column leaves no trace in the index, so it looks like a field that is not there. */
-function labelsIn(snapshot: Snapshot, field: string): Column {
-  try {
-    return columnOf(snapshot, field, "field");
-  } catch (error) {
-    (error as Error).message += " If it is an empty column, label a few documents of each class first.";
-    throw error;
-  }
-}
-
 export function classify(
   snapshot: Snapshot,
   field: string,
   { threads, onProgress }: JobOptions,
 ): Classification {
   const { wholeDocuments, reader } = snapshot;
-  const [column, keys, ids] = [labelsIn(snapshot, field), wholeDocuments.keys(), snapshot.ids()];
-  const hasLabel = (document: number): boolean => column.values.has(keys[document]);
-  const labelled = [...keys.keys()].filter(hasLabel).sort((a, b) => (ids[a] < ids[b] ? -1 : 1));
-  const others = snapshot.inSourceOrder().filter((document) => !hasLabel(document));
+  const [column, keys, ids] = [targetColumn(snapshot, field), wholeDocuments.keys(), snapshot.ids()];
+  const { labelled, others } = examplesOf(snapshot, ids, (document) => column.values.has(keys[document]));
   const { names, of } = classesOf(
     column,
     labelled.map((document) => keys[document]),
   );
 
-  // Each class is dealt out evenly over the folds. The last model holds nothing out.
-  const folds = Math.min(labelled.length, labelled.length >= FOLDS.from ? FOLDS.fewer : FOLDS.usual);
-  const [random, foldOf] = [uniformStream(1), new Uint8Array(labelled.length)];
-  of.map(([label], i) => ({ i, lot: label + random() }))
-    .sort((a, b) => a.lot - b.lot)
-    .forEach(({ i }, place) => (foldOf[i] = place % folds));
+  // The last model holds nothing out.
+  const { folds, foldOf } = foldsOf(of.map(([label]) => label));
   const problems = Array.from({ length: folds + Number(others.length > 0) }, (_, fold) =>
     names.map((_name, label) => {
       const taught = of.filter((_own, i) => foldOf[i] !== fold);
@@ -146,7 +137,11 @@ export function classify(
             foldOf[i] === fold ? NaN : Number(own.includes(label)) - prior;
         }),
       );
-      const weights = ridge(x, targets);
+      const weights = ridge(
+        x,
+        targets,
+        batch.map(() => LAMBDA),
+      );
       const scores = x.times(weights).values;
       batch.forEach(({ fold, label, prior }, j) => {
         for (let i = 0; i < labelled.length; i++)
@@ -188,7 +183,9 @@ export function classify(
     excerpt: opening(reader.document(keys[document]).text),
     confidence: rounded(confidenceOf(predicted.margin(i)) * support[i]),
   }));
+  const advice = names.length > 2 && adviceOnNumbers(column);
   const warnings = [
+    ...(advice ? [advice] : []),
     ...(strangers > 0
       ? [
           `${strangers} of the ${others.length} unlabelled documents are like no labelled one. Their labels are guesses, with a confidence near 0.`,

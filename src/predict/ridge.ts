@@ -3,13 +3,12 @@
 import { zeros32 } from "../linalg/matrix/dense.js";
 import type { Factor, Multiplier } from "../linalg/matrix/products.js";
 
-const LAMBDA = 0.5;
 /** It stops at this share of the first residual, or after so many steps. Stopping early only adds to the ridge. */
 const TOLERANCE = 1e-2;
 const MOST_STEPS = 30;
 
-/** A target of NaN leaves that row out for that column. Returns the weights, features × columns. */
-export function ridge(x: Multiplier, targets: Factor): Factor {
+/** A target of NaN leaves that row out for that column. Each column has its own λ. Returns the weights, features × columns. */
+export function ridge(x: Multiplier, targets: Factor, lambdas: readonly number[]): Factor {
   const { rows, columns } = targets;
   const residual = targets.values.map((value) => value || 0);
   const [alpha, direction] = [zeros32(rows, columns), { rows, columns, values: residual.slice() }];
@@ -27,7 +26,7 @@ export function ridge(x: Multiplier, targets: Factor): Factor {
   ) {
     const product = x.times(x.transposedTimes(direction)).values;
     for (let at = 0; at < p.length; at++)
-      product[at] = Number.isNaN(targets.values[at]) ? 0 : product[at] + LAMBDA * p[at];
+      product[at] = Number.isNaN(targets.values[at]) ? 0 : product[at] + lambdas[at % columns] * p[at];
     const lengths = dots(p, product).map((curvature, j) => (curvature > 0 ? squares[j] / curvature : 0));
     for (let at = 0; at < p.length;) {
       for (let j = 0; j < columns; j++, at++) {

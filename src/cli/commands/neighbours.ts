@@ -16,8 +16,8 @@ import {
 import { layOutHits, notifyReading } from "../layout/hits.js";
 import { printGroups, printRelated } from "../layout/related.js";
 import { layOutGroupTerms } from "../layout/topics.js";
-import { repeated } from "../options.js";
-import { inline, notify, print } from "../output.js";
+import { onlyOnce, repeated } from "../options.js";
+import { inline, notify, paint, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
 async function pipedText(named: boolean): Promise<{ text: string }> {
@@ -77,40 +77,71 @@ export function addRelated(program: Command): void {
     );
 }
 
+const TERM_SCORES = `A near term's cosine is the plain one between two rows of V·Σ, as "compare" and "export terms" give it. Its
+score, which orders the list, is the mean of that cosine and those in three smaller numbers of dimensions.`;
+
 export function addTerms(program: Command): void {
   const command = addIndexCommand(
     program,
     "terms [words...]",
-    "List the terms nearest in meaning, or those that set groups apart",
-    ["latent terms oil", "latent terms --by party --where 'year>=1990'"],
+    "List the terms nearest in meaning, a document's key terms, or those that set groups apart",
+    ["latent terms oil", "latent terms --of notes/coffee.md", "latent terms --by party --where 'year>=1990'"],
   );
   addNeighbourFlags(command, "terms")
-    .option("--by <field>", "list the words that set apart the documents with each of its values")
+    .addHelpText("after", `\n${TERM_SCORES}`)
+    .option("--of <id>", "list the key terms of this document", onlyOnce)
+    .option("--by <field>", "list the words that set apart the documents with each of its values", onlyOnce)
     .addOption(whereOption())
-    .action(async (words: string[], { by, ...flags }: IndexFlags & NarrowOptions & { by?: string }) => {
-      if (words.length > 0 === (by !== undefined) || (by === undefined && flags.where))
-        throw invalidOption("Give either some words, or a field with --by. Only --by takes --where.");
-      if (by !== undefined)
-        return print(
-          flags,
-          await withDocuments(flags, (index, options) => index.termsBy(by, options)),
-          layOutGroupTerms,
+    .action(
+      async (
+        words: string[],
+        { by, of, ...flags }: IndexFlags & NarrowOptions & { by?: string; of?: string },
+      ) => {
+        if (
+          [words.at(0), by, of].filter((given) => given !== undefined).length !== 1 ||
+          (by === undefined && flags.where)
+        )
+          throw invalidOption(
+            "Give either some words, a document with --of, or a field with --by. Only --by takes --where.",
+          );
+        if (of !== undefined)
+          return print(
+            flags,
+            await withDocuments(flags, (index, options) => index.termsOf(of, options)),
+            ({ terms }) => terms.map(({ term, score }) => `${score.toFixed(3)}  ${inline(term)}`).join("\n"),
+          );
+        if (by !== undefined)
+          return print(
+            flags,
+            await withDocuments(flags, (index, options) => index.termsBy(by, options)),
+            layOutGroupTerms,
+          );
+        const result = await withIndex(flags, (index, options) => index.terms(words, options));
+        notifyReading(result);
+        if (result.terms.length === 0) notify("No terms are near.");
+        print(flags, result, ({ terms }) =>
+          terms
+            .map(
+              ({ term, score, cosine }) =>
+                `${score.toFixed(3)}  ${inline(term).padEnd(20)}  ${paint("dim", `cosine ${cosine.toFixed(3)}`)}`,
+            )
+            .join("\n"),
         );
-      const result = await withIndex(flags, (index, options) => index.terms(words, options));
-      notifyReading(result);
-      if (result.terms.length === 0) notify("No terms are near.");
-      print(flags, result, ({ terms }) =>
-        terms.map(({ term, score }) => `${score.toFixed(3)}  ${inline(term)}`).join("\n"),
-      );
-    });
+      },
+    );
 }
 
 export function addProject(program: Command): void {
   addIndexCommand(program, "project <text...>", "Print a text's coordinates in the latent space", [
     "latent project jobs and wages --json",
-  ]).action(async (words: string[], flags: IndexFlags) => {
-    const result = await withIndex(flags, (index) => index.project(words.join(" ")));
-    notifyReading(result);
-    print(flags, result, ({ vector }) => vector.map((value) => value.toFixed(6)).join(" "));
-  });
+  ])
+    .addHelpText(
+      "after",
+      `\nThe coordinates are x·V, so even one word is placed as a document is. To compare two words, use "compare".`,
+    )
+    .action(async (words: string[], flags: IndexFlags) => {
+      const result = await withIndex(flags, (index) => index.project(words.join(" ")));
+      notifyReading(result);
+      print(flags, result, ({ vector }) => vector.map((value) => value.toFixed(6)).join(" "));
+    });
 }

@@ -1,7 +1,4 @@
 import { type Command, Option } from "commander";
-import type { ClassifyOptions } from "../../export/predictions.js";
-import type { Classification } from "../../predict/classify.js";
-import { percent } from "../../tables/reports/format.js";
 import { DEFAULT_TOPIC_DOCUMENTS, DEFAULT_TOPIC_TERMS, type TopicOptions } from "../../topics/types.js";
 import {
   addIndexCommand,
@@ -13,8 +10,8 @@ import {
   withIndex,
 } from "../index-flags.js";
 import { layOutComparison, layOutTopics } from "../layout/topics.js";
-import { positiveInteger } from "../options.js";
-import { counted, inline, notify, paint, print } from "../output.js";
+import { onlyOnce, positiveInteger } from "../options.js";
+import { notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
 const wholeNumbers = (text: string): number[] => text.split(",").map((part) => positiveInteger(part.trim()));
@@ -35,7 +32,7 @@ export function addTopics(program: Command): void {
     )
     .option("--topic <n>", "list the documents of one topic", positiveInteger)
     .option("--assign", "label each document with its strongest topic")
-    .option("--by <field>", "show how the topics spread over a metadata field")
+    .option("--by <field>", "show how the topics spread over a metadata field", onlyOnce)
     .addOption(whereOption())
     .option("--stability", "say how well each topic returns in random halves of the documents")
     .addOption(
@@ -60,54 +57,4 @@ export function addTopics(program: Command): void {
           notify("There are no topics: the documents share too few words.");
       }),
     );
-}
-
-function layOutClassification(
-  { predictions, accuracy, baseline, folds, classes }: Classification,
-  out: string | undefined,
-): string {
-  const width = Math.max(5, ...classes.map(({ label }) => inline(label).length));
-  const line = (label: string, ...cells: string[]): string =>
-    inline(label).padEnd(width) + cells.map((cell) => cell.padStart(11)).join("");
-  const labelled = classes.map(({ label, documents, recall }) =>
-    line(
-      label,
-      String(documents),
-      percent(recall),
-      String(predictions.filter((one) => one.label === label).length),
-    ),
-  );
-  const summary = [
-    `Accuracy ${percent(accuracy)} in ${folds}-fold cross-validation, against ${percent(baseline)} for the commonest class.`,
-    paint("bold", line("Class", "Labelled", "Recall", "Predicted")),
-    ...labelled,
-  ];
-  const listed =
-    out === undefined
-      ? predictions.map(
-          ({ id, label, confidence, excerpt }) =>
-            `${confidence.toFixed(2)}  ${line(label)}  ${inline(id)}  ${paint("dim", inline(excerpt).slice(0, 60).toWellFormed())}`,
-        )
-      : [inline(`Wrote ${counted(predictions.length, "prediction")}: ${out}`)];
-  return [listed, summary]
-    .map((lines) => lines.join("\n"))
-    .filter(Boolean)
-    .join("\n\n");
-}
-
-export function addClassify(program: Command): void {
-  addIndexCommand(
-    program,
-    "classify <field>",
-    "Label the documents that lack a field, from those that have it",
-    ["latent classify theme --out themes.csv"],
-  )
-    .option("--out <file>", "write the predictions to a .csv file")
-    .addOption(threadsOption())
-    .action(async (field: string, flags: IndexFlags & ClassifyOptions) => {
-      const result = await withDocuments(flags, (index, options) =>
-        withProgress((onProgress) => index.classify(field, { ...options, onProgress })),
-      );
-      print(flags, result, () => layOutClassification(result, flags.out));
-    });
 }

@@ -3,15 +3,13 @@ import type { Breakdown } from "../../topics/breakdown.js";
 import type { GroupTerms } from "../../topics/keyness.js";
 import type { WeightedTerm } from "../../topics/labels.js";
 import type { Topic, TopicComparison, TopicsResult } from "../../topics/types.js";
-import { counted, grouped, inline, lineWidth, paint, wrap } from "../output.js";
+import { clipped, counted, grouped, inline, lineWidth, paint, wrap } from "../output.js";
 
 const INDENT = " ".repeat(12);
 const SPARKS = " ▁▂▃▄▅▆▇█";
 const MOST_GROUPS = 80;
 const FEW_GROUPS = 8;
 
-const clipped = (text: string, room: number): string =>
-  text.length > room ? `${text.slice(0, room - 1).toWellFormed()}…` : text;
 const words = (terms: readonly Pick<WeightedTerm, "term">[]): string =>
   inline(terms.map(({ term }) => term).join(", "));
 const whole = (share: number): string => (100 * share).toFixed(0);

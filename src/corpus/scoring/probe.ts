@@ -52,6 +52,17 @@ export class Probe {
   }
 }
 
+/** The cosine over all dimensions is null if either vector is zero. */
+export function plainCosine(a: Float32Array, b: Float32Array): number | null {
+  let [dot, aSquare, bSquare] = [0, 0, 0];
+  for (let j = 0; j < a.length; j++) {
+    dot += a[j] * b[j];
+    aSquare += a[j] * a[j];
+    bSquare += b[j] * b[j];
+  }
+  return aSquare > 0 && bSquare > 0 ? dot / Math.sqrt(aSquare * bSquare) : null;
+}
+
 function lengthOf(values: Float32Array): number {
   return Math.sqrt(squaredNorm({ values }));
 }

@@ -1,0 +1,58 @@
+// Reads a table whose rows are pairs of texts.
+import { invalidInput } from "../errors.js";
+import { type Cell, type GridRow, readGrid } from "./grid.js";
+import { looksNumeric } from "./grid/cells.js";
+
+const SAMPLE_ROWS = 100;
+
+export interface PairTable {
+  readonly pairs: [a: string, b: string][];
+  /** These are the names of the table's further columns, and each row's cells in them. */
+  readonly otherColumns: string[];
+  readonly otherCells: Cell[][];
+  readonly warnings: string[];
+}
+
+/**
+ * A first row that does not say "a" and "b" may be a header or a pair. It is a header only if it differs in kind from the
+ * rows below: it has a word above numbers, names above sentences, or one name twice, as in "word1" and "word2".
+ */
+function isHeader({ cells }: GridRow, below: readonly GridRow[]): boolean {
+  const isMostly = (column: number, test: (cell: Cell) => boolean): boolean =>
+    2 * below.filter((row) => test(row.cells[column])).length > below.length;
+  const isName = (cell: Cell): boolean => /^[\p{L}\p{N}_-]+(?: [\p{L}\p{N}]+)?$/u.test(String(cell).trim());
+  const [first, second] = cells.map((cell) => /^(.+)(?:\d|[ _.-][ab])$/i.exec(String(cell).trim())?.[1]);
+  return (
+    (first !== undefined && first === second && !isMostly(0, (cell) => /\d$/.test(String(cell)))) ||
+    cells.some((cell, column) => !looksNumeric(cell) && isMostly(column, looksNumeric)) ||
+    (cells.slice(0, 2).every(isName) && isMostly(1, (cell) => !isName(cell)))
+  );
+}
+
+/** The pairs are in the columns "a" and "b", or else in the first two. `checkCount` may refuse a table as it grows. */
+export async function readPairs(path: string, checkCount: (pairs: number) => void): Promise<PairTable> {
+  const grid = await readGrid(path);
+  const rows: GridRow[] = [];
+  for await (const batch of grid.rows) {
+    for (const row of batch) rows.push(row);
+    checkCount(rows.length);
+  }
+  if (grid.columns.length < 2)
+    throw invalidInput(`${grid.name} has one column. Put the two texts of each pair in the columns a and b.`);
+  const named = ["a", "b"].map((name) => grid.columns.findIndex((column) => column.toLowerCase() === name));
+  const isNamed = !named.includes(-1);
+  const [a, b] = isNamed ? named : [0, 1];
+  const hasHeader = isNamed || isHeader(grid.header, rows.slice(0, SAMPLE_ROWS));
+  if (!hasHeader) rows.unshift(grid.header);
+  if (rows.length === 0) throw invalidInput(`${grid.name} has a header, but no pairs.`);
+  const others = [...grid.columns.keys()].filter((column) => column !== a && column !== b);
+  const taken = hasHeader
+    ? `took the columns "${grid.columns[a]}" and "${grid.columns[b]}"`
+    : "took the first two columns, and the first row as a pair";
+  return {
+    pairs: rows.map(({ cells }) => [String(cells[a]).trim(), String(cells[b]).trim()]),
+    otherColumns: others.map((column) => (hasHeader ? grid.columns[column] : `column ${column + 1}`)),
+    otherCells: rows.map(({ cells }) => others.map((column) => cells[column])),
+    warnings: isNamed ? [] : [`${grid.name}: ${taken}. A header with the names a and b chooses the columns.`],
+  };
+}
