@@ -1,10 +1,11 @@
 // npm run quality -- DATA [PART...]
 // Measures ranking, looking things up, topics and document similarity with the default settings. docs/quality.md gives DATA's layout.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { LatentIndex, readJudgements, readQueries } from "../dist/index.js";
+import { basename, join } from "node:path";
+import Papa from "papaparse";
+import { compare, LatentIndex, readJudgements, readQueries } from "../dist/index.js";
 import { uniformStream } from "../dist/linalg/matrix/random.js";
 import { Probe } from "../dist/corpus/scoring/probe.js";
 import { analyserFor } from "../dist/text/natural.js";
@@ -283,6 +284,11 @@ async function screening() {
   print("mean", mean(figures));
 }
 
+function pearson(...lists) {
+  const [a, b] = lists.map((values) => values.map((value) => value - mean(values)));
+  return sum(a.map((value, i) => value * b[i])) / (Math.hypot(...a) * Math.hypot(...b));
+}
+
 async function similarity() {
   const [background, documents, ratings] = ["background.jsonl", "docs.jsonl", "pairs.tsv"].map((name) =>
     join(data, "lee", name),
@@ -292,12 +298,13 @@ async function similarity() {
     .split("\n")
     .slice(1)
     .map((line) => line.split("\t"));
-  const centred = (values) => values.map((value) => value - mean(values));
   const correlation = async (index) => {
     const { related } = await index.related({ limit: index.info().documents });
-    const ours = centred(pairs.map(([a, b]) => related[a].find(({ id }) => id === b)?.score ?? 0));
-    const theirs = centred(pairs.map(([, , rating]) => Number(rating)));
-    return sum(ours.map((value, i) => value * theirs[i])) / (Math.hypot(...ours) * Math.hypot(...theirs));
+    const ours = pairs.map(([a, b]) => related[a].find(({ id }) => id === b)?.score ?? 0);
+    return pearson(
+      ours,
+      pairs.map(([, , rating]) => Number(rating)),
+    );
   };
   const [folder, borrower] = [mkdtempSync(join(tmpdir(), "latent-quality-")), await indexOf(documents)];
   print("\nSimilarity", "Pearson r");
@@ -309,6 +316,102 @@ async function similarity() {
   rmSync(folder, { recursive: true });
 }
 
-const PARTS = { retrieval, questions, lookups, topics, randomWords, screening, similarity };
+/** The share of old documents that keep their topic after a third more text and a refit, and the NMI of the new ones. */
+async function keptTopics() {
+  print("\nKept topics", "topics", "unmoved", "NMI", "fresh NMI");
+  const files = readdirSync(join(data, "topics")).map((name) => join(data, "topics", name));
+  for (const file of [...files, ...labelledQuestions()]) {
+    const source = await indexOf(file);
+    const all = shuffled(source.list({ limit: source.info().documents }).documents, uniformStream(1)).map(
+      ({ id }) => source.show(id),
+    );
+    const [old, later] = [all.slice(0, 0.75 * all.length), all.slice(0.75 * all.length)];
+    const index = await LatentIndex.open(":memory:");
+    const assigned = async () =>
+      new Map((await index.topics({ assign: true })).assignments.map(({ id, topic }) => [id, topic]));
+    const nmi = (topicOf) =>
+      normalisedMutualInformation(
+        later.map(({ metadata }) => metadata.label),
+        later.map(({ id }) => topicOf.get(id)),
+      );
+    await index.add(old);
+    const { length: count } = (await index.editTopics({ keep: true })).topics;
+    const before = await assigned();
+    await index.add(later);
+    await index.refit();
+    const after = await assigned();
+    await index.editTopics({ forget: true, keep: true, count });
+    print(
+      basename(file),
+      String(count),
+      mean(old.map(({ id }) => Number(before.get(id) === after.get(id)))),
+      nmi(after),
+      nmi(await assigned()),
+    );
+    await Promise.all([source.close(), index.close()]);
+  }
+}
+
+function labelledQuestions() {
+  return readdirSync(join(data, "questions"))
+    .map((name) => join(data, "questions", name, "labelled.jsonl"))
+    .filter(existsSync);
+}
+
+/** Equal values share the mean of their ranks. */
+function ranksOf(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return values.map((value) => (sorted.indexOf(value) + sorted.lastIndexOf(value)) / 2);
+}
+
+async function comparing() {
+  const rows = (name) =>
+    Papa.parse(readFileSync(join(data, name), "utf8"), { header: true, skipEmptyLines: true }).data;
+  const lee = await indexOf(...["background.jsonl", "docs.jsonl"].map((name) => join(data, "lee", name)));
+  const sets = [
+    ["sentences: Spearman", compare, rows("pairs/sentences.csv"), ranksOf],
+    ...[
+      ["lee: Pearson", compare],
+      ["lee, with all 350 indexed", (pairs) => lee.compare(pairs)],
+    ].map((set) => [
+      ...set,
+      rows("lee/pairs.tsv").map(({ a, b, similarity }) => ({
+        a: lee.show(a).text,
+        b: lee.show(b).text,
+        rating: similarity,
+      })),
+      (values) => values,
+    ]),
+  ];
+  print("\nComparing", "similarity", "cosine");
+  for (const [name, run, rated, scale] of sets) {
+    const { pairs } = await run({ pairs: rated.map(({ a, b }) => [a, b]) });
+    const ratings = scale(rated.map(({ rating }) => Number(rating)));
+    print(
+      name,
+      ...["similarity", "cosine"].map((measure) =>
+        pearson(scale(pairs.map((pair) => pair[measure] ?? 0)), ratings),
+      ),
+    );
+  }
+  const answers = await LatentIndex.open(":memory:");
+  await answers.sync(join(data, "pairs/graded-answers.csv"), { text: ["answer"] });
+  const { predictions, rmse, baseline } = await answers.score("grade");
+  const errors = predictions.map(({ id, value }) => (value - answers.show(id).metadata.true_grade) ** 2);
+  print("\nGrades: RMSE", "predicted", "reported", "baseline");
+  print("graded-answers.csv", Math.sqrt(mean(errors)), rmse, baseline);
+}
+
+const PARTS = {
+  retrieval,
+  questions,
+  lookups,
+  topics,
+  keptTopics,
+  randomWords,
+  screening,
+  similarity,
+  comparing,
+};
 for (const [name, run] of Object.entries(PARTS))
   if (wanted.length === 0 || wanted.includes(name)) await run();

@@ -55,6 +55,7 @@ import type { SyncOptions, SyncReport } from "./sync/sync.js";
 import type { WatchOptions } from "./sync/watch.js";
 import type { BorrowOptions, WriteOptions } from "./sync/write.js";
 import type { FitOptions } from "./topics/documents.js";
+import type { TopicEdit, TopicEditReport } from "./topics/editing.js";
 import type { GroupTerms } from "./topics/keyness.js";
 import type { DocumentMap, MapOptions } from "./topics/map/map.js";
 import type { TopicComparison, TopicOptions, TopicShares, TopicsResult } from "./topics/types.js";
@@ -78,6 +79,10 @@ const ADD_OPTIONS = { ...WRITE_OPTIONS, ...optionNames("model") };
 const SYNC_OPTIONS = {
   ...ADD_OPTIONS,
   ...optionNames("id", "title", "text", "sheet", "encoding", "prefix", "exclude", "format", "prune"),
+};
+const TOPIC_EDITS = {
+  ...JOB_OPTIONS,
+  ...optionNames("keep", "forget", "merge", "split", "name", "count", "where"),
 };
 
 /** The options of a long read that can pass to another thread. */
@@ -295,9 +300,23 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#run("compareTopics", [counts, plain(options)], options);
   }
 
-  /** How much of a document belongs to each topic. */
-  async topicShares(id: string, options: FitOptions & Links = {}): Promise<TopicShares> {
-    return this.#run("topicShares", [id, plain(options)], options);
+  /** How much of a document, or of any text, belongs to each topic. */
+  async topicShares(
+    of: string | { readonly text: string },
+    options: FitOptions & Links = {},
+  ): Promise<TopicShares> {
+    return this.#run("topicShares", [of, plain(options)], options);
+  }
+
+  /** Stores topics in the index, so that they last; or names, merges, splits or forgets the stored ones. */
+  async editTopics(edit: TopicEdit & Links): Promise<TopicEditReport> {
+    const { signal, onProgress, threads, ...others } = checkOptions(edit, TOPIC_EDITS);
+    const change = { kind: "topics", edit: others } as const;
+    const report = await this.#write({ signal }, (writer) =>
+      writer.write(change, { signal, onProgress, threads }),
+    );
+    const { topics, warnings } = report as WriteReport & TopicEditReport;
+    return { topics, warnings };
   }
 
   /** The documents as points in a plane: each near its neighbours, and with its topic. */

@@ -30,6 +30,14 @@ export function worded(message: string): string {
   );
 }
 
+/** Drops the sentences that name an option or a call, for a reader who runs nothing. */
+export function withoutAdvice(message: string): string {
+  return message
+    .split(/(?<=\.) /)
+    .filter((sentence) => !sentence.includes("\0"))
+    .join(" ");
+}
+
 /** Words the warnings of a result, and its reasons for skipping files. A worker leaves that to the thread that called it. */
 export function withWordedNotes<Result>(result: Result): Result {
   const { warnings, skipped } = (result ?? {}) as { warnings?: string[]; skipped?: { reason: string }[] };

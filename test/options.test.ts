@@ -30,6 +30,16 @@ describe.each<[string, Call]>([
   ["termsBy", (index, options) => index.termsBy("id", options)],
   ["duplicates", (index, options) => index.duplicates(options)],
   ["classify", (index, options) => index.classify("id", options)],
+  [
+    "score",
+    async (index, options) => {
+      await index.add(NINE.map((one, n) => ({ ...one, metadata: { n } })));
+      return index.score("n", options);
+    },
+  ],
+  ["compare", (index, options) => index.compare(["graph", "trees"], options)],
+  ["termsOf", (index, options) => index.termsOf("c1", options)],
+  ["editTopics", (index, options) => index.editTopics({ keep: true, ...options })],
   ["topicShares", (index, options) => index.topicShares("c1", options)],
   ["map", (index, options) => index.map(options)],
   ["export", (index, options) => index.export("terms", join(scratch(), "a.csv"), options)],

@@ -113,9 +113,10 @@ export function whereOption(): Option {
 }
 
 export function countOption(): Option {
-  return new Option("-n, --count <n>", "how many topics (default: by the size of the corpus)").argParser(
-    positiveInteger,
-  );
+  return new Option(
+    "-n, --count <n>",
+    "how many topics (default: the kept ones, else by the size of the corpus)",
+  ).argParser(positiveInteger);
 }
 
 /** The settings of the model. None has a default here: one that is left out keeps its stored value. */

@@ -1,5 +1,6 @@
 import { LatentError } from "../errors.js";
-import type { DocumentHead } from "../model/reader.js";
+import { TOPIC_ID } from "../model/kept-topics.js";
+import type { DocumentHead, StoredTopics } from "../model/reader.js";
 import { fold } from "../text/folding.js";
 import { eachMetadataValue } from "../text/metadata.js";
 import type { Snapshot } from "./snapshot.js";
@@ -20,6 +21,37 @@ export function plain(text: string): string {
 
 /** A file's time of change, unless its own metadata has a field of this name. */
 export const MODIFIED = "modified";
+
+/** While topics are kept, these are a document's topic and that topic's name. */
+export const [TOPIC, TOPIC_NAME] = ["topic", "topic_name"];
+
+/** The fields of the kept topics push metadata of the same name aside, as the id and the title do. */
+function isShadowed({ reader }: Snapshot, name: string): boolean {
+  return reader.state.keptTopics !== undefined && [TOPIC, TOPIC_NAME].includes(name.toLowerCase());
+}
+
+function topicValues(snapshot: Snapshot, field: string): Column["values"] {
+  return snapshot.remember(`kept ${field}`, () => {
+    const { topics, assignments } = snapshot.reader.keptTopics as StoredTopics;
+    const cells = new Map(
+      topics.map(({ id, name }) => [id, [field === TOPIC ? String(id) : (name ?? `Topic ${id}`)]]),
+    );
+    const values = new Map<number, readonly string[]>();
+    for (const key of snapshot.reader.owners) {
+      const own = cells.get(assignments[key] & TOPIC_ID);
+      if (own) values.set(key, own);
+    }
+    return values;
+  });
+}
+
+/** In a condition, `topic` may be compared with the name of a kept topic. This gives that topic's number. */
+export function topicNamed({ reader }: Snapshot, field: string, value: string): string | undefined {
+  if (field.toLowerCase() !== TOPIC) return undefined;
+  return reader.state.keptTopics?.topics
+    .find(({ name }) => name !== undefined && plain(name) === plain(value))
+    ?.id.toString();
+}
 
 /** Presents a document's own id and title, and then its metadata. */
 function eachField(
@@ -43,15 +75,23 @@ export function fieldNames(snapshot: Snapshot): string[] {
       const joined = JSON.stringify(names);
       return lists.get(joined) ?? (lists.set(joined, names) && names);
     });
-    return [...new Set([...new Set(byDocument.values())].flat())].sort();
+    const own = [...new Set([...new Set(byDocument.values())].flat())];
+    const ofTopics = snapshot.reader.state.keptTopics ? [TOPIC, TOPIC_NAME] : [];
+    return [
+      ...own.map((name) => (isShadowed(snapshot, name) ? `metadata.${name}` : name)),
+      ...ofTopics,
+    ].sort();
   });
 }
 
 /** `exact` takes a name and its values as they are. The others take it in any letter case, and no blank values. */
 type Reading = "exact" | "trimmed" | "untrimmed";
 
-function valuesOf(snapshot: Snapshot, wanted: string, reading: Reading): Column["values"] {
+function valuesOf(snapshot: Snapshot, field: string, reading: Reading): Column["values"] {
   const { reader, fields } = snapshot;
+  if (isShadowed(snapshot, field)) return topicValues(snapshot, field.toLowerCase());
+  const bare = field.replace(/^metadata\./, "");
+  const wanted = isShadowed(snapshot, bare) ? bare : field;
   const own = fields.column(reader, `${reading} ${wanted}`, (head) => {
     const cells: string[] = [];
     const visit = (name: string, value: string): void => {

@@ -14,7 +14,7 @@ import {
 } from "./conditions.js";
 import { exactTest, type Filter } from "./exact-filter.js";
 import { nearestValues } from "./field-values.js";
-import { type Column, columnOf, fieldNames, plain } from "./fields.js";
+import { type Column, columnOf, fieldNames, plain, topicNamed } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** Conditions on metadata: as text, such as "year>=1990", or as objects whose values are exact. All must hold. */
@@ -104,9 +104,9 @@ function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) =>
       ? (key) => tests.every((test) => test(key))
       : (key) => tests.some((test) => test(key));
   }
-  const { field, operator, isQuoted } = condition;
+  const { field, operator, value, isQuoted } = condition;
   const column = columnOf(snapshot, field, "where", { keepSpaces: isQuoted });
-  const compare = comparerOf(column, condition);
+  const compare = comparerOf(column, { ...condition, value: topicNamed(snapshot, field, value) ?? value });
   const verdicts = new Map<string, boolean>();
   const accepts = (cell: string): boolean => {
     if (!verdicts.has(cell)) verdicts.set(cell, ACCEPTS[operator](compare(cell)));

@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { builtFile } from "../built-file.js";
 import { failure, refusal, type Reply } from "./failures.js";
-import { type Call, type RouteName, ROUTES } from "./routes.js";
+import { type Call, type Route, type RouteName, ROUTES } from "./routes.js";
 
 /** Any port will do, since a tunnel may forward another. The name is what a rebinding attack cannot choose. */
 const LOCAL_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
@@ -23,17 +23,33 @@ const POLICY = {
   requireTrustedTypesFor: ["'script'"],
 };
 
-function respond({ status, json }: Reply): Response {
-  const headers = { "Content-Type": "application/json", "Cache-Control": "no-store", Allow: "GET, HEAD" };
+function methodsAt(path: string): string[] {
+  const { method } = (ROUTES as Record<string, Route | undefined>)[path.replace(/^\/api\//, "")] ?? {};
+  return method ? [method] : ["GET", "HEAD"];
+}
+
+function respond({ status, json }: Reply, path: string = ""): Response {
+  const headers = {
+    "Content-Type": "application/json",
+    "Cache-Control": "no-store",
+    Allow: methodsAt(path).join(", "),
+  };
   return new Response(json, { status, headers });
 }
 
 function objection({ method, headers }: Request, path: string): Reply | undefined {
   if (!LOCAL_HOST.test(headers.get("host") ?? ""))
     return refusal("FORBIDDEN", "The explorer answers only as 127.0.0.1 or localhost.");
-  if (path.startsWith("/api/") && /^(cross|same)-site$/.test(headers.get("sec-fetch-site") ?? ""))
+  // A browser that is too old to say how the sites are related still names the page's origin in a POST.
+  const [site, origin] = [headers.get("sec-fetch-site"), headers.get("origin")];
+  const isForeign =
+    site === null
+      ? method === "POST" && origin !== null && origin !== `http://${headers.get("host")}`
+      : /^(cross|same)-site$/.test(site);
+  if (path.startsWith("/api/") && isForeign)
     return refusal("FORBIDDEN", "The pages of other sites may not call this API.");
-  if (method !== "GET" && method !== "HEAD") return refusal("READ_ONLY", "The API is read-only. Use GET.");
+  const methods = methodsAt(path);
+  if (!methods.includes(method)) return refusal("READ_ONLY", `This address takes only ${methods[0]}.`);
   if (Number(headers.get("content-length")) > 0 || headers.has("transfer-encoding"))
     return refusal("LIMIT_EXCEEDED", "A request cannot have a body. Use the query string.");
   return undefined;
@@ -45,11 +61,11 @@ export function createApp(answer: (call: Call, signal: AbortSignal) => Promise<R
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false }));
   app.use(async ({ req }, next) => {
     const refused = objection(req.raw, req.path);
-    return refused ? respond(refused) : next();
+    return refused ? respond(refused, req.path) : next();
   });
   for (const name of Object.keys(ROUTES) as RouteName[]) {
-    app.get(`/api/${name}`, async ({ req }) =>
-      respond(await answer([name, new URL(req.url).search], req.raw.signal)),
+    app.all(`/api/${name}`, async ({ req }) =>
+      respond(await answer([name, new URL(req.url).search], req.raw.signal), req.path),
     );
   }
   for (const [file, type, paths] of FILES) {

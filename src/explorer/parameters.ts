@@ -9,6 +9,7 @@ export const LIMITS = {
   facets: 12,
   ids: 50,
   topics: 100,
+  topicId: 2000,
   topicTerms: 50,
   topicDocuments: 20,
   listed: 2000,

@@ -12,7 +12,9 @@ const PREVIEW_CHARACTERS = 240;
 /** How a long call reports its progress, and learns that its client has left. */
 export type Job = Pick<JobOptions, "onProgress" | "signal">;
 
-interface Route {
+export interface Route {
+  /** A route takes GET, unless it changes the index. */
+  readonly method?: "POST";
   readonly answer: (index: LatentIndex, query: Parameters, job: Job) => unknown;
 }
 
@@ -60,7 +62,7 @@ export const ROUTES = {
       withFewGroups(
         await index.topics({
           ...job,
-          topic: query.count("topic", LIMITS.topics),
+          topic: query.count("topic", LIMITS.topicId),
           stability: query.flag("stability"),
           count: query.count("count", LIMITS.topics),
           terms: query.count("terms", LIMITS.topicTerms),
@@ -75,6 +77,25 @@ export const ROUTES = {
   "topic-shares": {
     answer: (index, query, job) =>
       index.topicShares(query.required("id")[0], { ...job, count: query.count("count", LIMITS.topics) }),
+  },
+  "edit-topics": {
+    method: "POST",
+    answer: (index, query, job) => {
+      query.required("do");
+      const action = query.choice("do", ["keep", "name", "merge", "split"]);
+      if (action === "keep")
+        return index.editTopics({ ...job, keep: true, count: query.count("count", LIMITS.topics) });
+      const idIn = (name: string): number => (
+        query.required(name),
+        query.count(name, LIMITS.topicId) as number
+      );
+      if (action === "name")
+        return index.editTopics({ ...job, name: { [idIn("topic")]: query.optional("name") ?? "" } });
+      return index.editTopics({
+        ...job,
+        ...(action === "merge" ? { merge: [[idIn("into"), idIn("topic")]] } : { split: [idIn("topic")] }),
+      });
+    },
   },
   map: {
     answer: (index, query, job) =>

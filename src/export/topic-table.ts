@@ -4,8 +4,8 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import { row } from "../linalg/matrix/dense.js";
 import { listedTitle } from "../model/reader.js";
 import { eachMetadataValue } from "../text/metadata.js";
-import { documentTopics, type FitOptions } from "../topics/documents.js";
-import { labelsOf } from "../topics/topics.js";
+import { documentTopics, type FitOptions, keptFor } from "../topics/documents.js";
+import { labelsOf, nameOf } from "../topics/topics.js";
 import { describeDocument } from "../topics/typical.js";
 import { type Table, tableOf, wholeIfShort } from "./table.js";
 
@@ -33,7 +33,8 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
       });
       return { document, metadata };
     });
-  const own = ["topic", "topic_label", ...labels.map((_, j) => `share_${j + 1}`)];
+  const ids = keptFor(snapshot, options)?.topics.map(({ id }) => id) ?? labels.map((_, j) => j + 1);
+  const own = ["topic", "topic_label", ...ids.map((id) => `share_${id}`)];
   const isTaken = (name: string): boolean => ["excerpt", ...own].includes(name.toLowerCase());
   const header = [
     "id",
@@ -50,14 +51,16 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
       text,
       () => describeDocument(snapshot, { index: document, score: 0 }, labels[topic]?.stems ?? []).excerpt,
     );
-    const name = labels[topic]?.terms
-      .slice(0, LABEL_TERMS)
-      .map(({ term }) => term)
-      .join(", ");
+    const name =
+      nameOf(snapshot, options, topic + 1).name ??
+      labels[topic]?.terms
+        .slice(0, LABEL_TERMS)
+        .map(({ term }) => term)
+        .join(", ");
     const figures =
       topic < 0
         ? own.map(() => null)
-        : [topic + 1, name, ...Array.from(row(shares, document), (share) => Number(share.toFixed(6)))];
+        : [topic + 1, name, ...ids.map((one) => Number(row(shares, document)[one - 1].toFixed(6)))];
     return [
       id,
       title,

@@ -33,8 +33,11 @@ export const READS = {
   /** Has this thread read an index that is in memory. */
   adopt: ({ index }: JobContext, { image }: Required<WithImage>) => index.session.adopt(image),
 
-  topics: ({ index, onProgress }: JobContext, options: TopicOptions) =>
-    index.read((snapshot) => topics(snapshot, { ...options, onProgress })),
+  async topics(context: JobContext, { report, ...given }: TopicOptions) {
+    const options = { ...given, onProgress: context.onProgress };
+    if (report === undefined) return context.index.read((snapshot) => topics(snapshot, options));
+    return (await import("../export/topic-report.js")).reportTopics(sourceOf(context), report, options);
+  },
 
   compareTopics: (
     { index, onProgress }: JobContext,
@@ -42,8 +45,11 @@ export const READS = {
     options: Omit<FitOptions, "count">,
   ) => index.read((snapshot) => compareTopics(snapshot, counts, { ...options, onProgress })),
 
-  topicShares: ({ index, onProgress }: JobContext, id: string, options: FitOptions) =>
-    index.read((snapshot) => topicShares(snapshot, id, { ...options, onProgress })),
+  topicShares: (
+    { index, onProgress }: JobContext,
+    of: string | { readonly text: string },
+    options: FitOptions,
+  ) => index.read((snapshot) => topicShares(snapshot, of, { ...options, onProgress })),
 
   async map({ index, onProgress }: JobContext, options: MapOptions) {
     const { documentMap } = await import("../topics/map/map.js");

@@ -1,6 +1,8 @@
 // The writes that can take seconds. An index in memory is given to each as an image, and the image with the change comes back.
 import { resolve } from "node:path";
+import { Snapshot } from "../corpus/snapshot.js";
 import type { LatentError } from "../errors.js";
+import { EMPTY_READER } from "../model/empty.js";
 import { type Space, spaceOf } from "../model/space.js";
 import type { JobOptions } from "../progress.js";
 import { Connection, IN_MEMORY } from "../store/connection.js";
@@ -13,6 +15,7 @@ import { refitAside } from "../sync/refit-aside.js";
 import type { WriteReport } from "../sync/settle.js";
 import type { SyncDetails, SyncOptions } from "../sync/sync.js";
 import { type BorrowOptions, writeIndex, type WriteOptions } from "../sync/write.js";
+import type { TopicEdit, TopicEditReport } from "../topics/editing.js";
 import { type JobContext, movingImage, type WithImage } from "./context.js";
 import { IndexHandle } from "./handle.js";
 
@@ -20,6 +23,7 @@ import { IndexHandle } from "./handle.js";
 export type Change =
   | Edit
   | { readonly kind: "sync"; readonly inputs: readonly string[] | undefined }
+  | { readonly kind: "topics"; readonly edit: TopicEdit }
   | { readonly kind: "refit" | "upkeep" };
 
 export interface LongWrite extends WithImage {
@@ -49,7 +53,13 @@ async function apply(
   write: Write,
   { change, options }: LongWrite,
   { nextBatch }: JobContext,
-): Promise<Partial<SyncDetails>> {
+): Promise<Partial<SyncDetails> | Pick<TopicEditReport, "topics">> {
+  if (change.kind === "topics") {
+    const { editTopics } = await import("../topics/editing.js");
+    const snapshot = new Snapshot(write.before ?? EMPTY_READER);
+    write.editedTopics = editTopics(snapshot, { ...change.edit, ...write.job }, write.warnings);
+    return { topics: write.editedTopics.kept?.topics ?? [] };
+  }
   if (change.kind === "sync")
     return (await import("../sync/sync.js")).syncSources(write, change.inputs, options);
   if (change.kind === "add" || change.kind === "update" || change.kind === "remove") applyEdit(write, change);

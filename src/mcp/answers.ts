@@ -220,7 +220,8 @@ export async function topicsAnswer(
   { count, where }: { readonly count?: number; readonly where?: Where },
 ): Promise<Answer> {
   const result = await index.topics({ count: count && Math.min(count, MOST.topics), where });
-  const topics = result.topics.slice(0, MOST.topics).map(({ terms, size, documents }) => ({
+  const topics = result.topics.slice(0, MOST.topics).map(({ id: topic, name, terms, size, documents }) => ({
+    ...(result.kept && { topic, name }),
     terms: terms.slice(0, TOPIC_TERMS).map(({ term }) => cut(term, MOST.title)),
     size,
     documents: documents.slice(0, TOPIC_DOCUMENTS).map(({ id, title, excerpt }) => {

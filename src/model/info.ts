@@ -1,5 +1,6 @@
 import { elbow } from "../linalg/elbow.js";
 import type { Convergence } from "../linalg/svd/options.js";
+import type { KeptTopic } from "./kept-topics.js";
 import { REFIT_SHARE, type Settings } from "./settings.js";
 import { type IndexState, type Knowledge, wordVectorsOf } from "./state.js";
 
@@ -28,6 +29,8 @@ export interface IndexInfo {
   readonly staleness: { readonly passages: number; readonly share: number; readonly refitAt: number };
   /** Set if the model was fitted to another corpus, of so many passages. The spectrum is that one's, and nothing goes stale. */
   readonly borrowed?: { readonly passages: number };
+  /** This is set while the index keeps topics. */
+  readonly keptTopics?: KeptTopic[];
   /** Relative to the index's folder. "-" stands for standard input and the library's `add`. */
   readonly sources: string[];
   readonly formatVersion: number;
@@ -53,6 +56,7 @@ export function info(state: IndexState): Omit<IndexInfo, "sources" | "formatVers
     staleness: isBorrowed
       ? { passages: 0, share: 0, refitAt: Infinity }
       : { passages: state.changedRows, share: state.changedRows / Math.max(1, rows), refitAt: REFIT_SHARE },
+    ...(state.keptTopics && { keptTopics: structuredClone([...state.keptTopics.topics]) }),
     ...(isBorrowed && { borrowed: { passages: rows } }),
   };
 }

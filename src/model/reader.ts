@@ -10,6 +10,7 @@ import { withoutSuffix } from "../text/titles.js";
 import type { CorpusWords } from "../thesaurus/corpus-words.js";
 import type { SynonymRule } from "../thesaurus/synonyms.js";
 import type { Thesaurus, WordList } from "../thesaurus/thesaurus.js";
+import type { KeptTopics, TopicClassifier } from "./kept-topics.js";
 import type { CodeParts } from "./resolutions.js";
 import type { IndexState } from "./state.js";
 
@@ -38,6 +39,12 @@ export interface DocumentHead {
 export interface DocumentBody extends DocumentHead {
   readonly text: string;
   readonly outline: Outline;
+}
+
+export interface StoredTopics extends KeptTopics {
+  /** This has the assignment of each document, by its key. */
+  readonly assignments: Uint16Array;
+  readonly classifier: TopicClassifier;
 }
 
 /**
@@ -114,6 +121,8 @@ export interface IndexReader {
   headsChangedSince?(digest: number): ReadonlyMap<number, DocumentHead | undefined> | undefined;
   /** By its key, when each document that is a file was last changed, in milliseconds since 1970. */
   fileTimes?(): ReadonlyMap<number, number>;
+  /** This is undefined if no topics are kept. */
+  readonly keptTopics?: StoredTopics;
   /** Files by their path, a file's records as it has them, and then what was added without a file. */
   keysInSourceOrder(): number[];
   findDocument(id: string): DocumentBody | undefined;

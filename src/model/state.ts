@@ -1,5 +1,6 @@
 import type { Convergence } from "../linalg/svd/options.js";
 import type { Analysis } from "../text/analyser.js";
+import type { KeptTopics, TopicClassifier } from "./kept-topics.js";
 import type { Settings } from "./settings.js";
 
 /** The latest fit. */
@@ -36,6 +37,9 @@ export interface IndexState {
   /** What whole sites end their titles with, longest first. */
   readonly titleSuffixes: readonly string[];
   readonly model: Model;
+  readonly keptTopics?: KeptTopics;
+  /** This describes the stored classifier of the kept topics. A fit numbers the terms anew, and so drops it. */
+  readonly topicClassifier?: Omit<TopicClassifier, "logRatios">;
   readonly documents: number;
   readonly nextKey: number;
   /** Differs for other documents, so that the state as a whole names one version. */
@@ -63,7 +67,7 @@ export interface IndexState {
 }
 
 /** The part of the state that a fit or a fold settles. */
-export type MatrixState = Omit<IndexState, "documents" | "nextKey" | "digest" | "knowledge">;
+export type MatrixState = Omit<IndexState, "documents" | "nextKey" | "digest" | "knowledge" | "keptTopics">;
 
 /** The word vectors that a search of this index uses. */
 export function wordVectorsOf({

@@ -1,3 +1,5 @@
+import { mention } from "../mentions.js";
+
 export type DocumentFormat = "text" | "markdown" | "html" | "pdf" | "docx" | "notebook";
 export type DataFormat = "jsonl" | "json" | "csv" | "tsv" | "xlsx" | "references";
 
@@ -17,7 +19,7 @@ const EXTENSIONS: Record<FileFormat, string> = {
   tsv: "tsv tab",
   xlsx: "xlsx xlsm",
   references: "ris bib bibtex nbib medline ciw isi enw",
-  unsupported: "doc odt rtf pages wpd ppt pptx odp epub mobi djvu xps msg xls xlsb ods numbers",
+  unsupported: "doc odt rtf pages wpd ppt pptx odp epub mobi djvu xps msg xls xlsb ods numbers mtx",
 };
 
 const FORMATS = new Map(
@@ -43,7 +45,12 @@ export function isDataFormat(format: FileFormat | undefined): format is DataForm
   return DATA_FORMATS.has(format);
 }
 
+export function adviceOnNumbers(): string {
+  return `To decompose a matrix or a table of numbers, use ${mention("truncatedSvd()")} or ${mention("pca()")}.`;
+}
+
 /** Why an `unsupported` file is not read, and what to do. */
 export function unsupportedReason(path: string): string {
+  if (extensionOf(path) === "mtx") return `It is a matrix, and not text. ${adviceOnNumbers()}`;
   return `The .${extensionOf(path)} format is not supported. Save the file as DOCX, PDF or text, or a table as XLSX or CSV.`;
 }

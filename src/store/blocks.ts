@@ -25,9 +25,11 @@ const KINDS = [
   "posting-chunks",
   "chunk-directory",
   "term-counts",
+  "topic-ratios",
   "word-vectors",
   "synonyms",
   "journal",
+  "topic-assignments",
 ] as const;
 export type BlockKind = (typeof KINDS)[number];
 
@@ -145,9 +147,15 @@ export class Blocks extends BlockStore {
     );
   }
 
-  /** Removes all that was worked out from the documents. The user's word vectors and synonyms stay, and so does the journal. */
+  /** Removes all that was worked out from the documents. The user's word vectors, synonyms and topics stay, and so does the journal. */
   clear(): void {
     this.#sql.prepared("DELETE FROM blocks WHERE key < ?").run(keyOf("word-vectors", 0));
+  }
+
+  removeAll(kind: BlockKind): void {
+    this.#sql
+      .prepared("DELETE FROM blocks WHERE key >= ? AND key < ?")
+      .run(keyOf(kind, 0), keyOf(kind, PER_KIND));
   }
 
   /** Takes the blocks that `clear` removes from another index. */

@@ -3,6 +3,7 @@ import { checkStructure } from "./connection.js";
 import { damaged } from "./failures.js";
 import { SourceStore } from "./source-store.js";
 import type { StoredIndex } from "./stored-index.js";
+import { assignmentRecords, ratioRecords } from "./topic-store.js";
 
 /** Reads the whole file: SQLite's structure, every checksum, and whether the parts agree. Throws if any fails. */
 export function check({ sql, state, store, documents }: StoredIndex): void {
@@ -19,7 +20,17 @@ export function check({ sql, state, store, documents }: StoredIndex): void {
   for (const { key } of documents.all()) expect(keys.delete(key), "a document has no passage");
   documents.keysInSourceOrder();
   expect(keys.size === 0, "a document is missing");
-  for (const records of [store.weights, store.termVectors, store.postings.directory, ...store.rowArrays]) {
+  const { topicClassifier } = state;
+  const ofTopics = topicClassifier
+    ? [assignmentRecords(new Blocks(sql), state.nextKey), ratioRecords(new Blocks(sql), topicClassifier)]
+    : [];
+  for (const records of [
+    store.weights,
+    store.termVectors,
+    store.postings.directory,
+    ...store.rowArrays,
+    ...ofTopics,
+  ]) {
     expect(records.isWhole(), "some of its arrays are cut short");
   }
 

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { IndexInfo } from "../model/info.js";
-import type { Code, CountList, DocumentHead, IndexReader } from "../model/reader.js";
+import type { Code, CountList, DocumentHead, IndexReader, StoredTopics } from "../model/reader.js";
 import { decoderFor } from "../model/resolutions.js";
 import { type IndexState, wordVectorsOf } from "../model/state.js";
 import type { CountRows } from "../terms/counts.js";
@@ -22,6 +22,7 @@ import { extentOf, MatrixStore } from "./matrix-store.js";
 import { Places } from "./places.js";
 import { Recent } from "./recent.js";
 import { SourceStore, type StoredFile, type StoredSource } from "./source-store.js";
+import { assignmentRecords, storedClassifier } from "./topic-store.js";
 
 /** One version of an index in SQLite. */
 export class StoredIndex implements IndexReader {
@@ -60,9 +61,10 @@ export class StoredIndex implements IndexReader {
   #places: Places | undefined;
   #thesaurus: CorpusWords | undefined;
   #synonyms: SynonymRule[] | undefined;
+  #keptTopics: StoredTopics | undefined;
 
   /** The writer of this version may pass what it has `kept` of it. */
-  constructor(sql: Sql, kept?: Pick<StoredIndex, "state" | "store">) {
+  constructor(sql: Sql, kept?: Pick<StoredIndex, "state"> & Partial<Pick<StoredIndex, "store">>) {
     if (!kept) checkSchema(sql);
     const blocks = new Blocks(sql);
     const state = (this.state = kept?.state ?? blocks.getJson<IndexState>("state", 0));
@@ -206,6 +208,16 @@ export class StoredIndex implements IndexReader {
     const stamps = new SourceStore(this.sql).documentStamps();
     // A stamp starts with the file's size and its time of change.
     return new Map(stamps.map(({ key, stamp }) => [key, Number(stamp.split(":")[1])]));
+  }
+
+  get keptTopics(): StoredTopics | undefined {
+    const [{ keptTopics, topicClassifier, nextKey }, blocks] = [this.state, new Blocks(this.sql)];
+    return (this.#keptTopics ??= keptTopics &&
+      topicClassifier && {
+        ...keptTopics,
+        assignments: assignmentRecords(blocks, nextKey).all(Uint16Array),
+        classifier: storedClassifier(blocks, topicClassifier),
+      });
   }
 
   keysInSourceOrder(): number[] {

@@ -1,5 +1,6 @@
 import type { Pool } from "../build/threads/pool.js";
 import type { Staging } from "../build/threads/staging.js";
+import type { EditedTopics } from "../model/kept-topics.js";
 import type { Settings } from "../model/settings.js";
 import type { JobOptions } from "../progress.js";
 import { Blocks } from "../store/blocks.js";
@@ -20,6 +21,10 @@ export interface Editing {
   /** The index as the write found it; undefined for a new one. */
   readonly before: StoredIndex | undefined;
   readonly changes: Changes;
+  /** This is set by a write that edits the kept topics. */
+  editedTopics?: EditedTopics;
+  /** A write that numbers the terms anew first saves the classifier of the kept topics here. */
+  ratiosByTerm?: ReadonlyMap<string, Float32Array>;
   /** Things that the user should know, though the run succeeds. */
   readonly warnings: string[];
 }

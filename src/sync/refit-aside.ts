@@ -8,6 +8,7 @@ import type { Connection } from "../store/connection.js";
 import { StoredIndex } from "../store/stored-index.js";
 import { type Target, transact } from "../store/transaction.js";
 import { countUnder, foldChanges, mergeIfDue } from "./fold.js";
+import { relearnTopics } from "./kept-topics.js";
 import { missedRows } from "./staleness.js";
 import { writeIndex } from "./write.js";
 
@@ -45,8 +46,11 @@ function install(fitted: StoredIndex, live: StoredIndex): boolean {
   const counted = countUnder(index, arrived);
   const missed = index.state.model.isBorrowed || arrived.length === 0 ? 0 : missedRows(counted, index);
   const state = mergeIfDue(index, foldChanges(index, counted, departed, missed));
-  const { documents, nextKey, digest, knowledge } = live.state;
-  blocks.putJson("state", 0, { ...state, documents, nextKey, digest, knowledge } satisfies IndexState);
+  const { documents, nextKey, digest, knowledge, keptTopics } = live.state;
+  const joined = { ...state, documents, nextKey, digest, knowledge, keptTopics };
+  // The copy's classifier is of no use if the kept topics have been edited meanwhile.
+  const isEdited = JSON.stringify(keptTopics) !== JSON.stringify(fitted.state.keptTopics);
+  blocks.putJson("state", 0, isEdited ? relearnTopics(new StoredIndex(live.sql, { state: joined })) : joined);
   return departed.length > 0;
 }
 

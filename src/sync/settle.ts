@@ -12,6 +12,7 @@ import type { TermEntry } from "../terms/term.js";
 import type { Tally } from "./changes.js";
 import type { Editing, Write } from "./context.js";
 import { countUnder, foldChanges, mergeIfDue } from "./fold.js";
+import { followTopics, ratiosByTerm } from "./kept-topics.js";
 import { type NewKnowledge, saveKnowledge } from "./knowledge.js";
 import { refit, type Refitted } from "./refit.js";
 import { isRefitDue, isTiny, missedRows } from "./staleness.js";
@@ -65,15 +66,27 @@ export async function settle(write: Write, request: ModelRequest): Promise<Write
 
 /** Saves the index's state, if anything has changed, and reports on the write. */
 export function conclude(
-  { before: index, blocks, changes, documents: { journal }, warnings }: Editing,
+  editing: Editing,
   { state, boilerplate, refitted, coverage }: Outcome,
   taught: NewKnowledge = {},
 ): { state: IndexState; report: WriteReport } {
+  const {
+    before: index,
+    blocks,
+    changes,
+    warnings,
+    documents: { journal },
+  } = editing;
   const [before, { tally, nextKey }, { digest }] = [index?.state, changes, journal];
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
   const knowledge = saveKnowledge(blocks, before?.knowledge, taught);
-  const saved = { ...state, documents, nextKey, knowledge, digest };
-  if (state !== before || digest !== before.digest || knowledge.revision !== before.knowledge.revision)
+  const saved = followTopics(editing, { ...state, documents, nextKey, knowledge, digest });
+  if (
+    state !== before ||
+    digest !== before.digest ||
+    knowledge.revision !== before.knowledge.revision ||
+    editing.editedTopics
+  )
     blocks.putJson("state", 0, saved);
   const hasJournal = index?.isOutdated === false;
   if (!hasJournal || digest !== before?.digest) journal.save(blocks, hasJournal);
@@ -159,6 +172,7 @@ async function follow(
   const folded = mayFold && isCurrent && tryToFold(before, arrived.held, departed.held, defersRefit);
   if (folded) return { ...folded, state: mergeIfDue(before, folded.state) };
   const space = spaceToUse();
+  write.ratiosByTerm = ratiosByTerm(before);
   return { ...(await refit(write, space)), refitted: !space };
 }
 

@@ -1,24 +1,32 @@
 import type { WholeDocuments } from "../corpus/documents.js";
 import { documentsMeeting, type Where } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
+import { withTeam } from "../linalg/kernels/team.js";
 import { type CsrMatrix, keepRows } from "../linalg/matrix/csr.js";
-import { zeros32 } from "../linalg/matrix/dense.js";
-import type { Factor } from "../linalg/matrix/products.js";
+import { row, zeros32 } from "../linalg/matrix/dense.js";
+import { type Factor, multiplier } from "../linalg/matrix/products.js";
+import { type KeptTopics, scoreDocuments, TOPIC_ID } from "../model/kept-topics.js";
+import type { StoredTopics } from "../model/reader.js";
 import { wholeNumber } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import { logOfCount } from "../terms/weighting.js";
 import { defaultTopicCount, fitTopics } from "./fit.js";
+import { sharesOf } from "./membership.js";
+import { findRepeats } from "./repeats.js";
 import { describingWeights } from "./terms.js";
 
 /** What decides the topics, and how the work is done. */
 export interface FitOptions extends Pick<JobOptions, "threads" | "onProgress"> {
-  /** Default: by the size of the corpus. At most the index's dimensions. */
+  /** Default: the kept topics, or else by the size of the corpus. At most the index's dimensions. */
   readonly count?: number;
   /** Conditions, as for a search. The topics are then those of the documents that meet them. */
   readonly where?: Where;
 }
 
-/** Topics over whole documents. They are numbered from 0, largest first, and each has a document. */
+/**
+ * Topics over whole documents. They are numbered from 0, which is one less than their ids. Those of a fit come largest first,
+ * and each has a document. Kept topics stay in their places, so some of those can be empty.
+ */
 export interface DocumentTopics {
   /** documents × topics: how much of a document a topic explains, and the document's share in it. */
   readonly weights: Factor;
@@ -37,8 +45,18 @@ export function leadingTermVectors({ reader }: Snapshot, count: number): Factor 
   return v;
 }
 
-/** The number of topics to make: as asked or by default, and no more than there are dimensions. */
-export function topicCount(snapshot: Snapshot, { count, where }: FitOptions): number {
+/** The kept topics answer every call but one that asks for another number of topics. */
+export function keptFor({ reader }: Snapshot, { count }: FitOptions): KeptTopics | undefined {
+  const kept = reader.state.keptTopics;
+  return count === undefined || count === kept?.topics.length ? kept : undefined;
+}
+
+export function topicCount(snapshot: Snapshot, options: FitOptions): number {
+  return keptFor(snapshot, options)?.topics.length ?? fittedCount(snapshot, options);
+}
+
+/** The number of topics to fit: as asked or by default, and no more than there are dimensions. */
+export function fittedCount(snapshot: Snapshot, { count, where }: FitOptions): number {
   const { reader, wholeDocuments } = snapshot;
   const chosen = documentsMeeting(snapshot, where);
   const rows = chosen?.reduce((sum, i) => sum + wholeDocuments.endRows[i] - wholeDocuments.firstRows[i], 0);
@@ -59,15 +77,68 @@ export function rememberFor<Result>(
   compute: () => Result,
 ): Result {
   return snapshot.remember(
-    JSON.stringify([what, topicCount(snapshot, options), [options.where ?? []].flat()]),
+    JSON.stringify([
+      what,
+      keptFor(snapshot, options) ? "kept" : topicCount(snapshot, options),
+      [options.where ?? []].flat(),
+    ]),
     compute,
   );
 }
 
 export function documentTopics(snapshot: Snapshot, options: FitOptions): DocumentTopics {
-  return rememberFor(snapshot, "topics", options, () =>
-    topicFitter(snapshot)(topicCount(snapshot, options), documentsMeeting(snapshot, options.where), options),
+  return rememberFor(snapshot, "topics", options, () => {
+    const chosen = documentsMeeting(snapshot, options.where);
+    return keptFor(snapshot, options)
+      ? keptDocumentTopics(snapshot, chosen)
+      : topicFitter(snapshot)(topicCount(snapshot, options), chosen, options);
+  });
+}
+
+/** A document's weight is its cosine with the topic's centroid, and its shares are the softmax of the classifier's scores. */
+function keptDocumentTopics(snapshot: Snapshot, chosen: readonly number[] | undefined): DocumentTopics {
+  const { reader, wholeDocuments } = snapshot;
+  const [{ assignments, classifier }, keys] = [reader.keptTopics as StoredTopics, wholeDocuments.keys()];
+  const { topics } = classifier;
+  const strongest = new Int32Array(keys.length).fill(-1);
+  const members = Array.from({ length: topics }, (): number[] => []);
+  const [indicators, shares] = [reader.owners.length, keys.length].map((rows) => zeros32(rows, topics));
+  const numbers = new Map<number, number>();
+  for (const document of chosen ?? keys.keys()) {
+    const topic = (strongest[document] = (assignments[keys[document]] & TOPIC_ID) - 1);
+    if (topic < 0) continue;
+    members[topic].push(document);
+    numbers.set(keys[document], document);
+    for (let i = wholeDocuments.firstRows[document]; i < wholeDocuments.endRows[document]; i++)
+      row(indicators, i)[topic] = 1;
+  }
+  const rows = { counts: reader.allCounts(), owners: reader.owners, weights: reader.weights };
+  const isKept = members.map(
+    (_, j) => reader.state.keptTopics?.topics.some(({ id }) => id === j + 1) === true,
   );
+  scoreDocuments(
+    rows,
+    classifier,
+    (key) => numbers.has(key),
+    (key, scores) => {
+      const document = numbers.get(key) as number;
+      // A document stays in its topic, and so has its largest share there, even if the classifier has come to prefer another.
+      const [own, best] = [strongest[document], scores.indexOf(Math.max(...scores))];
+      [scores[own], scores[best]] = [scores[best], scores[own]];
+      row(shares, document).set(sharesOf(scores, isKept));
+    },
+  );
+  const weighted = snapshot.modelMatrix("weighted", describingWeights(snapshot));
+  const cosines = withTeam(1, false, (team) => {
+    const x = multiplier(weighted, team);
+    const [centroids, squares] = [x.transposedTimes(indicators), new Float64Array(topics)];
+    centroids.values.forEach((value, at) => (squares[at % topics] += value * value));
+    return x.times({
+      ...centroids,
+      values: centroids.values.map((value, at) => value / Math.sqrt(squares[at % topics] || 1)),
+    });
+  });
+  return { weights: meansOf(cosines, wholeDocuments, reader.lengths), shares, strongest, members };
 }
 
 /** Fits topics to some documents, or to all. */
@@ -84,16 +155,23 @@ export function topicFitter(snapshot: Snapshot): TopicFitter {
   for (let at = 0, { values } = damped; at < values.length; at++) values[at] = logOfCount(1 + values[at]);
   const { lengths } = reader;
   return (count, documents, job) => {
-    // V is a good start only for the documents that it was fitted to.
-    const isFitted = !documents && !reader.state.model.isBorrowed;
-    const [chosen, v] = [new Set(documents), isFitted ? leadingTermVectors(snapshot, count) : undefined];
+    const chosen = new Set(documents);
     const part = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
       documents ? keepRows(matrix, (row) => chosen.has(wholeDocuments.ofRow[row])) : matrix;
+    const { originals, mostCopies } = findRepeats(part(weighted));
+    const once = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
+      originals.size > 0 ? keepRows(part(matrix), (row) => !originals.has(row)) : part(matrix);
+    // V is a good start only for the rows that it was fitted to. So many copies of one row have about so large a σ².
+    const { isBorrowed, singularValues } = reader.state.model;
+    const isFitted =
+      !documents && !isBorrowed && (mostCopies === 0 || 2 * mostCopies < singularValues[count - 1] ** 2);
+    const v = isFitted ? leadingTermVectors(snapshot, count) : undefined;
     reader.release();
-    const model = fitTopics(part(weighted), part(damped), v ?? count, job);
-    const [weights, shares] = [model.weights, model.shares].map((rows) =>
-      meansOf(rows, wholeDocuments, lengths),
-    );
+    const model = fitTopics(once(weighted), once(damped), v ?? count, job);
+    const [weights, shares] = [model.weights, model.shares].map((rows) => {
+      for (const [copy, original] of originals) row(rows, copy).set(row(rows, original));
+      return meansOf(rows, wholeDocuments, lengths);
+    });
     return inOrder(weights, shares);
   };
 }

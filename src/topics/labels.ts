@@ -104,7 +104,7 @@ export function labelTopics(
     );
     const coverageOf = (choices: readonly Choice[]): number => {
       const first = choices.flatMap(({ parts }) => parts).slice(0, COVERING_WORDS);
-      return new Set(first.flatMap(({ holders }) => holders)).size / documents.length;
+      return new Set(first.flatMap(({ holders }) => holders)).size / (documents.length || 1);
     };
     let chosen: Choice[] = [];
     for (const repeated of REPEATED) {

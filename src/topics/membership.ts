@@ -54,3 +54,11 @@ function normaliseRows(matrix: Factor): Factor {
   }
   return { ...matrix, values };
 }
+
+/** Turns one text's mean log ratios into its shares, as the last step does. A topic that does not exist gets none. */
+export function sharesOf(scores: Float64Array, exists: readonly boolean[]): Float64Array {
+  const best = Math.max(...scores);
+  const powers = scores.map((score, j) => (exists[j] ? Math.exp(SHARPNESS * (score - best)) : 0));
+  const total = powers.reduce((sum, power) => sum + power, 0);
+  return powers.map((power) => power / total);
+}

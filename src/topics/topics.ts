@@ -1,15 +1,28 @@
 import { columnOf } from "../corpus/fields.js";
-import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
+import { documentsMeeting, filterOf, unmetConditions } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { byScore } from "../corpus/top-k.js";
 import { invalidOption } from "../errors.js";
 import { row } from "../linalg/matrix/dense.js";
-import { mention, worded } from "../mentions.js";
+import { mention } from "../mentions.js";
+import { remarkableMisfits } from "../model/kept-topics.js";
+import type { StoredTopics } from "../model/reader.js";
 import { checkOptions, optionNames, refuse, wholeNumber } from "../options.js";
 import { breakDown } from "./breakdown.js";
-import { documentTopics, type FitOptions, rememberFor, topicCount } from "./documents.js";
+import {
+  documentTopics,
+  type FitOptions,
+  fittedCount,
+  keptFor,
+  rememberFor,
+  topicCount,
+} from "./documents.js";
+import { keptTopic } from "./editing.js";
 import { hasStructure, stabilities } from "./evidence.js";
 import { type Label, labelTopics } from "./labels.js";
+import { findMixtures } from "./mixture.js";
+import { sharesOfText } from "./new-text.js";
+import { repeatedTexts } from "./repeats.js";
 import { singularTopics } from "./singular.js";
 import {
   DEFAULT_TOPIC_DOCUMENTS,
@@ -46,6 +59,11 @@ export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
   const { members } = documentTopics(snapshot, options);
   const [count, found, assigned] = [topicCount(snapshot, options), members.length, members.flat().length];
   const warnings = [...unmetConditions(snapshot, options.where), ...lowered(snapshot, options)];
+  if (keptFor(snapshot, options)) return [...warnings, ...misfitsAmong(snapshot, options)];
+  if (snapshot.reader.state.keptTopics)
+    warnings.push(
+      `These topics are fitted anew, and are not the kept ones. Leave out ${mention("count")} for those.`,
+    );
   if (found === 0) return warnings;
   if (found < count && options.count !== undefined)
     warnings.push(`Only ${found} of the ${count} topics are the strongest of any document.`);
@@ -55,6 +73,25 @@ export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
   return warnings;
 }
 
+function misfitsAmong(snapshot: Snapshot, { where }: FitOptions): string[] {
+  const [kept, passes] = [snapshot.reader.keptTopics as StoredTopics, filterOf(snapshot, where)];
+  const keys = snapshot.wholeDocuments
+    .keys()
+    .filter((key) => key >= kept.firstNewKey && (passes?.(key) ?? true));
+  const misfits = remarkableMisfits(
+    keys.map((key) => kept.assignments[key]),
+    kept,
+  );
+  const warning = `Of the ${keys.length} new documents since the topics were kept, ${misfits} fit none of them well. To see what those with no topic are about, give ${mention("where")} the condition 'topic!~*', and give a ${mention("count")}.`;
+  return misfits > 0 ? [warning] : [];
+}
+
+/** A kept topic's name is spread into what describes that topic. */
+export function nameOf(snapshot: Snapshot, options: FitOptions, id: number): { name?: string } {
+  const name = keptFor(snapshot, options)?.topics.find((topic) => topic.id === id)?.name;
+  return name === undefined ? {} : { name };
+}
+
 function lowered(snapshot: Snapshot, options: FitOptions): string[] {
   const [count, { state, modelTerms }] = [topicCount(snapshot, options), snapshot.reader];
   const advice =
@@ -62,10 +99,10 @@ function lowered(snapshot: Snapshot, options: FitOptions): string[] {
       ? ` Index with a higher ${mention("dimensions")} for more.`
       : "";
   const warning = `There can be no more topics than the index has dimensions, which is ${count}.${advice}`;
-  return count < (options.count ?? 0) && state.documents > 0 ? [worded(warning)] : [];
+  return count < (options.count ?? 0) && state.documents > 0 ? [warning] : [];
 }
 
-export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult {
+export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">): TopicsResult {
   checkOptions(options, {
     ...FIT_OPTIONS,
     ...optionNames("terms", "documents", "topic", "raw", "assign", "by", "stability"),
@@ -77,13 +114,15 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
     options.documents ?? (only ? Number.MAX_SAFE_INTEGER : DEFAULT_TOPIC_DOCUMENTS),
   );
   if (options.raw) {
+    // The singular vectors do not depend on the kept topics.
+    const count = fittedCount(snapshot, options);
     refuse(
       options,
       ["assign", "by", "topic", "where", "stability"],
       `needs topics, and singular vectors do not label documents. Leave out ${mention("raw")}`,
     );
     return {
-      topics: singularTopics(snapshot, topicCount(snapshot, options), termCount, shown),
+      topics: singularTopics(snapshot, count, termCount, shown),
       warnings: lowered(snapshot, options),
     };
   }
@@ -91,11 +130,14 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
   const field = options.by === undefined ? undefined : columnOf(snapshot, options.by, "by");
   const fitted = documentTopics(snapshot, options);
   const { members, weights, strongest } = fitted;
+  const kept = keptFor(snapshot, options);
+  if (only !== undefined && kept) keptTopic(kept, only);
   if (only !== undefined && only > members.length)
     throw invalidOption(`${mention("topic")} must be at most ${members.length}, the number of topics.`, {
       option: "topic",
     });
   const labels = labelsOf(snapshot, options, termCount);
+  const mixtures = rememberFor(snapshot, "mixtures", options, () => findMixtures(snapshot, members));
   const stable = options.stability ? stabilities(snapshot, options) : undefined;
   const assigned = members.reduce((sum, { length }) => sum + length, 0);
   const describe = (j: number): Topic => {
@@ -107,20 +149,40 @@ export function topics(snapshot: Snapshot, options: TopicOptions): TopicsResult 
       ? [...new Set([...typicalOf(snapshot, ranked, Math.min(shown, LEADING)), ...ranked])].slice(0, shown)
       : typicalOf(snapshot, ranked, shown);
     return {
-      ...{ id: j + 1, share: ranked.length / assigned, size: ranked.length, coverage, coherence },
+      id: j + 1,
+      ...nameOf(snapshot, options, j + 1),
+      ...{ share: ranked.length / (assigned || 1), size: ranked.length, coverage, coherence },
       ...(stable && { stability: stable[j] }),
+      ...(mixtures[j].length > 0 && { mixed: structuredClone(mixtures[j]) }),
       terms: structuredClone(terms.slice(0, termCount)),
       documents: documents.map((scored) => describeDocument(snapshot, scored, stems)),
     };
   };
-  const unassigned = (documentsMeeting(snapshot, options.where) ?? strongest).length - assigned;
+  const unassigned = (documentsMeeting(snapshot, options.where) ?? [...strongest.keys()]).filter(
+    (document) => strongest[document] < 0,
+  );
+  const repeated = members.length > 0 ? repeatedTexts(snapshot, unassigned) : [];
+  const listed = (only ? [only - 1] : (kept?.topics.map(({ id }) => id - 1) ?? [...members.keys()])).map(
+    describe,
+  );
   return {
-    ...(members.length > 0 && { unassigned }),
-    topics: (only ? [only - 1] : [...members.keys()]).map(describe),
+    ...(kept && { kept: true }),
+    ...(members.length > 0 && { unassigned: unassigned.length }),
+    ...(repeated.length > 0 && { repeated }),
+    topics: listed,
     ...(options.assign && { assignments: assignmentsOf(snapshot, strongest, options) }),
     ...(field && { by: breakDown(field, snapshot.wholeDocuments.keys(), fitted) }),
-    warnings: warningsOn(snapshot, options),
+    warnings: [...warningsOn(snapshot, options), ...mixtureWarnings(listed, kept !== undefined)],
   };
+}
+
+function mixtureWarnings(listed: readonly Topic[], areKept: boolean): string[] {
+  const ids = listed.filter(({ mixed }) => mixed).map(({ id }) => id);
+  const advice = areKept
+    ? `${mention("split")} parts a topic in two.`
+    : `A higher ${mention("count")} may part them.`;
+  const subject = ids.length > 1 ? `Topics ${ids.join(", ")} each mix` : `Topic ${ids[0]} mixes`;
+  return ids.length > 0 ? [`${subject} several subjects. ${advice}`] : [];
 }
 
 function assignmentsOf(
@@ -147,7 +209,8 @@ export function compareTopics(
     values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
   const warnings = new Set<string>();
   const rows = asked.flatMap((one) => {
-    const labels = labelsOf(snapshot, one);
+    const isUsed = (_: unknown, j: number): boolean => documentTopics(snapshot, one).members[j].length > 0;
+    const labels = labelsOf(snapshot, one).filter(isUsed);
     for (const warning of warningsOn(snapshot, one)) warnings.add(warning);
     return labels.length === 0
       ? []
@@ -155,17 +218,27 @@ export function compareTopics(
           count: topicCount(snapshot, one),
           coherence: mean(labels.map(({ coherence }) => coherence)),
           coverage: mean(labels.map(({ coverage }) => coverage)),
-          stability: mean(stabilities(snapshot, one)),
+          stability: mean(stabilities(snapshot, one).filter(isUsed)),
         };
   });
   return { counts: [...new Map(rows.map((row) => [row.count, row])).values()], warnings: [...warnings] };
 }
 
-export function topicShares(snapshot: Snapshot, id: string, options: FitOptions): TopicShares {
+export function topicShares(
+  snapshot: Snapshot,
+  of: string | { readonly text: string },
+  options: FitOptions,
+): TopicShares {
   checkOptions(options, FIT_OPTIONS);
-  const document = snapshot.numberOf(id);
-  const own = row(documentTopics(snapshot, options).shares, document);
-  const total = own.reduce((sum, share) => sum + share, 0);
-  const topics = Array.from(own, (share, j) => ({ id: j + 1, share: share / total }));
+  const own =
+    typeof of === "object"
+      ? sharesOfText(snapshot, checkOptions(of, optionNames("text")).text, options)
+      : row(documentTopics(snapshot, options).shares, snapshot.numberOf(of));
+  const total = [...own].reduce((sum, share) => sum + share, 0);
+  const topics = Array.from(own, (share, j) => ({
+    id: j + 1,
+    ...nameOf(snapshot, options, j + 1),
+    share: share / total,
+  }));
   return { topics: topics.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share) };
 }

@@ -19,6 +19,8 @@ export interface TopicOptions extends FitOptions {
   readonly assign?: boolean;
   /** Adds the topics' spread over this field. */
   readonly by?: string;
+  /** A page on the topics is also written to this HTML file. */
+  readonly report?: string;
   /** Adds each topic's stability, which takes several more fits. */
   readonly stability?: boolean;
 }
@@ -26,6 +28,8 @@ export interface TopicOptions extends FitOptions {
 export interface Topic {
   /** From 1. */
   readonly id: number;
+  /** A kept topic has the name that it was given, if any. */
+  readonly name?: string;
   /** Of the documents that have a topic; for a singular vector, its energy. */
   readonly share: number;
   /** The documents whose strongest topic it is. A singular vector has none of these four. */
@@ -36,6 +40,8 @@ export interface Topic {
   readonly coherence?: number;
   /** How well it returns in random halves of the documents, from 0 to 1. */
   readonly stability?: number;
+  /** A topic that plainly mixes subjects has some words of each here. */
+  readonly mixed?: string[][];
   /** Words and phrases. */
   readonly terms: WeightedTerm[];
   /** For a singular vector: the terms from the most negative weight on. */
@@ -45,8 +51,12 @@ export interface Topic {
 
 export interface TopicsResult {
   readonly topics: Topic[];
+  /** This is set if they are the kept topics, and not those of a new fit. */
+  readonly kept?: true;
   /** If there are topics, the documents that fit none of them. */
   readonly unassigned?: number;
+  /** These are the commonest short texts that several of those documents have, such as "No comment". */
+  readonly repeated?: { readonly text: string; readonly documents: number }[];
   /** The topic is null for a document that fits none. */
   readonly assignments?: { readonly id: string; readonly topic: number | null }[];
   readonly by?: Breakdown;
@@ -65,6 +75,6 @@ export interface TopicComparison {
 }
 
 export interface TopicShares {
-  /** Largest first, with the ids that `topics` gives. Empty for a document that fits none. */
-  readonly topics: { readonly id: number; readonly share: number }[];
+  /** Largest first, with the ids that `topics` gives. Empty for a document or a text that fits none. */
+  readonly topics: { readonly id: number; readonly name?: string; readonly share: number }[];
 }

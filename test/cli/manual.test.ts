@@ -16,8 +16,8 @@ const blocks = (page, language) =>
   Array.from(read(page).matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, "g")), (match) => match[1]);
 
 /** Runs a page's `latent` examples in a shell, and returns what they print. */
-function runExamples(page, folder) {
-  const script = blocks(page, "sh").filter((block) => block.startsWith("latent "));
+function runExamples(page, folder, chosen = /^/) {
+  const script = blocks(page, "sh").filter((block) => block.startsWith("latent ") && chosen.test(block));
   const { status, stdout, stderr } = shell(folder, script.join(""));
   expect(status, stderr).toBe(0);
   return stdout;
@@ -39,7 +39,7 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
     expect(runExamples("docs/models.md", folder)).toMatch(/ 1\. notes\/ward\.md/);
   });
 
-  test("of the recipes run", () => {
+  test("of the first recipes run", () => {
     const others = subjectDocuments(30);
     const folder = scratch({
       "notes/coffee.md": "# Coffee\n\nBrewing needs hot water.",
@@ -61,7 +61,9 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
       "papers.csv": `id,abstract\n${[...others, others[4]].map(({ text }, i) => `p${i + 1},${text}`).join("\n")}`,
       "posts/drafts/unfinished.md": "ship ocean",
     });
-    expect(runExamples("docs/recipes.md", folder)).toMatch(
+    expect(
+      runExamples("docs/recipes.md", folder, /^latent index (notes|abstracts|posts|answers|papers)/),
+    ).toMatch(
       /1\. notes\/coffee\.md:1[^]*1\. notes\/tea\.txt[^]*1\. 007[^]*8 {2}Old\n {2}1\.000 {2}9 {2}Old[^]*By tags[^]*Stability[^]*By region[^]*coast \(30\)[^]*Accuracy 100[^]*p31 .*\np5 .*\n 1\. p(7|1[0369]|2[258]) /,
     );
     const [coded, themes] = ["coded.csv", "themes.csv"].map((name) =>
@@ -78,8 +80,86 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
     expect(related["posts/sea-0.md"].map(({ id }) => id.slice(0, 9))).toEqual(Array(3).fill("posts/sea"));
   });
 
+  const recipe = (start, files) => {
+    const folder = scratch(files);
+    symlinkSync(join(root, "corpora"), join(folder, "corpora"));
+    const printed = runExamples("docs/recipes.md", folder, new RegExp(`^latent index ${start}`));
+    return { printed, written: (name) => readFileSync(join(folder, name), "utf8") };
+  };
+  const csv = (header, rows) => [header, ...rows.map((cells) => cells.join())].join("\n");
+
+  test("of the recipe for grading give the answers on the subject the high grade", () => {
+    const gradeOf = ({ metadata }) => (metadata.subject === "sea" ? 5 : 1);
+    const answers = subjectDocuments(90);
+    const { written } = recipe("graded", {
+      "graded.csv": csv(
+        "id,answer,grade",
+        answers.map((one, i) => [one.id, one.text, i < 60 ? gradeOf(one) : ""]),
+      ),
+      "model-answers.csv": csv(
+        "a,b",
+        answers.slice(1, 4).map(({ text }) => [text, answers[0].text]),
+      ),
+    });
+    const column = (name, at) =>
+      written(name)
+        .trim()
+        .split("\n")
+        .slice(1)
+        .map((line) => Number(line.split(",").at(at)));
+    expect(column("grades.csv", -1).map((grade) => grade > 3)).toEqual(
+      answers.slice(60).map((one) => gradeOf(one) > 3),
+    );
+    const [food, sky, sea] = column("likeness.csv", -1);
+    expect(sea).toBeGreaterThan(Math.max(food, sky));
+  });
+
+  test("of the recipe for monthly topics put the new month into the old topics", () => {
+    const month = (name, documents) =>
+      csv(
+        "id,month,text",
+        documents.map(({ id, text }) => [id, name, text]),
+      );
+    const all = subjectDocuments(150).filter(({ id }, i) => i > 10 || id.startsWith("sea"));
+    const { printed, written } = recipe("tickets", {
+      "tickets/january.csv": month("2026-01", all.slice(0, -60)),
+      "tickets/february.csv": month("2026-02", all.slice(-60)),
+    });
+    expect(printed).toMatch(/ 1\. sea-90[^]*20 documents in all/);
+    expect(written("monthly.html")).toMatch(/<th>1\. Shipping<[^]*2026-02<\/td><td>60<\/td><td>33% /);
+  });
+
+  test("of the recipe for two languages find German documents by an English word", () => {
+    const german = (text) => text.replace(/[a-z]+/g, (word) => `ge${[...word].reverse().join("")}`);
+    const all = subjectDocuments(120);
+    const { printed } = recipe("parallel", {
+      "parallel.csv": csv(
+        "english,german",
+        all.slice(0, 90).map(({ text }) => [text, german(text)]),
+      ),
+      "german.csv": csv(
+        "id,text",
+        all.slice(90).map(({ id, text }) => [id, german(text)]),
+      ),
+    });
+    expect(printed.match(/(?<=^ [1-3]\. )[a-z]+/gm)).toEqual(["sea", "sea", "sea"]);
+  });
+
+  test("of the first paper give that paper's figures", () => {
+    const { printed } = recipe("corpora/nine", {});
+    const { terms, singularValues } = JSON.parse(printed.match(/^\{.*/m)[0]);
+    expect([terms, singularValues.map((value) => value.toFixed(2)).join(" ")]).toEqual([
+      12,
+      "3.34 2.54 2.35 1.64 1.50 1.31 0.85 0.56 0.36",
+    ]);
+    expect(printed.match(/\b[cm]\d(?= +0\.9)/g).sort()).toEqual(["c1", "c2", "c3", "c4", "c5"]);
+    expect(printed).toMatch(/0\.888 .* human {2}\| {2}user/);
+  });
+
   test.each(
-    ["README.md", "docs/library.md"].flatMap((page) => blocks(page, "js").map((code) => [page, code])),
+    ["README.md", "docs/library.md", "docs/comparing.md"].flatMap((page) =>
+      blocks(page, "js").map((code) => [page, code]),
+    ),
   )("in JavaScript run: %s", (_, code) => {
     expect(program(code)).toMatch(/score|worstResidual/);
   });

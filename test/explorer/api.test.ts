@@ -86,6 +86,22 @@ test.each(["POST", "PUT", "DELETE"])("%s is refused", async (method) => {
   expect((await site.get("info", { method })).status).toBe(405);
 });
 
+test("topics are edited only by a POST from the explorer's own page", async () => {
+  const { get, url, index, stop } = await served();
+  onTestFinished(stop);
+  const post = async (query, headers = {}) =>
+    (await get(`edit-topics?${query}`, { method: "POST", headers })).status;
+  const refusals = [
+    (await get("edit-topics?do=keep")).status,
+    await post("do=keep", { origin: "http://example.com" }),
+    await post("do=keep", { "sec-fetch-site": "cross-site" }),
+    await post("do=split"),
+  ];
+  expect([refusals, index.info().keptTopics]).toEqual([[405, 403, 403, 400], undefined]);
+  expect(await post("do=keep&count=3", { origin: url.slice(0, -1) })).toBe(200);
+  expect(index.info().keptTopics).toHaveLength(3);
+});
+
 test("no file is served by its path, and the page has a strict policy", async () => {
   for (const path of ["/latent.db", "/../package.json", "/index.html"])
     expect(await statusOf(path)).toBe(404);

@@ -54,6 +54,30 @@ describe.skipIf(!executablePath)("the page", () => {
     expect(faults).toEqual([]);
   });
 
+  test("keeps topics, and names, merges and splits them", async () => {
+    const own = await served();
+    onTestFinished(own.stop);
+    const { page, faults } = await open("topics?count=3", { viewport: { width: 340, height: 700 } }, own);
+    const edit = async (topic, button, prepare = async () => {}) => {
+      await page.getByText(`Edit topic ${topic}`).click();
+      await prepare();
+      await page.getByRole("button", { name: button }).click();
+    };
+    const summaries = () => page.locator(".topic summary").allTextContents();
+    await page.getByRole("button", { name: "Keep these topics" }).click();
+    await edit(1, "Rename", () => page.getByLabel("Name of topic 1").fill(MARKUP));
+    await soon(() => page.textContent(".topic h2 a")).toBe(MARKUP);
+    await edit(2, "Merge into it", () => page.getByLabel("Topic to merge topic 2 into").selectOption("1"));
+    await soon(summaries).toEqual(["Edit topic 1", "Edit topic 3"]);
+    expect(await page.textContent(".topic")).toContain("It mixes subjects");
+    await edit(1, "Split in two");
+    await soon(summaries).toEqual(["Edit topic 1", "Edit topic 3", "Edit topic 4"]);
+    expect([faults, await page.evaluate("document.documentElement.scrollWidth")]).toEqual([[], 340]);
+    expect(own.index.info().keptTopics).toEqual([{ id: 1, name: MARKUP }, { id: 3 }, { id: 4 }]);
+    await edit(3, "Rename", () => page.getByLabel("Name of topic 3").fill("12"));
+    await soon(() => page.locator(".edit .error:visible").textContent()).toMatch(/not only a number/);
+  });
+
   test("says when no document answers, and offers the weak hits as such", async () => {
     const { page } = await open("search?q=violin+insurance+premiums+");
     expect(await page.textContent("main")).toMatch(/No document answers this well.*insurance/);

@@ -66,6 +66,21 @@ describe.each(["a file", "memory"])("an index in %s", (kind) => {
     if (kind === "a file") expect(readFileSync(index.path, "latin1")).not.toContain("quokka");
   });
 
+  test("keeps an edit of its topics that is made during a refit", async () => {
+    const index = await indexOf(FITTED, {}, pathOf());
+    const { fitted, release } = holdRefit();
+    await index.add(LATER);
+    await fitted;
+    await index.editTopics({ keep: true, count: 3 });
+    release();
+    await index.idle();
+    await index.add([{ id: "sea-new", text: "ship anchor tide" }]);
+    expect(index.list({ where: "id~sea*", facets: ["topic"] }).facets.topic).toMatchObject([
+      { documents: 445 },
+    ]);
+    expect((await index.check()).ok).toBe(true);
+  });
+
   test("drops a refit that another has overtaken", async () => {
     const index = await indexOf(FITTED, {}, pathOf());
     const { fitted, release } = holdRefit();

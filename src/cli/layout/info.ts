@@ -74,6 +74,7 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
       `${settings.weighting} weights, min-df ${settings.minFrequency}, ${counted(settings.stopWords.length, "own stop word")}, ${counted(settings.keepWords.length, "kept word")}, seed ${settings.seed}`,
     ],
     ["Searched", searched.length > 0 && inline(`the text, and ${searched.join(", ")}`)],
+    ["Topics", info.keptTopics && `${info.keptTopics.length} kept`],
     ["Meanings", layOutKnowledge(info)],
     [
       "Solver",

@@ -2,7 +2,7 @@ import { percent } from "../../tables/reports/format.js";
 import type { Breakdown } from "../../topics/breakdown.js";
 import type { GroupTerms } from "../../topics/keyness.js";
 import type { WeightedTerm } from "../../topics/labels.js";
-import type { Topic, TopicComparison, TopicsResult } from "../../topics/types.js";
+import type { Topic, TopicComparison, TopicShares, TopicsResult } from "../../topics/types.js";
 import { clipped, counted, grouped, inline, lineWidth, paint, wrap } from "../output.js";
 
 const INDENT = " ".repeat(12);
@@ -16,6 +16,8 @@ const whole = (share: number): string => (100 * share).toFixed(0);
 
 function layOutTopic({
   id,
+  name,
+  mixed,
   share,
   size,
   coverage = 0,
@@ -26,17 +28,25 @@ function layOutTopic({
   documents,
 }: Topic): string {
   const head = `${String(id).padStart(2)}. ${percent(share).padStart(6)}  `;
-  const lines = [head + paint("bold", wrap(`${opposite ? "+ " : ""}${words(terms)}`, INDENT).trimStart())];
+  const label = wrap(`${opposite ? "+ " : ""}${words(terms)}`, INDENT);
+  const lines =
+    name === undefined
+      ? [head + paint("bold", label.trimStart())]
+      : [head + paint("bold", inline(name)), label];
   if (opposite?.length) lines.push(wrap(`- ${words(opposite)}`, INDENT));
   const stable = stability === undefined ? "" : `, stability ${stability.toFixed(2)}`;
   if (size !== undefined)
     lines.push(
       `${INDENT}${counted(size, "document")}, coverage ${whole(coverage)}%, coherence ${coherence.toFixed(2)}${stable}`,
     );
+  if (mixed)
+    lines.push(
+      wrap(inline(`It mixes subjects: ${mixed.map((subject) => subject.join(", ")).join(" / ")}`), INDENT),
+    );
   const room = lineWidth() - INDENT.length;
   for (const { id, title, excerpt } of documents) {
-    const [name, text] = [inline(`${id}  ${title}`).trim(), inline(excerpt)];
-    const rows = title === "" && name.length < room / 2 ? [`${name}  ${text}`] : [name, `  ${text}`];
+    const [source, text] = [inline(`${id}  ${title}`).trim(), inline(excerpt)];
+    const rows = title === "" && source.length < room / 2 ? [`${source}  ${text}`] : [source, `  ${text}`];
     for (const line of rows) if (line.trim() !== "") lines.push(INDENT + paint("dim", clipped(line, room)));
   }
   return lines.join("\n");
@@ -62,8 +72,8 @@ function shownGroups<Group extends { value: string; documents: number }>(
 /** Each value with its main topics; and where the values have an order, each topic's course over them. */
 function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly Topic[]): string {
   const { shown, names, rest } = shownGroups(groups, ordered);
-  const name = ({ id, terms }: Topic): string =>
-    clipped(`${id} ${inline(terms[0]?.term ?? "")}`, 18).padEnd(18);
+  const name = (topic: Topic): string =>
+    clipped(`${topic.id} ${inline(topic.name ?? topic.terms[0]?.term ?? "")}`, 18).padEnd(18);
   const lines = shown.map(({ documents, shares, intervals }, i) => {
     const main = topics
       .filter(({ id }) => shares[id - 1] > 0 || topics.length === 1)
@@ -91,13 +101,36 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
   ].join("\n");
 }
 
-export function layOutTopics({ topics, unassigned, by, assignments }: TopicsResult): string {
+export function layOutTopics({ topics, kept, unassigned, repeated, by, assignments }: TopicsResult): string {
   const parts = topics.map(layOutTopic);
-  if (unassigned) parts.push(`No topic fits ${counted(unassigned, "document")}.`);
+  if (kept) parts.unshift(paint("dim", "These topics are kept in the index."));
+  const examples = repeated
+    ?.map(({ text, documents }) => `"${inline(text)}" (${grouped(documents)})`)
+    .join(", ");
+  if (unassigned)
+    parts.push(
+      wrap(`No topic fits ${counted(unassigned, "document")}${examples ? `, such as ${examples}` : ""}.`, ""),
+    );
   if (by && topics.length > 0) parts.push(layOutBreakdown(by, topics));
   if (assignments)
     parts.push(assignments.map(({ id, topic }) => `${topic ?? "-"}\t${inline(id)}`).join("\n"));
   return parts.join("\n\n");
+}
+
+/** Shares under this are left out of the printed list. */
+const LEAST_SHARE = 0.01;
+
+export function layOutShares({ topics: shares }: TopicShares, topics: readonly Topic[]): string {
+  const lines = shares
+    .filter(({ share }) => share >= LEAST_SHARE)
+    .map(({ id, name, share }) => {
+      const label =
+        name === undefined
+          ? words(topics.find((topic) => topic.id === id)?.terms.slice(0, 5) ?? [])
+          : inline(name);
+      return `${String(id).padStart(2)}. ${percent(share).padStart(6)}  ${label}`;
+    });
+  return lines.join("\n");
 }
 
 export function layOutComparison({ counts }: TopicComparison): string {

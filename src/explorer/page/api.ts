@@ -6,7 +6,10 @@ export type Ask = <Name extends RouteName>(name: Name, query?: Query) => Promise
 /** Calls to the API that all end when the signal aborts. A refusal has its code as its cause. */
 export function asker(signal?: AbortSignal): Ask {
   return async <Name extends RouteName>(name: Name, query?: Query): Promise<Answer<Name>> => {
-    const response = await fetch(address(`/api/${name}`, query), { signal }).catch((cause: unknown) => {
+    const response = await fetch(address(`/api/${name}`, query), {
+      signal,
+      method: name === "edit-topics" ? "POST" : "GET",
+    }).catch((cause: unknown) => {
       throw new Error('The server does not answer. Start it again with "latent serve".', { cause });
     });
     const body: unknown = await response.json();

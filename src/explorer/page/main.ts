@@ -1,5 +1,5 @@
 import type { Progress } from "../../index.js";
-import { currentQuery, go, viewAddress } from "./address.js";
+import { amend, currentQuery, go, type Query, viewAddress } from "./address.js";
 import { asker } from "./api.js";
 import { counted, fill, h } from "./dom.js";
 import { recall, remember } from "./memory.js";
@@ -48,6 +48,15 @@ function update(): Promise<void> {
   return render(true);
 }
 
+/** The page's own change needs no notice, so the new version is shown at once. */
+async function editTopics(edit: Query): Promise<void> {
+  const ask = asker();
+  await ask("edit-topics", edit);
+  served = (await ask("status")).revision;
+  revision++;
+  amend({ count: null }, "replaceState");
+}
+
 async function render(isUpdate: boolean = false): Promise<void> {
   const path = location.pathname in VIEWS ? location.pathname : "/search";
   const [view, query] = [VIEWS[path], currentQuery()];
@@ -71,7 +80,7 @@ async function render(isUpdate: boolean = false): Promise<void> {
   view.content.hidden = false;
   if (view.waiting) void showProgress(signal);
   try {
-    await view.show({ query, ask: asker(signal), revision, isUpdate });
+    await view.show({ query, ask: asker(signal), editTopics, revision, isUpdate });
   } catch (error) {
     if (signal.aborted) return;
     fill(alert, (error as Error).message);

@@ -14,7 +14,11 @@ export function topicColour(id: number): string {
   return COLOURS[id - 1] ?? `hsl(${(id * 137.5) % 360} 55% ${45 + 9 * (id % 3)}%)`;
 }
 
-export function topicName({ terms }: Topic, words: number = 3): string {
+export function topicName(topic: Topic, words: number = 3): string {
+  return topic.name ?? (topicWords(topic, words) || `Topic ${topic.id}`);
+}
+
+export function topicWords({ terms }: Topic, words: number): string {
   return terms
     .slice(0, words)
     .map(({ term }) => term)

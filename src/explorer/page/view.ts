@@ -1,3 +1,4 @@
+import type { Query } from "./address.js";
 import type { Ask } from "./api.js";
 import type { Memory } from "./memory.js";
 
@@ -5,6 +6,8 @@ import type { Memory } from "./memory.js";
 export interface Visit {
   readonly query: URLSearchParams;
   readonly ask: Ask;
+  /** This changes the kept topics, and then shows the view again. */
+  readonly editTopics: (edit: Query) => Promise<void>;
   /** Changes when the index does. */
   readonly revision: number;
   /** Whether only the index has changed, and not the address. */

@@ -1,6 +1,8 @@
 /** Which fields are the id, the title and the text. */
 import { LatentError } from "../../errors.js";
 import { mention } from "../../mentions.js";
+import { adviceOnNumbers } from "../formats.js";
+import { looksNumeric } from "../grid/cells.js";
 import { type Fields, textOf } from "../json-values.js";
 import {
   called,
@@ -104,9 +106,19 @@ export function chooseForFile(
     return { ...choice, text };
   }
   if (text.length === 0 && called(fields, TITLES).length > 0) return choice;
-  if (text.length === 0 && worded.length === 1) return { ...choice, text: worded };
+  const isNumeric = (field: string): boolean => sample.some((record) => looksNumeric(textOf(record[field])));
+  const numeric = free.filter((field) => !worded.includes(field) && isNumeric(field));
+  const hint =
+    text.length === 0 && numeric.length > Math.max(1, worded.length) ? adviceOnNumbers() : undefined;
+  if (text.length === 0 && worded.length === 1) {
+    if (hint)
+      options.onWarning?.(
+        `${name} holds mostly numbers, and only the words of "${worded[0]}" are indexed. ${hint}`,
+      );
+    return { ...choice, text: worded };
+  }
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `Cannot tell which field of ${name} is the text: it has ${listOf(fields)}.\nName it with ${mention("text")}, and if need be the others with ${mention("id")} and ${mention("title")}.`,
+    `Cannot tell which field of ${name} is the text: it has ${listOf(fields)}.\nName it with ${mention("text")}, and if need be the others with ${mention("id")} and ${mention("title")}.${hint ? `\n${hint}` : ""}`,
   );
 }

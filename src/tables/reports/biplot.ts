@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import { ACCENT, chart, MARGINS, WIDTH } from "./chart.js";
+import { keyList, WIDTH } from "../../outputs/page.js";
+import { ACCENT, chart, MARGINS } from "./chart.js";
 import { largestSize } from "./format.js";
 import { type Frame, isLong, type Label, labelMarks } from "./labels.js";
-import { keyList } from "./page.js";
 
 type Rows = readonly (readonly number[])[];
 

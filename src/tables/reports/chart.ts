@@ -4,10 +4,8 @@
  */
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
+import { WIDTH } from "../../outputs/page.js";
 
-export const WIDTH = 560;
-/** The size of letters, in a chart's units. */
-export const FONT = { narrow: 19, wide: 13 } as const;
 export const MARGINS = { marginLeft: 66, marginRight: 20, marginTop: 40, marginBottom: 58 } as const;
 export const [ACCENT, MUTED, ALERT, GROUND] = ["accent", "faint", "alert", "ground"].map(
   (name) => `var(--${name})`,

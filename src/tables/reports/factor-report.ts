@@ -1,8 +1,8 @@
+import { page, panel, table } from "../../outputs/page.js";
 import type { FactorResult } from "../factors/types.js";
 import { biplot, biplotCaption } from "./biplot.js";
 import { fixed, percent } from "./format.js";
 import { patternPanels } from "./heat-map.js";
-import { page, panel, table } from "./page.js";
 import { cumulativeChart, screeChart } from "./spectrum.js";
 import { describeFactors, describeTests } from "./wording.js";
 

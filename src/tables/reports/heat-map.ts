@@ -1,5 +1,5 @@
+import { cellText, panel } from "../../outputs/page.js";
 import { byStrongestLoading, largestSize, withDecimals } from "./format.js";
-import { cellText, panel } from "./page.js";
 
 type Rows = readonly (readonly number[])[];
 

@@ -1,6 +1,7 @@
 /** Names beside the points of a chart: inside its frame, and clear of each other. */
 import * as Plot from "@observablehq/plot";
-import { FONT, GROUND, MARGINS, WIDTH } from "./chart.js";
+import { FONT, WIDTH } from "../../outputs/page.js";
+import { GROUND, MARGINS } from "./chart.js";
 
 export interface Label {
   readonly x: number;

@@ -1,10 +1,10 @@
 import * as Plot from "@observablehq/plot";
+import { panel, table } from "../../outputs/page.js";
 import type { PcaResult } from "../pca/types.js";
 import { sampleNote, sampleRows } from "./biplot.js";
 import { ALERT, chart, countAxis, MUTED } from "./chart.js";
 import { largestSize } from "./format.js";
 import { type Frame, isLong, labelMarks } from "./labels.js";
-import { panel, table } from "./page.js";
 import { describeDistances, outlierTable } from "./wording.js";
 
 const MAX_LISTED = 15;

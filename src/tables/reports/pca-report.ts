@@ -1,9 +1,9 @@
+import { page, panel, table } from "../../outputs/page.js";
 import type { PcaResult } from "../pca/types.js";
 import { biplot, biplotCaption } from "./biplot.js";
 import { largestSize, percent } from "./format.js";
 import { heatMap, patternPanels } from "./heat-map.js";
 import { outlierPanel } from "./outliers.js";
-import { page, panel, table } from "./page.js";
 import { cumulativeChart, screeChart } from "./spectrum.js";
 import {
   accuracyTable,

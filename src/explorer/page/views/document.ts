@@ -36,10 +36,11 @@ function passageOf(query: URLSearchParams, text: string): Passage | undefined {
 
 async function showShares(into: HTMLElement, ask: Ask, id: string, count: string | null): Promise<void> {
   const [{ topics }, own] = await Promise.all([ask("topics", { count }), ask("topic-shares", { id, count })]);
+  const names = new Map(topics.map((topic) => [topic.id, topicName(topic)]));
   const rows = own.topics
-    .filter(({ id, share }, rank) => id <= topics.length && (rank === 0 || share >= LEAST_SHARE))
+    .filter(({ id, share }, rank) => names.has(id) && (rank === 0 || share >= LEAST_SHARE))
     .map(({ id: topic, share }) => ({
-      label: h("a", { href: viewAddress("/map", { topic }) }, topicName(topics[topic - 1])),
+      label: h("a", { href: viewAddress("/map", { topic }) }, names.get(topic)),
       value: share,
       figure: percent(share),
       colour: topicColour(topic),

@@ -6,7 +6,7 @@ import { searchBox, topicCountBox } from "../controls.js";
 import { counted, fill, h, percent } from "../dom.js";
 import { filters } from "../filters.js";
 import { Stage } from "../map/stage.js";
-import { swatch, topicName } from "../parts.js";
+import { swatch, topicName, topicWords } from "../parts.js";
 import type { View } from "../view.js";
 
 const LIT_HITS = 50;
@@ -19,7 +19,7 @@ function legendEntry(topic: Topic): HTMLElement {
   const onclick = (): void =>
     amend({ topic: currentQuery().get("topic") === value ? null : value }, "replaceState");
   const [name, share] = [h("span", "label", topicName(topic)), h("span", "figure", percent(topic.share))];
-  return h("button", { value, onclick, title: topicName(topic, 10) }, swatch(topic.id), name, share);
+  return h("button", { value, onclick, title: topicWords(topic, 10) }, swatch(topic.id), name, share);
 }
 
 function coverage({ points, documents, unplaced, sampled }: DocumentMap): string {

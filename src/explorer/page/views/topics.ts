@@ -1,12 +1,13 @@
-import type { Topic } from "../../../index.js";
+import type { Topic, TopicsResult } from "../../../index.js";
 import type { Breakdown } from "../../../topics/breakdown.js";
 import { amend, viewAddress } from "../address.js";
 import { metadataFields } from "../api.js";
 import { spread } from "../charts.js";
 import { topicCountBox } from "../controls.js";
-import { counted, fill, h, offer, percent } from "../dom.js";
+import { type Child, counted, fill, h, offer, percent } from "../dom.js";
 import { bars, documentLink, swatch, termLink, topicColour, topicName } from "../parts.js";
-import type { View } from "../view.js";
+import { keepForm, topicEditor } from "../topic-editor.js";
+import type { View, Visit } from "../view.js";
 
 /** Chooses no field, where an absent parameter chooses the likeliest. */
 const NO_FIELD = "-";
@@ -41,8 +42,8 @@ function documentList({ documents }: Topic, tag: "ul" | "ol"): HTMLElement {
   return h(tag, tag === "ul" ? "typical" : "members", ...items);
 }
 
-function card(topic: Topic, by: Breakdown | undefined, ...last: HTMLElement[]): HTMLElement {
-  const { id, share, terms } = topic;
+function card(topic: Topic, by: Breakdown | undefined, ...last: Child[]): HTMLElement {
+  const { id, share, terms, mixed } = topic;
   const name = h(
     "a",
     { href: viewAddress("/map", { topic: id }), title: "Show on the map" },
@@ -59,6 +60,7 @@ function card(topic: Topic, by: Breakdown | undefined, ...last: HTMLElement[]): 
       h("span", { className: "figure", title: "Share of the documents" }, percent(share)),
     ),
     evidence(topic),
+    mixed && h("p", "warning", `It mixes subjects: ${mixed.map((words) => words.join(", ")).join(" / ")}`),
     bars(
       terms.map(({ term, weight }) => ({ label: termLink(term), value: weight, colour: topicColour(id) })),
     ),
@@ -68,7 +70,7 @@ function card(topic: Topic, by: Breakdown | undefined, ...last: HTMLElement[]): 
   );
 }
 
-function overview(topics: readonly Topic[], by: Breakdown | undefined, query: URLSearchParams): HTMLElement {
+function overview({ topics, by, kept }: TopicsResult, { query, editTopics }: Visit): HTMLElement {
   const cards = topics.map((topic) => {
     const href = viewAddress("/topics", {
       topic: topic.id,
@@ -76,7 +78,14 @@ function overview(topics: readonly Topic[], by: Breakdown | undefined, query: UR
       stability: query.get("stability"),
     });
     const all = h("a", { href }, `All ${counted(topic.size ?? 0, "document")}`);
-    return card(topic, by, h("h3", {}, "Typical documents"), documentList(topic, "ul"), all);
+    return card(
+      topic,
+      by,
+      h("h3", {}, "Typical documents"),
+      documentList(topic, "ul"),
+      all,
+      kept && topicEditor(editTopics, topic, topics),
+    );
   });
   return h("div", "cards", ...cards);
 }
@@ -126,7 +135,8 @@ export function topicsView(): View {
     ),
     content,
     waiting: "Finding the topics…",
-    async show({ query, ask }): Promise<void> {
+    async show(visit): Promise<void> {
+      const { query, ask, editTopics } = visit;
       const fields = await metadataFields(ask);
       const asked = query.get("by") ?? fields.find((name) => /^(year|date)$/i.test(name));
       const chosen = asked === NO_FIELD ? undefined : asked;
@@ -135,20 +145,31 @@ export function topicsView(): View {
       const [count, topic, stability] = ["count", "topic", "stability"].map((name) => query.get(name));
       stable.checked = stability === "true";
       const documents = topic && (query.get("limit") ?? PAGE);
-      const { topics, unassigned, by, warnings } = await ask("topics", {
+      const result = await ask("topics", {
         count,
         topic,
         documents,
         stability,
         by: chosen,
       });
+      const { topics, kept, unassigned, repeated, by, warnings } = result;
+      const examples = repeated?.map(({ text, documents }) => `“${text}” (${documents})`).join(", ");
+      const mayKeep = !topic && topics.length > 0 && !(await ask("info")).keptTopics;
       countBox.set(count ?? String(topic ? (await ask("topics")).topics.length : topics.length));
       fill(
         content,
         ...warnings.map((warning) => h("p", "warning", warning)),
         topics.length === 0 && h("p", "muted", "There are no topics: the documents share too few words."),
-        topic ? listing(topics[0], by) : overview(topics, by, query),
-        !topic && !!unassigned && h("p", "muted note", `No topic fits ${counted(unassigned, "document")}.`),
+        mayKeep && keepForm(editTopics, count),
+        kept && !topic && h("p", "muted", "These topics are kept in the index."),
+        topic ? listing(topics[0], by) : overview(result, visit),
+        !topic &&
+          !!unassigned &&
+          h(
+            "p",
+            "muted note",
+            `No topic fits ${counted(unassigned, "document")}${examples ? `, such as ${examples}` : ""}.`,
+          ),
       );
     },
   };

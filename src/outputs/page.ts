@@ -1,4 +1,9 @@
-import { FONT, WIDTH } from "./chart.js";
+// A report is one HTML page, which needs nothing else.
+
+/** A chart is drawn this many units wide. */
+export const WIDTH = 560;
+/** The size of letters, in a chart's units. */
+export const FONT = { narrow: 19, wide: 13 } as const;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
@@ -37,6 +42,11 @@ th { font-weight: normal; }
 tr:first-child th { color: var(--muted); }
 tr > :first-child { text-align: left; }
 .long { display: block; overflow-wrap: anywhere; min-width: 7.5em; }
+.whole { grid-column: 1 / -1; }
+.bar { display: block; height: .7em; min-width: 1px; background: var(--accent); }
+td:has(.bar) { width: 30%; }
+blockquote { margin: .5rem 0; padding-left: .6rem; border-left: 2px solid var(--line); font-size: .88rem; }
+cite { color: var(--muted); font-style: normal; }
 .heat th[scope="row"] { position: sticky; left: 0; background: var(--ground); }
 .heat td { white-space: nowrap; background: color-mix(in srgb, var(--accent) var(--tint), var(--ground)); }
 .heat td.minus { background: color-mix(in srgb, var(--alert) var(--tint), var(--ground)); }`;
@@ -50,9 +60,9 @@ export function cellText(text: string): string {
   return text.length > 14 ? `<span class="long">${escapeHtml(text)}</span>` : escapeHtml(text);
 }
 
-/** `body` is markup; the others are text. */
-export function panel(title: string, caption: string, body: string): string {
-  return `<section><h2>${escapeHtml(title)}</h2><p>${escapeHtml(caption)}</p>${body}</section>`;
+/** `body` is markup; the others are text. A panel may take the page's whole width. */
+export function panel(title: string, caption: string, body: string, isWhole: boolean = false): string {
+  return `<section${isWhole ? ' class="whole"' : ""}><h2>${escapeHtml(title)}</h2><p>${escapeHtml(caption)}</p>${body}</section>`;
 }
 
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {

@@ -1,0 +1,35 @@
+// The blocks of the kept topics: the assignment of each key that has been given out, and the classifier's row for each term.
+import type { TopicClassifier } from "../model/kept-topics.js";
+import type { BlockStore } from "./blocks.js";
+import { RecordArray } from "./record-array.js";
+
+/** A block of this size fits in one page, so a write of one document reads and changes little. */
+const BLOCK_BYTES = 4000;
+
+function records(
+  blocks: BlockStore,
+  kind: "topic-assignments" | "topic-ratios",
+  length: number,
+  size: number,
+): RecordArray {
+  return new RecordArray(blocks, kind, { length, size, perBlock: Math.ceil(BLOCK_BYTES / size) });
+}
+
+export function assignmentRecords(blocks: BlockStore, keys: number): RecordArray {
+  return records(blocks, "topic-assignments", keys, Uint16Array.BYTES_PER_ELEMENT);
+}
+
+export function ratioRecords(
+  blocks: BlockStore,
+  { terms, topics }: Pick<TopicClassifier, "terms" | "topics">,
+): RecordArray {
+  return records(blocks, "topic-ratios", terms, topics * Float32Array.BYTES_PER_ELEMENT);
+}
+
+export function storedClassifier(
+  blocks: BlockStore,
+  shape: Omit<TopicClassifier, "logRatios">,
+): TopicClassifier {
+  const ratios = ratioRecords(blocks, shape);
+  return { ...shape, logRatios: (term) => ratios.get(term, Float32Array) };
+}
