@@ -1,13 +1,6 @@
 // Holds partitions in memory, and takes them through the steps of a build. On one machine it holds the whole corpus or the
 // documents to fold in; on Spark each executor has one for its share.
-import {
-  frequentSegments,
-  mergeTallies,
-  segmentKeys,
-  supportedRuns,
-  supportedSuffixes,
-  tallyRuns,
-} from "../boilerplate/detection.js";
+import { reductionFor, type Search, searchBoilerplate } from "../boilerplate/search.js";
 import {
   type Boilerplate,
   mergeSubtracted,
@@ -15,8 +8,6 @@ import {
   subtractBoilerplate,
   type Subtracted,
 } from "../boilerplate/subtraction.js";
-import { mergeBearers, siteSuffixes } from "../boilerplate/title-suffixes.js";
-import { mergeMaps, plus } from "../merge.js";
 import type { Settings } from "../model/settings.js";
 import type { Counts } from "../terms/counts.js";
 import { Dictionary } from "../terms/dictionary.js";
@@ -34,13 +25,6 @@ export interface Counted<Statistics = TermStatistics> extends Pick<OrderedRows, 
   readonly counts: Counts;
   readonly statistics: Statistics;
   readonly subtracted: Subtracted;
-}
-
-/** The runs and the suffixes are those that an earlier fit has settled, for documents that are placed in its space. */
-export interface Search extends Partial<Pick<Boilerplate, "runs" | "titleSuffixes">> {
-  readonly settings: Settings;
-  /** The passages of the whole index, if these are only its newest. */
-  readonly passages?: number;
 }
 
 export interface Counting {
@@ -82,33 +66,28 @@ export class Builder {
     return sampledRows(owners.length).map((row) => [owners[row], spans[2 * row], spans[2 * row + 1]]);
   }
 
-  /** Finds what the partitions repeat, and subtracts that and what is settled. */
+  /** Finds what the partitions repeat, and subtracts that and what is settled. `passages` are those of the whole index. */
   findBoilerplate({
     settings,
-    runs: known = new Set(),
-    titleSuffixes,
-    passages = this.#order.owners.length,
-  }: Search): Boilerplate {
-    const parts = this.#partitions;
-    const titles = titleSuffixes ? [] : parts.map((part) => part.titles);
-    const documents = mergeMaps(titles, (part) => part.documents, plus);
-    const suffixes = siteSuffixes(
-      mergeMaps(titles, (part) => part.bearers, mergeBearers).values(),
+    ...settled
+  }: Pick<Counting, "settings"> & Partial<Pick<Search, "runs" | "titleSuffixes" | "passages">>): Pick<
+    Boilerplate,
+    "runs" | "titleSuffixes"
+  > {
+    const { owners, documents } = this.#order;
+    const search = searchBoilerplate({
+      passages: owners.length,
       documents,
-    );
-    const found = { titleSuffixes: titleSuffixes ?? [...suffixes.keys()], runs: new Set<number>() };
-    let frequent: Map<number, number> | undefined;
-    if (settings.boilerplate !== "keep") {
-      const uses = (frequent = frequentSegments(segmentKeys(parts), passages));
-      const tallies = mergeMaps(parts, (part) => tallyRuns(part, uses, this.#order.documents), mergeTallies);
-      found.runs = new Set([
-        ...known,
-        ...supportedRuns(tallies, passages),
-        ...supportedSuffixes(suffixes, passages),
-      ]);
+      keepsRuns: settings.boilerplate === "keep",
+      ...settled,
+    });
+    let step = search.next();
+    while (!step.done) {
+      const [reduction, { shared }] = [reductionFor(step.value), step.value];
+      step = search.next(reduction.keep([reduction.summarise(this.#partitions, shared)], shared));
     }
-    this.subtract({ ...found, frequent: known.size > 0 ? undefined : frequent });
-    return found;
+    this.subtract(step.value);
+    return { runs: step.value.runs, titleSuffixes: step.value.titleSuffixes };
   }
 
   subtract(boilerplate: Boilerplate): void {

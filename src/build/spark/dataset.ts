@@ -1,7 +1,6 @@
 // All that a fit asks of a cluster. Spark schedules, caches, retries and sums; the work itself is in tasks.
 import type { Floats } from "../../linalg/matrix/dense.js";
 import type { Precision } from "../../linalg/matrix/precision.js";
-import { hashOf } from "../../text/hash.js";
 
 /**
  * Runs on an executor, once for each partition. It may be run again after a failure, and must then yield the same,
@@ -41,14 +40,4 @@ export interface Dataset<Item> {
 export interface Cluster {
   /** The tasks that it can run at once. */
   cores(): number;
-}
-
-/** Deals a map's entries out to so many partitions, so that equal keys from all over the cluster meet. */
-export function* dealByKey<Key extends string | number, Value>(
-  map: ReadonlyMap<Key, Value>,
-  partitions: number,
-): Generator<Routed<Map<Key, Value>>> {
-  const hands = Array.from({ length: partitions }, () => new Map<Key, Value>());
-  for (const [key, value] of map) hands[hashOf(String(key)) % partitions].set(key, value);
-  for (const [partition, hand] of hands.entries()) yield new Routed(partition, hand);
 }
