@@ -82,7 +82,7 @@ const SYNC_OPTIONS = {
 };
 const TOPIC_EDITS = {
   ...JOB_OPTIONS,
-  ...optionNames("keep", "forget", "merge", "split", "name", "count", "where"),
+  ...optionNames("keep", "forget", "merge", "split", "add", "name", "count", "where"),
 };
 
 /** The options of a long read that can pass to another thread. */

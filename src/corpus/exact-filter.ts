@@ -4,7 +4,7 @@ import { mention } from "../mentions.js";
 import type { Metadata } from "../model/reader.js";
 import { asNumber } from "../text/numbers.js";
 import { timeReader } from "./column-values.js";
-import { type Column, exactColumn } from "./fields.js";
+import { type Column, exactColumn, TOPIC, TOPIC_NAME } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
 type Value = string | number | boolean | Date;
@@ -71,11 +71,23 @@ export function exactTest(snapshot: Snapshot, filter: unknown, depth: number = 0
   return all(
     Object.entries(filter).map(([name, demand]) => {
       if (name === "not") return negated(inner(demand));
-      if (name !== "or") return fieldTest(exactColumn(snapshot, name), demand);
+      if (name !== "or") return fieldTest(testedColumn(snapshot, name), demand);
       const tests = Array.isArray(demand) ? demand.map(inner) : refuse("needs a list of objects for `or`");
       return (key) => tests.some((test) => test(key));
     }),
   );
+}
+
+/** A kept topic is met by its name as well as by its number. */
+function testedColumn(snapshot: Snapshot, name: string): Column {
+  const column = exactColumn(snapshot, name);
+  if (name !== TOPIC || !snapshot.reader.state.keptTopics) return column;
+  const names = exactColumn(snapshot, TOPIC_NAME).values;
+  const values = snapshot.remember(
+    "topics and their names",
+    () => new Map(Array.from(column.values, ([key, cells]) => [key, [...cells, ...(names.get(key) ?? [])]])),
+  );
+  return { name, values };
 }
 
 function fieldTest(column: Column, demand: unknown): Test {

@@ -1,4 +1,4 @@
-import { LatentError } from "../errors.js";
+import { invalidOption, LatentError } from "../errors.js";
 import { TOPIC_ID } from "../model/kept-topics.js";
 import type { DocumentHead, StoredTopics } from "../model/reader.js";
 import { fold } from "../text/folding.js";
@@ -45,12 +45,16 @@ function topicValues(snapshot: Snapshot, field: string): Column["values"] {
   });
 }
 
-/** In a condition, `topic` may be compared with the name of a kept topic. This gives that topic's number. */
-export function topicNamed({ reader }: Snapshot, field: string, value: string): string | undefined {
-  if (field.toLowerCase() !== TOPIC) return undefined;
-  return reader.state.keptTopics?.topics
-    .find(({ name }) => name !== undefined && plain(name) === plain(value))
-    ?.id.toString();
+/** In a condition, `topic` may be compared with the name of a kept topic, which this turns into its number. */
+export function topicNumber({ reader }: Snapshot, field: string, value: string): string {
+  const topics = field.toLowerCase() === TOPIC ? reader.state.keptTopics?.topics : undefined;
+  if (!topics || /^\d+$/.test(value)) return value;
+  const named = topics.find(({ name }) => name !== undefined && plain(name) === plain(value));
+  if (named) return String(named.id);
+  const listed = topics.map(({ id, name }) => (name === undefined ? id : `${id} (${name})`));
+  throw invalidOption(`No kept topic is named ${JSON.stringify(value)}. They are: ${listed.join(", ")}.`, {
+    option: "where",
+  });
 }
 
 /** Presents a document's own id and title, and then its metadata. */

@@ -14,7 +14,7 @@ import {
 } from "./conditions.js";
 import { exactTest, type Filter } from "./exact-filter.js";
 import { nearestValues } from "./field-values.js";
-import { type Column, columnOf, fieldNames, plain, topicNamed } from "./fields.js";
+import { type Column, columnOf, fieldNames, plain, topicNumber } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** Conditions on metadata: as text, such as "year>=1990", or as objects whose values are exact. All must hold. */
@@ -106,7 +106,10 @@ function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) =>
   }
   const { field, operator, value, isQuoted } = condition;
   const column = columnOf(snapshot, field, "where", { keepSpaces: isQuoted });
-  const compare = comparerOf(column, { ...condition, value: topicNamed(snapshot, field, value) ?? value });
+  const compare = comparerOf(column, {
+    ...condition,
+    value: operator.endsWith("~") ? value : topicNumber(snapshot, field, value),
+  });
   const verdicts = new Map<string, boolean>();
   const accepts = (cell: string): boolean => {
     if (!verdicts.has(cell)) verdicts.set(cell, ACCEPTS[operator](compare(cell)));

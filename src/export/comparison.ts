@@ -3,7 +3,7 @@ import { comparePairs, type Comparison, type Pair } from "../compare/compare.js"
 import type { Source } from "../corpus/snapshot.js";
 import { invalidInput, invalidOption, pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
-import { checkOptions, optionNames, refuse } from "../options.js";
+import { checkOptions, optionNames, refuse, stringList } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import type { JobOptions } from "../progress.js";
 import type { PairTable } from "../sources/pairs.js";
@@ -27,6 +27,8 @@ export interface CompareOptions extends Pick<JobOptions, "onProgress"> {
   readonly matrix?: boolean;
   /** The strings are the ids of documents, and not texts. */
   readonly ids?: boolean;
+  /** These are the two columns of a table of pairs that hold the texts. */
+  readonly columns?: readonly string[];
   /** The pairs and their scores are also written to this CSV file. */
   readonly out?: string;
 }
@@ -52,10 +54,16 @@ async function textOf(file: string): Promise<string> {
   if (file === "-") return (await import("../sources/decode.js")).readStdinText();
   const content = await (await import("../sources/document.js")).readDocument(file, {});
   if (!content) throw invalidInput(`${file} holds records, and not one text.`);
-  return content.text;
+  // A heading is no sentence, and it ends a paragraph.
+  const { text, outline } = content;
+  return [0, ...outline.map(({ end }) => end)]
+    .map((from, i) => text.slice(from, outline[i]?.start))
+    .join("\n\n");
 }
 
 async function gather(compared: Compared, options: CompareOptions): Promise<Gathered> {
+  if (fileOf(compared) === undefined || "sentences" in compared)
+    refuse(options, ["columns"], "is for a table of pairs only");
   if (isTextList(compared)) {
     const { length } = compared;
     if (length < 2) throw invalidOption("Give at least two texts to compare.");
@@ -65,7 +73,12 @@ async function gather(compared: Compared, options: CompareOptions): Promise<Gath
   }
   refuse(options, ["matrix"], "is for a list of texts only");
   const [{ pairs, sentences }, file] = [(compared ?? {}) as Record<string, unknown>, fileOf(compared)];
-  if (pairs && file !== undefined) return (await import("../sources/pairs.js")).readPairs(file, checkCount);
+  if (pairs && file !== undefined)
+    return (await import("../sources/pairs.js")).readPairs(
+      file,
+      options.columns && stringList("columns", options.columns),
+      checkCount,
+    );
   if (Array.isArray(pairs) && pairs.every((pair) => isTextList(pair) && pair.length === 2))
     return { pairs: pairs as Pair[] };
   if (pairs || (typeof sentences !== "string" && file === undefined))
@@ -81,7 +94,7 @@ export async function compareTo(
   compared: Compared,
   options: CompareOptions,
 ): Promise<Comparison> {
-  const { out } = checkOptions(options, optionNames("matrix", "ids", "out", "onProgress"));
+  const { out } = checkOptions(options, optionNames("matrix", "ids", "columns", "out", "onProgress"));
   await guardOutput(["out", ".csv"], out, [...inputs, fileOf(compared)]);
   const { pairs, otherColumns = [], otherCells = [], warnings = [] } = await gather(compared, options);
   checkCount(pairs.length);

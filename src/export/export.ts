@@ -13,7 +13,8 @@ import { npyChunks } from "../outputs/npy.js";
 import { wordOf } from "../terms/term.js";
 import { escapeField, escapeLine } from "../text/escapes.js";
 import type { FitOptions } from "../topics/documents.js";
-import { FIT_OPTIONS, warningsOn } from "../topics/topics.js";
+import { FIT_OPTIONS } from "../topics/topics.js";
+import { warningsOn } from "../topics/warnings.js";
 import { topicTable } from "./topic-table.js";
 
 const EXPORTABLES = ["matrix", "documents", "terms", "topics"] as const;

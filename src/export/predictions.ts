@@ -3,6 +3,7 @@ import { opening } from "../corpus/hits/snippet.js";
 import type { Snapshot, Source } from "../corpus/snapshot.js";
 import { listedTitle } from "../model/reader.js";
 import { checkOptions, optionNames } from "../options.js";
+import type { CsvCell } from "../outputs/csv.js";
 import { writeChunks } from "../outputs/file.js";
 import { type Classification, classify } from "../predict/classify.js";
 import { type RegressionOptions, score, type Scoring } from "../predict/score.js";
@@ -21,7 +22,7 @@ const OPTIONS = optionNames("out", "threads", "onProgress");
 /** The file has each document's id, title and text, and then the `columns` of its prediction. */
 async function predictTo<
   Column extends string,
-  Result extends { predictions: Record<"id" | Column, string | number>[] },
+  Result extends { predictions: ({ id: string } & Partial<Record<Column, string | number | true>>)[] },
 >(
   { read, inputs, signal }: Source,
   out: string | undefined,
@@ -32,9 +33,14 @@ async function predictTo<
   const { result, rows } = read((snapshot) => {
     const found = predict(snapshot);
     const cells = (out === undefined ? [] : found.predictions).map((prediction) => {
-      const document = snapshot.document(String(prediction.id));
+      const document = snapshot.document(prediction.id);
       const own = [document.id, listedTitle(snapshot.reader, document), wholeIfShort(document.text, opening)];
-      return [...own, ...columns.map((column) => prediction[column])];
+      return [
+        ...own,
+        ...columns.map((column): CsvCell =>
+          prediction[column] === true ? "yes" : ((prediction[column] as CsvCell | undefined) ?? null),
+        ),
+      ];
     });
     return { result: found, rows: cells };
   });
@@ -50,5 +56,5 @@ export function classifyTo(source: Source, field: string, options: ClassifyOptio
 
 export function scoreTo(source: Source, field: string, options: ScoreOptions): Promise<Scoring> {
   const { out } = checkOptions(options, { ...OPTIONS, ...optionNames("where") });
-  return predictTo(source, out, ["value"], (snapshot) => score(snapshot, field, options));
+  return predictTo(source, out, ["value", "guess"], (snapshot) => score(snapshot, field, options));
 }

@@ -79,9 +79,10 @@ function topicPanel(topic: Topic): string {
 
 function groupsPanel({ field, groups }: Breakdown, all: readonly Topic[]): string {
   const shown = groups.slice(0, MOST_GROUPS);
-  const rows = shown.map(({ value, documents, shares, intervals }) => [
+  const rows = shown.map(({ value, documents, unassigned, shares, intervals }) => [
     value,
-    count(documents),
+    count(documents + unassigned),
+    count(unassigned),
     ...all.map(
       ({ id }) =>
         `${percent(shares[id - 1])} (${intervals[id - 1].map((end) => (100 * end).toFixed(0)).join("–")})`,
@@ -91,8 +92,13 @@ function groupsPanel({ field, groups }: Breakdown, all: readonly Topic[]): strin
     shown.length < groups.length
       ? ` Only the first ${MOST_GROUPS} of ${count(groups.length)} groups are shown.`
       : "";
-  const caption = `Each cell has a topic's share of a group's documents, and the 95% interval of that share.${cut}`;
-  return panel(`By ${field}`, caption, table([field, "Documents", ...all.map(headingOf)], rows), true);
+  const caption = `A topic's column has its share of those documents of a group that have a topic, and the 95% interval of that share.${cut}`;
+  return panel(
+    `By ${field}`,
+    caption,
+    table([field, "Documents", "No topic", ...all.map(headingOf)], rows),
+    true,
+  );
 }
 
 function methodPanel({ reader }: Snapshot, { kept, topics: all, by }: TopicsResult): string {
@@ -123,7 +129,7 @@ function methodPanel({ reader }: Snapshot, { kept, topics: all, by }: TopicsResu
   ];
   return panel(
     "Method",
-    `The topics were found by latent semantic analysis, with Latent ${packageVersion()}.`,
+    `The topics were found by latent semantic analysis, with Latent ${packageVersion()}. This page was written on ${new Date().toISOString().slice(0, 10)}.`,
     keyList(entries.filter((entry) => Array.isArray(entry))),
     true,
   );

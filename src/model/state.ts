@@ -1,6 +1,6 @@
 import type { Convergence } from "../linalg/svd/options.js";
 import type { Analysis } from "../text/analyser.js";
-import type { KeptTopics, TopicClassifier } from "./kept-topics.js";
+import type { ClassifierShape, KeptTopics } from "./kept-topics.js";
 import type { Settings } from "./settings.js";
 
 /** The latest fit. */
@@ -39,7 +39,7 @@ export interface IndexState {
   readonly model: Model;
   readonly keptTopics?: KeptTopics;
   /** This describes the stored classifier of the kept topics. A fit numbers the terms anew, and so drops it. */
-  readonly topicClassifier?: Omit<TopicClassifier, "logRatios">;
+  readonly topicClassifier?: ClassifierShape;
   readonly documents: number;
   readonly nextKey: number;
   /** Differs for other documents, so that the state as a whole names one version. */

@@ -9,7 +9,7 @@ import { zeros32 } from "../linalg/matrix/dense.js";
 import { multiplier } from "../linalg/matrix/products.js";
 import { firstNames, mention } from "../mentions.js";
 import type { JobOptions } from "../progress.js";
-import { asNumber, isMissing } from "../text/numbers.js";
+import { asNumber, isMissing, parseNumeral } from "../text/numbers.js";
 import { examplesOf, foldsOf, targetColumn, THREADED_ENTRIES } from "./examples.js";
 import { ridge } from "./ridge.js";
 
@@ -25,8 +25,8 @@ export interface RegressionOptions extends Pick<JobOptions, "threads" | "onProgr
 }
 
 export interface Scoring {
-  /** The documents that lack the field come in the order of their sources. */
-  readonly predictions: { readonly id: string; readonly value: number }[];
+  /** The documents that lack the field come in the order of their sources. A `guess` shares no word with any example. */
+  readonly predictions: { readonly id: string; readonly value: number; readonly guess?: true }[];
   /** These are root mean squared errors in cross-validation: that of the model, and that of always predicting the mean. */
   readonly rmse: number;
   readonly baseline: number;
@@ -41,6 +41,23 @@ const mean = (values: readonly number[]): number =>
 /** The regression works in single precision, so further digits would be noise. */
 const rounded = (value: number): number => Number(value.toPrecision(7));
 
+/** Returns a test of whether a document has a word that one of the examples has. Stop words do not count. */
+function wordSharer(
+  { reader, wholeDocuments }: Snapshot,
+  examples: readonly number[],
+): (document: number) => boolean {
+  const { rowStarts, columnIndices } = reader.allCounts();
+  const termsOf = (document: number): Uint32Array =>
+    columnIndices.subarray(
+      rowStarts[wholeDocuments.firstRows[document]],
+      rowStarts[wholeDocuments.endRows[document]],
+    );
+  const isTaught = new Uint8Array(reader.weights.length);
+  for (const example of examples)
+    for (const term of termsOf(example)) isTaught[term] = Number(reader.weights[term] > 0);
+  return (document) => termsOf(document).some((term) => isTaught[term] === 1);
+}
+
 export function score(
   snapshot: Snapshot,
   field: string,
@@ -50,7 +67,8 @@ export function score(
   const cellsOf = (document: number): string[] =>
     (column.values.get(keys[document]) ?? []).filter((cell) => !isMissing(cell));
   // A document with a list of numbers, such as the grades of two markers, teaches their mean.
-  const numberOf = (document: number): number => mean(cellsOf(document).map(asNumber));
+  const numberOf = (document: number): number =>
+    mean(cellsOf(document).map((cell) => asNumber(cell) || (parseNumeral(cell)?.value ?? NaN)));
   const passes = filterOf(snapshot, where);
   const chosen = snapshot.inSourceOrder().filter((document) => passes?.(keys[document]) ?? true);
   const { labelled, others } = examplesOf(
@@ -85,7 +103,7 @@ export function score(
 
   const featuresOf = featureMaker(snapshot.wholeDocuments);
   const features = featuresOf(labelled);
-  const predictions: Scoring["predictions"] = [];
+  const [predictions, sharesWord] = [[] as Scoring["predictions"], wordSharer(snapshot, labelled)];
   const rmse = withTeam(threads, features.values.length >= THREADED_ENTRIES, (team) => {
     const x = multiplier(features, team);
     const fit = (
@@ -117,14 +135,21 @@ export function score(
       const chunk = others.slice(first, first + CHUNK);
       const { values } = multiplier(featuresOf(chunk), team).times(weights);
       chunk.forEach((document, i) =>
-        predictions.push({ id: ids[document], value: rounded(valueOf(folds, values[i])) }),
+        predictions.push({
+          id: ids[document],
+          value: rounded(valueOf(folds, values[i])),
+          ...(!sharesWord(document) && { guess: true }),
+        }),
       );
     }
     return Math.min(...errors);
   });
 
   const baseline = errorOf(() => 0);
+  const guessed = predictions.filter(({ guess }) => guess).map(({ id }) => id);
   const warnings = [
+    guessed.length > 0 &&
+      `These documents share no word with any that has the field, so their values are guesses: ${firstNames(guessed)}.`,
     unread.length > 0 &&
       `These values of ${column.name} are not numbers, so their documents get a prediction: ${firstNames(unread)}.`,
     rmse >= USEFUL_ERROR * baseline &&

@@ -1,7 +1,9 @@
 // Reads a table whose rows are pairs of texts.
-import { invalidInput } from "../errors.js";
+import { invalidInput, invalidOption } from "../errors.js";
+import { mention } from "../mentions.js";
 import { type Cell, type GridRow, readGrid } from "./grid.js";
 import { looksNumeric } from "./grid/cells.js";
+import { called, IDS } from "./records/names.js";
 
 const SAMPLE_ROWS = 100;
 
@@ -29,8 +31,12 @@ function isHeader({ cells }: GridRow, below: readonly GridRow[]): boolean {
   );
 }
 
-/** The pairs are in the columns "a" and "b", or else in the first two. `checkCount` may refuse a table as it grows. */
-export async function readPairs(path: string, checkCount: (pairs: number) => void): Promise<PairTable> {
+/** The pairs are in the `chosen` columns, in "a" and "b", or else in the first two after any id. `checkCount` may refuse a table as it grows. */
+export async function readPairs(
+  path: string,
+  chosen: readonly string[] | undefined,
+  checkCount: (pairs: number) => void,
+): Promise<PairTable> {
   const grid = await readGrid(path);
   const rows: GridRow[] = [];
   for await (const batch of grid.rows) {
@@ -39,10 +45,18 @@ export async function readPairs(path: string, checkCount: (pairs: number) => voi
   }
   if (grid.columns.length < 2)
     throw invalidInput(`${grid.name} has one column. Put the two texts of each pair in the columns a and b.`);
-  const named = ["a", "b"].map((name) => grid.columns.findIndex((column) => column.toLowerCase() === name));
+  const named = (chosen ?? ["a", "b"]).map((name) =>
+    grid.columns.findIndex((column) => column.toLowerCase() === name.toLowerCase()),
+  );
   const isNamed = !named.includes(-1);
-  const [a, b] = isNamed ? named : [0, 1];
-  const hasHeader = isNamed || isHeader(grid.header, rows.slice(0, SAMPLE_ROWS));
+  if (chosen && (!isNamed || chosen.length !== 2))
+    throw invalidOption(
+      `${mention("columns")} must name two of these columns of ${grid.name}: ${grid.columns.join(", ")}.`,
+      { option: "columns" },
+    );
+  const hasIds = grid.columns.length > 2 && called([grid.columns[0]], IDS).length > 0;
+  const [a, b] = isNamed ? named : hasIds ? [1, 2] : [0, 1];
+  const hasHeader = isNamed || hasIds || isHeader(grid.header, rows.slice(0, SAMPLE_ROWS));
   if (!hasHeader) rows.unshift(grid.header);
   if (rows.length === 0) throw invalidInput(`${grid.name} has a header, but no pairs.`);
   const others = [...grid.columns.keys()].filter((column) => column !== a && column !== b);
@@ -53,6 +67,6 @@ export async function readPairs(path: string, checkCount: (pairs: number) => voi
     pairs: rows.map(({ cells }) => [String(cells[a]).trim(), String(cells[b]).trim()]),
     otherColumns: others.map((column) => (hasHeader ? grid.columns[column] : `column ${column + 1}`)),
     otherCells: rows.map(({ cells }) => others.map((column) => cells[column])),
-    warnings: isNamed ? [] : [`${grid.name}: ${taken}. A header with the names a and b chooses the columns.`],
+    warnings: isNamed ? [] : [`${grid.name}: ${taken}. To choose others, use ${mention("columns")}.`],
   };
 }

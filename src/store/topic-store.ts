@@ -1,5 +1,5 @@
 // The blocks of the kept topics: the assignment of each key that has been given out, and the classifier's row for each term.
-import type { TopicClassifier } from "../model/kept-topics.js";
+import type { ClassifierShape, TopicClassifier } from "../model/kept-topics.js";
 import type { BlockStore } from "./blocks.js";
 import { RecordArray } from "./record-array.js";
 
@@ -26,10 +26,7 @@ export function ratioRecords(
   return records(blocks, "topic-ratios", terms, topics * Float32Array.BYTES_PER_ELEMENT);
 }
 
-export function storedClassifier(
-  blocks: BlockStore,
-  shape: Omit<TopicClassifier, "logRatios">,
-): TopicClassifier {
+export function storedClassifier(blocks: BlockStore, shape: ClassifierShape): TopicClassifier {
   const ratios = ratioRecords(blocks, shape);
   return { ...shape, logRatios: (term) => ratios.get(term, Float32Array) };
 }

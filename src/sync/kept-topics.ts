@@ -1,14 +1,8 @@
 // Keeps the kept topics up with a write. Each new document is assigned once, by the classifier as it was before the write. So
 // the topics also outlast a write that replaces every document.
-import {
-  assignmentFor,
-  learnTopics,
-  POOR_FIT,
-  remarkableMisfits,
-  scoreDocuments,
-  type TopicClassifier,
-} from "../model/kept-topics.js";
+import { areRemarkable, countMisfits, POOR_FIT, type TopicClassifier } from "../model/kept-topics.js";
 import type { IndexState } from "../model/state.js";
+import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/topic-classifier.js";
 import { Blocks } from "../store/blocks.js";
 import { StoredIndex } from "../store/stored-index.js";
 import { assignmentRecords, ratioRecords, storedClassifier } from "../store/topic-store.js";
@@ -26,42 +20,29 @@ export function ratiosByTerm(index: StoredIndex | undefined): Map<string, Float3
 
 /** Learns the classifier of the kept topics anew, and stores it. Returns the state that describes it. */
 export function relearnTopics(index: StoredIndex): IndexState {
-  const [{ state, weights, owners }, blocks] = [index, new Blocks(index.sql)];
+  const [{ state }, blocks] = [index, new Blocks(index.sql)];
   blocks.removeAll("topic-ratios");
   if (!state.keptTopics) return { ...state, topicClassifier: undefined };
-  // A borrowed model lacks just the words that set these documents apart.
-  const shape = {
-    terms: state.model.isBorrowed ? state.termIds : state.model.terms,
-    topics: state.keptTopics.lastId,
-  };
   const assignments = assignmentRecords(blocks, state.nextKey).all(Uint16Array);
-  const { table, poorScore } = learnTopics(
-    { counts: index.allCounts(), owners, weights },
-    assignments,
-    shape,
-  );
-  ratioRecords(blocks, { ...shape, terms: 0 }).append(table.values);
-  return { ...state, topicClassifier: { ...shape, poorScore } };
+  const { table, terms, topics, poorScores } = learnTopics(index, assignments, state.keptTopics.lastId);
+  ratioRecords(blocks, { topics, terms: 0 }).append(table.values);
+  return { ...state, topicClassifier: { terms, topics, poorScores } };
 }
 
 /** Assigns the documents from `firstKey` on. It reads only the rows from `firstRow` on, so a small write stays cheap. */
 function assignNew(
-  { store, state, weights }: StoredIndex,
+  index: StoredIndex,
   classifier: TopicClassifier,
   firstKey: number,
   firstRow: number,
 ): Uint16Array {
-  const owners = Uint32Array.from(
-    { length: state.rows - firstRow },
-    (_, i) => store.owners.get(firstRow + i, Uint32Array)[0],
-  );
-  const entries =
-    firstRow === 0
-      ? state.entries
-      : owners.reduce((sum, _, i) => sum + store.counts.row(firstRow + i).indices.length, 0);
+  const [{ store, state }, owners] = [index, index.owners.subarray(firstRow)];
+  const entries = (sum: number, _: number, i: number): number =>
+    sum + store.counts.row(firstRow + i).indices.length;
+  const counts = firstRow === 0 ? index.allCounts() : store.counts.from(firstRow, owners.reduce(entries, 0));
   const assignments = new Uint16Array(state.nextKey - firstKey);
   scoreDocuments(
-    { counts: store.counts.from(firstRow, entries), owners, weights },
+    ownedRows(index, counts, owners),
     classifier,
     (key) => key >= firstKey,
     (key, scores) => (assignments[key - firstKey] = assignmentFor(scores, classifier)),
@@ -94,16 +75,22 @@ export function followTopics(
           logRatios: (id: number) => saved.get(index.term(id)?.term ?? "") ?? none,
         }
       : storedClassifier(blocks, shape);
-    const assignments = assignNew(index, classifier, firstKey, saved ? 0 : rows);
-    const misfits = remarkableMisfits(assignments, keptTopics);
-    // So many poor fits are no chance, but a new subject, which must not swell the old topics.
-    assignmentRecords(blocks, firstKey).append(
-      assignments.map((own) => (misfits > 0 && own >= POOR_FIT ? 0 : own)),
-    );
-    if (misfits > 0)
+    const firstRow = saved ? 0 : rows;
+    let assignments = assignNew(index, classifier, firstKey, firstRow);
+    if (
+      areRemarkable(
+        countMisfits(index, (key) => assignments[key - firstKey], firstRow),
+        keptTopics,
+      )
+    ) {
+      // So many poor fits are no chance, but a new subject, which must not swell the old topics.
+      assignments = assignments.map((own) => (own >= POOR_FIT ? 0 : own));
+      const unassigned = assignments.filter((own) => own === 0).length;
       warnings.push(
-        `${misfits} of the ${assignments.length} new documents fit none of the kept topics, and have no topic.`,
+        `${unassigned} of the ${assignments.length} new documents fit none of the kept topics, and have no topic.`,
       );
+    }
+    assignmentRecords(blocks, firstKey).append(assignments);
   }
   return (editedTopics ?? saved) ? relearnTopics(index) : index.state;
 }

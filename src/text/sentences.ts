@@ -1,5 +1,6 @@
 /** A full stop after one of these words, or after an initial, ends no sentence. */
-const ABBREVIATIONS = "Mr|Mrs|Ms|Dr|Prof|St|Gen|Gov|Sen|Rev|Fig|No|vs|cf|al|e\\.g|i\\.e|\\p{Lu}";
+const ABBREVIATIONS =
+  "Mr|Mrs|Ms|Dr|Prof|St|Gen|Gov|Sen|Rev|Fig|No|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|cf|al|e\\.g|i\\.e|\\p{Lu}";
 const END = `[.!?…।؟]["'”’»)\\]]{0,3}`;
 const BETWEEN_SENTENCES = new RegExp(
   `(?<=${END})(?<!(?<![\\p{L}\\p{N}])(?:${ABBREVIATIONS})\\.) (?!\\p{Ll})|(?<=[。！？])(?![」』”])`,

@@ -1,6 +1,5 @@
-import type { Column } from "../corpus/fields.js";
-import type { DocumentTopics } from "./documents.js";
-import { groupBy } from "./groups.js";
+import type { DocumentTopics } from "./document-topics.js";
+import { groupBy, type GroupingField } from "./groups.js";
 
 /** The normal quantile for 95%. */
 const Z = 1.959963984540054;
@@ -12,8 +11,10 @@ export interface Breakdown {
     readonly value: string;
     /** Set for a stand-in such as "n/a" among numbers or dates. */
     readonly offScale?: true;
+    /** So many documents of the group have a topic, and so many more have none. */
     readonly documents: number;
-    /** For each topic in turn, the share of these documents whose strongest topic it is, and its 95% interval. */
+    readonly unassigned: number;
+    /** At the place of each id less one, the share of the documents whose strongest topic it is, and its 95% interval. */
     readonly shares: number[];
     readonly intervals: [low: number, high: number][];
   }[];
@@ -30,23 +31,22 @@ export function wilsonInterval(hits: number, size: number): [low: number, high: 
 
 /** How topics spread over a field. `keys` has the key of each document. */
 export function breakDown(
-  column: Column,
+  column: GroupingField,
   keys: readonly number[],
+  chosen: readonly number[],
   { members, strongest }: DocumentTopics,
 ): Breakdown {
-  const grouping = groupBy(
-    column,
-    keys,
-    [...strongest.keys()].filter((document) => strongest[document] >= 0),
-  );
-  const groups = grouping.groups.map(({ members: documents, ...group }) => {
-    const counts = members.map(() => 0);
-    for (const document of documents) counts[strongest[document]]++;
+  const grouping = groupBy(column, keys, chosen);
+  const groups = grouping.groups.map(({ members: all, ...group }) => {
+    const [counts, assigned] = [members.map(() => 0), all.filter((document) => strongest[document] >= 0)];
+    for (const document of assigned) counts[strongest[document]]++;
+    const { length } = assigned;
     return {
       ...group,
-      documents: documents.length,
-      shares: counts.map((count) => count / documents.length),
-      intervals: counts.map((count) => wilsonInterval(count, documents.length)),
+      documents: length,
+      unassigned: all.length - length,
+      shares: counts.map((count) => count / (length || 1)),
+      intervals: counts.map((count) => wilsonInterval(count, length)),
     };
   });
   return { field: column.name, groups, ordered: grouping.ordered };

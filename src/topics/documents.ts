@@ -1,17 +1,16 @@
-import type { WholeDocuments } from "../corpus/documents.js";
 import { documentsMeeting, type Where } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
-import { withTeam } from "../linalg/kernels/team.js";
 import { type CsrMatrix, keepRows } from "../linalg/matrix/csr.js";
 import { row, zeros32 } from "../linalg/matrix/dense.js";
-import { type Factor, multiplier } from "../linalg/matrix/products.js";
-import { type KeptTopics, scoreDocuments, TOPIC_ID } from "../model/kept-topics.js";
-import type { StoredTopics } from "../model/reader.js";
+import type { Factor } from "../linalg/matrix/products.js";
+import type { KeptTopics } from "../model/kept-topics.js";
+import { nonAnswerTerms } from "../model/non-answers.js";
 import { wholeNumber } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import { logOfCount } from "../terms/weighting.js";
+import { type DocumentTopics, meansOf } from "./document-topics.js";
 import { defaultTopicCount, fitTopics } from "./fit.js";
-import { sharesOf } from "./membership.js";
+import { keptDocumentTopics } from "./kept.js";
 import { findRepeats } from "./repeats.js";
 import { describingWeights } from "./terms.js";
 
@@ -23,20 +22,6 @@ export interface FitOptions extends Pick<JobOptions, "threads" | "onProgress"> {
   readonly where?: Where;
 }
 
-/**
- * Topics over whole documents. They are numbered from 0, which is one less than their ids. Those of a fit come largest first,
- * and each has a document. Kept topics stay in their places, so some of those can be empty.
- */
-export interface DocumentTopics {
-  /** documents × topics: how much of a document a topic explains, and the document's share in it. */
-  readonly weights: Factor;
-  readonly shares: Factor;
-  /** Each document's strongest topic, or −1 if it is left out or fits none. */
-  readonly strongest: Int32Array;
-  /** The documents of each topic, in order. */
-  readonly members: readonly number[][];
-}
-
 /** The first `count` columns of V. */
 export function leadingTermVectors({ reader }: Snapshot, count: number): Factor {
   const v = zeros32(reader.modelTerms, count);
@@ -45,10 +30,12 @@ export function leadingTermVectors({ reader }: Snapshot, count: number): Factor 
   return v;
 }
 
-/** The kept topics answer every call but one that asks for another number of topics. */
-export function keptFor({ reader }: Snapshot, { count }: FitOptions): KeptTopics | undefined {
+/** The kept topics answer a call that gives no count, or that asks for just so many topics of all the documents. */
+export function keptFor({ reader }: Snapshot, { count, where = [] }: FitOptions): KeptTopics | undefined {
   const kept = reader.state.keptTopics;
-  return count === undefined || count === kept?.topics.length ? kept : undefined;
+  return count === undefined || (count === kept?.topics.length && [where].flat().length === 0)
+    ? kept
+    : undefined;
 }
 
 export function topicCount(snapshot: Snapshot, options: FitOptions): number {
@@ -95,52 +82,6 @@ export function documentTopics(snapshot: Snapshot, options: FitOptions): Documen
   });
 }
 
-/** A document's weight is its cosine with the topic's centroid, and its shares are the softmax of the classifier's scores. */
-function keptDocumentTopics(snapshot: Snapshot, chosen: readonly number[] | undefined): DocumentTopics {
-  const { reader, wholeDocuments } = snapshot;
-  const [{ assignments, classifier }, keys] = [reader.keptTopics as StoredTopics, wholeDocuments.keys()];
-  const { topics } = classifier;
-  const strongest = new Int32Array(keys.length).fill(-1);
-  const members = Array.from({ length: topics }, (): number[] => []);
-  const [indicators, shares] = [reader.owners.length, keys.length].map((rows) => zeros32(rows, topics));
-  const numbers = new Map<number, number>();
-  for (const document of chosen ?? keys.keys()) {
-    const topic = (strongest[document] = (assignments[keys[document]] & TOPIC_ID) - 1);
-    if (topic < 0) continue;
-    members[topic].push(document);
-    numbers.set(keys[document], document);
-    for (let i = wholeDocuments.firstRows[document]; i < wholeDocuments.endRows[document]; i++)
-      row(indicators, i)[topic] = 1;
-  }
-  const rows = { counts: reader.allCounts(), owners: reader.owners, weights: reader.weights };
-  const isKept = members.map(
-    (_, j) => reader.state.keptTopics?.topics.some(({ id }) => id === j + 1) === true,
-  );
-  scoreDocuments(
-    rows,
-    classifier,
-    (key) => numbers.has(key),
-    (key, scores) => {
-      const document = numbers.get(key) as number;
-      // A document stays in its topic, and so has its largest share there, even if the classifier has come to prefer another.
-      const [own, best] = [strongest[document], scores.indexOf(Math.max(...scores))];
-      [scores[own], scores[best]] = [scores[best], scores[own]];
-      row(shares, document).set(sharesOf(scores, isKept));
-    },
-  );
-  const weighted = snapshot.modelMatrix("weighted", describingWeights(snapshot));
-  const cosines = withTeam(1, false, (team) => {
-    const x = multiplier(weighted, team);
-    const [centroids, squares] = [x.transposedTimes(indicators), new Float64Array(topics)];
-    centroids.values.forEach((value, at) => (squares[at % topics] += value * value));
-    return x.times({
-      ...centroids,
-      values: centroids.values.map((value, at) => value / Math.sqrt(squares[at % topics] || 1)),
-    });
-  });
-  return { weights: meansOf(cosines, wholeDocuments, reader.lengths), shares, strongest, members };
-}
-
 /** Fits topics to some documents, or to all. */
 export type TopicFitter = (
   count: number,
@@ -153,40 +94,29 @@ export function topicFitter(snapshot: Snapshot): TopicFitter {
   const terms = describingWeights(snapshot);
   const [weighted, damped] = [snapshot.modelMatrix("weighted", terms), snapshot.modelMatrix("counts", terms)];
   for (let at = 0, { values } = damped; at < values.length; at++) values[at] = logOfCount(1 + values[at]);
-  const { lengths } = reader;
+  const [{ lengths }, nonAnswers] = [reader, nonAnswerTerms(reader)];
   return (count, documents, job) => {
-    const chosen = new Set(documents);
+    const chosen = documents && new Set(documents);
+    const { leftOut, originals, mostCopies } = findRepeats(
+      weighted,
+      nonAnswers,
+      (row) => chosen?.has(wholeDocuments.ofRow[row]) ?? true,
+    );
     const part = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
-      documents ? keepRows(matrix, (row) => chosen.has(wholeDocuments.ofRow[row])) : matrix;
-    const { originals, mostCopies } = findRepeats(part(weighted));
-    const once = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
-      originals.size > 0 ? keepRows(part(matrix), (row) => !originals.has(row)) : part(matrix);
+      leftOut.includes(1) ? keepRows(matrix, (row) => leftOut[row] === 0) : matrix;
     // V is a good start only for the rows that it was fitted to. So many copies of one row have about so large a σ².
     const { isBorrowed, singularValues } = reader.state.model;
     const isFitted =
       !documents && !isBorrowed && (mostCopies === 0 || 2 * mostCopies < singularValues[count - 1] ** 2);
     const v = isFitted ? leadingTermVectors(snapshot, count) : undefined;
     reader.release();
-    const model = fitTopics(once(weighted), once(damped), v ?? count, job);
+    const model = fitTopics(part(weighted), part(damped), v ?? count, job);
     const [weights, shares] = [model.weights, model.shares].map((rows) => {
       for (const [copy, original] of originals) row(rows, copy).set(row(rows, original));
       return meansOf(rows, wholeDocuments, lengths);
     });
     return inOrder(weights, shares);
   };
-}
-
-/** A document is the mean of its passages, by their length. The result takes the place of the rows. */
-function meansOf({ columns, values }: Factor, documents: WholeDocuments, lengths: Uint32Array): Factor {
-  const sums = new Float64Array(columns);
-  for (let document = 0; document < documents.count; document++) {
-    const [first, end] = [documents.firstRows[document], documents.endRows[document]];
-    let total = 0;
-    for (let row = first; row < end; total += lengths[row++])
-      for (let j = 0; j < columns; j++) sums[j] += lengths[row] * values[row * columns + j];
-    for (let j = 0; j < columns; sums[j++] = 0) values[document * columns + j] = sums[j] / (total || 1);
-  }
-  return { rows: documents.count, columns, values };
 }
 
 /** Drops the topics that are no document's strongest, sorts the rest, and makes each document's shares sum to 1. */

@@ -1,21 +1,20 @@
-// Keeps, forgets, merges, splits and names topics. This works out the new assignments, and the write that calls it stores them.
+// Keeps, forgets, merges, splits, adds and names topics. This works out the new assignments, and the write that calls it stores them.
 import { fieldNames, plain, TOPIC, TOPIC_NAME } from "../corpus/fields.js";
 import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { invalidInput, invalidOption, pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 import {
-  assignmentFor,
+  countMisfits,
   type EditedTopics,
   type KeptTopic,
   type KeptTopics,
-  POOR_SHARE,
-  scoreDocuments,
   TOPIC_ID,
 } from "../model/kept-topics.js";
+import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/topic-classifier.js";
 import { refuse, wholeNumber } from "../options.js";
 import { type FitOptions, fittedCount, keptFor, topicFitter } from "./documents.js";
-import { assignmentsByKey, classifierOf } from "./new-text.js";
+import { assignmentsByKey } from "./new-text.js";
 
 const MOST_IDS = 2000;
 const LONGEST_NAME = 100;
@@ -30,6 +29,8 @@ export interface TopicEdit extends FitOptions {
   readonly merge?: readonly (readonly number[])[];
   /** Each of these topics is parted in two. The larger part keeps its id and its name. */
   readonly split?: readonly number[];
+  /** So many topics are fitted to the documents that have none, and are added. */
+  readonly add?: number;
   /** Topics get these names, by their ids. An empty name removes the one that a topic has. */
   readonly name?: Readonly<Record<number, string>>;
 }
@@ -63,23 +64,21 @@ function keep(snapshot: Snapshot, options: FitOptions): Kept {
     // The documents that the conditions have left out are assigned as new ones are.
     const [keys, classifier] = [
       snapshot.wholeDocuments.keys(),
-      classifierOf(snapshot, assignments, members.length),
+      learnTopics(reader, assignments, members.length),
     ];
     const fitted = new Set(chosen.map((document) => keys[document]));
-    const rows = { counts: reader.allCounts(), owners: reader.owners, weights: reader.weights };
     scoreDocuments(
-      rows,
+      ownedRows(reader),
       classifier,
       (key) => !fitted.has(key),
       (key, scores) => (assignments[key] = assignmentFor(scores, classifier)),
     );
   }
-  const assigned = members.flat().length / (chosen ?? strongest).length;
   const kept = {
     topics: members.map((_, j) => ({ id: j + 1 })),
     lastId: members.length,
     firstNewKey: reader.state.nextKey,
-    usualMisfit: 1 - assigned * (1 - POOR_SHARE),
+    usual: countMisfits(reader, (key) => assignments[key] & TOPIC_ID),
   };
   return { kept, assignments };
 }
@@ -102,18 +101,31 @@ function merge({ kept, assignments }: Kept, ids: readonly number[]): Kept {
   };
 }
 
-function split(snapshot: Snapshot, { kept, assignments }: Kept, id: number, options: FitOptions): Kept {
-  keptTopic(kept, id);
-  const [keys, lastId] = [snapshot.wholeDocuments.keys(), kept.lastId + 1];
-  if (lastId > MOST_IDS)
+/** Fits topics to the documents of one topic, or to those that have none (0). The largest part of a real topic keeps its id. */
+function divide(
+  snapshot: Snapshot,
+  { kept, assignments }: Kept,
+  id: number,
+  count: number,
+  options: FitOptions,
+): Kept {
+  if (kept.lastId + count > MOST_IDS)
     throw pastLimit(`Kept topics can be numbered up to ${MOST_IDS}. Forget them, and keep them anew.`);
+  const keys = snapshot.wholeDocuments.keys();
   const documents = [...keys.keys()].filter((document) => (assignments[keys[document]] & TOPIC_ID) === id);
-  const { members } = topicFitter(snapshot)(2, documents, options);
-  if (members.length < 2)
-    throw invalidInput(`Topic ${id} cannot be split, since its documents are too few or too alike.`);
+  const { members } = topicFitter(snapshot)(count, documents, options);
+  let { lastId } = kept;
+  const ids = members.map((_, j) => (j === 0 && id > 0 ? id : ++lastId));
+  if (lastId === kept.lastId)
+    throw invalidInput(
+      id > 0
+        ? `Topic ${id} cannot be split, since its documents are too few or too alike.`
+        : "No topic can be added, since the documents that have none share too few words.",
+    );
   const parted = assignments.slice();
-  members.forEach((part, j) => part.forEach((document) => (parted[keys[document]] = j === 0 ? id : lastId)));
-  return { kept: { ...kept, topics: [...kept.topics, { id: lastId }], lastId }, assignments: parted };
+  members.forEach((part, j) => part.forEach((document) => (parted[keys[document]] = ids[j])));
+  const added = ids.filter((own) => own !== id).map((own) => ({ id: own }));
+  return { kept: { ...kept, topics: [...kept.topics, ...added], lastId }, assignments: parted };
 }
 
 /** A name must tell its topic from the others in a condition, where a number means an id. */
@@ -170,11 +182,13 @@ export function editTopics(snapshot: Snapshot, edit: TopicEdit, warnings: string
       `${mention("merge")} and ${mention("split")} must be lists, and ${mention("name")} an object.`,
     );
   if (!current) {
-    if (merges.length + splits.length + Object.keys(names).length === 0)
+    if (merges.length + splits.length + Object.keys(names).length === 0 && edit.add === undefined)
       return { assignments: new Uint16Array() };
     throw invalidOption(`The index keeps no topics yet. Keep them first, with ${mention("keep")}.`);
   }
   for (const ids of merges as number[][]) current = merge(current, ids);
-  for (const id of splits) current = split(snapshot, current, wholeNumber("split", id), edit);
+  for (const id of splits as number[])
+    current = divide(snapshot, current, keptTopic(current.kept, id).id, 2, edit);
+  if (edit.add !== undefined) current = divide(snapshot, current, 0, wholeNumber("add", edit.add), edit);
   return { ...current, kept: rename(current.kept, names) };
 }

@@ -1,6 +1,8 @@
 // Sorts documents into groups by a field. Dates, and numbers of many values, are put into bins that suit their span.
 import { dateReader, kindOf } from "../corpus/column-values.js";
-import { type Column, plain } from "../corpus/fields.js";
+import { type Column, columnOf, findColumn, plain } from "../corpus/fields.js";
+import type { Snapshot } from "../corpus/snapshot.js";
+import { invalidOption } from "../errors.js";
 import { asNumber } from "../text/numbers.js";
 
 /** Dates get the shortest unit of which their span has at most this many, and that leaves so many documents in a bin. */
@@ -22,19 +24,37 @@ export interface Grouping {
 type Binner = (value: string) => { readonly name: string; readonly place: number } | undefined;
 
 /** Each unit's days, the length that a date needs for it, and the name of a date's bin. */
-const UNITS: readonly [days: number, length: number, name: (date: string) => string][] = [
-  [1, 10, (date) => date.slice(0, 10)],
-  [7, 10, (date) => mondayOf(date.slice(0, 10))],
-  [30.44, 7, (date) => date.slice(0, 7)],
-  [91.31, 7, (date) => `${date.slice(0, 4)}-Q${Math.ceil(Number(date.slice(5, 7)) / 3)}`],
-];
+type Unit = readonly [days: number, length: number, name: (date: string) => string];
+const UNITS: Readonly<Record<string, Unit>> = {
+  day: [1, 10, (date) => date.slice(0, 10)],
+  week: [7, 10, (date) => mondayOf(date.slice(0, 10))],
+  month: [30.44, 7, (date) => date.slice(0, 7)],
+  quarter: [91.31, 7, (date) => `${date.slice(0, 4)}-Q${Math.ceil(Number(date.slice(5, 7)) / 3)}`],
+};
+const YEAR: Unit = [365.25, 4, (date) => date.slice(0, 4)];
+
+/** A field, and the unit that its dates are to be grouped by, if one has been chosen. */
+export interface GroupingField extends Column {
+  readonly unit?: Unit;
+}
+
+/** A field of dates may be followed by a unit, as in "created:month". */
+export function groupingField(snapshot: Snapshot, by: string): GroupingField {
+  const [, name, unit] = /^(.+):(day|week|month|quarter|year)$/is.exec(by) ?? [];
+  if (name === undefined || findColumn(snapshot, by).values.size > 0) return columnOf(snapshot, by, "by");
+  const column = columnOf(snapshot, name, "by");
+  if (kindOf(column) === "date") return { ...column, unit: UNITS[unit.toLowerCase()] ?? YEAR };
+  throw invalidOption(`The field ${name} does not hold dates, so it cannot be grouped by ${unit}.`, {
+    option: "by",
+  });
+}
 
 function mondayOf(day: string): string {
   const time = Date.parse(day);
   return `week of ${new Date(time - ((new Date(time).getUTCDay() + 6) % 7) * DAY).toISOString().slice(0, 10)}`;
 }
 
-function dateBinner(column: Column, cells: readonly string[]): Binner {
+function dateBinner(column: GroupingField, cells: readonly string[]): Binner {
   const read = dateReader(column);
   const asDate = (value: string): string | undefined => {
     const date = /^\d{4}$/.test(value) ? value : read(value)?.slice(0, 10);
@@ -42,21 +62,23 @@ function dateBinner(column: Column, cells: readonly string[]): Binner {
   };
   const dates = cells.flatMap((cell) => asDate(cell) ?? []).sort();
   const span = (Date.parse(dates[dates.length - 1]) - Date.parse(dates[0])) / DAY;
-  const suits = ([days, length, name]: (typeof UNITS)[number]): boolean =>
+  const suits = ([days, length, name]: Unit): boolean =>
     span <= MOST_PERIODS * days &&
     dates.every((date) => date.length >= length) &&
     new Set(dates.map(name)).size > 1;
-  const fitting = UNITS.filter(suits);
+  const fitting = Object.values(UNITS).filter(suits);
   const isAmple = (name: (date: string) => string): boolean =>
     dates.length >= LEAST_MEAN_SIZE * new Set(dates.map(name)).size;
-  const byYear = (date: string): string => date.slice(0, 4);
   // With few documents, the longest unit that still parts them is the best there is.
-  const name =
-    fitting.find((unit) => isAmple(unit[2]))?.[2] ??
-    (span > 3 * 365 ? byYear : (fitting.at(-1)?.[2] ?? byYear));
+  const [, length, name] =
+    column.unit ??
+    fitting.find((unit) => isAmple(unit[2])) ??
+    (span > 3 * 365 ? YEAR : (fitting.at(-1) ?? YEAR));
   return (value) => {
     const date = asDate(value);
-    return date === undefined ? undefined : { name: name(date), place: Date.parse(date) };
+    return date === undefined || date.length < length
+      ? undefined
+      : { name: name(date), place: Date.parse(date) };
   };
 }
 
@@ -79,7 +101,11 @@ function numberBinner(cells: readonly string[]): Binner {
 }
 
 /** `keys` has the key of each document. Only the `documents` that have the field are grouped. */
-export function groupBy(column: Column, keys: readonly number[], documents: readonly number[]): Grouping {
+export function groupBy(
+  column: GroupingField,
+  keys: readonly number[],
+  documents: readonly number[],
+): Grouping {
   const kind = kindOf(column);
   const cells = documents.flatMap((document) => column.values.get(keys[document]) ?? []);
   const binOf: Binner =

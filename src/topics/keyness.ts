@@ -1,7 +1,6 @@
 // The words that set each group apart, by Dunning's log-likelihood ratio (1993). It is taken over documents, so that
 // one long text cannot speak for its group:  G² = 2 · Σ observed · ln(observed / expected),  over the four cells of
 // (in the group or not) × (holds the word or not).
-import { columnOf } from "../corpus/fields.js";
 import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
 import { type NarrowOptions, neighbourLimits } from "../corpus/options.js";
 import type { Snapshot } from "../corpus/snapshot.js";
@@ -9,7 +8,7 @@ import { byScore, type Scored } from "../corpus/top-k.js";
 import { optionNames } from "../options.js";
 import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
-import { groupBy } from "./groups.js";
+import { groupBy, groupingField } from "./groups.js";
 import { describingWeights } from "./terms.js";
 
 /** One word alone scores this by chance once in 20 times. */
@@ -51,7 +50,7 @@ export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOpt
   );
   const { wholeDocuments } = snapshot;
   const describing = describingWeights(snapshot);
-  const [column, keys] = [columnOf(snapshot, field, "by"), wholeDocuments.keys()];
+  const [column, keys] = [groupingField(snapshot, field), wholeDocuments.keys()];
   const compared = (documentsMeeting(snapshot, options.where) ?? [...keys.keys()]).filter((i) =>
     column.values.has(keys[i]),
   );

@@ -9,7 +9,7 @@ import { topScores } from "../corpus/top-k.js";
 import type { JobOptions } from "../progress.js";
 import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
-import type { DocumentTopics } from "./documents.js";
+import type { DocumentTopics } from "./document-topics.js";
 import { type Phrase, phraseSeeker } from "./phrases.js";
 import { describingWeights } from "./terms.js";
 

@@ -2,11 +2,11 @@
 import { toCountList } from "../corpus/documents.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { checkQuery, stemsOf } from "../corpus/words/stems.js";
-import { assignmentFor, learnTopics, scoreDocuments, type TopicClassifier } from "../model/kept-topics.js";
+import { POOR_FIT } from "../model/kept-topics.js";
 import { ownText } from "../model/reader.js";
+import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/topic-classifier.js";
 import { documentTopics, type FitOptions, keptFor, rememberFor } from "./documents.js";
 import { sharesOf } from "./membership.js";
-import { describingWeights } from "./terms.js";
 
 /** This has each document's topic id by its key, as the kept topics do. */
 export function assignmentsByKey({ reader, wholeDocuments }: Snapshot, strongest: Int32Array): Uint16Array {
@@ -15,21 +15,19 @@ export function assignmentsByKey({ reader, wholeDocuments }: Snapshot, strongest
   return assignments;
 }
 
-export function classifierOf(snapshot: Snapshot, assignments: Uint16Array, topics: number): TopicClassifier {
-  const { reader } = snapshot;
-  const rows = { counts: reader.allCounts(), owners: reader.owners, weights: reader.weights };
-  return learnTopics(rows, assignments, { terms: describingWeights(snapshot).length, topics });
-}
-
-/** Returns the text's share in each topic, or nothing if it fits none. */
-export function sharesOfText(snapshot: Snapshot, text: string, options: FitOptions): Float64Array {
+/** Returns the text's share in each topic, or none if it fits none. */
+export function sharesOfText(
+  snapshot: Snapshot,
+  text: string,
+  options: FitOptions,
+): { shares: Float64Array; isPoor: boolean } {
   const { reader } = snapshot;
   const kept = keptFor(snapshot, options) && reader.keptTopics;
   const classifier =
     kept?.classifier ??
     rememberFor(snapshot, "classifier", options, () => {
       const { strongest, members } = documentTopics(snapshot, options);
-      return classifierOf(snapshot, assignmentsByKey(snapshot, strongest), members.length);
+      return learnTopics(reader, assignmentsByKey(snapshot, strongest), members.length);
     });
   const exists = Array.from(
     { length: classifier.topics },
@@ -42,14 +40,15 @@ export function sharesOfText(snapshot: Snapshot, text: string, options: FitOptio
   unknownTerms.forEach((_, i) => known.set(reader.weights.length + i, 1));
   const { indices, counts } = toCountList(known);
   const row = { rowStarts: Uint32Array.of(0, indices.length), columnIndices: indices, values: counts };
-  let shares: Float64Array = new Float64Array();
+  let found: ReturnType<typeof sharesOfText> = { shares: new Float64Array(), isPoor: false };
   scoreDocuments(
-    { counts: row, owners: [1], weights },
+    { ...ownedRows(reader, row, [1]), weights },
     classifier,
     () => true,
     (_, scores) => {
-      if (assignmentFor(scores, classifier) > 0) shares = sharesOf(scores, exists);
+      const assignment = assignmentFor(scores, classifier);
+      if (assignment > 0) found = { shares: sharesOf(scores, exists), isPoor: assignment >= POOR_FIT };
     },
   );
-  return shares;
+  return found;
 }

@@ -10,33 +10,38 @@ const MOST_TERMS = 4;
 const MOST_COPIES = 0.8;
 
 export interface Repeats {
-  /** For each short row that has the same terms as an earlier one, this gives the first such row. */
+  /** This has a 1 for each row that a fit is not to see: one that is not chosen, a non-answer or a copy. */
+  readonly leftOut: Uint8Array;
+  /** For each copy, this gives the first row that has the same terms. */
   readonly originals: ReadonlyMap<number, number>;
   /** The row that is repeated most has this many copies. */
   readonly mostCopies: number;
 }
 
-export function findRepeats({ rows, rowStarts, columnIndices }: CsrMatrix): Repeats {
+export function findRepeats(
+  { rows, rowStarts, columnIndices }: CsrMatrix,
+  nonAnswers: ReadonlySet<number>,
+  isChosen: (row: number) => boolean,
+): Repeats {
   const [firsts, originals] = [new Map<string, { row: number; copies: number }>(), new Map<number, number>()];
+  const leftOut = new Uint8Array(rows);
   let [filled, mostCopies] = [0, 0];
   for (let row = 0; row < rows; row++) {
     const length = rowStarts[row + 1] - rowStarts[row];
-    filled += Math.sign(length);
-    if (length === 0 || length > MOST_TERMS) continue;
-    const terms = columnIndices
-      .slice(rowStarts[row], rowStarts[row + 1])
-      .sort()
-      .join();
-    const first = firsts.get(terms);
-    if (!first) firsts.set(terms, { row, copies: 0 });
-    else {
-      originals.set(row, first.row);
-      mostCopies = Math.max(mostCopies, ++first.copies);
-    }
+    if (length === 0 || (leftOut[row] = Number(!isChosen(row)))) continue;
+    const terms =
+      length > MOST_TERMS ? undefined : columnIndices.slice(rowStarts[row], rowStarts[row + 1]).sort();
+    leftOut[row] = Number(terms?.every((term) => nonAnswers.has(term)) ?? false);
+    filled += 1 - leftOut[row];
+    if (!terms) continue;
+    const first = firsts.get(terms.join());
+    if (!first) firsts.set(terms.join(), { row, copies: 0 });
+    else mostCopies = Math.max(mostCopies, ++first.copies);
+    if (first && !leftOut[row]) originals.set(row, first.row);
   }
-  return originals.size > MOST_COPIES * filled
-    ? { originals: new Map(), mostCopies: 0 }
-    : { originals, mostCopies };
+  if (originals.size > MOST_COPIES * filled) originals.clear();
+  for (const copy of originals.keys()) leftOut[copy] = 1;
+  return { leftOut, originals, mostCopies };
 }
 
 /** A repeated text that is shown has at most so many words that are no stop words, and so many characters. */

@@ -1,12 +1,9 @@
-import { columnOf } from "../corpus/fields.js";
-import { documentsMeeting, filterOf, unmetConditions } from "../corpus/filter.js";
+import { documentsMeeting } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { byScore } from "../corpus/top-k.js";
 import { invalidOption } from "../errors.js";
 import { row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
-import { remarkableMisfits } from "../model/kept-topics.js";
-import type { StoredTopics } from "../model/reader.js";
 import { checkOptions, optionNames, refuse, wholeNumber } from "../options.js";
 import { breakDown } from "./breakdown.js";
 import {
@@ -18,7 +15,8 @@ import {
   topicCount,
 } from "./documents.js";
 import { keptTopic } from "./editing.js";
-import { hasStructure, stabilities } from "./evidence.js";
+import { stabilities } from "./evidence.js";
+import { groupingField } from "./groups.js";
 import { type Label, labelTopics } from "./labels.js";
 import { findMixtures } from "./mixture.js";
 import { sharesOfText } from "./new-text.js";
@@ -34,14 +32,12 @@ import {
   type TopicsResult,
 } from "./types.js";
 import { describeDocument, typicalOf } from "./typical.js";
+import { lowered, mixtureWarnings, warningsOn } from "./warnings.js";
 
 export const FIT_OPTIONS = optionNames("count", "where", "threads", "onProgress");
 
 /** The list of all of a topic's documents opens with up to this many typical ones. */
 const LEADING = 50;
-const FEW_DOCUMENTS = 5;
-const NO_STRUCTURE =
-  "These documents show no topical structure: their words go together no more than if they had been dealt out at random. Any topics in them are chance.";
 
 export function labelsOf(
   snapshot: Snapshot,
@@ -54,52 +50,10 @@ export function labelsOf(
   );
 }
 
-/** What a reader of these topics should know. */
-export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
-  const { members } = documentTopics(snapshot, options);
-  const [count, found, assigned] = [topicCount(snapshot, options), members.length, members.flat().length];
-  const warnings = [...unmetConditions(snapshot, options.where), ...lowered(snapshot, options)];
-  if (keptFor(snapshot, options)) return [...warnings, ...misfitsAmong(snapshot, options)];
-  if (snapshot.reader.state.keptTopics)
-    warnings.push(
-      `These topics are fitted anew, and are not the kept ones. Leave out ${mention("count")} for those.`,
-    );
-  if (found === 0) return warnings;
-  if (found < count && options.count !== undefined)
-    warnings.push(`Only ${found} of the ${count} topics are the strongest of any document.`);
-  if (assigned < FEW_DOCUMENTS || (found === 1 && options.count !== 1))
-    warnings.push("There are too few different documents for the figures of their topics to mean much.");
-  else if (found > 1 && !hasStructure(snapshot, options)) warnings.push(NO_STRUCTURE);
-  return warnings;
-}
-
-function misfitsAmong(snapshot: Snapshot, { where }: FitOptions): string[] {
-  const [kept, passes] = [snapshot.reader.keptTopics as StoredTopics, filterOf(snapshot, where)];
-  const keys = snapshot.wholeDocuments
-    .keys()
-    .filter((key) => key >= kept.firstNewKey && (passes?.(key) ?? true));
-  const misfits = remarkableMisfits(
-    keys.map((key) => kept.assignments[key]),
-    kept,
-  );
-  const warning = `Of the ${keys.length} new documents since the topics were kept, ${misfits} fit none of them well. To see what those with no topic are about, give ${mention("where")} the condition 'topic!~*', and give a ${mention("count")}.`;
-  return misfits > 0 ? [warning] : [];
-}
-
 /** A kept topic's name is spread into what describes that topic. */
 export function nameOf(snapshot: Snapshot, options: FitOptions, id: number): { name?: string } {
   const name = keptFor(snapshot, options)?.topics.find((topic) => topic.id === id)?.name;
   return name === undefined ? {} : { name };
-}
-
-function lowered(snapshot: Snapshot, options: FitOptions): string[] {
-  const [count, { state, modelTerms }] = [topicCount(snapshot, options), snapshot.reader];
-  const advice =
-    count < Math.min(state.liveRows, modelTerms)
-      ? ` Index with a higher ${mention("dimensions")} for more.`
-      : "";
-  const warning = `There can be no more topics than the index has dimensions, which is ${count}.${advice}`;
-  return count < (options.count ?? 0) && state.documents > 0 ? [warning] : [];
 }
 
 export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">): TopicsResult {
@@ -127,7 +81,7 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
     };
   }
 
-  const field = options.by === undefined ? undefined : columnOf(snapshot, options.by, "by");
+  const field = options.by === undefined ? undefined : groupingField(snapshot, options.by);
   const fitted = documentTopics(snapshot, options);
   const { members, weights, strongest } = fitted;
   const kept = keptFor(snapshot, options);
@@ -158,9 +112,8 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
       documents: documents.map((scored) => describeDocument(snapshot, scored, stems)),
     };
   };
-  const unassigned = (documentsMeeting(snapshot, options.where) ?? [...strongest.keys()]).filter(
-    (document) => strongest[document] < 0,
-  );
+  const chosen = documentsMeeting(snapshot, options.where) ?? [...strongest.keys()];
+  const unassigned = chosen.filter((document) => strongest[document] < 0);
   const repeated = members.length > 0 ? repeatedTexts(snapshot, unassigned) : [];
   const listed = (only ? [only - 1] : (kept?.topics.map(({ id }) => id - 1) ?? [...members.keys()])).map(
     describe,
@@ -171,18 +124,9 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
     ...(repeated.length > 0 && { repeated }),
     topics: listed,
     ...(options.assign && { assignments: assignmentsOf(snapshot, strongest, options) }),
-    ...(field && { by: breakDown(field, snapshot.wholeDocuments.keys(), fitted) }),
+    ...(field && { by: breakDown(field, snapshot.wholeDocuments.keys(), chosen, fitted) }),
     warnings: [...warningsOn(snapshot, options), ...mixtureWarnings(listed, kept !== undefined)],
   };
-}
-
-function mixtureWarnings(listed: readonly Topic[], areKept: boolean): string[] {
-  const ids = listed.filter(({ mixed }) => mixed).map(({ id }) => id);
-  const advice = areKept
-    ? `${mention("split")} parts a topic in two.`
-    : `A higher ${mention("count")} may part them.`;
-  const subject = ids.length > 1 ? `Topics ${ids.join(", ")} each mix` : `Topic ${ids[0]} mixes`;
-  return ids.length > 0 ? [`${subject} several subjects. ${advice}`] : [];
 }
 
 function assignmentsOf(
@@ -230,15 +174,18 @@ export function topicShares(
   options: FitOptions,
 ): TopicShares {
   checkOptions(options, FIT_OPTIONS);
-  const own =
+  const { shares: own, isPoor } =
     typeof of === "object"
       ? sharesOfText(snapshot, checkOptions(of, optionNames("text")).text, options)
-      : row(documentTopics(snapshot, options).shares, snapshot.numberOf(of));
+      : { shares: row(documentTopics(snapshot, options).shares, snapshot.numberOf(of)), isPoor: false };
   const total = [...own].reduce((sum, share) => sum + share, 0);
   const topics = Array.from(own, (share, j) => ({
     id: j + 1,
     ...nameOf(snapshot, options, j + 1),
     share: share / total,
   }));
-  return { topics: topics.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share) };
+  return {
+    topics: topics.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share),
+    ...(isPoor && { poorFit: true }),
+  };
 }

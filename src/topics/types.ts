@@ -77,4 +77,6 @@ export interface TopicComparison {
 export interface TopicShares {
   /** Largest first, with the ids that `topics` gives. Empty for a document or a text that fits none. */
   readonly topics: { readonly id: number; readonly name?: string; readonly share: number }[];
+  /** This is set for a text that fits even its first topic worse than nine in ten of the documents do. */
+  readonly poorFit?: true;
 }

@@ -107,7 +107,7 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
         .split("\n")
         .slice(1)
         .map((line) => Number(line.split(",").at(at)));
-    expect(column("grades.csv", -1).map((grade) => grade > 3)).toEqual(
+    expect(column("grades.csv", -2).map((grade) => grade > 3)).toEqual(
       answers.slice(60).map((one) => gradeOf(one) > 3),
     );
     const [food, sky, sea] = column("likeness.csv", -1);
@@ -117,8 +117,8 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
   test("of the recipe for monthly topics put the new month into the old topics", () => {
     const month = (name, documents) =>
       csv(
-        "id,month,text",
-        documents.map(({ id, text }) => [id, name, text]),
+        "id,date,text",
+        documents.map(({ id, text }) => [id, `${name}-1${id.at(-1)}`, text]),
       );
     const all = subjectDocuments(150).filter(({ id }, i) => i > 10 || id.startsWith("sea"));
     const { printed, written } = recipe("tickets", {
@@ -126,7 +126,9 @@ describe.skipIf(process.platform === "win32")("the examples", () => {
       "tickets/february.csv": month("2026-02", all.slice(-60)),
     });
     expect(printed).toMatch(/ 1\. sea-90[^]*20 documents in all/);
-    expect(written("monthly.html")).toMatch(/<th>1\. Shipping<[^]*2026-02<\/td><td>60<\/td><td>33% /);
+    expect(written("monthly.html")).toMatch(
+      /<th>1\. Shipping<[^]*2026-02<\/td><td>60<\/td><td>0<\/td><td>33% /,
+    );
   });
 
   test("of the recipe for two languages find German documents by an English word", () => {

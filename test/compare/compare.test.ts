@@ -122,6 +122,7 @@ describe("the command", () => {
   test.each([
     ["id;B;A\r\n1;dog;cat\r\n\r\n2;;car\r\n", ["cat|dog", "car|"]],
     ["Ratings of 2020\n\nfirst,second,rating\ncat,dog,4\ncar,bus,3\n", ["cat|dog", "car|bus"]],
+    ["id,first,second\n1,cat,dog\n", ["cat|dog"]],
     ["word1\tword2\ncat\tdog\n", ["cat|dog"]],
     ["answer,model\nIt is a cat,It is a dog\n", ["It is a cat|It is a dog"]],
     ["cat,dog,4\ncar,bus,3\n", ["cat|dog", "car|bus"]],
@@ -141,7 +142,7 @@ describe("the command", () => {
 
   test("reads the sentences of a document, and uses the index that it finds", () => {
     const folder = scratch({
-      "a.md": "---\ntitle: x\n---\nThe *ship* left. A sailor\nwaved. Bread rose.",
+      "a.md": "---\ntitle: x\n---\n# Heading\nThe *ship* left. A sailor\nwaved. Bread rose.",
       "d.jsonl": jsonLines(subjectDocuments(30)),
     });
     const run = (...flags) => latentJson(folder, ["compare", "--sentences", "a.md", ...flags]);
@@ -155,9 +156,13 @@ describe("the command", () => {
     [["--ids", "a", "b"], /no index/],
     [["a", "b", "--db", "typo.db"], /no index at .*typo/],
     [["--pairs", "one.csv"], /one column/],
+    [["--pairs", "two.csv", "--columns", "x,z"], /two of these columns of two.csv: x, y/],
     [["--matrix", ...Array.from({ length: 1500 }, (_, i) => `w${i}`)], /at most 1000000 pairs/],
   ])("names the cause of failure %#", (flags, message) => {
-    expect(latent(scratch({ "one.csv": "a\ncat\ndog\n" }), ["compare", ...flags]).stderr).toMatch(message);
+    expect(
+      latent(scratch({ "one.csv": "a\ncat\ndog\n", "two.csv": "x,y\ncat,dog\n" }), ["compare", ...flags])
+        .stderr,
+    ).toMatch(message);
   });
 });
 

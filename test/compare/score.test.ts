@@ -78,3 +78,12 @@ test("each of `score` and `classify` points to the other", async () => {
   await expect(index.score("subject")).rejects.toThrow(/classify/);
   expect((await index.classify("grade")).warnings).toEqual([expect.stringContaining("score()")]);
 });
+
+test("a text with no word of the examples is marked as a guess", async () => {
+  const { predictions, warnings } = await scored([
+    ...graded((one) => `${10 * bySubject(one)}%`),
+    { id: "blank", text: "the qzx" },
+  ]);
+  expect(predictions.filter(({ guess }) => guess).map(({ id }) => id)).toEqual(["blank"]);
+  expect(warnings).toEqual([expect.stringContaining("guesses: blank")]);
+});

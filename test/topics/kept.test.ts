@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { latent, latentJson, scratch, writeFiles } from "../support/cli.js";
 import {
   documentsOf,
@@ -129,13 +130,7 @@ describe("kept topics", () => {
     const [{ id }] = (await index.topicShares({ text: "A ship, a zebra and an okapi" })).topics;
     await index.editTopics({ name: { [id]: "At sea" } });
     await index.add([{ id: "sea-new", text: "The captain, the crew and the harbour" }]);
-    const totals = [
-      `topic=${id}`,
-      "topic=at sea",
-      { topic: id },
-      { topic_name: "At sea" },
-      "metadata.topic=own",
-    ];
+    const totals = [`topic=${id}`, "topic=at sea", { topic: id }, { topic: "At sea" }, "metadata.topic=own"];
     expect(totals.map((where) => index.list({ where }).total)).toEqual([31, 31, 31, 31, 90]);
     expect(index.search("ship", { mode: "keyword", facets: ["topic_name"] }).facets.topic_name).toMatchObject(
       [{ value: "At sea" }],
@@ -156,8 +151,38 @@ describe("kept topics", () => {
     expect((await index.add(later(true))).warnings).toEqual([
       expect.stringContaining("100 of the 100 new documents"),
     ]);
-    const { unassigned, warnings } = await index.topics();
-    expect([unassigned, warnings]).toEqual([100, [expect.stringContaining("fit none")]]);
+    const { by, warnings } = await index.topics({ by: "subject" });
+    expect([by.groups.at(-1), warnings]).toMatchObject([
+      { value: "sky", documents: 0, unassigned: 100 },
+      [expect.stringContaining("fits none")],
+    ]);
+    expect((await index.topics({ where: "topic!~*", count: 2 })).kept).toBeUndefined();
+    await index.editTopics({ add: 1 });
+    const stock = Array.from({ length: 30 }, (_, i) => ({ id: `na-${i}`, text: "N/A" }));
+    expect([(await index.add(stock)).warnings, (await index.topics()).warnings]).toEqual([[], []]);
+    expect([index.list({ where: "topic=3" }).total, index.show("sky-602").topic]).toEqual([100, { id: 3 }]);
+  });
+
+  test("do not take more text of the same kind for a new subject, though much of its words are rare", async () => {
+    const random = uniformStream(5);
+    const word = (subject) =>
+      `${subject}${[...String(Math.floor(4000 ** random()))].map((digit) => "bcdfghklmn"[digit]).join("")}`;
+    const all = Array.from({ length: 400 }, (_, i) => ({
+      id: `d${i}`,
+      text: Array.from({ length: 60 }, () => word("xyz"[i % 3])).join(" "),
+    }));
+    const index = await keeping(all.slice(0, 150));
+    expect((await index.add(all.slice(150))).warnings).toEqual([]);
+  });
+
+  test("give a non-answer no topic, even if a topic uses its word", async () => {
+    const documents = ALL.slice(0, 90).map(({ id, text }) => ({
+      id,
+      text: id.startsWith("sea") ? `${text}, you know` : text,
+    }));
+    const index = await keeping([...documents, { id: "old", text: "I don't know" }]);
+    await index.add([{ id: "new", text: "Don't really know." }]);
+    expect(await assigned(index)).toMatchObject({ old: null, new: null });
   });
 
   test("hold no word of a removed document, and no forgotten name", async () => {
@@ -258,6 +283,17 @@ describe("the command", () => {
       true,
       true,
     ]);
+  });
+
+  test.each([
+    ["--by", "mnth"],
+    ["--where", "mnth=1"],
+    ["--report", "r.txt"],
+  ])("makes no edit if %s is wrong", (...slip) => {
+    const folder = indexed();
+    latentJson(folder, ["topics", "--keep", "-n", "3"]);
+    expect(latent(folder, ["topics", "--merge", "1,2", ...slip]).status).not.toBe(0);
+    expect(latentJson(folder, ["info"]).keptTopics).toHaveLength(3);
   });
 
   test.each([["topics"], ["terms"]])("%s refuses a second --by", (command) => {

@@ -6,6 +6,7 @@ import type { LatentIndex } from "../../latent-index.js";
 import { findIndex } from "../find-index.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { layOutMatrix, layOutPairs } from "../layout/pairs.js";
+import { commaList } from "../options.js";
 import { counted, inline, notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
@@ -27,6 +28,7 @@ export function addCompare(program: Command): void {
     .option("--matrix", "compare all with all, and not only the first with the others")
     .option("--ids", "they are documents of the index, and not texts")
     .option("--pairs <file>", "compare a table's columns a and b, or its first two, row by row")
+    .option("--columns <a,b>", "the two columns of that table to compare", commaList)
     .addOption(new Option("--sentences <file>", "compare each sentence with the next").conflicts("pairs"))
     .option("--out <file>", "write the pairs to a .csv file")
     .addOption(new Option("--no-index", "use only the built-in English").conflicts(["db", "ids"]))
@@ -36,7 +38,9 @@ export function addCompare(program: Command): void {
       const compared =
         file === undefined ? texts : pairs === undefined ? { sentences: { file } } : { pairs: { file } };
       if (!flags.ids && texts.length > 0 && texts.every((text) => /\.\w+$/.test(text) && existsSync(text)))
-        notify("These are compared as texts, though they name files. To compare indexed files, add --ids.");
+        notify(
+          'These are compared as texts, though they name files. Add --ids for indexed files, or give "$(cat FILE)" for any other.',
+        );
       const job = (index: LatentIndex, options: CompareOptions): ReturnType<LatentIndex["compare"]> =>
         withProgress((onProgress) => index.compare(compared, { ...options, onProgress }));
       const needsIndex = flags.ids || flags.db !== undefined || Boolean(process.env.LATENT_DB);

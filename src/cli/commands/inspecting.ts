@@ -8,7 +8,7 @@ import { naturalNumber } from "../options.js";
 import { counted, inline, paint, print, printable } from "../output.js";
 
 function layOutDocument(document: IndexedDocument): string {
-  const { title, text, metadata, heading = title } = document;
+  const { title, text, metadata, topic, heading = title } = document;
   const fields = Object.entries(metadata).map(([name, value]) =>
     paint("dim", inline(`${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)),
   );
@@ -17,6 +17,7 @@ function layOutDocument(document: IndexedDocument): string {
     ...(title === "" ? [] : [paint("bold", inline(title))]),
     ...(heading === title ? [] : [inline(`› ${heading}`)]),
     ...fields,
+    ...(topic ? [paint("dim", inline(`kept topic: ${topic.id} ${topic.name ?? ""}`).trim())] : []),
   ];
   return `${head.join("\n")}\n\n${printable(text).trim()}`;
 }

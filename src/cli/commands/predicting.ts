@@ -69,7 +69,10 @@ function layOutScoring(
 ): string {
   const listed =
     out === undefined
-      ? predictions.map(({ id, value }) => `${significant(value).padStart(9)}  ${inline(id)}`)
+      ? predictions.map(
+          ({ id, value, guess }) =>
+            `${significant(value).padStart(9)}  ${inline(id)}${guess ? paint("dim", "  (a guess)") : ""}`,
+        )
       : [inline(`Wrote ${counted(predictions.length, "prediction")}: ${out}`)];
   const summary = `Root mean squared error ${significant(rmse, 3)} in ${folds}-fold cross-validation on ${counted(examples, "document")}, against ${significant(baseline, 3)} for the mean.`;
   return [listed.join("\n"), summary].filter(Boolean).join("\n\n");

@@ -82,8 +82,13 @@ export function addTopics(program: Command): void {
         (text: string, earlier: number[] = []) => [...earlier, ...wholeNumbers(text)],
       ),
     )
+    .addOption(
+      editOption("--add <n>", "add so many kept topics, from the documents that have none").argParser(
+        positiveInteger,
+      ),
+    )
     .addOption(threadsOption())
-    .action(({ compare, of, keep, forget, name, merge, split, ...flags }: Flags) =>
+    .action(({ compare, of, keep, forget, name, merge, split, add, ...flags }: Flags) =>
       (flags.raw ? withIndex : withDocuments)(flags, async (index, given) => {
         const { count, where, threads } = given;
         if (compare)
@@ -93,28 +98,44 @@ export function addTopics(program: Command): void {
             layOutComparison,
           );
         if (of !== undefined) return printTopicsOf(index, of, flags);
-        const isEdit = (keep ?? forget ?? name ?? merge ?? split) !== undefined;
-        const chosen = keep ? { count, where } : { count };
-        const edited =
-          isEdit &&
-          (await withProgress((onProgress) =>
-            index.editTopics({ keep, forget, name, merge, split, ...chosen, threads, onProgress }),
-          ));
-        if (edited && edited.topics.length === 0)
-          return print(flags, edited, () => "The index keeps no topics now.");
-        // After an edit, the kept topics are shown whatever their number.
-        const options = edited ? { ...given, count: undefined } : given;
-        const result = await withProgress((onProgress) => index.topics({ ...options, onProgress }));
-        print(
-          flags,
-          { ...result, warnings: [...(edited ? edited.warnings : []), ...result.warnings] },
-          layOutTopics,
-        );
-        if (flags.report !== undefined) notify(`Wrote ${flags.report}`);
-        if (result.topics.length + result.warnings.length === 0 && !index.isModel())
-          notify("There are no topics: the documents share too few words.");
+        const edit = { keep, forget, name, merge, split, add };
+        if (Object.values(edit).every((value) => value === undefined))
+          return printTopics(index, given, flags);
+        await editAndPrint(index, { ...edit, count, threads, ...(keep && { where }) }, given, flags);
       }),
     );
+}
+
+async function printTopics(
+  index: LatentIndex,
+  options: TopicOptions,
+  flags: IndexFlags,
+  earlier: readonly string[] = [],
+): Promise<void> {
+  const result = await withProgress((onProgress) => index.topics({ ...options, onProgress }));
+  print(flags, { ...result, warnings: [...earlier, ...result.warnings] }, layOutTopics);
+  if (options.report !== undefined) notify(`Wrote ${options.report}`);
+  if (result.topics.length + result.warnings.length === 0 && !index.isModel())
+    notify("There are no topics: the documents share too few words.");
+}
+
+/** An edit cannot be undone, so a slip in the flags of the list that follows it must show first. */
+async function editAndPrint(
+  index: LatentIndex,
+  edit: TopicEdit,
+  options: TopicOptions,
+  flags: IndexFlags,
+): Promise<void> {
+  const { by, where, report } = options;
+  index.list({ where, limit: 1 });
+  if (by !== undefined && !/^topic(?:_name)?$/i.test(by)) await index.termsBy(by, { where: { id: [] } });
+  await (await import("../../export/table.js")).guardOutput(["report", ".html"], report, [index.path]);
+  const edited = await withProgress((onProgress) => index.editTopics({ ...edit, onProgress }));
+  if (edited.topics.length === 0) return print(flags, edited, () => "The index keeps no topics now.");
+  await printTopics(index, { ...options, count: undefined }, flags, edited.warnings).catch((error: Error) => {
+    error.message = `The edit is saved, but the topics cannot be shown. ${error.message}`;
+    throw error;
+  });
 }
 
 async function printTopicsOf(
@@ -125,6 +146,9 @@ async function printTopicsOf(
   const options = { count, where, threads };
   const shares = await withProgress((onProgress) => index.topicShares({ text }, { ...options, onProgress }));
   if (shares.topics.length === 0) notify("The text fits no topic.");
+  if (shares.poorFit) notify("The text fits even its first topic poorly.");
+  if (index.has(text))
+    notify('That is taken as a text, and not as an id. "latent show" gives a document\'s kept topic.');
   const { topics } =
     json || shares.topics.length === 0 ? { topics: [] } : await index.topics({ ...options, documents: 1 });
   print({ json }, shares, () => layOutShares(shares, topics));

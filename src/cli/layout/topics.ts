@@ -74,7 +74,8 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
   const { shown, names, rest } = shownGroups(groups, ordered);
   const name = (topic: Topic): string =>
     clipped(`${topic.id} ${inline(topic.name ?? topic.terms[0]?.term ?? "")}`, 18).padEnd(18);
-  const lines = shown.map(({ documents, shares, intervals }, i) => {
+  const hasUnassigned = shown.some(({ unassigned }) => unassigned > 0);
+  const lines = shown.map(({ documents, unassigned, shares, intervals }, i) => {
     const main = topics
       .filter(({ id }) => shares[id - 1] > 0 || topics.length === 1)
       .sort((a, b) => shares[b.id - 1] - shares[a.id - 1])
@@ -83,7 +84,8 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
       const range = `(${intervals[topic.id - 1].map(whole).join("–")})`;
       return `${whole(shares[topic.id - 1]).padStart(3)}% ${range.padEnd(8)} ${name(topic)}`;
     });
-    return `${names[i]}  ${String(documents).padStart(6)}  ${parts.join(" ")}`.trimEnd();
+    const others = hasUnassigned ? `${unassigned > 0 ? `+${unassigned}` : ""} `.padStart(7) : "";
+    return `${names[i]}  ${String(documents).padStart(6)}${others}  ${parts.join(" ")}`.trimEnd();
   });
   lines.push(...rest);
   const scale = groups.filter(({ offScale }) => !offScale);
@@ -96,7 +98,10 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
     }
   }
   return [
-    paint("bold", `By ${inline(field)}: documents, and their main topics with 95% intervals`),
+    paint(
+      "bold",
+      `By ${inline(field)}: documents${hasUnassigned ? " (+ those with no topic)" : ""}, and their main topics with 95% intervals`,
+    ),
     ...lines,
   ].join("\n");
 }

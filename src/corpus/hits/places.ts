@@ -1,6 +1,7 @@
 // Names a place in a document, and finds the passage that a name means.
 import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
+import { type KeptTopic, TOPIC_ID } from "../../model/kept-topics.js";
 import { type DocumentBody, type IndexReader, listedTitle, type Metadata } from "../../model/reader.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
 import { headingsAbove, type Outline } from "../../text/outline.js";
@@ -56,6 +57,8 @@ export interface IndexedDocument<Fields = Metadata> extends Place {
   readonly title: string;
   readonly text: string;
   readonly metadata: Fields;
+  /** This is the kept topic that the document has, if any. */
+  readonly topic?: KeptTopic;
   /** Set, with the place, if the text is only a part of the document's. */
   readonly start?: number;
   readonly end?: number;
@@ -69,7 +72,17 @@ export function show(snapshot: Snapshot, name: string, options: ShowOptions): In
   const inner = file !== undefined && !reader.documentNamed(name) ? reader.documentNamed(file) : undefined;
   const document = inner?.locator ? inner : snapshot.document(name);
   const { id, title, text } = document;
-  const whole = { id, title, text, metadata: JSON.parse(document.metadata) as Metadata };
+  const { keptTopics } = reader;
+  const topic = keptTopics?.topics.find(
+    (one) => one.id === (keptTopics.assignments[document.key] & TOPIC_ID),
+  );
+  const whole = {
+    id,
+    title,
+    text,
+    metadata: JSON.parse(document.metadata) as Metadata,
+    ...(topic && { topic: { ...topic } }),
+  };
   const part = (span: Span, offset: number): IndexedDocument => ({
     ...{ ...whole, text: text.slice(...span), start: span[0], end: span[1] },
     ...placeOf(reader, document, offset),

@@ -1,0 +1,59 @@
+// Shows the kept topics in the same form as those of a fit.
+import type { Snapshot } from "../corpus/snapshot.js";
+import { withTeam } from "../linalg/kernels/team.js";
+import { row, zeros32 } from "../linalg/matrix/dense.js";
+import { multiplier } from "../linalg/matrix/products.js";
+import { TOPIC_ID } from "../model/kept-topics.js";
+import type { StoredTopics } from "../model/reader.js";
+import { ownedRows, scoreDocuments } from "../model/topic-classifier.js";
+import { type DocumentTopics, meansOf } from "./document-topics.js";
+import { sharesOf } from "./membership.js";
+import { describingWeights } from "./terms.js";
+
+/** A document's weight is its cosine with the topic's centroid, and its shares are the softmax of the classifier's scores. */
+export function keptDocumentTopics(
+  snapshot: Snapshot,
+  chosen: readonly number[] | undefined,
+): DocumentTopics {
+  const { reader, wholeDocuments } = snapshot;
+  const [{ assignments, classifier }, keys] = [reader.keptTopics as StoredTopics, wholeDocuments.keys()];
+  const { topics } = classifier;
+  const strongest = new Int32Array(keys.length).fill(-1);
+  const members = Array.from({ length: topics }, (): number[] => []);
+  const [indicators, shares] = [reader.owners.length, keys.length].map((rows) => zeros32(rows, topics));
+  const numbers = new Map<number, number>();
+  for (const document of chosen ?? keys.keys()) {
+    const topic = (strongest[document] = (assignments[keys[document]] & TOPIC_ID) - 1);
+    if (topic < 0) continue;
+    members[topic].push(document);
+    numbers.set(keys[document], document);
+    for (let i = wholeDocuments.firstRows[document]; i < wholeDocuments.endRows[document]; i++)
+      row(indicators, i)[topic] = 1;
+  }
+  const isKept = members.map(
+    (_, j) => reader.state.keptTopics?.topics.some(({ id }) => id === j + 1) === true,
+  );
+  scoreDocuments(
+    ownedRows(reader),
+    classifier,
+    (key) => numbers.has(key),
+    (key, scores) => {
+      const document = numbers.get(key) as number;
+      // A document stays in its topic, and so has its largest share there, even if the classifier has come to prefer another.
+      const [own, best] = [strongest[document], scores.indexOf(Math.max(...scores))];
+      [scores[own], scores[best]] = [scores[best], scores[own]];
+      row(shares, document).set(sharesOf(scores, isKept));
+    },
+  );
+  const weighted = snapshot.modelMatrix("weighted", describingWeights(snapshot));
+  const cosines = withTeam(1, false, (team) => {
+    const x = multiplier(weighted, team);
+    const [centroids, squares] = [x.transposedTimes(indicators), new Float64Array(topics)];
+    centroids.values.forEach((value, at) => (squares[at % topics] += value * value));
+    return x.times({
+      ...centroids,
+      values: centroids.values.map((value, at) => value / Math.sqrt(squares[at % topics] || 1)),
+    });
+  });
+  return { weights: meansOf(cosines, wholeDocuments, reader.lengths), shares, strongest, members };
+}
