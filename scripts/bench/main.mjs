@@ -7,6 +7,7 @@ import { formats, index, svd } from "./building.mjs";
 import { graph, peers, related, topics } from "./exploring.mjs";
 import { generate } from "./generate.mjs";
 import { live, steady } from "./live.mjs";
+import { research } from "./research.mjs";
 import { scale } from "./scale.mjs";
 import { search } from "./searching.mjs";
 import { cluster, mllib } from "./spark.mjs";
@@ -15,7 +16,7 @@ import { growth, sync } from "./updating.mjs";
 
 /** Past this many documents, a corpus is spared the parts that take their peers many minutes. */
 const SMALL = 50_000;
-const FOR_SMALL = { svd, index, formats, search, live, peers, related, sync, growth, mllib };
+const FOR_SMALL = { svd, index, formats, search, live, peers, related, sync, growth, research, mllib };
 const FOR_LARGE = { index, search, steady, topics, graph };
 /** These generate their own corpora. */
 const BY_THEMSELVES = { scale, cluster };

@@ -4,13 +4,15 @@ import { rounded } from "../corpus/options.js";
 import { plainCosine, Probe } from "../corpus/scoring/probe.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import type { JobOptions } from "../progress.js";
-import { matchedWeights } from "./alignment.js";
+import { Aligner } from "./alignment.js";
 import { hasModel, TextReader } from "./texts.js";
 
 /** The alignment has the weight 1. The latent similarity has its weight only if the model knows all words of both texts. */
 const WEIGHTS = { meanVectors: 0.25, latent: 0.3 };
 /** Pairs are taken in batches of about so many distinct texts, which bounds the memory. */
 const BATCH_TEXTS = 2048;
+/** With more pairs than this for each text, it is quicker to match each distinct word with all others once. */
+const DENSE_PAIRS = 8;
 
 export type Pair = readonly [a: string, b: string];
 
@@ -40,6 +42,7 @@ export function comparePairs(
     new TextReader(snapshot),
     hasModel(snapshot.reader) ? "index" : "english",
   ] as const;
+  const aligner = new Aligner(reader.vectors, (row) => reader.entriesOf(row));
   const compared: ComparedPair[] = [];
   for (const { names, numbered } of inBatches(pairs)) {
     const texts = ids ? reader.readDocuments(names) : reader.read(names);
@@ -47,13 +50,14 @@ export function comparePairs(
     const partners = texts.map((): [pair: number, other: number][] => []);
     numbered.forEach(([a, b], pair) => (partners[a].push([pair, b]), partners[b].push([pair, a])));
     const matched = new Float64Array(numbered.length);
+    const isDense = numbered.length > DENSE_PAIRS * texts.length;
+    if (isDense) aligner.aimAt(texts);
     partners.forEach((own, i) => {
       const done = compared.length + Math.floor((numbered.length * i) / texts.length);
       if (i % 64 === 0) onProgress?.({ phase: "comparing", done, total: pairs.length });
       const others = own.map(([, other]) => texts[other]);
-      matchedWeights(texts[i], others, reader.vectors).forEach(
-        (weight, at) => (matched[own[at][0]] += weight),
-      );
+      if (!isDense) aligner.aimAt(others);
+      aligner.matchedWeights(texts[i], others).forEach((weight, at) => (matched[own[at][0]] += weight));
     });
     numbered.forEach(([i, j], pair) => {
       const [a, b] = [texts[i], texts[j]];

@@ -12,7 +12,7 @@ import { analyserFor } from "../text/natural.js";
 import { analysisFor } from "../text/stop-words.js";
 import { englishVectors } from "../thesaurus/english.js";
 import { MOST_RARITY, type WordVectors } from "../thesaurus/word-vectors.js";
-import type { WeightedWords, Word } from "./alignment.js";
+import type { WeightedWords } from "./alignment.js";
 
 /** A stop word weighs this much, where the rarest word weighs `MOST_RARITY`. */
 const STOP_WORD_WEIGHT = 1;
@@ -30,7 +30,12 @@ export interface ComparedText extends WeightedWords {
   readonly knownShare: number;
 }
 
-interface KnownWord extends Word {
+/** One spelling of a word. */
+interface KnownWord {
+  readonly stem: number;
+  readonly isStopWord: boolean;
+  /** This is the word's row in the table of word vectors, or −1. */
+  readonly row: number;
   readonly rarity: number;
   /** This is the word's column in the model, if it has one. */
   readonly column: number | undefined;
@@ -47,6 +52,8 @@ export class TextReader {
   readonly #analyser: Analyser;
   readonly #analysed: Parameters<Analyser["tokens"]>[1] = new Map();
   readonly #words: Map<string, KnownWord> = new Map();
+  readonly #stems: Map<string, number> = new Map();
+  readonly #entries: Map<number, Int16Array> = new Map();
 
   constructor(snapshot: Snapshot) {
     const { reader } = (this.#snapshot = snapshot);
@@ -91,6 +98,17 @@ export class TextReader {
     });
   }
 
+  /** Gives the entries of a row of the word vectors, which are slow to unpack. */
+  entriesOf(row: number): Int16Array {
+    const vectors = this.vectors as WordVectors;
+    let entries = this.#entries.get(row);
+    if (!entries) {
+      this.#entries.set(row, (entries = new Int16Array(2 * vectors.rowBytes)));
+      vectors.addEntries(row, 1, entries);
+    }
+    return entries;
+  }
+
   /** The first spelling of a stem stands for all of them. */
   #count(text: string): [word: KnownWord, count: number][] {
     const counts = new Map<string, [KnownWord, number]>();
@@ -106,14 +124,16 @@ export class TextReader {
   #lookUp(spelling: string, term: string): KnownWord {
     const [{ reader }, { vectors }] = [this.#snapshot, this];
     const [id, row] = [reader.findTerm(term), vectors?.find(fold(spelling), withoutMarks(term))];
-    let [rarity, entries]: [number, Int16Array?] = [MOST_RARITY];
-    if (vectors && row !== undefined) {
-      vectors.addEntries(row, 1, (entries = new Int16Array(2 * vectors.rowBytes)));
-      rarity = vectors.rarity(row);
-    } else if (!vectors && id !== undefined)
-      rarity *= idf(reader, reader.term(id)?.frequency ?? 0) / idf(reader, 0);
-    const column = id !== undefined && id < reader.modelTerms ? id : undefined;
-    const word = { term, row, entries, column, rarity: isStopTerm(term) ? STOP_WORD_WEIGHT : rarity };
+    const rarityHere = (): number =>
+      (MOST_RARITY * idf(reader, id === undefined ? 0 : (reader.term(id)?.frequency ?? 0))) / idf(reader, 0);
+    const rarity = !vectors ? rarityHere() : row === undefined ? MOST_RARITY : vectors.rarity(row);
+    const word = {
+      stem: this.#stems.get(term) ?? this.#stems.set(term, this.#stems.size).size - 1,
+      isStopWord: isStopTerm(term),
+      row: row ?? -1,
+      rarity: isStopTerm(term) ? STOP_WORD_WEIGHT : rarity,
+      column: id !== undefined && id < reader.modelTerms ? id : undefined,
+    };
     this.#words.set(spelling + term, word);
     return word;
   }
@@ -127,11 +147,20 @@ export class TextReader {
     for (const { word, weight } of weighted) {
       total += weight;
       if (word.column !== undefined) known += weight;
-      if (!word.entries || isStopTerm(word.term)) continue;
-      const factor = weight * (this.vectors as WordVectors).scales[word.row as number];
-      for (let j = 0; j < meanVector.length; j++) meanVector[j] += factor * word.entries[j];
+      if (word.row < 0 || word.isStopWord) continue;
+      const [entries, factor] = [
+        this.entriesOf(word.row),
+        weight * (this.vectors as WordVectors).scales[word.row],
+      ];
+      for (let j = 0; j < meanVector.length; j++) meanVector[j] += factor * entries[j];
     }
-    const [words, weights] = [weighted.map(({ word }) => word), weighted.map(({ weight }) => weight)];
-    return { words, weights, weight: total, meanVector, knownShare: known / (total || 1) };
+    return {
+      stems: weighted.map(({ word }) => word.stem),
+      rows: weighted.map(({ word }) => word.row),
+      weights: weighted.map(({ weight }) => weight),
+      weight: total,
+      meanVector,
+      knownShare: known / (total || 1),
+    };
   }
 }

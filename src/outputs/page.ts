@@ -43,6 +43,7 @@ tr:first-child th { color: var(--muted); }
 tr > :first-child { text-align: left; }
 .long { display: block; overflow-wrap: anywhere; min-width: 7.5em; }
 .whole { grid-column: 1 / -1; }
+.whole td + td { white-space: nowrap; }
 .bar { display: block; height: .7em; min-width: 1px; background: var(--accent); }
 td:has(.bar) { width: 30%; min-width: 4em; }
 blockquote { margin: .5rem 0; padding-left: .6rem; border-left: 2px solid var(--line); font-size: .88rem; }

@@ -93,6 +93,8 @@ describe("the similarity", () => {
     expect(await scores(pairs.slice(2030, 2060).map(([a, b]) => [b, a]))).toEqual(
       all.slice(2030, 2060).map((score) => expect.closeTo(score, 5)),
     );
+    const { pairs: matrix } = await index.compare(texts.slice(0, 40), { matrix: true });
+    expect([matrix[0].similarity, matrix[39].similarity]).toEqual(all.slice(0, 2));
   });
 
   test("learns from a corpus in a language without word vectors", async () => {

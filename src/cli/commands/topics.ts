@@ -150,6 +150,8 @@ async function printTopicsOf(
   if (index.has(text))
     notify('That is taken as a text, and not as an id. "latent show" gives a document\'s kept topic.');
   const { topics } =
-    json || shares.topics.length === 0 ? { topics: [] } : await index.topics({ ...options, documents: 1 });
+    json || shares.topics.every(({ name }) => name !== undefined)
+      ? { topics: [] }
+      : await index.topics({ ...options, documents: 1 });
   print({ json }, shares, () => layOutShares(shares, topics));
 }

@@ -161,7 +161,7 @@ export function topicsView(): View {
         ...warnings.map((warning) => h("p", "warning", warning)),
         topics.length === 0 && h("p", "muted", "There are no topics: the documents share too few words."),
         mayKeep && keepForm(editTopics, count),
-        kept && !topic && h("p", "muted", "These topics are kept in the index."),
+        kept && !topic && h("p", "muted edit", "These topics are kept in the index."),
         topic ? listing(topics[0], by) : overview(result, visit),
         !topic &&
           !!unassigned &&
