@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { moving } from "../moving.js";
 import type { JobOptions } from "../progress.js";
 import type { DocumentContent } from "../store/document-store.js";
@@ -34,9 +35,16 @@ export interface WithImage {
   readonly image?: Uint8Array;
 }
 
+/** An image is copied in slices of this size, and the event loop turns between them. */
+const SLICE_BYTES = 2 ** 22;
+
 /** SQLite's own buffer cannot move to another thread, and copying it into one that can is faster than cloning it. */
-export function movingImage<Value extends WithImage>(value: Value): Value {
+export async function movingImage<Value extends WithImage>(value: Value): Promise<Value> {
   if (!value.image) return value;
-  const image = new Uint8Array(value.image);
+  const image = new Uint8Array(value.image.length);
+  for (let at = 0; at < image.length; at += SLICE_BYTES) {
+    await setImmediate();
+    image.set(value.image.subarray(at, at + SLICE_BYTES), at);
+  }
   return moving({ ...value, image }, [image]);
 }

@@ -25,6 +25,9 @@ export interface JobRequest {
 /** A worker that runs jobs in turn, with a connection of its own to the index. */
 export class JobThread {
   readonly #remote: Remote<JobRequest, unknown>;
+  /** This ends when the thread has its copy of an index in memory. */
+  readonly #ready: Promise<void> | undefined;
+  #unfinished: number = 0;
   #isRetired: boolean = false;
 
   /** A thread that `reads` an index in memory gets a copy of it as it is now. */
@@ -35,7 +38,9 @@ export class JobThread {
     this.#remote = new Remote("jobs.worker.cjs", { path, options } satisfies Workplace, input);
     // If this fails, the thread has ended, and so the next job fails too.
     if (reads && session.isInMemory)
-      this.run("adopt", [movingImage({ image: session.image() })]).catch(() => this.#remote.close());
+      this.#ready = movingImage({ image: session.image() })
+        .then((image) => this.#send("adopt", [image], {}))
+        .catch(() => this.#remote.close());
   }
 
   get isUsable(): boolean {
@@ -46,7 +51,28 @@ export class JobThread {
   async run<Name extends JobName>(
     name: Name,
     values: Arguments<Name>,
-    { signal, onProgress, nextBatch }: JobLinks = {},
+    links: JobLinks = {},
+  ): Promise<Result<Name>> {
+    this.#unfinished++;
+    try {
+      if (this.#ready) await this.#ready;
+      return await this.#send(name, values, links);
+    } finally {
+      this.#unfinished--;
+      if (this.#isRetired) this.retire();
+    }
+  }
+
+  /** Ends the thread once it has finished its jobs, which frees all the memory that it took. */
+  retire(): void {
+    this.#isRetired = true;
+    if (this.#unfinished === 0) void this.#remote.close();
+  }
+
+  async #send<Name extends JobName>(
+    name: Name,
+    values: Arguments<Name>,
+    { signal, onProgress, nextBatch }: JobLinks,
   ): Promise<Result<Name>> {
     signal?.throwIfAborted();
     const flags = new Int32Array(new SharedArrayBuffer(8));
@@ -85,13 +111,6 @@ export class JobThread {
     } finally {
       signal?.removeEventListener("abort", onAbort);
       channel?.port1.close();
-      if (this.#isRetired) this.retire();
     }
-  }
-
-  /** Ends the thread once it has finished its jobs, which frees all the memory that it took. */
-  retire(): void {
-    this.#isRetired = true;
-    if (this.#remote.unanswered === 0) void this.#remote.close();
   }
 }

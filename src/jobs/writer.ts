@@ -125,7 +125,7 @@ export class Writer {
     const [index, links] = [this.#index, { signal, onProgress, nextBatch }];
     const input = change.kind === "sync" && change.inputs?.includes("-") ? process.stdin : undefined;
     const isHere = !this.#isInBackground || (!nextBatch && this.#isTiny(change, options));
-    const request = this.#withImage({ change, options, defersRefit: this.#isInBackground });
+    const request = await this.#withImage({ change, options, defersRefit: this.#isInBackground });
     try {
       const { result, image } = await (isHere
         ? runJob("write", [request], { index, ...links })
@@ -166,7 +166,7 @@ export class Writer {
     return added + updated <= FEW_CHARACTERS && (!state || isTiny(state));
   }
 
-  #withImage<Value extends object>(value: Value): Value & WithImage {
+  async #withImage<Value extends object>(value: Value): Promise<Value & WithImage> {
     return this.#index.path === IN_MEMORY
       ? movingImage({ ...value, image: this.#index.session.image() })
       : value;
@@ -185,7 +185,7 @@ export class Writer {
         await thread.run("fitAside", [{ threads }], { signal: stop.signal });
         await this.#inTurn(async () => {
           stop.signal.throwIfAborted();
-          const { image } = await thread.run("installFit", [this.#withImage({})]);
+          const { image } = await thread.run("installFit", [await this.#withImage({})]);
           if (image) index.session.adopt(image);
           this.#failure = undefined;
         });

@@ -43,7 +43,7 @@ async function onTarget<Result>(
 ): Promise<Written<Result>> {
   const memory = image && Connection.toImage(path, image);
   try {
-    return movingImage({ result: await write({ path, memory }), image: memory?.image() });
+    return await movingImage({ result: await write({ path, memory }), image: memory?.image() });
   } finally {
     memory?.close();
   }
