@@ -64,7 +64,10 @@ export function phraseSeeker(
     return known;
   };
   return (documents, stems) => {
-    for (const use of uses.values()) [use.occurrences, use.holders, use.latest] = [0, undefined, undefined];
+    for (const use of uses.values()) {
+      use.occurrences = 0;
+      use.holders = use.latest = undefined;
+    }
     for (const stem of stems) useOf(snapshot.term(stem).term).holders = 0;
     const [pairs, taken] = [new Map<string, Pair>(), Math.min(SAMPLE, documents.length)];
     let total = 0;
