@@ -48,7 +48,10 @@ export function comparePairs(
     const texts = ids ? reader.readDocuments(names) : reader.read(names);
     // A pair is aligned in both directions, and each text is aligned with all of its partners at once.
     const partners = texts.map((): [pair: number, other: number][] => []);
-    numbered.forEach(([a, b], pair) => (partners[a].push([pair, b]), partners[b].push([pair, a])));
+    numbered.forEach(([a, b], pair) => {
+      partners[a].push([pair, b]);
+      partners[b].push([pair, a]);
+    });
     const matched = new Float64Array(numbered.length);
     const isDense = numbered.length > DENSE_PAIRS * texts.length;
     if (isDense) aligner.aimAt(texts);

@@ -67,8 +67,11 @@ export class TextReader {
     const counted = texts.map((text) => this.#count(ownText(reader, text)));
     const [rowStarts, columns, counts]: number[][] = [[0], [], []];
     for (const words of counted) {
-      for (const [{ column }, count] of words)
-        if (column !== undefined && columns.push(column)) counts.push(count);
+      for (const [{ column }, count] of words) {
+        if (column === undefined) continue;
+        columns.push(column);
+        counts.push(count);
+      }
       rowStarts.push(columns.length);
     }
     const [k, rows] = [reader.dimensions, Uint32Array.from(rowStarts)];
@@ -115,7 +118,7 @@ export class TextReader {
     for (const { word, term } of this.#analyser.tokens(text, this.#analysed)) {
       const counted = counts.get(term);
       if (counted) counted[1]++;
-      else counts.set(term, [this.#words.get(word + term) ?? this.#lookUp(word, term), 1]);
+      else counts.set(term, [this.#words.get(`${word} ${term}`) ?? this.#lookUp(word, term), 1]);
     }
     return [...counts.values()];
   }
@@ -134,7 +137,7 @@ export class TextReader {
       rarity: isStopTerm(term) ? STOP_WORD_WEIGHT : rarity,
       column: id !== undefined && id < reader.modelTerms ? id : undefined,
     };
-    this.#words.set(spelling + term, word);
+    this.#words.set(`${spelling} ${term}`, word);
     return word;
   }
 

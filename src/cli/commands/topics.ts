@@ -45,7 +45,7 @@ export function addTopics(program: Command): void {
     "latent topics --topic 3",
     "latent topics --keep -n 8",
     "latent topics --name 1=Billing --merge 4,7 --split 2",
-    "latent topics --by month --report topics.html",
+    "latent topics --by created:month --report topics.html",
   ])
     .addOption(countOption())
     .option("--terms <n>", `terms for each topic (default: ${DEFAULT_TOPIC_TERMS})`, positiveInteger)

@@ -28,7 +28,7 @@ function layOutTopic({
   documents,
 }: Topic): string {
   const head = `${String(id).padStart(2)}. ${percent(share).padStart(6)}  `;
-  const label = wrap(`${opposite ? "+ " : ""}${words(terms)}`, INDENT);
+  const label = wrap(`${opposite ? "+ " : ""}${size === 0 ? "(no documents)" : words(terms)}`, INDENT);
   const lines =
     name === undefined
       ? [head + paint("bold", label.trimStart())]
