@@ -22,11 +22,15 @@ test("the ridge solves the normal equations, without the rows that are held out"
     [0, 1, 2].map((a) => sum((row, i) => row[a] * y[i])),
   ) as number[][];
   const { values } = withTeam(1, false, (team) =>
-    ridge(multiplier(csrFromDense(fromRows(x)), team), {
-      rows: 12,
-      columns: 1,
-      values: Float32Array.from(y),
-    }),
+    ridge(
+      multiplier(csrFromDense(fromRows(x)), team),
+      {
+        rows: 12,
+        columns: 1,
+        values: Float32Array.from(y),
+      },
+      [0.5],
+    ),
   );
   expect([...values]).toEqual(expected.map(([value]) => expect.closeTo(value, 2)));
 });
