@@ -80,10 +80,7 @@ const SYNC_OPTIONS = {
   ...ADD_OPTIONS,
   ...optionNames("id", "title", "text", "sheet", "encoding", "prefix", "exclude", "format", "prune"),
 };
-const TOPIC_EDITS = {
-  ...JOB_OPTIONS,
-  ...optionNames("keep", "forget", "merge", "split", "add", "name", "count", "where"),
-};
+const TOPIC_EDITS = optionNames("keep", "forget", "merge", "split", "add", "name", "count", "where");
 
 /** The options of a long read that can pass to another thread. */
 const plain = <Options extends Links>(options: Options): Options => ({
@@ -309,12 +306,10 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   /** Stores topics in the index, so that they last; or names, merges, splits or forgets the stored ones. */
-  async editTopics(edit: TopicEdit & Links): Promise<TopicEditReport> {
-    const { signal, onProgress, threads, ...others } = checkOptions(edit, TOPIC_EDITS);
-    const change = { kind: "topics", edit: others } as const;
-    const report = await this.#write({ signal }, (writer) =>
-      writer.write(change, { signal, onProgress, threads }),
-    );
+  async editTopics(edit: TopicEdit, options: JobOptions = {}): Promise<TopicEditReport> {
+    const checked = checkOptions(options, JOB_OPTIONS);
+    const change = { kind: "topics", edit: { ...checkOptions(edit, TOPIC_EDITS) } } as const;
+    const report = await this.#write(checked, (writer) => writer.write(change, checked));
     const { topics, warnings } = report as WriteReport & TopicEditReport;
     return { topics, warnings };
   }

@@ -84,17 +84,17 @@ export const ROUTES = {
       query.required("do");
       const action = query.choice("do", ["keep", "name", "merge", "split"]);
       if (action === "keep")
-        return index.editTopics({ ...job, keep: true, count: query.count("count", LIMITS.topics) });
+        return index.editTopics({ keep: true, count: query.count("count", LIMITS.topics) }, job);
       const idIn = (name: string): number => (
         query.required(name),
         query.count(name, LIMITS.topicId) as number
       );
       if (action === "name")
-        return index.editTopics({ ...job, name: { [idIn("topic")]: query.optional("name") ?? "" } });
-      return index.editTopics({
-        ...job,
-        ...(action === "merge" ? { merge: [[idIn("into"), idIn("topic")]] } : { split: [idIn("topic")] }),
-      });
+        return index.editTopics({ name: { [idIn("topic")]: query.optional("name") ?? "" } }, job);
+      return index.editTopics(
+        action === "merge" ? { merge: [[idIn("into"), idIn("topic")]] } : { split: [idIn("topic")] },
+        job,
+      );
     },
   },
   map: {

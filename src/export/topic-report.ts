@@ -114,7 +114,7 @@ function methodPanel({ reader }: Snapshot, { kept, topics: all, by }: TopicsResu
     ],
     kept && [
       "Kept topics",
-      "The topics were then stored, and may have been named, merged or split since. Later documents were assigned by a multinomial naive Bayes classifier, and no document has moved.",
+      "The topics were then stored, and may have been named, merged, split or added to since. Later documents were assigned by a multinomial naive Bayes classifier. Only such an edit moves a document.",
     ],
     ["Coverage", "This is the share of a topic's documents that hold one of its first five words."],
     [

@@ -40,7 +40,7 @@ export interface EditedTopics {
 
 /** An assignment has a topic's id in these bits, or 0 for no topic. */
 export const TOPIC_ID = 0x7fff;
-/** This bit marks a document that fits its topic poorly. */
+/** This bit marks a document that fits its topic poorly. By itself it marks a document that is taken to be on a new subject. */
 export const POOR_FIT = 0x8000;
 /** A fit is poor if it is worse than that of all but this share of the earlier documents. */
 export const POOR_SHARE = 0.1;
@@ -81,4 +81,23 @@ export function areRemarkable({ documents, misfits }: Misfits, { usual }: KeptTo
   const error = Math.sqrt(expected * (1 - expected) * (1 / documents + 1 / earlier));
   const margin = Math.max(REMARKABLE.excess, REMARKABLE.standardErrors * error);
   return misfits >= REMARKABLE.misfits && misfits / documents >= expected + margin;
+}
+
+/** Remarkably many poor fits are no chance, but a new subject, which must not swell the old topics. They lose their topics. */
+export function setNewSubjectApart(
+  assignments: Uint16Array,
+  isNew: (place: number) => boolean,
+  warnings: string[],
+): void {
+  let [documents, unassigned] = [0, 0];
+  assignments.forEach((own, place) => {
+    if (!isNew(place)) return;
+    documents++;
+    if (own > 0 && own < POOR_FIT) return;
+    assignments[place] = POOR_FIT;
+    unassigned++;
+  });
+  warnings.push(
+    `${unassigned} of the ${documents} new documents fit none of the kept topics, and have no topic.`,
+  );
 }

@@ -1,6 +1,11 @@
 // Keeps the kept topics up with a write. Each new document is assigned once, by the classifier as it was before the write. So
 // the topics also outlast a write that replaces every document.
-import { areRemarkable, countMisfits, POOR_FIT, type TopicClassifier } from "../model/kept-topics.js";
+import {
+  areRemarkable,
+  countMisfits,
+  setNewSubjectApart,
+  type TopicClassifier,
+} from "../model/kept-topics.js";
 import type { IndexState } from "../model/state.js";
 import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/topic-classifier.js";
 import { Blocks } from "../store/blocks.js";
@@ -76,20 +81,14 @@ export function followTopics(
         }
       : storedClassifier(blocks, shape);
     const firstRow = saved ? 0 : rows;
-    let assignments = assignNew(index, classifier, firstKey, firstRow);
+    const assignments = assignNew(index, classifier, firstKey, firstRow);
     if (
       areRemarkable(
         countMisfits(index, (key) => assignments[key - firstKey], firstRow),
         keptTopics,
       )
-    ) {
-      // So many poor fits are no chance, but a new subject, which must not swell the old topics.
-      assignments = assignments.map((own) => (own >= POOR_FIT ? 0 : own));
-      const unassigned = assignments.filter((own) => own === 0).length;
-      warnings.push(
-        `${unassigned} of the ${assignments.length} new documents fit none of the kept topics, and have no topic.`,
-      );
-    }
+    )
+      setNewSubjectApart(assignments, () => true, warnings);
     assignmentRecords(blocks, firstKey).append(assignments);
   }
   return (editedTopics ?? saved) ? relearnTopics(index) : index.state;

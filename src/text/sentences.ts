@@ -1,6 +1,6 @@
-/** A full stop after one of these words, or after an initial, ends no sentence. */
+/** A full stop after one of these words, or after one letter or an ordinal such as the German "3.", ends no sentence. */
 const ABBREVIATIONS =
-  "Mr|Mrs|Ms|Dr|Prof|St|Gen|Gov|Sen|Rev|Fig|No|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|cf|al|e\\.g|i\\.e|\\p{Lu}";
+  "Mr|Mrs|Ms|Dr|Prof|St|Gen|Gov|Sen|Rev|Fig|No|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|cf|al|e\\.g|i\\.e|bzw|ca|Nr|vgl|Mme|Sra?|\\p{L}|(?<![.,])\\d\\d?";
 const END = `[.!?…।؟]["'”’»)\\]]{0,3}`;
 const BETWEEN_SENTENCES = new RegExp(
   `(?<=${END})(?<!(?<![\\p{L}\\p{N}])(?:${ABBREVIATIONS})\\.) (?!\\p{Ll})|(?<=[。！？])(?![」』”])`,

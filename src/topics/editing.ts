@@ -1,14 +1,17 @@
 // Keeps, forgets, merges, splits, adds and names topics. This works out the new assignments, and the write that calls it stores them.
 import { fieldNames, plain, TOPIC, TOPIC_NAME } from "../corpus/fields.js";
-import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
+import { documentsMeeting, filterOf, unmetConditions } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { invalidInput, invalidOption, pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 import {
+  areRemarkable,
   countMisfits,
   type EditedTopics,
   type KeptTopic,
   type KeptTopics,
+  POOR_FIT,
+  setNewSubjectApart,
   TOPIC_ID,
 } from "../model/kept-topics.js";
 import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/topic-classifier.js";
@@ -18,9 +21,10 @@ import { assignmentsByKey } from "./new-text.js";
 
 const MOST_IDS = 2000;
 const LONGEST_NAME = 100;
+const LEAST_ADDED_DOCUMENTS = 5;
 
 /** The changes are made in this order, all together or not at all. */
-export interface TopicEdit extends FitOptions {
+export interface TopicEdit extends Pick<FitOptions, "count" | "where"> {
   /** The kept topics are dropped, with their names. */
   readonly forget?: boolean;
   /** The topics that `count` and `where` give are stored in the index. Topics that are kept already stay as they are. */
@@ -29,7 +33,7 @@ export interface TopicEdit extends FitOptions {
   readonly merge?: readonly (readonly number[])[];
   /** Each of these topics is parted in two. The larger part keeps its id and its name. */
   readonly split?: readonly number[];
-  /** So many topics are fitted to the documents that have none, and are added. */
+  /** So many topics are added. They are fitted to the documents on a new subject, or to those with no topic that meet `where`. */
   readonly add?: number;
   /** Topics get these names, by their ids. An empty name removes the one that a topic has. */
   readonly name?: Readonly<Record<number, string>>;
@@ -51,7 +55,22 @@ export function keptTopic({ topics }: KeptTopics, id: number): KeptTopic {
   );
 }
 
-function keep(snapshot: Snapshot, options: FitOptions): Kept {
+/** Learns a classifier from the assignments, and lets it change those of some keys. */
+function reassign(
+  { reader }: Snapshot,
+  { kept, assignments }: Kept,
+  isChosen: (key: number) => boolean,
+): void {
+  const classifier = learnTopics(reader, assignments, kept.lastId);
+  scoreDocuments(
+    ownedRows(reader),
+    classifier,
+    isChosen,
+    (key, scores) => (assignments[key] = assignmentFor(scores, classifier)),
+  );
+}
+
+function keep(snapshot: Snapshot, options: FitOptions, warnings: string[]): Kept {
   const { reader } = snapshot;
   const chosen = documentsMeeting(snapshot, options.where);
   const { strongest, members } = topicFitter(snapshot)(fittedCount(snapshot, options), chosen, options);
@@ -59,27 +78,26 @@ function keep(snapshot: Snapshot, options: FitOptions): Kept {
     throw invalidInput(
       ["There are no topics to keep.", ...unmetConditions(snapshot, options.where)].join(" "),
     );
-  const assignments = assignmentsByKey(snapshot, strongest);
-  if (chosen) {
-    // The documents that the conditions have left out are assigned as new ones are.
-    const [keys, classifier] = [
-      snapshot.wholeDocuments.keys(),
-      learnTopics(reader, assignments, members.length),
-    ];
-    const fitted = new Set(chosen.map((document) => keys[document]));
-    scoreDocuments(
-      ownedRows(reader),
-      classifier,
-      (key) => !fitted.has(key),
-      (key, scores) => (assignments[key] = assignmentFor(scores, classifier)),
-    );
-  }
+  const [assignments, passes] = [assignmentsByKey(snapshot, strongest), filterOf(snapshot, options.where)];
+  const others = new Set(passes && snapshot.wholeDocuments.keys().filter((key) => !passes(key)));
   const kept = {
     topics: members.map((_, j) => ({ id: j + 1 })),
     lastId: members.length,
     firstNewKey: reader.state.nextKey,
-    usual: countMisfits(reader, (key) => assignments[key] & TOPIC_ID),
+    usual: countMisfits(reader, (key) => (others.has(key) ? undefined : assignments[key])),
   };
+  if (others.size > 0) {
+    // The documents that the conditions have left out are assigned as new ones are.
+    const isNew = (key: number): boolean => others.has(key);
+    reassign(snapshot, { kept, assignments }, isNew);
+    if (
+      areRemarkable(
+        countMisfits(reader, (key) => (isNew(key) ? assignments[key] : undefined)),
+        kept,
+      )
+    )
+      setNewSubjectApart(assignments, isNew, warnings);
+  }
   return { kept, assignments };
 }
 
@@ -101,31 +119,55 @@ function merge({ kept, assignments }: Kept, ids: readonly number[]): Kept {
   };
 }
 
-/** Fits topics to the documents of one topic, or to those that have none (0). The largest part of a real topic keeps its id. */
-function divide(
+/** Fits topics to the documents with some keys. Returns the keys of each, the largest topic first. */
+function partsOf(
   snapshot: Snapshot,
-  { kept, assignments }: Kept,
-  id: number,
+  isChosen: (key: number) => boolean,
   count: number,
-  options: FitOptions,
-): Kept {
-  if (kept.lastId + count > MOST_IDS)
-    throw pastLimit(`Kept topics can be numbered up to ${MOST_IDS}. Forget them, and keep them anew.`);
+  job: FitOptions,
+): number[][] {
   const keys = snapshot.wholeDocuments.keys();
-  const documents = [...keys.keys()].filter((document) => (assignments[keys[document]] & TOPIC_ID) === id);
-  const { members } = topicFitter(snapshot)(count, documents, options);
-  let { lastId } = kept;
-  const ids = members.map((_, j) => (j === 0 && id > 0 ? id : ++lastId));
-  if (lastId === kept.lastId)
-    throw invalidInput(
-      id > 0
-        ? `Topic ${id} cannot be split, since its documents are too few or too alike.`
-        : "No topic can be added, since the documents that have none share too few words.",
-    );
-  const parted = assignments.slice();
-  members.forEach((part, j) => part.forEach((document) => (parted[keys[document]] = ids[j])));
-  const added = ids.filter((own) => own !== id).map((own) => ({ id: own }));
-  return { kept: { ...kept, topics: [...kept.topics, ...added], lastId }, assignments: parted };
+  const documents = [...keys.keys()].filter((document) => isChosen(keys[document]));
+  return topicFitter(snapshot)(count, documents, job).members.map((part) =>
+    part.map((document) => keys[document]),
+  );
+}
+
+/** Gives each list of keys a new topic. */
+function withTopics({ kept, assignments }: Kept, parts: readonly number[][]): Kept {
+  const [added, changed] = [parts.map((_, j) => ({ id: kept.lastId + 1 + j })), assignments.slice()];
+  const lastId = kept.lastId + parts.length;
+  if (lastId > MOST_IDS)
+    throw pastLimit(`Kept topics can be numbered up to ${MOST_IDS}. Forget them, and keep them anew.`);
+  parts.forEach((keys, j) => keys.forEach((key) => (changed[key] = added[j].id)));
+  return { kept: { ...kept, topics: [...kept.topics, ...added], lastId }, assignments: changed };
+}
+
+function split(snapshot: Snapshot, current: Kept, id: number, job: FitOptions): Kept {
+  keptTopic(current.kept, id);
+  const parts = partsOf(snapshot, (key) => (current.assignments[key] & TOPIC_ID) === id, 2, job);
+  if (parts.length === 2) return withTopics(current, parts.slice(1));
+  throw invalidInput(`Topic ${id} cannot be split, since its documents are too few or too alike.`);
+}
+
+/** Without conditions, only the documents that were taken for a new subject can change, so earlier figures stay as they are. */
+function add(snapshot: Snapshot, current: Kept, count: number, options: FitOptions): Kept {
+  const [{ assignments }, passes] = [current, filterOf(snapshot, options.where)];
+  const isFree = (key: number): boolean =>
+    passes ? passes(key) && (assignments[key] & TOPIC_ID) === 0 : assignments[key] === POOR_FIT;
+  const parts = partsOf(snapshot, isFree, count, options).filter(
+    ({ length }) => length >= LEAST_ADDED_DOCUMENTS,
+  );
+  if (parts.length > 0) {
+    // Some of these documents were only poor examples of the old topics, and now go to those.
+    const extended = withTopics(current, parts);
+    reassign(snapshot, extended, isFree);
+    return extended;
+  }
+  const which = passes ? "that meet the conditions and have no topic" : "that were taken for a new subject";
+  throw invalidInput(
+    `No topic can be added, since too few of the documents ${which} share their words. ${mention("where")} chooses others, and ${mention("split")} parts a topic that has taken a new subject in.`,
+  );
 }
 
 /** A name must tell its topic from the others in a condition, where a number means an id. */
@@ -153,16 +195,24 @@ function rename(kept: KeptTopics, names: Readonly<Record<number, string>>): Kept
   return { ...kept, topics };
 }
 
-export function editTopics(snapshot: Snapshot, edit: TopicEdit, warnings: string[]): EditedTopics {
+export function editTopics(
+  snapshot: Snapshot,
+  edit: TopicEdit & FitOptions,
+  warnings: string[],
+): EditedTopics {
   const { state, keptTopics: stored } = snapshot.reader;
   let current =
     !edit.forget && stored && state.keptTopics
       ? { kept: state.keptTopics, assignments: stored.assignments }
       : undefined;
   if (!edit.keep)
-    refuse(edit, ["count", "where"], `chooses the topics to keep, and so needs ${mention("keep")}`);
+    refuse(
+      edit,
+      edit.add === undefined ? ["count", "where"] : ["count"],
+      `chooses the topics to keep, and so needs ${mention("keep")}`,
+    );
   else if (!current) {
-    current = keep(snapshot, edit);
+    current = keep(snapshot, edit, warnings);
     const own = fieldNames(snapshot).filter(
       (name) => [TOPIC, TOPIC_NAME].includes(name.toLowerCase()) && !stored,
     );
@@ -187,8 +237,7 @@ export function editTopics(snapshot: Snapshot, edit: TopicEdit, warnings: string
     throw invalidOption(`The index keeps no topics yet. Keep them first, with ${mention("keep")}.`);
   }
   for (const ids of merges as number[][]) current = merge(current, ids);
-  for (const id of splits as number[])
-    current = divide(snapshot, current, keptTopic(current.kept, id).id, 2, edit);
-  if (edit.add !== undefined) current = divide(snapshot, current, 0, wholeNumber("add", edit.add), edit);
+  for (const id of splits as number[]) current = split(snapshot, current, id, edit);
+  if (edit.add !== undefined) current = add(snapshot, current, wholeNumber("add", edit.add), edit);
   return { ...current, kept: rename(current.kept, names) };
 }

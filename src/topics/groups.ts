@@ -40,13 +40,18 @@ export interface GroupingField extends Column {
 
 /** A field of dates may be followed by a unit, as in "created:month". */
 export function groupingField(snapshot: Snapshot, by: string): GroupingField {
-  const [, name, unit] = /^(.+):(day|week|month|quarter|year)$/is.exec(by) ?? [];
+  const [, name, unit] = /^(.+):([a-z]+)$/is.exec(by) ?? [];
   if (name === undefined || findColumn(snapshot, by).values.size > 0) return columnOf(snapshot, by, "by");
   const column = columnOf(snapshot, name, "by");
-  if (kindOf(column) === "date") return { ...column, unit: UNITS[unit.toLowerCase()] ?? YEAR };
-  throw invalidOption(`The field ${name} does not hold dates, so it cannot be grouped by ${unit}.`, {
-    option: "by",
-  });
+  const units = new Map(Object.entries({ ...UNITS, year: YEAR }));
+  if (kindOf(column) === "date" && units.has(unit.toLowerCase()))
+    return { ...column, unit: units.get(unit.toLowerCase()) };
+  throw invalidOption(
+    `The field ${name} cannot be grouped by ${unit}. Only dates take a unit: ${[...units.keys()].join(", ")}.`,
+    {
+      option: "by",
+    },
+  );
 }
 
 function mondayOf(day: string): string {

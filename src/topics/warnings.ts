@@ -34,7 +34,7 @@ function misfitsAmong(snapshot: Snapshot, { where }: FitOptions): string[] {
   const [kept, passes] = [snapshot.reader.keptTopics as StoredTopics, filterOf(snapshot, where)];
   const isNew = (key: number): boolean => key >= kept.firstNewKey && (passes?.(key) ?? true);
   const counted = countMisfits(snapshot.reader, (key) => (isNew(key) ? kept.assignments[key] : undefined));
-  const warning = `Much of the new text fits none of the kept topics: ${counted.misfits} of these documents that have come since they were kept. ${mention("add: 1")} makes a further topic of the documents that have none.`;
+  const warning = `Much of the new text fits none of the kept topics. ${mention("add: 1")} makes a further topic for a new subject.`;
   return areRemarkable(counted, kept) ? [warning] : [];
 }
 

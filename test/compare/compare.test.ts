@@ -113,6 +113,10 @@ test.each([
     'Heading\n\n"It costs 3.50," she said. "Go."\r\n\r\nfirst\nsecond',
     ["Heading", '"It costs 3.50," she said.', '"Go."', "first", "second"],
   ],
+  [
+    "Das gilt z. B. ab dem 3. Mai 2020. Es kostet 3.50. Gut.",
+    ["Das gilt z. B. ab dem 3. Mai 2020.", "Es kostet 3.50.", "Gut."],
+  ],
   ["猫が好きです。犬も好きです。", ["猫が好きです。", "犬も好きです。"]],
 ])("sentences are split as a reader would: %#", (text, sentences) =>
   expect(splitSentences(text)).toEqual(sentences),

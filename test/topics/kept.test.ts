@@ -163,6 +163,24 @@ describe("kept topics", () => {
     expect([index.list({ where: "topic=3" }).total, index.show("sky-602").topic]).toEqual([100, { id: 3 }]);
   });
 
+  test("are added only from a new subject, also one that a condition had left out", async () => {
+    const early = ALL.slice(0, 300)
+      .filter(({ id }) => !id.startsWith("sky"))
+      .map(({ id, text }) => ({ id, text, early: true }));
+    const index = await indexOf(
+      [...early, { id: "stray", text: "comet", early: true }, ...ALL.slice(300, 450)],
+      {},
+      ":memory:",
+      ON_THIS_THREAD,
+    );
+    const { warnings } = await index.editTopics({ keep: true, count: 2, where: { early: true } });
+    expect(warnings).toEqual([expect.stringMatching(/^\d+ of the 150 new documents/)]);
+    await index.editTopics({ add: 1 });
+    const { sky, sea, food, stray } = topicsBySubject(await assigned(index));
+    expect([[...sky], sea.size, food.size, [...stray]]).toEqual([[3], 1, 1, [null]]);
+    await expect(index.editTopics({ add: 1 })).rejects.toThrow(/No topic can be added/);
+  });
+
   test("do not take more text of the same kind for a new subject, though much of its words are rare", async () => {
     const random = uniformStream(5);
     const word = (subject) =>
@@ -289,6 +307,8 @@ describe("the command", () => {
     ["--by", "mnth"],
     ["--where", "mnth=1"],
     ["--report", "r.txt"],
+    ["--topic", "2"],
+    ["--by", "year:fortnight"],
   ])("makes no edit if %s is wrong", (...slip) => {
     const folder = indexed();
     latentJson(folder, ["topics", "--keep", "-n", "3"]);

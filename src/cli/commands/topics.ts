@@ -27,7 +27,7 @@ interface Flags extends IndexFlags, TopicOptions, TopicEdit {
 const LISTING_FLAGS = ["terms", "documents", "topic", "assign", "by", "raw", "report", "stability"];
 
 function editOption(flags: string, description: string): Option {
-  return new Option(flags, description).conflicts(["compare", "of", "raw"]);
+  return new Option(flags, description).conflicts(["compare", "of", "raw", "topic"]);
 }
 
 function topicNames(text: string, earlier: Record<number, string> = {}): Record<number, string> {
@@ -83,9 +83,7 @@ export function addTopics(program: Command): void {
       ),
     )
     .addOption(
-      editOption("--add <n>", "add so many kept topics, from the documents that have none").argParser(
-        positiveInteger,
-      ),
+      editOption("--add <n>", "add so many kept topics, for a new subject").argParser(positiveInteger),
     )
     .addOption(threadsOption())
     .action(({ compare, of, keep, forget, name, merge, split, add, ...flags }: Flags) =>
@@ -101,7 +99,7 @@ export function addTopics(program: Command): void {
         const edit = { keep, forget, name, merge, split, add };
         if (Object.values(edit).every((value) => value === undefined))
           return printTopics(index, given, flags);
-        await editAndPrint(index, { ...edit, count, threads, ...(keep && { where }) }, given, flags);
+        await editAndPrint(index, { ...edit, count, ...((keep ?? add) && { where }) }, given, flags);
       }),
     );
 }
@@ -126,11 +124,11 @@ async function editAndPrint(
   options: TopicOptions,
   flags: IndexFlags,
 ): Promise<void> {
-  const { by, where, report } = options;
+  const { by, where, report, threads } = options;
   index.list({ where, limit: 1 });
   if (by !== undefined && !/^topic(?:_name)?$/i.test(by)) await index.termsBy(by, { where: { id: [] } });
   await (await import("../../export/table.js")).guardOutput(["report", ".html"], report, [index.path]);
-  const edited = await withProgress((onProgress) => index.editTopics({ ...edit, onProgress }));
+  const edited = await withProgress((onProgress) => index.editTopics(edit, { threads, onProgress }));
   if (edited.topics.length === 0) return print(flags, edited, () => "The index keeps no topics now.");
   await printTopics(index, { ...options, count: undefined }, flags, edited.warnings).catch((error: Error) => {
     error.message = `The edit is saved, but the topics cannot be shown. ${error.message}`;
