@@ -38,6 +38,11 @@ export interface EditedTopics {
   readonly assignments: Uint16Array;
 }
 
+/** For each id from 1 to the last, this says whether a topic has it. A merge leaves a gap. */
+export function idsInUse({ topics, lastId }: KeptTopics): boolean[] {
+  return Array.from({ length: lastId }, (_, j) => topics.some(({ id }) => id === j + 1));
+}
+
 /** An assignment has a topic's id in these bits, or 0 for no topic. */
 export const TOPIC_ID = 0x7fff;
 /** This bit marks a document that fits its topic poorly. By itself it marks a document that is taken to be on a new subject. */

@@ -15,7 +15,7 @@ import { countUnder, foldChanges, mergeIfDue } from "./fold.js";
 import { followTopics, ratiosByTerm } from "./kept-topics.js";
 import { type NewKnowledge, saveKnowledge } from "./knowledge.js";
 import { refit, type Refitted } from "./refit.js";
-import { isRefitDue, isTiny, missedRows } from "./staleness.js";
+import { isRefitDue, mayDeferRefit, missedRows } from "./staleness.js";
 
 export interface WriteReport extends Readonly<Tally> {
   /** Whether the model was fitted again. If not, new documents were folded in. */
@@ -129,10 +129,7 @@ function isInSpace({ model, settings }: IndexState, space: Space): boolean {
   );
 }
 
-/**
- * Folds a change in. If the change calls for a refit that is not left for later, it returns undefined, and has written nothing.
- * A refit is never left if that would save the write nothing: in a tiny index, or where half of the corpus would be folded in.
- */
+/** Folds a change in. If the change calls for a refit that is not left for later, it returns undefined, and has written nothing. */
 export function tryToFold(
   before: StoredIndex,
   arrived: readonly Partition[],
@@ -144,7 +141,7 @@ export function tryToFold(
     parts.reduce((sum, { owners }) => sum + owners.length, 0),
   );
   const rows = come + gone;
-  const mayBeStale = defersRefit && !isTiny(state) && 2 * rows < state.liveRows;
+  const mayBeStale = defersRefit && mayDeferRefit(state, rows);
   const changed = { ...state, liveRows: state.liveRows - gone, changedRows: state.changedRows + rows };
   if (!mayBeStale && isRefitDue(changed)) return undefined;
   if (rows === 0) return { state, refitted: false };

@@ -74,3 +74,14 @@ const TINY_WORDS = 10_000;
 export function isTiny({ words, model }: MatrixState): boolean {
   return words + model.terms <= TINY_WORDS;
 }
+
+/** In a tiny index of up to so many rows, a few new documents change the model much, and a refit takes a moment. */
+const FEW_ROWS = 100;
+/** Folding in so many rows takes about as long as a refit of an index that they are a large part of. */
+const BULK_ROWS = 2500;
+
+/** Whether a write that changes so many rows may leave a due refit to the background. */
+export function mayDeferRefit(state: MatrixState, rows: number): boolean {
+  const isBulk = rows >= BULK_ROWS && 2 * rows >= state.liveRows;
+  return !isBulk && !(state.liveRows <= FEW_ROWS && isTiny(state));
+}

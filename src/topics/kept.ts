@@ -3,7 +3,7 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { row, zeros32 } from "../linalg/matrix/dense.js";
 import { multiplier } from "../linalg/matrix/products.js";
-import { TOPIC_ID } from "../model/kept-topics.js";
+import { idsInUse, TOPIC_ID } from "../model/kept-topics.js";
 import type { StoredTopics } from "../model/reader.js";
 import { ownedRows, scoreDocuments } from "../model/topic-classifier.js";
 import { type DocumentTopics, meansOf } from "./document-topics.js";
@@ -30,9 +30,7 @@ export function keptDocumentTopics(
     for (let i = wholeDocuments.firstRows[document]; i < wholeDocuments.endRows[document]; i++)
       row(indicators, i)[topic] = 1;
   }
-  const isKept = members.map(
-    (_, j) => reader.state.keptTopics?.topics.some(({ id }) => id === j + 1) === true,
-  );
+  const isKept = idsInUse(reader.keptTopics as StoredTopics);
   scoreDocuments(
     ownedRows(reader),
     classifier,

@@ -2,7 +2,7 @@
 import { toCountList } from "../corpus/documents.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { checkQuery, stemsOf } from "../corpus/words/stems.js";
-import { POOR_FIT } from "../model/kept-topics.js";
+import { idsInUse, POOR_FIT } from "../model/kept-topics.js";
 import { ownText } from "../model/reader.js";
 import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/topic-classifier.js";
 import { documentTopics, type FitOptions, keptFor, rememberFor } from "./documents.js";
@@ -29,10 +29,7 @@ export function sharesOfText(
       const { strongest, members } = documentTopics(snapshot, options);
       return learnTopics(reader, assignmentsByKey(snapshot, strongest), members.length);
     });
-  const exists = Array.from(
-    { length: classifier.topics },
-    (_, j) => kept?.topics.some(({ id }) => id === j + 1) ?? true,
-  );
+  const exists = kept ? idsInUse(kept) : new Array<boolean>(classifier.topics).fill(true);
   const { counts: known, unknownTerms } = stemsOf(snapshot, ownText(reader, checkQuery(text)));
   // Words that the index lacks speak for no topic, but count towards the text's length. They get the next free numbers.
   const weights = new Float32Array(reader.weights.length + unknownTerms.length).fill(1);

@@ -212,11 +212,15 @@ test("standard input is read on a worker", () => {
   expect(printed.trim()).toBe("1200 0");
 });
 
-test("a small index is refitted in the background too, and only a tiny one within the write", async () => {
-  const essays = FITTED.map(({ id, text }) => ({ id, text: `${text} `.repeat(12) }));
-  const [small, tiny] = [await indexOf(essays.slice(0, 150)), await indexOf(FITTED.slice(0, 150))];
-  expect(await small.add(essays.slice(150, 180))).toMatchObject({ refitted: false, refitting: true });
-  expect(await tiny.add(FITTED.slice(150, 180))).toMatchObject({ refitted: true });
+test.each([
+  ["a small index", 150, 30, true],
+  ["a small index that doubles", 150, 300, true],
+  ["a tiny index", 60, 30, false],
+  ["a bulk load", 150, 2500, false],
+])("whether the refit of %s is left to the background", async (_, before, added, isLeft) => {
+  const all = subjectDocuments(before + added);
+  const { refitted, refitting = false } = await (await indexOf(all.slice(0, before))).add(all.slice(before));
+  expect([refitted, refitting]).toEqual([!isLeft, isLeft]);
 });
 
 test("a failure in the background loses nothing, and is told", async () => {

@@ -34,8 +34,9 @@ test("a small change is folded in, new words included, until enough has changed"
   });
   expect(index.info()).toMatchObject({ singularValues, staleness: { passages: 1, share: 0.01 } });
   const more = subjectDocuments(10, 2).map((document) => ({ ...document, id: `more ${document.id}` }));
-  expect(await index.add(more)).toMatchObject({ refitted: true, dimensions: 5 });
-  expect(index.info().staleness.passages).toBe(0);
+  expect(await index.add(more)).toMatchObject({ refitting: true });
+  await index.idle();
+  expect(index.info()).toMatchObject({ dimensions: 5, staleness: { passages: 0 } });
 });
 
 describe("a small part of the corpus", () => {
@@ -44,15 +45,18 @@ describe("a small part of the corpus", () => {
 
   test.each([1, 20])("on a new subject refits the model, if it comes in %i parts", async (parts) => {
     const index = await indexOf(subjectDocuments(600));
-    for (let done = 0; done < 20; done += 20 / parts)
+    for (let done = 0; done < 20; done += 20 / parts) {
       await index.add(Array.from({ length: 20 / parts }, (_, i) => medical(done + i)));
+      await index.idle();
+    }
     expect(MEDICINE).toContain(index.terms("cancer").terms[0]?.term);
   });
 
   test("on the old subjects does not, though each document has a word of its own", async () => {
     const index = await indexOf(subjectDocuments(600));
     const more = subjectDocuments(50, 2).map(({ text }, i) => ({ id: `${i}`, text: `${text} name${i}` }));
-    expect((await index.add(more)).refitted).toBe(false);
+    const { refitted, refitting } = await index.add(more);
+    expect([refitted, refitting]).toEqual([false, undefined]);
   });
 });
 

@@ -93,6 +93,10 @@ export function addExport(program: Command): void {
     .option("--raw", "the matrix as raw counts")
     .addOption(forTopics(countOption()))
     .addOption(forTopics(whereOption()))
+    .addHelpText(
+      "after",
+      `\nThe vectors of terms are rows of V·Σ, and those of documents are rows of U·Σ. Their cosines are those of "compare".`,
+    )
     .action((what: Exportable | "site" | "model", flags: Flags) =>
       what === "site" ? exportSite(flags) : what === "model" ? exportModel(flags) : exportFile(what, flags),
     );
