@@ -33,16 +33,16 @@ async function extract(path: string, options: DocumentOptions): Promise<Extracte
     withoutEncodedBlocks(decodeText(readBytes(path, limits.textBytes), path, options));
   switch (formatOf(path)) {
     case "markdown": {
-      const { readMarkdown } = await import("./documents/markdown.js");
+      const { readMarkdown } = await import("./documents/markup/markdown.js");
       return readMarkdown(decoded(), path, extensionOf(path) === "mdx");
     }
     case "html": {
-      const { readHtml } = await import("./documents/html.js");
+      const { readHtml } = await import("./documents/html/html.js");
       const source = decoded();
       const { visibleOnly } = options;
       if (!/^\s{0,99}(?:---|\+\+\+|\{)/.test(source)) return readHtml(source, path, { visibleOnly });
       // A page with front matter is one that a site's generator has yet to build.
-      const { splitFrontMatter } = await import("./documents/front-matter.js");
+      const { splitFrontMatter } = await import("./documents/markup/front-matter.js");
       const { fields, body, frontMatter } = splitFrontMatter(source, path);
       return { ...readHtml(body, path, { fields, visibleOnly }), frontMatter };
     }
@@ -52,9 +52,9 @@ async function extract(path: string, options: DocumentOptions): Promise<Extracte
         path,
       );
     case "pdf":
-      return (await import("./documents/pdf.js")).readPdf(readBytes(path), path);
+      return (await import("./documents/pdf/pdf.js")).readPdf(readBytes(path), path);
     case "docx":
-      return (await import("./documents/docx.js")).readDocx(readBytes(path), path);
+      return (await import("./documents/archives/docx.js")).readDocx(readBytes(path), path);
     case "unsupported":
       throw invalidInput(`Cannot read ${path}. ${unsupportedReason(path)}`);
     default: {

@@ -8,7 +8,7 @@ import type { FieldChoice, RawRecord } from "./records/types.js";
 import { bibEntries, type BibEntry, crossReferenced } from "./references/bibtex.js";
 import { type Dialect, toReference } from "./references/reference.js";
 import { taggedDialect, TaggedReader, WEB_OF_SCIENCE } from "./references/tagged.js";
-import { withoutTex } from "./references/tex.js";
+import { withoutTex } from "./tex.js";
 
 export interface References {
   readonly batches: AsyncIterable<RawRecord[]>;

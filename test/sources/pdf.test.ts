@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { readDocument } from "../../src/sources/document.js";
-import { outOfCork } from "../../src/sources/documents/pdf-cork.js";
-import { pageText } from "../../src/sources/documents/pdf-text.js";
-import { mendWords } from "../../src/sources/documents/pdf-words.js";
+import { outOfCork } from "../../src/sources/documents/pdf/cork.js";
+import { pageText } from "../../src/sources/documents/pdf/text.js";
+import { mendWords } from "../../src/sources/documents/pdf/words.js";
 import { latentJson, scratch } from "../support/cli.js";
 import { file, pdf } from "./support.js";
 

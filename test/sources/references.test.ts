@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readDocument } from "../../src/sources/document.js";
 import { bibEntries } from "../../src/sources/references/bibtex.js";
-import { withoutTex } from "../../src/sources/references/tex.js";
+import { withoutTex } from "../../src/sources/tex.js";
 import { latent, latentJson, scratch } from "../support/cli.js";
 import { file, records, utf16 } from "./support.js";
 

@@ -1,6 +1,6 @@
 // What a document's metadata says about publishing it.
 import type { Metadata } from "../../model/reader.js";
-import { forbidsIndexing } from "../../sources/documents/robots.js";
+import { forbidsIndexing } from "../../sources/documents/html/robots.js";
 import { formatOf } from "../../sources/formats.js";
 import { isObject } from "../../sources/json-values.js";
 

@@ -3,7 +3,7 @@ import { invalidInput } from "../../errors.js";
 import { withoutEncodedBlocks } from "../encoded.js";
 import { type Fields, isObject, parseJson } from "../json-values.js";
 import type { Extracted } from "./content.js";
-import { readMarkdown } from "./markdown.js";
+import { readMarkdown } from "./markup/markdown.js";
 
 /** So much of what a cell printed is read. The rest of a log or a table would drown the notebook's own words. */
 const OUTPUT_LINES = 20;

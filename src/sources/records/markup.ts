@@ -1,7 +1,7 @@
 // A record does not say whether its text is HTML, and many mix the two: "p<0.05 in <i>E. coli</i>". So each tag must show
 // that it is one: by a name of HTML or JATS, well-formed attributes, and the end tag that goes with it.
 import { decodeHTMLStrict } from "entities/decode";
-import { gapAround, tagSet, widerGap } from "../documents/html-tags.js";
+import { gapAround, tagSet, widerGap } from "../documents/html/tags.js";
 import { isMarkAfter } from "../documents/marks.js";
 
 const INLINE = tagSet(

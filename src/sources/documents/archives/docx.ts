@@ -1,11 +1,11 @@
 // Reads a Word file's XML as a stream, so that memory grows with its text and not with its markup. The text goes
 // through HTML, whose reader knows headings, footnote marks and ruby. Elements are known by their local names.
 import { Parser } from "htmlparser2";
-import { limits, overLimit } from "../limits.js";
-import { damagedOffice, officeParts } from "../zip.js";
-import type { Extracted } from "./content.js";
-import { readHtml } from "./html.js";
-import { tagSet } from "./html-tags.js";
+import { limits, overLimit } from "../../limits.js";
+import { damagedOffice, officeParts } from "../../zip.js";
+import type { Extracted } from "../content.js";
+import { readHtml } from "../html/html.js";
+import { tagSet } from "../html/tags.js";
 
 const CHUNK_BYTES = 2 ** 20;
 /** Tracked deletions, earlier formatting, and the newer of two forms of one drawing. */

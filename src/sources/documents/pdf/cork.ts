@@ -1,6 +1,6 @@
 // Without the outline fonts, LaTeX draws T1 text from bitmaps that do not name their characters. pdf.js then gives each
 // one's code in TeX's Cork encoding, which differs from Latin-1 in these places.
-import type { Piece } from "./pdf-piece.js";
+import type { Piece } from "./piece.js";
 
 const from = (first: number, signs: Iterable<string>): [string, string][] =>
   Array.from(signs, (sign, at) => [String.fromCharCode(first + at), sign]);

@@ -1,11 +1,11 @@
 import { Parser } from "htmlparser2";
-import { limits, overLimit } from "../limits.js";
-import { countLineFeeds } from "../lines.js";
-import { checkMarkup } from "../memory.js";
-import type { Extracted } from "./content.js";
-import { Outliner } from "./html-outline.js";
-import { gapAround, tagSet, widerGap } from "./html-tags.js";
-import { isMarkAfter, isMarkBefore } from "./marks.js";
+import { limits, overLimit } from "../../limits.js";
+import { countLineFeeds } from "../../lines.js";
+import { checkMarkup } from "../../memory.js";
+import type { Extracted } from "../content.js";
+import { Outliner } from "./outline.js";
+import { gapAround, tagSet, widerGap } from "./tags.js";
+import { isMarkAfter, isMarkBefore } from "../marks.js";
 import { forbidsIndexing } from "./robots.js";
 
 const UNREAD = tagSet("script style template noscript nav svg iframe select button rp annotation");

@@ -1,13 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { getDocumentProxy } from "unpdf";
-import { builtFile } from "../../built-file.js";
-import { invalidInput, LatentError } from "../../errors.js";
-import { limits, megabytes, overLimit } from "../limits.js";
-import { BYTES_PER_CHARACTER, checkHeap } from "../memory.js";
-import type { Extracted } from "./content.js";
-import { outOfCork } from "./pdf-cork.js";
-import { pageText } from "./pdf-text.js";
-import { mendWords } from "./pdf-words.js";
+import { builtFile } from "../../../built-file.js";
+import { invalidInput, LatentError } from "../../../errors.js";
+import { limits, megabytes, overLimit } from "../../limits.js";
+import { BYTES_PER_CHARACTER, checkHeap } from "../../memory.js";
+import type { Extracted } from "../content.js";
+import { outOfCork } from "./cork.js";
+import { pageText } from "./text.js";
+import { mendWords } from "./words.js";
 
 /** pdf.js's VerbosityLevel.ERRORS, at which it prints nothing. */
 const QUIET = 0;

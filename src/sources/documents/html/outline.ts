@@ -1,4 +1,4 @@
-import type { Heading } from "../../text/outline.js";
+import type { Heading } from "../../../text/outline.js";
 
 type Draft = { -readonly [Key in keyof Heading]: Heading[Key] };
 

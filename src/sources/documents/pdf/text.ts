@@ -1,7 +1,7 @@
 // A PDF holds pieces of text and where to draw them. This puts the words together again.
-import { isMarkAfter, isMarkBefore } from "./marks.js";
-import { accentedTexts } from "./pdf-accents.js";
-import { overlaps, type Piece, stepBack } from "./pdf-piece.js";
+import { isMarkAfter, isMarkBefore } from "../marks.js";
+import { accentedTexts } from "./accents.js";
+import { overlaps, type Piece, stepBack } from "./piece.js";
 
 const isRaised = (piece: Piece, line: Piece): boolean =>
   piece.height > 0 &&

@@ -1,8 +1,8 @@
 import { parse as parseToml } from "smol-toml";
 import { CST, Lexer, parseDocument, visit } from "yaml";
-import { checkNesting, isObject, tooDeep } from "../json-values.js";
-import { limits, megabytes, overLimit } from "../limits.js";
-import { countLineFeeds } from "../lines.js";
+import { checkNesting, isObject, tooDeep } from "../../json-values.js";
+import { limits, megabytes, overLimit } from "../../limits.js";
+import { countLineFeeds } from "../../lines.js";
 
 export interface FrontMatter {
   fields: Record<string, unknown>;

@@ -1,12 +1,12 @@
 /** Markdown as the words that it shows, each on the line where it was typed. */
 import MarkdownIt, { type Token } from "markdown-it";
-import { limits, megabytes, overLimit } from "../limits.js";
-import { countLineFeeds } from "../lines.js";
-import { checkMarkup } from "../memory.js";
-import type { Extracted } from "./content.js";
+import { limits, megabytes, overLimit } from "../../limits.js";
+import { countLineFeeds } from "../../lines.js";
+import { checkMarkup } from "../../memory.js";
+import type { Extracted } from "../content.js";
 import { splitFrontMatter } from "./front-matter.js";
-import { stripTags } from "./html.js";
-import { isMarkAfter } from "./marks.js";
+import { stripTags } from "../html/html.js";
+import { isMarkAfter } from "../marks.js";
 
 /** markdown-it's default `maxNesting`, at which it drops what a block holds. */
 const DEEPEST = 100;

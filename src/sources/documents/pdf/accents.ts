@@ -1,6 +1,6 @@
 // TeX draws an accent, and steps back to draw its letter. Under a tall letter, the accent comes second.
-import { overlaps, type Piece, stepBack } from "./pdf-piece.js";
-import { DOUBTFUL_SPACE } from "./pdf-words.js";
+import { overlaps, type Piece, stepBack } from "./piece.js";
+import { DOUBTFUL_SPACE } from "./words.js";
 
 /** The accents that are drawn by themselves, and the combining mark of each. */
 const [ACCENTS, COMBINING] = [

@@ -1,6 +1,6 @@
 // Where a PDF leaves it open whether two runs of letters are one word, the rest of its text decides. Where that does not
 // tell either, a soft hyphen joins them, and the word is found whole and by both halves.
-import { SOFT_HYPHEN } from "../../text/parts.js";
+import { SOFT_HYPHEN } from "../../../text/parts.js";
 
 /** Stands for a space that may be none. It is no character of Unicode. */
 export const DOUBTFUL_SPACE = "\ufdd0";
