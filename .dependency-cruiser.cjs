@@ -17,7 +17,7 @@ const layers = {
   sync: [...foundations, "build", "sources", "store", "workers"],
   corpus: foundations,
   ...Object.fromEntries(features.map((folder) => [folder, reading])),
-  site: [...reading, "search", "neighbours", "sync", "store", "sources", "outputs"],
+  site: [...reading, "search", "neighbours", "build", "sync", "store", "sources", "outputs", "workers"],
   mcp: ["corpus", "search", "sources"],
   export: [...reading, "topics", "predict", "compare", "sources", "outputs"],
   jobs: [...reading, ...features, "sync", "site", "export", "sources", "store", "workers"],

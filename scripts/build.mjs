@@ -132,7 +132,7 @@ await bundle({
 });
 
 /** Leaves out what other commands and other methods load on demand. */
-const LOADS_FOR_OTHERS = /(?:commands.(?:serve|spark|tables)|latent-index|jobs.run)\.ts$/;
+const LOADS_FOR_OTHERS = /(?:commands.(?:serve|site|spark|tables)|latent-index|jobs.run)\.ts$/;
 const searchOnly = {
   name: "search-only",
   setup: (plugin) =>

@@ -3,6 +3,7 @@ export * from "./svd.js";
 export * from "./tables.js";
 
 export { LatentIndex, type OpenOptions } from "./latent-index.js";
+export { buildSite } from "./build-site.js";
 export { compare } from "./compare-texts.js";
 export { fitOnSpark } from "./build/spark/submit.js";
 export { readJudgements, readQueries } from "./sources/inputs.js";

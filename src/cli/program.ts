@@ -9,6 +9,7 @@ import { addProject, addRelated, addSimilar, addTerms } from "./commands/neighbo
 import { addClassify, addScore } from "./commands/predicting.js";
 import { addEval, addList, addSearch, protectQuery } from "./commands/searching.js";
 import { addServe } from "./commands/serve.js";
+import { addSite } from "./commands/site.js";
 import { addSpark } from "./commands/spark.js";
 import { addFa, addPca, addSvd } from "./commands/tables.js";
 import { addTopics } from "./commands/topics.js";
@@ -19,7 +20,7 @@ import { commandWording } from "./wording.js";
 /** In the order of the help. */
 // prettier-ignore
 const COMMANDS = [
-  addIndex, addSearch, addList, addSimilar, addRelated, addCompare, addTerms, addTopics, addClassify, addScore, addServe, addMcp, addShow,
+  addIndex, addSearch, addList, addSimilar, addRelated, addCompare, addTerms, addTopics, addClassify, addScore, addServe, addMcp, addSite, addShow,
   addProject, addInfo, addRemove, addRefit, addCheck, addEval, addExport, addSpark, addSvd, addPca, addFa,
 ];
 

@@ -7,7 +7,9 @@ const SAME_NAME =
   `by assign classify columns decimal discriminant encoding exclude format header id label language limit matrix
   method missing mode model observations port prefix prune raw reconstruct report robust rotate save scale scores seed
   sheet text threads title weighting whiten count terms documents passages start end topic where stability unlike out
-  na levels root fields boilerplate synonyms offset sort ids keep forget merge split add name`.split(/\s+/);
+  na levels root fields boilerplate synonyms offset sort ids keep forget merge split add name base`.split(
+    /\s+/,
+  );
 
 /** The flag of each option that a message may name. */
 export const FLAGS: ReadonlyMap<string, string> = new Map([
@@ -21,7 +23,11 @@ export const FLAGS: ReadonlyMap<string, string> = new Map([
     sources: "--source",
   }),
   ...Object.entries({ minFrequency: "--min-df", maxTerms: "--max-terms", minScore: "--min-score" }),
-  ...Object.entries({ publishSources: "--publish-sources", dropLines: "--drop-lines" }),
+  ...Object.entries({
+    publishSources: "--publish-sources",
+    dropLines: "--drop-lines",
+    keepLists: "--keep-lists",
+  }),
   ...Object.entries({
     wordVectors: "--word-vectors",
     searchFields: "--search-field",

@@ -1,4 +1,5 @@
 // Gathers the pairs that a comparison asks for, and writes their scores to a file.
+import { hasWords } from "../text/outline.js";
 import { comparePairs, type Comparison, type Pair } from "../compare/compare.js";
 import type { Source } from "../corpus/snapshot.js";
 import { invalidInput, invalidOption, pastLimit } from "../errors.js";
@@ -55,7 +56,8 @@ async function textOf(file: string): Promise<string> {
   const content = await (await import("../sources/document.js")).readDocument(file, {});
   if (!content) throw invalidInput(`${file} holds records, and not one text.`);
   // A heading is no sentence, and it ends a paragraph.
-  const { text, outline } = content;
+  const { text } = content;
+  const outline = content.outline.filter(hasWords);
   return [0, ...outline.map(({ end }) => end)]
     .map((from, i) => text.slice(from, outline[i]?.start))
     .join("\n\n");

@@ -3,7 +3,7 @@ import type { IndexedDocument } from "../corpus/hits/places.js";
 import { LatentError } from "../errors.js";
 import { readText } from "../sources/decode.js";
 import { readDocument } from "../sources/document.js";
-import { formatOf } from "../sources/formats.js";
+import { keepsLines } from "../sources/formats.js";
 
 export interface OwnLines {
   readonly text: string;
@@ -15,7 +15,7 @@ export interface OwnLines {
 
 /** The lines of a note's file, if that still gives the text that was indexed. */
 async function linesOf(path: string | undefined, indexed: string): Promise<string[] | undefined> {
-  if (path === undefined || !["markdown", "text"].includes(formatOf(path) ?? "text")) return undefined;
+  if (path === undefined || !keepsLines(path)) return undefined;
   try {
     return (await readDocument(path))?.text === indexed ? (await readText(path)).split("\n") : undefined;
   } catch (error) {

@@ -1,10 +1,10 @@
-// The rows that go first, whatever their score: those that the query is the title of, and those that hold a rare name.
+// The rows that go first, whatever their score: those that the query is the title or a heading of, and those that hold a rare name.
 import type { IndexReader } from "../model/reader.js";
-import { formBit, formsIn } from "../terms/cell.js";
+import { formBit, formsIn, IN_HEADING } from "../terms/cell.js";
 import { formsOf, type TermEntry } from "../terms/term.js";
 import { fold } from "../text/folding.js";
 import { ALIAS, BODY, isStopTerm } from "../text/marks.js";
-import { passageText } from "../text/passages.js";
+import { passageText, type Span } from "../text/passages.js";
 import { type Labels, labelsOf, withoutNumber, withoutSuffix } from "../text/titles.js";
 import { phraseFinder, phraseForm } from "./phrases.js";
 import type { Query } from "./query/query.js";
@@ -12,7 +12,9 @@ import type { Query } from "./query/query.js";
 /** A name has at most this many words, unless it is typed without spaces. */
 const NAME_WORDS = 3;
 /** More rows than this are not read to see whether they hold it. Words that often meet are no name. */
-const MOST_READ = { code: 200, words: 32, titles: 200 };
+const MOST_READ = { code: 200, words: 32, titles: 200, headings: 16 };
+/** A longer query is taken for no heading. */
+const HEADING_WORDS = 20;
 
 /** The rows that hold all of these terms. */
 function holdersOfAll(reader: IndexReader, terms: readonly string[]): Uint32Array {
@@ -62,6 +64,38 @@ export function namesakes(
       if (!byTitle.has(row) && labels(row).aliases.some(isMeant)) byAlias.add(row);
   }
   return [[...byTitle], [...byAlias]];
+}
+
+/** A row, with the place of the heading in it that the query is. */
+export type Sections = ReadonlyMap<number, Span>;
+
+/** The rows that have each of these words in a heading. The rarest word goes first, since it most often settles that none has. */
+function rowsWithInHeadings(reader: IndexReader, words: readonly string[]): number[] {
+  const ids = words.map((word) => reader.findTerm(reader.analyser.term(word)));
+  if (ids.length === 0 || ids.length > HEADING_WORDS || ids.includes(undefined)) return [];
+  const frequency = (id: number): number => (reader.term(id) as TermEntry).frequency;
+  const [rarest, ...others] = (ids as number[]).sort((a, b) => frequency(a) - frequency(b));
+  const { indices, counts } = reader.postings(rarest);
+  const isInHeading = (row: number): boolean =>
+    others.every((id) => (reader.cell(row, id) ?? 0) & IN_HEADING);
+  return [...indices.filter((row, at) => counts[at] & IN_HEADING && isInHeading(row))];
+}
+
+/** The sections that have the query as their heading, less its number. Only the rows with the best keyword `scores` are read. */
+export function sectionsNamed(reader: IndexReader, { words }: Query, scores: Float32Array): Sections {
+  const rows = rowsWithInHeadings(reader, words).sort((a, b) => scores[b] - scores[a]);
+  const typed = phraseForm(words.join(" "));
+  const sections = new Map<number, Span>();
+  for (const row of rows.slice(0, MOST_READ.headings)) {
+    const { text, outline } = reader.document(reader.owners[row], row);
+    const [from, to] = reader.span(row);
+    const heading = outline.find(
+      ({ start, end }) =>
+        start >= from && start < to && phraseForm(withoutNumber(text.slice(start, end))) === typed,
+    );
+    if (heading) sections.set(row, [heading.start, heading.end]);
+  }
+  return sections;
 }
 
 /** If the query is just a name, a code, a number or a phrase of stop words that few rows hold as it was typed, those rows. */

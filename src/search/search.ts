@@ -11,7 +11,7 @@ import { type Metadata, rowsAround } from "../model/reader.js";
 import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
 import { carrierFinder } from "./carriers.js";
 import { demandsOf } from "./demands.js";
-import { holdersAsTyped, holdersOfRareName, namesakes } from "./favourites.js";
+import { holdersAsTyped, holdersOfRareName, namesakes, type Sections, sectionsNamed } from "./favourites.js";
 import type { Search } from "./hit-list.js";
 import { DEFAULT_MODE, type Mode, MODES } from "./options.js";
 import { type CountOptions, drawPage, type RelevanceOptions } from "./page.js";
@@ -96,6 +96,7 @@ interface Outcome {
   readonly query: Query;
   readonly parsed: ParsedQuery;
   readonly search: Search;
+  readonly sections?: Sections;
 }
 
 /** A query of nothing but conditions lists the documents that meet them. All are fully relevant, and none is ranked above another. */
@@ -153,11 +154,15 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
   }
 
   const mode = asked === "hybrid" && query.onlyStopWords ? "keyword" : asked;
-  const favourites = (titled: ReadonlyMap<number, number>): number[][] => [
-    ...(mode === "semantic" ? [] : namesakes(reader, text, query, titled)),
-    asked === "hybrid" ? holdersOfRareName(reader, text, query) : [],
-    holdersAsTyped(reader, query),
-  ];
+  let sections: Sections | undefined;
+  const favourites = (titled: ReadonlyMap<number, number>, scores: Float32Array): number[][] => {
+    if (mode !== "semantic") sections = sectionsNamed(reader, query, scores);
+    return [
+      ...(sections ? [...namesakes(reader, text, query, titled), [...sections.keys()]] : []),
+      asked === "hybrid" ? holdersOfRareName(reader, text, query) : [],
+      holdersAsTyped(reader, query),
+    ];
+  };
   const ranking = rank(reader, snapshot.scanner, { query, mode, favourites, lendsTerms });
   let own: Judge | undefined;
   const judge = (only?: readonly number[]): Judge =>
@@ -167,7 +172,7 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
       { query, mode, vector: ranking.vector, alternatives },
       only,
     ));
-  return { query, parsed, search: { reader, ranking, judge, allows, demands, passages } };
+  return { query, parsed, sections, search: { reader, ranking, judge, allows, demands, passages } };
 }
 
 export function search(
@@ -177,7 +182,12 @@ export function search(
   steps: Steps = ALL_STEPS,
 ): SearchResult {
   const { reader } = snapshot;
-  const { query, parsed, search: found } = run(snapshot, text, checkOptions(options, SEARCH_OPTIONS), steps);
+  const {
+    query,
+    parsed,
+    sections,
+    search: found,
+  } = run(snapshot, text, checkOptions(options, SEARCH_OPTIONS), steps);
   const [{ ranking }, { rows, total, facets, hasHits }] = [found, drawPage(snapshot, found, options)];
   // Unless it has had to find all the relevant rows, the judge is made now, for these alone.
   const judge = found.judge(rows.map(({ index }) => index));
@@ -200,7 +210,10 @@ export function search(
     return drawPage(snapshot, unfiltered.search, { ...options, limit: 1, offset: 0 }).hasHits;
   };
   return {
-    hits: rows.map((row) => ({ ...describeHit(reader, row, reasons), ...judge.of(row.index) })),
+    hits: rows.map((row) => ({
+      ...describeHit(reader, { section: sections?.get(row.index), ...row }, reasons),
+      ...judge.of(row.index),
+    })),
     total,
     facets,
     corrections: query.corrections,

@@ -1,18 +1,41 @@
 // Answers the calls of a page from an exported site's files. URLs are still as they were published.
+import { filterOf } from "../corpus/filter.js";
+import { list } from "../corpus/list.js";
 import { Snapshot } from "../corpus/snapshot.js";
 import { unknownId } from "../model/reader.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import { readingNotes, uncorrected } from "../search/notes.js";
 import { search } from "../search/search.js";
 import type { StemmerSource } from "../text/stemmers.js";
-import { type Base, FILES, pageKey, type RelatedShard, relatedShardOf } from "./format.js";
-import type { Hit, RelatedResult, SearchOptions, SearchResult } from "./page/api.js";
+import { splitNatively, withWordSplitter, type WordSplitter } from "../text/unspaced.js";
+import { dictionarySplitter, splitsAsExporter } from "./dictionary.js";
+import {
+  type Base,
+  FILES,
+  listedPage,
+  type NeighbourShard,
+  type Page,
+  pageKey,
+  type RelatedShard,
+  relatedShardOf,
+} from "./format.js";
+import type {
+  Hit,
+  ListOptions,
+  ListResult,
+  RelatedOptions,
+  RelatedResult,
+  SearchOptions,
+  SearchResult,
+} from "./page/api.js";
 import { siteReader } from "./reader.js";
 import { type Fetch, parseJson, Shelf } from "./shelf.js";
 import { SiteTexts } from "./texts.js";
 
 const SEARCH_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact", "passages", "minRelevance");
 const STEPS = { lendsTerms: false, findsCarriers: false };
+const parseDictionary = (bytes: Uint8Array): WordSplitter =>
+  dictionarySplitter(new Map(parseJson<[string, number][]>(bytes)));
 const asBytes = (bytes: Uint8Array): Uint8Array => bytes;
 
 /** A hit shows its heading apart, so its snippet need not start with it. */
@@ -33,6 +56,7 @@ export class Engine {
   readonly #stemmers: StemmerSource;
   readonly #kernels: () => Promise<void>;
   #opened: { snapshot: Snapshot; texts: SiteTexts } | undefined;
+  #splitsAsExporter: boolean | undefined;
 
   /** `kernels` installs their host, if that has not been done. */
   constructor(fetch: Fetch, stemmers: StemmerSource, kernels: () => Promise<void>) {
@@ -60,7 +84,9 @@ export class Engine {
     await this.prepare();
     return this.#shelf.run(() => {
       const { snapshot, texts } = (this.#opened ??= this.#open());
-      const result = search(snapshot, query, { ...options, count: false }, STEPS);
+      const result = withWordSplitter(this.#splitter(), () =>
+        search(snapshot, query, { ...options, count: false }, STEPS),
+      );
       const hits = result.hits.map(
         ({
           id,
@@ -105,21 +131,56 @@ export class Engine {
   }
 
   /** `names` are the spellings by which the page may have been published. */
-  async related(names: readonly string[], options: { readonly limit?: number }): Promise<RelatedResult> {
-    const limit = wholeNumber("limit", checkOptions(options, optionNames("limit")).limit ?? 10);
+  async related(names: readonly string[], options: RelatedOptions): Promise<RelatedResult> {
+    const { where, limit: asked = 10 } = checkOptions(options, optionNames("limit", "where"));
+    const limit = wholeNumber("limit", asked);
+    if (where !== undefined) await this.prepare();
     const hits = await this.#shelf.run(() => {
-      const { relatedShards } = this.#shelf.get(FILES.base, parseJson<Base>);
-      for (const key of names.map(pageKey)) {
-        const shard = this.#shelf.get(
-          FILES.related(relatedShardOf(key, relatedShards)),
-          parseJson<RelatedShard>,
-        );
-        const found = shard.find(([other]) => other === key);
-        if (found) return found[1].slice(0, limit);
-      }
-      throw unknownId(names[0], "Give a hit's id, or the URL of a page that was exported.");
+      if (where === undefined) return this.#listOf<RelatedShard>(FILES.related, names).slice(0, limit);
+      const { snapshot, texts } = (this.#opened ??= this.#open());
+      const passes = filterOf(snapshot, where);
+      const pages = new Map(texts.heads().map((page) => [page.key, page]));
+      return this.#listOf<NeighbourShard>(FILES.neighbours, names)
+        .filter(([key]) => passes?.(key) ?? true)
+        .slice(0, limit)
+        .map(([key, score]) => ({ ...listedPage(snapshot.reader, pages.get(key) as Page), score }));
     });
     return { hits: hits ?? [] };
+  }
+
+  async list(options: ListOptions): Promise<ListResult | undefined> {
+    await this.prepare();
+    return this.#shelf.run(() => {
+      const { snapshot, texts } = (this.#opened ??= this.#open());
+      const urls = new Map(texts.heads().map(({ id, url }) => [id, url]));
+      const { documents, total, facets } = list(snapshot, options);
+      return {
+        documents: documents.map((page) => ({ ...page, url: urls.get(page.id) ?? null })),
+        total,
+        facets,
+      };
+    });
+  }
+
+  /** A page's entry in one of the two kinds of shards of neighbours. */
+  #listOf<Shard extends RelatedShard | NeighbourShard>(
+    file: (shard: number) => string,
+    names: readonly string[],
+  ): Shard[number][1] {
+    const { relatedShards } = this.#shelf.get(FILES.base, parseJson<Base>);
+    for (const key of names.map(pageKey)) {
+      const shard = this.#shelf.get(file(relatedShardOf(key, relatedShards)), parseJson<Shard>);
+      const found = shard.find(([other]) => other === key);
+      if (found) return found[1];
+    }
+    throw unknownId(names[0], "Give a hit's id, or the URL of a page that was exported.");
+  }
+
+  #splitter(): WordSplitter {
+    this.#splitsAsExporter ??= splitsAsExporter(this.#shelf.get(FILES.base, parseJson<Base>).splitSamples);
+    if (this.#splitsAsExporter) return splitNatively;
+    // The dictionary is fetched only once a query or a hit has such text.
+    return (run) => this.#shelf.get(FILES.dictionary, parseDictionary)(run);
   }
 
   #open(): { snapshot: Snapshot; texts: SiteTexts } {

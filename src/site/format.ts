@@ -1,6 +1,6 @@
 // The files of an exported site, which writer/ writes and reader.ts reads. They are gzipped, but none is named .gz,
 // so that no host unpacks one on the way.
-import type { DocumentHead, Metadata } from "../model/reader.js";
+import { type DocumentHead, type IndexReader, listedTitle, type Metadata } from "../model/reader.js";
 import type { IndexState } from "../model/state.js";
 import type { TermEntry } from "../terms/term.js";
 import { hashOf } from "../text/hash.js";
@@ -13,11 +13,13 @@ export const FILES = {
   rows: "rows.bin",
   lexicon: "lexicon.bin",
   heads: "heads.bin",
+  dictionary: "dictionary.bin",
   terms: (shard: number): string => `terms-${shard}.bin`,
   vectors: (shard: number): string => `vectors-${shard}.bin`,
   meanings: (shard: number): string => `meanings-${shard}.bin`,
   words: (shard: number): string => `words-${shard}.bin`,
   text: (shard: number): string => `text-${shard}.bin`,
+  neighbours: (shard: number): string => `neighbours-${shard}.bin`,
   related: (shard: number): string => `related-${shard}.bin`,
 };
 
@@ -39,6 +41,8 @@ export interface Base {
   readonly meaningShards: number;
   readonly wordShards: number;
   readonly synonyms: readonly SynonymRule[];
+  /** Some of the site's text in scripts without spaces, as the exporter split it into words. */
+  readonly splitSamples: readonly (readonly string[])[];
 }
 
 /** By the hash of a word's key, its general rarity, and then its relatives on the site with their similarity in percent. */
@@ -92,8 +96,24 @@ export interface RelatedPage {
   readonly metadata: Metadata;
 }
 
+/** A page as a list of related pages shows it. */
+export function listedPage(reader: IndexReader, page: Page): Omit<RelatedPage, "score"> {
+  return {
+    id: page.id,
+    url: page.url,
+    title: listedTitle(reader, page),
+    metadata: JSON.parse(page.metadata) as Metadata,
+  };
+}
+
 /** Each list is under its page's id and under its URL, as `pageKey` spells them. */
 export type RelatedShard = readonly (readonly [key: string, related: readonly RelatedPage[]])[];
+
+/** The same lists at greater length, for a call with conditions: each neighbour's key and its score. */
+export type NeighbourShard = readonly (readonly [
+  key: string,
+  neighbours: readonly (readonly [page: number, score: number])[],
+])[];
 
 /** Equal for the spellings under which hosts serve one page: `a/`, `a`, `a.html` and `a/index.html`. */
 export function pageKey(path: string): string {

@@ -66,7 +66,7 @@ export function siteReader(
     release: () => undefined,
     counts: notExported,
     allCounts: notExported,
-    keysInSourceOrder: notExported,
+    keysInSourceOrder: () => base.runs.map(([key]) => key),
     findDocument: notExported,
     documentNamed: notExported,
   };

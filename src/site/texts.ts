@@ -14,6 +14,7 @@ export class SiteTexts {
   readonly #shelf: Shelf;
   readonly #firsts: readonly number[];
   readonly #rows: Map<number, Span> = new Map();
+  #heads: ReadonlyMap<number, Page> | undefined;
 
   constructor(shelf: Shelf, { runs, firstRows, state }: Base) {
     this.#shelf = shelf;
@@ -31,12 +32,17 @@ export class SiteTexts {
     return piece?.spans[row - piece.firstRow] ?? [0, 0];
   }
 
+  /** Once the list of all pages has been fetched, a head costs no text. */
   head(key: number): Page {
-    return this.#pieceOf((this.#rows.get(key) as Span)[0])?.page ?? { ...STAND_IN, key };
+    return (
+      this.#heads?.get(key) ?? this.#pieceOf((this.#rows.get(key) as Span)[0])?.page ?? { ...STAND_IN, key }
+    );
   }
 
   heads(): Page[] {
-    return this.#shelf.get(FILES.heads, parseJson<Page[]>);
+    const pages = this.#shelf.get(FILES.heads, parseJson<Page[]>);
+    this.#heads ??= new Map(pages.map((page) => [page.key, page]));
+    return pages;
   }
 
   /** With a `row`, only the text around it is there. */

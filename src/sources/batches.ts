@@ -2,7 +2,7 @@
 import { invalidInput, LatentError } from "../errors.js";
 import { type Failure, toFailure } from "../workers/failure.js";
 import { type PackedTexts, packTexts } from "../workers/packed.js";
-import type { FileContent } from "./document.js";
+import type { DocumentOptions, FileContent } from "./document.js";
 import type { FieldChoice, RecordOptions, SourceRecord } from "./records.js";
 import { derivedId, nthId } from "./records/ids.js";
 
@@ -10,11 +10,11 @@ import { derivedId, nthId } from "./records/ids.js";
 export type Extraction = FileContent | undefined | { readonly failure: Failure };
 
 export async function readFiles(
-  files: readonly { path: string; encoding: string | undefined }[],
+  files: readonly (DocumentOptions & { readonly path: string })[],
 ): Promise<Extraction[]> {
   const { readDocument } = await import("./document.js");
   const extractions: Extraction[] = [];
-  for (const { path, encoding } of files) {
+  for (const { path, ...options } of files) {
     const failed = (cause: unknown): Extraction => ({
       failure: toFailure(
         cause instanceof LatentError
@@ -22,7 +22,7 @@ export async function readFiles(
           : invalidInput(`Cannot read ${path}: ${String(cause)}`, { cause }),
       ),
     });
-    extractions.push(await readDocument(path, { encoding }).catch(failed));
+    extractions.push(await readDocument(path, options).catch(failed));
   }
   return extractions;
 }

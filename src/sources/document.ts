@@ -5,46 +5,54 @@ import { type DecodeOptions, decodeText, readText } from "./decode.js";
 import type { Extracted, FileContent } from "./documents/content.js";
 import { readPlain } from "./documents/plain.js";
 import { withoutEncodedBlocks } from "./encoded.js";
-import { extensionOf, formatOf, unsupportedReason } from "./formats.js";
+import { formatOf, isMarkupFormat, unsupportedReason } from "./formats.js";
 import { limits } from "./limits.js";
+import { isMailbox, startsAsMailbox } from "./records/mbox.js";
 import { holdsReferences } from "./references.js";
 
 export type { FileContent };
 
 export interface DocumentOptions extends DecodeOptions {
-  /** Leaves out the elements that an HTML page marks as hidden. */
-  readonly visibleOnly?: boolean;
+  /** Reads an HTML page as a site's search shows it: only its visible article, and with its links. */
+  readonly asArticle?: boolean;
 }
 
-/** Reads a document. An unknown extension is taken for text. Undefined if that turns out to be an export of references. */
+/** Reads a document. An unknown extension is taken for text. Undefined if that turns out to be a mailbox or an export of references. */
 export async function readDocument(
   path: string,
   options: DocumentOptions = {},
 ): Promise<FileContent | undefined> {
   const extracted = await extract(path, options);
   if (!extracted) return undefined;
-  const { title, text, metadata = {}, locator = "line", outline = [], frontMatter } = extracted;
+  const { title, text, metadata = {}, locator = "line", outline = [], frontMatter, links } = extracted;
   const ownTitle = title?.replace(/\s+/g, " ").trim();
-  return { title: ownTitle || basename(path, extname(path)), text, metadata, locator, outline, frontMatter };
+  return {
+    title: ownTitle || basename(path, extname(path)),
+    text,
+    metadata,
+    locator,
+    outline,
+    frontMatter,
+    links,
+  };
 }
 
 async function extract(path: string, options: DocumentOptions): Promise<Extracted | undefined> {
   const decoded = (): string =>
     withoutEncodedBlocks(decodeText(readBytes(path, limits.textBytes), path, options));
-  switch (formatOf(path)) {
-    case "markdown": {
-      const { readMarkdown } = await import("./documents/markup/markdown.js");
-      return readMarkdown(decoded(), path, extensionOf(path) === "mdx");
-    }
+  const format = formatOf(path);
+  if (isMarkupFormat(format))
+    return (await import("./documents/markup/markup.js")).readMarkup(decoded(), format, path);
+  switch (format) {
     case "html": {
       const { readHtml } = await import("./documents/html/html.js");
       const source = decoded();
-      const { visibleOnly } = options;
-      if (!/^\s{0,99}(?:---|\+\+\+|\{)/.test(source)) return readHtml(source, path, { visibleOnly });
+      const { asArticle } = options;
+      if (!/^\s{0,99}(?:---|\+\+\+|\{)/.test(source)) return readHtml(source, path, { asArticle });
       // A page with front matter is one that a site's generator has yet to build.
       const { splitFrontMatter } = await import("./documents/markup/front-matter.js");
       const { fields, body, frontMatter } = splitFrontMatter(source, path);
-      return { ...readHtml(body, path, { fields, visibleOnly }), frontMatter };
+      return { ...readHtml(body, path, { fields, asArticle }), frontMatter };
     }
     case "notebook":
       return (await import("./documents/notebook.js")).readNotebook(
@@ -55,13 +63,23 @@ async function extract(path: string, options: DocumentOptions): Promise<Extracte
       return (await import("./documents/pdf/pdf.js")).readPdf(readBytes(path), path);
     case "docx":
       return (await import("./documents/archives/docx.js")).readDocx(readBytes(path), path);
+    case "pptx":
+      return (await import("./documents/archives/pptx.js")).readPptx(readBytes(path), path);
+    case "odt":
+      return (await import("./documents/archives/odt.js")).readOdt(readBytes(path), path);
+    case "epub":
+      return (await import("./documents/archives/epub.js")).readEpub(readBytes(path), path);
+    case "transcript":
+      return (await import("./documents/transcript.js")).readTranscript(decoded(), path);
+    case "mail":
+      return (await import("./documents/mail.js")).readMail(readBytes(path, limits.textBytes), path);
     case "unsupported":
       throw invalidInput(`Cannot read ${path}. ${unsupportedReason(path)}`);
     default: {
+      // A mailbox may be past the limit of a text, and may mix character sets.
+      if (format === undefined && (await isMailbox(path))) return undefined;
       const text = /\.gz$/i.test(path) ? withoutEncodedBlocks(await readText(path, options)) : decoded();
-      return extensionOf(path) !== "tex" && holdsReferences(text)
-        ? undefined
-        : readPlain(text, extensionOf(path));
+      return holdsReferences(text) || startsAsMailbox(text) ? undefined : readPlain(text);
     }
   }
 }

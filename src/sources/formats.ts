@@ -1,25 +1,50 @@
 import { mention } from "../mentions.js";
 
-export type DocumentFormat = "text" | "markdown" | "html" | "pdf" | "docx" | "notebook";
-export type DataFormat = "jsonl" | "json" | "csv" | "tsv" | "xlsx" | "references";
+/** Formats of plain text with markup, whose readers keep each word on the line where it was typed. */
+const MARKUP_FORMATS = ["markdown", "org", "rst", "asciidoc", "latex"] as const;
+
+export type MarkupFormat = (typeof MARKUP_FORMATS)[number];
+export type DocumentFormat =
+  | MarkupFormat
+  | "text"
+  | "html"
+  | "pdf"
+  | "docx"
+  | "pptx"
+  | "odt"
+  | "epub"
+  | "notebook"
+  | "transcript"
+  | "mail";
+export type DataFormat = "jsonl" | "json" | "csv" | "tsv" | "xlsx" | "references" | "mbox";
 
 /** `unsupported` files hold writing or tables that no reader here can open. */
 export type FileFormat = DocumentFormat | DataFormat | "unsupported";
 
 const EXTENSIONS: Record<FileFormat, string> = {
-  text: "txt text rst org adoc asciidoc tex",
+  text: "txt text",
   markdown: "md markdown mdown mkd mdx rmd qmd",
+  org: "org",
+  rst: "rst",
+  asciidoc: "adoc asciidoc",
+  latex: "tex",
   html: "html htm xhtml",
   pdf: "pdf",
   docx: "docx docm",
+  pptx: "pptx pptm ppsx",
+  odt: "odt",
+  epub: "epub",
   notebook: "ipynb",
+  transcript: "srt vtt",
+  mail: "eml",
   jsonl: "jsonl ndjson",
   json: "json",
   csv: "csv",
   tsv: "tsv tab",
   xlsx: "xlsx xlsm",
   references: "ris bib bibtex nbib medline ciw isi enw",
-  unsupported: "doc odt rtf pages wpd ppt pptx odp epub mobi djvu xps msg xls xlsb ods numbers mtx",
+  mbox: "mbox",
+  unsupported: "doc rtf pages wpd ppt odp mobi djvu xps msg xls xlsb ods numbers mtx",
 };
 
 const FORMATS = new Map(
@@ -28,8 +53,16 @@ const FORMATS = new Map(
   ),
 );
 
-const DATA_FORMATS = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv", "xlsx", "references"]);
-const GZIPPABLE = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv", "references"]);
+const DATA_FORMATS = new Set<FileFormat | undefined>([
+  "jsonl",
+  "json",
+  "csv",
+  "tsv",
+  "xlsx",
+  "references",
+  "mbox",
+]);
+const GZIPPABLE = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv", "references", "mbox"]);
 
 /** In lower case, with no dot, and looking through `.gz`; "" if there is none. */
 export function extensionOf(path: string): string {
@@ -45,6 +78,16 @@ export function isDataFormat(format: FileFormat | undefined): format is DataForm
   return DATA_FORMATS.has(format);
 }
 
+export function isMarkupFormat(format: FileFormat | undefined): format is MarkupFormat {
+  return MARKUP_FORMATS.some((markup) => markup === format);
+}
+
+/** Whether a document's text has the same line numbers as its file. */
+export function keepsLines(path: string): boolean {
+  const format = formatOf(path) ?? "text";
+  return format === "text" || isMarkupFormat(format);
+}
+
 export function adviceOnNumbers(): string {
   return `To decompose a matrix or a table of numbers, use ${mention("truncatedSvd()")} or ${mention("pca()")}.`;
 }
@@ -52,5 +95,5 @@ export function adviceOnNumbers(): string {
 /** Why an `unsupported` file is not read, and what to do. */
 export function unsupportedReason(path: string): string {
   if (extensionOf(path) === "mtx") return `It is a matrix, and not text. ${adviceOnNumbers()}`;
-  return `The .${extensionOf(path)} format is not supported. Save the file as DOCX, PDF or text, or a table as XLSX or CSV.`;
+  return `The .${extensionOf(path)} format is not supported. Save the file as DOCX, PPTX, PDF or text, or a table as XLSX or CSV.`;
 }

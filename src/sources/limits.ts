@@ -4,14 +4,14 @@ const MEGABYTE = 2 ** 20;
 
 /** What the readers accept. docs/sources.md states the same figures. */
 export const limits = {
-  /** Bytes of a file that is read whole: PDF, DOCX, XLSX, or JSON that wraps its list in an object. */
+  /** Bytes of a file that is read whole: PDF, a zipped document, mail, or JSON that wraps its list in an object. */
   fileBytes: 500 * MEGABYTE,
   /** Bytes of one text, Markdown or HTML document, and characters of the text of a PDF. */
   textBytes: 100 * MEGABYTE,
   /** Characters of Markdown, embedded images aside: its tokens take far more memory than its text. */
   markdownLength: 10 * MEGABYTE,
-  /** Bytes of the XML inside a DOCX file. */
-  docxXmlBytes: 50 * MEGABYTE,
+  /** Bytes of the XML inside a DOCX, PPTX, ODT or EPUB file. */
+  documentXmlBytes: 50 * MEGABYTE,
   /** Bytes of the XML inside an XLSX file. */
   xlsxXmlBytes: 500 * MEGABYTE,
   /** Cells of a workbook, from each sheet's first to its last filled row and column. */

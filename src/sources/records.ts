@@ -6,6 +6,7 @@ import { formatOf, isDataFormat } from "./formats.js";
 import { peek } from "./peek.js";
 import { jsonLines, jsonValues, looksLikeJsonLines } from "./records/json.js";
 import { RecordMapper } from "./records/mapper.js";
+import { isMailbox, MAIL_FIELDS, mailboxRecords } from "./records/mbox.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./records/types.js";
 import { holdsReferences, isTabDelimitedExport, openReferences, webOfScienceTable } from "./references.js";
 
@@ -14,7 +15,7 @@ export type { FieldChoice, RecordOptions, SourceRecord };
 interface Opened {
   batches: AsyncIterable<RawRecord[]> | RawRecord[][];
   isTable: boolean;
-  /** Set for an export of references, whose fields are known. */
+  /** Set for a mailbox or an export of references, whose fields are known. */
   usual?: FieldChoice;
 }
 
@@ -24,7 +25,7 @@ export const SAMPLE_RECORDS = 1000;
 
 const JSON_START = /^\s*(\{\s*["}]|\[\s*[{"\]])/;
 
-/** The records of a JSON Lines, JSON, CSV, TSV or XLSX file or an export of references, or of standard input for `-`, in batches. */
+/** The records of a JSON Lines, JSON, CSV, TSV or XLSX file, a mailbox or an export of references, or of standard input for `-`, in batches. */
 export async function* readRecords(
   path: string,
   options: RecordOptions = {},
@@ -61,6 +62,8 @@ async function open(path: string, options: RecordOptions): Promise<Opened> {
   const byExtension = formatOf(path);
   const format = options.format ?? (isDataFormat(byExtension) ? byExtension : undefined);
   if (format === "xlsx") return openTable(path, options);
+  if (format === "mbox" || (format === undefined && (await isMailbox(path))))
+    return { batches: mailboxRecords(path), isTable: true, usual: MAIL_FIELDS };
   const name = nameOf(path);
   const { head, all, close } = await peek(textChunks(path, options), SAMPLE_LENGTH);
   const start = head.join("");

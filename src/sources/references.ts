@@ -102,6 +102,11 @@ async function* bibtexRecords(chunks: AsyncIterable<string>, name: string): Asyn
     const values = new Map(
       [...inherited, ...fields].map(([field, tex]) => [field, itemsOf(field, tex).filter(Boolean)]),
     );
+    // biblatex prints a subtitle after the title.
+    if (values.get("title")?.length && values.get("subtitle")?.length) {
+      values.set("title", [`${values.get("title")?.[0]}: ${values.get("subtitle")?.[0]}`]);
+      values.delete("subtitle");
+    }
     return { fields: { ...toReference(values, BIBTEX), key, "entry type": type }, line };
   };
   const batch: RawRecord[] = [];

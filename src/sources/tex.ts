@@ -1,4 +1,4 @@
-// TeX as the text that it prints. Exports seldom escape `%`, `&`, `_` or `$`, so those stay as they are typed.
+// TeX's accents, symbols and formulas, as the text that they print.
 
 const paired = (names: string, signs: string): [string, string][] =>
   names.split(" ").map((name, at) => [name, signs[at]]);
@@ -35,7 +35,8 @@ const SYMBOLS = new Map([
     "copyright registered trademark bullet euro pounds sterling dollar underscore bar slash backslash",
     "©®™•€££$_|/\\",
   ),
-  ...paired("par newline quad item", "    "),
+  ...paired("asciitilde S P", "~§¶"),
+  ...paired("par newline quad qquad item sep", "     ;"),
 ]);
 
 const ACCENTED =
@@ -48,28 +49,78 @@ const MATH = /(?<!\\)\$(?!\s|\d[\d.,]*[a-zA-Z]*[\s,.;)-])([^$]{1,200}?)(?<![\s\\
 const SWITCH =
   /^(?:(?:it|bf|em|rm|sc|sf|sl|tt)(?:shape|series|family)?|relax|protect|small|normalfont|xspace)$/;
 
+const FRACTION = /\\[dt]?frac\{([^{}]*)\}(?=\{)/g;
+
 /** Commands whose first argument is not printed. */
 const UNPRINTED = /\\(?:(?:text)?color|href|label|[hv]space\*?|noopsort|foreignlanguage)\{[^{}]*\}/g;
+
+/** The character that a command such as `\alpha` or `\textbullet` prints, if it is one. */
+export function symbolOf(command: string): string | undefined {
+  return SYMBOLS.get(command.replace(/^(?:text|var)/, ""));
+}
+
+/** Turns each accent command and its letter into one letter in braces: `\"o` becomes `{ö}`. */
+export function withAccents(tex: string): string {
+  return tex.replace(ACCENTED, (_, accent: string, braced?: string, bare?: string) =>
+    `{${(braced ?? bare)?.replace(/[\\ ]/g, "")}${ACCENTS.get(accent)}}`.normalize(),
+  );
+}
+
+/** Replaces the quotes and dashes that TeX spells with two or three signs. */
+export function withPunctuation(tex: string): string {
+  return tex
+    .replace(/``|''/g, '"')
+    .replace(/(?<=\w ?)---?(?= ?\w)/g, (dash) => (dash.length === 3 ? "—" : "–"));
+}
 
 function printed(whole: string, name?: string, space?: string, argument?: string, sign?: string): string {
   if (sign !== undefined) return "\\,;:".includes(sign) ? " " : "-/!@".includes(sign) ? "" : sign;
   if (name === undefined) return whole === "~" ? " " : "";
-  const symbol = SYMBOLS.get(name.replace(/^(?:text|var)/, ""));
-  return symbol ?? (argument || SWITCH.test(name) ? "" : name + space);
+  return symbolOf(name) ?? (argument || SWITCH.test(name) ? "" : name + space);
 }
 
+/** A field of a reference as plain text. Exports seldom escape `%`, `&`, `_` or `$`, so those stay as they are typed. */
 export function withoutTex(tex: string): string {
-  return tex
+  const simplified = tex
     .replace(/\s+/g, " ")
     .replace(UNPRINTED, "")
-    .replace(/\\[dt]?frac\{([^{}]*)\}(?=\{)/g, "{$1}/")
+    .replace(FRACTION, "{$1}/")
     .replace(/(?<=\\url\{)[^{}]*/g, (address) => address.replaceAll("~", "\\~{}"))
-    .replace(MATH, (_, math: string) => `{${math.replace(/(?<!\\)[_^]/g, "{}")}}`)
-    .replace(ACCENTED, (_, accent: string, braced?: string, bare?: string) =>
-      `{${(braced ?? bare)?.replace(/[\\ ]/g, "")}${ACCENTS.get(accent)}}`.normalize(),
+    .replace(MATH, (_, math: string) => `{${math.replace(/(?<!\\)[_^]/g, "{}")}}`);
+  return withPunctuation(withAccents(simplified).replace(COMMAND, printed)).trim();
+}
+
+/** Commands inside a formula whose argument is a name or a layout, and not mathematics. */
+const LAYOUT_IN_FORMULA =
+  /\\begin\{(?:array|alignat\*?)\}\{[^{}]*\}|\\(?:begin|end|label|tag|(?:text)?color|[hv]space|(?:eq)?ref)\*?\{[^{}]*\}/g;
+
+/** A formula's letters, numbers and symbols, without its commands. Its line feeds stay. */
+export function formulaText(tex: string): string {
+  return tex
+    .replace(LAYOUT_IN_FORMULA, (layout) => layout.replace(/[^\n]+/g, " "))
+    .replace(FRACTION, "{$1}/")
+    .replace(
+      /\\([a-zA-Z]+)|\\\\\[\d[^\]\n]{0,9}\]|\\.|[{}^_&$]/g,
+      (_, command: string = "") => ` ${symbolOf(command) ?? ""} `,
     )
-    .replace(COMMAND, printed)
-    .replace(/``|''/g, '"')
-    .replace(/(?<=\w ?)---?(?= ?\w)/g, (dash) => (dash.length === 3 ? "—" : "–"))
-    .trim();
+    .replace(/ {2,}/g, " ")
+    .replace(/(?<=^|[([]) | (?=$|[)\],.])/gm, "");
+}
+
+/**
+ * A formula in prose, between the delimiters that MathJax and KaTeX know. Single dollars follow Pandoc's rule, which tells
+ * them from prices. No alternative reads past the next delimiter of its own kind, so a search takes linear time.
+ */
+export const FORMULA =
+  /\$\$[^$]+\$\$|\$(?![\s$])[^$]{1,1000}?(?<![\s\\])\$(?!\d)|\\\((?:(?!\\[()])[^])+\\\)|\\\[(?:\\\\|\\(?![\\[\]])|[^\\])+\\\]|\\begin\{((?:equation|align|eqnarray|gather|multline)\*?)\}(?:(?!\\(?:begin|end)\{\1\})[^])+\\end\{\1\}/g;
+
+/** Whether a match of `FORMULA` has a command. One that has none may be two variables of a shell, and is left as it is. */
+export function hasCommand(formula: string): boolean {
+  return /\\[a-zA-Z]{2}/.test(formula);
+}
+
+/** Prose in which each formula has lost its commands. */
+export function withPlainFormulas(text: string): string {
+  if (!text.includes("\\")) return text;
+  return text.replace(FORMULA, (formula) => (hasCommand(formula) ? formulaText(formula) : formula));
 }

@@ -5,14 +5,14 @@ import { megabytes, overLimit } from "./limits.js";
 /** Office wraps an encrypted file in the container of its old .doc and .xls formats. */
 const COMPOUND_FILE = Buffer.from("d0cf11e0", "hex");
 
-export function damagedOffice(path: string, format: string, cause: unknown): LatentError {
+export function damagedArchive(path: string, format: string, cause: unknown): LatentError {
   if (cause instanceof LatentError) return cause;
   const message = `${path} is damaged or is no ${format} file. Open it and save it again as ${format}.`;
   return invalidInput(message, { cause });
 }
 
-/** The XML parts of a DOCX or XLSX file, by their paths. fflate keeps no more of a part than the size that it declares, so they take at most `limit` bytes. */
-export function officeParts(
+/** The parts of a zipped document that can hold text, by their paths. fflate keeps no more of a part than the size that it declares, so they take at most `limit` bytes. */
+export function textParts(
   bytes: Buffer,
   path: string,
   format: string,
@@ -26,7 +26,7 @@ export function officeParts(
   let unpacked = 0;
   return unzipSync(bytes, {
     filter: ({ name, size, originalSize }) => {
-      if (!/\.(xml|rels)$/i.test(name)) return false;
+      if (!/\.(?:xml|rels|opf|x?html?)$/i.test(name)) return false;
       unpacked += Math.max(size, originalSize);
       if (unpacked <= limit) return true;
       throw overLimit(`${path} unpacks to more than`, megabytes(limit), "Split it into smaller files.");

@@ -31,7 +31,7 @@ export async function withIndexInMemory<Result>(
   documents: Iterable<Omit<DocumentContent, "file">>,
   { settings, space, knowledge }: Recipe,
   options: JobOptions,
-  job: (reader: IndexReader) => Result,
+  job: (reader: IndexReader) => Promise<Result>,
 ): Promise<Result> {
   const memory = new Connection(IN_MEMORY);
   const origin = { name: "the documents to export" };
@@ -43,7 +43,7 @@ export async function withIndexInMemory<Result>(
         for (const document of documents) changes.put({ ...document, file: null }, origin, 0);
       },
     );
-    return job(new StoredIndex(memory));
+    return await job(new StoredIndex(memory));
   } finally {
     memory.close();
   }

@@ -58,7 +58,7 @@ export interface Plan {
 }
 
 /** Part of a file's stamp. Change it when the readers do, and the next sync reads every file again. */
-const READERS = " 5";
+const READERS = " 6";
 
 export const READING_OPTIONS = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
 

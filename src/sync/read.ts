@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
+import { LARGE_BYTES, readOnPool, WINDOW } from "../build/threads/reading.js";
 import { firstNames, mention } from "../mentions.js";
-import type { Extraction } from "../sources/batches.js";
 import type { Skipped } from "../sources/listing.js";
 import type { FieldChoice, RecordOptions } from "../sources/records.js";
 import { toError } from "../workers/failure.js";
@@ -8,15 +8,6 @@ import { textsAt } from "../workers/packed.js";
 import { reportReading, type Write } from "./context.js";
 import type { PlannedFile, SourceOptions } from "./plan.js";
 import { removeFile } from "./remove.js";
-
-const BATCH_FILES = 64;
-const BATCH_BYTES = 2 ** 20;
-/** The batches that may be under way for each thread. */
-const WINDOW = 6;
-/** From this many bytes on, sources are read on workers. */
-const LARGE_BYTES = 2 ** 21;
-/** Opening and parsing any file takes about as long as this many more bytes of it would. */
-const FILE_BYTES = 1000;
 
 /** Registers a file that is being read, and returns its key. */
 export function enterFile({ sources }: Write, file: PlannedFile): number {
@@ -38,18 +29,6 @@ export function skipFile(write: Write, file: PlannedFile, message: string, prune
   return { source: file.name, reason: message.replaceAll(file.path, file.name) + advice };
 }
 
-function* batchesOf(files: readonly PlannedFile[]): Generator<PlannedFile[]> {
-  let [batch, bytes]: [PlannedFile[], number] = [[], 0];
-  for (const file of files) {
-    batch.push(file);
-    bytes += file.size;
-    if (batch.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
-}
-
 /**
  * Reads files that are one document each, on the pool's threads. One that fails is skipped. If it is the
  * `sole` input, and there is nothing of it to prune, it fails the run. Those that turn out to be `exports` are left unread.
@@ -61,17 +40,11 @@ export async function readDocumentFiles(
 ): Promise<{ skipped: Skipped[]; exports: PlannedFile[] }> {
   const [skipped, exports]: [Skipped[], PlannedFile[]] = [[], []];
   const malformed: string[] = [];
-  const batches = [...batchesOf(files)];
-  const isLarge = files.reduce((bytes, { size }) => bytes + size + FILE_BYTES, 0) > LARGE_BYTES;
-  const underWay: Promise<Extraction[]>[] = [];
-  let [started, done] = [0, 0];
-  for (const batch of batches) {
-    for (; started < batches.length && underWay.length < WINDOW * write.pool.size; started++) {
-      const read = batches[started].map(({ path, options }) => ({ path, encoding: options.encoding }));
-      underWay.push(write.pool.share(isLarge ? "heavy" : "small").run("readFiles", read));
-    }
-    (await (underWay.shift() as Promise<Extraction[]>)).forEach((content, i) => {
-      const file = batch[i];
+  let done = 0;
+  for await (const batch of readOnPool(write.pool, files, ({ options }) => ({
+    encoding: options.encoding,
+  }))) {
+    batch.forEach(([file, content]) => {
       if (!content) return void exports.push(file);
       if ("failure" in content) {
         if (sole && !(prune && file.stored)) throw toError(content.failure);

@@ -161,7 +161,9 @@ function nothingToIndex(
   const hints = [
     ...skipped.slice(0, 3).map(({ source, reason }) => `Skipped ${source}: ${reason}`),
     ...(dataFiles > 0
-      ? ["JSON files, tables and exports of references in a folder are indexed only when they are named."]
+      ? [
+          "JSON files, tables, mailboxes and exports of references in a folder are indexed only when they are named.",
+        ]
       : []),
     ...(ignored > 0 ? [IGNORED_HINT] : []),
   ];

@@ -1,4 +1,7 @@
-/** A heading, or the name that a definition in a reference manual defines. Offsets are into the document's text. */
+/**
+ * A heading, or the name that a definition in a reference manual defines. Offsets are into the document's text.
+ * An entry whose `start` equals its `end` is a bookmark: it has no words, and only gives a place its `anchor` or `time`.
+ */
 export interface Heading {
   readonly start: number;
   readonly end: number;
@@ -8,12 +11,19 @@ export interface Heading {
   readonly anchor?: string;
   /** The one that a Markdown heading asks for, as in `## Set-up {#install}`. */
   readonly id?: string;
+  /** In a transcript, the time at which the text from here on is spoken, as `HH:MM:SS`. */
+  readonly time?: string;
 }
 
-/** A document's headings, in order. */
+/** A document's headings and bookmarks, in order. */
 export type Outline = readonly Heading[];
 
-/** The headings that a place stands under, the nearest first. */
+/** Whether an entry of an outline is a heading, and not a bookmark. */
+export function hasWords({ start, end }: Heading): boolean {
+  return end > start;
+}
+
+/** The headings and bookmarks that a place stands under, the nearest first. */
 export function headingsAbove(outline: Outline, offset: number): Heading[] {
   const before = outline.filter(({ start }) => start <= offset).reverse();
   const open = before.filter(({ until = Infinity }) => offset < until);

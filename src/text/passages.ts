@@ -1,4 +1,4 @@
-import type { Outline } from "./outline.js";
+import { hasWords, type Outline } from "./outline.js";
 
 /** A text of at most this many characters is one passage. */
 const WHOLE = 3000;
@@ -13,13 +13,14 @@ export type Span = readonly [start: number, end: number];
 /** Cuts a file's text into passages. None crosses a page break, and there is always at least one. */
 export function splitPassages(text: string, outline: Outline = []): Span[] {
   const spans: Span[] = [];
+  const headings = outline.filter(hasWords);
   let [start, heading] = [0, 0];
   for (const page of text.split("\f")) {
     const pageEnd = start + page.length;
     if (/\S/.test(page)) {
       while (pageEnd - start > (page.length > WHOLE ? 1.5 * TARGET : WHOLE)) {
-        while (outline[heading]?.start < start + TARGET / 2) heading++;
-        const section = outline[heading]?.start ?? Infinity;
+        while (headings[heading]?.start < start + TARGET / 2) heading++;
+        const section = headings[heading]?.start ?? Infinity;
         const end = section < start + REACH ? section : start + bestBreak(text.slice(start, start + REACH));
         spans.push([start, end]);
         start = end;

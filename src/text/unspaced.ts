@@ -11,23 +11,39 @@ const isKatakana = (word: string): boolean => /^[\p{M}\p{sc=Katakana}ーｰﾞ�
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** Where the words of a run of Chinese, Japanese or Thai end, in ascending order. */
-function wordEnds(text: string): number[] {
+/** Gives the words of a run of Chinese, Japanese or Thai. Joined, they make up the run. */
+export type WordSplitter = (run: string) => string[];
+
+/** Splits a run by the dictionaries of the JavaScript engine. */
+export function splitNatively(run: string): string[] {
   segmenter ??= new Intl.Segmenter("ja", { granularity: "word" });
-  const ends: number[] = [];
+  const words: string[] = [];
   let previous = "";
-  for (let start = 0, end = text.length; start < end;) {
+  for (let start = 0, end = run.length; start < end;) {
     const [from, to] = [start, Math.min(end, start + WINDOW)];
-    for (const { segment } of segmenter.segment(text.slice(from, to))) {
+    for (const { segment } of segmenter.segment(run.slice(from, to))) {
       if (to < end && start > from && start + segment.length > to - OVERLAP) break;
       start += segment.length;
       const broken = Math.min(previous.length, segment.length) <= SYLLABLE;
-      if (broken && isKatakana(segment) && isKatakana(previous)) ends.pop();
-      ends.push(start);
+      if (broken && isKatakana(segment) && isKatakana(previous)) words[words.length - 1] += segment;
+      else words.push(segment);
       previous = segment;
     }
   }
-  return ends;
+  return words;
+}
+
+let split: WordSplitter = splitNatively;
+
+/** Runs a synchronous job in which all such runs are split by another splitter. */
+export function withWordSplitter<Result>(splitter: WordSplitter, job: () => Result): Result {
+  const before = split;
+  split = splitter;
+  try {
+    return job();
+  } finally {
+    split = before;
+  }
 }
 
 /** Characters that are words by themselves, and join no neighbour. */
@@ -45,7 +61,8 @@ function isLooseCharacter(word: string): boolean {
  */
 export function wordSpans(text: string, start: number, end: number): number[] {
   const run = unifyIdeographs(text.slice(start, end));
-  const bounds = [0, ...wordEnds(run)];
+  const bounds = [0];
+  for (const { length } of split(run)) bounds.push(bounds[bounds.length - 1] + length);
   const isLoose = (i: number): boolean =>
     bounds[i + 1] - bounds[i] <= 2 && isLooseCharacter(run.slice(bounds[i], bounds[i + 1]));
   const spans: number[] = [];

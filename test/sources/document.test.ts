@@ -25,7 +25,7 @@ describe("Markdown", () => {
       ["A [link](http://x.test/target), [another][r] and `code", "A link, another and code"],
       ["span` ![alt](p.png)<https://x.test> snake_case &amp;", "span alt snake_case &"],
       ["", ""],
-      ["- [x] [[Page|label]][^1] one<br>two", "label one two"],
+      ["- [x] [[Page|label]][^1] one<br>two", "[✓] label one two → Page"],
       ["", ""],
       ["| a | b |", "a b"],
       ["|---|---|", ""],

@@ -22,7 +22,7 @@ test.each([
   ["dashes.md", () => `---\na:\n${"- ".repeat(100_000)}\n---\n`],
   ["matter.md", () => `---\na: ${"x".repeat(limits.frontMatterLength)}\n---\n`],
   ["long.md", () => "x".repeat(limits.markdownLength + 1)],
-  ["bomb.docx", () => docx(" ".repeat(limits.docxXmlBytes))],
+  ["bomb.docx", () => docx(" ".repeat(limits.documentXmlBytes))],
 ])("%s is refused", async (name, content) => {
   await expect(readDocument(file(name, content()))).rejects.toMatchObject(exceeded);
 });

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Exportable, ExportOptions } from "../../export/export.js";
 import { refuse } from "../../options.js";
-import type { SiteOptions, SiteReport } from "../../site/writer/site.js";
+import type { SiteOptions } from "../../site/writer/site.js";
 import {
   addIndexCommand,
   countOption,
@@ -11,27 +11,20 @@ import {
   withIndex,
 } from "../index-flags.js";
 import { commaList } from "../options.js";
-import { counted, grouped, inline, print } from "../output.js";
+import { counted, inline, print } from "../output.js";
 import { withProgress } from "../progress.js";
+import { baseOption, keepListsOption, layOutSite } from "./site.js";
 
 type Flags = IndexFlags & ExportOptions & SiteOptions & { readonly out: string };
 
-const SITE_FLAGS = ["root", "fields", "markdownUrls", "publishSources"] as const;
-
-function layOutSite({ documents, files, bytes, startBytes, entry }: SiteReport): string {
-  const size = (count: number): string => `${grouped(Math.ceil(count / 1000))} kB`;
-  return [
-    `Exported ${counted(documents, "document")} in ${counted(files, "file")} of ${size(bytes)} in all. A first search starts with ${size(startBytes)}.`,
-    inline(`In a page, load ${entry} as a module, and add <latent-search></latent-search>.`),
-  ].join("\n");
-}
+const SITE_FLAGS = ["root", "fields", "markdownUrls", "publishSources", "keepLists", "base"] as const;
 
 async function exportSite(flags: Flags): Promise<void> {
   refuse(flags, ["raw", "count", "where"], "is not for a site");
-  const { out, root, fields, markdownUrls, publishSources } = flags;
+  const { out, root, fields, markdownUrls, publishSources, keepLists, base } = flags;
   const report = await withIndex(flags, (index) =>
     withProgress((onProgress) =>
-      index.exportSite(out, { root, fields, markdownUrls, publishSources, onProgress }),
+      index.exportSite(out, { root, fields, markdownUrls, publishSources, keepLists, base, onProgress }),
     ),
   );
   print(flags, report, layOutSite);
@@ -90,6 +83,8 @@ export function addExport(program: Command): void {
       "--publish-sources",
       "the whole text of every document is public, so the site may have more than built HTML and PDF files",
     )
+    .addOption(keepListsOption())
+    .addOption(baseOption())
     .option("--raw", "the matrix as raw counts")
     .addOption(forTopics(countOption()))
     .addOption(forTopics(whereOption()))

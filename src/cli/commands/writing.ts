@@ -56,7 +56,7 @@ function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): voi
     notify(inline(reason.startsWith(`${source} `) ? `Skipped: ${reason}` : `Skipped ${source}: ${reason}`));
   if (dataFiles > 0)
     notify(
-      `Left out ${counted(dataFiles, "data file")} (JSON, tables or references). Name one to index its records.`,
+      `Left out ${counted(dataFiles, "data file")} (JSON, tables, references or mailboxes). Name one to index its records.`,
     );
   if (otherFiles > 0)
     notify(

@@ -35,7 +35,7 @@ function explained({ keyword, latent, matched, related, carriers }: Explanation,
 }
 
 /** As an editor, a browser and `latent show` take it. */
-export function layOutPlace({ id, path = id, anchor, line, page }: Place & { id: string }): string {
+export function layOutPlace({ id, path = id, anchor, line, page, time }: Place & { id: string }): string {
   const place =
     anchor !== undefined
       ? `#${anchor}`
@@ -44,7 +44,7 @@ export function layOutPlace({ id, path = id, anchor, line, page }: Place & { id:
         : page !== undefined
           ? `, page ${page}`
           : "";
-  return inline(path + place);
+  return inline(path + place + (time === undefined ? "" : `, at ${time}`));
 }
 
 function layOutHit(hit: Hit & { readonly relevance?: number }, rank: number): string {

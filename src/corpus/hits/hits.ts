@@ -1,6 +1,7 @@
 import { type DocumentHead, type IndexReader, listedTitle, type Metadata } from "../../model/reader.js";
 import { type TermEntry, wordOf } from "../../terms/term.js";
 import { BODY } from "../../text/marks.js";
+import { hasWords } from "../../text/outline.js";
 import type { Span } from "../../text/passages.js";
 import { fieldTexts } from "../../text/titles.js";
 import type { Probe } from "../scoring/probe.js";
@@ -56,7 +57,10 @@ export interface Holder {
 }
 
 /** A row to be shown. */
-export type Found = Scored & Holder;
+export interface Found extends Scored, Holder {
+  /** The heading in the row that the query is, if any. The snippet starts there. */
+  readonly section?: Span;
+}
 
 /** What a hit was found by. */
 export interface Reasons {
@@ -70,10 +74,11 @@ export interface Reasons {
 /** The hit for a row. Its snippet marks the query's words and their relatives or, if it has none, the words that carried the meaning. */
 export function describeHit(
   reader: IndexReader,
-  { index: row, score, focus, label }: Found,
+  { index: row, score, focus: phrase, section, label }: Found,
   reasons?: Reasons,
 ): Hit {
-  const document = reader.document(reader.owners[row], focus ? undefined : row);
+  const document = reader.document(reader.owners[row], phrase ? undefined : row);
+  const focus = phrase ?? section;
   const { id, text } = document;
   const [matched, own, inLabels]: [Set<string>, Mark[], Mark[]] = [new Set(), [], []];
   const holds = (term: number): boolean => reader.cell(row, term) !== undefined;
@@ -115,7 +120,7 @@ export function describeHit(
   const lead = outside && `${outside} · `;
   const [passage, shift] = [lead + text.slice(start, end), lead.length - start];
   const headings = outlineOf(reader, document)
-    .filter((heading) => heading.start >= start && heading.start < end)
+    .filter((heading) => hasWords(heading) && heading.start >= start && heading.start < end)
     .map((heading): Span => [heading.start + shift, heading.end + shift]);
   const {
     snippet,

@@ -4,7 +4,7 @@ import { mention } from "../../mentions.js";
 import { type KeptTopic, TOPIC_ID } from "../../model/kept-topics.js";
 import { type DocumentBody, type IndexReader, listedTitle, type Metadata } from "../../model/reader.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
-import { headingsAbove, type Outline } from "../../text/outline.js";
+import { hasWords, headingsAbove, type Outline } from "../../text/outline.js";
 import type { Span } from "../../text/passages.js";
 import type { Snapshot } from "../snapshot.js";
 
@@ -17,6 +17,8 @@ export interface Place {
   /** The heading that it stands under, and in an HTML page the fragment that leads there. */
   readonly heading?: string;
   readonly anchor?: string;
+  /** In a transcript, the time at which it is spoken, as `HH:MM:SS`. */
+  readonly time?: string;
   /** The file, from the working directory. */
   readonly path?: string;
 }
@@ -38,12 +40,20 @@ export function placeOf(reader: IndexReader, document: DocumentBody, offset: num
   let number = 1;
   for (let at = -1; (at = text.indexOf(BREAKS[locator], at + 1)) >= 0 && at < offset;) number++;
   const above = headingsAbove(outlineOf(reader, document), offset);
-  const words = above.length > 0 ? text.slice(above[0].start, above[0].end).replace(/\s+/g, " ").trim() : "";
+  const nearest = above.find(hasWords);
+  const words = nearest ? text.slice(nearest.start, nearest.end).replace(/\s+/g, " ").trim() : "";
   const heading =
     words.length > LONGEST_HEADING ? `${words.slice(0, LONGEST_HEADING).toWellFormed()}…` : words;
   const anchor = above.find((one) => one.anchor !== undefined)?.anchor;
+  const time = above[0]?.time;
   const path = reader.pathOf(document);
-  return { [locator]: number, ...(heading && { heading }), ...(anchor && { anchor }), ...(path && { path }) };
+  return {
+    [locator]: number,
+    ...(heading && { heading }),
+    ...(anchor && { anchor }),
+    ...(time && { time }),
+    ...(path && { path }),
+  };
 }
 
 /** Offsets into the document's text, as a hit gives them. */

@@ -68,7 +68,7 @@ function why({ keyword, latent, matched, related, carriers }: Explanation): HTML
 /** Ranked documents. With `choose`, their metadata can be made into filters. */
 export function hitList(hits: readonly Hit[], choose?: (condition: string) => void): HTMLElement {
   const items = hits.map((hit) => {
-    const place = hit.page ? `page ${hit.page}` : hit.line && `line ${hit.line}`;
+    const place = hit.time ?? (hit.page ? `page ${hit.page}` : hit.line && `line ${hit.line}`);
     const source = [hit.title && hit.id, place, hit.heading !== hit.title && hit.heading]
       .filter(Boolean)
       .join(" · ");

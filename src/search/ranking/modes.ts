@@ -14,8 +14,8 @@ export interface Request {
   /** It has a clause. */
   readonly query: Query;
   readonly mode: Mode;
-  /** Groups of rows that go first, in this order, whatever their score. It is told how many of the query's words each title holds. */
-  readonly favourites: (titled: ReadonlyMap<number, number>) => number[][];
+  /** Groups of rows that go first, in this order, whatever their score. It is told how many of the query's words each title holds, and each row's keyword score. */
+  readonly favourites: (titled: ReadonlyMap<number, number>, scores: Float32Array) => number[][];
   /** Whether the best rows of a first pass lend the query their terms. */
   readonly lendsTerms: boolean;
 }
@@ -45,7 +45,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
     query,
     mode === "hybrid" ? RANKING.bm25.b : RANKING.bm25.keywordB,
   );
-  const favourites = request.favourites(titled);
+  const favourites = request.favourites(titled, bm25.scores);
   const standIn = (row: number): number =>
     mode !== "semantic" && titled.has(row) ? passageForTheRest(reader, query, row, bm25.scores) : row;
   if (mode === "hybrid") {

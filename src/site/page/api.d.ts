@@ -21,17 +21,43 @@ export interface SearchOptions {
   readonly signal?: AbortSignal;
 }
 
+export interface RelatedOptions {
+  /** Default 10, which without `where` is also the most. */
+  readonly limit?: number;
+  /** Conditions on the exported fields. They choose among the hundred nearest pages. */
+  readonly where?: SearchOptions["where"];
+}
+
+export interface ListOptions extends Pick<SearchOptions, "limit" | "where"> {
+  /** How many pages to pass over. Default 0. */
+  readonly offset?: number;
+  /** A field to sort by, with a minus before it for descending order, as in "-date". */
+  readonly sort?: string;
+  /** The fields whose values are to be counted, such as "tags". */
+  readonly facets?: readonly string[];
+}
+
 /** All of its text is plain text, and never markup. */
-export interface RelatedHit<Fields = Metadata> {
+export interface ListedPage<Fields = Metadata> {
   /** A file's path from the site's root, or a record's id. */
   readonly id: string;
   /** Absolute. Null for a record that names none. */
   readonly url: string | null;
   readonly title: string;
-  /** From 0 to 1. */
-  readonly score: number;
   /** The fields that were exported. */
   readonly metadata: Fields;
+}
+
+export interface RelatedHit<Fields = Metadata> extends ListedPage<Fields> {
+  /** From 0 to 1. */
+  readonly score: number;
+}
+
+export interface ListResult<Fields = Metadata> {
+  readonly documents: ListedPage<Fields>[];
+  /** All the pages that meet the conditions. The facets count those too. */
+  readonly total: number;
+  readonly facets: Record<string, { readonly value: string; readonly documents: number }[]>;
 }
 
 /** Its URL leads to the heading that the snippet stands under. */
@@ -75,8 +101,11 @@ export function search<Fields = Metadata>(
 /** Up to ten pages like the one with this URL or id; by default, like the one that is open. */
 export function related<Fields = Metadata>(
   page?: string,
-  options?: { readonly limit?: number },
+  options?: RelatedOptions,
 ): Promise<RelatedResult<Fields>>;
+
+/** The pages that meet some conditions, with no query: `list({ where: "tags=travel", sort: "-date" })`. */
+export function list<Fields = Metadata>(options?: ListOptions): Promise<ListResult<Fields>>;
 
 /** Starts fetching what every search needs. */
 export function prepare(): Promise<void>;

@@ -70,6 +70,11 @@ export const related: typeof Api.related = async <Fields>(page: string = locatio
   return { hits: located(result.hits, root) };
 };
 
+export const list: typeof Api.list = async <Fields>(options = {}) => {
+  const [result, root] = await ask<Api.ListResult<Fields>>(() => ({ name: "list", options }));
+  return { ...result, documents: located(result.documents, root) };
+};
+
 export const prepare: typeof Api.prepare = async () => void (await ask(() => ({ name: "prepare" })));
 
 export const setRoot: typeof Api.setRoot = (url) => {

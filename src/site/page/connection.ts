@@ -1,5 +1,12 @@
 // The page's line to the worker.
-import { type Call, MANIFEST, type Manifest, type Reply, type Request } from "../messages.js";
+import {
+  type Call,
+  MANIFEST,
+  type Manifest,
+  PATIENCE_MILLISECONDS,
+  type Reply,
+  type Request,
+} from "../messages.js";
 import type { SearchError } from "./api.js";
 
 export function failure(code: string, message: string): SearchError {
@@ -9,7 +16,10 @@ export function failure(code: string, message: string): SearchError {
 export async function fetchManifest(): Promise<Manifest> {
   const url = new URL(MANIFEST, import.meta.url);
   try {
-    const response = await fetch(url, { cache: "no-cache", signal: AbortSignal.timeout(30_000) });
+    const response = await fetch(url, {
+      cache: "no-cache",
+      signal: AbortSignal.timeout(PATIENCE_MILLISECONDS),
+    });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return (await response.json()) as Manifest;
   } catch (cause) {
@@ -22,32 +32,45 @@ export class Connection {
   readonly manifest: Manifest;
   /** Set once the worker has failed or been closed. */
   ended: SearchError | undefined;
-  readonly #worker: Worker;
+  /** The worker starts with the first call, so that trying again never waits for a request that had already stalled. */
+  #worker: Worker | undefined;
   readonly #waiting: Map<number, (reply: Omit<Reply, "number">) => void> = new Map();
+  #startTimer: ReturnType<typeof setTimeout> | undefined;
   #calls: number = 0;
 
   constructor(manifest: Manifest) {
-    const url = new URL(`${manifest.data}/worker.js`, import.meta.url);
     this.manifest = manifest;
-    this.#worker = new Worker(url);
-    this.#worker.onmessage = ({ data }: MessageEvent<Reply>): void => this.#waiting.get(data.number)?.(data);
-    this.#worker.onerror = (): void => this.close(`Could not load ${url.href}. Try again.`);
+  }
+
+  #start(): Worker {
+    const url = new URL(`${this.manifest.data}/worker.js`, import.meta.url);
+    const worker = new Worker(url);
+    const fail = (): void => this.close(`Could not load ${url.href}. Try again.`);
+    // A browser waits for a worker's script for as long as the host keeps the request open.
+    this.#startTimer = setTimeout(fail, PATIENCE_MILLISECONDS);
+    worker.onerror = fail;
+    worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
+      clearTimeout(this.#startTimer);
+      this.#waiting.get(data.number)?.(data);
+    };
+    return worker;
   }
 
   async ask<Result>(call: Call, signal?: AbortSignal): Promise<Result> {
     signal?.throwIfAborted();
     if (this.ended) throw this.ended;
+    const worker = (this.#worker ??= this.#start());
     const number = this.#calls++;
     let withdraw = (): void => undefined;
     try {
       const { result, error } = await new Promise<Omit<Reply, "number">>((resolve) => {
         withdraw = (): void => {
-          this.#worker.postMessage({ number } satisfies Request);
+          worker.postMessage({ number } satisfies Request);
           resolve({});
         };
         signal?.addEventListener("abort", withdraw);
         this.#waiting.set(number, resolve);
-        this.#worker.postMessage({ number, call } satisfies Request);
+        worker.postMessage({ number, call } satisfies Request);
       });
       signal?.throwIfAborted();
       if (error) throw failure(error.code, error.message);
@@ -60,7 +83,8 @@ export class Connection {
 
   close(message: string): void {
     const error = (this.ended = failure("UNREADABLE", message));
-    this.#worker.terminate();
+    clearTimeout(this.#startTimer);
+    this.#worker?.terminate();
     for (const settle of this.#waiting.values()) settle({ error });
   }
 }

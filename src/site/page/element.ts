@@ -9,6 +9,8 @@ const [PAUSE_MILLISECONDS, SLOW_MILLISECONDS] = [120, 400];
 /** A word of one letter has many completions to fetch, and is seldom meant. */
 const LETTER_MILLISECONDS = 700;
 
+const COMPOSITION_KEY = 229;
+
 /** What it says. An attribute of the same name replaces each. */
 const WORDS = {
   label: "Search",
@@ -50,6 +52,8 @@ export function defineElement(): void {
     #timer: number | undefined;
     /** Whether the list is that of the text in the field. */
     #isCurrent: boolean = true;
+    /** Whether Escape has closed the list, and nothing has been typed or shown since. */
+    #isDismissed: boolean = false;
     #active: number = -1;
 
     constructor() {
@@ -113,6 +117,7 @@ export function defineElement(): void {
     }
 
     #search(pause: number): void {
+      this.#isDismissed = false;
       this.#running?.abort();
       clearTimeout(this.#timer);
       this.#isCurrent = this.value.trim() === "";
@@ -200,6 +205,7 @@ export function defineElement(): void {
     #show(wanted: boolean): void {
       const isInline = this.hasAttribute("inline");
       const isOpen = (wanted || isInline) && this.#panel.textContent !== "";
+      this.#isDismissed = false;
       this.#panel.hidden = !isOpen;
       this.#input.ariaExpanded = String(isOpen && !this.#list.hidden);
       this.#following?.abort();
@@ -226,7 +232,8 @@ export function defineElement(): void {
     }
 
     #onKey(event: KeyboardEvent): void {
-      if (event.isComposing) return;
+      // Safari ends a composition before it sends the Enter that confirmed it. That key still has the input method's code.
+      if (event.isComposing || event.keyCode === COMPOSITION_KEY) return;
       const count = this.#list.children.length;
       const follow = (): void =>
         (this.#list.children[Math.max(0, this.#active)] as HTMLElement | undefined)?.click();
@@ -235,11 +242,14 @@ export function defineElement(): void {
         const next = event.key === "ArrowDown" ? this.#active + 1 : Math.max(0, this.#active) - 1 + count;
         if (count > 0) this.#activate(next % count);
       } else if (event.key === "Enter") {
-        if (this.#isCurrent || this.#active >= 0) follow();
+        // Enter opens a list that Escape has closed, and none of its hits.
+        if (this.#isDismissed) this.#show(true);
+        else if (this.#isCurrent || this.#active >= 0) follow();
         else void this.#run().then((isShown) => isShown && follow());
-      } else if (event.key === "Escape" && !this.#panel.hidden && !this.hasAttribute("inline"))
+      } else if (event.key === "Escape" && !this.#panel.hidden && !this.hasAttribute("inline")) {
         this.#show(false);
-      else return;
+        this.#isDismissed = true;
+      } else return;
       event.preventDefault();
     }
   }

@@ -3,12 +3,10 @@ import { asLatentError, LatentError } from "../../errors.js";
 import { installHost } from "../../linalg/kernels/host.js";
 import type { LanguageStemmer } from "../../text/stemmers.js";
 import { Engine } from "../engine.js";
-import type { Call, Reply, Request } from "../messages.js";
+import { type Call, PATIENCE_MILLISECONDS, type Reply, type Request, STARTED } from "../messages.js";
 
 /** The exporter puts the stemmers of the site's language ahead of this script. */
 declare const STEMMERS: Readonly<Record<string, LanguageStemmer>>;
-
-const PATIENCE_MILLISECONDS = 30_000;
 
 async function fetchFile(name: string): Promise<Uint8Array<ArrayBuffer>> {
   const url = new URL(name, location.href);
@@ -47,6 +45,7 @@ const wanted = new Set<number>();
 
 function answer(number: number, call: Call): Promise<unknown> {
   if (call.name === "search") return engine.search(call.query, call.options, () => !wanted.has(number));
+  if (call.name === "list") return engine.list(call.options);
   return call.name === "related" ? engine.related(call.names, call.options) : engine.prepare();
 }
 
@@ -64,3 +63,5 @@ addEventListener("message", ({ data: { number, call } }: MessageEvent<Request>) 
     },
   );
 });
+
+postMessage({ number: STARTED } satisfies Reply);

@@ -1,13 +1,25 @@
 // Everything that an exported site's search fetches: see site/format.ts.
 import { readFileSync } from "node:fs";
-import { constants, gzipSync } from "node:zlib";
+import { promisify } from "node:util";
+import { constants, gzip, gzipSync } from "node:zlib";
 import { builtFile } from "../../built-file.js";
 import { Snapshot } from "../../corpus/snapshot.js";
-import { type IndexReader, listedTitle, type Metadata } from "../../model/reader.js";
+import type { IndexReader } from "../../model/reader.js";
 import { related, type RelatedOptions } from "../../neighbours/related.js";
+import { countBefore } from "../../text/sorted.js";
 import { STEMMED_LANGUAGES } from "../../text/stemmers.js";
-import { type Base, FILES, type Page, pageKey, type RelatedShard, relatedShardOf } from "../format.js";
+import {
+  type Base,
+  FILES,
+  listedPage,
+  type NeighbourShard,
+  type Page,
+  pageKey,
+  type RelatedShard,
+  relatedShardOf,
+} from "../format.js";
 import { packDirections } from "../vectors.js";
+import { putDictionary } from "./dictionary.js";
 import { putKnowledge } from "./knowledge.js";
 import { type Put, putTerms } from "./terms.js";
 import { putTexts } from "./texts.js";
@@ -16,19 +28,25 @@ import { putTexts } from "./texts.js";
 const [VECTOR_BYTES, LEAST_VECTOR_BYTES] = [160_000, 24];
 /** At this step a vector is as good as exact. */
 const FINEST_STEP = 0.02;
+/** So many steps are tried by bisection, each 5% coarser than the last. */
+const STEPS = 127;
+/** How many neighbours of a page are stored with their titles, and how many more briefly. */
 const RELATED = 10;
+const NEIGHBOURS = 100;
+const PACKED_AT_ONCE = 64;
 const SAMPLE_ROWS = 1000;
 const [PAGES_PER_RELATED_SHARD, MOST_RELATED_SHARDS] = [8, 2000];
 
 /** The files by name, as they are written. `reader` is a fresh index of the published pages, and `urls` has theirs by id. */
-export function siteData(
+export async function siteData(
   reader: IndexReader,
   urls: ReadonlyMap<string, string | null>,
   job: Pick<RelatedOptions, "onProgress">,
-): Map<string, Uint8Array> {
+): Promise<Map<string, Uint8Array>> {
   const { state, owners } = reader;
   const files = new Map<string, Uint8Array>();
-  const put: Put = (name, content) => void files.set(name, gzipSync(content, { level: 9 }));
+  const unpacked: Parameters<Put>[] = [];
+  const put: Put = (name, content) => void unpacked.push([name, content]);
   const pages = new Map<number, Page>();
   for (const { key, id, title, locator, metadata } of reader.heads())
     pages.set(key, { key, id, url: urls.get(id) ?? null, title, locator, metadata });
@@ -47,12 +65,19 @@ export function siteData(
     titleLengths: [...reader.titleLengths],
     ...putTerms(reader, put),
     ...putKnowledge(reader, put),
+    splitSamples: putDictionary(reader, put),
     firstRows: putTexts(reader, pages, runs, put),
     relatedShards: putRelated(reader, [...pages.values()], job, put),
   };
   put(FILES.base, JSON.stringify(base));
   put("kernels.bin", readFileSync(builtFile("site/kernels.wasm")));
   files.set("worker.js", Buffer.from(workerScript(state.analysis.language)));
+  // Node compresses on threads of its own.
+  for (let at = 0; at < unpacked.length; at += PACKED_AT_ONCE) {
+    const batch = unpacked.slice(at, at + PACKED_AT_ONCE);
+    const packed = await Promise.all(batch.map(([, content]) => promisify(gzip)(content, { level: 9 })));
+    batch.forEach(([name], place) => files.set(name, packed[place]));
+  }
   return files;
 }
 
@@ -67,8 +92,14 @@ function packedRows(reader: IndexReader): Uint8Array {
     reader.rowVector(Math.floor((i * owners.length) / count)),
   );
   const budget = count * Math.max(LEAST_VECTOR_BYTES, VECTOR_BYTES / owners.length);
-  let step = FINEST_STEP;
-  while (pack(sample, step).length > budget) step *= 1.05;
+  const steps = Array.from({ length: STEPS }, (_, at) => FINEST_STEP * 1.05 ** at);
+  const step =
+    steps[
+      Math.min(
+        STEPS - 1,
+        countBefore(steps, (one) => pack(sample, one).length > budget),
+      )
+    ];
   return pack(
     Array.from(owners, (_, row) => reader.rowVector(row)),
     step,
@@ -77,21 +108,24 @@ function packedRows(reader: IndexReader): Uint8Array {
 
 function putRelated(reader: IndexReader, pages: readonly Page[], job: RelatedOptions, put: Put): number {
   const snapshot = new Snapshot(reader);
-  const lists = related(snapshot, { ...job, exact: true, limit: RELATED }).related;
+  const lists = related(snapshot, { ...job, exact: true, limit: NEIGHBOURS }).related;
   snapshot.close();
   const byId = new Map(pages.map((page) => [page.id, page]));
   const count = Math.min(MOST_RELATED_SHARDS, Math.ceil(pages.length / PAGES_PER_RELATED_SHARD));
   const shards = Array.from({ length: count }, (): RelatedShard[number][] => []);
+  const longShards = shards.map((): NeighbourShard[number][] => []);
   for (const page of pages) {
-    const list = lists[page.id].map(({ id, score }) => {
-      const other = byId.get(id) as Page;
-      const metadata = JSON.parse(other.metadata) as Metadata;
-      return { id, url: other.url, title: listedTitle(reader, other), score, metadata };
-    });
-    for (const key of new Set([page.id, page.url?.replace(/^\.\//, "") ?? page.id].map(pageKey)))
+    const neighbours = lists[page.id].map(({ id, score }) => [(byId.get(id) as Page).key, score] as const);
+    const list = lists[page.id]
+      .slice(0, RELATED)
+      .map(({ id, score }) => ({ ...listedPage(reader, byId.get(id) as Page), score }));
+    for (const key of new Set([page.id, page.url?.replace(/^\.\//, "") ?? page.id].map(pageKey))) {
       shards[relatedShardOf(key, count)].push([key, list]);
+      longShards[relatedShardOf(key, count)].push([key, neighbours]);
+    }
   }
   shards.forEach((shard, number) => put(FILES.related(number), JSON.stringify(shard)));
+  longShards.forEach((shard, number) => put(FILES.neighbours(number), JSON.stringify(shard)));
   return count;
 }
 

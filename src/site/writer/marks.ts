@@ -1,7 +1,7 @@
 // What a document's metadata says about publishing it.
 import type { Metadata } from "../../model/reader.js";
 import { forbidsIndexing } from "../../sources/documents/html/robots.js";
-import { formatOf } from "../../sources/formats.js";
+import { formatOf, isMarkupFormat } from "../../sources/formats.js";
 import { isObject } from "../../sources/json-values.js";
 
 const [YES, NO] = [/^(?:true|yes|1)$/i, /^(?:false|no|0)$/i];
@@ -47,5 +47,5 @@ export function reasonToLeaveOut(metadata: Metadata, path: string = ""): string 
   if (isUnbuilt || /^(?:never|link|false)$/.test(textOf(_build ?? {}, "render") ?? "")) return "never built";
   // Hugo and Jekyll hold a post back until its date.
   const date = Date.parse(textOf(metadata, "publishdate") ?? textOf(metadata, "date") ?? "");
-  return formatOf(path) === "markdown" && date > Date.now() ? "dated in the future" : undefined;
+  return isMarkupFormat(formatOf(path)) && date > Date.now() ? "dated in the future" : undefined;
 }

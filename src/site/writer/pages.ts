@@ -5,6 +5,7 @@ import { firstNames, mention } from "../../mentions.js";
 import type { DocumentBody, IndexReader, Metadata } from "../../model/reader.js";
 import type { Outline } from "../../text/outline.js";
 import type { Page } from "../format.js";
+import { canonicalPath } from "./addresses.js";
 import { textOf } from "./marks.js";
 import type { Selected } from "./selection.js";
 
@@ -22,6 +23,18 @@ const MARKDOWN = /\.(?:md|mdx|markdown|mdown|mkd|rmd|qmd|rst|adoc|asciidoc|org|i
 /** A permalink such as /:year/:title/ or {{ page.fileSlug }} is for the site's generator to fill in. */
 const PATTERN = /\/:\w|\{[{%]/;
 
+/** Throws if no document has one of the fields that are to be published. */
+export function checkFields(selected: readonly Selected[], fields: readonly string[]): void {
+  const names = selected.flatMap(({ metadata }) => Object.keys(JSON.parse(metadata) as Metadata));
+  const found = new Set(["id", "title", ...names.map((name) => name.toLowerCase())]);
+  const unknown = fields.filter((name) => !found.has(name.toLowerCase()));
+  if (unknown.length > 0)
+    throw new LatentError(
+      "UNKNOWN_FIELD",
+      `No document has the field ${firstNames(unknown)}. Correct ${mention("fields")}.`,
+    );
+}
+
 /** The selected documents as the public will see them. */
 export function publishedPages(
   selected: readonly Selected[],
@@ -31,14 +44,13 @@ export function publishedPages(
   const unlinked: string[] = [];
   const patterned: string[] = [];
   const wanted = new Set(rules.fields.map((name) => name.toLowerCase()));
-  const found = new Set(["id", "title"]);
-  const pages = selected.map(({ id, path, title, text, outline, locator, metadata: json }): PublishedPage => {
+  const pages = selected.map((page): PublishedPage => {
+    const { id, path, title, text, outline, locator, metadata: json } = page;
     const metadata = JSON.parse(json) as Metadata;
     if (PATTERN.test(textOf(metadata, "permalink") ?? "")) patterned.push(id);
-    const url = urlOf(id, path, metadata, rules);
+    const url = urlOf(page, metadata, rules);
     if (url === null) unlinked.push(id);
     const shown = Object.entries(metadata).filter(([name]) => wanted.has(name.toLowerCase()));
-    for (const [name] of shown) found.add(name.toLowerCase());
     // The id that is made for a record starts with the path of its file.
     const publicId = path ?? id.replace(/^.*\/(?=[^/]*#[\da-f]{12}\S*$)/s, "");
     return {
@@ -51,12 +63,6 @@ export function publishedPages(
       metadata: JSON.stringify(Object.fromEntries(shown)),
     };
   });
-  const unknown = rules.fields.filter((name) => !found.has(name.toLowerCase()));
-  if (unknown.length > 0)
-    throw new LatentError(
-      "UNKNOWN_FIELD",
-      `No document has the field ${firstNames(unknown)}. Correct ${mention("fields")}.`,
-    );
   if (unlinked.length > 0)
     warnings.push(
       `These records have no url, permalink or slug, so their hits link nowhere: ${firstNames(unlinked)}.`,
@@ -68,17 +74,13 @@ export function publishedPages(
   return pages;
 }
 
-function urlOf(
-  id: string,
-  path: string | undefined,
-  metadata: Metadata,
-  { markdownUrls }: PageRules,
-): string | null {
+function urlOf(page: Selected, metadata: Metadata, { markdownUrls }: PageRules): string | null {
+  const { id, path } = page;
   const given = textOf(metadata, "url") ?? textOf(metadata, "permalink");
   if (given !== undefined && !PATTERN.test(given)) return checked(id, given);
   const slug = textOf(metadata, "slug");
   const steps = (path ?? "").split("/").map(encodeURIComponent);
-  if (path !== undefined && !MARKDOWN.test(path)) return steps.join("/");
+  if (path !== undefined && !MARKDOWN.test(path)) return canonicalPath(page);
   const name = (steps.pop() as string).replace(MARKDOWN, "");
   const isFront = /^(?:_?index|readme)$/i.test(name);
   const ending = markdownUrls === "html" ? ".html" : "/";

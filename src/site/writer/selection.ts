@@ -5,15 +5,16 @@ import { invalidInput, invalidOption, LatentError } from "../../errors.js";
 import { firstNames, mention } from "../../mentions.js";
 import type { DocumentBody, Metadata } from "../../model/reader.js";
 import { realPath } from "../../paths.js";
-import { readDocument } from "../../sources/document.js";
-import { extensionOf, formatOf } from "../../sources/formats.js";
+import { type FileContent, readDocument } from "../../sources/document.js";
+import { extensionOf, formatOf, isMarkupFormat } from "../../sources/formats.js";
 import type { Survey } from "../../sync/survey.js";
 import { isDraft, reasonToLeaveOut } from "./marks.js";
+import { Remarks } from "./remarks.js";
 
 /** A document of the index, and the key of the file that it came from, if any. */
 export type Candidate = DocumentBody & { readonly file?: number | null };
 
-export interface Selected extends DocumentBody {
+export interface Selected extends Omit<DocumentBody, "key">, Pick<FileContent, "links"> {
   /** From the site's root, with forward slashes. A record has none. */
   readonly path: string | undefined;
 }
@@ -49,6 +50,8 @@ const REFUSALS = {
 };
 type Refusal = keyof typeof REFUSALS;
 
+const DOWNLOAD = /^(?:txt|vtt|srt|eml|epub|odt|pptx|pptm|ppsx)$/;
+
 type Verdict =
   { readonly refused: Refusal } | { readonly leftOut: string } | { readonly published: Selected };
 
@@ -61,11 +64,8 @@ export async function selectDocuments(
   const survey = await rules.survey();
   const deleted = new Set(survey.removed);
   const selected: Selected[] = [];
-  const leftOut = new Map<string, string[]>();
-  const refused = new Map<string, string[]>();
-  const note = (lists: Map<string, string[]>, reason: string, id: string): void => {
-    if (!lists.get(reason)?.push(id)) lists.set(reason, [id]);
-  };
+  const leftOut = new Remarks();
+  const refused = new Remarks();
   for (const candidate of candidates) {
     const file = survey.files.get(candidate.file ?? NaN);
     const verdict: Verdict =
@@ -73,17 +73,17 @@ export async function selectDocuments(
         ? { leftOut: "deleted since they were indexed" }
         : await judge(candidate, file && { ...file, path: survey.pathOf(file.name) }, rules);
     if ("published" in verdict) selected.push(verdict.published);
-    else if ("leftOut" in verdict) note(leftOut, verdict.leftOut, candidate.id);
-    else note(refused, verdict.refused, candidate.id);
+    else if ("leftOut" in verdict) leftOut.add(verdict.leftOut, candidate.id);
+    else refused.add(verdict.refused, candidate.id);
   }
   // This second look comes after the files were read, so that it also sees an edit made meanwhile.
   const { added, changed } = await rules.survey();
-  if (changed.length > 0) refused.set("changed", changed);
+  for (const name of changed) refused.add("changed", name);
   for (const [reason, refusal] of Object.entries(REFUSALS)) {
-    const ids = refused.get(reason);
-    if (ids) throw refusal(firstNames(ids));
+    const ids = refused.namesOf(reason);
+    if (ids) throw refusal(ids);
   }
-  for (const [reason, ids] of leftOut) warnings.push(`Left out, as ${reason}: ${firstNames(ids)}.`);
+  warnings.push(...leftOut.asLeftOut());
   if (added.length > 0)
     warnings.push(
       `These are not indexed yet, so the export lacks them: ${firstNames(added)}. Run ${mention("sync()")}, and export again.`,
@@ -100,16 +100,15 @@ async function judge(
   const ownFile = stored.locator === null ? undefined : file;
   const format = ownFile && formatOf(ownFile.path);
   if (!publishSources && format !== "html" && format !== "pdf") {
-    // A built site has such files of its own, such as robots.txt, so they are no sign that the folder holds sources.
-    const isPlainText = ownFile && extensionOf(ownFile.path) === "txt";
-    return isPlainText
-      ? { leftOut: `plain text, which needs ${mention("publishSources: true")}` }
+    // A built site has such files of its own, such as robots.txt and captions, so they are no sign that the folder holds sources.
+    return ownFile && DOWNLOAD.test(extensionOf(ownFile.path))
+      ? { leftOut: `plain text or downloads, which need ${mention("publishSources: true")}` }
       : { refused: "source" };
   }
   // The index holds a page's hidden elements too, and does not say whether it had front matter.
-  let document = stored;
-  if (ownFile && (format === "html" || format === "markdown" || format === "notebook")) {
-    const content = await readDocument(ownFile.path, { encoding: ownFile.encoding, visibleOnly: true }).catch(
+  let document: Omit<Selected, "path"> = stored;
+  if (ownFile && (format === "html" || format === "notebook" || isMarkupFormat(format))) {
+    const content = await readDocument(ownFile.path, { encoding: ownFile.encoding, asArticle: true }).catch(
       () => undefined,
     );
     if (!content) return { leftOut: "unreadable" };

@@ -1,6 +1,6 @@
 // The text of a site, in shards of a few passages, so that a hit in a long page does not cost the page.
 import type { IndexReader } from "../../model/reader.js";
-import { headingsAbove, type Outline } from "../../text/outline.js";
+import { hasWords, headingsAbove, type Outline } from "../../text/outline.js";
 import { FILES, type Page, type Piece } from "../format.js";
 import { linkedOutline } from "./pages.js";
 import type { Put } from "./terms.js";
@@ -57,7 +57,7 @@ export function putTexts(
 function outlineAround(text: string, outline: Outline, start: number, end: number): Piece["outline"] {
   const above = headingsAbove(outline, start).filter((heading) => heading.start < start);
   const lasting = above.filter(({ until }) => until === undefined);
-  const nearest = [lasting[0], lasting.find(({ anchor }) => anchor !== undefined)];
+  const nearest = [lasting.find(hasWords), lasting.find(({ anchor }) => anchor !== undefined)];
   const needed = above.filter((heading, place) =>
     heading.until === undefined ? nearest.includes(heading) : place < MOST_ABOVE,
   );

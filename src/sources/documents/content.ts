@@ -11,6 +11,15 @@ export interface FileContent {
   outline: Outline;
   /** Absent if the file has none. */
   frontMatter?: "valid" | "malformed";
+  /** Only for an HTML page that is read as an article. */
+  links?: PageLinks;
+}
+
+export interface PageLinks {
+  /** The address that the page gives as its own. */
+  readonly canonical: string | undefined;
+  /** The links in its article, each with the start and end of its words in the text. */
+  readonly outgoing: readonly { readonly href: string; readonly start: number; readonly end: number }[];
 }
 
 /** What a format's reader finds. */

@@ -8,3 +8,11 @@ export function isMarkAfter(before: string, raised: string): boolean {
 export function isMarkBefore(raised: string, after: string): boolean {
   return /[\p{L}\p{N}]$/u.test(raised) && /^\p{L}{3}/u.test(after);
 }
+
+/** Every reader spells a task's box so. Neither sign is a word. */
+export function taskBox(isDone: boolean): string {
+  return isDone ? "[✓]" : "[ ]";
+}
+
+/** Every reader puts this sign before and after text that is struck out, as Markdown does. */
+export const STRUCK = "~~";

@@ -3,7 +3,7 @@ import { invalidInput } from "../../errors.js";
 import { withoutEncodedBlocks } from "../encoded.js";
 import { type Fields, isObject, parseJson } from "../json-values.js";
 import type { Extracted } from "./content.js";
-import { readMarkdown } from "./markup/markdown.js";
+import { readMarkup } from "./markup/markup.js";
 
 /** So much of what a cell printed is read. The rest of a log or a table would drown the notebook's own words. */
 const OUTPUT_LINES = 20;
@@ -40,12 +40,12 @@ function markdownOf(cell: Fields): string[] {
   return [cell.cell_type === "heading" ? `${cell.level === 1 ? "#" : "##"} ${source}` : source];
 }
 
-export function readNotebook(json: string, name: string): Extracted {
+export async function readNotebook(json: string, name: string): Promise<Extracted> {
   if (json.trim() === "") return { text: "" };
   const notebook = parseJson(json, name, 1);
   if (!isObject(notebook) || !Array.isArray(notebook.cells ?? notebook.worksheets))
     throw invalidInput(`${name} is no Jupyter notebook: it has no cells. Save it again from Jupyter.`);
   const cells = [notebook, ...objectsIn(notebook.worksheets)].flatMap((sheet) => objectsIn(sheet.cells));
   const markdown = cells.flatMap(markdownOf).filter(Boolean).join("\n\n");
-  return readMarkdown(withoutEncodedBlocks(markdown), name, false);
+  return readMarkup(withoutEncodedBlocks(markdown), "markdown", name);
 }

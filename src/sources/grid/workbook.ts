@@ -5,7 +5,7 @@ import { mention } from "../../mentions.js";
 import { readBytes } from "../bytes.js";
 import { limits, overLimit } from "../limits.js";
 import { checkHeap } from "../memory.js";
-import { damagedOffice, officeParts } from "../zip.js";
+import { damagedArchive, textParts } from "../zip.js";
 import { type Cell, type GridRow, isFilled } from "./cells.js";
 
 export interface Sheet {
@@ -70,7 +70,7 @@ function extentOf(sheet: Uint8Array): { cells: number; corner: string } {
 
 /** A workbook as the library can read it, stored without compression, and the XML that lists its sheets. */
 function prepared(path: string): { archive: Buffer; workbook: string } {
-  const parts = officeParts(readBytes(path), path, "XLSX", limits.xlsxXmlBytes);
+  const parts = textParts(readBytes(path), path, "XLSX", limits.xlsxXmlBytes);
   let workbook = "";
   let cells = 0;
   for (const [part, xml] of Object.entries(parts)) {
@@ -119,7 +119,7 @@ async function filledSheets(path: string): Promise<FilledSheet[]> {
       }))
       .filter(({ rows }) => rows.length > 0);
   } catch (error) {
-    throw damagedOffice(path, "XLSX", error);
+    throw damagedArchive(path, "XLSX", error);
   }
 }
 

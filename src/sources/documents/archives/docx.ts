@@ -1,13 +1,11 @@
-// Reads a Word file's XML as a stream, so that memory grows with its text and not with its markup. The text goes
-// through HTML, whose reader knows headings, footnote marks and ruby. Elements are known by their local names.
-import { Parser } from "htmlparser2";
-import { limits, overLimit } from "../../limits.js";
-import { damagedOffice, officeParts } from "../../zip.js";
+// Reads a Word file. The text goes through HTML, whose reader knows headings, footnote marks and ruby.
+import { limits } from "../../limits.js";
+import { damagedArchive, textParts } from "../../zip.js";
 import type { Extracted } from "../content.js";
 import { readHtml } from "../html/html.js";
 import { tagSet } from "../html/tags.js";
+import { escapeHtml, visitXml } from "./xml.js";
 
-const CHUNK_BYTES = 2 ** 20;
 /** Tracked deletions, earlier formatting, and the newer of two forms of one drawing. */
 const UNREAD = tagSet("del moveFrom pPrChange rPrChange Choice");
 /** What an element adds to its paragraph as it opens. An equation is its symbols, with a space between its parts. */
@@ -17,46 +15,6 @@ const SIGNS: ReadonlyMap<string, string> = new Map([
   ["noBreakHyphen", "\u2011"],
   ["softHyphen", "\u00ad"],
 ]);
-
-interface Visitor {
-  /** `value` gives an attribute by its local name. */
-  readonly open: (element: string, value: (attribute: string) => string | undefined) => void;
-  readonly close?: (element: string) => void;
-  readonly text?: (text: string) => void;
-}
-
-const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
-
-function visitXml(xml: Uint8Array, name: string, visitor: Visitor): void {
-  let depth = 0;
-  let unreadFrom = Infinity;
-  const parser = new Parser(
-    {
-      onopentag(tag, attributes) {
-        if (++depth > limits.htmlDepth)
-          throw overLimit(`${name} nests elements past`, `${limits.htmlDepth} levels`, "Save it as text.");
-        if (UNREAD.has(localName(tag))) unreadFrom = Math.min(unreadFrom, depth);
-        if (depth >= unreadFrom) return;
-        visitor.open(
-          localName(tag),
-          (wanted) => Object.entries(attributes).find(([key]) => localName(key) === wanted)?.[1],
-        );
-      },
-      onclosetag(tag) {
-        if (depth < unreadFrom) visitor.close?.(localName(tag));
-        if (depth-- === unreadFrom) unreadFrom = Infinity;
-      },
-      ontext(text) {
-        if (depth < unreadFrom) visitor.text?.(text);
-      },
-    },
-    { xmlMode: true },
-  );
-  const decoder = new TextDecoder();
-  for (let at = 0; at < xml.length; at += CHUNK_BYTES)
-    parser.write(decoder.decode(xml.subarray(at, at + CHUNK_BYTES), { stream: true }));
-  if (depth > 0) throw new Error("The XML is cut short.");
-}
 
 /** The ids of the styles of titles and headings, and of those that hide their text. */
 type Styles = Readonly<Record<"headings" | "hidden", ReadonlySet<string | undefined>>>;
@@ -98,7 +56,7 @@ interface Paragraph {
 function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): string {
   const finished: string[] = [];
   const open: Paragraph[] = [];
-  let run = { isRaised: false, isHidden: false };
+  let run = { isRaised: false, isStruck: false, isHidden: false };
   let isText = false;
   // A ruby's reading comes ahead of its base in Word, and after it in HTML.
   let isReading = false;
@@ -109,10 +67,12 @@ function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): st
     if (paragraph && !run.isHidden) paragraph.html += html;
   };
   visitXml(xml, name, {
+    unread: UNREAD,
     open(element, value) {
       const paragraph = open.at(-1);
       if (element === "p") open.push({ tag: "p", html: "", boxes: "" });
-      else if (element === "r") run = { isRaised: false, isHidden: paragraph?.isHidden === true };
+      else if (element === "r")
+        run = { isRaised: false, isStruck: false, isHidden: paragraph?.isHidden === true };
       else if (element === "rStyle") run.isHidden ||= hidden.has(value("val"));
       else if (element === "t") isText = true;
       else if (element === "rt") isReading = true;
@@ -121,6 +81,7 @@ function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): st
         if (headings.has(value("val"))) paragraph.tag = "h1";
       } else if (element === "numPr" && paragraph?.tag === "p") paragraph.tag = "li";
       else if (element === "vanish") run.isHidden = isOn(value("val"));
+      else if (element === "strike" || element === "dstrike") run.isStruck ||= isOn(value("val"));
       else if (element === "vertAlign") run.isRaised = value("val") === "superscript";
       else if (element === "position") run.isRaised ||= Number.parseFloat(value("val") ?? "") > 0;
       else if (element === "footnoteReference" || element === "endnoteReference") append(`[${++notes}]`);
@@ -142,9 +103,9 @@ function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): st
     },
     text(text) {
       if (!isText) return;
-      const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+      const escaped = escapeHtml(text);
       if (isReading) reading += escaped;
-      else append(run.isRaised ? `<sup>${escaped}</sup>` : escaped);
+      else append(run.isRaised ? `<sup>${escaped}</sup>` : run.isStruck ? `<s>${escaped}</s>` : escaped);
     },
   });
   return finished.join("");
@@ -152,7 +113,7 @@ function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): st
 
 export function readDocx(bytes: Buffer, name: string): Extracted {
   try {
-    const parts = Object.entries(officeParts(bytes, name, "DOCX", limits.docxXmlBytes));
+    const parts = Object.entries(textParts(bytes, name, "DOCX", limits.documentXmlBytes));
     const [body, styles, ...notes] = ["document", "styles", "footnotes", "endnotes"].map(
       (kind) => parts.find(([path]) => new RegExp(`^word/${kind}\\d*\\.xml$`, "i").test(path))?.[1],
     );
@@ -160,6 +121,6 @@ export function readDocx(bytes: Buffer, name: string): Extracted {
     const known = readStyles(styles, name);
     return readHtml([body, ...notes].map((xml) => (xml ? toHtml(xml, name, known) : "")).join(""), name);
   } catch (error) {
-    throw damagedOffice(name, "DOCX", error);
+    throw damagedArchive(name, "DOCX", error);
   }
 }

@@ -1,16 +1,26 @@
 import type { Heading } from "../../../text/outline.js";
+import { tagSet } from "./tags.js";
+
+/** The id of one of these leads to the whole page or into a form, and not to a place in the text. */
+const NO_PLACES = tagSet("html body main form input label textarea output fieldset");
 
 type Draft = { -readonly [Key in keyof Heading]: Heading[Key] };
 
-/** Finds a page's headings as its elements and text go by. A term of a definition list is one if it can be linked to. */
+/**
+ * Finds a page's headings as its elements and text go by. A term of a definition list is one if it can be linked to.
+ * An `<a name>` that no heading follows is a bookmark.
+ */
 export class Outliner {
   readonly headings: Draft[] = [];
   /** The first of h1 to h6. */
   first: Heading | undefined;
   #depth: number = 0;
-  /** The end of the text so far, and the last id since then. */
+  /** The end of the text so far. */
   #reached: number = 0;
-  #anchor: string | undefined;
+  /** The elements with an id that have opened since that text and are still open, outermost first. */
+  #holders: { readonly id: string; readonly depth: number }[] = [];
+  /** The last empty `<a>` or `<span>` with an id since that text. Such an element exists only to be linked to. */
+  #target: { readonly id: string; readonly isNamed: boolean } | undefined;
   /** The heading that is being read. */
   #inside: { readonly draft: Draft; readonly depth: number; readonly isTerm: boolean } | undefined;
   /** The depth of the link to a place in this page that is being read. */
@@ -20,17 +30,21 @@ export class Outliner {
 
   open(tag: string, attributes: Record<string, string>): void {
     this.#depth++;
-    const id = attributes.id || (tag === "a" && attributes.name) || undefined;
+    const name = tag === "a" && attributes.href === undefined ? attributes.name : undefined;
+    const id = (!NO_PLACES.has(tag) && (attributes.id || (tag === "a" && attributes.name))) || undefined;
     if (tag === "a" && attributes.href?.startsWith("#")) this.#linkDepth = this.#depth;
     if (this.#inside) this.#inside.draft.anchor ??= id;
     else if (tag === "dt" || /^h[1-6]$/.test(tag))
       this.#inside = { draft: { start: -1, end: -1, anchor: id }, depth: this.#depth, isTerm: tag === "dt" };
-    else this.#anchor = id ?? this.#anchor;
+    else if (id !== undefined && (tag === "a" || tag === "span"))
+      this.#target = { id, isNamed: Boolean(name) };
+    else if (id !== undefined) this.#holders.push({ id, depth: this.#depth });
   }
 
   close(): void {
     if (this.#depth === this.#linkDepth) this.#linkDepth = Infinity;
     if (this.#depth === this.#inside?.depth) this.#finishHeading(this.#inside.draft, this.#inside.isTerm);
+    if (this.#depth === this.#holders.at(-1)?.depth) this.#holders.pop();
     const sections = this.#sections;
     for (let last; (last = sections.at(-1))?.hasText && last.depth >= this.#depth; sections.pop())
       last.draft.until = this.#reached;
@@ -43,7 +57,10 @@ export class Outliner {
     const [last, draft] = [this.#sections.at(-1), this.#inside?.draft];
     if (last) last.hasText = true;
     this.#reached = end;
-    if (!draft) return void (this.#anchor = undefined);
+    if (!draft) {
+      if (this.#target?.isNamed) this.headings.push({ start, end: start, anchor: this.#target.id });
+      return this.#forgetIds();
+    }
     if (draft.start < 0) draft.start = start;
     draft.end = end;
   }
@@ -58,10 +75,18 @@ export class Outliner {
     return this.#inside !== undefined && this.isInLink && /^[^\p{L}\p{N}]{1,2}$/u.test(text);
   }
 
+  #forgetIds(): void {
+    if (this.#holders.length > 0) this.#holders = [];
+    this.#target = undefined;
+  }
+
   #finishHeading(draft: Draft, isTerm: boolean): void {
-    const isHeading = draft.end > draft.start && (!isTerm || draft.anchor !== undefined);
-    draft.anchor ??= this.#anchor;
-    this.#inside = this.#anchor = undefined;
+    const isHeading = !isTerm || draft.anchor !== undefined || this.#target?.isNamed === true;
+    draft.anchor ??= this.#target?.isNamed ? this.#target.id : (this.#holders.at(-1) ?? this.#target)?.id;
+    this.#inside = undefined;
+    // An empty heading may only hold the anchor of the text that follows it.
+    if (draft.start < 0) return;
+    this.#forgetIds();
     if (!isHeading) return;
     if (!isTerm) this.first ??= draft;
     this.headings.push(draft);

@@ -1,23 +1,23 @@
 /** Markdown as the words that it shows, each on the line where it was typed. */
+import { unescape } from "node:querystring";
 import MarkdownIt, { type Token } from "markdown-it";
-import { limits, megabytes, overLimit } from "../../limits.js";
+import { extensionOf } from "../../formats.js";
 import { countLineFeeds } from "../../lines.js";
-import { checkMarkup } from "../../memory.js";
-import type { Extracted } from "../content.js";
-import { splitFrontMatter } from "./front-matter.js";
+import { formulaText } from "../../tex.js";
+import type { FieldCollector } from "../fields.js";
 import { stripTags } from "../html/html.js";
-import { isMarkAfter } from "../marks.js";
+import { isMarkAfter, STRUCK, taskBox } from "../marks.js";
+import { type MarkupText, namesDocument, noteName, withLinkTargets } from "./lines.js";
+import { type Note, vaultSyntax } from "./vault.js";
 
 /** markdown-it's default `maxNesting`, at which it drops what a block holds. */
 const DEEPEST = 100;
-
-const EMBEDDED_FILE = /data:[\w/+.-]{1,100};base64,[\w+/=]*/g;
 
 /** The shapes that Excalidraw and tldraw keep in a note, as JSON. */
 const DRAWING = /^\s*(?:\{\s*"type": ?"excalidraw"|!!!_START_OF_TLDRAW_DATA)/;
 
 /** Tables are read as paragraphs: the table rule drops the cells that the header does not cover. */
-const parser = new MarkdownIt({ html: true }).disable("table");
+const parser = new MarkdownIt({ html: true }).disable("table").use(vaultSyntax);
 parser.validateLink = () => true;
 parser.normalizeLink = (link) => link;
 
@@ -32,8 +32,11 @@ parser.core.ruler.before("inline", "mark_line_feeds", ({ tokens }) => {
 
 /** Syntax that CommonMark leaves as text. Every repeat is bounded, so the time is linear. */
 const EXTENSIONS: [RegExp, string][] = [
-  [/!?\[\[(?:[^[\]|]{1,200}\|)?([^[\]]{1,200})\]\]/g, "$1"], // [[page|label]]
-  [/\[[\^!][\w-]{1,50}\]:?|^\[[ xX]\] /g, ""], // footnote marks, callouts, task boxes
+  [/\[[\^!][\w-]{1,50}\]:?/g, ""], // footnote marks and callouts
+  [
+    /(?:\{\{embed )?\(\([\da-f-]{36}\)\)(?:\}\})?|(?<![^\s(])==(?=[\p{L}\p{N}])|(?<=[^\s=])==(?![^\s.,;:!?)])/gu,
+    "",
+  ], // Logseq's references to blocks; highlights
   [/\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""], // Liquid, Hugo, attributes
   [/ \^[a-z\d-]{6,40}$/i, ""], // the id of a block
   [/^[-|: ]{3,2000}$/, " "], // the rule under a table's header
@@ -60,6 +63,11 @@ function inlineText(tokens: readonly Token[]): string {
           (text, [syntax, kept]) => text.replace(syntax, kept),
           token.content.replace(/^\v/, "").replaceAll("\n", " "),
         );
+      case "shown":
+        return token.content;
+      case "s_open":
+      case "s_close":
+        return STRUCK;
       case "code_inline":
         return token.content.replace(/ ?\v/g, "\n");
       case "strong_open":
@@ -75,6 +83,7 @@ function inlineText(tokens: readonly Token[]): string {
       case "image":
         return inlineText(token.children ?? []);
       case "html_inline":
+        if (/^<\/?(?:del|s|strike)>/i.test(token.content)) return STRUCK;
         return "\n".repeat(countLineFeeds(token.content)) || (partsWords(token, tokens[at - 1]) ? " " : "");
       default:
         return "";
@@ -83,13 +92,31 @@ function inlineText(tokens: readonly Token[]): string {
   return pieces.join("");
 }
 
+/** The names of the notes that a paragraph's links lead to. */
+function linkTargets(tokens: readonly Token[]): string[] {
+  const targets: string[] = [];
+  for (const token of tokens) {
+    const path = token.type === "link_open" ? token.attrGet("href") : null;
+    const target = token.type === "shown" ? token.info : path && noteName(unescape(path));
+    if (target) targets.push(target);
+  }
+  return targets;
+}
+
+function paragraphText(tokens: readonly Token[]): string {
+  const text = inlineText(tokens).replace(/^\[([ xX])\] /, (_, mark) => `${taskBox(mark !== " ")} `);
+  return withLinkTargets(text, linkTargets(tokens));
+}
+
 function blockText(token: Token, name: string, isMdx: boolean): string | undefined {
   switch (token.type) {
     case "inline":
       if (isMdx && /^(import|export) /.test(token.content)) return "";
-      return inlineText(token.children ?? []);
+      return paragraphText(token.children ?? []);
     case "fence":
+      if (token.info.trim() === "math") return `\n${formulaText(token.content)}`;
       return DRAWING.test(token.content) ? "" : `\n${token.content}`;
+    case "shown":
     case "code_block":
       return token.content;
     case "html_block":
@@ -99,17 +126,12 @@ function blockText(token: Token, name: string, isMdx: boolean): string | undefin
   }
 }
 
-export function readMarkdown(document: string, name: string, isMdx: boolean): Extracted {
-  const source = document.replace(EMBEDDED_FILE, "data:");
-  if (source.length > limits.markdownLength) {
-    const limit = megabytes(limits.markdownLength);
-    throw overLimit(`${name} holds more Markdown than`, limit, "Split it, or rename it to .txt.");
-  }
-  checkMarkup(name, source, "markdown");
-  const { fields, body, frontMatter } = splitFrontMatter(source, name);
-  const lines = new Array<string>(countLineFeeds(body) + 1).fill("");
-  const tokens = parser.parse(body, {});
-  const headings: { first: number; end: number; tag: string; text: string; id?: string }[] = [];
+export function readMarkdown(source: string, fields: FieldCollector, name: string): MarkupText {
+  const isMdx = extensionOf(name) === "mdx";
+  const lines = new Array<string>(countLineFeeds(source) + 1).fill("");
+  const tokens = parser.parse(source, { fields } satisfies Note);
+  if (tokens.some(({ level }) => level >= DEEPEST - 1)) return { text: source, outline: [] };
+  const headings: { first: number; end: number; level: number; text: string; id?: string }[] = [];
   tokens.forEach((token, at) => {
     const text = blockText(token, name, isMdx);
     if (text === undefined || !token.map) return;
@@ -117,9 +139,8 @@ export function readMarkdown(document: string, name: string, isMdx: boolean): Ex
     text.split("\n", end - start).forEach((line, offset) => (lines[start + offset] = line.trim()));
     if (tokens[at - 1]?.type !== "heading_open" || text.trim() === "") return;
     const id = /\{:? ?#([^\s{}]{1,100})[^{}]{0,100}\}$/.exec(token.content.slice(-210))?.[1];
-    headings.push({ first: start, end, tag: tokens[at - 1].tag, text: text.trim(), id });
+    headings.push({ first: start, end, level: Number(tokens[at - 1].tag[1]), text: text.trim(), id });
   });
-  const isTooDeep = tokens.some(({ level }) => level >= DEEPEST - 1);
   const starts = [0];
   for (const line of lines) starts.push(starts[starts.length - 1] + line.length + 1);
   const outline = headings.map(({ first, end, id }) => ({
@@ -127,20 +148,7 @@ export function readMarkdown(document: string, name: string, isMdx: boolean): Ex
     end: starts[end] - 1,
     ...(id && { id }),
   }));
-  // A first heading of a lower level names the note only if it opens it, and is not one section among several.
-  const [opening, ...later] = headings;
-  const isSection =
-    opening?.tag !== "h1" &&
-    (tokens[0]?.type !== "heading_open" || later.some(({ tag }) => tag <= opening.tag));
-  const heading = isSection ? "" : (opening?.text ?? "");
-  const titleKey = Object.keys(fields).find((key) => key.toLowerCase() === "title") ?? "title";
-  const { [titleKey]: title, ...others } = fields;
-  const hasTitle = typeof title === "string" || typeof title === "number";
-  return {
-    title: (hasTitle && String(title).trim()) || heading,
-    text: isTooDeep ? body : lines.join("\n"),
-    outline: isTooDeep ? [] : outline,
-    metadata: hasTitle ? others : fields,
-    frontMatter,
-  };
+  const levels = headings.map(({ level }) => level);
+  const isTitle = levels[0] === 1 || namesDocument(levels, tokens[0]?.type === "heading_open");
+  return { text: lines.join("\n"), outline, heading: isTitle ? headings[0]?.text : undefined };
 }

@@ -1,0 +1,103 @@
+// Reads a PowerPoint file. Each slide is a page, with its title as a heading, and then its diagrams and the speaker's notes.
+import { posix } from "node:path";
+import type { Heading } from "../../../text/outline.js";
+import { limits } from "../../limits.js";
+import { damagedArchive, textParts } from "../../zip.js";
+import type { Extracted } from "../content.js";
+import { tagSet } from "../html/tags.js";
+import { STRUCK } from "../marks.js";
+import { attributesIn, partPath, visitXml } from "./xml.js";
+
+const PRESENTATION = "ppt/presentation.xml";
+/** The older of two forms of one drawing. */
+const UNREAD = tagSet("Fallback");
+/** The placeholders that repeat on every slide: its number, the date, the footer and the header. */
+const FURNITURE = tagSet("sldNum dt ftr hdr");
+
+type Parts = Readonly<Record<string, Uint8Array | undefined>>;
+
+/** The parts that a part refers to, each with the id and the kind of the relationship. */
+function relationships(
+  parts: Parts,
+  from: string,
+  name: string,
+): { id: string; kind: string; path: string }[] {
+  const list = parts[`${posix.dirname(from)}/_rels/${posix.basename(from)}.rels`];
+  return attributesIn(list, name, "Relationship", ["Id", "Type", "Target"]).map(([id, type, target]) => ({
+    id,
+    kind: posix.basename(type),
+    path: partPath(from, target),
+  }));
+}
+
+/** The title of a slide, and the paragraphs of its other shapes and its tables. */
+function slideText(xml: Uint8Array | undefined, name: string): { title: string; paragraphs: string[] } {
+  const titles: string[] = [];
+  const paragraphs: string[] = [];
+  let placeholder = "";
+  let paragraph = "";
+  let isText = false;
+  let mark = "";
+  visitXml(xml ?? new Uint8Array(), name, {
+    unread: UNREAD,
+    open(element, value) {
+      if (element === "ph") placeholder = value("type") ?? "";
+      else if (element === "br") paragraph += " ";
+      else if (element === "rPr") mark = /^(?:sng|dbl)Strike$/.test(value("strike") ?? "") ? STRUCK : "";
+      isText = element === "t";
+    },
+    text(text) {
+      if (isText) paragraph += mark + text + mark;
+    },
+    close(element) {
+      isText = false;
+      if (element === "r") mark = "";
+      else if (element === "sp" || element === "graphicFrame" || element === "pic") placeholder = "";
+      if (element !== "p") return;
+      const words = paragraph
+        .replaceAll(STRUCK + STRUCK, "")
+        .replace(/\s+/g, " ")
+        .trim();
+      if (words !== "" && !FURNITURE.has(placeholder))
+        (/^(?:title|ctrTitle)$/.test(placeholder) ? titles : paragraphs).push(words);
+      paragraph = "";
+    },
+  });
+  return { title: titles.join(" "), paragraphs };
+}
+
+export function readPptx(bytes: Buffer, name: string): Extracted {
+  try {
+    const parts: Parts = textParts(bytes, name, "PPTX", limits.documentXmlBytes);
+    if (!parts[PRESENTATION]) throw new Error("The archive has no presentation.");
+    const paths = new Map(relationships(parts, PRESENTATION, name).map(({ id, path }) => [id, path]));
+    // A part is read once, however often it is referred to, so the text is never larger than the archive's parts.
+    const read = new Set<string>();
+    const textOf = (path: string): ReturnType<typeof slideText> => {
+      const xml = read.has(path) ? undefined : parts[path];
+      read.add(path);
+      return slideText(xml, name);
+    };
+    const outline: Heading[] = [];
+    let text = "";
+    let firstTitle: string | undefined;
+    for (const [id] of attributesIn(parts[PRESENTATION], name, "sldId", ["r:id"])) {
+      const path = paths.get(id) ?? "";
+      if (!parts[path] || read.has(path)) throw new Error("A slide is missing.");
+      const { title, paragraphs } = textOf(path);
+      const attached = ["diagramData", "notesSlide"].flatMap((wanted) =>
+        relationships(parts, path, name).flatMap(({ kind, path: other }) =>
+          kind === wanted ? textOf(other).paragraphs.join("\n") : [],
+        ),
+      );
+      if (firstTitle !== undefined) text += "\f";
+      firstTitle ??= title;
+      const start = text.length;
+      text += [title, paragraphs.join("\n"), ...attached].filter(Boolean).join("\n\n");
+      if (title !== "") outline.push({ start, end: start + title.length, until: text.length });
+    }
+    return { title: firstTitle, text, outline, locator: "page" };
+  } catch (error) {
+    throw damagedArchive(name, "PPTX", error);
+  }
+}

@@ -1,0 +1,62 @@
+// One e-mail message. postal-mime decodes its headers, transfer encodings and character sets.
+import PostalMime, { type Address, decodeWords, type Email } from "postal-mime";
+import { invalidInput } from "../../errors.js";
+import { withoutEncodedBlocks } from "../encoded.js";
+import type { Fields } from "../json-values.js";
+import { commaList } from "./fields.js";
+import { readHtml } from "./html/html.js";
+
+export interface Message {
+  /** The Message-ID, without its angle brackets. */
+  readonly id: string | undefined;
+  readonly title: string;
+  readonly text: string;
+  readonly metadata: Fields;
+}
+
+/** Each as `Name <address>`, so that a condition can match either. */
+function mailboxes(addresses: readonly Address[] = []): string[] {
+  return addresses
+    .flatMap((one) => one.group ?? one)
+    .map(({ name, address }) => (name && address ? `${name} <${address}>` : name || address))
+    .filter(Boolean);
+}
+
+async function parsed(bytes: Uint8Array, name: string): Promise<Email> {
+  try {
+    return await PostalMime.parse(bytes);
+  } catch (cause) {
+    throw invalidInput(`${name} cannot be read as mail: ${(cause as Error).message}.`, { cause });
+  }
+}
+
+/** Reads the subject and the body. Of attachments, it takes only the names. Undefined if the bytes have no header of a message. */
+export async function readMessage(bytes: Uint8Array, name: string): Promise<Message | undefined> {
+  const mail = await parsed(bytes, name);
+  const header = (key: string): string | undefined => mail.headers.find((one) => one.key === key)?.value;
+  if (["from", "to", "subject", "date", "message-id"].every((key) => header(key) === undefined))
+    return undefined;
+  const body = mail.text?.trim() ? mail.text : readHtml(mail.html ?? "", name).text;
+  const fields = {
+    from: mailboxes(mail.from && [mail.from])[0],
+    to: mailboxes(mail.to),
+    cc: mailboxes(mail.cc),
+    date: mail.date,
+    labels: commaList(decodeWords(header("x-gmail-labels") ?? "")),
+    attachments: mail.attachments.flatMap(({ filename, related }) => (filename && !related ? filename : [])),
+  };
+  return {
+    id: mail.messageId?.replace(/^\s*<|>\s*$/g, ""),
+    title: mail.subject ?? "",
+    text: withoutEncodedBlocks(body.replace(/\r\n?/g, "\n")).trim(),
+    metadata: Object.fromEntries(Object.entries(fields).filter(([, value]) => value?.length)),
+  };
+}
+
+/** Reads an .eml file. An editor may have put a byte-order mark or empty lines before its header. */
+export async function readMail(bytes: Buffer, name: string): Promise<Message> {
+  const lead = /^(?:\xef\xbb\xbf)?\s*/.exec(bytes.toString("latin1", 0, 100))?.[0].length;
+  const message = await readMessage(bytes.subarray(lead), name);
+  if (message) return message;
+  throw invalidInput(`${name} has no header of a mail message. If it is plain text, rename it to .txt.`);
+}

@@ -1,0 +1,63 @@
+// A mailbox as records, one for each message. It is split as bytes, since each message has a character set of its own.
+import { invalidInput } from "../../errors.js";
+import { byteChunks, nameOf } from "../bytes.js";
+import { checkRecordLength, lineBatches } from "../lines.js";
+import type { FieldChoice, RawRecord } from "./types.js";
+
+export const MAIL_FIELDS: FieldChoice = { id: "message id", title: "title", text: ["text"] };
+
+/** The line that opens a message has the sender and a time (RFC 4155). A line of a body that starts with "From " has no such time. */
+const SEPARATOR = /^From \S.{0,300} \d?\d:\d\d.{0,20} \d{4}\b/;
+const HEADER = /^[\w-]+:/;
+
+/** Latin-1 maps each byte to one character and back, so the lines can be handled as text. */
+async function* asLatin1(path: string): AsyncGenerator<string> {
+  for await (const chunk of byteChunks(path)) yield chunk.toString("latin1");
+}
+
+export async function* mailboxRecords(path: string): AsyncGenerator<RawRecord[]> {
+  const { readMessage } = await import("../documents/mail.js");
+  const name = nameOf(path);
+  let open: { line: number; lines: string[]; length: number } | undefined;
+  const finish = async (): Promise<RawRecord[]> => {
+    if (!open) return [];
+    const message = await readMessage(
+      Buffer.from(open.lines.join("\n"), "latin1"),
+      `${name}, line ${open.line},`,
+    );
+    if (!message) return [];
+    const { id = "", title, text, metadata } = message;
+    return [{ fields: { "message id": id, title, text, ...metadata }, line: open.line }];
+  };
+  for await (const { lines, first } of lineBatches(asLatin1(path), name)) {
+    const batch: RawRecord[] = [];
+    for (const [at, line] of lines.entries()) {
+      if (SEPARATOR.test(open ? line : line.replace(/^\xef\xbb\xbf/, ""))) {
+        batch.push(...(await finish()));
+        open = { line: first + at, lines: [], length: 0 };
+      } else if (open) {
+        // A mailbox puts ">" before each line of a body that starts with "From ".
+        open.lines.push(line.replace(/^>(?=>*From )/, ""));
+        checkRecordLength((open.length += line.length), name, open.line);
+      } else if (line.trim() !== "")
+        throw invalidInput(
+          `${name} is no mailbox: it does not start with a "From " line. Export it again as mbox, or rename one message to .eml.`,
+        );
+    }
+    if (batch.length > 0) yield batch;
+  }
+  yield await finish();
+}
+
+/** Whether a file starts as a mailbox does. Thunderbird and Apple Mail give theirs no extension, and list archives use .txt. */
+export async function isMailbox(path: string): Promise<boolean> {
+  // Standard input can be read only once.
+  if (path === "-") return false;
+  for await (const start of asLatin1(path)) return startsAsMailbox(start);
+  return false;
+}
+
+export function startsAsMailbox(start: string): boolean {
+  const [first, second = ""] = start.slice(0, 1000).split("\n", 2);
+  return SEPARATOR.test(first) && HEADER.test(second);
+}
