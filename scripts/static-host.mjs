@@ -6,12 +6,19 @@ import { extname, join } from "node:path";
 
 const TYPES = { ".js": "text/javascript", ".html": "text/html; charset=utf-8", ".css": "text/css" };
 
-/** Serves a folder under a base path. `sent` lists each answer, and requests that `fails` picks get a 503. */
+/** Serves a folder under a base path. `sent` lists each answer, requests that `fails` picks get a 503, and those that `holds` picks get no answer. */
 export async function staticHost(folder, base = "/") {
-  const host = { url: "", sent: [], fails: () => false, close: () => server.close().closeAllConnections() };
+  const host = {
+    url: "",
+    sent: [],
+    fails: () => false,
+    holds: () => false,
+    close: () => server.close().closeAllConnections(),
+  };
   const server = createServer((request, response) => {
     const path = decodeURIComponent(new URL(request.url, "http://host").pathname);
     const file = join(folder, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
+    if (host.holds(path)) return;
     if (host.fails(path)) return response.writeHead(503).end();
     if (!path.startsWith(base) || !statSync(file, { throwIfNoEntry: false })?.isFile())
       return response.writeHead(path === base ? 200 : 404, { "content-type": TYPES[".html"] }).end();

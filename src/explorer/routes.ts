@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { pastLimit } from "../errors.js";
-import type { IndexedDocument, ListOptions, TopicsResult } from "../index.js";
+import type { Hit, IndexedDocument, ListOptions, TopicsResult } from "../index.js";
 import type { LatentIndex } from "../latent-index.js";
 import type { JobOptions, Progress } from "../progress.js";
 import { MODES } from "../search/options.js";
@@ -8,6 +8,7 @@ import { failure, type Reply } from "./failures.js";
 import { LIMITS, Parameters } from "./parameters.js";
 
 const PREVIEW_CHARACTERS = 240;
+const EXCERPT_CHARACTERS = 80;
 
 /** How a long call reports its progress, and learns that its client has left. */
 export type Job = Pick<JobOptions, "onProgress" | "signal">;
@@ -26,16 +27,20 @@ export const ROUTES = {
   info: { answer: (index) => index.info() },
   search: {
     answer: (index, query) =>
-      index.search(query.required("q")[0], {
-        ...pageOptions(query),
-        mode: query.choice("mode", MODES),
-        strong: query.flag("strong"),
-        typing: query.flag("typing"),
-        exact: query.flag("exact"),
-        passages: query.count("passages", LIMITS.hits),
-        explain: query.flag("explain"),
-        minRelevance: query.share("minRelevance"),
-      }),
+      withExcerpts(
+        index,
+        query,
+        index.search(query.required("q")[0], {
+          ...pageOptions(query),
+          mode: query.choice("mode", MODES),
+          strong: query.flag("strong"),
+          typing: query.flag("typing"),
+          exact: query.flag("exact"),
+          passages: query.count("passages", LIMITS.hits),
+          explain: query.flag("explain"),
+          minRelevance: query.share("minRelevance"),
+        }),
+      ),
   },
   list: { answer: (index, query) => index.list(pageOptions(query)) },
   document: { answer: (index, query) => index.show(query.required("id")[0]) },
@@ -46,7 +51,11 @@ export const ROUTES = {
   },
   similar: {
     answer: (index, query) =>
-      index.similar(query.required("id", LIMITS.ids), { limit: query.count("limit", LIMITS.hits) }),
+      withExcerpts(
+        index,
+        query,
+        index.similar(query.required("id", LIMITS.ids), { limit: query.count("limit", LIMITS.hits) }),
+      ),
   },
   terms: {
     answer: (index, query) => index.terms(query.required("q"), { limit: query.count("limit", LIMITS.hits) }),
@@ -132,6 +141,22 @@ function pageOptions(query: Parameters): ListOptions {
     facets: query.list("facet", LIMITS.facets),
     sort: query.optional("sort"),
   };
+}
+
+/** `excerpt` is the text from the hit's `offset` on. A link carries it, to find the place again after the file is edited. */
+export type QuotedHit = Hit & { readonly excerpt?: string };
+
+function withExcerpts<Result extends { readonly hits: readonly Hit[] }>(
+  index: LatentIndex,
+  query: Parameters,
+  result: Result,
+): Result {
+  if (!query.flag("excerpts")) return result;
+  const quoted = (hit: Hit): QuotedHit => {
+    const { text } = index.show(hit.id, { start: hit.offset, end: hit.offset + EXCERPT_CHARACTERS });
+    return { ...hit, excerpt: text.replace(/\p{Cs}$/u, "") };
+  };
+  return { ...result, hits: result.hits.map(quoted) };
 }
 
 function preview(document: IndexedDocument): IndexedDocument {

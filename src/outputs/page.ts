@@ -49,6 +49,9 @@ td:has(.bar) { width: 30%; min-width: 4em; }
 blockquote { margin: .5rem 0; padding-left: .6rem; border-left: 2px solid var(--line); font-size: .88rem; }
 cite { color: var(--muted); font-style: normal; }
 .heat th[scope="row"] { position: sticky; left: 0; background: var(--ground); }
+.scroll:has(.heat) { max-height: 75vh; overflow-y: auto; }
+.heat tr:first-child th { position: sticky; top: 0; z-index: 1; background: var(--ground); }
+@media print { .scroll:has(.heat) { max-height: none; } }
 .heat td { white-space: nowrap; background: color-mix(in srgb, var(--accent) var(--tint), var(--ground)); }
 .heat td.minus { background: color-mix(in srgb, var(--alert) var(--tint), var(--ground)); }`;
 

@@ -21,7 +21,9 @@ export function factorsBeside(matrix: CsrMatrix, topics: number, team: Team): Fa
   const [sides, panels] = [[matrix.rows, matrix.columns], Math.ceil(topics / SINGLE.width)];
   const bytes = sides.map((rows) => Panels.heapBytes(rows, panels + 1, SINGLE, team));
   if (Math.max(...bytes) > HEAP_LIMIT)
-    throw pastLimit(`${topics} topics are too many for an index of this size. Lower ${mention("count")}.`);
+    throw pastLimit(
+      `${topics} topics are too many for an index of this size. Give a lower ${mention("count")}.`,
+    );
   const products = slabOperator([matrix]).load(SINGLE, team, bytes[0] + bytes[1]);
   const [byRow, byTerm] = sides.map((rows) => new Panels(rows, panels + 1, SINGLE, team, products.heap));
   return { products, byRow, byTerm, topics, panels };

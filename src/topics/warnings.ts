@@ -19,7 +19,7 @@ export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
   if (keptFor(snapshot, options)) return [...warnings, ...misfitsAmong(snapshot, options)];
   if (snapshot.reader.state.keptTopics)
     warnings.push(
-      `These topics are fitted anew, and are not the kept ones. Leave out ${mention("count")} for those.`,
+      `These topics are fitted anew, and are not the kept ones. Give no ${mention("count")} for those.`,
     );
   if (found === 0) return warnings;
   if (found < count && options.count !== undefined)

@@ -245,10 +245,10 @@ describe.skipIf(!executablePath)("the page", () => {
     const { page } = await open("");
     const box = page.getByRole("searchbox");
     await box.fill("viol");
-    await box.press("Enter");
     await soon(() => page.locator(".note").allTextContents()).toEqual([
       expect.stringContaining("violin in place of viol"),
     ]);
+    await box.blur();
     await box.fill("barley");
     await soon(() => page.locator("mark").first().textContent()).toBe("barley");
     await page.goBack();

@@ -162,6 +162,11 @@ test.each([RIS, MEDLINE, WEB_OF_SCIENCE])("an export may be copied from a web pa
   expect(await records("a.txt", copied)).toMatchObject(PAPERS);
 });
 
+test("biblatex's subtitle is part of the title", async () => {
+  const [{ title }] = await records("a.bib", "@book{a, title={Deep Water}, subtitle={A History}}");
+  expect(title).toBe("Deep Water: A History");
+});
+
 test("the lines that a database puts around each record do not make a note of an export", async () => {
   let number = 0;
   const framed = RIS.replace(

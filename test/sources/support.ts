@@ -22,7 +22,7 @@ export const jsonLines = (...values: unknown[]) =>
   values.map((value) => `${JSON.stringify(value)}\n`).join("");
 export const utf16 = (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le");
 
-function zip(parts: Record<string, string>) {
+export function zip(parts: Record<string, string>) {
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));
 }
 

@@ -2,12 +2,15 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
-/** Undefined on a machine with no Chromium, where the tests that need it are skipped. */
-export const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
-  .find((path) => existsSync(path));
+/** The path of the first of these programs that is on the PATH. The tests that need one are skipped without it. */
+export const findProgram = (...names: string[]) =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
 
-const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
+export const executablePath = findProgram("chromium", "chromium-browser");
+
+export const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
 
 export const launch = () => chromium.launch({ executablePath, args: OFFLINE });

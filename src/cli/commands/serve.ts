@@ -1,9 +1,18 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { useWording } from "../../mentions.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { naturalNumber } from "../options.js";
 import { notify, print } from "../output.js";
+import { commandWording } from "../wording.js";
 
 const DEFAULT_PORT = 5283;
+
+/** A message names the options that are controls of the page as the page does, and not as flags. */
+const PAGE_WORDS: ReadonlyMap<string, string> = new Map([
+  ["count", "number of topics"],
+  ["topic", "The topic"],
+  ["where", "The filter"],
+]);
 
 function portNumber(text: string): number {
   if (naturalNumber(text) <= 65535) return Number(text);
@@ -21,6 +30,8 @@ export function addServe(program: Command): void {
         flags,
         async (index) => {
           const { startExplorer } = await import("../../explorer/server.js");
+          const forCommands = commandWording(index.path);
+          useWording((text, name, ...rest) => PAGE_WORDS.get(name) ?? forCommands(text, name, ...rest));
           const explorer = await startExplorer(index, flags.port);
           const stopped = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
           print(flags, { url: explorer.url }, ({ url }) => url);

@@ -25,8 +25,8 @@ export async function metadataFields(ask: Ask): Promise<string[]> {
   return (await ask("fields")).fields.filter((field) => field !== "id" && field !== "title");
 }
 
-/** The search that an address stands for. Its last word may be unfinished, unless the words are to be taken as typed. */
+/** The search that an address stands for. Its last word may be unfinished, unless the address says that it is `finished` or `exact`. */
 export function searchOf(query: URLSearchParams): Query {
-  const reading = query.has("exact") ? { exact: "true" } : { typing: "true" };
+  const reading = query.has("exact") ? { exact: "true" } : { typing: query.has("finished") ? null : "true" };
   return { q: query.get("q"), mode: query.get("mode"), where: query.getAll("where"), ...reading };
 }

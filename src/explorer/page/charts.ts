@@ -15,6 +15,9 @@ import { counted, percent } from "./dom.js";
 import { bars, topicColour } from "./parts.js";
 
 const MOST_CATEGORIES = 4;
+/** In a chart's units: the width of all the columns of a spread, and of a letter of their labels at most. */
+const COLUMNS_WIDTH = 256;
+const LETTER_WIDTH = 7;
 
 const range = (low: number, high: number): string => `${Math.round(100 * low)}–${Math.round(100 * high)}%`;
 
@@ -71,7 +74,7 @@ export function spread({ field, groups, ordered }: Breakdown, topic: number): El
       .filter(({ share }) => share > 0)
       .sort((a, b) => b.low - a.low)
       .slice(0, MOST_CATEGORIES);
-    return bars(
+    const list = bars(
       top.map(({ value, documents, share, low, high }) => ({
         label: `${value} (${documents})`,
         value: share,
@@ -80,11 +83,16 @@ export function spread({ field, groups, ordered }: Breakdown, topic: number): El
       })),
       1,
     );
+    list.classList.add("groups");
+    return list;
   }
   type Row = (typeof rows)[number];
-  const ticks = [...new Set([0, 1, 2, 3].map((step) => Math.round((step * (rows.length - 1)) / 3)))];
+  // Labelled columns are evenly spaced, and far enough apart for the longest label.
+  const labelWidth = LETTER_WIDTH * (2 + Math.max(...rows.map(({ value }) => value.length)));
+  const stride = Math.ceil((rows.length * labelWidth) / COLUMNS_WIDTH);
+  const ticks = rows.flatMap(({ i }) => (i % stride === 0 ? i : []));
   return chart(`Share of the documents by ${field}`, {
-    width: 320,
+    width: COLUMNS_WIDTH + 38 + 26,
     height: 96,
     marginLeft: 38,
     marginRight: 26,

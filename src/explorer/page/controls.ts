@@ -14,10 +14,17 @@ export interface Control {
   set(value: string): void;
 }
 
-/** Passes what is typed to the address once the typing pauses. One spell of typing makes one entry in the history.
- * The `stale` parameters mean nothing after it.
+/**
+ * Passes what is typed to the address once the typing pauses. One spell of typing makes one entry in the history.
+ * The `stale` parameters mean nothing after it. Enter sets the parameters in `entered`.
  */
-function bind(input: HTMLInputElement, name: string, pause: number, stale: Query): Control["set"] {
+function bind(
+  input: HTMLInputElement,
+  name: string,
+  pause: number,
+  stale: Query,
+  entered?: Query,
+): Control["set"] {
   let timer: number | undefined;
   let composing = false;
   /** The address that this spell has made, and when it was last typed in. */
@@ -38,7 +45,11 @@ function bind(input: HTMLInputElement, name: string, pause: number, stale: Query
     spell = undefined;
   };
   input.addEventListener("blur", settle);
-  input.addEventListener("keydown", ({ key }) => key === "Enter" && settle());
+  input.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key !== "Enter" || isComposing) return;
+    settle();
+    if (entered && input.value.trim() !== "") amend(entered, "replaceState");
+  });
   const typed = (): void => {
     clearTimeout(timer);
     timer = composing ? undefined : window.setTimeout(send, pause);
@@ -65,7 +76,13 @@ export function searchBox(label: string): Control {
   });
   return {
     element: input,
-    set: bind(input, "q", TYPING_MILLISECONDS, { limit: null, exact: null, weak: null }),
+    set: bind(
+      input,
+      "q",
+      TYPING_MILLISECONDS,
+      { limit: null, exact: null, finished: null, weak: null },
+      { finished: "true" },
+    ),
   };
 }
 

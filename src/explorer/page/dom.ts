@@ -16,6 +16,18 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
+/** A `<details>` that is opened again when the reader comes back. `key` tells it from the others of its view. */
+export function disclosure(
+  key: string,
+  className: string,
+  summary: string,
+  ...children: Child[]
+): HTMLElement {
+  const details = h("details", className, h("summary", {}, summary), ...children);
+  details.dataset.key = key;
+  return details;
+}
+
 /** Gives a list a choice of values, of which one is chosen. */
 export function offer(select: HTMLSelectElement, choices: readonly string[], chosen?: string): void {
   fill(

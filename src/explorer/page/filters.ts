@@ -1,4 +1,5 @@
-import { comparisonOf } from "../../corpus/conditions.js";
+import { comparisonOf, parseCondition } from "../../corpus/conditions.js";
+import { LIMITS } from "../parameters.js";
 import { amend, currentQuery } from "./address.js";
 import { asker } from "./api.js";
 import { isFilterable } from "./conditions.js";
@@ -14,11 +15,34 @@ export function addCondition(condition: string): void {
   amend({ where: [...new Set([...currentQuery().getAll("where"), condition])] });
 }
 
+/** Throws, in the page's own words, unless the server can take these conditions. Their chips stay, so each can be removed. */
+export function checkConditions(conditions: readonly string[], fields: readonly string[]): void {
+  if (conditions.length > LIMITS.conditions)
+    throw new Error(`A search can have ${LIMITS.conditions} filters at most. Remove one to go on.`);
+  for (const condition of conditions) {
+    try {
+      parseCondition(condition, (name) => fields.includes(name));
+    } catch (cause) {
+      throw new Error(
+        `The filter “${condition}” needs a field, a comparison and a value. Remove it to go on.`,
+        { cause },
+      );
+    }
+  }
+}
+
 /** A form that adds conditions on metadata, and a button to drop each. */
 export function filters(): Filters {
   const field = h("select", { ariaLabel: "Field" });
   const operator = h("select", { ariaLabel: "Comparison" });
-  const value = h("input", { ariaLabel: "Value", placeholder: "value", required: true, size: 12 });
+  const value = h("input", {
+    ariaLabel: "Value",
+    placeholder: "value",
+    required: true,
+    pattern: ".*\\S.*",
+    title: "Type a value to filter by.",
+    size: 12,
+  });
   const values = h("datalist", { id: "field-values" });
   value.setAttribute("list", values.id);
   const offerValues = async (): Promise<void> => {

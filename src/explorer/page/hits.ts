@@ -1,7 +1,8 @@
 import type { Explanation, Hit } from "../../corpus/hits/hits.js";
 import type { DocumentList } from "../../index.js";
+import type { QuotedHit } from "../routes.js";
 import type { Query } from "./address.js";
-import { type Child, h } from "./dom.js";
+import { type Child, disclosure, h } from "./dom.js";
 import { facts } from "./facts.js";
 import { bars, documentLink, termLink } from "./parts.js";
 
@@ -24,30 +25,43 @@ function highlighted({
 }
 
 /** What the document's view needs to land on a hit's passage, and to mark it. */
-function passageQuery({ snippet, highlights, byMeaning, start, end, offset, line, page }: Hit): Query {
+function passageQuery({
+  snippet,
+  highlights,
+  byMeaning,
+  start,
+  end,
+  offset,
+  excerpt,
+  line,
+  page,
+  time,
+}: QuotedHit): Query {
   if (highlights.length === 0 && start === 0) return {};
   const mark = [...new Set(highlights.map((span) => snippet.slice(...span)))];
   return {
     start,
     end,
     at: offset,
-    unit: page ? "page" : line ? "line" : null,
+    excerpt,
+    unit: time ? null : page ? "page" : line ? "line" : null,
+    time,
     mark,
     meaning: byMeaning ? "true" : null,
   };
 }
 
-function why({ keyword, latent, matched, related, carriers }: Explanation): HTMLElement {
+function why(id: string, { keyword, latent, matched, related, carriers }: Explanation): HTMLElement {
   const words = matched.flatMap((term, i) => [i > 0 && ", ", termLink(term)]);
   const carried = carriers.map(({ term, weight }) => ({
     label: termLink(term),
     value: weight,
     figure: weight.toFixed(3),
   }));
-  return h(
-    "details",
+  return disclosure(
+    id,
     "why",
-    h("summary", {}, "Why this hit"),
+    "Why this hit",
     h(
       "p",
       {},
@@ -66,7 +80,7 @@ function why({ keyword, latent, matched, related, carriers }: Explanation): HTML
 }
 
 /** Ranked documents. With `choose`, their metadata can be made into filters. */
-export function hitList(hits: readonly Hit[], choose?: (condition: string) => void): HTMLElement {
+export function hitList(hits: readonly QuotedHit[], choose?: (condition: string) => void): HTMLElement {
   const items = hits.map((hit) => {
     const place = hit.time ?? (hit.page ? `page ${hit.page}` : hit.line && `line ${hit.line}`);
     const source = [hit.title && hit.id, place, hit.heading !== hit.title && hit.heading]
@@ -88,7 +102,7 @@ export function hitList(hits: readonly Hit[], choose?: (condition: string) => vo
       source !== "" && h("p", "source muted", source),
       h("p", { className: "snippet", dir: "auto" }, ...highlighted(hit)),
       facts(hit.metadata, MOST_FACTS, choose),
-      hit.explanation && why(hit.explanation),
+      hit.explanation && why(hit.id, hit.explanation),
     );
   });
   return h("ol", "hits", ...items);

@@ -2,7 +2,8 @@ import type { Progress } from "../../index.js";
 import { amend, currentQuery, go, type Query, viewAddress } from "./address.js";
 import { asker } from "./api.js";
 import { counted, fill, h } from "./dom.js";
-import { recall, remember } from "./memory.js";
+import { enterEntry, recall, remember } from "./memory.js";
+import { PlaceKeeper } from "./place.js";
 import type { View } from "./view.js";
 import { documentView } from "./views/document.js";
 import { mapView } from "./views/map.js";
@@ -13,8 +14,6 @@ import { topicsView } from "./views/topics.js";
 
 const POLL_MILLISECONDS = 1500;
 const PROGRESS_MILLISECONDS = 300;
-/** The place is noted once scrolling has paused for this long. */
-const SCROLL_MILLISECONDS = 100;
 
 const VIEWS: Readonly<Record<string, View>> = {
   "/search": searchView(),
@@ -28,24 +27,15 @@ const [main, notice, corpus] = ["main", "#notice", "#corpus"].map(
   (selector) => document.querySelector(selector) as HTMLElement,
 );
 const [alert, waiting] = [h("p", { className: "error", role: "alert" }), h("p", "waiting")];
-let shown: View | undefined;
+const keeper = new PlaceKeeper();
 let visit = new AbortController();
 /** The server's revision while it answers. A restarted server counts anew, so the page keeps its own count too. */
 let served: number | undefined;
 let revision = 0;
-let noting: number | undefined;
-/** Whether a view is on its way back to a place, which must not be overwritten meanwhile. */
-let restoring = false;
-
-function notePlace(): void {
-  clearTimeout(noting);
-  if (shown?.place) remember(shown.place());
-  else if (!restoring) remember({ scroll: scrollY });
-}
 
 function update(): Promise<void> {
-  notePlace();
-  return render(true);
+  keeper.note();
+  return render("update");
 }
 
 /** The page's own change needs no notice, so the new version is shown at once. */
@@ -54,10 +44,13 @@ async function editTopics(edit: Query): Promise<void> {
   await ask("edit-topics", edit);
   served = (await ask("status")).revision;
   revision++;
+  for (const editor of main.querySelectorAll("details")) editor.open = false;
+  remember({ topic: undefined });
   amend({ count: null }, "replaceState");
 }
 
-async function render(isUpdate: boolean = false): Promise<void> {
+/** Shows the view of the address. After a `return` to an entry of the history, or an `update`, it puts the reader's place back. */
+async function render(cause: "navigation" | "return" | "update"): Promise<void> {
   const path = location.pathname in VIEWS ? location.pathname : "/search";
   const [view, query] = [VIEWS[path], currentQuery()];
   visit.abort();
@@ -69,24 +62,31 @@ async function render(isUpdate: boolean = false): Promise<void> {
   document.title = [query.get("q") ?? query.get("id"), view.title, "Latent"].filter(Boolean).join(" · ");
   for (const element of [alert, notice]) fill(element);
   fill(waiting, view.waiting);
-  if (view !== shown) {
+  if (cause === "navigation") keeper.arrive();
+  else keeper.startReturning();
+  if (view !== keeper.view) {
     main.className = `${path.slice(1)}-view`;
     fill(main, view.controls, alert, waiting, view.content);
     const start = view.waiting ? null : main.querySelector<HTMLElement>("input[type=search]");
     (start ?? main).focus({ preventScroll: true });
-    shown = view;
+    keeper.view = view;
   }
   main.ariaBusy = "true";
   view.content.hidden = false;
   if (view.waiting) void showProgress(signal);
   try {
-    await view.show({ query, ask: asker(signal), editTopics, revision, isUpdate });
+    const drawn = (): void => keeper.restore();
+    await view.show({ query, ask: asker(signal), editTopics, revision, isUpdate: cause === "update", drawn });
   } catch (error) {
     if (signal.aborted) return;
     fill(alert, (error as Error).message);
     view.content.hidden = true;
   }
-  if (!signal.aborted) main.ariaBusy = "false";
+  if (signal.aborted) return;
+  main.ariaBusy = "false";
+  if (cause === "navigation") keeper.reopen();
+  keeper.restore();
+  keeper.arrive();
 }
 
 const PHASES: Partial<Record<Progress["phase"], string>> = {
@@ -113,17 +113,16 @@ async function showProgress(signal: AbortSignal): Promise<void> {
 
 /** Shows a view again where it was left, and gives the keyboard's focus to the link that it was left by. */
 async function revisit(): Promise<void> {
-  const { left, scroll = 0 } = recall();
-  clearTimeout(noting);
-  restoring = true;
-  const drawn = render();
+  keeper.note();
+  enterEntry();
+  const { left } = recall();
+  const drawn = render("return");
   const [{ signal }, focused] = [visit, document.activeElement];
   await drawn;
-  restoring = false;
   if (signal.aborted) return;
-  if (!shown?.place) scrollTo(0, scroll);
   const moved = ![focused, document.body].includes(document.activeElement);
-  if (!moved) [...main.querySelectorAll("a")].find(({ href }) => href === left)?.focus();
+  if (!moved)
+    [...main.querySelectorAll("a")].find(({ href }) => href === left)?.focus({ preventScroll: true });
 }
 
 /** Notices an update of the index. A view that is in use, or slow to make, is not replaced unasked. */
@@ -135,8 +134,9 @@ async function follow(): Promise<void> {
     fill(corpus, `${status.name} · ${counted(documents, "document")}`);
     served = status.revision;
     revision++;
+    const shown = keeper.view;
     if (!shown) return;
-    if (shown.waiting || (!shown.place && shown.content.contains(document.activeElement)))
+    if (shown.waiting || (!shown.followsUpdates && shown.content.contains(document.activeElement)))
       fill(notice, "The index has changed.", h("button", { onclick: update }, "Update this view"));
     else void update();
   } catch (error) {
@@ -154,7 +154,6 @@ addEventListener("click", (event) => {
   // A pointer's click has a count in `detail`, and Enter has none.
   remember({ left: event.detail === 0 ? link.href : undefined });
   go(link.href);
-  scrollTo(0, 0);
 });
 addEventListener("submit", (event) => event.preventDefault());
 addEventListener("keydown", (event) => {
@@ -163,14 +162,8 @@ addEventListener("keydown", (event) => {
   if (!main.querySelector("input[type=search]")) go(viewAddress("/search"));
   main.querySelector<HTMLInputElement>("input[type=search]")?.select();
 });
-addEventListener("scroll", () => {
-  clearTimeout(noting);
-  noting = window.setTimeout(notePlace, SCROLL_MILLISECONDS);
-});
-for (const event of ["leaving", "beforeunload"]) addEventListener(event, notePlace);
-history.scrollRestoration = "manual";
 void follow().then(() => {
   addEventListener("popstate", () => void revisit());
-  addEventListener("navigated", () => void render());
+  addEventListener("navigated", () => void render("navigation"));
   return revisit();
 });

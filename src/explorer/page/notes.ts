@@ -12,7 +12,13 @@ export function notes(path: string, query: URLSearchParams, result: Partial<Sear
       "a",
       {
         className: "chip",
-        href: viewAddress(path, { q: typed, mode: query.get("mode"), where, ...changes }),
+        href: viewAddress(path, {
+          q: typed,
+          mode: query.get("mode"),
+          finished: query.get("finished"),
+          where,
+          ...changes,
+        }),
       },
       text,
     );

@@ -1,7 +1,7 @@
 // The controls that keep topics, and that name, merge and split the kept ones.
 import type { Topic } from "../../index.js";
 import type { Query } from "./address.js";
-import { fill, h } from "./dom.js";
+import { disclosure, fill, h } from "./dom.js";
 import { topicName } from "./parts.js";
 import type { Visit } from "./view.js";
 
@@ -39,10 +39,10 @@ export function topicEditor(edit: Edit, { id: topic, name = "" }: Topic, all: re
     h("option", { value: "" }, "Choose a topic…"),
     ...others.map((other) => h("option", { value: String(other.id) }, `${other.id}. ${topicName(other)}`)),
   );
-  return h(
-    "details",
-    {},
-    h("summary", {}, `Edit topic ${topic}`),
+  return disclosure(
+    `edit ${topic}`,
+    "",
+    `Edit topic ${topic}`,
     editForm(edit, "Rename", () => ({ do: "name", topic, name: nameBox.value }), nameBox),
     others.length > 0 &&
       editForm(edit, "Merge into it", () => ({ do: "merge", topic, into: into.value }), into),

@@ -12,6 +12,8 @@ export interface Visit {
   readonly revision: number;
   /** Whether only the index has changed, and not the address. */
   readonly isUpdate: boolean;
+  /** A view that is drawn in steps calls this after each, so that the reader's place is back at once. */
+  readonly drawn: () => void;
 }
 
 /** A view is made once. Its controls stay in place, and so keep the focus, while its content changes. */
@@ -21,7 +23,9 @@ export interface View {
   readonly content: HTMLElement;
   /** Set if it fits topics: what to say meanwhile. Such a view waits to be asked before it follows an update. */
   readonly waiting?: string;
-  /** Set if it restores the reader's place by itself, also through an update: what it needs to do so. */
-  readonly place?: () => Memory;
+  /** Set if it follows an update at once, even while it has the keyboard's focus. */
+  readonly followsUpdates?: boolean;
+  /** What it adds to the reader's place, beside the scrolling and the open panels that every view has. */
+  readonly place?: { note(): Memory; restore(memory: Memory): void };
   show(visit: Visit): Promise<void>;
 }

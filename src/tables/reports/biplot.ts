@@ -129,11 +129,12 @@ export function biplot(data: BiplotData, axes: readonly string[]): string {
         x: "x",
         y: "y",
         ...(coloured ? { fill: "group", symbol: "group" } : { fill: ACCENT }),
-        fillOpacity: 0.75,
+        // The more points there are, the fainter each is, so that a dense cloud does not bury the arrows.
+        fillOpacity: Math.min(0.75, Math.max(coloured ? 0.3 : 0.12, 6 / Math.sqrt(points.length + 1))),
         r: points.length > 500 ? 2.5 : 4,
         title: "name",
       }),
-      Plot.arrow(arrows, { x1: 0, y1: "level", x2: "x", y2: "y", strokeWidth: 1.2, strokeOpacity: 0.7 }),
+      Plot.arrow(arrows, { x1: 0, y1: "level", x2: "x", y2: "y", strokeWidth: 1.4, strokeOpacity: 0.9 }),
       ...labelMarks(frame, arrows.map(asLabel), byInterest.map(asLabel)),
     ],
   });

@@ -9,10 +9,13 @@ import { uniformStream } from "../../linalg/matrix/random.js";
 import { checkOptions, optionNames, wholeNumber } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
 import { documentTopics } from "../documents.js";
+import type { Label } from "../labels.js";
+import { labelsOf } from "../topics.js";
 import { layOut } from "./layout.js";
 
 const DEFAULT_POINTS = 20_000;
 const NEIGHBOURS = 10;
+const LEAST_HOLDERS = 10;
 const THREADED_POINTS = 3000;
 
 export interface MapOptions extends Pick<JobOptions, "threads" | "onProgress"> {
@@ -29,6 +32,8 @@ export interface MapPoint {
   readonly y: number;
   /** The id of its strongest topic; 0 if it fits none. */
   readonly topic: number;
+  /** Set if the document holds the words of its topic's first term, and of the second too where several documents do. */
+  readonly holdsLabel?: true;
 }
 
 export interface DocumentMap {
@@ -43,13 +48,40 @@ export interface DocumentMap {
 export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMap {
   checkOptions(options, optionNames("count", "limit", "threads", "onProgress"));
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_POINTS);
-  const { strongest } = documentTopics(snapshot, options);
+  const { strongest, members } = documentTopics(snapshot, options);
   const { places, placeable } = snapshot.remember(`map ${limit}`, () =>
     placeDocuments(snapshot, limit, options),
   );
-  const points = places.map(({ document, ...point }) => ({ ...point, topic: strongest[document] + 1 }));
+  const holders = labelsOf(snapshot, options).map((label, topic) =>
+    holdersOfLabel(snapshot, label, members[topic]),
+  );
+  const points = places.map(({ document, ...point }): MapPoint => ({
+    ...point,
+    topic: strongest[document] + 1,
+    ...(holders[strongest[document]]?.has(document) && { holdsLabel: true }),
+  }));
   const documents = snapshot.wholeDocuments.count;
   return { points, documents, unplaced: documents - placeable, sampled: places.length < placeable };
+}
+
+/** The documents of a topic that hold the words which the map shows for it. */
+function holdersOfLabel(
+  { reader, wholeDocuments }: Snapshot,
+  { terms }: Label,
+  members: readonly number[],
+): Set<number> {
+  let holders = members;
+  for (const [place, { term }] of terms.slice(0, 2).entries()) {
+    const narrowed = reader.analyser.tokens(term).reduce((documents, token) => {
+      const id = reader.findTerm(token.term);
+      const found = new Set(
+        Array.from(id === undefined ? [] : reader.postings(id).indices, (row) => wholeDocuments.ofRow[row]),
+      );
+      return documents.filter((document) => found.has(document));
+    }, holders);
+    if (place === 0 || narrowed.length >= LEAST_HOLDERS) holders = narrowed;
+  }
+  return new Set(holders);
 }
 
 interface Layout {

@@ -1,4 +1,5 @@
 import type { MapPoint } from "../../../topics/map/map.js";
+import type { Viewpoint } from "../memory.js";
 
 const MARGIN = 24;
 const ZOOMS = { least: 0.7, most: 200 };
@@ -31,6 +32,15 @@ export class Camera {
 
   reset(): void {
     [this.zoom, this.#centre] = [1, [0.5, 0.5]];
+  }
+
+  viewpoint(): Viewpoint {
+    return { zoom: this.zoom, centre: this.#centre };
+  }
+
+  moveTo({ zoom, centre: [x, y] }: Viewpoint): void {
+    this.zoom = zoom;
+    this.#centre = [x, y];
   }
 
   /** Whether a point is drawn on the canvas. */

@@ -1,12 +1,15 @@
-// Where on the map each topic prevails. A label may stand only there, since a topic's points need not lie together.
+// Where on the map each topic's label may stand: among the documents that hold its words, and where the topic prevails.
+// A topic's points need not lie together, and a topic that mixes subjects has its words in only one of its clouds.
 import type { Topic } from "../../../index.js";
 import type { MapPoint } from "../../../topics/map/map.js";
 
 /** So many of a topic's points are tried. */
 const TRIED = 40;
-/** A spot is judged by this many points around it, or by a third of its topic, and most must be its topic's. */
+/** A spot is judged by this many points around it, or by a third of those that hold the label, and most must be its topic's. */
 const AROUND = 150;
 const LEAST_SHARE = 0.55;
+/** The squared distance from a spot to the median holder may be so many times that of the best spot. */
+const WIDEST = 9;
 
 /** A topic's points, and those at which its label may go, best first. */
 export interface Cloud {
@@ -20,16 +23,27 @@ export interface Cloud {
 export function cloudsOf(all: readonly MapPoint[], topics: readonly Topic[]): Cloud[] {
   const clouds = topics.map((topic) => {
     const points = all.filter((point) => point.topic === topic.id);
-    const around = Math.min(AROUND, Math.ceil(points.length / 3));
+    const holders = points.filter(({ holdsLabel }) => holdsLabel);
+    const candidates = holders.length > 0 ? holders : points;
+    const around = Math.min(AROUND, Math.ceil(candidates.length / 3));
     const square = (a: MapPoint, b: MapPoint): number => (a.x - b.x) ** 2 + (a.y - b.y) ** 2;
-    const judged = points.slice(0, TRIED).map((spot) => {
-      // The disc that holds so many of the topic's own points.
-      const own = Float32Array.from(points, (point) => square(spot, point)).sort();
+    const judged = candidates.slice(0, TRIED).map((spot) => {
+      // The disc that holds so many of the candidates.
+      const distances = Float32Array.from(candidates, (point) => square(spot, point)).sort();
       let inside = 0;
-      for (let i = 0; i < all.length; i++) if (square(spot, all[i]) <= own[around - 1] * 1.0001) inside++;
-      return { spot, share: around / inside, spread: own[own.length >> 1] };
+      let own = 0;
+      for (const point of all) {
+        if (square(spot, point) > distances[around - 1] * 1.0001) continue;
+        inside++;
+        if (point.topic === topic.id) own++;
+      }
+      return { spot, share: own / inside, spread: distances[distances.length >> 1] };
     });
-    const spots = judged.filter(({ share }) => share >= LEAST_SHARE).sort((a, b) => a.spread - b.spread);
+    // A spot far from most of the holders would put the label on some other subject.
+    const tightest = Math.min(...judged.map(({ spread }) => spread));
+    const spots = judged
+      .filter(({ share, spread }) => share >= LEAST_SHARE && spread <= WIDEST * tightest)
+      .sort((a, b) => a.spread - b.spread);
     return { id: topic.id, topic, points, spots: spots.map(({ spot }) => spot) };
   });
   return [{ id: 0, points: all.filter(({ topic }) => topic === 0), spots: [] }, ...clouds];

@@ -4,6 +4,7 @@ import { go, viewAddress } from "../address.js";
 import { asker } from "../api.js";
 import { fill, h } from "../dom.js";
 import { facts } from "../facts.js";
+import type { Viewpoint } from "../memory.js";
 import { swatch } from "../parts.js";
 import { Camera } from "./camera.js";
 import { listen, ZOOM_STEP } from "./gestures.js";
@@ -71,6 +72,15 @@ export class Stage {
     this.#camera.reveal(lit ?? this.#points.filter((point) => topic > 0 && point.topic === topic));
     this.#redraw();
     return lit?.length ?? 0;
+  }
+
+  viewpoint(): Viewpoint {
+    return this.#camera.viewpoint();
+  }
+
+  moveTo(viewpoint: Viewpoint | undefined): void {
+    if (viewpoint) this.#camera.moveTo(viewpoint);
+    this.#redraw();
   }
 
   #redraw(): void {

@@ -1,37 +1,25 @@
-import type { IndexedDocument } from "../../../index.js";
 import { go, viewAddress } from "../address.js";
 import type { Ask } from "../api.js";
 import { fill, h, percent } from "../dom.js";
 import { facts } from "../facts.js";
 import { hitList } from "../hits.js";
-import { bookmark, findAgain, recall, remember } from "../memory.js";
+import { LANDING, marksOf, matchControls, placeLabel } from "../matches.js";
+import { findAgain, recall } from "../memory.js";
 import { bars, topicColour, topicName } from "../parts.js";
-import { type Passage, TextPane } from "../text-pane.js";
+import { type Marks, type Passage, TextPane } from "../text-pane.js";
 import type { View } from "../view.js";
 
 const LEAST_SHARE = 0.02;
 const NEIGHBOURS = 8;
-/** How far down the window a hit's word lands. */
-const LANDING = 0.35;
 
-/** The passage that the address names, wherever an update has moved it to. */
-function passageOf(query: URLSearchParams, text: string): Passage | undefined {
+/** The passage that the address names, wherever an edit has moved it to. It is "gone" if the text no longer has it. */
+function passageOf(query: URLSearchParams, text: string): Passage | "gone" | undefined {
   const [start, end, at] = ["start", "end", "at"].map((name) => Number(query.get(name) ?? NaN));
   if (!(start <= at && at < end)) return undefined;
-  const { hit = bookmark(text, at) } = recall();
-  const offset = findAgain(text, hit);
-  if (offset === undefined || offset >= text.length) return undefined;
-  remember({ hit });
-  const unit = query.get("unit");
-  const mark = unit === "page" ? "\f" : "\n";
-  let number = 1;
-  for (let found = -1; (found = text.indexOf(mark, found + 1)) >= 0 && found < offset;) number++;
-  return {
-    ...{ start: start + offset - at, end: end + offset - at, offset },
-    label: unit === "line" || unit === "page" ? `${unit} ${number}` : "",
-    words: query.getAll("mark").filter(Boolean),
-    byMeaning: query.has("meaning"),
-  };
+  const offset = findAgain(text, { offset: at, excerpt: query.get("excerpt") ?? "" });
+  if (offset === undefined || offset >= text.length) return "gone";
+  const label = query.get("time") ?? placeLabel(text, offset, query.get("unit"));
+  return { start: start + offset - at, end: end + offset - at, offset, label };
 }
 
 async function showShares(into: HTMLElement, ask: Ask, id: string, count: string | null): Promise<void> {
@@ -49,44 +37,52 @@ async function showShares(into: HTMLElement, ask: Ask, id: string, count: string
 }
 
 export function documentView(): View {
-  const [head, body, aside] = [h("header"), h("div"), h("aside")];
+  const [name, matches, details, body] = [h("div", "name"), h("div"), h("div"), h("div")];
   const gone = h("p", { className: "error pinned", role: "alert" });
-  const content = h("div", "columns", h("article", "card", gone, head, body), aside);
-  let shown: { readonly address: string; readonly pane: TextPane } | undefined;
+  const head = h("header", {}, name, matches, gone);
+  const aside = h("aside", "scrolls");
+  const content = h("div", "columns", h("article", "card", head, details, body), aside);
+  new ResizeObserver(() => content.style.setProperty("--head", `${head.offsetHeight}px`)).observe(head);
+  let pane: TextPane | undefined;
 
-  const showText = ({ text }: IndexedDocument, query: URLSearchParams): void => {
-    const passage = passageOf(query, text);
-    const { reading } = recall();
-    const { pane } = (shown = { address: location.search, pane: new TextPane(text, passage) });
+  const showText = (text: string, query: URLSearchParams, marks: Marks): void => {
+    const found = passageOf(query, text);
+    const passage = found === "gone" ? undefined : found;
+    if (found === "gone") fill(gone, "The passage of this link has changed or moved, so it is not marked.");
+    pane = new TextPane(text, passage, marks);
     fill(body, pane.element);
-    if (reading) pane.open(findAgain(text, reading) ?? Math.min(reading.offset, text.length), reading.top);
+    const memory = recall();
+    if (memory.drawn) pane.redraw(memory);
     else if (passage) pane.open(passage.offset, LANDING * innerHeight);
     else pane.open(0);
+    fill(matches, pane.matches.length > 0 && matchControls(pane, query.get("unit")));
   };
 
   return {
     title: "Document",
     content,
-    place: () => (shown?.address === location.search ? { reading: shown.pane.place() } : {}),
-    async show({ query, ask, isUpdate }): Promise<void> {
-      if (!isUpdate) shown = undefined;
-      for (const part of shown ? [gone] : [gone, head, body, aside]) fill(part);
-      const document = await ask("document", { id: query.get("id") }).catch((error: Error) => {
-        if (!shown || error.cause !== "UNKNOWN_ID") throw error;
+    followsUpdates: true,
+    place: { note: () => pane?.place() ?? {}, restore: (memory) => pane?.returnTo(memory) },
+    async show({ query, ask, isUpdate, drawn }): Promise<void> {
+      if (!isUpdate) pane = undefined;
+      if (!pane) for (const part of [gone, name, matches, details, body, aside]) fill(part);
+      const asked = ask("document", { id: query.get("id") }).catch((error: Error) => {
+        if (!pane || error.cause !== "UNKNOWN_ID") throw error;
         fill(gone, "This document has been removed from the index. What you see is its last text.");
         fill(aside);
       });
+      const [document, marks] = await Promise.all([asked, marksOf(query, ask)]);
       if (!document) return;
-      const { id, title } = document;
-      fill(
-        head,
-        h("h1", { dir: "auto" }, title || id),
-        title !== "" && h("p", "source muted", id),
-        facts(document.metadata, Infinity),
-      );
-      if (shown?.pane.text !== document.text) showText(document, query);
+      const { id, title, text } = document;
+      fill(name, h("h1", { dir: "auto" }, title || id), title !== "" && h("p", "source muted", id));
+      fill(details, facts(document.metadata, Infinity));
+      if (pane?.text !== text || gone.hasChildNodes()) {
+        fill(gone);
+        showText(text, query, marks);
+      }
+      drawn();
 
-      const { hits } = await ask("similar", { id, limit: NEIGHBOURS });
+      const { hits } = await ask("similar", { id, limit: NEIGHBOURS, excerpts: "true" });
       const shares = h("div", "shares", h("p", "muted", "Finding the topics…"));
       const locate = h("button", { onclick: () => go(viewAddress("/map", { id })) }, "Show on the map");
       fill(
@@ -96,6 +92,7 @@ export function documentView(): View {
         h("h2", {}, "Nearest documents"),
         hits.length > 0 ? hitList(hits) : h("p", "muted", "No other document is like this one."),
       );
+      drawn();
       await showShares(shares, ask, id, query.get("count"));
     },
   };

@@ -4,9 +4,11 @@ import { amend, currentQuery, viewAddress } from "../address.js";
 import { searchOf } from "../api.js";
 import { searchBox, topicCountBox } from "../controls.js";
 import { counted, fill, h, percent } from "../dom.js";
-import { filters } from "../filters.js";
+import { checkConditions, filters } from "../filters.js";
 import { Stage } from "../map/stage.js";
+import { notes } from "../notes.js";
 import { swatch, topicName, topicWords } from "../parts.js";
+import { missingTopicNote, selectedTopic } from "../selected-topic.js";
 import type { View } from "../view.js";
 
 const LIT_HITS = 50;
@@ -31,38 +33,56 @@ function coverage({ points, documents, unplaced, sampled }: DocumentMap): string
 export function mapView(): View {
   const [box, countBox, stage] = [searchBox("Light up a search"), topicCountBox(), new Stage()];
   const filter = filters();
-  const legend = h("div", { className: "legend", role: "group", ariaLabel: "Topics" });
+  const legend = h("div", { className: "legend scrolls", role: "group", ariaLabel: "Topics" });
   const caption = h("p", { className: "caption muted", role: "status" });
-  let loaded: { key: string; map: DocumentMap; topics: Topic[]; warnings: string[] } | undefined;
+  const remarks = h("div", "remarks");
+  /** A layout that an update has replaced has other places, so the camera is not put back on it. */
+  let isNewLayout = false;
+  let loaded:
+    { key: string; map: DocumentMap; topics: Topic[]; warnings: string[]; kept?: boolean } | undefined;
 
   return {
     title: "Map",
-    controls: h("div", "controls", box.element, filter.element, countBox.element),
+    controls: h("div", "controls", box.element, filter.element, countBox.element, remarks),
     content: h("div", "atlas", stage.element, legend, caption),
     waiting: "Laying out the map…",
-    async show({ query, ask, revision }): Promise<void> {
+    place: {
+      note: () => ({ camera: stage.viewpoint() }),
+      restore: ({ camera }) => isNewLayout || stage.moveTo(camera),
+    },
+    async show({ query, ask, revision, isUpdate }): Promise<void> {
+      isNewLayout = isUpdate;
       const [q, count, id, topic] = ["q", "count", "id", "topic"].map((name) => query.get(name) ?? "");
       const where = query.getAll("where");
       box.set(q);
       filter.showConditions(where);
       filter.element.hidden = where.length === 0;
+      checkConditions(where, []);
       const key = `${revision} ${count}`;
       if (loaded?.key !== key) {
-        const [{ topics, warnings }, map] = await Promise.all([
+        const [{ topics, warnings, kept }, map] = await Promise.all([
           ask("topics", { count }),
           ask("map", { count }),
         ]);
-        loaded = { key, map, topics, warnings };
+        loaded = { key, map, topics, warnings, kept };
         stage.load(map.points, topics);
         fill(legend, ...topics.map(legendEntry));
       }
+      const selected = selectedTopic(query, loaded.topics, loaded.kept === true);
+      if (selected === "moved") return;
       countBox.set(count || String(loaded.topics.length));
       for (const button of legend.querySelectorAll("button"))
         button.ariaPressed = String(button.value === topic);
 
       const search = q.trim() && (await ask("search", { ...searchOf(query), limit: LIT_HITS }));
       const ids = search ? search.hits.map((hit) => hit.id) : id ? [id] : undefined;
-      const chosen = loaded.topics.find((one) => String(one.id) === topic)?.id ?? 0;
+      const missing = missingTopicNote(query, selected);
+      fill(
+        remarks,
+        missing && h("p", "muted note", missing),
+        ...(search ? notes("/map", query, search) : []),
+      );
+      const chosen = selected?.id ?? 0;
       const lit = stage.light(ids, chosen);
       const filtered = where.length > 0 ? ` where ${where.join(" and ")}` : "";
       const part = lit === ids?.length ? "" : `${lit} of `;

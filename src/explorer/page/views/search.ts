@@ -5,7 +5,7 @@ import { type Ask, metadataFields, searchOf } from "../api.js";
 import { searchBox } from "../controls.js";
 import { counted, fill, h } from "../dom.js";
 import { facetFields, facetRows } from "../facets.js";
-import { addCondition, filters } from "../filters.js";
+import { addCondition, checkConditions, filters } from "../filters.js";
 import { documentList, hitList } from "../hits.js";
 import { notes } from "../notes.js";
 import { swatch, topicName } from "../parts.js";
@@ -25,7 +25,7 @@ async function welcome(content: HTMLElement, ask: Ask): Promise<void> {
   const syntax = [h("code", {}, '"a phrase"'), " must occur, and ", h("code", {}, "-word"), " must not."];
   fill(content, h("p", "muted", "A hit need not hold your words, only their subject. ", ...syntax), starts);
   const links = (await ask("topics")).topics.map((topic) => {
-    const href = viewAddress("/search", { q: topicName(topic).replaceAll(" · ", " ") });
+    const href = viewAddress("/search", { q: topicName(topic).replaceAll(" · ", " "), finished: "true" });
     return h("a", { className: "chip", href }, swatch(topic.id), topicName(topic));
   });
   fill(starts, links.length > 0 && h("strong", {}, "Start from a topic"), ...links);
@@ -72,9 +72,16 @@ export function searchView(): View {
         );
       };
       const showHits = async (): Promise<void> => {
-        const result = await ask("search", { ...searchOf(query), limit, facet, explain: "true" });
+        const result = await ask("search", {
+          ...searchOf(query),
+          limit,
+          facet,
+          explain: "true",
+          excerpts: "true",
+        });
         const { length } = result.hits;
-        const inList = content.contains(document.activeElement);
+        const pressed = content.querySelector("button.unfolds:focus");
+        const listed = content.querySelectorAll("h3 a").length;
         const strong = result.hits.filter(({ weak }) => !weak);
         const weak = result.hits.filter(({ weak }) => weak);
         const best = strong.length < result.total ? `The best ${strong.length} of ` : "";
@@ -90,7 +97,15 @@ export function searchView(): View {
             length > 0 &&
               h(
                 "a",
-                { href: viewAddress("/map", { q, mode, where, exact: query.get("exact") }) },
+                {
+                  href: viewAddress("/map", {
+                    q,
+                    mode,
+                    where,
+                    exact: query.get("exact"),
+                    finished: query.get("finished"),
+                  }),
+                },
                 "Show on the map",
               ),
           ),
@@ -101,19 +116,22 @@ export function searchView(): View {
             ? []
             : showsWeak
               ? [h("h2", "muted", "Weak hits"), hitList(weak, addCondition)]
-              : [h("button", { onclick: showWeak }, `Show ${counted(weak.length, "weak hit")}`)]),
+              : [
+                  h(
+                    "button",
+                    { className: "unfolds", onclick: showWeak },
+                    `Show ${counted(weak.length, "weak hit")}`,
+                  ),
+                ]),
           (showsWeak || strong.length < result.total) &&
             length === limit &&
             limit < MOST_HITS &&
-            h("button", { onclick: more }, "More hits"),
+            h("button", { className: "unfolds", onclick: more }, "More hits"),
         );
-        // The button that had the focus is gone, so the keyboard goes on from the first hit of the last page.
-        if (inList)
-          content
-            .querySelectorAll<HTMLElement>("h3 a")
-            .item(Math.max(0, limit - PAGE))
-            ?.focus();
+        // The button that had the focus is gone, so the keyboard goes on from the first new hit.
+        if (pressed) content.querySelectorAll<HTMLElement>("h3 a").item(listed)?.focus();
       };
+      checkConditions(where, known.fields);
       await (q.trim() !== "" ? showHits() : where.length > 0 ? showDocuments() : welcome(content, ask));
     },
   };

@@ -27,7 +27,7 @@ export function termView(): View {
       }
       const [near, { hits }] = await Promise.all([
         ask("terms", { q, limit: TERMS }),
-        ask("search", { q, limit: DOCUMENTS }),
+        ask("search", { q, limit: DOCUMENTS, excerpts: "true" }),
       ]);
       const rows = near.terms.map(({ term, score }) => ({
         label: termLink(term),
@@ -43,7 +43,12 @@ export function termView(): View {
       const documents = h(
         "section",
         {},
-        h("h2", "summary", "Documents", h("a", { href: viewAddress("/search", { q }) }, "All hits")),
+        h(
+          "h2",
+          "summary",
+          "Documents",
+          h("a", { href: viewAddress("/search", { q, finished: "true" }) }, "All hits"),
+        ),
         hitList(hits),
       );
       fill(content, ...notes("/term", query, near), h("div", "columns", terms, hits.length > 0 && documents));

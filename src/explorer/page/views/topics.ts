@@ -6,6 +6,7 @@ import { spread } from "../charts.js";
 import { topicCountBox } from "../controls.js";
 import { type Child, counted, fill, h, offer, percent } from "../dom.js";
 import { bars, documentLink, swatch, termLink, topicColour, topicName } from "../parts.js";
+import { missingTopicNote, selectedTopic } from "../selected-topic.js";
 import { keepForm, topicEditor } from "../topic-editor.js";
 import type { View, Visit } from "../view.js";
 
@@ -142,7 +143,12 @@ export function topicsView(): View {
       const chosen = asked === NO_FIELD ? undefined : asked;
       offer(field, ["", ...fields], chosen);
       fieldLabel.hidden = fields.length === 0;
-      const [count, topic, stability] = ["count", "topic", "stability"].map((name) => query.get(name));
+      const [count, stability] = ["count", "stability"].map((name) => query.get(name));
+      const all = query.has("topic") ? await ask("topics", { count }) : undefined;
+      const selected = all && selectedTopic(query, all.topics, all.kept === true);
+      if (selected === "moved") return;
+      const topic = selected?.id;
+      const missing = missingTopicNote(query, selected);
       stable.checked = stability === "true";
       const documents = topic && (query.get("limit") ?? PAGE);
       const result = await ask("topics", {
@@ -155,10 +161,10 @@ export function topicsView(): View {
       const { topics, kept, unassigned, repeated, by, warnings } = result;
       const examples = repeated?.map(({ text, documents }) => `“${text}” (${documents})`).join(", ");
       const mayKeep = !topic && topics.length > 0 && !(await ask("info")).keptTopics;
-      countBox.set(count ?? String(topic ? (await ask("topics")).topics.length : topics.length));
+      countBox.set(count ?? String((all ?? result).topics.length));
       fill(
         content,
-        ...warnings.map((warning) => h("p", "warning", warning)),
+        ...[missing ?? [], warnings].flat().map((warning) => h("p", "warning", warning)),
         topics.length === 0 && h("p", "muted", "There are no topics: the documents share too few words."),
         mayKeep && keepForm(editTopics, count),
         kept && !topic && h("p", "muted edit", "These topics are kept in the index."),

@@ -1,0 +1,66 @@
+// The words of a hit in its whole document, and the controls that step from one to the next.
+import { quoted } from "../../corpus/conditions.js";
+import { LIMITS } from "../parameters.js";
+import type { Ask } from "./api.js";
+import { fill, h } from "./dom.js";
+import type { Marks, TextPane } from "./text-pane.js";
+
+/** How far down the window a match lands. */
+export const LANDING = 0.35;
+
+/** The words that a hit's link names, and the other forms that they have elsewhere in the document. */
+export async function marksOf(query: URLSearchParams, ask: Ask): Promise<Marks> {
+  const words = query.getAll("mark").filter(Boolean);
+  const search = {
+    q: words.join(" "),
+    mode: "keyword",
+    exact: "true",
+    where: `id=${quoted(query.get("id") ?? "")}`,
+  };
+  const all = { passages: LIMITS.hits, limit: LIMITS.hits };
+  // The link's own words are still marked if the server refuses this search. A refusal has its code as its cause.
+  const unlessRefused = (error: Error): undefined => {
+    if (typeof error.cause !== "string") throw error;
+  };
+  const found =
+    words.length > 0 ? await ask("search", { ...search, ...all }).catch(unlessRefused) : undefined;
+  const forms = found?.hits.flatMap(({ snippet, highlights }) =>
+    highlights.map((span) => snippet.slice(...span)),
+  );
+  return { words: [...new Set([...words, ...(forms ?? [])])], byMeaning: query.has("meaning") };
+}
+
+/** Names a place as "line 85" or "page 3". A text that has neither unit gets no name. */
+export function placeLabel(text: string, offset: number, unit: string | null): string {
+  if (unit !== "line" && unit !== "page") return "";
+  const mark = unit === "page" ? "\f" : "\n";
+  let number = 1;
+  for (let found = -1; (found = text.indexOf(mark, found + 1)) >= 0 && found < offset;) number++;
+  return `${unit} ${number}`;
+}
+
+/** "Match 2 of 5 · page 3", with buttons for the previous and the next. Both wrap around. */
+export function matchControls(pane: TextPane, unit: string | null): HTMLElement {
+  const { matches, text } = pane;
+  const status = h("span", { className: "muted", role: "status" });
+  const showStatus = (): void => {
+    const { current } = pane;
+    if (current === undefined) return fill(status, `Matches: ${matches.length}`);
+    const parts = [
+      `Match ${matches.indexOf(current) + 1} of ${matches.length}`,
+      placeLabel(text, current, unit),
+    ];
+    fill(status, parts.filter(Boolean).join(" · "));
+  };
+  const button = (sign: string, ariaLabel: string, step: number): HTMLElement => {
+    const onclick = (): void => {
+      const from = pane.current === undefined ? (step > 0 ? -1 : 0) : matches.indexOf(pane.current);
+      pane.current = matches[(from + step + matches.length) % matches.length];
+      pane.open(pane.current, LANDING * innerHeight);
+      showStatus();
+    };
+    return h("button", { ariaLabel, title: ariaLabel, onclick }, sign);
+  };
+  showStatus();
+  return h("p", "matches", status, button("↑", "Previous match", -1), button("↓", "Next match", 1));
+}
