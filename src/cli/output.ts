@@ -14,7 +14,7 @@ function isTerminal(): boolean {
   return (terminal ??= fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true);
 }
 
-function write(output: Output, text: string): void {
+export function write(output: Output, text: string): void {
   let rest = Buffer.from(text);
   streamed[output] ??= fstatSync(DESCRIPTORS[output]).isCharacterDevice() && process[output].isTTY === true;
   try {

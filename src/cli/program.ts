@@ -14,7 +14,7 @@ import { addSpark } from "./commands/spark.js";
 import { addFa, addPca, addSvd } from "./commands/tables.js";
 import { addTopics } from "./commands/topics.js";
 import { addIndex, addRefit, addRemove } from "./commands/writing.js";
-import { notify } from "./output.js";
+import { notify, write } from "./output.js";
 import { commandWording } from "./wording.js";
 
 /** In the order of the help. */
@@ -28,6 +28,7 @@ export function createProgram(): Command {
   const program = new Command("latent")
     .description("Search by meaning, related documents, topics, PCA and factor analysis. Offline.")
     .version(packageVersion())
+    .configureOutput({ writeOut: (text) => write("stdout", text) })
     .exitOverride();
   for (const add of COMMANDS) add(program);
   return program;

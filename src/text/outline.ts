@@ -11,8 +11,9 @@ export interface Heading {
   readonly anchor?: string;
   /** The one that a Markdown heading asks for, as in `## Set-up {#install}`. */
   readonly id?: string;
-  /** In a transcript, the time at which the text from here on is spoken, as `HH:MM:SS`. */
+  /** In a transcript, the time at which the text from here on is spoken, as `HH:MM:SS`, and its line in the file. */
   readonly time?: string;
+  readonly line?: number;
 }
 
 /** A document's headings and bookmarks, in order. */

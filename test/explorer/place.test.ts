@@ -175,6 +175,20 @@ describe.skipIf(!executablePath)("the explorer", () => {
     );
   });
 
+  test("a quoted phrase is one match, and the next is found from where the reader is", async () => {
+    const page = await open(`search?q=${encodeURIComponent('"the harbour log"')}&mode=keyword`);
+    await follow(page, ".hits h3 a");
+    const status = async () =>
+      /Match (\d+) of (\d+)/
+        .exec((await page.textContent(".matches span"))!)!
+        .slice(1)
+        .map(Number);
+    const [first, count] = await status();
+    await page.evaluate("scrollBy(0, 5000)");
+    await page.getByRole("button", { name: "Next match" }).click();
+    expect([count, (await status())[0] - first > 100]).toEqual([LINES.length - 1, true]);
+  });
+
   test("Enter finishes the word", async () => {
     const page = await open("search?mode=keyword");
     const titles = () => page.locator(".hits h3 a").allTextContents();

@@ -104,7 +104,7 @@ test("reads a note's own lines, until its file changes", async () => {
   );
   writeFiles(folder, { "notes/plan.md": "A secret." });
   const { text, markup } = await call("read", { id: "notes/plan.md" });
-  expect([markup, text]).toEqual([undefined, expect.stringMatching(/Call Ada/)]);
+  expect([markup, text]).toEqual([undefined, expect.stringMatching(/Plan\s+\[✓\] ~~Call~~ Ada/)]);
 });
 
 test("a mistake is an answer that names it, and no other file can be read", async () => {

@@ -55,6 +55,16 @@ test("tags and dates also come from JSON-LD and from an article's own links", as
   expect(documents[0].metadata).toEqual({ tags: ["sea"], date: "2024-01-05" });
 });
 
+test("a theme with no landmarks is known by its class names, and a post may be called 404", async () => {
+  const { folder, documents } = await built({
+    "posts/404/index.html": `<div class="navbar">zorblax</div><div><time datetime="2024-01-05"></time><a rel="tag" href="/t">sea</a><p>${STORY}</div>
+      <div class="sidebar">zorblax <time datetime="2020-01-01"></time></div><div class="footer">zorblax</div>`,
+    "404.html": "zorblax",
+  });
+  expect(documents.map(({ metadata }) => metadata)).toEqual([{ tags: ["sea"], date: "2024-01-05" }]);
+  expect(contentOf(join(folder, "search"))).not.toContain("zorblax");
+});
+
 test("a page with text of its own is no list, however many pages it links to", async () => {
   const posts = Object.fromEntries(
     [1, 2, 3, 4].map((n) => [

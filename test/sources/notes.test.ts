@@ -147,7 +147,7 @@ test("LaTeX gives its title, its fields and its words", async () => {
   const paper = await expectLines("a.tex", [
     ["\\documentclass[11pt]{article}"],
     ["\\newcommand{\\method}{\\textsc{Tidal}}"],
-    ["\\title{On \\method{} and Poincar\\'e\\thanks{Funded.}}"],
+    ["\\title{On \\method{}\\thanks{Funded.} and Poincar\\'e}"],
     ['\\author{E. Schr\\"odinger\\\\Vienna \\and P. Erd\\H{o}s}'],
     ["\\Abstract{We sum waves.}", "We sum waves."],
     ["\\begin{document}\\maketitle"],
@@ -172,6 +172,25 @@ test("LaTeX gives its title, its fields and its words", async () => {
   ]);
   expect(paper).toMatchObject({ title: "On Tidal and Poincaré", headings: ["The long way"] });
   expect(paper.metadata).toEqual({ author: ["E. Schrödinger", "P. Erdős"] });
+});
+
+test.each([
+  ["a.org", "A claim[fn::See \\alpha.] stands.", "A claim (See α.) stands."],
+  [
+    "a.tex",
+    '\\epigraph{Know it}{Anon} \\texorpdfstring{$k$}{k} \\only<2->{later} \\SI{5}{\\metre} \\"a\\"a',
+    "Know it Anon k later 5 metre ää",
+  ],
+  ["a.tex", "\\SweaveOpts{eps=FALSE}\\cmidrule(lr){1-2}\\raisebox{1ex}[0pt]{Force}", "Force"],
+  ["a.rst", "The |p|\n\n.. |p| replace:: falcon", "The falcon"],
+  ["a.adoc", "= On {p}\n:p: tides\n\n[quote, Proverb]\nTime waits.", "On tides Proverb: Time waits."],
+  [
+    "a.md",
+    "- Pay [due:: soon] `[a:: b]`\n  SCHEDULED: <2024-01-05 Fri>\n- {{embed [[Bills]]}} ^^now^^\n\n> [!warning]- Mind",
+    "Pay soon [a:: b] Bills now Mind",
+  ],
+])("%s: %j", async (name, content, words) => {
+  expect((await read(name, content)).text.replace(/\s+/g, " ").trim()).toBe(words);
 });
 
 describe("a vault's Markdown", () => {

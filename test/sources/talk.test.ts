@@ -18,7 +18,8 @@ describe("a transcript", () => {
       time: "00:00:01",
       snippet: "The sourdough starter needs feeding, if 1 < 2. NOTEBOOKS out 42",
     });
-    expect(latent(folder, ["search", "notebooks"]).stdout).toContain("talks/a.srt:3, at 01:02:03");
+    expect(latent(folder, ["search", "notebooks"]).stdout).toContain("talks/a.srt:8, at 01:02:03");
+    expect(latentJson(folder, ["show", "talks/a.srt:6"])).toMatchObject({ line: 7, time: "01:02:03" });
   });
 
   test.each([
@@ -33,7 +34,7 @@ describe("a transcript", () => {
       "Zoom",
       "WEBVTT\n\n1\n00:00:01.000 --> 00:00:02.000\nChair: We\n\n2\n00:00:02.000 --> 00:00:03.000\nChair: agree.\n",
       "Chair: We\nagree.",
-      {},
+      { speakers: ["Chair"] },
     ],
     [
       "automatic captions",
@@ -93,14 +94,18 @@ describe("mail", () => {
     "latin1",
   );
 
-  test.each(["", "\ufeff\r\n"])("a message is decoded, after %j", async (lead) => {
-    expect(await read("a.eml", lead + MESSAGE)).toMatchObject(READ);
-  });
+  test.each([MESSAGE, `\ufeff\r\n${MESSAGE}`, MESSAGE.replaceAll("\n", "")])(
+    "a message is decoded (%#)",
+    async (content) => {
+      expect(await read("a.eml", content)).toMatchObject(READ);
+    },
+  );
 
   test.each([
     ["a.mbox", MAILBOX],
     ["a.mbox.gz", gzipSync(MAILBOX)],
     ["Inbox", MAILBOX],
+    ["old.mbox", Buffer.from(MAILBOX.toString("latin1").replace(/\r?\n/g, "\r"), "latin1")],
   ])("%s has a record for each message", async (name, content) => {
     expect(await records(name, content)).toMatchObject([
       { id: "one@x.test", ...READ },
@@ -112,6 +117,23 @@ describe("mail", () => {
     const folder = scratch({ "a.mbox": MAILBOX, Inbox: MAILBOX });
     expect(latentJson(folder, ["index", "a.mbox", "Inbox"])).toMatchObject({ added: 4 });
     expect(latentJson(folder, ["list", "--where", "from~*cafe@*"]).total).toBe(2);
+  });
+
+  test("a forwarded message is read, and so is the HTML beside a stub of plain text", async () => {
+    const multipart = (kind: string, ...parts: string[]) =>
+      `Subject: Outer\nContent-Type: multipart/${kind}; boundary=x\n\n${parts.map((part) => `--x\n${part}\n`).join("")}--x--\n`;
+    const forward = multipart(
+      "mixed",
+      "\nSee this.",
+      `Content-Type: message/rfc822\nContent-Disposition: attachment\n\n${MESSAGE}`,
+    );
+    expect((await read("a.eml", forward)).text).toBe("See this.\n\nTerrace ✓\n\nThe café terrace");
+    const newsletter = multipart(
+      "alternative",
+      "\nOpen it.",
+      "Content-Type: text/html\n\n<p>The harbour reopens in May.",
+    );
+    expect((await read("a.eml", newsletter)).text).toBe("The harbour reopens in May.");
   });
 
   test("other text is refused", async () => {

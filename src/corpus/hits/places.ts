@@ -48,7 +48,7 @@ export function placeOf(reader: IndexReader, document: DocumentBody, offset: num
   const time = above[0]?.time;
   const path = reader.pathOf(document);
   return {
-    [locator]: number,
+    [locator]: above[0]?.line ?? number,
     ...(heading && { heading }),
     ...(anchor && { anchor }),
     ...(time && { time }),
@@ -111,7 +111,11 @@ export function show(snapshot: Snapshot, name: string, options: ShowOptions): In
   return part(passagesOver(reader, document, span), span[0]);
 }
 
-function numbered({ id, text, locator }: DocumentBody, wanted: number): Span {
+function numbered({ id, text, locator, outline }: DocumentBody, wanted: number): Span {
+  // A transcript's bookmarks have the file's line numbers.
+  const cue = outline.find(({ line = 0 }) => line >= Math.max(wanted, 1));
+  if (cue) return [cue.start, cue.start];
+  if (outline.at(-1)?.line !== undefined) throw invalidOption(`${id} has no speech from line ${wanted} on.`);
   const mark = BREAKS[locator ?? "line"];
   let [start, number] = [0, 1];
   for (let at; number < wanted && (at = text.indexOf(mark, start)) >= 0; number++) start = at + 1;

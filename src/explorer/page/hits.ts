@@ -1,12 +1,13 @@
 import type { Explanation, Hit } from "../../corpus/hits/hits.js";
 import type { DocumentList } from "../../index.js";
 import type { QuotedHit } from "../routes.js";
-import type { Query } from "./address.js";
+import { currentQuery, type Query } from "./address.js";
 import { type Child, disclosure, h } from "./dom.js";
 import { facts } from "./facts.js";
 import { bars, documentLink, termLink } from "./parts.js";
 
 const MOST_FACTS = 5;
+const QUOTED = /["“][^"“”]+["”]/g;
 
 function highlighted({
   snippet,
@@ -47,6 +48,11 @@ function passageQuery({
     unit: time ? null : page ? "page" : line ? "line" : null,
     time,
     mark,
+    phrase: currentQuery()
+      .get("q")
+      ?.match(QUOTED)
+      ?.filter((phrase) => /\s/.test(phrase))
+      .map((phrase) => phrase.slice(1, -1).trim()),
     meaning: byMeaning ? "true" : null,
   };
 }
@@ -86,7 +92,7 @@ export function hitList(hits: readonly QuotedHit[], choose?: (condition: string)
     const source = [hit.title && hit.id, place, hit.heading !== hit.title && hit.heading]
       .filter(Boolean)
       .join(" · ");
-    return h(
+    const item = h(
       "li",
       {},
       h(
@@ -104,6 +110,8 @@ export function hitList(hits: readonly QuotedHit[], choose?: (condition: string)
       facts(hit.metadata, MOST_FACTS, choose),
       hit.explanation && why(hit.id, hit.explanation),
     );
+    item.dataset.key = hit.id;
+    return item;
   });
   return h("ol", "hits", ...items);
 }

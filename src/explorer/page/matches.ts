@@ -8,9 +8,11 @@ import type { Marks, TextPane } from "./text-pane.js";
 /** How far down the window a match lands. */
 export const LANDING = 0.35;
 
-/** The words that a hit's link names, and the other forms that they have elsewhere in the document. */
+/** The words that a hit's link names, and the other forms that they have elsewhere in the document. A quoted phrase is marked only whole. */
 export async function marksOf(query: URLSearchParams, ask: Ask): Promise<Marks> {
-  const words = query.getAll("mark").filter(Boolean);
+  const phrases = query.getAll("phrase").filter(Boolean);
+  const inPhrases = new Set(phrases.flatMap((phrase) => phrase.toLowerCase().split(/[^\p{L}\p{N}]+/u)));
+  const words = query.getAll("mark").filter((word) => word !== "" && !inPhrases.has(word.toLowerCase()));
   const search = {
     q: words.join(" "),
     mode: "keyword",
@@ -27,7 +29,7 @@ export async function marksOf(query: URLSearchParams, ask: Ask): Promise<Marks> 
   const forms = found?.hits.flatMap(({ snippet, highlights }) =>
     highlights.map((span) => snippet.slice(...span)),
   );
-  return { words: [...new Set([...words, ...(forms ?? [])])], byMeaning: query.has("meaning") };
+  return { words: [...new Set([...phrases, ...words, ...(forms ?? [])])], byMeaning: query.has("meaning") };
 }
 
 /** Names a place as "line 85" or "page 3". A text that has neither unit gets no name. */
@@ -54,8 +56,11 @@ export function matchControls(pane: TextPane, unit: string | null): HTMLElement 
   };
   const button = (sign: string, ariaLabel: string, step: number): HTMLElement => {
     const onclick = (): void => {
-      const from = pane.current === undefined ? (step > 0 ? -1 : 0) : matches.indexOf(pane.current);
-      pane.current = matches[(from + step + matches.length) % matches.length];
+      const from = pane.pointOfReading();
+      pane.current =
+        step > 0
+          ? (matches.find((offset) => offset > from) ?? matches[0])
+          : (matches.findLast((offset) => offset < from) ?? matches[matches.length - 1]);
       pane.open(pane.current, LANDING * innerHeight);
       showStatus();
     };

@@ -19,6 +19,8 @@ export interface Memory {
   /** How far the window and each panel with a scroll bar of its own are scrolled. */
   readonly scroll?: number;
   readonly panels?: readonly number[];
+  /** In a list of hits: the first one in view and how far down it is, which holds when others come or go above it. */
+  readonly hit?: { readonly key: string; readonly top: number };
   /** The keys of the `<details>` that are open. */
   readonly open?: readonly string[];
   /** In a document: the part of the text that is on the page, and what is at the top of the window and how far down. */

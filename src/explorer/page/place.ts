@@ -12,6 +12,12 @@ const disclosures = (): HTMLDetailsElement[] => [
   ...document.querySelectorAll<HTMLDetailsElement>("main details"),
 ];
 
+/** The hits that scroll with the window. */
+const hits = (): HTMLElement[] => [
+  ...document.querySelectorAll<HTMLElement>("main li[data-key]:not(.scrolls *)"),
+];
+const topOf = (element: HTMLElement): number => element.getBoundingClientRect().top;
+
 export class PlaceKeeper {
   /** The view that is on the page. */
   view: View | undefined;
@@ -37,8 +43,10 @@ export class PlaceKeeper {
   note(): void {
     clearTimeout(this.#timer);
     if (this.#isReturning || !this.view) return;
+    const hit = scrollY > 0 ? hits().find((one) => topOf(one) >= 0) : undefined;
     remember({
       scroll: scrollY,
+      hit: hit && { key: hit.dataset.key as string, top: topOf(hit) },
       panels: panels().map(({ scrollTop }) => scrollTop),
       open: disclosures().flatMap(({ open, dataset }) => (open ? (dataset.key ?? []) : [])),
       ...this.view.place?.note(),
@@ -68,6 +76,8 @@ export class PlaceKeeper {
     if (memory.scroll === undefined) return;
     this.reopen();
     scrollTo(0, memory.scroll ?? 0);
+    const hit = hits().find(({ dataset }) => dataset.key === memory.hit?.key);
+    if (hit && memory.hit) scrollBy(0, topOf(hit) - memory.hit.top);
     panels().forEach((panel, at) => (panel.scrollTop = memory.panels?.[at] ?? 0));
     this.view?.place?.restore(memory);
   }

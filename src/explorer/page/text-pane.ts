@@ -64,6 +64,12 @@ export class TextPane {
     };
   }
 
+  /** Where the next or the previous match is looked for from: the current one if it is in view, or else the top of the window. */
+  pointOfReading(): number {
+    const top = this.element.querySelector("mark[aria-current]")?.getBoundingClientRect().top ?? -1;
+    return top >= 0 && top < innerHeight ? (this.current as number) : (this.place().reading?.offset ?? -1);
+  }
+
   /** Draws the part that was drawn at a remembered place, moved as far as an edit has moved the text that was being read. */
   redraw({ drawn: [from, to] = [0, REACH], reading, match }: Memory): void {
     const offset = reading ? this.#whereIs(reading) : Math.min(from, this.text.length);
@@ -156,7 +162,7 @@ function wordStart(text: string, at: number): number {
 function patternOf(words: readonly string[]): RegExp {
   const escaped = words
     .toSorted((a, b) => b.length - a.length)
-    .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+    .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "[^\\p{L}\\p{N}]{1,20}"));
   // Only in a script with letter case is a word known to end where its letters do.
   return new RegExp(`((?<![\\p{LC}\\d])(?:${escaped.join("|")})(?![\\p{LC}\\d]))`, "giu");
 }

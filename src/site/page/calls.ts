@@ -63,7 +63,10 @@ export const related: typeof Api.related = async <Fields>(page: string = locatio
   const call = (root: URL): Call => {
     const { origin, pathname } = new URL(URL.canParse(page, location.href) ? page : "", location.href);
     const address = origin + pathname;
-    const fromRoot = `${address}/`.startsWith(root.href) ? address.slice(root.href.length) : address;
+    // The host is ignored, so that a page's canonical address also works in a local preview.
+    const fromRoot = `${pathname}/`.startsWith(root.pathname)
+      ? pathname.slice(root.pathname.length)
+      : address;
     return { name: "related", names: [...new Set([page, fromRoot, address])], options };
   };
   const [result, root] = await ask<Api.RelatedResult<Fields>>(call);

@@ -1,6 +1,6 @@
 /** The field takes the page's own colour and font. The panel is light or dark as the page is. */
 export const STYLE = `
-:host { display: block; position: relative; }
+:host { display: block; position: relative; white-space: normal; line-height: 1.4; }
 :host([hidden]), [hidden] { display: none !important; }
 * { box-sizing: border-box; }
 .panel, input { --line: var(--latent-border, color-mix(in srgb, currentColor 45%, transparent)); }

@@ -12,6 +12,8 @@ import type { Selected } from "./selection.js";
  */
 const MOST_OWN = { besideEntries: 500, besideLinks: 150 };
 const MOST_OWN_SHARE = 0.25;
+/** A very long list, such as a manual's index, may have more text of its own, up to this share. */
+const NEGLIGIBLE_SHARE = 0.1;
 const LEAST_LINKS = 3;
 /** A line is a bare link if one link makes up this share of it, or if at least so many do, as in a cloud of tags. A few in a row are a menu. */
 const LEAST_LINKED_SHARE = 0.6;
@@ -63,8 +65,9 @@ function isList(lines: readonly Line[]): boolean {
     all += length;
   });
   if (own > MOST_OWN_SHARE * all) return false;
+  if (own > MOST_OWN.besideEntries) return own <= NEGLIGIBLE_SHARE * all;
   const entries = lines.filter(({ kind }) => kind === "heading" || kind === "quote");
-  if (entries.reduce((sum, { length }) => sum + length, 0) > own) return own <= MOST_OWN.besideEntries;
+  if (entries.reduce((sum, { length }) => sum + length, 0) > own) return true;
   return lines.filter(({ kind }) => kind === "link").length >= LEAST_LINKS && own <= MOST_OWN.besideLinks;
 }
 
@@ -126,7 +129,7 @@ export function listPages(pages: readonly Selected[], addresses: SiteAddresses):
       const kind = entry ? (isHeading ? "heading" : "link") : isQuote ? "quote" : "own";
       lines.push({ length: letters.length, kind });
       if (kind === "own" && letters.length > CAPTION.length) prose += letters.length;
-      if (prose > MOST_OWN.besideEntries) return [];
+      if (prose > Math.max(MOST_OWN.besideEntries, NEGLIGIBLE_SHARE * text.length)) return [];
     }
     return lines;
   }

@@ -41,7 +41,9 @@ export function reasonToLeaveOut(metadata: Metadata, path: string = ""): string 
   if (forbidsIndexing(textOf(metadata, "robots") ?? "") || YES.test(textOf(metadata, "noindex") ?? ""))
     return "marked noindex";
   if (textOf(metadata, "redirect") !== undefined && /\.x?html?$/i.test(path)) return "redirects";
-  if (/(?:^|\/)404(?:\/index)?\.\w+$/.test(path)) return "error pages";
+  // A post may be called 404 too, and has a date.
+  if (/(?:^|\/)404(?:\/index)?\.\w+$/.test(path) && (path.startsWith("404") || !textOf(metadata, "date")))
+    return "error pages";
   const { build, _build = build } = metadata as Record<string, Metadata | undefined>;
   const isUnbuilt = isNo(textOf(metadata, "permalink") ?? "") || YES.test(textOf(metadata, "headless") ?? "");
   if (isUnbuilt || /^(?:never|link|false)$/.test(textOf(_build ?? {}, "render") ?? "")) return "never built";

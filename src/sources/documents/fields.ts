@@ -11,12 +11,11 @@ const LISTS: ReadonlyMap<string, string> = new Map([
   ["categories", "categories"],
 ]);
 
-/** The items of a list that commas or semicolons part. */
+/** The items of a list that commas or semicolons part. Quotes keep such a sign inside an item. */
 export function commaList(typed: string): string[] {
-  return typed
-    .split(/[,;，、]/)
-    .map((item) => item.trim())
-    .filter(Boolean);
+  return Array.from(typed.matchAll(/"([^"]+)"|[^\s,;，、][^,;，、]*/g), ([bare, quoted]) =>
+    (quoted ?? bare).trim(),
+  );
 }
 
 /** Collects a document's fields. Names are kept in lower case, and a field that is stated again becomes a list. */

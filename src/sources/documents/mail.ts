@@ -6,6 +6,9 @@ import type { Fields } from "../json-values.js";
 import { commaList } from "./fields.js";
 import { readHtml } from "./html/html.js";
 
+const DEEPEST_FORWARD = 5;
+const STUB_RATIO = 1.5;
+
 export interface Message {
   /** The Message-ID, without its angle brackets. */
   readonly id: string | undefined;
@@ -30,13 +33,31 @@ async function parsed(bytes: Uint8Array, name: string): Promise<Email> {
   }
 }
 
-/** Reads the subject and the body. Of attachments, it takes only the names. Undefined if the bytes have no header of a message. */
-export async function readMessage(bytes: Uint8Array, name: string): Promise<Message | undefined> {
+/** The plain part, unless the HTML says far more. A newsletter's plain part may only tell the reader to open a browser. */
+function bodyOf({ text = "", html }: Email, name: string): string {
+  const plain = text.replace(/\[cid:[^\]\s]{1,200}\]/g, "").trim();
+  const rich = html ? readHtml(html, name).text : "";
+  return rich.length > STUB_RATIO * plain.length ? rich : plain;
+}
+
+/** Reads the subject, the body and any forwarded messages. Of other attachments, it takes only the names. Undefined if the bytes have no header of a message. */
+export async function readMessage(
+  bytes: Uint8Array,
+  name: string,
+  depth: number = 0,
+): Promise<Message | undefined> {
   const mail = await parsed(bytes, name);
   const header = (key: string): string | undefined => mail.headers.find((one) => one.key === key)?.value;
   if (["from", "to", "subject", "date", "message-id"].every((key) => header(key) === undefined))
     return undefined;
-  const body = mail.text?.trim() ? mail.text : readHtml(mail.html ?? "", name).text;
+  const forwarded: string[] = [];
+  for (const { mimeType, content } of depth < DEEPEST_FORWARD ? mail.attachments : []) {
+    const inner =
+      mimeType === "message/rfc822" &&
+      (await readMessage(new Uint8Array(content as ArrayBuffer), name, depth + 1));
+    if (inner) forwarded.push(inner.title, inner.text);
+  }
+  const body = [bodyOf(mail, name), ...forwarded].join("\n\n");
   const fields = {
     from: mailboxes(mail.from && [mail.from])[0],
     to: mailboxes(mail.to),
@@ -53,10 +74,13 @@ export async function readMessage(bytes: Uint8Array, name: string): Promise<Mess
   };
 }
 
-/** Reads an .eml file. An editor may have put a byte-order mark or empty lines before its header. */
+/** Reads an .eml file. An editor may have put a byte-order mark or empty lines before its header, and old Mac programs end lines with CR alone. */
 export async function readMail(bytes: Buffer, name: string): Promise<Message> {
-  const lead = /^(?:\xef\xbb\xbf)?\s*/.exec(bytes.toString("latin1", 0, 100))?.[0].length;
-  const message = await readMessage(bytes.subarray(lead), name);
+  const typed = bytes.toString("latin1").replace(/^(?:\xef\xbb\xbf)?\s*/, "");
+  const message = await readMessage(
+    Buffer.from(typed.includes("\n") ? typed : typed.replaceAll("\r", "\n"), "latin1"),
+    name,
+  );
   if (message) return message;
   throw invalidInput(`${name} has no header of a mail message. If it is plain text, rename it to .txt.`);
 }

@@ -1,4 +1,4 @@
-// SubRip and WebVTT files as running text. A cue is one caption with its time; each becomes a bookmark.
+// SubRip and WebVTT files as running text. A cue is one caption with its time; each of its lines becomes a bookmark.
 import { decodeHTML } from "entities/decode";
 import { parseTimestamp } from "subtitle";
 import { invalidInput } from "../../errors.js";
@@ -8,14 +8,17 @@ import type { Extracted } from "./content.js";
 
 const TIMING = /^\s*(\d[\d:.,]*)\s*-->\s*\d/;
 const VOICE = /<v(?:\.[^\s>]*)? ([^>]{1,100})>/;
-/** Zoom writes the speaker before the words of every cue. */
-const NAMED = /^(\p{L}[^:!?]{0,50}): /u;
+/** Zoom and Whisper write the speaker before the words of every cue. */
+const NAMED = /^(\[?\p{L}[^:!?]{0,50}): /u;
 /** The tags of both formats, the times of single words, and the placing codes of SubStation Alpha. */
 const MARKUP = /<\/?(?:[biuvc]|font|lang|ruby|rt)(?:[\s.][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}/gi;
 
+const LEAST_NAMED_SHARE = 0.1;
+
 interface Cue {
   readonly time: string;
-  readonly lines: string[];
+  /** Its lines of text, each with its number in the file. */
+  readonly lines: [number: number, text: string][];
 }
 
 function clockTime(timestamp: string, name: string, line: number): string {
@@ -46,7 +49,7 @@ function cuesOf(source: string, name: string): Cue[] {
       cues.push({ time: clockTime(timestamp, name, at + 1), lines: [] });
       isInCue = true;
     } else if (isWebVtt && opensBlock && /^(?:NOTE|STYLE|REGION)(?:\s|$)/.test(line)) isInCue = false;
-    else if (isInCue && !isIdentifier) cues[cues.length - 1].lines.push(line);
+    else if (isInCue && !isIdentifier) cues[cues.length - 1].lines.push([at + 1, line]);
   });
   if (cues.length === 0 && !isWebVtt && source.trim() !== "")
     throw invalidInput(`${name} has no cues with times. If it is plain text, rename it to .txt.`);
@@ -55,27 +58,31 @@ function cuesOf(source: string, name: string): Cue[] {
 
 export function readTranscript(source: string, name: string): Extracted {
   const outline: Heading[] = [];
-  const voices = new Set<string>();
+  const speakers = new Set<string>();
+  let namedLines = 0;
   let text = "";
   let speaker: string | undefined;
   let previous = "";
   for (const { time, lines } of cuesOf(source, name)) {
-    for (const line of lines) {
+    for (const [number, line] of lines) {
       const voice = VOICE.exec(line)?.[1].trim();
-      const spoken = decodeHTML(line.replace(MARKUP, "")).replace(/\s+/g, " ").trim();
+      const spoken = decodeHTML(line.replace(MARKUP, "").replaceAll("\\N", " ")).replace(/\s+/g, " ").trim();
       const whole = voice === undefined ? spoken : `${decodeHTML(voice)}: ${spoken}`;
       // Automatic captions roll: each cue repeats the last line of the one before.
       if (spoken === "" || whole === previous) continue;
       previous = whole;
-      if (voice !== undefined) voices.add(decodeHTML(voice));
       // A speaker is named once for each turn, so that a phrase runs on from cue to cue.
       const named = NAMED.exec(whole)?.[1];
       const isNewTurn = named !== undefined && named !== speaker;
       speaker = named ?? speaker;
+      if (named !== undefined) namedLines++;
+      if (named !== undefined) speakers.add(named.replace(/^\[|\]$/g, ""));
       if (text !== "") text += isNewTurn ? "\n\n" : "\n";
-      if (outline.at(-1)?.time !== time) outline.push({ start: text.length, end: text.length, time });
+      outline.push({ start: text.length, end: text.length, time, line: number });
       text += named === undefined || isNewTurn ? whole : whole.slice(named.length + 2);
     }
   }
-  return { text, outline, metadata: voices.size > 0 ? { speakers: [...voices] } : {} };
+  // In a film's subtitles, the few words before a colon are no names.
+  const hasSpeakers = namedLines > 0 && namedLines >= LEAST_NAMED_SHARE * outline.length;
+  return { text, outline, metadata: hasSpeakers ? { speakers: [...speakers] } : {} };
 }

@@ -12,7 +12,13 @@ const HEADER = /^[\w-]+:/;
 
 /** Latin-1 maps each byte to one character and back, so the lines can be handled as text. */
 async function* asLatin1(path: string): AsyncGenerator<string> {
-  for await (const chunk of byteChunks(path)) yield chunk.toString("latin1");
+  // Old Mac programs end their lines with CR alone.
+  let endsWithCr: boolean | undefined;
+  for await (const chunk of byteChunks(path)) {
+    endsWithCr ??= !chunk.includes("\n");
+    const text = chunk.toString("latin1");
+    yield endsWithCr ? text.replaceAll("\r", "\n") : text;
+  }
 }
 
 export async function* mailboxRecords(path: string): AsyncGenerator<RawRecord[]> {

@@ -64,7 +64,8 @@ export function searchView(): View {
           h(
             "p",
             { className: "summary muted", role: "status" },
-            result.warnings?.join(" ") ?? counted(result.total, "document"),
+            result.warnings?.join(" ") ??
+              (result.total > limit ? `The first ${limit} of ` : "") + counted(result.total, "document"),
           ),
           facetRows(result.facets, result.total, addCondition),
           documentList(result, addCondition),

@@ -5,7 +5,7 @@ import { limits } from "../../limits.js";
 import { damagedArchive, textParts } from "../../zip.js";
 import type { Extracted } from "../content.js";
 import { tagSet } from "../html/tags.js";
-import { STRUCK } from "../marks.js";
+import { isMarkAfter, STRUCK } from "../marks.js";
 import { attributesIn, partPath, visitXml } from "./xml.js";
 
 const PRESENTATION = "ppt/presentation.xml";
@@ -43,7 +43,10 @@ function slideText(xml: Uint8Array | undefined, name: string): { title: string; 
     open(element, value) {
       if (element === "ph") placeholder = value("type") ?? "";
       else if (element === "br") paragraph += " ";
-      else if (element === "rPr") mark = /^(?:sng|dbl)Strike$/.test(value("strike") ?? "") ? STRUCK : "";
+      else if (element === "rPr") {
+        mark = /^(?:sng|dbl)Strike$/.test(value("strike") ?? "") ? STRUCK : "";
+        if (Number(value("baseline")) > 0 && isMarkAfter(paragraph.slice(-3), "1")) paragraph += " ";
+      }
       isText = element === "t";
     },
     text(text) {

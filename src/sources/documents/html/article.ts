@@ -2,7 +2,7 @@
 // Only a site's search reads pages so. An index keeps all of a page's text, since a guess must not lose any of it.
 import { hasWords, type Heading, type Outline } from "../../../text/outline.js";
 import type { PageLinks } from "../content.js";
-import { tagSet } from "./tags.js";
+import { isNamedSidebar, tagSet } from "./tags.js";
 
 const HIDING_STYLE =
   /(?:^|[\s;])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|content-visibility\s*:\s*hidden)/i;
@@ -20,24 +20,9 @@ function isHidden(tag: string, attributes: Record<string, string>): boolean {
 
 const TEMPLATE_ROLES = tagSet("contentinfo complementary doc-toc");
 const TEMPLATE_CLASS =
-  /(?:^|\s)(?:breadcrumbs?|toc|table-of-contents|byline|nosearch|sr-only|visually-hidden|skip-link|(?:post|entry|article|archive|page)[-_]+(?:meta|metadata|info|date|tags|nav|share))(?:\s|$)/i;
+  /(?:^|\s)(?:breadcrumbs?|navbar|pagination|(?:site-|blog-)?footer|lnt?|linenos?|gutter|toc|table-of-contents|byline|nosearch|sr-only|visually-hidden|skip-link|(?:post|entry|article|archive|page)[-_]+(?:meta|metadata|info|date|tags|nav|share))(?:\s|$)/i;
 /** In a header, only headings and these are the author's words. The rest is the date, the reading time and the like. */
 const STANDFIRST_CLASS = /description|subtitle|summary|excerpt|\blead\b/i;
-
-/** Whether an element is hidden or belongs to the template, with all that it holds. */
-export function isOutsideArticle(tag: string, attributes: Record<string, string>): boolean {
-  // A whole page is hidden only until its script has run.
-  if (tag === "html" || tag === "body") return false;
-  const { role, class: classes = "" } = attributes;
-  return (
-    isHidden(tag, attributes) ||
-    (tag === "footer" && !classes.includes("footnote")) ||
-    TEMPLATE_ROLES.has(role) ||
-    TEMPLATE_CLASS.test(classes) ||
-    "data-latent-ignore" in attributes ||
-    "data-pagefind-ignore" in attributes
-  );
-}
 
 interface Region {
   readonly kind: "main" | "article";
@@ -53,6 +38,23 @@ export class ArticleFinder {
   readonly #links: Link[] = [];
   /** For each open element, the span that ends with it, and whether its text is a header's small print. */
   readonly #open: { readonly span: Region | Link | undefined; readonly isMuted: boolean }[] = [];
+
+  /** Whether an element is hidden or belongs to the template, with all that it holds. */
+  leavesOut(tag: string, attributes: Record<string, string>): boolean {
+    // A whole page is hidden only until its script has run.
+    if (tag === "html" || tag === "body") return false;
+    const { role, class: classes = "" } = attributes;
+    return (
+      isHidden(tag, attributes) ||
+      (tag === "footer" && !classes.includes("footnote")) ||
+      TEMPLATE_ROLES.has(role) ||
+      TEMPLATE_CLASS.test(classes) ||
+      // Inside an article, a sidebar is a box of the author's own.
+      (isNamedSidebar(tag, attributes) && !this.#open.some(({ span }) => span && "kind" in span)) ||
+      "data-latent-ignore" in attributes ||
+      "data-pagefind-ignore" in attributes
+    );
+  }
 
   /** Whether the text at this point is a header's small print. */
   get isMuted(): boolean {

@@ -6,7 +6,7 @@ import { withPlainFormulas } from "../../tex.js";
 import type { Extracted } from "../content.js";
 import { splitTitle } from "../fields.js";
 import { isMarkAfter, isMarkBefore, STRUCK, taskBox } from "../marks.js";
-import { ArticleFinder, isOutsideArticle } from "./article.js";
+import { ArticleFinder } from "./article.js";
 import { MetadataCollector } from "./metadata.js";
 import { Outliner } from "./outline.js";
 import { gapAround, tagSet, widerGap } from "./tags.js";
@@ -95,7 +95,7 @@ class PageText implements Visitor {
 
   constructor(article: ArticleFinder | undefined) {
     this.#article = article;
-    this.leavesOut = article && isOutsideArticle;
+    this.leavesOut = article?.leavesOut.bind(article);
   }
 
   edge(tag: string, attributes?: Record<string, string>): void {

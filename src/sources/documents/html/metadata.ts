@@ -2,7 +2,7 @@
 import { FieldCollector } from "../fields.js";
 import type { Fields } from "../../json-values.js";
 import { forbidsIndexing } from "./robots.js";
-import { tagSet } from "./tags.js";
+import { isNamedSidebar, tagSet } from "./tags.js";
 
 const PLAIN_FIELDS = tagSet("author description");
 const TAG_NAMES = tagSet("article:tag og:article:tag tags");
@@ -23,14 +23,15 @@ export class MetadataCollector {
   readonly #lists: FieldCollector = new FieldCollector();
   #statedDate: string | undefined;
   readonly #times: Set<string> = new Set();
-  /** A link to a tag counts only inside an article, since a sidebar lists the tags of the whole site. */
-  #openArticles: number = 0;
+  /** How deep the parser is inside a sidebar, whose tags and dates are those of other pages. */
+  #sidebarDepth: number = 0;
   /** The element whose text is wanted, with its text so far. */
   #inside: { readonly tag: string; text: string } | undefined;
 
   open(tag: string, attributes: Record<string, string>): void {
+    if (this.#sidebarDepth > 0 || tag === "aside" || isNamedSidebar(tag, attributes)) this.#sidebarDepth++;
     if (tag === "meta") this.#meta(attributes);
-    else if (tag === "article") this.#openArticles++;
+    else if (this.#sidebarDepth > 0) return;
     else if (tag === "link" && attributes.rel === "canonical") this.canonical = attributes.href;
     else if (tag === "time" && isDate(attributes.datetime)) {
       this.#times.add(attributes.datetime);
@@ -38,9 +39,7 @@ export class MetadataCollector {
       if (/published/i.test(marks) || attributes.pubdate !== undefined)
         this.#statedDate ??= attributes.datetime;
     } else if (
-      tag === "a"
-        ? this.#openArticles > 0 && attributes.rel?.split(" ").includes("tag")
-        : attributes.type === "application/ld+json"
+      tag === "a" ? attributes.rel?.split(" ").includes("tag") : attributes.type === "application/ld+json"
     )
       this.#inside = { tag, text: "" };
   }
@@ -50,7 +49,7 @@ export class MetadataCollector {
   }
 
   close(tag: string): void {
-    if (tag === "article") this.#openArticles--;
+    if (this.#sidebarDepth > 0) this.#sidebarDepth--;
     if (this.#inside?.tag !== tag) return;
     const { text } = this.#inside;
     this.#inside = undefined;

@@ -21,3 +21,10 @@ const GAPS = ["", " ", "\t", "\n", "\n\n"];
 export function widerGap(a: string, b: string): string {
   return b !== "" && GAPS.indexOf(a) < GAPS.indexOf(b) ? b : a;
 }
+
+const SIDEBAR_NAME = /(?:^|\s)(?:(?:blog|site)-)?sidebar(?:\s|$)/i;
+
+/** Whether an element is a theme's sidebar by its class or its id. */
+export function isNamedSidebar(tag: string, { class: classes, id }: Record<string, string>): boolean {
+  return (tag === "div" || tag === "aside") && SIDEBAR_NAME.test(`${classes} ${id}`);
+}

@@ -16,6 +16,8 @@ const RAW_DELIMITER = /^(?:\/{4,}|-{4,}|\.{4,}|\+{4,}|```)/;
 const UNREAD_LINE =
   /^(?:\/\/|\[.*\]$|(?:[=*_]{4,}|--|[|,:!]={3,}|\+|'{3,}|<{3,})$|(?:include|if(?:n?def|eval)|endif|toc|video|audio)::\S*\[.*\]$)/;
 const LONGEST_ATTRIBUTE = 200;
+const HEADER_LINES = 50;
+const ATTRIBUTION = /^\[(?:quote|verse), *(.+)\]$/;
 const ITEM = /^(?:\*{1,5}|-|\.{1,5}|\d{1,4}\.|<\d{1,3}>) +(?:\[([ x*])\] )?/;
 
 /**
@@ -70,6 +72,11 @@ export function readAsciidoc(source: string, fields: FieldCollector): MarkupText
       gt: ">",
     }),
   );
+  // The title comes before the attributes that it may refer to.
+  for (const line of lines.slice(0, HEADER_LINES).reverse()) {
+    const [, name, value = ""] = ATTRIBUTE.exec(line) ?? [];
+    if (name !== undefined) attributes.set(name, value.slice(0, LONGEST_ATTRIBUTE));
+  }
   const substitute = (text: string): string =>
     text.replace(/\{([\w-]+)\}/g, (reference, name: string) => attributes.get(name) ?? reference);
   const writer = new LineWriter((markup) => unwrap(substitute(markup)));
@@ -119,7 +126,8 @@ export function readAsciidoc(source: string, fields: FieldCollector): MarkupText
       if (DESCRIBING.test(name))
         fields.add(name.replace(/^(?:page-|jbake-|rev(?=date))/, ""), substitute(typed));
       writer.skip();
-    } else if (UNREAD_LINE.test(line) && !/^\[[^\]]*\][#*_]/.test(line)) writer.skip();
+    } else if (ATTRIBUTION.test(line)) writer.prose(line.replace(ATTRIBUTION, "$1:"));
+    else if (UNREAD_LINE.test(line) && !/^\[[^\]]*\][#*_]/.test(line)) writer.skip();
     else if (headerLines !== undefined && headerLines < 2 && !/[.!?]$/.test(line)) {
       addHeaderLine(fields, line, headerLines++ === 0);
       writer.literal(line);

@@ -30,10 +30,7 @@ const UNPRINTED_ARGUMENTS = new Map([
     1,
     "cline cmidrule parbox raisebox scalebox rotatebox phantom hphantom vphantom linespread theoremstyle",
   ),
-  ...counted(
-    1,
-    "hypersetup lstset captionsetup tikzset geometry hyphenation newcounter stepcounter newlength todo",
-  ),
+  ...counted(1, "lstset tikzset geometry hyphenation newcounter stepcounter newlength todo texorpdfstring"),
   ...counted(
     2,
     "setlength addtolength setcounter addtocounter rule resizebox multicolumn multirow fontsize newtheorem",
@@ -44,8 +41,8 @@ const UNPRINTED_ARGUMENTS = new Map([
   ),
   ...counted(3, "newenvironment renewenvironment definecolor addcontentsline NewDocumentCommand"),
 ]);
-/** Citations and cross references, such as \citep, \parencite and \autoref, print a number. */
-const REFERENCE = /cite|^(?!href|hyperref)\w*ref$/i;
+/** Citations and cross references, such as \citep, \parencite and \autoref, print a number. A package's settings print nothing. */
+const REFERENCE_OR_SETTING = /cite|(?:setup|opts|options)$|^(?!href|hyperref)\w*ref$/i;
 /** The same for the arguments that follow `\begin{…}`. */
 const ENVIRONMENT_ARGUMENTS = new Map([
   ...counted(
@@ -67,6 +64,11 @@ const HEADINGS = [
   "frametitle",
 ];
 const FIELD = /^(?:title|subtitle|author|date|keywords?)$/i;
+const MARK_IN_FIELD = /\\(?:thanks|footnote|inst)\{(?:[^{}]|\{[^{}]*\})*\}/g;
+/** An author's name ends where the address starts. */
+const AFFILIATION = /\\\\|\\(?:IEEEauthorblockA|affil\w*|email)\b/;
+/** The units of siunitx are spelt as commands. */
+const QUANTITY = /^(?:SI|qty|si|unit)$/;
 const NOTE = /^(?:footnote|footnotetext|thanks|marginpar)$/;
 
 /**
@@ -96,6 +98,10 @@ const ABBREVIATION =
   /\\(?:(?:re)?newcommand\*?\s*\{?|def)\\([a-zA-Z]+)\}?\s*\{((?:[^{}\n]|\{[^{}\n]{0,99}\}){1,99})\}/g;
 /** Glue and other measures that follow a command without braces, as in `\vskip 2ex` or `\parindent=0pt`. */
 const MEASURE = /(?: ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in|bp|pc)\b(?: (?:plus|minus))?)+/y;
+/** Braces around one letter, as an accent leaves them, are inside a word. */
+const BETWEEN_ARGUMENTS = /^[^{][^{]\}\{[^}][^}]/;
+/** A slide's overlay, as in `\only<2->`, and the trim of a table's rule. */
+const MODIFIER = /\*?(?:<[\d,+|-]{1,20}>|(?<=rule)\([lr]{1,2}\))?/y;
 /** Arguments are printed by recursion, and deeper ones than this only lose their commands. */
 const DEEPEST = 20;
 
@@ -153,7 +159,10 @@ class Typesetter {
 
   #sign(sign: string): string {
     if (sign.startsWith("$")) return this.#formula(sign);
-    return sign === "{" || sign === "}" ? "" : " ";
+    // Two arguments of one command are two texts.
+    if (sign === "}")
+      return BETWEEN_ARGUMENTS.test(this.#source.substring(this.#at - 3, this.#at + 3)) ? " " : "";
+    return sign === "{" ? "" : " ";
   }
 
   #command(name: string): string {
@@ -162,17 +171,21 @@ class Typesetter {
     if (/^[^a-zA-Z@]$/.test(name)) return "\\,;:".includes(name) ? " " : "-/!".includes(name) ? "" : name;
     const abbreviation = this.#abbreviations.get(name);
     if (abbreviation !== undefined) return abbreviation;
+    this.#skip(MODIFIER);
     if (name === "item") return this.#printed(this.#take("[") ?? "");
     const symbol = symbolOf(name) ?? /^(?:La|Bib)?TeX/.exec(name)?.[0];
     // TeX drops the space that ends a command's name, as in `Stra\ss e`.
     if (symbol !== undefined && this.#source[this.#at] === " " && /\p{L}/u.test(symbol)) this.#at++;
     if (symbol !== undefined) return symbol;
     if (name === "begin" || name === "end") return this.#environment(name, this.#take("{") ?? "");
-    if (this.#source[this.#at] === "*") this.#at++;
+    if (QUANTITY.test(name))
+      return [this.#take("{"), name === "SI" || name === "qty" ? this.#take("{") : ""]
+        .join(" ")
+        .replaceAll("\\", " ");
     if (/^[gex]?def$|^(?:re)?newcommand$/.test(name) && this.#skip(/\\[a-zA-Z@]+(?:#\d)*/y))
       return this.#drop(1);
     if (this.#skip(MEASURE)) return "";
-    this.#drop(REFERENCE.test(name) ? 1 : (UNPRINTED_ARGUMENTS.get(name) ?? 0));
+    this.#drop(REFERENCE_OR_SETTING.test(name) ? 1 : (UNPRINTED_ARGUMENTS.get(name) ?? 0));
     if (HEADINGS.includes(name)) return this.#heading(name);
     if (FIELD.test(name)) return this.#field(name.toLowerCase(), this.#take("{") ?? "");
     if (NOTE.test(name)) return ` (${this.#printed(this.#take("{") ?? "")})`;
@@ -213,10 +226,8 @@ class Typesetter {
   #field(name: string, argument: string): string {
     const values = name === "author" ? argument.split(/\\[aA]nd\b/) : [argument];
     for (const value of values) {
-      const own =
-        name === "author"
-          ? value.trim().split(/\\\\|\\(?:thanks|footnote|inst)\b/)[0]
-          : value.split(/\\thanks\b/)[0];
+      const unmarked = value.replace(MARK_IN_FIELD, "").trim();
+      const own = name === "author" ? unmarked.split(AFFILIATION)[0] : unmarked;
       this.#fields.add(name.replace(/^keyword$/, "keywords"), this.#printed(own).replace(/\s+/g, " "));
     }
     return name === "author" || name === "subtitle" ? this.#printed(argument) : "";
@@ -238,9 +249,9 @@ class Typesetter {
     return this.#source.slice(start + 1, end);
   }
 
-  /** Passes over so many arguments in braces, and over the optional ones before them. */
+  /** Passes over so many arguments in braces, and over the optional ones around them. */
   #drop(count: number): string {
-    for (let taken = 0; taken < Math.max(count, 1); taken++) {
+    for (let taken = 0; taken <= count; taken++) {
       while (this.#take("[") !== undefined);
       if (taken < count) this.#take("{");
     }

@@ -32,11 +32,13 @@ parser.core.ruler.before("inline", "mark_line_feeds", ({ tokens }) => {
 
 /** Syntax that CommonMark leaves as text. Every repeat is bounded, so the time is linear. */
 const EXTENSIONS: [RegExp, string][] = [
-  [/\[[\^!][\w-]{1,50}\]:?/g, ""], // footnote marks and callouts
+  [/\[\^[\w-]{1,50}\]:?|\[![\w-]{1,50}\][+:-]?/g, ""], // footnote marks and callouts
+  // Logseq's blocks, times of tasks, macros and highlights.
   [
-    /(?:\{\{embed )?\(\([\da-f-]{36}\)\)(?:\}\})?|(?<![^\s(])==(?=[\p{L}\p{N}])|(?<=[^\s=])==(?![^\s.,;:!?)])/gu,
+    /^#\+(?:BEGIN|END)_\w+$|^(?:SCHEDULED|DEADLINE): <.*|\{\{(?:query|video|renderer|tweet) [^{}]{0,500}\}\}|\^\^(?=\p{L})|(?<=[\p{L}.])\^\^/gu,
     "",
-  ], // Logseq's references to blocks; highlights
+  ],
+  [/\(\([\da-f-]{36}\)\)|(?<![^\s(])==(?=[\p{L}\p{N}])|(?<=[^\s=])==(?![^\s.,;:!?)])/gu, ""], // Logseq's references to blocks; highlights
   [/\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""], // Liquid, Hugo, attributes
   [/ \^[a-z\d-]{6,40}$/i, ""], // the id of a block
   [/^[-|: ]{3,2000}$/, " "], // the rule under a table's header

@@ -1,5 +1,5 @@
 // Org notes, after "Org Syntax" (orgmode.org/worg/org-syntax.html).
-import { withPlainFormulas } from "../../tex.js";
+import { symbolOf, withPlainFormulas } from "../../tex.js";
 import { commaList, type FieldCollector } from "../fields.js";
 import { STRUCK, taskBox } from "../marks.js";
 import {
@@ -11,7 +11,7 @@ import {
   withLinkTargets,
 } from "./lines.js";
 
-const HEADLINE = /^(\*+) +(.*)/;
+const HEADLINE = /^(\*+)\s+(.*)/;
 const HEADLINE_TAGS = /(?<!\S):([\p{L}\p{N}_@#%:]+):$/u;
 const KEYWORD = /^#\+([\w-]+)(?:\[[^\]]*\])?:(.*)/;
 const PROPERTY = /^:([^\s:]+?)\+?:(.*)/;
@@ -26,9 +26,11 @@ const LINK = /\[\[((?:[^[\]\\]|\\.){1,2000})\](?:\[([^[\]]{1,2000})\])?\]/;
 const EMPHASIS =
   /(?<![^\s('"{-])(?<sign>[*/_+=~])(?=\S)([^\n]{0,300}?(?:\n[^\n]{0,300}?)?)(?<=\S)\k<sign>(?![^\s.,;:!?'")}[\]\\-])/;
 const LINK_OR_EMPHASIS = new RegExp(`${LINK.source}|${EMPHASIS.source}`, "g");
+const INLINE_FOOTNOTE = /\[fn:[\w-]*:([^[\]]{0,2000})\]/g;
+const ENTITY = /(?<![\w\\:])\\([a-zA-Z]{2,12})(?:\{\})?(?![a-zA-Z\\])/g;
 /** Footnote marks, citations, macros, targets, text for one exporter, priorities and line breaks. */
 const UNREAD_INLINE =
-  /\[fn:[\w-]*[\]:]|\[cite[:/][^\]\n]{1,300}\]|\{\{\{[^{}\n]{1,300}\}\}\}|(?<!<)<<[^<>\s][^<>\n]{0,99}>>(?!>)|@@[\w-]+:[^@\n]{0,500}@@|\[#[A-Z]\] ?|\\\\$/gm;
+  /\[fn:[\w-]+\]|\[cite[:/][^\]\n]{1,300}\]|\{\{\{[^{}\n]{1,300}\}\}\}|(?<!<)<<[^<>\s][^<>\n]{0,99}>>(?!>)|@@[\w-]+:[^@\n]{0,500}@@|\[#[A-Z]\] ?|\\\\$/gm;
 
 /** What a link with no description shows. An id, a web address and a picture show no words. */
 function bareLink(target: string): string {
@@ -55,7 +57,13 @@ function inline(markup: string): string {
         return onSameLines(label === undefined ? bareLink(target) : unwrap(label), whole);
       },
     );
-  return withLinkTargets(unwrap(withPlainFormulas(markup)).replace(UNREAD_INLINE, ""), targets);
+  return withLinkTargets(
+    unwrap(withPlainFormulas(markup))
+      .replace(INLINE_FOOTNOTE, " ($1)")
+      .replace(ENTITY, (whole, name: string) => symbolOf(name) ?? whole)
+      .replace(UNREAD_INLINE, ""),
+    targets,
+  );
 }
 
 /** Org parts a list by commas, as in `a, b c`, or else by colons or spaces, with quotes around an item of several words. */
@@ -116,11 +124,13 @@ export function readOrg(source: string, fields: FieldCollector): MarkupText {
       end < (headlines[passedHeadlines] ?? lines.length) &&
       /^(?:src|example|comment|export|)$/.test(block ?? "")
     ) {
-      const isOwnProperties = passedHeadlines === 0 && /^:properties:$/i.test(line);
+      const holdsProperties = /^:properties:$/i.test(line);
       writer.skip();
       for (at++; at < end; at++) {
-        const property = isOwnProperties && PROPERTY.exec(lines[at].trim());
-        if (property) addField(fields, property[1], property[2]);
+        const property = holdsProperties && PROPERTY.exec(lines[at].trim());
+        // A headline's properties are its own, but a note is also found by the names of its headlines.
+        if (property && (passedHeadlines === 0 || /alias/i.test(property[1])))
+          addField(fields, property[1], property[2]);
         writer.literal(
           block === "src" || block === "example" ? lines[at].replace(/^\s*,(?=\*|#\+)/, "") : "",
         );

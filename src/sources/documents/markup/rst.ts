@@ -7,6 +7,7 @@ import { LineWriter, type MarkupText, onSameLines } from "./lines.js";
 const ADORNMENT = /^([!-/:-@[-`{-~])\1+$/;
 const TABLE_BORDER = /^(?:\+[-=+]+\+|[=-]+(?: +[=-]+)+)$/;
 const DIRECTIVE = /^\.\. +([\w:+.-]+?) ?::(?: +(.*)|$)/;
+const SUBSTITUTION = /^\.\. +\|([^|\n]{1,60})\| +replace:: +(.{1,200})/gm;
 const FOOTNOTE = /^\.\. +\[[^\]\s]+\](.*)/;
 const FIELD = /^:([^:`\s][^:`]{0,99}):(?: +(.*)|$)/;
 
@@ -46,7 +47,10 @@ const indentOf = (line: string): number => line.search(/\S/);
 
 export function readRst(source: string, fields: FieldCollector): MarkupText {
   const lines = source.split("\n").map((line) => line.replaceAll("\t", "        ").trimEnd());
-  const writer = new LineWriter(inline);
+  const substitutions = new Map(Array.from(source.matchAll(SUBSTITUTION), ([, name, text]) => [name, text]));
+  const writer = new LineWriter((markup) =>
+    inline(markup.replace(/\|([^|\n]{1,60})\|/g, (whole, name: string) => substitutions.get(name) ?? whole)),
+  );
   /** The styles of adornment, in the order of their first use, which is the order of the levels. */
   const styles: string[] = [];
   let at = 0;
@@ -74,7 +78,7 @@ export function readRst(source: string, fields: FieldCollector): MarkupText {
     ) {
       const [, key, value = ""] = option;
       if (name === "meta") fields.add(key.split(" ")[0], value);
-      writer.prose(/^(?:alt|caption|param .*|returns?)$/.test(key) ? value : "");
+      writer.prose(/^(?:alt|caption|header|param .*|returns?)$/.test(key) ? value : "");
     }
     if (isCode) for (const line of takeIndented(indent)) writer.literal(line);
   };

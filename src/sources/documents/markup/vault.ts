@@ -67,7 +67,7 @@ const BLOCKS: ReadonlyMap<string, string> = new Map([
   [":LOGBOOK:", ":END:"],
 ]);
 const BLOCK_START = /%%|\$\$|:LOGBOOK:/y;
-/** A block that has not closed after this many lines is text. */
+/** A block is text if it has not closed after this many lines, or before code or a log starts. */
 const LONGEST_BLOCK = 2000;
 
 function blockSyntax(state: StateBlock, first: number, limit: number, silent: boolean): boolean {
@@ -81,7 +81,8 @@ function blockSyntax(state: StateBlock, first: number, limit: number, silent: bo
   const lines = [lineAt(first)];
   do {
     const line = first + lines.length;
-    if (line >= limit || lines.length > LONGEST_BLOCK || /^(?:```|~~~)/.test(lineAt(line))) return false;
+    if (line >= limit || lines.length > LONGEST_BLOCK || /^(?:```|~~~|:LOGBOOK:)/.test(lineAt(line)))
+      return false;
     lines.push(lineAt(line));
   } while (!lines[lines.length - 1].includes(closing));
   if (!lines[lines.length - 1].trimEnd().endsWith(closing)) return false;
@@ -92,7 +93,10 @@ function blockSyntax(state: StateBlock, first: number, limit: number, silent: bo
   return true;
 }
 
-const PROPERTY = /^[ \t]*([\p{L}_][\p{L}\p{N}_./-]{0,60})::(?:[ \t]+(.*)|$)/gmu;
+const PROPERTY = /^[ \t]*(?:\*\*)?([\p{L}_][\p{L}\p{N}_./-]{0,60})(?:\*\*)?::(?:[ \t]+(.*)|$)/gmu;
+/** Dataview's field inside a line, in square or round brackets. Code, which is matched first, is kept as it is. */
+const BRACKETED_PROPERTY =
+  /`[^`]*`|[[(](\p{L}[\p{L}\p{N}_ -]{0,60}):: ((?:\[\[[^[\]]+\]\]|[^[\]()\n]){1,300})[\])]/gu;
 /** Logseq writes these properties for itself, and hides them. */
 const BOOKKEEPING =
   /^(?:id|collapsed|heading|background[-_]color|created-at|updated-at|filters|ls-type|exclude-from-graph-view|template-including-parent|(?:logseq\.|query-|card-|hl-).*)$/i;
@@ -101,7 +105,8 @@ const NO_TEXT = /^(?:title|tags?|alias(?:es)?|public|icon|template)$/i;
 
 /** Turns each `name:: value` line into a field. The value of the user's own property also stays in the text. */
 function withoutProperties(paragraph: string, fields: FieldCollector): string {
-  return paragraph.replace(PROPERTY, (_, name: string, value: string = "") => {
+  const take = (whole: string, name: string | undefined, value: string = ""): string => {
+    if (name === undefined) return whole;
     if (BOOKKEEPING.test(name)) return "";
     const isList = /^(?:#?\[\[[^[\]]+\]\]|#[^\s,#[]+)(?:[ ,]+(?:#?\[\[[^[\]]+\]\]|#[^\s,#[]+))*$/.test(
       value.trim(),
@@ -111,16 +116,20 @@ function withoutProperties(paragraph: string, fields: FieldCollector): string {
     for (const item of linked)
       fields.add(name, plain(item), isList ? (whole) => [whole] : (list) => commaList(list).map(plain));
     return NO_TEXT.test(name) ? "" : value;
-  });
+  };
+  return paragraph.replace(PROPERTY, take).replace(BRACKETED_PROPERTY, take);
 }
+
+const EMBED = /\{\{embed ([^{}\n]{1,300})\}\}/g;
 
 /** A plugin for markdown-it. */
 export function vaultSyntax(parser: MarkdownIt): void {
   parser.block.ruler.before("blockquote", "vault", blockSyntax, { alt: ["paragraph", "blockquote", "list"] });
   parser.inline.ruler.before("escape", "vault", inlineSyntax);
   parser.core.ruler.before("inline", "properties", ({ src, tokens, env }) => {
-    if (!src.includes("::")) return;
+    if (!src.includes("::") && !src.includes("{{embed")) return;
     for (const token of tokens)
-      if (token.type === "inline") token.content = withoutProperties(token.content, (env as Note).fields);
+      if (token.type === "inline")
+        token.content = withoutProperties(token.content, (env as Note).fields).replace(EMBED, "$1");
   });
 }
