@@ -131,6 +131,8 @@ class PageText implements Visitor {
     const { title, rt, pre, code } = this.#inside;
     if (title) this.title += typed;
     else if (rt) this.#readings += typed.replace(/\s+/g, " ");
+    // Much of a page is only the white space between its tags.
+    else if (!pre && typed.trim() === "") this.#gap = widerGap(this.#gap, " ");
     else if (!this.#article?.isMuted) this.#append(pre || code ? typed : withPlainFormulas(typed));
   }
 

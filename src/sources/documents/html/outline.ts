@@ -31,7 +31,8 @@ export class Outliner {
   open(tag: string, attributes: Record<string, string>): void {
     this.#depth++;
     const name = tag === "a" && attributes.href === undefined ? attributes.name : undefined;
-    const id = (!NO_PLACES.has(tag) && (attributes.id || (tag === "a" && attributes.name))) || undefined;
+    const stated = attributes.id || (tag === "a" && attributes.name);
+    const id = stated && !NO_PLACES.has(tag) ? stated : undefined;
     if (tag === "a" && attributes.href?.startsWith("#")) this.#linkDepth = this.#depth;
     if (this.#inside) this.#inside.draft.anchor ??= id;
     else if (tag === "dt" || /^h[1-6]$/.test(tag))

@@ -25,6 +25,9 @@ export function widerGap(a: string, b: string): string {
 const SIDEBAR_NAME = /(?:^|\s)(?:(?:blog|site)-)?sidebar(?:\s|$)/i;
 
 /** Whether an element is a theme's sidebar by its class or its id. */
-export function isNamedSidebar(tag: string, { class: classes, id }: Record<string, string>): boolean {
-  return (tag === "div" || tag === "aside") && SIDEBAR_NAME.test(`${classes} ${id}`);
+export function isNamedSidebar(
+  tag: string,
+  { class: classes = "", id = "" }: Record<string, string>,
+): boolean {
+  return (tag === "div" || tag === "aside") && (SIDEBAR_NAME.test(classes) || SIDEBAR_NAME.test(id));
 }

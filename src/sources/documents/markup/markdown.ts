@@ -30,20 +30,29 @@ parser.core.ruler.before("inline", "mark_line_feeds", ({ tokens }) => {
   }
 });
 
-/** Syntax that CommonMark leaves as text. Every repeat is bounded, so the time is linear. */
-const EXTENSIONS: [RegExp, string][] = [
-  [/\[\^[\w-]{1,50}\]:?|\[![\w-]{1,50}\][+:-]?/g, ""], // footnote marks and callouts
-  // Logseq's blocks, times of tasks, macros and highlights.
-  [
-    /^#\+(?:BEGIN|END)_\w+$|^(?:SCHEDULED|DEADLINE): <.*|\{\{(?:query|video|renderer|tweet) [^{}]{0,500}\}\}|\^\^(?=\p{L})|(?<=[\p{L}.])\^\^/gu,
-    "",
-  ],
-  [/\(\([\da-f-]{36}\)\)|(?<![^\s(])==(?=[\p{L}\p{N}])|(?<=[^\s=])==(?![^\s.,;:!?)])/gu, ""], // Logseq's references to blocks; highlights
-  [/\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""], // Liquid, Hugo, attributes
-  [/ \^[a-z\d-]{6,40}$/i, ""], // the id of a block
-  [/^[-|: ]{3,2000}$/, " "], // the rule under a table's header
-  [/ ?\| ?/g, " "],
+/**
+ * Syntax that CommonMark leaves as text: a sign without which it cannot occur, its pattern, and what it prints.
+ * Looking for the sign is far quicker than trying the pattern. Every repeat is bounded, so the time is linear.
+ */
+const EXTENSIONS: readonly (readonly [sign: string, syntax: RegExp, printed: string])[] = [
+  ["[", /\[\^[\w-]{1,50}\]:?|\[![\w-]{1,50}\][+:-]?/g, ""], // footnote marks and callouts
+  ["#+", /^#\+(?:BEGIN|END)_\w+$/, ""], // Logseq's blocks
+  [": <", /^(?:SCHEDULED|DEADLINE): <.*/, ""], // the times of Logseq's tasks
+  ["((", /\(\([\da-f-]{36}\)\)/g, ""], // Logseq's references to blocks
+  ["{{", /\{\{(?:query|video|renderer|tweet) [^{}]{0,500}\}\}/g, ""], // Logseq's macros
+  ["^^", /\^\^(?=\p{L})|(?<=[\p{L}.])\^\^/gu, ""], // Logseq's highlights
+  ["==", /(?<![^\s(])==(?=[\p{L}\p{N}])|(?<=[^\s=])==(?![^\s.,;:!?)])/gu, ""], // Obsidian's highlights
+  ["{", /\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""], // Liquid, Hugo, attributes
+  [" ^", / \^[a-z\d-]{6,40}$/i, ""], // the id of a block
+  ["-", /^[-|: ]{3,2000}$/, " "], // the rule under a table's header
+  ["|", / ?\| ?/g, " "],
 ];
+function withoutExtensions(typed: string): string {
+  return EXTENSIONS.reduce(
+    (text, [sign, syntax, printed]) => (text.includes(sign) ? text.replace(syntax, printed) : text),
+    typed,
+  );
+}
 
 /** Tags that part the words on either side. */
 const BREAKS = /^<\/?(br|p|div|li|t[dhr]|img|rt)\b/i;
@@ -61,10 +70,7 @@ function inlineText(tokens: readonly Token[]): string {
       case "text":
       case "text_special":
         if (tokens[at - 1]?.type === "link_open" && tokens[at - 1].markup === "autolink") return "";
-        return EXTENSIONS.reduce(
-          (text, [syntax, kept]) => text.replace(syntax, kept),
-          token.content.replace(/^\v/, "").replaceAll("\n", " "),
-        );
+        return withoutExtensions(token.content.replace(/^\v/, "").replaceAll("\n", " "));
       case "shown":
         return token.content;
       case "s_open":
@@ -99,7 +105,7 @@ function linkTargets(tokens: readonly Token[]): string[] {
   const targets: string[] = [];
   for (const token of tokens) {
     const path = token.type === "link_open" ? token.attrGet("href") : null;
-    const target = token.type === "shown" ? token.info : path && noteName(unescape(path));
+    const target = token.type === "shown" ? token.info : path?.includes(".md") && noteName(unescape(path));
     if (target) targets.push(target);
   }
   return targets;
