@@ -24,11 +24,22 @@ const site = join(scratch, "pages");
 cpSync(join(manual, "pages"), site, { recursive: true });
 const index = await LatentIndex.open(join(scratch, "latent.db"));
 await index.sync(site);
-const exported = await index.exportSite(join(site, "latent"));
+/** The median time of three runs of a command, in seconds. */
+function secondsOf(command, args) {
+  const times = [0, 1, 2].map(() => {
+    const start = performance.now();
+    execFileSync(command, args, { stdio: "ignore" });
+    return (performance.now() - start) / 1000;
+  });
+  return Number(times.sort((a, b) => a - b)[1].toFixed(1));
+}
 const pagefind = ".peers/node_modules/.bin/pagefind";
 if (!existsSync(pagefind))
   execFileSync("npm", ["install", "--prefix", ".peers", "pagefind@1.6.0"], { stdio: "ignore" });
-execFileSync(pagefind, ["--site", site, "--silent"], { stdio: "ignore" });
+const buildSeconds = {
+  Latent: secondsOf(process.execPath, ["dist/latent.cjs", "site", site, "--out", join(site, "latent")]),
+  Pagefind: secondsOf(pagefind, ["--site", site, "--silent"]),
+};
 
 const host = await staticHost(site);
 const browser = await chromium.launch({
@@ -103,6 +114,7 @@ for (const [name, engine] of Object.entries(ENGINES)) {
       ...(await reciprocalRanks(async (text, options) =>
         (await page.evaluate(engine, [text, options])).map(idOf),
       )),
+      "build s": buildSeconds[name],
       "first kB": kB(first, 0.5),
       most: kB(first, 1),
       "later kB": kB(later, 0.5),
@@ -115,7 +127,6 @@ for (const [name, engine] of Object.entries(ENGINES)) {
   });
 }
 console.table(table);
-console.log(`Latent's export: ${exported.files} files, ${Math.round(exported.bytes / 1000)} kB.`);
 await browser.close();
 host.close();
 index.close();
