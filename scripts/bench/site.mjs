@@ -27,9 +27,9 @@ await index.sync(site);
 /** The median time of three runs of a command, in seconds. */
 function secondsOf(command, args) {
   const times = [0, 1, 2].map(() => {
-    const start = performance.now();
+    const start = Date.now();
     execFileSync(command, args, { stdio: "ignore" });
-    return (performance.now() - start) / 1000;
+    return (Date.now() - start) / 1000;
   });
   return Number(times.sort((a, b) => a - b)[1].toFixed(1));
 }
