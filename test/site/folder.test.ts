@@ -28,6 +28,7 @@ describe("a hit's address", () => {
       "a.html#birds",
     ],
     ['<link rel="canonical" href="https://x.test/docs/a"><p>albatross', "a"],
+    ['<noscript><meta http-equiv="refresh" content="0; url=b.html"></noscript><p>albatross', "a.html"],
     ['<link rel="canonical" href="https://elsewhere.test/copy/"><p>albatross', "a.html"],
   ])("in %s is %s", async (page, url) => {
     expect((await (await built({ "a.html": page })).search("albatross")).hits[0].url).toBe(url);

@@ -90,7 +90,7 @@ describe("mail", () => {
   };
   const MAILBOX = Buffer.from(
     `From cafe@x.test Fri Jan  5 09:30:00 2024\n${MESSAGE}\n` +
-      "From - Sat Jan 06 10:00:00 2024\nSubject: Two\nContent-Type: text/plain; charset=iso-8859-1\n\nd\xe9j\xe0\n\nFrom here on\n>From there\n",
+      "From - Sat Jan 06 10:00:00 2024\nSubject: Two\nContent-Type: text/plain; charset=iso-8859-1\n\nd\xe9j\xe0\n\nFrom Monday 9:00 until 2025\n>From there\n",
     "latin1",
   );
 
@@ -109,7 +109,7 @@ describe("mail", () => {
   ])("%s has a record for each message", async (name, content) => {
     expect(await records(name, content)).toMatchObject([
       { id: "one@x.test", ...READ },
-      { id: undefined, title: "Two", text: "déjà\n\nFrom here on\nFrom there" },
+      { id: undefined, title: "Two", text: "déjà\n\nFrom Monday 9:00 until 2025\nFrom there" },
     ]);
   });
 

@@ -40,16 +40,9 @@ function bodyOf({ text = "", html }: Email, name: string): string {
   return rich.length > STUB_RATIO * plain.length ? rich : plain;
 }
 
-/** Reads the subject, the body and any forwarded messages. Of other attachments, it takes only the names. Undefined if the bytes have no header of a message. */
-export async function readMessage(
-  bytes: Uint8Array,
-  name: string,
-  depth: number = 0,
-): Promise<Message | undefined> {
+/** Reads the subject, the body and any forwarded messages. Of other attachments, it takes only the names. */
+export async function readMessage(bytes: Uint8Array, name: string, depth: number = 0): Promise<Message> {
   const mail = await parsed(bytes, name);
-  const header = (key: string): string | undefined => mail.headers.find((one) => one.key === key)?.value;
-  if (["from", "to", "subject", "date", "message-id"].every((key) => header(key) === undefined))
-    return undefined;
   const forwarded: string[] = [];
   for (const { mimeType, content } of depth < DEEPEST_FORWARD ? mail.attachments : []) {
     const inner =
@@ -63,7 +56,7 @@ export async function readMessage(
     to: mailboxes(mail.to),
     cc: mailboxes(mail.cc),
     date: mail.date,
-    labels: commaList(decodeWords(header("x-gmail-labels") ?? "")),
+    labels: commaList(decodeWords(mail.headers.find(({ key }) => key === "x-gmail-labels")?.value ?? "")),
     attachments: mail.attachments.flatMap(({ filename, related }) => (filename && !related ? filename : [])),
   };
   return {
@@ -81,6 +74,6 @@ export async function readMail(bytes: Buffer, name: string): Promise<Message> {
     Buffer.from(typed.includes("\n") ? typed : typed.replaceAll("\r", "\n"), "latin1"),
     name,
   );
-  if (message) return message;
+  if (message.id || message.title || Object.keys(message.metadata).length > 0) return message;
   throw invalidInput(`${name} has no header of a mail message. If it is plain text, rename it to .txt.`);
 }

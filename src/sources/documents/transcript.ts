@@ -58,8 +58,7 @@ function cuesOf(source: string, name: string): Cue[] {
 
 export function readTranscript(source: string, name: string): Extracted {
   const outline: Heading[] = [];
-  const speakers = new Set<string>();
-  let namedLines = 0;
+  const names: string[] = [];
   let text = "";
   let speaker: string | undefined;
   let previous = "";
@@ -75,14 +74,13 @@ export function readTranscript(source: string, name: string): Extracted {
       const named = NAMED.exec(whole)?.[1];
       const isNewTurn = named !== undefined && named !== speaker;
       speaker = named ?? speaker;
-      if (named !== undefined) namedLines++;
-      if (named !== undefined) speakers.add(named.replace(/^\[|\]$/g, ""));
+      if (named !== undefined) names.push(named.replace(/^\[|\]$/g, ""));
       if (text !== "") text += isNewTurn ? "\n\n" : "\n";
       outline.push({ start: text.length, end: text.length, time, line: number });
       text += named === undefined || isNewTurn ? whole : whole.slice(named.length + 2);
     }
   }
   // In a film's subtitles, the few words before a colon are no names.
-  const hasSpeakers = namedLines > 0 && namedLines >= LEAST_NAMED_SHARE * outline.length;
-  return { text, outline, metadata: hasSpeakers ? { speakers: [...speakers] } : {} };
+  const hasSpeakers = names.length > 0 && names.length >= LEAST_NAMED_SHARE * outline.length;
+  return { text, outline, metadata: hasSpeakers ? { speakers: [...new Set(names)] } : {} };
 }

@@ -6,7 +6,7 @@ import type { FieldChoice, RawRecord } from "./types.js";
 
 export const MAIL_FIELDS: FieldChoice = { id: "message id", title: "title", text: ["text"] };
 
-/** The line that opens a message has the sender and a time (RFC 4155). A line of a body that starts with "From " has no such time. */
+/** A message opens with a line that has the sender and a time (RFC 4155), and then a header. A body may have a line like the first alone. */
 const SEPARATOR = /^From \S.{0,300} \d?\d:\d\d.{0,20} \d{4}\b/;
 const HEADER = /^[\w-]+:/;
 
@@ -31,23 +31,27 @@ export async function* mailboxRecords(path: string): AsyncGenerator<RawRecord[]>
       Buffer.from(open.lines.join("\n"), "latin1"),
       `${name}, line ${open.line},`,
     );
-    if (!message) return [];
     const { id = "", title, text, metadata } = message;
     return [{ fields: { "message id": id, title, text, ...metadata }, line: open.line }];
   };
+  let previous = "";
   for await (const { lines, first } of lineBatches(asLatin1(path), name)) {
     const batch: RawRecord[] = [];
-    for (const [at, line] of lines.entries()) {
-      if (SEPARATOR.test(open ? line : line.replace(/^\xef\xbb\xbf/, ""))) {
+    for (const [at, typed] of lines.entries()) {
+      const line = first + at === 1 ? typed.replace(/^\xef\xbb\xbf/, "") : typed;
+      if (HEADER.test(line) && SEPARATOR.test(previous)) {
+        open?.lines.pop();
         batch.push(...(await finish()));
-        open = { line: first + at, lines: [], length: 0 };
-      } else if (open) {
+        open = { line: first + at - 1, lines: [], length: 0 };
+      }
+      previous = line;
+      if (open) {
         // A mailbox puts ">" before each line of a body that starts with "From ".
         open.lines.push(line.replace(/^>(?=>*From )/, ""));
         checkRecordLength((open.length += line.length), name, open.line);
-      } else if (line.trim() !== "")
+      } else if (line.trim() !== "" && !SEPARATOR.test(line))
         throw invalidInput(
-          `${name} is no mailbox: it does not start with a "From " line. Export it again as mbox, or rename one message to .eml.`,
+          `${name} is no mailbox: it does not start with a "From " line and a header. Export it again as mbox, or rename one message to .eml.`,
         );
     }
     if (batch.length > 0) yield batch;

@@ -10,12 +10,14 @@ const TAG_NAMES = tagSet("article:tag og:article:tag tags");
 const DATE_NAMES = tagSet(
   "article:published_time og:article:published_time datepublished date dc.date dcterms.date dcterms.created dcterms.issued pubdate",
 );
+/** A sidebar has the tags and dates of other pages, and `<noscript>` may redirect only the visitors who have no scripts. */
+const IGNORED = tagSet("aside noscript template svg");
 const REDIRECT = /^\s*\d+\s*[;,]\s*url\s*=\s*/i;
 
 /** Hugo gives a page with no date the year 1. */
 const isDate = (text: string | undefined): text is string => Boolean(text) && !text?.startsWith("0001");
 
-/** Is told of every element of a page, also of those whose text is not read. */
+/** A collector is told of every element of a page, also of those whose text is not read. */
 export class MetadataCollector {
   /** The address that the page gives as its own. */
   canonical: string | undefined;
@@ -23,15 +25,14 @@ export class MetadataCollector {
   readonly #lists: FieldCollector = new FieldCollector();
   #statedDate: string | undefined;
   readonly #times: Set<string> = new Set();
-  /** How deep the parser is inside a sidebar, whose tags and dates are those of other pages. */
-  #sidebarDepth: number = 0;
+  /** How deep the parser is inside an element that does not describe this page. */
+  #ignoredDepth: number = 0;
   /** The element whose text is wanted, with its text so far. */
   #inside: { readonly tag: string; text: string } | undefined;
 
   open(tag: string, attributes: Record<string, string>): void {
-    if (this.#sidebarDepth > 0 || tag === "aside" || isNamedSidebar(tag, attributes)) this.#sidebarDepth++;
-    if (tag === "meta") this.#meta(attributes);
-    else if (this.#sidebarDepth > 0) return;
+    if (this.#ignoredDepth > 0 || IGNORED.has(tag) || isNamedSidebar(tag, attributes)) this.#ignoredDepth++;
+    else if (tag === "meta") this.#meta(attributes);
     else if (tag === "link" && attributes.rel === "canonical") this.canonical = attributes.href;
     else if (tag === "time" && isDate(attributes.datetime)) {
       this.#times.add(attributes.datetime);
@@ -49,7 +50,7 @@ export class MetadataCollector {
   }
 
   close(tag: string): void {
-    if (this.#sidebarDepth > 0) this.#sidebarDepth--;
+    if (this.#ignoredDepth > 0) this.#ignoredDepth--;
     if (this.#inside?.tag !== tag) return;
     const { text } = this.#inside;
     this.#inside = undefined;
