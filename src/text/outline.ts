@@ -1,6 +1,6 @@
 /**
  * A heading, or the name that a definition in a reference manual defines. Offsets are into the document's text.
- * An entry whose `start` equals its `end` is a bookmark: it has no words, and only gives a place its `anchor` or `time`.
+ * An entry whose `start` equals its `end` is a bookmark: it has no words, and only starts a place, which may have an `anchor` or a `time`.
  */
 export interface Heading {
   readonly start: number;

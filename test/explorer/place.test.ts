@@ -273,6 +273,25 @@ describe.skipIf(!executablePath)("the explorer", () => {
     expect(page.url()).not.toContain("where");
   });
 
+  test("the map draws a label on the cloud that holds its words", async () => {
+    const page = await open("spectrum");
+    const points = Array.from({ length: 240 }, (_, i) => ({
+      id: String(i),
+      x: (i < 200 ? 0.1 : 0.85) + (i % 7) / 200,
+      y: 0.45 + (i % 40) / 400,
+      topic: 1,
+      holdsLabel: i >= 200,
+    }));
+    await page.route("**/api/map*", (route) =>
+      route.fulfill({ json: { points, documents: 240, unplaced: 0 } }),
+    );
+    await page.evaluate(
+      "void (CanvasRenderingContext2D.prototype.fillText = function (text, x) { window.across = x / this.canvas.clientWidth; })",
+    );
+    await follow(page, "nav a[href='/map']");
+    await soon(() => page.evaluate("window.across ?? 0")).toBeGreaterThan(0.7);
+  });
+
   test("the map knows which documents hold their topic's label", async () => {
     const [{ points }, { topics }] = [
       await site.index.map({ count: 3 }),

@@ -188,6 +188,23 @@ describe.skipIf(!hugo)("a blog that Hugo builds", () => {
       await soon(isListOpen).toBe(true);
     });
 
+    test("a hit in an older manual lands on the nearest named anchor, and never on a form's control", async () => {
+      const filler = "<p>The harbour log goes on.".repeat(150);
+      const own = scratch({
+        "a.html": `<form><input id="searchbox"></form><h1>Gulls</h1><p>A petrel.<h2 id="toc">List</h2>${filler}<a name="mode"></a><p><b>An albatross.</b>${filler}`,
+      });
+      latentJson(own, ["site", "."]);
+      const { host, page, call } = await open("a.html", own, "/");
+      expect((await call("search", "petrel")).hits[0].url).toBe(`${host.url}a.html`);
+      await page.evaluate(
+        (url) => void (location.href = url),
+        (await call("search", "albatross")).hits[0].url,
+      );
+      await soon(() => page.$eval("b", (word) => Math.abs(word.getBoundingClientRect().top))).toBeLessThan(
+        50,
+      );
+    });
+
     test("Thai gives the hits that Node gives", async () => {
       const own = scratch(
         Object.fromEntries(THAI.map((text, at) => [`${at}.html`, `<meta charset="utf-8"><p>${text}`])),

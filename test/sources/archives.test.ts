@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readDocument } from "../../src/sources/document.js";
 import { limits } from "../../src/sources/limits.js";
+import { latentJson, scratch } from "../support/cli.js";
 import { docx, file, zip } from "./support.js";
 
 async function read(name: string, content: Uint8Array) {
@@ -33,6 +34,19 @@ test("a presentation has a page for each slide, in its own order, with the speak
     locator: "page",
     headings: ["Tides", "Neaps"],
   });
+});
+
+test("a hit on an untitled slide has no heading", () => {
+  const deck = zip({
+    "ppt/presentation.xml": '<p:presentation><p:sldId r:id="a"/><p:sldId r:id="b"/></p:presentation>',
+    "ppt/_rels/presentation.xml.rels": relationships(["a", "slide", "a.xml"], ["b", "slide", "b.xml"]),
+    "ppt/a.xml": `<p:sld>${shape("title", run("Tides"))}</p:sld>`,
+    "ppt/b.xml": `<p:sld>${shape("", run("An albatross"))}</p:sld>`,
+  });
+  const folder = scratch({ "a.pptx": deck });
+  latentJson(folder, ["index", "a.pptx"]);
+  const [{ page, heading }] = latentJson(folder, ["search", "albatross"]).hits;
+  expect([page, heading]).toEqual([2, undefined]);
 });
 
 test("an OpenDocument text has its headings and notes, and no comments, deletions or hidden text", async () => {

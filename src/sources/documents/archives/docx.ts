@@ -1,9 +1,8 @@
 // Reads a Word file. The text goes through HTML, whose reader knows headings, footnote marks and ruby.
-import { limits } from "../../limits.js";
-import { damagedArchive, textParts } from "../../zip.js";
 import type { Extracted } from "../content.js";
 import { readHtml } from "../html/html.js";
 import { tagSet } from "../html/tags.js";
+import { readArchive } from "./archive.js";
 import { escapeHtml, visitXml } from "./xml.js";
 
 /** Tracked deletions, earlier formatting, and the newer of two forms of one drawing. */
@@ -112,15 +111,13 @@ function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): st
 }
 
 export function readDocx(bytes: Buffer, name: string): Extracted {
-  try {
-    const parts = Object.entries(textParts(bytes, name, "DOCX", limits.documentXmlBytes));
+  return readArchive(bytes, name, "DOCX", (parts) => {
     const [body, styles, ...notes] = ["document", "styles", "footnotes", "endnotes"].map(
-      (kind) => parts.find(([path]) => new RegExp(`^word/${kind}\\d*\\.xml$`, "i").test(path))?.[1],
+      (kind) =>
+        Object.entries(parts).find(([path]) => new RegExp(`^word/${kind}\\d*\\.xml$`, "i").test(path))?.[1],
     );
     if (!body) throw new Error("The archive has no document.");
     const known = readStyles(styles, name);
     return readHtml([body, ...notes].map((xml) => (xml ? toHtml(xml, name, known) : "")).join(""), name);
-  } catch (error) {
-    throw damagedArchive(name, "DOCX", error);
-  }
+  });
 }

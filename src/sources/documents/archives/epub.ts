@@ -2,20 +2,13 @@
 import { invalidInput } from "../../../errors.js";
 import type { Heading } from "../../../text/outline.js";
 import { decodeText } from "../../decode.js";
-import { limits } from "../../limits.js";
-import { damagedArchive, textParts } from "../../zip.js";
 import type { Extracted } from "../content.js";
 import { readHtml } from "../html/html.js";
+import { readArchive } from "./archive.js";
 import { attributesIn, describedBy, partPath } from "./xml.js";
 
 export function readEpub(bytes: Buffer, name: string): Extracted {
-  try {
-    const parts: Record<string, Uint8Array | undefined> = textParts(
-      bytes,
-      name,
-      "EPUB",
-      limits.documentXmlBytes,
-    );
+  return readArchive(bytes, name, "EPUB", (parts) => {
     const [[packagePath]] = attributesIn(parts["META-INF/container.xml"], name, "rootfile", ["full-path"]);
     const packageXml = parts[packagePath];
     const items = attributesIn(packageXml, name, "item", ["id", "href", "media-type"]);
@@ -47,7 +40,5 @@ export function readEpub(bytes: Buffer, name: string): Extracted {
       text += page.text;
     }
     return { ...describedBy(packageXml, name), text, outline };
-  } catch (error) {
-    throw damagedArchive(name, "EPUB", error);
-  }
+  });
 }

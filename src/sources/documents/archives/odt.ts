@@ -1,10 +1,9 @@
 // Reads an OpenDocument text. The text goes through HTML, as a Word file's does.
 import { invalidInput } from "../../../errors.js";
-import { limits } from "../../limits.js";
-import { damagedArchive, textParts } from "../../zip.js";
 import type { Extracted } from "../content.js";
 import { readHtml } from "../html/html.js";
 import { tagSet } from "../html/tags.js";
+import { readArchive } from "./archive.js";
 import { attributesIn, describedBy, escapeHtml, visitXml } from "./xml.js";
 
 /** Comments, deleted text, hidden fields, the tables of contents and indexes that repeat the text, and embedded data. */
@@ -76,13 +75,7 @@ function toHtml(xml: Uint8Array, name: string, styles: Styles): string {
 }
 
 export function readOdt(bytes: Buffer, name: string): Extracted {
-  try {
-    const parts: Record<string, Uint8Array | undefined> = textParts(
-      bytes,
-      name,
-      "ODT",
-      limits.documentXmlBytes,
-    );
+  return readArchive(bytes, name, "ODT", (parts) => {
     if (attributesIn(parts["META-INF/manifest.xml"], name, "encryption-data", []).length > 0)
       throw invalidInput(`${name} is encrypted. Save it with no password.`);
     const content = parts["content.xml"];
@@ -90,7 +83,5 @@ export function readOdt(bytes: Buffer, name: string): Extracted {
     const page = readHtml(toHtml(content, name, readStyles([parts["styles.xml"], content], name)), name);
     const { title, metadata } = describedBy(parts["meta.xml"], name);
     return { ...page, title: title || page.title, metadata };
-  } catch (error) {
-    throw damagedArchive(name, "ODT", error);
-  }
+  });
 }

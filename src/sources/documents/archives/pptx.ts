@@ -1,11 +1,10 @@
 // Reads a PowerPoint file. Each slide is a page, with its title as a heading, and then its diagrams and the speaker's notes.
 import { posix } from "node:path";
 import type { Heading } from "../../../text/outline.js";
-import { limits } from "../../limits.js";
-import { damagedArchive, textParts } from "../../zip.js";
 import type { Extracted } from "../content.js";
 import { tagSet } from "../html/tags.js";
 import { isMarkAfter, STRUCK } from "../marks.js";
+import { type Parts, readArchive } from "./archive.js";
 import { attributesIn, partPath, visitXml } from "./xml.js";
 
 const PRESENTATION = "ppt/presentation.xml";
@@ -13,8 +12,6 @@ const PRESENTATION = "ppt/presentation.xml";
 const UNREAD = tagSet("Fallback");
 /** The placeholders that repeat on every slide: its number, the date, the footer and the header. */
 const FURNITURE = tagSet("sldNum dt ftr hdr");
-
-type Parts = Readonly<Record<string, Uint8Array | undefined>>;
 
 /** The parts that a part refers to, each with the id and the kind of the relationship. */
 function relationships(
@@ -70,8 +67,7 @@ function slideText(xml: Uint8Array | undefined, name: string): { title: string; 
 }
 
 export function readPptx(bytes: Buffer, name: string): Extracted {
-  try {
-    const parts: Parts = textParts(bytes, name, "PPTX", limits.documentXmlBytes);
+  return readArchive(bytes, name, "PPTX", (parts) => {
     if (!parts[PRESENTATION]) throw new Error("The archive has no presentation.");
     const paths = new Map(relationships(parts, PRESENTATION, name).map(({ id, path }) => [id, path]));
     // A part is read once, however often it is referred to, so the text is never larger than the archive's parts.
@@ -97,10 +93,9 @@ export function readPptx(bytes: Buffer, name: string): Extracted {
       firstTitle ??= title;
       const start = text.length;
       text += [title, paragraphs.join("\n"), ...attached].filter(Boolean).join("\n\n");
-      if (title !== "") outline.push({ start, end: start + title.length, until: text.length });
+      // An untitled slide gets a bookmark, so that it does not stand under the title of the slide before it.
+      outline.push({ start, end: start + title.length, until: text.length });
     }
     return { title: firstTitle, text, outline, locator: "page" };
-  } catch (error) {
-    throw damagedArchive(name, "PPTX", error);
-  }
+  });
 }
