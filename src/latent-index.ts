@@ -140,7 +140,8 @@ export class LatentIndex<Fields extends object = Metadata> {
     documents: NewDocuments<Fields>,
     options: WriteOptions & BorrowOptions = {},
   ): Promise<WriteReport> {
-    const [checked, given] = [checkOptions(options, ADD_OPTIONS), asGiven(documents)];
+    const checked = checkOptions(options, ADD_OPTIONS);
+    const given = asGiven(documents);
     return this.#write(checked, (writer) => writer.add(given, checked));
   }
 

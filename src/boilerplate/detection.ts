@@ -105,7 +105,8 @@ export function tallyRuns(
   documents: number,
 ): Map<number, RunTally> {
   const { segments, segmentStarts } = part;
-  const [uses, usesOf] = [new Int32Array(segments.length / SEGMENT_SIZE), usesAmong(frequent)];
+  const uses = new Int32Array(segments.length / SEGMENT_SIZE);
+  const usesOf = usesAmong(frequent);
   for (let at = 0; at < uses.length; at++)
     uses[at] = isEdge(segments, at) ? documents : usesOf(segments[SEGMENT_SIZE * at + KEY]);
   const tallies = new Map<number, RunTally & { lastVoter: number }>();

@@ -13,7 +13,11 @@ export const RUN_LETTERS = 40;
  * after it.
  */
 export type Segments = Int32Array;
-export const [KEY, LETTERS, START, END, SEGMENT_SIZE] = [0, 1, 2, 3, 4];
+export const KEY = 0;
+export const LETTERS = 1;
+export const START = 2;
+export const END = 3;
+export const SEGMENT_SIZE = 4;
 const EDGE_LETTERS = 2 ** 30;
 export const EDGE: readonly number[] = [1, EDGE_LETTERS, 0, 0];
 
@@ -38,7 +42,8 @@ export function eachRun(segments: Segments, segment: number, visit: RunVisitor):
   visitRun(segment, segment);
   const own = lettersOf(segments, segment);
   if (own >= RUN_LETTERS) return;
-  let [first, last] = [segment, segment];
+  let first = segment;
+  let last = segment;
   for (let letters = own; letters < RUN_LETTERS;) letters += lettersOf(segments, ++last);
   for (let letters = own; letters < RUN_LETTERS;) letters += lettersOf(segments, --first);
   visitRun(segment, last);
@@ -64,10 +69,12 @@ export function markBoilerplate(
 
 /** A text that is no document, as the model would see it if it were one. */
 export function withoutBoilerplate(text: string, runs: ReadonlySet<number>): string {
-  const [segments, pieces] = [[...EDGE], [""]];
+  const segments = [...EDGE];
+  const pieces = [""];
   for (const page of text.split("\f")) {
     const holes = addressesAndNotices(page);
-    let [reached, hole] = [0, 0];
+    let reached = 0;
+    let hole = 0;
     /** The numbers between two segments stay, as they do in a document. */
     const keepGap = (end: number): void => {
       for (; holes[hole]?.[0] < end; reached = holes[hole++][1])

@@ -18,7 +18,9 @@ const prefixes = new Int32Array(128);
 const DENSE_LETTER = 3;
 
 /** A character's role is four times its code in lower case if it is a letter, 0 if it is passed over, or one of these. */
-const [ENDS, MAY_END, WIDE] = [1, 2, 3];
+const ENDS = 1;
+const MAY_END = 2;
+const WIDE = 3;
 /** The role of each ASCII character. The last stands for every code unit outside ASCII. */
 const ROLES = Int32Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);

@@ -54,7 +54,8 @@ export class Builder {
   /** Takes the partition over. */
   add(partition: Partition): void {
     this.#words.enter(partition.words, partition.tokens);
-    const [tokens, segments] = [this.#arena.keep(partition.tokens), this.#arena.keep(partition.segments)];
+    const tokens = this.#arena.keep(partition.tokens);
+    const segments = this.#arena.keep(partition.segments);
     this.#partitions.push({ ...partition, tokens, segments, words: new Uint8Array(0) });
     checkCorpus({ passages: 0, words: this.#words.size, entries: 0 });
     this.#words.catchUp();
@@ -83,7 +84,8 @@ export class Builder {
     });
     let step = search.next();
     while (!step.done) {
-      const [reduction, { shared }] = [reductionFor(step.value), step.value];
+      const reduction = reductionFor(step.value);
+      const { shared } = step.value;
       step = search.next(reduction.keep([reduction.summarise(this.#partitions, shared)], shared));
     }
     this.subtract(step.value);

@@ -146,7 +146,8 @@ function segment(
   push(EDGE);
   const segmentStarts = new Uint32Array(rows.length + 1).fill(1);
   const next = cursorOver(starts);
-  let [row, hole] = [0, 0];
+  let row = 0;
+  let hole = 0;
   const endRow = (): void => {
     const { document, span, title, body, fields, end } = rows[row];
     const hasMore = body > title || count > segmentStarts[row];

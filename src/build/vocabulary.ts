@@ -182,7 +182,8 @@ export function coverageOf(
   { entries, roles }: Pick<TermStatistics, "entries" | "roles">,
   isInModel: (entry: TermEntry) => boolean,
 ): number | undefined {
-  let [known, all] = [0, 0];
+  let known = 0;
+  let all = 0;
   roles.forEach((role, id) => {
     const entry = role === WORD ? entries.at(id) : undefined;
     const uses = entry?.spellings.reduce((sum, [, count]) => sum + count, 0) ?? 0;

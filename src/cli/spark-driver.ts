@@ -15,7 +15,8 @@ const onProgress = (progress: Progress): void => tell({ progress });
 
 async function lead(folder: string): Promise<SparkReport> {
   const job = JSON.parse(readFileSync(join(folder, "job.json"), "utf8")) as Job;
-  const [spark, model] = [new Spark(), join(folder, "model.db")];
+  const spark = new Spark();
+  const model = join(folder, "model.db");
   onProgress({ phase: "reading", done: 0, total: 1 });
   tell({ claimed: spark.claim(job.out) });
   const lines = spark.read(job);

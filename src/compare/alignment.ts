@@ -43,17 +43,14 @@ export class Aligner {
 
   /** Prepares to match the words of these texts. A word's matches among them are then found only once. */
   aimAt(targets: readonly WeightedWords[]): void {
-    const [vectors, heap] = [this.#vectors, this.#heap];
+    const vectors = this.#vectors;
+    const heap = this.#heap;
     if (!vectors || !heap) return;
-    const [{ rowBytes }, rows] = [
-      vectors,
-      [...new Set(targets.flatMap((target) => target.rows))].filter((row) => row >= 0),
-    ];
+    const { rowBytes } = vectors;
+    const rows = [...new Set(targets.flatMap((target) => target.rows))].filter((row) => row >= 0);
     heap.clear();
-    const [codes, probe] = [
-      heap.allocate(Uint8Array, rows.length * rowBytes),
-      heap.allocate(Int16Array, 2 * rowBytes),
-    ];
+    const codes = heap.allocate(Uint8Array, rows.length * rowBytes);
+    const probe = heap.allocate(Int16Array, 2 * rowBytes);
     const [scales, dots] = [0, 1].map(() => heap.allocate(Float32Array, rows.length));
     rows.forEach((row, place) => {
       codes.set(vectors.code(row), place * rowBytes);
@@ -87,7 +84,8 @@ export class Aligner {
   matchedWeights(text: WeightedWords, others: readonly WeightedWords[]): number[] {
     const highest = text.stems.reduce((a, b) => Math.max(a, b), 0);
     if (highest >= this.#isOwn.length) this.#isOwn = enlarged(this.#isOwn, 2 * highest + 1);
-    const [best, isOwn] = [this.#best, this.#isOwn];
+    const best = this.#best;
+    const isOwn = this.#isOwn;
     const found = text.rows.slice(0, MOST_SOFT_WORDS).flatMap((row) => (row < 0 ? [] : this.#matchesOf(row)));
     for (const stem of text.stems) isOwn[stem] = 1;
     for (const { rows, worths } of found)

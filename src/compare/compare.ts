@@ -63,7 +63,8 @@ export function comparePairs(
       aligner.matchedWeights(texts[i], others).forEach((weight, at) => (matched[own[at][0]] += weight));
     });
     numbered.forEach(([i, j], pair) => {
-      const [a, b] = [texts[i], texts[j]];
+      const a = texts[i];
+      const b = texts[j];
       const general = plainCosine(a.meanVector, b.meanVector);
       // As in Deerwester et al. (1990), two words are compared as rows of V · Σ, and other texts as documents are.
       const [x, y] =
@@ -90,7 +91,8 @@ export function comparePairs(
 
 /** An estimate that is null has no say, and a negative one counts as 0. */
 function weightedMean(estimates: readonly (readonly [value: number | null, weight: number])[]): number {
-  let [sum, total] = [0, 0];
+  let sum = 0;
+  let total = 0;
   for (const [value, weight] of estimates) {
     if (value === null) continue;
     sum += weight * Math.max(0, value);
@@ -102,7 +104,8 @@ function weightedMean(estimates: readonly (readonly [value: number | null, weigh
 /** Each batch has its distinct texts, and its pairs as places among those. */
 function* inBatches(pairs: readonly Pair[]): Generator<{ names: string[]; numbered: number[][] }> {
   for (let next = 0; next < pairs.length;) {
-    const [places, numbered] = [new Map<string, number>(), [] as number[][]];
+    const places = new Map<string, number>();
+    const numbered = [] as number[][];
     const placeOf = (name: string): number => places.get(name) ?? places.set(name, places.size).size - 1;
     while (next < pairs.length && places.size < BATCH_TEXTS) numbered.push(pairs[next++].map(placeOf));
     yield { names: [...places.keys()], numbered };

@@ -65,7 +65,9 @@ export class TextReader {
   read(texts: readonly string[]): ComparedText[] {
     const { reader } = this.#snapshot;
     const counted = texts.map((text) => this.#count(ownText(reader, text)));
-    const [rowStarts, columns, counts]: number[][] = [[0], [], []];
+    const rowStarts: number[] = [0];
+    const columns: number[] = [];
+    const counts: number[] = [];
     for (const words of counted) {
       for (const [{ column }, count] of words) {
         if (column === undefined) continue;
@@ -74,7 +76,8 @@ export class TextReader {
       }
       rowStarts.push(columns.length);
     }
-    const [k, rows] = [reader.dimensions, Uint32Array.from(rowStarts)];
+    const k = reader.dimensions;
+    const rows = Uint32Array.from(rowStarts);
     const { vectors } =
       columns.length > 0
         ? foldIn(
@@ -125,8 +128,10 @@ export class TextReader {
 
   /** A word's rarity is that in general text. Only an index without word vectors goes by its own documents. */
   #lookUp(spelling: string, term: string): KnownWord {
-    const [{ reader }, { vectors }] = [this.#snapshot, this];
-    const [id, row] = [reader.findTerm(term), vectors?.find(fold(spelling), withoutMarks(term))];
+    const { reader } = this.#snapshot;
+    const { vectors } = this;
+    const id = reader.findTerm(term);
+    const row = vectors?.find(fold(spelling), withoutMarks(term));
     const rarityHere = (): number =>
       (MOST_RARITY * idf(reader, id === undefined ? 0 : (reader.term(id)?.frequency ?? 0))) / idf(reader, 0);
     const rarity = !vectors ? rarityHere() : row === undefined ? MOST_RARITY : vectors.rarity(row);
@@ -146,15 +151,14 @@ export class TextReader {
       .map(([word, count]) => ({ word, weight: word.rarity * Math.log2(1 + count) }))
       .sort((a, b) => b.weight - a.weight);
     const meanVector = new Float32Array(2 * (this.vectors?.rowBytes ?? 0));
-    let [total, known] = [0, 0];
+    let total = 0;
+    let known = 0;
     for (const { word, weight } of weighted) {
       total += weight;
       if (word.column !== undefined) known += weight;
       if (word.row < 0 || word.isStopWord) continue;
-      const [entries, factor] = [
-        this.entriesOf(word.row),
-        weight * (this.vectors as WordVectors).scales[word.row],
-      ];
+      const entries = this.entriesOf(word.row);
+      const factor = weight * (this.vectors as WordVectors).scales[word.row];
       for (let j = 0; j < meanVector.length; j++) meanVector[j] += factor * entries[j];
     }
     return {

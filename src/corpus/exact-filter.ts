@@ -120,7 +120,8 @@ function fieldTest(column: Column, demand: unknown): Test {
 function choiceTest(column: Column, choice: unknown): Test {
   const choices: unknown[] = Array.isArray(choice) ? [...(choice as unknown[])] : [choice];
   const wanted = new Set(choices.filter((value) => value !== null).map((value) => textOf(column, value)));
-  const [isWanted, acceptsAbsence] = [(cell: string): boolean => wanted.has(cell), choices.includes(null)];
+  const isWanted = (cell: string): boolean => wanted.has(cell);
+  const acceptsAbsence = choices.includes(null);
   return (key) => column.values.get(key)?.some(isWanted) ?? acceptsAbsence;
 }
 

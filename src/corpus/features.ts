@@ -10,7 +10,8 @@ export function featureMaker(
   documents: WholeDocuments,
 ): (chosen: readonly number[]) => CsrMatrix<Float32Array> {
   const { reader } = documents;
-  const [k, ends] = [reader.dimensions, resolutionsOf(reader.dimensions)];
+  const k = reader.dimensions;
+  const ends = resolutionsOf(reader.dimensions);
   const latentShare = latentShareOf(reader);
   const profiles = likenessProfilesOf(reader, documents.allCounts());
   // A term of one document makes it like no other. Such terms share no column, but the ridge stands in for them.
@@ -21,15 +22,14 @@ export function featureMaker(
 
   return (chosen) => {
     const most = chosen.reduce((sum, i) => sum + k + profiles.rowStarts[i + 1] - profiles.rowStarts[i], 0);
-    const [rowStarts, columnIndices, values] = [
-      new Uint32Array(chosen.length + 1),
-      new Uint32Array(most),
-      new Float32Array(most),
-    ];
+    const rowStarts = new Uint32Array(chosen.length + 1);
+    const columnIndices = new Uint32Array(most);
+    const values = new Float32Array(most);
     let end = 0;
     chosen.forEach((document, row) => {
       const vector = documents.vector(document);
-      let [square, j] = [0, 0];
+      let square = 0;
+      let j = 0;
       const inverses = ends.map((to) => {
         for (; j < to; j++) square += vector[j] * vector[j];
         return square > 0 ? 1 / square : 0;

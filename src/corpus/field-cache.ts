@@ -18,7 +18,8 @@ export class FieldCache {
     name: string,
     cellsOf: (head: DocumentHead) => readonly string[],
   ): ReadonlyMap<number, readonly string[]> {
-    const [{ state }, kept] = [reader, this.#columns.get(name)];
+    const { state } = reader;
+    const kept = this.#columns.get(name);
     // An upgraded index may have the digest 0, whatever its documents.
     const changed =
       kept?.state === state

@@ -40,7 +40,9 @@ export function nearestValues(column: Column, wanted: string, asTime: (text: str
     const letters = ` ${plain(text.slice(0, 200))} `;
     return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)));
   };
-  const [number, time, pairs] = [asNumber(wanted), asTime(wanted), pairsOf(wanted)];
+  const number = asNumber(wanted);
+  const time = asTime(wanted);
+  const pairs = pairsOf(wanted);
   const distance = (value: string): number => {
     if (!Number.isNaN(number) || !Number.isNaN(time)) {
       const gap = [asNumber(value) - number, asTime(value) - time].find((one) => !Number.isNaN(one));

@@ -23,7 +23,8 @@ export function plain(text: string): string {
 export const MODIFIED = "modified";
 
 /** While topics are kept, these are a document's topic and that topic's name. */
-export const [TOPIC, TOPIC_NAME] = ["topic", "topic_name"];
+export const TOPIC = "topic";
+export const TOPIC_NAME = "topic_name";
 
 /** The fields of the kept topics push metadata of the same name aside, as the id and the title do. */
 function isShadowed({ reader }: Snapshot, name: string): boolean {

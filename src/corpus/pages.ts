@@ -58,7 +58,8 @@ export function sortedGroups(snapshot: Snapshot, sort: string, keys: readonly nu
   const direction = sort.startsWith("-") ? -1 : 1;
   const compare = (a: number | string, b: number | string): number =>
     direction * (a < b ? -1 : Number(a > b));
-  const [groups, rest] = [new Map<number | string, number[]>(), [] as number[]];
+  const groups = new Map<number | string, number[]>();
+  const rest = [] as number[];
   const known = new Map<string, number | string>();
   for (const key of keys) {
     let first: number | string | undefined;

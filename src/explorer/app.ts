@@ -16,7 +16,8 @@ const FILES = [
   ["icon.svg", "image/svg+xml", ["/icon.svg"]],
 ] as const;
 
-const [NONE, SELF] = [["'none'"], ["'self'"]];
+const NONE = ["'none'"];
+const SELF = ["'self'"];
 const POLICY = {
   ...{ defaultSrc: NONE, baseUri: NONE, formAction: NONE, frameAncestors: NONE },
   ...{ scriptSrc: SELF, styleSrc: SELF, imgSrc: SELF, connectSrc: SELF },
@@ -41,7 +42,8 @@ function objection({ method, headers }: Request, path: string): Reply | undefine
   if (!LOCAL_HOST.test(headers.get("host") ?? ""))
     return refusal("FORBIDDEN", "The explorer answers only as 127.0.0.1 or localhost.");
   // A browser that is too old to say how the sites are related still names the page's origin in a POST.
-  const [site, origin] = [headers.get("sec-fetch-site"), headers.get("origin")];
+  const site = headers.get("sec-fetch-site");
+  const origin = headers.get("origin");
   const isForeign =
     site === null
       ? method === "POST" && origin !== null && origin !== `http://${headers.get("host")}`

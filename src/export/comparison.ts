@@ -74,7 +74,8 @@ async function gather(compared: Compared, options: CompareOptions): Promise<Gath
     return { pairs: firsts.flatMap((a, i) => compared.slice(i + 1).map((b) => [a, b] as const)) };
   }
   refuse(options, ["matrix"], "is for a list of texts only");
-  const [{ pairs, sentences }, file] = [(compared ?? {}) as Record<string, unknown>, fileOf(compared)];
+  const { pairs, sentences } = (compared ?? {}) as Record<string, unknown>;
+  const file = fileOf(compared);
   if (pairs && file !== undefined)
     return (await import("../sources/pairs.js")).readPairs(
       file,

@@ -147,7 +147,8 @@ function liveTerms({ reader }: Snapshot): { id: number; word: string }[] {
 function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
   const { reader, wholeDocuments } = snapshot;
   const whole = snapshot.modelMatrix(raw ? "counts" : "weighted");
-  const [terms, ids] = [liveTerms(snapshot), snapshot.ids()];
+  const terms = liveTerms(snapshot);
+  const ids = snapshot.ids();
   const places = new Uint32Array(reader.modelTerms);
   terms.forEach(({ id }, place) => (places[id] = place));
   const rows = Array.from(reader.owners.keys()).filter((row) => reader.owners[row] !== 0);
@@ -167,7 +168,8 @@ function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
 
 /** The rows of U · Σ, summed over each document's passages. */
 function gatherDocuments(snapshot: Snapshot): LabelledVectors {
-  const [{ reader, wholeDocuments }, labels] = [snapshot, snapshot.ids()];
+  const { reader, wholeDocuments } = snapshot;
+  const labels = snapshot.ids();
   const columns = reader.dimensions;
   const values = new Float32Array(labels.length * columns);
   let row = 0;
@@ -182,7 +184,8 @@ function gatherDocuments(snapshot: Snapshot): LabelledVectors {
 /** The rows of V · Σ. */
 function gatherTerms(snapshot: Snapshot): LabelledVectors {
   const { reader } = snapshot;
-  const [terms, { singularValues }] = [liveTerms(snapshot), reader.state.model];
+  const terms = liveTerms(snapshot);
+  const { singularValues } = reader.state.model;
   const columns = reader.dimensions;
   const values = new Float32Array(terms.length * columns);
   terms.forEach(({ id }, i) =>

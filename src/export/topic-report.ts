@@ -28,10 +28,8 @@ function headingOf({ id, name, terms }: Topic): string {
 }
 
 function overview(all: readonly Topic[]): string {
-  const [largest, hasStability] = [
-    Math.max(...all.map(({ share }) => share)),
-    all[0].stability !== undefined,
-  ];
+  const largest = Math.max(...all.map(({ share }) => share));
+  const hasStability = all[0].stability !== undefined;
   const head = [
     "Topic",
     "Documents",
@@ -137,7 +135,8 @@ function methodPanel({ reader }: Snapshot, { kept, topics: all, by }: TopicsResu
 
 function reportOn(snapshot: Snapshot, result: TopicsResult, { where }: TopicOptions): string {
   const { topics: all, unassigned = 0, repeated, by, warnings } = result;
-  const [keys, passes] = [snapshot.wholeDocuments.keys(), filterOf(snapshot, where)];
+  const keys = snapshot.wholeDocuments.keys();
+  const passes = filterOf(snapshot, where);
   const conditions = [where ?? []].flat().map((one) => (typeof one === "string" ? one : JSON.stringify(one)));
   const examples = repeated?.map(({ text, documents }) => `“${text}” (${count(documents)})`).join(", ");
   const summary = [

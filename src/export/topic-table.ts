@@ -14,11 +14,9 @@ const LABEL_TERMS = 3;
 export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
   const { reader, wholeDocuments } = snapshot;
   const { strongest, shares } = documentTopics(snapshot, options);
-  const [labels, keys, chosen] = [
-    labelsOf(snapshot, options),
-    wholeDocuments.keys(),
-    documentsMeeting(snapshot, options.where),
-  ];
+  const labels = labelsOf(snapshot, options);
+  const keys = wholeDocuments.keys();
+  const chosen = documentsMeeting(snapshot, options.where);
   const kept = new Set(chosen);
   const fields = new Set<string>();
   const documents = snapshot
@@ -46,7 +44,8 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
   const rows = documents.map(({ document, metadata }) => {
     const topic = strongest[document];
     const stored = reader.document(keys[document]);
-    const [{ id, text }, title] = [stored, listedTitle(reader, stored)];
+    const { id, text } = stored;
+    const title = listedTitle(reader, stored);
     const excerpt = wholeIfShort(
       text,
       () => describeDocument(snapshot, { index: document, score: 0 }, labels[topic]?.stems ?? []).excerpt,

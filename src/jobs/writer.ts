@@ -122,7 +122,8 @@ export class Writer {
     { signal, onProgress, ...options }: Options,
     nextBatch?: JobLinks["nextBatch"],
   ): Promise<WriteReport> {
-    const [index, links] = [this.#index, { signal, onProgress, nextBatch }];
+    const index = this.#index;
+    const links = { signal, onProgress, nextBatch };
     const input = change.kind === "sync" && change.inputs?.includes("-") ? process.stdin : undefined;
     const isHere = !this.#isInBackground || (!nextBatch && this.#isTiny(change, options));
     const request = await this.#withImage({ change, options, defersRefit: this.#isInBackground });
@@ -173,7 +174,8 @@ export class Writer {
   }
 
   #refitInBackground(): { stop: AbortController; end: Promise<void> } {
-    const [index, stop] = [this.#index, new AbortController()];
+    const index = this.#index;
+    const stop = new AbortController();
     const refit = async (): Promise<void> => {
       // The write that has made it due returns first.
       await setImmediate();

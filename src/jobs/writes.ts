@@ -64,11 +64,7 @@ async function apply(
     return (await import("../sync/sync.js")).syncSources(write, change.inputs, options);
   if (change.kind === "add" || change.kind === "update" || change.kind === "remove") applyEdit(write, change);
   if (change.kind !== "add") return {};
-  for (
-    let [done, batch] = [change.documents.length, await nextBatch?.()];
-    batch;
-    batch = await nextBatch?.()
-  ) {
+  for (let done = change.documents.length, batch = await nextBatch?.(); batch; batch = await nextBatch?.()) {
     await reportReading(write, done);
     addDocuments(write, batch, done);
     done += batch.length;
@@ -77,10 +73,8 @@ async function apply(
 }
 
 async function write(context: JobContext, request: LongWrite): Promise<Written<WriteReport>> {
-  const [{ index, signal, onProgress, catchUp }, { change, options, defersRefit, image }] = [
-    context,
-    request,
-  ];
+  const { index, signal, onProgress, catchUp } = context;
+  const { change, options, defersRefit, image } = request;
   const space = options.model === undefined ? undefined : await spaceAt(options.model);
   return onTarget(index.path, image, (target) =>
     writeIndex(

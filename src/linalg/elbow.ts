@@ -9,7 +9,10 @@ export function elbow(values: ArrayLike<number>): number {
   let widest = 1e-12 * Math.abs(values[0]);
   for (let i = 1; i < last; i++) {
     const gap = values[0] + ((values[last] - values[0]) * i) / last - values[i];
-    if (gap > widest) [keep, widest] = [i, gap];
+    if (gap > widest) {
+      keep = i;
+      widest = gap;
+    }
   }
   return keep;
 }

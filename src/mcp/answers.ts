@@ -20,7 +20,8 @@ export const MOST = {
   snippet: 400,
   metadata: 400,
 } as const;
-const [TOPIC_TERMS, TOPIC_DOCUMENTS] = [8, 3];
+const TOPIC_TERMS = 8;
+const TOPIC_DOCUMENTS = 3;
 
 export type Answer = Record<string, unknown>;
 type Narrowed = { readonly limit?: number; readonly where?: Where };
@@ -91,7 +92,9 @@ export function describeIndex(index: LatentIndex): string {
 
 /** Returns a function that says whether files differ from what was indexed. Looking takes at most a twentieth of the time. */
 export function stalenessOf(index: LatentIndex): () => Promise<string[]> {
-  let [notes, revision, due]: [string[], number, number] = [[], -1, 0];
+  let notes: string[] = [];
+  let revision: number = -1;
+  let due: number = 0;
   return async () => {
     const start = performance.now();
     if (start < due && index.revision() === revision) return notes;

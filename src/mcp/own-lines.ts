@@ -40,7 +40,9 @@ export async function ownLines(
   const start = from === 0 ? 0 : whole.text.lastIndexOf("\n", from - 1) + 1;
   // The last lines of a file may be nothing but markup.
   const isToEnd = to === whole.text.length;
-  let [last, end, length] = [line - 1, start, 0];
+  let last = line - 1;
+  let end = start;
+  let length = 0;
   const isWanted = (): boolean => last < own.length && (isToEnd || end < to);
   for (; isWanted() && (length += own[last].length + 1) <= most; last++)
     end += (indexed[last]?.length ?? 0) + 1;

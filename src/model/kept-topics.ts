@@ -65,7 +65,8 @@ export function countMisfits(
   assignmentOf: (key: number) => number | undefined,
   firstRow: number = 0,
 ): Misfits {
-  let [documents, misfits] = [0, 0];
+  let documents = 0;
+  let misfits = 0;
   for (let row = firstRow; row < owners.length; row++) {
     const isFirst = owners[row] !== 0 && owners[row] !== owners[row - 1];
     const assignment = isFirst && lengths[row] >= LEAST_WORDS ? assignmentOf(owners[row]) : undefined;
@@ -94,7 +95,8 @@ export function setNewSubjectApart(
   isNew: (place: number) => boolean,
   warnings: string[],
 ): void {
-  let [documents, unassigned] = [0, 0];
+  let documents = 0;
+  let unassigned = 0;
   assignments.forEach((own, place) => {
     if (!isNew(place)) return;
     documents++;

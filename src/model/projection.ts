@@ -28,7 +28,8 @@ export function hasDirection(termVector: Float32Array): boolean {
 
 /** The most rows and the most entries in a chunk. */
 function sizesOf(slabs: readonly CsrMatrix[]): Record<"most" | "room", number> {
-  const [rows, entries] = [sum(slabs.map((slab) => slab.rows)), sum(slabs.map((slab) => slab.values.length))];
+  const rows = sum(slabs.map((slab) => slab.rows));
+  const entries = sum(slabs.map((slab) => slab.values.length));
   return {
     most: Math.min(rows, CHUNK_ROWS),
     room: Math.min(entries, Math.max(CHUNK_ENTRIES, slabs[0].columns)),
@@ -51,14 +52,18 @@ export function* projectChunks(
   heap: Heap,
   team: Team = new Team(1),
 ): Generator<Projected> {
-  const [stride, { head, tail, rest }, { most, room }] = [roundUp(k, 4), codeSizes(k), sizesOf(slabs)];
+  const stride = roundUp(k, 4);
+  const { head, tail, rest } = codeSizes(k);
+  const { most, room } = sizesOf(slabs);
   const starts = heap.allocate(Uint32Array, most + 1);
-  const [indices, values] = [heap.allocate(Uint32Array, room), heap.allocate(Float32Array, room)];
+  const indices = heap.allocate(Uint32Array, room);
+  const values = heap.allocate(Float32Array, room);
   const ends = resolutionsOf(k);
   const vectors = heap.allocate(Float32Array, most * stride);
   const [heads, tails, rests] = [head, tail, rest].map((size) => heap.allocate(Uint8Array, most * size));
   for (const rows of slabs.flatMap((slab) => slabsOf(slab, CHUNK_ENTRIES, CHUNK_ROWS))) {
-    const [count, first] = [rows.rows, rows.rowStarts[0]];
+    const count = rows.rows;
+    const first = rows.rowStarts[0];
     for (let i = 1; i <= count; i++) starts[i] = rows.rowStarts[i] - first;
     indices.set(rows.columnIndices.subarray(first, first + starts[count]));
     values.set(rows.values.subarray(first, first + starts[count]));
@@ -149,13 +154,15 @@ export function foldIn(counts: CountRows, reader: IndexReader): Projected {
 
 /** The vector of one text, given the count of each of its terms. */
 export function projectCounts(counts: ReadonlyMap<number, number>, reader: IndexReader): Float32Array {
-  const [columnIndices, values] = [Uint32Array.from(counts.keys()), Uint32Array.from(counts.values())];
+  const columnIndices = Uint32Array.from(counts.keys());
+  const values = Uint32Array.from(counts.values());
   return foldIn({ rowStarts: Uint32Array.of(0, counts.size), columnIndices, values }, reader).vectors;
 }
 
 /** Terms are compared with each other as rows of V · Σ. A term whose row is only the solver's error gets zeros. */
 export function projectTerm(term: number, reader: IndexReader): Float32Array {
-  const [vector, { singularValues }] = [reader.termVector(term), reader.state.model];
+  const vector = reader.termVector(term);
+  const { singularValues } = reader.state.model;
   const scale = Number(hasDirection(vector));
   return vector.map((value, j) => scale * value * singularValues[j]);
 }

@@ -155,7 +155,8 @@ export function ownText(reader: IndexReader, text: string): string {
 
 /** The rows of the document that a row belongs to. */
 export function rowsAround({ owners }: IndexReader, row: number): number[] {
-  let [first, end] = [row, row];
+  let first = row;
+  let end = row;
   while (owners[first - 1] === owners[row]) first--;
   while (owners[end] === owners[row]) end++;
   return Array.from({ length: end - first }, (_, i) => first + i);

@@ -32,7 +32,8 @@ export function codeSizes(k: number): CodeParts<number> {
 
 /** Returns a function that gives a stored vector back. No entry is off by more than 1 / 64,000 of the largest. */
 export function decoderFor(k: number): (parts: CodeParts<Int8Array>) => Float32Array {
-  const [sizes, ends] = [resolutionsOf(k), codeEnds(k)];
+  const sizes = resolutionsOf(k);
+  const ends = codeEnds(k);
   const step = new Float32Array(1);
   const stepBytes = new Int8Array(step.buffer);
   let slab = new Float32Array(0);
@@ -44,7 +45,8 @@ export function decoderFor(k: number): (parts: CodeParts<Int8Array>) => Float32A
     for (let at = 0; at < 4; at++) stepBytes[at] = rest[at];
     const unit = step[0] / 254;
     for (let r = 0, j = 0; r < 4; r++) {
-      const [code, start] = [r < 2 ? head : tail, r === 0 ? 0 : ends[r - 1]];
+      const code = r < 2 ? head : tail;
+      const start = r === 0 ? 0 : ends[r - 1];
       for (let at = r < 2 ? 16 + start : start - ends[1]; j < sizes[r]; j++)
         vector[j] = (254 * code[at++] + rest[4 + j]) * unit;
     }

@@ -22,7 +22,8 @@ export interface Space {
 
 /** The space of an index, without the terms that fewer than two of its documents have. */
 export function spaceOf(reader: IndexReader): Space {
-  const [{ settings, analysis, model }, k] = [reader.state, reader.dimensions];
+  const { settings, analysis, model } = reader.state;
+  const k = reader.dimensions;
   const kept = Array.from({ length: reader.modelTerms }, (_, id) => reader.term(id)).flatMap((entry, id) => {
     const lent = entry && (entry.lent ?? sharedWord(reader, id, entry));
     return lent ? { id, term: entry.term, lent } : [];

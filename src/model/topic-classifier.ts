@@ -42,9 +42,11 @@ function eachDocument(
 ): void {
   const { rowStarts, columnIndices, values } = counts;
   const isWord = (at: number): boolean => weights[columnIndices[at]] > 0 && (values[at] & COUNT) > 0;
-  let [first, end] = [0, 0];
+  let first = 0;
+  let end = 0;
   const eachWord: EachWord = (visitWord) => {
-    const [from, to] = [rowStarts[first], rowStarts[end]];
+    const from = rowStarts[first];
+    const to = rowStarts[end];
     let telling = from;
     while (telling < to && (!isWord(telling) || nonAnswers.has(columnIndices[telling]))) telling++;
     for (let at = from; at < to && telling < to; at++)
@@ -62,11 +64,15 @@ export function learnTopics(
   assignments: Uint16Array,
   topics: number,
 ): TopicClassifier & { readonly table: Factor } {
-  const [rows, { model, termIds, settings }] = [ownedRows(reader), reader.state];
+  const rows = ownedRows(reader);
+  const { model, termIds, settings } = reader.state;
   // A borrowed model lacks just the words that set these documents apart, so all terms are used then.
   const [terms, leastHolders] = model.isBorrowed ? [termIds, 1] : [model.terms, settings.minFrequency];
-  const [table, ofTopic] = [zeros32(terms, topics), new Float64Array(topics)];
-  const [ofTerm, holders, { values }] = [new Float64Array(terms), new Uint32Array(terms), table];
+  const table = zeros32(terms, topics);
+  const ofTopic = new Float64Array(topics);
+  const ofTerm = new Float64Array(terms);
+  const holders = new Uint32Array(terms);
+  const { values } = table;
   let teachers = 0;
   eachDocument(rows, (key, eachWord) => {
     const topic = (assignments[key] & TOPIC_ID) - 1;
@@ -90,12 +96,15 @@ export function learnTopics(
   };
 
   // Leaving each of some documents out in turn shows what a new document of the same kind will score.
-  const [heldOut, step] = [Array.from(ofTopic, (): number[] => []), Math.ceil(teachers / HELD_OUT_DOCUMENTS)];
+  const heldOut = Array.from(ofTopic, (): number[] => []);
+  const step = Math.ceil(teachers / HELD_OUT_DOCUMENTS);
   eachDocument(rows, (key, eachWord) => {
     const topic = (assignments[key] & TOPIC_ID) - 1;
     if (topic < 0 || teachers-- % step !== 0) return;
     const own = new Map<number, { x: number; rows: number }>();
-    let [length, whole, sum] = [0, 0, 0];
+    let length = 0;
+    let whole = 0;
+    let sum = 0;
     eachWord((term, x) => {
       length += x;
       if (term >= terms) return;
@@ -131,7 +140,8 @@ export function scoreDocuments(
   wanted: (key: number) => boolean,
   visit: (key: number, scores: Float64Array) => void,
 ): void {
-  const [scores, known] = [new Float64Array(topics), new Map<number, Float32Array>()];
+  const scores = new Float64Array(topics);
+  const known = new Map<number, Float32Array>();
   eachDocument(rows, (key, eachWord) => {
     if (!wanted(key)) return;
     let length = 0;

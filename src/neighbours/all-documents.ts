@@ -40,7 +40,9 @@ export function findRelated(
   { limit, approximate, threads, onProgress }: Request,
   visit: (place: number, neighbours: Scored[]) => void,
 ): void {
-  const [{ reader }, count, prepared] = [documents, chosen.length, approximate ? GRAPH_SHARE : 0];
+  const { reader } = documents;
+  const count = chosen.length;
+  const prepared = approximate ? GRAPH_SHARE : 0;
   const report = (share: number): void =>
     onProgress?.({ phase: "comparing", done: Math.floor(share * count), total: count });
   withTeam(threads, count * count * reader.dimensions >= THREADED_WORK, (team) => {
@@ -73,7 +75,9 @@ export function findRelated(
       const nearest = finder.find(first, first + round.length, rankRound);
       round.forEach((i, place) => {
         const start = place * width;
-        [lists[start], lists[start + 1], listedBy[i]] = [i, 0, i];
+        lists[start] = i;
+        lists[start + 1] = 0;
+        listedBy[i] = i;
         const offer = (document: number, similarity: number): void => {
           if (listedBy[document] === i) return;
           listedBy[document] = i;

@@ -22,7 +22,8 @@ export function cosineFinder(profiles: CsrMatrix<Float32Array>, width: number, t
   const spreads = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, columns)));
   const run = (documents: number): void => {
     const calls = ranges(documents, team.size, 1).map(([from, to], part) => {
-      const [list, dots] = [heap.at(lists, from * width), heap.at(cosines, from * width)];
+      const list = heap.at(lists, from * width);
+      const dots = heap.at(cosines, from * width);
       return [...csr, to - from, list, width, dots, spreads[part]] as const;
     });
     team.run(heap, "sparseDots", calls);

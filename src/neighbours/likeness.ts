@@ -61,7 +61,8 @@ export function withUnrelated(
   documents: Iterable<number>,
   except: readonly number[],
 ): Scored[] {
-  const [filled, taken] = [[...neighbours], new Set([...except, ...neighbours.map(({ index }) => index)])];
+  const filled = [...neighbours];
+  const taken = new Set([...except, ...neighbours.map(({ index }) => index)]);
   for (const index of documents) {
     if (filled.length >= limit) break;
     if (!taken.has(index)) filled.push({ index, score: 0 });

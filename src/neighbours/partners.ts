@@ -23,13 +23,16 @@ function rarePartnerFinder(profiles: CsrMatrix<Float32Array>): (document: number
   const countOf = (entry: number): number =>
     starts[profiles.columnIndices[entry] + 1] - starts[profiles.columnIndices[entry]];
   const sums = new Float32Array(profiles.rows);
-  const [met, cosines] = [new Uint32Array(MOST_POSTINGS), new Float32Array(MOST_POSTINGS)];
+  const met = new Uint32Array(MOST_POSTINGS);
+  const cosines = new Float32Array(MOST_POSTINGS);
   return (i) => {
     const entries: number[] = [];
     for (let at = profiles.rowStarts[i]; at < profiles.rowStarts[i + 1]; at++) entries.push(at);
-    let [left, count] = [MOST_POSTINGS, 0];
+    let left = MOST_POSTINGS;
+    let count = 0;
     for (const entry of entries.sort((a, b) => countOf(a) - countOf(b))) {
-      const [start, weight] = [starts[profiles.columnIndices[entry]], profiles.values[entry]];
+      const start = starts[profiles.columnIndices[entry]];
+      const weight = profiles.values[entry];
       const end = start + Math.min(left, countOf(entry));
       for (let at = start; at < end; at++) {
         if (sums[holders[at]] === 0) met[count++] = holders[at];
@@ -53,7 +56,8 @@ function copyFinder(
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
   const sets = new Map<number, number[]>();
   return Array.from({ length: rows }, (_, i) => {
-    let [terms, weights] = [0, 0];
+    let terms = 0;
+    let weights = 0;
     for (let at = rowStarts[i]; at < rowStarts[i + 1]; at++) {
       terms = Math.imul(terms ^ (terms >>> 15) ^ columnIndices[at], 0x2f0b4c47) + 1;
       weights = Math.imul(weights + bits[at], 0x01000193);

@@ -47,7 +47,8 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
     optionNames("where", "exact", "threads", "onProgress"),
   );
   const { wholeDocuments, reader } = snapshot;
-  const [keys, warnings] = [wholeDocuments.keys(), unmetConditions(snapshot, options.where)];
+  const keys = wholeDocuments.keys();
+  const warnings = unmetConditions(snapshot, options.where);
   const chosen = documentsMeeting(snapshot, options.where) ?? [...keys.keys()];
   const byKey = new Map(
     Array.from(reader.heads(), (head) => [head.key, { id: head.id, title: listedTitle(reader, head) }]),

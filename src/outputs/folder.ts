@@ -42,7 +42,8 @@ export async function replaceFiles(
   inputs: readonly string[],
 ): Promise<void> {
   const pathOf = (name: string): string => join(folder, name);
-  const [names, earlier] = [[...files.keys()], new Set(await readLedger(pathOf(LEDGER)))];
+  const names = [...files.keys()];
+  const earlier = new Set(await readLedger(pathOf(LEDGER)));
   await guardOutputs([LEDGER, ...names.filter((name) => !name.includes("/"))].map(pathOf), inputs);
   const inner = [...new Set([...names, ...earlier].map(dirname))].filter((name) => name !== ".");
   await inBatches([LEDGER, ...inner, ...names], async (name) => {

@@ -59,7 +59,10 @@ class Leaders {
     const score = prior + gain;
     this.signals[i] = Math.max(this.signals[i], gain);
     this.#scores[2 * i + 1] = Math.max(this.#scores[2 * i + 1], Math.min(this.#scores[2 * i], score));
-    if (score > this.#scores[2 * i]) [this.#scores[2 * i], this.classes[i]] = [score, label];
+    if (score > this.#scores[2 * i]) {
+      this.#scores[2 * i] = score;
+      this.classes[i] = label;
+    }
   }
 
   margin(i: number): number {
@@ -104,7 +107,9 @@ export function classify(
   { threads, onProgress }: JobOptions,
 ): Classification {
   const { wholeDocuments, reader } = snapshot;
-  const [column, keys, ids] = [targetColumn(snapshot, field), wholeDocuments.keys(), snapshot.ids()];
+  const column = targetColumn(snapshot, field);
+  const keys = wholeDocuments.keys();
+  const ids = snapshot.ids();
   const { labelled, others } = examplesOf(snapshot, ids, (document) => column.values.has(keys[document]));
   const { names, of } = classesOf(
     column,
@@ -122,7 +127,8 @@ export function classify(
 
   const featuresOf = featureMaker(wholeDocuments);
   const features = featuresOf(labelled);
-  const [checked, predicted] = [new Leaders(labelled.length), new Leaders(others.length)];
+  const checked = new Leaders(labelled.length);
+  const predicted = new Leaders(others.length);
   withTeam(threads, features.values.length >= THREADED_ENTRIES, (team) => {
     const x = multiplier(features, team);
     const final: Factor = zeros32(others.length > 0 ? features.columns : 0, names.length);
@@ -169,10 +175,8 @@ export function classify(
     const own = isRight.filter((_, i) => of[i].includes(place));
     return { label, documents: own.length, recall: own.filter(Boolean).length / own.length };
   });
-  const [accuracy, baseline] = [
-    isRight.filter(Boolean).length / labelled.length,
-    classes[0].documents / labelled.length,
-  ];
+  const accuracy = isRight.filter(Boolean).length / labelled.length;
+  const baseline = classes[0].documents / labelled.length;
   // Cross-validation says nothing of a text that speaks for every class far less than the labelled ones do.
   const weak = checked.signals.toSorted()[Math.floor(WEAK_SHARE * labelled.length)] || Number.EPSILON;
   const support = predicted.signals.map((signal) => Math.min(1, signal / weak));

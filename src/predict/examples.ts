@@ -34,7 +34,8 @@ export function examplesOf(
 /** The folds are stratified: the examples are sorted by their targets, at random among equals, and dealt out in turn. */
 export function foldsOf(targets: readonly number[]): { folds: number; foldOf: Uint8Array } {
   const folds = Math.min(targets.length, targets.length >= FOLDS.from ? FOLDS.fewer : FOLDS.usual);
-  const [random, foldOf] = [uniformStream(1), new Uint8Array(targets.length)];
+  const random = uniformStream(1);
+  const foldOf = new Uint8Array(targets.length);
   targets
     .map((target, i) => ({ i, target, lot: random() }))
     .sort((a, b) => a.target - b.target || a.lot - b.lot)

@@ -11,7 +11,8 @@ const MOST_STEPS = 30;
 export function ridge(x: Multiplier, targets: Factor, lambdas: readonly number[]): Factor {
   const { rows, columns } = targets;
   const residual = targets.values.map((value) => value || 0);
-  const [alpha, direction] = [zeros32(rows, columns), { rows, columns, values: residual.slice() }];
+  const alpha = zeros32(rows, columns);
+  const direction = { rows, columns, values: residual.slice() };
   const dots = (a: Float32Array, b: Float32Array): Float64Array => {
     const sums = new Float64Array(columns);
     for (let at = 0; at < a.length;) for (let j = 0; j < columns; j++, at++) sums[j] += a[at] * b[at];

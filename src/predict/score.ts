@@ -63,7 +63,9 @@ export function score(
   field: string,
   { where, threads, onProgress }: RegressionOptions,
 ): Scoring {
-  const [column, keys, ids] = [targetColumn(snapshot, field), snapshot.wholeDocuments.keys(), snapshot.ids()];
+  const column = targetColumn(snapshot, field);
+  const keys = snapshot.wholeDocuments.keys();
+  const ids = snapshot.ids();
   const cellsOf = (document: number): string[] =>
     (column.values.get(keys[document]) ?? []).filter((cell) => !isMissing(cell));
   // A document with a list of numbers, such as the grades of two markers, teaches their mean.
@@ -103,7 +105,8 @@ export function score(
 
   const featuresOf = featureMaker(snapshot.wholeDocuments);
   const features = featuresOf(labelled);
-  const [predictions, sharesWord] = [[] as Scoring["predictions"], wordSharer(snapshot, labelled)];
+  const predictions = [] as Scoring["predictions"];
+  const sharesWord = wordSharer(snapshot, labelled);
   const rmse = withTeam(threads, features.values.length >= THREADED_ENTRIES, (team) => {
     const x = multiplier(features, team);
     const fit = (

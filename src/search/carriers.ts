@@ -15,7 +15,8 @@ export function carrierFinder(reader: IndexReader, probe: Probe): (row: number) 
 
   /** The dot product over the dimensions of each resolution. */
   const dots = (x: Float32Array, y: Float32Array): number[] => {
-    let [sum, j] = [0, 0];
+    let sum = 0;
+    let j = 0;
     return ends.map((end) => {
       for (; j < end; j++) sum += x[j] * y[j];
       return sum;

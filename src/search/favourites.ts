@@ -47,7 +47,8 @@ export function namesakes(
   const { titleSuffixes } = reader.state;
   const bare = withoutNumber(withoutSuffix(text.trim(), titleSuffixes));
   const labels = (row: number): Labels => labelsOf(reader.head(reader.owners[row]), titleSuffixes);
-  const [byTitle, byAlias] = [new Set<number>(), new Set<number>()];
+  const byTitle = new Set<number>();
+  const byAlias = new Set<number>();
   for (const reading of [query.words.join(" "), ...(bare === text.trim() ? [] : [bare])]) {
     const terms = [...new Set(reader.analyser.tokens(reading).map(({ term }) => term))];
     const length = terms.filter((term) => !isStopTerm(term)).length;

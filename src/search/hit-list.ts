@@ -40,7 +40,8 @@ export class HitList {
   count(): Map<number, number> {
     const { reader, ranking, demands } = this.#search;
     const { owners } = reader;
-    const [single, several]: number[][] = [[], []];
+    const single: number[] = [];
+    const several: number[] = [];
     for (const row of this.#candidates()) (owners[row + 1] === owners[row] ? several : single).push(row);
     const counts = new Map<number, number>();
     for (const row of rankedAmong(ranking, single))

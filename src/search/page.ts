@@ -56,7 +56,8 @@ function sortedPage(
   const [start, end] = pageOf(options);
   const firstRows = new Map(Array.from(counts.keys(), (row) => [owners[row], row]));
   const places = new Map<number, number>();
-  let [passed, skipped] = [0, 0];
+  let passed = 0;
+  let skipped = 0;
   for (const keys of sortedGroups(snapshot, options.sort as string, [...firstRows.keys()])) {
     const place = passed;
     for (const key of keys) passed += counts.get(firstRows.get(key) as number) as number;

@@ -16,7 +16,8 @@ interface Piece {
  */
 function* piecesOf(text: string): Generator<Piece> {
   for (let splitter = new Splitter(text), done = 0; splitter.next(); done = Math.max(done, splitter.end)) {
-    const [start, end] = [Math.max(done, splitter.start), splitter.end];
+    const start = Math.max(done, splitter.start);
+    const end = splitter.end;
     if (end <= start) continue;
     const word = fold(spelling(text.slice(start, end)));
     for (const form of isUnspaced(word) ? word : word.split("'")) yield { form, start, end };
@@ -43,7 +44,8 @@ export function phraseFinder(phrase: string): PhraseFinder {
 function finderOf(phrase: string): PhraseFinder {
   const forms = Array.from(piecesOf(phrase), ({ form }) => form);
   const scan = (text: string, offset: number): Span[] => {
-    const [found, recent]: [Span[], Piece[]] = [[], []];
+    const found: Span[] = [];
+    const recent: Piece[] = [];
     for (const piece of piecesOf(text)) {
       if (recent.push(piece) > forms.length) recent.shift();
       if (forms.every((form, i) => recent[i]?.form === form))

@@ -160,7 +160,8 @@ export class Judge {
   }
 
   #coverage(needs: readonly Need[], row: number): number {
-    let [covered, importance] = [0, 0];
+    let covered = 0;
+    let importance = 0;
     for (const need of needs) {
       covered += need.covered(row);
       importance += need.importance;

@@ -188,7 +188,8 @@ export function search(
     sections,
     search: found,
   } = run(snapshot, text, checkOptions(options, SEARCH_OPTIONS), steps);
-  const [{ ranking }, { rows, total, facets, hasHits }] = [found, drawPage(snapshot, found, options)];
+  const { ranking } = found;
+  const { rows, total, facets, hasHits } = drawPage(snapshot, found, options);
   // Unless it has had to find all the relevant rows, the judge is made now, for these alone.
   const judge = found.judge(rows.map(({ index }) => index));
   const reasons =

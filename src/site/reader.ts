@@ -74,9 +74,11 @@ export function siteReader(
 
 /** The compact form that the scanner reads. */
 function encode(vectors: Float32Array, k: number, stride: number): Record<"heads" | "tails", Uint8Array> {
-  const [count, { head, tail }] = [vectors.length / stride, codeSizes(k)];
+  const count = vectors.length / stride;
+  const { head, tail } = codeSizes(k);
   return withHeap(vectors.byteLength + count * (head + tail), (heap) => {
-    const [heads, tails] = [heap.allocate(Uint8Array, count * head), heap.allocate(Uint8Array, count * tail)];
+    const heads = heap.allocate(Uint8Array, count * head);
+    const tails = heap.allocate(Uint8Array, count * tail);
     const source = heap.copyIn(vectors);
     heap.kernels.encodeRows(
       source,

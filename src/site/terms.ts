@@ -77,14 +77,18 @@ export class SiteTerms {
 
 /** Pairs of varints: a row's distance from the one before, and its cell. */
 function decodePostings(packed: Uint8Array): CountList {
-  const [indices, counts]: number[][] = [[], []];
-  let [value, scale] = [0, 1];
+  const indices: number[] = [];
+  const counts: number[] = [];
+  let value = 0;
+  let scale = 1;
   for (const byte of packed) {
-    [value, scale] = [value + (byte & 127) * scale, 128 * scale];
+    value = value + (byte & 127) * scale;
+    scale = 128 * scale;
     if (byte > 127) continue;
     if (indices.length > counts.length) counts.push(value);
     else indices.push(value + (indices.at(-1) ?? 0));
-    [value, scale] = [0, 1];
+    value = 0;
+    scale = 1;
   }
   return { indices: Uint32Array.from(indices), counts: Uint32Array.from(counts) };
 }

@@ -17,7 +17,8 @@ function relativeSteps(k: number): Float32Array {
  */
 export function packDirections(vectors: Iterable<Float32Array>, k: number, step: number): Uint8Array {
   const steps = relativeSteps(k);
-  const [gaps, entries]: number[][] = [[], []];
+  const gaps: number[] = [];
+  const entries: number[] = [];
   for (const vector of vectors) {
     const unit = step * Math.hypot(...vector);
     for (let j = 0, last = -1; j < k && unit > 0; j++) {
@@ -35,14 +36,17 @@ export function packDirections(vectors: Iterable<Float32Array>, k: number, step:
 
 /** Fills `into`, which is zero and has a vector every `stride` entries. The lengths mean nothing. */
 export function unpackDirections(bytes: Uint8Array, k: number, into: Float32Array, stride: number): void {
-  const [steps, count] = [relativeSteps(k), into.length / stride];
+  const steps = relativeSteps(k);
+  const count = into.length / stride;
   const signed = new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
   let entry = 0;
   for (let ended = 0; ended < count; entry++) if (bytes[entry] === 0) ended++;
   for (let at = 0, vector = 0, j = -1; vector < count; at++) {
     j += Math.min(254, bytes[at]);
-    if (bytes[at] === 0) [vector, j] = [vector + 1, -1];
-    else if (bytes[at] < 255) into[vector * stride + j] = signed[entry++] * steps[j];
+    if (bytes[at] === 0) {
+      vector = vector + 1;
+      j = -1;
+    } else if (bytes[at] < 255) into[vector * stride + j] = signed[entry++] * steps[j];
   }
 }
 

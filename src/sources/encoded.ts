@@ -7,7 +7,10 @@ const LEAST_BLOCK = 200;
 /** In base64, three characters in five are of another kind (capital, small, digit) than the one before. In names, one in four. */
 const LEAST_CHANGES = 0.4;
 
-const [SMALL, CAPITAL, DIGIT, SIGN] = [1, 2, 4, 8];
+const SMALL = 1;
+const CAPITAL = 2;
+const DIGIT = 4;
+const SIGN = 8;
 const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
   const place = [/[a-z]/, /[A-Z]/, /\d/, /[+/=_-]/].findIndex((kind) => kind.test(String.fromCharCode(code)));
   return [SMALL, CAPITAL, DIGIT, SIGN][place] ?? 0;
@@ -19,7 +22,8 @@ const UUENCODED = /\n(?:M[ -`]{60,61}\n){3,}(?:[!-L][!-`]+\n)?/g;
 
 /** A text without its encoded blocks. Their lines stay, empty. */
 export function withoutEncodedBlocks(text: string): string {
-  let [kept, done] = ["", 0];
+  let kept = "";
+  let done = 0;
   for (const [start, end] of blocksOf(text)) {
     if (end - start < LEAST_BLOCK || !looksRandom(text, start, end)) continue;
     LAST_LINE.lastIndex = end;
@@ -59,9 +63,11 @@ function blocksOf(text: string): Span[] {
 }
 
 function looksRandom(text: string, start: number, end: number): boolean {
-  let [kinds, changes] = [0, 0];
+  let kinds = 0;
+  let changes = 0;
   for (let at = start + 1; at < end; at++) {
-    const [before, kind] = [kindAt(text, at - 1) & ~SIGN, kindAt(text, at) & ~SIGN];
+    const before = kindAt(text, at - 1) & ~SIGN;
+    const kind = kindAt(text, at) & ~SIGN;
     kinds |= kind;
     if (before !== 0 && kind !== 0 && kind !== before) changes++;
   }

@@ -85,7 +85,8 @@ async function shape(
   }
   const [top, ...below] = start.slice(findHeader(start));
   const extra = furtherHeaderRows(top, below);
-  const [sample, headerEnd] = [below.slice(extra), (below[extra - 1] ?? top).line];
+  const sample = below.slice(extra);
+  const headerEnd = (below[extra - 1] ?? top).line;
   const typed = lacksCorner(top, sample) ? ["", ...top.cells] : top.cells;
   const kept = [...typed.keys()].filter(
     (at) => isFilled(typed[at]) || sample.some(({ cells }) => isFilled(cells[at] ?? "")),

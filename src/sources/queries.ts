@@ -54,7 +54,8 @@ function hasHeader(text: string): boolean {
 }
 
 async function queryRecords(path: string): Promise<RawRecord[]> {
-  const [name, format] = [nameOf(path), formatOf(path)];
+  const name = nameOf(path);
+  const format = formatOf(path);
   const text = format === "xlsx" ? "" : await readText(path);
   if (/^\s*(\{|\[\s*[{"])/.test(text)) return collect(jsonValues([text], name, {}));
   if (/<top>/i.test(text)) return trecTopics(text);

@@ -103,7 +103,8 @@ export class BlockCollector extends BlockStore {
     for (const [kind, data] of new Map(pending.map(([key, , data]) => [Math.floor(key / PER_KIND), data])))
       this.#latest.set(kind, Buffer.from(data));
     while (pending.length > 0) {
-      let [count, size] = [0, 0];
+      let count = 0;
+      let size = 0;
       while (count < pending.length && size < BATCH_BYTES) size += pending[count++][2].length;
       const bytes = Buffer.allocUnsafeSlow(size);
       let end = 0;

@@ -42,7 +42,8 @@ export class CountStore {
     this.#recent.clear();
     const rows = counts.rowStarts.length - 1;
     for (let row = 0; row < rows;) {
-      const [number, filled] = [Math.floor(this.rows / ROWS_PER_BLOCK), this.rows % ROWS_PER_BLOCK];
+      const number = Math.floor(this.rows / ROWS_PER_BLOCK);
+      const filled = this.rows % ROWS_PER_BLOCK;
       const length = Math.min(rows - row, ROWS_PER_BLOCK - filled);
       const lists = Array.from({ length }, () => listAt(counts, row++));
       const block = encodeBlock(lists, false);

@@ -46,7 +46,8 @@ export function* invert(counts: Counts, buckets: number, fewBytes: number = FEW_
   for (let first = 0, end = 0; first < buckets; first = end) {
     let total = 0;
     while (end < buckets && total < bytesAtOnce) total += blockSizes[end++];
-    const [bytes, cursors] = [Buffer.alloc(total), new Uint32Array(2 * terms)];
+    const bytes = Buffer.alloc(total);
+    const cursors = new Uint32Array(2 * terms);
     const blocks = Array.from(blockSizes.subarray(first, end), (size, i) => {
       const block = bytes.subarray((total -= size), total + size);
       const lists = Math.ceil((terms - first - i) / buckets);

@@ -94,10 +94,14 @@ export function cutPostings(list: Uint8Array, size: number): { bytes: Uint8Array
   const pieces: { bytes: Uint8Array; lastRow: number }[] = [];
   const head = new Uint8Array(5);
   for (let at = 0, row = 0; at < list.length;) {
-    let [headLength, start] = [0, at];
+    let headLength = 0;
+    let start = at;
     for (const end = Math.min(at + size, list.length); at < end;) {
       for (let shift = 0, byte = 128; byte > 127; shift += 7) row += ((byte = list[at++]) & 127) << shift;
-      if (headLength === 0) [headLength, start] = [putVarint(head, 0, row), at];
+      if (headLength === 0) {
+        headLength = putVarint(head, 0, row);
+        start = at;
+      }
       while (list[at++] > 127);
     }
     pieces.push({

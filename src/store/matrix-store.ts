@@ -70,7 +70,8 @@ export class MatrixStore {
     this.termVectors = records("term-vectors", modelTerms, 4 * dimensions, 31);
     // A search reads hundreds of single vectors. It also reads all heads, beside the tails of the same rows.
     const { head, tail, rest } = codeSizes(dimensions);
-    const [scanned, single] = [recordsIn(1, head), recordsIn(1 / 4, rest)];
+    const scanned = recordsIn(1, head);
+    const single = recordsIn(1 / 4, rest);
     this.codes = {
       heads: records("code-heads", rows, head, scanned),
       tails: records("code-tails", rows, tail, scanned),

@@ -27,7 +27,8 @@ export class PendingCounts {
   /** Appends the counts of the `changed` terms. Without them, it writes one list of all, which shows nothing of any one document. */
   save(changed?: readonly number[]): void {
     const isWhole = !changed || this.#lists.length === MOST_LISTS;
-    const [ids, values]: number[][] = [[], []];
+    const ids: number[] = [];
+    const values: number[] = [];
     for (const id of new Uint32Array(isWhole ? [...this.counts.keys()] : changed).sort()) {
       for (const count of this.counts.get(id) as TermCounts) {
         ids.push(id);

@@ -82,7 +82,8 @@ export class PostingStore {
   /** Fills an empty store. It pauses now and then, so that the caller can pass the blocks on before they pile up. */
   *writeAll(counts: Counts): Generator<void> {
     const directory: number[] = [];
-    let [bucket, written] = [0, 0];
+    let bucket = 0;
+    let written = 0;
     for (const block of invert(counts, this.#buckets)) {
       const cut = (bytes: Uint8Array, place: number): Uint8Array =>
         this.#cutChunks(bucket + place * this.#buckets, bytes, directory);
@@ -111,13 +112,15 @@ export class PostingStore {
       return this.#cutChunks(term, encodePostings(joined), directory);
     });
     this.directory.append(new Uint32Array(directory));
-    [this.#postedRows, this.#pendingEntries] = [this.#counts.rows, 0];
+    this.#postedRows = this.#counts.rows;
+    this.#pendingEntries = 0;
     this.#pending = this.#chunks = undefined;
   }
 
   /** Takes ascending rows out of the lists of their terms. The counts must still have them. */
   erase(rows: readonly number[]): void {
-    const [inChunks, inBuckets] = [new Set<number>(), new Set<number>()];
+    const inChunks = new Set<number>();
+    const inBuckets = new Set<number>();
     for (const row of rows.filter((one) => one < this.#postedRows)) {
       for (const term of this.#counts.row(row).indices) {
         const chunk = this.#chunksOf(term).find(({ lastRow }) => lastRow >= row);

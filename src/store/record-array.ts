@@ -39,7 +39,8 @@ export class RecordArray {
 
   /** The records from one on, a block at a time. */
   *chunks(first: number = 0): Generator<Buffer> {
-    let [number, skipped] = [Math.floor(first / this.#perBlock), (first % this.#perBlock) * this.#size];
+    let number = Math.floor(first / this.#perBlock);
+    let skipped = (first % this.#perBlock) * this.#size;
     // The bytes are counted, since the weights of an earlier format come in blocks of another size.
     for (let left = (this.length - first) * this.#size; left > 0; skipped = 0) {
       const chunk = this.#blocks.get(this.#kind, number++).subarray(skipped);
@@ -69,12 +70,14 @@ export class RecordArray {
   append(records: ArrayBufferView): void {
     this.#recent.clear();
     if (this.#all) {
-      const [start, end] = [this.length * this.#size, this.length * this.#size + records.byteLength];
+      const start = this.length * this.#size;
+      const end = this.length * this.#size + records.byteLength;
       if (end > this.#all.length) this.#all = enlarged(this.#all, end + (end >> 3));
       this.#all.set(bytesOf(records), start);
     }
     for (let rest = bytesOf(records); rest.length > 0;) {
-      const [number, filled] = [Math.floor(this.length / this.#perBlock), this.length % this.#perBlock];
+      const number = Math.floor(this.length / this.#perBlock);
+      const filled = this.length % this.#perBlock;
       const taken = rest.subarray(0, (this.#perBlock - filled) * this.#size);
       const whole = filled > 0 ? Buffer.concat([this.#blocks.get(this.#kind, number), taken]) : taken;
       this.#blocks.put(this.#kind, number, whole);

@@ -20,7 +20,9 @@ function pragma({ db }: Connection, name: string): number {
 /** The numbers of the pages that the write-ahead log holds. */
 export function loggedPages(connection: Connection): number[] {
   const frame = FRAME_HEADER_BYTES + pragma(connection, "page_size");
-  const [log, number, pages] = [openSync(`${connection.file}-wal`, "r"), Buffer.alloc(4), new Set<number>()];
+  const log = openSync(`${connection.file}-wal`, "r");
+  const number = Buffer.alloc(4);
+  const pages = new Set<number>();
   try {
     for (let at = LOG_HEADER_BYTES; readSync(log, number, 0, 4, at) === 4; at += frame)
       pages.add(number.readUInt32BE(0));
@@ -36,7 +38,9 @@ export function scrub(connection: Connection, descriptor: number, pages: readonl
   if (pragma(connection, "auto_vacuum") !== 0) return;
   const size = pragma(connection, "page_size");
   const count = Math.floor(fstatSync(descriptor).size / size);
-  const [header, middle, zeros] = [Buffer.alloc(8), Buffer.alloc(size), Buffer.alloc(size)];
+  const header = Buffer.alloc(8);
+  const middle = Buffer.alloc(size);
+  const zeros = Buffer.alloc(size);
   let written = false;
   for (const page of pages === "all" ? Array.from({ length: count }, (_, i) => i + 1) : pages) {
     const offset = (page - 1) * size;

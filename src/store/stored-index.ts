@@ -170,7 +170,8 @@ export class StoredIndex implements IndexReader {
 
   #readVector(row: number, code: Code | undefined): Float32Array {
     const { heads, tails, rests } = this.store.codes;
-    const [head, tail] = [code?.head ?? heads.get(row, Int8Array), code?.tail ?? tails.get(row, Int8Array)];
+    const head = code?.head ?? heads.get(row, Int8Array);
+    const tail = code?.tail ?? tails.get(row, Int8Array);
     return this.#decode({ head, tail, rest: rests.get(row, Int8Array) });
   }
 
@@ -211,7 +212,8 @@ export class StoredIndex implements IndexReader {
   }
 
   get keptTopics(): StoredTopics | undefined {
-    const [{ keptTopics, topicClassifier, nextKey }, blocks] = [this.state, new Blocks(this.sql)];
+    const { keptTopics, topicClassifier, nextKey } = this.state;
+    const blocks = new Blocks(this.sql);
     return (this.#keptTopics ??= keptTopics &&
       topicClassifier && {
         ...keptTopics,

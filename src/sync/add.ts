@@ -41,7 +41,8 @@ function contentOf(document: NewDocument<object>, name: string): DocumentContent
     throw invalidInput(`${name} ${fault}.`);
   };
   const { id, text, title: ownTitle, metadata: ownMetadata, ...others } = document ?? {};
-  const [title, metadata] = [ownTitle ?? "", ownMetadata ?? {}];
+  const title = ownTitle ?? "";
+  const metadata = ownMetadata ?? {};
   if (typeof id !== "string" || id === "") refuse("needs an id that is a string, and not empty");
   if (typeof text !== "string" || typeof title !== "string")
     refuse("needs its text, and any title, as a string");
@@ -74,12 +75,15 @@ export async function* inBatches(
   ) {
     throw invalidOption("The documents must be an iterable of { id, text }, such as an array.");
   }
-  let [batch, length, done]: [DocumentContent[], number, number] = [[], 0, 0];
+  let batch: DocumentContent[] = [];
+  let length: number = 0;
+  let done: number = 0;
   for await (const document of documents) {
     const content = contentOf(document, `Document number ${++done}`);
     if (batch.push(content) < BATCH.documents && (length += lengthOf(content)) < BATCH.characters) continue;
     yield batch;
-    [batch, length] = [[], 0];
+    batch = [];
+    length = 0;
   }
   return batch;
 }

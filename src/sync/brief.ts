@@ -92,7 +92,8 @@ function foldEdit(
       documents.push({ ...document, key });
     },
   });
-  const [arrived, departed]: KeyedDocument[][] = [[], []];
+  const arrived: KeyedDocument[] = [];
+  const departed: KeyedDocument[] = [];
   const editing = startEditing(before.sql, before, {
     arrived: sinkFor(arrived),
     departed: sinkFor(departed),

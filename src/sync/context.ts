@@ -44,7 +44,8 @@ export function startEditing(
   before: StoredIndex | undefined,
   options: Omit<ChangeOptions, "nameOfFile">,
 ): Editing {
-  const [blocks, sources] = [new Blocks(sql), new SourceStore(sql)];
+  const blocks = new Blocks(sql);
+  const sources = new SourceStore(sql);
   const documents = before?.documents ?? new DocumentStore(sql);
   const nameOfFile = (key: number | null): string =>
     key === null ? "the documents added from standard input or by a program" : sources.file(key).path;

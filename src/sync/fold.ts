@@ -128,7 +128,8 @@ function eraseRows(
   departed: Counted<ListedStatistics>,
 ): { state: IndexState; terms: number[] } {
   const keys = new Set(departed.owners);
-  const [lowest, highest] = [departed.owners[0], departed.owners[departed.owners.length - 1]];
+  const lowest = departed.owners[0];
+  const highest = departed.owners[departed.owners.length - 1];
   const rows: number[] = [];
   for (let row = 0; row < owners.length; row++)
     if (owners[row] >= lowest && owners[row] <= highest && keys.has(owners[row])) rows.push(row);

@@ -15,7 +15,8 @@ import type { Editing } from "./context.js";
 
 /** Reads the classifier's rows under the terms themselves, which a fit leaves as they are. */
 export function ratiosByTerm(index: StoredIndex | undefined): Map<string, Float32Array> {
-  const [ratios, classifier] = [new Map<string, Float32Array>(), index?.keptTopics?.classifier];
+  const ratios = new Map<string, Float32Array>();
+  const classifier = index?.keptTopics?.classifier;
   for (let id = 0; index && classifier && id < classifier.terms; id++) {
     const entry = index.term(id);
     if (entry) ratios.set(entry.term, classifier.logRatios(id));
@@ -25,7 +26,8 @@ export function ratiosByTerm(index: StoredIndex | undefined): Map<string, Float3
 
 /** Learns the classifier of the kept topics anew, and stores it. Returns the state that describes it. */
 export function relearnTopics(index: StoredIndex): IndexState {
-  const [{ state }, blocks] = [index, new Blocks(index.sql)];
+  const { state } = index;
+  const blocks = new Blocks(index.sql);
   blocks.removeAll("topic-ratios");
   if (!state.keptTopics) return { ...state, topicClassifier: undefined };
   const assignments = assignmentRecords(blocks, state.nextKey).all(Uint16Array);
@@ -41,7 +43,8 @@ function assignNew(
   firstKey: number,
   firstRow: number,
 ): Uint16Array {
-  const [{ store, state }, owners] = [index, index.owners.subarray(firstRow)];
+  const { store, state } = index;
+  const owners = index.owners.subarray(firstRow);
   const entries = (sum: number, _: number, i: number): number =>
     sum + store.counts.row(firstRow + i).indices.length;
   const counts = firstRow === 0 ? index.allCounts() : store.counts.from(firstRow, owners.reduce(entries, 0));

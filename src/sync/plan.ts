@@ -86,7 +86,8 @@ export function planSources(
   const planned = new Map<string, PlannedFile>();
   const listed = new Map<string, ListedSource>();
 
-  const [unlisted, closed]: [Skipped[], number[]] = [[], []];
+  const unlisted: Skipped[] = [];
+  const closed: number[] = [];
 
   for (const input of inputs ?? Array.from(storedSources.keys(), (name) => places.pathOf(name))) {
     const name = places.nameOf(realPath(input));
@@ -131,7 +132,8 @@ export function planSources(
     listed.set(name, { key, name, listing, missing });
   }
 
-  const [run, files] = [[...listed.values()], [...planned.values()]];
+  const run = [...listed.values()];
+  const files = [...planned.values()];
   const total = (count: "dataFiles" | "otherFiles" | "ignored"): number =>
     run.reduce((sum, { listing }) => sum + listing[count], 0);
   return {

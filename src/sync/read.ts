@@ -38,7 +38,8 @@ export async function readDocumentFiles(
   files: readonly PlannedFile[],
   { sole, prune }: { sole: boolean; prune: boolean },
 ): Promise<{ skipped: Skipped[]; exports: PlannedFile[] }> {
-  const [skipped, exports]: [Skipped[], PlannedFile[]] = [[], []];
+  const skipped: Skipped[] = [];
+  const exports: PlannedFile[] = [];
   const malformed: string[] = [];
   let done = 0;
   for await (const batch of readOnPool(write.pool, files, ({ options }) => ({

@@ -63,7 +63,8 @@ function removeSources(write: Editing, inputs: readonly string[]): void {
     for (const key of direct) changes.remove(key);
     if (direct.length > 0) continue;
     const name = nameMeant(write, input, known.get(input), isIndexed);
-    const [source, within] = [known.get(name), filesWithin.get(places.pathOf(name)) ?? []];
+    const source = known.get(name);
+    const within = filesWithin.get(places.pathOf(name)) ?? [];
     // The place of a source that has moved may now hold the live files of another.
     const others =
       source && isLostSource(write, source) ? within.filter((file) => isLost(write, file)) : within;

@@ -53,8 +53,10 @@ type Outcome = Refitted & Pick<WriteReport, "refitted">;
 const LITTLE = 0.7;
 
 export async function settle(write: Write, request: ModelRequest): Promise<WriteReport> {
-  const [{ changes, arrived, warnings }, before] = [write, write.before?.state];
-  const [{ tally }, { forceRefit, space }] = [changes, request];
+  const { changes, arrived, warnings } = write;
+  const before = write.before?.state;
+  const { tally } = changes;
+  const { forceRefit, space } = request;
   if (!before && arrived.tokens === 0 && !(space && tally.added === 0)) {
     const found = tally.added === 0 ? "There are no documents" : "The documents have no words";
     throw new LatentError("EMPTY_CORPUS", `${[found + " to index.", ...warnings].join(" ")}`);
@@ -77,7 +79,9 @@ export function conclude(
     warnings,
     documents: { journal },
   } = editing;
-  const [before, { tally, nextKey }, { digest }] = [index?.state, changes, journal];
+  const before = index?.state;
+  const { tally, nextKey } = changes;
+  const { digest } = journal;
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
   const knowledge = saveKnowledge(blocks, before?.knowledge, taught);
   const saved = followTopics(editing, { ...state, documents, nextKey, knowledge, digest });
@@ -190,7 +194,8 @@ function inOwnSpace(write: Write, request: ModelRequest): Promise<Outcome> {
 
 /** An index in a borrowed space is counted like any other. Only the model's terms, their weights and V are borrowed. */
 function inBorrowedSpace(write: Write, request: ModelRequest): Promise<Outcome> {
-  const [before, { space }] = [write.before as StoredIndex, request];
+  const before = write.before as StoredIndex;
+  const { space } = request;
   const mayFold = before && (!space || isInSpace(before.state, space));
   return follow(write, { ...request, mayFold }, () => space ?? spaceOf(before));
 }

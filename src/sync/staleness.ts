@@ -28,7 +28,8 @@ export function missedRows(
   const rarestKept = model.cappedTerms > 0 ? before.term(model.terms - 1)?.frequency : undefined;
   const many = Math.max(LEAST_HOLDERS, MARGIN * (rarestKept ?? settings.minFrequency));
 
-  const [weights, isMissed] = [new Float32Array(counts.columns), new Uint8Array(counts.columns)];
+  const weights = new Float32Array(counts.columns);
+  const isMissed = new Uint8Array(counts.columns);
   for (const [column, { term }] of entries.entries()) {
     if (roles[column] < SCRAP) continue;
     const id = before.findTerm(term);
@@ -42,7 +43,8 @@ export function missedRows(
   const { rows, rowStarts, columnIndices, values } = weigh(counts, weights, settings.weighting);
   let total = 0;
   for (let row = 0; row < rows; row++) {
-    let [all, missed] = [0, 0];
+    let all = 0;
+    let missed = 0;
     for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++) {
       all += values[at] ** 2;
       missed += isMissed[columnIndices[at]] * values[at] ** 2;

@@ -40,7 +40,9 @@ export function surveySources({ path, sources, files }: Stored): Survey {
   const places = new Places(path);
   const lister = new Lister(places.index);
   const stored = new Map(files.map((file) => [file.path, file]));
-  const [differing, listed, folders] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+  const differing = new Map<string, string>();
+  const listed = new Set<string>();
+  const folders = new Set<string>();
   const listers = new Map<string, string>();
   const byKey = new Map(
     files.map(({ key, path: name }) => [key, { name, encoding: undefined as string | undefined }]),
@@ -48,10 +50,8 @@ export function surveySources({ path, sources, files }: Stored): Survey {
   // Another process may add a source.
   if (places.index !== undefined) folders.add(dirname(places.index));
   for (const source of sources) {
-    const [place, { exclude, unread, encoding }] = [
-      places.pathOf(source.path),
-      JSON.parse(source.options) as SavedOptions,
-    ];
+    const place = places.pathOf(source.path);
+    const { exclude, unread, encoding } = JSON.parse(source.options) as SavedOptions;
     const tried = new Set(unread);
     const ownFiles = source.files.flatMap((key) => byKey.get(key) ?? []);
     for (const file of ownFiles) file.encoding ??= encoding;

@@ -79,7 +79,8 @@ export async function syncSources(
   const fields: FieldReport[] = [];
   const reread: number[] = [];
   for (const file of [...changed.filter(({ kind }) => kind === "records"), ...exports]) {
-    const [key, { nextKey }] = [enterFile(write, file), changes];
+    const key = enterFile(write, file);
+    const { nextKey } = changes;
     const read = await readRecordSource(write, { ...file, file: key }).catch((error: LatentError) => {
       // A malformed file fails the run, since its records can be mended. So does one that was read in part.
       if (!prune || !file.stored || error.code !== "UNREADABLE" || changes.nextKey !== nextKey) throw error;

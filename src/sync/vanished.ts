@@ -33,7 +33,8 @@ export function vanishedFiles(write: Editing, listed: readonly ListedSource[], r
   const { sources, places, warnings } = write;
   const byKey = new Map(run.stored.map((file) => [file.key, file]));
   const moved = new Set(run.arrivals.map(({ stamp }) => traitsOf(stamp)));
-  const [unlisted, doomed] = [new Set<StoredFile>(), new Set<StoredFile>()];
+  const unlisted = new Set<StoredFile>();
+  const doomed = new Set<StoredFile>();
   // A file that has moved and left a link behind is the same file.
   const arrived = new Set(run.arrivals.map(({ path }) => path));
   for (const file of run.stored)

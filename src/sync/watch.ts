@@ -11,7 +11,8 @@ import type { Survey } from "./survey.js";
 import type { SyncReport } from "./sync.js";
 
 /** A burst of edits ends with this much quiet, or is cut short after this long. */
-const [QUIET_MILLISECONDS, LONGEST_MILLISECONDS] = [300, 5000];
+const QUIET_MILLISECONDS = 300;
+const LONGEST_MILLISECONDS = 5000;
 /** With no event, it still looks this often: a network disk sends none, and a failure may have passed. */
 const IDLE_MILLISECONDS = 30_000;
 /** Failures that only a change to the sources can mend. */
@@ -64,7 +65,8 @@ export async function watchSources(
   const signal = AbortSignal.any(job.signal ? [closing, job.signal] : [closing]);
   const own = ["-wal", "-shm", "-journal"].map((end) => basename(path) + end);
   let watchers: FSWatcher[] = [];
-  let [events, wake] = [0, (): void => undefined];
+  let events = 0;
+  let wake = (): void => undefined;
   /** The differences that a sync has met. What it leaves, such as the documents of a folder that has gone, calls for no other. */
   let tried = new Set<string>();
   const told = new Set<string>();
@@ -98,7 +100,8 @@ export async function watchSources(
 
   /** A folder that was replaced has a dead watcher, so all are made anew. Returns a survey from after that. */
   async function look(): Promise<Omit<Survey, "pathOf">> {
-    const [{ folders }, earlier] = [await survey(), watchers];
+    const { folders } = await survey();
+    const earlier = watchers;
     for (const watcher of earlier) watcher.close();
     watchers = [...folders].flatMap((folder) => {
       try {

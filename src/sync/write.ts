@@ -35,7 +35,8 @@ export async function writeIndex<Extra>(
   options: WriteOptions,
   apply: (write: Write) => Extra | Promise<Extra>,
 ): Promise<WriteReport & Extra> {
-  const [{ space }, { onProgress, signal, threads }] = [request, options];
+  const { space } = request;
+  const { onProgress, signal, threads } = options;
   mergeSettings(DEFAULT_SETTINGS, options);
   signal?.throwIfAborted();
   const knowledge = request.knowledge ?? (await readKnowledge(options));

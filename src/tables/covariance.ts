@@ -39,7 +39,8 @@ export function covarianceOf(dataset: Dataset, options: MatrixOptions & ColumnCh
   const cell = (a: number, b: number): number => at(values, rowOf[a], b);
   const chosen = chosenColumns(variables, options, "The matrix");
   const covariance = tabulate(chosen.length, chosen.length, (i, j) => {
-    const [a, b] = [chosen[i], chosen[j]];
+    const a = chosen[i];
+    const b = chosen[j];
     const given = [cell(a, b), cell(b, a)].filter((value) => !Number.isNaN(value));
     const fault = (problem: string): LatentError =>
       invalidInput(

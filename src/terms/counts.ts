@@ -66,10 +66,13 @@ export interface RowSizes {
 
 export function measureRows({ rowStarts, columnIndices, values }: CountRows, roles: Uint8Array): RowSizes {
   const rows = rowStarts.length - 1;
-  const [lengths, titleLengths] = [new Uint32Array(rows), new Uint32Array(rows)];
-  let [stemEntries, wordEntries] = [0, 0];
+  const lengths = new Uint32Array(rows);
+  const titleLengths = new Uint32Array(rows);
+  let stemEntries = 0;
+  let wordEntries = 0;
   for (let i = 0; i < rows; i++) {
-    let [length, titleLength] = [0, 0];
+    let length = 0;
+    let titleLength = 0;
     for (let at = rowStarts[i], end = rowStarts[i + 1]; at < end; at++) {
       const role = roles[columnIndices[at]];
       if (role !== NOTHING) wordEntries++;
@@ -78,7 +81,8 @@ export function measureRows({ rowStarts, columnIndices, values }: CountRows, rol
       length += values[at] & COUNT;
       if (values[at] & IN_TITLE) titleLength++;
     }
-    [lengths[i], titleLengths[i]] = [length, titleLength];
+    lengths[i] = length;
+    titleLengths[i] = titleLength;
   }
   return { lengths, titleLengths, stemEntries, wordEntries };
 }

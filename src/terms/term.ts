@@ -64,7 +64,10 @@ export function carriesMeaning(term: string, language: string): boolean {
 }
 
 /** What a term counts towards. A scrap and a word are stems, and only a word may take part in the SVD. */
-export const [NOTHING, STOP_WORD, SCRAP, WORD] = [0, 1, 2, 3];
+export const NOTHING = 0;
+export const STOP_WORD = 1;
+export const SCRAP = 2;
+export const WORD = 3;
 
 export function roleOf(term: string, language: string): number {
   if (isStem(term)) return carriesMeaning(term, language) ? WORD : SCRAP;

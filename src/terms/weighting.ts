@@ -18,7 +18,13 @@ export const logOfCount = (count: number): number =>
  * The places of a column's figures among its `SUMS` in a flat array: its document frequency; the same without the rows that
  * have it only in boilerplate; Σ count; Σ count · ln count; and its first entry. A build adds the votes of foreign-words.ts.
  */
-export const [FREQUENCY, OWN_FREQUENCY, TOTAL, LOGS, FIRST_USE, FOREIGN_VOTES, SUMS] = [0, 1, 2, 3, 4, 5, 6];
+export const FREQUENCY = 0;
+export const OWN_FREQUENCY = 1;
+export const TOTAL = 2;
+export const LOGS = 3;
+export const FIRST_USE = 4;
+export const FOREIGN_VOTES = 5;
+export const SUMS = 6;
 
 /** Entries are numbered from `firstEntry`. */
 export function termSums({ columns, columnIndices, values }: Counts, firstEntry: number = 0): Float64Array {

@@ -14,7 +14,8 @@ export interface Tokens {
   readonly starts: Uint32Array;
 }
 
-const [BLOCKS, TOKEN_COUNT] = [0, 1];
+const BLOCKS = 0;
+const TOKEN_COUNT = 1;
 const BLOCK = 16;
 /** The most characters that the kernels take at once. A piece has at most two tokens, and two blocks, for each character. */
 const PIECE = 2 ** 13;

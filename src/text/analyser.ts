@@ -67,7 +67,8 @@ export class Analyser {
     if (this.#stopWords.has(hasOwnLetters(spelt, this.language) ? spelt : folded)) return STOP + folded;
     if (folded.includes("'")) {
       if (folded.endsWith("n't") && this.#stopWords.has("not")) return STOP + folded;
-      [folded, spelt] = [folded.replaceAll("'", ""), spelt.replaceAll("'", "")];
+      folded = folded.replaceAll("'", "");
+      spelt = spelt.replaceAll("'", "");
     }
     if (this.language === "none") return folded;
     if (this.language === "ko" && isParticle(folded)) return STOP + folded;

@@ -4,7 +4,10 @@
  */
 export function editDistance(a: string, b: string, limit: number): number {
   const from = (i: number, j: number, left: number): number => {
-    while (i < a.length && a[i] === b[j]) [i, j] = [i + 1, j + 1];
+    while (i < a.length && a[i] === b[j]) {
+      i = i + 1;
+      j = j + 1;
+    }
     const gap = Math.abs(a.length - i - (b.length - j));
     if (gap > left || i === a.length || j === b.length) return Math.min(gap, left + 1);
     if (left === 0) return 1;

@@ -55,12 +55,14 @@ export async function detectLanguage(samples: readonly string[]): Promise<string
 
 /** The detector is confidently wrong on a few words, so short samples are judged together. */
 function* joinShort(samples: readonly string[], lengths: readonly number[]): Generator<[string, number]> {
-  let [text, words] = ["", 0];
+  let text = "";
+  let words = 0;
   for (const [i, sample] of samples.entries()) {
     text += `${sample}\n`;
     words += lengths[i];
     if (words < 40 && i < samples.length - 1) continue;
     yield [text, words];
-    [text, words] = ["", 0];
+    text = "";
+    words = 0;
   }
 }

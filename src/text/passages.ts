@@ -14,7 +14,8 @@ export type Span = readonly [start: number, end: number];
 export function splitPassages(text: string, outline: Outline = []): Span[] {
   const spans: Span[] = [];
   const headings = outline.filter(hasWords);
-  let [start, heading] = [0, 0];
+  let start = 0;
+  let heading = 0;
   for (const page of text.split("\f")) {
     const pageEnd = start + page.length;
     if (/\S/.test(page)) {

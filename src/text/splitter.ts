@@ -81,7 +81,9 @@ function signLength(text: string, letter: number): number {
 export function* stretchesAround(text: string, pattern: RegExp): Generator<[from: number, to: number]> {
   pattern.lastIndex = 0;
   for (let found; (found = pattern.exec(text));) {
-    let [from, to, next] = [found.index, found.index + found[1].length, found.index];
+    let from = found.index;
+    let to = found.index + found[1].length;
+    let next = found.index;
     while (from > 0 && text.charCodeAt(from - 1) > SPACE) from--;
     while (text.charCodeAt(next) > SPACE) next++;
     while (text.charCodeAt(to) > SPACE) to++;

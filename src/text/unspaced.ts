@@ -20,7 +20,8 @@ export function splitNatively(run: string): string[] {
   const words: string[] = [];
   let previous = "";
   for (let start = 0, end = run.length; start < end;) {
-    const [from, to] = [start, Math.min(end, start + WINDOW)];
+    const from = start;
+    const to = Math.min(end, start + WINDOW);
     for (const { segment } of segmenter.segment(run.slice(from, to))) {
       if (to < end && start > from && start + segment.length > to - OVERLAP) break;
       start += segment.length;

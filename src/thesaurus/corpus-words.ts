@@ -70,7 +70,8 @@ function wordsIn(piece: string, vectors: WordVectors): PieceWords {
 
 /** The corpus's terms that can be relatives, by their rows in the table. */
 function termsByRow(vectors: WordVectors, lexicon: Iterable<string>): Map<number, string> {
-  const [terms, pieces] = [new Map<number, string>(), new Map<string, PieceWords>()];
+  const terms = new Map<number, string>();
+  const pieces = new Map<string, PieceWords>();
   let seen = 0;
   for (const piece of lexicon) {
     const words = latestPieces.get(vectors)?.get(piece) ?? wordsIn(piece, vectors);

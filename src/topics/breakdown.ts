@@ -38,7 +38,8 @@ export function breakDown(
 ): Breakdown {
   const grouping = groupBy(column, keys, chosen);
   const groups = grouping.groups.map(({ members: all, ...group }) => {
-    const [counts, assigned] = [members.map(() => 0), all.filter((document) => strongest[document] >= 0)];
+    const counts = members.map(() => 0);
+    const assigned = all.filter((document) => strongest[document] >= 0);
     for (const document of assigned) counts[strongest[document]]++;
     const { length } = assigned;
     return {

@@ -23,7 +23,8 @@ export function meansOf(
 ): Factor {
   const sums = new Float64Array(columns);
   for (let document = 0; document < documents.count; document++) {
-    const [first, end] = [documents.firstRows[document], documents.endRows[document]];
+    const first = documents.firstRows[document];
+    const end = documents.endRows[document];
     let total = 0;
     for (let row = first; row < end; total += lengths[row++])
       for (let j = 0; j < columns; j++) sums[j] += lengths[row] * values[row * columns + j];

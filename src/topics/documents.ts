@@ -92,9 +92,11 @@ export type TopicFitter = (
 export function topicFitter(snapshot: Snapshot): TopicFitter {
   const { wholeDocuments, reader } = snapshot;
   const terms = describingWeights(snapshot);
-  const [weighted, damped] = [snapshot.modelMatrix("weighted", terms), snapshot.modelMatrix("counts", terms)];
+  const weighted = snapshot.modelMatrix("weighted", terms);
+  const damped = snapshot.modelMatrix("counts", terms);
   for (let at = 0, { values } = damped; at < values.length; at++) values[at] = logOfCount(1 + values[at]);
-  const [{ lengths }, nonAnswers] = [reader, nonAnswerTerms(reader)];
+  const { lengths } = reader;
+  const nonAnswers = nonAnswerTerms(reader);
   return (count, documents, job) => {
     const chosen = documents && new Set(documents);
     const { leftOut, originals, mostCopies } = findRepeats(
@@ -136,7 +138,8 @@ function inOrder(weights: Factor, shares: Factor): DocumentTopics {
   const [sortedWeights, sortedShares] = [0, 1].map(() => zeros32(rows, order.length));
   for (let document = 0; document < rows; document++) {
     if (strongest[document] < 0) continue;
-    const [from, to] = [document * columns, document * order.length];
+    const from = document * columns;
+    const to = document * order.length;
     let total = 0;
     for (let place = 0; place < order.length; place++) total += values[from + order[place]];
     for (let place = 0; place < order.length; place++) {

@@ -78,7 +78,8 @@ function keep(snapshot: Snapshot, options: FitOptions, warnings: string[]): Kept
     throw invalidInput(
       ["There are no topics to keep.", ...unmetConditions(snapshot, options.where)].join(" "),
     );
-  const [assignments, passes] = [assignmentsByKey(snapshot, strongest), filterOf(snapshot, options.where)];
+  const assignments = assignmentsByKey(snapshot, strongest);
+  const passes = filterOf(snapshot, options.where);
   const others = new Set(passes && snapshot.wholeDocuments.keys().filter((key) => !passes(key)));
   const kept = {
     topics: members.map((_, j) => ({ id: j + 1 })),
@@ -135,7 +136,8 @@ function partsOf(
 
 /** Gives each list of keys a new topic. */
 function withTopics({ kept, assignments }: Kept, parts: readonly number[][]): Kept {
-  const [added, changed] = [parts.map((_, j) => ({ id: kept.lastId + 1 + j })), assignments.slice()];
+  const added = parts.map((_, j) => ({ id: kept.lastId + 1 + j }));
+  const changed = assignments.slice();
   const lastId = kept.lastId + parts.length;
   if (lastId > MOST_IDS)
     throw pastLimit(`Kept topics can be numbered up to ${MOST_IDS}. Forget them, and keep them anew.`);
@@ -152,7 +154,8 @@ function split(snapshot: Snapshot, current: Kept, id: number, job: FitOptions): 
 
 /** Without conditions, only the documents that were taken for a new subject can change, so earlier figures stay as they are. */
 function add(snapshot: Snapshot, current: Kept, count: number, options: FitOptions): Kept {
-  const [{ assignments }, passes] = [current, filterOf(snapshot, options.where)];
+  const { assignments } = current;
+  const passes = filterOf(snapshot, options.where);
   const isFree = (key: number): boolean =>
     passes ? passes(key) && (assignments[key] & TOPIC_ID) === 0 : assignments[key] === POOR_FIT;
   const parts = partsOf(snapshot, isFree, count, options).filter(

@@ -20,7 +20,9 @@ const SUBSAMPLES = 10;
 export function stabilities(snapshot: Snapshot, options: FitOptions): number[] {
   return rememberFor(snapshot, "stability", options, () => {
     const { members, strongest } = documentTopics(snapshot, options);
-    const [fit, random, count] = [topicFitter(snapshot), uniformStream(1), topicCount(snapshot, options)];
+    const fit = topicFitter(snapshot);
+    const random = uniformStream(1);
+    const count = topicCount(snapshot, options);
     const found = members.map((): number[] => []);
     for (let run = 0; run < SUBSAMPLES; run++) {
       options.onProgress?.({ phase: "resampling", done: run, total: SUBSAMPLES });
@@ -57,7 +59,8 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
     const step = Math.ceil(all.reduce((sum, row) => sum + reader.lengths[row], 1) / TESTED_WORDS);
     const { rowStarts, columnIndices, values } = reader.allCounts();
     const describing = describingWeights(snapshot);
-    const [words, starts]: number[][] = [[], [0]];
+    const words: number[] = [];
+    const starts: number[] = [0];
     for (const row of all.filter((_, i) => i % step === 0)) {
       for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++) {
         const term = columnIndices[at];
@@ -70,7 +73,8 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
       }
       starts.push(words.length);
     }
-    const [rows, dealt] = [starts.length - 1, new Uint32Array(words)];
+    const rows = starts.length - 1;
+    const dealt = new Uint32Array(words);
     const energy = (): number => {
       const builder = new CountsBuilder(rows, describing.length, dealt.length);
       for (let row = 0; row < rows; row++) {

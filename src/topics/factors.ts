@@ -18,7 +18,8 @@ export interface Factors {
 }
 
 export function factorsBeside(matrix: CsrMatrix, topics: number, team: Team): Factors {
-  const [sides, panels] = [[matrix.rows, matrix.columns], Math.ceil(topics / SINGLE.width)];
+  const sides = [matrix.rows, matrix.columns];
+  const panels = Math.ceil(topics / SINGLE.width);
   const bytes = sides.map((rows) => Panels.heapBytes(rows, panels + 1, SINGLE, team));
   if (Math.max(...bytes) > HEAP_LIMIT)
     throw pastLimit(

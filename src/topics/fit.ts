@@ -90,7 +90,8 @@ function rotateToTopics(v: Factor, { byTerm, panels }: Factors, onSweep: () => v
   byTerm.write(v);
   byTerm.combine(0, panels, padded, 0);
   for (let index = 0; index < panels; index++) {
-    const [panel, skews] = [byTerm.panel(index), new Float64Array(width)];
+    const panel = byTerm.panel(index);
+    const skews = new Float64Array(width);
     for (let at = 0; at < panel.length; at++) skews[at & (width - 1)] += panel[at] * panel[at] * panel[at];
     const signs = skews.map((skew) => (skew < 0 ? -1 : 1));
     for (let at = 0; at < panel.length; at++) panel[at] = Math.max(0, signs[at & (width - 1)] * panel[at]);

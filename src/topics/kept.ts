@@ -16,7 +16,8 @@ export function keptDocumentTopics(
   chosen: readonly number[] | undefined,
 ): DocumentTopics {
   const { reader, wholeDocuments } = snapshot;
-  const [{ assignments, classifier }, keys] = [reader.keptTopics as StoredTopics, wholeDocuments.keys()];
+  const { assignments, classifier } = reader.keptTopics as StoredTopics;
+  const keys = wholeDocuments.keys();
   const { topics } = classifier;
   const strongest = new Int32Array(keys.length).fill(-1);
   const members = Array.from({ length: topics }, (): number[] => []);
@@ -38,7 +39,8 @@ export function keptDocumentTopics(
     (key, scores) => {
       const document = numbers.get(key) as number;
       // A document stays in its topic, and so has its largest share there, even if the classifier has come to prefer another.
-      const [own, best] = [strongest[document], scores.indexOf(Math.max(...scores))];
+      const own = strongest[document];
+      const best = scores.indexOf(Math.max(...scores));
       [scores[own], scores[best]] = [scores[best], scores[own]];
       row(shares, document).set(sharesOf(scores, isKept));
     },
@@ -46,7 +48,8 @@ export function keptDocumentTopics(
   const weighted = snapshot.modelMatrix("weighted", describingWeights(snapshot));
   const cosines = withTeam(1, false, (team) => {
     const x = multiplier(weighted, team);
-    const [centroids, squares] = [x.transposedTimes(indicators), new Float64Array(topics)];
+    const centroids = x.transposedTimes(indicators);
+    const squares = new Float64Array(topics);
     centroids.values.forEach((value, at) => (squares[at % topics] += value * value));
     return x.times({
       ...centroids,

@@ -50,7 +50,8 @@ export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOpt
   );
   const { wholeDocuments } = snapshot;
   const describing = describingWeights(snapshot);
-  const [column, keys] = [groupingField(snapshot, field), wholeDocuments.keys()];
+  const column = groupingField(snapshot, field);
+  const keys = wholeDocuments.keys();
   const compared = (documentsMeeting(snapshot, options.where) ?? [...keys.keys()]).filter((i) =>
     column.values.has(keys[i]),
   );
@@ -67,7 +68,9 @@ export function groupTerms(snapshot: Snapshot, field: string, options: NarrowOpt
   };
   const overall = holdersAmong(compared);
   const groups = groupBy(column, keys, compared).groups.map(({ value, members }) => {
-    const [size, rest, holders] = [members.length, compared.length - members.length, holdersAmong(members)];
+    const size = members.length;
+    const rest = compared.length - members.length;
+    const holders = holdersAmong(members);
     const outside = (term: number): number => (overall.get(term) as number) - (holders.get(term) as number);
     const scored: Scored[] = [];
     for (const [index, inside] of holders) {

@@ -70,7 +70,8 @@ export function labelTopics(
   const known = new Map<number, number[]>();
   const holdersOf = (stem: number): number[] => {
     if (known.has(stem)) return known.get(stem) as number[];
-    const [{ indices, counts }, holders] = [reader.postings(stem), [] as number[]];
+    const { indices, counts } = reader.postings(stem);
+    const holders = [] as number[];
     for (let at = 0, latest = -1; at < indices.length; at++) {
       const document = wholeDocuments.ofRow[indices[at]];
       if (document !== latest && counts[at] & COUNT && strongest[document] >= 0)
@@ -143,7 +144,9 @@ function choose(
   wordFor: (stem: number) => Word,
   { length, repeated }: { length: number; repeated: number },
 ): Choice[] {
-  const [chosen, used, covered]: [Choice[], Word[], Set<number>] = [[], [], new Set()];
+  const chosen: Choice[] = [];
+  const used: Word[] = [];
+  const covered: Set<number> = new Set();
   const isFree = (word: Word): boolean => !used.some((other) => repeats(word, other));
   for (let left = [...words]; chosen.length < length && left.length > 0; left = left.filter(isFree)) {
     const gain = ({ score, holders }: Word): number =>

@@ -14,7 +14,8 @@ export function memberships(factors: Factors, w: Factor, onStep: () => void): Fa
   const { products, byRow: r, byTerm: p, topics, panels } = factors;
   const { width } = r;
   // The spare panels get the sums of X's rows and of its columns, in every lane.
-  const [lengths, background] = [r.panel(panels), p.panel(panels)];
+  const lengths = r.panel(panels);
+  const background = p.panel(panels);
   products.multiplyTransposed(lengths.fill(1), p.panel(0));
   products.multiply(background.fill(1), lengths.fill(0));
   background.set(p.panel(0));
@@ -46,7 +47,8 @@ export function memberships(factors: Factors, w: Factor, onStep: () => void): Fa
 }
 
 function normaliseRows(matrix: Factor): Factor {
-  const [{ columns }, values] = [matrix, matrix.values.slice()];
+  const { columns } = matrix;
+  const values = matrix.values.slice();
   for (let at = 0; at < values.length; at += columns) {
     let sum = 0;
     for (let j = 0; j < columns; j++) sum += values[at + j];

@@ -48,10 +48,8 @@ export function findMixtures(snapshot: Snapshot, members: readonly (readonly num
     if (Math.min(...sizes) < Math.max(LEAST_HALF.documents, LEAST_HALF.share * length)) return [];
     const dots = halves.map(gram);
     const pairSum = (a: number, b: number): number => total(dots[a].map((dot, i) => dot * halves[b][i]));
-    const [within, between] = [
-      [0, 1].map((h) => (pairSum(h, h) - sizes[h]) / (sizes[h] * (sizes[h] - 1))),
-      pairSum(0, 1) / (sizes[0] * sizes[1]),
-    ];
+    const within = [0, 1].map((h) => (pairSum(h, h) - sizes[h]) / (sizes[h] * (sizes[h] - 1)));
+    const between = pairSum(0, 1) / (sizes[0] * sizes[1]);
     const outside =
       (total(dotsWith(sample, everything)) - total(dots[0]) - total(dots[1])) /
       (length * (profiles.rows - length) || 1);

@@ -48,10 +48,8 @@ export function phraseSeeker(
   snapshot: Snapshot,
 ): (documents: readonly number[], stems: readonly number[]) => Phrase[] {
   const { reader, wholeDocuments } = snapshot;
-  const [uses, words] = [
-    new Map<string, Use>(),
-    new Map<string, { readonly word: string; readonly use: Use }>(),
-  ];
+  const uses = new Map<string, Use>();
+  const words = new Map<string, { readonly word: string; readonly use: Use }>();
   const useOf = (term: string): Use =>
     uses.get(term) ??
     (uses.set(term, { term, occurrences: 0, holders: undefined, latest: undefined }).get(term) as Use);
@@ -69,18 +67,23 @@ export function phraseSeeker(
       use.holders = use.latest = undefined;
     }
     for (const stem of stems) useOf(snapshot.term(stem).term).holders = 0;
-    const [pairs, taken] = [new Map<string, Pair>(), Math.min(SAMPLE, documents.length)];
+    const pairs = new Map<string, Pair>();
+    const taken = Math.min(SAMPLE, documents.length);
     let total = 0;
     for (let i = 0; i < taken; i++) {
       const document = documents[Math.floor((i * documents.length) / taken)];
       const { title, text: body } = reader.document(reader.owners[wholeDocuments.firstRows[document]]);
       const text = `${title}.\n${ownText(reader, body.slice(0, CHARACTERS))}`;
-      let [first, end]: [ReturnType<typeof analysed> | undefined, number] = [undefined, 0];
+      let first: ReturnType<typeof analysed> | undefined = undefined;
+      let end: number = 0;
       for (const splitter = new Splitter(text); splitter.next(); end = splitter.end, total++) {
         const second = analysed(text.slice(splitter.start, splitter.end));
         const { use } = second;
         use.occurrences++;
-        if (use.holders !== undefined && use.latest !== i) [use.holders, use.latest] = [use.holders + 1, i];
+        if (use.holders !== undefined && use.latest !== i) {
+          use.holders = use.holders + 1;
+          use.latest = i;
+        }
         if (first && (first.use.holders ?? use.holders) !== undefined) {
           const gap = text.slice(end, splitter.start).replace(/^\n$/, " ");
           const isJoined = gap === " " || gap === "-" || (gap === "" && isUnspaced(first.word));
@@ -107,7 +110,8 @@ function notePair(pairs: Map<string, Pair>, uses: [Use, Use], spelt: string, doc
 
 /** `total` is the number of words in the sample. */
 function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number): Phrase[] {
-  const [{ reader }, describing] = [snapshot, describingWeights(snapshot)];
+  const { reader } = snapshot;
+  const describing = describingWeights(snapshot);
   // A word belongs to its commonest phrase only: "diastolic blood" is a piece of "blood pressure".
   const claimed = new Set<Use>();
   const isFirstClaim = ({ uses }: Pair): boolean =>

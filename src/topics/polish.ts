@@ -25,11 +25,13 @@ export function polish(factors: Factors, rows: number, onSweep: () => void): Fac
 
 /** XᵀX. */
 function gram(x: Panels, panels: number): DenseMatrix {
-  const [{ width }, size] = [x, panels * x.width];
+  const { width } = x;
+  const size = panels * x.width;
   const result = zeros(size, size);
   for (let panel = 0; panel < panels; panel++) {
     x.innerProducts(0, panel + 1, panel).values.forEach((value, at) => {
-      const [i, j] = [Math.floor(at / width), panel * width + (at % width)];
+      const i = Math.floor(at / width);
+      const j = panel * width + (at % width);
       result.values[i * size + j] = result.values[j * size + i] = value;
     });
   }
@@ -41,9 +43,11 @@ function gram(x: Panels, panels: number): DenseMatrix {
  * b is a row of the product with Y. A panel at a time: the step of entry j is (b − Gx)[j] / G[j][j].
  */
 function descend(x: Panels, y: Panels, product: (y: Floats, b: Floats) => void, panels: number): void {
-  const [{ width }, { values: g, columns: size }] = [x, gram(y, panels)];
+  const { width } = x;
+  const { values: g, columns: size } = gram(y, panels);
   for (let panel = 0, first = 0; panel < panels; panel++, first += width) {
-    const [toSteps, couplings] = [zeros(size + width, width), zeros(width, width)];
+    const toSteps = zeros(size + width, width);
+    const couplings = zeros(width, width);
     for (let j = 0; j < width; j++) {
       const own = g.subarray((first + j) * size, (first + j + 1) * size);
       const inverse = own[first + j] > 0 ? 1 / own[first + j] : 0;

@@ -23,9 +23,11 @@ export function findRepeats(
   nonAnswers: ReadonlySet<number>,
   isChosen: (row: number) => boolean,
 ): Repeats {
-  const [firsts, originals] = [new Map<string, { row: number; copies: number }>(), new Map<number, number>()];
+  const firsts = new Map<string, { row: number; copies: number }>();
+  const originals = new Map<number, number>();
   const leftOut = new Uint8Array(rows);
-  let [filled, mostCopies] = [0, 0];
+  let filled = 0;
+  let mostCopies = 0;
   for (let row = 0; row < rows; row++) {
     const length = rowStarts[row + 1] - rowStarts[row];
     if (length === 0 || (leftOut[row] = Number(!isChosen(row)))) continue;

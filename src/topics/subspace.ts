@@ -14,13 +14,16 @@ export function leadingSpace(
   { products, byRow, byTerm, topics, panels }: Factors,
   rows: number,
 ): Float64Array {
-  const [random, start, { width }] = [uniformStream(1), zeros32(rows, topics), byTerm];
+  const random = uniformStream(1);
+  const start = zeros32(rows, topics);
+  const { width } = byTerm;
   for (let at = 0; at < start.values.length; at++) start.values[at] = random() - 0.5;
   byRow.write(start);
   const squares = new Float64Array(panels * width);
   for (let step = 0; step <= ITERATIONS; step++) {
     for (let panel = 0; panel < panels; panel++) {
-      const [x, y] = [byTerm.panel(panel), byRow.panel(panel)];
+      const x = byTerm.panel(panel);
+      const y = byRow.panel(panel);
       if (step > 0) products.multiply(x, y);
       products.multiplyTransposed(y, x.fill(0));
       const { values } = orthonormalise(byTerm, panel, 0, random).triangle;

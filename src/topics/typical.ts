@@ -55,7 +55,8 @@ export function describeDocument(
 ): TopicDocument {
   const { reader, wholeDocuments } = snapshot;
   const marks = stems.map((term, rank) => ({ term, weight: 1 / (2 + rank) }));
-  let [row, most] = [wholeDocuments.firstRows[index], 0];
+  let row = wholeDocuments.firstRows[index];
+  let most = 0;
   for (
     let first = row, end = wholeDocuments.endRows[index], other = first;
     other < end && end > first + 1;
@@ -63,7 +64,10 @@ export function describeDocument(
   ) {
     const { indices } = reader.counts(other);
     const held = marks.reduce((sum, { term, weight }) => sum + (indices.includes(term) ? weight : 0), 0);
-    if (held > most) [row, most] = [other, held];
+    if (held > most) {
+      row = other;
+      most = held;
+    }
   }
   const document = reader.document(reader.owners[row]);
   const passage = document.text.slice(...reader.span(row));

@@ -14,7 +14,9 @@ const NO_STRUCTURE =
 
 export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
   const { members } = documentTopics(snapshot, options);
-  const [count, found, assigned] = [topicCount(snapshot, options), members.length, members.flat().length];
+  const count = topicCount(snapshot, options);
+  const found = members.length;
+  const assigned = members.flat().length;
   const warnings = [...unmetConditions(snapshot, options.where), ...lowered(snapshot, options)];
   if (keptFor(snapshot, options)) return [...warnings, ...misfitsAmong(snapshot, options)];
   if (snapshot.reader.state.keptTopics)
@@ -31,7 +33,8 @@ export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
 }
 
 function misfitsAmong(snapshot: Snapshot, { where }: FitOptions): string[] {
-  const [kept, passes] = [snapshot.reader.keptTopics as StoredTopics, filterOf(snapshot, where)];
+  const kept = snapshot.reader.keptTopics as StoredTopics;
+  const passes = filterOf(snapshot, where);
   const isNew = (key: number): boolean => key >= kept.firstNewKey && (passes?.(key) ?? true);
   const counted = countMisfits(snapshot.reader, (key) => (isNew(key) ? kept.assignments[key] : undefined));
   const warning = `Much of the new text fits none of the kept topics. ${mention("add: 1")} makes a further topic for a new subject.`;
@@ -39,7 +42,8 @@ function misfitsAmong(snapshot: Snapshot, { where }: FitOptions): string[] {
 }
 
 export function lowered(snapshot: Snapshot, options: FitOptions): string[] {
-  const [count, { state, modelTerms }] = [topicCount(snapshot, options), snapshot.reader];
+  const count = topicCount(snapshot, options);
+  const { state, modelTerms } = snapshot.reader;
   const advice =
     count < Math.min(state.liveRows, modelTerms)
       ? ` Index with a higher ${mention("dimensions")} for more.`

@@ -51,7 +51,9 @@ async function takeBack(claimed: readonly string[]): Promise<void> {
 export async function follow(args: readonly string[], options: SparkOptions): Promise<SparkReport> {
   const { onProgress, onWarning } = options;
   options.signal?.throwIfAborted();
-  const [child, stop, log] = [await start(args), new AbortController(), [] as string[]];
+  const child = await start(args);
+  const stop = new AbortController();
+  const log = [] as string[];
   let [told, timer, delay] = [] as [JobEvent?, NodeJS.Timeout?, string?];
   // The glue reads this input, and the JVM does not end before it closes.
   const letGo = (): void => {

@@ -3,7 +3,9 @@
 import { readSync, writeSync } from "node:fs";
 
 /** The keys that are no partition's number. */
-export const [MORE, END, FAILED] = [-1, -2, -3];
+export const MORE = -1;
+export const END = -2;
+export const FAILED = -3;
 
 export function send(key: number, data: Uint8Array = new Uint8Array(0)): void {
   for (const bytes of [new Uint8Array(Int32Array.of(key, data.length).buffer), data])

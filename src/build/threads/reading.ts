@@ -14,13 +14,15 @@ export const LARGE_BYTES = 2 ** 21;
 const FILE_BYTES = 1000;
 
 function* batchesOf<File extends SourceFile>(files: readonly File[]): Generator<File[]> {
-  let [batch, bytes]: [File[], number] = [[], 0];
+  let batch: File[] = [];
+  let bytes: number = 0;
   for (const file of files) {
     batch.push(file);
     bytes += file.size;
     if (batch.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
     yield batch;
-    [batch, bytes] = [[], 0];
+    batch = [];
+    bytes = 0;
   }
   if (batch.length > 0) yield batch;
 }

@@ -167,7 +167,8 @@ export function addEval(program: Command): void {
     .requiredOption("--queries <file>", "the queries, in BEIR's or TREC's layout")
     .requiredOption("--qrels <file>", "the relevance judgements")
     .action(async (flags: IndexFlags & { queries: string; qrels: string }) => {
-      const [queries, judgements] = [await readQueries(flags.queries), await readJudgements(flags.qrels)];
+      const queries = await readQueries(flags.queries);
+      const judgements = await readJudgements(flags.qrels);
       const evaluation = await withDocuments(flags, (index) => index.evaluate(queries, judgements));
       if (evaluation.missingDocuments > 0)
         notify(

@@ -109,7 +109,8 @@ async function indexSources(
     throw invalidOption("Standard input cannot be watched. Name files or folders.");
   const options = await writeOptions(given);
   // What the last run has said is not said again.
-  let [warned, failed]: [readonly string[], string] = [[], ""];
+  let warned: readonly string[] = [];
+  let failed: string = "";
   const onSync = (report: SyncReport): void => {
     notifySync(report);
     notifyKnowledge(index, given);
@@ -118,7 +119,8 @@ async function indexSources(
       { ...report, warnings: report.warnings.filter((warning) => !warned.includes(warning)) },
       layOutSync,
     );
-    [warned, failed] = [report.warnings, ""];
+    warned = report.warnings;
+    failed = "";
   };
   const onError = ({ message }: Error): void => {
     if (failed !== message) notify(`error: ${(failed = message)}`);

@@ -15,7 +15,8 @@ function marked({
   byMeaning,
 }: Pick<Hit, "snippet" | "highlights" | "byMeaning">): string {
   const [style, sign] = byMeaning ? (["underline", "~"] as const) : (["yellow", "*"] as const);
-  let [text, done] = ["", 0];
+  let text = "";
+  let done = 0;
   for (const [start, end] of highlights) {
     const word = inline(snippet.slice(start, end));
     text += inline(snippet.slice(done, start)) + (isColoured() ? paint(style, word) : sign + word + sign);

@@ -45,7 +45,8 @@ function layOutTopic({
     );
   const room = lineWidth() - INDENT.length;
   for (const { id, title, excerpt } of documents) {
-    const [source, text] = [inline(`${id}  ${title}`).trim(), inline(excerpt)];
+    const source = inline(`${id}  ${title}`).trim();
+    const text = inline(excerpt);
     const rows = title === "" && source.length < room / 2 ? [`${source}  ${text}`] : [source, `  ${text}`];
     for (const line of rows) if (line.trim() !== "") lines.push(INDENT + paint("dim", clipped(line, room)));
   }

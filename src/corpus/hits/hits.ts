@@ -80,7 +80,9 @@ export function describeHit(
   const document = reader.document(reader.owners[row], phrase ? undefined : row);
   const focus = phrase ?? section;
   const { id, text } = document;
-  const [matched, own, inLabels]: [Set<string>, Mark[], Mark[]] = [new Set(), [], []];
+  const matched: Set<string> = new Set();
+  const own: Mark[] = [];
+  const inLabels: Mark[] = [];
   const holds = (term: number): boolean => reader.cell(row, term) !== undefined;
   const standIns: { readonly word: string; readonly terms: readonly number[]; readonly strength: number }[] =
     [];
@@ -118,7 +120,8 @@ export function describeHit(
   const outside =
     label ?? (own.length === 0 && inLabels.length > 0 ? matchingLabels(reader, document, inLabels) : "");
   const lead = outside && `${outside} · `;
-  const [passage, shift] = [lead + text.slice(start, end), lead.length - start];
+  const passage = lead + text.slice(start, end);
+  const shift = lead.length - start;
   const headings = outlineOf(reader, document)
     .filter((heading) => hasWords(heading) && heading.start >= start && heading.start < end)
     .map((heading): Span => [heading.start + shift, heading.end + shift]);

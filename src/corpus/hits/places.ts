@@ -117,7 +117,8 @@ function numbered({ id, text, locator, outline }: DocumentBody, wanted: number):
   if (cue) return [cue.start, cue.start];
   if (outline.at(-1)?.line !== undefined) throw invalidOption(`${id} has no speech from line ${wanted} on.`);
   const mark = BREAKS[locator ?? "line"];
-  let [start, number] = [0, 1];
+  let start = 0;
+  let number = 1;
   for (let at; number < wanted && (at = text.indexOf(mark, start)) >= 0; number++) start = at + 1;
   if (number !== wanted) throw invalidOption(`${id} has no ${locator} ${wanted}.`);
   return [start, text.includes(mark, start) ? text.indexOf(mark, start) : text.length];
@@ -131,11 +132,14 @@ function anchored({ id, outline }: DocumentBody, anchor: string): Span {
 
 /** The passage that holds a span, or the passages if it runs over several. */
 function passagesOver(reader: IndexReader, { key, text }: DocumentBody, [from, to]: Span): Span {
-  let [start, end] = [from, Math.min(to, text.length)];
+  let start = from;
+  let end = Math.min(to, text.length);
   for (let row = reader.owners.indexOf(key); reader.owners[row] === key; row++) {
     const span = reader.span(row);
-    if (span[1] > from && span[0] < Math.max(to, from + 1))
-      [start, end] = [Math.min(start, span[0]), Math.max(end, span[1])];
+    if (span[1] > from && span[0] < Math.max(to, from + 1)) {
+      start = Math.min(start, span[0]);
+      end = Math.max(end, span[1]);
+    }
   }
   return [start, end];
 }

@@ -47,7 +47,10 @@ export function makeSnippet(
 /** A run stays within one section. */
 function richestRun(matches: readonly Match[], sections: readonly number[]): Match[] {
   const inside = new Map<Mark, number>();
-  let [best, bestFrom, bestTo, weight] = [0, 0, 0, 0];
+  let best = 0;
+  let bestFrom = 0;
+  let bestTo = 0;
+  let weight = 0;
   for (let from = 0, to = 0; to < matches.length; to++) {
     const count = inside.get(matches[to].mark) ?? 0;
     inside.set(matches[to].mark, count + 1);

@@ -83,12 +83,11 @@ export class Bm25 {
   ): void {
     const { addCounts, addScores, keepEmphasised } = this.#heap.kernels;
     const { fixed, perWord } = this.#saturation(lengthEffect);
-    const [pairs, worths, scores] = [
-      this.#heap.at(this.#pairs),
-      this.#heap.at(this.#worths),
-      this.#heap.at(this.scores),
-    ];
-    const [counts, lengths] = [this.#heap.at(this.#counts), this.#heap.at(this.#lengths)];
+    const pairs = this.#heap.at(this.#pairs);
+    const worths = this.#heap.at(this.#worths);
+    const scores = this.#heap.at(this.scores);
+    const counts = this.#heap.at(this.#counts);
+    const lengths = this.#heap.at(this.#lengths);
     const lists = terms.map(({ term }) => this.#reader.packedPostings(term));
     for (let i = 1; i < terms.length; i++) addCounts(pairs, this.#load(lists[i], terms[i]), worths, counts);
     // A row's count is used up by the first list that holds the row.

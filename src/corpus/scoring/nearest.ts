@@ -25,9 +25,12 @@ const IMPROVEMENTS = 2;
 /** A search keeps at least this many of the best that it has met, however few are wanted. */
 const LEAST_KEPT = 32;
 /** They must find this share of a sample's nearest, and may keep up to this many times as many for that. */
-const [LEAST_RECALL, WIDEST, SAMPLED_GROUPS] = [0.985, 8, 64];
+const LEAST_RECALL = 0.985;
+const WIDEST = 8;
+const SAMPLED_GROUPS = 64;
 /** Ordering sorts a set by the nearest of this many members, and then each part again, down to this depth. */
-const [PIVOTS, DEPTH] = [64, 8];
+const PIVOTS = 64;
+const DEPTH = 8;
 
 /** Whether following the graph saves enough. A search that keeps many meets most documents anyway. */
 export function isApproximated(count: number, wanted: number): boolean {
@@ -73,9 +76,11 @@ export class NearestFinder {
   ) {
     const { rows: count, columns: k } = vectors;
     const { head, tail } = codeSizes(k);
-    const [size, width] = [head + tail, approximate ? Math.max(wanted, LEAST_KEPT) : wanted];
+    const size = head + tail;
+    const width = approximate ? Math.max(wanted, LEAST_KEPT) : wanted;
     const widest = approximate ? WIDEST : 1;
-    const [scratch, links] = [8 * LINE + 36 * size, approximate ? 2 * LINKS * count : 0];
+    const scratch = 8 * LINE + 36 * size;
+    const links = approximate ? 2 * LINKS * count : 0;
     const heap = (this.#heap = new Heap(
       count * (size + 4) +
         4 * (k + links) +
@@ -83,10 +88,12 @@ export class NearestFinder {
         PARTS * (scratch + (approximate ? 5 * count : 0)),
     ));
     const codes = heap.allocate(Uint8Array, count * size);
-    const [vector, resolutions] = [heap.allocate(Float32Array, k), resolutionsOf(k)];
+    const vector = heap.allocate(Float32Array, k);
+    const resolutions = resolutionsOf(k);
     for (let i = 0; i < count; i++) {
       vector.set(row(vectors, i));
-      const [heads, tails] = [heap.at(codes, i * size), heap.at(codes, i * size + head)];
+      const heads = heap.at(codes, i * size);
+      const tails = heap.at(codes, i * size + head);
       heap.kernels.encodeRows(heap.at(vector), 0, 1, ...resolutions, heads, size, tails, size, NONE);
     }
     const scores = heap.allocate(Float32Array, 2 * ROUND * width * widest);
@@ -159,7 +166,8 @@ export class NearestFinder {
 
   /** Makes the searches keep more, until they find enough of a sample's true nearest. Failing that, they compare every pair. */
   #calibrate(wanted: number): void {
-    const [{ order }, { width: least, scores }] = [this, this.#nearest];
+    const { order } = this;
+    const { width: least, scores } = this.#nearest;
     const everything = { seeds: order, reach: order.length, followsGraph: false };
     const firsts = Array.from(
       { length: SAMPLED_GROUPS },
@@ -188,7 +196,8 @@ export class NearestFinder {
       this.#nearest = { ...this.#nearest, width };
       if (found.length >= LEAST_RECALL * all) return;
     }
-    [this.#start, this.#nearest] = [everything, { ...this.#nearest, width: wanted }];
+    this.#start = everything;
+    this.#nearest = { ...this.#nearest, width: wanted };
   }
 
   /** Puts like documents together. */
@@ -220,7 +229,9 @@ export class NearestFinder {
 
   /** Replaces the graph by what searches find. A place without a link holds the document itself. */
   #link(start: Start, onProgress: (done: number) => void): void {
-    const [{ order }, { scores, documents }, graph] = [this, this.#nearest, this.#graph];
+    const { order } = this;
+    const { scores, documents } = this.#nearest;
+    const graph = this.#graph;
     const found = new Uint32Array(order.length * LINKS);
     for (let first = 0; first < order.length; first += ROUND) {
       onProgress(first);

@@ -14,7 +14,8 @@ function roomForPair(k: number): NonNullable<typeof pair> {
   if (pair?.x.length === k) return pair;
   const heap = pair?.heap ?? new Heap(0);
   heap.clear();
-  const [x, y] = [heap.allocate(Float32Array, k), heap.allocate(Float32Array, k)];
+  const x = heap.allocate(Float32Array, k);
+  const y = heap.allocate(Float32Array, k);
   const sizes = heap.copyIn(Uint32Array.from(resolutionsOf(k)));
   return (pair = { heap, x, y, addresses: [heap.at(x), heap.at(y), sizes] });
 }
@@ -54,7 +55,9 @@ export class Probe {
 
 /** The cosine over all dimensions is null if either vector is zero. */
 export function plainCosine(a: Float32Array, b: Float32Array): number | null {
-  let [dot, aSquare, bSquare] = [0, 0, 0];
+  let dot = 0;
+  let aSquare = 0;
+  let bSquare = 0;
   for (let j = 0; j < a.length; j++) {
     dot += a[j] * b[j];
     aSquare += a[j] * a[j];
@@ -96,7 +99,8 @@ export function sumOfDirections(
 /** Lays a probe out for the scan kernel, with its weights times `factor`. */
 export function pack(probe: Probe, factor: number, { buffer, byteOffset }: Uint8Array): void {
   const { vector } = probe;
-  const [sizes, ends] = [resolutionsOf(vector.length), codeEnds(vector.length)];
+  const sizes = resolutionsOf(vector.length);
+  const ends = codeEnds(vector.length);
   const scale = PROBE_RANGE / (vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) || 1);
   const floats = new Float32Array(buffer, byteOffset, 8);
   const entries = new Int16Array(buffer, byteOffset + 32, ends[3]);

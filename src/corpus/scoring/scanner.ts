@@ -66,7 +66,8 @@ export class Scanner {
 
   /** Moves on to a later version of its index, and keeps its codes. That fails unless rows have only been added and removed. */
   follow(reader: IndexReader): boolean {
-    const [earlier, { owners, state }] = [this.#reader, reader];
+    const earlier = this.#reader;
+    const { owners, state } = reader;
     const isLater =
       owners.length <= this.#capacity &&
       JSON.stringify(state.model) === JSON.stringify(earlier.state.model) &&
@@ -113,7 +114,8 @@ export class Scanner {
       return scores[row] - mix.latent * SCAN_ERROR;
     };
     pack(probe, mix.latent, this.#probe);
-    const [bases, bounds] = [this.#heap.at(this.#keyword.scores), this.#heap.at(scores)];
+    const bases = this.#heap.at(this.#keyword.scores);
+    const bounds = this.#heap.at(scores);
     this.#heap.kernels.scaleScores(bases, scores.length, mix.keyword, mix.latent, bounds);
     let floor = 0;
     for (const part of ["heads", "tails"] as const) {
@@ -177,8 +179,10 @@ export class Scanner {
   ): Arguments<"scanCodes"> {
     const heap = this.#heap;
     const codes = (part: Part): Address => heap.at(this.#parts[part].bytes, slot * this.#parts[part].size);
-    const [heads, tails] = [codes("heads"), last === "tails" ? codes("tails") : NONE];
-    const [bases, scores] = [heap.at(this.#keyword.scores, row), heap.at(this.#scores, row)];
+    const heads = codes("heads");
+    const tails = last === "tails" ? codes("tails") : NONE;
+    const bases = heap.at(this.#keyword.scores, row);
+    const scores = heap.at(this.#scores, row);
     return [heads, tails, count, ...this.#ends, heap.at(this.#probe), mix.keyword, bases, scores, floor];
   }
 

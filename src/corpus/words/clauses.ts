@@ -49,7 +49,8 @@ export function isKnown(reader: IndexReader, stem: string): boolean {
 /** Those of the terms that the index has. */
 export function lookUp(reader: IndexReader, terms: readonly string[], weight: number): Lookup[] {
   return terms.flatMap((text) => {
-    const [term, field] = [reader.findTerm(text), fieldOf(text)];
+    const term = reader.findTerm(text);
+    const field = fieldOf(text);
     if (term === undefined) return [];
     return { term, field, weight: kindOf(text) === PART ? RANKING.words.inside * weight : weight };
   });

@@ -27,7 +27,9 @@ export function checkQuery(text: string): string {
 export function stemsOf({ reader }: Snapshot, text: string, { withStopWords = false } = {}): Stems {
   const tokens = reader.analyser.tokens(checkQuery(text));
   const onlyStopWords = tokens.every(({ term }) => isStopTerm(term));
-  const [counts, unknown, rare] = [new Map<number, number>(), new Set<string>(), new Set<string>()];
+  const counts = new Map<number, number>();
+  const unknown = new Set<string>();
+  const rare = new Set<string>();
   for (const { term, word } of tokens) {
     if (isStopTerm(term) && !onlyStopWords && !withStopWords) continue;
     const id = reader.findTerm(term);

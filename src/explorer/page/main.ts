@@ -26,7 +26,8 @@ const VIEWS: Readonly<Record<string, View>> = {
 const [main, notice, corpus] = ["main", "#notice", "#corpus"].map(
   (selector) => document.querySelector(selector) as HTMLElement,
 );
-const [alert, waiting] = [h("p", { className: "error", role: "alert" }), h("p", "waiting")];
+const alert = h("p", { className: "error", role: "alert" });
+const waiting = h("p", "waiting");
 const keeper = new PlaceKeeper();
 let visit = new AbortController();
 /** The server's revision while it answers. A restarted server counts anew, so the page keeps its own count too. */
@@ -52,7 +53,8 @@ async function editTopics(edit: Query): Promise<void> {
 /** Shows the view of the address. After a `return` to an entry of the history, or an `update`, it puts the reader's place back. */
 async function render(cause: "navigation" | "return" | "update"): Promise<void> {
   const path = location.pathname in VIEWS ? location.pathname : "/search";
-  const [view, query] = [VIEWS[path], currentQuery()];
+  const view = VIEWS[path];
+  const query = currentQuery();
   visit.abort();
   const { signal } = (visit = new AbortController());
   for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
@@ -117,7 +119,8 @@ async function revisit(): Promise<void> {
   enterEntry();
   const { left } = recall();
   const drawn = render("return");
-  const [{ signal }, focused] = [visit, document.activeElement];
+  const { signal } = visit;
+  const focused = document.activeElement;
   await drawn;
   if (signal.aborted) return;
   const moved = ![focused, document.body].includes(document.activeElement);

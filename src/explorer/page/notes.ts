@@ -6,7 +6,8 @@ import { h } from "./dom.js";
 
 /** Says how the query was read, which words had no say and which filter leaves nothing, with links to try instead. */
 export function notes(path: string, query: URLSearchParams, result: Partial<SearchResult>): HTMLElement[] {
-  const [typed, where] = [query.get("q") ?? "", query.getAll("where")];
+  const typed = query.get("q") ?? "";
+  const where = query.getAll("where");
   const link = (text: string, changes: Query): HTMLElement =>
     h(
       "a",

@@ -9,7 +9,8 @@ type Edit = Visit["editTopics"];
 
 /** A form that makes one edit. It is disabled meanwhile, and shows a refusal in its own place. */
 function editForm(edit: Edit, action: string, queryOf: () => Query, ...inputs: HTMLElement[]): HTMLElement {
-  const [button, refusal] = [h("button", {}, action), h("span", { className: "error", role: "alert" })];
+  const button = h("button", {}, action);
+  const refusal = h("span", { className: "error", role: "alert" });
   const onsubmit = (): void => {
     button.disabled = true;
     fill(refusal);

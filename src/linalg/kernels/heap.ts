@@ -80,7 +80,8 @@ export class Heap {
 
   /** The address of `bytes` bytes that start on a cache line. They may hold anything. */
   reserve(bytes: number): Address {
-    const [address, top] = [this.#top, this.#top + roundUp(bytes, LINE)];
+    const address = this.#top;
+    const top = this.#top + roundUp(bytes, LINE);
     // A kernel may read whole vectors, up to a line past the end of an array.
     if (!(top + LINE <= this.#buffer.byteLength))
       throw new LatentError(

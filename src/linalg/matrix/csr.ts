@@ -91,7 +91,8 @@ export function keepRows<Values extends Entries>(
 /** The sum of two matrices of one shape that have no entry in the same place. */
 export function overlay(a: CsrMatrix<Float32Array>, b: CsrMatrix<Float32Array>): CsrMatrix<Float32Array> {
   const rowStarts = a.rowStarts.map((start, i) => start + b.rowStarts[i]);
-  const [columnIndices, values] = [new Uint32Array(rowStarts[a.rows]), new Float32Array(rowStarts[a.rows])];
+  const columnIndices = new Uint32Array(rowStarts[a.rows]);
+  const values = new Float32Array(rowStarts[a.rows]);
   for (let i = 0, to = 0; i < a.rows; i++) {
     for (const part of [a, b]) {
       for (let at = part.rowStarts[i]; at < part.rowStarts[i + 1]; at++, to++) {

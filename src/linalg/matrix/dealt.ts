@@ -15,7 +15,9 @@ export interface DealtMatrix {
 export function deal(matrix: CsrMatrix, loading: Loading): DealtMatrix {
   const { rows, columns, rowStarts, columnIndices, values } = matrix;
   const { factor, precision, team, spare } = loading;
-  const [{ type, width }, hands, size] = [precision, team.size, values.length];
+  const { type, width } = precision;
+  const hands = team.size;
+  const size = values.length;
   const heap = new Heap(
     size * (4 + type.BYTES_PER_ELEMENT) + hands * rows * (4 + LINE) + (rows + 2 * columns) * LINE,
     spare,
@@ -23,7 +25,8 @@ export function deal(matrix: CsrMatrix, loading: Loading): DealtMatrix {
 
   // The hands' matrices lie one below the other.
   const starts = heap.allocate(Uint32Array, hands * rows + 1);
-  const [indices, entries] = [heap.allocate(Uint32Array, size), heap.allocate(type, size)];
+  const indices = heap.allocate(Uint32Array, size);
+  const entries = heap.allocate(type, size);
   const handOf = new Uint8Array(columns).map((_, j) => j % hands);
   const placeOf = new Uint32Array(columns).map((_, j) => j / hands);
   const next = new Uint32Array(hands + 1);

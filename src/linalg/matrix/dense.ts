@@ -47,7 +47,10 @@ export function transpose({ rows, columns, values }: DenseMatrix<Floats>): Dense
 /** A · B, for small matrices. */
 export function multiply(a: DenseMatrix<Floats>, b: DenseMatrix<Floats>): DenseMatrix {
   const result = zeros(a.rows, b.columns);
-  const [left, right, out, width] = [a.values, b.values, result.values, b.columns];
+  const left = a.values;
+  const right = b.values;
+  const out = result.values;
+  const width = b.columns;
   for (let i = 0; i < a.rows; i++) {
     for (let p = 0; p < a.columns; p++) {
       const factor = left[i * a.columns + p];

@@ -59,7 +59,8 @@ export function slabOperator(
   free?: (slab: CsrMatrix) => void,
   shardEntries?: number,
 ): LinearOperator {
-  const [rows, { columns }] = [slabs.reduce((sum, slab) => sum + slab.rows, 0), slabs[0]];
+  const rows = slabs.reduce((sum, slab) => sum + slab.rows, 0);
+  const { columns } = slabs[0];
   const shape = { rows, columns, entries: slabs.reduce((sum, slab) => sum + slab.values.length, 0) };
   const unit = Math.max(free ? 1 : 0, ...slabs.map(({ values }) => unitOf(values)));
   if (slabs.length === 1 && columns > Math.max(rows, mostColumns(shape.entries)))

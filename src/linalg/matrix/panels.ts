@@ -121,10 +121,8 @@ export class Panels {
     ) => Arguments<Name> & readonly number[],
   ): void {
     this.#coefficients.set(shared);
-    const [at, copy] = [
-      (panel: number): Address => this.#addressOf(panel),
-      this.#heap.at(this.#coefficients),
-    ];
+    const at = (panel: number): Address => this.#addressOf(panel);
+    const copy = this.#heap.at(this.#coefficients);
     const calls = this.#parts.map(({ range, scratch }) => argumentsFor(at, copy, ...range, scratch));
     this.#team.run(this.#heap, kernel, calls);
   }
@@ -132,7 +130,8 @@ export class Panels {
   /** Copies a matrix into the first panels. */
   write({ rows, columns, values }: DenseMatrix<Floats>): void {
     for (let first = 0, { width } = this; first < columns; first += width) {
-      const [panel, used] = [this.panel(first / width), Math.min(width, columns - first)];
+      const panel = this.panel(first / width);
+      const used = Math.min(width, columns - first);
       for (let i = 0; i < rows; i++)
         for (let j = 0; j < used; j++) panel[i * width + j] = values[i * columns + first + j];
     }
@@ -149,7 +148,9 @@ export class Panels {
   /** Copies the columns of one panel that have a factor, times that, to a matrix's columns from `first` on. */
   copyTo(index: number, factors: Float64Array, to: DenseMatrix<Floats>, first: number): void {
     const { rows, columns, values } = to;
-    const [panel, { width }, count] = [this.panel(index), this, factors.length];
+    const panel = this.panel(index);
+    const { width } = this;
+    const count = factors.length;
     for (let i = 0; i < rows; i++) {
       for (let j = 0, from = i * width, at = i * columns + first; j < count; j++)
         values[at + j] = panel[from + j] * factors[j];

@@ -29,8 +29,10 @@ export interface Shard {
 }
 
 export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: Loading): Shard {
-  const [{ rows, columns }, { type, width }] = [slab, precision];
-  const [first, threads] = [slab.rowStarts[0], team.size];
+  const { rows, columns } = slab;
+  const { type, width } = precision;
+  const first = slab.rowStarts[0];
+  const threads = team.size;
   const size = slab.rowStarts[rows] - first;
   const heap = new Heap(
     size * (5 + type.BYTES_PER_ELEMENT) + rows * (8 + LINE) + (threads + 3) * columns * LINE,
@@ -72,7 +74,8 @@ export class ShardedMatrix {
     let first = 0;
     for (const shard of this.#shards) {
       const { heap, matrix } = shard;
-      const [{ rows, columns }, { length }] = [matrix, shard.x];
+      const { rows, columns } = matrix;
+      const { length } = shard.x;
       const csr = [heap.at(matrix.rowStarts), heap.at(matrix.columnIndices), heap.at(matrix.values)] as const;
       const own = y?.subarray(first, first + shard.y.length);
       const from = x ? heap.reading(x, shard.x) : NONE;

@@ -21,7 +21,8 @@ export class StreamedGram {
   #rows: number = 0;
 
   constructor(columns: number, precision: Precision, room: number = ROOM) {
-    const [{ type, width }, entries] = [precision, Math.max(room, columns)];
+    const { type, width } = precision;
+    const entries = Math.max(room, columns);
     const heap = (this.#heap = new Heap(4 * room + 12 * entries + 3 * columns * LINE));
     this.columns = columns;
     this.precision = precision;
@@ -34,13 +35,16 @@ export class StreamedGram {
 
   /** Valid until the next call. */
   of(slabs: Iterable<CsrMatrix>, x: Floats): Floats {
-    const [starts, indices, values] = [this.#starts, this.#indices, this.#values];
+    const starts = this.#starts;
+    const indices = this.#indices;
+    const values = this.#values;
     this.#x.set(x);
     this.#rows = 0;
     const sum = this.#z.subarray(0, x.length).fill(0);
     for (const slab of slabs) {
       for (const { rows, rowStarts } of slabsOf(slab, indices.length, starts.length - 1)) {
-        const [from, to] = [rowStarts[0], rowStarts[rows]];
+        const from = rowStarts[0];
+        const to = rowStarts[rows];
         if (starts[this.#rows] + to - from > indices.length || this.#rows + rows >= starts.length)
           this.#flush();
         const first = starts[this.#rows];
@@ -54,9 +58,11 @@ export class StreamedGram {
   }
 
   #flush(): void {
-    const [heap, { columns, precision }] = [this.#heap, this];
+    const heap = this.#heap;
+    const { columns, precision } = this;
     const csr = [heap.at(this.#starts), heap.at(this.#indices), heap.at(this.#values)] as const;
-    const [sum, latest] = [heap.at(this.#z), heap.at(this.#z, this.#x.length)];
+    const sum = heap.at(this.#z);
+    const latest = heap.at(this.#z, this.#x.length);
     heap.kernels[`sparseProducts${precision.bits}`](
       ...csr,
       this.#rows,

@@ -53,7 +53,8 @@ export class GolubKahan implements Factorisation {
   grow(): void {
     const { random } = this.#problem;
     const { width } = this.short;
-    const [at, index] = [this.size, this.size / width];
+    const at = this.size;
+    const index = this.size / width;
     this.#outward(index, index);
     const { above, triangle } = orthonormalise(this.long, index, Math.max(0, index - 1), random);
     for (let i = 0; i < at + width; i++) {
@@ -88,7 +89,8 @@ export class GolubKahan implements Factorisation {
   }
 
   shrink(count: number, afresh: boolean): void {
-    const [panels, kept] = [this.size / this.short.width, count / this.short.width];
+    const panels = this.size / this.short.width;
+    const kept = count / this.short.width;
     this.#rotate(count);
     this.projected.values.fill(0);
     for (let i = 0; i < count; i++) this.projected.values[i * this.capacity + i] = this.#last.values[i];

@@ -41,7 +41,8 @@ export class Eigensystem {
     }
     const unit = unitOf(packed);
     for (let at = 0; at < packed.length; at++) packed[at] /= unit;
-    const [diagonal, below] = [heap.allocate(Float64Array, size), heap.allocate(Float64Array, size)];
+    const diagonal = heap.allocate(Float64Array, size);
+    const below = heap.allocate(Float64Array, size);
     const log = heap.reserve(logCapacity(size) * LOG_ENTRY);
     const [a, d, e] = [packed, diagonal, below].map((array) => heap.at(array));
     const rotations = heap.kernels.diagonalise(a, lead, size, band, d, e, log, logCapacity(size));

@@ -43,7 +43,8 @@ export function smallSvd(matrix: DenseMatrix): SmallSvd {
       Math.sqrt(vectors.subarray(j * width, j * width + rows).reduce((sum, x) => sum + x * x, 0)),
     );
     const order = Array.from(norms.keys()).sort((a, b) => norms[b] - norms[a]);
-    const [u, v] = [zeros(rows, columns), zeros(columns, columns)];
+    const u = zeros(rows, columns);
+    const v = zeros(columns, columns);
     order.forEach((from, j) => {
       const factor = norms[from] > 0 ? 1 / norms[from] : 0;
       for (let i = 0; i < rows; i++) u.values[i * columns + j] = vectors[from * width + i] * factor;

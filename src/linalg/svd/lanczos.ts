@@ -104,7 +104,8 @@ export class GramLanczos implements Factorisation {
   grow(): void {
     const basis = this.basis;
     const { width } = basis;
-    const [at, index] = [this.size, this.size / width];
+    const at = this.size;
+    const index = this.size / width;
     if (this.#shift === undefined) this.#applyGram(index, index + 1);
     else {
       this.#applyGram(index, index + 2);
@@ -156,7 +157,8 @@ export class GramLanczos implements Factorisation {
   shrink(count: number, afresh: boolean): void {
     const basis = this.basis;
     const { system, coupling } = this.#last;
-    const [panels, kept] = [this.size / basis.width, count / basis.width];
+    const panels = this.size / basis.width;
+    const kept = count / basis.width;
     basis.combine(0, panels, system.vectors(count), 0);
     this.projected.values.fill(0);
     for (let i = 0; i < count; i++) this.projected.values[i * this.capacity + i] = system.values[i];

@@ -79,7 +79,8 @@ function whitening(
     }
   }
   const { values, vectors } = symmetricEigen(outside);
-  const [scaling, inverse] = [zeros(width, width), zeros(width, width)];
+  const scaling = zeros(width, width);
+  const inverse = zeros(width, width);
   for (let j = 0; j < width; j++) {
     const root = Math.sqrt(Math.max(values[j], width * epsilon));
     for (let i = 0; i < width; i++) {

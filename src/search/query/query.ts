@@ -161,7 +161,8 @@ export class Query {
   /** A word that `isVouchedFor`, as by the name that it is in, need not be known by itself. */
   #addWord(typed: string, ending: Ending, isVouchedFor: boolean): void {
     const reader = this.#reader;
-    const [word, stem] = [reader.analyser.bare(spelling(typed)), this.#termOf(typed)];
+    const word = reader.analyser.bare(spelling(typed));
+    const stem = this.#termOf(typed);
     const starting = this.#startingWith(word, ending);
     if (isStopTerm(stem) && !this.onlyStopWords) {
       const id = this.#reading.byMeaning ? reader.findTerm(stem) : undefined;

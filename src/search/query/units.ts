@@ -16,7 +16,8 @@ export function unitsOf(text: string): Unit[] {
   const names = namesIn(text);
   for (let splitter = new Splitter(text), next = 0; splitter.next();) {
     const { start, end } = splitter;
-    const [word, last] = [text.slice(start, end), units.at(-1)];
+    const word = text.slice(start, end);
+    const last = units.at(-1);
     if (last?.name !== undefined && start < last.end) last.words.push(word);
     else if (names[next]?.[0] <= start)
       units.push({ name: text.slice(...names[next]), words: [word], end: names[next++][1] });

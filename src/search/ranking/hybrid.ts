@@ -108,7 +108,8 @@ function smooth(scanner: Scanner, k: number, top: readonly Scored[]): Scored[] {
   );
   const nearest = topOfEachRow(likeness, top.length, neighbours, NO_SCORE);
   const smoothed = top.map(({ index, score }, i) => {
-    let [sum, weights] = [0, 0];
+    let sum = 0;
+    let weights = 0;
     for (const neighbour of nearest[i]) {
       sum += neighbour.score * top[neighbour.index].score;
       weights += neighbour.score;

@@ -29,7 +29,8 @@ export function scoreKeywords(
     const { lookups, role } = clause;
     addRelatives(reader, bm25, clause, weights[i] / total, lengthEffect);
     if (lookups.length === 0) return [];
-    const [titles, labels]: Holders[] = [new Map<number, number>(), new Map<number, number>()];
+    const titles: Holders = new Map<number, number>();
+    const labels: Holders = new Map<number, number>();
     const holders = holdersOf(reader, clause);
     const terms = byField(reader, lookups);
     bm25.add(terms, { weight: weights[i] / total, lengthEffect, holders }, (term, pairs) => {

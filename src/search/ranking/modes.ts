@@ -130,11 +130,15 @@ function passageForTheRest(
         role !== "part" && !lookups.some(({ term }) => reader.cell(other, term) !== undefined),
     );
   const rest = lackedBy(row, clauses);
-  let [best, least] = [row, rest.length];
+  let best = row;
+  let least = rest.length;
   const others = least === 0 ? [] : rowsAround(reader, row).sort((a, b) => scores[b] - scores[a]);
   for (const other of others.slice(0, MOST_STAND_INS)) {
     const lacked = least === 0 ? 0 : lackedBy(other, rest).length;
-    if (lacked < least) [best, least] = [other, lacked];
+    if (lacked < least) {
+      best = other;
+      least = lacked;
+    }
   }
   return best;
 }

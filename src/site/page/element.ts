@@ -5,7 +5,8 @@ import { hitElement, isLight, make, offerElement, placeBeside } from "./parts.js
 import { STYLE } from "./style.js";
 
 /** A search waits for this long a pause in the typing, and says that it is under way after this long. */
-const [PAUSE_MILLISECONDS, SLOW_MILLISECONDS] = [120, 400];
+const PAUSE_MILLISECONDS = 120;
+const SLOW_MILLISECONDS = 400;
 /** A word of one letter has many completions to fetch, and is seldom meant. */
 const LETTER_MILLISECONDS = 700;
 
@@ -105,7 +106,8 @@ export function defineElement(): void {
     }
 
     attributeChangedCallback(name?: string): void {
-      const [label, root] = [this.#say("label"), this.getAttribute("root")];
+      const label = this.#say("label");
+      const root = this.getAttribute("root");
       for (const element of [this.#input, this.#list]) element.ariaLabel = label;
       this.#input.placeholder = this.getAttribute("placeholder") ?? label;
       if (root !== null) setRoot(root);
@@ -134,10 +136,8 @@ export function defineElement(): void {
         () => signal.aborted || this.#present([], this.#say("searching-text")),
         SLOW_MILLISECONDS,
       );
-      const [limit, where] = [
-        Number(this.getAttribute("limit") ?? 10),
-        this.getAttribute("where") || undefined,
-      ];
+      const limit = Number(this.getAttribute("limit") ?? 10);
+      const where = this.getAttribute("where") || undefined;
       try {
         this.#presentResult(await search(this.value, { typing: true, limit, where, signal }));
         return (this.#isCurrent = true);
@@ -194,7 +194,8 @@ export function defineElement(): void {
         this.#list.append(offer);
       }
       this.#note.textContent = note;
-      [this.#note.hidden, this.#list.hidden] = [note === "", hits.length + weak.length === 0];
+      this.#note.hidden = note === "";
+      this.#list.hidden = hits.length + weak.length === 0;
       this.#status.textContent =
         `${hits.length > 0 ? `${this.#say("results-text")} ${hits.length}.` : ""} ${note}`.trim();
       this.#activate(-1);

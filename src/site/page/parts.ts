@@ -2,7 +2,10 @@
 import type { Hit } from "./api.js";
 
 /** In pixels: the panel's distance from the window's edges and from the field, and the width and height that it likes. */
-const [EDGE, GAP, WIDTH, HEIGHT] = [12, 4, 512, 280];
+const EDGE = 12;
+const GAP = 4;
+const WIDTH = 512;
+const HEIGHT = 280;
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -66,7 +69,8 @@ export function isLight(colour: string): boolean {
 /** Puts a panel below a field, or above it if there is more room there, and within the window. */
 export function placeBeside({ style }: HTMLElement, field: HTMLElement): void {
   const { left, top, bottom, width: own } = field.getBoundingClientRect();
-  const [across, down] = [document.documentElement.clientWidth, innerHeight];
+  const across = document.documentElement.clientWidth;
+  const down = innerHeight;
   const width = Math.max(own, Math.min(WIDTH, across - 2 * EDGE));
   const isAbove = down - bottom < HEIGHT && top > down - bottom;
   style.width = `${width}px`;

@@ -25,7 +25,8 @@ import { type Put, putTerms } from "./terms.js";
 import { putTexts } from "./texts.js";
 
 /** What the vectors of all passages may take together. In a site too large for that, they take this much each. */
-const [VECTOR_BYTES, LEAST_VECTOR_BYTES] = [160_000, 24];
+const VECTOR_BYTES = 160_000;
+const LEAST_VECTOR_BYTES = 24;
 /** At this step a vector is as good as exact. */
 const FINEST_STEP = 0.02;
 /** So many steps are tried by bisection, each 5% coarser than the last. */
@@ -35,7 +36,8 @@ const RELATED = 10;
 const NEIGHBOURS = 100;
 const PACKED_AT_ONCE = 64;
 const SAMPLE_ROWS = 1000;
-const [PAGES_PER_RELATED_SHARD, MOST_RELATED_SHARDS] = [8, 2000];
+const PAGES_PER_RELATED_SHARD = 8;
+const MOST_RELATED_SHARDS = 2000;
 
 /** The files by name, as they are written. `reader` is a fresh index of the published pages, and `urls` has theirs by id. */
 export async function siteData(

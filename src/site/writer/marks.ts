@@ -4,7 +4,8 @@ import { forbidsIndexing } from "../../sources/documents/html/robots.js";
 import { formatOf, isMarkupFormat } from "../../sources/formats.js";
 import { isObject } from "../../sources/json-values.js";
 
-const [YES, NO] = [/^(?:true|yes|1)$/i, /^(?:false|no|0)$/i];
+const YES = /^(?:true|yes|1)$/i;
+const NO = /^(?:false|no|0)$/i;
 /** The fields that mark a document as not for the public, by the value that does. */
 const DRAFT_FIELDS = {
   draft: YES,

@@ -18,7 +18,8 @@ interface Published {
 
 /** Before they are compressed. */
 const SHARD_BYTES = 12_000;
-const [LEAST_VECTORS, MOST_VECTOR_SHARDS] = [16, 1000];
+const LEAST_VECTORS = 16;
+const MOST_VECTOR_SHARDS = 1000;
 
 /** Returns where the shards of terms start, and how many vectors one of those shards has. */
 export function putTerms(
@@ -34,8 +35,10 @@ export function putTerms(
   const shards: Published[][] = [[]];
   let bytes = 0;
   for (const term of sorted) {
-    if (bytes > SHARD_BYTES && term.letters !== shards.at(-1)?.at(-1)?.letters)
-      [bytes] = [0, shards.push([])];
+    if (bytes > SHARD_BYTES && term.letters !== shards.at(-1)?.at(-1)?.letters) {
+      shards.push([]);
+      bytes = 0;
+    }
     shards.at(-1)?.push(term);
     bytes += term.postings.length + JSON.stringify(term.entry).length / 2;
   }
@@ -71,10 +74,8 @@ export function putTerms(
 
 function headerOf(reader: IndexReader, { id, entry, postings }: Published): TermShard["terms"][number] {
   const { term, frequency, spellings, forms } = entry;
-  const [head, weight] = [
-    [id, term, frequency, postings.length] as const,
-    Number(reader.weights[id].toPrecision(3)),
-  ];
+  const head = [id, term, frequency, postings.length] as const;
+  const weight = Number(reader.weights[id].toPrecision(3));
   if (forms) return [...head, weight, spellings, forms];
   return weight === 0 && spellings.length === 0 ? head : [...head, weight, spellings];
 }

@@ -6,7 +6,8 @@ import { linkedOutline } from "./pages.js";
 import type { Put } from "./terms.js";
 
 /** A shard has at least this many characters, and more in a site that would otherwise have more shards than this. */
-const [LEAST_CHARACTERS, MOST_SHARDS] = [4000, 8000];
+const LEAST_CHARACTERS = 4000;
+const MOST_SHARDS = 8000;
 const USUAL_PASSAGE = 1500;
 const MOST_ABOVE = 8;
 
@@ -19,17 +20,20 @@ export function putTexts(
 ): number[] {
   const size = Math.max(LEAST_CHARACTERS, (reader.state.liveRows * USUAL_PASSAGE) / MOST_SHARDS);
   const firstRows: number[] = [];
-  let [pieces, characters, row]: [Piece[], number, number] = [[], 0, 0];
+  let pieces: Piece[] = [];
+  let characters: number = 0;
+  let row: number = 0;
   const flush = (): void => {
     if (pieces.length > 0) put(FILES.text(firstRows.push(pieces[0].firstRow) - 1), JSON.stringify(pieces));
-    [pieces, characters] = [[], 0];
+    pieces = [];
+    characters = 0;
   };
   for (const [key, rows] of runs) {
     const page = pages.get(key) as Page;
     const end = row + rows;
     const document = reader.document(key);
     const outline = linkedOutline(reader, document, page);
-    for (let [start, breaks] = [0, 0]; row < end;) {
+    for (let start = 0, breaks = 0; row < end;) {
       const firstRow = row;
       do row++;
       while (row < end && characters + reader.span(row)[0] - start < size);
@@ -46,7 +50,8 @@ export function putTexts(
         outline: outlineAround(document.text, outline, start, stop),
       });
       if ((characters += text.length + page.title.length + page.metadata.length) >= size) flush();
-      [start, breaks] = [stop, page.locator === "page" ? breaks + text.split("\f").length - 1 : 0];
+      start = stop;
+      breaks = page.locator === "page" ? breaks + text.split("\f").length - 1 : 0;
     }
   }
   flush();

@@ -20,7 +20,8 @@ const WORKSHEET = "http://schemas.openxmlformats.org/officeDocument/2006/relatio
 
 const DAY = 86_400_000;
 /** Day 0 of Excel's two calendars. A time with no date lies on it, and a duration lies a few days after it. */
-const [ZERO_1900, ZERO_1904] = [Date.UTC(1899, 11, 30), Date.UTC(1904, 0, 1)];
+const ZERO_1900 = Date.UTC(1899, 11, 30);
+const ZERO_1904 = Date.UTC(1904, 0, 1);
 const LONGEST_DURATION = 60 * DAY;
 
 function toCell(value: unknown, zero: number): Cell {
@@ -29,7 +30,8 @@ function toCell(value: unknown, zero: number): Cell {
   if (!(value instanceof Date)) return "";
   // The library rounds a fraction of a day down.
   const time = Math.round(value.getTime() / 10) * 10;
-  const [iso, span] = [new Date(time).toISOString().replace(/(\.000)?Z$/, ""), time - zero];
+  const iso = new Date(time).toISOString().replace(/(\.000)?Z$/, "");
+  const span = time - zero;
   const isTime = span >= 0 && (span <= DAY || (span < LONGEST_DURATION && span % DAY !== 0));
   if (!isTime) return iso.replace(/T00:00:00$/, "");
   return String(Math.floor((24 * span) / DAY)).padStart(2, "0") + iso.slice(13);

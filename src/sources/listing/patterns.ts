@@ -38,7 +38,8 @@ export function parseGlob(input: string): Glob | undefined {
   const parts = comparable(pattern).toLowerCase().split("/");
   const last = parts[parts.length - 1];
   const spelt = (text: string): string[] => text.split(/[*?[\]{},]/);
-  const [names, extensions] = [new Set(spelt(last)), new Set(last.split(".").slice(1).flatMap(spelt))];
+  const names = new Set(spelt(last));
+  const extensions = new Set(last.split(".").slice(1).flatMap(spelt));
   return {
     base: known > 0 ? start(known) : ".",
     pattern,

@@ -55,7 +55,9 @@ export function walk(listing: Listing, options: WalkOptions): boolean {
     const rules = enter(outer, folder, has);
     const prefix = join(folder, sep);
     for (const entry of entries) {
-      const [path, place, isFolder] = [prefix + entry.name, inside + entry.name, entry.isDirectory()];
+      const path = prefix + entry.name;
+      const place = inside + entry.name;
+      const isFolder = entry.isDirectory();
       if (CLUTTER.test(entry.name) || options.own.has(path)) continue;
       const ignored = isIgnored(rules, path, isFolder);
       admitted ||= !ignored && !isFolder;

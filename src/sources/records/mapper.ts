@@ -56,7 +56,8 @@ export class RecordMapper {
       this.report(spare);
     }
     const title = plan.title === undefined ? "" : textOf(fields[plan.title]).trim();
-    const [id, metadata] = [this.idOf(fields, plan), this.pick(fields, others)];
+    const id = this.idOf(fields, plan);
+    const metadata = this.pick(fields, others);
     const guessedId = plan.mayRepeat ? id : undefined;
     return {
       id: guessedId === undefined ? id : this.numbered(guessedId),

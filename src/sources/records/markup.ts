@@ -50,19 +50,26 @@ function withoutTags(typed: string): string {
     pieces[0].index === typed.search(/\S/) && !pieces[0][1] && !opened.has("pre") && closed.size > 0;
   // With no other markup around it, a script is one that the text speaks of.
   if (opened.size > 0 && [...opened].every((name) => CODE.has(name))) return decoded(typed);
-  let [text, gap, tail, done] = ["", "", "", 0];
-  let [inFence, inUnread, isRaised] = [false, false, false];
+  let text = "";
+  let gap = "";
+  let tail = "";
+  let done = 0;
+  let inFence = false;
+  let inUnread = false;
+  let isRaised = false;
   const append = (end: number): void => {
     const part = decoded(isWrapped ? typed.slice(done, end).replace(/\s+/g, " ") : typed.slice(done, end));
     const words = gap === "" ? part : part.trimStart();
     if (inUnread || words === "") return;
     if (gap === "" && isRaised && isMarkAfter(tail, words)) gap = " ";
     text += gap + words;
-    [tail, gap] = [words.slice(-3), ""];
+    tail = words.slice(-3);
+    gap = "";
   };
   for (const { 0: whole, 1: code, 2: slash, 3: spelt = "", 4: empty, index } of pieces) {
     if (code === "```") inFence = !inFence;
-    const [name, tag] = [spelt.toLowerCase(), spelt.toLowerCase().replace(/.*:/, "")];
+    const name = spelt.toLowerCase();
+    const tag = spelt.toLowerCase().replace(/.*:/, "");
     const isKnown =
       name !== tag || [INLINE, BLOCKS, UNPAIRED, UNREAD].some((set) => set.has(tag)) || gapAround(tag);
     const isWhole =

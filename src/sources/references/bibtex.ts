@@ -31,10 +31,12 @@ const LONGEST_STRING = 2000;
 export function* bibEntries(text: string): Generator<BibEntry> {
   const strings = new Map<string, string>();
   const starts = text.matchAll(ENTRY);
-  let [line, counted] = [1, 0];
+  let line = 1;
+  let counted = 0;
   for (let start = starts.next().value, next; start; start = next) {
     next = starts.next().value;
-    const [type, body] = [start[1].toLowerCase(), text.slice(start.index + start[0].length, next?.index)];
+    const type = start[1].toLowerCase();
+    const body = text.slice(start.index + start[0].length, next?.index);
     line += countLineFeeds(text, counted, (counted = start.index));
     if (type === "comment" || type === "preamble") continue;
     const scanner = new Scanner(body, strings);
@@ -94,7 +96,8 @@ class Scanner {
   }
 
   #piece(): string {
-    const [text, start] = [this.#text, this.at];
+    const text = this.#text;
+    const start = this.at;
     if (text[start] !== "{" && text[start] !== '"') {
       const word = this.take(BARE)?.[0] ?? "";
       return this.#strings.get(word.toLowerCase()) ?? word;
@@ -105,7 +108,8 @@ class Scanner {
   }
 
   #closing(): number | undefined {
-    const [text, closer] = [this.#text, this.#text[this.at] === "{" ? "}" : '"'];
+    const text = this.#text;
+    const closer = this.#text[this.at] === "{" ? "}" : '"';
     for (let at = this.at + 1, depth = 0; at < text.length && !this.#isBroken; at++) {
       if (text[at] === "\\") at++;
       else if (text[at] === closer && depth === 0) {

@@ -46,7 +46,8 @@ export function samplingAdequacy(
 ): { overall: number; byVariable: number[] } {
   const offDiagonal = (matrix: DenseMatrix): number[] =>
     range(matrix.rows).map((i) => dot(row(matrix, i), row(matrix, i).with(i, 0)));
-  const [plain, partial] = [offDiagonal(correlation), offDiagonal(correlations(precision))];
+  const plain = offDiagonal(correlation);
+  const partial = offDiagonal(correlations(precision));
   // As the correlations vanish, the ratio tends to one half.
   const ratio = (r: number, q: number): number => (r + q > 1e-20 ? r / (r + q) : 0.5);
   return { overall: ratio(sum(plain), sum(partial)), byVariable: plain.map((r, i) => ratio(r, partial[i])) };

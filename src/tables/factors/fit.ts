@@ -27,7 +27,8 @@ export function fitIndices(
   { loadings, correlations }: Pattern,
   observations: number | null,
 ): Fit {
-  const [p, k] = [loadings.rows, loadings.columns];
+  const p = loadings.rows;
+  const k = loadings.columns;
   const common = rowProducts(multiply(loadings, correlations), loadings);
   const residuals = tabulate(p, p, (a, b) => (a === b ? 0 : at(correlation, a, b) - at(common, a, b))).values;
   const rmsr = Math.sqrt(dot(residuals, residuals) / (p * (p - 1)));

@@ -11,7 +11,8 @@ const DATE_NAME = /(^|[\s_.-])(date|timestamp|datetime|datum|fecha|dob|born|birt
 const CAMEL_DATE_NAME = /[a-z](Date|At)$/;
 /** Under these names, a running number is an id. */
 const COUNTER_NAME = /^(year|yr|jahr|année|año|ano|anno|rank|\w{1,4}id)$/i;
-const [LEAST_ROWS, MANY_ROWS] = [8, 20];
+const LEAST_ROWS = 8;
+const MANY_ROWS = 20;
 
 /** Each way to count time, by its value on 1 January 1970 and the length of its day: spreadsheets, Unix and SPSS. */
 const CLOCKS = [
@@ -38,7 +39,9 @@ export interface Identifiers {
 /** `columns` are those of numbers. `corner` is the table's first column, if it has no name. */
 export function findIdentifiers(columns: readonly Column[], corner?: Column): Identifiers {
   const found = new Map<Column, Identifier>();
-  const [running, dated, shuffled]: Column[][] = [[], [], []];
+  const running: Column[] = [];
+  const dated: Column[] = [];
+  const shuffled: Column[] = [];
   for (const column of columns) {
     const { name } = column;
     const values = column.values.filter((value) => !Number.isNaN(value));

@@ -95,14 +95,18 @@ export function readImage(path: string): Image {
  * if there is no JFIF segment, and Adobe's segment says "no transform" or, without one, the channels are named R, G and B.
  */
 function isRgbCoded(bytes: Buffer): boolean {
-  const [APP0, APP14, START_OF_SCAN] = [0xe0, 0xee, 0xda];
-  let [isUntransformed, isNamedRgb]: (boolean | undefined)[] = [];
+  const APP0 = 0xe0;
+  const APP14 = 0xee;
+  const START_OF_SCAN = 0xda;
+  let isUntransformed: boolean | undefined;
+  let isNamedRgb: boolean | undefined;
   for (
     let at = 2;
     bytes[at] === 0xff && bytes[at + 1] !== START_OF_SCAN;
     at += 2 + bytes.readUInt16BE(at + 2)
   ) {
-    const [marker, body] = [bytes[at + 1], bytes.toString("latin1", at + 4, at + 20)];
+    const marker = bytes[at + 1];
+    const body = bytes.toString("latin1", at + 4, at + 20);
     if (marker === APP0 && body.startsWith("JFIF\0")) return false;
     if (marker === APP14 && body.startsWith("Adobe")) isUntransformed = body[11] === "\0";
     if (marker >= 0xc0 && marker <= 0xc2) isNamedRgb = body[6] + body[9] + body[12] === "RGB";

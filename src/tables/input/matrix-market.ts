@@ -113,7 +113,8 @@ interface Sink {
 function arraySink(rows: number, columns: number, mirror: number): Sink {
   const values = new Float64Array(rows * columns);
   const top = (column: number): number => (mirror === 0 ? 0 : column + Number(mirror < 0));
-  let [i, j] = [top(0), 0];
+  let i = top(0);
+  let j = 0;
   return {
     width: 1,
     entries: mirror === 0 ? rows * columns : (rows * (rows + mirror)) / 2,
@@ -133,7 +134,9 @@ function coordinateSink(
   fail: (problem: string) => Error,
 ): Sink {
   const room = mirror === 0 ? entries : 2 * entries;
-  const [rowOf, columnOf, values] = [new Uint32Array(room), new Uint32Array(room), new Float64Array(room)];
+  const rowOf = new Uint32Array(room);
+  const columnOf = new Uint32Array(room);
+  const values = new Float64Array(room);
   let size = 0;
   let side = 0;
   const put = (i: number, j: number, value: number): void => {
@@ -145,7 +148,9 @@ function coordinateSink(
     width: pattern ? 2 : 3,
     entries,
     add(fields) {
-      const [i, j, value] = [fields[0], fields[1], pattern ? 1 : fields[2]];
+      const i = fields[0];
+      const j = fields[1];
+      const value = pattern ? 1 : fields[2];
       if (!Number.isInteger(i) || !Number.isInteger(j) || i < 1 || j < 1 || i > rows || j > columns) {
         throw fail(`(${i}, ${j}) is not a place in the ${rows} × ${columns} matrix. Indices start at 1.`);
       }
@@ -179,7 +184,8 @@ function compress(
   for (let at = 0; at < rowOf.length; at++) order[ends[rowOf[at]]++] = at;
 
   const rowStarts = new Uint32Array(rows + 1);
-  const [columnIndices, values] = [new Uint32Array(order.length), new Float64Array(order.length)];
+  const columnIndices = new Uint32Array(order.length);
+  const values = new Float64Array(order.length);
   const latest = new Int32Array(columns).fill(-1);
   let size = 0;
   for (let i = 0, next = 0; i < rows; rowStarts[++i] = size) {

@@ -39,7 +39,9 @@ const USUAL_CODE = /^-?(9*[789]|9+6|([678])\2+|9+\.9+)$/;
 /** The most levels of an item: those of a scale from 0 to 10. */
 const MAX_LEVELS = 11;
 const MAX_CODES = 3;
-const [LEAST_ANSWERS, LEAST_HEAP, LEAST_AT_END] = [8, 3, 5];
+const LEAST_ANSWERS = 8;
+const LEAST_HEAP = 3;
+const LEAST_AT_END = 5;
 
 interface Stray {
   readonly value: number;
@@ -87,7 +89,8 @@ function straysOf({ rows, columns, values }: DenseMatrix, column: number): Stray
     for (let below = Math.max(0, cut - MAX_CODES); below <= Math.min(cut, MAX_CODES); below++) {
       const end = levels.length - (cut - below);
       if (end - below < 2) continue;
-      const [low, high] = [levels[below], levels[end - 1]];
+      const low = levels[below];
+      const high = levels[end - 1];
       const isItem = high - low < MAX_LEVELS && levels.slice(below, end).every(Number.isInteger);
       // 8 and 9 beside a scale of 1 to 5, and 9 beside one of 0 to 4, are apart.
       const gap = isItem ? Math.max(3, high - low - 1) : high - low;

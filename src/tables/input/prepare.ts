@@ -87,7 +87,8 @@ export function datasetToFit(
   if (options.matrix) return datasetOf(data, options);
   let dataset = withoutCodes(datasetOf(data, options), options.na, true);
   if (options.columns ?? options.exclude) {
-    const [chosen, all] = [chosenColumns(dataset.variables, options, "The data"), toDense(dataset.values)];
+    const chosen = chosenColumns(dataset.variables, options, "The data");
+    const all = toDense(dataset.values);
     const values = tabulate(all.rows, chosen.length, (i, j) => at(all, i, chosen[j]));
     dataset = { ...dataset, values, variables: chosen.map((j) => dataset.variables[j]) };
   }
@@ -99,10 +100,8 @@ export function datasetToFit(
 /** Makes the declared codes missing values. If `strict`, an entry for a column that is not there is an error. */
 export function withoutCodes(dataset: Dataset, na: CodeOptions["na"], strict: boolean): Dataset {
   if (na === undefined) return dataset;
-  const [codes, all] = [
-    declaredCodes(na, dataset.variables, strict ? "The data" : undefined),
-    toDense(dataset.values),
-  ];
+  const codes = declaredCodes(na, dataset.variables, strict ? "The data" : undefined);
+  const all = toDense(dataset.values);
   const values = tabulate(all.rows, all.columns, (i, j) => (codes[j]?.(at(all, i, j)) ? NaN : at(all, i, j)));
   return { ...dataset, values, coding: { na } };
 }
@@ -144,7 +143,8 @@ export function complete(
   if (isSparse(values) || !values.values.includes(NaN))
     return { ...dataset, rowNames, rowNumbers, missing: { cells: 0, rowsDropped: 0 } };
 
-  const [gaps, totals] = [new Float64Array(values.columns), new Float64Array(values.columns)];
+  const gaps = new Float64Array(values.columns);
+  const totals = new Float64Array(values.columns);
   values.values.forEach((value, entry) =>
     Number.isNaN(value) ? gaps[entry % values.columns]++ : (totals[entry % values.columns] += value),
   );

@@ -10,7 +10,8 @@ import { NO_ANSWER, plainWords, type Ranks, USUAL_SCALES } from "./scale-words.j
 type Levels = ReadonlyMap<string, number>;
 
 /** With so many answers, a level that an item lacks was not offered; and with so many, one that all the items lack. */
-const [ENOUGH_FOR_ITEM, ENOUGH_FOR_SCALE] = [50, 200];
+const ENOUGH_FOR_ITEM = 50;
+const ENOUGH_FOR_SCALE = 200;
 const LEAST_ITEMS = 3;
 
 /**

@@ -48,7 +48,8 @@ export function selectColumns(
     const only = find(text);
     if (only !== undefined) return { all: [only], named: [only] };
     for (const { index } of text.matchAll(/:/g)) {
-      const [from, to] = [find(text.slice(0, index)), find(text.slice(index + 1))];
+      const from = find(text.slice(0, index));
+      const to = find(text.slice(index + 1));
       if (from === undefined || to === undefined) continue;
       const step = Math.sign(to - from);
       return {

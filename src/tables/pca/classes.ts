@@ -93,7 +93,8 @@ export async function learnClasses(
   );
   const scores = project(data, fit, axes);
   const taught = range(rows.length).filter((i) => trusted[i]);
-  const [train, trainClasses] = [selectRows(scores, taught), taught.map((i) => classOf[i])];
+  const train = selectRows(scores, taught);
+  const trainClasses = taught.map((i) => classOf[i]);
   const { counts, fisher: fitFisher } = learn(train, trainClasses, plan, options.seed);
   const rule = linearRule(describeClasses(leadingColumns(train, counts.linear), trainClasses));
   const fisher = options.discriminant ? pointed(fitFisher(), axes) : undefined;

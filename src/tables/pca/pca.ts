@@ -90,7 +90,8 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
     ? await fitPairwise(dataset, rule, settings)
     : await fitRows(dataset, rule, isChosen ? MAX_CHOSEN : LEAST_AXES, settings);
   const { fit, choice, metric } = fitted;
-  const [rows, notes] = [new Set(fitted.rows), [...choiceNotes(rule, choice), ...fitted.notes]];
+  const rows = new Set(fitted.rows);
+  const notes = [...choiceNotes(rule, choice), ...fitted.notes];
   const unknown = known ? dataset.values.rows - known.rows.length : 0;
   if (unknown > 0) notes.push(`${unknown} rows have no class, and were not classified.`);
 
@@ -123,7 +124,8 @@ async function fitRows(
 ): Promise<Fitted> {
   let rows = range(values.rows);
   const whole = await axesForRule(values, rule, least, settings);
-  let [fit, choice] = [whole, await choose(whole, rule, settings)];
+  let fit = whole;
+  let choice = await choose(whole, rule, settings);
   if (settings.robust) {
     rows = classes
       ? await robustRowsByClass(values, classes, choice.k, settings)

@@ -66,7 +66,8 @@ export function reconstructRows(model: PcaModel, scores: PcaResult["scores"]): n
 }
 
 export function reconstructor(model: PcaModel): (scores: readonly number[]) => Float64Array {
-  const [standardisation, axes] = [standardisationOf(model), fromRows(model.axes)];
+  const standardisation = standardisationOf(model);
+  const axes = fromRows(model.axes);
   return (scores) => restore(plainScores(model, fromRows([scores])).values, standardisation, axes);
 }
 
@@ -142,7 +143,8 @@ export function describeRows(model: PcaModel, dataset: CompleteDataset, fitted?:
   const { metric, fisher, spectrum } = model;
   if (!metric) throw invalidOption("A model of a covariance matrix has no means, so it cannot take rows.");
   const { values, rowNames, rowNumbers } = dataset;
-  const [standardisation, axes] = [standardisationOf(model), fromRows(model.axes)];
+  const standardisation = standardisationOf(model);
+  const axes = fromRows(model.axes);
   const allScores = project(values, standardisation, axes);
   const scores = leadingColumns(allScores, spectrum.k);
   const distances = mahalanobisDistances(allScores, metric);

@@ -35,7 +35,8 @@ export function rotateComponents(fit: PrincipalAxes, k: number, method: Rotation
 
 /** From the plain scores on the k components to those that a result holds, which may be whitened or rotated. */
 export function shownScores(model: PcaModel, plain: DenseMatrix): DenseMatrix {
-  const [units, { rotation }] = [scoreUnits(model), model];
+  const units = scoreUnits(model);
+  const { rotation } = model;
   const white = tabulate(plain.rows, units.length, (i, c) => at(plain, i, c) / units[c]);
   return rotation
     ? multiply(white, multiply(fromRows(rotation.transform), fromRows(rotation.correlations)))
@@ -44,7 +45,8 @@ export function shownScores(model: PcaModel, plain: DenseMatrix): DenseMatrix {
 
 /** The way back. */
 export function plainScores(model: PcaModel, shown: DenseMatrix): DenseMatrix {
-  const [units, { rotation }] = [scoreUnits(model), model];
+  const units = scoreUnits(model);
+  const { rotation } = model;
   const white = rotation ? multiply(shown, transpose(fromRows(rotation.transform))) : shown;
   return tabulate(shown.rows, units.length, (i, c) => at(white, i, c) * units[c]);
 }

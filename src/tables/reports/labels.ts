@@ -50,12 +50,12 @@ export function isLong(name: string): boolean {
  * for more of the others, so each size of page gets its own layer of them.
  */
 export function labelMarks(frame: Frame, main: readonly Label[], others: readonly Label[]): Plot.Markish[] {
-  const [left, right] = [MARGINS.marginLeft, WIDTH - MARGINS.marginRight];
-  const [top, bottom] = [MARGINS.marginTop, frame.height - MARGINS.marginBottom];
-  const [perX, perY] = [
-    (right - left) / (frame.x[1] - frame.x[0]),
-    (top - bottom) / (frame.y[1] - frame.y[0]),
-  ];
+  const left = MARGINS.marginLeft;
+  const right = WIDTH - MARGINS.marginRight;
+  const top = MARGINS.marginTop;
+  const bottom = frame.height - MARGINS.marginBottom;
+  const perX = (right - left) / (frame.x[1] - frame.x[0]);
+  const perY = (top - bottom) / (frame.y[1] - frame.y[0]);
   const toData = (x: number, y: number): [number, number] => [
     frame.x[0] + (x - left) / perX,
     frame.y[0] + (y - bottom) / perY,
@@ -134,7 +134,8 @@ export function labelMarks(frame: Frame, main: readonly Label[], others: readonl
 
 /** Left, right, top and bottom. */
 function boxOf({ x, y, text, side }: Placed, font: number): number[] {
-  const [width, height] = [font * widthOf(text) + 2, font * 1.2];
+  const width = font * widthOf(text) + 2;
+  const height = font * 1.2;
   const start = x + (width * (side - 1)) / 2;
   return [start, start + width, y - height / 2, y + height / 2];
 }

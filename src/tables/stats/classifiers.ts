@@ -17,7 +17,8 @@ export interface Fold {
 
 const INNER_FOLDS = 5;
 /** So many rows are enough to choose by, unless the classes are many. */
-const [CHOOSING_ROWS, CHOOSING_ROWS_OF_CLASS] = [2000, 5];
+const CHOOSING_ROWS = 2000;
+const CHOOSING_ROWS_OF_CLASS = 5;
 
 export function eachClassifier<Value>(value: (classifier: Classifier) => Value): Record<Classifier, Value> {
   return Object.fromEntries(CLASSIFIERS.map((name) => [name, value(name)])) as Record<Classifier, Value>;
@@ -78,7 +79,8 @@ export function chooseCounts(
     }
   }
   return eachClassifier((classifier) => {
-    const [counts, fewest] = [mistakes[classifier], Math.min(...mistakes[classifier])];
+    const counts = mistakes[classifier];
+    const fewest = Math.min(...mistakes[classifier]);
     const allDo =
       enoughRows(scores.rows, scores.columns) && counts[counts.length - 1] <= fewest + Math.sqrt(fewest);
     return allDo ? counts.length : counts.lastIndexOf(fewest) + 1;

@@ -77,7 +77,8 @@ export async function crossValidate(
   for (const [done, fold] of folds.entries()) {
     await checkpoint(options, { phase: "decomposing", done, total: folds.length });
     const trainRows = fold.train.filter((i) => trusted[i]);
-    const [known, trainClasses] = [selectRows(data, trainRows), trainRows.map((i) => classOf[i])];
+    const known = selectRows(data, trainRows);
+    const trainClasses = trainRows.map((i) => classOf[i]);
     const needed = Math.max(plan.components, plan.fisherComponents ?? 0);
     const fit = await principalAxes(known, needed, { ...options, onProgress: undefined });
     const [train, test] = [known, selectRows(data, fold.test)].map((rows) => project(rows, fit, fit.axes));

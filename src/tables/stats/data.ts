@@ -76,7 +76,8 @@ export function selectRows(data: Data, rows: readonly number[]): Data {
   const columnIndices = new Uint32Array(rowStarts[rows.length]);
   const values = new Float64Array(columnIndices.length);
   rows.forEach((from, to) => {
-    const [start, end] = [data.rowStarts[from], data.rowStarts[from + 1]];
+    const start = data.rowStarts[from];
+    const end = data.rowStarts[from + 1];
     columnIndices.set(data.columnIndices.subarray(start, end), rowStarts[to]);
     values.set(data.values.subarray(start, end), rowStarts[to]);
   });
@@ -103,7 +104,10 @@ export function toDense(data: Data): DenseMatrix {
 /** A · Bᵀ: the dot product of each row of A with each row of B, four rows of B at a time. */
 export function rowProducts(a: DenseMatrix, b: DenseMatrix): DenseMatrix {
   const result = zeros(a.rows, b.rows);
-  const [left, right, out, width] = [a.values, b.values, result.values, a.columns];
+  const left = a.values;
+  const right = b.values;
+  const out = result.values;
+  const width = a.columns;
   for (let i = 0; i < a.rows; i++) {
     let j = 0;
     for (; j + 4 <= b.rows; j += 4) {

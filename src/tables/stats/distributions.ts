@@ -1,7 +1,8 @@
 /** P(χ² > x) with `df` degrees of freedom: the regularised upper incomplete gamma function Q(df/2, x/2). */
 export function chiSquareTail(x: number, df: number): number {
   if (x <= 0) return 1;
-  const [a, z] = [df / 2, x / 2];
+  const a = df / 2;
+  const z = x / 2;
   const front = Math.exp(a * Math.log(z) - z - logGamma(a));
   if (z > a + 1) return front / continuedFraction(z + 1 - a, (m) => [m * (a - m), z + 1 - a + 2 * m]);
   let series = 1 / a;
@@ -18,7 +19,8 @@ export function betaTail(x: number, a: number, b: number): number {
 
 /** The x at which a falling `tail` function equals `probability`, by bisection. */
 export function upperQuantile(tail: (x: number) => number, probability: number): number {
-  let [low, high] = [0, 1];
+  let low = 0;
+  let high = 1;
   while (tail(high) > probability) high *= 2;
   for (let step = 0; step < 60; step++) {
     const middle = (low + high) / 2;
@@ -51,7 +53,9 @@ function incompleteBeta(x: number, a: number, b: number): number {
 
 /** b₀ + a₁/(b₁ + a₂/(b₂ + …)) by Lentz's method, where `term(m)` is [aₘ, bₘ]. */
 function continuedFraction(first: number, term: (m: number) => [number, number]): number {
-  let [value, numerators, denominators] = [first, first, 0];
+  let value = first;
+  let numerators = first;
+  let denominators = 0;
   for (let m = 1, ratio = 0; Math.abs(ratio - 1) > 1e-15 && m < 100_000; m++) {
     const [a, b] = term(m);
     numerators = b + a / numerators || 1e-300;

@@ -68,7 +68,8 @@ export function mahalanobisMetric({ eigenvalues, complete }: Spectrum, rows: num
     return { space: "full", variances: eigenvalues, cutoff, newRowCutoff };
   }
   const retained = eigenvalues.slice(0, k);
-  const [weight, mean] = [shrinkage(rows - 1, k), sum(retained) / k];
+  const weight = shrinkage(rows - 1, k);
+  const mean = sum(retained) / k;
   const cutoff = Math.sqrt(upperQuantile((x) => chiSquareTail(x, k), OUTLIER_PROBABILITY));
   const variances = retained.map((value) => (1 - weight) * value + weight * mean);
   return { space: "retained", variances, cutoff, newRowCutoff: cutoff };

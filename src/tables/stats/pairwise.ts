@@ -30,15 +30,18 @@ export async function pairwiseMoments(
   if (size > MAX_VARIABLES)
     throw pastLimit(`Pairwise deletion takes up to ${MAX_VARIABLES} variables, not ${size}.`);
   const columns = transpose(data);
-  const [means, variances] = [new Float64Array(size), new Float64Array(size)];
+  const means = new Float64Array(size);
+  const variances = new Float64Array(size);
   for (const j of range(size)) {
     const values = row(columns, j).filter((value) => !Number.isNaN(value));
     const own = columnMoments({ rows: values.length, columns: 1, values });
-    [means[j], variances[j]] = [own.means[0], own.variances[0] || 0];
+    means[j] = own.means[0];
+    variances[j] = own.variances[0] || 0;
     row(columns, j).set(row(columns, j).map((value) => value - means[j]));
   }
   checkSquares(variances);
-  const [covariance, correlation] = [zeros(size, size), zeros(size, size)];
+  const covariance = zeros(size, size);
+  const correlation = zeros(size, size);
   const counts: number[] = [];
   for (const a of range(size).filter((j) => variances[j] > 0)) {
     for (const b of range(a + 1).filter((j) => variances[j] > 0)) {
@@ -78,7 +81,12 @@ function overlap(
   x: Float64Array,
   y: Float64Array,
 ): { count: number; product: number; squares: [number, number] } {
-  let [count, sumX, sumY, xx, yy, xy] = [0, 0, 0, 0, 0, 0];
+  let count = 0;
+  let sumX = 0;
+  let sumY = 0;
+  let xx = 0;
+  let yy = 0;
+  let xy = 0;
   for (let i = 0; i < x.length; i++) {
     const product = x[i] * y[i];
     if (Number.isNaN(product)) continue;

@@ -79,7 +79,8 @@ async function compare(
     const [variance] = columnMoments({ rows: total, columns: 1, values }).variances;
     return variance > 0 ? Math.abs(observed[i] - thresholds[i]) / Math.sqrt(variance) : Infinity;
   };
-  const [fewer, more] = [margin(count - 1), margin(count)];
+  const fewer = margin(count - 1);
+  const more = margin(count);
   const borderline = Math.min(fewer, more) >= 1 ? null : fewer < more ? count - 1 : count + 1;
   return { count, borderline, observed, thresholds };
 }

@@ -19,7 +19,8 @@ export interface Remoteness {
 
 const LEAST_ROWS = 6;
 /** An outlier lies so many robust standard deviations out on a log scale, and at least so many times as far as the median. */
-const [DEVIATIONS, LEAST_RATIO] = [5, 1.5];
+const DEVIATIONS = 5;
+const LEAST_RATIO = 1.5;
 /** The spread of a few distances can be small by chance, so the least ratio is also 1 + this/n. */
 const FEW_ROWS = 12;
 /** A row stays outside the fit from so many deviations on. */
@@ -39,7 +40,9 @@ export async function remoteness(
   const fit = rest
     ? await principalAxes(rest, whole.axes.rows, { ...options, onProgress: undefined })
     : whole;
-  const [{ eigenvalues, complete, axes }, n, fitted] = [fit, core.length, new Set(core)];
+  const { eigenvalues, complete, axes } = fit;
+  const n = core.length;
+  const fitted = new Set(core);
   // No eigenvalue that was not computed exceeds the last one that was.
   const beyond = complete ? 0 : eigenvalues[eigenvalues.length - 1];
   const ridge = beyond || median(eigenvalues);

@@ -94,7 +94,8 @@ function fitSquare(x: Float64Array, y: Float64Array): Factor {
   const covariance = (a: Float64Array, b: Float64Array): number =>
     mean(a.map((value, i) => value * b[i])) - mean(a) * mean(b);
   const angle = Math.atan2(2 * covariance(x, y), covariance(x, x) - covariance(y, y)) / 2;
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
   const axes = [x.map((value, i) => cos * value + sin * y[i]), x.map((value, i) => cos * y[i] - sin * value)];
   const bounds = axes.map((axis) => [
     axis.reduce((least, value) => Math.min(least, value), Infinity),

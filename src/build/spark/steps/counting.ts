@@ -33,7 +33,8 @@ export function* count(
   const parts = [...items];
   if (parts.length === 0) return;
   const builder = new Builder();
-  const [ids, keys] = [parts.flatMap((part) => part.ids), parts.flatMap(({ owners }) => [...owners])];
+  const ids = parts.flatMap((part) => part.ids);
+  const keys = parts.flatMap(({ owners }) => [...owners]);
   for (const part of parts) builder.add(part);
   builder.arrange(keys);
   builder.subtract(found);
@@ -45,7 +46,8 @@ export function* count(
     yield { statistics: pickTerms(statistics, columns), columns };
   }
   for (const { rows, rowStarts } of slabsOf(counts, SLAB_ENTRIES)) {
-    const [from, to] = [rowStarts[0], rowStarts[rows]];
+    const from = rowStarts[0];
+    const to = rowStarts[rows];
     const [columnIndices, values] = [counts.columnIndices, counts.values].map((array) =>
       array.subarray(from, to),
     );

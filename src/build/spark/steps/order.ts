@@ -41,12 +41,14 @@ function* sampleKeys(batches: Iterable<Incoming[]>): Generator<[key: string, siz
 }
 
 function* inBatches<Item extends Document>(items: Iterable<Item>, most: number): Generator<Item[]> {
-  let [batch, size]: [Item[], number] = [[], 0];
+  let batch: Item[] = [];
+  let size: number = 0;
   for (const item of items) {
     batch.push(item);
     if ((size += sizeOf(item)) < most) continue;
     yield batch;
-    [batch, size] = [[], 0];
+    batch = [];
+    size = 0;
   }
   if (batch.length > 0) yield batch;
 }
@@ -61,7 +63,7 @@ function* route(batches: Iterable<Incoming[]>, bounds: readonly string[]): Gener
     const sorted = batch
       .map((record) => ({ key: keyOf(record.id), record }))
       .sort((a, b) => compare(a.key, b.key));
-    for (let [partition, at] = [0, 0]; at < sorted.length; partition++) {
+    for (let partition = 0, at = 0; at < sorted.length; partition++) {
       const own: Incoming[] = [];
       while (at < sorted.length && (partition === bounds.length || sorted[at].key < bounds[partition]))
         own.push(sorted[at++].record);
@@ -146,7 +148,8 @@ export async function inOrder(records: Dataset<Incoming[]>, cluster: Cluster): P
   const samples = (await records.map(sampleKeys, undefined).collect())
     .flat()
     .sort(([a], [b]) => compare(a, b));
-  const [total, cores] = [samples.reduce((sum, [, size]) => sum + size, 0), cluster.cores()];
+  const total = samples.reduce((sum, [, size]) => sum + size, 0);
+  const cores = cluster.cores();
   const partitions = cores * Math.ceil(total / PARTITION / cores);
   const bounds: string[] = [];
   let reached = 0;

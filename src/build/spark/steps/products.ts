@@ -68,9 +68,11 @@ function* project(
   items: Iterable<Counted>,
   { termVectors, ...columns }: Columns & { termVectors: Float32Array },
 ): Generator<Buffer> {
-  const [parts, k] = [[...weighted(items, columns)], termVectors.length / columns.terms.length];
+  const parts = [...weighted(items, columns)];
+  const k = termVectors.length / columns.terms.length;
   if (parts.length === 0) return;
-  const [ids, slabs] = [parts.flatMap(([own]) => own), parts.map(([, rows]) => rows)];
+  const ids = parts.flatMap(([own]) => own);
+  const slabs = parts.map(([, rows]) => rows);
   let done = 0;
   for (const { vectors } of projectWith(slabs, termVectors)) {
     const line = JSON.stringify(ids.slice(done, (done += vectors.length / k)));
@@ -98,7 +100,8 @@ export async function matrixOf(
   const shards = counted.coalesce(cores * Math.ceil(size.entries / SHARD_ENTRIES / cores));
   const matrix = shards.map(weighRows, columns).keep("memory");
   const sums = await matrix.map(measure, undefined).collect();
-  const [effort, { length }] = [{ rounds: 0, roundSeconds: 0 }, columns.terms];
+  const effort = { rounds: 0, roundSeconds: 0 };
+  const { length } = columns.terms;
   const operator: GramOperator = {
     rows: size.rows,
     columns: length,

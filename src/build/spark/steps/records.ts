@@ -85,16 +85,15 @@ async function* parse(
 ): AsyncGenerator<Incoming[]> {
   const { withoutMarkup } = await import("../../../sources/records/markup.js");
   for (const batch of batches) {
-    const [{ file, start, records }, mapper] = [
-      opened(batch),
-      new RecordMapper(sample, name, options, false),
-    ];
+    const { file, start, records } = opened(batch);
+    const mapper = new RecordMapper(sample, name, options, false);
     if (records.length === 0) continue;
     yield records.map((raw): Incoming => {
       const record = cleaned(mapper.map(raw), withoutMarkup);
       const id = record.guessedId ?? record.id ?? derivedId(posix.basename(file), record);
       const mark = record.id === undefined ? "-" : record.guessedId === undefined ? undefined : "#";
-      const [title, text] = [record.title.toWellFormed(), record.text.toWellFormed()];
+      const title = record.title.toWellFormed();
+      const text = record.text.toWellFormed();
       return { id: id.toWellFormed(), mark, title, text, file, start, line: record.line };
     });
   }

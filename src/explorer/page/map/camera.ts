@@ -31,7 +31,8 @@ export class Camera {
   }
 
   reset(): void {
-    [this.zoom, this.#centre] = [1, [0.5, 0.5]];
+    this.zoom = 1;
+    this.#centre = [0.5, 0.5];
   }
 
   viewpoint(): Viewpoint {
@@ -46,7 +47,8 @@ export class Camera {
   /** Whether a point is drawn on the canvas. */
   shows({ x, y }: Pick<MapPoint, "x" | "y">): boolean {
     const { left, top, scale } = this.transform();
-    const [across, down] = [left + scale * x, top + scale * y];
+    const across = left + scale * x;
+    const down = top + scale * y;
     return across >= 0 && across <= this.width && down >= 0 && down <= this.height;
   }
 

@@ -104,10 +104,14 @@ export class Stage {
   #nearest(x: number, y: number, reach: number): MapPoint | undefined {
     const { left, top, scale } = this.#camera.transform();
     const among = (points: readonly MapPoint[]): MapPoint | undefined => {
-      let [best, least]: [MapPoint | undefined, number] = [undefined, reach * reach];
+      let best: MapPoint | undefined = undefined;
+      let least: number = reach * reach;
       for (const point of points) {
         const square = (left + scale * point.x - x) ** 2 + (top + scale * point.y - y) ** 2;
-        if (square < least && this.#camera.shows(point)) [best, least] = [point, square];
+        if (square < least && this.#camera.shows(point)) {
+          best = point;
+          least = square;
+        }
       }
       return best;
     };
@@ -125,7 +129,8 @@ export class Stage {
     this.#canvas.style.cursor = point ? "pointer" : "";
     if (!point) return true;
     const { left, top, scale } = this.#camera.transform();
-    const [x, y] = [left + scale * point.x, top + scale * point.y];
+    const x = left + scale * point.x;
+    const y = top + scale * point.y;
     this.element.style.setProperty("--x", `${x}px`);
     this.element.style.setProperty("--y", `${y}px`);
     this.#card.classList.toggle("above", y > this.#camera.height / 2);

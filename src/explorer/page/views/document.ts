@@ -37,7 +37,10 @@ async function showShares(into: HTMLElement, ask: Ask, id: string, count: string
 }
 
 export function documentView(): View {
-  const [name, matches, details, body] = [h("div", "name"), h("div"), h("div"), h("div")];
+  const name = h("div", "name");
+  const matches = h("div");
+  const details = h("div");
+  const body = h("div");
   const gone = h("p", { className: "error pinned", role: "alert" });
   const head = h("header", {}, name, matches, gone);
   const aside = h("aside", "scrolls");

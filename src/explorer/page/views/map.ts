@@ -20,7 +20,8 @@ function legendEntry(topic: Topic): HTMLElement {
   const value = String(topic.id);
   const onclick = (): void =>
     amend({ topic: currentQuery().get("topic") === value ? null : value }, "replaceState");
-  const [name, share] = [h("span", "label", topicName(topic)), h("span", "figure", percent(topic.share))];
+  const name = h("span", "label", topicName(topic));
+  const share = h("span", "figure", percent(topic.share));
   return h("button", { value, onclick, title: topicWords(topic, 10) }, swatch(topic.id), name, share);
 }
 
@@ -31,7 +32,9 @@ function coverage({ points, documents, unplaced, sampled }: DocumentMap): string
 }
 
 export function mapView(): View {
-  const [box, countBox, stage] = [searchBox("Light up a search"), topicCountBox(), new Stage()];
+  const box = searchBox("Light up a search");
+  const countBox = topicCountBox();
+  const stage = new Stage();
   const filter = filters();
   const legend = h("div", { className: "legend scrolls", role: "group", ariaLabel: "Topics" });
   const caption = h("p", { className: "caption muted", role: "status" });

@@ -32,7 +32,9 @@ async function welcome(content: HTMLElement, ask: Ask): Promise<void> {
 }
 
 export function searchView(): View {
-  const [box, filter, content] = [searchBox("Search by words or by meaning"), filters(), h("div")];
+  const box = searchBox("Search by words or by meaning");
+  const filter = filters();
+  const content = h("div");
   const modes = h("div", { className: "modes", role: "radiogroup", ariaLabel: "Mode" });
   const radios = Object.entries(MODES).map(([mode, [name, title]]) => {
     const radio = h("input", { type: "radio", name: "mode", value: mode, onchange: () => amend({ mode }) });
@@ -46,7 +48,9 @@ export function searchView(): View {
     controls: h("div", { className: "controls", role: "search" }, box.element, modes, filter.element),
     content,
     async show({ query, ask, revision }): Promise<void> {
-      const [q, mode, where] = [query.get("q") ?? "", query.get("mode"), query.getAll("where")];
+      const q = query.get("q") ?? "";
+      const mode = query.get("mode");
+      const where = query.getAll("where");
       const limit = Number(query.get("limit") ?? PAGE);
       box.set(q);
       for (const radio of radios) radio.checked = radio.value === (mode ?? DEFAULT_MODE);

@@ -10,7 +10,8 @@ const TERMS = 25;
 const DOCUMENTS = 6;
 
 export function termView(): View {
-  const [box, content] = [searchBox("A word, or several"), h("div")];
+  const box = searchBox("A word, or several");
+  const content = h("div");
   return {
     title: "Terms",
     controls: h("div", { className: "controls", role: "search" }, box.element),

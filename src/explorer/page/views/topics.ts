@@ -118,7 +118,8 @@ function listing(topic: Topic, by: Breakdown | undefined): HTMLElement {
 }
 
 export function topicsView(): View {
-  const [countBox, content] = [topicCountBox(), h("div")];
+  const countBox = topicCountBox();
+  const content = h("div");
   const field = h("select", { onchange: () => amend({ by: field.value || NO_FIELD }) });
   const fieldLabel = h("label", { hidden: true }, "Spread over", field);
   const stable = h("input", {

@@ -192,7 +192,8 @@ export function readHtml(
 /** The text of HTML inside Markdown, each word on the line where it was typed. */
 export function stripTags(html: string, name: string): string {
   let text = "";
-  let [reached, last] = [0, ""];
+  let reached = 0;
+  let last = "";
   visit(html, name, {
     edge(tag, attributes) {
       const isMark = tag === "sup" && attributes && isMarkAfter(last, "1");
@@ -205,7 +206,8 @@ export function stripTags(html: string, name: string): string {
       // An entity is reported decoded, so it alone differs from the source.
       const isEntity = !html.startsWith(typed, start);
       text += isEntity ? typed.replace("\n", " ") : typed;
-      [reached, last] = [isEntity ? start : start + typed.length, typed.slice(-3)];
+      reached = isEntity ? start : start + typed.length;
+      last = typed.slice(-3);
     },
   });
   return text + "\n".repeat(countLineFeeds(html, reached));

@@ -55,7 +55,8 @@ export class Outliner {
   }
 
   text(start: number, end: number): void {
-    const [last, draft] = [this.#sections.at(-1), this.#inside?.draft];
+    const last = this.#sections.at(-1);
+    const draft = this.#inside?.draft;
     if (last) last.hasText = true;
     this.#reached = end;
     if (!draft) {

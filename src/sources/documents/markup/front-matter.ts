@@ -26,7 +26,9 @@ const CONTINUATION = /^([\s#[\]-]|$)/;
 
 /** How deep brackets, or markers on one line, nest. Parsing recurses that far, so it is asked first. */
 function inlineDepth(source: string): number {
-  let [brackets, markers, deepest] = [0, 0, 0];
+  let brackets = 0;
+  let markers = 0;
+  let deepest = 0;
   for (const token of new Lexer().lex(source)) {
     const type = CST.tokenType(token);
     if (type === "flow-seq-start" || type === "flow-map-start") brackets++;

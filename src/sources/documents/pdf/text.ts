@@ -40,7 +40,10 @@ export function pageText(drawn: readonly Piece[]): string {
       .join("")
       .slice(-3);
   for (let i = 1; i < pieces.length; i++) {
-    const [before, piece, left, right] = [pieces[i - 1], pieces[i], texts[i - 1], texts[i]];
+    const before = pieces[i - 1];
+    const piece = pieces[i];
+    const left = texts[i - 1];
+    const right = texts[i];
     if (left === "" || right === "" || before.hasEOL) continue;
     if (isRaised(piece, before) && isMarkAfter(endBefore(i), right)) texts[i] = ` ${right}`;
     else if (isLeftOf(piece, before) && left.trimEnd() === left && right[0] !== " ") texts[i - 1] += " ";

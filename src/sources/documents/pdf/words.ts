@@ -33,7 +33,8 @@ function joinPages(typed: readonly string[]): string {
   for (const word of withoutBroken(typed.join("\f")).match(WORD) ?? [])
     uses.set(word, (uses.get(word) ?? 0) + 1);
   for (let at = 1; at < pages.length; at++) {
-    const [page, next] = [pages[at - 1], SECOND_HALF.exec(pages[at])];
+    const page = pages[at - 1];
+    const next = SECOND_HALF.exec(pages[at]);
     const last = [...page.matchAll(FIRST_HALF)].at(-1);
     if (!next || !last || page.length - last.index > FOOT_LENGTH) continue;
     const [taken, header, ending, half] = next;
@@ -57,7 +58,8 @@ export function mendWords(pages: readonly string[]): string {
     ),
   );
   const hyphenOf = (start: string, end: string, isChain: boolean): string => {
-    const [first, second] = [start.toLowerCase(), end.toLowerCase()];
+    const first = start.toLowerCase();
+    const second = end.toLowerCase();
     if (compounds.has(`${first}-${second}`)) return "-";
     if (words.has(first + second)) return "";
     // No word is divided after one letter, at a digit or before a capital; and a chain such as state-of-the-art breaks between its words.
@@ -65,7 +67,8 @@ export function mendWords(pages: readonly string[]): string {
     return isOwn || [first, second].every((half) => half.length > 3 && words.has(half)) ? "-" : SOFT_HYPHEN;
   };
   const spaceOf = (start: string, end: string): string => {
-    const [first, second] = [start.toLowerCase(), end.toLowerCase()];
+    const first = start.toLowerCase();
+    const second = end.toLowerCase();
     if (words.has(first + second)) return "";
     const isOwn = startsAnew(start, end) || (first.length > 1 && words.has(first)) || words.has(second);
     return isOwn ? " " : SOFT_HYPHEN;
