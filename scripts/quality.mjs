@@ -7,7 +7,7 @@ import { basename, join } from "node:path";
 import Papa from "papaparse";
 import { compare, LatentIndex, readJudgements, readQueries } from "../dist/index.js";
 import { uniformStream } from "../dist/linalg/matrix/random.js";
-import { Probe } from "../dist/corpus/scoring/probe.js";
+import { QueryVector } from "../dist/corpus/scoring/query-vector.js";
 import { analyserFor } from "../dist/text/natural.js";
 import { eachQuestionSet, judgeQuestionSet } from "./questions.mjs";
 
@@ -155,7 +155,7 @@ async function neighboursKept(index, documents) {
       .map(([, other]) => other);
   return mean(
     points.slice(0, 1000).map((point) => {
-      const probe = new Probe(vectors.get(point.id));
+      const probe = new QueryVector(vectors.get(point.id));
       const inPlane = nearest(30, (other) => (other === point ? Infinity : distance(point, other)));
       const inSpace = nearest(10, (other) =>
         other === point ? Infinity : -probe.similarity(vectors.get(other.id)),

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LatentIndex } from "../../dist/index.js";
-import { Probe } from "../../dist/corpus/scoring/probe.js";
+import { QueryVector } from "../../dist/corpus/scoring/query-vector.js";
 import { topScores } from "../../dist/corpus/top-k.js";
 import { Snapshot } from "../../dist/corpus/snapshot.js";
 import { Connection } from "../../dist/store/connection.js";
@@ -108,7 +108,11 @@ function agreement(open, snapshot, queries, db) {
     const { vector } = open.project(query);
     if (!vector.some(Boolean)) return [];
     snapshot.scanner.begin();
-    const scanned = topScores(snapshot.scanner.scan(new Probe(Float32Array.from(vector), "plain")), 10, 0);
+    const scanned = topScores(
+      snapshot.scanner.scan(new QueryVector(Float32Array.from(vector), "plain")),
+      10,
+      0,
+    );
     const hits = open.rank(query, { mode: "semantic", exact: true });
     return { vector, lists: [scanned.map(({ index }) => index), hits.map(({ id }) => rowOf.get(id))] };
   });

@@ -64,7 +64,8 @@ export function mergeStatistics(parts: readonly ListedStatistics[]): ListedStati
   for (const part of parts) {
     part.entries.forEach(({ term, spellings }, id) => {
       const own = part.sums.subarray(SUMS * id, SUMS * (id + 1));
-      const number = numbers.get(term) ?? entries.push({ term, frequency: 0, spellings: NO_SPELLINGS }) - 1;
+      const number =
+        numbers.get(term) ?? entries.push({ term, documentFrequency: 0, spellings: NO_SPELLINGS }) - 1;
       numbers.set(term, number);
       roles[number] = part.roles[id];
       const place = SUMS * number;
@@ -142,10 +143,10 @@ export function vocabularyOf(
   space?: Pick<Space, "terms" | "weights">,
 ): Vocabulary {
   const { chosen, others, cappedTerms } = selectTerms(statistics, settings);
-  const lent = space?.terms ?? [];
-  const borrowed = new Map(lent.map(({ term }, number) => [term, number]));
+  const borrowedTerms = space?.terms ?? [];
+  const borrowed = new Map(borrowedTerms.map(({ term }, number) => [term, number]));
   // For each number, the term of the statistics that has it. A borrowed term that no row holds has −1.
-  const ids = lent.map(() => -1);
+  const ids = borrowedTerms.map(() => -1);
   for (const id of chosen.concat(others))
     ids[(space && borrowed.get(statistics.entries.at(id)?.term ?? "")) ?? ids.length] = id;
   const { sums } = statistics;
@@ -162,10 +163,10 @@ export function vocabularyOf(
   weights.set(space?.weights ?? []);
   const entryAt = (number: number): TermEntry => {
     const id = ids[number];
-    if (id < 0) return { ...lent[number], frequency: 0, spellings: NO_SPELLINGS };
+    if (id < 0) return { ...borrowedTerms[number], documentFrequency: 0, spellings: NO_SPELLINGS };
     const entry = statistics.entries.at(id) as TermEntry;
-    entry.frequency = sums[SUMS * id + FREQUENCY] | 0;
-    return number < lent.length ? { ...entry, ...lent[number] } : entry;
+    entry.documentFrequency = sums[SUMS * id + FREQUENCY] | 0;
+    return number < borrowedTerms.length ? { ...entry, ...borrowedTerms[number] } : entry;
   };
   return {
     entries: { length: ids.length, at: entryAt },

@@ -1,7 +1,7 @@
 // Says how alike the two texts of each pair are. The cosine is that of textbook LSA. The similarity is a weighted mean of
 // three estimates: the alignment of the texts' words, the cosine of their mean word vectors, and their latent similarity.
 import { rounded } from "../corpus/options.js";
-import { plainCosine, Probe } from "../corpus/scoring/probe.js";
+import { plainCosine, QueryVector } from "../corpus/scoring/query-vector.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import type { JobOptions } from "../progress.js";
 import { Aligner } from "./alignment.js";
@@ -73,7 +73,7 @@ export function comparePairs(
       const similarity = weightedMean([
         [matched[pair] / (a.weight + b.weight || 1), 1],
         [general, WEIGHTS.meanVectors],
-        [latent && new Probe(x).similarity(y), WEIGHTS.latent * a.knownShare * b.knownShare],
+        [latent && new QueryVector(x).similarity(y), WEIGHTS.latent * a.knownShare * b.knownShare],
       ]);
       const cosine = space === "english" ? general : latent;
       compared.push({

@@ -133,7 +133,8 @@ export class TextReader {
     const id = reader.findTerm(term);
     const row = vectors?.find(fold(spelling), withoutMarks(term));
     const rarityHere = (): number =>
-      (MOST_RARITY * idf(reader, id === undefined ? 0 : (reader.term(id)?.frequency ?? 0))) / idf(reader, 0);
+      (MOST_RARITY * idf(reader, id === undefined ? 0 : (reader.term(id)?.documentFrequency ?? 0))) /
+      idf(reader, 0);
     const rarity = !vectors ? rarityHere() : row === undefined ? MOST_RARITY : vectors.rarity(row);
     const word = {
       stem: this.#stems.get(term) ?? this.#stems.set(term, this.#stems.size).size - 1,

@@ -1,9 +1,9 @@
-// Documents as vectors whose dot product is their likeness (see neighbours/likeness.ts), very
+// Documents as vectors whose dot product is their likeness (see neighbours/document-similarity.ts), very
 // nearly. A dimension stands once, scaled by the root of what it counts for at all the resolutions that hold it.
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { resolutionsOf } from "../model/resolutions.js";
 import type { WholeDocuments } from "./documents.js";
-import { latentShareOf, likenessProfilesOf } from "./profiles.js";
+import { latentShareOf, similarityProfilesOf } from "./profiles.js";
 
 /** Returns a function from some documents to their rows: the k latent columns, and then one for each term that has a weight. */
 export function featureMaker(
@@ -13,12 +13,12 @@ export function featureMaker(
   const k = reader.dimensions;
   const ends = resolutionsOf(reader.dimensions);
   const latentShare = latentShareOf(reader);
-  const profiles = likenessProfilesOf(reader, documents.allCounts());
+  const profiles = similarityProfilesOf(reader, documents.allCounts());
   // A term of one document makes it like no other. Such terms share no column, but the ridge stands in for them.
   const columnOf = new Int32Array(profiles.columns);
   for (const term of profiles.columnIndices) columnOf[term]++;
   let columns = k;
-  columnOf.forEach((holders, term) => (columnOf[term] = holders > 1 ? columns++ : -1));
+  columnOf.forEach((documentFrequency, term) => (columnOf[term] = documentFrequency > 1 ? columns++ : -1));
 
   return (chosen) => {
     const most = chosen.reduce((sum, i) => sum + k + profiles.rowStarts[i + 1] - profiles.rowStarts[i], 0);

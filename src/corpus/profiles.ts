@@ -20,11 +20,11 @@ export function generalVectorsOf(reader: IndexReader): WordVectors | undefined {
 
 /** The share of the latent similarity in a likeness. The cosine of the profiles has the rest. */
 export function latentShareOf(reader: IndexReader): number {
-  const { latentShare, generalShare } = RANKING.likeness;
+  const { latentShare, generalShare } = RANKING.documentSimilarity;
   return generalVectorsOf(reader) ? latentShare - generalShare : latentShare;
 }
 
-export function likenessProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
+export function similarityProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
   const terms = termProfilesOf(reader, counts);
   const vectors = generalVectorsOf(reader);
   return vectors
@@ -32,7 +32,7 @@ export function likenessProfilesOf(reader: IndexReader, counts: CountRows): CsrM
         terms,
         counts,
         meanVectorMaker(reader, vectors),
-        RANKING.likeness.generalShare / (1 - latentShareOf(reader)),
+        RANKING.documentSimilarity.generalShare / (1 - latentShareOf(reader)),
       )
     : terms;
 }
@@ -40,7 +40,7 @@ export function likenessProfilesOf(reader: IndexReader, counts: CountRows): CsrM
 function termProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
   const usual = profilesOf(reader, counts);
   const isShort = (i: number): boolean =>
-    usual.rowStarts[i + 1] - usual.rowStarts[i] <= RANKING.likeness.shortText;
+    usual.rowStarts[i + 1] - usual.rowStarts[i] <= RANKING.documentSimilarity.shortText;
   const short = keepRows({ ...usual, ...counts }, isShort);
   if (short.values.length === 0) return usual;
   return overlay(
@@ -55,7 +55,8 @@ function weightsWithStopWords(reader: IndexReader): Float32Array {
   let weights = remembered.get(reader);
   if (weights) return weights;
   remembered.set(reader, (weights = reader.weights.slice()));
-  const weight = RANKING.likeness.stopWord * newTermWeight(reader.state.model.rows, reader.weighting);
+  const weight =
+    RANKING.documentSimilarity.stopWord * newTermWeight(reader.state.model.rows, reader.weighting);
   const stopTerm = new RegExp(`\\n(${STOP}[^\\t\\n]*)`, "g");
   for (const piece of reader.lexicon())
     for (const [, term] of piece.matchAll(stopTerm)) weights[reader.findTerm(term) as number] = weight;
@@ -80,7 +81,7 @@ function meanVectorMaker(reader: IndexReader, vectors: WordVectors): MeanVectors
     const vector = new Float32Array(dimensions);
     vectors.addEntries(
       row,
-      vectors.scales[row] * Math.sqrt(idf(reader, entry.frequency) * vectors.rarity(row)),
+      vectors.scales[row] * Math.sqrt(idf(reader, entry.documentFrequency) * vectors.rarity(row)),
       vector,
     );
     return vector;

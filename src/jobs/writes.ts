@@ -10,7 +10,7 @@ import type { Target } from "../store/transaction.js";
 import { addDocuments } from "../sync/add.js";
 import { reportReading, type Write } from "../sync/context.js";
 import { applyEdit, type Edit } from "../sync/edit.js";
-import { refuseLender } from "../sync/model-file.js";
+import { refuseUnusableModel } from "../sync/model-file.js";
 import { refitAside } from "../sync/refit-aside.js";
 import type { WriteReport } from "../sync/settle.js";
 import type { SyncDetails, SyncOptions } from "../sync/sync.js";
@@ -94,7 +94,7 @@ async function spaceAt(path: string): Promise<Space> {
       );
     return index.read(({ reader }) => spaceOf(reader));
   } catch (cause) {
-    return refuseLender(path, cause as LatentError);
+    return refuseUnusableModel(path, cause as LatentError);
   } finally {
     index.session.close();
   }

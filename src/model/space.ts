@@ -1,6 +1,6 @@
 import { LatentError } from "../errors.js";
 import { formBit, FORMS, formsIn } from "../terms/cell.js";
-import { formsOf, type LentTerm, type TermEntry } from "../terms/term.js";
+import { formsOf, type BorrowedTerm, type TermEntry } from "../terms/term.js";
 import type { Analysis } from "../text/analyser.js";
 import { fold } from "../text/folding.js";
 import type { IndexReader } from "./reader.js";
@@ -13,7 +13,7 @@ export interface Space {
   readonly analysis: Analysis;
   readonly fit: Omit<Model, "terms" | "buckets" | "isBorrowed">;
   /** The commonest first, with a weight and a row of V for each. */
-  readonly terms: readonly { readonly term: string; readonly lent: LentTerm }[];
+  readonly terms: readonly { readonly term: string; readonly borrowed: BorrowedTerm }[];
   readonly weights: Float32Array;
   readonly termVectors: Float32Array;
   /** The keys of the runs that are boilerplate. */
@@ -25,8 +25,8 @@ export function spaceOf(reader: IndexReader): Space {
   const { settings, analysis, model } = reader.state;
   const k = reader.dimensions;
   const kept = Array.from({ length: reader.modelTerms }, (_, id) => reader.term(id)).flatMap((entry, id) => {
-    const lent = entry && (entry.lent ?? sharedWord(reader, id, entry));
-    return lent ? { id, term: entry.term, lent } : [];
+    const borrowed = entry && (entry.borrowed ?? sharedWord(reader, id, entry));
+    return borrowed ? { id, term: entry.term, borrowed } : [];
   });
   if (k === 0 || kept.length === 0)
     throw new LatentError(
@@ -40,7 +40,7 @@ export function spaceOf(reader: IndexReader): Space {
     settings: { ...settings, searchFields: {} },
     analysis,
     fit: { rows, cappedTerms, singularValues, squaredNorm, convergence },
-    terms: kept.map(({ term, lent }) => ({ term, lent })),
+    terms: kept.map(({ term, borrowed }) => ({ term, borrowed })),
     weights: Float32Array.from(kept, ({ id }) => reader.weights[id]),
     termVectors,
     runs: reader.boilerplate,
@@ -51,12 +51,12 @@ export function spaceOf(reader: IndexReader): Space {
  * What a model may show of a term: the commonest spelling that two documents have, or the stem if each document spells
  * it differently. Undefined if only one document has the term, in however many passages.
  */
-function sharedWord(reader: IndexReader, id: number, entry: TermEntry): LentTerm | undefined {
+function sharedWord(reader: IndexReader, id: number, entry: TermEntry): BorrowedTerm | undefined {
   const { owners } = reader;
   const { indices: rows, counts: cells } = reader.postings(id);
   // A document's rows are consecutive, so the first and the last holder differ in their document if any two do.
-  const isShared = (holders: Uint32Array): boolean =>
-    owners[holders[0]] !== owners[holders[holders.length - 1]];
+  const isShared = (postingRows: Uint32Array): boolean =>
+    owners[postingRows[0]] !== owners[postingRows[postingRows.length - 1]];
   if (!isShared(rows)) return undefined;
   const forms = formsOf(entry);
   const shared = entry.spellings.find(([word]) => {
@@ -64,5 +64,5 @@ function sharedWord(reader: IndexReader, id: number, entry: TermEntry): LentTerm
     // The last bit of a cell stands for several forms.
     return place < FORMS - 1 && isShared(rows.filter((_, at) => formsIn(cells[at]) & formBit(place)));
   });
-  return [shared?.[0] ?? entry.term, entry.frequency];
+  return [shared?.[0] ?? entry.term, entry.documentFrequency];
 }

@@ -67,11 +67,13 @@ export function learnTopics(
   const rows = ownedRows(reader);
   const { model, termIds, settings } = reader.state;
   // A borrowed model lacks just the words that set these documents apart, so all terms are used then.
-  const [terms, leastHolders] = model.isBorrowed ? [termIds, 1] : [model.terms, settings.minFrequency];
+  const [terms, minDocumentFrequency] = model.isBorrowed
+    ? [termIds, 1]
+    : [model.terms, settings.minFrequency];
   const table = zeros32(terms, topics);
   const ofTopic = new Float64Array(topics);
   const ofTerm = new Float64Array(terms);
-  const holders = new Uint32Array(terms);
+  const documentFrequencies = new Uint32Array(terms);
   const { values } = table;
   let teachers = 0;
   eachDocument(rows, (key, eachWord) => {
@@ -79,7 +81,7 @@ export function learnTopics(
     if (topic >= 0) teachers++;
     eachWord((term, x) => {
       if (term >= terms) return;
-      holders[term]++;
+      documentFrequencies[term]++;
       if (topic < 0) return;
       values[term * topics + topic] += x;
       ofTerm[term] += x;
@@ -113,7 +115,8 @@ export function learnTopics(
     });
     // A term that the model has only thanks to this document would be unknown in a new one.
     for (const [term, { x, rows: held }] of own)
-      if (holders[term] - held >= leastHolders) sum += x * logRatio(term, topic, x, whole);
+      if (documentFrequencies[term] - held >= minDocumentFrequency)
+        sum += x * logRatio(term, topic, x, whole);
     heldOut[topic].push(sum / (length || 1));
   });
   for (let at = 0; at < values.length; at++)

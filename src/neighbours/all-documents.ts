@@ -1,7 +1,7 @@
 // The neighbours of every document. Memory grows with the documents, not with their pairs.
 import type { WholeDocuments } from "../corpus/documents.js";
 import { rounded } from "../corpus/options.js";
-import { latentShareOf, likenessProfilesOf } from "../corpus/profiles.js";
+import { latentShareOf, similarityProfilesOf } from "../corpus/profiles.js";
 import { isApproximated, NearestFinder, ROUND } from "../corpus/scoring/nearest.js";
 import { SCAN_ERROR } from "../corpus/scoring/scanner.js";
 import { byScore, type Scored } from "../corpus/top-k.js";
@@ -9,8 +9,8 @@ import { withTeam } from "../linalg/kernels/team.js";
 import { row, zeros32 } from "../linalg/matrix/dense.js";
 import type { JobOptions } from "../progress.js";
 import { cosineFinder } from "./cosines.js";
-import { mostAlike } from "./likeness.js";
-import { MOST_RARE_PARTNERS, partnerFinder } from "./partners.js";
+import { mostAlike } from "./document-similarity.js";
+import { MAX_RARE_TERM_CANDIDATES, rareTermCandidateFinder } from "./rare-term-candidates.js";
 import { termMatcher } from "./term-matches.js";
 
 /** Multiplications below which the job is over before a thread has started. */
@@ -48,14 +48,14 @@ export function findRelated(
   withTeam(threads, count * count * reader.dimensions >= THREADED_WORK, (team) => {
     const vectors = zeros32(count, reader.dimensions);
     for (let i = 0; i < count; i++) row(vectors, i).set(documents.vector(chosen[i]));
-    const profiles = likenessProfilesOf(reader, documents.allCounts(chosen));
+    const profiles = similarityProfilesOf(reader, documents.allCounts(chosen));
     const latentShare = latentShareOf(reader);
     reader.release();
     // An approximate list guesses at the documents that share terms, and an exact one searches for them.
-    const partnersOf = approximate ? partnerFinder(profiles, limit + 1) : () => [];
+    const partnersOf = approximate ? rareTermCandidateFinder(profiles, limit + 1) : () => [];
     const vectorOf = (document: number): Float32Array => row(vectors, document);
     const wanted = Math.min(count, poolSize(limit) + 1);
-    const width = 2 + Math.min(count, wanted + MOST_RARE_PARTNERS + limit + 1);
+    const width = 2 + Math.min(count, wanted + MAX_RARE_TERM_CANDIDATES + limit + 1);
     const finder = new NearestFinder(vectors, { wanted, approximate }, team, (share) =>
       report(prepared * share),
     );

@@ -8,7 +8,7 @@ import { checkOptions, optionNames } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import { approximates, findRelated } from "./all-documents.js";
 import { Copies } from "./copies.js";
-import { withUnrelated } from "./likeness.js";
+import { withUnrelated } from "./document-similarity.js";
 
 /** From this score on, two documents are near-duplicates, unless another is given. */
 const DUPLICATE_SCORE = 0.9;

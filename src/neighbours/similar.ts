@@ -8,8 +8,8 @@ import {
 import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
 import { describeHit, type Hit } from "../corpus/hits/hits.js";
 import { type NarrowOptions, neighbourLimits, rounded } from "../corpus/options.js";
-import { generalVectorsOf, latentShareOf, likenessProfilesOf } from "../corpus/profiles.js";
-import { Probe, sumOfDirections } from "../corpus/scoring/probe.js";
+import { generalVectorsOf, latentShareOf, similarityProfilesOf } from "../corpus/profiles.js";
+import { QueryVector, sumOfDirections } from "../corpus/scoring/query-vector.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import type { Scored } from "../corpus/top-k.js";
 import { checkQuery, stemsOf } from "../corpus/words/stems.js";
@@ -20,7 +20,7 @@ import { type Metadata, ownText } from "../model/reader.js";
 import { optionNames, refuse } from "../options.js";
 import { contrast } from "./contrast.js";
 import { Copies } from "./copies.js";
-import { type Candidates, mostAlike, withUnrelated } from "./likeness.js";
+import { type Candidates, mostAlike, withUnrelated } from "./document-similarity.js";
 
 export interface SimilarOptions extends NarrowOptions {
   /** The ids of documents that the hits should be unlike. All others are then ranked, with ½ for one that is as like both. */
@@ -87,7 +87,7 @@ export function similarToIds(
   const profile = profileOf(
     reader,
     mergeCounts(chosen.map((document) => wholeDocuments.counts(document))),
-    likenessProfilesOf,
+    similarityProfilesOf,
   );
   return hitsOf(snapshot, chosen, options, (among, limit) =>
     new Copies(wholeDocuments).bestOf(chosen.length === 1 ? chosen[0] : undefined, limit, (asked) =>
@@ -103,7 +103,7 @@ export function similarToText(snapshot: Snapshot, text: string, options: Similar
   const { counts } = stemsOf(snapshot, own, { withStopWords: true });
   const query = {
     vector: projectCounts(counts, reader),
-    profile: profileOf(reader, toCountList(counts), likenessProfilesOf),
+    profile: profileOf(reader, toCountList(counts), similarityProfilesOf),
   };
   return hitsOf(snapshot, [], options, (among, limit) =>
     new Copies(snapshot.wholeDocuments).bestOf(text, limit, (asked) =>
@@ -122,7 +122,7 @@ function findSimilar(
 ): Scored[] {
   const { wholeDocuments: documents, scanner } = snapshot;
   const { reader, firstRows, endRows } = documents;
-  const probe = new Probe(query.vector);
+  const probe = new QueryVector(query.vector);
   scanner.begin();
   const rows = scanner.scan(probe);
   const latentOf = (document: number): number =>
@@ -158,7 +158,7 @@ function cosineWith(profile: TermProfile): (other: TermProfile) => number {
 /** In a small corpus, mean word vectors make any two documents somewhat alike, so every cosine is worked out. */
 function everyCosine(snapshot: Snapshot, profile: TermProfile, candidates: Uint32Array): Cosines {
   const { rowStarts, columnIndices, values } = snapshot.remember("profiles", () =>
-    likenessProfilesOf(snapshot.reader, snapshot.wholeDocuments.allCounts()),
+    similarityProfilesOf(snapshot.reader, snapshot.wholeDocuments.allCounts()),
   );
   const cosine = cosineWith(profile);
   const cosines = Float32Array.from(candidates, (document) => {
@@ -185,6 +185,6 @@ function boundedCosines(
   const cosine = cosineWith(profile);
   return {
     cosines: new Float32Array(candidates.length).map((_, at) => Math.sqrt(sharedSquares[candidates[at]])),
-    cosineOf: (document) => cosine(profileOf(reader, documents.counts(document), likenessProfilesOf)),
+    cosineOf: (document) => cosine(profileOf(reader, documents.counts(document), similarityProfilesOf)),
   };
 }

@@ -1,6 +1,6 @@
 import { profileOf } from "../corpus/documents.js";
 import { neighbourLimits, type NeighbourOptions, rounded } from "../corpus/options.js";
-import { plainCosine, Probe, sumOfDirections } from "../corpus/scoring/probe.js";
+import { plainCosine, QueryVector, sumOfDirections } from "../corpus/scoring/query-vector.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { byScore, NO_SCORE, type Scored } from "../corpus/top-k.js";
 import type { Suggestion } from "../corpus/words/spelling.js";
@@ -42,12 +42,12 @@ export function nearestTerms(snapshot: Snapshot, words: string, options: Neighbo
   const directions = [...counts.keys()]
     .filter((term) => term < reader.modelTerms)
     .map((term) => [projectTerm(term, reader), 1] as const);
-  const probe = new Probe(sumOfDirections(reader.dimensions, directions));
+  const probe = new QueryVector(sumOfDirections(reader.dimensions, directions));
   const least = leastFrequency(reader.state.model.rows);
   const scored: Scored[] = [];
   for (let index = 0, end = probe.isZero ? 0 : reader.modelTerms; index < end; index++) {
     const entry = reader.term(index);
-    if (!entry || (entry.lent?.[1] ?? entry.frequency) < least || counts.has(index)) continue;
+    if (!entry || (entry.borrowed?.[1] ?? entry.documentFrequency) < least || counts.has(index)) continue;
     const vector = projectTerm(index, reader);
     const score = rounded(probe.similarity(vector));
     if (score >= minScore && (score > NO_SCORE || minScore < 0) && vector.some(Boolean) && isReadable(entry))

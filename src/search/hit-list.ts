@@ -1,7 +1,7 @@
 // All the hits of one query, in order. Only those that are asked for are ranked, and counting them ranks next to none.
-import type { Found, Holder } from "../corpus/hits/hits.js";
+import type { Found, MatchedRow } from "../corpus/hits/hits.js";
 import { type IndexReader, rowsAround } from "../model/reader.js";
-import type { Demands } from "./demands.js";
+import type { Constraints } from "./constraints.js";
 import { type Admission, rankedAmong, rankedRows, type Ranking } from "./ranking/modes.js";
 import type { Judge } from "./relevance.js";
 
@@ -12,7 +12,7 @@ export interface Search {
   readonly judge: (only?: readonly number[]) => Pick<Judge, "of" | "rowsReaching">;
   /** Whether a row meets the conditions, and may meet the demands. */
   readonly allows: Admission["allows"];
-  readonly demands: Demands | undefined;
+  readonly demands: Constraints | undefined;
   /** The most hits from one document. */
   readonly passages: number;
 }
@@ -45,7 +45,7 @@ export class HitList {
     for (const row of this.#candidates()) (owners[row + 1] === owners[row] ? several : single).push(row);
     const counts = new Map<number, number>();
     for (const row of rankedAmong(ranking, single))
-      if (demands?.holders(row, ranking.keyword)?.length !== 0) counts.set(row, 1);
+      if (demands?.matchingRows(row, ranking.keyword)?.length !== 0) counts.set(row, 1);
     // Whether a longer document has a relevant hit depends on which of its passages ranks first.
     const firstRows = new Map(several.map((row) => [owners[row], row]));
     for (const { index } of several.length > 0 ? this.#hits(several, several.length) : []) {
@@ -86,12 +86,12 @@ export class HitList {
           among: documents.flatMap((row) => rowsAround(reader, row)),
         }
       : { allows };
-    const met = new Map<number, { taken: number; holders: Holder[] | undefined }>();
+    const met = new Map<number, { taken: number; holders: MatchedRow[] | undefined }>();
     const swapped = new Map<number, number>();
     for (const { index, score } of rankedRows(ranking, admission, expected)) {
       const document = met.get(owners[index]) ?? {
         taken: 0,
-        holders: demands?.holders(index, ranking.keyword),
+        holders: demands?.matchingRows(index, ranking.keyword),
       };
       met.set(owners[index], document);
       const most = Math.min(passages, document.holders?.length ?? passages);

@@ -9,12 +9,12 @@
 // enough dimensions counts in place of that, if it is more.
 import { idf } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
-import { Probe } from "../corpus/scoring/probe.js";
+import { QueryVector } from "../corpus/scoring/query-vector.js";
 import { SCAN_ERROR, type Scanner } from "../corpus/scoring/scanner.js";
-import { holdersOf } from "../corpus/words/clauses.js";
+import { documentFrequencyOf } from "../corpus/words/clauses.js";
 import { type IndexReader, rowsAround } from "../model/reader.js";
 import { USUAL_DIMENSIONS } from "../model/settings.js";
-import { Earnings, type Word } from "./earnings.js";
+import { QueryCoverage, type Word } from "./coverage.js";
 import type { Mode } from "./options.js";
 import { phraseForm } from "./phrases.js";
 import type { Query } from "./query/query.js";
@@ -53,7 +53,8 @@ function wordsOf(reader: IndexReader, { clauses, unmatched }: Query): Word[] {
     ...(words.length > 0 ? words : clauses).map((clause) => ({
       word: clause.word,
       clause,
-      importance: Math.min(1, clause.weight) * clause.specificity * idf(reader, holdersOf(reader, clause)),
+      importance:
+        Math.min(1, clause.weight) * clause.specificity * idf(reader, documentFrequencyOf(reader, clause)),
     })),
     ...Array.from(unmatched, ([word, specificity]) => ({ word, importance: specificity * idf(reader, 0) })),
   ];
@@ -63,7 +64,7 @@ function wordsOf(reader: IndexReader, { clauses, unmatched }: Query): Word[] {
 export class Judge {
   readonly #reader: IndexReader;
   readonly #scanner: Scanner;
-  readonly #probe: Probe;
+  readonly #probe: QueryVector;
   readonly #latentFactor: number;
   /** The importance that a long query needs to be covered for. */
   readonly #enough: number;
@@ -91,7 +92,7 @@ export class Judge {
     }[mode];
     this.#reader = reader;
     this.#scanner = scanner;
-    this.#probe = new Probe(vector, "plain");
+    this.#probe = new QueryVector(vector, "plain");
     this.#latentFactor = trust * (importanceOf(words.filter(isPlaced)) / importanceOf(words)) ** 2;
     this.#enough = enoughWords * idf(reader, 0);
 
@@ -101,7 +102,7 @@ export class Judge {
       ),
     );
     const optional = new Set(groups.flat(2));
-    const earnings = new Earnings(reader, query.clauses, only);
+    const earnings = new QueryCoverage(reader, query.clauses, only);
     const needOf = (some: readonly Word[], covered: Need["covered"]): Need => ({
       importance: importanceOf(some),
       covered,
@@ -186,9 +187,9 @@ export class Judge {
 const lengthFactors = new Float64Array(4096);
 
 function lengthFactor(length: number): number {
-  const { usualLength, leastLength, lengthEffect } = RANKING.relevance;
+  const { usualLength, leastLength, lengthExponent } = RANKING.relevance;
   return (
     lengthFactors[length] ||
-    (lengthFactors[length] = (Math.max(leastLength, length) / usualLength) ** -lengthEffect)
+    (lengthFactors[length] = (Math.max(leastLength, length) / usualLength) ** -lengthExponent)
   );
 }

@@ -2,16 +2,22 @@ import type { EmptyFilter } from "../corpus/conditions.js";
 import { emptyFilters, filterOf } from "../corpus/filter.js";
 import { describeHit, type Hit } from "../corpus/hits/hits.js";
 import { type Facets, PAGE_OPTIONS, type PageOptions } from "../corpus/pages.js";
-import { Probe } from "../corpus/scoring/probe.js";
+import { QueryVector } from "../corpus/scoring/query-vector.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import type { Estimates, Ranked } from "../corpus/top-k.js";
 import type { Suggestion } from "../corpus/words/spelling.js";
 import { checkQuery, type Unplaced } from "../corpus/words/stems.js";
 import { type Metadata, rowsAround } from "../model/reader.js";
 import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
-import { carrierFinder } from "./carriers.js";
-import { demandsOf } from "./demands.js";
-import { holdersAsTyped, holdersOfRareName, namesakes, type Sections, sectionsNamed } from "./favourites.js";
+import { termContributionFinder } from "./contributions.js";
+import { constraintsOf } from "./constraints.js";
+import {
+  rowsWithTypedWord,
+  rowsWithRareName,
+  rowsWithTitleOrAlias,
+  type Sections,
+  sectionsNamed,
+} from "./pinned.js";
 import type { Search } from "./hit-list.js";
 import { DEFAULT_MODE, type Mode, MODES } from "./options.js";
 import { type CountOptions, drawPage, type RelevanceOptions } from "./page.js";
@@ -85,12 +91,12 @@ export interface SearchResult<Fields = Metadata> extends Unplaced {
 /** The steps that read a passage's counts, and then a list or a vector for each of many terms. Over a network, those are dear. */
 export interface Steps {
   /** The best passages of a first pass lend the query their heaviest terms. */
-  readonly lendsTerms: boolean;
+  readonly expandsQuery: boolean;
   /** A hit that holds no word of the query marks the words that carried the meaning. */
-  readonly findsCarriers: boolean;
+  readonly findsContributions: boolean;
 }
 
-const ALL_STEPS: Steps = { lendsTerms: true, findsCarriers: true };
+const ALL_STEPS: Steps = { expandsQuery: true, findsContributions: true };
 
 interface Outcome {
   readonly query: Query;
@@ -110,7 +116,7 @@ function listing({ reader }: Snapshot, rows: readonly number[]): Pick<Search, "r
       estimates,
       floor: 0,
       vector,
-      probe: new Probe(vector),
+      probe: new QueryVector(vector),
       keyword: () => 0,
       standIn: (row) => row,
     },
@@ -121,7 +127,7 @@ function listing({ reader }: Snapshot, rows: readonly number[]): Pick<Search, "r
   };
 }
 
-function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsTerms }: Steps): Outcome {
+function run(snapshot: Snapshot, typed: string, options: SearchOptions, { expandsQuery }: Steps): Outcome {
   const { reader } = snapshot;
   const { owners } = reader;
   const passages = wholeNumber("passages", options.passages ?? 1);
@@ -143,7 +149,7 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
     byMeaning: asked === "hybrid",
     isQuoted,
   });
-  const demands = demandsOf(reader, parsed);
+  const demands = constraintsOf(reader, parsed);
   const allows =
     (passes ?? demands) &&
     ((row: number): boolean => (passes?.(owners[row]) ?? true) && (demands?.mayHold(owners[row]) ?? true));
@@ -155,15 +161,15 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { lendsT
 
   const mode = asked === "hybrid" && query.onlyStopWords ? "keyword" : asked;
   let sections: Sections | undefined;
-  const favourites = (titled: ReadonlyMap<number, number>, scores: Float32Array): number[][] => {
+  const pinned = (titled: ReadonlyMap<number, number>, scores: Float32Array): number[][] => {
     if (mode !== "semantic") sections = sectionsNamed(reader, query, scores);
     return [
-      ...(sections ? [...namesakes(reader, text, query, titled), [...sections.keys()]] : []),
-      asked === "hybrid" ? holdersOfRareName(reader, text, query) : [],
-      holdersAsTyped(reader, query),
+      ...(sections ? [...rowsWithTitleOrAlias(reader, text, query, titled), [...sections.keys()]] : []),
+      asked === "hybrid" ? rowsWithRareName(reader, text, query) : [],
+      rowsWithTypedWord(reader, query),
     ];
   };
-  const ranking = rank(reader, snapshot.scanner, { query, mode, favourites, lendsTerms });
+  const ranking = rank(reader, snapshot.scanner, { query, mode, pinned, expandsQuery });
   let own: Judge | undefined;
   const judge = (only?: readonly number[]): Judge =>
     (own ??= new Judge(
@@ -198,7 +204,7 @@ export function search(
       : {
           ...ranking,
           clauses: query.clauses,
-          carriers: steps.findsCarriers ? carrierFinder(reader, ranking.probe) : () => [],
+          carriers: steps.findsContributions ? termContributionFinder(reader, ranking.probe) : () => [],
           explain: options.explain === true,
         };
   const hasAnyHit = (): boolean => {

@@ -29,11 +29,11 @@ import type {
   SearchResult,
 } from "./page/api.js";
 import { siteReader } from "./reader.js";
-import { type Fetch, parseJson, Shelf } from "./shelf.js";
+import { type Fetch, parseJson, FetchCache } from "./fetch-cache.js";
 import { SiteTexts } from "./texts.js";
 
 const SEARCH_OPTIONS = optionNames("limit", "mode", "where", "typing", "exact", "passages", "minRelevance");
-const STEPS = { lendsTerms: false, findsCarriers: false };
+const STEPS = { expandsQuery: false, findsContributions: false };
 const parseDictionary = (bytes: Uint8Array): WordSplitter =>
   dictionarySplitter(new Map(parseJson<[string, number][]>(bytes)));
 const asBytes = (bytes: Uint8Array): Uint8Array => bytes;
@@ -52,7 +52,7 @@ function afterHeading(
 }
 
 export class Engine {
-  readonly #shelf: Shelf;
+  readonly #cache: FetchCache;
   readonly #stemmers: StemmerSource;
   readonly #kernels: () => Promise<void>;
   #opened: { snapshot: Snapshot; texts: SiteTexts } | undefined;
@@ -60,7 +60,7 @@ export class Engine {
 
   /** `kernels` installs their host, if that has not been done. */
   constructor(fetch: Fetch, stemmers: StemmerSource, kernels: () => Promise<void>) {
-    this.#shelf = new Shelf(fetch);
+    this.#cache = new FetchCache(fetch);
     this.#stemmers = stemmers;
     this.#kernels = kernels;
   }
@@ -68,8 +68,8 @@ export class Engine {
   /** Fetches what every search needs. */
   async prepare(): Promise<void> {
     await Promise.all([
-      this.#shelf.load(FILES.base, parseJson),
-      this.#shelf.load(FILES.rows, asBytes),
+      this.#cache.load(FILES.base, parseJson),
+      this.#cache.load(FILES.rows, asBytes),
       this.#kernels(),
     ]);
   }
@@ -82,7 +82,7 @@ export class Engine {
   ): Promise<SearchResult | undefined> {
     checkOptions(options, SEARCH_OPTIONS);
     await this.prepare();
-    return this.#shelf.run(() => {
+    return this.#cache.run(() => {
       const { snapshot, texts } = (this.#opened ??= this.#open());
       const result = withWordSplitter(this.#splitter(), () =>
         search(snapshot, query, { ...options, count: false }, STEPS),
@@ -135,7 +135,7 @@ export class Engine {
     const { where, limit: asked = 10 } = checkOptions(options, optionNames("limit", "where"));
     const limit = wholeNumber("limit", asked);
     if (where !== undefined) await this.prepare();
-    const hits = await this.#shelf.run(() => {
+    const hits = await this.#cache.run(() => {
       if (where === undefined) return this.#listOf<RelatedShard>(FILES.related, names).slice(0, limit);
       const { snapshot, texts } = (this.#opened ??= this.#open());
       const passes = filterOf(snapshot, where);
@@ -150,7 +150,7 @@ export class Engine {
 
   async list(options: ListOptions): Promise<ListResult | undefined> {
     await this.prepare();
-    return this.#shelf.run(() => {
+    return this.#cache.run(() => {
       const { snapshot, texts } = (this.#opened ??= this.#open());
       const urls = new Map(texts.heads().map(({ id, url }) => [id, url]));
       const { documents, total, facets } = list(snapshot, options);
@@ -167,9 +167,9 @@ export class Engine {
     file: (shard: number) => string,
     names: readonly string[],
   ): Shard[number][1] {
-    const { relatedShards } = this.#shelf.get(FILES.base, parseJson<Base>);
+    const { relatedShards } = this.#cache.get(FILES.base, parseJson<Base>);
     for (const key of names.map(pageKey)) {
-      const shard = this.#shelf.get(file(relatedShardOf(key, relatedShards)), parseJson<Shard>);
+      const shard = this.#cache.get(file(relatedShardOf(key, relatedShards)), parseJson<Shard>);
       const found = shard.find(([other]) => other === key);
       if (found) return found[1];
     }
@@ -177,16 +177,16 @@ export class Engine {
   }
 
   #splitter(): WordSplitter {
-    this.#splitsAsExporter ??= splitsAsExporter(this.#shelf.get(FILES.base, parseJson<Base>).splitSamples);
+    this.#splitsAsExporter ??= splitsAsExporter(this.#cache.get(FILES.base, parseJson<Base>).splitSamples);
     if (this.#splitsAsExporter) return splitNatively;
     // The dictionary is fetched only once a query or a hit has such text.
-    return (run) => this.#shelf.get(FILES.dictionary, parseDictionary)(run);
+    return (run) => this.#cache.get(FILES.dictionary, parseDictionary)(run);
   }
 
   #open(): { snapshot: Snapshot; texts: SiteTexts } {
-    const base = this.#shelf.get(FILES.base, parseJson<Base>);
-    const texts = new SiteTexts(this.#shelf, base);
-    const reader = siteReader(this.#shelf, base, this.#shelf.get(FILES.rows, asBytes), texts, this.#stemmers);
+    const base = this.#cache.get(FILES.base, parseJson<Base>);
+    const texts = new SiteTexts(this.#cache, base);
+    const reader = siteReader(this.#cache, base, this.#cache.get(FILES.rows, asBytes), texts, this.#stemmers);
     return { snapshot: new Snapshot(reader, 1), texts };
   }
 }

@@ -60,7 +60,7 @@ export interface TermShard {
   readonly terms: readonly (readonly [
     id: number,
     term: string,
-    frequency: number,
+    documentFrequency: number,
     postingBytes: number,
     weight?: number,
     spellings?: TermEntry["spellings"],

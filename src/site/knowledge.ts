@@ -4,16 +4,16 @@ import type { IndexReader } from "../model/reader.js";
 import type { Thesaurus, WordList } from "../thesaurus/thesaurus.js";
 import { keysOf } from "../thesaurus/word-vectors.js";
 import { type Base, FILES, type MeaningShard, shardOfWord } from "./format.js";
-import { parseJson, parseText, type Shelf } from "./shelf.js";
+import { parseJson, parseText, type FetchCache } from "./fetch-cache.js";
 
 export function siteKnowledge(
-  shelf: Shelf,
+  cache: FetchCache,
   { meaningShards, wordShards, synonyms }: Base,
 ): Pick<IndexReader, "thesaurus" | "wordList" | "synonyms"> {
   const thesaurus: Thesaurus = {
     meaningOf(form, stem) {
       const [own, shared] = keysOf(form, stem).map(
-        (hash) => shelf.peek(FILES.meanings(hash % meaningShards), parseJson<MeaningShard>)?.[hash],
+        (hash) => cache.peek(FILES.meanings(hash % meaningShards), parseJson<MeaningShard>)?.[hash],
       );
       const [rarity, ...relatives] = own ?? shared ?? [];
       if (rarity === undefined) return undefined;
@@ -24,7 +24,7 @@ export function siteKnowledge(
     },
   };
   const wordList: WordList = (form) =>
-    shelf.get(FILES.words(shardOfWord(form, wordShards)), parseText).includes(`\n${form}\n`);
+    cache.get(FILES.words(shardOfWord(form, wordShards)), parseText).includes(`\n${form}\n`);
   return {
     thesaurus: meaningShards > 0 ? thesaurus : undefined,
     wordList: wordShards > 0 ? wordList : undefined,

@@ -7,7 +7,7 @@ import { countBefore } from "../text/sorted.js";
 import { analyserWith, type StemmerSource } from "../text/stemmers.js";
 import { type Base, FILES } from "./format.js";
 import { siteKnowledge } from "./knowledge.js";
-import type { Shelf } from "./shelf.js";
+import type { FetchCache } from "./fetch-cache.js";
 import { SiteTerms } from "./terms.js";
 import type { SiteTexts } from "./texts.js";
 import { unpackDirections, unpackVector } from "./vectors.js";
@@ -18,14 +18,14 @@ function notExported(): never {
 
 /** An exported site as an index. `rows` are its packed vectors. It serves only a search without the costly `Steps`. */
 export function siteReader(
-  shelf: Shelf,
+  cache: FetchCache,
   base: Base,
   rows: Uint8Array,
   texts: SiteTexts,
   stemmers: StemmerSource,
 ): IndexReader {
   const { state, dimensions: k, termsPerVectorShard: perShard } = base;
-  const terms = new SiteTerms(shelf, base);
+  const terms = new SiteTerms(cache, base);
   const stride = roundUp(Math.max(k, 1), 4);
   const vectors = new Float32Array(state.rows * stride);
   unpackDirections(rows, k, vectors, stride);
@@ -39,7 +39,7 @@ export function siteReader(
     findTerm: (term) => terms.find(term),
     term: (id) => terms.entry(id),
     lexicon: (start) => terms.lexicon(start),
-    ...siteKnowledge(shelf, base),
+    ...siteKnowledge(cache, base),
     boilerplate: new Set(),
     weights: terms.weights,
     postings: (term) => terms.postings(term),
@@ -52,7 +52,7 @@ export function siteReader(
     lengths: Uint32Array.from(base.lengths),
     titleLengths: Uint32Array.from(base.titleLengths),
     termVector(term) {
-      const shard = shelf.peek(FILES.vectors(Math.floor(term / perShard)), (bytes) => bytes);
+      const shard = cache.peek(FILES.vectors(Math.floor(term / perShard)), (bytes) => bytes);
       return shard ? unpackVector(shard, k, term % perShard) : new Float32Array(k);
     },
     rowVector: (row) => vectors.subarray(row * stride, row * stride + k),

@@ -3,7 +3,7 @@ import { countBefore } from "../text/sorted.js";
 import { lexiconLine, type TermEntry } from "../terms/term.js";
 import { withoutMarks } from "../text/marks.js";
 import { type Base, FILES, type TermShard } from "./format.js";
-import { parseJson, parseText, type Shelf } from "./shelf.js";
+import { parseJson, parseText, type FetchCache } from "./fetch-cache.js";
 
 interface Held {
   readonly entry: TermEntry;
@@ -20,12 +20,12 @@ interface Shard {
 export class SiteTerms {
   /** Filled in as the shards come. */
   readonly weights: Float32Array;
-  readonly #shelf: Shelf;
+  readonly #cache: FetchCache;
   readonly #firsts: readonly string[];
   readonly #held: Map<number, Held> = new Map();
 
-  constructor(shelf: Shelf, { firstTerms, state }: Base) {
-    this.#shelf = shelf;
+  constructor(cache: FetchCache, { firstTerms, state }: Base) {
+    this.#cache = cache;
     this.#firsts = firstTerms;
     this.weights = new Float32Array(state.termIds);
   }
@@ -48,7 +48,7 @@ export class SiteTerms {
   }
 
   lexicon(start?: string): string[] {
-    if (start === undefined) return [this.#shelf.get(FILES.lexicon, parseText)];
+    if (start === undefined) return [this.#cache.get(FILES.lexicon, parseText)];
     const lines: Shard["lines"][] = [];
     for (let shard = this.#shardOf(start), last = this.#shardOf(`${start}\uffff`); shard <= last; shard++)
       lines.push(this.#shard(shard)?.lines ?? []);
@@ -61,11 +61,11 @@ export class SiteTerms {
   }
 
   #shard(number: number): Shard | undefined {
-    return this.#shelf.peek(FILES.terms(number), (bytes) => {
+    return this.#cache.peek(FILES.terms(number), (bytes) => {
       let at = bytes.indexOf(10) + 1;
       const { terms, guests } = parseJson<TermShard>(bytes.subarray(0, at));
-      const lines = terms.map(([id, term, frequency, size, weight = 0, spellings = [], forms]) => {
-        const entry = { term, frequency, spellings, forms };
+      const lines = terms.map(([id, term, documentFrequency, size, weight = 0, spellings = [], forms]) => {
+        const entry = { term, documentFrequency, spellings, forms };
         this.#held.set(id, { entry, packed: bytes.subarray(at, (at += size)) });
         this.weights[id] = weight;
         return [id, lexiconLine(entry)] as const;

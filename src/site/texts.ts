@@ -2,7 +2,7 @@ import type { DocumentBody } from "../model/reader.js";
 import { countBefore } from "../text/sorted.js";
 import type { Span } from "../text/passages.js";
 import { type Base, FILES, type Page, type Piece } from "./format.js";
-import { parseJson, type Shelf } from "./shelf.js";
+import { parseJson, type FetchCache } from "./fetch-cache.js";
 
 const STAND_IN = { id: "", url: null, title: "", metadata: "{}", locator: null, text: "", outline: [] };
 
@@ -11,13 +11,13 @@ export class SiteTexts {
   readonly owners: Uint32Array;
   /** The URL of each document that has been read, by its id. */
   readonly urls: Map<string, Page["url"]> = new Map();
-  readonly #shelf: Shelf;
+  readonly #cache: FetchCache;
   readonly #firsts: readonly number[];
   readonly #rows: Map<number, Span> = new Map();
   #heads: ReadonlyMap<number, Page> | undefined;
 
-  constructor(shelf: Shelf, { runs, firstRows, state }: Base) {
-    this.#shelf = shelf;
+  constructor(cache: FetchCache, { runs, firstRows, state }: Base) {
+    this.#cache = cache;
     this.#firsts = firstRows;
     this.owners = new Uint32Array(state.rows);
     let row = 0;
@@ -40,7 +40,7 @@ export class SiteTexts {
   }
 
   heads(): Page[] {
-    const pages = this.#shelf.get(FILES.heads, parseJson<Page[]>);
+    const pages = this.#cache.get(FILES.heads, parseJson<Page[]>);
     this.#heads ??= new Map(pages.map((page) => [page.key, page]));
     return pages;
   }
@@ -66,7 +66,7 @@ export class SiteTexts {
 
   #pieceOf(row: number): Piece | undefined {
     const shard = countBefore(this.#firsts, (first) => first <= row) - 1;
-    return this.#shelf
+    return this.#cache
       .peek(FILES.text(shard), parseJson<Piece[]>)
       ?.findLast(({ firstRow }) => firstRow <= row);
   }

@@ -38,14 +38,14 @@ export function check({ sql, state, store, documents }: StoredIndex): void {
   expect(rowStarts[state.rows] === state.entries, "its counts are incomplete");
   const frequencies = new Uint32Array(state.termIds);
   for (const term of columnIndices) frequencies[term]++;
-  const holders = new Uint32Array(state.termIds);
+  const postingLengths = new Uint32Array(state.termIds);
   const { buckets } = state.model;
   for (let bucket = 0; bucket < buckets; bucket++)
     for (let id = bucket; id < state.termIds; id += buckets)
-      holders[id] = store.postings.of(id).indices.length;
+      postingLengths[id] = store.postings.of(id).indices.length;
   frequencies.forEach((frequency, id) => {
     const entry = store.terms.get(id);
-    const agrees = (entry?.frequency ?? 0) === frequency && holders[id] === frequency;
+    const agrees = (entry?.documentFrequency ?? 0) === frequency && postingLengths[id] === frequency;
     expect(
       agrees && (!entry || store.terms.find(entry.term) === id),
       "its vocabulary and its counts disagree",

@@ -1,35 +1,39 @@
 // How the entry of a term is stored: as a line of JSON, or as just its latest counts.
-import { countSpelling, formsOf, type LentTerm, NO_SPELLINGS, type TermEntry } from "../terms/term.js";
+import { countSpelling, formsOf, type BorrowedTerm, NO_SPELLINGS, type TermEntry } from "../terms/term.js";
 
 /** The spellings are just a count where the term is its own only spelling, as most are, and absent if it has none. */
 type StoredTerm =
   | [
       term: string,
-      frequency: number,
+      documentFrequency: number,
       spellings?: TermEntry["spellings"] | number,
       forms?: string[] | null,
-      lent?: LentTerm,
+      borrowed?: BorrowedTerm,
     ]
   | null;
 
 function pack(entry: TermEntry | undefined): StoredTerm {
   if (!entry) return null;
-  const { term, frequency, spellings, forms, lent } = entry;
-  if (lent) return [term, frequency, spellings, forms ?? null, lent];
-  if (forms) return [term, frequency, spellings, forms];
-  if (spellings.length === 0) return [term, frequency];
-  return [term, frequency, spellings.length === 1 && spellings[0][0] === term ? spellings[0][1] : spellings];
+  const { term, documentFrequency, spellings, forms, borrowed } = entry;
+  if (borrowed) return [term, documentFrequency, spellings, forms ?? null, borrowed];
+  if (forms) return [term, documentFrequency, spellings, forms];
+  if (spellings.length === 0) return [term, documentFrequency];
+  return [
+    term,
+    documentFrequency,
+    spellings.length === 1 && spellings[0][0] === term ? spellings[0][1] : spellings,
+  ];
 }
 
 function unpack(stored: StoredTerm): TermEntry | undefined {
   if (!stored) return undefined;
-  const [term, frequency, spellings = [], forms, lent] = stored;
+  const [term, documentFrequency, spellings = [], forms, borrowed] = stored;
   return {
     term,
-    frequency,
+    documentFrequency,
     spellings: typeof spellings === "number" ? [[term, spellings]] : spellings,
     forms: forms ?? undefined,
-    lent,
+    borrowed,
   };
 }
 
@@ -56,22 +60,22 @@ export function splitEntries(block: Buffer): string[] {
 }
 
 /** A term's frequency, and the count of each spelling in alphabetical order. */
-export type TermCounts = [frequency: number, ...uses: number[]];
+export type TermCounts = [documentFrequency: number, ...uses: number[]];
 
 const alphabetical = ({ spellings }: TermEntry): TermEntry["spellings"] =>
   spellings.length < 2 ? spellings : spellings.toSorted(([a], [b]) => (a < b ? -1 : 1));
 
 /** Equal for two versions of an entry that differ only in their counts. */
 export const wordsOf = (entry: TermEntry | undefined): string =>
-  entry?.frequency ? ["", ...alphabetical(entry).map(([word]) => word)].join("\t") + "\n" : "";
+  entry?.documentFrequency ? ["", ...alphabetical(entry).map(([word]) => word)].join("\t") + "\n" : "";
 
 export function countsOf(entry: TermEntry): TermCounts {
-  return [entry.frequency, ...alphabetical(entry).map(([, count]) => count)];
+  return [entry.documentFrequency, ...alphabetical(entry).map(([, count]) => count)];
 }
 
-export function applyCounts(entry: TermEntry, [frequency, ...uses]: TermCounts): void {
+export function applyCounts(entry: TermEntry, [documentFrequency, ...uses]: TermCounts): void {
   const words = alphabetical(entry);
-  Object.assign(entry, { frequency, forms: formsOf(entry), spellings: NO_SPELLINGS });
+  Object.assign(entry, { documentFrequency, forms: formsOf(entry), spellings: NO_SPELLINGS });
   words.forEach(([word], i) => countSpelling(entry, word, uses[i]));
   tidyForms(entry);
 }

@@ -18,7 +18,7 @@ const TERMS_PER_BLOCK = 64;
 /** The lexicon lists the terms and their forms again, as bare lines, since finding a near spelling reads all of them. */
 const TERMS_PER_LEXICON = 16 * TERMS_PER_BLOCK;
 
-const lineOf = (entry: TermEntry | undefined): string => (entry?.frequency ? lexiconLine(entry) : "");
+const lineOf = (entry: TermEntry | undefined): string => (entry?.documentFrequency ? lexiconLine(entry) : "");
 
 /**
  * The stored vocabulary: entries by number, and hash buckets of (hash, number) pairs. It is read as it is needed. A new document

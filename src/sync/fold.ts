@@ -49,7 +49,7 @@ function enterTerms(
   const entered = new Map<number, { id: number; places: number[] }>();
   for (const column of new Set(columnIndices)) {
     const { term, spellings } = entries[column];
-    const id = terms.find(term) ?? terms.add({ term, frequency: 0, spellings: NO_SPELLINGS });
+    const id = terms.find(term) ?? terms.add({ term, documentFrequency: 0, spellings: NO_SPELLINGS });
     for (const [word, count] of spellings) countSpelling(terms.edit(id), word, count);
     entered.set(column, { id, places: spellings.map(([word]) => placeOfForm(terms.edit(id), word)) });
   }
@@ -85,7 +85,7 @@ export function foldChanges(
     arrived.statistics.roles,
   );
   const counts = enterTerms(terms, arrived);
-  for (const term of counts.columnIndices) terms.edit(term).frequency++;
+  for (const term of counts.columnIndices) terms.edit(term).documentFrequency++;
   const weight = newTermWeight(before.model.rows, before.settings.weighting);
   const fresh = Array.from({ length: terms.size - before.termIds }, (_, i) => before.termIds + i);
   store.appendVectors(foldIn(counts, index));
@@ -98,7 +98,7 @@ export function foldChanges(
   store.spans.append(arrived.spans);
 
   const unused = [...new Set(erased?.terms)].filter(
-    (id) => terms.edit(id).frequency === 0 && !terms.edit(id).lent,
+    (id) => terms.edit(id).documentFrequency === 0 && !terms.edit(id).borrowed,
   );
   const liveTerms = before.liveTerms + words(fresh) - words(unused);
   for (const term of unused) terms.delete(term);
@@ -137,7 +137,7 @@ function eraseRows(
   const words = sum(rows.map((row) => store.lengths.get(row, Uint32Array)[0]));
   store.postings.erase(rows);
   for (const records of [store.counts, ...store.rowArrays]) records.erase(rows);
-  for (const id of terms) store.terms.edit(id).frequency--;
+  for (const id of terms) store.terms.edit(id).documentFrequency--;
   for (const { term, spellings } of departed.statistics.entries) {
     const id = store.terms.find(term);
     if (id !== undefined)

@@ -29,7 +29,7 @@ export async function saveModel(space: Space, path: string, signal?: AbortSignal
 }
 
 /** Throws for a model that could not be opened. The usual words for that would blame the borrowing index's path. */
-export function refuseLender(path: string, cause: LatentError): never {
+export function refuseUnusableModel(path: string, cause: LatentError): never {
   if (cause.code !== "INDEX_MISSING" && cause.code !== "NOT_AN_INDEX") throw cause;
   const message = `There is no model at ${path}. Give ${mention("model")} a file that ${mention("exportModel()")} has written, or the model.db of a fit on Spark.`;
   throw new LatentError(cause.code, message, { cause });

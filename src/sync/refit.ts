@@ -35,8 +35,8 @@ export async function refit(write: Write, space?: Space): Promise<Refitted> {
   const found = builder.run("findBoilerplate", { settings, runs: space?.runs });
   const analysis = await arrived.options.analysisOf(samplesAt(await samples, documents));
   const { runs, titleSuffixes } = await found;
-  const lent = space && { terms: space.terms, weights: space.weights };
-  const weighing = builder.run("weigh", { analysis, settings, space: lent });
+  const borrowedSpace = space && { terms: space.terms, weights: space.weights };
+  const weighing = builder.run("weigh", { analysis, settings, space: borrowedSpace });
   const batches = builder.stream("encode", undefined, WINDOW);
   blocks.clear();
   const { slabs, dimensions, subtracted, coverage, ...shape } = await weighing;

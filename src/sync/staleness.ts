@@ -25,7 +25,7 @@ export function missedRows(
   before: StoredIndex,
 ): number {
   const { model, settings } = before.state;
-  const rarestKept = model.cappedTerms > 0 ? before.term(model.terms - 1)?.frequency : undefined;
+  const rarestKept = model.cappedTerms > 0 ? before.term(model.terms - 1)?.documentFrequency : undefined;
   const many = Math.max(LEAST_HOLDERS, MARGIN * (rarestKept ?? settings.minFrequency));
 
   const weights = new Float32Array(counts.columns);
@@ -35,9 +35,10 @@ export function missedRows(
     const id = before.findTerm(term);
     weights[column] = id === undefined ? newTermWeight(model.rows, settings.weighting) : before.weights[id];
     if (id !== undefined && id < model.terms) continue;
-    const frequency =
-      sums[SUMS * column + OWN_FREQUENCY] + (id === undefined ? 0 : (before.term(id)?.frequency ?? 0));
-    isMissed[column] = Number(frequency >= many && roles[column] === WORD);
+    const documentFrequency =
+      sums[SUMS * column + OWN_FREQUENCY] +
+      (id === undefined ? 0 : (before.term(id)?.documentFrequency ?? 0));
+    isMissed[column] = Number(documentFrequency >= many && roles[column] === WORD);
   }
 
   const { rows, rowStarts, columnIndices, values } = weigh(counts, weights, settings.weighting);

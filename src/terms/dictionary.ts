@@ -88,7 +88,7 @@ export class Dictionary {
       return typed[0] === NAME ? undefined : analyser.bare(spelling(typed));
     };
     const entryOf = (term: number): TermEntry => {
-      const entry = { term: table.word(term), frequency: 0, spellings: NO_SPELLINGS };
+      const entry = { term: table.word(term), documentFrequency: 0, spellings: NO_SPELLINGS };
       for (let word = firstWords[term]; word !== 0; word = nextWords[word]) {
         const spelt = spellingOf(word);
         if (spelt !== undefined) countSpelling(entry, spelt, totals[word]);

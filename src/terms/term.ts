@@ -3,20 +3,20 @@ import { fold } from "../text/folding.js";
 import { isStem, isStopTerm } from "../text/marks.js";
 
 /** What a model's own corpus has for a term: its commonest spelling, and the rows that hold it. */
-export type LentTerm = readonly [word: string, frequency: number];
+export type BorrowedTerm = readonly [word: string, documentFrequency: number];
 
 /** What the index knows of one term. */
 export interface TermEntry {
   /** A stem, or a marked term: see text/marks.ts. */
   readonly term: string;
   /** The number of rows that hold it. */
-  frequency: number;
+  documentFrequency: number;
   /** Each spelling that the corpus has for it, with its count. Only a word's own term has any. */
   spellings: [word: string, count: number][];
   /** Set if changes since the fit have left them in another order than the spellings. One that has gone is "". */
   forms?: string[];
   /** Set for a term of a borrowed model, which stays even if no row holds it. */
-  readonly lent?: LentTerm;
+  readonly borrowed?: BorrowedTerm;
 }
 
 /** A term's spellings without their accents. A cell names a form by the first place that it has here. */
@@ -48,8 +48,8 @@ export function countSpelling(entry: TermEntry, word: string, change: number): v
 }
 
 /** The real word that people see for a term. */
-export function wordOf({ term, spellings, lent }: TermEntry): string {
-  return spellings[0]?.[0] ?? lent?.[0] ?? term;
+export function wordOf({ term, spellings, borrowed }: TermEntry): string {
+  return spellings[0]?.[0] ?? borrowed?.[0] ?? term;
 }
 
 /** One letter, a number, an ordinal, or a scrap of kana: findable by keyword, but with no meaning of its own. */

@@ -44,7 +44,7 @@ export function termSums({ columns, columnIndices, values }: Counts, firstEntry:
 export function globalWeights(sums: Float64Array, rows: number, weighting: Weighting): Float32Array {
   return new Float32Array(sums.length / SUMS).map((_, column) => {
     if (weighting === "count") return 1;
-    if (weighting === "tfidf") return inverseFrequency(rows, sums[SUMS * column + OWN_FREQUENCY]);
+    if (weighting === "tfidf") return inverseDocumentFrequency(rows, sums[SUMS * column + OWN_FREQUENCY]);
     const total = sums[SUMS * column + TOTAL];
     // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
     return total && 1 + (sums[SUMS * column + LOGS] / total - Math.log(total)) / Math.log(rows + 1);
@@ -53,11 +53,11 @@ export function globalWeights(sums: Float64Array, rows: number, weighting: Weigh
 
 /** The weight of a term that has come since the weights were worked out on `rows` rows: that of the rarest. */
 export function newTermWeight(rows: number, weighting: Weighting): number {
-  return weighting === "tfidf" ? inverseFrequency(rows, 1) : 1;
+  return weighting === "tfidf" ? inverseDocumentFrequency(rows, 1) : 1;
 }
 
-function inverseFrequency(rows: number, holders: number): number {
-  return 1 + Math.log((1 + rows) / (1 + holders));
+function inverseDocumentFrequency(rows: number, documentFrequency: number): number {
+  return 1 + Math.log((1 + rows) / (1 + documentFrequency));
 }
 
 /** Weights rows of counts, documents and queries alike. Columns past the global weights are left out. */

@@ -1,6 +1,6 @@
 // The words of a corpus that have a vector, and the search for the nearest of them to any word.
 import { Heap } from "../linalg/kernels/heap.js";
-import type { Meaning, Relative, Thesaurus } from "./thesaurus.js";
+import type { Meaning, RelatedWord, Thesaurus } from "./thesaurus.js";
 import type { WordVectors } from "./word-vectors.js";
 
 /** Only so many of the corpus's terms, the commonest, can be relatives. */
@@ -15,8 +15,8 @@ const WORD_LINE = /\n([a-z\x80-\uffff][^\t\n]*)(?:\t([^\t\n]*))?/g;
 export class CorpusWords implements Thesaurus {
   readonly vectors: WordVectors;
   readonly #lexicon: () => Iterable<string>;
-  readonly #relatives: Map<number, Relative[]> = new Map();
-  #nearest: ((row: number) => Relative[]) | undefined;
+  readonly #relatives: Map<number, RelatedWord[]> = new Map();
+  #nearest: ((row: number) => RelatedWord[]) | undefined;
 
   /** `lexicon` gives the corpus's terms and their forms, as `IndexReader.lexicon` does. */
   constructor(vectors: WordVectors, lexicon: () => Iterable<string>) {
@@ -36,7 +36,7 @@ export class CorpusWords implements Thesaurus {
     };
   }
 
-  #findRelatives(row: number): Relative[] {
+  #findRelatives(row: number): RelatedWord[] {
     if (this.vectors.isName(row) || this.vectors.links(row)?.length === 0) return [];
     const relatives = (this.#nearest ??= nearestFinder(
       this.vectors,
@@ -87,7 +87,7 @@ function termsByRow(vectors: WordVectors, lexicon: Iterable<string>): Map<number
 function nearestFinder(
   vectors: WordVectors,
   terms: ReadonlyMap<number, string>,
-): (row: number) => Relative[] {
+): (row: number) => RelatedWord[] {
   const { rowBytes } = vectors;
   const heap = new Heap(terms.size * (rowBytes + 8) + 4 * rowBytes);
   const codes = heap.allocate(Uint8Array, terms.size * rowBytes);
@@ -116,7 +116,7 @@ function nearestFinder(
       heap.at(dots),
     );
     const least = links ? LEAST_SIMILARITY.linked : LEAST_SIMILARITY.unlinked;
-    const relatives: Relative[] = [];
+    const relatives: RelatedWord[] = [];
     for (let place = 0; place < candidates.length; place++) {
       const similarity = Math.min(1, dots[place] * vectors.scales[row]);
       if (similarity >= least) relatives.push({ term: terms.get(candidates[place]) as string, similarity });

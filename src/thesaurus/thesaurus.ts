@@ -1,5 +1,5 @@
 /** A word of the corpus that may stand for another. */
-export interface Relative {
+export interface RelatedWord {
   readonly term: string;
   /** The cosine of the two words' vectors. */
   readonly similarity: number;
@@ -9,7 +9,7 @@ export interface Meaning {
   /** How rare the word is in general text, from 0 to `MOST_RARITY`. */
   readonly rarity: number;
   /** The nearest words of the corpus, nearest first. They are found when they are first asked for. */
-  readonly relatives: () => readonly Relative[];
+  readonly relatives: () => readonly RelatedWord[];
 }
 
 /** What an index knows of words from outside its corpus. */

@@ -4,7 +4,7 @@ import { fromRows, row, zeros, zeros32 } from "../linalg/matrix/dense.js";
 import { varimax } from "../linalg/varimax.js";
 import { type Factors, factorsBeside } from "./factors.js";
 import { memberships, STEPS } from "./membership.js";
-import { polish, SWEEPS } from "./polish.js";
+import { refineByNmf, SWEEPS } from "./nmf.js";
 import type { Factor } from "../linalg/matrix/products.js";
 import type { JobOptions } from "../progress.js";
 import { leadingSpace } from "./subspace.js";
@@ -51,7 +51,7 @@ export function fitTopics(
         ? factors.byTerm.read(weighted.columns, leadingSpace(factors, weighted.rows).map(Math.sign))
         : start;
     rotateToTopics(v, factors, report);
-    const weights = polish(factors, weighted.rows, step);
+    const weights = refineByNmf(factors, weighted.rows, step);
     const misfits = misfitsOf(weighted, weights);
     const shares = memberships(factorsBeside(damped, count, team), weights, step);
     for (const i of misfits) row(shares, i).fill(0);

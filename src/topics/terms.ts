@@ -15,7 +15,7 @@ export function describingWeights(snapshot: Snapshot): Float32Array {
     globalWeights(termSums({ rows, columns: termIds, ...reader.allCounts() }), rows, reader.weighting).map(
       (weight, id) => {
         const entry = weight > 0 && reader.weights[id] > 0 ? reader.term(id) : undefined;
-        const isShared = entry && entry.frequency >= DEFAULT_SETTINGS.minFrequency;
+        const isShared = entry && entry.documentFrequency >= DEFAULT_SETTINGS.minFrequency;
         return isShared && carriesMeaning(entry.term, analysis.language) ? weight : 0;
       },
     ),

@@ -32,7 +32,7 @@ test("feedback: the best hit's subject beats another, though the query has no pl
   expect(same.score).toBeGreaterThan(other.score + 0.2);
 });
 
-test("lent terms: sharing a rare word with the best hit beats having another rare word", async () => {
+test("query expansion: sharing a rare word with the best hit beats having another rare word", async () => {
   const { sharer, other } = await hitsAmong(
     { best: "quokka marsupial ship", other: "sailor anchor wombat", sharer: "sailor anchor marsupial" },
     "quokka",

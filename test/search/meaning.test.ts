@@ -33,12 +33,12 @@ describe("on the judged notes", () => {
   });
 
   test.each([
-    ["relatives", "weight", 0.05, "rank"],
-    ["relatives", "zeroAt", 0.8, "rank"],
+    ["relatedWords", "weight", 0.05, "rank"],
+    ["relatedWords", "zeroAt", 0.8, "rank"],
     ["hybrid", "latentShare", 1, "rank"],
     ["relevance", "weak", 0.1, "silent"],
     ["relevance", "weak", 0.5, "strong"],
-    ["relevance", "relativePower", 10, "strong"],
+    ["relevance", "relatedWordPower", 10, "strong"],
   ])("%s.%s of %s spoils the figure %s", async (group, name, value, figure) => {
     const before = RANKING[group][name];
     onTestFinished(() => void (RANKING[group][name] = before));

@@ -28,13 +28,13 @@ const contentsOf = (path) =>
       ([, entry]) => entry,
     );
     return Object.fromEntries(
-      terms.map(([id, { term, frequency, spellings }]) => {
+      terms.map(([id, { term, documentFrequency, spellings }]) => {
         const { indices, counts } = reader.postings(id);
         const holders = Array.from(
           indices,
           (row, at) => `${idOf.get(reader.owners[row])} ${counts[at] & 0xfffff}`,
         );
-        return [term, [frequency, spellings, holders.sort().join()]];
+        return [term, [documentFrequency, spellings, holders.sort().join()]];
       }),
     );
   });

@@ -55,7 +55,7 @@ export async function fitDistributed(
   const { entries, weights } = vocabularyOf(statistics, rows, settings);
   const terms = Array.from(weights, (_, id) => {
     const entry = entries.at(id) as TermEntry;
-    return { term: entry.term, lent: [wordOf(entry), entry.frequency] as const };
+    return { term: entry.term, borrowed: [wordOf(entry), entry.documentFrequency] as const };
   });
   if (terms.length === 0)
     throw new LatentError(
@@ -66,7 +66,7 @@ export async function fitDistributed(
   const dimensions = Math.min(settings.dimensions ?? defaultDimensions(rows), rows, terms.length);
   checkFit({ passages: Infinity, terms: terms.length, entries: 0, dimensions });
   const columns = { terms: terms.map(({ term }) => term), weights, weighting: settings.weighting };
-  const most = terms.reduce((sum, { lent: [, frequency] }) => sum + frequency, 0);
+  const most = terms.reduce((sum, { borrowed: [, documentFrequency] }) => sum + documentFrequency, 0);
   const { operator, squaredNorm, effort } = step(
     await matrixOf(counted, columns, { rows, entries: most }, cluster),
   );

@@ -55,7 +55,7 @@ export class BuildTasks extends Builder {
     this.#weighed = { counted, vocabulary };
     const slabs = slabsOf(counts).map((slab) => weigh(slab, weights.subarray(0, terms), settings.weighting));
     const squares = slabs.reduce((sum, slab) => sum + squaredNorm(slab), 0);
-    const coverage = space && coverageOf(vocabulary, ({ lent }) => lent !== undefined);
+    const coverage = space && coverageOf(vocabulary, ({ borrowed }) => borrowed !== undefined);
     return movingSlabs({ slabs, dimensions, terms, cappedTerms, squaredNorm: squares, subtracted, coverage });
   }
 

@@ -4,7 +4,7 @@ import { BODY } from "../../text/marks.js";
 import { hasWords } from "../../text/outline.js";
 import type { Span } from "../../text/passages.js";
 import { fieldTexts } from "../../text/titles.js";
-import type { Probe } from "../scoring/probe.js";
+import type { QueryVector } from "../scoring/query-vector.js";
 import type { Scored } from "../top-k.js";
 import type { Clause } from "../words/clauses.js";
 import { findMatches, type Mark } from "./marking.js";
@@ -49,7 +49,7 @@ export interface Hit<Fields = Metadata> extends Place {
 }
 
 /** A row, and where in its document's text a phrase stands. */
-export interface Holder {
+export interface MatchedRow {
   readonly index: number;
   readonly focus?: Span;
   /** Set if the phrase is in this title, alias or tag, and not in the text. The focus is then within it. */
@@ -57,7 +57,7 @@ export interface Holder {
 }
 
 /** A row to be shown. */
-export interface Found extends Scored, Holder {
+export interface Found extends Scored, MatchedRow {
   /** The heading in the row that the query is, if any. The snippet starts there. */
   readonly section?: Span;
 }
@@ -65,7 +65,7 @@ export interface Found extends Scored, Holder {
 /** What a hit was found by. */
 export interface Reasons {
   readonly clauses: readonly Clause[];
-  readonly probe: Probe;
+  readonly probe: QueryVector;
   readonly keyword: (row: number) => number;
   readonly carriers: (row: number) => Scored[];
   readonly explain: boolean;
@@ -86,9 +86,9 @@ export function describeHit(
   const holds = (term: number): boolean => reader.cell(row, term) !== undefined;
   const standIns: { readonly word: string; readonly terms: readonly number[]; readonly strength: number }[] =
     [];
-  for (const { word, weight, lookups, relatives } of reasons?.clauses ?? []) {
+  for (const { word, weight, lookups, relatedWords } of reasons?.clauses ?? []) {
     const held = lookups.filter(({ term }) => holds(term));
-    const relative = held.length === 0 ? relatives.find(({ terms }) => terms.every(holds)) : undefined;
+    const relative = held.length === 0 ? relatedWords.find(({ terms }) => terms.every(holds)) : undefined;
     if (relative) standIns.push({ word, ...relative });
     for (const { term, field } of held) {
       matched.add(word);

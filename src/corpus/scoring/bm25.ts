@@ -14,7 +14,7 @@ export interface WeightedTerm {
 }
 
 /** What a term counts for in a cell: its weight, times the factor of the best form that the cell has. */
-export function worthOf({ weight, forms }: WeightedTerm, cell: number): number {
+export function matchWeight({ weight, forms }: WeightedTerm, cell: number): number {
   if (!forms) return weight;
   let most = 0;
   for (let held = formsIn(cell), form = 0; held !== 0 && form < forms.length; held >>= 1, form++)
@@ -22,8 +22,8 @@ export function worthOf({ weight, forms }: WeightedTerm, cell: number): number {
   return weight * most;
 }
 
-export function idf({ state }: IndexReader, holders: number): number {
-  return Math.log(1 + (Math.max(0, state.liveRows - holders) + 0.5) / (holders + 0.5));
+export function idf({ state }: IndexReader, documentFrequency: number): number {
+  return Math.log(1 + (Math.max(0, state.liveRows - documentFrequency) + 0.5) / (documentFrequency + 0.5));
 }
 
 /** The keyword scores of one query at a time, in a heap that it shares with the scanner. */
@@ -41,7 +41,7 @@ export class Bm25 {
   readonly #lengths: Uint32Array;
   readonly #list: Uint8Array;
   readonly #pairs: Uint32Array;
-  readonly #worths: Float32Array;
+  readonly #weights: Float32Array;
 
   /** It has room for so many rows. */
   constructor(reader: IndexReader, heap: Heap, rows: number) {
@@ -51,7 +51,7 @@ export class Bm25 {
     this.#lengths = heap.allocate(Uint32Array, rows);
     this.#list = heap.allocate(Uint8Array, 10 * rows);
     this.#pairs = heap.allocate(Uint32Array, 2 * rows);
-    this.#worths = heap.allocate(Float32Array, 2 + FORMS).fill(RANKING.bm25.emphasis);
+    this.#weights = heap.allocate(Float32Array, 2 + FORMS).fill(RANKING.bm25.emphasis);
     this.follow(reader);
   }
 
@@ -73,41 +73,41 @@ export class Bm25 {
   }
 
   /**
-   * Adds one word's score, with b as `lengthEffect`. By default its holders are those of its first term. `onEmphasis`
+   * Adds one word's score, with b as `b`. By default its holders are those of its first term. `onEmphasis`
    * gets the rows that have a term in their title or a heading, each followed by its cell.
    */
   add(
     terms: readonly WeightedTerm[],
-    { weight, lengthEffect, holders }: { weight: number; lengthEffect: number; holders?: number },
+    { weight, b, documentFrequency }: { weight: number; b: number; documentFrequency?: number },
     onEmphasis?: (term: WeightedTerm, pairs: Uint32Array) => void,
   ): void {
     const { addCounts, addScores, keepEmphasised } = this.#heap.kernels;
-    const { fixed, perWord } = this.#saturation(lengthEffect);
+    const { fixed, perWord } = this.#saturation(b);
     const pairs = this.#heap.at(this.#pairs);
-    const worths = this.#heap.at(this.#worths);
+    const weights = this.#heap.at(this.#weights);
     const scores = this.#heap.at(this.scores);
     const counts = this.#heap.at(this.#counts);
     const lengths = this.#heap.at(this.#lengths);
     const lists = terms.map(({ term }) => this.#reader.packedPostings(term));
-    for (let i = 1; i < terms.length; i++) addCounts(pairs, this.#load(lists[i], terms[i]), worths, counts);
+    for (let i = 1; i < terms.length; i++) addCounts(pairs, this.#load(lists[i], terms[i]), weights, counts);
     // A row's count is used up by the first list that holds the row.
     terms.forEach((term, i) => {
       const count = this.#load(lists[i], i === 0 ? term : { ...term, weight: 0 });
-      const factor = weight * idf(this.#reader, (holders ??= count)) * (RANKING.bm25.k1 + 1);
-      const best = addScores(pairs, count, worths, counts, lengths, scores, factor, fixed, perWord);
+      const factor = weight * idf(this.#reader, (documentFrequency ??= count)) * (RANKING.bm25.k1 + 1);
+      const best = addScores(pairs, count, weights, counts, lengths, scores, factor, fixed, perWord);
       this.highest = Math.max(this.highest, best);
       onEmphasis?.(term, this.#pairs.subarray(0, 2 * keepEmphasised(pairs, count)));
     });
   }
 
   /** What `add` would give each row that holds the terms, for a word of weight 1 and idf 1. It changes no score. */
-  termScores(terms: readonly WeightedTerm[], lengthEffect: number): Map<number, number> {
+  termScores(terms: readonly WeightedTerm[], b: number): Map<number, number> {
     const { addCounts } = this.#heap.kernels;
-    const { fixed, perWord } = this.#saturation(lengthEffect);
+    const { fixed, perWord } = this.#saturation(b);
     const scores = new Map<number, number>();
     for (const term of terms) {
       const count = this.#load(this.#reader.packedPostings(term.term), term);
-      addCounts(this.#heap.at(this.#pairs), count, this.#heap.at(this.#worths), this.#heap.at(this.#counts));
+      addCounts(this.#heap.at(this.#pairs), count, this.#heap.at(this.#weights), this.#heap.at(this.#counts));
       for (let at = 0; at < count; at++) scores.set(this.#pairs[2 * at], 0);
     }
     const { lengths } = this.#reader;
@@ -134,7 +134,7 @@ export class Bm25 {
   /** Readies a term's postings and worths for the kernels, and returns the number of its rows. */
   #load(lists: readonly Uint8Array[], { weight, forms }: WeightedTerm): number {
     const heap = this.#heap;
-    for (let form = 0; form < FORMS; form++) this.#worths[2 + form] = weight * (forms?.[form] ?? 1);
+    for (let form = 0; form < FORMS; form++) this.#weights[2 + form] = weight * (forms?.[form] ?? 1);
     return lists.reduce((count, list) => {
       this.#list.set(list);
       return (

@@ -35,7 +35,7 @@ export interface RankingParameters {
     readonly rarityPower: number;
   };
   /** Soft matching, by which a related word stands in for a word of the query. In a large corpus, only for one that it lacks. */
-  readonly relatives: {
+  readonly relatedWords: {
     /** A relative scores this share of its BM25, times its similarity on a scale from `zeroAt` to 1. */
     readonly weight: number;
     readonly zeroAt: number;
@@ -49,12 +49,12 @@ export interface RankingParameters {
     /** The first pass scores only so many of the best keyword matches. */
     readonly firstPass: number;
     /** In a small corpus, so many of its best keep their places. */
-    readonly keptLeaders: number;
+    readonly keptTopRows: number;
   };
   /** Rocchio's pseudo-relevance feedback, in the latent space and as query expansion. */
   readonly feedback: {
     readonly rows: number;
-    readonly pull: number;
+    readonly centroidWeight: number;
     readonly terms: number;
     /** The weight of the added terms together, beside 1 for the query's own. */
     readonly termWeight: number;
@@ -62,7 +62,7 @@ export interface RankingParameters {
   /** Each of the best rows takes a share of its score from its nearest among them. */
   readonly smoothing: { readonly rows: number; readonly neighbours: number; readonly share: number };
   /** The likeness of two documents, for `similar`, `related` and `classify`. */
-  readonly likeness: {
+  readonly documentSimilarity: {
     readonly latentShare: number;
     /** In a small corpus, the cosine of mean word vectors takes this much of the latent share. */
     readonly generalShare: number;
@@ -76,13 +76,13 @@ export interface RankingParameters {
     /** What one use of a word earns, beside 1 for very many. */
     readonly firstUse: number;
     /** A relative earns its similarity to this power. */
-    readonly relativePower: number;
+    readonly relatedWordPower: number;
     /** A long query needs to be covered only for the importance of so many of the rarest words. */
     readonly enoughWords: number;
-    /** A passage earns (its words / the usual length) to the power −`lengthEffect` times as much, since a long one holds more by chance. */
+    /** A passage earns (its words / the usual length) to the power −`lengthExponent` times as much, since a long one holds more by chance. */
     readonly usualLength: number;
     readonly leastLength: number;
-    readonly lengthEffect: number;
+    readonly lengthExponent: number;
     /** What the cosine in a latent space of the usual size earns. */
     readonly latent: number;
   };
@@ -103,19 +103,19 @@ export const RANKING: RankingParameters = {
     usualRarity: 6,
     rarityPower: 0.7,
   },
-  relatives: { weight: 0.7, zeroAt: 0.2, synonymWeight: 0.9, ceiling: 0.95 },
-  hybrid: { latentShare: 0.3, firstPass: 50, keptLeaders: 10 },
-  feedback: { rows: 5, pull: 2, terms: 20, termWeight: 1 / 3 },
+  relatedWords: { weight: 0.7, zeroAt: 0.2, synonymWeight: 0.9, ceiling: 0.95 },
+  hybrid: { latentShare: 0.3, firstPass: 50, keptTopRows: 10 },
+  feedback: { rows: 5, centroidWeight: 2, terms: 20, termWeight: 1 / 3 },
   smoothing: { rows: 100, neighbours: 10, share: 0.3 },
-  likeness: { latentShare: 0.5, generalShare: 0.3, shortText: 8, stopWord: 0.25 },
+  documentSimilarity: { latentShare: 0.5, generalShare: 0.3, shortText: 8, stopWord: 0.25 },
   relevance: {
     weak: 0.28,
     firstUse: 0.7,
-    relativePower: 3,
+    relatedWordPower: 3,
     enoughWords: 3,
     usualLength: 30,
     leastLength: 8,
-    lengthEffect: 0.2,
+    lengthExponent: 0.2,
     latent: 0.6,
   },
 };

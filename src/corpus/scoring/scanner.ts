@@ -6,7 +6,7 @@ import type { IndexReader } from "../../model/reader.js";
 import { codeEnds, codeSizes, type PerResolution } from "../../model/resolutions.js";
 import { topScores } from "../top-k.js";
 import { Bm25 } from "./bm25.js";
-import { pack, type Probe } from "./probe.js";
+import { pack, type QueryVector } from "./query-vector.js";
 
 /** How far a scanned similarity may be from the exact one: about five standard deviations of the rounding. */
 export const SCAN_ERROR = 0.005;
@@ -93,7 +93,7 @@ export class Scanner {
   }
 
   /** Each row's rough score. If only some rows are `wanted`, the others get −∞. */
-  scan(probe: Probe, mix: Mix = { latent: 1, keyword: 0 }, wanted?: readonly number[]): Float32Array {
+  scan(probe: QueryVector, mix: Mix = { latent: 1, keyword: 0 }, wanted?: readonly number[]): Float32Array {
     pack(probe, mix.latent, this.#probe);
     this.#scores.fill(wanted ? -Infinity : 0);
     for (const row of wanted ?? []) this.#scores[row] = 0;
@@ -104,7 +104,7 @@ export class Scanner {
    * Rough scores for the rows that may be among the best `count`, and upper bounds for the others. Rows are
    * ruled out by their keyword score alone, then by the heads of their codes, and only the rest need their tails.
    */
-  scanBest(probe: Probe, mix: Mix, count: number, exact: (row: number) => number): Float32Array {
+  scanBest(probe: QueryVector, mix: Mix, count: number, exact: (row: number) => number): Float32Array {
     const scores = this.#scores;
     const resident = this.#queries > 1;
     const scanned = (row: number): number => {

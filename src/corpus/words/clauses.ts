@@ -33,7 +33,7 @@ export interface Clause {
   readonly specificity: number;
   /** A clause has lookups, or relatives, or both. */
   readonly lookups: readonly Lookup[];
-  readonly relatives: readonly StandIn[];
+  readonly relatedWords: readonly StandIn[];
 }
 
 function inEveryField({ state }: IndexReader, letters: string, ...kinds: Kind[]): string[] {
@@ -77,11 +77,14 @@ export function wordLookups(reader: IndexReader, word: string, words: number): L
 }
 
 /** Roughly, the rows that hold a clause in the field where most do. */
-export function holdersOf(reader: IndexReader, { lookups }: Pick<Clause, "lookups">): number {
+export function documentFrequencyOf(reader: IndexReader, { lookups }: Pick<Clause, "lookups">): number {
   const sums = new Map<Field, number>();
   for (const { term, field, weight } of lookups) {
-    const { frequency } = reader.term(term) as TermEntry;
-    sums.set(field, sums.has(field) ? (sums.get(field) as number) + weight * frequency : frequency);
+    const { documentFrequency } = reader.term(term) as TermEntry;
+    sums.set(
+      field,
+      sums.has(field) ? (sums.get(field) as number) + weight * documentFrequency : documentFrequency,
+    );
   }
   return Math.max(0, ...sums.values());
 }

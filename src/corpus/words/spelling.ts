@@ -40,9 +40,11 @@ interface Candidate {
 export function wordsAmong(reader: IndexReader, listed: readonly Listed[]): Candidate[] {
   const found = new Map<string, Candidate>();
   for (const { term, kind, letters: form } of listed) {
-    const { spellings, frequency } = reader.term(reader.findTerm(term) as number) as TermEntry;
+    const { spellings, documentFrequency } = reader.term(reader.findTerm(term) as number) as TermEntry;
     const [word, count = 0] =
-      kind === NAME ? [form, frequency] : (spellings.find(([spelt]) => fold(spelt) === form) ?? [form]);
+      kind === NAME
+        ? [form, documentFrequency]
+        : (spellings.find(([spelt]) => fold(spelt) === form) ?? [form]);
     if (count > (found.get(form)?.count ?? 0)) found.set(form, { word, form, count });
   }
   return [...found.values()].sort((a, b) => b.count - a.count || (a.form < b.form ? -1 : 1));

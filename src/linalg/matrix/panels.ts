@@ -35,8 +35,8 @@ export class Panels {
     return Panels.bytes(rows, count, precision) + partsFor(team) * perPart;
   }
 
-  /** They lie in the `lent` heap if that has room. */
-  constructor(rows: number, count: number, precision: Precision, team: Team, lent?: Heap) {
+  /** They lie in the `sharedHeap` heap if that has room. */
+  constructor(rows: number, count: number, precision: Precision, team: Team, sharedHeap?: Heap) {
     const { width, type } = precision;
     this.rows = roundUp(rows, width);
     this.width = width;
@@ -44,7 +44,7 @@ export class Panels {
     this.#team = team;
     const parts = ranges(this.rows, partsFor(team), 32);
     const bytes = Panels.heapBytes(rows, count, precision, team);
-    const heap = (this.#heap = lent?.hasRoom(bytes) ? lent : new Heap(bytes));
+    const heap = (this.#heap = sharedHeap?.hasRoom(bytes) ? sharedHeap : new Heap(bytes));
     this.#values = heap.allocate(type, count * this.rows * width);
     this.#coefficients = heap.allocate(type, (count * width) ** 2);
     this.#parts = parts.map((range) => ({

@@ -18,7 +18,7 @@ import { innerNames } from "../../text/names.js";
 import { possibleBases } from "../../text/parts.js";
 import { MOST_RARITY } from "../../thesaurus/word-vectors.js";
 import { compoundsOf, splitCompound } from "./compounds.js";
-import { relativesOf, synonymsIn } from "./relatives.js";
+import { relatedWordsOf, synonymsIn } from "./related-words.js";
 import { namesAmong, type Unit, unitsOf } from "./units.js";
 
 /** A query of more words is not searched for inside compounds, which reads the whole lexicon for each. */
@@ -223,7 +223,7 @@ export class Query {
       !this.#names.has(word) &&
       !isStopTerm(stem) &&
       reader.thesaurus?.meaningOf(fold(word), stem);
-    return meaning ? [...synonyms, ...relativesOf(reader, meaning, stem)] : synonyms;
+    return meaning ? [...synonyms, ...relatedWordsOf(reader, meaning, stem)] : synonyms;
   }
 
   /** A word that is common in general text says less of what is wanted than a small corpus's own counts suggest. */
@@ -277,9 +277,9 @@ export class Query {
     role: Clause["role"],
     weight: number,
     lookups: Lookup[],
-    relatives: StandIn[] = [],
+    relatedWords: StandIn[] = [],
   ): boolean {
-    if (lookups.length + relatives.length === 0) return false;
+    if (lookups.length + relatedWords.length === 0) return false;
     const key = `${role} ${word}`;
     const total = weight + (this.#clauses.get(key)?.weight ?? 0);
     this.#clauses.set(key, {
@@ -288,7 +288,7 @@ export class Query {
       weight: total,
       specificity: this.#specificityOf(word),
       lookups,
-      relatives,
+      relatedWords,
     });
     return true;
   }

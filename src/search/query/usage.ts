@@ -28,7 +28,7 @@ export function usageIn(snapshot: Snapshot, where?: Where): Usage {
 function isFlag(reader: IndexReader, word: string): boolean {
   const frequency = (term: string): number => {
     const id = reader.findTerm(term);
-    return id === undefined ? 0 : (reader.term(id)?.frequency ?? 0);
+    return id === undefined ? 0 : (reader.term(id)?.documentFrequency ?? 0);
   };
   const spelt = spelling(word);
   return 2 * frequency(`${NAME}-${spelt}`) > frequency(reader.analyser.term(spelt));

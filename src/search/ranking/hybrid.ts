@@ -8,7 +8,7 @@
 import { profileOf } from "../../corpus/documents.js";
 import type { Bm25 } from "../../corpus/scoring/bm25.js";
 import { isSmall, RANKING } from "../../corpus/scoring/parameters.js";
-import { Probe, similarities, sumOfDirections } from "../../corpus/scoring/probe.js";
+import { QueryVector, similarities, sumOfDirections } from "../../corpus/scoring/query-vector.js";
 import { SCAN_ERROR, type Scanner } from "../../corpus/scoring/scanner.js";
 import {
   best,
@@ -23,7 +23,7 @@ import type { IndexReader } from "../../model/reader.js";
 
 export interface HybridScoring {
   /** The query's place in the latent space after feedback, and each row's keyword score as a share of the best. */
-  readonly probe: Probe;
+  readonly probe: QueryVector;
   readonly keyword: (row: number) => number;
   readonly exact: (row: number) => number;
   /** The best rows, smoothed. */
@@ -40,12 +40,12 @@ export function scoreHybrid(
   scanner: Scanner,
   bm25: Bm25,
   vector: Float32Array,
-  lendsTerms: boolean,
+  expandsQuery: boolean,
 ): HybridScoring {
   const k = reader.dimensions;
-  const { latentShare, firstPass, keptLeaders } = RANKING.hybrid;
+  const { latentShare, firstPass, keptTopRows } = RANKING.hybrid;
   const { feedback, smoothing } = RANKING;
-  let probe = new Probe(vector);
+  let probe = new QueryVector(vector);
   const keyword = (row: number): number => bm25.scores[row] / bm25.scale;
   const exact = (row: number): number =>
     latentShare * probe.similarity(scanner.vector(row)) + (1 - latentShare) * keyword(row);
@@ -53,22 +53,22 @@ export function scoreHybrid(
   const first = topScores(bm25.scores, firstPass, 0)
     .map(({ index }) => ({ index, score: exact(index) }))
     .sort(byScore);
-  const kept = isSmall(reader) ? first.slice(0, keptLeaders) : [];
-  const leaders = first
+  const kept = isSmall(reader) ? first.slice(0, keptTopRows) : [];
+  const feedbackRows = first
     .slice(0, feedback.rows)
     .map(({ index, score }, rank) => ({ index, score: Math.max(score, 0) ** 2 / (rank + 1) }));
-  const pull = sumOfDirections(
+  const centroid = sumOfDirections(
     k,
-    leaders.map(({ index, score }) => [scanner.vector(index), score]),
+    feedbackRows.map(({ index, score }) => [scanner.vector(index), score]),
   );
-  probe = new Probe(
+  probe = new QueryVector(
     sumOfDirections(k, [
       [vector, 1],
-      [pull, feedback.pull],
+      [centroid, feedback.centroidWeight],
     ]),
   );
-  for (const [term, weight] of lendsTerms ? lentTerms(reader, leaders) : [])
-    bm25.add([{ term, weight: 1 }], { weight, lengthEffect: RANKING.bm25.b });
+  for (const [term, weight] of expandsQuery ? expansionTerms(reader, feedbackRows) : [])
+    bm25.add([{ term, weight: 1 }], { weight, b: RANKING.bm25.b });
 
   const mix = { latent: latentShare, keyword: (1 - latentShare) / bm25.scale };
   const error = latentShare * SCAN_ERROR;
@@ -86,9 +86,12 @@ export function scoreHybrid(
 }
 
 /** The heaviest terms of the leading rows. */
-function lentTerms(reader: IndexReader, leaders: readonly Scored[]): [term: number, weight: number][] {
+function expansionTerms(
+  reader: IndexReader,
+  feedbackRows: readonly Scored[],
+): [term: number, weight: number][] {
   const sums = new Map<number, number>();
-  for (const { index, score } of leaders) {
+  for (const { index, score } of feedbackRows) {
     const { terms, values } = profileOf(reader, reader.counts(index));
     terms.forEach((term, at) => sums.set(term, (sums.get(term) ?? 0) + score * values[at]));
   }
@@ -102,11 +105,11 @@ function lentTerms(reader: IndexReader, leaders: readonly Scored[]): [term: numb
 /** Relevant rows resemble each other. Scores are only averaged among these rows, so they all stay above the rest. */
 function smooth(scanner: Scanner, k: number, top: readonly Scored[]): Scored[] {
   const { neighbours, share } = RANKING.smoothing;
-  const likeness = similarities(
+  const pairSimilarities = similarities(
     top.map(({ index }) => scanner.vector(index)),
     k,
   );
-  const nearest = topOfEachRow(likeness, top.length, neighbours, NO_SCORE);
+  const nearest = topOfEachRow(pairSimilarities, top.length, neighbours, NO_SCORE);
   const smoothed = top.map(({ index, score }, i) => {
     let sum = 0;
     let weights = 0;

@@ -4,9 +4,9 @@
 //
 // A passage's labels are its headings, and its document's file name, aliases, tags, keywords, description and
 // the fields that the user has chosen to search.
-import { type Bm25, idf, type WeightedTerm, worthOf } from "../../corpus/scoring/bm25.js";
+import { type Bm25, idf, type WeightedTerm, matchWeight } from "../../corpus/scoring/bm25.js";
 import { RANKING } from "../../corpus/scoring/parameters.js";
-import { type Clause, holdersOf, type Lookup } from "../../corpus/words/clauses.js";
+import { type Clause, documentFrequencyOf, type Lookup } from "../../corpus/words/clauses.js";
 import type { IndexReader } from "../../model/reader.js";
 import { IN_HEADING, IN_TITLE } from "../../terms/cell.js";
 import type { TermEntry } from "../../terms/term.js";
@@ -21,19 +21,19 @@ export function scoreKeywords(
   reader: IndexReader,
   bm25: Bm25,
   { clauses, stopWords }: Query,
-  lengthEffect: number,
+  b: number,
 ): Map<number, number> {
   const weights = clauses.map((clause) => clause.weight * clause.specificity * burstiness(reader, clause));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const found = clauses.flatMap((clause, i) => {
     const { lookups, role } = clause;
-    addRelatives(reader, bm25, clause, weights[i] / total, lengthEffect);
+    addRelatives(reader, bm25, clause, weights[i] / total, b);
     if (lookups.length === 0) return [];
     const titles: Holders = new Map<number, number>();
     const labels: Holders = new Map<number, number>();
-    const holders = holdersOf(reader, clause);
+    const documentFrequency = documentFrequencyOf(reader, clause);
     const terms = byField(reader, lookups);
-    bm25.add(terms, { weight: weights[i] / total, lengthEffect, holders }, (term, pairs) => {
+    bm25.add(terms, { weight: weights[i] / total, b, documentFrequency }, (term, pairs) => {
       for (let at = 0; at < pairs.length && role !== "part"; at += 2) {
         if (pairs[at + 1] & IN_TITLE) note(titles, pairs[at], term, pairs[at + 1]);
         if (pairs[at + 1] & IN_HEADING) note(labels, pairs[at], term, pairs[at + 1]);
@@ -49,14 +49,14 @@ export function scoreKeywords(
       titles,
       labels,
       isWord: role === "word",
-      worth: role === "part" ? 0 : weights[i] * idf(reader, holders),
+      worth: role === "part" ? 0 : weights[i] * idf(reader, documentFrequency),
     };
   });
 
   const { stopWord, stopWordRows } = RANKING.words;
   for (const term of stopWords)
-    if ((reader.term(term) as TermEntry).frequency <= stopWordRows)
-      bm25.add([{ term, weight: 1 }], { weight: stopWord / total, lengthEffect });
+    if ((reader.term(term) as TermEntry).documentFrequency <= stopWordRows)
+      bm25.add([{ term, weight: 1 }], { weight: stopWord / total, b });
 
   const best = bm25.highest;
   const whole = found.reduce((sum, { worth }) => sum + worth, 0);
@@ -91,21 +91,15 @@ function byField(reader: IndexReader, lookups: readonly Lookup[]): WeightedTerm[
  * Soft matching: a row that lacks a word scores for its best relative instead, with the smaller of the two idfs. That
  * stays below what the word itself gives any row.
  */
-function addRelatives(
-  reader: IndexReader,
-  bm25: Bm25,
-  clause: Clause,
-  weight: number,
-  lengthEffect: number,
-): void {
-  if (clause.relatives.length === 0) return;
-  const ownIdf = idf(reader, holdersOf(reader, clause));
-  const own = bm25.termScores(byField(reader, clause.lookups), lengthEffect);
+function addRelatives(reader: IndexReader, bm25: Bm25, clause: Clause, weight: number, b: number): void {
+  if (clause.relatedWords.length === 0) return;
+  const ownIdf = idf(reader, documentFrequencyOf(reader, clause));
+  const own = bm25.termScores(byField(reader, clause.lookups), b);
   const best = new Map<number, number>();
   let lowestOwn = Infinity;
   for (const score of own.values()) lowestOwn = Math.min(lowestOwn, score * ownIdf);
-  for (const { terms, strength } of clause.relatives) {
-    const [first, ...others] = terms.map((term) => bm25.termScores([{ term, weight: 1 }], lengthEffect));
+  for (const { terms, strength } of clause.relatedWords) {
+    const [first, ...others] = terms.map((term) => bm25.termScores([{ term, weight: 1 }], b));
     const factor = strength * Math.min(ownIdf, idf(reader, first.size));
     for (const [row, score] of first) {
       // A synonym of several words needs all of them.
@@ -113,12 +107,12 @@ function addRelatives(
       if (!own.has(row) && gain > (best.get(row) ?? 0)) best.set(row, gain);
     }
   }
-  const ceiling = RANKING.relatives.ceiling * lowestOwn;
+  const ceiling = RANKING.relatedWords.ceiling * lowestOwn;
   for (const [row, gain] of best) bm25.raise(row, weight * Math.min(gain, ceiling));
 }
 
 function note(holders: Holders, row: number, term: WeightedTerm, cell: number): void {
-  holders.set(row, Math.max(holders.get(row) ?? 0, worthOf(term, cell)));
+  holders.set(row, Math.max(holders.get(row) ?? 0, matchWeight(term, cell)));
 }
 
 function addTo(sums: Holders, holders: Holders, factor: number): void {
@@ -133,7 +127,7 @@ function burstiness(reader: IndexReader, { lookups }: Clause): number {
   if (!entry || !isStem(entry.term)) return Math.sqrt(meanCount);
   const total = entry.spellings.reduce((sum, [, count]) => sum + count, 0);
   return (
-    Math.sqrt((total + prior * meanCount) / (entry.frequency + prior)) *
+    Math.sqrt((total + prior * meanCount) / (entry.documentFrequency + prior)) *
     (reader.weights[lookups[0].term] === 0 ? foreign : 1)
   );
 }

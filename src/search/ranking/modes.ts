@@ -1,5 +1,5 @@
 import { RANKING } from "../../corpus/scoring/parameters.js";
-import { Probe } from "../../corpus/scoring/probe.js";
+import { QueryVector } from "../../corpus/scoring/query-vector.js";
 import { SCAN_ERROR, type Scanner } from "../../corpus/scoring/scanner.js";
 import { byScore, type Estimates, NO_SCORE, refine, type Scored } from "../../corpus/top-k.js";
 import type { Clause } from "../../corpus/words/clauses.js";
@@ -15,14 +15,14 @@ export interface Request {
   readonly query: Query;
   readonly mode: Mode;
   /** Groups of rows that go first, in this order, whatever their score. It is told how many of the query's words each title holds, and each row's keyword score. */
-  readonly favourites: (titled: ReadonlyMap<number, number>, scores: Float32Array) => number[][];
+  readonly pinned: (titled: ReadonlyMap<number, number>, scores: Float32Array) => number[][];
   /** Whether the best rows of a first pass lend the query their terms. */
-  readonly lendsTerms: boolean;
+  readonly expandsQuery: boolean;
 }
 
 export interface Ranking {
   /** The query's place in the latent space, and each row's keyword score as a share of the best. Valid until the scanner's next query. */
-  readonly probe: Probe;
+  readonly probe: QueryVector;
   readonly keyword: (row: number) => number;
   /** The query's own place in the latent space, before any feedback. */
   readonly vector: Float32Array;
@@ -45,11 +45,11 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
     query,
     mode === "hybrid" ? RANKING.bm25.b : RANKING.bm25.keywordB,
   );
-  const favourites = request.favourites(titled, bm25.scores);
+  const favourites = request.pinned(titled, bm25.scores);
   const standIn = (row: number): number =>
     mode !== "semantic" && titled.has(row) ? passageForTheRest(reader, query, row, bm25.scores) : row;
   if (mode === "hybrid") {
-    const scoring = scoreHybrid(reader, scanner, bm25, vector, request.lendsTerms);
+    const scoring = scoreHybrid(reader, scanner, bm25, vector, request.expandsQuery);
     const top = favourites.reduceRight<Scored[]>(
       (rows, pinned) => pin(rows, pinned, scoring.exact),
       withLeaders(scoring),
@@ -61,7 +61,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
     for (const row of rows) bm25.raise(row, highest);
   }
   const keyword = (row: number): number => bm25.scores[row] / bm25.scale;
-  const probe = new Probe(vector, "plain");
+  const probe = new QueryVector(vector, "plain");
   const cosine = (row: number): number => probe.similarity(scanner.vector(row));
   const estimates = (wanted?: readonly number[]): Estimates =>
     mode === "keyword"

@@ -73,8 +73,8 @@ export function putTerms(
 }
 
 function headerOf(reader: IndexReader, { id, entry, postings }: Published): TermShard["terms"][number] {
-  const { term, frequency, spellings, forms } = entry;
-  const head = [id, term, frequency, postings.length] as const;
+  const { term, documentFrequency, spellings, forms } = entry;
+  const head = [id, term, documentFrequency, postings.length] as const;
   const weight = Number(reader.weights[id].toPrecision(3));
   if (forms) return [...head, weight, spellings, forms];
   return weight === 0 && spellings.length === 0 ? head : [...head, weight, spellings];
@@ -84,7 +84,7 @@ function headerOf(reader: IndexReader, { id, entry, postings }: Published): Term
 function publishedTerms(reader: IndexReader): Published[] {
   return Array.from({ length: reader.state.termIds }, (_, id) => id).flatMap((id) => {
     const entry = reader.term(id);
-    if (!entry?.frequency) return [];
+    if (!entry?.documentFrequency) return [];
     return { id, entry, letters: withoutMarks(entry.term), postings: encodePostings(reader.postings(id)) };
   });
 }

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { isApproximated, NearestFinder, ROUND } from "../../corpus/scoring/nearest.js";
-import { sumOfDirections } from "../../corpus/scoring/probe.js";
+import { sumOfDirections } from "../../corpus/scoring/query-vector.js";
 import type { Snapshot } from "../../corpus/snapshot.js";
 import { withTeam } from "../../linalg/kernels/team.js";
 import { row, zeros32 } from "../../linalg/matrix/dense.js";

@@ -64,7 +64,7 @@ test.each([
   [{ dimensions: 12, boilerplate: "keep", minFrequency: 4, stopWords: ["harbour"], tolerance: 1e-9 }, 3],
 ])("with %j in %i partitions, the model and the neighbours are an index's", async (options, cores) => {
   const [found, expected] = [await distributed(FILES, options, cores), await local(FILES, options)];
-  expect(found.space.terms.map(({ lent: [word] }) => word)).toEqual(expected.words);
+  expect(found.space.terms.map(({ borrowed: [word] }) => word)).toEqual(expected.words);
   expectSameValues(found.report.singularValues, expected.info.singularValues, options.tolerance && 1e-9);
   expect(neighboursIn(found.vectors)).toEqual(neighboursIn(expected.vectors));
   expect(found.report.boilerplate?.documents).toBe(expected.report.boilerplate?.documents);
@@ -72,7 +72,7 @@ test.each([
 });
 
 test("that corpus has boilerplate, a quoted text, a site's name and foreign function words", async () => {
-  const words = (await distributed(FILES, { dimensions: 2 })).space.terms.map(({ lent: [word] }) => word);
+  const words = (await distributed(FILES, { dimensions: 2 })).space.terms.map(({ borrowed: [word] }) => word);
   expect(["office", "lighthouse", "gazette", "nicht"].filter((word) => words.includes(word))).toEqual([
     "lighthouse",
   ]);

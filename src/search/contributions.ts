@@ -1,13 +1,13 @@
 // The terms of a row that draw it toward a probe. A row's vector is x · V, the sum of its terms' weighted vectors. Once
 // its length at each resolution is fixed, its similarity is linear in x, and so is the sum of one part for each term.
-import type { Probe } from "../corpus/scoring/probe.js";
+import type { QueryVector } from "../corpus/scoring/query-vector.js";
 import { byScore, NO_SCORE, type Scored } from "../corpus/top-k.js";
 import type { IndexReader } from "../model/reader.js";
 import { resolutionsOf } from "../model/resolutions.js";
 import { weigh } from "../terms/weighting.js";
 
 /** Returns a function from a row to its terms, each with its part, strongest first. A term's vector is read once. */
-export function carrierFinder(reader: IndexReader, probe: Probe): (row: number) => Scored[] {
+export function termContributionFinder(reader: IndexReader, probe: QueryVector): (row: number) => Scored[] {
   const ends = resolutionsOf(reader.dimensions);
   const weights = probe.weights();
   const modelWeights = reader.weights.subarray(0, reader.modelTerms);

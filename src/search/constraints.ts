@@ -1,5 +1,5 @@
 // What a query demands of the text itself: phrases and exclusions. Postings narrow the candidates, and the stored text decides.
-import type { Holder } from "../corpus/hits/hits.js";
+import type { MatchedRow } from "../corpus/hits/hits.js";
 import { type IndexReader, rowsAround } from "../model/reader.js";
 import { isUnspaced } from "../text/characters.js";
 import { spelling } from "../text/folding.js";
@@ -11,14 +11,14 @@ import { fieldTexts } from "../text/titles.js";
 import { phraseFinder, type PhraseFinder } from "./phrases.js";
 import type { ParsedQuery } from "./query/syntax.js";
 
-export interface Demands {
-  /** Cheap, and may let a document through that `holders` then rejects. */
+export interface Constraints {
+  /** Cheap, and may let a document through that `matchingRows` then rejects. */
   readonly mayHold: (key: number) => boolean;
   /**
    * The rows that can be the hits of the document that a row belongs to, those with the most phrases first. It is
    * empty if the document fails, and undefined if any row will do.
    */
-  readonly holders: (row: number, score: (row: number) => number) => Holder[] | undefined;
+  readonly matchingRows: (row: number, score: (row: number) => number) => MatchedRow[] | undefined;
 }
 
 function documentsWith(reader: IndexReader, terms: readonly string[]): Set<number> {
@@ -31,21 +31,24 @@ function documentsWith(reader: IndexReader, terms: readonly string[]): Set<numbe
 }
 
 /** The terms of a text that a document cannot hold it without. */
-function telltales({ analyser }: IndexReader, text: string): string[] {
+function requiredTerms({ analyser }: IndexReader, text: string): string[] {
   return analyser
     .tokens(text)
     .flatMap(({ term, word }) => (isUnspaced(word) || isStopTerm(term) ? [] : term));
 }
 
-export function demandsOf(reader: IndexReader, { required, exclusions }: ParsedQuery): Demands | undefined {
+export function constraintsOf(
+  reader: IndexReader,
+  { required, exclusions }: ParsedQuery,
+): Constraints | undefined {
   if (required.length + exclusions.length === 0) return undefined;
   const needed = required.map((group) =>
     group.map(({ text, isQuoted }) => ({
-      holders: telltales(reader, text).map((term) =>
+      holders: requiredTerms(reader, text).map((term) =>
         documentsWith(reader, [term, PART + term, CLOSED + term]),
       ),
       // A word is known by its postings, unless it has no telltale term.
-      find: isQuoted || telltales(reader, text).length === 0 ? phraseFinder(text) : undefined,
+      find: isQuoted || requiredTerms(reader, text).length === 0 ? phraseFinder(text) : undefined,
     })),
   );
   // One excluded word rules out its other forms too. Anything longer is a phrase.
@@ -54,7 +57,7 @@ export function demandsOf(reader: IndexReader, { required, exclusions }: ParsedQ
   for (const exclusion of exclusions) {
     const closed = closedSpelling(spelling(exclusion));
     if (closed !== undefined) barredTerms.push(reader.analyser.term(closed));
-    const terms = reader.analyser.tokens(exclusion).length === 1 ? telltales(reader, exclusion) : [];
+    const terms = reader.analyser.tokens(exclusion).length === 1 ? requiredTerms(reader, exclusion) : [];
     if (terms.length > 0) barredTerms.push(...terms);
     else barredPhrases.push(phraseFinder(exclusion));
   }
@@ -68,7 +71,7 @@ export function demandsOf(reader: IndexReader, { required, exclusions }: ParsedQ
   return {
     mayHold: (key) =>
       needed.every((group) => group.some((operand) => mayHave(operand, key))) && !barred.has(key),
-    holders: (row, score) => {
+    matchingRows: (row, score) => {
       if (neededPhrases.length + barredPhrases.length === 0) return undefined;
       const document = reader.document(reader.owners[row]);
       const labels = [document.title, ...fieldTexts(document, reader.state.settings.searchFields).flat()];
@@ -99,7 +102,7 @@ function rowsHolding(
   rows: readonly number[],
   places: readonly Span[][],
   score: (row: number) => number,
-): Holder[] {
+): MatchedRow[] {
   const starts = rows.map((row) => reader.span(row)[0]);
   const found = new Map<number, { focus: Span; phrases: Set<number> }>();
   places.forEach((spans, phrase) => {

@@ -1,7 +1,7 @@
 // The likeness of two documents is  λ · max(latent similarity, 0) + (1 − λ) · cosine of their profiles,  where λ is ½ or, in a
 // small corpus, less: see profiles.ts. The first part finds the same subject in other words. The second keeps two texts on
 // one subject below a near-duplicate. Without a latent vector on both sides, it is the second alone. A long file counts as one whole.
-import { Probe } from "../corpus/scoring/probe.js";
+import { QueryVector } from "../corpus/scoring/query-vector.js";
 import { SCAN_ERROR } from "../corpus/scoring/scanner.js";
 import { byScore, NO_SCORE, type Scored, topScores } from "../corpus/top-k.js";
 
@@ -27,7 +27,7 @@ export function mostAlike(
   limit: number,
   { vectorOf, latentShare }: LatentSide,
 ): Scored[] {
-  const probe = new Probe(vector);
+  const probe = new QueryVector(vector);
   const blend = (cosine: number, latent: number): number =>
     (1 - latentShare) * cosine + latentShare * Math.max(latent, 0);
   const bounds = new Float32Array(documents.length);
@@ -38,7 +38,7 @@ export function mostAlike(
     const other = vectorOf(documents[i]);
     const cosine = cosineOf && cosines[i] > 0 ? cosineOf(documents[i]) : cosines[i];
     const latent = probe.similarity(other);
-    const unplaced = latent === 0 && (probe.isZero || new Probe(other).isZero);
+    const unplaced = latent === 0 && (probe.isZero || new QueryVector(other).isZero);
     return Math.min(1, unplaced ? cosine : blend(cosine, latent));
   };
   const kept: Scored[] = [];

@@ -17,7 +17,7 @@ const MOST_READ = { code: 200, words: 32, titles: 200, headings: 16 };
 const HEADING_WORDS = 20;
 
 /** The rows that hold all of these terms. */
-function holdersOfAll(reader: IndexReader, terms: readonly string[]): Uint32Array {
+function rowsWithAllTerms(reader: IndexReader, terms: readonly string[]): Uint32Array {
   const ids = terms.map((term) => reader.findTerm(term));
   if (ids.length === 0 || ids.includes(undefined)) return new Uint32Array();
   const [rarest, ...others] = (ids as number[])
@@ -38,7 +38,7 @@ function intersect(a: Uint32Array, b: Uint32Array): Uint32Array {
  * The first rows of the documents that have the query as their title; and then of those that have it as another name.
  * `titled` counts the query's words in each title that has any.
  */
-export function namesakes(
+export function rowsWithTitleOrAlias(
   reader: IndexReader,
   text: string,
   query: Query,
@@ -57,7 +57,7 @@ export function namesakes(
       ([row, words]) => words >= length && reader.titleLengths[row] === length,
     );
     for (const [row] of titles.slice(0, MOST_READ.titles)) if (isMeant(labels(row).title)) byTitle.add(row);
-    const aliases = holdersOfAll(
+    const aliases = rowsWithAllTerms(
       reader,
       terms.map((term) => ALIAS + term),
     );
@@ -74,7 +74,7 @@ export type Sections = ReadonlyMap<number, Span>;
 function rowsWithInHeadings(reader: IndexReader, words: readonly string[]): number[] {
   const ids = words.map((word) => reader.findTerm(reader.analyser.term(word)));
   if (ids.length === 0 || ids.length > HEADING_WORDS || ids.includes(undefined)) return [];
-  const frequency = (id: number): number => (reader.term(id) as TermEntry).frequency;
+  const frequency = (id: number): number => (reader.term(id) as TermEntry).documentFrequency;
   const [rarest, ...others] = (ids as number[]).sort((a, b) => frequency(a) - frequency(b));
   const { indices, counts } = reader.postings(rarest);
   const isInHeading = (row: number): boolean =>
@@ -100,7 +100,7 @@ export function sectionsNamed(reader: IndexReader, { words }: Query, scores: Flo
 }
 
 /** If the query is just a name, a code, a number or a phrase of stop words that few rows hold as it was typed, those rows. */
-export function holdersOfRareName(reader: IndexReader, text: string, query: Query): number[] {
+export function rowsWithRareName(reader: IndexReader, text: string, query: Query): number[] {
   const { words, clauses } = query;
   const spaced = /\s/.test(text.trim());
   const isLong = spaced && words.length > NAME_WORDS && !query.onlyStopWords;
@@ -115,14 +115,14 @@ export function holdersOfRareName(reader: IndexReader, text: string, query: Quer
     name.length > 0
       ? [...new Set(name.flatMap(({ term }) => [...reader.postings(term).indices.subarray(0, few + 1)]))]
       : words.length === 1
-        ? holdersOfWord(reader, words[0])
-        : holdersOfPhrase(reader, words, spaced && !query.onlyStopWords ? MOST_READ.words : MOST_READ.code);
+        ? rowsWithWord(reader, words[0])
+        : rowsWithPhrase(reader, words, spaced && !query.onlyStopWords ? MOST_READ.words : MOST_READ.code);
   return holders.length <= few ? [...holders] : [];
 }
 
 /** If the query is one word that relatives stand in for, the rows that hold the word itself, which must outrank them all. */
-export function holdersAsTyped(reader: IndexReader, { clauses }: Query): number[] {
-  if (clauses.length !== 1 || clauses[0].relatives.length === 0) return [];
+export function rowsWithTypedWord(reader: IndexReader, { clauses }: Query): number[] {
+  if (clauses.length !== 1 || clauses[0].relatedWords.length === 0) return [];
   const rows = clauses[0].lookups.flatMap(({ term, sameWord = -1 }) => {
     const { indices, counts } = reader.postings(term);
     return [...indices.filter((_, at) => formsIn(counts[at]) & sameWord)];
@@ -131,7 +131,7 @@ export function holdersAsTyped(reader: IndexReader, { clauses }: Query): number[
 }
 
 /** In the form that was typed, or in any form if the corpus lacks that one. */
-function holdersOfWord(reader: IndexReader, word: string): Uint32Array {
+function rowsWithWord(reader: IndexReader, word: string): Uint32Array {
   const id = reader.findTerm(reader.analyser.term(word));
   if (id === undefined) return new Uint32Array();
   const place = formsOf(reader.term(id) as TermEntry).indexOf(fold(word));
@@ -139,10 +139,10 @@ function holdersOfWord(reader: IndexReader, word: string): Uint32Array {
   return place < 0 ? indices : indices.filter((_, at) => formsIn(counts[at]) & formBit(place));
 }
 
-function holdersOfPhrase(reader: IndexReader, words: readonly string[], mostRead: number): Uint32Array {
+function rowsWithPhrase(reader: IndexReader, words: readonly string[], mostRead: number): Uint32Array {
   const { owners, analyser } = reader;
   const terms = words.map((word) => analyser.term(word));
-  const rows = holdersOfAll(
+  const rows = rowsWithAllTerms(
     reader,
     terms.every(isStopTerm) ? terms : terms.filter((term) => !isStopTerm(term)),
   );

@@ -1,5 +1,5 @@
 // What rows earn for the words of a query, from 0 to 1 for each word. It is the part of their relevance that the postings tell.
-import { worthOf } from "../corpus/scoring/bm25.js";
+import { matchWeight } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import type { Clause } from "../corpus/words/clauses.js";
 import { type CountList, type IndexReader, rowsAround } from "../model/reader.js";
@@ -25,7 +25,7 @@ const FEW_ROWS = 64;
 let scratch = { best: new Float64Array(0), sums: new Float64Array(0), earners: [] as number[] };
 
 /** It is valid until the next is made. */
-export class Earnings {
+export class QueryCoverage {
   /** The rows that earn anything for the words so far. Some may be listed twice. */
   readonly earners: number[] = [];
   readonly #reader: IndexReader;
@@ -94,17 +94,17 @@ export class Earnings {
   }
 
   /** A row earns for its best match of a word. A name that it holds, such as 25,000 in 25000, answers for the words in it. */
-  #earn({ word, lookups, relatives }: Clause): void {
+  #earn({ word, lookups, relatedWords }: Clause): void {
     const wholes = this.#clauses.filter(
       (other) => other.role !== "word" && other.word.split(/[-_., ]/).includes(word),
     );
     for (const lookup of [...lookups, ...wholes.flatMap((whole) => whole.lookups)]) {
       const { indices, counts } = this.#postingsOf(lookup.term);
       for (let at = 0; at < indices.length; at++)
-        this.#offer(indices[at], worthOf(lookup, counts[at]) * usesIn(counts[at]));
+        this.#offer(indices[at], matchWeight(lookup, counts[at]) * usesIn(counts[at]));
     }
-    for (const { terms, similarity } of relatives) {
-      const worth = similarity ** RANKING.relevance.relativePower;
+    for (const { terms, similarity } of relatedWords) {
+      const worth = similarity ** RANKING.relevance.relatedWordPower;
       const { indices, counts } = this.#postingsOf(terms[0]);
       indices.forEach((row, at) => {
         // A synonym of several words needs all of them.

@@ -6,8 +6,8 @@ import { fold, spelling } from "../../text/folding.js";
 import type { Meaning } from "../../thesaurus/thesaurus.js";
 
 /** `stem` is the word's own term, which is no relative. */
-export function relativesOf(reader: IndexReader, meaning: Meaning, stem: string): StandIn[] {
-  const { weight, zeroAt } = RANKING.relatives;
+export function relatedWordsOf(reader: IndexReader, meaning: Meaning, stem: string): StandIn[] {
+  const { weight, zeroAt } = RANKING.relatedWords;
   return meaning.relatives().flatMap(({ term, similarity }) => {
     const id = term === stem ? undefined : reader.findTerm(term);
     return id === undefined
@@ -45,7 +45,7 @@ export function synonymsIn(reader: IndexReader, text: string): Map<string, Stand
 function standInFor(reader: IndexReader, terms: readonly string[]): StandIn | undefined {
   const ids = terms.flatMap((term) => reader.findTerm(term) ?? []);
   if (ids.length === 0 || ids.length < terms.length) return undefined;
-  const frequencyOf = (id: number): number => reader.term(id)?.frequency ?? 0;
+  const frequencyOf = (id: number): number => reader.term(id)?.documentFrequency ?? 0;
   ids.sort((a, b) => frequencyOf(a) - frequencyOf(b));
-  return { terms: ids, similarity: 1, strength: RANKING.relatives.synonymWeight };
+  return { terms: ids, similarity: 1, strength: RANKING.relatedWords.synonymWeight };
 }

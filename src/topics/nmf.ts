@@ -8,7 +8,7 @@ import type { Factors } from "./factors.js";
 export const SWEEPS = 12;
 
 /** Improves H, which `byTerm` holds, and returns W for H with columns of length 1. */
-export function polish(factors: Factors, rows: number, onSweep: () => void): Factor {
+export function refineByNmf(factors: Factors, rows: number, onSweep: () => void): Factor {
   const { products, byRow: w, byTerm: h, topics, panels } = factors;
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     onSweep();

@@ -3,12 +3,12 @@
 import { topScores } from "../corpus/top-k.js";
 import { type CsrMatrix, transposeCsr } from "../linalg/matrix/csr.js";
 
-export const MOST_RARE_PARTNERS = 48;
+export const MAX_RARE_TERM_CANDIDATES = 48;
 /** So many postings are read for each document, from those of its rarest term on. */
 const MOST_POSTINGS = 1500;
 
 /** A document may be among its own partners, and they may repeat. At most `mostCopies` of them are there as copies. */
-export function partnerFinder(
+export function rareTermCandidateFinder(
   profiles: CsrMatrix<Float32Array>,
   mostCopies: number,
 ): (document: number) => number[] {
@@ -44,7 +44,7 @@ function rarePartnerFinder(profiles: CsrMatrix<Float32Array>): (document: number
       cosines[place] = sums[met[place]];
       sums[met[place]] = 0;
     }
-    return topScores(cosines.subarray(0, count), MOST_RARE_PARTNERS, 0).map(({ index }) => met[index]);
+    return topScores(cosines.subarray(0, count), MAX_RARE_TERM_CANDIDATES, 0).map(({ index }) => met[index]);
   };
 }
 

@@ -21,7 +21,7 @@ function roomForPair(k: number): NonNullable<typeof pair> {
 }
 
 /** A vector that others are compared with. Resolutions at which it is zero have no say. */
-export class Probe {
+export class QueryVector {
   readonly vector: Float32Array;
   /** The first of the resolutions that count. */
   readonly #first: number;
@@ -97,7 +97,7 @@ export function sumOfDirections(
 }
 
 /** Lays a probe out for the scan kernel, with its weights times `factor`. */
-export function pack(probe: Probe, factor: number, { buffer, byteOffset }: Uint8Array): void {
+export function pack(probe: QueryVector, factor: number, { buffer, byteOffset }: Uint8Array): void {
   const { vector } = probe;
   const sizes = resolutionsOf(vector.length);
   const ends = codeEnds(vector.length);

@@ -10,7 +10,7 @@ const MOST_AT_ONCE = 32;
 /** Ends a run that cannot usefully go on. */
 class Incomplete extends Error {}
 
-export class Shelf {
+export class FetchCache {
   readonly #fetch: Fetch;
   readonly #files: Map<string, unknown> = new Map();
   readonly #coming: Map<string, Promise<void>> = new Map();
