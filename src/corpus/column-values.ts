@@ -1,4 +1,4 @@
-// What the values of a column are: numbers, dates or text.
+// Infers whether a metadata field contains numbers, dates or text, and parses its dates.
 import { LatentError } from "../errors.js";
 import { asNumber } from "../text/numbers.js";
 import type { Column } from "./fields.js";
@@ -16,15 +16,16 @@ function iso(year: string, ...parts: (string | undefined)[]): string {
 }
 
 /**
- * Reads a column's dates as ISO text, as far as each goes. The column shows whether 3/4/2020 has its day first. If it
- * does not, that is an error, unless `anyOrder` will do.
+ * Returns a function that converts a column's dates to ISO 8601, at the precision that each was written with.
+ * The column's other values decide whether 3/4/2020 has its day first. If they do not, the function throws
+ * `AMBIGUOUS_INPUT`, unless `anyOrder` is set.
  */
 export function dateReader(
   { name, values }: Column,
   anyOrder: boolean = false,
 ): (text: string) => string | undefined {
   let dayFirst: boolean | undefined;
-  const settleOrder = (example: string): boolean => {
+  const inferDayFirst = (example: string): boolean => {
     const parts = [...values.values(), [example]].flat().flatMap((text) => {
       const match = YEAR_LAST.exec(text);
       return match ? [match] : [];
@@ -39,8 +40,9 @@ export function dateReader(
   return (text) => {
     let match = YEAR_FIRST.exec(text);
     if (match) return iso(match[1], match[2] ?? match[5], match[3]) + (match[4] ? `T${match[4]}` : "");
-    if ((match = YEAR_LAST.exec(text))) {
-      dayFirst ??= settleOrder(text);
+    match = YEAR_LAST.exec(text);
+    if (match) {
+      dayFirst ??= inferDayFirst(text);
       return dayFirst ? iso(match[4], match[3], match[1]) : iso(match[4], match[1], match[3]);
     }
     match = IN_WORDS.exec(text);
@@ -50,7 +52,10 @@ export function dateReader(
   };
 }
 
-/** Whether most of a column's values are numbers, or dates. The rest are stand-ins such as "n.d.". */
+/**
+ * Returns "number" or "date" if more than half of a column's values are of that type, and otherwise "text". A
+ * majority allows for placeholders such as "n.d.".
+ */
 export function kindOf(column: Column): "number" | "date" | "text" {
   const asDate = dateReader(column);
   const counts = new Map<string, number>();
@@ -58,15 +63,18 @@ export function kindOf(column: Column): "number" | "date" | "text" {
     for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
   const uses = [...counts];
   const all = uses.reduce((sum, [, count]) => sum + count, 0);
-  const isMost = (test: (cell: string) => boolean): boolean =>
+  const isMajority = (test: (cell: string) => boolean): boolean =>
     2 * uses.reduce((sum, [cell, count]) => sum + (test(cell) ? count : 0), 0) > all;
-  if (isMost((cell) => !Number.isNaN(asNumber(cell)))) return "number";
-  return isMost((cell) => /^\d{4}$/.test(cell) || YEAR_LAST.test(cell) || asDate(cell) !== undefined)
+  if (isMajority((cell) => !Number.isNaN(asNumber(cell)))) return "number";
+  return isMajority((cell) => /^\d{4}$/.test(cell) || YEAR_LAST.test(cell) || asDate(cell) !== undefined)
     ? "date"
     : "text";
 }
 
-/** Reads a column's dates as milliseconds since 1970, and anything else as NaN. A time without a zone is in UTC. */
+/**
+ * Returns a function that converts a column's dates to milliseconds since 1970, and anything else to NaN. A
+ * time without a zone is taken as UTC.
+ */
 export function timeReader(column: Column, anyOrder: boolean = false): (text: string) => number {
   const asDate = dateReader(column, anyOrder);
   return (text) => {

@@ -1,4 +1,5 @@
-// The syntax of a condition on metadata. AND binds more tightly than OR, and either may be in any letter case.
+// A recursive descent parser for conditions on metadata. AND binds more tightly than OR, and either may be in
+// any letter case.
 //
 //   condition  = all { OR all }
 //   all        = operand { AND operand }
@@ -10,18 +11,21 @@ export interface Comparison {
   readonly operator: string;
   readonly value: string;
   readonly isQuoted: boolean;
-  /** Set for a bare value that reads like a mistyped condition, such as `a OR b`. It stands only if the field has that very value. */
+  /**
+   * True if the value is unquoted and looks like a mistyped condition, such as `a OR b`. Such a value is an
+   * error unless some document has exactly that value in the field.
+   */
   readonly isDoubtful: boolean;
 }
 
 export type Condition = Comparison | { readonly join: "AND" | "OR"; readonly parts: readonly Condition[] };
 
-const MOST_BRACKETS = 100;
-const LONGEST_FIELD = 1000;
-const COMPARED = /^([^=!<>]+)(!=|!~|<=|>=|==?|<|>)(?![=<>])/;
-const MATCHED = /^([^=!<>~]+)(~)/;
+const MAX_BRACKET_DEPTH = 100;
+const MAX_FIELD_LENGTH = 1000;
+const COMPARISON_HEAD = /^([^=!<>]+)(!=|!~|<=|>=|==?|<|>)(?![=<>])/;
+const PATTERN_HEAD = /^([^=!<>~]+)(~)/;
 const CONNECTIVE = /(?<=[\s)"'])(AND|OR)(?=[\s(])/i;
-/** A quote inside a quoted value is doubled, as in SQL and CSV. */
+/** Matches a value in single or double quotes. A quote inside the value is doubled, as in SQL and CSV. */
 const QUOTED = /^\s*(?:"((?:[^"]|"")*)"|'((?:[^']|'')*)')(?=\s*(?:$|\)|(?:AND|OR)[\s(]))/i;
 
 export function malformedCondition(condition: string): LatentError {
@@ -31,15 +35,18 @@ export function malformedCondition(condition: string): LatentError {
   );
 }
 
-/** `isField` tells the names of fields, which may hold brackets, a tilde or the word "and". */
+/**
+ * Parses a condition such as `year>=1990 AND tag=x`. `isField` recognises the names of fields, which is
+ * needed because a name may contain brackets, a tilde or the word "and".
+ */
 export function parseCondition(text: string, isField: (name: string) => boolean): Condition {
   let rest = text;
   let depth = 0;
 
-  /** The field and the operator that a text starts with. */
+  /** Matches the field name and the operator at the start of a text. */
   const headOf = (start: string): RegExpExecArray | null => {
-    const compared = COMPARED.exec(start.slice(0, LONGEST_FIELD));
-    const matched = MATCHED.exec(start.slice(0, LONGEST_FIELD));
+    const compared = COMPARISON_HEAD.exec(start.slice(0, MAX_FIELD_LENGTH));
+    const matched = PATTERN_HEAD.exec(start.slice(0, MAX_FIELD_LENGTH));
     return matched && !(compared && isField(compared[1].trim())) ? matched : compared;
   };
   const fieldAtStart = (start: string): string | undefined =>
@@ -62,7 +69,7 @@ export function parseCondition(text: string, isField: (name: string) => boolean)
 
   function operand(): Condition {
     const head = headOf(rest);
-    if (!head || depth > MOST_BRACKETS) throw malformedCondition(text);
+    if (!head || depth > MAX_BRACKET_DEPTH) throw malformedCondition(text);
     if (!/^\s*\(/.test(rest) || isField(head[1].trim())) return comparison(head);
     take(/^\s*\(/);
     depth++;
@@ -90,7 +97,10 @@ export function parseCondition(text: string, isField: (name: string) => boolean)
     };
   }
 
-  /** A bare value ends at the bracket that closes its group, or at an AND or OR that another comparison follows. */
+  /**
+   * Returns the length of the unquoted value that comes next. The value ends at the bracket that closes its
+   * group, or at an AND or OR that another comparison follows.
+   */
   function bareLength(): number {
     let open = 0;
     for (const { 0: token, index } of rest.matchAll(new RegExp(`[()]|${CONNECTIVE.source}`, "gi"))) {
@@ -118,31 +128,43 @@ export function parseCondition(text: string, isField: (name: string) => boolean)
   return parsed;
 }
 
-/** The comparisons of a condition, from left to right. */
+/** Returns the comparisons of a condition, from left to right. */
 export function comparisonsIn(condition: Condition): Comparison[] {
   return "parts" in condition ? condition.parts.flatMap(comparisonsIn) : [condition];
 }
 
-/** Writes a comparison. The value is quoted only if it would otherwise be read as part of the syntax. */
+/**
+ * Formats a comparison as text. The value is quoted only if it would otherwise be read as part of the syntax.
+ */
 export function comparisonOf(field: string, operator: string, value: string): string {
   const needsQuotes = /^["'“„‘«]|["”]$|[=<>~()]|&&|\|\||\s(?:AND|OR|NOT)\b/.test(value);
   return field + operator + (needsQuotes ? quoted(value) : value.trim());
 }
 
-/** A value that is to be taken exactly. */
+/** Puts a value in double quotes, so that a condition compares it exactly. */
 export function quoted(value: string): string {
   return `"${value.replaceAll('"', '""')}"`;
 }
 
+/** A report on one condition of a filter that left a search without hits. */
 export interface EmptyFilter {
+  /** The condition, as text. */
   readonly condition: string;
+  /**
+   * The field of the first comparison that no document meets, or else of the condition's first comparison.
+   */
   readonly field: string;
-  /** The documents that meet this condition, whatever the query and the others. */
+  /** The number of documents that meet this condition, regardless of the query and the other conditions. */
   readonly documents: number;
-  /** If there are none, the values of the field that come nearest. */
+  /**
+   * If no document meets the condition, up to five values of the field that are closest to the one asked for.
+   */
   readonly nearest: string[];
 }
 
+/**
+ * Returns a sentence that tells the user why a condition left no hits. The caller appends the nearest values.
+ */
 export function filterNote({ condition, field, documents, nearest }: EmptyFilter): string {
   if (documents > 0)
     return `The query has hits, but the filter leaves none: ${condition} holds for ${documents} document${documents === 1 ? "" : "s"}.`;

@@ -4,13 +4,18 @@ import { mergeCells } from "../terms/cell.js";
 import { type CountRows, CountsBuilder } from "../terms/counts.js";
 import { weigh } from "../terms/weighting.js";
 
-/** A text as a unit vector of weighted terms, the ones outside the model included. */
+/**
+ * A text's term profile: the sparse unit vector of its weighted terms, including those outside the latent
+ * model.
+ */
 export interface TermProfile {
   readonly terms: Uint32Array;
   readonly values: Float32Array;
 }
 
-/** The profile of each row of counts. */
+/**
+ * Weights each row of a count matrix and scales it to unit length, which gives the term profile of each text.
+ */
 export function profilesOf(
   reader: IndexReader,
   counts: CountRows,
@@ -25,6 +30,9 @@ export function profilesOf(
   return rows;
 }
 
+/**
+ * Returns the term profile (the unit vector of weighted terms) of a single text, as `profiles` computes it.
+ */
 export function profileOf(
   reader: IndexReader,
   { indices, counts }: CountList,
@@ -39,7 +47,7 @@ export function toCountList(counts: ReadonlyMap<number, number>): CountList {
   return { indices: Uint32Array.from(counts.keys()), counts: Uint32Array.from(counts.values()) };
 }
 
-/** The counts of several texts as those of one. */
+/** Merges the term counts of several texts into those of a single text. */
 export function mergeCounts(lists: readonly CountList[]): CountList {
   if (lists.length === 1) return lists[0];
   const merged = new Map<number, number>();
@@ -49,18 +57,22 @@ export function mergeCounts(lists: readonly CountList[]): CountList {
   return toCountList(merged);
 }
 
-/** A text as it is compared with others. */
+/** The two vectors by which a text is compared with others: its latent vector and its term profile. */
 export interface TextVectors {
   readonly vector: Float32Array;
   readonly profile: TermProfile;
 }
 
-/** The live documents, numbered in the order of their rows, each as one whole. */
+/**
+ * A view of the index as whole documents instead of passages. The documents that have not been removed are
+ * numbered from 0, in the order of their rows.
+ */
 export class WholeDocuments {
-  /** Each document's first row, and the row after its last. */
+  /** The row of each document's first passage. */
   readonly firstRows: number[] = [];
+  /** The row after each document's last passage. */
   readonly endRows: number[] = [];
-  /** Each live row's document. */
+  /** The number of the document that each row belongs to. The entry of a removed row has no meaning. */
   readonly ofRow: Uint32Array;
   readonly reader: IndexReader;
 
@@ -80,12 +92,12 @@ export class WholeDocuments {
     return this.firstRows.length;
   }
 
-  /** The key of each. */
+  /** Returns the key of each document, in the order of their numbers. */
   keys(): number[] {
     return this.firstRows.map((row) => this.reader.owners[row]);
   }
 
-  /** The sum of its passages' vectors. */
+  /** Returns a document's latent vector, which is the sum of its passages' vectors. */
   vector(document: number): Float32Array {
     const first = this.reader.rowVector(this.firstRows[document]);
     if (this.endRows[document] === this.firstRows[document] + 1) return first;
@@ -103,7 +115,7 @@ export class WholeDocuments {
     );
   }
 
-  /** The counts of all documents, or of some, a row each. */
+  /** Returns a count matrix with one row for each of the `chosen` documents, by default all of them. */
   allCounts(chosen: readonly number[] = [...this.firstRows.keys()]): CountRows {
     const rows = this.reader.allCounts();
     if (chosen.length === this.ofRow.length && chosen.every((document, i) => document === i)) return rows;

@@ -1,11 +1,15 @@
-// Documents as vectors whose dot product is their likeness (see neighbours/document-similarity.ts), very
-// nearly. A dimension stands once, scaled by the root of what it counts for at all the resolutions that hold it.
+// Feature vectors whose dot product closely approximates document similarity (see
+// neighbours/document-similarity.ts). Each latent dimension appears once, scaled by the square root of its
+// total weight in the resolutions (the first k/8, k/4, k/2 and k dimensions) that include it.
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { resolutionsOf } from "../model/resolutions.js";
 import type { WholeDocuments } from "./documents.js";
 import { latentShareOf, similarityProfilesOf } from "./profiles.js";
 
-/** Returns a function from some documents to their rows: the k latent columns, and then one for each term that has a weight. */
+/**
+ * Returns a function that builds the feature matrix of some documents, with a row for each. The columns are
+ * the k latent dimensions, and then the weighted terms that occur in more than one document.
+ */
 export function featureMaker(
   documents: WholeDocuments,
 ): (chosen: readonly number[]) => CsrMatrix<Float32Array> {
@@ -14,17 +18,21 @@ export function featureMaker(
   const ends = resolutionsOf(reader.dimensions);
   const latentShare = latentShareOf(reader);
   const profiles = similarityProfilesOf(reader, documents.allCounts());
-  // A term of one document makes it like no other. Such terms share no column, but the ridge stands in for them.
+  // A term that occurs in only one document adds nothing to its similarity to any other, so it gets no
+  // column. Such terms would only add to the kernel's diagonal, as the ridge penalty does.
   const columnOf = new Int32Array(profiles.columns);
   for (const term of profiles.columnIndices) columnOf[term]++;
   let columns = k;
   columnOf.forEach((documentFrequency, term) => (columnOf[term] = documentFrequency > 1 ? columns++ : -1));
 
   return (chosen) => {
-    const most = chosen.reduce((sum, i) => sum + k + profiles.rowStarts[i + 1] - profiles.rowStarts[i], 0);
+    const maxEntries = chosen.reduce(
+      (sum, i) => sum + k + profiles.rowStarts[i + 1] - profiles.rowStarts[i],
+      0,
+    );
     const rowStarts = new Uint32Array(chosen.length + 1);
-    const columnIndices = new Uint32Array(most);
-    const values = new Float32Array(most);
+    const columnIndices = new Uint32Array(maxEntries);
+    const values = new Float32Array(maxEntries);
     let end = 0;
     chosen.forEach((document, row) => {
       const vector = documents.vector(document);
@@ -60,5 +68,5 @@ export function featureMaker(
   };
 }
 
-/** Documents are scored this many at a time, so that their features are never all in memory. */
+/** The number of documents that are scored at a time, so that their features are never all in memory. */
 export const CHUNK = 8192;

@@ -1,40 +1,45 @@
 import type { DocumentHead, IndexReader } from "../model/reader.js";
 import type { IndexState } from "../model/state.js";
 
-const MOST_KEPT = 32;
+const MAX_CACHED_COLUMNS = 32;
 
-interface Kept {
+/** A cached column, with the state of the index that it was computed from. */
+interface CachedColumn {
   readonly state: IndexState;
   readonly values: Map<number, readonly string[]>;
 }
 
-/** Keeps columns of metadata from one version of an index to the next, so that a write costs a search no pass over all documents. */
+/**
+ * An LRU cache of metadata columns that is updated incrementally from one version of an index to the next, so
+ * that a search after a write need not read every document.
+ */
 export class FieldCache {
-  readonly #columns: Map<string, Kept> = new Map();
+  readonly #columns: Map<string, CachedColumn> = new Map();
 
-  /** What `cellsOf` gives for each document, by its key. A document for which it gives nothing is absent. */
+  /**
+   * Returns the values that `cellsOf` extracts from each document, by document key, cached under `name`. A
+   * document with no values is left out.
+   */
   column(
     reader: IndexReader,
     name: string,
     cellsOf: (head: DocumentHead) => readonly string[],
   ): ReadonlyMap<number, readonly string[]> {
     const { state } = reader;
-    const kept = this.#columns.get(name);
-    // An upgraded index may have the digest 0, whatever its documents.
-    const changed =
-      kept?.state === state
-        ? []
-        : kept?.state.digest
-          ? reader.headsChangedSince?.(kept.state.digest)
-          : undefined;
-    const values = kept && changed ? kept.values : new Map<number, readonly string[]>();
+    const cached = this.#columns.get(name);
+    let changed: Iterable<readonly [key: number, head: DocumentHead | undefined]> | undefined;
+    if (cached?.state === state) changed = [];
+    // A digest of 0 identifies no version, since an upgraded index may have it whatever its documents are.
+    else if (cached?.state.digest) changed = reader.headsChangedSince?.(cached.state.digest);
+    const values = cached && changed ? cached.values : new Map<number, readonly string[]>();
     const enter = (key: number, cells: readonly string[]): unknown =>
       cells.length > 0 ? values.set(key, cells) : values.delete(key);
     this.#columns.delete(name);
     if (changed) for (const [key, head] of changed) enter(key, head ? cellsOf(head) : []);
     else for (const head of reader.heads()) enter(head.key, cellsOf(head));
     this.#columns.set(name, { state, values });
-    if (this.#columns.size > MOST_KEPT) this.#columns.delete(this.#columns.keys().next().value as string);
+    if (this.#columns.size > MAX_CACHED_COLUMNS)
+      this.#columns.delete(this.#columns.keys().next().value as string);
     return values;
   }
 }

@@ -1,20 +1,26 @@
-// The values of a field: the commonest, and those nearest to one that no document has.
+// Counts the values of a metadata field, and finds the values closest to one that no document has.
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import { asNumber } from "../text/numbers.js";
 import { type Column, columnOf, plain } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
-const NEAREST = 5;
-const LISTED = 100;
+const MAX_NEAREST_VALUES = 5;
+const DEFAULT_VALUE_LIMIT = 100;
 
+/** One value of a metadata field, with the number of documents that have it. */
 export interface FieldValue {
+  /** The value, as text whatever its type in the metadata. */
   readonly value: string;
+  /** The number of documents that have the value. */
   readonly documents: number;
 }
 
 const distinct = (cells: readonly string[]): Iterable<string> => (cells.length > 1 ? new Set(cells) : cells);
 
-/** The values of some documents, or of all, with the commonest first. */
+/**
+ * Counts the documents that have each value of a column, commonest first. `keys` limits the count to some
+ * documents.
+ */
 export function tally({ values }: Column, keys: Iterable<number> = values.keys()): FieldValue[] {
   const counts = new Map<string, number>();
   for (const key of keys)
@@ -24,17 +30,24 @@ export function tally({ values }: Column, keys: Iterable<number> = values.keys()
   );
 }
 
+/** The options of `values`. */
 export interface ValueOptions {
-  /** Default 100. */
+  /** The maximum number of values to return. The default is 100. */
   readonly limit?: number;
 }
 
 export function fieldValues(snapshot: Snapshot, field: string, options: ValueOptions): FieldValue[] {
-  const limit = wholeNumber("limit", checkOptions(options, optionNames("limit")).limit ?? LISTED);
+  const limit = wholeNumber(
+    "limit",
+    checkOptions(options, optionNames("limit")).limit ?? DEFAULT_VALUE_LIMIT,
+  );
   return tally(columnOf(snapshot, field, "field")).slice(0, limit);
 }
 
-/** Numbers and dates are near by size, and texts by the pairs of letters that they share. `asTime` reads a date. */
+/**
+ * Returns the values of a column that are closest to `wanted`. Numbers and dates are compared by their
+ * difference, and texts by the Dice coefficient of their character bigrams. `asTime` parses a date.
+ */
 export function nearestValues(column: Column, wanted: string, asTime: (text: string) => number): string[] {
   const pairsOf = (text: string): Set<string> => {
     const letters = ` ${plain(text.slice(0, 200))} `;
@@ -54,6 +67,6 @@ export function nearestValues(column: Column, wanted: string, asTime: (text: str
   return tally(column)
     .map(({ value }) => ({ value, distance: distance(value) }))
     .sort((a, b) => a.distance - b.distance)
-    .slice(0, NEAREST)
+    .slice(0, MAX_NEAREST_VALUES)
     .map(({ value }) => value);
 }

@@ -5,28 +5,38 @@ import { fold } from "../text/folding.js";
 import { eachMetadataValue } from "../text/metadata.js";
 import type { Snapshot } from "./snapshot.js";
 
-const MOST_LISTED = 40;
+/** The maximum number of field names that an error message lists. */
+const MAX_LISTED_FIELDS = 40;
 
-/** One field across the corpus. */
+/** The values of one field in all the documents. */
 export interface Column {
   readonly name: string;
-  /** By document key: its values as text. A list gives several, and a document without the field is absent. */
+  /**
+   * Each document's values as text, by document key. An array field has several values, and a document
+   * without the field is absent.
+   */
   readonly values: ReadonlyMap<number, readonly string[]>;
 }
 
-/** Equal for two values that differ only in letter case and accents. */
+/** Normalises a text so that values which differ only in letter case and accents become equal. */
 export function plain(text: string): string {
   return fold(text.normalize("NFKC").toLowerCase());
 }
 
-/** A file's time of change, unless its own metadata has a field of this name. */
+/**
+ * The name of the field that has a file's modification time, unless the file's own metadata has such a field.
+ */
 export const MODIFIED = "modified";
 
-/** While topics are kept, these are a document's topic and that topic's name. */
+/** The name of the field that has the number of a document's topic, if the index stores topics. */
 export const TOPIC = "topic";
+/** The name of the field that has the name of a document's topic, if the index stores topics. */
 export const TOPIC_NAME = "topic_name";
 
-/** The fields of the kept topics push metadata of the same name aside, as the id and the title do. */
+/**
+ * Returns true if a field of the stored topics hides a metadata field of this name. The hidden field is then
+ * reached as `metadata.NAME`, as metadata called `id` or `title` is.
+ */
 function isShadowed({ reader }: Snapshot, name: string): boolean {
   return reader.state.keptTopics !== undefined && [TOPIC, TOPIC_NAME].includes(name.toLowerCase());
 }
@@ -46,7 +56,10 @@ function topicValues(snapshot: Snapshot, field: string): Column["values"] {
   });
 }
 
-/** In a condition, `topic` may be compared with the name of a kept topic, which this turns into its number. */
+/**
+ * Converts the name of a stored topic to its number, so that a condition on the field `topic` may use either.
+ * The value of any other field is returned unchanged.
+ */
 export function topicNumber({ reader }: Snapshot, field: string, value: string): string {
   const topics = field.toLowerCase() === TOPIC ? reader.state.keptTopics?.topics : undefined;
   if (!topics || /^\d+$/.test(value)) return value;
@@ -58,7 +71,7 @@ export function topicNumber({ reader }: Snapshot, field: string, value: string):
   });
 }
 
-/** Presents a document's own id and title, and then its metadata. */
+/** Calls `visit` with a document's id and title, and then with each value of its metadata. */
 function eachField(
   { id, title, metadata }: DocumentHead,
   visit: (name: string, value: string) => void,
@@ -69,16 +82,21 @@ function eachField(
   eachMetadataValue(metadata, visit, withBlanks);
 }
 
-/** The names that a filter or a breakdown can use, sorted. */
+/** Returns the sorted names of the fields that documents can be filtered or grouped by. */
 export function fieldNames(snapshot: Snapshot): string[] {
   return snapshot.remember("fields", () => {
-    // Most documents have the same fields, and then share one list.
+    // Most documents have the same fields, so equal lists of names are interned.
     const lists = new Map<string, string[]>();
     const byDocument = snapshot.fields.column(snapshot.reader, "names", (head) => {
       const names = head.locator !== null && snapshot.reader.fileTimes ? [MODIFIED] : [];
-      eachField(head, (name) => name !== names.at(-1) && names.push(name));
+      eachField(head, (name) => {
+        if (name !== names.at(-1)) names.push(name);
+      });
       const joined = JSON.stringify(names);
-      return lists.get(joined) ?? (lists.set(joined, names) && names);
+      const interned = lists.get(joined);
+      if (interned) return interned;
+      lists.set(joined, names);
+      return names;
     });
     const own = [...new Set([...new Set(byDocument.values())].flat())];
     const ofTopics = snapshot.reader.state.keptTopics ? [TOPIC, TOPIC_NAME] : [];
@@ -89,10 +107,13 @@ export function fieldNames(snapshot: Snapshot): string[] {
   });
 }
 
-/** `exact` takes a name and its values as they are. The others take it in any letter case, and no blank values. */
-type Reading = "exact" | "trimmed" | "untrimmed";
+/**
+ * How a field is read. "exact" takes its name and its values as they are. The other two match the name in any
+ * letter case and skip blank values, and "trimmed" also trims the values.
+ */
+type ReadMode = "exact" | "trimmed" | "untrimmed";
 
-function valuesOf(snapshot: Snapshot, field: string, reading: Reading): Column["values"] {
+function valuesOf(snapshot: Snapshot, field: string, reading: ReadMode): Column["values"] {
   const { reader, fields } = snapshot;
   if (isShadowed(snapshot, field)) return topicValues(snapshot, field.toLowerCase());
   const bare = field.replace(/^metadata\./, "");
@@ -116,30 +137,38 @@ function valuesOf(snapshot: Snapshot, field: string, reading: Reading): Column["
   });
 }
 
-/** A column with only some of its documents. */
+/** Returns a column restricted to the documents with the given keys. */
 export function within({ name, values }: Column, keys: Iterable<number>): Column {
   const kept = new Map<number, readonly string[]>();
   for (const key of keys) if (values.has(key)) kept.set(key, values.get(key) as readonly string[]);
   return { name, values: kept };
 }
 
-/** A field by its exact name. It has no values if no document has it. */
+/**
+ * Returns the column of the field with exactly this name. The column is empty if no document has the field.
+ */
 export function exactColumn(snapshot: Snapshot, name: string): Column {
   return { name, values: valuesOf(snapshot, name, "exact") };
 }
 
-/** A field, named in any letter case. `metadata.` tells a field of the metadata from the document's id or title. */
+/**
+ * Returns the column of a field that is named in any letter case. The prefix `metadata.` distinguishes a
+ * metadata field from the document's own id or title.
+ */
 export function findColumn(snapshot: Snapshot, field: string, { keepSpaces = false } = {}): Column {
-  // A column such as "ID" can do without it, if it is spelt just so.
-  const isColumn =
+  // A metadata field such as "ID" needs no `metadata.` prefix if it is named in exactly that letter case.
+  const isMetadataField =
     /^(id|title)$/i.test(field) &&
     field !== field.toLowerCase() &&
     fieldNames(snapshot).includes(`metadata.${field}`);
-  const wanted = (isColumn ? "metadata." : "") + String(field).toLowerCase();
+  const wanted = (isMetadataField ? "metadata." : "") + String(field).toLowerCase();
   return { name: field, values: valuesOf(snapshot, wanted, keepSpaces ? "untrimmed" : "trimmed") };
 }
 
-/** Like `findColumn`, but a field that no document has is an error of this option. */
+/**
+ * Returns the column of a field that is named in any letter case. Throws `UNKNOWN_FIELD`, naming `option` as
+ * the cause, if the index has documents and none has the field.
+ */
 export function columnOf(
   snapshot: Snapshot,
   field: string,
@@ -149,7 +178,8 @@ export function columnOf(
   const column = findColumn(snapshot, field, { keepSpaces });
   if (column.values.size > 0 || snapshot.reader.state.documents === 0) return column;
   const names = fieldNames(snapshot);
-  const listed = names.slice(0, MOST_LISTED).join(", ") + (names.length > MOST_LISTED ? ", …" : "");
+  const listed =
+    names.slice(0, MAX_LISTED_FIELDS).join(", ") + (names.length > MAX_LISTED_FIELDS ? ", …" : "");
   throw new LatentError(
     "UNKNOWN_FIELD",
     `No document has the field ${JSON.stringify(field)}. The fields are: ${listed}.`,

@@ -17,12 +17,18 @@ import { nearestValues } from "./field-values.js";
 import { type Column, columnOf, fieldNames, plain, topicNumber } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
-/** Conditions on metadata: as text, such as "year>=1990", or as objects whose values are exact. All must hold. */
+/**
+ * A filter on metadata: a condition as text, such as "year>=1990", a `Filter` object, whose values are
+ * matched exactly, or an array of either. A document must pass every item of an array.
+ */
 export type Where<Fields = Metadata> = string | Filter<Fields> | readonly (string | Filter<Fields>)[];
 
 const listOf = (where: Where): readonly (string | Filter)[] => [where].flat();
 
-/** What each operator accepts of a comparison. `!=` and `!~` say that no value is accepted, so they hold without the field. */
+/**
+ * For each operator, whether the result of comparing two values is a match. `!=` and `!~` test for equality
+ * here and are negated for the whole document, so a document without the field passes them.
+ */
 const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
   "=": (order) => order === 0,
   "==": (order) => order === 0,
@@ -36,22 +42,29 @@ const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
 };
 
 const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-/** 007 is a code, and so is a number too long for a float: neither equals another by its value. */
-const isCode = (text: string): boolean => /^0\d|^\d{16,}$/.test(text);
+/**
+ * Returns true for digits that are an identifier, such as 007 or a number too long for a float. An identifier
+ * equals only the same text, never the same numeric value.
+ */
+const isIdentifier = (text: string): boolean => /^0\d|^\d{16,}$/.test(text);
 
 function hasValue({ values }: Column, value: string): boolean {
   return [...values.values()].some((cells) => cells.includes(value));
 }
 
-/** Compares a cell with the wanted value: as numbers, as dates, or as text. NaN if they are of different kinds. */
+/**
+ * Returns a function that compares a field value with `wanted`: as numbers, as dates, or as text. The
+ * function returns a negative, zero or positive number, or NaN if the two are of different types.
+ */
 function comparer(column: Column, wanted: string, ordering: boolean): (cell: string) => number {
-  // A value that the field has always finds itself, also among dates that could be read in two ways.
+  // A value that occurs in the field always matches itself, even if the field's dates could be read in two
+  // ways.
   const isListed = !ordering && hasValue(column, wanted);
   const asDate = dateReader(column, isListed);
   const number = asNumber(wanted);
   const date = /^\d{4}$/.test(wanted) ? wanted : asDate(wanted);
   const text = plain(wanted);
-  // 2015,2016 is more likely a list than a decimal.
+  // "2015,2016" is more likely a list of years than a number with a decimal comma.
   const isValue = date !== undefined || (!Number.isNaN(number) && !/^\d{4},\d{4}$/.test(wanted));
   if (
     !isValue &&
@@ -67,20 +80,26 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
   return (cell) => {
     if (cell === wanted) return 0;
     const difference = asNumber(cell) - number;
-    if (!Number.isNaN(difference)) return !ordering && (isCode(cell) || isCode(wanted)) ? NaN : difference;
-    // A year or a month stands for all its days.
-    const day = date === undefined ? undefined : /^\d{4}$/.test(cell) ? cell : asDate(cell);
-    if (date !== undefined && day !== undefined) return compareText(day.slice(0, date.length), date);
-    return date === undefined && Number.isNaN(number) ? compareText(plain(cell), text) : NaN;
+    if (!Number.isNaN(difference))
+      return !ordering && (isIdentifier(cell) || isIdentifier(wanted)) ? NaN : difference;
+    // Truncate the date to the precision asked for, so that a year or a month matches all of its days.
+    if (date !== undefined) {
+      const day = /^\d{4}$/.test(cell) ? cell : asDate(cell);
+      return day === undefined ? NaN : compareText(day.slice(0, date.length), date);
+    }
+    return Number.isNaN(number) ? compareText(plain(cell), text) : NaN;
   };
 }
 
-/** Compares a cell with the value or the pattern of a comparison, and gives 0 if they agree. */
+/**
+ * Returns a function that compares a field value with a comparison's value or pattern, and returns 0 for a
+ * match.
+ */
 function comparerOf(column: Column, { operator, value, isQuoted }: Comparison): (cell: string) => number {
   const isPattern = operator.endsWith("~");
   const isOrdering = /[<>]/.test(operator);
   if (isOrdering || !(isPattern || isQuoted)) return comparer(column, value, isOrdering);
-  // Even an exact value has one text in two Unicode forms.
+  // A quoted value is exact, but is still normalised, since the same text can have two Unicode forms.
   const formOf = isQuoted ? (text: string): string => text.normalize() : plain;
   const wanted = formOf(value);
   const agrees = isPattern ? wildcardTest(wanted) : (text: string): boolean => text === wanted;
@@ -97,6 +116,7 @@ function readCondition(snapshot: Snapshot, text: string): Condition {
   return condition;
 }
 
+/** Compiles a parsed condition into a predicate on document keys. */
 function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) => boolean {
   if ("parts" in condition) {
     const tests = condition.parts.map((part) => keysPassing(snapshot, part));
@@ -121,7 +141,10 @@ function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) =>
   return (key) => matching.has(key) !== isNegated;
 }
 
-/** Whether a document meets all the conditions; undefined if there are none. */
+/**
+ * Returns a predicate that tests whether the document with a given key meets all the conditions, or undefined
+ * if there are no conditions.
+ */
 export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
   const tests = listOf(where).map((condition) =>
     typeof condition === "string"
@@ -133,7 +156,10 @@ export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) 
   return tests.length > 1 ? (key) => tests.every((test) => test(key)) : tests.at(0);
 }
 
-/** The test of just the conditions that are objects. Those may keep a user to their own documents. */
+/**
+ * Returns a predicate on document keys for only the conditions that are objects. An application may use those
+ * for access control, to restrict a user to their own documents.
+ */
 export function scopeOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
   return filterOf(
     snapshot,
@@ -141,13 +167,19 @@ export function scopeOf(snapshot: Snapshot, where: Where = []): ((key: number) =
   );
 }
 
-/** The numbers of the whole documents that meet the conditions; undefined if there are no conditions. */
+/**
+ * Returns the numbers, in `wholeDocuments`, of the documents that meet the conditions, or undefined if there
+ * are no conditions.
+ */
 export function documentsMeeting(snapshot: Snapshot, where: Where = []): number[] | undefined {
   const passes = filterOf(snapshot, where);
   return passes && snapshot.wholeDocuments.keys().flatMap((key, document) => (passes(key) ? document : []));
 }
 
-/** If the conditions leave no document, sentences that say why. */
+/**
+ * Returns sentences that explain why no document meets the conditions, or an empty list if some document
+ * does.
+ */
 export function unmetConditions(snapshot: Snapshot, where: Where = []): string[] {
   if (documentsMeeting(snapshot, where)?.length !== 0) return [];
   const unmet = emptyFilters(snapshot, where, () => false).map((filter) =>
@@ -156,10 +188,14 @@ export function unmetConditions(snapshot: Snapshot, where: Where = []): string[]
   return unmet.length > 0 ? unmet : ["No document meets all of the conditions."];
 }
 
-/** For a search without hits: the conditions that no document meets, or else all, if the query has hits without them. */
+/**
+ * Explains a search without hits. Returns a report on each condition that no document meets or, if there is
+ * none and the query has hits without the filter, on every condition.
+ */
 export function emptyFilters(snapshot: Snapshot, where: Where = [], hasAnyHit: () => boolean): EmptyFilter[] {
   const conditions = listOf(where);
-  // An object may keep a user to their own documents, and these figures and values would tell of the others.
+  // A filter object may restrict a user to their own documents, and these counts and values would leak
+  // information about other users' documents.
   if (!conditions.every((condition) => typeof condition === "string")) return [];
   const filters = conditions.map((condition) => {
     const comparisons = comparisonsIn(readCondition(snapshot, condition));

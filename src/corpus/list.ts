@@ -4,26 +4,39 @@ import { filterOf, unmetConditions } from "./filter.js";
 import { type Facets, facetsOf, PAGE_OPTIONS, pageOf, type PageOptions, sortedGroups } from "./pages.js";
 import type { Snapshot } from "./snapshot.js";
 
+/** The options of `list`: a page, a filter, facets and a sort order. */
 export type ListOptions<Fields = Metadata> = PageOptions<Fields>;
 
+/** A document in the result of `list`, without its text. */
 export interface ListedDocument<Fields = Metadata> {
+  /** The id of the document. */
   readonly id: string;
+  /** The document's title. A file's title is given without a suffix that names its site. */
   readonly title: string;
+  /** The document's metadata. */
   readonly metadata: Fields;
-  /** For a file, when it was last changed, in ISO 8601. */
+  /** For a file, its modification time when it was last indexed, in ISO 8601. */
   readonly modified?: string;
 }
 
+/** The result of `list`. */
 export interface DocumentList<Fields = Metadata> {
+  /** The documents on the requested page. */
   readonly documents: ListedDocument<Fields>[];
-  /** All the documents that meet the conditions, on any page. The facets count those too. */
+  /** The number of documents that pass the filter, on all pages together. */
   readonly total: number;
+  /**
+   * The value counts of each field named in the `facets` option, over all the documents that pass the filter.
+   */
   readonly facets: Facets;
-  /** Set if the conditions leave no document. */
+  /** Sentences that explain why no document passes the filter. It is present only in that case. */
   readonly warnings?: string[];
 }
 
-/** Without `sort`, and among equals, documents come as their sources have them. */
+/**
+ * Returns one page of the documents that pass a filter. Without `sort`, and among ties, the documents are in
+ * the order of their sources.
+ */
 export function list(snapshot: Snapshot, options: ListOptions): DocumentList {
   const { reader } = snapshot;
   const { where, sort, facets = [] } = checkOptions(options, PAGE_OPTIONS);

@@ -1,4 +1,4 @@
-// The options of any list of results.
+// The options that limit a list of scored results, such as similar documents or nearby terms.
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
@@ -6,22 +6,30 @@ import type { Where } from "./filter.js";
 
 export const DEFAULT_LIMIT = 10;
 
+/** Options that limit a list of scored results. */
 export interface NeighbourOptions {
-  /** Default 10. */
+  /** The maximum number of results in a list. The default is 10. */
   readonly limit?: number;
-  /** Leaves out lower scores. */
+  /** The minimum score of a result. The default is 0, but 0.9 in `duplicates` and 3.84 in `termsBy`. */
   readonly minScore?: number;
 }
 
+/** Options that limit a list of scored results, and filter the documents that it is drawn from. */
 export interface NarrowOptions extends NeighbourOptions {
-  /** Only the documents that meet these conditions are considered. */
+  /** A filter on metadata. Only the documents that pass it are considered. */
   readonly where?: Where;
 }
 
-/** Scores are float32 at heart. Rounding them lets a copy score exactly 1. */
+/**
+ * Rounds a score to six decimals. Scores are computed in float32, and rounding lets a duplicate score exactly
+ * 1.
+ */
 export const rounded = (score: number): number => Math.round(score * 1e6) / 1e6;
 
-/** `others` are the further options that the caller takes. */
+/**
+ * Validates `limit` and `minScore`, and returns them with their defaults. `others` names the further options
+ * that the caller accepts.
+ */
 export function neighbourLimits(options: NeighbourOptions, others: object = {}): Required<NeighbourOptions> {
   const { limit = DEFAULT_LIMIT, minScore = 0 } = checkOptions(options, {
     ...optionNames("limit", "minScore"),

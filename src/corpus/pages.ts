@@ -1,4 +1,4 @@
-// What a search and a list have in common: pages, facets, and sorting by a field.
+// Pagination, facets and sorting by a field, which `search` and `list` share.
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { Metadata } from "../model/reader.js";
@@ -11,41 +11,53 @@ import type { Where } from "./filter.js";
 import { DEFAULT_LIMIT } from "./options.js";
 import type { Snapshot } from "./snapshot.js";
 
-const MOST_FACET_VALUES = 1000;
+const MAX_FACET_VALUES = 1000;
 
+/** The options for pagination, filtering, facets and sorting that `search` and `list` share. */
 export interface PageOptions<Fields = Metadata> {
-  /** Default 10. */
+  /** The maximum number of results on the page. The default is 10. */
   readonly limit?: number;
-  /** How many to pass over before the first. Default 0. */
+  /** The number of results to skip before the page starts. The default is 0. */
   readonly offset?: number;
+  /** A filter on metadata, which is applied before the page is cut. By default, every document passes. */
   readonly where?: Where<Fields>;
-  /** The fields whose values are to be counted. */
+  /** The fields whose values are counted in the result's `facets`. By default, none. */
   readonly facets?: readonly string[];
-  /** A field to sort by, with a minus before it for descending order. */
+  /**
+   * The field to sort by, with a leading minus for descending order, as in "-year". Documents without the
+   * field come last. A sorted search returns only strong hits.
+   */
   readonly sort?: string;
 }
 
 export const PAGE_OPTIONS = optionNames("limit", "offset", "where", "facets", "sort");
 
-/** For each field that was asked for, its values and the documents that have each. The commonest come first. */
+/**
+ * For each field named in the `facets` option, its values with the number of documents that have each. The
+ * commonest come first, and a field has at most 1,000 values.
+ */
 export type Facets = Record<string, FieldValue[]>;
 
-/** The places of a page's first entry, and of the one after its last. */
+/**
+ * Validates `limit` and `offset`, and returns the position of a page's first result and the position after
+ * its last.
+ */
 export function pageOf({ limit = DEFAULT_LIMIT, offset = 0 }: PageOptions): [start: number, end: number] {
   return [wholeNumber("offset", offset, 0), offset + wholeNumber("limit", limit)];
 }
 
 export function facetsOf(snapshot: Snapshot, fields: readonly string[], keys: readonly number[]): Facets {
   const valuesOf = (field: string): FieldValue[] =>
-    tally(findColumn(snapshot, field, { keepSpaces: true }), keys).slice(0, MOST_FACET_VALUES);
+    tally(findColumn(snapshot, field, { keepSpaces: true }), keys).slice(0, MAX_FACET_VALUES);
   return Object.fromEntries(stringList("facets", fields).map((field) => [field, valuesOf(field)]));
 }
 
 export const sortedField = (sort: string): string => sort.replace(/^-/, "");
 
 /**
- * Sorts documents by a field: as numbers, as dates or as text, whichever most of their values are. A list goes by its first value
- * in that order, and documents without such a value come last. Returns the groups of equals, each in the order that was given.
+ * Sorts documents by a field, as numbers, dates or text according to the majority of their values. An array
+ * field sorts by whichever of its values comes first, and documents without a usable value come last. Returns
+ * groups of tied document keys, each in the order of `keys`.
  */
 export function sortedGroups(snapshot: Snapshot, sort: string, keys: readonly number[]): number[][] {
   if (typeof sort !== "string" || sortedField(sort) === "")
@@ -68,8 +80,13 @@ export function sortedGroups(snapshot: Snapshot, sort: string, keys: readonly nu
       known.set(cell, value);
       if (!Number.isNaN(value) && (first === undefined || compare(value, first) < 0)) first = value;
     }
-    if (first === undefined) rest.push(key);
-    else if (!groups.get(first)?.push(key)) groups.set(first, [key]);
+    if (first === undefined) {
+      rest.push(key);
+      continue;
+    }
+    const group = groups.get(first);
+    if (group) group.push(key);
+    else groups.set(first, [key]);
   }
   return [...[...groups.keys()].sort(compare).map((value) => groups.get(value) as number[]), rest];
 }

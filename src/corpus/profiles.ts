@@ -1,6 +1,7 @@
-// A document's profile is the unit vector by which it is compared with others, beside its place in the latent space. It
-// has the document's weighted terms, and in a short text its stop words too. In a small corpus, which teaches LSA little,
-// further columns hold the mean of its words' general vectors.
+// A document's profile is the sparse unit vector that, together with its latent vector, determines its
+// similarity to other documents. The profile has the document's weighted terms, and in a short text its stop
+// words too. In a small corpus, from which LSA learns little, further columns have the mean of the document's
+// general word vectors.
 import { type CsrMatrix, keepRows, overlay } from "../linalg/matrix/csr.js";
 import type { IndexReader } from "../model/reader.js";
 import { COUNT } from "../terms/cell.js";
@@ -13,17 +14,26 @@ import { profilesOf } from "./documents.js";
 import { idf } from "./scoring/bm25.js";
 import { isSmall, RANKING } from "./scoring/parameters.js";
 
-/** The word vectors that take part in the likeness of this index's documents, if any do. */
+/**
+ * Returns the word vectors that contribute to document similarity, or undefined unless the corpus is small
+ * and has word vectors.
+ */
 export function generalVectorsOf(reader: IndexReader): WordVectors | undefined {
   return isSmall(reader) ? reader.corpusWords?.vectors : undefined;
 }
 
-/** The share of the latent similarity in a likeness. The cosine of the profiles has the rest. */
+/**
+ * Returns the weight of latent similarity in document similarity. The cosine of the profiles has the rest.
+ */
 export function latentShareOf(reader: IndexReader): number {
   const { latentShare, generalShare } = RANKING.documentSimilarity;
   return generalVectorsOf(reader) ? latentShare - generalShare : latentShare;
 }
 
+/**
+ * Returns, for each row of a count matrix, the unit vector of weighted terms (and in a small corpus, of the
+ * mean word vector) whose cosine is part of document similarity.
+ */
 export function similarityProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
   const terms = termProfilesOf(reader, counts);
   const vectors = generalVectorsOf(reader);
@@ -37,6 +47,9 @@ export function similarityProfilesOf(reader: IndexReader, counts: CountRows): Cs
     : terms;
 }
 
+/**
+ * Returns the unit vector of weighted terms for each row of counts. Stop words count only in a short text.
+ */
 function termProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
   const usual = profilesOf(reader, counts);
   const isShort = (i: number): boolean =>
@@ -49,12 +62,13 @@ function termProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float
   );
 }
 
-const remembered = new WeakMap<IndexReader, Float32Array>();
+const stopWordWeightCache = new WeakMap<IndexReader, Float32Array>();
 
 function weightsWithStopWords(reader: IndexReader): Float32Array {
-  let weights = remembered.get(reader);
+  let weights = stopWordWeightCache.get(reader);
   if (weights) return weights;
-  remembered.set(reader, (weights = reader.weights.slice()));
+  weights = reader.weights.slice();
+  stopWordWeightCache.set(reader, weights);
   const weight =
     RANKING.documentSimilarity.stopWord * newTermWeight(reader.state.model.rows, reader.weighting);
   const stopTerm = new RegExp(`\\n(${STOP}[^\\t\\n]*)`, "g");
@@ -65,11 +79,14 @@ function weightsWithStopWords(reader: IndexReader): Float32Array {
 
 interface MeanVectors {
   readonly dimensions: number;
-  /** Adds a term's share of a text's mean vector to a sum. */
+  /** Adds a term's weighted word vector to `sum`, given the term's frequency in the text. */
   readonly add: (term: number, count: number, sum: Float32Array) => void;
 }
 
-/** A word weighs ln(1 + count) × √(idf × general rarity). */
+/**
+ * Returns an accumulator for a text's mean word vector, in which a word has the weight ln(1 + count) × √(idf
+ * × rarity in general text).
+ */
 function meanVectorMaker(reader: IndexReader, vectors: WordVectors): MeanVectors {
   const dimensions = 2 * vectors.rowBytes;
   const known = new Map<number, Float32Array | undefined>();
@@ -96,7 +113,10 @@ function meanVectorMaker(reader: IndexReader, vectors: WordVectors): MeanVectors
   return { dimensions, add };
 }
 
-/** Appends each row's mean vector to it. That takes `share` of the row's squared length, if the row has one. */
+/**
+ * Appends each text's mean word vector to its row of `terms`. Unless that vector is zero, it makes up the
+ * fraction `share` of the row's squared norm.
+ */
 function withMeanVectors(
   terms: CsrMatrix<Float32Array>,
   counts: CountRows,

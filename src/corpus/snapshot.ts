@@ -6,19 +6,25 @@ import { WholeDocuments } from "./documents.js";
 import { FieldCache } from "./field-cache.js";
 import { Scanner } from "./scoring/scanner.js";
 
-const REMEMBERED_RESULTS = 12;
+const MAX_CACHED_RESULTS = 12;
 
-/** One version of an index, with what has been worked out from it. A later version gets a new snapshot. */
+/**
+ * One version of an index, with the caches that are derived from it. Each later version gets its own
+ * snapshot.
+ */
 export class Snapshot<Reader extends IndexReader = IndexReader> {
   readonly reader: Reader;
   readonly fields: FieldCache;
   readonly #threads: number | undefined;
   #scanner: Scanner | undefined;
+  /** An earlier snapshot's scanner, which is reused on first access if it can switch to this version. */
   #inherited: Scanner | undefined;
   #documents: WholeDocuments | undefined;
-  readonly #remembered: Map<string, unknown> = new Map();
+  readonly #resultCache: Map<string, unknown> = new Map();
 
-  /** It takes over what it can from the snapshot of an `earlier` version. */
+  /**
+   * `earlier` is the snapshot of a previous version, whose field cache and scanner are reused where possible.
+   */
   constructor(reader: Reader, threads?: number, earlier?: Snapshot) {
     this.reader = reader;
     this.fields = earlier?.fields ?? new FieldCache();
@@ -37,36 +43,39 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
     return (this.#documents ??= new WholeDocuments(this.reader));
   }
 
-  /** The entry of a term that some row holds. */
+  /** Returns the dictionary entry of a term, which must occur in some passage. */
   term(id: number): TermEntry {
     return this.reader.term(id) as TermEntry;
   }
 
-  /** The document with this id, or from the file at this path. */
+  /** Returns the document with this id or file path. Throws `UNKNOWN_ID` if there is none. */
   document(name: string): DocumentBody {
     const document = this.reader.documentNamed(String(name));
     if (document) return document;
     throw unknownId(name, "A search shows each hit's id.");
   }
 
-  /** Its number among the `wholeDocuments`. */
+  /** Returns the number, in `wholeDocuments`, of the document with this id or file path. */
   numberOf(name: string): number {
     return this.wholeDocuments.ofRow[this.reader.owners.indexOf(this.document(name).key)];
   }
 
-  /** The id of each of the `wholeDocuments`. */
+  /** Returns the id of each document, in the order of `wholeDocuments`. */
   ids(): string[] {
     const byKey = new Map(Array.from(this.reader.heads(), ({ key, id }) => [key, id]));
     return this.wholeDocuments.firstRows.map((row) => byKey.get(this.reader.owners[row]) as string);
   }
 
-  /** The numbers of the `wholeDocuments`, as their sources have them. */
+  /** Returns the documents' numbers in `wholeDocuments`, in the order of their sources. */
   inSourceOrder(): number[] {
     const numbers = new Map(this.wholeDocuments.keys().map((key, document) => [key, document]));
     return this.reader.keysInSourceOrder().map((key) => numbers.get(key) as number);
   }
 
-  /** The model's terms in every row, or those that have other `weights`: as an SVD sees them, or as raw counts. */
+  /**
+   * Returns the document–term matrix with a row for each passage, either weighted as for the SVD or as raw
+   * counts. `weights` are the terms' global weights, by default those of the model's terms.
+   */
   modelMatrix(
     values: "weighted" | "counts",
     weights: Float32Array = this.reader.weights.subarray(0, this.reader.modelTerms),
@@ -80,21 +89,23 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
     (this.#scanner ?? this.#inherited)?.close();
   }
 
-  /** Works a result out once. The ones that were used least lately are forgotten. */
+  /** Memoises the result of `compute` under `name`, in a small LRU cache. */
   remember<Result>(name: string, compute: () => Result): Result {
-    const result = this.#remembered.has(name) ? (this.#remembered.get(name) as Result) : compute();
-    this.#remembered.delete(name);
-    this.#remembered.set(name, result);
-    if (this.#remembered.size > REMEMBERED_RESULTS)
-      this.#remembered.delete(this.#remembered.keys().next().value as string);
+    const result = this.#resultCache.has(name) ? (this.#resultCache.get(name) as Result) : compute();
+    this.#resultCache.delete(name);
+    this.#resultCache.set(name, result);
+    if (this.#resultCache.size > MAX_CACHED_RESULTS)
+      this.#resultCache.delete(this.#resultCache.keys().next().value as string);
     return result;
   }
 }
 
-/** How to read the index, and the files that an output must not replace. */
+/** Access to an index for a job that writes files. */
 export interface Source {
+  /** Runs a function on a snapshot of the index. */
   readonly read: <Result>(job: (snapshot: Snapshot) => Result) => Result;
+  /** The paths of the files that an output must not overwrite. */
   readonly inputs: readonly string[];
-  /** Once it is aborted, no further file is written. */
+  /** A signal that stops any further file from being written once it is aborted. */
   readonly signal?: AbortSignal;
 }

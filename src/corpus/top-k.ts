@@ -1,26 +1,29 @@
 import { withHeap } from "../linalg/kernels/heap.js";
 import { countBefore } from "../text/sorted.js";
 
-/** A row or a document, with its score. */
+/** The index of a passage, a document or a term, with its score. */
 export interface Scored {
   readonly index: number;
   readonly score: number;
 }
 
-/** A score at or below this is the solver's error around zero. */
+/** The threshold at or below which a score is treated as zero, since it is within the SVD solver's error. */
 export const NO_SCORE = 1e-4;
 
-/** Best first; equals in the order of the index. */
+/** Orders by descending score, and breaks ties by ascending index. */
 export function byScore(a: Scored, b: Scored): number {
   return b.score - a.score || a.index - b.index;
 }
 
-/** The `count` highest scores above `floor`, which is not negative. Best first; equals in order. */
+/**
+ * Returns the `count` highest scores above `floor`, which must not be negative. The best comes first, and
+ * ties are in the order of their indices.
+ */
 export function topScores(scores: Float32Array, count: number, floor: number): Scored[] {
   return topOfEachRow(scores, scores.length, count, floor)[0] ?? [];
 }
 
-/** The same for each row of a matrix that has so many columns. */
+/** Returns the `count` highest scores above `floor` in each row of a row-major matrix, best first. */
 export function topOfEachRow(
   scores: Float32Array,
   columns: number,
@@ -43,7 +46,10 @@ export function topOfEachRow(
   });
 }
 
-/** Scores that are cheap to have for all, and exact ones. An exact score is at most `error` above its rough one. */
+/**
+ * Cheap estimates of all scores (`rough`), with a function that computes one exact score. An exact score is
+ * at most `error` above its estimate.
+ */
 export interface Estimates {
   readonly rough: Float32Array;
   readonly error: number;
@@ -51,15 +57,16 @@ export interface Estimates {
 }
 
 /**
- * Yields the indices whose exact score is above `floor`, best first. Only those that could be among the ones
- * consumed are scored exactly. `expected` is how many will probably be.
+ * Lazily yields the items whose exact score is above `floor`, best first. An item is scored exactly only when
+ * its estimate shows that it could be next. `expected` is the number of items that the caller will probably
+ * consume.
  */
 export function* refine(
   { rough, error, exact }: Estimates,
   floor: number,
   expected: number,
 ): Generator<Scored> {
-  // Scored exactly but not yet yielded, worst first.
+  // The items that have been scored exactly but not yet yielded, worst first.
   const waiting: Scored[] = [];
   for (let done = 0, count = 4 * expected + 16; ; count *= 8) {
     const candidates = topScores(rough, count, Math.max(0, floor - error));
@@ -76,15 +83,20 @@ export function* refine(
   yield* waiting.reverse();
 }
 
-/** The first `count` of `refine`. */
+/** Returns the `count` items with the highest exact scores above `floor`, best first. */
 export function best(estimates: Estimates, floor: number, count: number): Scored[] {
   const top: Scored[] = [];
-  for (const scored of refine(estimates, floor, count)) if (top.push(scored) === count) break;
+  for (const scored of refine(estimates, floor, count)) {
+    top.push(scored);
+    if (top.length === count) break;
+  }
   return top;
 }
 
-/** A document in a list of results. */
+/** A document in a ranked list of results. */
 export interface Ranked {
+  /** The id of the document. */
   readonly id: string;
+  /** The document's score, which is higher for a better match and at most 1. */
   readonly score: number;
 }

@@ -1,4 +1,5 @@
-// What a query demands of the text itself: phrases and exclusions. Postings narrow the candidates, and the stored text decides.
+// Enforces a query's constraints: its required words and phrases, and its exclusions. Postings narrow down
+// the candidates, and phrases are then verified against the stored text.
 import type { MatchedRow } from "../corpus/hits/hits.js";
 import { type IndexReader, rowsAround } from "../model/reader.js";
 import { isUnspaced } from "../text/characters.js";
@@ -12,15 +13,20 @@ import { phraseFinder, type PhraseFinder } from "./phrases.js";
 import type { ParsedQuery } from "./query/syntax.js";
 
 export interface Constraints {
-  /** Cheap, and may let a document through that `matchingRows` then rejects. */
+  /**
+   * A cheap test, from postings alone, of whether a document may meet the constraints. It can accept a
+   * document that `matchingRows` then rejects.
+   */
   readonly mayHold: (key: number) => boolean;
   /**
-   * The rows that can be the hits of the document that a row belongs to, those with the most phrases first. It is
-   * empty if the document fails, and undefined if any row will do.
+   * Checks the phrases against the document that `row` belongs to, and returns the passages that can be its
+   * hits, those with the most phrases first. Returns an empty list if the document fails, and undefined if
+   * any of its passages may be a hit.
    */
   readonly matchingRows: (row: number, score: (row: number) => number) => MatchedRow[] | undefined;
 }
 
+/** Returns the keys of the documents that contain any of the terms, in any searched field. */
 function documentsWith(reader: IndexReader, terms: readonly string[]): Set<number> {
   const keys = new Set<number>();
   for (const field of fieldMarks(reader.state.settings.searchFields)) {
@@ -30,7 +36,10 @@ function documentsWith(reader: IndexReader, terms: readonly string[]): Set<numbe
   return keys;
 }
 
-/** The terms of a text that a document cannot hold it without. */
+/**
+ * Returns the terms that a document must have if it contains the text. Stop words, and words of scripts that
+ * are written without spaces, are left out.
+ */
 function requiredTerms({ analyser }: IndexReader, text: string): string[] {
   return analyser
     .tokens(text)
@@ -47,40 +56,41 @@ export function constraintsOf(
       holders: requiredTerms(reader, text).map((term) =>
         documentsWith(reader, [term, PART + term, CLOSED + term]),
       ),
-      // A word is known by its postings, unless it has no telltale term.
+      // An unquoted word is checked by its postings alone, unless it has no required term to look up.
       find: isQuoted || requiredTerms(reader, text).length === 0 ? phraseFinder(text) : undefined,
     })),
   );
-  // One excluded word rules out its other forms too. Anything longer is a phrase.
-  const barredTerms: string[] = [];
-  const barredPhrases: PhraseFinder[] = [];
+  // A single excluded word is excluded by its term, and so in all its forms. Anything longer is excluded as a
+  // phrase.
+  const excludedTerms: string[] = [];
+  const excludedPhrases: PhraseFinder[] = [];
   for (const exclusion of exclusions) {
     const closed = closedSpelling(spelling(exclusion));
-    if (closed !== undefined) barredTerms.push(reader.analyser.term(closed));
+    if (closed !== undefined) excludedTerms.push(reader.analyser.term(closed));
     const terms = reader.analyser.tokens(exclusion).length === 1 ? requiredTerms(reader, exclusion) : [];
-    if (terms.length > 0) barredTerms.push(...terms);
-    else barredPhrases.push(phraseFinder(exclusion));
+    if (terms.length > 0) excludedTerms.push(...terms);
+    else excludedPhrases.push(phraseFinder(exclusion));
   }
-  const barred = documentsWith(
+  const excludedDocuments = documentsWith(
     reader,
-    barredTerms.flatMap((term) => [term, CLOSED + term]),
+    excludedTerms.flatMap((term) => [term, CLOSED + term]),
   );
   const neededPhrases = needed.flat().flatMap(({ find }) => find ?? []);
   const mayHave = ({ holders }: (typeof needed)[number][number], key: number): boolean =>
     holders.every((keys) => keys.has(key));
   return {
     mayHold: (key) =>
-      needed.every((group) => group.some((operand) => mayHave(operand, key))) && !barred.has(key),
+      needed.every((group) => group.some((operand) => mayHave(operand, key))) && !excludedDocuments.has(key),
     matchingRows: (row, score) => {
-      if (neededPhrases.length + barredPhrases.length === 0) return undefined;
+      if (neededPhrases.length + excludedPhrases.length === 0) return undefined;
       const document = reader.document(reader.owners[row]);
       const labels = [document.title, ...fieldTexts(document, reader.state.settings.searchFields).flat()];
-      const isLabel = (find: PhraseFinder): boolean => labels.some((label) => find(label).length > 0);
-      if (barredPhrases.some((find) => isLabel(find) || find(document.text).length > 0)) return [];
+      const isInLabel = (find: PhraseFinder): boolean => labels.some((label) => find(label).length > 0);
+      if (excludedPhrases.some((find) => isInLabel(find) || find(document.text).length > 0)) return [];
       if (neededPhrases.length === 0) return undefined;
       const places = neededPhrases.map((find) => find(document.text));
       const isFound = (find: PhraseFinder): boolean =>
-        places[neededPhrases.indexOf(find)].length > 0 || isLabel(find);
+        places[neededPhrases.indexOf(find)].length > 0 || isInLabel(find);
       if (
         !needed.every((group) =>
           group.some((one) => (one.find ? isFound(one.find) : mayHave(one, document.key))),
@@ -88,16 +98,20 @@ export function constraintsOf(
       )
         return [];
       const rows = rowsAround(reader, row);
-      if (places.some(({ length }) => length > 0)) return rowsHolding(reader, rows, places, score);
-      const find = neededPhrases.find(isLabel);
+      if (places.some(({ length }) => length > 0)) return rowsWithPhrases(reader, rows, places, score);
+      const find = neededPhrases.find(isInLabel);
       const label = find && labels.find((text) => find(text).length > 0);
       return label === undefined ? undefined : [{ index: rows[0], label, focus: find?.(label)[0] }];
     },
   };
 }
 
-/** `places` has the spans of each phrase. One that runs over the end of a passage belongs to the one where it starts. */
-function rowsHolding(
+/**
+ * Returns the passages that contain a required phrase, ordered by the number of phrases and then by score.
+ * `places` has the spans of each phrase. A phrase that crosses a passage boundary belongs to the passage
+ * where it starts.
+ */
+function rowsWithPhrases(
   reader: IndexReader,
   rows: readonly number[],
   places: readonly Span[][],
@@ -108,7 +122,9 @@ function rowsHolding(
   places.forEach((spans, phrase) => {
     for (const focus of spans) {
       const row = rows[0] + countBefore(starts, (start) => start <= focus[0]) - 1;
-      if (!found.get(row)?.phrases.add(phrase)) found.set(row, { focus, phrases: new Set([phrase]) });
+      const match = found.get(row);
+      if (match) match.phrases.add(phrase);
+      else found.set(row, { focus, phrases: new Set([phrase]) });
     }
   });
   return [...found]

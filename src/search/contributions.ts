@@ -1,19 +1,25 @@
-// The terms of a row that draw it toward a probe. A row's vector is x · V, the sum of its terms' weighted vectors. Once
-// its length at each resolution is fixed, its similarity is linear in x, and so is the sum of one part for each term.
+// Splits a passage's latent similarity to a query into one contribution for each term. A passage's vector is
+// x · V, the weighted sum of its terms' vectors. With its norm at each resolution held fixed, the similarity
+// is linear in x, and so is a sum over the terms.
 import type { QueryVector } from "../corpus/scoring/query-vector.js";
 import { byScore, NO_SCORE, type Scored } from "../corpus/top-k.js";
 import type { IndexReader } from "../model/reader.js";
 import { resolutionsOf } from "../model/resolutions.js";
 import { weigh } from "../terms/weighting.js";
 
-/** Returns a function from a row to its terms, each with its part, strongest first. A term's vector is read once. */
-export function termContributionFinder(reader: IndexReader, probe: QueryVector): (row: number) => Scored[] {
+/**
+ * Returns a function that lists a passage's terms with their positive contributions to its similarity to
+ * `query`, largest first. Each term's vector is read only once.
+ */
+export function termContributionFinder(reader: IndexReader, query: QueryVector): (row: number) => Scored[] {
   const ends = resolutionsOf(reader.dimensions);
-  const weights = probe.weights();
+  const weights = query.weights();
   const modelWeights = reader.weights.subarray(0, reader.modelTerms);
   const termDots = new Map<number, number[]>();
 
-  /** The dot product over the dimensions of each resolution. */
+  /**
+   * Returns the dot product of two vectors at each resolution: over the first k/8, k/4, k/2 and k dimensions.
+   */
   const dots = (x: Float32Array, y: Float32Array): number[] => {
     let sum = 0;
     let j = 0;
@@ -36,7 +42,10 @@ export function termContributionFinder(reader: IndexReader, probe: QueryVector):
     );
     const parts = Array.from(x.columnIndices, (term, at) => {
       let own = termDots.get(term);
-      if (!own) termDots.set(term, (own = dots(reader.termVector(term), probe.vector)));
+      if (!own) {
+        own = dots(reader.termVector(term), query.vector);
+        termDots.set(term, own);
+      }
       return { index: term, score: x.values[at] * own.reduce((sum, dot, r) => sum + dot * factors[r], 0) };
     });
     return parts.filter(({ score }) => score > NO_SCORE).sort(byScore);

@@ -1,48 +1,67 @@
-// What rows earn for the words of a query, from 0 to 1 for each word. It is the part of their relevance that the postings tell.
+// Computes each passage's credit, from 0 to 1, for each word of a query. This is the part of relevance that
+// comes from the postings.
 import { matchWeight } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import type { Clause } from "../corpus/words/clauses.js";
 import { type CountList, type IndexReader, rowsAround } from "../model/reader.js";
 import { COUNT, formsIn, IN_HEADING, IN_TITLE } from "../terms/cell.js";
 
+/** A word of the query, with its importance (its weight in the coverage). */
 export interface Word {
   readonly word: string;
   readonly importance: number;
-  /** Undefined for a word that has neither a match nor a relative in the index. */
+  /** The word's clause, or undefined if the word matches neither a term nor a related word in the index. */
   readonly clause?: Clause;
 }
 
-/** What a cell earns for the uses of its term. One in the title or a heading counts twice. */
-function usesIn(cell: number): number {
+/**
+ * Returns the credit for the term frequency in a count cell, which approaches 1 as the frequency grows. Being
+ * in the title or a heading counts as one more occurrence.
+ */
+function frequencyCredit(cell: number): number {
   const count = Math.max(1, cell & COUNT) + Number((cell & (IN_TITLE | IN_HEADING)) !== 0);
   return 1 - (1 - RANKING.relevance.firstUse) / count;
 }
 
-/** Up to so many rows, their own counts are less to read than the postings. */
+/**
+ * The maximum number of passages for which reading their own term counts is cheaper than reading the
+ * postings.
+ */
 const FEW_ROWS = 64;
 
-/** Arrays with a number for each row. They serve one query after another, since new ones would cost more than the judging. */
+/**
+ * Scratch arrays with an entry for each passage. They are reused between queries, since allocating them would
+ * cost more than computing the coverage.
+ */
 let scratch = { best: new Float64Array(0), sums: new Float64Array(0), earners: [] as number[] };
 
-/** It is valid until the next is made. */
+/**
+ * Computes how much of a query each passage matches. An instance is valid only until the next one is
+ * constructed, since they share scratch arrays.
+ */
 export class QueryCoverage {
-  /** The rows that earn anything for the words so far. Some may be listed twice. */
+  /** The passages that have credit for any word processed so far. A passage may be listed more than once. */
   readonly earners: number[] = [];
   readonly #reader: IndexReader;
   readonly #clauses: readonly Clause[];
-  readonly #few: Uint32Array | undefined;
+  /**
+   * The only passages to examine, if they are few enough to be read one by one instead of through the
+   * postings.
+   */
+  readonly #fewRows: Uint32Array | undefined;
   readonly #postings: Map<number, CountList> = new Map();
-  /** What each row earns for the word at hand, and the rows for which that is not 0. */
+  /** Each passage's credit for the word being processed. */
   readonly #best: Float64Array;
+  /** The passages whose credit for the word being processed is not 0. */
   #rows: number[] = [];
 
-  /** If it is given the `only` rows that will be asked about, it may know nothing of the others. */
+  /** If `only` lists the passages that will be asked about, the results for other passages may be missing. */
   constructor(reader: IndexReader, clauses: readonly Clause[], only?: readonly number[]) {
     const { length } = reader.owners;
     this.#reader = reader;
     this.#clauses = clauses;
     const rows = only && [...new Set(only.flatMap((row) => rowsAround(reader, row)))];
-    this.#few = rows && rows.length <= FEW_ROWS ? Uint32Array.from(rows).sort() : undefined;
+    this.#fewRows = rows && rows.length <= FEW_ROWS ? Uint32Array.from(rows).sort() : undefined;
     if (scratch.best.length < length)
       scratch = { best: new Float64Array(2 * length), sums: new Float64Array(2 * length), earners: [] };
     for (const row of scratch.earners) scratch.best[row] = scratch.sums[row] = 0;
@@ -50,42 +69,51 @@ export class QueryCoverage {
     this.#best = scratch.best;
   }
 
-  /** Returns, for a row, the sum of each word's importance times what the row earns for it. It may be called once. */
+  /**
+   * Returns a function from a passage to the sum, over `words`, of each word's importance times the passage's
+   * credit for it. This method may be called only once, since it uses the shared scratch array.
+   */
   sum(words: readonly Word[]): (row: number) => number {
     const { sums } = scratch;
-    for (const word of words) this.#visit(word, (row, earned) => (sums[row] += earned));
+    for (const word of words) this.#visit(word, (row, credit) => (sums[row] += credit));
     return (row) => sums[row];
   }
 
-  /** The same for one word by itself. */
+  /** Returns a function from a passage to one word's importance times the passage's credit for that word. */
   of(word: Word): (row: number) => number {
     const own = new Map<number, number>();
-    this.#visit(word, (row, earned) => own.set(row, earned));
+    this.#visit(word, (row, credit) => own.set(row, credit));
     return (row) => own.get(row) ?? 0;
   }
 
-  /** Returns a test of whether a document holds each of these words itself, or an inflection of it, in any of its passages. */
+  /**
+   * Returns a test of whether a document contains each of the words, or an inflection of it, in any of its
+   * passages.
+   */
   holdingAll(words: readonly Word[]): (key: number) => boolean {
     if (words.length === 0) return () => true;
     const { owners } = this.#reader;
     let keys: Set<number> | undefined;
-    // The rarest word leaves the fewest documents to look for.
+    // Intersect from the most important word, which is usually the rarest and so leaves the fewest documents.
     for (const { clause } of words.toSorted((a, b) => b.importance - a.importance)) {
-      const held = new Set<number>();
+      const keysWithWord = new Set<number>();
       for (const { term, sameWord = -1 } of keys?.size === 0 ? [] : (clause?.lookups ?? [])) {
         const { indices, counts } = this.#postingsOf(term);
         for (let at = 0; at < indices.length; at++)
           if (formsIn(counts[at]) & sameWord && (!keys || keys.has(owners[indices[at]])))
-            held.add(owners[indices[at]]);
+            keysWithWord.add(owners[indices[at]]);
       }
-      keys = held;
+      keys = keysWithWord;
     }
-    const holders = keys as Set<number>;
-    return (key) => holders.size > 0 && holders.has(key);
+    const matchingKeys = keys as Set<number>;
+    return (key) => matchingKeys.size > 0 && matchingKeys.has(key);
   }
 
-  #visit({ clause, importance }: Word, visit: (row: number, earned: number) => void): void {
-    if (clause) this.#earn(clause);
+  /**
+   * Calls `visit` for each passage that has credit for a word, with that credit times the word's importance.
+   */
+  #visit({ clause, importance }: Word, visit: (row: number, credit: number) => void): void {
+    if (clause) this.#creditMatches(clause);
     for (const row of this.#rows) {
       visit(row, importance * this.#best[row]);
       this.#best[row] = 0;
@@ -93,41 +121,48 @@ export class QueryCoverage {
     this.#rows = [];
   }
 
-  /** A row earns for its best match of a word. A name that it holds, such as 25,000 in 25000, answers for the words in it. */
-  #earn({ word, lookups, relatedWords }: Clause): void {
+  /**
+   * Credits each passage for its best match of a query word. A match of a whole name, such as "25000" for
+   * "25,000", also counts for each word inside the name.
+   */
+  #creditMatches({ word, lookups, relatedWords }: Clause): void {
     const wholes = this.#clauses.filter(
       (other) => other.role !== "word" && other.word.split(/[-_., ]/).includes(word),
     );
     for (const lookup of [...lookups, ...wholes.flatMap((whole) => whole.lookups)]) {
       const { indices, counts } = this.#postingsOf(lookup.term);
       for (let at = 0; at < indices.length; at++)
-        this.#offer(indices[at], matchWeight(lookup, counts[at]) * usesIn(counts[at]));
+        this.#raiseCredit(indices[at], matchWeight(lookup, counts[at]) * frequencyCredit(counts[at]));
     }
     for (const { terms, similarity } of relatedWords) {
-      const worth = similarity ** RANKING.relevance.relatedWordPower;
+      const relatedWeight = similarity ** RANKING.relevance.relatedWordPower;
       const { indices, counts } = this.#postingsOf(terms[0]);
       indices.forEach((row, at) => {
-        // A synonym of several words needs all of them.
+        // A synonym of several words matches only if the passage contains all of them.
         const others = terms.slice(1).map((term) => this.#reader.cell(row, term));
         if (!others.includes(undefined))
-          this.#offer(row, worth * Math.min(...[counts[at], ...(others as number[])].map(usesIn)));
+          this.#raiseCredit(
+            row,
+            relatedWeight * Math.min(...[counts[at], ...(others as number[])].map(frequencyCredit)),
+          );
       });
     }
   }
 
-  #offer(row: number, earned: number): void {
-    if (earned <= this.#best[row]) return;
+  /** Raises a passage's credit for the word being processed to `credit`, if that is higher. */
+  #raiseCredit(row: number, credit: number): void {
+    if (credit <= this.#best[row]) return;
     if (this.#best[row] === 0) {
       this.#rows.push(row);
       if (scratch.sums[row] === 0) this.earners.push(row);
     }
-    this.#best[row] = earned;
+    this.#best[row] = credit;
   }
 
   #postingsOf(term: number): CountList {
     if (!this.#postings.has(term)) {
       const cellOf = (row: number): number | undefined => this.#reader.cell(row, term);
-      const indices = this.#few?.filter((row) => cellOf(row) !== undefined);
+      const indices = this.#fewRows?.filter((row) => cellOf(row) !== undefined);
       this.#postings.set(
         term,
         indices

@@ -1,52 +1,67 @@
-// All the hits of one query, in order. Only those that are asked for are ranked, and counting them ranks next to none.
+// The ranked hits of one query, computed lazily. Only the hits that are asked for are ranked, and counting
+// them needs almost no ranking.
 import type { Found, MatchedRow } from "../corpus/hits/hits.js";
 import { type IndexReader, rowsAround } from "../model/reader.js";
 import type { Constraints } from "./constraints.js";
 import { type Admission, rankedAmong, rankedRows, type Ranking } from "./ranking/modes.js";
 import type { Judge } from "./relevance.js";
 
+/** A query that has been parsed and scored, from which hits can be listed and counted. */
 export interface Search {
   readonly reader: IndexReader;
   readonly ranking: Ranking;
-  /** Gives the judge of the rows. It may be told the only ones that it will be asked about. */
+  /**
+   * Returns the query's relevance scorer. `only` may list the passages that it will be asked about, to save
+   * work.
+   */
   readonly judge: (only?: readonly number[]) => Pick<Judge, "of" | "rowsReaching">;
-  /** Whether a row meets the conditions, and may meet the demands. */
+  /** Returns true if a passage's document passes the filter, and may meet the query's constraints. */
   readonly allows: Admission["allows"];
+  /** The query's required words and phrases and its exclusions, if it has any. */
   readonly demands: Constraints | undefined;
-  /** The most hits from one document. */
+  /** The maximum number of hits from one document. */
   readonly passages: number;
 }
 
-/** The hits of a search whose relevance is at least some figure. */
+/** The hits of a search that reach a minimum relevance. */
 export class HitList {
   readonly #search: Search;
-  readonly #least: number;
+  readonly #minRelevance: number;
   #relevant: ReadonlySet<number> | undefined;
 
-  constructor(search: Search, least: number) {
+  constructor(search: Search, minRelevance: number) {
     this.#search = search;
-    this.#least = least;
+    this.#minRelevance = minRelevance;
   }
 
-  /** The first so many, of some documents or of all. A document is named by its first row. */
+  /**
+   * Returns the first `count` hits. `documents` restricts them to some documents, each given by its first
+   * row.
+   */
   first(count: number, documents?: readonly number[]): Found[] {
     const hits: Found[] = [];
-    for (const hit of this.#hits(documents ?? (this.#least > 0 ? this.#candidates() : undefined), count))
-      if (hits.push(hit) === count) break;
+    const candidates = documents ?? (this.#minRelevance > 0 ? this.#candidates() : undefined);
+    for (const hit of this.#hits(candidates, count)) {
+      hits.push(hit);
+      if (hits.length === count) break;
+    }
     return hits;
   }
 
-  /** The number of hits of each document that has any, by its first row. The least relevance must be above 0. */
+  /**
+   * Returns the number of hits in each document that has any, by the document's first row. The minimum
+   * relevance must be above 0.
+   */
   count(): Map<number, number> {
-    const { reader, ranking, demands } = this.#search;
+    const { reader, ranking, demands: constraints } = this.#search;
     const { owners } = reader;
     const single: number[] = [];
     const several: number[] = [];
     for (const row of this.#candidates()) (owners[row + 1] === owners[row] ? several : single).push(row);
     const counts = new Map<number, number>();
     for (const row of rankedAmong(ranking, single))
-      if (demands?.matchingRows(row, ranking.keyword)?.length !== 0) counts.set(row, 1);
-    // Whether a longer document has a relevant hit depends on which of its passages ranks first.
+      if (constraints?.matchingRows(row, ranking.keyword)?.length !== 0) counts.set(row, 1);
+    // Whether a document of several passages has a relevant hit depends on which of them ranks first.
     const firstRows = new Map(several.map((row) => [owners[row], row]));
     for (const { index } of several.length > 0 ? this.#hits(several, several.length) : []) {
       const row = firstRows.get(owners[index]) as number;
@@ -56,10 +71,10 @@ export class HitList {
   }
 
   get #relevantRows(): ReadonlySet<number> {
-    return (this.#relevant ??= this.#search.judge().rowsReaching(this.#least));
+    return (this.#relevant ??= this.#search.judge().rowsReaching(this.#minRelevance));
   }
 
-  /** The first rows of the documents that are allowed, and have a passage that is relevant enough. */
+  /** Returns the first row of each document that is allowed and has a passage with enough relevance. */
   #candidates(): number[] {
     const { reader, allows } = this.#search;
     const { owners } = reader;
@@ -67,43 +82,47 @@ export class HitList {
     let latest = 0;
     for (let row of new Uint32Array([...this.#relevantRows]).sort()) {
       if (owners[row] === latest || !(allows?.(row) ?? true)) continue;
-      for (latest = owners[row]; owners[row - 1] === latest;) row--;
+      latest = owners[row];
+      while (owners[row - 1] === latest) row--;
       firstRows.push(row);
     }
     return firstRows;
   }
 
-  /** The best passages of each document. With a phrase, a passage that holds it stands in for each. */
+  /**
+   * Yields the best passages of each document, in order of rank. If the query requires a phrase, each is
+   * replaced by a passage of the same document that contains the phrase.
+   */
   *#hits(documents: readonly number[] | undefined, expected: number): Generator<Found> {
-    const { reader, ranking, demands, passages, allows } = this.#search;
+    const { reader, ranking, demands: constraints, passages, allows } = this.#search;
     const { owners } = reader;
-    const relevant = this.#least > 0 ? this.#relevantRows : undefined;
-    // A document leaves this set once it has had its hits, which spares its other rows an exact score.
-    const open = documents && new Set(documents.map((row) => owners[row]));
-    const admission = open
+    const relevant = this.#minRelevance > 0 ? this.#relevantRows : undefined;
+    // A document leaves this set once it has all its hits, so that its other passages need no exact score.
+    const unfinished = documents && new Set(documents.map((row) => owners[row]));
+    const admission = unfinished
       ? {
-          allows: (row: number): boolean => open.has(owners[row]),
+          allows: (row: number): boolean => unfinished.has(owners[row]),
           among: documents.flatMap((row) => rowsAround(reader, row)),
         }
       : { allows };
-    const met = new Map<number, { taken: number; holders: MatchedRow[] | undefined }>();
+    const seen = new Map<number, { taken: number; holders: MatchedRow[] | undefined }>();
     const swapped = new Map<number, number>();
     for (const { index, score } of rankedRows(ranking, admission, expected)) {
-      const document = met.get(owners[index]) ?? {
+      const document = seen.get(owners[index]) ?? {
         taken: 0,
-        holders: demands?.matchingRows(index, ranking.keyword),
+        holders: constraints?.matchingRows(index, ranking.keyword),
       };
-      met.set(owners[index], document);
-      const most = Math.min(passages, document.holders?.length ?? passages);
-      if (document.taken + 1 >= most) open?.delete(owners[index]);
-      if (document.taken >= most) continue;
+      seen.set(owners[index], document);
+      const maxHits = Math.min(passages, document.holders?.length ?? passages);
+      if (document.taken + 1 >= maxHits) unfinished?.delete(owners[index]);
+      if (document.taken >= maxHits) continue;
       const shown = swapped.get(index) ?? (document.taken === 0 ? ranking.standIn(index) : index);
       swapped.set(shown, index);
-      // Rounding can take a cosine just past 1.
+      // Rounding error can make a cosine slightly greater than 1.
       const hit = { index: shown, score: Math.min(1, score), ...document.holders?.[document.taken] };
       document.taken++;
       if (relevant?.has(hit.index) ?? true) yield hit;
-      if (open?.size === 0) return;
+      if (unfinished?.size === 0) return;
     }
   }
 }

@@ -1,7 +1,7 @@
-// What a person should be told beside a result, in the same words in the command and in the explorer.
+// The notes that are shown beside a search result, worded here once for both the command and the explorer.
 import type { Correction } from "./query/query.js";
 
-/** The parts of a result that say how its query was read. */
+/** The fields of a search result that say how its query was interpreted. */
 export interface Remarks {
   readonly corrections?: readonly Correction[];
   readonly excluded?: readonly string[];
@@ -10,7 +10,9 @@ export interface Remarks {
   readonly rareTerms?: readonly string[];
 }
 
-/** What was searched for, where that is not simply what was typed. */
+/**
+ * Returns sentences that tell the user how the search differed from the typed text, such as by a correction.
+ */
 export function readingNotes({
   corrections = [],
   excluded = [],
@@ -30,12 +32,12 @@ export function readingNotes({
 
 export const NO_STRONG_HIT = "No document answers this well.";
 
-/** Whether there are hits, and all of them are weak. */
+/** Returns true if there is at least one hit and all the hits are weak. */
 export function hasOnlyWeakHits(hits: readonly { readonly weak?: boolean }[]): boolean {
   return hits.length > 0 && hits.every(({ weak }) => weak);
 }
 
-/** The words that the index lacks, and that nothing was searched for in place of. */
+/** Returns the query's words that the index lacks and that were not corrected. */
 export function uncorrected({ unknownTerms = [], corrections = [] }: Remarks): string[] {
   return unknownTerms.filter((unknown) => !corrections.some(({ word }) => word === unknown));
 }

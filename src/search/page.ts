@@ -1,4 +1,4 @@
-// Draws one page from the hits of a search, and counts them all.
+// Selects one page of a search's hits, and counts the strong hits on all pages.
 import type { Found } from "../corpus/hits/hits.js";
 import { type Facets, facetsOf, pageOf, type PageOptions, sortedGroups } from "../corpus/pages.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
@@ -6,15 +6,23 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import { share } from "../options.js";
 import { HitList, type Search } from "./hit-list.js";
 
+/** Options that filter hits by their relevance. */
 export interface RelevanceOptions {
-  /** Leaves out the hits whose relevance is lower. Default 0. */
+  /** The minimum `relevance` of a hit, from 0 to 1. The default is 0. */
   readonly minRelevance?: number;
-  /** Leaves out the weak hits, so that the pages hold just the hits that `total` counts. */
+  /**
+   * If true, weak hits are left out, so that the pages contain exactly the hits that `total` counts. The
+   * default is false.
+   */
   readonly strong?: boolean;
 }
 
+/** The option that controls whether a search counts its hits. */
 export interface CountOptions {
-  /** With false, the hits are not counted, which saves time in a large index. `total` is then NaN. */
+  /**
+   * If false, the hits are not counted and `total` is NaN, which saves time in a large index. A search with
+   * `sort` or `facets` counts them regardless. The default is true.
+   */
   readonly count?: boolean;
 }
 
@@ -24,7 +32,7 @@ export interface Page {
   readonly rows: Found[];
   readonly total: number;
   readonly facets: Facets;
-  /** Whether this page or any other has a hit. */
+  /** True if the search has a hit on this page or any other. */
   readonly hasHits: boolean;
 }
 
@@ -45,7 +53,10 @@ export function drawPage(snapshot: Snapshot, search: Search, options: Options): 
   };
 }
 
-/** One page of hits by the values of a field, and by rank among equals. Only the equals that reach into the page are ranked. */
+/**
+ * Returns one page of hits sorted by a field, with ties in order of rank. Only the groups of ties that
+ * overlap the page are ranked.
+ */
 function sortedPage(
   snapshot: Snapshot,
   hits: HitList,

@@ -11,8 +11,9 @@ interface Piece {
 }
 
 /**
- * A text's words as phrases are compared: folded, and parted at apostrophes. Characters of scripts that are written
- * without spaces stand alone, since a phrase may be split otherwise than the text around it.
+ * Yields the tokens by which phrases are compared: a text's words without case or accents, split at
+ * apostrophes. In a script that is written without spaces, each character is a token, since a phrase may be
+ * segmented differently from the text around it.
  */
 function* piecesOf(text: string): Generator<Piece> {
   for (let splitter = new Splitter(text), done = 0; splitter.next(); done = Math.max(done, splitter.end)) {
@@ -24,18 +25,21 @@ function* piecesOf(text: string): Generator<Piece> {
   }
 }
 
-/** Equal for two texts that differ only in case, accents and punctuation. */
+/** Normalises a text so that phrases which differ only in case, accents and punctuation become equal. */
 export function phraseForm(text: string): string {
   return Array.from(piecesOf(text), ({ form }) => form).join(" ");
 }
 
 export type PhraseFinder = (text: string) => Span[];
 
-/** Finds places where a text holds a phrase, in order. If there is any, it finds at least one. */
+/**
+ * Returns a function that finds the spans of a phrase in a text, in order. The function may miss some
+ * occurrences, but finds at least one if there is any.
+ */
 export function phraseFinder(phrase: string): PhraseFinder {
   const find = finderOf(phrase);
   return (text) => {
-    // The 5 of 0.5 starts no phrase.
+    // A phrase cannot start in the middle of a number, as at the 5 of 0.5.
     const found = find(text).filter(([start]) => !/\d[.,]\d/.test(text.substring(start - 2, start + 1)));
     return found.length === 0 && text.includes(SOFT_HYPHEN) ? find(text.replaceAll(SOFT_HYPHEN, " ")) : found;
   };
@@ -47,7 +51,8 @@ function finderOf(phrase: string): PhraseFinder {
     const found: Span[] = [];
     const recent: Piece[] = [];
     for (const piece of piecesOf(text)) {
-      if (recent.push(piece) > forms.length) recent.shift();
+      recent.push(piece);
+      if (recent.length > forms.length) recent.shift();
       if (forms.every((form, i) => recent[i]?.form === form))
         found.push([offset + recent[0].start, offset + piece.end]);
     }
@@ -58,7 +63,7 @@ function finderOf(phrase: string): PhraseFinder {
     .split(/[^a-z0-9]+/)
     .filter(Boolean);
   if (words.length === 0 || words.length >= 100) return (text) => (forms.length > 0 ? scan(text, 0) : []);
-  // In ASCII text the phrase can only be where this pattern is, so the rest need not be split.
+  // In ASCII text, the phrase can occur only where this pattern matches, so the rest need not be tokenised.
   const likely = new RegExp(`(?=(${words.join("[^a-z0-9]+")}))`, "gi");
   return (text) => {
     const found = [...stretchesAround(text, likely)].flatMap(([from, to]) =>

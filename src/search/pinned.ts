@@ -1,4 +1,5 @@
-// The rows that go first, whatever their score: those that the query is the title or a heading of, and those that hold a rare name.
+// Finds the pinned hits, which rank first whatever their score: passages whose title, alias or heading equals
+// the query, passages that contain a rare name, and passages that contain a one-word query itself.
 import type { IndexReader } from "../model/reader.js";
 import { formBit, formsIn, IN_HEADING } from "../terms/cell.js";
 import { formsOf, type TermEntry } from "../terms/term.js";
@@ -9,14 +10,17 @@ import { type Labels, labelsOf, withoutNumber, withoutSuffix } from "../text/tit
 import { phraseFinder, phraseForm } from "./phrases.js";
 import type { Query } from "./query/query.js";
 
-/** A name has at most this many words, unless it is typed without spaces. */
-const NAME_WORDS = 3;
-/** More rows than this are not read to see whether they hold it. Words that often meet are no name. */
-const MOST_READ = { code: 200, words: 32, titles: 200, headings: 16 };
-/** A longer query is taken for no heading. */
-const HEADING_WORDS = 20;
+/** The maximum number of words in a query that is treated as a name, unless it is typed without spaces. */
+const MAX_NAME_WORDS = 3;
+/**
+ * The maximum number of passages that are read to verify a match of each kind. A code or a phrase with more
+ * candidates is not pinned, since words that often occur together are not a name.
+ */
+const MAX_READ = { code: 200, words: 32, titles: 200, headings: 16 };
+/** The maximum number of words in a query that is compared with headings. */
+const MAX_HEADING_WORDS = 20;
 
-/** The rows that hold all of these terms. */
+/** Returns the passages that contain all of the terms, by intersecting their postings from the shortest. */
 function rowsWithAllTerms(reader: IndexReader, terms: readonly string[]): Uint32Array {
   const ids = terms.map((term) => reader.findTerm(term));
   if (ids.length === 0 || ids.includes(undefined)) return new Uint32Array();
@@ -35,14 +39,14 @@ function intersect(a: Uint32Array, b: Uint32Array): Uint32Array {
 }
 
 /**
- * The first rows of the documents that have the query as their title; and then of those that have it as another name.
- * `titled` counts the query's words in each title that has any.
+ * Returns two lists of first passages: of the documents whose title equals the query, and of those whose file
+ * name or alias does. `titleMatches` has the number of query words in each matching title, by row.
  */
 export function rowsWithTitleOrAlias(
   reader: IndexReader,
   text: string,
   query: Query,
-  titled: ReadonlyMap<number, number>,
+  titleMatches: ReadonlyMap<number, number>,
 ): number[][] {
   const { titleSuffixes } = reader.state;
   const bare = withoutNumber(withoutSuffix(text.trim(), titleSuffixes));
@@ -52,28 +56,32 @@ export function rowsWithTitleOrAlias(
   for (const reading of [query.words.join(" "), ...(bare === text.trim() ? [] : [bare])]) {
     const terms = [...new Set(reader.analyser.tokens(reading).map(({ term }) => term))];
     const length = terms.filter((term) => !isStopTerm(term)).length;
-    const isMeant = (name: string): boolean => phraseForm(name) === phraseForm(reading);
-    const titles = [...titled].filter(
+    const equalsQuery = (name: string): boolean => phraseForm(name) === phraseForm(reading);
+    const titles = [...titleMatches].filter(
       ([row, words]) => words >= length && reader.titleLengths[row] === length,
     );
-    for (const [row] of titles.slice(0, MOST_READ.titles)) if (isMeant(labels(row).title)) byTitle.add(row);
+    for (const [row] of titles.slice(0, MAX_READ.titles))
+      if (equalsQuery(labels(row).title)) byTitle.add(row);
     const aliases = rowsWithAllTerms(
       reader,
       terms.map((term) => ALIAS + term),
     );
-    for (const row of aliases.subarray(0, MOST_READ.titles))
-      if (!byTitle.has(row) && labels(row).aliases.some(isMeant)) byAlias.add(row);
+    for (const row of aliases.subarray(0, MAX_READ.titles))
+      if (!byTitle.has(row) && labels(row).aliases.some(equalsQuery)) byAlias.add(row);
   }
   return [[...byTitle], [...byAlias]];
 }
 
-/** A row, with the place of the heading in it that the query is. */
+/** A map from a passage's row to the span of its heading that equals the query. */
 export type Sections = ReadonlyMap<number, Span>;
 
-/** The rows that have each of these words in a heading. The rarest word goes first, since it most often settles that none has. */
+/**
+ * Returns the passages that have every one of the words in a heading. The rarest word is checked first, since
+ * it rules out the most passages.
+ */
 function rowsWithInHeadings(reader: IndexReader, words: readonly string[]): number[] {
   const ids = words.map((word) => reader.findTerm(reader.analyser.term(word)));
-  if (ids.length === 0 || ids.length > HEADING_WORDS || ids.includes(undefined)) return [];
+  if (ids.length === 0 || ids.length > MAX_HEADING_WORDS || ids.includes(undefined)) return [];
   const frequency = (id: number): number => (reader.term(id) as TermEntry).documentFrequency;
   const [rarest, ...others] = (ids as number[]).sort((a, b) => frequency(a) - frequency(b));
   const { indices, counts } = reader.postings(rarest);
@@ -82,12 +90,15 @@ function rowsWithInHeadings(reader: IndexReader, words: readonly string[]): numb
   return [...indices.filter((row, at) => counts[at] & IN_HEADING && isInHeading(row))];
 }
 
-/** The sections that have the query as their heading, less its number. Only the rows with the best keyword `scores` are read. */
+/**
+ * Returns the passages with a heading that equals the query, ignoring a section number. Only the candidates
+ * with the best keyword `scores` are read.
+ */
 export function sectionsNamed(reader: IndexReader, { words }: Query, scores: Float32Array): Sections {
   const rows = rowsWithInHeadings(reader, words).sort((a, b) => scores[b] - scores[a]);
   const typed = phraseForm(words.join(" "));
   const sections = new Map<number, Span>();
-  for (const row of rows.slice(0, MOST_READ.headings)) {
+  for (const row of rows.slice(0, MAX_READ.headings)) {
     const { text, outline } = reader.document(reader.owners[row], row);
     const [from, to] = reader.span(row);
     const heading = outline.find(
@@ -99,28 +110,40 @@ export function sectionsNamed(reader: IndexReader, { words }: Query, scores: Flo
   return sections;
 }
 
-/** If the query is just a name, a code, a number or a phrase of stop words that few rows hold as it was typed, those rows. */
+/**
+ * Returns the passages that contain the query verbatim, if the query is just a name, a code, a number or a
+ * phrase of stop words, and few passages contain it. Otherwise returns an empty list.
+ */
 export function rowsWithRareName(reader: IndexReader, text: string, query: Query): number[] {
   const { words, clauses } = query;
   const spaced = /\s/.test(text.trim());
-  const isLong = spaced && words.length > NAME_WORDS && !query.onlyStopWords;
+  const isLong = spaced && words.length > MAX_NAME_WORDS && !query.onlyStopWords;
   if (query.isOpen || query.unknown.size > query.corrections.length || isLong) return [];
-  const few = Math.min(100, Math.max(20, reader.state.liveRows / 100));
+  const maxRows = Math.min(100, Math.max(20, reader.state.liveRows / 100));
   const name = spaced
     ? []
     : (clauses.find(({ role }) => role === "name")?.lookups ?? []).filter(
         ({ field, weight }) => field === BODY && weight === 1,
       );
-  const holders =
-    name.length > 0
-      ? [...new Set(name.flatMap(({ term }) => [...reader.postings(term).indices.subarray(0, few + 1)]))]
-      : words.length === 1
-        ? rowsWithWord(reader, words[0])
-        : rowsWithPhrase(reader, words, spaced && !query.onlyStopWords ? MOST_READ.words : MOST_READ.code);
-  return holders.length <= few ? [...holders] : [];
+  let matchingRows: number[] | Uint32Array;
+  if (name.length > 0)
+    matchingRows = [
+      ...new Set(name.flatMap(({ term }) => [...reader.postings(term).indices.subarray(0, maxRows + 1)])),
+    ];
+  else if (words.length === 1) matchingRows = rowsWithWord(reader, words[0]);
+  else
+    matchingRows = rowsWithPhrase(
+      reader,
+      words,
+      spaced && !query.onlyStopWords ? MAX_READ.words : MAX_READ.code,
+    );
+  return matchingRows.length <= maxRows ? [...matchingRows] : [];
 }
 
-/** If the query is one word that relatives stand in for, the rows that hold the word itself, which must outrank them all. */
+/**
+ * For a one-word query that has related words, returns the passages that contain the word itself or an
+ * inflection of it. These must outrank the passages that match only a related word.
+ */
 export function rowsWithTypedWord(reader: IndexReader, { clauses }: Query): number[] {
   if (clauses.length !== 1 || clauses[0].relatedWords.length === 0) return [];
   const rows = clauses[0].lookups.flatMap(({ term, sameWord = -1 }) => {
@@ -130,7 +153,10 @@ export function rowsWithTypedWord(reader: IndexReader, { clauses }: Query): numb
   return [...new Set(rows)];
 }
 
-/** In the form that was typed, or in any form if the corpus lacks that one. */
+/**
+ * Returns the passages that contain a word in the form that was typed, or in any form if the corpus lacks
+ * that one.
+ */
 function rowsWithWord(reader: IndexReader, word: string): Uint32Array {
   const id = reader.findTerm(reader.analyser.term(word));
   if (id === undefined) return new Uint32Array();
@@ -139,14 +165,18 @@ function rowsWithWord(reader: IndexReader, word: string): Uint32Array {
   return place < 0 ? indices : indices.filter((_, at) => formsIn(counts[at]) & formBit(place));
 }
 
-function rowsWithPhrase(reader: IndexReader, words: readonly string[], mostRead: number): Uint32Array {
+/**
+ * Returns the passages that contain the words as a phrase, or none if more than `maxRead` would have to be
+ * read.
+ */
+function rowsWithPhrase(reader: IndexReader, words: readonly string[], maxRead: number): Uint32Array {
   const { owners, analyser } = reader;
   const terms = words.map((word) => analyser.term(word));
   const rows = rowsWithAllTerms(
     reader,
     terms.every(isStopTerm) ? terms : terms.filter((term) => !isStopTerm(term)),
   );
-  if (rows.length === 0 || rows.length > mostRead) return new Uint32Array();
+  if (rows.length === 0 || rows.length > maxRead) return new Uint32Array();
   const find = phraseFinder(words.join(" "));
   return rows.filter((row) => {
     const { title, text } = reader.document(owners[row], row);

@@ -1,12 +1,14 @@
-// How well a hit answers a query, on a scale that is the same for every query. A score only compares the hits of one
-// query, and the best of them scores high however poor it is. Relevance is the share of the query that a passage covers:
+// Relevance measures how well a hit answers a query, on a scale that is the same for every query. (A score
+// only compares the hits of one query, and the best hit scores high however poor it is.) Relevance is the
+// fraction of the query that a passage covers:
 //
-//   Σ importance of a word · what the passage earns for it / Σ importance,
+//   Σ (importance of a word · the passage's credit for it) / Σ importance.
 //
-// where a word's importance is its idf times its specificity, and a word that the index lacks has the highest idf. A passage
-// earns most for the word itself, and less for a relative or for another word with its stem. A long passage earns
-// less, and a long query need not be covered whole. Nearness in a latent space of
-// enough dimensions counts in place of that, if it is more.
+// A word's importance is its idf times its specificity (a weight from its rarity in general text), and a word
+// that the index lacks has the highest idf. A passage gets the most credit for the word itself, and less for
+// a related word or another word with the same stem. A long passage gets less credit, and a long query need
+// not be covered in full. If the passage's discounted cosine with the query in the latent space is higher
+// than this coverage, it is the relevance instead.
 import { idf } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import { QueryVector } from "../corpus/scoring/query-vector.js";
@@ -19,34 +21,48 @@ import type { Mode } from "./options.js";
 import { phraseForm } from "./phrases.js";
 import type { Query } from "./query/query.js";
 
+/** How well a hit answers the query. */
 export interface Relevance {
-  /** From 0 to 1: how much of the query the hit answers. Unlike the score, it can be compared between queries. */
+  /**
+   * The fraction of the query that the hit answers, from 0 to 1, in which rare words count most. Unlike
+   * `score`, it can be compared between queries.
+   */
   readonly relevance: number;
-  /** Whether the relevance is too low for the hit to be taken as an answer. */
+  /**
+   * True if `relevance` is below 0.28, which is too low for the hit to be taken as an answer. A hit is never
+   * weak if its document contains every word of the query, or an inflection of it.
+   */
   readonly weak: boolean;
 }
 
+/** The query against which relevance is measured. */
 export interface Asked {
   readonly query: Query;
   readonly mode: Mode;
-  /** The query's place in the latent space. */
+  /** The query's vector in the latent space, before any feedback. */
   readonly vector: Float32Array;
-  /** Groups of words and phrases, any one of which answers for its group. */
+  /** Groups of words and phrases that were joined by OR. Matching any one member covers its whole group. */
   readonly alternatives: readonly (readonly string[])[];
 }
 
-/** One word of the query, or several together. */
-interface Need {
+/** A part of the query whose coverage is measured: one word, or several words together. */
+interface QueryPart {
   readonly importance: number;
-  /** Its importance times what a row earns for it. */
+  /** Returns the sum, over the part's words, of each word's importance times the passage's credit for it. */
   readonly covered: (row: number) => number;
-  /** Whether any passage of a document holds the word itself, or an inflection of it. */
+  /**
+   * Returns true if the document with this key contains each of the part's words, or an inflection of it, in
+   * any of its passages.
+   */
   readonly isIn: (key: number) => boolean;
 }
 
 const importanceOf = (some: readonly { readonly importance: number }[]): number =>
   some.reduce((sum, { importance }) => sum + importance, 0);
 
+/**
+ * Returns the words of a query with their importance, including the words that match nothing in the index.
+ */
 function wordsOf(reader: IndexReader, { clauses, unmatched }: Query): Word[] {
   const words = clauses.filter(({ role }) => role === "word");
   return [
@@ -60,21 +76,33 @@ function wordsOf(reader: IndexReader, { clauses, unmatched }: Query): Word[] {
   ];
 }
 
-/** Judges the rows for one query. It reads each word's postings once, and so can tell all the rows that are relevant. */
+/**
+ * Computes the relevance of passages to one query. It reads each word's postings once, and so can also list
+ * all the passages that reach a given relevance.
+ */
 export class Judge {
   readonly #reader: IndexReader;
   readonly #scanner: Scanner;
-  readonly #probe: QueryVector;
+  readonly #queryVector: QueryVector;
+  /**
+   * The factor that turns a latent cosine into a relevance. It falls if the model lacks some of the query's
+   * words.
+   */
   readonly #latentFactor: number;
-  /** The importance that a long query needs to be covered for. */
-  readonly #enough: number;
-  /** The first is all the words that have no alternative. */
-  readonly #needs: Need[];
-  /** For each group of alternatives, the needs of each. */
-  readonly #groups: Need[][][];
-  readonly #earners: readonly number[];
+  /** The cap on the query's total importance, so that a long query need not be covered in full. */
+  readonly #maxImportance: number;
+  /**
+   * The parts of the query: first all the words outside OR groups together, and then each word inside one.
+   */
+  readonly #parts: QueryPart[];
+  /** The query's OR groups. Each is a list of alternatives, and each alternative is a list of its words. */
+  readonly #groups: QueryPart[][][];
+  readonly #creditedRows: readonly number[];
 
-  /** It is cheaper if it is told the `only` rows that it will be asked about. It is valid until the next is made. */
+  /**
+   * Passing `only`, the passages that will be asked about, makes construction cheaper. An instance is valid
+   * only until the next one is constructed, since they share scratch arrays.
+   */
   constructor(
     reader: IndexReader,
     scanner: Scanner,
@@ -82,19 +110,19 @@ export class Judge {
     only?: readonly number[],
   ) {
     const words = wordsOf(reader, query);
-    const isPlaced = ({ clause }: Word): boolean =>
+    const isInModel = ({ clause }: Word): boolean =>
       clause?.lookups.some(({ term }) => term < reader.modelTerms) ?? false;
     const { latent, enoughWords } = RANKING.relevance;
-    const trust = {
+    const latentWeight = {
       semantic: 1,
       keyword: 0,
       hybrid: latent * Math.min(1, reader.dimensions / USUAL_DIMENSIONS),
     }[mode];
     this.#reader = reader;
     this.#scanner = scanner;
-    this.#probe = new QueryVector(vector, "plain");
-    this.#latentFactor = trust * (importanceOf(words.filter(isPlaced)) / importanceOf(words)) ** 2;
-    this.#enough = enoughWords * idf(reader, 0);
+    this.#queryVector = new QueryVector(vector, "plain");
+    this.#latentFactor = latentWeight * (importanceOf(words.filter(isInModel)) / importanceOf(words)) ** 2;
+    this.#maxImportance = enoughWords * idf(reader, 0);
 
     const groups = alternatives.map((group) =>
       group.map((text) =>
@@ -102,94 +130,111 @@ export class Judge {
       ),
     );
     const optional = new Set(groups.flat(2));
-    const earnings = new QueryCoverage(reader, query.clauses, only);
-    const needOf = (some: readonly Word[], covered: Need["covered"]): Need => ({
+    const queryCoverage = new QueryCoverage(reader, query.clauses, only);
+    const partOf = (some: readonly Word[], covered: QueryPart["covered"]): QueryPart => ({
       importance: importanceOf(some),
       covered,
-      isIn: earnings.holdingAll(some),
+      isIn: queryCoverage.holdingAll(some),
     });
-    const needs = new Map(Array.from(optional, (word) => [word, needOf([word], earnings.of(word))]));
+    const parts = new Map(Array.from(optional, (word) => [word, partOf([word], queryCoverage.of(word))]));
     const required = words.filter((word) => !optional.has(word));
-    this.#needs = [needOf(required, earnings.sum(required)), ...needs.values()];
+    this.#parts = [partOf(required, queryCoverage.sum(required)), ...parts.values()];
     this.#groups = groups.map((group) =>
-      group.map((choice) => choice.map((word) => needs.get(word) as Need)),
+      group.map((choice) => choice.map((word) => parts.get(word) as QueryPart)),
     );
-    this.#earners = earnings.earners;
+    this.#creditedRows = queryCoverage.earners;
   }
 
+  /** Returns a passage's relevance: the higher of its word coverage and its discounted latent cosine. */
   of(row: number): Relevance {
     const relevance = Math.max(this.#byWords(row), this.#byMeaning(row));
     return { relevance, weak: relevance < RANKING.relevance.weak };
   }
 
-  /** The rows whose relevance is at least this, which is above 0. It uses up the scanner's scores. */
-  rowsReaching(least: number): Set<number> {
+  /**
+   * Returns the passages whose relevance is at least `minRelevance`, which must be above 0. It overwrites the
+   * scanner's scores.
+   */
+  rowsReaching(minRelevance: number): Set<number> {
     const { owners } = this.#reader;
-    const cosine = least / this.#latentFactor;
+    const cosine = minRelevance / this.#latentFactor;
     const rows = new Set<number>();
     const judged = new Set<number>();
-    for (const row of this.#earners) {
-      const isWhole = owners[row - 1] !== owners[row] && owners[row + 1] !== owners[row];
-      if (isWhole && this.#byWords(row) >= least) rows.add(row);
-      if (isWhole || judged.has(owners[row])) continue;
-      // Any passage of a document that holds every word is strong, so its passages are judged together.
+    for (const row of this.#creditedRows) {
+      const isOnlyPassage = owners[row - 1] !== owners[row] && owners[row + 1] !== owners[row];
+      if (isOnlyPassage && this.#byWords(row) >= minRelevance) rows.add(row);
+      if (isOnlyPassage || judged.has(owners[row])) continue;
+      // Every passage of a document that contains all the query's words is strong, even one with no credit of
+      // its own, so all of the document's passages are checked.
       judged.add(owners[row]);
-      for (const other of rowsAround(this.#reader, row)) if (this.#byWords(other) >= least) rows.add(other);
+      for (const other of rowsAround(this.#reader, row))
+        if (this.#byWords(other) >= minRelevance) rows.add(other);
     }
-    if (cosine > 1 + SCAN_ERROR || this.#probe.isZero) return rows;
-    const rough = this.#scanner.scan(this.#probe);
+    if (cosine > 1 + SCAN_ERROR || this.#queryVector.isZero) return rows;
+    const rough = this.#scanner.scan(this.#queryVector);
     for (let row = 0; row < rough.length; row++) {
       if (rough[row] < cosine - SCAN_ERROR || rows.has(row) || owners[row] === 0) continue;
-      if (rough[row] > cosine + SCAN_ERROR || this.#byMeaning(row) >= least) rows.add(row);
+      if (rough[row] > cosine + SCAN_ERROR || this.#byMeaning(row) >= minRelevance) rows.add(row);
     }
     return rows;
   }
 
   #byMeaning(row: number): number {
     return this.#latentFactor > 0
-      ? this.#latentFactor * this.#probe.similarity(this.#scanner.vector(row))
+      ? this.#latentFactor * this.#queryVector.similarity(this.#scanner.vector(row))
       : 0;
   }
 
+  /**
+   * Returns a passage's coverage of the query, raised to the threshold of a strong hit if its document
+   * contains every word.
+   */
   #byWords(row: number): number {
     const { weak } = RANKING.relevance;
-    const asked = this.#groups.length === 0 ? this.#needs : this.#withBestAlternatives(row);
+    const asked = this.#groups.length === 0 ? this.#parts : this.#withBestAlternatives(row);
     const coverage = this.#coverage(asked, row);
     if (coverage >= weak) return coverage;
-    for (const need of asked) if (!need.isIn(this.#reader.owners[row])) return coverage;
+    for (const part of asked) if (!part.isIn(this.#reader.owners[row])) return coverage;
     return weak;
   }
 
-  #coverage(needs: readonly Need[], row: number): number {
+  #coverage(parts: readonly QueryPart[], row: number): number {
     let covered = 0;
     let importance = 0;
-    for (const need of needs) {
-      covered += need.covered(row);
-      importance += need.importance;
+    for (const part of parts) {
+      covered += part.covered(row);
+      importance += part.importance;
     }
     return Math.min(
       1,
-      (lengthFactor(this.#reader.lengths[row]) * covered) / Math.min(importance, this.#enough) || 0,
+      (lengthFactor(this.#reader.lengths[row]) * covered) / Math.min(importance, this.#maxImportance) || 0,
     );
   }
 
-  /** The needs without those of each group's alternatives, but for the one that a row covers best. */
-  #withBestAlternatives(row: number): Need[] {
-    return this.#groups.reduce((needs, group) => {
-      const choices = group.map((choice) => choice.filter((need) => needs.includes(need)));
+  /**
+   * Returns the parts of the query, keeping from each OR group only the alternative that the passage covers
+   * best.
+   */
+  #withBestAlternatives(row: number): QueryPart[] {
+    return this.#groups.reduce((parts, group) => {
+      const choices = group.map((choice) => choice.filter((part) => parts.includes(part)));
       const best = choices.reduce((a, b) => (this.#coverage(b, row) > this.#coverage(a, row) ? b : a));
-      return needs.filter((need) => best.includes(need) || !choices.some((choice) => choice.includes(need)));
-    }, this.#needs);
+      return parts.filter((part) => best.includes(part) || !choices.some((choice) => choice.includes(part)));
+    }, this.#parts);
   }
 }
 
-/** A power is slow, and most rows have one of a few hundred lengths. */
+/**
+ * A cache of the length normalisation factor by passage length. Exponentiation is slow, and most passages
+ * have one of a few hundred lengths.
+ */
 const lengthFactors = new Float64Array(4096);
 
 function lengthFactor(length: number): number {
   const { usualLength, leastLength, lengthExponent } = RANKING.relevance;
-  return (
-    lengthFactors[length] ||
-    (lengthFactors[length] = (Math.max(leastLength, length) / usualLength) ** -lengthExponent)
-  );
+  const cached = lengthFactors[length];
+  if (cached) return cached;
+  const factor = (Math.max(leastLength, length) / usualLength) ** -lengthExponent;
+  lengthFactors[length] = factor;
+  return factor;
 }

@@ -28,28 +28,42 @@ import { usageIn } from "./query/usage.js";
 import { rank } from "./ranking/modes.js";
 import { Judge, type Relevance } from "./relevance.js";
 
+/** The options that `search` and `rank` share. */
 interface QueryOptions<Fields>
   extends Pick<PageOptions<Fields>, "limit" | "offset" | "where">, RelevanceOptions {
-  /** Default "hybrid". */
+  /**
+   * The ranking method: "hybrid" blends BM25 with latent similarity, "semantic" is the cosine in the latent
+   * space, and "keyword" is BM25. The default is "hybrid".
+   */
   readonly mode?: Mode;
-  /** Takes the last word as unfinished, unless a space follows it. */
+  /**
+   * If true, the last word of the query is also matched as a prefix, unless a space follows it. Use this to
+   * search as the user types. The default is false.
+   */
   readonly typing?: boolean;
-  /** Corrects no word. */
+  /**
+   * If true, spelling correction is turned off. Words still match their other forms. The default is false.
+   */
   readonly exact?: boolean;
 }
 
+/** The options of `rank`, which returns only ids and scores. */
 export interface RankOptions<Fields = Metadata> extends QueryOptions<Fields> {
-  /** Told of each word that is corrected or completed. */
+  /** A function that is called for each word of the query that is corrected or completed. */
   readonly onCorrection?: (correction: Correction) => void;
 }
 
+/** The options of `search`. */
 export interface SearchOptions<Fields = Metadata>
   extends QueryOptions<Fields>, PageOptions<Fields>, CountOptions {
-  /** The most hits from one document. Default 1. */
+  /** The maximum number of hits (passages) from one document. The default is 1. */
   readonly passages?: number;
-  /** Adds an explanation to each hit. */
+  /** If true, each hit has an `explanation` of its score. The default is false. */
   readonly explain?: boolean;
-  /** Takes quotes, minus signs, stars and all other operators as plain text. */
+  /**
+   * If true, quotes, minus signs, stars and all other query operators are treated as plain text. The default
+   * is false.
+   */
   readonly plain?: boolean;
 }
 
@@ -70,43 +84,72 @@ const SEARCH_OPTIONS = {
   ...optionNames("passages", "explain", "plain", "count"),
 };
 
+/** A hit of a search: a passage with its snippet, location and score, and its relevance to the query. */
 export type SearchHit<Fields = Metadata> = Hit<Fields> & Relevance;
 
-/** `unknownTerms` includes the words that were corrected. Only semantic mode has `rareTerms`: the others find them. */
+/**
+ * The result of `search`. `unknownTerms` includes the words that were corrected. `rareTerms` is filled only
+ * in semantic mode, since the other modes find such words by keyword.
+ */
 export interface SearchResult<Fields = Metadata> extends Unplaced {
+  /** The hits on the requested page, best first unless `sort` is given. */
   readonly hits: SearchHit<Fields>[];
-  /** The strong hits, on any page. The facets count their documents. */
+  /**
+   * The number of strong hits (those that are not `weak`) that reach `minRelevance`, on all pages together.
+   * It is NaN if `count: false` turned counting off.
+   */
   readonly total: number;
+  /**
+   * The value counts of each field named in the `facets` option, over the documents that have a strong hit.
+   */
   readonly facets: Facets;
+  /**
+   * The words of the query that were corrected or completed, each with the word searched for in its place.
+   */
   readonly corrections: Correction[];
-  /** The words and phrases that no hit holds, because they were typed with a minus. */
+  /** The words and phrases that the query excluded with a minus or NOT. No hit's document contains them. */
   readonly excluded: string[];
-  /** The conditions that `field:value` in the query stands for. */
+  /**
+   * The conditions on metadata that the query's `field:value` operators stand for, in the syntax of `where`.
+   */
   readonly conditions: string[];
+  /** Words of the corpus that are spelt like the query's unknown words, for a "Did you mean" prompt. */
   readonly suggestions: Suggestion[];
-  /** If the conditions are why there are no hits, what each of them lets through. */
+  /**
+   * If the filter is the reason why there are no hits, a report on the conditions responsible. It is always
+   * empty if `where` includes a filter object, so that it cannot reveal documents outside that filter.
+   */
   readonly emptyFilters: EmptyFilter[];
 }
 
-/** The steps that read a passage's counts, and then a list or a vector for each of many terms. Over a network, those are dear. */
+/**
+ * The optional steps of a search. Each reads a passage's term counts, and then the postings or the vectors of
+ * many terms, which is slow over a network.
+ */
 export interface Steps {
-  /** The best passages of a first pass lend the query their heaviest terms. */
+  /** True if query expansion adds the highest-weighted terms of the first pass's top passages. */
   readonly expandsQuery: boolean;
-  /** A hit that holds no word of the query marks the words that carried the meaning. */
+  /**
+   * True if a hit that contains no query word highlights the words that contribute most to its latent
+   * similarity.
+   */
   readonly findsContributions: boolean;
 }
 
 const ALL_STEPS: Steps = { expandsQuery: true, findsContributions: true };
 
-interface Outcome {
+interface PreparedSearch {
   readonly query: Query;
   readonly parsed: ParsedQuery;
   readonly search: Search;
   readonly sections?: Sections;
 }
 
-/** A query of nothing but conditions lists the documents that meet them. All are fully relevant, and none is ranked above another. */
-function listing({ reader }: Snapshot, rows: readonly number[]): Pick<Search, "ranking" | "judge"> {
+/**
+ * Returns a constant ranking and relevance for a query that has only conditions. Such a query lists the
+ * documents that meet them, each with a score and a relevance of 1.
+ */
+function unrankedListing({ reader }: Snapshot, rows: readonly number[]): Pick<Search, "ranking" | "judge"> {
   const vector = new Float32Array(reader.dimensions);
   const estimates = (): Estimates => ({ rough: new Float32Array(), error: 0, exact: () => 0 });
   const top = rows.map((index) => ({ index, score: 1 }));
@@ -127,11 +170,17 @@ function listing({ reader }: Snapshot, rows: readonly number[]): Pick<Search, "r
   };
 }
 
-function run(snapshot: Snapshot, typed: string, options: SearchOptions, { expandsQuery }: Steps): Outcome {
+/** Parses a query and sets up its ranking, from which pages of hits can then be drawn. */
+function prepareSearch(
+  snapshot: Snapshot,
+  typed: string,
+  options: SearchOptions,
+  { expandsQuery }: Steps,
+): PreparedSearch {
   const { reader } = snapshot;
   const { owners } = reader;
   const passages = wholeNumber("passages", options.passages ?? 1);
-  const asked = oneOf("mode", options.mode ?? DEFAULT_MODE, MODES);
+  const requestedMode = oneOf("mode", options.mode ?? DEFAULT_MODE, MODES);
   const parsed = options.plain
     ? plainQuery(checkQuery(typed))
     : parseQuery(checkQuery(typed), usageIn(snapshot, options.where ?? []));
@@ -146,41 +195,55 @@ function run(snapshot: Snapshot, typed: string, options: SearchOptions, { expand
     typing: options.typing === true,
     stars: !options.plain,
     corrects: !options.exact,
-    byMeaning: asked === "hybrid",
+    byMeaning: requestedMode === "hybrid",
     isQuoted,
   });
-  const demands = constraintsOf(reader, parsed);
+  const constraints = constraintsOf(reader, parsed);
   const allows =
-    (passes ?? demands) &&
-    ((row: number): boolean => (passes?.(owners[row]) ?? true) && (demands?.mayHold(owners[row]) ?? true));
+    (passes ?? constraints) &&
+    ((row: number): boolean =>
+      (passes?.(owners[row]) ?? true) && (constraints?.mayHold(owners[row]) ?? true));
   if (query.clauses.length === 0) {
     const listed =
       parsed.conditions.length > 0 && text.trim() === "" ? snapshot.wholeDocuments.firstRows : [];
-    return { query, parsed, search: { reader, allows, demands, passages, ...listing(snapshot, listed) } };
+    return {
+      query,
+      parsed,
+      search: { reader, allows, demands: constraints, passages, ...unrankedListing(snapshot, listed) },
+    };
   }
 
-  const mode = asked === "hybrid" && query.onlyStopWords ? "keyword" : asked;
+  const mode = requestedMode === "hybrid" && query.onlyStopWords ? "keyword" : requestedMode;
   let sections: Sections | undefined;
-  const pinned = (titled: ReadonlyMap<number, number>, scores: Float32Array): number[][] => {
+  const pinned = (titleMatches: ReadonlyMap<number, number>, scores: Float32Array): number[][] => {
     if (mode !== "semantic") sections = sectionsNamed(reader, query, scores);
     return [
-      ...(sections ? [...rowsWithTitleOrAlias(reader, text, query, titled), [...sections.keys()]] : []),
-      asked === "hybrid" ? rowsWithRareName(reader, text, query) : [],
+      ...(sections ? [...rowsWithTitleOrAlias(reader, text, query, titleMatches), [...sections.keys()]] : []),
+      requestedMode === "hybrid" ? rowsWithRareName(reader, text, query) : [],
       rowsWithTypedWord(reader, query),
     ];
   };
   const ranking = rank(reader, snapshot.scanner, { query, mode, pinned, expandsQuery });
-  let own: Judge | undefined;
+  let cachedJudge: Judge | undefined;
   const judge = (only?: readonly number[]): Judge =>
-    (own ??= new Judge(
+    (cachedJudge ??= new Judge(
       reader,
       snapshot.scanner,
       { query, mode, vector: ranking.vector, alternatives },
       only,
     ));
-  return { query, parsed, sections, search: { reader, ranking, judge, allows, demands, passages } };
+  return {
+    query,
+    parsed,
+    sections,
+    search: { reader, ranking, judge, allows, demands: constraints, passages },
+  };
 }
 
+/**
+ * Runs a query, and returns one page of hits with their snippets, the counts, and how the query was
+ * interpreted.
+ */
 export function search(
   snapshot: Snapshot,
   text: string,
@@ -193,10 +256,11 @@ export function search(
     parsed,
     sections,
     search: found,
-  } = run(snapshot, text, checkOptions(options, SEARCH_OPTIONS), steps);
+  } = prepareSearch(snapshot, text, checkOptions(options, SEARCH_OPTIONS), steps);
   const { ranking } = found;
   const { rows, total, facets, hasHits } = drawPage(snapshot, found, options);
-  // Unless it has had to find all the relevant rows, the judge is made now, for these alone.
+  // Unless counting or filtering by relevance has already built the relevance scorer for all passages, it is
+  // built here for only the passages on this page.
   const judge = found.judge(rows.map(({ index }) => index));
   const reasons =
     query.clauses.length === 0
@@ -208,7 +272,7 @@ export function search(
           explain: options.explain === true,
         };
   const hasAnyHit = (): boolean => {
-    const unfiltered = run(
+    const unfiltered = prepareSearch(
       snapshot,
       parsed.conditions.length > 0 ? parsed.text : text,
       { ...options, where: [] },
@@ -235,10 +299,10 @@ export function search(
   };
 }
 
-/** Ids and scores only, for a query that is plain text. */
+/** Runs a query as plain text, without operators, and returns only the ids and scores of one page of hits. */
 export function rankIds(snapshot: Snapshot, text: string, options: RankOptions): Ranked[] {
   const { onCorrection, ...others } = checkOptions(options, RANK_OPTIONS);
-  const { query, search: found } = run(snapshot, text, { ...others, plain: true }, ALL_STEPS);
+  const { query, search: found } = prepareSearch(snapshot, text, { ...others, plain: true }, ALL_STEPS);
   const { rows } = drawPage(snapshot, found, { ...others, count: false });
   for (const correction of query.corrections) onCorrection?.(correction);
   return rows.map(({ index, score }) => ({

@@ -11,67 +11,114 @@ import { findMatches, type Mark } from "./marking.js";
 import { outlineOf, type Place, placeOf } from "./places.js";
 import { makeSnippet } from "./snippet.js";
 
-const CARRIERS = 6;
-/** What a match counts for in choosing the snippet, if its term has no weight of its own. */
-const UNWEIGHTED = 0.5;
+/** The maximum number of contributing terms that a hit marks or lists in its explanation. */
+const MAX_CONTRIBUTIONS = 6;
+/** The weight of a match in choosing the snippet, if its term has a global weight of 0. */
+const DEFAULT_MATCH_WEIGHT = 0.5;
 
+/** The scores and the words behind a hit. A search returns this with `explain: true`. */
 export interface Explanation {
-  /** The keyword score, as a share of the best. In hybrid mode it includes the terms that the best hits lent. */
+  /**
+   * The passage's BM25 keyword score divided by the best passage's, from 0 to 1. In hybrid mode it includes
+   * the terms that query expansion added from the top hits.
+   */
   readonly keyword: number;
+  /**
+   * The similarity of the passage to the query in the latent space, from −1 to 1. In hybrid mode it is the
+   * mean of the cosines in the first k/8, k/4, k/2 and k dimensions, after Rocchio feedback has moved the
+   * query toward the top hits. In the other modes it is the cosine over all k dimensions.
+   */
   readonly latent: number;
-  /** The query's words that the passage holds. */
+  /** The query's words that the passage contains. */
   readonly matched: string[];
-  /** The words of the passage that stand in for words of the query which it lacks. */
-  readonly related: { readonly term: string; readonly for: string }[];
-  /** Its other words that add most to the latent score, with what each adds. */
-  readonly carriers: { readonly term: string; readonly weight: number }[];
+  /** The related words, from word vectors or a synonym list, that matched in place of query words. */
+  readonly related: {
+    /** The related word that the passage contains. */
+    readonly term: string;
+    /** The query word that it matched in place of. */
+    readonly for: string;
+  }[];
+  /** Up to six words of the passage, other than the query's own, that contribute most to `latent`. */
+  readonly carriers: {
+    /** The word, in its commonest spelling in the corpus. */
+    readonly term: string;
+    /** The amount that the word adds to the latent similarity. */
+    readonly weight: number;
+  }[];
 }
 
-/** Its place is that of the snippet. */
+/**
+ * A passage that a search or `similar` found. Its line, page and heading are those of the position `offset`.
+ */
 export interface Hit<Fields = Metadata> extends Place {
+  /** The id of the document. */
   readonly id: string;
-  /** From 0 to 1. */
+  /**
+   * The ranking score, higher for a better hit. In a search it runs from 0 to 1, and is comparable only
+   * between the hits of one query.
+   */
   readonly score: number;
+  /** The document's title. A file's title is given without a suffix that names its site. */
   readonly title: string;
-  /** The start and end of each word of the title that matches the query. */
+  /** The start and end (exclusive) offsets in `title` of each word that matches the query. */
   readonly titleHighlights: [start: number, end: number][];
-  /** Plain text, and the start and end of each marked word in it. */
+  /** An extract of the passage, about 220 characters long, as plain text on one line. */
   readonly snippet: string;
+  /** The start and end (exclusive) offsets in `snippet` of each word to highlight. */
   readonly highlights: [start: number, end: number][];
-  /** Whether all the marked words were found by meaning. Otherwise some are the query's own. */
+  /**
+   * True if the snippet has highlights although the passage contains none of the query's own words. The
+   * highlights are then related words, or the words that contribute most to the latent similarity.
+   */
   readonly byMeaning: boolean;
-  /** Where the passage starts and ends in the document's text, and where the snippet's first marked word stands. */
+  /** The offset in the document's text at which the passage starts, in UTF-16 code units. */
   readonly start: number;
+  /** The offset in the document's text at which the passage ends (exclusive). */
   readonly end: number;
+  /**
+   * The offset in the document's text of the match that the snippet is built around, or of the snippet's
+   * start if it has none.
+   */
   readonly offset: number;
+  /** The document's metadata. */
   readonly metadata: Fields;
+  /** The scores and the words behind the hit. It is present only with `explain: true`. */
   readonly explanation?: Explanation;
 }
 
-/** A row, and where in its document's text a phrase stands. */
+/** A passage, with the location of the query phrase that it matched, if any. */
 export interface MatchedRow {
+  /** The passage's row. */
   readonly index: number;
+  /** The span of the phrase in the document's text, or in `label` if that is set. */
   readonly focus?: Span;
-  /** Set if the phrase is in this title, alias or tag, and not in the text. The focus is then within it. */
+  /**
+   * The title, alias, tag or other searched field that contains the phrase, if the document's text does not.
+   */
   readonly label?: string;
 }
 
-/** A row to be shown. */
+/** A scored passage that is to be shown as a hit. */
 export interface Found extends Scored, MatchedRow {
-  /** The heading in the row that the query is, if any. The snippet starts there. */
+  /** The span of the passage's heading that equals the query, if there is one. The snippet starts there. */
   readonly section?: Span;
 }
 
-/** What a hit was found by. */
+/** The query and its scoring, from which a hit's highlights and explanation are made. */
 export interface Reasons {
   readonly clauses: readonly Clause[];
   readonly probe: QueryVector;
+  /** Returns a passage's keyword score divided by the best passage's. */
   readonly keyword: (row: number) => number;
+  /** Returns a passage's terms with their contributions to the latent similarity, largest first. */
   readonly carriers: (row: number) => Scored[];
   readonly explain: boolean;
 }
 
-/** The hit for a row. Its snippet marks the query's words and their relatives or, if it has none, the words that carried the meaning. */
+/**
+ * Builds the hit for a passage. The snippet highlights the query's words and their related words or, if the
+ * passage has neither, the words that contribute most to the latent similarity.
+ */
 export function describeHit(
   reader: IndexReader,
   { index: row, score, focus: phrase, section, label }: Found,
@@ -81,44 +128,48 @@ export function describeHit(
   const focus = phrase ?? section;
   const { id, text } = document;
   const matched: Set<string> = new Set();
-  const own: Mark[] = [];
+  const inBody: Mark[] = [];
   const inLabels: Mark[] = [];
-  const holds = (term: number): boolean => reader.cell(row, term) !== undefined;
-  const standIns: { readonly word: string; readonly terms: readonly number[]; readonly strength: number }[] =
-    [];
+  const contains = (term: number): boolean => reader.cell(row, term) !== undefined;
+  const relatedMatches: {
+    readonly word: string;
+    readonly terms: readonly number[];
+    readonly strength: number;
+  }[] = [];
   for (const { word, weight, lookups, relatedWords } of reasons?.clauses ?? []) {
-    const held = lookups.filter(({ term }) => holds(term));
-    const relative = held.length === 0 ? relatedWords.find(({ terms }) => terms.every(holds)) : undefined;
-    if (relative) standIns.push({ word, ...relative });
-    for (const { term, field } of held) {
+    const present = lookups.filter(({ term }) => contains(term));
+    const relatedWord =
+      present.length === 0 ? relatedWords.find(({ terms }) => terms.every(contains)) : undefined;
+    if (relatedWord) relatedMatches.push({ word, ...relatedWord });
+    for (const { term, field } of present) {
       matched.add(word);
-      (field === BODY ? own : inLabels).push({
+      (field === BODY ? inBody : inLabels).push({
         term,
-        weight: Math.min(1, weight) * (reader.weights[term] || UNWEIGHTED),
+        weight: Math.min(1, weight) * (reader.weights[term] || DEFAULT_MATCH_WEIGHT),
         typed: word,
       });
     }
   }
-  const related = standIns.flatMap(({ terms, strength }) =>
-    terms.map((term) => ({ term, weight: strength * (reader.weights[term] || UNWEIGHTED) })),
+  const related = relatedMatches.flatMap(({ terms, strength }) =>
+    terms.map((term) => ({ term, weight: strength * (reader.weights[term] || DEFAULT_MATCH_WEIGHT) })),
   );
-  const carriers =
+  const contributions =
     reasons && (reasons.explain || matched.size + related.length === 0)
       ? reasons
           .carriers(row)
-          .filter(({ index }) => !own.some(({ term }) => term === index))
-          .slice(0, CARRIERS)
+          .filter(({ index }) => !inBody.some(({ term }) => term === index))
+          .slice(0, MAX_CONTRIBUTIONS)
       : [];
   const marks =
     matched.size + related.length > 0
-      ? [...related, ...own, ...inLabels]
-      : carriers.map(({ index: term, score: weight }) => ({ term, weight }));
+      ? [...related, ...inBody, ...inLabels]
+      : contributions.map(({ index: term, score: weight }) => ({ term, weight }));
 
   const [start, passageEnd] = reader.span(row);
   const end = Math.max(passageEnd, label === undefined ? (focus?.[1] ?? 0) : 0);
-  // What has matched outside the text is shown ahead of it.
+  // A match outside the text, such as in an alias or a tag, is shown ahead of the passage.
   const outside =
-    label ?? (own.length === 0 && inLabels.length > 0 ? matchingLabels(reader, document, inLabels) : "");
+    label ?? (inBody.length === 0 && inLabels.length > 0 ? matchingLabels(reader, document, inLabels) : "");
   const lead = outside && `${outside} · `;
   const passage = lead + text.slice(start, end);
   const shift = lead.length - start;
@@ -137,7 +188,7 @@ export function describeHit(
   );
   const offset = Math.max(start, marked - shift);
   const title = listedTitle(reader, document);
-  // A later passage need not hold the words that the title does.
+  // Look for all of the query's terms in the title, since a later passage need not contain the title's words.
   const wanted = [...related, ...(reasons?.clauses ?? []).flatMap(({ lookups }) => lookups)];
   const hit = {
     id,
@@ -161,15 +212,16 @@ export function describeHit(
     keyword: reasons.keyword(row),
     latent: reasons.probe.similarity(reader.rowVector(row)),
     matched: [...matched],
-    related: standIns.map(({ word, terms }) => ({
+    related: relatedMatches.map(({ word, terms }) => ({
       term: terms.map((term) => wordOf(entry(term))).join(" "),
       for: word,
     })),
-    carriers: carriers.map(({ index, score: weight }) => ({ term: wordOf(entry(index)), weight })),
+    carriers: contributions.map(({ index, score: weight }) => ({ term: wordOf(entry(index)), weight })),
   };
   return { ...hit, explanation };
 }
 
+/** Returns the document's aliases, tags and other searched fields that contain a match, joined by commas. */
 function matchingLabels(reader: IndexReader, document: DocumentHead, marks: readonly Mark[]): string {
   return fieldTexts(document, reader.state.settings.searchFields)
     .flat()

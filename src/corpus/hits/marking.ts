@@ -1,4 +1,4 @@
-// Finds the words of a passage that its snippet marks.
+// Finds the words of a passage that its snippet highlights.
 import type { IndexReader } from "../../model/reader.js";
 import type { TermEntry } from "../../terms/term.js";
 import { NOT_ASCII, spelling } from "../../text/folding.js";
@@ -7,27 +7,37 @@ import { namesIn } from "../../text/names.js";
 import type { Span } from "../../text/passages.js";
 import { Splitter, stretchesAround } from "../../text/splitter.js";
 
-const SHORT = 1000;
+/** A text with fewer characters than this is searched for names in full, without a prefilter. */
+const MIN_PREFILTER_LENGTH = 1000;
 const SPACE = 0x20;
-/** A match in a heading says more of where to look. */
-const IN_HEADING = 2;
+/**
+ * The factor on the weight of a match in a heading, which is a better guide to where the snippet should be.
+ */
+const HEADING_BOOST = 2;
 
-/** A term to mark, how much it matters, and the spelling that matters most, if any. */
+/**
+ * A term to highlight, with its weight in choosing the snippet. If `typed` gives the query's spelling, other
+ * spellings get half the weight.
+ */
 export interface Mark {
   readonly term: number;
   readonly weight: number;
   readonly typed?: string;
 }
 
+/** An occurrence in a text of a term to highlight. */
 export interface Match {
   readonly start: number;
   readonly end: number;
-  /** Matches with the same mark are repeats. */
+  /** The term that matched. Matches that share one `Mark` object count once in choosing the snippet. */
   readonly mark: Mark;
   readonly weight: number;
 }
 
-/** The matches in a text, in order. A name that matches stands for the words in it. */
+/**
+ * Returns the occurrences of the marked terms in a text, in order. A match of a name such as `max_size`
+ * replaces the matches of the words inside it, and takes their weight.
+ */
 export function findMatches(
   reader: IndexReader,
   text: string,
@@ -35,7 +45,8 @@ export function findMatches(
   headings: readonly Span[],
 ): Match[] {
   const { analyser } = reader;
-  // A word's own term knows its spellings. Parts and names are found by analysing the text, which takes longer.
+  // A whole word is found by its term's known spellings. Names and parts of words are found by analysing the
+  // text, which is slower.
   const [bySpelling, parts, names] = [0, 1, 2].map(() => new Map<string, Mark>());
   for (const mark of marks) {
     const { term, spellings } = reader.term(mark.term) as TermEntry;
@@ -46,13 +57,13 @@ export function findMatches(
   }
   const analysed = (marked: string, among: ReadonlyMap<string, Mark>): Mark | undefined =>
     among.get(analyser.termsOf(marked).find((term) => among.has(term)) ?? "");
-  const matchOf = (start: number, end: number, mark: Mark, gained: number = 0): Match =>
+  const matchOf = (start: number, end: number, mark: Mark, innerWeight: number = 0): Match =>
     headings.some(([from, to]) => from <= start && start < to)
-      ? { start, end, mark: { ...mark }, weight: IN_HEADING * mark.weight + gained }
-      : { start, end, mark, weight: mark.weight + gained };
+      ? { start, end, mark: { ...mark }, weight: HEADING_BOOST * mark.weight + innerWeight }
+      : { start, end, mark, weight: mark.weight + innerWeight };
 
   const words: Match[] = [];
-  // A stem's last letter may not be the word's.
+  // Search for a prefix of each stem, without its last letter, which stemming may have changed.
   const pieces = Array.from(parts.keys(), (term) => term.slice(1, Math.min(6, Math.max(2, term.length - 1))));
   for (const [from, to] of stretchesWithWords(text, [...bySpelling.keys()], pieces)) {
     for (const splitter = new Splitter(text.slice(from, to)); splitter.next();) {
@@ -67,16 +78,16 @@ export function findMatches(
 
   const matches: Match[] = [];
   let next = 0;
-  // A closed spelling may be parted anywhere.
+  // A term such as "email" may be hyphenated anywhere in the text, so each name is analysed.
   for (const [from, to] of stretchesWithNames(text, [...names.keys()])) {
     for (const span of namesIn(text.slice(from, to))) {
       const [start, end] = span.map((offset) => from + offset);
       const mark = analysed(NAME + text.slice(start, end), names);
       if (!mark) continue;
       for (; words[next]?.start < start; next++) matches.push(words[next]);
-      let gained = 0;
-      for (; words[next]?.start < end; next++) gained += words[next].weight;
-      matches.push(matchOf(start, end, mark, gained));
+      let innerWeight = 0;
+      for (; words[next]?.start < end; next++) innerWeight += words[next].weight;
+      matches.push(matchOf(start, end, mark, innerWeight));
     }
   }
   return [...matches, ...words.slice(next)];
@@ -86,8 +97,9 @@ const isAlphanumeric = (code: number): boolean =>
   (code >= 0x61 && code <= 0x7a) || (code >= 0x30 && code <= 0x39);
 
 /**
- * The parts of a text that can hold one of these whole words, or a word with one of these pieces in it. In ASCII, those are
- * found by their letters, and each runs from a space to a space.
+ * Returns the spans of a text that may contain one of the whole `words`, or a word with one of the `pieces`
+ * in it. ASCII text is prefiltered by substring search, and each span runs from white space to white space.
+ * Other text is returned whole.
  */
 function stretchesWithWords(text: string, words: readonly string[], pieces: readonly string[]): Span[] {
   if (words.length + pieces.length === 0) return [];
@@ -96,7 +108,8 @@ function stretchesWithWords(text: string, words: readonly string[], pieces: read
   const places: number[] = [];
   [...words, ...pieces].forEach((word, i) => {
     const letters = /^[a-z0-9]+/.exec(word)?.[0];
-    for (let at = -1; letters && (at = lower.indexOf(letters, at + 1)) >= 0;) {
+    if (!letters) return;
+    for (let at = lower.indexOf(letters); at >= 0; at = lower.indexOf(letters, at + 1)) {
       const isInside =
         isAlphanumeric(lower.charCodeAt(at - 1)) || isAlphanumeric(lower.charCodeAt(at + letters.length));
       if (i >= words.length || !isInside) places.push(at);
@@ -113,9 +126,12 @@ function stretchesWithWords(text: string, words: readonly string[], pieces: read
   return stretches;
 }
 
-/** The parts of a text that can hold one of these names. In a long ASCII text, they are those with its first letters. */
+/**
+ * Returns the spans of a text that may contain one of the names. A long ASCII text is prefiltered by the
+ * names' first letters, and any other text is returned whole.
+ */
 function stretchesWithNames(text: string, names: readonly string[]): Iterable<Span> {
-  if (text.length < SHORT || NOT_ASCII.test(text)) return [[0, text.length]];
+  if (text.length < MIN_PREFILTER_LENGTH || NOT_ASCII.test(text)) return [[0, text.length]];
   const starts = new Set(names.flatMap((name) => /[a-z0-9]{1,3}/.exec(name)?.[0].split("").join("-?") ?? []));
   return starts.size === 0 ? [] : stretchesAround(text, new RegExp(`(${[...starts].join("|")})`, "gi"));
 }

@@ -1,4 +1,5 @@
-// Names a place in a document, and finds the passage that a name means.
+// Converts between offsets in a document's text and locations that a person can use: lines, pages, headings
+// and anchors.
 import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { type KeptTopic, TOPIC_ID } from "../../model/kept-topics.js";
@@ -8,24 +9,30 @@ import { hasWords, headingsAbove, type Outline } from "../../text/outline.js";
 import type { Span } from "../../text/passages.js";
 import type { Snapshot } from "../snapshot.js";
 
-const LONGEST_HEADING = 120;
+const MAX_HEADING_LENGTH = 120;
 
+/**
+ * A location in a document that was read from a file. A record, or a document added by a program, has none of
+ * these fields.
+ */
 export interface Place {
-  /** In a file: one or the other. Records have neither. */
+  /** The line number, from 1. A location in a file has either `line` or `page`. */
   readonly line?: number;
+  /** The page number, from 1, in a file that has pages, such as a PDF. */
   readonly page?: number;
-  /** The heading that it stands under, and in an HTML page the fragment that leads there. */
+  /** The nearest heading above the location, cut to 120 characters. */
   readonly heading?: string;
+  /** The URL fragment, without "#", that leads to the location's section of an HTML page. */
   readonly anchor?: string;
-  /** In a transcript, the time at which it is spoken, as `HH:MM:SS`. */
+  /** In a transcript, the time at which the text is spoken, as `HH:MM:SS`. */
   readonly time?: string;
-  /** The file, from the working directory. */
+  /** The path of the file, as it can be opened from the working directory. */
   readonly path?: string;
 }
 
 const BREAKS = { line: "\n", page: "\f" } as const;
 
-/** A document's headings, without one that only repeats its site's name. */
+/** Returns a document's headings, without any that only repeats the site name at the end of its title. */
 export function outlineOf(reader: IndexReader, document: DocumentBody): Outline {
   const site = document.title.slice(listedTitle(reader, document).length).replace(/^\s\S+\s/, "");
   const { outline, text } = document;
@@ -34,16 +41,18 @@ export function outlineOf(reader: IndexReader, document: DocumentBody): Outline 
     : outline.filter(({ start, end }) => end - start !== site.length || !text.startsWith(site, start));
 }
 
+/** Returns the location of an offset in a document's text. The result is empty for a record. */
 export function placeOf(reader: IndexReader, document: DocumentBody, offset: number): Place {
   const { text, locator } = document;
   if (locator === null) return {};
   let number = 1;
-  for (let at = -1; (at = text.indexOf(BREAKS[locator], at + 1)) >= 0 && at < offset;) number++;
+  const mark = BREAKS[locator];
+  for (let at = text.indexOf(mark); at >= 0 && at < offset; at = text.indexOf(mark, at + 1)) number++;
   const above = headingsAbove(outlineOf(reader, document), offset);
   const nearest = above.find(hasWords);
   const words = nearest ? text.slice(nearest.start, nearest.end).replace(/\s+/g, " ").trim() : "";
   const heading =
-    words.length > LONGEST_HEADING ? `${words.slice(0, LONGEST_HEADING).toWellFormed()}…` : words;
+    words.length > MAX_HEADING_LENGTH ? `${words.slice(0, MAX_HEADING_LENGTH).toWellFormed()}…` : words;
   const anchor = above.find((one) => one.anchor !== undefined)?.anchor;
   const time = above[0]?.time;
   const path = reader.pathOf(document);
@@ -56,25 +65,41 @@ export function placeOf(reader: IndexReader, document: DocumentBody, offset: num
   };
 }
 
-/** Offsets into the document's text, as a hit gives them. */
+/**
+ * The options of `show`, which select a part of the document by offsets such as a hit's `start` and `end`.
+ */
 export interface ShowOptions {
+  /** The offset in the document's text at which the part starts, in UTF-16 code units. The default is 0. */
   readonly start?: number;
+  /** The offset at which the part ends (exclusive). The default is the end of the text. */
   readonly end?: number;
 }
 
+/** A document, or a part of one, as `show` returns it. Only a part has a location, such as `line`. */
 export interface IndexedDocument<Fields = Metadata> extends Place {
+  /** The id of the document. */
   readonly id: string;
+  /** The document's title, or "" if it has none. */
   readonly title: string;
+  /** The document's stored text, or the part of it that was asked for. */
   readonly text: string;
+  /** The document's metadata. */
   readonly metadata: Fields;
-  /** This is the kept topic that the document has, if any. */
+  /** The topic that the document is assigned to, if the index stores topics and the document has one. */
   readonly topic?: KeptTopic;
-  /** Set, with the place, if the text is only a part of the document's. */
+  /** The offset at which `text` starts in the whole text. It is present only if a part was asked for. */
   readonly start?: number;
+  /**
+   * The offset at which `text` ends (exclusive) in the whole text. It is present only if a part was asked
+   * for.
+   */
   readonly end?: number;
 }
 
-/** A document; or a part of it, if that is asked for by offsets or by a name that ends in `:LINE`, `:PAGE` or `#ANCHOR`. */
+/**
+ * Returns a document, or a part of it if `options` has offsets or `name` ends in `:LINE`, `:PAGE` or
+ * `#ANCHOR`.
+ */
 export function show(snapshot: Snapshot, name: string, options: ShowOptions): IndexedDocument {
   const { reader } = snapshot;
   const { start, end } = checkOptions(options, optionNames("start", "end"));
@@ -107,30 +132,38 @@ export function show(snapshot: Snapshot, name: string, options: ShowOptions): In
   }
   if (document !== inner) return whole;
   const span =
-    where[0] === ":" ? numbered(document, Number(where.slice(1))) : anchored(document, where.slice(1));
+    where[0] === ":"
+      ? spanOfLineOrPage(document, Number(where.slice(1)))
+      : spanOfAnchor(document, where.slice(1));
   return part(passagesOver(reader, document, span), span[0]);
 }
 
-function numbered({ id, text, locator, outline }: DocumentBody, wanted: number): Span {
-  // A transcript's bookmarks have the file's line numbers.
+/** Returns the span of the line or page with the number `wanted`. */
+function spanOfLineOrPage({ id, text, locator, outline }: DocumentBody, wanted: number): Span {
+  // A transcript's stored text has other lines than its file, so its outline records the file's line numbers.
   const cue = outline.find(({ line = 0 }) => line >= Math.max(wanted, 1));
   if (cue) return [cue.start, cue.start];
   if (outline.at(-1)?.line !== undefined) throw invalidOption(`${id} has no speech from line ${wanted} on.`);
   const mark = BREAKS[locator ?? "line"];
   let start = 0;
   let number = 1;
-  for (let at; number < wanted && (at = text.indexOf(mark, start)) >= 0; number++) start = at + 1;
+  for (; number < wanted; number++) {
+    const at = text.indexOf(mark, start);
+    if (at < 0) break;
+    start = at + 1;
+  }
   if (number !== wanted) throw invalidOption(`${id} has no ${locator} ${wanted}.`);
   return [start, text.includes(mark, start) ? text.indexOf(mark, start) : text.length];
 }
 
-function anchored({ id, outline }: DocumentBody, anchor: string): Span {
+/** Returns the span of the section whose heading has the given anchor. */
+function spanOfAnchor({ id, outline }: DocumentBody, anchor: string): Span {
   const at = outline.findIndex((heading) => heading.anchor === anchor);
   if (at < 0) throw invalidOption(`${id} has no heading with the anchor ${JSON.stringify(anchor)}.`);
   return [outline[at].start, Math.min(outline[at].until ?? Infinity, outline[at + 1]?.start ?? Infinity)];
 }
 
-/** The passage that holds a span, or the passages if it runs over several. */
+/** Widens a span of a document's text to the boundaries of the passages that it overlaps. */
 function passagesOver(reader: IndexReader, { key, text }: DocumentBody, [from, to]: Span): Span {
   let start = from;
   let end = Math.min(to, text.length);

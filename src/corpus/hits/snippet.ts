@@ -1,21 +1,26 @@
 import type { Span } from "../../text/passages.js";
 import type { Mark, Match } from "./marking.js";
 
-const LENGTH = 220;
+/** The target length of a snippet, in characters. */
+const SNIPPET_LENGTH = 220;
 const ELLIPSIS = "…";
 
 export interface Snippet {
-  /** Plain text on one line. */
+  /** The extract, as plain text on one line. */
   readonly snippet: string;
-  /** Where its marked words start and end. */
+  /** The start and end offsets in `snippet` of each highlighted word. */
   readonly highlights: [start: number, end: number][];
-  /** The place in the text of the first marked word, or of the snippet if it has none. */
+  /**
+   * The offset in the source text of the match that the snippet is built around, or of the snippet's start if
+   * it has none.
+   */
   readonly offset: number;
 }
 
 /**
- * The stretch of a text around the `focus`, or else the one that holds the most weight of distinct matches. It does
- * not reach back into the section before: `sections` are the places where one starts.
+ * Extracts a snippet around the span `focus`, or else around the run of distinct matches with the highest
+ * total weight. `sections` are the offsets at which sections start, and the snippet never reaches back into
+ * the previous one.
  */
 export function makeSnippet(
   text: string,
@@ -23,14 +28,17 @@ export function makeSnippet(
   sections: readonly number[],
   focus?: Span,
 ): Snippet {
-  const chosen = richestRun(matches, sections);
+  const chosen = heaviestRun(matches, sections);
   const textStart = Math.max(0, text.search(/\S/));
   const [from, to] =
     focus ?? (chosen.length > 0 ? [chosen[0].start, (chosen.at(-1) as Match).end] : [textStart, textStart]);
   const first = Math.max(textStart, sections.findLast((start) => start <= from) ?? 0);
-  const lead = Math.max(Math.floor((LENGTH - (to - from)) / 3), LENGTH - (text.length - from));
+  const lead = Math.max(
+    Math.floor((SNIPPET_LENGTH - (to - from)) / 3),
+    SNIPPET_LENGTH - (text.length - from),
+  );
   const start = startBefore(text, Math.max(first, from - lead), from, first);
-  const end = endAfter(text, to, Math.max(to, start + LENGTH));
+  const end = endAfter(text, to, Math.max(to, start + SNIPPET_LENGTH));
 
   let snippet = start > first ? ELLIPSIS : "";
   let done = start;
@@ -38,14 +46,18 @@ export function makeSnippet(
   for (const match of matches.filter((other) => other.start >= start && other.end <= end)) {
     snippet += text.slice(done, match.start).replace(/\s+/g, " ");
     highlights.push([snippet.length, snippet.length + match.end - match.start]);
-    snippet += text.slice(match.start, (done = match.end));
+    snippet += text.slice(match.start, match.end);
+    done = match.end;
   }
   snippet = (snippet + text.slice(done, end).replace(/\s+/g, " ")).trimEnd().toWellFormed();
   return { snippet: /\S/.test(text.slice(end)) ? snippet + ELLIPSIS : snippet, highlights, offset: from };
 }
 
-/** A run stays within one section. */
-function richestRun(matches: readonly Match[], sections: readonly number[]): Match[] {
+/**
+ * Returns the run of matches that fits in a snippet and has the highest total weight, counting each term
+ * once. It slides a window over the matches, and never crosses the start of a section.
+ */
+function heaviestRun(matches: readonly Match[], sections: readonly number[]): Match[] {
   const inside = new Map<Mark, number>();
   let best = 0;
   let bestFrom = 0;
@@ -56,7 +68,7 @@ function richestRun(matches: readonly Match[], sections: readonly number[]): Mat
     inside.set(matches[to].mark, count + 1);
     if (count === 0) weight += matches[to].weight;
     const earliest = Math.max(
-      matches[to].end - 0.8 * LENGTH,
+      matches[to].end - 0.8 * SNIPPET_LENGTH,
       sections.findLast((start) => start <= matches[to].start) ?? 0,
     );
     for (; from < to && matches[from].start < earliest; from++) {
@@ -64,12 +76,19 @@ function richestRun(matches: readonly Match[], sections: readonly number[]): Mat
       inside.set(matches[from].mark, left);
       if (left === 0) weight -= matches[from].weight;
     }
-    if (weight > best + 1e-9) [best, bestFrom, bestTo] = [weight, from, to + 1];
+    if (weight > best + 1e-9) {
+      best = weight;
+      bestFrom = from;
+      bestTo = to + 1;
+    }
   }
   return matches.slice(bestFrom, bestTo);
 }
 
-/** The start of a sentence between the two places, or failing that of a word. */
+/**
+ * Returns where a snippet should start between `earliest` and `latest`: at the start of a sentence, or
+ * failing that of a word. `first` is the start of the section, which is always acceptable.
+ */
 function startBefore(text: string, earliest: number, latest: number, first: number): number {
   if (earliest === first) return first;
   const before = text.slice(earliest, latest);
@@ -77,13 +96,16 @@ function startBefore(text: string, earliest: number, latest: number, first: numb
   return boundary ? earliest + boundary.index + boundary[0].length : earliest;
 }
 
+/**
+ * Returns where a snippet should end between `earliest` and `latest`: after the last whole word, if possible.
+ */
 function endAfter(text: string, earliest: number, latest: number): number {
   if (latest >= text.length) return text.length;
   const space = text.slice(earliest, latest + 1).search(/\s\S{0,30}$/);
   return space >= 0 ? earliest + space : latest;
 }
 
-/** The first words of a text, on one line. */
+/** Returns the first words of a text, on one line. */
 export function opening(text: string): string {
-  return makeSnippet(text.slice(0, 4 * LENGTH), [], []).snippet;
+  return makeSnippet(text.slice(0, 4 * SNIPPET_LENGTH), [], []).snippet;
 }

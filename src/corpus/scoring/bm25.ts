@@ -1,64 +1,83 @@
-// BM25: a word adds  weight · idf · count · (k₁ + 1) / (count + k₁ · (1 − b + b · length / mean length))
-// to each row that holds it, with idf = ln(1 + (rows − holders + ½) / (holders + ½)). As in BM25F, the count is a
-// weighted sum: over several terms, their forms, and the title and the headings.
+// BM25 keyword scoring. A query word adds
+//
+//   weight · idf · tf · (k₁ + 1) / (tf + k₁ · (1 − b + b · length / mean length))
+//
+// to each passage that contains it, with idf = ln(1 + (N − df + ½) / (df + ½)) for N passages and the
+// document frequency df. As in BM25F, the term frequency tf is a weighted sum: over several terms, their
+// forms, and the title and the headings.
 import type { Heap } from "../../linalg/kernels/heap.js";
 import type { IndexReader } from "../../model/reader.js";
 import { FORMS, formsIn } from "../../terms/cell.js";
 import { RANKING } from "./parameters.js";
 
+/** A term's id, with the weight by which its frequency in a passage is multiplied. */
 export interface WeightedTerm {
   readonly term: number;
   readonly weight: number;
-  /** A further factor for each of its forms, by their place in a cell. By default 1. */
+  /** A further factor for each form of the term, indexed like the form bits of a count cell. By default 1. */
   readonly forms?: readonly number[];
 }
 
-/** What a term counts for in a cell: its weight, times the factor of the best form that the cell has. */
+/**
+ * Returns the match weight of a term in a count cell: the term's weight times the highest factor among the
+ * forms that the cell records.
+ */
 export function matchWeight({ weight, forms }: WeightedTerm, cell: number): number {
   if (!forms) return weight;
-  let most = 0;
-  for (let held = formsIn(cell), form = 0; held !== 0 && form < forms.length; held >>= 1, form++)
-    if (held & 1) most = Math.max(most, forms[form]);
-  return weight * most;
+  let maxFactor = 0;
+  for (let formBits = formsIn(cell), form = 0; formBits !== 0 && form < forms.length; formBits >>= 1, form++)
+    if (formBits & 1) maxFactor = Math.max(maxFactor, forms[form]);
+  return weight * maxFactor;
 }
 
+/** Returns BM25's inverse document frequency, which is always positive. */
 export function idf({ state }: IndexReader, documentFrequency: number): number {
   return Math.log(1 + (Math.max(0, state.liveRows - documentFrequency) + 0.5) / (documentFrequency + 0.5));
 }
 
-/** The keyword scores of one query at a time, in a heap that it shares with the scanner. */
+/**
+ * Accumulates the BM25 score of every passage for one query at a time, in a heap shared with the `Scanner`.
+ */
 export class Bm25 {
-  /** The heap that it needs for each row: a score, a count, a length, and a posting at its longest and decoded. */
+  /**
+   * The heap bytes needed for each passage: a score, a term frequency and a length (4 each), and one posting
+   * both encoded (up to 10) and decoded (8).
+   */
   static readonly BYTES_PER_ROW: number = 30;
+  /** The keyword score of each passage for the current query. */
   scores!: Float32Array;
-  /** The best of them. */
+  /** The highest of the passages' keyword scores. */
   highest: number = 0;
   #reader!: IndexReader;
-  readonly #room: Float32Array;
+  readonly #scoreBuffer: Float32Array;
   readonly #heap: Heap;
-  /** All zero between words. */
+  /** Each passage's weighted term frequency for the word being scored. All entries are zero between words. */
   readonly #counts: Float32Array;
   readonly #lengths: Uint32Array;
-  readonly #list: Uint8Array;
+  readonly #encodedPostings: Uint8Array;
+  /** The decoded postings of one term, as pairs of a row and a count cell. */
   readonly #pairs: Uint32Array;
+  /**
+   * The kernels' weights: the gain for the title, the gain for a heading, and then each form's match weight.
+   */
   readonly #weights: Float32Array;
 
-  /** It has room for so many rows. */
+  /** Allocates arrays in `heap` for up to `rows` passages. */
   constructor(reader: IndexReader, heap: Heap, rows: number) {
     this.#heap = heap;
-    this.#room = heap.allocate(Float32Array, rows);
+    this.#scoreBuffer = heap.allocate(Float32Array, rows);
     this.#counts = heap.allocate(Float32Array, rows);
     this.#lengths = heap.allocate(Uint32Array, rows);
-    this.#list = heap.allocate(Uint8Array, 10 * rows);
+    this.#encodedPostings = heap.allocate(Uint8Array, 10 * rows);
     this.#pairs = heap.allocate(Uint32Array, 2 * rows);
     this.#weights = heap.allocate(Float32Array, 2 + FORMS).fill(RANKING.bm25.emphasis);
     this.follow(reader);
   }
 
-  /** Scores this version of the index from now on. */
+  /** Switches to scoring the version of the index that `reader` reads. */
   follow(reader: IndexReader): void {
     this.#reader = reader;
-    this.scores = this.#room.subarray(0, reader.lengths.length);
+    this.scores = this.#scoreBuffer.subarray(0, reader.lengths.length);
     this.#lengths.set(reader.lengths);
   }
 
@@ -67,14 +86,18 @@ export class Bm25 {
     this.highest = 0;
   }
 
-  /** What makes a score a share of the best. A borrowed model knows words that no row holds, so there may be none. */
+  /**
+   * The divisor that normalises the keyword scores so that the best is 1. It is 1 if no passage has a score,
+   * which can happen because a borrowed model has terms that no passage contains.
+   */
   get scale(): number {
     return this.highest || 1;
   }
 
   /**
-   * Adds one word's score, with b as `b`. By default its holders are those of its first term. `onEmphasis`
-   * gets the rows that have a term in their title or a heading, each followed by its cell.
+   * Adds the BM25 score of one query word, which may match any of `terms`, to every passage. `b` is BM25's
+   * length normalisation, and `documentFrequency` defaults to that of the first term. `onEmphasis` receives,
+   * for each term, the (row, count cell) pairs of the passages that have it in the title or a heading.
    */
   add(
     terms: readonly WeightedTerm[],
@@ -88,19 +111,25 @@ export class Bm25 {
     const scores = this.#heap.at(this.scores);
     const counts = this.#heap.at(this.#counts);
     const lengths = this.#heap.at(this.#lengths);
-    const lists = terms.map(({ term }) => this.#reader.packedPostings(term));
-    for (let i = 1; i < terms.length; i++) addCounts(pairs, this.#load(lists[i], terms[i]), weights, counts);
-    // A row's count is used up by the first list that holds the row.
+    const postings = terms.map(({ term }) => this.#reader.packedPostings(term));
+    for (let i = 1; i < terms.length; i++)
+      addCounts(pairs, this.#load(postings[i], terms[i]), weights, counts);
+    // `addScores` consumes a passage's summed term frequency, so only the first term whose postings include
+    // the passage scores it. The later terms get weight 0 here because the loop above has counted them.
     terms.forEach((term, i) => {
-      const count = this.#load(lists[i], i === 0 ? term : { ...term, weight: 0 });
-      const factor = weight * idf(this.#reader, (documentFrequency ??= count)) * (RANKING.bm25.k1 + 1);
+      const count = this.#load(postings[i], i === 0 ? term : { ...term, weight: 0 });
+      documentFrequency ??= count;
+      const factor = weight * idf(this.#reader, documentFrequency) * (RANKING.bm25.k1 + 1);
       const best = addScores(pairs, count, weights, counts, lengths, scores, factor, fixed, perWord);
       this.highest = Math.max(this.highest, best);
       onEmphasis?.(term, this.#pairs.subarray(0, 2 * keepEmphasised(pairs, count)));
     });
   }
 
-  /** What `add` would give each row that holds the terms, for a word of weight 1 and idf 1. It changes no score. */
+  /**
+   * Returns the BM25 score of each passage that contains any of the terms, for a word of weight 1 and idf 1.
+   * The accumulated scores do not change.
+   */
   termScores(terms: readonly WeightedTerm[], b: number): Map<number, number> {
     const { addCounts } = this.#heap.kernels;
     const { fixed, perWord } = this.#saturation(b);
@@ -119,26 +148,32 @@ export class Bm25 {
     return scores;
   }
 
+  /** Adds `gain` to a passage's keyword score. */
   raise(row: number, gain: number): void {
     this.scores[row] += gain;
     this.highest = Math.max(this.highest, this.scores[row]);
   }
 
-  /** The two parts of k₁ · (1 − b + b · length / mean length). */
+  /** Splits BM25's k₁ · (1 − b + b · length / mean length) into `fixed` + `perWord` · length. */
   #saturation(b: number): { fixed: number; perWord: number } {
     const { k1 } = RANKING.bm25;
     const { liveRows, words } = this.#reader.state;
     return { fixed: k1 * (1 - b), perWord: words > 0 ? (k1 * b * liveRows) / words : 0 };
   }
 
-  /** Readies a term's postings and worths for the kernels, and returns the number of its rows. */
-  #load(lists: readonly Uint8Array[], { weight, forms }: WeightedTerm): number {
+  /** Decodes a term's postings and sets its match weights for the kernels. Returns the number of postings. */
+  #load(postings: readonly Uint8Array[], { weight, forms }: WeightedTerm): number {
     const heap = this.#heap;
     for (let form = 0; form < FORMS; form++) this.#weights[2 + form] = weight * (forms?.[form] ?? 1);
-    return lists.reduce((count, list) => {
-      this.#list.set(list);
+    return postings.reduce((count, chunk) => {
+      this.#encodedPostings.set(chunk);
       return (
-        count + heap.kernels.decodePostings(heap.at(this.#list), list.length, heap.at(this.#pairs, 2 * count))
+        count +
+        heap.kernels.decodePostings(
+          heap.at(this.#encodedPostings),
+          chunk.length,
+          heap.at(this.#pairs, 2 * count),
+        )
       );
     }, 0);
   }

@@ -1,51 +1,75 @@
-// Each document's nearest in the latent space, on a team's threads. Up to MOST_EXACT documents, every pair is compared.
-// Past that, the documents are put in an order in which like ones lie together, and a graph of near neighbours is
-// built and then improved. A search starts from a document's surroundings in that order, and follows the graph from the
-// best that it has met until it meets no better. Sixteen documents in a row share one search.
-// A sample is then compared with all, to see that the searches find enough.
-// Nothing is random, and no result depends on the threads.
+// Finds each document's nearest neighbours in the latent space, on several threads. Up to `MOST_EXACT`
+// documents, every pair is compared. Beyond that, the search is approximate: the documents are ordered so
+// that similar ones are adjacent, and a k-nearest-neighbour graph is built and then refined. A search starts
+// from the documents around the query in that order, and follows the links of its best candidates until it
+// finds none better. Sixteen consecutive documents share one search.
+//
+// Recall is then checked by comparing a sample with all documents. Nothing is random, and no result depends
+// on the number of threads.
 import { Heap, LINE } from "../../linalg/kernels/heap.js";
 import { type Address, NONE } from "../../linalg/kernels/signatures.js";
 import { ranges, type Team } from "../../linalg/kernels/team.js";
 import { type DenseMatrix, row } from "../../linalg/matrix/dense.js";
 import { codeEnds, codeSizes, resolutionsOf } from "../../model/resolutions.js";
 
+/** The maximum number of documents for which nearest neighbours are always found by comparing every pair. */
 export const MOST_EXACT = 50_000;
-/** The documents whose nearest are found in one call. */
+/** The maximum number of documents whose nearest neighbours are found in one call of `NearestFinder.find`. */
 export const ROUND = 2048;
-/** The kernel takes this many at once. */
-const GROUP = 16;
+/** The number of query documents that the `nearestCodes` kernel searches for together. */
+const QUERIES_PER_GROUP = 16;
+/** The maximum number of tasks into which a batch of searches is divided for the threads. */
 const PARTS = 64;
-/** The graph links a document to this many of its nearest, and to as many of those whose nearest it is among. */
+/**
+ * The number of nearest neighbours that the graph links each document to. A document also has up to this
+ * number of reverse links.
+ */
 const LINKS = 24;
-/** The documents on each side in the order that a search starts from: for the first graph, and later. */
-const SURROUNDINGS = { first: 256, later: 128 };
-/** Each pass over the graph has a new order, which joins what the last one had parted. */
-const IMPROVEMENTS = 2;
-/** A search keeps at least this many of the best that it has met, however few are wanted. */
-const LEAST_KEPT = 32;
-/** They must find this share of a sample's nearest, and may keep up to this many times as many for that. */
-const LEAST_RECALL = 0.985;
-const WIDEST = 8;
+/**
+ * The number of documents on each side of a query, in the similarity order, from which its search starts:
+ * when the first graph is built, and in later searches.
+ */
+const SEED_WINDOW = { first: 256, later: 128 };
+/**
+ * The number of passes that refine the neighbour graph. Each pass uses a different order of the documents,
+ * which brings together neighbours that the previous order separated.
+ */
+const REFINEMENT_PASSES = 2;
+/** The minimum number of candidates that a graph search keeps (its beam width), however few are wanted. */
+const MIN_BEAM_WIDTH = 32;
+/** The fraction of a sample's true nearest neighbours that the graph search must find. */
+const MIN_RECALL = 0.985;
+/** The maximum factor by which the beam width may grow to reach the required recall. */
+const MAX_WIDENING = 8;
+/** The number of groups of query documents in the sample on which recall is measured. */
 const SAMPLED_GROUPS = 64;
-/** Ordering sorts a set by the nearest of this many members, and then each part again, down to this depth. */
-const PIVOTS = 64;
-const DEPTH = 8;
+/** The maximum number of pivots in one step of ordering, which groups documents by their nearest pivot. */
+const MAX_PIVOTS = 64;
+/** The maximum depth to which groups of documents are recursively split by their nearest pivot. */
+const MAX_DEPTH = 8;
 
-/** Whether following the graph saves enough. A search that keeps many meets most documents anyway. */
+/**
+ * Returns true if a graph search for `wanted` neighbours among `count` documents saves enough time. A search
+ * that keeps many candidates visits most documents anyway.
+ */
 export function isApproximated(count: number, wanted: number): boolean {
   return count > MOST_EXACT && count > 200 * wanted;
 }
 
-/** For each document of a round, `width` pairs of a rough similarity and a document: best first, then zeros. */
+/**
+ * The nearest neighbours of a batch of documents. Each document has `width` pairs of an estimated similarity
+ * and a neighbour's number, best first and padded with zeros.
+ */
 export interface Nearest {
   readonly width: number;
   readonly scores: Float32Array;
-  /** The same memory. A pair's document is its second entry. */
+  /**
+   * An integer view of the same memory as `scores`. The second entry of each pair is the neighbour's number.
+   */
   readonly documents: Uint32Array;
 }
 
-/** Where a search starts: among `seeds`, within `reach` places of its own. */
+/** The starting candidates of a search: the `seeds` within `reach` positions of the query's own position. */
 interface Start {
   readonly seeds: Uint32Array;
   readonly reach: number;
@@ -53,11 +77,11 @@ interface Start {
 }
 
 function partsOf(first: number, last: number): [from: number, to: number][] {
-  return ranges(last - first, PARTS, GROUP).map(([from, to]) => [first + from, first + to]);
+  return ranges(last - first, PARTS, QUERIES_PER_GROUP).map(([from, to]) => [first + from, first + to]);
 }
 
 export class NearestFinder {
-  /** The documents, in the order in which their nearest are to be asked for. */
+  /** The documents' numbers in search order. The arguments of `find` are positions in this array. */
   readonly order: Uint32Array;
   readonly #heap: Heap;
   readonly #team: Team;
@@ -65,9 +89,12 @@ export class NearestFinder {
   #nearest: Nearest;
   readonly #graph: Uint32Array;
   #start: Start;
-  readonly #rooms: (readonly [scratch: Address, marks: Address, queue: Address])[];
+  readonly #workspaces: (readonly [scratch: Address, marks: Address, queue: Address])[];
 
-  /** `onProgress` is told what share of the graph has been made, if one is. */
+  /**
+   * Quantises the vectors and, if `approximate` is set, builds the neighbour graph. `onProgress` receives the
+   * fraction of the graph that has been built.
+   */
   constructor(
     vectors: DenseMatrix<Float32Array>,
     { wanted, approximate }: { readonly wanted: number; readonly approximate: boolean },
@@ -77,16 +104,17 @@ export class NearestFinder {
     const { rows: count, columns: k } = vectors;
     const { head, tail } = codeSizes(k);
     const size = head + tail;
-    const width = approximate ? Math.max(wanted, LEAST_KEPT) : wanted;
-    const widest = approximate ? WIDEST : 1;
+    const width = approximate ? Math.max(wanted, MIN_BEAM_WIDTH) : wanted;
+    const maxWidening = approximate ? MAX_WIDENING : 1;
     const scratch = 8 * LINE + 36 * size;
     const links = approximate ? 2 * LINKS * count : 0;
-    const heap = (this.#heap = new Heap(
+    const heap = new Heap(
       count * (size + 4) +
         4 * (k + links) +
-        8 * ROUND * width * widest +
+        8 * ROUND * width * maxWidening +
         PARTS * (scratch + (approximate ? 5 * count : 0)),
-    ));
+    );
+    this.#heap = heap;
     const codes = heap.allocate(Uint8Array, count * size);
     const vector = heap.allocate(Float32Array, k);
     const resolutions = resolutionsOf(k);
@@ -96,7 +124,7 @@ export class NearestFinder {
       const tails = heap.at(codes, i * size + head);
       heap.kernels.encodeRows(heap.at(vector), 0, 1, ...resolutions, heads, size, tails, size, NONE);
     }
-    const scores = heap.allocate(Float32Array, 2 * ROUND * width * widest);
+    const scores = heap.allocate(Float32Array, 2 * ROUND * width * maxWidening);
     this.#team = team;
     this.#codes = [heap.at(codes), heap.copyIn(Uint32Array.from(codeEnds(k)))];
     this.#nearest = {
@@ -105,30 +133,35 @@ export class NearestFinder {
       documents: new Uint32Array(scores.buffer, scores.byteOffset, scores.length),
     };
     this.#graph = heap.allocate(Uint32Array, links);
-    this.#rooms = Array.from({ length: PARTS }, () => [
+    this.#workspaces = Array.from({ length: PARTS }, () => [
       heap.reserve(scratch),
       heap.reserve(approximate ? count : 0),
       heap.reserve(approximate ? 4 * count : 0),
     ]);
-    const order = (this.order = heap.allocate(Uint32Array, count));
+    const order = heap.allocate(Uint32Array, count);
+    this.order = order;
     for (let i = 0; i < count; i++) order[i] = i;
     this.#start = {
       seeds: order,
-      reach: approximate ? SURROUNDINGS.later : count,
+      reach: approximate ? SEED_WINDOW.later : count,
       followsGraph: approximate,
     };
     if (!approximate) return;
-    const pivots = heap.allocate(Uint32Array, PIVOTS);
-    this.#sort(order, pivots, DEPTH);
-    for (let pass = 0; pass <= IMPROVEMENTS; pass++) {
-      const start = pass > 0 ? this.#start : { seeds: order, reach: SURROUNDINGS.first, followsGraph: false };
-      this.#link(start, (done) => onProgress((pass + done / count) / (IMPROVEMENTS + 1)));
-      this.#sort(order, pivots, DEPTH);
+    const pivots = heap.allocate(Uint32Array, MAX_PIVOTS);
+    this.#sort(order, pivots, MAX_DEPTH);
+    for (let pass = 0; pass <= REFINEMENT_PASSES; pass++) {
+      const start = pass > 0 ? this.#start : { seeds: order, reach: SEED_WINDOW.first, followsGraph: false };
+      this.#link(start, (done) => onProgress((pass + done / count) / (REFINEMENT_PASSES + 1)));
+      this.#sort(order, pivots, MAX_DEPTH);
     }
     this.#calibrate(wanted);
   }
 
-  /** The nearest of at most a round of the documents in `order`, each itself included. The helpers start during `meanwhile`. */
+  /**
+   * Returns the nearest neighbours of the documents at positions `from` to `to` of `order`, at most `ROUND`
+   * of them. A document counts as its own neighbour. `meanwhile` runs on this thread while the other threads
+   * start.
+   */
   find(from: number, to: number, meanwhile?: () => void): Nearest {
     this.#search(this.order, partsOf(from, to), this.#start, this.#nearest.width, meanwhile);
     return this.#nearest;
@@ -159,51 +192,60 @@ export class NearestFinder {
         heap.at(this.#nearest.scores, 2 * done * width),
       ] as const;
       done += to - from;
-      return [...this.#codes, ...own, ...start, ...this.#rooms[part]] as const;
+      return [...this.#codes, ...own, ...start, ...this.#workspaces[part]] as const;
     });
     this.#team.run(heap, "nearestCodes", calls, meanwhile);
   }
 
-  /** Makes the searches keep more, until they find enough of a sample's true nearest. Failing that, they compare every pair. */
+  /**
+   * Doubles the beam width until the graph search reaches the required recall on a sample. If it never does,
+   * later searches compare every pair.
+   */
   #calibrate(wanted: number): void {
     const { order } = this;
-    const { width: least, scores } = this.#nearest;
-    const everything = { seeds: order, reach: order.length, followsGraph: false };
+    const { width: minWidth, scores } = this.#nearest;
+    const exhaustive = { seeds: order, reach: order.length, followsGraph: false };
     const firsts = Array.from(
       { length: SAMPLED_GROUPS },
-      (_, i) => GROUP * Math.floor((i * order.length) / GROUP / SAMPLED_GROUPS),
+      (_, i) => QUERIES_PER_GROUP * Math.floor((i * order.length) / QUERIES_PER_GROUP / SAMPLED_GROUPS),
     );
-    /** The scores of each sampled document's nearest. */
+    /** Searches for the sampled documents, and returns the scores of each one's nearest neighbours. */
     const sample = (start: Start, width: number): Float32Array[] => {
       this.#search(
         order,
-        firsts.map((first) => [first, first + GROUP]),
+        firsts.map((first) => [first, first + QUERIES_PER_GROUP]),
         start,
         width,
       );
-      return Array.from({ length: SAMPLED_GROUPS * GROUP }, (_, i) =>
+      return Array.from({ length: SAMPLED_GROUPS * QUERIES_PER_GROUP }, (_, i) =>
         new Float32Array(wanted)
           .map((_, rank) => scores[2 * (i * width + rank)])
           .filter((score) => score > 0),
       );
     };
-    const truth = sample(everything, wanted);
+    const truth = sample(exhaustive, wanted);
     const all = truth.flatMap((list) => [...list]).length;
-    for (let width = least; width <= WIDEST * least; width *= 2) {
+    for (let width = minWidth; width <= MAX_WIDENING * minWidth; width *= 2) {
       const found = sample(this.#start, width).flatMap((list, i) => [
         ...list.filter((score) => score >= truth[i][truth[i].length - 1]),
       ]);
       this.#nearest = { ...this.#nearest, width };
-      if (found.length >= LEAST_RECALL * all) return;
+      if (found.length >= MIN_RECALL * all) return;
     }
-    this.#start = everything;
+    this.#start = exhaustive;
     this.#nearest = { ...this.#nearest, width: wanted };
   }
 
-  /** Puts like documents together. */
-  #sort(members: Uint32Array, room: Uint32Array, depth: number): void {
-    if (members.length <= GROUP || depth === 0) return;
-    const pivots = room.subarray(0, Math.min(PIVOTS, Math.ceil(members.length / GROUP) + 1));
+  /**
+   * Reorders `members` so that similar documents are adjacent, by grouping them recursively by their nearest
+   * pivot.
+   */
+  #sort(members: Uint32Array, pivotBuffer: Uint32Array, depth: number): void {
+    if (members.length <= QUERIES_PER_GROUP || depth === 0) return;
+    const pivots = pivotBuffer.subarray(
+      0,
+      Math.min(MAX_PIVOTS, Math.ceil(members.length / QUERIES_PER_GROUP) + 1),
+    );
     pivots.forEach((_, i) => (pivots[i] = members[Math.floor(((i + 0.5) * members.length) / pivots.length)]));
     const parts = new Map<number, number[]>();
     for (let first = 0; first < members.length; first += ROUND) {
@@ -216,18 +258,24 @@ export class NearestFinder {
       );
       for (let at = first; at < last; at++) {
         const pivot = this.#nearest.documents[2 * (at - first) + 1];
-        if (!parts.get(pivot)?.push(members[at])) parts.set(pivot, [members[at]]);
+        const part = parts.get(pivot);
+        if (part) part.push(members[at]);
+        else parts.set(pivot, [members[at]]);
       }
     }
     if (parts.size === 1) return;
     let at = 0;
     for (const part of parts.values()) {
       members.set(part, at);
-      this.#sort(members.subarray(at, (at += part.length)), room, depth - 1);
+      this.#sort(members.subarray(at, at + part.length), pivotBuffer, depth - 1);
+      at += part.length;
     }
   }
 
-  /** Replaces the graph by what searches find. A place without a link holds the document itself. */
+  /**
+   * Rebuilds the neighbour graph by searching for every document. An unused link points to the document
+   * itself.
+   */
   #link(start: Start, onProgress: (done: number) => void): void {
     const { order } = this;
     const { scores, documents } = this.#nearest;
@@ -247,7 +295,8 @@ export class NearestFinder {
       graph.fill(document, 2 * LINKS * document, 2 * LINKS * (document + 1));
       graph.set(found.subarray(LINKS * document, LINKS * (document + 1)), 2 * LINKS * document);
     }
-    // The links back go to those that rank a document highest, and that it has no link to yet.
+    // Add reverse links, starting with the documents that rank the target highest, and skipping any to which
+    // the target already links.
     for (let rank = 0; rank < LINKS; rank++) {
       for (let document = 0; document < order.length; document++) {
         const other = found[document * LINKS + rank];

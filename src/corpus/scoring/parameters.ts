@@ -1,89 +1,181 @@
 import type { IndexReader } from "../../model/reader.js";
 
-/** Every constant of the ranking. docs/how-it-works.md says how they work together, and docs/quality.md how they were chosen. */
+/**
+ * The tunable constants of ranking. docs/how-it-works.md explains how they work together, and docs/quality.md
+ * how they were chosen.
+ */
 export interface RankingParameters {
-  /** Up to so many rows, a corpus is small. A larger one knows its own synonyms and its words' worth better than general English does. */
+  /**
+   * The maximum number of passages in a corpus that is treated as small. A larger corpus is a better guide to
+   * its own synonyms and word weights than general English is.
+   */
   readonly smallCorpus: number;
+  /** The parameters of the BM25 keyword score. */
   readonly bm25: {
+    /** BM25's k₁, which sets how quickly the score saturates as the term frequency grows. */
     readonly k1: number;
-    /** b in the default mode, and in keyword mode. */
+    /** BM25's b, the strength of length normalisation (from 0 to 1), in hybrid mode. */
     readonly b: number;
+    /** BM25's b, the strength of length normalisation, in keyword and semantic mode. */
     readonly keywordB: number;
-    /** What the title and a heading each add to a word's count, which already includes them once. */
+    /**
+     * The amount added to a term's frequency if the term is in the title, and again if it is in a heading.
+     * The frequency already includes those occurrences once.
+     */
     readonly emphasis: number;
-    /** What an alias or a tag counts for, and the bonus for a label that holds the query, beside 1 for a title. */
+    /** The weight of a word in an alias or a tag, where a word in the body has weight 1. */
     readonly labelCount: number;
+    /**
+     * The bonus for a passage whose labels (headings, aliases, tags and other searched fields) contain the
+     * whole query, as a fraction of the best BM25 score. The bonus for a title is at most 1 on this scale.
+     */
     readonly labelBonus: number;
   };
-  /** The weights of a query's words, beside 1 for an ordinary one. */
+  /** The weights of a query's words in BM25, where an ordinary word has weight 1. */
   readonly words: {
+    /** The weight of a stop word in a hybrid query that also has other words. */
     readonly stopWord: number;
-    /** A stop word that more rows hold than this says too little to be worth reading. */
+    /**
+     * The maximum document frequency of a stop word that is scored. A commoner one says too little to justify
+     * reading its postings.
+     */
     readonly stopWordRows: number;
-    /** A function word of the corpus's other languages. */
+    /**
+     * The weight of a stem whose global weight is 0, such as a function word of another language in the
+     * corpus.
+     */
     readonly foreign: number;
-    /** A word inside another, and all the parts of a known word together. */
+    /** The match weight of a word that occurs inside another word, as "invoice" does in "fetchInvoice". */
     readonly inside: number;
+    /**
+     * The total weight of the parts of a query word, such as "fetchInvoice", that the index also has whole.
+     */
     readonly parts: number;
-    /** What another form with the typed word's stem loses, divided by the root of the query's length. */
+    /**
+     * The match weight that an inflection of the typed word loses. The loss is divided by √n in a query of n
+     * words.
+     */
     readonly inflectionLoss: number;
+    /**
+     * The match weight that any other word with the typed word's stem loses, also divided by √n in a query of
+     * n words.
+     */
     readonly derivationLoss: number;
-    /** The rows' worth of the corpus's mean count that a word's own mean count is steadied with. */
+    /**
+     * The strength, in passages, of the prior that smooths a term's mean frequency toward the corpus's mean.
+     * That mean frequency measures the term's burstiness.
+     */
     readonly burstinessPrior: number;
-    /** In a small corpus, a word weighs (its general rarity / the usual one) to this power. */
+    /**
+     * The rarity of an ordinary word in general text. In a small corpus, a query word is weighted by its
+     * specificity, (its rarity / `usualRarity`) ^ `rarityPower`.
+     */
     readonly usualRarity: number;
+    /** The exponent in a word's specificity, (its rarity / `usualRarity`) ^ `rarityPower`. */
     readonly rarityPower: number;
   };
-  /** Soft matching, by which a related word stands in for a word of the query. In a large corpus, only for one that it lacks. */
+  /**
+   * The parameters of soft matching, in which a related word matches in place of a query word. In a large
+   * corpus, word vectors are used only for query words that the index lacks.
+   */
   readonly relatedWords: {
-    /** A relative scores this share of its BM25, times its similarity on a scale from `zeroAt` to 1. */
+    /** The fraction of its BM25 score that a related word from word vectors gets at a similarity of 1. */
     readonly weight: number;
+    /**
+     * The similarity at which a related word scores 0. The score rises linearly from there to a similarity of
+     * 1.
+     */
     readonly zeroAt: number;
-    /** The same share for a synonym from the user's list. */
+    /** The fraction of its BM25 score that a synonym from the user's list gets. */
     readonly synonymWeight: number;
-    /** A relative scores at most this share of the lowest score that the typed word gives any row. */
+    /**
+     * The cap on a related word's score, as a fraction of the lowest score that the typed word gives any
+     * passage.
+     */
     readonly ceiling: number;
   };
+  /** The parameters of hybrid mode, which blends latent similarity with the keyword score. */
   readonly hybrid: {
+    /** The weight of latent similarity in the hybrid score. The normalised keyword score has the rest. */
     readonly latentShare: number;
-    /** The first pass scores only so many of the best keyword matches. */
+    /** The number of top keyword matches that the first pass scores, to choose the passages for feedback. */
     readonly firstPass: number;
-    /** In a small corpus, so many of its best keep their places. */
+    /**
+     * In a small corpus, the number of top passages of the first pass that keep their ranks after feedback.
+     */
     readonly keptTopRows: number;
   };
-  /** Rocchio's pseudo-relevance feedback, in the latent space and as query expansion. */
+  /**
+   * The parameters of Rocchio pseudo-relevance feedback, which moves the query vector toward the top passages
+   * of a first pass, and of query expansion, which adds terms from those passages.
+   */
   readonly feedback: {
+    /** The number of top passages that are assumed to be relevant. */
     readonly rows: number;
+    /**
+     * The weight of the feedback passages' unit centroid (Rocchio's β), where the unit query vector has
+     * weight 1.
+     */
     readonly centroidWeight: number;
+    /** The number of terms that query expansion adds. */
     readonly terms: number;
-    /** The weight of the added terms together, beside 1 for the query's own. */
+    /** The total weight of the expansion terms, where the query's own words have a total weight of 1. */
     readonly termWeight: number;
   };
-  /** Each of the best rows takes a share of its score from its nearest among them. */
+  /**
+   * The parameters of score smoothing: each of the top `rows` passages takes the fraction `share` of its
+   * score from its `neighbours` most similar passages among them.
+   */
   readonly smoothing: { readonly rows: number; readonly neighbours: number; readonly share: number };
-  /** The likeness of two documents, for `similar`, `related` and `classify`. */
+  /**
+   * The parameters of document similarity, the blend of latent similarity and term cosine that `similar`,
+   * `related` and `classify` use.
+   */
   readonly documentSimilarity: {
+    /** The weight of latent similarity in document similarity. The term cosine has the rest. */
     readonly latentShare: number;
-    /** In a small corpus, the cosine of mean word vectors takes this much of the latent share. */
+    /**
+     * In a small corpus, the weight that is moved from latent similarity to the cosine of the mean word
+     * vectors.
+     */
     readonly generalShare: number;
-    /** In a text of up to so many different words, a stop word counts, with this share of the highest weight. */
+    /** The maximum number of distinct words in a short text. Stop words count only in a short text. */
     readonly shortText: number;
+    /** The global weight of a stop word in a short text, as a fraction of the weight of the rarest term. */
     readonly stopWord: number;
   };
+  /**
+   * The parameters of relevance, which measures how much of the query a passage covers: see
+   * search/relevance.ts.
+   */
   readonly relevance: {
-    /** A hit is weak below this. */
+    /** The relevance below which a hit is weak. */
     readonly weak: number;
-    /** What one use of a word earns, beside 1 for very many. */
+    /**
+     * The credit for a query word that occurs once in a passage. The credit approaches 1 with more
+     * occurrences.
+     */
     readonly firstUse: number;
-    /** A relative earns its similarity to this power. */
+    /** The exponent that turns a related word's similarity into its match weight in the coverage. */
     readonly relatedWordPower: number;
-    /** A long query needs to be covered only for the importance of so many of the rarest words. */
+    /**
+     * The cap on a query's total importance, in words of the highest idf. A long query is then fully covered
+     * without every word matching.
+     */
     readonly enoughWords: number;
-    /** A passage earns (its words / the usual length) to the power −`lengthExponent` times as much, since a long one holds more by chance. */
+    /**
+     * The passage length, in words, at which coverage is not scaled. Coverage is multiplied by (length /
+     * `usualLength`) ^ −`lengthExponent`, since a long passage contains more query words by chance.
+     */
     readonly usualLength: number;
+    /** The minimum passage length, in words, that the length normalisation of coverage uses. */
     readonly leastLength: number;
+    /** The exponent of the length normalisation of coverage. */
     readonly lengthExponent: number;
-    /** What the cosine in a latent space of the usual size earns. */
+    /**
+     * The relevance that a latent cosine of 1 gives in hybrid mode, with at least `USUAL_DIMENSIONS`
+     * dimensions.
+     */
     readonly latent: number;
   };
 }
@@ -120,6 +212,7 @@ export const RANKING: RankingParameters = {
   },
 };
 
+/** Returns true if the corpus has so few passages that ranking also relies on general word vectors. */
 export function isSmall({ state }: IndexReader): boolean {
   return state.liveRows <= RANKING.smallCorpus;
 }

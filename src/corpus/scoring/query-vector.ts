@@ -3,30 +3,43 @@ import type { Address } from "../../linalg/kernels/signatures.js";
 import { squaredNorm } from "../../linalg/matrix/csr.js";
 import { codeEnds, resolutionsOf } from "../../model/resolutions.js";
 
-/** The largest entry of a probe. Sums of 1,024 products with int8 stay within int32. */
-const PROBE_RANGE = 16_000;
+/**
+ * The largest magnitude in a query vector that is quantised to int16. A sum of 1,024 products of such entries
+ * with int8 values stays within int32.
+ */
+const MAX_QUANTISED_ENTRY = 16_000;
 
-/** Where the kernel finds the two vectors that it compares. It is kept from one comparison to the next. */
+/**
+ * The heap buffers for the two vectors that the cosine kernel compares. They are reused between comparisons.
+ */
 let pair:
   { heap: Heap; x: Float32Array; y: Float32Array; addresses: [Address, Address, Address] } | undefined;
 
-function roomForPair(k: number): NonNullable<typeof pair> {
+function pairBuffers(k: number): NonNullable<typeof pair> {
   if (pair?.x.length === k) return pair;
   const heap = pair?.heap ?? new Heap(0);
   heap.clear();
   const x = heap.allocate(Float32Array, k);
   const y = heap.allocate(Float32Array, k);
   const sizes = heap.copyIn(Uint32Array.from(resolutionsOf(k)));
-  return (pair = { heap, x, y, addresses: [heap.at(x), heap.at(y), sizes] });
+  pair = { heap, x, y, addresses: [heap.at(x), heap.at(y), sizes] };
+  return pair;
 }
 
-/** A vector that others are compared with. Resolutions at which it is zero have no say. */
+/**
+ * A vector in the latent space, usually a query's, that other vectors are compared with. Latent similarity is
+ * the mean of the cosines in the first k/8, k/4, k/2 and k dimensions (the resolutions), leaving out any
+ * resolution at which this vector is zero.
+ */
 export class QueryVector {
   readonly vector: Float32Array;
-  /** The first of the resolutions that count. */
+  /** The index of the first resolution that is used: 0 for all four, or 3 for the full k dimensions alone. */
   readonly #first: number;
 
-  /** "blended" is latent similarity; "plain" is the cosine over all dimensions. */
+  /**
+   * `kind` chooses the measure: "blended" is latent similarity, and "plain" is the cosine over all
+   * dimensions.
+   */
   constructor(vector: Float32Array, kind: "blended" | "plain" = "blended") {
     this.vector = vector;
     this.#first = kind === "plain" ? 3 : 0;
@@ -36,7 +49,10 @@ export class QueryVector {
     return this.vector.every((value) => value === 0);
   }
 
-  /** What each resolution's dot product with a unit vector is multiplied by. */
+  /**
+   * Returns one weight for each resolution, such that the similarity to another vector is the weighted sum of
+   * the dot products with that vector, normalised at each resolution.
+   */
   weights(): number[] {
     const lengths = resolutionsOf(this.vector.length).map((size, r) =>
       r < this.#first ? 0 : lengthOf(this.vector.subarray(0, size)),
@@ -46,14 +62,14 @@ export class QueryVector {
   }
 
   similarity(other: Float32Array): number {
-    const { heap, x, y, addresses } = roomForPair(other.length);
+    const { heap, x, y, addresses } = pairBuffers(other.length);
     x.set(this.vector);
     y.set(other);
     return heap.kernels.meanCosine(addresses[0], addresses[1], addresses[2], this.#first);
   }
 }
 
-/** The cosine over all dimensions is null if either vector is zero. */
+/** Returns the cosine of two vectors over all dimensions, or null if either vector is zero. */
 export function plainCosine(a: Float32Array, b: Float32Array): number | null {
   let dot = 0;
   let aSquare = 0;
@@ -70,7 +86,7 @@ function lengthOf(values: Float32Array): number {
   return Math.sqrt(squaredNorm({ values }));
 }
 
-/** The latent similarity of each pair of vectors, as a square matrix with a zero diagonal. */
+/** Returns the latent similarity of each pair of vectors, as a square matrix with a zero diagonal. */
 export function similarities(vectors: readonly Float32Array[], k: number): Float32Array {
   const count = vectors.length;
   return withHeap(4 * count * (k + count + 4), (heap) => {
@@ -83,7 +99,7 @@ export function similarities(vectors: readonly Float32Array[], k: number): Float
   });
 }
 
-/** Σ weight · vector / ‖vector‖. A zero vector adds nothing. */
+/** Returns the weighted sum of unit vectors, Σ weight · vector / ‖vector‖. A zero vector adds nothing. */
 export function sumOfDirections(
   k: number,
   parts: Iterable<readonly [vector: Float32Array, weight: number]>,
@@ -96,15 +112,19 @@ export function sumOfDirections(
   return sum;
 }
 
-/** Lays a probe out for the scan kernel, with its weights times `factor`. */
-export function pack(probe: QueryVector, factor: number, { buffer, byteOffset }: Uint8Array): void {
-  const { vector } = probe;
+/**
+ * Writes a query vector in the layout that the `scanCodes` kernel reads: each resolution's weight times
+ * `factor`, the norm of each segment, and then the segments quantised to int16.
+ */
+export function pack(query: QueryVector, factor: number, { buffer, byteOffset }: Uint8Array): void {
+  const { vector } = query;
   const sizes = resolutionsOf(vector.length);
   const ends = codeEnds(vector.length);
-  const scale = PROBE_RANGE / (vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) || 1);
+  const scale =
+    MAX_QUANTISED_ENTRY / (vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) || 1);
   const floats = new Float32Array(buffer, byteOffset, 8);
   const entries = new Int16Array(buffer, byteOffset + 32, ends[3]);
-  probe.weights().forEach((weight, r) => {
+  query.weights().forEach((weight, r) => {
     const segment = vector.subarray(sizes[r - 1] ?? 0, sizes[r]).map((value) => Math.round(value * scale));
     entries.set(segment, ends[r - 1] ?? 0);
     floats[r] = (factor * weight) / scale;

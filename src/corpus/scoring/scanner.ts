@@ -8,37 +8,52 @@ import { topScores } from "../top-k.js";
 import { Bm25 } from "./bm25.js";
 import { pack, type QueryVector } from "./query-vector.js";
 
-/** How far a scanned similarity may be from the exact one: about five standard deviations of the rounding. */
+/**
+ * The bound on the difference between a similarity estimated from int8 vectors and the exact one: about five
+ * standard deviations of the quantisation error.
+ */
 export const SCAN_ERROR = 0.005;
-/** Reading one exact vector takes as long as streaming this many bytes of codes. */
+/**
+ * The cost of reading one exact vector, as the bytes of quantised vectors that can be streamed in the same
+ * time.
+ */
 const EXACT_READ_BYTES = 50_000;
 
+/** The minimum number of passages for which a scan uses several threads. */
 const THREADED_ROWS = 100_000;
-/** Room for the rows of later versions. */
+/** The spare capacity, in passages, that lets later versions of the index reuse a scanner. */
 const SPARE_ROWS = 2048;
 
+/**
+ * A quantised vector is stored in two parts: the head has the first k/4 dimensions, and the tail has the
+ * rest.
+ */
 type Part = "heads" | "tails";
 
-/** What a scan gives for a row: latent · similarity + keyword · its keyword score. */
+/** The weights of a scan, which scores a passage as `latent` · similarity + `keyword` · keyword score. */
 export interface Mix {
   readonly latent: number;
   readonly keyword: number;
 }
 
 /**
- * Compares a vector with every row's code. Its arrays serve one query at a time. The first query streams the
- * codes through one block's room, which is all that a one-off search needs; later ones keep them in memory.
+ * Estimates the similarity of a query vector to every passage by a brute-force scan of their int8 quantised
+ * vectors, for one query at a time. The first query streams the vectors a block at a time, which is all that
+ * a one-off search needs. Later queries keep them in memory.
  */
 export class Scanner {
   #reader: IndexReader;
   readonly #heap: Heap;
-  /** The rows that its arrays have room for. */
+  /** The maximum number of passages that the scanner's arrays can take. */
   readonly #capacity: number;
   readonly #keyword: Bm25;
-  readonly #room: Float32Array;
+  readonly #scoreBuffer: Float32Array;
   #scores: Float32Array;
-  readonly #probe: Uint8Array;
-  /** `loaded` is the number of rows whose codes are in memory. */
+  readonly #packedQuery: Uint8Array;
+  /**
+   * The heads and the tails of the quantised vectors. `size` is the bytes for each passage, and `loaded` is
+   * the number of passages that are in memory.
+   */
   readonly #parts: Record<Part, { readonly size: number; readonly bytes: Uint8Array; loaded: number }>;
   readonly #ends: PerResolution;
   readonly #threads: number | undefined;
@@ -46,16 +61,18 @@ export class Scanner {
   #queries: number = 0;
 
   constructor(reader: IndexReader, threads: number | undefined) {
-    const rows = (this.#capacity = reader.owners.length + SPARE_ROWS);
+    const rows = reader.owners.length + SPARE_ROWS;
+    this.#capacity = rows;
     const { head, tail } = codeSizes(reader.dimensions);
-    const heap = (this.#heap = new Heap(rows * (head + tail + 4 + Bm25.BYTES_PER_ROW) + 2 * (head + tail)));
+    const heap = new Heap(rows * (head + tail + 4 + Bm25.BYTES_PER_ROW) + 2 * (head + tail));
+    this.#heap = heap;
     this.#reader = reader;
     this.#threads = threads;
     this.#ends = codeEnds(reader.dimensions);
     this.#keyword = new Bm25(reader, heap, rows);
-    this.#room = heap.allocate(Float32Array, rows);
-    this.#scores = this.#room.subarray(0, reader.owners.length);
-    this.#probe = heap.allocate(Uint8Array, 2 * (head + tail));
+    this.#scoreBuffer = heap.allocate(Float32Array, rows);
+    this.#scores = this.#scoreBuffer.subarray(0, reader.owners.length);
+    this.#packedQuery = heap.allocate(Uint8Array, 2 * (head + tail));
     const [heads, tails] = [head, tail].map((size) => ({
       size,
       bytes: heap.allocate(Uint8Array, rows * size),
@@ -64,7 +81,11 @@ export class Scanner {
     this.#parts = { heads, tails };
   }
 
-  /** Moves on to a later version of its index, and keeps its codes. That fails unless rows have only been added and removed. */
+  /**
+   * Switches to a later version of the index, keeping the quantised vectors that are in memory. This succeeds
+   * only if the model is the same and passages have only been added (within the capacity) or removed. If it
+   * returns false, the scanner must be discarded.
+   */
   follow(reader: IndexReader): boolean {
     const earlier = this.#reader;
     const { owners, state } = reader;
@@ -79,32 +100,34 @@ export class Scanner {
       for (const { bytes, size } of Object.values(this.#parts)) bytes.fill(0, row * size, (row + 1) * size);
     }
     this.#reader = reader;
-    this.#scores = this.#room.subarray(0, owners.length);
+    this.#scores = this.#scoreBuffer.subarray(0, owners.length);
     this.#keyword.follow(reader);
     return true;
   }
 
-  /** Starts a query, and returns its keyword scores, all zero. */
+  /** Starts a query, and returns its BM25 accumulator with all scores at zero. */
   begin(): Bm25 {
-    if (++this.#queries === 2 && this.#scores.length >= THREADED_ROWS)
+    this.#queries++;
+    if (this.#queries === 2 && this.#scores.length >= THREADED_ROWS)
       this.#team = new Team(host().threadCount(this.#threads));
     this.#keyword.clear();
     return this.#keyword;
   }
 
-  /** Each row's rough score. If only some rows are `wanted`, the others get −∞. */
-  scan(probe: QueryVector, mix: Mix = { latent: 1, keyword: 0 }, wanted?: readonly number[]): Float32Array {
-    pack(probe, mix.latent, this.#probe);
+  /** Returns the estimated score of every passage. If `wanted` lists some passages, the others get −∞. */
+  scan(query: QueryVector, mix: Mix = { latent: 1, keyword: 0 }, wanted?: readonly number[]): Float32Array {
+    pack(query, mix.latent, this.#packedQuery);
     this.#scores.fill(wanted ? -Infinity : 0);
     for (const row of wanted ?? []) this.#scores[row] = 0;
     return this.#pass(mix, "tails", -Infinity);
   }
 
   /**
-   * Rough scores for the rows that may be among the best `count`, and upper bounds for the others. Rows are
-   * ruled out by their keyword score alone, then by the heads of their codes, and only the rest need their tails.
+   * Returns estimated scores for the passages that may be among the best `count`, and upper bounds for the
+   * others. Passages are pruned first by their keyword score alone, and then by the heads (the leading
+   * dimensions) of their quantised vectors, so that only the remainder need their tails read.
    */
-  scanBest(probe: QueryVector, mix: Mix, count: number, exact: (row: number) => number): Float32Array {
+  scanBest(query: QueryVector, mix: Mix, count: number, exact: (row: number) => number): Float32Array {
     const scores = this.#scores;
     const resident = this.#queries > 1;
     const scanned = (row: number): number => {
@@ -113,26 +136,29 @@ export class Scanner {
       this.#heap.kernels.scanCodes(...this.#arguments(row, row, 1, mix, "tails", -Infinity));
       return scores[row] - mix.latent * SCAN_ERROR;
     };
-    pack(probe, mix.latent, this.#probe);
-    const bases = this.#heap.at(this.#keyword.scores);
+    pack(query, mix.latent, this.#packedQuery);
+    const keywordScores = this.#heap.at(this.#keyword.scores);
     const bounds = this.#heap.at(scores);
-    this.#heap.kernels.scaleScores(bases, scores.length, mix.keyword, mix.latent, bounds);
+    this.#heap.kernels.scaleScores(keywordScores, scores.length, mix.keyword, mix.latent, bounds);
     let floor = 0;
     for (const part of ["heads", "tails"] as const) {
-      // The rows with the highest bounds show what the best reach at least.
+      // Scoring the passages with the highest upper bounds gives a lower bound on the score at rank `count`.
       const reached = topScores(scores, Math.round(1.25 * count), 0).map(({ index }) =>
         (resident ? scanned : exact)(index),
       );
       floor = Math.max(floor, (reached.sort((a, b) => b - a)[count - 1] ?? 0) - 2 * mix.latent * SCAN_ERROR);
-      // A one-off query does not read a part if the exact vectors of the rows that are left are less to read.
-      const worth = Math.ceil((scores.length * this.#parts[part].size) / EXACT_READ_BYTES);
-      if (!resident && topScores(scores, worth, floor).length < worth) break;
+      // A one-off query skips the scan if reading the exact vectors of the remaining passages is cheaper.
+      const breakEvenRows = Math.ceil((scores.length * this.#parts[part].size) / EXACT_READ_BYTES);
+      if (!resident && topScores(scores, breakEvenRows, floor).length < breakEvenRows) break;
       this.#pass(mix, part, floor);
     }
     return scores;
   }
 
-  /** A row's vector, of which only the rest need be read once the codes are in memory. */
+  /**
+   * Returns a passage's vector at 16-bit precision. If its int8 copy is in memory, only the low-order bytes
+   * are read from the index.
+   */
   vector(row: number): Float32Array {
     const { heads, tails } = this.#parts;
     if (row >= heads.loaded || row >= tails.loaded) return this.#reader.rowVector(row);
@@ -146,7 +172,10 @@ export class Scanner {
     this.#team.close();
   }
 
-  /** Scores the rows that are above the floor, from their codes up to and including one part. */
+  /**
+   * Rescores the passages whose score is above `floor`, from their quantised vectors. If `last` is "heads",
+   * the tails are not read and the scores are upper bounds.
+   */
   #pass(mix: Mix, last: Part, floor: number): Float32Array {
     const { heads, tails } = this.#parts;
     if (this.#queries > 1) {
@@ -168,7 +197,10 @@ export class Scanner {
     return this.#scores;
   }
 
-  /** The kernel's arguments for `count` rows from `row` on, whose codes are in memory from `slot` on. */
+  /**
+   * Returns the arguments of the `scanCodes` kernel for `count` passages starting at `row`, whose quantised
+   * vectors are in memory starting at position `slot`.
+   */
   #arguments(
     slot: number,
     row: number,
@@ -181,9 +213,19 @@ export class Scanner {
     const codes = (part: Part): Address => heap.at(this.#parts[part].bytes, slot * this.#parts[part].size);
     const heads = codes("heads");
     const tails = last === "tails" ? codes("tails") : NONE;
-    const bases = heap.at(this.#keyword.scores, row);
+    const keywordScores = heap.at(this.#keyword.scores, row);
     const scores = heap.at(this.#scores, row);
-    return [heads, tails, count, ...this.#ends, heap.at(this.#probe), mix.keyword, bases, scores, floor];
+    return [
+      heads,
+      tails,
+      count,
+      ...this.#ends,
+      heap.at(this.#packedQuery),
+      mix.keyword,
+      keywordScores,
+      scores,
+      floor,
+    ];
   }
 
   #load(name: Part): void {

@@ -1,4 +1,5 @@
-// One word of a query is looked up under several terms. A row's count of the word is the weighted sum of theirs.
+// A clause is one word of a query, with the index terms that can match it. A passage's frequency of the word
+// is the weighted sum of the frequencies of those terms.
 import type { IndexReader } from "../../model/reader.js";
 import { formBit, FORMS } from "../../terms/cell.js";
 import { formsOf, type TermEntry } from "../../terms/term.js";
@@ -8,45 +9,57 @@ import { closedSpelling, withoutSeparators } from "../../text/names.js";
 import type { WeightedTerm } from "../scoring/bm25.js";
 import { RANKING } from "../scoring/parameters.js";
 
+/** An index term that matches a query word, with its match weight and the field that it belongs to. */
 export interface Lookup extends WeightedTerm {
   readonly field: Field;
-  /** The forms of the term that are the typed word or an inflection of it, as bits. By default, all. */
+  /** A bit mask of the term's forms that are the typed word or an inflection of it. By default, all forms. */
   readonly sameWord?: number;
 }
 
-/** A related word or a synonym, which stands in for a word of the query in a row that lacks that. */
+/** A word from word vectors or a synonym list, which may match in a passage that lacks a query word. */
 export interface StandIn {
-  /** A row must hold all of them. */
+  /** The terms of the related word, rarest first. A passage must contain all of them to match. */
   readonly terms: readonly number[];
-  /** Its share of the score, and how surely it means the query's word, each from 0 to 1. */
+  /** The fraction of its BM25 score that the related word gets, from 0 to 1. */
   readonly strength: number;
+  /** The similarity of the related word to the query word, from 0 to 1. It is 1 for a listed synonym. */
   readonly similarity: number;
 }
 
+/** One word of a query, or a name or a part of a word, with the terms that can match it. */
 export interface Clause {
-  /** As people are shown it. */
+  /** The word as it is shown to the user. */
   readonly word: string;
-  /** The query's own words say whether a title is meant. A name as a whole, and a word's parts, only add to the score. */
+  /**
+   * The kind of clause: a "word" of the query, a whole "name" such as `os.path`, or a "part" of a word. Only
+   * "word" clauses decide whether the query matches a title; the others only add to the score.
+   */
   readonly role: "word" | "name" | "part";
+  /** The weight of the clause in the query. A repeated word has the sum of its weights. */
   readonly weight: number;
-  /** How much the word says by itself, whatever the corpus, beside 1 for an ordinary word. */
+  /** A weight from the word's rarity in general text, where an ordinary word has 1. */
   readonly specificity: number;
-  /** A clause has lookups, or relatives, or both. */
+  /** The terms that match the word itself. The list may be empty only if the clause has related words. */
   readonly lookups: readonly Lookup[];
   readonly relatedWords: readonly StandIn[];
 }
 
+/**
+ * Returns the term for `letters` in each searched field and of each of the given kinds, by adding their
+ * prefixes.
+ */
 function inEveryField({ state }: IndexReader, letters: string, ...kinds: Kind[]): string[] {
   return fieldMarks(state.settings.searchFields).flatMap((field) =>
     kinds.map((kind) => field + kind + letters),
   );
 }
 
+/** Returns true if the index has a stem in any field: as a word, a hyphenated word, or a part of a word. */
 export function isKnown(reader: IndexReader, stem: string): boolean {
   return inEveryField(reader, stem, "", CLOSED, PART).some((term) => reader.findTerm(term) !== undefined);
 }
 
-/** Those of the terms that the index has. */
+/** Returns a lookup for each of the terms that the index has. A part of a word gets a reduced weight. */
 export function lookUp(reader: IndexReader, terms: readonly string[], weight: number): Lookup[] {
   return terms.flatMap((text) => {
     const term = reader.findTerm(text);
@@ -56,27 +69,34 @@ export function lookUp(reader: IndexReader, terms: readonly string[], weight: nu
   });
 }
 
-/** Where a word is found, in a query of this many words. */
-export function wordLookups(reader: IndexReader, word: string, words: number): Lookup[] {
+/**
+ * Returns the terms that match a query word, with a match weight for each of their forms. `queryLength` is
+ * the number of words in the query.
+ */
+export function wordLookups(reader: IndexReader, word: string, queryLength: number): Lookup[] {
   const { analyser } = reader;
   const typed = fold(word);
   const uninflected = analyser.uninflected(typed);
   const { inflectionLoss, derivationLoss } = RANKING.words;
   return lookUp(reader, inEveryField(reader, analyser.term(word), "", CLOSED, PART), 1).map((lookup) => {
     let sameWord = 0;
-    const worths = formsOf(reader.term(lookup.term) as TermEntry).map((form, place) => {
+    const formWeights = formsOf(reader.term(lookup.term) as TermEntry).map((form, place) => {
       const isSameWord = form === typed || analyser.uninflected(form) === uninflected;
       if (isSameWord) sameWord |= formBit(place);
-      // More words leave less doubt of the meaning.
-      return form === typed ? 1 : 1 - (isSameWord ? inflectionLoss : derivationLoss) / Math.sqrt(words);
+      // A longer query is less ambiguous, so the forms that were not typed are penalised less.
+      return form === typed ? 1 : 1 - (isSameWord ? inflectionLoss : derivationLoss) / Math.sqrt(queryLength);
     });
-    // The last place in a cell stands for all further forms.
-    if (worths.length > FORMS) worths.push(Math.max(...worths.splice(FORMS - 1)));
-    return worths.length > 0 ? { ...lookup, forms: worths, sameWord } : lookup;
+    // The last form bit of a count cell stands for all further forms, so it takes the highest of their
+    // weights.
+    if (formWeights.length > FORMS) formWeights.push(Math.max(...formWeights.splice(FORMS - 1)));
+    return formWeights.length > 0 ? { ...lookup, forms: formWeights, sameWord } : lookup;
   });
 }
 
-/** Roughly, the rows that hold a clause in the field where most do. */
+/**
+ * Estimates a clause's document frequency (the number of passages that contain it), in the field where that
+ * is highest.
+ */
 export function documentFrequencyOf(reader: IndexReader, { lookups }: Pick<Clause, "lookups">): number {
   const sums = new Map<Field, number>();
   for (const { term, field, weight } of lookups) {
@@ -89,7 +109,10 @@ export function documentFrequencyOf(reader: IndexReader, { lookups }: Pick<Claus
   return Math.max(0, ...sums.values());
 }
 
-/** A name is found in its own shape, and without its separators. A hyphenated word is found closed, in any of its forms. */
+/**
+ * Returns the terms that match a name such as `Node.js`: the name as written, and without its separators. A
+ * hyphenated word instead matches any form of its spelling without hyphens.
+ */
 export function nameLookups(reader: IndexReader, name: string): Lookup[] {
   const closed = closedSpelling(name);
   const joined = closed ?? withoutSeparators(name);

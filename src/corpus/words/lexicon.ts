@@ -1,22 +1,30 @@
-// Finds terms by their letters.
+// Substring search in the lexicon, a text with one line for each term: the term and its forms, separated by
+// tabs.
 import { type Kind, kindOf, withoutMarks } from "../../text/marks.js";
 
-/** Only it and the tab, which is lower, part the lexicon's entries. */
+/**
+ * The character code of a line feed. The lexicon's only other separator is the tab, whose code is lower, so
+ * any higher code is part of an entry.
+ */
 const LINE_FEED = 10;
 
+/** A term or one of its forms, as found in the lexicon. */
 export interface Listed {
   readonly term: string;
   readonly kind: Kind;
-  /** The term without its marks, or one of its forms. */
+  /** The text that matched: the term without its field and kind prefixes, or one of its forms. */
   readonly letters: string;
 }
 
-/** The terms and forms that hold a piece of text and pass a test. Roughly, the commonest come first. */
+/**
+ * Returns up to `limit` terms and forms that contain the substring `piece` and pass a test. They come roughly
+ * in order of frequency, commonest first.
+ */
 export function listedWith(
   lexicon: readonly string[],
   piece: string,
   passes: (letters: string) => boolean,
-  most: number = Infinity,
+  limit: number = Infinity,
 ): Listed[] {
   const found: Listed[] = [];
   for (const lines of lexicon) {
@@ -30,7 +38,8 @@ export function listedWith(
       if (!passes(letters)) continue;
       const line = lines.lastIndexOf("\n", start) + 1;
       const term = isTerm ? entry : lines.slice(line, lines.indexOf("\t", line));
-      if (found.push({ term, kind: kindOf(term), letters }) === most) return found;
+      found.push({ term, kind: kindOf(term), letters });
+      if (found.length === limit) return found;
     }
   }
   return found;

@@ -1,4 +1,4 @@
-// The corpus's words that a misspelt or unfinished one may stand for.
+// Spelling correction and prefix completion against the corpus's own words, by edit distance and frequency.
 import type { IndexReader } from "../../model/reader.js";
 import type { TermEntry } from "../../terms/term.js";
 import { editDistance } from "../../text/distance.js";
@@ -6,37 +6,51 @@ import { fold } from "../../text/folding.js";
 import { NAME } from "../../text/marks.js";
 import { type Listed, listedWith } from "./lexicon.js";
 
-/** Only this many unknown words of a query are looked into, since each takes a pass over the lexicon. */
-const MOST_WORDS = 16;
-const SUGGESTIONS = 3;
-/** This many completions are compared to find the commonest. */
-const COMPLETIONS = 200;
 /**
- * The letters that a word needs for one edit or a completion, for two edits, and for an edit of its first letter. Without
- * a list of the language's words, a real word may be taken for a mistake, so those limits are Meilisearch's stricter ones.
+ * The maximum number of unknown words in a query that are spell-checked, since each takes a pass over the
+ * lexicon.
  */
-const LEAST_LETTERS = {
+const MAX_CHECKED_WORDS = 16;
+/** The maximum number of alternatives suggested for one word. */
+const MAX_SUGGESTIONS = 3;
+/** The maximum number of completions of a prefix that are compared to find the commonest. */
+const MAX_COMPLETIONS = 200;
+/**
+ * The minimum length of a word for a correction by one edit or by completion, by two edits, and by an edit of
+ * its first letter. Without a word list for the language, a real word could be taken for a mistake, so the
+ * `unlisted` limits are Meilisearch's stricter ones.
+ */
+const MIN_LETTERS = {
   listed: { oneEdit: 4, twoEdits: 8, firstLetter: 7 },
   unlisted: { oneEdit: 5, twoEdits: 9, firstLetter: 9 },
 };
-/** Two edits away from a shorter word lies nothing worth suggesting. */
-const SHORT = 5;
+/**
+ * The maximum length of a word that gets suggestions only within one edit. Two edits change such a word too
+ * much.
+ */
+const SHORT_WORD_LENGTH = 5;
 
+/** Spelling suggestions for a word that the index lacks. */
 export interface Suggestion {
+  /** The word that was not found. */
   readonly word: string;
-  /** Words of the corpus with a near spelling, best first. */
+  /** Up to three words of the corpus with a similar spelling, commonest first. */
   readonly alternatives: string[];
 }
 
 interface Candidate {
-  /** As the corpus spells it. */
+  /** The word as the corpus spells it. */
   readonly word: string;
+  /** The word without case or accents. */
   readonly form: string;
-  /** How often it occurs. */
+  /** The number of occurrences of the word, or for a name its document frequency. */
   readonly count: number;
 }
 
-/** Those that are words or names, the commonest first. A stem may be no word. */
+/**
+ * Returns the lexicon entries that occur in the corpus as words or names, commonest first. A stem that is not
+ * itself a word is dropped.
+ */
 export function wordsAmong(reader: IndexReader, listed: readonly Listed[]): Candidate[] {
   const found = new Map<string, Candidate>();
   for (const { term, kind, letters: form } of listed) {
@@ -50,24 +64,30 @@ export function wordsAmong(reader: IndexReader, listed: readonly Listed[]): Cand
   return [...found.values()].sort((a, b) => b.count - a.count || (a.form < b.form ? -1 : 1));
 }
 
-/** A name has signs or links, and a word has none. Neither stands in for the other. */
+/**
+ * Returns true for a name that contains punctuation, such as `max_size`. A name is never corrected or
+ * completed to a plain word, nor the reverse.
+ */
 function isName(letters: string): boolean {
   return /[-_.$@#+]/.test(letters);
 }
 
-export function listedStarting(reader: IndexReader, start: string, most: number): Listed[] {
+/** Returns up to `limit` terms and forms that start with the prefix `start`. */
+export function listedStarting(reader: IndexReader, start: string, limit: number): Listed[] {
   return listedWith(
     reader.lexicon(start),
     start,
     (letters) => letters.startsWith(start) && isName(letters) === isName(start),
-    most,
+    limit,
   );
 }
 
-/** Corrects the words of one query. */
+/** Corrects the spelling of the words of one query, and suggests alternatives. */
 export class Speller {
   readonly #reader: IndexReader;
-  /** For each word that has been asked about, the words within one edit, and perhaps those within two. */
+  /**
+   * A cache of candidates for each checked word: those within one edit and, once needed, those within two.
+   */
   readonly #near: Map<string, Candidate[][]> = new Map();
 
   constructor(reader: IndexReader) {
@@ -75,57 +95,67 @@ export class Speller {
   }
 
   /**
-   * What a word that the index lacks most likely is: the commonest one edit away or that starts so, else two away. A real
-   * word is never corrected. No list has all names, so a name is treated like a word of a language without a list.
+   * Returns the likeliest correction of a word that the index lacks: the commonest word that is one edit away
+   * or that completes it, or else the commonest two edits away. A word in the language's word list is never
+   * corrected. No list has all proper names, so those get the stricter limits of a language without a list.
    */
   correctionOf(word: string, isProperName: boolean): string | undefined {
     const form = fold(word);
     const hasList = this.#reader.wordList !== undefined && !isProperName;
-    const least = hasList ? LEAST_LETTERS.listed : LEAST_LETTERS.unlisted;
-    if (form.length < least.oneEdit || !this.#admits(form)) return undefined;
-    // Another number is another thing: POL359 is not POL358.
+    const minLetters = hasList ? MIN_LETTERS.listed : MIN_LETTERS.unlisted;
+    if (form.length < minLetters.oneEdit || !this.#mayCheck(form)) return undefined;
+    // A correction must keep the digits, since POL359 and POL358 are different things.
     const digits = (text: string): string => text.replace(/\D/g, "");
     const keepsStart = (other: Candidate): boolean =>
       other.form[0] === form[0] || (hasList && other.form.startsWith(form[1] + form[0]));
-    const isFit = (other: Candidate): boolean =>
-      digits(other.form) === digits(form) && (form.length >= least.firstLetter || keepsStart(other));
-    const edited = this.#wordsNear(form, 1).find(isFit);
-    const completed = wordsAmong(this.#reader, listedStarting(this.#reader, form, COMPLETIONS)).find(isFit);
+    const isAcceptable = (other: Candidate): boolean =>
+      digits(other.form) === digits(form) && (form.length >= minLetters.firstLetter || keepsStart(other));
+    const edited = this.#wordsNear(form, 1).find(isAcceptable);
+    const completed = wordsAmong(this.#reader, listedStarting(this.#reader, form, MAX_COMPLETIONS)).find(
+      isAcceptable,
+    );
     const best = completed && completed.count > (edited?.count ?? 0) ? completed : edited;
-    if (best || form.length < least.twoEdits) return best?.word;
-    // Meilisearch counts a wrong first letter as two edits.
-    return this.#wordsNear(form, 2).find((other) => isFit(other) && (hasList || keepsStart(other)))?.word;
+    if (best || form.length < minLetters.twoEdits) return best?.word;
+    // Without a word list, a wrong first letter counts as two edits, as it does in Meilisearch.
+    return this.#wordsNear(form, 2).find((other) => isAcceptable(other) && (hasList || keepsStart(other)))
+      ?.word;
   }
 
   suggest(unknown: Iterable<string>): Suggestion[] {
     return [...unknown].flatMap((word) => {
       const form = fold(word);
-      if (form.length < 3 || !this.#admits(form)) return [];
+      if (form.length < 3 || !this.#mayCheck(form)) return [];
       let near = this.#wordsNear(form, 1);
-      if (near.length === 0 && form.length > SHORT) near = this.#wordsNear(form, 2);
-      const alternatives = near.slice(0, SUGGESTIONS).map((other) => other.word);
+      if (near.length === 0 && form.length > SHORT_WORD_LENGTH) near = this.#wordsNear(form, 2);
+      const alternatives = near.slice(0, MAX_SUGGESTIONS).map((other) => other.word);
       return alternatives.length > 0 ? { word, alternatives } : [];
     });
   }
 
-  #admits(form: string): boolean {
-    if (!this.#near.has(form) && this.#near.size < MOST_WORDS && !this.#reader.wordList?.(form))
+  /**
+   * Returns true if a word may be spell-checked: it is not in the word list, and the query's limit is not
+   * used up.
+   */
+  #mayCheck(form: string): boolean {
+    if (!this.#near.has(form) && this.#near.size < MAX_CHECKED_WORDS && !this.#reader.wordList?.(form))
       this.#near.set(form, []);
     return this.#near.has(form);
   }
 
-  /** The commonest first. */
+  /** Returns the corpus's words within `edits` edits of `form`, commonest first. */
   #wordsNear(form: string, edits: number): Candidate[] {
     const isNear = (letters: string): boolean =>
       Math.abs(letters.length - form.length) <= edits &&
       editDistance(form, letters, edits) <= edits &&
       isName(letters) === isName(form);
-    // One of edits + 1 pieces is whole. With a letter between them, no swap breaks two.
+    // By the pigeonhole principle, one of edits + 1 pieces of the word is unchanged. A letter is skipped
+    // between the pieces, so that one transposition cannot change two of them.
     const step = (form.length + 1) / (edits + 1);
     const pieces = Array.from({ length: edits + 1 }, (_, i) =>
       form.slice(Math.round(i * step), Math.round((i + 1) * step) - 1),
     );
-    return ((this.#near.get(form) as Candidate[][])[edits - 1] ??= wordsAmong(
+    const cached = this.#near.get(form) as Candidate[][];
+    return (cached[edits - 1] ??= wordsAmong(
       this.#reader,
       pieces.flatMap((piece) => listedWith(this.#reader.lexicon(), piece, isNear)),
     ));

@@ -4,17 +4,22 @@ import type { Snapshot } from "../snapshot.js";
 import { isKnown } from "./clauses.js";
 import { Speller, type Suggestion } from "./spelling.js";
 
-/** The words of a text that had no say in its place in the latent space. */
+/** The words of a text that did not contribute to its vector in the latent space. */
 export interface Unplaced {
-  /** Those that the index lacks. */
+  /** The words that the index does not contain. */
   readonly unknownTerms: string[];
-  /** Those that it has, but that are too rare for the model, or are numbers and the like. */
+  /**
+   * The words that the index contains but the latent model leaves out, such as very rare words and bare
+   * numbers.
+   */
   readonly rareTerms: string[];
 }
 
+/** A text as term counts, with the words that the latent model cannot use. */
 export interface Stems extends Unplaced {
-  /** The count of each term that the index has. */
+  /** The frequency in the text of each term that the index has, by term id. */
   readonly counts: Map<number, number>;
+  /** Computes spelling suggestions for the unknown words. */
   readonly suggestions: () => Suggestion[];
 }
 
@@ -23,7 +28,10 @@ export function checkQuery(text: string): string {
   throw invalidOption("A query must be a string.");
 }
 
-/** The terms of a text, counted as a document's are. By default, stop words count only if it has nothing else. */
+/**
+ * Counts the terms of a text, analysed as a document would be. Stop words are skipped unless `withStopWords`
+ * is set or the text has no other words.
+ */
 export function stemsOf({ reader }: Snapshot, text: string, { withStopWords = false } = {}): Stems {
   const tokens = reader.analyser.tokens(checkQuery(text));
   const onlyStopWords = tokens.every(({ term }) => isStopTerm(term));
@@ -34,8 +42,10 @@ export function stemsOf({ reader }: Snapshot, text: string, { withStopWords = fa
     if (isStopTerm(term) && !onlyStopWords && !withStopWords) continue;
     const id = reader.findTerm(term);
     if (id !== undefined) counts.set(id, (counts.get(id) ?? 0) + 1);
-    if (id === undefined || id >= reader.modelTerms)
-      (id !== undefined || isKnown(reader, term) ? rare : unknown).add(word);
+    if (id === undefined || id >= reader.modelTerms) {
+      if (id !== undefined || isKnown(reader, term)) rare.add(word);
+      else unknown.add(word);
+    }
   }
   const unknownTerms = [...unknown];
   return {

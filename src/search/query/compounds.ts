@@ -1,50 +1,67 @@
-// German and its neighbours write "bicycle insurance" as one word. The corpus's own words say where a compound parts.
-// A Chinese character is a word by itself and inside any longer one, as 猫 is in 小猫.
+// Dictionary-based matching and splitting of compound words. German and several other languages write
+// "bicycle insurance" as one word, and the corpus's own words show where such a compound divides. A Chinese
+// character matches both by itself and inside any longer word, as 猫 does in 小猫.
 import { isKnown } from "../../corpus/words/clauses.js";
 import { listedWith } from "../../corpus/words/lexicon.js";
 import type { IndexReader } from "../../model/reader.js";
 import { NOT_ASCII } from "../../text/folding.js";
 import { isStopTerm } from "../../text/marks.js";
 
-const COMPOUNDING = ["de", "nl", "af", "sv", "no", "da", "is", "fi"];
-/** No part of a compound is shorter. */
-const SHORTEST = 3;
-/** A stem this long is not inside another word by chance. A shorter one must stand beside a known word. */
-const DISTINCT = 6;
-const MOST_COMPOUNDS = 500;
-/** What may stand between the parts. */
-const JOINT = /^(?:e?[ns]|er?)/;
+const COMPOUNDING_LANGUAGES = ["de", "nl", "af", "sv", "no", "da", "is", "fi"];
+/** The minimum number of letters in a part of a compound. */
+const MIN_PART_LENGTH = 3;
+/**
+ * The length from which a stem is unlikely to be inside another word by chance. A shorter stem counts as part
+ * of a compound only if the remainder is a known word.
+ */
+const DISTINCTIVE_LENGTH = 6;
+const MAX_COMPOUNDS = 500;
+/** Matches a linking element between the parts of a compound, such as the "s" of "Arbeitszeit". */
+const LINKING_ELEMENT = /^(?:e?[ns]|er?)/;
 
 function isWord(reader: IndexReader, letters: string): boolean {
   const term = reader.analyser.term(letters);
   return (
-    letters.length >= SHORTEST && !isStopTerm(term) && (isKnown(reader, term) || isKnown(reader, letters))
+    letters.length >= MIN_PART_LENGTH &&
+    !isStopTerm(term) &&
+    (isKnown(reader, term) || isKnown(reader, letters))
   );
 }
 
-/** The stems of the compounds that hold a stem. */
+/** Returns the stems of the corpus's compound words that contain the given stem. */
 export function compoundsOf(reader: IndexReader, stem: string): string[] {
   const isCharacter = NOT_ASCII.test(stem) && /^\p{sc=Han}$/u.test(stem);
   const mayCompound =
-    COMPOUNDING.includes(reader.analyser.language) && stem.length >= SHORTEST && !isStopTerm(stem);
+    COMPOUNDING_LANGUAGES.includes(reader.analyser.language) &&
+    stem.length >= MIN_PART_LENGTH &&
+    !isStopTerm(stem);
   if (!isCharacter && !mayCompound) return [];
-  const isBeside = (rest: string): boolean =>
-    isWord(reader, rest) || isWord(reader, rest.replace(JOINT, "")) || isWord(reader, rest.replace(/s$/, ""));
-  const holds = (letters: string): boolean =>
-    letters.length >= stem.length + SHORTEST &&
-    (stem.length >= DISTINCT ||
-      (letters.endsWith(stem) && isBeside(letters.slice(0, -stem.length))) ||
-      (letters.startsWith(stem) && isBeside(letters.slice(stem.length))));
-  const compounds = listedWith(reader.lexicon(), stem, isCharacter ? (letters) => letters !== stem : holds)
+  const isOtherPart = (rest: string): boolean =>
+    isWord(reader, rest) ||
+    isWord(reader, rest.replace(LINKING_ELEMENT, "")) ||
+    isWord(reader, rest.replace(/s$/, ""));
+  const isCompoundOfStem = (letters: string): boolean =>
+    letters.length >= stem.length + MIN_PART_LENGTH &&
+    (stem.length >= DISTINCTIVE_LENGTH ||
+      (letters.endsWith(stem) && isOtherPart(letters.slice(0, -stem.length))) ||
+      (letters.startsWith(stem) && isOtherPart(letters.slice(stem.length))));
+  const compounds = listedWith(
+    reader.lexicon(),
+    stem,
+    isCharacter ? (letters) => letters !== stem : isCompoundOfStem,
+  )
     .filter(({ term, kind, letters }) => kind === "" && term.endsWith(letters))
     .map(({ term }) => term);
-  return [...new Set(compounds)].slice(0, MOST_COMPOUNDS);
+  return [...new Set(compounds)].slice(0, MAX_COMPOUNDS);
 }
 
-/** The two known words that a compound is made of, with the longest head that there is; or none. */
+/**
+ * Splits a compound into two words that the index has, preferring the longest second part (the head). Returns
+ * an empty list if there is no such split.
+ */
 export function splitCompound(reader: IndexReader, form: string): string[] {
-  if (!COMPOUNDING.includes(reader.analyser.language)) return [];
-  for (let cut = SHORTEST; cut <= form.length - SHORTEST; cut++) {
+  if (!COMPOUNDING_LANGUAGES.includes(reader.analyser.language)) return [];
+  for (let cut = MIN_PART_LENGTH; cut <= form.length - MIN_PART_LENGTH; cut++) {
     const first = [form.slice(0, cut), form.slice(0, cut).replace(/s$/, "")].find((word) =>
       isWord(reader, word),
     );

@@ -1,4 +1,5 @@
-// Turns the text of a query into clauses. On the way it corrects the words that the index lacks, and completes others.
+// Turns the text of a query into clauses, each a word with the terms that can match it. Words that the index
+// lacks are spell-corrected, and prefixes are completed.
 import { isSmall, RANKING } from "../../corpus/scoring/parameters.js";
 import {
   type Clause,
@@ -21,13 +22,19 @@ import { compoundsOf, splitCompound } from "./compounds.js";
 import { relatedWordsOf, synonymsIn } from "./related-words.js";
 import { namesAmong, type Unit, unitsOf } from "./units.js";
 
-/** A query of more words is not searched for inside compounds, which reads the whole lexicon for each. */
-const MOST_COMPOUNDED = 40;
+/**
+ * The maximum number of words in a query whose words are also searched for inside compounds. That search
+ * reads the whole lexicon for each word.
+ */
+const MAX_WORDS_FOR_COMPOUNDS = 40;
 
-/** A number such as 25,000 or 1.5, and any unit that is joined to it. */
+/** Matches a number with separators, such as 25,000 or 1.5, and any unit that is joined to it. */
 const SEPARATED_NUMBER = /^\$?(\d+(?:[.,]\d+)+)(\p{L}*)$/u;
 
-/** How a word is completed: by how many terms at most, and what they count for if the word is known by itself. */
+/**
+ * The settings of prefix completion for a finished word, a word being typed, and `word*`: the maximum number
+ * of completions, and their match weight if the index also has the word itself.
+ */
 const ENDINGS = {
   finished: { most: 0, weight: 0 },
   typing: { most: 100, weight: 0.5 },
@@ -35,54 +42,75 @@ const ENDINGS = {
 } as const;
 type Ending = keyof typeof ENDINGS;
 
+/** A word of the query that was corrected or completed. */
 export interface Correction {
-  /** As it was typed, in lower case. */
+  /** The word as it was typed, in lower case. */
   readonly word: string;
+  /** The word that was searched for in its place. */
   readonly used: string;
 }
 
+/** The options that control how a query's text is turned into clauses. */
 export interface Reading {
-  /** The last word is unfinished, unless a space follows it. */
+  /** True if the last word is also matched as a prefix, unless a space follows it. */
   readonly typing: boolean;
-  /** Whether `word*` is a prefix. */
+  /** True if `word*` matches every word with that prefix. */
   readonly stars: boolean;
+  /** True if words that the index lacks are spell-corrected. */
   readonly corrects: boolean;
-  /** Whether general knowledge and stop words count, as they do in the default mode. */
+  /**
+   * True if related words, the words' rarity in general text and stop words affect the score, as in hybrid
+   * mode.
+   */
   readonly byMeaning: boolean;
-  /** A quoted word is neither corrected nor widened. */
+  /** Returns true for a word inside quotes, which is neither corrected nor matched by related words. */
   readonly isQuoted: (word: string) => boolean;
 }
 
+/**
+ * A query's text, analysed into the clauses that BM25 scores and the term counts that give its latent vector.
+ */
 export class Query {
-  /** The count of each stem, which places the query in the latent space. */
+  /**
+   * The frequency of each stem in the query, by term id. These counts are projected into the latent space.
+   */
   readonly counts: Map<number, number> = new Map();
-  /** Its words, stop words too, as they have been corrected. */
+  /** The query's words after spelling correction, including stop words. */
   readonly words: string[] = [];
   readonly corrections: Correction[] = [];
-  /** The words that the index lacks, corrected or not; and the known ones that are outside the model. */
+  /** The query's words that the index lacks, whether or not they were corrected. */
   readonly unknown: Set<string> = new Set();
+  /** The query's words that the index has but the latent model leaves out. */
   readonly rare: Set<string> = new Set();
-  /** The terms of its stop words, if it has other words too and they are to count. */
+  /**
+   * The term ids of the query's stop words. It is filled only in hybrid mode, if the query has other words
+   * too.
+   */
   readonly stopWords: Set<number> = new Set();
-  /** The specificity of each word that has neither a match nor a relative in the index. */
+  /**
+   * The query's words that match neither a term nor a related word in the index, each with its specificity
+   * (its weight from its rarity in general text).
+   */
   readonly unmatched: Map<string, number> = new Map();
   onlyStopWords: boolean;
   readonly speller: Speller;
-  /** Whether a word stands for all that start with it. */
+  /** True if some word is a prefix whose completions match at full weight. */
   isOpen: boolean = false;
   readonly #clauses: Map<string, Clause> = new Map();
   readonly #reader: IndexReader;
-  readonly #reading: Reading;
-  /** Its known words, stop words aside. */
+  readonly #options: Reading;
+  /** The number of the query's words that the index has, not counting stop words, and at least 1. */
   readonly #length: number;
   readonly #isOneWord: boolean;
   readonly #synonyms: ReadonlyMap<string, StandIn[]>;
-  /** Its words that are part of a name in code, or that a capital marks as proper names. */
+  /**
+   * The query's words that are part of an identifier, contain a digit, or are capitalised as proper names.
+   */
   readonly #names: ReadonlySet<string>;
 
-  constructor(reader: IndexReader, text: string, reading: Reading) {
+  constructor(reader: IndexReader, text: string, options: Reading) {
     this.#reader = reader;
-    this.#reading = reading;
+    this.#options = options;
     this.speller = new Speller(reader);
     const units = unitsOf(text);
     const stems = units
@@ -96,12 +124,14 @@ export class Query {
     for (const [i, unit] of units.entries()) {
       this.#addQuantity(unit, units[i + 1]);
       const after = text.slice(unit.end, unit.end + 2);
-      const isStarred = reading.stars && /^\*(?!\S)/.test(after);
-      const ending = isStarred ? "starred" : reading.typing && /^[-.]?$/.test(after) ? "typing" : "finished";
+      const isStarred = options.stars && /^\*(?!\S)/.test(after);
+      let ending: Ending = "finished";
+      if (isStarred) ending = "starred";
+      else if (options.typing && /^[-.]?$/.test(after)) ending = "typing";
       if (SEPARATED_NUMBER.test(unit.name ?? "")) this.#addNumber(unit, units[i + 1], ending);
       else this.#addUnit(unit, ending);
     }
-    // A correction may have left nothing but stop words.
+    // If spelling correction left nothing but stop words, add the words again, this time as clauses.
     if (this.#clauses.size > 0 || this.corrections.length === 0) return;
     this.onlyStopWords = true;
     for (const word of this.words.splice(0)) this.#addWord(word, "finished", true);
@@ -115,7 +145,8 @@ export class Query {
     const spelt = spelling(name ?? "");
     const isFound = name !== undefined && this.#addName(spelt, ending);
     if (name !== undefined && !isFound) {
-      // Known words that are joined in a new way are no mistake, unless they are meant as a name in code.
+      // An unknown combination of known words is not a typo, unless an underscore shows that it is an
+      // identifier.
       const isDoubtful =
         name.includes("_") || words.some((word) => !isKnown(this.#reader, this.#termOf(word)));
       const used = isDoubtful && words.length > 1 ? this.#correct(spelt) : undefined;
@@ -127,16 +158,21 @@ export class Query {
     words.forEach((word, i) => this.#addWord(word, i === words.length - 1 ? ending : "finished", isFound));
   }
 
-  /** A number with separators is one word, and its groups of digits are only its parts: 45,000 does not answer 25,000. */
+  /**
+   * Adds a number with separators as one word. Its groups of digits count only as low-weighted parts, so that
+   * 45,000 is not a good match for 25,000.
+   */
   #addNumber({ name = "", words }: Unit, next: Unit | undefined, ending: Ending): void {
     const reader = this.#reader;
     const [typed, number, measure] = SEPARATED_NUMBER.exec(spelling(name)) as RegExpExecArray;
     const shapes = new Set([typed, number, number + spelling(next?.words[0] ?? "")]);
     const whole = [...shapes].flatMap((shape) => nameLookups(reader, shape));
-    // A version is also found in a longer one, as 3.11 is in 3.11.2.
-    const longer =
+    // A version number also matches a longer one, as 3.11 matches 3.11.2.
+    const completions =
       ending === "finished" ? this.#startingWith(`${number}.`, "typing") : this.#startingWith(typed, ending);
-    if (!this.#push(typed, "word", 1, [...whole, ...this.#lookUpLonger(longer, whole, ending)])) {
+    if (
+      !this.#addClause(typed, "word", 1, [...whole, ...this.#lookUpCompletions(completions, whole, ending)])
+    ) {
       this.unknown.add(typed);
       this.unmatched.set(typed, this.#specificityOf(typed));
     }
@@ -144,77 +180,91 @@ export class Query {
     this.#addParts([...number.split(/[.,]/), measure].filter(Boolean), RANKING.words.parts);
   }
 
-  /** A number and its unit are also looked up as one word: "500 mg" finds 500mg. */
+  /** Adds a clause for a number and the following word written together, so that "500 mg" finds "500mg". */
   #addQuantity(number: Unit, unit: Unit | undefined): void {
     if (!unit || (number.name ?? unit.name) !== undefined) return;
     const joined = spelling(`${number.words[0]} ${unit.words[0]}`);
     if (/^\d+ \p{L}+$/u.test(joined))
-      this.#push(joined, "part", 1, wordLookups(this.#reader, joined.replace(" ", ""), 1));
+      this.#addClause(joined, "part", 1, wordLookups(this.#reader, joined.replace(" ", ""), 1));
   }
 
+  /**
+   * Adds a clause for a whole name, such as `os.path`. Returns true if the index has the name or a
+   * completion.
+   */
   #addName(name: string, ending: Ending): boolean {
     const whole = nameLookups(this.#reader, name);
-    const longer = this.#lookUpLonger(this.#startingWith(name, ending), whole, ending);
-    return this.#push(name, "name", 1, [...whole, ...longer]);
+    const completions = this.#lookUpCompletions(this.#startingWith(name, ending), whole, ending);
+    return this.#addClause(name, "name", 1, [...whole, ...completions]);
   }
 
-  /** A word that `isVouchedFor`, as by the name that it is in, need not be known by itself. */
-  #addWord(typed: string, ending: Ending, isVouchedFor: boolean): void {
+  /**
+   * Adds a clause for one word. If `isTrusted` is set, as for a word inside a name that the index has, the
+   * word is never corrected or reported as unknown.
+   */
+  #addWord(typed: string, ending: Ending, isTrusted: boolean): void {
     const reader = this.#reader;
     const word = reader.analyser.bare(spelling(typed));
     const stem = this.#termOf(typed);
     const starting = this.#startingWith(word, ending);
     if (isStopTerm(stem) && !this.onlyStopWords) {
-      const id = this.#reading.byMeaning ? reader.findTerm(stem) : undefined;
+      const id = this.#options.byMeaning ? reader.findTerm(stem) : undefined;
       if (id !== undefined) this.stopWords.add(id);
       this.words.push(word);
-      this.#push(word, "word", ENDINGS[ending].weight, this.#lookUpLonger(starting, [], ending));
+      this.#addClause(word, "word", ENDINGS[ending].weight, this.#lookUpCompletions(starting, [], ending));
       return;
     }
-    const compounds = this.#length > MOST_COMPOUNDED ? [] : compoundsOf(reader, stem);
+    const compounds = this.#length > MAX_WORDS_FOR_COMPOUNDS ? [] : compoundsOf(reader, stem);
     const own = [
       ...wordLookups(reader, word, this.#length),
       ...lookUp(reader, compounds, RANKING.words.inside),
     ];
-    const lookups = [...own, ...this.#lookUpLonger(starting, own, ending)];
-    if (lookups.length === 0 && !isVouchedFor) return this.#addUnknown(typed, word);
+    const lookups = [...own, ...this.#lookUpCompletions(starting, own, ending)];
+    if (lookups.length === 0 && !isTrusted) return this.#addUnknown(typed, word);
 
     const used = own.length > 0 ? word : (wordsAmong(reader, starting).at(0)?.word ?? word);
-    if (used !== word && ending === "typing" && !isVouchedFor) this.corrections.push({ word, used });
+    if (used !== word && ending === "typing" && !isTrusted) this.corrections.push({ word, used });
     this.words.push(used);
-    this.#place(used);
-    this.#push(
+    this.#countForProjection(used);
+    this.#addClause(
       used,
       "word",
       1,
       lookups,
-      own.length > 0 && ending !== "starred" ? this.#standInsFor(word, own) : [],
+      own.length > 0 && ending !== "starred" ? this.#relatedWordsFor(word, own) : [],
     );
     if (own.length > 0) this.#addParts(reader.analyser.parts(typed), RANKING.words.parts);
   }
 
-  /** It is a known word with an affix, or it is corrected, or its known parts stand in for it. */
+  /**
+   * Handles a word that the index lacks. The word is spell-corrected, unless it is a known word with an affix
+   * or has listed synonyms. Failing that, it is matched by its known parts, or else by its related words.
+   */
   #addUnknown(typed: string, word: string): void {
     const reader = this.#reader;
     const isKnownWord = (part: string): boolean => isKnown(reader, this.#termOf(part));
     const hasKnownBase = possibleBases(fold(word)).some(isKnownWord);
-    const isListed = this.#synonyms.has(this.#termOf(word));
-    const used = hasKnownBase || isListed ? undefined : this.#correct(word);
+    const hasSynonyms = this.#synonyms.has(this.#termOf(word));
+    const used = hasKnownBase || hasSynonyms ? undefined : this.#correct(word);
     if (used !== undefined) return this.#addWord(used, "finished", true);
     const parts = [...reader.analyser.parts(typed), ...splitCompound(reader, fold(word))];
     const known = parts.filter(isKnownWord);
     if (!hasKnownBase && (known.length === 0 || known.length < parts.length)) this.unknown.add(word);
     this.words.push(word);
-    const isWidened = known.length === 0 && this.#push(word, "word", 1, [], this.#standInsFor(word, []));
-    if (!isWidened && this.unknown.has(word)) this.unmatched.set(word, this.#specificityOf(word));
+    const hasRelatedWords =
+      known.length === 0 && this.#addClause(word, "word", 1, [], this.#relatedWordsFor(word, []));
+    if (!hasRelatedWords && this.unknown.has(word)) this.unmatched.set(word, this.#specificityOf(word));
     this.#addParts(known, 1);
-    for (const part of known) this.#place(part);
+    for (const part of known) this.#countForProjection(part);
   }
 
-  /** `own` are the lookups of the word itself. */
-  #standInsFor(word: string, own: readonly Lookup[]): StandIn[] {
+  /**
+   * Returns the synonyms and the neighbours by word vector that may match in place of a query word. `own` are
+   * the lookups of the word itself.
+   */
+  #relatedWordsFor(word: string, own: readonly Lookup[]): StandIn[] {
     const reader = this.#reader;
-    if (!this.#reading.byMeaning || this.#reading.isQuoted(word)) return [];
+    if (!this.#options.byMeaning || this.#options.isQuoted(word)) return [];
     const stem = this.#termOf(word);
     const synonyms = this.#synonyms.get(stem) ?? [];
     const isWorthwhile = isSmall(reader) || own.length === 0;
@@ -226,9 +276,12 @@ export class Query {
     return meaning ? [...synonyms, ...relatedWordsOf(reader, meaning, stem)] : synonyms;
   }
 
-  /** A word that is common in general text says less of what is wanted than a small corpus's own counts suggest. */
+  /**
+   * Returns a weight for a query word from its rarity in general text, since a small corpus's own counts
+   * overrate common words. The weight is 1 in a large corpus, and outside hybrid mode.
+   */
   #specificityOf(word: string): number {
-    const thesaurus = this.#reading.byMeaning && isSmall(this.#reader) && this.#reader.thesaurus;
+    const thesaurus = this.#options.byMeaning && isSmall(this.#reader) && this.#reader.thesaurus;
     if (!thesaurus) return 1;
     const rarity = thesaurus.meaningOf(fold(word), this.#termOf(word))?.rarity ?? MOST_RARITY;
     return (rarity / RANKING.words.usualRarity) ** RANKING.words.rarityPower;
@@ -236,7 +289,7 @@ export class Query {
 
   #addParts(parts: readonly string[], weight: number): void {
     for (const part of parts.filter((word) => !isStopTerm(this.#termOf(word))))
-      this.#push(part, "part", weight / parts.length, wordLookups(this.#reader, part, parts.length));
+      this.#addClause(part, "part", weight / parts.length, wordLookups(this.#reader, part, parts.length));
   }
 
   #startingWith(start: string, ending: Ending): Listed[] {
@@ -245,19 +298,21 @@ export class Query {
     return listed.filter(({ kind }) => kind !== STOP || this.#isOneWord);
   }
 
-  /** The completions of a word, without the terms that are its `own`. */
-  #lookUpLonger(starting: readonly Listed[], own: readonly Lookup[], ending: Ending): Lookup[] {
+  /**
+   * Returns lookups for the completions of a prefix, without the terms in `own`, which match the word itself.
+   */
+  #lookUpCompletions(starting: readonly Listed[], own: readonly Lookup[], ending: Ending): Lookup[] {
     const weight = own.length > 0 ? ENDINGS[ending].weight : 1;
-    const longer = lookUp(this.#reader, [...new Set(starting.map(({ term }) => term))], weight).filter(
+    const completions = lookUp(this.#reader, [...new Set(starting.map(({ term }) => term))], weight).filter(
       ({ term }) => !own.some((lookup) => lookup.term === term),
     );
-    this.isOpen ||= longer.length > 0 && weight === 1;
-    return longer;
+    this.isOpen ||= completions.length > 0 && weight === 1;
+    return completions;
   }
 
   #correct(word: string): string | undefined {
     const used =
-      this.#reading.corrects && !this.#reading.isQuoted(word)
+      this.#options.corrects && !this.#options.isQuoted(word)
         ? this.speller.correctionOf(word, this.#names.has(word))
         : undefined;
     if (used !== undefined && !this.unknown.has(word)) this.corrections.push({ word, used });
@@ -265,14 +320,18 @@ export class Query {
     return used;
   }
 
-  #place(word: string): void {
+  /** Counts a word toward the query's latent vector, and records it as rare if the model lacks it. */
+  #countForProjection(word: string): void {
     const id = this.#reader.findTerm(this.#termOf(word));
     if (id !== undefined) this.counts.set(id, (this.counts.get(id) ?? 0) + 1);
     if (id === undefined || id >= this.#reader.modelTerms) this.rare.add(word);
   }
 
-  /** Returns whether there is anything to look up. */
-  #push(
+  /**
+   * Adds a clause, or adds `weight` to that of an equal clause. Returns false, and adds nothing, if there are
+   * neither lookups nor related words.
+   */
+  #addClause(
     word: string,
     role: Clause["role"],
     weight: number,

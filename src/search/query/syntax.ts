@@ -1,49 +1,61 @@
-// The operators of a query: "a phrase", -exclusion, NOT, OR, AND and field:value. Anything else is plain text.
+// Parses the operators of a query: "a phrase", -exclusion, NOT, OR, AND and field:value. Anything else is
+// plain text.
 import { Splitter } from "../../text/splitter.js";
 
-/** A word in any of its forms, or a phrase as it was quoted. */
+/** An operand of a query: an unquoted word, which matches any of its forms, or a quoted phrase. */
 export interface Operand {
   readonly text: string;
   readonly isQuoted: boolean;
 }
 
 export interface ParsedQuery {
-  /** What is ranked by: the query without its operators, its exclusions and its conditions. */
+  /** The text to rank by: the query without its operators, its exclusions and its conditions. */
   readonly text: string;
-  /** A document must hold at least one operand of each of these groups. */
+  /** Groups of required operands. A document must contain at least one operand of each group. */
   readonly required: readonly (readonly Operand[])[];
-  /** Words and phrases that it must not hold. */
+  /** The words and phrases that a document must not contain. */
   readonly exclusions: readonly string[];
-  /** Conditions on metadata, as `where` takes them. */
+  /** The conditions on metadata from `field:value` operators, in the syntax of the `where` option. */
   readonly conditions: readonly string[];
-  /** The words and phrases that were joined by OR. A document that holds one of a group has all that was asked of the group. */
+  /**
+   * Groups of words and phrases that were joined by OR. For relevance, matching one member covers its whole
+   * group.
+   */
   readonly alternatives: readonly (readonly string[])[];
 }
 
-/** What the corpus knows that tells an operator from text. */
+/** The questions that the parser asks of the corpus, to tell an operator from ordinary text. */
 export interface Usage {
-  /** Whether a word behind a minus is a command's flag, as in `rm -rf`. */
+  /** Returns true if a word after a minus is a command-line flag, as in `rm -rf`, and not an exclusion. */
   readonly isFlag: (word: string) => boolean;
-  /** Whether the corpus itself writes a word in capitals behind this operator, as in `NOT NULL`. */
+  /**
+   * Returns true if the corpus itself has this operator followed by this word in capitals, as in `NOT NULL`.
+   */
   readonly isIdiom: (operator: string, word: string) => boolean;
-  /** The condition that `field:value` stands for; undefined if there is no such field. */
+  /** Returns the condition that `field:value` stands for, or undefined if there is no such field. */
   readonly conditionFor: (field: string, value: Operand, isNegated: boolean) => string | undefined;
 }
 
+/** One token of a query: a word or a quoted phrase, with any minus sign and `field:` prefix. */
 interface Item extends Operand {
   readonly field: string | undefined;
-  /** As it was typed, with the white space after it. */
+  /** The item as it was typed, including the white space after it. */
   readonly typed: string;
   isNegated: boolean;
-  /** The operator between it and the item before. */
+  /** The operator between this item and the previous one. */
   join?: "AND" | "OR";
 }
 
 const PHRASE = String.raw`["“„«](?<phrase>[^"“”„«»]*)["”“»](?![\p{L}\p{N}])`;
 const FIELD = String.raw`(?<field>\p{L}[\p{L}\p{N}_.]{0,50}):(?![:/\s])`;
-/** A minus before one letter is a flag. */
+/**
+ * Matches a minus that starts an exclusion. A minus before a single letter is a command-line flag instead.
+ */
 const MINUS = String.raw`(?<minus>-(?=["“„«\p{L}\p{So}])(?![a-zA-Z](?![\p{L}\p{N}+#'’-])))`;
-/** In a sentence that is all in capitals, AND, OR and NOT are words like the others. */
+/**
+ * Matches two consecutive words in capitals that are not operators. In a query that is all in capitals, they
+ * show that AND, OR and NOT are ordinary words.
+ */
 const TWO_WORDS_IN_CAPITALS = /\b(?:(?!(?:AND|OR|NOT)\b)[A-Z]{2,}(?: |$)){2}/;
 let itemPattern: RegExp | undefined;
 
@@ -68,7 +80,7 @@ export function parseQuery(query: string, usage: Usage): ParsedQuery {
     alternatives: [] as string[][],
   };
   groups.forEach((group, i) => {
-    // NOT holds for a whole group, as in NOT (cats OR dogs).
+    // A negation of the first item applies to the whole group, as in NOT (cats OR dogs).
     const isNegated = (item: Item): boolean => group[0].isNegated || item.isNegated;
     const conditions = group.map(
       (item) => item.field && usage.conditionFor(item.field, item, isNegated(item)),
@@ -92,7 +104,10 @@ export function parseQuery(query: string, usage: Usage): ParsedQuery {
 
 const hasWords = ({ text }: Operand): boolean => new Splitter(text).next();
 
-/** An item that names no field of the index, with that name as part of its text. */
+/**
+ * Turns an item back into plain text, including its `field:` prefix, for use when the index has no such
+ * field.
+ */
 function asText(item: Item): Item {
   return item.field === undefined ? item : { ...item, text: `${item.field}:${item.text}`, isQuoted: false };
 }
@@ -111,7 +126,10 @@ function itemsOf(query: string, { isFlag }: Usage): Item[] {
   });
 }
 
-/** Takes the operators out of the items. One that lacks an operand on either side is a word. */
+/**
+ * Removes AND, OR and NOT from the items, and records each on the operand that follows. An operator that
+ * starts or ends the query stays as an ordinary word.
+ */
 function withOperators(items: readonly Item[], { isIdiom }: Usage): Item[] {
   const operands: Item[] = [];
   let pending: Partial<Item> = {};

@@ -1,4 +1,4 @@
-// How the corpus itself writes things, which tells a query's operators from its text.
+// Checks how the corpus itself writes things, so that the query parser can tell operators from ordinary text.
 import { kindOf } from "../../corpus/column-values.js";
 import { comparisonOf } from "../../corpus/conditions.js";
 import { columnOf, fieldNames, plain, within } from "../../corpus/fields.js";
@@ -9,12 +9,17 @@ import { spelling } from "../../text/folding.js";
 import { NAME } from "../../text/marks.js";
 import type { Operand, Usage } from "./syntax.js";
 
-/** So many passages that hold a word are read to see whether an operator stands before it. */
-const MOST_READ = 30;
-/** The names that note-taking programs have for a document's id. */
+/**
+ * The maximum number of passages that are read to see whether the corpus writes an operator before a word.
+ */
+const MAX_PASSAGES_READ = 30;
+/** The field names that note-taking programs use for a document's id, as in `path:notes`. */
 const ID_NAMES = ["path", "file"];
 
-/** Only the documents in the scope of `where` have a say in what `field:value` means. */
+/**
+ * Returns the corpus's answers to the query parser's questions. Only the documents that pass the filter
+ * objects in `where` affect what `field:value` means.
+ */
 export function usageIn(snapshot: Snapshot, where?: Where): Usage {
   return {
     isFlag: (word) => isFlag(snapshot.reader, word),
@@ -24,7 +29,7 @@ export function usageIn(snapshot: Snapshot, where?: Where): Usage {
   };
 }
 
-/** Whether the corpus mostly writes a word with a minus before it, as it does the `rf` of `rm -rf`. */
+/** Returns true if the corpus mostly writes a word with a minus before it, like the `rf` of `rm -rf`. */
 function isFlag(reader: IndexReader, word: string): boolean {
   const frequency = (term: string): number => {
     const id = reader.findTerm(term);
@@ -34,6 +39,9 @@ function isFlag(reader: IndexReader, word: string): boolean {
   return 2 * frequency(`${NAME}-${spelt}`) > frequency(reader.analyser.term(spelt));
 }
 
+/**
+ * Returns true if a sample of passages shows the operator followed by the word in capitals, as in `NOT NULL`.
+ */
 function isIdiom(reader: IndexReader, operator: string, word: string): boolean {
   if (!/^[A-Z]{2,}$/.test(word)) return false;
   const [first, second] = [operator, word].map((typed) =>
@@ -42,14 +50,17 @@ function isIdiom(reader: IndexReader, operator: string, word: string): boolean {
   if (first === undefined || second === undefined) return false;
   const withOperator = new Set(reader.postings(first).indices);
   const rows = reader.postings(second).indices.filter((row) => withOperator.has(row));
-  const step = Math.ceil(rows.length / MOST_READ);
+  const step = Math.ceil(rows.length / MAX_PASSAGES_READ);
   return rows.some(
     (row, at) =>
       at % step === 0 && reader.document(reader.owners[row], row).text.includes(`${operator} ${word}`),
   );
 }
 
-/** `tag:home` asks for that value, if a document has it. Otherwise the value may be part of a text, as in `author:smith`. */
+/**
+ * Translates `field:value` into a condition, or returns undefined if there is no such field. `tag:home` tests
+ * for equality if some document has that whole value, and otherwise for a substring, as `author:smith` does.
+ */
 function conditionFor(
   snapshot: Snapshot,
   isInScope: ((key: number) => boolean) | undefined,

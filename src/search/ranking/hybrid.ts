@@ -1,10 +1,12 @@
-// The default ranking. Plain LSA finds the subject but loses the detail, and BM25 the reverse, so a row scores
+// Hybrid ranking, the default mode. LSA finds the subject but loses the detail, and BM25 does the reverse, so
+// a passage scores
 //
-//   0.3 · latent similarity + 0.7 · keyword score / the best
+//   0.3 · latent similarity + 0.7 · BM25 score / best BM25 score.
 //
-// after the best few rows of a first pass have pulled the query toward them, in the latent space and by
-// lending it their heaviest terms. The top rows then share some of their score with their nearest neighbours.
-// In a small corpus, where one passage is usually the answer, the best rows of the first pass keep their places.
+// The top passages of a first pass provide Rocchio pseudo-relevance feedback, which moves the query vector
+// toward their centroid, and query expansion, which adds their highest-weighted terms to the BM25 query.
+// After the second pass, the top scores are smoothed over their nearest neighbours. In a small corpus, where
+// one passage is usually the answer, the top passages of the first pass keep their ranks.
 import { profileOf } from "../../corpus/documents.js";
 import type { Bm25 } from "../../corpus/scoring/bm25.js";
 import { isSmall, RANKING } from "../../corpus/scoring/parameters.js";
@@ -22,19 +24,27 @@ import {
 import type { IndexReader } from "../../model/reader.js";
 
 export interface HybridScoring {
-  /** The query's place in the latent space after feedback, and each row's keyword score as a share of the best. */
+  /** The query's vector in the latent space, after Rocchio feedback. */
   readonly probe: QueryVector;
+  /** Returns a passage's keyword score, after query expansion, divided by the best passage's. */
   readonly keyword: (row: number) => number;
+  /** Returns a passage's exact hybrid score, before smoothing. */
   readonly exact: (row: number) => number;
-  /** The best rows, smoothed. */
+  /** The top passages, best first, with their scores smoothed over their nearest neighbours. */
   readonly top: Scored[];
-  /** The rows that keep their places at the top, best first. */
+  /**
+   * The top passages of the first pass, which keep their ranks after feedback. It is empty in a large corpus.
+   */
   readonly kept: Scored[];
-  /** Estimates for some rows or for all, for reading on past the top. */
+  /** Estimates the scores of the `wanted` passages, or of all, to continue the ranking beyond `top`. */
   readonly estimates: (wanted?: readonly number[]) => Estimates;
 }
 
-/** `bm25` holds the query's keyword scores, and `vector` is its place in the latent space. */
+/**
+ * Ranks passages by the blend of latent similarity and BM25, with Rocchio pseudo-relevance feedback. `vector`
+ * is the query in the latent space. `bm25` must contain the query's keyword scores, and query expansion adds
+ * to them.
+ */
 export function scoreHybrid(
   reader: IndexReader,
   scanner: Scanner,
@@ -45,15 +55,18 @@ export function scoreHybrid(
   const k = reader.dimensions;
   const { latentShare, firstPass, keptTopRows } = RANKING.hybrid;
   const { feedback, smoothing } = RANKING;
-  let probe = new QueryVector(vector);
+  let queryVector = new QueryVector(vector);
   const keyword = (row: number): number => bm25.scores[row] / bm25.scale;
   const exact = (row: number): number =>
-    latentShare * probe.similarity(scanner.vector(row)) + (1 - latentShare) * keyword(row);
+    latentShare * queryVector.similarity(scanner.vector(row)) + (1 - latentShare) * keyword(row);
 
+  // The first pass scores only the best keyword matches.
   const first = topScores(bm25.scores, firstPass, 0)
     .map(({ index }) => ({ index, score: exact(index) }))
     .sort(byScore);
   const kept = isSmall(reader) ? first.slice(0, keptTopRows) : [];
+  // Rocchio feedback: assume that the top passages are relevant, weight each by score² / rank, and move the
+  // query vector toward their centroid.
   const feedbackRows = first
     .slice(0, feedback.rows)
     .map(({ index, score }, rank) => ({ index, score: Math.max(score, 0) ** 2 / (rank + 1) }));
@@ -61,31 +74,42 @@ export function scoreHybrid(
     k,
     feedbackRows.map(({ index, score }) => [scanner.vector(index), score]),
   );
-  probe = new QueryVector(
+  queryVector = new QueryVector(
     sumOfDirections(k, [
       [vector, 1],
       [centroid, feedback.centroidWeight],
     ]),
   );
+  // Query expansion: add the feedback passages' highest-weighted terms to the BM25 scores.
   for (const [term, weight] of expandsQuery ? expansionTerms(reader, feedbackRows) : [])
     bm25.add([{ term, weight: 1 }], { weight, b: RANKING.bm25.b });
 
+  // The second pass scores all passages against the moved and expanded query.
   const mix = { latent: latentShare, keyword: (1 - latentShare) / bm25.scale };
   const error = latentShare * SCAN_ERROR;
-  const known = new Map<number, number>();
-  const exactOnce = (row: number): number =>
-    known.get(row) ?? (known.set(row, exact(row)).get(row) as number);
-  const rough = scanner.scanBest(probe, mix, smoothing.rows, exactOnce);
+  const exactScores = new Map<number, number>();
+  const exactOnce = (row: number): number => {
+    let score = exactScores.get(row);
+    if (score === undefined) {
+      score = exact(row);
+      exactScores.set(row, score);
+    }
+    return score;
+  };
+  const rough = scanner.scanBest(queryVector, mix, smoothing.rows, exactOnce);
   const top = best({ rough, error, exact: exactOnce }, NO_SCORE, smoothing.rows);
   const estimates = (wanted?: readonly number[]): Estimates => ({
-    rough: scanner.scan(probe, mix, wanted),
+    rough: scanner.scan(queryVector, mix, wanted),
     error,
     exact,
   });
-  return { probe, keyword, exact, estimates, kept, top: smooth(scanner, k, top) };
+  return { probe: queryVector, keyword, exact, estimates, kept, top: smooth(scanner, k, top) };
 }
 
-/** The heaviest terms of the leading rows. */
+/**
+ * Chooses the terms for query expansion: those with the highest total weight in the feedback passages. The
+ * returned weights sum to `RANKING.feedback.termWeight`.
+ */
 function expansionTerms(
   reader: IndexReader,
   feedbackRows: readonly Scored[],
@@ -102,7 +126,11 @@ function expansionTerms(
     : [];
 }
 
-/** Relevant rows resemble each other. Scores are only averaged among these rows, so they all stay above the rest. */
+/**
+ * Blends each top passage's score with the similarity-weighted mean score of its nearest neighbours, since
+ * relevant passages tend to resemble each other (the cluster hypothesis). Scores are averaged only within
+ * `top`, so these passages all stay above the rest.
+ */
 function smooth(scanner: Scanner, k: number, top: readonly Scored[]): Scored[] {
   const { neighbours, share } = RANKING.smoothing;
   const pairSimilarities = similarities(

@@ -1,6 +1,8 @@
-// A query's keyword scores: BM25 over its clauses, and then a bonus for a title or a label that is about the query,
+// Computes a query's keyword scores: BM25 over its clauses, plus a bonus for a title or for labels that match
+// the query. With c as the fraction of the query, weighted by idf, that the title or the labels contain,
 //
-//   best BM25 · (share of the query that it holds, by idf)² · (the share of a title that the query holds, or ½).
+//   title bonus = best BM25 · c² · (the fraction of the title's words that are in the query)
+//   label bonus = best BM25 · c² · ½.
 //
 // A passage's labels are its headings, and its document's file name, aliases, tags, keywords, description and
 // the fields that the user has chosen to search.
@@ -13,10 +15,15 @@ import type { TermEntry } from "../../terms/term.js";
 import { BODY, CHOSEN_MARKS, type Field, isStem } from "../../text/marks.js";
 import type { Query } from "../query/query.js";
 
-/** For the rows that hold a clause in some place, how fully: up to 1. */
-type Holders = Map<number, number>;
+/**
+ * A map from a passage's row to the weight with which its title or its labels match the query or a clause.
+ */
+type RowWeights = Map<number, number>;
 
-/** Returns how many of the query's words each title holds, by its row. */
+/**
+ * Adds the query's keyword scores to `bm25`, with `b` as BM25's length normalisation. Returns the number of
+ * query words in each matching title, by the row of the passage that has the title.
+ */
 export function scoreKeywords(
   reader: IndexReader,
   bm25: Bm25,
@@ -27,23 +34,24 @@ export function scoreKeywords(
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const found = clauses.flatMap((clause, i) => {
     const { lookups, role } = clause;
-    addRelatives(reader, bm25, clause, weights[i] / total, b);
+    addRelatedWords(reader, bm25, clause, weights[i] / total, b);
     if (lookups.length === 0) return [];
-    const titles: Holders = new Map<number, number>();
-    const labels: Holders = new Map<number, number>();
+    const titles: RowWeights = new Map<number, number>();
+    const labels: RowWeights = new Map<number, number>();
     const documentFrequency = documentFrequencyOf(reader, clause);
-    const terms = byField(reader, lookups);
+    const terms = withFieldWeights(reader, lookups);
     bm25.add(terms, { weight: weights[i] / total, b, documentFrequency }, (term, pairs) => {
       for (let at = 0; at < pairs.length && role !== "part"; at += 2) {
-        if (pairs[at + 1] & IN_TITLE) note(titles, pairs[at], term, pairs[at + 1]);
-        if (pairs[at + 1] & IN_HEADING) note(labels, pairs[at], term, pairs[at + 1]);
+        if (pairs[at + 1] & IN_TITLE) recordMatch(titles, pairs[at], term, pairs[at + 1]);
+        if (pairs[at + 1] & IN_HEADING) recordMatch(labels, pairs[at], term, pairs[at + 1]);
       }
     });
     for (const lookup of lookups.filter(({ field }) => field !== BODY && role !== "part")) {
       const { indices, counts } = reader.postings(lookup.term);
-      // The bonus is squared, and so is in proportion to the field's weight.
+      // The label bonus squares this weight, so the square root makes the bonus proportional to the field's
+      // weight.
       const weight = lookup.weight * Math.sqrt(weightOf(reader, lookup.field) / RANKING.bm25.labelCount);
-      indices.forEach((row, at) => note(labels, row, { ...lookup, weight }, counts[at]));
+      indices.forEach((row, at) => recordMatch(labels, row, { ...lookup, weight }, counts[at]));
     }
     return {
       titles,
@@ -59,14 +67,16 @@ export function scoreKeywords(
       bm25.add([{ term, weight: 1 }], { weight: stopWord / total, b });
 
   const best = bm25.highest;
-  const whole = found.reduce((sum, { worth }) => sum + worth, 0);
-  const [titles, labels, titleWords, titled]: Holders[] = [0, 1, 2, 3].map(() => new Map<number, number>());
+  const totalImportance = found.reduce((sum, { worth }) => sum + worth, 0);
+  const [titles, labels, titleWords, titleMatches]: RowWeights[] = [0, 1, 2, 3].map(
+    () => new Map<number, number>(),
+  );
   for (const clause of found) {
-    addTo(titles, clause.titles, clause.worth / whole);
-    addTo(labels, clause.labels, clause.worth / whole);
+    addTo(titles, clause.titles, clause.worth / totalImportance);
+    addTo(labels, clause.labels, clause.worth / totalImportance);
     if (!clause.isWord) continue;
     addTo(titleWords, clause.titles, 1);
-    for (const row of clause.titles.keys()) titled.set(row, (titled.get(row) ?? 0) + 1);
+    for (const row of clause.titles.keys()) titleMatches.set(row, (titleMatches.get(row) ?? 0) + 1);
   }
   for (const [row, share] of labels) bm25.raise(row, best * RANKING.bm25.labelBonus * share ** 2);
   for (const [row, words] of titleWords) {
@@ -74,27 +84,28 @@ export function scoreKeywords(
       best * (titles.get(row) ?? 0) ** 2 * Math.min(1, words / Math.max(1, reader.titleLengths[row]));
     bm25.raise(row, bonus);
   }
-  return titled;
+  return titleMatches;
 }
 
-/** What a word counts for in a field, beside 1 in the body. */
+/** Returns the weight of a word in a field, where a word in the body has weight 1. */
 function weightOf({ state }: IndexReader, field: Field): number {
   if (field === BODY) return 1;
   return Object.values(state.settings.searchFields)[CHOSEN_MARKS.indexOf(field)] ?? RANKING.bm25.labelCount;
 }
 
-function byField(reader: IndexReader, lookups: readonly Lookup[]): WeightedTerm[] {
+function withFieldWeights(reader: IndexReader, lookups: readonly Lookup[]): WeightedTerm[] {
   return lookups.map((lookup) => ({ ...lookup, weight: weightOf(reader, lookup.field) * lookup.weight }));
 }
 
 /**
- * Soft matching: a row that lacks a word scores for its best relative instead, with the smaller of the two idfs. That
- * stays below what the word itself gives any row.
+ * Adds soft matches: a passage that lacks a query word gets the BM25 score of its best related word instead,
+ * using the smaller of the two idfs. That score is capped below the lowest that the word itself gives any
+ * passage.
  */
-function addRelatives(reader: IndexReader, bm25: Bm25, clause: Clause, weight: number, b: number): void {
+function addRelatedWords(reader: IndexReader, bm25: Bm25, clause: Clause, weight: number, b: number): void {
   if (clause.relatedWords.length === 0) return;
   const ownIdf = idf(reader, documentFrequencyOf(reader, clause));
-  const own = bm25.termScores(byField(reader, clause.lookups), b);
+  const own = bm25.termScores(withFieldWeights(reader, clause.lookups), b);
   const best = new Map<number, number>();
   let lowestOwn = Infinity;
   for (const score of own.values()) lowestOwn = Math.min(lowestOwn, score * ownIdf);
@@ -102,8 +113,8 @@ function addRelatives(reader: IndexReader, bm25: Bm25, clause: Clause, weight: n
     const [first, ...others] = terms.map((term) => bm25.termScores([{ term, weight: 1 }], b));
     const factor = strength * Math.min(ownIdf, idf(reader, first.size));
     for (const [row, score] of first) {
-      // A synonym of several words needs all of them.
-      const gain = factor * others.reduce((least, scores) => Math.min(least, scores.get(row) ?? 0), score);
+      // A synonym of several words scores as its weakest word, so the passage must contain all of them.
+      const gain = factor * others.reduce((lowest, scores) => Math.min(lowest, scores.get(row) ?? 0), score);
       if (!own.has(row) && gain > (best.get(row) ?? 0)) best.set(row, gain);
     }
   }
@@ -111,15 +122,18 @@ function addRelatives(reader: IndexReader, bm25: Bm25, clause: Clause, weight: n
   for (const [row, gain] of best) bm25.raise(row, weight * Math.min(gain, ceiling));
 }
 
-function note(holders: Holders, row: number, term: WeightedTerm, cell: number): void {
-  holders.set(row, Math.max(holders.get(row) ?? 0, matchWeight(term, cell)));
+function recordMatch(weightsByRow: RowWeights, row: number, term: WeightedTerm, cell: number): void {
+  weightsByRow.set(row, Math.max(weightsByRow.get(row) ?? 0, matchWeight(term, cell)));
 }
 
-function addTo(sums: Holders, holders: Holders, factor: number): void {
-  for (const [row, held] of holders) sums.set(row, (sums.get(row) ?? 0) + factor * held);
+function addTo(sums: RowWeights, weightsByRow: RowWeights, factor: number): void {
+  for (const [row, matched] of weightsByRow) sums.set(row, (sums.get(row) ?? 0) + factor * matched);
 }
 
-/** A word that a passage repeats once it has used it is what passages are about: √(its mean count where it occurs). */
+/**
+ * Returns a query word's burstiness: the square root of its smoothed mean frequency in the passages that
+ * contain it. A word that passages repeat is likely to be their subject, so it gets more weight.
+ */
 function burstiness(reader: IndexReader, { lookups }: Clause): number {
   const { burstinessPrior: prior, foreign } = RANKING.words;
   const meanCount = reader.state.words / reader.state.stemEntries || 1;

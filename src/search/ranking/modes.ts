@@ -11,58 +11,75 @@ import { type HybridScoring, scoreHybrid } from "./hybrid.js";
 import { scoreKeywords } from "./keywords.js";
 
 export interface Request {
-  /** It has a clause. */
+  /** The analysed query, which must have at least one clause. */
   readonly query: Query;
   readonly mode: Mode;
-  /** Groups of rows that go first, in this order, whatever their score. It is told how many of the query's words each title holds, and each row's keyword score. */
-  readonly pinned: (titled: ReadonlyMap<number, number>, scores: Float32Array) => number[][];
-  /** Whether the best rows of a first pass lend the query their terms. */
+  /**
+   * Returns groups of passages to rank first whatever their scores, with earlier groups ahead of later ones.
+   * It receives the number of query words in each matching title, by row, and each passage's keyword score.
+   */
+  readonly pinned: (titleMatches: ReadonlyMap<number, number>, scores: Float32Array) => number[][];
+  /** True if query expansion adds terms from the top passages of a first pass. */
   readonly expandsQuery: boolean;
 }
 
+/** The scores of the passages for one query. They are valid until the scanner starts its next query. */
 export interface Ranking {
-  /** The query's place in the latent space, and each row's keyword score as a share of the best. Valid until the scanner's next query. */
+  /** The query's vector in the latent space, after Rocchio feedback in hybrid mode. */
   readonly probe: QueryVector;
+  /** Returns a passage's keyword score divided by the best passage's. */
   readonly keyword: (row: number) => number;
-  /** The query's own place in the latent space, before any feedback. */
+  /** The query's original vector in the latent space, before any feedback. */
   readonly vector: Float32Array;
-  /** The passage to show for a row: itself, unless its title has lifted it above one that answers the rest of the query. */
+  /**
+   * Returns the passage to show for a ranked passage. That is the passage itself, unless its title matched
+   * and another passage of the document contains more of the query words that it lacks.
+   */
   readonly standIn: (row: number) => number;
-  /** The rows that come first, in order. The others follow by their scores, as far as those are above the floor. */
+  /** The passages that rank first, in order. All others follow in order of score. */
   readonly top: readonly Scored[];
+  /** The score that a passage outside `top` must exceed to be ranked. */
   readonly floor: number;
-  /** The scores of some rows or of all. They are valid until the scanner's next scan. */
+  /**
+   * Estimates the scores of the `wanted` passages, or of all. The result is valid until the scanner's next
+   * scan.
+   */
   readonly estimates: (wanted?: readonly number[]) => Estimates;
 }
 
+/**
+ * Scores the passages for a query in hybrid, semantic or keyword mode, and moves the pinned hits to the top.
+ */
 export function rank(reader: IndexReader, scanner: Scanner, request: Request): Ranking {
   const { query, mode } = request;
   const vector = projectCounts(query.counts, reader);
   const bm25 = scanner.begin();
-  const titled = scoreKeywords(
+  const titleMatches = scoreKeywords(
     reader,
     bm25,
     query,
     mode === "hybrid" ? RANKING.bm25.b : RANKING.bm25.keywordB,
   );
-  const favourites = request.pinned(titled, bm25.scores);
+  const pinnedGroups = request.pinned(titleMatches, bm25.scores);
   const standIn = (row: number): number =>
-    mode !== "semantic" && titled.has(row) ? passageForTheRest(reader, query, row, bm25.scores) : row;
+    mode !== "semantic" && titleMatches.has(row)
+      ? passageWithMissingWords(reader, query, row, bm25.scores)
+      : row;
   if (mode === "hybrid") {
     const scoring = scoreHybrid(reader, scanner, bm25, vector, request.expandsQuery);
-    const top = favourites.reduceRight<Scored[]>(
+    const top = pinnedGroups.reduceRight<Scored[]>(
       (rows, pinned) => pin(rows, pinned, scoring.exact),
-      withLeaders(scoring),
+      withFirstPassOnTop(scoring),
     );
     return { ...scoring, vector, standIn, top, floor: NO_SCORE };
   }
-  for (const rows of favourites.toReversed()) {
+  for (const rows of pinnedGroups.toReversed()) {
     const { highest } = bm25;
     for (const row of rows) bm25.raise(row, highest);
   }
   const keyword = (row: number): number => bm25.scores[row] / bm25.scale;
-  const probe = new QueryVector(vector, "plain");
-  const cosine = (row: number): number => probe.similarity(scanner.vector(row));
+  const queryVector = new QueryVector(vector, "plain");
+  const cosine = (row: number): number => queryVector.similarity(scanner.vector(row));
   const estimates = (wanted?: readonly number[]): Estimates =>
     mode === "keyword"
       ? {
@@ -70,20 +87,30 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
           error: 0,
           exact: (row) => Math.fround(keyword(row)),
         }
-      : { rough: scanner.scan(probe, undefined, wanted), error: SCAN_ERROR, exact: cosine };
-  return { probe, keyword, vector, standIn, top: [], floor: mode === "keyword" ? 0 : NO_SCORE, estimates };
+      : { rough: scanner.scan(queryVector, undefined, wanted), error: SCAN_ERROR, exact: cosine };
+  return {
+    probe: queryVector,
+    keyword,
+    vector,
+    standIn,
+    top: [],
+    floor: mode === "keyword" ? 0 : NO_SCORE,
+    estimates,
+  };
 }
 
-/** Which rows may be hits. It changes no score. */
+/** A filter on the passages that may be hits. It does not change any score. */
 export interface Admission {
+  /** Returns true if a passage may be a hit. Undefined allows every passage. */
   readonly allows: ((row: number) => boolean) | undefined;
-  /** If they are known, the only rows that it can allow. */
+  /** A list that includes every passage that `allows` accepts, if one is known. Only these are scanned. */
   readonly among?: readonly number[];
 }
 
 /**
- * The rows with a positive score, best first. They are worked out as they are read, and `expected` is how many will probably
- * be. A row that is no longer allowed when its turn comes is passed over.
+ * Lazily yields the allowed passages that have a positive score, best first. `expected` is the number that
+ * the caller will probably consume. `allows` may change its answers during the iteration, and a passage that
+ * it rejects before being scored exactly is skipped.
  */
 export function* rankedRows(
   ranking: Ranking,
@@ -101,7 +128,7 @@ export function* rankedRows(
   );
 }
 
-/** Those of some rows that `rankedRows` would come to. */
+/** Returns the subset of `rows` that score high enough to appear in the ranking, without sorting them. */
 export function rankedAmong({ top, floor, estimates }: Ranking, rows: readonly number[]): number[] {
   const first = new Set(top.map(({ index }) => index));
   if (rows.every((row) => first.has(row))) return [...rows];
@@ -114,42 +141,51 @@ export function rankedAmong({ top, floor, estimates }: Ranking, rows: readonly n
   );
 }
 
-/** So many of a document's best passages are looked at. */
-const MOST_STAND_INS = 50;
+/** The maximum number of a document's passages that are examined to replace one that matched by its title. */
+const MAX_ALTERNATIVE_PASSAGES = 50;
 
-/** The passage of a row's document that holds most of the query's words and names which that row lacks; else the row. */
-function passageForTheRest(
+/**
+ * Returns the passage of the same document that contains the most of the query words and names that `row`
+ * lacks, or `row` itself if no passage contains any.
+ */
+function passageWithMissingWords(
   reader: IndexReader,
   { clauses }: Query,
   row: number,
   scores: Float32Array,
 ): number {
-  const lackedBy = (other: number, among: readonly Clause[]): Clause[] =>
+  const missingFrom = (other: number, among: readonly Clause[]): Clause[] =>
     among.filter(
       ({ role, lookups }) =>
         role !== "part" && !lookups.some(({ term }) => reader.cell(other, term) !== undefined),
     );
-  const rest = lackedBy(row, clauses);
+  const rest = missingFrom(row, clauses);
   let best = row;
-  let least = rest.length;
-  const others = least === 0 ? [] : rowsAround(reader, row).sort((a, b) => scores[b] - scores[a]);
-  for (const other of others.slice(0, MOST_STAND_INS)) {
-    const lacked = least === 0 ? 0 : lackedBy(other, rest).length;
-    if (lacked < least) {
+  let fewestMissing = rest.length;
+  const others = fewestMissing === 0 ? [] : rowsAround(reader, row).sort((a, b) => scores[b] - scores[a]);
+  for (const other of others.slice(0, MAX_ALTERNATIVE_PASSAGES)) {
+    const missing = fewestMissing === 0 ? 0 : missingFrom(other, rest).length;
+    if (missing < fewestMissing) {
       best = other;
-      least = lacked;
+      fewestMissing = missing;
     }
   }
   return best;
 }
 
-/** The top rows behind the leaders that keep their places. Those take the best scores, so that scores still fall with rank. */
-function withLeaders({ top, kept }: HybridScoring): Scored[] {
+/**
+ * Returns the top passages with the first pass's best moved to the front. The scores are reassigned by
+ * position, so that they still fall with rank.
+ */
+function withFirstPassOnTop({ top, kept }: HybridScoring): Scored[] {
   const order = new Set([...kept, ...top].map(({ index }) => index));
   return [...order].slice(0, top.length).map((index, place) => ({ index, score: top[place].score }));
 }
 
-/** Lifts the pinned rows into the gap between the best other score and 1, keeping their order. */
+/**
+ * Moves the pinned passages to the front, by rescaling their scores into the gap between the best other score
+ * and 1. Their order by score is preserved.
+ */
 function pin(top: readonly Scored[], pinned: readonly number[], exact: (row: number) => number): Scored[] {
   const isPinned = new Set(pinned);
   const others = top.filter(({ index }) => !isPinned.has(index));
