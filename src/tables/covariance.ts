@@ -6,10 +6,16 @@ import type { Dataset } from "./input/dataset.js";
 import { chosenColumns, type ColumnChoice } from "./input/prepare.js";
 import { at, isSparse, range, tabulate, toDense } from "./stats/data.js";
 
+/** Options for analysing a covariance or correlation matrix instead of rows of observations. */
 export interface MatrixOptions {
-  /** The data is a covariance or correlation matrix. One triangle may be left missing. */
+  /**
+   * True if the data is a covariance or correlation matrix. One triangle may be left missing. Default: false.
+   */
   readonly matrix?: boolean;
-  /** The number of observations behind that matrix. */
+  /**
+   * The sample size from which the matrix was computed, at least 2. Parallel analysis and the χ² tests need
+   * it. It is allowed only with `matrix`.
+   */
   readonly observations?: number;
 }
 
@@ -21,7 +27,10 @@ export interface Covariance {
 
 const MAX_VARIABLES = 2000;
 
-/** The symmetric matrix that a dataset holds, cut down to the chosen variables. */
+/**
+ * Reads a dataset as a covariance or correlation matrix, and keeps only the chosen variables. A missing entry
+ * is taken from the other triangle. Throws unless the matrix is square and, up to rounding, symmetric.
+ */
 export function covarianceOf(dataset: Dataset, options: MatrixOptions & ColumnChoice): Covariance {
   const { variables, rowNames } = dataset;
   const { rows, columns } = dataset.values;
@@ -33,7 +42,7 @@ export function covarianceOf(dataset: Dataset, options: MatrixOptions & ColumnCh
   if (rows > MAX_VARIABLES)
     throw pastLimit(`A covariance matrix may have ${MAX_VARIABLES} variables, not ${rows}.`);
   const values = toDense(dataset.values);
-  // Rows that carry the columns' names may come in any order.
+  // If the rows have the same names as the columns, they are matched by name and may be in any order.
   const named = variables.map((name) => rowNames?.indexOf(name) ?? -1);
   const rowOf = named.includes(-1) ? range(rows) : named;
   const cell = (a: number, b: number): number => at(values, rowOf[a], b);
@@ -58,16 +67,22 @@ export function covarianceOf(dataset: Dataset, options: MatrixOptions & ColumnCh
   return { covariance, variables: chosen.map((j) => variables[j]), observations };
 }
 
-/** Read as rows of data, a correlation matrix would give a plausible and meaningless result. */
+/**
+ * Throws `AMBIGUOUS_INPUT` if the data looks like a covariance or correlation matrix. Analysing such a matrix
+ * as rows of observations would produce a plausible but meaningless result.
+ */
 export function checkNotCovariance({ values, variables, rowNames }: Dataset, source: string): void {
   if (isSparse(values) || values.rows !== values.columns || values.rows < 2) return;
   const indices = range(values.rows);
-  const mirrored = indices.every((a) =>
+  const isSymmetric = indices.every((a) =>
     indices.every((b) => !(Math.abs(at(values, a, b) - at(values, b, a)) > 1e-6 * at(values, a, a))),
   );
-  const unit =
+  const isCorrelationLike =
     indices.every((a) => at(values, a, a) === 1) && !values.values.some((value) => Math.abs(value) > 1);
-  if (!mirrored || !(unit || indices.every((a) => rowNames?.[a] === variables[a] && at(values, a, a) > 0)))
+  if (
+    !isSymmetric ||
+    !(isCorrelationLike || indices.every((a) => rowNames?.[a] === variables[a] && at(values, a, a) > 0))
+  )
     return;
   throw new LatentError(
     "AMBIGUOUS_INPUT",

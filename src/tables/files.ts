@@ -1,4 +1,4 @@
-/** PCA and factor analysis from file to files: what `latent pca` and `latent fa` run. */
+/** PCA and factor analysis that read a file and write their outputs, as `latent pca` and `latent fa` do. */
 import { basename } from "node:path";
 import { mention } from "../mentions.js";
 import { checkOptions, optionNames, refuse } from "../options.js";
@@ -26,32 +26,49 @@ import {
   writeReconstruction,
 } from "./writers.js";
 
+/** Options for reading the input file of an analysis, and the paths of its output files. */
 export interface FileOptions extends ReadOptions {
-  /** A saved model to apply to the file's rows, instead of fitting one. */
+  /** The path of a saved model. It is applied to the file's rows, and no model is fitted. */
   readonly model?: string;
-  /** Where to save the fitted model, as JSON. */
+  /** The path of a JSON file in which to save the fitted model. */
   readonly save?: string;
-  /** Where to write each row's scores, as CSV. */
+  /** The path of a CSV file to which each row's scores are written. */
   readonly scores?: string;
-  /** Where to write a report with charts, as HTML. */
+  /** The path of an HTML file to which a report with charts is written. */
   readonly report?: string;
 }
 
+/** The options of `pcaFile`. */
 export interface PcaFileOptions extends PcaSettings, FileOptions {
-  /** Where to write the rows as k components rebuild them: .csv, .npy or .mtx, or a folder for images. */
+  /**
+   * The path to which the rows are written after reconstruction from the k retained components: a .csv, .npy
+   * or .mtx file, or a folder if the input is images.
+   */
   readonly reconstruct?: string;
 }
 
+/** The options of `factorAnalysisFile`. */
 export interface FactorFileOptions extends FactorSettings, Omit<FileOptions, "classify"> {}
 
 const FILE_OPTIONS = { ...READ_OPTIONS, ...optionNames("model", "save", "scores", "report") };
-const SAVED = `does not go with ${mention("model")}, which is already fitted`;
-const NO_ROWS = "needs rows of data, not a covariance matrix";
+const CONFLICTS_WITH_MODEL = `does not go with ${mention("model")}, which is already fitted`;
+const NEEDS_ROWS = "needs rows of data, not a covariance matrix";
 
+/**
+ * Runs principal component analysis on a file, as `latent pca` does, and writes the outputs that the options
+ * name. With `model`, it applies a saved model instead of fitting one.
+ *
+ * @param path A CSV, TSV, XLSX or Matrix Market file, an image, a folder of images, or "-" for standard
+ * input.
+ * @param options How to read the file, the settings of the analysis, and the output paths.
+ * @returns The same result as `pca`, without the model. Use `save` to keep the model.
+ * @throws A LatentError with the code `UNREADABLE` if the input cannot be read, `AMBIGUOUS_INPUT` if an
+ * option must say how to read it, `UNWRITABLE` if an output cannot be written, or any code that `pca` throws.
+ */
 export async function pcaFile(path: string, options: PcaFileOptions = {}): Promise<PcaResult> {
   checkOptions(options, { ...PCA_OPTIONS, ...FILE_OPTIONS, ...optionNames("classify", "reconstruct") });
   checkRule(options.dimensions ?? DEFAULT_RULE);
-  if (options.matrix) refuse(options, ["scores", "save", "reconstruct", "classify", "label"], NO_ROWS);
+  if (options.matrix) refuse(options, ["scores", "save", "reconstruct", "classify", "label"], NEEDS_ROWS);
   if (options.model !== undefined) {
     const scale = options.scale === undefined ? undefined : true;
     refuse(
@@ -69,14 +86,14 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
         "rotate",
         "levels",
       ],
-      SAVED,
+      CONFLICTS_WITH_MODEL,
     );
   }
   await guardFiles(path, options);
   const loaded = options.model === undefined ? undefined : await loadModel(options.model, "pca");
   const saved =
     loaded && options.whiten ? { ...loaded, spectrum: { ...loaded.spectrum, whitened: true } } : loaded;
-  const dataset = await read(path, options, saved);
+  const dataset = await readInput(path, options, saved);
   const { model, ...result } = saved
     ? { ...projectDataset(saved, dataset, options), model: saved }
     : await fitPca(dataset, options);
@@ -118,17 +135,32 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
   return result;
 }
 
+/**
+ * Runs exploratory factor analysis on a file, as `latent fa` does, and writes the outputs that the options
+ * name. With `model`, it applies a saved model instead of fitting one.
+ *
+ * @param path A CSV, TSV, XLSX or Matrix Market file, or "-" for standard input.
+ * @param options How to read the file, the settings of the analysis, and the output paths.
+ * @returns The same result as `factorAnalysis`, without the model. Use `save` to keep the model.
+ * @throws A LatentError with the code `UNREADABLE` if the input cannot be read, `AMBIGUOUS_INPUT` if an
+ * option must say how to read it, `UNWRITABLE` if an output cannot be written, or any code that
+ * `factorAnalysis` throws.
+ */
 export async function factorAnalysisFile(
   path: string,
   options: FactorFileOptions = {},
 ): Promise<FactorResult> {
   checkOptions(options, { ...FACTOR_OPTIONS, ...FILE_OPTIONS });
-  if (options.matrix) refuse(options, ["scores", "save", "label"], NO_ROWS);
+  if (options.matrix) refuse(options, ["scores", "save", "label"], NEEDS_ROWS);
   if (options.model !== undefined)
-    refuse(options, ["factors", "method", "rotate", "matrix", "columns", "exclude", "save", "levels"], SAVED);
+    refuse(
+      options,
+      ["factors", "method", "rotate", "matrix", "columns", "exclude", "save", "levels"],
+      CONFLICTS_WITH_MODEL,
+    );
   await guardFiles(path, options);
   const saved = options.model === undefined ? undefined : await loadModel(options.model, "fa");
-  const dataset = await read(path, options, saved);
+  const dataset = await readInput(path, options, saved);
   const { model, ...result } = saved
     ? { ...scoreDataset(saved, dataset, options), model: saved }
     : await fitFactors(dataset, options);
@@ -148,8 +180,11 @@ export async function factorAnalysisFile(
   return result;
 }
 
-/** A saved model finds its columns in a table by name. A covariance matrix is read whole, and cut down later. */
-async function read(path: string, options: ReadOptions & JobOptions, model?: Columns): Promise<Dataset> {
+/**
+ * Reads the input of an analysis. For a saved `model`, the model's columns are found in the table by name. A
+ * covariance matrix is read whole, because `covarianceOf` later selects its rows and columns together.
+ */
+async function readInput(path: string, options: ReadOptions & JobOptions, model?: Columns): Promise<Dataset> {
   if (options.matrix) return readDataset(path, { ...options, columns: undefined, exclude: undefined });
   const dataset = await readDataset(
     path,

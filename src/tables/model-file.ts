@@ -6,14 +6,27 @@ import { limits } from "../sources/limits.js";
 import type { FactorModel } from "./factors/types.js";
 import type { PcaModel } from "./pca/types.js";
 
+/** Maps each `kind` that `loadModel` accepts to the type of model that it returns. */
 interface Models {
+  /** A model fitted by principal component analysis. */
   readonly pca: PcaModel;
+  /** A model fitted by factor analysis. */
   readonly fa: FactorModel;
 }
 
-/** Keeps the file within what JSON.parse can read back. */
+/**
+ * The maximum number of entries in a saved model's axes, which keeps the file small enough for JSON.parse.
+ */
 const MAX_NUMBERS = 20_000_000;
 
+/**
+ * Writes a fitted model to a JSON file, which `loadModel` can read back.
+ *
+ * @param path The file to write. An existing file is replaced.
+ * @param model The `model` returned by `pca` or `factorAnalysis`.
+ * @throws A LatentError with the code `LIMIT_EXCEEDED` if the axes of a PCA model have more than 20 million
+ * entries, or `UNWRITABLE` if the file cannot be written.
+ */
 export async function saveModel(path: string, model: PcaModel | FactorModel): Promise<void> {
   if (model.kind === "pca" && model.axes.length * model.variables.length > MAX_NUMBERS) {
     throw pastLimit(`A saved model holds up to ${MAX_NUMBERS / 1e6} million numbers. Keep fewer components.`);
@@ -22,12 +35,21 @@ export async function saveModel(path: string, model: PcaModel | FactorModel): Pr
   await writeChunks(path, [JSON.stringify(model), "\n"]);
 }
 
+/**
+ * Reads a model that `saveModel` wrote, and checks that it is complete.
+ *
+ * @param path The JSON file to read.
+ * @param kind The kind of model expected: "pca", or "fa" for factor analysis.
+ * @returns The model, ready for `applyPca` or `applyFactors`.
+ * @throws A LatentError with the code `UNREADABLE` if the file cannot be read, or `INVALID_INPUT` if it does
+ * not contain a complete model of that kind and of a supported version.
+ */
 export async function loadModel<Kind extends keyof Models>(path: string, kind: Kind): Promise<Models[Kind]> {
   const text = await wholeText(textChunks(path), path, limits.fileBytes);
   let cause: unknown;
   try {
     const model = JSON.parse(text) as PcaModel | FactorModel;
-    if (model.kind === kind && model.version === 1 && isWhole(model)) return model as Models[Kind];
+    if (model.kind === kind && model.version === 1 && isWellFormed(model)) return model as Models[Kind];
   } catch (error) {
     cause = error;
   }
@@ -37,12 +59,15 @@ export async function loadModel<Kind extends keyof Models>(path: string, kind: K
   );
 }
 
-/** Whether the numbers that new rows meet have the right shapes. Throws if a part is absent. */
-function isWhole(model: PcaModel | FactorModel): boolean {
-  const vector = (values: readonly number[], length: number): boolean =>
+/**
+ * Returns true if every array that is needed to score new rows is finite and has the right shape. Throws a
+ * TypeError if a required field is absent.
+ */
+function isWellFormed(model: PcaModel | FactorModel): boolean {
+  const isVector = (values: readonly number[], length: number): boolean =>
     values.length === length && values.every(Number.isFinite);
-  const matrix = (rows: readonly (readonly number[])[], height: number, width: number): boolean =>
-    rows.length === height && rows.every((values) => vector(values, width));
+  const isMatrix = (rows: readonly (readonly number[])[], height: number, width: number): boolean =>
+    rows.length === height && rows.every((values) => isVector(values, width));
   const width = model.variables.length;
   const isNamed = model.variables.every((name) => typeof name === "string");
   const scales = model.coding?.scales ?? [];
@@ -52,30 +77,30 @@ function isWhole(model: PcaModel | FactorModel): boolean {
     )
   )
     return false;
-  if (!isNamed || !matrix([model.centre, model.scale], 2, width)) return false;
+  if (!isNamed || !isMatrix([model.centre, model.scale], 2, width)) return false;
   if (model.kind === "fa") {
     const { k, loadings, variables } = model.summary;
-    return matrix(loadings, variables.length, k) && (!model.weights || matrix(model.weights, k, width));
+    return isMatrix(loadings, variables.length, k) && (!model.weights || isMatrix(model.weights, k, width));
   }
   const { axes, metric, classifier, fisher, gallery, rotation } = model;
   const { k, eigenvalues } = model.spectrum;
-  /** Rows that weigh the leading scores. */
-  const onScores = (rows: readonly (readonly number[])[], height: number): boolean =>
-    rows[0].length >= 1 && rows[0].length <= axes.length && matrix(rows, height, rows[0].length);
+  /** Checks a matrix whose rows each have one weight for each of the leading component scores. */
+  const isScoreWeights = (rows: readonly (readonly number[])[], height: number): boolean =>
+    rows[0].length >= 1 && rows[0].length <= axes.length && isMatrix(rows, height, rows[0].length);
   return (
     k >= 1 &&
     k <= axes.length &&
-    matrix(axes, axes.length, width) &&
-    vector(eigenvalues.slice(0, k), k) &&
-    (!metric || onScores([metric.variances], 1)) &&
+    isMatrix(axes, axes.length, width) &&
+    isVector(eigenvalues.slice(0, k), k) &&
+    (!metric || isScoreWeights([metric.variances], 1)) &&
     (!classifier ||
-      (onScores(classifier.weights, classifier.classes.length) &&
-        vector(classifier.offsets, classifier.classes.length))) &&
-    (!fisher || onScores(fisher.axes, fisher.proportion.length)) &&
+      (isScoreWeights(classifier.weights, classifier.classes.length) &&
+        isVector(classifier.offsets, classifier.classes.length))) &&
+    (!fisher || isScoreWeights(fisher.axes, fisher.proportion.length)) &&
     (!rotation ||
-      (matrix(rotation.transform, k, k) &&
-        matrix(rotation.correlations, k, k) &&
-        vector(rotation.variance, k))) &&
-    (!gallery || matrix(gallery.scores, gallery.rows.length, k))
+      (isMatrix(rotation.transform, k, k) &&
+        isMatrix(rotation.correlations, k, k) &&
+        isVector(rotation.variance, k))) &&
+    (!gallery || isMatrix(gallery.scores, gallery.rows.length, k))
   );
 }

@@ -1,4 +1,4 @@
-/** What the models of PCA and of factor analysis share. */
+/** Types and helpers that are shared by PCA models and factor models. */
 import { invalidInput } from "../errors.js";
 import { mention, worded } from "../mentions.js";
 import {
@@ -19,18 +19,33 @@ import {
 import { at, range, tabulate, toDense } from "./stats/data.js";
 import type { Standardisation } from "./stats/moments.js";
 
-/** What was done with the input. */
+/** The part of a result that reports what was left out of the input, or changed in it. */
 export interface InputNotes {
+  /** The columns that were left out automatically, each with the reason. */
   readonly setAside: readonly SetAside[];
-  readonly missing: { readonly cells: number; readonly rowsDropped: number };
+  /** Counts of the missing values in the input. */
+  readonly missing: {
+    /** The number of missing values in the analysed columns. */
+    readonly cells: number;
+    /** The number of rows that were left out because of missing values. */
+    readonly rowsDropped: number;
+  };
+  /** Messages for the user about how the input was read, and about any problem with the fit. */
   readonly warnings: readonly string[];
 }
 
+/** The columns on which a model was fitted, and how to standardise them: z = (x − centre) / scale. */
 export interface Columns {
+  /** The names of the model's columns, in order, including any constant ones. */
   readonly variables: readonly string[];
+  /** The mean of each column. The means are all 0 if the model was fitted to a covariance matrix. */
   readonly centre: readonly number[];
-  /** 0 for a constant column, which is not analysed. */
+  /**
+   * The divisor of each column: its standard deviation, or 1 in an unscaled PCA. A 0 marks a constant column,
+   * which is not analysed.
+   */
   readonly scale: readonly number[];
+  /** The missing-value codes and rating scales of the fitted data, which are applied to new rows too. */
   readonly coding?: Coding;
 }
 
@@ -46,7 +61,10 @@ export function constantColumns({ variables, scale }: Columns): string[] {
   return variables.filter((_, j) => scale[j] === 0);
 }
 
-/** New rows have all of the model's columns, or just the analysed ones. Returns them with all. */
+/**
+ * Returns the dataset with all of the model's columns. The input must have either all of them or only the
+ * analysed ones. In the second case, each constant column is filled in with its mean.
+ */
 export function alignColumns(model: Columns, dataset: Dataset): Dataset {
   const { rows, columns } = dataset.values;
   if (columns === model.variables.length) return { ...dataset, variables: model.variables };
@@ -64,12 +82,18 @@ export function alignColumns(model: Columns, dataset: Dataset): Dataset {
   return { ...dataset, values, variables: model.variables };
 }
 
-/** New rows in memory, in the model's columns and without its codes for missing values. */
+/**
+ * Converts in-memory rows to a dataset with the model's columns. Missing-value codes become NaN: those in
+ * `options.na`, or else those saved in the model.
+ */
 export function newRows(model: Columns, data: TableData, options: TableNames & CodeOptions): Dataset {
   return withoutCodes(alignColumns(model, datasetOf(data, options)), options.na ?? model.coding?.na, false);
 }
 
-/** Says what was left out of the input, and then `notes`. */
+/**
+ * Builds the report on the input. Its warnings list the columns that were left out (including the constant
+ * columns in `constants`), then the dataset's own warnings, and then `notes`.
+ */
 export function inputNotes(
   dataset: Dataset | CompleteDataset,
   constants: readonly string[],

@@ -1,14 +1,17 @@
-// The options of the analyses: their names, choices and defaults. The first of each list of choices is its default.
+// The names, allowed values and defaults of the options for PCA, factor analysis and the SVD. The first value
+// in each list is the default, except that PCA does not rotate by default.
 import { JOB_OPTIONS, optionNames } from "../options.js";
 
 export const DEFAULT_RULE = "90%";
 export const MISSING_POLICIES = ["drop", "mean", "pairwise"] as const;
-/** The solver's tolerance for a table, which is small enough to be decomposed in float64. */
+/** The SVD solver's tolerance for tables, which are small enough to be decomposed in float64. */
 export const TABLE_TOLERANCE = 1e-10;
 
 export const METHODS = ["minres", "ml", "pa"] as const;
+/** A method of factor extraction: minimum residual, maximum likelihood or iterated principal axis. */
 export type Method = (typeof METHODS)[number];
 export const ROTATIONS = ["oblimin", "varimax", "promax", "none"] as const;
+/** A rotation of factors or components. Varimax is orthogonal; oblimin and promax are oblique. */
 export type Rotation = (typeof ROTATIONS)[number];
 
 export const ANALYSIS_OPTIONS = { ...JOB_OPTIONS, ...optionNames("missing", "seed", "na", "allValues") };

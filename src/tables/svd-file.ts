@@ -24,34 +24,65 @@ import {
   writeReconstruction,
 } from "./writers.js";
 
+/** The options of `svdFile`. */
 export interface SvdFileOptions extends AnalysisOptions, Omit<ReadOptions, "matrix" | "classify"> {
+  /** The number of singular values to compute, k. If the rank is lower, k is reduced with a warning. */
   readonly dimensions: number;
-  /** Default: the solver's for Matrix Market, and 1e-10 (float64) for tables and images. */
+  /**
+   * The maximum residual of each singular triplet, relative to its singular value. Default: 1e-3 for a Matrix
+   * Market file, and 1e-10 for tables and images.
+   */
   readonly tolerance?: number;
-  /** A folder for u.npy (rows × k), s.npy and vt.npy (k × columns). */
+  /**
+   * A folder to which the factors are written in float64: u.npy (rows × k), s.npy and vt.npy (k × columns).
+   */
   readonly out?: string;
-  /** Where to write the reduced data A·V, as CSV. */
+  /** The path of a CSV file to which the reduced data A·V is written. */
   readonly scores?: string;
-  /** Where to write the rank-k approximation: .csv, .npy or .mtx, or a folder for images. */
+  /**
+   * The path to which the rank-k approximation is written: a .csv, .npy or .mtx file, or a folder if the
+   * input is images.
+   */
   readonly reconstruct?: string;
 }
 
+/** The result of `svdFile`: a summary of the truncated SVD A ≈ U·Σ·Vᵀ. */
 export interface SvdResult extends InputNotes, Pick<Svd, "singularValues" | "residuals" | "convergence"> {
+  /** The number of rows in the matrix that was decomposed. */
   readonly rows: number;
+  /** The number of columns in the matrix that was decomposed. */
   readonly columns: number;
+  /** The number of singular values returned: `dimensions`, or the rank of the matrix if that is lower. */
   readonly k: number;
-  /** For a table: its analysed columns, and k unit vectors with a weight for each of them. */
+  /** The names of the analysed columns. Present only if the input is a table. */
   readonly variables?: readonly string[];
+  /** The k right singular vectors, each with an entry for each variable. Present only for a table. */
   readonly components?: readonly (readonly number[])[];
-  /** Each σ²/‖A‖²_F. */
+  /** Each dimension's share of the squared Frobenius norm, σ²/‖A‖²_F, from 0 to 1. */
   readonly energy: readonly number[];
-  /** ‖A − Aₖ‖_F of the rank-k approximation, and its ratio to ‖A‖_F. */
-  readonly error: { readonly frobenius: number; readonly relative: number };
-  /** From the matrix in memory to U, Σ and V in memory. */
+  /** The error of the rank-k approximation Aₖ. */
+  readonly error: {
+    /** The Frobenius norm of the error, ‖A − Aₖ‖_F. */
+    readonly frobenius: number;
+    /** The relative error ‖A − Aₖ‖_F / ‖A‖_F, from 0 to 1. */
+    readonly relative: number;
+  };
+  /** The time that the solver took, in seconds. Reading and writing files is not included. */
   readonly solveSeconds: number;
 }
 
-/** The uncentred truncated SVD of a Matrix Market file, a table or a folder of images. */
+/**
+ * Computes the truncated SVD of a file, as `latent svd` does, and writes the outputs that the options name.
+ * The data is neither centred nor scaled.
+ *
+ * @param path A CSV, TSV, XLSX or Matrix Market file, a folder of images, or "-" for standard input.
+ * @param options The number of dimensions (required), how to read the file, and the output paths.
+ * @returns The singular values, the approximation error and the solver's convergence record. Use `out` to get
+ * U and V as files.
+ * @throws A LatentError with the code `INVALID_OPTION` or `UNKNOWN_FIELD` for a bad option or column name;
+ * `UNREADABLE`, `INVALID_INPUT` or `AMBIGUOUS_INPUT` for a problem with the input; `LIMIT_EXCEEDED` if it is
+ * too large; `UNWRITABLE` if an output cannot be written; or `NOT_CONVERGED` if the solver fails.
+ */
 export async function svdFile(path: string, options: SvdFileOptions): Promise<SvdResult> {
   checkOptions(options, {
     ...ANALYSIS_OPTIONS,
@@ -83,21 +114,29 @@ export async function svdFile(path: string, options: SvdFileOptions): Promise<Sv
     await writeChunks(factorFiles[1], npyChunks("float64", [k], [Float64Array.from(singularValues)]));
     await writeChunks(factorFiles[2], npyChunks("float64", [k, axes.columns], [axes.values]));
   }
-  const plain = { centre: new Float64Array(values.columns), scale: new Float64Array(values.columns).fill(1) };
+  const unstandardised = {
+    centre: new Float64Array(values.columns),
+    scale: new Float64Array(values.columns).fill(1),
+  };
   const total = squaredNorm(values);
-  // Subtracting Σσ² costs nothing, but loses a small error to rounding. A dense matrix can afford the direct sum.
+  // The squared error is ‖A‖²_F − Σσ², which is cheap to compute but loses a small error to cancellation. For
+  // a dense matrix, a small error is therefore recomputed by summing the squared residuals.
   let squaredError =
     k < dimensions || k === Math.min(values.rows, values.columns)
       ? 0
       : Math.max(0, total - sum(singularValues.map((value) => value ** 2)));
   if (!isSparse(values) && squaredError < 1e-4 * total)
-    squaredError = sum(squaredErrors(values, plain, axes, project(values, plain, axes)));
+    squaredError = sum(squaredErrors(values, unstandardised, axes, project(values, unstandardised, axes)));
 
   if (options.scores !== undefined || options.reconstruct !== undefined) {
-    const scores = project(values, plain, axes);
+    const scores = project(values, unstandardised, axes);
     if (options.reconstruct !== undefined) {
       const rowNames = dataset.missing.rowsDropped > 0 ? dataset.rowNames : input.rowNames;
-      const rows = { rowNames, rows: values.rows, row: (i: number) => restore(row(scores, i), plain, axes) };
+      const rows = {
+        rowNames,
+        rows: values.rows,
+        row: (i: number) => restore(row(scores, i), unstandardised, axes),
+      };
       const pictures = componentPictures([...generate(k, (c) => row(axes, c))]);
       await writeReconstruction(options.reconstruct, { ...dataset, ...rows, pictures }, path);
     }

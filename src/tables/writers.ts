@@ -10,13 +10,17 @@ import { checkCells, type Dataset, IMAGE_FILE, type ImageSize } from "./input/da
 import { datasetFiles, isFolder } from "./input/read.js";
 import { range } from "./stats/data.js";
 
-/** A column of a CSV file; left out if it has no cells. */
+/** One column of a CSV output. The column is omitted if `cells` is undefined. */
 export type OutputColumn = readonly [heading: string, cells: readonly CsvCell[] | undefined];
 
+/** A low-rank reconstruction of the data, whose rows are computed on demand. */
 export interface Reconstruction extends Pick<Dataset, "variables" | "rowNames" | "rowHeading" | "image"> {
   readonly rows: number;
   readonly row: (i: number) => Float64Array;
-  /** Further images by name, each as it is or, if `stretch`, with zero as mid-grey. */
+  /**
+   * Extra images to write beside the reconstructed ones, such as the mean and the components. If `stretch` is
+   * true, the grey levels are rescaled so that 0 is mid-grey and the largest magnitude is black or white.
+   */
   readonly pictures: readonly {
     readonly name: string;
     readonly levels: ArrayLike<number>;
@@ -26,7 +30,11 @@ export interface Reconstruction extends Pick<Dataset, "variables" | "rowNames" |
 
 type Outputs = { readonly [Name in keyof typeof FORMATS]?: string };
 
-/** Checks every output before the work starts. For images, `reconstruct` is a folder. `model` is a second input. */
+/**
+ * Checks, before the analysis starts, that every output can be written and would not replace an input.
+ * `paths.model` is treated as an input, and `others` are further outputs. If the input is images,
+ * `paths.reconstruct` is a folder.
+ */
 export async function guardFiles(
   input: string,
   paths: Outputs & { model?: string },
@@ -50,11 +58,12 @@ export async function guardFiles(
   checkFormats(paths);
 }
 
+/** Splits a matrix into CSV columns with numbered headings, such as PC1 and PC2 for the prefix "PC". */
 export function numberedSeries(prefix: string, rows: readonly (readonly number[])[] = []): OutputColumn[] {
   return range(rows[0]?.length ?? 0).map((c) => [`${prefix}${c + 1}`, rows.map((entries) => entries[c])]);
 }
 
-/** The first column sets the number of rows. */
+/** Writes the columns to a CSV file. The length of the first column determines the number of rows. */
 export function writeColumns(path: string, columns: readonly OutputColumn[]): Promise<void> {
   const present = columns.flatMap(([heading, cells]) => (cells ? [{ heading, cells }] : []));
   const rows = generate(present[0].cells.length, (i) => present.map(({ cells }) => cells[i]));
@@ -62,7 +71,10 @@ export function writeColumns(path: string, columns: readonly OutputColumn[]): Pr
   return writeChunks(path, csvChunks(headings, rows));
 }
 
-/** Images go into the folder `path` as PNG. Other data goes into the file `path`: .npy, .mtx, or else CSV. */
+/**
+ * Writes reconstructed data. Images are written as PNG files in the folder `path`. Other data is written to
+ * the file `path`, as .npy or .mtx if it has that extension, and otherwise as CSV.
+ */
 export async function writeReconstruction(path: string, data: Reconstruction, input: string): Promise<void> {
   checkCells(data.rows * data.variables.length, "The reconstruction");
   if (data.image) return writeImages(path, data, data.image, input);
@@ -90,7 +102,7 @@ async function writeImages(
   const { greyPng } = await import("../outputs/png.js");
   const names = data.rowNames ?? [];
   const stems = names.map((name) => name.replace(/\.\w+$/, ""));
-  // Files such as a.jpg and a.png keep their endings, to stay apart.
+  // If two files differ only in extension, as a.jpg and a.png do, all output names keep their extensions.
   const rebuilt = (new Set(stems).size === stems.length ? stems : names).map((stem) =>
     join("reconstructed", stem),
   );
@@ -101,7 +113,7 @@ async function writeImages(
   for (const [i, path] of paths.entries()) {
     const picture = data.pictures.at(i);
     const levels = picture ? Float64Array.from(picture.levels) : data.row(i - data.pictures.length);
-    const peak = levels.reduce((most, level) => Math.max(most, Math.abs(level)), 0);
+    const peak = levels.reduce((max, level) => Math.max(max, Math.abs(level)), 0);
     await writeChunks(path, [
       greyPng(width, height, picture?.stretch ? levels.map((level) => 127.5 * (1 + level / peak)) : levels),
     ]);
@@ -120,7 +132,7 @@ export function* generate<Item>(count: number, item: (i: number) => Item): Gener
   for (let i = 0; i < count; i++) yield item(i);
 }
 
-/** The extensions that each output may have, the default first. */
+/** The file extensions that each output option may have. The first in each list is the default format. */
 const FORMATS = {
   scores: [".csv"],
   reconstruct: [".csv", ".npy", ".mtx"],
@@ -128,17 +140,20 @@ const FORMATS = {
   report: [".html", ".htm"],
 } as const;
 
-/** Extensions by which other programs choose how to open a file. */
-const KNOWN =
+/** Matches the file extensions that other programs associate with a particular format. */
+const KNOWN_EXTENSION =
   /^\.(csv|tsv|npy|npz|mtx|jsonl?|html?|xls[xm]?|ods|docx?|pdf|png|jpe?g|svg|gz|zip|parquet|rds|sav)$/;
 
-/** Refuses an output whose name promises a format that it would not have. */
+/**
+ * Throws if an output is standard output, or if its extension belongs to a format that it is not written in,
+ * as in scores.xlsx. An unrecognised extension is allowed.
+ */
 function checkFormats(paths: Outputs): void {
   for (const name of Object.keys(FORMATS) as (keyof typeof FORMATS)[]) {
     const path = paths[name] ?? "";
     const allowed: readonly string[] = FORMATS[name];
     const extension = extname(path).toLowerCase();
-    if (path !== "-" && (allowed.includes(extension) || !KNOWN.test(extension))) continue;
+    if (path !== "-" && (allowed.includes(extension) || !KNOWN_EXTENSION.test(extension))) continue;
     throw invalidOption(
       `${mention(name)} cannot write ${path === "-" ? "to standard output" : `a ${extension} file`}. Name a file that ends in ${allowed.join(" or ")}.`,
     );

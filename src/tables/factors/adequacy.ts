@@ -7,14 +7,21 @@ import { chiSquareTail } from "../stats/distributions.js";
 import { correlations } from "../stats/moments.js";
 import { impossibleAdvice } from "../stats/pairwise.js";
 
+/** The outcome of a χ² test. */
 export interface ChiSquareTest {
+  /** The χ² statistic. */
   readonly statistic: number;
+  /** The degrees of freedom. */
   readonly df: number;
-  /** Null when there are no degrees of freedom. */
+  /** The p-value. Null if there are no degrees of freedom. */
   readonly p: number | null;
 }
 
-/** R⁻¹ and log det R. A singular R is an error that names the variables which depend on each other. */
+/**
+ * Returns the inverse (the precision matrix) and the log determinant of a correlation matrix. Throws
+ * `SINGULAR_MATRIX` if the matrix is indefinite or singular, and in the second case names the linearly
+ * dependent variables.
+ */
 export function invertCorrelations(
   correlation: DenseMatrix,
   variables: readonly string[],
@@ -39,28 +46,37 @@ export function invertCorrelations(
   return { precision: rowProducts(root, root), logDeterminant: sum(values.map(Math.log)) };
 }
 
-/** Kaiser–Meyer–Olkin: Σr² / (Σr² + Σq²) off the diagonal, where q are the partial correlations. */
+/**
+ * Computes the Kaiser–Meyer–Olkin measure of sampling adequacy, Σr² / (Σr² + Σq²), where r are the
+ * correlations, q are the partial correlations, and the sums exclude the diagonal.
+ */
 export function samplingAdequacy(
   correlation: DenseMatrix,
   precision: DenseMatrix,
 ): { overall: number; byVariable: number[] } {
-  const offDiagonal = (matrix: DenseMatrix): number[] =>
+  const offDiagonalSquares = (matrix: DenseMatrix): number[] =>
     range(matrix.rows).map((i) => dot(row(matrix, i), row(matrix, i).with(i, 0)));
-  const plain = offDiagonal(correlation);
-  const partial = offDiagonal(correlations(precision));
-  // As the correlations vanish, the ratio tends to one half.
+  const ordinary = offDiagonalSquares(correlation);
+  const partial = offDiagonalSquares(correlations(precision));
+  // The ratio tends to 1/2 as the correlations tend to zero, so that limit is used in place of 0/0.
   const ratio = (r: number, q: number): number => (r + q > 1e-20 ? r / (r + q) : 0.5);
-  return { overall: ratio(sum(plain), sum(partial)), byVariable: plain.map((r, i) => ratio(r, partial[i])) };
+  return {
+    overall: ratio(sum(ordinary), sum(partial)),
+    byVariable: ordinary.map((r, i) => ratio(r, partial[i])),
+  };
 }
 
-/** Distinct correlations less free parameters. A model with fewer than none is not identified. */
+/**
+ * Returns the degrees of freedom of a factor model: the number of distinct correlations minus the number of
+ * free parameters. If the result is negative, the model is not identified.
+ */
 export function degreesOfFreedom(variables: number, factors: number): number {
   return ((variables - factors) ** 2 - variables - factors) / 2;
 }
 
 /**
- * The likelihood-ratio test that `factors` factors suffice, with Bartlett's correction.
- * With no factors the discrepancy is −log det R, and this is his test of sphericity.
+ * Runs the likelihood-ratio test that `factors` factors are sufficient, with Bartlett's correction. With zero
+ * factors and a discrepancy of −log det R, for the correlation matrix R, it is Bartlett's test of sphericity.
  */
 export function sufficiencyTest(
   discrepancy: number,

@@ -26,19 +26,66 @@ import { maxFactors } from "./solution.js";
 import { analyseCorrelations } from "./summary.js";
 import type { FactorModel, FactorResult, FactorSettings } from "./types.js";
 
+/** The options of `factorAnalysis`. */
 export interface FactorOptions extends FactorSettings, TableNames, ColumnChoice {}
 
-export type FactorAnalysis = FactorResult & { readonly model: FactorModel };
+/** The value that `factorAnalysis` returns: the result of the analysis, together with the fitted model. */
+export type FactorAnalysis = FactorResult & {
+  /** The fitted model, for `applyFactors` and `saveModel`. */
+  readonly model: FactorModel;
+};
 
 const MAX_VARIABLES = 500;
 
-/** Exploratory factor analysis of rows of numbers, or of a correlation matrix with `matrix: true`. */
+/**
+ * Fits an exploratory factor analysis to data in memory. By default, it chooses the number of factors by
+ * parallel analysis, extracts them by minimum residual, and applies an oblimin rotation.
+ *
+ * @param data One row for each observation or, with `matrix: true`, a correlation or covariance matrix.
+ * @param options The settings of the analysis, and names for the rows and columns.
+ * @returns The loadings, communalities, tests and scores, and a `model` for `applyFactors` or `saveModel`.
+ * @throws A LatentError with the code `TOO_MANY_FACTORS` if the variables cannot identify that many factors;
+ * `SINGULAR_MATRIX` if the correlation matrix is not positive definite; `NOT_CONVERGED` if the extraction or
+ * the rotation fails; `LIMIT_EXCEEDED` for more than 500 variables; `AMBIGUOUS_INPUT` if a value such as 99
+ * looks like an undeclared missing-value code; `INVALID_INPUT` if the data is malformed; or `INVALID_OPTION`
+ * or `UNKNOWN_FIELD` for a bad option or column name.
+ * @example
+ * ```js
+ * import { factorAnalysis } from "latent-lsa/tables";
+ *
+ * // The correlations of three tests that were taken by 200 people.
+ * const correlations = [
+ *   [1, 0.72, 0.63],
+ *   [0.72, 1, 0.56],
+ *   [0.63, 0.56, 1],
+ * ];
+ * const result = await factorAnalysis(correlations, {
+ *   matrix: true,
+ *   observations: 200,
+ *   variables: ["vocabulary", "reading", "spelling"],
+ * });
+ *
+ * console.log(result.k); // 1
+ * console.log(result.loadings); // about [[0.9], [0.8], [0.7]]
+ * console.log(result.communalities); // about [0.81, 0.64, 0.49]
+ * ```
+ */
 export async function factorAnalysis(data: TableData, options: FactorOptions = {}): Promise<FactorAnalysis> {
   checkOptions(options, { ...FACTOR_OPTIONS, ...NAME_OPTIONS });
   return fitFactors(datasetToFit(data, options), options);
 }
 
-/** The factor scores of new rows, which have the model's columns in its order. */
+/**
+ * Computes the factor scores of new rows with a fitted factor model. The model is not changed.
+ *
+ * @param model The `model` returned by `factorAnalysis`, or one read by `loadModel`.
+ * @param data The new rows. They must have the model's columns in the same order, except that the constant
+ * columns which the fit left out may all be omitted.
+ * @param options How to treat missing values, and names and labels for the rows.
+ * @returns The model's estimates, with the regression scores of the new rows.
+ * @throws A LatentError with the code `INVALID_INPUT` if the data is malformed or has the wrong number of
+ * columns, or `INVALID_OPTION` if an option is bad or the model was fitted to a correlation matrix.
+ */
 export function applyFactors(
   model: FactorModel,
   data: TableData,
@@ -51,7 +98,7 @@ export function applyFactors(
 export function scoreDataset(model: FactorModel, input: Dataset, options: AnalysisOptions): FactorResult {
   if (!model.weights)
     throw invalidOption("A model of a correlation matrix has no means, so it cannot take rows.");
-  return describe(model, complete(alignColumns(model, input), options, 1, { means: model.centre }));
+  return buildResult(model, complete(alignColumns(model, input), options, 1, { means: model.centre }));
 }
 
 export async function fitFactors(
@@ -96,7 +143,7 @@ export async function fitFactors(
       dataset && toRows(weights).map((entries) => scale.map((_, j) => entries[varying.indexOf(j)] ?? 0)),
   };
   const notes = pairwise ? [`${pairwise.note} The tests and the fit count every row.`] : [];
-  return { ...describe(model, dataset ?? { ...input, setAside: [] }, notes), model };
+  return { ...buildResult(model, dataset ?? { ...input, setAside: [] }, notes), model };
 }
 
 function sampleCovariance(
@@ -113,11 +160,13 @@ function sampleCovariance(
   const { means, variances } = columnMoments(values);
   checkSquares(variances);
   const covariance = scatter(toDense(values), means, values.rows - 1);
-  variances.forEach((variance, j) => (covariance.values[j * values.columns + j] = variance));
+  variances.forEach((variance, j) => {
+    covariance.values[j * values.columns + j] = variance;
+  });
   return { covariance, variables, observations: values.rows, centre: [...means] };
 }
 
-function describe(
+function buildResult(
   model: FactorModel,
   dataset: Dataset | CompleteDataset,
   notes: string[] = [],

@@ -6,21 +6,27 @@ import type { Method } from "../options.js";
 import { at, dot, sum, tabulate } from "../stats/data.js";
 import { minimise, type Point } from "./minimise.js";
 
-/** The least uniqueness allowed, as in R. A variable held here is a Heywood case. */
+/** The lower bound on a uniqueness, as in R. A variable that is clamped at this bound is a Heywood case. */
 export const UNIQUENESS_FLOOR = 0.005;
 
-/** The model R ≈ L·Lᵀ + diag(ψ), with loadings L (p × k) and uniquenesses ψ. */
+/**
+ * An unrotated solution of the factor model R ≈ L·Lᵀ + diag(ψ), for the correlation matrix R, the loadings L
+ * (variables × factors) and the uniquenesses ψ.
+ */
 export interface Extraction {
   readonly loadings: DenseMatrix;
   readonly uniquenesses: Float64Array;
-  /** The minimised criterion. */
+  /** The value of the extraction method's objective function at the solution. */
   readonly discrepancy: number;
 }
 
-/** The best loadings for fixed ψ, with the criterion and its gradient there. */
+/** The optimal loadings for fixed uniquenesses, with the objective's value and gradient at that point. */
 type Profile = Omit<Point, "x"> & { readonly loadings: DenseMatrix };
 
-/** `unexplained` is the share of each variable's variance that the others do not predict: the start for ψ. */
+/**
+ * Extracts `k` unrotated factors, or throws `NOT_CONVERGED`. `unexplained` is 1 minus each variable's squared
+ * multiple correlation with the others, and provides the starting values of the uniquenesses.
+ */
 export function extract(
   correlation: DenseMatrix,
   unexplained: Float64Array,
@@ -46,7 +52,10 @@ function minimumResidual(correlation: DenseMatrix, start: Float64Array, k: numbe
   return best && { loadings: profile(best.x).loadings, uniquenesses: best.x, discrepancy: best.value };
 }
 
-/** Repeats ψ ← 1 − communalities, a unit step down the gradient of the least-squares criterion. */
+/**
+ * Extracts factors by iterated principal axis factoring, which repeats uniqueness ← 1 − communality. Each
+ * iteration equals a gradient descent step of size 1 on the least-squares objective.
+ */
 function principalAxis(correlation: DenseMatrix, start: Float64Array, k: number): Extraction | undefined {
   const eigen = leadingEigen(correlation.rows, k);
   let psi = start;
@@ -60,7 +69,10 @@ function principalAxis(correlation: DenseMatrix, start: Float64Array, k: number)
   return undefined;
 }
 
-/** Searches over √ψ, in which the criterion is better conditioned than in ψ. The start is Jöreskog's. */
+/**
+ * Extracts factors by maximum likelihood, from Jöreskog's starting values. The search is over the square
+ * roots of the uniquenesses, in which the objective is better conditioned.
+ */
 function maximumLikelihood(
   correlation: DenseMatrix,
   unexplained: Float64Array,
@@ -80,7 +92,10 @@ function maximumLikelihood(
   return { loadings: profile(best.x).loadings, uniquenesses, discrepancy: best.value };
 }
 
-/** ½‖R − Ψ − L·Lᵀ‖², which is half the sum of the squared eigenvalues of R − Ψ that L leaves out. */
+/**
+ * Evaluates the least-squares objective ½‖R − Ψ − L·Lᵀ‖² at the uniquenesses Ψ = diag(`psi`), with the
+ * optimal loadings L. It equals half the sum of the squared eigenvalues of R − Ψ that L does not use.
+ */
 function leastSquares(correlation: DenseMatrix, psi: Float64Array, k: number, eigen: LeadingEigen): Profile {
   const size = correlation.rows;
   const { values, vectors } = eigen((i, j) => (i === j ? 1 - psi[i] : at(correlation, i, j)));
@@ -89,7 +104,11 @@ function leastSquares(correlation: DenseMatrix, psi: Float64Array, k: number, ei
   return { loadings, value, gradient: psi.map((uniqueness, i) => communality(loadings, i) + uniqueness - 1) };
 }
 
-/** Σ(θ − log θ − 1), over the eigenvalues θ of Ψ^−½·R·Ψ^−½ that L leaves out (Lawley and Maxwell). */
+/**
+ * Evaluates the maximum-likelihood discrepancy at the uniquenesses Ψ = diag(`roots`²), with the optimal
+ * loadings L. It equals Σ(θ − log θ − 1) over the eigenvalues θ of Ψ^−½·R·Ψ^−½ that L does not use (Lawley
+ * and Maxwell).
+ */
 function likelihood(correlation: DenseMatrix, roots: Float64Array, k: number, eigen: LeadingEigen): Profile {
   const size = correlation.rows;
   const { values, vectors } = eigen((i, j) => at(correlation, i, j) / (roots[i] * roots[j]));
@@ -106,7 +125,7 @@ function likelihood(correlation: DenseMatrix, roots: Float64Array, k: number, ei
   };
 }
 
-/** The variance of variable `i` that orthogonal factors explain. */
+/** Returns the communality of variable `i`: the sum of its squared loadings on orthogonal factors. */
 export function communality(loadings: DenseMatrix, i: number): number {
   return dot(row(loadings, i), row(loadings, i));
 }

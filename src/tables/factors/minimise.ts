@@ -1,3 +1,4 @@
+/** Minimisation within bounds, by projected limited-memory BFGS (L-BFGS) with a backtracking line search. */
 import { dot } from "../stats/data.js";
 
 export interface Point {
@@ -8,20 +9,23 @@ export interface Point {
 
 export type Objective = (x: Float64Array) => Omit<Point, "x">;
 
-/** A past step, and the change of the gradient along it. */
+/** An L-BFGS secant pair: an earlier step, and the change in the gradient over that step. */
 type Secant = readonly [step: Float64Array, change: Float64Array];
 
-const MEMORY = 30;
+const HISTORY_SIZE = 30;
 const MAX_ITERATIONS = 3000;
-/** Short steps keep the search in the valley where it starts. */
+/** The maximum change of any coordinate in one step. Short steps keep the search in its starting basin. */
 const MAX_STEP = 0.2;
-const TARGET_SLOPE = 1e-9;
-/** Rounding in the value can end the search before the target; up to this slope, that is a minimum too. */
-const ACCEPTED_SLOPE = 1e-5;
+const GRADIENT_TOLERANCE = 1e-9;
+/**
+ * Rounding error in the objective can stall the search before it reaches `GRADIENT_TOLERANCE`. The point is
+ * still accepted as a minimum if no entry of its projected gradient exceeds this magnitude.
+ */
+const STALLED_GRADIENT_TOLERANCE = 1e-5;
 
 /**
- * A local minimum within lower ≤ xᵢ ≤ upper, by limited-memory BFGS on the variables that are not
- * pressed against a bound. Undefined if the search does not converge.
+ * Finds a local minimum of `objective` subject to lower ≤ xᵢ ≤ upper, by limited-memory BFGS on the variables
+ * whose bounds are not active. Returns undefined if the search does not converge.
  */
 export function minimise(
   objective: Objective,
@@ -37,23 +41,31 @@ export function minimise(
   let history: Secant[] = [];
   for (let iteration = 0; ; iteration++) {
     const { x, gradient } = point;
-    const free = (vector: Float64Array): Float64Array =>
+    const maskActiveBounds = (vector: Float64Array): Float64Array =>
       vector.map((value, i) =>
         (x[i] <= lower && gradient[i] > 0) || (x[i] >= upper && gradient[i] < 0) ? 0 : value,
       );
-    const slope = largest(free(gradient));
-    if (slope <= TARGET_SLOPE) return point;
-    const secants = history.map(([step, change]): Secant => [free(step), free(change)]);
-    const next = lineSearch(evaluate, point, newtonStep(free(gradient), secants));
+    const gradientNorm = maxNorm(maskActiveBounds(gradient));
+    if (gradientNorm <= GRADIENT_TOLERANCE) return point;
+    const secants = history.map(([step, change]): Secant => [
+      maskActiveBounds(step),
+      maskActiveBounds(change),
+    ]);
+    const next = lineSearch(evaluate, point, quasiNewtonStep(maskActiveBounds(gradient), secants));
     if (iteration === MAX_ITERATIONS || (!next && history.length === 0))
-      return slope <= ACCEPTED_SLOPE ? point : undefined;
-    history = next ? [...history.slice(1 - MEMORY), [minus(next.x, x), minus(next.gradient, gradient)]] : [];
+      return gradientNorm <= STALLED_GRADIENT_TOLERANCE ? point : undefined;
+    history = next
+      ? [...history.slice(1 - HISTORY_SIZE), [minus(next.x, x), minus(next.gradient, gradient)]]
+      : [];
     point = next ?? point;
   }
 }
 
-/** H⁻¹·gradient, where H is the BFGS Hessian of the secants that have positive curvature. */
-function newtonStep(gradient: Float64Array, secants: readonly Secant[]): Float64Array {
+/**
+ * Returns H⁻¹·gradient, where H is the BFGS approximation to the Hessian. Only secant pairs with positive
+ * curvature are used.
+ */
+function quasiNewtonStep(gradient: Float64Array, secants: readonly Secant[]): Float64Array {
   const usable = secants.filter(([step, change]) => dot(step, change) > 1e-10 * dot(change, change));
   const solve = (vector: Float64Array, count: number): Float64Array => {
     if (count === 0) {
@@ -69,13 +81,16 @@ function newtonStep(gradient: Float64Array, secants: readonly Secant[]): Float64
   return solve(gradient, usable.length);
 }
 
-/** Halves the step against `ascent` until the value falls enough (Armijo's rule), or rounding would hide the fall. */
+/**
+ * Runs a backtracking line search in the direction −`ascent`, halving the step until the objective decreases
+ * enough (Armijo's rule). Returns undefined after 20 attempts, or once rounding would hide the decrease.
+ */
 function lineSearch(
   evaluate: (x: Float64Array) => Point,
   from: Point,
   ascent: Float64Array,
 ): Point | undefined {
-  let length = Math.min(1, MAX_STEP / largest(ascent));
+  let length = Math.min(1, MAX_STEP / maxNorm(ascent));
   for (let attempt = 0; attempt < 20; attempt++, length /= 2) {
     if (length * dot(from.gradient, ascent) < Number.EPSILON * Math.abs(from.value)) break;
     const next = evaluate(minus(from.x, ascent, length));
@@ -88,6 +103,6 @@ function minus(x: Float64Array, y: Float64Array, times: number = 1): Float64Arra
   return x.map((value, i) => value - times * y[i]);
 }
 
-function largest(vector: Float64Array): number {
-  return vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+function maxNorm(vector: Float64Array): number {
+  return vector.reduce((max, value) => Math.max(max, Math.abs(value)), 0);
 }

@@ -20,19 +20,20 @@ import { minimise, type Objective } from "./minimise.js";
 
 type Rows = readonly (readonly number[])[];
 
-/** Pattern loadings L and factor correlations Φ. Every rotation keeps L·Φ·Lᵀ. */
+/** Pattern loadings L and factor correlations Φ. Every rotation leaves L·Φ·Lᵀ unchanged. */
 export interface Pattern {
   readonly loadings: DenseMatrix;
   readonly correlations: DenseMatrix;
 }
 
 /**
- * The columns of `loadings` must be independent. As in R, the rotated ones are ordered by the variance that they explain,
- * which is the diagonal of Φ·Lᵀ·L, and each one's loadings sum to more than 0.
+ * Rotates a loading matrix, whose columns must be linearly independent. As in R, the rotated factors are
+ * sorted by the variance that they explain (the diagonal of Φ·Lᵀ·L), and each factor's sign is chosen so that
+ * its loadings have a positive sum.
  */
 export function rotate(unrotated: DenseMatrix, rotation: Rotation): Pattern & { variances: number[] } {
   const k = unrotated.columns;
-  const { loadings, correlations } = turn(unrotated, rotation);
+  const { loadings, correlations } = applyRotation(unrotated, rotation);
   const columns = transpose(loadings);
   const variances = diagonal(multiply(correlations, multiply(columns, loadings)));
   const order = range(k).sort((a, b) => variances[b] - variances[a]);
@@ -46,13 +47,16 @@ export function rotate(unrotated: DenseMatrix, rotation: Rotation): Pattern & { 
   };
 }
 
-/** The structure matrix L·Φ: each variable's covariance with each factor. Null unless the factors may correlate. */
+/**
+ * Returns the structure matrix, loadings × factor correlations, which contains each variable's covariance
+ * with each factor. Returns null unless the rotation is oblique.
+ */
 export function structureOf(rotation: Rotation, loadings: Rows, correlations: Rows): number[][] | null {
   const isOblique = rotation === "oblimin" || rotation === "promax";
   return isOblique ? toRows(multiply(fromRows(loadings), fromRows(correlations))) : null;
 }
 
-function turn(loadings: DenseMatrix, rotation: Rotation): Pattern {
+function applyRotation(loadings: DenseMatrix, rotation: Rotation): Pattern {
   if (rotation === "none" || loadings.columns === 1)
     return { loadings, correlations: identity(loadings.columns) };
   if (rotation === "varimax")
@@ -60,7 +64,10 @@ function turn(loadings: DenseMatrix, rotation: Rotation): Pattern {
   return rotation === "promax" ? promax(loadings) : oblimin(loadings);
 }
 
-/** Regresses the signed fourth powers of the varimax loadings on those loadings (Hendrickson and White 1964). */
+/**
+ * Applies the promax rotation (Hendrickson and White 1964), which regresses the signed fourth powers of the
+ * varimax loadings on those loadings.
+ */
 function promax(unrotated: DenseMatrix): Pattern {
   const loadings = promaxStart(unrotated);
   const target = { ...loadings, values: loadings.values.map((value) => value * Math.abs(value) ** 3) };
@@ -70,20 +77,22 @@ function promax(unrotated: DenseMatrix): Pattern {
 }
 
 /**
- * R's promax starts from a varimax that stops early: it repeats T ← the orthogonal factor of the gradient
- * until the gradient's singular values grow by less than 1e-5. Stopping at the same point gives R's figures.
- * That rule can also stall far from the optimum, as on two equal blocks of variables; then the optimum is used.
+ * Returns the varimax loadings from which promax starts. To reproduce R's results, it uses R's iteration,
+ * which stops early: the rotation is replaced by the orthogonal polar factor of the gradient until the sum of
+ * the gradient's singular values grows by less than 1e-5, relatively. That rule can stall far from the
+ * optimum, for example on two equal blocks of variables, and the fully converged varimax is then used
+ * instead.
  */
 function promaxStart(loadings: DenseMatrix): DenseMatrix {
   const unit = unitRows(loadings);
   let rotation = identity(loadings.columns);
   for (let iteration = 0, size = 0, growing = true; growing && iteration < 1000; iteration++) {
-    const turned = transpose(multiply(unit, rotation));
-    const meanSquares = range(turned.rows).map((c) => dot(row(turned, c), row(turned, c)) / unit.rows);
+    const rotated = transpose(multiply(unit, rotation));
+    const meanSquares = range(rotated.rows).map((c) => dot(row(rotated, c), row(rotated, c)) / unit.rows);
     const slope = tabulate(
       unit.rows,
       unit.columns,
-      (i, c) => at(turned, c, i) * (at(turned, c, i) ** 2 - meanSquares[c]),
+      (i, c) => at(rotated, c, i) * (at(rotated, c, i) ** 2 - meanSquares[c]),
     );
     const { values, u, v } = smallSvd(multiply(transpose(unit), slope));
     if (values[values.length - 1] < 1e-10) break;
@@ -97,8 +106,9 @@ function promaxStart(loadings: DenseMatrix): DenseMatrix {
 }
 
 /**
- * Direct oblimin with γ = 0 and no row normalisation: minimises Σ l²ᵢₐ·l²ᵢᵦ over the pairs of factors.
- * The unrotated axes can be a saddle or lead to a poorer minimum, so the varimax axes are tried too.
+ * Applies the direct oblimin rotation with γ = 0 (quartimin) and no Kaiser normalisation. It minimises Σ
+ * l²ᵢₐ·l²ᵢᵦ over variables i and pairs of factors a, b. The search starts from both the unrotated and the
+ * varimax axes, because the unrotated ones can be a saddle point or lead to a worse local minimum.
  */
 function oblimin(loadings: DenseMatrix): Pattern {
   const size = loadings.columns;
@@ -113,11 +123,12 @@ function oblimin(loadings: DenseMatrix): Pattern {
       size,
       (i, c) => at(pattern, i, c) * (totals[i] - at(pattern, i, c) ** 2),
     );
-    // From L = A·T⁻¹, the gradient in T is −Lᵀ·slope·T⁻ᵀ. Only its part across each unit row counts.
+    // The pattern is L = A·T⁻¹, for unrotated loadings A and axes T, so the gradient with respect to T is
+    // −Lᵀ·slope·T⁻ᵀ. The rows of T are normalised, so only the component orthogonal to each row is kept.
     const descent = rowProducts(multiply(transpose(pattern), slope), inverted);
     const gradient = tabulate(size, size, (a, b) => {
-      const across = at(descent, a, b) - at(axes, a, b) * dot(row(descent, a), row(axes, a));
-      return -across / Math.hypot(...row(asAxes(x), a));
+      const tangential = at(descent, a, b) - at(axes, a, b) * dot(row(descent, a), row(axes, a));
+      return -tangential / Math.hypot(...row(asAxes(x), a));
     });
     return { value: dot(pattern.values, slope.values) / 4, gradient: gradient.values };
   };
@@ -131,16 +142,22 @@ function oblimin(loadings: DenseMatrix): Pattern {
   );
 }
 
-/** For new factors along the unit rows of T: L = A·T⁻¹ and Φ = T·Tᵀ. */
+/**
+ * Applies an oblique transform to the loadings A. The new factors lie along the unit rows of T (`axes`), so
+ * the pattern is L = A·T⁻¹ and the factor correlations are Φ = T·Tᵀ.
+ */
 function oblique(loadings: DenseMatrix, axes: DenseMatrix): Pattern {
   return { loadings: multiply(loadings, inverse(axes)), correlations: rowProducts(axes, axes) };
 }
 
 const require = createRequire(builtFile("."));
 
-/** The inverse of a small matrix, which must be regular: mathjs does not reliably say when it is not. */
+/**
+ * Inverts a small matrix. The caller must ensure that it is non-singular, because mathjs does not reliably
+ * report a singular one.
+ */
 export function inverse(matrix: DenseMatrix): DenseMatrix {
-  // Loaded on first use, as mathjs's single-file build, which the build copies to dist/.
+  // mathjs is loaded on first use, from its single-file bundle, which the build copies to dist/.
   const math = require("./math.cjs") as typeof MathJs;
   return fromRows(math.inv(toRows(matrix)));
 }

@@ -11,34 +11,42 @@ import { type Pattern, rotate } from "./rotations.js";
 export interface FactorSolution extends Pattern {
   readonly communalities: number[];
   readonly uniquenesses: number[];
-  /** The variance that each factor explains: the diagonal of Φ·Lᵀ·L. */
+  /** The variance that each factor explains: the diagonal of Φ·Lᵀ·L, for loadings L and correlations Φ. */
   readonly variances: number[];
-  /** Thurstone's regression weights R⁻¹·L·Φ, with a row for each factor. Scores are their products with z. */
+  /**
+   * Thurstone's regression weights R⁻¹·L·Φ, transposed to have a row for each factor. A factor score is the
+   * dot product of that row with a standardised observation.
+   */
   readonly weights: DenseMatrix;
   readonly discrepancy: number;
 }
 
-/** The most factors that so many variables identify. */
+/**
+ * Returns the maximum number of factors that the given number of variables can identify (Ledermann's bound).
+ */
 export function maxFactors(variables: number): number {
   return range(variables).findLast((k) => degreesOfFreedom(variables, k) >= 0) ?? 0;
 }
 
-/** `texts` are the columns that were set aside as text. */
-export function checkIdentified(variables: number, k: number, texts: readonly string[]): void {
-  const most = maxFactors(variables);
-  if (k <= most) return;
+/**
+ * Throws `TOO_MANY_FACTORS` if the given number of variables cannot identify `k` factors. `textColumns` names
+ * the columns that were left out as text, for the error message.
+ */
+export function checkIdentified(variables: number, k: number, textColumns: readonly string[]): void {
+  const max = maxFactors(variables);
+  if (k <= max) return;
   throw new LatentError(
     "TOO_MANY_FACTORS",
-    (most === 0
+    (max === 0
       ? `Too many factors: even one needs three variables, and there are ${variables}. Add variables, or use pca.`
-      : `Too many factors: ${variables} variables can identify at most ${most}, not ${k}. Ask for fewer, or use pca.`) +
-      (texts.length > 0
-        ? ` Set aside as text: ${listed(texts)}. ${mention("levels")} puts answers in words in order.`
+      : `Too many factors: ${variables} variables can identify at most ${max}, not ${k}. Ask for fewer, or use pca.`) +
+      (textColumns.length > 0
+        ? ` Set aside as text: ${listed(textColumns)}. ${mention("levels")} puts answers in words in order.`
         : ""),
   );
 }
 
-/** Extracts and rotates `k` factors. */
+/** Extracts and rotates `k` factors. Throws `TOO_MANY_FACTORS` if a factor's loadings are all near zero. */
 export function solveFactors(
   correlation: DenseMatrix,
   precision: DenseMatrix,

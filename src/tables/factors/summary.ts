@@ -17,11 +17,14 @@ export interface Correlations {
   readonly variables: readonly string[];
   readonly observations: number | null;
   readonly pairwise: Pairwise | undefined;
-  /** The columns that were set aside as text, for a message. */
+  /** The names of the columns that were left out as text, for use in an error message. */
   readonly texts: readonly string[];
 }
 
-/** Chooses the number of factors, fits them and tests the fit. `weights` turn standardised rows into scores. */
+/**
+ * Chooses the number of factors, fits them to a correlation matrix and tests the fit. The returned `weights`
+ * convert standardised rows to factor scores.
+ */
 export async function analyseCorrelations(
   { correlation, variables, observations, pairwise, texts }: Correlations,
   options: FactorSettings,

@@ -3,39 +3,53 @@ import { mention } from "../../mentions.js";
 import type { Cell } from "../../sources/grid.js";
 import { asThousands, isMissing, type Mark, parseNumeral } from "../../text/numbers.js";
 
-interface Place {
+interface CellLocation {
   readonly text: string;
   readonly line: number;
 }
 
-/** The first cell of a kind, and the rows of all of them. */
-type Cells = Place & { readonly rows: number[] };
+/**
+ * A set of similar cells in a column: the text and line of the first one, and the row indices of all of them.
+ */
+type CellGroup = CellLocation & { readonly rows: number[] };
 
-/** A column with more different words than this is no scale. */
+/** The maximum number of distinct words in a column that may be a rating scale. */
 const MAX_WORDS = 40;
 
-/** One column of a table, gathered a cell at a time. */
+/**
+ * One column of a table, which is parsed one cell at a time. A "word" here is the text of any cell that is
+ * neither a number nor missing.
+ */
 export class Column {
   readonly name: string;
-  /** NaN where a cell is missing or is a word. */
+  /** The numeric value of each cell, or NaN if the cell is missing or contains text. */
   values: number[] = [];
-  /** The cells as text, if they were asked for. */
+  /** The trimmed text of each cell. Undefined unless the constructor's `keepText` was true. */
   texts: string[] | undefined;
-  /** The decimal marks that its cells prove. */
+  /** The decimal marks that the column's numbers show unambiguously, as 1,5 shows the comma. */
   readonly marks: Set<Mark> = new Set();
+  /** The number of cells that contain a number. */
   numbers: number = 0;
+  /** The number of cells that contain text other than a number or a missing value. */
   words: number = 0;
-  firstWord: Place | undefined;
-  /** The cells that hold each word, unless the words are many. */
-  wordCells: Map<string, Cells> | undefined = new Map();
-  /** The rows that say None, which is a missing value unless it is on the column's scale. */
+  firstWord: CellLocation | undefined;
+  /**
+   * The cells that contain each distinct text. Undefined once there are more than `MAX_WORDS` distinct texts.
+   */
+  wordCells: Map<string, CellGroup> | undefined = new Map();
+  /**
+   * The indices of the rows whose cell is "None". That is a missing value, unless it is a level of the
+   * column's rating scale.
+   */
   readonly nones: number[] = [];
-  /** The cells, by mark, that are spelled like 1,234. */
-  private readonly doubts: Map<Mark, Cells> = new Map();
+  /** The cells such as 1,234 whose mark could separate either decimals or thousands, grouped by that mark. */
+  private readonly doubts: Map<Mark, CellGroup> = new Map();
   private readonly isCode: ((cell: Cell) => boolean) | undefined;
   private isScale: boolean = false;
 
-  /** `isCode` tells the cells that stand for a missing value. */
+  /**
+   * Creates an empty column. `isCode` returns true for a cell that contains a declared missing-value code.
+   */
   constructor(name: string, keepText: boolean, isCode?: (cell: Cell) => boolean) {
     this.name = name;
     this.texts = keepText ? [] : undefined;
@@ -54,12 +68,18 @@ export class Column {
     this.values.push(numeral ? numeral.value : NaN);
   }
 
-  /** A few words among numbers are mistakes to report. More of them make it a column of text. */
+  /**
+   * True if the column contains text rather than numbers. A few words among many numbers do not make it a
+   * text column: they are reported as errors instead.
+   */
   get isText(): boolean {
     return !this.isScale && (this.words > this.numbers || this.words > Math.max(2, this.numbers / 4));
   }
 
-  /** Makes it a column of a scale's numbers. NaN is a missing value, and a word with no value is a mistake to report. */
+  /**
+   * Converts the column's text answers to the numbers of a rating scale. `valueOf` returns NaN for an answer
+   * that means missing, and undefined for an unknown answer, which `check` later reports as an error.
+   */
   recode(valueOf: (text: string) => number | undefined): void {
     const cells = this.wordCells!;
     for (const [text, { rows }] of cells) {
@@ -76,12 +96,12 @@ export class Column {
   }
 
   /**
-   * Settles the cells spelled like 1,234: by the `chosen` decimal mark, else by the one that this column
-   * proves, else by the one that the `table` proves. With no proof, a point is a decimal point, unless
-   * semicolons between the cells suggest a country where it is not.
+   * Resolves ambiguous numbers such as 1,234. The decimal mark is the user's `chosen` one, or else the one
+   * that this column's other numbers show, or else the one that the whole table shows (`tableMarks`). With no
+   * evidence, a point is a decimal point, unless a semicolon delimiter suggests a locale with decimal commas.
    */
-  settle(chosen: Mark | undefined, table: ReadonlySet<Mark>, delimiter: string | undefined): void {
-    const proven = this.marks.size > 0 ? this.marks : table;
+  settle(chosen: Mark | undefined, tableMarks: ReadonlySet<Mark>, delimiter: string | undefined): void {
+    const proven = this.marks.size > 0 ? this.marks : tableMarks;
     for (const [mark, { rows }] of this.doubts) {
       const customary = mark === "." && delimiter !== ";" && proven.size === 0 ? "." : undefined;
       const decimal = chosen ?? (proven.size === 1 ? [...proven][0] : customary);
@@ -91,12 +111,16 @@ export class Column {
     }
   }
 
-  /** Takes rows out, once the words are recoded and the marks are settled. */
+  /**
+   * Removes the given rows. Call it only after `recode` and `settle`, because it does not update the row
+   * indices that they use.
+   */
   remove(rows: ReadonlySet<number>): void {
     this.values = this.values.filter((_, i) => !rows.has(i));
     this.texts = this.texts?.filter((_, i) => !rows.has(i));
     if (!this.wordCells) return;
-    // A summary's label may stand in a column of numbers.
+    // A removed summary row may have had its label in this column, and that label must no longer count as
+    // text.
     for (const [text, cells] of this.wordCells) {
       if (!cells.rows.every((i) => rows.has(i))) continue;
       this.words -= cells.rows.length;
@@ -105,7 +129,7 @@ export class Column {
     [this.firstWord] = this.wordCells.values();
   }
 
-  /** Throws unless every cell is a certain number, or missing. */
+  /** Throws unless every cell is either an unambiguous number or missing. */
   check(source: string): void {
     const { name, firstWord } = this;
     if (firstWord && this.numbers === 0 && this.words > 1) {
@@ -136,7 +160,7 @@ export class Column {
     if (this.wordCells && this.wordCells.size > MAX_WORDS) this.wordCells = undefined;
   }
 
-  private note<Key>(cells: Map<Key, Cells>, key: Key, text: string, line: number): void {
+  private note<Key>(cells: Map<Key, CellGroup>, key: Key, text: string, line: number): void {
     if (!cells.has(key)) cells.set(key, { text: excerpt(text), line, rows: [] });
     cells.get(key)?.rows.push(this.values.length);
   }

@@ -4,89 +4,135 @@ import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import { optionNames } from "../../options.js";
 import type { GridOptions } from "../../sources/grid.js";
 
+/** The size that all the images of a dataset share. */
 export interface ImageSize {
+  /** The width in pixels. */
   readonly width: number;
+  /** The height in pixels. */
   readonly height: number;
 }
 
-/** A column that is not analysed. */
+/** A column that was automatically left out of the analysis. */
 export interface SetAside {
+  /** The name of the column. */
   readonly column: string;
+  /**
+   * The reason: the column contains text, row identifiers, dates, a survey platform's metadata ("platform"),
+   * no values ("empty") or a single value ("constant").
+   */
   readonly reason: "text" | "id" | "date" | "platform" | "empty" | "constant";
 }
 
-/** Numbers or words that stand for a missing value. An entry such as "Q1:Q8=99" holds for those columns alone. */
+/**
+ * Numbers or words that stand for a missing value. An entry such as "Q1:Q8=99" applies only to the columns
+ * that it names.
+ */
 export type MissingCodes = readonly (number | string)[];
 
-/** Columns whose answers in words were read as numbers, and the number of each answer. */
+/** A rating scale, such as a Likert scale, whose text answers were converted to numbers. */
 export interface Scale {
+  /** The names of the columns that use the scale. */
   readonly columns: readonly string[];
+  /** The number assigned to each answer. The answers are in lower case, without punctuation. */
   readonly levels: Readonly<Record<string, number>>;
 }
 
-/** How cells became numbers. A model keeps this, to read new rows in the same way. */
+/**
+ * The rules by which a table's cells were converted to numbers. A model stores them, so that new rows are
+ * read in the same way.
+ */
 export interface Coding {
+  /** The missing-value codes that were declared with the `na` option. */
   readonly na?: MissingCodes;
+  /** The rating scales whose text answers were converted to numbers. */
   readonly scales?: readonly Scale[];
 }
 
-/** What a saved model asks of a table. */
+/**
+ * The columns that a saved model needs from a new table, and the rules for converting their cells to numbers.
+ */
 export interface SavedReading extends Coding {
   readonly columns: readonly string[];
 }
 
-/** Numbers with their names. A missing value is NaN. */
+/** A numeric data matrix with the names of its rows and columns. A missing value is NaN. */
 export interface Dataset {
   readonly values: DenseMatrix | CsrMatrix;
   readonly variables: readonly string[];
   readonly rowNames?: readonly string[];
-  /** The name of the column that gave `rowNames`. */
+  /** The name of the column from which `rowNames` was taken. */
   readonly rowHeading?: string;
-  /** Each row's number among the rows below the header, from 1. By default, its position. */
+  /**
+   * Each row's number among the rows below the header, from 1. If absent, the rows are numbered
+   * consecutively.
+   */
   readonly rowNumbers?: readonly number[];
   readonly coding?: Coding;
-  /** A group for each row, to colour plots. */
+  /** The group label of each row, which is used to colour plots. */
   readonly labels?: readonly string[];
-  /** A class for each row, to predict; "" where it is unknown. */
+  /** The class of each row, for classification, or "" where it is unknown. */
   readonly classes?: readonly string[];
   readonly setAside: readonly SetAside[];
   readonly warnings: readonly string[];
-  /** Present if each row is an image. */
+  /** The size of the images, if each row contains the pixels of one image. */
   readonly image?: ImageSize;
   readonly matrixMarket?: true;
 }
 
+/** Options for numbers or words that stand for a missing value. */
 export interface CodeOptions {
+  /**
+   * Numbers or words to treat as missing values, such as `[99, "refused"]`. An entry such as "Q1:Q8=99"
+   * applies only to the columns that it names. When a model is applied, the default is the model's own codes.
+   */
   readonly na?: MissingCodes;
-  /** Take values such as 99 as real, however far they lie from the others of their column. */
+  /**
+   * If true, a value such as 99 that lies far from the rest of its column is accepted as data. By default, a
+   * value that looks like an undeclared missing-value code causes an `AMBIGUOUS_INPUT` error.
+   */
   readonly allValues?: boolean;
 }
 
+/** Options for reading a table from a file. */
 export interface ReadOptions extends Omit<GridOptions, "format">, CodeOptions {
-  /** The columns to analyse: names, ranges such as "Q1:Q8" or patterns such as "Q*". Default: every variable. */
+  /**
+   * The columns to analyse, as names, ranges such as "Q1:Q8" or patterns such as "Q*". Default: all columns,
+   * except those of a file that are recognised as text, ids, dates, survey metadata or empty.
+   */
   readonly columns?: readonly string[];
-  /** Columns to leave out. */
+  /** The columns to leave out, as names, ranges such as "Q1:Q8" or patterns such as "Q*". */
   readonly exclude?: readonly string[];
-  /** The column that groups the rows in plots. */
+  /**
+   * The name of a column of group labels, which colour the plots and accompany the scores. It is not
+   * analysed.
+   */
   readonly label?: string;
-  /** The column of classes to predict. An image's class is its subfolder, and `true` asks for that. */
+  /**
+   * The name of the column of classes to predict. For images, pass `true` to use each subfolder as a class.
+   */
   readonly classify?: string | true;
-  /** The decimal mark, for numbers such as 1,234 that leave it open. */
+  /**
+   * The decimal mark for ambiguous numbers such as 1,234. By default, it is inferred from the other numbers
+   * in the column, and then in the table.
+   */
   readonly decimal?: (typeof DECIMAL_MARKS)[number];
-  /** Whether the first row names the columns, for a first row of numbers. */
+  /** True if the first row contains column names, and false if it is data. By default, this is detected. */
   readonly header?: boolean;
-  /** The answers of a scale in words, from the lowest to the highest. */
+  /**
+   * The text answers of a rating scale, from lowest to highest, to be read as numbers. Common English scales,
+   * such as "Strongly disagree" to "Strongly agree", are recognised without this option.
+   */
   readonly levels?: readonly string[];
-  /** Keep the rows that look like totals, other summaries or notes. */
+  /** If true, rows that look like totals, other summaries or footnotes are kept as data. Default: false. */
   readonly allRows?: boolean;
-  /** The lines of the file, from 1, whose rows are no data. */
+  /** The line numbers, from 1, of rows in the file to leave out. */
   readonly dropLines?: readonly number[];
-  /** The file is a covariance or correlation matrix. */
+  /** True if the file contains a covariance or correlation matrix instead of rows of observations. */
   readonly matrix?: boolean;
 }
 
 export const DECIMAL_MARKS = ["point", "comma"] as const;
-/** The names of `ReadOptions`, without the two that not every analysis takes. */
+/** The option names of `ReadOptions`, except `classify` and `matrix`, which not every analysis accepts. */
 export const READ_OPTIONS = optionNames(
   "columns",
   "exclude",
@@ -104,7 +150,7 @@ export const READ_OPTIONS = optionNames(
 
 export const IMAGE_FILE = /\.(png|jpe?g|pgm)$/i;
 
-/** The most numbers in a table, a dense matrix or a folder of images. */
+/** The maximum number of values in a table, a dense matrix or a whole folder of images. */
 export const MAX_CELLS = 50_000_000;
 
 export function checkCells(cells: number, name: string): void {
@@ -118,13 +164,16 @@ export function numberedColumns(count: number): string[] {
   return Array.from({ length: count }, (_, j) => `column ${j + 1}`);
 }
 
-/** How many of the columns or lines that were left out a message names. */
+/** The maximum number of skipped columns or lines that one warning lists. */
 export const MAX_NAMED = 60;
 
-/** The first names, for a message. A long one loses its middle, unless it would then look like another. */
-export function listed(names: readonly string[], most: number = 12): string {
+/**
+ * Joins up to `limit` names for a message, and says how many more there are. A long name is shortened in the
+ * middle, unless that would make it identical to another.
+ */
+export function listed(names: readonly string[], limit: number = 12): string {
   const cut = names
-    .slice(0, most)
+    .slice(0, limit)
     .map((name) => (name.length > 60 ? `${name.slice(0, 25)}…${name.slice(-35)}`.toWellFormed() : name));
   const shown = cut.map((name, j) => (cut.indexOf(name) === cut.lastIndexOf(name) ? name : names[j]));
   return shown.join(", ") + (names.length > shown.length ? ` and ${names.length - shown.length} more` : "");

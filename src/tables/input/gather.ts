@@ -5,20 +5,30 @@ import type { Column } from "./column.js";
 import { checkCells } from "./dataset.js";
 
 export interface Gathered {
-  /** For each row in the columns: its line, and its number among the rows below the header. */
+  /** The line number in the file of each row that was added to the columns. */
   readonly lines: readonly number[];
+  /** The number of each added row among the rows below the header, from 1. */
   readonly numbers: readonly number[];
-  /** The notes at the foot, which have no values and are not in the columns. */
+  /** The footnote rows at the end of the table. They contain no values, and were not added to the columns. */
   readonly notes: readonly GridRow[];
-  /** The label of each row whose label names a statistic, and "" for each other row that stands apart. */
+  /**
+   * The possible summary rows, by row index. The value is the row's label if that names a statistic, such as
+   * "Total", or "" if only the layout sets the row apart.
+   */
   readonly labels: ReadonlyMap<number, string>;
 }
 
-const MOST_APART = 10;
-/** The columns are arrays that grow and are copied, and the first ones keep their text. */
+const MAX_ROWS_APART = 10;
+/**
+ * Estimates of the heap that reading a table needs, in bytes. They allow for the column arrays being copied
+ * as they grow, and for the first columns keeping their text.
+ */
 const HEAP_BYTES = { perRow: 200, perCell: 24 };
 
-/** Fills the columns from `first` and then `batches`, but for the `subheadings`. `keepAll` keeps the notes too. */
+/**
+ * Adds the rows in `first` and then those in `batches` to the columns, skipping the `subheadings`. Footnotes
+ * at the end of the table are returned separately, unless `keepAll` is true.
+ */
 export async function gather(
   columns: readonly Column[],
   first: readonly GridRow[],
@@ -38,36 +48,45 @@ export async function gather(
     lines.push(row.line);
     numbers.push(number);
   };
-  for (const row of first) add(row, ++count);
-  let foot: [row: GridRow, number: number][] = [];
+  for (const row of first) {
+    count++;
+    add(row, count);
+  }
+  let trailingRows: [row: GridRow, number: number][] = [];
   for await (const batch of batches) {
-    const rows = lines.length + foot.length + batch.length;
+    const rows = lines.length + trailingRows.length + batch.length;
     checkCells(rows * columns.length, source);
     checkHeap(source, rows * (HEAP_BYTES.perRow + columns.length * HEAP_BYTES.perCell));
     for (const row of batch) {
       if (subheadings.includes(row)) continue;
       count++;
-      if (!keepAll && isNote(row)) foot.push([row, count]);
+      if (!keepAll && isNote(row)) trailingRows.push([row, count]);
       else {
-        for (const held of foot) add(...held);
-        foot = [];
+        for (const held of trailingRows) add(...held);
+        trailingRows = [];
         add(row, count);
       }
     }
   }
   for (const row of rowsApart(lines, columns[0])) labels.set(row, labels.get(row) ?? "");
-  return { lines, numbers, notes: foot.map(([row]) => row), labels };
+  return { lines, numbers, notes: trailingRows.map(([row]) => row), labels };
 }
 
-/** A few rows that lack the label which the others have, or that an empty line sets off at the foot. */
+/**
+ * Returns the indices of the rows that the layout sets apart: those with a blank cell in a first column of
+ * text, and those after the last blank line. Either set is ignored if it has over 10 rows, or over half of
+ * all rows.
+ */
 function rowsApart(lines: readonly number[], first: Column): number[] {
   const rows = [...lines.keys()];
   const unlabelled = first.isText ? rows.filter((row) => first.texts?.[row] === "") : [];
-  const foot = rows.slice(
+  const trailingRows = rows.slice(
     Math.max(
       0,
       rows.findLastIndex((row) => lines[row] - lines[row - 1] > 1),
     ),
   );
-  return [unlabelled, foot].filter(({ length }) => length <= Math.min(MOST_APART, rows.length / 2)).flat();
+  return [unlabelled, trailingRows]
+    .filter(({ length }) => length <= Math.min(MAX_ROWS_APART, rows.length / 2))
+    .flat();
 }

@@ -8,7 +8,10 @@ import { readBytes, unreadable } from "../../sources/bytes.js";
 import { checkpoint } from "../../workers/checkpoint.js";
 import { type Dataset, IMAGE_FILE, type ImageSize, MAX_CELLS } from "./dataset.js";
 
-/** The images below a folder, except hidden ones, relative to it and in the order that people count: 2 before 10. */
+/**
+ * Lists the images in a folder and its subfolders, except hidden ones. The paths are relative to the folder,
+ * and are in natural sort order, with 2 before 10.
+ */
 export async function listImages(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch((error: unknown) => {
     throw unreadable(folder, error);
@@ -22,7 +25,10 @@ export async function listImages(folder: string): Promise<string[]> {
   throw invalidInput(`${folder} holds no PNG, JPEG or PGM image. Name a folder of images, or a table.`);
 }
 
-/** A row for each image of a folder, labelled by its subfolder; or the one row of an image file. */
+/**
+ * Reads an image, or a folder of images of one size, as a dataset with one row of grey levels for each image.
+ * An image's label is its subfolder.
+ */
 export async function readImages(path: string, isFolder: boolean, job: JobOptions): Promise<Dataset> {
   const rowNames = isFolder ? await listImages(path) : [basename(path)];
   const files = isFolder ? rowNames.map((name) => join(path, name)) : [path];
@@ -57,14 +63,17 @@ export async function readImages(path: string, isFolder: boolean, job: JobOption
   };
 }
 
-/** Grey levels from 0 to 255, a row at a time. */
+/** A greyscale image. `pixels` contains levels from 0 (black) to 255 (white), in row-major order. */
 export interface Image extends ImageSize {
   readonly pixels: Float64Array;
 }
 
 const MAX_PIXELS = 4_000_000;
 
-/** Reads a PNG, JPEG or PGM file, known by its first bytes. Colour becomes grey, and transparency white. */
+/**
+ * Reads a PNG, JPEG or PGM file, detecting the format from its first bytes. Colour is converted to grey, and
+ * transparency is composited over white.
+ */
 export function readImage(path: string): Image {
   const bytes = readBytes(path);
   const start = bytes.toString("latin1", 0, 4);
@@ -91,8 +100,9 @@ export function readImage(path: string): Image {
 }
 
 /**
- * jpeg-js takes three channels for YCbCr unless it is told otherwise. As libjpeg has it, they are red, green and blue
- * if there is no JFIF segment, and Adobe's segment says "no transform" or, without one, the channels are named R, G and B.
+ * Returns true if a JPEG's three channels are RGB, since jpeg-js assumes YCbCr unless told otherwise. As in
+ * libjpeg, they are RGB if there is no JFIF segment, and either the Adobe segment says "no transform" or
+ * there is no Adobe segment and the channels are named R, G and B.
  */
 function isRgbCoded(bytes: Buffer): boolean {
   const APP0 = 0xe0;
@@ -122,7 +132,7 @@ function tooLarge(path: string): LatentError {
   return pastLimit(`${path} has more than ${MAX_PIXELS / 1e6} million pixels. Scale the images down.`);
 }
 
-/** Luma by ITU-R BT.601, from RGBA. */
+/** Converts RGBA pixels to grey levels, using the ITU-R BT.601 luma weights and a white background. */
 function grey({ width, height, data }: ImageSize & { readonly data: Uint8Array }): Image {
   const pixels = new Float64Array(width * height).map((_, i) => {
     const luma = (299 * data[4 * i] + 587 * data[4 * i + 1] + 114 * data[4 * i + 2]) / 1000;
@@ -131,7 +141,10 @@ function grey({ width, height, data }: ImageSize & { readonly data: Uint8Array }
   return { width, height, pixels };
 }
 
-/** Netpbm's grey map: P5 holds bytes, or big-endian pairs past 255, and P2 holds decimal text. */
+/**
+ * Decodes a Netpbm PGM image. The P2 format stores pixels as decimal text. P5 stores them as bytes, or as
+ * big-endian 16-bit values if the maximum level is above 255.
+ */
 function readPgm(bytes: Buffer, path: string): Image {
   const gap = String.raw`(?:\s|#[^\r\n]*[\r\n])+`;
   const header = new RegExp(String.raw`^P([25])${gap}(\d+)${gap}(\d+)${gap}(\d+)\s`).exec(
@@ -143,8 +156,10 @@ function readPgm(bytes: Buffer, path: string): Image {
   const body = bytes.subarray(header[0].length);
   const plain = kind === 2 ? body.toString("latin1").replace(/#.*/g, "") : undefined;
   const words = plain?.trim().split(/\s+/, width * height);
-  const level = (i: number): number =>
-    words ? Number(words[i]) : white > 255 ? body[2 * i] * 256 + body[2 * i + 1] : body[i];
+  const level = (i: number): number => {
+    if (words) return Number(words[i]);
+    return white > 255 ? body[2 * i] * 256 + body[2 * i + 1] : body[i];
+  };
   const pixels = new Float64Array(width * height).map((_, i) => (level(i) * 255) / white);
   if (pixels.length === 0 || !pixels.every(Number.isFinite)) throw new Error("pixels are missing");
   return { width, height, pixels };

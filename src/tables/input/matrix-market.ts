@@ -1,4 +1,7 @@
-/** The Matrix Market exchange format (NIST): coordinate or array, real, integer or pattern, with any real symmetry. */
+/**
+ * A reader for NIST's Matrix Market exchange format. It supports the coordinate and array layouts; real,
+ * integer and pattern entries; and general, symmetric and skew-symmetric matrices.
+ */
 import { type LatentError, pastLimit } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import type { DenseMatrix } from "../../linalg/matrix/dense.js";
@@ -8,6 +11,9 @@ import { checkCells } from "./dataset.js";
 export const BANNER = /^\s*%%?MatrixMarket\b/i;
 const HEADER =
   /^%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)\s+(general|symmetric|skew-symmetric)$/i;
+/**
+ * For each symmetry, the factor that gives entry (j, i) from entry (i, j). 0 means that there is no symmetry.
+ */
 const MIRRORS: Record<string, number> = { general: 0, symmetric: 1, "skew-symmetric": -1 };
 const MAX_SIDE = 20_000_000;
 const MAX_ENTRIES = 200_000_000;
@@ -34,7 +40,8 @@ export async function readMatrixMarket(
       else {
         if (readFields(text, fields, fail) !== sink.width)
           throw fail(`an entry has ${sink.width} numbers, but this is "${text.slice(0, 60)}".`);
-        if (++count > sink.entries)
+        count++;
+        if (count > sink.entries)
           throw fail(`there are more than the ${sink.entries} entries that the size line declares.`);
         sink.add(fields);
       }
@@ -78,19 +85,24 @@ function openSink([format, field, symmetry]: string[], size: number[], name: str
   return coordinateSink({ rows, columns, entries }, MIRRORS[symmetry], field === "pattern", fail);
 }
 
-/** Puts the line's numbers in `fields` and returns their count. A run of digits is read with no substring. */
+/**
+ * Parses the numbers on a line into `fields`, and returns their count. For speed, an unsigned integer is
+ * parsed without creating a substring.
+ */
 function readFields(text: string, fields: number[], fail: Fail): number {
   let count = 0;
   for (let at = 0; at < text.length; at++) {
     const start = at;
     let value = 0;
-    for (let code; at < text.length && (code = text.charCodeAt(at)) > 32; at++) {
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code <= 32) break;
       value = code >= 48 && code <= 57 ? value * 10 + (code - 48) : NaN;
     }
     if (at === start) continue;
     if (!(value <= Number.MAX_SAFE_INTEGER)) {
       const word = text.slice(start, at);
-      // Fortran writes an exponent with D.
+      // Fortran writes exponents with D instead of E, as in 1.5D+03.
       value = Number(word) || Number(word.replace(/d/i, "e"));
       if (!Number.isFinite(value)) throw fail(`"${word.slice(0, 60)}" is not a finite number.`);
     }
@@ -99,17 +111,19 @@ function readFields(text: string, fields: number[], fail: Fail): number {
   return count;
 }
 
-/** Builders of a matrix from Matrix Market entries. An entry (i, j) also sets (j, i) to `mirror` times itself. */
-
+/** A builder that receives the entries of a Matrix Market file one at a time, and returns the matrix. */
 interface Sink {
-  /** The numbers in one entry. */
+  /** The number of fields on each entry's line. */
   readonly width: number;
   readonly entries: number;
   add(fields: readonly number[]): void;
   finish(): CsrMatrix | DenseMatrix;
 }
 
-/** Entries come a column at a time: from the diagonal down if symmetric, and from below it if skew. */
+/**
+ * Builds a dense matrix from the array layout, whose entries are in column-major order. Each column starts at
+ * the diagonal if the matrix is symmetric (`mirror` 1), and just below it if skew-symmetric (`mirror` −1).
+ */
 function arraySink(rows: number, columns: number, mirror: number): Sink {
   const values = new Float64Array(rows * columns);
   const top = (column: number): number => (mirror === 0 ? 0 : column + Number(mirror < 0));
@@ -121,22 +135,30 @@ function arraySink(rows: number, columns: number, mirror: number): Sink {
     add(fields) {
       values[i * columns + j] = fields[0];
       if (mirror !== 0) values[j * columns + i] = mirror * fields[0];
-      if (++i === rows) i = top(++j);
+      i++;
+      if (i === rows) {
+        j++;
+        i = top(j);
+      }
     },
     finish: () => ({ rows, columns, values }),
   };
 }
 
+/**
+ * Builds a CSR matrix from the coordinate layout. Unless `mirror` is 0, each off-diagonal entry (i, j) also
+ * sets (j, i) to `mirror` times its value.
+ */
 function coordinateSink(
   { rows, columns, entries }: { rows: number; columns: number; entries: number },
   mirror: number,
   pattern: boolean,
   fail: (problem: string) => Error,
 ): Sink {
-  const room = mirror === 0 ? entries : 2 * entries;
-  const rowOf = new Uint32Array(room);
-  const columnOf = new Uint32Array(room);
-  const values = new Float64Array(room);
+  const capacity = mirror === 0 ? entries : 2 * entries;
+  const rowOf = new Uint32Array(capacity);
+  const columnOf = new Uint32Array(capacity);
+  const values = new Float64Array(capacity);
   let size = 0;
   let side = 0;
   const put = (i: number, j: number, value: number): void => {
@@ -165,12 +187,15 @@ function coordinateSink(
         );
       put(j, i, mirror * value);
     },
-    finish: () => compress(rows, columns, rowOf.subarray(0, size), columnOf, values),
+    finish: () => toCsr(rows, columns, rowOf.subarray(0, size), columnOf, values),
   };
 }
 
-/** A counting sort by row. Entries for the same place are added, as SciPy and MATLAB do. */
-function compress(
+/**
+ * Converts coordinate entries to a CSR matrix, with a counting sort by row. Duplicate entries are summed, as
+ * in SciPy and MATLAB.
+ */
+function toCsr(
   rows: number,
   columns: number,
   rowOf: Uint32Array,
@@ -188,12 +213,16 @@ function compress(
   const values = new Float64Array(order.length);
   const latest = new Int32Array(columns).fill(-1);
   let size = 0;
-  for (let i = 0, next = 0; i < rows; rowStarts[++i] = size) {
+  for (let i = 0, next = 0; i < rows; i++) {
     for (; next < ends[i]; next++) {
       const j = columnOf[order[next]];
-      if (latest[j] < rowStarts[i]) columnIndices[(latest[j] = size++)] = j;
+      if (latest[j] < rowStarts[i]) {
+        latest[j] = size;
+        columnIndices[size++] = j;
+      }
       values[latest[j]] += entries[order[next]];
     }
+    rowStarts[i + 1] = size;
   }
   return {
     rows,

@@ -1,4 +1,4 @@
-/** Codes such as 99 that stand for a missing value: those that are declared, and those that should have been. */
+/** Missing-value codes such as 99: applies the codes that the user declared, and detects undeclared ones. */
 import { LatentError } from "../../errors.js";
 import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
@@ -11,8 +11,9 @@ import { selectColumns } from "./selection.js";
 export type IsCode = (cell: Cell) => boolean;
 
 /**
- * For each column, the test of its declared codes, if it has any. `Q1:Q8=99` holds for those columns alone.
- * With no `source` to blame, columns that the table lacks are passed over.
+ * Returns, for each column, a predicate that recognises its declared missing-value codes, or undefined if it
+ * has none. An entry such as `Q1:Q8=99` applies only to those columns. An entry for an unknown column is an
+ * error if `source` (the input's name for messages) is given, and is otherwise ignored.
  */
 export function declaredCodes(
   na: MissingCodes | undefined,
@@ -25,7 +26,7 @@ export function declaredCodes(
     const [, where, code = entry] = /^(.+)=([^=]+)$/s.exec(String(entry)) ?? [];
     let columns: readonly number[] = where === undefined ? [...names.keys()] : [];
     try {
-      if (where !== undefined) [{ all: columns }] = selectColumns([where], names, source ?? "", "na");
+      if (where !== undefined) columns = selectColumns([where], names, source ?? "", "na")[0].all;
     } catch (error) {
       if (source !== undefined) throw error;
     }
@@ -34,40 +35,58 @@ export function declaredCodes(
   return codes.map((own) => own && ((cell) => own.has(keyOf(cell))));
 }
 
-/** 8, 9, 77, 88, 97, 99, 998, 9999, 99.9 and their negatives. */
-const USUAL_CODE = /^-?(9*[789]|9+6|([678])\2+|9+\.9+)$/;
-/** The most levels of an item: those of a scale from 0 to 10. */
+/**
+ * Matches conventional missing-value codes, such as 8, 9, 77, 88, 97, 99, 998, 9999, 99.9 and their
+ * negatives.
+ */
+const CONVENTIONAL_CODE = /^-?(9*[789]|9+6|([678])\2+|9+\.9+)$/;
+/** The maximum number of levels in a survey item, which is that of a rating scale from 0 to 10. */
 const MAX_LEVELS = 11;
+/** The maximum number of distinct values at each end of a column that may be missing-value codes. */
 const MAX_CODES = 3;
-const LEAST_ANSWERS = 8;
-const LEAST_HEAP = 3;
-const LEAST_AT_END = 5;
+/**
+ * The minimum number of ordinary values that a column needs before others can count as isolated from them.
+ */
+const MIN_ORDINARY_VALUES = 8;
+/** The minimum number of rows that must share an extreme value to form a spike, unless it is below −90. */
+const MIN_SPIKE_ROWS = 3;
+/**
+ * The minimum number of rows at an item's highest ordinary level, for a value just above it to be suspect.
+ */
+const MIN_TOP_LEVEL_ROWS = 5;
 
-interface Stray {
+/** A value that lies apart from the rest of its column, and so may be an undeclared missing-value code. */
+interface IsolatedValue {
   readonly value: number;
   readonly column: number;
   readonly rows: readonly number[];
-  /** The lowest and highest of the column's other values. */
+  /** The minimum and maximum of the column's other values. */
   readonly span: readonly [number, number];
+  /** True if the value looks like a missing-value code, and not merely like an outlier. */
   readonly isSuspect: boolean;
-  /** It could be a true value by itself, and counts only if it is in several rows. */
+  /**
+   * True if the value could plausibly be real. It then counts only if the table has suspect values in more
+   * than one row.
+   */
   readonly isWeak: boolean;
 }
 
 /**
- * Stops at values that lie far from all the others of their column and look like codes. In a table of counts or
- * of skewed amounts, such values are outnumbered by far ones that do not, and pass as data.
+ * Throws `AMBIGUOUS_INPUT` if some values lie far from the rest of their column and look like undeclared
+ * missing-value codes. They are accepted if at least as many isolated values do not look like codes, as is
+ * usual in a table of counts or skewed amounts.
  */
 export function checkForCodes(values: DenseMatrix, variables: readonly string[], source: string): void {
-  const strays = variables.flatMap((_, j) => straysOf(values, j));
-  const rows = new Set(strays.flatMap((stray) => (stray.isSuspect ? stray.rows : [])));
-  const suspects = strays.filter(({ isSuspect, isWeak }) => isSuspect && (!isWeak || rows.size > 1));
-  const others = strays.filter(({ isSuspect }) => !isSuspect);
-  const weight = (list: readonly Stray[]): number => list.reduce((total, s) => total + s.rows.length, 0);
-  if (weight(suspects) <= weight(others)) return;
+  const isolated = variables.flatMap((_, j) => isolatedValuesOf(values, j));
+  const rows = new Set(isolated.flatMap((candidate) => (candidate.isSuspect ? candidate.rows : [])));
+  const suspects = isolated.filter(({ isSuspect, isWeak }) => isSuspect && (!isWeak || rows.size > 1));
+  const others = isolated.filter(({ isSuspect }) => !isSuspect);
+  const countCells = (list: readonly IsolatedValue[]): number =>
+    list.reduce((total, s) => total + s.rows.length, 0);
+  if (countCells(suspects) <= countCells(others)) return;
   const [{ value, column, span }] = suspects;
-  const more = [...new Set(suspects.map((stray) => variables[stray.column]))].slice(1);
-  const codes = [...new Set(suspects.map((stray) => stray.value))].slice(0, 6);
+  const more = [...new Set(suspects.map((candidate) => variables[candidate.column]))].slice(1);
+  const codes = [...new Set(suspects.map((candidate) => candidate.value))].slice(0, 6);
   throw new LatentError(
     "AMBIGUOUS_INPUT",
     `${source}: column ${variables[column]} holds ${value}, apart from its other values of ${span[0]} to ${span[1]}.` +
@@ -76,11 +95,14 @@ export function checkForCodes(values: DenseMatrix, variables: readonly string[],
   );
 }
 
-/** The few values at either end of a column that a gap as wide as the rest of it sets apart. */
-function straysOf({ rows, columns, values }: DenseMatrix, column: number): Stray[] {
+/**
+ * Finds up to three distinct values at each end of a column that are separated from the rest by a gap about
+ * as wide as the range of the rest. If there are none, it looks for a spike at either end instead.
+ */
+function isolatedValuesOf({ rows, columns, values }: DenseMatrix, column: number): IsolatedValue[] {
   const given = new Float64Array(rows);
   for (let i = 0; i < rows; i++) given[i] = values[i * columns + column];
-  // NaN sorts last.
+  // A typed array sorts NaN last, so the missing values end up after all the numbers.
   const sorted = given.toSorted();
   const levels: number[] = [];
   for (let i = 0; i < rows && !Number.isNaN(sorted[i]); i++)
@@ -92,10 +114,14 @@ function straysOf({ rows, columns, values }: DenseMatrix, column: number): Stray
       const low = levels[below];
       const high = levels[end - 1];
       const isItem = high - low < MAX_LEVELS && levels.slice(below, end).every(Number.isInteger);
-      // 8 and 9 beside a scale of 1 to 5, and 9 beside one of 0 to 4, are apart.
+      // A survey item needs a slightly smaller gap, so that 8 and 9 are isolated from a scale of 1 to 5, and
+      // 9 from a scale of 0 to 4.
       const gap = isItem ? Math.max(3, high - low - 1) : high - low;
       if (low - (levels[below - 1] ?? -Infinity) < gap || (levels[end] ?? Infinity) - high < gap) continue;
-      if (sorted.lastIndexOf(high) - sorted.indexOf(low) + 1 < Math.max(LEAST_ANSWERS, sorted.length / 5))
+      if (
+        sorted.lastIndexOf(high) - sorted.indexOf(low) + 1 <
+        Math.max(MIN_ORDINARY_VALUES, sorted.length / 5)
+      )
         continue;
       return [...levels.slice(0, below), ...levels.slice(end)].map((value) => {
         const isFar = Math.max(low - value, value - high) > 5 * (high - low);
@@ -107,43 +133,52 @@ function straysOf({ rows, columns, values }: DenseMatrix, column: number): Stray
           rows: [...given.keys()].filter((i) => given[i] === value),
           span: [low, high],
           isSuspect:
-            (USUAL_CODE.test(String(value)) && (isItem || Math.abs(value) > 90)) ||
+            (CONVENTIONAL_CODE.test(String(value)) && (isItem || Math.abs(value) > 90)) ||
             (isRating && (isFar || isNegative)),
           isWeak: !isNegative && !(isItem && (isRating || value > 90)),
         };
       });
     }
   }
-  return heapsOf(given, sorted, levels, column);
+  return spikesOf(given, sorted, levels, column);
 }
 
-/** A code that is not so far out still shows as a heap at one end, with an empty stretch between it and the rest. */
-function heapsOf(
+/**
+ * Finds a likely missing-value code that is only moderately far from the other values. It appears as a spike
+ * in the histogram at the column's minimum or maximum, with a gap between it and the rest.
+ */
+function spikesOf(
   given: Float64Array,
   sorted: Float64Array,
   levels: readonly number[],
   column: number,
-): Stray[] {
+): IsolatedValue[] {
   if (levels.length < 4) return [];
   const count = (value: number): number => sorted.lastIndexOf(value) - sorted.indexOf(value) + 1;
-  const [lowest, low, high, highest] = [0, 1, -2, -1].map((at) => levels.at(at) as number);
+  const lowest = levels[0];
+  const low = levels[1];
+  const high = levels[levels.length - 2];
+  const highest = levels[levels.length - 1];
   const isItem = levels.length <= MAX_LEVELS + 1 && levels.every(Number.isInteger);
   const isBelow =
-    lowest < 0 && low >= 0 && (USUAL_CODE.test(String(lowest)) || (lowest === -1 && (low >= 1 || !isItem)));
-  // The last level of a scale is in use, where the tail of a count thins out.
+    lowest < 0 &&
+    low >= 0 &&
+    (CONVENTIONAL_CODE.test(String(lowest)) || (lowest === -1 && (low >= 1 || !isItem)));
+  // A rating scale has many answers at its top level, whereas the tail of a count thins out. So a gap after a
+  // well-used level suggests that the highest value is a code.
   const isAbove =
-    USUAL_CODE.test(String(highest)) &&
+    CONVENTIONAL_CODE.test(String(highest)) &&
     (isItem
-      ? highest - high >= 2 && count(high) >= LEAST_AT_END
+      ? highest - high >= 2 && count(high) >= MIN_TOP_LEVEL_ROWS
       : highest > 90 && highest - high > (high - lowest) / 5);
-  const stray = (value: number, span: [number, number]): Stray[] => {
+  const candidate = (value: number, span: [number, number]): IsolatedValue[] => {
     const rows = [...given.keys()].filter((i) => given[i] === value);
-    return rows.length >= (value < -90 ? 1 : LEAST_HEAP)
+    return rows.length >= (value < -90 ? 1 : MIN_SPIKE_ROWS)
       ? [{ value, column, rows, span, isSuspect: true, isWeak: false }]
       : [];
   };
   return [
-    ...(isBelow ? stray(lowest, [low, highest]) : []),
-    ...(isAbove ? stray(highest, [lowest, high]) : []),
+    ...(isBelow ? candidate(lowest, [low, highest]) : []),
+    ...(isAbove ? candidate(highest, [lowest, high]) : []),
   ];
 }

@@ -1,15 +1,21 @@
-/** The columns that a survey platform adds to the answers: times, places, progress and its own ids. */
+/**
+ * Recognises the metadata columns that survey platforms add to an export: times, locations, progress and ids.
+ */
 
-/** Names are compared in lower case, without spaces and punctuation. A `mark` is a name that only this platform uses. */
+/**
+ * Regular expressions for each survey platform's column names, in lower case without spaces or punctuation.
+ * `marks` matches the names that identify the platform. `others` matches its remaining metadata columns,
+ * which count only if a column matches `marks`.
+ */
 const PLATFORMS: readonly { readonly marks: string; readonly others: string }[] = [
-  // Qualtrics, by its columns' names, their wording and their ids for import.
+  // Qualtrics, whose columns are recognised by their names, their descriptions or their import ids.
   {
     marks: String.raw`durationinseconds|location(latitude|longitude|accuracy)|distributionchannel|recordeddate|responsetype|externaldatareference|qtotalduration`,
     others: String.raw`startdate|enddate|status|ipaddress|progress|duration|finished|responseid|recordid|responseset|recipient\w+|externalreference|userlanguage|q(recaptcha|relevantid|ballotbox|duplicate|straightlining|unanswered)\w*|\w*(firstclick|lastclick|pagesubmit|clickcount)|fl\d+do\w*|randomid`,
   },
   // SurveyMonkey
   { marks: "collectorid", others: String.raw`respondentid|startdate|enddate|ipaddress|customdata\d*` },
-  // LimeSurvey, by codes and by wording
+  // LimeSurvey, whose exports use either codes or full text as column names.
   {
     marks: "startlanguage|lastpage",
     others: String.raw`id|responseid|submitdate|datesubmitted|seed|token|startdate|datestarted|datestamp|datelastaction|ipaddr|ipaddress|interviewtime|totaltime|(group|question)time\w*`,
@@ -35,9 +41,12 @@ const PLATFORMS: readonly { readonly marks: string; readonly others: string }[] 
   },
 ];
 
-const LEAST_COLUMNS = 3;
+const MIN_COLUMNS = 3;
 
-/** The positions of a platform's own columns. `aliases` are each column's name, and its wording and id if it has them. */
+/**
+ * Returns the indices of the columns that contain a survey platform's metadata. `aliases` lists each column's
+ * name, followed by its text in any further header rows, such as a description or an import id.
+ */
 export function platformColumns(aliases: readonly (readonly string[])[]): Set<number> {
   const keys = aliases.map((names) =>
     names.map((name) =>
@@ -51,7 +60,7 @@ export function platformColumns(aliases: readonly (readonly string[])[]): Set<nu
   return new Set(
     PLATFORMS.flatMap(({ marks, others }) => {
       const own = matching(marks).length > 0 ? matching(`${marks}|${others}`) : [];
-      return own.length >= LEAST_COLUMNS ? own : [];
+      return own.length >= MIN_COLUMNS ? own : [];
     }),
   );
 }

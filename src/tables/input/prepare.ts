@@ -10,32 +10,39 @@ import { type CodeOptions, type Dataset, listed, numberedColumns, type ReadOptio
 import { checkForCodes, declaredCodes } from "./missing-codes.js";
 import { selectColumns } from "./selection.js";
 
-/** A row for each observation. In rows of numbers, null, undefined and NaN are missing values. */
+/**
+ * Data in memory, with a row for each observation: an array of rows, a dense matrix or a CSR matrix. In an
+ * array of rows, null, undefined and NaN are missing values.
+ */
 export type TableData = readonly ArrayLike<number | null | undefined>[] | DenseMatrix | CsrMatrix;
 
-/** Names for data in memory. */
+/** Names for the rows and columns of data in memory. */
 export interface TableNames {
+  /** The name of each column. Default: "column 1", "column 2" and so on. */
   readonly variables?: readonly string[];
+  /** The name of each row. Default: the row numbers, from 1. */
   readonly rowNames?: readonly string[];
-  /** A group for each row, to colour plots. */
+  /** The group label of each row. The labels are returned with the scores. */
   readonly labels?: readonly string[];
 }
 
+/** Options that PCA, factor analysis and the SVD of a file have in common. */
 export interface AnalysisOptions extends JobOptions, CodeOptions {
   /**
-   * `drop` (the default) leaves out a row with a missing value, and `mean` fills in the column's mean.
-   * `pairwise` takes each correlation from the rows that have both of its variables.
+   * The treatment of missing values. "drop" leaves out every incomplete row (listwise deletion), and "mean"
+   * fills in the column's mean. "pairwise" computes each correlation from the rows that have both variables
+   * (pairwise deletion), and cannot be used for the SVD, a robust fit or classification. Default: "drop".
    */
   readonly missing?: (typeof MISSING_POLICIES)[number];
-  /** Seeds every random choice. Default 1. */
+  /** The seed of the random number generator. Default: 1. */
   readonly seed?: number;
 }
 
-/** A dataset with no missing value, and a name for every row. */
+/** A dataset whose missing values have been dropped or imputed, and whose rows all have names and numbers. */
 export interface CompleteDataset extends Dataset {
   readonly rowNames: readonly string[];
   readonly rowNumbers: readonly number[];
-  /** For pairwise deletion, the values with their gaps still open. */
+  /** The values before imputation, with NaN for a missing one. Present only for pairwise deletion. */
   readonly gappy?: DenseMatrix;
   readonly missing: { readonly cells: number; readonly rowsDropped: number };
 }
@@ -55,14 +62,16 @@ export function datasetOf(
     isSparse(values) ? (value) => !Number.isFinite(value) : (value) => Math.abs(value) === Infinity,
   );
   if (bad >= 0) {
-    const [i, j] = isSparse(values)
-      ? [values.rowStarts.findIndex((start) => start > bad) - 1, values.columnIndices[bad]]
-      : [Math.floor(bad / values.columns), bad % values.columns];
+    const i = isSparse(values)
+      ? values.rowStarts.findIndex((start) => start > bad) - 1
+      : Math.floor(bad / values.columns);
+    const j = isSparse(values) ? values.columnIndices[bad] : bad % values.columns;
     throw invalidInput(`Row ${i + 1}, ${variables[j]} is ${values.values[bad]}, and must be finite.`);
   }
   return { values, variables, rowNames, labels, classes: classes?.map(String), setAside: [], warnings: [] };
 }
 
+/** The options that select the columns to analyse. */
 export type ColumnChoice = Pick<ReadOptions, "columns" | "exclude">;
 
 export function chosenColumns(
@@ -72,14 +81,18 @@ export function chosenColumns(
 ): number[] {
   const find = (asked: readonly string[], option: string): number[] =>
     selectColumns([asked].flat(), names, source, option).flatMap(({ all }) => all);
-  const left = find(exclude, "exclude");
+  const excluded = find(exclude, "exclude");
   const wanted = columns ? find(columns, "columns") : range(names.length);
-  const chosen = [...new Set(wanted)].filter((j) => !left.includes(j));
+  const chosen = [...new Set(wanted)].filter((j) => !excluded.includes(j));
   if (chosen.length > 0) return chosen;
   throw invalidOption(`${source} has no column left to analyse. Its columns are ${listed(names)}.`);
 }
 
-/** Data in memory, as a fit takes it. A covariance matrix is cut down to the chosen columns both ways, later. */
+/**
+ * Converts in-memory data to a dataset for fitting: applies the missing-value codes, selects the columns, and
+ * checks for undeclared codes. A covariance matrix skips these steps, because `covarianceOf` selects its rows
+ * and columns together.
+ */
 export function datasetToFit(
   data: TableData,
   options: Parameters<typeof datasetOf>[1] & ColumnChoice & CodeOptions & { readonly matrix?: boolean },
@@ -97,7 +110,10 @@ export function datasetToFit(
   return dataset;
 }
 
-/** Makes the declared codes missing values. If `strict`, an entry for a column that is not there is an error. */
+/**
+ * Replaces the missing-value codes in `na` with NaN. If `strict` is true, a code for an unknown column is an
+ * error; otherwise it is ignored.
+ */
 export function withoutCodes(dataset: Dataset, na: CodeOptions["na"], strict: boolean): Dataset {
   if (na === undefined) return dataset;
   const codes = declaredCodes(na, dataset.variables, strict ? "The data" : undefined);
@@ -122,13 +138,15 @@ function fromCells(rows: readonly ArrayLike<number | null | undefined>[]): Dense
 export const PAIRWISE_ADVICE = `${mention('missing: "pairwise"')} keeps them.`;
 
 /**
- * Drops or fills in missing values, and counts them. `means` are a model's; by default they are the data's own.
- * The `advice` is given if many rows are dropped.
+ * Applies the missing-value policy, by dropping incomplete rows or imputing column means, and counts the
+ * missing values. Throws if fewer than `minRows` rows remain. `means` are a fitted model's means, to impute
+ * in place of the data's own. `advice` is added to the warning if listwise deletion drops over 10% of the
+ * rows.
  */
 export function complete(
   dataset: Dataset,
   options: AnalysisOptions,
-  leastRows: number,
+  minRows: number,
   { means, advice }: { readonly means?: readonly number[]; readonly advice?: string } = {},
 ): CompleteDataset {
   const policy = oneOf("missing", options.missing ?? MISSING_POLICIES[0], MISSING_POLICIES);
@@ -137,40 +155,41 @@ export function complete(
   const rowNames = dataset.rowNames ?? rowNumbers.map(String);
   const tooFew = (rows: number, remedy: string): LatentError =>
     invalidInput(
-      `The analysis needs at least ${leastRows} complete row${leastRows > 1 ? "s" : ""}, and has ${rows}. ${remedy}`,
+      `The analysis needs at least ${minRows} complete row${minRows > 1 ? "s" : ""}, and has ${rows}. ${remedy}`,
     );
-  if (values.rows < leastRows) throw tooFew(values.rows, "Add more rows.");
+  if (values.rows < minRows) throw tooFew(values.rows, "Add more rows.");
   if (isSparse(values) || !values.values.includes(NaN))
     return { ...dataset, rowNames, rowNumbers, missing: { cells: 0, rowsDropped: 0 } };
 
-  const gaps = new Float64Array(values.columns);
+  const missingCounts = new Float64Array(values.columns);
   const totals = new Float64Array(values.columns);
-  values.values.forEach((value, entry) =>
-    Number.isNaN(value) ? gaps[entry % values.columns]++ : (totals[entry % values.columns] += value),
-  );
+  values.values.forEach((value, entry) => {
+    if (Number.isNaN(value)) missingCounts[entry % values.columns]++;
+    else totals[entry % values.columns] += value;
+  });
   const incomplete = range(values.columns)
-    .filter((j) => gaps[j] > 0)
-    .sort((a, b) => gaps[b] - gaps[a]);
-  const where = listed(incomplete.map((j) => `${gaps[j]} in ${variables[j]}`));
-  // A row with no value at all is no observation, whatever the policy.
-  const kept = range(values.rows).filter(
-    (i) => !row(values, i)[policy === "drop" ? "some" : "every"](Number.isNaN),
+    .filter((j) => missingCounts[j] > 0)
+    .sort((a, b) => missingCounts[b] - missingCounts[a]);
+  const where = listed(incomplete.map((j) => `${missingCounts[j]} in ${variables[j]}`));
+  // A row in which every value is missing is dropped under every policy.
+  const kept = range(values.rows).filter((i) =>
+    policy === "drop" ? !row(values, i).some(Number.isNaN) : !row(values, i).every(Number.isNaN),
   );
-  if (kept.length < leastRows || (!means && gaps.includes(values.rows))) {
+  if (kept.length < minRows || (!means && missingCounts.includes(values.rows))) {
     throw tooFew(
-      gaps.includes(values.rows) ? 0 : kept.length,
+      missingCounts.includes(values.rows) ? 0 : kept.length,
       `Values are missing (${where}): ${mention("exclude")} a column, or use ${mention('missing: "pairwise"')} or ${mention('missing: "mean"')}.`,
     );
   }
   const rest = selectRows(values, kept);
-  const fill = means ?? totals.map((total, j) => total / (values.rows - gaps[j]));
-  const missing = { cells: sum(gaps), rowsDropped: values.rows - kept.length };
+  const fill = means ?? totals.map((total, j) => total / (values.rows - missingCounts[j]));
+  const missing = { cells: sum(missingCounts), rowsDropped: values.rows - kept.length };
   const gappy = policy === "pairwise" && !means && rest.values.includes(NaN) ? rest : undefined;
   const actions = [
     ...(missing.rowsDropped > 0 ? [`dropped ${missing.rowsDropped} of ${values.rows} rows`] : []),
     ...(rest.values.includes(NaN) ? [gappy ? "used pairwise deletion" : "filled in column means"] : []),
   ];
-  const costly = policy === "drop" && advice !== undefined && kept.length < 0.9 * values.rows;
+  const shouldAdvise = policy === "drop" && advice !== undefined && kept.length < 0.9 * values.rows;
   const pick = <Item>(list: readonly Item[]): Item[] => kept.map((i) => list[i]);
   return {
     ...dataset,
@@ -185,7 +204,7 @@ export function complete(
     missing,
     warnings: [
       ...dataset.warnings,
-      `${missing.cells} missing value${missing.cells > 1 ? "s" : ""} (${where}): ${actions.join(", and ")}.${costly ? ` ${advice}` : ""}`,
+      `${missing.cells} missing value${missing.cells > 1 ? "s" : ""} (${where}): ${actions.join(", and ")}.${shouldAdvise ? ` ${advice}` : ""}`,
     ],
   };
 }

@@ -23,8 +23,8 @@ import { BANNER, readMatrixMarket } from "./matrix-market.js";
 import { numericTable } from "./table.js";
 
 /**
- * Reads a table, a Matrix Market file, an image or a folder of images. `-` is standard input.
- * A table is read as the `saved` model's was, if there is one.
+ * Reads a table, a Matrix Market file, an image or a folder of images. The path `-` means standard input. If
+ * `saved` is given, a table is read with that saved model's columns, missing-value codes and rating scales.
  */
 export async function readDataset(
   path: string,
@@ -45,7 +45,7 @@ export async function readDataset(
   if (options.classify === true)
     throw invalidOption(`${mention("classify")} needs the name of the column of classes.`);
   if (formatOf(path) === "xlsx") return numericTable(await readGrid(path, options), options, saved);
-  const { head, all, close } = await peek(watched(textChunks(path, options), options), 100);
+  const { head, all, close } = await peek(withProgress(textChunks(path, options), options), 100);
   try {
     if (!BANNER.test(head.join("")) && !/\.mtx(\.gz)?$/i.test(path)) {
       return await numericTable(await textGrid(all, nameOf(path), "csv"), options, saved);
@@ -60,7 +60,7 @@ export async function readDataset(
   }
 }
 
-/** The files that `readDataset` would read. */
+/** Returns the paths of the files that `readDataset` would read. */
 export async function datasetFiles(path: string): Promise<string[]> {
   if (!(await isFolder(path))) return [path];
   return (await (await import("./images.js")).listImages(path)).map((name) => join(path, name));
@@ -73,7 +73,8 @@ export function isFolder(path: string): Promise<boolean> {
   );
 }
 
-async function* watched(chunks: AsyncIterable<string>, job: JobOptions): AsyncGenerator<string> {
+/** Passes the chunks through, reporting the number of lines read and checking for cancellation after each. */
+async function* withProgress(chunks: AsyncIterable<string>, job: JobOptions): AsyncGenerator<string> {
   let done = 0;
   for await (const chunk of chunks) {
     yield chunk;

@@ -1,6 +1,6 @@
-// The usual answers of English surveys, and their order.
+// The vocabulary of common English rating scales (Likert scales), and the order of their answers.
 
-/** The two ends of each scale that has a middle. */
+/** The negative and positive ends of each bipolar rating scale. */
 const POLES = [
   ["disagree", "agree"],
   ["dissatisfied", "satisfied"],
@@ -8,8 +8,8 @@ const POLES = [
   ["unimportant", "important"],
   ["inaccurate", "accurate"],
 ];
-/** How far each word moves an answer from the middle. */
-const DEGREES = [
+/** Intensifiers, from weakest to strongest. "" is the bare answer, such as "agree" with no intensifier. */
+const INTENSIFIERS = [
   ["slightly", "a little", "mildly"],
   ["somewhat", "tend to", "rather", "partly", "partially", "fairly"],
   ["moderately"],
@@ -33,40 +33,51 @@ const FREQUENCIES = [
   ["almost always"],
   ["always"],
 ];
+/**
+ * Matches a normalised answer that is a non-response, such as "dont know", and is read as a missing value.
+ */
 export const NO_ANSWER =
   /^(i )?(dont know|do not know|not applicable|does not apply|prefer not to (say|answer)|no answer|no opinion|not sure|unsure)$/;
 
-/** The rank of each answer on one kind of scale. 0 is the middle, if it has one. */
+/** Maps each answer of one rating scale to its rank. On a bipolar scale, 0 is the neutral answer. */
 export type Ranks = ReadonlyMap<string, number>;
 
-/** The low end of a scale that has only one pole. These ranks are no whole numbers, and have no opposites. */
-const DENIALS = { "not at all": -9.5, not: -1.5, "not very": -0.5, "not so": -0.5, "not too": -0.5 };
+/**
+ * The ranks of negations such as "not at all likely", which form the low end of a unipolar scale. They are
+ * fractional, which marks them as having no opposite answer on the positive side.
+ */
+const NEGATIONS = { "not at all": -9.5, not: -1.5, "not very": -0.5, "not so": -0.5, "not too": -0.5 };
 
-function ranksBetween(no: string, yes: string): Ranks {
+function ranksBetween(negative: string, positive: string): Ranks {
   const middle = [
     ...MIDDLE,
-    ...["nor", "or"].flatMap((or) => [`neither ${yes} ${or} ${no}`, `neither ${no} ${or} ${yes}`]),
+    ...["nor", "or"].flatMap((or) => [
+      `neither ${positive} ${or} ${negative}`,
+      `neither ${negative} ${or} ${positive}`,
+    ]),
   ];
   const ranks = new Map(middle.map((words) => [words, 0]));
-  DEGREES.forEach((degrees, far) => {
+  INTENSIFIERS.forEach((degrees, strength) => {
     for (const degree of degrees) {
       for (const [pole, rank] of [
-        [no, -far - 1],
-        [yes, far + 1],
+        [negative, -strength - 1],
+        [positive, strength + 1],
       ] as const)
         ranks.set(`${degree} ${pole}`.trim(), rank).set(`${pole} ${degree}`.trim(), rank);
     }
   });
-  for (const [denial, rank] of Object.entries(DENIALS)) ranks.set(`${denial} ${yes}`, rank);
-  return ranks.set(`not ${yes} at all`, DENIALS["not at all"]);
+  for (const [negation, rank] of Object.entries(NEGATIONS)) ranks.set(`${negation} ${positive}`, rank);
+  return ranks.set(`not ${positive} at all`, NEGATIONS["not at all"]);
 }
 
 export const USUAL_SCALES: readonly Ranks[] = [
-  ...POLES.map(([no, yes]) => ranksBetween(no, yes)),
+  ...POLES.map(([negative, positive]) => ranksBetween(negative, positive)),
   new Map(FREQUENCIES.flatMap((all, rank) => all.map((words) => [words, rank + 1]))),
 ];
 
-/** Text without its letter case, punctuation and spare spaces. */
+/**
+ * Normalises an answer for comparison: converts it to lower case, and removes punctuation and extra spaces.
+ */
 export function plainWords(text: string): string {
   const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
   return plain.replace(/[\s\p{P}]+/gu, " ").trim() || text.trim();

@@ -1,4 +1,4 @@
-/** Answers in words, such as "Strongly agree", as the numbers of their scale. */
+/** Converts text answers on a rating scale, such as "Strongly agree", to numbers. */
 import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { parseNumeral } from "../../text/numbers.js";
@@ -6,54 +6,64 @@ import type { Column } from "./column.js";
 import { listed, type Scale } from "./dataset.js";
 import { NO_ANSWER, plainWords, type Ranks, USUAL_SCALES } from "./scale-words.js";
 
-/** The number of each answer, in plain words. */
+/** Maps each answer of a rating scale, normalised by `plainWords`, to its number. */
 type Levels = ReadonlyMap<string, number>;
 
-/** With so many answers, a level that an item lacks was not offered; and with so many, one that all the items lack. */
-const ENOUGH_FOR_ITEM = 50;
-const ENOUGH_FOR_SCALE = 200;
-const LEAST_ITEMS = 3;
+/**
+ * If a survey item has at least this number of answers, a level that it never uses in either direction is
+ * assumed not to have been offered.
+ */
+const MIN_ANSWERS_PER_ITEM = 50;
+/**
+ * If a two-sided scale's items have at least this number of answers in total, a level that none of them uses
+ * is assumed not to have been offered. With fewer, the opposite of each used level is added.
+ */
+const MIN_ANSWERS_PER_SCALE = 200;
+const MIN_ITEMS = 3;
 
 /**
- * Turns the answers of these columns into numbers, in place, and returns the scales that it used. `given` is the
- * user's own scale, lowest first. A column keeps the scale that `known` gives it.
+ * Converts the columns' text answers to numbers, in place, and returns the rating scales that were used. A
+ * column gets the first of these that fits: its scale in `known` (from a saved model), the user's scale
+ * `given` (lowest answer first), the numbers in labels such as "Agree (4)", or a built-in English scale.
  */
 export function readScales(
   columns: readonly Column[],
   given: readonly string[] | undefined,
   known: readonly Scale[] = [],
 ): Scale[] {
-  const left = new Set(columns.filter(({ wordCells }) => wordCells?.size));
+  const remaining = new Set(columns.filter(({ wordCells }) => wordCells?.size));
   const scales = new Map<string, string[]>();
   const apply = (column: Column, levels: Levels): void => {
     column.recode(
       (text) => levels.get(plainWords(text)) ?? (NO_ANSWER.test(plainWords(text)) ? NaN : undefined),
     );
     const key = JSON.stringify([...levels].sort((a, b) => a[1] - b[1]));
-    if (!scales.get(key)?.push(column.name)) scales.set(key, [column.name]);
-    left.delete(column);
+    const names = scales.get(key);
+    if (names) names.push(column.name);
+    else scales.set(key, [column.name]);
+    remaining.delete(column);
   };
-  for (const column of left) {
+  for (const column of remaining) {
     const scale = known.find((one) => one.columns.includes(column.name));
     if (scale) apply(column, new Map(Object.entries(scale.levels)));
   }
   if (given) {
-    const own = ownLevels(given);
+    const own = userLevels(given);
     const hasNumbers = [...own.keys()].some((words) => parseNumeral(words));
-    for (const column of itemsAmong([...left], own, 1))
+    for (const column of itemsAmong([...remaining], own, 1))
       if (hasNumbers || column.numbers === 0) apply(column, own);
   }
-  for (const column of left) {
-    if (cellsWith(column, (text) => numbered(text) !== undefined) <= column.words / 2) continue;
-    column.recode((text) => numbered(text) ?? (NO_ANSWER.test(plainWords(text)) ? NaN : undefined));
-    left.delete(column);
+  for (const column of remaining) {
+    if (countCellsWith(column, (text) => numberInLabel(text) !== undefined) <= column.words / 2) continue;
+    column.recode((text) => numberInLabel(text) ?? (NO_ANSWER.test(plainWords(text)) ? NaN : undefined));
+    remaining.delete(column);
   }
   for (const ranks of USUAL_SCALES) {
-    // "Neutral" alone does not tell which scale it is the middle of.
-    const likely = [...left].filter(
+    // A column needs an answer of non-zero rank, because "Neutral" (rank 0) belongs to several scales.
+    const likely = [...remaining].filter(
       (column) => column.numbers === 0 && wordsOf(column).some((words) => ranks.get(words)),
     );
-    for (const [column, levels] of levelsOf(itemsAmong(likely, ranks, LEAST_ITEMS), ranks))
+    for (const [column, levels] of levelsOf(itemsAmong(likely, ranks, MIN_ITEMS), ranks))
       apply(column, levels);
   }
   return Array.from(scales, ([key, names]) => ({
@@ -66,53 +76,63 @@ function wordsOf({ wordCells }: Column): string[] {
   return Array.from(wordCells?.keys() ?? [], plainWords);
 }
 
-/** How many of the column's cells hold a word that passes. */
-function cellsWith({ wordCells }: Column, passes: (text: string) => boolean): number {
+/** Counts the column's text cells for which `passes` returns true. */
+function countCellsWith({ wordCells }: Column, passes: (text: string) => boolean): number {
   return [...(wordCells ?? [])].reduce(
     (total, [text, { rows }]) => total + (passes(text) ? rows.length : 0),
     0,
   );
 }
 
-/** The number in a label such as "5 - Strongly agree" or "Agree (4)". "6 - Don't know" is NaN. */
-function numbered(text: string): number | undefined {
+/**
+ * Returns the number in a label such as "5 - Strongly agree" or "Agree (4)". Returns NaN for a non-response
+ * such as "6 - Don't know", and undefined for any other text.
+ */
+function numberInLabel(text: string): number | undefined {
   const [, before, label = "", after] = /^(?:(-?\d+)\W+)?(\D+?)(?:\W+(-?\d+)\W*)?$/.exec(text) ?? [];
   if ((before ?? after) === undefined) return undefined;
   if (NO_ANSWER.test(plainWords(label))) return NaN;
   return USUAL_SCALES.some((ranks) => ranks.has(plainWords(label))) ? Number(before ?? after) : undefined;
 }
 
-/** Among `least` items, another word is a mistake to report. In a column by itself, it shows that the column is just text. */
-function itemsAmong(columns: readonly Column[], scale: Levels, least: number): Column[] {
+/**
+ * Returns the columns whose answers are mostly on the scale. If there are at least `minItems` of them, all
+ * are returned, and their unknown words are later reported as errors. With fewer, a column that has an
+ * unknown word is taken to be ordinary text.
+ */
+function itemsAmong(columns: readonly Column[], scale: Levels, minItems: number): Column[] {
   const isKnown = (text: string): boolean => scale.has(plainWords(text)) || NO_ANSWER.test(plainWords(text));
   const items = columns.filter(
     (column) =>
-      cellsWith(column, isKnown) > column.words / 2 ||
+      countCellsWith(column, isKnown) > column.words / 2 ||
       wordsOf(column).filter(isKnown).length > wordsOf(column).length / 2,
   );
-  return items.length >= least ? items : items.filter((column) => wordsOf(column).every(isKnown));
+  return items.length >= minItems ? items : items.filter((column) => wordsOf(column).every(isKnown));
 }
 
-/** Numbers the answers that the items have, from 1. */
+/**
+ * Returns each survey item's mapping from answers to numbers. The levels in use are numbered consecutively
+ * from 1, in the order of their ranks.
+ */
 function levelsOf(items: readonly Column[], ranks: Ranks): [Column, Levels][] {
   const used = new Map(
     items.flatMap(wordsOf).flatMap((words) => (ranks.has(words) ? [[words, ranks.get(words)!]] : [])),
   );
-  const hasTwoPoles =
+  const isBipolar =
     [...used.values()].every(Number.isInteger) && [...used.values()].some((rank) => rank <= 0);
-  if (hasTwoPoles && items.reduce((answers, { words }) => answers + words, 0) < ENOUGH_FOR_SCALE) {
+  if (isBipolar && items.reduce((answers, { words }) => answers + words, 0) < MIN_ANSWERS_PER_SCALE) {
     for (const rank of [...used.values()])
       if (![...used.values()].includes(-rank))
         used.set([...ranks].find(([, other]) => other === -rank)![0], -rank);
   }
   const shared = [...new Set(used.values())].sort((a, b) => a - b);
   return items.map((column) => {
-    // A survey may have items of five levels beside items of seven.
+    // Each item's own levels are considered, because a survey may mix five-point and seven-point items.
     const own = new Set(wordsOf(column).map((words) => Math.abs(ranks.get(words) ?? NaN)));
     const steps = shared.filter(
       (rank, at) => own.has(Math.abs(rank)) || at === 0 || at === shared.length - 1,
     );
-    const order = hasTwoPoles && column.words >= ENOUGH_FOR_ITEM && steps.length > 3 ? steps : shared;
+    const order = isBipolar && column.words >= MIN_ANSWERS_PER_ITEM && steps.length > 3 ? steps : shared;
     return [
       column,
       new Map(
@@ -124,8 +144,11 @@ function levelsOf(items: readonly Column[], ranks: Ranks): [Column, Levels][] {
   });
 }
 
-/** From 1, unless some of the levels are numbers, as in Never, 1, 2, 3, Always. */
-function ownLevels(given: readonly string[]): Levels {
+/**
+ * Numbers the answers in the user's `levels` option consecutively. The numbering starts at 1, unless numeric
+ * answers fix another start: in Never, 1, 2, 3, Always, "Never" is 0.
+ */
+function userLevels(given: readonly string[]): Levels {
   const texts = [given].flat().map(String);
   const starts = new Set(
     texts.flatMap((text, at) => (parseNumeral(text) ? parseNumeral(text)!.value - at : [])),
@@ -143,20 +166,27 @@ export function describeScale({ columns, levels }: Scale): string {
   return `Read ${listed(columns)} as numbers: ${values.join(", ")}.`;
 }
 
-/** The largest set of three or more text columns that draw on the same few words, as the items of one scale do. */
+/**
+ * Looks for an unrecognised rating scale: three or more text columns that use the same few words. Returns the
+ * names of the largest such set of columns, and their words.
+ */
 export function unreadScale(columns: readonly Column[]): { names: string[]; words: string[] } | undefined {
-  const worded = columns.flatMap(({ name, wordCells, words, nones }) =>
+  const textColumns = columns.flatMap(({ name, wordCells, words, nones }) =>
     wordCells && wordCells.size <= 12 && words >= 3 * wordCells.size
       ? [{ name, words: [...(nones.length > 0 ? ["None"] : []), ...wordCells.keys()] }]
       : [],
   );
-  const users = new Map<string, typeof worded>();
-  for (const column of worded) {
-    for (const word of column.words) (users.get(word) ?? users.set(word, []).get(word)!).push(column);
+  const columnsByWord = new Map<string, typeof textColumns>();
+  for (const column of textColumns) {
+    for (const word of column.words) {
+      const sharing = columnsByWord.get(word);
+      if (sharing) sharing.push(column);
+      else columnsByWord.set(word, [column]);
+    }
   }
-  const [most = []] = [...users.values()].sort((a, b) => b.length - a.length);
-  const words = [...new Set(most.flatMap((column) => column.words))];
-  return most.length >= LEAST_ITEMS && words.length <= 12
-    ? { names: most.map(({ name }) => name), words }
+  const [largestSet = []] = [...columnsByWord.values()].sort((a, b) => b.length - a.length);
+  const words = [...new Set(largestSet.flatMap((column) => column.words))];
+  return largestSet.length >= MIN_ITEMS && words.length <= 12
+    ? { names: largestSet.map(({ name }) => name), words }
     : undefined;
 }

@@ -1,31 +1,37 @@
-/** Columns as people ask for them: by name, as a range such as Q1:Q8, or as a pattern such as Q*. */
+/** Resolves column selectors: a name, a range such as Q1:Q8, or a wildcard pattern such as Q*. */
 import { LatentError } from "../../errors.js";
 import { wildcardTest } from "../../text/wildcards.js";
 import { listed } from "./dataset.js";
 
-/** The columns that one name, range or pattern covers. Those in `named` were spelled out. */
+/**
+ * The indices of the columns that one name, range or pattern selects. `named` contains those that were
+ * written out explicitly: the single name, or the two ends of a range.
+ */
 export interface Selection {
   readonly all: readonly number[];
   readonly named: readonly number[];
 }
 
-function loose(name: string): string {
+function normaliseName(name: string): string {
   return name.trim().replace(/\s+/g, " ").normalize().toLowerCase();
 }
 
-/** A name that differs only in case or spacing will do. */
+/**
+ * Returns a function that finds a column's index by name. Without an exact match, it ignores case and
+ * spacing.
+ */
 function finder(names: readonly string[]): (name: string) => number | undefined {
   const exact = new Map(names.map((name, j) => [name, j]));
-  const near = new Map(names.map((name, j) => [loose(name), j]));
-  return (name) => exact.get(name) ?? near.get(loose(name));
+  const near = new Map(names.map((name, j) => [normaliseName(name), j]));
+  return (name) => exact.get(name) ?? near.get(normaliseName(name));
 }
 
-function unknown(name: string, names: readonly string[], source: string, option: string): never {
+function throwUnknownColumn(name: string, names: readonly string[], source: string, option: string): never {
   const message = `${source} has no column "${name}". Its columns are ${listed(names)}.`;
   throw new LatentError("UNKNOWN_FIELD", message, { option });
 }
 
-/** The position of each wanted name. */
+/** Returns the index in `names` of each wanted name. Throws `UNKNOWN_FIELD` if one is not found. */
 export function findColumns(
   wanted: readonly string[],
   names: readonly string[],
@@ -33,10 +39,13 @@ export function findColumns(
   option: string,
 ): number[] {
   const find = finder(names);
-  return wanted.map((name) => find(name) ?? unknown(name, names, source, option));
+  return wanted.map((name) => find(name) ?? throwUnknownColumn(name, names, source, option));
 }
 
-/** A column's own name comes first, so that one called a:b or x* can be asked for. */
+/**
+ * Resolves each name, range or pattern in `wanted` to column indices. Each is tried as a literal name first,
+ * so that a column called a:b or x* can be selected. Throws `UNKNOWN_FIELD` if one matches nothing.
+ */
 export function selectColumns(
   wanted: readonly string[],
   names: readonly string[],
@@ -57,8 +66,8 @@ export function selectColumns(
         named: [from, to],
       };
     }
-    const fits = wildcardTest(loose(text));
-    const all = [...names.keys()].filter((j) => fits(loose(names[j])));
-    return all.length > 0 ? { all, named: [] } : unknown(text, names, source, option);
+    const fits = wildcardTest(normaliseName(text));
+    const all = [...names.keys()].filter((j) => fits(normaliseName(names[j])));
+    return all.length > 0 ? { all, named: [] } : throwUnknownColumn(text, names, source, option);
   });
 }

@@ -1,36 +1,54 @@
-// Finds the rows of a table that hold totals or other statistics of its data. A row is set aside only on certain
-// evidence: its cells are exact sums, or its label and its values agree. Weaker evidence is put to the user.
+// Finds the rows of a table that contain totals or other summary statistics of its data. A row is left out
+// only on strong evidence: its cells are exact sums, or its values match the statistic that its label names.
+// On weaker evidence, the user is asked to decide.
 import { isSummaryHeading, type Statistic, statisticsNamedBy } from "../../sources/grid/layout.js";
 
 type Columns = readonly (readonly number[])[];
 
 export interface Summaries {
-  /** The positions of the rows that surely are summaries, and of those that may be. */
+  /** The indices of the rows that are certainly summaries, or that the user asked to drop. */
   readonly certain: Set<number>;
+  /** The indices of the rows that could be either summaries or data. */
   readonly doubtful: Set<number>;
 }
 
-/** More columns add no evidence that is needed. */
+/** The maximum number of columns that are examined. This is enough evidence to recognise a summary row. */
 const MAX_COLUMNS = 32;
-/** Without a label, a sum of fewer rows is too often a worked example. */
-const LEAST_ROWS = 3;
-/** How many groups back a total of totals may start. */
+/**
+ * The minimum number of rows that an unlabelled row must summarise. With fewer, a row that equals their sum
+ * is too often real data, as in a small worked example.
+ */
+const MIN_ROWS = 3;
+/** The maximum number of preceding groups that a total of subtotals may span, unless it spans all of them. */
 const MAX_GROUPS = 200;
-/** The decimal digits in which a row must agree with a statistic, where its label or its place suggests one, and anywhere. */
-const DIGITS = { whereExpected: 1.5, anywhere: 4 };
-/** The statistics that a row without a label is compared with. */
-const UNLABELLED: readonly Statistic[] = ["sum", "mean", "deviation"];
+/**
+ * The number of decimal digits, summed over its cells, in which a row must match a statistic. `whereExpected`
+ * applies if the row's label or position suggests a summary, and `anywhere` applies otherwise.
+ */
+const REQUIRED_DIGITS = { whereExpected: 1.5, anywhere: 4 };
+/** The statistics against which a row is tested if neither its label nor its layout suggests a summary. */
+const UNLABELLED_STATISTICS: readonly Statistic[] = ["sum", "mean", "deviation"];
 const QUANTILES = { minimum: 0, lowerQuartile: 0.25, median: 0.5, upperQuartile: 0.75, maximum: 1 };
 
-/** Some rows, as the count, the sum and the sum of squares of each column, side by side. */
+/**
+ * The sufficient statistics of a set of rows. For column j, `moments` has the count of values at 3j, their
+ * sum at 3j + 1 and their sum of squares at 3j + 2.
+ */
 interface Block {
   readonly rows: number;
   readonly moments: Float64Array;
-  /** The rows' values in one column, sorted. Only a group or the whole table has them. */
+  /**
+   * Returns the rows' values in one column, sorted, for quantiles. Present only if the rows are a single
+   * group or all of the table's data.
+   */
   readonly sorted?: (column: number) => Float64Array;
 }
 
-/** `labels` has the rows whose label names a statistic, and "" for those that stand apart. The rows in `dropped` are known to be no data. */
+/**
+ * Finds the summary rows of a table, given its numeric columns. `labels` maps a row index to the row's label
+ * if that names a statistic, or to "" if the layout sets the row apart. `dropped` contains the rows that the
+ * user asked to leave out.
+ */
 export function findSummaries(
   all: Columns,
   labels: ReadonlyMap<number, string>,
@@ -58,17 +76,18 @@ class SummarySearch {
   readonly #doubtful: Set<number> = new Set();
   readonly #columns: Columns;
   readonly #labels: ReadonlyMap<number, string>;
-  readonly #labelUses: Map<string, number> = new Map();
+  readonly #labelCounts: Map<string, number> = new Map();
   readonly #whole: Block;
 
   constructor(columns: Columns, labels: ReadonlyMap<number, string>, dropped: ReadonlySet<number>) {
     this.#columns = columns;
     this.#labels = labels;
     this.#certain = new Set(dropped);
-    for (const label of labels.values()) this.#labelUses.set(label, (this.#labelUses.get(label) ?? 0) + 1);
+    for (const label of labels.values())
+      this.#labelCounts.set(label, (this.#labelCounts.get(label) ?? 0) + 1);
     this.#whole = this.#blockOf([...(columns[0] ?? []).keys()]);
     for (const [row, label] of labels)
-      if (isSummaryHeading(label, this.#labelUses.get(label) === 1)) this.#doubtful.add(row);
+      if (isSummaryHeading(label, this.#labelCounts.get(label) === 1)) this.#doubtful.add(row);
   }
 
   summaries(): Summaries {
@@ -78,7 +97,10 @@ class SummarySearch {
     };
   }
 
-  /** Compares each row, in this order, with the group of data that ends at it. A total of totals follows the last of them. */
+  /**
+   * Visits the rows in the given order, and tests each against the group of data rows since the previous
+   * summary. A row that directly follows a summary is also tested as a total of several preceding groups.
+   */
   compareWithGroups(order: readonly number[]): void {
     const running = { rows: 0, moments: new Float64Array(3 * this.#columns.length) };
     const starts: Block[] = [structuredClone(running)];
@@ -93,7 +115,7 @@ class SummarySearch {
         { ...difference(running, starts[starts.length - 1]), sorted: (j) => this.#sorted(members, j) },
         ...outerStarts.map((start) => difference(running, start)),
       ];
-      if (this.#certain.has(row) || this.#judge(row, blocks, order.length) || this.#doubtful.has(row)) {
+      if (this.#certain.has(row) || this.#testRow(row, blocks, order.length) || this.#doubtful.has(row)) {
         isAfterSummary = true;
         continue;
       }
@@ -108,33 +130,45 @@ class SummarySearch {
     }
   }
 
-  /** Compares a labelled row with all the unlabelled data, and any other row with the sums of the rest. */
+  /**
+   * Tests each labelled row against the statistics of all the unlabelled data rows, and each unlabelled row
+   * against the sums of all the others.
+   */
   compareWithTheRest(rows: readonly number[]): void {
-    const plain = rows.filter(
+    const dataRows = rows.filter(
       (row) => !this.#labels.has(row) && !this.#certain.has(row) && !this.#doubtful.has(row),
     );
     const sorted: Float64Array[] = [];
-    const data = { ...this.#blockOf(plain), sorted: (j: number) => (sorted[j] ??= this.#sorted(plain, j)) };
-    for (const row of this.#labels.keys()) this.#judge(row, [data], rows.length);
-    for (const row of plain) this.#judge(row, [difference(data, this.#blockOf([row]))], rows.length, ["sum"]);
+    const data = {
+      ...this.#blockOf(dataRows),
+      sorted: (j: number) => (sorted[j] ??= this.#sorted(dataRows, j)),
+    };
+    for (const row of this.#labels.keys()) this.#testRow(row, [data], rows.length);
+    for (const row of dataRows)
+      this.#testRow(row, [difference(data, this.#blockOf([row]))], rows.length, ["sum"]);
   }
 
-  /** Records what the evidence says of a row, and returns whether the row is or may be a summary. */
-  #judge(row: number, blocks: readonly Block[], rows: number, unlabelled = UNLABELLED): boolean {
+  /**
+   * Tests a row against the statistics of each block, and records it as a certain or doubtful summary if it
+   * matches. Returns true if it was recorded as either.
+   */
+  #testRow(row: number, blocks: readonly Block[], rows: number, unlabelled = UNLABELLED_STATISTICS): boolean {
     const label = this.#labels.get(row);
-    const isUnique = !!label && this.#labelUses.get(label) === 1;
-    // Among many rows, some agree by chance. A label that many rows share, such as the grade "average", is no better.
-    const amongMany = Math.max(DIGITS.anywhere, Math.log10(rows) + 3);
+    const isUnique = !!label && this.#labelCounts.get(label) === 1;
+    // In a long table some rows match by chance, so the required digits grow with the number of rows. This
+    // threshold also applies to a label that several rows share, such as the grade "average".
+    const strictDigits = Math.max(REQUIRED_DIGITS.anywhere, Math.log10(rows) + 3);
     let isSuspect = false;
-    for (const block of blocks.filter(({ rows: size }) => size >= (label ? 1 : LEAST_ROWS))) {
+    for (const block of blocks.filter(({ rows: size }) => size >= (label ? 1 : MIN_ROWS))) {
       for (const statistic of label === undefined ? unlabelled : statisticsNamedBy(label)) {
         const isSum = statistic === "sum";
         const { agreeing, exact, filled, digits } = this.#agreement(row, block, statistic, isSum || !!label);
         const isExpected = isUnique || label === "" || (isSum && row === rows - 1);
-        const isConvincing = digits >= (isExpected ? DIGITS.whereExpected : amongMany);
+        const isConvincing = digits >= (isExpected ? REQUIRED_DIGITS.whereExpected : strictDigits);
         const agrees = label ? 2 * agreeing > filled : agreeing === filled && agreeing >= (isSum ? 2 : 3);
-        // A row of totals may hold rates or averages in its other cells.
-        const hasSomeSums = isSum && exact >= 2 && exact === agreeing && digits >= amongMany + 2;
+        // A few exact sums can be enough, because a row of totals may contain rates or averages in its other
+        // cells.
+        const hasSomeSums = isSum && exact >= 2 && exact === agreeing && digits >= strictDigits + 2;
         if (
           hasSomeSums ||
           (agrees && (label ? isSum || isConvincing : isSum && isConvincing && exact === agreeing))
@@ -150,8 +184,10 @@ class SummarySearch {
   }
 
   /**
-   * How many of a row's filled cells equal a statistic of a block, to their own last digit (`exact`) or nearly, and in how many decimal digits
-   * together. A cell counts for log₁₀ of the number of other values that it might as well have had.
+   * Compares a row with one statistic of a block, column by column. Returns the number of non-missing cells
+   * (`filled`), of those that match approximately (`agreeing`), and of those that match to their last digit
+   * (`exact`). `digits` measures the evidence: each match adds log₁₀ of the number of distinguishable values
+   * that the cell could plausibly have had.
    */
   #agreement(
     row: number,
@@ -166,8 +202,8 @@ class SummarySearch {
       found.filled++;
       const gap = Math.min(...valuesOf(statistic, block, j).map((expected) => Math.abs(value - expected)));
       if (!(gap <= 0.5 + 0.003 * Math.abs(value))) return;
-      const unit = lastDigit(value);
-      // The summary may have been worked out before the data were rounded.
+      const unit = lastPlaceValue(value);
+      // Allow extra error, because the summary may have been computed before the data was rounded.
       const slack = mayBeRounded ? Math.min(unit * Math.sqrt(block.rows), 0.002 * Math.abs(value)) : 0;
       const isExact = gap <= unit / 2 + 1e-9 * Math.abs(value);
       const tolerance = unit / 2 + (isExact ? 0 : slack);
@@ -177,7 +213,7 @@ class SummarySearch {
       const range = Math.max(deviation || 0, statistic === "sum" ? Math.abs(value - mean) : 0);
       found.agreeing++;
       if (isExact) found.exact++;
-      // A sum of one number and zeros is only a repeat of that number.
+      // A sum of one number and zeros merely repeats that number, so it is not evidence of a total.
       const isRepeat = statistic === "sum" && value ** 2 <= block.moments[3 * j + 2] * (1 + 1e-9);
       if (!isRepeat) found.digits += Math.max(0, Math.log10(range / (2 * tolerance)));
     });
@@ -191,7 +227,8 @@ class SummarySearch {
   }
 
   #addTo(moments: Float64Array, row: number): void {
-    this.#columns.forEach(({ [row]: value }, j) => {
+    this.#columns.forEach((values, j) => {
+      const value = values[row];
       if (Number.isNaN(value)) return;
       moments[3 * j]++;
       moments[3 * j + 1] += value;
@@ -213,7 +250,10 @@ function difference(whole: Block, part: Block): Block {
   };
 }
 
-/** A statistic of one column of a block. A spread has two values: that of a sample, and that of a population. */
+/**
+ * Returns the possible values of a statistic for one column of a block. The variance, standard deviation and
+ * standard error each have two, with the divisors n − 1 and n.
+ */
 function valuesOf(statistic: Statistic, { moments, sorted }: Block, column: number): number[] {
   const count = moments[3 * column];
   const sum = moments[3 * column + 1];
@@ -225,14 +265,14 @@ function valuesOf(statistic: Statistic, { moments, sorted }: Block, column: numb
   if (statistic === "variance") return variances;
   if (statistic === "deviation") return variances.map(Math.sqrt);
   if (statistic === "error") return variances.map((variance) => Math.sqrt(variance / count));
-  // Quantiles are interpolated, as in R, pandas and spreadsheets.
+  // Quantiles are linearly interpolated, as in R, pandas and spreadsheets.
   const values = sorted?.(column) ?? new Float64Array();
   const place = QUANTILES[statistic] * (values.length - 1);
   return [values[Math.floor(place)] + (place % 1) * (values[Math.ceil(place)] - values[Math.floor(place)])];
 }
 
-/** The size of a number's last digit: 1 for 4710, and 0.01 for 64.63. */
-function lastDigit(value: number): number {
+/** Returns the place value of a number's last decimal digit, at most 1: 1 for 4710, and 0.01 for 64.63. */
+function lastPlaceValue(value: number): number {
   let scale = 1;
   while (Math.round(value * scale) / scale !== value && Math.abs(value * scale) < 1e15) scale *= 10;
   return 1 / scale;

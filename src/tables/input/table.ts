@@ -24,20 +24,24 @@ import { findColumns, selectColumns } from "./selection.js";
 import { findSummaries } from "./summaries.js";
 import { chooseVariables, reasonsAgainst, refuseDoubtfulColumns } from "./variables.js";
 
-/** The numbers of a table, for a fit or for a `saved` model. Whatever is left out is named in `setAside` or `warnings`. */
+/**
+ * Converts a grid of cells to a numeric dataset, either for fitting or with the columns and coding of a
+ * `saved` model. Columns and rows that are left out automatically are reported in `setAside` or `warnings`.
+ */
 export async function numericTable(grid: Grid, options: ReadOptions, saved?: SavedReading): Promise<Dataset> {
   const { head, all, close } = await peek(grid.rows, 100);
   try {
     const below = head.flat();
-    const headed = options.header ?? hasHeader(grid, below, options);
-    const names = headed ? grid.columns : numberedColumns(grid.columns.length);
+    const hasHeaderRow = options.header ?? hasHeader(grid, below, options);
+    const names = hasHeaderRow ? grid.columns : numberedColumns(grid.columns.length);
     const codes = options.na ? declaredCodes(options.na, names, grid.name) : declaredCodes(saved?.na, names);
-    const subheadings = headed ? below.slice(0, countSubheadings(grid.header, below)) : [];
-    const [[label = -1], [classify = -1]] = (["label", "classify"] as const).map((option) =>
-      typeof options[option] === "string" ? findColumns([options[option]], names, grid.name, option) : [],
-    );
+    const subheadings = hasHeaderRow ? below.slice(0, countSubheadings(grid.header, below)) : [];
+    const columnNamedBy = (option: "label" | "classify"): number =>
+      typeof options[option] === "string" ? findColumns([options[option]], names, grid.name, option)[0] : -1;
+    const label = columnNamedBy("label");
+    const classify = columnNamedBy("classify");
     const excluded = selectColumns([options.exclude ?? []].flat(), names, grid.name, "exclude");
-    const left = new Set([label, classify, ...excluded.flatMap((selection) => selection.all)]);
+    const skipped = new Set([label, classify, ...excluded.flatMap((selection) => selection.all)]);
     const asked = saved
       ? findColumns(saved.columns, names, grid.name, "columns").map((j) => ({ all: [j], named: [j] }))
       : options.columns && selectColumns([options.columns].flat(), names, grid.name, "columns");
@@ -45,20 +49,30 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
       (name, j) => new Column(name, j < 3 || j === label || j === classify || hasIdName(name), codes[j]),
     );
     const keepAll = options.matrix === true || options.allRows === true;
-    const gathered = await gather(columns, headed ? [] : [grid.header], all, subheadings, grid.name, keepAll);
+    const gathered = await gather(
+      columns,
+      hasHeaderRow ? [] : [grid.header],
+      all,
+      subheadings,
+      grid.name,
+      keepAll,
+    );
     if (gathered.lines.length === 0) throw invalidInput(`${grid.name} has a header but no rows of data.`);
 
     const wanted = new Set(asked?.flatMap((selection) => selection.all) ?? names.keys());
-    const open = columns.filter((_, j) => wanted.has(j) && !left.has(j));
-    const scales = readScales(open, options.levels, saved?.scales);
+    const candidates = columns.filter((_, j) => wanted.has(j) && !skipped.has(j));
+    const scales = readScales(candidates, options.levels, saved?.scales);
     const numeric = (): Column[] => columns.filter((column) => !column.isText && column.numbers > 0);
-    const marks = new Set(open.flatMap((column) => (column.isText ? [] : [...column.marks])));
+    const marks = new Set(candidates.flatMap((column) => (column.isText ? [] : [...column.marks])));
     const decimal: Mark | undefined = options.decimal && (options.decimal === "comma" ? "," : ".");
     for (const column of columns) column.settle(decimal, marks, grid.delimiter);
 
-    const corner = headed && !isFilled(grid.header.cells[0]) ? columns[0] : undefined;
+    const unnamedFirst = hasHeaderRow && !isFilled(grid.header.cells[0]) ? columns[0] : undefined;
     const identify = (): Identifiers =>
-      findIdentifiers(options.matrix ? numeric().filter((column) => column === corner) : numeric(), corner);
+      findIdentifiers(
+        options.matrix ? numeric().filter((column) => column === unnamedFirst) : numeric(),
+        unnamedFirst,
+      );
     let identifiers = identify();
     const measured = numeric()
       .filter((column) => !identifiers.reasons.has(column))
@@ -85,12 +99,12 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
       identifiers.reasons,
       platformColumns(options.matrix ? [] : aliases),
     );
-    const { chosen, setAside, notes } = chooseVariables(columns, reasons, asked, left, grid.name);
+    const { chosen, setAside, notes } = chooseVariables(columns, reasons, asked, skipped, grid.name);
     refuseDoubtfulColumns(setAside, identifiers.doubtful, grid.name);
     const values = matrixOf(chosen);
     const variables = chosen.map(({ name }) => name);
     if (!options.matrix && !options.allValues) checkForCodes(values, variables, grid.name);
-    const naming = columns.find(
+    const rowNameColumn = columns.find(
       ({ texts, name }, j) =>
         texts &&
         (reasons[j] === "id" || reasons[j] === "text" || (reasons[j] === "platform" && hasIdName(name))) &&
@@ -99,8 +113,8 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
     return {
       values,
       variables,
-      rowNames: naming?.texts,
-      rowHeading: naming && (naming.name === "column 1" ? undefined : naming.name),
+      rowNames: rowNameColumn?.texts,
+      rowHeading: rowNameColumn && (rowNameColumn.name === "column 1" ? undefined : rowNameColumn.name),
       rowNumbers: gathered.numbers.filter((_, i) => !summaries.has(i)),
       labels: groupsOf(columns[label]),
       classes: groupsOf(columns[classify])?.map((text) =>
@@ -109,7 +123,7 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
       coding: options.na || scales.length > 0 ? { na: options.na, scales } : undefined,
       setAside,
       warnings: [
-        ...layoutNotes(grid, headed, subheadings, options),
+        ...layoutNotes(grid, hasHeaderRow, subheadings, options),
         ...leftOut,
         ...scales.map(describeScale),
         ...notes,
@@ -131,13 +145,19 @@ function hasHeader({ name, header }: Grid, below: readonly GridRow[], { na }: Re
   );
 }
 
-/** Names that differ only in letter case or spacing are one group, under the first of them. */
+/**
+ * Returns each row's group name from a label or class column. Names that differ only in case or spacing are
+ * merged under the first spelling.
+ */
 function groupsOf(column: Column | undefined): string[] | undefined {
   const spellings = new Map<string, string>();
   return column?.texts?.map((text) => {
-    // As alleles and the like, AA, Aa and aa are three.
+    // Names of up to three characters are compared exactly, because genotypes such as AA, Aa and aa differ.
     const key = text.length > 3 ? text.replace(/\s+/g, " ").toLowerCase() : text;
-    return spellings.get(key) ?? (spellings.set(key, text), text);
+    const firstSpelling = spellings.get(key);
+    if (firstSpelling !== undefined) return firstSpelling;
+    spellings.set(key, text);
+    return text;
   });
 }
 
@@ -151,7 +171,7 @@ function matrixOf(columns: readonly Column[]): DenseMatrix {
 
 function layoutNotes(
   { header, sheet, furtherHeaders }: Grid,
-  headed: boolean,
+  hasHeaderRow: boolean,
   subheadings: readonly GridRow[],
   options: ReadOptions,
 ): string[] {
@@ -159,7 +179,7 @@ function layoutNotes(
   if (sheet?.others.length && options.sheet === undefined) {
     notes.push(`Read the sheet ${sheet.name}. ${mention("sheet")} chooses another: ${listed(sheet.others)}.`);
   }
-  if (!headed && options.header === undefined) {
+  if (!hasHeaderRow && options.header === undefined) {
     notes.push(
       `Line ${header.line} was read as data. If it names the columns, add ${mention("header: true")}.`,
     );
@@ -170,7 +190,10 @@ function layoutNotes(
   return notes;
 }
 
-/** The positions of the rows to set aside. Throws if a row may or may not be a summary. */
+/**
+ * Returns the indices of the rows to leave out: those on `dropLines` and, unless `allRows` is set, totals and
+ * other summaries. Throws `AMBIGUOUS_INPUT` if a row could be either data or a summary.
+ */
 function summaryRows(
   measured: readonly number[][],
   { lines, labels }: Gathered,
@@ -193,7 +216,7 @@ function summaryRows(
   if (doubtful.size === 0) return certain;
   const rows = [...doubtful].sort((a, b) => a - b);
   const places = rows.map((row) =>
-    placeOf(lines[row], labels.get(row) || (first.isText ? first.texts?.[row] : "")),
+    describeLine(lines[row], labels.get(row) || (first.isText ? first.texts?.[row] : "")),
   );
   const linesOf = (some: Iterable<number>): string =>
     mention(
@@ -208,7 +231,7 @@ function summaryRows(
   );
 }
 
-function placeOf(line: number, label: string | undefined): string {
+function describeLine(line: number, label: string | undefined): string {
   return label ? `${line} (${label})` : String(line);
 }
 
@@ -226,7 +249,7 @@ function summaryNotes(
   ]
     .filter(([line]) => ![dropLines].flat().includes(line))
     .sort((a, b) => a[0] - b[0])
-    .map(([line, label]) => placeOf(line, label));
+    .map(([line, label]) => describeLine(line, label));
   if (all.length === 0) return [];
   return [
     `Left out the totals, other summaries or notes on line ${listed(all, MAX_NAMED)}. ${mention("allRows: true")} keeps them.`,

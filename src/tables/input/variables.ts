@@ -1,4 +1,4 @@
-/** Which of a table's columns are analysed. */
+/** Decides which of a table's columns are analysed as variables. */
 import { invalidInput, LatentError } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import type { Column } from "./column.js";
@@ -9,7 +9,7 @@ import type { Selection } from "./selection.js";
 
 type Reason = SetAside["reason"] | undefined;
 
-/** For each column, why it is no variable. */
+/** Returns, for each column, the reason to leave it out of the analysis, or undefined if there is none. */
 export function reasonsAgainst(
   columns: readonly Column[],
   identifiers: ReadonlyMap<Column, Identifier>,
@@ -17,23 +17,26 @@ export function reasonsAgainst(
 ): Reason[] {
   return columns.map((column, j) => {
     if (platform.has(j)) return "platform";
-    return column.isText ? "text" : column.numbers === 0 ? "empty" : identifiers.get(column);
+    if (column.isText) return "text";
+    if (column.numbers === 0) return "empty";
+    return identifiers.get(column);
   });
 }
 
 /**
- * A column that is `asked` for by name is analysed whatever speaks against it. A range or a pattern takes the variables
- * that it covers or, if it covers none, its other numbers. The columns in `left` are passed over in silence.
+ * Chooses the columns to analyse. A column that `asked` names explicitly is chosen even if it has a reason to
+ * be left out. A range or pattern selects the columns that have no such reason or, if all have one, its
+ * numeric columns. The columns in `skipped` are left out without being reported.
  */
 export function chooseVariables(
   columns: readonly Column[],
   reasons: readonly Reason[],
   asked: readonly Selection[] | undefined,
-  left: ReadonlySet<number>,
+  skipped: ReadonlySet<number>,
   source: string,
 ): { chosen: Column[]; setAside: SetAside[]; notes: string[] } {
   const covered = [...new Set(asked?.flatMap(({ all }) => all) ?? columns.keys())].filter(
-    (j) => !left.has(j),
+    (j) => !skipped.has(j),
   );
   const hasNumbers = (j: number): boolean => !columns[j].isText && columns[j].numbers > 0;
   const forced = new Set(
@@ -48,7 +51,8 @@ export function chooseVariables(
   const advice =
     scale &&
     `${listed(scale.names)} hold answers in words: ${listed(scale.words)}. To analyse them, give the answers in their order with ${mention("levels")}`;
-  // Two words, such as yes and no, are as often the traits of a row as the items of a scale.
+  // Columns with only two answers, such as yes and no, are as likely to be attributes as survey items. They
+  // cause this error only if fewer than two other columns were chosen.
   if (
     scale &&
     scale.names.length > chosen.filter(({ isText }) => !isText).length &&
@@ -67,11 +71,14 @@ export function chooseVariables(
   return {
     chosen,
     setAside: aside.map((j) => ({ column: columns[j].name, reason: reasons[j]! })),
-    notes: [...texts.flatMap(mixedNote), ...(advice ? [`${advice}.`] : [])],
+    notes: [...texts.flatMap(mixedColumnWarning), ...(advice ? [`${advice}.`] : [])],
   };
 }
 
-/** Throws if a column was set aside on no better evidence than the look of its values, which ages or doses may have too. */
+/**
+ * Throws `AMBIGUOUS_INPUT` if a column was left out only because its values look like ids or dates. Real
+ * measurements, such as ages or doses, can look the same, so the user must decide.
+ */
 export function refuseDoubtfulColumns(
   setAside: readonly SetAside[],
   doubtful: ReadonlyMap<string, Identifier>,
@@ -88,8 +95,11 @@ export function refuseDoubtfulColumns(
   );
 }
 
-/** Says why a column with many numbers in it was taken for text. */
-function mixedNote({ name, numbers, words, firstWord }: Column): string[] {
+/**
+ * Returns a warning that explains why a column with many numbers was treated as text, or no warning if it has
+ * few numbers.
+ */
+function mixedColumnWarning({ name, numbers, words, firstWord }: Column): string[] {
   if (!firstWord || 3 * numbers < words) return [];
   return [
     `Column ${name} mixes numbers with words, such as "${firstWord.text}" on line ${firstWord.line}. To analyse it, correct them, or declare them as missing with ${mention("na")}.`,

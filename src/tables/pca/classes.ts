@@ -20,26 +20,35 @@ import { project } from "../stats/projection.js";
 import type { PcaModel, PcaResult } from "./types.js";
 
 const MAX_CLASSES = 1000;
-/** The most components that a classifier chooses among. */
+/** The maximum number of leading components that a classifier considers when it chooses how many to use. */
 export const MAX_CHOSEN = 100;
-/** How much more of an axis's variance may lie between the classes in fitted scores than in cross-validated ones. */
-const MAX_FLATTERY = 0.05;
+/**
+ * The tolerance for overfitting in discriminant scores. If an axis's between-class share of variance is
+ * higher in sample than under cross-validation by more than this, the cross-validated scores are reported.
+ */
+const MAX_OPTIMISM = 0.05;
 
 export interface KnownClasses {
   readonly names: readonly string[];
-  /** The rows whose class is known, and the number of each one's class. */
+  /** The indices of the rows whose class is known. */
   readonly rows: readonly number[];
+  /** The class of each row in `rows`, as an index into `names`. */
   readonly classOf: readonly number[];
   readonly sizes: readonly number[];
 }
 
 export interface LearntClasses
   extends Pick<PcaModel, "classifier" | "fisher">, Pick<PcaResult, "classification"> {
-  /** Cross-validated Fisher's scores by row, if the fitted ones would flatter. */
+  /**
+   * Cross-validated discriminant scores by row index. Present only if the in-sample scores are overfitted.
+   */
   readonly heldOut?: ReadonlyMap<number, readonly number[]>;
 }
 
-/** Numbers the classes, and checks that there is something to learn from them. */
+/**
+ * Numbers the classes in the order of their names, skipping rows whose class is "". Throws if the names look
+ * like measurements, or if there are too few classes, too many, or too few rows for them.
+ */
 export function knownClasses(classes: readonly string[]): KnownClasses {
   const rows = range(classes.length).filter((i) => classes[i]);
   const names = [...new Set(rows.map((i) => classes[i]))].sort(
@@ -62,20 +71,26 @@ export function knownClasses(classes: readonly string[]): KnownClasses {
   return { names, rows, classOf, sizes };
 }
 
-/** Many numbers are measurements, unless they are whole and their classes are well filled or all of one size. */
+/**
+ * Returns true if the class names look like values of a continuous variable: more than ten distinct numbers.
+ * They still count as classes if the classes are all of one size (above 1), or if the numbers are integers
+ * and the classes are well populated.
+ */
 function isContinuous(names: readonly string[], sizes: readonly number[]): boolean {
   const values = names.map((name) => parseNumeral(name)?.value);
   if (names.length <= 10 || values.includes(undefined)) return false;
   if (sizes[0] > 1 && sizes.every((size) => size === sizes[0])) return false;
-  const thin = sizes.filter((size) => size < median(sizes) / 4 || size === 1).length;
+  const sparseClasses = sizes.filter((size) => size < median(sizes) / 4 || size === 1).length;
   return (
-    !values.every(Number.isInteger) || median(sizes) < 5 || (names.length > 20 && thin >= names.length / 10)
+    !values.every(Number.isInteger) ||
+    median(sizes) < 5 ||
+    (names.length > 20 && sparseClasses >= names.length / 10)
   );
 }
 
 /**
- * Cross-validates the classifiers, and fits the linear one and, on request, Fisher's axes to the known rows that are
- * among the `fitted` ones.
+ * Cross-validates the three classifiers. Also fits the linear classifier, and Fisher's axes if they were
+ * requested, to the rows that have a known class and are in `fitted`.
  */
 export async function learnClasses(
   fit: PrincipalAxes,
@@ -92,20 +107,21 @@ export async function learnClasses(
     Math.min(fit.axes.rows, Math.max(plan.components, plan.fisherComponents ?? 0)),
   );
   const scores = project(data, fit, axes);
-  const taught = range(rows.length).filter((i) => trusted[i]);
-  const train = selectRows(scores, taught);
-  const trainClasses = taught.map((i) => classOf[i]);
+  const trainRows = range(rows.length).filter((i) => trusted[i]);
+  const train = selectRows(scores, trainRows);
+  const trainClasses = trainRows.map((i) => classOf[i]);
   const { counts, fisher: fitFisher } = learn(train, trainClasses, plan, options.seed);
   const rule = linearRule(describeClasses(leadingColumns(train, counts.linear), trainClasses));
-  const fisher = options.discriminant ? pointed(fitFisher(), axes) : undefined;
+  const fisher = options.discriminant ? withPositiveSigns(fitFisher(), axes) : undefined;
   const fisherScores =
     fisher && rowProducts(leadingColumns(scores, fisher.axes[0].length), fromRows(fisher.axes));
 
   const labelled = { data, classOf, classCount: names.length, trusted };
   const { folds, results, heldOut } = await crossValidate(labelled, plan, options, fisherScores);
-  const honest = heldOut && separations(heldOut, classOf);
-  const flatters =
-    honest && separations(fisherScores!, classOf).some((share, c) => share > honest[c] + MAX_FLATTERY);
+  const heldOutShares = heldOut && betweenClassShares(heldOut, classOf);
+  const isOverfitted =
+    heldOutShares &&
+    betweenClassShares(fisherScores!, classOf).some((share, c) => share > heldOutShares[c] + MAX_OPTIMISM);
   return {
     classification: {
       classes: names,
@@ -116,12 +132,17 @@ export async function learnClasses(
     },
     classifier: { classes: names, ...rule },
     fisher,
-    heldOut: flatters ? new Map(toRows(heldOut).map((entries, place) => [rows[place], entries])) : undefined,
+    heldOut: isOverfitted
+      ? new Map(toRows(heldOut).map((entries, place) => [rows[place], entries]))
+      : undefined,
   };
 }
 
-/** Turns each axis so that its largest weight on a variable is positive. */
-function pointed(
+/**
+ * Flips the sign of each discriminant axis, if needed, so that its variable weight of largest magnitude is
+ * positive. Also converts the eigenvalues to shares of the between-class variance.
+ */
+function withPositiveSigns(
   fisher: { axes: DenseMatrix; eigenvalues: number[] },
   components: DenseMatrix,
 ): PcaModel["fisher"] {
@@ -135,13 +156,13 @@ function pointed(
   };
 }
 
-/** The share of each column's variance that lies between the classes. */
-function separations(scores: DenseMatrix, classOf: readonly number[]): number[] {
+/** Returns, for each column of `scores`, the between-class variance as a share of the total variance. */
+function betweenClassShares(scores: DenseMatrix, classOf: readonly number[]): number[] {
   const { means, priors } = describeClasses(scores, classOf);
-  const whole = columnMoments(scores);
+  const overall = columnMoments(scores);
   return range(scores.columns).map(
     (j) =>
-      sum(priors.map((prior, c) => prior * (at(means, c, j) - whole.means[j]) ** 2)) /
-      (whole.variances[j] || 1),
+      sum(priors.map((prior, c) => prior * (at(means, c, j) - overall.means[j]) ** 2)) /
+      (overall.variances[j] || 1),
   );
 }

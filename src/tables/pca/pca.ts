@@ -29,29 +29,61 @@ import { describeModel, describeRows } from "./result.js";
 import { rotateComponents } from "./rotation.js";
 import type { PcaModel, PcaResult, PcaSettings } from "./types.js";
 
+/** The options of `pca`. */
 export interface PcaOptions extends PcaSettings, TableNames, ColumnChoice {
-  /** A class for each row, or "" where it is unknown. Adds cross-validated classification. */
+  /**
+   * The class of each row, or "" where it is unknown. If classes are given, the result includes a
+   * cross-validated `classification`.
+   */
   readonly classes?: readonly string[];
 }
 
-export type Pca = PcaResult & { readonly model: PcaModel };
+/** The value that `pca` returns: the result of the analysis, together with the fitted model. */
+export type Pca = PcaResult & {
+  /** The fitted model, for `applyPca`, `reconstructRows` and `saveModel`. */
+  readonly model: PcaModel;
+};
 
 type Settings = PcaSettings & AxesOptions;
 
-/** The components of some rows, and how many are kept. */
+/** The principal axes of a dataset, with the number of components to retain and the outlier measures. */
 interface Fitted {
   readonly fit: PrincipalAxes;
   readonly choice: Choice;
   readonly metric: Metric;
+  /** The indices of the rows that were used in the fit. A robust fit leaves out its outliers. */
   readonly rows: readonly number[];
   readonly remoteness?: Remoteness;
   readonly notes: readonly string[];
 }
 
-/** A biplot needs two axes, however few are kept. */
-const LEAST_AXES = 2;
+/** The minimum number of axes to compute. A biplot needs two, even if only one component is retained. */
+const MIN_AXES = 2;
 
-/** Principal component analysis of rows of numbers, or of a covariance matrix with `matrix: true`. */
+/**
+ * Fits a principal component analysis (PCA) to data in memory. By default, it scales the variables to unit
+ * variance, drops rows with missing values, and retains enough components to explain 90% of the variance.
+ *
+ * @param data One row for each observation or, with `matrix: true`, a covariance or correlation matrix.
+ * @param options The settings of the analysis, and names for the rows and columns.
+ * @returns The eigenvalues, loadings, scores and outliers, and a `model` for `applyPca` or `saveModel`.
+ * @throws A LatentError with the code `INVALID_OPTION` or `UNKNOWN_FIELD` for a bad option or column name;
+ * `INVALID_INPUT` if the data is malformed, constant or has too few rows; `AMBIGUOUS_INPUT` if a value such
+ * as 99 looks like an undeclared missing-value code; `LIMIT_EXCEEDED` if the problem is too large; or
+ * `NOT_CONVERGED` if the solver or the rotation fails.
+ * @example
+ * ```js
+ * import { pca } from "latent-lsa/tables";
+ *
+ * const rows = [[2, 1], [1, 2], [-1, -2], [-2, -1]];
+ * const result = await pca(rows, { variables: ["x", "y"], scale: false });
+ *
+ * console.log(result.k); // 1, because one component explains 90% of the variance
+ * console.log(result.eigenvalues); // about [6, 0.67]
+ * console.log(result.components); // about [[0.71, 0.71]]
+ * console.log(result.scores); // about [[2.12], [2.12], [-2.12], [-2.12]]
+ * ```
+ */
 export async function pca(data: TableData, options: PcaOptions = {}): Promise<Pca> {
   checkOptions(options, { ...PCA_OPTIONS, ...NAME_OPTIONS });
   if (!options.classes && !options.labels) refuse(options, ["discriminant"], `needs ${mention("classes")}`);
@@ -60,7 +92,8 @@ export async function pca(data: TableData, options: PcaOptions = {}): Promise<Pc
 
 export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice): Promise<Pca> {
   const isRotated = oneOf("rotate", options.rotate ?? "none", ROTATIONS) !== "none";
-  // A share of the variance keeps components that are noise, and a rotation would mix those into the rest.
+  // With a rotation, the default rule is parallel analysis. Retaining a share of the variance would keep
+  // noise components, and the rotation would mix them into the real ones.
   const rule = checkRule(options.dimensions ?? (isRotated ? "parallel" : DEFAULT_RULE));
   const settings = { ...options, scale: options.scale ?? !input.image, seed: options.seed ?? DEFAULT_SEED };
   if (options.matrix) {
@@ -75,20 +108,20 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
   const classes = input.classes ?? (options.discriminant ? input.labels : undefined);
   if (options.discriminant && !classes)
     throw invalidOption(`${mention("discriminant")} needs classes. Add ${mention("classify: COLUMN")}.`);
-  const needsWholeRows = options.robust === true || classes !== undefined;
-  if (needsWholeRows && options.missing === "pairwise") {
+  const needsCompleteRows = options.robust === true || classes !== undefined;
+  if (needsCompleteRows && options.missing === "pairwise") {
     throw invalidOption(
       `${mention('missing: "pairwise"')} does not go with ${mention(options.robust ? "robust" : "classify")}, which needs whole rows. Use drop or mean.`,
     );
   }
   const dataset = complete({ ...input, classes }, options, 2, {
-    advice: needsWholeRows ? undefined : PAIRWISE_ADVICE,
+    advice: needsCompleteRows ? undefined : PAIRWISE_ADVICE,
   });
   const known = dataset.classes && knownClasses(dataset.classes);
-  const isChosen = known !== undefined && options.dimensions === undefined;
+  const tunesComponents = known !== undefined && options.dimensions === undefined;
   const fitted = dataset.gappy
     ? await fitPairwise(dataset, rule, settings)
-    : await fitRows(dataset, rule, isChosen ? MAX_CHOSEN : LEAST_AXES, settings);
+    : await fitRows(dataset, rule, tunesComponents ? MAX_CHOSEN : MIN_AXES, settings);
   const { fit, choice, metric } = fitted;
   const rows = new Set(fitted.rows);
   const notes = [...choiceNotes(rule, choice), ...fitted.notes];
@@ -96,8 +129,8 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
   if (unknown > 0) notes.push(`${unknown} rows have no class, and were not classified.`);
 
   const plan = {
-    components: isChosen ? MAX_CHOSEN : choice.k,
-    choose: isChosen,
+    components: tunesComponents ? MAX_CHOSEN : choice.k,
+    choose: tunesComponents,
     fisherComponents: options.discriminant && metric.space === "full" ? metric.variances.length : undefined,
   };
   const { classification, heldOut, ...learnt } = known
@@ -116,38 +149,43 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
   };
 }
 
+/**
+ * Fits the principal axes to complete rows, computing at least `minAxes` of them if the rank allows. A robust
+ * fit finds the outliers and then fits again without them.
+ */
 async function fitRows(
   { values, classes }: Dataset,
   rule: Rule,
-  least: number,
+  minAxes: number,
   settings: Settings,
 ): Promise<Fitted> {
   let rows = range(values.rows);
-  const whole = await axesForRule(values, rule, least, settings);
-  let fit = whole;
-  let choice = await choose(whole, rule, settings);
+  const fitOfAllRows = await axesForRule(values, rule, minAxes, settings);
+  let fit = fitOfAllRows;
+  let choice = await choose(fitOfAllRows, rule, settings);
   if (settings.robust) {
     rows = classes
       ? await robustRowsByClass(values, classes, choice.k, settings)
-      : await robustRows(values, whole, choice.k, settings);
+      : await robustRows(values, fitOfAllRows, choice.k, settings);
   }
   if (rows.length < values.rows) {
-    fit = await axesForRule(selectRows(values, rows), rule, least, settings);
+    fit = await axesForRule(selectRows(values, rows), rule, minAxes, settings);
     choice = await choose(fit, rule, settings);
   }
   const metric = mahalanobisMetric(fit, rows.length, choice.k);
   const isWide = metric.space === "retained" && !(settings.robust && classes);
-  const many = `The robust fit left out ${values.rows - rows.length} of ${values.rows} rows. So many suggests separate groups or skewed columns.`;
+  const manyOutliersNote = `The robust fit left out ${values.rows - rows.length} of ${values.rows} rows. So many suggests separate groups or skewed columns.`;
   return {
     fit,
     choice,
     metric,
     rows,
-    remoteness: isWide ? await remoteness(values, whole, settings) : undefined,
-    notes: rows.length < 0.75 * values.rows ? [many] : [],
+    remoteness: isWide ? await remoteness(values, fitOfAllRows, settings) : undefined,
+    notes: rows.length < 0.75 * values.rows ? [manyOutliersNote] : [],
   };
 }
 
+/** Fits the principal axes to a covariance matrix that is estimated by pairwise deletion. */
 async function fitPairwise(
   { gappy, values, variables }: CompleteDataset,
   rule: Rule,
@@ -161,7 +199,8 @@ async function fitPairwise(
   const matrix = settings.scale ? scaledCorrelations : covariance;
   const fit = { ...axesOfCovariance(matrix, values.rows, settings.scale, true), centre: means };
   const choice = await choose({ ...fit, observations: usualRows }, rule, settings);
-  // Distances are those of the filled rows, whose variance along a small component is not its eigenvalue.
+  // Mahalanobis distances are computed for the mean-imputed rows. Their variance along a minor component
+  // differs from its eigenvalue, so the metric uses the actual variances of their scores.
   const { variances } = columnMoments(project(values, fit, fit.axes));
   const metric = mahalanobisMetric({ ...fit, eigenvalues: [...variances] }, values.rows, choice.k);
   return { fit, choice, metric, rows: range(values.rows), notes: [note] };
@@ -177,10 +216,10 @@ function modelOf(
   const { k, picks, share, parallel } = choice;
   const { metric, classifier, fisher } = parts;
   const rotation = rotateComponents(fit, k, settings.rotate ?? "none");
-  const used = [metric?.variances, classifier?.weights[0], fisher?.axes[0]].map(
+  const axesUsed = [metric?.variances, classifier?.weights[0], fisher?.axes[0]].map(
     (entries) => entries?.length ?? 0,
   );
-  // As in R's prcomp, a whole spectrum has min(n, p) values, zeros included.
+  // As in R's prcomp, a complete spectrum has min(n, p) eigenvalues, including any zeros.
   const length = fit.complete
     ? Math.min(fit.variances.length, (metric && fit.observations) ?? Infinity)
     : fit.eigenvalues.length;
@@ -205,7 +244,7 @@ function modelOf(
     centre: [...fit.centre],
     scale: [...fit.scale],
     coding,
-    axes: toRows(leadingRows(fit.axes, Math.min(fit.axes.rows, Math.max(k, LEAST_AXES, ...used)))),
+    axes: toRows(leadingRows(fit.axes, Math.min(fit.axes.rows, Math.max(k, MIN_AXES, ...axesUsed)))),
     rotation,
     ...parts,
   };

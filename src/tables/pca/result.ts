@@ -40,16 +40,39 @@ type RowFields = Pick<
   | "discriminant"
 >;
 
-/** What a fit knows of its own rows. */
+/** Information that exists only for the rows on which a model was fitted, and not for new rows. */
 export interface FittedRows {
-  /** Those that took part in it. */
+  /** The indices of the rows that were used in the fit. A robust fit leaves out its outliers. */
   readonly rows: ReadonlySet<number>;
   readonly remoteness?: Remoteness;
-  /** Fisher's scores by row, where they take the place of the fitted ones. */
+  /** Cross-validated discriminant scores by row index. If present, they replace the in-sample scores. */
   readonly heldOut?: ReadonlyMap<number, readonly number[]>;
 }
 
-/** Scores, distances and errors of new rows, which have the model's columns in its order. */
+/**
+ * Projects new rows onto the components of a fitted PCA model. The rows are standardised with the model's
+ * means and scales, and the model is not changed.
+ *
+ * @param model The `model` returned by `pca`, or one read by `loadModel`.
+ * @param data The new rows. They must have the model's columns in the same order, except that the constant
+ * columns which the fit left out may all be omitted.
+ * @param options How to treat missing values, and names and labels for the rows.
+ * @returns The scores, Mahalanobis distances and reconstruction errors of the new rows, and their predicted
+ * classes if the model was fitted with classes.
+ * @throws A LatentError with the code `INVALID_INPUT` if the data is malformed or has the wrong number of
+ * columns, or `INVALID_OPTION` if an option is bad or the model was fitted to a covariance matrix.
+ * @example
+ * ```js
+ * import { applyPca, pca } from "latent-lsa/tables";
+ *
+ * const rows = [[2, 1], [1, 2], [-1, -2], [-2, -1]];
+ * const { model } = await pca(rows, { dimensions: 1, scale: false });
+ * const { scores, reconstruction } = applyPca(model, [[3, 1]]);
+ *
+ * console.log(scores); // about [[2.83]]
+ * console.log(reconstruction.errors); // about [2], the squared distance from the first component
+ * ```
+ */
 export function applyPca(
   model: PcaModel,
   data: TableData,
@@ -59,7 +82,13 @@ export function applyPca(
   return projectDataset(model, newRows(model, data, options), options);
 }
 
-/** The rows that these scores stand for, in the data's own units. */
+/**
+ * Reconstructs rows from their component scores, which reverses the projection as far as k components can.
+ *
+ * @param model The PCA model that produced the scores.
+ * @param scores The k scores of each row, as `pca` or `applyPca` returns them.
+ * @returns One row for each row of scores, with all of the model's columns, in the data's original units.
+ */
 export function reconstructRows(model: PcaModel, scores: PcaResult["scores"]): number[][] {
   const rebuild = reconstructor(model);
   return scores.map((entries) => [...rebuild(entries)]);
@@ -71,12 +100,16 @@ export function reconstructor(model: PcaModel): (scores: readonly number[]) => F
   return (scores) => restore(plainScores(model, fromRows([scores])).values, standardisation, axes);
 }
 
+/**
+ * Applies a fitted model to a dataset of new rows. It also predicts their classes if the model has a
+ * classifier, and finds their nearest fitted images if the model has a gallery.
+ */
 export function projectDataset(model: PcaModel, input: Dataset, options: AnalysisOptions): PcaResult {
   const { classifier, gallery, spectrum } = model;
-  const size = ({ image }: Pick<Dataset, "image">): string =>
+  const describeShape = ({ image }: Pick<Dataset, "image">): string =>
     image ? `images of ${image.width} × ${image.height}` : "a table";
-  if (size(spectrum) !== size(input))
-    throw invalidInput(`The model takes ${size(spectrum)}, not ${size(input)}.`);
+  if (describeShape(spectrum) !== describeShape(input))
+    throw invalidInput(`The model takes ${describeShape(spectrum)}, not ${describeShape(input)}.`);
   const dataset = complete(alignColumns(model, input), options, 1, { means: model.centre });
   const result = { ...describeModel(model, dataset, []), ...describeRows(model, dataset) };
   const used = Math.max(classifier?.weights[0].length ?? 0, gallery ? spectrum.k : 0);
@@ -88,19 +121,21 @@ export function projectDataset(model: PcaModel, input: Dataset, options: Analysi
       gallery &&
       result.rows.map((name, i) => {
         const own = row(scores, i);
-        const nearness = gallery.scores.map((other) => -sum(other.map((score, c) => (score - own[c]) ** 2)));
-        const best = argmax(nearness);
+        const negatedSquaredDistances = gallery.scores.map(
+          (other) => -sum(other.map((score, c) => (score - own[c]) ** 2)),
+        );
+        const best = argmax(negatedSquaredDistances);
         return {
           row: name,
           match: gallery.rows[best],
           label: gallery.labels?.[best],
-          distance: Math.sqrt(-nearness[best]),
+          distance: Math.sqrt(-negatedSquaredDistances[best]),
         };
       }),
   };
 }
 
-/** The part of a result that needs no rows. */
+/** Builds the fields of a result that depend only on the model. The per-row fields are left empty. */
 export function describeModel(
   model: PcaModel,
   dataset: Dataset | CompleteDataset,
@@ -110,17 +145,20 @@ export function describeModel(
   const analysed = analysedColumns(model);
   const proportion = eigenvalues.map((value) => value / totalVariance);
   const components = model.axes.slice(0, k).map((axis) => analysed.map((j) => axis[j]));
-  const plain = analysed.map((_, j) =>
+  const unrotated = analysed.map((_, j) =>
     components.map((component, c) => component[j] * Math.sqrt(eigenvalues[c])),
   );
   const { rotation } = model;
-  const loadings = rotation ? toRows(multiply(fromRows(plain), fromRows(rotation.transform))) : plain;
+  const loadings = rotation ? toRows(multiply(fromRows(unrotated), fromRows(rotation.transform))) : unrotated;
   let reached = 0;
   return {
     variables: analysed.map((j) => model.variables[j]),
     ...model.spectrum,
     proportion,
-    cumulative: proportion.map((share) => Math.min(1, (reached += share))),
+    cumulative: proportion.map((share) => {
+      reached += share;
+      return Math.min(1, reached);
+    }),
     components,
     loadings,
     rotation: rotation?.method ?? "none",
@@ -138,7 +176,10 @@ export function describeModel(
   };
 }
 
-/** `fitted` is absent for new rows. */
+/**
+ * Computes the per-row fields of a result: scores, distances, outliers and reconstruction errors. `fitted` is
+ * given if these are the rows on which the model was fitted, and omitted for new rows.
+ */
 export function describeRows(model: PcaModel, dataset: CompleteDataset, fitted?: FittedRows): RowFields {
   const { metric, fisher, spectrum } = model;
   if (!metric) throw invalidOption("A model of a covariance matrix has no means, so it cannot take rows.");
@@ -151,9 +192,10 @@ export function describeRows(model: PcaModel, dataset: CompleteDataset, fitted?:
   const errors = squaredErrors(values, standardisation, leadingRows(axes, spectrum.k), scores);
   const cutoff = fitted && !spectrum.robust ? metric.cutoff : metric.newRowCutoff;
   const { remoteness, heldOut } = fitted ?? {};
-  const excess = (i: number): number =>
+  const ratioToCutoff = (i: number): number =>
     Math.max(distances[i] / cutoff, remoteness ? remoteness.distances[i] / remoteness.cutoff : 0);
-  const isOutlier = (i: number): boolean => (fitted && spectrum.robust ? !fitted.rows.has(i) : excess(i) > 1);
+  const isOutlier = (i: number): boolean =>
+    fitted && spectrum.robust ? !fitted.rows.has(i) : ratioToCutoff(i) > 1;
   const analysed = analysedColumns(model);
   return {
     rows: rowNames,
@@ -165,7 +207,7 @@ export function describeRows(model: PcaModel, dataset: CompleteDataset, fitted?:
     outliers: range(values.rows)
       .filter(isOutlier)
       .map((index) => ({ row: rowNames[index], index, distance: distances[index] }))
-      .sort((a, b) => excess(b.index) - excess(a.index)),
+      .sort((a, b) => ratioToCutoff(b.index) - ratioToCutoff(a.index)),
     reconstruction: { errors, total: sum(errors) },
     discriminant: fisher && {
       axes: toRows(multiply(fromRows(fisher.axes), axes)).map((axis) =>
@@ -180,7 +222,10 @@ export function describeRows(model: PcaModel, dataset: CompleteDataset, fitted?:
   };
 }
 
-/** The result on the first two components, for a biplot. The model may keep only one. */
+/**
+ * Returns the result for the first two components, so that a biplot can be drawn when the model retains only
+ * one. Returns undefined if the model retains more, or if there is no second component.
+ */
 export function firstPlane(
   model: PcaModel,
   dataset: Dataset,

@@ -1,4 +1,7 @@
-/** Rotated components. Their loadings are L·T, their correlations Φ = (Tᵀ·T)⁻¹, and their scores the whitened ones times T·Φ. */
+/**
+ * Rotation of principal components. For unrotated loadings L and a transform T, the rotated loadings are L·T,
+ * the component correlations are Φ = (Tᵀ·T)⁻¹, and the scores are the whitened scores times T·Φ.
+ */
 import { pastLimit } from "../../errors.js";
 import { type DenseMatrix, fromRows, multiply, toRows, transpose } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
@@ -16,9 +19,10 @@ export function rotateComponents(fit: PrincipalAxes, k: number, method: Rotation
     throw pastLimit(
       `Up to ${MAX_ROTATED} components can be rotated, not ${k}. Keep fewer with ${mention("dimensions")}.`,
     );
-  // The rotations' tolerances suit loadings of about the size of correlations.
-  const unit = sum(fit.variances) / fit.variances.length;
-  const lengths = fit.eigenvalues.slice(0, k).map((value) => Math.sqrt(value / unit));
+  // The rotation algorithms' tolerances assume loadings of about the size of correlations, so the eigenvalues
+  // are divided by the mean variance of the variables.
+  const meanVariance = sum(fit.variances) / fit.variances.length;
+  const lengths = fit.eigenvalues.slice(0, k).map((value) => Math.sqrt(value / meanVariance));
   const axes = leadingRows(fit.axes, k);
   const pattern = rotate(
     tabulate(axes.columns, k, (j, c) => at(axes, c, j) * lengths[c]),
@@ -29,26 +33,29 @@ export function rotateComponents(fit: PrincipalAxes, k: number, method: Rotation
     method,
     transform: toRows(tabulate(k, k, (a, b) => at(stretched, a, b) / lengths[a])),
     correlations: toRows(pattern.correlations),
-    variance: pattern.variances.map((variance) => variance * unit),
+    variance: pattern.variances.map((variance) => variance * meanVariance),
   };
 }
 
-/** From the plain scores on the k components to those that a result holds, which may be whitened or rotated. */
-export function shownScores(model: PcaModel, plain: DenseMatrix): DenseMatrix {
+/**
+ * Converts raw scores on the k components to the scores that a result reports, by applying the model's
+ * whitening and rotation.
+ */
+export function shownScores(model: PcaModel, raw: DenseMatrix): DenseMatrix {
   const units = scoreUnits(model);
   const { rotation } = model;
-  const white = tabulate(plain.rows, units.length, (i, c) => at(plain, i, c) / units[c]);
+  const whitenedScores = tabulate(raw.rows, units.length, (i, c) => at(raw, i, c) / units[c]);
   return rotation
-    ? multiply(white, multiply(fromRows(rotation.transform), fromRows(rotation.correlations)))
-    : white;
+    ? multiply(whitenedScores, multiply(fromRows(rotation.transform), fromRows(rotation.correlations)))
+    : whitenedScores;
 }
 
-/** The way back. */
-export function plainScores(model: PcaModel, shown: DenseMatrix): DenseMatrix {
+/** Converts reported scores back to raw component scores, by undoing the model's rotation and whitening. */
+export function plainScores(model: PcaModel, reported: DenseMatrix): DenseMatrix {
   const units = scoreUnits(model);
   const { rotation } = model;
-  const white = rotation ? multiply(shown, transpose(fromRows(rotation.transform))) : shown;
-  return tabulate(shown.rows, units.length, (i, c) => at(white, i, c) * units[c]);
+  const whitenedScores = rotation ? multiply(reported, transpose(fromRows(rotation.transform))) : reported;
+  return tabulate(reported.rows, units.length, (i, c) => at(whitenedScores, i, c) * units[c]);
 }
 
 function scoreUnits({ spectrum: { k, eigenvalues, whitened } }: PcaModel): number[] {

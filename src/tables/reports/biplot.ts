@@ -8,7 +8,7 @@ type Rows = readonly (readonly number[])[];
 
 export interface BiplotData {
   readonly rows: readonly string[];
-  /** By default, the rows' positions. */
+  /** The number of each row in the input table. If absent, the rows are numbered consecutively from 1. */
   readonly rowNumbers?: readonly number[];
   readonly labels?: readonly string[];
   readonly scores: Rows;
@@ -33,7 +33,7 @@ const COLOURS = [
 ];
 const SHAPES = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"];
 
-/** The positions of at most 3,000 rows, evenly spread. */
+/** Returns the indices of the rows to draw: all `count` of them, or an evenly spaced sample of 3,000. */
 export function sampleRows(count: number): number[] {
   const length = Math.min(count, MAX_POINTS);
   return Array.from({ length }, (_, i) => Math.floor((i * count) / length));
@@ -43,8 +43,10 @@ export function sampleNote(count: number): string {
   return count > MAX_POINTS ? ` An even sample of ${MAX_POINTS} rows is drawn.` : "";
 }
 
-/** What a biplot of this data shows. `scores` says what its points are. */
-export function biplotCaption({ rows, loadings, labels }: BiplotData, scores: string): string {
+/**
+ * Returns the caption of a biplot. `pointNoun` says what its points represent, such as "rows" or "images".
+ */
+export function biplotCaption({ rows, loadings, labels }: BiplotData, pointNoun: string): string {
   const arrows =
     loadings.length > MAX_ARROWS
       ? `the ${MAX_ARROWS} longest of ${loadings.length} loadings`
@@ -52,7 +54,7 @@ export function biplotCaption({ rows, loadings, labels }: BiplotData, scores: st
   const groups = new Set(labels).size;
   return [
     rows.length > 0 &&
-      `Points are ${scores}${rows.length > MAX_NAMED_ROWS ? "; hover for their names" : ""}.`,
+      `Points are ${pointNoun}${rows.length > MAX_NAMED_ROWS ? "; hover for their names" : ""}.`,
     loadings.length > 0 && `Arrows are ${arrows}, stretched to fit.`,
     groups > COLOURS.length * SHAPES.length && `The ${groups} groups are too many to mark.`,
     sampleNote(rows.length).trim(),
@@ -61,27 +63,31 @@ export function biplotCaption({ rows, loadings, labels }: BiplotData, scores: st
     .join(" ");
 }
 
-/** Scores as points and the longest loadings as arrows, on the first two axes. With one axis, both are spread by their order. */
+/**
+ * Draws a biplot on the first two axes, with the scores as points and the longest loadings as arrows. If
+ * there is only one axis, the points are spread vertically by row number, and the arrows by length.
+ */
 export function biplot(data: BiplotData, axes: readonly string[]): string {
   const { rows, labels, scores, variables, loadings } = data;
-  const flat = axes.length === 1;
+  const isOneDimensional = axes.length === 1;
   const numbers = data.rowNumbers ?? rows.map((_, i) => i + 1);
   const points = sampleRows(rows.length).map((i) => ({
     x: scores[i][0],
-    y: flat ? numbers[i] : scores[i][1],
+    y: isOneDimensional ? numbers[i] : scores[i][1],
     name: rows[i],
     key: `#${numbers[i]}`,
     group: labels?.[i] || "(none)",
   }));
-  const planar = loadings.map(([x, y]) => [x, flat ? 0 : y]);
-  const reach = largestSize(points.map(({ x, y }) => (flat ? [x] : [x, y]))) || largestSize(planar) || 1;
-  const stretch = ((points.length > 0 ? 0.7 : 0.8) * reach) / (largestSize(planar) || 1);
-  // Two axes share one scale, so that distances and angles are true.
-  const domain = [-1.1 * reach, 1.1 * reach] as const;
+  const planar = loadings.map(([x, y]) => [x, isOneDimensional ? 0 : y]);
+  const extent =
+    largestSize(points.map(({ x, y }) => (isOneDimensional ? [x] : [x, y]))) || largestSize(planar) || 1;
+  const stretch = ((points.length > 0 ? 0.7 : 0.8) * extent) / (largestSize(planar) || 1);
+  // Both axes use the same scale, so that distances and angles are not distorted.
+  const domain = [-1.1 * extent, 1.1 * extent] as const;
   const side = WIDTH - MARGINS.marginLeft - MARGINS.marginRight;
   const frame: Frame = {
     x: domain,
-    y: flat ? [0, (numbers.at(-1) ?? 0) * 1.03 + 1] : domain,
+    y: isOneDimensional ? [0, (numbers.at(-1) ?? 0) * 1.03 + 1] : domain,
     height: side + MARGINS.marginTop + MARGINS.marginBottom,
   };
   const arrows = planar
@@ -89,7 +95,7 @@ export function biplot(data: BiplotData, axes: readonly string[]): string {
     .sort((a, b) => Math.hypot(b.x, b.y) - Math.hypot(a.x, a.y))
     .slice(0, MAX_ARROWS)
     .map((arrow, at, { length }) => {
-      const level = flat ? frame.y[1] * (1 - (at + 0.5) / length) : 0;
+      const level = isOneDimensional ? frame.y[1] * (1 - (at + 0.5) / length) : 0;
       return { ...arrow, level, y: arrow.y + level, key: `[${String.fromCharCode(97 + at)}]` };
     });
   const named = rows.length <= MAX_NAMED_ROWS ? points : [];
@@ -98,9 +104,9 @@ export function biplot(data: BiplotData, axes: readonly string[]): string {
     y,
     text: isLong(name) ? key : name,
   });
-  // The farthest rows are the ones worth finding, and choose their places first.
-  const byInterest = named.toSorted(
-    (a, b) => Math.hypot(b.x, flat ? 0 : b.y) - Math.hypot(a.x, flat ? 0 : a.y),
+  // The rows farthest from the origin are the most interesting, so their labels are placed first.
+  const farthestFirst = named.toSorted(
+    (a, b) => Math.hypot(b.x, isOneDimensional ? 0 : b.y) - Math.hypot(a.x, isOneDimensional ? 0 : a.y),
   );
   const groups = labels
     ? [...new Set(points.map(({ group }) => group))].sort(new Intl.Collator("en", { numeric: true }).compare)
@@ -109,7 +115,9 @@ export function biplot(data: BiplotData, axes: readonly string[]): string {
   const drawing = chart({
     height: frame.height,
     x: { label: axes[0], domain },
-    y: flat ? { label: "Row", domain: frame.y, ticks: Math.min(6, rows.length) } : { label: axes[1], domain },
+    y: isOneDimensional
+      ? { label: "Row", domain: frame.y, ticks: Math.min(6, rows.length) }
+      : { label: axes[1], domain },
     ...(coloured && {
       color: {
         type: "categorical",
@@ -129,13 +137,13 @@ export function biplot(data: BiplotData, axes: readonly string[]): string {
         x: "x",
         y: "y",
         ...(coloured ? { fill: "group", symbol: "group" } : { fill: ACCENT }),
-        // The more points there are, the fainter each is, so that a dense cloud does not bury the arrows.
+        // The opacity falls as the number of points grows, so that a dense cloud does not hide the arrows.
         fillOpacity: Math.min(0.75, Math.max(coloured ? 0.3 : 0.12, 6 / Math.sqrt(points.length + 1))),
         r: points.length > 500 ? 2.5 : 4,
         title: "name",
       }),
       Plot.arrow(arrows, { x1: 0, y1: "level", x2: "x", y2: "y", strokeWidth: 1.4, strokeOpacity: 0.9 }),
-      ...labelMarks(frame, arrows.map(asLabel), byInterest.map(asLabel)),
+      ...labelMarks(frame, arrows.map(asLabel), farthestFirst.map(asLabel)),
     ],
   });
   return (

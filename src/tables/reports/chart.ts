@@ -1,6 +1,7 @@
 /**
- * Charts are drawn once, 560 units wide, and shrink with the page. Their letters do not shrink with them: on a narrow page
- * the style sheet sets them larger, so every margin leaves room for the larger size.
+ * Shared settings for the reports' SVG charts. A chart is drawn once, 560 units wide, and scales with the
+ * page. On a narrow page the style sheet enlarges the font to keep it legible, so the margins allow for that
+ * size.
  */
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
@@ -11,9 +12,9 @@ export const [ACCENT, MUTED, ALERT, GROUND] = ["accent", "faint", "alert", "grou
   (name) => `var(--${name})`,
 );
 
-/** A chart as markup. Plot sets users' text as text nodes, which the serialiser escapes. */
+/** Renders a chart as HTML. User text is safe: Plot puts it in text nodes, which the serialiser escapes. */
 export function chart({ x, y, ...options }: Plot.PlotOptions): string {
-  // The project is compiled without the DOM's types.
+  // The cast is needed because the project is compiled without the DOM's type definitions.
   const blank = parseHTML("<!doctype html><html><body></body></html>") as { document: unknown };
   const element = Plot.plot({
     className: "chart",
@@ -28,7 +29,7 @@ export function chart({ x, y, ...options }: Plot.PlotOptions): string {
   return element.outerHTML;
 }
 
-/** At most five characters or so, which fit the margin. */
+/** Formats an axis tick in about five characters at most, so that it fits in the margin. */
 function tick(value: number): string {
   const size = Math.abs(value);
   const compact =
@@ -39,7 +40,7 @@ function tick(value: number): string {
   return text.replace(/^-/, "−");
 }
 
-/** Ticks at whole numbers only. */
+/** Returns the options for an axis that runs from 1 to `count`, with ticks only at integers. */
 export function countAxis(label: string, count: number): Plot.ScaleOptions {
   return { label, domain: [0.5, count + 0.5], ticks: Math.min(count, 6) };
 }

@@ -6,13 +6,18 @@ import { patternPanels } from "./heat-map.js";
 import { cumulativeChart, screeChart } from "./spectrum.js";
 import { describeFactors, describeTests } from "./wording.js";
 
-/** A factor analysis as one offline HTML page. `source` names the data. */
+/**
+ * Renders a factor analysis as a self-contained HTML page. `source` is the name of the data, for the title.
+ */
 export function factorReport(result: FactorResult, source: string): string {
   const { k, variables, parallel, proportion } = result;
   const factors = proportion.map((_, c) => `F${c + 1}`);
   const axes = proportion.slice(0, 2).map((share, c) => `${factors[c]} (${percent(share)})`);
   let reached = 0;
-  const cumulative = proportion.map((share) => (reached += share));
+  const cumulative = proportion.map((share) => {
+    reached += share;
+    return reached;
+  });
   const measures = variables.map((variable, j) => [
     variable,
     ...[result.communalities, result.uniquenesses, result.kmoByVariable].map((values) => fixed(values[j])),

@@ -1,14 +1,17 @@
-/** Numbers as the reports and the terminal show them. */
+/** Number formatting for the HTML reports and the terminal output. */
 
 type Rows = readonly (readonly number[])[];
 
-/** Three decimals for values of about the size 1, and as many digits for another `unit`. */
+/**
+ * Formats a value in fixed-point notation. `unit` is the typical magnitude of such values: a unit of 1 gets
+ * three decimals, and other units get the same number of significant digits.
+ */
 export function fixed(value: number, unit: number = 1): string {
   const decimals = Math.max(0, 3 - Math.floor(Math.log10(unit)));
   return decimals > 9 ? significant(value) : withDecimals(value, decimals);
 }
 
-/** A value that rounds to zero has no sign. */
+/** Formats a value like `toFixed`, but omits the minus sign if it rounds to zero. */
 export function withDecimals(value: number, decimals: number): string {
   return value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "");
 }
@@ -26,12 +29,15 @@ export function percent(share: number): string {
 
 export function largestSize(rows: Rows): number {
   return rows.reduce(
-    (most, entries) => entries.reduce((size, value) => Math.max(size, Math.abs(value)), most),
+    (max, entries) => entries.reduce((size, value) => Math.max(size, Math.abs(value)), max),
     0,
   );
 }
 
-/** The `limit` most strongly loaded variables, grouped by the column of their strongest loading, strongest first. */
+/**
+ * Returns the indices of the `limit` variables with the largest absolute loadings. They are grouped by the
+ * factor or component on which each loads most strongly, and sorted strongest first within a group.
+ */
 export function byStrongestLoading(loadings: Rows, limit: number): number[] {
   return loadings
     .map((entries, variable) => {

@@ -6,7 +6,10 @@ type Rows = readonly (readonly number[])[];
 const MAX_VARIABLES = 40;
 const MAX_COLUMNS = 12;
 
-/** A table whose cells are tinted blue if positive and red if negative, most strongly at ± `limit`. */
+/**
+ * Renders an HTML table whose cells are tinted blue if positive and red if negative. The tint is strongest at
+ * a magnitude of `limit`.
+ */
 export function heatMap(
   rows: readonly string[],
   columns: readonly string[],
@@ -25,7 +28,10 @@ export function heatMap(
   return `<div class="scroll" tabindex="0"><table class="heat"><tr><th></th>${head}</tr>${body.join("")}</table></div>`;
 }
 
-/** `about` is a sentence on what the numbers are. */
+/**
+ * Renders a report panel with a heat map of the strongest loadings. `about` is the caption, and `unitless` is
+ * true if the values are on the scale of correlations.
+ */
 function loadingsPanel(
   title: string,
   about: string,
@@ -54,7 +60,10 @@ function loadingsPanel(
   );
 }
 
-/** The loadings and, after an oblique rotation, the structure matrix and the correlations of the axes. */
+/**
+ * Renders the report panel for the loadings and, after an oblique rotation, the panels for the structure
+ * matrix and for the correlations between the factors or components.
+ */
 export function patternPanels(
   {
     variables,

@@ -1,4 +1,6 @@
-/** Names beside the points of a chart: inside its frame, and clear of each other. */
+/**
+ * Greedy placement of text labels beside a chart's points, so that they stay in the frame and do not overlap.
+ */
 import * as Plot from "@observablehq/plot";
 import { FONT, WIDTH } from "../../outputs/page.js";
 import { GROUND, MARGINS } from "./chart.js";
@@ -9,45 +11,48 @@ export interface Label {
   readonly text: string;
 }
 
-/** The data at the edges of a chart's frame, and the chart's height. */
+/** The range of data values along each axis of a chart, and the chart's height in SVG units. */
 export interface Frame {
   readonly x: readonly [number, number];
   readonly y: readonly [number, number];
   readonly height: number;
 }
 
-/** In the chart's units. A label's text starts at (x, y) if `side` is 1, ends there if it is −1, or is centred on it. */
+/**
+ * A label that has been positioned, in SVG units. Its text starts at (x, y) if `side` is 1, ends there if
+ * `side` is −1, and is centred there if `side` is 0. `from` is the point that it names.
+ */
 interface Placed extends Label {
   readonly side: number;
   readonly from: readonly [number, number];
 }
 
-/** A longer name is replaced by a key. */
-const LONGEST = 9.5;
-const REACHES = [6, 16, 28, 42, 58, 76, 100, 130, 170, 220];
-const TURNS = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => (eighths * Math.PI) / 4);
+/** The maximum width of a label, in ems. A wider name is replaced by a short key. */
+const MAX_LABEL_WIDTH = 9.5;
+/** The distances from a point, in SVG units, at which its label is tried, nearest first. */
+const OFFSETS = [6, 16, 28, 42, 58, 76, 100, 130, 170, 220];
+/** The directions in which a label is tried, in radians relative to the direction away from the origin. */
+const ANGLES = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => (eighths * Math.PI) / 4);
 
-/** A generous guess at the width of a text, in sizes of its letters. */
+/** Estimates the width of a text in ems, erring on the wide side. */
 function widthOf(text: string): number {
-  const widths = [...text].map((letter) =>
-    /[ .,:;'[\]()iljtf]/.test(letter)
-      ? 0.4
-      : /[a-ln-vx-z\d]/.test(letter)
-        ? 0.64
-        : /[A-LN-VX-Z]/.test(letter)
-          ? 0.78
-          : 1.05,
-  );
+  const widths = [...text].map((letter) => {
+    if (/[ .,:;'[\]()iljtf]/.test(letter)) return 0.4;
+    if (/[a-ln-vx-z\d]/.test(letter)) return 0.64;
+    if (/[A-LN-VX-Z]/.test(letter)) return 0.78;
+    return 1.05;
+  });
   return widths.reduce((total, width) => total + width, 0);
 }
 
 export function isLong(name: string): boolean {
-  return widthOf(name) > LONGEST;
+  return widthOf(name) > MAX_LABEL_WIDTH;
 }
 
 /**
- * Marks for the `main` labels, which are always shown, and for the `others`, which give way to them. A wide page has room
- * for more of the others, so each size of page gets its own layer of them.
+ * Returns the Plot marks for a chart's labels. The `main` labels are placed first, and the `others` fill the
+ * space that remains. A label that fits nowhere is omitted. A wide page has room for more of the `others`, so
+ * they are laid out twice, in separate layers for narrow and wide pages.
  */
 export function labelMarks(frame: Frame, main: readonly Label[], others: readonly Label[]): Plot.Markish[] {
   const left = MARGINS.marginLeft;
@@ -70,24 +75,25 @@ export function labelMarks(frame: Frame, main: readonly Label[], others: readonl
     labels: readonly Label[],
     earlier: readonly Placed[],
     font: number,
-    reaches: readonly number[],
+    offsets: readonly number[],
   ): Placed[] {
-    // No name hides the point of another.
+    // Reserve a small box around each labelled point, so that no label covers one.
     const dots = labels.map(toChart).map(([x, y]) => [x - 3, x + 3, y - 3, y + 3]);
     const taken = [...dots, ...earlier.map((label) => boxOf(label, font))];
     return labels.flatMap(({ x, y, text }) => {
       const from = toChart({ x, y, text });
       const outward = Math.round(Math.atan2(y * perY, x * perX) / (Math.PI / 4)) * (Math.PI / 4);
-      for (const reach of reaches) {
-        for (const turn of TURNS) {
-          const [side, lift] = [Math.cos, Math.sin].map((part) => Math.round(part(outward + turn)));
-          const rise = lift * (reach * (side ? 0.5 : 1) + font / 2);
-          const label = { text, side, from, x: from[0] + side * reach, y: from[1] + rise };
+      for (const offset of offsets) {
+        for (const angle of ANGLES) {
+          const side = Math.round(Math.cos(outward + angle));
+          const lift = Math.round(Math.sin(outward + angle));
+          const rise = lift * (offset * (side ? 0.5 : 1) + font / 2);
+          const label = { text, side, from, x: from[0] + side * offset, y: from[1] + rise };
           const box = boxOf(label, font);
           const isInside = box[0] >= left && box[1] <= right && box[2] >= top && box[3] <= bottom;
-          const meets = (other: number[]): boolean =>
+          const overlaps = (other: number[]): boolean =>
             box[0] < other[1] && other[0] < box[1] && box[2] < other[3] && other[2] < box[3];
-          if (!isInside || taken.some(meets)) continue;
+          if (!isInside || taken.some(overlaps)) continue;
           taken.push(box);
           return [label];
         }
@@ -123,16 +129,16 @@ export function labelMarks(frame: Frame, main: readonly Label[], others: readonl
     ];
   }
 
-  const first = place(main, [], FONT.narrow, REACHES);
-  const near = others.length > 30 ? REACHES.slice(0, 3) : REACHES;
+  const first = place(main, [], FONT.narrow, OFFSETS);
+  const near = others.length > 30 ? OFFSETS.slice(0, 3) : OFFSETS;
   return [
     ...draw(place(others, first, FONT.narrow, near), "narrow"),
-    ...draw(place(others, first, FONT.wide, REACHES), "wide"),
+    ...draw(place(others, first, FONT.wide, OFFSETS), "wide"),
     ...draw(first, "main"),
   ];
 }
 
-/** Left, right, top and bottom. */
+/** Returns a label's bounding box as [left, right, top, bottom]. */
 function boxOf({ x, y, text, side }: Placed, font: number): number[] {
   const width = font * widthOf(text) + 2;
   const height = font * 1.2;

@@ -14,7 +14,7 @@ const MAX_DRAWN = 1000;
 export function outlierPanel(result: PcaResult): string | undefined {
   const { mahalanobis, remoteness, outliers, rows, robust, classification } = result;
   if (!mahalanobis) return undefined;
-  // No one line parts rows that were each judged within their class.
+  // A robust fit with classes tests each row within its own class, so there is no single cutoff line to draw.
   const cutoff = robust && classification ? undefined : mahalanobis.cutoff;
   const { head, cells } = outlierTable(result, MAX_LISTED);
   return panel(

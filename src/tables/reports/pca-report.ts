@@ -15,9 +15,13 @@ import {
 } from "./wording.js";
 
 const MAX_CLASSES = 60;
-const LONGEST_HEADING = 10;
+const MAX_HEADING_LENGTH = 10;
 
-/** A PCA as one offline HTML page. `source` names the data. `plane` has a second component, if the result keeps only one. */
+/**
+ * Renders a PCA result as a self-contained HTML page. `source` is the name of the data, for the title.
+ * `plane` is the result to draw in the biplot, which supplies a second component if `result` retains only
+ * one.
+ */
 export function pcaReport(result: PcaResult, source: string, plane: PcaResult = result): string {
   const { k, eigenvalues, noise, image, discriminant, rotated, scaled } = result;
   const prefix = componentPrefix(result);
@@ -64,7 +68,7 @@ function classificationPanel({ classification }: PcaResult): string | undefined 
   const { head, cells } = accuracyTable(classification);
   const caption = `${describeValidation(classification)}.`;
   if (classes.length > MAX_CLASSES) return panel("Classification", caption, table(head, cells));
-  const isKeyed = classes.some((name) => name.length > LONGEST_HEADING);
+  const isKeyed = classes.some((name) => name.length > MAX_HEADING_LENGTH);
   const rows = isKeyed ? classes.map((name, c) => `[${c + 1}] ${name}`) : classes;
   const columns = isKeyed ? classes.map((_, c) => `[${c + 1}]`) : classes;
   return panel(

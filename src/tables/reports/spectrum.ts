@@ -1,7 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import { ACCENT, ALERT, chart, countAxis, MUTED } from "./chart.js";
 
-/** The first `k` values are marked as kept. `noise` is drawn as a dashed line. */
+/**
+ * Draws a scree plot of the eigenvalues, with the first `k` highlighted as retained. `noise` contains the
+ * thresholds of parallel analysis, which are drawn as a dashed line.
+ */
 export function screeChart(
   values: readonly number[],
   k: number,

@@ -1,4 +1,4 @@
-/** The sentences that the reports and the terminal share. */
+/** Sentences and tables that describe a result, shared by the HTML reports and the terminal output. */
 import { mention, worded } from "../../mentions.js";
 import type { FactorResult } from "../factors/types.js";
 import type { PcaResult } from "../pca/types.js";
@@ -6,7 +6,7 @@ import { fixed, percent, significant, withDecimals } from "./format.js";
 
 type Classification = NonNullable<PcaResult["classification"]>;
 
-/** A table as text. */
+/** A table of formatted text: its column headings, and its rows of cells. */
 export interface Cells {
   readonly head: readonly string[];
   readonly cells: readonly (readonly string[])[];
@@ -14,7 +14,7 @@ export interface Cells {
 
 const METHODS = { minres: "minimum residual", ml: "maximum likelihood", pa: "principal axis" };
 
-function many(count: number, noun: string): string {
+function pluralise(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
@@ -31,12 +31,12 @@ export function describePca({
   cumulative,
   rotation,
 }: PcaResult): string {
-  const rows = observations === null ? "" : `${many(observations, image ? "image" : "row")} and `;
+  const rows = observations === null ? "" : `${pluralise(observations, image ? "image" : "row")} and `;
   const basis = scaled
     ? `scaled to unit variance (correlations; ${mention("scale: false")} keeps their units)`
     : `not scaled (covariances; ${mention("scale: true")} gives them equal weight)`;
-  const kept = `${many(k, "component")} ${k === 1 ? "holds" : "hold"} ${percent(cumulative[k - 1])} of the variance${rotation === "none" ? "" : `, and are rotated by ${rotation}`}.`;
-  return `PCA of ${rows}${many(variables.length, image ? "pixel" : "variable")}, ${worded(basis)}.\n${kept}`;
+  const kept = `${pluralise(k, "component")} ${k === 1 ? "holds" : "hold"} ${percent(cumulative[k - 1])} of the variance${rotation === "none" ? "" : `, and are rotated by ${rotation}`}.`;
+  return `PCA of ${rows}${pluralise(variables.length, image ? "pixel" : "variable")}, ${worded(basis)}.\n${kept}`;
 }
 
 export function describeRules({ rules, eigenvalues, borderline }: PcaResult): string {
@@ -56,8 +56,8 @@ export function describeDistances(
   { outliers, robust, k, remoteness, classification }: PcaResult,
   { space, cutoff }: NonNullable<PcaResult["mahalanobis"]>,
 ): string {
-  const found = outliers.length === 0 ? "No outliers" : many(outliers.length, "outlier");
-  const where = space === "full" ? "" : ` within the ${many(k, "kept component")}`;
+  const found = outliers.length === 0 ? "No outliers" : pluralise(outliers.length, "outlier");
+  const where = space === "full" ? "" : ` within the ${pluralise(k, "kept component")}`;
   if (robust && outliers.length === 0) return "The robust fit found no outliers.";
   if (robust && classification)
     return `${found} left out of the robust fit, each judged within its class. Distances are from the centre of all classes.`;
@@ -69,8 +69,10 @@ export function describeDistances(
   return `${found} beyond a Mahalanobis distance of ${cutoff.toFixed(2)}${where} (p < 0.001)${remote}.`;
 }
 
-/** The `most` farthest outliers. A row that has a name is given its number too. */
-export function outlierTable(result: PcaResult, most: number): Cells {
+/**
+ * Returns a table of the `limit` most extreme outliers. If the rows have names, it also shows their numbers.
+ */
+export function outlierTable(result: PcaResult, limit: number): Cells {
   const { outliers, rowNumbers, remoteness, labels, reconstruction, image } = result;
   const isNamed = !image && outliers.some(({ row, index }) => row !== String(rowNumbers[index]));
   const columns: [string, false | undefined | ((index: number) => string)][] = [
@@ -91,14 +93,14 @@ export function outlierTable(result: PcaResult, most: number): Cells {
   const shown = columns.flatMap(([heading, cell]) => (cell ? [{ heading, cell }] : []));
   return {
     head: shown.map(({ heading }) => heading),
-    cells: outliers.slice(0, most).map(({ index }) => shown.map(({ cell }) => cell(index))),
+    cells: outliers.slice(0, limit).map(({ index }) => shown.map(({ cell }) => cell(index))),
   };
 }
 
 export function describeValidation({ folds, chosen, linear }: Classification): string {
   return chosen
     ? `Classification by ${folds}-fold cross-validation, with the components chosen inside each fold`
-    : `Classification on ${many(linear.components, "component")}, by ${folds}-fold cross-validation`;
+    : `Classification on ${pluralise(linear.components, "component")}, by ${folds}-fold cross-validation`;
 }
 
 export function accuracyTable({ nearestMean, linear, quadratic, baseline, chosen }: Classification): Cells {
@@ -122,11 +124,11 @@ export function describeFisherScores({ crossValidated }: NonNullable<PcaResult["
 
 export function describeFactors(result: FactorResult): string {
   const { variables, observations, k, method, rotation, proportion } = result;
-  const rows = observations === null ? "" : `${many(observations, "row")} and `;
+  const rows = observations === null ? "" : `${pluralise(observations, "row")} and `;
   const rotated = rotation === "none" ? "no rotation" : `${rotation} rotation`;
   const share = percent(proportion.reduce((total, part) => total + part));
-  const found = `${many(k, "factor")} ${k === 1 ? "explains" : "explain"} ${share} of the variance.`;
-  return `Factor analysis of ${rows}${many(variables.length, "variable")}, by ${METHODS[method]}, with ${rotated}.\n${found}`;
+  const found = `${pluralise(k, "factor")} ${k === 1 ? "explains" : "explain"} ${share} of the variance.`;
+  return `Factor analysis of ${rows}${pluralise(variables.length, "variable")}, by ${METHODS[method]}, with ${rotated}.\n${found}`;
 }
 
 function describeFit({ rmsr, rmsea, tli, bic }: NonNullable<FactorResult["fit"]>): string {
@@ -144,10 +146,10 @@ export function describeTests({ kmo, bartlett, mlTest, parallel, fit, k }: Facto
   const other = parallel?.borderline ?? null;
   const close = other === null ? "" : ` That is borderline: it nearly suggests ${other}.`;
   return [
-    parallel && `Parallel analysis suggests ${many(parallel.count, "factor")}.${close}`,
+    parallel && `Parallel analysis suggests ${pluralise(parallel.count, "factor")}.${close}`,
     fit ? describeFit(fit) : null,
     `Sampling adequacy (KMO): ${kmo.toFixed(3)}${kmo < 0.5 ? ", which is too low for reliable factors" : ""}.`,
     bartlett && `Bartlett's test that the variables are uncorrelated: ${outcome(bartlett)}.`,
-    mlTest && `Test that ${many(k, "factor")} ${k === 1 ? "is" : "are"} enough: ${outcome(mlTest)}.`,
+    mlTest && `Test that ${pluralise(k, "factor")} ${k === 1 ? "is" : "are"} enough: ${outcome(mlTest)}.`,
   ].filter((line) => line !== null);
 }

@@ -10,32 +10,33 @@ import { argmax, type Data, diagonal, isSparse, leadingRows, sum } from "./data.
 import { checkSquares, columnMoments, correlations, type Standardisation, standardise } from "./moments.js";
 import { impossibleAdvice } from "./pairwise.js";
 
-/** The eigenvalues of the covariance matrix of the standardised data. */
+/** The eigenvalues of the data's covariance matrix, after any scaling of the variables. */
 export interface Spectrum {
-  /** Descending, and all positive: zeros are left out. */
+  /** The positive eigenvalues, in descending order. Zero eigenvalues are omitted. */
   readonly eigenvalues: readonly number[];
-  /** False if only the leading eigenvalues were computed. */
+  /** True if all the eigenvalues were computed, and false if only the leading ones were. */
   readonly complete: boolean;
-  /** The variance of each analysed variable. They add up to all the eigenvalues. */
+  /** The variance of each analysed variable, after any scaling. Their sum is the sum of all eigenvalues. */
   readonly variances: readonly number[];
-  /** Null for a covariance matrix of unknown origin. */
+  /** The number of rows in the data. Null for a covariance matrix whose sample size is unknown. */
   readonly observations: number | null;
 }
 
 export interface PrincipalAxes extends Spectrum, Standardisation {
-  /** One unit vector a row, for each eigenvalue. Its largest entry is positive. */
+  /** The unit eigenvectors, one in each row. In each, the entry of largest magnitude is positive. */
   readonly axes: DenseMatrix;
 }
 
 export interface AxesOptions extends JobOptions {
-  /** Divide each column by its standard deviation, and leave constant ones out. */
+  /** If true, each column is divided by its standard deviation, and constant columns are left out. */
   readonly scale: boolean;
   readonly seed: number;
 }
 
 /**
- * The leading `count` principal axes, from the SVD Z = U·Σ·Vᵀ of the standardised data: they are the
- * columns of V, and λ = σ²/(n − 1). No covariance matrix is formed, and sparse data stays sparse.
+ * Computes the leading `count` principal axes from the SVD Z = U·Σ·Vᵀ of the standardised data. The axes are
+ * the columns of V, and the eigenvalues are σ²/(n − 1). No covariance matrix is formed, and sparse data stays
+ * sparse.
  */
 export async function principalAxes(data: Data, count: number, options: AxesOptions): Promise<PrincipalAxes> {
   const { means: centre, variances } = columnMoments(data);
@@ -60,7 +61,10 @@ export async function principalAxes(data: Data, count: number, options: AxesOpti
   };
 }
 
-/** The same from a covariance matrix. Rounding may leave it slightly indefinite; such eigenvalues count as zero. */
+/**
+ * Computes all the principal axes by eigendecomposition of a covariance matrix. Rounded entries can make the
+ * matrix slightly indefinite, so small negative eigenvalues are treated as zero.
+ */
 export function axesOfCovariance(
   covariance: DenseMatrix,
   observations: number | null,
@@ -68,32 +72,38 @@ export function axesOfCovariance(
   isPairwise: boolean = false,
 ): PrincipalAxes {
   const { scale, analysed } = scaling(Float64Array.from(diagonal(covariance)), scaled);
-  const unitless = symmetricEigen(correlations(covariance));
-  const lowest = unitless.values[covariance.rows - 1];
+  const correlationEigen = symmetricEigen(correlations(covariance));
+  const lowest = correlationEigen.values[covariance.rows - 1];
   if (lowest < -0.02) {
     throw invalidInput(
       `No data can have these correlations: their matrix has the eigenvalue ${lowest.toPrecision(3)}. ${impossibleAdvice(isPairwise)}`,
     );
   }
-  const { values, vectors } = scaled ? unitless : symmetricEigen(covariance);
-  // The rank is read from the correlations, where it does not depend on the units.
+  const { values, vectors } = scaled ? correlationEigen : symmetricEigen(covariance);
+  // The rank is determined from the correlation matrix, so that it does not depend on the variables' units.
   const eigenvalues = [...values].filter(
-    (value, i) => value > 0 && unitless.values[i] > 1e-13 * unitless.values[0],
+    (value, i) => value > 0 && correlationEigen.values[i] > 1e-13 * correlationEigen.values[0],
   );
   const axes = leadingRows(transpose(vectors), eigenvalues.length);
-  for (let i = 0; i < axes.rows; i++) pointForward(row(axes, i));
+  for (let i = 0; i < axes.rows; i++) normaliseSign(row(axes, i));
   const centre = new Float64Array(covariance.rows);
   return { centre, scale, axes, eigenvalues, complete: true, variances: analysed, observations };
 }
 
-/** Negates a vector, in place, unless its largest entry is positive. The first of equal entries decides. */
-function pointForward(vector: Float64Array): void {
+/**
+ * Negates a vector in place if its entry of largest magnitude is negative. In a tie, the first entry decides.
+ */
+function normaliseSign(vector: Float64Array): void {
   const sizes = vector.map(Math.abs);
   const largest = sizes[argmax(sizes)];
   if (vector[sizes.findIndex((size) => size >= largest * (1 - 1e-9))] < 0)
     vector.set(vector.map((value) => -value));
 }
 
+/**
+ * Returns the divisor of each column (`scale`), and the variances of the analysed columns after that division
+ * (`analysed`).
+ */
 function scaling(variances: Float64Array, scaled: boolean): { scale: Float64Array; analysed: number[] } {
   const total = sum(variances);
   if (total === 0) throw invalidInput("Every column is constant, so there is no variance to analyse.");

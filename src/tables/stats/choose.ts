@@ -6,30 +6,49 @@ import { type AxesOptions, principalAxes, type PrincipalAxes, type Spectrum } fr
 import { type Data, isSparse, sum } from "./data.js";
 import { type ParallelAnalysis, parallelComponents, simulationCost } from "./parallel.js";
 
-/** How many components to keep: that many, enough for a share of the variance, or what a rule picks. */
+/**
+ * A rule for how many components to retain: a fixed number, a share of the variance such as "90%", Kaiser's
+ * criterion, the elbow of the scree plot, or parallel analysis.
+ */
 export type Rule = number | `${number}%` | "kaiser" | "elbow" | "parallel";
 
-/** What each rule picks. Null where the computed eigenvalues do not settle it, or the simulation would be slow. */
+/**
+ * The number of components that each retention rule would keep. An entry is null if the rule needs more
+ * eigenvalues than were computed.
+ */
 export interface Picks {
+  /** The smallest number of components that explain the target share of the variance. */
   readonly proportion: number | null;
+  /** The number of eigenvalues that exceed the mean eigenvalue (Kaiser's criterion). It may be 0. */
   readonly kaiser: number | null;
+  /**
+   * The number of components before the elbow of the scree plot, which is the eigenvalue that lies farthest
+   * below the line from the first eigenvalue to the last.
+   */
   readonly elbow: number;
+  /**
+   * The number of components that parallel analysis keeps, which may be 0. It is also null if the sample size
+   * is unknown, or if the simulation was not requested and would be slow.
+   */
   readonly parallel: number | null;
 }
 
 export interface Choice {
   readonly k: number;
-  /** The share of the variance that `picks.proportion` reaches. */
+  /** The target share of the variance, from 0 to 1, for which `picks.proportion` was computed. */
   readonly share: number;
   readonly picks: Picks;
   readonly parallel?: ParallelAnalysis;
 }
 
-const WHOLE_SPECTRUM = 512;
+/** All the eigenvalues are computed if the shorter side of the data is at most this long. */
+const MAX_SIDE_FOR_ALL_AXES = 512;
 const MAX_COMPONENTS = 1024;
 const FIRST_BATCH = 64;
-/** Sums of eigenvalues carry rounding, and exactly 90% is enough. */
-const SLACK = 1e-10;
+/**
+ * The relative tolerance for rounding in sums of eigenvalues, so that exactly 90% satisfies the rule "90%".
+ */
+const ROUNDING_TOLERANCE = 1e-10;
 
 export function checkRule(rule: unknown): Rule {
   const named = rule === "kaiser" || rule === "elbow" || rule === "parallel";
@@ -41,21 +60,26 @@ export function checkRule(rule: unknown): Rule {
   );
 }
 
-/** All the axes if they are few; otherwise the `least` leading ones, doubling their number until they settle the rule. */
+/**
+ * Computes enough principal axes to apply a retention rule. For small data, it computes all of them.
+ * Otherwise it computes at least `minAxes`, and keeps at least doubling their number until the rule can be
+ * decided.
+ */
 export async function axesForRule(
   data: Data,
   rule: Rule,
-  least: number,
+  minAxes: number,
   options: AxesOptions,
 ): Promise<PrincipalAxes> {
   const shorter = Math.min(data.rows - 1, data.columns);
-  const small = shorter <= WHOLE_SPECTRUM && (!isSparse(data) || data.rows * data.columns <= 4_000_000);
+  const small =
+    shorter <= MAX_SIDE_FOR_ALL_AXES && (!isSparse(data) || data.rows * data.columns <= 4_000_000);
   if (small) return principalAxes(data, shorter, options);
-  if (typeof rule === "number") return principalAxes(data, Math.max(rule, least), options);
+  if (typeof rule === "number") return principalAxes(data, Math.max(rule, minAxes), options);
   if (rule === "parallel") checkSimulation(data.rows, data.columns);
-  for (let count = Math.max(FIRST_BATCH, least); ;) {
+  for (let count = Math.max(FIRST_BATCH, minAxes); ;) {
     const fit = await principalAxes(data, count, options);
-    const needed = await leastNeeded(fit, rule, options);
+    const needed = await minEigenvaluesNeeded(fit, rule, options);
     if (fit.complete || needed <= count) return fit;
     if (needed > MAX_COMPONENTS) {
       throw pastLimit(
@@ -66,37 +90,42 @@ export async function axesForRule(
   }
 }
 
+/** Evaluates every retention rule on the spectrum. The returned `k` follows `rule`, and is at least 1. */
 export async function choose(spectrum: Spectrum, rule: Rule, options: AxesOptions): Promise<Choice> {
   const { eigenvalues, complete, variances, observations } = spectrum;
   const share = parseFloat(String(rule).endsWith("%") ? String(rule) : DEFAULT_RULE) / 100;
   const total = sum(variances);
-  const settled = (count: number): number | null => (count < eigenvalues.length || complete ? count : null);
+  const ifDecided = (count: number): number | null => (count < eigenvalues.length || complete ? count : null);
   let reached = 0;
-  const short = eigenvalues.filter((value) => (reached += value) < total * (share - SLACK)).length;
+  const countBelowTarget = eigenvalues.filter((value) => {
+    reached += value;
+    return reached < total * (share - ROUNDING_TOLERANCE);
+  }).length;
   if (rule === "parallel") checkSimulation(observations, variances.length);
   const simulate =
     observations !== null && (rule === "parallel" || simulationCost(observations, variances.length) <= 4e6);
   const parallel = simulate
     ? await parallelComponents(eigenvalues, observations, variances, options)
     : undefined;
+  const countForShare = share === 1 ? eigenvalues.length : Math.min(countBelowTarget + 1, eigenvalues.length);
   const picks = {
-    proportion:
-      settled(short) === null
-        ? null
-        : share === 1
-          ? eigenvalues.length
-          : Math.min(short + 1, eigenvalues.length),
-    kaiser: settled(eigenvalues.filter((value) => value > (total / variances.length) * (1 + SLACK)).length),
+    proportion: ifDecided(countBelowTarget) === null ? null : countForShare,
+    kaiser: ifDecided(
+      eigenvalues.filter((value) => value > (total / variances.length) * (1 + ROUNDING_TOLERANCE)).length,
+    ),
     elbow: elbow(eigenvalues),
-    parallel: parallel ? settled(parallel.count) : null,
+    parallel: parallel ? ifDecided(parallel.count) : null,
   };
   const wanted =
     typeof rule === "number" ? rule : picks[rule.endsWith("%") ? "proportion" : (rule as keyof Picks)];
   return { k: Math.max(1, Math.min(wanted ?? Infinity, eigenvalues.length)), share, picks, parallel };
 }
 
-/** A lower bound on the eigenvalues that settle the rule: none yet to come exceeds the last one known. */
-async function leastNeeded(
+/**
+ * Returns a lower bound on the number of eigenvalues that are needed to decide the rule. The bound holds
+ * because no uncomputed eigenvalue exceeds the last computed one.
+ */
+async function minEigenvaluesNeeded(
   spectrum: Spectrum,
   rule: Exclude<Rule, number>,
   options: AxesOptions,

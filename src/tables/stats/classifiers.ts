@@ -1,4 +1,7 @@
-/** Three Gaussian classifiers, on every number of leading components at once. */
+/**
+ * Three Gaussian classifiers: nearest mean, and linear and quadratic discriminant analysis (LDA and QDA). One
+ * pass evaluates a classifier for every number of leading components.
+ */
 import { type DenseMatrix, identity, leadingColumns, row, zeros } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 import { at, range, selectRows } from "./data.js";
@@ -6,7 +9,10 @@ import { type Classes, describeClasses, ownCovariance } from "./discrimination.j
 import { shuffled } from "./distributions.js";
 import { enoughRows } from "./gaussian.js";
 
-/** Each class is round, or all share one covariance, or each has its own. */
+/**
+ * The names of the Gaussian classifiers. `nearestMean` assumes spherical classes, `linear` (LDA) assumes one
+ * covariance for all classes, and `quadratic` (QDA) estimates a covariance for each class.
+ */
 export const CLASSIFIERS = ["nearestMean", "linear", "quadratic"] as const;
 export type Classifier = (typeof CLASSIFIERS)[number];
 
@@ -16,32 +22,38 @@ export interface Fold {
 }
 
 const INNER_FOLDS = 5;
-/** So many rows are enough to choose by, unless the classes are many. */
-const CHOOSING_ROWS = 2000;
-const CHOOSING_ROWS_OF_CLASS = 5;
+/** The number of rows that are sampled to choose the number of components, unless there are many classes. */
+const TUNING_ROWS = 2000;
+/** With many classes, the sample for choosing the number of components has this number of rows per class. */
+const TUNING_ROWS_PER_CLASS = 5;
 
 export function eachClassifier<Value>(value: (classifier: Classifier) => Value): Record<Classifier, Value> {
   return Object.fromEntries(CLASSIFIERS.map((name) => [name, value(name)])) as Record<Classifier, Value>;
 }
 
-/** Dealing out rows that are sorted by class gives each fold its share of each class. At most `most` rows take part. */
+/**
+ * Splits at most `maxRows` rows into `count` stratified cross-validation folds. The rows are shuffled, sorted
+ * by class and assigned round-robin, so that each fold gets its share of each class.
+ */
 export function stratifiedFolds(
   classOf: readonly number[],
   count: number,
   seed: number,
-  most: number = Infinity,
+  maxRows: number = Infinity,
 ): Fold[] {
   const sorted = shuffled(uniformStream(seed), classOf.length).sort((a, b) => classOf[a] - classOf[b]);
-  const length = Math.min(most, sorted.length);
-  const dealt = range(length).map((i) => sorted[Math.floor((i * sorted.length) / length)]);
+  const length = Math.min(maxRows, sorted.length);
+  const sampled = range(length).map((i) => sorted[Math.floor((i * sorted.length) / length)]);
   const folds = Math.min(count, length);
   return range(folds).map((fold) => ({
-    train: dealt.filter((_, place) => place % folds !== fold),
-    test: dealt.filter((_, place) => place % folds === fold),
+    train: sampled.filter((_, place) => place % folds !== fold),
+    test: sampled.filter((_, place) => place % folds === fold),
   }));
 }
 
-/** The class of each row of `test`, by the first `count` components. */
+/**
+ * Trains a classifier on the first `count` columns of `train`, and predicts the class of each row of `test`.
+ */
 export function classify(
   classifier: Classifier,
   train: DenseMatrix,
@@ -55,17 +67,18 @@ export function classify(
 }
 
 /**
- * How many components each classifier should use, by cross-validation within these rows: the number with the fewest
- * mistakes, or all of them if the rows are enough and they do as well, within a standard error.
+ * Chooses the number of leading components for each classifier, by cross-validation on the given rows. It
+ * picks the number with the fewest errors. If there are enough rows, it prefers all the components as long as
+ * their error count is within one standard error of that minimum.
  */
 export function chooseCounts(
   scores: DenseMatrix,
   classOf: readonly number[],
   seed: number,
 ): Record<Classifier, number> {
-  const mistakes = eachClassifier(() => new Array<number>(scores.columns).fill(0));
-  const most = Math.max(CHOOSING_ROWS, CHOOSING_ROWS_OF_CLASS * new Set(classOf).size);
-  for (const { train, test } of stratifiedFolds(classOf, INNER_FOLDS, seed, most)) {
+  const errors = eachClassifier(() => new Array<number>(scores.columns).fill(0));
+  const maxRows = Math.max(TUNING_ROWS, TUNING_ROWS_PER_CLASS * new Set(classOf).size);
+  for (const { train, test } of stratifiedFolds(classOf, INNER_FOLDS, seed, maxRows)) {
     if (train.length < 2) continue;
     const classes = describeClasses(
       selectRows(scores, train),
@@ -74,22 +87,23 @@ export function chooseCounts(
     for (const classifier of CLASSIFIERS) {
       predictNested(classifier, classes, selectRows(scores, test)).values.forEach((predicted, entry) => {
         if (predicted !== classOf[test[Math.floor(entry / scores.columns)]])
-          mistakes[classifier][entry % scores.columns]++;
+          errors[classifier][entry % scores.columns]++;
       });
     }
   }
   return eachClassifier((classifier) => {
-    const counts = mistakes[classifier];
-    const fewest = Math.min(...mistakes[classifier]);
-    const allDo =
+    const counts = errors[classifier];
+    const fewest = Math.min(...errors[classifier]);
+    const useAll =
       enoughRows(scores.rows, scores.columns) && counts[counts.length - 1] <= fewest + Math.sqrt(fewest);
-    return allDo ? counts.length : counts.lastIndexOf(fewest) + 1;
+    return useAll ? counts.length : counts.lastIndexOf(fewest) + 1;
   });
 }
 
 /**
- * Entry (i, c) is the likeliest class of row i on the first c + 1 components. With Σ = L·Lᵀ and z = L⁻¹·(x − μ), the
- * leading part of z is what the leading part of Σ would give, so each component adds −z²/2 − log Lcc to the log density.
+ * Returns a matrix whose entry (i, c) is the most probable class of test row i, using the first c + 1
+ * components. Let Σ = L·Lᵀ (Cholesky) and z = L⁻¹·(x − μ). The leading entries of z depend only on the
+ * leading block of Σ, so component c simply adds −z[c]²/2 − log L[c][c] to the log density.
  */
 function predictNested(classifier: Classifier, classes: Classes, test: DenseMatrix): DenseMatrix {
   const size = test.columns;
@@ -118,7 +132,10 @@ function predictNested(classifier: Classifier, classes: Classes, test: DenseMatr
   return predicted;
 }
 
-/** The lower triangle L with L·Lᵀ = Σ. A pivot is kept above rounding, for a component that is constant in these rows. */
+/**
+ * Returns the Cholesky factor: the lower triangular L with L·Lᵀ = `covariance`. Each pivot is kept above
+ * rounding error, because a component can be constant in the training rows.
+ */
 function cholesky(covariance: DenseMatrix): DenseMatrix {
   const size = covariance.rows;
   const lower = zeros(size, size);
@@ -134,7 +151,7 @@ function cholesky(covariance: DenseMatrix): DenseMatrix {
   return lower;
 }
 
-/** L⁻¹·x for each row x. */
+/** Returns L⁻¹·x for each row x of `data`, by forward substitution with the lower triangular matrix L. */
 function solveRows({ columns: size, values: lower }: DenseMatrix, data: DenseMatrix): DenseMatrix {
   const result = { ...data, values: data.values.slice() };
   for (let i = 0; i < data.rows; i++) {

@@ -20,13 +20,18 @@ import { at, type Data, dot, range, rowProducts, selectRows, sum, tabulate } fro
 import { describeClasses, fisherAxes } from "./discrimination.js";
 import { project } from "./projection.js";
 
+/** The cross-validated performance of one classifier. */
 export interface Performance {
+  /** The share of the rows whose class was predicted correctly, from 0 to 1. */
   readonly accuracy: number;
-  /** Counts, with a row for each true class and a column for each predicted one. */
+  /** The confusion matrix of counts, with a row for each true class and a column for each predicted class. */
   readonly confusion: number[][];
 }
 
-/** Rows of data whose classes are numbered from 0. All are tested, but only the `trusted` are learnt from. */
+/**
+ * Rows of data with their classes, which are numbered from 0. Every row is used for testing, but only those
+ * marked in `trusted` (the rows that a robust fit kept) are used for training.
+ */
 export interface Labelled {
   readonly data: Data;
   readonly classOf: readonly number[];
@@ -34,23 +39,31 @@ export interface Labelled {
   readonly trusted: readonly boolean[];
 }
 
+/** Specifies how many principal components the classifiers and Fisher's axes use. */
 export interface Plan {
-  /** The principal components to use or, with `choose`, to choose from. */
+  /** The number of leading components to use or, if `choose` is true, the maximum number to consider. */
   readonly components: number;
+  /** True if each classifier chooses its own number of components, by an inner cross-validation. */
   readonly choose: boolean;
-  /** The components for Fisher's axes, unless they are the linear classifier's. */
+  /**
+   * The number of components for Fisher's axes. By default, it is the number that the linear classifier uses.
+   */
   readonly fisherComponents?: number;
 }
 
 export interface Learnt {
+  /** The number of leading components that each classifier uses. */
   readonly counts: Record<Classifier, number>;
-  /** Fisher's axes, on the leading scores. */
+  /** Computes Fisher's discriminant axes, as weights on the leading component scores. */
   readonly fisher: () => ReturnType<typeof fisherAxes>;
 }
 
 const FOLDS = 10;
 
-/** All that is decided from the scores of rows whose classes are known. */
+/**
+ * Decides from the training rows' scores how many components each classifier uses. Also returns a function
+ * that fits Fisher's axes to the same rows.
+ */
 export function learn(scores: DenseMatrix, classOf: readonly number[], plan: Plan, seed: number): Learnt {
   const upTo = (count: number): DenseMatrix => leadingColumns(scores, Math.min(count, scores.columns));
   const offered = upTo(plan.components);
@@ -62,8 +75,9 @@ export function learn(scores: DenseMatrix, classOf: readonly number[], plan: Pla
 }
 
 /**
- * Stratified cross-validation. The centre, scale and axes are fitted, and the components chosen, inside each fold.
- * Given the rows' `fisherScores` from all the data, it also returns their scores on axes that were fitted without them.
+ * Runs stratified cross-validation of the three classifiers. Standardisation, PCA and the choice of
+ * components are all repeated inside each fold. If `fisherScores` (the discriminant scores from the fit to
+ * all rows) is given, it also returns `heldOut`: each row's scores on axes that were fitted without that row.
  */
 export async function crossValidate(
   { data, classOf, classCount, trusted }: Labelled,
@@ -77,11 +91,13 @@ export async function crossValidate(
   for (const [done, fold] of folds.entries()) {
     await checkpoint(options, { phase: "decomposing", done, total: folds.length });
     const trainRows = fold.train.filter((i) => trusted[i]);
-    const known = selectRows(data, trainRows);
+    const trainData = selectRows(data, trainRows);
     const trainClasses = trainRows.map((i) => classOf[i]);
     const needed = Math.max(plan.components, plan.fisherComponents ?? 0);
-    const fit = await principalAxes(known, needed, { ...options, onProgress: undefined });
-    const [train, test] = [known, selectRows(data, fold.test)].map((rows) => project(rows, fit, fit.axes));
+    const fit = await principalAxes(trainData, needed, { ...options, onProgress: undefined });
+    const testData = selectRows(data, fold.test);
+    const train = project(trainData, fit, fit.axes);
+    const test = project(testData, fit, fit.axes);
     const { counts, fisher } = learn(train, trainClasses, plan, options.seed);
     for (const classifier of CLASSIFIERS) {
       classify(classifier, train, trainClasses, test, counts[classifier]).forEach(
@@ -90,9 +106,8 @@ export async function crossValidate(
     }
     if (!heldOut) continue;
     const { axes } = fisher();
-    const [fitted, unseen] = [train, test].map((scores) =>
-      rowProducts(leadingColumns(scores, axes.columns), axes),
-    );
+    const fitted = rowProducts(leadingColumns(train, axes.columns), axes);
+    const unseen = rowProducts(leadingColumns(test, axes.columns), axes);
     const aligned = multiply(unseen, alignment(fitted, selectRows(fisherScores, trainRows)));
     fold.test.forEach((i, place) => row(heldOut, i).set(row(aligned, place)));
   }
@@ -103,10 +118,14 @@ export async function crossValidate(
   return { folds: folds.length, results, heldOut };
 }
 
-/** A fold's axes come in their own signs and order. This regresses the common ones on them, in the fold's training rows. */
-function alignment(own: DenseMatrix, common: DenseMatrix): DenseMatrix {
-  const columns = transpose(own);
-  const products = multiply(columns, common);
-  const lengths = range(own.columns).map((c) => dot(row(columns, c), row(columns, c)) || 1);
-  return tabulate(own.columns, common.columns, (a, b) => at(products, a, b) / lengths[a]);
+/**
+ * Returns the matrix that maps one fold's discriminant scores onto those of the fit to all rows, since a
+ * fold's axes can differ in sign and order. It regresses `overallScores` on `foldScores`, over the fold's
+ * training rows.
+ */
+function alignment(foldScores: DenseMatrix, overallScores: DenseMatrix): DenseMatrix {
+  const columns = transpose(foldScores);
+  const products = multiply(columns, overallScores);
+  const lengths = range(foldScores.columns).map((c) => dot(row(columns, c), row(columns, c)) || 1);
+  return tabulate(foldScores.columns, overallScores.columns, (a, b) => at(products, a, b) / lengths[a]);
 }

@@ -2,7 +2,7 @@ import { pastLimit } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import { type DenseMatrix, row, zeros } from "../../linalg/matrix/dense.js";
 
-/** Observations in rows and variables in columns. */
+/** A dense or sparse data matrix, with a row for each observation and a column for each variable. */
 export type Data = DenseMatrix | CsrMatrix;
 
 const MAX_DENSE_CELLS = 100_000_000;
@@ -11,7 +11,7 @@ export function isSparse(data: object): data is CsrMatrix {
   return "rowStarts" in data;
 }
 
-/** 0, 1, …, count − 1. */
+/** Returns [0, 1, …, count − 1]. */
 export function range(count: number): number[] {
   return Array.from({ length: count }, (_, i) => i);
 }
@@ -28,14 +28,14 @@ export function dot(x: ArrayLike<number>, y: ArrayLike<number>): number {
   return total;
 }
 
-/** The index of the first largest value. */
+/** Returns the index of the largest value, or of the first one if several are equal. */
 export function argmax(values: ArrayLike<number>): number {
   let best = 0;
   for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
   return best;
 }
 
-/** The matrix whose entry (i, j) is `entry(i, j)`. */
+/** Builds the dense matrix whose entry (i, j) is `entry(i, j)`. */
 export function tabulate(
   rows: number,
   columns: number,
@@ -56,7 +56,7 @@ export function diagonal(matrix: DenseMatrix): number[] {
   return range(matrix.rows).map((i) => at(matrix, i, i));
 }
 
-/** A view of the first `count` rows. */
+/** Returns a view of the first `count` rows of a matrix, without copying them. */
 export function leadingRows({ columns, values }: DenseMatrix, count: number): DenseMatrix {
   return { rows: count, columns, values: values.subarray(0, count * columns) };
 }
@@ -70,9 +70,9 @@ export function selectRows(data: Data, rows: readonly number[]): Data {
     return result;
   }
   const rowStarts = new Uint32Array(rows.length + 1);
-  rows.forEach(
-    (from, to) => (rowStarts[to + 1] = rowStarts[to] + data.rowStarts[from + 1] - data.rowStarts[from]),
-  );
+  rows.forEach((from, to) => {
+    rowStarts[to + 1] = rowStarts[to] + data.rowStarts[from + 1] - data.rowStarts[from];
+  });
   const columnIndices = new Uint32Array(rowStarts[rows.length]);
   const values = new Float64Array(columnIndices.length);
   rows.forEach((from, to) => {
@@ -84,7 +84,10 @@ export function selectRows(data: Data, rows: readonly number[]): Data {
   return { rows: rows.length, columns: data.columns, rowStarts, columnIndices, values };
 }
 
-/** For the jobs that need every cell, such as choosing columns of a matrix file. */
+/**
+ * Converts sparse data to a dense matrix, and returns dense data unchanged. Throws `LIMIT_EXCEEDED` if the
+ * conversion would need more than 100 million entries.
+ */
 export function toDense(data: Data): DenseMatrix {
   if (!isSparse(data)) return data;
   if (data.rows * data.columns > MAX_DENSE_CELLS) {
@@ -101,7 +104,7 @@ export function toDense(data: Data): DenseMatrix {
   return result;
 }
 
-/** A · Bᵀ: the dot product of each row of A with each row of B, four rows of B at a time. */
+/** Computes A·Bᵀ, the dot product of each row of A with each row of B, four rows of B at a time. */
 export function rowProducts(a: DenseMatrix, b: DenseMatrix): DenseMatrix {
   const result = zeros(a.rows, b.rows);
   const left = a.values;

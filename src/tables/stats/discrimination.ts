@@ -4,20 +4,22 @@ import { argmax, at, diagonal, dot, leadingRows, range, rowProducts, selectRows,
 import { enoughRows, shrinkage, whitening } from "./gaussian.js";
 import { columnMoments, scatter } from "./moments.js";
 
-/** A Gaussian for each class that has rows. */
+/** The parameters of a Gaussian model for each class that has at least one row. */
 export interface Classes {
-  /** The class numbers, in the order of the other fields. */
+  /** The class numbers in ascending order. `members`, `priors` and the rows of `means` follow this order. */
   readonly ids: readonly number[];
   readonly members: readonly DenseMatrix[];
   readonly priors: readonly number[];
   readonly means: DenseMatrix;
-  /** The within-class covariance, shrunk towards its diagonal if the rows are few. */
+  /** The pooled within-class covariance, shrunk towards its diagonal if there are few rows. */
   readonly pooled: DenseMatrix;
 }
 
-/** Chooses the class with the largest weights·x + offset. */
+/** A linear classifier, which predicts the class c with the largest weights[c]·x + offsets[c]. */
 export interface LinearRule {
+  /** The weights of each class, with one entry for each leading component that the classifier uses. */
   readonly weights: readonly (readonly number[])[];
+  /** The intercept of each class. */
   readonly offsets: readonly number[];
 }
 
@@ -33,20 +35,24 @@ export function describeClasses(data: DenseMatrix, classOf: readonly number[]): 
     data.columns,
     (i, j) => at(data, i, j) - at(means, position.get(classOf[i])!, j),
   );
-  const freedom = data.rows - ids.length;
-  const sample = scatter(within, new Float64Array(data.columns), Math.max(1, freedom));
-  // A direction can be constant within every class, and the target must not be singular too.
+  const degreesOfFreedom = data.rows - ids.length;
+  const sample = scatter(within, new Float64Array(data.columns), Math.max(1, degreesOfFreedom));
+  // The shrinkage target must be non-singular even if a column is constant within every class, so a little of
+  // each column's total variance is added to it.
   const { variances } = columnMoments(data);
   const spread = diagonal(sample).map((variance, j) => variance + 1e-6 * variances[j]);
   const pooled = shrink(
     sample,
-    freedom,
+    degreesOfFreedom,
     tabulate(data.columns, data.columns, (a, b) => (a === b ? spread[a] : 0)),
   );
   return { ids, members, priors: groups.map((rows) => rows.length / data.rows), means, pooled };
 }
 
-/** With one covariance Σ, the likeliest class has the largest μᵀΣ⁻¹x − μᵀΣ⁻¹μ/2 + log prior. */
+/**
+ * Builds the linear discriminant (LDA) classifier. With a shared covariance Σ, the most probable class is the
+ * one whose mean μ maximises μᵀΣ⁻¹x − μᵀΣ⁻¹μ/2 + log prior.
+ */
 export function linearRule({ means, pooled, priors }: Classes): LinearRule {
   const { transform } = whitening(pooled);
   const weights = toRows(multiply(rowProducts(means, transform), transform));
@@ -56,22 +62,25 @@ export function linearRule({ means, pooled, priors }: Classes): LinearRule {
   };
 }
 
-/** The position of each row's class in the rule. */
+/** Returns the predicted class of each row, as an index into the classifier's `weights` and `offsets`. */
 export function predictLinear({ weights, offsets }: LinearRule, data: DenseMatrix): number[] {
   return range(data.rows).map((i) =>
     argmax(offsets.map((offset, c) => offset + dot(weights[c], row(data, i)))),
   );
 }
 
-/** The covariance of the class in this position, shrunk towards the pooled one if its rows are few. */
+/**
+ * Returns the covariance of the class at index `c`, shrunk towards the pooled covariance if it has few rows.
+ */
 export function ownCovariance({ members, means, pooled }: Classes, c: number): DenseMatrix {
-  const freedom = members[c].rows - 1;
-  return shrink(scatter(members[c], row(means, c), Math.max(1, freedom)), freedom, pooled);
+  const degreesOfFreedom = members[c].rows - 1;
+  return shrink(scatter(members[c], row(means, c), Math.max(1, degreesOfFreedom)), degreesOfFreedom, pooled);
 }
 
 /**
- * Fisher's axes: the solutions of B·a = λ·W·a, for the between- and within-class covariances B and W.
- * They are rows, scaled to unit variance within the classes.
+ * Computes Fisher's discriminant axes: the solutions of B·a = λ·W·a, for the between-class covariance B and
+ * the within-class covariance W. Each axis is a row, scaled so that its scores have unit within-class
+ * variance.
  */
 export function fisherAxes({ means, pooled, priors }: Classes): { axes: DenseMatrix; eigenvalues: number[] } {
   const { transform } = whitening(pooled);
@@ -90,9 +99,12 @@ export function fisherAxes({ means, pooled, priors }: Classes): { axes: DenseMat
   };
 }
 
-/** With enough rows, the target weighs just enough to keep the result regular. */
-function shrink(sample: DenseMatrix, freedom: number, target: DenseMatrix): DenseMatrix {
-  const weight = enoughRows(freedom, sample.rows) ? 1e-8 : shrinkage(freedom, sample.rows);
+/**
+ * Shrinks a sample covariance towards `target`. With enough degrees of freedom, the target gets a weight of
+ * only 1e-8, which keeps the result non-singular.
+ */
+function shrink(sample: DenseMatrix, degreesOfFreedom: number, target: DenseMatrix): DenseMatrix {
+  const weight = enoughRows(degreesOfFreedom, sample.rows) ? 1e-8 : shrinkage(degreesOfFreedom, sample.rows);
   return {
     ...sample,
     values: sample.values.map((value, entry) => (1 - weight) * value + weight * target.values[entry]),

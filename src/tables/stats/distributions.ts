@@ -1,4 +1,9 @@
-/** P(χ² > x) with `df` degrees of freedom: the regularised upper incomplete gamma function Q(df/2, x/2). */
+import { range } from "./data.js";
+
+/**
+ * Returns P(χ² > x) for `df` degrees of freedom, which is the regularised upper incomplete gamma function
+ * Q(df/2, x/2).
+ */
 export function chiSquareTail(x: number, df: number): number {
   if (x <= 0) return 1;
   const a = df / 2;
@@ -6,18 +11,22 @@ export function chiSquareTail(x: number, df: number): number {
   const front = Math.exp(a * Math.log(z) - z - logGamma(a));
   if (z > a + 1) return front / continuedFraction(z + 1 - a, (m) => [m * (a - m), z + 1 - a + 2 * m]);
   let series = 1 / a;
-  for (let m = 1, term = series; term > series * Number.EPSILON; m++) series += term *= z / (a + m);
+  for (let m = 1, term = series; term > series * Number.EPSILON; m++) {
+    term *= z / (a + m);
+    series += term;
+  }
   return 1 - front * series;
 }
 
-/** P(B > x) for B ~ Beta(a, b). */
+/** Returns P(B > x) for B ~ Beta(a, b). */
 export function betaTail(x: number, a: number, b: number): number {
   if (x <= 0 || x >= 1) return x <= 0 ? 1 : 0;
-  // The continued fraction converges quickly on the near side of the mean.
+  // The continued fraction converges quickly only for x below about the mean. Above it, the symmetry 1 −
+  // Iₓ(a, b) = I₁₋ₓ(b, a) is used.
   return x < (a + 1) / (a + b + 2) ? 1 - incompleteBeta(x, a, b) : incompleteBeta(1 - x, b, a);
 }
 
-/** The x at which a falling `tail` function equals `probability`, by bisection. */
+/** Finds, by bisection, the x ≥ 0 at which the decreasing function `tail` equals `probability`. */
 export function upperQuantile(tail: (x: number) => number, probability: number): number {
   let low = 0;
   let high = 1;
@@ -35,7 +44,7 @@ export function median(values: ArrayLike<number>): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** The median absolute deviation, scaled to estimate a normal standard deviation. */
+/** Returns the median absolute deviation (MAD), scaled to estimate the standard deviation of normal data. */
 export function robustSpread(values: ArrayLike<number>): number {
   const centre = median(values);
   return 1.4826 * median(Float64Array.from(values).map((value) => Math.abs(value - centre)));
@@ -51,7 +60,10 @@ function incompleteBeta(x: number, a: number, b: number): number {
   return Math.exp(logFront) / (a * fraction);
 }
 
-/** b₀ + a₁/(b₁ + a₂/(b₂ + …)) by Lentz's method, where `term(m)` is [aₘ, bₘ]. */
+/**
+ * Evaluates the continued fraction b₀ + a₁/(b₁ + a₂/(b₂ + …)) by Lentz's method. `first` is b₀, and `term(m)`
+ * returns [aₘ, bₘ].
+ */
 function continuedFraction(first: number, term: (m: number) => [number, number]): number {
   let value = first;
   let numerators = first;
@@ -60,28 +72,30 @@ function continuedFraction(first: number, term: (m: number) => [number, number])
     const [a, b] = term(m);
     numerators = b + a / numerators || 1e-300;
     denominators = 1 / (b + a * denominators || 1e-300);
-    value *= ratio = numerators * denominators;
+    ratio = numerators * denominators;
+    value *= ratio;
   }
   return value;
 }
 
-/** Stirling's series, after Γ(x + 1) = x·Γ(x) has raised x to where it is exact in float64. mathjs's `lgamma` has two digits fewer. */
+/**
+ * Computes ln Γ(x) by Stirling's series. The recurrence Γ(x + 1) = x·Γ(x) first raises x to at least 20,
+ * where the series is accurate to float64 precision. mathjs's `lgamma` is two digits less accurate.
+ */
 function logGamma(x: number): number {
   if (x < 20) return logGamma(x + 1) - Math.log(x);
   const series = 1 / (12 * x) - 1 / (360 * x ** 3) + 1 / (1260 * x ** 5) - 1 / (1680 * x ** 7);
   return (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + series;
 }
 
-import { range } from "./data.js";
-
 type Uniform = () => number;
 
-/** A standard normal number, by the Box–Muller transform. */
+/** Draws a standard normal random number, by the Box–Muller transform. */
 export function normal(uniform: Uniform): number {
   return Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform());
 }
 
-/** A χ² number with `df` ≥ 1 degrees of freedom, by Marsaglia and Tsang's gamma sampler. */
+/** Draws a χ² random number with `df` ≥ 1 degrees of freedom, by Marsaglia and Tsang's gamma sampler. */
 export function chiSquare(uniform: Uniform, df: number): number {
   if (df === 1) return normal(uniform) ** 2;
   const d = df / 2 - 1 / 3;
@@ -92,7 +106,7 @@ export function chiSquare(uniform: Uniform, df: number): number {
   }
 }
 
-/** 0 … count − 1 in random order. */
+/** Returns the integers 0 to count − 1 in random order, by the Fisher–Yates shuffle. */
 export function shuffled(uniform: Uniform, count: number): number[] {
   const order = range(count);
   for (let i = count - 1; i > 0; i--) {

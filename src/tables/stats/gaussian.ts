@@ -5,13 +5,18 @@ import { at, diagonal, dot, range, rowProducts, sum, tabulate } from "./data.js"
 import { betaTail, chiSquareTail, upperQuantile } from "./distributions.js";
 import { correlations, standardise } from "./moments.js";
 
-/** W with Wᵀ·W = Σ⁻¹, so that W·(x − μ) has unit covariance. */
+/**
+ * A whitening transform W for a covariance Σ, with log det Σ. Wᵀ·W = Σ⁻¹, so W·(x − μ) has unit covariance.
+ */
 export interface Whitening {
   readonly transform: DenseMatrix;
   readonly logDeterminant: number;
 }
 
-/** Σ must be positive definite. It is decomposed as correlations, so the units of its variables do not matter. */
+/**
+ * Computes the whitening transform of a covariance matrix, which must be positive definite. The correlation
+ * matrix is what is decomposed, so the accuracy does not depend on the variables' units.
+ */
 export function whitening(covariance: DenseMatrix): Whitening {
   const variances = diagonal(covariance);
   const { values, vectors } = symmetricEigen(correlations(covariance));
@@ -26,7 +31,7 @@ export function whitening(covariance: DenseMatrix): Whitening {
   };
 }
 
-/** The squared Mahalanobis distance (x − μ)ᵀ·Σ⁻¹·(x − μ) of each row. */
+/** Returns the squared Mahalanobis distance (x − μ)ᵀ·Σ⁻¹·(x − μ) of each row x from the centre μ. */
 export function squaredDistances(
   data: DenseMatrix,
   centre: Float64Array,
@@ -36,35 +41,56 @@ export function squaredDistances(
   return range(data.rows).map((i) => dot(row(white, i), row(white, i)));
 }
 
-/** Whether a covariance of so many dimensions can be estimated from so many rows without help. */
+/** Returns true if there are enough rows to estimate a covariance matrix of this size without shrinkage. */
 export function enoughRows(rows: number, dimensions: number): boolean {
   return rows >= 2 * dimensions && rows >= dimensions + 2;
 }
 
-/** The weight γ in (1 − γ)·S + γ·target: the target counts as one extra row for each dimension. */
+/**
+ * Returns the weight γ for the shrinkage estimate (1 − γ)·S + γ·target of a sample covariance S. The target
+ * counts as one extra observation for each dimension.
+ */
 export function shrinkage(degreesOfFreedom: number, dimensions: number): number {
   return dimensions / (dimensions + degreesOfFreedom);
 }
 
-/** A row is an outlier if normal data would put it so far out less than once in a thousand rows. */
+/** The significance level for outliers: the probability that a row of normal data exceeds the cutoff. */
 const OUTLIER_PROBABILITY = 0.001;
 
-/** The Mahalanobis distance in terms of component scores: D² = Σ score² / variance. */
+/**
+ * The parameters for computing a Mahalanobis distance D from component scores, D² = Σ score² / variance, and
+ * its outlier cutoffs.
+ */
 export interface Metric {
-  /** `full` uses every component, and equals the distance under the whole covariance matrix. */
+  /**
+   * The components that are used. "full" means all of them, which equals the distance under the whole
+   * covariance matrix. "retained" means only the first k, which is the score distance.
+   */
   readonly space: "full" | "retained";
+  /**
+   * The variance of each component that is used. In the "retained" space they are shrunk towards their mean.
+   */
   readonly variances: readonly number[];
-  /** The distance beyond which a row that took part in the fit is an outlier. */
+  /**
+   * The distance above which a row that was used in the fit is an outlier, at a significance level of 0.001.
+   */
   readonly cutoff: number;
-  /** The same for any other row, which had no chance to pull the fit towards itself. */
+  /**
+   * The distance above which a new row is an outlier. It can be larger than `cutoff`, because a new row has
+   * not pulled the fit towards itself.
+   */
   readonly newRowCutoff: number;
 }
 
-/** With too few rows for a full covariance, uses the `k` retained components, shrunk towards their mean variance. */
+/**
+ * Builds the Mahalanobis metric of a PCA fit. It uses every component if all were computed and there are
+ * enough rows. Otherwise it uses the `k` retained components, with their variances shrunk towards their mean.
+ */
 export function mahalanobisMetric({ eigenvalues, complete }: Spectrum, rows: number, k: number): Metric {
   if (complete && enoughRows(rows, eigenvalues.length)) {
     const { fitted, unseen } = squaredCutoffs(rows, eigenvalues.length);
-    const [cutoff, newRowCutoff] = [fitted, unseen].map(Math.sqrt);
+    const cutoff = Math.sqrt(fitted);
+    const newRowCutoff = Math.sqrt(unseen);
     return { space: "full", variances: eigenvalues, cutoff, newRowCutoff };
   }
   const retained = eigenvalues.slice(0, k);
@@ -83,8 +109,9 @@ export function mahalanobisDistances(scores: DenseMatrix, { variances }: Metric)
 }
 
 /**
- * The exact cutoffs of D² for n normal rows in p dimensions. For one of those rows, n·D²/(n − 1)² is
- * Beta(p/2, (n − p − 1)/2). For an unseen row, t/(1 + t) is Beta(p/2, (n − p)/2), with t = n·D²/(n² − 1).
+ * Returns the exact outlier cutoffs of the squared Mahalanobis distance D², for a fit to n normal rows in p
+ * dimensions. For a row in the fit, n·D²/(n − 1)² follows Beta(p/2, (n − p − 1)/2). For an unseen row, t/(1 +
+ * t) follows Beta(p/2, (n − p)/2), where t = n·D²/(n² − 1).
  */
 export function squaredCutoffs(n: number, p: number): { fitted: number; unseen: number } {
   const quantile = (b: number): number =>

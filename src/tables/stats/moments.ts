@@ -2,7 +2,10 @@ import { invalidInput } from "../../errors.js";
 import { type DenseMatrix, zeros } from "../../linalg/matrix/dense.js";
 import { at, type Data, diagonal, isSparse, sum, tabulate } from "./data.js";
 
-/** z = (x − centre) / scale, by column. A scale of 0 marks a column that is left out: its z is 0. */
+/**
+ * The parameters that standardise each column: z = (x − centre) / scale. A scale of 0 marks a column that is
+ * not analysed, and whose z is always 0.
+ */
 export interface Standardisation {
   readonly centre: Float64Array;
   readonly scale: Float64Array;
@@ -10,11 +13,14 @@ export interface Standardisation {
 
 export interface Moments {
   readonly means: Float64Array;
-  /** With divisor n − 1. Exactly 0 for a column that is constant up to rounding. */
+  /** The sample variances, with divisor n − 1. A column that is constant up to rounding gets exactly 0. */
   readonly variances: Float64Array;
 }
 
-/** Two passes, the second of which also corrects the mean, so that data such as 1e9 + x keeps its digits. */
+/**
+ * Computes each column's mean and variance by the corrected two-pass algorithm, which stays accurate for data
+ * with a large offset, such as 1e9 + x.
+ */
 export function columnMoments(data: Data): Moments {
   const { rows, columns } = data;
   const first = deviations(data, new Float64Array(columns)).sums.map((total) => total / rows);
@@ -27,26 +33,27 @@ export function columnMoments(data: Data): Moments {
   return { means, variances };
 }
 
+/** Throws `INVALID_INPUT` if the variances have overflowed. */
 export function checkSquares(variances: Float64Array): void {
   if (!Number.isFinite(sum(variances)))
     throw invalidInput("The values are too large to square. Express them in larger units.");
 }
 
-/** Σ(x − origin) and Σ(x − origin)² of each column. */
+/** Returns Σ(x − origin) and Σ(x − origin)² for each column, including a sparse matrix's implicit zeros. */
 function deviations(data: Data, origin: Float64Array): { sums: Float64Array; squares: Float64Array } {
   const { rows, columns, values } = data;
   const indices = isSparse(data) ? data.columnIndices : undefined;
   const sums = new Float64Array(columns);
   const squares = new Float64Array(columns);
-  const unstored = new Float64Array(columns).fill(rows);
+  const implicitZeros = new Float64Array(columns).fill(rows);
   for (let entry = 0; entry < values.length; entry++) {
     const j = indices ? indices[entry] : entry % columns;
     const deviation = values[entry] - origin[j];
     sums[j] += deviation;
     squares[j] += deviation * deviation;
-    unstored[j]--;
+    implicitZeros[j]--;
   }
-  unstored.forEach((count, j) => {
+  implicitZeros.forEach((count, j) => {
     sums[j] -= count * origin[j];
     squares[j] += count * origin[j] * origin[j];
   });
@@ -64,7 +71,7 @@ export function standardise(data: DenseMatrix, { centre, scale }: Standardisatio
   return result;
 }
 
-/** Σ (x − centre)(x − centre)ᵀ / divisor, over the rows x. */
+/** Returns the scatter matrix Σ (x − centre)(x − centre)ᵀ over the rows x, divided by `divisor`. */
 export function scatter(data: DenseMatrix, centre: Float64Array, divisor: number): DenseMatrix {
   const { rows, columns, values } = data;
   const lower = zeros(columns, columns);
@@ -72,14 +79,18 @@ export function scatter(data: DenseMatrix, centre: Float64Array, divisor: number
   const deviation = new Float64Array(columns);
   for (let i = 0; i < rows; i++) {
     for (let a = 0; a < columns; a++) {
-      const value = (deviation[a] = values[i * columns + a] - centre[a]);
+      const value = values[i * columns + a] - centre[a];
+      deviation[a] = value;
       for (let b = 0, to = a * columns; b <= a; b++) out[to + b] += value * deviation[b];
     }
   }
   return tabulate(columns, columns, (a, b) => at(lower, Math.max(a, b), Math.min(a, b)) / divisor);
 }
 
-/** The correlations of a covariance matrix. A variable of no variance has zeros throughout. */
+/**
+ * Converts a covariance matrix to a correlation matrix. A variable with zero variance gets a row and a column
+ * of zeros.
+ */
 export function correlations(covariance: DenseMatrix): DenseMatrix {
   const spread = diagonal(covariance).map((variance) => Math.sqrt(variance) || Infinity);
   return tabulate(covariance.rows, covariance.rows, (a, b) => at(covariance, a, b) / (spread[a] * spread[b]));

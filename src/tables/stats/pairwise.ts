@@ -8,19 +8,24 @@ import { checkSquares, columnMoments } from "./moments.js";
 
 export interface Pairwise {
   readonly means: Float64Array;
-  /** Each entry is from the rows that have both of its variables. */
+  /** The covariance matrix, with each entry computed from the rows in which both variables are present. */
   readonly covariance: DenseMatrix;
-  /** The correlations in those same rows, times each variable's standard deviation in all of its rows. */
+  /**
+   * The pairwise correlations, rescaled to covariances with each variable's standard deviation over all of
+   * its non-missing values.
+   */
   readonly scaledCorrelations: DenseMatrix;
-  /** The harmonic mean of the number of rows behind an entry. */
+  /** The effective sample size: the harmonic mean, over pairs of variables, of the rows that have both. */
   readonly usualRows: number;
   readonly note: string;
 }
 
-const LEAST_PAIRS = 3;
+const MIN_PAIRS = 3;
 const MAX_VARIABLES = 2000;
 
-/** Pairwise deletion, as R's `cor` and `cov` do it. NaN is a missing value. */
+/**
+ * Estimates means and covariances by pairwise deletion, as R's `cor` and `cov` do. NaN is a missing value.
+ */
 export async function pairwiseMoments(
   data: DenseMatrix,
   variables: readonly string[],
@@ -45,13 +50,13 @@ export async function pairwiseMoments(
   const counts: number[] = [];
   for (const a of range(size).filter((j) => variances[j] > 0)) {
     for (const b of range(a + 1).filter((j) => variances[j] > 0)) {
-      const { count, product, squares } = overlap(row(columns, a), row(columns, b));
+      const { count, product, squares } = completePairSums(row(columns, a), row(columns, b));
       if (
         a !== b &&
-        (count < LEAST_PAIRS || !(squares[0] > 1e-12 * variances[a] && squares[1] > 1e-12 * variances[b]))
+        (count < MIN_PAIRS || !(squares[0] > 1e-12 * variances[a] && squares[1] > 1e-12 * variances[b]))
       ) {
         throw invalidInput(
-          `${variables[b]} and ${variables[a]} have no correlation: ${count} rows have both${count < LEAST_PAIRS ? "" : ", and one is constant in them"}. Leave one out with ${mention("exclude")}.`,
+          `${variables[b]} and ${variables[a]} have no correlation: ${count} rows have both${count < MIN_PAIRS ? "" : ", and one is constant in them"}. Leave one out with ${mention("exclude")}.`,
         );
       }
       if (a !== b || size === 1) counts.push(count);
@@ -62,7 +67,8 @@ export async function pairwiseMoments(
   }
   const mirrored = (lower: DenseMatrix, a: number, b: number): number =>
     at(lower, Math.max(a, b), Math.min(a, b));
-  const [least, most] = [Math.min, Math.max].map((pick) => counts.reduce((x, y) => pick(x, y), counts[0]));
+  const minCount = counts.reduce((x, y) => Math.min(x, y), counts[0]);
+  const maxCount = counts.reduce((x, y) => Math.max(x, y), counts[0]);
   return {
     means,
     covariance: tabulate(size, size, (a, b) => mirrored(covariance, a, b)),
@@ -72,12 +78,15 @@ export async function pairwiseMoments(
       (a, b) => mirrored(correlation, a, b) * Math.sqrt(variances[a] * variances[b]),
     ),
     usualRows: Math.round(counts.length / sum(counts.map((count) => 1 / count))) || data.rows,
-    note: `Each pair of variables has ${least} to ${most} of the ${data.rows} rows. For scores, a gap counts as its column's mean.`,
+    note: `Each pair of variables has ${minCount} to ${maxCount} of the ${data.rows} rows. For scores, a gap counts as its column's mean.`,
   };
 }
 
-/** Sums of products about the means of the places where both have a value. */
-function overlap(
+/**
+ * Returns the number of positions at which neither `x` nor `y` is NaN and, over those positions, the centred
+ * cross product and the two centred sums of squares.
+ */
+function completePairSums(
   x: Float64Array,
   y: Float64Array,
 ): { count: number; product: number; squares: [number, number] } {
@@ -104,7 +113,10 @@ function overlap(
   };
 }
 
-/** What to say of correlations that no data can have, by where they came from. */
+/**
+ * Returns advice for the error about a correlation matrix that is not positive semi-definite. The advice
+ * depends on whether the matrix came from pairwise deletion or from the user.
+ */
 export function impossibleAdvice(isPairwise: boolean): string {
   return isPairwise
     ? `They come from different rows, and do not fit together. Use ${mention('missing: "drop"')}, or ${mention("exclude")} the columns with the most gaps.`

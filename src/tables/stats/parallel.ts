@@ -7,25 +7,35 @@ import { at, dot, range, rowProducts } from "./data.js";
 import { chiSquare, normal } from "./distributions.js";
 import { columnMoments } from "./moments.js";
 
-/** Horn's parallel analysis: keep the leading eigenvalues that beat those of uncorrelated noise. */
+/**
+ * The outcome of Horn's parallel analysis, which retains the leading eigenvalues that exceed those of
+ * uncorrelated random data of the same size.
+ */
 export interface ParallelAnalysis {
-  /** How many do, which may be none. */
+  /** The number of leading eigenvalues that exceed their thresholds. It may be 0. */
   readonly count: number;
-  /** One more or one fewer, if that eigenvalue is within the noise's standard deviation of its threshold. */
+  /**
+   * The count that was nearly chosen instead, `count` ± 1, or null if the decision was clear. A decision is
+   * close if the deciding eigenvalue is within one simulated standard deviation of its threshold.
+   */
   readonly borderline?: number | null;
+  /**
+   * The eigenvalues of the data, in descending order. For factor analysis, they are those of the correlation
+   * matrix with one-factor communalities on its diagonal.
+   */
   readonly observed: readonly number[];
-  /** The 95th percentile of each eigenvalue of the noise. */
+  /** The 95th percentile of each eigenvalue in the simulated random data. */
   readonly thresholds: readonly number[];
 }
 
 type Simulation = JobOptions & { readonly seed: number };
 
-/** About the multiplications of one replicate. */
+/** Estimates the number of multiplications in one replicate of the parallel analysis simulation. */
 export function simulationCost(observations: number, variables: number): number {
   return variables * Math.min(variables, observations - 1) ** 2;
 }
 
-/** For principal components. The noise has the data's own `variances`. */
+/** Runs parallel analysis for principal components. The simulated variables have the given `variances`. */
 export function parallelComponents(
   eigenvalues: readonly number[],
   observations: number,
@@ -33,14 +43,17 @@ export function parallelComponents(
   options: Simulation,
 ): Promise<ParallelAnalysis> {
   const eigen = leadingEigen(Math.min(variances.length, observations - 1), 0);
-  return compare(eigenvalues, observations, variances, options, (root) => {
+  return compareWithNoise(eigenvalues, observations, variances, options, (root) => {
     const shorter = root.columns < root.rows ? transpose(root) : root;
     const products = rowProducts(shorter, shorter);
     return eigen((i, j) => at(products, i, j)).values;
   });
 }
 
-/** For common factors, as psych's `fa.parallel` does: the communalities of one factor replace the diagonal. */
+/**
+ * Runs parallel analysis for common factors. As in `fa.parallel` from R's psych package, the diagonal of each
+ * correlation matrix is replaced by the communalities of a one-factor model.
+ */
 export function parallelFactors(
   correlation: DenseMatrix,
   observations: number,
@@ -48,48 +61,54 @@ export function parallelFactors(
 ): Promise<ParallelAnalysis> {
   const ones = range(correlation.rows).map(() => 1);
   const eigen = leadingEigen(correlation.rows, 1);
-  return compare([...reducedEigenvalues(correlation, eigen)], observations, ones, options, (root) =>
+  return compareWithNoise([...reducedEigenvalues(correlation, eigen)], observations, ones, options, (root) =>
     reducedEigenvalues(rowProducts(root, root), eigen),
   );
 }
 
-async function compare(
+async function compareWithNoise(
   observed: readonly number[],
   observations: number,
   variances: readonly number[],
   options: Simulation,
   spectrumOf: (root: DenseMatrix) => Float64Array,
 ): Promise<ParallelAnalysis> {
-  // The eigenvalues of a large matrix vary little from one replicate to the next.
+  // A large matrix needs fewer replicates, because its eigenvalues vary little between them.
   const total = simulationCost(observations, variances.length) > 1e5 ? 20 : 200;
   const uniform = uniformStream(options.seed);
   const spectra: Float64Array[] = [];
   while (spectra.length < total) {
-    spectra.push(spectrumOf(noiseRoot(uniform, observations, variances)));
+    spectra.push(spectrumOf(randomCovarianceRoot(uniform, observations, variances)));
     await checkpoint(options, { phase: "decomposing", done: spectra.length, total });
   }
   const thresholds = observed.map(
     (_, i) => Float64Array.from(spectra, (values) => values[i] ?? 0).sort()[0.95 * total - 1],
   );
-  const firstLost = observed.findIndex((value, i) => value <= thresholds[i]);
-  const count = firstLost < 0 ? observed.length : firstLost;
+  const firstBelowThreshold = observed.findIndex((value, i) => value <= thresholds[i]);
+  const count = firstBelowThreshold < 0 ? observed.length : firstBelowThreshold;
   const margin = (i: number): number => {
     if (i < 0 || i >= observed.length) return Infinity;
     const values = Float64Array.from(spectra, (spectrum) => spectrum[i] ?? 0);
     const [variance] = columnMoments({ rows: total, columns: 1, values }).variances;
     return variance > 0 ? Math.abs(observed[i] - thresholds[i]) / Math.sqrt(variance) : Infinity;
   };
-  const fewer = margin(count - 1);
-  const more = margin(count);
-  const borderline = Math.min(fewer, more) >= 1 ? null : fewer < more ? count - 1 : count + 1;
+  const lastKeptMargin = margin(count - 1);
+  const firstDroppedMargin = margin(count);
+  const runnerUp = lastKeptMargin < firstDroppedMargin ? count - 1 : count + 1;
+  const borderline = Math.min(lastKeptMargin, firstDroppedMargin) >= 1 ? null : runnerUp;
   return { count, borderline, observed, thresholds };
 }
 
 /**
- * L such that L·Lᵀ has the sample correlations of n independent normal rows, and the given variances.
- * Bartlett's decomposition of a Wishart matrix draws it directly, in a time that does not grow with n.
+ * Draws a random matrix L such that L·Lᵀ has the given variances, and the sample correlations of
+ * `observations` rows of independent normal data. Bartlett's decomposition of the Wishart distribution draws
+ * L directly, without generating the rows.
  */
-function noiseRoot(uniform: () => number, observations: number, variances: readonly number[]): DenseMatrix {
+function randomCovarianceRoot(
+  uniform: () => number,
+  observations: number,
+  variances: readonly number[],
+): DenseMatrix {
   const root = zeros(variances.length, Math.min(variances.length, observations - 1));
   variances.forEach((variance, i) => {
     const entries = row(root, i);
@@ -101,7 +120,11 @@ function noiseRoot(uniform: () => number, observations: number, variances: reado
   return root;
 }
 
-/** The one factor is fitted by least squares, a loading at a time: lᵢ = Σ rᵢⱼ·lⱼ / Σ lⱼ² over j ≠ i. */
+/**
+ * Returns the eigenvalues of the reduced correlation matrix, whose diagonal contains the communalities of a
+ * one-factor model. The factor is fitted by least squares with coordinate descent: lᵢ = Σ rᵢⱼ·lⱼ / Σ lⱼ²,
+ * over j ≠ i.
+ */
 function reducedEigenvalues(correlation: DenseMatrix, eigen: LeadingEigen): Float64Array {
   const size = correlation.rows;
   const { vectors } = eigen((i, j) => at(correlation, i, j));

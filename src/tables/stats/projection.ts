@@ -3,15 +3,19 @@ import { type DenseMatrix, row, zeros } from "../../linalg/matrix/dense.js";
 import { at, type Data, dot, isSparse, range, rowProducts, sum, tabulate } from "./data.js";
 import { type Standardisation, standardise } from "./moments.js";
 
-/** The scores Z·Vᵀ (n × k) of the standardised data Z, on the axes in the rows of V (k × p). */
+/**
+ * Standardises the data to Z, and returns its scores Z·Vᵀ (n × k). V is `axes`, with one axis in each row.
+ */
 export function project(data: Data, standardisation: Standardisation, axes: DenseMatrix): DenseMatrix {
   if (!isSparse(data)) return rowProducts(standardise(data, standardisation), axes);
-  // With W = diag(1/scale)·Vᵀ, the scores are X·W − centre·W, and X stays sparse.
+  // Centring would make sparse data X dense. With W = diag(1/scale)·axesᵀ, the scores are X·W − centre·W.
   const { centre, scale } = standardisation;
   const k = axes.rows;
   const weights = tabulate(data.columns, k, (j, c) => (scale[j] > 0 ? at(axes, c, j) / scale[j] : 0)).values;
   const origin = new Float64Array(k);
-  weights.forEach((weight, entry) => (origin[entry % k] -= centre[Math.floor(entry / k)] * weight));
+  weights.forEach((weight, entry) => {
+    origin[entry % k] -= centre[Math.floor(entry / k)] * weight;
+  });
   const scores = zeros(data.rows, k);
   for (let i = 0; i < data.rows; i++) {
     const out = row(scores, i);
@@ -24,7 +28,7 @@ export function project(data: Data, standardisation: Standardisation, axes: Dens
   return scores;
 }
 
-/** The row centre + scale·(scores·V), in the data's own units. */
+/** Reconstructs one row from its scores, in the data's original units: centre + scale·(scores·axes). */
 export function restore(
   scores: ArrayLike<number>,
   { centre, scale }: Standardisation,
@@ -33,7 +37,10 @@ export function restore(
   return combine(scores, axes).map((z, j) => centre[j] + scale[j] * z);
 }
 
-/** ‖z − scores·V‖² of each row: its squared distance from the retained space, in standardised units. */
+/**
+ * Returns each row's squared orthogonal distance from the span of the axes, ‖z − scores·axes‖², where z is
+ * the standardised row.
+ */
 export function squaredErrors(
   data: Data,
   standardisation: Standardisation,
@@ -57,6 +64,7 @@ export function squaredErrors(
   });
 }
 
+/** Adds the linear combination scores·axes to `out`, and returns `out`. */
 function combine(
   scores: ArrayLike<number>,
   axes: DenseMatrix,
@@ -70,13 +78,16 @@ function combine(
   return out;
 }
 
-/** ‖z‖² of each row: that of an all-zero row, corrected at the stored entries. */
+/**
+ * Returns the squared norm of each standardised row of a sparse matrix. It starts from the value for an
+ * all-zero row, and corrects that at each stored entry.
+ */
 function squaredLengths(data: CsrMatrix, { centre, scale }: Standardisation): number[] {
   const square = (value: number, j: number): number =>
     scale[j] > 0 ? ((value - centre[j]) / scale[j]) ** 2 : 0;
-  const empty = sum(centre.map((_, j) => square(0, j)));
+  const zeroRowLength = sum(centre.map((_, j) => square(0, j)));
   return range(data.rows).map((i) => {
-    let length = empty;
+    let length = zeroRowLength;
     for (let entry = data.rowStarts[i]; entry < data.rowStarts[i + 1]; entry++) {
       const j = data.columnIndices[entry];
       length += square(data.values[entry], j) - square(0, j);

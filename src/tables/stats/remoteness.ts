@@ -1,8 +1,12 @@
 /**
- * Outliers in wide data, where a row's Mahalanobis distance cannot be large: it makes a component of its own.
- * Each row is measured against the others instead, under their covariance plus a ridge γ·I. With
- * h = Σ score²/((n − 1)·(λ + γ)), that squared distance is h for a row outside the fit, and h/(1 − h·n/(n − 1)) for one in it.
- * Two alike would vouch for each other, so rows that are far from the median to begin with stay outside.
+ * Outlier detection for wide data, which has few rows for its number of variables. There, a gross outlier
+ * gets a principal component of its own, so its Mahalanobis distance cannot be large.
+ *
+ * "Remoteness" is instead a leave-one-out Mahalanobis distance: each row is measured against the other rows,
+ * under their covariance plus a ridge γ·I. Let h = Σ score²/((n − 1)·(λ + γ)), summed over the components
+ * with eigenvalues λ. The squared distance is proportional to h for a row outside the fit, and to h/(1 −
+ * h·n/(n − 1)) for a row in it. Two similar outliers would mask each other, so rows that are far from the
+ * column medians are left out of the fit.
  */
 import { row, transpose } from "../../linalg/matrix/dense.js";
 import { type AxesOptions, principalAxes, type PrincipalAxes } from "./axes.js";
@@ -11,73 +15,100 @@ import { median, robustSpread } from "./distributions.js";
 import { columnMoments, standardise } from "./moments.js";
 import { project, squaredErrors } from "./projection.js";
 
+/**
+ * An outlier measure for data with few rows and many variables: each row's Mahalanobis distance from the
+ * other rows, under their covariance plus a ridge.
+ */
 export interface Remoteness {
-  /** Each row's distance from the others, as a multiple of the median row's. */
+  /** Each row's distance from the other rows, as a multiple of the median of those distances. */
   readonly distances: readonly number[];
+  /** The relative distance above which a row is an outlier. It is at least 1.5. */
   readonly cutoff: number;
 }
 
-const LEAST_ROWS = 6;
-/** An outlier lies so many robust standard deviations out on a log scale, and at least so many times as far as the median. */
-const DEVIATIONS = 5;
-const LEAST_RATIO = 1.5;
-/** The spread of a few distances can be small by chance, so the least ratio is also 1 + this/n. */
-const FEW_ROWS = 12;
-/** A row stays outside the fit from so many deviations on. */
+const MIN_ROWS = 6;
+/**
+ * An outlier's log distance must exceed the median log distance by this number of robust standard deviations.
+ */
+const OUTLIER_DEVIATIONS = 5;
+/** An outlier's distance must also exceed this multiple of the median distance. */
+const MIN_RATIO = 1.5;
+/**
+ * With few rows, the spread of the distances can be small by chance. For n rows, the outlier cutoff is
+ * therefore at least 1 + SMALL_SAMPLE_CORRECTION / n times the median distance.
+ */
+const SMALL_SAMPLE_CORRECTION = 12;
+/**
+ * A row is left out of the reference fit if its log distance from the column medians is more than this number
+ * of robust standard deviations above the median.
+ */
 const SUSPECT_DEVIATIONS = 3;
 
-/** `whole` is the fit of all the rows. */
+/**
+ * Computes each row's regularised leave-one-out Mahalanobis distance, relative to the median row's.
+ * `fitOfAllRows` is the ordinary PCA of `data`. Returns undefined if the rows are too few or mostly
+ * identical.
+ */
 export async function remoteness(
   data: Data,
-  whole: PrincipalAxes,
+  fitOfAllRows: PrincipalAxes,
   options: AxesOptions,
 ): Promise<Remoteness | undefined> {
-  if (data.rows < LEAST_ROWS) return undefined;
-  const first = relative(lengthsOf(data, whole, options.scale), SUSPECT_DEVIATIONS);
-  const core = range(data.rows).filter((i) => !first || first.distances[i] <= first.cutoff);
-  const rest = core.length < data.rows ? selectRows(data, core) : undefined;
-  if (rest && !columnMoments(rest).variances.some((variance) => variance > 0)) return undefined;
-  const fit = rest
-    ? await principalAxes(rest, whole.axes.rows, { ...options, onProgress: undefined })
-    : whole;
+  if (data.rows < MIN_ROWS) return undefined;
+  const screening = relativeToMedian(
+    distancesFromCentre(data, fitOfAllRows, options.scale),
+    SUSPECT_DEVIATIONS,
+  );
+  const core = range(data.rows).filter((i) => !screening || screening.distances[i] <= screening.cutoff);
+  const coreData = core.length < data.rows ? selectRows(data, core) : undefined;
+  if (coreData && !columnMoments(coreData).variances.some((variance) => variance > 0)) return undefined;
+  const fit = coreData
+    ? await principalAxes(coreData, fitOfAllRows.axes.rows, { ...options, onProgress: undefined })
+    : fitOfAllRows;
   const { eigenvalues, complete, axes } = fit;
   const n = core.length;
   const fitted = new Set(core);
-  // No eigenvalue that was not computed exceeds the last one that was.
-  const beyond = complete ? 0 : eigenvalues[eigenvalues.length - 1];
-  const ridge = beyond || median(eigenvalues);
+  // The last computed eigenvalue is an upper bound on those that were not computed.
+  const uncomputedBound = complete ? 0 : eigenvalues[eigenvalues.length - 1];
+  const ridge = uncomputedBound || median(eigenvalues);
   const scores = project(data, fit, axes);
   const distances = squaredErrors(data, fit, axes, scores).map((error, i) => {
     const within = sum(eigenvalues.map((value, c) => at(scores, i, c) ** 2 / (value + ridge)));
-    const h = (within + error / (ridge + (fitted.has(i) ? beyond : 0))) / (n - 1);
+    const h = (within + error / (ridge + (fitted.has(i) ? uncomputedBound : 0))) / (n - 1);
     return Math.sqrt(fitted.has(i) ? h / Math.max(1e-12, 1 - (h * n) / (n - 1)) : h);
   });
-  return relative(distances, DEVIATIONS);
+  return relativeToMedian(distances, OUTLIER_DEVIATIONS);
 }
 
-/** Undefined if most of the distances are zero. */
-function relative(distances: readonly number[], deviations: number): Remoteness | undefined {
-  const usual = median(distances);
-  if (!(usual > 0)) return undefined;
+/**
+ * Divides the distances by their median, and sets the outlier cutoff `deviations` robust standard deviations
+ * above it on a log scale. Returns undefined if the median is zero.
+ */
+function relativeToMedian(distances: readonly number[], deviations: number): Remoteness | undefined {
+  const medianDistance = median(distances);
+  if (!(medianDistance > 0)) return undefined;
   return {
-    distances: distances.map((distance) => distance / usual),
+    distances: distances.map((distance) => distance / medianDistance),
     cutoff: Math.max(
-      LEAST_RATIO,
-      1 + FEW_ROWS / distances.length,
+      MIN_RATIO,
+      1 + SMALL_SAMPLE_CORRECTION / distances.length,
       Math.exp(deviations * robustSpread(distances.map(Math.log))),
     ),
   };
 }
 
-/** Each row's distance from the columns' medians, in units that no outlier has stretched. Sparse data has only its means. */
-function lengthsOf(data: Data, whole: PrincipalAxes, scaled: boolean): number[] {
+/**
+ * Returns each row's Euclidean distance from the column medians. If `scaled`, each column is divided by its
+ * robust standard deviation, which outliers cannot inflate. Sparse data uses the ordinary means and scales.
+ */
+function distancesFromCentre(data: Data, fitOfAllRows: PrincipalAxes, scaled: boolean): number[] {
   if (isSparse(data)) {
-    const none = leadingRows(whole.axes, 0);
-    return squaredErrors(data, whole, none, project(data, whole, none)).map(Math.sqrt);
+    const none = leadingRows(fitOfAllRows.axes, 0);
+    return squaredErrors(data, fitOfAllRows, none, project(data, fitOfAllRows, none)).map(Math.sqrt);
   }
   const columns = transpose(data);
-  const centre = whole.centre.map((_, j) => median(row(columns, j)));
-  const scale = whole.scale.map((spread, j) => (scaled && robustSpread(row(columns, j))) || spread);
+  const centre = fitOfAllRows.centre.map((_, j) => median(row(columns, j)));
+  const scale = fitOfAllRows.scale.map((spread, j) => (scaled && robustSpread(row(columns, j))) || spread);
   const z = standardise(data, { centre, scale });
   return range(z.rows).map((i) => Math.sqrt(dot(row(z, i), row(z, i))));
 }

@@ -1,3 +1,4 @@
+/** Outlier detection for robust PCA, by the minimum covariance determinant (FAST-MCD). */
 import { invalidInput } from "../../errors.js";
 import { type DenseMatrix, row, transpose } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
@@ -13,10 +14,15 @@ import { remoteness } from "./remoteness.js";
 const MIN_ROWS = 8;
 const MAX_FULL_COLUMNS = 100;
 const MAX_RETAINED = 20;
-/** The standard normal's upper quantile at the outlier probability, 0.001. */
+/**
+ * The upper 0.001 quantile of the standard normal distribution. 0.001 is the significance level for outliers.
+ */
 const NORMAL_CUTOFF = 3.090232;
 
-/** The rows that a robust fit keeps, given the ordinary `fit` of all rows and its `k`. */
+/**
+ * Returns the indices of the rows that are not outliers, which a robust fit keeps. `fit` is the ordinary PCA
+ * of all the rows, and `k` is the number of components that it retains.
+ */
 export async function robustRows(
   data: Data,
   fit: PrincipalAxes,
@@ -34,14 +40,18 @@ export async function robustRows(
   const count = Math.min(k, MAX_RETAINED, data.rows >> 2);
   const remote = await remoteness(data, fit, options);
   const isNear = (i: number): boolean => !remote || remote.distances[i] <= remote.cutoff;
-  const first = ordinaryRows(data, fit, count, options.seed).filter(isNear);
+  const first = subspaceInliers(data, fit, count, options.seed).filter(isNear);
   if (first.length === data.rows) return first;
-  // The outliers drew those axes towards themselves, so every row is judged again by axes fitted without them.
-  const cleaner = await principalAxes(selectRows(data, first), count, options);
-  return ordinaryRows(data, cleaner, count, options.seed).filter(isNear);
+  // The outliers pulled the first fit's axes towards themselves, so every row is tested again with axes that
+  // are fitted without them.
+  const refit = await principalAxes(selectRows(data, first), count, options);
+  return subspaceInliers(data, refit, count, options.seed).filter(isNear);
 }
 
-/** The same, with each row judged within its class. Rows with no class are one group. One too small to judge stays whole. */
+/**
+ * Returns the indices of the rows that are not outliers within their own class. Rows with no class form one
+ * group. A class that is too small to test, or has no variance, keeps all its rows.
+ */
 export async function robustRowsByClass(
   data: Data,
   classes: readonly string[],
@@ -63,39 +73,47 @@ export async function robustRowsByClass(
 }
 
 /**
- * Where a full covariance is out of reach, a row must be ordinary both within the retained space
- * and in its distance from it, as in ROBPCA (Hubert, Rousseeuw and Vanden Branden 2005).
+ * Finds the inliers when a full covariance matrix cannot be estimated. As in ROBPCA (Hubert, Rousseeuw and
+ * Vanden Branden 2005), an inlier must have both a small score distance within the first `count` components
+ * and a small orthogonal distance from them.
  */
-function ordinaryRows(data: Data, fit: PrincipalAxes, count: number, seed: number): number[] {
+function subspaceInliers(data: Data, fit: PrincipalAxes, count: number, seed: number): number[] {
   const axes = leadingRows(fit.axes, Math.min(count, fit.axes.rows));
   const scores = project(data, fit, axes);
-  // The cube root of a sum of squares is close to normal (Wilson and Hilferty).
-  const offsets = squaredErrors(data, fit, axes, scores).map(Math.cbrt);
+  // The cube root of a squared distance is approximately normal (the Wilson–Hilferty transformation).
+  const orthogonalDistances = squaredErrors(data, fit, axes, scores).map(Math.cbrt);
   const rounding = Math.cbrt(1e-12 * fit.eigenvalues[0]);
-  const limit = median(offsets) + NORMAL_CUTOFF * robustSpread(offsets) + rounding;
-  return mcdInliers(scores, axes.rows, seed).filter((i) => offsets[i] <= limit);
+  const limit = median(orthogonalDistances) + NORMAL_CUTOFF * robustSpread(orthogonalDistances) + rounding;
+  return mcdInliers(scores, axes.rows, seed).filter((i) => orthogonalDistances[i] <= limit);
 }
 
-/** The rows in `subset`, the log determinant of their covariance, and every row's squared distance from them. */
+/**
+ * A candidate subset of rows for the minimum covariance determinant, with the log determinant of its
+ * covariance, and every row's squared Mahalanobis distance under its mean and covariance.
+ */
 interface Candidate {
   readonly subset: readonly number[];
   readonly logDeterminant: number;
   readonly distances: readonly number[];
 }
 
-/** Robustly standardised data, and what is added to the diagonal of each covariance to keep it regular. */
+/**
+ * The input of the minimum covariance determinant search: robustly standardised data, and a ridge that is
+ * added to the diagonal of each covariance to keep it non-singular.
+ */
 interface Problem {
   readonly data: DenseMatrix;
   readonly ridge: readonly number[];
 }
 
 const SEARCH_ROWS = 1500;
-const LEAST_RIDGE = 1e-9;
+const MIN_RIDGE = 1e-9;
 
 /**
- * The rows that are not outliers, by the minimum covariance determinant (Rousseeuw and Van Driessen
- * 1999): find the half of the rows with the tightest covariance, then let in every row that could
- * belong with them, until no more can. `rank` is the dimension that the rows span.
+ * Returns the indices of the inliers by the minimum covariance determinant (Rousseeuw and Van Driessen 1999).
+ * It finds the half of the rows whose covariance has the smallest determinant, and then repeatedly refits to
+ * all the rows within the outlier cutoff until their number is stable. `rank` is the rank of the centred
+ * data.
  */
 function mcdInliers(original: DenseMatrix, rank: number, seed: number): number[] {
   const problem = prepare(original);
@@ -105,62 +123,76 @@ function mcdInliers(original: DenseMatrix, rank: number, seed: number): number[]
   const start = search({ ...problem, data: selectRows(problem.data, sample) }, uniform).subset.map(
     (i) => sample[i],
   );
-  let { subset, distances } = concentrate(problem, assess(problem, start), 30);
+  let { subset, distances } = concentrate(problem, fitSubset(problem, start), 30);
 
-  // The central share of normal data understates its variance by this known factor.
+  // The central part of a normal sample underestimates the variance, so the first cutoff is multiplied by the
+  // MCD consistency factor.
   const edge = upperQuantile((x) => chiSquareTail(x, rank), 1 - subset.length / rows);
-  let inflation = subset.length / rows / (1 - chiSquareTail(edge, rank + 2));
-  for (let round = 0; round < 50; round++, inflation = 1) {
-    const limit = squaredCutoffs(subset.length, rank).unseen * inflation;
+  let consistencyFactor = subset.length / rows / (1 - chiSquareTail(edge, rank + 2));
+  for (let round = 0; round < 50; round++, consistencyFactor = 1) {
+    const limit = squaredCutoffs(subset.length, rank).unseen * consistencyFactor;
     const admitted = range(rows).filter((i) => distances[i] <= limit);
-    if (admitted.length < half(problem) || (round > 0 && admitted.length === subset.length)) break;
-    ({ subset, distances } = assess(problem, admitted));
+    if (admitted.length < halfSize(problem) || (round > 0 && admitted.length === subset.length)) break;
+    ({ subset, distances } = fitSubset(problem, admitted));
   }
-  // The ridge has done its work, and would now only hide outliers in the columns that it widens.
-  const plain = assess({ ...problem, ridge: problem.ridge.map(() => LEAST_RIDGE) }, subset).distances;
+  // The final test uses a minimal ridge, because the full one would hide outliers in the columns that it
+  // widens.
+  const finalDistances = fitSubset(
+    { ...problem, ridge: problem.ridge.map(() => MIN_RIDGE) },
+    subset,
+  ).distances;
   const { fitted } = squaredCutoffs(subset.length, rank);
-  return subset.filter((i) => plain[i] <= fitted).sort((a, b) => a - b);
+  return subset.filter((i) => finalDistances[i] <= fitted).sort((a, b) => a - b);
 }
 
-/** Starts from the rows nearest the median, from all rows, and from as many small random subsets as are cheap. */
+/**
+ * Searches for the half of the rows with the smallest covariance determinant (FAST-MCD). The starting subsets
+ * are the rows nearest the median, all the rows, and up to 200 small random subsets, depending on their cost.
+ */
 function search(problem: Problem, uniform: () => number): Candidate {
   const { data } = problem;
   const lengths = range(data.rows).map((i) => dot(row(data, i), row(data, i)));
   const draws = Math.min(200, Math.floor(5e7 / (data.rows * data.columns ** 2)));
   const random = range(draws).map(() => shuffled(uniform, data.rows).slice(0, data.columns + 1));
-  const tightest = (a: Candidate, b: Candidate): number => a.logDeterminant - b.logDeterminant;
-  return [smallest(lengths, half(problem)), range(data.rows), ...random]
-    .map((subset) => concentrate(problem, assess(problem, subset), 2))
-    .sort(tightest)
+  const byDeterminant = (a: Candidate, b: Candidate): number => a.logDeterminant - b.logDeterminant;
+  return [smallest(lengths, halfSize(problem)), range(data.rows), ...random]
+    .map((subset) => concentrate(problem, fitSubset(problem, subset), 2))
+    .sort(byDeterminant)
     .slice(0, 5)
     .map((candidate) => concentrate(problem, candidate, 30))
-    .sort(tightest)[0];
+    .sort(byDeterminant)[0];
 }
 
-/** Refitting to the nearest half never raises the determinant. */
+/**
+ * Runs up to `steps` concentration steps (C-steps) of FAST-MCD. Each step refits to the half of the rows with
+ * the smallest distances, which never increases the determinant.
+ */
 function concentrate(problem: Problem, start: Candidate, steps: number): Candidate {
   let current = start;
   for (let step = 0; step < steps; step++) {
-    const next = assess(problem, smallest(current.distances, half(problem)));
+    const next = fitSubset(problem, smallest(current.distances, halfSize(problem)));
     if (step > 0 && next.logDeterminant > current.logDeterminant - 1e-4) break;
     current = next;
   }
   return current;
 }
 
-function assess({ data, ridge }: Problem, subset: readonly number[]): Candidate {
+function fitSubset({ data, ridge }: Problem, subset: readonly number[]): Candidate {
   const members = selectRows(data, subset);
   const { means } = columnMoments(members);
   const covariance = scatter(members, means, subset.length - 1);
-  ridge.forEach((extra, j) => (covariance.values[j * data.columns + j] += extra));
+  ridge.forEach((extra, j) => {
+    covariance.values[j * data.columns + j] += extra;
+  });
   const white = whitening(covariance);
   return { subset, logDeterminant: white.logDeterminant, distances: squaredDistances(data, means, white) };
 }
 
-function half({ data }: Problem): number {
+function halfSize({ data }: Problem): number {
   return (data.rows + data.columns + 1) >> 1;
 }
 
+/** Returns the indices of the `count` smallest values. */
 function smallest(values: readonly number[], count: number): number[] {
   return range(values.length)
     .sort((a, b) => values[a] - values[b])
@@ -168,9 +200,10 @@ function smallest(values: readonly number[], count: number): number[] {
 }
 
 /**
- * Half of the rows can agree exactly on a rating or a yes/no column, which would make every other row
- * an outlier. So a column's ridge is the variance of its rounding, step²/12, or its whole variance if
- * most of its values are one value.
+ * Standardises the non-constant columns by their median and MAD, and chooses a ridge for each. In a rating or
+ * yes/no column, half of the rows can be exactly equal, which would make every other row an outlier. The
+ * ridge is therefore the variance of the column's rounding error, step²/12, or its whole variance if the MAD
+ * is 0.
  */
 function prepare(original: DenseMatrix): Problem {
   const { variances } = columnMoments(original);
@@ -181,10 +214,10 @@ function prepare(original: DenseMatrix): Problem {
   const spreads = columns.map(robustSpread);
   const ridge = columns.map((sorted, j) => {
     const step = sorted.reduce(
-      (least, value, i) => (value > sorted[i - 1] ? Math.min(least, value - sorted[i - 1]) : least),
+      (min, value, i) => (value > sorted[i - 1] ? Math.min(min, value - sorted[i - 1]) : min),
       Infinity,
     );
-    return spreads[j] === 0 ? 1 : Math.max((step / spreads[j]) ** 2 / 12, LEAST_RIDGE);
+    return spreads[j] === 0 ? 1 : Math.max((step / spreads[j]) ** 2 / 12, MIN_RIDGE);
   });
   const scale = Float64Array.from(spreads, (spread, j) => spread || Math.sqrt(variances[varying[j]]));
   return { data: standardise(data, { centre: Float64Array.from(columns, median), scale }), ridge };
