@@ -1,4 +1,4 @@
-/** A copy that is padded with zeros to this length. */
+/** Returns a copy of the array, padded with zeros to `length` entries. */
 export function enlarged<Values extends Uint8Array | Uint32Array | Int32Array>(
   array: Values,
   length: number,

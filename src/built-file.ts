@@ -3,9 +3,12 @@ import { LatentError } from "./errors.js";
 
 let isInPlace = false;
 
-/** Locates a file that the build puts in dist/. This module lies directly in src/ or in dist/, unless a bundler has moved it. */
+/**
+ * Returns the URL of a file that the build puts in dist/. This module must be directly in src/ or dist/; if a
+ * bundler has moved it, the function throws NOT_INSTALLED.
+ */
 export function builtFile(path: string): URL {
-  // A bundle in CommonJS has no `import.meta.url`.
+  // A CommonJS bundle has no `import.meta.url`.
   isInPlace ||= Boolean(import.meta.url) && existsSync(new URL("../dist/kernels.wasm", import.meta.url));
   if (isInPlace) return new URL(`../dist/${path}`, import.meta.url);
   throw new LatentError(

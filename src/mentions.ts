@@ -1,7 +1,9 @@
-// How a message names an option or a call. `mention` sets the name between NULs, which no path or argument can hold, so
-// it is never confused with the user's own text. `worded` puts it into words as the message leaves the library.
+// Lets a message name an option or a method, so that the library can show it as code and the command as a
+// flag. `mention` marks the name by putting it between NUL characters, which no path or argument can contain,
+// so it is never confused with the user's own text. `worded` formats the marked names when the message leaves
+// the library.
 
-/** A list of paths, in JSON. */
+/** The pattern for a JSON array of one or more paths. */
 const PATHS = String.raw`\[(?:"(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[\da-f]{4})*"(?:,(?=")|(?=\])))+\]`;
 const NUMBERS = String.raw`\[[-+.,e\d ]+\]`;
 const MENTION = new RegExp(
@@ -9,28 +11,40 @@ const MENTION = new RegExp(
   "g",
 );
 
-/** `value` is an option's value. `call` is set for a call: the paths that it is given, or "". */
+/**
+ * Formats one mention of an option or method in a message. `text` is the whole mention, and `name` the option
+ * or method. `value` is the option's value, if given. `call` is defined only for a method: it is the JSON
+ * array of the paths passed to it, or "".
+ */
 export type Wording = (text: string, name: string, value?: string, call?: string) => string;
 
 let wording: Wording = (text) => `\`${text}\``;
 
-/** `text` is as a program would write it: prune, missing: "mean", refit(), or remove({ sources: ["/notes"] }). */
+/**
+ * Marks an option or a method call for use in a message. Write `text` as a program would: `prune`, `missing:
+ * "mean"`, `refit()` or `remove({ sources: ["/notes"] })`.
+ */
 export function mention(text: string): string {
   return `\0${text}\0`;
 }
 
-/** For the entry point of a command, whose user knows flags and not options. It holds for this thread. */
+/**
+ * Sets how messages on this thread show options and methods. The command uses this to show its flags instead.
+ */
 export function useWording(other: Wording): void {
   wording = other;
 }
 
+/** Formats each option or method that `mention` has marked in a message, with this thread's formatter. */
 export function worded(message: string): string {
   return message.replace(MENTION, (_, ...[text, name, value, call]: string[]) =>
     wording(text, name, value, call),
   );
 }
 
-/** Drops the sentences that name an option or a call, for a reader who runs nothing. */
+/**
+ * Removes the sentences of a message that mention an option or a method, for a reader who cannot act on them.
+ */
 export function withoutAdvice(message: string): string {
   return message
     .split(/(?<=\.) /)
@@ -38,7 +52,10 @@ export function withoutAdvice(message: string): string {
     .join(" ");
 }
 
-/** Words the warnings of a result, and its reasons for skipping files. A worker leaves that to the thread that called it. */
+/**
+ * Returns a copy of a result, with the mentions of options formatted in its warnings and its reasons for
+ * skipping files. A worker thread leaves this step to its caller, whose formatter may differ.
+ */
 export function withWordedNotes<Result>(result: Result): Result {
   const { warnings, skipped } = (result ?? {}) as { warnings?: string[]; skipped?: { reason: string }[] };
   return {
@@ -48,14 +65,19 @@ export function withWordedNotes<Result>(result: Result): Result {
   };
 }
 
+/**
+ * Returns the name of the first option, as opposed to a method, that is mentioned in an unformatted message.
+ */
 export function firstOption(message: string): string | undefined {
   return [...message.matchAll(MENTION)].find(([, , , , call]) => call === undefined)?.[2];
 }
 
-const MOST_NAMED = 20;
+const MAX_NAMED = 20;
 
-/** The first of some files, ids or fields, as a message lists them. */
+/**
+ * Joins the first 20 names (of files, ids or fields) for a message, followed by a count of any that remain.
+ */
 export function firstNames(names: readonly string[]): string {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return names.slice(0, MOST_NAMED).join(", ") + more;
+  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
+  return names.slice(0, MAX_NAMED).join(", ") + more;
 }

@@ -1,4 +1,7 @@
-/** Merges the maps that `mapOf` finds in some parts, key by key. */
+/**
+ * Merges the maps that `mapOf` returns for each part into one map. Values with the same key are combined by
+ * `merge`.
+ */
 export function mergeMaps<Part, Key, Value>(
   parts: Iterable<Part>,
   mapOf: (part: Part) => Iterable<[Key, Value]>,

@@ -1,26 +1,35 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 
-/** An absolute path, and then each folder above it. */
+/** Yields an absolute path, and then each of its ancestor folders up to the root. */
 export function* upwards(path: string): Generator<string, void> {
-  for (let place = path, below = ""; place !== below; [below, place] = [place, dirname(place)]) yield place;
+  let place = path;
+  let previous = "";
+  while (place !== previous) {
+    yield place;
+    previous = place;
+    place = dirname(place);
+  }
 }
 
-/** The path itself if it exists, or else the nearest folder above it that does. */
+/** Returns the path itself if it exists, and otherwise its nearest ancestor that does. */
 export function nearestExisting(path: string): string | undefined {
   for (const place of upwards(path)) if (existsSync(place)) return place;
   return undefined;
 }
 
 /**
- * The form in which paths and their patterns are compared. A keyboard types ü as one character (NFC), and a disk may
- * spell it as u and a combining mark (NFD), as names from a Mac are.
+ * Normalises a path or a path pattern to Unicode NFC, for comparison. A keyboard types ü as one character
+ * (NFC), while a disk may store it as u and a combining mark (NFD), as in file names from a Mac.
  */
 export function comparable(path: string): string {
   return path.normalize("NFC");
 }
 
-/** A typed path with each name as the disk spells it, as far as the path exists. */
+/**
+ * Returns a path that the user typed, with each component that exists in the Unicode form (NFC or NFD) used
+ * on disk.
+ */
 export function spelledAsOnDisk(typed: string): string {
   if (typed.normalize("NFD") === comparable(typed) || existsSync(typed)) return typed;
   const names: string[] = [];
@@ -40,7 +49,10 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** Absolute, with its links followed as far as it exists. So a glob, or a path that has gone, keeps its end. */
+/**
+ * Returns the absolute path, with symbolic links resolved in the part that exists. The remainder, such as a
+ * glob or a deleted file's name, is kept unchanged.
+ */
 export function realPath(typed: string): string {
   const path = spelledAsOnDisk(resolve(typed));
   const existing = nearestExisting(path);

@@ -1,5 +1,6 @@
-/** How far a long job has come. `total` is absent while it is unknown, and may be an estimate. */
+/** A progress report from a long-running job. */
 export interface Progress {
+  /** The kind of work that the job is doing. Which phases occur depends on the job. */
   readonly phase:
     | "reading"
     | "decomposing"
@@ -10,15 +11,24 @@ export interface Progress {
     | "resampling"
     | "mapping"
     | "learning";
+  /** The amount of work finished in this phase. The unit depends on the phase, so compare it with `total`. */
   readonly done: number;
+  /**
+   * The amount of work in this phase, in the same unit as `done`. It may be an estimate, and is absent if
+   * unknown.
+   */
   readonly total?: number;
 }
 
-/** What every long job accepts. */
+/** The options that every long-running job accepts. */
 export interface JobOptions {
+  /** A callback that receives progress reports while the job runs. */
   readonly onProgress?: (progress: Progress) => void;
-  /** Aborting rejects the job with the signal's reason and changes nothing. */
+  /** A signal that cancels the job. The job then rejects with the signal's reason, and changes nothing. */
   readonly signal?: AbortSignal;
-  /** Threads to use at most, the calling one included. Default: the machine's cores, up to 8. */
+  /**
+   * The maximum number of threads to use, including the calling thread. Default: the number of cores, up to
+   * 8.
+   */
   readonly threads?: number;
 }

@@ -1,42 +1,46 @@
 import { type DenseMatrix, identity, multiply, row, transpose } from "./matrix/dense.js";
 
 export interface VarimaxOptions {
-  /** Kaiser's normalisation: every row counts alike, whatever its length. Default true. */
+  /**
+   * True to apply Kaiser normalisation, which gives every row equal weight whatever its norm. Default true.
+   */
   readonly normalise?: boolean;
-  /** Stop when no pair of columns turns by more than this many radians in a sweep. Default 1e-7. */
+  /** Iteration stops when no rotation in a sweep exceeds this angle, in radians. Default 1e-7. */
   readonly tolerance?: number;
-  /** Sweeps over all pairs of columns, at most. Each one improves the criterion. Default 500. */
+  /**
+   * The maximum number of sweeps over all pairs of columns. Each sweep improves the criterion. Default 500.
+   */
   readonly maxIterations?: number;
-  /** Called before each sweep. */
+  /** A callback that runs before each sweep over the pairs of columns. */
   readonly onSweep?: () => void;
 }
 
-/** `loadings` is the input times `rotation`. */
+/** The result of a factor rotation: `loadings` is the input matrix times `rotation`. */
 export interface Rotated {
   readonly loadings: DenseMatrix;
   readonly rotation: DenseMatrix;
 }
 
 /**
- * Finds the orthogonal T (k × k) that maximises the summed variances of the squared entries of
- * each column of A·T (p × k). It turns one pair of columns at a time by the best angle, which has a
- * closed form (Kaiser 1958), and so cannot stall where the gradient vanishes.
+ * Varimax rotation: finds the orthogonal T (k × k) that maximises the sum, over the columns of A·T (p × k),
+ * of the variance of the squared entries. Each step rotates one pair of columns by the optimal angle, which
+ * has a closed form (Kaiser 1958), so the method cannot stall where the gradient vanishes.
  */
 export function varimax(loadings: DenseMatrix, options: VarimaxOptions = {}): Rotated {
   const { normalise = true, tolerance = 1e-7, maxIterations = 500 } = options;
-  // Both are held transposed, so that a column is contiguous.
+  // The loadings and the rotation are stored transposed, so that each column is contiguous.
   const columns = transpose(normalise ? unitRows(loadings) : loadings);
   const axes = identity(loadings.columns);
-  for (let sweep = 0, turned = true; turned && sweep < maxIterations; sweep++) {
+  for (let sweep = 0, rotated = true; rotated && sweep < maxIterations; sweep++) {
     options.onSweep?.();
-    turned = false;
+    rotated = false;
     for (let a = 0; a < columns.rows; a++) {
       for (let b = a + 1; b < columns.rows; b++) {
         const angle = bestAngle(row(columns, a), row(columns, b));
         if (Math.abs(angle) <= tolerance) continue;
-        turn(row(columns, a), row(columns, b), angle);
-        turn(row(axes, a), row(axes, b), angle);
-        turned = true;
+        rotatePair(row(columns, a), row(columns, b), angle);
+        rotatePair(row(axes, a), row(axes, b), angle);
+        rotated = true;
       }
     }
   }
@@ -44,7 +48,7 @@ export function varimax(loadings: DenseMatrix, options: VarimaxOptions = {}): Ro
   return { loadings: multiply(loadings, rotation), rotation };
 }
 
-/** Each row divided by its length. A zero row stays zero. */
+/** Returns a copy of the matrix with each row scaled to norm 1. A zero row stays zero. */
 export function unitRows(matrix: DenseMatrix): DenseMatrix {
   const result = { ...matrix, values: matrix.values.slice() };
   for (let i = 0; i < result.rows; i++) {
@@ -55,7 +59,10 @@ export function unitRows(matrix: DenseMatrix): DenseMatrix {
   return result;
 }
 
-/** With w = (x + iy)², the best angle is a quarter of the argument of Σw² − (Σw)²/p. */
+/**
+ * Returns the rotation angle that maximises the varimax criterion for the columns x and y, of p entries each.
+ * With w = (x + iy)², that is a quarter of the argument of Σw² − (Σw)²/p.
+ */
 function bestAngle(x: Float64Array, y: Float64Array): number {
   let sumU = 0;
   let sumV = 0;
@@ -73,11 +80,11 @@ function bestAngle(x: Float64Array, y: Float64Array): number {
   }
   const real = sumUU - sumVV - (sumU * sumU - sumV * sumV) / x.length;
   const imaginary = 2 * (sumUV - (sumU * sumV) / x.length);
-  // Where every angle is as good as any other, the argument is rounding noise.
+  // If the criterion does not depend on the angle, the complex argument is only rounding noise, so return 0.
   return Math.hypot(real, imaginary) > 1e-12 * (sumUU + sumVV) ? Math.atan2(imaginary, real) / 4 : 0;
 }
 
-function turn(x: Float64Array, y: Float64Array, angle: number): void {
+function rotatePair(x: Float64Array, y: Float64Array, angle: number): void {
   const cosine = Math.cos(angle);
   const sine = Math.sin(angle);
   for (let i = 0; i < x.length; i++) {

@@ -1,4 +1,5 @@
-// What the tools return. Every part has a bound, since all of it goes into an agent's context.
+// Builds the results of the MCP tools. Every part has a size limit, because all of it goes into an agent's
+// context.
 import { resolve } from "node:path";
 import { filterNote } from "../corpus/conditions.js";
 import type { Where } from "../corpus/filter.js";
@@ -12,6 +13,10 @@ import { NO_STRONG_HIT, readingNotes, uncorrected } from "../search/notes.js";
 import type { Mode } from "../search/options.js";
 import { ownLines } from "./own-lines.js";
 
+/**
+ * The size limits of a tool's result. `hits` and `topics` are counts, and the others are lengths in
+ * characters.
+ */
 export const MOST = {
   hits: 25,
   topics: 30,
@@ -24,23 +29,31 @@ const TOPIC_TERMS = 8;
 const TOPIC_DOCUMENTS = 3;
 
 export type Answer = Record<string, unknown>;
-type Narrowed = { readonly limit?: number; readonly where?: Where };
+type LimitAndFilter = { readonly limit?: number; readonly where?: Where };
 
-function cut(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+function truncate(text: string, maxLength: number): string {
+  return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
 }
 
-/** The fields that fit, in their order. */
-function someFields(metadata: Hit["metadata"], room: number): Hit["metadata"] | undefined {
+/**
+ * Returns the metadata fields, in order, whose JSON fits in a total of `budget` characters, or undefined if
+ * none does.
+ */
+function fieldsThatFit(metadata: Hit["metadata"], budget: number): Hit["metadata"] | undefined {
   const kept = Object.entries(metadata).filter((field) => {
     const { length } = JSON.stringify(field);
-    return length <= room && (room -= length) >= 0;
+    if (length > budget) return false;
+    budget -= length;
+    return true;
   });
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-/** A path is absolute, since the agent's working directory need not be the server's. */
-function placed({
+/**
+ * Returns the fields that identify and locate a hit or document. The path is made absolute, because the
+ * agent's working directory may differ from the server's.
+ */
+function locationOf({
   id,
   title,
   path,
@@ -54,7 +67,7 @@ function placed({
 }: Omit<IndexedDocument, "text">): Answer {
   return {
     id,
-    title: cut(title, MOST.title),
+    title: truncate(title, MOST.title),
     path: path && resolve(path),
     line,
     page,
@@ -69,48 +82,56 @@ function placed({
 function hitOf(hit: Hit): Answer {
   const { score, snippet, metadata } = hit;
   return {
-    ...placed(hit),
+    ...locationOf(hit),
     score: Number(score.toFixed(3)),
-    snippet: cut(snippet, MOST.snippet),
-    metadata: someFields(metadata, MOST.metadata),
+    snippet: truncate(snippet, MOST.snippet),
+    metadata: fieldsThatFit(metadata, MOST.metadata),
   };
 }
 
 export function withNotes(answer: Answer, notes: readonly string[] = []): Answer {
   const all = [
     ...((answer.notes as string[] | undefined) ?? []),
-    ...notes.map((note) => cut(note, MOST.snippet)),
+    ...notes.map((note) => truncate(note, MOST.snippet)),
   ];
   return all.length > 0 ? { ...answer, notes: all } : answer;
 }
 
 export function describeIndex(index: LatentIndex): string {
   const { documents, sources } = index.info();
-  const list = (names: readonly string[]): string => cut(names.join(", "), MOST.snippet);
+  const list = (names: readonly string[]): string => truncate(names.join(", "), MOST.snippet);
   return `It now holds ${documents} documents, from: ${list(sources)}. Conditions can use these fields: ${list(index.fields())}.`;
 }
 
-/** Returns a function that says whether files differ from what was indexed. Looking takes at most a twentieth of the time. */
+/**
+ * Returns a function that resolves to a warning if the source files have changed since they were indexed.
+ * While the index is unchanged, the result is cached so that checking takes at most a twentieth of the
+ * elapsed time.
+ */
 export function stalenessOf(index: LatentIndex): () => Promise<string[]> {
   let notes: string[] = [];
   let revision: number = -1;
-  let due: number = 0;
+  let nextCheck: number = 0;
   return async () => {
     const start = performance.now();
-    if (start < due && index.revision() === revision) return notes;
+    if (start < nextCheck && index.revision() === revision) return notes;
     revision = index.revision();
     const files = Object.values(await index.changes()).flat();
-    due = start + 20 * (performance.now() - start);
+    nextCheck = start + 20 * (performance.now() - start);
     const remedy = `The index is behind its sources, so text and lines may be out of date until "latent index" is run.`;
-    return (notes =
-      files.length > 0 ? [`${remedy} Changed, new or gone: ${files.slice(0, MOST.hits).join(", ")}`] : []);
+    notes =
+      files.length > 0 ? [`${remedy} Changed, new or gone: ${files.slice(0, MOST.hits).join(", ")}`] : [];
+    return notes;
   };
 }
 
-type Paged = Narrowed & Pick<ListOptions, "offset" | "sort" | "facets">;
+type Paged = LimitAndFilter & Pick<ListOptions, "offset" | "sort" | "facets">;
 
-/** The options of a page, within the bounds. A field that no document has is an error, which lists those that there are. */
-function paged<Options extends Paged>(index: LatentIndex, options: Options): Options {
+/**
+ * Returns the paging options with `limit` capped. Throws an error that lists the available fields if a sort
+ * or facet field is in no document.
+ */
+function checkedPageOptions<Options extends Paged>(index: LatentIndex, options: Options): Options {
   const { facets = [], sort, limit } = options;
   for (const field of [...facets, ...(sort ? [sortedField(sort)] : [])]) index.values(field, { limit: 1 });
   return { ...options, limit: limitOf(limit) };
@@ -119,21 +140,23 @@ function paged<Options extends Paged>(index: LatentIndex, options: Options): Opt
 function countsOf({ total, facets }: Pick<DocumentList, "total" | "facets">): Answer {
   const fields = Object.entries(facets).map(([field, values]): [string, unknown] => [
     field,
-    values.slice(0, MOST.hits).map(({ value, documents }) => ({ value: cut(value, MOST.title), documents })),
+    values
+      .slice(0, MOST.hits)
+      .map(({ value, documents }) => ({ value: truncate(value, MOST.title), documents })),
   ]);
   return { total, facets: fields.length > 0 ? Object.fromEntries(fields) : undefined };
 }
 
 export function listAnswer(index: LatentIndex, options: Paged): Answer {
-  const result = index.list(paged(index, options));
+  const result = index.list(checkedPageOptions(index, options));
   const documents = result.documents.map(({ id, title, metadata, modified }) => {
     const { path } = index.show(id, { start: 0, end: 0 });
     return {
       id,
-      title: cut(title, MOST.title),
+      title: truncate(title, MOST.title),
       path: path && resolve(path),
       modified,
-      metadata: someFields(metadata, MOST.metadata),
+      metadata: fieldsThatFit(metadata, MOST.metadata),
     };
   });
   return withNotes({ documents, ...countsOf(result) }, result.warnings);
@@ -153,7 +176,7 @@ export function searchAnswer(
     readonly minRelevance?: number;
   },
 ): Answer {
-  const result = index.search(query, paged(index, options));
+  const result = index.search(query, checkedPageOptions(index, options));
   const unknown = uncorrected(result);
   const hits = result.hits.map((hit) => ({
     ...hitOf(hit),
@@ -178,7 +201,7 @@ export async function readAnswer(
   }: { readonly id: string; readonly line?: number; readonly start?: number; readonly end?: number },
 ): Promise<Answer> {
   const isByOffset = start !== undefined || end !== undefined;
-  // A record is one passage, and has no lines to choose from.
+  // A record (a document without a path) is a single passage and has no lines, so `line` is ignored for it.
   const isWhole = line === undefined || isByOffset || index.show(id, { end: 0 }).path === undefined;
   const found = index.show(isWhole ? id : `${id}:${line}`, { start, end });
   const from = found.start ?? 0;
@@ -189,28 +212,28 @@ export async function readAnswer(
   );
   if (lines) {
     const { text, next, ...span } = lines;
-    const own = index.show(found.id, span);
+    const shown = index.show(found.id, span);
     return {
-      ...placed(own),
+      ...locationOf(shown),
       text,
       markup: true,
-      metadata: someFields(own.metadata, 5 * MOST.metadata),
+      metadata: fieldsThatFit(shown.metadata, 5 * MOST.metadata),
       next,
     };
   }
   const isCut = found.text.length > MOST.characters;
-  // A cut never parts the two halves of a character.
+  // Shorten the text by one more code unit if the cut would split a surrogate pair.
   const length = isCut
     ? MOST.characters - Number(!found.text.slice(0, MOST.characters).isWellFormed())
     : found.text.length;
   const part = index.show(found.id, { start: from, end: from + length });
-  const metadata = someFields(part.metadata, 5 * MOST.metadata);
-  return { ...placed(part), text: part.text, metadata, next: isCut ? from + length : undefined };
+  const metadata = fieldsThatFit(part.metadata, 5 * MOST.metadata);
+  return { ...locationOf(part), text: part.text, metadata, next: isCut ? from + length : undefined };
 }
 
 export function similarAnswer(
   index: LatentIndex,
-  { id, text, limit, where }: Narrowed & { readonly id?: string; readonly text?: string },
+  { id, text, limit, where }: LimitAndFilter & { readonly id?: string; readonly text?: string },
 ): Answer {
   if ((id === undefined) === (text === undefined)) throw new Error("Give either an id or a text.");
   const { hits, warnings } = index.similar(id ?? { text: text as string }, { limit: limitOf(limit), where });
@@ -227,11 +250,11 @@ export async function topicsAnswer(
   const result = await index.topics({ count: count && Math.min(count, MOST.topics), where });
   const topics = result.topics.slice(0, MOST.topics).map(({ id: topic, name, terms, size, documents }) => ({
     ...(result.kept && { topic, name }),
-    terms: terms.slice(0, TOPIC_TERMS).map(({ term }) => cut(term, MOST.title)),
+    terms: terms.slice(0, TOPIC_TERMS).map(({ term }) => truncate(term, MOST.title)),
     size,
     documents: documents.slice(0, TOPIC_DOCUMENTS).map(({ id, title, excerpt }) => {
       const { path } = index.show(id, { start: 0, end: 0 });
-      return { id, title: cut(title || excerpt, MOST.title), path: path && resolve(path) };
+      return { id, title: truncate(title || excerpt, MOST.title), path: path && resolve(path) };
     }),
   }));
   return withNotes({ topics }, result.warnings);

@@ -1,19 +1,27 @@
-// A note's indexed text has the same lines as its file, without their markup. An agent that quotes or edits it needs the file's own.
+// Reads a passage's original lines from its source file. The indexed text of a plain-text or markup file has
+// the same lines as the file, but without the markup, and an agent that quotes or edits the file needs the
+// original.
 import type { IndexedDocument } from "../corpus/hits/places.js";
 import { LatentError } from "../errors.js";
 import { readText } from "../sources/decode.js";
 import { readDocument } from "../sources/document.js";
 import { keepsLines } from "../sources/formats.js";
 
+/** A range of whole lines from a source file, with their markup. */
 export interface OwnLines {
   readonly text: string;
-  /** Where these lines start and end in the indexed text, and where to read on if they were cut short. */
+  /** The offset in the indexed text at which these lines start. */
   readonly start: number;
+  /** The offset in the indexed text at which these lines end. */
   readonly end: number;
+  /** The offset in the indexed text at which to continue reading, if the lines were truncated. */
   readonly next: number | undefined;
 }
 
-/** The lines of a note's file, if that still gives the text that was indexed. */
+/**
+ * Returns the lines of a plain-text or markup file, or undefined if the file is of another format, is
+ * unreadable, or no longer produces the `indexed` text.
+ */
 async function linesOf(path: string | undefined, indexed: string): Promise<string[] | undefined> {
   if (path === undefined || !keepsLines(path)) return undefined;
   try {
@@ -25,31 +33,36 @@ async function linesOf(path: string | undefined, indexed: string): Promise<strin
 }
 
 /**
- * The whole lines of the file that a `part` of a document lies in, up to `most` characters. Undefined if the document is no
- * note, if its file has changed, or if the first of those lines is too long.
+ * Returns the whole lines of the source file that contain `part` of a document, up to `maxLength` characters.
+ * Returns undefined if the document is not from a plain-text or markup file, if the file has changed, or if
+ * the first line alone is too long.
  */
 export async function ownLines(
   whole: IndexedDocument,
   part: IndexedDocument,
-  most: number,
+  maxLength: number,
 ): Promise<OwnLines | undefined> {
-  const own = await linesOf(part.path, whole.text);
-  if (!own) return undefined;
+  const fileLines = await linesOf(part.path, whole.text);
+  if (!fileLines) return undefined;
   const { line = 1, start: from = 0, end: to = 0 } = part;
   const indexed = whole.text.split("\n");
   const start = from === 0 ? 0 : whole.text.lastIndexOf("\n", from - 1) + 1;
-  // The last lines of a file may be nothing but markup.
+  // If the part reaches the end of the text, include the file's remaining lines, which may contain only
+  // markup.
   const isToEnd = to === whole.text.length;
   let last = line - 1;
   let end = start;
   let length = 0;
-  const isWanted = (): boolean => last < own.length && (isToEnd || end < to);
-  for (; isWanted() && (length += own[last].length + 1) <= most; last++)
+  const isWanted = (): boolean => last < fileLines.length && (isToEnd || end < to);
+  for (; isWanted(); last++) {
+    length += fileLines[last].length + 1;
+    if (length > maxLength) break;
     end += (indexed[last]?.length ?? 0) + 1;
+  }
   if (last < line) return undefined;
   end = Math.min(end, whole.text.length);
   return {
-    text: own.slice(line - 1, last).join("\n") + (last < own.length ? "\n" : ""),
+    text: fileLines.slice(line - 1, last).join("\n") + (last < fileLines.length ? "\n" : ""),
     start,
     end,
     next: isWanted() && end < to ? end : undefined,

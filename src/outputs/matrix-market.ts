@@ -2,7 +2,10 @@ import type { CsrMatrix } from "../linalg/matrix/csr.js";
 
 const CHUNK_LENGTH = 1 << 16;
 
-/** A Matrix Market file in coordinate format, in chunks. `comment` is one line. */
+/**
+ * Yields a sparse matrix in chunks, as a Matrix Market file in coordinate format. `comment` must be a single
+ * line.
+ */
 export function* matrixMarketChunks(matrix: CsrMatrix, comment?: string): Generator<string> {
   const { rows, columns, rowStarts, columnIndices, values } = matrix;
   let text = `%%MatrixMarket matrix coordinate ${values instanceof Uint32Array ? "integer" : "real"} general\n`;
@@ -19,7 +22,7 @@ export function* matrixMarketChunks(matrix: CsrMatrix, comment?: string): Genera
   yield text;
 }
 
-/** A Matrix Market file in array format, which lists one whole column after another. */
+/** Yields a dense matrix in chunks, as a Matrix Market file in array format, which is column-major. */
 export function* denseMatrixMarketChunks(
   rows: number,
   columns: number,

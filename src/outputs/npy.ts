@@ -1,7 +1,10 @@
 import { dump } from "npyjs";
 import type { Floats } from "../linalg/matrix/dense.js";
 
-/** A NumPy .npy file in C order. `blocks` are its values in order, such as a row or many rows at a time. */
+/**
+ * Yields a NumPy .npy file in chunks. `blocks` supplies the values in C (row-major) order, such as a row or
+ * many rows at a time.
+ */
 export function* npyChunks(
   type: "float32" | "float64",
   shape: readonly number[],

@@ -1,13 +1,16 @@
-// A report is one HTML page, which needs nothing else.
+// Builds a report as a single, self-contained HTML page.
 
-/** A chart is drawn this many units wide. */
+/** The width of a chart, in SVG user units. */
 export const WIDTH = 560;
-/** The size of letters, in a chart's units. */
+/** The font size of a chart's text in SVG user units, for narrow and for wide containers. */
 export const FONT = { narrow: 19, wide: 13 } as const;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
-/** The colours are the explorer's. A chart is never drawn so small that its letters fall below 11 px. */
+/**
+ * The style sheet of a report, in the explorer's colours. A chart never shrinks so far that its text is under
+ * 11 px.
+ */
 const STYLE = `
 :root { color-scheme: light dark; --ground: #fff; --ink: #1c2330; --muted: #5d6879; --faint: #98a2b0; --line: #dde1e8; --accent: #2563b0; --alert: #b3261e; --note: #fff8e6; }
 @media (prefers-color-scheme: dark) {
@@ -59,14 +62,20 @@ export function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character]);
 }
 
-/** Text for a table's cell. A long name may break anywhere, but keeps a width that can be read. */
+/**
+ * Escapes text for a table cell. Long text is wrapped in a span that can break anywhere, but keeps a readable
+ * width.
+ */
 export function cellText(text: string): string {
   return text.length > 14 ? `<span class="long">${escapeHtml(text)}</span>` : escapeHtml(text);
 }
 
-/** `body` is markup; the others are text. A panel may take the page's whole width. */
-export function panel(title: string, caption: string, body: string, isWhole: boolean = false): string {
-  return `<section${isWhole ? ' class="whole"' : ""}><h2>${escapeHtml(title)}</h2><p>${escapeHtml(caption)}</p>${body}</section>`;
+/**
+ * Returns the HTML of one section of a report. `body` is HTML, while `title` and `caption` are plain text. If
+ * `isFullWidth` is true, the section spans the whole page.
+ */
+export function panel(title: string, caption: string, body: string, isFullWidth: boolean = false): string {
+  return `<section${isFullWidth ? ' class="whole"' : ""}><h2>${escapeHtml(title)}</h2><p>${escapeHtml(caption)}</p>${body}</section>`;
 }
 
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
@@ -75,13 +84,16 @@ export function table(head: readonly string[], rows: readonly (readonly string[]
   return `<div class="scroll"><table>${line("th", head)}${rows.map((cells) => line("td", cells)).join("")}</table></div>`;
 }
 
-/** The names that a chart's keys stand for. */
+/** Returns an HTML definition list of [key, name] pairs, which explains the short labels used in a chart. */
 export function keyList(entries: readonly (readonly string[])[]): string {
   const items = entries.map(([key, name]) => `<dt>${escapeHtml(key)}</dt><dd>${escapeHtml(name)}</dd>`);
   return items.length > 0 ? `<dl>${items.join("")}</dl>` : "";
 }
 
-/** One file with no script, whose policy forbids loading anything. */
+/**
+ * Returns a complete HTML report. It has no scripts, and its Content Security Policy forbids loading any
+ * resource.
+ */
 export function page(
   title: string,
   summary: readonly string[],

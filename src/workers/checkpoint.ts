@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { JobOptions, Progress } from "../progress.js";
 
-/** Reports progress, lets the event loop turn, and throws if the job has been aborted. */
+/** Reports progress, yields to the event loop, and then throws if the job has been aborted. */
 export async function checkpoint(job: JobOptions, progress: Progress): Promise<void> {
   job.onProgress?.(progress);
   await setImmediate();

@@ -1,6 +1,7 @@
 /**
- * Frees large arrays now, and leaves them empty. A thread that only waits for others runs no garbage collection,
- * so they would otherwise stay through the peak of a fit. What is transferred to a closed port is dropped.
+ * Frees the buffers of these arrays at once, by transferring them to a closed MessagePort, and leaves the
+ * arrays empty. A thread that is only waiting for others runs no garbage collection, so the buffers would
+ * otherwise stay allocated through the memory peak of a fit.
  */
 export function discard(arrays: readonly ArrayBufferView[]): void {
   const { port1 } = new MessageChannel();
@@ -8,18 +9,25 @@ export function discard(arrays: readonly ArrayBufferView[]): void {
   port1.postMessage(undefined, [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
 }
 
-/** Over 32 MiB, so that the C library maps a slab by itself. Pages that are never touched cost nothing. */
+/**
+ * The size of an arena's buffers. It is over 32 MiB so that the C allocator gives each its own memory
+ * mapping. Pages that are never touched cost no physical memory.
+ */
 const SLAB_BYTES = 36 * 2 ** 20;
 
-/** Keeps many arrays in a few large buffers. Only large buffers go back to the system when they are discarded. */
+/**
+ * An arena allocator that packs many arrays into a few large buffers, because only large buffers are returned
+ * to the operating system when they are freed.
+ */
 export class Arena {
   #slab: ArrayBuffer = new ArrayBuffer(0);
   #used: number = 0;
 
-  /** Returns a copy. */
+  /** Copies an array into the arena, and returns the copy. */
   keep<Values extends Uint32Array | Int32Array>(array: Values): Values {
     if (this.#used + array.byteLength > this.#slab.byteLength) {
-      // A large buffer brings on a garbage collection, so a few small arrays get a small one.
+      // Allocating a large buffer triggers a garbage collection, so the first buffer is sized for only a few
+      // arrays.
       const size = this.#slab.byteLength === 0 ? 4 * array.byteLength : SLAB_BYTES;
       this.#slab = new ArrayBuffer(Math.max(size, array.byteLength));
       this.#used = 0;

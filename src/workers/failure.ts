@@ -1,6 +1,9 @@
 import { type ErrorCode, LatentError } from "../errors.js";
 
-/** An error in a form that can pass between threads. A message between them would lose its class and its code. */
+/**
+ * An error as plain data, for passing between threads. Structured cloning of an Error would lose its class
+ * and code.
+ */
 export interface Failure {
   readonly name: string;
   readonly message: string;

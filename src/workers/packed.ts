@@ -1,5 +1,6 @@
-// Structured cloning spends most of its time on each object and string, and little on their size. So documents pass between
-// threads as one string, which also gives the garbage collector little to move.
+// Packs a batch of documents into one string, to pass between threads. The cost of structured cloning depends
+// mostly on the number of objects and strings, not on their size. One string also gives the garbage collector
+// less to move.
 
 interface Texts {
   readonly id: string;
@@ -8,9 +9,10 @@ interface Texts {
   readonly metadata: string;
 }
 
-/** The four texts of each of some documents, one after another. */
+/** The id, title, text and metadata of each document in a batch, concatenated into one string. */
 export interface PackedTexts {
   readonly whole: string;
+  /** The offset in `whole` of each field, four per document, followed by the total length. */
   readonly starts: number[];
 }
 

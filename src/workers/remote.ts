@@ -1,5 +1,5 @@
-// The one way to call a worker thread. The caller posts a request; the worker may report progress, and then posts
-// a result or a failure. A worker answers its requests one at a time, in order.
+// The request–response protocol for worker threads. The caller posts a request; the worker may report
+// progress, and then posts a result or a failure. A worker answers its requests one at a time, in order.
 import type { Readable, Writable } from "node:stream";
 import { type MessagePort, parentPort, type Worker } from "node:worker_threads";
 import { asLatentError } from "../errors.js";
@@ -7,7 +7,10 @@ import type { JobOptions, Progress } from "../progress.js";
 import { type Failure, toError, toFailure } from "./failure.js";
 import { startWorker } from "./threads.js";
 
-/** A result, and those of its buffers that may move to the caller without a copy. */
+/**
+ * A worker's reply: the result, and any of its buffers that can be transferred to the caller instead of
+ * copied.
+ */
 export type Answer<Result> = [result: Result, buffers?: ArrayBuffer[]];
 export type Handler<Request, Result> = (
   request: Request,
@@ -22,14 +25,17 @@ interface Call<Result> {
   readonly reject: (error: unknown) => void;
 }
 
-/** A worker thread whose script calls `serve`. It starts at once, and closing it frees all the memory that it took. */
+/**
+ * The caller's handle on a worker thread whose script calls `serve`. The thread starts on construction, and
+ * closing it frees all its memory.
+ */
 export class Remote<Request, Result> {
   readonly #worker: Worker;
   readonly #calls: Call<Result>[] = [];
-  /** Why the thread has ended, once it has. */
-  #end: Error | undefined;
+  /** The error that explains why the thread ended, or undefined while it is running. */
+  #endError: Error | undefined;
 
-  /** The `input` becomes the thread's standard input. */
+  /** Starts `script` on a worker thread. If `input` is given, it is piped to the thread's standard input. */
   constructor(script: string, workerData?: unknown, input?: Readable) {
     this.#worker = startWorker(script, { workerData, stdin: input !== undefined })
       .on("message", (message: Message<Result>) => this.#receive(message))
@@ -45,23 +51,27 @@ export class Remote<Request, Result> {
   }
 
   get hasEnded(): boolean {
-    return this.#end !== undefined;
+    return this.#endError !== undefined;
   }
 
-  /** Gives `buffers` away to the worker. An aborted job is noticed at its next report of progress. */
+  /**
+   * Sends a request to the worker, transferring `buffers` with it, and resolves to the result. If the job is
+   * aborted, the promise rejects at the worker's next progress report.
+   */
   call(request: Request, buffers: (ArrayBuffer | MessagePort)[] = [], job: JobOptions = {}): Promise<Result> {
     const answer = new Promise<Result>((resolve, reject) => {
-      if (this.#end) return reject(this.#end);
+      if (this.#endError) return reject(this.#endError);
       this.#worker.postMessage(request, buffers);
       this.#calls.push({ job, resolve, reject });
       this.#worker.ref();
     });
-    // A caller may hold several answers and await each in its turn. Until then a failure is not unhandled.
+    // A caller may await this promise only after others, so stop an early failure from being an unhandled
+    // rejection.
     answer.catch(() => undefined);
     return answer;
   }
 
-  /** Ends the thread. Calls that it has not answered fail. */
+  /** Terminates the worker thread. Any calls that are still unanswered are rejected. */
   async close(): Promise<void> {
     await this.#worker.terminate();
   }
@@ -84,12 +94,15 @@ export class Remote<Request, Result> {
   }
 
   #fail(cause: unknown): void {
-    this.#end ??= asLatentError("A worker thread", cause);
-    for (const { reject } of this.#calls.splice(0)) reject(this.#end);
+    this.#endError ??= asLatentError("A worker thread", cause);
+    for (const { reject } of this.#calls.splice(0)) reject(this.#endError);
   }
 }
 
-/** The body of a Remote's thread. */
+/**
+ * Runs in a worker thread, and answers the requests of its `Remote` with `handler`, one at a time and in
+ * order.
+ */
 export function serve<Request, Result>(handler: Handler<Request, Result>): void {
   const port = parentPort as MessagePort;
   const post = (message: Message<Result>, buffers?: ArrayBuffer[]): void =>

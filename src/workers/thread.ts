@@ -3,12 +3,17 @@ import { buffersOf } from "../moving.js";
 import type { JobOptions } from "../progress.js";
 import { Remote, serve } from "./remote.js";
 
-/** A task takes one value. It returns one, or yields many. */
+/**
+ * A set of named tasks. Each task takes one input, and either returns one result or yields a stream of them.
+ */
 type Tasks<Own> = Readonly<Record<keyof Own, (input: never, job: JobOptions) => unknown>>;
 type Input<Task> = Task extends (input: infer Value, job: JobOptions) => unknown ? Value : never;
-type Piece<Result> = Result extends AsyncIterable<infer Value> | Iterable<infer Value> ? Value : never;
+type Item<Result> = Result extends AsyncIterable<infer Value> | Iterable<infer Value> ? Value : never;
 
-/** A request without a task asks for the next piece of the latest stream. */
+/**
+ * A message that starts a task on the worker. Without a `task`, it asks for the next item of the latest
+ * stream.
+ */
 interface Request {
   readonly task?: string;
   readonly input?: unknown;
@@ -17,73 +22,86 @@ interface Request {
 }
 
 export class Thread<Own extends Tasks<Own>> {
-  readonly #place: Own | Remote<Request, unknown>;
+  readonly #target: Own | Remote<Request, unknown>;
 
-  /** Given tasks, it runs them here. Given a script, it starts a worker. */
-  constructor(place: Own | string) {
-    this.#place = typeof place === "string" ? new Remote(place) : place;
+  /**
+   * Given an object of tasks, runs them on the calling thread. Given the name of a script, starts it as a
+   * worker.
+   */
+  constructor(target: Own | string) {
+    this.#target = typeof target === "string" ? new Remote(target) : target;
   }
 
   get isWorker(): boolean {
-    return this.#place instanceof Remote;
+    return this.#target instanceof Remote;
   }
 
-  /** The tasks that it has yet to finish. */
+  /**
+   * The number of requests that the worker has not answered yet. Always 0 when tasks run on the calling
+   * thread.
+   */
   get backlog(): number {
-    return this.#place instanceof Remote ? this.#place.unanswered : 0;
+    return this.#target instanceof Remote ? this.#target.unanswered : 0;
   }
 
-  /** A thread runs its tasks in the order in which they were given. */
+  /** Runs a task, and resolves to its result. Tasks run in the order in which they were submitted. */
   run<Name extends keyof Own & string>(
     task: Name,
     input: Input<Own[Name]>,
   ): Promise<Awaited<ReturnType<Own[Name]>>> {
-    const place = this.#place;
+    const target = this.#target;
     const result =
-      place instanceof Remote
-        ? place.call({ task, input }, buffersOf(input))
-        : new Promise((resolve) => resolve(place[task](input as never, {})));
-    // A caller may hold several results and await each in its turn. Until then a failure is not unhandled.
+      target instanceof Remote
+        ? target.call({ task, input }, buffersOf(input))
+        : new Promise((resolve) => resolve(target[task](input as never, {})));
+    // A caller may await this promise only after others, so stop an early failure from being an unhandled
+    // rejection.
     result.catch(() => undefined);
     return result as Promise<never>;
   }
 
-  /** A worker starts at once, and stays at most `window` pieces ahead, counting the one that the caller holds. */
+  /**
+   * Runs a task that yields a stream of items. A worker starts at once, and runs at most `window` items
+   * ahead, counting the item that the caller is processing.
+   */
   stream<Name extends keyof Own & string>(
     task: Name,
     input: Input<Own[Name]>,
     window: number,
     job: JobOptions = {},
-  ): AsyncIterable<Piece<ReturnType<Own[Name]>>> {
-    const place = this.#place;
-    if (!(place instanceof Remote)) return place[task](input as never, job) as AsyncIterable<never>;
-    const asked = [place.call({ task, input, threads: job.threads, isStream: true }, buffersOf(input), job)];
-    while (asked.length < window) asked.push(place.call({}, [], job));
+  ): AsyncIterable<Item<ReturnType<Own[Name]>>> {
+    const target = this.#target;
+    if (!(target instanceof Remote)) return target[task](input as never, job) as AsyncIterable<never>;
+    const pending = [
+      target.call({ task, input, threads: job.threads, isStream: true }, buffersOf(input), job),
+    ];
+    while (pending.length < window) pending.push(target.call({}, [], job));
     return (async function* () {
-      for (
-        let next;
-        !(next = (await asked.shift()) as IteratorResult<never>).done;
-        asked.push(place.call({}, [], job))
-      )
+      for (;;) {
+        const next = (await pending.shift()) as IteratorResult<never>;
+        if (next.done) return;
         yield next.value;
+        pending.push(target.call({}, [], job));
+      }
     })();
   }
 
-  /** Ends a worker, which frees all the memory that it took. */
+  /** Terminates the worker, if there is one, which frees all its memory. */
   close(): void {
-    if (this.#place instanceof Remote) void this.#place.close();
+    if (this.#target instanceof Remote) void this.#target.close();
   }
 }
 
+/** Runs in a worker thread, and executes the tasks that its `Thread` requests. */
 export function serveTasks<Own extends Tasks<Own>>(tasks: Own): void {
-  let pieces: AsyncIterator<unknown>;
+  let items: AsyncIterator<unknown>;
   serve<Request, unknown>(async ({ task, input, threads, isStream }, onProgress) => {
     if (task !== undefined) {
       const result = await tasks[task as keyof Own](input as never, { threads, onProgress });
       if (!isStream) return [result, buffersOf(result)];
-      pieces = result as AsyncIterator<unknown>;
+      items = result as AsyncIterator<unknown>;
     }
-    const next = await pieces.next();
+    const next = await items.next();
     return [next, buffersOf(next.value)];
   });
 }

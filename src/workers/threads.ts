@@ -2,22 +2,30 @@ import type { Worker, WorkerOptions } from "node:worker_threads";
 import { builtFile } from "../built-file.js";
 import { wholeNumber } from "../options.js";
 
-/** Past this, the products are bound by memory and more threads only cost space. */
+/**
+ * The maximum number of threads used by default. Beyond it, the matrix products are limited by memory
+ * bandwidth, and more threads only use more memory.
+ */
 export const DEFAULT_MOST_THREADS = 8;
-const MOST_THREADS = 64;
-/** A worker's data is mostly outside JavaScript's heap, so a small nursery serves it. */
+const MAX_THREADS = 64;
+/**
+ * The size of a worker's young generation in V8. It can be small, as a worker's data is mostly outside the JS
+ * heap.
+ */
 const YOUNG_MEBIBYTES = 12;
-/** The address space that it reserves for compiled JavaScript, which counts against `ulimit -v`. */
+/** The address space that each worker reserves for compiled JavaScript, which counts against `ulimit -v`. */
 const CODE_MEBIBYTES = 64;
 
-/** The threads that a job may use, the calling one included. */
+/** Returns the number of threads that a job may use, including the calling thread. */
 export function threadCount(requested: number | undefined): number {
   if (requested === undefined)
     return Math.min(process.getBuiltinModule("node:os").availableParallelism(), DEFAULT_MOST_THREADS);
-  return Math.min(wholeNumber("threads", requested), MOST_THREADS);
+  return Math.min(wholeNumber("threads", requested), MAX_THREADS);
 }
 
-/** Starts a script of dist/ on a thread. The host program's Node flags, such as --input-type, are not for it. */
+/**
+ * Starts a script from dist/ on a worker thread, without the application's Node flags (such as --input-type).
+ */
 export function startWorker(
   script: string,
   options: Pick<WorkerOptions, "workerData" | "transferList" | "stdin">,
@@ -26,7 +34,8 @@ export function startWorker(
   return new Worker(builtFile(script), {
     ...options,
     execArgv: [],
-    // A worker prints nothing. Passing its streams on would make this process's pipes non-blocking.
+    // Workers print nothing, and piping their output to the parent would make this process's pipes
+    // non-blocking.
     stdout: true,
     stderr: true,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEBIBYTES, codeRangeSizeMb: CODE_MEBIBYTES },

@@ -3,12 +3,12 @@ import { mention } from "../../mentions.js";
 import { host } from "./host.js";
 import { type Address, instantiate, type Kernels } from "./signatures.js";
 
-/** Bytes in a cache line, which is one row of a panel. */
+/** The size of a cache line in bytes, which is also the size of one row of a panel of columns. */
 export const LINE = 64;
-/** The most that one heap can hold: WebAssembly addresses 4 GiB. */
+/** The maximum size of a heap in bytes, a little under the 4 GiB that WebAssembly can address. */
 export const HEAP_LIMIT = 2 ** 32 - 2 ** 22;
 const PAGE = 2 ** 16;
-/** Room for the alignment of a heap's arrays. */
+/** Extra bytes that every heap gets, to cover the alignment padding of its arrays. */
 const SLACK = 2 ** 20;
 
 type Floats = Float32Array | Float64Array;
@@ -30,19 +30,22 @@ function createMemory(pages: number): WebAssembly.Memory {
 }
 
 /**
- * One WebAssembly memory with the kernels that work on it.
- * The size is fixed, so views never go stale; pages that are never touched cost nothing.
+ * A WebAssembly memory with a bump allocator, and an instance of the kernels that work on that memory. The
+ * size is fixed, so typed array views are never detached. Pages that are never touched cost no physical
+ * memory.
  */
 export class Heap {
   readonly memory: WebAssembly.Memory;
   readonly kernels: Kernels;
   readonly #buffer: ArrayBufferLike;
-  /** The first line is never handed out, since its address means `NONE`. */
+  /** The next free address. The first cache line is never allocated, because address 0 means `NONE`. */
   #top: number = LINE;
-  /** Memory from here on has never been handed out, so it is still zero. */
-  #used: number = 0;
+  /**
+   * The high-water mark at the last `clear`. Memory above it was never allocated before, so it is still zero.
+   */
+  #highWater: number = 0;
 
-  /** It gets `spare` bytes more, if one memory can have so many. */
+  /** Creates a heap of `bytes` bytes, plus `spare` more if the total fits in one WebAssembly memory. */
   constructor(bytes: number, spare: number = 0) {
     if (bytes > HEAP_LIMIT) {
       throw pastLimit(`The job needs a block of over 4 GiB. Lower ${mention("dimensions")}.`);
@@ -52,7 +55,10 @@ export class Heap {
     this.kernels = instantiate(host().kernels(), this.memory);
   }
 
-  /** The address of an array of this heap, or of one of its entries. */
+  /**
+   * Returns the address of entry `index` of an array. Throws if the array is not in this heap, or is too
+   * short.
+   */
   at(array: ArrayBufferView & { readonly BYTES_PER_ELEMENT: number }, index: number = 0): Address {
     const offset = index * array.BYTES_PER_ELEMENT;
     if (array.buffer === this.#buffer && offset >= 0 && offset <= array.byteLength)
@@ -64,25 +70,31 @@ export class Heap {
     return this.#top + bytes + SLACK / 2 <= this.#buffer.byteLength;
   }
 
-  /** Where a kernel can read an array: in its place if that is in this heap, and else in `room`, which is filled from it. */
-  reading(array: Floats, room: Floats): Address {
-    if (array.buffer === this.#buffer && array.length >= room.length) return this.at(array);
-    room.set(array.subarray(0, room.length));
-    return this.at(room);
+  /**
+   * Returns an address at which a kernel can read `array`. An array that is in this heap, and is at least as
+   * long as `staging`, is read in place. Any other is copied into `staging`, which must be in this heap.
+   */
+  reading(array: Floats, staging: Floats): Address {
+    if (array.buffer === this.#buffer && array.length >= staging.length) return this.at(array);
+    staging.set(array.subarray(0, staging.length));
+    return this.at(staging);
   }
 
-  /** Has a job write an array, in the same way. */
-  writing(array: Floats, room: Floats, job: (address: Address) => void): void {
-    if (array.buffer === this.#buffer && array.length >= room.length) return job(this.at(array));
-    job(this.at(room));
-    array.set(room);
+  /**
+   * Calls `job` with an address at which a kernel can write `array`. Unless the array is in this heap and at
+   * least as long as `staging`, the job writes to `staging`, which is then copied into the array.
+   */
+  writing(array: Floats, staging: Floats, job: (address: Address) => void): void {
+    if (array.buffer === this.#buffer && array.length >= staging.length) return job(this.at(array));
+    job(this.at(staging));
+    array.set(staging);
   }
 
-  /** The address of `bytes` bytes that start on a cache line. They may hold anything. */
+  /** Allocates `bytes` uninitialised bytes, aligned to a cache line, and returns their address. */
   reserve(bytes: number): Address {
     const address = this.#top;
     const top = this.#top + roundUp(bytes, LINE);
-    // A kernel may read whole vectors, up to a line past the end of an array.
+    // A kernel may read whole SIMD vectors, up to one cache line past the end of an array.
     if (!(top + LINE <= this.#buffer.byteLength))
       throw new LatentError(
         "INTERNAL",
@@ -92,41 +104,44 @@ export class Heap {
     return address as Address;
   }
 
-  /** A zeroed array that starts on a cache line. */
+  /** Allocates a zeroed typed array, aligned to a cache line. */
   allocate<Values>(type: ArrayType<Values>, length: number): Values {
     const bytes = length * type.BYTES_PER_ELEMENT;
     const address = this.reserve(bytes);
-    if (address < this.#used) new Uint8Array(this.#buffer, address, bytes).fill(0);
+    if (address < this.#highWater) new Uint8Array(this.#buffer, address, bytes).fill(0);
     return new type(this.#buffer, address, length);
   }
 
-  /** The address of a copy of an array. */
+  /** Copies an array into the heap, and returns the address of the copy. */
   copyIn({ buffer, byteOffset, byteLength }: ArrayBufferView): Address {
     const address = this.reserve(byteLength);
     new Uint8Array(this.#buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
     return address;
   }
 
-  /** Frees every array. */
+  /** Frees every array that has been allocated in the heap. */
   clear(): void {
-    this.#used = Math.max(this.#used, this.#top);
+    this.#highWater = Math.max(this.#highWater, this.#top);
     this.#top = LINE;
   }
 }
 
 const SMALL_HEAP = 2 ** 23;
-let small: Heap | undefined;
+let idleSmallHeap: Heap | undefined;
 
-/** Lends a heap for a synchronous job. Small jobs share one, since a new memory costs more than they do. */
+/**
+ * Runs a synchronous job with a temporary heap of at least `bytes` bytes. Small jobs reuse one shared heap,
+ * because creating a WebAssembly memory would cost more than the job.
+ */
 export function withHeap<Result>(bytes: number, job: (heap: Heap) => Result): Result {
   if (bytes > SMALL_HEAP) return job(new Heap(bytes));
-  const heap = small ?? new Heap(SMALL_HEAP);
-  small = undefined;
+  const heap = idleSmallHeap ?? new Heap(SMALL_HEAP);
+  idleSmallHeap = undefined;
   try {
     return job(heap);
   } finally {
     heap.clear();
-    small = heap;
+    idleSmallHeap = heap;
   }
 }
 

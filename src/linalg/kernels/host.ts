@@ -1,23 +1,28 @@
 import { LatentError } from "../../errors.js";
 
-/** A thread that takes parts of a team's kernel calls. */
+/** A worker thread that runs parts of a `Team`'s kernel calls. */
 export interface Helper {
-  /** Hands it the memory of the team's next heap. */
+  /** Sends the helper thread the memory of the next heap that its team will use. */
   share(memory: WebAssembly.Memory): void;
-  /** What its kernels have thrown since this was last asked. */
+  /** Returns the errors that kernels have thrown on the helper thread since the last call of this method. */
   errors(): unknown[];
   close(): void;
 }
 
-/** All that the kernels need of the platform. A program installs one at its entry point: see node-host.ts. */
+/**
+ * The platform services that the kernels need, from Node or a browser. Each entry point installs a host: see
+ * node-host.ts.
+ */
 export interface Host {
-  /** Whether its kernels were built for memory that threads share. Those for a browser are not: see asconfig.json. */
+  /** True if the kernels were built for shared memory. The browser's build is not: see asconfig.json. */
   readonly sharesMemory: boolean;
-  /** The kernels, compiled. */
+  /** Returns the compiled WebAssembly module of the kernels. */
   kernels(): WebAssembly.Module;
-  /** The threads that a job may use, the calling one included. */
+  /** Returns the number of threads that a job may use, including the calling thread. */
   threadCount(requested: number | undefined): number;
-  /** Starts a helper on a team's job board. A host with one thread is never asked to. */
+  /**
+   * Starts a helper thread that takes work from a team's job board. Never called on a single-threaded host.
+   */
   startHelper(board: Int32Array): Helper;
 }
 

@@ -1,17 +1,22 @@
+// The job board is a shared Int32Array through which a team's threads divide up the parts of one kernel call.
 import { callKernel, type KernelName, type Kernels } from "./signatures.js";
 
-/** Slots of the shared Int32Array through which a team's threads share out the parts of one kernel call. */
+/** The job board slot that counts the parts that no thread has claimed yet. */
 export const UNCLAIMED = 0;
+/** The job board slot that counts the parts that have not finished yet. */
 export const UNFINISHED = 16;
+/** The job board slot for the index of the call's heap among the team's heaps. */
 export const HEAP = 33;
+/** The job board slot for the index of the kernel among the WebAssembly module's exports. */
 export const KERNEL = 34;
 /**
- * The next part from each end. The calling thread works from the front and the workers from the back, so that
- * from one call to the next a core mostly meets the rows that its cache holds.
+ * The job board slots for the next part from the front and from the back. The calling thread works from the
+ * front and the helpers from the back, so that in successive calls a core mostly gets rows that are in its
+ * cache.
  */
 export const FRONT = 1;
 export const BACK = 2;
-/** The arguments follow the slots, as float64. */
+/** The number of int32 slots in the job board. Each part's kernel arguments follow them, as float64. */
 const SLOTS = 48;
 const MAX_ARGUMENTS = 16;
 export const MAX_PARTS = 256;
@@ -25,8 +30,9 @@ export function argumentsOf(board: Int32Array, part: number): Float64Array {
 }
 
 /**
- * Runs parts until none is unclaimed. The job is read after the claim, when it can no longer be replaced.
- * A part that throws is reported before it counts as finished.
+ * Claims and runs parts of the current kernel call until none is left. The call's details are read only after
+ * a claim, when the next call can no longer overwrite them. An error is reported before its part counts as
+ * finished.
  */
 export function runParts(
   board: Int32Array,

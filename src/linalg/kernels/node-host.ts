@@ -1,4 +1,5 @@
-// Importing this file makes Node the host of the kernels. Each entry point does, the workers' included.
+// Importing this file installs Node as the host of the kernels. Every entry point imports it, workers
+// included.
 import { readFileSync } from "node:fs";
 import { builtFile } from "../../built-file.js";
 import { type Failure, toError } from "../../workers/failure.js";
@@ -9,14 +10,18 @@ let compiled: WebAssembly.Module | undefined;
 
 function kernels(): WebAssembly.Module {
   if (compiled) return compiled;
-  // Fused multiply-add is part of relaxed SIMD, which Node 20 has behind a flag. A flag belongs to the whole
-  // process, so it is never turned off: another thread, or the host program, may be relying on it.
+  // Fused multiply-add is part of relaxed SIMD, which Node 20 keeps behind a V8 flag. The flag applies to the
+  // whole process, so it is never turned off again: another thread or the application may be relying on it.
   if (process.versions.node.startsWith("20."))
     process.getBuiltinModule("node:v8").setFlagsFromString("--experimental-wasm-relaxed-simd");
-  return (compiled = new WebAssembly.Module(readFileSync(builtFile("kernels.wasm"))));
+  compiled = new WebAssembly.Module(readFileSync(builtFile("kernels.wasm")));
+  return compiled;
 }
 
-/** Both threads are too busy for an event loop, so each looks into the port between them when it needs to. */
+/**
+ * Starts a helper thread for a team. Neither thread returns to its event loop during a job, so each polls the
+ * message port between them synchronously.
+ */
 function startHelper(board: Int32Array): Helper {
   const { MessageChannel, receiveMessageOnPort } = process.getBuiltinModule("node:worker_threads");
   const { port1: port, port2 } = new MessageChannel();
@@ -24,13 +29,14 @@ function startHelper(board: Int32Array): Helper {
     workerData: { board, module: kernels(), port: port2 },
     transferList: [port2],
   });
-  // The other threads take the parts of one that cannot start.
+  // A helper that fails to start is ignored, because the other threads take its share of the work.
   worker.on("error", () => undefined).unref();
   return {
     share: (memory) => port.postMessage(memory),
     errors(): unknown[] {
       const errors: unknown[] = [];
-      for (let sent; (sent = receiveMessageOnPort(port));) errors.push(toError(sent.message as Failure));
+      for (let sent = receiveMessageOnPort(port); sent; sent = receiveMessageOnPort(port))
+        errors.push(toError(sent.message as Failure));
       return errors;
     },
     close: () => void worker.terminate(),

@@ -1,12 +1,13 @@
-// The functions that assembly/ exports, with the same names for their parameters. Each is described there.
+// The TypeScript signatures of the kernels in assembly/, where each is documented. Parameter names must
+// match.
 
-/** A place in a heap, in bytes. Only a heap gives one out, so a count cannot stand in for it. */
+/** A byte address in a `Heap`. The type is branded so that a plain count cannot be passed as an address. */
 export type Address = number & { readonly inHeap: true };
 
-/** Tells a kernel that an optional array is left out. */
+/** The null address, which tells a kernel that an optional array is omitted. */
 export const NONE = 0 as Address;
 
-/** A kernel for each of the two float types. */
+/** A pair of kernels with one signature: `Name32` for float32, and `Name64` for float64. */
 type Typed<Name extends string, Kernel> = Record<`${Name}${32 | 64}`, Kernel>;
 
 // prettier-ignore
@@ -19,7 +20,7 @@ export type Kernels =
   & Typed<"addScaled", (w: Address, x: Address, factors: Address, from: number, to: number) => void>
   & Typed<"extremes", (x: Address, from: number, to: number, lines: Address) => void>
   & {
-    listColdColumns: (starts: Address, indices: Address, rows: number, lastUses: Address, list: Address, most: number) => void;
+    listColdColumns: (starts: Address, indices: Address, rows: number, lastUses: Address, list: Address, maxListed: number) => void;
     diagonalise: (a: Address, lead: number, size: number, band: number, d: Address, e: Address, log: Address, capacity: number) => number;
     replayRotations: (log: Address, count: number, direction: 1 | -1, x: Address) => void;
     jacobiSweep: (vectors: Address, count: number, length: number, width: number) => number;
@@ -33,10 +34,10 @@ export type Kernels =
 
     decodePostings: (list: Address, length: number, pairs: Address) => number;
     keepEmphasised: (pairs: Address, count: number) => number;
-    addCounts: (pairs: Address, count: number, worths: Address, counts: Address) => void;
-    addScores: (pairs: Address, count: number, worths: Address, counts: Address, lengths: Address, scores: Address, factor: number, fixed: number, perWord: number) => number;
-    scanCodes: (heads: Address, tails: Address, count: number, end0: number, end1: number, end2: number, end3: number, probe: Address, boost: number, bases: Address, scores: Address, floor: number) => void;
-    scanNibbles: (rows: Address, rowBytes: number, count: number, scales: Address, probe: Address, scores: Address) => void;
+    addCounts: (pairs: Address, count: number, matchWeights: Address, counts: Address) => void;
+    addScores: (pairs: Address, count: number, matchWeights: Address, counts: Address, lengths: Address, scores: Address, factor: number, fixed: number, perWord: number) => number;
+    scanCodes: (heads: Address, tails: Address, count: number, end0: number, end1: number, end2: number, end3: number, query: Address, boost: number, bases: Address, scores: Address, floor: number) => void;
+    scanNibbles: (rows: Address, rowBytes: number, count: number, scales: Address, query: Address, scores: Address) => void;
     scaleScores: (bases: Address, count: number, boost: number, offset: number, scores: Address) => void;
     topScores: (scores: Address, count: number, floor: number, wanted: number, keys: Address) => void;
     nearestCodes: (codes: Address, ends: Address, queries: Address, from: number, to: number, wanted: number, lists: Address, seeds: Address, seedCount: number, reach: number, graph: Address, degree: number, scratch: Address, marks: Address, queue: Address) => void;
@@ -60,7 +61,9 @@ export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memo
   return new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels;
 }
 
-/** Calls a kernel that is known only at run time. `Team.run` has checked the arguments against its signature. */
+/**
+ * Calls a kernel whose name is known only at run time. The types of `Team.run` have checked the arguments.
+ */
 export function callKernel(kernels: Kernels, name: KernelName, args: Iterable<number>): void {
   (kernels[name] as (...args: number[]) => void)(...args);
 }

@@ -5,9 +5,10 @@ import * as jobs from "./job-board.js";
 import { type Arguments, callKernel, type KernelName } from "./signatures.js";
 
 /**
- * Threads that run the parts of a kernel call together, the calling thread among them.
- * Results depend on how a call is cut into parts, never on which thread takes a part,
- * so work starts at once and each helper joins when it is up. A thread that waits sleeps, and spends none of a CPU quota.
+ * A thread pool that runs the parts of a kernel call in parallel, with the calling thread as one member.
+ * Results depend on how a call is divided into parts, never on which thread runs a part, so work begins at
+ * once and each helper joins when it has started. Waiting threads sleep rather than spin, so they use no CPU
+ * quota.
  */
 export class Team {
   readonly size: number;
@@ -22,8 +23,8 @@ export class Team {
   }
 
   /**
-   * Calls the kernel once for each list of arguments, and returns when all calls have.
-   * The helpers begin while the calling thread does `meanwhile`, which must not use the team.
+   * Calls the kernel once for each argument list in `parts`, and blocks until all the calls have finished.
+   * The calling thread first runs `meanwhile`, while the helpers begin; that function must not use the team.
    */
   run<Name extends KernelName>(
     heap: Heap,
@@ -66,8 +67,11 @@ export class Team {
         (index) => this.#heaps[index].kernels,
         (error) => errors.push(error),
       );
-      for (let left; (left = Atomics.load(board, jobs.UNFINISHED)) > 0;)
+      let left = Atomics.load(board, jobs.UNFINISHED);
+      while (left > 0) {
         Atomics.wait(board, jobs.UNFINISHED, left);
+        left = Atomics.load(board, jobs.UNFINISHED);
+      }
     }
     for (const helper of this.#helpers) errors.push(...helper.errors());
     if (errors.length > 0) fail(errors[0]);
@@ -79,7 +83,10 @@ export class Team {
   }
 }
 
-/** Runs a job with a team, which has one thread unless the job is large enough to repay starting more. */
+/**
+ * Runs a job with a temporary team. Unless the job `isLarge` enough to repay starting threads, the team has
+ * one.
+ */
 export function withTeam<Result>(
   threads: number | undefined,
   isLarge: boolean,
@@ -94,7 +101,7 @@ export function withTeam<Result>(
   }
 }
 
-/** Cuts 0..count into at most `parts` ranges that start on multiples of `grain`. */
+/** Splits 0..count into at most `parts` ranges, each of which starts at a multiple of `grain`. */
 export function ranges(count: number, parts: number, grain: number): [from: number, to: number][] {
   const step = roundUp(count / parts, grain) || grain;
   return Array.from({ length: Math.ceil(count / step) }, (_, i) => [

@@ -10,7 +10,10 @@ const { board, module, port } = workerData as {
 };
 const heaps: Kernels[] = [];
 
-/** Each heap's memory is posted before the first job that uses it. */
+/**
+ * Returns the kernels for the heap with this index. A heap's memory is posted before the first job that uses
+ * it.
+ */
 function kernelsOf(heap: number): Kernels {
   while (heaps.length <= heap) {
     const memory = receiveMessageOnPort(port)?.message as WebAssembly.Memory;

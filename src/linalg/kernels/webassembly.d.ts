@@ -1,4 +1,5 @@
-// The part of the WebAssembly API that is used here. TypeScript declares it only with the browser's types.
+// The part of the WebAssembly API that Latent uses. TypeScript declares that API only in its browser
+// libraries.
 declare namespace WebAssembly {
   class Module {
     constructor(bytes: Uint8Array);

@@ -1,13 +1,24 @@
 import type { DenseMatrix, Floats } from "./dense.js";
 
+/** The typed arrays in which a sparse matrix can store its values. */
 export type Entries = Floats | Uint32Array;
 
-/** Compressed sparse rows: row i holds the entries from `rowStarts[i]` up to `rowStarts[i + 1]`. */
+/**
+ * A sparse matrix in compressed sparse row (CSR) format. The entries of row i are at the positions from
+ * `rowStarts[i]` up to, but not including, `rowStarts[i + 1]` in `columnIndices` and `values`.
+ */
 export interface CsrMatrix<Values extends Entries = Entries> {
+  /** The number of rows. */
   readonly rows: number;
+  /** The number of columns. */
   readonly columns: number;
+  /**
+   * The position of each row's first entry, starting at 0, and then the number of entries: `rows + 1` in all.
+   */
   readonly rowStarts: Uint32Array;
+  /** The column of each stored entry, counted from 0. */
   readonly columnIndices: Uint32Array;
+  /** The value of each stored entry. */
   readonly values: Values;
 }
 
@@ -28,7 +39,9 @@ export function csrFromDense({ rows, columns, values }: DenseMatrix<Floats>): Cs
   return { rows, columns, rowStarts, columnIndices, values: entries };
 }
 
-/** Aᵀ, by a counting sort. Each row of the result has ascending column indices. */
+/**
+ * Returns the transpose, computed by a counting sort. Each row of the result has ascending column indices.
+ */
 export function transposeCsr<Values extends Entries>(matrix: CsrMatrix<Values>): CsrMatrix<Values> {
   const { rows, columns, rowStarts, columnIndices, values } = matrix;
   const size = rowStarts[rows];
@@ -48,29 +61,33 @@ export function transposeCsr<Values extends Entries>(matrix: CsrMatrix<Values>):
   return { rows: columns, columns: rows, rowStarts: starts, columnIndices: indices, values: entries };
 }
 
-/** Views of consecutive rows, with at most `entries` each unless one row has more. Their row starts are the whole's. */
+/**
+ * Splits a CSR matrix into slabs: views of consecutive rows, each with at most `maxRows` rows and at most
+ * `entries` entries (unless a single row has more). The slabs share the original arrays, so their row starts
+ * need not begin at 0.
+ */
 export function slabsOf<Values extends Entries>(
   matrix: CsrMatrix<Values>,
   entries: number = 2 ** 25,
-  mostRows: number = 2 ** 23,
+  maxRows: number = 2 ** 23,
 ): CsrMatrix<Values>[] {
   const { rows, rowStarts } = matrix;
   const slabs: CsrMatrix<Values>[] = [];
   for (let from = 0, to = 1; from < rows; from = to++) {
-    while (to < rows && to - from < mostRows && rowStarts[to + 1] - rowStarts[from] <= entries) to++;
+    while (to < rows && to - from < maxRows && rowStarts[to + 1] - rowStarts[from] <= entries) to++;
     slabs.push({ ...matrix, rows: to - from, rowStarts: rowStarts.subarray(from, to + 1) });
   }
   return rows > 0 ? slabs : [matrix];
 }
 
-/** ‖A‖²_F. */
+/** Returns the squared Frobenius norm of a matrix: the sum of the squares of its entries. */
 export function squaredNorm({ values }: { readonly values: Entries }): number {
   let sum = 0;
   for (let at = 0; at < values.length; at++) sum += values[at] * values[at];
   return sum;
 }
 
-/** The same shape, with the other rows empty. */
+/** Returns a copy of the matrix, of the same shape, in which every row that `keeps` rejects is empty. */
 export function keepRows<Values extends Entries>(
   matrix: CsrMatrix<Values>,
   keeps: (row: number) => boolean,
@@ -88,7 +105,10 @@ export function keepRows<Values extends Entries>(
   return { ...matrix, rowStarts: starts, columnIndices: indices, values: entries };
 }
 
-/** The sum of two matrices of one shape that have no entry in the same place. */
+/**
+ * Returns the sum of two sparse matrices. They must have the same shape, and no position may be stored in
+ * both.
+ */
 export function overlay(a: CsrMatrix<Float32Array>, b: CsrMatrix<Float32Array>): CsrMatrix<Float32Array> {
   const rowStarts = a.rowStarts.map((start, i) => start + b.rowStarts[i]);
   const columnIndices = new Uint32Array(rowStarts[a.rows]);

@@ -1,62 +1,69 @@
-// A · Aᵀ · X for a wide A whose columns are dealt out to the threads in turn: it is the sum of each thread's own such
-// product. Only panels of the short side pass between cores, and the lines of a text's common terms stay in the cache.
+// Computes A · Aᵀ · X for a wide sparse matrix A whose columns are assigned to the threads round-robin. The
+// result is the sum of Aₜ · Aₜᵀ · X over each thread's columns Aₜ. Only panels as long as A's short side pass
+// between cores, and the panel rows of a corpus's common terms stay in the cache.
 import { Heap, LINE } from "../kernels/heap.js";
 import { type Address, NONE } from "../kernels/signatures.js";
 import type { CsrMatrix } from "./csr.js";
 import type { Floats } from "./dense.js";
 import { type Loading, sumPanels } from "./sharded.js";
 
+/** A wide sparse matrix A, loaded into a heap with its columns divided among the threads. */
 export interface DealtMatrix {
   readonly heap: Heap;
-  /** `between` receives Aᵀ · X. */
+  /** Computes Z = A · Aᵀ · X. If `between` is given, it receives the intermediate product Aᵀ · X. */
   readonly gram: (x: Floats, z: Floats, between?: Floats) => void;
 }
 
+/**
+ * Loads a wide CSR matrix for threaded Gram products, with column j assigned to thread j mod the team's size.
+ */
 export function deal(matrix: CsrMatrix, loading: Loading): DealtMatrix {
   const { rows, columns, rowStarts, columnIndices, values } = matrix;
   const { factor, precision, team, spare } = loading;
   const { type, width } = precision;
-  const hands = team.size;
+  const threads = team.size;
   const size = values.length;
   const heap = new Heap(
-    size * (4 + type.BYTES_PER_ELEMENT) + hands * rows * (4 + LINE) + (rows + 2 * columns) * LINE,
+    size * (4 + type.BYTES_PER_ELEMENT) + threads * rows * (4 + LINE) + (rows + 2 * columns) * LINE,
     spare,
   );
 
-  // The hands' matrices lie one below the other.
-  const starts = heap.allocate(Uint32Array, hands * rows + 1);
+  // The threads' submatrices are stacked vertically in one set of CSR arrays.
+  const starts = heap.allocate(Uint32Array, threads * rows + 1);
   const indices = heap.allocate(Uint32Array, size);
   const entries = heap.allocate(type, size);
-  const handOf = new Uint8Array(columns).map((_, j) => j % hands);
-  const placeOf = new Uint32Array(columns).map((_, j) => j / hands);
-  const next = new Uint32Array(hands + 1);
-  for (let at = 0; at < size; at++) next[handOf[columnIndices[at]] + 1]++;
-  for (let hand = 1; hand < hands; hand++) next[hand] += next[hand - 1];
+  const threadOf = new Uint8Array(columns).map((_, j) => j % threads);
+  const localColumnOf = new Uint32Array(columns).map((_, j) => j / threads);
+  const next = new Uint32Array(threads + 1);
+  for (let at = 0; at < size; at++) next[threadOf[columnIndices[at]] + 1]++;
+  for (let thread = 1; thread < threads; thread++) next[thread] += next[thread - 1];
   for (let i = 0; i < rows; i++) {
     for (let at = rowStarts[i], end = rowStarts[i + 1]; at < end; at++) {
-      const to = next[handOf[columnIndices[at]]]++;
-      indices[to] = placeOf[columnIndices[at]];
+      const to = next[threadOf[columnIndices[at]]]++;
+      indices[to] = localColumnOf[columnIndices[at]];
       entries[to] = values[at] * factor;
     }
-    for (let hand = 0; hand < hands; hand++) starts[hand * rows + i + 1] = next[hand];
+    for (let thread = 0; thread < threads; thread++) starts[thread * rows + i + 1] = next[thread];
   }
 
   const panel = (lines: number): Floats => heap.allocate(type, lines * width);
-  const [input, sums, whole] = [rows, hands * rows, columns].map(panel);
-  const middles = Array.from({ length: hands }, (_, hand) => panel(Math.ceil((columns - hand) / hands)));
+  const [input, sums, whole] = [rows, threads * rows, columns].map(panel);
+  const intermediates = Array.from({ length: threads }, (_, thread) =>
+    panel(Math.ceil((columns - thread) / threads)),
+  );
   const gram = (x: Floats, z: Floats, between?: Floats): void => {
     const from = heap.reading(x, input);
     const run = (copy: Address): void => {
-      const calls = middles.map((y, hand) => {
-        const csr = [heap.at(starts, hand * rows), heap.at(indices), heap.at(entries)] as const;
-        const panels = [from, heap.at(y), heap.at(sums, hand * input.length), copy] as const;
-        return [...csr, rows, y.length / width, ...panels, hand, hands] as const;
+      const calls = intermediates.map((y, thread) => {
+        const csr = [heap.at(starts, thread * rows), heap.at(indices), heap.at(entries)] as const;
+        const panels = [from, heap.at(y), heap.at(sums, thread * input.length), copy] as const;
+        return [...csr, rows, y.length / width, ...panels, thread, threads] as const;
       });
       team.run(heap, `wideGram${precision.bits}`, calls);
     };
     if (between) heap.writing(between, whole, run);
     else run(NONE);
-    sumPanels(heap, loading, sums, { panels: hands, length: input.length }, z);
+    sumPanels(heap, loading, sums, { panels: threads, length: input.length }, z);
   };
   return { heap, gram };
 }

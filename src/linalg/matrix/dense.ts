@@ -1,9 +1,13 @@
+/** A typed array of single-precision or double-precision numbers. */
 export type Floats = Float32Array | Float64Array;
 
-/** A row-major matrix: entry (i, j) is `values[i * columns + j]`. */
+/** A dense matrix in row-major order: entry (i, j) is `values[i * columns + j]`. */
 export interface DenseMatrix<Values extends Floats = Float64Array> {
+  /** The number of rows. */
   readonly rows: number;
+  /** The number of columns. */
   readonly columns: number;
+  /** The `rows × columns` entries, one row after another. */
   readonly values: Values;
 }
 
@@ -27,7 +31,7 @@ export function fromRows(rows: readonly ArrayLike<number>[]): DenseMatrix {
   return matrix;
 }
 
-/** A view of row `i`. */
+/** Returns row `i` of a matrix as a view, without copying it. */
 export function row<Values extends Floats>(matrix: DenseMatrix<Values>, i: number): Values {
   return matrix.values.subarray(i * matrix.columns, (i + 1) * matrix.columns) as Values;
 }
@@ -44,7 +48,7 @@ export function transpose({ rows, columns, values }: DenseMatrix<Floats>): Dense
   return result;
 }
 
-/** A · B, for small matrices. */
+/** Returns A · B. This is a plain triple loop, meant for small matrices. */
 export function multiply(a: DenseMatrix<Floats>, b: DenseMatrix<Floats>): DenseMatrix {
   const result = zeros(a.rows, b.columns);
   const left = a.values;
@@ -61,7 +65,7 @@ export function multiply(a: DenseMatrix<Floats>, b: DenseMatrix<Floats>): DenseM
   return result;
 }
 
-/** A float64 copy of the first `count` columns. */
+/** Returns a float64 copy of the first `count` columns of a matrix. */
 export function leadingColumns(matrix: DenseMatrix<Floats>, count: number): DenseMatrix {
   const result = zeros(matrix.rows, count);
   for (let i = 0; i < matrix.rows; i++) result.values.set(row(matrix, i).subarray(0, count), i * count);

@@ -7,52 +7,78 @@ import { type DenseMatrix, type Floats, fromRows } from "./dense.js";
 import { type Precision, SINGLE, unitOf } from "./precision.js";
 import { loadShard, ShardedMatrix } from "./sharded.js";
 
-/** The products of A / unit with panels. A panel may have more rows than A needs: those are left alone. */
+/**
+ * The products of a scaled matrix, A / unit, with panels (dense matrices one cache line wide). A panel may
+ * have more rows than a product needs; the extra rows are left untouched.
+ */
 export interface Products {
-  /** The scale that was taken out of A to keep its squares within range. */
+  /** The factor by which A was divided, so that the squares of its entries neither overflow nor underflow. */
   readonly unit: number;
-  /** Where panels need no copying, if there is such a place. */
+  /**
+   * The heap that contains the matrix, if any. Panels allocated in this heap are multiplied without being
+   * copied.
+   */
   readonly heap?: Heap;
-  /** Y = A · X. */
+  /** Computes Y = A · X. */
   readonly multiply: (x: Floats, y: Floats) => void;
-  /** X = Aᵀ · Y. */
+  /** Computes X = Aᵀ · Y. */
   readonly multiplyTransposed: (y: Floats, x: Floats) => void;
   /**
-   * Both products at once, from the shorter side and back: Z = Aᵀ · A · X, or Z = A · Aᵀ · X if A has fewer
-   * rows than columns. `between` receives the first product.
+   * Multiplies by the smaller Gram matrix in one call: Z = Aᵀ · A · X, or Z = A · Aᵀ · X if A has fewer rows
+   * than columns. If `between` is given, it receives the intermediate product (A · X or Aᵀ · X).
    */
   readonly gram?: (x: Floats, z: Floats, between?: Floats) => void;
 }
 
 export type GramProduct = Pick<Products, "unit" | "heap"> & Required<Pick<Products, "gram">>;
 
-/** All that the solver knows of a matrix A: its shape and its products. */
+/** A matrix A as the SVD solver sees it: a shape, and a way to multiply by A and Aᵀ. */
 export interface LinearOperator {
+  /** The number of rows. */
   readonly rows: number;
+  /** The number of columns. */
   readonly columns: number;
-  /** How many entries one product reads. */
+  /** The number of matrix entries that one product reads, as a measure of its cost. */
   readonly entries: number;
-  /** `spare` is the room that the caller would like to have in the products' heap. */
+  /**
+   * Prepares the matrix for products in the given precision, on the team's threads. `spare` is the number of
+   * extra bytes that the caller would like to allocate in the matrix's heap.
+   */
   load(precision: Precision, team: Team, spare?: number): Products;
-  /** The same for a caller that needs nothing but `gram`, if there is a better way to that. */
+  /**
+   * Prepares the matrix for Gram products only. Defined where that can be done more efficiently than by
+   * `load`.
+   */
   loadGram?(precision: Precision, team: Team, spare: number): GramProduct;
 }
 
-/** A matrix of which only Aᵀ · A · X can be had, whatever its shape. Nothing as long as its rows is ever held. */
+/**
+ * A matrix A that offers only the product Aᵀ · A · X, whatever its shape. No vector with an entry for each
+ * row of A is ever stored.
+ */
 export type GramOperator = Required<Omit<LinearOperator, "load">>;
 
-/** Each thread sums into a panel with a line for every column. With more columns than this, a wide matrix is turned. */
-const mostColumns = (entries: number): number => Math.min(2 ** 20, entries / 8);
+/**
+ * Returns the number of columns above which a wide matrix is stored transposed. The limit exists because each
+ * thread accumulates Aᵀ · Y in its own panel, which takes a cache line per column of A.
+ */
+const maxColumns = (entries: number): number => Math.min(2 ** 20, entries / 8);
 
-/** A CSR matrix as an operator. `shardEntries` bounds the entries that share one WebAssembly memory. */
+/**
+ * Validates a CSR matrix and wraps it as an operator. `shardEntries` is the maximum number of entries in one
+ * WebAssembly memory.
+ */
 export function sparseOperator(matrix: CsrMatrix, shardEntries?: number): LinearOperator {
   validate(matrix);
   return slabOperator([matrix], undefined, shardEntries);
 }
 
 /**
- * The same for a sound matrix in slabs of rows, whose entries are not all tiny. Given `free`, it is held only once where
- * that can be done: as a slab is loaded, it is passed to `free`, and its place in `slabs` goes to the kernels' copy.
+ * Wraps a CSR matrix, given as slabs of consecutive rows, as an operator. The matrix is not validated.
+ *
+ * Passing `free` avoids keeping two copies of the matrix where possible: as each slab is loaded into a heap,
+ * it is passed to `free` and replaced in `slabs` by the heap's copy. The matrix is then never scaled up, so
+ * its entries must not all be tiny.
  */
 export function slabOperator(
   slabs: CsrMatrix[],
@@ -63,12 +89,13 @@ export function slabOperator(
   const { columns } = slabs[0];
   const shape = { rows, columns, entries: slabs.reduce((sum, slab) => sum + slab.values.length, 0) };
   const unit = Math.max(free ? 1 : 0, ...slabs.map(({ values }) => unitOf(values)));
-  if (slabs.length === 1 && columns > Math.max(rows, mostColumns(shape.entries)))
-    return { ...shape, load: turnedLoader(slabs[0], unit, shardEntries) };
+  if (slabs.length === 1 && columns > Math.max(rows, maxColumns(shape.entries)))
+    return { ...shape, load: transposedLoader(slabs[0], unit, shardEntries) };
 
   const load = rowLoader(slabs, unit, unit === 1 ? free : undefined, shardEntries);
   if (rows >= columns) return { ...shape, load };
-  // The shards' own `gram` is that of the long side here.
+  // The loader's `gram` computes Aᵀ · A · X, which for a wide matrix is the larger Gram matrix, so it is
+  // removed.
   const wide: LinearOperator = { ...shape, load: (...args) => ({ ...load(...args), gram: undefined }) };
   if (slabs.length > 1 || slabsOf(slabs[0], shardEntries).length > 1) return wide;
   return {
@@ -80,7 +107,7 @@ export function slabOperator(
   };
 }
 
-/** Loads the rows as they are. Its `gram` is Aᵀ · A · X. */
+/** Returns a loader that stores the matrix by rows, untransposed. Its `gram` always computes Aᵀ · A · X. */
 function rowLoader(
   slabs: CsrMatrix[],
   unit: number,
@@ -90,13 +117,17 @@ function rowLoader(
   return (precision, team, spare = 0) => {
     const loading = { factor: 1 / unit, precision, team, spare };
     const pieces = slabs.flatMap((slab) => slabsOf(slab, shardEntries));
-    const moves = precision === SINGLE && pieces.length === slabs.length;
+    const canReplaceSlabs = precision === SINGLE && pieces.length === slabs.length;
     const shards = pieces.map((piece, i) => {
       const shard = loadShard(piece, i + 1 < pieces.length ? { ...loading, spare: 0 } : loading);
-      if (moves && free) free(slabs.splice(i, 1, shard.matrix)[0]);
+      if (canReplaceSlabs && free) {
+        const original = slabs[i];
+        slabs[i] = shard.matrix;
+        free(original);
+      }
       return shard;
     });
-    if (moves) free = undefined;
+    if (canReplaceSlabs) free = undefined;
     const stored = new ShardedMatrix(shards, loading);
     return {
       unit,
@@ -108,14 +139,21 @@ function rowLoader(
   };
 }
 
-function turnedLoader(matrix: CsrMatrix, unit: number, shardEntries?: number): LinearOperator["load"] {
+/** Returns a loader that stores Aᵀ, and swaps the two products so that they still multiply by A and Aᵀ. */
+function transposedLoader(matrix: CsrMatrix, unit: number, shardEntries?: number): LinearOperator["load"] {
   return (...args) => {
-    const turned = rowLoader([transposeCsr(matrix)], unit, undefined, shardEntries)(...args);
-    return { ...turned, multiply: turned.multiplyTransposed, multiplyTransposed: turned.multiply };
+    const transposed = rowLoader([transposeCsr(matrix)], unit, undefined, shardEntries)(...args);
+    return {
+      ...transposed,
+      multiply: transposed.multiplyTransposed,
+      multiplyTransposed: transposed.multiply,
+    };
   };
 }
 
-/** The kernels trust their indices, so everything is checked here. */
+/**
+ * Throws INVALID_INPUT unless the CSR matrix is well formed and finite. The kernels do no bounds checking.
+ */
 function validate({ rows, columns, rowStarts, columnIndices, values }: CsrMatrix): void {
   if (!Number.isSafeInteger(columns) || columns < 0 || rowStarts.length !== rows + 1 || rowStarts[0] !== 0) {
     throw invalidInput(
@@ -143,8 +181,15 @@ function validate({ rows, columns, rowStarts, columnIndices, values }: CsrMatrix
   }
 }
 
+/**
+ * A matrix in any form that the SVD accepts: CSR, dense row-major, an array of rows, or a linear operator.
+ */
 export type MatrixInput = CsrMatrix | DenseMatrix<Floats> | readonly (readonly number[])[] | LinearOperator;
 
+/**
+ * Validates a matrix and wraps it as an operator. Dense input is converted to CSR; an operator is returned as
+ * is.
+ */
 export function toOperator(matrix: MatrixInput): LinearOperator {
   if (Array.isArray(matrix)) {
     const rows = matrix as readonly (readonly number[])[];

@@ -4,17 +4,22 @@ import { ranges, type Team } from "../kernels/team.js";
 import { type DenseMatrix, type Floats, zeros, zeros32 } from "./dense.js";
 import type { Precision } from "./precision.js";
 
-/** Lines of scratch that a part of `combine` works in: 128 KiB, which stays in the second-level cache. */
+/**
+ * The scratch space for each part of `combine`, in cache lines. This is 128 KiB, which stays in the L2 cache.
+ */
 const SCRATCH_LINES = 2048;
-/** Parts for each thread, so that one that is held up delays the others little. */
+/** Work is split into several parts per thread, so that one slow thread delays the others only a little. */
 const PARTS_PER_THREAD = 4;
 
 const scratchLinesFor = (count: number): number => Math.max(SCRATCH_LINES, 4 * count);
 const partsFor = ({ size }: Team): number => (size === 1 ? 1 : size * PARTS_PER_THREAD);
 
-/** A tall matrix Q, stored as panels in a heap, with its threaded products. Rows are padded with zeros. */
+/**
+ * A tall dense matrix Q with multithreaded products. It is stored in a heap as panels: blocks of `width`
+ * columns, in which each row is one cache line. Q_i denotes panel i. Extra rows of zeros pad each panel.
+ */
 export class Panels {
-  /** The padded number of rows: a whole number of panel widths. */
+  /** The number of rows, rounded up to a multiple of the panel width. */
   readonly rows: number;
   readonly width: number;
   readonly precision: Precision;
@@ -24,18 +29,25 @@ export class Panels {
   readonly #coefficients: Floats;
   readonly #parts: { range: [from: number, to: number]; sums: Float64Array; scratch: Address }[];
 
-  /** The bytes that `count` panels need at most. */
+  /**
+   * Returns an upper bound on the bytes needed for `count` panels and their square matrix of coefficients.
+   */
   static bytes(rows: number, count: number, { width }: Precision): number {
     return count * LINE * (roundUp(rows, width) + count * width);
   }
 
-  /** The heap that they take, with the room that their products work in. */
+  /**
+   * Returns the heap bytes needed for `count` panels, including the scratch space of their threaded products.
+   */
   static heapBytes(rows: number, count: number, precision: Precision, team: Team): number {
     const perPart = count * precision.width ** 2 * 8 + (scratchLinesFor(count) + 2) * LINE;
     return Panels.bytes(rows, count, precision) + partsFor(team) * perPart;
   }
 
-  /** They lie in the `sharedHeap` heap if that has room. */
+  /**
+   * Allocates `count` zeroed panels, in `sharedHeap` if that has enough space, and otherwise in a heap of
+   * their own.
+   */
   constructor(rows: number, count: number, precision: Precision, team: Team, sharedHeap?: Heap) {
     const { width, type } = precision;
     this.rows = roundUp(rows, width);
@@ -44,7 +56,8 @@ export class Panels {
     this.#team = team;
     const parts = ranges(this.rows, partsFor(team), 32);
     const bytes = Panels.heapBytes(rows, count, precision, team);
-    const heap = (this.#heap = sharedHeap?.hasRoom(bytes) ? sharedHeap : new Heap(bytes));
+    const heap = sharedHeap?.hasRoom(bytes) ? sharedHeap : new Heap(bytes);
+    this.#heap = heap;
     this.#values = heap.allocate(type, count * this.rows * width);
     this.#coefficients = heap.allocate(type, (count * width) ** 2);
     this.#parts = parts.map((range) => ({
@@ -58,7 +71,9 @@ export class Panels {
     return this.#values.subarray(index * this.rows * this.width, (index + 1) * this.rows * this.width);
   }
 
-  /** [Q_from … Q_(to−1)]ᵀ · Q_target. */
+  /**
+   * Returns [Q_from … Q_(to−1)]ᵀ · Q_target: the inner products of a range of panels with the panel `target`.
+   */
   innerProducts(from: number, to: number, target: number): DenseMatrix {
     const shared = [...this.#span(from, to), this.#addressOf(target)] as const;
     this.#team.run(
@@ -74,7 +89,10 @@ export class Panels {
     return result;
   }
 
-  /** Replaces the panels from `target` on by [Q_from … Q_(to−1)] · C. The last one is filled up with zeros. */
+  /**
+   * Overwrites the panels from `target` on with [Q_from … Q_(to−1)] · C, where C is the given matrix. Unused
+   * columns of the last output panel are set to zero.
+   */
   combine(from: number, to: number, { rows, columns, values }: DenseMatrix, target: number): void {
     const { width } = this;
     const outputs = Math.ceil(columns / width);
@@ -95,7 +113,7 @@ export class Panels {
     this.#team.run(this.#heap, `combine${this.precision.bits}`, calls);
   }
 
-  /** Q_target += Q_source · diag(factors). */
+  /** Adds panel `source`, with each column multiplied by its entry in `factors`, to panel `target`. */
   addScaled(target: number, source: number, factors: ArrayLike<number>): void {
     const line = new Float64Array(this.width);
     line.set(factors);
@@ -108,7 +126,11 @@ export class Panels {
     ]);
   }
 
-  /** Runs a kernel on each range of rows. It is given the panels' addresses, that of a copy of `shared`, and scratch. */
+  /**
+   * Runs a kernel in parallel over ranges of rows. `argumentsFor` builds the arguments of each call from a
+   * function that returns a panel's address, the address of a copy of `shared`, the range of rows, and
+   * scratch space.
+   */
   eachPart<Name extends KernelName>(
     kernel: Name,
     shared: ArrayLike<number>,
@@ -127,9 +149,10 @@ export class Panels {
     this.#team.run(this.#heap, kernel, calls);
   }
 
-  /** Copies a matrix into the first panels. */
+  /** Copies a row-major matrix into the leading panels. */
   write({ rows, columns, values }: DenseMatrix<Floats>): void {
-    for (let first = 0, { width } = this; first < columns; first += width) {
+    const { width } = this;
+    for (let first = 0; first < columns; first += width) {
       const panel = this.panel(first / width);
       const used = Math.min(width, columns - first);
       for (let i = 0; i < rows; i++)
@@ -137,7 +160,10 @@ export class Panels {
     }
   }
 
-  /** The first `rows` rows, with a column for each factor, times that. */
+  /**
+   * Returns the first `rows` rows and `factors.length` columns as a row-major matrix, with column j times
+   * factors[j].
+   */
   read(rows: number, factors: Float64Array): DenseMatrix<Float32Array> {
     const result = zeros32(rows, factors.length);
     for (let first = 0; first < factors.length; first += this.width)
@@ -145,7 +171,10 @@ export class Panels {
     return result;
   }
 
-  /** Copies the columns of one panel that have a factor, times that, to a matrix's columns from `first` on. */
+  /**
+   * Copies the first `factors.length` columns of panel `index`, each multiplied by its factor, into the
+   * matrix `to`, starting at its column `first`.
+   */
   copyTo(index: number, factors: Float64Array, to: DenseMatrix<Floats>, first: number): void {
     const { rows, columns, values } = to;
     const panel = this.panel(index);
@@ -157,7 +186,10 @@ export class Panels {
     }
   }
 
-  /** The least and the greatest entry of each column of a panel, zero included. */
+  /**
+   * Returns the minimum and maximum of each column of a panel. Both start from 0, so the range always
+   * includes 0.
+   */
   extremes(index: number): { least: Floats; greatest: Floats } {
     const lines = this.#coefficients.fill(0, 0, 2 * this.width);
     const extremes = this.#heap.kernels[`extremes${this.precision.bits}`];

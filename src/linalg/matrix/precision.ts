@@ -1,10 +1,11 @@
 import type { ArrayType } from "../kernels/heap.js";
 import type { Floats } from "./dense.js";
 
-/** A float type. A panel is a row-major matrix of `width` columns of it: one cache line a row. */
+/** A floating-point type that the kernels can work in, with its panel width and machine epsilon. */
 export interface Precision {
   readonly name: "single" | "double";
   readonly bits: 32 | 64;
+  /** The number of columns in a panel, which is the number of these floats that fit in one cache line. */
   readonly width: number;
   readonly epsilon: number;
   readonly type: ArrayType<Floats> & (new (length: number) => Floats);
@@ -25,7 +26,10 @@ export const DOUBLE: Precision = {
   type: Float64Array,
 };
 
-/** The power of two nearest above the largest magnitude: dividing by it is exact, and keeps squares in range. */
+/**
+ * Returns the smallest power of two at or above the largest magnitude in `values`, or 1 if all are zero.
+ * Dividing by it is exact, and keeps the squares of the values from overflowing or underflowing.
+ */
 export function unitOf(values: ArrayLike<number>): number {
   let largest = 0;
   for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));

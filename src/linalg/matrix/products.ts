@@ -6,7 +6,10 @@ import { SINGLE } from "./precision.js";
 
 export type Factor = DenseMatrix<Float32Array>;
 
-/** A sparse matrix, ready to multiply narrow dense ones of any width. */
+/**
+ * A sparse matrix A, loaded for the products A · X and Aᵀ · Y with dense float32 matrices of any number of
+ * columns.
+ */
 export interface Multiplier {
   readonly times: (x: Factor) => Factor;
   readonly transposedTimes: (y: Factor) => Factor;

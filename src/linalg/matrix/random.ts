@@ -1,4 +1,7 @@
-/** A seeded stream of uniform numbers in [0, 1): a Weyl sequence through a 32-bit avalanche mixer. */
+/**
+ * Returns a seeded generator of uniform numbers in [0, 1): a Weyl sequence passed through a 32-bit avalanche
+ * mixer.
+ */
 export function uniformStream(seed: number): () => number {
   let state = Math.imul(seed | 0, 0x2c1b3c6d) ^ 0x297a2d39;
   return () => {

@@ -5,26 +5,30 @@ import type { CsrMatrix } from "./csr.js";
 import type { Floats } from "./dense.js";
 import type { Precision } from "./precision.js";
 
-/** The list of cold columns has room for this share of the entries. */
+/** The capacity of a shard's prefetch list (its cold columns), as a fraction of the shard's entries. */
 const COLD_SHARE = 1 / 8;
 
-/** How a matrix is to be loaded: its entries times `factor`, in a heap with `spare` bytes to lend if it can have them. */
+/** The settings for loading a sparse matrix into a heap. */
 export interface Loading {
+  /** The number by which every entry is multiplied as it is loaded. */
   readonly factor: number;
   readonly precision: Precision;
   readonly team: Team;
+  /** Extra bytes to leave in the heap for the caller's arrays, if they fit. */
   readonly spare: number;
 }
 
-/** Consecutive rows of a matrix in a heap of their own, with the panels that their products need. */
+/**
+ * Consecutive rows of a sparse matrix in a heap of their own, with the panels for Y = A · X and Z = Aᵀ · Y.
+ */
 export interface Shard {
   readonly heap: Heap;
   readonly matrix: CsrMatrix<Floats>;
   readonly x: Floats;
   readonly y: Floats;
-  /** One Z panel for each thread, and one more. */
+  /** A panel for each thread's partial sum of Z = Aᵀ · Y, and one more for the sum over earlier shards. */
   readonly z: Floats;
-  /** The list of its cold columns: see assembly/sparse.ts. */
+  /** The list of the columns whose panel rows are prefetched: see `listColdColumns` in assembly/sparse.ts. */
   readonly cold: Address;
 }
 
@@ -49,15 +53,18 @@ export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: L
   const panel = (lines: number): Floats => heap.allocate(type, lines * width);
   const [x, y, z] = [columns, rows, (threads + 1) * columns].map(panel);
   const lastUses = heap.at(heap.allocate(Uint32Array, columns));
-  const mostCold = Math.floor(size * COLD_SHARE);
-  const cold = heap.reserve(4 * (rows + mostCold + 3));
-  heap.kernels.listColdColumns(heap.at(rowStarts), heap.at(columnIndices), rows, lastUses, cold, mostCold);
+  const maxCold = Math.floor(size * COLD_SHARE);
+  const cold = heap.reserve(4 * (rows + maxCold + 3));
+  heap.kernels.listColdColumns(heap.at(rowStarts), heap.at(columnIndices), rows, lastUses, cold, maxCold);
   return { heap, matrix: { rows, columns, rowStarts, columnIndices, values }, x, y, z, cold };
 }
 
-/** A CSR matrix cut by rows, so that it can outgrow one WebAssembly memory: Aᵀ·Y is a sum over shards. */
+/**
+ * A CSR matrix split by rows into shards, so that it can be larger than one WebAssembly memory. The product
+ * Aᵀ · Y is the sum of the shards' products.
+ */
 export class ShardedMatrix {
-  /** The last shard's. Panels that lie in it are not copied for that shard. */
+  /** The heap of the last shard. That shard uses panels allocated in this heap without copying them. */
   readonly heap: Heap;
   readonly #shards: readonly Shard[];
   readonly #loading: Loading;
@@ -68,7 +75,9 @@ export class ShardedMatrix {
     this.#loading = loading;
   }
 
-  /** Y = A · X if X is given; then Z = Aᵀ · Y if Z is given. With both, Y may be left out. */
+  /**
+   * Computes Y = A · X if `x` is given, and then Z = Aᵀ · Y if `z` is given. With both, `y` may be omitted.
+   */
   products(x: Floats | undefined, y: Floats | undefined, z: Floats | undefined): void {
     const { team, precision } = this.#loading;
     let first = 0;
@@ -77,7 +86,7 @@ export class ShardedMatrix {
       const { rows, columns } = matrix;
       const { length } = shard.x;
       const csr = [heap.at(matrix.rowStarts), heap.at(matrix.columnIndices), heap.at(matrix.values)] as const;
-      const own = y?.subarray(first, first + shard.y.length);
+      const shardY = y?.subarray(first, first + shard.y.length);
       const from = x ? heap.reading(x, shard.x) : NONE;
       const run = (middle: Address): void => {
         const calls = Array.from({ length: team.size }, (_, part) => {
@@ -96,9 +105,9 @@ export class ShardedMatrix {
         });
         team.run(heap, `sparseProducts${precision.bits}`, calls);
       };
-      if (own && x) heap.writing(own, shard.y, run);
-      else run(own ? heap.reading(own, shard.y) : NONE);
-      // The sum over earlier shards joins in as one more panel.
+      if (shardY && x) heap.writing(shardY, shard.y, run);
+      else run(shardY ? heap.reading(shardY, shard.y) : NONE);
+      // After the first shard, the sum so far is added in as one extra panel.
       if (z && first > 0) shard.z.set(z.subarray(0, length), team.size * length);
       if (z) sumPanels(heap, this.#loading, shard.z, { panels: team.size + Math.sign(first), length }, z);
       first += shard.y.length;
@@ -106,7 +115,10 @@ export class ShardedMatrix {
   }
 }
 
-/** Adds up the panels, of `length` entries each, at the start of an array of this heap. */
+/**
+ * Adds up the first `panels` panels of `array`, of `length` entries each, into `sum`. `array` must be in
+ * `heap`.
+ */
 export function sumPanels(
   heap: Heap,
   { team, precision: { bits, width } }: Loading,

@@ -3,7 +3,10 @@ import type { Floats } from "./dense.js";
 import type { LinearOperator, Products } from "./operator.js";
 import type { Precision } from "./precision.js";
 
-/** (A − 1 · centreᵀ) · diag(1 / scale), applied inside the products, so that a sparse A stays sparse. */
+/**
+ * Returns an operator for (A − 1 · centreᵀ) · diag(1 / scale). The columns are centred and scaled inside each
+ * product, so a sparse A stays sparse.
+ */
 export function standardised(
   operator: LinearOperator,
   centre: Float64Array,
@@ -18,7 +21,8 @@ export function standardised(
       const { width, type } = precision;
       const inner = operator.load(precision, team);
       const shifts = centre.map((mean) => mean / inner.unit);
-      // Scaled columns are of order 1 already.
+      // Standardised columns are already of order 1, so with `scale` these factors cancel the inner
+      // operator's unit.
       const factors = centre.map((_, j) => (scale ? inner.unit / scale[j] : 1));
       const scaled = new type(columns * width);
       const sums = new Float64Array(width);

@@ -4,10 +4,16 @@ import { type CsrMatrix, slabsOf } from "./csr.js";
 import type { Floats } from "./dense.js";
 import type { Precision } from "./precision.js";
 
-/** The entries, and the rows, that are gathered for one call of the kernel. Each call costs a pass over a panel. */
-const ROOM = 2 ** 22;
+/**
+ * The default number of entries, and of rows, buffered for one kernel call. The buffer is large because each
+ * call also costs a pass over a whole panel.
+ */
+const DEFAULT_CAPACITY = 2 ** 22;
 
-/** Aᵀ · A · X for a matrix that passes by in slabs of rows, in a memory that does not grow with it. */
+/**
+ * Computes Aᵀ · A · X for a sparse matrix that is streamed in slabs of rows. Memory use does not grow with
+ * the rows.
+ */
 export class StreamedGram {
   readonly columns: number;
   readonly precision: Precision;
@@ -16,24 +22,25 @@ export class StreamedGram {
   readonly #indices: Uint32Array;
   readonly #values: Floats;
   readonly #x: Floats;
-  /** The sum so far, and then the latest product. */
+  /** Two panels: the running sum, followed by the product for the latest batch of rows. */
   readonly #z: Floats;
   #rows: number = 0;
 
-  constructor(columns: number, precision: Precision, room: number = ROOM) {
+  constructor(columns: number, precision: Precision, capacity: number = DEFAULT_CAPACITY) {
     const { type, width } = precision;
-    const entries = Math.max(room, columns);
-    const heap = (this.#heap = new Heap(4 * room + 12 * entries + 3 * columns * LINE));
+    const entries = Math.max(capacity, columns);
+    const heap = new Heap(4 * capacity + 12 * entries + 3 * columns * LINE);
+    this.#heap = heap;
     this.columns = columns;
     this.precision = precision;
-    this.#starts = heap.allocate(Uint32Array, room + 1);
+    this.#starts = heap.allocate(Uint32Array, capacity + 1);
     this.#indices = heap.allocate(Uint32Array, entries);
     this.#values = heap.allocate(type, entries);
     this.#x = heap.allocate(type, columns * width);
     this.#z = heap.allocate(type, 2 * columns * width);
   }
 
-  /** Valid until the next call. */
+  /** Returns Aᵀ · A · X for the matrix made of these slabs. The next call overwrites the returned array. */
   of(slabs: Iterable<CsrMatrix>, x: Floats): Floats {
     const starts = this.#starts;
     const indices = this.#indices;

@@ -1,7 +1,10 @@
 import type { DenseMatrix, Floats } from "../matrix/dense.js";
 import type { PanelOf, Shape, TripletPanel } from "./factorisation.js";
 
-/** Entries this close in size are tied, and the first of them decides a vector's sign. */
+/**
+ * The relative difference within which two entries tie for the largest magnitude in a singular vector. The
+ * first of the tied entries decides the vector's sign.
+ */
 const TIE = 1e-9;
 
 export interface Vectors {
@@ -10,7 +13,10 @@ export interface Vectors {
   readonly residuals: number[];
 }
 
-/** Gathers panels of triplets into row-major U and V, with the largest entry of each column of V positive. */
+/**
+ * Copies panels of singular vectors into row-major U and V, choosing signs so that the entry of largest
+ * magnitude in each column of V is positive. If `wanted.room` is given, V is written into that array.
+ */
 export function assemble(
   panels: Iterable<TripletPanel>,
   { long, short, precision }: Shape,
@@ -36,13 +42,15 @@ export function assemble(
   return { u, v, residuals };
 }
 
+/** Returns the sign of the entry of largest magnitude in each of the first `count` columns of a panel. */
 function columnSigns([panels, index]: PanelOf, count: number): Float64Array {
   const { least, greatest } = panels.extremes(index);
   return new Float64Array(count).map((_, j) => {
-    const bar = (1 - TIE) * Math.max(greatest[j], -least[j]);
-    if (greatest[j] < bar || -least[j] < bar) return greatest[j] < bar ? -1 : 1;
+    const threshold = (1 - TIE) * Math.max(greatest[j], -least[j]);
+    if (greatest[j] < threshold) return -1;
+    if (-least[j] < threshold) return 1;
     return Math.sign(
-      panels.panel(index).find((entry, at) => at % panels.width === j && Math.abs(entry) >= bar) ?? 1,
+      panels.panel(index).find((entry, at) => at % panels.width === j && Math.abs(entry) >= threshold) ?? 1,
     );
   });
 }

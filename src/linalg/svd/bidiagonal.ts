@@ -5,6 +5,8 @@
 // Q (short × size) and P (long × size) are orthonormal, T (size × size) is upper triangular, Q₊ is the next
 // panel, and E picks the last panel. A triplet (σ, x, y) of T gives u = P·x and v = Q·y, with the residual
 // ‖R · Eᵀx‖ / σ. Nothing is squared, so values down to rounding error in σ₁ are seen, and with them the rank.
+//
+// B is the matrix or its transpose, whichever is tall (long × short). A panel is a block of 8 or 16 vectors.
 import { type DenseMatrix, leadingColumns, multiply, transpose, zeros } from "../matrix/dense.js";
 import { Panels } from "../matrix/panels.js";
 import {
@@ -23,12 +25,16 @@ import { orthonormalise, startAfresh } from "./orthonormalise.js";
 export class GolubKahan implements Factorisation {
   size: number = 0;
   readonly capacity: number;
-  /** Q and then Q₊; P; and T. */
+  /** The basis Q of the matrix's short side, followed by its next panel Q₊. */
   readonly short: Panels;
+  /** The basis P of the matrix's long side. */
   readonly long: Panels;
+  /** The upper triangular projected matrix T = Pᵀ · B · Q. */
   readonly projected: DenseMatrix;
   readonly #problem: Problem;
+  /** The triangular block R that couples the basis to its next panel Q₊. */
   #triangle!: DenseMatrix;
+  /** The SVD of the projected matrix T, from the last call of `ritz`. */
   #last!: SmallSvd;
 
   constructor(problem: Problem, count: number) {
@@ -58,7 +64,8 @@ export class GolubKahan implements Factorisation {
     this.#outward(index, index);
     const { above, triangle } = orthonormalise(this.long, index, Math.max(0, index - 1), random);
     for (let i = 0; i < at + width; i++) {
-      const [block, from] = i < at ? [above, i * width] : [triangle, (i - at) * width];
+      const block = i < at ? above : triangle;
+      const from = i < at ? i * width : (i - at) * width;
       this.projected.values.set(block.values.subarray(from, from + width), i * this.capacity + at);
     }
     this.size += width;
@@ -72,7 +79,7 @@ export class GolubKahan implements Factorisation {
   ritz(): Ritz {
     const { size } = this;
     const { width, epsilon } = this.#problem.precision;
-    // Jacobi converges sooner on the transpose of an upper triangle.
+    // One-sided Jacobi converges faster on the transpose of an upper triangular matrix.
     const lower = transpose(leadingColumns({ ...this.projected, rows: size }, size));
     const { values, u: v, v: u } = smallSvd(lower);
     this.#last = { values, u, v };
@@ -83,7 +90,10 @@ export class GolubKahan implements Factorisation {
     return { values, residuals };
   }
 
-  /** No other factorisation sees more, so there is nothing to report. */
+  /**
+   * Reports no noise floor, because Golub–Kahan is the most accurate method and there is none to fall back
+   * on.
+   */
   noise(): number {
     return 0;
   }
@@ -118,6 +128,7 @@ export class GolubKahan implements Factorisation {
     }
   }
 
+  /** Replaces the leading columns of both bases with the first `count` Ritz vectors. */
   #rotate(count: number): void {
     const panels = this.size / this.short.width;
     this.short.combine(0, panels, leadingColumns(this.#last.v, count), 0);

@@ -1,4 +1,4 @@
-// The policy: when to look at the Ritz values, when to restart, and when to stop.
+// The solver's control loop, which decides when to compute Ritz values, when to restart, and when to stop.
 import { LatentError } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import type { JobOptions } from "../../progress.js";
@@ -7,21 +7,23 @@ import { roundUp } from "../kernels/heap.js";
 import type { Factorisation } from "./factorisation.js";
 import type { Effort } from "./options.js";
 
-/** A singular value at or below this share of the largest counts as zero. */
+/** A singular value at or below this fraction of the largest is treated as zero. */
 export const ZERO = 1e-10;
 const MAX_RESTARTS = 2000;
 
 export interface Target {
+  /** The number of leading singular values that must converge. */
   readonly count: number;
-  /** The relative residual to reach. */
+  /** The relative residual that each wanted singular value must reach. */
   readonly residual: number;
-  /** Vectors in a panel. */
+  /** The block size: the number of vectors in a panel. */
   readonly width: number;
 }
 
 /**
- * Grows the factorisation until its leading values have converged and none can be missing. Returns all its
- * values, or undefined if its arithmetic is too coarse to tell.
+ * Grows the Krylov factorisation until its leading singular values have converged and no repeated value can
+ * have been missed. Returns all its Ritz values, or undefined if its precision is too low to rule out a
+ * missed value.
  */
 export async function converge(
   krylov: Factorisation,
@@ -31,51 +33,60 @@ export async function converge(
 ): Promise<Float64Array | undefined> {
   const { count, width } = target;
   const spread = Math.max(10 * target.residual, 1e-8);
-  let values = await reach(krylov, target, effort, job);
+  let values = await growUntilConverged(krylov, target, effort, job);
   const clusters = fullClusters(values, count, width, spread);
   if (krylov.complete || clusters.length === 0) return values;
 
-  // A block of `width` vectors sees at most that many copies of a value, and a value just above a large
-  // cluster leaves only a faint residual. So converge further; then, while the cluster could hide copies that
-  // belong among the leading values, lock what is known and search on from fresh vectors.
+  // A block of `width` vectors finds at most `width` copies of a repeated value, and a value just above a
+  // large cluster shows only as a small residual. So first converge to a tighter residual. Then, while a
+  // cluster could hide copies that belong among the leading values, lock the converged vectors and continue
+  // from random ones.
   const residual = target.residual / 100;
   if (clusters.some((value) => krylov.noise(value) > residual)) return undefined;
-  values = await reach(krylov, { ...target, residual }, effort, job);
-  const closer = { count: Math.min(roundUp(count, width), krylov.capacity), residual, width };
+  values = await growUntilConverged(krylov, { ...target, residual }, effort, job);
+  const tighter = { count: Math.min(roundUp(count, width), krylov.capacity), residual, width };
   const margin = 1 + spread / 100;
   while (fullClusters(values, count, width, spread)[0] > values[count - 1] * margin) {
-    values = await reach(krylov, closer, effort, job);
+    values = await growUntilConverged(krylov, tighter, effort, job);
     if (krylov.complete) break;
     const before = values;
-    krylov.shrink(closer.count, true);
+    krylov.shrink(tighter.count, true);
     effort.restarts++;
-    values = await reach(krylov, { ...closer, count: closer.count + 1 }, effort, job);
+    values = await growUntilConverged(krylov, { ...tighter, count: tighter.count + 1 }, effort, job);
     if (values.subarray(0, count).every((value, j) => value <= before[j] * margin + ZERO * values[0])) break;
   }
   return values;
 }
 
-/** The top of each run of `width` nearly equal values that starts among the leading `count`. */
+/**
+ * Finds the clusters that fill a block: runs of `width` values, equal to within the relative `spread`, that
+ * start among the leading `count`. Returns the largest value of each run.
+ */
 function fullClusters(values: Float64Array, count: number, width: number, spread: number): Float64Array {
   return values
     .subarray(0, count)
     .filter((value, j) => value > ZERO * values[0] && value <= values[j + width - 1] * (1 + spread));
 }
 
-/** Grows, with thick restarts, until the leading `count` residuals are small enough. */
-async function reach(
+/**
+ * Grows the factorisation, with thick restarts, until the leading `count` Ritz values reach the target
+ * residual. Returns all the Ritz values.
+ */
+async function growUntilConverged(
   krylov: Factorisation,
   target: Target,
   effort: Effort,
   job: JobOptions,
 ): Promise<Float64Array> {
   const { count, residual, width } = target;
-  // Looking costs as much as several steps, so the next look is put where convergence could first be complete.
-  let next = Math.max(2 * count + 4 * width, krylov.size);
+  // Computing Ritz values costs as much as several steps, so the next check is scheduled for the smallest
+  // basis size at which all the wanted values could have converged.
+  let nextCheck = Math.max(2 * count + 4 * width, krylov.size);
   for (;;) {
-    while (krylov.size < Math.min(next, krylov.capacity)) {
+    while (krylov.size < Math.min(nextCheck, krylov.capacity)) {
       krylov.grow();
-      const done = ++effort.steps * width;
+      effort.steps++;
+      const done = effort.steps * width;
       await checkpoint(job, {
         phase: "decomposing",
         done,
@@ -83,20 +94,22 @@ async function reach(
       });
     }
     const { values, residuals } = krylov.ritz();
-    const open = residuals
+    const unconverged = residuals
       .subarray(0, count)
       .filter((r, j) => r > residual && values[j] > (ZERO * values[0]) / 1e3).length;
-    if (open === 0 || krylov.complete) return values;
+    if (unconverged === 0 || krylov.complete) return values;
     if (krylov.size === krylov.capacity) {
-      if (++effort.restarts > MAX_RESTARTS) {
+      effort.restarts++;
+      if (effort.restarts > MAX_RESTARTS) {
         throw new LatentError(
           "NOT_CONVERGED",
-          `${open} of ${count} singular values had not converged after ${effort.steps} steps. Raise ${mention("tolerance")}.`,
+          `${unconverged} of ${count} singular values had not converged after ${effort.steps} steps. Raise ${mention("tolerance")}.`,
         );
       }
       const keep = roundUp(count + (krylov.capacity - count) / 4, width);
       krylov.shrink(Math.min(keep, krylov.capacity - 2 * width), false);
-      next = krylov.capacity;
-    } else next = krylov.size + Math.max(2 * open, count > 64 ? krylov.size / 32 : krylov.size / 4);
+      nextCheck = krylov.capacity;
+    } else
+      nextCheck = krylov.size + Math.max(2 * unconverged, count > 64 ? krylov.size / 32 : krylov.size / 4);
   }
 }

@@ -5,30 +5,39 @@ import { Team } from "../kernels/team.js";
 import { type DenseMatrix, zeros } from "../matrix/dense.js";
 import { unitOf } from "../matrix/precision.js";
 
+/** The number of float64 columns in a panel. */
 const WIDTH = 8;
+/** The size in bytes of one logged rotation. It must match `LOG_ENTRY` in kernels/assembly/eigen.ts. */
 const LOG_ENTRY = 20;
 
-/** Band reduction takes at most size²/2 rotations, and the QR iteration usually about size². */
+/**
+ * Returns the capacity of the log of Givens rotations. Band reduction takes at most size²/2 rotations, and
+ * the QR iteration usually about size².
+ */
 const logCapacity = (size: number): number => 3 * size * size + 64 * size;
 
 /**
- * A = Z · Λ · Zᵀ for a symmetric A, of which the lower triangle is read. Eigenvalues descend.
- * The cost is size² × bandwidth, and Z is worked out only where it is asked for.
+ * The eigendecomposition A = Z · Λ · Zᵀ of a symmetric matrix, with the eigenvalues in descending order. Only
+ * the lower triangle of A is read. The cost is size² × bandwidth, and rows or columns of Z are computed only
+ * on request.
  */
 export class Eigensystem {
   readonly values: Float64Array;
   readonly #heap: Heap;
   readonly #team: Team;
   readonly #log: readonly [address: Address, rotations: number];
-  /** Where the kernel left each eigenvalue. */
+  /** For each eigenvalue in descending order, its position in the kernel's unsorted output. */
   readonly #order: number[];
 
-  /** The heap that a matrix of this size needs, for its rows and its vectors to be asked for once each. */
+  /**
+   * Returns the heap bytes needed to decompose a matrix of this size, and to call `vectors` and `lastRows`
+   * once each.
+   */
   static bytes(size: number): number {
     return logCapacity(size) * LOG_ENTRY + 4 * (size + LINE) ** 2 * 8;
   }
 
-  /** Takes the leading `size` rows and columns of `matrix`. */
+  /** Decomposes the leading `size` × `size` block of the given matrix. */
   constructor({ columns, values }: DenseMatrix, size: number, heap: Heap, team: Team) {
     let band = 1;
     for (let i = 0; i < size; i++) {
@@ -59,7 +68,7 @@ export class Eigensystem {
     this.values = Float64Array.from(this.#order, (at) => diagonal[at] * unit);
   }
 
-  /** The first `count` columns of Z. */
+  /** Returns the eigenvectors of the `count` largest eigenvalues, as the columns of a matrix. */
   vectors(count: number): DenseMatrix {
     const size = this.values.length;
     const panels = this.#replay(this.#order.slice(0, count), -1);
@@ -71,7 +80,7 @@ export class Eigensystem {
     return result;
   }
 
-  /** The last `count` rows of Z. */
+  /** Returns the last `count` rows of the eigenvector matrix Z. */
   lastRows(count: number): DenseMatrix {
     const size = this.values.length;
     const units = Array.from({ length: count }, (_, i) => size - count + i);
@@ -85,49 +94,61 @@ export class Eigensystem {
     return result;
   }
 
-  /** Applies the logged rotations to these unit vectors. */
+  /**
+   * Applies the logged rotations to the unit vectors with the indices `units`, and returns the results as
+   * panels. Direction −1 produces columns of the eigenvector matrix, and 1 produces its rows.
+   */
   #replay(units: readonly number[], direction: 1 | -1): Float64Array[] {
     const panels = Array.from({ length: Math.ceil(units.length / WIDTH) }, () =>
       this.#heap.allocate(Float64Array, this.values.length * WIDTH),
     );
-    units.forEach((i, j) => (panels[Math.floor(j / WIDTH)][i * WIDTH + (j % WIDTH)] = 1));
+    units.forEach((i, j) => {
+      panels[Math.floor(j / WIDTH)][i * WIDTH + (j % WIDTH)] = 1;
+    });
     const calls = panels.map((panel) => [...this.#log, direction, this.#heap.at(panel)] as const);
     this.#team.run(this.#heap, "replayRotations", calls);
     return panels;
   }
 }
 
-const alone = new Team(1);
+const singleThread = new Team(1);
 
-/** All eigenvalues of a symmetric matrix, descending, with the eigenvectors as columns. */
+/** Returns all eigenvalues of a symmetric matrix in descending order, with the eigenvectors as columns. */
 export function symmetricEigen(matrix: DenseMatrix): { values: Float64Array; vectors: DenseMatrix } {
   return withHeap(Eigensystem.bytes(matrix.rows), (heap) => {
-    const system = new Eigensystem(matrix, matrix.rows, heap, alone);
+    const system = new Eigensystem(matrix, matrix.rows, heap, singleThread);
     return { values: system.values, vectors: system.vectors(matrix.rows) };
   });
 }
 
-/** All eigenvalues of the symmetric matrix with these entries, descending, and the leading eigenvectors as columns. */
+/**
+ * A function that decomposes the symmetric matrix whose entries are `entry(i, j)`. It returns all eigenvalues
+ * in descending order, and the leading eigenvectors as columns.
+ */
 export type LeadingEigen = (entry: (i: number, j: number) => number) => {
   values: Float64Array;
   vectors: DenseMatrix;
 };
 
-/** Up to this size, a decomposition fits the heap that all small jobs share. */
+/** The largest matrix size whose eigendecomposition fits in the shared small heap of `withHeap`. */
 const SMALL = 256;
 
-/** A fit or a simulation decomposes many matrices of one size. They share a heap, since a dropped one is slow to be collected. */
+/**
+ * Returns a reusable solver for the `count` leading eigenvectors of symmetric matrices of one size, as a fit
+ * or a simulation needs. Its calls share one heap, because the garbage collector is slow to free a discarded
+ * heap.
+ */
 export function leadingEigen(size: number, count: number): LeadingEigen {
   const bytes = Eigensystem.bytes(size);
-  const own = size > SMALL ? new Heap(bytes) : undefined;
+  const ownHeap = size > SMALL ? new Heap(bytes) : undefined;
   return (entry) => {
     const matrix = zeros(size, size);
     for (let i = 0; i < size; i++) for (let j = 0; j <= i; j++) matrix.values[i * size + j] = entry(i, j);
     const solve = (heap: Heap): ReturnType<LeadingEigen> => {
-      const system = new Eigensystem(matrix, size, heap, alone);
+      const system = new Eigensystem(matrix, size, heap, singleThread);
       return { values: system.values, vectors: system.vectors(count) };
     };
-    own?.clear();
-    return own ? solve(own) : withHeap(bytes, solve);
+    ownHeap?.clear();
+    return ownHeap ? solve(ownHeap) : withHeap(bytes, solve);
   };
 }

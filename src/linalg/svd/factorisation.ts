@@ -7,7 +7,11 @@ import type { GramOperator, GramProduct, LinearOperator, Products } from "../mat
 import { Panels } from "../matrix/panels.js";
 import type { Precision } from "../matrix/precision.js";
 
-/** The operator turned so that it is tall: B = A / unit or Aᵀ / unit, of `long` rows and `short` columns. A GramOperator is never turned, and has no `long` side. */
+/**
+ * The dimensions of the matrix B that the solver works on, with the solver's precision, threads and random
+ * numbers. B is A / unit or Aᵀ / unit, whichever is tall, and has `long` rows and `short` columns. A
+ * `GramOperator` is never transposed, and its `long` is 0.
+ */
 export interface Shape {
   readonly long: number;
   readonly short: number;
@@ -16,53 +20,82 @@ export interface Shape {
   readonly random: () => number;
 }
 
+/** The tall matrix B, loaded for products with B and Bᵀ. */
 export interface Problem extends Shape {
   readonly unit: number;
-  /** Y = B · X. */
+  /** Computes Y = B · X, which maps vectors of the short side to the long side. */
   outward(x: Floats, y: Floats): void;
-  /** Z = Bᵀ · Y. */
+  /** Computes Z = Bᵀ · Y, which maps vectors of the long side to the short side. */
   inward(y: Floats, z: Floats): void;
 }
 
-/** Its `gram` is Z = Bᵀ · B · X, with B · X left in `between` if that is given. */
+/**
+ * The tall matrix B, loaded for Gram products. `gram` computes Z = Bᵀ · B · X, and writes B · X to `between`
+ * if given.
+ */
 export type GramProblem = Shape & GramProduct;
 
-/** What a basis knows of the singular values so far. */
+/**
+ * The Ritz values of a Krylov basis, which are its current estimates of the singular values, with their
+ * residuals.
+ */
 export interface Ritz {
-  /** Descending. */
+  /** The estimated singular values, in descending order. */
   readonly values: Float64Array;
-  /** Estimates of ‖Bᵀu − σv‖ / σ, or 0 for one that rounding error hides. */
+  /**
+   * For each value, an estimate of the relative residual ‖Bᵀu − σv‖ / σ, or 0 if that is below rounding
+   * error.
+   */
   readonly residuals: Float64Array;
 }
 
 export type PanelOf = readonly [panels: Panels, index: number];
 
-/** One panel of singular vectors, valid until the next is asked for. */
+/** One panel (a block of columns) of singular vectors. It is valid only until the next panel is requested. */
 export interface TripletPanel {
+  /** The unit singular vectors of the matrix's short side. */
   readonly short: PanelOf;
-  /** The vectors of the long side, each times its entry in `longScales`. */
+  /**
+   * The singular vectors of the matrix's long side. Divide each by its entry in `longScales` to get a unit
+   * vector.
+   */
   readonly long: PanelOf;
   readonly longScales: Float64Array;
-  /** Measured afresh from the operator, relative to each σ. */
+  /**
+   * The residual of each triplet relative to its σ, measured with actual matrix products rather than
+   * estimated.
+   */
   readonly residuals: Float64Array;
 }
 
-/** A block Krylov factorisation of B. It grows and shrinks; when to do either is the policy's business. */
+/**
+ * A block Krylov factorisation of the tall matrix B. The loop in converge.ts decides when it grows and
+ * restarts.
+ */
 export interface Factorisation {
-  /** What its values are to be multiplied by. */
+  /** The factor that converts the singular values of the scaled matrix B to those of the original matrix. */
   readonly unit: number;
-  /** Vectors in the basis, and the most that it can hold. Both are whole panels. */
+  /** The number of vectors in the basis, which is a multiple of the panel width. */
   readonly size: number;
+  /** The maximum number of vectors in the basis, which is a multiple of the panel width. */
   readonly capacity: number;
-  /** Whether the basis spans the whole short side, which makes the result exact. */
+  /** True if the basis spans the whole space of the matrix's short side, which makes the result exact. */
   readonly complete: boolean;
-  /** The relative residual below which rounding hides what happens to a value, beside the largest of the last `ritz`. */
+  /**
+   * Returns the noise floor for a singular value: the relative residual below which rounding error dominates.
+   * It depends on the largest value from the last call of `ritz`.
+   */
   noise(value: number): number;
+  /** Extends the basis by one panel of vectors. */
   grow(): void;
+  /** Computes the Ritz values of the current basis, and estimates their residuals. */
   ritz(): Ritz;
-  /** Keeps the leading `count` Ritz vectors. With `afresh` they count as final, and growth restarts at random. */
+  /**
+   * Performs a thick restart that keeps the leading `count` Ritz vectors. With `afresh`, they are locked as
+   * converged, and the basis continues from random vectors.
+   */
   shrink(count: number, afresh: boolean): void;
-  /** The leading `count` triplets of the last `ritz`. This uses the basis up. */
+  /** Yields the leading `count` singular triplets from the last call of `ritz`. This overwrites the basis. */
   triplets(count: number): Iterable<TripletPanel>;
 }
 
@@ -73,46 +106,61 @@ export function shapeOf(
   random: () => number,
 ): Shape {
   const { rows, columns } = operator;
-  const [long, short] =
-    "load" in operator ? [Math.max(rows, columns), Math.min(rows, columns)] : [0, columns];
+  const isGramOnly = !("load" in operator);
+  const long = isGramOnly ? 0 : Math.max(rows, columns);
+  const short = isGramOnly ? columns : Math.min(rows, columns);
   return { long, short, precision, team, random };
 }
 
+/** Loads an operator as the tall matrix B, swapping its two products if it has fewer rows than columns. */
 export function pose(operator: LinearOperator, shape: Shape, spare?: number): Problem & Products {
   const products = operator.load(shape.precision, shape.team, spare);
   const { multiply, multiplyTransposed } = products;
-  const [outward, inward] =
-    operator.rows < operator.columns ? [multiplyTransposed, multiply] : [multiply, multiplyTransposed];
+  const isWide = operator.rows < operator.columns;
+  const outward = isWide ? multiplyTransposed : multiply;
+  const inward = isWide ? multiply : multiplyTransposed;
   return { ...shape, ...products, outward, inward };
 }
 
-/** `spare` is the room that the basis would like beside the matrix. */
+/**
+ * Loads an operator for products with the Gram matrix Bᵀ · B. `spare` is the number of extra bytes that the
+ * basis would like in the matrix's heap.
+ */
 export function poseGram(operator: LinearOperator | GramOperator, shape: Shape, spare: number): GramProblem {
   const { long, precision, team } = shape;
   if (operator.loadGram) return { ...shape, ...operator.loadGram(precision, team, spare) };
   const problem = pose(operator as LinearOperator, shape, spare);
   let middle: Floats | undefined;
   const gram = (x: Floats, z: Floats, between?: Floats): void => {
-    between ??= middle ??= new precision.type(long * precision.width);
+    if (!between) {
+      middle ??= new precision.type(long * precision.width);
+      between = middle;
+    }
     problem.outward(x, between);
     problem.inward(between, z);
   };
   return { ...problem, gram: problem.gram ?? gram };
 }
 
-/** Panels beyond the capacity: the one that the basis grows by, and one to work in. */
+/**
+ * The number of panels allocated beyond a basis's capacity: one for the next block of vectors, and one as
+ * scratch.
+ */
 export const SPARE_PANELS = 2;
 
-/** The panels that a basis with `rows` rows may fill to find `count` triplets: `wished` vectors, if memory allows. */
+/**
+ * Returns the capacity, in panels, of a basis with `rows` rows: enough for `preferred` vectors, if memory
+ * allows. Throws LIMIT_EXCEEDED if the basis would be too small to find `count` triplets.
+ */
 export function capacityInPanels(
   { short, precision }: Shape,
   rows: number,
   count: number,
-  wished: number,
+  preferred: number,
 ): number {
   const { width } = precision;
   const whole = Math.ceil(short / width);
-  let panels = Math.min(whole, Math.ceil(wished / width));
+  let panels = Math.min(whole, Math.ceil(preferred / width));
   while (panels > 0 && Panels.bytes(rows, panels + SPARE_PANELS, precision) > 0.9 * HEAP_LIMIT) panels--;
   if (panels < Math.min(whole, Math.ceil(count / width) + 4)) {
     throw pastLimit(
@@ -122,14 +170,17 @@ export function capacityInPanels(
   return panels;
 }
 
-/** The length of each column of a matrix. */
+/** Returns the Euclidean norm of each column of a matrix. */
 export function columnNorms({ rows, columns, values }: DenseMatrix): Float64Array {
   const sums = new Float64Array(columns);
   for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) sums[j] += values[i * columns + j] ** 2;
   return sums.map(Math.sqrt);
 }
 
-/** The length of each column of Q_target − Q_source · diag(factors), in which Q_target is left. */
+/**
+ * Overwrites panel `target` with Q_target − Q_source · diag(factors), and returns the norm of each of its
+ * columns.
+ */
 export function differenceNorms(
   basis: Panels,
   target: number,

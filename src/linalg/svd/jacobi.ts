@@ -12,8 +12,9 @@ export interface SmallSvd {
 }
 
 /**
- * A = U · diag(values) · Vᵀ for a small dense A, by one-sided Jacobi, which keeps small values accurate.
- * All min(rows, columns) triplets are returned, descending. A vector of a zero value may be zero.
+ * Computes A = U · diag(values) · Vᵀ for a small dense A by one-sided Jacobi, which keeps small singular
+ * values accurate. Returns all min(rows, columns) triplets in descending order. A vector for a zero value may
+ * be zero.
  */
 export function smallSvd(matrix: DenseMatrix): SmallSvd {
   const { rows, columns } = matrix;
@@ -21,7 +22,8 @@ export function smallSvd(matrix: DenseMatrix): SmallSvd {
     const { values, u, v } = smallSvd(transpose(matrix));
     return { values, u: v, v: u };
   }
-  // Vector j is column j of A, then column j of the identity. Rotations turn these into σ·u and v.
+  // Working vector j is column j of A followed by column j of the identity. The rotations turn these two
+  // parts into σ·u and v.
   const length = roundUp(rows, 2);
   const width = length + roundUp(columns, 2);
   return withHeap(columns * width * 8, (heap) => {

@@ -5,6 +5,8 @@
 // Q (short × size) is orthonormal, T (size × size) is symmetric and banded, Q₊ is the next panel, and E picks
 // the last panel. An eigenpair (λ, s) of T gives σ = √λ and v = Q·s, with the residual ‖R · Eᵀs‖ / λ.
 // No basis is kept on the long side, but rounding error grows with (σ₁ / σ)².
+//
+// B is the matrix or its transpose, whichever is tall (long × short). A panel is a block of 8 or 16 vectors.
 import { Heap } from "../kernels/heap.js";
 import { type DenseMatrix, multiply, transpose, zeros } from "../matrix/dense.js";
 import { Panels } from "../matrix/panels.js";
@@ -23,34 +25,51 @@ import {
 import { chooseShift, SURVEY_STEPS, unfilter } from "./filter.js";
 import { orthonormalise, startAfresh } from "./orthonormalise.js";
 
-/** A residual below this many roundings of the largest eigenvalue of T says nothing. */
+/**
+ * A residual below NOISE × machine epsilon × the largest eigenvalue of the projected matrix is rounding
+ * noise.
+ */
 const NOISE = 0.1;
-/** Up to this size the basis may span the whole space, which settles a dense spectrum sooner than restarts do. */
-const WHOLE = 2048;
+/**
+ * If the matrix's short side is at most this long, the basis may grow to span the whole space. For closely
+ * spaced singular values, that converges sooner than restarting.
+ */
+const MAX_FULL_BASIS = 2048;
 
-/** Text needs about four vectors for each triplet. Room that is not used costs nothing. */
+/**
+ * Returns the capacity, in panels, of a Lanczos basis for `count` triplets. A document–term matrix needs
+ * about four vectors per triplet, and unused capacity costs no physical memory.
+ */
 function panelsFor(shape: Shape, count: number): number {
   const { short } = shape;
-  const wished = short <= WHOLE ? short : Math.min(5 * count, 2.5 * count + 1280) + 320;
-  return capacityInPanels(shape, short, count, wished);
+  const preferred = short <= MAX_FULL_BASIS ? short : Math.min(5 * count, 2.5 * count + 1280) + 320;
+  return capacityInPanels(shape, short, count, preferred);
 }
 
 export class GramLanczos implements Factorisation {
   size: number = 0;
   readonly capacity: number;
-  /** Q, and then Q₊. */
+  /** The Lanczos basis Q, followed by its next panel Q₊. */
   readonly basis: Panels;
-  /** The lower triangle of T, with the coupling to Q₊ in the rows below it. */
+  /**
+   * The lower triangle of the projected matrix T = Qᵀ · G · Q. The rows below T couple it to the next panel
+   * Q₊.
+   */
   readonly projected: DenseMatrix;
   readonly #problem: GramProblem;
   readonly #heap: Heap;
-  /** The first panel that G · Q₊ overlaps in exact arithmetic. */
-  #near: number = 0;
-  /** If set, the factorisation is of G · (G − shift): see filter.ts. */
+  /**
+   * The index of the first basis panel that the next product G · Q₊ is not orthogonal to in exact arithmetic.
+   */
+  #firstCoupled: number = 0;
+  /**
+   * The shift of the polynomial filter, if one is in use. Lanczos then runs on G · (G − shift): see
+   * filter.ts.
+   */
   #shift: number | undefined;
   #last!: { system: Eigensystem; coupling: DenseMatrix };
 
-  /** The room that it would like in the problem's heap. */
+  /** Returns the bytes that the solver's panels would take if they shared the matrix's heap. */
   static bytes(shape: Shape, count: number): number {
     const { short, long, precision, team } = shape;
     const basis = Panels.heapBytes(short, panelsFor(shape, count) + SPARE_PANELS, precision, team);
@@ -76,7 +95,10 @@ export class GramLanczos implements Factorisation {
     return this.size === this.basis.rows;
   }
 
-  /** Surveys the spectrum with a few steps and, if it allows, starts again on the filtered operator. */
+  /**
+   * Estimates the spectrum with a few Lanczos steps. If that finds a safe shift, restarts the factorisation
+   * on the filtered operator G · (G − shift).
+   */
   filter(count: number): void {
     const basis = this.basis;
     for (let step = 0; step < SURVEY_STEPS; step++) this.grow();
@@ -86,7 +108,8 @@ export class GramLanczos implements Factorisation {
     const shift = chooseShift(system.values, vectors, { short, width: basis.width, count });
     if (shift === undefined) return;
     this.#shift = shift;
-    // The new start is the old one without its part in the Ritz vectors below the shift, as after an implicit restart.
+    // Restart from the original starting block, minus its components along the Ritz vectors below the shift,
+    // as an implicit restart would.
     const kept = vectors.values
       .subarray(0, basis.width * this.size)
       .map((entry, at) => (system.values[at % this.size] > shift ? entry : 0));
@@ -98,7 +121,8 @@ export class GramLanczos implements Factorisation {
     );
     orthonormalise(basis, 0, 0, this.#problem.random);
     this.projected.values.fill(0, 0, (this.size + basis.width) * this.capacity);
-    this.size = this.#near = 0;
+    this.#firstCoupled = 0;
+    this.size = 0;
   }
 
   grow(): void {
@@ -116,13 +140,13 @@ export class GramLanczos implements Factorisation {
     let diagonal: Float64Array;
     if (this.complete) diagonal = basis.innerProducts(index, index + 1, index + 1).values;
     else {
-      const { above, triangle } = orthonormalise(basis, index + 1, this.#near, this.#problem.random);
+      const { above, triangle } = orthonormalise(basis, index + 1, this.#firstCoupled, this.#problem.random);
       diagonal = above.values.subarray(at * width);
-      this.#place(triangle, at + width, at, width);
+      this.#setBlock(triangle, at + width, at, width);
     }
     const symmetric = diagonal.map((x, p) => (x + diagonal[(p % width) * width + Math.floor(p / width)]) / 2);
-    this.#place({ rows: width, columns: width, values: symmetric }, at, at, width);
-    this.#near = index;
+    this.#setBlock({ rows: width, columns: width, values: symmetric }, at, at, width);
+    this.#firstCoupled = index;
   }
 
   ritz(): Ritz {
@@ -139,7 +163,8 @@ export class GramLanczos implements Factorisation {
     this.#last = { system, coupling };
     const noise = NOISE * epsilon * system.values[0];
     const values = this.#eigenvalues(system);
-    // The filter multiplies a residual by λ + μ − shift, with μ anywhere in the spectrum: about λ.
+    // The filter multiplies a residual by λ + μ − shift, where μ is anywhere in the spectrum. That is about
+    // λ, so a filtered residual is divided by λ² instead of λ.
     const power = this.#shift === undefined ? 1 : 2;
     return {
       values: values.map(Math.sqrt),
@@ -165,10 +190,10 @@ export class GramLanczos implements Factorisation {
     if (afresh) startAfresh(basis, kept, this.#problem.random);
     else {
       basis.panel(kept).set(basis.panel(panels));
-      this.#place(coupling, count, 0, count);
+      this.#setBlock(coupling, count, 0, count);
     }
     this.size = count;
-    this.#near = 0;
+    this.#firstCoupled = 0;
   }
 
   *triplets(count: number): Iterable<TripletPanel> {
@@ -183,7 +208,8 @@ export class GramLanczos implements Factorisation {
       this.#applyGram(index, spare, long);
       const squares = long.innerProducts(0, 1, 0).values;
       const longScales = values.map((value, j) => Math.sqrt(long.rows > 0 ? squares[j * width + j] : value));
-      // ‖B·v‖ is σ to second order, so a gap between them shows an error that the residual shares.
+      // ‖B·v‖ equals σ to second order, so any difference between them reveals a further error in the
+      // triplet, and is counted towards its residual.
       const residuals = differenceNorms(basis, spare, index, values).map((norm, j) =>
         Math.max(norm / values[j], 10 * Math.abs(longScales[j] / Math.sqrt(values[j]) - 1)),
       );
@@ -191,7 +217,9 @@ export class GramLanczos implements Factorisation {
     }
   }
 
-  /** The eigenvalues of G that those of T stand for. */
+  /**
+   * Converts the eigenvalues of the projected matrix T to estimates of the Gram matrix's, undoing any filter.
+   */
   #eigenvalues({ values }: Eigensystem): Float64Array {
     const shift = this.#shift;
     return values.map((value) => (shift === undefined ? Math.max(value, 0) : unfilter(value, shift)));
@@ -202,8 +230,11 @@ export class GramLanczos implements Factorisation {
     this.#problem.gram(this.basis.panel(source), z, between?.panel(0));
   }
 
-  /** Copies the first `columns` columns of a block into T. */
-  #place(block: DenseMatrix, top: number, left: number, columns: number): void {
+  /**
+   * Copies the first `columns` columns of a block into the projected matrix T, at row `top` and column
+   * `left`.
+   */
+  #setBlock(block: DenseMatrix, top: number, left: number, columns: number): void {
     for (let i = 0; i < block.rows; i++) {
       const values = block.values.subarray(i * block.columns, i * block.columns + columns);
       this.projected.values.set(values, (top + i) * this.capacity + left);

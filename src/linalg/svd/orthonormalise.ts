@@ -9,17 +9,30 @@ import type { Panels } from "../matrix/panels.js";
 import { symmetricEigen } from "./eigen.js";
 
 const MAX_PASSES = 40;
-/** A pass that keeps this share of every direction's squared length has left W orthonormal. */
-const SETTLED = 0.25;
+/**
+ * The block is accepted as orthonormal after a Gram–Schmidt pass in which every direction keeps more than
+ * this fraction of its squared norm.
+ */
+const MIN_RETAINED = 0.25;
 
+/**
+ * The coefficients in W = Q · H + W' · R, where the panel W was orthonormalised against the basis Q to give
+ * W'.
+ */
 export interface Extension {
-  /** H: a row for each column of Q. */
+  /** The coefficients H of the panel along the existing basis Q, with one row per column of Q. */
   readonly above: DenseMatrix;
-  /** R. A direction that W did not have is filled with a random one, and its row is zero. */
+  /**
+   * The upper triangular factor R. If the panel was rank-deficient, each missing direction is replaced by a
+   * random one, whose row of R is zero.
+   */
   readonly triangle: DenseMatrix;
 }
 
-/** Orthonormalises panel `index` against those before it. Nearly all of its overlap is with panels from `near` on. */
+/**
+ * Orthonormalises panel `index` of the basis against the panels before it. The first pass covers only the
+ * panels from `near` on, which should account for nearly all of the overlap.
+ */
 export function orthonormalise(basis: Panels, index: number, near: number, random: () => number): Extension {
   const { width } = basis;
   const { epsilon } = basis.precision;
@@ -33,13 +46,13 @@ export function orthonormalise(basis: Panels, index: number, near: number, rando
     const lengths = Array.from({ length: width }, (_, j) => Math.sqrt(gram.values[j * width + j]));
     if (pass === 0) negligible = epsilon * Math.max(...lengths);
 
-    const empty = lengths.flatMap((length, j) => {
+    const vanished = lengths.flatMap((length, j) => {
       const weight = length * Math.hypot(...row(carried, j));
       return length < epsilon * epsilon || (weight > 0 && weight <= negligible && length < 0.5) ? [j] : [];
     });
-    if (empty.length > 0) {
+    if (vanished.length > 0) {
       const panel = basis.panel(index);
-      for (const j of empty) {
+      for (const j of vanished) {
         row(carried, j).fill(0);
         for (let at = j; at < panel.length; at += width) panel[at] = random() - 0.5;
       }
@@ -50,7 +63,7 @@ export function orthonormalise(basis: Panels, index: number, near: number, rando
     const removed = multiply(overlap, carried).values;
     for (let at = 0; at < removed.length; at++) above.values[first * width * width + at] += removed[at];
     carried = multiply(inverse, carried);
-    const settled = first === 0 && smallest > SETTLED;
+    const settled = first === 0 && smallest > MIN_RETAINED;
     if (settled) triangularise(carried, scaling);
     for (let at = 0; at < overlap.values.length; at++) overlap.values[at] *= -1;
     gram.values.set(identity(width).values);
@@ -64,7 +77,11 @@ function rowRange({ columns, values }: DenseMatrix, from: number, to: number): D
   return { rows: to - from, columns, values: values.subarray(from * columns, to * columns) };
 }
 
-/** The matrix that makes W − Q·C orthonormal, its inverse, and the smallest eigenvalue with unit columns. */
+/**
+ * Returns the matrix `scaling` that makes W − Q·C orthonormal, given `gram` = WᵀW and `overlap` = C = QᵀW.
+ * Also returns its inverse, and the smallest eigenvalue of the Gram matrix of W − Q·C when W has unit
+ * columns.
+ */
 function whitening(
   gram: DenseMatrix,
   overlap: DenseMatrix,
@@ -91,7 +108,10 @@ function whitening(
   return { scaling, inverse, smallest: values[width - 1] };
 }
 
-/** Rotates the rows of R until it is upper triangular, and the columns of S to match: S · R is unchanged. */
+/**
+ * Makes R upper triangular by Givens rotations of its rows, and rotates the columns of S so that S · R is
+ * unchanged.
+ */
 function triangularise({ rows: width, values: r }: DenseMatrix, { values: s }: DenseMatrix): void {
   for (let j = 0; j < width; j++) {
     for (let i = j + 1; i < width; i++) {
@@ -113,7 +133,7 @@ function triangularise({ rows: width, values: r }: DenseMatrix, { values: s }: D
   }
 }
 
-/** Fills panel `index` with random directions that are orthonormal to the panels before it. */
+/** Fills panel `index` with random orthonormal vectors that are orthogonal to the panels before it. */
 export function startAfresh(basis: Panels, index: number, random: () => number): void {
   const panel = basis.panel(index);
   for (let at = 0; at < panel.length; at++) panel[at] = random() - 0.5;

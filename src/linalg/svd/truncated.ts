@@ -15,41 +15,85 @@ import { filterPays } from "./filter.js";
 import { GramLanczos } from "./lanczos.js";
 import { type Convergence, DEFAULT_SEED, DEFAULT_TOLERANCE, type Svd, type SvdOptions } from "./options.js";
 
-/** A matrix with no more rows or columns than this is decomposed whole, in float64. */
+/**
+ * A matrix whose shorter side is at most this long skips float32, and normally goes straight to Golub–Kahan.
+ */
 const SMALL = 96;
-/** That takes a dense basis on the long side, which is tried last if it would have more entries than this. */
+/**
+ * Golub–Kahan keeps a dense basis for the long side, so if rows × columns exceeds this, Lanczos is tried
+ * first.
+ */
 const SMALL_CELLS = 2 ** 25;
-/** Floating-point operations below which a thread takes longer to start than it saves. */
+/**
+ * The estimated number of floating-point operations below which starting threads costs more time than it
+ * saves.
+ */
 const THREADED_WORK = 2e9;
-/** The residual, as a share of σ₁, below which float64 cannot go. */
+/** The smallest residual that float64 can reach, as a fraction of the largest singular value. */
 const ROUNDING = 200 * DOUBLE.epsilon;
 
-/** Squares cannot tell a singular value below this share of the largest from zero. */
+/**
+ * The Gram matrix squares the singular values, so any below this fraction of the largest cannot be told from
+ * zero.
+ */
 const GRAM_ZERO = 1e-6;
 
 interface Attempt {
   readonly method: Convergence["method"];
   readonly precision: Precision;
+  /** True to use the polynomial filter of filter.ts. */
   readonly filtered?: boolean;
-  /** The share of the largest value up to which one counts as zero. Without it, a method that cannot tell gives up. */
+  /**
+   * The fraction of the largest singular value at or below which a value is dropped as zero. If this is
+   * omitted, the attempt fails when a wanted value is too small for its precision.
+   */
   readonly zero?: number;
 }
 
 /**
- * The largest singular triplets of a matrix, which is never centred or made dense.
- * It tries the cheapest arithmetic first and measures the result; one that misses the tolerance is
- * computed again in the next. Rejects with NOT_CONVERGED if none reaches it.
+ * Computes the largest singular values of a matrix, with their left and right singular vectors. The matrix is
+ * not centred, and a sparse matrix is never made dense.
+ *
+ * The solver tries the cheapest arithmetic first and measures the residuals. If one exceeds the tolerance, it
+ * starts again with a more accurate method.
+ *
+ * @param matrix A matrix of finite numbers, in one of three forms: an array of rows, each an array of
+ * numbers of the same length; a `DenseMatrix`, with its values in row-major order; or a sparse `CsrMatrix`,
+ * whose `rowStarts`, `columnIndices` and `values` are typed arrays.
+ * @param options The number of `dimensions` to compute, and optional settings.
+ * @returns The singular values in descending order, the vectors `u` and `v`, and a record of their accuracy.
+ * @throws A LatentError with the code `INVALID_INPUT` if the matrix is malformed or has an entry that is not
+ * finite; `INVALID_OPTION` if an option is unknown or out of range; `LIMIT_EXCEEDED` if the problem does not
+ * fit the solver's memory or the range of float64; or `NOT_CONVERGED` if no method reaches the tolerance.
+ * @example
+ * ```js
+ * import { truncatedSvd } from "latent-lsa/svd";
+ *
+ * const matrix = [
+ *   [3, 0, 0],
+ *   [0, 2, 0],
+ *   [0, 0, 1],
+ *   [4, 0, 0],
+ * ];
+ * const { singularValues, u, v } = await truncatedSvd(matrix, { dimensions: 2 });
+ * console.log(singularValues.map((value) => value.toFixed(3))); // [ '5.000', '2.000' ]
+ * console.log(u.rows, u.columns); // 4 2
+ * console.log(v.rows, v.columns); // 3 2
+ * ```
  */
 export async function truncatedSvd(matrix: MatrixInput, options: SvdOptions): Promise<Svd> {
-  const own = optionNames("dimensions", "tolerance", "seed", "precision", "leftVectors");
-  return svdInto(matrix, checkOptions(options, { ...JOB_OPTIONS, ...own }), undefined);
+  const svdOptions = optionNames("dimensions", "tolerance", "seed", "precision", "leftVectors");
+  return svdInto(matrix, checkOptions(options, { ...JOB_OPTIONS, ...svdOptions }), undefined);
 }
 
-/** The same, with V written into `room`, if that is given: it has columns × dimensions entries. */
+/**
+ * Computes a truncated SVD as `truncatedSvd` does, but ignores unknown options. If `vBuffer` is given, V is
+ * written into it; it needs columns × dimensions entries.
+ */
 export async function svdInto(
   matrix: MatrixInput,
   options: SvdOptions,
-  room: Floats | undefined,
+  vBuffer: Floats | undefined,
 ): Promise<Svd> {
   const { tolerance = DEFAULT_TOLERANCE, seed = DEFAULT_SEED } = options;
   wholeNumber("dimensions", options.dimensions);
@@ -69,27 +113,31 @@ export async function svdInto(
     attempts.push({ method: "lanczos", precision: DOUBLE });
   }
   attempts.push({ method: "golub-kahan", precision: DOUBLE, zero: ZERO });
-  return firstOf(attempts, operator, { ...options, tolerance, seed }, room);
+  return firstSuccessful(attempts, operator, { ...options, tolerance, seed }, vBuffer);
 }
 
-type Settled = SvdOptions & { readonly tolerance: number; readonly seed: number };
+type ResolvedOptions = SvdOptions & { readonly tolerance: number; readonly seed: number };
 
-/** Σ and V, where products are dear: it takes as few as it can. */
-export function gramSvd(operator: GramOperator, options: Settled): Promise<Svd> {
+/**
+ * Computes the singular values and V (but not U) from Gram products alone, for an operator whose products are
+ * expensive, as on a cluster. The polynomial filter is not used, because it takes more products.
+ */
+export function gramSvd(operator: GramOperator, options: ResolvedOptions): Promise<Svd> {
   const attempts: Attempt[] = [{ method: "lanczos", precision: DOUBLE, zero: GRAM_ZERO }];
   if (operator.columns > SMALL && options.tolerance >= 1e-4)
     attempts.unshift({ method: "lanczos", precision: SINGLE });
-  return firstOf(attempts, operator, { ...options, leftVectors: false }, undefined);
+  return firstSuccessful(attempts, operator, { ...options, leftVectors: false }, undefined);
 }
 
-async function firstOf(
+/** Runs the attempts in order, and returns the first result that meets the tolerance. */
+async function firstSuccessful(
   attempts: readonly Attempt[],
   operator: LinearOperator | GramOperator,
-  options: Settled,
-  room: Floats | undefined,
+  options: ResolvedOptions,
+  vBuffer: Floats | undefined,
 ): Promise<Svd> {
   for (const attempt of attempts) {
-    const result = await solve(operator, attempt, options, room);
+    const result = await solve(operator, attempt, options, vBuffer);
     if (result) return result;
   }
   throw new LatentError(
@@ -98,11 +146,12 @@ async function firstOf(
   );
 }
 
+/** Computes the SVD with one method and precision. Returns undefined if the result is not accurate enough. */
 async function solve(
   operator: LinearOperator | GramOperator,
   { method, precision, filtered, zero }: Attempt,
-  options: Settled,
-  room: Floats | undefined,
+  options: ResolvedOptions,
+  vBuffer: Floats | undefined,
 ): Promise<Svd | undefined> {
   const { tolerance, seed } = options;
   const { rows, columns, entries } = operator;
@@ -125,17 +174,18 @@ async function solve(
       ? new GramLanczos(poseGram(operator, shape, GramLanczos.bytes(shape, wanted)), wanted)
       : new GolubKahan(pose(operator as LinearOperator, shape), wanted);
     if (filtered && krylov instanceof GramLanczos) krylov.filter(wanted);
-    // A tenth of the tolerance bounds the error of a value even where the spectrum has no gaps.
+    // Aiming at a tenth of the tolerance bounds the error of each value, even where the spectrum has no gaps.
     const target = { count: wanted, residual: tolerance / 10, width: precision.width };
     const values = await converge(krylov, target, effort, options);
     if (!values) return undefined;
-    // Squaring has lost values so far below the largest, and cannot tell them from zero.
+    // Give up if the smallest wanted value is so far below the largest that squaring has lost it in rounding
+    // error.
     if (zero === undefined && !(values[wanted - 1] ** 2 * tolerance > values[0] ** 2 * precision.epsilon))
       return undefined;
     const count = values.subarray(0, wanted).filter((value) => value > (zero ?? ZERO) * values[0]).length;
     if (count === 0) return empty;
 
-    const asked = { count, wide: shape.short < columns, withU: options.leftVectors !== false, room };
+    const asked = { count, wide: shape.short < columns, withU: options.leftVectors !== false, room: vBuffer };
     const { u, v, residuals } = assemble(krylov.triplets(count), shape, asked);
     const allowed = (j: number): number =>
       gram ? tolerance / 2 : Math.max(tolerance, (ROUNDING * values[0]) / values[j]);

@@ -1,7 +1,10 @@
-// Work on the columns of one panel, over the rows from..to.
+// Column-wise operations on the rows from..to of one panel (a block of matrix columns one cache line wide).
 import { addProduct, LINE } from "./lanes";
 
-/** W += X · diag(factors), where the factors are one line. */
+/**
+ * Computes W += X · diag(factors) for the panels W and X. `factors` is one cache line, with a value per
+ * column.
+ */
 function addScaled<T>(w: usize, x: usize, factors: usize, from: usize, to: usize): void {
   for (let at = from * LINE; at < to * LINE; at += 16) {
     v128.store(
@@ -11,7 +14,10 @@ function addScaled<T>(w: usize, x: usize, factors: usize, from: usize, to: usize
   }
 }
 
-/** Lowers the first of two lines to each column's least entry, and raises the second to its greatest. */
+/**
+ * Updates the running minimum and maximum of each column of the panel X. `lines` is two cache lines: the
+ * minima, then the maxima.
+ */
 function extremes<T>(x: usize, from: usize, to: usize, lines: usize): void {
   for (let at = from * LINE; at < to * LINE; at += 16) {
     const lanes = lines + (at & (LINE - 1));

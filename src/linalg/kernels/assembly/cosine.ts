@@ -1,8 +1,11 @@
-// Exact similarities: of latent vectors (see latent.ts), and of sparse rows.
+// Exact similarities: mean cosines of latent vectors (see latent.ts), and dot products of sparse rows.
 import { addProduct, total } from "./lanes";
 import { topScores } from "./select";
 
-/** The mean of the cosines at resolutions `first` to 3, leaving out those at which x is zero. `sizes` holds n0 to k. */
+/**
+ * Returns the latent similarity of x and y: the mean of their cosines at resolutions `first` to 3, skipping
+ * any resolution at which x is zero. `sizes` points to the four prefix lengths n0, n1, n2 and k.
+ */
 export function meanCosine(x: usize, y: usize, sizes: usize, first: usize): f64 {
   let xx = f32x4.splat(0), yy = xx, xy = xx; // prettier-ignore
   let sum: f64 = 0, used: f64 = 0; // prettier-ignore
@@ -28,7 +31,7 @@ export function meanCosine(x: usize, y: usize, sizes: usize, first: usize): f64 
   return used > 0 ? min(1, sum / used) : 0;
 }
 
-/** The dot products of two vectors at the four resolutions. */
+/** Returns the dot products of x and y over each of the four prefix lengths in `sizes`, one per SIMD lane. */
 function prefixDots(x: usize, y: usize, sizes: usize): v128 {
   let sums = f32x4.splat(0), others = sums, dots = sums; // prettier-ignore
   for (let r: usize = 0, at: usize = 0; r < 4; r++) {
@@ -45,8 +48,9 @@ function prefixDots(x: usize, y: usize, sizes: usize): v128 {
 }
 
 /**
- * The float32 matrix of the mean cosines between `count` vectors. Its diagonal is left alone. `scales` is room for four float32
- * for each vector: the inverse of its length at each resolution, or 0.
+ * Fills a float32 `count` × `count` matrix with the latent similarity (mean cosine) of each pair of vectors,
+ * leaving the diagonal untouched. `scales` is scratch space of four float32 per vector, for the inverse of
+ * its norm at each resolution (0 for a zero prefix).
  */
 export function meanCosines(vectors: usize, count: usize, sizes: usize, scales: usize, matrix: usize): void {
   const stride = load<usize>(sizes, 12) * 4, one = f32x4.splat(1); // prettier-ignore
@@ -70,9 +74,10 @@ export function meanCosines(vectors: usize, count: usize, sizes: usize, scales: 
 }
 
 /**
- * The dot products of sparse rows: for each of `count` lists, of its own row with its others, as float32.
- * A list is its row, the number of others, and those, as uint32; lists and results are `width` entries apart.
- * `spread` is one row at full length, and is zero before and after.
+ * Computes float32 dot products between rows of a CSR matrix. Each of the `count` lists is uint32: a row
+ * number, a count n, and the n rows to multiply that row with. Consecutive lists, and their results in
+ * `dots`, are `width` entries apart. `spread` is scratch space for one dense row; it must be zero on entry,
+ * and is left zero.
  */
 // prettier-ignore
 export function sparseDots(starts: usize, indices: usize, values: usize, count: usize, lists: usize, width: usize, dots: usize, spread: usize): void {
@@ -93,8 +98,10 @@ export function sparseDots(starts: usize, indices: usize, values: usize, count: 
 }
 
 /**
- * For each of `count` sparse rows, whose numbers are at `chosen`, the `wanted` rows that have the largest dot products with
- * it, as the keys of `topScores`. The three `column` arrays are the transposed matrix, and `sums` has room for all `rows`.
+ * For each of the `count` rows of a CSR matrix that are listed at `chosen`, finds the `wanted` rows that have
+ * the largest dot products with it, and writes them to `keys` in the format of `topScores`. The three
+ * `column` arrays are the transposed matrix, and `sums` is scratch space of one float32 for each of the
+ * `rows`.
  */
 // prettier-ignore
 export function largestDots(starts: usize, indices: usize, values: usize, columnStarts: usize, columnRows: usize, columnValues: usize, rows: usize, sums: usize, chosen: usize, count: usize, wanted: usize, keys: usize): void {

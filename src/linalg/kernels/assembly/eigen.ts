@@ -1,23 +1,29 @@
-// The symmetric eigenproblem A = Z · Λ · Zᵀ by plane rotations of neighbouring rows, in float64.
-// Z is never formed. Each rotation (cosine, sine, plane) goes to a log, which is replayed on the vectors wanted.
-// Entry (i, j ≤ i) of A is at a + (i · lead + j) · 8: with a lead of band + 1, that stores only the band and a bulge.
-// A is scaled so that its largest entry is near 1.
+// Solves the banded symmetric eigenproblem A = Z · Λ · Zᵀ in float64, by Givens rotations of adjacent rows:
+// bulge chasing reduces the band to tridiagonal form, and implicit QR diagonalises that.
+//
+// Z is never formed. Each rotation (cosine, sine, plane) is appended to a log, which is replayed on the
+// vectors that are needed. Entry (i, j ≤ i) of A is at a + (i · lead + j) · 8, so a lead of band + 1 stores
+// only the band and one bulge. The caller scales A so that its largest entry is near 1.
 import { addProduct, LINE } from "./lanes";
 import { rotateRuns } from "./rotation";
 
+/** The size in bytes of one logged rotation: a float64 cosine, a float64 sine and an int32 row. */
 const LOG_ENTRY: usize = 20;
 const EPSILON: f64 = 1.1102230246251565e-16;
-/** An entry this small counts as zero, so that no square underflows. */
+/** An entry below this magnitude is treated as zero, so that no square underflows. */
 const TINY: f64 = 1e-140;
 
-function record(log: usize, c: f64, s: f64, plane: i32): usize {
+function logRotation(log: usize, c: f64, s: f64, plane: i32): usize {
   store<f64>(log, c);
   store<f64>(log, s, 8);
   store<i32>(log, plane, 16);
   return log + LOG_ENTRY;
 }
 
-/** Zeroes entry (row, column) against the one above it, then chases the bulge off the end of the band. */
+/**
+ * Zeroes entry (row, column) by a Givens rotation with the row above, then chases the resulting bulge off the
+ * end of the band. Returns the address at which the rotation log then ends.
+ */
 function chase(a: usize, lead: i32, size: i32, band: i32, row: i32, column: i32, log: usize): usize {
   const step = <usize>lead * 8;
   for (; row < size; column = row - 1, row += band) {
@@ -30,7 +36,7 @@ function chase(a: usize, lead: i32, size: i32, band: i32, row: i32, column: i32,
     const c = x / length;
     const s = y / length;
     store<f64>(lower - step, length);
-    log = inline.always(record(log, c, s, row - 1));
+    log = inline.always(logRotation(log, c, s, row - 1));
     inline.always(rotateRuns(lower - step + 8, lower + 8, row - column - 2, c, s));
 
     const corner = a + <usize>row * step + <usize>(row - 1) * 8;
@@ -56,7 +62,10 @@ function chase(a: usize, lead: i32, size: i32, band: i32, row: i32, column: i32,
   return log;
 }
 
-/** One implicit QR step, with Wilkinson's shift, on rows first..last of the tridiagonal (d, e). */
+/**
+ * Performs one implicit QR step, with Wilkinson's shift, on rows first..last of the tridiagonal matrix with
+ * diagonal d and subdiagonal e. Returns the address at which the rotation log then ends.
+ */
 function shiftedStep(d: usize, e: usize, first: i32, last: i32, log: usize): usize {
   const tail = load<f64>(e + (last - 1) * 8);
   const half = (load<f64>(d + (last - 1) * 8) - load<f64>(d + last * 8)) / 2;
@@ -70,7 +79,7 @@ function shiftedStep(d: usize, e: usize, first: i32, last: i32, log: usize): usi
     const length = sqrt(x * x + bulge * bulge);
     const c = length > TINY ? x / length : 1;
     const s = length > TINY ? bulge / length : 0;
-    log = inline.always(record(log, c, s, i));
+    log = inline.always(logRotation(log, c, s, i));
     if (i > first) store<f64>(e + (i - 1) * 8, length);
     const next = load<f64>(d + i * 8, 8);
     const mixed = s * (next - top) + 2 * c * off;
@@ -86,12 +95,18 @@ function shiftedStep(d: usize, e: usize, first: i32, last: i32, log: usize): usi
   return log;
 }
 
+/**
+ * True if subdiagonal entry i is negligible beside its diagonal neighbours, so that the matrix splits there.
+ */
 function splits(d: usize, e: usize, i: i32): bool {
   const neighbours = abs(load<f64>(d + i * 8)) + abs(load<f64>(d + i * 8, 8));
   return abs(load<f64>(e + i * 8)) <= EPSILON * max(neighbours, EPSILON);
 }
 
-/** Leaves the eigenvalues in d, and returns the number of rotations logged, or −1 past `capacity`. */
+/**
+ * Diagonalises the banded symmetric matrix at `a`, and writes its eigenvalues, unsorted, to `d`. Returns the
+ * number of rotations logged, or −1 if the QR iteration could exceed the log's `capacity`.
+ */
 // prettier-ignore
 export function diagonalise(a: usize, lead: i32, size: i32, band: i32, d: usize, e: usize, log: usize, capacity: usize): i32 {
   let end = log;
@@ -120,7 +135,10 @@ function rotateLanes(at: usize, cosine: v128, sine: v128): void {
   v128.store(at, addProduct<f64>(f64x2.mul(cosine, b), f64x2.neg(sine), a), LINE);
 }
 
-/** X ← Zᵀ · X for a float64 panel X if `direction` is 1; X ← Z · X if it is −1. */
+/**
+ * Applies the logged rotations to a float64 panel X: X ← Zᵀ · X if `direction` is 1, and X ← Z · X if it is
+ * −1. Z is the matrix of eigenvectors.
+ */
 export function replayRotations(log: usize, count: i32, direction: i32, x: usize): void {
   const sign = f64x2.splat(<f64>direction);
   let entry = direction > 0 ? log : log + <usize>(count - 1) * LOG_ENTRY;

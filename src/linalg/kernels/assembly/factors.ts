@@ -1,15 +1,18 @@
-// The steps of fitting topics that are not products, on float32 panels, over the rows from..to (multiples of 4).
+// The steps of topic fitting other than matrix products: the HALS update of NMF, and the logarithm and
+// softmax of the multinomial mixture. Each works on the rows from..to (multiples of 4) of float32 panels.
 import { addProduct, LINE, total } from "./lanes";
 
-/** One column of four rows. */
+/** Loads one column of four consecutive panel rows into a SIMD vector. */
 function loadColumn(at: usize): v128 {
   const low = v128.load32_lane(at + LINE, v128.load32_zero(at), 1);
   return v128.load32_lane(at + 3 * LINE, v128.load32_lane(at + 2 * LINE, low, 2), 3);
 }
 
 /**
- * One pass of coordinate descent that keeps X ≥ 0: in turn, x[j] moves by steps[j] − Σ couplings[j][p] · (the move of
- * x[p]) over p < j. `steps` is a panel, `couplings` has 16 lines, and `scratch` 4. A lane holds one of four rows.
+ * Performs one pass of non-negative coordinate descent (the HALS update) over the columns of the panel X. In
+ * each row, x[j] changes by steps[j] − Σ couplings[j][p] · (the change in x[p]) over p < j, and is clipped at
+ * 0. `steps` is a panel, `couplings` is 16 × 16, and `scratch` is 4 cache lines. Four rows are updated at
+ * once, one per SIMD lane.
  */
 // prettier-ignore
 export function descendPanel(x: usize, steps: usize, couplings: usize, from: usize, to: usize, scratch: usize): void {
@@ -29,12 +32,15 @@ export function descendPanel(x: usize, steps: usize, couplings: usize, from: usi
   }
 }
 
-/** sum · x + term: one step of Horner's rule. */
+/** Returns sum · x + term, which is one step of Horner's rule. */
 function horner(sum: v128, x: v128, term: f32): v128 {
   return addProduct<f32>(f32x4.splat(term), sum, x);
 }
 
-/** ln x for x ≥ 1. With x = 2ᵉ · m and m near 1, ln m = 2 · artanh((m − 1) / (m + 1)). */
+/**
+ * Approximates ln x in each lane, for x ≥ 1. With x = 2ᵉ · m and m near 1, it sums the series of ln m = 2 ·
+ * artanh((m − 1) / (m + 1)).
+ */
 function logarithm(x: v128): v128 {
   const one = f32x4.splat(1);
   const exponent = i32x4.shr_s(i32x4.sub(x, f32x4.splat(<f32>Math.SQRT1_2)), 23);
@@ -45,7 +51,10 @@ function logarithm(x: v128): v128 {
   return addProduct<f32>(f32x4.mul(s, series), f32x4.convert_i32x4_s(exponent), f32x4.splat(<f32>Math.LN2));
 }
 
-/** eˣ for x ≤ 0, and 0 below e⁻⁴⁰, so that no later product is denormal. With x = n · ln 2 + r, eʳ is Taylor's series. */
+/**
+ * Approximates eˣ in each lane, for x ≤ 0, by writing x = n · ln 2 + r and summing the Taylor series of eʳ.
+ * Results below e⁻⁴⁰ become 0, so that no later product is denormal.
+ */
 function exponential(x: v128): v128 {
   const n = f32x4.nearest(f32x4.mul(x, f32x4.splat(<f32>Math.LOG2E)));
   const r = addProduct<f32>(x, n, f32x4.splat(-(<f32>Math.LN2)));
@@ -55,7 +64,10 @@ function exponential(x: v128): v128 {
   return v128.and(power, f32x4.gt(x, f32x4.splat(-40)));
 }
 
-/** X = ln(1 + X · diag(factors) / Y), entry by entry, where Y is positive. The factors are one line. */
+/**
+ * Computes X = ln(1 + X · diag(factors) / Y) entry by entry, for the panels X and Y. An entry becomes 0 where
+ * Y is not positive. `factors` is one cache line, with a value per column.
+ */
 export function logRatios(x: usize, y: usize, factors: usize, from: usize, to: usize): void {
   for (let at = from * LINE; at < to * LINE; at += 16) {
     const below = v128.load(y + at);
@@ -66,8 +78,9 @@ export function logRatios(x: usize, y: usize, factors: usize, from: usize, to: u
 }
 
 /**
- * Replaces the first `count` entries of each row of some panels, `stride` bytes apart, by the softmax of
- * sharpness · row / (the first entry of its line in `lengths`). They are not negative. A row of zeros is left.
+ * Replaces the first `count` entries of each row of X by the softmax of sharpness · row / length. X is a
+ * series of panels, `stride` bytes apart, and its entries must not be negative. A row's length is in the
+ * first column of the panel `lengths`. A row of zeros is left unchanged.
  */
 // prettier-ignore
 export function softmaxRows(x: usize, count: usize, stride: usize, lengths: usize, sharpness: f32, from: usize, to: usize): void {

@@ -1,5 +1,5 @@
-// A kernel takes byte addresses and counts, and keeps no state, so any thread can run any part of a job.
-// The suffix 32 or 64 names the float type.
+// The WebAssembly kernels. Each takes byte addresses and counts, and keeps no state, so any thread can run
+// any part of a job. A suffix of 32 or 64 on a kernel's name is the size of its float type.
 export * from "./sparse";
 export * from "./panel";
 export * from "./eigen";

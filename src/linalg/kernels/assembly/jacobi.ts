@@ -1,17 +1,22 @@
-// One-sided Jacobi (Hestenes), in float64: rotate pairs of vectors until all are orthogonal.
+// The one-sided Jacobi (Hestenes) SVD in float64, which rotates pairs of vectors until all are orthogonal.
 import { addProduct } from "./lanes";
 import { rotateRuns } from "./rotation";
 
-/** The cosine between two vectors at which they count as orthogonal. */
+/** Two vectors are treated as orthogonal if the magnitude of their cosine is at most this value. */
 const ORTHOGONAL: f64 = 1e-15;
-/** A vector with a smaller squared length counts as zero, beside a largest entry near 1. */
+/**
+ * A vector whose squared norm is below this value is treated as zero. The matrix's largest entry is near 1.
+ */
 const TINY: f64 = 1e-60;
 
 function pairSum(lanes: v128): f64 {
   return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
 }
 
-/** Makes the first `length` entries of x and y orthogonal by rotating all `width`. Returns whether it had to. */
+/**
+ * Rotates the vectors x and y, of `width` entries each, so that their first `length` entries are orthogonal.
+ * Returns true if a rotation was needed.
+ */
 function orthogonalisePair(x: usize, y: usize, length: i32, width: i32): bool {
   let xx = f64x2.splat(0), yy = xx, xy = xx; // prettier-ignore
   for (let at: usize = 0; at < <usize>length * 8; at += 16) {
@@ -32,7 +37,10 @@ function orthogonalisePair(x: usize, y: usize, length: i32, width: i32): bool {
   return true;
 }
 
-/** One sweep over all pairs of `count` vectors of `width` entries; `length` is even. Returns the rotations made. */
+/**
+ * Performs one Jacobi sweep over all pairs of `count` vectors, and returns the number of rotations made. Each
+ * vector has `width` entries, of which the first `length` (an even number) are to be made orthogonal.
+ */
 export function jacobiSweep(vectors: usize, count: usize, length: i32, width: i32): i32 {
   const step = <usize>width * 8;
   let rotations = 0;

@@ -1,8 +1,13 @@
-// Vectors of the latent space: float32, k entries, compared at four resolutions: their first n0, n1, n2 and k.
-// A code is a vector in compact form: for each resolution the float32 that scales its prefix to length 1, or 0
-// for a zero prefix; then its four segments as int8, each padded to 16 bytes. Its head is the factors and the
-// first two segments, and its tail the other two. Its rest makes it nearly exact: the float32 that one step of the code
-// stands for, and then what rounding took from each of the k entries, as int8 in 254ths of a step.
+// Projects sparse rows into the latent space, and quantises the resulting vectors. A latent vector has k
+// float32 entries. Vectors are compared at four resolutions: their first n0, n1, n2 and k entries. These
+// prefix lengths divide a vector into four segments.
+//
+// A quantised vector (`code` in the kernels) is stored in three parts:
+//  - head: four float32 factors, each of which scales one resolution's prefix to norm 1 (or is 0 for a zero
+//    prefix), and then the first two segments as int8.
+//  - tail: the last two segments as int8. Each of the four segments is padded to a multiple of 16 bytes.
+//  - rest: the float32 size of one quantisation step, and then the rounding error of each of the k entries,
+//    as int8 in 254ths of a step. Adding the rest makes the vector nearly exact.
 import { addProduct, total } from "./lanes";
 
 function padded(length: usize): usize {
@@ -10,8 +15,9 @@ function padded(length: usize): usize {
 }
 
 /**
- * Y = A · V for a CSR matrix A of `count` rows. Y's rows are `stride` bytes apart, a multiple of 16.
- * A prefix no longer than `noise` times the row of A is rounding error, and is zeroed.
+ * Computes Y = A · V for a CSR matrix A of `count` rows. The rows of Y are `stride` bytes apart, a multiple
+ * of 16. A prefix of a result whose norm is at most `noise` times that of its row of A is rounding error, and
+ * is set to zero.
  */
 // prettier-ignore
 export function projectRows(starts: usize, indices: usize, values: usize, count: usize, v: usize, n0: usize, n1: usize, n2: usize, k: usize, y: usize, stride: usize, noise: f32): void {
@@ -21,7 +27,8 @@ export function projectRows(starts: usize, indices: usize, values: usize, count:
     const end = load<usize>(starts + i * 4, 4) * 4;
     const out = y + i * stride;
     memory.fill(out, 0, stride);
-    // Four rows of V at a time, each read from end to end. A place past the last entry adds it again, times zero.
+    // Add four rows of V at a time, reading each from start to end. If fewer than four entries remain, the
+    // last entry is repeated with a weight of zero.
     for (let at = first; at < end; at += 16) {
       const at1 = min(at + 4, end - 4), at2 = min(at + 8, end - 4), at3 = min(at + 12, end - 4);
       const a = v + load<usize>(indices + at) * k * 4, b = v + load<usize>(indices + at1) * k * 4;
@@ -33,13 +40,13 @@ export function projectRows(starts: usize, indices: usize, values: usize, count:
         v128.store(out + j, addProduct<f32>(addProduct<f32>(half, wc, v128.load(c + j)), wd, v128.load(d + j)));
       }
     }
-    const floor = squares(values + first, (end - first) / 4) * noise * noise;
-    if (squares(out, n0) > floor) continue;
-    memory.fill(out, 0, 4 * (squares(out, k) <= floor ? k : squares(out, n2) <= floor ? n2 : squares(out, n1) <= floor ? n1 : n0));
+    const floor = squaredNorm(values + first, (end - first) / 4) * noise * noise;
+    if (squaredNorm(out, n0) > floor) continue;
+    memory.fill(out, 0, 4 * (squaredNorm(out, k) <= floor ? k : squaredNorm(out, n2) <= floor ? n2 : squaredNorm(out, n1) <= floor ? n1 : n0));
   }
 }
 
-function squares(x: usize, count: usize): f32 {
+function squaredNorm(x: usize, count: usize): f32 {
   let lanes = f32x4.splat(0);
   for (; count >= 4; count -= 4, x += 16) lanes = addProduct<f32>(lanes, v128.load(x), v128.load(x));
   let sum = total(lanes);
@@ -53,7 +60,10 @@ function storeBytes(at: usize, lanes: v128): void {
   v128.store32_lane(at, i8x16.narrow_i16x8_s(halves, halves), 0);
 }
 
-/** Rounds `count` entries times `scale` to int8, zeroes the padding, and returns where that ends. */
+/**
+ * Multiplies `count` entries of x by `scale`, rounds them to int8, and pads them with zeros to a multiple of
+ * 16 bytes. Returns the address after the padding.
+ */
 function quantise(x: usize, count: usize, scale: f32, code: usize): usize {
   const factor = f32x4.splat(scale);
   for (let at: usize = 0; at < count; at += 4)
@@ -62,7 +72,10 @@ function quantise(x: usize, count: usize, scale: f32, code: usize): usize {
   return code + padded(count);
 }
 
-function keepRest(x: usize, k: usize, scale: f32, rest: usize): void {
+/**
+ * Writes the size of a quantisation step, and then each entry's rounding error as int8 in 254ths of a step.
+ */
+function storeRoundingErrors(x: usize, k: usize, scale: f32, rest: usize): void {
   store<f32>(rest, scale > 0 ? 1 / scale : 0);
   for (let at: usize = 0; at < k; at += 4) {
     const steps = f32x4.mul(f32x4.splat(scale), v128.load(x + at * 4));
@@ -72,12 +85,18 @@ function keepRest(x: usize, k: usize, scale: f32, rest: usize): void {
   }
 }
 
+/**
+ * Returns the factor that gives norm 1 to the first `count` entries of scale · x, or 0 if they are all zero.
+ */
 function unitFactor(x: usize, count: usize, scale: f32): f32 {
-  const length = sqrt(squares(x, count));
+  const length = sqrt(squaredNorm(x, count));
   return length > 0 ? 1 / (scale * length) : 0;
 }
 
-/** Writes the codes of `count` vectors, which are `stride` bytes apart; and their rests, unless that is 0. */
+/**
+ * Quantises `count` latent vectors, which are `stride` bytes apart, into `heads` and `tails`. Unless `rests`
+ * is 0, their rounding errors are written there.
+ */
 // prettier-ignore
 export function encodeRows(y: usize, stride: usize, count: usize, n0: usize, n1: usize, n2: usize, k: usize, heads: usize, headStride: usize, tails: usize, tailStride: usize, rests: usize): void {
   for (let i: usize = 0; i < count; i++) {
@@ -92,7 +111,7 @@ export function encodeRows(y: usize, stride: usize, count: usize, n0: usize, n1:
     const head = heads + i * headStride;
     quantise(x + n0 * 4, n1 - n0, scale, quantise(x, n0, scale, head + 16));
     quantise(x + n2 * 4, k - n2, scale, quantise(x + n1 * 4, n2 - n1, scale, tails + i * tailStride));
-    if (rests) keepRest(x, k, scale, rests + i * (4 + ((k + 3) & ~3)));
+    if (rests) storeRoundingErrors(x, k, scale, rests + i * (4 + ((k + 3) & ~3)));
     v128.store(head, f32x4(unitFactor(x, n0, scale), unitFactor(x, n1, scale), unitFactor(x, n2, scale), unitFactor(x, k, scale)));
   }
 }

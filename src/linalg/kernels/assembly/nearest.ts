@@ -1,19 +1,27 @@
-// For each of some codes (see latent.ts), the `wanted` codes that are most like it.
-// Sixteen queries at a time are widened to int16 and interleaved, so that a line holds one pair of entries of
-// each. Two candidates at a time are then run past them, and a lane of each sum belongs to one query.
+// Nearest-neighbour search among quantised vectors (see latent.ts), by latent similarity.
+//
+// Sixteen queries at a time are widened to int16 and interleaved, so that a cache line contains one pair of
+// entries from each query. Two candidates at a time are then scored against them, with one SIMD lane per
+// query.
 import { addProduct, LINE, storeLine } from "./lanes";
 
 const QUERIES: usize = 16;
 
-/** The least score that enters a list. */
-const LEAST: f32 = 1e-30;
+/** The minimum score with which a candidate can enter a list of neighbours. */
+const MIN_SCORE: f32 = 1e-30;
 
-/** Whether a candidate goes ahead of an entry: it has the higher score, or the same and the lower number. */
+/**
+ * True if a candidate ranks before a list entry: its score is higher, or is equal and its vector number is
+ * lower.
+ */
 function precedes(score: f32, code: usize, entry: usize): bool {
   return score > load<f32>(entry) || (score == load<f32>(entry) && code < load<usize>(entry, 4));
 }
 
-/** Offers a candidate to a list of (float32 score, uint32 code) that is sorted best first. Returns its last score. */
+/**
+ * Inserts a candidate, if it ranks high enough, into a list of (float32 score, uint32 vector number) pairs
+ * that is sorted best first. Returns the score that the next candidate must reach.
+ */
 function insert(list: usize, wanted: usize, score: f32, code: usize): f32 {
   const last = list + (wanted - 1) * 8;
   if (inline.always(precedes(score, code, last))) {
@@ -23,11 +31,14 @@ function insert(list: usize, wanted: usize, score: f32, code: usize): f32 {
     store<f32>(at, score);
     store<usize>(at, code, 4);
   }
-  return max(LEAST, load<f32>(last));
+  return max(MIN_SCORE, load<f32>(last));
 }
 
-/** Lays out one query: its entries, and its weight at each resolution. */
-function place(code: usize, length: usize, query: usize, lines: usize, weights: usize): void {
+/**
+ * Copies a quantised vector into slot `query` of the interleaved block of 16 queries: its entries go to
+ * `lines`, and its weight at each resolution goes to `weights`.
+ */
+function interleaveQuery(code: usize, length: usize, query: usize, lines: usize, weights: usize): void {
   for (let at: usize = 0; at < length; at++) {
     store<i16>(lines + (at >> 1) * LINE + query * 4 + (at & 1) * 2, load<i8>(code + at, 16));
   }
@@ -60,7 +71,10 @@ function addScores(scores: usize, weights: usize, factor: v128, a: v128, b: v128
   );
 }
 
-/** Scores two codes against the queries, into two lines. `ends` holds the four segment ends. */
+/**
+ * Scores the quantised vectors `code` and `next` against the 16 interleaved queries, and writes one cache
+ * line of `scores` for each. `ends` points to the end offsets of a vector's four segments.
+ */
 // prettier-ignore
 function scorePair(code: usize, next: usize, length: usize, ends: usize, lines: usize, weights: usize, wide: usize, scores: usize): void {
   for (let at: usize = 0; at < length; at += 8) {
@@ -95,8 +109,8 @@ function scorePair(code: usize, next: usize, length: usize, ends: usize, lines: 
   }
 }
 
-/** Whether any query has a score at or above its floor. */
-function reaches(scores: usize, floors: usize): bool {
+/** True if any of the 16 queries has a score at or above its own threshold in `floors`. */
+function anyReachesFloor(scores: usize, floors: usize): bool {
   const low = v128.or(
     f32x4.ge(v128.load(scores), v128.load(floors)),
     f32x4.ge(v128.load(scores, 16), v128.load(floors, 16)),
@@ -108,9 +122,12 @@ function reaches(scores: usize, floors: usize): bool {
   return v128.any_true(v128.or(low, high));
 }
 
-/** Offers the codes whose numbers lie from `at` to `end` to the lists of the queries that are laid out in `scratch`. */
+/**
+ * Scores the candidates whose vector numbers are stored from address `at` to `end` against the 16 queries in
+ * `scratch`, and inserts those that rank high enough into each query's list of neighbours.
+ */
 // prettier-ignore
-function offer(codes: usize, ends: usize, at: usize, end: usize, wanted: usize, lists: usize, scratch: usize): void {
+function scoreCandidates(codes: usize, ends: usize, at: usize, end: usize, wanted: usize, lists: usize, scratch: usize): void {
   const length = load<usize>(ends, 12);
   const floors = scratch, scores = floors + LINE, weights = scores + 2 * LINE, lines = weights + 4 * LINE;
   const wide = lines + (length / 2) * LINE;
@@ -118,7 +135,7 @@ function offer(codes: usize, ends: usize, at: usize, end: usize, wanted: usize, 
     const first = codes + load<usize>(at) * (length + 16), second = codes + load<usize>(min(at + 4, end - 4)) * (length + 16);
     scorePair(first, second, length, ends, lines, weights, wide, scores);
     for (let side: usize = 0; side < 2 && at + 4 * side < end; side++) {
-      if (!inline.always(reaches(scores + side * LINE, floors))) continue;
+      if (!inline.always(anyReachesFloor(scores + side * LINE, floors))) continue;
       for (let query: usize = 0; query < QUERIES; query++) {
         const score = load<f32>(scores + side * LINE + query * 4);
         if (score < load<f32>(floors + query * 4)) continue;
@@ -128,14 +145,18 @@ function offer(codes: usize, ends: usize, at: usize, end: usize, wanted: usize, 
   }
 }
 
-const MET: u8 = 1;
-const FOLLOWED: u8 = 2;
+// The marks of the graph search: a vector has been queued, or its links have been followed too.
+const VISITED: u8 = 1;
+const EXPANDED: u8 = 2;
 
-/** Adds those of the numbers from `at` to `end` that have not been met to a queue, and returns where that now ends. */
+/**
+ * Appends the unvisited vector numbers among those from address `at` to `end` to the queue that ends at
+ * `last`, and marks them visited. Returns the address at which the queue then ends.
+ */
 function enqueue(at: usize, end: usize, marks: usize, last: usize): usize {
   for (; at < end; at += 4) {
     if (load<u8>(marks + load<usize>(at)) != 0) continue;
-    store<u8>(marks + load<usize>(at), MET);
+    store<u8>(marks + load<usize>(at), VISITED);
     store<usize>(last, load<usize>(at));
     last += 4;
   }
@@ -143,11 +164,14 @@ function enqueue(at: usize, end: usize, marks: usize, last: usize): usize {
 }
 
 /**
- * Fills a list for each of the `queries` from..to, which are the numbers of codes. Only positive scores enter it.
- * The candidates are the `seeds` within `reach` places of the queries' own. If the `graph` has a `degree`, they are
- * also the links of each code in a list, until no list has a code whose links are untried.
- * `scratch` has 7 lines and 36 bytes for each entry of a code. With a graph, `marks` has a zero byte for each code,
- * and `queue` has room for all their numbers.
+ * Finds the `wanted` nearest neighbours of each quantised vector in queries[from..to], an array of vector
+ * numbers, and writes them to `lists`. Only positive scores are listed.
+ *
+ * The first candidates are the `seeds` within `reach` positions of the queries' own positions. If `degree` is
+ * not 0, the search then follows the `graph` links of every listed neighbour, until none has untried links.
+ *
+ * `scratch` needs 7 cache lines, plus 36 bytes per vector entry. With a graph, `marks` needs a zero byte per
+ * vector, and `queue` a uint32 per vector.
  */
 // prettier-ignore
 export function nearestCodes(codes: usize, ends: usize, queries: usize, from: usize, to: usize, wanted: usize, lists: usize, seeds: usize, seedCount: usize, reach: usize, graph: usize, degree: usize, scratch: usize, marks: usize, queue: usize): void {
@@ -155,23 +179,23 @@ export function nearestCodes(codes: usize, ends: usize, queries: usize, from: us
   for (; from < to; from += QUERIES, lists += QUERIES * wanted * 8) {
     const count = min(QUERIES, to - from), listsEnd = lists + count * wanted * 8;
     memory.fill(scratch, 0, (7 + length / 2) * LINE);
-    for (let at = scratch; at < scratch + LINE; at += 4) store<f32>(at, LEAST);
+    for (let at = scratch; at < scratch + LINE; at += 4) store<f32>(at, MIN_SCORE);
     memory.fill(lists, 0, listsEnd - lists);
     for (let i: usize = 0; i < count; i++)
-      place(codes + load<usize>(queries + 4 * (from + i)) * (length + 16), length, i, lines, weights);
+      interleaveQuery(codes + load<usize>(queries + 4 * (from + i)) * (length + 16), length, i, lines, weights);
     const first = seeds + 4 * (from - min(from, reach)), end = seeds + 4 * min(seedCount, from + count + reach);
     if (degree == 0) {
-      offer(codes, ends, first, end, wanted, lists, scratch);
+      scoreCandidates(codes, ends, first, end, wanted, lists, scratch);
       continue;
     }
     let last = enqueue(first, end, marks, queue);
     for (let done = queue; done < last; ) {
-      offer(codes, ends, done, last, wanted, lists, scratch);
+      scoreCandidates(codes, ends, done, last, wanted, lists, scratch);
       done = last;
       for (let entry = lists; entry < listsEnd; entry += 8) {
         const code = load<usize>(entry, 4);
-        if (load<f32>(entry) == 0 || load<u8>(marks + code) == FOLLOWED) continue;
-        store<u8>(marks + code, FOLLOWED);
+        if (load<f32>(entry) == 0 || load<u8>(marks + code) == EXPANDED) continue;
+        store<u8>(marks + code, EXPANDED);
         last = enqueue(graph + 4 * degree * code, graph + 4 * degree * (code + 1), marks, last);
       }
     }

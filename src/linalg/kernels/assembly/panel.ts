@@ -1,10 +1,14 @@
-// Dense algebra on a basis Q of `panels` panels, `stride` bytes apart, over the rows from..to (multiples of 4).
-// A coefficient matrix is itself a panel, with one row for each column of Q.
+// Dense products with a basis Q that is stored as `panels` panels (blocks of columns one cache line wide),
+// `stride` bytes apart. Each call covers the rows from..to, which are multiples of 4. A coefficient matrix C
+// is itself a panel, with one row for each column of Q.
 import { addProduct, LINE } from "./lanes";
 
-/** Rows handled before moving to the next panel: W's share stays in the cache meanwhile. */
+/**
+ * The number of rows processed before moving to the next panel of Q, so that those rows of W stay in the
+ * cache.
+ */
 const SWEEP: usize = 1024;
-/** Rows of one panel that are read once from memory, then again from the first-level cache. */
+/** The number of panel rows in a tile, which is read once from memory and then again from the L1 cache. */
 const TILE: usize = 8;
 
 function addToHalf<T>(at: usize, a: v128, b: v128): void {
@@ -13,8 +17,10 @@ function addToHalf<T>(at: usize, a: v128, b: v128): void {
 }
 
 /**
- * Adds four half lines at `out`: line r gets Σ left[r, p] · right[p] over the half lines from `right` to `end`.
- * The entries of left are `across` bytes apart in r, and `along` in p. Eight sums fill the registers.
+ * The register-blocked core of the dense products. For r = 0 to 3, it adds Σ left[r, p] · right[p] to half a
+ * cache line in row r of `out`, where right[p] is half of each cache line from `right` to `end`. Entries of
+ * `left` are `across` bytes apart in r, and `along` bytes apart in p. The eight accumulators fill the SIMD
+ * registers.
  */
 function addTile<T>(left: usize, across: usize, along: usize, right: usize, end: usize, out: usize): void {
   const zero = v128.splat<T>(0);
@@ -43,7 +49,7 @@ function addTile<T>(left: usize, across: usize, along: usize, right: usize, end:
   inline.always(addToHalf<T>(out + 3 * LINE, d0, d1));
 }
 
-/** C += Qᵀ · W for one panel. */
+/** Computes C += Qᵀ · W over `rows` rows of one panel of Q. */
 function innerTile<T>(q: usize, w: usize, rows: usize, c: usize): void {
   for (let column = q; column < q + LINE; column += 4 * sizeof<T>(), c += 4 * LINE) {
     for (let half: usize = 0; half < LINE; half += LINE / 2) {
@@ -52,7 +58,10 @@ function innerTile<T>(q: usize, w: usize, rows: usize, c: usize): void {
   }
 }
 
-/** C = Qᵀ · W, in float64. `scratch` is one square block. */
+/**
+ * Computes C = Qᵀ · W, accumulated in float64. `scratch` needs space for width × width entries of a panel's
+ * type.
+ */
 // prettier-ignore
 function innerProducts<T>(q: usize, panels: usize, stride: usize, w: usize, from: usize, to: usize, c: usize, scratch: usize): void {
   const block = (LINE / sizeof<T>()) * (LINE / sizeof<T>());
@@ -71,7 +80,7 @@ function innerProducts<T>(q: usize, panels: usize, stride: usize, w: usize, from
   }
 }
 
-/** W += Q · C for one panel. */
+/** Computes W += Q · C over `rows` rows of one panel of Q. */
 function combineTile<T>(q: usize, c: usize, rows: usize, w: usize): void {
   const block = (LINE / sizeof<T>()) * LINE;
   for (const end = w + rows * LINE; w < end; w += 4 * LINE, q += 4 * LINE) {
@@ -82,8 +91,8 @@ function combineTile<T>(q: usize, c: usize, rows: usize, w: usize): void {
 }
 
 /**
- * Replaces the `outputs` panels at w by Q · C₁, Q · C₂, …, where each C has a block for each panel of Q.
- * The outputs may be panels of Q: they pass through `scratch`, `sweep` rows of each at a time.
+ * Overwrites the `outputs` panels at `w` with Q · C₁, Q · C₂, …, where each C has one square block per panel
+ * of Q. The outputs may be panels of Q itself, because they are built in `scratch`, `sweep` rows at a time.
  */
 // prettier-ignore
 function combine<T>(q: usize, panels: usize, stride: usize, c: usize, w: usize, outputs: usize, from: usize, to: usize, scratch: usize, sweep: usize): void {

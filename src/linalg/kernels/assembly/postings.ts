@@ -1,10 +1,15 @@
-// A posting list is pairs of LEB128 varints: a row's distance from the one before, and its cell (see terms/cell.ts).
-// `worths` are float32: what a cell gains for the title and for a heading, and then what each of its forms counts for.
+// Decodes postings and scores them with BM25. A term's postings are pairs of LEB128 varints: the gap from the
+// previous passage's row number, and the passage's count cell (see terms/cell.ts).
+//
+// `matchWeights` is an array of float32: the bonus count for a term in the title, the bonus for one in a
+// heading, and then the match weight of each form of the term.
 
-/** What a count of 0 is worth. */
+/** The term frequency used in place of 0, which marks a term that a passage contains only in boilerplate. */
 const IN_BOILERPLATE: f32 = 0.5;
 
-/** Writes each row and its cell as a pair of uint32, and returns how many there are. */
+/**
+ * Decodes `length` bytes of postings into uint32 (row, count cell) pairs, and returns the number of pairs.
+ */
 // prettier-ignore
 export function decodePostings(list: usize, length: usize, pairs: usize): usize {
   let to = pairs;
@@ -19,7 +24,10 @@ export function decodePostings(list: usize, length: usize, pairs: usize): usize 
   return (to - pairs) / 8;
 }
 
-/** Moves the pairs whose term is in the title or a heading to the front, and returns how many they are. */
+/**
+ * Keeps only the (row, count cell) pairs whose term is in the title or a heading, by compacting them in
+ * place. Returns the number kept.
+ */
 export function keepEmphasised(pairs: usize, count: usize): usize {
   let to = pairs;
   for (let at = pairs; at < pairs + 8 * count; at += 8) {
@@ -30,34 +38,40 @@ export function keepEmphasised(pairs: usize, count: usize): usize {
   return (to - pairs) / 8;
 }
 
-/** A cell's count and gains, times the worth of the best form that it has. */
-function worthOf(cell: u32, worths: usize): f32 {
-  if (cell >> 20 == 0) return max(<f32>cell, IN_BOILERPLATE) * load<f32>(worths, 8);
+/**
+ * Returns the weighted term frequency of a count cell: its count plus the title and heading bonuses, times
+ * the highest match weight among its forms.
+ */
+function weightedFrequency(cell: u32, matchWeights: usize): f32 {
+  if (cell >> 20 == 0) return max(<f32>cell, IN_BOILERPLATE) * load<f32>(matchWeights, 8);
   let best: f32 = 0;
   for (let forms = max<u32>(cell >> 22, 1); forms != 0; forms &= forms - 1)
-    best = max(best, load<f32>(worths + 4 * ctz(forms), 8));
-  const gains = <f32>((cell >> 20) & 1) * load<f32>(worths) + <f32>((cell >> 21) & 1) * load<f32>(worths, 4);
-  return best * (max(<f32>(cell & 0xfffff), IN_BOILERPLATE) + gains);
+    best = max(best, load<f32>(matchWeights + 4 * ctz(forms), 8));
+  const bonuses =
+    <f32>((cell >> 20) & 1) * load<f32>(matchWeights) + <f32>((cell >> 21) & 1) * load<f32>(matchWeights, 4);
+  return best * (max(<f32>(cell & 0xfffff), IN_BOILERPLATE) + bonuses);
 }
 
-/** counts[row] += its cell's worth. */
-export function addCounts(pairs: usize, count: usize, worths: usize, counts: usize): void {
+/** Adds the weighted term frequency of each (row, count cell) pair to counts[row]. */
+export function addCounts(pairs: usize, count: usize, matchWeights: usize, counts: usize): void {
   for (let at = pairs; at < pairs + 8 * count; at += 8) {
     const place = counts + 4 * load<usize>(at);
-    store<f32>(place, load<f32>(place) + inline.always(worthOf(load<u32>(at, 4), worths)));
+    store<f32>(place, load<f32>(place) + inline.always(weightedFrequency(load<u32>(at, 4), matchWeights)));
   }
 }
 
 /**
- * scores[row] += factor · c / (c + fixed + perWord · lengths[row]), where c is its cell's worth + counts[row], which
- * becomes 0. Returns the highest score made.
+ * Adds one term's BM25 score for each (row, count cell) pair:
+ *    scores[row] += factor · c / (c + fixed + perWord · lengths[row])
+ * Here c is the pair's weighted term frequency plus counts[row], which is then reset to 0. Returns the
+ * highest of the updated scores.
  */
 // prettier-ignore
-export function addScores(pairs: usize, count: usize, worths: usize, counts: usize, lengths: usize, scores: usize, factor: f64, fixed: f64, perWord: f64): f32 {
+export function addScores(pairs: usize, count: usize, matchWeights: usize, counts: usize, lengths: usize, scores: usize, factor: f64, fixed: f64, perWord: f64): f32 {
   let best: f32 = 0;
   for (let at = pairs; at < pairs + 8 * count; at += 8) {
     const offset: usize = load<usize>(at) << 2;
-    const sum = <f64>(inline.always(worthOf(load<u32>(at, 4), worths)) + load<f32>(counts + offset));
+    const sum = <f64>(inline.always(weightedFrequency(load<u32>(at, 4), matchWeights)) + load<f32>(counts + offset));
     if (sum == 0) continue;
     store<f32>(counts + offset, 0);
     const gain = (factor * sum) / (sum + fixed + perWord * <f64>load<u32>(lengths + offset));

@@ -1,4 +1,4 @@
-/** (x, y) ← (c·x + s·y, c·y − s·x) for two runs of `count` float64 values. */
+/** Applies the Givens rotation (x, y) ← (c·x + s·y, c·y − s·x) to two arrays of `count` float64 values. */
 export function rotateRuns(x: usize, y: usize, count: i32, c: f64, s: f64): void {
   const cosine = f64x2.splat(c);
   const sine = f64x2.splat(s);

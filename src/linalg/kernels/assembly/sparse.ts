@@ -1,18 +1,26 @@
-// Products of a CSR matrix A (starts, indices, values) with panels.
+// Products of a CSR matrix A (starts, indices, values) with panels: dense matrices one cache line wide.
 import { addProduct, LINE, storeLine } from "./lanes";
 
-/** A long row is summed in runs of this many entries, which bounds its rounding error. */
+/** A long sparse row is summed in runs of 256 entries, which bounds its rounding error. */
 const RUN: usize = 256;
 
-/** Parts take bands of this many rows in turn. Long and short rows differ in cost, and tend to lie together. */
+/**
+ * The number of consecutive rows in a band. Bands are assigned to threads round-robin, because long and short
+ * rows differ in cost and tend to be clustered.
+ */
 const BAND: usize = 64;
 
-/** A column that no entry among this many has used is likely to have left the cache. */
+/**
+ * A column is cold (its panel row has probably left the cache) if none of the last 40,000 matrix entries used
+ * it.
+ */
 const COLD: usize = 40000;
 
 /**
- * Lists the cold columns of each band at `list`: first where each band's part starts, and then the offsets of their lines.
- * `lastUses` is a zeroed uint32 for each column. At `most` so many are listed.
+ * Lists the cold columns (those not used recently) of each band of rows, so that `sparseProducts` can
+ * prefetch their panel rows. `list` receives the address at which each band's entries start, and then the
+ * entries: at most `maxListed` byte offsets into a panel. `lastUses` is scratch space of one zeroed uint32
+ * per column.
  */
 export function listColdColumns(
   starts: usize,
@@ -20,10 +28,10 @@ export function listColdColumns(
   rows: usize,
   lastUses: usize,
   list: usize,
-  most: usize,
+  maxListed: usize,
 ): void {
   let end = list + 4 * (rows / BAND + 2);
-  const limit = end + 4 * most;
+  const limit = end + 4 * maxListed;
   for (let i: usize = 0; i < rows + BAND; i += BAND, list += 4) {
     store<usize>(list, end);
     for (
@@ -39,7 +47,7 @@ export function listColdColumns(
   }
 }
 
-/** Z[index[at]] += a[at] · (a, b, c, d). */
+/** Adds values[i] times the panel row (a, b, c, d) to row indices[i] of Z, for each i from `at` to `end`. */
 // prettier-ignore
 function scatter<T>(indices: usize, values: usize, at: usize, end: usize, a: v128, b: v128, c: v128, d: v128, z: usize): void {
   for (; at < end; at++) {
@@ -53,11 +61,12 @@ function scatter<T>(indices: usize, values: usize, at: usize, end: usize, a: v12
 }
 
 /**
- * One line, Σ a[at] · X[index[at]], which goes to `y` unless that is 0, and is scattered into Z if it `sums`. Reading
- * each line of Z meanwhile has it in the cache by then. What was read is returned, or the compiler would drop that.
+ * Computes one row of A · X, which is Σ values[i] · X[indices[i]], and stores it at `y` unless that is 0. If
+ * `scatters` is true, the row's contribution to Aᵀ · A · X is also added to Z, whose rows are prefetched by
+ * reading them. The bits read are returned only to stop the compiler from removing those reads.
  */
 // prettier-ignore
-function gather<T>(indices: usize, values: usize, first: usize, end: usize, x: usize, y: usize, z: usize, sums: bool): u32 {
+function gather<T>(indices: usize, values: usize, first: usize, end: usize, x: usize, y: usize, z: usize, scatters: bool): u32 {
   const zero = v128.splat<T>(0);
   let ya = zero, yb = zero, yc = zero, yd = zero, read: u32 = 0;
   for (let at = first; at < end; ) {
@@ -66,7 +75,7 @@ function gather<T>(indices: usize, values: usize, first: usize, end: usize, x: u
     do {
       const offset = load<usize>(indices + at * 4) * LINE, line = x + offset;
       const entry = v128.load_splat<T>(values + at * sizeof<T>());
-      if (sums) read |= load<u32>(z + offset);
+      if (scatters) read |= load<u32>(z + offset);
       a = addProduct<T>(a, entry, v128.load(line));
       b = addProduct<T>(b, entry, v128.load(line, 16));
       c = addProduct<T>(c, entry, v128.load(line, 32));
@@ -78,14 +87,16 @@ function gather<T>(indices: usize, values: usize, first: usize, end: usize, x: u
     yd = v128.add<T>(yd, d);
   }
   if (y) inline.always(storeLine(y, ya, yb, yc, yd));
-  if (sums) inline.always(scatter<T>(indices, values, first, end, ya, yb, yc, yd, z));
+  if (scatters) inline.always(scatter<T>(indices, values, first, end, ya, yb, yc, yd, z));
   return read;
 }
 
 /**
- * Y = A · X if x is not 0; then Z = Aᵀ · Y, of `columns` rows, if z is not 0.
- * Only one part of the rows is done. With both, each row of A is read once, and y may be 0.
- * The lines of the `cold` columns are then read ahead in one burst for each band, so that their cache misses overlap.
+ * Computes Y = A · X if `x` is not 0, and then Z = Aᵀ · Y (of `columns` rows) if `z` is not 0. A call covers
+ * only its own `part` of the rows of A.
+ *
+ * When both products are computed, each row of A is read once, and `y` may be 0. The panel rows of the `cold`
+ * columns are then prefetched in one burst per band of rows, so that their cache misses overlap.
  */
 function sparseProducts<T>(
   starts: usize,
@@ -118,7 +129,7 @@ function sparseProducts<T>(
       inline.always(scatter<T>(indices, values, at, end, a, b, c, d, z));
     }
   }
-  // No array has the first line of a heap.
+  // This store stops the compiler from removing the prefetching reads. Address 0 is never allocated.
   store<u32>(0, read);
 }
 
@@ -132,7 +143,10 @@ export function sparseProducts64(starts: usize, indices: usize, values: usize, r
   sparseProducts<f64>(starts, indices, values, rows, part, parts, x, y, z, columns, cold);
 }
 
-/** Y = Aᵀ · X, and then Z = A · Y. If `copy` is not 0, Y also goes to every `step`th line there, from the `first`. */
+/**
+ * Computes Y = Aᵀ · X, and then Z = A · Y. If `copy` is not 0, row i of Y is also written to row first + i ·
+ * step of that panel.
+ */
 // prettier-ignore
 function wideGram<T>(starts: usize, indices: usize, values: usize, rows: usize, columns: usize, x: usize, y: usize, z: usize, copy: usize, first: usize, step: usize): void {
   sparseProducts<T>(starts, indices, values, rows, 0, 1, 0, x, y, columns, 0);
@@ -152,7 +166,10 @@ export function wideGram64(starts: usize, indices: usize, values: usize, rows: u
   wideGram<f64>(starts, indices, values, rows, columns, x, y, z, copy, first, step);
 }
 
-/** The sum of `panels` panels from z on, `stride` bytes apart, over the rows from..to. It may replace the first. */
+/**
+ * Adds up the rows from..to of `panels` panels, which start at `z` and are `stride` bytes apart. The output
+ * `sum` may be the first of those panels.
+ */
 // prettier-ignore
 function sumPanels<T>(sum: usize, z: usize, panels: usize, stride: usize, from: usize, to: usize): void {
   for (let at = from * LINE; at < to * LINE; at += LINE) {

@@ -1,23 +1,30 @@
-// Finds the plain words of a text, and numbers words in a hash table with linear probing. A plain word is up to 15 ASCII letters,
-// digits and inner apostrophes between ASCII separators. The caller splits the rest of the text.
+// A SIMD fast path for tokenising. It finds the plain words of a text, and numbers words in a hash table with
+// linear probing. A plain word is up to 15 ASCII letters, digits and inner apostrophes between ASCII
+// separators. The caller splits the rest of the text.
 //
-// A word's key is its UTF-8, followed by at least one zero and padded with zeros to whole blocks of 16 bytes. Keys lie one
-// after another, and a word's number is that of its first block. Block 0 is never used, so 0 marks an empty slot.
-// A table is a record of uint32: its blocks and its tokens so far; the bits of its hash; the addresses of its slots, its keys, its
-// tokens and their starts; a gap; and two random odd multipliers of 64 bits.
+// A word's key is its UTF-8, followed by at least one zero byte and padded with zeros to whole blocks of 16
+// bytes. Keys are stored end to end, and a word's number is the index of its first block. Block 0 is never
+// used, so 0 marks an empty slot.
+//
+// The constants below are byte offsets into a table's header. Its uint32 fields are the number of blocks
+// used, the number of tokens, the number of hash bits, and the addresses of the slots, keys, tokens and token
+// starts. After four bytes of padding come two random odd 64-bit multipliers for the hash.
 const BLOCKS = 0, TOKEN_COUNT = 4, BITS = 8, SLOTS = 12, KEYS = 16, TOKENS = 20, STARTS = 24, MULTIPLIERS = 32; // prettier-ignore
 
 function within(bytes: v128, first: i8, count: i8): v128 {
   return i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(first)), i8x16.splat(count));
 }
 
-/** Eight characters, with "-" for the hyphens U+2010 and U+2011, and 255 for any other that is larger than a byte. */
+/**
+ * Clamps eight UTF-16 code units to a byte's range. The hyphens U+2010 and U+2011 become "-", and any other
+ * value above 255 becomes 255.
+ */
 function capped(codes: v128): v128 {
   const hyphens = i16x8.eq(v128.or(codes, i16x8.splat(1)), i16x8.splat(0x2011));
   return v128.bitselect(i16x8.splat(45), i16x8.min_u(codes, i16x8.splat(255)), hyphens);
 }
 
-/** Sixteen characters as bytes. */
+/** Loads sixteen UTF-16 code units, and narrows each to a byte. */
 function narrowed(text: usize): v128 {
   return i8x16.narrow_i16x8_u(
     inline.always(capped(v128.load(text))),
@@ -34,9 +41,10 @@ function isPlain(bytes: v128): v128 {
 }
 
 /**
- * Turns UTF-16 into a byte for each character: a plain one in lower case, 0 for a separator, 1 for a separator that
- * may be part of a name, 254 for a sign that may be part of a word too, and 255 for the rest. The text must have a
- * space on either side.
+ * Classifies UTF-16 text into one byte per character. An ASCII letter, digit or inner apostrophe becomes
+ * itself in lower case. A separator becomes 0, or 1 if it can be part of a name such as max_size. The signs #
+ * and +, which can also be part of a word, become 254, and anything else 255. The text must have a space on
+ * each side.
  */
 export function classifyText(text: usize, length: usize, bytes: usize): void {
   for (let at: usize = 0; at < length; at += 16) {
@@ -45,13 +53,14 @@ export function classifyText(text: usize, length: usize, bytes: usize): void {
     const apostrophes = equal(raw, 39);
     const inside = v128.and(apostrophes, v128.and(isPlain(narrowed(text + 2 * at - 2)), isPlain(next)));
     const plain = v128.or(isPlain(raw), inside);
-    // $ - @ _, and a full stop unless white space follows it.
+    // These separators can be part of a name: $ - @ _, and a full stop unless white space follows it.
     let links = v128.or(v128.or(equal(raw, 36), equal(raw, 45)), v128.or(equal(raw, 64), equal(raw, 95)));
     links = v128.or(links, v128.andnot(equal(raw, 46), within(next, 0, 33)));
-    // A comma ahead of a digit.
+    // A comma before a digit can be part of a number.
     links = v128.or(links, v128.and(equal(raw, 44), within(next, 48, 10)));
     const signs = v128.or(equal(raw, 35), equal(raw, 43));
-    // Any other apostrophe, all that is not ASCII, and the humps of camelCase and HTMLParser, which lower case would lose.
+    // Leave to the caller any other apostrophe, all non-ASCII characters, and the case changes in words such
+    // as camelCase and HTMLParser, which lower-casing would lose.
     const beforeHump = v128.or(within(raw, 97, 26), v128.and(within(raw, 65, 26), within(third, 97, 26)));
     const others = v128.or(
       v128.or(v128.xor(apostrophes, inside), i8x16.lt_s(raw, i8x16.splat(0))),
@@ -63,15 +72,15 @@ export function classifyText(text: usize, length: usize, bytes: usize): void {
   v128.store(bytes + length, i8x16.splat(0));
 }
 
-/** The bytes of the key at this address. */
+/** Returns the size in bytes, with padding, of the word key at this address. */
 function sizeOf(key: usize): usize {
   let size: usize = 16;
   while (load<u8>(key + size - 1) != 0) size += 16;
   return size;
 }
 
-/** The first slot to look in for a key of this size. */
-function homeOf(table: usize, key: usize, size: usize): usize {
+/** Hashes a key of `size` bytes, and returns the slot at which linear probing starts. */
+function homeSlot(table: usize, key: usize, size: usize): usize {
   let hash: u64 = 0;
   let at = key;
   do
@@ -82,10 +91,13 @@ function homeOf(table: usize, key: usize, size: usize): usize {
   return <usize>(hash >> (64 - <u64>load<u32>(table, BITS)));
 }
 
-/** The number of the word whose key, of `size` bytes, is at this address. A new word is added. */
+/**
+ * Returns the number of the word whose key, of `size` bytes, is at `key`. An unknown word is first added to
+ * the table.
+ */
 function numberOf(table: usize, key: usize, size: usize): usize {
   const slots = load<usize>(table, SLOTS), keys = load<usize>(table, KEYS); // prettier-ignore
-  let slot = inline.always(homeOf(table, key, size));
+  let slot = inline.always(homeSlot(table, key, size));
   for (
     let word: usize;
     (word = load<usize>(slots + slot * 4));
@@ -102,18 +114,24 @@ function numberOf(table: usize, key: usize, size: usize): usize {
   return added;
 }
 
+/**
+ * Returns the number of the word with this zero-padded key, after adding the word to the table if necessary.
+ */
 export function numberWord(table: usize, key: usize): usize {
   return numberOf(table, key, sizeOf(key));
 }
 
-/** Numbers the words of another table, whose keys take `bytes` bytes. `numbers` gets an entry for each of their blocks. */
+/**
+ * Looks up or adds every word of another table, whose `keys` take `bytes` bytes. Each word's number in this
+ * table is written to `numbers`, at the index of its number in the other table.
+ */
 export function numberWords(table: usize, keys: usize, bytes: usize, numbers: usize): void {
   let read: u32 = 0;
   for (let at: usize = 16, ahead = at; at < bytes; at += inline.always(sizeOf(keys + at))) {
-    // Reading the slots and keys of many words at once lets their cache misses overlap.
+    // Prefetch the slots and keys of many words at once, so that their cache misses overlap.
     for (const stop: usize = at < ahead ? at : min(bytes, at + 1024); ahead < stop; ahead += 16) {
       const word = load<usize>(
-        load<usize>(table, SLOTS) + 4 * inline.always(homeOf(table, keys + ahead, 16)),
+        load<usize>(table, SLOTS) + 4 * inline.always(homeSlot(table, keys + ahead, 16)),
       );
       read |= load<u32>(load<usize>(table, KEYS) + 16 * word);
     }
@@ -122,11 +140,11 @@ export function numberWords(table: usize, keys: usize, bytes: usize, numbers: us
       inline.always(numberOf(table, keys + at, inline.always(sizeOf(keys + at)))),
     );
   }
-  // No array has the first line of a heap. Without this store, the compiler would drop the reads.
+  // This store stops the compiler from removing the prefetching reads. Address 0 is never allocated.
   store<u32>(0, read);
 }
 
-/** Appends a token: a word's number, and where it starts. */
+/** Appends a token to the table: the word's number, and its start offset in the text. */
 export function addToken(table: usize, word: usize, start: usize): void {
   const count = load<usize>(table, TOKEN_COUNT);
   store<usize>(load<usize>(table, TOKENS) + count * 4, word);
@@ -135,8 +153,9 @@ export function addToken(table: usize, word: usize, start: usize): void {
 }
 
 /**
- * Appends the plain words from `at` on, in lower case, with `offset` added to their starts. `key` is room for one block.
- * Returns `end`, or the start of the first stretch that is no plain word.
+ * Appends a token for each plain (short ASCII) word of the classified text from `at` to `end`, adding
+ * `offset` to its start. Stops at the first word that is not plain and returns its position, or else returns
+ * `end`. `key` is 16 bytes of scratch space.
  */
 export function addPlainWords(
   table: usize,
@@ -162,7 +181,10 @@ export function addPlainWords(
   return end;
 }
 
-/** The first place from `at` on where a sign and a word may touch, as they do in every name; else `length` or more. */
+/**
+ * Returns the first position from `at` on in the classified text where a sign may touch a word, as one does
+ * in every name such as max_size or --force. Returns `length` or more if there is none.
+ */
 export function findName(bytes: usize, at: usize, length: usize): usize {
   for (; at < length; at += 16) {
     const here = v128.load(bytes + at), next = v128.load(bytes + at + 1); // prettier-ignore
