@@ -1,24 +1,33 @@
-// Greedy word alignment, after Mihalcea, Corley and Strapparava (2006). Each word of a text is matched with the most alike
-// word of another text. A match counts 1 for the same stem, and otherwise grows with the cosine of the two word vectors.
+// Greedy word alignment, after Mihalcea, Corley and Strapparava (2006). Each word of a text is matched with
+// the most similar word of another text. The match weight is 1 for the same stem, and otherwise grows with
+// the cosine of the two word vectors.
 import { enlarged } from "../arrays.js";
 import { Heap } from "../linalg/kernels/heap.js";
 import type { WordVectors } from "../thesaurus/word-vectors.js";
 
-/** A match by meaning counts this much times the square of its cosine, if that cosine is more than chance gives. */
+/**
+ * A match between two different words has the weight `factor` × cosine² of their word vectors. A cosine below
+ * `leastCosine` could be chance, and gives no match.
+ */
 const SOFT_MATCH = { factor: 0.8, leastCosine: 0.2 };
-/** Only a text's heaviest words can match by meaning. Among thousands, any word would find a near one by chance. */
-const MOST_SOFT_WORDS = 200;
+/**
+ * Only this number of a text's highest-weighted words can match by word vectors. Among thousands of words,
+ * any word would find a close one by chance.
+ */
+const MAX_SOFT_WORDS = 200;
 
-/** The distinct words of a text, heaviest first. */
+/** The distinct words of a text as parallel arrays, in descending order of weight. */
 export interface WeightedWords {
-  /** Equal stems have equal numbers. */
+  /** An id for each word's stem. Words with the same stem have the same id in every text. */
   readonly stems: readonly number[];
-  /** This has each word's row in the table of word vectors, or −1 if the table lacks it. */
+  /** Each word's row in the table of word vectors, or −1 if the table lacks the word. */
   readonly rows: readonly number[];
   readonly weights: readonly number[];
 }
 
-/** These are the rows that are near one row, and what a match with each counts. */
+/**
+ * The words that are close to one word, as rows of the table of word vectors, and the match weight of each.
+ */
 interface Matches {
   readonly rows: number[];
   readonly worths: number[];
@@ -28,8 +37,12 @@ export class Aligner {
   readonly #vectors: WordVectors | undefined;
   readonly #entriesOf: (row: number) => Int16Array;
   readonly #heap: Heap | undefined;
-  /** While a text is aligned, these hold its best match for each row (one place on), and a 1 for each of its stems. */
+  /**
+   * While a text is aligned, this contains its best match weight for each row of the word vectors, at index
+   * row + 1. Index 0 stays 0, for the words that have no vector.
+   */
   readonly #best: Float32Array;
+  /** While a text is aligned, this contains 1 at the id of each of its stems. */
   #isOwn: Uint8Array = new Uint8Array();
   #matchesOf: (row: number) => Matches = () => ({ rows: [], worths: [] });
 
@@ -41,7 +54,10 @@ export class Aligner {
     this.#best = new Float32Array(rows + 1);
   }
 
-  /** Prepares to match the words of these texts. A word's matches among them are then found only once. */
+  /**
+   * Sets the texts whose words can be matched. Each word's matches among them are then computed once and
+   * cached.
+   */
   aimAt(targets: readonly WeightedWords[]): void {
     const vectors = this.#vectors;
     const heap = this.#heap;
@@ -49,25 +65,26 @@ export class Aligner {
     const { rowBytes } = vectors;
     const rows = [...new Set(targets.flatMap((target) => target.rows))].filter((row) => row >= 0);
     heap.clear();
-    const codes = heap.allocate(Uint8Array, rows.length * rowBytes);
-    const probe = heap.allocate(Int16Array, 2 * rowBytes);
+    const quantisedVectors = heap.allocate(Uint8Array, rows.length * rowBytes);
+    const queryVector = heap.allocate(Int16Array, 2 * rowBytes);
     const [scales, dots] = [0, 1].map(() => heap.allocate(Float32Array, rows.length));
     rows.forEach((row, place) => {
-      codes.set(vectors.code(row), place * rowBytes);
+      quantisedVectors.set(vectors.code(row), place * rowBytes);
       scales[place] = vectors.scales[row];
     });
     const known = new Map<number, Matches>();
     this.#matchesOf = (row) => {
       let matches = known.get(row);
       if (matches) return matches;
-      known.set(row, (matches = { rows: [], worths: [] }));
-      probe.set(this.#entriesOf(row));
+      matches = { rows: [], worths: [] };
+      known.set(row, matches);
+      queryVector.set(this.#entriesOf(row));
       heap.kernels.scanNibbles(
-        heap.at(codes),
+        heap.at(quantisedVectors),
         rowBytes,
         rows.length,
         heap.at(scales),
-        heap.at(probe),
+        heap.at(queryVector),
         heap.at(dots),
       );
       for (let place = 0, scale = vectors.scales[row]; place < rows.length; place++) {
@@ -80,13 +97,16 @@ export class Aligner {
     };
   }
 
-  /** For each of the `others`, which must be among the targets, this returns the weight of its words that `text` matches. */
+  /**
+   * Returns, for each of the `others`, the sum over its words of the word's weight times its best match
+   * weight in `text`. The `others` must be among the texts last passed to `aimAt`.
+   */
   matchedWeights(text: WeightedWords, others: readonly WeightedWords[]): number[] {
     const highest = text.stems.reduce((a, b) => Math.max(a, b), 0);
     if (highest >= this.#isOwn.length) this.#isOwn = enlarged(this.#isOwn, 2 * highest + 1);
     const best = this.#best;
     const isOwn = this.#isOwn;
-    const found = text.rows.slice(0, MOST_SOFT_WORDS).flatMap((row) => (row < 0 ? [] : this.#matchesOf(row)));
+    const found = text.rows.slice(0, MAX_SOFT_WORDS).flatMap((row) => (row < 0 ? [] : this.#matchesOf(row)));
     for (const stem of text.stems) isOwn[stem] = 1;
     for (const { rows, worths } of found)
       for (let i = 0; i < rows.length; i++) best[rows[i] + 1] = Math.max(best[rows[i] + 1], worths[i]);

@@ -1,5 +1,6 @@
-// Says how alike the two texts of each pair are. The cosine is that of textbook LSA. The similarity is a weighted mean of
-// three estimates: the alignment of the texts' words, the cosine of their mean word vectors, and their latent similarity.
+// Scores pairs of texts in two ways. The cosine is that of textbook LSA. The similarity is a weighted mean of
+// three estimates: the alignment of the texts' words, the cosine of their mean word vectors, and their latent
+// similarity.
 import { rounded } from "../corpus/options.js";
 import { plainCosine, QueryVector } from "../corpus/scoring/query-vector.js";
 import type { Snapshot } from "../corpus/snapshot.js";
@@ -7,29 +8,50 @@ import type { JobOptions } from "../progress.js";
 import { Aligner } from "./alignment.js";
 import { hasModel, TextReader } from "./texts.js";
 
-/** The alignment has the weight 1. The latent similarity has its weight only if the model knows all words of both texts. */
+/**
+ * The weights of two estimates of similarity, relative to 1 for the word alignment. The latent weight is
+ * further multiplied by the share of each text that the model knows.
+ */
 const WEIGHTS = { meanVectors: 0.25, latent: 0.3 };
-/** Pairs are taken in batches of about so many distinct texts, which bounds the memory. */
+/** Pairs are processed in batches of about this number of distinct texts, which bounds the memory used. */
 const BATCH_TEXTS = 2048;
-/** With more pairs than this for each text, it is quicker to match each distinct word with all others once. */
+/**
+ * With more pairs per text than this, it is faster to match each distinct word once against the whole batch's
+ * words.
+ */
 const DENSE_PAIRS = 8;
 
+/** Two texts to compare or, with the option `ids`, the ids of two documents. */
 export type Pair = readonly [a: string, b: string];
 
+/** The two scores of one pair of texts or documents. */
 export interface ComparedPair {
-  /** These are the two texts as they were given, or the two ids. */
+  /** The first text as it was given, or the first document's id. */
   readonly a: string;
+  /** The second text as it was given, or the second document's id. */
   readonly b: string;
-  /** The cosine runs from −1 to 1. It is null if a text has no place in the space. */
+  /**
+   * The plain cosine of the two texts in the latent space, from −1 to 1. It is null if the space has no word
+   * of one of the texts.
+   */
   readonly cosine: number | null;
-  /** The similarity runs from 0 for unrelated texts to 1 for texts with the same words. */
+  /**
+   * An estimate of how similar people would find the texts, from 0 for unrelated texts to 1 for texts with
+   * the same words. It combines word alignment, word vectors and latent similarity.
+   */
   readonly similarity: number;
 }
 
+/** The result of `compare`. */
 export interface Comparison {
+  /** The scores of every pair, in the order of the input. */
   readonly pairs: ComparedPair[];
-  /** The cosines are taken in the index's latent space or, without an index, in that of the built-in English. */
+  /**
+   * The space in which the cosines were computed: the index's latent space or, without an index, that of the
+   * built-in English word vectors.
+   */
   readonly space: "index" | "english";
+  /** Messages for the user, for example that some pairs have no cosine. */
   readonly warnings: string[];
 }
 
@@ -38,24 +60,23 @@ export function comparePairs(
   pairs: readonly Pair[],
   { ids, onProgress }: { readonly ids?: boolean } & Pick<JobOptions, "onProgress">,
 ): Comparison {
-  const [reader, space] = [
-    new TextReader(snapshot),
-    hasModel(snapshot.reader) ? "index" : "english",
-  ] as const;
+  const reader = new TextReader(snapshot);
+  const space = hasModel(snapshot.reader) ? "index" : "english";
   const aligner = new Aligner(reader.vectors, (row) => reader.entriesOf(row));
   const compared: ComparedPair[] = [];
   for (const { names, numbered } of inBatches(pairs)) {
     const texts = ids ? reader.readDocuments(names) : reader.read(names);
-    // A pair is aligned in both directions, and each text is aligned with all of its partners at once.
-    const partners = texts.map((): [pair: number, other: number][] => []);
+    // A pair is aligned in both directions. The pairs are grouped by text, so that each text is aligned in
+    // one pass with all the texts that it is paired with.
+    const pairsOfText = texts.map((): [pair: number, other: number][] => []);
     numbered.forEach(([a, b], pair) => {
-      partners[a].push([pair, b]);
-      partners[b].push([pair, a]);
+      pairsOfText[a].push([pair, b]);
+      pairsOfText[b].push([pair, a]);
     });
     const matched = new Float64Array(numbered.length);
     const isDense = numbered.length > DENSE_PAIRS * texts.length;
     if (isDense) aligner.aimAt(texts);
-    partners.forEach((own, i) => {
+    pairsOfText.forEach((own, i) => {
       const done = compared.length + Math.floor((numbered.length * i) / texts.length);
       if (i % 64 === 0) onProgress?.({ phase: "comparing", done, total: pairs.length });
       const others = own.map(([, other]) => texts[other]);
@@ -65,17 +86,18 @@ export function comparePairs(
     numbered.forEach(([i, j], pair) => {
       const a = texts[i];
       const b = texts[j];
-      const general = plainCosine(a.meanVector, b.meanVector);
-      // As in Deerwester et al. (1990), two words are compared as rows of V · Σ, and other texts as documents are.
+      const wordVectorCosine = plainCosine(a.meanVector, b.meanVector);
+      // As in Deerwester et al. (1990), two single words are compared as rows of V · Σ. Any other two texts
+      // are compared as documents, by x · V.
       const [x, y] =
         a.termVector && b.termVector ? [a.termVector, b.termVector] : [a.latentVector, b.latentVector];
       const latent = plainCosine(x, y);
       const similarity = weightedMean([
         [matched[pair] / (a.weight + b.weight || 1), 1],
-        [general, WEIGHTS.meanVectors],
+        [wordVectorCosine, WEIGHTS.meanVectors],
         [latent && new QueryVector(x).similarity(y), WEIGHTS.latent * a.knownShare * b.knownShare],
       ]);
-      const cosine = space === "english" ? general : latent;
+      const cosine = space === "english" ? wordVectorCosine : latent;
       compared.push({
         a: names[i],
         b: names[j],
@@ -89,7 +111,10 @@ export function comparePairs(
   return { pairs: compared, space, warnings: unplaced > 0 ? [warning] : [] };
 }
 
-/** An estimate that is null has no say, and a negative one counts as 0. */
+/**
+ * Returns the weighted mean of the estimates, capped at 1. A null estimate is skipped, and a negative one
+ * counts as 0.
+ */
 function weightedMean(estimates: readonly (readonly [value: number | null, weight: number])[]): number {
   let sum = 0;
   let total = 0;
@@ -101,12 +126,18 @@ function weightedMean(estimates: readonly (readonly [value: number | null, weigh
   return Math.min(1, sum / total);
 }
 
-/** Each batch has its distinct texts, and its pairs as places among those. */
+/**
+ * Splits the pairs into batches. Each batch lists its distinct texts or ids in `names`, and its pairs in
+ * `numbered` as indices into `names`.
+ */
 function* inBatches(pairs: readonly Pair[]): Generator<{ names: string[]; numbered: number[][] }> {
   for (let next = 0; next < pairs.length;) {
     const places = new Map<string, number>();
     const numbered = [] as number[][];
-    const placeOf = (name: string): number => places.get(name) ?? places.set(name, places.size).size - 1;
+    const placeOf = (name: string): number => {
+      if (!places.has(name)) places.set(name, places.size);
+      return places.get(name) as number;
+    };
     while (next < pairs.length && places.size < BATCH_TEXTS) numbered.push(pairs[next++].map(placeOf));
     yield { names: [...places.keys()], numbered };
   }

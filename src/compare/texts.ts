@@ -1,5 +1,5 @@
-// Turns texts into all that a comparison needs of them: their weighted words, and their places in two latent spaces. One is
-// the index's own. The other is that of the word vectors, which are by default Latent's built-in English.
+// Prepares texts for comparison, by computing their weighted words and their coordinates in two spaces: the
+// index's latent space, and the space of the word vectors, which by default are Latent's built-in English.
 import { idf } from "../corpus/scoring/bm25.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { foldIn, projectTerm } from "../model/projection.js";
@@ -14,34 +14,40 @@ import { englishVectors } from "../thesaurus/english.js";
 import { MOST_RARITY, type WordVectors } from "../thesaurus/word-vectors.js";
 import type { WeightedWords } from "./alignment.js";
 
-/** A stop word weighs this much, where the rarest word weighs `MOST_RARITY`. */
+/** The weight of a stop word, on a scale where the rarest word has the weight `MOST_RARITY`. */
 const STOP_WORD_WEIGHT = 1;
 
 export interface ComparedText extends WeightedWords {
-  /** This is the sum of the weights. */
+  /** The sum of the weights of the text's words. */
   readonly weight: number;
-  /** The weighted sum of the vectors of its words is zero if none of them has one. */
+  /** The weighted sum of the text's word vectors, without stop words. It is zero if no word has a vector. */
   readonly meanVector: Float32Array;
-  /** The text's coordinates in the index's space are x · V. They are zero if the model has none of its words. */
+  /**
+   * The text's coordinates x · V in the index's latent space. They are zero if the model has none of its
+   * words.
+   */
   readonly latentVector: Float32Array;
-  /** A text of one word also has that word's row of V · Σ. */
+  /** The word's row of V · Σ, if the text is a single word that the model has. */
   readonly termVector: Float32Array | undefined;
-  /** The model's terms have this share of the text's weight. */
+  /** The share of the text's total weight that comes from terms in the model, from 0 to 1. */
   readonly knownShare: number;
 }
 
-/** One spelling of a word. */
+/** The cached lookup of one spelling of a word, in both the index and the word vectors. */
 interface KnownWord {
   readonly stem: number;
   readonly isStopWord: boolean;
-  /** This is the word's row in the table of word vectors, or −1. */
+  /** The word's row in the table of word vectors, or −1 if the table lacks the word. */
   readonly row: number;
   readonly rarity: number;
-  /** This is the word's column in the model, if it has one. */
+  /** The word's column in the model's matrix, or undefined if the model lacks the word. */
   readonly column: number | undefined;
 }
 
-/** An index that has never been written has no model, and knows only the built-in English. */
+/**
+ * Returns false for an index that has never been written. Such an index has no model, so texts are compared
+ * with the built-in English word vectors alone.
+ */
 export function hasModel({ state }: IndexReader): boolean {
   return state.model.convergence !== null || state.documents > 0;
 }
@@ -56,12 +62,15 @@ export class TextReader {
   readonly #entries: Map<number, Int16Array> = new Map();
 
   constructor(snapshot: Snapshot) {
-    const { reader } = (this.#snapshot = snapshot);
+    this.#snapshot = snapshot;
+    const { reader } = snapshot;
     this.vectors = hasModel(reader) ? reader.corpusWords?.vectors : englishVectors();
     this.#analyser = hasModel(reader) ? reader.analyser : analyserFor(analysisFor("en", DEFAULT_SETTINGS));
   }
 
-  /** The texts are folded in together, which reads each term's vector once. */
+  /**
+   * Prepares texts for comparison. They are folded in together, so that each term's vector is read only once.
+   */
   read(texts: readonly string[]): ComparedText[] {
     const { reader } = this.#snapshot;
     const counted = texts.map((text) => this.#count(ownText(reader, text)));
@@ -92,30 +101,36 @@ export class TextReader {
     });
   }
 
-  /** A document keeps the vector that the index has for it. */
+  /**
+   * Prepares indexed documents for comparison. Each uses its stored latent vector instead of being folded in.
+   */
   readDocuments(names: readonly string[]): ComparedText[] {
     const snapshot = this.#snapshot;
     return names.map((name) => {
       const { title, text } = snapshot.document(name);
-      // On a page of its own, the title leaves any boilerplate at the start of the text where the index found it.
+      // The form feed puts the title on a page of its own, so that boilerplate at the start of the text is
+      // recognised as it was during indexing.
       const words = this.#count(ownText(snapshot.reader, `${title}\f${text}`));
       const latentVector = snapshot.wholeDocuments.vector(snapshot.numberOf(name));
       return { ...this.#weigh(words), latentVector, termVector: undefined };
     });
   }
 
-  /** Gives the entries of a row of the word vectors, which are slow to unpack. */
+  /** Returns the unpacked entries of one word vector. They are cached, because unpacking is slow. */
   entriesOf(row: number): Int16Array {
     const vectors = this.vectors as WordVectors;
     let entries = this.#entries.get(row);
     if (!entries) {
-      this.#entries.set(row, (entries = new Int16Array(2 * vectors.rowBytes)));
+      entries = new Int16Array(2 * vectors.rowBytes);
+      this.#entries.set(row, entries);
       vectors.addEntries(row, 1, entries);
     }
     return entries;
   }
 
-  /** The first spelling of a stem stands for all of them. */
+  /**
+   * Counts a text's words by stem. The first spelling of a stem in the text represents all of its spellings.
+   */
   #count(text: string): [word: KnownWord, count: number][] {
     const counts = new Map<string, [KnownWord, number]>();
     for (const { word, term } of this.#analyser.tokens(text, this.#analysed)) {
@@ -126,18 +141,24 @@ export class TextReader {
     return [...counts.values()];
   }
 
-  /** A word's rarity is that in general text. Only an index without word vectors goes by its own documents. */
+  /**
+   * Looks up a word in the index and the word vectors, and caches the result. Its rarity is that in general
+   * text, which the word vectors record. Only an index without word vectors uses its own idf instead.
+   */
   #lookUp(spelling: string, term: string): KnownWord {
     const { reader } = this.#snapshot;
     const { vectors } = this;
     const id = reader.findTerm(term);
     const row = vectors?.find(fold(spelling), withoutMarks(term));
-    const rarityHere = (): number =>
+    const rarityInIndex = (): number =>
       (MOST_RARITY * idf(reader, id === undefined ? 0 : (reader.term(id)?.documentFrequency ?? 0))) /
       idf(reader, 0);
-    const rarity = !vectors ? rarityHere() : row === undefined ? MOST_RARITY : vectors.rarity(row);
+    let rarity: number;
+    if (!vectors) rarity = rarityInIndex();
+    else rarity = row === undefined ? MOST_RARITY : vectors.rarity(row);
+    if (!this.#stems.has(term)) this.#stems.set(term, this.#stems.size);
     const word = {
-      stem: this.#stems.get(term) ?? this.#stems.set(term, this.#stems.size).size - 1,
+      stem: this.#stems.get(term) as number,
       isStopWord: isStopTerm(term),
       row: row ?? -1,
       rarity: isStopTerm(term) ? STOP_WORD_WEIGHT : rarity,

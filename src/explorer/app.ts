@@ -5,10 +5,13 @@ import { builtFile } from "../built-file.js";
 import { failure, refusal, type Reply } from "./failures.js";
 import { type Call, type Route, type RouteName, ROUTES } from "./routes.js";
 
-/** Any port will do, since a tunnel may forward another. The name is what a rebinding attack cannot choose. */
+/**
+ * The Host headers that the server accepts. A DNS rebinding attack cannot choose the host name, so only the
+ * name is checked. Any port is allowed, because a tunnel may forward a different one.
+ */
 const LOCAL_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
-/** Every file that is served, with its type and its addresses. */
+/** The static files that are served, each with its content type and the URL paths at which it is served. */
 const FILES = [
   ["index.html", "text/html", ["/", "/search", "/document", "/term", "/topics", "/map", "/spectrum"]],
   ["main.js", "text/javascript", ["/main.js"]],
@@ -38,10 +41,14 @@ function respond({ status, json }: Reply, path: string = ""): Response {
   return new Response(json, { status, headers });
 }
 
-function objection({ method, headers }: Request, path: string): Reply | undefined {
+/**
+ * Returns an error reply if a request has a wrong host, origin or method, or has a body. Otherwise returns
+ * undefined.
+ */
+function checkRequest({ method, headers }: Request, path: string): Reply | undefined {
   if (!LOCAL_HOST.test(headers.get("host") ?? ""))
     return refusal("FORBIDDEN", "The explorer answers only as 127.0.0.1 or localhost.");
-  // A browser that is too old to say how the sites are related still names the page's origin in a POST.
+  // A browser that is too old to send Sec-Fetch-Site still sends the Origin header with a POST.
   const site = headers.get("sec-fetch-site");
   const origin = headers.get("origin");
   const isForeign =
@@ -57,12 +64,14 @@ function objection({ method, headers }: Request, path: string): Reply | undefine
   return undefined;
 }
 
-/** The page and the API, whose calls go to `answer`. */
+/**
+ * Creates the HTTP application that serves the explorer's page and its API. API calls are passed to `answer`.
+ */
 export function createApp(answer: (call: Call, signal: AbortSignal) => Promise<Reply>): Hono {
   const app = new Hono();
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false }));
   app.use(async ({ req }, next) => {
-    const refused = objection(req.raw, req.path);
+    const refused = checkRequest(req.raw, req.path);
     return refused ? respond(refused, req.path) : next();
   });
   for (const name of Object.keys(ROUTES) as RouteName[]) {

@@ -1,9 +1,9 @@
 import { type ErrorCode, LatentError } from "../errors.js";
 
-/** The library's codes, and those of faults that only HTTP has. */
+/** The library's error codes, plus the codes of errors that arise only in the HTTP server. */
 type Code = ErrorCode | "FORBIDDEN" | "UNKNOWN_ROUTE" | "READ_ONLY";
 
-/** Any other code is the server's own fault, and gets 500. */
+/** The error codes that map to each HTTP status. Any other code is the server's own fault, and gets 500. */
 const STATUSES: Record<number, readonly Code[]> = {
   400: ["INVALID_OPTION", "INVALID_INPUT", "AMBIGUOUS_INPUT", "UNKNOWN_FIELD"],
   403: ["FORBIDDEN"],
@@ -15,7 +15,7 @@ const STATUSES: Record<number, readonly Code[]> = {
   503: ["INDEX_MISSING", "INDEX_BUSY", "INDEX_CLOSED"],
 };
 
-/** The answer to a request. */
+/** The HTTP status and the JSON body of a response. */
 export interface Reply {
   readonly status: number;
   readonly json: string;

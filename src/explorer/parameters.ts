@@ -1,6 +1,6 @@
 import { invalidOption, pastLimit } from "../errors.js";
 
-/** What one request may ask for. */
+/** The maximum sizes and counts that one API request may ask for. */
 export const LIMITS = {
   characters: 2000,
   hits: 200,
@@ -17,7 +17,9 @@ export const LIMITS = {
   points: 20_000,
 } as const;
 
-/** A query string, read within the limits. A parameter that is absent reads as undefined. */
+/**
+ * Reads and validates the parameters of a query string. An absent optional parameter is read as undefined.
+ */
 export class Parameters {
   readonly #query: URLSearchParams;
 
@@ -25,9 +27,9 @@ export class Parameters {
     this.#query = new URLSearchParams(query);
   }
 
-  list(name: string, most: number): string[] {
+  list(name: string, max: number): string[] {
     const values = this.#query.getAll(name);
-    if (values.length > most) throw pastLimit(`A request takes at most ${most} of "${name}".`);
+    if (values.length > max) throw pastLimit(`A request takes at most ${max} of "${name}".`);
     if (values.some(({ length }) => length > LIMITS.characters))
       throw pastLimit(`"${name}" can have at most ${LIMITS.characters} characters.`);
     return values;
@@ -37,17 +39,17 @@ export class Parameters {
     return this.list(name, 1).at(0);
   }
 
-  required(name: string, most: number = 1): string[] {
-    const values = this.list(name, most);
+  required(name: string, max: number = 1): string[] {
+    const values = this.list(name, max);
     if (values.length > 0) return values;
     throw invalidOption(`The request needs the parameter "${name}".`);
   }
 
-  count(name: string, most: number, least: number = 1): number | undefined {
+  count(name: string, max: number, min: number = 1): number | undefined {
     const text = this.optional(name);
     if (text === undefined) return undefined;
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw invalidOption(`"${name}" must be a whole number from ${least} to ${most}.`);
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw invalidOption(`"${name}" must be a whole number from ${min} to ${max}.`);
   }
 
   share(name: string): number | undefined {

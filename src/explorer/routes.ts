@@ -10,19 +10,21 @@ import { LIMITS, Parameters } from "./parameters.js";
 const PREVIEW_CHARACTERS = 240;
 const EXCERPT_CHARACTERS = 80;
 
-/** How a long call reports its progress, and learns that its client has left. */
+/** The progress callback of a long call, and the signal that aborts the call when its client disconnects. */
 export type Job = Pick<JobOptions, "onProgress" | "signal">;
 
 export interface Route {
-  /** A route takes GET, unless it changes the index. */
+  /** The HTTP method, which is POST for a route that changes the index. The default is GET. */
   readonly method?: "POST";
   readonly answer: (index: LatentIndex, query: Parameters, job: Job) => unknown;
 }
 
-/** Each is served at /api/NAME. */
+/** The routes of the API. Each is served at /api/NAME, where NAME is its key. */
 export const ROUTES = {
   status: { answer: (index) => ({ name: basename(index.path), revision: index.revision() }) },
-  /** The server answers this itself while a fit is under way. */
+  /**
+   * This entry only declares the route and its type. server.ts answers it, with the running call's progress.
+   */
   progress: { answer: (): { progress: Progress | null } => ({ progress: null }) },
   info: { answer: (index) => index.info() },
   search: {
@@ -68,7 +70,7 @@ export const ROUTES = {
   },
   topics: {
     answer: async (index, query, job) =>
-      withFewGroups(
+      limitGroups(
         await index.topics({
           ...job,
           topic: query.count("topic", LIMITS.topicId),
@@ -94,10 +96,10 @@ export const ROUTES = {
       const action = query.choice("do", ["keep", "name", "merge", "split"]);
       if (action === "keep")
         return index.editTopics({ keep: true, count: query.count("count", LIMITS.topics) }, job);
-      const idIn = (name: string): number => (
-        query.required(name),
-        query.count(name, LIMITS.topicId) as number
-      );
+      const idIn = (name: string): number => {
+        query.required(name);
+        return query.count(name, LIMITS.topicId) as number;
+      };
       if (action === "name")
         return index.editTopics({ name: { [idIn("topic")]: query.optional("name") ?? "" } }, job);
       return index.editTopics(
@@ -119,7 +121,7 @@ export const ROUTES = {
 export type RouteName = keyof typeof ROUTES;
 export type Answer<Name extends RouteName> = Awaited<ReturnType<(typeof ROUTES)[Name]["answer"]>>;
 
-/** A route, and the query string that it is given. */
+/** An API call: the name of a route, and the request's query string. */
 export type Call = readonly [name: RouteName, query: string];
 
 export async function reply(index: LatentIndex, [name, query]: Call, job: Job = {}): Promise<Reply> {
@@ -143,7 +145,10 @@ function pageOptions(query: Parameters): ListOptions {
   };
 }
 
-/** `excerpt` is the text from the hit's `offset` on. A link carries it, to find the place again after the file is edited. */
+/**
+ * A hit with an `excerpt`, which is the document's text from the hit's `offset` on. A link to the hit
+ * includes the excerpt, so that the position can be found again after the file is edited.
+ */
 export type QuotedHit = Hit & { readonly excerpt?: string };
 
 function withExcerpts<Result extends { readonly hits: readonly Hit[] }>(
@@ -164,8 +169,11 @@ function preview(document: IndexedDocument): IndexedDocument {
   return { ...document, text: `${document.text.slice(0, PREVIEW_CHARACTERS).replace(/\p{Cs}$/u, "")}…` };
 }
 
-/** The groups past the limit are the smallest, unless they have an order. */
-function withFewGroups(result: TopicsResult): TopicsResult {
+/**
+ * Limits a breakdown by field to its `LIMITS.groups` largest groups. Groups of numbers or dates are not
+ * sorted by size, so too many of those are an error.
+ */
+function limitGroups(result: TopicsResult): TopicsResult {
   const { by } = result;
   if (!by || by.groups.length <= LIMITS.groups) return result;
   if (by.ordered)

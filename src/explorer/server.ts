@@ -10,26 +10,36 @@ import { createApp } from "./app.js";
 import { reply } from "./routes.js";
 
 const HOST = "127.0.0.1";
-/** Of the address and the headers together. */
+/** The maximum size of a request's URL and headers together. */
 const REQUEST_BYTES = 32 * 1024;
-/** Longer than clients keep an idle connection, so that none is closed just as it is used again. */
+/**
+ * The keep-alive timeout. It is longer than clients keep an idle connection, so that the server never closes
+ * a connection just as a client reuses it.
+ */
 const IDLE_MILLISECONDS = 75_000;
 
 export interface Explorer {
   readonly url: string;
-  /** Drops the requests that are under way. The index stays open. */
+  /** Stops the server, and drops any requests in progress. The index stays open. */
   close(): Promise<void>;
 }
 
-/** Serves an index that is in a file. Port 0 is any free one. */
+/**
+ * Starts the explorer's HTTP server on 127.0.0.1, for an index that is stored in a file. Port 0 chooses any
+ * free port.
+ */
 export async function startExplorer(index: LatentIndex, port: number): Promise<Explorer> {
-  /** That of the long call which is running. */
+  /** The latest progress of the long call that is running, or null if there is none. */
   let progress: Progress | null = null;
   const app = createApp(async (call, signal) => {
     if (call[0] === "progress") return { status: 200, json: JSON.stringify({ progress }) };
-    let own: Progress | undefined;
-    const answer = await reply(index, call, { signal, onProgress: (latest) => (progress = own = latest) });
-    if (progress === own) progress = null;
+    let ownProgress: Progress | undefined;
+    const onProgress = (latest: Progress): void => {
+      ownProgress = latest;
+      progress = latest;
+    };
+    const answer = await reply(index, call, { signal, onProgress });
+    if (progress === ownProgress) progress = null;
     return answer;
   });
   const listener = getRequestListener(app.fetch);

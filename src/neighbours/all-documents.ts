@@ -1,4 +1,5 @@
-// The neighbours of every document. Memory grows with the documents, not with their pairs.
+// Finds the most similar documents for every document. Memory grows with the number of documents, not with
+// the number of pairs.
 import type { WholeDocuments } from "../corpus/documents.js";
 import { rounded } from "../corpus/options.js";
 import { latentShareOf, similarityProfilesOf } from "../corpus/profiles.js";
@@ -13,9 +14,11 @@ import { mostAlike } from "./document-similarity.js";
 import { MAX_RARE_TERM_CANDIDATES, rareTermCandidateFinder } from "./rare-term-candidates.js";
 import { termMatcher } from "./term-matches.js";
 
-/** Multiplications below which the job is over before a thread has started. */
+/**
+ * The number of multiplications from which threads are used. A smaller job ends before a thread has started.
+ */
 const THREADED_WORK = 2e9;
-/** About the share of the time that making a graph takes. */
+/** The approximate share of the running time that is spent building the nearest-neighbour graph. */
 const GRAPH_SHARE = 0.3;
 
 interface Request extends Pick<JobOptions, "threads" | "onProgress"> {
@@ -23,17 +26,24 @@ interface Request extends Pick<JobOptions, "threads" | "onProgress"> {
   readonly approximate: boolean;
 }
 
-/** How many of the nearest in the latent space are on the shortlist, to find `limit` neighbours. */
-function poolSize(limit: number): number {
+/**
+ * Returns how many of a document's nearest in the latent space are shortlisted to find `limit` neighbours.
+ */
+function shortlistSize(limit: number): number {
   return Math.max(64, 2 * limit);
 }
 
-/** Whether so many documents are too many to compare every pair. */
+/**
+ * Returns true if `count` documents are too many to compare every pair, so that the search is approximate.
+ */
 export function approximates(count: number, limit: number): boolean {
-  return isApproximated(count, poolSize(limit) + 1);
+  return isApproximated(count, shortlistSize(limit) + 1);
 }
 
-/** Presents the neighbours of each chosen document among the others, in no fixed order. All go by their place there. */
+/**
+ * Finds each `chosen` document's neighbours among the other chosen documents, and calls `visit` with them, in
+ * no fixed order. Both the document and its neighbours are identified by their positions in `chosen`.
+ */
 export function findRelated(
   documents: WholeDocuments,
   chosen: readonly number[],
@@ -42,7 +52,7 @@ export function findRelated(
 ): void {
   const { reader } = documents;
   const count = chosen.length;
-  const prepared = approximate ? GRAPH_SHARE : 0;
+  const graphShare = approximate ? GRAPH_SHARE : 0;
   const report = (share: number): void =>
     onProgress?.({ phase: "comparing", done: Math.floor(share * count), total: count });
   withTeam(threads, count * count * reader.dimensions >= THREADED_WORK, (team) => {
@@ -51,26 +61,30 @@ export function findRelated(
     const profiles = similarityProfilesOf(reader, documents.allCounts(chosen));
     const latentShare = latentShareOf(reader);
     reader.release();
-    // An approximate list guesses at the documents that share terms, and an exact one searches for them.
-    const partnersOf = approximate ? rareTermCandidateFinder(profiles, limit + 1) : () => [];
+    // To find documents that are similar by their terms, an approximate search adds candidates that share
+    // rare terms. An exact search uses an inverted index instead (`termMatcher`).
+    const rareTermCandidatesOf = approximate ? rareTermCandidateFinder(profiles, limit + 1) : () => [];
     const vectorOf = (document: number): Float32Array => row(vectors, document);
-    const wanted = Math.min(count, poolSize(limit) + 1);
+    const wanted = Math.min(count, shortlistSize(limit) + 1);
     const width = 2 + Math.min(count, wanted + MAX_RARE_TERM_CANDIDATES + limit + 1);
     const finder = new NearestFinder(vectors, { wanted, approximate }, team, (share) =>
-      report(prepared * share),
+      report(graphShare * share),
     );
     const { lists, cosines, run: findCosines } = cosineFinder(profiles, width, team);
     const matcher = approximate ? undefined : termMatcher(profiles, wanted, team);
     const rough = new Float32Array(ROUND * width);
-    // For each document of a round, a bound on the latent similarity of those that are not on its shortlist.
+    // For each document of a round (a batch), an upper bound on its latent similarity to any document that is
+    // not on its shortlist.
     const furthest = new Float32Array(ROUND);
-    // For each document, the last one whose list it has entered.
+    // For each document, the last document on whose shortlist it was put. This keeps duplicates off a
+    // shortlist.
     const listedBy = new Int32Array(count).fill(-1);
 
-    // A round is ranked while the workers start on the next.
+    // Ranking a round (a batch of documents) is deferred, so that it overlaps with the workers' search for
+    // the next.
     let rankRound = (): void => undefined;
     for (let first = 0; first < count; first += ROUND) {
-      report(prepared + ((1 - prepared) * first) / count);
+      report(graphShare + ((1 - graphShare) * first) / count);
       const round = finder.order.subarray(first, first + ROUND);
       const nearest = finder.find(first, first + round.length, rankRound);
       round.forEach((i, place) => {
@@ -78,7 +92,7 @@ export function findRelated(
         lists[start] = i;
         lists[start + 1] = 0;
         listedBy[i] = i;
-        const offer = (document: number, similarity: number): void => {
+        const addCandidate = (document: number, similarity: number): void => {
           if (listedBy[document] === i) return;
           listedBy[document] = i;
           rough[start + lists[start + 1]] = similarity;
@@ -86,9 +100,9 @@ export function findRelated(
         };
         const from = 2 * place * nearest.width;
         for (let at = from; at < from + 2 * wanted && nearest.scores[at] > 0; at += 2)
-          offer(nearest.documents[at + 1], nearest.scores[at]);
+          addCandidate(nearest.documents[at + 1], nearest.scores[at]);
         furthest[place] = Math.max(0, nearest.scores[from + 2 * (wanted - 1)]);
-        for (const partner of partnersOf(i)) offer(partner, 1);
+        for (const candidate of rareTermCandidatesOf(i)) addCandidate(candidate, 1);
       });
       findCosines(round.length);
       matcher?.run(round);
@@ -96,14 +110,15 @@ export function findRelated(
         round.forEach((i, place) => {
           const start = place * width;
           const documents = lists.subarray(start + 2, start + 2 + lists[start + 1]);
-          const pool = { documents, rough: rough.subarray(start), cosines: cosines.subarray(start) };
-          const best = mostAlike(vectorOf(i), pool, limit, { vectorOf, latentShare });
+          const shortlist = { documents, rough: rough.subarray(start), cosines: cosines.subarray(start) };
+          const best = mostAlike(vectorOf(i), shortlist, limit, { vectorOf, latentShare });
           if (!matcher) return visit(i, best);
-          // As in Fagin's threshold algorithm, any other document must make up by its terms for what it lacks in the latent space.
+          // As in Fagin's threshold algorithm, a document outside the shortlist has a bounded latent
+          // similarity, so it can enter the list only if its term cosine exceeds a threshold.
           const toBeat = best[limit - 1]?.score ?? 0;
           const threshold =
             Math.min(toBeat, (toBeat - latentShare * furthest[place]) / (1 - latentShare)) - SCAN_ERROR;
-          // Nothing beats a list of copies.
+          // If the list is already full of documents that score 1, no other document can enter it.
           const matches = matcher.matches(place, rounded(toBeat) === 1 ? Infinity : threshold);
           const others = [...matches.documents.keys()].filter(
             (at) => matches.documents[at] !== i && !documents.includes(matches.documents[at]),

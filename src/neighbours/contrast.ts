@@ -1,11 +1,15 @@
-// Ranks documents between two sets of examples, as when papers are screened for a review.
+// Ranks documents by their similarity to positive examples and dissimilarity to negative ones, as when papers
+// are screened for a review.
 import type { WholeDocuments } from "../corpus/documents.js";
 import { CHUNK, featureMaker } from "../corpus/features.js";
 import { byScore, type Scored } from "../corpus/top-k.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { multiplier } from "../linalg/matrix/products.js";
 
-/** Scores the candidates, best first: ½ + ½ · (mean likeness to the wanted − mean likeness to the unwanted), within 0 to 1. */
+/**
+ * Scores the candidates and returns them best first. The score is ½ + ½ · (mean document similarity to the
+ * `wanted` − mean document similarity to the `unwanted`), clamped to the range 0 to 1.
+ */
 export function contrast(
   documents: WholeDocuments,
   wanted: readonly number[],

@@ -1,37 +1,47 @@
-// Only a copy scores 1. Two texts that have the same stems, in another order or with other endings, have the same vectors too.
+// Ensures that only a true copy of a text scores 1. Two texts with the same stems, in another order or with
+// other endings, have identical vectors, so the highest scores are checked against the texts' wording.
 import type { WholeDocuments } from "../corpus/documents.js";
 import type { Scored } from "../corpus/top-k.js";
 import { ownText } from "../model/reader.js";
 
-/** The highest score of a document that is no copy. */
-const NO_COPY = 0.99;
-/** White space and punctuation, apart from the signs that change a meaning, as in -5, A+ and $100. */
+/** The maximum score of a document that is not a copy. */
+const MAX_NON_COPY_SCORE = 0.99;
+/** Matches white space and punctuation, except for signs that change the meaning, as in -5, A+ and $100. */
 const SEPARATORS = /[^\p{L}\p{N}\p{M}\p{S}%#-]+/gu;
 
 export class Copies {
   readonly #documents: WholeDocuments;
-  /** A number for each different wording, and that of each document that has been read. */
+  /** Maps each distinct normalised text to a number, its wording id. Copies have the same wording id. */
   readonly #wordings: Map<string, number> = new Map();
+  /** Caches the wording id of each document that has been read. */
   readonly #ofDocument: Map<number, number> = new Map();
 
   constructor(documents: WholeDocuments) {
     this.#documents = documents;
   }
 
-  /** The best neighbours of one text, with its copies first. `find` gives so many, among which ties may crowd a copy out. */
+  /**
+   * Returns the `limit` best neighbours of a document or text, with its copies first. `find(n)` returns the n
+   * best by score. Tied scores can crowd a copy out of those, so n is raised until that is ruled out.
+   */
   bestOf(original: number | string | undefined, limit: number, find: (limit: number) => Scored[]): Scored[] {
     for (let asked = limit; ; asked *= 8) {
       const found = find(asked);
       const best = this.#capped(original, found).slice(0, limit);
-      if (!(found[asked - 1]?.score > NO_COPY) || best[limit - 1].score > NO_COPY) return best;
+      if (!(found[asked - 1]?.score > MAX_NON_COPY_SCORE) || best[limit - 1].score > MAX_NON_COPY_SCORE)
+        return best;
     }
   }
 
-  /** The same for the list of each of some documents. A copy that one list lacks has a list of its own that shows it to be one. */
+  /**
+   * Corrects the neighbour `lists` of all `documents`, so that copies come first and only copies score 1.
+   * Tied scores can crowd a copy out of a list. Such a copy is added back, by grouping the documents that
+   * have a near-perfect neighbour by their wording.
+   */
   amongAll(documents: readonly number[], lists: readonly Scored[][], limit: number): Scored[][] {
     const sets = new Map<number, Scored[]>();
     const setOfEach = documents.map((index, place) => {
-      if (!(lists[place][0]?.score > NO_COPY)) return [];
+      if (!(lists[place][0]?.score > MAX_NON_COPY_SCORE)) return [];
       const wording = this.#wordingOfDocument(index);
       const set = sets.get(wording) ?? [];
       sets.set(wording, set);
@@ -47,15 +57,18 @@ export class Copies {
     });
   }
 
-  /** Lowers the scores of the neighbours that are no copies of a document or a text. A set of several documents has no copy. */
+  /**
+   * Caps the scores of the neighbours that are not copies of `original`, which is a document number or a
+   * text. `original` is undefined for a query made of several documents, which has no copies.
+   */
   #capped(original: number | string | undefined, neighbours: Scored[]): Scored[] {
-    if (!(neighbours[0]?.score > NO_COPY)) return neighbours;
+    if (!(neighbours[0]?.score > MAX_NON_COPY_SCORE)) return neighbours;
     const own =
       typeof original === "number" ? this.#wordingOfDocument(original) : this.#wordingOf(original ?? "");
-    const isFit = ({ index, score }: Scored): boolean =>
-      score <= NO_COPY || this.#wordingOfDocument(index) === own;
+    const keepsScore = ({ index, score }: Scored): boolean =>
+      score <= MAX_NON_COPY_SCORE || this.#wordingOfDocument(index) === own;
     return neighbours
-      .map((scored) => (isFit(scored) ? scored : { ...scored, score: NO_COPY }))
+      .map((scored) => (keepsScore(scored) ? scored : { ...scored, score: MAX_NON_COPY_SCORE }))
       .sort((a, b) => b.score - a.score);
   }
 
@@ -64,12 +77,17 @@ export class Copies {
     if (wording !== undefined) return wording;
     const { reader, firstRows } = this.#documents;
     const { title, text } = reader.document(reader.owners[firstRows[document]]);
-    // On a page of its own, the title leaves any boilerplate at the start of the text where the index found it.
-    this.#ofDocument.set(document, (wording = this.#wordingOf(`${title}\f${text}`)));
+    // The form feed puts the title on a page of its own, so that boilerplate at the start of the text is
+    // recognised as it was during indexing.
+    wording = this.#wordingOf(`${title}\f${text}`);
+    this.#ofDocument.set(document, wording);
     return wording;
   }
 
-  /** Letter case, punctuation and boilerplate make no difference. */
+  /**
+   * Returns the wording id of a text, which is equal for texts that differ only in case, punctuation or
+   * boilerplate.
+   */
   #wordingOf(text: string): number {
     const words = ownText(this.#documents.reader, text)
       .normalize("NFKC")

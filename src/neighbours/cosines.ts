@@ -3,10 +3,17 @@ import { Heap } from "../linalg/kernels/heap.js";
 import { ranges, type Team } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 
-/** Cosines of term profiles. Each document of a round has `width` entries in both arrays. */
+/**
+ * Computes the cosines between each document's weighted terms and those of its candidates, for one round (a
+ * batch) of documents at a time. Each document has `width` entries in both arrays.
+ */
 export interface CosineFinder {
-  /** To be filled: the document, the number of its candidates, and then those. */
+  /**
+   * The input, which the caller fills. For each document: its number, its count of candidates, then the
+   * candidates.
+   */
   readonly lists: Uint32Array;
+  /** The output: for each document, the cosine with each of its candidates. */
   readonly cosines: Float32Array;
   readonly run: (documents: number) => void;
 }
@@ -19,12 +26,12 @@ export function cosineFinder(profiles: CsrMatrix<Float32Array>, width: number, t
   const csr = [heap.copyIn(rowStarts), heap.copyIn(columnIndices), heap.copyIn(values)] as const;
   const lists = heap.allocate(Uint32Array, ROUND * width);
   const cosines = heap.allocate(Float32Array, ROUND * width);
-  const spreads = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, columns)));
+  const denseRows = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, columns)));
   const run = (documents: number): void => {
     const calls = ranges(documents, team.size, 1).map(([from, to], part) => {
       const list = heap.at(lists, from * width);
       const dots = heap.at(cosines, from * width);
-      return [...csr, to - from, list, width, dots, spreads[part]] as const;
+      return [...csr, to - from, list, width, dots, denseRows[part]] as const;
     });
     team.run(heap, "sparseDots", calls);
   };

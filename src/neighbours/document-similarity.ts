@@ -1,16 +1,23 @@
-// The likeness of two documents is  λ · max(latent similarity, 0) + (1 − λ) · cosine of their profiles,  where λ is ½ or, in a
-// small corpus, less: see profiles.ts. The first part finds the same subject in other words. The second keeps two texts on
-// one subject below a near-duplicate. Without a latent vector on both sides, it is the second alone. A long file counts as one whole.
+// Scores the similarity of two documents as
+//
+//   λ · max(latent similarity, 0) + (1 − λ) · cosine of their profiles
+//
+// where a profile is a unit vector of weighted terms (see corpus/profiles.ts), and λ is ½, or less in a small
+// corpus. The first part finds the same subject in other words. The second ranks two texts on one subject
+// below a near-duplicate. If either document has no latent vector, the score is the cosine alone. A document
+// of several passages is compared as a whole.
 import { QueryVector } from "../corpus/scoring/query-vector.js";
 import { SCAN_ERROR } from "../corpus/scoring/scanner.js";
 import { byScore, NO_SCORE, type Scored, topScores } from "../corpus/top-k.js";
 
-/** Documents that may be a text's neighbours. */
+/** The documents that may be a text's neighbours, with the estimates that bound their scores. */
 export interface Candidates {
   readonly documents: ArrayLike<number>;
-  /** The rough latent similarity of each, or 1 where it is not known. */
+  /** Each candidate's approximate latent similarity, or 1 where it is unknown. */
   readonly rough: ArrayLike<number>;
-  /** The term cosine of each, or an upper bound on it if `cosineOf` is given. */
+  /**
+   * Each candidate's term cosine, or an upper bound on it if `cosineOf` is given to compute the exact value.
+   */
   readonly cosines: ArrayLike<number>;
   readonly cosineOf?: (document: number) => number;
 }
@@ -20,25 +27,29 @@ export interface LatentSide {
   readonly latentShare: number;
 }
 
-/** The `limit` most alike. Only a candidate that could still reach the list has its exact latent similarity worked out. */
+/**
+ * Returns the `limit` most similar candidates, best first. Candidates are visited in descending order of an
+ * upper bound on their score, so exact scores are computed only for those that could still enter the list.
+ */
 export function mostAlike(
   vector: Float32Array,
   { documents, rough, cosines, cosineOf }: Candidates,
   limit: number,
   { vectorOf, latentShare }: LatentSide,
 ): Scored[] {
-  const probe = new QueryVector(vector);
+  const queryVector = new QueryVector(vector);
   const blend = (cosine: number, latent: number): number =>
     (1 - latentShare) * cosine + latentShare * Math.max(latent, 0);
   const bounds = new Float32Array(documents.length);
-  // A document with no latent vector has a rough similarity of 0, and scores its cosine whole.
+  // A document without a latent vector has an approximate similarity of 0, and its score is its term cosine
+  // alone.
   for (let i = 0; i < bounds.length; i++)
     bounds[i] = (rough[i] === 0 ? cosines[i] : blend(cosines[i], rough[i])) + SCAN_ERROR;
   const exact = (i: number): number => {
     const other = vectorOf(documents[i]);
     const cosine = cosineOf && cosines[i] > 0 ? cosineOf(documents[i]) : cosines[i];
-    const latent = probe.similarity(other);
-    const unplaced = latent === 0 && (probe.isZero || new QueryVector(other).isZero);
+    const latent = queryVector.similarity(other);
+    const unplaced = latent === 0 && (queryVector.isZero || new QueryVector(other).isZero);
     return Math.min(1, unplaced ? cosine : blend(cosine, latent));
   };
   const kept: Scored[] = [];
@@ -54,7 +65,10 @@ export function mostAlike(
   return kept;
 }
 
-/** Fills a list of neighbours up with documents that score 0. A negative least score asks for those too. */
+/**
+ * Pads a list of neighbours to `limit` with other `documents`, which get the score 0. It is used when a
+ * negative `minScore` asks for unrelated documents too.
+ */
 export function withUnrelated(
   neighbours: readonly Scored[],
   limit: number,
@@ -70,7 +84,10 @@ export function withUnrelated(
   return filled;
 }
 
-/** The positive scores from the highest down. Only as many are sorted as are read, within a factor. */
+/**
+ * Yields the positive scores in descending order. They are sorted in batches that grow eightfold, so a caller
+ * that stops early does not pay for a full sort.
+ */
 function* bestFirst(scores: Float32Array): Generator<Scored> {
   for (let done = 0, count = 256; done < scores.length; done = count, count *= 8)
     yield* topScores(scores, count, 0).slice(done);

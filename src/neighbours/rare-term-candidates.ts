@@ -1,57 +1,69 @@
-// The documents that join an approximate shortlist wherever they lie in the latent space: a document's copies, and some
-// of those that share its rarest terms.
+// Finds the candidates that are added to a document's approximate shortlist wherever they lie in the latent
+// space: its copies, and some of the documents that share its rarest terms.
 import { topScores } from "../corpus/top-k.js";
 import { type CsrMatrix, transposeCsr } from "../linalg/matrix/csr.js";
 
 export const MAX_RARE_TERM_CANDIDATES = 48;
-/** So many postings are read for each document, from those of its rarest term on. */
-const MOST_POSTINGS = 1500;
+/** The maximum number of postings that are read for each document, starting with those of its rarest term. */
+const MAX_POSTINGS = 1500;
 
-/** A document may be among its own partners, and they may repeat. At most `mostCopies` of them are there as copies. */
+/**
+ * Returns a function that lists a document's candidates: documents that share its rare terms, and up to
+ * `maxCopies` copies. The list may contain duplicates and the document itself.
+ */
 export function rareTermCandidateFinder(
   profiles: CsrMatrix<Float32Array>,
-  mostCopies: number,
+  maxCopies: number,
 ): (document: number) => number[] {
-  const rarePartners = rarePartnerFinder(profiles);
-  const copies = copyFinder(profiles, mostCopies);
-  return (i) => rarePartners(i).concat(copies[i]);
+  const rareTermMatches = rareTermMatchFinder(profiles);
+  const copies = copyFinder(profiles, maxCopies);
+  return (i) => rareTermMatches(i).concat(copies[i]);
 }
 
-/** Term-at-a-time scoring that quits early: the partners are those with the highest cosine over the postings that were read. */
-function rarePartnerFinder(profiles: CsrMatrix<Float32Array>): (document: number) => number[] {
-  const { rowStarts: starts, columnIndices: holders, values: weights } = transposeCsr(profiles);
-  const countOf = (entry: number): number =>
+/**
+ * Returns a function that finds the documents with the highest partial cosine to a given document. It uses
+ * term-at-a-time scoring, rarest term first, and stops after `MAX_POSTINGS` postings.
+ */
+function rareTermMatchFinder(profiles: CsrMatrix<Float32Array>): (document: number) => number[] {
+  const { rowStarts: starts, columnIndices: postings, values: weights } = transposeCsr(profiles);
+  const documentFrequencyOf = (entry: number): number =>
     starts[profiles.columnIndices[entry] + 1] - starts[profiles.columnIndices[entry]];
   const sums = new Float32Array(profiles.rows);
-  const met = new Uint32Array(MOST_POSTINGS);
-  const cosines = new Float32Array(MOST_POSTINGS);
+  const touched = new Uint32Array(MAX_POSTINGS);
+  const cosines = new Float32Array(MAX_POSTINGS);
   return (i) => {
     const entries: number[] = [];
     for (let at = profiles.rowStarts[i]; at < profiles.rowStarts[i + 1]; at++) entries.push(at);
-    let left = MOST_POSTINGS;
+    let left = MAX_POSTINGS;
     let count = 0;
-    for (const entry of entries.sort((a, b) => countOf(a) - countOf(b))) {
+    for (const entry of entries.sort((a, b) => documentFrequencyOf(a) - documentFrequencyOf(b))) {
       const start = starts[profiles.columnIndices[entry]];
       const weight = profiles.values[entry];
-      const end = start + Math.min(left, countOf(entry));
+      const end = start + Math.min(left, documentFrequencyOf(entry));
       for (let at = start; at < end; at++) {
-        if (sums[holders[at]] === 0) met[count++] = holders[at];
-        sums[holders[at]] += weight * weights[at];
+        if (sums[postings[at]] === 0) touched[count++] = postings[at];
+        sums[postings[at]] += weight * weights[at];
       }
-      if ((left -= end - start) === 0) break;
+      left -= end - start;
+      if (left === 0) break;
     }
     for (let place = 0; place < count; place++) {
-      cosines[place] = sums[met[place]];
-      sums[met[place]] = 0;
+      cosines[place] = sums[touched[place]];
+      sums[touched[place]] = 0;
     }
-    return topScores(cosines.subarray(0, count), MAX_RARE_TERM_CANDIDATES, 0).map(({ index }) => met[index]);
+    return topScores(cosines.subarray(0, count), MAX_RARE_TERM_CANDIDATES, 0).map(
+      ({ index }) => touched[index],
+    );
   };
 }
 
-/** For each document, the first `most` of those whose profile has the same hash, as a copy's has. */
+/**
+ * Returns, for each document, the first `maxCopies` documents whose weighted terms have the same hash as its
+ * own. These are its likely copies, and may include the document itself.
+ */
 function copyFinder(
   { rows, rowStarts, columnIndices, values }: CsrMatrix<Float32Array>,
-  most: number,
+  maxCopies: number,
 ): number[][] {
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
   const sets = new Map<number, number[]>();
@@ -64,7 +76,10 @@ function copyFinder(
     }
     const hash = (terms >>> 0) * 2 ** 21 + (weights >>> 11);
     const copies = sets.get(hash) ?? [];
-    if (copies.length < most) sets.set(hash, copies).get(hash)?.push(i);
+    if (copies.length < maxCopies) {
+      sets.set(hash, copies);
+      copies.push(i);
+    }
     return copies;
   });
 }

@@ -10,34 +10,52 @@ import { approximates, findRelated } from "./all-documents.js";
 import { Copies } from "./copies.js";
 import { withUnrelated } from "./document-similarity.js";
 
-/** From this score on, two documents are near-duplicates, unless another is given. */
+/** The default minimum score at which two documents count as near-duplicates. */
 const DUPLICATE_SCORE = 0.9;
 
+/** A document that is similar to another, with their document similarity as its score. */
 export interface Neighbour extends Ranked {
-  /** If it has one. */
+  /** The document's title. Absent if it has none. */
   readonly title?: string;
 }
 
+/** The result of `related`: the most similar documents for every document. */
 export interface RelatedResult {
-  /** An object without a prototype, so that any id is an ordinary key. */
+  /**
+   * Maps each document's id to its neighbours, best first. The object has no prototype, so that any id is an
+   * ordinary key.
+   */
   readonly related: Record<string, Neighbour[]>;
-  /** Set if there were too many documents to compare every pair. A few neighbours may then be missing, but no copy. */
+  /**
+   * True if there were too many documents to compare every pair. A few neighbours may then be missing, but
+   * never an exact copy.
+   */
   readonly approximate?: true;
-  /** Set if the conditions leave no document. */
+  /** Messages for the user. Present only if no document meets the `where` conditions. */
   readonly warnings?: string[];
 }
 
+/** The groups of near-duplicate documents in an index. */
 export interface DuplicateGroups {
-  /** The ids of each set, in order. The largest sets come first. */
+  /** The sorted document ids of each group. The largest groups come first. */
   readonly groups: string[][];
-  /** The title of each of their documents, or else its opening words. */
+  /** Maps the id of each document in `groups` to its title, or to its opening words if it has no title. */
   readonly titles: Record<string, string>;
+  /**
+   * True if there were too many documents to compare every pair, so that a few near-duplicates may be
+   * missing.
+   */
   readonly approximate?: true;
+  /** Messages for the user. Present only if no document meets the `where` conditions. */
   readonly warnings?: string[];
 }
 
+/** The options of `related`. */
 export interface RelatedOptions extends NarrowOptions, Pick<JobOptions, "threads" | "onProgress"> {
-  /** Compares every pair, however many documents there are. */
+  /**
+   * If true, compares every pair of documents. By default, more than 50,000 documents are searched
+   * approximately.
+   */
   readonly exact?: boolean;
 }
 
@@ -73,7 +91,10 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
   return { related: result, ...(approximate && { approximate }), ...(warnings.length > 0 && { warnings }) };
 }
 
-/** Each set of near-duplicates once. A document is in a set if it is a near-duplicate of one of its members. */
+/**
+ * Returns the groups of near-duplicates. They are the connected components of the graph of near-duplicate
+ * pairs, so a document joins a group if it is a near-duplicate of any member.
+ */
 export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions, "limit">): DuplicateGroups {
   checkOptions(options, optionNames("minScore", "where", "exact", "threads", "onProgress"));
   const { related: lists, ...remarks } = related(snapshot, {
@@ -82,11 +103,15 @@ export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions
   });
   const sets = new Map<string, string[]>();
   const titles = Object.create(null) as Record<string, string>;
-  const setOf = (id: string): string[] => sets.get(id) ?? (sets.set(id, [id]).get(id) as string[]);
+  const setOf = (id: string): string[] => {
+    if (!sets.has(id)) sets.set(id, [id]);
+    return sets.get(id) as string[];
+  };
   for (const [id, neighbours] of Object.entries(lists)) {
     for (const other of neighbours) {
       const [large, small] = [setOf(id), setOf(other.id)].sort((a, b) => b.length - a.length);
-      for (const member of large === small ? [] : small) {
+      if (large === small) continue;
+      for (const member of small) {
         sets.set(member, large);
         large.push(member);
       }

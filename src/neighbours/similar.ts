@@ -22,18 +22,29 @@ import { contrast } from "./contrast.js";
 import { Copies } from "./copies.js";
 import { type Candidates, mostAlike, withUnrelated } from "./document-similarity.js";
 
+/** The options of `similar`. */
 export interface SimilarOptions extends NarrowOptions {
-  /** The ids of documents that the hits should be unlike. All others are then ranked, with ½ for one that is as like both. */
+  /**
+   * The ids of documents that the hits should be unlike. All other documents are then ranked from 0 to 1,
+   * where ½ means equally similar to the wanted and the unwanted examples. It cannot be used with a text
+   * query.
+   */
   readonly unlike?: string | readonly string[];
 }
 
+/** The result of `similar`. */
 export interface SimilarResult<Fields = Metadata> {
+  /** The most similar documents, best first. The documents that were given as examples are left out. */
   readonly hits: Hit<Fields>[];
-  /** Set if the conditions leave no document. */
+  /** Messages for the user. Present only if no document meets the `where` conditions. */
   readonly warnings?: string[];
 }
 
-/** `rank` is given the documents that may be hits, or undefined for all. The `examples` are never hits. */
+/**
+ * Applies the options around a ranking function, and turns its scores into hits. `rank` receives the
+ * documents that meet the conditions, or undefined for all documents. The `examples` are never used to pad
+ * the list.
+ */
 function hitsOf(
   snapshot: Snapshot,
   examples: readonly number[],
@@ -112,7 +123,9 @@ export function similarToText(snapshot: Snapshot, text: string, options: Similar
   );
 }
 
-/** The documents most like one text, apart from those in `except`. */
+/**
+ * Returns the `limit` documents most similar to a text, from `among` (or all documents), skipping `except`.
+ */
 function findSimilar(
   snapshot: Snapshot,
   query: TextVectors,
@@ -122,13 +135,13 @@ function findSimilar(
 ): Scored[] {
   const { wholeDocuments: documents, scanner } = snapshot;
   const { reader, firstRows, endRows } = documents;
-  const probe = new QueryVector(query.vector);
+  const queryVector = new QueryVector(query.vector);
   scanner.begin();
-  const rows = scanner.scan(probe);
+  const rows = scanner.scan(queryVector);
   const latentOf = (document: number): number =>
     endRows[document] === firstRows[document] + 1
       ? rows[firstRows[document]]
-      : probe.similarity(documents.vector(document));
+      : queryVector.similarity(documents.vector(document));
 
   const excepted = new Set(except);
   const candidates = Uint32Array.from(among ?? firstRows.keys()).filter(
@@ -155,7 +168,10 @@ function cosineWith(profile: TermProfile): (other: TermProfile) => number {
     values.reduce((sum, value, at) => sum + value * (weights.get(terms[at]) ?? 0), 0);
 }
 
-/** In a small corpus, mean word vectors make any two documents somewhat alike, so every cosine is worked out. */
+/**
+ * Computes the exact cosine of every candidate. This is needed in a small corpus, where a profile includes a
+ * mean word vector, so that even documents with no term in common have a non-zero cosine.
+ */
 function everyCosine(snapshot: Snapshot, profile: TermProfile, candidates: Uint32Array): Cosines {
   const { rowStarts, columnIndices, values } = snapshot.remember("profiles", () =>
     similarityProfilesOf(snapshot.reader, snapshot.wholeDocuments.allCounts()),
@@ -168,7 +184,11 @@ function everyCosine(snapshot: Snapshot, profile: TermProfile, candidates: Uint3
   return { cosines };
 }
 
-/** By the Cauchy–Schwarz inequality, a cosine is at most the norm of the profile's weights for the terms that a document shares. */
+/**
+ * Computes an upper bound on each candidate's term cosine from the postings. By the Cauchy–Schwarz
+ * inequality, the cosine is at most the norm of the query's weights for the terms that the candidate shares
+ * with it.
+ */
 function boundedCosines(
   { reader, wholeDocuments: documents }: Snapshot,
   profile: TermProfile,
@@ -179,8 +199,11 @@ function boundedCosines(
   profile.terms.forEach((term, at) => {
     const square = profile.values[at] ** 2;
     let last = -1;
-    for (const row of reader.postings(term).indices)
-      if (ofRow[row] !== last) sharedSquares[(last = ofRow[row])] += square;
+    for (const row of reader.postings(term).indices) {
+      if (ofRow[row] === last) continue;
+      last = ofRow[row];
+      sharedSquares[last] += square;
+    }
   });
   const cosine = cosineWith(profile);
   return {

@@ -1,4 +1,4 @@
-// Finds the documents whose term cosine with a given one reaches a threshold, by an inverted index.
+// Uses an inverted index to find the documents whose term cosine with a given document exceeds a threshold.
 import { ROUND } from "../corpus/scoring/nearest.js";
 import { Heap } from "../linalg/kernels/heap.js";
 import { ranges, type Team } from "../linalg/kernels/team.js";
@@ -10,28 +10,39 @@ export interface TermMatches {
 }
 
 export interface TermMatcher {
-  /** Finds the best matches of the documents of a round, on the team's threads. */
+  /** Finds the best matches of each document in a round (a batch), on the team's threads. */
   readonly run: (round: Uint32Array) => void;
-  /** All matches of the document at this place in the last round. It is among them itself. */
+  /**
+   * Returns all documents whose term cosine with the document at position `place` of the last round exceeds
+   * `threshold`. The document matches itself too.
+   */
   readonly matches: (place: number, threshold: number) => TermMatches;
 }
 
-/** `profiles` has a unit vector of weighted terms for each document. A round keeps the `usual` best matches of each. */
-export function termMatcher(profiles: CsrMatrix<Float32Array>, usual: number, team: Team): TermMatcher {
+/**
+ * Creates a `TermMatcher` over `profiles`, which has a unit vector of weighted terms for each document. `run`
+ * stores the `storedMatches` best matches of each document, and `matches` searches again if it needs more.
+ */
+export function termMatcher(
+  profiles: CsrMatrix<Float32Array>,
+  storedMatches: number,
+  team: Team,
+): TermMatcher {
   const { rows, columns } = profiles;
   const heap = new Heap(
-    16 * profiles.values.length + 4 * columns + 4 * rows * (team.size + 4) + 8 * ROUND * (usual + 1),
+    16 * profiles.values.length + 4 * columns + 4 * rows * (team.size + 4) + 8 * ROUND * (storedMatches + 1),
   );
   const [byRow, byColumn] = [profiles, transposeCsr(profiles)].map(
     ({ rowStarts, columnIndices, values }) =>
       [heap.copyIn(rowStarts), heap.copyIn(columnIndices), heap.copyIn(values)] as const,
   );
   const matrix = [...byRow, ...byColumn, rows] as const;
-  // The kernel reads up to eight sums past the last.
+  // The arrays of sums are padded, because the kernel reads up to eight entries past the last.
   const sums = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, rows + 8)));
   const chosen = heap.allocate(Uint32Array, ROUND);
-  // A key is the complement of a document, and then its cosine.
-  const usualKeys = heap.allocate(Int32Array, 2 * ROUND * usual);
+  // The kernel writes each match as two 32-bit words: the bitwise complement of the document number, then the
+  // cosine.
+  const storedKeys = heap.allocate(Int32Array, 2 * ROUND * storedMatches);
   const allKeys = heap.allocate(Int32Array, 2 * rows);
 
   const read = (keys: Int32Array, threshold: number): TermMatches => {
@@ -53,15 +64,18 @@ export function termMatcher(profiles: CsrMatrix<Float32Array>, usual: number, te
             sums[part],
             heap.at(chosen, from),
             to - from,
-            usual,
-            heap.at(usualKeys, 2 * from * usual),
+            storedMatches,
+            heap.at(storedKeys, 2 * from * storedMatches),
           ] as const,
       );
       team.run(heap, "largestDots", calls);
     },
     matches(place, threshold) {
-      let found = read(usualKeys.subarray(2 * place * usual, 2 * (place + 1) * usual), threshold);
-      for (let wanted = usual; found.documents.length === wanted && wanted < rows;) {
+      let found = read(
+        storedKeys.subarray(2 * place * storedMatches, 2 * (place + 1) * storedMatches),
+        threshold,
+      );
+      for (let wanted = storedMatches; found.documents.length === wanted && wanted < rows;) {
         wanted = Math.min(rows, 8 * wanted);
         heap.kernels.largestDots(...matrix, sums[0], heap.at(chosen, place), 1, wanted, heap.at(allKeys));
         found = read(allKeys.subarray(0, 2 * wanted), threshold);

@@ -9,18 +9,40 @@ import { projectCounts, projectTerm } from "../model/projection.js";
 import { ownText } from "../model/reader.js";
 import { isReadable, wordOf } from "../terms/term.js";
 
+/** The terms nearest to some words in the latent space, as returned by `terms`. */
 export interface TermsResult extends Unplaced {
-  /** The score is the mean of the cosines at four resolutions. The cosine is the plain one, over all dimensions. */
-  readonly terms: { readonly term: string; readonly score: number; readonly cosine: number }[];
+  /** The nearest terms, highest score first. The query's own terms are left out. */
+  readonly terms: {
+    /** The term, in its commonest spelling. */
+    readonly term: string;
+    /**
+     * The term's latent similarity to the query, from −1 to 1: the mean of the cosines in the first k/8, k/4,
+     * k/2 and k dimensions.
+     */
+    readonly score: number;
+    /** The plain cosine of the term and the query over all k dimensions, from −1 to 1. */
+    readonly cosine: number;
+  }[];
+  /** Alternative spellings for the query's words that the index lacks. */
   readonly suggestions: Suggestion[];
 }
 
+/** The words that best characterise one document. */
 export interface KeyTerms {
-  readonly terms: { readonly term: string; readonly score: number }[];
+  /** The document's key terms, highest score first. */
+  readonly terms: {
+    /** The term, in its commonest spelling. */
+    readonly term: string;
+    /**
+     * The mean of the term's weight in the document and its weight as reconstructed from the latent space.
+     */
+    readonly score: number;
+  }[];
 }
 
+/** A text's coordinates in the latent space, as returned by `project`. */
 export interface Projection extends Unplaced {
-  /** x · V, where x is the text's weighted row. */
+  /** The coordinates x · V, one per dimension, where x is the text's vector of weighted terms. */
   readonly vector: number[];
 }
 
@@ -29,12 +51,15 @@ export function project(snapshot: Snapshot, text: string): Projection {
   return { vector: [...projectCounts(counts, snapshot.reader)], unknownTerms, rareTerms };
 }
 
-/** A term of a few rows lies wherever those rows do, so it would be near everything that they are near. */
-function leastFrequency(rows: number): number {
+/**
+ * Returns the minimum document frequency for a term to be listed as a neighbour. A term that occurs in only a
+ * few passages lies wherever those passages do, so it would seem near to everything that they are near.
+ */
+function minDocumentFrequency(rows: number): number {
   return rows < 50 ? 1 : Math.round(Math.cbrt(rows) / 3) + 1;
 }
 
-/** The terms nearest to some words. Terms are compared as rows of V · Σ. */
+/** Returns the terms nearest to `words` in the latent space. Terms are compared as rows of V · Σ. */
 export function nearestTerms(snapshot: Snapshot, words: string, options: NeighbourOptions): TermsResult {
   const { limit, minScore } = neighbourLimits(options);
   const { reader } = snapshot;
@@ -42,14 +67,15 @@ export function nearestTerms(snapshot: Snapshot, words: string, options: Neighbo
   const directions = [...counts.keys()]
     .filter((term) => term < reader.modelTerms)
     .map((term) => [projectTerm(term, reader), 1] as const);
-  const probe = new QueryVector(sumOfDirections(reader.dimensions, directions));
-  const least = leastFrequency(reader.state.model.rows);
+  const queryVector = new QueryVector(sumOfDirections(reader.dimensions, directions));
+  const minFrequency = minDocumentFrequency(reader.state.model.rows);
   const scored: Scored[] = [];
-  for (let index = 0, end = probe.isZero ? 0 : reader.modelTerms; index < end; index++) {
+  for (let index = 0, end = queryVector.isZero ? 0 : reader.modelTerms; index < end; index++) {
     const entry = reader.term(index);
-    if (!entry || (entry.borrowed?.[1] ?? entry.documentFrequency) < least || counts.has(index)) continue;
+    if (!entry || (entry.borrowed?.[1] ?? entry.documentFrequency) < minFrequency || counts.has(index))
+      continue;
     const vector = projectTerm(index, reader);
-    const score = rounded(probe.similarity(vector));
+    const score = rounded(queryVector.similarity(vector));
     if (score >= minScore && (score > NO_SCORE || minScore < 0) && vector.some(Boolean) && isReadable(entry))
       scored.push({ index, score });
   }
@@ -59,25 +85,28 @@ export function nearestTerms(snapshot: Snapshot, words: string, options: Neighbo
     .map(({ index, score }) => ({
       term: wordOf(snapshot.term(index)),
       score,
-      cosine: rounded(plainCosine(probe.vector, projectTerm(index, reader)) as number),
+      cosine: rounded(plainCosine(queryVector.vector, projectTerm(index, reader)) as number),
     }));
   return { terms, unknownTerms, rareTerms, suggestions: suggestions() };
 }
 
 /**
- * A document's key terms are words of its own. Each scores the mean of its weight in the document and of the weight that the
- * latent space gives it back, x · V · Vᵀ. So a word of the document's subject goes before one that is merely rare.
+ * Returns a document's key terms, which are chosen from its own words. Each scores the mean of its weight in
+ * the document, x, and its weight in the low-rank reconstruction, x · V · Vᵀ. So a word that belongs to the
+ * document's subject ranks above one that is merely rare.
  */
 export function keyTerms(snapshot: Snapshot, id: string, options: NeighbourOptions): KeyTerms {
   const { limit, minScore } = neighbourLimits(options);
   const { reader, wholeDocuments } = snapshot;
   const { terms, values } = profileOf(reader, wholeDocuments.counts(snapshot.numberOf(id)));
   const vectors = Array.from(terms, (term) => (term < reader.modelTerms ? reader.termVector(term) : []));
-  const place = new Float64Array(reader.dimensions);
-  vectors.forEach((vector, at) => vector.forEach((value, j) => (place[j] += values[at] * value)));
-  const restored = vectors.map((vector) => [...vector].reduce((sum, value, j) => sum + value * place[j], 0));
+  const coordinates = new Float64Array(reader.dimensions);
+  vectors.forEach((vector, at) => vector.forEach((value, j) => (coordinates[j] += values[at] * value)));
+  const reconstructed = vectors.map((vector) =>
+    [...vector].reduce((sum, value, j) => sum + value * coordinates[j], 0),
+  );
   return {
-    terms: Array.from(terms, (index, at) => ({ index, score: rounded((values[at] + restored[at]) / 2) }))
+    terms: Array.from(terms, (index, at) => ({ index, score: rounded((values[at] + reconstructed[at]) / 2) }))
       .filter(({ index, score }) => score >= minScore && isReadable(snapshot.term(index)))
       .sort(byScore)
       .slice(0, limit)

@@ -1,25 +1,28 @@
-// Platt's scaling: the chance that a prediction is right, as a logistic function of its margin over the runner-up,
-// fitted to the predictions that cross-validation has checked.
+// Platt scaling: estimates the probability that a prediction is right, as a logistic function of its margin
+// over the runner-up. The function is fitted to the held-out predictions of cross-validation.
 
 const STEPS = 50;
 
+/** Fits Platt scaling to held-out predictions, and returns a function from a margin to a probability. */
 export function calibrate(
   margins: readonly number[],
   isRight: readonly boolean[],
 ): (margin: number) => number {
   const right = isRight.filter(Boolean).length;
-  // As if there had been one more of each outcome, so that a few right answers do not make for certainty.
+  // The targets are smoothed as if there had been one more example of each outcome, so that a few right
+  // answers do not give a probability of 1.
   const high = (right + 1) / (right + 2);
   const low = 1 / (isRight.length - right + 2);
   const targets = isRight.map((one) => (one ? high : low));
   const mean = targets.reduce((sum, target) => sum + target, 0) / targets.length;
-  const level = Math.log(mean / (1 - mean));
+  const baseLogOdds = Math.log(mean / (1 - mean));
   const scale = margins.reduce((sum, margin) => sum + margin, 0) / margins.length || 1;
-  const chance = (z: number): number => 1 / (1 + Math.exp(-z));
+  const sigmoid = (z: number): number => 1 / (1 + Math.exp(-z));
   let slope = 0;
-  let intercept = level;
+  let intercept = baseLogOdds;
   for (let step = 0; step < STEPS; step++) {
-    // Newton's method, with a slight pull of the slope toward 0, and half steps so that it cannot overshoot.
+    // One step of Newton's method, with a slight L2 penalty on the slope. The step is halved to avoid
+    // overshooting. In the names, g is the gradient, h the Hessian, s the slope and i the intercept.
     let gs = 0.1 * slope;
     let gi = 0;
     let hss = 0.1;
@@ -27,7 +30,7 @@ export function calibrate(
     let hii = 1e-9;
     margins.forEach((margin, i) => {
       const x = margin / scale;
-      const p = chance(slope * x + intercept);
+      const p = sigmoid(slope * x + intercept);
       gs += (p - targets[i]) * x;
       gi += p - targets[i];
       hss += p * (1 - p) * x * x;
@@ -38,6 +41,7 @@ export function calibrate(
     slope = slope - (hii * gs - hsi * gi) / determinant;
     intercept = intercept - (hss * gi - hsi * gs) / determinant;
   }
-  // A margin that tells nothing must not turn the order round.
-  return slope > 0 ? (margin) => chance((slope * margin) / scale + intercept) : () => mean;
+  // A negative slope would give the clearest predictions the lowest confidence, so the mean is returned
+  // instead.
+  return slope > 0 ? (margin) => sigmoid((slope * margin) / scale + intercept) : () => mean;
 }

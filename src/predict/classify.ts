@@ -1,4 +1,5 @@
-// Labels the documents that lack a field from those that have it: one ridge regression for each class.
+// Predicts a field's value for the documents that lack it, from the documents that have it, by one-vs-rest
+// ridge regression.
 import { kindOf } from "../corpus/column-values.js";
 import { CHUNK, featureMaker } from "../corpus/features.js";
 import { type Column, plain } from "../corpus/fields.js";
@@ -16,35 +17,66 @@ import { calibrate } from "./calibrate.js";
 import { examplesOf, foldsOf, targetColumn, THREADED_ENTRIES } from "./examples.js";
 import { ridge } from "./ridge.js";
 
-const MOST_CLASSES = 200;
-/** A signal is weak if this share of the labelled documents have a weaker one, and as good as none at this share of that. */
-const WEAK_SHARE = 0.1;
-const NO_SUPPORT = 0.2;
+const MAX_CLASSES = 200;
+/**
+ * A document's signal is the most that its text raises any class's score above the prior. A signal below this
+ * quantile of the labelled documents' signals is weak, and reduces the prediction's confidence in proportion.
+ */
+const WEAK_SIGNAL_QUANTILE = 0.1;
+/**
+ * A prediction is reported as a guess if its signal is below this fraction of the threshold for a weak
+ * signal.
+ */
+const MIN_SUPPORT = 0.2;
+/** The ridge penalty λ. */
 const LAMBDA = 0.5;
 
+/** The predicted label of one document. */
 export interface Prediction {
+  /** The document's id. */
   readonly id: string;
+  /** The predicted value of the field. */
   readonly label: string;
-  /** Its text's opening words. */
+  /** The opening words of the document's text. */
   readonly excerpt: string;
-  /** How often predictions as clear as this one were right in cross-validation. Near 0 if the text is like no labelled one. */
+  /**
+   * The estimated probability that the label is right, from 0 to 1, based on how often equally clear
+   * predictions were right in cross-validation. It is near 0 if the text resembles no labelled document.
+   */
   readonly confidence: number;
 }
 
+/** The result of `classify`: the predicted labels, and their accuracy as estimated by cross-validation. */
 export interface Classification {
-  /** For the documents that lack the field, in the order of their sources. */
+  /** One prediction for each document that lacks the field, in the order of the documents' sources. */
   readonly predictions: Prediction[];
-  /** The share of the labelled documents that are labelled right when they are held out; and that of the commonest class. */
+  /** The share of the labelled documents that were classified correctly in cross-validation, from 0 to 1. */
   readonly accuracy: number;
+  /** The accuracy of always predicting the commonest class, from 0 to 1. */
   readonly baseline: number;
+  /**
+   * The number of cross-validation folds: 5, or 3 from 10,000 labelled documents on, and at most one per
+   * document.
+   */
   readonly folds: number;
-  /** Commonest first: the labelled documents, and the share of them that are labelled right when held out. */
-  readonly classes: { readonly label: string; readonly documents: number; readonly recall: number }[];
+  /** The classes, which are the field's distinct values, commonest first. */
+  readonly classes: {
+    /** The value of the field. */
+    readonly label: string;
+    /** The number of labelled documents in this class. */
+    readonly documents: number;
+    /** The share of the class's documents that were classified correctly in cross-validation, from 0 to 1. */
+    readonly recall: number;
+  }[];
+  /** Messages for the user, for example that the accuracy is no better than the baseline. */
   readonly warnings: string[];
 }
 
-/** The best and the second-best score that each document has had, the class of the best, and how far its text has raised any class. */
-class Leaders {
+/**
+ * Tracks, for each document, its best class and its two highest scores. It also tracks the document's signal,
+ * which is the most that its text raises any class's score above the prior.
+ */
+class BestClasses {
   readonly classes: Int32Array;
   readonly signals: Float32Array;
   readonly #scores: Float32Array;
@@ -76,22 +108,29 @@ function adviceOnNumbers(column: Column): string | undefined {
     : undefined;
 }
 
-/** The classes, commonest first, and those of each labelled document. "Yes" and "yes" are one. */
+/**
+ * Returns the class `names`, commonest first, and in `of` the class numbers of each labelled document. Values
+ * that differ only in case or accents, such as "Yes" and "yes", are one class.
+ */
 function classesOf(column: Column, keys: readonly number[]): { names: string[]; of: number[][] } {
   const { name, values } = column;
   const spellings = new Map<string, string[]>();
   const folded = keys.map((key) => {
     const own = new Map(values.get(key)?.map((value) => [plain(value), value]));
-    for (const [label, spelt] of own) if (!spellings.get(label)?.push(spelt)) spellings.set(label, [spelt]);
+    for (const [label, spelt] of own) {
+      const earlier = spellings.get(label);
+      if (earlier) earlier.push(spelt);
+      else spellings.set(label, [spelt]);
+    }
     return [...own.keys()];
   });
   if (spellings.size < 2)
     throw invalidInput(
       `The field ${name} has fewer than two values. Label some documents of each class, and leave it empty for the rest.`,
     );
-  if (spellings.size > MOST_CLASSES)
+  if (spellings.size > MAX_CLASSES)
     throw pastLimit(
-      `The field ${name} has ${spellings.size} values, and at most ${MOST_CLASSES} classes can be told apart. ${adviceOnNumbers(column) ?? "Choose another field."}`,
+      `The field ${name} has ${spellings.size} values, and at most ${MAX_CLASSES} classes can be told apart. ${adviceOnNumbers(column) ?? "Choose another field."}`,
     );
   const sorted = [...spellings].sort(([a, x], [b, y]) => y.length - x.length || (a < b ? -1 : 1));
   const places = new Map(sorted.map(([label], place) => [label, place]));
@@ -116,19 +155,20 @@ export function classify(
     labelled.map((document) => keys[document]),
   );
 
-  // The last model holds nothing out.
+  // There is one regression for each fold and class. If there are documents to label, an extra fold that
+  // holds out no example gives the final model.
   const { folds, foldOf } = foldsOf(of.map(([label]) => label));
   const problems = Array.from({ length: folds + Number(others.length > 0) }, (_, fold) =>
     names.map((_name, label) => {
-      const taught = of.filter((_own, i) => foldOf[i] !== fold);
-      return { fold, label, prior: taught.filter((own) => own.includes(label)).length / taught.length };
+      const training = of.filter((_own, i) => foldOf[i] !== fold);
+      return { fold, label, prior: training.filter((own) => own.includes(label)).length / training.length };
     }),
   ).flat();
 
   const featuresOf = featureMaker(wholeDocuments);
   const features = featuresOf(labelled);
-  const checked = new Leaders(labelled.length);
-  const predicted = new Leaders(others.length);
+  const heldOut = new BestClasses(labelled.length);
+  const predicted = new BestClasses(others.length);
   withTeam(threads, features.values.length >= THREADED_ENTRIES, (team) => {
     const x = multiplier(features, team);
     const final: Factor = zeros32(others.length > 0 ? features.columns : 0, names.length);
@@ -151,7 +191,7 @@ export function classify(
       const scores = x.times(weights).values;
       batch.forEach(({ fold, label, prior }, j) => {
         for (let i = 0; i < labelled.length; i++)
-          if (foldOf[i] === fold) checked.offer(i, label, prior, scores[i * batch.length + j]);
+          if (foldOf[i] === fold) heldOut.offer(i, label, prior, scores[i * batch.length + j]);
         for (let f = 0; f < final.rows && fold === folds; f++)
           final.values[f * names.length + label] = weights.values[f * batch.length + j];
       });
@@ -166,9 +206,9 @@ export function classify(
     }
   });
 
-  const isRight = of.map((own, i) => own.includes(checked.classes[i]));
+  const isRight = of.map((own, i) => own.includes(heldOut.classes[i]));
   const confidenceOf = calibrate(
-    of.map((_, i) => checked.margin(i)),
+    of.map((_, i) => heldOut.margin(i)),
     isRight,
   );
   const classes = names.map((label, place) => {
@@ -177,10 +217,12 @@ export function classify(
   });
   const accuracy = isRight.filter(Boolean).length / labelled.length;
   const baseline = classes[0].documents / labelled.length;
-  // Cross-validation says nothing of a text that speaks for every class far less than the labelled ones do.
-  const weak = checked.signals.toSorted()[Math.floor(WEAK_SHARE * labelled.length)] || Number.EPSILON;
-  const support = predicted.signals.map((signal) => Math.min(1, signal / weak));
-  const strangers = support.filter((share) => share < NO_SUPPORT).length;
+  // Cross-validation says nothing about a text whose evidence for every class is far weaker than that of the
+  // labelled texts, so the confidence of such a prediction is scaled down.
+  const weakSignal =
+    heldOut.signals.toSorted()[Math.floor(WEAK_SIGNAL_QUANTILE * labelled.length)] || Number.EPSILON;
+  const support = predicted.signals.map((signal) => Math.min(1, signal / weakSignal));
+  const guesses = support.filter((share) => share < MIN_SUPPORT).length;
   const predictions = others.map((document, i) => ({
     id: ids[document],
     label: names[predicted.classes[i]],
@@ -190,9 +232,9 @@ export function classify(
   const advice = names.length > 2 && adviceOnNumbers(column);
   const warnings = [
     ...(advice ? [advice] : []),
-    ...(strangers > 0
+    ...(guesses > 0
       ? [
-          `${strangers} of the ${others.length} unlabelled documents are like no labelled one. Their labels are guesses, with a confidence near 0.`,
+          `${guesses} of the ${others.length} unlabelled documents are like no labelled one. Their labels are guesses, with a confidence near 0.`,
         ]
       : []),
     ...(accuracy <= baseline

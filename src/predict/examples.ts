@@ -1,14 +1,20 @@
-// The documents that a prediction learns from, and their folds for cross-validation.
+// Selects the labelled documents that a prediction learns from, and assigns them to cross-validation folds.
 import { type Column, columnOf } from "../corpus/fields.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { uniformStream } from "../linalg/matrix/random.js";
 
-/** With many examples, fewer folds tell as much. */
+/**
+ * The number of cross-validation folds: `usual`, or `fewer` once there are `from` examples, since with many
+ * examples fewer folds estimate the error just as well.
+ */
 const FOLDS = { usual: 5, fewer: 3, from: 10_000 };
-/** Features with so many entries are worth several threads. */
+/** Training uses several threads once the feature matrix has this number of non-zero entries. */
 export const THREADED_ENTRIES = 1e6;
 
-/** An empty column leaves no trace in the index, so it looks like a field that is not there. */
+/**
+ * Returns the field to predict. A column that is empty for every document is not stored in the index, so the
+ * error for an unknown field gets a hint about that case.
+ */
 export function targetColumn(snapshot: Snapshot, field: string): Column {
   try {
     return columnOf(snapshot, field, "field");
@@ -18,7 +24,7 @@ export function targetColumn(snapshot: Snapshot, field: string): Column {
   }
 }
 
-/** The labelled documents come in the order of their ids, and the others in that of their sources. */
+/** Splits the documents into the labelled ones, sorted by id, and the others, which keep their order. */
 export function examplesOf(
   snapshot: Snapshot,
   ids: readonly string[],
@@ -31,14 +37,17 @@ export function examplesOf(
   };
 }
 
-/** The folds are stratified: the examples are sorted by their targets, at random among equals, and dealt out in turn. */
+/**
+ * Assigns each example to a stratified cross-validation fold. The examples are sorted by target, with ties in
+ * random order, and are then assigned to the folds in rotation.
+ */
 export function foldsOf(targets: readonly number[]): { folds: number; foldOf: Uint8Array } {
   const folds = Math.min(targets.length, targets.length >= FOLDS.from ? FOLDS.fewer : FOLDS.usual);
   const random = uniformStream(1);
   const foldOf = new Uint8Array(targets.length);
   targets
-    .map((target, i) => ({ i, target, lot: random() }))
-    .sort((a, b) => a.target - b.target || a.lot - b.lot)
+    .map((target, i) => ({ i, target, tieBreak: random() }))
+    .sort((a, b) => a.target - b.target || a.tieBreak - b.tieBreak)
     .forEach(({ i }, place) => (foldOf[i] = place % folds));
   return { folds, foldOf };
 }

@@ -1,4 +1,4 @@
-// Predicts a number for the documents that lack it, by ridge regression on those that have it.
+// Predicts a numeric field for the documents that lack it, by ridge regression on the documents that have it.
 import { kindOf } from "../corpus/column-values.js";
 import { CHUNK, featureMaker } from "../corpus/features.js";
 import { filterOf, unmetConditions, type Where } from "../corpus/filter.js";
@@ -13,36 +13,57 @@ import { asNumber, isMissing, parseNumeral } from "../text/numbers.js";
 import { examplesOf, foldsOf, targetColumn, THREADED_ENTRIES } from "./examples.js";
 import { ridge } from "./ridge.js";
 
-/** Cross-validation chooses among these strengths of the ridge. */
+/** The ridge penalties λ among which cross-validation chooses. */
 const LAMBDAS = [0.3, 1, 4];
-const LEAST_EXAMPLES = 5;
-/** A model whose error is above this share of the mean's has learnt next to nothing. */
-const USEFUL_ERROR = 0.98;
+const MIN_EXAMPLES = 5;
+/**
+ * A warning is given if the model's error is at least this fraction of the error of always predicting the
+ * mean.
+ */
+const MAX_USEFUL_ERROR = 0.98;
 
+/** The options of `score`. */
 export interface RegressionOptions extends Pick<JobOptions, "threads" | "onProgress"> {
-  /** Only the documents that meet these conditions teach, or get a prediction. */
+  /** Conditions on the documents. Only those that meet them are used as examples or get a prediction. */
   readonly where?: Where;
 }
 
+/** The result of `score`: the predicted numbers, and their error as estimated by cross-validation. */
 export interface Scoring {
-  /** The documents that lack the field come in the order of their sources. A `guess` shares no word with any example. */
-  readonly predictions: { readonly id: string; readonly value: number; readonly guess?: true }[];
-  /** These are root mean squared errors in cross-validation: that of the model, and that of always predicting the mean. */
+  /**
+   * One prediction for each document that has no number in the field, in the order of the documents' sources.
+   */
+  readonly predictions: {
+    /** The document's id. */
+    readonly id: string;
+    /** The predicted number, which always lies within the range of the examples' numbers. */
+    readonly value: number;
+    /** True if the document shares no word with any example, so that `value` is only a guess. */
+    readonly guess?: true;
+  }[];
+  /** The model's root mean squared error in cross-validation, in the units of the field. */
   readonly rmse: number;
+  /** The root mean squared error in cross-validation of always predicting the mean. */
   readonly baseline: number;
+  /** The number of cross-validation folds: 5, or 3 from 10,000 examples on. */
   readonly folds: number;
-  /** This many documents have the field. */
+  /** The number of documents that have a number in the field, and from which the model learnt. */
   readonly examples: number;
+  /** Messages for the user, for example that the model is no better than the baseline. */
   readonly warnings: string[];
 }
 
 const mean = (values: readonly number[]): number =>
   values.reduce((sum, value) => sum + value, 0) / values.length;
-/** The regression works in single precision, so further digits would be noise. */
+/**
+ * Rounds to seven significant digits. The regression uses single precision, so further digits would be noise.
+ */
 const rounded = (value: number): number => Number(value.toPrecision(7));
 
-/** Returns a test of whether a document has a word that one of the examples has. Stop words do not count. */
-function wordSharer(
+/**
+ * Returns a function that tests whether a document shares a word with any example. Stop words are ignored.
+ */
+function sharedWordTest(
   { reader, wholeDocuments }: Snapshot,
   examples: readonly number[],
 ): (document: number) => boolean {
@@ -52,10 +73,10 @@ function wordSharer(
       rowStarts[wholeDocuments.firstRows[document]],
       rowStarts[wholeDocuments.endRows[document]],
     );
-  const isTaught = new Uint8Array(reader.weights.length);
+  const inExamples = new Uint8Array(reader.weights.length);
   for (const example of examples)
-    for (const term of termsOf(example)) isTaught[term] = Number(reader.weights[term] > 0);
-  return (document) => termsOf(document).some((term) => isTaught[term] === 1);
+    for (const term of termsOf(example)) inExamples[term] = Number(reader.weights[term] > 0);
+  return (document) => termsOf(document).some((term) => inExamples[term] === 1);
 }
 
 export function score(
@@ -68,7 +89,7 @@ export function score(
   const ids = snapshot.ids();
   const cellsOf = (document: number): string[] =>
     (column.values.get(keys[document]) ?? []).filter((cell) => !isMissing(cell));
-  // A document with a list of numbers, such as the grades of two markers, teaches their mean.
+  // If a document has a list of numbers, such as the grades from two markers, its target is their mean.
   const numberOf = (document: number): number =>
     mean(cellsOf(document).map((cell) => asNumber(cell) || (parseNumeral(cell)?.value ?? NaN)));
   const passes = filterOf(snapshot, where);
@@ -79,21 +100,21 @@ export function score(
     (document) => !Number.isNaN(numberOf(document)),
     chosen,
   );
-  const unread = [...new Set(others.flatMap(cellsOf))].map((cell) => JSON.stringify(cell));
-  if (labelled.length < LEAST_EXAMPLES)
+  const nonNumeric = [...new Set(others.flatMap(cellsOf))].map((cell) => JSON.stringify(cell));
+  if (labelled.length < MIN_EXAMPLES)
     throw invalidInput(
-      unread.length > 0 && kindOf(column) !== "number"
-        ? `The field ${column.name} does not hold plain numbers, but ${firstNames(unread)}. To predict a label, use ${mention("classify()")}.`
+      nonNumeric.length > 0 && kindOf(column) !== "number"
+        ? `The field ${column.name} does not hold plain numbers, but ${firstNames(nonNumeric)}. To predict a label, use ${mention("classify()")}.`
         : [
             ...unmetConditions(snapshot, where),
-            `A score needs at least ${LEAST_EXAMPLES} documents with a number in the field ${column.name}, and there are ${labelled.length}.`,
+            `A score needs at least ${MIN_EXAMPLES} documents with a number in the field ${column.name}, and there are ${labelled.length}.`,
           ].join(" "),
     );
 
   const targets = labelled.map(numberOf);
   const { folds, foldOf } = foldsOf(targets);
   const [lowest, highest] = [Math.min, Math.max].map((pick) => targets.reduce((a, b) => pick(a, b)));
-  // The targets are centred and scaled for the solver, and no prediction leaves their range.
+  // The targets are centred and divided by their range for the solver. Predictions are clamped to that range.
   const unit = highest - lowest || 1;
   const means = Array.from({ length: folds + 1 }, (_, fold) =>
     mean(targets.filter((_, i) => foldOf[i] !== fold)),
@@ -106,7 +127,7 @@ export function score(
   const featuresOf = featureMaker(snapshot.wholeDocuments);
   const features = featuresOf(labelled);
   const predictions = [] as Scoring["predictions"];
-  const sharesWord = wordSharer(snapshot, labelled);
+  const sharesWord = sharedWordTest(snapshot, labelled);
   const rmse = withTeam(threads, features.values.length >= THREADED_ENTRIES, (team) => {
     const x = multiplier(features, team);
     const fit = (
@@ -132,7 +153,7 @@ export function score(
     );
     const gains = x.times(fit(trials, 0)).values;
     const errors = LAMBDAS.map((_, l) => errorOf((i) => gains[i * trials.length + l * folds + foldOf[i]]));
-    // No example is in the last fold, so this model holds nothing out.
+    // No example is in the fold numbered `folds`, so the final model is trained on all of them.
     const weights = fit([{ fold: folds, lambda: LAMBDAS[errors.indexOf(Math.min(...errors))] }], 1);
     for (let first = 0; first < others.length; first += CHUNK) {
       const chunk = others.slice(first, first + CHUNK);
@@ -153,9 +174,9 @@ export function score(
   const warnings = [
     guessed.length > 0 &&
       `These documents share no word with any that has the field, so their values are guesses: ${firstNames(guessed)}.`,
-    unread.length > 0 &&
-      `These values of ${column.name} are not numbers, so their documents get a prediction: ${firstNames(unread)}.`,
-    rmse >= USEFUL_ERROR * baseline &&
+    nonNumeric.length > 0 &&
+      `These values of ${column.name} are not numbers, so their documents get a prediction: ${firstNames(nonNumeric)}.`,
+    rmse >= MAX_USEFUL_ERROR * baseline &&
       "Held out, the documents are scored no better than by the mean. Do not rely on these predictions.",
     others.length === 0 && `Every document has the field ${column.name}, so there is none to score.`,
   ].filter((warning) => warning !== false);

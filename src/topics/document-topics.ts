@@ -2,20 +2,25 @@ import type { WholeDocuments } from "../corpus/documents.js";
 import type { Factor } from "../linalg/matrix/products.js";
 
 /**
- * Topics over whole documents. They are numbered from 0, which is one less than their ids. Those of a fit come largest first,
- * and each has a document. Kept topics stay in their places, so some of those can be empty.
+ * The topics of whole documents, as opposed to passages. A topic's number here is its id minus 1. Fitted
+ * topics are sorted largest first and are never empty. Kept topics stay at the number that their id dictates,
+ * so some of those can be empty.
  */
 export interface DocumentTopics {
-  /** documents × topics: how much of a document a topic explains, and the document's share in it. */
+  /** A documents × topics matrix of how much of each document each topic explains. */
   readonly weights: Factor;
+  /** A documents × topics matrix of each document's share in each topic. A row sums to 1 or is all zeros. */
   readonly shares: Factor;
-  /** Each document's strongest topic, or −1 if it is left out or fits none. */
+  /** Each document's strongest topic, or −1 if the document was filtered out or fits no topic. */
   readonly strongest: Int32Array;
-  /** The documents of each topic, in order. */
+  /** For each topic, the numbers of the documents whose strongest topic it is, in ascending order. */
   readonly members: readonly number[][];
 }
 
-/** A document is the mean of its passages, by their length. The result takes the place of the rows. */
+/**
+ * Turns a matrix with a row per passage into one with a row per document, by averaging each document's
+ * passages weighted by their `lengths`. The result overwrites the input's values.
+ */
 export function meansOf(
   { columns, values }: Factor,
   documents: WholeDocuments,
@@ -26,9 +31,14 @@ export function meansOf(
     const first = documents.firstRows[document];
     const end = documents.endRows[document];
     let total = 0;
-    for (let row = first; row < end; total += lengths[row++])
+    for (let row = first; row < end; row++) {
       for (let j = 0; j < columns; j++) sums[j] += lengths[row] * values[row * columns + j];
-    for (let j = 0; j < columns; sums[j++] = 0) values[document * columns + j] = sums[j] / (total || 1);
+      total += lengths[row];
+    }
+    for (let j = 0; j < columns; j++) {
+      values[document * columns + j] = sums[j] / (total || 1);
+      sums[j] = 0;
+    }
   }
   return { rows: documents.count, columns, values };
 }

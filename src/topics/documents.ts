@@ -1,3 +1,4 @@
+// Finds the topics of an index's documents, from the kept topics or by a new fit, and caches them.
 import { documentsMeeting, type Where } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { type CsrMatrix, keepRows } from "../linalg/matrix/csr.js";
@@ -14,15 +15,18 @@ import { keptDocumentTopics } from "./kept.js";
 import { findRepeats } from "./repeats.js";
 import { describingWeights } from "./terms.js";
 
-/** What decides the topics, and how the work is done. */
+/** The options that determine which topics are found, with the thread count and the progress callback. */
 export interface FitOptions extends Pick<JobOptions, "threads" | "onProgress"> {
-  /** Default: the kept topics, or else by the size of the corpus. At most the index's dimensions. */
+  /**
+   * The number of topics, which is capped at the index's number of dimensions. By default the kept topics are
+   * used if there are any, and otherwise the number grows with the corpus, from 2 to 50.
+   */
   readonly count?: number;
-  /** Conditions, as for a search. The topics are then those of the documents that meet them. */
+  /** Conditions on the documents, as for a search. Only the documents that meet them are considered. */
   readonly where?: Where;
 }
 
-/** The first `count` columns of V. */
+/** Returns the first `count` columns of V, the right singular vectors, as a terms × `count` matrix. */
 export function leadingTermVectors({ reader }: Snapshot, count: number): Factor {
   const v = zeros32(reader.modelTerms, count);
   for (let term = 0; term < v.rows; term++)
@@ -30,7 +34,11 @@ export function leadingTermVectors({ reader }: Snapshot, count: number): Factor 
   return v;
 }
 
-/** The kept topics answer a call that gives no count, or that asks for just so many topics of all the documents. */
+/**
+ * Returns the kept topics if they answer a call with these options: one that gives no `count`, or one that
+ * asks for exactly their number and has no conditions. Otherwise returns undefined, and topics must be
+ * fitted.
+ */
 export function keptFor({ reader }: Snapshot, { count, where = [] }: FitOptions): KeptTopics | undefined {
   const kept = reader.state.keptTopics;
   return count === undefined || (count === kept?.topics.length && [where].flat().length === 0)
@@ -42,7 +50,7 @@ export function topicCount(snapshot: Snapshot, options: FitOptions): number {
   return keptFor(snapshot, options)?.topics.length ?? fittedCount(snapshot, options);
 }
 
-/** The number of topics to fit: as asked or by default, and no more than there are dimensions. */
+/** Returns the number of topics to fit: `count` or its default, capped at the index's dimensions. */
 export function fittedCount(snapshot: Snapshot, { count, where }: FitOptions): number {
   const { reader, wholeDocuments } = snapshot;
   const chosen = documentsMeeting(snapshot, where);
@@ -56,7 +64,10 @@ export function fittedCount(snapshot: Snapshot, { count, where }: FitOptions): n
   );
 }
 
-/** Works out something that follows from the topics once for each version of the index. */
+/**
+ * Caches a result that is derived from the topics, for the life of the snapshot. The cache key is the name
+ * `what`, the number of topics (or that they are the kept ones) and the conditions.
+ */
 export function rememberFor<Result>(
   snapshot: Snapshot,
   what: string,
@@ -82,19 +93,20 @@ export function documentTopics(snapshot: Snapshot, options: FitOptions): Documen
   });
 }
 
-/** Fits topics to some documents, or to all. */
+/** Fits `count` topics to the given documents, or to all documents if `documents` is undefined. */
 export type TopicFitter = (
   count: number,
   documents: readonly number[] | undefined,
   job: FitOptions,
 ) => DocumentTopics;
 
+/** Prepares the index's matrices once, and returns a function that fits topics to any subset of documents. */
 export function topicFitter(snapshot: Snapshot): TopicFitter {
   const { wholeDocuments, reader } = snapshot;
   const terms = describingWeights(snapshot);
   const weighted = snapshot.modelMatrix("weighted", terms);
-  const damped = snapshot.modelMatrix("counts", terms);
-  for (let at = 0, { values } = damped; at < values.length; at++) values[at] = logOfCount(1 + values[at]);
+  const logCounts = snapshot.modelMatrix("counts", terms);
+  for (let at = 0, { values } = logCounts; at < values.length; at++) values[at] = logOfCount(1 + values[at]);
   const { lengths } = reader;
   const nonAnswers = nonAnswerTerms(reader);
   return (count, documents, job) => {
@@ -104,25 +116,30 @@ export function topicFitter(snapshot: Snapshot): TopicFitter {
       nonAnswers,
       (row) => chosen?.has(wholeDocuments.ofRow[row]) ?? true,
     );
-    const part = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
+    const withoutLeftOut = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
       leftOut.includes(1) ? keepRows(matrix, (row) => leftOut[row] === 0) : matrix;
-    // V is a good start only for the rows that it was fitted to. So many copies of one row have about so large a σ².
+    // The index's V is a good starting point only for the rows that it was fitted to. That includes the
+    // copies left out here, and n copies of a row add a direction with σ² ≈ n. So V is used only if n is well
+    // below the smallest σ² that is needed.
     const { isBorrowed, singularValues } = reader.state.model;
-    const isFitted =
+    const canStartFromV =
       !documents && !isBorrowed && (mostCopies === 0 || 2 * mostCopies < singularValues[count - 1] ** 2);
-    const v = isFitted ? leadingTermVectors(snapshot, count) : undefined;
+    const v = canStartFromV ? leadingTermVectors(snapshot, count) : undefined;
     reader.release();
-    const model = fitTopics(part(weighted), part(damped), v ?? count, job);
+    const model = fitTopics(withoutLeftOut(weighted), withoutLeftOut(logCounts), v ?? count, job);
     const [weights, shares] = [model.weights, model.shares].map((rows) => {
       for (const [copy, original] of originals) row(rows, copy).set(row(rows, original));
       return meansOf(rows, wholeDocuments, lengths);
     });
-    return inOrder(weights, shares);
+    return sortTopics(weights, shares);
   };
 }
 
-/** Drops the topics that are no document's strongest, sorts the rest, and makes each document's shares sum to 1. */
-function inOrder(weights: Factor, shares: Factor): DocumentTopics {
+/**
+ * Finds each document's strongest topic, drops the topics that are no document's strongest, and sorts the
+ * rest by size. Each document's shares are rescaled to sum to 1.
+ */
+function sortTopics(weights: Factor, shares: Factor): DocumentTopics {
   const { rows, columns, values } = shares;
   const members = Array.from({ length: columns }, (): number[] => []);
   for (let document = 0, at = 0; document < rows; document++, at += columns) {

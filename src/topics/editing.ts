@@ -1,4 +1,5 @@
-// Keeps, forgets, merges, splits, adds and names topics. This works out the new assignments, and the write that calls it stores them.
+// Keeps, forgets, merges, splits, adds and names topics. This file only computes the new assignments of
+// documents to topics; the write transaction that calls it stores them.
 import { fieldNames, plain, TOPIC, TOPIC_NAME } from "../corpus/fields.js";
 import { documentsMeeting, filterOf, unmetConditions } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
@@ -19,34 +20,50 @@ import { refuse, wholeNumber } from "../options.js";
 import { type FitOptions, fittedCount, keptFor, topicFitter } from "./documents.js";
 import { assignmentsByKey } from "./new-text.js";
 
-const MOST_IDS = 2000;
-const LONGEST_NAME = 100;
-const LEAST_ADDED_DOCUMENTS = 5;
+const MAX_TOPIC_ID = 2000;
+const MAX_NAME_LENGTH = 100;
+const MIN_ADDED_DOCUMENTS = 5;
 
-/** The changes are made in this order, all together or not at all. */
+/**
+ * Changes to the kept topics, which are the topics stored in the index. The changes are applied in the order
+ * forget, keep, merge, split, add, name, and either all succeed or none does.
+ */
 export interface TopicEdit extends Pick<FitOptions, "count" | "where"> {
-  /** The kept topics are dropped, with their names. */
+  /** If true, removes the kept topics and their names from the index. */
   readonly forget?: boolean;
-  /** The topics that `count` and `where` give are stored in the index. Topics that are kept already stay as they are. */
+  /**
+   * If true, fits topics with `count` and `where`, and stores them in the index. Topics that are already kept
+   * are never replaced unless `forget` is also set.
+   */
   readonly keep?: boolean;
-  /** The topics of each list become one, which has the id of the first. */
+  /** Lists of topic ids. The topics of each list are merged into one, which takes the list's first id. */
   readonly merge?: readonly (readonly number[])[];
-  /** Each of these topics is parted in two. The larger part keeps its id and its name. */
+  /** The ids of topics to split in two. The larger part keeps the topic's id and name. */
   readonly split?: readonly number[];
-  /** So many topics are added. They are fitted to the documents on a new subject, or to those with no topic that meet `where`. */
+  /**
+   * The number of topics to add. They are fitted to the documents that were set aside as being on a new
+   * subject or, with `where`, to the documents that meet it and have no topic. A topic of fewer than five
+   * documents is not added.
+   */
   readonly add?: number;
-  /** Topics get these names, by their ids. An empty name removes the one that a topic has. */
+  /**
+   * New names for topics, keyed by topic id. A name has up to 100 characters, is not just a number, and
+   * differs from the other names. An empty string removes a topic's name.
+   */
   readonly name?: Readonly<Record<number, string>>;
 }
 
+/** The result of `editTopics`. */
 export interface TopicEditReport {
-  /** These are the kept topics as they now are. */
+  /** The kept topics after the edit, in ascending order of id. The list is empty if none are kept. */
   readonly topics: readonly KeptTopic[];
+  /** Messages for the user, for example that many documents fit none of the topics. */
   readonly warnings: string[];
 }
 
 type Kept = Required<EditedTopics>;
 
+/** Returns the kept topic with this id, or throws INVALID_OPTION if there is none. */
 export function keptTopic({ topics }: KeptTopics, id: number): KeptTopic {
   const topic = topics.find((one) => one.id === id);
   if (topic) return topic;
@@ -55,7 +72,10 @@ export function keptTopic({ topics }: KeptTopics, id: number): KeptTopic {
   );
 }
 
-/** Learns a classifier from the assignments, and lets it change those of some keys. */
+/**
+ * Trains a naive Bayes classifier on the current assignments, and uses it to reassign, in place, the
+ * documents whose keys satisfy `isChosen`.
+ */
 function reassign(
   { reader }: Snapshot,
   { kept, assignments }: Kept,
@@ -88,7 +108,8 @@ function keep(snapshot: Snapshot, options: FitOptions, warnings: string[]): Kept
     usual: countMisfits(reader, (key) => (others.has(key) ? undefined : assignments[key])),
   };
   if (others.size > 0) {
-    // The documents that the conditions have left out are assigned as new ones are.
+    // The documents that do not meet `where` took no part in the fit, so they are classified like new
+    // documents.
     const isNew = (key: number): boolean => others.has(key);
     reassign(snapshot, { kept, assignments }, isNew);
     if (
@@ -110,9 +131,10 @@ function merge({ kept, assignments }: Kept, ids: readonly number[]): Kept {
   return {
     kept: {
       ...kept,
-      topics: kept.topics.flatMap((topic) =>
-        topic === merged[0] ? joined : merged.includes(topic) ? [] : topic,
-      ),
+      topics: kept.topics.flatMap((topic) => {
+        if (topic === merged[0]) return joined;
+        return merged.includes(topic) ? [] : topic;
+      }),
     },
     assignments: assignments.map((own) =>
       ids.includes(own & TOPIC_ID) ? (own & ~TOPIC_ID) | joined.id : own,
@@ -120,8 +142,11 @@ function merge({ kept, assignments }: Kept, ids: readonly number[]): Kept {
   };
 }
 
-/** Fits topics to the documents with some keys. Returns the keys of each, the largest topic first. */
-function partsOf(
+/**
+ * Fits `count` topics to the documents whose keys satisfy `isChosen`. Returns the document keys of each
+ * topic, largest topic first.
+ */
+function partitionByTopic(
   snapshot: Snapshot,
   isChosen: (key: number) => boolean,
   count: number,
@@ -134,37 +159,41 @@ function partsOf(
   );
 }
 
-/** Gives each list of keys a new topic. */
+/** Creates a topic for each list of document keys in `parts`, and assigns those documents to it. */
 function withTopics({ kept, assignments }: Kept, parts: readonly number[][]): Kept {
   const added = parts.map((_, j) => ({ id: kept.lastId + 1 + j }));
   const changed = assignments.slice();
   const lastId = kept.lastId + parts.length;
-  if (lastId > MOST_IDS)
-    throw pastLimit(`Kept topics can be numbered up to ${MOST_IDS}. Forget them, and keep them anew.`);
+  if (lastId > MAX_TOPIC_ID)
+    throw pastLimit(`Kept topics can be numbered up to ${MAX_TOPIC_ID}. Forget them, and keep them anew.`);
   parts.forEach((keys, j) => keys.forEach((key) => (changed[key] = added[j].id)));
   return { kept: { ...kept, topics: [...kept.topics, ...added], lastId }, assignments: changed };
 }
 
 function split(snapshot: Snapshot, current: Kept, id: number, job: FitOptions): Kept {
   keptTopic(current.kept, id);
-  const parts = partsOf(snapshot, (key) => (current.assignments[key] & TOPIC_ID) === id, 2, job);
+  const parts = partitionByTopic(snapshot, (key) => (current.assignments[key] & TOPIC_ID) === id, 2, job);
   if (parts.length === 2) return withTopics(current, parts.slice(1));
   throw invalidInput(`Topic ${id} cannot be split, since its documents are too few or too alike.`);
 }
 
-/** Without conditions, only the documents that were taken for a new subject can change, so earlier figures stay as they are. */
+/**
+ * Adds up to `count` topics, fitted to documents that have no topic. Without `where`, only the documents that
+ * were set aside as a new subject can change topic, so that figures for earlier documents stay the same.
+ */
 function add(snapshot: Snapshot, current: Kept, count: number, options: FitOptions): Kept {
   const { assignments } = current;
   const passes = filterOf(snapshot, options.where);
-  const isFree = (key: number): boolean =>
+  const isCandidate = (key: number): boolean =>
     passes ? passes(key) && (assignments[key] & TOPIC_ID) === 0 : assignments[key] === POOR_FIT;
-  const parts = partsOf(snapshot, isFree, count, options).filter(
-    ({ length }) => length >= LEAST_ADDED_DOCUMENTS,
+  const parts = partitionByTopic(snapshot, isCandidate, count, options).filter(
+    ({ length }) => length >= MIN_ADDED_DOCUMENTS,
   );
   if (parts.length > 0) {
-    // Some of these documents were only poor examples of the old topics, and now go to those.
+    // Some of these documents were merely poor examples of the existing topics, so all of them are classified
+    // again among both the existing and the added topics.
     const extended = withTopics(current, parts);
-    reassign(snapshot, extended, isFree);
+    reassign(snapshot, extended, isCandidate);
     return extended;
   }
   const which = passes ? "that meet the conditions and have no topic" : "that were taken for a new subject";
@@ -173,16 +202,19 @@ function add(snapshot: Snapshot, current: Kept, count: number, options: FitOptio
   );
 }
 
-/** A name must tell its topic from the others in a condition, where a number means an id. */
+/**
+ * Applies new names to the kept topics. A name must identify its topic in a `where` condition, so it must be
+ * unique and cannot be a number, which would be read as an id.
+ */
 function rename(kept: KeptTopics, names: Readonly<Record<number, string>>): KeptTopics {
   const given = new Map(Object.entries(names).map(([id, name]) => [keptTopic(kept, Number(id)), name]));
   const topics = kept.topics.map((topic): KeptTopic => {
     if (!given.has(topic)) return topic;
     const typed = given.get(topic);
     const name = typeof typed === "string" ? typed.replace(/\s+/g, " ").trim().toWellFormed() : undefined;
-    if (name === undefined || name.length > LONGEST_NAME || /^\d+$/.test(name))
+    if (name === undefined || name.length > MAX_NAME_LENGTH || /^\d+$/.test(name))
       throw invalidOption(
-        `A topic's name must be a text of up to ${LONGEST_NAME} characters, and not only a number.`,
+        `A topic's name must be a text of up to ${MAX_NAME_LENGTH} characters, and not only a number.`,
       );
     return name === "" ? { id: topic.id } : { id: topic.id, name };
   });
@@ -198,6 +230,7 @@ function rename(kept: KeptTopics, names: Readonly<Record<number, string>>): Kept
   return { ...kept, topics };
 }
 
+/** Applies an edit to the snapshot's kept topics, and returns the topics and assignments to store. */
 export function editTopics(
   snapshot: Snapshot,
   edit: TopicEdit & FitOptions,

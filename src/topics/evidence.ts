@@ -1,4 +1,5 @@
-// Whether topics are in the documents, or only in the fit.
+// Tests whether topics reflect real structure in the documents or are artefacts of the fit: cluster stability
+// under subsampling, and a parallel analysis against shuffled words.
 import { documentsMeeting } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { withTeam } from "../linalg/kernels/team.js";
@@ -14,8 +15,9 @@ import { describingWeights } from "./terms.js";
 const SUBSAMPLES = 10;
 
 /**
- * For each topic, how well it returns when the topics are fitted again to a random half of the documents: the mean
- * Jaccard similarity of its documents there with those of the most alike new topic (Hennig, 2007).
+ * Returns each topic's stability, from 0 to 1 (Hennig, 2007). The topics are refitted to random halves of the
+ * documents. A topic scores the mean Jaccard similarity between its documents in a half and those of the
+ * best-matching refitted topic.
  */
 export function stabilities(snapshot: Snapshot, options: FitOptions): number[] {
   return rememberFor(snapshot, "stability", options, () => {
@@ -27,12 +29,12 @@ export function stabilities(snapshot: Snapshot, options: FitOptions): number[] {
     for (let run = 0; run < SUBSAMPLES; run++) {
       options.onProgress?.({ phase: "resampling", done: run, total: SUBSAMPLES });
       const half = [...strongest.keys()].filter((document) => random() < 0.5 && strongest[document] >= 0);
-      const again = fit(count, half, { threads: options.threads });
-      const table = members.map(() => new Array<number>(again.members.length + 1).fill(0));
-      for (const document of half) table[strongest[document]][again.strongest[document] + 1]++;
+      const refitted = fit(count, half, { threads: options.threads });
+      const table = members.map(() => new Array<number>(refitted.members.length + 1).fill(0));
+      for (const document of half) table[strongest[document]][refitted.strongest[document] + 1]++;
       table.forEach((counts, topic) => {
         const size = counts.reduce((sum, one) => sum + one, 0);
-        const jaccards = again.members.map(
+        const jaccards = refitted.members.map(
           ({ length }, other) => counts[other + 1] / (size + length - counts[other + 1]),
         );
         if (size > 0) found[topic].push(Math.max(0, ...jaccards));
@@ -42,13 +44,21 @@ export function stabilities(snapshot: Snapshot, options: FitOptions): number[] {
   });
 }
 
-/** The test looks at passages of about this many words in all, and at this many dimensions after the first. */
+/** The test for structure samples passages that contain at most about this number of words in total. */
 const TESTED_WORDS = 400_000;
+/** The number of dimensions, after the first, whose squared singular values the test for structure sums. */
 const TESTED_DIMENSIONS = 4;
-/** There is structure if those dimensions hold this many times the energy that chance gives them. */
-const LEAST_RATIO = 1.1;
+/**
+ * The documents have structure if the tested dimensions have more than this multiple of the energy (the sum
+ * of squared singular values) that they have once the words are shuffled.
+ */
+const MIN_ENERGY_RATIO = 1.1;
 
-/** A parallel analysis: it compares the passages with the same words dealt out at random to passages of the same lengths. */
+/**
+ * Returns true if the documents show topical structure, by a parallel analysis. The leading singular values
+ * of the passages are compared with those of the same words, shuffled at random among passages of the same
+ * lengths.
+ */
 export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean {
   return snapshot.remember(JSON.stringify(["structure", [where ?? []].flat()]), () => {
     const { reader, wholeDocuments } = snapshot;
@@ -64,21 +74,17 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
     for (const row of all.filter((_, i) => i % step === 0)) {
       for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++) {
         const term = columnIndices[at];
-        for (
-          let left = term < describing.length && describing[term] > 0 ? values[at] & COUNT : 0;
-          left > 0;
-          left--
-        )
-          words.push(term);
+        const count = term < describing.length && describing[term] > 0 ? values[at] & COUNT : 0;
+        for (let left = count; left > 0; left--) words.push(term);
       }
       starts.push(words.length);
     }
     const rows = starts.length - 1;
-    const dealt = new Uint32Array(words);
+    const tokens = new Uint32Array(words);
     const energy = (): number => {
-      const builder = new CountsBuilder(rows, describing.length, dealt.length);
+      const builder = new CountsBuilder(rows, describing.length, tokens.length);
       for (let row = 0; row < rows; row++) {
-        for (let at = starts[row]; at < starts[row + 1]; at++) builder.add(dealt[at], 1);
+        for (let at = starts[row]; at < starts[row + 1]; at++) builder.add(tokens[at], 1);
         builder.endRow();
       }
       const counts = builder.finish();
@@ -90,11 +96,11 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
     };
     const found = energy();
     const random = uniformStream(1);
-    for (let i = dealt.length - 1; i > 0; i--) {
+    for (let i = tokens.length - 1; i > 0; i--) {
       const j = Math.floor(random() * (i + 1));
-      [dealt[i], dealt[j]] = [dealt[j], dealt[i]];
+      [tokens[i], tokens[j]] = [tokens[j], tokens[i]];
     }
     const chance = energy();
-    return found > LEAST_RATIO * chance;
+    return found > MIN_ENERGY_RATIO * chance;
   });
 }

@@ -7,16 +7,24 @@ import { Panels } from "../linalg/matrix/panels.js";
 import { SINGLE } from "../linalg/matrix/precision.js";
 import { mention } from "../mentions.js";
 
-/** A sparse matrix, and beside it a dense one with a column for each topic on each of its sides. */
+/**
+ * The workspace for factorising a sparse passages × terms matrix: its products, and two dense factors that
+ * have a column per topic. The factors are stored as panels, which are blocks of columns one cache line wide.
+ */
 export interface Factors {
   readonly products: Products;
+  /** The passages × topics factor. */
   readonly byRow: Panels;
+  /** The terms × topics factor. */
   readonly byTerm: Panels;
   readonly topics: number;
-  /** The panels that the topics fill. Both sides have one more, to work in. */
+  /**
+   * The number of panels of columns that the topics occupy. Each factor has one extra panel as scratch space.
+   */
   readonly panels: number;
 }
 
+/** Loads a sparse matrix for multiplication, and allocates its two dense factors, filled with zeros. */
 export function factorsBeside(matrix: CsrMatrix, topics: number, team: Team): Factors {
   const sides = [matrix.rows, matrix.columns];
   const panels = Math.ceil(topics / SINGLE.width);

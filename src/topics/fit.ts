@@ -1,3 +1,5 @@
+// Fits topics to passages in three steps: a varimax rotation of the leading right singular vectors,
+// non-negative matrix factorisation (NMF) started from those, and a mixture of multinomials for the shares.
 import { withTeam } from "../linalg/kernels/team.js";
 import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
 import { fromRows, row, zeros, zeros32 } from "../linalg/matrix/dense.js";
@@ -9,29 +11,40 @@ import type { Factor } from "../linalg/matrix/products.js";
 import type { JobOptions } from "../progress.js";
 import { leadingSpace } from "./subspace.js";
 
-const MOST_BY_DEFAULT = 50;
-/** A row has a topic if they explain this share of what they explain of the median row. */
-const LEAST_FIT = 0.03;
+const MAX_DEFAULT_TOPICS = 50;
+/**
+ * A passage gets no topic if the topics explain less of it than this fraction of what they explain of the
+ * median passage.
+ */
+const MIN_RELATIVE_FIT = 0.03;
+/**
+ * A fit uses several threads once the matrix's non-zero entries times the number of topics reach this value.
+ */
 const THREADED_WORK = 1e7;
 
 export interface TopicModel {
-  /** rows × topics: how much of a row the topic explains, and the row's share in the topic. */
+  /** A passages × topics matrix of how much of each passage each topic explains. This is the NMF factor W. */
   readonly weights: Factor;
+  /** A passages × topics matrix of each passage's share in each topic. */
   readonly shares: Factor;
 }
 
-/** Slowly more topics for more rows: 5 for 40 to 400, 20 for 20,000. Gaps in the spectrum are no guide on text. */
+/**
+ * Returns the default number of topics, which grows slowly with the number of passages: 5 for 40 to about
+ * 400, and 20 for 20,000. Gaps between singular values are no guide to the number of topics in text.
+ */
 export function defaultTopicCount(rows: number): number {
-  return Math.min(MOST_BY_DEFAULT, Math.round(Math.max(2, Math.min(5, rows / 8), 0.75 * Math.cbrt(rows))));
+  return Math.min(MAX_DEFAULT_TOPICS, Math.round(Math.max(2, Math.min(5, rows / 8), 0.75 * Math.cbrt(rows))));
 }
 
 /**
- * Topics from the leading columns of V; or, given only their number, from those of the matrix itself. `damped` has
- * ln(1 + count) for the same terms as `weighted`. The result is the same on every run.
+ * Fits topics to the rows of `weighted`. `start` is either the leading columns of V, or the number of topics,
+ * in which case the leading singular vectors of `weighted` are computed. `logCounts` contains ln(1 + count)
+ * for the same terms as `weighted`. The result is deterministic.
  */
 export function fitTopics(
   weighted: CsrMatrix,
-  damped: CsrMatrix,
+  logCounts: CsrMatrix,
   start: Factor | number,
   { threads, onProgress }: JobOptions,
 ): TopicModel {
@@ -52,15 +65,18 @@ export function fitTopics(
         : start;
     rotateToTopics(v, factors, report);
     const weights = refineByNmf(factors, weighted.rows, step);
-    const misfits = misfitsOf(weighted, weights);
-    const shares = memberships(factorsBeside(damped, count, team), weights, step);
-    for (const i of misfits) row(shares, i).fill(0);
+    const unexplained = unexplainedRows(weighted, weights);
+    const shares = memberships(factorsBeside(logCounts, count, team), weights, step);
+    for (const i of unexplained) row(shares, i).fill(0);
     return { weights, shares };
   });
 }
 
-/** The rows that the topics explain next to nothing of. Rounding error alone would give each of them a topic. */
-function misfitsOf({ rows, rowStarts, values }: CsrMatrix, weights: Factor): number[] {
+/**
+ * Returns the rows of which the topics explain almost nothing. Unless they are excluded, rounding error alone
+ * would give each of them a topic.
+ */
+function unexplainedRows({ rows, rowStarts, values }: CsrMatrix, weights: Factor): number[] {
   const explained = new Float32Array(rows).map((_, i) =>
     Math.sqrt(
       squaredNorm({ values: row(weights, i) }) /
@@ -68,18 +84,25 @@ function misfitsOf({ rows, rowStarts, values }: CsrMatrix, weights: Factor): num
     ),
   );
   const sorted = explained.filter(Number.isFinite).sort();
-  return [...explained.keys()].filter((i) => explained[i] < LEAST_FIT * sorted[sorted.length >> 1]);
+  return [...explained.keys()].filter((i) => explained[i] < MIN_RELATIVE_FIT * sorted[sorted.length >> 1]);
 }
 
-/** Varimax weighs loadings to the fourth power, so the terms with the longest vectors settle it alone. */
-const DECIDING_TERMS = 3000;
+/**
+ * The varimax rotation is computed from only this number of terms, those with the longest vectors. Varimax
+ * weights loadings by their fourth power, so the other terms hardly affect it.
+ */
+const VARIMAX_TERMS = 3000;
 
-/** Turns leading singular vectors (terms × topics) into first topics, in `byTerm`: rotated, heavy tail up, clipped at zero. */
+/**
+ * Turns the leading singular vectors `v` (terms × topics) into a non-negative starting point for NMF, and
+ * writes it to `byTerm`. The vectors are rotated by varimax, negated where their skew is negative, and
+ * clipped at zero.
+ */
 function rotateToTopics(v: Factor, { byTerm, panels }: Factors, onSweep: () => void): void {
   const squares = new Float64Array(v.rows).map((_, i) => squaredNorm({ values: row(v, i) }));
-  const least = squares.toSorted()[Math.max(0, v.rows - DECIDING_TERMS)];
-  const deciding = Array.from(squares.keys()).filter((i) => squares[i] >= least && squares[i] > 0);
-  const { rotation } = varimax(fromRows(deciding.map((i) => row(v, i))), {
+  const minSquare = squares.toSorted()[Math.max(0, v.rows - VARIMAX_TERMS)];
+  const longest = Array.from(squares.keys()).filter((i) => squares[i] >= minSquare && squares[i] > 0);
+  const { rotation } = varimax(fromRows(longest.map((i) => row(v, i))), {
     normalise: false,
     tolerance: 1e-5,
     onSweep,

@@ -1,29 +1,45 @@
-// Sorts documents into groups by a field. Dates, and numbers of many values, are put into bins that suit their span.
+// Groups documents by the value of a metadata field. Dates, and numbers with many distinct values, are put
+// into bins whose width suits their range.
 import { dateReader, kindOf } from "../corpus/column-values.js";
 import { type Column, columnOf, findColumn, plain } from "../corpus/fields.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { invalidOption } from "../errors.js";
 import { asNumber } from "../text/numbers.js";
 
-/** Dates get the shortest unit of which their span has at most this many, and that leaves so many documents in a bin. */
-const MOST_PERIODS = 40;
-const LEAST_MEAN_SIZE = 5;
-/** Numbers of more different values than this get about so many ranges. Years never do. */
-const MOST_NUMBERS = 60;
+/** Dates are binned by the shortest unit (day, week, …) that gives at most this number of periods. */
+const MAX_PERIODS = 40;
+/**
+ * A unit for binning dates is preferred only if its bins contain at least this number of documents on
+ * average.
+ */
+const MIN_MEAN_BIN_SIZE = 5;
+/** A numeric field with more distinct values than this is binned into ranges, unless its values are years. */
+const MAX_UNBINNED_NUMBERS = 60;
+/** The approximate number of ranges into which a numeric field is binned. */
 const RANGES = 20;
 const DAY = 86_400_000;
 
 export interface Grouping {
-  /** Numbers and dates ascend; other values come commonest first. A document with a list can be in several.
-   * Values that differ only in case and accents are one. A stand-in such as "n/a" among numbers or dates is `offScale`. */
+  /**
+   * The groups, each with the numbers of its documents. Numbers and dates are in ascending order; other
+   * values come commonest first. A document whose field is a list can be in several groups. Values that
+   * differ only in case and accents form one group. A placeholder such as "n/a" among numbers or dates is
+   * `offScale`.
+   */
   readonly groups: { readonly value: string; readonly members: number[]; readonly offScale?: true }[];
   readonly ordered: boolean;
 }
 
-/** A bin's name, and its place among the others. Undefined for a stand-in such as "n.d.", which comes last. */
+/**
+ * Maps a field value to the name of its bin and a number by which the bins are sorted. Returns undefined for
+ * a placeholder such as "n.d.", which is sorted last.
+ */
 type Binner = (value: string) => { readonly name: string; readonly place: number } | undefined;
 
-/** Each unit's days, the length that a date needs for it, and the name of a date's bin. */
+/**
+ * A calendar unit for binning dates: its length in days, the number of characters of an ISO date that it
+ * needs, and a function that names a date's bin.
+ */
 type Unit = readonly [days: number, length: number, name: (date: string) => string];
 const UNITS: Readonly<Record<string, Unit>> = {
   day: [1, 10, (date) => date.slice(0, 10)],
@@ -33,12 +49,15 @@ const UNITS: Readonly<Record<string, Unit>> = {
 };
 const YEAR: Unit = [365.25, 4, (date) => date.slice(0, 4)];
 
-/** A field, and the unit that its dates are to be grouped by, if one has been chosen. */
+/** A metadata field to group by, with the calendar unit for its dates if the user chose one. */
 export interface GroupingField extends Column {
   readonly unit?: Unit;
 }
 
-/** A field of dates may be followed by a unit, as in "created:month". */
+/**
+ * Looks up the field that the option `by` names. A date field may be followed by a unit, as in
+ * "created:month".
+ */
 export function groupingField(snapshot: Snapshot, by: string): GroupingField {
   const [, name, unit] = /^(.+):([a-z]+)$/is.exec(by) ?? [];
   if (name === undefined || findColumn(snapshot, by).values.size > 0) return columnOf(snapshot, by, "by");
@@ -68,16 +87,17 @@ function dateBinner(column: GroupingField, cells: readonly string[]): Binner {
   const dates = cells.flatMap((cell) => asDate(cell) ?? []).sort();
   const span = (Date.parse(dates[dates.length - 1]) - Date.parse(dates[0])) / DAY;
   const suits = ([days, length, name]: Unit): boolean =>
-    span <= MOST_PERIODS * days &&
+    span <= MAX_PERIODS * days &&
     dates.every((date) => date.length >= length) &&
     new Set(dates.map(name)).size > 1;
   const fitting = Object.values(UNITS).filter(suits);
-  const isAmple = (name: (date: string) => string): boolean =>
-    dates.length >= LEAST_MEAN_SIZE * new Set(dates.map(name)).size;
-  // With few documents, the longest unit that still parts them is the best there is.
+  const hasLargeBins = (name: (date: string) => string): boolean =>
+    dates.length >= MIN_MEAN_BIN_SIZE * new Set(dates.map(name)).size;
+  // If no unit gives large enough bins, use years for a span of over three years, and otherwise the longest
+  // unit that still separates the dates.
   const [, length, name] =
     column.unit ??
-    fitting.find((unit) => isAmple(unit[2])) ??
+    fitting.find((unit) => hasLargeBins(unit[2])) ??
     (span > 3 * 365 ? YEAR : (fitting.at(-1) ?? YEAR));
   return (value) => {
     const date = asDate(value);
@@ -92,20 +112,20 @@ function numberBinner(cells: readonly string[]): Binner {
     .filter(Number.isFinite)
     .sort();
   const areYears = numbers.every((number) => Number.isInteger(number) && number >= 1000 && number <= 2200);
-  const least = (numbers[numbers.length - 1] - numbers[0]) / RANGES;
-  const power = 10 ** Math.floor(Math.log10(least));
-  const width = [1, 2, 5, 10].map((factor) => factor * power).find((one) => one >= least) as number;
+  const minWidth = (numbers[numbers.length - 1] - numbers[0]) / RANGES;
+  const power = 10 ** Math.floor(Math.log10(minWidth));
+  const width = [1, 2, 5, 10].map((factor) => factor * power).find((one) => one >= minWidth) as number;
   const bound = (step: number): number => Number((step * width).toPrecision(12));
   return (value) => {
     const place = asNumber(value);
     if (!Number.isFinite(place)) return undefined;
-    if (areYears || numbers.length <= MOST_NUMBERS) return { name: value, place };
+    if (areYears || numbers.length <= MAX_UNBINNED_NUMBERS) return { name: value, place };
     const step = Math.floor(place / width + 1e-9);
     return { name: `${bound(step)} to <${bound(step + 1)}`, place };
   };
 }
 
-/** `keys` has the key of each document. Only the `documents` that have the field are grouped. */
+/** Groups `documents` by a field, and skips those that lack it. `keys` maps a document number to its key. */
 export function groupBy(
   column: GroupingField,
   keys: readonly number[],

@@ -1,4 +1,4 @@
-// Shows the kept topics in the same form as those of a fit.
+// Converts the kept topics, which are stored in the index, to the same form as newly fitted topics.
 import type { Snapshot } from "../corpus/snapshot.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { row, zeros32 } from "../linalg/matrix/dense.js";
@@ -10,7 +10,11 @@ import { type DocumentTopics, meansOf } from "./document-topics.js";
 import { sharesOf } from "./membership.js";
 import { describingWeights } from "./terms.js";
 
-/** A document's weight is its cosine with the topic's centroid, and its shares are the softmax of the classifier's scores. */
+/**
+ * Returns the kept topics of the `chosen` documents, or of all documents. A document's weight for a topic is
+ * the mean cosine of its passages with the topic's centroid. Its shares are the softmax of the classifier's
+ * scores.
+ */
 export function keptDocumentTopics(
   snapshot: Snapshot,
   chosen: readonly number[] | undefined,
@@ -22,12 +26,13 @@ export function keptDocumentTopics(
   const strongest = new Int32Array(keys.length).fill(-1);
   const members = Array.from({ length: topics }, (): number[] => []);
   const [indicators, shares] = [reader.owners.length, keys.length].map((rows) => zeros32(rows, topics));
-  const numbers = new Map<number, number>();
+  const documentOfKey = new Map<number, number>();
   for (const document of chosen ?? keys.keys()) {
-    const topic = (strongest[document] = (assignments[keys[document]] & TOPIC_ID) - 1);
+    const topic = (assignments[keys[document]] & TOPIC_ID) - 1;
+    strongest[document] = topic;
     if (topic < 0) continue;
     members[topic].push(document);
-    numbers.set(keys[document], document);
+    documentOfKey.set(keys[document], document);
     for (let i = wholeDocuments.firstRows[document]; i < wholeDocuments.endRows[document]; i++)
       row(indicators, i)[topic] = 1;
   }
@@ -35,13 +40,14 @@ export function keptDocumentTopics(
   scoreDocuments(
     ownedRows(reader),
     classifier,
-    (key) => numbers.has(key),
+    (key) => documentOfKey.has(key),
     (key, scores) => {
-      const document = numbers.get(key) as number;
-      // A document stays in its topic, and so has its largest share there, even if the classifier has come to prefer another.
-      const own = strongest[document];
+      const document = documentOfKey.get(key) as number;
+      // A document stays in its assigned topic even if the classifier prefers another. Swapping the two
+      // scores gives the assigned topic the largest share.
+      const assigned = strongest[document];
       const best = scores.indexOf(Math.max(...scores));
-      [scores[own], scores[best]] = [scores[best], scores[own]];
+      [scores[assigned], scores[best]] = [scores[best], scores[assigned]];
       row(shares, document).set(sharesOf(scores, isKept));
     },
   );

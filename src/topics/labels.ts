@@ -1,9 +1,11 @@
-// A topic's label must be true of its documents. With m of them holding a word, of df in all, the word scores
+// Chooses the words and phrases that label each topic, so that the label is true of the topic's documents. If
+// m of those documents contain a word, and df documents of all topics do, the word scores
 //
 //   m · (m / df)^0.8
 //
-// and the first few words are chosen one by one, with a lean toward the documents that no earlier one describes. The
-// rest need not describe many, and are chosen by m · (m / df), for what is particular to the topic.
+// The first five words are chosen greedily, favouring documents that contain no earlier word. The remaining
+// words need not cover many documents, so they are chosen by m · (m / df), which favours words specific to
+// the topic.
 import type { Snapshot } from "../corpus/snapshot.js";
 import { topScores } from "../corpus/top-k.js";
 import type { JobOptions } from "../progress.js";
@@ -13,25 +15,37 @@ import type { DocumentTopics } from "./document-topics.js";
 import { type Phrase, phraseSeeker } from "./phrases.js";
 import { describingWeights } from "./terms.js";
 
+/** The exponent of m / df in a word's score, where m of the word's df documents are in the topic. */
 const SPECIFICITY = 0.8;
-/** What a word still scores for the documents that an earlier word describes. It falls until the label covers most. */
-const REPEATED = [0.4, 0.2, 0];
-const MOST_DOCUMENTS = 0.55;
-/** Coverage looks at this many of the label's words, and coherence at this many. */
-const COVERING_WORDS = 5;
-const COHERING_WORDS = 10;
-/** The words that are considered, beyond those that are needed. */
+/**
+ * The weights to try, in order, for a document that an earlier word of the label already covers. A lower
+ * weight favours words that cover other documents, and is tried only while the label's coverage is too low.
+ */
+const COVERED_WEIGHTS = [0.4, 0.2, 0];
+/** A label is good enough once its first words occur in this share of the topic's documents. */
+const TARGET_COVERAGE = 0.55;
+/** The number of a label's leading words from which its coverage is computed. */
+const COVERAGE_WORDS = 5;
+/** The number of a label's leading words from which its coherence (mean NPMI) is computed. */
+const COHERENCE_WORDS = 10;
+/** The number of candidate words considered for a label, in addition to twice the label's length. */
 const SPARE_WORDS = 40;
 
+/** A word or phrase that describes a topic, with its weight. */
 export interface WeightedTerm {
+  /** The word or two-word phrase, in its commonest spelling. */
   readonly term: string;
+  /**
+   * How strongly the term characterises the topic. A topic's weights are from 0 to 1, and never rise along
+   * its list. For a singular vector, the weight is the term's entry in the vector, and can be negative.
+   */
   readonly weight: number;
 }
 
 export interface Label {
-  /** Words and phrases. */
+  /** The label's words and two-word phrases, best first. */
   readonly terms: WeightedTerm[];
-  /** The terms of all their words, in order. */
+  /** The term ids of the label's words, in order. A phrase contributes two ids. */
   readonly stems: number[];
   readonly coverage: number;
   readonly coherence: number;
@@ -41,12 +55,13 @@ interface Word {
   readonly stem: number;
   readonly text: string;
   readonly score: number;
+  /** The score m · (m / df), by which the words after the first five are chosen. */
   readonly particular: number;
-  /** The topic's documents that hold it. */
+  /** The numbers of the topic's documents that contain the word, in ascending order. */
   readonly holders: readonly number[];
 }
 
-/** Labels of at least `length` terms, where a topic has so many. */
+/** Returns a label for each topic. A label has at least `length` terms, if the topic has enough words. */
 export function labelTopics(
   snapshot: Snapshot,
   { members, strongest }: DocumentTopics,
@@ -66,26 +81,29 @@ export function labelTopics(
   };
   const assigned = members.flat();
   const overall = frequencies(assigned);
-  // Many topics have the same common words among their candidates.
-  const known = new Map<number, number[]>();
-  const holdersOf = (stem: number): number[] => {
-    if (known.has(stem)) return known.get(stem) as number[];
+  // The documents that contain a term are cached, because many topics have the same common words as
+  // candidates.
+  const documentCache = new Map<number, number[]>();
+  const documentsWith = (stem: number): number[] => {
+    if (documentCache.has(stem)) return documentCache.get(stem) as number[];
     const { indices, counts } = reader.postings(stem);
-    const holders = [] as number[];
+    const containing = [] as number[];
     for (let at = 0, latest = -1; at < indices.length; at++) {
       const document = wholeDocuments.ofRow[indices[at]];
-      if (document !== latest && counts[at] & COUNT && strongest[document] >= 0)
-        holders.push((latest = document));
+      if (document !== latest && counts[at] & COUNT && strongest[document] >= 0) {
+        latest = document;
+        containing.push(document);
+      }
     }
-    known.set(stem, holders);
-    return holders;
+    documentCache.set(stem, containing);
+    return containing;
   };
 
   const findPhrases = phraseSeeker(snapshot);
   return members.map((documents, topic) => {
     onProgress?.({ phase: "labelling", done: topic, total: members.length });
-    const held = frequencies(documents);
-    const scores = held.map((m, stem) =>
+    const inTopic = frequencies(documents);
+    const scores = inTopic.map((m, stem) =>
       m > 0 && describing[stem] > 0 ? m * (m / overall[stem]) ** SPECIFICITY : 0,
     );
     const total = scores.reduce((sum, score) => sum + score, 0);
@@ -93,8 +111,8 @@ export function labelTopics(
       stem,
       text: wordOf(snapshot.term(stem)),
       score: scores[stem],
-      particular: held[stem] ** 2 / overall[stem],
-      holders: holdersOf(stem).filter((document) => strongest[document] === topic),
+      particular: inTopic[stem] ** 2 / overall[stem],
+      holders: documentsWith(stem).filter((document) => strongest[document] === topic),
     });
     const words = topScores(scores, 2 * length + SPARE_WORDS, 0)
       .filter(({ index }) => isReadable(snapshot.term(index)))
@@ -104,27 +122,31 @@ export function labelTopics(
       words.map(({ stem }) => stem),
     );
     const coverageOf = (choices: readonly Choice[]): number => {
-      const first = choices.flatMap(({ parts }) => parts).slice(0, COVERING_WORDS);
+      const first = choices.flatMap(({ parts }) => parts).slice(0, COVERAGE_WORDS);
       return new Set(first.flatMap(({ holders }) => holders)).size / (documents.length || 1);
     };
     let chosen: Choice[] = [];
-    for (const repeated of REPEATED) {
-      const next = choose(words, phrases, wordFor, { length: Math.max(length, COHERING_WORDS), repeated });
+    for (const coveredWeight of COVERED_WEIGHTS) {
+      const next = choose(words, phrases, wordFor, {
+        length: Math.max(length, COHERENCE_WORDS),
+        coveredWeight,
+      });
       if (chosen.length === 0 || coverageOf(next) > coverageOf(chosen)) chosen = next;
-      if (coverageOf(chosen) >= MOST_DOCUMENTS) break;
+      if (coverageOf(chosen) >= TARGET_COVERAGE) break;
     }
     const all = chosen.flatMap(({ parts }) => parts);
     let weight = Infinity;
     return {
-      // A word may have been chosen ahead of one that scores more, but the weights must fall.
-      terms: chosen.map(({ text, score }) => ({
-        term: text,
-        weight: (weight = Math.min(weight, score / total)),
-      })),
+      // The greedy choice can put a word ahead of one with a higher score, so each weight is capped at the
+      // previous one.
+      terms: chosen.map(({ text, score }) => {
+        weight = Math.min(weight, score / total);
+        return { term: text, weight };
+      }),
       stems: all.map(({ stem }) => stem),
       coverage: coverageOf(chosen),
       coherence: meanNpmi(
-        all.slice(0, COHERING_WORDS).map(({ stem }) => holdersOf(stem)),
+        all.slice(0, COHERENCE_WORDS).map(({ stem }) => documentsWith(stem)),
         assigned.length,
       ),
     };
@@ -137,27 +159,31 @@ interface Choice {
   readonly parts: readonly Word[];
 }
 
-/** No word comes twice, by itself or in a phrase. */
+/**
+ * Greedily chooses up to `length` words for a label, and replaces a word by a phrase that it mostly occurs
+ * in. No word appears twice, whether alone or in a phrase.
+ */
 function choose(
   words: readonly Word[],
   phrases: readonly Phrase[],
   wordFor: (stem: number) => Word,
-  { length, repeated }: { length: number; repeated: number },
+  { length, coveredWeight }: { length: number; coveredWeight: number },
 ): Choice[] {
   const chosen: Choice[] = [];
   const used: Word[] = [];
   const covered: Set<number> = new Set();
-  const isFree = (word: Word): boolean => !used.some((other) => repeats(word, other));
-  for (let left = [...words]; chosen.length < length && left.length > 0; left = left.filter(isFree)) {
+  const isUnused = (word: Word): boolean => !used.some((other) => isSameWord(word, other));
+  for (let left = [...words]; chosen.length < length && left.length > 0; left = left.filter(isUnused)) {
     const gain = ({ score, holders }: Word): number =>
       score *
-      (1 - ((1 - repeated) * holders.filter((document) => covered.has(document)).length) / holders.length);
-    const gains = used.length < COVERING_WORDS ? left.map(gain) : left.map(({ particular }) => particular);
+      (1 -
+        ((1 - coveredWeight) * holders.filter((document) => covered.has(document)).length) / holders.length);
+    const gains = used.length < COVERAGE_WORDS ? left.map(gain) : left.map(({ particular }) => particular);
     const best = left[gains.indexOf(Math.max(...gains))];
     const phrase = phrases
       .filter(({ replaces }) => replaces.includes(best.stem))
       .map(({ text, stems }) => ({ text, parts: stems.map(wordFor) }))
-      .find(({ parts }) => parts.every((part) => isFree(part) && part.score > 0));
+      .find(({ parts }) => parts.every((part) => isUnused(part) && part.score > 0));
     const { text, parts } = phrase ?? { text: best.text, parts: [best] };
     chosen.push({ text, parts, score: best.score });
     used.push(...parts);
@@ -166,17 +192,20 @@ function choose(
   return chosen;
 }
 
-/** The same word; or one that the stemmer has not joined to it, as with Iraq and Iraqi, in mostly the same documents. */
-function repeats(a: Word, b: Word): boolean {
+/**
+ * Returns true if two words have the same stem, or are variants that the stemmer missed (Iraq and Iraqi) and
+ * occur mostly in the same documents.
+ */
+function isSameWord(a: Word, b: Word): boolean {
   if (a.stem === b.stem) return true;
   const [short, long] = a.text.length <= b.text.length ? [a.text, b.text] : [b.text, a.text];
   if (short.length < 4 || long.length > short.length + 3 || !long.startsWith(short.replace(/s$/, "")))
     return false;
-  return 2 * shared(a.holders, b.holders) > Math.min(a.holders.length, b.holders.length);
+  return 2 * intersectionSize(a.holders, b.holders) > Math.min(a.holders.length, b.holders.length);
 }
 
-/** How many entries two ascending lists have in common. */
-function shared(a: readonly number[], b: readonly number[]): number {
+/** Returns the number of entries that two ascending lists have in common. */
+function intersectionSize(a: readonly number[], b: readonly number[]): number {
   let count = 0;
   for (let i = 0, j = 0; i < a.length; i++) {
     while (j < b.length && b[j] < a[i]) j++;
@@ -185,11 +214,15 @@ function shared(a: readonly number[], b: readonly number[]): number {
   return count;
 }
 
-/** The mean over pairs of words of  ln(p(a, b) / (p(a) · p(b))) / −ln p(a, b),  which is −1 if they never meet. */
-function meanNpmi(holders: readonly number[][], documents: number): number {
-  const values = holders.flatMap((a, i) =>
-    holders.slice(0, i).map((b) => {
-      const both = shared(a, b) / documents;
+/**
+ * Returns the mean normalised pointwise mutual information (NPMI) over all pairs of words, given the list of
+ * documents that contain each word. NPMI is ln(p(a, b) / (p(a) · p(b))) / −ln p(a, b), or −1 if the two words
+ * never occur together.
+ */
+function meanNpmi(documentLists: readonly number[][], documents: number): number {
+  const values = documentLists.flatMap((a, i) =>
+    documentLists.slice(0, i).map((b) => {
+      const both = intersectionSize(a, b) / documents;
       if (both === 0 || both === 1) return 2 * both - 1;
       return Math.log((both * documents * documents) / (a.length * b.length)) / -Math.log(both);
     }),

@@ -1,19 +1,31 @@
-// Least squares gives a short text to whichever topic shares its one rare word. A few steps of a mixture of
-// multinomials over X = ln(1 + count) weigh all of its words:
+// Computes each passage's share in each topic. Least squares (NMF) alone would give a short text to whichever
+// topic has its one rare word. A few EM-style steps of a mixture of multinomials over X = ln(1 + count) take
+// all of its words into account. With R the passages × topics shares and P the terms × topics probabilities:
 //
-//   P = Xᵀ · R, each column summing to 1;   R[i] = softmax(sharpness · mean over row i of ln((P + background) / 2))
+//   P = Xᵀ · R, each column summing to 1
+//   R[i] = softmax(sharpness · mean over row i of ln((P + background) / 2))
+//
+// The background is the distribution of the terms over all passages.
 import type { Factor } from "../linalg/matrix/products.js";
 import type { Factors } from "./factors.js";
 
-/** More steps gain little, and let a small topic drift away from the terms that it is shown with. */
+/**
+ * The number of steps of the mixture model. More steps gain little, and let a small topic drift away from the
+ * terms that label it.
+ */
 export const STEPS = 5;
+/** The inverse temperature of the softmax that turns a text's mean log ratios into topic shares. */
 const SHARPNESS = 10;
 
-/** Each row's share in each topic, starting from the weights W. The factors are beside X. A row without terms has none. */
+/**
+ * Returns each passage's share in each topic, starting from the NMF weights `w`. `factors` must be loaded
+ * with the matrix of ln(1 + count). A passage without terms gets all zeros.
+ */
 export function memberships(factors: Factors, w: Factor, onStep: () => void): Factor {
   const { products, byRow: r, byTerm: p, topics, panels } = factors;
   const { width } = r;
-  // The spare panels get the sums of X's rows and of its columns, in every lane.
+  // The scratch panels receive the row sums and the column sums of the count matrix, repeated in every
+  // column.
   const lengths = r.panel(panels);
   const background = p.panel(panels);
   products.multiplyTransposed(lengths.fill(1), p.panel(0));
@@ -28,7 +40,8 @@ export function memberships(factors: Factors, w: Factor, onStep: () => void): Fa
     const sums = r.innerProducts(0, panels, panels).values;
     for (let panel = 0; panel < panels; panel++) {
       products.multiplyTransposed(r.panel(panel), p.panel(panel));
-      // Dividing by the background changes every topic's likelihood alike, and keeps the logarithms small.
+      // Dividing by the background distribution changes every topic's likelihood equally, and keeps the
+      // logarithms small.
       const scales = new Float64Array(width).map((_, j) => total / (sums[(panel * width + j) * width] || 1));
       p.eachPart("logRatios", scales, (at, shared, from, to) => [at(panel), at(panels), shared, from, to]);
       products.multiply(p.panel(panel), r.panel(panel));
@@ -57,7 +70,10 @@ function normaliseRows(matrix: Factor): Factor {
   return { ...matrix, values };
 }
 
-/** Turns one text's mean log ratios into its shares, as the last step does. A topic that does not exist gets none. */
+/**
+ * Turns one text's mean log ratios into topic shares, by the same softmax as `memberships`. A topic for which
+ * `exists` is false gets a share of 0.
+ */
 export function sharesOf(scores: Float64Array, exists: readonly boolean[]): Float64Array {
   const best = Math.max(...scores);
   const powers = scores.map((score, j) => (exists[j] ? Math.exp(SHARPNESS * (score - best)) : 0));

@@ -1,5 +1,6 @@
-// Finds the topics that plainly mix subjects. A sample of a topic's documents is cut in two along its first principal
-// component (Boley, 1998), and the cut is refined by 2-means. With the mean cosine of pairs of documents, the halves' kinship is
+// Detects topics that clearly mix two subjects. A sample of a topic's documents is split in two along its
+// first principal component (Boley, 1998), and the split is refined by 2-means. From mean cosines between
+// pairs of documents, the relative similarity of the two halves is
 //
 //   (between the halves − with other topics) / (within the halves − with other topics)
 //
@@ -12,30 +13,39 @@ import { uniformStream } from "../linalg/matrix/random.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import { describingWeights } from "./terms.js";
 
-const MOST_KINSHIP = 0.2;
+/**
+ * A topic mixes subjects if the similarity between its two halves is below this value, on a scale where 0 is
+ * their similarity to other topics and 1 is the similarity within a half.
+ */
+const MAX_RELATIVE_SIMILARITY = 0.2;
 const SAMPLE_DOCUMENTS = 200;
-/** Each half needs this share of the sample, and this many documents. */
-const LEAST_HALF = { share: 0.2, documents: 8 };
+/** The minimum size of each half of a split topic, both as a share of the sample and in documents. */
+const MIN_HALF = { share: 0.2, documents: 8 };
+/** The number of power iterations for the principal component, and of 2-means steps after them. */
 const STEPS = { power: 12, means: 4 };
 const SUBJECT_WORDS = 3;
 
-/** For each topic, this returns some words of each of its two subjects, or nothing if it does not plainly mix two. */
+/**
+ * Returns, for each topic, two lists of words that name its two subjects, or an empty list if the topic does
+ * not clearly mix two. `members` lists the documents of each topic.
+ */
 export function findMixtures(snapshot: Snapshot, members: readonly (readonly number[])[]): string[][][] {
   const { reader, wholeDocuments } = snapshot;
   const samples = members.map((all) =>
     all.filter((_, i) => i % Math.ceil(all.length / SAMPLE_DOCUMENTS) === 0),
   );
   const profiles = profilesOf(reader, wholeDocuments.allCounts(samples.flat()), describingWeights(snapshot));
-  const [everything, sum] = [0, 1].map(() => new Float32Array(profiles.columns));
-  addRows(profiles, () => 1, everything);
+  const [sumOfAll, sum] = [0, 1].map(() => new Float32Array(profiles.columns));
+  addRows(profiles, () => 1, sumOfAll);
   let first = 0;
   return samples.map(({ length }) => {
     const sample = {
       ...profiles,
       rows: length,
-      rowStarts: profiles.rowStarts.subarray(first, (first += length) + 1),
+      rowStarts: profiles.rowStarts.subarray(first, first + length + 1),
     };
-    if (length < 2 * LEAST_HALF.documents) return [];
+    first += length;
+    if (length < 2 * MIN_HALF.documents) return [];
     const gram = (weights: Float64Array): Float64Array => {
       addRows(sample, (i) => weights[i], sum);
       const dots = dotsWith(sample, sum);
@@ -45,16 +55,16 @@ export function findMixtures(snapshot: Snapshot, members: readonly (readonly num
     };
     const halves = bisect(gram, length);
     const sizes = halves.map(total);
-    if (Math.min(...sizes) < Math.max(LEAST_HALF.documents, LEAST_HALF.share * length)) return [];
+    if (Math.min(...sizes) < Math.max(MIN_HALF.documents, MIN_HALF.share * length)) return [];
     const dots = halves.map(gram);
     const pairSum = (a: number, b: number): number => total(dots[a].map((dot, i) => dot * halves[b][i]));
     const within = [0, 1].map((h) => (pairSum(h, h) - sizes[h]) / (sizes[h] * (sizes[h] - 1)));
     const between = pairSum(0, 1) / (sizes[0] * sizes[1]);
     const outside =
-      (total(dotsWith(sample, everything)) - total(dots[0]) - total(dots[1])) /
+      (total(dotsWith(sample, sumOfAll)) - total(dots[0]) - total(dots[1])) /
       (length * (profiles.rows - length) || 1);
-    const kinship = (between - outside) / ((within[0] + within[1]) / 2 - outside);
-    if (!(kinship < MOST_KINSHIP) || Math.min(...within) <= between) return [];
+    const relativeSimilarity = (between - outside) / ((within[0] + within[1]) / 2 - outside);
+    if (!(relativeSimilarity < MAX_RELATIVE_SIMILARITY) || Math.min(...within) <= between) return [];
     return halves.map((own, h) => {
       const contrast = new Float32Array(profiles.columns);
       addRows(sample, (i) => (own[i] ? 1 / sizes[h] : -1 / sizes[1 - h]), contrast);
@@ -66,7 +76,11 @@ export function findMixtures(snapshot: Snapshot, members: readonly (readonly num
 
 const total = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
 
-/** `gram` multiplies by the documents' matrix of cosines. Returns the indicator of each half, the larger first. */
+/**
+ * Splits `length` documents in two, by power iteration for their first principal component and then 2-means.
+ * `gram` multiplies a vector by the documents' matrix of cosines. Returns a 0/1 indicator vector for each
+ * half, the larger half first.
+ */
 function bisect(gram: (weights: Float64Array) => Float64Array, length: number): Float64Array[] {
   const centred = (values: Float64Array): Float64Array => {
     const mean = total(values) / length;

@@ -1,4 +1,5 @@
-// The topics of a text that is not in the index. They are those that it would get as a new document among kept topics.
+// Finds the topics of a text that is not in the index, with the naive Bayes classifier that assigns new
+// documents to kept topics.
 import { toCountList } from "../corpus/documents.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { checkQuery, stemsOf } from "../corpus/words/stems.js";
@@ -8,14 +9,20 @@ import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/
 import { documentTopics, type FitOptions, keptFor, rememberFor } from "./documents.js";
 import { sharesOf } from "./membership.js";
 
-/** This has each document's topic id by its key, as the kept topics do. */
+/**
+ * Converts `strongest`, which is indexed by document number, to the form in which kept topics are stored: an
+ * array of topic ids indexed by document key, with 0 for no topic.
+ */
 export function assignmentsByKey({ reader, wholeDocuments }: Snapshot, strongest: Int32Array): Uint16Array {
   const assignments = new Uint16Array(reader.state.nextKey);
   wholeDocuments.keys().forEach((key, document) => (assignments[key] = strongest[document] + 1));
   return assignments;
 }
 
-/** Returns the text's share in each topic, or none if it fits none. */
+/**
+ * Returns a text's share in each topic, or an empty array if it fits no topic. `isPoor` is true if the text
+ * fits even its best topic poorly.
+ */
 export function sharesOfText(
   snapshot: Snapshot,
   text: string,
@@ -31,7 +38,8 @@ export function sharesOfText(
     });
   const exists = kept ? idsInUse(kept) : new Array<boolean>(classifier.topics).fill(true);
   const { counts: known, unknownTerms } = stemsOf(snapshot, ownText(reader, checkQuery(text)));
-  // Words that the index lacks speak for no topic, but count towards the text's length. They get the next free numbers.
+  // Words that the index lacks support no topic, but count towards the text's length. They are given
+  // temporary term ids after the index's last.
   const weights = new Float32Array(reader.weights.length + unknownTerms.length).fill(1);
   weights.set(reader.weights);
   unknownTerms.forEach((_, i) => known.set(reader.weights.length + i, 1));

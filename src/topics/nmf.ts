@@ -1,13 +1,17 @@
-// Non-negative factorisation A ≈ W · Hᵀ by hierarchical alternating least squares (Cichocki and Phan, 2009).
-// A is rows × terms, W is rows × topics, and H is terms × topics.
+// Non-negative matrix factorisation (NMF), A ≈ W · Hᵀ, by hierarchical alternating least squares (HALS;
+// Cichocki and Phan, 2009). A is passages × terms, W is passages × topics, and H is terms × topics.
 import { type DenseMatrix, type Floats, zeros } from "../linalg/matrix/dense.js";
 import type { Panels } from "../linalg/matrix/panels.js";
 import type { Factor } from "../linalg/matrix/products.js";
 import type { Factors } from "./factors.js";
 
+/** The number of HALS sweeps. Each sweep updates W and then H. */
 export const SWEEPS = 12;
 
-/** Improves H, which `byTerm` holds, and returns W for H with columns of length 1. */
+/**
+ * Runs NMF by HALS, starting from the terms × topics factor H in `byTerm`, which it updates in place. Returns
+ * the passages × topics factor W, scaled as if each column of H had length 1.
+ */
 export function refineByNmf(factors: Factors, rows: number, onSweep: () => void): Factor {
   const { products, byRow: w, byTerm: h, topics, panels } = factors;
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
@@ -23,7 +27,7 @@ export function refineByNmf(factors: Factors, rows: number, onSweep: () => void)
   );
 }
 
-/** XᵀX. */
+/** Returns the Gram matrix XᵀX of the first `panels` panels of columns of X. */
 function gram(x: Panels, panels: number): DenseMatrix {
   const { width } = x;
   const size = panels * x.width;
@@ -39,8 +43,10 @@ function gram(x: Panels, panels: number): DenseMatrix {
 }
 
 /**
- * One pass of coordinate descent on each row x of X, toward the x ≥ 0 that minimises ½·xᵀGx − bᵀx, where G = YᵀY and
- * b is a row of the product with Y. A panel at a time: the step of entry j is (b − Gx)[j] / G[j][j].
+ * Performs one HALS update of the factor X, with the other factor Y fixed. Each row x of X gets one pass of
+ * coordinate descent towards the x ≥ 0 that minimises ½·xᵀGx − bᵀx, where G = YᵀY and b is the matching row
+ * of the data matrix's `product` with Y. The step for entry j is (b − Gx)[j] / G[j][j]. The columns are
+ * updated one panel at a time.
  */
 function descend(x: Panels, y: Panels, product: (y: Floats, b: Floats) => void, panels: number): void {
   const { width } = x;
@@ -49,13 +55,14 @@ function descend(x: Panels, y: Panels, product: (y: Floats, b: Floats) => void, 
     const toSteps = zeros(size + width, width);
     const couplings = zeros(width, width);
     for (let j = 0; j < width; j++) {
-      const own = g.subarray((first + j) * size, (first + j + 1) * size);
-      const inverse = own[first + j] > 0 ? 1 / own[first + j] : 0;
-      own.forEach((value, p) => (toSteps.values[p * width + j] = -value * inverse));
-      // A topic that Y has lost is lost to X too.
+      const gramRow = g.subarray((first + j) * size, (first + j + 1) * size);
+      const inverse = gramRow[first + j] > 0 ? 1 / gramRow[first + j] : 0;
+      gramRow.forEach((value, p) => (toSteps.values[p * width + j] = -value * inverse));
+      // This coefficient is −1 even if G[j][j] is 0, so a topic whose column in Y is all zeros becomes zero
+      // in X too.
       toSteps.values[(first + j) * width + j] = -1;
       toSteps.values[(size + j) * width + j] = inverse;
-      for (let p = 0; p < j; p++) couplings.values[j * width + p] = own[first + p] * inverse;
+      for (let p = 0; p < j; p++) couplings.values[j * width + p] = gramRow[first + p] * inverse;
     }
     product(y.panel(panel), x.panel(panels));
     x.combine(0, panels + 1, toSteps, panels);

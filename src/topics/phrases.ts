@@ -1,4 +1,5 @@
-// The pairs of words that a topic's documents use as one name, such as "health care".
+// Finds collocations for topic labels: pairs of adjacent words that a topic's documents use as one name, such
+// as "health care".
 import type { Snapshot } from "../corpus/snapshot.js";
 import { ownText } from "../model/reader.js";
 import { isReadable } from "../terms/term.js";
@@ -7,57 +8,83 @@ import { isStopTerm } from "../text/marks.js";
 import { Splitter } from "../text/splitter.js";
 import { describingWeights } from "./terms.js";
 
-/** So many of the topic's documents are read, and so much of each. */
-const SAMPLE = 150;
-const CHARACTERS = 6000;
-/** A pair is a phrase if this many documents have it, and they are this share of those that have one of its words. */
-const LEAST_DOCUMENTS = 3;
-const LEAST_SHARE = 0.5;
-/** They must also be this share of those that have the other, if that one is among the topic's words too. */
-const LEAST_OTHER_SHARE = 0.3;
+/** The maximum number of a topic's documents that are read to find its phrases. */
+const SAMPLE_DOCUMENTS = 150;
+/** The number of characters that are read from the start of each sampled document. */
+const SAMPLE_CHARACTERS = 6000;
+/** A pair of words is a phrase only if at least this number of sampled documents contain it. */
+const MIN_DOCUMENTS = 3;
+/** A phrase must occur in at least this share of the sampled documents that contain one of its words. */
+const MIN_SHARE = 0.5;
+/**
+ * If both words of a phrase are candidates for the label, the phrase must also occur in this share of the
+ * sampled documents that contain the commoner word.
+ */
+const MIN_OTHER_SHARE = 0.3;
 
-/** Beyond those, it must occur this many times as often as chance would put its words side by side. */
+/**
+ * A phrase must occur in `MIN_DOCUMENTS` documents plus this multiple of the number of times that chance
+ * would put its words side by side.
+ */
 const OVER_CHANCE = 4;
 
 export interface Phrase {
-  /** In its commonest spelling. */
+  /** The phrase in its commonest spelling. */
   readonly text: string;
   readonly stems: readonly [number, number];
-  /** Those of the two that mostly stand in it, so that it can take their place in a label. */
+  /**
+   * The term ids of those of the two words that occur mostly within the phrase, so that the phrase can
+   * replace them in a label.
+   */
   readonly replaces: readonly number[];
 }
 
-/** What one topic's sample shows of a term. */
-interface Use {
+/** The statistics of one term in the sample of one topic's documents. */
+interface TermStats {
   readonly term: string;
   occurrences: number;
-  /** For one of the topic's words, the documents that hold it, and the latest of them. */
+  /**
+   * The number of sampled documents that contain the term. It is counted only for the label's candidate
+   * words.
+   */
   holders?: number;
+  /** The position in the sample of the last document in which the term was counted. */
   latest?: number;
 }
 
 interface Pair {
-  readonly uses: readonly [Use, Use];
-  /** One for each document that has it. */
+  readonly uses: readonly [TermStats, TermStats];
+  /**
+   * The pair's spelling in each sampled document that contains it, so the length is its document frequency.
+   */
   readonly spellings: string[];
   latest: number;
 }
 
-/** Returns a function that finds, in some documents, the phrases that hold one of some terms: the commonest first. */
+/**
+ * Returns a function that samples `documents` and finds the phrases that contain one of the terms `stems`,
+ * commonest first.
+ */
 export function phraseSeeker(
   snapshot: Snapshot,
 ): (documents: readonly number[], stems: readonly number[]) => Phrase[] {
   const { reader, wholeDocuments } = snapshot;
-  const uses = new Map<string, Use>();
-  const words = new Map<string, { readonly word: string; readonly use: Use }>();
-  const useOf = (term: string): Use =>
-    uses.get(term) ??
-    (uses.set(term, { term, occurrences: 0, holders: undefined, latest: undefined }).get(term) as Use);
-  const analysed = (typed: string): { word: string; use: Use } => {
+  const uses = new Map<string, TermStats>();
+  const words = new Map<string, { readonly word: string; readonly use: TermStats }>();
+  const statsOf = (term: string): TermStats => {
+    let use = uses.get(term);
+    if (!use) {
+      use = { term, occurrences: 0, holders: undefined, latest: undefined };
+      uses.set(term, use);
+    }
+    return use;
+  };
+  const analysed = (typed: string): { word: string; use: TermStats } => {
     let known = words.get(typed);
     if (!known) {
       const { word, term } = reader.analyser.analyse(typed);
-      words.set(typed, (known = { word, use: useOf(term) }));
+      known = { word, use: statsOf(term) };
+      words.set(typed, known);
     }
     return known;
   };
@@ -66,14 +93,14 @@ export function phraseSeeker(
       use.occurrences = 0;
       use.holders = use.latest = undefined;
     }
-    for (const stem of stems) useOf(snapshot.term(stem).term).holders = 0;
+    for (const stem of stems) statsOf(snapshot.term(stem).term).holders = 0;
     const pairs = new Map<string, Pair>();
-    const taken = Math.min(SAMPLE, documents.length);
+    const taken = Math.min(SAMPLE_DOCUMENTS, documents.length);
     let total = 0;
     for (let i = 0; i < taken; i++) {
       const document = documents[Math.floor((i * documents.length) / taken)];
       const { title, text: body } = reader.document(reader.owners[wholeDocuments.firstRows[document]]);
-      const text = `${title}.\n${ownText(reader, body.slice(0, CHARACTERS))}`;
+      const text = `${title}.\n${ownText(reader, body.slice(0, SAMPLE_CHARACTERS))}`;
       let first: ReturnType<typeof analysed> | undefined = undefined;
       let end: number = 0;
       for (const splitter = new Splitter(text); splitter.next(); end = splitter.end, total++) {
@@ -87,7 +114,7 @@ export function phraseSeeker(
         if (first && (first.use.holders ?? use.holders) !== undefined) {
           const gap = text.slice(end, splitter.start).replace(/^\n$/, " ");
           const isJoined = gap === " " || gap === "-" || (gap === "" && isUnspaced(first.word));
-          if (isJoined) notePair(pairs, [first.use, use], first.word + gap + second.word, i);
+          if (isJoined) countPair(pairs, [first.use, use], first.word + gap + second.word, i);
         }
         first = second;
       }
@@ -96,7 +123,12 @@ export function phraseSeeker(
   };
 }
 
-function notePair(pairs: Map<string, Pair>, uses: [Use, Use], spelt: string, document: number): void {
+function countPair(
+  pairs: Map<string, Pair>,
+  uses: [TermStats, TermStats],
+  spelt: string,
+  document: number,
+): void {
   const [{ term: first }, { term: second }] = uses;
   if (first === second || isStopTerm(first) || isStopTerm(second)) return;
   const key = `${first}\t${second}`;
@@ -108,23 +140,27 @@ function notePair(pairs: Map<string, Pair>, uses: [Use, Use], spelt: string, doc
   }
 }
 
-/** `total` is the number of words in the sample. */
+/** Returns the pairs of words that qualify as phrases. `total` is the number of words in the sample. */
 function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number): Phrase[] {
   const { reader } = snapshot;
   const describing = describingWeights(snapshot);
-  // A word belongs to its commonest phrase only: "diastolic blood" is a piece of "blood pressure".
-  const claimed = new Set<Use>();
-  const isFirstClaim = ({ uses }: Pair): boolean =>
-    uses.filter((use) => claimed.size < claimed.add(use).size).length === 2;
+  // A word may belong only to its commonest phrase. This rejects "diastolic blood", which is a fragment of
+  // "diastolic blood pressure", in favour of "blood pressure".
+  const claimed = new Set<TermStats>();
+  const isFirstClaim = ({ uses }: Pair): boolean => {
+    const isFirst = uses.every((use) => !claimed.has(use));
+    for (const use of uses) claimed.add(use);
+    return isFirst;
+  };
   return pairs
     .filter(({ uses, spellings: { length } }) => {
-      if (length < LEAST_DOCUMENTS) return false;
+      if (length < MIN_DOCUMENTS) return false;
       const shares = uses.flatMap(({ holders }) => (holders === undefined ? [] : length / holders));
       const chance = (uses[0].occurrences * uses[1].occurrences) / total;
       return (
-        length >= LEAST_DOCUMENTS + Math.floor(OVER_CHANCE * chance + 0.5) &&
-        Math.max(...shares) >= LEAST_SHARE &&
-        Math.min(...shares) >= LEAST_OTHER_SHARE
+        length >= MIN_DOCUMENTS + Math.floor(OVER_CHANCE * chance + 0.5) &&
+        Math.max(...shares) >= MIN_SHARE &&
+        Math.min(...shares) >= MIN_OTHER_SHARE
       );
     })
     .sort((a, b) => b.spellings.length - a.spellings.length)
@@ -135,7 +171,7 @@ function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number)
       const times = (spelt: string): number => spellings.filter((other) => other === spelt).length;
       const [text] = [...new Set(spellings)].sort((a, b) => times(b) - times(a));
       const replaces = [first, second].filter(
-        (_, i) => spellings.length >= LEAST_SHARE * (uses[i].holders ?? Infinity),
+        (_, i) => spellings.length >= MIN_SHARE * (uses[i].holders ?? Infinity),
       );
       return isUsable(first) && isUsable(second) ? [{ text, stems: [first, second], replaces }] : [];
     });

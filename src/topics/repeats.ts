@@ -1,20 +1,26 @@
-// A few words that many people write, such as "No comment", would be the strongest direction of a survey's matrix, and so
-// become a topic. Such a text counts once in a fit. It then gets a topic only if other texts use its words too.
+// Finds short texts that are repeated. A stock answer such as "No comment" would be the strongest direction
+// of a survey's matrix, and so become a topic. Such a text is therefore counted only once in a fit, and gets
+// a topic only if other texts use its words too.
 import { plain } from "../corpus/fields.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 
-/** A repeated text has at most so many terms. */
-const MOST_TERMS = 4;
-/** If a larger share of the rows are copies, the collection consists of stock answers, and each copy counts. */
-const MOST_COPIES = 0.8;
+/** A passage is checked for being a repeated text only if it has at most this number of distinct terms. */
+const MAX_TERMS = 4;
+/**
+ * If more than this share of the passages are copies, the collection consists of stock answers, and every
+ * copy takes part in the fit.
+ */
+const MAX_COPY_SHARE = 0.8;
 
 export interface Repeats {
-  /** This has a 1 for each row that a fit is not to see: one that is not chosen, a non-answer or a copy. */
+  /**
+   * Contains 1 for each passage to exclude from the fit: one that was not chosen, a non-answer, or a copy.
+   */
   readonly leftOut: Uint8Array;
-  /** For each copy, this gives the first row that has the same terms. */
+  /** Maps the row of each copy to the first row that has the same terms. */
   readonly originals: ReadonlyMap<number, number>;
-  /** The row that is repeated most has this many copies. */
+  /** The number of copies of the most repeated passage, not counting its first occurrence. */
   readonly mostCopies: number;
 }
 
@@ -26,30 +32,43 @@ export function findRepeats(
   const firsts = new Map<string, { row: number; copies: number }>();
   const originals = new Map<number, number>();
   const leftOut = new Uint8Array(rows);
-  let filled = 0;
+  let usableRows = 0;
   let mostCopies = 0;
   for (let row = 0; row < rows; row++) {
     const length = rowStarts[row + 1] - rowStarts[row];
-    if (length === 0 || (leftOut[row] = Number(!isChosen(row)))) continue;
+    if (length === 0) continue;
+    if (!isChosen(row)) {
+      leftOut[row] = 1;
+      continue;
+    }
     const terms =
-      length > MOST_TERMS ? undefined : columnIndices.slice(rowStarts[row], rowStarts[row + 1]).sort();
+      length > MAX_TERMS ? undefined : columnIndices.slice(rowStarts[row], rowStarts[row + 1]).sort();
     leftOut[row] = Number(terms?.every((term) => nonAnswers.has(term)) ?? false);
-    filled += 1 - leftOut[row];
+    usableRows += 1 - leftOut[row];
     if (!terms) continue;
     const first = firsts.get(terms.join());
     if (!first) firsts.set(terms.join(), { row, copies: 0 });
-    else mostCopies = Math.max(mostCopies, ++first.copies);
+    else {
+      first.copies++;
+      mostCopies = Math.max(mostCopies, first.copies);
+    }
     if (first && !leftOut[row]) originals.set(row, first.row);
   }
-  if (originals.size > MOST_COPIES * filled) originals.clear();
+  if (originals.size > MAX_COPY_SHARE * usableRows) originals.clear();
   for (const copy of originals.keys()) leftOut[copy] = 1;
   return { leftOut, originals, mostCopies };
 }
 
-/** A repeated text that is shown has at most so many words that are no stop words, and so many characters. */
+/**
+ * Limits on the repeated texts that are reported: how many are listed, and the maximum length of each in
+ * words (not counting stop words) and in characters.
+ */
 const SHOWN = { texts: 5, words: 8, characters: 80 };
 
-/** The commonest short texts that several of these documents have. Letter case and a final stop make no difference. */
+/**
+ * Returns the commonest short texts that occur as the whole text of more than one of `documents`. Case and a
+ * final full stop or exclamation mark are ignored.
+ */
 export function repeatedTexts(
   { reader, wholeDocuments }: Snapshot,
   documents: readonly number[],

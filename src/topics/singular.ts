@@ -1,4 +1,4 @@
-// The singular vectors themselves, shown as topics are.
+// Presents the raw singular vectors in the same form as topics, for the option `raw`.
 import type { Snapshot } from "../corpus/snapshot.js";
 import { topScores } from "../corpus/top-k.js";
 import { type DenseMatrix, type Floats, zeros32 } from "../linalg/matrix/dense.js";
@@ -8,27 +8,30 @@ import type { WeightedTerm } from "./labels.js";
 import type { Topic } from "./types.js";
 import { describeDocument } from "./typical.js";
 
-/** A weight this small is rounding error. */
-const NO_WEIGHT = 1e-7;
+/** An entry of a singular vector that is no larger than this is treated as rounding error. */
+const NEGLIGIBLE_WEIGHT = 1e-7;
 
 function column({ rows, columns, values }: DenseMatrix<Floats>, j: number, sign: number = 1): Float32Array {
   return new Float32Array(rows).map((_, i) => sign * values[i * columns + j]);
 }
 
-/** The heaviest terms that read as words. */
+/**
+ * Returns the `count` readable terms with the largest `weights`. Each reported weight is multiplied by
+ * `sign`.
+ */
 function heaviestTerms(
   { reader }: Snapshot,
   weights: Float32Array,
   count: number,
   sign: number,
 ): WeightedTerm[] {
-  for (let looked = 2 * count; ; looked *= 4) {
-    const top = topScores(weights, looked, NO_WEIGHT);
+  for (let candidates = 2 * count; ; candidates *= 4) {
+    const top = topScores(weights, candidates, NEGLIGIBLE_WEIGHT);
     const terms = top.flatMap(({ index, score }) => {
       const entry = reader.term(index);
       return entry && isReadable(entry) ? [{ term: wordOf(entry), weight: sign * score }] : [];
     });
-    if (terms.length >= count || top.length < looked) return terms.slice(0, count);
+    if (terms.length >= count || top.length < candidates) return terms.slice(0, count);
   }
 }
 
@@ -36,15 +39,15 @@ export function singularTopics(snapshot: Snapshot, count: number, terms: number,
   const { wholeDocuments, reader } = snapshot;
   const { singularValues, squaredNorm } = reader.state.model;
   const v = leadingTermVectors(snapshot, count);
-  const placed = zeros32(wholeDocuments.count, count);
+  const coordinates = zeros32(wholeDocuments.count, count);
   for (let i = 0; i < wholeDocuments.count; i++)
-    placed.values.set(wholeDocuments.vector(i).subarray(0, count), i * count);
+    coordinates.values.set(wholeDocuments.vector(i).subarray(0, count), i * count);
   return singularValues.slice(0, count).map((sigma, j) => ({
     id: j + 1,
     share: (sigma * sigma) / squaredNorm,
     terms: heaviestTerms(snapshot, column(v, j), terms, 1),
     opposite: heaviestTerms(snapshot, column(v, j, -1), terms, -1),
-    documents: topScores(column(placed, j), documents, NO_WEIGHT).map((scored) =>
+    documents: topScores(column(coordinates, j), documents, NEGLIGIBLE_WEIGHT).map((scored) =>
       describeDocument(snapshot, scored, []),
     ),
   }));

@@ -1,15 +1,19 @@
-// The leading right singular vectors of some of the rows, by subspace iteration. Topics only need the space that they
-// span, and only roughly, so this is far simpler than the solver, and is over before that could start.
+// Approximates the leading right singular vectors of a matrix by subspace iteration. Topics need only the
+// space that the vectors span, and only roughly, so this is far simpler than the Lanczos solver and finishes
+// in less time than that takes to start.
 import { zeros32 } from "../linalg/matrix/dense.js";
 import { uniformStream } from "../linalg/matrix/random.js";
 import { orthonormalise } from "../linalg/svd/orthonormalise.js";
 import type { Factors } from "./factors.js";
 
 const ITERATIONS = 12;
-/** A square below this share of the largest is rounding error. */
-const DEPENDENT = 1e-5;
+/** A squared singular value below this fraction of the largest is treated as rounding error. */
+const RANK_TOLERANCE = 1e-5;
 
-/** Leaves orthonormal columns in `byTerm`. Returns about the square of each one's singular value, or 0 past the rank. */
+/**
+ * Writes an orthonormal basis of the leading right singular subspace to `byTerm`. Returns the approximate
+ * squared singular value of each column, or 0 for a column beyond the matrix's rank.
+ */
 export function leadingSpace(
   { products, byRow, byTerm, topics, panels }: Factors,
   rows: number,
@@ -31,7 +35,7 @@ export function leadingSpace(
         squares[panel * width + j] = Math.abs(values[j * width + j]) * products.unit ** 2;
     }
   }
-  // That work has used the columns of the rows' side, which others take to be zero.
+  // The iteration used `byRow` as scratch space, and later steps expect it to be zero.
   for (let panel = 0; panel < panels; panel++) byRow.panel(panel).fill(0);
-  return squares.subarray(0, topics).map((square) => (square > DEPENDENT * squares[0] ? square : 0));
+  return squares.subarray(0, topics).map((square) => (square > RANK_TOLERANCE * squares[0] ? square : 0));
 }

@@ -4,8 +4,10 @@ import { carriesMeaning } from "../terms/term.js";
 import { globalWeights, termSums } from "../terms/weighting.js";
 
 /**
- * The weight of each term that can describe the documents. Any other has 0, or lies past the end. They are the model's
- * terms, unless that is borrowed: it then lacks just the words that set these documents apart, so their own are taken.
+ * Returns the global weight of each term that may describe a topic or a group, indexed by term id. Any other
+ * term has the weight 0 or lies beyond the end of the array. Normally these are the model's terms. A borrowed
+ * model lacks the very words that distinguish this corpus's documents, so the weights are then computed from
+ * the corpus itself.
  */
 export function describingWeights(snapshot: Snapshot): Float32Array {
   const { reader } = snapshot;

@@ -36,8 +36,8 @@ import { lowered, mixtureWarnings, warningsOn } from "./warnings.js";
 
 export const FIT_OPTIONS = optionNames("count", "where", "threads", "onProgress");
 
-/** The list of all of a topic's documents opens with up to this many typical ones. */
-const LEADING = 50;
+/** The list of all of a topic's documents starts with up to this number of typical documents. */
+const MAX_TYPICAL_FIRST = 50;
 
 export function labelsOf(
   snapshot: Snapshot,
@@ -50,7 +50,10 @@ export function labelsOf(
   );
 }
 
-/** A kept topic's name is spread into what describes that topic. */
+/**
+ * Returns `{ name }` if the topic with this id is a kept topic that has a name, and otherwise `{}`, for
+ * spreading into a result.
+ */
 export function nameOf(snapshot: Snapshot, options: FitOptions, id: number): { name?: string } {
   const name = keptFor(snapshot, options)?.topics.find((topic) => topic.id === id)?.name;
   return name === undefined ? {} : { name };
@@ -68,7 +71,8 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
     options.documents ?? (only ? Number.MAX_SAFE_INTEGER : DEFAULT_TOPIC_DOCUMENTS),
   );
   if (options.raw) {
-    // The singular vectors do not depend on the kept topics.
+    // Singular vectors do not depend on the kept topics, so the number of kept topics is not the default
+    // here.
     const count = fittedCount(snapshot, options);
     refuse(
       options,
@@ -100,7 +104,10 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
       .map((index) => ({ index, score: weights.values[index * weights.columns + j] }))
       .sort(byScore);
     const documents = only
-      ? [...new Set([...typicalOf(snapshot, ranked, Math.min(shown, LEADING)), ...ranked])].slice(0, shown)
+      ? [...new Set([...typicalOf(snapshot, ranked, Math.min(shown, MAX_TYPICAL_FIRST)), ...ranked])].slice(
+          0,
+          shown,
+        )
       : typicalOf(snapshot, ranked, shown);
     return {
       id: j + 1,

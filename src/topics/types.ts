@@ -6,77 +6,136 @@ import type { TopicDocument } from "./typical.js";
 export const DEFAULT_TOPIC_TERMS = 10;
 export const DEFAULT_TOPIC_DOCUMENTS = 3;
 
+/** The options of `topics`. */
 export interface TopicOptions extends FitOptions {
-  /** Terms for each topic. Default 10. */
+  /** The number of words and phrases to return for each topic. Default 10. */
   readonly terms?: number;
-  /** Typical documents for each topic. Default 3; with `topic`, all of its documents. */
+  /** The number of typical documents to return for each topic. Default 3, or all of them with `topic`. */
   readonly documents?: number;
-  /** Only the topic with this id, with its documents in order. */
+  /** The id of the only topic to return. Its documents are then listed with the most typical first. */
   readonly topic?: number;
-  /** The singular vectors themselves, in place of topics. */
+  /**
+   * If true, returns the singular vectors instead of topics. It cannot be combined with `assign`, `by`,
+   * `topic`, `where` or `stability`.
+   */
   readonly raw?: boolean;
-  /** Adds each document's strongest topic. */
+  /** If true, the result includes `assignments`, which lists each document's strongest topic. */
   readonly assign?: boolean;
-  /** Adds the topics' spread over this field. */
+  /**
+   * The name of a field. The result then includes `by`, the topics' shares for each value of that field. A
+   * date field may be followed by a unit: day, week, month, quarter or year, as in "created:month".
+   */
   readonly by?: string;
-  /** A page on the topics is also written to this HTML file. */
+  /** The path of an HTML file to which a report on the topics is also written. */
   readonly report?: string;
-  /** Adds each topic's stability, which takes several more fits. */
+  /** If true, each topic includes its `stability`, which takes ten more fits. */
   readonly stability?: boolean;
 }
 
+/** A topic, or a singular vector if the option `raw` was set. */
 export interface Topic {
-  /** From 1. */
+  /**
+   * The topic's id, counted from 1. Only kept topics have ids that stay the same when the documents change.
+   */
   readonly id: number;
-  /** A kept topic has the name that it was given, if any. */
+  /** The name that the user gave the topic. Only a kept topic can have one. */
   readonly name?: string;
-  /** Of the documents that have a topic; for a singular vector, its energy. */
+  /**
+   * The topic's share of the documents that have a topic, from 0 to 1. For a singular vector, this is its
+   * share of the weighted matrix's squared norm.
+   */
   readonly share: number;
-  /** The documents whose strongest topic it is. A singular vector has none of these four. */
+  /** The number of documents whose strongest topic this is. Absent for a singular vector. */
   readonly size?: number;
-  /** The share of them that hold one of its first five words. */
+  /**
+   * The share of the topic's documents that contain at least one of its first five words, from 0 to 1. A
+   * phrase counts as two words. Absent for a singular vector.
+   */
   readonly coverage?: number;
-  /** How much its first ten words go together: their mean NPMI, from −1 to 1, with 0 for chance. */
+  /**
+   * How often the topic's first ten words occur in the same documents, as their mean normalised pointwise
+   * mutual information (NPMI). It runs from −1 to 1, where 0 is chance. Absent for a singular vector.
+   */
   readonly coherence?: number;
-  /** How well it returns in random halves of the documents, from 0 to 1. */
+  /**
+   * How well the topic is reproduced by fits to random halves of the documents, as a mean Jaccard similarity
+   * from 0 to 1. Present only if the option `stability` was set.
+   */
   readonly stability?: number;
-  /** A topic that plainly mixes subjects has some words of each here. */
+  /** Present if the topic clearly mixes two subjects: a list of a few words for each subject. */
   readonly mixed?: string[][];
-  /** Words and phrases. */
+  /** The words and phrases that describe the topic, best first. */
   readonly terms: WeightedTerm[];
-  /** For a singular vector: the terms from the most negative weight on. */
+  /** For a singular vector only: the terms with negative weights, most negative first. */
   readonly opposite?: WeightedTerm[];
+  /** The topic's most typical documents or, with the option `topic`, all of its documents. */
   readonly documents: TopicDocument[];
 }
 
+/** The result of `topics`. */
 export interface TopicsResult {
+  /**
+   * The topics, in ascending order of id. Newly fitted topics are numbered from the largest to the smallest.
+   */
   readonly topics: Topic[];
-  /** This is set if they are the kept topics, and not those of a new fit. */
+  /** True if these are the kept topics, which are stored in the index. Absent if they were newly fitted. */
   readonly kept?: true;
-  /** If there are topics, the documents that fit none of them. */
+  /** The number of documents that fit no topic. Absent if there are no topics, and with the option `raw`. */
   readonly unassigned?: number;
-  /** These are the commonest short texts that several of those documents have, such as "No comment". */
-  readonly repeated?: { readonly text: string; readonly documents: number }[];
-  /** The topic is null for a document that fits none. */
-  readonly assignments?: { readonly id: string; readonly topic: number | null }[];
+  /**
+   * Up to five short texts that several of the documents without a topic share, such as "No comment",
+   * commonest first. Absent if there are none.
+   */
+  readonly repeated?: {
+    /** The text, as the first of the documents spells it. */
+    readonly text: string;
+    /** The number of documents that consist of this text. */
+    readonly documents: number;
+  }[];
+  /** Each document's strongest topic, sorted by document id. Present only if the option `assign` was set. */
+  readonly assignments?: {
+    /** The document's id. */
+    readonly id: string;
+    /** The id of the document's strongest topic, or null if it fits no topic. */
+    readonly topic: number | null;
+  }[];
+  /** The topics' shares for each value of a field. Present only if the option `by` was set. */
   readonly by?: Breakdown;
+  /** Messages for the user, for example that the documents show no topical structure. */
   readonly warnings: string[];
 }
 
+/** The quality of the topics for several numbers of topics, as a guide to choosing one. */
 export interface TopicComparison {
-  /** Means over the topics. */
+  /** One entry for each number of topics that was tried, with the mean figures of those topics. */
   readonly counts: {
+    /** The number of topics that was asked for, capped at the index's number of dimensions. */
     readonly count: number;
+    /** The mean of the topics' `coherence` (NPMI), from −1 to 1, where 0 is chance. */
     readonly coherence: number;
+    /** The mean of the topics' `coverage`, from 0 to 1. */
     readonly coverage: number;
+    /** The mean of the topics' `stability`, from 0 to 1. */
     readonly stability: number;
   }[];
+  /** Messages for the user from any of the fits, each listed once. */
   readonly warnings: string[];
 }
 
+/** The shares of one document or text in the topics, as returned by `topicShares`. */
 export interface TopicShares {
-  /** Largest first, with the ids that `topics` gives. Empty for a document or a text that fits none. */
-  readonly topics: { readonly id: number; readonly name?: string; readonly share: number }[];
-  /** This is set for a text that fits even its first topic worse than nine in ten of the documents do. */
+  /** The topics in which the document or text has a share, largest share first. Empty if it fits no topic. */
+  readonly topics: {
+    /** The topic's id, as `topics` returns it for the same options. */
+    readonly id: number;
+    /** The topic's name, if it is a kept topic that has one. */
+    readonly name?: string;
+    /** The share of the document or text in this topic, from 0 to 1. The shares sum to 1. */
+    readonly share: number;
+  }[];
+  /**
+   * True if the text fits even its best topic worse than nine in ten documents fit theirs. It is set only for
+   * a text, never for a document of the index.
+   */
   readonly poorFit?: true;
 }

@@ -1,4 +1,4 @@
-// The documents that show a topic.
+// Chooses the typical documents of a topic, and an excerpt from each.
 import { profileOf, type TermProfile } from "../corpus/documents.js";
 import { findMatches } from "../corpus/hits/marking.js";
 import { makeSnippet } from "../corpus/hits/snippet.js";
@@ -6,21 +6,33 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import type { Scored } from "../corpus/top-k.js";
 import { listedTitle } from "../model/reader.js";
 
-/** From this cosine of their weighted terms on, two documents are copies of each other. */
-const COPY = 0.8;
-/** A typical document has two different words or more, and at least half as many as this or as its topic's median. */
+/** Two documents count as near-duplicates if the cosine of their weighted terms is at least this value. */
+const NEAR_DUPLICATE_COSINE = 0.8;
+/**
+ * A typical document needs half this number of distinct terms, or half its topic's median length if that is
+ * less, and never fewer than two.
+ */
 const AMPLE_WORDS = 20;
 
+/** A document that is listed under a topic. */
 export interface TopicDocument {
+  /** The document's id. */
   readonly id: string;
+  /** The document's title, or an empty string if it has none. */
   readonly title: string;
-  /** How much of it the topic explains. */
+  /**
+   * How much of the document the topic explains. For a kept topic this is the mean cosine of the document's
+   * passages with the topic's centroid, and for a singular vector the document's coordinate on it.
+   */
   readonly weight: number;
-  /** The stretch of its text that has most of the topic's words. */
+  /** A short excerpt from the part of the document that contains the most of the topic's words. */
   readonly excerpt: string;
 }
 
-/** The first of a topic's ranked documents that say something, and that repeat no earlier one. */
+/**
+ * Returns the first `count` of a topic's `ranked` documents, skipping very short ones and near-duplicates of
+ * those already chosen.
+ */
 export function typicalOf(
   { reader, wholeDocuments }: Snapshot,
   ranked: readonly Scored[],
@@ -30,7 +42,7 @@ export function typicalOf(
     ranked,
     ({ index }) => reader.lengths[wholeDocuments.firstRows[index]],
   ).sort();
-  const least = Math.min(AMPLE_WORDS, lengths[lengths.length >> 1]) / 2;
+  const minTerms = Math.min(AMPLE_WORDS, lengths[lengths.length >> 1]) / 2;
   const profile = (document: number): TermProfile => profileOf(reader, wholeDocuments.counts(document));
   const kept: { scored: Scored; weights: Map<number, number> }[] = [];
   for (const scored of ranked) {
@@ -38,16 +50,20 @@ export function typicalOf(
     const { terms, values } = profile(scored.index);
     const isCopy = kept.some(
       ({ weights }) =>
-        values.reduce((sum, value, at) => sum + value * (weights.get(terms[at]) ?? 0), 0) >= COPY,
+        values.reduce((sum, value, at) => sum + value * (weights.get(terms[at]) ?? 0), 0) >=
+        NEAR_DUPLICATE_COSINE,
     );
-    if (terms.length >= Math.max(2, least) && !isCopy)
+    if (terms.length >= Math.max(2, minTerms) && !isCopy)
       kept.push({ scored, weights: new Map(Array.from(terms, (term, at) => [term, values[at]])) });
   }
-  // A topic of one-word answers has nothing better.
+  // If every document is too short, as in a topic of one-word answers, fall back on the top-ranked one.
   return kept.length > 0 ? kept.map(({ scored }) => scored) : ranked.slice(0, 1);
 }
 
-/** `stems` are the topic's words, best first. */
+/**
+ * Describes a topic's document, with an excerpt from the passage that best matches the topic's words. `stems`
+ * has the term ids of those words, best first.
+ */
 export function describeDocument(
   snapshot: Snapshot,
   { index, score }: Scored,
@@ -56,17 +72,15 @@ export function describeDocument(
   const { reader, wholeDocuments } = snapshot;
   const marks = stems.map((term, rank) => ({ term, weight: 1 / (2 + rank) }));
   let row = wholeDocuments.firstRows[index];
-  let most = 0;
-  for (
-    let first = row, end = wholeDocuments.endRows[index], other = first;
-    other < end && end > first + 1;
-    other++
-  ) {
+  let bestMatch = 0;
+  const first = row;
+  const end = wholeDocuments.endRows[index];
+  for (let other = first; other < end && end > first + 1; other++) {
     const { indices } = reader.counts(other);
-    const held = marks.reduce((sum, { term, weight }) => sum + (indices.includes(term) ? weight : 0), 0);
-    if (held > most) {
+    const match = marks.reduce((sum, { term, weight }) => sum + (indices.includes(term) ? weight : 0), 0);
+    if (match > bestMatch) {
       row = other;
-      most = held;
+      bestMatch = match;
     }
   }
   const document = reader.document(reader.owners[row]);

@@ -1,4 +1,4 @@
-// What a reader of some topics should know of them.
+// Builds the warnings that accompany a list of topics.
 import { filterOf, unmetConditions } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { mention } from "../mentions.js";
@@ -18,7 +18,7 @@ export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
   const found = members.length;
   const assigned = members.flat().length;
   const warnings = [...unmetConditions(snapshot, options.where), ...lowered(snapshot, options)];
-  if (keptFor(snapshot, options)) return [...warnings, ...misfitsAmong(snapshot, options)];
+  if (keptFor(snapshot, options)) return [...warnings, ...misfitWarnings(snapshot, options)];
   if (snapshot.reader.state.keptTopics)
     warnings.push(
       `These topics are fitted anew, and are not the kept ones. Give no ${mention("count")} for those.`,
@@ -32,7 +32,8 @@ export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
   return warnings;
 }
 
-function misfitsAmong(snapshot: Snapshot, { where }: FitOptions): string[] {
+/** Returns a warning if unusually many of the documents added since the topics were kept fit none of them. */
+function misfitWarnings(snapshot: Snapshot, { where }: FitOptions): string[] {
   const kept = snapshot.reader.keptTopics as StoredTopics;
   const passes = filterOf(snapshot, where);
   const isNew = (key: number): boolean => key >= kept.firstNewKey && (passes?.(key) ?? true);
@@ -41,6 +42,7 @@ function misfitsAmong(snapshot: Snapshot, { where }: FitOptions): string[] {
   return areRemarkable(counted, kept) ? [warning] : [];
 }
 
+/** Returns a warning if the requested number of topics was lowered to the index's number of dimensions. */
 export function lowered(snapshot: Snapshot, options: FitOptions): string[] {
   const count = topicCount(snapshot, options);
   const { state, modelTerms } = snapshot.reader;

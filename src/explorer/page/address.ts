@@ -1,9 +1,10 @@
-// The address says what a view shows, so any view can be bookmarked, reloaded and gone back to.
+// Builds URLs and navigates between them. The URL fully describes what a view shows, so that any view can be
+// bookmarked, reloaded and returned to.
 import { enterEntry } from "./memory.js";
 
 export type Query = Readonly<Record<string, string | number | readonly string[] | null | undefined>>;
 
-/** Empty values are left out. */
+/** Builds a URL from a path and query parameters. Parameters with empty values are omitted. */
 export function address(path: string, query: Query = {}): string {
   const pairs = Object.entries(query).flatMap(([name, values]) =>
     [values ?? []].flat().flatMap((value) => (value === "" ? [] : [[name, String(value)]])),
@@ -15,12 +16,18 @@ export function currentQuery(): URLSearchParams {
   return new URLSearchParams(location.search);
 }
 
-/** The address of a view. It keeps the number of topics, so that they are the same topics everywhere. */
+/**
+ * Builds the URL of a view. It carries over the current `count` parameter, so that all views show the same
+ * topics.
+ */
 export function viewAddress(path: string, query: Query = {}): string {
   return address(path, { ...query, count: currentQuery().get("count") });
 }
 
-/** A new entry of the history starts at the top of the page. One that is replaced keeps the reader's place. */
+/**
+ * Navigates to a URL within the page. "pushState" adds a history entry and scrolls to the top, while
+ * "replaceState" keeps the current entry's view state.
+ */
 export function go(to: string, how: "pushState" | "replaceState" = "pushState"): void {
   dispatchEvent(new Event("leaving"));
   history[how](how === "pushState" ? null : history.state, "", to);
@@ -29,12 +36,14 @@ export function go(to: string, how: "pushState" | "replaceState" = "pushState"):
   dispatchEvent(new Event("navigated"));
 }
 
-/** These parameters say how far a list has been unfolded, which means nothing for the next list. */
-const UNFOLDING = { limit: null, weak: null };
+/**
+ * The parameters that record how far a list has been expanded. They are cleared on moving to another list.
+ */
+const EXPANSION_RESET = { limit: null, weak: null };
 
-/** Changes some parameters of the current view. */
+/** Navigates to the current URL with some query parameters changed. A null value removes a parameter. */
 export function amend(changes: Query, how: "pushState" | "replaceState" = "pushState"): void {
   const query = currentQuery();
   const kept = Object.fromEntries([...query.keys()].map((name) => [name, query.getAll(name)]));
-  go(address(location.pathname, { ...kept, ...(how === "pushState" && UNFOLDING), ...changes }), how);
+  go(address(location.pathname, { ...kept, ...(how === "pushState" && EXPANSION_RESET), ...changes }), how);
 }

@@ -3,7 +3,10 @@ import { address, type Query } from "./address.js";
 
 export type Ask = <Name extends RouteName>(name: Name, query?: Query) => Promise<Answer<Name>>;
 
-/** Calls to the API that all end when the signal aborts. A refusal has its code as its cause. */
+/**
+ * Returns a function that calls the server's API, and whose calls are all aborted by `signal`. An error
+ * response is thrown as an Error whose `cause` is the error code.
+ */
 export function asker(signal?: AbortSignal): Ask {
   return async <Name extends RouteName>(name: Name, query?: Query): Promise<Answer<Name>> => {
     const response = await fetch(address(`/api/${name}`, query), {
@@ -20,12 +23,15 @@ export function asker(signal?: AbortSignal): Ask {
   };
 }
 
-/** The fields of the corpus's own metadata. */
+/** Returns the names of the documents' metadata fields, without the built-in `id` and `title`. */
 export async function metadataFields(ask: Ask): Promise<string[]> {
   return (await ask("fields")).fields.filter((field) => field !== "id" && field !== "title");
 }
 
-/** The search that an address stands for. Its last word may be unfinished, unless the address says that it is `finished` or `exact`. */
+/**
+ * Converts the page's URL parameters to those of a search request. The last word is treated as still being
+ * typed, unless the URL has the parameter `finished` or `exact`.
+ */
 export function searchOf(query: URLSearchParams): Query {
   const reading = query.has("exact") ? { exact: "true" } : { typing: query.has("finished") ? null : "true" };
   return { q: query.get("q"), mode: query.get("mode"), where: query.getAll("where"), ...reading };

@@ -14,21 +14,22 @@ import type { Breakdown } from "../../topics/breakdown.js";
 import { counted, percent } from "./dom.js";
 import { bars, topicColour } from "./parts.js";
 
-const MOST_CATEGORIES = 4;
-/** In a chart's units: the width of all the columns of a spread, and of a letter of their labels at most. */
+const MAX_CATEGORIES = 4;
+/** The total width of the columns in a chart of a topic's shares, in SVG units. */
 const COLUMNS_WIDTH = 256;
+/** The maximum width of one character of an axis label, in SVG units. */
 const LETTER_WIDTH = 7;
 
 const range = (low: number, high: number): string => `${Math.round(100 * low)}–${Math.round(100 * high)}%`;
 
 function chart(ariaLabel: string, options: PlotOptions): Element {
   const svg = plot({ ...options, className: "chart", ariaLabel });
-  // Plot brings an inline style sheet, which the page's security policy would refuse.
+  // Observable Plot adds an inline style sheet, which the page's content security policy would block.
   svg.querySelector("style")?.remove();
   return svg;
 }
 
-/** A value for each dimension, with a line at the elbow. */
+/** Draws a line chart of one value per latent dimension, with a dashed vertical line at the `elbow`. */
 export function curve(
   label: string,
   values: readonly number[],
@@ -56,7 +57,10 @@ export function curve(
   });
 }
 
-/** A topic's share of each group: as columns along numbers and dates, and otherwise for the groups where it is surest to be high. */
+/**
+ * Charts a topic's share of each group of documents. Groups of numbers or dates are drawn as columns in
+ * order. For other fields, bars show the few groups whose confidence intervals have the highest lower bounds.
+ */
 export function spread({ field, groups, ordered }: Breakdown, topic: number): Element {
   const colour = topicColour(topic);
   const rows = groups
@@ -73,7 +77,7 @@ export function spread({ field, groups, ordered }: Breakdown, topic: number): El
     const top = rows
       .filter(({ share }) => share > 0)
       .sort((a, b) => b.low - a.low)
-      .slice(0, MOST_CATEGORIES);
+      .slice(0, MAX_CATEGORIES);
     const list = bars(
       top.map(({ value, documents, share, low, high }) => ({
         label: `${value} (${documents})`,
@@ -87,7 +91,7 @@ export function spread({ field, groups, ordered }: Breakdown, topic: number): El
     return list;
   }
   type Row = (typeof rows)[number];
-  // Labelled columns are evenly spaced, and far enough apart for the longest label.
+  // Only every `stride`-th column is labelled, so that the longest label has room.
   const labelWidth = LETTER_WIDTH * (2 + Math.max(...rows.map(({ value }) => value.length)));
   const stride = Math.ceil((rows.length * labelWidth) / COLUMNS_WIDTH);
   const ticks = rows.flatMap(({ i }) => (i % stride === 0 ? i : []));
@@ -104,7 +108,8 @@ export function spread({ field, groups, ordered }: Breakdown, topic: number): El
       ticks: 2,
       grid: true,
       nice: true,
-      // The wide interval of a small group must not flatten the columns.
+      // The axis is scaled to the shares, so that the wide interval of a small group does not flatten the
+      // columns.
       domain: [0, Math.min(1, 1.3 * Math.max(0.01, ...rows.map(({ share }) => share)))],
       tickFormat: (share: number) => `${+(100 * share).toFixed(1)}%`,
     },

@@ -1,25 +1,34 @@
-// Conditions as the page writes them.
+// Builds the filter conditions that the page offers for a document's metadata.
 import { comparisonOf } from "../../corpus/conditions.js";
 import type { Metadata } from "../../index.js";
 
-/** A condition cannot name a field that has an operator's sign in it, or white space around it. */
+/**
+ * Returns true if a condition can name this field. It cannot if the name contains an operator character, or
+ * starts or ends with white space.
+ */
 export function isFilterable(field: string): boolean {
   return /^[^=!<>]+$/.test(field) && field === field.trim();
 }
 
+/** One metadata value of a document, with the name of its field, for display as a chip. */
 export interface Fact {
   readonly name: string;
   readonly text: string;
-  /** If it can be filtered by: a condition that its own document meets. */
+  /**
+   * A condition that selects the documents with this value. Absent if the value cannot be used as a filter.
+   */
   readonly condition?: string;
 }
 
-const LONGEST_CHOICE = 80;
-const MOST_ITEMS = 8;
+const MAX_FILTER_LENGTH = 80;
+const MAX_LIST_ITEMS = 8;
 
 type Field = [name: string, value: unknown];
 
-/** Reaches into objects, and names their members as a condition does: `author.name`. */
+/**
+ * Flattens nested objects into fields with dotted names, as conditions spell them: `author.name`. Null and
+ * empty values are dropped.
+ */
 function flattened([name, value]: Field): Field[] {
   if (value === null || value === "") return [];
   if (typeof value !== "object" || Array.isArray(value)) return [[name, value]];
@@ -33,16 +42,19 @@ function textOf(value: unknown): string {
   return typeof value === "string" ? value.trim() : JSON.stringify(value);
 }
 
-/** The first fields of a document's metadata. Each item of a short list is a fact of its own. */
-export function factsOf(metadata: Metadata, most: number): Fact[] {
+/**
+ * Returns the values of the first `maxFields` fields of a document's metadata. Each item of a short list gets
+ * an entry of its own.
+ */
+export function factsOf(metadata: Metadata, maxFields: number): Fact[] {
   return flattened(["", metadata])
-    .slice(0, most)
+    .slice(0, maxFields)
     .flatMap(([name, value]) =>
-      (Array.isArray(value) && value.length <= MOST_ITEMS ? (value as unknown[]) : [value]).flatMap(
+      (Array.isArray(value) && value.length <= MAX_LIST_ITEMS ? (value as unknown[]) : [value]).flatMap(
         (item) => {
           const text = textOf(item);
           if (item === null || text === "") return [];
-          if (typeof item === "object" || text.length > LONGEST_CHOICE || !isFilterable(name))
+          if (typeof item === "object" || text.length > MAX_FILTER_LENGTH || !isFilterable(name))
             return { name, text };
           return {
             name,

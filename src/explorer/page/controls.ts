@@ -3,20 +3,21 @@ import { h } from "./dom.js";
 
 const TYPING_MILLISECONDS = 120;
 const STEPPING_MILLISECONDS = 400;
-/** After a pause this long, what was typed stays in the history. */
+/** After a pause this long, further typing starts a new history entry, unless it only extends the text. */
 const SETTLING_MILLISECONDS = 1500;
-const MOST_TOPICS = 100;
+const MAX_TOPICS = 100;
 
-/** An input that mirrors a parameter of the address. */
+/** An input element that is kept in step with a parameter of the URL. */
 export interface Control {
   readonly element: HTMLElement;
-  /** Shows a value, unless newer typing is about to replace it. */
+  /** Displays a value, unless the user has typed something that has not yet reached the URL. */
   set(value: string): void;
 }
 
 /**
- * Passes what is typed to the address once the typing pauses. One spell of typing makes one entry in the history.
- * The `stale` parameters mean nothing after it. Enter sets the parameters in `entered`.
+ * Binds an input to the URL parameter `name`, with a debounce of `pause` milliseconds. One burst of typing
+ * makes one history entry. Each change also applies `stale`, which clears the parameters that it invalidates,
+ * and pressing Enter applies the parameters in `entered`.
  */
 function bind(
   input: HTMLInputElement,
@@ -27,40 +28,41 @@ function bind(
 ): Control["set"] {
   let timer: number | undefined;
   let composing = false;
-  /** The address that this spell has made, and when it was last typed in. */
-  let spell: { address: string; time: number } | undefined;
+  /** The URL that the current burst of typing last produced, and the time at which it did. */
+  let burst: { address: string; time: number } | undefined;
   const send = (): void => {
     clearTimeout(timer);
     timer = undefined;
     const before = currentQuery().get(name) ?? "";
     if (!input.isConnected || !input.validity.valid || input.value === before) return;
-    const goesOn =
-      spell?.address === location.href &&
-      (performance.now() - spell.time < pause + SETTLING_MILLISECONDS || input.value.startsWith(before));
-    amend({ [name]: input.value, ...stale }, goesOn ? "replaceState" : "pushState");
-    spell = { address: location.href, time: performance.now() };
+    const isSameBurst =
+      burst?.address === location.href &&
+      (performance.now() - burst.time < pause + SETTLING_MILLISECONDS || input.value.startsWith(before));
+    amend({ [name]: input.value, ...stale }, isSameBurst ? "replaceState" : "pushState");
+    burst = { address: location.href, time: performance.now() };
   };
-  const settle = (): void => {
+  const endBurst = (): void => {
     if (timer !== undefined) send();
-    spell = undefined;
+    burst = undefined;
   };
-  input.addEventListener("blur", settle);
+  input.addEventListener("blur", endBurst);
   input.addEventListener("keydown", ({ key, isComposing }) => {
     if (key !== "Enter" || isComposing) return;
-    settle();
+    endBurst();
     if (entered && input.value.trim() !== "") amend(entered, "replaceState");
   });
-  const typed = (): void => {
+  const scheduleSend = (): void => {
     clearTimeout(timer);
     timer = composing ? undefined : window.setTimeout(send, pause);
   };
-  // An input method shows its phonetic spelling in the box before a word is chosen.
+  // An input method editor (IME) shows a phonetic spelling in the box until a word is chosen, so updates wait
+  // until the composition ends.
   input.addEventListener("compositionstart", () => (composing = true));
   input.addEventListener("compositionend", () => {
     composing = false;
-    typed();
+    scheduleSend();
   });
-  input.addEventListener("input", typed);
+  input.addEventListener("input", scheduleSend);
   return (value) => {
     if (timer === undefined && !composing && input.value !== value) input.value = value;
   };
@@ -87,7 +89,7 @@ export function searchBox(label: string): Control {
 }
 
 export function topicCountBox(): Control {
-  const input = h("input", { type: "number", min: "1", max: String(MOST_TOPICS), required: true });
+  const input = h("input", { type: "number", min: "1", max: String(MAX_TOPICS), required: true });
   return {
     element: h("label", {}, "Topics", input),
     set: bind(input, "count", STEPPING_MILLISECONDS, { limit: null, topic: null }),

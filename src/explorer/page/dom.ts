@@ -1,6 +1,9 @@
 export type Child = Node | string | false | undefined;
 
-/** Makes an element. A string child is always text, and the page has no other way to make markup. */
+/**
+ * Creates an element. `properties` may be just a class name. A string child always becomes a text node, so it
+ * is never parsed as HTML.
+ */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: string | Partial<HTMLElementTagNameMap[Tag]> = {},
@@ -16,7 +19,10 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
-/** A `<details>` that is opened again when the reader comes back. `key` tells it from the others of its view. */
+/**
+ * Creates a `<details>` element that is reopened when the user returns to the view. `key` distinguishes it
+ * from the others in the view.
+ */
 export function disclosure(
   key: string,
   className: string,
@@ -28,7 +34,7 @@ export function disclosure(
   return details;
 }
 
-/** Gives a list a choice of values, of which one is chosen. */
+/** Replaces the options of a `<select>` with `choices`, and selects `chosen`. */
 export function offer(select: HTMLSelectElement, choices: readonly string[], chosen?: string): void {
   fill(
     select,

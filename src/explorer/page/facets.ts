@@ -3,22 +3,28 @@ import type { Facets } from "../../index.js";
 import { isFilterable } from "./conditions.js";
 import { h } from "./dom.js";
 
-const MOST_FIELDS = 8;
-const MOST_VALUES = 8;
-const LONGEST_VALUE = 80;
+const MAX_FIELDS = 8;
+const MAX_VALUES = 8;
+const MAX_VALUE_LENGTH = 80;
 
-/** The fields to count. Nearly every file has a time of change of its own, so that would make no groups. */
+/**
+ * Returns the fields to show as facets. `modified` is skipped, because nearly every file has a different
+ * modification time.
+ */
 export function facetFields(fields: readonly string[]): string[] {
-  return fields.filter((field) => isFilterable(field) && field !== "modified").slice(0, MOST_FIELDS);
+  return fields.filter((field) => isFilterable(field) && field !== "modified").slice(0, MAX_FIELDS);
 }
 
-/** A row of buttons for each field that divides the `total` documents into groups. A button keeps the documents with its value. */
+/**
+ * Renders a row of buttons for each field that divides the `total` documents into groups. A button filters
+ * the documents by its value.
+ */
 export function facetRows(facets: Facets, total: number, choose: (condition: string) => void): HTMLElement {
   const rows = Object.entries(facets).map(([field, values]) => {
     const groups = values.filter(
-      ({ value, documents }) => documents < total && value.length <= LONGEST_VALUE,
+      ({ value, documents }) => documents < total && value.length <= MAX_VALUE_LENGTH,
     );
-    const buttons = groups.slice(0, MOST_VALUES).map(({ value, documents }) => {
+    const buttons = groups.slice(0, MAX_VALUES).map(({ value, documents }) => {
       const onclick = (): void => choose(`${field}=${quoted(value)}`);
       const title = `Keep only this ${field}`;
       return h(
@@ -28,7 +34,7 @@ export function facetRows(facets: Facets, total: number, choose: (condition: str
         h("span", "muted", documents.toLocaleString("en")),
       );
     });
-    const hasGroups = groups.length > 0 && (groups.length <= MOST_VALUES || groups[0].documents > 1);
+    const hasGroups = groups.length > 0 && (groups.length <= MAX_VALUES || groups[0].documents > 1);
     return (
       hasGroups &&
       h("p", { className: "chips", role: "group", ariaLabel: field }, h("span", "muted", field), ...buttons)

@@ -15,7 +15,10 @@ export function addCondition(condition: string): void {
   amend({ where: [...new Set([...currentQuery().getAll("where"), condition])] });
 }
 
-/** Throws, in the page's own words, unless the server can take these conditions. Their chips stay, so each can be removed. */
+/**
+ * Throws an error worded for the page if the conditions are too many or malformed. Their chips stay on the
+ * page, so that the user can remove the faulty one.
+ */
 export function checkConditions(conditions: readonly string[], fields: readonly string[]): void {
   if (conditions.length > LIMITS.conditions)
     throw new Error(`A search can have ${LIMITS.conditions} filters at most. Remove one to go on.`);
@@ -31,7 +34,7 @@ export function checkConditions(conditions: readonly string[], fields: readonly 
   }
 }
 
-/** A form that adds conditions on metadata, and a button to drop each. */
+/** Creates a form that adds conditions on metadata, and a chip for each condition that removes it. */
 export function filters(): Filters {
   const field = h("select", { ariaLabel: "Field" });
   const operator = h("select", { ariaLabel: "Comparison" });
@@ -45,10 +48,10 @@ export function filters(): Filters {
   });
   const values = h("datalist", { id: "field-values" });
   value.setAttribute("list", values.id);
-  const offerValues = async (): Promise<void> => {
+  const suggestValues = async (): Promise<void> => {
     const name = field.value;
     fill(values);
-    // Without them a value can still be typed.
+    // The suggested values are optional, so a failure to fetch them is ignored.
     const found = await asker()("values", { field: name }).catch(() => ({ values: [] }));
     if (name === field.value)
       fill(
@@ -58,7 +61,7 @@ export function filters(): Filters {
         ),
       );
   };
-  field.addEventListener("change", () => void offerValues());
+  field.addEventListener("change", () => void suggestValues());
   const onsubmit = (): void => {
     addCondition(comparisonOf(field.value, operator.value, value.value));
     value.value = "";
@@ -80,7 +83,7 @@ export function filters(): Filters {
       const usable = fields.filter(isFilterable);
       form.hidden = usable.length === 0;
       offer(field, usable, field.value);
-      if (usable.length > 0) void offerValues();
+      if (usable.length > 0) void suggestValues();
     },
     showConditions: (conditions): void => {
       const chip = (condition: string): HTMLElement => {

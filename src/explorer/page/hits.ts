@@ -6,7 +6,7 @@ import { type Child, disclosure, h } from "./dom.js";
 import { facts } from "./facts.js";
 import { bars, documentLink, termLink } from "./parts.js";
 
-const MOST_FACTS = 5;
+const MAX_METADATA_FIELDS = 5;
 const QUOTED = /["“][^"“”]+["”]/g;
 
 function highlighted({
@@ -25,7 +25,7 @@ function highlighted({
   return [...marked, snippet.slice(highlights.at(-1)?.[1] ?? 0)];
 }
 
-/** What the document's view needs to land on a hit's passage, and to mark it. */
+/** Returns the URL parameters that let the document view scroll to a hit's passage and highlight it. */
 function passageQuery({
   snippet,
   highlights,
@@ -57,9 +57,12 @@ function passageQuery({
   };
 }
 
-function why(id: string, { keyword, latent, matched, related, carriers }: Explanation): HTMLElement {
+function explanationPanel(
+  id: string,
+  { keyword, latent, matched, related, carriers }: Explanation,
+): HTMLElement {
   const words = matched.flatMap((term, i) => [i > 0 && ", ", termLink(term)]);
-  const carried = carriers.map(({ term, weight }) => ({
+  const contributionBars = carriers.map(({ term, weight }) => ({
     label: termLink(term),
     value: weight,
     figure: weight.toFixed(3),
@@ -73,7 +76,11 @@ function why(id: string, { keyword, latent, matched, related, carriers }: Explan
       {},
       h("strong", {}, `Keywords ${keyword.toFixed(2)}. `),
       ...(matched.length > 0 ? ["It holds ", ...words, "."] : ["It holds none of the query’s words."]),
-      ...related.flatMap((relative) => [" It has ", termLink(relative.term), `, for ${relative.for}.`]),
+      ...related.flatMap((relatedWord) => [
+        " It has ",
+        termLink(relatedWord.term),
+        `, for ${relatedWord.for}.`,
+      ]),
     ),
     h(
       "p",
@@ -81,11 +88,14 @@ function why(id: string, { keyword, latent, matched, related, carriers }: Explan
       h("strong", {}, `Meaning ${latent.toFixed(2)}. `),
       carriers.length > 0 && "Of its other words, these add most:",
     ),
-    bars(carried),
+    bars(contributionBars),
   );
 }
 
-/** Ranked documents. With `choose`, their metadata can be made into filters. */
+/**
+ * Renders a ranked list of hits. If `choose` is given, their metadata chips are buttons that call it with a
+ * filter condition.
+ */
 export function hitList(hits: readonly QuotedHit[], choose?: (condition: string) => void): HTMLElement {
   const items = hits.map((hit) => {
     const place = hit.time ?? (hit.page ? `page ${hit.page}` : hit.line && `line ${hit.line}`);
@@ -107,8 +117,8 @@ export function hitList(hits: readonly QuotedHit[], choose?: (condition: string)
       ),
       source !== "" && h("p", "source muted", source),
       h("p", { className: "snippet", dir: "auto" }, ...highlighted(hit)),
-      facts(hit.metadata, MOST_FACTS, choose),
-      hit.explanation && why(hit.id, hit.explanation),
+      facts(hit.metadata, MAX_METADATA_FIELDS, choose),
+      hit.explanation && explanationPanel(hit.id, hit.explanation),
     );
     item.dataset.key = hit.id;
     return item;
@@ -116,7 +126,7 @@ export function hitList(hits: readonly QuotedHit[], choose?: (condition: string)
   return h("ol", "hits", ...items);
 }
 
-/** Documents that no query has ranked. */
+/** Renders an unranked list of documents, as shown when there are filters but no query. */
 export function documentList({ documents }: DocumentList, choose: (condition: string) => void): HTMLElement {
   const items = documents.map((document) =>
     h(
@@ -124,7 +134,7 @@ export function documentList({ documents }: DocumentList, choose: (condition: st
       {},
       h("h3", {}, documentLink(document)),
       document.title !== "" && h("p", "source muted", document.id),
-      facts(document.metadata, MOST_FACTS, choose),
+      facts(document.metadata, MAX_METADATA_FIELDS, choose),
     ),
   );
   return h("ol", "hits", ...items);

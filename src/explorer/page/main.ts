@@ -30,8 +30,11 @@ const alert = h("p", { className: "error", role: "alert" });
 const waiting = h("p", "waiting");
 const keeper = new PlaceKeeper();
 let visit = new AbortController();
-/** The server's revision while it answers. A restarted server counts anew, so the page keeps its own count too. */
-let served: number | undefined;
+/** The index's revision as last reported by the server, or undefined while the server is unreachable. */
+let serverRevision: number | undefined;
+/**
+ * The page's own count of changes to the index. The server's number is not enough, as it resets on a restart.
+ */
 let revision = 0;
 
 function update(): Promise<void> {
@@ -39,24 +42,31 @@ function update(): Promise<void> {
   return render("update");
 }
 
-/** The page's own change needs no notice, so the new version is shown at once. */
+/**
+ * Edits the kept topics, and shows the result at once. The new revision is recorded, so that the page's own
+ * edit does not trigger the notice that the index has changed.
+ */
 async function editTopics(edit: Query): Promise<void> {
   const ask = asker();
   await ask("edit-topics", edit);
-  served = (await ask("status")).revision;
+  serverRevision = (await ask("status")).revision;
   revision++;
   for (const editor of main.querySelectorAll("details")) editor.open = false;
   remember({ topic: undefined });
   amend({ count: null }, "replaceState");
 }
 
-/** Shows the view of the address. After a `return` to an entry of the history, or an `update`, it puts the reader's place back. */
+/**
+ * Shows the view for the current URL. After a `return` to a history entry or an `update` of the index, it
+ * also restores the saved view state.
+ */
 async function render(cause: "navigation" | "return" | "update"): Promise<void> {
   const path = location.pathname in VIEWS ? location.pathname : "/search";
   const view = VIEWS[path];
   const query = currentQuery();
   visit.abort();
-  const { signal } = (visit = new AbortController());
+  visit = new AbortController();
+  const { signal } = visit;
   for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
     link.href = viewAddress(link.pathname);
     link.ariaCurrent = link.pathname === path ? "page" : null;
@@ -98,7 +108,7 @@ const PHASES: Partial<Record<Progress["phase"], string>> = {
   mapping: "Laying out the map",
 };
 
-/** While a view waits for a fit, says how far that has come. */
+/** Polls the server while a view is waiting for a fit, and shows the fit's progress. */
 async function showProgress(signal: AbortSignal): Promise<void> {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, PROGRESS_MILLISECONDS));
@@ -113,7 +123,9 @@ async function showProgress(signal: AbortSignal): Promise<void> {
   }
 }
 
-/** Shows a view again where it was left, and gives the keyboard's focus to the link that it was left by. */
+/**
+ * Shows the current history entry with its saved view state, and focuses the link by which the user left it.
+ */
 async function revisit(): Promise<void> {
   keeper.note();
   enterEntry();
@@ -128,14 +140,17 @@ async function revisit(): Promise<void> {
     [...main.querySelectorAll("a")].find(({ href }) => href === left)?.focus({ preventScroll: true });
 }
 
-/** Notices an update of the index. A view that is in use, or slow to make, is not replaced unasked. */
-async function follow(): Promise<void> {
+/**
+ * Polls the server for changes to the index, and refreshes the view. If the view has the focus or is slow to
+ * compute, a notice offers the refresh instead.
+ */
+async function pollForUpdates(): Promise<void> {
   try {
     const status = await asker()("status");
-    if (status.revision === served) return;
+    if (status.revision === serverRevision) return;
     const { documents } = await asker()("info");
     fill(corpus, `${status.name} · ${counted(documents, "document")}`);
-    served = status.revision;
+    serverRevision = status.revision;
     revision++;
     const shown = keeper.view;
     if (!shown) return;
@@ -143,10 +158,10 @@ async function follow(): Promise<void> {
       fill(notice, "The index has changed.", h("button", { onclick: update }, "Update this view"));
     else void update();
   } catch (error) {
-    served = undefined;
+    serverRevision = undefined;
     fill(notice, (error as Error).message);
   } finally {
-    setTimeout(() => void follow(), POLL_MILLISECONDS);
+    setTimeout(() => void pollForUpdates(), POLL_MILLISECONDS);
   }
 }
 
@@ -154,7 +169,7 @@ addEventListener("click", (event) => {
   const link = (event.target as Element).closest("a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  // A pointer's click has a count in `detail`, and Enter has none.
+  // `detail` is the click count for a pointer, and 0 when the link was followed with the Enter key.
   remember({ left: event.detail === 0 ? link.href : undefined });
   go(link.href);
 });
@@ -165,7 +180,7 @@ addEventListener("keydown", (event) => {
   if (!main.querySelector("input[type=search]")) go(viewAddress("/search"));
   main.querySelector<HTMLInputElement>("input[type=search]")?.select();
 });
-void follow().then(() => {
+void pollForUpdates().then(() => {
   addEventListener("popstate", () => void revisit());
   addEventListener("navigated", () => void render("navigation"));
   return revisit();

@@ -1,14 +1,17 @@
-// The words of a hit in its whole document, and the controls that step from one to the next.
+// Finds a hit's matched words throughout its document, and creates the controls that step between them.
 import { quoted } from "../../corpus/conditions.js";
 import { LIMITS } from "../parameters.js";
 import type { Ask } from "./api.js";
 import { fill, h } from "./dom.js";
 import type { Marks, TextPane } from "./text-pane.js";
 
-/** How far down the window a match lands. */
+/** The position to which a match is scrolled, as a fraction of the window's height from its top. */
 export const LANDING = 0.35;
 
-/** The words that a hit's link names, and the other forms that they have elsewhere in the document. A quoted phrase is marked only whole. */
+/**
+ * Returns the words to highlight in a document: those named in the hit's link, and their other forms in the
+ * document. A quoted phrase is highlighted only as a whole.
+ */
 export async function marksOf(query: URLSearchParams, ask: Ask): Promise<Marks> {
   const phrases = query.getAll("phrase").filter(Boolean);
   const inPhrases = new Set(phrases.flatMap((phrase) => phrase.toLowerCase().split(/[^\p{L}\p{N}]+/u)));
@@ -20,7 +23,8 @@ export async function marksOf(query: URLSearchParams, ask: Ask): Promise<Marks> 
     where: `id=${quoted(query.get("id") ?? "")}`,
   };
   const all = { passages: LIMITS.hits, limit: LIMITS.hits };
-  // The link's own words are still marked if the server refuses this search. A refusal has its code as its cause.
+  // If the server rejects the search for other forms, the link's own words are still highlighted. A rejection
+  // is recognised by its `cause`, which is an error code.
   const unlessRefused = (error: Error): undefined => {
     if (typeof error.cause !== "string") throw error;
   };
@@ -32,16 +36,22 @@ export async function marksOf(query: URLSearchParams, ask: Ask): Promise<Marks> 
   return { words: [...new Set([...phrases, ...words, ...(forms ?? [])])], byMeaning: query.has("meaning") };
 }
 
-/** Names a place as "line 85" or "page 3". A text that has neither unit gets no name. */
+/**
+ * Returns a label for an offset in a text, such as "line 85" or "page 3", or "" if `unit` is neither of
+ * those.
+ */
 export function placeLabel(text: string, offset: number, unit: string | null): string {
   if (unit !== "line" && unit !== "page") return "";
   const mark = unit === "page" ? "\f" : "\n";
   let number = 1;
-  for (let found = -1; (found = text.indexOf(mark, found + 1)) >= 0 && found < offset;) number++;
+  for (let at = text.indexOf(mark); at >= 0 && at < offset; at = text.indexOf(mark, at + 1)) number++;
   return `${unit} ${number}`;
 }
 
-/** "Match 2 of 5 · page 3", with buttons for the previous and the next. Both wrap around. */
+/**
+ * Creates a status such as "Match 2 of 5 · page 3", with buttons for the previous and the next match. Both
+ * buttons wrap around.
+ */
 export function matchControls(pane: TextPane, unit: string | null): HTMLElement {
   const { matches, text } = pane;
   const status = h("span", { className: "muted", role: "status" });

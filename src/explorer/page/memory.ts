@@ -1,45 +1,61 @@
-// What each entry of the browser's history remembers beside its address. It outlasts a reload.
+// Stores view state, such as scroll positions, in each entry of the browser's history, so that it survives
+// Back, Forward and a reload.
 
-/** A place in a text that can be found again after the text has changed. */
+/** A position in a text that can be found again after the text has been edited. */
 export interface Bookmark {
   readonly offset: number;
-  /** The text from there on. */
+  /** A short stretch of the text that starts at `offset`. */
   readonly excerpt: string;
 }
 
-/** The map's zoom, and the point that is in its middle. */
+/** The map's zoom factor, and the map coordinates at the centre of the canvas. */
 export interface Viewpoint {
   readonly zoom: number;
   readonly centre: readonly [x: number, y: number];
 }
 
+/** The view state that is stored in one entry of the browser's history. */
 export interface Memory {
-  /** The link by which the view was left, if that was by keyboard. */
+  /** The URL of the link by which the user left the view, if it was followed with the keyboard. */
   readonly left?: string;
-  /** How far the window and each panel with a scroll bar of its own are scrolled. */
+  /** The window's vertical scroll position, in pixels. */
   readonly scroll?: number;
+  /** The vertical scroll position of each panel that has its own scroll bar, in pixels. */
   readonly panels?: readonly number[];
-  /** In a list of hits: the first one in view and how far down it is, which holds when others come or go above it. */
+  /**
+   * The first visible hit in a list, and its distance in pixels from the top of the window. Unlike a scroll
+   * position, this stays valid when hits above it are added or removed.
+   */
   readonly hit?: { readonly key: string; readonly top: number };
-  /** The keys of the `<details>` that are open. */
+  /** The keys of the `<details>` elements that are open. */
   readonly open?: readonly string[];
-  /** In a document: the part of the text that is on the page, and what is at the top of the window and how far down. */
+  /** The range of character offsets that the document view has rendered. */
   readonly drawn?: readonly [from: number, to: number];
+  /**
+   * The text at the top of the window in the document view, and its distance in pixels from the window's top.
+   */
   readonly reading?: Bookmark & { readonly top: number };
-  /** In a document: the match that was last gone to. */
+  /** The match that the user last stepped to in the document view. */
   readonly match?: Bookmark;
   readonly camera?: Viewpoint;
-  /** The selected topic and its words, by which it is found again after a refit. */
+  /**
+   * The selected topic's id and words. The words identify the topic after a refit has renumbered the topics.
+   */
   readonly topic?: { readonly id: number; readonly words: readonly string[] };
 }
 
 type Entry = Memory & { readonly key: number };
 
-/** Back changes `history.state` before the page hears of it. The last place in the entry that was left is kept here. */
+/**
+ * The latest state of each history entry, by its key. Back changes `history.state` before the page is told,
+ * so the final state of the entry that was left can only be saved here.
+ */
 const latest = new Map<number, Entry>();
 let current: Entry = { key: 0 };
 
-/** Makes the browser's current entry the one that is remembered and recalled. */
+/**
+ * Loads the state of the browser's current history entry, which `recall` and `remember` then read and write.
+ */
 export function enterEntry(): void {
   const stored = history.state as Entry | null;
   current = latest.get(stored?.key ?? 0) ?? stored ?? { key: Math.random() };
@@ -56,15 +72,18 @@ export function remember(changes: Memory): void {
   if ((history.state as Entry | null)?.key === current.key) history.replaceState(current, "");
 }
 
-const EXCERPT = 80;
+const EXCERPT_CHARACTERS = 80;
 
 export function bookmark(text: string, offset: number): Bookmark {
-  return { offset, excerpt: text.slice(offset, offset + EXCERPT) };
+  return { offset, excerpt: text.slice(offset, offset + EXCERPT_CHARACTERS) };
 }
 
-/** Where the excerpt, or failing that its first half, now stands nearest to its old place. */
+/**
+ * Returns the offset at which a bookmark's excerpt occurs nearest to its old offset. If the excerpt is not
+ * found, its first half is tried. Returns undefined if that is not found either.
+ */
 export function findAgain(text: string, { offset, excerpt }: Bookmark): number | undefined {
-  return [excerpt, excerpt.slice(0, EXCERPT / 2)].flatMap((wanted) =>
+  return [excerpt, excerpt.slice(0, EXCERPT_CHARACTERS / 2)].flatMap((wanted) =>
     [text.lastIndexOf(wanted, offset), text.indexOf(wanted, offset)]
       .filter((at) => at >= 0)
       .sort((a, b) => Math.abs(a - offset) - Math.abs(b - offset)),

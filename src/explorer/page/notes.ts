@@ -4,7 +4,10 @@ import { readingNotes, uncorrected } from "../../search/notes.js";
 import { type Query, viewAddress } from "./address.js";
 import { h } from "./dom.js";
 
-/** Says how the query was read, which words had no say and which filter leaves nothing, with links to try instead. */
+/**
+ * Returns the notes shown above search results: how the query was interpreted, which words are unknown, and
+ * which filter matches nothing. The notes include links to alternative searches.
+ */
 export function notes(path: string, query: URLSearchParams, result: Partial<SearchResult>): HTMLElement[] {
   const typed = query.get("q") ?? "";
   const where = query.getAll("where");

@@ -1,9 +1,11 @@
-// Small pieces that several views show.
+// Small UI components that several views share.
 import type { Topic } from "../../index.js";
 import { type Query, viewAddress } from "./address.js";
 import { type Child, h } from "./dom.js";
 
-/** Mid tones, which read on a light and on a dark ground. */
+/**
+ * The colours of the first 20 topics. They are mid tones, which are legible on light and dark backgrounds.
+ */
 const COLOURS = (
   "#4b83d6 #ee8a33 #3fa76c #e0565b #9b6fd3 #2fb3c0 #d9ad1f #e273b5 #a0714f #8fb536 " +
   "#5a5fd0 #f2a08c #1f8a85 #b8407c #7fb5ec #7f8a2c #c59be6 #c2601f #6fcfa5 #7d8ca3"
@@ -50,7 +52,10 @@ export interface Bar {
   readonly colour?: string;
 }
 
-/** A bar chart whose labels can be links. A bar of the value `full` fills its track. */
+/**
+ * Renders a horizontal bar chart whose labels can be links. A bar with the value `full` spans the whole
+ * width.
+ */
 export function bars(
   rows: readonly Bar[],
   full: number = Math.max(...rows.map(({ value }) => value)),

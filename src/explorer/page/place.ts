@@ -1,9 +1,10 @@
-// Keeps the reader's place in every view, through Back, Forward, a reload and an update. The address says what a view shows.
-// The place is all the rest: what is scrolled, opened and zoomed. It is noted in the entry of the history as the reader moves.
+// Saves and restores view state across Back, Forward, a reload and an update of the index. The URL says what
+// a view shows; the view state is the rest: what is scrolled, opened and zoomed. It is saved in the browser's
+// history entry as the user moves around.
 import { recall, remember } from "./memory.js";
 import type { View } from "./view.js";
 
-/** The place is noted once the reader has paused for this long. */
+/** The view state is saved once the user has been idle for this long. */
 const PAUSE_MILLISECONDS = 100;
 const INPUT_EVENTS = ["wheel", "pointerdown", "keydown"];
 
@@ -12,37 +13,39 @@ const disclosures = (): HTMLDetailsElement[] => [
   ...document.querySelectorAll<HTMLDetailsElement>("main details"),
 ];
 
-/** The hits that scroll with the window. */
+/** Returns the elements of the hits that scroll with the window, rather than inside a panel. */
 const hits = (): HTMLElement[] => [
   ...document.querySelectorAll<HTMLElement>("main li[data-key]:not(.scrolls *)"),
 ];
 const topOf = (element: HTMLElement): number => element.getBoundingClientRect().top;
 
 export class PlaceKeeper {
-  /** The view that is on the page. */
+  /** The view that is currently shown. */
   view: View | undefined;
-  /** Whether the view is on its way back to a place, which must not be overwritten meanwhile. */
-  #isReturning: boolean = false;
+  /** True while a saved view state is being restored, during which it must not be overwritten. */
+  #isRestoring: boolean = false;
   #timer: number | undefined;
 
   constructor() {
     history.scrollRestoration = "manual";
     const options = { capture: true, passive: true };
-    const noteSoon = (): void => {
+    const saveSoon = (): void => {
       clearTimeout(this.#timer);
       this.#timer = window.setTimeout(() => this.note(), PAUSE_MILLISECONDS);
     };
-    // A reader who moves while a slow view is still being drawn is not pulled back.
+    // Input from the user cancels the restoration, so that a slow view does not jump back after they have
+    // moved.
     for (const name of INPUT_EVENTS)
       addEventListener(name, () => this.view?.content.textContent && this.arrive(), options);
     for (const name of [...INPUT_EVENTS, "pointerup", "scroll", "toggle"])
-      addEventListener(name, noteSoon, options);
+      addEventListener(name, saveSoon, options);
     for (const name of ["leaving", "beforeunload"]) addEventListener(name, () => this.note());
   }
 
+  /** Saves the current view state in the history entry, unless a saved state is still being restored. */
   note(): void {
     clearTimeout(this.#timer);
-    if (this.#isReturning || !this.view) return;
+    if (this.#isRestoring || !this.view) return;
     const hit = scrollY > 0 ? hits().find((one) => topOf(one) >= 0) : undefined;
     remember({
       scroll: scrollY,
@@ -53,26 +56,27 @@ export class PlaceKeeper {
     });
   }
 
-  /** From now until `arrive`, `restore` puts the noted place back. */
+  /** Starts a restoration. Until `arrive` is called, each call of `restore` applies the saved view state. */
   startReturning(): void {
-    this.#isReturning = true;
+    this.#isRestoring = true;
   }
 
+  /** Ends a restoration, so that the view state can be saved again. */
   arrive(): void {
-    this.#isReturning = false;
+    this.#isRestoring = false;
   }
 
-  /** Opens the `<details>` that were open before the view was drawn again. */
+  /** Reopens the `<details>` elements that were open before the view was rendered again. */
   reopen(): void {
     const { open = [] } = recall();
     for (const details of disclosures()) details.open ||= open.includes(details.dataset.key ?? "");
   }
 
-  /** Puts back as much of the place as has been drawn so far. */
+  /** Applies the saved view state to as much of the view as has been rendered so far. */
   restore(): void {
-    if (!this.#isReturning) return;
+    if (!this.#isRestoring) return;
     const memory = recall();
-    // An address that was typed or saved has no place yet, and its view chooses one.
+    // A typed or bookmarked URL has no saved state, so the view chooses its own initial position.
     if (memory.scroll === undefined) return;
     this.reopen();
     scrollTo(0, memory.scroll ?? 0);

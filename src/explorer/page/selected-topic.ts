@@ -1,16 +1,17 @@
-// A refit numbers the topics anew. The selected one is known by its words, so that another never takes its place.
+// Tracks the selected topic across refits, which renumber the topics. The topic is recognised by its words,
+// so that a different topic with the same number is never shown in its place.
 import type { Topic } from "../../index.js";
 import { amend } from "./address.js";
 import { recall, remember } from "./memory.js";
 
-/** A topic is the same one if it has kept this share of its words. */
-const LEAST_SHARED = 0.5;
+/** After a refit, a topic counts as the selected one if it has at least this share of that topic's words. */
+const MIN_SHARED_WORDS = 0.5;
 
 const wordsOf = ({ terms }: Topic): string[] => [...new Set(terms.flatMap(({ term }) => term.split(/[ -]/)))];
 
 /**
- * The topic that the address selects, if there is such a topic. If that topic now has another number, or is gone, this corrects
- * the address and returns "moved". The view is then shown again.
+ * Returns the topic that the URL selects, or undefined if there is none. If a refit has renumbered or removed
+ * that topic, this corrects the URL, which shows the view again, and returns "moved".
  */
 export function selectedTopic(
   query: URLSearchParams,
@@ -25,7 +26,7 @@ export function selectedTopic(
     const [closest] = topics.toSorted(
       (a, b) => shared(b) - shared(a) || Number(b.id === id) - Number(a.id === id),
     );
-    topic = closest && shared(closest) >= LEAST_SHARED * earlier.words.length ? closest : undefined;
+    topic = closest && shared(closest) >= MIN_SHARED_WORDS * earlier.words.length ? closest : undefined;
   }
   remember({ topic: topic && { id: topic.id, words: wordsOf(topic) } });
   if (earlier?.id !== id || topic?.id === id) return topic;
@@ -33,7 +34,7 @@ export function selectedTopic(
   return "moved";
 }
 
-/** What a view says if the address selects a topic that there is not. */
+/** Returns the message to show if the URL selects a topic that does not exist. */
 export function missingTopicNote(query: URLSearchParams, selected: Topic | undefined): string | undefined {
   return query.has("topic") && !selected
     ? `There is no topic ${query.get("topic")}, so all topics are shown.`

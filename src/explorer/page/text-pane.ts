@@ -1,23 +1,30 @@
-// A document's text. A browser takes seconds to lay out a book, so only a window of it is on the page.
+// Renders a document's text. A browser takes seconds to lay out a whole book, so only a range of the text is
+// in the DOM at a time.
 import { type Child, fill, h } from "./dom.js";
 import { type Bookmark, bookmark, findAgain, type Memory } from "./memory.js";
 
-/** The characters that the window reaches to either side, and that it grows by. */
-const REACH = 25_000;
-/** The text is cut into pieces of about this length, so that the reader's place can be told. */
-const PIECE = 300;
+/**
+ * The number of characters rendered on each side of the opened position. The buttons for more text extend the
+ * range by twice this number.
+ */
+const CONTEXT_CHARACTERS = 25_000;
+/**
+ * The text is split into spans of about this number of characters, so that a scroll position can be mapped to
+ * an offset in the text.
+ */
+const PIECE_CHARACTERS = 300;
 
-/** The passage that a hit leads to. */
+/** The passage that a hit links to, as character offsets in the document's text. */
 export interface Passage {
   readonly start: number;
   readonly end: number;
-  /** Where its snippet's first marked word stands. */
+  /** The offset of the first highlighted word of the hit's snippet. */
   readonly offset: number;
-  /** Such as "line 85". */
+  /** The passage's location as it is shown to the user, such as "line 85". */
   readonly label: string;
 }
 
-/** The words to mark all through the text. */
+/** The words to highlight throughout the text, and whether they were matched by meaning. */
 export interface Marks {
   readonly words: readonly string[];
   readonly byMeaning: boolean;
@@ -26,9 +33,9 @@ export interface Marks {
 export class TextPane {
   readonly element: HTMLElement = h("div");
   readonly text: string;
-  /** Where each marked word starts. */
+  /** The offset of each highlighted word in the text. */
   readonly matches: readonly number[];
-  /** The match that was last gone to. */
+  /** The offset of the match that the user last stepped to. */
   current: number | undefined;
   readonly #passage: Passage | undefined;
   readonly #pattern: RegExp | undefined;
@@ -46,13 +53,23 @@ export class TextPane {
     this.current = this.matches.find((offset) => passage && offset >= passage.offset && offset < passage.end);
   }
 
-  /** Shows the text around a place. With `top`, it scrolls until that place is so far below the top of the window. */
+  /**
+   * Renders the text around `offset`. If `top` is given, scrolls so that the offset is that many pixels below
+   * the top of the window.
+   */
   open(offset: number, top?: number): void {
-    this.#draw(offset < 2 * REACH ? 0 : offset - REACH, offset + REACH, offset);
+    this.#draw(
+      offset < 2 * CONTEXT_CHARACTERS ? 0 : offset - CONTEXT_CHARACTERS,
+      offset + CONTEXT_CHARACTERS,
+      offset,
+    );
     if (top !== undefined) this.#scrollTo(offset, top);
   }
 
-  /** The part that is drawn and, unless the text is out of view or the page is at its top, what is at the top of the window. */
+  /**
+   * Returns the pane's view state: the rendered range, the current match, and the text at the top of the
+   * window. The last is omitted if the text is out of view or the page is scrolled to its very start.
+   */
   place(): Pick<Memory, "drawn" | "reading" | "match"> {
     const topOf = (element: HTMLElement): number => element.getBoundingClientRect().top;
     const piece = this.#pieces.find(({ element }) => topOf(element) >= 0);
@@ -64,22 +81,28 @@ export class TextPane {
     };
   }
 
-  /** Where the next or the previous match is looked for from: the current one if it is in view, or else the top of the window. */
+  /**
+   * Returns the offset from which to look for the next or previous match: the current match if it is visible,
+   * and otherwise the text at the top of the window.
+   */
   pointOfReading(): number {
     const top = this.element.querySelector("mark[aria-current]")?.getBoundingClientRect().top ?? -1;
     return top >= 0 && top < innerHeight ? (this.current as number) : (this.place().reading?.offset ?? -1);
   }
 
-  /** Draws the part that was drawn at a remembered place, moved as far as an edit has moved the text that was being read. */
-  redraw({ drawn: [from, to] = [0, REACH], reading, match }: Memory): void {
+  /**
+   * Renders the range that a saved view state records. If an edit has moved the text that was being read, the
+   * range is shifted by the same amount.
+   */
+  redraw({ drawn: [from, to] = [0, CONTEXT_CHARACTERS], reading, match }: Memory): void {
     const offset = reading ? this.#whereIs(reading) : Math.min(from, this.text.length);
     const shift = reading ? offset - reading.offset : 0;
     const found = match && findAgain(this.text, match);
     if (found !== undefined && this.matches.includes(found)) this.current = found;
-    this.#draw(from === 0 && shift < REACH ? 0 : from + shift, to + shift, offset);
+    this.#draw(from === 0 && shift < CONTEXT_CHARACTERS ? 0 : from + shift, to + shift, offset);
   }
 
-  /** Scrolls to what was being read. That is exact even if the text or the window's width has changed. */
+  /** Scrolls to the text that was being read, even if the text or the window's width has changed since. */
   returnTo({ reading }: Memory): void {
     if (reading) this.#scrollTo(this.#whereIs(reading), reading.top);
   }
@@ -101,15 +124,16 @@ export class TextPane {
     if (piece) scrollBy(0, piece.element.getBoundingClientRect().top - top);
   }
 
-  /** A piece starts at `cut`. */
+  /**
+   * Renders the text from about `from` to about `to`. A span always starts at `cut`, so that the pane can
+   * scroll to exactly that offset.
+   */
   #draw(from: number, to: number, cut: number): void {
     const { text } = this;
     const passage = this.#passage;
-    [this.#from, this.#to, this.#pieces] = [
-      from > 0 ? Math.min(cut, wordStart(text, from)) : 0,
-      wordStart(text, to),
-      [],
-    ];
+    this.#from = from > 0 ? Math.min(cut, wordStart(text, from)) : 0;
+    this.#to = wordStart(text, to);
+    this.#pieces = [];
     const stops = [
       cut,
       this.current ?? 0,
@@ -123,7 +147,7 @@ export class TextPane {
       passage && passage.label !== "" && h("span", "place muted", passage.label),
     );
     for (let start = this.#from, end; start < this.#to; start = end) {
-      end = Math.min(wordStart(text, start + PIECE), ...stops.filter((stop) => stop > start));
+      end = Math.min(wordStart(text, start + PIECE_CHARACTERS), ...stops.filter((stop) => stop > start));
       const shown = text.slice(start, end).replace(/\f|\n\s*\n/g, "\n\n");
       const isMarked = passage !== undefined && start >= passage.start && start < passage.end;
       const element = h("span", {}, ...this.#withMarks(shown, start));
@@ -144,18 +168,21 @@ export class TextPane {
     };
     fill(
       this.element,
-      this.#from > 0 && button("Earlier text", 2 * REACH, 0),
+      this.#from > 0 && button("Earlier text", 2 * CONTEXT_CHARACTERS, 0),
       body,
-      this.#to < text.length && button("More of the text", 0, 2 * REACH),
+      this.#to < text.length && button("More of the text", 0, 2 * CONTEXT_CHARACTERS),
     );
   }
 }
 
-/** The start of a word at or soon after a place; or, in a text without spaces, of a character. */
+/**
+ * Returns the first start of a word at or soon after the offset `at`. In a text without spaces, returns the
+ * start of a character, so that no surrogate pair is split.
+ */
 function wordStart(text: string, at: number): number {
   if (at >= text.length) return text.length;
   if (/^\s\S/.test(text.slice(at - 1, at + 1))) return at;
-  const gap = /\s\S/.exec(text.slice(at, at + PIECE));
+  const gap = /\s\S/.exec(text.slice(at, at + PIECE_CHARACTERS));
   return gap ? at + gap.index + 1 : at + Number((text.codePointAt(at - 1) ?? 0) > 0xffff);
 }
 
@@ -163,6 +190,7 @@ function patternOf(words: readonly string[]): RegExp {
   const escaped = words
     .toSorted((a, b) => b.length - a.length)
     .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "[^\\p{L}\\p{N}]{1,20}"));
-  // Only in a script with letter case is a word known to end where its letters do.
+  // Only cased letters and digits block a match at a word's edge, because scripts without case may not mark
+  // where words end.
   return new RegExp(`((?<![\\p{LC}\\d])(?:${escaped.join("|")})(?![\\p{LC}\\d]))`, "giu");
 }

@@ -1,4 +1,4 @@
-// The controls that keep topics, and that name, merge and split the kept ones.
+// The forms that store topics in the index, and that rename, merge and split the stored (kept) topics.
 import type { Topic } from "../../index.js";
 import type { Query } from "./address.js";
 import { disclosure, fill, h } from "./dom.js";
@@ -7,18 +7,21 @@ import type { Visit } from "./view.js";
 
 type Edit = Visit["editTopics"];
 
-/** A form that makes one edit. It is disabled meanwhile, and shows a refusal in its own place. */
+/**
+ * Creates a form that submits one edit of the topics. Its button is disabled while the edit runs, and any
+ * error is shown inside the form.
+ */
 function editForm(edit: Edit, action: string, queryOf: () => Query, ...inputs: HTMLElement[]): HTMLElement {
   const button = h("button", {}, action);
-  const refusal = h("span", { className: "error", role: "alert" });
+  const errorText = h("span", { className: "error", role: "alert" });
   const onsubmit = (): void => {
     button.disabled = true;
-    fill(refusal);
+    fill(errorText);
     edit(queryOf())
-      .catch((error: Error) => fill(refusal, error.message))
+      .catch((error: Error) => fill(errorText, error.message))
       .finally(() => (button.disabled = false));
   };
-  return h("form", { className: "edit", onsubmit }, ...inputs, button, refusal);
+  return h("form", { className: "edit", onsubmit }, ...inputs, button, errorText);
 }
 
 export function keepForm(edit: Edit, count: string | null): HTMLElement {

@@ -2,30 +2,44 @@ import type { Query } from "./address.js";
 import type { Ask } from "./api.js";
 import type { Memory } from "./memory.js";
 
-/** What a view is shown with. A later visit cancels the calls of this one. */
+/**
+ * The context for showing a view once. The next visit aborts the API calls that this one made through `ask`.
+ */
 export interface Visit {
   readonly query: URLSearchParams;
   readonly ask: Ask;
-  /** This changes the kept topics, and then shows the view again. */
+  /** Edits the kept topics on the server, and then shows the view again. */
   readonly editTopics: (edit: Query) => Promise<void>;
-  /** Changes when the index does. */
+  /** A counter that changes whenever the index changes. */
   readonly revision: number;
-  /** Whether only the index has changed, and not the address. */
+  /** True if the view is being shown again because the index changed, while the URL stayed the same. */
   readonly isUpdate: boolean;
-  /** A view that is drawn in steps calls this after each, so that the reader's place is back at once. */
+  /**
+   * A view that renders in steps calls this after each step, so that the scroll position is restored as early
+   * as possible.
+   */
   readonly drawn: () => void;
 }
 
-/** A view is made once. Its controls stay in place, and so keep the focus, while its content changes. */
+/**
+ * One screen of the explorer. A view is created once, and its controls stay in the DOM, and so keep the
+ * focus, while its content changes.
+ */
 export interface View {
   readonly title: string;
   readonly controls?: HTMLElement;
   readonly content: HTMLElement;
-  /** Set if it fits topics: what to say meanwhile. Such a view waits to be asked before it follows an update. */
+  /**
+   * The message to show while the view loads. Only slow views, which fit topics, have one. When the index
+   * changes, such a view is not refreshed until the user asks.
+   */
   readonly waiting?: string;
-  /** Set if it follows an update at once, even while it has the keyboard's focus. */
+  /** True if the view is refreshed as soon as the index changes, even while it has the keyboard focus. */
   readonly followsUpdates?: boolean;
-  /** What it adds to the reader's place, beside the scrolling and the open panels that every view has. */
+  /**
+   * Saves and restores the view's own state, in addition to the scroll positions and open panels that are
+   * saved for every view.
+   */
   readonly place?: { note(): Memory; restore(memory: Memory): void };
   show(visit: Visit): Promise<void>;
 }

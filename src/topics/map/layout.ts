@@ -1,28 +1,39 @@
-// A neighbour embedding in the manner of UMAP and LargeVis, with the kernel 1 / (1 + d²): a point is drawn to its
-// neighbours, and pushed away from points picked at random. It knows nothing of topics.
+// Lays out points in two dimensions by a neighbour embedding in the manner of UMAP and LargeVis, with the
+// kernel 1 / (1 + d²). Each point is attracted to its nearest neighbours and repelled from randomly sampled
+// points. Topics play no part in the layout.
 import { zeros32 } from "../../linalg/matrix/dense.js";
 import type { Factor } from "../../linalg/matrix/products.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 
-/** A small map can afford more epochs, up to the most. */
+/**
+ * The number of epochs is `pointEpochs` divided by the number of points, kept between the two bounds. So a
+ * small map gets more epochs.
+ */
 const EPOCHS = { least: 200, most: 600, pointEpochs: 1.5e6 };
-/** The points that push each one in an epoch. */
-const PUSHES = 12;
-/** The push grows from the first to the last epoch: first the regions form, and then each spreads out. */
+/** The number of randomly sampled points that repel each point in one epoch (negative sampling). */
+const NEGATIVE_SAMPLES = 12;
+/**
+ * The strength of repulsion grows geometrically from `first` to `last` over the first half of the epochs, so
+ * that clusters form first and then spread out.
+ */
 const REPULSION = { first: 4, last: 30 };
-/** Keeps the push between two points in one place finite. */
+/**
+ * This constant is added to the squared distance, so that the repulsion between coincident points is finite.
+ */
 const SOFTENING = 0.3;
-/** Keeps documents that are like no others from drifting away. */
+/** The strength of a pull towards the origin, which stops documents without neighbours from drifting away. */
 const GRAVITY = 0.002;
-/** Keeps one step from throwing a point far. */
-const MOST_PUSH = 4;
-const RATE = 0.5;
-/** The points start with this spread, in the kernel's units. */
-const SPREAD = 5;
+/** The cap on the repulsion factor, which stops a single step from throwing a point far away. */
+const MAX_PUSH = 4;
+/** The initial learning rate, which falls linearly towards 0 over the epochs. */
+const LEARNING_RATE = 0.5;
+/** The scale of the points' initial coordinates, in the units of the kernel's distance. */
+const INITIAL_SPREAD = 5;
 
 /**
- * Places points in the unit square, the same way every time. `vectors` has a unit row for each point, and
- * `neighbours` has `width` places for each point's nearest, with −1 where there are no more.
+ * Places points in the unit square deterministically, and returns a points × 2 matrix. `vectors` has a
+ * unit-length row for each point. `neighbours` lists `width` nearest neighbours for each point, padded with
+ * −1.
  */
 export function layOut(
   vectors: Factor,
@@ -32,62 +43,70 @@ export function layOut(
 ): Factor {
   const count = vectors.rows;
   const random = uniformStream(0);
-  // Each point's x and y lie side by side. The second and third dimensions are the first that tell documents apart.
-  const places = new Float32Array(2 * count).map((_, at) => {
+  // The coordinates are interleaved as x, y. They start from the second and third latent dimensions, which
+  // are the first that distinguish between documents.
+  const positions = new Float32Array(2 * count).map((_, at) => {
     const dimension = 1 + (at & 1);
     const value = dimension < vectors.columns ? vectors.values[(at >> 1) * vectors.columns + dimension] : 0;
-    return SPREAD * (value + 0.02 * (random() - 0.5));
+    return INITIAL_SPREAD * (value + 0.02 * (random() - 0.5));
   });
   const epochs = Math.max(EPOCHS.least, Math.min(EPOCHS.most, Math.round(EPOCHS.pointEpochs / count)));
   for (let epoch = 0; epoch < epochs; epoch++) {
     onEpoch(epoch, epochs);
     const time = epoch / epochs;
     const repulsion = REPULSION.first * (REPULSION.last / REPULSION.first) ** Math.min(1, 2 * time);
-    sweep(places, neighbours, width, RATE * (1 - time), repulsion, random);
+    sweep(positions, neighbours, width, LEARNING_RATE * (1 - time), repulsion, random);
   }
   return fitSquare(
-    Float64Array.from({ length: count }, (_, i) => places[2 * i]),
-    Float64Array.from({ length: count }, (_, i) => places[2 * i + 1]),
+    Float64Array.from({ length: count }, (_, i) => positions[2 * i]),
+    Float64Array.from({ length: count }, (_, i) => positions[2 * i + 1]),
   );
 }
 
 function sweep(
-  places: Float32Array,
+  positions: Float32Array,
   neighbours: Int32Array,
   width: number,
   rate: number,
   repulsion: number,
   random: () => number,
 ): void {
-  const count = places.length / 2;
+  const count = positions.length / 2;
   for (let i = 0; i < count; i++) {
-    let x = places[2 * i];
-    let y = places[2 * i + 1];
+    let x = positions[2 * i];
+    let y = positions[2 * i + 1];
     for (let at = i * width; at < (i + 1) * width && neighbours[at] >= 0; at++) {
       const j = 2 * neighbours[at];
-      const dx = places[j] - x;
-      const dy = places[j + 1] - y;
+      const dx = positions[j] - x;
+      const dy = positions[j + 1] - y;
       const pull = rate / (1 + dx * dx + dy * dy);
       x += pull * dx;
       y += pull * dy;
-      places[j] -= pull * dx;
-      places[j + 1] -= pull * dy;
+      positions[j] -= pull * dx;
+      positions[j + 1] -= pull * dy;
     }
-    // The points are in random order, so a run of them is a random sample.
-    for (let n = 0, j = Math.floor(random() * count); n < PUSHES; n++, j = j + 1 < count ? j + 1 : 0) {
-      const dx = x - places[2 * j];
-      const dy = y - places[2 * j + 1];
+    // The points are in random order, so consecutive points from a random start are a random sample.
+    for (
+      let n = 0, j = Math.floor(random() * count);
+      n < NEGATIVE_SAMPLES;
+      n++, j = j + 1 < count ? j + 1 : 0
+    ) {
+      const dx = x - positions[2 * j];
+      const dy = y - positions[2 * j + 1];
       const square = dx * dx + dy * dy;
-      const push = Math.min(MOST_PUSH, (repulsion * rate) / ((SOFTENING + square) * (1 + square)));
+      const push = Math.min(MAX_PUSH, (repulsion * rate) / ((SOFTENING + square) * (1 + square)));
       x += push * dx;
       y += push * dy;
     }
-    places[2 * i] = x * (1 - rate * GRAVITY);
-    places[2 * i + 1] = y * (1 - rate * GRAVITY);
+    positions[2 * i] = x * (1 - rate * GRAVITY);
+    positions[2 * i + 1] = y * (1 - rate * GRAVITY);
   }
 }
 
-/** Turns the points so that they are widest from side to side, and scales them evenly into the unit square. */
+/**
+ * Rotates the points so that their principal axis is horizontal, and fits them into the unit square with the
+ * same scale on both axes.
+ */
 function fitSquare(x: Float64Array, y: Float64Array): Factor {
   const mean = (values: Float64Array): number =>
     values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -102,9 +121,9 @@ function fitSquare(x: Float64Array, y: Float64Array): Factor {
     axis.reduce((most, value) => Math.max(most, value), -Infinity),
   ]);
   const side = Math.max(...bounds.map(([least, most]) => most - least)) || 1;
-  const places = zeros32(x.length, 2);
+  const positions = zeros32(x.length, 2);
   bounds.forEach(([least, most], j) =>
-    axes[j].forEach((value, i) => (places.values[2 * i + j] = 0.5 + (value - (least + most) / 2) / side)),
+    axes[j].forEach((value, i) => (positions.values[2 * i + j] = 0.5 + (value - (least + most) / 2) / side)),
   );
-  return places;
+  return positions;
 }

@@ -15,33 +15,44 @@ import { layOut } from "./layout.js";
 
 const DEFAULT_POINTS = 20_000;
 const NEIGHBOURS = 10;
-const LEAST_HOLDERS = 10;
+/** A topic's second term narrows the documents that match its label only if at least this number remain. */
+const MIN_LABEL_DOCUMENTS = 10;
 const THREADED_POINTS = 3000;
 
+/** The options of `map`. */
 export interface MapOptions extends Pick<JobOptions, "threads" | "onProgress"> {
-  /** The number of topics, as for `topics`. It changes no point's place. */
+  /** The number of topics, as for `topics`. It affects each point's `topic`, but not its position. */
   readonly count?: number;
-  /** The most points. A larger corpus is sampled. Default 20,000. */
+  /** The maximum number of points. A larger corpus is sampled. Default 20,000. */
   readonly limit?: number;
 }
 
+/** A document's point on the map. */
 export interface MapPoint {
+  /** The document's id. */
   readonly id: string;
-  /** Both from 0 to 1, on one scale. */
+  /** The horizontal position, from 0 to 1. */
   readonly x: number;
+  /** The vertical position, from 0 to 1, on the same scale as `x`. */
   readonly y: number;
-  /** The id of its strongest topic; 0 if it fits none. */
+  /** The id of the document's strongest topic, or 0 if it fits no topic. */
   readonly topic: number;
-  /** Set if the document holds the words of its topic's first term, and of the second too where several documents do. */
+  /**
+   * True if the document contains its topic's first term. The document must contain the second term as well
+   * if at least ten of the topic's documents contain both.
+   */
   readonly holdsLabel?: true;
 }
 
+/** A two-dimensional map in which similar documents lie close together, as returned by `map`. */
 export interface DocumentMap {
+  /** One point for each document on the map. */
   readonly points: MapPoint[];
-  /** All the documents, and those that cannot be placed since they have no term of the model. */
+  /** The number of documents in the index, including those that are not on the map. */
   readonly documents: number;
+  /** The number of documents that cannot be placed, because they contain no term of the model. */
   readonly unplaced: number;
-  /** Whether the limit left some out. */
+  /** True if there were more placeable documents than `limit`, so that the points are a sample. */
   readonly sampled: boolean;
 }
 
@@ -52,25 +63,28 @@ export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMa
   const { places, placeable } = snapshot.remember(`map ${limit}`, () =>
     placeDocuments(snapshot, limit, options),
   );
-  const holders = labelsOf(snapshot, options).map((label, topic) =>
-    holdersOfLabel(snapshot, label, members[topic]),
+  const matching = labelsOf(snapshot, options).map((label, topic) =>
+    documentsWithLabel(snapshot, label, members[topic]),
   );
   const points = places.map(({ document, ...point }): MapPoint => ({
     ...point,
     topic: strongest[document] + 1,
-    ...(holders[strongest[document]]?.has(document) && { holdsLabel: true }),
+    ...(matching[strongest[document]]?.has(document) && { holdsLabel: true }),
   }));
   const documents = snapshot.wholeDocuments.count;
   return { points, documents, unplaced: documents - placeable, sampled: places.length < placeable };
 }
 
-/** The documents of a topic that hold the words which the map shows for it. */
-function holdersOfLabel(
+/**
+ * Returns the `members` of a topic that contain the label that the map shows: the topic's first term, and
+ * also its second if enough documents contain both.
+ */
+function documentsWithLabel(
   { reader, wholeDocuments }: Snapshot,
   { terms }: Label,
   members: readonly number[],
 ): Set<number> {
-  let holders = members;
+  let matching = members;
   for (const [place, { term }] of terms.slice(0, 2).entries()) {
     const narrowed = reader.analyser.tokens(term).reduce((documents, token) => {
       const id = reader.findTerm(token.term);
@@ -78,10 +92,10 @@ function holdersOfLabel(
         Array.from(id === undefined ? [] : reader.postings(id).indices, (row) => wholeDocuments.ofRow[row]),
       );
       return documents.filter((document) => found.has(document));
-    }, holders);
-    if (place === 0 || narrowed.length >= LEAST_HOLDERS) holders = narrowed;
+    }, matching);
+    if (place === 0 || narrowed.length >= MIN_LABEL_DOCUMENTS) matching = narrowed;
   }
-  return new Set(holders);
+  return new Set(matching);
 }
 
 interface Layout {
@@ -91,30 +105,31 @@ interface Layout {
     readonly x: number;
     readonly y: number;
   }[];
-  /** The documents that have a place in the latent space. */
+  /** The number of documents that have a non-zero latent vector, and so can be placed on the map. */
   readonly placeable: number;
 }
 
 function placeDocuments(snapshot: Snapshot, limit: number, { threads, onProgress }: MapOptions): Layout {
   const { wholeDocuments, reader } = snapshot;
-  // A document's lot depends on its id alone, so an update leaves most of a sample as it was.
-  const drawn = snapshot
+  // A document's random sort key depends only on its id, so most of the sample stays the same after an
+  // update.
+  const shuffled = snapshot
     .ids()
-    .map((id, document) => ({ id, document, lot: uniformStream(crc32(id))() }))
-    .sort((a, b) => a.lot - b.lot || (a.id < b.id ? -1 : 1));
-  const isPlaced = new Uint8Array(drawn.length).map((_, document) =>
+    .map((id, document) => ({ id, document, sortKey: uniformStream(crc32(id))() }))
+    .sort((a, b) => a.sortKey - b.sortKey || (a.id < b.id ? -1 : 1));
+  const isPlaced = new Uint8Array(shuffled.length).map((_, document) =>
     Number(wholeDocuments.vector(document).some(Boolean)),
   );
-  const placeable = drawn.filter(({ document }) => isPlaced[document]);
+  const placeable = shuffled.filter(({ document }) => isPlaced[document]);
   const chosen = placeable.slice(0, limit);
   if (chosen.length === 0) return { places: [], placeable: 0 };
 
   const vectors = zeros32(chosen.length, reader.dimensions);
-  // In the order of the file, which is several times quicker to read.
+  // The vectors are read in the order in which they are stored, which is several times faster.
   for (const [i, { document }] of [...chosen.entries()].sort(([, a], [, b]) => a.document - b.document))
     row(vectors, i).set(sumOfDirections(reader.dimensions, [[wholeDocuments.vector(document), 1]]));
   reader.release();
-  // Finding the neighbours is the first half of the work.
+  // Finding the neighbours is reported as the first half of the progress, and the layout as the second.
   const report = (share: number): void =>
     onProgress?.({ phase: "mapping", done: Math.floor(50 * share), total: 100 });
   const neighbours = nearestOf(vectors, threads, report);
@@ -126,7 +141,7 @@ function placeDocuments(snapshot: Snapshot, limit: number, { threads, onProgress
   };
 }
 
-/** Each point's nearest in the latent space, with −1 where it has no more. */
+/** Returns the `NEIGHBOURS` nearest neighbours of each point in the latent space, padded with −1. */
 function nearestOf(
   vectors: Factor,
   threads: number | undefined,

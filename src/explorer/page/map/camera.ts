@@ -4,16 +4,16 @@ import type { Viewpoint } from "../memory.js";
 const MARGIN = 24;
 const ZOOMS = { least: 0.7, most: 200 };
 
-/** Takes the map's coordinates to the canvas's, in CSS pixels. */
+/** Converts map coordinates, which lie in the unit square, to canvas coordinates in CSS pixels. */
 export class Camera {
   width: number = 1;
   height: number = 1;
-  /** At 1, the whole map just fits. */
+  /** The zoom factor. At 1, the whole map just fits the canvas. */
   zoom: number = 1;
   #centre: [x: number, y: number] = [0.5, 0.5];
   #extent: [width: number, height: number] = [1, 1];
 
-  /** Pixels for each unit of the map. */
+  /** The number of pixels per unit of map coordinates. */
   get scale(): number {
     const [width, height] = this.#extent;
     return (
@@ -22,7 +22,7 @@ export class Camera {
     );
   }
 
-  /** Shows all of these points, which lie about the middle of the unit square. */
+  /** Resets the camera to fit all of `points`, which must be centred on the middle of the unit square. */
   frame(points: readonly MapPoint[]): void {
     const extent = (axis: "x" | "y"): number =>
       points.reduce((most, point) => Math.max(most, 2 * Math.abs(point[axis] - 0.5)), 0.1);
@@ -44,7 +44,7 @@ export class Camera {
     this.#centre = [x, y];
   }
 
-  /** Whether a point is drawn on the canvas. */
+  /** Returns true if a point lies within the visible canvas. */
   shows({ x, y }: Pick<MapPoint, "x" | "y">): boolean {
     const { left, top, scale } = this.transform();
     const across = left + scale * x;
@@ -52,7 +52,10 @@ export class Camera {
     return across >= 0 && across <= this.width && down >= 0 && down <= this.height;
   }
 
-  /** Unless all of these points are in view, moves to their middle, and zooms out as far as they need. */
+  /**
+   * If any of `points` is out of view, centres the camera on them and zooms out as far as needed to show
+   * them.
+   */
   reveal(points: readonly MapPoint[]): void {
     if (points.every((point) => this.shows(point))) return;
     const [[left, right], [top, bottom]] = (["x", "y"] as const).map((axis) => [
@@ -67,7 +70,7 @@ export class Camera {
     this.#centre = [(left + right) / 2, (top + bottom) / 2];
   }
 
-  /** A point (x, y) is drawn at (left + scale · x, top + scale · y). */
+  /** Returns the current transform: the map point (x, y) is drawn at (left + scale · x, top + scale · y). */
   transform(): { left: number; top: number; scale: number } {
     const { scale } = this;
     return {
@@ -77,13 +80,13 @@ export class Camera {
     };
   }
 
-  /** Moves the picture. The middle of the canvas stays over the map. */
+  /** Moves the map by (dx, dy) pixels. The centre of the canvas always stays within the map. */
   pan(dx: number, dy: number): void {
     const move = (from: number, by: number): number => Math.min(1, Math.max(0, from - by / this.scale));
     this.#centre = [move(this.#centre[0], dx), move(this.#centre[1], dy)];
   }
 
-  /** Zooms about a place on the canvas, which keeps what it shows. */
+  /** Zooms by `factor` about the canvas position (x, y), so that the map point under it stays in place. */
   magnify(factor: number, x: number = this.width / 2, y: number = this.height / 2): void {
     const before = this.zoom;
     this.zoom = Math.min(ZOOMS.most, Math.max(ZOOMS.least, before * factor));

@@ -1,21 +1,25 @@
 import type { Camera } from "./camera.js";
 
-/** A press that moves less far than this is a click. */
+/** A press during which the pointer moves fewer pixels than this is a click rather than a drag. */
 const CLICK_PIXELS = 5;
 const KEY_PIXELS = 40;
 export const ZOOM_STEP = 1.5;
 
+/** The callbacks by which gestures on the map's canvas are reported. */
 export interface Reactions {
-  /** The camera has moved. */
+  /** Called after the camera has been panned or zoomed. */
   moved(): void;
-  /** Points at the document nearest to a place, within a reach in pixels. Returns whether that is a change. */
+  /**
+   * Hovers over the document nearest to the canvas position (x, y), within `reach` pixels. Returns true if
+   * the hovered document changed.
+   */
   point(x: number, y: number, reach: number): boolean;
   leave(): void;
-  /** Opens the document that is pointed at. */
+  /** Opens the hovered document. */
   open(): void;
 }
 
-/** Lets the mouse, fingers and keys move the camera and choose documents. */
+/** Adds the mouse, touch and keyboard handlers that pan and zoom the map and select its documents. */
 export function listen(canvas: HTMLCanvasElement, camera: Camera, react: Reactions): void {
   const pressed = new Map<number, [x: number, y: number]>();
   let travelled = 0;
@@ -27,7 +31,10 @@ export function listen(canvas: HTMLCanvasElement, camera: Camera, react: Reactio
   };
   canvas.onpointermove = ({ pointerId, offsetX: x, offsetY: y }): void => {
     const from = pressed.get(pointerId);
-    if (!from) return void react.point(x, y, 12);
+    if (!from) {
+      react.point(x, y, 12);
+      return;
+    }
     const other = [...pressed.values()].find((place) => place !== from);
     pressed.set(pointerId, [x, y]);
     travelled += Math.hypot(x - from[0], y - from[1]);
@@ -40,7 +47,7 @@ export function listen(canvas: HTMLCanvasElement, camera: Camera, react: Reactio
   };
   canvas.onpointerup = ({ pointerId, pointerType, offsetX, offsetY }): void => {
     if (!pressed.delete(pointerId) || travelled >= CLICK_PIXELS) return;
-    // A finger cannot hover, so its first tap shows a document and its second opens it.
+    // A touch cannot hover, so the first tap on a document previews it and the second opens it.
     const touch = pointerType === "touch";
     if (!react.point(offsetX, offsetY, touch ? 24 : 12) || !touch) react.open();
   };

@@ -3,19 +3,22 @@ import { topicColour, topicName } from "../parts.js";
 import type { Camera } from "./camera.js";
 import type { Cloud } from "./regions.js";
 
-/** Below this radius a square looks like a disc, and is several times as fast to draw. */
-const ROUND_FROM = 1.9;
+/**
+ * Points with a smaller radius than this, in pixels, are drawn as squares. At that size a square looks like a
+ * disc, and is several times faster to draw.
+ */
+const MIN_DISC_RADIUS = 1.9;
 const LABEL_HEIGHT = 17;
-/** A label would hide a cloud of fewer points, so it goes beside them. */
+/** A label would hide a topic that has fewer points than this, so it is drawn above or below them. */
 const FEW_POINTS = 10;
-/** The corner that the zoom buttons take. */
+/** The size in pixels of the top right corner that the zoom buttons cover, which labels must avoid. */
 const BUTTONS = { width: 48, height: 124 };
 
 export interface Scene {
   readonly clouds: readonly Cloud[];
-  /** The hits, best first; undefined without a search. */
+  /** The points to highlight, such as search hits, best first. Undefined if nothing is highlighted. */
   readonly lit?: readonly MapPoint[];
-  /** The one topic to show in full, or 0. */
+  /** The id of the selected topic, or 0 for none. The points of other topics are faded. */
   readonly topic: number;
 }
 
@@ -27,7 +30,7 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
     5.5,
     Math.max(0.7, (0.19 * Math.sqrt(width * height * camera.zoom)) / Math.sqrt(count)),
   );
-  const { color: ink, backgroundColor: ground, fontFamily } = getComputedStyle(context.canvas);
+  const { color: textColour, backgroundColor: background, fontFamily } = getComputedStyle(context.canvas);
   const disc = (x: number, y: number, size: number): void => {
     context.beginPath();
     context.arc(x, y, size, 0, 2 * Math.PI);
@@ -43,22 +46,23 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
       const x = left + scale * point.x;
       const y = top + scale * point.y;
       if (x < -radius || y < -radius || x > width + radius || y > height + radius) continue;
-      if (radius < ROUND_FROM) context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+      if (radius < MIN_DISC_RADIUS) context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
       else disc(x, y, radius);
     }
   }
 
-  Object.assign(context, { globalAlpha: 1, strokeStyle: ink, lineWidth: 1 });
+  Object.assign(context, { globalAlpha: 1, strokeStyle: textColour, lineWidth: 1 });
   for (const [rank, point] of [...(scene.lit ?? []).entries()].reverse()) {
     context.fillStyle = topicColour(point.topic);
     disc(left + scale * point.x, top + scale * point.y, radius + 1.2 + 4 / (1 + rank / 6));
     context.stroke();
   }
 
-  // Larger topics are labelled first, and a label that would cover another takes its next spot, or is left out.
+  // Larger topics are labelled first. A label that would overlap another moves to its next candidate
+  // position, or is omitted if it has none.
   context.font = `600 ${width < 600 ? 11 : 13}px ${fontFamily}`;
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-  Object.assign(context, { fillStyle: ink, strokeStyle: ground, lineWidth: 4 });
+  Object.assign(context, { fillStyle: textColour, strokeStyle: background, lineWidth: 4 });
   const placed: { x: number; y: number; half: number }[] = [];
   for (const cloud of scene.clouds.filter(({ id }) => scene.topic === 0 || scene.topic === id)) {
     if (!cloud.topic) continue;

@@ -11,7 +11,7 @@ import { listen, ZOOM_STEP } from "./gestures.js";
 import { paint, type Scene } from "./paint.js";
 import { cloudsOf } from "./regions.js";
 
-/** The map's canvas, with its buttons and the card of the document that is pointed at. */
+/** The map's canvas, with its zoom buttons and the tooltip for the hovered document. */
 export class Stage {
   readonly element: HTMLElement;
   readonly #canvas: HTMLCanvasElement = h("canvas", {
@@ -25,7 +25,7 @@ export class Stage {
   readonly #camera: Camera = new Camera();
   #points: readonly MapPoint[] = [];
   #scene: Scene = { clouds: [], topic: 0 };
-  #pointed: MapPoint | undefined;
+  #hovered: MapPoint | undefined;
   #preview: AbortController | undefined;
   #frame: number = 0;
 
@@ -48,9 +48,9 @@ export class Stage {
     this.element = h("div", "stage", this.#canvas, buttons, this.#ring, this.#card);
     listen(this.#canvas, camera, {
       moved: () => this.#redraw(),
-      point: (x, y, reach) => this.#pointAt(this.#nearest(x, y, reach)),
-      leave: () => this.#pointAt(undefined),
-      open: () => this.#pointed && go(viewAddress("/document", { id: this.#pointed.id })),
+      point: (x, y, reach) => this.#hover(this.#nearest(x, y, reach)),
+      leave: () => this.#hover(undefined),
+      open: () => this.#hovered && go(viewAddress("/document", { id: this.#hovered.id })),
     });
     new ResizeObserver(() => this.#redraw()).observe(this.element);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#redraw());
@@ -63,7 +63,10 @@ export class Stage {
     this.#redraw();
   }
 
-  /** Brings some documents and a topic forward, and into view. Returns how many of the documents are on the map. */
+  /**
+   * Highlights the documents `ids` and a topic (0 for none), and moves the camera to show them. Returns the
+   * number of those documents that are on the map.
+   */
   light(ids: readonly string[] | undefined, topic: number): number {
     const byId = new Map(this.#points.map((point) => [point.id, point]));
     const lit = ids?.flatMap((id) => byId.get(id) ?? []);
@@ -84,7 +87,7 @@ export class Stage {
   }
 
   #redraw(): void {
-    this.#pointAt(undefined);
+    this.#hover(undefined);
     cancelAnimationFrame(this.#frame);
     this.#frame = requestAnimationFrame(() => {
       const { clientWidth: width, clientHeight: height } = this.element;
@@ -100,17 +103,20 @@ export class Stage {
     });
   }
 
-  /** A lit point within reach comes before the others. One that is out of view, or faded, is never pointed at. */
+  /**
+   * Returns the point nearest to the canvas position (x, y), within `reach` pixels. Highlighted points take
+   * precedence. Points that are out of view, or faded because another topic is selected, are skipped.
+   */
   #nearest(x: number, y: number, reach: number): MapPoint | undefined {
     const { left, top, scale } = this.#camera.transform();
     const among = (points: readonly MapPoint[]): MapPoint | undefined => {
       let best: MapPoint | undefined = undefined;
-      let least: number = reach * reach;
+      let bestSquare: number = reach * reach;
       for (const point of points) {
         const square = (left + scale * point.x - x) ** 2 + (top + scale * point.y - y) ** 2;
-        if (square < least && this.#camera.shows(point)) {
+        if (square < bestSquare && this.#camera.shows(point)) {
           best = point;
-          least = square;
+          bestSquare = square;
         }
       }
       return best;
@@ -121,9 +127,9 @@ export class Stage {
     );
   }
 
-  #pointAt(point: MapPoint | undefined): boolean {
-    if (point === this.#pointed) return false;
-    this.#pointed = point;
+  #hover(point: MapPoint | undefined): boolean {
+    if (point === this.#hovered) return false;
+    this.#hovered = point;
     this.#preview?.abort();
     this.#ring.hidden = this.#card.hidden = !point;
     this.#canvas.style.cursor = point ? "pointer" : "";
@@ -140,7 +146,8 @@ export class Stage {
     asker(this.#preview.signal)("previews", { id: point.id }).then(
       ({ documents: [{ title, text, metadata }] }) =>
         fill(this.#card, heading(title), h("p", {}, text), facts(metadata, 3)),
-      // The pointer has moved on, or the document is gone. Its id stays on the card.
+      // The request fails if the pointer has moved on or the document was removed. The tooltip keeps showing
+      // the id.
       () => undefined,
     );
     return true;

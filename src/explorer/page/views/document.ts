@@ -9,10 +9,13 @@ import { bars, topicColour, topicName } from "../parts.js";
 import { type Marks, type Passage, TextPane } from "../text-pane.js";
 import type { View } from "../view.js";
 
-const LEAST_SHARE = 0.02;
+const MIN_SHOWN_SHARE = 0.02;
 const NEIGHBOURS = 8;
 
-/** The passage that the address names, wherever an edit has moved it to. It is "gone" if the text no longer has it. */
+/**
+ * Returns the passage that the URL refers to, adjusted for any edit that has moved it. Returns "gone" if the
+ * text no longer contains it, and undefined if the URL names no passage.
+ */
 function passageOf(query: URLSearchParams, text: string): Passage | "gone" | undefined {
   const [start, end, at] = ["start", "end", "at"].map((name) => Number(query.get(name) ?? NaN));
   if (!(start <= at && at < end)) return undefined;
@@ -26,7 +29,7 @@ async function showShares(into: HTMLElement, ask: Ask, id: string, count: string
   const [{ topics }, own] = await Promise.all([ask("topics", { count }), ask("topic-shares", { id, count })]);
   const names = new Map(topics.map((topic) => [topic.id, topicName(topic)]));
   const rows = own.topics
-    .filter(({ id, share }, rank) => names.has(id) && (rank === 0 || share >= LEAST_SHARE))
+    .filter(({ id, share }, rank) => names.has(id) && (rank === 0 || share >= MIN_SHOWN_SHARE))
     .map(({ id: topic, share }) => ({
       label: h("a", { href: viewAddress("/map", { topic }) }, names.get(topic)),
       value: share,

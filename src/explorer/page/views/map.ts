@@ -11,7 +11,7 @@ import { swatch, topicName, topicWords } from "../parts.js";
 import { missingTopicNote, selectedTopic } from "../selected-topic.js";
 import type { View } from "../view.js";
 
-const LIT_HITS = 50;
+const HIGHLIGHTED_HITS = 50;
 const HELP =
   " Near points are alike; long distances mean little. Topics only give the colours, and grey fits none." +
   " Scroll to zoom, drag to move, click to open. Keys: + − 0, arrows, Enter.";
@@ -39,7 +39,9 @@ export function mapView(): View {
   const legend = h("div", { className: "legend scrolls", role: "group", ariaLabel: "Topics" });
   const caption = h("p", { className: "caption muted", role: "status" });
   const remarks = h("div", "remarks");
-  /** A layout that an update has replaced has other places, so the camera is not put back on it. */
+  /**
+   * True if the index was updated. The points then have new positions, so the saved camera is not restored.
+   */
   let isNewLayout = false;
   let loaded:
     { key: string; map: DocumentMap; topics: Topic[]; warnings: string[]; kept?: boolean } | undefined;
@@ -51,7 +53,9 @@ export function mapView(): View {
     waiting: "Laying out the map…",
     place: {
       note: () => ({ camera: stage.viewpoint() }),
-      restore: ({ camera }) => isNewLayout || stage.moveTo(camera),
+      restore: ({ camera }): void => {
+        if (!isNewLayout) stage.moveTo(camera);
+      },
     },
     async show({ query, ask, revision, isUpdate }): Promise<void> {
       isNewLayout = isUpdate;
@@ -77,7 +81,7 @@ export function mapView(): View {
       for (const button of legend.querySelectorAll("button"))
         button.ariaPressed = String(button.value === topic);
 
-      const search = q.trim() && (await ask("search", { ...searchOf(query), limit: LIT_HITS }));
+      const search = q.trim() && (await ask("search", { ...searchOf(query), limit: HIGHLIGHTED_HITS }));
       const ids = search ? search.hits.map((hit) => hit.id) : id ? [id] : undefined;
       const missing = missingTopicNote(query, selected);
       fill(

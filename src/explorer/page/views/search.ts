@@ -12,14 +12,17 @@ import { swatch, topicName } from "../parts.js";
 import type { View } from "../view.js";
 
 const PAGE = 20;
-const MOST_HITS = 200;
+const MAX_HITS = 200;
 const MODES: Record<Mode, [name: string, summary: string]> = {
   hybrid: ["Hybrid", "Words and meaning together"],
   semantic: ["Semantic", "Meaning alone: the cosine in the latent space"],
   keyword: ["Keyword", "Words alone: BM25"],
 };
 
-/** What is shown before a search: the syntax at once, and the corpus's topics to start from when they are ready. */
+/**
+ * Renders the page shown before a search: a hint on the syntax at once, and links to the corpus's topics when
+ * they have loaded.
+ */
 async function welcome(content: HTMLElement, ask: Ask): Promise<void> {
   const starts = h("p", "chips starts");
   const syntax = [h("code", {}, '"a phrase"'), " must occur, and ", h("code", {}, "-word"), " must not."];
@@ -60,7 +63,7 @@ export function searchView(): View {
         filter.showFields(known.fields);
       }
       const facet = facetFields(known.fields);
-      const more = (): void => amend({ limit: Math.min(MOST_HITS, limit + PAGE) }, "replaceState");
+      const more = (): void => amend({ limit: Math.min(MAX_HITS, limit + PAGE) }, "replaceState");
       const showDocuments = async (): Promise<void> => {
         const result = await ask("list", { where, limit, facet });
         fill(
@@ -73,7 +76,7 @@ export function searchView(): View {
           ),
           facetRows(result.facets, result.total, addCondition),
           documentList(result, addCondition),
-          result.total > limit && limit < MOST_HITS && h("button", { onclick: more }, "More documents"),
+          result.total > limit && limit < MAX_HITS && h("button", { onclick: more }, "More documents"),
         );
       };
       const showHits = async (): Promise<void> => {
@@ -130,14 +133,16 @@ export function searchView(): View {
                 ]),
           (showsWeak || strong.length < result.total) &&
             length === limit &&
-            limit < MOST_HITS &&
+            limit < MAX_HITS &&
             h("button", { className: "unfolds", onclick: more }, "More hits"),
         );
-        // The button that had the focus is gone, so the keyboard goes on from the first new hit.
+        // The button that had the focus has been removed, so the focus moves to the first newly shown hit.
         if (pressed) content.querySelectorAll<HTMLElement>("h3 a").item(listed)?.focus();
       };
       checkConditions(where, known.fields);
-      await (q.trim() !== "" ? showHits() : where.length > 0 ? showDocuments() : welcome(content, ask));
+      if (q.trim() !== "") await showHits();
+      else if (where.length > 0) await showDocuments();
+      else await welcome(content, ask);
     },
   };
 }

@@ -11,7 +11,10 @@ export function spectrumView(): View {
       const info = await ask("info");
       const { singularValues, energy, elbow } = info;
       let total = 0;
-      const cumulative = energy.map((share) => (total += share));
+      const cumulative = energy.map((share) => {
+        total += share;
+        return total;
+      });
       const figures = Object.entries({
         documents: info.documents,
         passages: info.passages,

@@ -10,10 +10,13 @@ import { missingTopicNote, selectedTopic } from "../selected-topic.js";
 import { keepForm, topicEditor } from "../topic-editor.js";
 import type { View, Visit } from "../view.js";
 
-/** Chooses no field, where an absent parameter chooses the likeliest. */
+/**
+ * The value of the URL parameter `by` that means no field. If the parameter is absent, a field named "year"
+ * or "date" is used.
+ */
 const NO_FIELD = "-";
 const PAGE = 100;
-const MOST_LISTED = 2000;
+const MAX_LISTED = 2000;
 
 function evidence({ coverage = 0, coherence = 0, stability }: Topic): HTMLElement {
   const figure = (text: string, title: string): HTMLElement => h("span", { className: "chip", title }, text);
@@ -96,7 +99,7 @@ function listing(topic: Topic, by: Breakdown | undefined): HTMLElement {
     size = 0,
     documents: { length },
   } = topic;
-  const onclick = (): void => amend({ limit: Math.min(MOST_LISTED, 2 * length) }, "replaceState");
+  const onclick = (): void => amend({ limit: Math.min(MAX_LISTED, 2 * length) }, "replaceState");
   const all = counted(size, "document");
   return h(
     "div",
@@ -111,7 +114,7 @@ function listing(topic: Topic, by: Breakdown | undefined): HTMLElement {
         h("a", { href: viewAddress("/topics") }, "All topics"),
       ),
       documentList(topic, "ol"),
-      length < Math.min(size, MOST_LISTED) && h("button", { onclick }, "More documents"),
+      length < Math.min(size, MAX_LISTED) && h("button", { onclick }, "More documents"),
     ),
     card(topic, by),
   );
