@@ -4,19 +4,28 @@ import type { JobOptions } from "../progress.js";
 import type { DocumentContent } from "../store/document-store.js";
 import type { IndexHandle } from "./handle.js";
 
-/** What a job is given beside its arguments: all that cannot be copied to another thread. */
+/**
+ * The signal and the callbacks of a job. They are separate from its arguments because they cannot be copied
+ * to another thread.
+ */
 export interface JobLinks extends Pick<JobOptions, "signal" | "onProgress"> {
-  /** Resolves with more of the documents to add, or with undefined at their end. */
+  /** Resolves with the next batch of documents to add, or with undefined when there are no more. */
   readonly nextBatch?: () => Promise<DocumentContent[] | undefined>;
 }
 
 export interface JobContext extends JobLinks {
   readonly index: IndexHandle;
-  /** On a worker, resolves when the caller has seen all progress so far, and so has had its chance to abort. */
+  /**
+   * On a worker, resolves once the calling thread has handled every progress report so far, and so has had
+   * its chance to abort the job.
+   */
   readonly catchUp?: () => Promise<void>;
 }
 
-/** Rejects with the signal's reason as soon as that is aborted. */
+/**
+ * Returns a promise that settles as `work` does, but rejects with the signal's reason as soon as the signal
+ * is aborted. The work itself is not stopped.
+ */
 export function untilAborted<Result>(
   work: Promise<Result>,
   signal: AbortSignal | undefined,
@@ -30,15 +39,20 @@ export function untilAborted<Result>(
   });
 }
 
-/** A value that may have the image of an index in memory. */
+/**
+ * A request or result that may carry an in-memory index between threads, as a serialised database (an image).
+ */
 export interface WithImage {
   readonly image?: Uint8Array;
 }
 
-/** An image is copied in slices of this size, and the event loop turns between them. */
+/** The number of bytes of a serialised database that are copied between two yields to the event loop. */
 const SLICE_BYTES = 2 ** 22;
 
-/** SQLite's own buffer cannot move to another thread, and copying it into one that can is faster than cloning it. */
+/**
+ * Copies a value's serialised database into a buffer that is marked for transfer to another thread. SQLite's
+ * own buffer cannot be transferred, and this copy is faster than a structured clone.
+ */
 export async function movingImage<Value extends WithImage>(value: Value): Promise<Value> {
   if (!value.image) return value;
   const image = new Uint8Array(value.image.length);

@@ -5,14 +5,21 @@ import { EMPTY_READER } from "../model/empty.js";
 import { ReadSession } from "../store/read-session.js";
 import { StoredIndex } from "../store/stored-index.js";
 
+/** Options for opening an index. */
 export interface HandleOptions {
-  /** With false, a missing index is an error. Otherwise its file is made by the first write. */
+  /**
+   * If false, a missing index is an error (`INDEX_MISSING`). The default is true: a missing index reads as
+   * empty, and the first write creates its file.
+   */
   readonly create?: boolean;
-  /** The most threads that searches of a large index use, and a refit in the background. */
+  /**
+   * The maximum number of threads used by searches of a large index, and by a refit in the background. The
+   * default is the number of cores, up to 8. A background refit by default uses one thread fewer than that.
+   */
   readonly threads?: number;
 }
 
-/** One thread's way to read an index. */
+/** One thread's read access to an index. It maintains a snapshot of the latest committed version. */
 export class IndexHandle {
   readonly path: string;
   readonly options: HandleOptions;
@@ -28,7 +35,10 @@ export class IndexHandle {
     });
   }
 
-  /** `stored` is undefined before the first write. */
+  /**
+   * Runs `job` on a snapshot of the latest version. Before the first write, the snapshot is empty and
+   * `stored` is undefined.
+   */
   read<Result>(job: (snapshot: Snapshot, stored?: StoredIndex) => Result): Result {
     return this.session.read((snapshot) => {
       if (snapshot || this.options.create !== false)
@@ -40,14 +50,15 @@ export class IndexHandle {
     });
   }
 
-  /** A number that rises with each version that this handle sees. */
+  /** Returns a number that increases each time this handle sees a new version of the index. */
   revision(): number {
     return this.read(() => this.#revision);
   }
 
   /**
-   * Any `write` upgrades the file. One that cannot be written is read from an upgraded image in memory, which `write` returns
-   * if it is given one.
+   * Upgrades an index of an earlier format by calling `write`, since any write upgrades the file. If the file
+   * is not writable, `write` is called again on a serialised copy, and later reads use the upgraded copy in
+   * memory.
    */
   async upgrade(write: (image?: Uint8Array) => Promise<{ image?: Uint8Array }>): Promise<void> {
     try {

@@ -7,7 +7,7 @@ import { type JobLinks, movingImage } from "./context.js";
 import type { HandleOptions, IndexHandle } from "./handle.js";
 import type { Arguments, JobName, Result } from "./run.js";
 
-/** The index that a thread works on. */
+/** The start-up data of a job worker: the path and the options of the index that it opens. */
 export interface Workplace {
   readonly path: string;
   readonly options: HandleOptions;
@@ -16,27 +16,33 @@ export interface Workplace {
 export interface JobRequest {
   readonly name: JobName;
   readonly values: unknown[];
-  /** The caller sets the first number to stop the job, and counts in the second the reports of progress that it has seen. */
+  /**
+   * Two integers in shared memory, written by the calling thread. `flags[0]` is set to 1 to abort the job,
+   * and `flags[1]` counts the progress reports that the caller has handled.
+   */
   readonly flags: Int32Array;
-  /** Each message to this port is answered with the next batch of documents. */
+  /** The port on which the worker requests documents to add. Each message is answered with the next batch. */
   readonly batches?: MessagePort;
 }
 
-/** A worker that runs jobs in turn, with a connection of its own to the index. */
+/** A worker thread that runs jobs one at a time, with its own connection to the index. */
 export class JobThread {
   readonly #remote: Remote<JobRequest, unknown>;
-  /** This ends when the thread has its copy of an index in memory. */
+  /** Resolves once the worker has received its copy of an in-memory index. Undefined if it needs no copy. */
   readonly #ready: Promise<void> | undefined;
   #unfinished: number = 0;
   #isRetired: boolean = false;
 
-  /** A thread that `reads` an index in memory gets a copy of it as it is now. */
+  /**
+   * Starts the worker. If `reads` is true and the index is in memory, the worker receives a copy of its
+   * current version. `input` becomes the worker's standard input.
+   */
   constructor(
     { path, options, session }: IndexHandle,
     { reads, input }: { reads: boolean; input?: Readable },
   ) {
     this.#remote = new Remote("jobs.worker.cjs", { path, options } satisfies Workplace, input);
-    // If this fails, the thread has ended, and so the next job fails too.
+    // If sending the copy fails, the worker is closed, so that the next job fails too.
     if (reads && session.isInMemory)
       this.#ready = movingImage({ image: session.image() })
         .then((image) => this.#send("adopt", [image], {}))
@@ -47,7 +53,10 @@ export class JobThread {
     return !this.#isRetired && !this.#remote.hasEnded;
   }
 
-  /** An abort, or an error in a callback, stops the job. The call then ends as the job does, which may have finished first. */
+  /**
+   * Runs a job on the worker. An abort, or an error thrown by a callback, asks the job to stop. The promise
+   * settles only when the job ends, and still resolves if the job finished first.
+   */
   async run<Name extends JobName>(
     name: Name,
     values: Arguments<Name>,
@@ -63,7 +72,7 @@ export class JobThread {
     }
   }
 
-  /** Ends the thread once it has finished its jobs, which frees all the memory that it took. */
+  /** Ends the worker once it has finished its current jobs, which frees all of its memory. */
   retire(): void {
     this.#isRetired = true;
     if (this.#unfinished === 0) void this.#remote.close();

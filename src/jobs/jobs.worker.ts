@@ -1,3 +1,4 @@
+// The entry point of the worker thread that a `JobThread` starts.
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { workerData } from "node:worker_threads";
@@ -11,10 +12,10 @@ import { IndexHandle } from "./handle.js";
 import type { JobRequest, Workplace } from "./job-thread.js";
 import { type Arguments, type JobName, runJob } from "./run.js";
 
-/** How often a job that is waiting looks whether it has been stopped. */
+/** The interval at which a job that is waiting checks whether the caller has aborted it. */
 const POLL_MILLISECONDS = 20;
 
-// The calling thread does the wording.
+// Leave the option names in messages as placeholders. The calling thread replaces them with its own wording.
 useWording(mention);
 
 const { path, options } = workerData as Workplace;
@@ -23,9 +24,12 @@ const index = new IndexHandle(path, options);
 serve<JobRequest, unknown>(async ({ name, values, flags, batches }, report) => {
   const controller = new AbortController();
   const { signal } = controller;
-  const poll = (): void => void (Atomics.load(flags, 0) === 1 && controller.abort());
+  const poll = (): void => {
+    if (Atomics.load(flags, 0) === 1) controller.abort();
+  };
   const timer = setInterval(poll, POLL_MILLISECONDS);
-  // One batch is always asked for ahead, so that the caller makes it while this thread stores the one before.
+  // Always request one batch of documents ahead, so that the caller prepares it while this thread stores the
+  // last.
   batches?.postMessage(undefined);
   let reports = 0;
   const context: JobContext = {

@@ -6,13 +6,19 @@ import { JobThread } from "./job-thread.js";
 import type { READS } from "./reads.js";
 import { type Arguments, type Result, runJob } from "./run.js";
 
-/** An abort must wait for a job that writes files, to learn whether it has. */
+/**
+ * Returns true if a job writes output files. An aborted call must wait for such a job to end, to learn
+ * whether the files were written.
+ */
 function writesFiles(name: string, values: readonly unknown[]): boolean {
   const { out, report } = (values.at(-1) ?? {}) as { out?: string; report?: string };
   return name.startsWith("export") || (out ?? report) !== undefined;
 }
 
-/** Runs an index's long reads in turn. In the background they share one thread, which keeps what they have worked out. */
+/**
+ * Runs an index's long read-only jobs. In background mode they run one at a time on a shared worker, which
+ * caches its results between jobs.
+ */
 export class LongReader {
   readonly #index: IndexHandle;
   readonly #isInBackground: boolean;
@@ -34,12 +40,15 @@ export class LongReader {
     return withWordedNotes(await (writesFiles(name, values) ? work : untilAborted(work, signal)));
   }
 
-  /** The reads that have been asked for still finish. */
+  /** Ends the worker, after the reads that have already been requested have finished. */
   close(): void {
     this.#current?.thread.retire();
   }
 
-  /** Nothing of an older version is of use, and ending its thread frees at once what a collector might keep for long. */
+  /**
+   * Returns the worker, and replaces it if the index has changed. Its caches are then useless, and ending the
+   * thread frees their memory at once, whereas the garbage collector might keep it for a long time.
+   */
   #thread(): JobThread {
     const revision = this.#index.revision();
     if (this.#current?.revision !== revision || !this.#current.thread.isUsable) {

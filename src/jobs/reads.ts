@@ -1,4 +1,4 @@
-// The calls that only read an index, and can take seconds.
+// The jobs that only read an index, but can take seconds, and so normally run on a worker thread.
 import type { NarrowOptions } from "../corpus/options.js";
 import type { Source } from "../corpus/snapshot.js";
 import type { Compared, CompareOptions } from "../export/comparison.js";
@@ -30,7 +30,7 @@ function survey({ index }: JobContext): Survey {
 }
 
 export const READS = {
-  /** Has this thread read an index that is in memory. */
+  /** Makes this thread read from a serialised copy of an in-memory index. */
   adopt: ({ index }: JobContext, { image }: Required<WithImage>) => index.session.adopt(image),
 
   async topics(context: JobContext, { report, ...given }: TopicOptions) {

@@ -19,7 +19,10 @@ const WRITE_NAMES: readonly string[] = [
   "installFit",
 ] satisfies (keyof typeof WRITES)[];
 
-/** Runs a job on this thread. A job that never gives way notices an abort when it reports its progress. */
+/**
+ * Runs a job on this thread. The abort signal is checked at every progress report, so that a job which never
+ * yields to the event loop can still be aborted.
+ */
 export async function runJob<Name extends JobName>(
   name: Name,
   values: Arguments<Name>,

@@ -1,4 +1,5 @@
-// The writes to one open index take turns. The code that writes is loaded with the first of them.
+// Runs the writes to one open index one at a time, in order. The code for writing is loaded on the first
+// write.
 import type { IndexHandle } from "./handle.js";
 import { untilAborted } from "./context.js";
 import type { Writer } from "./writer.js";
@@ -7,50 +8,56 @@ export class WriteQueue {
   readonly #index: IndexHandle;
   readonly #isInBackground: boolean;
   #writer: Writer | undefined;
-  /** This promise ends with the last write that has been asked for. */
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  /** Resolves when the last write in the queue has ended. It never rejects. */
+  #tail: Promise<unknown> = Promise.resolve();
 
   constructor(index: IndexHandle, isInBackground: boolean) {
     this.#index = index;
     this.#isInBackground = isInBackground;
   }
 
-  /** An abort ends the wait for a turn at once. After that the write itself must say whether it was in time. */
+  /**
+   * Queues a write. An abort rejects the call at once while the write is waiting in the queue. Once the write
+   * has started, its own outcome decides whether the abort came in time.
+   */
   async run<Value>(task: (writer: Writer) => Promise<Value>, signal?: AbortSignal): Promise<Value> {
-    const wait = untilAborted(this.#lastTurn, signal);
-    const turn = this.#inTurn(async () => {
+    const wait = untilAborted(this.#tail, signal);
+    const queued = this.#enqueue(async () => {
       const { Writer } = await import("./writer.js");
-      return task(
-        (this.#writer ??= new Writer(this.#index, this.#isInBackground, (other) => this.#inTurn(other))),
-      );
+      this.#writer ??= new Writer(this.#index, this.#isInBackground, (other) => this.#enqueue(other));
+      return task(this.#writer);
     });
     await wait;
-    return turn;
+    return queued;
   }
 
-  /** The promise rejects if work in the background has failed. */
+  /** Waits for all queued writes and background work to end. Rejects if the background work has failed. */
   async idle(signal?: AbortSignal): Promise<void> {
     await untilAborted(this.#drain(), signal);
     if (this.#writer?.failure) throw this.#writer.failure;
   }
 
-  /** The writes that were asked for finish first. A refit in the background does too, if `keepsRefit` is set. */
+  /**
+   * Waits for the queued writes, and closes the writer. A background refit is allowed to finish if
+   * `keepsRefit` is true, and is aborted otherwise.
+   */
   async close({ keepsRefit }: { readonly keepsRefit: boolean }): Promise<void> {
-    await this.#lastTurn;
+    await this.#tail;
     if (!keepsRefit) this.#writer?.stopRefit();
     await this.#drain();
     this.#writer?.close();
   }
 
-  #inTurn<Value>(task: () => Promise<Value>): Promise<Value> {
-    const turn = this.#lastTurn.then(task);
-    this.#lastTurn = turn.catch(() => undefined);
-    return turn;
+  #enqueue<Value>(task: () => Promise<Value>): Promise<Value> {
+    const queued = this.#tail.then(task);
+    this.#tail = queued.catch(() => undefined);
+    return queued;
   }
 
   async #drain(): Promise<void> {
-    for (let seen; seen !== this.#lastTurn || this.#writer?.background;) {
-      await (seen = this.#lastTurn);
+    for (let seen; seen !== this.#tail || this.#writer?.background;) {
+      seen = this.#tail;
+      await seen;
       await this.#writer?.background;
     }
   }

@@ -1,5 +1,6 @@
-// Gives an index's writes their turns, and chooses where each runs. A brief write runs on the calling thread, and a long one on
-// a worker. A refit that falls due runs on a worker of its own, and takes a turn only to install its result.
+// Chooses the thread on which each write to an index runs. A small write runs on the calling thread, and a
+// long write on a worker. A refit that becomes due runs on a worker of its own, and joins the write queue
+// only to install its result.
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
@@ -18,42 +19,47 @@ import type { Change, LongWrite } from "./writes.js";
 
 type Options = LongWrite["options"];
 
-/** A write of up to so many new characters to a tiny index takes less time than a worker takes to start. */
-const FEW_CHARACTERS = 50_000;
-/** The worker for long writes ends after so long without one. */
+/**
+ * The maximum number of new characters with which a write to a tiny index stays on the calling thread. Such a
+ * write takes less time than starting a worker.
+ */
+const MAX_TINY_WRITE_CHARACTERS = 50_000;
+/** How long the worker for long writes may be idle before it is ended. */
 const IDLE_MILLISECONDS = 2000;
-/** After a failure in the background, nothing is tried there for so long. */
+/** How long to wait after a background refit or merge has failed before starting another. */
 const RETRY_MILLISECONDS = 60_000;
 
 export class Writer {
   readonly #index: IndexHandle;
   readonly #isInBackground: boolean;
-  readonly #inTurn: <Result>(task: () => Promise<Result>) => Promise<Result>;
-  readonly #brief: BriefWriter;
+  readonly #enqueue: <Result>(task: () => Promise<Result>) => Promise<Result>;
+  readonly #smallWriter: BriefWriter;
   #thread: JobThread | undefined;
-  #idle: NodeJS.Timeout | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
   #refit: { readonly stop: AbortController; readonly end: Promise<void> } | undefined;
   #merge: Promise<void> | undefined;
   #failure: { readonly error: Error; readonly retryAt: number } | undefined;
 
-  /** `inTurn` runs a task when the earlier ones have ended. */
+  /** `enqueue` adds a task to the index's write queue, where it runs after the earlier writes have ended. */
   constructor(
     index: IndexHandle,
     isInBackground: boolean,
-    inTurn: <Result>(task: () => Promise<Result>) => Promise<Result>,
+    enqueue: <Result>(task: () => Promise<Result>) => Promise<Result>,
   ) {
     this.#index = index;
     this.#isInBackground = isInBackground;
-    this.#inTurn = inTurn;
-    this.#brief = new BriefWriter(index.path);
+    this.#enqueue = enqueue;
+    this.#smallWriter = new BriefWriter(index.path);
   }
 
-  /** A refit or a merge that is under way in the background. It never rejects. */
+  /**
+   * A promise for the refit or postings merge that is running in the background, if any. It never rejects.
+   */
   get background(): Promise<void> | undefined {
     return this.#refit?.end ?? this.#merge;
   }
 
-  /** Why the latest work in the background has failed, if it has. */
+  /** The error from the latest background refit or merge, or undefined if that did not fail. */
   get failure(): Error | undefined {
     return this.#failure?.error;
   }
@@ -71,17 +77,19 @@ export class Writer {
     }
   }
 
-  /** The caller must have the turn. */
+  /**
+   * Runs one write, and starts a background refit if one becomes due. Call this only from the write queue.
+   */
   async write(change: Change, options: Options, nextBatch?: JobLinks["nextBatch"]): Promise<WriteReport> {
     options.signal?.throwIfAborted();
     if (change.kind === "refit") this.stopRefit();
     const report =
-      (nextBatch ? undefined : await this.#writeBriefly(change, options)) ??
-      (await this.#writeAtLength(change, options, nextBatch));
+      (nextBatch ? undefined : await this.#trySmallWrite(change, options)) ??
+      (await this.#runLongWrite(change, options, nextBatch));
     if (report.refitted) this.#failure = undefined;
     if (this.#failure)
       report.warnings.push(`Work in the background has failed: ${this.#failure.error.message}`);
-    if (report.refitting && this.#mayStart()) this.#refit ??= this.#refitInBackground();
+    if (report.refitting && this.#mayStartBackgroundWork()) this.#refit ??= this.#refitInBackground();
     return withWordedNotes(report);
   }
 
@@ -93,7 +101,7 @@ export class Writer {
     this.#thread?.retire();
   }
 
-  async #writeBriefly(
+  async #trySmallWrite(
     change: Change,
     { signal, threads, ...others }: Options,
   ): Promise<WriteReport | undefined> {
@@ -105,19 +113,19 @@ export class Writer {
     );
     if (!isEdit || changesSettings || (path !== IN_MEMORY && !existsSync(path))) return undefined;
     threadCount(threads);
-    // A loop of brief writes would otherwise never let the event loop turn.
+    // Yield to the event loop, which a loop of small writes would otherwise starve.
     await setImmediate();
     signal?.throwIfAborted();
-    const brief = await this.#brief.write(change, {
+    const written = await this.#smallWriter.write(change, {
       memory: session.memory(),
       defers: this.#isInBackground,
       signal,
     });
-    if (brief?.isMergeDue && this.#mayStart()) this.#merge ??= this.#mergeInBackground();
-    return brief?.report;
+    if (written?.isMergeDue && this.#mayStartBackgroundWork()) this.#merge ??= this.#mergeInBackground();
+    return written?.report;
   }
 
-  async #writeAtLength(
+  async #runLongWrite(
     change: Change,
     { signal, onProgress, ...options }: Options,
     nextBatch?: JobLinks["nextBatch"],
@@ -125,33 +133,39 @@ export class Writer {
     const index = this.#index;
     const links = { signal, onProgress, nextBatch };
     const input = change.kind === "sync" && change.inputs?.includes("-") ? process.stdin : undefined;
-    const isHere = !this.#isInBackground || (!nextBatch && this.#isTiny(change, options));
+    const runsOnThisThread = !this.#isInBackground || (!nextBatch && this.#isTiny(change, options));
     const request = await this.#withImage({ change, options, defersRefit: this.#isInBackground });
     try {
-      const { result, image } = await (isHere
+      const { result, image } = await (runsOnThisThread
         ? runJob("write", [request], { index, ...links })
         : this.#worker(input).run("write", [request], links));
       if (image) index.session.adopt(image);
       return result;
     } finally {
-      clearTimeout(this.#idle);
-      if (this.#thread) this.#idle = setTimeout(() => this.#thread?.retire(), IDLE_MILLISECONDS).unref();
+      clearTimeout(this.#idleTimer);
+      if (this.#thread) this.#idleTimer = setTimeout(() => this.#thread?.retire(), IDLE_MILLISECONDS).unref();
     }
   }
 
-  /** A worker can be given an `input` only as it starts. */
+  /**
+   * Returns the worker for long writes. A worker can be given standard input only when it starts, so passing
+   * `input` replaces the current worker.
+   */
   #worker(input?: Readable): JobThread {
-    clearTimeout(this.#idle);
+    clearTimeout(this.#idleTimer);
     if (input) this.#thread?.retire();
     if (!this.#thread?.isUsable) this.#thread = new JobThread(this.#index, { reads: false, input });
     return this.#thread;
   }
 
-  /** Brief writes go on while the worker starts. */
+  /**
+   * Merges the pending rows into the postings, on a worker. The worker is started before the merge joins the
+   * write queue, so that small writes can continue meanwhile.
+   */
   async #mergeInBackground(): Promise<void> {
     try {
       await this.#worker().run("warmUp", []);
-      await this.#inTurn(() => this.#writeAtLength({ kind: "upkeep" }, { threads: 1 }));
+      await this.#enqueue(() => this.#runLongWrite({ kind: "upkeep" }, { threads: 1 }));
       this.#failure = undefined;
     } catch (error) {
       this.#fail(error);
@@ -164,7 +178,7 @@ export class Writer {
     const added = change.kind === "add" ? change.documents.reduce((sum, one) => sum + lengthOf(one), 0) : 0;
     const updated = change.kind === "update" ? (change.update.text?.length ?? 0) : 0;
     const state = this.#index.session.read((snapshot) => snapshot?.reader.state);
-    return added + updated <= FEW_CHARACTERS && (!state || isTiny(state));
+    return added + updated <= MAX_TINY_WRITE_CHARACTERS && (!state || isTiny(state));
   }
 
   async #withImage<Value extends object>(value: Value): Promise<Value & WithImage> {
@@ -177,15 +191,15 @@ export class Writer {
     const index = this.#index;
     const stop = new AbortController();
     const refit = async (): Promise<void> => {
-      // The write that has made it due returns first.
+      // Let the write that made this refit due return to its caller first.
       await setImmediate();
       stop.signal.throwIfAborted();
       const thread = new JobThread(index, { reads: true });
       try {
-        // One core is left to the program.
+        // By default, leave one core free for the application.
         const threads = index.options.threads ?? Math.max(1, threadCount(undefined) - 1);
         await thread.run("fitAside", [{ threads }], { signal: stop.signal });
-        await this.#inTurn(async () => {
+        await this.#enqueue(async () => {
           stop.signal.throwIfAborted();
           const { image } = await thread.run("installFit", [await this.#withImage({})]);
           if (image) index.session.adopt(image);
@@ -196,12 +210,14 @@ export class Writer {
       }
     };
     const end = refit()
-      .catch((error: unknown) => void (stop.signal.aborted || this.#fail(error)))
+      .catch((error: unknown) => {
+        if (!stop.signal.aborted) this.#fail(error);
+      })
       .finally(() => (this.#refit = undefined));
     return { stop, end };
   }
 
-  #mayStart(): boolean {
+  #mayStartBackgroundWork(): boolean {
     return performance.now() >= (this.#failure?.retryAt ?? 0);
   }
 

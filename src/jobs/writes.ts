@@ -1,4 +1,5 @@
-// The writes that can take seconds. An index in memory is given to each as an image, and the image with the change comes back.
+// The long writes: jobs that change an index and can take seconds. An in-memory index is passed to each job
+// as a serialised database (an image), and the job returns the changed image.
 import { resolve } from "node:path";
 import { Snapshot } from "../corpus/snapshot.js";
 import type { LatentError } from "../errors.js";
@@ -19,7 +20,10 @@ import type { TopicEdit, TopicEditReport } from "../topics/editing.js";
 import { type JobContext, movingImage, type WithImage } from "./context.js";
 import { IndexHandle } from "./handle.js";
 
-/** With `upkeep`, no document changes. The write upgrades, merges or refits the index, as far as that is due. */
+/**
+ * The change that a long write makes. "upkeep" changes no document: it only upgrades the index, merges its
+ * postings or refits it, if any of those is due.
+ */
 export type Change =
   | Edit
   | { readonly kind: "sync"; readonly inputs: readonly string[] | undefined }
@@ -100,21 +104,27 @@ async function spaceAt(path: string): Promise<Space> {
   }
 }
 
-/** SQLite lets an image in memory grow to 1 GiB, and a copy that is refitted needs some room to grow. */
-const MOST_COPIED_BYTES = 768 * 2 ** 20;
+/**
+ * The size of the largest index that a background refit copies into memory. SQLite limits such a copy to 1
+ * GiB, and the refit needs some room to grow.
+ */
+const MAX_COPIED_BYTES = 768 * 2 ** 20;
 
-/** What `fitAside` has made ready on this thread. */
+/** The function that installs a background refit, once `fitAside` has prepared it on this thread. */
 let installFit: ((target: Target) => Promise<unknown>) | undefined;
 
 export const WRITES = {
   write,
 
-  /** Has this thread load SQLite. */
+  /** Loads the SQLite driver on this thread, so that a later write starts sooner. */
   warmUp: (): void => new Connection(IN_MEMORY).close(),
 
-  /** The long part of a refit in the background. A file that is too large to copy is refitted by `installFit`, in its place. */
+  /**
+   * Runs the slow part of a background refit, on an in-memory copy of the index. If the file is too large to
+   * copy, this does nothing, and `installFit` later refits the file itself.
+   */
   async fitAside({ index, signal }: JobContext, { threads }: JobOptions): Promise<void> {
-    const copy = index.session.copy(MOST_COPIED_BYTES);
+    const copy = index.session.copy(MAX_COPIED_BYTES);
     installFit = copy
       ? await refitAside(copy, { signal, threads })
       : (target) => writeIndex({ ...target, forceRefit: false }, { threads }, () => undefined);

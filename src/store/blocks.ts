@@ -1,10 +1,12 @@
+// The matrix and the model are stored as numbered, checksummed blobs, called blocks, in one SQLite table.
+// docs/file-format.md describes each kind of block.
 import { crc32 } from "node:zlib";
 import { moving } from "../moving.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
 import { Recent } from "./recent.js";
 
-/** In the order of their keys. */
+/** The kinds of block. A kind's position in this list is part of the stored key, so the order is fixed. */
 const KINDS = [
   "state",
   "terms",
@@ -33,14 +35,18 @@ const KINDS = [
 ] as const;
 export type BlockKind = (typeof KINDS)[number];
 
-const PER_KIND = 2 ** 26;
-const RECENT_BYTES = 2 ** 23;
+/** The number of keys reserved for each kind of block: key = kind × 2²⁶ + block number. */
+const KEYS_PER_KIND = 2 ** 26;
+/** The capacity of one cache of blocks, in bytes. */
+const CACHE_BYTES = 2 ** 23;
 
 function keyOf(kind: BlockKind, number: number): number {
-  return KINDS.indexOf(kind) * PER_KIND + number;
+  return KINDS.indexOf(kind) * KEYS_PER_KIND + number;
 }
 
-/** The checksum covers a block's key too, so a block found under the wrong key counts as damage. */
+/**
+ * Computes a block's CRC-32, XOR its key, so that a block stored under the wrong key is detected as damage.
+ */
 function checksum(key: number, data: Uint8Array): number {
   return (crc32(data) ^ key) >>> 0;
 }
@@ -49,7 +55,7 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Bu
   return Buffer.from(buffer, byteOffset, byteLength);
 }
 
-/** Numbered blobs of each kind. */
+/** A store of blocks, which are blobs that are addressed by a kind and a number. */
 export abstract class BlockStore {
   abstract get(kind: BlockKind, number: number): Buffer;
   protected abstract write(key: number, checksum: number, bytes: Uint8Array): void;
@@ -59,11 +65,11 @@ export abstract class BlockStore {
     this.write(keyOf(kind, number), checksum(keyOf(kind, number), bytes), bytes);
   }
 
-  /** The blocks of one kind, of which those that have been read are kept, up to a total size. */
+  /** Creates a read-through cache for the blocks of one kind, limited to `CACHE_BYTES`. */
   recent(kind: BlockKind): Recent<Buffer> {
     return new Recent(
       (number) => this.get(kind, number),
-      ({ length }) => length / RECENT_BYTES,
+      ({ length }) => length / CACHE_BYTES,
     );
   }
 
@@ -76,7 +82,10 @@ export abstract class BlockStore {
   }
 }
 
-/** Blocks that are ready to be written: their bytes one after another, and the key, the checksum and the end of each. */
+/**
+ * A batch of blocks that is ready to be written. `bytes` contains their data end to end, and `blocks` lists
+ * each block's key, checksum and end offset in `bytes`.
+ */
 export interface BlockBatch {
   readonly bytes: Uint8Array;
   readonly blocks: readonly (readonly [key: number, checksum: number, end: number])[];
@@ -84,12 +93,18 @@ export interface BlockBatch {
 
 const BATCH_BYTES = 2 ** 20;
 
-/** Collects the blocks of a new index on a thread that has no database. What is put must not change until it is taken. */
+/**
+ * Collects the blocks of a new index in memory, on a thread that has no database connection. The data passed
+ * to `put` is not copied, so it must not change until `take` has yielded it.
+ */
 export class BlockCollector extends BlockStore {
   readonly #pending: [key: number, checksum: number, bytes: Uint8Array][] = [];
   readonly #latest: Map<number, Buffer> = new Map();
 
-  /** Only the latest block of a kind that has been taken can be read, which is all that appending needs. */
+  /**
+   * Returns the last block of this kind that `take` has seen, whatever number is asked for. Appending to an
+   * array only ever reads its last block, so no others are retained.
+   */
   get(kind: BlockKind): Buffer {
     return this.#latest.get(KINDS.indexOf(kind)) as Buffer;
   }
@@ -98,9 +113,12 @@ export class BlockCollector extends BlockStore {
     this.#pending.push([key, checksum, bytes]);
   }
 
+  /** Removes the collected blocks, and yields them in batches that can be transferred to another thread. */
   *take(): Generator<BlockBatch> {
     const pending = this.#pending;
-    for (const [kind, data] of new Map(pending.map(([key, , data]) => [Math.floor(key / PER_KIND), data])))
+    for (const [kind, data] of new Map(
+      pending.map(([key, , data]) => [Math.floor(key / KEYS_PER_KIND), data]),
+    ))
       this.#latest.set(kind, Buffer.from(data));
     while (pending.length > 0) {
       let count = 0;
@@ -110,14 +128,15 @@ export class BlockCollector extends BlockStore {
       let end = 0;
       const blocks = pending.splice(0, count).map(([key, checksum, data]) => {
         bytes.set(data, end);
-        return [key, checksum, (end += data.length)] as const;
+        end += data.length;
+        return [key, checksum, end] as const;
       });
       yield moving({ bytes, blocks }, [bytes]);
     }
   }
 }
 
-/** The blocks in a database. One that is missing or fails its checksum is never handed out. */
+/** The blocks stored in a database. Reading a block that is missing or fails its checksum throws. */
 export class Blocks extends BlockStore {
   readonly #sql: Sql;
 
@@ -126,7 +145,7 @@ export class Blocks extends BlockStore {
     this.#sql = sql;
   }
 
-  /** The block's bytes, in a buffer of their own, so that any typed array can view them. */
+  /** Returns a block's bytes in a buffer of their own, which is therefore aligned for any typed array. */
   get(kind: BlockKind, number: number): Buffer {
     const select = this.#sql.prepared("SELECT checksum, data FROM blocks WHERE key = ?");
     const found = select.raw().get(keyOf(kind, number)) as [number, Buffer] | undefined;
@@ -148,7 +167,10 @@ export class Blocks extends BlockStore {
     );
   }
 
-  /** Removes all that was worked out from the documents. The user's word vectors, synonyms and topics stay, and so does the journal. */
+  /**
+   * Deletes every block that is derived from the documents. The user's word vectors and synonyms, the topic
+   * assignments and the change journal remain.
+   */
   clear(): void {
     this.#sql.prepared("DELETE FROM blocks WHERE key < ?").run(keyOf("word-vectors", 0));
   }
@@ -156,10 +178,10 @@ export class Blocks extends BlockStore {
   removeAll(kind: BlockKind): void {
     this.#sql
       .prepared("DELETE FROM blocks WHERE key >= ? AND key < ?")
-      .run(keyOf(kind, 0), keyOf(kind, PER_KIND));
+      .run(keyOf(kind, 0), keyOf(kind, KEYS_PER_KIND));
   }
 
-  /** Takes the blocks that `clear` removes from another index. */
+  /** Replaces the blocks that are derived from the documents with copies of those in another index. */
   replaceWith(other: Blocks): void {
     this.clear();
     const select = other.#sql.prepared("SELECT * FROM blocks WHERE key < ?").raw();
@@ -167,14 +189,14 @@ export class Blocks extends BlockStore {
       this.write(...(row as [number, number, Buffer]));
   }
 
-  /** Reads every block, which throws at the first damaged one. */
+  /** Reads every block to verify its checksum, and throws at the first damaged block. */
   verify(): void {
     const keys = this.#sql.prepared("SELECT key FROM blocks").pluck().all() as number[];
-    for (const key of keys) this.get(KINDS[Math.floor(key / PER_KIND)], key % PER_KIND);
+    for (const key of keys) this.get(KINDS[Math.floor(key / KEYS_PER_KIND)], key % KEYS_PER_KIND);
   }
 }
 
-/** What tells one version of an index from any other. */
+/** Returns the bytes of the state block, which identify one version of an index. */
 export function versionOf(sql: Sql): Buffer {
   return new Blocks(sql).get("state", 0);
 }

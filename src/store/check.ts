@@ -5,10 +5,13 @@ import { SourceStore } from "./source-store.js";
 import type { StoredIndex } from "./stored-index.js";
 import { assignmentRecords, ratioRecords } from "./topic-store.js";
 
-/** Reads the whole file: SQLite's structure, every checksum, and whether the parts agree. Throws if any fails. */
+/**
+ * Verifies a whole index: SQLite's own structure, every checksum, and the consistency of the documents,
+ * counts, postings and vocabulary. Throws INDEX_DAMAGED at the first fault.
+ */
 export function check({ sql, state, store, documents }: StoredIndex): void {
-  const expect = (holds: boolean, fault: string): void => {
-    if (!holds) throw damaged(sql.path, fault);
+  const expect = (condition: boolean, fault: string): void => {
+    if (!condition) throw damaged(sql.path, fault);
   };
   checkStructure(sql);
   new SourceStore(sql).verify();
@@ -21,7 +24,7 @@ export function check({ sql, state, store, documents }: StoredIndex): void {
   documents.keysInSourceOrder();
   expect(keys.size === 0, "a document is missing");
   const { topicClassifier } = state;
-  const ofTopics = topicClassifier
+  const topicArrays = topicClassifier
     ? [assignmentRecords(new Blocks(sql), state.nextKey), ratioRecords(new Blocks(sql), topicClassifier)]
     : [];
   for (const records of [
@@ -29,7 +32,7 @@ export function check({ sql, state, store, documents }: StoredIndex): void {
     store.termVectors,
     store.postings.directory,
     ...store.rowArrays,
-    ...ofTopics,
+    ...topicArrays,
   ]) {
     expect(records.isWhole(), "some of its arrays are cut short");
   }

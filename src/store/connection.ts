@@ -8,27 +8,36 @@ import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
 
-/** When a log is started, new reads are held back for this long while those under way end. */
+/**
+ * How long the switch to write-ahead mode waits for running reads to end. New reads are blocked meanwhile.
+ */
 const DRAIN_MILLISECONDS = 20;
 
-/** What the stores run their statements through. */
+/** The minimal database interface through which the stores run their SQL statements. */
 export interface Sql {
-  /** The index, as messages name it. */
+  /** The path of the index, as shown in error messages. */
   readonly path: string;
+  /** Returns the prepared statement for this SQL, from a cache if it has been prepared before. */
   prepared(sql: string): Statement;
-  /** Lets go of the file until the next statement, if that can be done. */
+  /** Releases the read lock on the file until the next statement, if that is possible. */
   release?(): void;
 }
 
-/** An open database that is an index or is empty. */
+/** A connection to an SQLite database that is either a Latent index or empty. */
 export class Connection implements Sql {
   readonly path: string;
   readonly db: Database;
-  /** With its links followed: SQLite's own files lie beside this one. Undefined in memory. */
+  /**
+   * The real path of the database, with symbolic links resolved. SQLite creates its -wal and -shm files
+   * beside this path. Undefined for a database in memory.
+   */
   readonly file: string | undefined;
   readonly #statements: Map<string, Statement> = new Map();
 
-  /** The file must exist. A statement waits `timeout` milliseconds for a lock. An `image` is opened in its place, in memory. */
+  /**
+   * Opens an existing database file, on which a statement waits up to `timeout` milliseconds for a lock. If
+   * `image`, a serialised database, is given, it is opened in memory instead of the file.
+   */
   constructor(path: string, timeout: number = 0, readonly: boolean = false, image?: Uint8Array) {
     this.path = path;
     if (path === IN_MEMORY || image) {
@@ -38,62 +47,72 @@ export class Connection implements Sql {
       return;
     }
     const status = statSync(path);
-    // SQLite would take a one-byte file for an empty database, and write over it.
+    // SQLite would treat a one-byte file as an empty database, and overwrite it.
     if (!status.isFile() || status.size === 1) throw notAnIndex(path);
     this.file = realpathSync(path);
     refuseToCreateLog(this.file, timeout);
-    // Closing a writable connection folds a left-over log into the file, which must not happen to a stranger's.
+    // Closing a writable connection checkpoints any leftover write-ahead log. That must not happen to another
+    // application's database, so a read-only connection first checks that the file is an index.
     if (!readonly && existsSync(`${this.file}-wal`)) new Connection(path, timeout, true).use(formatVersion);
     this.db = openDatabase(path, { readonly, fileMustExist: true, timeout });
   }
 
   prepared(sql: string): Statement {
     let statement = this.#statements.get(sql);
-    if (!statement) this.#statements.set(sql, (statement = this.db.prepare(sql)));
+    if (!statement) {
+      statement = this.db.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
     return statement;
   }
 
-  /** Whether some statement has rows still to give, so that the transaction cannot end. */
+  /** True if a statement is still iterating over its rows, in which case the transaction cannot end. */
   get isIterating(): boolean {
     return [...this.#statements.values()].some(({ busy }) => busy);
   }
 
-  /** Whether the file is in write-ahead mode, as it is from the start of a write until it has been tidied. */
+  /**
+   * True if the file is in write-ahead mode, as it is from the start of a write until `tidy` has finished.
+   */
   get usesLog(): boolean {
     return this.db.pragma("journal_mode", { simple: true }) === "wal";
   }
 
-  /** Changing to write-ahead mode rewrites a few bytes of the header, which needs no journal. */
-  startLog(patience: number = DRAIN_MILLISECONDS): void {
+  /**
+   * Switches the file to write-ahead mode, waiting up to `waitMilliseconds` for the lock. The switch only
+   * rewrites a few bytes of the header, so it needs no rollback journal on disk.
+   */
+  startLog(waitMilliseconds: number = DRAIN_MILLISECONDS): void {
     this.db.exec(
-      `PRAGMA busy_timeout = ${patience}; PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL; PRAGMA busy_timeout = 0`,
+      `PRAGMA busy_timeout = ${waitMilliseconds}; PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL; PRAGMA busy_timeout = 0`,
     );
   }
 
-  /** The bytes of the whole database, as memory can hold it. */
+  /** Serialises the database to an image that can be opened in memory. An empty database has no bytes. */
   image(): Uint8Array {
-    return formatVersion(this) === 0 ? new Uint8Array() : withoutLog(this.db.serialize());
+    return formatVersion(this) === 0 ? new Uint8Array() : clearWalFlags(this.db.serialize());
   }
 
-  /** Opens an image in memory. An empty one is a new database. */
+  /** Opens a serialised database in memory. An image of no bytes opens as a new, empty database. */
   static toImage(path: string, image: Uint8Array): Connection {
     return new Connection(path, 0, false, image);
   }
 
   /**
-   * A copy in memory of a file in write-ahead mode, which SQLite cannot read where it cannot make a log. Undefined if the file
-   * is not whole without its log, or cannot be read at once.
+   * Opens an in-memory copy of a file that is in write-ahead mode. SQLite cannot read such a file directly
+   * where it cannot create the log, as in a read-only folder. Returns undefined if the log is not empty, or
+   * if the file cannot be read into one buffer.
    */
   static toCopyOf(path: string): Connection | undefined {
     if (statSync(`${realpathSync(path)}-wal`, { throwIfNoEntry: false })?.size) return undefined;
     try {
-      return Connection.toImage(path, withoutLog(readFileSync(path)));
+      return Connection.toImage(path, clearWalFlags(readFileSync(path)));
     } catch {
       return undefined;
     }
   }
 
-  /** Runs a job, and closes. */
+  /** Runs `job` on this connection, and then closes the connection, even if `job` throws. */
   use<Result>(job: (connection: Connection) => Result): Result {
     try {
       return job(this);
@@ -107,12 +126,18 @@ export class Connection implements Sql {
   }
 }
 
-/** These two bytes of the header would ask for a write-ahead log, which memory cannot have. */
-function withoutLog(image: Buffer): Buffer {
+/**
+ * Clears the write-ahead flags (header bytes 18 and 19) in a serialised database, in place. A database in
+ * memory cannot have a write-ahead log.
+ */
+function clearWalFlags(image: Buffer): Buffer {
   return image.fill(1, 18, 20);
 }
 
-/** The format of the index; 0 for an empty database. Anything else is an error. */
+/**
+ * Returns the format version of an index, or 0 for an empty database. Throws for another application's
+ * database, and for a format that is too new.
+ */
 export function formatVersion(sql: Sql): number {
   const [application, version] = sql
     .prepared("SELECT * FROM pragma_application_id, pragma_user_version")
@@ -132,14 +157,17 @@ export function formatVersion(sql: Sql): number {
   return version;
 }
 
-/** SQLite has no checksum on the definitions of its tables, and a changed one would misname what is stored. */
+/**
+ * Throws if the stored table definitions differ from `SCHEMA`. SQLite has no checksum on them, and a
+ * corrupted definition would put the stored values under the wrong names.
+ */
 export function checkSchema(sql: Sql): void {
   const stored = sql.prepared("SELECT sql || ';' FROM sqlite_schema").pluck().all();
   if (!SCHEMA.match(/CREATE[^;]*;/g)?.every((statement) => stored.includes(statement)))
     throw damaged(sql.path, "the definitions of its tables have changed");
 }
 
-/** Has SQLite check its own pages and indexes. */
+/** Runs SQLite's integrity check on its pages and indexes, and throws INDEX_DAMAGED if the check fails. */
 export function checkStructure(sql: Sql): void {
   const verdict = sql.prepared("PRAGMA integrity_check(1)").pluck().get() as string;
   if (verdict === "ok") return;

@@ -6,40 +6,45 @@ import type { Recent } from "./recent.js";
 
 const ROWS_PER_BLOCK = 64;
 
-/** The raw document–term counts, by row. A removed row is empty. */
+/**
+ * Stores the unweighted document–term count matrix by row (the forward index). A removed row is left empty.
+ */
 export class CountStore {
   rows: number;
   readonly #blocks: BlockStore;
-  readonly #recent: Recent<Buffer>;
+  readonly #cache: Recent<Buffer>;
 
   constructor(blocks: BlockStore, rows: number) {
     this.#blocks = blocks;
-    this.#recent = blocks.recent("counts");
+    this.#cache = blocks.recent("counts");
     this.rows = rows;
   }
 
   row(row: number): CountList {
     return decodeLists(
-      [listIn(this.#recent.get(Math.floor(row / ROWS_PER_BLOCK)), row % ROWS_PER_BLOCK)],
+      [listIn(this.#cache.get(Math.floor(row / ROWS_PER_BLOCK)), row % ROWS_PER_BLOCK)],
       false,
     );
   }
 
-  /** The rows from `first` on, which have at most `entries` entries. */
+  /**
+   * Decodes the rows from `first` to the end as a CSR matrix. `entries` is an upper bound on their number of
+   * entries, and sizes the arrays.
+   */
   from(first: number, entries: number): CountRows {
     const rowStarts = new Uint32Array(this.rows - first + 1);
-    const room = { indices: new Uint32Array(entries), counts: new Uint32Array(entries) };
+    const output = { indices: new Uint32Array(entries), counts: new Uint32Array(entries) };
     let block: Buffer | undefined;
     for (let i = 0, row = first; row < this.rows; i++, row++) {
       if (!block || row % ROWS_PER_BLOCK === 0)
         block = this.#blocks.get("counts", Math.floor(row / ROWS_PER_BLOCK));
-      rowStarts[i + 1] = decodeInto(listIn(block, row % ROWS_PER_BLOCK), false, room, rowStarts[i]);
+      rowStarts[i + 1] = decodeInto(listIn(block, row % ROWS_PER_BLOCK), false, output, rowStarts[i]);
     }
-    return { rowStarts, columnIndices: room.indices, values: room.counts };
+    return { rowStarts, columnIndices: output.indices, values: output.counts };
   }
 
   append(counts: CountRows): void {
-    this.#recent.clear();
+    this.#cache.clear();
     const rows = counts.rowStarts.length - 1;
     for (let row = 0; row < rows;) {
       const number = Math.floor(this.rows / ROWS_PER_BLOCK);
@@ -54,7 +59,7 @@ export class CountStore {
   }
 
   erase(rows: Iterable<number>): void {
-    this.#recent.clear();
+    this.#cache.clear();
     for (const [number, members] of groupBy(rows, (row) => Math.floor(row / ROWS_PER_BLOCK))) {
       const lists = listsIn(this.#blocks.get("counts", number));
       for (const row of members) lists[row % ROWS_PER_BLOCK] = NO_BYTES;

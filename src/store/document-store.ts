@@ -6,7 +6,7 @@ import { damaged } from "./failures.js";
 import { Journal } from "./journal.js";
 
 export interface StoredDocument extends DocumentBody {
-  /** The file that it came from; null for standard input and the library's `add`. */
+  /** The key of the document's source file, or null if it came from standard input or the library's `add`. */
   readonly file: number | null;
 }
 
@@ -20,17 +20,18 @@ function headChecksum(key: number, { id, metadata, title }: Omit<DocumentHead, "
   return crc32(`${key}\n${id}\n${metadata}\n${title}`);
 }
 
-/** Without an outline, it is the checksum of the text alone. */
+/** Computes the CRC-32 of a document's text, followed by its outline as JSON if it has an outline. */
 function textChecksum(text: string, headings: string | null): number {
   return headings === null ? crc32(text) : crc32(headings, crc32(text));
 }
 
-/** The most that `all` reads at once. */
-const PAGE = { rows: 512, characters: 2 ** 20 };
+/** The limits on one batch that `all` reads: a number of documents, and a total length of text. */
+const READ_BATCH = { rows: 512, characters: 2 ** 20 };
 
-const WHOLE = "SELECT * FROM documents LEFT JOIN outlines USING (key)";
-const HEADS = "SELECT key, id, title, metadata, locator, head_checksum FROM documents";
+const SELECT_DOCUMENTS = "SELECT * FROM documents LEFT JOIN outlines USING (key)";
+const SELECT_HEADS = "SELECT key, id, title, metadata, locator, head_checksum FROM documents";
 
+/** Reads and writes the tables of documents, and verifies a document's checksums whenever it is read. */
 export class DocumentStore {
   readonly journal: Journal;
   readonly #sql: Sql;
@@ -40,9 +41,13 @@ export class DocumentStore {
     this.journal = new Journal(digest);
   }
 
-  /** The document of a key that the index refers to. */
+  /**
+   * Returns the document with this key. The index refers to the key, so a missing document counts as damage.
+   */
   get(key: number): StoredDocument {
-    return this.#verified(this.#sql.prepared(`${WHOLE} WHERE key = ?`).get(key) as Row | undefined);
+    return this.#verified(
+      this.#sql.prepared(`${SELECT_DOCUMENTS} WHERE key = ?`).get(key) as Row | undefined,
+    );
   }
 
   find(id: string): StoredDocument | undefined {
@@ -53,20 +58,30 @@ export class DocumentStore {
     return document;
   }
 
-  /** Throws if a document that `find` has missed is there after all. */
+  /**
+   * Confirms with a full table scan that no document has this id. Throws if one does, since the SQL index
+   * through which `find` missed it must then be corrupt.
+   */
   confirmAbsent(id: string): void {
     if (this.#sql.prepared("SELECT 1 FROM documents NOT INDEXED WHERE id = ?").get(id))
       throw damaged(this.#sql.path, "its list of ids is wrong");
   }
 
-  /** The documents with a key below `end`. No statement stays open between them. */
+  /**
+   * Yields the documents whose keys are below `end`, in key order. They are read in batches, so that no
+   * statement is open while the caller runs.
+   */
   *all(end: number = Infinity): Generator<StoredDocument> {
     for (let after = 0; ;) {
-      const select = this.#sql.prepared(`${WHOLE} WHERE key > ? AND key < ? ORDER BY key`);
+      const select = this.#sql.prepared(`${SELECT_DOCUMENTS} WHERE key > ? AND key < ? ORDER BY key`);
       const rows: Row[] = [];
       let length = 0;
-      for (const row of select.iterate(after, end) as Iterable<Row>)
-        if (rows.push(row) === PAGE.rows || (length += String(row.text).length) > PAGE.characters) break;
+      for (const row of select.iterate(after, end) as Iterable<Row>) {
+        rows.push(row);
+        if (rows.length === READ_BATCH.rows) break;
+        length += String(row.text).length;
+        if (length > READ_BATCH.characters) break;
+      }
       if (rows.length === 0) return;
       for (const row of rows) yield this.#verified(row);
       after = rows[rows.length - 1].key;
@@ -74,37 +89,41 @@ export class DocumentStore {
   }
 
   head(key: number): DocumentHead {
-    return this.#verifiedHead(this.#sql.prepared(`${HEADS} WHERE key = ?`).get(key) as HeadRow | undefined);
+    return this.#verifiedHead(
+      this.#sql.prepared(`${SELECT_HEADS} WHERE key = ?`).get(key) as HeadRow | undefined,
+    );
   }
 
-  /** Undefined if the document has gone. */
+  /**
+   * Returns a document's head (its id, title and metadata), or undefined if the document has been removed.
+   */
   findHead(key: number): DocumentHead | undefined {
-    const row = this.#sql.prepared(`${HEADS} WHERE key = ?`).get(key) as HeadRow | undefined;
+    const row = this.#sql.prepared(`${SELECT_HEADS} WHERE key = ?`).get(key) as HeadRow | undefined;
     return row && this.#verifiedHead(row);
   }
 
-  /** The heads of all documents, of which there must be `count`. */
+  /** Yields every document's head (its id, title and metadata). Throws unless there are exactly `count`. */
   *heads(count: number): Generator<DocumentHead> {
-    for (const row of this.#sql.prepared(HEADS).iterate() as Iterable<HeadRow>) {
+    for (const row of this.#sql.prepared(SELECT_HEADS).iterate() as Iterable<HeadRow>) {
       count--;
       yield this.#verifiedHead(row);
     }
     if (count !== 0) throw damaged(this.#sql.path, "a document is missing");
   }
 
-  /** The checksum of each document's text, by its key. */
+  /** Returns a map from each document's key to the checksum of its text. */
   checksums(): Map<number, number> {
     return new Map(
       this.#sql.prepared("SELECT key, text_checksum FROM documents").raw().all() as [number, number][],
     );
   }
 
-  /** Every key, in the order of the ids. */
+  /** Returns the keys of all documents, sorted by document id. */
   keysInOrder(): number[] {
     return this.#sql.prepared("SELECT key FROM documents ORDER BY id").pluck().all() as number[];
   }
 
-  /** Notes the order of a file's records, where that is not the order of their keys. */
+  /** Stores the order of the records in a source file. Nothing is stored if `keys` is already ascending. */
   setOrder(file: number, keys: readonly number[]): void {
     this.#sql.prepared("DELETE FROM orders WHERE file = ?").run(file);
     if (keys.every((key, i) => i === 0 || keys[i - 1] < key)) return;
@@ -112,20 +131,21 @@ export class DocumentStore {
     this.#sql.prepared("INSERT INTO orders VALUES (?, ?, ?)").run(file, crc32(json), json);
   }
 
+  /** Returns the keys of all documents, sorted by the path of their file and then by their position in it. */
   keysInSourceOrder(): number[] {
-    const places = new Map<number, number>();
+    const positions = new Map<number, number>();
     for (const { checksum, keys } of this.#sql.prepared("SELECT * FROM orders").all() as {
       checksum: number;
       keys: string;
     }[]) {
       if (checksum !== crc32(keys))
         throw damaged(this.#sql.path, "the order of some records fails its checksum");
-      (JSON.parse(keys) as number[]).forEach((key, place) => places.set(key, place));
+      (JSON.parse(keys) as number[]).forEach((key, position) => positions.set(key, position));
     }
     const select = `SELECT documents.key, dense_rank() OVER (ORDER BY path NULLS LAST)
       FROM documents LEFT JOIN files ON files.key = file`;
     return (this.#sql.prepared(select).raw().all() as [key: number, file: number][])
-      .sort(([a, first], [b, second]) => first - second || (places.get(a) ?? a) - (places.get(b) ?? b))
+      .sort(([a, first], [b, second]) => first - second || (positions.get(a) ?? a) - (positions.get(b) ?? b))
       .map(([key]) => key);
   }
 
@@ -133,11 +153,12 @@ export class DocumentStore {
     return this.#sql.prepared("SELECT key FROM documents WHERE file IS ?").pluck().all(file) as number[];
   }
 
+  /** Returns true if any document came from standard input or the library's `add`, and so has no file. */
   hasUnfiled(): boolean {
     return this.#sql.prepared("SELECT 1 FROM documents WHERE file IS NULL").get() !== undefined;
   }
 
-  /** Returns false, and changes nothing, if the id is taken. */
+  /** Inserts a document under `key`. Returns false, and changes nothing, if its id is already in use. */
   insert(key: number, document: DocumentContent): boolean {
     const { id, file, locator, metadata, title, text, outline } = document;
     const headings = outline.length > 0 ? JSON.stringify(outline) : null;

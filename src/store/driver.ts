@@ -3,8 +3,9 @@ import { builtFile } from "../built-file.js";
 import { LatentError } from "../errors.js";
 
 /**
- * Version 13 of better-sqlite3 comes ready-built, but crashes Node 20. Version 12 has an install script. Not every
- * package manager picks a version by `engines`, so both are optional dependencies, and the choice is made here.
+ * The package name of the SQLite driver. Version 13 of better-sqlite3 is prebuilt, but crashes Node 20, and
+ * version 12 needs an install script. Not every package manager picks a version by `engines`, so both are
+ * optional dependencies, and the choice is made at run time.
  */
 const DRIVER = process.versions.node.startsWith("20.") ? "better-sqlite3" : "better-sqlite3-13";
 
@@ -14,7 +15,7 @@ function loadDriver(): typeof Database {
   const require = process.getBuiltinModule("node:module").createRequire(builtFile("."));
   try {
     const loaded = require(DRIVER) as typeof Database;
-    // The native part is loaded by the first database.
+    // The driver loads its native addon only when a database is opened, so open one to detect a failure here.
     new loaded(":memory:").close();
     return loaded;
   } catch (cause) {
@@ -27,5 +28,6 @@ function loadDriver(): typeof Database {
 }
 
 export function openDatabase(path: string | Buffer, options?: Database.Options): Database.Database {
-  return new (driver ??= loadDriver())(path, options);
+  driver ??= loadDriver();
+  return new driver(path, options);
 }

@@ -23,11 +23,12 @@ export function busy(path: string): LatentError {
   );
 }
 
-/** SQLite's result code without its extension, such as "BUSY"; undefined for any other error. */
+/** Returns an SQLite error's primary result code, such as "BUSY", or undefined for any other error. */
 export function sqliteCode(error: unknown): string | undefined {
   return /^SQLITE_([A-Z]+)/.exec(String((error as { code?: unknown } | undefined)?.code))?.[1];
 }
 
+/** Returns true if this user may access the path in `mode`, a mask such as `constants.W_OK`. */
 export function mayUse(path: string, mode: number): boolean {
   try {
     accessSync(path, mode);
@@ -37,7 +38,10 @@ export function mayUse(path: string, mode: number): boolean {
   }
 }
 
-/** Says what an SQLite error means for the user. Other errors pass unchanged. */
+/**
+ * Translates an SQLite error into a LatentError that tells the user what to do. Other errors are returned
+ * unchanged.
+ */
 export function explain(error: unknown, path: string): unknown {
   const cause = error instanceof Error ? error.message : "";
   switch (sqliteCode(error)) {

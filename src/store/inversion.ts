@@ -1,17 +1,25 @@
-// Inverts a count matrix into blocks of postings. The varints are put straight in their places, which takes a third of
-// the room of a transpose.
+// Builds the inverted index: turns the count matrix, stored by row, into blocks of postings. A first pass
+// measures each term's postings, so that the varints can be written straight to their final offsets. That
+// needs a third of the memory of an explicit transpose.
 import type { Counts } from "../terms/counts.js";
 import { putVarint, startOf } from "./lists.js";
 
-/** A large matrix is inverted in so many passes, each of which holds its share of the postings, and at least `FEW_BYTES`. */
-const PASSES = 6;
-const FEW_BYTES = 2 ** 25;
+/**
+ * The maximum number of passes in which a matrix is inverted. Each pass keeps only its share of the postings
+ * in memory.
+ */
+const MAX_PASSES = 6;
+/**
+ * The minimum size of the postings built in one pass, in bytes, so that a small matrix needs only one pass.
+ */
+const MIN_PASS_BYTES = 2 ** 25;
 
 const varintSize = (value: number): number => (value < 128 ? 1 : ((38 - Math.clz32(value)) / 7) | 0);
 
-/** The bytes of each term's list. */
+/** Returns the size in bytes of each term's encoded postings. */
 function postingSizes({ rows, columns, rowStarts, columnIndices, values }: Counts): Uint32Array {
-  // For each term, its bytes so far and its latest row.
+  // `pairs` has two numbers for each term: the size of its postings so far, and the last row that contained
+  // it.
   const pairs = new Uint32Array(2 * columns);
   for (let row = 0; row < rows; row++) {
     for (let at = rowStarts[row], end = rowStarts[row + 1]; at < end; at++) {
@@ -23,33 +31,42 @@ function postingSizes({ rows, columns, rowStarts, columnIndices, values }: Count
   return new Uint32Array(columns).map((_, term) => pairs[2 * term]);
 }
 
-/** `cursors` has, for each term, where its list starts in `bytes`, or 0 to leave it out; and room for its latest row. */
-function spreadPostings(counts: Counts, cursors: Uint32Array, bytes: Uint8Array): void {
+/**
+ * Writes the postings of the selected terms into `bytes` as delta-coded varints. `cursors` has two numbers
+ * for each term: its write offset in `bytes`, or 0 to skip the term; and the last row written, initially 0.
+ */
+function writePostings(counts: Counts, cursors: Uint32Array, bytes: Uint8Array): void {
   const { rows, rowStarts, columnIndices, values } = counts;
   for (let row = 0; row < rows; row++) {
     for (let at = rowStarts[row], end = rowStarts[row + 1]; at < end; at++) {
       const pair = 2 * columnIndices[at];
       if (cursors[pair] === 0) continue;
-      cursors[pair] = putVarint(bytes, putVarint(bytes, cursors[pair], row - cursors[pair + 1]), values[at]);
+      const afterRow = putVarint(bytes, cursors[pair], row - cursors[pair + 1]);
+      cursors[pair] = putVarint(bytes, afterRow, values[at]);
       cursors[pair + 1] = row;
     }
   }
 }
 
-/** Yields each bucket's block in turn. Term t is list ⌊t / buckets⌋ of block t mod buckets. */
-export function* invert(counts: Counts, buckets: number, fewBytes: number = FEW_BYTES): Generator<Buffer> {
+/** Yields the postings block of each bucket in turn. Term t is list ⌊t / buckets⌋ of block t mod buckets. */
+export function* invert(
+  counts: Counts,
+  buckets: number,
+  minPassBytes: number = MIN_PASS_BYTES,
+): Generator<Buffer> {
   const terms = counts.columns;
   const sizes = postingSizes(counts);
   const blockSizes = new Uint32Array(buckets).fill(4);
   sizes.forEach((size, term) => (blockSizes[term % buckets] += 4 + size));
-  const bytesAtOnce = Math.max(fewBytes, blockSizes.reduce((sum, size) => sum + size) / PASSES);
+  const passBytes = Math.max(minPassBytes, blockSizes.reduce((sum, size) => sum + size) / MAX_PASSES);
   for (let first = 0, end = 0; first < buckets; first = end) {
     let total = 0;
-    while (end < buckets && total < bytesAtOnce) total += blockSizes[end++];
+    while (end < buckets && total < passBytes) total += blockSizes[end++];
     const bytes = Buffer.alloc(total);
     const cursors = new Uint32Array(2 * terms);
     const blocks = Array.from(blockSizes.subarray(first, end), (size, i) => {
-      const block = bytes.subarray((total -= size), total + size);
+      total -= size;
+      const block = bytes.subarray(total, total + size);
       const lists = Math.ceil((terms - first - i) / buckets);
       block.writeUInt32LE(lists);
       for (let list = 0, term = first + i; list < lists; list++, term += buckets) {
@@ -58,7 +75,7 @@ export function* invert(counts: Counts, buckets: number, fewBytes: number = FEW_
       }
       return block;
     });
-    spreadPostings(counts, cursors, bytes);
+    writePostings(counts, cursors, bytes);
     yield* blocks;
   }
 }

@@ -1,10 +1,12 @@
-// The journal names the documents that the latest writes have changed, so that an open index need not read the metadata of all
-// documents again after each. It is pairs of uint32: the digest of the documents before a change, and the key that changed.
+// The change journal lists the documents that recent writes have changed, so that an open index need not
+// reread the metadata of every document after each write. It is unrelated to SQLite's rollback journal. Each
+// entry is a pair of uint32: the digest (a running hash) of the documents before a change, and the key of the
+// changed document.
 import type { BlockStore } from "./blocks.js";
 
-const MOST_CHANGES = 500;
+const MAX_CHANGES = 500;
 
-/** The changes of one write, and the digest that they lead to. */
+/** Records which documents one write changes, and maintains the digest, a running hash of all changes. */
 export class Journal {
   digest: number;
   #pairs: number[] = [];
@@ -13,15 +15,20 @@ export class Journal {
     this.digest = digest;
   }
 
+  /** Records a change to the document `key`, and mixes `checksums` into the digest. */
   note(key: number, ...checksums: number[]): void {
-    if (this.#pairs.push(this.digest, key) > 4 * MOST_CHANGES)
-      this.#pairs = this.#pairs.slice(-2 * MOST_CHANGES);
+    this.#pairs.push(this.digest, key);
+    if (this.#pairs.length > 4 * MAX_CHANGES) this.#pairs = this.#pairs.slice(-2 * MAX_CHANGES);
     for (const checksum of checksums) this.digest = (Math.imul(this.digest, 31) + checksum) >>> 0;
   }
 
+  /**
+   * Writes the latest changes to the journal block. `hasEarlier` is true if a stored journal is to be
+   * continued.
+   */
   save(blocks: BlockStore, hasEarlier: boolean): void {
     const pairs = [...(hasEarlier ? storedPairs(blocks) : []), ...this.#pairs];
-    blocks.put("journal", 0, new Uint32Array(pairs.slice(-2 * MOST_CHANGES)));
+    blocks.put("journal", 0, new Uint32Array(pairs.slice(-2 * MAX_CHANGES)));
   }
 }
 
@@ -29,7 +36,10 @@ function storedPairs(blocks: BlockStore): Uint32Array {
   return new Uint32Array(Uint8Array.from(blocks.get("journal", 0)).buffer);
 }
 
-/** Undefined if the journal does not reach back to that digest. */
+/**
+ * Returns the keys of the documents that have changed since the index had this digest, or undefined if the
+ * change journal does not reach back that far.
+ */
 export function keysChangedSince(blocks: BlockStore, digest: number): number[] | undefined {
   const pairs = storedPairs(blocks);
   const start = pairs.findIndex((value, at) => at % 2 === 0 && value === digest);

@@ -1,6 +1,8 @@
-// The one encoding of sparse data. A list is pairs of an index and a count, as LEB128 varints. In an ascending list, an
-// index is stored as its distance from the one before. A block holds the number of its lists and the end of each, as
-// uint32, and then the lists.
+// Varint delta coding, which is used for all sparse data in an index: postings and rows of counts.
+//
+// A list is a sequence of (index, count) pairs, each number a LEB128 varint. In an ascending list, each index
+// is stored as its difference from the previous one. A block starts with the number of its lists and the end
+// offset of each, as uint32, and the lists follow.
 import type { CountList } from "../model/reader.js";
 import type { CountRows } from "../terms/counts.js";
 
@@ -8,17 +10,20 @@ export const NO_BYTES: Uint8Array = new Uint8Array(0);
 
 let scratch = new Uint8Array(0);
 
-/** Returns where the varint ends. */
+/** Writes `value` as a LEB128 varint at offset `at`, and returns the offset just after it. */
 export function putVarint(bytes: Uint8Array, at: number, value: number): number {
   for (; value > 127; value >>>= 7) bytes[at++] = value | 128;
   bytes[at] = value;
   return at + 1;
 }
 
+/**
+ * Encodes lists of (index, count) pairs as one block. If `ascending` is true, the indices are delta coded.
+ */
 export function encodeBlock(lists: readonly CountList[], ascending: boolean): Buffer {
   const head = 4 * (lists.length + 1);
-  const most = lists.reduce((sum, list) => sum + 10 * list.indices.length, head);
-  if (scratch.length < most) scratch = new Uint8Array(2 * most);
+  const capacity = lists.reduce((sum, list) => sum + 10 * list.indices.length, head);
+  if (scratch.length < capacity) scratch = new Uint8Array(2 * capacity);
   const bytes = scratch;
   const ends = new Uint32Array(bytes.buffer, 0, lists.length + 1);
   ends[0] = lists.length;
@@ -26,7 +31,8 @@ export function encodeBlock(lists: readonly CountList[], ascending: boolean): Bu
   for (let list = 0; list < lists.length; list++) {
     const { indices, counts } = lists[list];
     for (let i = 0, previous = 0; i < indices.length; i++) {
-      at = putVarint(bytes, putVarint(bytes, at, indices[i] - previous), counts[i]);
+      at = putVarint(bytes, at, indices[i] - previous);
+      at = putVarint(bytes, at, counts[i]);
       if (ascending) previous = indices[i];
     }
     ends[list + 1] = at;
@@ -34,17 +40,17 @@ export function encodeBlock(lists: readonly CountList[], ascending: boolean): Bu
   return Buffer.from(bytes.subarray(0, at));
 }
 
-/** Encodes one ascending list. */
+/** Encodes one list with ascending indices as delta-coded varints, without a block header. */
 export function encodePostings(list: CountList): Uint8Array {
   return listIn(encodeBlock([list], true), 0);
 }
 
-/** Where a list starts in its block. */
+/** Returns the byte offset at which list number `list` starts in a block. */
 export function startOf(block: Buffer, list: number): number {
   return list === 0 ? 4 * (block.readUInt32LE(0) + 1) : block.readUInt32LE(4 * list);
 }
 
-/** One list's varints. A list past the block's last is empty. */
+/** Returns a view of one encoded list in a block. A list number past the block's last list reads as empty. */
 export function listIn(block: Buffer, list: number): Uint8Array {
   if (list >= block.readUInt32LE(0)) return NO_BYTES;
   const start = startOf(block, list);
@@ -55,41 +61,58 @@ export function listsIn(block: Buffer): Uint8Array[] {
   return Array.from({ length: block.readUInt32LE(0) }, (_, list) => listIn(block, list));
 }
 
-/** Makes a block of lists that are encoded already. */
+/** Joins lists that are already encoded into one block, with a header of their end offsets. */
 export function blockOf(lists: readonly Uint8Array[]): Buffer {
   const ends = new Uint32Array(lists.length + 1);
   ends[0] = lists.length;
-  lists.reduce((end, { length }, list) => (ends[list + 1] = end + length), ends.byteLength);
+  let end = ends.byteLength;
+  for (let list = 0; list < lists.length; list++) {
+    end += lists[list].length;
+    ends[list + 1] = end;
+  }
   return Buffer.concat([new Uint8Array(ends.buffer), ...lists]);
 }
 
-/** Decodes a list into the arrays from `end` on, and returns where it ends there. */
+/**
+ * Decodes a list of varint pairs into the arrays of `into`, starting at position `end`. Returns the position
+ * after the last pair. `ascending` is true if the indices are delta coded.
+ */
 export function decodeInto(bytes: Uint8Array, ascending: boolean, into: CountList, end: number): number {
   const { indices, counts } = into;
   let previous = 0;
   for (let at = 0; at < bytes.length; end++) {
     let byte = bytes[at++];
     let value = byte & 127;
-    for (let shift = 7; byte > 127; shift += 7) value |= ((byte = bytes[at++]) & 127) << shift;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = bytes[at++];
+      value |= (byte & 127) << shift;
+    }
     indices[end] = previous + value;
     if (ascending) previous += value;
-    value = (byte = bytes[at++]) & 127;
-    for (let shift = 7; byte > 127; shift += 7) value |= ((byte = bytes[at++]) & 127) << shift;
+    byte = bytes[at++];
+    value = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = bytes[at++];
+      value |= (byte & 127) << shift;
+    }
     counts[end] = value;
   }
   return end;
 }
 
-/** Decodes some lists as one. */
+/** Decodes several encoded lists, and concatenates them into one. Delta coding restarts in each list. */
 export function decodeLists(lists: readonly Uint8Array[], ascending: boolean): CountList {
-  const most = lists.reduce((sum, { length }) => sum + length, 0) >> 1;
-  const both = new Uint32Array(2 * most);
-  const room = { indices: both.subarray(0, most), counts: both.subarray(most) };
-  const length = lists.reduce((end, bytes) => decodeInto(bytes, ascending, room, end), 0);
-  return sliceOf(room, 0, length);
+  const capacity = lists.reduce((sum, { length }) => sum + length, 0) >> 1;
+  const storage = new Uint32Array(2 * capacity);
+  const output = { indices: storage.subarray(0, capacity), counts: storage.subarray(capacity) };
+  const length = lists.reduce((end, bytes) => decodeInto(bytes, ascending, output, end), 0);
+  return sliceOf(output, 0, length);
 }
 
-/** Cuts an ascending list into lists of about `size` bytes, and the rest. It copies them, and rewrites only each one's first row. */
+/**
+ * Splits encoded postings into pieces of about `size` bytes, the last of which may be shorter. The bytes are
+ * copied as they are, except that each piece's first row is rewritten from a delta to an absolute number.
+ */
 export function cutPostings(list: Uint8Array, size: number): { bytes: Uint8Array; lastRow: number }[] {
   const pieces: { bytes: Uint8Array; lastRow: number }[] = [];
   const head = new Uint8Array(5);
@@ -97,11 +120,15 @@ export function cutPostings(list: Uint8Array, size: number): { bytes: Uint8Array
     let headLength = 0;
     let start = at;
     for (const end = Math.min(at + size, list.length); at < end;) {
-      for (let shift = 0, byte = 128; byte > 127; shift += 7) row += ((byte = list[at++]) & 127) << shift;
+      for (let shift = 0, byte = 128; byte > 127; shift += 7) {
+        byte = list[at++];
+        row += (byte & 127) << shift;
+      }
       if (headLength === 0) {
         headLength = putVarint(head, 0, row);
         start = at;
       }
+      // Skip the varint of the posting's count cell.
       while (list[at++] > 127);
     }
     pieces.push({
@@ -116,6 +143,7 @@ export function sliceOf({ indices, counts }: CountList, start: number, end: numb
   return { indices: indices.subarray(start, end), counts: counts.subarray(start, end) };
 }
 
+/** Returns a view of one row of a CSR matrix as a list of (column, value) pairs. */
 export function listAt({ rowStarts, columnIndices, values }: CountRows, row: number): CountList {
   return sliceOf({ indices: columnIndices, counts: values }, rowStarts[row], rowStarts[row + 1]);
 }

@@ -1,6 +1,6 @@
-// SQLite keeps a write-ahead log and its index, the -wal and -shm files, beside a database that is being written. Its write
-// lock lives in those files, so unlinking them under a live writer corrupts the database. Nothing here unlinks them
-// without holding SQLite's own lock on the database.
+// Manages SQLite's write-ahead log and its shared-memory index: the -wal and -shm files beside a database
+// that is being written. SQLite's write lock lives in those files, so unlinking them under an active writer
+// corrupts the database. This module unlinks them only while SQLite's own lock on the database is held.
 import { chownSync, constants, existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { LatentError } from "../errors.js";
@@ -9,22 +9,32 @@ import { mayUse, sqliteCode } from "./failures.js";
 
 const logFilesOf = (file: string): string[] => [`${file}-wal`, `${file}-shm`];
 
-/** The caller must hold a lock on the database which shows that no other connection uses these files. */
+/**
+ * Deletes a database's -wal and -shm files. The caller must hold a database lock which guarantees that no
+ * other connection is using them.
+ */
 export function removeLog(file: string): void {
   for (const path of logFilesOf(file)) rmSync(path, { force: true });
 }
 
-/** Gives the log the database's group. SQLite gives it its maker's group, which locks out the others who share the index. */
+/**
+ * Changes the group of the -wal and -shm files to that of the database. SQLite creates them with the current
+ * user's group, which would lock out the other users who share the index.
+ */
 export function shareLog(file: string): void {
   const { gid } = statSync(file);
   try {
     for (const path of logFilesOf(file)) if (statSync(path).gid !== gid) chownSync(path, -1, gid);
   } catch {
-    // Only a member of the group who owns the log may do this. Other writers then wait until the log has gone.
+    // Only the log's owner may change its group, and only as a member of that group. If the change fails,
+    // other users' writes wait until the log has been deleted.
   }
 }
 
-/** Whether SQLite has refused a write because of its log, since this user may write the database and its folder. */
+/**
+ * Returns true if SQLite refused a write because the write-ahead log is not writable. That is inferred when
+ * the error is READONLY or CANTOPEN although this user may write both the database and its folder.
+ */
 export function isBlockedByLog(error: unknown, path: string): boolean {
   return (
     ["READONLY", "CANTOPEN"].includes(sqliteCode(error) ?? "") &&
@@ -34,8 +44,8 @@ export function isBlockedByLog(error: unknown, path: string): boolean {
 }
 
 /**
- * Removes an empty log that another user has left behind. Every connection that uses a log holds a shared lock on the
- * database, so the exclusive lock fails with SQLITE_BUSY for as long as there is one.
+ * Deletes an empty write-ahead log that another user has left behind. Every connection that uses the log
+ * holds a shared lock on the database, so this throws SQLITE_BUSY while any such connection is open.
  */
 export function removeUnusedLog(path: string): void {
   const file = realpathSync(path);
@@ -56,14 +66,16 @@ export function removeUnusedLog(path: string): void {
 }
 
 /**
- * Throws SQLITE_READONLY if reading would make SQLite create a log for a user who cannot write the database. Such a user
- * cannot take the lock that removing the log needs, and it would block the database's writers.
+ * Throws SQLITE_READONLY if reading would make SQLite create a write-ahead log for a user who cannot write
+ * the database. That user could not take the lock needed to delete the log, which would then block all
+ * writers.
  */
 export function refuseToCreateLog(file: string, timeout: number): void {
   if (mayUse(file, constants.W_OK) || existsSync(`${file}-wal`)) return;
   const db = openDatabase(file, { readonly: true, timeout });
   try {
-    // In this locking mode, SQLite asks for a write lock before it creates a log, and for none if it needs no log.
+    // In exclusive locking mode, SQLite asks for a write lock before it creates a log, which fails on a
+    // read-only file. If no log is needed, it asks for no write lock, and the read succeeds.
     db.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA schema_version");
   } catch (error) {
     throw sqliteCode(error) === "IOERR"

@@ -8,13 +8,18 @@ import { RecordArray } from "./record-array.js";
 import { PAGE_SIZE } from "./schema.js";
 import { TermStore } from "./term-store.js";
 
+/** The number of terms per bucket (a shared block of postings) that a fit aims for. */
 export const TERMS_PER_BUCKET = 32;
+/** The number of postings buckets for each hash bucket of the term lookup table. */
 const BUCKETS_PER_LOOKUP = 16;
 
-/** The records of a block that is to take this part of a page. SQLite and the checksum need some bytes of it too. */
+/**
+ * Returns how many records of `size` bytes fit in a block that takes up `pages` SQLite pages, which may be a
+ * fraction. 64 bytes are reserved for SQLite's overhead and the checksum.
+ */
 const recordsIn = (pages: number, size: number): number => Math.floor((pages * PAGE_SIZE - 64) / size);
 
-/** How much the blocks hold. */
+/** The sizes of the stored matrix and model, which determine how the blocks are laid out. */
 export interface Extent extends PostingExtent {
   readonly rows: number;
   readonly termIds: number;
@@ -38,21 +43,31 @@ export function extentOf({ model, ...sizes }: IndexState): Extent {
   return { ...EMPTY_EXTENT, ...sizes, modelTerms: terms, dimensions: singularValues.length, buckets };
 }
 
-/** Everything that is derived from the documents: the vocabulary, the counts both ways, and the vectors. */
+/**
+ * Stores the data derived from the documents: the vocabulary, the counts by row, the postings and the
+ * vectors.
+ */
 export class MatrixStore {
   readonly terms: TermStore;
-  /** float32: the global weight of each term. */
+  /** The global weight of each term, as float32. */
   readonly weights: RecordArray;
   readonly counts: CountStore;
   readonly postings: PostingStore;
-  /** For each row: its document's key, or 0 once removed; its words, and its title's; its start and end in the text. All uint32. */
+  /** The key of each passage's document, as uint32. A removed passage has 0, as a tombstone. */
   readonly owners: RecordArray;
+  /** The length of each passage in words, stop words excluded, as uint32. */
   readonly lengths: RecordArray;
+  /** The number of distinct words in a document's title, as uint32. Only its first passage has that value. */
   readonly titleLengths: RecordArray;
+  /** The start and end offsets of each passage in its document's text, as a pair of uint32. */
   readonly spans: RecordArray;
-  /** float32: the rows of V. */
+  /** The term vectors, which are the rows of V in the SVD, as float32. */
   readonly termVectors: RecordArray;
-  /** Each row's x · V, in parts. A search scans the first two. */
+  /**
+   * The quantised latent vector x·V of each passage, in three parts. `heads` and `tails` are the leading and
+   * trailing dimensions as int8, which a search scans. `rests` are the rounding residuals, which refine the
+   * vector to 16 bits.
+   */
   readonly codes: Readonly<Record<"heads" | "tails" | "rests", RecordArray>>;
 
   constructor(blocks: BlockStore, extent: Extent) {
@@ -68,18 +83,19 @@ export class MatrixStore {
     this.titleLengths = records("title-lengths", rows, 4, recordsIn(1, 4));
     this.spans = records("spans", rows, 8, recordsIn(1 / 2, 8));
     this.termVectors = records("term-vectors", modelTerms, 4 * dimensions, 31);
-    // A search reads hundreds of single vectors. It also reads all heads, beside the tails of the same rows.
+    // A search scans all heads beside the tails of the same passages, so both have the same number of records
+    // per block. It also reads hundreds of single vectors, so the residuals are in smaller blocks.
     const { head, tail, rest } = codeSizes(dimensions);
-    const scanned = recordsIn(1, head);
-    const single = recordsIn(1 / 4, rest);
+    const scannedPerBlock = recordsIn(1, head);
+    const restsPerBlock = recordsIn(1 / 4, rest);
     this.codes = {
-      heads: records("code-heads", rows, head, scanned),
-      tails: records("code-tails", rows, tail, scanned),
-      rests: records("code-rests", rows, rest, single),
+      heads: records("code-heads", rows, head, scannedPerBlock),
+      tails: records("code-tails", rows, tail, scannedPerBlock),
+      rests: records("code-rests", rows, rest, restsPerBlock),
     };
   }
 
-  /** The arrays that have a record for each row. */
+  /** The fixed-size record arrays that have one record for each passage. */
   get rowArrays(): RecordArray[] {
     return [this.owners, this.lengths, this.titleLengths, this.spans, ...Object.values(this.codes)];
   }

@@ -3,8 +3,9 @@ import { FORMAT_VERSION, NEW_TABLES, SCHEMA } from "./schema.js";
 import { SourceStore } from "./source-store.js";
 
 /**
- * Within a write, gives an empty database or an older index the current tables. The same write then finds the blocks
- * of an older index outdated, and makes them anew from its text.
+ * Creates the current tables in an empty database, or adds the missing ones to an index of an earlier format.
+ * It must run inside a write, which then finds the old blocks outdated and rebuilds them from the stored
+ * text.
  */
 export function upgrade(connection: Connection): void {
   const format = formatVersion(connection);

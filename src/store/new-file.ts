@@ -5,7 +5,10 @@ import { sqliteCode } from "./failures.js";
 
 const FLUSH_MILLISECONDS = 100;
 
-/** The file of a first build. It is flushed in the background as it fills, which leaves the commit little to wait for. */
+/**
+ * The file that an index's first build creates. It is flushed to disk in the background while it is written,
+ * so that the commit has little left to flush.
+ */
 export class NewFile {
   readonly #path: string;
   readonly #descriptor: number;
@@ -16,14 +19,17 @@ export class NewFile {
     this.#path = path;
     this.#descriptor = descriptor;
     this.#timer = setInterval(() => {
-      // SQLite's own flush, at the commit, reports any failure.
+      // An error from this background flush is ignored: SQLite's own flush at the commit reports any failure.
       this.#flushing ??= new Promise<void>((done) =>
-        fdatasync(descriptor, () => done((this.#flushing = undefined))),
+        fdatasync(descriptor, () => {
+          this.#flushing = undefined;
+          done();
+        }),
       );
     }, FLUSH_MILLISECONDS).unref();
   }
 
-  /** Creates an empty file that only its owner can read; undefined if the file exists. */
+  /** Creates an empty file that only its owner can read. Returns undefined if the file already exists. */
   static create(path: string): NewFile | undefined {
     try {
       return new NewFile(path, openSync(path, "wx", 0o600));
@@ -40,7 +46,9 @@ export class NewFile {
     await this.#flushing;
   }
 
-  /** Removes the file after a failed build, unless another process has begun or finished a build in it since. */
+  /**
+   * Deletes the file after a failed build, unless another process has since begun or finished a build in it.
+   */
   discard(connection: Connection): void {
     try {
       connection.db.exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
@@ -51,8 +59,8 @@ export class NewFile {
   }
 
   /**
-   * Closing any descriptor of a file drops all of the process's locks on it. So this must follow the end of the
-   * transaction at once, before another connection can take one.
+   * Closes the file descriptor. Closing any descriptor of a file drops all of the process's POSIX locks on
+   * it, so call this immediately after the transaction ends, before another connection can take a lock.
    */
   close(): void {
     clearInterval(this.#timer);

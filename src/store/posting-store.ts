@@ -1,10 +1,10 @@
-// The postings of a term are the rows that hold it, ascending, each with its cell. They lie in up to three places, so that
-// no write has to rewrite a long list:
+// The inverted index. A term's postings are the rows (passages) that contain it, in ascending order, each
+// with its count cell. They are stored in up to three places, so that no write has to rewrite a long list:
 //
-//   1. A long list starts with chunks of a fixed size, which are blocks of their own.
-//   2. The rest is in a bucket, which is a block that some terms share. The commonest terms have the lowest numbers, so
-//      no two of them share one.
-//   3. The newest rows are pending. They are stored only as counts by row, and are inverted when they are read.
+//   1. Chunks. Long postings start with chunks of a fixed size, each a block of its own.
+//   2. A bucket. The remainder is in a block that several terms share. The commonest terms have the lowest
+//      ids, so no two of them share a bucket.
+//   3. Pending rows. The newest rows are stored only in the count matrix, and are inverted when read.
 import type { CountList } from "../model/reader.js";
 import type { Counts } from "../terms/counts.js";
 import { type BlockStore, groupBy } from "./blocks.js";
@@ -23,37 +23,47 @@ import {
 import type { Recent } from "./recent.js";
 import { RecordArray } from "./record-array.js";
 
-/** Two chunks fill a page. */
+/** The size of one chunk of a long postings list, in bytes. Two chunks fill an SQLite page. */
 const CHUNK_BYTES = 8100;
-const BYTES_PER_PAUSE = 2 ** 20;
+/** The number of bytes of postings that `writeAll` writes between two yields. */
+const BYTES_PER_YIELD = 2 ** 20;
 
 export interface PostingExtent {
+  /** The number of buckets, which are blocks of postings that several terms share. */
   readonly buckets: number;
+  /** The number of chunks, which are blocks that each contain a part of one term's long postings. */
   readonly chunks: number;
-  /** The rows at the end of the matrix that are pending, and the most entries that they have. */
+  /** The number of rows at the end of the count matrix that are not yet merged into the stored postings. */
   readonly pendingRows: number;
+  /** An upper bound on the number of matrix entries in the rows that are not yet merged into the postings. */
   readonly pendingEntries: number;
 }
 
 export class PostingStore {
-  /** Pairs of uint32 for each chunk: its term, and the last row that it was made with. */
+  /**
+   * The directory of postings chunks. Each chunk has a pair of uint32: its term id, and the last row that it
+   * contained when it was created.
+   */
   readonly directory: RecordArray;
   readonly #blocks: BlockStore;
   readonly #counts: CountStore;
   readonly #buckets: number;
-  #postedRows: number;
+  #mergedRows: number;
   #pendingEntries: number;
   #pending: Map<number, number[]> | undefined;
   #chunks: Map<number, { number: number; lastRow: number }[]> | undefined;
-  /** A search reads a list several times. No write reads through these. */
-  readonly #recent: Record<"chunks" | "buckets", Recent<Buffer>>;
+  /**
+   * Caches of postings blocks, since a search reads the same postings several times. Writes bypass the
+   * caches.
+   */
+  readonly #caches: Record<"chunks" | "buckets", Recent<Buffer>>;
 
   constructor(blocks: BlockStore, counts: CountStore, extent: PostingExtent) {
     this.#blocks = blocks;
     this.#counts = counts;
-    this.#recent = { chunks: blocks.recent("posting-chunks"), buckets: blocks.recent("postings") };
+    this.#caches = { chunks: blocks.recent("posting-chunks"), buckets: blocks.recent("postings") };
     this.#buckets = extent.buckets;
-    this.#postedRows = counts.rows - extent.pendingRows;
+    this.#mergedRows = counts.rows - extent.pendingRows;
     this.#pendingEntries = extent.pendingEntries;
     this.directory = new RecordArray(blocks, "chunk-directory", {
       length: extent.chunks,
@@ -63,7 +73,7 @@ export class PostingStore {
   }
 
   get extent(): Omit<PostingExtent, "buckets"> {
-    const pendingRows = this.#counts.rows - this.#postedRows;
+    const pendingRows = this.#counts.rows - this.#mergedRows;
     return { chunks: this.directory.length, pendingRows, pendingEntries: this.#pendingEntries };
   }
 
@@ -71,39 +81,48 @@ export class PostingStore {
     return decodeLists(this.packed(term), true);
   }
 
-  /** A term's postings as encoded lists, one after another. */
+  /** Returns a term's postings still encoded, as a sequence of delta-coded lists in row order. */
   packed(term: number): Uint8Array[] {
-    const lists: Uint8Array[] = this.#chunksOf(term).map(({ number }) => this.#recent.chunks.get(number));
-    lists.push(listIn(this.#recent.buckets.get(term % this.#buckets), Math.floor(term / this.#buckets)));
+    const lists: Uint8Array[] = this.#chunksOf(term).map(({ number }) => this.#caches.chunks.get(number));
+    lists.push(listIn(this.#caches.buckets.get(term % this.#buckets), Math.floor(term / this.#buckets)));
     const pending = this.#pendingPairs().get(term);
     return pending ? [...lists, encodePostings(listOfPairs(pending))] : lists;
   }
 
-  /** Fills an empty store. It pauses now and then, so that the caller can pass the blocks on before they pile up. */
+  /**
+   * Writes the postings of a whole count matrix to an empty store. It yields at intervals, so that the caller
+   * can pass the finished blocks on before they accumulate in memory.
+   */
   *writeAll(counts: Counts): Generator<void> {
     const directory: number[] = [];
     let bucket = 0;
     let written = 0;
     for (const block of invert(counts, this.#buckets)) {
-      const cut = (bytes: Uint8Array, place: number): Uint8Array =>
-        this.#cutChunks(bucket + place * this.#buckets, bytes, directory);
+      const cut = (bytes: Uint8Array, listNumber: number): Uint8Array =>
+        this.#cutChunks(bucket + listNumber * this.#buckets, bytes, directory);
       const isShort = block.length <= CHUNK_BYTES;
       this.#blocks.put("postings", bucket, isShort ? block : blockOf(listsIn(block).map(cut)));
       bucket++;
-      if ((written += block.length) < BYTES_PER_PAUSE) continue;
+      written += block.length;
+      if (written < BYTES_PER_YIELD) continue;
       written = 0;
       yield;
     }
     this.directory.append(new Uint32Array(directory));
   }
 
-  /** Notes that rows with so many entries have been appended to the counts. */
+  /**
+   * Records that rows with `entries` entries in all have been appended to the counts, but not to the
+   * postings.
+   */
   addPending(entries: number): void {
     this.#pendingEntries += entries;
     this.#pending = undefined;
   }
 
-  /** Moves the pending rows into the buckets. */
+  /**
+   * Inverts the pending rows, which so far are only in the count matrix, and merges them into the postings.
+   */
   mergePending(): void {
     const pending = this.#pendingPairs();
     const directory: number[] = [];
@@ -112,16 +131,20 @@ export class PostingStore {
       return this.#cutChunks(term, encodePostings(joined), directory);
     });
     this.directory.append(new Uint32Array(directory));
-    this.#postedRows = this.#counts.rows;
+    this.#mergedRows = this.#counts.rows;
     this.#pendingEntries = 0;
-    this.#pending = this.#chunks = undefined;
+    this.#chunks = undefined;
+    this.#pending = undefined;
   }
 
-  /** Takes ascending rows out of the lists of their terms. The counts must still have them. */
+  /**
+   * Removes `rows`, which must be ascending, from the stored postings. Call this before the rows are erased
+   * from the count matrix, which is read to find their terms.
+   */
   erase(rows: readonly number[]): void {
     const inChunks = new Set<number>();
     const inBuckets = new Set<number>();
-    for (const row of rows.filter((one) => one < this.#postedRows)) {
+    for (const row of rows.filter((candidate) => candidate < this.#mergedRows)) {
       for (const term of this.#counts.row(row).indices) {
         const chunk = this.#chunksOf(term).find(({ lastRow }) => lastRow >= row);
         if (chunk) inChunks.add(chunk.number);
@@ -141,15 +164,18 @@ export class PostingStore {
     for (const [bucket, members] of groupBy(terms, (term) => term % this.#buckets)) {
       const lists = listsIn(this.#blocks.get("postings", bucket));
       for (const term of members) {
-        const place = Math.floor(term / this.#buckets);
-        while (lists.length <= place) lists.push(NO_BYTES);
-        lists[place] = edit(term, lists[place]);
+        const listNumber = Math.floor(term / this.#buckets);
+        while (lists.length <= listNumber) lists.push(NO_BYTES);
+        lists[listNumber] = edit(term, lists[listNumber]);
       }
       this.#blocks.put("postings", bucket, blockOf(lists));
     }
   }
 
-  /** Writes all the whole chunks that a list makes, and returns the rest. `directory` gains those chunks. */
+  /**
+   * Writes the leading part of a term's postings as full chunks, and returns the remainder, which belongs in
+   * the term's bucket. A (term, last row) pair is appended to `directory` for each chunk.
+   */
   #cutChunks(term: number, list: Uint8Array, directory: number[]): Uint8Array {
     if (list.length <= CHUNK_BYTES) return list;
     const pieces = cutPostings(list, CHUNK_BYTES);
@@ -166,23 +192,32 @@ export class PostingStore {
       const pairs = this.directory.all(Uint32Array);
       for (let number = 0; number < this.directory.length; number++) {
         const chunk = { number, lastRow: pairs[2 * number + 1] };
-        if (!chunks.get(pairs[2 * number])?.push(chunk)) chunks.set(pairs[2 * number], [chunk]);
+        const termChunks = chunks.get(pairs[2 * number]);
+        if (termChunks) termChunks.push(chunk);
+        else chunks.set(pairs[2 * number], [chunk]);
       }
       this.#chunks = chunks;
     }
     return this.#chunks.get(term) ?? [];
   }
 
-  /** For each term, its pending rows, each followed by its cell. */
+  /**
+   * Inverts the rows that are not yet in the stored postings. Returns a map from each term to a flat list of
+   * (row, count cell) pairs.
+   */
   #pendingPairs(): Map<number, number[]> {
     if (this.#pending) return this.#pending;
     const pending = new Map<number, number[]>();
-    const { rowStarts, columnIndices, values } = this.#counts.from(this.#postedRows, this.#pendingEntries);
-    for (let i = 0, row = this.#postedRows; i + 1 < rowStarts.length; i++, row++)
-      for (let at = rowStarts[i]; at < rowStarts[i + 1]; at++)
-        if (!pending.get(columnIndices[at])?.push(row, values[at]))
-          pending.set(columnIndices[at], [row, values[at]]);
-    return (this.#pending = pending);
+    const { rowStarts, columnIndices, values } = this.#counts.from(this.#mergedRows, this.#pendingEntries);
+    for (let i = 0, row = this.#mergedRows; i + 1 < rowStarts.length; i++, row++) {
+      for (let at = rowStarts[i]; at < rowStarts[i + 1]; at++) {
+        const pairs = pending.get(columnIndices[at]);
+        if (pairs) pairs.push(row, values[at]);
+        else pending.set(columnIndices[at], [row, values[at]]);
+      }
+    }
+    this.#pending = pending;
+    return pending;
   }
 }
 
@@ -192,7 +227,10 @@ function listOfPairs(pairs: readonly number[]): CountList {
   return { indices: half(0), counts: half(1) };
 }
 
-/** The `erased` rows run from `first` to `last`. */
+/**
+ * Re-encodes postings without the `erased` rows. `first` and `last` are the lowest and highest erased rows,
+ * so that rows outside that range need no set lookup.
+ */
 function withoutRows(
   bytes: Uint8Array,
   erased: ReadonlySet<number>,

@@ -8,45 +8,54 @@ import { explain, mayUse, sqliteCode } from "./failures.js";
 import { shareLog } from "./log-files.js";
 import { FORMAT_VERSION } from "./schema.js";
 
-/** How long a read waits for the moments in which a writer has the file to itself. */
-const PATIENCE_MILLISECONDS = 5000;
+/** How long a read waits for a writer's exclusive lock on the file, which is held only briefly. */
+const LOCK_WAIT_MILLISECONDS = 5000;
 
-/** A job that reads on and on lets go of the file this often, which lets a waiting writer in. */
+/** The interval at which a long read releases its lock on the file, so that a waiting writer can proceed. */
 const HOLD_MILLISECONDS = 1000;
-/** SQLite makes no image of 2 GiB. */
-const MOST_COPIED_BYTES = 2000 * 2 ** 20;
+/** The size of the largest file that is copied into memory. SQLite cannot serialise a database of 2 GiB. */
+const MAX_COPIED_BYTES = 2000 * 2 ** 20;
 
-/** A read that has let go of the file finds another version in it. */
-class Outdated extends Error {}
+/** Thrown when a read that has released its lock resumes, and finds that the index has changed. */
+class VersionChanged extends Error {}
 
 /**
- * Reads an index in transactions, and makes a new `View` of it whenever it has changed. Between reads it holds no
- * lock and no log, so the file can be written, replaced or restored.
+ * Reads an index in transactions, and creates a new `View` of it whenever the index has changed. Between
+ * reads the session holds no lock and keeps no write-ahead log open, so the file can be written, replaced or
+ * restored.
  */
 export class ReadSession<View extends { close(): void }> implements Sql {
   readonly path: string;
   readonly #makeView: (earlier: View | undefined) => View;
   #open: { connection: Connection; stamp: string } | undefined;
-  #seen: { version: Buffer; view: View } | undefined;
+  #cachedView: { version: Buffer; view: View } | undefined;
   #heldSince: number = 0;
-  /** This connection holds the version that a job is being run again on. */
+  /** A connection fixed on one version of the index, used to retry a read that a write has invalidated. */
   #pinned: Connection | undefined;
-  /** The read that is under way. */
+  /**
+   * The state of the read in progress: the index version that it sees, and whether it may release its lock.
+   */
   #reading: { version: Buffer | undefined; mayRelease: boolean } | undefined;
 
-  /** `makeView` is given the view before, which it takes the place of. */
+  /**
+   * `makeView` creates the view of a new version of the index, and receives the view that is being replaced.
+   */
   constructor(path: string, makeView: (earlier: View | undefined) => View) {
     this.path = path;
     this.#makeView = makeView;
   }
 
-  /** The one connection of an index in memory, which its writes share. The first of them opens it. */
+  /**
+   * Returns the single connection of an in-memory index, which reads and writes share, and opens it on first
+   * use. Returns undefined for an index in a file.
+   */
   memory(): Connection | undefined {
     if (this.path !== IN_MEMORY) return undefined;
-    return (this.#open ??= { connection: new Connection(this.path), stamp: "" }).connection;
+    this.#open ??= { connection: new Connection(this.path), stamp: "" };
+    return this.#open.connection;
   }
 
-  /** Whether the file holds an index of an earlier format. */
+  /** Returns true if the file contains an index of an earlier format. */
   isOutdated(): boolean {
     try {
       return (
@@ -59,12 +68,12 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     }
   }
 
-  /** Whether reads go to memory, where no other thread can follow. */
+  /** True if reads go to a database in memory, which other threads cannot open. */
   get isInMemory(): boolean {
     return this.path === IN_MEMORY || (this.#open !== undefined && this.#open.connection.file === undefined);
   }
 
-  /** The bytes of the latest version. */
+  /** Serialises the latest committed version of the index. The result is empty if there is no index yet. */
   image(): Uint8Array {
     try {
       return this.#begin() === undefined ? new Uint8Array() : (this.#open?.connection as Connection).image();
@@ -75,13 +84,15 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     }
   }
 
-  /** A copy in memory of the latest version; undefined if the file is too large for that. */
-  copy(mostBytes: number = MOST_COPIED_BYTES): Connection | undefined {
-    const isTooLarge = !this.isInMemory && statSync(this.path).size > mostBytes;
+  /**
+   * Opens an in-memory copy of the latest version of the index. Returns undefined if the file is too large.
+   */
+  copy(maxBytes: number = MAX_COPIED_BYTES): Connection | undefined {
+    const isTooLarge = !this.isInMemory && statSync(this.path).size > maxBytes;
     return isTooLarge ? undefined : Connection.toImage(this.path, this.image());
   }
 
-  /** Reads go to this image from now on, or until the file changes. */
+  /** Directs later reads to an in-memory copy of this serialised database, until the index file changes. */
   adopt(image: Uint8Array): void {
     const stamp = this.path === IN_MEMORY ? "" : stampOf(statSync(this.path));
     const connection = Connection.toImage(this.path, image);
@@ -89,19 +100,23 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     this.#open = { connection, stamp };
   }
 
-  /** Runs `job` on one committed version; on undefined if nothing has been indexed yet. */
+  /**
+   * Runs `job` on a view of one committed version of the index, or on undefined if nothing has been indexed
+   * yet. The job may run twice: see `release`.
+   */
   read<Result>(job: (view: View | undefined) => Result): Result {
     const outer = this.#reading;
     for (let mayRelease = true; ; mayRelease = false) {
       try {
-        if (!mayRelease) this.#pinned = this.copy() ?? this.#pinInLog();
+        if (!mayRelease) this.#pinned = this.copy() ?? this.#pinInWalMode();
         const version = this.#begin();
         this.#reading = { version, mayRelease };
         if (version === undefined) this.forget();
-        else if (!isSame(this.#seen?.version, version)) this.#seen = { version, view: this.#currentView() };
-        return job(this.#seen?.view);
+        else if (!isSame(this.#cachedView?.version, version))
+          this.#cachedView = { version, view: this.#currentView() };
+        return job(this.#cachedView?.view);
       } catch (error) {
-        if (!(error instanceof Outdated)) throw explain(error, this.path);
+        if (!(error instanceof VersionChanged)) throw explain(error, this.path);
       } finally {
         this.#reading = outer;
         this.#pinned?.close();
@@ -112,9 +127,9 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   }
 
   /**
-   * Lets go of the file ahead of a long computation, so that no writer waits for it. If the job reads on and the
-   * index has changed meanwhile, the job is run once more, on a version that stays as it is: a copy in memory,
-   * or else one in a write-ahead log.
+   * Releases the read lock ahead of a long computation, so that no writer waits for it. If the job reads
+   * again and the index has changed meanwhile, the job is rerun once on a version that cannot change: a copy
+   * in memory, or for a large file a snapshot in write-ahead mode.
    */
   release(): void {
     if (this.#reading?.mayRelease) this.#end();
@@ -125,13 +140,14 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     if (performance.now() > this.#heldSince + HOLD_MILLISECONDS && !this.#open?.connection.isIterating)
       this.release();
     if (!this.#open?.connection.db.inTransaction && !isSame(this.#begin(), this.#reading?.version))
-      throw new Outdated();
+      throw new VersionChanged();
     return (this.#open?.connection as Connection).prepared(sql);
   }
 
+  /** Closes the cached view, so that the next read creates a new one. */
   forget(): void {
-    this.#seen?.view.close();
-    this.#seen = undefined;
+    this.#cachedView?.view.close();
+    this.#cachedView = undefined;
   }
 
   close(): void {
@@ -139,26 +155,33 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     this.forget();
   }
 
-  /** In write-ahead mode, a read holds up no writer. A user who cannot write the file cannot start that mode. */
-  #pinInLog(): Connection | undefined {
+  /**
+   * Opens a read transaction in write-ahead mode, which sees a fixed version and blocks no writer. Returns
+   * undefined if this user cannot write the file, and so cannot switch it to that mode.
+   */
+  #pinInWalMode(): Connection | undefined {
     if (!mayUse(this.path, constants.W_OK)) return undefined;
-    const connection = (this.#pinned = new Connection(this.path, PATIENCE_MILLISECONDS));
-    if (!connection.usesLog) connection.startLog(PATIENCE_MILLISECONDS);
-    connection.db.pragma(`busy_timeout = ${PATIENCE_MILLISECONDS}`);
+    const connection = new Connection(this.path, LOCK_WAIT_MILLISECONDS);
+    this.#pinned = connection;
+    if (!connection.usesLog) connection.startLog(LOCK_WAIT_MILLISECONDS);
+    connection.db.pragma(`busy_timeout = ${LOCK_WAIT_MILLISECONDS}`);
     versionIn(connection);
     shareLog(connection.file as string);
     return connection;
   }
 
   #currentView(): View {
-    if (formatVersion(this) === FORMAT_VERSION) return this.#makeView(this.#seen?.view);
+    if (formatVersion(this) === FORMAT_VERSION) return this.#makeView(this.#cachedView?.view);
     throw new LatentError(
       "INDEX_CLOSED",
       `The index ${this.path} has been replaced by one of an earlier format. Open it again, or use ${mention("refit()")}: either upgrades it.`,
     );
   }
 
-  /** Starts a transaction, and returns what tells its version from any other; undefined if there is no index yet. */
+  /**
+   * Begins a read transaction, and returns the bytes that identify the index version, or undefined if there
+   * is no index yet.
+   */
   #begin(): Buffer | undefined {
     if (this.#pinned) return versionIn(this.#pinned);
     this.#heldSince = performance.now();
@@ -167,10 +190,12 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     const stamp = stampOf(status);
     if (this.#open?.stamp !== stamp) this.#disconnect();
     if (!status) return undefined;
-    // Only a first build has a rollback journal. It locks the file for its whole length, and nothing is committed yet.
+    // Only a first build uses a rollback journal. That build locks the file until it ends, and has committed
+    // nothing yet, so there is no point in waiting for the lock.
     const building = !this.#open && existsSync(`${realpathSync(this.path)}-journal`);
     try {
-      const connection = this.#open?.connection ?? this.#connect(stamp, building ? 0 : PATIENCE_MILLISECONDS);
+      const connection =
+        this.#open?.connection ?? this.#connect(stamp, building ? 0 : LOCK_WAIT_MILLISECONDS);
       const version = versionIn(connection);
       if (version === undefined || building) this.#open = { connection, stamp: "" };
       return version;
@@ -180,13 +205,15 @@ export class ReadSession<View extends { close(): void }> implements Sql {
       const copy =
         ["READONLY", "CANTOPEN"].includes(sqliteCode(error) ?? "") && Connection.toCopyOf(this.path);
       if (!copy || stamp !== stampOf(statSync(this.path))) throw error;
-      return versionIn((this.#open = { connection: copy, stamp }).connection);
+      this.#open = { connection: copy, stamp };
+      return versionIn(copy);
     }
   }
 
   #connect(stamp: string, timeout: number): Connection {
-    const { connection } = (this.#open = { connection: new Connection(this.path, timeout), stamp });
-    // Views keep what they reuse. A large page cache would only be fresh memory to fault in.
+    const connection = new Connection(this.path, timeout);
+    this.#open = { connection, stamp };
+    // Views cache the data that they reuse, so a large SQLite page cache would only cost page faults.
     connection.db.pragma("cache_size = 256");
     return connection;
   }
@@ -194,7 +221,8 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   #end(): void {
     const connection = this.#open?.connection;
     if (!connection?.db.inTransaction) return;
-    // An open log would keep a writer from tidying up, and would outlive a file that is replaced.
+    // Close a connection that has the write-ahead log open. It would keep a writer from leaving write-ahead
+    // mode, and the log would outlive a database file that is replaced.
     if (connection.usesLog) this.#disconnect();
     else connection.prepared("ROLLBACK").run();
   }
@@ -205,7 +233,10 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   }
 }
 
-/** SQLite trusts its cached pages by a count of changes, which a file that has been put in its place may share. */
+/**
+ * Returns a fingerprint of a file: its inode, size and times. SQLite validates its page cache by a change
+ * counter alone, and a file that has replaced the original may have the same counter.
+ */
 function stampOf(status: Stats | undefined): string {
   return `${status?.ino} ${status?.size} ${status?.mtimeMs} ${status?.ctimeMs}`;
 }

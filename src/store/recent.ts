@@ -1,11 +1,13 @@
-/** Keeps what has been read at hand, up to some total size. Then it starts afresh. */
+/** A read-through cache with a bounded total size. When it overflows, it is emptied completely. */
 export class Recent<Value, Hint = never> {
   readonly #values: Map<number, Value> = new Map();
   readonly #read: (key: number, hint?: Hint) => Value;
   readonly #share: (value: Value) => number;
   #filled: number = 0;
 
-  /** `share` says what part of the room a value takes. */
+  /**
+   * `read` loads a value that is not cached. `share` returns the fraction of the capacity that a value uses.
+   */
   constructor(read: (key: number, hint?: Hint) => Value, share: (value: Value) => number) {
     this.#read = read;
     this.#share = share;
@@ -15,7 +17,8 @@ export class Recent<Value, Hint = never> {
     let value = this.#values.get(key);
     if (value !== undefined) return value;
     value = this.#read(key, hint);
-    if ((this.#filled += this.#share(value)) <= 1) this.#values.set(key, value);
+    this.#filled += this.#share(value);
+    if (this.#filled <= 1) this.#values.set(key, value);
     else this.clear();
     return value;
   }

@@ -3,7 +3,7 @@ import type { ArrayType } from "../linalg/kernels/heap.js";
 import { type BlockKind, type BlockStore, bytesOf, groupBy } from "./blocks.js";
 import type { Recent } from "./recent.js";
 
-/** A growing array of records of one size, kept `perBlock` to a block. */
+/** An appendable array of fixed-size records, stored in blocks of `perBlock` records each. */
 export class RecordArray {
   length: number;
   readonly #blocks: BlockStore;
@@ -11,7 +11,7 @@ export class RecordArray {
   readonly #size: number;
   readonly #perBlock: number;
   #all: Uint8Array | undefined;
-  readonly #recent: Recent<Buffer>;
+  readonly #cache: Recent<Buffer>;
 
   constructor(
     blocks: BlockStore,
@@ -20,16 +20,16 @@ export class RecordArray {
   ) {
     this.length = shape.length;
     this.#blocks = blocks;
-    this.#recent = blocks.recent(kind);
+    this.#cache = blocks.recent(kind);
     this.#kind = kind;
     this.#size = shape.size;
     this.#perBlock = shape.perBlock;
   }
 
-  /** A view of one record, which must not be changed. */
+  /** Returns a typed view of one record. The view is shared with the cache, so it must not be modified. */
   get<Values>(index: number, type: ArrayType<Values>): Values {
     if (this.#size === 0) return new type(new ArrayBuffer(0), 0, 0);
-    const { buffer, byteOffset } = this.#recent.get(Math.floor(index / this.#perBlock));
+    const { buffer, byteOffset } = this.#cache.get(Math.floor(index / this.#perBlock));
     return new type(
       buffer,
       byteOffset + (index % this.#perBlock) * this.#size,
@@ -37,11 +37,11 @@ export class RecordArray {
     );
   }
 
-  /** The records from one on, a block at a time. */
+  /** Yields the bytes of the records from index `first` to the end, one block at a time. */
   *chunks(first: number = 0): Generator<Buffer> {
     let number = Math.floor(first / this.#perBlock);
     let skipped = (first % this.#perBlock) * this.#size;
-    // The bytes are counted, since the weights of an earlier format come in blocks of another size.
+    // Count bytes rather than blocks, since an earlier format stores the weights in blocks of another size.
     for (let left = (this.length - first) * this.#size; left > 0; skipped = 0) {
       const chunk = this.#blocks.get(this.#kind, number++).subarray(skipped);
       left -= chunk.length;
@@ -49,14 +49,17 @@ export class RecordArray {
     }
   }
 
-  /** Whether the blocks hold exactly the records that they should. */
+  /** Returns true if the stored blocks contain exactly `length` records. */
   isWhole(): boolean {
     let bytes = 0;
     for (const chunk of this.chunks()) bytes += chunk.length;
     return bytes === this.length * this.#size;
   }
 
-  /** All records, which must not be changed. They are kept, and follow `append` and `erase`. */
+  /**
+   * Returns all records as one typed array, which must not be modified. The records are then cached, and
+   * `append` and `erase` keep the cache up to date.
+   */
   all<Values>(type: ArrayType<Values>): Values {
     if (!this.#all) {
       const bytes = new Uint8Array(this.length * this.#size);
@@ -68,7 +71,7 @@ export class RecordArray {
   }
 
   append(records: ArrayBufferView): void {
-    this.#recent.clear();
+    this.#cache.clear();
     if (this.#all) {
       const start = this.length * this.#size;
       const end = this.length * this.#size + records.byteLength;
@@ -86,10 +89,10 @@ export class RecordArray {
     }
   }
 
-  /** Overwrites these records with zeros. */
+  /** Overwrites the records at `indices` with zeros. The other records keep their positions. */
   erase(indices: Iterable<number>): void {
     if (this.#size === 0) return;
-    this.#recent.clear();
+    this.#cache.clear();
     for (const [number, members] of groupBy(indices, (index) => Math.floor(index / this.#perBlock))) {
       const bytes = this.#blocks.get(this.#kind, number);
       for (const index of members) {

@@ -1,15 +1,15 @@
-/** "LTNT". SQLite keeps it in the file's header. */
+/** The application id in SQLite's file header that marks a Latent index. It spells "LTNT" in ASCII. */
 export const APPLICATION_ID = 0x4c544e54;
 export const FORMAT_VERSION = 3;
 export const PAGE_SIZE = 16384;
 
-/** The tables that format 1 lacks. */
+/** The SQL that creates the tables which an index of format 1 lacks. */
 export const NEW_TABLES = `
   CREATE TABLE checksums (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL) STRICT, WITHOUT ROWID;
   CREATE TABLE outlines (key INTEGER PRIMARY KEY, headings TEXT NOT NULL) STRICT;
   CREATE TABLE orders (file INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, keys TEXT NOT NULL) STRICT;`;
 
-/** docs/file-format.md describes these tables and every kind of block. */
+/** The SQL that creates an empty index. docs/file-format.md describes the tables and every kind of block. */
 export const SCHEMA = `
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT_VERSION};

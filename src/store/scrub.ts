@@ -1,14 +1,19 @@
-// With secure_delete, SQLite zeroes a row that it deletes. But when it moves rows between pages, it leaves copies of
-// them in the unused middle of those pages, which outlive the rows. Scrubbing zeroes that middle after every write,
-// at a cost that follows the size of the write. The layouts are from https://www.sqlite.org/fileformat.html.
+// Scrubbing erases the last traces of deleted text from the database file. With secure_delete, SQLite zeroes
+// a row that it deletes. But when it moves rows between b-tree pages, it leaves copies in the unallocated
+// space in the middle of those pages, and the copies outlive the rows. Scrubbing zeroes that space after
+// every write, at a cost proportional to the size of the write. The page and log layouts are from
+// https://www.sqlite.org/fileformat.html.
 import { closeSync, fdatasyncSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import type { Connection } from "./connection.js";
 
-/** The size of a b-tree page's header, by the page's first byte. */
+/** The size in bytes of a b-tree page's header, indexed by the page type, which is the page's first byte. */
 const HEADER_BYTES: Readonly<Record<number, number | undefined>> = { 2: 12, 5: 12, 10: 8, 13: 8 };
-/** Any other page starts with a page number. Up to this one, its first byte is never that of a b-tree page. */
+/**
+ * The maximum number of pages in an index. Overflow pages and freelist trunk pages start with a big-endian
+ * page number. Up to this limit its first byte is 0 or 1, so scrubbing cannot mistake them for b-tree pages.
+ */
 export const MOST_PAGES = 2 ** 25 - 1;
-/** SQLite keeps its locks on the page at this offset, and no data. */
+/** The file offset of SQLite's lock-byte page, which is reserved for locking and contains no data. */
 const LOCK_OFFSET = 2 ** 30;
 const LOG_HEADER_BYTES = 32;
 const FRAME_HEADER_BYTES = 24;
@@ -17,7 +22,7 @@ function pragma({ db }: Connection, name: string): number {
   return db.pragma(name, { simple: true }) as number;
 }
 
-/** The numbers of the pages that the write-ahead log holds. */
+/** Returns the numbers of the database pages that have a frame in the write-ahead log. */
 export function loggedPages(connection: Connection): number[] {
   const frame = FRAME_HEADER_BYTES + pragma(connection, "page_size");
   const log = openSync(`${connection.file}-wal`, "r");
@@ -32,27 +37,31 @@ export function loggedPages(connection: Connection): number[] {
   return [...pages];
 }
 
-/** Zeroes the unused middle of these pages. The connection must have the file to itself, and its log must be empty. */
+/**
+ * Zeroes the unallocated space in the middle of these b-tree pages, by writing to the file directly. The
+ * connection must hold an exclusive lock, and its write-ahead log must be fully checkpointed.
+ */
 export function scrub(connection: Connection, descriptor: number, pages: readonly number[] | "all"): void {
-  // Latent never turns this on. It adds a kind of page that could be taken for a b-tree's.
+  // Latent never enables auto_vacuum. It adds pointer-map pages, which could be mistaken for b-tree pages.
   if (pragma(connection, "auto_vacuum") !== 0) return;
   const size = pragma(connection, "page_size");
   const count = Math.floor(fstatSync(descriptor).size / size);
   const header = Buffer.alloc(8);
-  const middle = Buffer.alloc(size);
+  const unallocated = Buffer.alloc(size);
   const zeros = Buffer.alloc(size);
   let written = false;
   for (const page of pages === "all" ? Array.from({ length: count }, (_, i) => i + 1) : pages) {
     const offset = (page - 1) * size;
-    // The first page holds only the schema.
+    // Page 1 is skipped because it contains only the schema, and the lock-byte page because it has no data.
     if (page < 2 || page > count || offset === LOCK_OFFSET) continue;
     readSync(descriptor, header, 0, header.length, offset);
-    // The pointers to the cells follow the header, and the cells fill the page from its end.
+    // The unallocated space lies between the cell pointer array, which follows the page header, and the
+    // b-tree cells, which fill the page from its end.
     const start = (HEADER_BYTES[header[0]] ?? size) + 2 * header.readUInt16BE(3);
     const length = Math.min(header.readUInt16BE(5), size) - start;
     if (length <= 0) continue;
-    readSync(descriptor, middle, 0, length, offset + start);
-    if (middle.compare(zeros, 0, length, 0, length) === 0) continue;
+    readSync(descriptor, unallocated, 0, length, offset + start);
+    if (unallocated.compare(zeros, 0, length, 0, length) === 0) continue;
     writeSync(descriptor, zeros, 0, length, offset + start);
     written = true;
   }

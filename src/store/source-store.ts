@@ -4,35 +4,39 @@ import { damaged } from "./failures.js";
 
 export interface StoredFile {
   readonly key: number;
-  /** Relative to the index's folder, as a source's path is. */
+  /** The path of the file, relative to the index's folder. */
   readonly path: string;
-  /** The state in which it was last read; "" makes the next run read it again. */
+  /**
+   * The file's size, times and reading options when it was last read. "" makes the next sync read it again.
+   */
   readonly stamp: string;
+  /** The number of indexed documents that came from the file. */
   readonly documents: number;
 }
 
 export interface StoredSource {
   readonly key: number;
   readonly path: string;
-  /** JSON: how it is read. */
+  /** The options with which the source is read, as JSON. */
   readonly options: string;
-  /** The keys of the files that it lists. */
+  /** The keys of the files that belong to the source. */
   readonly files: number[];
 }
 
 const TABLES = ["sources", "files", "listings"] as const;
-const FILES =
+const SELECT_FILES =
   "SELECT key, path, stamp, (SELECT count(*) FROM documents WHERE file = files.key) AS documents FROM files";
 
 /**
- * The sources that have been indexed, and the files that each one lists. A file may be listed by several.
- * The tables are verified before their first use, and a write that has changed them ends with `finish`.
+ * Stores the indexed sources (files, folders and globs), and which files each source lists. Several sources
+ * may list the same file. The tables' checksums are verified before first use, and a write that changes the
+ * tables must end by calling `finish`.
  */
 export class SourceStore {
   readonly #sql: Sql;
   #verified: boolean = false;
   #changed: boolean = false;
-  /** The sources that this write has saved or taken a file from. */
+  /** The keys of the sources that this write has saved, or has removed a file from. */
   readonly #touched: Set<number> = new Set();
   readonly #kept: Set<number> = new Set();
 
@@ -49,30 +53,30 @@ export class SourceStore {
   }
 
   files(): StoredFile[] {
-    return this.#select<StoredFile>(FILES);
+    return this.#select<StoredFile>(SELECT_FILES);
   }
 
   file(key: number): StoredFile {
-    return this.#select<StoredFile>(`${FILES} WHERE key = ?`, key)[0];
+    return this.#select<StoredFile>(`${SELECT_FILES} WHERE key = ?`, key)[0];
   }
 
   findFile(path: string): StoredFile | undefined {
-    return this.#select<StoredFile>(`${FILES} WHERE path = ?`, path).at(0);
+    return this.#select<StoredFile>(`${SELECT_FILES} WHERE path = ?`, path).at(0);
   }
 
-  /** By its key, each document that is a whole file, with the stamp of that file. */
+  /** Returns the key of each document that is a whole file, rather than a record, with that file's stamp. */
   documentStamps(): { key: number; stamp: string }[] {
     return this.#select(
       "SELECT documents.key, stamp FROM documents JOIN files ON files.key = file WHERE locator NOTNULL",
     );
   }
 
-  /** The sources that list a file. */
+  /** Returns the sources that list the file with this key. */
   listersOf(file: number): Pick<StoredSource, "key" | "path">[] {
     return this.#select("SELECT key, path FROM listings JOIN sources ON key = source WHERE file = ?", file);
   }
 
-  /** Returns the source's key. */
+  /** Inserts a source, or updates its options if its path is already stored. Returns the source's key. */
   saveSource(path: string, options: string): number {
     const upsert =
       "INSERT INTO sources VALUES (NULL, ?, ?) ON CONFLICT DO UPDATE SET options = excluded.options RETURNING key";
@@ -81,7 +85,7 @@ export class SourceStore {
     return key;
   }
 
-  /** Keeps a source's options even if it lists no file. */
+  /** Prevents `finish` from deleting a source that lists no file, so that its options remain stored. */
   keepSource(source: number): void {
     this.#kept.add(source);
   }
@@ -90,7 +94,7 @@ export class SourceStore {
     this.#change("DELETE FROM sources WHERE key = ?", source);
   }
 
-  /** Returns the file's key. */
+  /** Inserts a file, or updates its stamp if its path is already stored. Returns the file's key. */
   stampFile(path: string, stamp: string): number {
     const upsert =
       "INSERT INTO files VALUES (NULL, ?, ?) ON CONFLICT DO UPDATE SET stamp = excluded.stamp RETURNING key";
@@ -112,7 +116,7 @@ export class SourceStore {
     this.#change("DELETE FROM files WHERE key = ?", file);
   }
 
-  /** Forgets the sources that this write has left with no file. */
+  /** Ends a write: deletes the sources that it has left without files, and updates the tables' checksums. */
   finish(): void {
     if (!this.#changed) return;
     const empty = "SELECT key FROM sources WHERE key NOT IN (SELECT source FROM listings)";
@@ -147,7 +151,9 @@ export class SourceStore {
     return this.#sql.prepared(sql).all(...values) as Row[];
   }
 
-  /** Returns the keys that the statement gives back. */
+  /**
+   * Runs a statement that modifies the tables, and returns the keys from its RETURNING clause, if it has one.
+   */
   #change(sql: string, ...values: unknown[]): number[] {
     this.verify();
     this.#changed = true;

@@ -24,18 +24,19 @@ import { Recent } from "./recent.js";
 import { SourceStore, type StoredFile, type StoredSource } from "./source-store.js";
 import { assignmentRecords, storedClassifier } from "./topic-store.js";
 
-/** One version of an index in SQLite. */
+/** Reads one version of an index from SQLite. */
 export class StoredIndex implements IndexReader {
   readonly state: IndexState;
   readonly dimensions: number;
   readonly weighting: Weighting;
   readonly modelTerms: number;
-  /** Whether the blocks are of an earlier format. Only the write that upgrades them sees such an index. */
+  /** True if the blocks are of an earlier format. Only the write that upgrades them sees such an index. */
   readonly isOutdated: boolean;
   readonly sql: Sql;
   readonly store: MatrixStore;
   readonly documents: DocumentStore;
-  // A query looks at a few hundred vectors, and at some counts and texts, most of them more than once.
+  // Vectors, rows of counts and texts are cached, because a query reads a few hundred vectors and some counts
+  // and texts, most of them more than once.
   readonly #vectors: Recent<Float32Array, Code> = new Recent(
     (row, code?: Code) => this.#readVector(row, code),
     () => 1 / 2048,
@@ -49,7 +50,9 @@ export class StoredIndex implements IndexReader {
     ({ text }) => (text.length + 1000) / 2 ** 22,
   );
   readonly #decode: ReturnType<typeof decoderFor>;
-  /** One job often asks for them several times, but they are too large to keep. */
+  /**
+   * The whole count matrix, held weakly: one job often needs it several times, but it is too large to keep.
+   */
   #allCounts: WeakRef<CountRows> | undefined;
   #analyser: Analyser | undefined;
   #weights: Float32Array | undefined;
@@ -63,18 +66,22 @@ export class StoredIndex implements IndexReader {
   #synonyms: SynonymRule[] | undefined;
   #keptTopics: StoredTopics | undefined;
 
-  /** The writer of this version may pass what it has `kept` of it. */
-  constructor(sql: Sql, kept?: Pick<StoredIndex, "state"> & Partial<Pick<StoredIndex, "store">>) {
-    if (!kept) checkSchema(sql);
+  /**
+   * A writer that already has this version's state, and perhaps its store, passes them as `known` to avoid
+   * reading them again.
+   */
+  constructor(sql: Sql, known?: Pick<StoredIndex, "state"> & Partial<Pick<StoredIndex, "store">>) {
+    if (!known) checkSchema(sql);
     const blocks = new Blocks(sql);
-    const state = (this.state = kept?.state ?? blocks.getJson<IndexState>("state", 0));
+    const state = known?.state ?? blocks.getJson<IndexState>("state", 0);
+    this.state = state;
     this.dimensions = state.model.singularValues.length;
     this.weighting = state.settings.weighting;
     this.modelTerms = state.model.terms;
     this.isOutdated = !Object.hasOwn(state, "knowledge");
     this.#decode = decoderFor(this.dimensions);
     this.sql = sql;
-    this.store = kept?.store ?? new MatrixStore(blocks, extentOf(state));
+    this.store = known?.store ?? new MatrixStore(blocks, extentOf(state));
     this.documents = new DocumentStore(sql, state.digest);
   }
 
@@ -207,7 +214,7 @@ export class StoredIndex implements IndexReader {
 
   fileTimes(): Map<number, number> {
     const stamps = new SourceStore(this.sql).documentStamps();
-    // A stamp starts with the file's size and its time of change.
+    // A file's stamp starts with "size:mtime", so its second field is the modification time.
     return new Map(stamps.map(({ key, stamp }) => [key, Number(stamp.split(":")[1])]));
   }
 
@@ -235,7 +242,8 @@ export class StoredIndex implements IndexReader {
     const atPath = (path: string): StoredDocument | undefined => {
       const file = sources.findFile(path);
       const document = file?.documents === 1 ? documents.get(documents.keysOfFile(file.key)[0]) : undefined;
-      // A record has no locator, and is not its file.
+      // A path names a document only if that is the whole file. A record, which has no locator, does not
+      // count.
       return document?.locator ? document : documents.find(path);
     };
     const found = documents.find(name) ?? new Places(this.sql.path).namesFor(name).map(atPath).find(Boolean);
@@ -245,7 +253,8 @@ export class StoredIndex implements IndexReader {
 
   pathOf({ id, file, locator }: StoredDocument): string | undefined {
     if (file === null || locator === null) return undefined;
-    // An id is the file's name behind any prefix, and vouches for it: verifying the table would read all of it.
+    // Verifying the checksum of the files table would read all of it. A document's id is its file's name
+    // after any prefix, and has its own checksum, so a name that matches the id is trusted without that step.
     const name = this.sql.prepared("SELECT path FROM files WHERE key = ?").pluck().get(file) as
       string | undefined;
     const places = (this.#places ??= new Places(this.sql.path));
@@ -259,20 +268,23 @@ export class StoredIndex implements IndexReader {
     this.sql.release?.();
   }
 
-  /** The names of the sources that have documents, and the file's format. */
+  /**
+   * Returns the file's format version, and the names of the sources that list any file. "-" stands for
+   * documents from standard input or the library's `add`.
+   */
   origins(): Pick<IndexInfo, "sources" | "formatVersion"> {
     const named = new SourceStore(this.sql).sources().filter(({ files }) => files.length > 0);
     const sources = [...named.map(({ path }) => path), ...(this.documents.hasUnfiled() ? ["-"] : [])];
     return { sources, formatVersion: formatVersion(this.sql) };
   }
 
-  /** The sources and their files, as they were when they were last read. */
+  /** Returns the stored sources and their files, as they were when they were last read. */
   listings(): { sources: StoredSource[]; files: StoredFile[] } {
     const store = new SourceStore(this.sql);
     return { sources: store.sources(), files: store.files() };
   }
 
-  /** The absolute path of each file that was read. */
+  /** Returns the absolute path of every indexed file. */
   sourceFiles(): string[] {
     const places = new Places(this.sql.path);
     return new SourceStore(this.sql).files().map(({ path }) => places.pathOf(path));

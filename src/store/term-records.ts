@@ -1,7 +1,10 @@
-// How the entry of a term is stored: as a line of JSON, or as just its latest counts.
+// Encodes a term's vocabulary entry for storage: in full as a line of JSON, or as its counts alone.
 import { countSpelling, formsOf, type BorrowedTerm, NO_SPELLINGS, type TermEntry } from "../terms/term.js";
 
-/** The spellings are just a count where the term is its own only spelling, as most are, and absent if it has none. */
+/**
+ * A term's entry as it is stored in JSON, or null as the tombstone of a deleted term. `spellings` is a bare
+ * count if the term is its own only spelling, as most terms are, and is absent if the term has no spellings.
+ */
 type StoredTerm =
   | [
       term: string,
@@ -37,35 +40,44 @@ function unpack(stored: StoredTerm): TermEntry | undefined {
   };
 }
 
-/** Erases the forms that have gone, and drops the list if it says no more than the spellings do. */
+/**
+ * Replaces each form that the term no longer has with "", so that the other forms keep their positions. The
+ * explicit list of forms is dropped if it can be derived from the spellings.
+ */
 export function tidyForms(entry: TermEntry): void {
   const earlier = formsOf(entry);
   entry.forms = undefined;
   const live = formsOf(entry);
-  const isSame = earlier.length === live.length && earlier.every((form, place) => form === live[place]);
+  const isSame = earlier.length === live.length && earlier.every((form, position) => form === live[position]);
   if (!isSame) entry.forms = earlier.map((form) => (live.includes(form) ? form : ""));
 }
 
 export const encodeEntry = (entry: TermEntry | undefined): string => JSON.stringify(pack(entry));
 export const decodeEntry = (line: string): TermEntry | undefined => unpack(JSON.parse(line) as StoredTerm);
 
-/** A block of entries is a JSON array with a line for each, so that one can be read or replaced without the others. */
+/**
+ * Joins encoded term entries into a block. The block is a JSON array with one entry per line, so that an
+ * entry can be read or replaced without parsing the others.
+ */
 export const joinEntries = (lines: readonly string[]): Buffer => Buffer.from(`[\n${lines.join(",\n")}]`);
 
 export function splitEntries(block: Buffer): string[] {
   const text = block.toString();
   if (text[1] === "\n") return text.slice(2, -1).split(",\n");
-  // Format 2 has no line breaks.
+  // A block of format 2 has no line breaks, so it must be parsed as a whole.
   return (JSON.parse(text) as StoredTerm[]).map((stored) => JSON.stringify(stored));
 }
 
-/** A term's frequency, and the count of each spelling in alphabetical order. */
-export type TermCounts = [documentFrequency: number, ...uses: number[]];
+/** A term's document frequency, followed by the count of each of its spellings in alphabetical order. */
+export type TermCounts = [documentFrequency: number, ...spellingCounts: number[]];
 
 const alphabetical = ({ spellings }: TermEntry): TermEntry["spellings"] =>
   spellings.length < 2 ? spellings : spellings.toSorted(([a], [b]) => (a < b ? -1 : 1));
 
-/** Equal for two versions of an entry that differ only in their counts. */
+/**
+ * Returns a signature of a term's spellings, or "" if no passage contains the term. Two versions of an entry
+ * have the same signature if they differ only in their counts.
+ */
 export const wordsOf = (entry: TermEntry | undefined): string =>
   entry?.documentFrequency ? ["", ...alphabetical(entry).map(([word]) => word)].join("\t") + "\n" : "";
 
@@ -73,9 +85,10 @@ export function countsOf(entry: TermEntry): TermCounts {
   return [entry.documentFrequency, ...alphabetical(entry).map(([, count]) => count)];
 }
 
-export function applyCounts(entry: TermEntry, [documentFrequency, ...uses]: TermCounts): void {
+/** Overwrites an entry's document frequency and spelling counts with newer values from `countsOf`. */
+export function applyCounts(entry: TermEntry, [documentFrequency, ...spellingCounts]: TermCounts): void {
   const words = alphabetical(entry);
   Object.assign(entry, { documentFrequency, forms: formsOf(entry), spellings: NO_SPELLINGS });
-  words.forEach(([word], i) => countSpelling(entry, word, uses[i]));
+  words.forEach(([word], i) => countSpelling(entry, word, spellingCounts[i]));
   tidyForms(entry);
 }

@@ -15,28 +15,36 @@ import {
 } from "./term-records.js";
 
 const TERMS_PER_BLOCK = 64;
-/** The lexicon lists the terms and their forms again, as bare lines, since finding a near spelling reads all of them. */
+/**
+ * The number of terms in one lexicon block. The lexicon repeats the terms and their forms as plain lines of
+ * text, because spelling correction has to scan all of them.
+ */
 const TERMS_PER_LEXICON = 16 * TERMS_PER_BLOCK;
 
 const lineOf = (entry: TermEntry | undefined): string => (entry?.documentFrequency ? lexiconLine(entry) : "");
 
 /**
- * The stored vocabulary: entries by number, and hash buckets of (hash, number) pairs. It is read as it is needed. A new document
- * changes the counts of terms all over it, so while rows are pending, one block holds the latest counts of those terms.
+ * The stored vocabulary (term dictionary): entries by term id, and a hash table of (hash, id) pairs. Blocks
+ * are read on demand. A new document changes the counts of terms in many blocks, so while its rows are
+ * pending (not yet merged into the postings), the new counts are stored in one separate block instead.
  */
 export class TermStore {
-  /** One more than the highest number given out. */
+  /** The number of term ids that have been assigned, including those of deleted terms. */
   size: number;
   readonly #blocks: BlockStore;
   readonly #buckets: number;
-  /** The lines of each block that has been read, and the entries that have been asked for. */
+  /** The encoded entries of each vocabulary block that has been read, by block number. */
   readonly #blockLines: Map<number, string[]> = new Map();
+  /** The entries that have been decoded or added, by term id. A deleted term maps to undefined. */
   readonly #entries: Map<number, TermEntry | undefined> = new Map();
+  /** The (hash, term id) pairs of each hash bucket that has been read, by bucket number. */
   readonly #pairs: Map<number, Uint32Array> = new Map();
-  /** For each term that has been edited, its `wordsOf` before that. */
+  /**
+   * For each term edited since the last flush, the signature of its spellings (`wordsOf`) before the edit.
+   */
   readonly #edited: Map<number, string> = new Map();
-  readonly #changedPairs: Set<number> = new Set();
-  /** The terms that have been written. */
+  readonly #changedBuckets: Set<number> = new Set();
+  /** The number of term ids that have been written to blocks. Higher ids exist only in memory. */
   #flushed: number;
   readonly #hasPending: boolean;
   #pendingCounts: PendingCounts | undefined;
@@ -44,11 +52,12 @@ export class TermStore {
   constructor(blocks: BlockStore, size: number, buckets: number, hasPending: boolean) {
     this.#hasPending = hasPending;
     this.#blocks = blocks;
-    this.size = this.#flushed = size;
+    this.#flushed = size;
+    this.size = size;
     this.#buckets = buckets;
   }
 
-  /** Undefined for a term that has gone. */
+  /** Returns the entry of a term id, or undefined if the term has been deleted. */
   get(id: number): TermEntry | undefined {
     const known = this.#entries.get(id);
     if (known || this.#entries.has(id) || id >= this.size) return known;
@@ -80,10 +89,12 @@ export class TermStore {
     return this.size++;
   }
 
+  /** Returns a term's entry for the caller to modify, and marks it to be saved by the next `flush`. */
   edit(id: number): TermEntry {
     const entry = this.get(id) as TermEntry;
     if (!this.#edited.has(id)) this.#edited.set(id, wordsOf(entry));
-    // The stored cells name its forms by their place, which must outlast any change in the spellings' order.
+    // Stored count cells refer to a term's forms by position, so fix those positions before an edit can
+    // reorder the spellings.
     entry.forms = formsOf(entry);
     return entry;
   }
@@ -104,39 +115,43 @@ export class TermStore {
   }
 
   /**
-   * Writes the entries whose words have changed, and those that the scope names: the `edited` ones, or `all` that are out of
-   * date. The counts of the others stay pending.
+   * Saves the edits to the vocabulary. `scope` chooses the entries that are rewritten in their own blocks:
+   * "words" for the terms that were added, deleted or changed in their set of spellings, "edited" for every
+   * edited term, and "all" for every stale entry. Other terms' new counts go to the block of pending counts.
    */
   flush(scope: "words" | "edited" | "all"): void {
     const { counts } = this.#pending;
     const edited = [...this.#edited.keys()];
-    const reworded = edited.filter((id) => this.#edited.get(id) !== wordsOf(this.get(id)));
+    const respelt = edited.filter((id) => this.#edited.get(id) !== wordsOf(this.get(id)));
     for (const id of edited) {
       const entry = this.get(id);
-      if (entry) tidyForms(entry);
-      if (entry) counts.set(id, countsOf(entry));
+      if (!entry) continue;
+      tidyForms(entry);
+      counts.set(id, countsOf(entry));
     }
-    const due = scope === "words" ? reworded : scope === "edited" ? edited : [...edited, ...counts.keys()];
-    for (const [number, ids] of groupBy(due, (id) => Math.floor(id / TERMS_PER_BLOCK))) {
+    let toRewrite = edited;
+    if (scope === "words") toRewrite = respelt;
+    else if (scope === "all") toRewrite = [...edited, ...counts.keys()];
+    for (const [number, ids] of groupBy(toRewrite, (id) => Math.floor(id / TERMS_PER_BLOCK))) {
       const lines = this.#lines(number);
       for (const id of ids) lines[id % TERMS_PER_BLOCK] = encodeEntry(this.get(id));
       this.#blocks.put("terms", number, joinEntries(lines));
     }
-    if (scope !== "words") for (const id of due) counts.delete(id);
+    if (scope !== "words") for (const id of toRewrite) counts.delete(id);
     this.#pending.save(scope === "words" ? edited : undefined);
-    for (const [part, ids] of groupBy(reworded, (id) => Math.floor(id / TERMS_PER_LEXICON))) {
+    for (const [part, ids] of groupBy(respelt, (id) => Math.floor(id / TERMS_PER_LEXICON))) {
       const isStored = part * TERMS_PER_LEXICON < this.#flushed;
       const lines = isStored ? this.#blocks.get("lexicon", part).toString().slice(1, -1).split("\n") : [];
       for (const id of ids) lines[id % TERMS_PER_LEXICON] = lineOf(this.get(id));
-      this.#putLines(part, lines);
+      this.#putLexiconBlock(part, lines);
     }
     this.#flushed = this.size;
-    for (const bucket of this.#changedPairs) this.#blocks.put("lookup", bucket, this.#bucket(bucket));
+    for (const bucket of this.#changedBuckets) this.#blocks.put("lookup", bucket, this.#bucket(bucket));
     this.#edited.clear();
-    this.#changedPairs.clear();
+    this.#changedBuckets.clear();
   }
 
-  /** Fills an empty store. */
+  /** Writes a whole vocabulary, with its lexicon and hash table, to an empty store. */
   writeAll(entries: Terms): void {
     const buckets = Array.from({ length: this.#buckets }, (): number[] => []);
     let lines: string[] = [];
@@ -150,14 +165,14 @@ export class TermStore {
         .forEach((hash, i) => buckets[hash % this.#buckets].push(hash, from + i));
       this.size += block.length;
       if (this.size % TERMS_PER_LEXICON > 0 && this.size < entries.length) continue;
-      this.#putLines(Math.floor(from / TERMS_PER_LEXICON), lines);
+      this.#putLexiconBlock(Math.floor(from / TERMS_PER_LEXICON), lines);
       lines = [];
     }
     this.#flushed = this.size;
     buckets.forEach((pairs, bucket) => this.#blocks.put("lookup", bucket, new Uint32Array(pairs)));
   }
 
-  #putLines(number: number, lines: readonly string[]): void {
+  #putLexiconBlock(number: number, lines: readonly string[]): void {
     this.#blocks.put("lexicon", number, Buffer.from(`\n${lines.join("\n")}\n`));
   }
 
@@ -165,7 +180,8 @@ export class TermStore {
     let lines = this.#blockLines.get(number);
     if (!lines) {
       const isStored = number * TERMS_PER_BLOCK < this.#flushed;
-      this.#blockLines.set(number, (lines = isStored ? splitEntries(this.#blocks.get("terms", number)) : []));
+      lines = isStored ? splitEntries(this.#blocks.get("terms", number)) : [];
+      this.#blockLines.set(number, lines);
     }
     return lines;
   }
@@ -176,14 +192,15 @@ export class TermStore {
 
   #setBucket(bucket: number, pairs: Uint32Array): void {
     this.#pairs.set(bucket, pairs);
-    this.#changedPairs.add(bucket);
+    this.#changedBuckets.add(bucket);
   }
 
   #bucket(bucket: number): Uint32Array {
     let pairs = this.#pairs.get(bucket);
     if (!pairs) {
       const { buffer, byteOffset, length } = this.#blocks.get("lookup", bucket);
-      this.#pairs.set(bucket, (pairs = new Uint32Array(buffer, byteOffset, length / 4)));
+      pairs = new Uint32Array(buffer, byteOffset, length / 4);
+      this.#pairs.set(bucket, pairs);
     }
     return pairs;
   }

@@ -4,60 +4,73 @@ import { Connection, formatVersion } from "./connection.js";
 import { sqliteCode } from "./failures.js";
 import { scrub } from "./scrub.js";
 
-/** How long to wait for others to close the file: when old text is at stake, and when it is not. */
-const CLOSING_MILLISECONDS = { erasing: 5000, otherwise: 500 };
-/** A longer log is emptied while searches can still go on, since deleting it would hold them up. */
-const FEW_PAGES = 200;
+/**
+ * How long to wait for other connections to close the file. The wait is longer if removed text must be
+ * erased.
+ */
+const CLOSE_WAIT_MILLISECONDS = { erasing: 5000, otherwise: 500 };
+/**
+ * A write-ahead log with more pages than this is truncated by a checkpoint, during which searches can
+ * continue. Deleting a long log under the exclusive lock would block them.
+ */
+const MAX_UNTRUNCATED_PAGES = 200;
 
 /**
- * Ends a write: folds the log into the file, which overwrites the old text, scrubs the changed pages, and leaves
- * write-ahead mode. Returns false if other processes or a full disk prevent that. The file then stays in that mode,
- * which tells the next write to scrub every page; and the last connection to close folds the log in. It closes the
- * write's own connection.
+ * Cleans up after a write, and closes the write's connection. It checkpoints the write-ahead log, which
+ * overwrites the old text, scrubs the changed pages, and leaves write-ahead mode.
+ *
+ * Returns false if other processes or a full disk prevent that. The file then stays in write-ahead mode,
+ * which tells the next write to scrub every page, and the last connection to close checkpoints the log.
  */
-export async function tidy(own: Connection, changed: number[] | "all", erases: boolean): Promise<boolean> {
-  const closing = CLOSING_MILLISECONDS[erases ? "erasing" : "otherwise"];
-  // An attempt that fails closes its connection, since two writers would otherwise wait for each other.
+export async function tidy(writer: Connection, changed: number[] | "all", erases: boolean): Promise<boolean> {
+  const closeWait = CLOSE_WAIT_MILLISECONDS[erases ? "erasing" : "otherwise"];
+  // Each attempt closes its connection afterwards. Otherwise two writers could each wait for the other to
+  // close.
   const attempt = (step: (connection: Connection) => boolean) => (): boolean =>
-    (own.db.open ? own : new Connection(own.path)).use(
+    (writer.db.open ? writer : new Connection(writer.path)).use(
       (connection) => formatVersion(connection) > 0 && step(connection),
     );
-  const leave = (connection: Connection): boolean => leaveLog(connection, changed);
+  const leave = (connection: Connection): boolean => leaveWalMode(connection, changed);
   try {
-    if (own.db.open) {
-      // The last connection to close would fold the log in, and that must not fall to a search.
-      own.db.pragma("busy_timeout = 0");
-      const mode = changed === "all" || changed.length > FEW_PAGES ? "TRUNCATE" : "FULL";
-      await keepTrying(() => checkpoint(own, mode), CLOSING_MILLISECONDS.otherwise);
+    if (writer.db.open) {
+      // Checkpoint now. Otherwise the last connection to close would have to, and that could delay a search.
+      writer.db.pragma("busy_timeout = 0");
+      const mode = changed === "all" || changed.length > MAX_UNTRUNCATED_PAGES ? "TRUNCATE" : "FULL";
+      await keepTrying(() => checkpoint(writer, mode), CLOSE_WAIT_MILLISECONDS.otherwise);
       if (await keepTrying(attempt(leave), 0)) return true;
     }
-    if (
-      !(await keepTrying(
-        attempt((connection) => checkpoint(connection, "TRUNCATE")),
-        erases ? PATIENCE_MILLISECONDS : closing,
-      ))
-    )
-      return false;
-    return (await keepTrying(attempt(leave), closing)) ?? false;
+    const isCheckpointed = await keepTrying(
+      attempt((connection) => checkpoint(connection, "TRUNCATE")),
+      erases ? PATIENCE_MILLISECONDS : closeWait,
+    );
+    if (!isCheckpointed) return false;
+    return (await keepTrying(attempt(leave), closeWait)) ?? false;
   } catch (error) {
     if ((error as { code?: string }).code === undefined) throw error;
     return false;
   } finally {
-    own.close();
+    writer.close();
   }
 }
 
-/** Folds the log into the file. That fails while a reader still has the version from before the write. */
+/**
+ * Checkpoints the write-ahead log into the database file. Returns false if that is blocked, as it is while a
+ * reader still uses the version from before the write.
+ */
 function checkpoint({ db }: Connection, mode: "FULL" | "TRUNCATE"): boolean {
   return db.pragma(`wal_checkpoint(${mode})`, { simple: true }) === 0;
 }
 
-/** Fails while any other connection has the log open. */
-function leaveLog(connection: Connection, changed: number[] | "all"): boolean {
+/**
+ * Checkpoints the log, scrubs the `changed` pages and leaves write-ahead mode, under an exclusive lock. It
+ * fails while any other connection has the log open.
+ */
+function leaveWalMode(connection: Connection, changed: number[] | "all"): boolean {
   const { db, path } = connection;
   db.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
   if (!checkpoint(connection, "FULL")) return false;
-  // Closing this descriptor drops every lock that the process has on the file. Ours is the only one, and is done with.
+  // Closing this descriptor drops all of the process's POSIX locks on the file. That is safe, because this
+  // connection holds the only lock, and no longer needs it by then.
   const descriptor = openSync(path, "r+");
   try {
     scrub(connection, descriptor, changed);
@@ -68,18 +81,21 @@ function leaveLog(connection: Connection, changed: number[] | "all"): boolean {
   return true;
 }
 
-/** How long a writer waits for another process. */
+/** How long a writer waits for another process to release the index. */
 export const PATIENCE_MILLISECONDS = 30_000;
-const LONGEST_PAUSE_MILLISECONDS = 25;
+const MAX_PAUSE_MILLISECONDS = 25;
 
-/** Repeats an attempt that gives nothing or finds the file busy, without holding up the event loop. */
+/**
+ * Retries `attempt` with exponential backoff while it returns a falsy value or throws SQLITE_BUSY, without
+ * blocking the event loop. Resolves with the attempt's result, or with undefined after `milliseconds`.
+ */
 export async function keepTrying<Result>(
   attempt: () => Result | undefined,
   milliseconds: number,
   signal?: AbortSignal,
 ): Promise<Result | undefined> {
   const deadline = performance.now() + milliseconds;
-  for (let pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLISECONDS)) {
+  for (let pause = 1; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLISECONDS)) {
     try {
       const result = attempt();
       if (result) return result;

@@ -1,9 +1,13 @@
-// The blocks of the kept topics: the assignment of each key that has been given out, and the classifier's row for each term.
+// Stores the kept topics in blocks: the topic assigned to each document key, and the naive Bayes classifier's
+// log ratios for each term.
 import type { ClassifierShape, TopicClassifier } from "../model/kept-topics.js";
 import type { BlockStore } from "./blocks.js";
 import { RecordArray } from "./record-array.js";
 
-/** A block of this size fits in one page, so a write of one document reads and changes little. */
+/**
+ * The approximate size of a block of topic data. It fits in one SQLite page, so that adding one document
+ * reads and rewrites little.
+ */
 const BLOCK_BYTES = 4000;
 
 function records(

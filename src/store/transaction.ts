@@ -1,6 +1,7 @@
-// At rest an index is one plain file, which can be copied, replaced, or read where nothing can be written. A write
-// puts it in write-ahead mode, so that readers go on, and `tidy` takes it out again. A first build goes straight
-// into the file, since the log would write it twice.
+// Runs a write as one SQLite transaction. At rest, an index is a single file in rollback mode, which can be
+// copied, replaced, or read from a read-only folder. A write switches it to write-ahead mode, so that readers
+// can continue, and `tidy` switches it back. A first build writes straight into the file, since a write-ahead
+// log would write all the data twice.
 import { statSync } from "node:fs";
 import { chmod } from "node:fs/promises";
 import { mention } from "../mentions.js";
@@ -13,22 +14,36 @@ import { PAGE_SIZE } from "./schema.js";
 import { loggedPages, MOST_PAGES } from "./scrub.js";
 import { keepTrying, PATIENCE_MILLISECONDS, tidy } from "./tidy.js";
 
-/** With `temp_store`, no copy of the user's text goes to the system's temporary folder. */
+/**
+ * The SQL that configures a connection and begins a write transaction. `temp_store = MEMORY` keeps copies of
+ * the user's text out of the system's temporary folder.
+ */
 const BEGIN = `
   PRAGMA page_size = ${PAGE_SIZE}; PRAGMA max_page_count = ${MOST_PAGES}; PRAGMA secure_delete = ON;
   PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 0; BEGIN IMMEDIATE`;
-/** With a larger share of its pages free, the file is rewritten to give their space back. */
-const MOST_FREE = 1 / 4;
+/**
+ * The maximum share of an index's pages that may be free after a write. Above it, VACUUM shrinks the file.
+ */
+const MAX_FREE_SHARE = 1 / 4;
 
 export interface WriteOutcome<Result> {
   readonly result: Result;
-  /** Whether text was removed or replaced, so that it is worth waiting for readers to erase it. */
+  /**
+   * True if the write removed or replaced text. The clean-up then waits longer for readers, to erase that
+   * text.
+   */
   readonly erases: boolean;
-  /** Told if that fails, which leaves the change itself saved. */
+  /**
+   * Called with a warning if the old text could not be erased from the file. The change itself is still
+   * saved.
+   */
   readonly warn: (message: string) => void;
 }
 
-/** The index that a write changes: the file at `path`, unless it is in `memory`. */
+/**
+ * The index that a write changes: the in-memory database `memory` if that is given, or else the file at
+ * `path`.
+ */
 export interface Target {
   readonly path: string;
   readonly memory?: Connection;
@@ -43,11 +58,17 @@ interface Lock {
   readonly connection: Connection;
   readonly created: NewFile | undefined;
   readonly isNew: boolean;
-  /** Whether the last write was tidied, so that only the pages which this one changes need scrubbing. */
+  /**
+   * True if the previous write finished its clean-up, so that only the pages this write changes need
+   * scrubbing.
+   */
   readonly wasTidy: boolean;
 }
 
-/** One try at the write lock. It opens the file anew, since a first build that fails removes it. */
+/**
+ * Makes one attempt to take the write lock, and returns undefined if the caller should retry. The file is
+ * reopened on every attempt, since another process deletes it if its first build fails.
+ */
 function tryLock(path: string): Lock | undefined {
   const created = NewFile.create(path);
   let connection: Connection | undefined;
@@ -59,20 +80,24 @@ function tryLock(path: string): Lock | undefined {
     if (wasTidy) connection.startLog();
     connection.db.exec(`${BEGIN}; PRAGMA busy_timeout = 5000`);
     const isNew = formatVersion(connection) === 0;
-    // Another writer may have finished, or removed its failed first build, since the file was opened.
+    // Retry if, since the file was opened, another writer has deleted it after a failed first build, or has
+    // finished and left write-ahead mode.
     if (inode !== inodeOf(path) || !(isNew || connection.usesLog)) return undefined;
     if (connection.usesLog) shareLog(connection.file as string);
-    // The lock is held on an empty database, so any log beside it is that of an index which has been deleted.
+    // The locked database is empty, so any write-ahead log beside it is left over from a deleted index.
     else removeLog(connection.file as string);
-    return (lock = { connection, created, isNew, wasTidy });
+    lock = { connection, created, isNew, wasTidy };
+    return lock;
   } catch (error) {
     if (!isBlockedByLog(error, path)) throw error;
     connection?.close();
     removeUnusedLog(path);
     return undefined;
   } finally {
-    if (!lock) connection?.close();
-    if (!lock) created?.close();
+    if (!lock) {
+      connection?.close();
+      created?.close();
+    }
   }
 }
 
@@ -80,7 +105,10 @@ function inodeOf(path: string): number | undefined {
   return statSync(path, { throwIfNoEntry: false })?.ino;
 }
 
-/** Runs `work` in one transaction. If it fails, the index is as it was; a file that it created is removed. */
+/**
+ * Runs `work` in one write transaction. On failure the index is unchanged, and a newly created file is
+ * deleted.
+ */
 export async function transact<Result>(
   { path, memory }: Target,
   signal: AbortSignal | undefined,
@@ -101,7 +129,8 @@ export async function transact<Result>(
   let outcome: WriteOutcome<Result> | undefined;
   let changed: number[] | "all" = wasTidy ? [] : "all";
   try {
-    // An empty file that was there already is about to hold the user's text too.
+    // An empty file that already existed is about to contain the user's text, so make it private like a new
+    // file.
     if (isNew && !created) await chmod(path, 0o600);
     outcome = await commit(connection, async () => {
       try {
@@ -126,7 +155,10 @@ export async function transact<Result>(
   }
 }
 
-/** Work that is synchronous is committed at once, before any other code can use the connection. */
+/**
+ * Upgrades the schema, runs `work` and commits, or rolls back on an error. Synchronous work is committed
+ * without yielding to the event loop, so no other code can use the connection in between.
+ */
 async function commit<Result>(connection: Connection, work: () => Result | Promise<Result>): Promise<Result> {
   const { db, path } = connection;
   try {
@@ -141,16 +173,20 @@ async function commit<Result>(connection: Connection, work: () => Result | Promi
   }
 }
 
-/** Marks a first build as not yet tidied, and shrinks a file that is largely free. Returns whether it may have. */
+/**
+ * Puts a first build into write-ahead mode, which marks it as not yet scrubbed, and runs VACUUM if many pages
+ * are free. Returns true if the whole file may have been rewritten.
+ */
 function afterCommit(connection: Connection): boolean {
   const { db } = connection;
   const count = (name: string): number => db.pragma(name, { simple: true }) as number;
   try {
     if (!connection.usesLog) connection.startLog();
-    if (count("freelist_count") <= MOST_FREE * count("page_count")) return false;
+    if (count("freelist_count") <= MAX_FREE_SHARE * count("page_count")) return false;
     db.exec("VACUUM");
   } catch (error) {
-    // The change is saved, and a full disk or another process must not make it look as if it were not.
+    // Ignore SQLite's errors here. The change is already committed, and a full disk or another process must
+    // not make the write appear to have failed.
     if (sqliteCode(error) === undefined) throw error;
   }
   return true;

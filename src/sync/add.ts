@@ -5,37 +5,58 @@ import { checkOptions, optionNames } from "../options.js";
 import type { DocumentContent } from "../store/document-store.js";
 import type { Editing } from "./context.js";
 
-/** Its metadata can be left out unless `Fields` has a field that must be there. */
+/** A document to add to an index. Its `metadata` is optional unless `Fields` has a required field. */
 export type NewDocument<Fields = Metadata> = Content<Fields> &
-  (Partial<Fields> extends Fields ? unknown : { readonly metadata: Fields });
+  (Partial<Fields> extends Fields
+    ? unknown
+    : {
+        /** The document's metadata, which is required because `Fields` has a required field. */
+        readonly metadata: Fields;
+      });
 
+/** The fields of a document that is added to an index. */
 interface Content<Fields> {
+  /** The document's unique, non-empty name. Adding a document with the same id again replaces it. */
   readonly id: string;
+  /** The text to index. It is taken as plain text, so any markup in it is not removed. */
   readonly text: string;
+  /** The document's title, which is searched along with the text. The default is no title. */
   readonly title?: string;
-  /** Anything that JSON can hold. Any other field of the document joins it. */
+  /**
+   * Data to store with the document, for filtering and display. It is stored as JSON, so a `Date` comes back
+   * as a string. Any other property of the document object is merged into the metadata.
+   */
   readonly metadata?: Fields;
 }
 
+/** The documents to add to an index: an array, or any other iterable or async iterable. */
 export type NewDocuments<Fields = Metadata> =
   Iterable<NewDocument<Fields>> | AsyncIterable<NewDocument<Fields>>;
 
-/** What is to change in a document. The rest stays. */
+/** The changes to make to a document. Anything that is omitted keeps its value. */
 export interface DocumentUpdate<Fields = Metadata> {
+  /** The text that replaces the document's text. */
   readonly text?: string;
+  /** The title that replaces the document's title. */
   readonly title?: string;
-  /** These fields are set, and those that are null are removed. */
+  /**
+   * The metadata fields to set. A field whose value is null is removed, and fields that are not named are
+   * kept.
+   */
   readonly metadata?: { readonly [Name in keyof Fields]?: Fields[Name] | null };
 }
 
 const ORIGIN = { name: "the documents given", unit: "number" };
-/** A batch ends at so many documents, or at so many characters. */
+/** The limits on one batch of added documents. A batch ends as soon as it reaches either limit. */
 const BATCH = { documents: 256, characters: 2 ** 19 };
 
 export const lengthOf = ({ title, text, metadata }: DocumentContent): number =>
   title.length + text.length + metadata.length;
 
-/** Checks a document from a program, and puts it in the form that is stored. `name` is how an error refers to it. */
+/**
+ * Validates a document passed to the library, and converts it to its stored form. Error messages refer to the
+ * document as `name`.
+ */
 function contentOf(document: NewDocument<object>, name: string): DocumentContent {
   const refuse = (fault: string): never => {
     throw invalidInput(`${name} ${fault}.`);
@@ -55,7 +76,10 @@ function contentOf(document: NewDocument<object>, name: string): DocumentContent
   }
 }
 
-/** A copy of a short array as it is now, since its caller may reuse its objects before the write has its turn. */
+/**
+ * Copies a short array of documents, since the caller may reuse the objects before the queued write runs.
+ * Long arrays and other iterables are returned as they are.
+ */
 export function asGiven(documents: NewDocuments<object>): NewDocuments<object> {
   if (!Array.isArray(documents) || documents.length > BATCH.documents) return documents;
   return (documents as NewDocument<object>[]).map((document, i) => {
@@ -64,7 +88,10 @@ export function asGiven(documents: NewDocuments<object>): NewDocuments<object> {
   });
 }
 
-/** Checks a program's documents as they come. It yields the full batches, and returns the last. */
+/**
+ * Validates documents as they are iterated, and groups them into batches. Full batches are yielded, and the
+ * final, partial batch is the generator's return value.
+ */
 export async function* inBatches(
   documents: NewDocuments<object>,
 ): AsyncGenerator<DocumentContent[], DocumentContent[]> {
@@ -79,8 +106,11 @@ export async function* inBatches(
   let length: number = 0;
   let done: number = 0;
   for await (const document of documents) {
-    const content = contentOf(document, `Document number ${++done}`);
-    if (batch.push(content) < BATCH.documents && (length += lengthOf(content)) < BATCH.characters) continue;
+    done++;
+    const content = contentOf(document, `Document number ${done}`);
+    batch.push(content);
+    length += lengthOf(content);
+    if (batch.length < BATCH.documents && length < BATCH.characters) continue;
     yield batch;
     batch = [];
     length = 0;
@@ -88,7 +118,10 @@ export async function* inBatches(
   return batch;
 }
 
-/** Adds documents from a program, or replaces those that it added before. `done` documents have come before these. */
+/**
+ * Adds a batch of documents passed to the library, replacing any added earlier under the same ids. `done` is
+ * the number of documents in earlier batches, and serves to number the documents in error messages.
+ */
 export function addDocuments(
   { changes }: Editing,
   batch: readonly DocumentContent[],
@@ -97,7 +130,7 @@ export function addDocuments(
   batch.forEach((document, i) => changes.put(document, ORIGIN, done + i + 1));
 }
 
-/** An update whose values are those of JSON, so that it can pass to another thread. */
+/** Validates an update, and returns a copy with only JSON values, which can be sent to a worker thread. */
 export function checkUpdate(update: DocumentUpdate<object>): DocumentUpdate {
   const { text, title, metadata } = checkOptions(update, optionNames("text", "title", "metadata"));
   const content = contentOf({ id: "-", text: text ?? "", title, metadata }, "The update");

@@ -1,5 +1,6 @@
-// A brief write changes a few documents in a few milliseconds. It runs on the calling thread, and never gives way, so no read
-// can find it half done. Whatever would take longer is refused, and the caller then makes a long write of it.
+// A small write changes a few documents in a few milliseconds. Its transaction runs on the calling thread and
+// never yields to the event loop, so no read can see it half done. A change that would take longer is
+// refused, and the caller then runs it as a long write (see jobs/writes.ts).
 import { analyse, type KeyedDocument, type Partition } from "../build/partition.js";
 import type { JobOptions } from "../progress.js";
 import { versionOf } from "../store/blocks.js";
@@ -14,34 +15,47 @@ import { applyEdit, type Edit } from "./edit.js";
 import { isMergeDue, mergeIfDue } from "./fold.js";
 import { conclude, outcomeOf, tryToFold, type WriteReport } from "./settle.js";
 
-/** The most text that may come and go. Each document counts for some characters more than it has. */
-const MOST_CHARACTERS = 40_000;
-const DOCUMENT_CHARACTERS = 200;
-/** A merge on another thread would have to copy an index in memory whole. So its writes merge, and fewer entries at once. */
-const MOST_PENDING_IN_MEMORY = 4000;
+/** The maximum total length of the documents that a small write may add and remove, in characters. */
+const MAX_CHARACTERS = 40_000;
+/** The fixed cost of each document in a small write, expressed as a number of extra characters. */
+const DOCUMENT_OVERHEAD_CHARACTERS = 200;
+/**
+ * The maximum number of matrix entries that an in-memory index leaves unmerged with its postings. A merge on
+ * a worker would have to copy the whole index, so small writes merge by themselves, fewer entries at a time.
+ */
+const MAX_PENDING_IN_MEMORY = 4000;
 
-class NotBrief extends Error {}
+/** Thrown to roll back a small write that turns out to need a long write. */
+class NeedsLongWrite extends Error {}
 
 export interface BriefRequest extends Pick<Target, "memory">, Pick<JobOptions, "signal"> {
-  /** Whether the caller sees to a refit or a merge that falls due. */
+  /**
+   * True if the caller will run any refit or postings merge that becomes due, so that the write may skip it.
+   */
   readonly defers: boolean;
 }
 
 export interface BriefReport {
   readonly report: WriteReport;
-  /** Whether so many rows are pending that a long write should merge them. */
+  /** True if enough rows are waiting to be merged into the postings that a long write should merge them. */
   readonly isMergeDue: boolean;
 }
 
-interface Kept extends Pick<StoredIndex, "state" | "store"> {
+/**
+ * The state and the store that one small write leaves for the next, with the index version they belong to.
+ */
+interface CachedIndex extends Pick<StoredIndex, "state" | "store"> {
   readonly version: Buffer;
 }
 
-/** Makes one index's brief writes. It keeps the terms that it has read from one write to the next, unless another comes between. */
+/**
+ * Runs the small writes of one index on the calling thread. It caches the vocabulary that it has read from
+ * one write to the next, unless another write changes the index in between.
+ */
 export class BriefWriter implements Sql {
   readonly path: string;
   #connection!: Connection;
-  #kept: Kept | undefined;
+  #cached: CachedIndex | undefined;
 
   constructor(path: string) {
     this.path = path;
@@ -51,15 +65,17 @@ export class BriefWriter implements Sql {
     return this.#connection.prepared(sql);
   }
 
-  /** Resolves with undefined, and has changed nothing, if the write would not be brief. */
+  /**
+   * Applies an edit as a small write. Resolves with undefined, and changes nothing, if it needs a long write.
+   */
   async write(edit: Edit, request: BriefRequest): Promise<BriefReport | undefined> {
-    const kept = this.#kept;
-    this.#kept = undefined;
-    const work = (connection: Connection, isNew: boolean): WriteOutcome<Kept & BriefReport> => {
-      if (isNew) throw new NotBrief();
+    const cached = this.#cached;
+    this.#cached = undefined;
+    const work = (connection: Connection, isNew: boolean): WriteOutcome<CachedIndex & BriefReport> => {
+      if (isNew) throw new NeedsLongWrite();
       this.#connection = connection;
-      const before = new StoredIndex(this, kept?.version.equals(versionOf(this)) ? kept : undefined);
-      if (before.isOutdated) throw new NotBrief();
+      const before = new StoredIndex(this, cached?.version.equals(versionOf(this)) ? cached : undefined);
+      if (before.isOutdated) throw new NeedsLongWrite();
       const { state, report } = foldEdit(before, edit, request);
       const result = {
         report,
@@ -71,9 +87,11 @@ export class BriefWriter implements Sql {
       return { ...outcomeOf(report), result };
     };
     try {
-      return (this.#kept = await transact({ ...request, path: this.path }, request.signal, work));
+      const written = await transact({ ...request, path: this.path }, request.signal, work);
+      this.#cached = written;
+      return written;
     } catch (error) {
-      if (error instanceof NotBrief) return undefined;
+      if (error instanceof NeedsLongWrite) return undefined;
       throw error;
     }
   }
@@ -88,7 +106,8 @@ function foldEdit(
   let length = 0;
   const sinkFor = (documents: KeyedDocument[]): Sink => ({
     add(key: number, document: DocumentContent): void {
-      if ((length += DOCUMENT_CHARACTERS + lengthOf(document)) > MOST_CHARACTERS) throw new NotBrief();
+      length += DOCUMENT_OVERHEAD_CHARACTERS + lengthOf(document);
+      if (length > MAX_CHARACTERS) throw new NeedsLongWrite();
       documents.push({ ...document, key });
     },
   });
@@ -104,8 +123,8 @@ function foldEdit(
   const partitionsOf = (documents: KeyedDocument[]): Partition[] =>
     documents.length > 0 ? [analyse(documents, searchFields)] : [];
   const outcome = tryToFold(before, partitionsOf(arrived), partitionsOf(departed), defers);
-  if (!outcome) throw new NotBrief();
+  if (!outcome) throw new NeedsLongWrite();
   const state =
-    defers && !memory ? outcome.state : mergeIfDue(before, outcome.state, memory && MOST_PENDING_IN_MEMORY);
+    defers && !memory ? outcome.state : mergeIfDue(before, outcome.state, memory && MAX_PENDING_IN_MEMORY);
   return conclude(editing, { ...outcome, state });
 }

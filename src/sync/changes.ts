@@ -4,46 +4,65 @@ import type { DocumentContent, DocumentStore, StoredDocument } from "../store/do
 import type { SearchFields } from "../text/marks.js";
 import { fieldTexts } from "../text/titles.js";
 
-/** Where an incoming document was found. */
+/** The place that an incoming document was read from, as named in error messages. */
 export interface Origin {
-  /** Such as "papers.csv", or "the documents given". */
+  /** The name of the input, such as "papers.csv" or "the documents given". */
   readonly name: string;
-  /** What its `position` counts, such as "line"; absent for a whole file. */
+  /**
+   * The unit of a document's position in the input, such as "line". Absent if the document is a whole file.
+   */
   readonly unit?: string;
 }
 
+/** The numbers of documents that a write has added, updated, removed and left unchanged. */
 export interface Tally {
+  /** The number of documents that were new to the index. */
   added: number;
+  /** The number of existing documents whose text, title or metadata changed. */
   updated: number;
+  /** The number of documents that were removed. */
   removed: number;
+  /** The number of documents that were given or found again, and were the same as those already indexed. */
   unchanged: number;
 }
 
-/** Takes the documents whose text is to be counted. */
+/** A receiver of documents whose text must be analysed into term counts. */
 export interface Sink {
   add(key: number, document: DocumentContent): void;
 }
 
 export interface ChangeOptions {
-  /** They take the new versions, and those that were replaced or removed. */
+  /** Receives each new document, and the new version of each replaced document. */
   readonly arrived: Sink;
+  /** Receives each removed document, and the old version of each replaced document. */
   readonly departed: Sink;
   readonly searchFields: SearchFields;
   readonly nameOfFile: (file: number | null) => string;
 }
 
-/** Applies one run's changes to the documents table, and passes the text that came and went on to be counted. */
+/**
+ * Applies one write's changes to the documents table, and passes the added and removed text on for analysis.
+ */
 export class Changes {
   readonly tally: Tally = { added: 0, updated: 0, removed: 0, unchanged: 0 };
-  /** Files that this run has yet to read. A document of theirs that turns up elsewhere has moved. */
+  /**
+   * The keys of the files that this sync rereads or removes. If one of their documents appears in another
+   * file, it is treated as having moved, and not as a duplicate id.
+   */
   readonly unsettled: Set<number> = new Set();
   nextKey: number;
   readonly #documents: DocumentStore;
   readonly #options: ChangeOptions;
-  /** For each stored key that this run has met: the number of its origin × 2³² + its position. */
-  readonly #met: Map<number, number> = new Map();
-  /** The same for the keys that it has given out, in order. */
-  readonly #added: number[] = [];
+  /**
+   * The location at which this write saw each document that kept its key, by key. A location is encoded as
+   * the index of its origin × 2³² + its position in that origin.
+   */
+  readonly #seenLocations: Map<number, number> = new Map();
+  /**
+   * The location (origin index × 2³² + position) of each document that this write gave a new key, in key
+   * order.
+   */
+  readonly #addedLocations: number[] = [];
   readonly #origins: Origin[] = [];
 
   constructor(documents: DocumentStore, nextKey: number, options: ChangeOptions) {
@@ -52,69 +71,82 @@ export class Changes {
     this.#options = options;
   }
 
-  /** Adds a document, or replaces the one with its id if that came from the same place. Returns its key. */
+  /**
+   * Adds a document, or replaces the stored one with the same id, and returns the document's key. Throws
+   * DUPLICATE_ID if the id belongs to another source, or occurs twice in this write.
+   */
   put(incoming: DocumentContent, origin: Origin, position: number): number {
     const document = wellFormed(incoming);
     if (this.#origins.at(-1) !== origin) this.#origins.push(origin);
-    const place = (this.#origins.length - 1) * 2 ** 32 + position;
+    const location = (this.#origins.length - 1) * 2 ** 32 + position;
     if (this.#documents.insert(this.nextKey, document)) this.tally.added++;
     else {
       const stored = this.#documents.find(document.id) as StoredDocument;
-      this.#refuseClash(stored, document, place);
+      this.#refuseDuplicateId(stored, document, location);
       const isSame = sameText(stored, document) && stored.metadata === document.metadata;
-      if (this.#countsAlike(stored, document)) {
+      if (this.#hasSameCounts(stored, document)) {
         if (stored.file !== document.file) this.#documents.move(stored.key, document.file);
         if (!isSame) this.#documents.setMetadata(stored, document.metadata);
-        this.#met.set(stored.key, place);
+        this.#seenLocations.set(stored.key, location);
         this.tally[isSame ? "unchanged" : "updated"]++;
         return stored.key;
       }
-      this.#retire(stored);
+      this.#deleteStored(stored);
       this.#documents.insert(this.nextKey, document);
-      // Headings alone differ when a better reader has found them in the same file.
+      // A document counts as unchanged if only its headings differ, as when an improved parser rereads its
+      // file.
       this.tally[isSame ? "unchanged" : "updated"]++;
     }
-    this.#added.push(place);
+    this.#addedLocations.push(location);
     this.#options.arrived.add(this.nextKey, document);
     return this.nextKey++;
   }
 
-  /** Whether a document of another file has this id, and is to keep it. */
+  /**
+   * Returns true if the id belongs to a document that is not from `file`, and that cannot have moved to
+   * `file`.
+   */
   isTaken(id: string, file: number | null): boolean {
     const stored = this.#documents.find(id);
     if (!stored || stored.file === file) return false;
     return this.hasMet(stored.key) || stored.file === null || !this.unsettled.has(stored.file);
   }
 
-  /** Whether this run has met the document, changed or not. */
+  /** Returns true if this write has seen the document in its input, whether or not the document changed. */
   hasMet(key: number): boolean {
-    return this.#placeOf(key) !== undefined;
+    return this.#locationOf(key) !== undefined;
   }
 
   remove(key: number): void {
-    this.#retire(this.#documents.get(key));
+    this.#deleteStored(this.#documents.get(key));
     this.tally.removed++;
   }
 
-  /** Whether two versions give the same rows of the matrix, as they do if only unsearched metadata differs. */
-  #countsAlike(a: DocumentContent, b: DocumentContent): boolean {
-    const searched = (one: DocumentContent): string =>
-      JSON.stringify([one.outline, a.metadata === b.metadata || fieldTexts(one, this.#options.searchFields)]);
+  /**
+   * Returns true if two versions of a document produce the same rows of the count matrix. They do if they
+   * differ only in metadata that is not searched.
+   */
+  #hasSameCounts(a: DocumentContent, b: DocumentContent): boolean {
+    const searched = (version: DocumentContent): string =>
+      JSON.stringify([
+        version.outline,
+        a.metadata === b.metadata || fieldTexts(version, this.#options.searchFields),
+      ]);
     return sameText(a, b) && searched(a) === searched(b);
   }
 
-  #placeOf(key: number): number | undefined {
-    const first = this.nextKey - this.#added.length;
-    return key >= first ? this.#added[key - first] : this.#met.get(key);
+  #locationOf(key: number): number | undefined {
+    const first = this.nextKey - this.#addedLocations.length;
+    return key >= first ? this.#addedLocations[key - first] : this.#seenLocations.get(key);
   }
 
-  #retire(stored: StoredDocument): void {
+  #deleteStored(stored: StoredDocument): void {
     this.#documents.delete(stored.key);
     this.#options.departed.add(stored.key, stored);
   }
 
-  #refuseClash(stored: StoredDocument, document: DocumentContent, place: number): void {
-    const earlier = this.#placeOf(stored.key);
+  #refuseDuplicateId(stored: StoredDocument, document: DocumentContent, location: number): void {
+    const earlier = this.#locationOf(stored.key);
     const sameFile = stored.file === document.file;
     if (earlier === undefined && (sameFile || (stored.file !== null && this.unsettled.has(stored.file))))
       return;
@@ -125,17 +157,19 @@ export class Changes {
     const id = JSON.stringify(document.id);
     throw new LatentError(
       "DUPLICATE_ID",
-      `The id ${id} is both in ${first} and in ${this.#describe(place)}. ${remedy}`,
+      `The id ${id} is both in ${first} and in ${this.#describe(location)}. ${remedy}`,
     );
   }
 
-  #describe(place: number): string {
-    const { name, unit } = this.#origins[Math.floor(place / 2 ** 32)];
-    return unit === undefined ? name : `${name}, ${unit} ${place % 2 ** 32}`;
+  #describe(location: number): string {
+    const { name, unit } = this.#origins[Math.floor(location / 2 ** 32)];
+    return unit === undefined ? name : `${name}, ${unit} ${location % 2 ** 32}`;
   }
 }
 
-/** SQLite stores UTF-8, which has no lone surrogates. */
+/**
+ * Replaces lone surrogates in a document's id, title and text, since SQLite's UTF-8 cannot represent them.
+ */
 function wellFormed(document: DocumentContent): DocumentContent {
   const { id, title, text } = document;
   if (id.isWellFormed() && title.isWellFormed() && text.isWellFormed()) return document;

@@ -12,28 +12,32 @@ import type { StoredIndex } from "../store/stored-index.js";
 import { checkpoint } from "../workers/checkpoint.js";
 import { type ChangeOptions, Changes } from "./changes.js";
 
-/** What it takes to change the documents within one transaction. */
+/** The stores and the bookkeeping needed to change documents within one transaction. */
 export interface Editing {
   readonly places: Places;
   readonly blocks: Blocks;
   readonly documents: DocumentStore;
   readonly sources: SourceStore;
-  /** The index as the write found it; undefined for a new one. */
+  /** The index as it was when the write began, or undefined for a new index. */
   readonly before: StoredIndex | undefined;
   readonly changes: Changes;
-  /** This is set by a write that edits the kept topics. */
+  /** The kept topics and their assignments after the edit, if this write edits the kept topics. */
   editedTopics?: EditedTopics;
-  /** A write that numbers the terms anew first saves the classifier of the kept topics here. */
+  /**
+   * The kept-topic classifier's log ratios, keyed by term string. A write saves them here before it rebuilds
+   * the blocks, which renumbers the terms. Undefined if the write only folds documents in.
+   */
   ratiosByTerm?: ReadonlyMap<string, Float32Array>;
-  /** Things that the user should know, though the run succeeds. */
+  /** Messages for the user about problems that do not make the write fail. */
   readonly warnings: string[];
 }
 
-/** What the steps of a long write share. */
+/** The context shared by the steps of a long write, which may read files, use worker threads and refit. */
 export interface Write extends Editing {
   readonly settings: Settings;
-  /** The new versions of documents, and those that were replaced or removed. */
+  /** Collects and analyses the new documents, and the new versions of replaced documents. */
   readonly arrived: Staging;
+  /** Collects and analyses the removed documents, and the old versions of replaced documents. */
   readonly departed: Staging;
   readonly pool: Pool;
   readonly job: JobOptions;
@@ -53,7 +57,10 @@ export function startEditing(
   return { places: new Places(sql.path), blocks, documents, sources, before, changes, warnings: [] };
 }
 
-/** Reports progress, lets the pool's results come in, and stops the run if it has been aborted or has outgrown a limit. */
+/**
+ * Reports reading progress, and yields to the event loop so that the workers' results can arrive. Throws if
+ * the write has been aborted, or the corpus has exceeded a size limit.
+ */
 export async function reportReading(write: Write, done: number, total?: number): Promise<void> {
   await checkpoint(write.job, { phase: "reading", done, total });
   await write.arrived.keepPace();

@@ -3,7 +3,7 @@ import { addDocuments, type DocumentUpdate, updateDocument } from "./add.js";
 import type { Editing } from "./context.js";
 import { type Removal, removeDocuments } from "./remove.js";
 
-/** A program's change to the documents, as a value that can pass to another thread. */
+/** A call to `add`, `update` or `remove`, described as plain data that can be sent to a worker thread. */
 export type Edit =
   | { readonly kind: "add"; readonly documents: readonly DocumentContent[] }
   | { readonly kind: "update"; readonly id: string; readonly update: DocumentUpdate }

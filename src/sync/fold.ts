@@ -1,5 +1,6 @@
-// Changes the stored matrix without a new fit. New rows are projected with the model as it is, and new words
-// are found by keyword. The cost follows the size of the change.
+// Folding in: updates the stored matrix without computing the SVD again. New passages are projected with the
+// existing model, and words that the model lacks can be found only by keyword. The cost is proportional to
+// the size of the change.
 import { Builder, type Counted } from "../build/builder.js";
 import type { Partition } from "../build/partition.js";
 import type { ListedStatistics } from "../build/vocabulary.js";
@@ -15,15 +16,19 @@ import { isStem, isWordTerm } from "../text/marks.js";
 
 const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
-/** So many entries may be pending. Every search from a new process inverts them, and every write stores their terms' counts. */
-const MOST_PENDING_ENTRIES = 24_000;
+/**
+ * The maximum number of matrix entries that may wait to be merged into the postings. Each new process must
+ * invert them before its first search, and each write stores their terms' counts again.
+ */
+const MAX_PENDING_ENTRIES = 24_000;
 
-/** Each thread keeps one, since a new one costs more than a small change does. */
+/** This thread's reusable `Builder`. Creating one costs more than folding in a small change does. */
 let builder: Builder | undefined;
 
 /**
- * Counts some partitions under the index's model, and leaves them as they are. Their boilerplate is that of the fit, and
- * what repeats among them.
+ * Counts the terms of some partitions with the index's existing analysis settings, without modifying the
+ * partitions. It subtracts the boilerplate that the fit found, and any text that repeats within the
+ * partitions.
  */
 export function countUnder(
   { state, boilerplate: runs }: StoredIndex,
@@ -40,8 +45,11 @@ export function countUnder(
   return counted;
 }
 
-/** Adds the spellings of new text to the stored terms, and gives its counts their numbers and their forms. */
-function enterTerms(
+/**
+ * Adds the terms and spellings of new text to the stored vocabulary. Returns the text's counts, rewritten in
+ * place to use the stored term ids and the stored positions of each term's forms.
+ */
+function addToVocabulary(
   terms: TermStore,
   { counts, statistics: { entries } }: Counted<ListedStatistics>,
 ): Counts {
@@ -55,9 +63,9 @@ function enterTerms(
   }
   columnIndices.forEach((column, at) => {
     const { id, places } = entered.get(column) as { id: number; places: number[] };
-    const held = formsIn(values[at]);
+    const localForms = formsIn(values[at]);
     const forms = places.reduce(
-      (bits, place, own) => (held & formBit(own) ? bits | formBit(place) : bits),
+      (bits, place, own) => (localForms & formBit(own) ? bits | formBit(place) : bits),
       0,
     );
     values[at] = replaceForms(values[at], forms || 1);
@@ -66,7 +74,10 @@ function enterTerms(
   return { ...counts, columns: terms.size };
 }
 
-/** `departed` are the versions that were replaced or removed. The new rows stay pending. */
+/**
+ * Folds the `arrived` passages into the index, erases the `departed` (replaced or removed) documents, and
+ * returns the new state. The new rows are not yet merged into the postings.
+ */
 export function foldChanges(
   index: StoredIndex,
   arrived: Counted<ListedStatistics>,
@@ -84,12 +95,12 @@ export function foldChanges(
     arrived.counts,
     arrived.statistics.roles,
   );
-  const counts = enterTerms(terms, arrived);
+  const counts = addToVocabulary(terms, arrived);
   for (const term of counts.columnIndices) terms.edit(term).documentFrequency++;
   const weight = newTermWeight(before.model.rows, before.settings.weighting);
-  const fresh = Array.from({ length: terms.size - before.termIds }, (_, i) => before.termIds + i);
+  const newTerms = Array.from({ length: terms.size - before.termIds }, (_, i) => before.termIds + i);
   store.appendVectors(foldIn(counts, index));
-  store.weights.append(Float32Array.from(fresh, (id) => (isStem(termOf(id)) ? weight : 0)));
+  store.weights.append(Float32Array.from(newTerms, (id) => (isStem(termOf(id)) ? weight : 0)));
   store.counts.append(counts);
   store.postings.addPending(counts.values.length);
   store.owners.append(arrived.owners);
@@ -100,10 +111,11 @@ export function foldChanges(
   const unused = [...new Set(erased?.terms)].filter(
     (id) => terms.edit(id).documentFrequency === 0 && !terms.edit(id).borrowed,
   );
-  const liveTerms = before.liveTerms + words(fresh) - words(unused);
+  const liveTerms = before.liveTerms + words(newTerms) - words(unused);
   for (const term of unused) terms.delete(term);
   store.termVectors.erase(unused.filter((term) => term < before.model.terms));
-  // Pending counts would show which terms an erased row had.
+  // After a removal, rewrite the edited entries in full: pending counts would reveal the erased passages'
+  // terms.
   terms.flush(erased ? "edited" : "words");
 
   return {
@@ -122,7 +134,10 @@ export function foldChanges(
   };
 }
 
-/** Returns the state without these documents, and the term of each entry that they had. */
+/**
+ * Erases the passages of the `departed` documents from the store. Returns the updated state, and the term id
+ * of every matrix entry that was erased.
+ */
 function eraseRows(
   { store, state, owners }: StoredIndex,
   departed: Counted<ListedStatistics>,
@@ -145,7 +160,7 @@ function eraseRows(
   }
   const entries = (test: (term: string) => boolean): number =>
     terms.filter((id) => test(store.terms.edit(id).term)).length;
-  const left = {
+  const remaining = {
     liveRows: state.liveRows - rows.length,
     changedRows: state.changedRows + rows.length,
     entries: state.entries - terms.length,
@@ -153,20 +168,26 @@ function eraseRows(
     stemEntries: state.stemEntries - entries(isStem),
     words: state.words - words,
   };
-  return { state: { ...state, ...left }, terms };
+  return { state: { ...state, ...remaining }, terms };
 }
 
-export function isMergeDue({ pendingEntries }: MatrixState, most: number = MOST_PENDING_ENTRIES): boolean {
-  return pendingEntries > most;
+export function isMergeDue(
+  { pendingEntries }: MatrixState,
+  maxEntries: number = MAX_PENDING_ENTRIES,
+): boolean {
+  return pendingEntries > maxEntries;
 }
 
-/** Moves the pending rows into the postings, and their counts into the terms' own blocks, if they have become many. */
+/**
+ * Merges the pending rows into the postings, and the pending term counts into the vocabulary blocks, if the
+ * number of pending matrix entries exceeds the limit. Returns the updated state.
+ */
 export function mergeIfDue<State extends MatrixState>(
   { store }: StoredIndex,
   state: State,
-  most?: number,
+  maxEntries?: number,
 ): State {
-  if (!isMergeDue(state, most)) return state;
+  if (!isMergeDue(state, maxEntries)) return state;
   store.postings.mergePending();
   store.terms.flush("all");
   return { ...state, ...store.postings.extent };

@@ -8,7 +8,10 @@ import { StoredIndex } from "../store/stored-index.js";
 import type { NewKnowledge } from "./knowledge.js";
 import { writeIndex } from "./write.js";
 
-/** How an index was built, without anything that it has learnt from its own documents. */
+/**
+ * The inputs needed to build another index in the same way: settings, any borrowed model, word vectors and
+ * synonyms. It includes nothing that was fitted to the index's own documents.
+ */
 export interface Recipe {
   readonly settings: Settings;
   readonly space: Space | undefined;
@@ -26,7 +29,7 @@ export function recipeOf(reader: IndexReader): Recipe {
   return { settings: { ...settings, language: analysis.language }, knowledge, space: undefined };
 }
 
-/** Builds an index of these documents in memory, and runs a job on it. */
+/** Builds a temporary in-memory index of `documents`, runs `job` on it, and then discards the index. */
 export async function withIndexInMemory<Result>(
   documents: Iterable<Omit<DocumentContent, "file">>,
   { settings, space, knowledge }: Recipe,

@@ -1,5 +1,6 @@
-// Keeps the kept topics up with a write. Each new document is assigned once, by the classifier as it was before the write. So
-// the topics also outlast a write that replaces every document.
+// Updates the kept topics (the topics stored in the index) during a write. Each new document is assigned
+// once, by the classifier as it was before the write, so the topics survive even a write that replaces every
+// document.
 import {
   areRemarkable,
   countMisfits,
@@ -13,7 +14,10 @@ import { StoredIndex } from "../store/stored-index.js";
 import { assignmentRecords, ratioRecords, storedClassifier } from "../store/topic-store.js";
 import type { Editing } from "./context.js";
 
-/** Reads the classifier's rows under the terms themselves, which a fit leaves as they are. */
+/**
+ * Returns the topic classifier's log ratios keyed by term string. Unlike term ids, the strings survive a
+ * refit.
+ */
 export function ratiosByTerm(index: StoredIndex | undefined): Map<string, Float32Array> {
   const ratios = new Map<string, Float32Array>();
   const classifier = index?.keptTopics?.classifier;
@@ -24,7 +28,9 @@ export function ratiosByTerm(index: StoredIndex | undefined): Map<string, Float3
   return ratios;
 }
 
-/** Learns the classifier of the kept topics anew, and stores it. Returns the state that describes it. */
+/**
+ * Retrains the kept topics' classifier from the stored assignments, and stores it. Returns the updated state.
+ */
 export function relearnTopics(index: StoredIndex): IndexState {
   const { state } = index;
   const blocks = new Blocks(index.sql);
@@ -36,7 +42,10 @@ export function relearnTopics(index: StoredIndex): IndexState {
   return { ...state, topicClassifier: { terms, topics, poorScores } };
 }
 
-/** Assigns the documents from `firstKey` on. It reads only the rows from `firstRow` on, so a small write stays cheap. */
+/**
+ * Classifies the documents whose keys are `firstKey` or higher, and returns their topic assignments. Only the
+ * matrix rows from `firstRow` on are read, so that a small write stays cheap.
+ */
 function assignNew(
   index: StoredIndex,
   classifier: TopicClassifier,
@@ -58,32 +67,37 @@ function assignNew(
   return assignments;
 }
 
-/** `after` is the state that the write has reached. Returns it with the kept topics, which have followed. */
+/**
+ * Brings the kept topics up to date with a write: stores an edit or assigns the new documents, and retrains
+ * the classifier after an edit or a refit. Returns `after`, the write's resulting state, with the topics
+ * added.
+ */
 export function followTopics(
-  { before, blocks, warnings, editedTopics, ratiosByTerm: saved }: Editing,
+  { before, blocks, warnings, editedTopics, ratiosByTerm: savedRatios }: Editing,
   after: IndexState,
 ): IndexState {
   const keptTopics = editedTopics ? editedTopics.kept : before?.state.keptTopics;
   if (!before || !(keptTopics ?? editedTopics)) return after;
   const { nextKey: firstKey, topicClassifier: shape, rows } = before.state;
-  // A fit has written every block anew, while a fold has only appended rows.
+  // After a refit every block is new, so a new store is needed. Folding in only appends, so its store is
+  // reused.
   const index = new StoredIndex(before.sql, {
     state: { ...after, keptTopics },
-    store: saved ? undefined : before.store,
+    store: savedRatios ? undefined : before.store,
   });
   if (editedTopics) {
     blocks.removeAll("topic-assignments");
     assignmentRecords(blocks, 0).append(editedTopics.assignments);
   } else if (keptTopics && shape && firstKey < after.nextKey) {
     const none = new Float32Array(shape.topics);
-    const classifier = saved
+    const classifier = savedRatios
       ? {
           ...shape,
           terms: after.termIds,
-          logRatios: (id: number) => saved.get(index.term(id)?.term ?? "") ?? none,
+          logRatios: (id: number) => savedRatios.get(index.term(id)?.term ?? "") ?? none,
         }
       : storedClassifier(blocks, shape);
-    const firstRow = saved ? 0 : rows;
+    const firstRow = savedRatios ? 0 : rows;
     const assignments = assignNew(index, classifier, firstKey, firstRow);
     if (
       areRemarkable(
@@ -94,5 +108,5 @@ export function followTopics(
       setNewSubjectApart(assignments, () => true, warnings);
     assignmentRecords(blocks, firstKey).append(assignments);
   }
-  return (editedTopics ?? saved) ? relearnTopics(index) : index.state;
+  return (editedTopics ?? savedRatios) ? relearnTopics(index) : index.state;
 }

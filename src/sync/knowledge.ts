@@ -1,4 +1,5 @@
-// The word vectors and the synonyms of an index. Only searches use them, so changing them needs no fit.
+// Reads and stores an index's word vectors and synonyms. They play no part in the SVD, so changing them needs
+// no refit.
 import { invalidInput, invalidOption, pastLimit } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { Knowledge } from "../model/state.js";
@@ -6,24 +7,31 @@ import { stringList } from "../options.js";
 import type { Blocks } from "../store/blocks.js";
 import { parseSynonyms, type SynonymRule } from "../thesaurus/synonyms.js";
 
+/** Options that give an index word vectors and synonyms, with which a search also matches related words. */
 export interface KnowledgeOptions {
   /**
-   * The path of word vectors as text, in the format of word2vec, GloVe or fastText, which are copied into the index. "none"
-   * uses no vectors, and "english" those of the package, which is the default for a corpus in English.
+   * The path of a text file of word vectors in word2vec, GloVe or fastText format, which is copied into the
+   * index. "english" selects the package's own vectors, which are the default for an English corpus, and
+   * "none" turns word vectors off. If omitted, the index keeps its current vectors.
    */
   readonly wordVectors?: string;
-  /** The path of a list of synonyms in Solr's format, or its lines. They replace the index's earlier synonyms. */
+  /**
+   * The path of a synonym list in Solr's format, or an array of its lines, with at most 50,000 rules. The
+   * list replaces the index's earlier synonyms, and "none" removes them.
+   */
   readonly synonyms?: string | readonly string[];
 }
 
-/** What a write is to store. Whatever is left out stays as it is. */
+/**
+ * The word vectors and synonyms that a write is to store. An omitted field leaves the stored value unchanged.
+ */
 export interface NewKnowledge {
   readonly wordVectors?: Uint8Array | "english" | "none";
   readonly synonyms?: readonly SynonymRule[];
 }
 
-/** Every search reads the whole list. */
-const MOST_RULES = 50_000;
+/** The maximum number of synonym rules. There is a limit because every search scans the whole list. */
+const MAX_RULES = 50_000;
 
 export async function readKnowledge({ wordVectors, synonyms }: KnowledgeOptions): Promise<NewKnowledge> {
   if (wordVectors !== undefined && (typeof wordVectors !== "string" || wordVectors === ""))
@@ -39,23 +47,23 @@ export async function readKnowledge({ wordVectors, synonyms }: KnowledgeOptions)
 
 async function readSynonyms(given: string | readonly string[]): Promise<SynonymRule[]> {
   const { readText } = await import("../sources/decode.js");
-  const rules =
-    typeof given !== "string"
-      ? parseSynonyms(stringList("synonyms", given), mention("synonyms"))
-      : given === "none"
-        ? []
-        : parseSynonyms((await readText(given)).split("\n"), given);
+  let rules: SynonymRule[];
+  if (typeof given !== "string") rules = parseSynonyms(stringList("synonyms", given), mention("synonyms"));
+  else if (given === "none") rules = [];
+  else rules = parseSynonyms((await readText(given)).split("\n"), given);
   if (rules.length === 0 && typeof given === "string" && given !== "none")
     throw invalidInput(
       `${given} holds no synonyms. To remove those of the index, give "none" for ${mention("synonyms")}.`,
     );
-  if (rules.length <= MOST_RULES) return rules;
+  if (rules.length <= MAX_RULES) return rules;
   throw pastLimit(
-    `An index may have ${MOST_RULES} rules for synonyms, and the list has ${rules.length}. Shorten it.`,
+    `An index may have ${MAX_RULES} rules for synonyms, and the list has ${rules.length}. Shorten it.`,
   );
 }
 
-/** Stores what is new, and returns what the index then knows. */
+/**
+ * Stores any new word vectors and synonyms, and returns the summary of them that goes in the index's state.
+ */
 export function saveKnowledge(
   blocks: Blocks,
   before: Knowledge | undefined,

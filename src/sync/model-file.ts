@@ -8,7 +8,10 @@ import { writeIndex } from "./write.js";
 
 const OTHER_FORMATS = /\.(?:csv|jsonl?|mtx|npy|txt)$/i;
 
-/** Writes a space as an index that has no documents. It replaces an earlier such file, and no other. */
+/**
+ * Saves a latent space as a model file, which is an index with no documents. An existing model file at `path`
+ * is replaced, but an index or a file of any other kind is never overwritten.
+ */
 export async function saveModel(space: Space, path: string, signal?: AbortSignal): Promise<void> {
   const refusal = (reason: string, cause?: unknown): LatentError =>
     new LatentError("UNWRITABLE", `Cannot write ${path}: ${reason}. Choose another path.`, { cause });
@@ -28,7 +31,10 @@ export async function saveModel(space: Space, path: string, signal?: AbortSignal
   }
 }
 
-/** Throws for a model that could not be opened. The usual words for that would blame the borrowing index's path. */
+/**
+ * Rethrows an error from opening a model file. The usual messages for a missing or invalid index would blame
+ * the `path` option, so they are replaced by one that names the `model` option.
+ */
 export function refuseUnusableModel(path: string, cause: LatentError): never {
   if (cause.code !== "INDEX_MISSING" && cause.code !== "NOT_AN_INDEX") throw cause;
   const message = `There is no model at ${path}. Give ${mention("model")} a file that ${mention("exportModel()")} has written, or the model.db of a fit on Spark.`;

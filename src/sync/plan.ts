@@ -1,4 +1,5 @@
-// What a run over some sources has to do: which files to read, and which to remove.
+// Plans a sync: compares the sources on disk with the stored files, to decide which to read and which to
+// remove.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { crc32 } from "node:zlib";
@@ -9,61 +10,91 @@ import type { StoredFile } from "../store/source-store.js";
 import type { Write } from "./context.js";
 import { type ListedSource, vanishedFiles } from "./vanished.js";
 
-/** How a source is read. It is stored with the source, and holds until an option changes it. */
+/** Options for reading a source. They are stored with the source, and apply to later syncs until changed. */
 export interface SourceOptions {
-  /** The fields or columns of records. By default they are found by name. */
+  /**
+   * The field or column that contains each record's id. By default it is found by name, such as `id` or
+   * `_id`.
+   */
   readonly id?: string;
+  /**
+   * The field or column that contains each record's title. By default it is found by name, such as `title`.
+   */
   readonly title?: string;
+  /**
+   * The fields or columns that contain each record's text. By default they are found by name, such as `text`,
+   * `body` or `abstract`.
+   */
   readonly text?: readonly string[];
+  /**
+   * The name of the workbook sheet to read. The default is the first visible sheet that contains a table.
+   * Changing the sheet replaces the workbook's documents, and so requires `prune`.
+   */
   readonly sheet?: string;
+  /**
+   * The text encoding of the files, such as "windows-1252". By default it is detected. A byte-order mark
+   * takes precedence over this option.
+   */
   readonly encoding?: string;
-  /** Put before each id of the source. */
+  /** Text to put before the id of every document from the source, to keep different sources' ids distinct. */
   readonly prefix?: string;
-  /** Names and globs to leave out, beside the stored ones. */
+  /**
+   * Names and globs of files and folders to leave out. They are added to the patterns already stored for the
+   * source. An empty string drops all patterns before it, including the stored ones.
+   */
   readonly exclude?: readonly string[];
 }
 
-/** As a source stores them. */
+/** A source's options as they are stored in the index. */
 export interface SavedOptions extends SourceOptions {
-  /** An `unreadMark` for each file that its last run could make nothing of. */
+  /** A hash (`unreadMark`) of each file from which the source's last sync could read no document. */
   readonly unread?: readonly number[];
 }
 
+/**
+ * Hashes a file's name with its size and times, to recognise an unreadable file that has not changed since.
+ */
 export function unreadMark(name: string, stamp: string): number {
   return crc32(`${name}\n${stamp.split(" ", 1)[0]}`);
 }
 
 export interface PlannedFile extends SourceFile {
-  /** Relative to the index's folder. */
+  /** The path of the file, relative to the index's folder. */
   readonly name: string;
   readonly options: SourceOptions;
-  /** Named by itself, and not found on a walk. */
+  /** True if the file was given as an input itself, rather than found in a folder or by a glob. */
   readonly named: boolean;
-  /** Whether it was last read from another sheet. */
+  /** True if the `sheet` option differs from the one with which the file's source was last read. */
   readonly otherSheet: boolean;
+  /** The keys of the sources in this sync that list the file. */
   readonly sources: number[];
   readonly stored: StoredFile | undefined;
 }
 
 export interface Plan {
-  /** The keys of the run's sources. */
+  /** The keys of the sources that this sync covers. */
   readonly sources: ReadonlySet<number>;
   readonly files: PlannedFile[];
+  /** The stored files that this sync is to remove from the index. */
   readonly vanished: StoredFile[];
   readonly skipped: Skipped[];
   readonly dataFiles: number;
   readonly otherFiles: number;
-  /** Files and folders that git's rules left out. */
+  /** The number of files and folders that git's ignore rules left out. */
   readonly ignored: number;
 }
 
-/** Part of a file's stamp. Change it when the readers do, and the next sync reads every file again. */
+/**
+ * The version of the file parsers, which is part of every file's stamp. Change it whenever a parser changes,
+ * so that the next sync reads every file again.
+ */
 const READERS = " 6";
 
 export const READING_OPTIONS = ["id", "title", "text", "sheet", "encoding", "prefix"] as const;
 
 function mergeOptions(earlier: SourceOptions, given: SourceOptions): SourceOptions {
-  // A new pattern must not let in what an earlier one kept out. An empty one drops those before it.
+  // Exclude patterns accumulate, so that a new pattern does not admit files that an earlier one excluded. An
+  // empty pattern drops all those before it.
   const patterns = [...(earlier.exclude ?? []), ...(given.exclude ?? [])];
   const exclude = [...new Set(patterns.slice(patterns.lastIndexOf("") + 1))];
   return {
@@ -72,7 +103,10 @@ function mergeOptions(earlier: SourceOptions, given: SourceOptions): SourceOptio
   };
 }
 
-/** Without `inputs`, it takes every stored source that can be listed. */
+/**
+ * Lists the files of `inputs`, saves the sources, and returns the plan for a sync. Without `inputs`, it plans
+ * for every stored source that can be listed.
+ */
 export function planSources(
   write: Write,
   inputs: readonly string[] | undefined,
@@ -87,13 +121,13 @@ export function planSources(
   const listed = new Map<string, ListedSource>();
 
   const unlisted: Skipped[] = [];
-  const closed: number[] = [];
+  const unreadableSources: number[] = [];
 
   for (const input of inputs ?? Array.from(storedSources.keys(), (name) => places.pathOf(name))) {
     const name = places.nameOf(realPath(input));
     if (listed.has(name)) continue;
     const known = storedSources.get(name);
-    // A source whose path has become a link keeps its options.
+    // If a source's path has become a symbolic link, look up its stored options under the unresolved path.
     const { options: saved = "{}" } = known ?? storedSources.get(places.nameOf(resolve(input))) ?? {};
     const earlier = JSON.parse(saved) as SourceOptions;
     const options = mergeOptions(earlier, given);
@@ -102,14 +136,14 @@ export function planSources(
       listing = lister.list(input, { exclude: options.exclude, mayBeEmpty: known !== undefined });
     } catch (error) {
       if (inputs || !(error instanceof LatentError)) throw error;
-      // One that has gone is warned of, or pruned, with the other lost sources.
+      // A source that no longer exists is skipped here. The sync later warns about it, or prunes it.
       if (!known || !existsSync(input)) continue;
       unlisted.push({ source: input, reason: error.message });
-      closed.push(known.key);
+      unreadableSources.push(known.key);
       continue;
     }
     const key = sources.saveSource(name, JSON.stringify(options));
-    // Its patterns must still keep these files out on the next run.
+    // Keep the source even if all its files are excluded, so that its patterns still apply in the next sync.
     if (listing.excluded > 0) sources.keepSource(key);
     const missing = new Set(known?.files);
     const reading = JSON.stringify({ ...options, exclude: undefined });
@@ -117,7 +151,11 @@ export function planSources(
       const fileName = places.nameOf(file.path);
       const stored = storedFiles.get(fileName);
       if (stored && !missing.delete(stored.key)) sources.list(stored.key, key);
-      if (planned.get(fileName)?.sources.push(key)) continue;
+      const alreadyPlanned = planned.get(fileName);
+      if (alreadyPlanned) {
+        alreadyPlanned.sources.push(key);
+        continue;
+      }
       planned.set(fileName, {
         ...file,
         stamp: `${file.stamp} ${reading}${READERS}`,
@@ -137,7 +175,7 @@ export function planSources(
   const total = (count: "dataFiles" | "otherFiles" | "ignored"): number =>
     run.reduce((sum, { listing }) => sum + listing[count], 0);
   return {
-    sources: new Set([...run.map(({ key }) => key), ...closed]),
+    sources: new Set([...run.map(({ key }) => key), ...unreadableSources]),
     files,
     vanished: vanishedFiles(write, run, {
       stored: [...storedFiles.values()],

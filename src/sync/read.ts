@@ -9,19 +9,22 @@ import { reportReading, type Write } from "./context.js";
 import type { PlannedFile, SourceOptions } from "./plan.js";
 import { removeFile } from "./remove.js";
 
-/** Registers a file that is being read, and returns its key. */
+/** Stores a file's stamp and the sources that list it, and returns the file's key. */
 export function enterFile({ sources }: Write, file: PlannedFile): number {
   const key = sources.stampFile(file.name, file.stamp);
   for (const source of file.sources) sources.list(key, source);
   return key;
 }
 
-/** Removes the documents of a file that this run has not met. */
+/** Removes the stored documents of a file that this sync did not see when it reread the file. */
 export function removeUnmet({ documents, changes }: Write, file: number): void {
   for (const key of documents.keysOfFile(file)) if (!changes.hasMet(key)) changes.remove(key);
 }
 
-/** Passes over a file that cannot be read. Its earlier version stays, unless the run is to `prune`. */
+/**
+ * Skips a file that cannot be read, and returns the reason to report. Any text indexed from it earlier stays,
+ * unless `prune` is true.
+ */
 export function skipFile(write: Write, file: PlannedFile, message: string, prune: boolean): Skipped {
   if (prune && file.stored) removeFile(write, file.stored.key);
   const stays = ` Its earlier text stays in the index. Use ${mention("prune")} to remove that.`;
@@ -30,8 +33,9 @@ export function skipFile(write: Write, file: PlannedFile, message: string, prune
 }
 
 /**
- * Reads files that are one document each, on the pool's threads. One that fails is skipped. If it is the
- * `sole` input, and there is nothing of it to prune, it fails the run. Those that turn out to be `exports` are left unread.
+ * Reads and stores files that are one document each, on the pool's threads. A file that cannot be read is
+ * skipped, but fails the sync if it is the `sole` input and has no indexed text to prune. Files that turn out
+ * to contain records (mailboxes and exported references) are returned unread, as `exports`.
  */
 export async function readDocumentFiles(
   write: Write,
@@ -46,7 +50,10 @@ export async function readDocumentFiles(
     encoding: options.encoding,
   }))) {
     batch.forEach(([file, content]) => {
-      if (!content) return void exports.push(file);
+      if (!content) {
+        exports.push(file);
+        return;
+      }
       if ("failure" in content) {
         if (sole && !(prune && file.stored)) throw toError(content.failure);
         skipped.push(skipFile(write, file, content.failure.message, prune));
@@ -57,11 +64,13 @@ export async function readDocumentFiles(
       const id = (file.options.prefix ?? "") + file.name;
       const metadata = JSON.stringify(content.metadata);
       const document = write.changes.put({ ...content, id, metadata, file: key }, { name: file.name }, 0);
-      // A file's time of change is a field, so a new stamp makes a new version of the index.
+      // A file's modification time can be filtered on like metadata, so a new stamp must change the index's
+      // digest.
       if (file.stored) write.documents.journal.note(document, crc32(file.stamp));
       if (file.stored) removeUnmet(write, key);
     });
-    await reportReading(write, (done += batch.length), files.length);
+    done += batch.length;
+    await reportReading(write, done, files.length);
   }
   if (malformed.length > 0)
     write.warnings.push(
@@ -70,13 +79,14 @@ export async function readDocumentFiles(
   return { skipped, exports };
 }
 
-/** The fields that were taken from one file of records. */
+/** The fields or columns that were used as the id, title and text of the records in one file. */
 export interface FieldReport extends FieldChoice {
+  /** The path of the file, relative to the index's folder, or "stdin" for standard input. */
   readonly source: string;
 }
 
 export interface RecordSource {
-  /** "-" for standard input. */
+  /** The path of the file, or "-" for standard input. */
   readonly path: string;
   readonly name: string;
   /** The file's key, or null for standard input. */
@@ -85,21 +95,28 @@ export interface RecordSource {
   readonly options: SourceOptions & Pick<RecordOptions, "format">;
 }
 
-/** Reads the records of a file or of standard input. Returns how many there were, and the fields taken. */
+/**
+ * Reads and stores the records of a file or of standard input. Returns the number of records, and the fields
+ * that were used as their id, title and text.
+ */
 export async function readRecordSource(
   write: Write,
   { path, name, file, size, options }: RecordSource,
 ): Promise<{ records: number; fields: FieldReport[] }> {
   const origin = { name, unit: "line" };
   const { id, title, text, sheet, encoding, format, prefix = "" } = options;
-  const idOf = (own: string, isReference: boolean): string => {
-    if (!isReference) return prefix + own;
-    // Searches in several databases find the same papers. Each export keeps its record, and `related` pairs them.
-    const apart = `${prefix}${name}#${own}`;
-    return write.changes.isTaken(prefix + own, file) || write.documents.find(apart) ? apart : prefix + own;
+  const idOf = (recordId: string, isReference: boolean): string => {
+    if (!isReference) return prefix + recordId;
+    // Exports from several bibliographic databases often contain the same paper. A clashing id is qualified
+    // with the file's name, so that each export keeps its record, and `related` can pair them.
+    const qualifiedId = `${prefix}${name}#${recordId}`;
+    return write.changes.isTaken(prefix + recordId, file) || write.documents.find(qualifiedId)
+      ? qualifiedId
+      : prefix + recordId;
   };
   const reader = write.pool.threadFor("reader", size > LARGE_BYTES);
-  // A large first build is sure to need these too, so they start up meanwhile.
+  // A large first build is sure to need the first analysis worker and the builder, so start them during
+  // reading.
   if (reader.isWorker && !write.before) for (const job of [0, "builder"] as const) write.pool.threadFor(job);
   const request = { path, name, options: { id, title, text, sheet, encoding, format } };
   const fields: FieldReport[] = [];

@@ -1,5 +1,6 @@
-// A refit that holds up no write. It fits a copy of the index in memory, while the index itself goes on changing. One write
-// then installs the copy's blocks, and folds in what has changed meanwhile.
+// Runs a refit in the background without blocking writes. It refits an in-memory copy of the index, while the
+// live index goes on changing. One final write then installs the copy's blocks, and folds in the changes made
+// in the meantime.
 import { analyse, type Partition } from "../build/partition.js";
 import type { IndexState } from "../model/state.js";
 import type { JobOptions } from "../progress.js";
@@ -12,32 +13,42 @@ import { relearnTopics } from "./kept-topics.js";
 import { missedRows } from "./staleness.js";
 import { writeIndex } from "./write.js";
 
-/** The documents of one partition. */
-const PARTITION = 256;
+/** The number of documents that are analysed together as one partition. */
+const PARTITION_DOCUMENTS = 256;
 
-/** Equal for two versions of an index that have had no fit between them. */
-const fitOf = ({ model, settings }: IndexState): string => JSON.stringify([model, settings]);
+/**
+ * Returns a string that identifies a fit. Two versions of an index have the same string if no refit separates
+ * them.
+ */
+const fitSignature = ({ model, settings }: IndexState): string => JSON.stringify([model, settings]);
 
-class Overtaken extends Error {}
+/** Thrown to abandon a background refit when the live index has been refitted or deleted in the meantime. */
+class FitSuperseded extends Error {}
 
-/** Refits the copy, if that is due. Returns the write that installs the fit, unless another fit has overtaken it. */
+/**
+ * Refits a copy of an index, if a refit is due. Returns a function that installs the result in the live
+ * index, and that does nothing if the live index has been refitted in the meantime.
+ */
 export async function refitAside(
   copy: Connection,
   job: JobOptions,
 ): Promise<(target: Target) => Promise<void>> {
-  const earlierFit = fitOf(new StoredIndex(copy).state);
+  const earlierFit = fitSignature(new StoredIndex(copy).state);
   await writeIndex({ path: copy.path, memory: copy, forceRefit: false }, job, () => undefined);
   return (target) =>
     transact(target, job.signal, (connection, isNew) => {
       const live = isNew ? undefined : new StoredIndex(connection);
-      if (!live || fitOf(live.state) !== earlierFit) throw new Overtaken();
+      if (!live || fitSignature(live.state) !== earlierFit) throw new FitSuperseded();
       return { result: undefined, erases: install(new StoredIndex(copy), live), warn: () => undefined };
     }).catch((error: unknown) => {
-      if (!(error instanceof Overtaken)) throw error;
+      if (!(error instanceof FitSuperseded)) throw error;
     });
 }
 
-/** Returns whether it had to erase some text that the fit has seen. */
+/**
+ * Installs the blocks of the `fitted` copy in the `live` index, and folds in the changes made since the copy
+ * was taken. Returns true if it had to erase documents that were removed in that time.
+ */
 function install(fitted: StoredIndex, live: StoredIndex): boolean {
   const [arrived, departed] = differences(live, fitted);
   const blocks = new Blocks(live.sql);
@@ -48,22 +59,25 @@ function install(fitted: StoredIndex, live: StoredIndex): boolean {
   const state = mergeIfDue(index, foldChanges(index, counted, departed, missed));
   const { documents, nextKey, digest, knowledge, keptTopics } = live.state;
   const joined = { ...state, documents, nextKey, digest, knowledge, keptTopics };
-  // The copy's classifier is of no use if the kept topics have been edited meanwhile.
+  // If the kept topics were edited during the refit, the copy's classifier is out of date and must be
+  // retrained.
   const isEdited = JSON.stringify(keptTopics) !== JSON.stringify(fitted.state.keptTopics);
   blocks.putJson("state", 0, isEdited ? relearnTopics(new StoredIndex(live.sql, { state: joined })) : joined);
   return departed.length > 0;
 }
 
-/** For each of two versions of an index, the documents that the other lacks. */
+/**
+ * Returns, for each of two versions of an index, the documents that only it has, analysed into partitions.
+ */
 function differences(...versions: [StoredIndex, StoredIndex]): Partition[][] {
   const checksums = versions.map(({ documents }) => documents.checksums());
   return versions.map(({ documents, state }, i) => {
     const keys = [...checksums[i].keys()].filter(
       (key) => checksums[1 - i].get(key) !== checksums[i].get(key),
     );
-    return Array.from({ length: Math.ceil(keys.length / PARTITION) }, () =>
+    return Array.from({ length: Math.ceil(keys.length / PARTITION_DOCUMENTS) }, () =>
       analyse(
-        keys.splice(0, PARTITION).map((key) => documents.get(key)),
+        keys.splice(0, PARTITION_DOCUMENTS).map((key) => documents.get(key)),
         state.settings.searchFields,
       ),
     );

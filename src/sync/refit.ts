@@ -1,4 +1,5 @@
-// Leads a build on one machine. Workers run its steps, and this thread writes what they return.
+// Coordinates a full build of the matrix and the model on one machine. Workers run the steps, and this thread
+// writes the blocks that they return.
 import { type BoilerplateReport, type PassagePlace, reportOf } from "../boilerplate/subtraction.js";
 import { warningsOn } from "../build/fit.js";
 import type { BuildThread } from "../build/threads/tasks.js";
@@ -11,12 +12,12 @@ import { sampleOf } from "../text/language.js";
 import { discard } from "../workers/discard.js";
 import { reportReading, type Write } from "./context.js";
 
-/** From this many tokens on, the solver gets a thread of its own. */
-const REMOTE_TOKENS = 700_000;
-/** Documents between two turns of the event loop. */
-const BETWEEN_TURNS = 256;
-/** The batches of blocks that may wait to be written. */
-const WINDOW = 8;
+/** The minimum number of tokens in a corpus for the SVD solver to run on a thread of its own. */
+const MIN_TOKENS_FOR_SOLVER_THREAD = 700_000;
+/** The number of stored documents that are read between two yields to the event loop. */
+const DOCUMENTS_PER_YIELD = 256;
+/** The maximum number of batches of blocks that a worker may produce ahead of their being written. */
+const MAX_QUEUED_BATCHES = 8;
 
 export interface Refitted {
   readonly state: MatrixState;
@@ -24,28 +25,33 @@ export interface Refitted {
   readonly coverage?: number;
 }
 
-/** Writes every block anew: with a model that is fitted to all documents, or else in a borrowed `space`. */
+/**
+ * Rebuilds every derived block from all the documents. It fits a new model, unless a borrowed `space` is
+ * given.
+ */
 export async function refit(write: Write, space?: Space): Promise<Refitted> {
   const { blocks, documents, settings, arrived, pool, job } = write;
   const builder = await stageStored(write);
   pool.close(builder);
-  // The solver's thread starts up while the builder counts. Closing it frees all of the solver's memory at once.
-  const solver = pool.threadFor("solver", arrived.tokens >= REMOTE_TOKENS && !space);
+  // The solver's thread starts up while the builder counts terms. Closing that thread later frees all of the
+  // solver's memory at once.
+  const solver = pool.threadFor("solver", arrived.tokens >= MIN_TOKENS_FOR_SOLVER_THREAD && !space);
   const samples = builder.run("arrange", new Uint32Array(documents.keysInOrder()));
   const found = builder.run("findBoilerplate", { settings, runs: space?.runs });
   const analysis = await arrived.options.analysisOf(samplesAt(await samples, documents));
   const { runs, titleSuffixes } = await found;
   const borrowedSpace = space && { terms: space.terms, weights: space.weights };
   const weighing = builder.run("weigh", { analysis, settings, space: borrowedSpace });
-  const batches = builder.stream("encode", undefined, WINDOW);
+  const batches = builder.stream("encode", undefined, MAX_QUEUED_BATCHES);
   blocks.clear();
   const { slabs, dimensions, subtracted, coverage, ...shape } = await weighing;
 
-  // On a worker the fit starts now, and runs while the counts are saved. Otherwise it starts when its first piece is asked for.
+  // On a worker, the fit starts immediately, and runs while the counts are saved. On this thread, it starts
+  // only when the first item of its stream is requested.
   const borrowed = space && { ...space.fit, termVectors: space.termVectors };
   const { tolerance, seed } = settings;
   const problem = movingSlabs({ slabs, dimensions, tolerance, seed, borrowed });
-  const pieces = solver.stream("fit", problem, WINDOW, job);
+  const pieces = solver.stream("fit", problem, MAX_QUEUED_BATCHES, job);
   const sizes = await writeBatches(blocks, batches);
   builder.close();
   blocks.put("boilerplate", 0, Uint32Array.from(runs).sort());
@@ -62,14 +68,18 @@ export async function refit(write: Write, space?: Space): Promise<Refitted> {
   return { state, boilerplate: reportOf(subtracted, (key) => documents.get(key).text), coverage };
 }
 
-/** Adds the stored documents to the new ones, and returns the thread that has them all. */
+/**
+ * Analyses the previously stored documents along with the new ones, and returns the builder thread that has
+ * them all.
+ */
 async function stageStored(write: Write): Promise<BuildThread> {
   const { before, documents, arrived } = write;
   arrived.expectBuild();
   let done = 0;
   for (const document of documents.all(before?.state.nextKey ?? 0)) {
     arrived.add(document.key, document);
-    if (++done % BETWEEN_TURNS === 0) await reportReading(write, done);
+    done++;
+    if (done % DOCUMENTS_PER_YIELD === 0) await reportReading(write, done);
   }
   return arrived.toBuilder();
 }
@@ -82,7 +92,7 @@ function samplesAt(places: readonly PassagePlace[], documents: DocumentStore): s
   });
 }
 
-/** Returns the one piece that is no batch of blocks. */
+/** Writes each batch of blocks in a stream, and returns the stream's one other item, which is its summary. */
 async function writeBatches<Summary extends object>(
   blocks: Blocks,
   pieces: AsyncIterable<BlockBatch | Summary>,

@@ -7,8 +7,14 @@ import type { StoredSource } from "../store/source-store.js";
 import type { Editing } from "./context.js";
 import { isLost, isLostSource } from "./vanished.js";
 
+/** The documents to remove from an index, chosen by id, by source, or both. */
 export interface Removal {
+  /** The ids of the documents to remove. A document that is a whole file may also be named by its path. */
   readonly ids?: readonly string[];
+  /**
+   * The sources, files or folders whose documents are to be removed. They need not exist on disk any more.
+   * "-" stands for all documents from standard input or from `add`.
+   */
   readonly sources?: readonly string[];
 }
 
@@ -17,14 +23,16 @@ export function removeDocuments(write: Editing, { ids = [], sources = [] }: Remo
   if (sources.length > 0) removeSources(write, sources);
 }
 
-/** Removes a file's documents, and forgets it. */
+/** Removes all of a file's documents, and deletes the file's own entry from the index. */
 export function removeFile({ documents, changes, sources }: Editing, file: number): void {
   for (const key of documents.keysOfFile(file)) changes.remove(key);
   documents.setOrder(file, []);
   sources.deleteFile(file);
 }
 
-/** Removes documents by id or path. The file that one came from is read again when its source is next indexed. */
+/**
+ * Removes documents by id or path. A removed document's file is read again when its source is next synced.
+ */
 function removeIds(write: Editing, ids: readonly string[]): void {
   const { sources, changes } = write;
   const fileOfKey = new Map<number, number | null>();
@@ -37,45 +45,53 @@ function removeIds(write: Editing, ids: readonly string[]): void {
   for (const key of new Set(fileOfKey.values())) {
     if (key === null) continue;
     const { path, stamp, documents: left } = sources.file(key);
-    // Without its reading options, the stamp still shows that the file is unchanged, but no longer spares it a sync.
+    // Cut the reading options from the file's stamp. The size and times still show that the file is
+    // unchanged, but the stamp no longer matches in full, so the next sync reads the file again.
     if (left > 0) sources.stampFile(path, stamp.replace(/ .*/s, " "));
     else removeFile(write, key);
   }
 }
 
 /**
- * Removes all that was indexed from these sources, files or folders. They need not exist any more. "-" is
- * what came from standard input or a program.
+ * Removes every document that was indexed from these sources, files or folders, which need not exist any
+ * more. "-" stands for the documents from standard input or the library's `add`.
  */
 function removeSources(write: Editing, inputs: readonly string[]): void {
   const { documents, sources, changes, places } = write;
   const known = new Map(sources.sources().map((source) => [source.path, source]));
   const filesWithin = new Map<string, number[]>();
   for (const { key, path } of sources.files()) {
-    for (const place of upwards(places.pathOf(path)))
-      if (!filesWithin.get(place)?.push(key)) filesWithin.set(place, [key]);
+    for (const ancestor of upwards(places.pathOf(path))) {
+      const keys = filesWithin.get(ancestor);
+      if (keys) keys.push(key);
+      else filesWithin.set(ancestor, [key]);
+    }
   }
   const isIndexed = (name: string): boolean => known.has(name) || filesWithin.has(places.pathOf(name));
 
-  const doomed = new Set<number>();
+  const toRemove = new Set<number>();
   for (const input of new Set(inputs)) {
     const direct = input === "-" ? documents.keysOfFile(null) : [];
     for (const key of direct) changes.remove(key);
     if (direct.length > 0) continue;
-    const name = nameMeant(write, input, known.get(input), isIndexed);
+    const name = resolveSourceName(write, input, known.get(input), isIndexed);
     const source = known.get(name);
     const within = filesWithin.get(places.pathOf(name)) ?? [];
-    // The place of a source that has moved may now hold the live files of another.
+    // If the source has moved away, its old path may now contain another source's files. Remove only missing
+    // files.
     const others =
       source && isLostSource(write, source) ? within.filter((file) => isLost(write, file)) : within;
-    for (const file of [...(source?.files ?? []), ...others]) doomed.add(file);
+    for (const file of [...(source?.files ?? []), ...others]) toRemove.add(file);
     if (source) sources.deleteSource(source.key);
   }
-  for (const file of doomed) removeFile(write, file);
+  for (const file of toRemove) removeFile(write, file);
 }
 
-/** A path from the working directory; or, if nothing is there, a name as the index lists it. Never a guess. */
-function nameMeant(
+/**
+ * Resolves a typed source to its stored name. The input is taken as a path from the working directory or, if
+ * nothing is there, as a name that the index lists. Throws if it is ambiguous or matches nothing indexed.
+ */
+function resolveSourceName(
   { places }: Editing,
   input: string,
   listed: StoredSource | undefined,

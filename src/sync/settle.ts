@@ -1,4 +1,5 @@
-// Once a write has changed the documents, this decides how the matrix and the model follow.
+// Brings the matrix and the model up to date after a write has changed the documents, by choosing between
+// folding in and a refit.
 import type { BoilerplateReport } from "../boilerplate/subtraction.js";
 import type { Partition } from "../build/partition.js";
 import { coverageOf } from "../build/vocabulary.js";
@@ -17,41 +18,61 @@ import { type NewKnowledge, saveKnowledge } from "./knowledge.js";
 import { refit, type Refitted } from "./refit.js";
 import { isRefitDue, mayDeferRefit, missedRows } from "./staleness.js";
 
+/** The result of a write: how many documents it changed, and the size of the index afterwards. */
 export interface WriteReport extends Readonly<Tally> {
-  /** Whether the model was fitted again. If not, new documents were folded in. */
+  /**
+   * True if the write fitted the model (computed the SVD). If false, any new documents were projected with
+   * the existing or borrowed model.
+   */
   readonly refitted: boolean;
-  /** Set if a refit is due, and has been left to the background. */
+  /** Present if a refit is due and has been left to run in the background. `idle()` waits for it. */
   readonly refitting?: true;
-  /** Set while the model is another corpus's. */
+  /** Present if the index uses a borrowed model, which was fitted to another corpus. */
   readonly borrowed?: true;
-  /** Then, of the words that this write has counted, stop words aside, the share that the model has. */
+  /**
+   * The share of the word occurrences analysed by this write that the borrowed model knows, from 0 to 1, stop
+   * words excluded. Present only if the index uses a borrowed model.
+   */
   readonly coverage?: number;
-  /** Set if that fit has left repeated text out of the model. */
+  /**
+   * The repeated text that was left out of the model. Present only if the write rebuilt the index and found
+   * some.
+   */
   readonly boilerplate?: BoilerplateReport;
-  /** The index as it now is: see IndexInfo. */
+  /** The number of documents in the index after the write. */
   readonly documents: number;
+  /** The number of terms in the model, which are the columns of the decomposed matrix. */
   readonly terms: number;
+  /**
+   * The number of distinct terms for all words in the index, including those that only keyword search uses.
+   */
   readonly vocabulary: number;
+  /** The number of dimensions of the latent space. */
   readonly dimensions: number;
+  /** The language in which the text is analysed, as a code such as "en", or "none". */
   readonly language: string;
+  /** Messages about problems that did not make the write fail. */
   readonly warnings: string[];
 }
 
 export interface ModelRequest {
-  /** Whether to fit the model again, however little has changed. */
+  /** True to refit the model however little has changed. */
   readonly forceRefit: boolean;
-  /** Whether a refit that falls due may be left to the caller, who runs it in the background. */
+  /** True if a refit that becomes due may be left to the caller, who runs it in the background. */
   readonly defersRefit?: boolean;
-  /** A space to move the index into. */
+  /**
+   * A borrowed latent space that the index is to use from now on, instead of a model fitted to its documents.
+   */
   readonly space?: Space;
   readonly knowledge?: NewKnowledge;
 }
 
 type Outcome = Refitted & Pick<WriteReport, "refitted">;
 
-/** Below this share of a text's words, a model is said to know little of it. */
-const LITTLE = 0.7;
+/** The share of the new text's words that a borrowed model must cover. Below it, the write warns the user. */
+const MIN_COVERAGE = 0.7;
 
+/** Updates the matrix and the model to match a write's documents, saves the state, and returns the report. */
 export async function settle(write: Write, request: ModelRequest): Promise<WriteReport> {
   const { changes, arrived, warnings } = write;
   const before = write.before?.state;
@@ -62,15 +83,18 @@ export async function settle(write: Write, request: ModelRequest): Promise<Write
     throw new LatentError("EMPTY_CORPUS", `${[found + " to index.", ...warnings].join(" ")}`);
   }
   const borrows = !forceRefit && (space ?? before?.model.isBorrowed);
-  const outcome = await (borrows ? inBorrowedSpace(write, request) : inOwnSpace(write, request));
+  const outcome = await (borrows ? updateInBorrowedSpace(write, request) : updateInOwnSpace(write, request));
   return conclude(write, outcome, request.knowledge).report;
 }
 
-/** Saves the index's state, if anything has changed, and reports on the write. */
+/**
+ * Completes a write: updates the kept topics, saves the state and the change journal if they have changed,
+ * and builds the report.
+ */
 export function conclude(
   editing: Editing,
   { state, boilerplate, refitted, coverage }: Outcome,
-  taught: NewKnowledge = {},
+  newKnowledge: NewKnowledge = {},
 ): { state: IndexState; report: WriteReport } {
   const {
     before: index,
@@ -83,7 +107,7 @@ export function conclude(
   const { tally, nextKey } = changes;
   const { digest } = journal;
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
-  const knowledge = saveKnowledge(blocks, before?.knowledge, taught);
+  const knowledge = saveKnowledge(blocks, before?.knowledge, newKnowledge);
   const saved = followTopics(editing, { ...state, documents, nextKey, knowledge, digest });
   if (
     state !== before ||
@@ -95,7 +119,7 @@ export function conclude(
   const hasJournal = index?.isOutdated === false;
   if (!hasJournal || digest !== before?.digest) journal.save(blocks, hasJournal);
   const { liveTerms: vocabulary, model, analysis } = state;
-  if (coverage !== undefined && coverage < LITTLE)
+  if (coverage !== undefined && coverage < MIN_COVERAGE)
     warnings.push(
       `The borrowed model covers only ${Math.floor(100 * coverage)}% of the words in this text, and the rest are found by keyword only. It may be of another subject or language; its own is ${analysis.language}. ${mention("refit()")} fits a model to these documents.`,
     );
@@ -133,7 +157,10 @@ function isInSpace({ model, settings }: IndexState, space: Space): boolean {
   );
 }
 
-/** Folds a change in. If the change calls for a refit that is not left for later, it returns undefined, and has written nothing. */
+/**
+ * Folds a change into the existing model. Returns undefined, having written nothing, if the change makes a
+ * refit due and that refit cannot be deferred to the background.
+ */
 export function tryToFold(
   before: StoredIndex,
   arrived: readonly Partition[],
@@ -141,12 +168,13 @@ export function tryToFold(
   defersRefit: boolean = false,
 ): Outcome | undefined {
   const { state } = before;
-  const [come, gone] = [arrived, departed].map((parts) =>
-    parts.reduce((sum, { owners }) => sum + owners.length, 0),
-  );
-  const rows = come + gone;
+  const rowsIn = (parts: readonly Partition[]): number =>
+    parts.reduce((sum, { owners }) => sum + owners.length, 0);
+  const addedRows = rowsIn(arrived);
+  const removedRows = rowsIn(departed);
+  const rows = addedRows + removedRows;
   const mayBeStale = defersRefit && mayDeferRefit(state, rows);
-  const changed = { ...state, liveRows: state.liveRows - gone, changedRows: state.changedRows + rows };
+  const changed = { ...state, liveRows: state.liveRows - removedRows, changedRows: state.changedRows + rows };
   if (!mayBeStale && isRefitDue(changed)) return undefined;
   if (rows === 0) return { state, refitted: false };
 
@@ -161,8 +189,11 @@ export function tryToFold(
   return { state: foldChanges(before, counted, departed, missed), coverage, refitted: false };
 }
 
-/** Folds a small change in, or else writes all blocks anew. `mayFold` says whether the stored blocks could stay. */
-async function follow(
+/**
+ * Folds a change in if possible, and otherwise rebuilds every block. `mayFold` is false to force the rebuild.
+ * `spaceToUse` returns the borrowed space to rebuild in, or undefined to fit a new model.
+ */
+async function foldOrRebuild(
   write: Write,
   { mayFold, defersRefit }: ModelRequest & { readonly mayFold: boolean },
   spaceToUse: () => Space | undefined,
@@ -177,7 +208,8 @@ async function follow(
   return { ...(await refit(write, space)), refitted: !space };
 }
 
-function inOwnSpace(write: Write, request: ModelRequest): Promise<Outcome> {
+/** Updates an index whose model is fitted to its own documents, or is to be from now on. */
+function updateInOwnSpace(write: Write, request: ModelRequest): Promise<Outcome> {
   const { before, warnings } = write;
   if (before?.state.model.isBorrowed) {
     if (before.state.documents === 0)
@@ -189,13 +221,16 @@ function inOwnSpace(write: Write, request: ModelRequest): Promise<Outcome> {
       `The index has left the borrowed space, and its model is now fitted to its own documents. ${mention("sync()")} with ${mention("model")} takes it back.`,
     );
   }
-  return follow(write, { ...request, mayFold: !request.forceRefit }, () => undefined);
+  return foldOrRebuild(write, { ...request, mayFold: !request.forceRefit }, () => undefined);
 }
 
-/** An index in a borrowed space is counted like any other. Only the model's terms, their weights and V are borrowed. */
-function inBorrowedSpace(write: Write, request: ModelRequest): Promise<Outcome> {
+/**
+ * Updates an index that uses a borrowed model. Its documents are counted as in any other index: only the
+ * model's terms, their weights and the term vectors V are borrowed.
+ */
+function updateInBorrowedSpace(write: Write, request: ModelRequest): Promise<Outcome> {
   const before = write.before as StoredIndex;
   const { space } = request;
   const mayFold = before && (!space || isInSpace(before.state, space));
-  return follow(write, { ...request, mayFold }, () => space ?? spaceOf(before));
+  return foldOrRebuild(write, { ...request, mayFold }, () => space ?? spaceOf(before));
 }

@@ -1,8 +1,9 @@
-// When a refit is due.
+// Decides when the model is stale enough to need a refit.
 //
-// Text on a new subject can be a small part of the corpus, and still be invisible to the model: its words have no
-// vectors. Text on the old subjects brings new words too, but each in a passage or two. So what counts is the weight
-// of the words that the model lacks although many passages now hold them.
+// Text on a new subject can be a small part of the corpus and still be invisible to the model, because its
+// words have no vectors. Text on the old subjects brings new words too, but each occurs in only a passage or
+// two. So staleness is measured by the weight of the "missed" words: those that the model lacks although many
+// passages contain them.
 import type { Counted } from "../build/builder.js";
 import type { ListedStatistics } from "../build/vocabulary.js";
 import { REFIT_SHARE } from "../model/settings.js";
@@ -12,21 +13,34 @@ import type { StoredIndex } from "../store/stored-index.js";
 import { SCRAP, WORD } from "../terms/term.js";
 import { newTermWeight, OWN_FREQUENCY, SUMS, weigh } from "../terms/weighting.js";
 
-/** "Many" is this many times the passages that a term needs to join the model, and at least five. */
-const MARGIN = 2.5;
-const LEAST_HOLDERS = 5;
-/** A refit is due when the missed text comes to this share of the fitted rows, and at least to two rows. */
+/**
+ * A word outside the model counts as missed once its document frequency is this multiple of the frequency
+ * that a term needs to enter the model.
+ */
+const MISSED_FREQUENCY_FACTOR = 2.5;
+/** The minimum document frequency at which a word outside the model counts as missed. */
+const MIN_MISSED_FREQUENCY = 5;
+/**
+ * A refit is due when the weight of the frequent words that the model lacks, measured in passages, exceeds
+ * this share of the fitted passages, and also exceeds `MIN_MISSED_ROWS`.
+ */
 const MISSED_SHARE = 0.002;
-const LEAST_MISSED_ROWS = 2;
+const MIN_MISSED_ROWS = 2;
 
-/** How many rows' worth of the arriving text is in such words: the sum of their share of each row's squared weight. */
+/**
+ * Measures how much of the new text the model misses, in passages. It sums, over the new passages, the share
+ * of each one's squared weight that is in frequent words which the model lacks.
+ */
 export function missedRows(
   { counts, statistics: { entries, roles, sums } }: Counted<ListedStatistics>,
   before: StoredIndex,
 ): number {
   const { model, settings } = before.state;
   const rarestKept = model.cappedTerms > 0 ? before.term(model.terms - 1)?.documentFrequency : undefined;
-  const many = Math.max(LEAST_HOLDERS, MARGIN * (rarestKept ?? settings.minFrequency));
+  const frequencyThreshold = Math.max(
+    MIN_MISSED_FREQUENCY,
+    MISSED_FREQUENCY_FACTOR * (rarestKept ?? settings.minFrequency),
+  );
 
   const weights = new Float32Array(counts.columns);
   const isMissed = new Uint8Array(counts.columns);
@@ -38,7 +52,7 @@ export function missedRows(
     const documentFrequency =
       sums[SUMS * column + OWN_FREQUENCY] +
       (id === undefined ? 0 : (before.term(id)?.documentFrequency ?? 0));
-    isMissed[column] = Number(documentFrequency >= many && roles[column] === WORD);
+    isMissed[column] = Number(documentFrequency >= frequencyThreshold && roles[column] === WORD);
   }
 
   const { rows, rowStarts, columnIndices, values } = weigh(counts, weights, settings.weighting);
@@ -55,7 +69,7 @@ export function missedRows(
   return total;
 }
 
-/** Whether an index has changed enough since its fit to need another. */
+/** Returns true if an index has changed enough since its last fit to need a refit. */
 export function isRefitDue({
   model,
   liveRows,
@@ -65,26 +79,36 @@ export function isRefitDue({
 }: MatrixState): boolean {
   return (
     changedRows > REFIT_SHARE * (model.isBorrowed ? liveRows : model.rows) ||
-    missed > Math.max(LEAST_MISSED_ROWS, MISSED_SHARE * model.rows) ||
-    // The vocabulary's hash buckets were sized at the fit, and slow down once they are several times too few.
+    missed > Math.max(MIN_MISSED_ROWS, MISSED_SHARE * model.rows) ||
+    // The vocabulary's hash table was sized at the fit, and becomes slow once it has several times too many
+    // terms.
     termIds > 4 * TERMS_PER_BUCKET * model.buckets + 1000
   );
 }
 
-/** An index of up to so many words is refitted in less time than a worker takes to start. */
+/**
+ * The maximum size of a tiny index, in words plus model terms. Refitting one is faster than starting a
+ * worker.
+ */
 const TINY_WORDS = 10_000;
 
 export function isTiny({ words, model }: MatrixState): boolean {
   return words + model.terms <= TINY_WORDS;
 }
 
-/** In a tiny index of up to so many rows, a few new documents change the model much, and a refit takes a moment. */
-const FEW_ROWS = 100;
-/** Folding in so many rows takes about as long as a refit of an index that they are a large part of. */
+/**
+ * A tiny index with at most this number of passages is never left stale: a few new documents change its model
+ * a lot, and a refit takes only a moment.
+ */
+const MAX_ALWAYS_FRESH_ROWS = 100;
+/**
+ * The minimum number of changed passages in a bulk write. If they are also a large part of the index, folding
+ * them in takes about as long as a refit, so the refit is not deferred.
+ */
 const BULK_ROWS = 2500;
 
-/** Whether a write that changes so many rows may leave a due refit to the background. */
+/** Returns true if a write that adds and removes `rows` passages may leave a due refit to the background. */
 export function mayDeferRefit(state: MatrixState, rows: number): boolean {
   const isBulk = rows >= BULK_ROWS && 2 * rows >= state.liveRows;
-  return !isBulk && !(state.liveRows <= FEW_ROWS && isTiny(state));
+  return !isBulk && !(state.liveRows <= MAX_ALWAYS_FRESH_ROWS && isTiny(state));
 }

@@ -1,4 +1,5 @@
-// How the sources on disk differ from what was indexed. It looks at names, sizes and times, and reads no document.
+// Finds how the sources on disk differ from what was indexed. It compares only file names, sizes and times,
+// and reads no document.
 import { dirname } from "node:path";
 import { LatentError } from "../errors.js";
 import { nearestExisting } from "../paths.js";
@@ -7,26 +8,38 @@ import { Places } from "../store/places.js";
 import type { StoredFile, StoredSource } from "../store/source-store.js";
 import { type SavedOptions, unreadMark } from "./plan.js";
 
-/** Files, by their paths from the index's folder. */
+/**
+ * The source files that differ from the index. Each list is sorted, with paths relative to the index's
+ * folder.
+ */
 export interface SourceChanges {
+  /** The files that a source now contains, and that have not been indexed. */
   readonly added: string[];
+  /** The indexed files whose size or times have changed since they were read. */
   readonly changed: string[];
+  /** The indexed files that are no longer found in any source. */
   readonly removed: string[];
 }
 
+/** A comparison of an index's sources with the disk, with the details needed to watch or publish them. */
 export interface Survey extends SourceChanges {
-  /** The sources by their names, and the absolute path of such a name. */
+  /** The names of the stored sources, relative to the index's folder. */
   readonly sources: readonly string[];
+  /** Converts the stored name of a source or file to an absolute path. */
   readonly pathOf: (name: string) => string;
-  /** By its key, each stored file's name and the encoding that its source was given. */
+  /** The name of each indexed file, and the encoding option of its source, by the file's key. */
   readonly files: ReadonlyMap<number, { readonly name: string; readonly encoding: string | undefined }>;
-  /** Each file that differs, with its state on disk, and the absolute paths of the file and of a source that can be synced for it. */
+  /**
+   * One entry for each added, changed or removed file. `state` identifies the file's current version on disk,
+   * `file` is its absolute path, and `source` is the absolute path of a source to sync for it, if there is
+   * one.
+   */
   readonly differences: readonly {
     readonly state: string;
     readonly file: string;
     readonly source?: string;
   }[];
-  /** The folders in which any change to a source would show. */
+  /** The folders that must be watched to notice any change to a source. */
   readonly folders: ReadonlySet<string>;
 }
 
@@ -43,29 +56,29 @@ export function surveySources({ path, sources, files }: Stored): Survey {
   const differing = new Map<string, string>();
   const listed = new Set<string>();
   const folders = new Set<string>();
-  const listers = new Map<string, string>();
+  const sourceOfFile = new Map<string, string>();
   const byKey = new Map(
     files.map(({ key, path: name }) => [key, { name, encoding: undefined as string | undefined }]),
   );
-  // Another process may add a source.
+  // Watch the index's own folder too, because another process may add a source to the index.
   if (places.index !== undefined) folders.add(dirname(places.index));
   for (const source of sources) {
-    const place = places.pathOf(source.path);
+    const sourcePath = places.pathOf(source.path);
     const { exclude, unread, encoding } = JSON.parse(source.options) as SavedOptions;
-    const tried = new Set(unread);
+    const unreadMarks = new Set(unread);
     const ownFiles = source.files.flatMap((key) => byKey.get(key) ?? []);
     for (const file of ownFiles) file.encoding ??= encoding;
-    // A source that is replaced, or that comes back, shows in the folder above it.
-    folders.add(nearestExisting(dirname(place)) ?? dirname(place));
+    // Watch the source's parent folder, since that is where a replaced or restored source causes an event.
+    folders.add(nearestExisting(dirname(sourcePath)) ?? dirname(sourcePath));
     try {
-      const listing = lister.list(place, { exclude, mayBeEmpty: true });
-      for (const { name } of ownFiles) listers.set(name, place);
+      const listing = lister.list(sourcePath, { exclude, mayBeEmpty: true });
+      for (const { name } of ownFiles) sourceOfFile.set(name, sourcePath);
       for (const folder of listing.folders) folders.add(folder);
       for (const { path: file, stamp } of listing.files) {
         const name = places.nameOf(file);
         listed.add(name);
-        listers.set(name, place);
-        if (!stored.get(name)?.stamp.startsWith(`${stamp} `) && !tried.has(unreadMark(name, stamp)))
+        sourceOfFile.set(name, sourcePath);
+        if (!stored.get(name)?.stamp.startsWith(`${stamp} `) && !unreadMarks.has(unreadMark(name, stamp)))
           differing.set(name, stamp);
       }
     } catch (error) {
@@ -84,7 +97,7 @@ export function surveySources({ path, sources, files }: Stored): Survey {
     differences: [...names, ...removed].map((name) => ({
       state: `${name}\n${differing.get(name) ?? "gone"}`,
       file: places.pathOf(name),
-      source: listers.get(name),
+      source: sourceOfFile.get(name),
     })),
     folders,
   };

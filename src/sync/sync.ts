@@ -27,29 +27,51 @@ import { removeFile } from "./remove.js";
 import type { WriteReport } from "./settle.js";
 import { isLostSource, warnOfLostSources } from "./vanished.js";
 
+/** The options of `sync` that control how sources are read. */
 export interface SyncOptions extends SourceOptions, Pick<RecordOptions, "format"> {
-  /** Also removes what was indexed from a source that is now empty, or from a file or folder that cannot be read. */
+  /**
+   * If true, also removes the documents of a source that is now empty, or of a file or folder that cannot be
+   * read. In a sync of all stored sources, it removes those of a missing source too. The default is false.
+   */
   readonly prune?: boolean;
 }
 
+/** The part of a sync's report that describes the files it found. */
 export interface SyncDetails {
+  /**
+   * The files and folders that could not be indexed, each with the reason. Paths are relative to the index's
+   * folder.
+   */
   readonly skipped: Skipped[];
-  /** JSON files and tables met in a folder, which are indexed only when named; and files that are no documents. */
+  /**
+   * The number of data files, such as JSON files and tables, that were found in a folder and not indexed. A
+   * data file is indexed only when it is named as an input.
+   */
   readonly dataFiles: number;
+  /**
+   * The number of files that were found and not indexed because they are not documents, such as images and
+   * code.
+   */
   readonly otherFiles: number;
+  /** For each file of records that was read, the fields that were used as the id, title and text. */
   readonly fields: FieldReport[];
 }
 
+/** The result of `sync`: the report of the write, with details of the files that were found. */
 export type SyncReport = WriteReport & SyncDetails;
 
-/** Makes the documents of these sources what the sources now hold. "-" is standard input, which only adds. By default, all stored sources. */
+/**
+ * Adds, updates and removes documents until the index matches `inputs`, which default to all stored sources.
+ * "-" is standard input, which never removes a document.
+ */
 export async function syncSources(
   write: Write,
   inputs: readonly string[] | undefined,
   given: SyncOptions,
 ): Promise<SyncDetails> {
-  // A lone string would be taken for a list of its letters.
-  const [text, exclude] = [given.text, given.exclude].map((list) => list && [list].flat());
+  // Wrap a single string in an array. It would otherwise be iterated as a list of its characters.
+  const text = given.text && [given.text].flat();
+  const exclude = given.exclude && [given.exclude].flat();
   const options = { ...given, text, exclude };
   const { changes, documents, sources, warnings } = write;
   const prune = options.prune === true;
@@ -67,8 +89,10 @@ export async function syncSources(
   const changed = plan.files.filter(({ stored, stamp }) => stored?.stamp !== stamp);
   for (const { stored, stamp } of plan.files)
     if (stored?.stamp === stamp) changes.tally.unchanged += stored.documents;
-  const settling = [...plan.vanished, ...changed.flatMap(({ stored }) => stored ?? [])].map(({ key }) => key);
-  for (const key of settling) changes.unsettled.add(key);
+  const affectedFiles = [...plan.vanished, ...changed.flatMap(({ stored }) => stored ?? [])].map(
+    ({ key }) => key,
+  );
+  for (const key of affectedFiles) changes.unsettled.add(key);
 
   const sole = inputs?.length === 1 && plan.files[0]?.named;
   const { skipped: unread, exports } = await readDocumentFiles(
@@ -82,7 +106,8 @@ export async function syncSources(
     const key = enterFile(write, file);
     const { nextKey } = changes;
     const read = await readRecordSource(write, { ...file, file: key }).catch((error: LatentError) => {
-      // A malformed file fails the run, since its records can be mended. So does one that was read in part.
+      // Only an unreadable file that is being pruned is skipped. A malformed file fails the sync, since the
+      // user can correct its records, and so does a file that was read in part.
       if (!prune || !file.stored || error.code !== "UNREADABLE" || changes.nextKey !== nextKey) throw error;
       unread.push(skipFile(write, file, error.message, prune));
     });
@@ -111,12 +136,12 @@ export async function syncSources(
       ...(await readRecordSource(write, { path: "-", name: "stdin", file: null, size: 0, options })).fields,
     );
 
-  // Removals come last, so that a record that has moved to another file is not lost and added again.
+  // Removals come last, so that a record which has moved to another file is not removed and then added again.
   for (const key of reread) removeUnmet(write, key);
   for (const { key } of plan.vanished) removeFile(write, key);
   if (!inputs && prune) pruneLostSources(write, plan.sources);
   warnOfLostSources(write, plan.sources);
-  noteUnread(write, changed, unread);
+  markUnreadFiles(write, changed, unread);
 
   const skipped = [...plan.skipped, ...unread]
     .map(({ source, reason }) => ({ source, reason: worded(reason) }))
@@ -132,15 +157,26 @@ function pruneLostSources(write: Write, present: ReadonlySet<number>): void {
   for (const file of new Set(lost.flatMap(({ files }) => files))) removeFile(write, file);
 }
 
-/** Such a file is tried again by every run, but until it changes it is no news, unless the index has an earlier text of it. */
-function noteUnread({ sources }: Write, files: readonly PlannedFile[], unread: readonly Skipped[]): void {
+/**
+ * Stores a hash of each unreadable file with its sources, so that the file is not reported as a change until
+ * it changes again. Every sync still retries it. A file whose earlier text is in the index is not marked.
+ */
+function markUnreadFiles(
+  { sources }: Write,
+  files: readonly PlannedFile[],
+  unread: readonly Skipped[],
+): void {
   const names = new Set(unread.map(({ source }) => source));
   const marks = new Map<number, number[]>();
   for (const { name, stamp, sources: keys } of files.filter(
     (file) => names.has(file.name) && !file.stored?.documents,
   )) {
-    for (const key of keys)
-      if (!marks.get(key)?.push(unreadMark(name, stamp))) marks.set(key, [unreadMark(name, stamp)]);
+    for (const key of keys) {
+      const mark = unreadMark(name, stamp);
+      const sourceMarks = marks.get(key);
+      if (sourceMarks) sourceMarks.push(mark);
+      else marks.set(key, [mark]);
+    }
   }
   for (const { key, path, options } of marks.size > 0 ? sources.sources() : []) {
     const saved: SavedOptions = { ...(JSON.parse(options) as SavedOptions), unread: marks.get(key) };
@@ -153,12 +189,8 @@ function nothingToIndex(
   skipped: readonly Skipped[],
   { dataFiles, ignored }: Plan,
 ): LatentError {
-  const where =
-    inputs.length === 1
-      ? inputs[0] === "-"
-        ? "standard input"
-        : JSON.stringify(inputs[0])
-      : "these sources";
+  let where = "these sources";
+  if (inputs.length === 1) where = inputs[0] === "-" ? "standard input" : JSON.stringify(inputs[0]);
   const hints = [
     ...skipped.slice(0, 3).map(({ source, reason }) => `Skipped ${source}: ${reason}`),
     ...(dataFiles > 0

@@ -1,4 +1,5 @@
-// Which stored files a run removes. One that is merely out of sight, as on a disk that is not mounted, stays.
+// Decides which indexed files a sync removes. A file that may only be temporarily unreachable, as on a disk
+// that is not mounted, stays in the index.
 import { existsSync } from "node:fs";
 import { mention } from "../mentions.js";
 import { nearestExisting, realPath, upwards } from "../paths.js";
@@ -6,16 +7,16 @@ import { excluder, isBare, type Listing, type SourceFile, traitsOf } from "../so
 import type { StoredFile, StoredSource } from "../store/source-store.js";
 import type { Editing } from "./context.js";
 
-/** The most paths in one piece of advice. */
-const MOST_ADVISED = 20;
+/** The maximum number of paths that the warning about missing sources suggests removing. */
+const MAX_ADVISED_PATHS = 20;
 const STAYS = `but what was indexed from it stays. Use ${mention("prune")} to remove that.`;
 
-/** One source of a run. */
+/** A source that this sync has listed, with the files that it found. */
 export interface ListedSource {
   readonly key: number;
   readonly name: string;
   readonly listing: Listing;
-  /** The keys of the files that it listed before, and does not now. */
+  /** The keys of the files that the source contained at its last sync, and no longer does. */
   readonly missing: ReadonlySet<number>;
 }
 
@@ -23,45 +24,49 @@ interface Run {
   readonly stored: readonly StoredFile[];
   /** The files that are new to the index. */
   readonly arrivals: readonly SourceFile[];
-  /** The patterns that this run was given, without the stored ones. */
+  /** The exclude patterns given to this sync, without those already stored. */
   readonly exclude: readonly string[];
   readonly prune: boolean;
 }
 
-/** Takes files off their sources' lists, and returns those that are to be removed. */
+/** Unlinks missing and excluded files from their sources, and returns the files to remove from the index. */
 export function vanishedFiles(write: Editing, listed: readonly ListedSource[], run: Run): StoredFile[] {
   const { sources, places, warnings } = write;
   const byKey = new Map(run.stored.map((file) => [file.key, file]));
   const moved = new Set(run.arrivals.map(({ stamp }) => traitsOf(stamp)));
   const unlisted = new Set<StoredFile>();
-  const doomed = new Set<StoredFile>();
-  // A file that has moved and left a link behind is the same file.
+  const toRemove = new Set<StoredFile>();
+  // A file that has moved and left a symbolic link behind must not be indexed twice, so remove its old entry.
   const arrived = new Set(run.arrivals.map(({ path }) => path));
   for (const file of run.stored)
-    if (moved.has(traitsOf(file.stamp)) && arrived.has(realPath(places.pathOf(file.path)))) doomed.add(file);
+    if (moved.has(traitsOf(file.stamp)) && arrived.has(realPath(places.pathOf(file.path))))
+      toRemove.add(file);
   for (const source of listed) {
     const obstacleTo = obstacleFinder(write, source);
     const obstacles = new Set<string>();
     for (const key of source.missing) {
       const file = byKey.get(key) as StoredFile;
       const path = places.pathOf(file.path);
-      const hasMoved = doomed.has(file) || (moved.has(traitsOf(file.stamp)) && !existsSync(path));
+      const hasMoved = toRemove.has(file) || (moved.has(traitsOf(file.stamp)) && !existsSync(path));
       const obstacle = hasMoved || source.listing.excludes(path) ? undefined : obstacleTo(path);
       if (obstacle && !run.prune) obstacles.add(obstacle.fact);
       else {
         sources.unlist(key, source.key);
-        // A file that can still be read stays for any other source that lists it.
-        (existsSync(path) && !obstacle?.isUnreadable ? unlisted : doomed).add(file);
+        // A file that can still be read is removed only if no other source lists it.
+        if (existsSync(path) && !obstacle?.isUnreadable) unlisted.add(file);
+        else toRemove.add(file);
       }
     }
     warnings.push(...Array.from(obstacles, (obstacle) => `${obstacle}, ${STAYS}`));
   }
 
-  // Files that were named one by one, as a shell does for a glob, are no walk's to miss.
+  // Files that were named individually, as when a shell expands a glob, are sources of their own, so no
+  // folder's listing misses them. Apply this sync's `prune` and `exclude` to those that lie under its
+  // sources.
   const stillListed = new Set<string>();
   for (const [file, { kind }, excludes] of filesWithin(write, listed, run)) {
-    if (run.prune && kind === "folder" && !existsSync(places.pathOf(file.path))) doomed.add(file);
-    if (!excludes(places.pathOf(file.path)) || doomed.has(file)) continue;
+    if (run.prune && kind === "folder" && !existsSync(places.pathOf(file.path))) toRemove.add(file);
+    if (!excludes(places.pathOf(file.path)) || toRemove.has(file)) continue;
     unlisted.add(file);
     for (const { key, path } of sources.listersOf(file.key)) {
       if (excludes(places.pathOf(path))) sources.unlist(file.key, key);
@@ -73,25 +78,30 @@ export function vanishedFiles(write: Editing, listed: readonly ListedSource[], r
       `Some of the excluded files stay, because the source ${path} has them too. Exclude them there as well.`,
     );
 
-  for (const file of unlisted) if (sources.listersOf(file.key).length === 0) doomed.add(file);
-  return [...doomed];
+  for (const file of unlisted) if (sources.listersOf(file.key).length === 0) toRemove.add(file);
+  return [...toRemove];
 }
 
+/** A reason why a file that is missing from a listing may still exist. `fact` is the text for the warning. */
 interface Obstacle {
   readonly fact: string;
   readonly isUnreadable?: true;
 }
 
-/** Says what may be hiding a file that a source no longer lists; undefined if it has surely gone. */
+/**
+ * Returns a function that says what may be hiding a file which a source no longer lists, such as an
+ * unreadable or empty folder. The function returns undefined if the file is certainly gone.
+ */
 function obstacleFinder(
   { places }: Editing,
   { name, listing }: ListedSource,
 ): (path: string) => Obstacle | undefined {
-  const closed = new Set([...listing.unreadable, ...listing.skipped].map(({ source }) => source));
+  const unreadablePaths = new Set([...listing.unreadable, ...listing.skipped].map(({ source }) => source));
   const bare = new Map<string, boolean>();
   return (path) => {
-    const place = [...upwards(path)].find((above) => closed.has(above));
-    if (place !== undefined) return { fact: `${places.nameOf(place)} cannot be read`, isUnreadable: true };
+    const location = [...upwards(path)].find((above) => unreadablePaths.has(above));
+    if (location !== undefined)
+      return { fact: `${places.nameOf(location)} cannot be read`, isUnreadable: true };
     if (listing.files.length === 0) return { fact: `${name} has no documents now` };
     const folder = nearestExisting(path) ?? path;
     if (!bare.has(folder)) bare.set(folder, folder !== path && isBare(folder));
@@ -99,29 +109,36 @@ function obstacleFinder(
   };
 }
 
-/** Each stored file that is, or lies below, a source of the run, with the test of the run's own patterns there. */
+/**
+ * Yields each indexed file that is, or lies under, a source of this sync. With it come that source's listing,
+ * and a predicate for the exclude patterns given to this sync.
+ */
 function* filesWithin(
   { places }: Editing,
   listed: readonly ListedSource[],
   { stored, exclude, prune }: Run,
 ): Generator<[StoredFile, Listing, Listing["excludes"]]> {
   if (!prune && exclude.length === 0) return;
-  const byPlace = new Map<string, Listing[]>();
+  const listingsByPath = new Map<string, Listing[]>();
   for (const { listing } of listed) {
-    const place = listing.kind === "glob" ? listing.root : listing.key;
-    if (!byPlace.get(place)?.push(listing)) byPlace.set(place, [listing]);
+    const location = listing.kind === "glob" ? listing.root : listing.key;
+    const listings = listingsByPath.get(location);
+    if (listings) listings.push(listing);
+    else listingsByPath.set(location, [listing]);
   }
   const roots = new Set(listed.map(({ listing }) => listing.root));
   const excluders = new Map(Array.from(roots, (root) => [root, excluder(exclude, root)]));
   for (const file of stored) {
-    for (const place of upwards(places.pathOf(file.path))) {
-      for (const listing of byPlace.get(place) ?? [])
+    for (const location of upwards(places.pathOf(file.path))) {
+      for (const listing of listingsByPath.get(location) ?? [])
         yield [file, listing, excluders.get(listing.root) as Listing["excludes"]];
     }
   }
 }
 
-/** Whether a stored file is no longer at its path. */
+/**
+ * Returns true if an indexed file no longer exists at its path, or the path now goes through a symbolic link.
+ */
 export function isLost({ sources, places }: Editing, key: number): boolean {
   const path = places.pathOf(sources.file(key).path);
   return !existsSync(path) || realPath(path) !== path;
@@ -131,7 +148,10 @@ export function isLostSource(write: Editing, { files }: StoredSource): boolean {
   return files.length > 0 && files.every((file) => isLost(write, file));
 }
 
-/** A source that was moved and is indexed under its new name would otherwise be there twice, unnoticed. */
+/**
+ * Warns about stored sources whose files are all missing. A source that was moved and then indexed under its
+ * new name would otherwise be in the index twice, unnoticed.
+ */
 export function warnOfLostSources(write: Editing, ofThisRun: ReadonlySet<number>): void {
   const { sources, places, warnings } = write;
   const lost = sources
@@ -139,16 +159,16 @@ export function warnOfLostSources(write: Editing, ofThisRun: ReadonlySet<number>
     .filter((source) => !ofThisRun.has(source.key) && isLostSource(write, source));
   if (lost.length === 0) return;
 
-  // A folder that has gone stands for all the sources in it.
+  // Suggest the topmost missing folder, which covers all the sources that were inside it.
   const advised = new Set(
     lost.map(({ path }) => {
       const own = places.pathOf(path);
-      return [...upwards(own)].findLast((place) => !existsSync(place)) ?? own;
+      return [...upwards(own)].findLast((location) => !existsSync(location)) ?? own;
     }),
   );
-  const paths = JSON.stringify([...advised].slice(0, MOST_ADVISED));
+  const advisedJson = JSON.stringify([...advised].slice(0, MAX_ADVISED_PATHS));
   const others = lost.length > 1 ? `, and the same goes for ${lost.length - 1} more` : "";
   warnings.push(
-    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop ${advised.size > MOST_ADVISED ? `the first ${MOST_ADVISED}` : "them"}: ${mention(`remove({ sources: ${paths} })`)}`,
+    `${lost[0].path} is no longer there, but its documents are still indexed${others}. To drop ${advised.size > MAX_ADVISED_PATHS ? `the first ${MAX_ADVISED_PATHS}` : "them"}: ${mention(`remove({ sources: ${advisedJson} })`)}`,
   );
 }

@@ -1,5 +1,6 @@
-// Keeps an index in step with its sources. An event only says that it is time to look: a survey says what has changed.
-// Just the folders that a listing enters are watched, so what git ignores or a pattern excludes costs nothing.
+// Keeps an index in sync with its sources. A file system event only triggers a check: a survey of the files'
+// sizes and times finds what has changed. Only the folders that a sync enters are watched, so those that git
+// ignores or a pattern excludes cost nothing.
 import { fstatSync, type FSWatcher, statSync, watch } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -10,27 +11,42 @@ import type { JobOptions } from "../progress.js";
 import type { Survey } from "./survey.js";
 import type { SyncReport } from "./sync.js";
 
-/** A burst of edits ends with this much quiet, or is cut short after this long. */
-const QUIET_MILLISECONDS = 300;
-const LONGEST_MILLISECONDS = 5000;
-/** With no event, it still looks this often: a network disk sends none, and a failure may have passed. */
-const IDLE_MILLISECONDS = 30_000;
-/** Failures that only a change to the sources can mend. */
-const LASTING = ["INVALID_INPUT", "AMBIGUOUS_INPUT", "DUPLICATE_ID", "UNKNOWN_FIELD", "LIMIT_EXCEEDED"];
+/** The debounce interval: a burst of file events is over once there has been none for this long. */
+const DEBOUNCE_MILLISECONDS = 300;
+/** The maximum time for which a continuing burst of file events can delay a sync. */
+const MAX_DEBOUNCE_MILLISECONDS = 5000;
+/**
+ * The interval at which the sources are polled when there are no events. A network disk may send none, and a
+ * temporary failure may have cleared.
+ */
+const POLL_MILLISECONDS = 30_000;
+/** The codes of errors that persist until a source changes, so that retrying the same sync is pointless. */
+const PERSISTENT_ERRORS = [
+  "INVALID_INPUT",
+  "AMBIGUOUS_INPUT",
+  "DUPLICATE_ID",
+  "UNKNOWN_FIELD",
+  "LIMIT_EXCEEDED",
+];
 
+/** The options of `watch`. Aborting `signal` ends the watch. */
 export interface WatchOptions extends Pick<JobOptions, "signal" | "threads"> {
+  /** Called with the report of each sync that a change to the sources has triggered. */
   readonly onSync?: (report: SyncReport) => void;
-  /** Told of each failure, after which watching goes on. Without it, the first failure ends the watch. */
+  /**
+   * Called when a sync fails, after which watching continues. A repeated error is reported only once. Without
+   * this callback, the first failure ends the watch.
+   */
   readonly onError?: (error: LatentError) => void;
 }
 
 interface Watched {
-  /** The index's file. Its log is no news. */
+  /** The path of the index file. Events for SQLite's log and journal files beside it are ignored. */
   readonly path: string;
-  /** Aborted when the index is closed. */
+  /** A signal that is aborted when the index is closed. */
   readonly closing: AbortSignal;
   readonly survey: () => Promise<Omit<Survey, "pathOf">>;
-  /** Without a source, it syncs every stored one. */
+  /** Syncs one source, or every stored source if `source` is undefined. */
   readonly sync: (source: string | undefined, options: JobOptions) => Promise<SyncReport>;
 }
 
@@ -38,7 +54,10 @@ function rethrow(error: Error): never {
   throw error;
 }
 
-/** Indexing the file that this process prints to would print more, without end. */
+/**
+ * Returns true if this process's standard output or error is redirected to the file. Indexing that file would
+ * print more to it, and trigger syncs without end.
+ */
 function isOwnOutput(file: string): boolean {
   try {
     const { dev, ino } = statSync(file);
@@ -50,7 +69,10 @@ function isOwnOutput(file: string): boolean {
   }
 }
 
-/** Resolves once its signal is aborted or the index is closed. */
+/**
+ * Watches an index's sources, and syncs whenever they change. Resolves once `options.signal` is aborted or
+ * the index is closed.
+ */
 export async function watchSources(
   { path, closing, survey, sync }: Watched,
   options: WatchOptions,
@@ -63,52 +85,64 @@ export async function watchSources(
   if ((await survey()).sources.length === 0)
     throw invalidOption(`The index has no files or folders to watch. Name some to ${mention("sync()")}.`);
   const signal = AbortSignal.any(job.signal ? [closing, job.signal] : [closing]);
-  const own = ["-wal", "-shm", "-journal"].map((end) => basename(path) + end);
+  const logFileNames = ["-wal", "-shm", "-journal"].map((end) => basename(path) + end);
   let watchers: FSWatcher[] = [];
   let events = 0;
   let wake = (): void => undefined;
-  /** The differences that a sync has met. What it leaves, such as the documents of a folder that has gone, calls for no other. */
+  /**
+   * The file differences that a sync has already been run for. A difference that the sync leaves in place,
+   * such as a missing folder whose documents stay, must not trigger another sync.
+   */
   let tried = new Set<string>();
-  const told = new Set<string>();
-  const notice = (_?: unknown, name?: string | null): void => {
-    if (own.includes(name ?? "")) return;
+  const reportedErrors = new Set<string>();
+  const onEvent = (_?: unknown, name?: string | null): void => {
+    if (logFileNames.includes(name ?? "")) return;
     events++;
     wake();
   };
   const report = (cause: unknown): LatentError => {
     const error = asLatentError("Watching", cause);
-    if (!signal.aborted && told.size < told.add(error.message).size) onError(error);
+    if (!signal.aborted && !reportedErrors.has(error.message)) {
+      reportedErrors.add(error.message);
+      onError(error);
+    }
     return error;
   };
 
-  async function catchUp({ differences }: Pick<Survey, "differences">): Promise<void> {
-    const news = differences.filter(({ state, file }) => !tried.has(state) && !isOwnOutput(file));
+  async function syncDifferences({ differences }: Pick<Survey, "differences">): Promise<void> {
+    const newDifferences = differences.filter(({ state, file }) => !tried.has(state) && !isOwnOutput(file));
     tried = new Set(differences.map(({ state }) => state));
-    if (differences.length === 0) told.clear();
-    if (news.length === 0) return;
+    if (differences.length === 0) reportedErrors.clear();
+    if (newDifferences.length === 0) return;
     const attempt = (source?: string): Promise<LatentError | undefined> =>
       sync(source, job)
         .then((done) => void onSync?.(done))
         .catch(report);
     const failure = await attempt();
     if (!failure || signal.aborted) return;
-    if (!LASTING.includes(failure.code)) return tried.clear();
-    // One broken source must not hold up the others.
-    for (const source of new Set(news.flatMap((difference) => difference.source ?? [])))
+    if (!PERSISTENT_ERRORS.includes(failure.code)) {
+      tried.clear();
+      return;
+    }
+    // Sync the changed sources one at a time, so that one broken source does not block the others.
+    for (const source of new Set(newDifferences.flatMap((difference) => difference.source ?? [])))
       await attempt(source);
   }
 
-  /** A folder that was replaced has a dead watcher, so all are made anew. Returns a survey from after that. */
-  async function look(): Promise<Omit<Survey, "pathOf">> {
+  /**
+   * Recreates all the folder watchers, since the watcher of a replaced folder is dead. Returns a survey of
+   * the sources taken after that, so that no change is missed in between.
+   */
+  async function rewatchAndSurvey(): Promise<Omit<Survey, "pathOf">> {
     const { folders } = await survey();
     const earlier = watchers;
     for (const watcher of earlier) watcher.close();
     watchers = [...folders].flatMap((folder) => {
       try {
-        return watch(folder, notice).on("error", notice);
+        return watch(folder, onEvent).on("error", onEvent);
       } catch (error) {
         const { code } = error as NodeJS.ErrnoException;
-        const message = `The system lets no more folders be watched (${code}). Changes in the rest are found within ${IDLE_MILLISECONDS / 1000} seconds.`;
+        const message = `The system lets no more folders be watched (${code}). Changes in the rest are found within ${POLL_MILLISECONDS / 1000} seconds.`;
         if (code === "ENOSPC" || code === "EMFILE") report(new LatentError("LIMIT_EXCEEDED", message));
         return [];
       }
@@ -118,26 +152,26 @@ export async function watchSources(
     return found;
   }
 
-  signal.addEventListener("abort", notice);
+  signal.addEventListener("abort", onEvent);
   try {
     while (!signal.aborted) {
       let seen = events;
-      await look().then(catchUp, report);
+      await rewatchAndSurvey().then(syncDifferences, report);
       if (events === seen) {
         const idle = new AbortController();
         wake = (): void => idle.abort();
-        await setTimeout(IDLE_MILLISECONDS, undefined, { signal: idle.signal }).catch(() => undefined);
+        await setTimeout(POLL_MILLISECONDS, undefined, { signal: idle.signal }).catch(() => undefined);
       }
       for (
-        const end = performance.now() + LONGEST_MILLISECONDS;
+        const end = performance.now() + MAX_DEBOUNCE_MILLISECONDS;
         events !== seen && performance.now() < end;
       ) {
         seen = events;
-        await setTimeout(QUIET_MILLISECONDS, undefined, { signal }).catch(() => undefined);
+        await setTimeout(DEBOUNCE_MILLISECONDS, undefined, { signal }).catch(() => undefined);
       }
     }
   } finally {
-    signal.removeEventListener("abort", notice);
+    signal.removeEventListener("abort", onEvent);
     for (const watcher of watchers) watcher.close();
   }
 }

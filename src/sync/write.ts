@@ -17,19 +17,30 @@ import { startEditing, type Write } from "./context.js";
 import { type KnowledgeOptions, readKnowledge } from "./knowledge.js";
 import { type ModelRequest, outcomeOf, settle, type WriteReport } from "./settle.js";
 
+/**
+ * The options of a write: progress, cancellation and threads; word vectors and synonyms; and the index's
+ * settings. Settings are stored in the index, and an omitted one keeps its stored value.
+ */
 export type WriteOptions = JobOptions & Partial<Settings> & KnowledgeOptions;
 
+/** The option that makes an index use a borrowed model, which is a latent space fitted on another corpus. */
 export interface BorrowOptions {
-  /** The path of a model, or of any index, whose space this index is to use from now on in place of a fit of its own. */
+  /**
+   * The path of a model file, or of any index, whose latent space this index is to use from now on, instead
+   * of fitting its own. `refit()` returns the index to a model of its own.
+   */
   readonly model?: string;
 }
 
 export interface WriteRequest extends ModelRequest, Target {
-  /** The signal is looked at for the last time after this. */
+  /** Awaited just before the abort signal is checked for the last time and the write commits. */
   readonly beforeCommit?: () => Promise<void>;
 }
 
-/** One transaction: `apply` changes the documents, and the matrix and the model then follow. */
+/**
+ * Runs a long write as one transaction. `apply` changes the documents, and the matrix and the model are then
+ * updated to match.
+ */
 export async function writeIndex<Extra>(
   request: WriteRequest,
   options: WriteOptions,
@@ -50,9 +61,8 @@ export async function writeIndex<Extra>(
       borrowed?.analysis ??
       analysisFor(settings.language === "auto" ? await detectLanguage(samples) : settings.language, settings);
     const { searchFields } = settings;
-    const [arrived, departed] = [pool, new Pool(1)].map(
-      (own) => new Staging(own, { analysisOf, searchFields }),
-    );
+    const arrived = new Staging(pool, { analysisOf, searchFields });
+    const departed = new Staging(new Pool(1), { analysisOf, searchFields });
     if (!before) arrived.expectBuild();
     const editing = startEditing(connection, before, { arrived, departed, searchFields });
     const write: Write = {
@@ -75,7 +85,10 @@ export async function writeIndex<Extra>(
   return transact(request, signal, work).finally(() => pool.close());
 }
 
-/** A field may come with later documents, but more often its name is mistyped. */
+/**
+ * Warns about names in `searchFields` that no document has. Later documents may bring such a field, but more
+ * often the name is mistyped.
+ */
 function warnOfAbsentFields({ documents, settings, warnings }: Write, count: number): void {
   const absent = new Set(Object.keys(settings.searchFields));
   for (const head of documents.heads(count)) {
