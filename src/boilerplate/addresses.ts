@@ -1,4 +1,5 @@
-// The boilerplate that is known by its shape, since no two are quite the same: addresses and copyright notices.
+// Finds the boilerplate that is recognised by pattern rather than by repetition, because no two instances are
+// quite the same: URLs, e-mail addresses and copyright notices.
 import type { Span } from "../text/passages.js";
 import { noticesIn } from "./notices.js";
 
@@ -6,7 +7,9 @@ const CLUES = ["://", "www.", "@"];
 const IN_ADDRESS = /[!#-'*-;=?-Z^_a-z~]/;
 const ADDRESS = /\w:\/\/|^www\.|\w@[\w-]+\.[a-z]/i;
 
-/** The web and mail addresses and the notices of a text, in order and apart. */
+/**
+ * Returns the spans of a text's URLs, e-mail addresses and copyright notices, sorted and without overlaps.
+ */
 export function addressesAndNotices(text: string): Span[] {
   const spans = noticesIn(text);
   for (const clue of CLUES) {
@@ -16,8 +19,13 @@ export function addressesAndNotices(text: string): Span[] {
       if (ADDRESS.test(text.slice(at, end))) spans.push([at, end]);
     }
   }
-  let reached = 0;
+  let covered = 0;
   return spans
     .sort((a, b) => a[0] - b[0] || b[1] - a[1])
-    .flatMap(([start, end]): Span[] => (end > reached ? [[Math.max(start, reached), (reached = end)]] : []));
+    .flatMap(([start, end]): Span[] => {
+      if (end <= covered) return [];
+      const from = Math.max(start, covered);
+      covered = end;
+      return [[from, end]];
+    });
 }

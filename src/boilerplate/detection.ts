@@ -1,42 +1,51 @@
-// Finds the runs of a corpus that are boilerplate. A document's own text is the text that few others have. It needs twice
-// as much of that as of repeated text; otherwise the repeated text is a large part of it, and so is its content. Each
-// passage that holds a repeated run votes on it:
+// Decides by a vote which repeated runs of segments (see runs.ts) are boilerplate. A document's own text is
+// the text that few other documents have. A document needs twice as much own text as repeated text; otherwise
+// the repeated text is taken to be its content. Each passage that contains a repeated run votes on it:
 //
-//   for, with the weight  (own letters − those needed) / all letters,  if its document has enough text of its own;
-//   against, with the weight 1, if it has not.
+//   for, with weight (own letters − letters needed) / all letters, if its document has enough own text;
+//   against, with weight 1, if it does not.
 //
-// So any number of versions of one text weigh little, and exact copies have no vote. A run that nearly every document
-// has is a template, and gets no vote against.
+// So many versions of one text carry little weight, and exact copies do not vote. A run that nearly every
+// document contains is a page template, and gets no votes against.
 import { hashOf } from "../text/hash.js";
 import { eachRun, isEdge, KEY, lettersOf, RUN_LETTERS, SEGMENT_SIZE, type Segments } from "./runs.js";
 
 /**
- * The own letters that a document needs: so many for each repeated letter, and at least a sentence or two. After a repeated
- * sentence it needs a paragraph, since a quotation, a ticked option or a diagnosis may be the subject of a short text.
+ * The letters of own (unrepeated) text that a document needs to vote that a run is boilerplate:
+ * `perRepeatedLetter` for each repeated letter, and at least `min`, a sentence or two. If the own text
+ * follows a repeated sentence, the minimum is `afterSentence`, a paragraph, because a quotation, a ticked
+ * option or a diagnosis may be the subject of a short text.
  */
-const OWN_LETTERS = { perRepeatedLetter: 2, least: 80, afterSentence: 400 };
-/** Text that occurs in this share of the documents sets none of them apart, and is treated as a page template. */
+const OWN_LETTERS = { perRepeatedLetter: 2, min: 80, afterSentence: 400 };
+/** Text that occurs in at least this share of the documents is treated as a page template. */
 const TEMPLATE_SHARE = 0.9;
-/** The votes that a run needs: one for each 2,000 passages, within these bounds, since a large corpus repeats more by chance. */
-const SUPPORT = { share: 1 / 2000, least: 4, most: 10 };
-/** A short segment by itself also needs the votes of this share of all passages. */
-const EVERYWHERE = 0.1;
-/** Votes are rounded to multiples of this, so that their sum is the same in any order. */
+/**
+ * The votes that a run needs to be boilerplate: one per 2,000 passages, clamped between `min` and `max`. The
+ * threshold rises because a large corpus repeats more text by chance.
+ */
+const SUPPORT = { share: 1 / 2000, min: 4, max: 10 };
+/**
+ * To be boilerplate regardless of its neighbours, a short segment needs votes worth this share of all
+ * passages.
+ */
+const SHORT_SEGMENT_SHARE = 0.1;
+/** Votes are rounded to multiples of this step, so that their floating-point sum is the same in any order. */
 const VOTE_STEP = 2 ** -20;
 
-/** The segments of whole documents. A row's start at `segmentStarts[row]`, and may be followed by an edge. */
+/** The segments (sentences, lines and table cells) of the passages of some whole documents. */
 export interface SegmentedRows {
   readonly segments: Segments;
+  /** The index of each passage's first segment. A passage's segments may be followed by an `EDGE`. */
   readonly segmentStarts: Uint32Array;
-  /** Each row's document. */
+  /** The key of the document that each passage belongs to. */
   readonly owners: Uint32Array;
 }
 
 function neededSupport(passages: number): number {
-  return Math.min(SUPPORT.most, Math.max(SUPPORT.least, SUPPORT.share * passages));
+  return Math.min(SUPPORT.max, Math.max(SUPPORT.min, SUPPORT.share * passages));
 }
 
-/** The key of every segment, in any order. */
+/** Returns the hash of every segment in the partitions, including duplicates, in no particular order. */
 export function segmentKeys(parts: readonly SegmentedRows[]): Int32Array {
   const keys = new Int32Array(parts.reduce((sum, { segments }) => sum + segments.length / SEGMENT_SIZE, 0));
   let end = 0;
@@ -45,14 +54,17 @@ export function segmentKeys(parts: readonly SegmentedRows[]): Int32Array {
   return keys;
 }
 
-/** The slot of a key in a table of 2^`bits`, by Fibonacci hashing. */
+/** Returns a key's slot in a table of size 2^`bits`, by Fibonacci hashing. */
 const slotOf = (key: number, bits: number): number => Math.imul(key, 0x9e3779b1) >>> (32 - bits);
 
-/** The uses of each key that a corpus of so many passages has often enough for it to be boilerplate. Uses the keys up. */
+/**
+ * Returns the number of occurrences of each segment hash that is frequent enough to be boilerplate in a
+ * corpus of `passages` passages. Overwrites the contents of `all`.
+ */
 export function frequentSegments(all: Int32Array, passages: number): Map<number, number> {
   const needed = neededSupport(passages);
   const uses = new Map<number, number>();
-  // Most keys are used once. A count-min sketch rules those out, which leaves few to sort.
+  // Most hashes occur only once. A one-row count-min sketch rules those out, which leaves few to sort.
   const bits = Math.min(30, 33 - Math.clz32(all.length));
   const sketch = new Uint8ClampedArray(2 ** bits);
   let kept = 0;
@@ -69,7 +81,10 @@ export function frequentSegments(all: Int32Array, passages: number): Map<number,
 const FILTER_BITS = 18;
 const filters = new WeakMap<object, Uint8Array>();
 
-/** Returns the uses of a key, or 0. A Bloom filter spares most keys the look into the map, which is several times as slow. */
+/**
+ * Returns a function that looks up a segment hash's count in `frequent`, or 0 if it is absent. A Bloom filter
+ * rejects most hashes without the map lookup, which is several times slower.
+ */
 export function usesAmong(frequent: ReadonlyMap<number, number>): (key: number) => number {
   const filter = filters.get(frequent) ?? new Uint8Array(2 ** FILTER_BITS);
   if (!filters.has(frequent)) for (const key of frequent.keys()) filter[slotOf(key, FILTER_BITS)] = 1;
@@ -77,6 +92,7 @@ export function usesAmong(frequent: ReadonlyMap<number, number>): (key: number) 
   return (key) => (filter[slotOf(key, FILTER_BITS)] === 0 ? 0 : (frequent.get(key) ?? 0));
 }
 
+/** Calls `visit` with the half-open range of passages that belongs to each document. */
 export function eachDocument(
   { owners }: SegmentedRows,
   visit: (firstRow: number, endRow: number) => void,
@@ -87,10 +103,13 @@ export function eachDocument(
   }
 }
 
+/** The result of the vote on whether one run of segments is boilerplate. */
 export interface RunTally {
-  /** The votes for the run, less those against it. */
+  /** The weighted votes for the run, minus the votes against it. */
   support: number;
-  /** One segment that is too short to be a run, and was taken without its neighbours. */
+  /**
+   * True if this is a single segment with fewer than `RUN_LETTERS` letters, counted without its neighbours.
+   */
   readonly isScrap: boolean;
 }
 
@@ -98,7 +117,10 @@ export function mergeTallies(a: RunTally, b: RunTally): RunTally {
   return { support: a.support + b.support, isScrap: a.isScrap || b.isScrap };
 }
 
-/** The votes of some of a corpus's documents, by run. `frequent` and `documents` are the whole corpus's. */
+/**
+ * Counts one partition's votes on each repeated run, by the run's hash. `frequent` (the count of each
+ * frequent segment) and `documents` (the number of documents) describe the whole corpus.
+ */
 export function tallyRuns(
   part: SegmentedRows,
   frequent: ReadonlyMap<number, number>,
@@ -120,12 +142,14 @@ export function tallyRuns(
     if (fewestUses === 0) return;
     const { own, repeated, template } = letters;
     const isTemplate = fewestUses >= templateUses;
-    // A run of three or more segments is a menu, and no sentence.
-    const least = first < lastOwn && last - first < 2 ? OWN_LETTERS.afterSentence : OWN_LETTERS.least;
+    // The higher minimum applies to a repeated sentence that comes before own text. A run of three or more
+    // segments is taken for a menu, not a sentence.
+    const minOwn = first < lastOwn && last - first < 2 ? OWN_LETTERS.afterSentence : OWN_LETTERS.min;
     const spare =
-      own - (isTemplate ? RUN_LETTERS : Math.max(least, OWN_LETTERS.perRepeatedLetter * repeated));
+      own - (isTemplate ? RUN_LETTERS : Math.max(minOwn, OWN_LETTERS.perRepeatedLetter * repeated));
     const share = Math.round(spare / (own + repeated + template) / VOTE_STEP) * VOTE_STEP;
-    const support = spare >= 0 ? share : isTemplate ? 0 : -1;
+    const against = isTemplate ? 0 : -1;
+    const support = spare >= 0 ? share : against;
     const isScrap = first === last && lettersOf(segments, first) < RUN_LETTERS;
     const tally = tallies.get(key);
     if (!tally) tallies.set(key, { support, isScrap, lastVoter: row });
@@ -154,17 +178,20 @@ export function tallyRuns(
   return tallies;
 }
 
-/** The keys of the runs that have enough votes, in a corpus of so many passages. */
+/** Returns the hashes of the runs with enough votes to be boilerplate in a corpus of `passages` passages. */
 export function supportedRuns(tallies: Iterable<[number, RunTally]>, passages: number): number[] {
   const needed = neededSupport(passages);
   return [...tallies].flatMap(([key, { support, isScrap }]) =>
-    support >= Math.max(needed, isScrap ? EVERYWHERE * passages : 0) ? key : [],
+    support >= Math.max(needed, isScrap ? SHORT_SEGMENT_SHARE * passages : 0) ? key : [],
   );
 }
 
-/** A site's name is boilerplate if as many titles end in it as a run needs votes. It is listed among the runs by its hash. */
+/**
+ * Returns the hashes of the title suffixes (site names) that are boilerplate: those that end more titles than
+ * a run needs votes. The hashes are stored in the same set as those of runs.
+ */
 export function supportedSuffixes(suffixes: ReadonlyMap<string, number>, passages: number): number[] {
-  return [...suffixes].flatMap(([suffix, bearers]) =>
-    bearers > neededSupport(passages) ? hashOf(suffix) : [],
+  return [...suffixes].flatMap(([suffix, titleCount]) =>
+    titleCount > neededSupport(passages) ? hashOf(suffix) : [],
   );
 }

@@ -1,41 +1,56 @@
-// A copyright notice starts with its sign, and goes on along its line for as long as it names owners and rights.
+// Finds copyright notices. A notice starts at ©, "(C) 2020" or "Copyright 2020", and continues along its line
+// for as long as the sentences name owners or mention rights.
 import type { Span } from "../text/passages.js";
 
 const SIGN = /©|\([Cc]\) ?(?=\d{4} \p{Lu})|(?:Crown )?Copyright:? (?=©|\([Cc]\)|\d{4}\b)/gu;
-/** After a word, the sign belongs to a product's name, unless a year and an owner follow. */
-const DATED = /[^\d\n]{0,20}\d{4},? \p{Lu}/uy;
+/**
+ * Matches a year and an owner after a copyright sign. Without them, a sign that follows a word is taken to be
+ * part of a product's name.
+ */
+const YEAR_AND_OWNER = /[^\d\n]{0,20}\d{4},? \p{Lu}/uy;
 const SENTENCE = /[^\n\f]{1,300}?(?:[.!?。](?=[\s\p{Lu}\p{Lo}])|(?![^\n\f]))/uy;
-/** A year and an owner with no full stop before the text. The last word in capitals is the text's first. */
+/**
+ * Matches a year and an owner that run on into the main text without a full stop. The last capitalised word
+ * is left out, because it is the first word of that text.
+ */
 const OWNER = / ?©? ?\d{4}(?:,? (?:\p{Lu}\S*|&|and|of)){1,12}(?= \p{Lu})/uy;
 const RIGHTS =
   /rights reserved|licen[cs]e|permission|published by|by the author|behalf of|copyright|re-use|employer\(s\)|open access article/i;
-const NAME_WORDS = 20;
-const LONGEST = 600;
+const MAX_OWNER_WORDS = 20;
+const MAX_NOTICE_LENGTH = 600;
 
-function isFormal(sentence: string): boolean {
+/** True if the sentence mentions rights, or is short and at least half of its words are capitalised. */
+function continuesNotice(sentence: string): boolean {
   const words = sentence.match(/\p{L}+/gu) ?? [];
   const names = words.filter((word) => /^\p{Lu}/u.test(word));
-  return (words.length <= NAME_WORDS && 2 * names.length >= words.length) || RIGHTS.test(sentence);
+  return (words.length <= MAX_OWNER_WORDS && 2 * names.length >= words.length) || RIGHTS.test(sentence);
 }
 
-function takenAt(pattern: RegExp, text: string, at: number): string | undefined {
+function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
   pattern.lastIndex = at;
   return pattern.exec(text)?.[0];
 }
 
-/** In order. */
+/** Returns the spans of the copyright notices in a text, in order. */
 export function noticesIn(text: string): Span[] {
   const spans: Span[] = [];
   SIGN.lastIndex = 0;
-  for (let sign; (sign = SIGN.exec(text));) {
+  for (let sign = SIGN.exec(text); sign; sign = SIGN.exec(text)) {
     const start = sign.index;
     let end = start + sign[0].length;
-    if (/[\p{L}\d,(] ?$/u.test(text.slice(Math.max(0, start - 2), start)) && !takenAt(DATED, text, start))
+    if (
+      /[\p{L}\d,(] ?$/u.test(text.slice(Math.max(0, start - 2), start)) &&
+      !matchAt(YEAR_AND_OWNER, text, start)
+    )
       continue;
-    for (let next; end - start < LONGEST && (next = takenAt(SENTENCE, text, end)) && isFormal(next);)
+    while (end - start < MAX_NOTICE_LENGTH) {
+      const next = matchAt(SENTENCE, text, end);
+      if (!next || !continuesNotice(next)) break;
       end += next.length;
-    if (end === start + sign[0].length) end += takenAt(OWNER, text, end)?.length ?? 0;
-    spans.push([start, (SIGN.lastIndex = end)]);
+    }
+    if (end === start + sign[0].length) end += matchAt(OWNER, text, end)?.length ?? 0;
+    SIGN.lastIndex = end;
+    spans.push([start, end]);
   }
   return spans;
 }

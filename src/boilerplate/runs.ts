@@ -1,16 +1,18 @@
-// Boilerplate is text that recurs beside other text: a running header, a sidebar, a signature, a publisher's notice.
-// It is known by its runs. A run is the fewest segments in a row that say enough not to recur by chance, and the edge
-// of a page says that much by itself. detection.ts finds the runs that recur; this file finds them again.
+// Boilerplate is text that recurs alongside other text: a running header, a sidebar, a signature, a
+// publisher's notice. It is recognised by shingling. A segment is a sentence, line or table cell, and a run
+// (a shingle) is the shortest sequence of segments that is too long to recur by chance, or that reaches the
+// start or end of a page. detection.ts decides which runs are boilerplate, and this file locates those runs
+// in a document.
 import type { Span } from "../text/passages.js";
 import { addressesAndNotices } from "./addresses.js";
 import { eachSegment } from "./segments.js";
 
-/** The letters that make a run: some eight words. */
+/** The number of letters (about eight words) that a sequence of segments needs to count as a run. */
 export const RUN_LETTERS = 40;
 
 /**
- * Segments in a row, each as its key, its letters, and the start and end of its tokens. Each page has an EDGE before it and
- * after it.
+ * Consecutive segments, packed as `SEGMENT_SIZE` integers each: the segment's hash, its number of letters,
+ * and the start and end of its tokens. There is an `EDGE` before and after each page.
  */
 export type Segments = Int32Array;
 export const KEY = 0;
@@ -19,6 +21,7 @@ export const START = 2;
 export const END = 3;
 export const SEGMENT_SIZE = 4;
 const EDGE_LETTERS = 2 ** 30;
+/** A sentinel segment that marks a page boundary. Its huge letter count ends any run that reaches it. */
 export const EDGE: readonly number[] = [1, EDGE_LETTERS, 0, 0];
 
 export function lettersOf(segments: Segments, segment: number): number {
@@ -29,9 +32,13 @@ export function isEdge(segments: Segments, segment: number): boolean {
   return lettersOf(segments, segment) === EDGE_LETTERS;
 }
 
+/** Receives a run's hash and the indices of its first and last segments, inclusive. */
 export type RunVisitor = (key: number, first: number, last: number) => void;
 
-/** Visits the run that starts with a segment and the one that ends with it; and a short segment as a run of its own. */
+/**
+ * Visits a segment as a run by itself. If it has fewer than `RUN_LETTERS` letters, also visits the
+ * full-length run that starts with it and the one that ends with it.
+ */
 export function eachRun(segments: Segments, segment: number, visit: RunVisitor): void {
   const visitRun = (first: number, last: number): void => {
     let key = 0;
@@ -51,8 +58,9 @@ export function eachRun(segments: Segments, segment: number, visit: RunVisitor):
 }
 
 /**
- * Sets `marks` to 1 for the boilerplate among one document's segments, from `first` to before `end`. A document that
- * has nothing else is where the text comes from, and keeps it. `mayRecur` saves looking at a segment.
+ * Sets `marks` to 1 for each of one document's segments, from `first` up to `end`, that is in a boilerplate
+ * run. If that would mark the whole document, nothing is marked, since the document is then the source of the
+ * text. `mayRecur` is an optional quick test that skips segments known not to repeat.
  */
 export function markBoilerplate(
   segments: Segments,
@@ -61,30 +69,42 @@ export function markBoilerplate(
   marks: Uint8Array,
   mayRecur: (segment: number) => boolean = () => true,
 ): void {
-  const mark: RunVisitor = (key, from, last) => void (runs.has(key) && marks.fill(1, from, last + 1));
+  const mark: RunVisitor = (key, from, last) => {
+    if (runs.has(key)) marks.fill(1, from, last + 1);
+  };
   for (let at = first; at < end; at++) if (!isEdge(segments, at) && mayRecur(at)) eachRun(segments, at, mark);
   for (let at = first; at < end; at++) if (marks[at] === 0 && !isEdge(segments, at)) return;
   marks.fill(0, first, end);
 }
 
-/** A text that is no document, as the model would see it if it were one. */
+/**
+ * Removes the boilerplate from a text that is not in the index, as indexing it would. `runs` contains the
+ * hashes of the boilerplate runs.
+ */
 export function withoutBoilerplate(text: string, runs: ReadonlySet<number>): string {
   const segments = [...EDGE];
   const pieces = [""];
   for (const page of text.split("\f")) {
-    const holes = addressesAndNotices(page);
-    let reached = 0;
-    let hole = 0;
-    /** The numbers between two segments stay, as they do in a document. */
+    const excluded = addressesAndNotices(page);
+    let position = 0;
+    let nextExcluded = 0;
+    /**
+     * Keeps the text between two segments, such as numbers, as indexing does. Addresses and notices are
+     * dropped.
+     */
     const keepGap = (end: number): void => {
-      for (; holes[hole]?.[0] < end; reached = holes[hole++][1])
-        pieces[0] += ` ${page.slice(reached, holes[hole][0])}`;
-      pieces[0] += ` ${page.slice(reached, end)}`;
+      while (excluded[nextExcluded]?.[0] < end) {
+        pieces[0] += ` ${page.slice(position, excluded[nextExcluded][0])}`;
+        position = excluded[nextExcluded][1];
+        nextExcluded++;
+      }
+      pieces[0] += ` ${page.slice(position, end)}`;
     };
-    eachSegment(page, holes, (key, letters, start, end) => {
+    eachSegment(page, excluded, (key, letters, start, end) => {
       keepGap(start);
       segments.push(key, letters, 0, 0);
-      pieces.push(page.slice(start, (reached = end)));
+      pieces.push(page.slice(start, end));
+      position = end;
     });
     keepGap(page.length);
     segments.push(...EDGE);

@@ -1,5 +1,6 @@
-// Leads the search for a corpus's boilerplate, on any executor. The search is a series of reductions in the manner of MapReduce:
-// partitions are summarised by key, the summaries are merged, and only the keys that pass a test are kept.
+// Coordinates boilerplate detection, on threads or on Spark. Detection is a series of MapReduce-style
+// reductions: each partition is summarised by key, the summaries are merged, and only the keys that pass a
+// test are kept.
 import { mergeMaps, plus } from "../merge.js";
 import { hashOf } from "../text/hash.js";
 import { countBefore } from "../text/sorted.js";
@@ -15,13 +16,16 @@ import {
 import type { Boilerplate } from "./subtraction.js";
 import { mergeBearers, siteSuffixes, type TitleStatistics } from "./title-suffixes.js";
 
+/** The data that boilerplate detection needs from one partition: its segments and its title statistics. */
 export type SearchedPart = SegmentedRows & { readonly titles: TitleStatistics };
 
-/** `Shared` is what the search knows of the whole corpus so far. */
+/** One MapReduce step of boilerplate detection. `Shared` is the corpus-wide data that every task receives. */
 export interface Reduction<Shared, Summary, Entry> {
+  /** The map step: summarises some partitions by key. */
   summarise(parts: Iterable<SearchedPart>, shared: Shared): Summary;
-  /** A cluster deals each summary out into hands, so that equal keys meet on one machine. */
-  deal(summary: Summary, hands: number): Summary[];
+  /** The shuffle step on a cluster: splits a summary into `shards` parts by key, so that equal keys meet. */
+  deal(summary: Summary, shards: number): Summary[];
+  /** The reduce step: merges summaries, and returns the entries that pass the reduction's test. */
   keep(summaries: readonly Summary[], shared: Shared): Entry[];
 }
 
@@ -33,28 +37,37 @@ function byKey<Shared, Key extends string | number, Value, Entry>(
   return {
     summarise: (parts, shared) => mergeMaps(parts, (part) => mapOf(part, shared), merge),
     deal(summary, count) {
-      const hands = Array.from({ length: count }, () => new Map<Key, Value>());
-      for (const [key, value] of summary) hands[hashOf(String(key)) % count].set(key, value);
-      return hands;
+      const shards = Array.from({ length: count }, () => new Map<Key, Value>());
+      for (const [key, value] of summary) shards[hashOf(String(key)) % count].set(key, value);
+      return shards;
     },
     keep: (summaries, shared) =>
       keep(summaries.length === 1 ? summaries[0] : mergeMaps(summaries, (map) => map, merge), shared),
   };
 }
 
-/** There are too many segments for a map, so their keys are listed, and each hand gets one range of them. */
+/**
+ * The reduction that finds frequent segments. There are too many segments for a Map, so a summary is a flat
+ * array of their hashes, and each shard gets one range of hash values.
+ */
 const segments: Reduction<number, Int32Array, [key: number, uses: number]> = {
   summarise: (parts) => segmentKeys([...parts]),
   deal(keys, count) {
     keys.sort();
-    const start = (hand: number): number =>
-      countBefore(keys, (key) => key + 2 ** 31 < (2 ** 32 * hand) / count);
-    return Array.from({ length: count }, (_, hand) => keys.slice(start(hand), start(hand + 1)));
+    const start = (shard: number): number =>
+      countBefore(keys, (key) => key + 2 ** 31 < (2 ** 32 * shard) / count);
+    return Array.from({ length: count }, (_, shard) => keys.slice(start(shard), start(shard + 1)));
   },
   keep(lists, passages) {
     const keys =
       lists.length === 1 ? lists[0] : new Int32Array(lists.reduce((sum, { length }) => sum + length, 0));
-    if (lists.length > 1) lists.reduce((at, list) => (keys.set(list, at), at + list.length), 0);
+    if (lists.length > 1) {
+      let at = 0;
+      for (const list of lists) {
+        keys.set(list, at);
+        at += list.length;
+      }
+    }
     return [...frequentSegments(keys, passages)];
   },
 };
@@ -74,7 +87,7 @@ export const REDUCTIONS = {
     ({ titles }) => titles.bearers,
     mergeBearers,
     (bearers, documents: ReadonlyMap<string, number>) =>
-      [...bearers.values()].filter((one) => siteSuffixes([one], documents).size > 0),
+      [...bearers.values()].filter((group) => siteSuffixes([group], documents).size > 0),
   ),
   segments,
   runs: byKey(
@@ -88,7 +101,7 @@ export const REDUCTIONS = {
 type Name = keyof typeof REDUCTIONS;
 type Entries<Own extends Name> = ReturnType<(typeof REDUCTIONS)[Own]["keep"]>;
 
-/** The search asks its executor for each reduction, and is given the entries that have been kept. */
+/** A request for the executor to run one of the `REDUCTIONS`, and to reply with the entries that it keeps. */
 export interface Request {
   readonly name: Name;
   readonly shared: unknown;
@@ -105,25 +118,31 @@ function* reduce<Own extends Name>(
   return (yield { name, shared }) as Entries<Own>;
 }
 
-/** The runs and the suffixes are those that an earlier fit has settled, for documents that are placed in its space. */
+/**
+ * The input to boilerplate detection. `runs` and `titleSuffixes` are the results of an earlier fit, and are
+ * passed when documents are added to an existing model.
+ */
 export interface Search extends CorpusSize, Partial<Pick<Boilerplate, "runs" | "titleSuffixes">> {
-  /** Whether repeated text stays in the model. The names of sites are sought either way. */
+  /** True if repeated text is to stay in the model. Site names in titles are detected either way. */
   readonly keepsRuns: boolean;
 }
 
-/** It is a generator so that one machine can run it at once, and a cluster can run it with waits. */
+/**
+ * Finds a corpus's boilerplate by yielding a request for each reduction and receiving its result. It is a
+ * generator so that one machine can drive it synchronously, and a cluster asynchronously.
+ */
 export function* searchBoilerplate({
-  runs: known = new Set(),
+  runs: knownRuns = new Set(),
   keepsRuns,
-  titleSuffixes: settled,
+  titleSuffixes: knownSuffixes,
   ...size
 }: Search): Generator<Request, Boilerplate, unknown[]> {
-  const folders = new Map(settled ? [] : yield* reduce("folders", undefined));
-  const suffixes = siteSuffixes(settled ? [] : yield* reduce("sites", folders), folders);
-  const titleSuffixes = settled ?? [...suffixes.keys()];
+  const folders = new Map(knownSuffixes ? [] : yield* reduce("folders", undefined));
+  const suffixes = siteSuffixes(knownSuffixes ? [] : yield* reduce("sites", folders), folders);
+  const titleSuffixes = knownSuffixes ?? [...suffixes.keys()];
   if (keepsRuns) return { titleSuffixes, runs: new Set() };
   const frequent = new Map(yield* reduce("segments", size.passages));
   const found = yield* reduce("runs", { ...size, frequent });
-  const runs = new Set([...known, ...found, ...supportedSuffixes(suffixes, size.passages)]);
-  return { titleSuffixes, runs, frequent: known.size > 0 ? undefined : frequent };
+  const runs = new Set([...knownRuns, ...found, ...supportedSuffixes(suffixes, size.passages)]);
+  return { titleSuffixes, runs, frequent: knownRuns.size > 0 ? undefined : frequent };
 }

@@ -1,5 +1,6 @@
-// Mutes the tokens of boilerplate. A term that a row has nowhere else keeps its cell, with a count of 0: keywords find it,
-// and it has no weight.
+// Removes boilerplate from the term counts, by setting the `MUTED` flag on its tokens. A term that a passage
+// has only in boilerplate keeps its count cell with a frequency of 0, so keyword search finds it but it has
+// no weight in the model.
 import { mergeMaps } from "../merge.js";
 import { MUTED, setFlags, TITLE_TOKEN } from "../terms/token.js";
 import { hashOf } from "../text/hash.js";
@@ -8,59 +9,79 @@ import { eachDocument, type SegmentedRows, usesAmong } from "./detection.js";
 import { END, isEdge, KEY, lettersOf, markBoilerplate, SEGMENT_SIZE, START } from "./runs.js";
 import { eachSegment } from "./segments.js";
 
-const EXAMPLES = 3;
+const MAX_EXAMPLES = 3;
 const EXAMPLE_LENGTH = 60;
 
-/** What a corpus repeats. */
+/** The boilerplate that has been detected in a corpus. */
 export interface Boilerplate {
-  /** What whole sites end their titles with, longest first. */
+  /** The site names that end many titles, such as " — Django documentation", longest first. */
   readonly titleSuffixes: readonly string[];
+  /** The hashes of the runs of segments, and of the title suffixes, that are boilerplate. */
   readonly runs: ReadonlySet<number>;
-  /** If this is set, the runs consist of these segments, and no other segment need be looked at. */
+  /**
+   * The number of occurrences of each frequent segment, by hash. If present, every boilerplate run consists
+   * of these segments, so other segments can be skipped.
+   */
   readonly frequent?: ReadonlyMap<number, number>;
 }
 
+/** The passages of a partition, with both their segments and their tokens. */
 export interface TokenisedRows extends SegmentedRows {
   readonly tokens: Uint32Array;
-  /** Each row's start and end in its document's text. */
+  /** The start and end offsets of each passage in its document's text, as consecutive pairs. */
   readonly spans: Uint32Array;
-  /** Each end of a title that could be a site's name, with its row and its tokens. A row's longest comes first. */
+  /**
+   * Each title suffix that could be a site's name, with its passage and its range of tokens. A passage's
+   * suffixes are listed longest first.
+   */
   readonly titleEnds: readonly (readonly [suffix: string, row: number, start: number, end: number])[];
 }
 
-/** Where a passage is: its document's key, and its start and end in that document's text. */
+/** The location of a passage: its document's key, and its start and end offsets in that document's text. */
 export type PassagePlace = readonly [key: number, start: number, end: number];
 
-/** Boilerplate in a row that starts in one way: the letters of all its uses, and a site's name or the segments of one use. */
+/**
+ * A piece of boilerplate, for the report. Occurrences that start with the same segment count as one piece.
+ */
 export interface Stretch {
+  /** The total number of letters in all occurrences of the piece. */
   readonly letters: number;
+  /** A site's name, or the location of one occurrence as a range of segments within a passage. */
   readonly text: string | { readonly passage: PassagePlace; readonly first: number; readonly end: number };
 }
 
-/** What has been muted: in how many documents, and the stretches by the key of their start. */
+/** A summary of the boilerplate that has been removed from the counts. */
 export interface Subtracted {
+  /** The number of documents that contain boilerplate. */
   readonly documents: number;
+  /** The pieces of boilerplate, by the hash of their first segment. */
   readonly stretches: Map<number, Stretch>;
 }
 
-/** The use in the earlier document stands for both, whichever partition came first. */
+/**
+ * Adds the letter counts, and keeps the example from the document with the lower key, so that the result does
+ * not depend on the order of the partitions.
+ */
 function mergeStretches(a: Stretch, b: Stretch): Stretch {
   const keyOf = ({ text }: Stretch): number => (typeof text === "string" ? 0 : text.passage[0]);
   return { letters: a.letters + b.letters, text: (keyOf(b) < keyOf(a) ? b : a).text };
 }
 
-/** Changes the tokens in place. A site's name also stops counting as part of the title. */
+/**
+ * Sets the `MUTED` flag on a partition's boilerplate tokens, in place, and clears the title flag on the
+ * tokens of a site's name. Returns a summary for the report.
+ */
 export function subtractBoilerplate(
   part: TokenisedRows,
   { titleSuffixes, runs, frequent }: Boilerplate,
 ): Subtracted {
   const { segments, segmentStarts, tokens, owners, spans } = part;
-  const holders = new Set<number>();
+  const affectedDocuments = new Set<number>();
   const stretches = new Map<number, Stretch>();
-  const note = (row: number, key: number, stretch: Stretch): void => {
+  const record = (row: number, key: number, stretch: Stretch): void => {
     const earlier = stretches.get(key);
     stretches.set(key, earlier ? mergeStretches(earlier, stretch) : stretch);
-    holders.add(owners[row]);
+    affectedDocuments.add(owners[row]);
   };
   let lastRow = -1;
   for (const [suffix, row, start, end] of part.titleEnds) {
@@ -69,19 +90,19 @@ export function subtractBoilerplate(
     for (let at = start; at < end; at++) tokens[at] &= ~TITLE_TOKEN;
     if (!runs.has(hashOf(suffix))) continue;
     setFlags(tokens, start, end, MUTED);
-    note(row, hashOf(suffix), { letters: suffix.length, text: suffix.replace(/^\s\S+/, "") });
+    record(row, hashOf(suffix), { letters: suffix.length, text: suffix.replace(/^\s\S+/, "") });
   }
   if (runs.size === 0) return { documents: 0, stretches };
 
   const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
-  const field = (segment: number, place: number): number => segments[SEGMENT_SIZE * segment + place];
+  const field = (segment: number, offset: number): number => segments[SEGMENT_SIZE * segment + offset];
   const usesOf = frequent && usesAmong(frequent);
   const mayRecur = (segment: number): boolean => !usesOf || usesOf(field(segment, KEY)) > 0;
   const isMuted = (segment: number): boolean => marks[segment] === 1 && !isEdge(segments, segment);
   eachDocument(part, (first, end) =>
     markBoilerplate(segments, [segmentStarts[first], segmentStarts[end]], runs, marks, mayRecur),
   );
-  for (let at = 0, row = 0; (at = marks.indexOf(1, at)) >= 0;) {
+  for (let at = marks.indexOf(1), row = 0; at >= 0; at = marks.indexOf(1, at)) {
     while (segmentStarts[row + 1] <= at) row++;
     const first = at;
     let letters = 0;
@@ -92,47 +113,52 @@ export function subtractBoilerplate(
     const passage = [owners[row], spans[2 * row], spans[2 * row + 1]] as const;
     if (at === first) at++;
     else
-      note(row, field(first, KEY), {
+      record(row, field(first, KEY), {
         letters,
         text: { passage, first: first - segmentStarts[row], end: at - segmentStarts[row] },
       });
   }
-  return { documents: holders.size, stretches };
+  return { documents: affectedDocuments.size, stretches };
 }
 
-/** Keeps only the stretches that take most room. */
+/**
+ * Merges the summaries of several partitions, and keeps only the pieces of boilerplate with the most letters.
+ */
 export function mergeSubtracted(parts: readonly Subtracted[]): Subtracted {
   const all = [...mergeMaps(parts, ({ stretches }) => stretches, mergeStretches)];
-  const longest = all.sort((a, b) => b[1].letters - a[1].letters || a[0] - b[0]).slice(0, EXAMPLES);
+  const longest = all.sort((a, b) => b[1].letters - a[1].letters || a[0] - b[0]).slice(0, MAX_EXAMPLES);
   return { documents: parts.reduce((sum, { documents }) => sum + documents, 0), stretches: new Map(longest) };
 }
 
-/** What a write has found to be repeated. */
+/** The repeated text (boilerplate) that a write left out of the model. Keyword search still finds it. */
 export interface BoilerplateReport {
-  /** The documents that have such text, and the pieces of it that take most room. */
+  /** The number of documents that contain repeated text. */
   readonly documents: number;
+  /** Up to three of the repeated texts that take up the most space in total, each cut to 60 characters. */
   readonly examples: string[];
 }
 
-/** `textOf` gives the text of the document that has a key. */
+/**
+ * Builds the user's report, with the text of each example. `textOf` returns a document's text, given its key.
+ */
 export function reportOf(
   { documents, stretches }: Subtracted,
   textOf: (key: number) => string,
 ): BoilerplateReport {
   const examples = Array.from(stretches.values(), ({ text }) => {
-    if (typeof text === "string") return shown(text);
+    if (typeof text === "string") return abbreviate(text);
     const [key, from, to] = text.passage;
     const passage = textOf(key).slice(from, to);
     const pieces: string[] = [];
     eachSegment(passage, addressesAndNotices(passage), (_key, _letters, start, end) =>
       pieces.push(passage.slice(start, end)),
     );
-    return shown(pieces.slice(text.first, text.end).join(" "));
+    return abbreviate(pieces.slice(text.first, text.end).join(" "));
   });
   return { documents, examples };
 }
 
-function shown(piece: string): string {
+function abbreviate(piece: string): string {
   const text = piece.replace(/\s+/g, " ").trim();
   return text.length > EXAMPLE_LENGTH ? `${text.slice(0, EXAMPLE_LENGTH).toWellFormed()}…` : text;
 }

@@ -1,33 +1,49 @@
-// Finds the name of a site, which ends the title of each of its pages: "Editing mixins — Django documentation".
-// Files of one extension in one folder can be a site, and so can the records of one file.
+// Detects a site's name, which ends the title of each of its pages: "Editing mixins — Django documentation".
+// A site can be the files with one extension in one folder, or the records of one file.
 import { possibleSuffixes } from "../text/titles.js";
 
-/** A suffix must end this many different titles, and this share of those in the folder or file that holds them all. */
-const LEAST_TITLES = 3;
-const LEAST_SHARE = 0.75;
+/** The minimum number of distinct titles that must end in a suffix for it to be a site's name. */
+const MIN_TITLES = 3;
+/** The minimum share of titles that must end in a suffix, in the folder or file that contains all that do. */
+const MIN_SHARE = 0.75;
 
+/** The properties of a document that are needed to detect site names in titles. */
 export interface Titled {
   readonly id: string;
   readonly title: string;
-  /** Null for a record. */
+  /** "line" or "page" for a document that is a file. Null for a record, such as a row of a table. */
   readonly locator: string | null;
+  /** Identifies the file that the document came from. Records are grouped by it. */
   readonly file: number | string | null;
 }
 
-/** The documents of one kind whose titles end in one suffix. */
+/**
+ * The documents whose titles end in one suffix, among the files with one extension or the records of one
+ * file.
+ */
 export interface Bearers {
   readonly suffix: string;
+  /** The number of documents whose titles end in the suffix. */
   readonly count: number;
-  /** Some different ones of their titles. */
+  /** Some distinct titles that end in the suffix. Collection stops once there are `MIN_TITLES`. */
   readonly titles: readonly string[];
-  /** Their kind and the folder that holds them all, as a key of `TitleStatistics.documents`. */
+  /** The deepest folder that contains all these documents, as a key of `TitleStatistics.documents`. */
   readonly place: string;
 }
 
-/** The statistics of two sets of documents merge key by key. */
+/**
+ * The counts from which site names are detected. The statistics of two sets of documents merge key by key.
+ */
 export interface TitleStatistics {
-  /** The number of documents of each kind in each folder, with those of the folders inside it. */
+  /**
+   * The number of documents of each kind in each folder, including subfolders. A key is the kind (a file
+   * extension, or the source file of records), a NUL character, and the folder's path.
+   */
   readonly documents: Map<string, number>;
+  /**
+   * The documents that have each title suffix. A key is the kind of document, a NUL character, and the
+   * suffix.
+   */
   readonly bearers: Map<string, Bearers>;
 }
 
@@ -36,7 +52,7 @@ const parentOf = (place: string): string => place.replace(/[^/\0]*\/?$/, "");
 export function mergeBearers(a: Bearers, b: Bearers): Bearers {
   let { place, titles } = a;
   while (!b.place.startsWith(place)) place = parentOf(place);
-  if (titles.length < LEAST_TITLES) titles = [...new Set([...titles, ...b.titles])];
+  if (titles.length < MIN_TITLES) titles = [...new Set([...titles, ...b.titles])];
   return { suffix: a.suffix, count: a.count + b.count, titles, place };
 }
 
@@ -58,7 +74,9 @@ export function titleStatistics(titled: readonly Titled[]): TitleStatistics {
   return { documents, bearers };
 }
 
-/** The suffixes that are names of sites, longest first, each with the number of its bearers. */
+/**
+ * Returns the title suffixes that are site names, longest first, each with the number of titles that it ends.
+ */
 export function siteSuffixes(
   bearers: Iterable<Bearers>,
   documents: ReadonlyMap<string, number>,
@@ -67,7 +85,7 @@ export function siteSuffixes(
     [...bearers]
       .filter(
         ({ titles, count, place }) =>
-          titles.length >= LEAST_TITLES && count >= LEAST_SHARE * (documents.get(place) as number),
+          titles.length >= MIN_TITLES && count >= MIN_SHARE * (documents.get(place) as number),
       )
       .sort(
         (a, b) =>

@@ -9,7 +9,7 @@ function outOfRange(number: number): never {
   throw new RangeError(`An empty index has no row, term or document ${number}.`);
 }
 
-/** What an index reads as before its first write. */
+/** The reader for an index that has not been written yet. It has no documents, terms or model. */
 // prettier-ignore
 export const EMPTY_READER: IndexReader = {
   state: {
@@ -24,7 +24,7 @@ export const EMPTY_READER: IndexReader = {
     documents: 0, nextKey: 1, rows: 0, liveRows: 0, changedRows: 0, termIds: 0, liveTerms: 0, entries: 0, words: 0,
   },
   dimensions: 0, modelTerms: 0, weighting: DEFAULT_SETTINGS.weighting,
-  // No word is found, whatever its stem.
+  // An empty index matches no word, so the analyser needs no real stemmer.
   analyser: new Analyser(analysis, (word) => word),
   weights: new Float32Array(), lengths: new Uint32Array(), titleLengths: new Uint32Array(), owners: new Uint32Array(),
   allCounts: () => ({ rowStarts: Uint32Array.of(0), columnIndices: new Uint32Array(), values: new Uint32Array() }),

@@ -1,65 +1,88 @@
-// Kept topics are a lasting assignment of documents to numbered topics. The assignment is all that defines them, so they hold no
-// text, and no refit can move them.
+// Kept topics are topics stored in the index, as a lasting assignment of documents to numbered topics.
+// Nothing but that assignment defines them, so they contain no text from the documents, and a refit cannot
+// change them.
 
+/** A topic that is stored in the index. */
 export interface KeptTopic {
+  /** The topic's number, from 1. It stays the same when documents are added or the model is refitted. */
   readonly id: number;
+  /** The name that the user has given the topic, if any. */
   readonly name?: string;
 }
 
+/** The list of an index's stored topics, with the baseline against which later documents are judged. */
 export interface KeptTopics {
-  /** The ids ascend. */
+  /** The topics, in ascending order of id. */
   readonly topics: readonly KeptTopic[];
-  /** This is the highest id that has been given out. No id is given out twice. */
+  /** The highest topic id that has been assigned. Ids are never reused. */
   readonly lastId: number;
-  /** The documents with this key or a higher one have come since the topics were kept. */
+  /** Documents with this key or a higher one were added after the topics were stored. */
   readonly firstNewKey: number;
-  /** This many of the earlier documents had no topic. */
+  /**
+   * The baseline for new documents: how many documents were counted when the topics were stored, and how many
+   * of those had no topic.
+   */
   readonly usual: Misfits;
 }
 
-/** The size of the classifier that assigns new documents: see topic-classifier.ts. */
+/**
+ * The size and thresholds of the classifier that assigns new documents to topics: see topic-classifier.ts.
+ */
 export interface ClassifierShape {
-  /** The topics have the ids from 1 to this number. */
+  /** The highest topic id. The classifier has a score for each id from 1 to this number. */
   readonly topics: number;
-  /** The classifier knows the terms that are numbered below this. */
+  /** The number of terms that the classifier knows. Terms with this number or a higher one are ignored. */
   readonly terms: number;
-  /** For each topic, a lower score than this is a poor fit. */
+  /** For each topic, the score below which a document is a poor fit. */
   readonly poorScores: readonly number[];
 }
 
 export interface TopicClassifier extends ClassifierShape {
-  /** This gives ln(1 + P(term | topic) / P(term)) for each topic. */
+  /** Returns ln(1 + P(term | topic) / P(term)) for each topic. */
   readonly logRatios: (term: number) => Float32Array;
 }
 
-/** The kept topics as an edit has left them, with the assignment of each key. Without `kept`, they are forgotten. */
+/**
+ * The stored topics after an edit, with each document's assignment, indexed by its key. If `kept` is absent,
+ * the topics are to be deleted.
+ */
 export interface EditedTopics {
   readonly kept?: KeptTopics;
   readonly assignments: Uint16Array;
 }
 
-/** For each id from 1 to the last, this says whether a topic has it. A merge leaves a gap. */
+/**
+ * Returns whether each topic id from 1 to `lastId` is in use, at index id − 1. Merging topics leaves gaps.
+ */
 export function idsInUse({ topics, lastId }: KeptTopics): boolean[] {
   return Array.from({ length: lastId }, (_, j) => topics.some(({ id }) => id === j + 1));
 }
 
-/** An assignment has a topic's id in these bits, or 0 for no topic. */
+/** The bit mask of the topic id in a document's 16-bit assignment. The id 0 means no topic. */
 export const TOPIC_ID = 0x7fff;
-/** This bit marks a document that fits its topic poorly. By itself it marks a document that is taken to be on a new subject. */
+/**
+ * The bit of an assignment that marks a document as a poor fit for its topic. With no topic id, it marks a
+ * document that is taken to be about a new subject.
+ */
 export const POOR_FIT = 0x8000;
-/** A fit is poor if it is worse than that of all but this share of the earlier documents. */
+/** The quantile of held-out documents' scores below which a document is a poor fit for its topic. */
 export const POOR_SHARE = 0.1;
 
-/** Of so many documents, so many have no topic or fit theirs poorly. */
+/**
+ * A number of `documents`, and how many of them are `misfits`, which have no topic or fit their topic poorly.
+ */
 export interface Misfits {
   readonly documents: number;
   readonly misfits: number;
 }
 
-/** A text of fewer words, stop words aside, cannot show that there is a new subject. */
-const LEAST_WORDS = 3;
+/** The minimum number of words, excluding stop words, for a document to be evidence of a new subject. */
+const MIN_WORDS = 3;
 
-/** `assignmentOf` gives undefined for a document that is not to be counted. */
+/**
+ * Counts the documents from `firstRow` on, and those among them that have no topic or fit it poorly. A
+ * document is skipped if its first passage is very short, or if `assignmentOf` returns undefined for it.
+ */
 export function countMisfits(
   { owners, lengths }: { readonly owners: Uint32Array; readonly lengths: Uint32Array },
   assignmentOf: (key: number) => number | undefined,
@@ -69,7 +92,7 @@ export function countMisfits(
   let misfits = 0;
   for (let row = firstRow; row < owners.length; row++) {
     const isFirst = owners[row] !== 0 && owners[row] !== owners[row - 1];
-    const assignment = isFirst && lengths[row] >= LEAST_WORDS ? assignmentOf(owners[row]) : undefined;
+    const assignment = isFirst && lengths[row] >= MIN_WORDS ? assignmentOf(owners[row]) : undefined;
     if (assignment === undefined) continue;
     documents++;
     misfits += Number(assignment === 0 || assignment >= POOR_FIT);
@@ -77,31 +100,40 @@ export function countMisfits(
   return { documents, misfits };
 }
 
-/** A share of misfits is remarkable if it is this much above the expected one, and by so many standard errors. */
-const REMARKABLE = { excess: 0.15, standardErrors: 3, misfits: 3 };
+/**
+ * The thresholds for reporting unusually many poorly fitting documents. Their share must exceed the expected
+ * share by both `excess` and `standardErrors` standard errors, and there must be at least `misfits` of them.
+ */
+const SIGNIFICANCE = { excess: 0.15, standardErrors: 3, misfits: 3 };
 
-/** This is a test of two proportions, since the expected share is itself known only from the earlier documents. */
+/**
+ * True if significantly more new documents fit the stored topics poorly than expected. This is a
+ * two-proportion z-test, because the expected share is itself estimated from the earlier documents.
+ */
 export function areRemarkable({ documents, misfits }: Misfits, { usual }: KeptTopics): boolean {
   const earlier = Math.max(1, usual.documents);
   const expected = POOR_SHARE + ((1 - POOR_SHARE) * usual.misfits) / earlier;
   const error = Math.sqrt(expected * (1 - expected) * (1 / documents + 1 / earlier));
-  const margin = Math.max(REMARKABLE.excess, REMARKABLE.standardErrors * error);
-  return misfits >= REMARKABLE.misfits && misfits / documents >= expected + margin;
+  const margin = Math.max(SIGNIFICANCE.excess, SIGNIFICANCE.standardErrors * error);
+  return misfits >= SIGNIFICANCE.misfits && misfits / documents >= expected + margin;
 }
 
-/** Remarkably many poor fits are no chance, but a new subject, which must not swell the old topics. They lose their topics. */
+/**
+ * Removes the topic from every new document that fits poorly, and adds a warning. Call this when there are
+ * too many poor fits for chance: they indicate a new subject, which must not inflate the existing topics.
+ */
 export function setNewSubjectApart(
   assignments: Uint16Array,
-  isNew: (place: number) => boolean,
+  isNew: (index: number) => boolean,
   warnings: string[],
 ): void {
   let documents = 0;
   let unassigned = 0;
-  assignments.forEach((own, place) => {
-    if (!isNew(place)) return;
+  assignments.forEach((own, index) => {
+    if (!isNew(index)) return;
     documents++;
     if (own > 0 && own < POOR_FIT) return;
-    assignments[place] = POOR_FIT;
+    assignments[index] = POOR_FIT;
     unassigned++;
   });
   warnings.push(

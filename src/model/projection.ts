@@ -1,5 +1,6 @@
-// The one way into the latent space: a weighted row x becomes x · V. For a row of the fit that is its row of
-// U · Σ; queries, new documents and single terms take the same path.
+// Projection into the latent space: a weighted row x becomes x · V. For a passage that was in the fit, the
+// result is its row of U · Σ. Queries, folded-in documents and single terms are all projected in the same
+// way.
 import { Heap, roundUp, withHeap } from "../linalg/kernels/heap.js";
 import { ranges, Team } from "../linalg/kernels/team.js";
 import { type CsrMatrix, slabsOf, squaredNorm } from "../linalg/matrix/csr.js";
@@ -8,12 +9,18 @@ import { weigh } from "../terms/weighting.js";
 import type { IndexReader } from "./reader.js";
 import { codeSizes, resolutionsOf } from "./resolutions.js";
 
-/** A vector shorter than this share of its row is the solver's error, and has no direction. It becomes zero. */
+/**
+ * A projected vector shorter than this share of its weighted row's length is only solver error, and is
+ * zeroed.
+ */
 const NOISE = 3e-4;
 const CHUNK_ROWS = 1024;
 const CHUNK_ENTRIES = 2 ** 18;
 
-/** Consecutive rows: their vectors, and the same in the parts that are stored. A chunk is valid until the next is asked for. */
+/**
+ * The latent vectors of consecutive passages, as float32 and in the three quantised parts that are stored
+ * (see `CodeParts`). When a generator yields these, the arrays are valid only until its next step.
+ */
 export interface Projected {
   readonly vectors: Float32Array;
   readonly heads: Uint8Array;
@@ -21,30 +28,33 @@ export interface Projected {
   readonly rests: Uint8Array;
 }
 
-/** Whether a term's row of V is more than the solver's error. */
+/** True if a term's row of V is long enough to be more than solver error. */
 export function hasDirection(termVector: Float32Array): boolean {
   return squaredNorm({ values: termVector }) > NOISE * NOISE;
 }
 
-/** The most rows and the most entries in a chunk. */
-function sizesOf(slabs: readonly CsrMatrix[]): Record<"most" | "room", number> {
+/** Returns the maximum numbers of rows and of non-zero entries in one chunk of the projection. */
+function chunkLimits(slabs: readonly CsrMatrix[]): Record<"maxRows" | "maxEntries", number> {
   const rows = sum(slabs.map((slab) => slab.rows));
   const entries = sum(slabs.map((slab) => slab.values.length));
   return {
-    most: Math.min(rows, CHUNK_ROWS),
-    room: Math.min(entries, Math.max(CHUNK_ENTRIES, slabs[0].columns)),
+    maxRows: Math.min(rows, CHUNK_ROWS),
+    maxEntries: Math.min(entries, Math.max(CHUNK_ENTRIES, slabs[0].columns)),
   };
 }
 
 const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
 
-/** The heap that `projectChunks` needs, V included. */
+/** Returns the number of heap bytes that `projectChunks` needs, including those for V. */
 export function projectionBytes(slabs: readonly CsrMatrix[], k: number): number {
-  const { most, room } = sizesOf(slabs);
-  return 4 * slabs[0].columns * k + 8 * room + most * (6 * k + 144);
+  const { maxRows, maxEntries } = chunkLimits(slabs);
+  return 4 * slabs[0].columns * k + 8 * maxEntries + maxRows * (6 * k + 144);
 }
 
-/** Projects slabs of weighted rows, a thousand rows at a time. V, with k columns, must lie in the heap. */
+/**
+ * Projects weighted rows into the latent space, and yields them in chunks of up to `CHUNK_ROWS`. `slabs` are
+ * consecutive blocks of rows. `v` is V, with k columns, and must be allocated in `heap`.
+ */
 export function* projectChunks(
   slabs: readonly CsrMatrix<Float32Array>[],
   v: Float32Array,
@@ -54,13 +64,13 @@ export function* projectChunks(
 ): Generator<Projected> {
   const stride = roundUp(k, 4);
   const { head, tail, rest } = codeSizes(k);
-  const { most, room } = sizesOf(slabs);
-  const starts = heap.allocate(Uint32Array, most + 1);
-  const indices = heap.allocate(Uint32Array, room);
-  const values = heap.allocate(Float32Array, room);
+  const { maxRows, maxEntries } = chunkLimits(slabs);
+  const starts = heap.allocate(Uint32Array, maxRows + 1);
+  const indices = heap.allocate(Uint32Array, maxEntries);
+  const values = heap.allocate(Float32Array, maxEntries);
   const ends = resolutionsOf(k);
-  const vectors = heap.allocate(Float32Array, most * stride);
-  const [heads, tails, rests] = [head, tail, rest].map((size) => heap.allocate(Uint8Array, most * size));
+  const vectors = heap.allocate(Float32Array, maxRows * stride);
+  const [heads, tails, rests] = [head, tail, rest].map((size) => heap.allocate(Uint8Array, maxRows * size));
   for (const rows of slabs.flatMap((slab) => slabsOf(slab, CHUNK_ENTRIES, CHUNK_ROWS))) {
     const count = rows.rows;
     const first = rows.rowStarts[0];
@@ -94,7 +104,9 @@ export function* projectChunks(
   }
 }
 
-/** The same with a V that lies elsewhere, and is copied. */
+/**
+ * Projects weighted rows in chunks, like `projectChunks`, after copying V (`termVectors`) into a new heap.
+ */
 export function projectWith(
   slabs: readonly CsrMatrix<Float32Array>[],
   termVectors: Float32Array,
@@ -106,7 +118,10 @@ export function projectWith(
   return projectChunks(slabs, v, k, heap);
 }
 
-/** The vector of every row, worked out anew and so in full precision. Each is valid until the next is asked for. */
+/**
+ * Yields the latent vector of every row, recomputed in float32 rather than decoded from its quantised copy.
+ * Each vector is valid only until the next is requested.
+ */
 export function* exactVectors(reader: IndexReader, rows: CsrMatrix<Float32Array>): Generator<Float32Array> {
   const k = reader.dimensions;
   const heap = new Heap(projectionBytes([rows], k));
@@ -117,7 +132,10 @@ export function* exactVectors(reader: IndexReader, rows: CsrMatrix<Float32Array>
     for (let at = 0; at < vectors.length; at += k) yield vectors.subarray(at, at + k);
 }
 
-/** Weights and projects rows of counts, reading only the vectors of the terms that they hold. */
+/**
+ * Folds rows of counts into the latent space: weights them and multiplies by V. Only the rows of V for the
+ * terms that occur are read.
+ */
 export function foldIn(counts: CountRows, reader: IndexReader): Projected {
   const k = reader.dimensions;
   const used = [...new Set(counts.columnIndices)]
@@ -152,14 +170,17 @@ export function foldIn(counts: CountRows, reader: IndexReader): Projected {
   return whole;
 }
 
-/** The vector of one text, given the count of each of its terms. */
+/** Returns the latent vector of one text, given a map from term number to count. */
 export function projectCounts(counts: ReadonlyMap<number, number>, reader: IndexReader): Float32Array {
   const columnIndices = Uint32Array.from(counts.keys());
   const values = Uint32Array.from(counts.values());
   return foldIn({ rowStarts: Uint32Array.of(0, counts.size), columnIndices, values }, reader).vectors;
 }
 
-/** Terms are compared with each other as rows of V · Σ. A term whose row is only the solver's error gets zeros. */
+/**
+ * Returns a term's row of V · Σ, which is the vector by which terms are compared with each other. The result
+ * is zero if the term's row of V is only solver error.
+ */
 export function projectTerm(term: number, reader: IndexReader): Float32Array {
   const vector = reader.termVector(term);
   const { singularValues } = reader.state.model;

@@ -14,125 +14,162 @@ import type { KeptTopics, TopicClassifier } from "./kept-topics.js";
 import type { CodeParts } from "./resolutions.js";
 import type { IndexState } from "./state.js";
 
-/** Indices with a cell for each, which holds a count: see terms/cell.ts. */
+/**
+ * A sparse row or column of the count matrix: term or passage numbers in `indices`, and the count cell for
+ * each in `counts` (see terms/cell.ts).
+ */
 export interface CountList {
   readonly indices: Uint32Array;
   readonly counts: Uint32Array;
 }
 
+/** A passage's int8 quantised vector, in its two stored parts. */
 export type Code = Pick<CodeParts<Int8Array>, "head" | "tail">;
 
+/** A document's metadata: an object that maps field names to JSON values. */
 export type Metadata = Record<string, unknown>;
 
-/** A document without its text. */
+/** A document's identity, title and metadata, without its text. */
 export interface DocumentHead {
-  /** Names this version of the document's text: a new text gets a new key. */
+  /**
+   * The document's internal number. It identifies one version of the text, so a changed text gets a new key.
+   */
   readonly key: number;
+  /** The user's name for the document, such as a file's path or a record's id. */
   readonly id: string;
   readonly title: string;
-  /** A JSON object. */
+  /** The document's metadata, as the JSON text of an object. */
   readonly metadata: string;
-  /** How a place in the text is named. Null for a record, which is one passage however long it is. */
+  /**
+   * Whether positions in the document are reported by line or by page. Null for a record (such as a row of a
+   * table), which is always a single passage, however long.
+   */
   readonly locator: "line" | "page" | null;
 }
 
+/** A document with its text and headings. */
 export interface DocumentBody extends DocumentHead {
   readonly text: string;
   readonly outline: Outline;
 }
 
+/** The topics stored in an index, with each document's assignment and the classifier for new documents. */
 export interface StoredTopics extends KeptTopics {
-  /** This has the assignment of each document, by its key. */
+  /** Each document's assignment, indexed by its key: a topic id, perhaps with the `POOR_FIT` bit. */
   readonly assignments: Uint16Array;
   readonly classifier: TopicClassifier;
 }
 
 /**
- * One version of an index: all that search, topics and export know of it. A row of the matrix is a passage, and a
- * column is a term. Nothing need be read until it is asked for. store/ implements this over SQLite.
+ * Read access to one version of an index. Search, topics and export read the index only through this
+ * interface. A row of the matrix is a passage, and a column is a term. Implementations may load data lazily;
+ * store/ has the one for SQLite.
  */
 export interface IndexReader {
   readonly state: IndexState;
   readonly dimensions: number;
   readonly weighting: Weighting;
-  /** The terms numbered below this have a vector. */
+  /** The number of terms in the model. Only terms with a lower number than this have a latent vector. */
   readonly modelTerms: number;
 
-  /** Turns a text into terms, as the documents were. */
+  /** The analyser that the documents were indexed with, which must also be used for queries. */
   readonly analyser: Analyser;
+  /** Returns a term's number, or undefined if the index does not have the term. */
   findTerm(term: string): number | undefined;
-  /** Undefined for a term that no row holds any more. */
+  /** Returns the entry for a term number, or undefined if no passage contains the term any more. */
   term(id: number): TermEntry | undefined;
   /**
-   * Every term, the commonest of the model first, in pieces. Each is a line: the term, and its other forms, parted by tabs.
-   * Given a `start`, a reader may leave out the lines in which nothing starts so. Without one, only the words and
-   * names are needed, in any order.
+   * Returns the list of all terms as chunks of text, with the model's commonest terms first. Each line has a
+   * term and its other forms, separated by tabs. If `start` is given, a reader may omit the lines in which
+   * nothing has that prefix. Otherwise it need only return the words and compound names, in any order.
    */
   lexicon(start?: string): readonly string[];
-  /** The keys of the runs that the fit found to be boilerplate: see boilerplate/runs.ts. */
+  /** The hashes of the runs of text that the fit found to be boilerplate: see boilerplate/runs.ts. */
   readonly boilerplate: ReadonlySet<number>;
-  /** Each term's global weight; 0 for a stop word or a marked term. */
+  /** Each term's global weight. It is 0 for a stop word or any other prefixed term (see text/marks.ts). */
   readonly weights: Float32Array;
 
-  /** Undefined if the index uses no word vectors. */
+  /** The source of related words and word rarities. Undefined if the index uses no word vectors. */
   readonly thesaurus: Thesaurus | undefined;
-  /** The same with the vectors themselves, which an exported site lacks. */
+  /** The thesaurus with access to the word vectors themselves. An exported static site does not have it. */
   readonly corpusWords?: CorpusWords;
   readonly synonyms: readonly SynonymRule[];
+  /** A spelling check for the index's language. Undefined if Latent has no word list for the language. */
   readonly wordList: WordList | undefined;
 
-  /** The rows that hold a term, ascending. */
+  /** Returns a term's postings: the passages that contain it, in ascending order, with their count cells. */
   postings(term: number): CountList;
-  /** The same as consecutive lists of varints, which the BM25 kernel reads: see linalg/kernels/assembly/postings.ts. */
+  /**
+   * Returns a term's postings still encoded, as consecutive lists of varints that the BM25 kernel reads: see
+   * linalg/kernels/assembly/postings.ts.
+   */
   packedPostings(term: number): readonly Uint8Array[];
 
-  /** The terms of a row, and of all rows. */
+  /** Returns the terms of one passage, with their count cells. */
   counts(row: number): CountList;
+  /** Returns the whole count matrix. */
   allCounts(): CountRows;
-  /** Undefined if the row lacks the term. */
+  /**
+   * Returns the count cell for a passage and a term, or undefined if the passage does not contain the term.
+   */
   cell(row: number, term: number): number | undefined;
-  /** Each row's words, stop words aside. */
+  /** The number of words in each passage, excluding stop words and boilerplate. */
   readonly lengths: Uint32Array;
-  /** The different words of its title, if it is a document's first. */
+  /** For each passage, the number of distinct terms in its document's title. Only a first passage has any. */
   readonly titleLengths: Uint32Array;
 
+  /** Returns a model term's row of V. */
   termVector(term: number): Float32Array;
-  /** To 16 bits. A caller that holds the row's code may pass it, which saves reading it. */
+  /**
+   * Returns a passage's latent vector, to about 16 bits of precision. A caller that already has the passage's
+   * int8 quantised vector can pass it as `code`, to save reading it again.
+   */
   rowVector(row: number, code?: Code): Float32Array;
   /**
-   * One part of the int8 codes of the rows, in order. Both parts come in chunks of the same rows. Only a reader that has
-   * `headsChangedSince` is asked to start at a later row than 0.
+   * Returns the heads or the tails of all passages' int8 quantised vectors (see `CodeParts`), in order. Both
+   * parts are divided into chunks at the same passages. `firstRow` is above 0 only for a reader that
+   * implements `headsChangedSince`.
    */
   codes(part: "heads" | "tails", firstRow?: number): Iterable<Uint8Array>;
 
-  /** The key of each row's document; 0 for a removed row. A document's rows are consecutive. */
+  /**
+   * The key of each passage's document, or 0 for a removed passage. A document's passages are consecutive.
+   */
   readonly owners: Uint32Array;
-  /** Where a row lies in its document's text. */
+  /** Returns the start and end offsets of a passage in its document's text. */
   span(row: number): Span;
 
-  /** Given a `row`, a reader may leave blank the text outside it, but for page breaks and the headings that it is under. */
+  /**
+   * Returns a document with its text. If `row` is given, a reader may blank out the text outside that
+   * passage, except for page breaks and the headings above the passage.
+   */
   document(key: number, row?: number): DocumentBody;
   head(key: number): DocumentHead;
   heads(): Iterable<DocumentHead>;
   /**
-   * The documents that have changed since the version with this digest, by their keys, with undefined for one that has gone.
-   * The whole is undefined if that is not known.
+   * Returns the documents that have changed since the version of the index with this digest, by key. A
+   * removed document maps to undefined. Returns undefined if the changes are not known.
    */
   headsChangedSince?(digest: number): ReadonlyMap<number, DocumentHead | undefined> | undefined;
-  /** By its key, when each document that is a file was last changed, in milliseconds since 1970. */
+  /** Returns the modification time of each document that is a file, by key, in milliseconds since 1970. */
   fileTimes?(): ReadonlyMap<number, number>;
-  /** This is undefined if no topics are kept. */
+  /** The topics stored in the index, or undefined if there are none. */
   readonly keptTopics?: StoredTopics;
-  /** Files by their path, a file's records as it has them, and then what was added without a file. */
+  /**
+   * Returns all document keys in source order: files sorted by path, each file's records in their own order,
+   * and then the documents that were added without a file.
+   */
   keysInSourceOrder(): number[];
   findDocument(id: string): DocumentBody | undefined;
-  /** The document that a person means by a name: its id, or the path of its file. */
+  /** Finds a document from a name that a user has typed, which may be its id or the path of its file. */
   documentNamed(name: string): DocumentBody | undefined;
 
-  /** The file that is a document, as the user can open it. A record has none. */
+  /** Returns a path by which the user can open the document's file. Returns undefined for a record. */
   pathOf(document: DocumentBody): string | undefined;
 
-  /** Lets go of the index ahead of a long computation, so that no writer waits. Reading on takes it again. */
+  /**
+   * Releases the index before a long computation, so that writers need not wait. The next read reacquires it.
+   */
   release(): void;
 }
 
@@ -143,17 +180,17 @@ export function unknownId(id: string, advice: string): LatentError {
   );
 }
 
-/** A title as lists show it: a file's is without its site's name. */
+/** Returns the title to show in lists of results. A file's title has any site name removed from its end. */
 export function listedTitle({ state }: IndexReader, { title, locator }: DocumentHead): string {
   return locator === null ? title : withoutSuffix(title, state.titleSuffixes);
 }
 
-/** A text without the boilerplate that a document would lose. */
+/** Removes from a text the boilerplate that indexing would remove, unless the index keeps boilerplate. */
 export function ownText(reader: IndexReader, text: string): string {
   return reader.state.settings.boilerplate === "keep" ? text : withoutBoilerplate(text, reader.boilerplate);
 }
 
-/** The rows of the document that a row belongs to. */
+/** Returns the row numbers of all the passages in the same document as passage `row`. */
 export function rowsAround({ owners }: IndexReader, row: number): number[] {
   let first = row;
   let end = row;

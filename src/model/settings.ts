@@ -4,33 +4,60 @@ import type { Weighting } from "../terms/weighting.js";
 import type { SearchFields } from "../text/marks.js";
 
 export const MAX_DIMENSIONS = 1024;
+/** The default number of dimensions for a corpus that is large enough: see `defaultDimensions`. */
 export const USUAL_DIMENSIONS = 256;
 
-/** The share of the fitted passages that may be added or removed before the model is fitted again. */
+/**
+ * A refit is due once the passages added or removed exceed this share of those that the model was fitted on.
+ */
 export const REFIT_SHARE = 0.1;
 
 export const BOILERPLATE_CHOICES = ["omit", "keep"] as const;
 
-/** What the user has chosen. It is stored, and holds until an option changes it. */
+/**
+ * The settings that determine how an index is built. They are stored with the index, and stay in force until
+ * an option changes them.
+ */
 export interface Settings {
-  /** Null: a third of the passages, up to 256. */
+  /**
+   * The number of latent dimensions, at most 1,024. The default, null, uses a third of the number of
+   * passages, up to 256.
+   */
   readonly dimensions: number | null;
+  /** How term counts are weighted before the SVD: "log-entropy" (the default), "tfidf" or "count". */
   readonly weighting: Weighting;
-  /** A language code, "auto" or "none". */
+  /**
+   * The language for stemming and stop words: a code such as "en", "auto" to detect it (the default), or
+   * "none" for no stemming and no built-in stop words.
+   */
   readonly language: string;
-  /** Stop words beside those of the language. */
+  /**
+   * Extra stop words, in addition to the language's own. They are left out of the model, but keyword search
+   * still finds them. The default is none.
+   */
   readonly stopWords: readonly string[];
-  /** Words to take off the stop list. */
+  /** Words to remove from the language's stop list, so that the model can use them. The default is none. */
   readonly keepWords: readonly string[];
-  /** The metadata that is searched beside the text, with the weight of each field. */
+  /**
+   * Up to eight metadata fields to search in addition to the text, each with a weight above 0 and at most
+   * 100, such as `{ author: 2 }`. A word in the text has weight 1. The default is none.
+   */
   readonly searchFields: SearchFields;
-  /** The passages that must hold a term for it to join the model. */
+  /** The minimum number of passages that must contain a term for it to be in the model. The default is 2. */
   readonly minFrequency: number;
-  /** The most terms in the model: the commonest are kept. */
+  /** The maximum number of terms in the model. The commonest are kept. The default is 200,000. */
   readonly maxTerms: number;
-  /** Whether text that repeats across documents, addresses and copyright notices shape the model. */
+  /**
+   * Whether to "omit" (the default) or "keep" boilerplate in the model. Boilerplate is text that repeats
+   * across documents, URLs, e-mail addresses and copyright notices. Keyword search finds it either way.
+   */
   readonly boilerplate: (typeof BOILERPLATE_CHOICES)[number];
+  /**
+   * The SVD solver's tolerance: the largest residual allowed for each singular triplet, relative to its
+   * singular value. It must be between 0 and 1, and the default is 1e-3.
+   */
   readonly tolerance: number;
+  /** The seed for the SVD solver's random starting vectors, a whole number from 0. The default is 1. */
   readonly seed: number;
 }
 
@@ -50,7 +77,10 @@ export const DEFAULT_SETTINGS: Settings = {
 
 export const SETTING_OPTIONS = optionNames(...(Object.keys(DEFAULT_SETTINGS) as (keyof Settings)[]));
 
-/** At full rank LSA finds no synonyms, so a small corpus gets few dimensions. */
+/**
+ * Returns the default number of dimensions for a corpus of `rows` passages. A small corpus gets few, because
+ * LSA at full rank finds no synonyms.
+ */
 export function defaultDimensions(rows: number): number {
   return Math.min(USUAL_DIMENSIONS, Math.max(2, Math.round(rows / 3)));
 }

@@ -7,20 +7,25 @@ import type { IndexReader } from "./reader.js";
 import type { Settings } from "./settings.js";
 import type { Model } from "./state.js";
 
-/** A fitted model by itself: all that it takes to place a text, and nothing of any one document. */
+/**
+ * A fitted latent space by itself, which another index can use as a borrowed model. It has everything needed
+ * to project a text, and nothing about any individual document.
+ */
 export interface Space {
   readonly settings: Settings;
   readonly analysis: Analysis;
   readonly fit: Omit<Model, "terms" | "buckets" | "isBorrowed">;
-  /** The commonest first, with a weight and a row of V for each. */
+  /**
+   * The model's terms, commonest first. `weights` and `termVectors` (the rows of V) are in the same order.
+   */
   readonly terms: readonly { readonly term: string; readonly borrowed: BorrowedTerm }[];
   readonly weights: Float32Array;
   readonly termVectors: Float32Array;
-  /** The keys of the runs that are boilerplate. */
+  /** The hashes of the runs of text that are boilerplate: see boilerplate/runs.ts. */
   readonly runs: ReadonlySet<number>;
 }
 
-/** The space of an index, without the terms that fewer than two of its documents have. */
+/** Extracts an index's latent space, leaving out the terms that occur in fewer than two of its documents. */
 export function spaceOf(reader: IndexReader): Space {
   const { settings, analysis, model } = reader.state;
   const k = reader.dimensions;
@@ -34,7 +39,7 @@ export function spaceOf(reader: IndexReader): Space {
       "That index has no model to lend: too few of its documents share a word.",
     );
   const termVectors = new Float32Array(kept.length * k);
-  kept.forEach(({ id }, place) => termVectors.set(reader.termVector(id), place * k));
+  kept.forEach(({ id }, index) => termVectors.set(reader.termVector(id), index * k));
   const { rows, cappedTerms, singularValues, squaredNorm, convergence } = model;
   return {
     settings: { ...settings, searchFields: {} },
@@ -48,21 +53,23 @@ export function spaceOf(reader: IndexReader): Space {
 }
 
 /**
- * What a model may show of a term: the commonest spelling that two documents have, or the stem if each document spells
- * it differently. Undefined if only one document has the term, in however many passages.
+ * Returns the word and document frequency that a model may reveal for a term. The word is the commonest
+ * spelling that at least two documents use, or the stem if there is none. Returns undefined if only one
+ * document contains the term, in however many passages.
  */
 function sharedWord(reader: IndexReader, id: number, entry: TermEntry): BorrowedTerm | undefined {
   const { owners } = reader;
   const { indices: rows, counts: cells } = reader.postings(id);
-  // A document's rows are consecutive, so the first and the last holder differ in their document if any two do.
+  // A document's passages are consecutive, so postings span several documents exactly when the first and last
+  // belong to different ones.
   const isShared = (postingRows: Uint32Array): boolean =>
     owners[postingRows[0]] !== owners[postingRows[postingRows.length - 1]];
   if (!isShared(rows)) return undefined;
   const forms = formsOf(entry);
   const shared = entry.spellings.find(([word]) => {
-    const place = forms.indexOf(fold(word));
-    // The last bit of a cell stands for several forms.
-    return place < FORMS - 1 && isShared(rows.filter((_, at) => formsIn(cells[at]) & formBit(place)));
+    const index = forms.indexOf(fold(word));
+    // The last form bit of a count cell stands for several forms, so it cannot show that this form is shared.
+    return index < FORMS - 1 && isShared(rows.filter((_, at) => formsIn(cells[at]) & formBit(index)));
   });
   return [shared?.[0] ?? entry.term, entry.documentFrequency];
 }

@@ -3,73 +3,98 @@ import type { Analysis } from "../text/analyser.js";
 import type { ClassifierShape, KeptTopics } from "./kept-topics.js";
 import type { Settings } from "./settings.js";
 
-/** The latest fit. */
+/** A summary of the index's latest SVD fit. */
 export interface Model {
+  /** The number of passages that the model was fitted on. */
   readonly rows: number;
-  /** The terms numbered below this are the model's. */
+  /** The number of terms in the model. They have the term numbers from 0 to `terms` − 1. */
   readonly terms: number;
+  /** The number of eligible terms that were left out of the model only because of the `maxTerms` setting. */
   readonly cappedTerms: number;
   readonly singularValues: readonly number[];
-  /** ‖A‖²_F of the weighted matrix. */
+  /** The squared Frobenius norm of the weighted matrix, ‖A‖²_F. */
   readonly squaredNorm: number;
-  /** Null before the first fit. */
+  /** The SVD solver's convergence record. Null before the first fit. */
   readonly convergence: Convergence | null;
-  /** The blocks that the postings are spread over. */
+  /** The number of hash buckets, each a stored block, that the terms' postings are spread over. */
   readonly buckets: number;
-  /** Set if it was fitted to another corpus. `rows` and `squaredNorm` are then that one's. */
+  /** True if the model was fitted on another corpus. `rows` and `squaredNorm` then describe that corpus. */
   readonly isBorrowed?: true;
 }
 
-/** What an index knows of words from outside its corpus. */
+/** A summary of the word vectors and synonyms that an index uses in addition to its corpus. */
 export interface Knowledge {
-  /** The package's own vectors serve only a corpus in English. */
+  /**
+   * The choice of word vectors: the package's, the user's own, or none. "english" takes effect only if the
+   * corpus is in English.
+   */
   readonly wordVectors: "english" | "own" | "none";
-  /** The number of the user's rules. */
+  /** The number of synonym rules that the user has supplied. */
   readonly synonyms: number;
-  /** Rises with each change, so that an open index notices it. */
+  /** A counter that increases whenever the word vectors or synonyms change, so that an open index notices. */
   readonly revision: number;
 }
 
+/** The settings and totals that describe one version of an index. They are stored as a single JSON value. */
 export interface IndexState {
   readonly knowledge: Knowledge;
   readonly settings: Settings;
   readonly analysis: Analysis;
-  /** What whole sites end their titles with, longest first. */
+  /** The site names that end many titles, such as " — Django documentation", longest first. */
   readonly titleSuffixes: readonly string[];
   readonly model: Model;
   readonly keptTopics?: KeptTopics;
-  /** This describes the stored classifier of the kept topics. A fit numbers the terms anew, and so drops it. */
+  /**
+   * The shape of the stored classifier for the kept topics. A refit renumbers the terms, and so discards it.
+   */
   readonly topicClassifier?: ClassifierShape;
   readonly documents: number;
+  /** The key that the next new or changed document will get. */
   readonly nextKey: number;
-  /** Differs for other documents, so that the state as a whole names one version. */
+  /**
+   * A running checksum of the changes to the documents, so that each version of the index has a distinct
+   * state.
+   */
   readonly digest: number;
-  /** Rows, the removed ones included, and those that are left. */
+  /** The number of rows in the count matrix, including those of removed passages. */
   readonly rows: number;
+  /** The number of passages that have not been removed. */
   readonly liveRows: number;
-  /** Rows added and removed since the fit. */
+  /** The number of passages added or removed since the fit. */
   readonly changedRows: number;
-  /** How many rows' worth of the text added since then the model has no terms for. */
+  /**
+   * The amount of text added since the fit, in passages, that consists of frequent words missing from the
+   * model. Too much of it makes a refit due: see sync/staleness.ts.
+   */
   readonly missedRows: number;
-  /** The newest rows, which are not yet in the stored postings, and the most entries that they have. */
+  /** The number of newest passages that have not yet been merged into the stored postings. */
   readonly pendingRows: number;
+  /**
+   * An upper bound on the number of count matrix entries in the passages not yet merged into the postings.
+   */
   readonly pendingEntries: number;
-  /** The chunks that long lists of postings have been cut into. */
+  /** The number of stored chunks that long postings lists have been split into. */
   readonly chunks: number;
-  /** Term numbers given out, and the terms of words that are left. */
+  /** The number of term numbers assigned, including those of terms that have since been removed. */
   readonly termIds: number;
+  /** The number of stems and stop words that remain in the vocabulary. */
   readonly liveTerms: number;
-  /** Non-zero counts: all, those of words, and those without stop words. Then the sum of the rows' lengths. */
+  /** The number of entries in the count matrix, for terms of every kind. */
   readonly entries: number;
+  /** The number of entries in the count matrix whose term is a plain stem or a stop word. */
   readonly wordEntries: number;
+  /** The number of entries in the count matrix whose term is a plain stem. */
   readonly stemEntries: number;
+  /** The sum of the passages' lengths in words, excluding stop words and boilerplate. */
   readonly words: number;
 }
 
-/** The part of the state that a fit or a fold settles. */
+/** The part of an index's state that is computed by a refit or by folding in. */
 export type MatrixState = Omit<IndexState, "documents" | "nextKey" | "digest" | "knowledge" | "keptTopics">;
 
-/** The word vectors that a search of this index uses. */
+/**
+ * Returns which word vectors a search of the index uses. The English vectors apply only to an English corpus.
+ */
 export function wordVectorsOf({
   knowledge: { wordVectors },
   analysis,

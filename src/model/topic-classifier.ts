@@ -1,5 +1,5 @@
-// A multinomial naive Bayes classifier learns from the documents that have a topic, and assigns new ones. With x = ln(1 + count),
-// a document scores for each topic
+// A multinomial naive Bayes classifier, which is trained on the documents that have a kept topic and assigns
+// topics to new documents. With x = ln(1 + count) for each term, a document's score for a topic is
 //
 //   Σ x · ln(1 + P(term | topic) / P(term)) / Σ x
 import { row, zeros32 } from "../linalg/matrix/dense.js";
@@ -11,20 +11,29 @@ import { POOR_FIT, POOR_SHARE, TOPIC_ID, type TopicClassifier } from "./kept-top
 import { nonAnswerTerms } from "./non-answers.js";
 import type { IndexReader } from "./reader.js";
 
-/** A document gets no topic if its best score is under this share of a poor one. */
-const NO_FIT = 0.3;
+/**
+ * A document gets no topic unless its best score exceeds this share of that topic's threshold for a poor fit.
+ */
+const NO_FIT_SHARE = 0.3;
 const HELD_OUT_DOCUMENTS = 2000;
 
-/** Consecutive rows of counts. The rows of one document lie together, and a removed row has the owner 0. */
+/**
+ * Consecutive rows of the count matrix, with the data that the topic classifier needs to group and filter
+ * them.
+ */
 export interface OwnedRows {
   readonly counts: CountRows;
+  /**
+   * The key of each passage's document, or 0 for a removed passage. A document's passages are consecutive.
+   */
   readonly owners: ArrayLike<number>;
-  /** A term with the global weight 0, such as a stop word, does not count. */
+  /** Each term's global weight. Terms with weight 0, such as stop words, are ignored. */
   readonly weights: Float32Array;
+  /** The terms of non-answers such as "no comment". A document with no other terms is treated as empty. */
   readonly nonAnswers: ReadonlySet<number>;
 }
 
-/** By default these are all rows of the index. */
+/** Gathers the topic classifier's input for some rows of counts, by default all those of the index. */
 export function ownedRows(
   reader: IndexReader,
   counts: CountRows = reader.allCounts(),
@@ -35,7 +44,10 @@ export function ownedRows(
 
 type EachWord = (visit: (term: number, x: number) => void) => void;
 
-/** Presents each document's key, and a way to visit its words. A non-answer has no words to visit. */
+/**
+ * Calls `visit` with each document's key and a function that iterates over its terms. For a non-answer, such
+ * as "no comment", that function visits no terms.
+ */
 function eachDocument(
   { counts, owners, weights, nonAnswers }: OwnedRows,
   visit: (key: number, eachWord: EachWord) => void,
@@ -47,9 +59,13 @@ function eachDocument(
   const eachWord: EachWord = (visitWord) => {
     const from = rowStarts[first];
     const to = rowStarts[end];
-    let telling = from;
-    while (telling < to && (!isWord(telling) || nonAnswers.has(columnIndices[telling]))) telling++;
-    for (let at = from; at < to && telling < to; at++)
+    let firstInformative = from;
+    while (
+      firstInformative < to &&
+      (!isWord(firstInformative) || nonAnswers.has(columnIndices[firstInformative]))
+    )
+      firstInformative++;
+    for (let at = from; at < to && firstInformative < to; at++)
       if (isWord(at)) visitWord(columnIndices[at], logOfCount(1 + (values[at] & COUNT)));
   };
   for (; first < owners.length; first = end) {
@@ -58,7 +74,10 @@ function eachDocument(
   }
 }
 
-/** `assignments` has an entry for each key, and `topics` is the highest id. The table has a row of log ratios for each term. */
+/**
+ * Trains the topic classifier. `assignments` is indexed by document key, and `topics` is the highest topic
+ * id. The returned `table` has a row for each term, with its log ratio for each topic.
+ */
 export function learnTopics(
   reader: IndexReader,
   assignments: Uint16Array,
@@ -66,43 +85,50 @@ export function learnTopics(
 ): TopicClassifier & { readonly table: Factor } {
   const rows = ownedRows(reader);
   const { model, termIds, settings } = reader.state;
-  // A borrowed model lacks just the words that set these documents apart, so all terms are used then.
-  const [terms, minDocumentFrequency] = model.isBorrowed
-    ? [termIds, 1]
-    : [model.terms, settings.minFrequency];
+  // A borrowed model lacks the very words that distinguish this corpus's documents, so use all terms with
+  // one.
+  const terms = model.isBorrowed ? termIds : model.terms;
+  const minDocumentFrequency = model.isBorrowed ? 1 : settings.minFrequency;
   const table = zeros32(terms, topics);
-  const ofTopic = new Float64Array(topics);
-  const ofTerm = new Float64Array(terms);
+  const topicTotals = new Float64Array(topics);
+  const termTotals = new Float64Array(terms);
   const documentFrequencies = new Uint32Array(terms);
   const { values } = table;
-  let teachers = 0;
+  let trainingDocuments = 0;
   eachDocument(rows, (key, eachWord) => {
     const topic = (assignments[key] & TOPIC_ID) - 1;
-    if (topic >= 0) teachers++;
+    if (topic >= 0) trainingDocuments++;
     eachWord((term, x) => {
       if (term >= terms) return;
       documentFrequencies[term]++;
       if (topic < 0) return;
       values[term * topics + topic] += x;
-      ofTerm[term] += x;
-      ofTopic[topic] += x;
+      termTotals[term] += x;
+      topicTotals[topic] += x;
     });
   });
-  const total = ofTopic.reduce((sum, mass) => sum + mass, 0);
-  /** The sums leave out a document that has `x` of the term, and `whole` of all terms. */
+  const total = topicTotals.reduce((sum, mass) => sum + mass, 0);
+  /**
+   * Returns ln(1 + P(term | topic) / P(term)). To hold out a document, pass its weight for the term as `x`
+   * and its total weight as `whole`, which are subtracted from the sums.
+   */
   const logRatio = (term: number, topic: number, x: number = 0, whole: number = 0): number => {
     const mass = values[term * topics + topic] - x;
     return mass > 1e-3
-      ? Math.log1p((mass * (total - whole)) / ((ofTopic[topic] - whole) * (ofTerm[term] - x)))
+      ? Math.log1p((mass * (total - whole)) / ((topicTotals[topic] - whole) * (termTotals[term] - x)))
       : 0;
   };
 
-  // Leaving each of some documents out in turn shows what a new document of the same kind will score.
-  const heldOut = Array.from(ofTopic, (): number[] => []);
-  const step = Math.ceil(teachers / HELD_OUT_DOCUMENTS);
+  // Leave-one-out scores for a sample of the documents estimate what a new document of the same kind will
+  // score.
+  const heldOut = Array.from(topicTotals, (): number[] => []);
+  const step = Math.ceil(trainingDocuments / HELD_OUT_DOCUMENTS);
   eachDocument(rows, (key, eachWord) => {
     const topic = (assignments[key] & TOPIC_ID) - 1;
-    if (topic < 0 || teachers-- % step !== 0) return;
+    if (topic < 0) return;
+    const isSampled = trainingDocuments % step === 0;
+    trainingDocuments--;
+    if (!isSampled) return;
     const own = new Map<number, { x: number; rows: number }>();
     let length = 0;
     let whole = 0;
@@ -113,9 +139,10 @@ export function learnTopics(
       whole += x;
       own.set(term, { x: x + (own.get(term)?.x ?? 0), rows: 1 + (own.get(term)?.rows ?? 0) });
     });
-    // A term that the model has only thanks to this document would be unknown in a new one.
-    for (const [term, { x, rows: held }] of own)
-      if (documentFrequencies[term] - held >= minDocumentFrequency)
+    // Skip a term that reaches the minimum document frequency only because of this document, since the
+    // classifier would not know it if the document were new.
+    for (const [term, { x, rows: ownFrequency }] of own)
+      if (documentFrequencies[term] - ownFrequency >= minDocumentFrequency)
         sum += x * logRatio(term, topic, x, whole);
     heldOut[topic].push(sum / (length || 1));
   });
@@ -124,7 +151,10 @@ export function learnTopics(
   return { terms, topics, table, poorScores: poorScoresOf(heldOut), logRatios: (term) => row(table, term) };
 }
 
-/** A narrow topic's documents score higher than a broad one's. So the scores are pooled as multiples of their topic's median. */
+/**
+ * Returns each topic's threshold for a poor fit, from the held-out scores. Documents score higher in a narrow
+ * topic than in a broad one, so scores are divided by their topic's median before they are pooled.
+ */
 function poorScoresOf(heldOut: readonly number[][]): number[] {
   const quantile = (values: readonly number[], share: number): number =>
     Float64Array.from(values).sort()[Math.floor(share * values.length)] ?? 0;
@@ -136,7 +166,10 @@ function poorScoresOf(heldOut: readonly number[][]): number[] {
   return medians.map((median) => Math.fround(poor * median));
 }
 
-/** Presents the scores of each document that is `wanted`. They are valid until the next are presented. */
+/**
+ * Calls `visit` with the topic scores of each document that `wanted` accepts. The array of scores is reused,
+ * so it is valid only during the call.
+ */
 export function scoreDocuments(
   rows: OwnedRows,
   { terms, topics, logRatios }: TopicClassifier,
@@ -144,15 +177,18 @@ export function scoreDocuments(
   visit: (key: number, scores: Float64Array) => void,
 ): void {
   const scores = new Float64Array(topics);
-  const known = new Map<number, Float32Array>();
+  const ratioCache = new Map<number, Float32Array>();
   eachDocument(rows, (key, eachWord) => {
     if (!wanted(key)) return;
     let length = 0;
     eachWord((term, x) => {
       length += x;
       if (term >= terms) return;
-      let ratios = known.get(term);
-      if (!ratios) known.set(term, (ratios = logRatios(term)));
+      let ratios = ratioCache.get(term);
+      if (!ratios) {
+        ratios = logRatios(term);
+        ratioCache.set(term, ratios);
+      }
       for (let j = 0; j < topics; j++) scores[j] += x * ratios[j];
     });
     for (let j = 0; j < topics; j++) scores[j] /= length || 1;
@@ -161,10 +197,13 @@ export function scoreDocuments(
   });
 }
 
-/** A document goes to the topic with its best score, unless even that is far too low. */
+/**
+ * Returns the assignment for a document's scores: the id of the best topic, with the `POOR_FIT` bit if its
+ * score is low, or 0 if the score is far too low.
+ */
 export function assignmentFor(scores: Float64Array, { poorScores }: TopicClassifier): number {
   const best = Math.max(...scores);
   const topic = scores.indexOf(best);
-  if (topic < 0 || best <= NO_FIT * poorScores[topic]) return 0;
+  if (topic < 0 || best <= NO_FIT_SHARE * poorScores[topic]) return 0;
   return (topic + 1) | (best < poorScores[topic] ? POOR_FIT : 0);
 }

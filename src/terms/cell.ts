@@ -1,32 +1,45 @@
-// A cell of the count matrix holds a count in its low 20 bits. The rest say where the row has the term, and in which
-// of its forms: see `formsOf`. Most cells have only the first form, and then those bits are zero, which stores shortest.
-// The count leaves out boilerplate, so it is 0 for a term that the row has nowhere else.
-// linalg/kernels/assembly/postings.ts reads cells too.
+// A count cell is one 32-bit entry of the count matrix, which has a row for each passage and a column for
+// each term:
+//
+//   bits 0–19    the term's frequency in the passage
+//   bit 20       set if the term is in the title
+//   bit 21       set if the term is in a heading
+//   bits 22–31   the term's forms that the passage contains, one bit for each entry of `formsOf`
+//
+// Most cells have only the first form. That case is written as all form bits zero, which takes the fewest
+// bytes to store. The frequency excludes boilerplate, so it is 0 if the passage has the term only in
+// boilerplate. linalg/kernels/assembly/postings.ts also depends on this layout.
 
-/** The bits of the count, and so the highest count. */
+/** The bit mask of the term frequency in a count cell, which is also the maximum frequency. */
 export const COUNT = 2 ** 20 - 1;
+/** The bit of a count cell that is set if the term occurs in the document's title. */
 export const IN_TITLE = 1 << 20;
+/** The bit of a count cell that is set if the term occurs in a heading. */
 export const IN_HEADING = 1 << 21;
 const FORM_SHIFT = 22;
-/** Any further forms of a term share the last bit. */
+/** The number of form bits in a count cell. A term's tenth and later forms all share the last bit. */
 export const FORMS = 10;
 
-/** One bit of a set of forms. */
-export function formBit(place: number): number {
-  return 1 << Math.min(place, FORMS - 1);
+/**
+ * Returns the bit that represents a term's form in a bit set of forms, given the form's index in `formsOf`.
+ */
+export function formBit(index: number): number {
+  return 1 << Math.min(index, FORMS - 1);
 }
 
+/** Returns the bit set of the term's forms that a count cell records. */
 export function formsIn(cell: number): number {
   return cell >>> FORM_SHIFT || 1;
 }
 
-/** The bits of a cell that has these forms. */
+/** Encodes a bit set of forms as the form bits of a count cell. The first form alone is encoded as zero. */
 export function withForms(forms: number): number {
   return forms === 1 ? 0 : (forms << FORM_SHIFT) >>> 0;
 }
 
+/** Combines two count cells for the same term and passage: adds their frequencies and unites their flags. */
 export function mergeCells(a: number, b: number): number {
-  // Most cells have no bits but their count.
+  // Fast path: most cells have no flag bits, and frequencies too small to overflow when added.
   if ((a | b) >>> 19 === 0) return a + b;
   const count = Math.min(COUNT, (a & COUNT) + (b & COUNT));
   return withForms(formsIn(a) | formsIn(b)) + ((a | b) & (IN_TITLE | IN_HEADING)) + count;

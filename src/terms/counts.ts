@@ -2,52 +2,57 @@ import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { COUNT, IN_TITLE, mergeCells } from "./cell.js";
 import { NOTHING, SCRAP } from "./term.js";
 
-/** Rows of cells in CSR form: see cell.ts. Within a row, columns come in the order in which the text first uses them. */
+/**
+ * Rows of the count matrix in compressed sparse row (CSR) form. The values are count cells (see cell.ts).
+ * Within a row, terms are in order of first occurrence in the text, not sorted.
+ */
 export interface CountRows {
   readonly rowStarts: Uint32Array;
   readonly columnIndices: Uint32Array;
   readonly values: Uint32Array;
 }
 
+/** The count matrix: a row for each passage, a column for each term, and count cells as values. */
 export type Counts = CsrMatrix<Uint32Array>;
 
-/** Builds a count matrix row by row, and merges the cells that a row is given for one column. */
+/** Builds a count matrix row by row. Count cells added to the same row and column are merged. */
 export class CountsBuilder {
   readonly #rowStarts: Uint32Array;
   readonly #columnIndices: Uint32Array;
   readonly #values: Uint32Array;
-  /** For each column, the number of entries up to and including its latest. */
-  readonly #places: Uint32Array;
+  /** For each column, 1 + the index of its most recent entry, or 0 if it has none. */
+  readonly #latestEntries: Uint32Array;
   #rows: number = 0;
   #rowStart: number = 0;
   #end: number = 0;
 
-  /** `size` is the most entries that the matrix will have. */
-  constructor(rows: number, columns: number, size: number) {
+  /** `capacity` is the maximum number of entries that the matrix will have. */
+  constructor(rows: number, columns: number, capacity: number) {
     this.#rowStarts = new Uint32Array(rows + 1);
-    this.#columnIndices = new Uint32Array(size);
-    this.#values = new Uint32Array(size);
-    this.#places = new Uint32Array(columns);
+    this.#columnIndices = new Uint32Array(capacity);
+    this.#values = new Uint32Array(capacity);
+    this.#latestEntries = new Uint32Array(columns);
   }
 
   add(column: number, cell: number): void {
-    const place = this.#places[column];
-    if (place > this.#rowStart) this.#values[place - 1] = mergeCells(this.#values[place - 1], cell);
+    const latest = this.#latestEntries[column];
+    if (latest > this.#rowStart) this.#values[latest - 1] = mergeCells(this.#values[latest - 1], cell);
     else {
       this.#columnIndices[this.#end] = column;
       this.#values[this.#end] = cell;
-      this.#places[column] = ++this.#end;
+      this.#latestEntries[column] = ++this.#end;
     }
   }
 
   endRow(): void {
-    this.#rowStarts[++this.#rows] = this.#rowStart = this.#end;
+    this.#rowStart = this.#end;
+    this.#rowStarts[++this.#rows] = this.#end;
   }
 
   finish(): Counts {
     return {
       rows: this.#rows,
-      columns: this.#places.length,
+      columns: this.#latestEntries.length,
       rowStarts: this.#rowStarts,
       columnIndices: this.#columnIndices.subarray(0, this.#end),
       values: this.#values.subarray(0, this.#end),
@@ -56,14 +61,19 @@ export class CountsBuilder {
 }
 
 export interface RowSizes {
-  /** The words in each row, and the different words in its title, stop words aside. */
+  /** The number of words in each passage, excluding stop words and boilerplate. */
   readonly lengths: Uint32Array;
+  /** The number of distinct title terms in each passage, excluding stop words. */
   readonly titleLengths: Uint32Array;
-  /** The non-zero counts of such words, and of those and the stop words. */
+  /** The number of matrix entries whose term is a plain stem. */
   readonly stemEntries: number;
+  /** The number of matrix entries whose term is a plain stem or a stop word. */
   readonly wordEntries: number;
 }
 
+/**
+ * Computes the lengths of the passages in a count matrix. `roles` has the result of `roleOf` for each column.
+ */
 export function measureRows({ rowStarts, columnIndices, values }: CountRows, roles: Uint8Array): RowSizes {
   const rows = rowStarts.length - 1;
   const lengths = new Uint32Array(rows);

@@ -1,4 +1,5 @@
-// The words and the terms of a corpus stay as bytes in two tables. An object for each would take most of a build's heap.
+// Maps the distinct words of a corpus to their terms during a build. Words and terms are kept as bytes in two
+// hash tables, because an object for each would take up most of the build's heap.
 import { enlarged } from "../arrays.js";
 import type { Analyser, Analysis } from "../text/analyser.js";
 import { spelling } from "../text/folding.js";
@@ -9,40 +10,50 @@ import { countSpelling, NO_SPELLINGS, NOTHING, placeOfForm, roleOf, type TermEnt
 import { FLAG_BITS } from "./token.js";
 import { WordTable } from "./word-table.js";
 
-/** Terms by number, with their spellings but as yet without frequencies. A list of entries is one. */
+/**
+ * Looks up term entries by term number. The entries have their spellings, but no document frequencies yet. An
+ * array of entries satisfies this type.
+ */
 export type Terms = Pick<TermEntry[], "length" | "at">;
 
-/** The terms of some text, and how each of its words is counted. */
+/** The terms of a corpus, and the mapping from each distinct word to the terms under which it is counted. */
 export interface WordTerms {
   readonly entries: Terms;
+  /** The role of each term, as returned by `roleOf`. */
   readonly roles: Uint8Array;
-  /** The terms of word w are `terms` from `starts[w]` to `starts[w + 1]`. The word's own term is the first. */
+  /**
+   * The terms of word w are in `terms`, from `starts[w]` up to `starts[w + 1]`. The word's own term is first.
+   */
   readonly starts: Uint32Array;
   readonly terms: Uint32Array;
-  /** For each word, the bits of a cell that say which form of its own term it is. */
+  /** For each word, the form bits of a count cell that identify the word among the forms of its own term. */
   readonly forms: Int32Array;
-  /** A name has no spelling. */
+  /** Returns a word's spelling, given its number. Returns undefined for a compound name such as `os.path`. */
   readonly spellingOf: (word: number) => string | undefined;
-  /** The most cells that the text can make. */
+  /** An upper bound on the number of entries in the count matrix of these words. */
   readonly mostCells: number;
 }
 
-/** Gives the words of many partitions one numbering, and finds the terms of each distinct word once. */
+/** Assigns corpus-wide numbers to the words of many partitions, and analyses each distinct word only once. */
 export class Dictionary {
-  /** The distinct words so far. */
+  /** The number of distinct words entered so far. */
   size: number = 0;
   readonly #words: WordTable = new WordTable();
+  /** The number of occurrences of each word. */
   #totals: Uint32Array = new Uint32Array(0);
   #analysed: AnalysedWords | undefined;
 
-  /** Renumbers tokens in place. `words` are what their own table has handed out. */
+  /**
+   * Adds a partition's words, and rewrites its tokens in place to use the dictionary's word numbers. `words`
+   * is the result of `take` on the partition's own `WordTable`.
+   */
   enter(words: Uint8Array, tokens: Uint32Array): void {
     const numbers = this.#words.numberAll(words);
     if (this.#totals.length < this.#words.size) this.#totals = enlarged(this.#totals, 2 * this.#words.size);
     this.size += renumberTokens(tokens, numbers, this.#totals);
   }
 
-  /** Forgets all words, and keeps its memory. */
+  /** Removes all words, but keeps the tables' memory for reuse. */
   clear(): this {
     this.size = 0;
     this.#words.take();
@@ -51,12 +62,17 @@ export class Dictionary {
     return this;
   }
 
-  /** Finds the terms of the new words, if the analysis is known. */
+  /**
+   * Computes the terms of the words entered since the last analysis. Does nothing before `analyseAs` is
+   * called.
+   */
   catchUp(): void {
     this.#analysed?.catchUp(this.#words);
   }
 
-  /** If the analysis is not the one so far, all words are analysed anew. */
+  /**
+   * Computes the terms of all words under `analysis`. Earlier results are reused unless the analysis differs.
+   */
   analyseAs(analysis: Analysis): AnalysedWords {
     const earlier = this.#analysed?.analysis;
     if (analysis !== earlier && JSON.stringify(analysis) !== JSON.stringify(earlier))
@@ -72,7 +88,7 @@ export class Dictionary {
     const starts = new Uint32Array(analysed.starts);
     const terms = new Uint32Array(analysed.terms);
     const totals = this.#totals;
-    // Each term has a linked list of the words whose own term it is.
+    // Build a linked list for each term, of the words that have it as their own (first) term.
     const firstWords = new Uint32Array(table.size);
     const nextWords = new Uint32Array(starts.length);
     let mostCells = 0;
@@ -118,7 +134,10 @@ export class Dictionary {
   }
 }
 
-/** Also adds each word's uses to its total. Returns how many words had none before. */
+/**
+ * Replaces the word number w in each token with `numbers[w]`, and adds each word's occurrences to `totals`.
+ * Returns the number of words whose total was zero before.
+ */
 function renumberTokens(tokens: Uint32Array, numbers: Uint32Array, totals: Uint32Array): number {
   const uses = new Uint32Array(numbers.length);
   for (let at = 0; at < tokens.length; at++) {
@@ -126,15 +145,15 @@ function renumberTokens(tokens: Uint32Array, numbers: Uint32Array, totals: Uint3
     tokens[at] += (numbers[word] - word) << FLAG_BITS;
     uses[word]++;
   }
-  let fresh = 0;
+  let newWords = 0;
   for (let word = 0; word < uses.length; word++) {
-    if (uses[word] > 0 && totals[numbers[word]] === 0) fresh++;
+    if (uses[word] > 0 && totals[numbers[word]] === 0) newWords++;
     totals[numbers[word]] += uses[word];
   }
-  return fresh;
+  return newWords;
 }
 
-/** The growing lists of a `WordTerms`. */
+/** The terms of the words analysed so far, in growable arrays with the same layout as in `WordTerms`. */
 class AnalysedWords {
   analysis: Analysis;
   readonly analyser: Analyser;
@@ -151,10 +170,11 @@ class AnalysedWords {
   clear(): void {
     this.table.take();
     this.starts.length = 1;
-    this.terms.length = this.roles.length = 0;
+    this.roles.length = 0;
+    this.terms.length = 0;
   }
 
-  /** Analyses the words that are new in the table. */
+  /** Analyses the words that have been added to `words` since the last call. */
   catchUp(words: WordTable): this {
     while (this.starts.length <= words.size) this.#add(words.word(this.starts.length - 1));
     return this;

@@ -2,94 +2,135 @@ import { isEmoji } from "../text/characters.js";
 import { fold } from "../text/folding.js";
 import { isStem, isStopTerm } from "../text/marks.js";
 
-/** What a model's own corpus has for a term: its commonest spelling, and the rows that hold it. */
+/** A term's display word and document frequency in the corpus on which a borrowed model was fitted. */
 export type BorrowedTerm = readonly [word: string, documentFrequency: number];
 
-/** What the index knows of one term. */
+/** The index's vocabulary entry for one term. */
 export interface TermEntry {
-  /** A stem, or a marked term: see text/marks.ts. */
+  /** The term itself: a stem such as `invoic`, or a prefixed term such as `_the` (see text/marks.ts). */
   readonly term: string;
-  /** The number of rows that hold it. */
+  /** The number of passages that contain the term. */
   documentFrequency: number;
-  /** Each spelling that the corpus has for it, with its count. Only a word's own term has any. */
+  /**
+   * The term's spellings in the corpus with their numbers of occurrences, commonest first: for example
+   * [["running", 5], ["runs", 2]]. Extra terms, such as word parts and compound names, have none.
+   */
   spellings: [word: string, count: number][];
-  /** Set if changes since the fit have left them in another order than the spellings. One that has gone is "". */
+  /**
+   * The term's forms in the order that count cells refer to them. Present only if changes since the fit have
+   * made that order differ from that of `spellings`. A form that no longer occurs is "".
+   */
   forms?: string[];
-  /** Set for a term of a borrowed model, which stays even if no row holds it. */
+  /** Present if the term belongs to a borrowed model. Such a term is kept even if no passage contains it. */
   readonly borrowed?: BorrowedTerm;
 }
 
-/** A term's spellings without their accents. A cell names a form by the first place that it has here. */
+/**
+ * Returns a term's forms, which are its spellings without accents. A count cell refers to a form by the index
+ * of its first occurrence in this list.
+ */
 export function formsOf({ spellings, forms }: TermEntry): string[] {
   return forms ?? spellings.map(([word]) => fold(word));
 }
 
-/** A term's line in the lexicon: itself and its other forms, parted by tabs. */
+/** Returns a term's line in the lexicon: the term and then its other forms, separated by tabs. */
 export function lexiconLine(entry: TermEntry): string {
   const { term, spellings } = entry;
   if (spellings.length === 0 || (spellings.length === 1 && spellings[0][0] === term)) return term;
   return [...new Set([term, ...formsOf(entry)])].filter(Boolean).join("\t");
 }
 
-/** Shared by the entries that have none. `countSpelling` replaces it, and never changes it. */
+/**
+ * An empty list shared by all entries without spellings. `countSpelling` replaces it and never mutates it.
+ */
 export const NO_SPELLINGS: TermEntry["spellings"] = [];
 
-/** Changes the count of one spelling. The commonest spelling stays first, and one that is used up goes. */
+/**
+ * Adds `change`, which may be negative, to the count of one of a term's spellings. The spellings stay sorted
+ * commonest first, and one whose count reaches zero is removed.
+ */
 export function countSpelling(entry: TermEntry, word: string, change: number): void {
   const { spellings } = entry;
-  if (spellings.length === 0 && change > 0) return void (entry.spellings = [[word, change]]);
-  if (spellings[0]?.[0] === word && change > 0) return void (spellings[0][1] += change);
+  if (spellings.length === 0 && change > 0) {
+    entry.spellings = [[word, change]];
+    return;
+  }
+  if (spellings[0]?.[0] === word && change > 0) {
+    spellings[0][1] += change;
+    return;
+  }
   const known = spellings.findIndex(([other]) => other === word);
-  const count = change + (known < 0 ? 0 : spellings.splice(known, 1)[0][1]);
+  const count = change + (known < 0 ? 0 : spellings[known][1]);
+  if (known >= 0) spellings.splice(known, 1);
   const place = spellings.findLastIndex(
     (other) => other[1] > count || (other[1] === count && other[0] < word),
   );
   if (count > 0) spellings.splice(place + 1, 0, [word, count]);
 }
 
-/** The real word that people see for a term. */
+/** Returns the word that users see for a term, normally its commonest spelling: "invoice" for `invoic`. */
 export function wordOf({ term, spellings, borrowed }: TermEntry): string {
   return spellings[0]?.[0] ?? borrowed?.[0] ?? term;
 }
 
-/** One letter, a number, an ordinal, or a scrap of kana: findable by keyword, but with no meaning of its own. */
-function isScrap(word: string): boolean {
+/**
+ * True if the word is a single letter, a number, an ordinal or a short hiragana fragment. Keyword search
+ * finds such words, but they have no meaning of their own.
+ */
+function isFragment(word: string): boolean {
   if (/^[a-z]{2}/.test(word) || isEmoji(word)) return false;
   return /^(?:\P{L}*|\d+(?:st|nd|rd|th)|\P{sc=Han}\p{M}*|\p{sc=Hiragana}{2,3})$/u.test(word);
 }
 
-/** Whether a term may take part in the SVD. Without a language, only the user's stop words are kept out. */
+/**
+ * True if the term is eligible for the SVD: a plain stem that is not a number, a single letter or a similar
+ * fragment. With the language "none", every plain stem is eligible.
+ */
 export function carriesMeaning(term: string, language: string): boolean {
-  return isStem(term) && (language === "none" || !isScrap(term));
+  return isStem(term) && (language === "none" || !isFragment(term));
 }
 
-/** What a term counts towards. A scrap and a word are stems, and only a word may take part in the SVD. */
+/**
+ * The role of a prefixed term other than a body stop word. Such a term does not count as a word of the text.
+ */
 export const NOTHING = 0;
+/** The role of a stop word in the body field. */
 export const STOP_WORD = 1;
+/** The role of a stem that adds to a passage's length but is left out of the SVD, such as a number. */
 export const SCRAP = 2;
+/** The role of a stem that adds to a passage's length and is eligible for the SVD. */
 export const WORD = 3;
 
+/**
+ * Classifies a term by how it is counted. The roles are ordered, so any role from `SCRAP` up is a plain stem.
+ */
 export function roleOf(term: string, language: string): number {
   if (isStem(term)) return carriesMeaning(term, language) ? WORD : SCRAP;
   return isStopTerm(term) ? STOP_WORD : NOTHING;
 }
 
 /**
- * Whether a term reads as a word in a list. A lone Chinese character is as often a piece of one, and so is
- * a pair that the dictionary has made of such a piece and a particle.
+ * True if the term is fit to show in a list of words. This excludes numbers and single letters. It also
+ * excludes a lone Chinese character, or one that the segmenter has joined to a particle, since these are
+ * often fragments of a word.
  */
 export function isReadable(entry: TermEntry): boolean {
   const word = wordOf(entry);
   return (
-    !isScrap(word) && !/^(?:\p{sc=Han}|[的了才是]\p{sc=Han}|\p{sc=Han}{1,2}[的了在是有上中下])$/u.test(word)
+    !isFragment(word) &&
+    !/^(?:\p{sc=Han}|[的了才是]\p{sc=Han}|\p{sc=Han}{1,2}[的了在是有上中下])$/u.test(word)
   );
 }
 
-/** The place of a spelling's form among a term's. If they are listed, a new one is added. */
+/**
+ * Returns the index of a spelling's form in `formsOf(entry)`. If the entry has an explicit `forms` list that
+ * lacks the form, the form is appended.
+ */
 export function placeOfForm(entry: TermEntry, word: string): number {
   const { spellings, forms } = entry;
   if (!forms && spellings[0][0] === word) return 0;
   const form = fold(word);
   if (!forms) return spellings.findIndex((spelt) => fold(spelt[0]) === form);
-  return forms.includes(form) ? forms.indexOf(form) : forms.push(form) - 1;
+  if (!forms.includes(form)) forms.push(form);
+  return forms.indexOf(form);
 }

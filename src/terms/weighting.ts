@@ -1,13 +1,15 @@
-// A cell of the weighted matrix is local(count) × global(term), with each row then scaled to length 1:
+// Term weighting. An entry of the weighted matrix is local(count) × global(term), and each row is then scaled
+// to length 1. For n passages:
 //
-//   log-entropy   ln(1 + count) × (1 + Σ p·ln p / ln(n + 1)),  p = a row's share of the term's occurrences
-//   tfidf         count × (1 + ln((1 + n) / (1 + rows that hold the term)))
+//   log-entropy   ln(1 + count) × (1 + Σ p·ln p / ln(n + 1)),  p = a passage's share of the term's total
+//   tfidf         count × (1 + ln((1 + n) / (1 + document frequency)))
 //   count         count, and rows are not scaled
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { COUNT } from "./cell.js";
 import type { CountRows, Counts } from "./counts.js";
 
 export const WEIGHTINGS = ["log-entropy", "tfidf", "count"] as const;
+/** The scheme that turns term counts into the entries of the matrix that is decomposed. */
 export type Weighting = (typeof WEIGHTINGS)[number];
 
 const SMALL_LOGS = Float64Array.from({ length: 64 }, (_, count) => Math.log(count));
@@ -15,43 +17,62 @@ export const logOfCount = (count: number): number =>
   count < SMALL_LOGS.length ? SMALL_LOGS[count] : Math.log(count);
 
 /**
- * The places of a column's figures among its `SUMS` in a flat array: its document frequency; the same without the rows that
- * have it only in boilerplate; Σ count; Σ count · ln count; and its first entry. A build adds the votes of foreign-words.ts.
+ * The offset of a term's document frequency in the array from `termSums`. That flat array has `SUMS`
+ * statistics for each term, so statistic s of term t is at `SUMS * t + s`.
  */
 export const FREQUENCY = 0;
+/** The offset of a term's document frequency, excluding passages that have the term only in boilerplate. */
 export const OWN_FREQUENCY = 1;
+/** The offset of Σ count, a term's total number of occurrences. */
 export const TOTAL = 2;
+/** The offset of a term's Σ count · ln count, from which its entropy is computed. */
 export const LOGS = 3;
+/**
+ * The offset of the position of a term's first entry in the count matrix, which breaks ties between terms.
+ */
 export const FIRST_USE = 4;
+/**
+ * The offset of the net votes that a term is a foreign word (see build/foreign-words.ts). A build fills it
+ * in.
+ */
 export const FOREIGN_VOTES = 5;
+/** The number of statistics for each term in the array from `termSums`. */
 export const SUMS = 6;
 
-/** Entries are numbered from `firstEntry`. */
+/**
+ * Computes `SUMS` statistics for each column of a count matrix, as one flat array. `firstEntry` is added to
+ * the positions recorded at `FIRST_USE`, so that they are comparable between partitions.
+ */
 export function termSums({ columns, columnIndices, values }: Counts, firstEntry: number = 0): Float64Array {
   const sums = new Float64Array(SUMS * columns);
   for (let at = 0; at < values.length; at++) {
-    const place = SUMS * columnIndices[at];
+    const offset = SUMS * columnIndices[at];
     const count = values[at] & COUNT;
-    if (sums[place + FREQUENCY]++ === 0) sums[place + FIRST_USE] = firstEntry + at;
-    sums[place + OWN_FREQUENCY] += Math.min(count, 1);
-    sums[place + TOTAL] += count;
-    if (count > 1) sums[place + LOGS] += count * logOfCount(count);
+    if (sums[offset + FREQUENCY] === 0) sums[offset + FIRST_USE] = firstEntry + at;
+    sums[offset + FREQUENCY]++;
+    sums[offset + OWN_FREQUENCY] += Math.min(count, 1);
+    sums[offset + TOTAL] += count;
+    if (count > 1) sums[offset + LOGS] += count * logOfCount(count);
   }
   return sums;
 }
 
-/** The global weight of each column of a matrix that has these sums and so many rows. */
+/** Returns each term's global weight, given the statistics from `termSums` and the number of passages. */
 export function globalWeights(sums: Float64Array, rows: number, weighting: Weighting): Float32Array {
   return new Float32Array(sums.length / SUMS).map((_, column) => {
     if (weighting === "count") return 1;
     if (weighting === "tfidf") return inverseDocumentFrequency(rows, sums[SUMS * column + OWN_FREQUENCY]);
     const total = sums[SUMS * column + TOTAL];
-    // With n + 1, a term that every row holds keeps some weight, so that two copies of one text are still alike.
+    // Dividing by ln(n + 1), not ln n, leaves some weight to a term that is in every passage, so that two
+    // copies of one text are still similar.
     return total && 1 + (sums[SUMS * column + LOGS] / total - Math.log(total)) / Math.log(rows + 1);
   });
 }
 
-/** The weight of a term that has come since the weights were worked out on `rows` rows: that of the rarest. */
+/**
+ * Returns the global weight for a term first seen after a fit to `rows` passages: that of a term which occurs
+ * in only one passage.
+ */
 export function newTermWeight(rows: number, weighting: Weighting): number {
   return weighting === "tfidf" ? inverseDocumentFrequency(rows, 1) : 1;
 }
@@ -60,7 +81,10 @@ function inverseDocumentFrequency(rows: number, documentFrequency: number): numb
   return 1 + Math.log((1 + rows) / (1 + documentFrequency));
 }
 
-/** Weights rows of counts, documents and queries alike. Columns past the global weights are left out. */
+/**
+ * Applies local and global weights to rows of counts, whether passages or queries, and scales each row to
+ * length 1 unless the weighting is "count". Columns beyond the end of `weights` are dropped.
+ */
 export function weigh(
   counts: CountRows,
   weights: ArrayLike<number>,
@@ -68,10 +92,10 @@ export function weigh(
 ): CsrMatrix<Float32Array> {
   const rows = counts.rowStarts.length - 1;
   const columns = weights.length;
-  const most = counts.rowStarts[rows] - counts.rowStarts[0];
+  const capacity = counts.rowStarts[rows] - counts.rowStarts[0];
   const rowStarts = new Uint32Array(rows + 1);
-  const columnIndices = new Uint32Array(most);
-  const values = new Float32Array(most);
+  const columnIndices = new Uint32Array(capacity);
+  const values = new Float32Array(capacity);
   let end = 0;
   for (let i = 0; i < rows; i++) {
     let squares = 0;

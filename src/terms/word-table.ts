@@ -1,5 +1,6 @@
-// The tokeniser. Kernels find and number the plain ASCII words, which never become strings. Wherever anything else is
-// near, the splitter decides. linalg/kernels/assembly/words.ts describes the table.
+// The tokeniser, which turns text into word numbers. WebAssembly kernels find and number the plain ASCII
+// words without creating strings, and `Splitter` handles the text around any other character.
+// linalg/kernels/assembly/words.ts describes the hash table.
 import { concatenate } from "../arrays.js";
 import { Heap } from "../linalg/kernels/heap.js";
 import type { Address } from "../linalg/kernels/signatures.js";
@@ -8,68 +9,94 @@ import { NAME } from "../text/marks.js";
 import { namesIn } from "../text/names.js";
 import { Splitter } from "../text/splitter.js";
 
-/** The words and names of a text in order, by their numbers, and the offset at which each starts. */
+/**
+ * The words and compound names of a text, in order: the number of each, and the offset at which it starts.
+ */
 export interface Tokens {
   readonly words: Uint32Array;
   readonly starts: Uint32Array;
 }
 
-const BLOCKS = 0;
+/** The indices, in the kernels' table record, of the number of key blocks in use and the number of tokens. */
+const BLOCK_COUNT = 0;
 const TOKEN_COUNT = 1;
-const BLOCK = 16;
-/** The most characters that the kernels take at once. A piece has at most two tokens, and two blocks, for each character. */
-const PIECE = 2 ** 13;
-/** A term can be longer than its word, since some characters stand for many. */
-const MOST_KEY_BYTES = 2 ** 13;
-/** A table starts with room for 2^16 blocks. While it is small it grows fourfold, and then twofold. */
-const FIRST_BITS = 16;
+/** Keys are stored in blocks of this many bytes, and a word's number is the index of its first block. */
+const BLOCK_BYTES = 16;
+/**
+ * The maximum number of characters passed to the kernels at once. Each character produces at most two tokens
+ * and two key blocks.
+ */
+const MAX_PIECE_LENGTH = 2 ** 13;
+/**
+ * The maximum size of a key. A term can be longer than its word, since normalisation expands some characters.
+ */
+const MAX_KEY_BYTES = 2 ** 13;
+/**
+ * A table starts with room for 2^`INITIAL_BITS` key blocks. It grows fourfold until it has
+ * 2^`QUADRUPLING_BITS`, and twofold after that.
+ */
+const INITIAL_BITS = 16;
 const QUADRUPLING_BITS = 22;
-/** Matches a text up to its last character that parts words wherever it stands. A piece that has none ends within a word. */
+/**
+ * Matches a text up to its last character that always separates words, so that a long text can be cut there.
+ * A piece without such a character is cut inside a word.
+ */
 const UP_TO_SEPARATOR = /^[^]*(?:[^\w'+#$@.,\-\x80-\uffff]|[。，、])/;
 
-/** Numbers words as they were typed, each behind its marks, as `Analyser.termsOf` takes it. Some numbers are skipped. */
+/**
+ * A hash table that assigns a number to each distinct word. Words keep their field and kind prefixes, as
+ * `Analyser.termsOf` expects. The numbers are not consecutive, because a long word takes up several.
+ */
 export class WordTable {
-  #memory: TableMemory = new TableMemory(FIRST_BITS);
+  #memory: TableMemory = new TableMemory(INITIAL_BITS);
 
-  /** One more than the highest number. */
+  /** An exclusive upper bound on the word numbers in use. */
   get size(): number {
-    return this.#memory.fields[BLOCKS];
+    return this.#memory.fields[BLOCK_COUNT];
   }
 
-  /** The word that has this number, or "" if the number was skipped. */
+  /** Returns the word with this number, or "" if no word has the number. */
   word(number: number): string {
     const { keys } = this.#memory;
-    const start = number * BLOCK;
+    const start = number * BLOCK_BYTES;
     let end = start;
     if (keys[start - 1] === 0) while (keys[end] !== 0) end++;
     return keys.toString("utf8", start, end);
   }
 
+  /** Returns a word's number, adding the word to the table if necessary. */
   numberOf(word: string): number {
-    return this.#withRoom(MOST_KEY_BYTES / BLOCK).numberOf(word);
+    return this.#ensureCapacity(MAX_KEY_BYTES / BLOCK_BYTES).numberOf(word);
   }
 
-  /** Numbers the words that another table has handed out. Returns the new number for each of its numbers. */
+  /**
+   * Adds the words that `take` returned from another table. Returns an array that maps that table's word
+   * numbers to this table's.
+   */
   numberAll(words: Uint8Array): Uint32Array {
-    return this.#withRoom(2 * (words.length / BLOCK)).numberAll(words);
+    return this.#ensureCapacity(2 * (words.length / BLOCK_BYTES)).numberAll(words);
   }
 
-  /** Hands out all words as bytes, and empties the table. */
+  /** Returns all the words as packed bytes, and empties the table. */
   take(): Uint8Array {
     const words = new Uint8Array(this.#memory.words);
-    if (this.#memory.bits > FIRST_BITS + 2) this.#memory = new TableMemory(FIRST_BITS);
+    if (this.#memory.bits > INITIAL_BITS + 2) this.#memory = new TableMemory(INITIAL_BITS);
     this.#memory.slots.fill(0);
-    this.#memory.fields[BLOCKS] = 1;
+    this.#memory.fields[BLOCK_COUNT] = 1;
     return words;
   }
 
-  /** A name follows its words, and is said to start at its last character, which keeps the starts in order. */
+  /**
+   * Splits a text into words and compound names, and numbers them. A compound name comes after its words, and
+   * its start is recorded as the last character of the surrounding run of text, so that the offsets never
+   * decrease.
+   */
   tokenise(text: string): Tokens {
     const pieces: Tokens[] = [];
     for (let offset = 0; offset < text.length;) {
-      let piece = text.slice(offset, offset + PIECE);
-      if (offset + PIECE < text.length) piece = UP_TO_SEPARATOR.exec(piece)?.[0] ?? piece;
-      pieces.push(this.#withRoom(2 * PIECE).tokenise(piece, offset));
+      let piece = text.slice(offset, offset + MAX_PIECE_LENGTH);
+      if (offset + MAX_PIECE_LENGTH < text.length) piece = UP_TO_SEPARATOR.exec(piece)?.[0] ?? piece;
+      pieces.push(this.#ensureCapacity(2 * MAX_PIECE_LENGTH).tokenise(piece, offset));
       offset += piece.length;
     }
     return {
@@ -78,7 +105,7 @@ export class WordTable {
     };
   }
 
-  #withRoom(blocks: number): TableMemory {
+  #ensureCapacity(blocks: number): TableMemory {
     const earlier = this.#memory;
     if (this.size + blocks < 1 << earlier.bits) return earlier;
     this.#memory = new TableMemory(
@@ -89,71 +116,78 @@ export class WordTable {
   }
 }
 
-/** The memory of a table that has room for 2^bits blocks. */
+/** The WebAssembly memory of a `WordTable`, with room for 2^`bits` key blocks. */
 class TableMemory {
   readonly bits: number;
   readonly heap: Heap;
-  /** The record in which the kernels keep the table's state, and its address. */
+  /** The record in which the kernels keep the table's state. `address` is its location in the heap. */
   readonly fields: Uint32Array;
   readonly address: Address;
   readonly slots: Uint32Array;
   readonly keys: Buffer;
   readonly #numbers: Uint32Array;
   readonly #tokens: Tokens;
-  /** Room for one key, and for a piece of text as UTF-16 and as the kernels classify it. */
+  /** Scratch buffers: for one key, for a piece of text in UTF-16, and for that text's character classes. */
   readonly #key: Buffer;
   readonly #keyAddress: Address;
   readonly #text: Buffer;
   readonly #classes: Uint8Array;
 
   constructor(bits: number) {
-    const room = 2 ** bits;
-    const heap = (this.heap = new Heap((BLOCK + 12) * room + 20 * PIECE));
+    const capacity = 2 ** bits;
+    const heap = new Heap((BLOCK_BYTES + 12) * capacity + 20 * MAX_PIECE_LENGTH);
+    this.heap = heap;
     const buffer = (length: number): Buffer => Buffer.from(heap.memory.buffer, heap.reserve(length), length);
     this.bits = bits;
     this.fields = heap.allocate(Uint32Array, 12);
     this.address = heap.at(this.fields);
-    this.slots = heap.allocate(Uint32Array, 2 * room);
-    this.keys = buffer(BLOCK * room);
-    this.#numbers = heap.allocate(Uint32Array, room);
+    this.slots = heap.allocate(Uint32Array, 2 * capacity);
+    this.keys = buffer(BLOCK_BYTES * capacity);
+    this.#numbers = heap.allocate(Uint32Array, capacity);
     this.#tokens = {
-      words: heap.allocate(Uint32Array, 2 * PIECE),
-      starts: heap.allocate(Uint32Array, 2 * PIECE),
+      words: heap.allocate(Uint32Array, 2 * MAX_PIECE_LENGTH),
+      starts: heap.allocate(Uint32Array, 2 * MAX_PIECE_LENGTH),
     };
-    this.#key = buffer(MOST_KEY_BYTES);
+    this.#key = buffer(MAX_KEY_BYTES);
     this.#keyAddress = heap.at(this.#key);
-    this.#text = buffer(2 * PIECE + 64).fill(" ", "utf16le");
-    this.#classes = heap.allocate(Uint8Array, PIECE + 32);
+    this.#text = buffer(2 * MAX_PIECE_LENGTH + 64).fill(" ", "utf16le");
+    this.#classes = heap.allocate(Uint8Array, MAX_PIECE_LENGTH + 32);
     const arrays = [this.slots, this.keys, this.#tokens.words, this.#tokens.starts].map((array) =>
       heap.at(array),
     );
-    // The multipliers are random, so that no text can be made of words that all collide.
+    // The hash multipliers are random, so that nobody can craft a text whose words all collide.
     const multipliers = [0, 1, 2, 3].map(() => (Math.random() * 2 ** 32) | 1);
     this.fields.set([1, 0, bits + 1, ...arrays, 0, ...multipliers]);
   }
 
   get words(): Uint8Array {
-    return this.keys.subarray(0, BLOCK * this.fields[BLOCKS]);
+    return this.keys.subarray(0, BLOCK_BYTES * this.fields[BLOCK_COUNT]);
   }
 
   numberOf(word: string): number {
     const key = this.#key;
-    // Most words are short and ASCII, and a loop copies those several times faster than a call to Node does.
+    // Most words are short and ASCII, and a loop copies those several times faster than `Buffer.write` does.
     let length = 0;
-    for (let code; length < word.length && (code = word.charCodeAt(length)) < 128; length++)
+    for (; length < word.length; length++) {
+      const code = word.charCodeAt(length);
+      if (code >= 128) break;
       key[length] = code;
+    }
     if (length < word.length) length = key.write(word);
-    for (let at = length; at <= (length | (BLOCK - 1)); at++) key[at] = 0;
+    for (let at = length; at <= (length | (BLOCK_BYTES - 1)); at++) key[at] = 0;
     return this.heap.kernels.numberWord(this.address, this.#keyAddress);
   }
 
-  /** The other table's words are copied to the end of the keys' room, of which they may take half. */
+  /**
+   * Adds another table's packed words, and returns their new numbers. The words are first copied to the end
+   * of the key buffer, of which they may fill at most half.
+   */
   numberAll(words: Uint8Array): Uint32Array {
     const { heap, keys } = this;
     const from = keys.length - words.length;
     keys.set(words, from);
     heap.kernels.numberWords(this.address, heap.at(keys, from), words.length, heap.at(this.#numbers));
-    return this.#numbers.slice(0, words.length / BLOCK);
+    return this.#numbers.slice(0, words.length / BLOCK_BYTES);
   }
 
   tokenise(piece: string, offset: number): Tokens {
@@ -165,7 +199,8 @@ class TableMemory {
     kernels.classifyText(heap.at(this.#text, 2), piece.length, classified);
     fields[TOKEN_COUNT] = 0;
     for (let at = 0; at < piece.length;) {
-      // The words are found up to the end of the next stretch that may hold names, and then those names.
+      // Find the next run of text that may contain compound names. Add all the words up to its end, and then
+      // the compound names in it.
       let start = Math.min(piece.length, kernels.findName(classified, at, piece.length));
       let end = start;
       while (classes[end] !== 0) end++;

@@ -1,18 +1,28 @@
+// Assigns each character one of the classes below, which the word splitter uses to find word boundaries.
 import { NOT_ASCII } from "./folding.js";
 
+/** The class of characters that belong to no word, such as white space and punctuation. */
 export const SEPARATOR = 1;
-/** A combining mark or an invisible joiner: it continues a word, but starts none. */
+/** The class of combining marks and invisible joiners, which can continue a word but cannot start one. */
 export const MARK = 2;
 export const APOSTROPHE = 3;
-/** A letter or digit of a script that puts spaces between words. It and the classes after it start a word. */
+/**
+ * The class of letters and digits in scripts that put spaces between words. Any class with a value of at
+ * least `LETTER` can start a word.
+ */
 export const LETTER = 4;
-/** Apart from other letters, since Korean hangs its particles on foreign words too. */
+/**
+ * The class of Korean letters. They have their own class so that a Korean particle is split from a foreign
+ * word that it is attached to.
+ */
 export const HANGUL = 5;
-/** A letter of a script that does not put spaces between words. */
+/** The class of letters in scripts that put no spaces between words, such as Chinese, Japanese and Thai. */
 export const UNSPACED = 6;
 export const EMOJI = 7;
 
-/** Whether a word has a letter of a script whose words are found by dictionary. */
+/**
+ * True if the word contains a letter of a script written without spaces, such as Chinese, Japanese or Thai.
+ */
 export function isUnspaced(word: string): boolean {
   return (
     NOT_ASCII.test(word) &&
@@ -20,34 +30,42 @@ export function isUnspaced(word: string): boolean {
   );
 }
 
-/** Pictographs below the block of symbols, such as © and ↔, are punctuation unless they are drawn in colour. */
+/**
+ * True if the word starts with an emoji. Pictographs below U+2600, such as © and ↔, count as punctuation
+ * unless they are drawn in colour by default.
+ */
 export function isEmoji(word: string): boolean {
   return (
     NOT_ASCII.test(word) && /^(?:\p{Emoji_Presentation}|(?![\0-\u25ff])\p{Extended_Pictographic})/u.test(word)
   );
 }
 
-const known = new Uint8Array(0x20000).fill(SEPARATOR, 0, 128);
-// Filled in ahead, so that ASCII text never waits for the Unicode patterns to compile.
+/** The class of each code point below U+20000, or 0 if it has not been computed yet. */
+const classCache = new Uint8Array(0x20000).fill(SEPARATOR, 0, 128);
+// Fill in the ASCII classes in advance, so that ASCII text never waits for the Unicode patterns to compile.
 for (const [first, last] of ["09", "AZ", "az"])
-  known.fill(LETTER, first.charCodeAt(0), last.charCodeAt(0) + 1);
-known["'".charCodeAt(0)] = APOSTROPHE;
+  classCache.fill(LETTER, first.charCodeAt(0), last.charCodeAt(0) + 1);
+classCache["'".charCodeAt(0)] = APOSTROPHE;
 
 function classify(character: string): number {
   if (character === "’" || character === "ʼ") return APOSTROPHE;
   if (/[\p{M}\p{Emoji_Modifier}\u00ad\u2060\uff9e\uff9f]|\p{Join_Control}/u.test(character)) return MARK;
   if (!/[\p{L}\p{N}\p{Radical}]/u.test(character)) return isEmoji(character) ? EMOJI : SEPARATOR;
-  return isUnspaced(character) ? UNSPACED : /\p{sc=Hangul}/u.test(character) ? HANGUL : LETTER;
+  if (isUnspaced(character)) return UNSPACED;
+  return /\p{sc=Hangul}/u.test(character) ? HANGUL : LETTER;
 }
 
-/** The class of the character at `at`. Both halves of a surrogate pair have the class of the pair. */
+/**
+ * Returns the class of the character at offset `at`, or `SEPARATOR` outside the text. Both halves of a
+ * surrogate pair have the class of the pair.
+ */
 export function classAt(text: string, at: number): number {
   if (at < 0 || at >= text.length) return SEPARATOR;
   let code = text.charCodeAt(at);
   if ((code & 0xf800) === 0xd800) {
     code = text.codePointAt(code >= 0xdc00 && at > 0 ? at - 1 : at) as number;
     if (code <= 0xffff) return SEPARATOR;
-    if (code >= known.length) return classify(String.fromCodePoint(code));
+    if (code >= classCache.length) return classify(String.fromCodePoint(code));
   }
-  return known[code] || (known[code] = classify(String.fromCodePoint(code)));
+  return (classCache[code] ||= classify(String.fromCodePoint(code)));
 }

@@ -1,2 +1,3 @@
-// eld can be imported but not required, so the command's bundle reaches it through this module.
+// The language detector eld can be loaded with `import` but not with `require`, so the CLI's bundle loads it
+// through this module.
 export { eld } from "eld/extrasmall";

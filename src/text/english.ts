@@ -1,6 +1,10 @@
-// What Porter's stemmer does not know of English: irregular forms, and British beside American spellings.
+// Supplements the Porter stemmer with English irregular forms, and with the differences between British and
+// American spelling.
 
-/** Each base form, and then its irregular forms. A form that is also another word, such as leaves, left or saw, is not listed. */
+/**
+ * Comma-separated entries, each a base form followed by its irregular forms. A form that is also a different
+ * word, such as "leaves", "left" or "saw", is not listed.
+ */
 const IRREGULAR = `
   child children, grandchild grandchildren, man men, woman women, gentleman gentlemen, person people, foot feet, tooth teeth, goose geese,
   mouse mice, louse lice, ox oxen, calf calves, half halves, knife knives, loaf loaves, scarf scarves, shelf shelves,
@@ -28,7 +32,7 @@ const BASE_FORMS = new Map(
   }),
 );
 
-/** "mouse" for "mice". Any other word is returned as it is. */
+/** Returns the base form of an irregular English word ("mouse" for "mice"). Other words are unchanged. */
 export function regularForm(word: string): string {
   return BASE_FORMS.get(word) ?? word;
 }
@@ -58,8 +62,9 @@ const SPELLING_DIFFERENCES: readonly (readonly [RegExp, string])[] = [
 ];
 
 /**
- * Equal for the British and the American spelling of a word that has lost its ending, such as "tumour" and "tumor". It is
- * also equal for "tour" and "tor", so it compares only words that are known to have one meaning or one stem.
+ * Returns a key that the British and American spellings of a word share, such as "tumour" and "tumor". The
+ * word's inflectional ending must already be removed. Unrelated words can collide ("tour" and "tor"), so
+ * compare only words that are known to have the same meaning or stem.
  */
 export function spellingSkeleton(uninflected: string): string {
   return SPELLING_DIFFERENCES.reduce(

@@ -1,6 +1,7 @@
 /**
- * Function words that natural's stop lists lack, which would otherwise fill topics. natural's Chinese list has
- * Simplified characters only. Contractions need no entry: they are cut back to their first word.
+ * Extra stop words by language: function words that the lists of the `natural` package lack, and that would
+ * otherwise dominate topics. (Its Chinese list has Simplified characters only.) Contractions need no entry:
+ * the analyser reduces "we'll" to "we", and treats a word that ends in "n't" like "not".
  */
 export const FUNCTION_WORDS: Readonly<Record<string, string>> = {
   en: `

@@ -1,40 +1,55 @@
-// A plain term is a stem. Every other term starts with marks, which no word starts with: first that of its field, and
-// then that of its kind. Such terms serve keyword search only. They have no weight, and add nothing to a row's length.
+// Term prefixes, which the code calls marks. A plain term is the stem of a word in the body, such as
+// `invoic`. Any other term starts with one or two characters that cannot start a word: first the prefix of
+// its field, and then the prefix of its kind. For example, `@~invoic` is part of a word (~) in a file name or
+// alias (@). Prefixed terms serve keyword search only. They have no weight in the model, and add nothing to a
+// passage's length.
 
-/** The body is all of a document's text, with its title. */
+/** The (empty) term prefix of the body field, which is a document's whole text and its title. */
 export const BODY = "";
-/** The file's name, and aliases. */
+/** The term prefix of the field that contains a document's file name and aliases. */
 export const ALIAS = "@";
-/** Tags, keywords and the description. */
+/** The term prefix of the field that contains a document's tags, keywords and description. */
 export const TAG = ">";
-/** The marks of the further fields that the user has chosen to search, in their order. */
+/**
+ * The term prefixes of the metadata fields that the user has chosen to search: one character each, in order.
+ */
 export const CHOSEN_MARKS = "!%&*/;<?";
+/** A searchable field, identified by its term prefix: `BODY`, `ALIAS`, `TAG` or one of `CHOSEN_MARKS`. */
 export type Field = string;
 
-/** The further fields that are searched, each with what a word in it counts for, beside 1 in the text. */
+/**
+ * The metadata fields to search in addition to the text, each with its weight. A word in the text has weight
+ * 1, so `{ author: 2 }` makes a match in the author field count double.
+ */
 export type SearchFields = Readonly<Record<string, number>>;
 
-/** The marks of all the fields of an index. */
+/**
+ * Returns the term prefixes of all the fields of an index: body, aliases, tags, and then the chosen fields.
+ */
 export function fieldMarks(chosen: SearchFields): Field[] {
   return [BODY, ALIAS, TAG, ...CHOSEN_MARKS.slice(0, Object.keys(chosen).length)];
 }
 
-/** A stop word, which is not stemmed: "will" stays apart from "wills". */
+/**
+ * The term prefix of a stop word, as in `_will`. Stop words are not stemmed, so "will" differs from "wills".
+ */
 export const STOP = "_";
-/** A name with its signs: `=__slots__`. */
+/** The term prefix of a compound name, which is indexed whole with its punctuation, as in `=__slots__`. */
 export const NAME = "=";
-/** The stem of a hyphenated word, spelt closed: e-mail has `+email`. */
+/** The term prefix for the stem of a compound written without its separators: "e-mail" yields `+email`. */
 export const CLOSED = "+";
-/** The stem of a word inside another: fetchInvoice has `~invoic`. */
+/** The term prefix for the stem of a word inside another word: "fetchInvoice" yields `~invoic`. */
 export const PART = "~";
+/** The kind of a term, identified by its prefix. A plain stem has the kind "". */
 export type Kind = "" | typeof STOP | typeof NAME | typeof CLOSED | typeof PART;
 
+/** Returns the prefix of the field that a term belongs to. */
 export function fieldOf(term: string): Field {
   const mark = term[0];
   return mark === ALIAS || mark === TAG || (mark < "A" && CHOSEN_MARKS.includes(mark)) ? mark : BODY;
 }
 
-/** A stem has no mark of its kind. */
+/** Returns the prefix that marks a term's kind, or "" for a plain stem. */
 export function kindOf(term: string): Kind {
   const mark = term[fieldOf(term).length];
   return mark === STOP || mark === NAME || mark === CLOSED || mark === PART ? mark : "";
@@ -48,12 +63,15 @@ export function isStopTerm(term: string): boolean {
   return term[0] === STOP;
 }
 
-/** Whether a term is the stem of a word of the body. */
+/** True if the term is a plain stem from the body field, with no prefix. */
 export function isStem(term: string): boolean {
   return fieldOf(term) === BODY && kindOf(term) === "";
 }
 
-/** Whether a term stands for a word of the body, which then counts once. */
+/**
+ * True if the term is a stem or a stop word from the body field. Each word of the body has exactly one such
+ * term, so counting these terms counts words.
+ */
 export function isWordTerm(term: string): boolean {
   return isStopTerm(term) || isStem(term);
 }

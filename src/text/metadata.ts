@@ -1,4 +1,6 @@
-/** Presents each value of a metadata object. Nested objects give dotted names. */
+/**
+ * Calls `visit` for each non-null scalar in a JSON value. Nested objects produce dotted names, like "a.b".
+ */
 function eachValue(value: unknown, name: string, visit: (name: string, value: string) => void): void {
   if (Array.isArray(value)) for (const item of value) eachValue(item, name, visit);
   else if (typeof value === "object" && value !== null) {
@@ -7,7 +9,11 @@ function eachValue(value: unknown, name: string, visit: (name: string, value: st
   } else if (value !== null) visit(name, typeof value === "string" ? value : JSON.stringify(value));
 }
 
-/** Presents each value of a document's metadata, under the name that a condition knows it by. A blank one is left out, unless `withBlanks`. */
+/**
+ * Calls `visit` for each value in a document's metadata, with the field name that filters use for it. Fields
+ * called id or title become "metadata.id" and "metadata.title". Blank values are skipped unless `withBlanks`
+ * is true.
+ */
 export function eachMetadataValue(
   json: string,
   visit: (name: string, value: string) => void,

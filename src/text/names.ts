@@ -1,31 +1,39 @@
-// A name is words that are linked by underscores, dots or hyphens, or a word with signs: `os.path`, `e-mail`,
-// `__slots__`, `--force`, `CD4+`, `25,000`. It counts as a whole, beside its words.
+// Finds compound names, which the code calls names. A compound name is several words linked by underscores,
+// dots or hyphens, a number with commas, or a word with symbols attached: `os.path`, `e-mail`, `25,000`,
+// `__slots__`, `--force`, `CD4+`. It is indexed as a whole, in addition to its separate words.
 import { APOSTROPHE, classAt, LETTER, MARK } from "./characters.js";
 import type { Span } from "./passages.js";
 
 const [SHARP, DOLLAR, PLUS, COMMA, MINUS, DOT, AT, UNDERSCORE] = Array.from("#$+,-.@_", (sign) =>
   sign.charCodeAt(0),
 );
-/** A longer run of underscores is a ruled line. */
-const MOST_UNDERSCORES = 3;
-/** A minus ends a name only as short as CD8- or Cl-. After a longer word it is a dash. */
-const SYMBOL = 4;
+/**
+ * The maximum number of consecutive underscores in a compound name. A longer run is taken for a ruled line.
+ */
+const MAX_UNDERSCORES = 3;
+/**
+ * The maximum length of a word whose trailing minus is part of its name, as in CD8- or Cl-. After a longer
+ * word, a minus is taken for a dash.
+ */
+const MAX_SYMBOL_LENGTH = 4;
 
 const codeAt = (text: string, at: number): number => (at >= 0 && at < text.length ? text.charCodeAt(at) : 0);
 const isDigit = (text: string, at: number): boolean => codeAt(text, at) >= 0x30 && codeAt(text, at) <= 0x39;
 const isInWord = (text: string, at: number): boolean =>
   classAt(text, at) === LETTER || classAt(text, at) === MARK;
 
-/** Where the names of a text start and end. */
+/** Returns the start and end offsets of each compound name in a text, such as `os.path` or `--force`. */
 export function namesIn(text: string): Span[] {
   const names: Span[] = [];
   for (let at = 0; at < text.length; at++) {
     if (classAt(text, at) !== LETTER) continue;
     const start = at;
-    const firstEnd = (at = wordEnd(text, at));
-    for (let link; (link = linkLength(text, at)) > 0;) at = wordEnd(text, at + link);
+    const firstEnd = wordEnd(text, at);
+    at = firstEnd;
+    for (let link = linkLength(text, at); link > 0; link = linkLength(text, at))
+      at = wordEnd(text, at + link);
     const from = start - signsBefore(text, start);
-    const to = at + signsAfter(text, at, at - start <= SYMBOL);
+    const to = at + signsAfter(text, at, at - start <= MAX_SYMBOL_LENGTH);
     if (from < start || to > firstEnd) names.push([from, to]);
   }
   return names;
@@ -36,24 +44,26 @@ function wordEnd(text: string, at: number): number {
   return at;
 }
 
-function underscores(text: string, at: number, step: 1 | -1): number {
+function countUnderscores(text: string, at: number, step: 1 | -1): number {
   let count = 0;
-  while (count <= MOST_UNDERSCORES && codeAt(text, at + step * count) === UNDERSCORE) count++;
-  return count > MOST_UNDERSCORES ? 0 : count;
+  while (count <= MAX_UNDERSCORES && codeAt(text, at + step * count) === UNDERSCORE) count++;
+  return count > MAX_UNDERSCORES ? 0 : count;
 }
 
-/** The length of the link from the word that ends at `end` to the next word; 0 if there is none. */
+/**
+ * Returns the length of the punctuation that links the word ending at `end` to the next word, or 0 if none.
+ */
 function linkLength(text: string, end: number): number {
-  let at = end + underscores(text, end, 1);
+  let at = end + countUnderscores(text, end, 1);
   const sign = codeAt(text, at);
   if (sign === COMMA) return Number(isDigit(text, end - 1) && isDigit(text, end + 1));
   if (sign === DOT || sign === MINUS || sign === 0x2010 || sign === 0x2011)
-    at += 1 + underscores(text, at + 1, 1);
+    at += 1 + countUnderscores(text, at + 1, 1);
   return at > end && classAt(text, at) === LETTER ? at - end : 0;
 }
 
 function signsBefore(text: string, start: number): number {
-  const bare = start - underscores(text, start - 1, -1);
+  const bare = start - countUnderscores(text, start - 1, -1);
   const sign = codeAt(text, bare - 1);
   if (sign !== MINUS && sign !== DOT && sign !== DOLLAR && sign !== AT && sign !== SHARP) return start - bare;
   const signed = bare - (sign === MINUS && codeAt(text, bare - 2) === MINUS ? 2 : 1);
@@ -61,20 +71,24 @@ function signsBefore(text: string, start: number): number {
 }
 
 function signsAfter(text: string, end: number, isSymbol: boolean): number {
-  const bare = end + underscores(text, end, 1);
+  const bare = end + countUnderscores(text, end, 1);
   const sign = codeAt(text, bare);
   if (sign !== PLUS && sign !== SHARP && !(sign === MINUS && isSymbol)) return bare - end;
   const signed = bare + (sign === PLUS && codeAt(text, bare + 1) === PLUS ? 2 : 1);
   return (codeAt(text, signed) === sign || isInWord(text, signed) ? bare : signed) - end;
 }
 
-/** The names within a name: `--dry-run` holds `dry-run`, `self.max_size` holds `max_size`, and `anti-IL-6` holds `IL-6`. */
+/**
+ * Returns the shorter compound names inside a compound name: `--dry-run` contains `dry-run`, `self.max_size`
+ * contains `max_size`, and `anti-il-6` contains `il-6`.
+ */
 export function innerNames(name: string): string[] {
   const [, amount] = /^[$-](\d[\d,.]*)$/.exec(name) ?? [];
   if (amount !== undefined) return /[,.]/.test(amount) ? [amount] : [];
   if (!/[_-]/.test(name) || !/^[-$@#]|[.]|[-+#]$|-.*-/.test(name)) return [];
   const segments = name.replace(/^[-.$@#]+|[-+#]+$/g, "").split(".");
-  // Two pieces of a longer chain are written closed if the first is a prefix, or the second a number.
+  // In a chain of three or more hyphenated pieces, an adjacent pair is a name of its own if the first piece
+  // is a prefix (one letter, pre, non, re or co) or the second is a number.
   const pairs = segments.flatMap((segment) =>
     segment
       .split("-")
@@ -87,15 +101,18 @@ export function innerNames(name: string): string[] {
   return [...segments.filter((segment) => segment !== name && /[_-]/.test(segment)), ...pairs];
 }
 
-/** A hyphenated word of up to three pieces, spelt closed. A range of numbers has no such spelling. */
+/**
+ * Removes the hyphens from a word of two or three pieces: "e-mail" becomes "email". Returns undefined for any
+ * other name, including a range of numbers such as "10-20".
+ */
 export function closedSpelling(name: string): string | undefined {
   const isHyphenated = /^[^-_.$@#]+(?:-[^-_.+#]+){1,2}$/.test(name) && !/\d-\d/.test(name);
   return isHyphenated ? name.replaceAll("-", "") : undefined;
 }
 
 /**
- * The other way to write a name that keeps its own shape too: "25000" for 25,000, "usa" for U.S.A. and "nodejs" for Node.js.
- * A number with decimals has none.
+ * Returns the alternative spelling of a name without its dots or commas: "25000" for "25,000", "usa" for
+ * "u.s.a" and "nodejs" for "node.js". Returns undefined if there is none, as for a decimal fraction.
  */
 export function withoutSeparators(name: string): string | undefined {
   if (/^\d{1,3}([,.])\d{3}(?:\1\d{3})*$/.test(name) && name[0] !== "0") return name.replace(/[,.]/g, "");

@@ -1,5 +1,5 @@
-// The parts of natural that are used. The package itself brings databases and a dictionary, so the build copies just
-// these to dist/stemmers/, a file each.
+// Loads the stemmers and stop lists of the `natural` package. The whole package brings in databases and a
+// dictionary, so the build copies only these parts to dist/stemmers/, one file each.
 import { builtFile } from "../built-file.js";
 import type { Analyser, Analysis } from "./analyser.js";
 import { analyserWith, type LanguageStemmer } from "./stemmers.js";
@@ -17,6 +17,7 @@ export function naturalStopWords(language: string): string[] {
   return (load(`stop-words-${language}`) as { words: string[] }).words;
 }
 
+/** Creates an analyser that loads its stemmers from the package's files. This works only in Node. */
 export function analyserFor(analysis: Analysis): Analyser {
   return analyserWith(analysis, naturalStemmer);
 }

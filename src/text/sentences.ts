@@ -1,4 +1,7 @@
-/** A full stop after one of these words, or after one letter or an ordinal such as the German "3.", ends no sentence. */
+/**
+ * A full stop does not end a sentence after one of these abbreviations, after a single letter, or after an
+ * ordinal such as the German "3.".
+ */
 const ABBREVIATIONS =
   "Mr|Mrs|Ms|Dr|Prof|St|Gen|Gov|Sen|Rev|Fig|No|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|cf|al|e\\.g|i\\.e|bzw|ca|Nr|vgl|Mme|Sra?|\\p{L}|(?<![.,])\\d\\d?";
 const END = `[.!?…।؟]["'”’»)\\]]{0,3}`;
@@ -9,8 +12,9 @@ const BETWEEN_SENTENCES = new RegExp(
 const ENDS_IN_SENTENCE = new RegExp(`(?:${END}|[:。！？」])$`, "u");
 
 /**
- * Cuts a text into sentences. The lines of a paragraph are joined, unless it ends without a stop, as a heading or a list does.
- * Intl.Segmenter would cut at every line break and after "Dr.", and its time grows with the square of a paragraph's length.
+ * Splits a text into sentences. The lines of a paragraph are joined, unless the paragraph has no final
+ * punctuation, like a heading or a list. Intl.Segmenter is not used because it splits at every line break and
+ * after "Dr.", and takes time quadratic in a paragraph's length.
  */
 export function splitSentences(text: string): string[] {
   return text

@@ -1,7 +1,10 @@
-/** By bisection, how many items at the start of a sorted list come before some place in it. */
+/**
+ * Binary search: returns the number of leading items for which `isBefore` is true. All such items must
+ * precede the others.
+ */
 export function countBefore<Item>(
   sorted: ArrayLike<Item>,
-  isBefore: (item: Item, place: number) => boolean,
+  isBefore: (item: Item, index: number) => boolean,
 ): number {
   let low = 0;
   for (let high = sorted.length; low < high;) {

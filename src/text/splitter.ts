@@ -7,22 +7,22 @@ const SHARP = 0x23;
 const JOINER = 0x200d;
 
 /**
- * Steps through the words of a text, by their offsets. A word is a run of letters, digits and marks, which may
- * hold apostrophes, or it is an emoji; C++ and F# keep their signs. The split does not depend on the language.
- * Chinese words may overlap: see unspaced.ts.
+ * Iterates over the words of a text, exposing the offsets of the current word as `start` and `end`. A word is
+ * an emoji, or a run of letters, digits and combining marks that may contain apostrophes; C++ and F# keep
+ * their symbols. Splitting does not depend on the language. Chinese words may overlap: see unspaced.ts.
  */
 export class Splitter {
   start: number = 0;
   end: number = 0;
   readonly #text: string;
-  /** The starts and ends of the words still to come in a run without spaces, last first. */
+  /** A stack of the start and end offsets of the words that remain in a run of text without spaces. */
   #queued: number[] = [];
 
   constructor(text: string) {
     this.#text = text;
   }
 
-  /** Moves to the next word, or returns false. */
+  /** Advances to the next word. Returns false if there is none. */
   next(): boolean {
     if (this.#queued.length > 0) {
       this.start = this.#queued.pop() as number;
@@ -33,9 +33,13 @@ export class Splitter {
     const { length } = text;
     let at = this.end;
     let kind = 0;
-    while (at < length && (kind = classAt(text, at)) < LETTER) at++;
+    for (; at < length; at++) {
+      kind = classAt(text, at);
+      if (kind >= LETTER) break;
+    }
     if (at === length) return false;
-    const start = (this.start = at);
+    const start = at;
+    this.start = start;
     if (kind === EMOJI) {
       this.end = emojiEnd(text, start);
       return true;
@@ -57,7 +61,10 @@ export class Splitter {
 
 const isFlagLetter = (code: number = 0): boolean => code >= 0x1f1e6 && code <= 0x1f1ff;
 
-/** An emoji takes in its modifiers, and the emoji that are joined to it. A flag is a pair. */
+/**
+ * Returns the end offset of an emoji, including its modifiers and any emoji attached by a zero-width joiner.
+ * A flag is a pair of regional indicator letters.
+ */
 function emojiEnd(text: string, start: number): number {
   if (isFlagLetter(text.codePointAt(start)) && isFlagLetter(text.codePointAt(start + 2))) return start + 4;
   let at = start;
@@ -66,7 +73,7 @@ function emojiEnd(text: string, start: number): number {
   return at;
 }
 
-/** The length of a "++" or "#" that ends a one-letter name. */
+/** Returns the length of the "++" or "#" that follows the letter C, F or G (as in C++ or F#), or 0. */
 function signLength(text: string, letter: number): number {
   const sign = text.charCodeAt(letter + 1);
   if ((sign !== SHARP && sign !== PLUS) || !/[cfg]/i.test(text[letter])) return 0;
@@ -75,12 +82,13 @@ function signLength(text: string, letter: number): number {
 }
 
 /**
- * For each place where a global pattern matches, the stretch from the space before it to the space after its
- * first group. A stretch splits into the same words by itself as it does within the text.
+ * For each match of a global pattern, yields the range of its first group, widened to the white space on
+ * either side. Such a range splits into the same words by itself as it does within the whole text, so a
+ * caller can tokenise only the ranges.
  */
 export function* stretchesAround(text: string, pattern: RegExp): Generator<[from: number, to: number]> {
   pattern.lastIndex = 0;
-  for (let found; (found = pattern.exec(text));) {
+  for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
     let from = found.index;
     let to = found.index + found[1].length;
     let next = found.index;

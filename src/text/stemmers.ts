@@ -4,16 +4,19 @@ import { fold, TERMS_DEPEND_ON_ACCENTS } from "./folding.js";
 
 type Step = (word: string) => string;
 
-/** A language's stemmer. The English one also has the steps of Porter's algorithm. */
+/** A language's stemmer. Only the English stemmer also has the individual steps of Porter's algorithm. */
 export type LanguageStemmer = Readonly<Record<"stem" | PorterStep, Step>> & {
-  /** The stem that an English stem shares with its other spelling, such as "tumor" for "tumour". The build adds these. */
+  /**
+   * Pairs of an English stem and the stem that replaces it, so that British and American spellings share a
+   * term: for example ["tumour", "tumor"]. The package's build script generates them.
+   */
   readonly variants?: readonly (readonly [stem: string, shared: string])[];
 };
 type PorterStep = `step${"1a" | "1b" | "1c" | 2 | 3 | 4 | "5a" | "5b"}`;
-/** Gives a language's stemmer: from a file in Node, and from the page's own script in a browser. */
+/** Loads a language's stemmer: from a file in Node, or from the page's own script in a browser. */
 export type StemmerSource = (language: string) => LanguageStemmer;
 
-/** The steps of Porter's algorithm, each with the endings that it can change. */
+/** The steps of Porter's algorithm, each with a pattern for the word endings that it can change. */
 const PORTER_STEPS: readonly { readonly step: PorterStep; readonly ending: RegExp }[] = [
   { step: "step1a", ending: /s$/ },
   { step: "step1b", ending: /(?:ed|ing)$/ },
@@ -28,10 +31,15 @@ const PORTER_STEPS: readonly { readonly step: PorterStep; readonly ending: RegEx
   { step: "step5a", ending: /e$/ },
   { step: "step5b", ending: /ll$/ },
 ];
-/** All of those endings end in one of these. */
+/**
+ * Matches every word that some step of `PORTER_STEPS` could change, so that other words can skip all steps.
+ */
 const CHANGEABLE = /(?:[seyil]|ed|ing|[eo]r|ic|nt|ou|sm|on)$/;
 
-/** natural's Porter stemmer, several times faster: a step runs only on a word that it could change. */
+/**
+ * Wraps the Porter stemmer of the `natural` package to make it several times faster, by running each step
+ * only on words whose ending it could change.
+ */
 function porterStemmer(porter: LanguageStemmer): Step {
   const steps = PORTER_STEPS.map(({ step, ending }) => ({ step: porter[step], ending }));
   return (word) => {
@@ -41,7 +49,7 @@ function porterStemmer(porter: LanguageStemmer): Step {
   };
 }
 
-/** Porter's stemmer, which also joins irregular forms, and British with American spellings. */
+/** Returns a Porter stemmer that also conflates irregular forms, and British with American spellings. */
 function englishStemmer(porter: LanguageStemmer): Step {
   const stem = porterStemmer(porter);
   const variants = new Map(porter.variants);
@@ -51,7 +59,10 @@ function englishStemmer(porter: LanguageStemmer): Step {
   };
 }
 
-/** Words are stemmed without their accents. These put back the accents and letters by which a stemmer knows an ending. */
+/**
+ * Rules that restore the accents and letters that a language's stemmer needs to recognise an ending. They are
+ * needed because accents are removed before stemming.
+ */
 const ACCENTED_ENDINGS: Readonly<Record<string, readonly (readonly [RegExp, string])[]>> = {
   ar: [[/ی/g, "ي"], [/ک/g, "ك"]],
   fr: [[/ee(s?)$/, "ée$1"], [/ite(s?)$/, "ité$1"], [/iere(s?)$/, "ière$1"], [/erent$/, "èrent"]],
@@ -59,7 +70,10 @@ const ACCENTED_ENDINGS: Readonly<Record<string, readonly (readonly [RegExp, stri
   pt: [[/cao$/, "ção"], [/coes$/, "ções"], [/encia(s?)$/, "ência$1"], [/avel$/, "ável"], [/ivel$/, "ível"]],
 }; // prettier-ignore
 
-/** Languages whose texts borrow English words as they are. */
+/**
+ * Languages in non-Latin scripts whose texts often contain English words. Those words get the English stemmer
+ * and stop list.
+ */
 export const BORROWERS: readonly string[] = [
   "zh",
   "ja",
@@ -74,32 +88,34 @@ export const BORROWERS: readonly string[] = [
   "el",
 ];
 
+/** The languages whose stemmers come from the `natural` package. */
 export const NATURAL_STEMMERS: readonly string[] = "en de es fa fr id it ja nl no pt ru sv uk".split(" ");
-/** The others come from Orama's collection, under these names. */
+/** The languages whose stemmers come from Orama's collection, each with Orama's name for it. */
 export const ORAMA_STEMMERS: Readonly<Record<string, string>> = {
   ar: "arabic", bg: "bulgarian", da: "danish", el: "greek", fi: "finnish", ga: "irish", hi: "indian", hu: "hungarian",
   hy: "armenian", lt: "lithuanian", ne: "nepali", ro: "romanian", sr: "serbian", ta: "tamil", tr: "turkish",
 }; // prettier-ignore
 export const STEMMED_LANGUAGES: readonly string[] = [...NATURAL_STEMMERS, ...Object.keys(ORAMA_STEMMERS)];
 
-function native(language: string, source: StemmerSource): Step {
+function nativeStemmer(language: string, source: StemmerSource): Step {
   const stemmer = source(language);
   const endings = ACCENTED_ENDINGS[language] ?? [];
-  // The Dutch stemmer keeps a flag from one word to the next, so each word gets a copy to keep it on.
+  // The Dutch stemmer keeps a flag on itself between words, so each word is stemmed by a fresh derived
+  // object.
   return (word) =>
     (Object.create(stemmer) as typeof stemmer).stem(
       endings.reduce((accented, ending) => accented.replace(...ending), word),
     );
 }
 
-/** A language that has no stemmer keeps its words whole. */
+/** Returns the stemmer for an index's language. If the language has no stemmer, words are left unchanged. */
 export function stemmerFor({ language, revision }: Analysis, source: StemmerSource): Stemmer {
-  // The terms of a model of format 2 are those of natural's stemmers alone.
+  // An index in file format 2 was built with only the stemmers of the `natural` package, and must keep them.
   const isOfFormat2 = revision === undefined;
   const english = (): Step => (isOfFormat2 ? porterStemmer : englishStemmer)(source("en"));
   if (language === "en") return english();
   const isStemmed = (isOfFormat2 ? NATURAL_STEMMERS : STEMMED_LANGUAGES).includes(language);
-  const own: Step = isStemmed ? native(language, source) : (word) => word;
+  const own: Step = isStemmed ? nativeStemmer(language, source) : (word) => word;
   if (language === "vi" && !isOfFormat2) return (_, spelt) => withToneInPlace(spelt);
   if (isStemmed && TERMS_DEPEND_ON_ACCENTS.includes(language)) return (_, spelt) => fold(own(spelt));
   if (!BORROWERS.includes(language)) return own;
@@ -107,7 +123,10 @@ export function stemmerFor({ language, revision }: Analysis, source: StemmerSour
   return (word) => (/^[a-z]/.test(word) ? borrowed(word) : own(word));
 }
 
-/** A Vietnamese syllable's tone tells it from others. Writers put the mark on either of two last vowels: hoà is hòa. */
+/**
+ * Normalises the position of a Vietnamese tone mark, which writers put on either of two final vowels: "hoà"
+ * becomes "hòa". The mark is kept, because tone distinguishes words.
+ */
 function withToneInPlace(syllable: string): string {
   return syllable
     .normalize("NFD")
@@ -118,9 +137,11 @@ function withToneInPlace(syllable: string): string {
     .normalize();
 }
 
+/** Creates an analyser that gets its stemmers from `source`. */
 export function analyserWith(analysis: Analysis, source: StemmerSource): Analyser {
   const porter = analysis.language === "en" ? source("en") : undefined;
-  // An English word without its -s, -ed or -ing: "universities" is then "university", and not yet "universe".
+  // Remove only the inflectional endings -s, -ed and -ing (Porter's step 1), so that "universities" matches
+  // "university" but not "universe".
   const uninflected: Step | undefined =
     porter &&
     ((word) =>

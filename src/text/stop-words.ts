@@ -4,41 +4,57 @@ import { FUNCTION_WORDS } from "./function-words.js";
 import { naturalStopWords } from "./natural.js";
 import { BORROWERS, STEMMED_LANGUAGES } from "./stemmers.js";
 
-/** The languages for which natural has a list of its own. */
+/** The languages for which the `natural` package has its own stop list. */
 export const NATURAL_LISTS: readonly string[] = "en es fa fr id it ja nl no pl pt ru sv uk zh".split(" ");
-/** These are split into words in every corpus, so their particles are stop words in every corpus. */
+/**
+ * Chinese, Japanese and Thai text is split into words whatever the corpus's language, so the stop lists of
+ * these languages apply along with that of any language.
+ */
 const UNSPACED_LANGUAGES = ["zh", "ja", "th"];
-/** One-letter words. natural lists every letter and digit, which would make vitamin C and vitamin D the same. */
+/**
+ * The single letters that are real words, and so stay on each language's stop list. The `natural` package
+ * lists every letter and digit, which would make "vitamin C" and "vitamin D" the same.
+ */
 const ONE_LETTER_WORDS: Readonly<Record<string, string>> = {
   en: "ai", es: "aeouy", fr: "ay", it: "aeio", pt: "aeo", nl: "u", no: "ai", sv: "i", pl: "aiouwz",
 }; // prettier-ignore
 
-/** The collection that natural takes its German list from. It serves every language that natural lacks. */
-function sharedLists(): Readonly<Record<string, string[]>> {
+/**
+ * Loads the stop lists of the stopwords-iso package, which cover the languages that `natural` has no list
+ * for. `natural` takes its own German list from there.
+ */
+function isoStopLists(): Readonly<Record<string, string[]>> {
   const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);
   return require("stopwords-iso") as Record<string, string[]>;
 }
 
 let byWord: Map<string, string[]> | undefined;
 
-/** The languages in whose shared list a word stands. Those lists tell a language well, but hold words of substance too. */
+/**
+ * Maps each word in the stopwords-iso lists to the languages that list it. Those lists identify a language
+ * well, but they also contain content words.
+ */
 export function languagesByStopWord(): ReadonlyMap<string, readonly string[]> {
   if (byWord) return byWord;
   byWord = new Map();
-  for (const [language, words] of Object.entries(sharedLists())) {
-    for (const word of words)
-      if (word.length > 1 && !byWord.get(word)?.push(language)) byWord.set(word, [language]);
+  for (const [language, words] of Object.entries(isoStopLists())) {
+    for (const word of words) {
+      if (word.length <= 1) continue;
+      const languages = byWord.get(word);
+      if (languages) languages.push(language);
+      else byWord.set(word, [language]);
+    }
   }
   return byWord;
 }
 
-/** The detector knows these too, which have neither a stemmer nor a stop list. */
+/** The languages that the detector can report but that have neither a stemmer nor a stop list. */
 const ONLY_DETECTED = "am az be is ka kn lo ml or pa sq te".split(" ");
 
-/** The codes of all languages that can be named or detected. */
+/** Returns the sorted codes of all languages that a user can specify or that can be detected. */
 export function knownLanguages(): string[] {
   return [
-    ...new Set([...STEMMED_LANGUAGES, ...NATURAL_LISTS, ...ONLY_DETECTED, ...Object.keys(sharedLists())]),
+    ...new Set([...STEMMED_LANGUAGES, ...NATURAL_LISTS, ...ONLY_DETECTED, ...Object.keys(isoStopLists())]),
   ].sort();
 }
 
@@ -47,10 +63,13 @@ function formsToList(word: string, language: string): string[] {
   return hasOwnLetters(spelt, language) ? [spelt, fold(spelt)] : [fold(spelt)];
 }
 
-/** A language's stop words, folded. */
+/**
+ * Returns a language's built-in stop words, in lower case and without accents. A word with letters that the
+ * language treats as distinct, such as German ü, is listed both with and without them.
+ */
 export function listOf(language: string): string[] {
   const own = NATURAL_LISTS.includes(language) ? naturalStopWords(language) : [];
-  const shared = own.length === 0 || UNSPACED_LANGUAGES.includes(language) ? sharedLists()[language] : [];
+  const shared = own.length === 0 || UNSPACED_LANGUAGES.includes(language) ? isoStopLists()[language] : [];
   return [...own, ...(shared ?? []), ...(FUNCTION_WORDS[language]?.trim().split(/\s+/) ?? [])]
     .flatMap((word) => formsToList(word, language))
     .filter(
@@ -63,7 +82,10 @@ interface StopListChanges {
   readonly keepWords?: readonly string[];
 }
 
-/** The analysis of a corpus in this language, with the user's own stop words added, and the words to keep taken off. */
+/**
+ * Builds the `Analysis` for a language. Its stop list is the built-in one, plus the user's `stopWords`, minus
+ * the user's `keepWords`.
+ */
 export function analysisFor(language: string, changes: StopListChanges): Analysis {
   const languages = language === "none" ? [] : [language, ...UNSPACED_LANGUAGES];
   if (BORROWERS.includes(language)) languages.push("en");

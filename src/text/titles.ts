@@ -1,8 +1,12 @@
-// What a document is called, and what is no part of that.
+// Extracts the labels of a document (title, aliases and tags), and removes section numbers and site names
+// from titles.
 import type { SearchFields } from "./marks.js";
 import { eachMetadataValue } from "./metadata.js";
 
-/** `5.6.`, `G.2.`, `3)`, `2.1`, and `Chapter 72.` or `Appendix I:` in any language. */
+/**
+ * Matches a section number at the start of a title: `5.6.`, `G.2.`, `3)`, `2.1`, `Appendix I:`, or `Chapter
+ * 72.` with any capitalised word in place of "Chapter".
+ */
 const SECTION_NUMBER =
   /^(?:(?:\d{1,3}|[A-Z])(?:\.\d{1,3})+\.?|\d{1,3}[.)]|[A-Z][a-zà-ÿ]+\s(?:\d{1,3}|[IVXL]+|[A-Z])\.|(?:Chapter|Section|Part|Appendix)\s\w{1,4}:)\s+(?=\S)/;
 const SEPARATOR = /\s(?:[-–—|·•»«/]|::|--)\s/g;
@@ -11,34 +15,38 @@ export function withoutNumber(title: string): string {
   return title.replace(SECTION_NUMBER, "");
 }
 
-/** `suffixes` come longest first. */
+/** Removes the first of `suffixes` that the title ends with. `suffixes` must be sorted longest first. */
 export function withoutSuffix(title: string, suffixes: readonly string[]): string {
   const suffix = suffixes.find((known) => title.length > known.length && title.endsWith(known));
   return suffix === undefined ? title : title.slice(0, -suffix.length);
 }
 
-/** The ends of a title that could be a site's name, each with the separator before it. */
+/**
+ * Returns up to three endings of a title that could be a site's name, longest first. Each includes its
+ * separator: "Mixins — Django" yields " — Django".
+ */
 export function possibleSuffixes(title: string): string[] {
   if (title.search(SEPARATOR) < 0) return [];
   return Array.from(title.matchAll(SEPARATOR), ({ index }) => title.slice(index)).slice(-3);
 }
 
+/** The properties of a document from which its labels and searchable fields are taken. */
 export interface Described {
   readonly id: string;
   readonly title: string;
-  /** A JSON object. */
+  /** The document's metadata, as the JSON text of an object. */
   readonly metadata: string;
-  /** Null for a record, whose id is no file's name. */
+  /** "line" or "page" for a document that is a file. Null for a record, whose id is not a file name. */
   readonly locator: string | null;
 }
 
-/** The texts that a document is found by, beside its own. */
+/** The short texts, other than its body, by which a document can be found. */
 export interface Labels {
-  /** Without a site's suffix or a section number. */
+  /** The document's title without any site name or section number. */
   readonly title: string;
-  /** The file's name and the aliases. */
+  /** The document's file name, unless it equals the title, and the aliases in its metadata. */
   readonly aliases: string[];
-  /** Tags, keywords and the description. */
+  /** The tags, keywords and description in the document's metadata. */
   readonly tags: string[];
 }
 
@@ -63,7 +71,7 @@ export function labelsOf({ id, title, metadata, locator }: Described, suffixes: 
   };
 }
 
-/** The values of a document in each field but its body, in the order of `fieldMarks`. */
+/** Returns a document's values in each searchable field except the body, in the order of `fieldMarks`. */
 export function fieldTexts(document: Described, chosen: SearchFields): string[][] {
   const { aliases, tags } = labelsOf(document, []);
   const values = new Map(Object.keys(chosen).map((name): [string, string[]] => [name.toLowerCase(), []]));
@@ -78,7 +86,10 @@ export function hasField(document: Described, name: string): boolean {
   return fieldTexts(document, { [name]: 1 }).at(-1)?.length !== 0;
 }
 
-/** Without its extension. A folder's front page goes by the folder's name too. */
+/**
+ * Returns a file's name without its extension. An index or readme file also gets its folder's name:
+ * "guide/index.html" becomes "guide index".
+ */
 function fileName(path: string): string {
   const [file, folder] = path.split("/").reverse();
   const name = file.replace(/\.\w+$/, "");

@@ -1,20 +1,29 @@
+// Word segmentation for scripts that are written without spaces, such as Chinese, Japanese and Thai.
 import { unifyIdeographs } from "./folding.js";
 
-/** Intl.Segmenter takes quadratic time on long runs, so it is given this much at a time. */
+/**
+ * The number of characters passed to Intl.Segmenter at a time, since it takes quadratic time on long runs.
+ */
 const WINDOW = 192;
-/** Words this close to the end of a window are split again with the next, where their context is whole. */
+/**
+ * Words within this many characters of a window's end are segmented again in the next window, where their
+ * full context is visible.
+ */
 const OVERLAP = 24;
-/** The dictionary breaks a loan word that it lacks into syllables. A piece this short is one of those. */
-const SYLLABLE = 2;
+/**
+ * Intl.Segmenter breaks an unknown katakana loan word into syllables. A katakana segment of at most this many
+ * characters is taken for such a syllable, and is joined to its katakana neighbour.
+ */
+const MAX_SYLLABLE_LENGTH = 2;
 
 const isKatakana = (word: string): boolean => /^[\p{M}\p{sc=Katakana}ーｰﾞﾟ]+$/u.test(word);
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** Gives the words of a run of Chinese, Japanese or Thai. Joined, they make up the run. */
+/** Splits a run of Chinese, Japanese or Thai into words. Concatenated, the words must equal the run. */
 export type WordSplitter = (run: string) => string[];
 
-/** Splits a run by the dictionaries of the JavaScript engine. */
+/** Splits a run of text without spaces into words, using the JavaScript engine's Intl.Segmenter. */
 export function splitNatively(run: string): string[] {
   segmenter ??= new Intl.Segmenter("ja", { granularity: "word" });
   const words: string[] = [];
@@ -25,7 +34,7 @@ export function splitNatively(run: string): string[] {
     for (const { segment } of segmenter.segment(run.slice(from, to))) {
       if (to < end && start > from && start + segment.length > to - OVERLAP) break;
       start += segment.length;
-      const broken = Math.min(previous.length, segment.length) <= SYLLABLE;
+      const broken = Math.min(previous.length, segment.length) <= MAX_SYLLABLE_LENGTH;
       if (broken && isKatakana(segment) && isKatakana(previous)) words[words.length - 1] += segment;
       else words.push(segment);
       previous = segment;
@@ -36,7 +45,7 @@ export function splitNatively(run: string): string[] {
 
 let split: WordSplitter = splitNatively;
 
-/** Runs a synchronous job in which all such runs are split by another splitter. */
+/** Runs a synchronous job with `splitter` in place of the current word splitter for text without spaces. */
 export function withWordSplitter<Result>(splitter: WordSplitter, job: () => Result): Result {
   const before = split;
   split = splitter;
@@ -47,7 +56,7 @@ export function withWordSplitter<Result>(splitter: WordSplitter, job: () => Resu
   }
 }
 
-/** Characters that are words by themselves, and join no neighbour. */
+/** Chinese characters that are function words by themselves, and so are never paired with a neighbour. */
 const PARTICLES =
   "的了是在和與与或及之將将會会為为於于對对從从把被以並并而也都就不有此該该其這这那各每個个一中上下內内時时後后到可要則则請请您你我他她它等所再已未若如即僅仅至由向按";
 
@@ -56,9 +65,10 @@ function isLooseCharacter(word: string): boolean {
 }
 
 /**
- * The start and end of each word of such a run, in one flat list. The dictionary leaves a Chinese word that it
- * lacks as loose characters, and most words have two. So where an even number of them stand in a row, each pair
- * is also given as a word, just before its two characters.
+ * Returns the start and end offsets of each word in a run of text without spaces, as one flat list. The
+ * segmenter leaves an unknown Chinese word as single characters, and most words have two characters. So where
+ * an even number of single characters are adjacent, each pair is also returned as a word, just before its two
+ * characters.
  */
 export function wordSpans(text: string, start: number, end: number): number[] {
   const run = unifyIdeographs(text.slice(start, end));

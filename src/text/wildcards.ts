@@ -1,4 +1,7 @@
-/** The test of a pattern in which `*` is any text. It takes time in proportion to the text, whatever the pattern. */
+/**
+ * Returns a function that tests a whole text against a pattern in which `*` matches any characters. It never
+ * backtracks, so its time is proportional to the text's length for any pattern.
+ */
 export function wildcardTest(pattern: string): (text: string) => boolean {
   const [first, ...middle] = pattern.split("*");
   const last = middle.pop();

@@ -1,24 +1,30 @@
-// The words of a corpus that have a vector, and the search for the nearest of them to any word.
+// Finds related words: the terms of the corpus whose word vectors are nearest to that of a given word.
 import { Heap } from "../linalg/kernels/heap.js";
 import type { Meaning, RelatedWord, Thesaurus } from "./thesaurus.js";
 import type { WordVectors } from "./word-vectors.js";
 
-/** Only so many of the corpus's terms, the commonest, can be relatives. */
-const MOST_TERMS = 32_768;
-const MOST_RELATIVES = 12;
-/** The least cosine of a relative: if the table links the two words, and if only their vectors speak for it. */
-const LEAST_SIMILARITY = { linked: 0.25, unlinked: 0.5 };
-const REMEMBERED_WORDS = 10_000;
-/** A line of the lexicon that has a term without marks, and its first other form. */
+/** The number of the corpus's commonest terms that are candidates for related words. */
+const MAX_TERMS = 32_768;
+const MAX_RELATED_WORDS = 12;
+/**
+ * The minimum cosine for a related word: `linked` if the word-vector table explicitly links the two words,
+ * and `unlinked` if the table has no links and the vectors are the only evidence.
+ */
+const MIN_SIMILARITY = { linked: 0.25, unlinked: 0.5 };
+const MAX_CACHED_WORDS = 10_000;
+/**
+ * Matches a lexicon line whose term has no prefix. It captures the term and the first form after it, if any.
+ */
 const WORD_LINE = /\n([a-z\x80-\uffff][^\t\n]*)(?:\t([^\t\n]*))?/g;
 
+/** A thesaurus that looks words up in a table of word vectors, and draws related words from the corpus. */
 export class CorpusWords implements Thesaurus {
   readonly vectors: WordVectors;
   readonly #lexicon: () => Iterable<string>;
-  readonly #relatives: Map<number, RelatedWord[]> = new Map();
+  readonly #relatedCache: Map<number, RelatedWord[]> = new Map();
   #nearest: ((row: number) => RelatedWord[]) | undefined;
 
-  /** `lexicon` gives the corpus's terms and their forms, as `IndexReader.lexicon` does. */
+  /** `lexicon` returns the corpus's terms and their forms, in the format of `IndexReader.lexicon`. */
   constructor(vectors: WordVectors, lexicon: () => Iterable<string>) {
     this.vectors = vectors;
     this.#lexicon = lexicon;
@@ -32,67 +38,76 @@ export class CorpusWords implements Thesaurus {
   meaningAt(row: number): Meaning {
     return {
       rarity: this.vectors.rarity(row),
-      relatives: () => this.#relatives.get(row) ?? this.#findRelatives(row),
+      relatives: () => this.#relatedCache.get(row) ?? this.#findRelated(row),
     };
   }
 
-  #findRelatives(row: number): RelatedWord[] {
+  #findRelated(row: number): RelatedWord[] {
     if (this.vectors.isName(row) || this.vectors.links(row)?.length === 0) return [];
-    const relatives = (this.#nearest ??= nearestFinder(
-      this.vectors,
-      termsByRow(this.vectors, this.#lexicon()),
-    ))(row);
-    if (this.#relatives.size >= REMEMBERED_WORDS) this.#relatives.clear();
-    this.#relatives.set(row, relatives);
-    return relatives;
+    this.#nearest ??= nearestFinder(this.vectors, termsByRow(this.vectors, this.#lexicon()));
+    const related = this.#nearest(row);
+    if (this.#relatedCache.size >= MAX_CACHED_WORDS) this.#relatedCache.clear();
+    this.#relatedCache.set(row, related);
+    return related;
   }
 }
 
-/** The words of one piece of a lexicon: how many it has, and those that can be relatives, with their rows in the table. */
-interface PieceWords {
+/**
+ * The words in one chunk of the lexicon. `count` is the number of terms without a prefix. `found` lists the
+ * candidates for related words, each with its row in the word-vector table.
+ */
+interface ChunkWords {
   readonly count: number;
   readonly found: readonly (readonly [row: number, term: string])[];
 }
 
-/** The pieces that were last looked up in each table. A write changes few of them. */
-const latestPieces = new WeakMap<WordVectors, Map<string, PieceWords>>();
+/**
+ * For each word-vector table, the lexicon chunks that were last looked up in it. A write to the index changes
+ * few chunks, so most can be reused.
+ */
+const chunkCache = new WeakMap<WordVectors, Map<string, ChunkWords>>();
 
-/** A term goes by its first form. */
-function wordsIn(piece: string, vectors: WordVectors): PieceWords {
+/** Looks up each term of a lexicon chunk in the word-vector table, by the term's first form. */
+function wordsIn(chunk: string, vectors: WordVectors): ChunkWords {
   const found: [number, string][] = [];
   let count = 0;
-  for (let line = WORD_LINE.exec(piece); line; line = WORD_LINE.exec(piece), count++) {
+  for (let line = WORD_LINE.exec(chunk); line; line = WORD_LINE.exec(chunk), count++) {
     const row = vectors.find(line[2] ?? line[1], line[1]);
     if (row !== undefined && !vectors.isName(row)) found.push([row, line[1]]);
   }
   return { count, found };
 }
 
-/** The corpus's terms that can be relatives, by their rows in the table. */
+/** Maps rows of the word-vector table to the corpus terms that are candidates for related words. */
 function termsByRow(vectors: WordVectors, lexicon: Iterable<string>): Map<number, string> {
   const terms = new Map<number, string>();
-  const pieces = new Map<string, PieceWords>();
+  const chunks = new Map<string, ChunkWords>();
   let seen = 0;
-  for (const piece of lexicon) {
-    const words = latestPieces.get(vectors)?.get(piece) ?? wordsIn(piece, vectors);
-    pieces.set(piece, words);
+  for (const chunk of lexicon) {
+    const words = chunkCache.get(vectors)?.get(chunk) ?? wordsIn(chunk, vectors);
+    chunks.set(chunk, words);
     for (const [row, term] of words.found) if (!terms.has(row)) terms.set(row, term);
-    if ((seen += words.count) >= MOST_TERMS) break;
+    seen += words.count;
+    if (seen >= MAX_TERMS) break;
   }
-  latestPieces.set(vectors, pieces);
+  chunkCache.set(vectors, chunks);
   return terms;
 }
 
-/** Returns a function from a row to its relatives: the nearest of those that it is linked to, or else of all the terms. */
+/**
+ * Returns a function that finds the related words for a row of the word-vector table, nearest first. If the
+ * table has links, only the linked terms are candidates. Otherwise all of `terms` are scanned.
+ */
 function nearestFinder(
   vectors: WordVectors,
   terms: ReadonlyMap<number, string>,
 ): (row: number) => RelatedWord[] {
   const { rowBytes } = vectors;
   const heap = new Heap(terms.size * (rowBytes + 8) + 4 * rowBytes);
-  const codes = heap.allocate(Uint8Array, terms.size * rowBytes);
-  const [scales, dots] = [0, 1].map(() => heap.allocate(Float32Array, terms.size));
-  const probe = heap.allocate(Int16Array, 2 * rowBytes);
+  const quantised = heap.allocate(Uint8Array, terms.size * rowBytes);
+  const scales = heap.allocate(Float32Array, terms.size);
+  const dots = heap.allocate(Float32Array, terms.size);
+  const query = heap.allocate(Int16Array, 2 * rowBytes);
   const everyRow = [...terms.keys()];
   let loaded: readonly number[] = [];
   return (row) => {
@@ -101,26 +116,28 @@ function nearestFinder(
     if (candidates.length === 0) return [];
     if (candidates !== loaded) {
       candidates.forEach((other, place) => {
-        codes.set(vectors.code(other), place * rowBytes);
+        quantised.set(vectors.code(other), place * rowBytes);
         scales[place] = vectors.scales[other];
       });
       loaded = candidates;
     }
-    vectors.addEntries(row, 1, probe.fill(0));
+    query.fill(0);
+    vectors.addEntries(row, 1, query);
     heap.kernels.scanNibbles(
-      heap.at(codes),
+      heap.at(quantised),
       rowBytes,
       candidates.length,
       heap.at(scales),
-      heap.at(probe),
+      heap.at(query),
       heap.at(dots),
     );
-    const least = links ? LEAST_SIMILARITY.linked : LEAST_SIMILARITY.unlinked;
-    const relatives: RelatedWord[] = [];
+    const minSimilarity = links ? MIN_SIMILARITY.linked : MIN_SIMILARITY.unlinked;
+    const related: RelatedWord[] = [];
     for (let place = 0; place < candidates.length; place++) {
       const similarity = Math.min(1, dots[place] * vectors.scales[row]);
-      if (similarity >= least) relatives.push({ term: terms.get(candidates[place]) as string, similarity });
+      if (similarity >= minSimilarity)
+        related.push({ term: terms.get(candidates[place]) as string, similarity });
     }
-    return relatives.sort((a, b) => b.similarity - a.similarity).slice(0, MOST_RELATIVES);
+    return related.sort((a, b) => b.similarity - a.similarity).slice(0, MAX_RELATED_WORDS);
   };
 }

@@ -1,8 +1,9 @@
-// A user's own synonyms, in Solr's format. "tv, television" makes each stand for the other. "tv => television" lets a query
-// for the first also find the second. An entry may have several words, and a backslash keeps a comma or an arrow in it.
+// Parses a user's synonyms in Solr's format. "tv, television" lets each entry match the other, and "tv =>
+// television" lets a query for the first also match the second. An entry may have several words, and a
+// backslash escapes a comma or an arrow.
 import { invalidInput } from "../errors.js";
 
-/** A query that has one of the first entries also finds each of the second. */
+/** A synonym rule: a query that contains any entry of `from` also matches every entry of `to`. */
 export type SynonymRule = readonly [from: readonly string[], to: readonly string[]];
 
 function entriesOf(side: string): string[] {
@@ -12,7 +13,9 @@ function entriesOf(side: string): string[] {
     .filter(Boolean);
 }
 
-/** `name` says in a message where the lines are from. */
+/**
+ * Parses the lines of a synonym list, and throws if one is malformed. `name` identifies the list in errors.
+ */
 export function parseSynonyms(lines: readonly string[], name: string): SynonymRule[] {
   return lines.flatMap((line, at): SynonymRule[] => {
     if (/^[\s,]*(?:#|$)/.test(line)) return [];

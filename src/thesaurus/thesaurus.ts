@@ -1,22 +1,26 @@
-/** A word of the corpus that may stand for another. */
+/** A term of the corpus that may match in place of a query word, such as "physician" for "doctor". */
 export interface RelatedWord {
   readonly term: string;
-  /** The cosine of the two words' vectors. */
+  /** The cosine between the vectors of this term and the query word. */
   readonly similarity: number;
 }
 
+/** What the word vectors say about one word: its rarity and its related words. */
 export interface Meaning {
-  /** How rare the word is in general text, from 0 to `MOST_RARITY`. */
+  /** The word's inverse document frequency in general text, from 0 to `MOST_RARITY`. */
   readonly rarity: number;
-  /** The nearest words of the corpus, nearest first. They are found when they are first asked for. */
+  /** Returns the related words in the corpus, nearest first. They are computed on the first call. */
   readonly relatives: () => readonly RelatedWord[];
 }
 
-/** What an index knows of words from outside its corpus. */
+/** A source of knowledge about words that comes from outside the corpus, by way of word vectors. */
 export interface Thesaurus {
-  /** `form` is a word without its accents, and `stem` is its term. Undefined for a word that has no vector. */
+  /**
+   * Looks up a word by its `form` (lower case, without accents) or its `stem`. Returns undefined if the word
+   * has no vector.
+   */
   meaningOf(form: string, stem: string): Meaning | undefined;
 }
 
-/** Whether a word is spelt right. An index has this only for a language whose words Latent has a list of. */
+/** Tests whether a form is a correctly spelt word. Latent has such a word list only for English. */
 export type WordList = (form: string) => boolean;

@@ -1,58 +1,86 @@
-// A table of word vectors in 4 bits an entry. The package ships one for English, and an index may hold its user's own.
-// The table knows a word by the hash of its key, and holds no text. A key is a stem, or "=" and one form of a word.
+// A table of word vectors, quantised to 4 bits per entry. The package ships one for English, and an index may
+// store a user's own. The table contains no text: a word is looked up by the hash of a key, which is either a
+// stem or "=" followed by an exact form.
 //
-// Layout, little-endian: a header of four uint32; the keys' hashes, ascending, and each key's row, as uint32; where each
-// row's links start, as uint32; each row's scale as float32; the links as uint16; each row's traits as a byte; and the rows.
+// Layout, little-endian:
+//
+//   uint32    header: the number of rows, bytes per row, number of keys and number of links
+//   uint32    the hash of each key, ascending
+//   uint32    the row of each key
+//   uint32    the start of each row's links, and the end of the last
+//   float32   the scale of each row
+//   uint16    the links, as row numbers
+//   uint8     the traits of each row: its rarity, and the `IS_NAME` bit
+//   4 bits    the entries of each row
 import { hashOf } from "../text/hash.js";
 
-/** A row is padded to a multiple of this many entries, which the kernel takes at once. */
+/** Each word vector is padded to a multiple of this many entries, which the SIMD kernel processes at once. */
 export const ENTRIES_PER_GROUP = 32;
-/** The general rarity of a word that the table lacks. Rarity is an inverse document frequency in general text. */
+/**
+ * The maximum rarity, which is also that of a word missing from the table. A word's rarity is its inverse
+ * document frequency in general text.
+ */
 export const MOST_RARITY = 10;
 const RARITY_STEPS = 127;
 const IS_NAME = 128;
-/** An entry is rounded to a whole number of steps from −7 to 7, and a step is this share of its vector's root mean square. */
+/**
+ * The quantisation step, as a share of the root mean square of a vector's entries. Each entry is rounded to a
+ * whole number of steps from −7 to 7.
+ */
 const STEP = 0.36;
 
+/** One word's input to `encodeWordVectors`. */
 export interface WordVector {
+  /** The keys under which the word is found: stems, or "=" followed by an exact form. */
   readonly keys: readonly string[];
   readonly vector: ArrayLike<number>;
   readonly rarity: number;
-  /** Set for a proper name or a number, which no other word can stand for. */
+  /** True for a proper name or a number, which has no related words and is never offered as one. */
   readonly isName?: boolean;
-  /** The places of the only words that may stand for it. In a table that has no links at all, any near word may. */
+  /**
+   * The indices of the only words that may be related to this word. If no word in the table has links, any
+   * word with a near vector may be.
+   */
   readonly links?: readonly number[];
 }
 
-/** The hashes under which a word is looked up, in order: that of its form, and then that of its stem. */
+/**
+ * Returns the hashes under which a word is looked up, in order: that of its exact form, then that of its
+ * stem.
+ */
 export function keysOf(form: string, stem: string): number[] {
   return [hashOf(`=${form}`), hashOf(stem)];
 }
 
-/** An entry's place in its row, as a nibble. The kernel shifts four entries out of each 16 bits, eight lanes at a time. */
+/**
+ * Returns the index of the nibble that stores a vector's entry. Entries are interleaved because the kernel
+ * shifts four of them out of each 16-bit lane, eight lanes at a time.
+ */
 function nibbleOf(entry: number): number {
   return (entry & ~31) + 4 * (entry & 7) + ((entry >> 3) & 3);
 }
 
-/** Of two words with one key, the earlier keeps it. */
+/**
+ * Quantises word vectors and serialises them as a table. If two words share a key, the earlier word gets it.
+ */
 export function encodeWordVectors(words: readonly WordVector[]): Uint8Array {
   const rowBytes = (Math.ceil(words[0].vector.length / ENTRIES_PER_GROUP) * ENTRIES_PER_GROUP) / 2;
   const rowOfHash = new Map<number, number>();
   const scales = new Float32Array(words.length);
   const traits = new Uint8Array(words.length);
-  const codes = new Uint8Array(words.length * rowBytes);
+  const quantised = new Uint8Array(words.length * rowBytes);
   words.forEach(({ keys, vector, rarity, isName }, row) => {
     for (const hash of keys.map(hashOf)) if (!rowOfHash.has(hash)) rowOfHash.set(hash, row);
     const entries = Array.from(vector);
     const step = (STEP * Math.hypot(...entries)) / Math.sqrt(entries.length);
     const largest = Math.max(...entries.map(Math.abs));
-    // A vector with a few large entries would lose its direction if they were cut off.
+    // Widen the step for a vector with a few large entries, because clipping them would change its direction.
     const rounded = entries
       .map((entry) => Math.round(entry / Math.max(step, largest / 10)) || 0)
       .map((steps) => Math.max(-7, Math.min(7, steps)));
     rounded.forEach((steps, entry) => {
       const nibble = nibbleOf(entry);
-      codes[row * rowBytes + (nibble >> 1)] |= (steps & 15) << (4 * (nibble & 1));
+      quantised[row * rowBytes + (nibble >> 1)] |= (steps & 15) << (4 * (nibble & 1));
     });
     scales[row] = 1 / (Math.hypot(...rounded) || 1);
     traits[row] = Math.round((RARITY_STEPS * rarity) / MOST_RARITY) | (isName ? IS_NAME : 0);
@@ -68,26 +96,34 @@ export function encodeWordVectors(words: readonly WordVector[]): Uint8Array {
     ...hashes.map((hash) => rowOfHash.get(hash) as number),
     ...linkStarts,
   ]);
-  const parts = [numbers, scales, links, traits, codes].map(({ buffer }) => new Uint8Array(buffer));
+  const parts = [numbers, scales, links, traits, quantised].map(({ buffer }) => new Uint8Array(buffer));
   const bytes = new Uint8Array(parts.reduce((size, { length }) => size + length, 0));
-  parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
+  }
   return bytes;
 }
 
-/** Gives a stretch of a table's bytes, aligned in memory as it is in the table. A search needs few of the rows. */
+/**
+ * Reads a range of a word-vector table's bytes, so that a search need not load every row. The result must
+ * have the same alignment in memory as it has in the table.
+ */
 export type ReadBytes = (start: number, end: number) => Uint8Array;
 
+/** Reads a table written by `encodeWordVectors`. Each row is one word's vector, and is loaded on demand. */
 export class WordVectors {
   readonly rowBytes: number;
   readonly hashes: Uint32Array;
-  /** What turns each row into a unit vector. */
+  /** For each row, the factor that scales its quantised entries to a unit vector. */
   readonly scales: Float32Array;
   readonly #rowOfKey: Uint32Array;
   readonly #linkStarts: Uint32Array;
   readonly #links: Uint16Array;
   readonly #traits: Uint8Array;
   readonly #read: ReadBytes;
-  readonly #codesStart: number;
+  readonly #vectorsStart: number;
 
   constructor(read: ReadBytes) {
     let at = 0;
@@ -95,7 +131,9 @@ export class WordVectors {
       type: (new (...view: [ArrayBufferLike, number, number]) => Values) & { BYTES_PER_ELEMENT: number },
       length: number,
     ): Values => {
-      const { buffer, byteOffset } = read(at, (at += length * type.BYTES_PER_ELEMENT));
+      const start = at;
+      at += length * type.BYTES_PER_ELEMENT;
+      const { buffer, byteOffset } = read(start, at);
       return new type(buffer, byteOffset, length);
     };
     const [rows, rowBytes, keys, links] = take(Uint32Array, 4);
@@ -107,28 +145,31 @@ export class WordVectors {
     this.#links = take(Uint16Array, links);
     this.#traits = take(Uint8Array, rows);
     this.#read = read;
-    this.#codesStart = at;
+    this.#vectorsStart = at;
   }
 
-  /** The whole table. */
+  /** The bytes of the whole serialised table. */
   get bytes(): Uint8Array {
-    return this.#read(0, this.#codesStart + this.scales.length * this.rowBytes);
+    return this.#read(0, this.#vectorsStart + this.scales.length * this.rowBytes);
   }
 
-  /** The row of a word: under its form if the table has that, and else under its stem. */
+  /** Returns a word's row, looked up by its exact form and then by its stem, or undefined if it has none. */
   find(form: string, stem: string): number | undefined {
     return this.rowOfKey(hashOf(`=${form}`)) ?? this.rowOfKey(hashOf(stem));
   }
 
-  /** A new process looks up every term of its corpus. Hashes are evenly spread, so interpolation search needs few steps. */
+  /**
+   * Returns the row for a key's hash, or undefined. A new process looks up every term of its corpus, so this
+   * uses interpolation search, which needs few steps on evenly spread hashes.
+   */
   rowOfKey(hash: number): number | undefined {
     const { hashes } = this;
     for (let low = 0, high = hashes.length - 1; hashes[low] <= hash && hash <= hashes[high];) {
-      const place =
+      const index =
         low + Math.floor(((high - low) * (hash - hashes[low])) / (hashes[high] - hashes[low] || 1));
-      if (hashes[place] === hash) return this.#rowOfKey[place];
-      if (hashes[place] < hash) low = place + 1;
-      else high = place - 1;
+      if (hashes[index] === hash) return this.#rowOfKey[index];
+      if (hashes[index] < hash) low = index + 1;
+      else high = index - 1;
     }
     return undefined;
   }
@@ -141,29 +182,37 @@ export class WordVectors {
     return this.#traits[row] >= IS_NAME;
   }
 
-  /** The only rows that may stand for a row; undefined if the table does not say. */
+  /**
+   * Returns the only rows that may be related words for `row`, or undefined if the table has no links at all.
+   */
   links(row: number): Uint16Array | undefined {
     return this.#links.length > 0
       ? this.#links.subarray(this.#linkStarts[row], this.#linkStarts[row + 1])
       : undefined;
   }
 
+  /** Returns a row's quantised vector, with two 4-bit entries in each byte. */
   code(row: number): Uint8Array {
-    const start = this.#codesStart + row * this.rowBytes;
+    const start = this.#vectorsStart + row * this.rowBytes;
     return this.#read(start, start + this.rowBytes);
   }
 
-  /** Adds a row's entries, times a factor, to a vector. Times its scale, they make a unit vector. */
+  /**
+   * Adds `factor` times a row's quantised entries to `sum`. Pass the row's scale as `factor` to add a unit
+   * vector.
+   */
   addEntries(row: number, factor: number, sum: Float32Array | Int16Array): void {
-    const code = this.code(row);
+    const packed = this.code(row);
     for (let entry = 0; entry < 2 * this.rowBytes; entry++) {
       const nibble = nibbleOf(entry);
-      sum[entry] += factor * ((code[nibble >> 1] << (28 - 4 * (nibble & 1))) >> 28);
+      sum[entry] += factor * ((packed[nibble >> 1] << (28 - 4 * (nibble & 1))) >> 28);
     }
   }
 }
 
-/** `bytes` must start at a multiple of four. */
+/**
+ * Opens a word-vector table that is already in memory. The byte offset of `bytes` must be a multiple of four.
+ */
 export function decodeWordVectors(bytes: Uint8Array): WordVectors {
   return new WordVectors((start, end) => bytes.subarray(start, end));
 }
