@@ -1,5 +1,6 @@
-// Holds partitions in memory, and takes them through the steps of a build. On one machine it holds the whole corpus or the
-// documents to fold in; on Spark each executor has one for its share.
+// The builder keeps partitions in memory, and takes them through the steps of a build as far as the term
+// counts. On one machine it has the whole corpus, or the documents to fold in. On Spark, each task has a
+// builder for its share of the corpus.
 import { reductionFor, type Search, searchBoilerplate } from "../boilerplate/search.js";
 import {
   type Boilerplate,
@@ -20,7 +21,10 @@ import { checkCorpus } from "./limits.js";
 import type { Partition } from "./partition.js";
 import { type ListedStatistics, pickTerms, summarise, type TermStatistics } from "./vocabulary.js";
 
-/** Rows of counts in the order of their documents. The columns are the terms of the statistics. */
+/**
+ * A count matrix with a row for each passage, in the order of the documents. Its columns are the terms of
+ * `statistics`.
+ */
 export interface Counted<Statistics = TermStatistics> extends Pick<OrderedRows, "owners" | "spans"> {
   readonly counts: Counts;
   readonly statistics: Statistics;
@@ -30,8 +34,9 @@ export interface Counted<Statistics = TermStatistics> extends Pick<OrderedRows, 
 export interface Counting {
   readonly settings: Settings;
   readonly analysis: Analysis;
-  /** The row that these partitions start with, and the rows of the whole corpus, if they are only part of it. */
+  /** The corpus-wide number of the first passage, if the partitions are only part of a corpus. Default 0. */
   readonly firstRow?: number;
+  /** The number of passages in the whole corpus. By default, the number in the builder's partitions. */
   readonly rows?: number;
 }
 
@@ -46,12 +51,18 @@ export class Builder {
     return (this.#dictionary ??= new Dictionary());
   }
 
-  /** Has words stemmed as they arrive, under the analysis that the corpus is likely to get. */
+  /**
+   * Starts stemming words as partitions arrive, with the analysis (language and stop words) that the corpus
+   * is likely to get.
+   */
   expect(analysis: Analysis): void {
     this.#words.analyseAs(analysis);
   }
 
-  /** Takes the partition over. */
+  /**
+   * Adds a partition, and takes ownership of it: its tokens are renumbered in place to the builder's
+   * dictionary.
+   */
   add(partition: Partition): void {
     this.#words.enter(partition.words, partition.tokens);
     const tokens = this.#arena.keep(partition.tokens);
@@ -61,16 +72,23 @@ export class Builder {
     this.#words.catchUp();
   }
 
-  /** Puts the rows in the order of these documents. Returns the passages by which to tell their language. */
+  /**
+   * Sorts the passages into the order of the given document keys. Returns the positions of a sample of
+   * passages, for detecting the language.
+   */
   arrange(keys: ArrayLike<number>): PassagePlace[] {
-    const { owners, spans } = (this.#order = orderRows(this.#partitions, keys));
+    this.#order = orderRows(this.#partitions, keys);
+    const { owners, spans } = this.#order;
     return sampledRows(owners.length).map((row) => [owners[row], spans[2 * row], spans[2 * row + 1]]);
   }
 
-  /** Finds what the partitions repeat, and subtracts that and what is settled. `passages` are those of the whole index. */
+  /**
+   * Detects boilerplate in the partitions, and subtracts it, along with any `runs` and `titleSuffixes` that
+   * an earlier fit found. If given, `passages` is the number of passages in the whole index.
+   */
   findBoilerplate({
     settings,
-    ...settled
+    ...known
   }: Pick<Counting, "settings"> & Partial<Pick<Search, "runs" | "titleSuffixes" | "passages">>): Pick<
     Boilerplate,
     "runs" | "titleSuffixes"
@@ -80,7 +98,7 @@ export class Builder {
       passages: owners.length,
       documents,
       keepsRuns: settings.boilerplate === "keep",
-      ...settled,
+      ...known,
     });
     let step = search.next();
     while (!step.done) {
@@ -98,7 +116,7 @@ export class Builder {
     );
   }
 
-  /** Uses the partitions up. */
+  /** Builds the count matrix and the term statistics. This frees the partitions and the dictionary. */
   count({ analysis, settings, firstRow = 0, rows = this.#order.owners.length }: Counting): Counted {
     const order = this.#order;
     const words = this.#words.wordTerms(analysis);
@@ -110,7 +128,10 @@ export class Builder {
     return { counts, statistics, owners: order.owners, spans: order.spans, subtracted: this.#subtracted };
   }
 
-  /** Counts documents that are to be folded in or erased. The builder can then take others, at little cost. */
+  /**
+   * Counts a few documents that are to be folded in or removed. Unlike `count`, this keeps the emptied
+   * dictionary, so that the builder is cheap to reuse.
+   */
   countFew(counting: Counting): Counted<ListedStatistics> {
     const dictionary = this.#words;
     const counted = this.count(counting);

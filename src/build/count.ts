@@ -1,39 +1,46 @@
-// Turns partitions into one count matrix, in an order that depends on the documents alone.
+// Turns partitions into one count matrix. The order of its rows depends only on the documents, and not on how
+// they were partitioned.
 import { type Counts, CountsBuilder } from "../terms/counts.js";
 import type { WordTerms } from "../terms/dictionary.js";
 import { NOTHING } from "../terms/term.js";
 import { FLAG_BITS, HEADING_TOKEN, TITLE_TOKEN, TO_CELL } from "../terms/token.js";
 import type { Partition } from "./partition.js";
 
-/** The rows of some partitions in the order of their documents. */
+/** The passages of some partitions, sorted into the order of their documents. */
 export interface OrderedRows {
   readonly documents: number;
-  /** Each row's document, and its start and end in that document's text. */
+  /** The key of each passage's document. */
   readonly owners: Uint32Array;
+  /** Two offsets for each passage: its start and end in its document's text. */
   readonly spans: Uint32Array;
   readonly tokensOf: (row: number) => Uint32Array;
 }
 
-/** `keys` are the documents in order. Any other document is left out. */
+/**
+ * Sorts the passages of the partitions into the order of the document `keys`. Documents that are not in
+ * `keys` are omitted.
+ */
 export function orderRows(partitions: readonly Partition[], keys: ArrayLike<number>): OrderedRows {
   let highest = 0;
   for (const { owners } of partitions)
     for (let row = 0; row < owners.length; row++) highest = Math.max(highest, owners[row]);
-  // For each key, its partition and its first row there.
-  const homes = new Uint32Array(2 * (highest + 1));
+  // Two numbers for each document key: the index of its partition, and its first row in that partition.
+  const locations = new Uint32Array(2 * (highest + 1));
   partitions.forEach(({ owners }, number) => {
     for (let row = owners.length - 1; row >= 0; row--) {
-      homes[2 * owners[row]] = number;
-      homes[2 * owners[row] + 1] = row;
+      locations[2 * owners[row]] = number;
+      locations[2 * owners[row] + 1] = row;
     }
   });
-  const most = partitions.reduce((sum, { owners }) => sum + owners.length, 0);
-  const [owners, spans, sources] = [most, 2 * most, 2 * most].map((length) => new Uint32Array(length));
+  const maxRows = partitions.reduce((sum, { owners }) => sum + owners.length, 0);
+  const [owners, spans, sources] = [maxRows, 2 * maxRows, 2 * maxRows].map(
+    (length) => new Uint32Array(length),
+  );
   let rows = 0;
   for (let i = 0; i < keys.length; i++) {
-    const number = homes[2 * keys[i]];
+    const number = locations[2 * keys[i]];
     const partition = partitions[number];
-    for (let row = homes[2 * keys[i] + 1]; partition.owners[row] === keys[i]; row++, rows++) {
+    for (let row = locations[2 * keys[i] + 1]; partition.owners[row] === keys[i]; row++, rows++) {
       owners[rows] = keys[i];
       spans[2 * rows] = partition.spans[2 * row];
       spans[2 * rows + 1] = partition.spans[2 * row + 1];
@@ -53,7 +60,10 @@ export function orderRows(partitions: readonly Partition[], keys: ArrayLike<numb
   };
 }
 
-/** `muted` is MUTED, or 0 to count boilerplate too. Names, parts of words and the terms of other fields always count. */
+/**
+ * Counts the terms of each passage. Pass `MUTED` as `muted` to leave boilerplate uncounted, or 0 to count it
+ * too. Names, parts of words and the terms of fields other than the body are always counted.
+ */
 export function countTerms({ owners, tokensOf }: OrderedRows, words: WordTerms, muted: number): Counts {
   const counts = new CountsBuilder(owners.length, words.entries.length, words.mostCells);
   for (let row = 0; row < owners.length; row++) countRow(tokensOf(row), words, muted, counts);
@@ -69,8 +79,8 @@ function countRow(
   for (let at = 0; at < tokens.length; at++) {
     const word = tokens[at] >>> FLAG_BITS;
     const cell = ((tokens[at] & (TITLE_TOKEN | HEADING_TOKEN)) << TO_CELL) + 1;
-    const own = terms[starts[word]];
-    counts.add(own, (tokens[at] & muted && roles[own] !== NOTHING ? cell - 1 : cell) | forms[word]);
+    const mainTerm = terms[starts[word]];
+    counts.add(mainTerm, (tokens[at] & muted && roles[mainTerm] !== NOTHING ? cell - 1 : cell) | forms[word]);
     for (let other = starts[word] + 1; other < starts[word + 1]; other++) counts.add(terms[other], cell);
   }
   counts.endRow();

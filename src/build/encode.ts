@@ -1,4 +1,4 @@
-// Turns the counts and the vocabulary into the blocks of an index.
+// Encodes the count matrix and the vocabulary as the blocks of an index file.
 import { slabsOf } from "../linalg/matrix/csr.js";
 import type { IndexState } from "../model/state.js";
 import { type BlockBatch, BlockCollector } from "../store/blocks.js";
@@ -8,15 +8,18 @@ import { NOTHING } from "../terms/term.js";
 import type { Counted } from "./builder.js";
 import type { Vocabulary } from "./vocabulary.js";
 
-/** The counts are encoded this many rows at a time, which is a whole number of blocks. */
-const ROWS_AT_ONCE = 4096;
+/** The number of rows of the count matrix to encode in one batch. It must fill a whole number of blocks. */
+const ROWS_PER_BATCH = 4096;
 
 export type Sizes = Pick<
   IndexState,
   "rows" | "entries" | "termIds" | "words" | "wordEntries" | "stemEntries" | "liveTerms" | "chunks"
 > & { readonly buckets: number };
 
-/** Yields every block that is known before the solver has run, and last the sizes of what they hold. */
+/**
+ * Yields the blocks that do not depend on the SVD: terms, weights, postings, counts and the per-passage
+ * arrays. The last value yielded has their sizes, for the index's state.
+ */
 export function* encodeCounts(
   { counts, owners, spans }: Counted,
   { entries, roles, weights }: Vocabulary,
@@ -30,7 +33,7 @@ export function* encodeCounts(
   yield* blocks.take();
   const postings = store.postings.writeAll({ ...counts, columns: entries.length });
   while (!postings.next().done) yield* blocks.take();
-  for (const slab of slabsOf(counts, Infinity, ROWS_AT_ONCE)) {
+  for (const slab of slabsOf(counts, Infinity, ROWS_PER_BATCH)) {
     store.counts.append(slab);
     yield* blocks.take();
   }

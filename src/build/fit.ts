@@ -15,7 +15,10 @@ import { checkpoint } from "../workers/checkpoint.js";
 import { discard } from "../workers/discard.js";
 import { threadCount } from "../workers/threads.js";
 
-/** Fewer entries are projected before another thread has started. */
+/**
+ * A matrix with fewer non-zero entries than this is projected on one thread, which finishes before a second
+ * could start.
+ */
 const THREADED_ENTRIES = 4_000_000;
 
 export interface Solved extends Pick<Model, "singularValues" | "convergence"> {
@@ -23,22 +26,28 @@ export interface Solved extends Pick<Model, "singularValues" | "convergence"> {
 }
 
 export interface FitProblem extends Required<Pick<SvdOptions, "dimensions" | "tolerance" | "seed">> {
-  /** The matrix, in slabs of rows. The fit uses them up. */
+  /**
+   * The weighted matrix, in slabs of consecutive rows. The fit may free their arrays, so do not use them
+   * afterwards.
+   */
   readonly slabs: CsrMatrix<Float32Array>[];
-  /** A model that takes the place of the SVD. */
+  /** A model that was fitted on another corpus. If it is given, no SVD is computed. */
   readonly borrowed?: Solved;
 }
 
-/** Runs the SVD. Yields its values, and then the blocks of V and of each row's place in its space, which are never all in memory. */
+/**
+ * Computes the truncated SVD. Yields the singular values first, then the blocks of V, and then the blocks of
+ * the passages' latent vectors. The blocks are streamed, so they are never all in memory.
+ */
 export async function* fit(
   { slabs, borrowed, ...options }: FitProblem,
   job: JobOptions,
 ): AsyncGenerator<Omit<Solved, "termVectors"> | BlockBatch> {
   const operator = slabOperator(slabs, ({ columnIndices, values }) => discard([columnIndices, values]));
-  const most =
+  const maxDimensions =
     borrowed?.singularValues.length ?? Math.min(options.dimensions, operator.rows, operator.columns);
-  const heap = new Heap(projectionBytes(slabs, most));
-  const v = heap.allocate(Float32Array, operator.columns * most);
+  const heap = new Heap(projectionBytes(slabs, maxDimensions));
+  const v = heap.allocate(Float32Array, operator.columns * maxDimensions);
   v.set(borrowed?.termVectors ?? []);
   const { singularValues, convergence } =
     borrowed ?? (await svdInto(operator, { ...job, ...options, leftVectors: false }, v));
@@ -60,6 +69,9 @@ export async function* fit(
   }
 }
 
+/**
+ * Yields a warning if the model has fewer dimensions than were asked for, or if `maxTerms` left terms out.
+ */
 export function* warningsOn(
   { singularValues, terms, cappedTerms }: Pick<Model, "singularValues" | "terms" | "cappedTerms">,
   { dimensions }: Settings,

@@ -1,5 +1,6 @@
-// The first step of a build: some documents become a partition, which holds all that the later steps need of their text.
-// The passages are joined into one text, so that each scan runs once for the whole partition.
+// The first step of a build tokenises a batch of documents into a partition, which has everything that the
+// later steps need from their text. The passages are joined into one string, so that each scan runs once for
+// the whole partition.
 import { enlarged } from "../arrays.js";
 import { addressesAndNotices } from "../boilerplate/addresses.js";
 import { EDGE, SEGMENT_SIZE } from "../boilerplate/runs.js";
@@ -20,16 +21,21 @@ export interface KeyedDocument extends Described, Titled {
   readonly outline: Outline;
 }
 
-/** Whole documents as rows of tokens, a row for each passage. */
+/** A batch of whole documents in tokenised form, with one row of tokens for each passage. */
 export interface Partition extends TokenisedRows {
-  /** The words that the tokens are numbers of, as a WordTable hands them out. */
+  /**
+   * The distinct words that the tokens refer to by number, in the packed form that `WordTable.take` returns.
+   */
   readonly words: Uint8Array;
-  /** Row i has the tokens from `rowStarts[i]` up to `rowStarts[i + 1]`. */
+  /** Row i has the tokens from `rowStarts[i]` up to, but not including, `rowStarts[i + 1]`. */
   readonly rowStarts: Uint32Array;
   readonly titles: TitleStatistics;
 }
 
-/** A passage, and the offsets in the joined text at which its title, its own text and each further field start. */
+/**
+ * A passage, with the offsets in the partition's joined text at which its title, its body and each extra
+ * field start, and at which it ends.
+ */
 interface Row {
   readonly document: KeyedDocument;
   readonly span: Span;
@@ -39,22 +45,28 @@ interface Row {
   readonly end: number;
 }
 
-/** A document's title and its further fields go with its first passage. A record has no locator, and stays whole. */
+/**
+ * Splits documents into passages, and joins all the passages into one string. A document's title and extra
+ * fields go with its first passage. A record, which has a null `locator`, is never split.
+ */
 function joinPassages(
   documents: readonly KeyedDocument[],
-  chosen: SearchFields,
+  searchFields: SearchFields,
 ): { text: string; rows: Row[] } {
   const texts: string[] = [];
   const rows: Row[] = [];
   let length = 0;
   const append = (text: string): number => {
     const start = length;
-    if (text !== "") length += texts[texts.push(text) - 1].length + 1;
+    if (text !== "") {
+      texts.push(text);
+      length += text.length + 1;
+    }
     return start;
   };
   for (const document of documents) {
     const { text, locator, outline } = document;
-    const labels = fieldTexts(document, chosen);
+    const labels = fieldTexts(document, searchFields);
     const spans: Span[] = locator === null ? [[0, text.length]] : splitPassages(text, outline);
     spans.forEach((span, i) => {
       const title = append(i === 0 ? document.title : "");
@@ -66,13 +78,20 @@ function joinPassages(
   return { text: texts.join("\n"), rows };
 }
 
-/** Each thread keeps one table, since a new one costs more than a small partition does. */
+/**
+ * The word table that this thread reuses, because creating one costs more than analysing a small partition.
+ */
 let table: WordTable | undefined;
 
-export function analyse(documents: readonly KeyedDocument[], chosen: SearchFields = {}): Partition {
-  const { text, rows } = joinPassages(documents, chosen);
-  const [, ...marks] = fieldMarks(chosen);
-  const { words: tokens, starts } = (table ??= new WordTable()).tokenise(text);
+/**
+ * Splits documents into passages, tokenises them and finds their segments. `searchFields` names the metadata
+ * fields to index besides aliases and tags.
+ */
+export function analyse(documents: readonly KeyedDocument[], searchFields: SearchFields = {}): Partition {
+  const { text, rows } = joinPassages(documents, searchFields);
+  const [, ...marks] = fieldMarks(searchFields);
+  table ??= new WordTable();
+  const { words: tokens, starts } = table.tokenise(text);
   const tokenAt = (offset: number): number => countBefore(starts, (start) => start < offset);
   const rowStarts = new Uint32Array(rows.length + 1);
   makeRoomForFlags(tokens);
@@ -108,7 +127,8 @@ export function analyse(documents: readonly KeyedDocument[], chosen: SearchField
     owners: new Uint32Array(rows.map(({ document }) => document.key)),
     spans: new Uint32Array(2 * rows.length).map((_, at) => rows[at >> 1].span[at & 1]),
     ...segment(text, rows, starts, (start, end) => setFlags(tokens, tokenAt(start), tokenAt(end), MUTED)),
-    // A slice of a string would keep the whole text alive.
+    // The clone copies the strings, because in V8 a slice of a string would keep the whole joined text in
+    // memory.
     ...structuredClone({ titleEnds, titles: titleStatistics(documents) }),
   };
 }
@@ -117,25 +137,33 @@ function makeRoomForFlags(words: Uint32Array): void {
   for (let at = 0; at < words.length; at++) words[at] <<= FLAG_BITS;
 }
 
-/** Gives the first token that starts at or after an offset. The offsets must not fall from call to call. */
+/**
+ * Returns a function that finds the first token starting at or after a text offset. The offsets passed to it
+ * must never decrease.
+ */
 function cursorOver(starts: Uint32Array): (offset: number) => number {
   let reached = 0;
   return (offset) => {
     let at = reached;
     while (at < starts.length && starts[at] < offset) at++;
-    return (reached = at);
+    reached = at;
+    return at;
   };
 }
 
-/** Finds the segments of each row's own text, and mutes its addresses and notices, unless they are all that it has. */
+/**
+ * Finds the segments (sentences, lines and table cells) of each passage's body. Also calls `mute` for web
+ * addresses, email addresses and copyright notices, unless the passage has no other text.
+ */
 function segment(
   text: string,
   rows: readonly Row[],
   starts: Uint32Array,
   mute: (start: number, end: number) => void,
 ): Pick<Partition, "segments" | "segmentStarts"> {
-  const holes = addressesAndNotices(text);
-  // The segments of one long file could outgrow an ordinary array, and the heap.
+  const addresses = addressesAndNotices(text);
+  // A typed array is used because the segments of one long file could outgrow an ordinary array, or the
+  // JavaScript heap.
   let segments = new Int32Array(1024);
   let count = 0;
   const push = (segment: readonly number[]): void => {
@@ -147,18 +175,19 @@ function segment(
   const segmentStarts = new Uint32Array(rows.length + 1).fill(1);
   const next = cursorOver(starts);
   let row = 0;
-  let hole = 0;
+  let nextAddress = 0;
   const endRow = (): void => {
     const { document, span, title, body, fields, end } = rows[row];
-    const hasMore = body > title || count > segmentStarts[row];
-    for (; hole < holes.length && holes[hole][0] < end; hole++)
-      if (hasMore && holes[hole][0] >= body && holes[hole][0] < fields[0])
-        mute(holes[hole][0], holes[hole][1]);
-    const following = rows.at(++row);
+    const hasOtherText = body > title || count > segmentStarts[row];
+    for (; nextAddress < addresses.length && addresses[nextAddress][0] < end; nextAddress++)
+      if (hasOtherText && addresses[nextAddress][0] >= body && addresses[nextAddress][0] < fields[0])
+        mute(addresses[nextAddress][0], addresses[nextAddress][1]);
+    row++;
+    const following = rows.at(row);
     if (following?.document !== document || following.span[0] !== span[1]) push(EDGE);
     segmentStarts[row] = count;
   };
-  eachSegment(text, holes, (key, letters, start, end) => {
+  eachSegment(text, addresses, (key, letters, start, end) => {
     while (start >= rows[row].end) endRow();
     if (start >= rows[row].body && start < rows[row].fields[0]) push([key, letters, next(start), next(end)]);
   });

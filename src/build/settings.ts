@@ -7,17 +7,17 @@ import { WEIGHTINGS } from "../terms/weighting.js";
 import { CHOSEN_MARKS, type SearchFields } from "../text/marks.js";
 import { knownLanguages } from "../text/stop-words.js";
 
-/** The stored settings with the given ones in their place, checked. */
+/** Returns the stored settings, overridden by the given ones. Throws INVALID_OPTION if a value is invalid. */
 export function mergeSettings(stored: Settings, given: Partial<Settings>): Settings {
   const pick = <Name extends keyof Settings>(name: Name): Settings[Name] =>
     given[name] === undefined ? (stored[name] ?? DEFAULT_SETTINGS[name]) : given[name];
   const dimensions = pick("dimensions");
   const wordList = (name: "stopWords" | "keepWords"): string[] =>
     [...new Set(stringList(name, pick(name)))].sort();
-  const several = wordList("keepWords").find((word) => /[\s;./]/.test(word));
-  if (several !== undefined)
+  const notOneWord = wordList("keepWords").find((word) => /[\s;./]/.test(word));
+  if (notOneWord !== undefined)
     throw invalidOption(
-      `${mention("keepWords")} takes a list of single words, and "${several}" is not one.`,
+      `${mention("keepWords")} takes a list of single words, and "${notOneWord}" is not one.`,
       { option: "keepWords" },
     );
   return {
@@ -35,7 +35,7 @@ export function mergeSettings(stored: Settings, given: Partial<Settings>): Setti
   };
 }
 
-const MOST_WEIGHT = 100;
+const MAX_FIELD_WEIGHT = 100;
 
 function checkSearchFields(fields: SearchFields): SearchFields {
   const refuse = (fault: string): never => {
@@ -48,12 +48,17 @@ function checkSearchFields(fields: SearchFields): SearchFields {
   if (new Set(entries.map(([name]) => name.toLowerCase())).size < entries.length)
     refuse("names a field twice");
   for (const [name, weight] of entries)
-    if (!(typeof weight === "number" && weight > 0 && weight <= MOST_WEIGHT))
-      refuse(`needs a weight above 0 and up to ${MOST_WEIGHT} for ${JSON.stringify(name)}, not ${weight}`);
+    if (!(typeof weight === "number" && weight > 0 && weight <= MAX_FIELD_WEIGHT))
+      refuse(
+        `needs a weight above 0 and up to ${MAX_FIELD_WEIGHT} for ${JSON.stringify(name)}, not ${weight}`,
+      );
   return Object.fromEntries(entries);
 }
 
-/** Takes "DE", "pt-BR" and "zh_TW" as people type them. */
+/**
+ * Normalises a language tag such as "DE", "pt-BR" or "zh_TW" to its lower-case code, and checks that it is
+ * supported.
+ */
 function languageCode(language: string): string {
   const code = String(language)
     .toLowerCase()
@@ -64,13 +69,16 @@ function languageCode(language: string): string {
     : oneOf("language", code, ["auto", "none", ...knownLanguages()]);
 }
 
-/** The settings of an index that stays in a space. Those that were given must agree with them, apart from the fields to search. */
+/**
+ * Returns the settings of an index that uses a borrowed model with `k` dimensions. Throws INVALID_OPTION if
+ * any given setting other than `searchFields` differs from the model's.
+ */
 export function borrowedSettings(
   { settings: stored, analysis }: Pick<Space, "settings" | "analysis">,
   k: number,
   given: Partial<Settings>,
 ): Settings {
-  // A model of an earlier format lacks the settings that have been added since.
+  // Merging fills in the defaults of any settings that a model in an earlier file format lacks.
   const settings = mergeSettings(stored, { searchFields: given.searchFields });
   const asked = mergeSettings(settings, given);
   const effective: Settings = { ...settings, language: analysis.language, dimensions: k };
@@ -84,7 +92,10 @@ export function borrowedSettings(
   return settings;
 }
 
-/** The settings that an index keeps when it leaves a space: not those that were chosen for another corpus's size. */
+/**
+ * Returns the settings for an index that stops using a borrowed model. The three settings that were chosen
+ * for the size of the model's corpus go back to their defaults.
+ */
 export function ownSettings(settings: Settings): Settings {
   const { dimensions, minFrequency, maxTerms } = DEFAULT_SETTINGS;
   return { ...settings, dimensions, minFrequency, maxTerms };

@@ -1,4 +1,5 @@
-// Chooses the terms of the model, numbers all terms and weighs them, from statistics that merge associatively.
+// Chooses the model's terms, numbers all terms and computes their global weights. It uses only statistics
+// that merge associatively, so the result does not depend on how the corpus was partitioned.
 import type { Settings } from "../model/settings.js";
 import type { Space } from "../model/space.js";
 import type { Counts } from "../terms/counts.js";
@@ -16,26 +17,35 @@ import {
 import type { OrderedRows } from "./count.js";
 import { foreignTerms, isSampled } from "./foreign-words.js";
 
-/** Terms with their spellings, and the role and the `SUMS` figures of each. */
+/**
+ * Statistics for a set of terms: each term's spellings, its role (such as word or stop word), and `SUMS`
+ * consecutive numbers in `sums`, such as its document frequency.
+ */
 export interface TermStatistics {
   readonly entries: Terms;
   readonly roles: Uint8Array;
   readonly sums: Float64Array;
 }
 
-/** Statistics that can pass to another thread. */
+/** Term statistics whose entries are a plain array, so that they can be sent to another thread. */
 export interface ListedStatistics extends TermStatistics {
   readonly entries: TermEntry[];
 }
 
-/** Where some rows stand in the corpus, and its language. */
+/**
+ * The position of a range of passages in the corpus, with the corpus's total number of passages and its
+ * language.
+ */
 export interface Setting {
   readonly firstRow: number;
   readonly rows: number;
   readonly language: string;
 }
 
-/** Each sampled passage that has a term votes for it if it is a foreign function word there, and else against it. */
+/**
+ * Computes the statistics of each term in a count matrix. To detect foreign stop words, each sampled passage
+ * that contains a term votes +1 if the term is a foreign stop word there, and −1 otherwise.
+ */
 export function summarise(
   counts: Counts,
   order: OrderedRows,
@@ -43,7 +53,8 @@ export function summarise(
   { firstRow, rows, language }: Setting,
 ): TermStatistics {
   const { rowStarts, columnIndices } = counts;
-  // Rows have fewer than 2²⁰ entries on average, so the entries of later partitions get higher numbers.
+  // Number the entries from firstRow × 2²⁰. Rows average fewer than 2²⁰ entries, so a later partition's
+  // entries get higher numbers, and first occurrences can be compared across partitions.
   const sums = termSums(counts, firstRow * 2 ** 20);
   for (let row = 0; row < counts.rows; row++) {
     if (!isSampled(firstRow + row, rows)) continue;
@@ -55,7 +66,7 @@ export function summarise(
   return { entries: words.entries, roles: words.roles, sums };
 }
 
-/** The statistics of the parts' rows together. */
+/** Merges the term statistics of disjoint sets of passages, matching terms by their text. */
 export function mergeStatistics(parts: readonly ListedStatistics[]): ListedStatistics {
   const numbers = new Map<string, number>();
   const entries: TermEntry[] = [];
@@ -63,17 +74,20 @@ export function mergeStatistics(parts: readonly ListedStatistics[]): ListedStati
   const sums = new Float64Array(parts.reduce((length, part) => length + part.sums.length, 0));
   for (const part of parts) {
     part.entries.forEach(({ term, spellings }, id) => {
-      const own = part.sums.subarray(SUMS * id, SUMS * (id + 1));
-      const number =
-        numbers.get(term) ?? entries.push({ term, documentFrequency: 0, spellings: NO_SPELLINGS }) - 1;
-      numbers.set(term, number);
+      const partSums = part.sums.subarray(SUMS * id, SUMS * (id + 1));
+      let number = numbers.get(term);
+      if (number === undefined) {
+        number = entries.length;
+        entries.push({ term, documentFrequency: 0, spellings: NO_SPELLINGS });
+        numbers.set(term, number);
+      }
       roles[number] = part.roles[id];
       const place = SUMS * number;
       const firstUse = Math.min(
-        own[FIRST_USE],
+        partSums[FIRST_USE],
         sums[place + FREQUENCY] > 0 ? sums[place + FIRST_USE] : Infinity,
       );
-      own.forEach((value, k) => (sums[place + k] += value));
+      partSums.forEach((value, k) => (sums[place + k] += value));
       sums[place + FIRST_USE] = firstUse;
       for (const [word, count] of spellings) countSpelling(entries[number], word, count);
     });
@@ -81,7 +95,7 @@ export function mergeStatistics(parts: readonly ListedStatistics[]): ListedStati
   return { entries, roles: new Uint8Array(roles), sums: sums.slice(0, SUMS * entries.length) };
 }
 
-/** The statistics of some of the terms, in this order. By default, of all. */
+/** Returns the statistics of the terms in `ids`, in that order. By default, returns those of all terms. */
 export function pickTerms(
   { entries, roles, sums }: TermStatistics,
   ids: readonly number[] = [...roles.keys()],
@@ -98,10 +112,11 @@ export function pickTerms(
 export type TermRule = Pick<Settings, "minFrequency" | "maxTerms">;
 
 export interface Selection {
-  /** The model's terms, and the others that some row holds. Both run from the commonest down, and then by first use. */
+  /** The terms chosen for the model, sorted by descending document frequency and then by first occurrence. */
   readonly chosen: number[];
+  /** The terms that occur in some passage but are not in the model, in the same sort order as `chosen`. */
   readonly others: number[];
-  /** Terms that only `maxTerms` kept out of the model. */
+  /** The number of terms that qualified for the model, but were excluded by `maxTerms`. */
   readonly cappedTerms: number;
 }
 
@@ -123,19 +138,22 @@ export function selectTerms(
   return { chosen: eligible, others: others.concat(capped).sort(byFrequency), cappedTerms: capped.length };
 }
 
-/** The terms of an index by their numbers. The model's come first. */
+/** The terms of an index, ordered by term number. The model's terms come first. */
 export interface Vocabulary {
   readonly entries: Terms;
   readonly roles: Uint8Array;
-  /** The global weight of every term. It is 0 for one that means nothing by itself. */
+  /** The global weight of each term. It is 0 for a term with no meaning of its own, such as a stop word. */
   readonly weights: Float32Array;
   readonly modelTerms: number;
   readonly cappedTerms: number;
-  /** The number of each term of the statistics. */
+  /** Maps a term's index in the `TermStatistics` to its term number in the vocabulary. */
   readonly numbers: Uint32Array;
 }
 
-/** The vocabulary of a corpus of so many rows. A borrowed `space` settles the model's terms and their weights. */
+/**
+ * Builds the vocabulary of a corpus with `rows` passages. If a borrowed `space` is given, it supplies the
+ * model's terms and their weights.
+ */
 export function vocabularyOf(
   statistics: TermStatistics,
   rows: number,
@@ -145,20 +163,23 @@ export function vocabularyOf(
   const { chosen, others, cappedTerms } = selectTerms(statistics, settings);
   const borrowedTerms = space?.terms ?? [];
   const borrowed = new Map(borrowedTerms.map(({ term }, number) => [term, number]));
-  // For each number, the term of the statistics that has it. A borrowed term that no row holds has −1.
+  // Maps each term number to the term's index in `statistics`, or to −1 for a borrowed term that is in no
+  // passage.
   const ids = borrowedTerms.map(() => -1);
-  for (const id of chosen.concat(others))
-    ids[(space && borrowed.get(statistics.entries.at(id)?.term ?? "")) ?? ids.length] = id;
+  for (const id of chosen.concat(others)) {
+    const borrowedNumber = space && borrowed.get(statistics.entries.at(id)?.term ?? "");
+    ids[borrowedNumber ?? ids.length] = id;
+  }
   const { sums } = statistics;
-  const own = globalWeights(sums, rows, settings.weighting);
-  const numbers = new Uint32Array(own.length);
+  const corpusWeights = globalWeights(sums, rows, settings.weighting);
+  const numbers = new Uint32Array(corpusWeights.length);
   const roles = new Uint8Array(ids.length).fill(WORD);
   const weights = new Float32Array(ids.length);
   ids.forEach((id, number) => {
     if (id < 0) return;
     numbers[id] = number;
     roles[number] = statistics.roles[id];
-    if (roles[number] >= SCRAP && sums[SUMS * id + FOREIGN_VOTES] <= 0) weights[number] = own[id];
+    if (roles[number] >= SCRAP && sums[SUMS * id + FOREIGN_VOTES] <= 0) weights[number] = corpusWeights[id];
   });
   weights.set(space?.weights ?? []);
   const entryAt = (number: number): TermEntry => {
@@ -178,7 +199,10 @@ export function vocabularyOf(
   };
 }
 
-/** The share of the words of some text, stop words aside, that are of a model's terms. */
+/**
+ * Returns the share of word occurrences, excluding stop words, whose term is in the model. Returns undefined
+ * if there are no such words.
+ */
 export function coverageOf(
   { entries, roles }: Pick<TermStatistics, "entries" | "roles">,
   isInModel: (entry: TermEntry) => boolean,

@@ -1,29 +1,33 @@
-// V8 reserves about 10 GB of address space around each WebAssembly memory, and a fit has several. Under `ulimit -v`
-// that fails at once. Only a flag at Node's start makes V8 check the bounds itself and reserve just what is used.
+// V8 reserves about 10 GB of address space around each WebAssembly memory, and a fit uses several, so a fit
+// fails at once under `ulimit -v`. The command then restarts Node with a start-up flag that makes V8 check
+// bounds explicitly and reserve only the memory that it uses.
 import type { StdioOptions } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 
-const FLAG = "--disable-wasm-trap-handler";
-/** Only Linux enforces the limit. */
-const LIMITS = "/proc/self/limits";
+const NODE_FLAG = "--disable-wasm-trap-handler";
+/** The file in which Linux reports a process's limits. Only Linux enforces the limit on address space. */
+const LIMITS_FILE = "/proc/self/limits";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export function needsRestart(): boolean {
   return (
-    !process.execArgv.includes(FLAG) &&
-    existsSync(LIMITS) &&
-    /^Max address space +\d/m.test(readFileSync(LIMITS, "latin1"))
+    !process.execArgv.includes(NODE_FLAG) &&
+    existsSync(LIMITS_FILE) &&
+    /^Max address space +\d/m.test(readFileSync(LIMITS_FILE, "latin1"))
   );
 }
 
-/** Runs the same command line with the flag. The child has this process's streams, signals and exit code. */
+/**
+ * Runs the same command line in a child process with `--disable-wasm-trap-handler`. The child shares this
+ * process's streams and receives its signals, and its exit status becomes this process's.
+ */
 export async function restart(): Promise<void> {
   const { spawn } = await import("node:child_process");
   const stdio: StdioOptions = [0, 1, 2];
-  // A shell passes the output of <(command) as such a path.
+  // A shell passes `<(command)` as a path such as /dev/fd/63, so the child must inherit that descriptor too.
   for (const [, named] of process.argv.join("\n").matchAll(/\/(?:dev|proc\/self)\/fd\/(\d+)$/gm))
     if (existsSync(`/dev/fd/${named}`)) stdio[Number(named)] = Number(named);
-  const child = spawn(process.execPath, [...process.execArgv, FLAG, ...process.argv.slice(1)], {
+  const child = spawn(process.execPath, [...process.execArgv, NODE_FLAG, ...process.argv.slice(1)], {
     stdio: [...Array.from(stdio, (descriptor) => descriptor ?? "ignore"), "ipc"],
   });
   for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
@@ -33,10 +37,14 @@ export async function restart(): Promise<void> {
   });
 }
 
-/** A child must not go on writing after its parent has been killed outright. */
+/**
+ * In a restarted child, arranges to exit when the parent dies, so that the child does not go on writing after
+ * the parent is killed.
+ */
 export function endWithParent(): void {
-  if (!process.channel || !process.execArgv.includes(FLAG)) return;
+  if (!process.channel || !process.execArgv.includes(NODE_FLAG)) return;
   process.on("disconnect", () => process.kill(process.pid, "SIGKILL")).channel?.unref();
-  // A Ctrl+C comes twice, from the terminal and from the parent. Node's own way out would drop the handlers between the two.
+  // Ctrl+C arrives twice, from the terminal and from the parent. Exit explicitly, because Node's normal
+  // shutdown would remove the signal handlers between the two.
   process.on("beforeExit", () => process.exit());
 }

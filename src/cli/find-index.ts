@@ -5,17 +5,26 @@ import { upwards } from "../paths.js";
 
 const NAME = "latent.db";
 
-/** Where a command's index may be, if none is named. */
+/**
+ * Where a command looks for latent.db if no index is named: in the working directory and its ancestors, only
+ * in the working directory, or there with permission to create it.
+ */
 export type IndexPlace = "here or above" | "here" | "here or new";
 
-/** The nearest index in a folder above, if none is named and none is here. */
+/**
+ * Returns the relative path of the nearest latent.db in an ancestor folder. Returns undefined if an index is
+ * named by --db or LATENT_DB, or if the working directory has one.
+ */
 export function indexAbove(named: string | undefined): string | undefined {
   if (named !== undefined || process.env.LATENT_DB || existsSync(NAME)) return undefined;
   const found = Array.from(upwards(process.cwd()), (folder) => join(folder, NAME)).find(existsSync);
   return found && relative("", found);
 }
 
-/** An index that another user has put above, as anyone can in /tmp, would feed this one its text, and is refused. */
+/**
+ * Returns the path of the index that a command should use. An index in an ancestor folder is refused if
+ * another user owns it, because anyone could plant one in /tmp to feed this user their text.
+ */
 export function findIndex(named: string | undefined, place: IndexPlace): string {
   const above = place === "here or new" ? undefined : indexAbove(named);
   if (above === undefined) return named ?? (process.env.LATENT_DB || NAME);

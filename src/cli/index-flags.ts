@@ -27,7 +27,7 @@ export interface IndexFlags {
   readonly json?: boolean;
 }
 
-/** Adds a command that works on an index. */
+/** Adds a command that works on an index, and so has the --db option. */
 export function addIndexCommand(
   program: Command,
   usage: string,
@@ -40,7 +40,10 @@ export function addIndexCommand(
   );
 }
 
-/** Runs a job on the index that the flags name, with the other flags. By default it must exist, and may lie in a folder above. */
+/**
+ * Opens the index that the flags name, runs `job` with the remaining flags, and closes the index. By default
+ * the index must exist, and may be in an ancestor folder.
+ */
 export async function withIndex<Flags extends IndexFlags, Result>(
   flags: Flags,
   job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
@@ -62,7 +65,10 @@ export async function withIndex<Flags extends IndexFlags, Result>(
   }
 }
 
-/** The same for a job that is about documents. On a model it finds none, and this says why. */
+/**
+ * Runs a job that needs documents, as `withIndex` does. If the file is a model with no documents, first tells
+ * the user so.
+ */
 export function withDocuments<Flags extends IndexFlags, Result>(
   flags: Flags,
   job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
@@ -119,7 +125,10 @@ export function countOption(): Option {
   ).argParser(positiveInteger);
 }
 
-/** The settings of the model. None has a default here: one that is left out keeps its stored value. */
+/**
+ * Adds the flags for the model's settings. None has a Commander default, so that an omitted flag keeps the
+ * index's stored value.
+ */
 export function addSettingFlags(command: Command): Command {
   const { weighting, minFrequency, maxTerms, tolerance, seed } = DEFAULT_SETTINGS;
   return command
@@ -179,7 +188,10 @@ export function addFieldFlags(command: Command): Command {
     .option("--text <field>", "a field or column that holds its text (repeatable)", repeated);
 }
 
-/** A name may hold a colon, as og:title does, so only a number after the last one is a weight. */
+/**
+ * Parses `name[:weight]`. A name may contain a colon, as og:title does, so only a number after the last colon
+ * is a weight.
+ */
 function weightedField(typed: string): [name: string, weight: number] {
   const [, name = typed, weight = "1"] = /^(.+):(-?[\d.,]+)$/s.exec(typed) ?? [];
   return [name, Number(weight.replace(",", "."))];
@@ -198,7 +210,10 @@ export function addPageFlags(command: Command, what: string): Command {
     .option("--facet <field>", "count the values of this field (repeatable)", repeated);
 }
 
-/** The flags under the library's names. The library takes a field that no document has yet, but here that is a slip. */
+/**
+ * Converts the paging flags to library options. Throws if no document has a --facet or --sort field: the
+ * library allows that, but on the command line it is probably a typing mistake.
+ */
 export function pageOptions<Flags extends PageFlags>(
   index: LatentIndex,
   { facet: facets = [], ...others }: Flags,
@@ -208,7 +223,7 @@ export function pageOptions<Flags extends PageFlags>(
   return { ...others, facets };
 }
 
-/** The flags under the library's names. */
+/** Converts the setting flags to the library's write options, and reads the --stopwords file. */
 export async function writeOptions(flags: SettingFlags): Promise<WriteOptions> {
   const { searchField, stopwords, minDf, tol, ...others } = flags;
   const stopWords = stopwords === undefined ? undefined : await readWordList(stopwords);

@@ -15,25 +15,25 @@ export function finiteNumber(text: string): number {
   throw new InvalidArgumentError("It must be a number.");
 }
 
-/** Collects a repeatable option. */
+/** Collects the values of a repeatable option into an array. */
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** Refuses a second value, which commander would otherwise put in the place of the first. */
+/** Rejects a second, different value for an option. Commander would otherwise silently replace the first. */
 export function onlyOnce(value: string, earlier: string | undefined): string {
   if (earlier === undefined || earlier === value) return value;
   throw new InvalidArgumentError(`The option takes one value, and has been given '${earlier}' already.`);
 }
 
-/** Collects a repeatable list. */
+/** Splits a comma-separated value, and appends its items to those from earlier uses of the option. */
 export function commaList(text: string, earlier: readonly string[] = []): string[] {
-  // Quotes keep a comma inside a name.
+  // An item in double quotes may contain commas.
   const parts = text.match(/"[^"]*"|[^,"\s][^,]*/g) ?? [];
   return [...earlier, ...parts.map((part) => part.trim().replace(/^"(.*)"$/, "$1"))];
 }
 
-/** Adds a command that has --json, and examples in its help. */
+/** Adds a subcommand with a --json option, and with examples in its help text. */
 export function addCommand(program: Command, usage: string, summary: string, examples: string[]): Command {
   return program
     .command(usage)

@@ -17,7 +17,7 @@ import { addIndex, addRefit, addRemove } from "./commands/writing.js";
 import { notify, write } from "./output.js";
 import { commandWording } from "./wording.js";
 
-/** In the order of the help. */
+/** The functions that add each subcommand, in the order in which the help lists them. */
 // prettier-ignore
 const COMMANDS = [
   addIndex, addSearch, addList, addSimilar, addRelated, addCompare, addTerms, addTopics, addClassify, addScore, addServe, addMcp, addSite, addShow,

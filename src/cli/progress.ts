@@ -12,10 +12,12 @@ const LABELS: Record<Progress["phase"], string> = {
   mapping: "Laying out the map",
   learning: "Learning",
 };
-/** Without a terminal, a job that runs on gets a plain line this often. */
-const QUIET_MILLISECONDS = 5000;
+/** The minimum time between progress lines when stderr is not a terminal. */
+const LINE_INTERVAL_MILLISECONDS = 5000;
 
-/** Runs a job, showing its progress on stderr: a bar on a terminal, else a line now and then. */
+/**
+ * Runs a job, and shows its progress on stderr: as a bar on a terminal, and otherwise as an occasional line.
+ */
 export async function withProgress<Result>(
   job: (onProgress: (progress: Progress) => void) => Result | Promise<Result>,
 ): Promise<Result> {
@@ -24,7 +26,7 @@ export async function withProgress<Result>(
   if (!process.stderr.isTTY) {
     let last = performance.now();
     return job((progress) => {
-      if (performance.now() - last < QUIET_MILLISECONDS) return;
+      if (performance.now() - last < LINE_INTERVAL_MILLISECONDS) return;
       last = performance.now();
       notify(describe(progress));
     });

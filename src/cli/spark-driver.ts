@@ -1,4 +1,5 @@
-// The process that leads a fit on Spark, and runs the solver. The glue starts it, with the job's temporary folder.
+// The driver process, which coordinates a fit on Spark and runs the SVD solver.
+// build/spark/glue/latent_job.py starts it, with the job's temporary folder as its argument.
 import "../linalg/kernels/node-host.js";
 import { readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
@@ -10,15 +11,17 @@ import type { Progress } from "../progress.js";
 import { saveModel } from "../sync/model-file.js";
 import { toFailure } from "../workers/failure.js";
 
-const tell = (event: JobEvent): void => void writeSync(2, `\n${EVENT}${JSON.stringify(event)}\n`);
-const onProgress = (progress: Progress): void => tell({ progress });
+const emit = (event: JobEvent): void => {
+  writeSync(2, `\n${EVENT}${JSON.stringify(event)}\n`);
+};
+const onProgress = (progress: Progress): void => emit({ progress });
 
-async function lead(folder: string): Promise<SparkReport> {
+async function runJob(folder: string): Promise<SparkReport> {
   const job = JSON.parse(readFileSync(join(folder, "job.json"), "utf8")) as Job;
   const spark = new Spark();
   const model = join(folder, "model.db");
   onProgress({ phase: "reading", done: 0, total: 1 });
-  tell({ claimed: spark.claim(job.out) });
+  emit({ claimed: spark.claim(job.out) });
   const lines = spark.read(job);
   await spark.empty(spark.cores()).map(answer, undefined).collect();
   const { space, vectors, report } = await fitDistributed(spark, lines, job, onProgress);
@@ -32,7 +35,7 @@ async function lead(folder: string): Promise<SparkReport> {
   };
 }
 
-void lead(process.argv[2]).then(
-  (report) => tell({ report }),
-  (error: unknown) => tell({ failure: toFailure(error) }),
+void runJob(process.argv[2]).then(
+  (report) => emit({ report }),
+  (error: unknown) => emit({ failure: toFailure(error) }),
 );

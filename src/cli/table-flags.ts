@@ -4,12 +4,15 @@ import { DECIMAL_MARKS } from "../tables/input/dataset.js";
 import { MISSING_POLICIES } from "../tables/options.js";
 import { commaList, naturalNumber, positiveInteger } from "./options.js";
 
-/** A count as a number. Anything else is a rule, which the library checks. */
+/**
+ * Parses the value of -k. Digits become a number; any other text is passed on as a rule, such as "kaiser",
+ * for the library to validate.
+ */
 export function countOrRule(text: string): number | string {
   return /^\d+$/.test(text) ? Number(text) : text;
 }
 
-/** The options of every command that reads numbers. */
+/** Adds the options shared by the commands that read a numeric table: svd, pca and fa. */
 export function addInputOptions(command: Command): Command {
   return command
     .option(
@@ -49,7 +52,7 @@ export function addInputOptions(command: Command): Command {
     .option("--seed <n>", `the seed of every random choice (default: ${DEFAULT_SEED})`, naturalNumber);
 }
 
-/** The options that pca and fa share. */
+/** Adds the options shared by the pca and fa commands, including those for reading the table. */
 export function addModelOptions(command: Command): Command {
   return addInputOptions(
     command
@@ -63,7 +66,10 @@ export function addModelOptions(command: Command): Command {
   );
 }
 
-/** The library's options as commander gives them, with the count as `k`. */
+/**
+ * A table command's options as Commander parses them: the library's options, with `k` in place of
+ * `dimensions` or `factors`.
+ */
 export type Flags<Options, Count> = Omit<Options, "dimensions" | "factors"> & {
   readonly k: Count;
   readonly json?: boolean;

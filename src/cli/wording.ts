@@ -1,4 +1,4 @@
-// The library's messages name options and calls. This puts them in a command's words.
+// Rewrites the option and method names in the library's messages as the command's flags and subcommands.
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import type { Wording } from "../mentions.js";
 import { realPath } from "../paths.js";
@@ -11,7 +11,7 @@ const SAME_NAME =
     /\s+/,
   );
 
-/** The flag of each option that a message may name. */
+/** Maps each library option that a message may name to its command-line flag. */
 export const FLAGS: ReadonlyMap<string, string> = new Map([
   ...SAME_NAME.map((name) => [name, `--${name}`] as const),
   ...Object.entries({
@@ -50,7 +50,10 @@ const COMMANDS: ReadonlyMap<string, string> = new Map(
   }),
 );
 
-/** `index` is the file that the command works on, if that is known. */
+/**
+ * Returns a `Wording` that names flags and subcommands. `index` is the path of the index file, if known, for
+ * use in suggested command lines.
+ */
 export function commandWording(index?: string): Wording {
   return (text, name, value, call) => {
     const file = index === undefined ? undefined : realPath(index);
@@ -66,15 +69,19 @@ export function commandWording(index?: string): Wording {
   };
 }
 
-/** An absolute path as a shell argument that means it, and nothing else, in the working directory. */
+/** Formats an absolute path as a quoted shell argument that is unambiguous from the working directory. */
 function pathArgument(path: string, index: string | undefined): string {
   const inside = relative("", path) || ".";
   if (index !== undefined && dirname(index) === process.cwd() && inside !== "-") return quoted(inside);
-  // Elsewhere a bare path could be taken for a source's stored name, which never starts with "./".
+  // Outside the index's folder, a bare relative path could be mistaken for a source's stored name, so add
+  // "./", which no stored name starts with.
   return quoted(inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : `.${sep}${inside}`);
 }
 
-/** Every shell takes double quotes, but a POSIX shell still expands some characters between them. */
+/**
+ * Quotes a shell argument. Double quotes work in every shell, but single quotes are used if a POSIX shell
+ * would treat a character specially inside double quotes.
+ */
 function quoted(text: string): string {
   return sep === "/" && /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
 }

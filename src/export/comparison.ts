@@ -1,4 +1,4 @@
-// Gathers the pairs that a comparison asks for, and writes their scores to a file.
+// Collects the pairs of texts to compare, scores them, and optionally writes the scores to a CSV file.
 import { hasWords } from "../text/outline.js";
 import { comparePairs, type Comparison, type Pair } from "../compare/compare.js";
 import type { Source } from "../corpus/snapshot.js";
@@ -11,35 +11,59 @@ import type { PairTable } from "../sources/pairs.js";
 import { splitSentences } from "../text/sentences.js";
 import { guardOutput, tableOf } from "./table.js";
 
-const MOST_PAIRS = 1_000_000;
-const OWN_COLUMNS = ["a", "b", "cosine", "similarity"];
+const MAX_PAIRS = 1_000_000;
+const RESULT_COLUMNS = ["a", "b", "cosine", "similarity"];
 
 /**
- * With a list of texts, the first is compared with each other one. `pairs` are given outright or in a table.
- * With `sentences`, each sentence of a text or a document file is compared with the next.
+ * The texts to compare, in one of three forms. With a list of texts, the first is compared with each of the
+ * others. With `pairs`, the two texts of each pair are compared. With `sentences`, each sentence is compared
+ * with the next.
  */
 export type Compared =
   | readonly string[]
-  | { readonly pairs: readonly Pair[] | { readonly file: string } }
-  | { readonly sentences: string | { readonly file: string } };
+  | {
+      /** The pairs of texts to compare, given directly or as a table in a file. */
+      readonly pairs:
+        | readonly Pair[]
+        | {
+            /** The path of a table, such as a CSV file, with one pair in each row. */
+            readonly file: string;
+          };
+    }
+  | {
+      /** A text, or a document file, in which each sentence is compared with the next. */
+      readonly sentences:
+        | string
+        | {
+            /** The path of a document file, or "-" for standard input. */
+            readonly file: string;
+          };
+    };
 
+/** The options for comparing texts or documents. */
 export interface CompareOptions extends Pick<JobOptions, "onProgress"> {
-  /** Every text of the list is compared with every later one. */
+  /**
+   * If true, every text in a list is compared with every later one, instead of only the first with the rest.
+   * Default false.
+   */
   readonly matrix?: boolean;
-  /** The strings are the ids of documents, and not texts. */
+  /** If true, the strings are the ids of indexed documents rather than texts. Default false. */
   readonly ids?: boolean;
-  /** These are the two columns of a table of pairs that hold the texts. */
+  /**
+   * The names of the two columns that contain the texts, in a file of pairs. Default: `a` and `b`, or else
+   * the first two columns after any id column.
+   */
   readonly columns?: readonly string[];
-  /** The pairs and their scores are also written to this CSV file. */
+  /** The path of a `.csv` file to which the pairs and their scores are also written. */
   readonly out?: string;
 }
 
 type Gathered = { readonly pairs: readonly Pair[] } & Partial<Omit<PairTable, "pairs">>;
 
 function checkCount(pairs: number): void {
-  if (pairs > MOST_PAIRS)
+  if (pairs > MAX_PAIRS)
     throw pastLimit(
-      `One comparison takes at most ${MOST_PAIRS} pairs. Split it, or use ${mention("related()")} to find each document's nearest.`,
+      `One comparison takes at most ${MAX_PAIRS} pairs. Split it, or use ${mention("related()")} to find each document's nearest.`,
     );
 }
 
@@ -55,7 +79,7 @@ async function textOf(file: string): Promise<string> {
   if (file === "-") return (await import("../sources/decode.js")).readStdinText();
   const content = await (await import("../sources/document.js")).readDocument(file, {});
   if (!content) throw invalidInput(`${file} holds records, and not one text.`);
-  // A heading is no sentence, and it ends a paragraph.
+  // Replace each heading with a paragraph break, because a heading is not a sentence.
   const { text } = content;
   const outline = content.outline.filter(hasWords);
   return [0, ...outline.map(({ end }) => end)]
@@ -104,7 +128,7 @@ export async function compareTo(
   const result = read((snapshot) => comparePairs(snapshot, pairs, options));
   if (out !== undefined) {
     const others = otherColumns.map((name) =>
-      OWN_COLUMNS.includes(name.toLowerCase()) ? `table.${name}` : name,
+      RESULT_COLUMNS.includes(name.toLowerCase()) ? `table.${name}` : name,
     );
     const rows = result.pairs.map(({ a, b, cosine, similarity }, i) => [
       a,
@@ -113,7 +137,7 @@ export async function compareTo(
       similarity,
       ...(otherCells[i] ?? []),
     ]);
-    await writeChunks(out, tableOf([...OWN_COLUMNS, ...others], rows).chunks, signal);
+    await writeChunks(out, tableOf([...RESULT_COLUMNS, ...others], rows).chunks, signal);
   }
   return { ...result, warnings: [...warnings, ...result.warnings] };
 }

@@ -18,32 +18,51 @@ import { warningsOn } from "../topics/warnings.js";
 import { topicTable } from "./topic-table.js";
 
 const EXPORTABLES = ["matrix", "documents", "terms", "topics"] as const;
+/**
+ * The data that can be exported: the passage–term matrix, the vectors of the documents or of the terms, or
+ * each document's topics.
+ */
 export type Exportable = (typeof EXPORTABLES)[number];
 
-/** Only `topics` takes those of a fit. */
+/**
+ * The options of an export. `count` and `where` apply only to an export of topics, and `raw` only to the
+ * matrix.
+ */
 export interface ExportOptions extends FitOptions {
-  /** For the matrix: raw counts in place of weights. */
+  /** If true, the matrix is written as raw term counts instead of weights. Default false. */
   readonly raw?: boolean;
 }
 
+/** The result of an export: the size of the data and the files that were written. */
 export interface ExportReport {
+  /**
+   * The number of rows written: passages for the matrix, terms for term vectors or a model, and otherwise
+   * documents.
+   */
   readonly rows: number;
+  /**
+   * The number of columns written: terms for the matrix, latent dimensions for vectors or a model, and CSV
+   * columns for topics.
+   */
   readonly columns: number;
-  /** The file asked for, then any that list its rows and columns. */
+  /**
+   * The paths that were written: the requested file, followed by any text files that label its rows and
+   * columns.
+   */
   readonly files: string[];
-  /** For `topics`: what its readers should know. */
+  /** Caveats about the topics. They are present only in an export of topics. */
   readonly warnings?: string[];
 }
 
-/** Nine digits give a float32 back exactly. */
-const numbers = (vectors: LabelledVectors, i: number): number[] =>
+/** Returns row `i` rounded to nine significant digits, which is enough to recover a float32 exactly. */
+const roundedRow = (vectors: LabelledVectors, i: number): number[] =>
   Array.from(row(vectors, i), (value) => Number(value.toPrecision(9)));
 
 function* eachRow<Item>(
   vectors: LabelledVectors,
   make: (label: string, values: number[]) => Item,
 ): Generator<Item> {
-  for (let i = 0; i < vectors.rows; i++) yield make(vectors.labels[i], numbers(vectors, i));
+  for (let i = 0; i < vectors.rows; i++) yield make(vectors.labels[i], roundedRow(vectors, i));
 }
 
 function* word2vec(vectors: LabelledVectors): Generator<string> {
@@ -51,7 +70,10 @@ function* word2vec(vectors: LabelledVectors): Generator<string> {
   yield* eachRow(vectors, (label, values) => `${escapeField(label)} ${values.join(" ")}\n`);
 }
 
-/** The writer of each extension. `key` is "id" or "term". */
+/**
+ * The function that writes vectors for each file extension. `key` is the name of the label column, "id" or
+ * "term".
+ */
 const VECTOR_FORMATS: Readonly<Record<string, (vectors: LabelledVectors, key: string) => Chunks>> = {
   ".npy": (vectors) =>
     npyChunks(
@@ -92,14 +114,18 @@ export async function exportTo(
     throw invalidOption(`Only the matrix has a raw form. Leave out ${mention("raw")}.`);
   if (what !== "topics") refuse(options, ["count", "where"], "is for topics only");
   const extension = extname(path).toLowerCase();
+  let extensions = Object.keys(VECTOR_FORMATS);
+  if (what === "matrix") extensions = [".mtx"];
+  else if (what === "topics") extensions = [".csv"];
   choose(
     `The extension of a file of ${what === "matrix" ? "the matrix" : what}`,
     extension || "none",
-    what === "matrix" ? [".mtx"] : what === "topics" ? [".csv"] : Object.keys(VECTOR_FORMATS),
+    extensions,
   );
-  const lists =
-    what === "matrix" ? ["ids", "terms"] : extension === ".npy" ? [what === "terms" ? "terms" : "ids"] : [];
-  const files = [path, ...lists.map((list) => `${path.slice(0, -extension.length)}.${list}.txt`)];
+  let labelLists: string[] = [];
+  if (what === "matrix") labelLists = ["ids", "terms"];
+  else if (extension === ".npy") labelLists = [what === "terms" ? "terms" : "ids"];
+  const files = [path, ...labelLists.map((list) => `${path.slice(0, -extension.length)}.${list}.txt`)];
   await guardOutputs(files, inputs);
 
   if (what === "topics") {
@@ -127,8 +153,9 @@ export async function exportTo(
 
 interface LabelledMatrix {
   readonly matrix: CsrMatrix;
-  /** The document of each row, and the word of each column. */
+  /** The id of the document that each row of the matrix belongs to. */
   readonly ids: string[];
+  /** The word for each column of the matrix. */
   readonly terms: string[];
 }
 
@@ -136,27 +163,30 @@ interface LabelledVectors extends DenseMatrix<Float32Array> {
   readonly labels: string[];
 }
 
-/** The model's terms that some document still holds. */
+/** Returns the number and the display word of each model term that has not been removed from the index. */
 function liveTerms({ reader }: Snapshot): { id: number; word: string }[] {
   return Array.from({ length: reader.modelTerms }, (_, id) => reader.term(id)).flatMap((entry, id) =>
     entry ? [{ id, word: wordOf(entry) }] : [],
   );
 }
 
-/** The passages × model terms matrix, without the rows and columns that removals have emptied. */
+/**
+ * Returns the passages × model terms matrix, without the rows and columns that were emptied by removing
+ * documents.
+ */
 function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
   const { reader, wholeDocuments } = snapshot;
   const whole = snapshot.modelMatrix(raw ? "counts" : "weighted");
   const terms = liveTerms(snapshot);
   const ids = snapshot.ids();
-  const places = new Uint32Array(reader.modelTerms);
-  terms.forEach(({ id }, place) => (places[id] = place));
+  const newColumns = new Uint32Array(reader.modelTerms);
+  terms.forEach(({ id }, place) => (newColumns[id] = place));
   const rows = Array.from(reader.owners.keys()).filter((row) => reader.owners[row] !== 0);
   const matrix = {
     rows: rows.length,
     columns: terms.length,
     rowStarts: Uint32Array.from([...rows, whole.rows], (row) => whole.rowStarts[row]),
-    columnIndices: whole.columnIndices.map((term) => places[term]),
+    columnIndices: whole.columnIndices.map((term) => newColumns[term]),
     values: raw ? new Uint32Array(whole.values) : whole.values,
   };
   return {
@@ -166,14 +196,14 @@ function gatherMatrix(snapshot: Snapshot, raw: boolean): LabelledMatrix {
   };
 }
 
-/** The rows of U · Σ, summed over each document's passages. */
+/** Returns each document's vector: the sum of its passages' rows of U · Σ. */
 function gatherDocuments(snapshot: Snapshot): LabelledVectors {
   const { reader, wholeDocuments } = snapshot;
   const labels = snapshot.ids();
   const columns = reader.dimensions;
   const values = new Float32Array(labels.length * columns);
   let row = 0;
-  // A removed row is zero, and adds nothing.
+  // A removed passage has a zero vector, so it adds nothing to any sum.
   for (const vector of exactVectors(reader, snapshot.modelMatrix("weighted"))) {
     const start = wholeDocuments.ofRow[row++] * columns;
     for (let j = 0; j < columns; j++) values[start + j] += vector[j];
@@ -181,7 +211,7 @@ function gatherDocuments(snapshot: Snapshot): LabelledVectors {
   return { rows: labels.length, columns, values, labels };
 }
 
-/** The rows of V · Σ. */
+/** Returns each model term's vector: its row of V · Σ. */
 function gatherTerms(snapshot: Snapshot): LabelledVectors {
   const { reader } = snapshot;
   const terms = liveTerms(snapshot);

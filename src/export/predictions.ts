@@ -1,4 +1,5 @@
-// Makes predictions of a field, and writes them to a file.
+// Predicts a metadata field by classification or regression, and optionally writes the predictions to a CSV
+// file.
 import { opening } from "../corpus/hits/snippet.js";
 import type { Snapshot, Source } from "../corpus/snapshot.js";
 import { listedTitle } from "../model/reader.js";
@@ -10,16 +11,21 @@ import { type RegressionOptions, score, type Scoring } from "../predict/score.js
 import type { JobOptions } from "../progress.js";
 import { guardOutput, tableOf, wholeIfShort } from "./table.js";
 
+/** The options for predicting the labels of a field with `classify`. */
 export interface ClassifyOptions extends Pick<JobOptions, "threads" | "onProgress"> {
-  /** The predictions are also written to this CSV file. */
+  /** The path of a `.csv` file to which the predictions are also written. */
   readonly out?: string;
 }
 
+/** The options for predicting a numeric field with `score`. */
 export type ScoreOptions = ClassifyOptions & RegressionOptions;
 
 const OPTIONS = optionNames("out", "threads", "onProgress");
 
-/** The file has each document's id, title and text, and then the `columns` of its prediction. */
+/**
+ * Runs `predict`, and writes a CSV file if `out` is given. Each row has a document's id, title and excerpt,
+ * and then the given `columns` of its prediction.
+ */
 async function predictTo<
   Column extends string,
   Result extends { predictions: ({ id: string } & Partial<Record<Column, string | number | true>>)[] },
@@ -34,9 +40,13 @@ async function predictTo<
     const found = predict(snapshot);
     const cells = (out === undefined ? [] : found.predictions).map((prediction) => {
       const document = snapshot.document(prediction.id);
-      const own = [document.id, listedTitle(snapshot.reader, document), wholeIfShort(document.text, opening)];
+      const documentCells = [
+        document.id,
+        listedTitle(snapshot.reader, document),
+        wholeIfShort(document.text, opening),
+      ];
       return [
-        ...own,
+        ...documentCells,
         ...columns.map((column): CsvCell =>
           prediction[column] === true ? "yes" : ((prediction[column] as CsvCell | undefined) ?? null),
         ),

@@ -1,20 +1,20 @@
-// Tables for R and for spreadsheets.
+// Builds CSV tables that both R and spreadsheets read correctly.
 import { extname } from "node:path";
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import { type CsvCell, csvChunks } from "../outputs/csv.js";
 import { guardOutputs } from "../outputs/file.js";
 
-/** Excel takes a file for UTF-8 only if it starts with this. */
+/** Excel reads a CSV file as UTF-8 only if it starts with this byte order mark. */
 const BYTE_ORDER_MARK = "\ufeff";
-/** The most that a cell of Excel holds, less room for an apostrophe and an ellipsis. */
-const LONGEST_CELL = 32_765;
+/** Excel's limit of 32,767 characters in a cell, less room for a leading apostrophe and an ellipsis. */
+const MAX_CELL_LENGTH = 32_765;
 
-/** A text of up to so many characters is written whole. */
-const SHORT_TEXT = 3000;
+/** The maximum length, in characters, of a text that is written in full rather than as an excerpt. */
+const MAX_FULL_TEXT_LENGTH = 3000;
 
 export function wholeIfShort(text: string, excerptOf: (text: string) => string): string {
-  return text.length <= SHORT_TEXT ? text : excerptOf(text);
+  return text.length <= MAX_FULL_TEXT_LENGTH ? text : excerptOf(text);
 }
 
 export interface Table {
@@ -25,8 +25,8 @@ export interface Table {
 
 export function tableOf(header: readonly string[], rows: readonly CsvCell[][]): Table {
   const clipped = (cell: CsvCell): CsvCell =>
-    typeof cell === "string" && cell.length > LONGEST_CELL
-      ? `${cell.slice(0, LONGEST_CELL).toWellFormed()}…`
+    typeof cell === "string" && cell.length > MAX_CELL_LENGTH
+      ? `${cell.slice(0, MAX_CELL_LENGTH).toWellFormed()}…`
       : cell;
   function* chunks(): Generator<string> {
     yield BYTE_ORDER_MARK;
@@ -38,7 +38,10 @@ export function tableOf(header: readonly string[], rows: readonly CsvCell[][]): 
   return { rows: rows.length, columns: header.length, chunks: chunks() };
 }
 
-/** An option that names a file to write is checked before the work starts. */
+/**
+ * Checks, before any work starts, that an output option has the right extension and names a file that may be
+ * written. Does nothing if `path` is undefined.
+ */
 export async function guardOutput(
   [option, extension]: readonly [option: string, extension: string],
   path: string | undefined,

@@ -1,4 +1,4 @@
-// One page on the topics, for a reader who has neither the index nor Latent.
+// Writes a self-contained HTML report on the topics, for a reader who has neither the index nor Latent.
 import { filterOf } from "../corpus/filter.js";
 import type { Snapshot, Source } from "../corpus/snapshot.js";
 import { mention, withoutAdvice } from "../mentions.js";
@@ -11,7 +11,7 @@ import type { Topic, TopicOptions, TopicsResult } from "../topics/types.js";
 import { packageVersion } from "../version.js";
 import { guardOutput } from "./table.js";
 
-const MOST_GROUPS = 60;
+const MAX_GROUPS = 60;
 const HEADING_TERMS = 3;
 
 const count = (value: number): string => value.toLocaleString("en");
@@ -76,7 +76,7 @@ function topicPanel(topic: Topic): string {
 }
 
 function groupsPanel({ field, groups }: Breakdown, all: readonly Topic[]): string {
-  const shown = groups.slice(0, MOST_GROUPS);
+  const shown = groups.slice(0, MAX_GROUPS);
   const rows = shown.map(({ value, documents, unassigned, shares, intervals }) => [
     value,
     count(documents + unassigned),
@@ -88,7 +88,7 @@ function groupsPanel({ field, groups }: Breakdown, all: readonly Topic[]): strin
   ]);
   const cut =
     shown.length < groups.length
-      ? ` Only the first ${MOST_GROUPS} of ${count(groups.length)} groups are shown.`
+      ? ` Only the first ${MAX_GROUPS} of ${count(groups.length)} groups are shown.`
       : "";
   const caption = `A topic's column has its share of those documents of a group that have a topic, and the 95% interval of that share.${cut}`;
   return panel(

@@ -1,4 +1,5 @@
-// The table of topics has a row for each document.
+// Builds the CSV table of topics. Each row has one document's metadata, its strongest topic and its share in
+// every topic.
 import { documentsMeeting } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { row } from "../linalg/matrix/dense.js";
@@ -17,29 +18,31 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
   const labels = labelsOf(snapshot, options);
   const keys = wholeDocuments.keys();
   const chosen = documentsMeeting(snapshot, options.where);
-  const kept = new Set(chosen);
+  const chosenSet = new Set(chosen);
   const fields = new Set<string>();
   const documents = snapshot
     .inSourceOrder()
-    .filter((document) => !chosen || kept.has(document))
+    .filter((document) => !chosen || chosenSet.has(document))
     .map((document) => {
       const metadata = new Map<string, string[]>();
       eachMetadataValue(reader.head(keys[document]).metadata, (name, typed) => {
         const value = typed.trim();
-        if (!metadata.get(name)?.push(value)) metadata.set(name, [value]);
+        const values = metadata.get(name);
+        if (values) values.push(value);
+        else metadata.set(name, [value]);
         fields.add(name);
       });
       return { document, metadata };
     });
   const ids = keptFor(snapshot, options)?.topics.map(({ id }) => id) ?? labels.map((_, j) => j + 1);
-  const own = ["topic", "topic_label", ...ids.map((id) => `share_${id}`)];
-  const isTaken = (name: string): boolean => ["excerpt", ...own].includes(name.toLowerCase());
+  const topicColumns = ["topic", "topic_label", ...ids.map((id) => `share_${id}`)];
+  const isTaken = (name: string): boolean => ["excerpt", ...topicColumns].includes(name.toLowerCase());
   const header = [
     "id",
     "title",
     "excerpt",
     ...Array.from(fields, (name) => (isTaken(name) ? `metadata.${name}` : name)),
-    ...own,
+    ...topicColumns,
   ];
   const rows = documents.map(({ document, metadata }) => {
     const topic = strongest[document];
@@ -56,16 +59,16 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
         .slice(0, LABEL_TERMS)
         .map(({ term }) => term)
         .join(", ");
-    const figures =
+    const topicCells =
       topic < 0
-        ? own.map(() => null)
+        ? topicColumns.map(() => null)
         : [topic + 1, name, ...ids.map((one) => Number(row(shares, document)[one - 1].toFixed(6)))];
     return [
       id,
       title,
       excerpt,
       ...Array.from(fields, (field) => metadata.get(field)?.join("; ") ?? null),
-      ...figures,
+      ...topicCells,
     ];
   });
   return tableOf(header, rows);

@@ -1,22 +1,34 @@
-// Thai, Chinese and Japanese have no spaces, and each browser's Intl.Segmenter finds their words in its own way. A query must
-// be split as the site's text was. So a browser that differs from the exporter uses a dictionary of the site's own words.
+// Thai, Chinese and Japanese have no spaces, and each browser's Intl.Segmenter splits them into words
+// differently. A query must be split as the site's text was, so a browser that disagrees with the exporter
+// splits by a dictionary of the site's own words instead.
 import { splitNatively, type WordSplitter } from "../text/unspaced.js";
 import type { Base } from "./format.js";
 
+/** Returns true if this browser splits the sample texts into the same words as the exporter did. */
 export function splitsAsExporter(samples: Base["splitSamples"]): boolean {
   return samples.every((words) => splitNatively(words.join("")).join() === words.join());
 }
 
-/** The cost of a character that is in no word of the site, beside 1 for a word. */
+/**
+ * The cost of a character that no dictionary word covers, when splitting text into words. A dictionary word
+ * costs about 1.
+ */
 const UNKNOWN_COST = 3;
-/** Between splits with equally few words, the commoner words win. */
+/**
+ * The scale of a small extra cost for rare words, so that commoner words win between splits with equally few
+ * words.
+ */
 const RARITY_COST = 0.01;
 
-/** Splits by maximal matching, which finds the fewest words. The browser's own segmenter splits what the dictionary lacks. */
+/**
+ * Returns a splitter that uses maximal matching: dynamic programming finds the split with the fewest
+ * dictionary words. The browser's own segmenter splits any text that the dictionary does not cover.
+ */
 export function dictionarySplitter(counts: ReadonlyMap<string, number>): WordSplitter {
-  const longest = [...counts.keys()].reduce((most, { length }) => Math.max(most, length), 0);
+  const longest = [...counts.keys()].reduce((max, { length }) => Math.max(max, length), 0);
   return (run) => {
-    // For each place, the cheapest split of the rest, and the end of its first word; 0 if that character is unknown.
+    // `costs[i]` is the cost of the best split of the text from offset i on. `ends[i]` is the end of that
+    // split's first word, or 0 if the split skips character i as unknown.
     const costs = new Float64Array(run.length + 1);
     const ends = new Uint32Array(run.length);
     for (let start = run.length - 1; start >= 0; start--) {

@@ -1,4 +1,5 @@
-// Answers the calls of a page from an exported site's files. URLs are still as they were published.
+// Answers a web page's search, related and list calls from an exported site's files. The URLs in results are
+// as published, and may be relative; page/calls.ts resolves them.
 import { filterOf } from "../corpus/filter.js";
 import { list } from "../corpus/list.js";
 import { Snapshot } from "../corpus/snapshot.js";
@@ -38,8 +39,11 @@ const parseDictionary = (bytes: Uint8Array): WordSplitter =>
   dictionarySplitter(new Map(parseJson<[string, number][]>(bytes)));
 const asBytes = (bytes: Uint8Array): Uint8Array => bytes;
 
-/** A hit shows its heading apart, so its snippet need not start with it. */
-function afterHeading(
+/**
+ * Removes a hit's heading from the start of its snippet, and shifts the highlights to match, because the
+ * heading is displayed separately.
+ */
+function withoutHeading(
   snippet: string,
   highlights: Hit["highlights"],
   heading: string = "",
@@ -58,14 +62,16 @@ export class Engine {
   #opened: { snapshot: Snapshot; texts: SiteTexts } | undefined;
   #splitsAsExporter: boolean | undefined;
 
-  /** `kernels` installs their host, if that has not been done. */
+  /**
+   * `kernels` must load and install the WebAssembly kernels, and do nothing if they are already installed.
+   */
   constructor(fetch: Fetch, stemmers: StemmerSource, kernels: () => Promise<void>) {
     this.#cache = new FetchCache(fetch);
     this.#stemmers = stemmers;
     this.#kernels = kernels;
   }
 
-  /** Fetches what every search needs. */
+  /** Fetches the files that every search needs: the base data, the passage vectors and the kernels. */
   async prepare(): Promise<void> {
     await Promise.all([
       this.#cache.load(FILES.base, parseJson),
@@ -74,11 +80,14 @@ export class Engine {
     ]);
   }
 
-  /** Undefined if the search `isUnwanted` before its files have come. */
+  /**
+   * Runs a search, and fetches the files that it needs. Resolves to undefined if `isCancelled` returns true
+   * before they have arrived.
+   */
   async search(
     query: string,
     options: Omit<SearchOptions, "signal">,
-    isUnwanted?: () => boolean,
+    isCancelled?: () => boolean,
   ): Promise<SearchResult | undefined> {
     checkOptions(options, SEARCH_OPTIONS);
     await this.prepare();
@@ -111,7 +120,7 @@ export class Engine {
             title,
             titleHighlights,
             heading,
-            ...afterHeading(snippet, highlights, heading),
+            ...withoutHeading(snippet, highlights, heading),
             score,
             relevance,
             weak,
@@ -127,10 +136,13 @@ export class Engine {
         unknownTerms: uncorrected(result),
         notes: readingNotes(result),
       };
-    }, isUnwanted);
+    }, isCancelled);
   }
 
-  /** `names` are the spellings by which the page may have been published. */
+  /**
+   * Returns the pages related to one page. `names` lists the ids and URLs under which that page may have been
+   * published, in the order to try them.
+   */
   async related(names: readonly string[], options: RelatedOptions): Promise<RelatedResult> {
     const { where, limit: asked = 10 } = checkOptions(options, optionNames("limit", "where"));
     const limit = wholeNumber("limit", asked);
@@ -162,7 +174,10 @@ export class Engine {
     });
   }
 
-  /** A page's entry in one of the two kinds of shards of neighbours. */
+  /**
+   * Looks up a page's list of neighbours in the `related` or `neighbours` shards. Throws UNKNOWN_ID if none
+   * of `names` is a published page.
+   */
   #listOf<Shard extends RelatedShard | NeighbourShard>(
     file: (shard: number) => string,
     names: readonly string[],
@@ -179,7 +194,7 @@ export class Engine {
   #splitter(): WordSplitter {
     this.#splitsAsExporter ??= splitsAsExporter(this.#cache.get(FILES.base, parseJson<Base>).splitSamples);
     if (this.#splitsAsExporter) return splitNatively;
-    // The dictionary is fetched only once a query or a hit has such text.
+    // The dictionary is fetched lazily, only when a query or a hit contains text in a script without spaces.
     return (run) => this.#cache.get(FILES.dictionary, parseDictionary)(run);
   }
 

@@ -1,66 +1,90 @@
-// Search is synchronous, and a fetch is not. So a job runs on the files that are here, notes those that it misses, and runs again
-// once they have come. It goes on past a missing file with a stand-in, so that files of one kind are fetched together.
+// A cache that lets synchronous search code read files that are fetched asynchronously. A job runs on the
+// cached files while the cache records its misses, and runs again when those files have arrived. The job
+// continues past a miss with a placeholder value, so that files of one kind are fetched in parallel.
 
-/** Gives a file's unpacked bytes. */
+/** Fetches a file by name, and resolves with its decompressed bytes. */
 export type Fetch = (name: string) => Promise<Uint8Array>;
 
-/** Past so many misses, a job may be reading on only because of the stand-ins. */
-const MOST_AT_ONCE = 32;
+/**
+ * The maximum number of missing files that one run of a job may request. Beyond that, the job may be reading
+ * on only because it was given placeholders.
+ */
+const MAX_MISSES_PER_RUN = 32;
 
-/** Ends a run that cannot usefully go on. */
+/** Thrown to abandon a run of a job that cannot usefully continue until its missing files arrive. */
 class Incomplete extends Error {}
 
 export class FetchCache {
   readonly #fetch: Fetch;
   readonly #files: Map<string, unknown> = new Map();
-  readonly #coming: Map<string, Promise<void>> = new Map();
+  readonly #pending: Map<string, Promise<void>> = new Map();
   #missed: Map<string, (bytes: Uint8Array) => unknown> = new Map();
 
   constructor(fetch: Fetch) {
     this.#fetch = fetch;
   }
 
-  /** A file as `parse` makes it; undefined if it has yet to come. */
+  /**
+   * Returns a cached file, as parsed by `parse`. On a miss, records the file for fetching, and either returns
+   * undefined or abandons the current run.
+   */
   peek<Content>(name: string, parse: (bytes: Uint8Array) => Content): Content | undefined {
     if (this.#files.has(name)) return this.#files.get(name) as Content;
     const [first = name] = this.#missed.keys();
-    // What a later step asks for after a stand-in is not what it will ask for in the end.
-    if (first.split("-")[0] !== name.split("-")[0] || this.#missed.size >= MOST_AT_ONCE)
+    // A miss on a different kind of file comes from a later step, whose requests are based on placeholders
+    // and so are probably wrong. Abandon the run rather than fetch them.
+    if (first.split("-")[0] !== name.split("-")[0] || this.#missed.size >= MAX_MISSES_PER_RUN)
       throw new Incomplete();
     this.#missed.set(name, parse);
     return undefined;
   }
 
-  /** The same, for a file that has no stand-in. */
+  /**
+   * Returns a cached file for which the caller has no placeholder. On a miss, records the file for fetching
+   * and abandons the current run.
+   */
   get<Content>(name: string, parse: (bytes: Uint8Array) => Content): Content {
     const content = this.peek(name, parse);
     if (content === undefined) throw new Incomplete();
     return content;
   }
 
-  /** A file whose fetch has failed is asked for again by the next job that needs it. */
+  /**
+   * Fetches, parses and caches a file. Concurrent calls share one fetch. A failure is not cached, so the next
+   * call tries again.
+   */
   async load(name: string, parse: (bytes: Uint8Array) => unknown): Promise<void> {
     if (this.#files.has(name)) return;
-    const store = (bytes: Uint8Array): void => void this.#files.set(name, parse(bytes));
-    if (!this.#coming.has(name))
-      this.#coming.set(
+    const store = (bytes: Uint8Array): void => {
+      this.#files.set(name, parse(bytes));
+    };
+    if (!this.#pending.has(name))
+      this.#pending.set(
         name,
         this.#fetch(name)
           .then(store)
-          .finally(() => this.#coming.delete(name)),
+          .finally(() => this.#pending.delete(name)),
       );
-    await this.#coming.get(name);
+    await this.#pending.get(name);
   }
 
-  /** The result of the first run that misses nothing. Undefined once the job `isUnwanted`. */
-  async run<Result>(job: () => Result, isUnwanted: () => boolean = () => false): Promise<Result | undefined> {
-    while (!isUnwanted()) {
-      const missed = (this.#missed = new Map<string, (bytes: Uint8Array) => unknown>());
+  /**
+   * Runs `job` repeatedly, fetching the files that it misses, and returns the result of the first run with no
+   * misses. Returns undefined as soon as `isCancelled` returns true.
+   */
+  async run<Result>(
+    job: () => Result,
+    isCancelled: () => boolean = () => false,
+  ): Promise<Result | undefined> {
+    while (!isCancelled()) {
+      const missed = new Map<string, (bytes: Uint8Array) => unknown>();
+      this.#missed = missed;
       try {
         const result = job();
         if (missed.size === 0) return result;
       } catch (error) {
-        // Whatever failed after a stand-in may be the stand-in's fault.
+        // An error after a miss may have been caused by a placeholder, so it is ignored and the job runs
+        // again.
         if (missed.size === 0) throw error;
       }
       await Promise.all(Array.from(missed, ([name, parse]) => this.load(name, parse)));

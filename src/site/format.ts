@@ -1,5 +1,5 @@
-// The files of an exported site, which writer/ writes and reader.ts reads. They are gzipped, but none is named .gz,
-// so that no host unpacks one on the way.
+// The file format of an exported site, which writer/ writes and reader.ts reads. The files are gzipped, but
+// none is named .gz, so that no web server or browser decompresses one in transit.
 import { type DocumentHead, type IndexReader, listedTitle, type Metadata } from "../model/reader.js";
 import type { IndexState } from "../model/state.js";
 import type { TermEntry } from "../terms/term.js";
@@ -23,39 +23,57 @@ export const FILES = {
   related: (shard: number): string => `related-${shard}.bin`,
 };
 
-/** What every call needs. */
+/**
+ * The contents of base.bin, which every call needs: the index's state, and the tables that locate the other
+ * shards.
+ */
 export interface Base {
   readonly state: IndexState;
   readonly dimensions: number;
-  /** Each document's key and its number of rows, in order. */
+  /** Each document's key and its number of passages, in passage order. */
   readonly runs: readonly (readonly [key: number, rows: number])[];
   readonly lengths: readonly number[];
   readonly titleLengths: readonly number[];
-  /** Where each shard of terms starts, among the terms sorted without their marks. */
+  /**
+   * The first term of each term shard. Terms are sorted without the prefixes that mark their field or kind.
+   */
   readonly firstTerms: readonly string[];
-  /** The first row of each shard of text. */
+  /** The number of the first passage in each text shard. */
   readonly firstRows: readonly number[];
   readonly termsPerVectorShard: number;
   readonly relatedShards: number;
-  /** 0 if the site has no word vectors, or no list of its language's words. */
+  /** The number of shards of related words, or 0 if the site has no word vectors. */
   readonly meaningShards: number;
+  /** The number of shards of the spelling list, or 0 if Latent has no word list for the site's language. */
   readonly wordShards: number;
   readonly synonyms: readonly SynonymRule[];
-  /** Some of the site's text in scripts without spaces, as the exporter split it into words. */
+  /**
+   * Samples of the site's text in scripts without spaces, as the exporter split them into words. A browser
+   * checks its own segmenter against them.
+   */
   readonly splitSamples: readonly (readonly string[])[];
 }
 
-/** By the hash of a word's key, its general rarity, and then its relatives on the site with their similarity in percent. */
+/**
+ * Maps the hash of a word's form or stem to the word's rarity in general text, followed by its related words
+ * on the site, each with its similarity as a percentage.
+ */
 export type MeaningShard = Readonly<
   Record<number, readonly [rarity: number, ...relatives: (readonly [term: string, percent: number])[]]>
 >;
 
-/** Words that start alike share a shard of the word list, where they compress well. */
+/**
+ * Returns the shard of the spelling list that would contain a word. Only the first four letters are hashed,
+ * so that similar words share a shard and compress well.
+ */
 export function shardOfWord(form: string, shards: number): number {
   return hashOf(form.slice(0, 4)) % shards;
 }
 
-/** Such a shard is a line of JSON, and then the postings of its terms. */
+/**
+ * The header of a term shard. The file has this header as one line of JSON, followed by the postings of its
+ * terms.
+ */
 export interface TermShard {
   readonly terms: readonly (readonly [
     id: number,
@@ -66,25 +84,37 @@ export interface TermShard {
     spellings?: TermEntry["spellings"],
     forms?: string[],
   ])[];
-  /** The lexicon's lines for terms of other shards that have a form which sorts into this one. */
+  /**
+   * The lexicon lines of terms that belong to other shards, but have a form that sorts into this shard. They
+   * let a prefix search find those forms.
+   */
   readonly guests: readonly (readonly [id: number, line: string])[];
 }
 
-/** A document as it is published. Its URL is absolute, or starts at the site's root; a record may have none. */
+/**
+ * A published document. Its URL is absolute or relative to the site's root, or null for a record without one.
+ */
 export interface Page extends DocumentHead {
   readonly url: string | null;
 }
 
-/** Consecutive rows of one document. A shard of text is a list of these. */
+/** Consecutive passages of one document, with their text. A text shard is a list of pieces. */
 export interface Piece {
   readonly page: Page;
   readonly firstRow: number;
   readonly spans: readonly Span[];
-  /** The pieces of a document make up its text. This one's starts here, after so many page breaks. */
+  /**
+   * The offset at which this piece starts in its document's text. A document's pieces join to make its whole
+   * text.
+   */
   readonly start: number;
+  /** The number of page breaks in the document before this piece. */
   readonly breaks: number;
   readonly text: string;
-  /** The headings inside it, and with their `words`, the earlier ones that it stands under. */
+  /**
+   * The earlier headings that this piece falls under, each with its text in `words`, followed by the headings
+   * inside the piece.
+   */
   readonly outline: readonly (Heading & { readonly words?: string })[];
 }
 
@@ -96,7 +126,7 @@ export interface RelatedPage {
   readonly metadata: Metadata;
 }
 
-/** A page as a list of related pages shows it. */
+/** Returns the fields of a page that a list of related pages shows. */
 export function listedPage(reader: IndexReader, page: Page): Omit<RelatedPage, "score"> {
   return {
     id: page.id,
@@ -106,16 +136,25 @@ export function listedPage(reader: IndexReader, page: Page): Omit<RelatedPage, "
   };
 }
 
-/** Each list is under its page's id and under its URL, as `pageKey` spells them. */
+/**
+ * Lists of related pages. Each list is stored under the `pageKey` of its page's id, and under that of its
+ * URL.
+ */
 export type RelatedShard = readonly (readonly [key: string, related: readonly RelatedPage[]])[];
 
-/** The same lists at greater length, for a call with conditions: each neighbour's key and its score. */
+/**
+ * Longer lists of related pages, for a call with `where` conditions. To save space, each neighbour is only a
+ * document key and a score.
+ */
 export type NeighbourShard = readonly (readonly [
   key: string,
   neighbours: readonly (readonly [page: number, score: number])[],
 ])[];
 
-/** Equal for the spellings under which hosts serve one page: `a/`, `a`, `a.html` and `a/index.html`. */
+/**
+ * Normalises a path, so that the URLs under which a host may serve one page are equal: `a/`, `a`, `a.html`
+ * and `a/index.html`.
+ */
 export function pageKey(path: string): string {
   const plain = path.replace(/(?:%[\da-f]{2})+/gi, (escaped) => {
     const bytes = Uint8Array.from(escaped.slice(1).split("%"), (digits) => parseInt(digits, 16));

@@ -1,5 +1,5 @@
-// What an exported site knows of words from outside its pages. It has no word vectors: the export has worked out each
-// word's relatives on the site.
+// Reads an exported site's thesaurus, spelling list and synonyms. The site has no word vectors, because the
+// export precomputes each word's related words on the site.
 import type { IndexReader } from "../model/reader.js";
 import type { Thesaurus, WordList } from "../thesaurus/thesaurus.js";
 import { keysOf } from "../thesaurus/word-vectors.js";
@@ -12,10 +12,10 @@ export function siteKnowledge(
 ): Pick<IndexReader, "thesaurus" | "wordList" | "synonyms"> {
   const thesaurus: Thesaurus = {
     meaningOf(form, stem) {
-      const [own, shared] = keysOf(form, stem).map(
+      const [byForm, byStem] = keysOf(form, stem).map(
         (hash) => cache.peek(FILES.meanings(hash % meaningShards), parseJson<MeaningShard>)?.[hash],
       );
-      const [rarity, ...relatives] = own ?? shared ?? [];
+      const [rarity, ...relatives] = byForm ?? byStem ?? [];
       if (rarity === undefined) return undefined;
       return {
         rarity,

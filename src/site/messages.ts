@@ -1,14 +1,14 @@
-// What latent.js, its worker and the exporter agree on.
+// The messages between latent.js and its web worker, and the manifest that the exporter writes for them.
 import type { ListOptions, RelatedOptions, SearchOptions } from "./page/api.js";
 
-/** It lies beside latent.js, and is the one file that must not be cached. */
+/** The file name of the manifest, which is beside latent.js. It is the only file that must not be cached. */
 export const MANIFEST = "latent.json";
 
-/** Its paths are relative to its own folder. */
+/** The manifest, which points to the current export. Its paths are relative to the manifest's own folder. */
 export interface Manifest {
-  /** The folder of this export's files, named by their content. */
+  /** The folder of this export's data files, which is named by a hash of their content. */
   readonly data: string;
-  /** The site's root. */
+  /** The path to the site's root folder. */
   readonly root: string;
 }
 
@@ -22,20 +22,23 @@ export type Call =
     }
   | { readonly name: "list"; readonly options: ListOptions };
 
-/** One without a call withdraws the earlier one of its number. */
+/**
+ * A message from the page to the worker. A request without a `call` cancels the earlier request with the same
+ * number.
+ */
 export interface Request {
   readonly number: number;
   readonly call?: Call;
 }
 
-/** The worker sends this number as soon as its script has run. */
+/** The reply number that the worker sends as soon as its script has run, to show that it has started. */
 export const STARTED = -1;
 
-/** A file that has not come after this long counts as failed. */
+/** The time after which the fetch of a file counts as failed. */
 export const PATIENCE_MILLISECONDS = 30_000;
 
 export interface Reply {
-  /** `STARTED` in the one message that answers no call. */
+  /** The number of the request that this reply answers, or `STARTED` in the worker's first message. */
   readonly number: number;
   readonly result?: unknown;
   readonly error?: { readonly code: string; readonly message: string };

@@ -16,7 +16,10 @@ function notExported(): never {
   throw new LatentError("INTERNAL", "An exported site holds only what its search reads.");
 }
 
-/** An exported site as an index. `rows` are its packed vectors. It serves only a search without the costly `Steps`. */
+/**
+ * Returns an `IndexReader` over an exported site's files. `rows` contains the packed passage vectors. The
+ * reader has no per-passage counts, so a search must turn off query expansion and term contributions.
+ */
 export function siteReader(
   cache: FetchCache,
   base: Base,
@@ -29,7 +32,7 @@ export function siteReader(
   const stride = roundUp(Math.max(k, 1), 4);
   const vectors = new Float32Array(state.rows * stride);
   unpackDirections(rows, k, vectors, stride);
-  const codes = encode(vectors, k, stride);
+  const codes = quantise(vectors, k, stride);
   return {
     state,
     dimensions: k,
@@ -72,8 +75,8 @@ export function siteReader(
   };
 }
 
-/** The compact form that the scanner reads. */
-function encode(vectors: Float32Array, k: number, stride: number): Record<"heads" | "tails", Uint8Array> {
+/** Quantises the passage vectors into the int8 form that the search's scanner reads. */
+function quantise(vectors: Float32Array, k: number, stride: number): Record<"heads" | "tails", Uint8Array> {
   const count = vectors.length / stride;
   const { head, tail } = codeSizes(k);
   return withHeap(vectors.byteLength + count * (head + tail), (heap) => {

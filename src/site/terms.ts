@@ -5,7 +5,7 @@ import { withoutMarks } from "../text/marks.js";
 import { type Base, FILES, type TermShard } from "./format.js";
 import { parseJson, parseText, type FetchCache } from "./fetch-cache.js";
 
-interface Held {
+interface LoadedTerm {
   readonly entry: TermEntry;
   readonly packed: Uint8Array;
   postings?: CountList;
@@ -16,17 +16,20 @@ interface Shard {
   readonly lines: readonly (readonly [id: number, line: string])[];
 }
 
-/** The vocabulary of an exported site, with its postings. A term is known by its number once it has been found. */
+/**
+ * The vocabulary and postings of an exported site, fetched one shard at a time. A term can be looked up by
+ * number only after its shard has been loaded, as by `find`.
+ */
 export class SiteTerms {
-  /** Filled in as the shards come. */
+  /** The global weight of each term. An entry is 0 until that term's shard has been loaded. */
   readonly weights: Float32Array;
   readonly #cache: FetchCache;
-  readonly #firsts: readonly string[];
-  readonly #held: Map<number, Held> = new Map();
+  readonly #firstTerms: readonly string[];
+  readonly #loaded: Map<number, LoadedTerm> = new Map();
 
   constructor(cache: FetchCache, { firstTerms, state }: Base) {
     this.#cache = cache;
-    this.#firsts = firstTerms;
+    this.#firstTerms = firstTerms;
     this.weights = new Float32Array(state.termIds);
   }
 
@@ -35,16 +38,16 @@ export class SiteTerms {
   }
 
   entry(id: number): TermEntry | undefined {
-    return this.#held.get(id)?.entry;
+    return this.#loaded.get(id)?.entry;
   }
 
   packed(id: number): Uint8Array {
-    return (this.#held.get(id) as Held).packed;
+    return (this.#loaded.get(id) as LoadedTerm).packed;
   }
 
   postings(id: number): CountList {
-    const held = this.#held.get(id) as Held;
-    return (held.postings ??= decodePostings(held.packed));
+    const loaded = this.#loaded.get(id) as LoadedTerm;
+    return (loaded.postings ??= decodePostings(loaded.packed));
   }
 
   lexicon(start?: string): string[] {
@@ -57,7 +60,7 @@ export class SiteTerms {
   }
 
   #shardOf(letters: string): number {
-    return Math.max(0, countBefore(this.#firsts, (first) => first <= letters) - 1);
+    return Math.max(0, countBefore(this.#firstTerms, (first) => first <= letters) - 1);
   }
 
   #shard(number: number): Shard | undefined {
@@ -66,7 +69,8 @@ export class SiteTerms {
       const { terms, guests } = parseJson<TermShard>(bytes.subarray(0, at));
       const lines = terms.map(([id, term, documentFrequency, size, weight = 0, spellings = [], forms]) => {
         const entry = { term, documentFrequency, spellings, forms };
-        this.#held.set(id, { entry, packed: bytes.subarray(at, (at += size)) });
+        this.#loaded.set(id, { entry, packed: bytes.subarray(at, at + size) });
+        at += size;
         this.weights[id] = weight;
         return [id, lexiconLine(entry)] as const;
       });
@@ -75,7 +79,10 @@ export class SiteTerms {
   }
 }
 
-/** Pairs of varints: a row's distance from the one before, and its cell. */
+/**
+ * Decodes postings from varint delta coding. Each posting is two varints: the gap from the previous passage
+ * number, and the count cell (the term frequency with flag bits).
+ */
 function decodePostings(packed: Uint8Array): CountList {
   const indices: number[] = [];
   const counts: number[] = [];

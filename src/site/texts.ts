@@ -4,26 +4,27 @@ import type { Span } from "../text/passages.js";
 import { type Base, FILES, type Page, type Piece } from "./format.js";
 import { parseJson, type FetchCache } from "./fetch-cache.js";
 
-const STAND_IN = { id: "", url: null, title: "", metadata: "{}", locator: null, text: "", outline: [] };
+const PLACEHOLDER = { id: "", url: null, title: "", metadata: "{}", locator: null, text: "", outline: [] };
 
-/** The documents of an exported site, whose texts come a few passages at a time. */
+/** The documents of an exported site. Their text is fetched in shards of a few passages. */
 export class SiteTexts {
   readonly owners: Uint32Array;
-  /** The URL of each document that has been read, by its id. */
+  /** Maps the id of each document whose text has been read to its URL. */
   readonly urls: Map<string, Page["url"]> = new Map();
   readonly #cache: FetchCache;
-  readonly #firsts: readonly number[];
+  readonly #firstRows: readonly number[];
   readonly #rows: Map<number, Span> = new Map();
   #heads: ReadonlyMap<number, Page> | undefined;
 
   constructor(cache: FetchCache, { runs, firstRows, state }: Base) {
     this.#cache = cache;
-    this.#firsts = firstRows;
+    this.#firstRows = firstRows;
     this.owners = new Uint32Array(state.rows);
     let row = 0;
     for (const [key, rows] of runs) {
       this.owners.fill(key, row, row + rows);
-      this.#rows.set(key, [row, (row += rows)]);
+      this.#rows.set(key, [row, row + rows]);
+      row += rows;
     }
   }
 
@@ -32,10 +33,14 @@ export class SiteTexts {
     return piece?.spans[row - piece.firstRow] ?? [0, 0];
   }
 
-  /** Once the list of all pages has been fetched, a head costs no text. */
+  /**
+   * Returns a document's id, title, URL and metadata. Uses the list of all pages if that has been fetched,
+   * and otherwise needs the document's first text shard.
+   */
   head(key: number): Page {
     return (
-      this.#heads?.get(key) ?? this.#pieceOf((this.#rows.get(key) as Span)[0])?.page ?? { ...STAND_IN, key }
+      this.#heads?.get(key) ??
+      this.#pieceOf((this.#rows.get(key) as Span)[0])?.page ?? { ...PLACEHOLDER, key }
     );
   }
 
@@ -45,15 +50,19 @@ export class SiteTexts {
     return pages;
   }
 
-  /** With a `row`, only the text around it is there. */
+  /**
+   * Returns a document with its text. If `row` is given, only the piece that contains that passage is
+   * included, padded at the front so that its offsets stay correct.
+   */
   document(key: number, row?: number): DocumentBody {
     const [first, end] = row === undefined ? (this.#rows.get(key) as Span) : [row, row + 1];
     const pieces = [...new Set(Array.from({ length: end - first }, (_, i) => this.#pieceOf(first + i)))];
-    if (!pieces.every((piece) => piece !== undefined)) return { ...STAND_IN, key };
-    const [{ page, start, breaks, outline: own }] = pieces;
+    if (!pieces.every((piece) => piece !== undefined)) return { ...PLACEHOLDER, key };
+    const [{ page, start, breaks, outline: firstOutline }] = pieces;
     this.urls.set(page.id, page.url);
     let before = "\f".repeat(breaks);
-    for (const { start: at, words } of own) if (words !== undefined) before = before.padEnd(at) + words;
+    for (const { start: at, words } of firstOutline)
+      if (words !== undefined) before = before.padEnd(at) + words;
     const outline = pieces.flatMap((piece, i) =>
       piece.outline.filter(({ words }) => i === 0 || words === undefined),
     );
@@ -65,7 +74,7 @@ export class SiteTexts {
   }
 
   #pieceOf(row: number): Piece | undefined {
-    const shard = countBefore(this.#firsts, (first) => first <= row) - 1;
+    const shard = countBefore(this.#firstRows, (first) => first <= row) - 1;
     return this.#cache
       .peek(FILES.text(shard), parseJson<Piece[]>)
       ?.findLast(({ firstRow }) => firstRow <= row);

@@ -1,19 +1,28 @@
-// Vectors in few bytes. Every query compares itself with all passages, so theirs are fetched whole, and coarsely.
+// Compact encodings of an exported site's vectors. Every query is compared with all passages, so their
+// vectors are all fetched, and are quantised coarsely. Term vectors are fetched on demand, at 8 bits an
+// entry.
 import { resolutionsOf } from "../model/resolutions.js";
 
-/** Added before rounding down. Less than ½ makes more zeros, which cost next to nothing. */
+/**
+ * The offset added to a magnitude before rounding it down. A value below ½ makes a dead zone that gives more
+ * zeros, which take almost no space.
+ */
 const ROUNDING = 0.4;
-const MOST = 127;
+const MAX_INT8 = 127;
 
-/** The leading dimensions count in more of the resolutions, and get finer steps. */
+/**
+ * Returns the relative quantisation step of each dimension. The leading dimensions get finer steps, because
+ * latent similarity averages cosines over several prefixes of the dimensions, and so uses them more often.
+ */
 function relativeSteps(k: number): Float32Array {
   const sizes = resolutionsOf(k);
-  return new Float32Array(k).map((_, j) => Math.sqrt((sizes.find((size) => j < size) ?? k) / k));
+  return new Float32Array(k).map((_, j) => Math.sqrt((sizes.find((magnitude) => j < magnitude) ?? k) / k));
 }
 
 /**
- * The directions of vectors, in whole multiples of `step`. First come the distances from one non-zero entry to the next, with
- * 0 for the end of a vector and 255 for a distance that goes on; then the entries. Each part compresses well by itself.
+ * Normalises vectors, quantises them to multiples of `step` (scaled for each dimension), and packs them
+ * sparsely. First come the gaps between non-zero entries, where 0 ends a vector and 255 skips 254 dimensions.
+ * The non-zero entries follow as int8. The two parts are kept apart because they compress better that way.
  */
 export function packDirections(vectors: Iterable<Float32Array>, k: number, step: number): Uint8Array {
   const steps = relativeSteps(k);
@@ -22,11 +31,11 @@ export function packDirections(vectors: Iterable<Float32Array>, k: number, step:
   for (const vector of vectors) {
     const unit = step * Math.hypot(...vector);
     for (let j = 0, last = -1; j < k && unit > 0; j++) {
-      const size = Math.min(MOST, Math.floor(Math.abs(vector[j]) / (unit * steps[j]) + ROUNDING));
-      if (size === 0) continue;
+      const magnitude = Math.min(MAX_INT8, Math.floor(Math.abs(vector[j]) / (unit * steps[j]) + ROUNDING));
+      if (magnitude === 0) continue;
       for (; j - last > 254; last += 254) gaps.push(255);
       gaps.push(j - last);
-      entries.push(Math.sign(vector[j]) * size);
+      entries.push(Math.sign(vector[j]) * magnitude);
       last = j;
     }
     gaps.push(0);
@@ -34,7 +43,10 @@ export function packDirections(vectors: Iterable<Float32Array>, k: number, step:
   return Uint8Array.from(gaps.concat(entries));
 }
 
-/** Fills `into`, which is zero and has a vector every `stride` entries. The lengths mean nothing. */
+/**
+ * Decodes the output of `packDirections` into `into`, which must be all zeros, with a vector every `stride`
+ * entries. Only the vectors' directions are meaningful, and not their lengths.
+ */
 export function unpackDirections(bytes: Uint8Array, k: number, into: Float32Array, stride: number): void {
   const steps = relativeSteps(k);
   const count = into.length / stride;
@@ -50,18 +62,23 @@ export function unpackDirections(bytes: Uint8Array, k: number, into: Float32Arra
   }
 }
 
-/** One vector, nearly exact: its largest size as a float32, and a byte for each entry. */
+/**
+ * Packs one vector with little loss: its largest magnitude as a float32, and then each entry as an int8
+ * relative to that.
+ */
 export function packVector(vector: Float32Array): Uint8Array {
-  const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const largest = vector.reduce((max, value) => Math.max(max, Math.abs(value)), 0);
   const bytes = new Uint8Array(4 + vector.length);
   new DataView(bytes.buffer).setFloat32(0, largest, true);
-  vector.forEach((value, j) => (bytes[4 + j] = Math.round((MOST * value) / (largest || 1))));
+  vector.forEach((value, j) => (bytes[4 + j] = Math.round((MAX_INT8 * value) / (largest || 1))));
   return bytes;
 }
 
-/** The vector at this place among packed ones. */
-export function unpackVector({ buffer, byteOffset }: Uint8Array, k: number, place: number): Float32Array {
-  const start = byteOffset + place * (4 + k);
+/**
+ * Decodes the vector at index `position` in an array of `k`-dimensional vectors that `packVector` has packed.
+ */
+export function unpackVector({ buffer, byteOffset }: Uint8Array, k: number, position: number): Float32Array {
+  const start = byteOffset + position * (4 + k);
   const largest = new DataView(buffer).getFloat32(start, true);
-  return Float32Array.from(new Int8Array(buffer, start + 4, k), (entry) => (entry * largest) / MOST);
+  return Float32Array.from(new Int8Array(buffer, start + 4, k), (entry) => (entry * largest) / MAX_INT8);
 }

@@ -1,4 +1,5 @@
-// The driver's side of glue/latent_job.py.
+// Implements `Cluster` and `Dataset` in the driver process, by sending each call to the Python in
+// glue/latent_job.py, which runs it on Spark.
 import { deserialize, serialize } from "node:v8";
 import { type ErrorCode, LatentError } from "../../errors.js";
 import type { Floats } from "../../linalg/matrix/dense.js";
@@ -22,15 +23,20 @@ function request(call: readonly unknown[], order?: Order): Buffer[] {
   return blobs;
 }
 
-function ask<Answer>(call: readonly unknown[], order?: Order): Answer {
+function requestJson<Answer>(call: readonly unknown[], order?: Order): Answer {
   return JSON.parse(request(call, order)[0].toString()) as Answer;
 }
 
-/** An executor's own failure, if the text of Spark's exception holds one. */
+/**
+ * Converts the text of a Spark exception into an error. If the text embeds a failure from Latent's executor
+ * process, that failure is rebuilt.
+ */
 function errorIn(text: string, call: unknown): Error {
   const encoded = /latent-failure:([\da-f]+)/.exec(text)?.[1];
   if (encoded === undefined) {
-    const code: ErrorCode = call === "read" ? "UNREADABLE" : call === "claim" ? "UNWRITABLE" : "SPARK_FAILED";
+    let code: ErrorCode = "SPARK_FAILED";
+    if (call === "read") code = "UNREADABLE";
+    else if (call === "claim") code = "UNWRITABLE";
     return new LatentError(code, `Spark has failed: ${reasonIn(text)}`);
   }
   const failure = JSON.parse(Buffer.from(encoded, "hex").toString()) as Failure;
@@ -41,11 +47,11 @@ function errorIn(text: string, call: unknown): Error {
 
 class SparkDataset<Item> implements Dataset<Item> {
   readonly id: number;
-  /** Whether its items are bare bytes. */
+  /** True if the items are raw bytes from the Python glue, rather than serialised JavaScript values. */
   readonly #isRaw: boolean;
 
   constructor(call: readonly unknown[], order?: Order, isRaw: boolean = false) {
-    this.id = ask(call, order);
+    this.id = requestJson(call, order);
     this.#isRaw = isRaw;
   }
 
@@ -83,10 +89,13 @@ const idOf = (dataset: unknown): number => (dataset as SparkDataset<unknown>).id
 
 export class Spark implements Cluster {
   cores(): number {
-    return ask(["cores"]);
+    return requestJson(["cores"]);
   }
 
-  /** Makes the output's folder, and returns the paths that the glue takes back unless `publish` ends. */
+  /**
+   * Creates the output folder, and returns the paths that the Python glue will delete unless `publish`
+   * completes. Throws UNWRITABLE if the folder is not empty or cannot be created.
+   */
   claim(out: string): string[] {
     const paths = request(["claim"]).map(String);
     if (paths.length > 0) return paths;
@@ -96,17 +105,19 @@ export class Spark implements Cluster {
     );
   }
 
-  /** Partitions without items. */
+  /** Returns a dataset with the given number of partitions and no items. */
   empty(partitions: number): Dataset<never> {
     return new SparkDataset(["empty", partitions]);
   }
 
-  /** Batches of JSON lines: see steps/records.ts. */
+  /** Reads the job's input files as batches of JSON lines, which steps/records.ts parses. */
   read({ inputs, format }: Job): Dataset<Buffer> {
     return new SparkDataset(["read", inputs, format], undefined, true);
   }
 
-  /** Writes the vectors as Parquet, and moves them and a local model file into the output's folder. */
+  /**
+   * Writes the document vectors as Parquet, and puts them and the local file `model` into the output folder.
+   */
   publish(vectors: Dataset<Buffer>, model: string): void {
     request(["publish", idOf(vectors), model]);
   }

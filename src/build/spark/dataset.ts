@@ -1,10 +1,11 @@
-// All that a fit asks of a cluster. Spark schedules, caches, retries and sums; the work itself is in tasks.
+// The small interface, modelled on Spark's RDD, that a distributed fit needs from a cluster. Spark does the
+// scheduling, caching, retrying and summing, and Latent's tasks do the computation.
 import type { Floats } from "../../linalg/matrix/dense.js";
 import type { Precision } from "../../linalg/matrix/precision.js";
 
 /**
- * Runs on an executor, once for each partition. It may be run again after a failure, and must then yield the same,
- * though the items of a shuffle come in another order.
+ * A function that runs on an executor, once for each partition. It may be run again after a failure, and must
+ * then yield the same results, even if shuffled items arrive in a different order.
  */
 export type Task<Item, Shared, Result> = (
   items: Iterable<Item>,
@@ -12,7 +13,7 @@ export type Task<Item, Shared, Result> = (
   partition: number,
 ) => Iterable<Result> | AsyncIterable<Result>;
 
-/** An item on its way to another partition. */
+/** An item paired with the partition to which a shuffle should send it. */
 export class Routed<Item> {
   readonly partition: number;
   readonly item: Item;
@@ -23,21 +24,29 @@ export class Routed<Item> {
   }
 }
 
-/** Items of some megabytes each, in partitions. Nothing is worked out until it is collected, summed or published. */
+/**
+ * A distributed collection of items, each up to a few megabytes, divided into partitions. Evaluation is lazy:
+ * nothing is computed until the dataset is collected, summed or published.
+ */
 export interface Dataset<Item> {
-  /** The task must be listed in tasks.ts. */
+  /**
+   * Applies a task to each partition, and passes `shared` to every call. The task must be listed in tasks.ts.
+   */
   map<Shared, Result>(task: Task<Item, Shared, Result>, shared: NoInfer<Shared>): Dataset<Result>;
-  /** Works the items out only once. In "memory", what does not fit goes to disk. */
+  /**
+   * Caches the items, so that they are computed only once. With "memory", items that do not fit spill to
+   * disk.
+   */
   keep(place: "disk" | "memory"): Dataset<Item>;
   shuffle<Inner>(this: Dataset<Routed<Inner>>, partitions: number): Dataset<Inner>;
   coalesce(partitions: number): Dataset<Item>;
-  /** In the order of the partitions. */
+  /** Fetches the items to the driver, in the order of the partitions. */
   collect(limit?: number): Promise<Item[]>;
-  /** The sum of the panels that a task yields, one for each partition. */
+  /** Runs a task that yields one array of floats for each partition, and returns their element-wise sum. */
   sum<Shared>(task: Task<Item, Shared, Buffer>, shared: Shared, precision: Precision): Floats;
 }
 
 export interface Cluster {
-  /** The tasks that it can run at once. */
+  /** Returns the number of tasks that the cluster can run at once. */
   cores(): number;
 }

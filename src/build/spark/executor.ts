@@ -1,4 +1,4 @@
-// The process that runs tasks for one of Spark's Python workers, one after another, until that worker ends.
+// The Node process that runs tasks for one of Spark's Python workers, one at a time, until that worker exits.
 import "../../linalg/kernels/node-host.js";
 import { deserialize, serialize } from "node:v8";
 import { LatentError } from "../../errors.js";
@@ -24,19 +24,24 @@ async function run(partition: number, { task, shared, isRaw }: Order): Promise<v
     partition,
   )) {
     if (result instanceof Routed) send(result.partition, serialize(result.item));
-    // Bare bytes are for the glue itself to read.
+    // A Buffer is sent without serialising, because the Python glue reads those bytes itself.
     else send(0, Buffer.isBuffer(result) ? result : serialize(result));
   }
 }
 
-/** `build` is the driver's. */
+/**
+ * Runs the tasks that arrive on standard input, until it closes. Throws NOT_INSTALLED if `build`, the name of
+ * the driver's build of Latent, differs from this process's.
+ */
 export async function serveTasks(build: string): Promise<never> {
   if (build !== buildName())
     throw new LatentError(
       "NOT_INSTALLED",
       `that is Latent ${buildName()}, and the driver has another version, ${build}.`,
     );
-  for (send(END); ;) {
+  // The first END frame tells the Python worker that this process is ready.
+  send(END);
+  for (;;) {
     const [partition, order] = receive();
     await run(partition, deserialize(order) as Order).then(
       () => send(END),

@@ -1,5 +1,6 @@
-// Leads a build on Spark. It runs the same functions as sync/refit.ts does on one machine: whatever they need to know of
-// the whole corpus is a statistic that merges, or a sample.
+// Coordinates a build on Spark, with the same functions that sync/refit.ts runs on one machine. This works
+// because each step needs only a sample of the whole corpus, or a statistic that can be merged across
+// partitions.
 import { type BoilerplateReport, mergeSubtracted, reportOf } from "../../boilerplate/subtraction.js";
 import { LatentError } from "../../errors.js";
 import { gramSvd } from "../../linalg/svd/truncated.js";
@@ -25,7 +26,10 @@ const READING_STEPS = 6;
 
 export interface Fitted {
   readonly space: Space;
-  /** Each item is a line of ids in JSON, and then their vectors. */
+  /**
+   * The document vectors, in batches. A batch is a JSON array of ids on one line, followed by their float32
+   * vectors.
+   */
   readonly vectors: Dataset<Buffer>;
   readonly report: Omit<SparkReport, "files">;
 }
@@ -39,7 +43,8 @@ export async function fitDistributed(
   const { settings, threads } = job;
   let done = 0;
   const step = <Result>(result: Result): Result => {
-    onProgress({ phase: "reading", done: ++done, total: READING_STEPS });
+    done++;
+    onProgress({ phase: "reading", done, total: READING_STEPS });
     return result;
   };
   const { records, fields } = await readRecords(lines, job.inputs.join(", "), job.fields);
@@ -66,9 +71,9 @@ export async function fitDistributed(
   const dimensions = Math.min(settings.dimensions ?? defaultDimensions(rows), rows, terms.length);
   checkFit({ passages: Infinity, terms: terms.length, entries: 0, dimensions });
   const columns = { terms: terms.map(({ term }) => term), weights, weighting: settings.weighting };
-  const most = terms.reduce((sum, { borrowed: [, documentFrequency] }) => sum + documentFrequency, 0);
+  const maxEntries = terms.reduce((sum, { borrowed: [, documentFrequency] }) => sum + documentFrequency, 0);
   const { operator, squaredNorm, effort } = step(
-    await matrixOf(counted, columns, { rows, entries: most }, cluster),
+    await matrixOf(counted, columns, { rows, entries: maxEntries }, cluster),
   );
   const start = performance.now();
   const { tolerance, seed } = settings;

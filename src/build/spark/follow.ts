@@ -1,4 +1,5 @@
-// Sees one run of spark-submit through: listens to it, calls it off if need be, and leaves none of its processes.
+// Supervises one run of spark-submit: reads its output, cancels it if necessary, and makes sure that none of
+// its processes survives.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { rm, rmdir } from "node:fs/promises";
@@ -9,18 +10,21 @@ import { toError } from "../../workers/failure.js";
 import { EVENT, type JobEvent, type SparkOptions, type SparkReport } from "./job.js";
 import { delayIn, isTelling, reasonIn, unknownOptionIn } from "./log.js";
 
-/** A job that is called off has this long to take its output back. */
+/** The time that a cancelled or finished job gets to clean up its output and exit before it is killed. */
 const GRACE_MILLISECONDS = 60_000;
-const KEPT_LINES = 300;
-const NEEDS =
+const MAX_LOG_LINES = 300;
+const REQUIREMENTS =
   "It needs Java 17 or later, Python 3.10 or later with NumPy and PyArrow, and a master that it can reach.";
 
-/** In a process group of its own, where a Ctrl+C does not reach it, so that the glue can tidy up. */
+/**
+ * Starts spark-submit in its own process group, so that Ctrl+C does not reach it and the Python glue can
+ * clean up.
+ */
 async function start(args: readonly string[]): Promise<ChildProcessWithoutNullStreams> {
   const { SPARK_HOME } = process.env;
   const program = SPARK_HOME ? join(SPARK_HOME, "bin", "spark-submit") : "spark-submit";
-  // A local-cluster master has to be told the version of Scala, of which Spark 4 has only one.
-  // The JVM decodes file names by the locale, and under one that is not UTF-8 it skips those that are not ASCII.
+  // A local-cluster master must be told the Scala version, and Spark 4 supports only 2.13. The JVM decodes
+  // file names by the locale, and skips non-ASCII names unless the locale is UTF-8.
   const child = spawn(program, args, {
     detached: true,
     env: { SPARK_SCALA_VERSION: "2.13", ...process.env, LC_ALL: "C.UTF-8" },
@@ -36,51 +40,67 @@ function killGroup({ pid }: ChildProcessWithoutNullStreams): void {
   try {
     process.kill(-(pid as number), "SIGKILL");
   } catch {
-    // None is left.
+    // The process group has already exited.
   }
 }
 
-/** The glue removes its output through the JVM. If that has died, what lies on this machine can still be reached. */
-async function takeBack(claimed: readonly string[]): Promise<void> {
+/**
+ * Deletes a failed job's output, if it is on the local file system. The Python glue normally does this
+ * through the JVM, but cannot if the JVM has died.
+ */
+async function removeOutput(claimed: readonly string[]): Promise<void> {
   const [partial, documents, model, folder] = claimed.map((uri) => /^file:(\/[^]*)/.exec(uri)?.[1]);
   for (const path of [partial, documents, model]) if (path) await rm(path, { recursive: true, force: true });
-  // It stays if someone has put anything else there.
+  // `rmdir` leaves the folder in place if someone else has put a file in it.
   if (folder) await rmdir(folder).catch(() => undefined);
 }
 
+/**
+ * Runs spark-submit with `args`, and resolves with the job's report. If the job fails, removes its output and
+ * rejects.
+ */
 export async function follow(args: readonly string[], options: SparkOptions): Promise<SparkReport> {
   const { onProgress, onWarning } = options;
   options.signal?.throwIfAborted();
   const child = await start(args);
   const stop = new AbortController();
   const log = [] as string[];
-  let [told, timer, delay] = [] as [JobEvent?, NodeJS.Timeout?, string?];
-  // The glue reads this input, and the JVM does not end before it closes.
-  const letGo = (): void => {
+  let state: JobEvent | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let lastWarning: string | undefined;
+  // Closing standard input tells the Python glue to stop. The glue blocks on reading it, so the JVM cannot
+  // exit before then.
+  const shutDown = (): void => {
     child.stdin.destroy();
-    timer ??= setTimeout(killGroup, told ? GRACE_MILLISECONDS : 0, child);
+    timer ??= setTimeout(killGroup, state ? GRACE_MILLISECONDS : 0, child);
   };
-  const hear = (line: string): void => {
+  const onLine = (line: string): void => {
     if (line.startsWith(EVENT)) {
       const event = JSON.parse(line.slice(EVENT.length)) as JobEvent;
-      told = { ...told, ...event, claimed: told?.claimed ?? event.claimed };
+      state = { ...state, ...event, claimed: state?.claimed ?? event.claimed };
       if (event.progress) onProgress?.(event.progress);
-      if (event.report ?? event.failure) letGo();
-    } else if (isTelling(line) && log.push(line) > KEPT_LINES) log.shift();
-    const cause = delayIn(line);
-    if (cause !== undefined && cause !== delay) onWarning?.((delay = cause));
+      if (event.report ?? event.failure) shutDown();
+    } else if (isTelling(line)) {
+      log.push(line);
+      if (log.length > MAX_LOG_LINES) log.shift();
+    }
+    const warning = delayIn(line);
+    if (warning !== undefined && warning !== lastWarning) {
+      lastWarning = warning;
+      onWarning?.(warning);
+    }
   };
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on("line", (line) => {
       try {
-        hear(line);
+        onLine(line);
       } catch (error) {
         stop.abort(error);
       }
     });
   }
   const abort = (): void => stop.abort(options.signal?.reason);
-  stop.signal.addEventListener("abort", letGo);
+  stop.signal.addEventListener("abort", shutDown);
   options.signal?.addEventListener("abort", abort);
   if (options.signal?.aborted) abort();
   child.once("exit", () => killGroup(child));
@@ -88,19 +108,19 @@ export async function follow(args: readonly string[], options: SparkOptions): Pr
   clearTimeout(timer);
   options.signal?.removeEventListener("abort", abort);
 
-  if (told?.report) return told.report;
-  await takeBack(told?.claimed ?? []);
+  if (state?.report) return state.report;
+  await removeOutput(state?.claimed ?? []);
   stop.signal.throwIfAborted();
-  if (told?.failure) throw toError(told.failure);
-  const said = log.join("\n");
-  const unknown = unknownOptionIn(said);
+  if (state?.failure) throw toError(state.failure);
+  const logText = log.join("\n");
+  const unknown = unknownOptionIn(logText);
   if (unknown !== undefined)
     throw invalidOption(`Neither Latent nor spark-submit has the option ${unknown}.`);
   const reason =
-    (child.signalCode ? "" : reasonIn(said)) ||
+    (child.signalCode ? "" : reasonIn(logText)) ||
     `it has ended with ${child.signalCode ?? `status ${child.exitCode}`}.`;
   throw new LatentError(
     "SPARK_FAILED",
-    told ? `Spark has failed: ${reason}` : `Spark did not start: ${reason}\n${NEEDS}`,
+    state ? `Spark has failed: ${reason}` : `Spark did not start: ${reason}\n${REQUIREMENTS}`,
   );
 }

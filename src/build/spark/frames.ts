@@ -1,10 +1,16 @@
-// How a Node process talks to the Python that has started it, over its standard input and output: in frames of a key,
-// a length and that many bytes. glue/latent_pipe.py is the other end. The calls block, as the solver's products do.
+// The protocol between a Node process and the Python process that started it, over standard input and output.
+// A frame is an int32 key, a uint32 length and that number of bytes. glue/latent_pipe.py is the other end.
+// The calls block, because the solver's matrix products are synchronous.
 import { readSync, writeSync } from "node:fs";
 
-/** The keys that are no partition's number. */
+/**
+ * The frame key that requests the next input item. Control keys are negative; other keys are partition
+ * numbers.
+ */
 export const MORE = -1;
+/** The frame key that ends a sequence of frames. */
 export const END = -2;
+/** The frame key that reports an error, which the frame's data describes. */
 export const FAILED = -3;
 
 export function send(key: number, data: Uint8Array = new Uint8Array(0)): void {
@@ -12,7 +18,7 @@ export function send(key: number, data: Uint8Array = new Uint8Array(0)): void {
     for (let at = 0; at < bytes.length;) at += writeSync(1, bytes, at);
 }
 
-/** Ends the process if Python has gone. */
+/** Reads the next frame from standard input. Exits the process if Python has closed the pipe. */
 export function receive(): [key: number, data: Buffer] {
   const header = read(8);
   return [header.readInt32LE(0), read(header.readUInt32LE(4))];
@@ -20,7 +26,11 @@ export function receive(): [key: number, data: Buffer] {
 
 function read(length: number): Buffer {
   const bytes = Buffer.allocUnsafeSlow(length);
-  for (let at = 0, count; at < length; at += count)
-    if ((count = readSync(0, bytes, at, length - at, null)) === 0) process.exit(0);
+  let at = 0;
+  while (at < length) {
+    const count = readSync(0, bytes, at, length - at, null);
+    if (count === 0) process.exit(0);
+    at += count;
+  }
   return bytes;
 }

@@ -1,4 +1,4 @@
-// What the command, the driver and the executors have in common.
+// The types and constants of a Spark job that the command, the driver and the executors share.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { BoilerplateReport } from "../../boilerplate/subtraction.js";
@@ -12,60 +12,104 @@ import type { Failure } from "../../workers/failure.js";
 
 export const SPARK_FORMATS = ["jsonl", "parquet"] as const;
 
+/**
+ * The fields of a record that supply its id, title and text. Any that is omitted is chosen from the first
+ * records.
+ */
 export type FieldOptions = Pick<RecordOptions, "id" | "title" | "text">;
 
-/** `threads` are those of the solver, on the driver. */
+/** The options of `fitOnSpark`. Here `threads` applies only to the SVD solver, which runs on this machine. */
 export interface SparkOptions extends JobOptions, Partial<Settings>, FieldOptions {
-  /** A new or empty folder, on any storage that Spark writes. */
+  /**
+   * The folder to write the model and the vectors to. It must be new or empty, and may be on any storage that
+   * Spark can write.
+   */
   readonly out: string;
-  /** Such as "spark://host:7077" or "local[4]". By default, that of Spark's own configuration. */
+  /**
+   * The Spark master URL, such as "spark://host:7077" or "local[4]". Default: the one in Spark's own
+   * configuration.
+   */
   readonly master?: string;
-  /** By default Parquet if a file's name ends so, and else JSON Lines. */
+  /**
+   * The format of the input files. Default: Parquet if any file's name ends in `.parquet`, and otherwise JSON
+   * Lines.
+   */
   readonly format?: (typeof SPARK_FORMATS)[number];
-  /** Further arguments for spark-submit, such as ["--executor-memory", "4g"]. */
+  /** Extra arguments for spark-submit, such as `["--executor-memory", "4g"]`. */
   readonly submit?: readonly string[];
-  /** Told at once if the job is waiting for something. */
+  /** Called with a message as soon as the job is found to be waiting for its master or for an executor. */
   readonly onWarning?: (message: string) => void;
 }
 
+/**
+ * The result of `fitOnSpark`: the size of the fitted model, the time that it took and the paths that were
+ * written.
+ */
 export interface SparkReport {
+  /** The number of documents in the corpus. */
   readonly documents: number;
-  /** Those of the model, and the non-zero entries of its matrix. */
+  /** The number of terms in the model. */
   readonly terms: number;
+  /** The number of non-zero entries in the weighted document–term matrix. */
   readonly entries: number;
+  /** The number of latent dimensions in the model. */
   readonly dimensions: number;
+  /** The singular values, largest first. There is one for each dimension. */
   readonly singularValues: number[];
+  /** The method that the SVD solver used, and the accuracy that it reached. */
   readonly convergence: Convergence;
+  /** The code of the corpus's language, as given or detected, such as "en". */
   readonly language: string;
-  /** The fields that were taken from the first records. */
+  /**
+   * The fields that were used as each record's id, title and text. They are chosen once, from the first
+   * records.
+   */
   readonly fields: FieldChoice;
+  /** The repeated text that was left out of the model. It is absent if there was none. */
   readonly boilerplate?: BoilerplateReport;
-  /** The products that the solver asked of the cluster, and the seconds that they took. Then its seconds in all. */
+  /**
+   * The number of matrix products that the solver requested from the cluster. Each is one round of Spark
+   * tasks.
+   */
   readonly rounds: number;
+  /** The total time spent waiting for the cluster's matrix products, in seconds. */
   readonly roundSeconds: number;
+  /** The total time of the SVD in seconds, including `roundSeconds`. */
   readonly solveSeconds: number;
-  /** The model, and the folder of Parquet files. */
+  /**
+   * The paths that were written: the model file, and then the folder of Parquet files with the document
+   * vectors.
+   */
   readonly files: string[];
+  /** Messages about the fit, such as that the model has fewer dimensions than were requested. */
   readonly warnings: string[];
 }
 
-/** What job.json holds. */
+/** The contents of job.json, which describes a job to the Python glue and to the driver. */
 export interface Job extends Pick<SparkOptions, "out" | "format" | "threads"> {
   readonly inputs: readonly string[];
   readonly settings: Settings;
   readonly fields: FieldOptions;
-  /** How the glue starts the driver; how it may start Latent on an executor; and the build that must answer there. */
+  /** The command line with which the Python glue starts the driver. */
   readonly driver: readonly string[];
+  /** The command line that starts Latent on an executor, if the same paths exist there. */
   readonly command: readonly string[];
+  /** The driver's `buildName()`, which every executor must match. */
   readonly build: string;
 }
 
-/** The driver prints each on a line that starts with `EVENT`, and Spark passes that on to the command. */
+/**
+ * A message from the driver to the command. The driver prints it as JSON on a line that starts with `EVENT`,
+ * and the command reads it from spark-submit's output.
+ */
 export interface JobEvent {
   readonly progress?: Progress;
-  /** The three paths that it may write, and then their folder if the job has made it. */
+  /**
+   * The paths to delete if the job fails: the three that it may write, and then their folder if the job
+   * created it.
+   */
   readonly claimed?: readonly string[];
-  /** One of these comes last. */
+  /** The result of a successful job. The last event has either this or `failure`. */
   readonly report?: SparkReport;
   readonly failure?: Failure;
 }
@@ -74,7 +118,10 @@ export const EVENT = "latent-event ";
 export const EXECUTOR_NEEDS =
   "Each executor needs Node and this same build of Latent, and a Python with NumPy and PyArrow. If `latent` is not on its path, pass --conf spark.executorEnv.LATENT_COMMAND=<how to run it>.";
 
-/** The version, and a digest of the code that an executor runs. */
+/**
+ * Returns a string that identifies this build of Latent: its version, and a hash of the code that an executor
+ * runs.
+ */
 export function buildName(): string {
   const digest = createHash("sha256");
   for (const file of ["spark-executor.cjs", "kernels.wasm"]) digest.update(readFileSync(builtFile(file)));

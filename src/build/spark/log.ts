@@ -1,27 +1,35 @@
-// What Spark's logs and exceptions come to, for a person.
+// Extracts short, readable messages from Spark's logs and exceptions.
 
-/** The start of a line that states an exception, in Java, Python or Spark's own form. */
+/** Matches the start of a log line that reports an exception, in Java's, Python's or Spark's own format. */
 const EXCEPTION = /^(?:Caused by: |: )?(?:[\w.$]*(?:Exception|Error): |\[[A-Z_.]+\] )/;
-/** What stands around the message there. */
+/** Matches the text around an exception's message, such as class names, error codes and traceback headers. */
 const WRAPPING =
   /^.*(?:(?:Exception|Error): |\[[A-Z_.]+\] )|\s*SQLSTATE: \w+|Exception thrown in awaitResult:|Traceback \(most recent call last\):/g;
-const MOST_LINES = 3;
+const MAX_LINES = 3;
 
-/** Whether a line of a log is worth keeping in case the job fails. */
+/**
+ * Returns true if a log line could help to explain a failure: it is neither indented nor at the INFO level.
+ */
 export function isTelling(line: string): boolean {
   return /^\S/.test(line) && !line.includes(" INFO ");
 }
 
-/** The first exception and its causes; or, if there is none, the last lines. */
+/**
+ * Returns the messages of the first exception in a log and of its causes, or the log's last lines if it has
+ * no exception.
+ */
 export function reasonIn(text: string): string {
   const lines = text.split("\n").filter(isTelling);
   const messages = lines.flatMap((line) => (EXCEPTION.test(line) && line.replace(WRAPPING, "").trim()) || []);
-  return (messages.length > 0 ? [...new Set(messages)].slice(0, MOST_LINES) : lines.slice(-MOST_LINES)).join(
+  return (messages.length > 0 ? [...new Set(messages)].slice(0, MAX_LINES) : lines.slice(-MAX_LINES)).join(
     "\n",
   );
 }
 
-/** Why the job is waiting, if this line says. Spark waits for a minute in one case, and for ever in the other. */
+/**
+ * Returns a warning if a log line shows that the job is waiting. Spark retries an unreachable master for a
+ * minute, and waits for an executor for ever.
+ */
 export function delayIn(line: string): string | undefined {
   const master = /Failed to connect to master (\S+)/.exec(line)?.[1];
   if (master !== undefined) return `Spark cannot reach the master at ${master}, and is trying again.`;

@@ -1,4 +1,5 @@
-// Runs spark-submit, which runs the glue, which runs cli/spark-driver.ts.
+// The entry point of a fit on Spark. It runs spark-submit on the Python in glue/, which in turn starts
+// cli/spark-driver.ts.
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -22,8 +23,16 @@ const OPTIONS = {
 const pathOf = (built: string): string => fileURLToPath(builtFile(built));
 
 /**
- * Fits a model to JSON Lines or Parquet on Apache Spark, and writes it and each document's vector into a folder.
- * Unless it succeeds, it leaves nothing there.
+ * Fits a model to a corpus of JSON Lines or Parquet on Apache Spark. Writes the model (`model.db`) and each
+ * document's vector (`documents/`) into the folder `options.out`. A job that fails removes what it wrote.
+ *
+ * @param inputs - Files, folders or globs, on any storage that Spark can read.
+ * @param options - The output folder, the cluster and the settings of the model.
+ * @returns The size of the model, the solver's timings and the paths that were written.
+ * @throws A `LatentError` with the code `NOT_INSTALLED` if spark-submit is missing or an executor cannot run
+ * this build of Latent, `UNWRITABLE` if the output folder is not empty, or `SPARK_FAILED` if Spark gives up.
+ * Bad options or data give `INVALID_OPTION`, `UNREADABLE`, `INVALID_INPUT`, `DUPLICATE_ID`, `EMPTY_CORPUS` or
+ * `LIMIT_EXCEEDED`.
  */
 export async function fitOnSpark(
   inputs: string | readonly string[],

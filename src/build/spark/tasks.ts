@@ -5,10 +5,13 @@ import { ORDER_TASKS } from "./steps/order.js";
 import { PRODUCT_TASKS } from "./steps/products.js";
 import { RECORD_TASKS } from "./steps/records.js";
 
-/** Does nothing, which shows that an executor can run Latent. */
+/** A task that does nothing. The driver runs it first, to check that the executors can run Latent. */
 export const answer: Task<never, undefined, never> = () => [];
 
-/** The driver names a task by its place here, which is why both sides must have one build. */
+/**
+ * Every task that an executor can run. The driver identifies a task by its index in this list, so both must
+ * have the same build of Latent.
+ */
 export const TASKS: readonly Task<never, never, unknown>[] = [
   answer,
   ...RECORD_TASKS,
@@ -18,10 +21,12 @@ export const TASKS: readonly Task<never, never, unknown>[] = [
   ...PRODUCT_TASKS,
 ];
 
-/** A task as it is sent to the executors. */
+/**
+ * The message that tells an executor which task to run, by its index in `TASKS`, and with which shared value.
+ */
 export interface Order {
   readonly task: number;
   readonly shared: unknown;
-  /** Whether the items are bare bytes. */
+  /** True if the task's input items are raw bytes, rather than serialised JavaScript values. */
   readonly isRaw: boolean;
 }

@@ -1,10 +1,13 @@
 import { Thread } from "../../workers/thread.js";
 import { BuildTasks, type BuildThread } from "./tasks.js";
 
-/** A worker with fewer tasks than this has room for another. */
-const BACKLOG = 3;
+/** A worker with fewer unfinished tasks than this counts as free to take another. */
+const MAX_BACKLOG = 3;
 
-/** The threads of one write. Small work runs on the calling thread, and so does all work if only one thread is allowed. */
+/**
+ * The worker threads of one write. Small jobs run on the calling thread, as do all jobs if only one thread is
+ * allowed.
+ */
 export class Pool {
   readonly size: number;
   readonly #workers: Map<string | number, BuildThread> = new Map();
@@ -14,7 +17,10 @@ export class Pool {
     this.size = size;
   }
 
-  /** The worker that has one job to itself, or new tasks on this thread if the job is not large. */
+  /**
+   * Returns the worker dedicated to a job, and starts it if necessary. For a small job, or in a pool of size
+   * 1, returns a runner on the calling thread instead.
+   */
   threadFor(job: "reader" | "builder" | "solver" | number, isLarge: boolean = true): BuildThread {
     if (!isLarge || this.size === 1) return new Thread(new BuildTasks());
     const worker = this.#workers.get(job) ?? new Thread<BuildTasks>("tasks.worker.cjs");
@@ -22,17 +28,21 @@ export class Pool {
     return worker;
   }
 
-  /** A thread for a short task. Each worker compiles its code anew, so `light` tasks leave one core to the other jobs. */
+  /**
+   * Returns a shared thread for a short task. "small" tasks run on the calling thread. "light" tasks use one
+   * worker fewer than "heavy" ones, which leaves a core for other jobs and saves a worker the cost of
+   * compiling its code.
+   */
   share(load: "small" | "light" | "heavy"): BuildThread {
     if (load === "small" || this.size === 1) return this.threadFor(0, false);
     const shared = this.#shared;
-    const free = shared.find(({ backlog }) => backlog < BACKLOG);
+    const free = shared.find(({ backlog }) => backlog < MAX_BACKLOG);
     if (!free && shared.length < this.size - Number(load === "light"))
       shared.push(this.threadFor(shared.length));
     return free ?? shared.reduce((a, b) => (b.backlog < a.backlog ? b : a));
   }
 
-  /** Ends the workers, apart from one to `keep`. */
+  /** Terminates every worker except `keep`. */
   close(keep?: BuildThread): void {
     for (const worker of this.#workers.values()) if (worker !== keep) worker.close();
   }

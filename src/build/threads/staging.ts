@@ -8,24 +8,34 @@ import type { Pool } from "./pool.js";
 import type { BuildThread } from "./tasks.js";
 import { movingPartition, packDocuments } from "./transport.js";
 
-/** The characters of a partition. The first is twice as large, since less text than that is not worth starting a worker for. */
-const PARTITION = 2 ** 19;
-/** The partitions that may be under way for each thread before reading waits. */
-const IN_FLIGHT = 6;
-/** Text has fewer distinct terms in a passage than words. This share of its tokens is a low estimate of its entries. */
+/**
+ * The target size of a partition, in characters. The first partition is twice as large, because less text
+ * than that is not worth starting a worker for.
+ */
+const PARTITION_CHARACTERS = 2 ** 19;
+/** The maximum number of partitions in flight for each thread. Beyond that, reading waits. */
+const MAX_IN_FLIGHT = 6;
+/**
+ * A low estimate of the non-zero counts per token, for checking the corpus's size early. It is below 1
+ * because a passage repeats some of its terms.
+ */
 const ENTRIES_PER_TOKEN = 1 / 3;
-const FIRST_SAMPLES = 40;
-/** The kernels leave the words of other scripts to the splitter, which takes several times as long. */
+const LANGUAGE_SAMPLES = 40;
+/**
+ * Matches characters of non-Latin scripts. The WebAssembly tokeniser leaves their words to the JavaScript
+ * splitter, which is several times slower.
+ */
 const NOT_LATIN = /[\u0370-\u1dff\u2e80-\ud7ff]/;
 
 export interface StagingOptions extends Pick<Settings, "searchFields"> {
-  /** Says how a corpus is analysed that has these samples. */
+  /** Chooses the analysis (language and stop words) for a corpus, from samples of its text. */
   readonly analysisOf: (samples: readonly string[]) => Promise<Analysis>;
 }
 
 /**
- * Has documents analysed as they come. Their partitions are held here, to be folded in, until it is known that there is to
- * be a build. From then on they are collected on one thread, the builder.
+ * Batches documents into partitions as they arrive, and has them tokenised on the pool. The partitions stay
+ * in `held`, ready for folding in, until a full build is known to be needed. From then on they are sent to
+ * the builder thread.
  */
 export class Staging {
   rows: number = 0;
@@ -38,7 +48,7 @@ export class Staging {
   #isForBuild: boolean = false;
   #builder: BuildThread | undefined;
   #keys: number[] = [];
-  #open: DocumentContent[] = [];
+  #batch: DocumentContent[] = [];
   #length: number = 0;
   #failure: { error: unknown } | undefined;
 
@@ -53,67 +63,78 @@ export class Staging {
 
   add(key: number, document: DocumentContent): void {
     this.#keys.push(key);
-    this.#open.push(document);
+    this.#batch.push(document);
     this.#length += document.id.length + document.title.length + document.text.length;
-    if (this.#length < (this.#isLarge ? 1 : 2) * PARTITION) return;
+    if (this.#length < (this.#isLarge ? 1 : 2) * PARTITION_CHARACTERS) return;
     this.#isLarge = true;
     if (this.#isForBuild && !this.#builder) this.#startBuilder();
-    this.#send();
+    this.#analyseBatch();
   }
 
-  /** Waits while the workers are far behind. Throws if a partition has failed, or the corpus has grown past a limit. */
+  /**
+   * Applies backpressure: waits while too many partitions are in flight. Throws if a partition has failed, or
+   * if the corpus has exceeded a limit.
+   */
   async keepPace(): Promise<void> {
-    while (this.#running.size > IN_FLIGHT * this.#pool.size) await Promise.race(this.#running);
+    while (this.#running.size > MAX_IN_FLIGHT * this.#pool.size) await Promise.race(this.#running);
     if (this.#failure) throw this.#failure.error;
     checkCorpus({ passages: this.rows, words: 0, entries: ENTRIES_PER_TOKEN * this.tokens });
   }
 
-  /** Resolves when everything that was added has been analysed. */
+  /** Resolves when every document that was added has been analysed. */
   async finish(): Promise<void> {
-    if (this.#open.length > 0) this.#send();
+    if (this.#batch.length > 0) this.#analyseBatch();
     await Promise.all(this.#running);
     await this.keepPace();
   }
 
-  /** Resolves with the builder, once that has every partition. */
+  /** Sends all remaining partitions to the builder thread, and resolves with that thread. */
   async toBuilder(): Promise<BuildThread> {
     await this.finish();
     this.#builder ??= this.#pool.threadFor("builder", this.#isLarge);
-    await this.#handOver();
+    await this.#sendToBuilder();
     return this.#builder;
   }
 
-  /** The first documents show the likely language, so that words can be stemmed while the rest is read. */
+  /**
+   * Starts the builder thread, and guesses the language from the first documents, so that it can stem words
+   * while the rest are read.
+   */
   #startBuilder(): void {
-    const builder = (this.#builder = this.#pool.threadFor("builder"));
-    const samples = this.#open.slice(0, FIRST_SAMPLES).map((document) => sampleOf(document, [0, Infinity]));
-    this.#follow(this.options.analysisOf(samples).then((analysis) => builder.run("expect", analysis)));
+    const builder = this.#pool.threadFor("builder");
+    this.#builder = builder;
+    const samples = this.#batch
+      .slice(0, LANGUAGE_SAMPLES)
+      .map((document) => sampleOf(document, [0, Infinity]));
+    this.#track(this.options.analysisOf(samples).then((analysis) => builder.run("expect", analysis)));
   }
 
-  #send(): void {
-    const load = NOT_LATIN.test(this.#open[0].text) ? "heavy" : "light";
-    const packed = packDocuments(this.#keys.splice(0), this.#open.splice(0));
+  #analyseBatch(): void {
+    const load = NOT_LATIN.test(this.#batch[0].text) ? "heavy" : "light";
+    const packed = packDocuments(this.#keys.splice(0), this.#batch.splice(0));
     const thread = this.#pool.share(this.#isLarge ? load : "small");
     this.#length = 0;
-    this.#follow(
+    this.#track(
       thread.run("analyse", { ...packed, searchFields: this.options.searchFields }).then((partition) => {
         this.rows += partition.owners.length;
         this.tokens += partition.tokens.length;
         this.held.push(partition);
-        return this.#handOver();
+        return this.#sendToBuilder();
       }),
     );
   }
 
-  async #handOver(): Promise<void> {
+  async #sendToBuilder(): Promise<void> {
     const builder = this.#builder;
     if (builder)
       await Promise.all(this.held.splice(0).map((part) => builder.run("add", movingPartition(part))));
   }
 
-  #follow(work: Promise<void>): void {
+  #track(work: Promise<void>): void {
     const task: Promise<void> = work
-      .catch((error: unknown) => void (this.#failure ??= { error }))
+      .catch((error: unknown) => {
+        this.#failure ??= { error };
+      })
       .finally(() => this.#running.delete(task));
     this.#running.add(task);
   }

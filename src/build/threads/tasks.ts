@@ -1,4 +1,5 @@
-// The work of a write that any thread can do. The thread that is given the partitions also runs the steps after them.
+// The tasks of a write that can run on any thread. The thread that receives the partitions also runs the
+// later steps on them, because it keeps their state.
 import type { Subtracted } from "../../boilerplate/subtraction.js";
 import { slabsOf, squaredNorm } from "../../linalg/matrix/csr.js";
 import { defaultDimensions, type Settings } from "../../model/settings.js";
@@ -21,7 +22,10 @@ import { movingPartition, movingSlabs, type PackedDocuments, unpackDocuments } f
 export interface Weighted
   extends Pick<FitProblem, "slabs" | "dimensions">, Pick<Model, "terms" | "cappedTerms" | "squaredNorm"> {
   readonly subtracted: Subtracted;
-  /** In a borrowed space, the share of the words that the model has. */
+  /**
+   * The share of the corpus's words, excluding stop words, that a borrowed model knows. Undefined if no model
+   * is borrowed.
+   */
   readonly coverage: number | undefined;
 }
 
@@ -40,7 +44,10 @@ export class BuildTasks extends Builder {
     discard([partition.words, partition.tokens, partition.segments]);
   }
 
-  /** Counts, chooses the vocabulary and returns the matrix to decompose. Refuses one that is too large. */
+  /**
+   * Counts the terms, chooses the vocabulary, and returns the weighted matrix to decompose. Throws
+   * LIMIT_EXCEEDED if the matrix is too large.
+   */
   weigh({ space, ...counting }: Counting & { readonly space?: Pick<Space, "terms" | "weights"> }): Weighted {
     const { settings } = counting;
     const counted = this.count(counting);
@@ -59,7 +66,9 @@ export class BuildTasks extends Builder {
     return movingSlabs({ slabs, dimensions, terms, cappedTerms, squaredNorm: squares, subtracted, coverage });
   }
 
-  /** Follows `weigh`. */
+  /**
+   * Yields the index blocks for the counts and the vocabulary, and then frees the counts. Call `weigh` first.
+   */
   *encode(): Generator<BlockBatch | Sizes> {
     const { counted, vocabulary } = this.#weighed;
     yield* encodeCounts(counted, vocabulary);

@@ -1,4 +1,5 @@
-// How the large values of a build pass between threads.
+// Packs the large values of a build, or marks their buffers as transferable, so that they pass cheaply
+// between threads.
 import { moving } from "../../moving.js";
 import type { DocumentContent } from "../../store/document-store.js";
 import type { Outline } from "../../text/outline.js";
@@ -10,7 +11,7 @@ export interface PackedDocuments {
   readonly texts: PackedTexts;
   readonly keys: readonly number[];
   readonly files: readonly (number | null)[];
-  /** Null for a record. */
+  /** Each document's headings, or null if the document is a record. */
   readonly outlines: readonly (Outline | null)[];
 }
 

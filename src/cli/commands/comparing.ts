@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { invalidOption } from "../../errors.js";
-import type { CompareOptions } from "../../export/comparison.js";
+import type { Compared, CompareOptions } from "../../export/comparison.js";
 import type { LatentIndex } from "../../latent-index.js";
 import { findIndex } from "../find-index.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
@@ -13,7 +13,7 @@ import { withProgress } from "../progress.js";
 interface Flags extends IndexFlags, CompareOptions {
   readonly pairs?: string;
   readonly sentences?: string;
-  /** Commander sets this to false for --no-index. */
+  /** False if --no-index was given. Commander sets it to true otherwise. */
   readonly index: boolean;
 }
 
@@ -35,8 +35,8 @@ export function addCompare(program: Command): void {
     .action(async (texts: string[], { pairs, sentences, index: wantsIndex, ...flags }: Flags) => {
       const file = pairs ?? sentences;
       if (file !== undefined && texts.length > 0) throw invalidOption("Give either some texts, or a file.");
-      const compared =
-        file === undefined ? texts : pairs === undefined ? { sentences: { file } } : { pairs: { file } };
+      let compared: Compared = texts;
+      if (file !== undefined) compared = pairs === undefined ? { sentences: { file } } : { pairs: { file } };
       if (!flags.ids && texts.length > 0 && texts.every((text) => /\.\w+$/.test(text) && existsSync(text)))
         notify(
           'These are compared as texts, though they name files. Add --ids for indexed files, or give "$(cat FILE)" for any other.',

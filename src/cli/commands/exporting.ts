@@ -92,7 +92,9 @@ export function addExport(program: Command): void {
       "after",
       `\nThe vectors of terms are rows of V·Σ, and those of documents are rows of U·Σ. Their cosines are those of "compare".`,
     )
-    .action((what: Exportable | "site" | "model", flags: Flags) =>
-      what === "site" ? exportSite(flags) : what === "model" ? exportModel(flags) : exportFile(what, flags),
-    );
+    .action((what: Exportable | "site" | "model", flags: Flags) => {
+      if (what === "site") return exportSite(flags);
+      if (what === "model") return exportModel(flags);
+      return exportFile(what, flags);
+    });
 }

@@ -7,7 +7,10 @@ import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { print } from "../output.js";
 import { commandWording } from "../wording.js";
 
-/** A client starts a server in a folder of its own choosing, and often without the shell's PATH. */
+/**
+ * Returns the entry for an MCP client's configuration. Its paths are absolute, because a client starts the
+ * server in any folder, and often without the shell's PATH.
+ */
 function configOf(index: string): object {
   const args = [fileURLToPath(builtFile("latent.cjs")), "mcp", "--db", index];
   return { mcpServers: { latent: { command: process.execPath, args } } };
@@ -25,7 +28,8 @@ export function addMcp(program: Command): void {
       withIndex(flags, (index) => {
         if (flags.printConfig)
           return print({}, configOf(index.path), (config) => JSON.stringify(config, null, 2));
-        // An agent knows the tools' inputs, which are named as the library's options are.
+        // Error messages keep the library's option names instead of flags, because the MCP tools' inputs have
+        // those names.
         const forCommand = commandWording(index.path);
         useWording((text, name, value, call) =>
           call === undefined && name !== "path" ? `\`${text}\`` : forCommand(text, name, value, call),

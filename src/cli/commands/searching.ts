@@ -23,21 +23,27 @@ import { counted, inline, notify, paint, print } from "../output.js";
 
 type SearchFlags = PageFlags & Omit<SearchOptions, "facets"> & { readonly queries?: string };
 
-const OWN_FLAG =
+const SEARCH_FLAG =
   /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|min-relevance|strong|no-count|offset|sort|facet|version)(?:=.*)?)$/s;
 
-/** Keeps a query's -word or --word from being taken for an option, by putting a space before it. */
+/**
+ * Puts a space before each -word or --word in a search query, so that Commander does not parse it as an
+ * option.
+ */
 export function protectQuery(argv: readonly string[]): readonly string[] {
   if (argv[2] !== "search") return argv;
   const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
   const isText = (argument: string, i: number): boolean =>
     /^--?[a-zA-Z"\xc0-\uffff]/.test(argument) &&
-    !OWN_FLAG.test(argument) &&
+    !SEARCH_FLAG.test(argument) &&
     !/^--(db|queries|where|sort|facet)$/.test(argv[i - 1]);
   return argv.map((argument, i) => (i > 2 && i < end && isText(argument, i) ? ` ${argument}` : argument));
 }
 
-/** A flag by itself that neither the command nor the index knows has been mistyped. */
+/**
+ * Throws INVALID_OPTION if a query word looks like a flag and `isKnown` rejects it. A flag that neither the
+ * command nor the index knows is probably a typing mistake.
+ */
 function refuseMistyped(words: readonly string[], isKnown: (flag: string) => boolean): void {
   const flag = words
     .map((word) => /^ (--[\w-]+|-[a-zA-Z])(?:=\S*)?$/.exec(word)?.[1])
@@ -48,7 +54,7 @@ function refuseMistyped(words: readonly string[], isKnown: (flag: string) => boo
     );
 }
 
-async function answerAll(index: LatentIndex, path: string, flags: SearchFlags): Promise<void> {
+async function printTrecRun(index: LatentIndex, path: string, flags: SearchFlags): Promise<void> {
   const queries = await readQueries(path);
   const { limit, offset = 0, mode = DEFAULT_MODE, where, typing, exact, minRelevance, strong } = flags;
   const runs = queries.map(({ id, text }) => {
@@ -109,10 +115,12 @@ export function addSearch(program: Command): void {
     .action(async (words: string[], flags: SearchFlags) => {
       const { queries } = flags;
       if (queries !== undefined) refuseMistyped(words, () => false);
-      if (words.length > 0 === (queries !== undefined)) {
+      const hasQuery = words.length > 0;
+      const hasQueryFile = queries !== undefined;
+      if (hasQuery === hasQueryFile) {
         throw invalidOption("Give either a query, or a file of them with --queries.");
       }
-      if (queries !== undefined) return withDocuments(flags, (index) => answerAll(index, queries, flags));
+      if (queries !== undefined) return withDocuments(flags, (index) => printTrecRun(index, queries, flags));
       const isPaged = (flags.offset ?? flags.sort ?? flags.facet) !== undefined;
       const count = isPaged || (flags.json === true && flags.count);
       const result = await withDocuments(flags, (index, options) =>

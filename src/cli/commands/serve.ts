@@ -7,8 +7,11 @@ import { commandWording } from "../wording.js";
 
 const DEFAULT_PORT = 5283;
 
-/** A message names the options that are controls of the page as the page does, and not as flags. */
-const PAGE_WORDS: ReadonlyMap<string, string> = new Map([
+/**
+ * The names that error messages use for options in the explorer, where they are controls on the page rather
+ * than flags.
+ */
+const CONTROL_NAMES: ReadonlyMap<string, string> = new Map([
   ["count", "number of topics"],
   ["topic", "The topic"],
   ["where", "The filter"],
@@ -31,7 +34,7 @@ export function addServe(program: Command): void {
         async (index) => {
           const { startExplorer } = await import("../../explorer/server.js");
           const forCommands = commandWording(index.path);
-          useWording((text, name, ...rest) => PAGE_WORDS.get(name) ?? forCommands(text, name, ...rest));
+          useWording((text, name, ...rest) => CONTROL_NAMES.get(name) ?? forCommands(text, name, ...rest));
           const explorer = await startExplorer(index, flags.port);
           const stopped = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
           print(flags, { url: explorer.url }, ({ url }) => url);

@@ -22,7 +22,10 @@ function layOut({ documents, terms, dimensions, language, boilerplate, files }: 
   ].join("\n");
 }
 
-/** `words` are the inputs, and then all that commander does not know. */
+/**
+ * Runs `latent spark`. `words` has the input paths, followed by the unrecognised options, which are passed to
+ * spark-submit.
+ */
 async function fit(words: readonly string[], { json, ...flags }: Flags): Promise<void> {
   const { fitOnSpark } = await import("../../build/spark/submit.js");
   const end = words.findIndex((word) => word.startsWith("-"));

@@ -23,18 +23,20 @@ interface Flags extends IndexFlags, TopicOptions, TopicEdit {
   readonly of?: string;
 }
 
-/** These flags shape a list of topics. */
+/**
+ * The flags that control how topics are listed, and so conflict with --of and (except --stability) --compare.
+ */
 const LISTING_FLAGS = ["terms", "documents", "topic", "assign", "by", "raw", "report", "stability"];
 
 function editOption(flags: string, description: string): Option {
   return new Option(flags, description).conflicts(["compare", "of", "raw", "topic"]);
 }
 
-function topicNames(text: string, earlier: Record<number, string> = {}): Record<number, string> {
+function topicNames(text: string, previous: Record<number, string> = {}): Record<number, string> {
   const [, id, name] = /^\s*(\d+)\s*=(.*)$/s.exec(text) ?? [];
   if (id === undefined)
     throw new InvalidArgumentError("It must be a topic's number and a name, as in 3=Billing.");
-  return { ...earlier, [Number(id)]: name };
+  return { ...previous, [Number(id)]: name };
 }
 
 export function addTopics(program: Command): void {
@@ -74,12 +76,12 @@ export function addTopics(program: Command): void {
     .addOption(editOption("--name <n=text>", "name a kept topic (repeatable)").argParser(topicNames))
     .addOption(
       editOption("--merge <a,b>", "make one kept topic of several (repeatable)").argParser(
-        (text: string, earlier: number[][] = []) => [...earlier, wholeNumbers(text)],
+        (text: string, previous: number[][] = []) => [...previous, wholeNumbers(text)],
       ),
     )
     .addOption(
       editOption("--split <n>", "part a kept topic in two (repeatable)").argParser(
-        (text: string, earlier: number[] = []) => [...earlier, ...wholeNumbers(text)],
+        (text: string, previous: number[] = []) => [...previous, ...wholeNumbers(text)],
       ),
     )
     .addOption(
@@ -108,16 +110,19 @@ async function printTopics(
   index: LatentIndex,
   options: TopicOptions,
   flags: IndexFlags,
-  earlier: readonly string[] = [],
+  previous: readonly string[] = [],
 ): Promise<void> {
   const result = await withProgress((onProgress) => index.topics({ ...options, onProgress }));
-  print(flags, { ...result, warnings: [...earlier, ...result.warnings] }, layOutTopics);
+  print(flags, { ...result, warnings: [...previous, ...result.warnings] }, layOutTopics);
   if (options.report !== undefined) notify(`Wrote ${options.report}`);
   if (result.topics.length + result.warnings.length === 0 && !index.isModel())
     notify("There are no topics: the documents share too few words.");
 }
 
-/** An edit cannot be undone, so a slip in the flags of the list that follows it must show first. */
+/**
+ * Edits the kept topics, and then lists them. An edit cannot be undone, so the options for the list are
+ * validated first.
+ */
 async function editAndPrint(
   index: LatentIndex,
   edit: TopicEdit,
@@ -125,6 +130,7 @@ async function editAndPrint(
   flags: IndexFlags,
 ): Promise<void> {
   const { by, where, report, threads } = options;
+  // These calls are made only so that a bad condition or field throws before the edit.
   index.list({ where, limit: 1 });
   if (by !== undefined && !/^topic(?:_name)?$/i.test(by)) await index.termsBy(by, { where: { id: [] } });
   await (await import("../../export/table.js")).guardOutput(["report", ".html"], report, [index.path]);

@@ -26,7 +26,7 @@ import { withProgress } from "../progress.js";
 
 type IndexingFlags = SettingFlags & BorrowOptions & SyncOptions & { readonly watch?: boolean };
 
-/** What the index holds after a write. */
+/** Formats a summary of the index after a write: its sizes, its language, its model and any boilerplate. */
 function layOutState(report: WriteReport): string {
   const { documents, terms, vocabulary, dimensions, language, refitted, borrowed, coverage, boilerplate } =
     report;
@@ -49,7 +49,7 @@ function layOutSync(report: SyncReport): string {
   return `${counts}${skipped.length > 0 ? `, ${skipped.length} skipped` : ""}.\n${layOutState(report)}`;
 }
 
-/** Says what was taken from each table, and all that was left out. */
+/** Reports on stderr which fields were read from each file of records, and which files were skipped. */
 function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): void {
   for (const choice of fields) notify(describeFields(choice));
   for (const { source, reason } of skipped)
@@ -108,22 +108,24 @@ async function indexSources(
   if (watch && inputs.includes("-"))
     throw invalidOption("Standard input cannot be watched. Name files or folders.");
   const options = await writeOptions(given);
-  // What the last run has said is not said again.
-  let warned: readonly string[] = [];
-  let failed: string = "";
+  // Remember the last sync's warnings and error, so that --watch does not repeat them.
+  let lastWarnings: readonly string[] = [];
+  let lastError: string = "";
   const onSync = (report: SyncReport): void => {
     notifySync(report);
     notifyKnowledge(index, given);
     print(
       output,
-      { ...report, warnings: report.warnings.filter((warning) => !warned.includes(warning)) },
+      { ...report, warnings: report.warnings.filter((warning) => !lastWarnings.includes(warning)) },
       layOutSync,
     );
-    warned = report.warnings;
-    failed = "";
+    lastWarnings = report.warnings;
+    lastError = "";
   };
   const onError = ({ message }: Error): void => {
-    if (failed !== message) notify(`error: ${(failed = message)}`);
+    if (lastError === message) return;
+    lastError = message;
+    notify(`error: ${message}`);
   };
   const above = inputs.length > 0 && !existsSync(index.path) ? indexAbove(output.db) : undefined;
   if (above) notify(`This makes a new index here. To add to the one above, give --db ${above}.`);
@@ -138,7 +140,8 @@ async function indexSources(
     );
   } catch (error) {
     if (signal.aborted) return;
-    // A stored source that is broken now can be mended while it is watched.
+    // With --watch, a stored source that cannot be read is not fatal, because the user can fix it while it is
+    // watched.
     if (!watch || inputs.length > 0 || (error as LatentError).code === "INVALID_OPTION") throw error;
     onError(error as Error);
   }

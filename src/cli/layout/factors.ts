@@ -13,7 +13,7 @@ import {
   varianceSection,
 } from "./tables.js";
 
-/** `applied` is true when a saved model met new rows. */
+/** Formats a factor analysis for the terminal. `applied` is true if a saved model was applied to new rows. */
 export function layOutFactors(result: FactorResult, applied: boolean): string {
   const { k, variables, loadings, communalities, uniquenesses, rows } = result;
   if (applied) {

@@ -8,8 +8,11 @@ import { inline, isColoured, notify, paint, wrap } from "../output.js";
 const INDENT = "    ";
 const BRIEF_LENGTH = 60;
 
-/** The query's words are yellow on a terminal, and *so* elsewhere. Words found by meaning are underlined, or ~so~. */
-function marked({
+/**
+ * Returns a snippet with its highlights. Query words are yellow, or between asterisks without colour. Words
+ * matched by meaning are underlined, or between tildes.
+ */
+function highlight({
   snippet,
   highlights,
   byMeaning,
@@ -25,26 +28,28 @@ function marked({
   return text + inline(snippet.slice(done));
 }
 
-function explained({ keyword, latent, matched, related, carriers }: Explanation, relevance?: number): string {
+function layOutExplanation(
+  { keyword, latent, matched, related, carriers }: Explanation,
+  relevance?: number,
+): string {
   const words = matched.length > 0 ? `holds ${matched.join(", ")}` : "holds no word of the query";
   const meaning = carriers.length > 0 ? `; meaning from ${carriers.map(({ term }) => term).join(", ")}` : "";
-  const standIns = related.map((relative) => `; ${relative.term}, for ${relative.for}`).join("");
+  const relatedWords = related.map((relative) => `; ${relative.term}, for ${relative.for}`).join("");
   const scores = `keyword ${keyword.toFixed(3)}, latent ${latent.toFixed(3)}`;
   return inline(
-    `${relevance === undefined ? "" : `relevance ${relevance.toFixed(2)}, `}${scores}; ${words}${standIns}${meaning}`,
+    `${relevance === undefined ? "" : `relevance ${relevance.toFixed(2)}, `}${scores}; ${words}${relatedWords}${meaning}`,
   );
 }
 
-/** As an editor, a browser and `latent show` take it. */
+/**
+ * Formats a hit's location, such as `a.md:12` or `a.html#usage`, in the form that an editor, a browser and
+ * `latent show` accept.
+ */
 export function layOutPlace({ id, path = id, anchor, line, page, time }: Place & { id: string }): string {
-  const place =
-    anchor !== undefined
-      ? `#${anchor}`
-      : line !== undefined
-        ? `:${line}`
-        : page !== undefined
-          ? `, page ${page}`
-          : "";
+  let place = "";
+  if (anchor !== undefined) place = `#${anchor}`;
+  else if (line !== undefined) place = `:${line}`;
+  else if (page !== undefined) place = `, page ${page}`;
   return inline(path + place + (time === undefined ? "" : `, at ${time}`));
 }
 
@@ -54,12 +59,13 @@ function layOutHit(hit: Hit & { readonly relevance?: number }, rank: number): st
   const title =
     hit.title === ""
       ? ""
-      : `  ${paint("bold", marked({ snippet: hit.title, highlights: hit.titleHighlights, byMeaning: hit.byMeaning }))}`;
+      : `  ${paint("bold", highlight({ snippet: hit.title, highlights: hit.titleHighlights, byMeaning: hit.byMeaning }))}`;
   const lines = [
     `${String(rank).padStart(2)}. ${name}${title}${heading}  ${paint("dim", hit.score.toFixed(3))}`,
   ];
-  if (hit.snippet !== "") lines.push(wrap(marked(hit), INDENT));
-  if (hit.explanation) lines.push(paint("dim", wrap(explained(hit.explanation, hit.relevance), INDENT)));
+  if (hit.snippet !== "") lines.push(wrap(highlight(hit), INDENT));
+  if (hit.explanation)
+    lines.push(paint("dim", wrap(layOutExplanation(hit.explanation, hit.relevance), INDENT)));
   return lines.join("\n");
 }
 
@@ -67,23 +73,29 @@ export function layOutHits({ hits }: { hits: readonly Hit[] }, offset: number = 
   return hits.map((hit, i) => layOutHit(hit, offset + i + 1)).join("\n\n");
 }
 
-/** The strong hits, and then the weak ones under a heading that says so. Those get a line each, unless they are wanted `inFull`. */
+/**
+ * Formats the strong hits, and then the weak hits under their own heading. Each weak hit gets one line,
+ * unless `inFull` is true.
+ */
 export function layOutSearch({ hits }: SearchResult, inFull: boolean, offset: number = 0): string {
   const strong = hits.filter(({ weak }) => !weak);
   const weak = hits.filter(({ weak }) => weak);
   if (weak.length === 0) return layOutHits({ hits }, offset);
   const brief = (hit: Hit): string =>
     `  ${paint("cyan", layOutPlace(hit))}  ${inline(hit.title || hit.snippet.slice(0, BRIEF_LENGTH).toWellFormed())}`;
-  const offered = inFull
+  const weakSection = inFull
     ? [
         paint("bold", "Weak hits:"),
         ...weak.map((hit, i) => layOutHit(hit, offset + strong.length + i + 1)),
       ].join("\n\n")
     : [`${paint("bold", "Weak hits")} (--min-relevance 0 shows their text):`, ...weak.map(brief)].join("\n");
-  return strong.length > 0 ? `${layOutHits({ hits: strong }, offset)}\n\n${offered}` : offered;
+  return strong.length > 0 ? `${layOutHits({ hits: strong }, offset)}\n\n${weakSection}` : weakSection;
 }
 
-/** Says how the query was read, names the words that had no say, and explains an empty filter. */
+/**
+ * Reports on stderr how the query was interpreted, which of its words are not in the index, and which filters
+ * matched nothing.
+ */
 export function notifyReading(result: Partial<SearchResult>): void {
   readingNotes(result).forEach((note) => notify(inline(note)));
   const words = uncorrected(result).map((word) => {

@@ -7,23 +7,26 @@ const WIDTH = 64;
 const HEIGHT = 6;
 const EIGHTHS = " ▁▂▃▄▅▆▇█";
 const MARGIN = 9;
-const MOST_SOURCES = 10;
+const MAX_SOURCES = 10;
 const WORD_VECTORS: Record<IndexInfo["wordVectors"], string> = {
   english: "the package's English word vectors",
   own: "word vectors of its own",
   none: "no word vectors",
 };
 
-/** Bars from zero, one for each dimension or for each few, with the elbow marked below them. */
+/**
+ * Draws a text bar chart from zero, with the elbow marked below its axis. Each dimension has a bar if they
+ * all fit; otherwise the dimensions are sampled evenly.
+ */
 function chart(
   title: string,
   values: readonly number[],
   elbow: number,
   format: (value: number) => string,
 ): string {
-  const room = Math.max(8, Math.min(WIDTH, lineWidth() - MARGIN - 6));
-  const repeat = Math.max(1, Math.min(4, Math.floor(room / values.length)));
-  const width = Math.min(room, values.length * repeat);
+  const maxWidth = Math.max(8, Math.min(WIDTH, lineWidth() - MARGIN - 6));
+  const repeat = Math.max(1, Math.min(4, Math.floor(maxWidth / values.length)));
+  const width = Math.min(maxWidth, values.length * repeat);
   const bars = Array.from({ length: width }, (_, x) => values[Math.floor((x * values.length) / width)]);
   const top = Math.max(...values);
   const lines = Array.from({ length: HEIGHT }, (_, y) => {
@@ -57,7 +60,7 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
   const { settings, convergence, staleness, singularValues, energy, sources, borrowed } = info;
   let sum = 0;
   const cumulative = energy.map((share) => (sum += share));
-  const more = sources.length > MOST_SOURCES ? `, and ${sources.length - MOST_SOURCES} more` : "";
+  const more = sources.length > MAX_SOURCES ? `, and ${sources.length - MAX_SOURCES} more` : "";
   const searched = Object.entries(settings.searchFields).map(([name, weight]) => `${name}:${weight}`);
   const facts: [string, string | false | null | undefined][] = [
     ["Documents", `${counted(info.documents, "document")} in ${counted(info.passages, "passage")}`],
@@ -88,7 +91,7 @@ export function layOutInfo(info: IndexInfo & { readonly changes?: SourceChanges 
           ? "none: the model has seen every passage"
           : `${counted(staleness.passages, "passage")} added or removed since the fit (${percent(staleness.share)}); it is refitted past ${(100 * staleness.refitAt).toFixed(0)}%`),
     ],
-    ["Sources", sources.length > 0 && inline(sources.slice(0, MOST_SOURCES).join(", ")) + more],
+    ["Sources", sources.length > 0 && inline(sources.slice(0, MAX_SOURCES).join(", ")) + more],
     [
       "Changes",
       sources.some((source) => source !== "-") &&

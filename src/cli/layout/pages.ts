@@ -3,20 +3,20 @@ import { sortedField } from "../../corpus/pages.js";
 import { eachMetadataValue } from "../../text/metadata.js";
 import { counted, grouped, inline, paint, wrap } from "../output.js";
 
-const MOST_VALUES = 20;
+const MAX_FACET_VALUES = 20;
 
 export const paragraphs = (...texts: string[]): string => texts.filter(Boolean).join("\n\n");
 
-/** The total, and the commonest values of each facet. */
+/** Formats the total number of results, and the commonest values of each facet. */
 export function layOutCounts(
   { total, facets }: Pick<DocumentList, "total" | "facets">,
   noun: string,
 ): string {
   const lines = Object.entries(facets).map(([field, values]) => {
     const shown = values
-      .slice(0, MOST_VALUES)
+      .slice(0, MAX_FACET_VALUES)
       .map(({ value, documents }) => `${inline(value)} (${grouped(documents)})`);
-    const list = [...shown, ...(values.length > MOST_VALUES ? ["…"] : [])].join(", ");
+    const list = [...shown, ...(values.length > MAX_FACET_VALUES ? ["…"] : [])].join(", ");
     return wrap(`${paint("bold", inline(field))}: ${list || "no values"}`, "");
   });
   return [`${counted(total, noun)} in all.`, ...lines].join("\n");
@@ -31,7 +31,7 @@ function valueOf({ metadata, modified }: ListedDocument, field: string): string 
   return values.length === 0 && field === "modified" ? (modified ?? "") : values.join(", ");
 }
 
-/** A line for each document, with the value that it is sorted by. */
+/** Formats one line for each document, with its value of the sort field if there is one. */
 export function layOutList({ documents }: DocumentList, { offset = 0, sort }: ListOptions): string {
   return documents
     .map((document, i) => {

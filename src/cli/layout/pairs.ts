@@ -5,7 +5,7 @@ import { clipped, inline, lineWidth, paint } from "../output.js";
 const MEASURES = ["cosine", "similarity"] as const;
 const NAME_WIDTH = 24;
 
-const figure = (value: number | null): string => (value === null ? "-" : withDecimals(value, 3));
+const formatScore = (value: number | null): string => (value === null ? "-" : withDecimals(value, 3));
 
 function legend({ space }: Comparison): string {
   const where = space === "index" ? "the index's latent space" : "the space of the built-in English";
@@ -15,24 +15,36 @@ function legend({ space }: Comparison): string {
   );
 }
 
-/** The mean over the consecutive sentences of a text is the usual measure of its coherence. */
+/**
+ * Formats the scores of each pair. `withMeans` adds their averages, which for consecutive sentences are the
+ * usual measure of a text's coherence.
+ */
 export function layOutPairs(comparison: Comparison, withMeans: boolean): string {
   const { pairs } = comparison;
   const line = (cosine: string, similarity: string, text: string): string =>
     `${cosine.padStart(6)}  ${similarity.padStart(10)}  ${text}`.trimEnd();
-  const room = Math.floor((lineWidth() - 25) / 2);
+  const textWidth = Math.floor((lineWidth() - 25) / 2);
   const rows = pairs.map(({ a, b, cosine, similarity }) =>
-    line(figure(cosine), figure(similarity), `${clipped(inline(a), room)}  |  ${clipped(inline(b), room)}`),
+    line(
+      formatScore(cosine),
+      formatScore(similarity),
+      `${clipped(inline(a), textWidth)}  |  ${clipped(inline(b), textWidth)}`,
+    ),
   );
   const [cosine, similarity] = MEASURES.map((measure) => {
     const values = pairs.flatMap((pair) => pair[measure] ?? []);
-    return figure(values.length > 0 ? values.reduce((sum, value) => sum + value, 0) / values.length : null);
+    return formatScore(
+      values.length > 0 ? values.reduce((sum, value) => sum + value, 0) / values.length : null,
+    );
   });
   const means = withMeans ? [paint("bold", line(cosine, similarity, "on average"))] : [];
   return [paint("bold", line("Cosine", "Similarity", "")), ...rows, ...means, legend(comparison)].join("\n");
 }
 
-/** The pairs are the upper triangle of the matrix, row by row. */
+/**
+ * Formats an all-pairs comparison as one matrix for each measure. `comparison.pairs` must be the upper
+ * triangle, row by row, without the diagonal.
+ */
 export function layOutMatrix(comparison: Comparison, names: readonly string[]): string {
   const { length } = names;
   const pairAt = (i: number, j: number): ComparedPair =>
@@ -43,7 +55,7 @@ export function layOutMatrix(comparison: Comparison, names: readonly string[]): 
     const rows = names.map((name, i) =>
       line(
         `${i + 1}. ${inline(name)}`,
-        names.map((_, j) => (i === j ? "" : figure(pairAt(Math.min(i, j), Math.max(i, j))[measure]))),
+        names.map((_, j) => (i === j ? "" : formatScore(pairAt(Math.min(i, j), Math.max(i, j))[measure]))),
       ),
     );
     const numbers = names.map((_, j) => String(j + 1));

@@ -27,9 +27,9 @@ import {
 
 const MAX_OUTLIERS = 20;
 const MAX_CLASSES = 12;
-const LONGEST_HEADING = 14;
+const MAX_HEADING_WIDTH = 14;
 
-/** `applied` is true when a saved model met new rows. */
+/** Formats a PCA result for the terminal. `applied` is true if a saved model was applied to new rows. */
 export function layOutPca(result: PcaResult, applied: boolean, eigenvectors: boolean): string {
   const { k, variables, loadings, matches, reconstruction, rows, rotated, image } = result;
   const prefix = componentPrefix(result);
@@ -109,7 +109,7 @@ function classificationSection({ classification }: PcaResult): string | undefine
     classes.length <= MAX_CLASSES
       ? section(
           "Confusion of the linear classifier (true classes in rows)",
-          ["", ...classes.map((text) => name(text, LONGEST_HEADING))],
+          ["", ...classes.map((text) => name(text, MAX_HEADING_WIDTH))],
           linear.confusion.map((counts, a) => [name(classes[a]), ...counts.map(String)]),
         )
       : mistakes.length > 0 &&

@@ -3,7 +3,7 @@ import { percent, significant, withDecimals } from "../../tables/reports/format.
 import { counted, inline, paint, wrap } from "../output.js";
 import { leading, MAX_COLUMNS, MAX_ROWS, paragraphs, section } from "./tables.js";
 
-const HEAVIEST = 8;
+const COLUMNS_PER_COMPONENT = 8;
 
 export function layOutSvd(result: SvdResult): string {
   const { rows, columns, k, singularValues, energy, residuals, error, solveSeconds } = result;
@@ -28,7 +28,7 @@ function heaviestColumns({ variables, components }: SvdResult): string | undefin
   const lines = components.slice(0, MAX_COLUMNS).map((weights, c) => {
     const order = [...weights.keys()].sort((a, b) => Math.abs(weights[b]) - Math.abs(weights[a]));
     const heavy = order
-      .slice(0, HEAVIEST)
+      .slice(0, COLUMNS_PER_COMPONENT)
       .filter((j, place) => place === 0 || Math.abs(weights[j]) >= 0.0005);
     const names = heavy.map((j) => `${inline(variables[j])} ${withDecimals(weights[j], 3)}`);
     return `${String(c + 1).padStart(3)}  ${wrap(names.join(", "), "     ").trimStart()}`;

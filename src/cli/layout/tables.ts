@@ -4,24 +4,30 @@ import { inline, paint } from "../output.js";
 
 type Rows = readonly (readonly number[])[];
 
-/** A terminal shows this much; --json and the output files have the rest. */
+/** The maximum number of table rows to print. The --json output and the output files have them all. */
 export const MAX_ROWS = 40;
 export const MAX_COLUMNS = 10;
 const SMALL_LOADING = 0.3;
-const LONGEST_NAME = 40;
+const MAX_NAME_WIDTH = 40;
 
 const BORDERS =
   "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid middle";
 
-/** Users' text, as a cell. A long name goes on over further lines, since the end of it may be what tells it from the next. */
-export function name(text: string, width: number = LONGEST_NAME): string {
+/**
+ * Formats text from the user's data as a table cell. A long name is wrapped rather than truncated, because
+ * its end may be all that distinguishes it.
+ */
+export function name(text: string, width: number = MAX_NAME_WIDTH): string {
   const lines = inline(text).match(
     new RegExp(String.raw`\S.{0,${width - 1}}(?= |$)|\S.{${width - 1}}`, "gu"),
   );
   return (lines ?? []).join("\n  ");
 }
 
-/** A titled table. The first column is aligned left, and the others right. */
+/**
+ * Formats a table under a title, with the first column aligned left and the others right. If `total` exceeds
+ * the rows given, a last line counts the rest.
+ */
 export function section(
   title: string,
   head: readonly string[],
@@ -42,12 +48,15 @@ export function headings(prefix: string, count: number): string[] {
   return Array.from({ length: Math.min(count, MAX_COLUMNS) }, (_, c) => `${prefix}${c + 1}`);
 }
 
-/** Says so in a title when there are more columns than are shown. */
+/** Returns a table's title, with a note if only the first `MAX_COLUMNS` of its `count` columns are shown. */
 export function leading(title: string, count: number): string {
   return count > MAX_COLUMNS ? `${title} (the first ${MAX_COLUMNS} of ${count})` : title;
 }
 
-/** Variables are grouped by their strongest loading, and loadings below 0.3 of `unit` are dimmed. */
+/**
+ * Returns the rows of a table of loadings. Variables are grouped by their strongest loading, and loadings
+ * smaller than 0.3 × `unit` are dimmed.
+ */
 export function loadingRows(
   variables: readonly string[],
   loadings: Rows,
@@ -64,7 +73,10 @@ export function loadingRows(
   ]);
 }
 
-/** After an oblique rotation: the structure matrix, and the correlations of the axes. */
+/**
+ * Formats the structure matrix and the correlations between the axes. Returns no sections unless the rotation
+ * was oblique.
+ */
 export function obliqueSections(
   { variables, structure }: { variables: readonly string[]; structure: Rows | null },
   correlations: Rows,

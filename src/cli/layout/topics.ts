@@ -7,12 +7,12 @@ import { clipped, counted, grouped, inline, lineWidth, paint, wrap } from "../ou
 
 const INDENT = " ".repeat(12);
 const SPARKS = " ▁▂▃▄▅▆▇█";
-const MOST_GROUPS = 80;
+const MAX_GROUPS = 80;
 const FEW_GROUPS = 8;
 
 const words = (terms: readonly Pick<WeightedTerm, "term">[]): string =>
   inline(terms.map(({ term }) => term).join(", "));
-const whole = (share: number): string => (100 * share).toFixed(0);
+const wholePercent = (share: number): string => (100 * share).toFixed(0);
 
 function layOutTopic({
   id,
@@ -37,29 +37,34 @@ function layOutTopic({
   const stable = stability === undefined ? "" : `, stability ${stability.toFixed(2)}`;
   if (size !== undefined)
     lines.push(
-      `${INDENT}${counted(size, "document")}, coverage ${whole(coverage)}%, coherence ${coherence.toFixed(2)}${stable}`,
+      `${INDENT}${counted(size, "document")}, coverage ${wholePercent(coverage)}%, coherence ${coherence.toFixed(2)}${stable}`,
     );
   if (mixed)
     lines.push(
       wrap(inline(`It mixes subjects: ${mixed.map((subject) => subject.join(", ")).join(" / ")}`), INDENT),
     );
-  const room = lineWidth() - INDENT.length;
+  const textWidth = lineWidth() - INDENT.length;
   for (const { id, title, excerpt } of documents) {
     const source = inline(`${id}  ${title}`).trim();
     const text = inline(excerpt);
-    const rows = title === "" && source.length < room / 2 ? [`${source}  ${text}`] : [source, `  ${text}`];
-    for (const line of rows) if (line.trim() !== "") lines.push(INDENT + paint("dim", clipped(line, room)));
+    const rows =
+      title === "" && source.length < textWidth / 2 ? [`${source}  ${text}`] : [source, `  ${text}`];
+    for (const line of rows)
+      if (line.trim() !== "") lines.push(INDENT + paint("dim", clipped(line, textWidth)));
   }
   return lines.join("\n");
 }
 
-/** The groups to show, with their names at one width, and a line on the rest. Groups of one are only counted, unless there are few. */
+/**
+ * Chooses the groups to print. Returns them with their names padded to one width, and a line that counts the
+ * omitted groups. Groups of one document are omitted, unless `keepsSingles` is true or there are few groups.
+ */
 function shownGroups<Group extends { value: string; documents: number }>(
   groups: readonly Group[],
   keepsSingles: boolean,
 ): { shown: Group[]; names: string[]; rest: string[] } {
   const several = groups.filter(({ documents }) => documents > 1);
-  const shown = (keepsSingles || groups.length <= FEW_GROUPS ? groups : several).slice(0, MOST_GROUPS);
+  const shown = (keepsSingles || groups.length <= FEW_GROUPS ? groups : several).slice(0, MAX_GROUPS);
   const names = shown.map(({ value }) => inline(value).slice(0, 32));
   const width = Math.max(0, ...names.map((name) => name.length));
   const singles = shown.length === several.length && !keepsSingles ? " of one document each" : "";
@@ -70,7 +75,10 @@ function shownGroups<Group extends { value: string; documents: number }>(
   return { shown, names: names.map((name) => name.padEnd(width)), rest };
 }
 
-/** Each value with its main topics; and where the values have an order, each topic's course over them. */
+/**
+ * Formats the main topics for each value of a field. If the values are ordered, also draws a sparkline of
+ * each topic's share across them.
+ */
 function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly Topic[]): string {
   const { shown, names, rest } = shownGroups(groups, ordered);
   const name = (topic: Topic): string =>
@@ -82,8 +90,8 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
       .sort((a, b) => shares[b.id - 1] - shares[a.id - 1])
       .slice(0, 3);
     const parts = main.map((topic) => {
-      const range = `(${intervals[topic.id - 1].map(whole).join("–")})`;
-      return `${whole(shares[topic.id - 1]).padStart(3)}% ${range.padEnd(8)} ${name(topic)}`;
+      const range = `(${intervals[topic.id - 1].map(wholePercent).join("–")})`;
+      return `${wholePercent(shares[topic.id - 1]).padStart(3)}% ${range.padEnd(8)} ${name(topic)}`;
     });
     const others = hasUnassigned ? `${unassigned > 0 ? `+${unassigned}` : ""} `.padStart(7) : "";
     return `${names[i]}  ${String(documents).padStart(6)}${others}  ${parts.join(" ")}`.trimEnd();
@@ -93,9 +101,9 @@ function layOutBreakdown({ field, groups, ordered }: Breakdown, topics: readonly
   if (ordered && scale.length > 2 && rest.length === 0) {
     lines.push("", paint("bold", `From ${names[0].trim()} to ${names[scale.length - 1].trim()}`));
     for (const topic of topics) {
-      const course = scale.map(({ shares }) => shares[topic.id - 1]);
-      const peak = Math.max(...course) || 1;
-      lines.push(`${name(topic)} ${course.map((share) => SPARKS[Math.ceil((8 * share) / peak)]).join("")}`);
+      const trend = scale.map(({ shares }) => shares[topic.id - 1]);
+      const peak = Math.max(...trend) || 1;
+      lines.push(`${name(topic)} ${trend.map((share) => SPARKS[Math.ceil((8 * share) / peak)]).join("")}`);
     }
   }
   return [
@@ -123,12 +131,12 @@ export function layOutTopics({ topics, kept, unassigned, repeated, by, assignmen
   return parts.join("\n\n");
 }
 
-/** Shares under this are left out of the printed list. */
-const LEAST_SHARE = 0.01;
+/** A topic with a smaller share of a text than this is left out of the printed list. */
+const MIN_SHARE = 0.01;
 
 export function layOutShares({ topics: shares }: TopicShares, topics: readonly Topic[]): string {
   const lines = shares
-    .filter(({ share }) => share >= LEAST_SHARE)
+    .filter(({ share }) => share >= MIN_SHARE)
     .map(({ id, name, share }) => {
       const label =
         name === undefined
@@ -146,7 +154,7 @@ export function layOutComparison({ counts }: TopicComparison): string {
       .join("")
       .slice(5);
   const rows = counts.map(({ count, coherence, coverage, stability }) =>
-    line([String(count), coherence.toFixed(2), `${whole(coverage)}%`, stability.toFixed(2)]),
+    line([String(count), coherence.toFixed(2), `${wholePercent(coverage)}%`, stability.toFixed(2)]),
   );
   if (rows.length === 0) return "";
   return [paint("bold", line(["Topics", "Coherence", "Coverage", "Stability"])), ...rows].join("\n");

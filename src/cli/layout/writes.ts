@@ -9,13 +9,16 @@ export function describeFields({ source, id, title, text }: FieldReport): string
   return inline(`${source}: ${taken.join(", ")}.`);
 }
 
-/** `fate` says what has become of it. */
+/**
+ * Formats a sentence about the boilerplate that was found. `outcome` says what happened to it, such as "was
+ * left out", and `canKeep` adds a hint about --boilerplate keep.
+ */
 export function layOutBoilerplate(
   { documents, examples }: BoilerplateReport,
-  fate: string,
-  isChoice: boolean = true,
+  outcome: string,
+  canKeep: boolean = true,
 ): string {
   const shown = examples.map((text) => `"${inline(text)}"`).join(", ");
-  const remedy = isChoice ? " If that is content, use --boilerplate keep." : "";
-  return `Text that repeats in ${counted(documents, "document")} ${fate}, such as ${shown}.${remedy}`;
+  const remedy = canKeep ? " If that is content, use --boilerplate keep." : "";
+  return `Text that repeats in ${counted(documents, "document")} ${outcome}, such as ${shown}.${remedy}`;
 }

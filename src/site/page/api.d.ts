@@ -1,114 +1,204 @@
-// The types of latent.js. Importing it also defines the element <latent-search>.
+// The types of latent.js, the script that searches a static site in the browser. Importing latent.js also
+// defines the custom element <latent-search>.
 
+/** A page's published metadata, by field name. */
 export type Metadata = Record<string, unknown>;
 
+/** The options of `search`. */
 export interface SearchOptions {
-  /** Default 10. */
+  /** The maximum number of hits to return. Default 10. */
   readonly limit?: number;
-  /** Default "hybrid". */
+  /**
+   * How to rank the pages: by meaning ("semantic"), by the query's words ("keyword"), or by both ("hybrid").
+   * Default "hybrid".
+   */
   readonly mode?: "hybrid" | "semantic" | "keyword";
-  /** Conditions on the exported fields, such as "year>=2020". All must hold. */
+  /** Conditions on the published fields, such as "year>=2020". A page must meet all of them. */
   readonly where?: string | readonly string[];
-  /** Takes the last word as unfinished, unless a space follows it. */
+  /**
+   * If true, the query's last word is treated as unfinished and is completed, unless a space follows it. Use
+   * this to search as the visitor types. Default false.
+   */
   readonly typing?: boolean;
-  /** Corrects no word. */
+  /** If true, misspelt words are not corrected. Default false. */
   readonly exact?: boolean;
-  /** The most hits from one page. Default 1. */
+  /** The maximum number of hits from one page, each for a different passage. Default 1. */
   readonly passages?: number;
-  /** Leaves out the hits whose relevance is lower. Default 0. */
+  /** The minimum `relevance` of a hit, from 0 to 1. Default 0. */
   readonly minRelevance?: number;
-  /** Rejects the call, and fetches no more for it. */
+  /** Aborting this signal rejects the call with the signal's reason, and stops further fetches for it. */
   readonly signal?: AbortSignal;
 }
 
+/** The options of `related`. */
 export interface RelatedOptions {
-  /** Default 10, which without `where` is also the most. */
+  /** The maximum number of pages to return. Default 10. Without `where`, at most 10 are available. */
   readonly limit?: number;
-  /** Conditions on the exported fields. They choose among the hundred nearest pages. */
+  /** Conditions on the published fields, such as "tags=travel". They filter the 100 most similar pages. */
   readonly where?: SearchOptions["where"];
 }
 
+/** The options of `list`. */
 export interface ListOptions extends Pick<SearchOptions, "limit" | "where"> {
-  /** How many pages to pass over. Default 0. */
+  /** The number of pages to skip before the first result. Default 0. */
   readonly offset?: number;
-  /** A field to sort by, with a minus before it for descending order, as in "-date". */
+  /** The field to sort by. A leading minus sign sorts in descending order, as in "-date". */
   readonly sort?: string;
-  /** The fields whose values are to be counted, such as "tags". */
+  /** The fields whose values are counted in the result's `facets`, such as "tags". */
   readonly facets?: readonly string[];
 }
 
-/** All of its text is plain text, and never markup. */
+/** A page of the site. Its strings are plain text and not HTML, so insert them with `textContent`. */
 export interface ListedPage<Fields = Metadata> {
-  /** A file's path from the site's root, or a record's id. */
+  /** The page's file path relative to the site's root, or the id of a record. */
   readonly id: string;
-  /** Absolute. Null for a record that names none. */
+  /** The page's absolute URL, or null for a record that has none. */
   readonly url: string | null;
+  /** The page's title, which may be empty. */
   readonly title: string;
-  /** The fields that were exported. */
+  /** The page's values of the metadata fields that were published. */
   readonly metadata: Fields;
 }
 
+/** A page with a score, as `related` returns it. */
 export interface RelatedHit<Fields = Metadata> extends ListedPage<Fields> {
-  /** From 0 to 1. */
+  /** The score by which the hits are ranked, from 0 to 1. Higher is a closer match. */
   readonly score: number;
 }
 
+/** The result of `list`. */
 export interface ListResult<Fields = Metadata> {
+  /** The pages that meet the conditions, after `sort`, `offset` and `limit` are applied. */
   readonly documents: ListedPage<Fields>[];
-  /** All the pages that meet the conditions. The facets count those too. */
+  /** The number of pages that meet the conditions, regardless of `offset` and `limit`. */
   readonly total: number;
-  readonly facets: Record<string, { readonly value: string; readonly documents: number }[]>;
+  /**
+   * The values of each field in the `facets` option, commonest first. They are counted over all the pages
+   * that meet the conditions.
+   */
+  readonly facets: Record<
+    string,
+    {
+      /** One value of the field. */
+      readonly value: string;
+      /** The number of pages that have the value. */
+      readonly documents: number;
+    }[]
+  >;
 }
 
-/** Its URL leads to the heading that the snippet stands under. */
+/**
+ * A passage of a page that matches a search. Where possible, its `url` links to the heading above the
+ * passage, or to its page of a PDF.
+ */
 export interface Hit<Fields = Metadata> extends RelatedHit<Fields> {
-  /** From 0 to 1, and comparable between queries. A weak hit is probably no answer. */
+  /**
+   * How much of the query the passage covers, from 0 to 1. Unlike `score`, it can be compared between
+   * queries.
+   */
   readonly relevance: number;
+  /** True if the hit's relevance is so low that it probably does not answer the query. */
   readonly weak: boolean;
-  /** Where each of the query's words starts and ends in the title. */
+  /** The start and end offsets of each matched word in `title`. */
   readonly titleHighlights: [start: number, end: number][];
+  /** The nearest heading above the passage, if there is one. */
   readonly heading?: string;
+  /** A short excerpt of the passage, as plain text. */
   readonly snippet: string;
-  /** Where each of the query's words, or a related word, starts and ends in the snippet. */
+  /** The start and end offsets of each query word, or related word, in `snippet`. */
   readonly highlights: [start: number, end: number][];
 }
 
+/** The result of `search`. */
 export interface SearchResult<Fields = Metadata> {
+  /** The matching passages, best first. */
   readonly hits: Hit<Fields>[];
-  /** The words that were corrected or completed. */
-  readonly corrections: { readonly word: string; readonly used: string }[];
-  /** The words that the site lacks, and near spellings of them that it has. */
+  /** The query words that were corrected or completed. */
+  readonly corrections: {
+    /** The word in the query. */
+    readonly word: string;
+    /** The text that was searched for in its place. */
+    readonly used: string;
+  }[];
+  /** The query words that do not occur on the site, and were not corrected. */
   readonly unknownTerms: string[];
-  readonly suggestions: { readonly word: string; readonly alternatives: string[] }[];
-  /** Sentences in English on how the query was read. */
+  /** Similar spellings for the query words that do not occur on the site. */
+  readonly suggestions: {
+    /** The word in the query. */
+    readonly word: string;
+    /** Words on the site that have a similar spelling. */
+    readonly alternatives: string[];
+  }[];
+  /** English sentences that say how the query was interpreted, such as which words were corrected. */
   readonly notes: string[];
 }
 
+/** The result of `related`. */
 export interface RelatedResult<Fields = Metadata> {
+  /** The related pages, most similar first. */
   readonly hits: RelatedHit<Fields>[];
 }
 
-/** What a call rejects with. After "UNREADABLE", which is a failed fetch, the same call can be made again. */
+/** The error with which a failed call rejects. */
 export interface SearchError extends Error {
+  /**
+   * The kind of failure. "UNREADABLE" means that a fetch failed or took over 30 seconds, and the call can be
+   * retried. Other codes include "INVALID_OPTION", "UNKNOWN_FIELD" and "UNKNOWN_ID".
+   */
   readonly code: string;
 }
 
+/**
+ * Searches the site by meaning and by keyword.
+ *
+ * @param query - The words to search for. It may include "quoted phrases" and -excluded words.
+ * @param options - How many hits to return, and how to filter and rank them.
+ * @returns The hits, and how the query was interpreted.
+ * @throws A `SearchError` with the code `UNREADABLE` if a fetch fails, `INVALID_OPTION` if an option is
+ * invalid, or `UNKNOWN_FIELD` if a condition names a field that no page has.
+ */
 export function search<Fields = Metadata>(
   query: string,
   options?: SearchOptions,
 ): Promise<SearchResult<Fields>>;
 
-/** Up to ten pages like the one with this URL or id; by default, like the one that is open. */
+/**
+ * Finds the pages that are most similar to one page.
+ *
+ * @param page - The page's URL or id. Default: the page that is open.
+ * @param options - How many pages to return, and the conditions that they must meet.
+ * @returns The related pages, most similar first.
+ * @throws A `SearchError` with the code `UNKNOWN_ID` if the page was left out of the search, `UNREADABLE` if
+ * a fetch fails, `INVALID_OPTION` if an option is invalid, or `UNKNOWN_FIELD` if a condition names a field
+ * that no page has.
+ */
 export function related<Fields = Metadata>(
   page?: string,
   options?: RelatedOptions,
 ): Promise<RelatedResult<Fields>>;
 
-/** The pages that meet some conditions, with no query: `list({ where: "tags=travel", sort: "-date" })`. */
+/**
+ * Lists the pages that meet some conditions, without a query, as in
+ * `list({ where: "tags=travel", sort: "-date" })`.
+ *
+ * @param options - The conditions, the order, the range of pages to return and the fields to count.
+ * @returns The pages, their total number and the counts of the facets.
+ * @throws A `SearchError` with the code `UNREADABLE` if a fetch fails, `INVALID_OPTION` if an option is
+ * invalid, or `UNKNOWN_FIELD` if a condition names a field that no page has.
+ */
 export function list<Fields = Metadata>(options?: ListOptions): Promise<ListResult<Fields>>;
 
-/** Starts fetching what every search needs. */
+/**
+ * Fetches the files that every search needs, so that the first search is faster. Calling it is optional.
+ *
+ * @throws A `SearchError` with the code `UNREADABLE` if a fetch fails.
+ */
 export function prepare(): Promise<void>;
 
-/** Says where the site's root is, if it is not where the export took it to be. */
+/**
+ * Sets the site's root, against which the pages' URLs are resolved. Call it only if the root that latent.js
+ * infers from its own address is wrong.
+ *
+ * @param url - The root's URL, either absolute or relative to the open page, such as "/docs/".
+ */
 export function setRoot(url: string): void;

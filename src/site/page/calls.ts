@@ -2,49 +2,61 @@ import type { Call } from "../messages.js";
 import type * as Api from "./api.js";
 import { Connection, fetchManifest } from "./connection.js";
 
-/** A page that has all its files would never notice a new export, so it asks again after this long. */
-const FRESH_MILLISECONDS = 60_000;
+/**
+ * The time after which the manifest is fetched again. Without this, a page that had cached all its files
+ * would never notice a new export.
+ */
+const MANIFEST_TTL_MILLISECONDS = 60_000;
 
 let current: Connection | undefined;
 let checking: Promise<Connection> | undefined;
 let checkedAt = 0;
 let chosenRoot: URL | undefined;
 
-/** The connection to the export that the host has now. */
+/**
+ * Fetches the manifest, and returns a connection to the export that it names. Reuses the current connection
+ * if the export is unchanged.
+ */
 function connect(): Promise<Connection> {
   return (checking ??= fetchManifest()
     .then((manifest) => {
       checkedAt = Date.now();
       if (current?.manifest.data === manifest.data && !current.ended) return current;
       current?.close("The site has been published again. Try again.");
-      return (current = new Connection(manifest));
+      current = new Connection(manifest);
+      return current;
     })
     .finally(() => (checking = undefined)));
 }
 
-/** A file may be missing because a new export has replaced it. The call is then made of that one. */
+/**
+ * Sends a call to the worker, and resolves with its result and the site's root URL. If a file cannot be
+ * fetched because a newer export has replaced it, retries the call on that export.
+ */
 async function ask<Result>(call: (root: URL) => Call, signal?: AbortSignal): Promise<[Result, URL]> {
-  const through = async (connection: Connection): Promise<[Result, URL]> => {
+  const askOn = async (connection: Connection): Promise<[Result, URL]> => {
     const root = chosenRoot ?? new URL(connection.manifest.root, import.meta.url);
     return [await connection.ask<Result>(call(root), signal), root];
   };
   const open = current?.ended ? undefined : current;
-  const first = !open
-    ? await connect()
-    : Date.now() - checkedAt < FRESH_MILLISECONDS
-      ? open
-      : await connect().catch(() => open);
+  let first: Connection;
+  if (!open) first = await connect();
+  else if (Date.now() - checkedAt < MANIFEST_TTL_MILLISECONDS) first = open;
+  else first = await connect().catch(() => open);
   try {
-    return await through(first);
+    return await askOn(first);
   } catch (error) {
     if ((error as Api.SearchError).code !== "UNREADABLE") throw error;
     const second = await connect().catch(() => first);
     if (second.manifest.data === first.manifest.data) throw error;
-    return through(second);
+    return askOn(second);
   }
 }
 
-function located<Found extends Pick<Api.RelatedHit, "url">>(hits: readonly Found[], root: URL): Found[] {
+function withAbsoluteUrls<Found extends Pick<Api.RelatedHit, "url">>(
+  hits: readonly Found[],
+  root: URL,
+): Found[] {
   return hits.map((hit) => ({ ...hit, url: hit.url === null ? null : new URL(hit.url, root).href }));
 }
 
@@ -56,7 +68,7 @@ export const search: typeof Api.search = async <Fields>(
     () => ({ name: "search", query, options }),
     signal,
   );
-  return { ...result, hits: located(result.hits, root) };
+  return { ...result, hits: withAbsoluteUrls(result.hits, root) };
 };
 
 export const related: typeof Api.related = async <Fields>(page: string = location.href, options = {}) => {
@@ -70,15 +82,17 @@ export const related: typeof Api.related = async <Fields>(page: string = locatio
     return { name: "related", names: [...new Set([page, fromRoot, address])], options };
   };
   const [result, root] = await ask<Api.RelatedResult<Fields>>(call);
-  return { hits: located(result.hits, root) };
+  return { hits: withAbsoluteUrls(result.hits, root) };
 };
 
 export const list: typeof Api.list = async <Fields>(options = {}) => {
   const [result, root] = await ask<Api.ListResult<Fields>>(() => ({ name: "list", options }));
-  return { ...result, documents: located(result.documents, root) };
+  return { ...result, documents: withAbsoluteUrls(result.documents, root) };
 };
 
-export const prepare: typeof Api.prepare = async () => void (await ask(() => ({ name: "prepare" })));
+export const prepare: typeof Api.prepare = async () => {
+  await ask(() => ({ name: "prepare" }));
+};
 
 export const setRoot: typeof Api.setRoot = (url) => {
   chosenRoot = new URL(url.endsWith("/") ? url : `${url}/`, location.href);

@@ -1,4 +1,4 @@
-// The page's line to the worker.
+// The page's side of the message channel to the search worker.
 import {
   type Call,
   MANIFEST,
@@ -27,12 +27,15 @@ export async function fetchManifest(): Promise<Manifest> {
   }
 }
 
-/** One export's worker. */
+/** A connection to the web worker that searches one export. */
 export class Connection {
   readonly manifest: Manifest;
-  /** Set once the worker has failed or been closed. */
+  /** The error that ended this connection, once its worker has failed to load or has been closed. */
   ended: SearchError | undefined;
-  /** The worker starts with the first call, so that trying again never waits for a request that had already stalled. */
+  /**
+   * The worker, which is started lazily by the first call, so that a retry never waits on a request for its
+   * script that had already stalled.
+   */
   #worker: Worker | undefined;
   readonly #waiting: Map<number, (reply: Omit<Reply, "number">) => void> = new Map();
   #startTimer: ReturnType<typeof setTimeout> | undefined;
@@ -46,7 +49,7 @@ export class Connection {
     const url = new URL(`${this.manifest.data}/worker.js`, import.meta.url);
     const worker = new Worker(url);
     const fail = (): void => this.close(`Could not load ${url.href}. Try again.`);
-    // A browser waits for a worker's script for as long as the host keeps the request open.
+    // A browser has no timeout for loading a worker's script, so set one.
     this.#startTimer = setTimeout(fail, PATIENCE_MILLISECONDS);
     worker.onerror = fail;
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
@@ -61,14 +64,14 @@ export class Connection {
     if (this.ended) throw this.ended;
     const worker = (this.#worker ??= this.#start());
     const number = this.#calls++;
-    let withdraw = (): void => undefined;
+    let cancel = (): void => undefined;
     try {
       const { result, error } = await new Promise<Omit<Reply, "number">>((resolve) => {
-        withdraw = (): void => {
+        cancel = (): void => {
           worker.postMessage({ number } satisfies Request);
           resolve({});
         };
-        signal?.addEventListener("abort", withdraw);
+        signal?.addEventListener("abort", cancel);
         this.#waiting.set(number, resolve);
         worker.postMessage({ number, call } satisfies Request);
       });
@@ -76,13 +79,14 @@ export class Connection {
       if (error) throw failure(error.code, error.message);
       return result as Result;
     } finally {
-      signal?.removeEventListener("abort", withdraw);
+      signal?.removeEventListener("abort", cancel);
       this.#waiting.delete(number);
     }
   }
 
   close(message: string): void {
-    const error = (this.ended = failure("UNREADABLE", message));
+    const error = failure("UNREADABLE", message);
+    this.ended = error;
     clearTimeout(this.#startTimer);
     this.#worker?.terminate();
     for (const settle of this.#waiting.values()) settle({ error });

@@ -1,19 +1,24 @@
-// <latent-search>: a combobox whose list is the hits.
+// The <latent-search> custom element: an ARIA combobox whose options are the search hits.
 import type { Hit, SearchError, SearchResult } from "./api.js";
 import { prepare, search, setRoot } from "./calls.js";
 import { hitElement, isLight, make, offerElement, placeBeside } from "./parts.js";
 import { STYLE } from "./style.js";
 
-/** A search waits for this long a pause in the typing, and says that it is under way after this long. */
+/** The debounce delay: a search starts after this long a pause in the typing. */
 const PAUSE_MILLISECONDS = 120;
+/** The time after which a running search shows "Searching…". */
 const SLOW_MILLISECONDS = 400;
-/** A word of one letter has many completions to fetch, and is seldom meant. */
-const LETTER_MILLISECONDS = 700;
+/**
+ * The longer debounce delay for a query that ends in a one-letter word, which has many completions to fetch
+ * and is seldom the whole word.
+ */
+const ONE_LETTER_PAUSE_MILLISECONDS = 700;
 
+/** The `keyCode` of a key event that an input method editor has handled. */
 const COMPOSITION_KEY = 229;
 
-/** What it says. An attribute of the same name replaces each. */
-const WORDS = {
+/** The element's default labels and messages. An attribute of the same name overrides each one. */
+const DEFAULT_TEXTS = {
   label: "Search",
   "searching-text": "Searching…",
   "results-text": "Results:",
@@ -45,15 +50,18 @@ export function defineElement(): void {
       this.#note,
       this.#list,
     );
-    /** It is never hidden, so that a screen reader hears each change. */
+    /** The live region for screen readers. It is never hidden, so that each change is announced. */
     readonly #status: HTMLElement = make("div", { class: "spoken", role: "status" });
     #running: AbortController | undefined;
-    /** Keeps an open panel beside the field. */
-    #following: AbortController | undefined;
+    /**
+     * Aborting this controller removes the scroll and resize listeners that keep the open panel beside the
+     * input.
+     */
+    #positioning: AbortController | undefined;
     #timer: number | undefined;
-    /** Whether the list is that of the text in the field. */
+    /** True if the listed hits are for the text that is in the input. */
     #isCurrent: boolean = true;
-    /** Whether Escape has closed the list, and nothing has been typed or shown since. */
+    /** True if Escape has closed the list, and nothing has been typed or shown since. */
     #isDismissed: boolean = false;
     #active: number = -1;
 
@@ -68,21 +76,22 @@ export function defineElement(): void {
       });
       this.#input.addEventListener("click", () => this.#show(true));
       this.#input.addEventListener("input", () =>
-        this.#search(/(?:^|\s)[a-z]$/i.test(this.value) ? LETTER_MILLISECONDS : PAUSE_MILLISECONDS),
+        this.#search(/(?:^|\s)[a-z]$/i.test(this.value) ? ONE_LETTER_PAUSE_MILLISECONDS : PAUSE_MILLISECONDS),
       );
       this.#input.addEventListener("keydown", (event) => this.#onKey(event));
-      // Safari gives no focus to a link that is clicked, and the panel would close under the pointer.
+      // Keep the focus in the input. Safari does not focus a clicked link, so the panel would otherwise close
+      // before the click.
       this.#list.addEventListener("mousedown", (event) => event.preventDefault());
       this.#list.addEventListener("click", () => this.#show(false));
       this.addEventListener("focusout", () => this.#show(false));
-      // A page's own shortcuts see only the host, and would not know that this is typing.
-      this.#input.addEventListener(
-        "keydown",
-        (event) => event.key.length === 1 && !event.ctrlKey && !event.metaKey && event.stopPropagation(),
-      );
+      // Stop typed characters from reaching the page. Its keyboard shortcuts see only the shadow host, and
+      // cannot tell that the user is typing in an input.
+      this.#input.addEventListener("keydown", (event) => {
+        if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+      });
     }
 
-    /** The text in the field. Setting it searches. */
+    /** The text in the search input. Setting it starts a search. */
     get value(): string {
       return this.#input.value;
     }
@@ -94,7 +103,8 @@ export function defineElement(): void {
 
     connectedCallback(): void {
       this.attributeChangedCallback();
-      // A value that was set before this class was defined would hide its own.
+      // A `value` that was set before this class was defined is an own property that shadows the accessor.
+      // Delete it, and set it again.
       if (!Object.hasOwn(this, "value")) return;
       const { value } = this;
       Reflect.deleteProperty(this, "value");
@@ -102,11 +112,11 @@ export function defineElement(): void {
     }
 
     disconnectedCallback(): void {
-      this.#following?.abort();
+      this.#positioning?.abort();
     }
 
     attributeChangedCallback(name?: string): void {
-      const label = this.#say("label");
+      const label = this.#text("label");
       const root = this.getAttribute("root");
       for (const element of [this.#input, this.#list]) element.ariaLabel = label;
       this.#input.placeholder = this.getAttribute("placeholder") ?? label;
@@ -114,8 +124,8 @@ export function defineElement(): void {
       if (name === "where" || name === "limit") this.#search(0);
     }
 
-    #say(name: keyof typeof WORDS): string {
-      return this.getAttribute(name) ?? WORDS[name];
+    #text(name: keyof typeof DEFAULT_TEXTS): string {
+      return this.getAttribute(name) ?? DEFAULT_TEXTS[name];
     }
 
     #search(pause: number): void {
@@ -127,20 +137,24 @@ export function defineElement(): void {
       else this.#timer = setTimeout(() => void this.#run(), pause);
     }
 
-    /** Resolves to whether its hits are the ones shown. */
+    /**
+     * Searches for the input's text, and shows the result. Resolves to false if the search was cancelled or
+     * failed.
+     */
     async #run(): Promise<boolean> {
       clearTimeout(this.#timer);
       this.#running?.abort();
-      const { signal } = (this.#running = new AbortController());
-      const slow = setTimeout(
-        () => signal.aborted || this.#present([], this.#say("searching-text")),
-        SLOW_MILLISECONDS,
-      );
+      this.#running = new AbortController();
+      const { signal } = this.#running;
+      const slow = setTimeout(() => {
+        if (!signal.aborted) this.#present([], this.#text("searching-text"));
+      }, SLOW_MILLISECONDS);
       const limit = Number(this.getAttribute("limit") ?? 10);
       const where = this.getAttribute("where") || undefined;
       try {
         this.#presentResult(await search(this.value, { typing: true, limit, where, signal }));
-        return (this.#isCurrent = true);
+        this.#isCurrent = true;
+        return true;
       } catch (error) {
         if (!signal.aborted) this.#presentFailure(error as SearchError);
         return false;
@@ -150,29 +164,30 @@ export function defineElement(): void {
     }
 
     #presentResult({ hits, corrections, unknownTerms }: SearchResult): void {
-      // A word that is merely finished needs no remark.
-      const mended = corrections.filter(({ word, used }) => !used.startsWith(word));
-      const query = mended.reduce(
+      // Only spelling corrections are reported, and not the completion of an unfinished word.
+      const respelt = corrections.filter(({ word, used }) => !used.startsWith(word));
+      const query = respelt.reduce(
         (text, { word, used }) => text.replace(word, () => used),
         this.value.toLowerCase(),
       );
-      const corrected = mended.length > 0 ? `${this.#say("corrected-text")} ${query}` : "";
+      const corrected = respelt.length > 0 ? `${this.#text("corrected-text")} ${query}` : "";
       const strong = hits.filter(({ weak }) => !weak);
       const weak = hits.filter(({ weak }) => weak);
       const unknown =
-        unknownTerms.length > 0 ? ` ${this.#say("unknown-text")} ${unknownTerms.join(", ")}` : "";
+        unknownTerms.length > 0 ? ` ${this.#text("unknown-text")} ${unknownTerms.join(", ")}` : "";
       const note =
         strong.length > 0
           ? corrected
-          : this.#say(hits.length > 0 ? "no-answer-text" : "empty-text") + unknown;
+          : this.#text(hits.length > 0 ? "no-answer-text" : "empty-text") + unknown;
       this.#present(strong, note, weak);
     }
 
     #presentFailure({ code, message }: SearchError): void {
-      // Any other failure is a mistake in the page, such as a condition on a field that was not exported.
+      // Only a failed fetch can be retried. Any other error is a mistake in the page, such as a condition on
+      // a field that was not exported, so its message is shown.
       if (code !== "UNREADABLE") return this.#present([], message);
-      this.#present([], this.#say("error-text"));
-      const retry = make("button", { part: "retry", type: "button" }, this.#say("retry-text"));
+      this.#present([], this.#text("error-text"));
+      const retry = make("button", { part: "retry", type: "button" }, this.#text("retry-text"));
       retry.addEventListener("click", () => {
         this.#input.focus();
         this.#search(0);
@@ -180,13 +195,16 @@ export function defineElement(): void {
       this.#note.append(retry);
     }
 
-    /** The `weak` hits are offered by a last option, which puts them in its place. */
+    /**
+     * Shows the hits and a note. The `weak` hits are hidden behind a last option, which reveals them when it
+     * is chosen.
+     */
     #present(hits: readonly Hit[], note: string, weak: readonly Hit[] = []): void {
       this.#list.replaceChildren(...hits.map(hitElement));
       if (weak.length > 0) {
-        const offer = offerElement(`${this.#say("weak-text")} (${weak.length})`, hits.length);
+        const offer = offerElement(`${this.#text("weak-text")} (${weak.length})`, hits.length);
         offer.addEventListener("click", (event) => {
-          // A click on any other option closes the list.
+          // Keep the list open: a click that reaches the list closes it.
           event.stopPropagation();
           this.#present([...hits, ...weak], note);
           this.#activate(hits.length);
@@ -197,7 +215,7 @@ export function defineElement(): void {
       this.#note.hidden = note === "";
       this.#list.hidden = hits.length + weak.length === 0;
       this.#status.textContent =
-        `${hits.length > 0 ? `${this.#say("results-text")} ${hits.length}.` : ""} ${note}`.trim();
+        `${hits.length > 0 ? `${this.#text("results-text")} ${hits.length}.` : ""} ${note}`.trim();
       this.#activate(-1);
       this.#show(this.matches(":focus-within"));
       this.#panel.scrollTop = 0;
@@ -209,31 +227,34 @@ export function defineElement(): void {
       this.#isDismissed = false;
       this.#panel.hidden = !isOpen;
       this.#input.ariaExpanded = String(isOpen && !this.#list.hidden);
-      this.#following?.abort();
-      // In the top layer, no sidebar or bar of the page can clip it.
+      this.#positioning?.abort();
+      // A popover is drawn in the browser's top layer, where no sidebar or toolbar of the page can clip the
+      // panel.
       this.#panel.popover = isInline ? null : "manual";
       if (!isInline && this.isConnected && this.#panel.matches(":popover-open") !== isOpen)
         this.#panel.togglePopover();
       if (!isOpen) return this.#activate(-1);
       this.#panel.classList.toggle("dark", isLight(getComputedStyle(this).color));
       if (isInline) return this.#panel.removeAttribute("style");
-      const follow = (): void => placeBeside(this.#panel, this.#input);
-      const { signal } = (this.#following = new AbortController());
+      const reposition = (): void => placeBeside(this.#panel, this.#input);
+      this.#positioning = new AbortController();
+      const { signal } = this.#positioning;
       for (const name of ["scroll", "resize"])
-        addEventListener(name, follow, { capture: true, passive: true, signal });
-      follow();
+        addEventListener(name, reposition, { capture: true, passive: true, signal });
+      reposition();
     }
 
-    #activate(place: number): void {
-      this.#active = place;
-      [...this.#list.children].forEach((hit, at) => (hit.ariaSelected = String(at === place)));
-      if (place < 0) return this.#input.removeAttribute("aria-activedescendant");
-      this.#input.setAttribute("aria-activedescendant", `hit-${place}`);
-      this.#list.children[place].scrollIntoView({ block: "nearest" });
+    #activate(position: number): void {
+      this.#active = position;
+      [...this.#list.children].forEach((hit, at) => (hit.ariaSelected = String(at === position)));
+      if (position < 0) return this.#input.removeAttribute("aria-activedescendant");
+      this.#input.setAttribute("aria-activedescendant", `hit-${position}`);
+      this.#list.children[position].scrollIntoView({ block: "nearest" });
     }
 
     #onKey(event: KeyboardEvent): void {
-      // Safari ends a composition before it sends the Enter that confirmed it. That key still has the input method's code.
+      // Ignore keys that belong to an input method. Safari ends a composition before it sends the Enter that
+      // confirmed it, so only the key code reveals that Enter.
       if (event.isComposing || event.keyCode === COMPOSITION_KEY) return;
       const count = this.#list.children.length;
       const follow = (): void =>
@@ -243,7 +264,7 @@ export function defineElement(): void {
         const next = event.key === "ArrowDown" ? this.#active + 1 : Math.max(0, this.#active) - 1 + count;
         if (count > 0) this.#activate(next % count);
       } else if (event.key === "Enter") {
-        // Enter opens a list that Escape has closed, and none of its hits.
+        // After Escape, Enter reopens the list instead of following a hit.
         if (this.#isDismissed) this.#show(true);
         else if (this.#isCurrent || this.#active >= 0) follow();
         else void this.#run().then((isShown) => isShown && follow());

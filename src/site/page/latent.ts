@@ -1,7 +1,7 @@
-// latent.js: the entry of an exported site.
+// The entry point of latent.js, the script that the pages of an exported site load.
 import { defineElement } from "./element.js";
 
 export { list, prepare, related, search, setRoot } from "./calls.js";
 
-// A site's generator may import this module where there is no page.
+// A site generator may import this module on a server, where there are no custom elements.
 if (typeof customElements !== "undefined") defineElement();

@@ -1,10 +1,14 @@
-// The pieces of <latent-search>. A document's text only ever becomes text nodes.
+// DOM helpers for <latent-search>. A document's text is only ever inserted as text nodes, so it cannot inject
+// markup.
 import type { Hit } from "./api.js";
 
-/** In pixels: the panel's distance from the window's edges and from the field, and the width and height that it likes. */
-const EDGE = 12;
+/** The minimum distance between the panel and the window's edges, in pixels. */
+const WINDOW_MARGIN = 12;
+/** The distance between the panel and the input, in pixels. */
 const GAP = 4;
+/** The panel's preferred width, in pixels. */
 const WIDTH = 512;
+/** The room, in pixels, that the panel needs below the input. With less, it may open above instead. */
 const HEIGHT = 280;
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(
@@ -18,7 +22,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-function marked(text: string, highlights: Hit["highlights"]): (Node | string)[] {
+function highlight(text: string, highlights: Hit["highlights"]): (Node | string)[] {
   const pieces = highlights.flatMap(([start, end], i) => [
     text.slice(highlights[i - 1]?.[1] ?? 0, start),
     make("mark", { part: "mark" }, text.slice(start, end)),
@@ -28,36 +32,39 @@ function marked(text: string, highlights: Hit["highlights"]): (Node | string)[] 
 
 export function hitElement(
   { id, url, title, titleHighlights, heading, snippet, highlights, weak }: Hit,
-  place: number,
+  position: number,
 ): HTMLAnchorElement {
   const part = (name: string, ...children: (Node | string)[]): Node =>
     make("span", { class: name, part: name, dir: "auto" }, ...children);
   return make(
     "a",
     {
-      id: `hit-${place}`,
+      id: `hit-${position}`,
       part: weak ? "hit weak" : "hit",
       role: "option",
       "aria-selected": "false",
       tabindex: "-1",
       ...(url && { href: url }),
     },
-    part("title", ...marked(title || id, titleHighlights)),
+    part("title", ...highlight(title || id, titleHighlights)),
     ...(heading && !heading.includes(title || id) ? [part("heading", heading)] : []),
-    part("snippet", ...marked(snippet, highlights)),
+    part("snippet", ...highlight(snippet, highlights)),
   );
 }
 
-/** An option of the list that is no hit. */
-export function offerElement(text: string, place: number): HTMLAnchorElement {
+/** Creates a list option that is an action rather than a hit, such as "Show weak results". */
+export function offerElement(text: string, position: number): HTMLAnchorElement {
   return make(
     "a",
-    { id: `hit-${place}`, part: "offer", role: "option", "aria-selected": "false", tabindex: "-1" },
+    { id: `hit-${position}`, part: "offer", role: "option", "aria-selected": "false", tabindex: "-1" },
     text,
   );
 }
 
-/** Whether a page that has this colour of text is dark. A canvas reads any spelling of a colour. */
+/**
+ * Returns true if a CSS colour is light; light text implies a dark page. Painting on a canvas parses any CSS
+ * colour syntax.
+ */
 export function isLight(colour: string): boolean {
   const context = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
   context.fillStyle = colour;
@@ -66,16 +73,19 @@ export function isLight(colour: string): boolean {
   return 0.299 * red + 0.587 * green + 0.114 * blue > 140;
 }
 
-/** Puts a panel below a field, or above it if there is more room there, and within the window. */
+/**
+ * Positions a panel below a field and within the window. If there is too little room below and more above,
+ * the panel goes above.
+ */
 export function placeBeside({ style }: HTMLElement, field: HTMLElement): void {
-  const { left, top, bottom, width: own } = field.getBoundingClientRect();
-  const across = document.documentElement.clientWidth;
-  const down = innerHeight;
-  const width = Math.max(own, Math.min(WIDTH, across - 2 * EDGE));
-  const isAbove = down - bottom < HEIGHT && top > down - bottom;
+  const { left, top, bottom, width: fieldWidth } = field.getBoundingClientRect();
+  const windowWidth = document.documentElement.clientWidth;
+  const windowHeight = innerHeight;
+  const width = Math.max(fieldWidth, Math.min(WIDTH, windowWidth - 2 * WINDOW_MARGIN));
+  const isAbove = windowHeight - bottom < HEIGHT && top > windowHeight - bottom;
   style.width = `${width}px`;
-  style.left = `${width > own ? Math.max(EDGE, Math.min(left, across - EDGE - width)) : left}px`;
+  style.left = `${width > fieldWidth ? Math.max(WINDOW_MARGIN, Math.min(left, windowWidth - WINDOW_MARGIN - width)) : left}px`;
   style.top = isAbove ? "auto" : `${bottom + GAP}px`;
-  style.bottom = isAbove ? `${down - top + GAP}px` : "auto";
-  style.maxHeight = `${Math.min(0.7 * down, (isAbove ? top : down - bottom) - GAP - EDGE)}px`;
+  style.bottom = isAbove ? `${windowHeight - top + GAP}px` : "auto";
+  style.maxHeight = `${Math.min(0.7 * windowHeight, (isAbove ? top : windowHeight - bottom) - GAP - WINDOW_MARGIN)}px`;
 }

@@ -1,4 +1,7 @@
-/** The field takes the page's own colour and font. The panel is light or dark as the page is. */
+/**
+ * The style sheet of <latent-search>. The input inherits the page's colour and font, and the panel is light
+ * or dark to match the page.
+ */
 export const STYLE = `
 :host { display: block; position: relative; white-space: normal; line-height: 1.4; }
 :host([hidden]), [hidden] { display: none !important; }

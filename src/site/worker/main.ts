@@ -1,11 +1,14 @@
-// The worker of an exported site. It lies among the data files.
+// The web worker that runs an exported site's search. Its script is in the data folder, so it fetches the
+// data files by their bare names.
 import { asLatentError, LatentError } from "../../errors.js";
 import { installHost } from "../../linalg/kernels/host.js";
 import type { LanguageStemmer } from "../../text/stemmers.js";
 import { Engine } from "../engine.js";
 import { type Call, PATIENCE_MILLISECONDS, type Reply, type Request, STARTED } from "../messages.js";
 
-/** The exporter puts the stemmers of the site's language ahead of this script. */
+/**
+ * The stemmers for English and the site's language. The exporter prepends their definition to this script.
+ */
 declare const STEMMERS: Readonly<Record<string, LanguageStemmer>>;
 
 async function fetchFile(name: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -41,19 +44,22 @@ function kernels(): Promise<void> {
 }
 
 const engine = new Engine(fetchFile, (language) => STEMMERS[language], kernels);
-const wanted = new Set<number>();
+const activeCalls = new Set<number>();
 
 function answer(number: number, call: Call): Promise<unknown> {
-  if (call.name === "search") return engine.search(call.query, call.options, () => !wanted.has(number));
+  if (call.name === "search") return engine.search(call.query, call.options, () => !activeCalls.has(number));
   if (call.name === "list") return engine.list(call.options);
   return call.name === "related" ? engine.related(call.names, call.options) : engine.prepare();
 }
 
 addEventListener("message", ({ data: { number, call } }: MessageEvent<Request>) => {
-  if (!call) return void wanted.delete(number);
-  wanted.add(number);
+  if (!call) {
+    activeCalls.delete(number);
+    return;
+  }
+  activeCalls.add(number);
   const reply = (outcome: Omit<Reply, "number">): void => {
-    if (wanted.delete(number)) postMessage({ number, ...outcome });
+    if (activeCalls.delete(number)) postMessage({ number, ...outcome });
   };
   answer(number, call).then(
     (result) => reply({ result }),

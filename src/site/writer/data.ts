@@ -1,4 +1,4 @@
-// Everything that an exported site's search fetches: see site/format.ts.
+// Builds all the data files that an exported site's search fetches. site/format.ts describes their format.
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { constants, gzip, gzipSync } from "node:zlib";
@@ -24,22 +24,36 @@ import { putKnowledge } from "./knowledge.js";
 import { type Put, putTerms } from "./terms.js";
 import { putTexts } from "./texts.js";
 
-/** What the vectors of all passages may take together. In a site too large for that, they take this much each. */
-const VECTOR_BYTES = 160_000;
-const LEAST_VECTOR_BYTES = 24;
-/** At this step a vector is as good as exact. */
+/** The size budget for all the passage vectors together, in compressed bytes. */
+const TOTAL_VECTOR_BYTES = 160_000;
+/**
+ * The minimum budget for one passage vector, in compressed bytes. In a large site it overrides the total
+ * budget.
+ */
+const MIN_BYTES_PER_VECTOR = 24;
+/** The finest quantisation step for passage vectors, at which the loss is negligible. */
 const FINEST_STEP = 0.02;
-/** So many steps are tried by bisection, each 5% coarser than the last. */
-const STEPS = 127;
-/** How many neighbours of a page are stored with their titles, and how many more briefly. */
+/**
+ * The number of candidate quantisation steps, each 5% coarser than the one before. A binary search chooses
+ * among them.
+ */
+const CANDIDATE_STEPS = 127;
+/** The number of related pages that are stored in full for each page, with their titles and metadata. */
 const RELATED = 10;
+/**
+ * The number of related pages that are stored for each page as only a key and a score, for calls with
+ * conditions.
+ */
 const NEIGHBOURS = 100;
-const PACKED_AT_ONCE = 64;
+const GZIP_BATCH = 64;
 const SAMPLE_ROWS = 1000;
 const PAGES_PER_RELATED_SHARD = 8;
-const MOST_RELATED_SHARDS = 2000;
+const MAX_RELATED_SHARDS = 2000;
 
-/** The files by name, as they are written. `reader` is a fresh index of the published pages, and `urls` has theirs by id. */
+/**
+ * Returns the contents of the site's data files, by name. `reader` is a freshly built index of the published
+ * pages, and `urls` maps their ids to their URLs.
+ */
 export async function siteData(
   reader: IndexReader,
   urls: ReadonlyMap<string, string | null>,
@@ -48,14 +62,17 @@ export async function siteData(
   const { state, owners } = reader;
   const files = new Map<string, Uint8Array>();
   const unpacked: Parameters<Put>[] = [];
-  const put: Put = (name, content) => void unpacked.push([name, content]);
+  const put: Put = (name, content) => {
+    unpacked.push([name, content]);
+  };
   const pages = new Map<number, Page>();
   for (const { key, id, title, locator, metadata } of reader.heads())
     pages.set(key, { key, id, url: urls.get(id) ?? null, title, locator, metadata });
   const runs: [key: number, rows: number][] = [];
-  owners.forEach((key, row) =>
-    row > 0 && key === owners[row - 1] ? runs[runs.length - 1][1]++ : runs.push([key, 1]),
-  );
+  owners.forEach((key, row) => {
+    if (row > 0 && key === owners[row - 1]) runs[runs.length - 1][1]++;
+    else runs.push([key, 1]);
+  });
 
   put(FILES.heads, JSON.stringify([...pages.values()]));
   files.set(FILES.rows, packedRows(reader));
@@ -74,31 +91,35 @@ export async function siteData(
   put(FILES.base, JSON.stringify(base));
   put("kernels.bin", readFileSync(builtFile("site/kernels.wasm")));
   files.set("worker.js", Buffer.from(workerScript(state.analysis.language)));
-  // Node compresses on threads of its own.
-  for (let at = 0; at < unpacked.length; at += PACKED_AT_ONCE) {
-    const batch = unpacked.slice(at, at + PACKED_AT_ONCE);
+  // Compress a batch of files at a time, which Node runs in parallel on its thread pool.
+  for (let at = 0; at < unpacked.length; at += GZIP_BATCH) {
+    const batch = unpacked.slice(at, at + GZIP_BATCH);
     const packed = await Promise.all(batch.map(([, content]) => promisify(gzip)(content, { level: 9 })));
     batch.forEach(([name], place) => files.set(name, packed[place]));
   }
   return files;
 }
 
-/** The finest vectors that fit the budget. */
+/**
+ * Returns the packed and gzipped passage vectors, with the finest quantisation step that fits the size
+ * budget. The step is chosen on a sample.
+ */
 function packedRows(reader: IndexReader): Uint8Array {
   const { dimensions: k, owners } = reader;
-  // They have no repeats to find, and looking for some makes them larger.
+  // Use Huffman coding alone. The vectors have no repeated sequences, and searching for matches makes the
+  // output larger.
   const pack = (vectors: Iterable<Float32Array>, step: number): Uint8Array =>
     gzipSync(packDirections(vectors, k, step), { strategy: constants.Z_HUFFMAN_ONLY });
   const count = Math.min(SAMPLE_ROWS, owners.length);
   const sample = Array.from({ length: count }, (_, i) =>
     reader.rowVector(Math.floor((i * owners.length) / count)),
   );
-  const budget = count * Math.max(LEAST_VECTOR_BYTES, VECTOR_BYTES / owners.length);
-  const steps = Array.from({ length: STEPS }, (_, at) => FINEST_STEP * 1.05 ** at);
+  const budget = count * Math.max(MIN_BYTES_PER_VECTOR, TOTAL_VECTOR_BYTES / owners.length);
+  const steps = Array.from({ length: CANDIDATE_STEPS }, (_, at) => FINEST_STEP * 1.05 ** at);
   const step =
     steps[
       Math.min(
-        STEPS - 1,
+        CANDIDATE_STEPS - 1,
         countBefore(steps, (one) => pack(sample, one).length > budget),
       )
     ];
@@ -113,7 +134,7 @@ function putRelated(reader: IndexReader, pages: readonly Page[], job: RelatedOpt
   const lists = related(snapshot, { ...job, exact: true, limit: NEIGHBOURS }).related;
   snapshot.close();
   const byId = new Map(pages.map((page) => [page.id, page]));
-  const count = Math.min(MOST_RELATED_SHARDS, Math.ceil(pages.length / PAGES_PER_RELATED_SHARD));
+  const count = Math.min(MAX_RELATED_SHARDS, Math.ceil(pages.length / PAGES_PER_RELATED_SHARD));
   const shards = Array.from({ length: count }, (): RelatedShard[number][] => []);
   const longShards = shards.map((): NeighbourShard[number][] => []);
   for (const page of pages) {
@@ -131,7 +152,10 @@ function putRelated(reader: IndexReader, pages: readonly Page[], job: RelatedOpt
   return count;
 }
 
-/** The worker, behind the stemmers that it may ask for. Other languages borrow English words. */
+/**
+ * Returns the worker's script, preceded by the stemmers that it may need. The English stemmer is always
+ * included, because text in other languages contains English words.
+ */
 function workerScript(language: string): string {
   const stemmers = STEMMED_LANGUAGES.filter((code) => code === "en" || code === language).map((code) => {
     const script = readFileSync(builtFile(`stemmers/stemmer-${code}.cjs`), "utf8");

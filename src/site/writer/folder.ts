@@ -1,4 +1,4 @@
-// Makes a site's search straight from the folder that its generator has built, with no index on disk.
+// Builds a static site's search directly from its generator's output folder, with no index on disk.
 import { statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { mergeSettings } from "../../build/settings.js";
@@ -18,17 +18,21 @@ import { publish, type PublishOptions, type SiteReport } from "./publish.js";
 import { Remarks } from "./remarks.js";
 import type { Selected } from "./selection.js";
 
+/** The options of `buildSite`. */
 export interface BuildSiteOptions extends PublishOptions, Pick<KnowledgeOptions, "synonyms"> {
-  /** The folder to write to. Default: `search` inside the site. */
+  /** The folder to write the search files to. Default: `search` inside the site's folder. */
   readonly out?: string;
-  /** Names and globs of the pages to leave out. */
+  /** Names or globs of the pages and folders to leave out of the search. */
   readonly exclude?: readonly string[];
-  /** The code of the site's language. Default: the one that its text is found to have. */
+  /** The code of the site's language, such as "de". Default: detected from its text. */
   readonly language?: string;
 }
 
-/** The pages state these in their own public HTML, so they are published unless `fields` names others. */
-const USUAL_FIELDS = ["tags", "date"];
+/**
+ * The metadata fields that are published unless `fields` is given. They are safe to publish, because the
+ * pages already state them in their public HTML.
+ */
+const DEFAULT_FIELDS = ["tags", "date"];
 
 async function readPages(
   root: string,
@@ -65,6 +69,17 @@ async function readPages(
   return pages;
 }
 
+/**
+ * Indexes the HTML and PDF files of a built website, and writes the files for its search.
+ *
+ * @param folder - The folder that the site's generator has written, such as `public`.
+ * @param options - Where to write the search, and which pages and fields to publish.
+ * @returns The size of the search, and the HTML to add to each page.
+ * @throws A `LatentError` with the code `INVALID_OPTION` if `folder` is not a folder or an option is invalid,
+ * `INVALID_INPUT` if a page still has front matter, `EMPTY_CORPUS` if there is no page to search,
+ * `UNKNOWN_FIELD` if no page has one of `fields`, `LIMIT_EXCEEDED` above 100,000 passages, or `UNWRITABLE` if
+ * the output cannot be written.
+ */
 export async function buildSite(folder: string, options: BuildSiteOptions = {}): Promise<SiteReport> {
   const {
     exclude = [],
@@ -102,7 +117,7 @@ export async function buildSite(folder: string, options: BuildSiteOptions = {}):
     );
   const fields =
     options.fields ??
-    USUAL_FIELDS.filter((name) => pages.some(({ metadata }) => name in JSON.parse(metadata)));
+    DEFAULT_FIELDS.filter((name) => pages.some(({ metadata }) => name in JSON.parse(metadata)));
   const out = options.out ?? join(folder, "search");
   const inputs = built.map(({ path }) => path);
   return publish(

@@ -1,4 +1,5 @@
-// What a site's search needs of word vectors, the word list and synonyms: see site/knowledge.ts.
+// Writes the related words, the spelling list and the synonyms that a site's search needs. site/knowledge.ts
+// reads them.
 import type { IndexReader } from "../../model/reader.js";
 import type { CorpusWords } from "../../thesaurus/corpus-words.js";
 import { englishWords, INITIALS } from "../../thesaurus/english.js";
@@ -17,14 +18,15 @@ export function putKnowledge(
   return {
     meaningShards: reader.corpusWords ? putMeanings(reader.corpusWords, put) : 0,
     wordShards: reader.wordList ? putWords(put) : 0,
-    // A rule that leads to no page is of no use, and may name things that the site does not.
+    // Drop synonyms that occur on no page. They are useless, and could reveal names that the site does not
+    // publish.
     synonyms: reader.synonyms
       .map(([from, to]) => [from, to.filter(isOnSite)] as const)
       .filter(([, to]) => to.length > 0),
   };
 }
 
-/** Returns the number of shards. */
+/** Writes each word's rarity and its related words on the site. Returns the number of shards. */
 function putMeanings(words: CorpusWords, put: Put): number {
   const { hashes } = words.vectors;
   const shards = Array.from(

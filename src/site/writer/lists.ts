@@ -1,5 +1,6 @@
-// Finds the pages that only list other pages: a blog's home page, its archive, and the pages of its tags.
-// Such a page has entries, each of which names a page that it links to and may quote it, and has little text of its own.
+// Detects the pages that only list other pages, such as a blog's home page, its archive and its tag pages. A
+// list page has little text of its own. It consists of entries, each of which names a page that it links to,
+// and may quote that page.
 import type { Metadata } from "../../model/reader.js";
 import type { Span } from "../../text/passages.js";
 import type { SiteAddresses } from "./addresses.js";
@@ -7,21 +8,36 @@ import { textOf } from "./marks.js";
 import type { Selected } from "./selection.js";
 
 /**
- * All lengths here are counts of letters and digits. A list may have this much text of its own, such as a greeting. Bare links are weaker
- * evidence than entries with headings or quotes, since a manual's page often ends with some.
+ * The maximum amount of its own text, such as a greeting, that a list page may have, in letters and digits.
+ * The limit is lower if the page has only bare links rather than entries with headings or quotes, because a
+ * manual's page often ends with a few links.
  */
-const MOST_OWN = { besideEntries: 500, besideLinks: 150 };
-const MOST_OWN_SHARE = 0.25;
-/** A very long list, such as a manual's index, may have more text of its own, up to this share. */
+const MAX_OWN_TEXT = { besideEntries: 500, besideLinks: 150 };
+/** A page is never a list if its own text is more than this share of all its letters and digits. */
+const MAX_OWN_SHARE = 0.25;
+/**
+ * A very long list, such as a manual's index, may exceed `MAX_OWN_TEXT` if its own text is at most this share
+ * of the page.
+ */
 const NEGLIGIBLE_SHARE = 0.1;
-const LEAST_LINKS = 3;
-/** A line is a bare link if one link makes up this share of it, or if at least so many do, as in a cloud of tags. A few in a row are a menu. */
-const LEAST_LINKED_SHARE = 0.6;
-const LEAST_IN_CLOUD = 8;
-/** So many lines of at most this length before and after an entry are its date, its month or a count. */
+const MIN_LINKS = 3;
+/** A line counts as a bare link if link text makes up at least this share of its letters and digits. */
+const MIN_LINKED_SHARE = 0.6;
+/**
+ * A line with several links counts as a bare link only if it has at least this number, as a tag cloud does.
+ * Fewer links in a row are a menu.
+ */
+const MIN_LINKS_IN_CLOUD = 8;
+/**
+ * A line of at most `length` letters and digits, within `lines` lines of a list entry, is treated as its
+ * caption, such as a date or a count.
+ */
 const CAPTION = { lines: 2, length: 40 };
-/** A line quotes a page if that page has this much of the line's start. */
-const QUOTED_START = 30;
+/**
+ * A line counts as a quote from a page if that page contains this number of the line's first letters and
+ * digits.
+ */
+const QUOTE_PREFIX_LENGTH = 30;
 const TEMPLATE_SHARE = 0.9;
 
 interface Line {
@@ -37,21 +53,31 @@ interface Link {
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 
-function remembered<Value>(compute: (page: Selected) => Value): (page: Selected) => Value {
+function memoise<Value>(compute: (page: Selected) => Value): (page: Selected) => Value {
   const known = new Map<Selected, Value>();
-  return (page) => known.get(page) ?? (known.set(page, compute(page)).get(page) as Value);
+  return (page) => {
+    let value = known.get(page);
+    if (value === undefined) {
+      value = compute(page);
+      known.set(page, value);
+    }
+    return value;
+  };
 }
 
-/** The page that a line is a bare link to. `links` are those that overlap the line. */
+/**
+ * Returns the page that a line links to, if the line is a bare link: nearly all link text. `links` are the
+ * links that overlap the line.
+ */
 function linkedPage(text: string, [from, to]: Span, links: readonly Link[]): Selected | undefined {
   const lengths = links.map(
     ({ start, end }) => lettersOf(text.slice(Math.max(from, start), Math.min(to, end))).length,
   );
-  const worded = links.filter((_, at) => lengths[at] > 0);
-  if (worded.length > 1 && worded.length < LEAST_IN_CLOUD) return undefined;
+  const linksWithText = links.filter((_, at) => lengths[at] > 0);
+  if (linksWithText.length > 1 && linksWithText.length < MIN_LINKS_IN_CLOUD) return undefined;
   const linked = lengths.reduce((sum, length) => sum + length, 0);
-  return linked >= LEAST_LINKED_SHARE * lettersOf(text.slice(from, to)).length
-    ? worded[0]?.target
+  return linked >= MIN_LINKED_SHARE * lettersOf(text.slice(from, to)).length
+    ? linksWithText[0]?.target
     : undefined;
 }
 
@@ -64,14 +90,14 @@ function isList(lines: readonly Line[]): boolean {
     if (kind === "own" && !isCaption) own += length;
     all += length;
   });
-  if (own > MOST_OWN_SHARE * all) return false;
-  if (own > MOST_OWN.besideEntries) return own <= NEGLIGIBLE_SHARE * all;
+  if (own > MAX_OWN_SHARE * all) return false;
+  if (own > MAX_OWN_TEXT.besideEntries) return own <= NEGLIGIBLE_SHARE * all;
   const entries = lines.filter(({ kind }) => kind === "heading" || kind === "quote");
   if (entries.reduce((sum, { length }) => sum + length, 0) > own) return true;
-  return lines.filter(({ kind }) => kind === "link").length >= LEAST_LINKS && own <= MOST_OWN.besideLinks;
+  return lines.filter(({ kind }) => kind === "link").length >= MIN_LINKS && own <= MAX_OWN_TEXT.besideLinks;
 }
 
-/** The short lines that nearly every page has, such as the site's name and its menu. */
+/** Returns the short lines that nearly every page contains, such as the site's name and its menu. */
 function templateLines(pages: readonly Selected[]): Set<string> {
   const counts = new Map<string, number>();
   for (const { text } of pages)
@@ -81,29 +107,37 @@ function templateLines(pages: readonly Selected[]): Set<string> {
   );
 }
 
-/** A site that has nothing but such pages keeps them. */
+/**
+ * Returns the pages that only list other pages. If every page is such a list, returns none, so that the site
+ * keeps them.
+ */
 export function listPages(pages: readonly Selected[], addresses: SiteAddresses): Set<Selected> {
   const template = templateLines(pages.filter(({ links }) => links !== undefined));
-  const linksOf = remembered((page): Link[] =>
+  const linksOf = memoise((page): Link[] =>
     (page.links?.outgoing ?? []).flatMap(({ href, start, end }) => {
       const target = addresses.target(page, href);
       return target && target !== page ? { start, end, target } : [];
     }),
   );
-  const targetsOf = remembered((page) => new Set(linksOf(page).map(({ target }) => target)));
-  // A page goes by its title, with or without the site's name, and by its first heading.
-  const namesOf = remembered(({ title, text, outline: [first] }) =>
+  const targetsOf = memoise((page) => new Set(linksOf(page).map(({ target }) => target)));
+  // A page's names are its title, each part of the title around a separator (to drop the site's name), and
+  // its first heading.
+  const namesOf = memoise(({ title, text, outline: [first] }) =>
     [title, ...title.split(/\s[-–—|·•»]\s/), first ? text.slice(first.start, first.end) : ""].map(lettersOf),
   );
-  const contentOf = remembered(({ text, metadata }) =>
+  const contentOf = memoise(({ text, metadata }) =>
     lettersOf(`${textOf(JSON.parse(metadata) as Metadata, "description") ?? ""} ${text}`),
   );
 
-  /** Says what each line of a page is. It stops, with no lines, once the page has shown too much text of its own. */
+  /**
+   * Classifies each line of a page as an entry's heading, a bare link, a quote or the page's own text.
+   * Returns no lines as soon as the page has too much text of its own to be a list.
+   */
   function linesOf(page: Selected): Line[] {
     const { text, outline } = page;
     const links = linksOf(page);
-    // A theme may lay an empty link over an entry, whose heading then names the page.
+    // A theme may overlay an entry with a link that has no text, so a line is also an entry if it is the name
+    // of a linked page.
     const named = new Map(
       [...targetsOf(page)].flatMap((target) => namesOf(target).map((name) => [name, target] as const)),
     );
@@ -122,14 +156,17 @@ export function listPages(pages: readonly Selected[], addresses: SiteAddresses):
       if (letters === "" || template.has(line) || (!linked && namesOf(page).includes(letters))) continue;
       const entry = linked ?? named.get(letters);
       const isHeading = headingStarts.has(start);
-      // A post links to the page of its tag, which quotes the post. So text after a bare link is a quote only if no link leads back.
+      // Text after a bare link counts as a quote only if the target does not link back. Otherwise a post
+      // would seem to quote its own tag page, which in fact quotes the post.
       if (entry && (isHeading || !targetsOf(entry).has(page))) quoted = entry;
       const isQuote =
-        !entry && quoted !== undefined && contentOf(quoted).includes(letters.slice(0, QUOTED_START));
-      const kind = entry ? (isHeading ? "heading" : "link") : isQuote ? "quote" : "own";
+        !entry && quoted !== undefined && contentOf(quoted).includes(letters.slice(0, QUOTE_PREFIX_LENGTH));
+      let kind: Line["kind"] = "own";
+      if (entry) kind = isHeading ? "heading" : "link";
+      else if (isQuote) kind = "quote";
       lines.push({ length: letters.length, kind });
       if (kind === "own" && letters.length > CAPTION.length) prose += letters.length;
-      if (prose > Math.max(MOST_OWN.besideEntries, NEGLIGIBLE_SHARE * text.length)) return [];
+      if (prose > Math.max(MAX_OWN_TEXT.besideEntries, NEGLIGIBLE_SHARE * text.length)) return [];
     }
     return lines;
   }

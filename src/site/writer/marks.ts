@@ -1,4 +1,4 @@
-// What a document's metadata says about publishing it.
+// Decides from a document's metadata and path whether it may be published.
 import type { Metadata } from "../../model/reader.js";
 import { forbidsIndexing } from "../../sources/documents/html/robots.js";
 import { formatOf, isMarkupFormat } from "../../sources/formats.js";
@@ -6,7 +6,10 @@ import { isObject } from "../../sources/json-values.js";
 
 const YES = /^(?:true|yes|1)$/i;
 const NO = /^(?:false|no|0)$/i;
-/** The fields that mark a document as not for the public, by the value that does. */
+/**
+ * The metadata fields that can mark a document as a draft or as private, each with the pattern of the values
+ * that do so.
+ */
 const DRAFT_FIELDS = {
   draft: YES,
   isdraft: YES,
@@ -16,7 +19,10 @@ const DRAFT_FIELDS = {
   status: /^(?:draft|private)$/i,
 };
 
-/** A field's value, if it is one piece of text. Its name may have any letter case. */
+/**
+ * Returns a metadata field's value as trimmed text, or undefined if it is missing, empty or not a scalar.
+ * `name` must be in lower case; the field's letter case and first underscore are ignored.
+ */
 export function textOf(metadata: Metadata, name: string): string | undefined {
   const [, value] =
     Object.entries(metadata).find(([key]) => key.toLowerCase().replace("_", "") === name) ?? [];
@@ -28,7 +34,11 @@ function isNo(text: string): boolean {
   return NO.test(text);
 }
 
-/** `path` starts at the site's root. A mark also counts in the tables where Hugo and Zola keep an author's own fields. */
+/**
+ * Returns true if a document is marked as a draft or as private, or if `path`, which is relative to the
+ * site's root, is in a drafts folder. The `params` and `extra` tables, where Hugo and Zola keep custom
+ * fields, are checked too.
+ */
 export function isDraft(metadata: Metadata, path: string = ""): boolean {
   const tables = [metadata, metadata.params, metadata.extra].filter(isObject);
   const isMarked = Object.entries(DRAFT_FIELDS).some(([name, marks]) =>
@@ -37,18 +47,21 @@ export function isDraft(metadata: Metadata, path: string = ""): boolean {
   return isMarked || /(?:^|\/)_?drafts\//i.test(path);
 }
 
-/** Why a document that is no draft is still not for a site's search; undefined if it is. */
+/**
+ * Returns the reason to leave a document out of a site's search although it is not a draft, such as a noindex
+ * mark. Returns undefined if there is none.
+ */
 export function reasonToLeaveOut(metadata: Metadata, path: string = ""): string | undefined {
   if (forbidsIndexing(textOf(metadata, "robots") ?? "") || YES.test(textOf(metadata, "noindex") ?? ""))
     return "marked noindex";
   if (textOf(metadata, "redirect") !== undefined && /\.x?html?$/i.test(path)) return "redirects";
-  // A post may be called 404 too, and has a date.
+  // A blog post may also be named 404, so below the root only a page without a date counts as an error page.
   if (/(?:^|\/)404(?:\/index)?\.\w+$/.test(path) && (path.startsWith("404") || !textOf(metadata, "date")))
     return "error pages";
   const { build, _build = build } = metadata as Record<string, Metadata | undefined>;
   const isUnbuilt = isNo(textOf(metadata, "permalink") ?? "") || YES.test(textOf(metadata, "headless") ?? "");
   if (isUnbuilt || /^(?:never|link|false)$/.test(textOf(_build ?? {}, "render") ?? "")) return "never built";
-  // Hugo and Jekyll hold a post back until its date.
+  // Hugo and Jekyll do not publish a post before its date.
   const date = Date.parse(textOf(metadata, "publishdate") ?? textOf(metadata, "date") ?? "");
   return isMarkupFormat(formatOf(path)) && date > Date.now() ? "dated in the future" : undefined;
 }

@@ -1,4 +1,5 @@
-// What is published of each document: its id, its URL and the chosen fields. Nothing says where it lies on this machine.
+// Computes each document's public id, URL and metadata. None of them may reveal where the document is on this
+// machine.
 import { outlineOf } from "../../corpus/hits/places.js";
 import { invalidInput, LatentError } from "../../errors.js";
 import { firstNames, mention } from "../../mentions.js";
@@ -18,12 +19,15 @@ export interface PageRules {
 
 export type PublishedPage = Omit<DocumentBody, "key"> & Pick<Page, "url">;
 
-/** Files that a generator turns into pages. Any other is served as it is. */
+/** Matches the source files that a site generator turns into pages. Any other file is served unchanged. */
 const MARKDOWN = /\.(?:md|mdx|markdown|mdown|mkd|rmd|qmd|rst|adoc|asciidoc|org|ipynb)$/i;
-/** A permalink such as /:year/:title/ or {{ page.fileSlug }} is for the site's generator to fill in. */
-const PATTERN = /\/:\w|\{[{%]/;
+/**
+ * Matches a permalink template, such as /:year/:title/ or {{ page.fileSlug }}, which only the site generator
+ * can fill in.
+ */
+const PERMALINK_TEMPLATE = /\/:\w|\{[{%]/;
 
-/** Throws if no document has one of the fields that are to be published. */
+/** Throws UNKNOWN_FIELD if one of the fields to publish is in none of the documents. */
 export function checkFields(selected: readonly Selected[], fields: readonly string[]): void {
   const names = selected.flatMap(({ metadata }) => Object.keys(JSON.parse(metadata) as Metadata));
   const found = new Set(["id", "title", ...names.map((name) => name.toLowerCase())]);
@@ -35,7 +39,10 @@ export function checkFields(selected: readonly Selected[], fields: readonly stri
     );
 }
 
-/** The selected documents as the public will see them. */
+/**
+ * Returns the selected documents in their published form, with public ids, URLs and only the chosen fields.
+ * Appends to `warnings` about missing or doubtful URLs.
+ */
 export function publishedPages(
   selected: readonly Selected[],
   rules: PageRules,
@@ -47,11 +54,11 @@ export function publishedPages(
   const pages = selected.map((page): PublishedPage => {
     const { id, path, title, text, outline, locator, metadata: json } = page;
     const metadata = JSON.parse(json) as Metadata;
-    if (PATTERN.test(textOf(metadata, "permalink") ?? "")) patterned.push(id);
+    if (PERMALINK_TEMPLATE.test(textOf(metadata, "permalink") ?? "")) patterned.push(id);
     const url = urlOf(page, metadata, rules);
     if (url === null) unlinked.push(id);
     const shown = Object.entries(metadata).filter(([name]) => wanted.has(name.toLowerCase()));
-    // The id that is made for a record starts with the path of its file.
+    // A record's generated id starts with the path of its file, so remove the folders from it.
     const publicId = path ?? id.replace(/^.*\/(?=[^/]*#[\da-f]{12}\S*$)/s, "");
     return {
       id: publicId,
@@ -77,39 +84,46 @@ export function publishedPages(
 function urlOf(page: Selected, metadata: Metadata, { markdownUrls }: PageRules): string | null {
   const { id, path } = page;
   const given = textOf(metadata, "url") ?? textOf(metadata, "permalink");
-  if (given !== undefined && !PATTERN.test(given)) return checked(id, given);
+  if (given !== undefined && !PERMALINK_TEMPLATE.test(given)) return checkedUrl(id, given);
   const slug = textOf(metadata, "slug");
-  const steps = (path ?? "").split("/").map(encodeURIComponent);
+  const segments = (path ?? "").split("/").map(encodeURIComponent);
   if (path !== undefined && !MARKDOWN.test(path)) return canonicalPath(page);
-  const name = (steps.pop() as string).replace(MARKDOWN, "");
-  const isFront = /^(?:_?index|readme)$/i.test(name);
+  const name = (segments.pop() as string).replace(MARKDOWN, "");
+  const isIndexPage = /^(?:_?index|readme)$/i.test(name);
   const ending = markdownUrls === "html" ? ".html" : "/";
   if (slug === undefined)
-    return path === undefined ? null : [...steps, isFront ? "" : name + ending].join("/") || "./";
-  // A slug takes the place of the page's name, which for a front page is its folder's. One with a slash ahead is the whole path.
-  const folders = slug.startsWith("/") ? [] : isFront ? steps.slice(0, -1) : steps;
+    return path === undefined ? null : [...segments, isIndexPage ? "" : name + ending].join("/") || "./";
+  // A slug replaces the page's name, which for an index page is its folder's name. A slug that starts with a
+  // slash is the whole path.
+  const folders = slug.startsWith("/") ? [] : isIndexPage ? segments.slice(0, -1) : segments;
   const parts = [...folders, ...slug.replace(/\s+/g, "-").split("/").filter(Boolean).map(encodeURIComponent)];
   return parts.length > 0 ? parts.join("/") + ending : "./";
 }
 
-/** An address on the web, or one that starts at the site's root. No other scheme may become a link. */
-function checked(id: string, url: string): string {
+/**
+ * Normalises a URL from metadata to an absolute http(s) URL, or to a path relative to the site's root. Throws
+ * INVALID_INPUT for any other scheme, such as javascript:.
+ */
+function checkedUrl(id: string, url: string): string {
   const base = "https://site.invalid/";
   const parsed = URL.canParse(url, base) ? new URL(url, base) : undefined;
   if (!parsed || !/^https?:$/.test(parsed.protocol))
     throw invalidInput(`${id} has the address ${JSON.stringify(url)}, which is no web address. Correct it.`);
   if (!parsed.href.startsWith(base)) return parsed.href;
-  // Without "./", a path such as a:b would be read as a scheme.
+  // Without "./", a relative path such as a:b would be parsed as a URL scheme.
   const path = parsed.href.slice(base.length);
   return /^[\w%-]+(?:[/.#?]|$)/.test(path) && !/^[^/]*:/.test(path) ? path : `./${path}`;
 }
 
-/** A document's headings. Those of Markdown get the anchors that GitHub and most site generators give them. */
+/**
+ * Returns a document's headings. Markdown headings get the anchors that GitHub and most site generators give
+ * them.
+ */
 export function linkedOutline(reader: IndexReader, document: DocumentBody, { id }: Page): Outline {
   const outline = outlineOf(reader, document);
   if (!MARKDOWN.test(id)) return outline;
   const uses = new Map<string, number>();
-  return outline.map(({ start, end, id: own }, place) => {
+  return outline.map(({ start, end, id: explicitId }, place) => {
     const words = document.text.slice(start, end).trim();
     const slug = words
       .toLowerCase()
@@ -117,10 +131,10 @@ export function linkedOutline(reader: IndexReader, document: DocumentBody, { id 
       .replace(/\s/g, "-");
     const earlier = uses.get(slug) ?? 0;
     uses.set(slug, earlier + 1);
-    // The title is the top of the page, and many generators give it no anchor.
+    // The title heading gets no anchor, because it is the top of the page and many generators give it none.
     const isTitle = place === 0 && words === document.title;
     return isTitle
       ? { start, end }
-      : { start, end, anchor: own ?? (earlier > 0 ? `${slug}-${earlier}` : slug) };
+      : { start, end, anchor: explicitId ?? (earlier > 0 ? `${slug}-${earlier}` : slug) };
   });
 }

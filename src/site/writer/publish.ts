@@ -19,52 +19,67 @@ import { listPages } from "./lists.js";
 import { checkFields, type PageRules, publishedPages } from "./pages.js";
 import type { Selected } from "./selection.js";
 
+/** The options that `buildSite` and `exportSite` share. */
 export interface PublishOptions extends Pick<JobOptions, "onProgress"> {
-  /** The metadata to publish. */
+  /**
+   * The metadata fields to publish. Default: `tags` and `date` for `buildSite`, and none for `exportSite`.
+   */
   readonly fields?: readonly string[];
-  /** Also publishes the pages that only list other pages, such as a blog's home page and its archive. */
+  /**
+   * If true, also publishes the pages that only list other pages, such as a blog's home page and its archive.
+   * Default false.
+   */
   readonly keepLists?: boolean;
-  /** The path under which the site is served, such as `/blog/`. Default: the one that its pages give, or else `/`. */
+  /**
+   * The URL path under which the site is served, such as `/blog/`. Default: inferred from the pages'
+   * canonical URLs and links, or else `/`.
+   */
   readonly base?: string;
 }
 
+/** The result of writing a site's search: its size, and the HTML that adds it to a page. */
 export interface SiteReport {
+  /** The number of documents that were published. */
   readonly documents: number;
+  /** The number of passages in the published documents. */
   readonly passages: number;
-  /** The script that a page loads, as a path on this machine. */
+  /** The path on this machine of latent.js, the script that a page loads. */
   readonly entry: string;
   /** The two lines of HTML that add the search to a page. */
   readonly html: string;
-  /** How many files were written, their size, and the size of those that every search needs. */
+  /** The number of files that were written. */
   readonly files: number;
+  /** The total size of the files that were written, in bytes. */
   readonly bytes: number;
+  /** The size in bytes of the files that every visitor downloads for a first search, whatever the query. */
   readonly startBytes: number;
+  /** Messages about documents that were left out, and other problems that did not stop the export. */
   readonly warnings: string[];
 }
 
 interface Publication extends PublishOptions, Pick<PageRules, "markdownUrls">, Pick<JobOptions, "signal"> {
-  /** The folder to write to. */
+  /** The folder to write the search files to. */
   readonly folder: string;
-  /** The real path of the folder that is the site's root, if it has one. */
+  /** The real path of the site's root folder, or undefined if there is none. */
   readonly root: string | undefined;
   readonly recipe: Recipe;
-  /** The files that must not be replaced. */
+  /** The paths of the input files, which must not be overwritten. */
   readonly inputs: readonly string[];
 }
 
-/** A browser holds every passage's vector. */
-const MOST_PASSAGES = 100_000;
+/** The maximum number of passages in a site. It is limited because a browser loads every passage's vector. */
+const MAX_PASSAGES = 100_000;
 
 export function checkPassages(passages: number): void {
-  if (passages > MOST_PASSAGES)
+  if (passages > MAX_PASSAGES)
     throw pastLimit(
-      `A site may have ${MOST_PASSAGES} passages, and this one has ${passages}. Export it in parts.`,
+      `A site may have ${MAX_PASSAGES} passages, and this one has ${passages}. Export it in parts.`,
     );
 }
 
 /**
- * The site's search is an index of its own, built from nothing but what is published. So no word, spelling, weight or
- * vector of it can come from a page, an element or a field that is left out.
+ * Writes a site's search for the selected documents. It builds a fresh index of only the published content,
+ * so that no word, spelling, weight or vector can leak from a page, an element or a field that was left out.
  */
 export async function publish(
   selected: readonly Selected[],
@@ -101,12 +116,12 @@ export async function publish(
     { fields: [fields].flat(), markdownUrls },
     warnings,
   );
-  // In the order of their ids, the same pages give the same files, whatever the history of the index.
+  // Sort by id, so that the same pages produce the same files, whatever the history of the index.
   pages.sort((a, b) => (a.id < b.id ? -1 : 1));
   const urls = new Map(pages.map(({ id, url }) => [id, url]));
   const { data, passages } = await withIndexInMemory(
     pages,
-    withFieldsOf(pages, recipe),
+    withPublishedFields(pages, recipe),
     { onProgress },
     async (reader) => ({
       data: await siteData(reader, urls, { onProgress }),
@@ -114,12 +129,13 @@ export async function publish(
     }),
   );
 
-  // Named by its content, a file can be cached for good, and no page ever mixes two exports.
+  // The data folder is named by a hash of its content, so its files can be cached for ever, and a page never
+  // mixes two exports.
   const hash = createHash("sha256");
   for (const [name, content] of data) hash.update(name).update(content);
   const manifest: Manifest = {
     data: `data-${hash.digest("hex").slice(0, 12)}`,
-    root: wayToRoot(folder, root),
+    root: urlToRoot(folder, root),
   };
   const files = new Map<string, Uint8Array>([
     ...Array.from(data, ([name, content]) => [`${manifest.data}/${name}`, content] as const),
@@ -146,18 +162,25 @@ export async function publish(
   };
 }
 
-/** A site searches only the fields that it publishes, and does not name the others. */
-function withFieldsOf(pages: readonly Described[], recipe: Recipe): Recipe {
+/**
+ * Removes from the recipe's search fields any that no published page has, so that the site does not reveal
+ * their names.
+ */
+function withPublishedFields(pages: readonly Described[], recipe: Recipe): Recipe {
   const published = Object.entries(recipe.settings.searchFields).filter(([name]) =>
     pages.some((page) => hasField(page, name)),
   );
   return { ...recipe, settings: { ...recipe.settings, searchFields: Object.fromEntries(published) } };
 }
 
-/** From the output's folder, as a URL. One that lies outside the root is taken to be served from a folder directly in it. */
-function wayToRoot(folder: string, root: string | undefined): string {
+/**
+ * Returns the relative URL from the output folder to the site's root. An output folder outside the root is
+ * assumed to be served as a direct child of the root.
+ */
+function urlToRoot(folder: string, root: string | undefined): string {
   const way = root === undefined ? ".." : relative(realPath(resolve(folder)), root).replaceAll(sep, "/");
-  return way === "" ? "./" : /^\.\.(?:\/\.\.)*$/.test(way) ? `${way}/` : "../";
+  if (way === "") return "./";
+  return /^\.\.(?:\/\.\.)*$/.test(way) ? `${way}/` : "../";
 }
 
 function htmlToPaste(folder: string, root: string | undefined, base: string): string {

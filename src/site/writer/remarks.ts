@@ -1,20 +1,24 @@
 import { firstNames } from "../../mentions.js";
 
-/** The names of documents, grouped by what is to be said of them. */
+/** Collects the names of documents, grouped by the reason why they were left out or refused. */
 export class Remarks {
   readonly #names: Map<string, string[]> = new Map();
 
   add(reason: string, name: string): void {
-    if (!this.#names.get(reason)?.push(name)) this.#names.set(reason, [name]);
+    const names = this.#names.get(reason);
+    if (names) names.push(name);
+    else this.#names.set(reason, [name]);
   }
 
-  /** The first few names that have this reason, or undefined if none has. */
+  /**
+   * Returns the first few names with this reason, formatted for a message, or undefined if there are none.
+   */
   namesOf(reason: string): string | undefined {
     const names = this.#names.get(reason);
     return names && firstNames(names);
   }
 
-  /** A warning for each reason, which says that its documents were left out. */
+  /** Returns one warning for each reason, which names the documents that were left out for it. */
   asLeftOut(): string[] {
     return Array.from(this.#names, ([reason, names]) => `Left out, as ${reason}: ${firstNames(names)}.`);
   }

@@ -1,5 +1,5 @@
-// Decides which documents an export publishes. No list of rules could know all that a site's generator keeps back, so
-// this fails closed: only built pages are published, unless the user says that the sources are public.
+// Decides which documents an export publishes. Latent cannot know everything that a site generator withholds,
+// so it fails closed: only built pages are published, unless the user says that the sources are public.
 import { isAbsolute, relative, sep } from "node:path";
 import { invalidInput, invalidOption, LatentError } from "../../errors.js";
 import { firstNames, mention } from "../../mentions.js";
@@ -11,23 +11,26 @@ import type { Survey } from "../../sync/survey.js";
 import { isDraft, reasonToLeaveOut } from "./marks.js";
 import { Remarks } from "./remarks.js";
 
-/** A document of the index, and the key of the file that it came from, if any. */
+/** An indexed document, with the key of the file that it came from, if any. */
 export type Candidate = DocumentBody & { readonly file?: number | null };
 
 export interface Selected extends Omit<DocumentBody, "key">, Pick<FileContent, "links"> {
-  /** From the site's root, with forward slashes. A record has none. */
+  /** The file's path relative to the site's root, with forward slashes. Undefined for a record. */
   readonly path: string | undefined;
 }
 
 export interface SelectionRules {
-  /** The real path of the folder that is the site's root. */
+  /** The real path of the site's root folder, or undefined if there is none. */
   readonly root: string | undefined;
   readonly publishSources: boolean;
-  /** Compares the index's sources with the disk as it is now. */
+  /** Compares the index's sources with the current files on disk. */
   readonly survey: () => Promise<Survey>;
 }
 
-/** The reasons that stop an export, the most basic first, each with its error for a list of documents. */
+/**
+ * The reasons to refuse a whole export, in the order in which they are reported. Each makes its error from a
+ * list of the offending documents.
+ */
 const REFUSALS = {
   source: (ids: string) =>
     invalidInput(
@@ -55,7 +58,10 @@ const DOWNLOAD = /^(?:txt|vtt|srt|eml|epub|odt|pptx|pptm|ppsx)$/;
 type Verdict =
   { readonly refused: Refusal } | { readonly leftOut: string } | { readonly published: Selected };
 
-/** The documents to publish, without their hidden elements. Throws if any stops the export, and warns of those left out. */
+/**
+ * Returns the documents to publish, without their hidden elements. Throws if any document must stop the
+ * export, and appends to `warnings` about the documents that are left out.
+ */
 export async function selectDocuments(
   candidates: readonly Candidate[],
   rules: SelectionRules,
@@ -76,7 +82,7 @@ export async function selectDocuments(
     else if ("leftOut" in verdict) leftOut.add(verdict.leftOut, candidate.id);
     else refused.add(verdict.refused, candidate.id);
   }
-  // This second look comes after the files were read, so that it also sees an edit made meanwhile.
+  // Survey the sources again after reading the files, to catch any edit made in the meantime.
   const { added, changed } = await rules.survey();
   for (const name of changed) refused.add("changed", name);
   for (const [reason, refusal] of Object.entries(REFUSALS)) {
@@ -100,12 +106,14 @@ async function judge(
   const ownFile = stored.locator === null ? undefined : file;
   const format = ownFile && formatOf(ownFile.path);
   if (!publishSources && format !== "html" && format !== "pdf") {
-    // A built site has such files of its own, such as robots.txt and captions, so they are no sign that the folder holds sources.
+    // A built site has text files and downloads of its own, such as robots.txt and captions. They are
+    // skipped, and do not stop the export as source files do.
     return ownFile && DOWNLOAD.test(extensionOf(ownFile.path))
       ? { leftOut: `plain text or downloads, which need ${mention("publishSources: true")}` }
       : { refused: "source" };
   }
-  // The index holds a page's hidden elements too, and does not say whether it had front matter.
+  // Read the file again, because the index includes a page's hidden elements, and does not record whether it
+  // had front matter.
   let document: Omit<Selected, "path"> = stored;
   if (ownFile && (format === "html" || format === "notebook" || isMarkupFormat(format))) {
     const content = await readDocument(ownFile.path, { encoding: ownFile.encoding, asArticle: true }).catch(

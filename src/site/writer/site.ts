@@ -1,4 +1,4 @@
-// Exports a site's search from the documents of an index.
+// Exports a static site's search from the documents of an existing index.
 import { existsSync, statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import type { Source } from "../../corpus/snapshot.js";
@@ -12,17 +12,27 @@ import { MARKDOWN_URLS } from "./pages.js";
 import { checkPassages, publish, type PublishOptions, type SiteReport } from "./publish.js";
 import { selectDocuments } from "./selection.js";
 
+/** The options of `exportSite`. */
 export interface SiteOptions extends PublishOptions {
-  /** The folder whose files are at the site's root. Default: the index's source, if that is one folder. */
+  /**
+   * The folder on this machine that is served as the site's root. Default: the index's source, if that is a
+   * single folder.
+   */
   readonly root?: string;
-  /** Whether a.md is at a/ (the default) or at a.html. */
+  /**
+   * The URL that the site gives a Markdown file `a.md`: `a/` with "folder", or `a.html` with "html". Default
+   * "folder".
+   */
   readonly markdownUrls?: (typeof MARKDOWN_URLS)[number];
-  /** Says that the whole text of every document is public. Without it, only built HTML pages and PDF files are published. */
+  /**
+   * Set this to true to confirm that the whole text of every document is public. By default, only built HTML
+   * pages and PDF files are published.
+   */
   readonly publishSources?: boolean;
 }
 
 interface SiteSource extends Source {
-  /** Compares the index's sources with the disk as it is now. */
+  /** Compares the index's sources with the current files on disk. */
   readonly survey: () => Promise<Survey>;
 }
 

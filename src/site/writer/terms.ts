@@ -1,4 +1,5 @@
-// The vocabulary of a site, in shards that are sorted by letters, so that a word and its completions lie together.
+// Writes a site's vocabulary, postings and term vectors. The terms are sharded in alphabetical order, so that
+// a word and its completions are in the same or adjacent shards.
 import type { IndexReader } from "../../model/reader.js";
 import { encodePostings } from "../../store/lists.js";
 import { lexiconLine, type TermEntry } from "../../terms/term.js";
@@ -9,30 +10,36 @@ import { packVector } from "../vectors.js";
 
 export type Put = (name: string, content: string | Uint8Array) => void;
 
-interface Published {
+interface PublishedTerm {
   readonly id: number;
   readonly entry: TermEntry;
   readonly letters: string;
   readonly postings: Uint8Array;
 }
 
-/** Before they are compressed. */
+/** The target size of a term shard in bytes, before compression. */
 const SHARD_BYTES = 12_000;
-const LEAST_VECTORS = 16;
-const MOST_VECTOR_SHARDS = 1000;
+const MIN_VECTORS_PER_SHARD = 16;
+const MAX_VECTOR_SHARDS = 1000;
 
-/** Returns where the shards of terms start, and how many vectors one of those shards has. */
+/**
+ * Writes the lexicon, the term shards and the shards of term vectors. Returns the first term of each term
+ * shard, and the number of vectors in a vector shard.
+ */
 export function putTerms(
   reader: IndexReader,
   put: Put,
 ): { firstTerms: string[]; termsPerVectorShard: number } {
   const terms = publishedTerms(reader);
   const sorted = terms.toSorted((a, b) => (a.letters < b.letters ? -1 : Number(a.letters > b.letters)));
-  // The whole lexicon serves to correct spellings and find compounds, which are words or names. Sorted, it compresses better.
-  const spelt = sorted.filter(({ entry }) => kindOf(entry.term) !== PART && kindOf(entry.term) !== CLOSED);
-  put(FILES.lexicon, `\n${spelt.map(({ entry }) => lexiconLine(entry)).join("\n")}\n`);
+  // The full lexicon is used to correct spellings and find compounds, so it omits parts of words and the
+  // closed forms of hyphenated words. It is sorted because that compresses better.
+  const lexiconTerms = sorted.filter(
+    ({ entry }) => kindOf(entry.term) !== PART && kindOf(entry.term) !== CLOSED,
+  );
+  put(FILES.lexicon, `\n${lexiconTerms.map(({ entry }) => lexiconLine(entry)).join("\n")}\n`);
 
-  const shards: Published[][] = [[]];
+  const shards: PublishedTerm[][] = [[]];
   let bytes = 0;
   for (const term of sorted) {
     if (bytes > SHARD_BYTES && term.letters !== shards.at(-1)?.at(-1)?.letters) {
@@ -59,10 +66,10 @@ export function putTerms(
   });
 
   const ids = new Set(terms.map(({ id }) => id));
-  const size = Math.max(LEAST_VECTORS, Math.ceil(reader.modelTerms / MOST_VECTOR_SHARDS));
+  const size = Math.max(MIN_VECTORS_PER_SHARD, Math.ceil(reader.modelTerms / MAX_VECTOR_SHARDS));
   for (let first = 0; first < reader.modelTerms; first += size) {
     const members = Array.from({ length: Math.min(size, reader.modelTerms - first) }, (_, i) => first + i);
-    // No search asks for a shard without a published term.
+    // Skip a vector shard with no published term, because no search will request it.
     if (!members.some((id) => ids.has(id))) continue;
     const vectors = members.map((id) =>
       packVector(ids.has(id) ? reader.termVector(id) : new Float32Array(reader.dimensions)),
@@ -72,7 +79,7 @@ export function putTerms(
   return { firstTerms, termsPerVectorShard: size };
 }
 
-function headerOf(reader: IndexReader, { id, entry, postings }: Published): TermShard["terms"][number] {
+function headerOf(reader: IndexReader, { id, entry, postings }: PublishedTerm): TermShard["terms"][number] {
   const { term, documentFrequency, spellings, forms } = entry;
   const head = [id, term, documentFrequency, postings.length] as const;
   const weight = Number(reader.weights[id].toPrecision(3));
@@ -80,8 +87,11 @@ function headerOf(reader: IndexReader, { id, entry, postings }: Published): Term
   return weight === 0 && spellings.length === 0 ? head : [...head, weight, spellings];
 }
 
-/** The terms that some page holds. A borrowed model has others. */
-function publishedTerms(reader: IndexReader): Published[] {
+/**
+ * Returns the terms that occur in at least one published page. A borrowed model also has terms that occur in
+ * none.
+ */
+function publishedTerms(reader: IndexReader): PublishedTerm[] {
   return Array.from({ length: reader.state.termIds }, (_, id) => id).flatMap((id) => {
     const entry = reader.term(id);
     if (!entry?.documentFrequency) return [];

@@ -1,30 +1,44 @@
-// The text of a site, in shards of a few passages, so that a hit in a long page does not cost the page.
+// Writes a site's text in shards of a few passages, so that showing a hit in a long page does not fetch the
+// whole page.
 import type { IndexReader } from "../../model/reader.js";
 import { hasWords, headingsAbove, type Outline } from "../../text/outline.js";
 import { FILES, type Page, type Piece } from "../format.js";
 import { linkedOutline } from "./pages.js";
 import type { Put } from "./terms.js";
 
-/** A shard has at least this many characters, and more in a site that would otherwise have more shards than this. */
-const LEAST_CHARACTERS = 4000;
-const MOST_SHARDS = 8000;
-const USUAL_PASSAGE = 1500;
-const MOST_ABOVE = 8;
+/**
+ * The minimum target size of a text shard, in characters. A large site gets larger shards, to keep their
+ * number near `MAX_SHARDS`.
+ */
+const MIN_SHARD_CHARACTERS = 4000;
+const MAX_SHARDS = 8000;
+const TYPICAL_PASSAGE_CHARACTERS = 1500;
+const MAX_HEADINGS_ABOVE = 8;
 
-/** Returns the first row of each shard. `runs` are the documents' keys with their numbers of rows. */
+/**
+ * Writes the text shards, and returns the number of the first passage in each. `runs` has each document's key
+ * and its number of passages.
+ */
 export function putTexts(
   reader: IndexReader,
   pages: ReadonlyMap<number, Page>,
   runs: readonly (readonly [key: number, rows: number])[],
   put: Put,
 ): number[] {
-  const size = Math.max(LEAST_CHARACTERS, (reader.state.liveRows * USUAL_PASSAGE) / MOST_SHARDS);
+  const size = Math.max(
+    MIN_SHARD_CHARACTERS,
+    (reader.state.liveRows * TYPICAL_PASSAGE_CHARACTERS) / MAX_SHARDS,
+  );
   const firstRows: number[] = [];
   let pieces: Piece[] = [];
   let characters: number = 0;
   let row: number = 0;
   const flush = (): void => {
-    if (pieces.length > 0) put(FILES.text(firstRows.push(pieces[0].firstRow) - 1), JSON.stringify(pieces));
+    if (pieces.length > 0) {
+      const shard = firstRows.length;
+      firstRows.push(pieces[0].firstRow);
+      put(FILES.text(shard), JSON.stringify(pieces));
+    }
     pieces = [];
     characters = 0;
   };
@@ -49,7 +63,8 @@ export function putTexts(
         text,
         outline: outlineAround(document.text, outline, start, stop),
       });
-      if ((characters += text.length + page.title.length + page.metadata.length) >= size) flush();
+      characters += text.length + page.title.length + page.metadata.length;
+      if (characters >= size) flush();
       start = stop;
       breaks = page.locator === "page" ? breaks + text.split("\f").length - 1 : 0;
     }
@@ -58,13 +73,16 @@ export function putTexts(
   return firstRows;
 }
 
-/** The headings inside a stretch of text, after those earlier ones that can name a place in it. */
+/**
+ * Returns the headings for the text from `start` to `end`: first the earlier headings that a hit there may
+ * show or link to, with their words, and then the headings inside it.
+ */
 function outlineAround(text: string, outline: Outline, start: number, end: number): Piece["outline"] {
   const above = headingsAbove(outline, start).filter((heading) => heading.start < start);
   const lasting = above.filter(({ until }) => until === undefined);
   const nearest = [lasting.find(hasWords), lasting.find(({ anchor }) => anchor !== undefined)];
   const needed = above.filter((heading, place) =>
-    heading.until === undefined ? nearest.includes(heading) : place < MOST_ABOVE,
+    heading.until === undefined ? nearest.includes(heading) : place < MAX_HEADINGS_ABOVE,
   );
   return [
     ...needed.reverse().map((heading) => ({ ...heading, words: text.slice(heading.start, heading.end) })),

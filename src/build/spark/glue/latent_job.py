@@ -1,4 +1,7 @@
-"""What spark-submit runs. It starts Latent's driver, and does on Spark what that asks for: see cluster.ts."""
+"""The script that spark-submit runs.
+
+It starts Latent's Node driver, and carries out the driver's requests on Spark. cluster.ts is the other end.
+"""
 
 import json
 import shutil
@@ -30,19 +33,23 @@ DEFAULTS = {
 
 
 def batches(rows: Iterable[Any]) -> Iterator[Frame]:
-    """Some megabytes of one file's lines at a time, below a line that says where they are from."""
+    """Group input lines into batches of about 4 MiB, each from one file.
+
+    A batch starts with a JSON header: the file, the byte offset of its piece and the number of the first line.
+    """
     for (file, start), group in groupby(rows, lambda row: row[:2]):
         lines, size, first = [], 0, 1
         for row in group:
             lines.append(row[2])
-            if (size := size + len(row[2]) + 1) > 2**22:
+            size += len(row[2]) + 1
+            if size > 2**22:
                 yield 0, b"\n".join([json.dumps([file, start, first]).encode(), *lines])
                 lines, size, first = [], 0, first + len(lines)
         yield 0, b"\n".join([json.dumps([file, start, first]).encode(), *lines])
 
 
 def vectors(tables: Iterable[Any]) -> Iterator[Any]:
-    """A blob is a line of ids in JSON, and then their vectors."""
+    """Convert blobs to Arrow record batches. A blob is a JSON array of ids on one line, then their float32 vectors."""
     for blob in (cell.as_py() for table in tables for cell in table.column(0)):
         line, _, body = blob.partition(b"\n")
         ids, values = json.loads(line), numpy.frombuffer(body, "<f4")
@@ -51,7 +58,10 @@ def vectors(tables: Iterable[Any]) -> Iterator[Any]:
 
 
 class Job:
-    """Each public method answers the request of its name. A dataset goes by its place in `datasets`."""
+    """A Spark session that serves the Node driver.
+
+    Each public method handles the request of the same name. A dataset is identified by its index in `datasets`.
+    """
 
     def __init__(self, settings: dict[str, Any]) -> None:
         conf = SparkConf()
@@ -74,7 +84,10 @@ class Job:
         return len(self.datasets) - 1
 
     def claim(self) -> list[bytes]:
-        """The paths that are now the job's to write, and to take back. There are none if the folder is in use."""
+        """Create the output folder, and return the paths that the job may write, and must delete if it fails.
+
+        Return no paths if the folder is not empty or cannot be created.
+        """
         self.files = self.out.getFileSystem(self.context._jsc.hadoopConfiguration())
         self.files.setWriteChecksum(False)
         exists = self.files.exists(self.out)
@@ -109,7 +122,8 @@ class Job:
         return self._add(self.datasets[source].persist(getattr(StorageLevel, level)))
 
     def shuffle(self, source: int, partitions: int) -> int:
-        # `map` forgets the partitioner, without which Spark would take the frames to be in their places already.
+        # The identity `map` drops the RDD's partitioner. Otherwise Spark would assume that the frames are already in
+        # the right partitions, and skip the shuffle.
         return self._add(self.datasets[source].map(lambda frame: frame).partitionBy(partitions, int))
 
     def coalesce(self, source: int, partitions: int) -> int:
@@ -138,7 +152,10 @@ class Job:
 
 
 def watch(job: Job, driver: Node) -> None:
-    """The command holds spark-submit's standard input open. When that closes, however it does, the job is off."""
+    """Cancel the job when spark-submit's standard input closes.
+
+    The `latent` command keeps that input open, so it closes when the command cancels the job or dies.
+    """
     getattr(job.java.System, "in").read()
     driver.process.kill()
     while job.context._jsc:
@@ -148,7 +165,8 @@ def watch(job: Job, driver: Node) -> None:
 
 def serve(job: Job, driver: Node) -> None:
     while True:
-        (name, *arguments), task = json.loads(driver.receive()[1]), driver.receive()[1]
+        name, *arguments = json.loads(driver.receive()[1])
+        task = driver.receive()[1]
         try:
             result = getattr(job, name)(*arguments, *([task] if task else []))
         except Exception as error:

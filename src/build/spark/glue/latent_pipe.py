@@ -1,4 +1,4 @@
-"""Passes frames to and from a Node process. frames.ts is the other end."""
+"""Exchange length-prefixed frames with a Node child process, over its pipes. frames.ts is the other end."""
 
 import fcntl
 import json
@@ -23,7 +23,8 @@ class Node:
         self.errors = errors
         pipe = subprocess.PIPE
         self.process = cast(Any, subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors))
-        # Large pipes are quicker. Linux refuses them past a user's allowance, and other systems lack the call.
+        # Larger pipe buffers are faster, but optional: Linux refuses them beyond a per-user limit, and other systems
+        # have no F_SETPIPE_SZ.
         with suppress(OSError, AttributeError):
             for end in (self.process.stdin, self.process.stdout):
                 fcntl.fcntl(end, fcntl.F_SETPIPE_SZ, 2**20)
@@ -42,6 +43,7 @@ class Node:
         raise EOFError(self.last_words())
 
     def last_words(self) -> str:
+        """Wait for the process to exit, and return the start of its captured stderr, or else its exit status."""
         ending = f"Node has ended with status {self.process.wait()}."
         if not self.errors:
             return ending
@@ -50,12 +52,15 @@ class Node:
 
 
 def failure(encoded: bytes) -> RuntimeError:
-    """Spark hands on only an exception's text, so the driver finds the failure in that."""
+    """Wrap a JSON-encoded failure in an exception's message, which is all that Spark passes on to the driver."""
     return RuntimeError(f"latent-failure:{encoded.hex()}")
 
 
 def start(paths: list[str], build: str) -> Node:
-    """Runs $LATENT_COMMAND; else Latent from where the driver has it; else `latent`."""
+    """Start Latent's executor process, and wait until it is ready.
+
+    The command is $LATENT_COMMAND if that is set, else the driver's `paths` if they exist here, else `latent`.
+    """
     usual = paths if all(map(os.path.exists, paths)) else ["latent"]
     command = shlex.split(os.environ.get("LATENT_COMMAND", "")) or usual
     try:
@@ -69,7 +74,7 @@ def start(paths: list[str], build: str) -> Node:
         raise failure(json.dumps({"code": "NOT_INSTALLED", "message": message}).encode()) from None
 
 
-# Spark keeps a Python worker from task to task, and so its Node processes need start only once.
+# The idle Node processes. Spark reuses a Python worker between tasks, so each process needs to start only once.
 idle: list[Node] = []
 
 

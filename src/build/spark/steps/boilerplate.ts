@@ -1,25 +1,25 @@
-// Runs the search for boilerplate on a cluster. A summary has too many keys for one machine, so it is merged by a shuffle, and
-// only the keys that pass its test come to the driver.
+// Runs boilerplate detection on a cluster. Its statistics have too many keys for one machine, so they are
+// merged by a shuffle, and only the keys that pass each step's test are sent to the driver.
 import { reductionFor, type Request, searchBoilerplate } from "../../../boilerplate/search.js";
 import type { Boilerplate } from "../../../boilerplate/subtraction.js";
 import type { Settings } from "../../../model/settings.js";
 import { type Dataset, Routed } from "../dataset.js";
 import type { Analysed, Corpus } from "./order.js";
 
-function dealSummary(
+function splitSummary(
   parts: Iterable<Analysed>,
   request: Request & { partitions: number },
 ): Routed<unknown>[] {
   const reduction = reductionFor(request);
-  const hands = reduction.deal(reduction.summarise(parts, request.shared), request.partitions);
-  return hands.map((hand, partition) => new Routed(partition, hand));
+  const shares = reduction.deal(reduction.summarise(parts, request.shared), request.partitions);
+  return shares.map((share, partition) => new Routed(partition, share));
 }
 
 function* keepPassing(summaries: Iterable<unknown>, request: Request): Generator<unknown[]> {
   yield reductionFor(request).keep([...summaries], request.shared);
 }
 
-export const BOILERPLATE_TASKS = [dealSummary, keepPassing];
+export const BOILERPLATE_TASKS = [splitSummary, keepPassing];
 
 export async function findBoilerplate(
   parts: Dataset<Analysed>,
@@ -29,7 +29,7 @@ export async function findBoilerplate(
   const search = searchBoilerplate({ passages: rows, documents: rows, keepsRuns: choice === "keep" });
   for (let step = search.next(); ;) {
     if (step.done) return step.value;
-    const summaries = parts.map(dealSummary, { ...step.value, partitions }).shuffle(partitions);
+    const summaries = parts.map(splitSummary, { ...step.value, partitions }).shuffle(partitions);
     step = search.next((await summaries.map(keepPassing, step.value).collect()).flat());
   }
 }

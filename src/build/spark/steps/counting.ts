@@ -1,5 +1,6 @@
-// Counts each partition under its own numbers for the terms, and chooses the model's terms from the merged statistics.
-// A large corpus has far more terms than its model, so they are merged by a shuffle, and only the commonest go on.
+// Counts the terms of each partition under local term numbers, and then chooses the model's terms from the
+// merged statistics. A large corpus has far more terms than its model, so the statistics are merged by a
+// shuffle, and each partition passes on only its commonest terms.
 import type { Boilerplate, Subtracted } from "../../../boilerplate/subtraction.js";
 import { slabsOf } from "../../../linalg/matrix/csr.js";
 import type { Counts } from "../../../terms/counts.js";
@@ -16,11 +17,18 @@ import {
 import { type Dataset, Routed } from "../dataset.js";
 import type { Analysed } from "./order.js";
 
-/** The most entries in an item, unless one row has more, and the most terms. Larger items can exhaust an executor's JVM. */
+/**
+ * The maximum number of non-zero counts in one dataset item, unless a single row has more. Larger items can
+ * exhaust the memory of an executor's JVM.
+ */
 const SLAB_ENTRIES = 2 ** 20;
+/** The maximum number of terms whose statistics go into one dataset item. */
 const TERMS_PER_ITEM = 2 ** 14;
 
-/** A partition's summary comes first, then the terms that could join the model, with their columns, and then its rows. */
+/**
+ * An item that the `count` task yields. Each partition yields a summary first, then the statistics and local
+ * column numbers of the terms that could join the model, and then its rows of counts.
+ */
 export type Counted =
   | { readonly subtracted: Subtracted; readonly width: number }
   | { readonly statistics: ListedStatistics; readonly columns: number[] }
@@ -62,21 +70,24 @@ export function* subtractedIn(items: Iterable<Counted>): Generator<Subtracted> {
   for (const item of items) if ("subtracted" in item) yield item.subtracted;
 }
 
-function* dealTerms(
+function* routeTerms(
   items: Iterable<Counted>,
   partitions: number,
   origin: number,
 ): Generator<Routed<[origin: number, ListedStatistics]>> {
   for (const item of items) {
     if (!("statistics" in item)) continue;
-    const hands = Array.from({ length: partitions }, (): number[] => []);
-    item.statistics.entries.forEach(({ term }, id) => hands[hashOf(term) % partitions].push(id));
-    for (const [partition, ids] of hands.entries())
+    const idsByPartition = Array.from({ length: partitions }, (): number[] => []);
+    item.statistics.entries.forEach(({ term }, id) => idsByPartition[hashOf(term) % partitions].push(id));
+    for (const [partition, ids] of idsByPartition.entries())
       yield new Routed(partition, [origin, pickTerms(item.statistics, ids)]);
   }
 }
 
-/** The terms that a model would take from among some, and how many more only `maxTerms` keeps out. */
+/**
+ * The terms that a model would choose from a subset of the vocabulary, and the number of others that only
+ * `maxTerms` excludes.
+ */
 export interface Shortlist {
   readonly statistics: ListedStatistics;
   readonly cappedTerms: number;
@@ -88,7 +99,10 @@ function shortlistOf(parts: readonly ListedStatistics[], rule: TermRule): Shortl
   return { statistics: pickTerms(merged, chosen), cappedTerms };
 }
 
-/** The parts are merged in the corpus's order, so that rounding is the same on every run. */
+/**
+ * Merges the statistics of one partition's terms, and yields their shortlist. The parts are merged in corpus
+ * order, so that rounding is the same on every run.
+ */
 function* shortlist(
   parts: Iterable<[origin: number, ListedStatistics]>,
   rule: TermRule,
@@ -102,31 +116,34 @@ function* shortlist(
   );
 }
 
-/** Shortlists have no term in common. They are joined whenever they hold twice the terms of a model. */
+/**
+ * Merges shortlists, which have no terms in common, into one. To bound memory, they are cut back to
+ * `maxTerms` whenever they exceed twice that number.
+ */
 function* joinShortlists(lists: Iterable<Shortlist>, rule: TermRule): Generator<Shortlist> {
-  let held: ListedStatistics[] = [];
+  let pending: ListedStatistics[] = [];
   let cappedTerms = 0;
   const join = (): void => {
-    const joined = shortlistOf(held, rule);
-    held = [joined.statistics];
+    const joined = shortlistOf(pending, rule);
+    pending = [joined.statistics];
     cappedTerms += joined.cappedTerms;
   };
   for (const list of lists) {
-    held.push(list.statistics);
+    pending.push(list.statistics);
     cappedTerms += list.cappedTerms;
-    if (held.reduce((sum, { entries }) => sum + entries.length, 0) > 2 * rule.maxTerms) join();
+    if (pending.reduce((sum, { entries }) => sum + entries.length, 0) > 2 * rule.maxTerms) join();
   }
   join();
-  yield { statistics: held[0], cappedTerms };
+  yield { statistics: pending[0], cappedTerms };
 }
 
-export const COUNTING_TASKS = [count, subtractedIn, dealTerms, shortlist, joinShortlists];
+export const COUNTING_TASKS = [count, subtractedIn, routeTerms, shortlist, joinShortlists];
 
 export async function chooseTerms(
   counted: Dataset<Counted>,
   partitions: number,
   rule: TermRule,
 ): Promise<Shortlist> {
-  const lists = counted.map(dealTerms, partitions).shuffle(partitions).map(shortlist, rule);
+  const lists = counted.map(routeTerms, partitions).shuffle(partitions).map(shortlist, rule);
   return (await lists.shuffle(1).map(joinShortlists, rule).collect())[0];
 }

@@ -1,5 +1,5 @@
-// Sorts the documents by id into partitions of a like size. The rows are then in an index's order, whatever files they
-// came in, and those that share an id lie together.
+// Sorts the documents by id into partitions of similar size, with a sample sort. The passages are then in the
+// same order as in an index, whichever files they came from, and documents with the same id are adjacent.
 import { LatentError } from "../../../errors.js";
 import { mention } from "../../../mentions.js";
 import { nthId } from "../../../sources/records/ids.js";
@@ -7,11 +7,16 @@ import { analyse, type KeyedDocument, type Partition } from "../../partition.js"
 import { type Cluster, type Dataset, Routed } from "../dataset.js";
 import { type Incoming, nameOf } from "./records.js";
 
-/** In characters. An executor holds one partition for each of its cores. */
-const PARTITION = 2 ** 25;
-const BATCH = 2 ** 22;
-/** What a document weighs beside its text. */
-const OVERHEAD = 200;
+/**
+ * The target size of a Spark partition, in characters. An executor has one partition in memory for each of
+ * its cores.
+ */
+const PARTITION_CHARACTERS = 2 ** 25;
+const BATCH_CHARACTERS = 2 ** 22;
+/**
+ * The fixed cost, in characters, that is added to a document's length when partitions and batches are sized.
+ */
+const DOCUMENT_OVERHEAD = 200;
 const SAMPLES_PER_BATCH = 16;
 
 export type Document = Pick<Incoming, "id" | "title" | "text" | "file">;
@@ -19,33 +24,41 @@ export type Document = Pick<Incoming, "id" | "title" | "text" | "file">;
 export interface Corpus {
   readonly documents: Dataset<Document[]>;
   readonly partitions: number;
-  /** The row that each partition starts with, and the rows of all. */
+  /** The corpus-wide row number at which each partition starts. */
   readonly firstRows: readonly number[];
+  /** The total number of rows, which is one for each document. */
   readonly rows: number;
 }
 
-const sizeOf = ({ title, text }: Document): number => title.length + text.length + OVERHEAD;
-/** Such keys compare as SQLite compares the ids: by their bytes. */
-const keyOf = (id: string): string => Buffer.from(id).toString("latin1");
+const sizeOf = ({ title, text }: Document): number => title.length + text.length + DOCUMENT_OVERHEAD;
+/**
+ * Returns a sort key for an id. The keys compare by UTF-8 bytes, which is how SQLite orders the ids of an
+ * index.
+ */
+const sortKeyOf = (id: string): string => Buffer.from(id).toString("latin1");
 const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
-/** Some keys, each with the size of the documents that it stands for. */
+/**
+ * Yields evenly spaced sort keys from each batch, each with the total size of the documents that it
+ * represents.
+ */
 function* sampleKeys(batches: Iterable<Incoming[]>): Generator<[key: string, size: number][]> {
   for (const batch of batches) {
     const step = Math.ceil(batch.length / SAMPLES_PER_BATCH);
     yield Array.from({ length: Math.ceil(batch.length / step) }, (_, i) => [
-      keyOf(batch[i * step].id),
+      sortKeyOf(batch[i * step].id),
       batch.slice(i * step, (i + 1) * step).reduce((sum, record) => sum + sizeOf(record), 0),
     ]);
   }
 }
 
-function* inBatches<Item extends Document>(items: Iterable<Item>, most: number): Generator<Item[]> {
+function* inBatches<Item extends Document>(items: Iterable<Item>, maxSize: number): Generator<Item[]> {
   let batch: Item[] = [];
   let size: number = 0;
   for (const item of items) {
     batch.push(item);
-    if ((size += sizeOf(item)) < most) continue;
+    size += sizeOf(item);
+    if (size < maxSize) continue;
     yield batch;
     batch = [];
     size = 0;
@@ -57,22 +70,32 @@ function* flat<Item>(batches: Iterable<Item[]>): Generator<Item> {
   for (const batch of batches) yield* batch;
 }
 
-/** `bounds` are the keys that the partitions after the first start with. */
+/**
+ * Routes each record to the partition for its id. `bounds` has the lowest sort key of each partition except
+ * the first.
+ */
 function* route(batches: Iterable<Incoming[]>, bounds: readonly string[]): Generator<Routed<Incoming[]>> {
-  for (const batch of inBatches(flat(batches), Math.min(PARTITION, (bounds.length + 1) * BATCH))) {
+  for (const batch of inBatches(
+    flat(batches),
+    Math.min(PARTITION_CHARACTERS, (bounds.length + 1) * BATCH_CHARACTERS),
+  )) {
     const sorted = batch
-      .map((record) => ({ key: keyOf(record.id), record }))
+      .map((record) => ({ key: sortKeyOf(record.id), record }))
       .sort((a, b) => compare(a.key, b.key));
     for (let partition = 0, at = 0; at < sorted.length; partition++) {
-      const own: Incoming[] = [];
+      const routed: Incoming[] = [];
       while (at < sorted.length && (partition === bounds.length || sorted[at].key < bounds[partition]))
-        own.push(sorted[at++].record);
-      for (const part of inBatches(own, BATCH)) yield new Routed(partition, part);
+        routed.push(sorted[at++].record);
+      for (const part of inBatches(routed, BATCH_CHARACTERS)) yield new Routed(partition, part);
     }
   }
 }
 
-function* withOwnIds(sorted: readonly Incoming[]): Generator<Document> {
+/**
+ * Makes repeated ids unique by numbering them. Throws DUPLICATE_ID for a record whose id is not allowed to
+ * repeat.
+ */
+function* withUniqueIds(sorted: readonly Incoming[]): Generator<Document> {
   for (let at = 0, count = 0; at < sorted.length; at++) {
     const { id, mark, title, text, file } = sorted[at];
     count = id === sorted[at - 1]?.id ? count + 1 : 1;
@@ -90,12 +113,12 @@ function* withOwnIds(sorted: readonly Incoming[]): Generator<Document> {
   }
 }
 
-function arrange(batches: Iterable<Incoming[]>): Iterable<Document[]> {
-  const keyed = Array.from(flat(batches), (record) => ({ key: keyOf(record.id), ...record }));
+function sortPartition(batches: Iterable<Incoming[]>): Iterable<Document[]> {
+  const keyed = Array.from(flat(batches), (record) => ({ key: sortKeyOf(record.id), ...record }));
   keyed.sort(
     (a, b) => compare(a.key, b.key) || compare(a.file, b.file) || a.start - b.start || a.line - b.line,
   );
-  return inBatches(withOwnIds(keyed), BATCH);
+  return inBatches(withUniqueIds(keyed), BATCH_CHARACTERS);
 }
 
 function* countRows(batches: Iterable<Document[]>): Generator<number> {
@@ -104,12 +127,12 @@ function* countRows(batches: Iterable<Document[]>): Generator<number> {
   yield rows;
 }
 
-/** A partition of a build, with the ids of its documents. */
+/** A tokenised batch of documents, with their ids. */
 export interface Analysed extends Partition {
   readonly ids: string[];
 }
 
-/** A document's key is the number of its row, from 1. */
+/** Gives each document a key, which is its corpus-wide row number plus 1. */
 function* withKeys(batches: Iterable<Document[]>, firstRow: number): Generator<KeyedDocument[]> {
   let key = firstRow;
   for (const batch of batches)
@@ -134,9 +157,9 @@ function* pickDocuments(
     yield* batch.filter(({ key }) => keys.has(key));
 }
 
-export const ORDER_TASKS = [sampleKeys, route, arrange, countRows, analyseAll, pickDocuments];
+export const ORDER_TASKS = [sampleKeys, route, sortPartition, countRows, analyseAll, pickDocuments];
 
-/** The documents that have these keys, in order. */
+/** Fetches the documents with the given keys from the cluster, in corpus order. */
 export async function fetchDocuments(
   { documents, firstRows }: Corpus,
   keys: readonly number[],
@@ -150,17 +173,19 @@ export async function inOrder(records: Dataset<Incoming[]>, cluster: Cluster): P
     .sort(([a], [b]) => compare(a, b));
   const total = samples.reduce((sum, [, size]) => sum + size, 0);
   const cores = cluster.cores();
-  const partitions = cores * Math.ceil(total / PARTITION / cores);
+  const partitions = cores * Math.ceil(total / PARTITION_CHARACTERS / cores);
   const bounds: string[] = [];
   let reached = 0;
   for (const [key, size] of samples) {
     while (reached >= ((bounds.length + 1) * total) / partitions) bounds.push(key);
     reached += size;
   }
-  const documents = records.map(route, bounds).shuffle(partitions).map(arrange, undefined).keep("disk");
+  const documents = records.map(route, bounds).shuffle(partitions).map(sortPartition, undefined).keep("disk");
   let rows = 0;
-  const firstRows = (await documents.map(countRows, undefined).collect()).map(
-    (count) => (rows += count) - count,
-  );
+  const firstRows = (await documents.map(countRows, undefined).collect()).map((count) => {
+    const firstRow = rows;
+    rows += count;
+    return firstRow;
+  });
   return { documents, partitions, firstRows, rows };
 }

@@ -1,4 +1,5 @@
-// The weighted matrix on the cluster: Aᵀ · A · X is the sum of the same over its shards, and A · V is theirs in turn.
+// Matrix products with the weighted matrix A, which is split by rows into shards on the cluster. Aᵀ · A · X
+// is the sum of Aᵢᵀ · Aᵢ · X over the shards Aᵢ, and A · V is the products Aᵢ · V stacked in order.
 import { type CsrMatrix, squaredNorm } from "../../../linalg/matrix/csr.js";
 import type { Floats } from "../../../linalg/matrix/dense.js";
 import type { GramOperator } from "../../../linalg/matrix/operator.js";
@@ -11,10 +12,13 @@ import type { Cluster, Dataset } from "../dataset.js";
 import type { SparkReport } from "../job.js";
 import type { Counted } from "./counting.js";
 
-/** A round costs a panel each way for each shard, so there is one for each core, unless it would pass 2 GiB. */
+/**
+ * The target maximum of non-zero entries in a shard, which is 2 GiB. Each product sends a block of vectors to
+ * and from every shard, so there is only one shard for each core unless it would exceed this size.
+ */
 const SHARD_ENTRIES = 2 ** 28;
 
-/** The model's terms. */
+/** The columns of the weighted matrix: the model's terms, with their global weights. */
 export interface Columns {
   readonly terms: readonly string[];
   readonly weights: Float32Array;
@@ -28,15 +32,15 @@ function* weighted(
   { terms, weights, weighting }: Columns,
 ): Generator<[string[], Rows]> {
   const columns = new Map(terms.map((term, column) => [term, column]));
-  let places = new Uint32Array(0);
+  let modelColumns = new Uint32Array(0);
   for (const item of items) {
-    if ("width" in item) places = new Uint32Array(item.width).fill(terms.length);
+    if ("width" in item) modelColumns = new Uint32Array(item.width).fill(terms.length);
     else if ("statistics" in item)
       item.statistics.entries.forEach(
-        ({ term }, i) => (places[item.columns[i]] = columns.get(term) ?? terms.length),
+        ({ term }, i) => (modelColumns[item.columns[i]] = columns.get(term) ?? terms.length),
       );
     else {
-      const columnIndices = item.counts.columnIndices.map((id) => places[id]);
+      const columnIndices = item.counts.columnIndices.map((id) => modelColumns[id]);
       yield [item.ids, weigh({ ...item.counts, columnIndices }, weights, weighting)];
     }
   }
@@ -48,12 +52,16 @@ function* weighRows(items: Iterable<Counted>, columns: Columns): Generator<Rows>
 
 function* measure(slabs: Iterable<Rows>): Generator<{ entries: number; squares: number }> {
   const sums = { entries: 0, squares: 0 };
-  for (const slab of slabs)
-    [sums.entries, sums.squares] = [sums.entries + slab.values.length, sums.squares + squaredNorm(slab)];
+  for (const slab of slabs) {
+    sums.entries += slab.values.length;
+    sums.squares += squaredNorm(slab);
+  }
   yield sums;
 }
 
-/** Its memory serves every round. */
+/**
+ * The Gram product's working memory, which this process reuses for every product that the solver requests.
+ */
 let product: StreamedGram | undefined;
 
 function* gram(slabs: Iterable<Rows>, x: Floats): Generator<Buffer> {
@@ -71,11 +79,13 @@ function* project(
   const parts = [...weighted(items, columns)];
   const k = termVectors.length / columns.terms.length;
   if (parts.length === 0) return;
-  const ids = parts.flatMap(([own]) => own);
+  const ids = parts.flatMap(([partIds]) => partIds);
   const slabs = parts.map(([, rows]) => rows);
   let done = 0;
   for (const { vectors } of projectWith(slabs, termVectors)) {
-    const line = JSON.stringify(ids.slice(done, (done += vectors.length / k)));
+    const end = done + vectors.length / k;
+    const line = JSON.stringify(ids.slice(done, end));
+    done = end;
     yield Buffer.concat([Buffer.from(`${line}\n`), bytesOf(vectors)]);
   }
 }
@@ -85,11 +95,17 @@ export const PRODUCT_TASKS = [weighRows, measure, gram, project];
 export interface Matrix {
   readonly operator: GramOperator;
   readonly squaredNorm: number;
-  /** It grows as the operator is used. */
+  /**
+   * The number of products requested so far, and the time that they took. It is updated as `operator` is
+   * used.
+   */
   readonly effort: Pick<SparkReport, "rounds" | "roundSeconds">;
 }
 
-/** `size` has the rows, and at least the entries. */
+/**
+ * Weights the counts, caches the matrix on the cluster, and returns an operator for its Gram product.
+ * `size.rows` must be exact, but `size.entries` may be an upper bound.
+ */
 export async function matrixOf(
   counted: Dataset<Counted>,
   columns: Columns,

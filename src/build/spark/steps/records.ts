@@ -1,4 +1,4 @@
-// Turns lines of JSON into documents, as sources/records.ts does for one file.
+// Parses JSON lines into documents on the cluster, as sources/records.ts does for one local file.
 import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import { invalidInput, LatentError } from "../../../errors.js";
@@ -12,10 +12,13 @@ import type { FieldChoice, RawRecord } from "../../../sources/records/types.js";
 import type { Dataset } from "../dataset.js";
 import type { FieldOptions } from "../job.js";
 
-/** The characters of a text that the choice of the fields goes by. */
-const SAMPLED_TEXT = 1000;
+/** The number of characters of each string value that are sampled to choose the id, title and text fields. */
+const SAMPLED_CHARACTERS = 1000;
 
-/** Spark reads a large file in pieces, and counts the lines of each from its `start`, which is in bytes. */
+/**
+ * A record's position in the input. Spark reads a large file in pieces, so `line` is counted from the piece's
+ * byte offset, `start`.
+ */
 export interface Place {
   readonly file: string;
   readonly start: number;
@@ -24,7 +27,10 @@ export interface Place {
 
 export interface Incoming extends Place {
   readonly id: string;
-  /** Set if the id may repeat: what goes before the number of a repeat. */
+  /**
+   * The separator to put before the number that makes a repeated id unique, as in `x#2`. Undefined if the id
+   * must not repeat.
+   */
   readonly mark: "#" | "-" | undefined;
   readonly title: string;
   readonly text: string;
@@ -34,8 +40,11 @@ export function nameOf({ file, start }: Omit<Place, "line">): string {
   return start === 0 ? file : `${file} from byte ${start}`;
 }
 
-/** A batch has lines of one file, below one that says where they are from. */
-function opened(batch: Buffer): Omit<Place, "line"> & { records: RawRecord[] } {
+/**
+ * Parses a batch of JSON lines from one file. The batch's first line is a header with the file's URI, the
+ * byte offset of the piece and the first line number.
+ */
+function parseBatch(batch: Buffer): Omit<Place, "line"> & { records: RawRecord[] } {
   const [head, ...lines] = batch.toString().split("\n");
   const [uri, start, first] = JSON.parse(head) as [string, number, number];
   const place = { file: decodeURIComponent(uri.replace(/^file:(?:\/\/)?/, "")), start };
@@ -61,10 +70,10 @@ function opened(batch: Buffer): Omit<Place, "line"> & { records: RawRecord[] } {
 
 function* firstRecords(batches: Iterable<Buffer>): Generator<Fields[]> {
   const shortened = (value: unknown): unknown =>
-    typeof value === "string" ? value.slice(0, SAMPLED_TEXT) : value;
+    typeof value === "string" ? value.slice(0, SAMPLED_CHARACTERS) : value;
   const sample: Fields[] = [];
   for (const batch of batches) {
-    for (const { fields } of opened(batch).records.slice(0, SAMPLE_RECORDS - sample.length))
+    for (const { fields } of parseBatch(batch).records.slice(0, SAMPLE_RECORDS - sample.length))
       sample.push(
         Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, shortened(value)])),
       );
@@ -73,7 +82,7 @@ function* firstRecords(batches: Iterable<Buffer>): Generator<Fields[]> {
   if (sample.length > 0) yield sample;
 }
 
-interface Reading {
+interface ParseSettings {
   readonly sample: readonly Fields[];
   readonly name: string;
   readonly options: FieldOptions;
@@ -81,17 +90,19 @@ interface Reading {
 
 async function* parse(
   batches: Iterable<Buffer>,
-  { sample, name, options }: Reading,
+  { sample, name, options }: ParseSettings,
 ): AsyncGenerator<Incoming[]> {
   const { withoutMarkup } = await import("../../../sources/records/markup.js");
   for (const batch of batches) {
-    const { file, start, records } = opened(batch);
+    const { file, start, records } = parseBatch(batch);
     const mapper = new RecordMapper(sample, name, options, false);
     if (records.length === 0) continue;
     yield records.map((raw): Incoming => {
       const record = cleaned(mapper.map(raw), withoutMarkup);
       const id = record.guessedId ?? record.id ?? derivedId(posix.basename(file), record);
-      const mark = record.id === undefined ? "-" : record.guessedId === undefined ? undefined : "#";
+      let mark: Incoming["mark"];
+      if (record.id === undefined) mark = "-";
+      else if (record.guessedId !== undefined) mark = "#";
       const title = record.title.toWellFormed();
       const text = record.text.toWellFormed();
       return { id: id.toWellFormed(), mark, title, text, file, start, line: record.line };
@@ -101,7 +112,10 @@ async function* parse(
 
 export const RECORD_TASKS = [firstRecords, parse];
 
-/** Each item has records of one file. The first of all decide the fields. */
+/**
+ * Parses the input lines into batches of records, each from one file. The first records of the input decide
+ * which fields are the id, title and text.
+ */
 export async function readRecords(
   lines: Dataset<Buffer>,
   name: string,
