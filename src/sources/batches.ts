@@ -1,4 +1,5 @@
-// Reads sources into values that can pass between threads. The readers themselves are loaded only when they are needed.
+// Reads documents and records into values that can be posted between threads. The readers of the formats are
+// imported only when they are needed.
 import { invalidInput, LatentError } from "../errors.js";
 import { type Failure, toFailure } from "../workers/failure.js";
 import { type PackedTexts, packTexts } from "../workers/packed.js";
@@ -6,9 +7,16 @@ import type { DocumentOptions, FileContent } from "./document.js";
 import type { FieldChoice, RecordOptions, SourceRecord } from "./records.js";
 import { derivedId, nthId } from "./records/ids.js";
 
-/** A file's content, or why there is none. Undefined if it holds records. */
+/**
+ * The result of reading one document file: its content, or the error that prevented that. Undefined if the
+ * file turned out to contain records (a mailbox or a bibliographic export).
+ */
 export type Extraction = FileContent | undefined | { readonly failure: Failure };
 
+/**
+ * Reads document files in order. A file that cannot be read produces a `failure`, and the rest are still
+ * read.
+ */
 export async function readFiles(
   files: readonly (DocumentOptions & { readonly path: string })[],
 ): Promise<Extraction[]> {
@@ -27,17 +35,23 @@ export async function readFiles(
   return extractions;
 }
 
+/** Consecutive records of one source, packed for transfer to another thread. */
 export interface RecordBatch {
   readonly texts: PackedTexts;
+  /** The line on which each record starts. */
   readonly lines: number[];
-  /** Whether each is a reference with an id that other exports may have too. */
+  /** For each record, true if it is a reference or a mail message whose id another export may contain too. */
   readonly isReference: boolean[];
-  /** The fields that have been taken so far, and the warnings that have come since the last batch. */
+  /** The fields chosen so far as the id, the title and the text. Undefined if no record has been read. */
   readonly fields: FieldChoice | undefined;
+  /** The warnings raised since the previous batch. */
   readonly warnings: string[];
 }
 
-/** A record without an id gets one from the source's `name` and its content. */
+/**
+ * Reads the records of a source in packed batches. A record without an id gets one derived from the source's
+ * `name` and the record's content. The last batch is empty, and carries any remaining warnings.
+ */
 export async function* readRecordBatches({
   path,
   name,
@@ -48,16 +62,18 @@ export async function* readRecordBatches({
   options: RecordOptions;
 }): AsyncGenerator<RecordBatch> {
   const { readRecords } = await import("./records.js");
-  const copies = new Map<string, number>();
+  const idCounts = new Map<string, number>();
   const deriveId = (record: SourceRecord): string => {
     const id = derivedId(name, record);
-    copies.set(id, (copies.get(id) ?? 0) + 1);
-    return nthId(id, "-", copies.get(id) as number);
+    idCounts.set(id, (idCounts.get(id) ?? 0) + 1);
+    return nthId(id, "-", idCounts.get(id) as number);
   };
   let fields: FieldChoice | undefined;
   const warnings: string[] = [];
   const listeners = {
-    onFields: (choice: FieldChoice) => (fields = choice),
+    onFields: (choice: FieldChoice) => {
+      fields = choice;
+    },
     onWarning: (message: string) => warnings.push(message),
   };
   const batchOf = (records: readonly SourceRecord[]): RecordBatch => ({

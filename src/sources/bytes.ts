@@ -1,3 +1,4 @@
+// Reads the bytes of files and of standard input, and turns failures into errors that say what to do.
 import { closeSync, createReadStream, fstatSync, openSync, readFileSync } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
@@ -10,6 +11,7 @@ const STDIN = "-";
 
 const CHUNK_BYTES = 2 ** 16;
 
+/** The explanation and the advice that the user sees for each system error code. */
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path",
   ENOTDIR: "it does not exist. Check the path",
@@ -18,20 +20,20 @@ const CAUSES: Record<string, string> = {
   EISDIR: "it is a folder. Name a file",
 };
 
-/** How messages refer to a path. */
+/** Returns the name by which messages refer to a path: the path itself, or "standard input" for `-`. */
 export function nameOf(path: string): string {
   return path === STDIN ? "standard input" : path;
 }
 
-/** The error for a failed file operation. A LatentError passes through. */
+/** Converts the error of a file or gzip operation to a LatentError. A LatentError is returned unchanged. */
 export function unreadable(path: string, error: unknown): LatentError {
   if (error instanceof LatentError) return error;
   const { code = "", message } = error as NodeJS.ErrnoException;
-  const cause = code.startsWith("Z_")
-    ? `its gzip data is damaged or cut short (${message}). Fetch or pack it again`
-    : code === "ENOENT" && path.includes("\ufffd")
-      ? "its name is not in UTF-8. Rename it"
-      : (CAUSES[code] ?? message);
+  let cause: string;
+  if (code.startsWith("Z_"))
+    cause = `its gzip data is damaged or cut short (${message}). Fetch or pack it again`;
+  else if (code === "ENOENT" && path.includes("\ufffd")) cause = "its name is not in UTF-8. Rename it";
+  else cause = CAUSES[code] ?? message;
   return new LatentError(
     code.startsWith("Z_") ? "INVALID_INPUT" : "UNREADABLE",
     `Cannot read ${nameOf(path)}: ${cause}.`,
@@ -39,7 +41,10 @@ export function unreadable(path: string, error: unknown): LatentError {
   );
 }
 
-/** A whole file of at most `limit` bytes. Synchronous calls are several times quicker on small files. */
+/**
+ * Reads a whole file, and throws if it is larger than `limit` bytes. The calls are synchronous because that
+ * is several times quicker on small files.
+ */
 export function readBytes(path: string, limit: number = limits.fileBytes): Buffer {
   let file: number | undefined;
   try {
@@ -55,7 +60,10 @@ export function readBytes(path: string, limit: number = limits.fileBytes): Buffe
   }
 }
 
-/** The bytes of a file or of standard input as they arrive, unpacked if they are gzip. */
+/**
+ * Streams the bytes of a file or of standard input, and decompresses them if they start with gzip's magic
+ * number.
+ */
 export async function* byteChunks(path: string): AsyncGenerator<Buffer> {
   try {
     const stream: AsyncIterable<Buffer> =
@@ -68,14 +76,16 @@ export async function* byteChunks(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-async function* gunzip(packed: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer> {
-  const unpacker = createGunzip({ chunkSize: CHUNK_BYTES });
-  // A failure anywhere in the pipeline destroys the unpacker, so the loop below throws it.
-  pipeline(Readable.from(packed), unpacker, () => {});
-  let unpacked = 0;
-  for await (const chunk of unpacker as AsyncIterable<Buffer>) {
-    unpacked += chunk.length;
-    if (unpacked > Math.max(limits.gzipBytes, limits.gzipRatio * unpacker.bytesWritten)) {
+/** Decompresses a gzip stream, and throws if it expands past the limits that guard against gzip bombs. */
+async function* gunzip(compressed: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer> {
+  const decompressor = createGunzip({ chunkSize: CHUNK_BYTES });
+  // A failure anywhere in the pipeline destroys the gunzip stream, so the loop below throws the error and the
+  // callback can ignore it.
+  pipeline(Readable.from(compressed), decompressor, () => {});
+  let decompressedBytes = 0;
+  for await (const chunk of decompressor as AsyncIterable<Buffer>) {
+    decompressedBytes += chunk.length;
+    if (decompressedBytes > Math.max(limits.gzipBytes, limits.gzipRatio * decompressor.bytesWritten)) {
       const limit = `${limits.gzipRatio} times its size`;
       throw overLimit(`${name} unpacks to more than`, limit, "If you trust it, gunzip it first.");
     }

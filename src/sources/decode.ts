@@ -1,4 +1,7 @@
-/** Bytes to text. All text leaves here with no byte-order mark and with `\n` as its only line end. */
+/**
+ * Detects character encodings and decodes bytes. Decoded text has no byte-order mark, and its only line
+ * ending is the line feed.
+ */
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
@@ -11,15 +14,19 @@ import { limits, megabytes, overLimit } from "./limits.js";
 import { BYTES_PER_CHARACTER, checkHeap, checkMarkup } from "./memory.js";
 import { peek } from "./peek.js";
 
+/** Options for decoding a text file. */
 export interface DecodeOptions {
-  /** A label of the WHATWG Encoding Standard, such as `windows-1252`. Detected if left out. */
+  /**
+   * The file's character encoding, as a label of the WHATWG Encoding Standard, such as `windows-1252`. A
+   * byte-order mark overrides it. By default, the encoding is detected from the first 200 kB.
+   */
   encoding?: string;
 }
 
-/** As much as jschardet reads. */
+/** The number of leading bytes from which the encoding is detected. jschardet reads no more than this. */
 const HEAD_BYTES = 200_000;
 
-/** jschardet's names that the Encoding Standard spells differently. */
+/** Maps jschardet's encoding names to labels of the WHATWG Encoding Standard, where the two differ. */
 const LABELS: Record<string, string> = {
   ascii: "utf-8",
   "utf-16-le": "utf-16le",
@@ -30,7 +37,7 @@ const LABELS: Record<string, string> = {
   CP949: "euc-kr",
 };
 
-/** Throws unless `encoding` is left out or can be decoded. */
+/** Throws `INVALID_OPTION` if `encoding` is given and is not the label of an encoding that can be decoded. */
 export function checkEncoding(encoding: string | undefined): void {
   if (encoding === undefined || (normalizeEncoding(encoding) ?? "replacement") !== "replacement") {
     return;
@@ -41,61 +48,74 @@ export function checkEncoding(encoding: string | undefined): void {
 }
 
 /**
- * jschardet's guess. A web page names its own encoding, and may name any of ISO 8859. In other text, all those for the Latin
- * alphabet but one are left out: they are rare, and a few accents in Windows-1252 are often taken for them.
+ * Returns jschardet's guess at the encoding. A web page declares its own encoding, and may declare any part
+ * of ISO 8859. For other text, all the Latin parts but ISO 8859-2 are excluded: they are rare, and
+ * Windows-1252 text with a few accents is often mistaken for them.
  */
-function guess(head: Buffer, isPage: boolean): string {
+function guessEncoding(head: Buffer, isWebPage: boolean): string {
   const { chardet } = createRequire(import.meta.url)("jschardet") as typeof jschardet;
-  const doubtful = isPage ? [] : [1, 3, 4, 9, 10, 13, 14, 15, 16].map((part) => `iso-8859-${part}`);
+  const excluded = isWebPage ? [] : [1, 3, 4, 9, 10, 13, 14, 15, 16].map((part) => `iso-8859-${part}`);
   const { MODERN_WEB, LEGACY_ISO } = chardet.EncodingEra;
   const named =
-    chardet.detect(head, { encodingEra: MODERN_WEB | LEGACY_ISO, excludeEncodings: ["johab", ...doubtful] })
+    chardet.detect(head, { encodingEra: MODERN_WEB | LEGACY_ISO, excludeEncodings: ["johab", ...excluded] })
       .encoding ?? "utf-8";
   return LABELS[named] ?? named;
 }
 
 /**
- * The encoding of the input that starts with `head`. One stray byte makes jschardet name a legacy encoding for UTF-8,
- * so text in which most characters outside ASCII are valid UTF-8 is UTF-8, whatever jschardet says.
+ * Detects the encoding of the input that starts with `head`. One stray byte makes jschardet name a legacy
+ * encoding for UTF-8 text, so its guess is overruled if at least half of the non-ASCII characters are valid
+ * UTF-8.
  */
-function detect(head: Buffer, name: string): string {
-  // Guessing takes longer than parsing. Only UTF-16 and ISO 2022 can pass for UTF-8, and they hold NUL or ESC.
+function detectEncoding(head: Buffer, name: string): string {
+  // jschardet takes longer than parsing the file, so valid UTF-8 skips it. Only UTF-16 and ISO 2022 can pass
+  // for UTF-8, and they contain NUL or ESC bytes.
   const label =
     isUtf8(head) && !head.includes(0) && !head.includes(0x1b)
       ? "utf-8"
-      : guess(head, formatOf(name) === "html");
+      : guessEncoding(head, formatOf(name) === "html");
   if (label === "utf-8") return label;
-  const wide = head.toString("utf8", 0, HEAD_BYTES).replace(/[\0-\x7f]+/g, "");
-  const valid = wide.replaceAll("\ufffd", "").length;
-  return valid > 0 && 2 * valid >= wide.length ? "utf-8" : label;
+  const nonAscii = head.toString("utf8", 0, HEAD_BYTES).replace(/[\0-\x7f]+/g, "");
+  const valid = nonAscii.replaceAll("\ufffd", "").length;
+  return valid > 0 && 2 * valid >= nonAscii.length ? "utf-8" : label;
 }
 
-/** A function that decodes the successive chunks of the input that starts with `head`. */
+/**
+ * Returns a function that decodes successive chunks of the input that starts with `head`. Its argument `more`
+ * is true if further chunks will follow.
+ */
 function decoderFor(
   head: Buffer,
   name: string,
   { encoding }: DecodeOptions,
 ): (bytes: Uint8Array, more: boolean) => string {
   checkEncoding(encoding);
-  const label = getBOMEncoding(head) ?? encoding ?? detect(head, name);
+  const label = getBOMEncoding(head) ?? encoding ?? detectEncoding(head, name);
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   return (bytes, more) => {
     let text: string;
     try {
-      text = (decoder ??= new TextDecoder(label, { fatal: true })).decode(bytes, { stream: more });
+      decoder ??= new TextDecoder(label, { fatal: true });
+      text = decoder.decode(bytes, { stream: more });
     } catch (cause) {
-      throw notText(`${name} cannot be read as ${label} text${placeOfFault(bytes, label)}.`, cause);
+      throw notTextError(
+        `${name} cannot be read as ${label} text${describeInvalidByte(bytes, label)}.`,
+        cause,
+      );
     }
-    if (text.includes("\0")) refuseNuls(text, name, label);
+    if (text.includes("\0")) checkNuls(text, name, label);
     return text;
   };
 }
 
-/** Says where the first byte is that does not fit the encoding, by the text ahead of it. */
-function placeOfFault(bytes: Uint8Array, label: string): string {
+/**
+ * Returns the part of an error message that locates the first invalid UTF-8 byte, by quoting the text before
+ * it. Returns "" for any other encoding.
+ */
+function describeInvalidByte(bytes: Uint8Array, label: string): string {
   if (normalizeEncoding(label) !== "utf-8") return "";
   if (bytes.length === 0) return ": it ends in the middle of a character";
-  // A chunk may start with the last three bytes of a character.
+  // A chunk may start with up to three continuation bytes of a character from the previous chunk.
   const text = new TextDecoder(label).decode(bytes).replace(/^\ufffd{1,3}/, "");
   const fault = text.indexOf("\ufffd");
   const before = text
@@ -105,9 +125,13 @@ function placeOfFault(bytes: Uint8Array, label: string): string {
   return before ? `: it has a stray byte after ${JSON.stringify(before.toWellFormed())}` : "";
 }
 
-/** A lone NUL inside a text is let through, since some databases export one, and it hides no more than a character. */
-function refuseNuls(text: string, name: string, label: string): void {
-  if (/[^\P{Cc}\s\0]/u.test(text)) throw notText(`${name} holds binary data, not ${label} text.`);
+/**
+ * Throws if a text that contains NUL is binary data or has a run of NULs. A lone NUL inside a text is
+ * accepted, because some databases export one and it hides no more than one character.
+ */
+function checkNuls(text: string, name: string, label: string): void {
+  // Matches a control character other than white space and NUL, such as U+0001.
+  if (/[^\P{Cc}\s\0]/u.test(text)) throw notTextError(`${name} holds binary data, not ${label} text.`);
   if (text !== "\0" && !text.includes("\0\0")) return;
   throw new LatentError(
     "UNREADABLE",
@@ -115,41 +139,44 @@ function refuseNuls(text: string, name: string, label: string): void {
   );
 }
 
-function notText(problem: string, cause?: unknown): LatentError {
+function notTextError(problem: string, cause?: unknown): LatentError {
   const remedy = `If it is text, save it as UTF-8. For a source or a table you can instead give ${mention("encoding")}, such as windows-1252.`;
   return invalidInput(`${problem} ${remedy}`, { cause });
 }
 
-function withLineFeeds(text: string): string {
+/** Converts the line endings CR LF, CR CR LF and CR to LF. */
+function normaliseLineEndings(text: string): string {
   return text.includes("\r") ? text.replace(/\r\r?\n|\r/g, "\n") : text;
 }
 
-/** Decodes a whole file; `name` is its path. */
+/** Decodes the bytes of a whole file. `name` is the file's path, for messages and to recognise a web page. */
 export function decodeText(bytes: Buffer, name: string, options: DecodeOptions = {}): string {
   checkHeap(name, bytes.length * BYTES_PER_CHARACTER);
   const text = decoderFor(bytes, name, options)(bytes, false);
   checkMarkup(name, text, "text");
-  return withLineFeeds(text);
+  return normaliseLineEndings(text);
 }
 
-/** The text of a file, or of standard input for `-`, as it arrives. Gzip is unpacked. */
+/** Streams the decoded text of a file, or of standard input for `-`. Gzip is decompressed. */
 export async function* textChunks(path: string, options: DecodeOptions = {}): AsyncGenerator<string> {
   const { head, all, close } = await peek(byteChunks(path), HEAD_BYTES);
   try {
     const decode = decoderFor(Buffer.concat(head), nameOf(path), options);
-    let held = "";
+    // Carriage returns at the end of a chunk are held back, because the next chunk may start with their line
+    // feed.
+    let pendingReturns = "";
     for await (const bytes of all) {
-      const text = held + decode(bytes, true);
-      held = /\r*$/.exec(text.slice(-2))?.[0] ?? "";
-      yield withLineFeeds(text.slice(0, text.length - held.length));
+      const text = pendingReturns + decode(bytes, true);
+      pendingReturns = /\r*$/.exec(text.slice(-2))?.[0] ?? "";
+      yield normaliseLineEndings(text.slice(0, text.length - pendingReturns.length));
     }
-    yield withLineFeeds(held + decode(new Uint8Array(), false));
+    yield normaliseLineEndings(pendingReturns + decode(new Uint8Array(), false));
   } finally {
     await close();
   }
 }
 
-/** Joins a stream of text of at most `limit` characters. */
+/** Concatenates a stream of text, and throws if it exceeds `limit` characters or would not fit the heap. */
 export async function wholeText(
   chunks: AsyncIterable<string>,
   name: string,
@@ -166,7 +193,7 @@ export async function wholeText(
   return text;
 }
 
-/** The whole text of a file, or of standard input for `-`. Gzip is unpacked. */
+/** Reads the whole text of a file, or of standard input for `-`. Gzip is decompressed. */
 export function readText(path: string, options: DecodeOptions = {}): Promise<string> {
   return wholeText(textChunks(path, options), nameOf(path));
 }

@@ -1,3 +1,4 @@
+// Reads one document file, with the reader that its extension selects.
 import { basename, extname } from "node:path";
 import { invalidInput } from "../errors.js";
 import { readBytes } from "./bytes.js";
@@ -13,11 +14,18 @@ import { holdsReferences } from "./references.js";
 export type { FileContent };
 
 export interface DocumentOptions extends DecodeOptions {
-  /** Reads an HTML page as a site's search shows it: only its visible article, and with its links. */
+  /**
+   * True to read an HTML page for a site's search: only its visible article is kept, and its links are
+   * returned.
+   */
   readonly asArticle?: boolean;
 }
 
-/** Reads a document. An unknown extension is taken for text. Undefined if that turns out to be a mailbox or an export of references. */
+/**
+ * Reads a document file. A file with an unknown extension is read as plain text, and a document without a
+ * title takes its file's name. Returns undefined if a plain text turns out to be a mailbox or a bibliographic
+ * export.
+ */
 export async function readDocument(
   path: string,
   options: DocumentOptions = {},
@@ -49,7 +57,8 @@ async function extract(path: string, options: DocumentOptions): Promise<Extracte
       const source = decoded();
       const { asArticle } = options;
       if (!/^\s{0,99}(?:---|\+\+\+|\{)/.test(source)) return readHtml(source, path, { asArticle });
-      // A page with front matter is one that a site's generator has yet to build.
+      // A page that starts with `---`, `+++` or `{` may have front matter, as the source page of a static
+      // site generator does.
       const { splitFrontMatter } = await import("./documents/markup/front-matter.js");
       const { fields, body, frontMatter } = splitFrontMatter(source, path);
       return { ...readHtml(body, path, { fields, asArticle }), frontMatter };
@@ -76,7 +85,8 @@ async function extract(path: string, options: DocumentOptions): Promise<Extracte
     case "unsupported":
       throw invalidInput(`Cannot read ${path}. ${unsupportedReason(path)}`);
     default: {
-      // A mailbox may be past the limit of a text, and may mix character sets.
+      // A mailbox is recognised before decoding, because it may exceed the size limit of a text and mix
+      // charsets.
       if (format === undefined && (await isMailbox(path))) return undefined;
       const text = /\.gz$/i.test(path) ? withoutEncodedBlocks(await readText(path, options)) : decoded();
       return holdsReferences(text) || startsAsMailbox(text) ? undefined : readPlain(text);

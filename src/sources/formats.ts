@@ -1,9 +1,11 @@
+// Maps file extensions to formats.
 import { mention } from "../mentions.js";
 
-/** Formats of plain text with markup, whose readers keep each word on the line where it was typed. */
+/** The plain-text markup formats. Their readers keep each word on the same line as in the file. */
 const MARKUP_FORMATS = ["markdown", "org", "rst", "asciidoc", "latex"] as const;
 
 export type MarkupFormat = (typeof MARKUP_FORMATS)[number];
+/** A format in which one file is one document. */
 export type DocumentFormat =
   | MarkupFormat
   | "text"
@@ -16,9 +18,13 @@ export type DocumentFormat =
   | "notebook"
   | "transcript"
   | "mail";
+/** A format in which one file contains many records. */
 export type DataFormat = "jsonl" | "json" | "csv" | "tsv" | "xlsx" | "references" | "mbox";
 
-/** `unsupported` files hold writing or tables that no reader here can open. */
+/**
+ * A file's format. `unsupported` is for a known kind of document or table that no reader here can open, such
+ * as .doc.
+ */
 export type FileFormat = DocumentFormat | DataFormat | "unsupported";
 
 const EXTENSIONS: Record<FileFormat, string> = {
@@ -64,11 +70,18 @@ const DATA_FORMATS = new Set<FileFormat | undefined>([
 ]);
 const GZIPPABLE = new Set<FileFormat | undefined>(["jsonl", "json", "csv", "tsv", "references", "mbox"]);
 
-/** In lower case, with no dot, and looking through `.gz`; "" if there is none. */
+/**
+ * Returns a path's extension in lower case and without the dot, ignoring a final `.gz`. Returns "" if it has
+ * none.
+ */
 export function extensionOf(path: string): string {
   return /\.(\w+)$/.exec(path.replace(/\.gz$/i, ""))?.[1].toLowerCase() ?? "";
 }
 
+/**
+ * Returns a file's format from its extension. Returns undefined if the extension is unknown, or if the file
+ * is gzipped and its format is not read from gzip.
+ */
 export function formatOf(path: string): FileFormat | undefined {
   const format = FORMATS.get(extensionOf(path));
   return /\.gz$/i.test(path) && !GZIPPABLE.has(format) ? undefined : format;
@@ -82,7 +95,7 @@ export function isMarkupFormat(format: FileFormat | undefined): format is Markup
   return MARKUP_FORMATS.some((markup) => markup === format);
 }
 
-/** Whether a document's text has the same line numbers as its file. */
+/** Returns true if the text that is extracted from a document has the same line numbers as its file. */
 export function keepsLines(path: string): boolean {
   const format = formatOf(path) ?? "text";
   return format === "text" || isMarkupFormat(format);
@@ -92,7 +105,7 @@ export function adviceOnNumbers(): string {
   return `To decompose a matrix or a table of numbers, use ${mention("truncatedSvd()")} or ${mention("pca()")}.`;
 }
 
-/** Why an `unsupported` file is not read, and what to do. */
+/** Returns a message that says why a file in an `unsupported` format is not read, and what to do instead. */
 export function unsupportedReason(path: string): string {
   if (extensionOf(path) === "mtx") return `It is a matrix, and not text. ${adviceOnNumbers()}`;
   return `The .${extensionOf(path)} format is not supported. Save the file as DOCX, PPTX, PDF or text, or a table as XLSX or CSV.`;

@@ -1,8 +1,10 @@
 /**
- * A table as people save it (CSV, TSV or XLSX), as a header and rectangular rows.
+ * Reads a table as people save it (CSV, TSV or XLSX) into a grid: a header, and rows that are all as wide as
+ * it.
  *
- * Left out: a `sep=` line, titles above the header, empty rows, wholly empty columns with no name,
- * repeats of the header, and a survey's further header rows. Cells are not trimmed or converted. Text is streamed, gzipped or not.
+ * The rows omit a `sep=` line, titles above the header, empty rows, empty columns without a name, repeats of
+ * the header, and a survey's extra header rows. Cells are not trimmed or converted. A text file is streamed,
+ * and may be gzipped.
  */
 import { invalidInput } from "../errors.js";
 import { nameOf } from "./bytes.js";
@@ -16,41 +18,57 @@ import { peek } from "./peek.js";
 
 export type { Cell, GridRow };
 
+/** Options for reading a table from a CSV, TSV or Excel file. */
 export interface GridOptions extends DecodeOptions {
-  /** By default .xlsx and .xlsm are workbooks. `tsv` fixes the separator; `csv` looks for it. */
+  /**
+   * The table's format. `tsv` fixes the delimiter as a tab, and `csv` detects it. The default is `xlsx` for
+   * an .xlsx or .xlsm file, and otherwise `csv`.
+   */
   format?: "csv" | "tsv" | "xlsx";
-  /** A workbook's sheet, by name. By default the first visible one that holds a table. */
+  /**
+   * The name of the workbook sheet to read, in any letter case. The default is the first visible sheet that
+   * contains a table.
+   */
   sheet?: string;
 }
 
 export interface Grid {
-  /** The path, or "standard input", for messages. */
+  /** The name of the source in messages: its path, or "standard input". */
   name: string;
-  /** The separator (" " for runs of spaces). Undefined for a workbook or a single column. */
+  /**
+   * The delimiter between cells, where " " means runs of spaces. Undefined for a workbook or a single column.
+   */
   delimiter: string | undefined;
   /**
-   * The table's first row as typed. In a file with no header it is data, which is for the caller
-   * to judge. Above R's row names it has an empty cell, from write.csv and write.table alike.
+   * The table's first row, as written. In a file without a header this row is data, which the caller must
+   * judge. Above R's row names it has an empty cell, whether write.csv or write.table wrote the file.
    */
   header: GridRow;
-  /** A survey's further header rows, as wide as the header. */
+  /** The extra header rows of a Qualtrics export, each as wide as the header. */
   furtherHeaders: GridRow[];
-  /** A distinct, trimmed name for each cell of the header; `column 3` for a blank one. */
+  /** A distinct, trimmed name for each column. A blank header cell gets a name such as `column 3`. */
   columns: string[];
-  /** Batches of the rows below the header, each as wide as it. Iterate once. */
+  /**
+   * The rows below the header, in batches. Each row is as wide as the header. They can be iterated only once.
+   */
   rows: AsyncIterable<GridRow[]>;
-  /** The sheet that was read, and the workbook's other sheets that hold something. */
+  /** For a workbook, the name of the sheet that was read, and the names of its other non-empty sheets. */
   sheet?: { name: string; others: string[] };
-  /** Releases the file, for a caller that gives up before it iterates `rows`. */
+  /** Releases the file. Call it if `rows` will not be iterated. */
   close: () => Promise<void>;
 }
 
+/** The number of leading characters from which the delimiter is detected. */
 const SAMPLE_LENGTH = 2 ** 18;
+/**
+ * The number of leading rows from which the header and the columns are found. It is also a workbook's batch
+ * size.
+ */
 const SAMPLE_ROWS = 1000;
-/** The heap that a cell takes once its row is as wide as the header, and has become a record. */
+/** The estimated heap, in bytes, that a cell takes once its row has been padded and turned into a record. */
 const BYTES_PER_CELL = 100;
 
-/** Opens the table at `path`, or on standard input for `-`. */
+/** Opens the table in the file at `path`, or on standard input for `-`. */
 export async function readGrid(path: string, options: GridOptions = {}): Promise<Grid> {
   const format = options.format ?? (formatOf(path) === "xlsx" ? "xlsx" : "csv");
   if (format !== "xlsx") return textGrid(textChunks(path, options), nameOf(path), format);
@@ -59,10 +77,10 @@ export async function readGrid(path: string, options: GridOptions = {}): Promise
   const batches = Array.from({ length: Math.ceil(rows.length / SAMPLE_ROWS) }, (_, i) =>
     rows.slice(i * SAMPLE_ROWS, (i + 1) * SAMPLE_ROWS),
   );
-  return { ...(await shape(batches, path, undefined)), sheet };
+  return { ...(await buildGrid(batches, path, undefined)), sheet };
 }
 
-/** The table in a stream of decoded text. */
+/** Opens the table in a stream of decoded CSV or TSV text. */
 export async function textGrid(
   chunks: AsyncIterable<string> | string[],
   name: string,
@@ -70,10 +88,13 @@ export async function textGrid(
 ): Promise<Grid> {
   const { head, all } = await peek(chunks, SAMPLE_LENGTH);
   const delimiter = format === "tsv" ? "\t" : findDelimiter(head.join(""));
-  return shape(delimitedRows(all, name, delimiter), name, delimiter);
+  return buildGrid(delimitedRows(all, name, delimiter), name, delimiter);
 }
 
-async function shape(
+/**
+ * Builds a grid from raw rows: finds the header, drops the empty unnamed columns, and pads the other rows.
+ */
+async function buildGrid(
   batches: AsyncIterable<GridRow[]> | GridRow[][],
   name: string,
   delimiter: string | undefined,
@@ -87,34 +108,35 @@ async function shape(
   const extra = furtherHeaderRows(top, below);
   const sample = below.slice(extra);
   const headerEnd = (below[extra - 1] ?? top).line;
-  const typed = lacksCorner(top, sample) ? ["", ...top.cells] : top.cells;
-  const kept = [...typed.keys()].filter(
-    (at) => isFilled(typed[at]) || sample.some(({ cells }) => isFilled(cells[at] ?? "")),
+  const headerCells = lacksCorner(top, sample) ? ["", ...top.cells] : top.cells;
+  const keptColumns = [...headerCells.keys()].filter(
+    (at) => isFilled(headerCells[at]) || sample.some(({ cells }) => isFilled(cells[at] ?? "")),
   );
-  const header = { cells: kept.map((at) => typed[at]), line: top.line };
-  const canRepeat = kept.length > 1 && !typed.some(looksNumeric);
+  const header = { cells: keptColumns.map((at) => headerCells[at]), line: top.line };
+  const canRepeat = keptColumns.length > 1 && !headerCells.some(looksNumeric);
   const isData = ({ cells, line }: GridRow): boolean =>
     line > headerEnd && !(canRepeat && top.cells.every((cell, at) => cell === cells[at]));
 
-  function fit(row: GridRow): GridRow {
-    if (row.cells.length === kept.length && kept.length === typed.length) return row;
-    const cells = kept.map((at) => row.cells[at] ?? "");
+  /** Returns a row with exactly the kept columns. Throws if it has a non-empty cell in any other column. */
+  function fitToColumns(row: GridRow): GridRow {
+    if (row.cells.length === keptColumns.length && keptColumns.length === headerCells.length) return row;
+    const cells = keptColumns.map((at) => row.cells[at] ?? "");
     if (cells.filter(isFilled).length === row.cells.filter(isFilled).length) {
       return { cells, line: row.line };
     }
     throw invalidInput(
-      `${name}, line ${row.line}: a cell lies outside the ${kept.length} columns of line ${top.line}. Name its column, or put quotes around cells that hold the separator.`,
+      `${name}, line ${row.line}: a cell lies outside the ${keptColumns.length} columns of line ${top.line}. Name its column, or put quotes around cells that hold the separator.`,
     );
   }
   async function* rows(): AsyncGenerator<GridRow[]> {
     for await (const batch of all) {
-      checkHeap(name, batch.length * kept.length * BYTES_PER_CELL);
-      const data = batch.filter(isData).map(fit);
+      checkHeap(name, batch.length * keptColumns.length * BYTES_PER_CELL);
+      const data = batch.filter(isData).map(fitToColumns);
       if (data.length > 0) yield data;
     }
   }
   const furtherHeaders = below
     .slice(0, extra)
-    .map(({ cells, line }) => ({ cells: kept.map((at) => cells[at] ?? ""), line }));
+    .map(({ cells, line }) => ({ cells: keptColumns.map((at) => cells[at] ?? ""), line }));
   return { name, delimiter, header, furtherHeaders, columns: columnNames(header.cells), rows: rows(), close };
 }

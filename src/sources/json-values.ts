@@ -1,3 +1,4 @@
+// Parses JSON with a limit on its nesting and without rounding large integers, and inspects the values.
 import { invalidInput, type LatentError } from "../errors.js";
 import { limits, overLimit } from "./limits.js";
 import { countLineFeeds } from "./lines.js";
@@ -5,26 +6,34 @@ import { checkMarkup } from "./memory.js";
 
 export type Fields = Record<string, unknown>;
 
+/**
+ * Matches a whole JSON string or a number, such as `"a 1"` or `-1.5e3`. Matching strings skips the digits in
+ * them.
+ */
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 export function isObject(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Whether `test` holds anywhere in `value`. It is given each part and how deep that lies. */
-function somewhere(
+/**
+ * Returns true if `test` passes for `value` or for any value nested in it. `test` also receives the nesting
+ * depth.
+ */
+function someNested(
   value: unknown,
   test: (part: unknown, depth: number) => boolean,
   depth: number = 0,
 ): boolean {
   if (test(value, depth)) return true;
   if (typeof value !== "object" || value === null) return false;
-  return Object.values(value).some((part) => somewhere(part, test, depth + 1));
+  return Object.values(value).some((part) => someNested(part, test, depth + 1));
 }
 
 const isTooDeep = (_: unknown, depth: number): boolean => depth > limits.dataDepth;
-const isRounded = (part: unknown): boolean => Number.isInteger(part) && !Number.isSafeInteger(part);
-const needsCare = (part: unknown, depth: number): boolean => isRounded(part) || isTooDeep(part, depth);
+const isUnsafeInteger = (part: unknown): boolean => Number.isInteger(part) && !Number.isSafeInteger(part);
+const isUnsafeOrTooDeep = (part: unknown, depth: number): boolean =>
+  isUnsafeInteger(part) || isTooDeep(part, depth);
 
 export function tooDeep(name: string, line: number): LatentError {
   const limit = `${limits.dataDepth} levels`;
@@ -32,10 +41,13 @@ export function tooDeep(name: string, line: number): LatentError {
 }
 
 export function checkNesting(value: unknown, name: string, line: number): void {
-  if (somewhere(value, isTooDeep)) throw tooDeep(name, line);
+  if (someNested(value, isTooDeep)) throw tooDeep(name, line);
 }
 
-/** Parses JSON that starts on `line`. An integer too large for a double becomes its digits. */
+/**
+ * Parses JSON that starts on `line` of the file `name`. An integer too large for a double to hold exactly
+ * becomes a string of its digits.
+ */
 export function parseJson(source: string, name: string, line: number): unknown {
   checkMarkup(name, source, "json");
   let value: unknown;
@@ -47,11 +59,11 @@ export function parseJson(source: string, name: string, line: number): unknown {
     const problem = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "");
     throw malformedJson(name, line + countLineFeeds(source, 0, position), problem, cause);
   }
-  if (!somewhere(value, needsCare)) return value;
+  if (!someNested(value, isUnsafeOrTooDeep)) return value;
   checkNesting(value, name, line);
   return JSON.parse(
     source.replace(STRING_OR_NUMBER, (token) =>
-      /^-?\d+$/.test(token) && isRounded(Number(token)) ? `"${token}"` : token,
+      /^-?\d+$/.test(token) && isUnsafeInteger(Number(token)) ? `"${token}"` : token,
     ),
   );
 }
@@ -61,7 +73,10 @@ export function malformedJson(name: string, line: number, problem: string, cause
   return invalidInput(message, { cause });
 }
 
-/** The text in a value: itself, or the strings and numbers inside it, one to a line. */
+/**
+ * Returns a JSON value as text. For an array or an object, that is the strings, numbers and booleans inside
+ * it, one to a line.
+ */
 export function textOf(value: unknown): string {
   if (typeof value === "string") return value;
   if (typeof value === "number" || typeof value === "boolean") return String(value);

@@ -2,30 +2,43 @@ import { type LatentError, pastLimit } from "../errors.js";
 
 const MEGABYTE = 2 ** 20;
 
-/** What the readers accept. docs/sources.md states the same figures. */
+/** The size limits of the readers. docs/sources.md states the same figures. */
 export const limits = {
-  /** Bytes of a file that is read whole: PDF, a zipped document, mail, or JSON that wraps its list in an object. */
+  /**
+   * The maximum bytes of a file that is read whole: a PDF, a zipped document, a notebook, BibTeX, or JSON
+   * that wraps its list in an object.
+   */
   fileBytes: 500 * MEGABYTE,
-  /** Bytes of one text, Markdown or HTML document, and characters of the text of a PDF. */
+  /**
+   * The maximum bytes of a text, markup, HTML, transcript or .eml file, and the maximum characters of a PDF's
+   * text.
+   */
   textBytes: 100 * MEGABYTE,
-  /** Characters of Markdown, embedded images aside: its tokens take far more memory than its text. */
+  /**
+   * The maximum characters of Markdown, apart from embedded images. Its tokens take far more memory than its
+   * text.
+   */
   markdownLength: 10 * MEGABYTE,
-  /** Bytes of the XML inside a DOCX, PPTX, ODT or EPUB file. */
+  /** The maximum bytes of unzipped XML in a DOCX, PPTX, ODT or EPUB file. */
   documentXmlBytes: 50 * MEGABYTE,
-  /** Bytes of the XML inside an XLSX file. */
+  /** The maximum bytes of unzipped XML in an XLSX file. */
   xlsxXmlBytes: 500 * MEGABYTE,
-  /** Cells of a workbook, from each sheet's first to its last filled row and column. */
+  /** The maximum number of cells in a workbook, counted up to each sheet's last non-empty row and column. */
   xlsxCells: 50_000_000,
-  /** Gzip may unpack to this many bytes whatever its size, and past them to `gzipRatio` times its size. */
+  /** The number of bytes to which any gzip file may expand, however small it is. */
   gzipBytes: 256 * MEGABYTE,
+  /** The maximum ratio of decompressed to compressed size, once gzip output exceeds `gzipBytes`. */
   gzipRatio: 200,
-  /** Characters of one line of JSON Lines or one row of a table. */
+  /**
+   * The maximum characters of one record, such as a line of JSON Lines, a table row or a message in a
+   * mailbox.
+   */
   recordLength: 64 * MEGABYTE,
-  /** Characters of a Markdown file's front matter. */
+  /** The maximum characters of a document's front matter. */
   frontMatterLength: MEGABYTE / 4,
-  /** Levels of lists and objects in a JSON record or in front matter. */
+  /** The maximum nesting depth of arrays and objects in a JSON record or in front matter. */
   dataDepth: 100,
-  /** Levels of HTML elements. */
+  /** The maximum nesting depth of HTML or XML elements. */
   htmlDepth: 5000,
 } as const;
 
@@ -33,7 +46,10 @@ export function megabytes(bytes: number): string {
   return `${bytes / MEGABYTE} MB`;
 }
 
-/** `what` names the place and the excess, as in "a.txt is larger than"; the limit follows it. */
+/**
+ * Makes a `LIMIT_EXCEEDED` error. `what` starts the message, as in "a.txt is larger than", and the limit and
+ * the remedy follow it.
+ */
 export function overLimit(what: string, limit: string, remedy: string): LatentError {
   return pastLimit(`${what} the limit of ${limit}. ${remedy}`);
 }

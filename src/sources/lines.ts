@@ -1,10 +1,11 @@
 import { invalidInput, type LatentError } from "../errors.js";
 import { limits, megabytes, overLimit } from "./limits.js";
 
+/** A batch of consecutive lines of a text. */
 export interface Lines {
-  /** Without their line feeds. */
+  /** The text of each line, without its line feed. */
   lines: string[];
-  /** The number of `lines[0]`, from 1. */
+  /** The line number of `lines[0]`, counted from 1. */
   first: number;
 }
 
@@ -15,7 +16,7 @@ export function countLineFeeds(text: string, start: number = 0, end: number = te
   return count;
 }
 
-/** Throws if the record that starts at `line` has grown past the limit. */
+/** Throws `LIMIT_EXCEEDED` if the record that starts at `line` has grown past the maximum record length. */
 export function checkRecordLength(length: number, name: string, line: number): void {
   if (length <= limits.recordLength) return;
   throw overLimit(
@@ -25,26 +26,31 @@ export function checkRecordLength(length: number, name: string, line: number): v
   );
 }
 
-/** Splits a stream of text into lines. Each character is scanned once, however long its line. */
+/**
+ * Splits a stream of text into batches of lines. Each character is scanned once, however long its line is.
+ */
 export async function* lineBatches(chunks: AsyncIterable<string>, name: string): AsyncGenerator<Lines> {
-  let open = "";
+  let partialLine = "";
   let first = 1;
   for await (const chunk of chunks) {
     const lines = chunk.split("\n");
-    lines[0] = open + lines[0];
+    lines[0] = partialLine + lines[0];
     checkRecordLength(lines[0].length, name, first);
-    open = lines.pop() ?? "";
+    partialLine = lines.pop() ?? "";
     if (lines.length > 0) yield { lines, first };
     first += lines.length;
   }
-  if (open !== "") yield { lines: [open], first };
+  if (partialLine !== "") yield { lines: [partialLine], first };
 }
 
 export function invalidLine(name: string, line: number, problem: string): LatentError {
   return invalidInput(`${name}, line ${line}: ${problem}`);
 }
 
-/** The lines that are neither empty nor `# comments`. */
+/**
+ * Returns the lines of a text with their numbers, apart from `# comments` and lines that have only white
+ * space, commas or semicolons.
+ */
 export function filledLines(text: string): { typed: string; line: number }[] {
   return text
     .split("\n")

@@ -1,3 +1,4 @@
+// Lists the files to index for each input, which may be a file, a folder or a glob.
 import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { LatentError } from "../errors.js";
@@ -14,27 +15,30 @@ export { isBare } from "./listing/walk.js";
 export { excluder, type Listing, type Skipped, type SourceFile };
 
 export interface ListOptions {
-  /** Names and globs to leave out, such as `drafts`, `*.log` or `drafts/**`. */
+  /** The names and globs to exclude, such as `drafts`, `*.log` or `drafts/**`. */
   readonly exclude?: readonly string[];
-  /** A glob that matches nothing is then no error, as long as its folder is there. */
+  /** True if a glob that matches nothing is not an error, provided that its folder exists. */
   readonly mayBeEmpty?: boolean;
 }
 
-/** Lists the sources of one run. */
+/** Lists the files of the inputs of one indexing run, and caches git's settings between them. */
 export class Lister {
-  readonly #own: ReadonlySet<string>;
+  readonly #indexFiles: ReadonlySet<string>;
   readonly #gitignores: Gitignores = new Gitignores();
 
-  /** `index` is the real path of the index. It and SQLite's files beside it are never listed. */
+  /** `index` is the real path of the index file. That file and SQLite's files beside it are never listed. */
   constructor(index?: string) {
-    this.#own = new Set(
+    this.#indexFiles = new Set(
       index === undefined ? [] : ["", "-wal", "-shm", "-journal"].map((end) => index + end),
     );
   }
 
-  /** The files of a file, a folder or a glob. A path that exists is never taken for a glob. */
-  list(typed: string, options: ListOptions = {}): Listing {
-    const input = spelledAsOnDisk(typed);
+  /**
+   * Lists the files that an input names: a file, a folder or a glob. A path that exists is never treated as a
+   * glob.
+   */
+  list(rawInput: string, options: ListOptions = {}): Listing {
+    const input = spelledAsOnDisk(rawInput);
     const glob = existsSync(input) ? undefined : parseGlob(input);
     if (glob) return this.#listGlob(input, glob, options);
     const stats = statOf(input);
@@ -46,11 +50,14 @@ export class Lister {
     );
   }
 
-  /** A shell turns a glob into named files, so the index and `exclude` are left out here too. */
+  /**
+   * Lists a single file. The index and `exclude` are checked even here, because a shell expands a glob to
+   * named files.
+   */
   #listFile(path: string, stats: Stats, options: ListOptions): Listing {
     const root = path.startsWith(join(process.cwd(), sep)) ? process.cwd() : dirname(path);
     const listing = emptyListing("file", path, root, options);
-    if (this.#own.has(path)) listing.skipped.push({ source: path, reason: "It is the index itself." });
+    if (this.#indexFiles.has(path)) listing.skipped.push({ source: path, reason: "It is the index itself." });
     else if (listing.excludes(path)) {
       listing.skipped.push({ source: path, reason: `It matches ${mention("exclude")}.` });
       listing.excluded++;
@@ -59,13 +66,17 @@ export class Lister {
   }
 
   #listFolder(root: string, options: ListOptions, glob?: Glob): Listing {
-    const walked = (lenient: boolean): [Listing, admitted: boolean] => {
+    const walkFolder = (lenient: boolean): [Listing, admitted: boolean] => {
       const listing = emptyListing(glob ? "glob" : "folder", join(root, glob?.pattern ?? ""), root, options);
-      return [listing, walk(listing, { own: this.#own, rules: this.#gitignores.above(root, lenient), glob })];
+      return [
+        listing,
+        walk(listing, { own: this.#indexFiles, rules: this.#gitignores.above(root, lenient), glob }),
+      ];
     };
-    // Whoever names a folder that git ignores as a whole wants it read.
-    const [asGit, admitted] = walked(false);
-    const listing = admitted || asGit.ignored === 0 ? asGit : walked(true)[0];
+    // If git's rules hide every file, the user has named an ignored folder and wants it read. It is walked
+    // again without the outer patterns that hide it as a whole.
+    const [strictListing, admitted] = walkFolder(false);
+    const listing = admitted || strictListing.ignored === 0 ? strictListing : walkFolder(true)[0];
     listing.files.sort((a, b) => (a.path < b.path ? -1 : 1));
     return listing;
   }

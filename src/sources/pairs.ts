@@ -1,4 +1,4 @@
-// Reads a table whose rows are pairs of texts.
+// Reads a table whose rows are pairs of texts to compare.
 import { invalidInput, invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import { type Cell, type GridRow, readGrid } from "./grid.js";
@@ -9,15 +9,17 @@ const SAMPLE_ROWS = 100;
 
 export interface PairTable {
   readonly pairs: [a: string, b: string][];
-  /** These are the names of the table's further columns, and each row's cells in them. */
+  /** The names of the table's columns other than the two that contain the pair. */
   readonly otherColumns: string[];
+  /** Each row's cells in the columns of `otherColumns`. */
   readonly otherCells: Cell[][];
   readonly warnings: string[];
 }
 
 /**
- * A first row that does not say "a" and "b" may be a header or a pair. It is a header only if it differs in kind from the
- * rows below: it has a word above numbers, names above sentences, or one name twice, as in "word1" and "word2".
+ * Returns true if a first row that does not name the columns "a" and "b" is a header, and not a pair. It must
+ * differ in kind from the rows below: a word above numbers, short names above sentences, or one name numbered
+ * twice, as in "word1" and "word2".
  */
 function isHeader({ cells }: GridRow, below: readonly GridRow[]): boolean {
   const isMostly = (column: number, test: (cell: Cell) => boolean): boolean =>
@@ -31,7 +33,11 @@ function isHeader({ cells }: GridRow, below: readonly GridRow[]): boolean {
   );
 }
 
-/** The pairs are in the `chosen` columns, in "a" and "b", or else in the first two after any id. `checkCount` may refuse a table as it grows. */
+/**
+ * Reads pairs of texts from the `chosen` columns of a table, or else from the columns "a" and "b", or else
+ * from the first two after any id column. `checkCount` receives the number of rows so far, and may throw to
+ * refuse the table.
+ */
 export async function readPairs(
   path: string,
   chosen: readonly string[] | undefined,

@@ -1,13 +1,19 @@
 export interface Peeked<Chunk> {
-  /** The first chunks: at least the length asked for, unless the stream is shorter. */
+  /**
+   * The first chunks of the stream. Their total length is at least that requested, unless the stream is
+   * shorter.
+   */
   head: Chunk[];
-  /** The whole stream, `head` included. It can be iterated once. */
+  /** The whole stream, including `head`. It can be iterated only once. */
   all: AsyncIterable<Chunk>;
   /** Releases the stream without reading `all`. */
   close: () => Promise<void>;
 }
 
-/** Looks at the start of a stream that cannot be read twice, such as standard input. */
+/**
+ * Reads ahead by at least `length` items in a stream that cannot be read twice, such as standard input, and
+ * returns those first chunks together with the whole stream.
+ */
 export async function peek<Chunk extends { length: number }>(
   chunks: AsyncIterable<Chunk> | Iterable<Chunk>,
   length: number,
@@ -22,7 +28,9 @@ export async function peek<Chunk extends { length: number }>(
     head.push(next.value);
     seen += next.value.length;
   }
-  const close = async (): Promise<void> => void (await rest.return());
+  const close = async (): Promise<void> => {
+    await rest.return();
+  };
   async function* all(): AsyncGenerator<Chunk> {
     try {
       yield* head;

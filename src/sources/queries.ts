@@ -1,4 +1,4 @@
-/** Queries, in the forms of BEIR and TREC. */
+/** Reads files of queries, in the formats of BEIR and TREC, as tables, or as plain lines. */
 import { LatentError } from "../errors.js";
 import { nameOf } from "./bytes.js";
 import { readText } from "./decode.js";
@@ -9,22 +9,28 @@ import { jsonValues } from "./records/json.js";
 import { called } from "./records/names.js";
 import type { RawRecord } from "./records/types.js";
 
+/** A query with an id, as `readQueries` returns it and `evaluate` takes it. */
 export interface Query {
+  /** The query's id, by which relevance judgements refer to it. */
   readonly id: string;
+  /** The text to search for. */
   readonly text: string;
 }
 
 export const QUERY_IDS = ["_id", "id", "qid", "queryid", "topic", "number"];
 const QUERY_TEXTS = ["text", "query", "querytext", "question", "title"];
 
-/** The query of a TREC topic is its title, or else its description. Its tags need not be closed. */
+/**
+ * Parses a TREC topics file, whose tags need not be closed. A topic's query is its `<title>`, or else its
+ * `<desc>`.
+ */
 function trecTopics(text: string): RawRecord[] {
   const [before, ...topics] = text.split(/<top>/i);
   let line = 1 + countLineFeeds(before);
   return topics.map((topic) => {
     const part = (tag: string, label: string): string | undefined =>
       new RegExp(`<${tag}>\\s*(?:${label}:)?([^<]*)`, "i").exec(topic)?.[1].trim().replace(/\s+/g, " ");
-    // Topic 051 is 51 in TREC's judgements.
+    // Leading zeros are removed, because topic 051 is 51 in TREC's judgements.
     const id = part("num", "Number")?.replace(/^0+(?=\d+$)/, "");
     const fields = { id, text: part("title", "Topic") || part("desc", "Description") };
     const record = { fields, line };
@@ -33,7 +39,10 @@ function trecTopics(text: string): RawRecord[] {
   });
 }
 
-/** Quotes are kept as typed, since in a query they mark a phrase. */
+/**
+ * Parses `id<TAB>text` lines, or one query a line if there are no tabs. Quotes are kept, because in a query
+ * they mark a phrase.
+ */
 function queryLines(text: string, name: string): RawRecord[] {
   const lines = filledLines(text);
   if (!lines.some(({ typed }) => typed.trim().includes("\t"))) {
@@ -46,6 +55,7 @@ function queryLines(text: string, name: string): RawRecord[] {
   });
 }
 
+/** Returns true if one of the first ten lines names both an id column and a query column. */
 function hasHeader(text: string): boolean {
   return text.split("\n", 10).some((line) => {
     const cells = line.split(/[\t,;]/);
@@ -72,7 +82,10 @@ async function collect(batches: AsyncIterable<RawRecord[]>): Promise<RawRecord[]
   return all.flat();
 }
 
-/** JSON Lines, a table, `id<TAB>text` lines, TREC topics, or a query a line. Ids default to 1, 2, … */
+/**
+ * Reads queries from JSON Lines, a table, `id<TAB>text` lines, TREC topics, or one query a line. The default
+ * ids are 1, 2 and so on.
+ */
 export async function readQueries(path: string): Promise<Query[]> {
   const name = nameOf(path);
   const queries = new Map<string, Query>();

@@ -1,3 +1,5 @@
+// Reads the records of a data file: detects its format, and maps each record's fields to an id, a title and a
+// text.
 import { invalidInput } from "../errors.js";
 import { nameOf } from "./bytes.js";
 import { textChunks, wholeText } from "./decode.js";
@@ -12,20 +14,28 @@ import { holdsReferences, isTabDelimitedExport, openReferences, webOfScienceTabl
 
 export type { FieldChoice, RecordOptions, SourceRecord };
 
-interface Opened {
+interface OpenedSource {
   batches: AsyncIterable<RawRecord[]> | RawRecord[][];
   isTable: boolean;
-  /** Set for a mailbox or an export of references, whose fields are known. */
+  /**
+   * The default id, title and text fields of a format in which they are known: a mailbox or a bibliographic
+   * export.
+   */
   usual?: FieldChoice;
 }
 
-/** How much is looked at to tell the format, and to choose the fields. */
+/** The number of leading characters from which the format is detected. */
 const SAMPLE_LENGTH = 2 ** 18;
+/** The number of leading records from which the id, title and text fields are chosen. */
 export const SAMPLE_RECORDS = 1000;
 
+/** Matches the start of JSON records, such as `{"` or `[{`. */
 const JSON_START = /^\s*(\{\s*["}]|\[\s*[{"\]])/;
 
-/** The records of a JSON Lines, JSON, CSV, TSV or XLSX file, a mailbox or an export of references, or of standard input for `-`, in batches. */
+/**
+ * Reads records in batches from a JSON Lines, JSON, CSV, TSV or XLSX file, a mailbox or a bibliographic
+ * export, or from standard input for `-`.
+ */
 export async function* readRecords(
   path: string,
   options: RecordOptions = {},
@@ -48,9 +58,16 @@ export async function* readRecords(
   }
 }
 
-/** What bibliographic databases export in place of a missing abstract. */
+/**
+ * Matches the placeholder that bibliographic databases export for a missing abstract: `[No abstract
+ * available]`.
+ */
 const NO_ABSTRACT = /^\[?no abstract(?: is)? available\.?\]?$/i;
 
+/**
+ * Removes markup from a record's title and text, and encoded blocks and a "no abstract" placeholder from its
+ * text. The record is changed in place and returned.
+ */
 export function cleaned(record: SourceRecord, withoutMarkup: (text: string) => string): SourceRecord {
   const title = withoutMarkup(record.title);
   if (title !== record.title) record.title = title.replace(/\s+/g, " ");
@@ -58,7 +75,7 @@ export function cleaned(record: SourceRecord, withoutMarkup: (text: string) => s
   return record;
 }
 
-async function open(path: string, options: RecordOptions): Promise<Opened> {
+async function open(path: string, options: RecordOptions): Promise<OpenedSource> {
   const byExtension = formatOf(path);
   const format = options.format ?? (isDataFormat(byExtension) ? byExtension : undefined);
   if (format === "xlsx") return openTable(path, options);
@@ -77,6 +94,7 @@ async function open(path: string, options: RecordOptions): Promise<Opened> {
   if (format === "references" || (format === undefined && holdsReferences(start))) {
     const references = openReferences(start, all, name);
     if (references) return { ...references, isTable: true };
+    // A file that has only `%` comments is an empty bibliography.
     if (!/^[ \t]*[^%\s]/m.test(start)) return { batches: [], isTable: false };
     await close();
     throw invalidInput(
@@ -90,12 +108,15 @@ async function open(path: string, options: RecordOptions): Promise<Opened> {
   return openTable(path, options, all);
 }
 
-/** Spreadsheets save .tsv files with other separators too, so only an option fixes the tab. */
+/**
+ * Opens a table of records, from `text` or else from a workbook. The delimiter is detected unless
+ * `options.format` is `tsv`, because spreadsheets also save .tsv files with other delimiters.
+ */
 async function openTable(
   path: string,
   options: RecordOptions,
   text?: AsyncIterable<string>,
-): Promise<Opened> {
+): Promise<OpenedSource> {
   const { readGrid, textGrid } = await import("./grid.js");
   const { tableRecords } = await import("./records/table.js");
   const grid = text

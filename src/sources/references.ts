@@ -1,4 +1,7 @@
-/** Bibliographic exports as records. The content says which format a file has, since people save them under any name. */
+/**
+ * Reads bibliographic exports as records. The format is detected from the content, because people save these
+ * files under any name.
+ */
 import { wholeText } from "./decode.js";
 import type { Fields } from "./json-values.js";
 import { limits } from "./limits.js";
@@ -12,21 +15,23 @@ import { withoutTex } from "./tex.js";
 
 export interface References {
   readonly batches: AsyncIterable<RawRecord[]>;
-  /** The fields to take, unless an option names others. */
+  /** The fields to use as the id, the title and the text, unless an option names others. */
   readonly usual: FieldChoice;
 }
 
-/** How much of a text is looked at. It is an export if what lies outside its records is less than this share of that. */
-const HEAD = 2 ** 16;
-const MOST_OUTSIDE = 0.2;
+/** The number of leading characters that are examined to decide whether a text is a bibliographic export. */
+const HEAD_LENGTH = 2 ** 16;
+/** A text counts as a bibliographic export only if less than this share of it lies outside its records. */
+const MAX_OUTSIDE_SHARE = 0.2;
+/** Matches the start of a BibTeX entry, such as `@article{`. */
 const BIBTEX_START = /^\s{0,20}@[a-z]{1,30}[ \t]*[{(]/im;
-/** The header of Web of Science's table. */
+/** Matches the header row of a tab-delimited Web of Science export, such as `PT<TAB>AU<TAB>TI<TAB>`. */
 const TAB_DELIMITED = /^\s*"?PT"?(?:\t"?\w\w"?){0,40}\t"?TI"?\t/i;
-const BATCH = 500;
+const BATCH_SIZE = 500;
 
-/** Whether a text is an export, and not a note that quotes a reference. */
+/** Returns true if a text is a bibliographic export, and not merely a note that quotes a reference. */
 export function holdsReferences(text: string): boolean {
-  const head = text.slice(0, HEAD);
+  const head = text.slice(0, HEAD_LENGTH);
   if (TAB_DELIMITED.test(head)) return true;
   const dialect = taggedDialect(head);
   if (dialect) {
@@ -35,29 +40,35 @@ export function holdsReferences(text: string): boolean {
     const records = [...reader.push({ lines: head.split("\n"), first: 1 }), ...reader.end()];
     return (
       records.some(({ fields }) => fields.title) &&
-      unframed(outside, records.length) < MOST_OUTSIDE * head.length
+      strayLength(outside, records.length) < MAX_OUTSIDE_SHARE * head.length
     );
   }
   if (!BIBTEX_START.test(head)) return false;
-  const meant = head.replace(/^[ \t]*(?:%|@(?:string|comment|preamble)\b).*\n?|^\n/gim, "");
-  const inside = [...bibEntries(meant)].reduce((sum, { length }) => sum + length, 0);
-  return inside > (1 - MOST_OUTSIDE) * meant.length;
+  const content = head.replace(/^[ \t]*(?:%|@(?:string|comment|preamble)\b).*\n?|^\n/gim, "");
+  const inside = [...bibEntries(content)].reduce((sum, { length }) => sum + length, 0);
+  return inside > (1 - MAX_OUTSIDE_SHARE) * content.length;
 }
 
-/** The length of the lines, apart from those that a database puts beside each record, with other numbers in them. */
-function unframed(lines: readonly string[], records: number): number {
+/**
+ * Returns the total length of the lines that lie outside an export's records, ignoring digits. Lines that the
+ * database repeats once for each record, such as "Record 3 of 20", are not counted.
+ */
+function strayLength(lines: readonly string[], records: number): number {
   const shapes = lines.map((line) => line.replace(/\d+/g, ""));
-  const uses = new Map<string, number>();
-  for (const shape of shapes) uses.set(shape, (uses.get(shape) ?? 0) + 1);
-  const isFrame = (shape: string): boolean => records > 1 && uses.get(shape) === records;
-  return shapes.reduce((sum, shape) => sum + (isFrame(shape) ? 0 : shape.length), 0);
+  const counts = new Map<string, number>();
+  for (const shape of shapes) counts.set(shape, (counts.get(shape) ?? 0) + 1);
+  const isPerRecord = (shape: string): boolean => records > 1 && counts.get(shape) === records;
+  return shapes.reduce((sum, shape) => sum + (isPerRecord(shape) ? 0 : shape.length), 0);
 }
 
 export function isTabDelimitedExport(head: string): boolean {
   return TAB_DELIMITED.test(head);
 }
 
-/** Undefined if the `head` of the text has no reference. */
+/**
+ * Opens a bibliographic export in a tagged format or in BibTeX. Returns undefined if `head`, the start of its
+ * text, is in neither.
+ */
 export function openReferences(
   head: string,
   chunks: AsyncIterable<string>,
@@ -83,13 +94,17 @@ const BIBTEX: Dialect = {
   doi: ["doi", "url"],
   keywords: ["keywords", "keyword", "author_keywords", "keywords-plus"],
 };
-/** Fields that are not TeX, though programs escape their underscores. */
+/**
+ * Matches the names of the BibTeX fields that are verbatim and not TeX, such as `url`. Some programs still
+ * escape their underscores.
+ */
 const VERBATIM = /^(?:doi|url|file|eprint|pdf)$/;
 
 async function* bibtexRecords(chunks: AsyncIterable<string>, name: string): AsyncGenerator<RawRecord[]> {
   const itemsOf = (field: string, tex: string): string[] => {
     if (VERBATIM.test(field)) return [tex.replace(/\{?\\([_%&#])\}?/g, "$1").replace(/^\{|\}$/g, "")];
     if (BIBTEX.authors.includes(field))
+      // Names are separated by "and", except inside braces, as in `{Food and Drug Administration}`.
       return tex.split(/\sand\s(?![^{}]{0,200}\}(?!\p{L}))/iu).map(withoutTex);
     const isByCommas = BIBTEX.keywords.includes(field) && !tex.includes(";");
     return isByCommas ? withoutTex(tex).split(/ ?, ?/) : [withoutTex(tex)];
@@ -102,7 +117,7 @@ async function* bibtexRecords(chunks: AsyncIterable<string>, name: string): Asyn
     const values = new Map(
       [...inherited, ...fields].map(([field, tex]) => [field, itemsOf(field, tex).filter(Boolean)]),
     );
-    // biblatex prints a subtitle after the title.
+    // biblatex prints the subtitle after the title, so the two are joined.
     if (values.get("title")?.length && values.get("subtitle")?.length) {
       values.set("title", [`${values.get("title")?.[0]}: ${values.get("subtitle")?.[0]}`]);
       values.delete("subtitle");
@@ -110,11 +125,18 @@ async function* bibtexRecords(chunks: AsyncIterable<string>, name: string): Asyn
     return { fields: { ...toReference(values, BIBTEX), key, "entry type": type }, line };
   };
   const batch: RawRecord[] = [];
-  for (const entry of bibEntries(text)) if (batch.push(toRecord(entry)) === BATCH) yield batch.splice(0);
+  for (const entry of bibEntries(text)) {
+    batch.push(toRecord(entry));
+    if (batch.length === BATCH_SIZE) yield batch.splice(0);
+  }
   yield batch;
 }
 
-/** Web of Science's tab-delimited export keeps its columns, and gains the usual fields. Undefined for any other table. */
+/**
+ * Adds the standard reference fields (authors, year, journal, keywords and DOI) to the rows of a
+ * tab-delimited Web of Science export, which keep their own columns too. Returns undefined for any other
+ * table.
+ */
 export function webOfScienceTable(
   columns: readonly string[],
   rows: AsyncIterable<RawRecord[]>,
@@ -123,7 +145,7 @@ export function webOfScienceTable(
     columns.find((column) => column.toUpperCase() === tag),
   );
   if (type === undefined || title === undefined) return undefined;
-  const widen = (row: Fields): Fields => {
+  const withStandardFields = (row: Fields): Fields => {
     const values = Object.entries(row).map(([column, cell]): [string, string[]] => {
       const tag = column.toUpperCase();
       return [
@@ -135,7 +157,8 @@ export function webOfScienceTable(
     return { authors, year, journal, keywords, doi, ...row };
   };
   async function* batches(): AsyncGenerator<RawRecord[]> {
-    for await (const batch of rows) yield batch.map(({ fields, line }) => ({ fields: widen(fields), line }));
+    for await (const batch of rows)
+      yield batch.map(({ fields, line }) => ({ fields: withStandardFields(fields), line }));
   }
   return { batches: batches(), usual: { id, title, text: abstract === undefined ? [] : [abstract] } };
 }

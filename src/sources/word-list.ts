@@ -1,8 +1,9 @@
 import { type DecodeOptions, readText } from "./decode.js";
 
 /**
- * The distinct words of a list, parted by lines, spaces, commas or semicolons. `#` starts a comment,
- * and so does `|`, as in Snowball's lists. Quotes and brackets around a word are not part of it.
+ * Reads the distinct words of a list, separated by line breaks, spaces, commas or semicolons. `#` starts a
+ * comment, and so does `|`, as in Snowball's stop lists. Quotes and square brackets around a word are
+ * removed.
  */
 export async function readWordList(path: string, options: DecodeOptions = {}): Promise<string[]> {
   const text = (await readText(path, options)).replace(/(^|\s)[#|].*/g, "\n");

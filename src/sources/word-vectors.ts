@@ -1,5 +1,5 @@
-// Reads word vectors as text, in the format of word2vec, fastText and GloVe: a word and its numbers on each line, the
-// commonest word first, perhaps below a line that has the numbers of words and dimensions.
+// Reads word vectors in the text format of word2vec, fastText and GloVe. Each line has a word and its
+// numbers, commonest word first. An optional first line has the number of words and of dimensions.
 import { invalidInput } from "../errors.js";
 import { fold, spelling } from "../text/folding.js";
 import { encodeWordVectors, MOST_RARITY, type WordVector } from "../thesaurus/word-vectors.js";
@@ -7,14 +7,18 @@ import { textChunks } from "./decode.js";
 import { overLimit } from "./limits.js";
 import { invalidLine, lineBatches } from "./lines.js";
 
-/** Only so many words are kept, the commonest. */
-const MOST_WORDS = 100_000;
-const MOST_DIMENSIONS = 1024;
-/** A list of at least so many words is taken to be in the order of frequency, and to have a mean that says nothing of any one word. */
-const WHOLE_LANGUAGE = 5000;
-const USUAL_RARITY = 6;
+/** The maximum number of words to keep. They are the first in the file, and so the commonest. */
+const MAX_WORDS = 100_000;
+const MAX_DIMENSIONS = 1024;
+/**
+ * The minimum number of words at which a file is taken to cover a whole language. Its words are then assumed
+ * to be in order of frequency, and its mean vector to say nothing about any one word.
+ */
+const MIN_WHOLE_LANGUAGE_WORDS = 5000;
+/** The rarity (inverse document frequency) of every word in a file too small to be in order of frequency. */
+const DEFAULT_RARITY = 6;
 
-/** The vectors of a file, as the bytes of a table. */
+/** Reads a text file of word vectors, and returns them in the binary format of `encodeWordVectors`. */
 export async function readWordVectors(path: string): Promise<Uint8Array> {
   if (/\.(?:bin|zip|kv|npy)(?:\.gz)?$/i.test(path))
     throw invalidInput(
@@ -25,15 +29,15 @@ export async function readWordVectors(path: string): Promise<Uint8Array> {
     throw invalidInput(
       `${path} holds no word vectors. It needs a plain word, of letters only, and its numbers on each line, as word2vec, GloVe and fastText write them as text.`,
     );
-  const isWhole = vectors.size >= WHOLE_LANGUAGE;
-  // Trained vectors share a large mean, which would make every two words alike.
-  if (isWhole) centre([...vectors.values()]);
+  const isWholeLanguage = vectors.size >= MIN_WHOLE_LANGUAGE_WORDS;
+  // Trained vectors share a large mean, which would make every pair of words similar, so it is subtracted.
+  if (isWholeLanguage) centre([...vectors.values()]);
   return encodeWordVectors(
     Array.from(vectors, ([form, vector], rank): WordVector => ({
       keys: [`=${form}`, form],
       vector,
       // By Zipf's law, a word's inverse document frequency grows as the logarithm of its rank.
-      rarity: isWhole ? Math.min(MOST_RARITY, Math.log(rank + 2)) : USUAL_RARITY,
+      rarity: isWholeLanguage ? Math.min(MOST_RARITY, Math.log(rank + 2)) : DEFAULT_RARITY,
     })),
   );
 }
@@ -46,14 +50,15 @@ async function vectorsIn(path: string): Promise<Map<string, Float32Array>> {
       const cells = line.trim().split(/[ \t]+/);
       if (line.trim() === "" || (dimensions === 0 && /^\d+[ \t]+\d+$/.test(line.trim()))) continue;
       dimensions ||= cells.length - 1;
-      if (dimensions > MOST_DIMENSIONS)
+      if (dimensions > MAX_DIMENSIONS)
         throw overLimit(
           `${path} has vectors longer than`,
-          `${MOST_DIMENSIONS} dimensions`,
+          `${MAX_DIMENSIONS} dimensions`,
           "Use shorter ones.",
         );
       const vector = Float32Array.from(cells.slice(-dimensions), Number);
-      // A few of GloVe's words hold a space, and fastText has a vector for a space by itself.
+      // The word is whatever precedes the numbers: a few of GloVe's words contain a space, and fastText has a
+      // vector for a space by itself.
       const word = cells.slice(0, -dimensions).join(" ");
       if (
         dimensions < 2 ||
@@ -68,7 +73,7 @@ async function vectorsIn(path: string): Promise<Map<string, Float32Array>> {
         );
       const form = fold(spelling(word));
       if (/^[\p{L}\p{M}']+$/u.test(form) && !vectors.has(form)) vectors.set(form, vector);
-      if (vectors.size === MOST_WORDS) return vectors;
+      if (vectors.size === MAX_WORDS) return vectors;
     }
   }
   return vectors;

@@ -2,16 +2,27 @@ import { unzipSync } from "fflate";
 import { invalidInput, LatentError } from "../errors.js";
 import { megabytes, overLimit } from "./limits.js";
 
-/** Office wraps an encrypted file in the container of its old .doc and .xls formats. */
+/**
+ * The signature of a Compound File, the container of the old .doc and .xls formats. Office also wraps an
+ * encrypted file in one.
+ */
 const COMPOUND_FILE = Buffer.from("d0cf11e0", "hex");
 
+/**
+ * Returns the error that reports a zipped document as damaged. A `cause` that is a LatentError is returned
+ * unchanged.
+ */
 export function damagedArchive(path: string, format: string, cause: unknown): LatentError {
   if (cause instanceof LatentError) return cause;
   const message = `${path} is damaged or is no ${format} file. Open it and save it again as ${format}.`;
   return invalidInput(message, { cause });
 }
 
-/** The parts of a zipped document that can hold text, by their paths. fflate keeps no more of a part than the size that it declares, so they take at most `limit` bytes. */
+/**
+ * Unzips the parts of a document that can contain text, keyed by path. Throws if their declared sizes add up
+ * to more than `limit` bytes. fflate keeps no more of a part than its declared size, so a false size cannot
+ * evade the limit.
+ */
 export function textParts(
   bytes: Buffer,
   path: string,

@@ -1,26 +1,33 @@
 import type { Outline } from "../../text/outline.js";
 
+/** The title, text and metadata that are extracted from a document file. */
 export interface FileContent {
   title: string;
-  /** `\n` separates lines and `\f` a PDF's pages. Text and Markdown keep the file's line numbers. */
+  /**
+   * The document's text. A line feed separates lines, and a form feed separates a PDF's pages or a
+   * presentation's slides. Plain text and the markup formats keep the file's line numbers.
+   */
   text: string;
-  /** Plain JSON data. */
+  /** The document's metadata, as plain JSON data. */
   metadata: Record<string, unknown>;
-  /** Whether a place in the text is named by its line or by its page. */
+  /** Whether a position in the text is reported by its line number or by its page number. */
   locator: "line" | "page";
   outline: Outline;
-  /** Absent if the file has none. */
+  /** Whether the file's front matter could be parsed. Absent if the file has no front matter. */
   frontMatter?: "valid" | "malformed";
-  /** Only for an HTML page that is read as an article. */
+  /** The page's links. Present only for an HTML page that is read with `asArticle`. */
   links?: PageLinks;
 }
 
 export interface PageLinks {
-  /** The address that the page gives as its own. */
+  /** The page's canonical URL, from `<link rel="canonical">` or `og:url`. */
   readonly canonical: string | undefined;
-  /** The links in its article, each with the start and end of its words in the text. */
+  /** The links in the page's article, each with the start and end offsets of its label in the text. */
   readonly outgoing: readonly { readonly href: string; readonly start: number; readonly end: number }[];
 }
 
-/** What a format's reader finds. */
+/**
+ * The result of a format's reader. Only the text is required, and `readDocument` supplies defaults for the
+ * rest.
+ */
 export type Extracted = Pick<FileContent, "text"> & Partial<FileContent>;

@@ -1,18 +1,29 @@
-// Raised text beside a word is a mark, as in "light¹" and "¹Light". Beside a symbol, as in km², Ca²⁺, ¹⁴C and 4ᵗʰ, it is
-// part of the word.
+// Conventions that the document readers share for superscripts, task boxes and struck text. A superscript
+// beside a word is a footnote mark, as in "light¹" and "¹Light", and is separated from the word. Beside a
+// symbol, as in km², Ca²⁺, ¹⁴C and 4ᵗʰ, it is part of the word.
 
-export function isMarkAfter(before: string, raised: string): boolean {
-  return /\p{L}{3}$/u.test(before) ? /^[\p{L}\p{N}]/u.test(raised) : /\d$/.test(before) && /^\d/.test(raised);
+/**
+ * Returns true if a superscript must be separated from the text before it: it follows three letters, as in
+ * "light¹", or it is a digit after a digit, as in "2020¹".
+ */
+export function isMarkAfter(before: string, superscript: string): boolean {
+  return /\p{L}{3}$/u.test(before)
+    ? /^[\p{L}\p{N}]/u.test(superscript)
+    : /\d$/.test(before) && /^\d/.test(superscript);
 }
 
-export function isMarkBefore(raised: string, after: string): boolean {
-  return /[\p{L}\p{N}]$/u.test(raised) && /^\p{L}{3}/u.test(after);
+/**
+ * Returns true if a superscript must be separated from the text after it, which starts with three letters, as
+ * in "¹Light".
+ */
+export function isMarkBefore(superscript: string, after: string): boolean {
+  return /[\p{L}\p{N}]$/u.test(superscript) && /^\p{L}{3}/u.test(after);
 }
 
-/** Every reader spells a task's box so. Neither sign is a word. */
+/** Returns the text that every reader writes for a task's checkbox. Neither form is indexed as a word. */
 export function taskBox(isDone: boolean): string {
   return isDone ? "[✓]" : "[ ]";
 }
 
-/** Every reader puts this sign before and after text that is struck out, as Markdown does. */
+/** The marker that every reader writes before and after struck-out text, as in Markdown. */
 export const STRUCK = "~~";

@@ -1,21 +1,31 @@
-// A Jupyter notebook as the Markdown that its cells would make.
+// Reads a Jupyter notebook by converting its cells to Markdown.
 import { invalidInput } from "../../errors.js";
 import { withoutEncodedBlocks } from "../encoded.js";
 import { type Fields, isObject, parseJson } from "../json-values.js";
 import type { Extracted } from "./content.js";
 import { readMarkup } from "./markup/markup.js";
 
-/** So much of what a cell printed is read. The rest of a log or a table would drown the notebook's own words. */
-const OUTPUT_LINES = 20;
-const OUTPUT_LENGTH = 2000;
-/** The escapes that colour a terminal, and what Python prints for an object that has no text. */
+/**
+ * The maximum number of lines that are read from one output of a cell. The rest of a long log or table would
+ * swamp the notebook's own words.
+ */
+const MAX_OUTPUT_LINES = 20;
+/** The maximum number of characters that are read from one output of a cell. */
+const MAX_OUTPUT_LENGTH = 2000;
+/**
+ * Matches an ANSI terminal escape, such as ESC `[31m`, or a line that is only Python's default representation
+ * of an object, such as `<Figure size 640x480>`.
+ */
 // eslint-disable-next-line no-control-regex
 const NOT_TEXT = /\x1b\[[\d;]*[a-z]|^\[?<.*>\]?$/gim;
 
 const objectsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter(isObject) : []);
 
-/** The format stores a text whole, or as a list of its lines. */
-function joined(lines: unknown): string {
+/**
+ * Returns the text of a multi-line string, which the notebook format stores as one string or as a list of
+ * lines.
+ */
+function multilineText(lines: unknown): string {
   return [lines]
     .flat()
     .filter((line) => typeof line === "string")
@@ -27,16 +37,20 @@ function asCode(text: string): string {
   return text.trim() === "" ? "" : `~~~~~~~~\n${text.trimEnd()}\n~~~~~~~~`;
 }
 
-function printed({ text, data }: Fields): string {
-  const whole = joined(text ?? (isObject(data) ? (data["text/markdown"] ?? data["text/plain"]) : ""));
-  const lines = whole.slice(0, OUTPUT_LENGTH).replace(NOT_TEXT, "").split("\n", OUTPUT_LINES);
+/** Returns the start of a cell's output as a Markdown code block. Only its text or Markdown form is read. */
+function outputText({ text, data }: Fields): string {
+  const whole = multilineText(text ?? (isObject(data) ? (data["text/markdown"] ?? data["text/plain"]) : ""));
+  const lines = whole.slice(0, MAX_OUTPUT_LENGTH).replace(NOT_TEXT, "").split("\n", MAX_OUTPUT_LINES);
   return asCode(lines.join("\n"));
 }
 
-/** Version 3 of the format has `input`, and cells for headings. */
+/**
+ * Converts a cell and its outputs to Markdown blocks. Version 3 of the notebook format keeps code in `input`,
+ * and has heading cells.
+ */
 function markdownOf(cell: Fields): string[] {
-  const source = joined(cell.source ?? cell.input);
-  if (cell.cell_type === "code") return [asCode(source), ...objectsIn(cell.outputs).map(printed)];
+  const source = multilineText(cell.source ?? cell.input);
+  if (cell.cell_type === "code") return [asCode(source), ...objectsIn(cell.outputs).map(outputText)];
   return [cell.cell_type === "heading" ? `${cell.level === 1 ? "#" : "##"} ${source}` : source];
 }
 

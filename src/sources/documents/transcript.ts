@@ -1,4 +1,5 @@
-// SubRip and WebVTT files as running text. A cue is one caption with its time; each of its lines becomes a bookmark.
+// Reads SubRip and WebVTT files as running text. A cue is one caption with its time. Each line of a cue gets
+// a bookmark in the outline, which records its time and its line in the file.
 import { decodeHTML } from "entities/decode";
 import { parseTimestamp } from "subtitle";
 import { invalidInput } from "../../errors.js";
@@ -6,21 +7,28 @@ import type { Heading } from "../../text/outline.js";
 import { invalidLine } from "../lines.js";
 import type { Extracted } from "./content.js";
 
+/** Matches a cue's timing line, such as `00:01:02,500 --> 00:01:04,000`, and captures the start time. */
 const TIMING = /^\s*(\d[\d:.,]*)\s*-->\s*\d/;
+/** Matches a WebVTT voice tag, such as `<v Ann Lee>`, and captures the speaker. */
 const VOICE = /<v(?:\.[^\s>]*)? ([^>]{1,100})>/;
-/** Zoom and Whisper write the speaker before the words of every cue. */
-const NAMED = /^(\[?\p{L}[^:!?]{0,50}): /u;
-/** The tags of both formats, the times of single words, and the placing codes of SubStation Alpha. */
+/** Matches a speaker's name before the words of a cue, as Zoom and Whisper write it: `Ann Lee: `. */
+const SPEAKER_PREFIX = /^(\[?\p{L}[^:!?]{0,50}): /u;
+/**
+ * Matches the markup in a cue: a tag (`<i>`), the timestamp of a single word (`<00:01:02.500>`), or a
+ * SubStation Alpha override code (`{\an8}`).
+ */
 const MARKUP = /<\/?(?:[biuvc]|font|lang|ruby|rt)(?:[\s.][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}/gi;
 
-const LEAST_NAMED_SHARE = 0.1;
+/** The minimum share of a transcript's lines that must name a speaker for it to get the field `speakers`. */
+const MIN_NAMED_SHARE = 0.1;
 
 interface Cue {
   readonly time: string;
-  /** Its lines of text, each with its number in the file. */
+  /** The cue's lines of text, each with its line number in the file. */
   readonly lines: [number: number, text: string][];
 }
 
+/** Converts a cue's timestamp to `HH:MM:SS`. `name` and `line` locate it in an error message. */
 function clockTime(timestamp: string, name: string, line: number): string {
   let seconds: number;
   try {
@@ -33,8 +41,8 @@ function clockTime(timestamp: string, name: string, line: number): string {
 }
 
 /**
- * The cues are found here, since the parser of `subtitle` refuses the named cues that Teams writes, and takes a line of
- * speech that starts with NOTE for a comment.
+ * Splits a transcript into cues. The parser of the `subtitle` package is not used, because it refuses the cue
+ * identifiers that Microsoft Teams writes, and mistakes a line of speech that starts with NOTE for a comment.
  */
 function cuesOf(source: string, name: string): Cue[] {
   const cues: Cue[] = [];
@@ -67,11 +75,12 @@ export function readTranscript(source: string, name: string): Extracted {
       const voice = VOICE.exec(line)?.[1].trim();
       const spoken = decodeHTML(line.replace(MARKUP, "").replaceAll("\\N", " ")).replace(/\s+/g, " ").trim();
       const whole = voice === undefined ? spoken : `${decodeHTML(voice)}: ${spoken}`;
-      // Automatic captions roll: each cue repeats the last line of the one before.
+      // Automatic captions roll up: each cue repeats the last line of the previous cue, and that repeat is
+      // skipped.
       if (spoken === "" || whole === previous) continue;
       previous = whole;
-      // A speaker is named once for each turn, so that a phrase runs on from cue to cue.
-      const named = NAMED.exec(whole)?.[1];
+      // A speaker's name is kept only at the start of a turn, so that a phrase can continue from cue to cue.
+      const named = SPEAKER_PREFIX.exec(whole)?.[1];
       const isNewTurn = named !== undefined && named !== speaker;
       speaker = named ?? speaker;
       if (named !== undefined) names.push(named.replace(/^\[|\]$/g, ""));
@@ -80,7 +89,7 @@ export function readTranscript(source: string, name: string): Extracted {
       text += named === undefined || isNewTurn ? whole : whole.slice(named.length + 2);
     }
   }
-  // In a film's subtitles, the few words before a colon are no names.
-  const hasSpeakers = names.length > 0 && names.length >= LEAST_NAMED_SHARE * outline.length;
+  // If few lines have words before a colon, as in a film's subtitles, those words are not speakers' names.
+  const hasSpeakers = names.length > 0 && names.length >= MIN_NAMED_SHARE * outline.length;
   return { text, outline, metadata: hasSpeakers ? { speakers: [...new Set(names)] } : {} };
 }

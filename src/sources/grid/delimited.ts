@@ -1,10 +1,11 @@
+// Parses CSV, TSV and other delimited text with Papa Parse, and detects the delimiter.
 import Papa from "papaparse";
 import { invalidInput } from "../../errors.js";
 import { checkRecordLength, countLineFeeds, lineBatches } from "../lines.js";
 import { checkMarkup } from "../memory.js";
 import { commonest, type GridRow, isFilled, looksNumeric } from "./cells.js";
 
-/** The rows of delimited text that are not empty, in batches. */
+/** Parses delimited text into batches of its non-empty rows. Without a `delimiter`, each row has one cell. */
 export async function* delimitedRows(
   chunks: AsyncIterable<string>,
   name: string,
@@ -18,15 +19,21 @@ export async function* delimitedRows(
   yield splitter.end();
 }
 
-/** Feeds whole lines to Papa Parse, and keeps back a row whose quoted cell is still open. */
+/** Feeds whole lines to Papa Parse, and holds back a row whose quoted cell is still open. */
 class RowSplitter {
   private text = "";
   private line = 1;
-  /** An open row is parsed again only when it has doubled, which keeps the time linear. */
+  /**
+   * The length that the buffered text must reach before an unfinished row is parsed again. Waiting until it
+   * has doubled keeps the total time linear.
+   */
   private retryLength = 0;
   private rows: GridRow[] = [];
   private hasQuoting = true;
-  /** The filled cells of the fullest row so far, which is mostly the header. */
+  /**
+   * The maximum width of the rows so far, up to their last non-empty cell. This is usually the header's
+   * width.
+   */
   private width = 0;
 
   constructor(
@@ -52,7 +59,10 @@ class RowSplitter {
     return this.rows;
   }
 
-  /** Takes rows off the text. Returns false if it stopped at one with a misplaced quote. */
+  /**
+   * Moves the complete rows from the buffered text to `rows`. Returns false if it stopped at a misplaced
+   * quote.
+   */
   private takeWellFormed(): boolean {
     let start = 0;
     let wellFormed = true;
@@ -75,15 +85,22 @@ class RowSplitter {
     return wellFormed && open.errors.length === 0;
   }
 
-  /** The lines of a row as rows, if its quotes were only text: they swallowed tabs, and each line is a whole row. */
-  private unquotedRows(cells: readonly string[], lineCount: number, typed: string): string[][] | undefined {
+  /**
+   * Splits a parsed TSV row again, ignoring quotes, if its quotes were ordinary text. That is so if they
+   * swallowed tabs or line breaks, and each of its lines is a full row without them. Otherwise returns
+   * undefined.
+   */
+  private unquotedRows(cells: readonly string[], lineCount: number, raw: string): string[][] | undefined {
     if (this.delimiter !== "\t" || this.width < 2 || (lineCount === 1 && cells.length >= this.width))
       return undefined;
-    const rows = typed.split("\n", lineCount).map((line) => line.split("\t"));
+    const rows = raw.split("\n", lineCount).map((line) => line.split("\t"));
     return rows.every(({ length }) => length >= this.width) ? rows : undefined;
   }
 
-  /** Tab-separated exports often use no quoting, so that a cell may start with a plain quote. */
+  /**
+   * Handles a misplaced quote. TSV and single-column exports often use no quoting, so a cell may start with a
+   * literal quote, and quoting is turned off for them. With any other delimiter, this throws.
+   */
   private dropQuoting(): void {
     if (this.delimiter !== "\t" && this.delimiter !== Papa.UNIT_SEP) {
       throw invalidInput(
@@ -93,30 +110,31 @@ class RowSplitter {
     this.hasQuoting = false;
   }
 
-  private add(typed: string[], lineCount: number): void {
-    const cells = this.delimiter === " " ? typed.filter(isFilled) : typed;
+  private add(raw: string[], lineCount: number): void {
+    const cells = this.delimiter === " " ? raw.filter(isFilled) : raw;
     if (cells.length > this.width) this.width = Math.max(this.width, cells.findLastIndex(isFilled) + 1);
     if (cells.some(isFilled)) this.rows.push({ cells, line: this.line });
     this.line += lineCount;
   }
 }
 
-/** Papa Parse's own guess reads ten rows and is misled by a title or by decimal commas. */
-
-/** A tie goes to the earlier one, which is the less likely to occur inside a cell. */
+/** The candidate delimiters. A tie goes to the earlier one, which is less likely to occur inside a cell. */
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_ROWS = 100;
 
-/** Excel's first line that names the separator. */
+/** Matches the first line by which Excel declares the delimiter, such as `sep=;`. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*\n/i;
 
-/** `fastMode` takes quotes for text. */
+/** Parses the first rows of a text with a candidate delimiter. With `fastMode`, quotes are ordinary text. */
 function sampleRows(head: string, delimiter: string, fastMode?: true): string[][] {
   const { data } = Papa.parse<string[]>(head, { delimiter, newline: "\n", preview: SAMPLE_ROWS, fastMode });
   return data.filter((cells) => cells.some(isFilled));
 }
 
-/** How evenly the delimiter splits the rows; 0 if it is only punctuation in some of them. */
+/**
+ * Scores how evenly a delimiter has split the sample rows. Each row that it splits scores 1, or 3 if the row
+ * has the commonest width. The score is 0 if the delimiter is only punctuation in some of the rows.
+ */
 function evenness(rows: readonly string[][]): number {
   const widths = rows.map((cells) => cells.length);
   const split = widths.filter((width) => width > 1);
@@ -126,8 +144,11 @@ function evenness(rows: readonly string[][]): number {
   return split.length + 2 * split.filter((width) => width === usual).length;
 }
 
-/** Numbers between spaces, as R's write.table, NumPy's savetxt and MATLAB write them. */
-function isSpaced(head: string): boolean {
+/**
+ * Returns true if the text is a table of numbers separated by spaces, as R's write.table, NumPy's savetxt and
+ * MATLAB write them.
+ */
+function isSpaceDelimited(head: string): boolean {
   const rows = sampleRows(head, " ").map((cells) => cells.filter(isFilled));
   const usual = commonest(rows.map((cells) => cells.length));
   const numeric = rows.filter(
@@ -136,7 +157,11 @@ function isSpaced(head: string): boolean {
   return usual > 1 && 2 * numeric.length > rows.length;
 }
 
-/** The separator of the table that starts with `head`, or undefined if it has one column. */
+/**
+ * Detects the delimiter of the table that starts with `head`, or returns undefined if it has one column. Papa
+ * Parse's own guess is not used, because it reads only ten rows and is misled by a title or by decimal
+ * commas.
+ */
 export function findDelimiter(head: string): string | undefined {
   const declared = SEPARATOR_LINE.exec(head);
   if (declared) return declared[1];
@@ -144,5 +169,5 @@ export function findDelimiter(head: string): string | undefined {
   scores[0] = Math.max(scores[0], evenness(sampleRows(head, "\t", true)));
   const best = Math.max(...scores);
   if (best > 0) return DELIMITERS[scores.indexOf(best)];
-  return isSpaced(head) ? " " : undefined;
+  return isSpaceDelimited(head) ? " " : undefined;
 }

@@ -1,24 +1,27 @@
+// Finds a table's header row, and names its columns.
 import { type Cell, commonest, type GridRow, isFilled, looksNumeric } from "./cells.js";
 
 const SAMPLE_ROWS = 100;
-const LONGEST_LABEL = 120;
+const MAX_LABEL_LENGTH = 120;
 
+/** Returns a row's width, up to its last non-empty cell. */
 const extent = ({ cells }: GridRow): number => cells.findLastIndex(isFilled) + 1;
 const filled = ({ cells }: GridRow): Cell[] => cells.filter(isFilled);
 
-/** Whether the row could name columns: short words, no numbers. */
+/** Returns true if a row could name columns: its cells are short, and none is a number. */
 function isLabels(row: GridRow): boolean {
-  return filled(row).every((cell) => !looksNumeric(cell) && String(cell).length <= LONGEST_LABEL);
+  return filled(row).every((cell) => !looksNumeric(cell) && String(cell).length <= MAX_LABEL_LENGTH);
 }
 
 /**
- * The index of the table's first row. Rows above it are titles and notes, known by being narrower
- * than the table. A narrow row of several cells is passed over only if a row of labels follows,
- * since it may as well be a header that leaves a column unnamed, or data with a gap.
+ * Returns the index of the table's first row. Rows above it are titles and notes, recognised by being
+ * narrower than the table. A narrow row of several cells is skipped only if a row of labels follows, because
+ * it could also be a header that leaves a column unnamed, or data with a gap.
  */
 export function findHeader(rows: readonly GridRow[]): number {
   const sample = rows.slice(0, SAMPLE_ROWS);
-  // A "# comment" can be as wide as the table. It is no header if labels follow it, and then data.
+  // A "# comment" line can be as wide as the table. It is skipped if a row of labels and then a row of data
+  // follow.
   const comments = sample.findIndex(({ cells }) => !String(cells[0]).startsWith("# "));
   const [labels, data] = sample.slice(comments);
   if (comments > 0 && data && isLabels(labels) && !isLabels(data))
@@ -32,10 +35,16 @@ export function findHeader(rows: readonly GridRow[]): number {
   return sample.findIndex((row, index) => index === first || filled(row).length > 1 || !isLabels(row));
 }
 
-/** Columns that Qualtrics fills with a number or a date in every response. */
+/**
+ * Matches the name of a column that Qualtrics fills with a number or a date in every response, such as
+ * `StartDate`.
+ */
 const PLATFORM_COLUMNS = /^(?:StartDate|EndDate|RecordedDate|Progress|Duration \(in seconds\))$/i;
 
-/** How many rows below the header are Qualtrics's: the wording of the questions, and their ids as JSON. */
+/**
+ * Returns the number of extra header rows (0 to 2) below the header of a Qualtrics export. They contain the
+ * wording of the questions, and their ids as JSON, such as `{"ImportId":"QID1"}`.
+ */
 export function furtherHeaderRows(
   header: GridRow,
   [first, second]: readonly (GridRow | undefined)[],
@@ -44,19 +53,27 @@ export function furtherHeaderRows(
     row?.cells.some((cell) => /^\{["']ImportId["']/.test(String(cell))) ?? false;
   if (isIds(second)) return 2;
   if (isIds(first)) return 1;
-  // Its older exports number their own columns.
+  // Older Qualtrics exports name their own columns V1, V2 and so on, with the real names in the next row.
   if (String(header.cells[0]) === "V1" && /^Response ?ID$/i.test(String(first?.cells[0]))) return 1;
-  // Its workbooks have the wording only.
-  const own = [...header.cells.keys()].filter((at) => PLATFORM_COLUMNS.test(String(header.cells[at]).trim()));
+  // A Qualtrics workbook has only the row of wording, which shows as words in the columns of numbers and
+  // dates.
+  const platformColumns = [...header.cells.keys()].filter((at) =>
+    PLATFORM_COLUMNS.test(String(header.cells[at]).trim()),
+  );
   const isWord = (row: GridRow | undefined, at: number): boolean =>
     /^\D+$/.test(String(row?.cells[at] ?? "").trim());
   const namesResponses = header.cells.some((cell) => /^Response ?Id$/i.test(String(cell)));
   return Number(
-    namesResponses && own.length > 0 && own.every((at) => isWord(first, at) && !isWord(second, at)),
+    namesResponses &&
+      platformColumns.length > 0 &&
+      platformColumns.every((at) => isWord(first, at) && !isWord(second, at)),
   );
 }
 
-/** Whether the header lacks a cell above the row names, as R's write.table leaves it. */
+/**
+ * Returns true if the header lacks a cell above a first column of row names, as in the output of R's
+ * write.table.
+ */
 export function lacksCorner(header: GridRow, rows: readonly GridRow[]): boolean {
   const width = header.cells.length + 1;
   return (
@@ -67,7 +84,10 @@ export function lacksCorner(header: GridRow, rows: readonly GridRow[]): boolean 
   );
 }
 
-/** Distinct names: a blank one becomes `column 3`, and a second `note` becomes `note (2)`. */
+/**
+ * Returns a distinct name for each header cell: a blank one becomes `column 3`, and a second `note` becomes
+ * `note (2)`.
+ */
 export function columnNames(header: readonly Cell[]): string[] {
   const counts = new Map<string, number>();
   return header.map((cell, index) => {

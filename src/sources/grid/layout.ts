@@ -1,12 +1,19 @@
-/** What a row says of itself: that it is the header, units below it, a summary or a note. */
+/**
+ * Classifies the rows of a table by their content: the header, units below it, summary statistics or notes.
+ */
 import { isMissing, parseNumeral } from "../../text/numbers.js";
 import type { Cell, GridRow } from "../grid.js";
 import { isFilled } from "./cells.js";
 
+/** Matches a label that is only a word for a total, such as `Total`, `Grand total:` or `Summe`. */
 const TOTAL = /^(grand |sub-?)?(totals?|totale|sum|summe|gesamt)\s*:?$/i;
+/** Matches a label that is only a word for an average or a spread, such as `Mean` or `Std. dev.`. */
 const AVERAGE =
   /^(means?|averages?|avg\.?|median|s\.d\.?|std\.?|st(d|andard)?\.? ?(dev|deviation|err|error)\.?|mittelwert|moyenne|promedio)\s*:?$/i;
-/** The labels of each statistic. Many may as well name an observation, as Max, SD and Total do. */
+/**
+ * For each summary statistic, a pattern for its row label, such as `Min.` or `25%`. A match is not proof,
+ * because labels such as Max, SD and Total can also name an observation.
+ */
 const LABELS = {
   sum: /\b(?:(?:sub)?totals?|totale|sum|summe|gesamt|overall)\b/i,
   mean: /\b(?:means?|averages?|avg|mittelwert|moyenne|promedio|(?:sub)?totals?|gesamt|overall)\b/i,
@@ -26,9 +33,13 @@ const ANY_LABEL = new RegExp(
     .join("|"),
   "i",
 );
-/** Statistics that are not worked out, so that their label alone raises the question. */
-const UNCHECKED = /^(?:range|mode|cv|iqr|skew|skewness|kurtosis)\.?\s*:?$/i;
+/**
+ * Matches the label of a statistic that is not recomputed to check the row, such as `Range` or `Skewness`.
+ * The label alone marks the row as a possible summary.
+ */
+const UNCHECKED_STATISTIC = /^(?:range|mode|cv|iqr|skew|skewness|kurtosis)\.?\s*:?$/i;
 export type Statistic = keyof typeof LABELS;
+/** The maximum number of rows of units or questions below a header. */
 const MAX_SUBHEADINGS = 3;
 
 const valueOf = (cell: Cell): number => parseNumeral(cell)?.value ?? NaN;
@@ -36,8 +47,9 @@ const isYear = (value: number): boolean => Number.isInteger(value) && value >= 1
 const isWord = (cell: Cell): boolean => !isMissing(cell) && !parseNumeral(cell);
 
 /**
- * What the first row is. Words above numbers are names. Numbers are data, unless they run as years, wavelengths
- * or pandas' 0, 1, 2 do and the rows below do not. Even then, only a corner that is no number settles it.
+ * Decides whether a table's first row contains column names or data. Words above numbers are names. Numbers
+ * are data, unless they form a sequence, as years, wavelengths or pandas' 0, 1, 2 do, and the rows below do
+ * not. Even then, the result is "unclear" unless the top left cell is not a number.
  */
 export function firstRowOf(first: GridRow, below: readonly GridRow[]): "names" | "data" | "unclear" {
   const sample = below.slice(0, 100);
@@ -52,28 +64,39 @@ export function firstRowOf(first: GridRow, below: readonly GridRow[]): "names" |
   const numbered = numeric.filter((j) => parseNumeral(first.cells[j]));
   const [top, ...rest] = [first, ...sample].map(({ cells }) => numbered.map((j) => valueOf(cells[j])));
   const steps = (values: number[]): number[] => values.slice(1).map((value, j) => value - values[j]);
-  const runs = (values: number[]): boolean =>
-    [1, -1].some((way) => steps(values).every((step) => way * step > 0));
-  if (words > 0) return words >= top.length || runs(top) || top.every(isYear) ? "names" : "unclear";
-  if (top.length < 2 || !runs(top)) return "data";
-  const years = top.every(isYear) && !rest[0].every(isYear);
-  const counts = steps(top).every((step) => step === 1) && (top[0] === 0 || top[0] === 1);
-  const even = steps(top).every((step) => Math.abs(step / (top[1] - top[0]) - 1) < 1e-6);
-  const long = !runs(rest[0]) && top.length >= (even ? 5 : 10);
+  const isMonotonic = (values: number[]): boolean =>
+    [1, -1].some((direction) => steps(values).every((step) => direction * step > 0));
+  if (words > 0) return words >= top.length || isMonotonic(top) || top.every(isYear) ? "names" : "unclear";
+  if (top.length < 2 || !isMonotonic(top)) return "data";
+  const isYearSequence = top.every(isYear) && !rest[0].every(isYear);
+  const isIndexSequence = steps(top).every((step) => step === 1) && (top[0] === 0 || top[0] === 1);
+  const isEvenlySpaced = steps(top).every((step) => Math.abs(step / (top[1] - top[0]) - 1) < 1e-6);
+  const isLongSequence = !isMonotonic(rest[0]) && top.length >= (isEvenlySpaced ? 5 : 10);
   const seen = rest.flat();
-  const isBeyond = top.some(
+  const isOutOfRange = top.some(
     (value) => seen.every((other) => !(other >= value)) || seen.every((other) => !(other <= value)),
   );
   const hasCorner = !parseNumeral(first.cells[0]);
   const isBlank = !isFilled(first.cells[0]) && sample.every(({ cells }) => isFilled(cells[0]));
-  if (hasCorner && (years || (long && even && isBeyond) || (isBlank && (counts || long)))) return "names";
+  if (
+    hasCorner &&
+    (isYearSequence ||
+      (isLongSequence && isEvenlySpaced && isOutOfRange) ||
+      (isBlank && (isIndexSequence || isLongSequence)))
+  )
+    return "names";
   const fractions = rest.flat().filter((value) => value % 1).length;
-  return years || long || (counts && 2 * fractions > rest.length * top.length) ? "unclear" : "data";
+  return isYearSequence || isLongSequence || (isIndexSequence && 2 * fractions > rest.length * top.length)
+    ? "unclear"
+    : "data";
 }
 
-/** How many of the rows below the header continue it, with units or questions: words above columns of numbers. */
+/**
+ * Counts the rows below the header that continue it with units or questions: words above columns of numbers.
+ */
 export function countSubheadings(header: GridRow, below: readonly GridRow[]): number {
-  // Below a comment that passed for the header, the words are the real names.
+  // If the supposed header is a `#` comment, the words below it are the real column names and must not be
+  // skipped.
   if (/^#./.test(headingOf(header))) return 0;
   const count = below.findIndex(({ cells }) => cells.some((cell) => parseNumeral(cell)));
   if (count < 1 || count > MAX_SUBHEADINGS) return 0;
@@ -86,34 +109,44 @@ export function countSubheadings(header: GridRow, below: readonly GridRow[]): nu
   return below.findIndex(({ cells }) => numeric.filter((j) => isWord(cells[j])).length < enough);
 }
 
-/** The first filled cell, as text. */
+/** Returns the trimmed text of a row's first non-empty cell. */
 export function headingOf({ cells }: GridRow): string {
   return String(cells.find(isFilled) ?? "").trim();
 }
 
-/** Whether the row, if it stands at the foot, is a note: one cell of text, and no values. */
+/**
+ * Returns true if a row looks like a footnote to its table: text in the first cell, and nothing in the
+ * others.
+ */
 export function isNote({ cells: [first, ...others] }: GridRow): boolean {
   return others.length > 0 && !others.some(isFilled) && !parseNumeral(first) && !isMissing(first);
 }
 
-/** The cell, among the row's first three, that is a word for a summary or holds one, as "North total" does. */
+/**
+ * Returns the first of a row's first three cells that names a summary statistic, such as "Mean" or "North
+ * total".
+ */
 export function summaryLabel({ cells }: GridRow): string | undefined {
   return cells
     .slice(0, 3)
     .map((cell) => String(cell).trim())
-    .find((text) => text.length <= 60 && (ANY_LABEL.test(text) || UNCHECKED.test(text)));
+    .find((text) => text.length <= 60 && (ANY_LABEL.test(text) || UNCHECKED_STATISTIC.test(text)));
 }
 
-/** A row that stands apart with no label may hold any statistic. */
+/** Returns the statistics that a row's label may name. An empty label may stand for any of them. */
 export function statisticsNamedBy(label: string): Statistic[] {
   return (Object.keys(LABELS) as Statistic[]).filter(
     (statistic) => label === "" || LABELS[statistic].test(label),
   );
 }
 
-/** Whether a label more likely heads a summary than data. "Average" in many rows is a grade. */
+/**
+ * Returns true if a label is more likely to head a summary row than a row of data. `isUnique` says that no
+ * other row has the label: "Average" in many rows is a grade.
+ */
 export function isSummaryHeading(label: string, isUnique: boolean): boolean {
   return (
-    TOTAL.test(label) || (isUnique && [AVERAGE, UNCHECKED, LABELS.sum].some((words) => words.test(label)))
+    TOTAL.test(label) ||
+    (isUnique && [AVERAGE, UNCHECKED_STATISTIC, LABELS.sum].some((words) => words.test(label)))
   );
 }

@@ -1,3 +1,4 @@
+// Reads one sheet of an Excel workbook (.xlsx) with the read-excel-file package.
 import { strFromU8, strToU8, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { LatentError } from "../../errors.js";
@@ -10,44 +11,62 @@ import { type Cell, type GridRow, isFilled } from "./cells.js";
 
 export interface Sheet {
   name: string;
-  /** The rows that are not empty. */
+  /** The sheet's non-empty rows. */
   rows: GridRow[];
-  /** The names of the workbook's other sheets that are not empty. */
+  /** The names of the workbook's other non-empty sheets. */
   others: string[];
 }
 
 const WORKSHEET = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet";
 
 const DAY = 86_400_000;
-/** Day 0 of Excel's two calendars. A time with no date lies on it, and a duration lies a few days after it. */
-const ZERO_1900 = Date.UTC(1899, 11, 30);
-const ZERO_1904 = Date.UTC(1904, 0, 1);
-const LONGEST_DURATION = 60 * DAY;
+/**
+ * Day 0 of Excel's 1900 date system, in Unix milliseconds. A time without a date falls on day 0, and a
+ * duration a few days after it.
+ */
+const EPOCH_1900 = Date.UTC(1899, 11, 30);
+/** Day 0 of Excel's 1904 date system, in Unix milliseconds. */
+const EPOCH_1904 = Date.UTC(1904, 0, 1);
+const MAX_DURATION = 60 * DAY;
 
-function toCell(value: unknown, zero: number): Cell {
+/**
+ * Converts a value from read-excel-file to a cell. A date becomes ISO 8601 text, and a time or a duration
+ * becomes `HH:MM:SS`. `epoch` is day 0 of the workbook's date system.
+ */
+function toCell(value: unknown, epoch: number): Cell {
   if (typeof value === "string" || typeof value === "number") return value;
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
   if (!(value instanceof Date)) return "";
-  // The library rounds a fraction of a day down.
+  // read-excel-file rounds a fraction of a day down, so the time is rounded to the nearest 10 ms.
   const time = Math.round(value.getTime() / 10) * 10;
   const iso = new Date(time).toISOString().replace(/(\.000)?Z$/, "");
-  const span = time - zero;
-  const isTime = span >= 0 && (span <= DAY || (span < LONGEST_DURATION && span % DAY !== 0));
+  const span = time - epoch;
+  const isTime = span >= 0 && (span <= DAY || (span < MAX_DURATION && span % DAY !== 0));
   if (!isTime) return iso.replace(/T00:00:00$/, "");
   return String(Math.floor((24 * span) / DAY)).padStart(2, "0") + iso.slice(13);
 }
 
 type FilledSheet = Omit<Sheet, "others"> & { readonly isHidden: boolean };
 
-/** A row's number; or a cell's column and row, and what ends an empty cell. */
-const PLACE = /<(?:\w+:)?(?:row|c)\s[^<>]*?\br\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*?(?:(\/>|>\s*<\/)|>)/g;
-/** The library's array for a row takes about as much memory as this many cells. */
+/**
+ * Matches the start tag of a row or a cell, such as `<row r="7">` or `<c r="B7"/>`. Captures the column (""
+ * for a row), the row number and, if the element is empty, its ending.
+ */
+const ROW_OR_CELL_TAG =
+  /<(?:\w+:)?(?:row|c)\s[^<>]*?\br\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*?(?:(\/>|>\s*<\/)|>)/g;
+/** The memory that read-excel-file's array for one row takes, as an equivalent number of cells. */
 const CELLS_PER_ROW = 8;
-/** What a cell of that grid takes, and a byte of XML, which becomes a string and then the cells' texts. */
+/**
+ * The estimated heap, in bytes, for each cell of read-excel-file's dense grid, and for each byte of XML,
+ * which becomes a string and then the texts of the cells.
+ */
 const HEAP_BYTES = { perCell: 24, perXmlByte: 4 };
 const CHUNK_BYTES = 2 ** 24;
 
-/** The size of the dense grid that the library builds for a sheet, which reaches to its last filled row and column. */
+/**
+ * Measures the dense grid that read-excel-file would build for a sheet, which extends to the last non-empty
+ * row and column. Returns its size in cells, and the reference of its corner, such as `F120`.
+ */
 function extentOf(sheet: Uint8Array): { cells: number; corner: string } {
   const xml = Buffer.from(sheet.buffer, sheet.byteOffset, sheet.length);
   let lastColumn = "A";
@@ -55,7 +74,7 @@ function extentOf(sheet: Uint8Array): { cells: number; corner: string } {
   let lastRow = 0;
   for (let start = 0, end; start < xml.length; start = end) {
     end = xml.indexOf(">", start + CHUNK_BYTES) + 1 || xml.length;
-    for (const [, column, row, isEmpty] of xml.toString("latin1", start, end).matchAll(PLACE)) {
+    for (const [, column, row, isEmpty] of xml.toString("latin1", start, end).matchAll(ROW_OR_CELL_TAG)) {
       lastRow = Math.max(lastRow, Number(row));
       if (column === "" || isEmpty) continue;
       lastFilledRow = Math.max(lastFilledRow, Number(row));
@@ -70,13 +89,17 @@ function extentOf(sheet: Uint8Array): { cells: number; corner: string } {
   return { cells: columns * lastFilledRow + CELLS_PER_ROW * lastRow, corner: lastColumn + lastFilledRow };
 }
 
-/** A workbook as the library can read it, stored without compression, and the XML that lists its sheets. */
-function prepared(path: string): { archive: Buffer; workbook: string } {
+/**
+ * Checks a workbook against the size limits, and repacks it without compression in a form that
+ * read-excel-file can read. Also returns the text of workbook.xml, which lists the sheets.
+ */
+function prepareWorkbook(path: string): { archive: Buffer; workbook: string } {
   const parts = textParts(readBytes(path), path, "XLSX", limits.xlsxXmlBytes);
   let workbook = "";
   let cells = 0;
   for (const [part, xml] of Object.entries(parts)) {
-    // The library fails on a sheet that is no worksheet, such as a chart. An empty one stands in for it.
+    // read-excel-file fails on a sheet that is not a worksheet, such as a chart sheet, so an empty worksheet
+    // replaces it.
     if (part === "xl/_rels/workbook.xml.rels")
       parts[part] = strToU8(
         strFromU8(xml).replace(/\bType="[^"]*\/(?:chart|dialog|xl\w*Macro)sheet"/g, `Type="${WORKSHEET}"`),
@@ -104,18 +127,20 @@ function prepared(path: string): { archive: Buffer; workbook: string } {
 
 async function filledSheets(path: string): Promise<FilledSheet[]> {
   try {
-    const { archive, workbook } = prepared(path);
+    const { archive, workbook } = prepareWorkbook(path);
     const sheets = await readWorkbook(archive, { trim: false });
-    const zero = workbook.includes('date1904="1"') ? ZERO_1904 : ZERO_1900;
+    const epoch = workbook.includes('date1904="1"') ? EPOCH_1904 : EPOCH_1900;
     const entries = workbook.match(/<(?:\w+:)?sheet\s(?:[^">]|"[^"]*")*>/g) ?? [];
     return sheets
       .map(({ sheet, data }, at) => ({
         name: sheet,
         isHidden: /\sstate="(?:hidden|veryHidden)"/.test(entries[at] ?? ""),
         rows: data.flatMap((values, index) => {
-          // The cells are converted in place, since a second grid would double the memory.
+          // The cells are converted in place, because a second grid would double the memory.
           const cells = values as Cell[];
-          values.forEach((value, column) => (cells[column] = toCell(value, zero)));
+          values.forEach((value, column) => {
+            cells[column] = toCell(value, epoch);
+          });
           return cells.some(isFilled) ? { cells, line: index + 1 } : [];
         }),
       }))
@@ -125,7 +150,10 @@ async function filledSheets(path: string): Promise<FilledSheet[]> {
   }
 }
 
-/** The sheet called `wanted`, or else the first visible one that holds a table and not just a cover note. */
+/**
+ * Reads the sheet named `wanted`. By default, reads the first visible sheet that contains a table and not
+ * just a cover note, or failing that the first visible sheet that is not empty.
+ */
 export async function readSheet(path: string, wanted: string | undefined): Promise<Sheet> {
   const sheets = await filledSheets(path);
   const isTable = ({ rows }: { rows: GridRow[] }): boolean =>

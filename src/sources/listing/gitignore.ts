@@ -1,4 +1,5 @@
-// What git ignores. The `ignore` package matches the patterns of one file; this says which files count, and in what order.
+// Decides which paths git ignores. The `ignore` package matches the patterns of one file, and this module
+// decides which files apply and in what order.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
@@ -7,15 +8,18 @@ import ignore, { type Ignore } from "ignore";
 import { comparable, upwards } from "../../paths.js";
 import { unreadable } from "../bytes.js";
 
-/** The patterns of one file, and the folder that they start at, with a separator at its end. */
+/**
+ * The patterns of one ignore file. `prefix` is the folder that they are relative to, with a trailing
+ * separator.
+ */
 interface Layer {
   readonly prefix: string;
   readonly patterns: Ignore;
 }
 
-/** What holds in one folder. */
+/** The gitignore rules that apply in one folder. */
 export interface Rules {
-  /** From the nearest file to the furthest. The nearest that has a say decides. */
+  /** The ignore files, from the nearest to the furthest. The first that has a matching pattern decides. */
   readonly layers: readonly Layer[];
   readonly ignoreCase: boolean;
   readonly source: Gitignores;
@@ -23,20 +27,25 @@ export interface Rules {
 
 interface Repository {
   readonly ignoreCase: boolean;
-  /** Files of patterns that rank below every .gitignore, the lowest first. */
+  /**
+   * The ignore files that rank below every .gitignore, lowest first: `core.excludesFile` and
+   * `.git/info/exclude`.
+   */
   readonly excludeFiles: readonly string[];
 }
 
-/** What git itself finds of the usual file systems. */
+/**
+ * The default for `core.ignoreCase`: what git itself detects on the usual file systems of macOS and Windows.
+ */
 const IGNORES_CASE = ["darwin", "win32"].includes(process.platform);
 
-/** Finds the rules of folders. It asks git about each repository once. */
+/** Finds the gitignore rules of folders. It asks git for each repository's settings only once. */
 export class Gitignores {
   readonly #repositories: Map<string, Repository> = new Map();
 
   /**
-   * The rules that the folders above `root` in its repository have for it. With `lenient`, they lack the patterns
-   * that would hide everything in `root`.
+   * Returns the rules that `root` inherits from the folders above it in its repository. With `lenient`, the
+   * patterns that would hide everything in `root` are omitted.
    */
   above(root: string, lenient: boolean): Rules {
     const folders = [...upwards(root)];
@@ -55,7 +64,7 @@ export class Gitignores {
   }
 }
 
-/** Git's settings for a repository; its defaults where git is not installed. */
+/** Asks git for a repository's ignore settings, and falls back on git's defaults if git is not installed. */
 function askGit(folder: string): Repository {
   const git = (...args: string[]): string | undefined => {
     const { status, stdout } = spawnSync("git", ["-C", folder, ...args], { encoding: "utf8" });
@@ -73,22 +82,24 @@ function askGit(folder: string): Repository {
 }
 
 /**
- * The rules inside a folder, given those of its parent. A repository starts afresh. Patterns that would hide
- * `spared` are left out.
+ * Returns the rules inside a folder, given those of its parent. The root of a repository inherits none. `has`
+ * tests whether the folder has an entry of a given name. Patterns that would hide the path `spared` are
+ * omitted.
  */
 export function enter(outer: Rules, folder: string, has: (name: string) => boolean, spared?: string): Rules {
   const repository = has(".git") ? outer.source.repository(folder) : undefined;
   const ignoreCase = repository?.ignoreCase ?? outer.ignoreCase;
   const matcher = (patterns: Parameters<Ignore["add"]>[0]): Ignore => ignore({ ignoreCase }).add(patterns);
-  // `ignore` hides all that lies in a folder which its own patterns hide, even if a nearer file has let the folder in.
+  // The `ignore` package hides everything in a folder that its own patterns hide, even if a nearer file has
+  // re-included the folder. So a negated pattern for this folder is added to each layer that hides it.
   const layers = (repository ? [] : outer.layers).map((layer) => {
-    if (!verdict(layer, folder, true)?.ignored) return layer;
-    const literal = insideOf(layer, folder).replace(/[\\*?[\] ]/g, "\\$&");
+    if (!testLayer(layer, folder, true)?.ignored) return layer;
+    const literal = relativePath(layer, folder).replace(/[\\*?[\] ]/g, "\\$&");
     return { ...layer, patterns: matcher(layer.patterns).add([`!/${literal}/`]) };
   });
   const prefix = join(folder, sep);
   const hidesSpared = (line: string): boolean =>
-    spared !== undefined && verdict({ prefix, patterns: matcher(line) }, spared, false)?.ignored === true;
+    spared !== undefined && testLayer({ prefix, patterns: matcher(line) }, spared, false)?.ignored === true;
   for (const file of [
     ...(repository?.excludeFiles ?? []),
     ...(has(".gitignore") ? [`${prefix}.gitignore`] : []),
@@ -99,18 +110,21 @@ export function enter(outer: Rules, folder: string, has: (name: string) => boole
 
 export function isIgnored({ layers }: Rules, path: string, isFolder: boolean): boolean {
   for (const layer of layers) {
-    const said = verdict(layer, path, isFolder);
-    if (said?.ignored || said?.unignored) return said.ignored;
+    const result = testLayer(layer, path, isFolder);
+    if (result?.ignored || result?.unignored) return result.ignored;
   }
   return false;
 }
 
-function insideOf({ prefix }: Layer, path: string): string {
+function relativePath({ prefix }: Layer, path: string): string {
   return comparable(path.slice(prefix.length)).replaceAll(sep, "/");
 }
 
-function verdict(layer: Layer, path: string, isFolder: boolean): ReturnType<Ignore["test"]> | undefined {
-  const inside = insideOf(layer, path);
+/**
+ * Tests a path against the patterns of one ignore file. Returns undefined if `ignore` cannot test that path.
+ */
+function testLayer(layer: Layer, path: string, isFolder: boolean): ReturnType<Ignore["test"]> | undefined {
+  const inside = relativePath(layer, path);
   return ignore.isPathValid(inside) ? layer.patterns.test(isFolder ? `${inside}/` : inside) : undefined;
 }
 

@@ -1,45 +1,56 @@
+// Parses and matches the globs of inputs and of the `exclude` option, with picomatch.
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import picomatch from "picomatch";
 import { comparable } from "../../paths.js";
 
 export interface Glob {
-  /** The longest start of the input that exists, and so holds no wildcards whatever its spelling. */
+  /**
+   * The longest leading path of the input that exists as a folder. It is taken literally, even if it contains
+   * wildcard characters.
+   */
   base: string;
-  /** The rest. */
+  /** The part of the input after `base`. */
   pattern: string;
-  /** Whether all the folders that it spells out before its first wildcard exist. */
+  /** True if all the folders that the input names before its first wildcard exist. */
   hasFolder: boolean;
-  /** Tests a path that is relative to `base` and has `/` between its parts. */
+  /** Tests a path that is relative to `base` and uses `/` as its separator. */
   matches: (inside: string) => boolean;
-  /** The most levels below `base` at which it can match. */
+  /** The maximum number of levels below `base` at which the pattern can match. */
   depth: number;
-  /** Whether the pattern spells out this file's extension or, if it has none, its whole name. */
+  /**
+   * Returns true if the pattern spells out a file's extension or, for a file without one, its whole name.
+   * Such a file counts as named by the user.
+   */
   names: (name: string) => boolean;
 }
 
 const WILDCARD = /[*?[{]/;
 
-/** Round brackets are common in names, and picomatch would take them for a group. */
-const withPlainBrackets = (glob: string): string => glob.replace(/(?<!\\)[()]/g, "\\$&");
+/**
+ * Escapes the parentheses in a glob. They are common in file names, and picomatch would treat them as a
+ * group.
+ */
+const escapeParentheses = (glob: string): string => glob.replace(/(?<!\\)[()]/g, "\\$&");
 
 function matcherOf(globs: readonly string[], options: picomatch.PicomatchOptions): (path: string) => boolean {
-  const matches = picomatch(globs.map(comparable).map(withPlainBrackets), options);
+  const matches = picomatch(globs.map(comparable).map(escapeParentheses), options);
   return (path) => matches(comparable(path));
 }
 
+/** Parses an input as a glob. Returns undefined if it has no wildcard after its existing leading folders. */
 export function parseGlob(input: string): Glob | undefined {
-  const typed = input.replaceAll(sep, "/").replace(/\/$/, "").split("/");
-  const start = (count: number): string => typed.slice(0, count).join("/") + "/";
+  const raw = input.replaceAll(sep, "/").replace(/\/$/, "").split("/");
+  const start = (count: number): string => raw.slice(0, count).join("/") + "/";
   let known = 0;
-  while (known < typed.length - 1 && existsSync(start(known + 1))) known++;
-  const pattern = typed.slice(known).join("/");
+  while (known < raw.length - 1 && existsSync(start(known + 1))) known++;
+  const pattern = raw.slice(known).join("/");
   if (!WILDCARD.test(pattern)) return undefined;
   const parts = comparable(pattern).toLowerCase().split("/");
   const last = parts[parts.length - 1];
-  const spelt = (text: string): string[] => text.split(/[*?[\]{},]/);
-  const names = new Set(spelt(last));
-  const extensions = new Set(last.split(".").slice(1).flatMap(spelt));
+  const literalsOf = (text: string): string[] => text.split(/[*?[\]{},]/);
+  const names = new Set(literalsOf(last));
+  const extensions = new Set(last.split(".").slice(1).flatMap(literalsOf));
   return {
     base: known > 0 ? start(known) : ".",
     pattern,
@@ -54,14 +65,15 @@ export function parseGlob(input: string): Glob | undefined {
 }
 
 /**
- * Tests the absolute paths below `root`. A pattern with no slash inside it matches a name at any depth. One with a slash starts at `root`,
- * and may begin with the way there: under /home/notes, `notes/drafts` means `drafts`.
+ * Returns a function that tests whether an absolute path below `root` is excluded. A pattern with no slash
+ * inside it matches a name at any depth. A pattern with a slash is relative to `root`, and may begin with the
+ * last folders of `root` itself: under /home/notes, `notes/drafts` means `drafts`.
  */
 export function excluder(patterns: readonly string[], root: string): (path: string) => boolean {
   if (patterns.length === 0) return () => false;
   const rootParts = comparable(root).split(sep).filter(Boolean);
-  const globs = patterns.flatMap((typed) => {
-    const pattern = comparable(typed).replaceAll(sep, "/").replace(/\/$/, "");
+  const globs = patterns.flatMap((raw) => {
+    const pattern = comparable(raw).replaceAll(sep, "/").replace(/\/$/, "");
     if (!pattern.includes("/")) return pattern === "" ? [] : [`**/${pattern}`];
     const parts = pattern.split("/").filter((part) => !["", ".", ".."].includes(part));
     return [...parts.keys()]

@@ -1,39 +1,53 @@
 export interface SourceFile {
-  /** Real and absolute. */
+  /** The file's absolute path, with symbolic links resolved. */
   path: string;
   size: number;
-  /** Changes when the file does. */
+  /**
+   * The file's size, modification time and change time, as a string that differs whenever the file changes.
+   */
   stamp: string;
   kind: "document" | "records";
 }
 
+/** A file or a folder that was not indexed, with the reason. */
 export interface Skipped {
-  /** An absolute path. */
+  /** The absolute path of the file or folder. */
   source: string;
+  /** A message for the user that says why it was skipped. */
   reason: string;
 }
 
+/**
+ * The files that one input (a file, a folder or a glob) names, and an account of those that were left out.
+ */
 export interface Listing {
   kind: "file" | "folder" | "glob";
-  /** The real absolute path, or the glob made absolute: the same from any working directory. */
+  /** The input's real absolute path, or its glob made absolute. It is the same from any working directory. */
   key: string;
-  /** The folder that the patterns of `exclude` start at, and whether they match an absolute path. */
+  /** The folder to which the `exclude` patterns are relative. */
   root: string;
+  /** Returns true if an absolute path matches the `exclude` patterns. */
   excludes: (path: string) => boolean;
-  /** The folders that were looked into. */
+  /** The folders whose entries were read. */
   folders: string[];
-  /** Sorted by path. */
+  /** The files to index, sorted by path. */
   files: SourceFile[];
-  /** Folders and files that could not be looked at, so that what they hold is unknown. */
+  /** The folders and files that could not be examined, so that their content is unknown. */
   unreadable: Skipped[];
-  /** Symbolic links, and documents in a format that cannot be read. */
+  /**
+   * The files that were skipped with a reason, such as symbolic links and documents in an unsupported format.
+   */
   skipped: Skipped[];
-  /** JSON files and tables met on a walk, which are indexed only when named. */
+  /**
+   * The number of data files, such as JSON and tables, that a walk passed over. They are indexed only when
+   * named.
+   */
   dataFiles: number;
-  /** Images, code and other files that are not documents. */
+  /** The number of images, source code files and other files that are not documents. */
   otherFiles: number;
-  /** Files and folders that `exclude` left out, and that git's rules did. */
+  /** The number of files and folders that the `exclude` patterns left out. */
   excluded: number;
+  /** The number of files and folders that git's ignore rules left out. */
   ignored: number;
 }
 
@@ -45,7 +59,7 @@ export function sourceFile(path: string, { size, mtimeMs, ctimeMs }: Stats): Sou
   return { path, size, stamp: `${size}:${mtimeMs}:${ctimeMs}`, kind };
 }
 
-/** The part of a stamp that a file keeps when it is moved. */
+/** Returns the part of a file's stamp that survives a move: its size and its modification time. */
 export function traitsOf(stamp: string): string {
   return stamp.split(":", 2).join(":");
 }

@@ -7,29 +7,38 @@ import type { Glob } from "./patterns.js";
 import { type Listing, sourceFile } from "./types.js";
 
 export interface WalkOptions {
-  /** What the folders above the root say. */
+  /** The gitignore rules that the root inherits from the folders above it. */
   rules: Rules;
-  /** The index's own files. */
+  /** The paths of the index file and of SQLite's files beside it, which are never listed. */
   own: ReadonlySet<string>;
   glob?: Glob;
 }
 
 interface Folder {
   path: string;
-  /** Its path inside the root, ending in `/`; "" for the root. */
+  /** The folder's path relative to the root, ending in `/`. It is "" for the root. */
   inside: string;
   depth: number;
-  /** Those of its parent. */
+  /** The gitignore rules of the folder's parent. */
   rules: Rules;
-  /** What its entries must match. Nothing, in a folder that was named or that a glob matched. */
+  /**
+   * The glob that the folder's entries must match. Undefined if the user named the folder, or if a glob
+   * without `**` matched it.
+   */
   glob: Glob | undefined;
 }
 
-/** Hidden files, packages, Office's lock files, and what macOS adds to a zip file. */
+/**
+ * Matches the names that a walk always skips: hidden files (`.git`), Office lock files (`~$report.docx`),
+ * `node_modules`, and the `__MACOSX` folder that macOS adds to a zip file.
+ */
 const CLUTTER = /^(\.|~\$|node_modules$|__MACOSX$)/;
-const LINK = "Symbolic links are not followed. Name the link itself to index what it points to.";
+const SYMLINK_REASON = "Symbolic links are not followed. Name the link itself to index what it points to.";
 
-/** Whether a path is a folder with nothing in it but clutter, as a mount point without its disk is. */
+/**
+ * Returns true if a path is a folder that is empty apart from entries that a walk always skips, such as
+ * hidden files. A mount point without its disk looks like this.
+ */
 export function isBare(folder: string): boolean {
   try {
     return readdirSync(folder).every((name) => CLUTTER.test(name));
@@ -39,8 +48,8 @@ export function isBare(folder: string): boolean {
 }
 
 /**
- * Adds what lies under its root to `listing`, and returns whether git's rules let any file through.
- * Synchronous calls are several times quicker here.
+ * Walks the folders under `listing.root` breadth first, and adds their files to `listing`. Returns true if
+ * any file passed git's ignore rules. The calls are synchronous because that is several times quicker here.
  */
 export function walk(listing: Listing, options: WalkOptions): boolean {
   const { root } = listing;
@@ -56,18 +65,18 @@ export function walk(listing: Listing, options: WalkOptions): boolean {
     const prefix = join(folder, sep);
     for (const entry of entries) {
       const path = prefix + entry.name;
-      const place = inside + entry.name;
+      const relativePath = inside + entry.name;
       const isFolder = entry.isDirectory();
       if (CLUTTER.test(entry.name) || options.own.has(path)) continue;
       const ignored = isIgnored(rules, path, isFolder);
       admitted ||= !ignored && !isFolder;
-      const matches = glob?.matches(place) ?? true;
+      const matches = glob?.matches(relativePath) ?? true;
       if (!matches && !(isFolder && glob && depth < glob.depth)) continue;
       if (listing.excludes(path)) listing.excluded++;
       else if (ignored) listing.ignored++;
       else if (isFolder) {
         const below = matches && glob?.depth !== Infinity ? undefined : glob;
-        queue.push({ path, inside: `${place}/`, depth: depth + 1, rules, glob: below });
+        queue.push({ path, inside: `${relativePath}/`, depth: depth + 1, rules, glob: below });
       } else add(listing, entry, path, glob?.names(entry.name) ?? false);
     }
   }
@@ -84,9 +93,13 @@ export function walk(listing: Listing, options: WalkOptions): boolean {
   return admitted;
 }
 
+/**
+ * Adds a file to the listing, or counts it as left out. `isNamed` is true if a glob spells out its extension
+ * or name.
+ */
 function add(listing: Listing, entry: Dirent, path: string, isNamed: boolean): void {
   const format = formatOf(entry.name);
-  if (entry.isSymbolicLink()) listing.skipped.push({ source: path, reason: LINK });
+  if (entry.isSymbolicLink()) listing.skipped.push({ source: path, reason: SYMLINK_REASON });
   else if (!entry.isFile() || (format === undefined && !isNamed)) listing.otherFiles++;
   else if (isDataFormat(format) && !isNamed) listing.dataFiles++;
   else if (format === "unsupported") {

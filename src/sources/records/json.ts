@@ -1,3 +1,4 @@
+// Streams the records of JSON and JSON Lines files.
 import { invalidInput, LatentError } from "../../errors.js";
 import { type Fields, isObject, malformedJson, parseJson } from "../json-values.js";
 import { limits, megabytes, overLimit } from "../limits.js";
@@ -13,7 +14,9 @@ function rawRecord(value: unknown, name: string, line: number): RawRecord {
   throw invalidInput(`${name}, line ${line}: a record must be an object, such as {"id": "1", "text": "…"}.`);
 }
 
-/** Whether the text starts with a whole record on one line, and more lines follow. */
+/**
+ * Returns true if the first line of a text is a whole JSON value other than an array, and more lines follow.
+ */
 export function looksLikeJsonLines(head: string): boolean {
   const [first, second] = head.trimStart().split(/\n\s*/, 2);
   try {
@@ -30,14 +33,14 @@ export async function* jsonLines(chunks: AsyncIterable<string>, name: string): A
 export function recordsOfLines({ lines, first }: Lines, name: string): RawRecord[] {
   const batch: RawRecord[] = [];
   lines.forEach((typed, at) => {
-    // Trimming also takes the byte-order marks that files joined by `cat` leave inside.
+    // Trimming also removes the byte-order marks that are left inside files joined with `cat`.
     const source = typed.trim();
     if (source !== "") batch.push(rawRecord(parseJson(source, name, first + at), name, first + at));
   });
   return batch;
 }
 
-/** The records of a list, of a series of objects, or of one object that wraps a list. */
+/** Streams the records of a JSON array, of a series of objects, or of one object that wraps an array. */
 export async function* jsonValues(
   chunks: AsyncIterable<string> | string[],
   name: string,
@@ -46,26 +49,30 @@ export async function* jsonValues(
   const splitter = new JsonSplitter(name);
   const parse = ({ source, line }: JsonPiece): RawRecord =>
     rawRecord(parseJson(source, name, line), name, line);
-  let held: JsonPiece[] = [];
+  let pending: JsonPiece[] = [];
   let count = 0;
   for await (const chunk of chunks) {
     const pieces = splitter.push(chunk);
     count += pieces.length;
-    held = held.concat(pieces);
-    // A first object may yet prove to be the only one, and so a wrapper.
-    if (count > 1) yield held.splice(0).map(parse);
+    pending = pending.concat(pieces);
+    // The first value is held back until a second arrives, because a lone object may be a wrapper around the
+    // records.
+    if (count > 1) yield pending.splice(0).map(parse);
   }
   splitter.end();
-  for (const piece of held) {
+  for (const piece of pending) {
     yield piece.isItem ? [parse(piece)] : unwrap(parse(piece), piece, name, options);
   }
 }
 
-/** The records in the lists of objects that `outer` holds, or itself if it has a text of its own. */
+/**
+ * Returns the records in the array of objects that `outer` wraps, as in `{"items": [{…}, {…}]}`. Returns
+ * `outer` itself if it has a text field of its own or no such array, and throws if several arrays qualify.
+ */
 function unwrap(outer: RawRecord, piece: JsonPiece, name: string, options: RecordOptions): RawRecord[] {
   const textFields = (fields: Fields): string[] => chooseByName(Object.keys(fields), options).text;
   if (textFields(outer.fields).some((field) => typeof outer.fields[field] === "string")) return [outer];
-  // Crossref, among others, has its list one object further in.
+  // Some APIs nest the array one object deeper, as Crossref does in `{"message": {"items": […]}}`.
   const inner = Object.values(outer.fields).filter(isObject).flatMap(Object.entries);
   const [lists, deeper] = [Object.entries(outer.fields), inner].map((entries) =>
     entries.filter(
@@ -91,19 +98,21 @@ function unwrap(outer: RawRecord, piece: JsonPiece, name: string, options: Recor
   return list.map((fields, at) => ({ fields, line: lines?.[at] ?? outer.line }));
 }
 
+/** The source text of one top-level JSON object, or of one item of a top-level array. */
 interface JsonPiece {
   source: string;
   line: number;
-  /** Whether it is an item of a top-level list. */
+  /** True if the piece is an item of a top-level array. */
   isItem: boolean;
-  /** For each list directly inside it, the lines on which that list's objects start. */
+  /** For each array directly inside the piece, the lines on which that array's objects start. */
   listLines: number[][];
 }
 
 /**
- * Cuts a stream of JSON into its top-level objects and the items of its top-level lists, so that a
- * list of any size streams and each record has its line. It only counts brackets: JSON.parse
- * judges each piece. Streaming parsers tell no lines, and refuse the stray commas that this passes over.
+ * Splits a stream of JSON into its top-level objects and the items of its top-level arrays, so that an array
+ * of any size can be streamed and each record has a line number. It only counts brackets, and JSON.parse
+ * validates each piece. Streaming parsers report no line numbers, and refuse the stray commas that this class
+ * skips.
  */
 class JsonSplitter {
   private line = 1;

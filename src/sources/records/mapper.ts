@@ -4,22 +4,29 @@ import { checkChosen, chooseByName, chooseForFile } from "./choose.js";
 import { called, IDS, LIKELY_TITLES, mayBeProse, plain, TEXTS } from "./names.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./types.js";
 
-/** How records with one list of fields are read. */
+/** The role of each field, for the records that have one particular list of field names. */
 interface Plan extends FieldChoice {
   fields: string[];
-  /** The id was only guessed, so that repeats must be told apart. */
+  /** True if the id field was only guessed, so that its values may repeat and must be numbered. */
   mayRepeat: boolean;
-  /** Fields that stand in for the text where that is empty. */
+  /** The fallback fields that supply the text of a record whose text fields are empty. */
   spare: string[];
   metadata: string[];
 }
 
-const KEPT_PLANS = 1000;
+/** The maximum number of plans to cache, one for each distinct list of field names. */
+const MAX_CACHED_PLANS = 1000;
 
-/** Turns the raw records of one file into documents. They need not all have the same fields. */
+/**
+ * Maps the raw records of one file to an id, a title, a text and metadata. The records need not share their
+ * fields.
+ */
 export class RecordMapper {
   private choice: FieldChoice;
-  /** Fields seen beside a text, which are therefore not one themselves. */
+  /**
+   * The fields that occur beside a text field in the sample, and so are never used as a substitute for the
+   * text.
+   */
   private readonly companions: Set<string>;
   private readonly plans = new Map<string, Plan>();
   private lastPlan: Plan | undefined;
@@ -29,9 +36,11 @@ export class RecordMapper {
     sample: readonly Fields[],
     name: string,
     private readonly options: RecordOptions,
-    /** In a table an empty cell is no value, while in JSON "" is one. */
+    /**
+     * True if the records are table rows, in which an empty cell is a missing value. In JSON, "" is a value.
+     */
     private readonly isTable: boolean,
-    /** The fields of a known format, which are not guessed. */
+    /** The default id, title and text fields of a known format, which replace guessing. */
     private readonly usual?: FieldChoice,
   ) {
     const fields = [...new Set(sample.flatMap(Object.keys))];
@@ -47,11 +56,11 @@ export class RecordMapper {
 
   map({ fields, line }: RawRecord): SourceRecord {
     const plan = this.planFor(fields);
-    let text = joined(fields, plan.text);
+    let text = joinFields(fields, plan.text);
     let others = plan.metadata;
     if (plan.spare.length > 0 && text.trim() === "") {
       const spare = plan.spare.filter((field) => textOf(fields[field]) !== "");
-      text = joined(fields, spare);
+      text = joinFields(fields, spare);
       others = others.filter((field) => !spare.includes(field));
       this.report(spare);
     }
@@ -79,16 +88,17 @@ export class RecordMapper {
     }
     const key = JSON.stringify(fields);
     const plan = this.plans.get(key) ?? this.makePlan(fields, record);
-    if (this.plans.size < KEPT_PLANS) this.plans.set(key, plan);
-    return (this.lastPlan = plan);
+    if (this.plans.size < MAX_CACHED_PLANS) this.plans.set(key, plan);
+    this.lastPlan = plan;
+    return plan;
   }
 
   private makePlan(fields: string[], record: Fields): Plan {
     const { id, title, text: byName } = chooseByName(fields, this.options, this.usual);
-    const free = fields.filter((field) => field !== id && field !== title);
+    const unassigned = fields.filter((field) => field !== id && field !== title);
     const isGuessing = !this.options.text?.length && !this.usual;
-    const text = byName.length > 0 || !isGuessing ? byName : this.unnamedText(free, record);
-    const rest = free.filter((field) => !text.includes(field));
+    const text = byName.length > 0 || !isGuessing ? byName : this.unnamedText(unassigned, record);
+    const rest = unassigned.filter((field) => !text.includes(field));
     const mayRepeat = id !== undefined && this.options.id === undefined && !IDS.includes(plain(id));
     const isLikelyTitle = title !== undefined && LIKELY_TITLES.includes(plain(title));
     const kept = new Set([...rest, mayRepeat && id, isLikelyTitle && title]);
@@ -97,15 +107,22 @@ export class RecordMapper {
     return { fields, id, title, text, mayRepeat, spare, metadata: fields.filter((field) => kept.has(field)) };
   }
 
-  /** The file's text fields or, in a record that lacks them, the text fields it has instead. */
-  private unnamedText(free: string[], record: Fields): string[] {
-    const usual = free.filter((field) => this.choice.text.includes(field));
+  /**
+   * Chooses the text fields of a record in which no field has a known name for text. These are the file's
+   * text fields or, if the record lacks them, its own fields that may be prose.
+   */
+  private unnamedText(unassigned: string[], record: Fields): string[] {
+    const usual = unassigned.filter((field) => this.choice.text.includes(field));
     if (usual.length > 0) return usual;
-    return free.filter(
+    return unassigned.filter(
       (field) => !this.companions.has(field) && mayBeProse(field) && /\p{L}/u.test(textOf(record[field])),
     );
   }
 
+  /**
+   * Adds any further text fields to the file's choice of fields, and tells `onFields` if the choice has
+   * changed.
+   */
   private report(text: readonly string[]): void {
     const added = text.filter((field) => !this.choice.text.includes(field));
     if (added.length === 0) return;
@@ -116,7 +133,8 @@ export class RecordMapper {
   private idOf(fields: Fields, plan: Plan): string | undefined {
     const typed = plan.id === undefined ? "" : textOf(fields[plan.id]);
     if (typed.trim() === "") return undefined;
-    // A cell is a slice of the chunk it came from, which a kept id would keep in memory too.
+    // The id is copied, because a cell is a slice of its input chunk and would keep the whole chunk in
+    // memory.
     return this.isTable ? Buffer.from(typed.trim()).toString() : typed;
   }
 
@@ -126,6 +144,10 @@ export class RecordMapper {
     return nthId(guessedId, "#", count);
   }
 
+  /**
+   * Returns the named fields as metadata. Empty table cells are dropped, and a JSON `metadata` object is
+   * merged in.
+   */
   private pick(fields: Fields, names: readonly string[]): Fields {
     if (names.length === 0) return {};
     const entries = names.map((name): [string, unknown] => [name, fields[name]]);
@@ -136,7 +158,7 @@ export class RecordMapper {
   }
 }
 
-function joined(fields: Fields, names: readonly string[]): string {
+function joinFields(fields: Fields, names: readonly string[]): string {
   if (names.length === 1) return textOf(fields[names[0]]);
   return names
     .map((name) => textOf(fields[name]))

@@ -1,4 +1,5 @@
-// A mailbox as records, one for each message. It is split as bytes, since each message has a character set of its own.
+// Reads an mbox file as records, one for each message. The file is split before it is decoded, because each
+// message has its own charset.
 import { invalidInput } from "../../errors.js";
 import { byteChunks, nameOf } from "../bytes.js";
 import { checkRecordLength, lineBatches } from "../lines.js";
@@ -6,13 +7,19 @@ import type { FieldChoice, RawRecord } from "./types.js";
 
 export const MAIL_FIELDS: FieldChoice = { id: "message id", title: "title", text: ["text"] };
 
-/** A message opens with a line that has the sender and a time (RFC 4155), and then a header. A body may have a line like the first alone. */
+/**
+ * Matches the "From " line that opens a message (RFC 4155), such as `From ann@example.org Fri Mar 1 10:15:00
+ * 2024`. A body may contain such a line too, so it counts only if a header line follows.
+ */
 const SEPARATOR = /^From \S.{0,300} \d?\d:\d\d.{0,20} \d{4}\b/;
 const HEADER = /^[\w-]+:/;
 
-/** Latin-1 maps each byte to one character and back, so the lines can be handled as text. */
+/**
+ * Streams a file as Latin-1, which maps each byte to one character and back, so its lines can be split as
+ * text.
+ */
 async function* asLatin1(path: string): AsyncGenerator<string> {
-  // Old Mac programs end their lines with CR alone.
+  // Old Mac programs end lines with a bare CR. That is assumed if the first chunk has no line feed.
   let endsWithCr: boolean | undefined;
   for await (const chunk of byteChunks(path)) {
     endsWithCr ??= !chunk.includes("\n");
@@ -37,8 +44,8 @@ export async function* mailboxRecords(path: string): AsyncGenerator<RawRecord[]>
   let previous = "";
   for await (const { lines, first } of lineBatches(asLatin1(path), name)) {
     const batch: RawRecord[] = [];
-    for (const [at, typed] of lines.entries()) {
-      const line = first + at === 1 ? typed.replace(/^\xef\xbb\xbf/, "") : typed;
+    for (const [at, raw] of lines.entries()) {
+      const line = first + at === 1 ? raw.replace(/^\xef\xbb\xbf/, "") : raw;
       if (HEADER.test(line) && SEPARATOR.test(previous)) {
         open?.lines.pop();
         batch.push(...(await finish()));
@@ -46,9 +53,11 @@ export async function* mailboxRecords(path: string): AsyncGenerator<RawRecord[]>
       }
       previous = line;
       if (open) {
-        // A mailbox puts ">" before each line of a body that starts with "From ".
+        // The mbox format escapes a body line that starts with "From " by putting ">" before it. This undoes
+        // that.
         open.lines.push(line.replace(/^>(?=>*From )/, ""));
-        checkRecordLength((open.length += line.length), name, open.line);
+        open.length += line.length;
+        checkRecordLength(open.length, name, open.line);
       } else if (line.trim() !== "" && !SEPARATOR.test(line))
         throw invalidInput(
           `${name} is no mailbox: it does not start with a "From " line and a header. Export it again as mbox, or rename one message to .eml.`,
@@ -59,9 +68,12 @@ export async function* mailboxRecords(path: string): AsyncGenerator<RawRecord[]>
   yield await finish();
 }
 
-/** Whether a file starts as a mailbox does. Thunderbird and Apple Mail give theirs no extension, and list archives use .txt. */
+/**
+ * Returns true if a file starts like an mbox file. The extension is not enough: Thunderbird and Apple Mail
+ * give their mailboxes none, and mailing list archives use .txt.
+ */
 export async function isMailbox(path: string): Promise<boolean> {
-  // Standard input can be read only once.
+  // Standard input can be read only once, so it cannot be inspected here.
   if (path === "-") return false;
   for await (const start of asLatin1(path)) return startsAsMailbox(start);
   return false;

@@ -1,24 +1,29 @@
-// Rows of a table that are about its records, and are none themselves: units below the header, and totals.
+// Recognises the rows of a table that are not records: a row of units below the header, and rows of totals.
 import { isMissing, parseNumeral } from "../../text/numbers.js";
 import type { Cell, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import { isSummaryHeading } from "../grid/layout.js";
 
-/** A labelled total may have been rounded by this much. */
-const ROUNDING = 0.05;
-const LONGEST_UNIT = 20;
+/** The absolute rounding error that is allowed between a labelled total and the computed sum or mean. */
+const ROUNDING_TOLERANCE = 0.05;
+const MAX_UNIT_LENGTH = 20;
 const SAMPLE_ROWS = 100;
-/** Without a label, a sum of fewer rows is too often chance. */
-const LEAST_ROWS = 3;
+/**
+ * The minimum number of rows that an unlabelled total must sum. A match with fewer rows is too often chance.
+ */
+const MIN_SUMMED_ROWS = 3;
 
 function numberIn(cell: Cell): number | undefined {
-  // Most cells of a table of texts are plainly no numbers, which is quicker to see than to parse.
+  // Most cells in a table of texts are long or have no digit, which is quicker to test than to parse them.
   return typeof cell === "string" && (cell.length > 30 || !/\d/.test(cell))
     ? undefined
     : parseNumeral(cell)?.value;
 }
 
-/** Whether a first row has words above columns of numbers, and nothing else but what is in brackets or says "unit". */
+/**
+ * Returns true if the first row below the header contains units. It must have short words above columns of
+ * numbers, and nothing else but bracketed remarks, such as `(optional)`, or the word "unit".
+ */
 export function holdsUnits({ cells }: GridRow, below: readonly GridRow[]): boolean {
   const sample = below.slice(0, SAMPLE_ROWS);
   const isAboveNumbers = (j: number): boolean => {
@@ -27,18 +32,21 @@ export function holdsUnits({ cells }: GridRow, below: readonly GridRow[]): boole
   };
   const filled = [...cells.keys()].filter((j) => !isMissing(cells[j]));
   const isUnit = (j: number): boolean =>
-    isAboveNumbers(j) && numberIn(cells[j]) === undefined && String(cells[j]).length <= LONGEST_UNIT;
+    isAboveNumbers(j) && numberIn(cells[j]) === undefined && String(cells[j]).length <= MAX_UNIT_LENGTH;
   const isRemark = (j: number): boolean =>
     /^(?:\(.{1,20}\)|\[.{1,20}\]|units?:?)$/i.test(String(cells[j]).trim());
   return filled.some(isUnit) && filled.every((j) => isUnit(j) || isRemark(j));
 }
 
 /**
- * Returns a test for the rows of one table, which must be given in order. A row of totals has no words but its label,
- * and one of its numbers is the sum of those above it, or all are their means. Without a label, its first cell is blank and all its numbers are sums.
+ * Returns a function that tests whether a row contains totals. It must be called with every row of one table,
+ * in order. A labelled row of totals has no words but its label, and either one of its numbers is the sum of
+ * those above it, or all are the means. An unlabelled one has a blank first cell, and all its numbers are
+ * sums.
  */
 export function totalsFinder(): (row: GridRow) => boolean {
   type Tally = { sum: number; count: number }[];
+  // Running sums for each column: over the whole table, and over the group of rows since the last total.
   const whole: Tally = [];
   let group: Tally = [];
   return ({ cells }) => {
@@ -48,19 +56,22 @@ export function totalsFinder(): (row: GridRow) => boolean {
     const isLabelled =
       words.length === 1 && numbers[0] === undefined && isSummaryHeading(String(words[0]).trim(), true);
     const filled = numbers.filter((value) => value !== undefined).length;
-    const agreeing = (statistic: (above: Tally[number]) => number, slack: number): number =>
+    const countMatching = (statistic: (above: Tally[number]) => number, tolerance: number): number =>
       numbers.filter((value, j) =>
         [whole[j], group[j]].some(
           (above) =>
             value &&
-            above?.count >= (isLabelled ? 1 : LEAST_ROWS) &&
-            Math.abs(value - statistic(above)) <= slack + 1e-9 * Math.abs(value),
+            above?.count >= (isLabelled ? 1 : MIN_SUMMED_ROWS) &&
+            Math.abs(value - statistic(above)) <= tolerance + 1e-9 * Math.abs(value),
         ),
       ).length;
     const isTotal = isLabelled
-      ? agreeing(({ sum }) => sum, ROUNDING) > 0 ||
-        agreeing(({ sum, count }) => sum / count, ROUNDING) >= Math.max(2, filled)
-      : words.length === 0 && !isFilled(cells[0]) && filled > 0 && agreeing(({ sum }) => sum, 0) === filled;
+      ? countMatching(({ sum }) => sum, ROUNDING_TOLERANCE) > 0 ||
+        countMatching(({ sum, count }) => sum / count, ROUNDING_TOLERANCE) >= Math.max(2, filled)
+      : words.length === 0 &&
+        !isFilled(cells[0]) &&
+        filled > 0 &&
+        countMatching(({ sum }) => sum, 0) === filled;
     if (isTotal) group = [];
     else
       numbers.forEach((value, j) => {

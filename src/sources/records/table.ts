@@ -1,3 +1,4 @@
+// Turns the rows of a table into records.
 import { firstNames, mention } from "../../mentions.js";
 import type { Grid, GridRow } from "../grid.js";
 import { findDelimiter } from "../grid/delimited.js";
@@ -9,8 +10,9 @@ import type { RawRecord, RecordOptions } from "./types.js";
 const wordCount = (cell: unknown): number => String(cell).trim().split(/\s+/).length;
 
 /**
- * Whether the first row is a record, as in a file of `id<TAB>text` lines: no cell is a known or
- * wanted name, and one is numbered like the cell below it, or the only one is a sentence.
+ * Returns true if a table's first row is a record, as in a file of `id<TAB>text` lines. No cell may be a
+ * known or requested field name. In addition, the first cell must be numbered like the one below it (`d1`,
+ * `d2`), or the only cell must be a sentence.
  */
 function lacksHeader(grid: Grid, next: GridRow | undefined, options: RecordOptions): boolean {
   const { columns, header } = grid;
@@ -24,7 +26,10 @@ function lacksHeader(grid: Grid, next: GridRow | undefined, options: RecordOptio
   return first.includes("0") && first === pattern(next?.cells[0]);
 }
 
-/** Each row as a record of trimmed strings. */
+/**
+ * Streams the rows of a table as records of trimmed strings. Rows of units or totals are skipped, with a
+ * warning.
+ */
 export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGenerator<RawRecord[]> {
   if (options.sheet === undefined && grid.sheet?.others.length) {
     const { name, others } = grid.sheet;
@@ -34,15 +39,15 @@ export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGe
   }
   const { head, all, close } = await peek(grid.rows, 1);
   try {
-    const isHeadless = lacksHeader(grid, head[0]?.[0], options);
+    const isHeaderless = lacksHeader(grid, head[0]?.[0], options);
     const numbered = grid.columns.map((_, at) => `column ${at + 1}`);
-    const columns = !isHeadless ? grid.columns : numbered.length === 2 ? ["docid", "text"] : numbered;
+    const columns = !isHeaderless ? grid.columns : numbered.length === 2 ? ["docid", "text"] : numbered;
     const toRecord = ({ cells, line }: GridRow): RawRecord => ({
       fields: Object.fromEntries(columns.map((name, at) => [name, String(cells[at]).trim()])),
       line,
     });
     const [first, ...below] = head.flat();
-    const units = !isHeadless && first && holdsUnits(first, below) ? first : undefined;
+    const units = !isHeaderless && first && holdsUnits(first, below) ? first : undefined;
     const isTotal = totalsFinder();
     const leftOut: string[] = [];
     const isRecord = (row: GridRow): boolean => {
@@ -50,7 +55,7 @@ export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGe
       leftOut.push(String(row.line));
       return false;
     };
-    if (isHeadless) yield [grid.header].filter(isRecord).map(toRecord);
+    if (isHeaderless) yield [grid.header].filter(isRecord).map(toRecord);
     for await (const rows of all) yield rows.filter(isRecord).map(toRecord);
     if (leftOut.length > 0)
       options.onWarning?.(`${grid.name}: left out the units or totals on line ${firstNames(leftOut)}.`);
@@ -59,7 +64,7 @@ export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGe
   }
 }
 
-/** Whether text of no stated format is a table, and not prose that happens to have commas. */
+/** Returns true if a text of unknown format is a table, and not prose that happens to contain commas. */
 export function looksLikeTable(head: string): boolean {
   const delimiter = findDelimiter(head);
   if (delimiter === undefined || delimiter === " ") return false;
@@ -70,6 +75,6 @@ export function looksLikeTable(head: string): boolean {
   if (rows.some((cells) => isLabels(cells) && hasKnownName(cells))) return true;
   if (rows.length < 2) return false;
   if (delimiter === "\t") return rows.every((cells) => cells.length > 1 && cells[0] !== "");
-  // Prose puts a space after its commas, and ends a greeting with one.
+  // Unlike a CSV header, prose has a space after each comma, or ends a greeting with one ("Dear Ann,").
   return isLabels(rows[0]) && rows[0].slice(1).every((cell) => /^\S/.test(cell));
 }

@@ -1,47 +1,75 @@
 import type { DecodeOptions } from "../decode.js";
 import type { Fields } from "../json-values.js";
 
+/** One record of a data file, with its fields mapped to an id, a title, a text and metadata. */
 export interface SourceRecord {
-  /** Undefined if the record has none. */
+  /** The record's id, or undefined if it has none. */
   id: string | undefined;
-  /** Set if the id's field was only guessed, so that it may repeat: the id without the number that tells repeats apart. */
+  /**
+   * The id without the `#2` suffix that tells repeats apart. Defined only if the id field was guessed, so
+   * that its values may repeat.
+   */
   guessedId: string | undefined;
-  /** Whether the id names a paper, which the exports of other databases may hold too. */
+  /** True if the id names a paper or a mail message, which other exports may contain too. */
   isReference: boolean;
   title: string;
   text: string;
-  /** The two as they were typed, markup included. */
+  /**
+   * The title and the text as they were written, before markup was removed. A derived id is a hash of these.
+   */
   typed: readonly [title: string, text: string];
   metadata: Record<string, unknown>;
-  /** Where the record starts: a line, or a workbook's row. */
+  /** The line on which the record starts, or its row number in a workbook. */
   line: number;
 }
 
-/** The fields that were taken, spelled as in the file. */
+/** The fields of a data file that were used as the id, the title and the text, spelt as in the file. */
 export interface FieldChoice {
+  /** The name of the id field, or undefined if there is none and ids are derived from the content. */
   id: string | undefined;
+  /** The name of the title field, or undefined if there is none. */
   title: string | undefined;
-  /** Empty if the records have titles only. */
+  /** The names of the text fields. The list is empty if the records have only titles. */
   text: string[];
 }
 
 export const RECORD_FORMATS = ["jsonl", "json", "csv", "tsv", "text"] as const;
 
+/** Options for reading the records of a data file, such as JSON Lines or a table. */
 export interface RecordOptions extends DecodeOptions {
+  /**
+   * The name of the field that contains each record's id. By default, it is found by a name such as `_id`,
+   * `id` or `doi`. A record without an id gets one derived from its content.
+   */
   id?: string;
+  /**
+   * The name of the field that contains each record's title. By default, it is found by a name such as
+   * `title` or `headline`.
+   */
   title?: string;
+  /**
+   * The names of the fields that contain each record's text, joined in this order. By default, they are found
+   * by names such as `text`, `body` or `abstract`, or else as the one field that contains prose.
+   */
   text?: readonly string[];
-  /** By default a file's extension decides, and the content of standard input. */
+  /**
+   * The format of the records. `text` reads the whole input as one record. By default, a file's extension
+   * decides, and the format of standard input is detected from its content.
+   */
   format?: (typeof RECORD_FORMATS)[number];
-  /** A workbook's sheet, by name. */
+  /** The name of the workbook sheet to read. The default is the first visible sheet that contains a table. */
   sheet?: string;
-  /** Called before the first batch, and again with the whole choice if later records add to it. */
+  /**
+   * Called with the chosen fields before the first batch, and again whenever later records add a text field.
+   */
   onFields?: (fields: FieldChoice) => void;
-  /** Told of a workbook's sheets that are not read. */
+  /**
+   * Called with each warning, such as that a workbook has other sheets, or that a row of totals was skipped.
+   */
   onWarning?: (message: string) => void;
 }
 
-/** A record before its fields have been given their roles. */
+/** A record as parsed, before its fields have been mapped to an id, a title and a text. */
 export interface RawRecord {
   fields: Fields;
   line: number;

@@ -1,9 +1,12 @@
-// What all bibliographic formats are read into.
+// Converts a reference in any bibliographic format to one standard set of fields.
 import type { Fields } from "../json-values.js";
 
-/** For each of a reference's usual fields, the names that a format has for it. The first that is filled is taken. */
+/**
+ * The tags or field names that one bibliographic format uses for each standard field of a reference, in order
+ * of preference. The first that has a value is used.
+ */
 export interface Dialect {
-  /** The field whose value is the id, as `toReference` names it. */
+  /** The field whose value is the record's id, under the name that it has in the result of `toReference`. */
   readonly id: string;
   readonly title: readonly string[];
   readonly abstract: readonly string[];
@@ -11,13 +14,17 @@ export interface Dialect {
   readonly year: readonly string[];
   readonly journal: readonly string[];
   readonly doi: readonly string[];
-  /** All of these are taken. */
+  /** The tags or field names that contain keywords. All of them are used, and not only the first. */
   readonly keywords: readonly string[];
 }
 
+/** Matches a DOI, such as `10.1000/xyz123`. Its slash may be percent-encoded, as in a URL. */
 const DOI = /\b10\.\d{4,9}(?:\/|%2F)\S+/i;
 
-/** `values` has the items of each field. Any field that is not used up keeps its own name. */
+/**
+ * Converts one reference to the standard fields, such as `title`, `authors` and `year`. `values` has the
+ * items of each of the format's own fields. A field that is not consumed keeps its own name.
+ */
 export function toReference(values: ReadonlyMap<string, readonly string[]>, dialect: Dialect): Fields {
   const rest = new Map(values);
   const take = (names: readonly string[]): readonly string[] => {
@@ -29,7 +36,7 @@ export function toReference(values: ReadonlyMap<string, readonly string[]>, dial
     pattern.exec(names.flatMap((name) => values.get(name) ?? []).join(" "))?.[0];
   const list = (items: readonly string[]): string[] | "" => (items.length > 0 ? [...new Set(items)] : "");
   const year = find(dialect.year, /(?<!\d)(?:1[5-9]|20)\d\d/);
-  const usual = {
+  const standard = {
     title: take(dialect.title)[0] ?? "",
     abstract: take(dialect.abstract).join("\n\n"),
     authors: list(take(dialect.authors)),
@@ -39,12 +46,15 @@ export function toReference(values: ReadonlyMap<string, readonly string[]>, dial
     doi: find(dialect.doi, DOI)?.replace(/%[2-7][\da-f]/gi, decodeURIComponent) ?? "",
   };
   const others = [...rest]
-    .filter(([name, items]) => !Object.hasOwn(usual, name) && ![usual.doi, year].includes(items.join()))
+    .filter(([name, items]) => !Object.hasOwn(standard, name) && ![standard.doi, year].includes(items.join()))
     .map(([name, items]): [string, unknown] => [name, items.length > 1 ? items : (items[0] ?? "")]);
-  return { ...usual, ...Object.fromEntries(others) };
+  return { ...standard, ...Object.fromEntries(others) };
 }
 
-/** MeSH and ERIC put a star before a main subject. */
+/**
+ * Splits keywords at semicolons, and removes the asterisk that MeSH and ERIC put before a major subject, as
+ * in `Sleep/*physiology`.
+ */
 function keywordsIn(item: string): string[] {
   return item
     .replace(/(?<=^|[/;] ?)\*/g, "")

@@ -1,5 +1,5 @@
-// RIS, MEDLINE, and the tagged text of Web of Science and EndNote are one form: a line starts with a tag, or goes on with
-// the one before.
+// Reads the tagged bibliographic formats: RIS, MEDLINE, Web of Science plain text and EndNote. In all of
+// them, a line either starts with a tag or continues the previous line.
 import { checkRecordLength, type Lines } from "../lines.js";
 import type { RawRecord } from "../records/types.js";
 import { type Dialect, toReference } from "./reference.js";
@@ -7,13 +7,16 @@ import { type Dialect, toReference } from "./reference.js";
 const tags = (list: string): string[] => list.split(" ");
 
 interface TaggedDialect extends Dialect {
-  /** A tag and its value. */
+  /** Matches a tagged line, such as `TI  - Sleep` in RIS, and captures the tag and its value. */
   readonly line: RegExp;
-  /** What only a file of this format has. */
+  /** Matches text that only a file of this format contains, such as `PMID- 1` in MEDLINE. */
   readonly telltale: RegExp;
-  /** A second one of these starts a new record, and so does the tag that the file starts with. */
+  /**
+   * The tag that opens a record. When it occurs again, a new record starts. So does a repeat of the file's
+   * first tag after an empty line or an end tag.
+   */
   readonly opener: string;
-  /** Tags whose further lines are further items. */
+  /** The tags whose continuation lines are separate items, such as one author a line. */
   readonly lists: readonly string[];
 }
 
@@ -49,7 +52,10 @@ const ENDNOTE: TaggedDialect = {
   journal: tags("%J %B"), doi: tags("%R %U"), keywords: tags("%K"),
 };
 
-/** The format whose telltale comes first. */
+/**
+ * Detects the tagged format of a text: the one whose signature occurs first. Returns undefined if none
+ * occurs.
+ */
 export function taggedDialect(head: string): TaggedDialect | undefined {
   return [RIS, MEDLINE, WEB_OF_SCIENCE, ENDNOTE]
     .map((dialect) => ({ dialect, at: head.slice(0, 2 ** 18).search(dialect.telltale) }))
@@ -57,31 +63,39 @@ export function taggedDialect(head: string): TaggedDialect | undefined {
     .sort((a, b) => a.at - b.at)[0]?.dialect;
 }
 
-/** Ends a record; and the lines around the records of Web of Science. */
+/** The tag that ends a record in RIS and Web of Science. */
 const END = "ER";
-const FRAME = tags("FN VR EF");
+/** The tags of a Web of Science file's header and footer, which belong to no record. */
+const FILE_TAGS = tags("FN VR EF");
 
+/** Parses the lines of a tagged export into records, batch by batch. */
 export class TaggedReader {
   readonly #dialect: TaggedDialect;
   readonly #name: string;
   readonly #onOutside: ((line: string) => void) | undefined;
   #firstTag: string | undefined;
   #open: { values: Map<string, string[]>; line: number; length: number; tag: string } | undefined;
-  #isAfterGap: boolean = false;
-  /** Whether the open record has had its end tag. Ovid writes more of a record's tags after that. */
+  #isAfterEmptyLine: boolean = false;
+  /**
+   * True if the current record's end tag has been read. The record stays open, because Ovid writes more of
+   * its tags after that.
+   */
   #hasEnded: boolean = false;
 
-  /** `onOutside` is given each line that is in no record, such as a header or a record's number. */
+  /**
+   * `onOutside` is called with each line that belongs to no record, such as a file header or a record's
+   * number.
+   */
   constructor(dialect: TaggedDialect, name: string, onOutside?: (line: string) => void) {
     this.#onOutside = onOutside;
     this.#dialect = dialect;
     this.#name = name;
   }
 
-  /** The records that these lines complete. */
+  /** Reads a batch of lines, and returns the records that they complete. */
   push({ lines, first }: Lines): RawRecord[] {
-    // Exports that were joined into one file each start with a byte-order mark.
-    return lines.flatMap((typed, at) => this.#read(typed.replace(/^\ufeff/, "").trimEnd(), first + at));
+    // Exports that were concatenated into one file each start with a byte-order mark.
+    return lines.flatMap((raw, at) => this.#read(raw.replace(/^\ufeff/, "").trimEnd(), first + at));
   }
 
   end(): RawRecord[] {
@@ -94,43 +108,55 @@ export class TaggedReader {
     return [{ fields: toReference(open.values, this.#dialect), line: open.line }];
   }
 
-  #read(typed: string, line: number): RawRecord[] {
-    const wasAfterGap = this.#isAfterGap;
-    if ((this.#isAfterGap = typed === "")) return [];
-    const [, spelt, value = ""] = this.#dialect.line.exec(typed) ?? [];
-    const tag = spelt?.toUpperCase();
-    // Where tags are capitals, a line that starts with a short word is text.
+  #read(raw: string, line: number): RawRecord[] {
+    const wasAfterEmptyLine = this.#isAfterEmptyLine;
+    this.#isAfterEmptyLine = raw === "";
+    if (this.#isAfterEmptyLine) return [];
+    const [, rawTag, value = ""] = this.#dialect.line.exec(raw) ?? [];
+    const tag = rawTag?.toUpperCase();
+    // In a file whose tags are in capitals, a line that starts with a short word such as "In" is text, and
+    // not a tag.
     const isTag =
-      spelt === tag || (this.#firstTag ? /[a-z]/.test(this.#firstTag) : tag === this.#dialect.opener);
-    if (tag === undefined || !isTag) return this.#goOn(typed, wasAfterGap);
+      rawTag === tag || (this.#firstTag ? /[a-z]/.test(this.#firstTag) : tag === this.#dialect.opener);
+    if (tag === undefined || !isTag) return this.#readUntagged(raw, wasAfterEmptyLine);
     if (tag === END) {
       this.#hasEnded = this.#open !== undefined;
       return [];
     }
-    if (this.#dialect === WEB_OF_SCIENCE && FRAME.includes(tag)) return [];
+    if (this.#dialect === WEB_OF_SCIENCE && FILE_TAGS.includes(tag)) return [];
     const { opener, title, abstract, authors } = this.#dialect;
     const startsRecord = this.#hasEnded
-      ? spelt === this.#firstTag || [opener, ...title, ...abstract, ...authors].includes(tag)
-      : (tag === opener || (wasAfterGap && spelt === this.#firstTag)) && this.#open?.values.has(tag);
-    this.#firstTag ??= spelt;
+      ? rawTag === this.#firstTag || [opener, ...title, ...abstract, ...authors].includes(tag)
+      : (tag === opener || (wasAfterEmptyLine && rawTag === this.#firstTag)) && this.#open?.values.has(tag);
+    this.#firstTag ??= rawTag;
     const done = startsRecord ? this.end() : [];
-    const open = (this.#open ??= { values: new Map<string, string[]>(), line, length: 0, tag });
-    if (!open.values.get((open.tag = tag))?.push(value)) open.values.set(tag, [value]);
-    checkRecordLength((open.length += typed.length), this.#name, open.line);
+    this.#open ??= { values: new Map<string, string[]>(), line, length: 0, tag };
+    const open = this.#open;
+    open.tag = tag;
+    const items = open.values.get(tag);
+    if (items) items.push(value);
+    else open.values.set(tag, [value]);
+    open.length += raw.length;
+    checkRecordLength(open.length, this.#name, open.line);
     return done;
   }
 
-  /** MEDLINE has no tag to end a record, and always indents a further line. */
-  #goOn(typed: string, isAfterGap: boolean): RawRecord[] {
+  /**
+   * Handles a line without a tag, which continues the previous value or lies outside the records. MEDLINE has
+   * no end tag but always indents continuation lines, so an unindented line after an empty one ends its
+   * record.
+   */
+  #readUntagged(raw: string, isAfterEmptyLine: boolean): RawRecord[] {
     const open = this.#open;
-    if (!open || this.#hasEnded || (this.#dialect === MEDLINE && isAfterGap && /^\S/.test(typed))) {
-      this.#onOutside?.(typed);
+    if (!open || this.#hasEnded || (this.#dialect === MEDLINE && isAfterEmptyLine && /^\S/.test(raw))) {
+      this.#onOutside?.(raw);
       return this.#hasEnded ? [] : this.end();
     }
     const items = open.values.get(open.tag) as string[];
-    if (this.#dialect.lists.includes(open.tag)) items.push(typed);
-    else items[items.length - 1] += ` ${typed}`;
-    checkRecordLength((open.length += typed.length), this.#name, open.line);
+    if (this.#dialect.lists.includes(open.tag)) items.push(raw);
+    else items[items.length - 1] += ` ${raw}`;
+    open.length += raw.length;
+    checkRecordLength(open.length, this.#name, open.line);
     return [];
   }
 }

@@ -2,10 +2,13 @@ import { limits } from "../../limits.js";
 import { damagedArchive, textParts } from "../../zip.js";
 import type { Extracted } from "../content.js";
 
-/** The parts of a zipped document, by their paths. */
+/** The parts (files) of a zipped document, keyed by their paths in the archive. */
 export type Parts = Readonly<Record<string, Uint8Array | undefined>>;
 
-/** Unpacks a zipped document for its reader. Any error of the reader that is no LatentError means that the file is damaged. */
+/**
+ * Unzips a document and passes its parts to `read`. Any error other than a LatentError is reported as a
+ * damaged file.
+ */
 export function readArchive(
   bytes: Buffer,
   name: string,

@@ -1,30 +1,41 @@
-// Reads a Word file. The text goes through HTML, whose reader knows headings, footnote marks and ruby.
+// Reads a Word file (WordprocessingML) by converting it to HTML, because the HTML reader already handles
+// headings, footnote marks and ruby.
 import type { Extracted } from "../content.js";
 import { readHtml } from "../html/html.js";
 import { tagSet } from "../html/tags.js";
 import { readArchive } from "./archive.js";
 import { escapeHtml, visitXml } from "./xml.js";
 
-/** Tracked deletions, earlier formatting, and the newer of two forms of one drawing. */
-const UNREAD = tagSet("del moveFrom pPrChange rPrChange Choice");
-/** What an element adds to its paragraph as it opens. An equation is its symbols, with a space between its parts. */
-const SIGNS: ReadonlyMap<string, string> = new Map([
+/**
+ * The elements that are skipped: tracked deletions and moves, the earlier formatting in a tracked change, and
+ * `mc:Choice`, whose content is repeated in the `mc:Fallback` beside it.
+ */
+const SKIPPED_ELEMENTS = tagSet("del moveFrom pPrChange rPrChange Choice");
+/**
+ * The HTML that the start tag of each of these elements adds to its paragraph. An equation is read as its
+ * symbols, with a space between its parts, such as a numerator (`num`) and a denominator (`den`).
+ */
+const HTML_AT_START_TAG: ReadonlyMap<string, string> = new Map([
   ...["br", "cr"].map((name) => [name, "<br>"] as const),
   ...["tab", "ptab", "oMath", "e", "num", "den", "fName"].map((name) => [name, " "] as const),
   ["noBreakHyphen", "\u2011"],
   ["softHyphen", "\u00ad"],
 ]);
 
-/** The ids of the styles of titles and headings, and of those that hide their text. */
+/** The ids of the title and heading styles, and the ids of the styles that hide their text. */
 type Styles = Readonly<Record<"headings" | "hidden", ReadonlySet<string | undefined>>>;
 
+/** Reads an on/off property such as `<w:vanish/>`, which is on unless its value is `0`, `false` or `off`. */
 const isOn = (value: string | undefined): boolean => !/^(?:0|false|off)$/.test(value ?? "");
 
-/** Word translates a style's id, and keeps its name in English. */
+/**
+ * Finds the heading styles and the hidden styles in styles.xml. A heading style is recognised by its name,
+ * such as "heading 1", because Word translates a style's id but keeps its name in English.
+ */
 function readStyles(xml: Uint8Array | undefined, name: string): Styles {
   const headings = new Set<string | undefined>([1, 2, 3, 4, 5, 6].map((level) => `Heading${level}`));
   const hidden = new Set<string | undefined>();
-  const heirs = new Map<string | undefined, Set<string>>();
+  const derivedStyles = new Map<string | undefined, Set<string>>();
   const shown = new Set<string>();
   let id = "";
   visitXml(xml ?? new Uint8Array(), name, {
@@ -32,14 +43,18 @@ function readStyles(xml: Uint8Array | undefined, name: string): Styles {
       if (element === "style") id = value("styleId") ?? "";
       else if (element === "name" && /^(?:title|heading(?: [1-6])?)$/i.test(value("val") ?? ""))
         headings.add(id);
-      else if (element === "basedOn")
-        heirs.set(value("val"), (heirs.get(value("val")) ?? new Set<string>()).add(id));
-      else if (element === "vanish") (isOn(value("val")) ? hidden : shown).add(id);
+      else if (element === "basedOn") {
+        const parent = value("val");
+        const children = derivedStyles.get(parent) ?? new Set<string>();
+        children.add(id);
+        derivedStyles.set(parent, children);
+      } else if (element === "vanish") (isOn(value("val")) ? hidden : shown).add(id);
     },
   });
-  // The loop also visits the styles that it adds.
+  // A style inherits hiddenness through `basedOn`, unless it turns `vanish` off. The loop also visits the
+  // styles that it adds to the set, so it reaches every descendant.
   for (const style of hidden)
-    for (const heir of heirs.get(style) ?? []) if (!shown.has(heir)) hidden.add(heir);
+    for (const derived of derivedStyles.get(style) ?? []) if (!shown.has(derived)) hidden.add(derived);
   return { headings, hidden };
 }
 
@@ -47,34 +62,34 @@ interface Paragraph {
   tag: "p" | "h1" | "li";
   html: string;
   isHidden?: boolean;
-  /** The text boxes that are anchored in the paragraph, which follow it. */
+  /** The HTML of the text boxes that are anchored in the paragraph. It is written after the paragraph. */
   boxes: string;
 }
 
-/** The paragraphs of the body or of its notes, as HTML. */
+/** Converts the paragraphs of the document body, the footnotes or the endnotes to HTML. */
 function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): string {
   const finished: string[] = [];
   const open: Paragraph[] = [];
   let run = { isRaised: false, isStruck: false, isHidden: false };
-  let isText = false;
-  // A ruby's reading comes ahead of its base in Word, and after it in HTML.
-  let isReading = false;
-  let reading = "";
+  let inTextElement = false;
+  // Ruby text (`rt`) precedes its base text in Word and follows it in HTML, so it is buffered.
+  let inRubyText = false;
+  let rubyText = "";
   let notes = 0;
   const append = (html: string): void => {
     const paragraph = open.at(-1);
     if (paragraph && !run.isHidden) paragraph.html += html;
   };
   visitXml(xml, name, {
-    unread: UNREAD,
+    unread: SKIPPED_ELEMENTS,
     open(element, value) {
       const paragraph = open.at(-1);
       if (element === "p") open.push({ tag: "p", html: "", boxes: "" });
       else if (element === "r")
         run = { isRaised: false, isStruck: false, isHidden: paragraph?.isHidden === true };
       else if (element === "rStyle") run.isHidden ||= hidden.has(value("val"));
-      else if (element === "t") isText = true;
-      else if (element === "rt") isReading = true;
+      else if (element === "t") inTextElement = true;
+      else if (element === "rt") inRubyText = true;
       else if (element === "pStyle" && paragraph) {
         paragraph.isHidden = hidden.has(value("val"));
         if (headings.has(value("val"))) paragraph.tag = "h1";
@@ -83,16 +98,18 @@ function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): st
       else if (element === "strike" || element === "dstrike") run.isStruck ||= isOn(value("val"));
       else if (element === "vertAlign") run.isRaised = value("val") === "superscript";
       else if (element === "position") run.isRaised ||= Number.parseFloat(value("val") ?? "") > 0;
-      else if (element === "footnoteReference" || element === "endnoteReference") append(`[${++notes}]`);
-      else append(SIGNS.get(element) ?? "");
+      else if (element === "footnoteReference" || element === "endnoteReference") {
+        notes++;
+        append(`[${notes}]`);
+      } else append(HTML_AT_START_TAG.get(element) ?? "");
     },
     close(element) {
-      if (element === "t") isText = false;
+      if (element === "t") inTextElement = false;
       else if (element === "oMath") append(" ");
-      else if (element === "rt") isReading = false;
+      else if (element === "rt") inRubyText = false;
       else if (element === "ruby") {
-        append(`<rt>${reading} </rt>`);
-        reading = "";
+        append(`<rt>${rubyText} </rt>`);
+        rubyText = "";
       } else if (element === "p") {
         const { tag, html, boxes } = open.pop() as Paragraph;
         const whole = (html && `<${tag}>${html}</${tag}>`) + boxes;
@@ -101,9 +118,9 @@ function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): st
       }
     },
     text(text) {
-      if (!isText) return;
+      if (!inTextElement) return;
       const escaped = escapeHtml(text);
-      if (isReading) reading += escaped;
+      if (inRubyText) rubyText += escaped;
       else append(run.isRaised ? `<sup>${escaped}</sup>` : run.isStruck ? `<s>${escaped}</s>` : escaped);
     },
   });
@@ -117,7 +134,7 @@ export function readDocx(bytes: Buffer, name: string): Extracted {
         Object.entries(parts).find(([path]) => new RegExp(`^word/${kind}\\d*\\.xml$`, "i").test(path))?.[1],
     );
     if (!body) throw new Error("The archive has no document.");
-    const known = readStyles(styles, name);
-    return readHtml([body, ...notes].map((xml) => (xml ? toHtml(xml, name, known) : "")).join(""), name);
+    const styleIds = readStyles(styles, name);
+    return readHtml([body, ...notes].map((xml) => (xml ? toHtml(xml, name, styleIds) : "")).join(""), name);
   });
 }

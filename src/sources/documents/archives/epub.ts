@@ -1,4 +1,4 @@
-// Reads an EPUB book as one document: the pages of its spine, which is their reading order.
+// Reads an EPUB book as one document, by joining the pages of its spine, which lists them in reading order.
 import { invalidInput } from "../../../errors.js";
 import type { Heading } from "../../../text/outline.js";
 import { decodeText } from "../../decode.js";
@@ -21,7 +21,7 @@ export function readEpub(bytes: Buffer, name: string): Extracted {
       attributesIn(packageXml, name, "itemref", ["idref"]).flatMap(([id]) => pages.get(id) ?? []),
     );
     if (spine.size === 0) throw new Error("The book has no pages.");
-    // Many books encrypt only their fonts.
+    // Many books encrypt only their fonts, so a book is refused only if a page of its spine is encrypted.
     const encrypted = attributesIn(parts["META-INF/encryption.xml"], name, "CipherReference", ["URI"]);
     if (encrypted.some(([uri]) => spine.has(partPath("", uri))))
       throw invalidInput(`${name} is encrypted by its seller (DRM), so its text cannot be read.`);
@@ -34,7 +34,8 @@ export function readEpub(bytes: Buffer, name: string): Extracted {
       const page = readHtml(decodeText(Buffer.from(part), `${name}/${path}`), name);
       if (page.text === "") continue;
       if (text !== "") text += "\n\n";
-      // A page's anchors lead nowhere outside the book, so only its headings are kept.
+      // A page's anchors cannot be linked to from outside the book, so only the spans of its headings are
+      // kept.
       for (const { start, end } of page.outline ?? [])
         if (end > start) outline.push({ start: text.length + start, end: text.length + end });
       text += page.text;

@@ -1,4 +1,4 @@
-// Reads an OpenDocument text. The text goes through HTML, as a Word file's does.
+// Reads an OpenDocument text file (.odt) by converting it to HTML for the HTML reader.
 import { invalidInput } from "../../../errors.js";
 import type { Extracted } from "../content.js";
 import { readHtml } from "../html/html.js";
@@ -6,19 +6,26 @@ import { tagSet } from "../html/tags.js";
 import { readArchive } from "./archive.js";
 import { attributesIn, describedBy, escapeHtml, visitXml } from "./xml.js";
 
-/** Comments, deleted text, hidden fields, the tables of contents and indexes that repeat the text, and embedded data. */
-const UNREAD = tagSet(
+/**
+ * The elements that are skipped: comments, tracked deletions, hidden fields, tables of contents and indexes
+ * (which repeat the text), embedded data, forms, scripts and footnote numbers.
+ */
+const SKIPPED_ELEMENTS = tagSet(
   "annotation tracked-changes hidden-text hidden-paragraph table-of-content alphabetical-index binary-data forms scripts note-citation",
 );
-/** The HTML that stands for an element, if its style does not decide. */
+/** The HTML tag for each OpenDocument element that has one. The element's style may add a second tag. */
 const TAGS: ReadonlyMap<string, string> = new Map(
   Object.entries({ p: "p", h: "h1", "ruby-text": "rt", ruby: "ruby" }),
 );
+/** The HTML for each of OpenDocument's white-space elements, such as `<text:s/>`. */
 const SPACES: ReadonlyMap<string, string> = new Map(
   Object.entries({ s: " ", tab: " ", "line-break": "<br>" }),
 );
 
-/** A style's own effect, as an HTML tag, and the style that it inherits from. `template` hides text. */
+/**
+ * Maps a style's name to the HTML tag that has its effect, and to the name of its parent style. The tag for
+ * hidden text is `template`, which the HTML reader skips.
+ */
 type Styles = Map<string, { tag?: string; readonly parent?: string }>;
 
 function readStyles(parts: readonly (Uint8Array | undefined)[], name: string): Styles {
@@ -40,34 +47,39 @@ function readStyles(parts: readonly (Uint8Array | undefined)[], name: string): S
   return styles;
 }
 
-/** Styles inherit through a few levels. A longer chain is a loop. */
-const DEEPEST_STYLE = 20;
+/**
+ * The maximum number of parent styles to follow. Real styles have only a few, so a longer chain is a cycle.
+ */
+const MAX_STYLE_DEPTH = 20;
 
+/** Returns the HTML tag of a style, or else that of its nearest ancestor that has one. */
 function tagOfStyle(styles: Styles, name: string | undefined): string | undefined {
   let style = styles.get(name ?? "");
-  for (let depth = 0; style && !style.tag && depth < DEEPEST_STYLE; depth++)
+  for (let depth = 0; style && !style.tag && depth < MAX_STYLE_DEPTH; depth++)
     style = styles.get(style.parent ?? "");
   return style?.tag;
 }
 
-/** The body as HTML. Footnotes follow it, so that none breaks a sentence. */
+/** Converts the document body to HTML. Footnotes are moved to the end, so that none interrupts a sentence. */
 function toHtml(xml: Uint8Array, name: string, styles: Styles): string {
   const html = { body: "", notes: "" };
-  const closings: string[] = [];
+  const endTags: string[] = [];
   let openNotes = 0;
-  const append = (more: string): void => void (html[openNotes > 0 ? "notes" : "body"] += more);
+  const append = (more: string): void => {
+    html[openNotes > 0 ? "notes" : "body"] += more;
+  };
   visitXml(xml, name, {
-    unread: UNREAD,
+    unread: SKIPPED_ELEMENTS,
     open(element, value) {
       if (element === "note-body") openNotes++;
       const styled = value("display") === "none" ? "template" : tagOfStyle(styles, value("style-name"));
       const tags = [TAGS.get(element), styled].filter((tag) => tag !== undefined);
       append(SPACES.get(element) ?? tags.map((tag) => `<${tag}>`).join(""));
-      closings.push(tags.reduce((inner, tag) => `</${tag}>${inner}`, ""));
+      endTags.push(tags.reduce((inner, tag) => `</${tag}>${inner}`, ""));
     },
     text: (text) => append(escapeHtml(text)),
     close(element) {
-      append(closings.pop() ?? "");
+      append(endTags.pop() ?? "");
       if (element === "note-body") openNotes--;
     },
   });

@@ -1,4 +1,5 @@
-// Reads a PowerPoint file. Each slide is a page, with its title as a heading, and then its diagrams and the speaker's notes.
+// Reads a PowerPoint file (PresentationML). Each slide becomes a page: its title as a heading, then its other
+// text, its diagrams and the speaker's notes.
 import { posix } from "node:path";
 import type { Heading } from "../../../text/outline.js";
 import type { Extracted } from "../content.js";
@@ -8,12 +9,15 @@ import { type Parts, readArchive } from "./archive.js";
 import { attributesIn, partPath, visitXml } from "./xml.js";
 
 const PRESENTATION = "ppt/presentation.xml";
-/** The older of two forms of one drawing. */
-const UNREAD = tagSet("Fallback");
-/** The placeholders that repeat on every slide: its number, the date, the footer and the header. */
-const FURNITURE = tagSet("sldNum dt ftr hdr");
+/** `mc:Fallback` is skipped, because it repeats the `mc:Choice` beside it in a form for older programs. */
+const SKIPPED_ELEMENTS = tagSet("Fallback");
+/** The types of the placeholders that repeat on every slide: slide number, date, footer and header. */
+const REPEATED_PLACEHOLDERS = tagSet("sldNum dt ftr hdr");
 
-/** The parts that a part refers to, each with the id and the kind of the relationship. */
+/**
+ * Reads the relationships of the part `from` out of its .rels file. Each has an id, a kind such as
+ * `notesSlide`, and the path of its target part.
+ */
 function relationships(
   parts: Parts,
   from: string,
@@ -27,38 +31,38 @@ function relationships(
   }));
 }
 
-/** The title of a slide, and the paragraphs of its other shapes and its tables. */
+/** Returns the title of a slide, and the paragraphs of its other shapes and of its tables. */
 function slideText(xml: Uint8Array | undefined, name: string): { title: string; paragraphs: string[] } {
   const titles: string[] = [];
   const paragraphs: string[] = [];
   let placeholder = "";
   let paragraph = "";
-  let isText = false;
-  let mark = "";
+  let inTextElement = false;
+  let strikeMarker = "";
   visitXml(xml ?? new Uint8Array(), name, {
-    unread: UNREAD,
+    unread: SKIPPED_ELEMENTS,
     open(element, value) {
       if (element === "ph") placeholder = value("type") ?? "";
       else if (element === "br") paragraph += " ";
       else if (element === "rPr") {
-        mark = /^(?:sng|dbl)Strike$/.test(value("strike") ?? "") ? STRUCK : "";
+        strikeMarker = /^(?:sng|dbl)Strike$/.test(value("strike") ?? "") ? STRUCK : "";
         if (Number(value("baseline")) > 0 && isMarkAfter(paragraph.slice(-3), "1")) paragraph += " ";
       }
-      isText = element === "t";
+      inTextElement = element === "t";
     },
     text(text) {
-      if (isText) paragraph += mark + text + mark;
+      if (inTextElement) paragraph += strikeMarker + text + strikeMarker;
     },
     close(element) {
-      isText = false;
-      if (element === "r") mark = "";
+      inTextElement = false;
+      if (element === "r") strikeMarker = "";
       else if (element === "sp" || element === "graphicFrame" || element === "pic") placeholder = "";
       if (element !== "p") return;
       const words = paragraph
         .replaceAll(STRUCK + STRUCK, "")
         .replace(/\s+/g, " ")
         .trim();
-      if (words !== "" && !FURNITURE.has(placeholder))
+      if (words !== "" && !REPEATED_PLACEHOLDERS.has(placeholder))
         (/^(?:title|ctrTitle)$/.test(placeholder) ? titles : paragraphs).push(words);
       paragraph = "";
     },
@@ -70,7 +74,8 @@ export function readPptx(bytes: Buffer, name: string): Extracted {
   return readArchive(bytes, name, "PPTX", (parts) => {
     if (!parts[PRESENTATION]) throw new Error("The archive has no presentation.");
     const paths = new Map(relationships(parts, PRESENTATION, name).map(({ id, path }) => [id, path]));
-    // A part is read once, however often it is referred to, so the text is never larger than the archive's parts.
+    // Each part is read once, however often it is referred to, so the text cannot outgrow the unzipped
+    // archive.
     const read = new Set<string>();
     const textOf = (path: string): ReturnType<typeof slideText> => {
       const xml = read.has(path) ? undefined : parts[path];
@@ -93,7 +98,8 @@ export function readPptx(bytes: Buffer, name: string): Extracted {
       firstTitle ??= title;
       const start = text.length;
       text += [title, paragraphs.join("\n"), ...attached].filter(Boolean).join("\n\n");
-      // An untitled slide gets a bookmark, so that it does not stand under the title of the slide before it.
+      // An untitled slide gets a bookmark (an empty heading), so that it does not fall under the previous
+      // slide's title.
       outline.push({ start, end: start + title.length, until: text.length });
     }
     return { title: firstTitle, text, outline, locator: "page" };

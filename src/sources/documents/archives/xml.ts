@@ -1,5 +1,6 @@
-// Reads the XML inside a zipped document as a stream, so that memory grows with its text and not with its markup.
-// Elements and attributes are known by their local names.
+// Parses the XML parts of a zipped document as a stream of events (SAX style), so that memory grows with the
+// text and not with the markup. Elements and attributes are matched by local name, without the namespace
+// prefix.
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import { Parser } from "htmlparser2";
@@ -8,10 +9,14 @@ import { FieldCollector, splitTitle } from "../fields.js";
 
 const CHUNK_BYTES = 2 ** 20;
 
+/** The callbacks that `visitXml` calls. Each element is passed by its local name. */
 export interface Visitor {
-  /** The elements to pass over, with all that they hold. */
+  /** The local names of the elements to skip, with all their descendants. */
   readonly unread?: ReadonlySet<string>;
-  /** `value` gives an attribute by its whole name, such as `r:id`, or else by its local name. */
+  /**
+   * Called at each start tag. `value` looks up an attribute by its qualified name, such as `r:id`, or else by
+   * its local name.
+   */
   readonly open: (element: string, value: (attribute: string) => string | undefined) => void;
   readonly close?: (element: string) => void;
   readonly text?: (text: string) => void;
@@ -19,16 +24,19 @@ export interface Visitor {
 
 const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
 
+/** Parses an XML part and reports its elements and text to `visitor`. `name` names the file in messages. */
 export function visitXml(xml: Uint8Array, name: string, visitor: Visitor): void {
   let depth = 0;
-  let unreadFrom = Infinity;
+  // The depth of the outermost skipped element that is open, or Infinity if there is none.
+  let skippedDepth = Infinity;
   const parser = new Parser(
     {
       onopentag(tag, attributes) {
-        if (++depth > limits.htmlDepth)
+        depth++;
+        if (depth > limits.htmlDepth)
           throw overLimit(`${name} nests elements past`, `${limits.htmlDepth} levels`, "Save it as text.");
-        if (visitor.unread?.has(localName(tag))) unreadFrom = Math.min(unreadFrom, depth);
-        if (depth >= unreadFrom) return;
+        if (visitor.unread?.has(localName(tag))) skippedDepth = Math.min(skippedDepth, depth);
+        if (depth >= skippedDepth) return;
         visitor.open(
           localName(tag),
           (wanted) =>
@@ -36,11 +44,12 @@ export function visitXml(xml: Uint8Array, name: string, visitor: Visitor): void 
         );
       },
       onclosetag(tag) {
-        if (depth < unreadFrom) visitor.close?.(localName(tag));
-        if (depth-- === unreadFrom) unreadFrom = Infinity;
+        if (depth < skippedDepth) visitor.close?.(localName(tag));
+        if (depth === skippedDepth) skippedDepth = Infinity;
+        depth--;
       },
       ontext(text) {
-        if (depth < unreadFrom) visitor.text?.(text);
+        if (depth < skippedDepth) visitor.text?.(text);
       },
     },
     { xmlMode: true },
@@ -51,7 +60,10 @@ export function visitXml(xml: Uint8Array, name: string, visitor: Visitor): void 
   if (depth > 0) throw new Error("The XML is cut short.");
 }
 
-/** The attributes that `wanted` names, for each element of this name in a part. A missing part has none. */
+/**
+ * Returns the values of the `wanted` attributes for each `element` in an XML part. A missing attribute is "",
+ * and a missing part has no elements.
+ */
 export function attributesIn(
   xml: Uint8Array | undefined,
   name: string,
@@ -67,7 +79,7 @@ export function attributesIn(
   return found;
 }
 
-/** The path in the archive of a part that another one refers to. */
+/** Resolves a URL `reference` that occurs in the part `from` to a path in the archive. */
 export function partPath(from: string, reference: string): string {
   return posix.resolve("/", posix.dirname(from), unescape(reference.split("#")[0])).slice(1);
 }
@@ -76,8 +88,8 @@ export function escapeHtml(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 }
 
-/** The Dublin Core elements that describe a document, and OpenDocument's additions, with the field that each becomes. */
-const DESCRIBING: ReadonlyMap<string, string> = new Map([
+/** Maps Dublin Core elements, and OpenDocument's `meta:keyword`, to the metadata fields that they become. */
+const METADATA_FIELDS: ReadonlyMap<string, string> = new Map([
   ["title", "title"],
   ["creator", "author"],
   ["date", "date"],
@@ -85,15 +97,19 @@ const DESCRIBING: ReadonlyMap<string, string> = new Map([
   ["keyword", "keywords"],
 ]);
 
-/** The title and the metadata in a part that holds Dublin Core. */
+/** Reads the title and the metadata from an XML part that contains Dublin Core elements. */
 export function describedBy(xml: Uint8Array | undefined, name: string): ReturnType<typeof splitTitle> {
   const fields = new FieldCollector();
   let text = "";
   visitXml(xml ?? new Uint8Array(), name, {
-    open: () => (text = ""),
-    text: (more) => (text += more),
+    open() {
+      text = "";
+    },
+    text(more) {
+      text += more;
+    },
     close(element) {
-      const field = DESCRIBING.get(element);
+      const field = METADATA_FIELDS.get(element);
       if (field) fields.addItem(field, text);
     },
   });

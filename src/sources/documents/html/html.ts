@@ -1,3 +1,4 @@
+// Extracts the visible text, the title, the headings and the metadata of an HTML page.
 import { Parser } from "htmlparser2";
 import { limits, overLimit } from "../../limits.js";
 import { countLineFeeds } from "../../lines.js";
@@ -11,52 +12,62 @@ import { MetadataCollector } from "./metadata.js";
 import { Outliner } from "./outline.js";
 import { gapAround, tagSet, widerGap } from "./tags.js";
 
-const UNREAD = tagSet("script style template noscript nav svg iframe select button rp annotation");
-const UNREAD_ROLES = tagSet("navigation search menu menubar");
-const STATEFUL = tagSet("title pre code sup rt");
-const STRIKING = tagSet("s del strike");
-/** Any white space but a single blank, which is nearly all of it and needs no replacing. */
-const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
+const SKIPPED_TAGS = tagSet("script style template noscript nav svg iframe select button rp annotation");
+const SKIPPED_ROLES = tagSet("navigation search menu menubar");
+/** The elements that change how the text inside them is read. */
+const CONTEXT_TAGS = tagSet("title pre code sup rt");
+const STRIKETHROUGH_TAGS = tagSet("s del strike");
+/**
+ * Matches white space that must be collapsed: a run of it, or a single tab or line feed. A single space is by
+ * far the commonest case and needs no replacing, so it is not matched.
+ */
+const COLLAPSIBLE_SPACE = /\s{2,}|[^\S ]/g;
 
 interface Visitor {
-  /** Called at both ends of every element that is read; `attributes` at its start only. */
+  /**
+   * Called at the start tag and the end tag of each element that is read. Only a start tag has `attributes`.
+   */
   edge: (tag: string, attributes?: Record<string, string>) => void;
-  /** `offset` is where the text starts in the source. */
+  /** Called for each piece of text that is read. `offset` is where the piece starts in the HTML source. */
   text: (text: string, offset: number) => void;
-  /** Whether to pass over a further element, with all that it holds. */
+  /**
+   * Returns true to skip an element and its descendants, in addition to the elements that are always skipped.
+   */
   leavesOut?: (tag: string, attributes: Record<string, string>) => boolean;
   metadata?: MetadataCollector;
 }
 
-/** Visits what a reader of the page would read: no scripts, styles or navigation. */
+/** Parses HTML and reports its visible content to `visitor`, skipping scripts, styles and navigation. */
 function visit(html: string, name: string, visitor: Visitor): void {
   checkMarkup(name, html, "html");
   let depth = 0;
-  let unreadFrom = Infinity;
+  // The depth of the outermost skipped element that is open, or Infinity if there is none.
+  let skippedDepth = Infinity;
   const parser = new Parser(
     {
       onopentag(tag, attributes) {
-        if (++depth > limits.htmlDepth) {
+        depth++;
+        if (depth > limits.htmlDepth) {
           const limit = `${limits.htmlDepth} levels`;
           throw overLimit(`${name} nests elements past`, limit, "Save it as text.");
         }
         visitor.metadata?.open(tag, attributes);
-        const isUnread =
-          UNREAD.has(tag) || UNREAD_ROLES.has(attributes.role) || visitor.leavesOut?.(tag, attributes);
-        if (isUnread) unreadFrom = Math.min(unreadFrom, depth);
-        if (depth < unreadFrom) visitor.edge(tag, attributes);
+        const isSkipped =
+          SKIPPED_TAGS.has(tag) || SKIPPED_ROLES.has(attributes.role) || visitor.leavesOut?.(tag, attributes);
+        if (isSkipped) skippedDepth = Math.min(skippedDepth, depth);
+        if (depth < skippedDepth) visitor.edge(tag, attributes);
       },
       onclosetag(tag) {
         visitor.metadata?.close(tag);
-        if (depth === unreadFrom) {
-          unreadFrom = Infinity;
+        if (depth === skippedDepth) {
+          skippedDepth = Infinity;
           if (tag !== "rp") visitor.text(" ", parser.startIndex);
-        } else if (depth < unreadFrom) visitor.edge(tag);
+        } else if (depth < skippedDepth) visitor.edge(tag);
         depth--;
       },
       ontext(text) {
         visitor.metadata?.text(text);
-        if (depth < unreadFrom) visitor.text(text, parser.startIndex);
+        if (depth < skippedDepth) visitor.text(text, parser.startIndex);
       },
     },
     { recognizeSelfClosing: true },
@@ -64,7 +75,7 @@ function visit(html: string, name: string, visitor: Visitor): void {
   parser.end(html);
 }
 
-/** Gathers a page's text as paragraphs, with its title and its headings. */
+/** Collects a page's text as paragraphs, together with its title and its headings. */
 class PageText implements Visitor {
   readonly outliner: Outliner = new Outliner();
   readonly metadata: MetadataCollector = new MetadataCollector();
@@ -72,16 +83,23 @@ class PageText implements Visitor {
   title: string = "";
   readonly #article: ArticleFinder | undefined;
   #text: string = "";
-  /** The text since the last tag. The parser reports it in pieces, and a formula may span several. */
+  /**
+   * The text since the last tag. It is buffered because the parser reports it in pieces, and a TeX formula
+   * may span several.
+   */
   #pending: string = "";
-  /** What will part the next words from the text so far. */
+  /** The white space to write between the text so far and the next words. */
   #gap: string = "";
-  /** The end of the text so far, and whether that is raised. */
+  /** The last characters of the text so far, used to tell a footnote mark from an exponent. */
   #tail: string = "";
-  #wasRaised: boolean = false;
-  /** A ruby's reading would split the word that it stands over, so it follows its paragraph. */
-  #readings: string = "";
-  /** Whether the text is inside each of the elements that change how it is read. */
+  /** True if the text so far ends in a superscript or in a footnote link. */
+  #wasSuperscript: boolean = false;
+  /**
+   * The ruby text (`<rt>`) of the current paragraph. It is written after the paragraph, because in place it
+   * would split the word that it annotates.
+   */
+  #rubyText: string = "";
+  /** For each element that changes how text is read, true while the parser is inside one. */
   readonly #inside: Record<string, boolean> = {
     title: false,
     pre: false,
@@ -89,8 +107,9 @@ class PageText implements Visitor {
     sup: false,
     rt: false,
   };
-  /** How many elements that strike their text out are open, and whether the text so far ends struck out. */
-  #strikes: number = 0;
+  /** The number of open strikethrough elements: `<s>`, `<del>` and `<strike>`. */
+  #strikeDepth: number = 0;
+  /** True if the text so far ends in struck text whose closing `~~` has yet to be written. */
   #wasStruck: boolean = false;
 
   constructor(article: ArticleFinder | undefined) {
@@ -110,67 +129,72 @@ class PageText implements Visitor {
       this.outliner.close();
       this.#article?.close(this.#text.length);
     }
-    if (STATEFUL.has(tag)) this.#inside[tag] = attributes !== undefined;
-    else if (STRIKING.has(tag)) this.#strikes += attributes ? 1 : -1;
-    else if (tag === "ruby" && !attributes) this.#readings += " ";
+    if (CONTEXT_TAGS.has(tag)) this.#inside[tag] = attributes !== undefined;
+    else if (STRIKETHROUGH_TAGS.has(tag)) this.#strikeDepth += attributes ? 1 : -1;
+    else if (tag === "ruby" && !attributes) this.#rubyText += " ";
   }
 
-  text(typed: string): void {
-    this.#pending += typed;
+  text(raw: string): void {
+    this.#pending += raw;
   }
 
   finish(): string {
     this.#flush();
-    return `${this.#text}${this.#wasStruck ? STRUCK : ""}\n${this.#readings.trim()}`.trimEnd();
+    return `${this.#text}${this.#wasStruck ? STRUCK : ""}\n${this.#rubyText.trim()}`.trimEnd();
   }
 
   #flush(): void {
-    const typed = this.#pending;
-    if (typed === "") return;
+    const raw = this.#pending;
+    if (raw === "") return;
     this.#pending = "";
     const { title, rt, pre, code } = this.#inside;
-    if (title) this.title += typed;
-    else if (rt) this.#readings += typed.replace(/\s+/g, " ");
-    // Much of a page is only the white space between its tags.
-    else if (!pre && typed.trim() === "") this.#gap = widerGap(this.#gap, " ");
-    else if (!this.#article?.isMuted) this.#append(pre || code ? typed : withPlainFormulas(typed));
+    if (title) this.title += raw;
+    else if (rt) this.#rubyText += raw.replace(/\s+/g, " ");
+    // Much of a page is only the white space between its tags, so that case takes a short cut.
+    else if (!pre && raw.trim() === "") this.#gap = widerGap(this.#gap, " ");
+    else if (!this.#article?.isMuted) this.#append(pre || code ? raw : withPlainFormulas(raw));
   }
 
-  #append(typed: string): void {
+  #append(raw: string): void {
     const { pre, sup } = this.#inside;
-    const spaced = pre ? typed : typed.replace(UNEVEN_SPACE, " ");
+    const spaced = pre ? raw : raw.replace(COLLAPSIBLE_SPACE, " ");
     const words = pre ? spaced : spaced.trim();
     if (!pre && spaced.startsWith(" ")) this.#gap = widerGap(this.#gap, " ");
     if (words === "" || this.outliner.isPermalink(words)) return;
-    const isRaised = sup || (this.outliner.isInLink && words.length <= 3 && /^\d+$/.test(words));
-    const isMark = isRaised ? isMarkAfter : isMarkBefore;
-    if (this.#gap === "" && isRaised !== this.#wasRaised && isMark(this.#tail.slice(-3), words))
+    // A short number that links to a place in the page, such as `<a href="#fn1">1</a>`, counts as a
+    // superscript.
+    const isSuperscript = sup || (this.outliner.isInLink && words.length <= 3 && /^\d+$/.test(words));
+    const isMark = isSuperscript ? isMarkAfter : isMarkBefore;
+    if (this.#gap === "" && isSuperscript !== this.#wasSuperscript && isMark(this.#tail.slice(-3), words))
       this.#gap = " ";
-    const isStruck = this.#strikes > 0;
+    const isStruck = this.#strikeDepth > 0;
     if (this.#wasStruck && !isStruck) this.#text += STRUCK;
-    if (this.#readings !== "" && this.#gap[0] === "\n") {
-      this.#text = `${this.#text}\n${this.#readings.trim()}`.trimEnd();
-      this.#readings = "";
+    if (this.#rubyText !== "" && this.#gap[0] === "\n") {
+      this.#text = `${this.#text}\n${this.#rubyText.trim()}`.trimEnd();
+      this.#rubyText = "";
     }
     const marked = isStruck && !this.#wasStruck ? STRUCK + words : words;
     const added = this.#text === "" ? marked.trimStart() : this.#gap + marked;
     this.#text += added;
     this.outliner.text(this.#text.length - Math.min(added.length, words.length), this.#text.length);
     this.#tail = this.#gap === "" && words.length < 3 ? this.#tail.slice(-3) + words : words;
-    this.#wasRaised = isRaised;
+    this.#wasSuperscript = isSuperscript;
     this.#wasStruck = isStruck;
     this.#gap = !pre && spaced.endsWith(" ") ? " " : "";
   }
 }
 
 interface PageOptions {
-  /** Those of the page's front matter. */
+  /** The fields of the page's front matter. */
   readonly fields?: Record<string, unknown>;
-  /** Reads only the page's visible article, and also gives its links. */
+  /** True to read only the page's visible article, and to return its links too. */
   readonly asArticle?: boolean;
 }
 
-/** A page as paragraphs. Its title is `<title>`, or that of its front matter, or else the first heading. */
+/**
+ * Reads an HTML page as paragraphs of text. The title is that of `<title>`, or else of the front matter, or
+ * else the first heading.
+ */
 export function readHtml(
   html: string,
   name: string,
@@ -189,7 +213,7 @@ export function readHtml(
   return { title, metadata, ...own, links: { canonical: page.metadata.canonical, outgoing } };
 }
 
-/** The text of HTML inside Markdown, each word on the line where it was typed. */
+/** Returns the text of an HTML block inside Markdown, with each word on the same line as in the source. */
 export function stripTags(html: string, name: string): string {
   let text = "";
   let reached = 0;
@@ -197,17 +221,17 @@ export function stripTags(html: string, name: string): string {
   visit(html, name, {
     edge(tag, attributes) {
       const isMark = tag === "sup" && attributes && isMarkAfter(last, "1");
-      if (STRIKING.has(tag)) text += STRUCK;
+      if (STRIKETHROUGH_TAGS.has(tag)) text += STRUCK;
       if (isMark || tag === "rt" || gapAround(tag)) text += " ";
     },
-    text(typed, offset) {
+    text(raw, offset) {
       const start = Math.max(offset, reached);
       text += "\n".repeat(countLineFeeds(html, reached, start));
-      // An entity is reported decoded, so it alone differs from the source.
-      const isEntity = !html.startsWith(typed, start);
-      text += isEntity ? typed.replace("\n", " ") : typed;
-      reached = isEntity ? start : start + typed.length;
-      last = typed.slice(-3);
+      // The parser reports character references decoded, so only they differ from the source at this offset.
+      const isEntity = !html.startsWith(raw, start);
+      text += isEntity ? raw.replace("\n", " ") : raw;
+      reached = isEntity ? start : start + raw.length;
+      last = raw.slice(-3);
     },
   });
   return text + "\n".repeat(countLineFeeds(html, reached));

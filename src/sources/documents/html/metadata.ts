@@ -1,4 +1,4 @@
-// What an HTML page says about itself, in meta tags, Open Graph, JSON-LD and microformats.
+// Collects an HTML page's metadata from meta tags, Open Graph, JSON-LD and microformats.
 import { FieldCollector } from "../fields.js";
 import type { Fields } from "../../json-values.js";
 import { forbidsIndexing } from "./robots.js";
@@ -6,29 +6,36 @@ import { isNamedSidebar, tagSet } from "./tags.js";
 
 const PLAIN_FIELDS = tagSet("author description");
 const TAG_NAMES = tagSet("article:tag og:article:tag tags");
-/** The names under which a meta tag gives the date of publication. */
+/** The names of the meta tags that contain the date of publication. */
 const DATE_NAMES = tagSet(
   "article:published_time og:article:published_time datepublished date dc.date dcterms.date dcterms.created dcterms.issued pubdate",
 );
-/** A sidebar has the tags and dates of other pages, and `<noscript>` may redirect only the visitors who have no scripts. */
+/**
+ * The elements whose metadata is ignored. A sidebar has the tags and dates of other pages, and a redirect in
+ * `<noscript>` applies only to visitors without scripts.
+ */
 const IGNORED = tagSet("aside noscript template svg");
+/** Matches the start of a meta refresh that redirects, such as `0; url=` in `0; url=/new-page/`. */
 const REDIRECT = /^\s*\d+\s*[;,]\s*url\s*=\s*/i;
 
-/** Hugo gives a page with no date the year 1. */
+/** Returns true unless a date is missing or in the year 0001, which Hugo writes for a page without a date. */
 const isDate = (text: string | undefined): text is string => Boolean(text) && !text?.startsWith("0001");
 
-/** A collector is told of every element of a page, also of those whose text is not read. */
+/** Collects a page's metadata. It must be told of every element, including those whose text is skipped. */
 export class MetadataCollector {
-  /** The address that the page gives as its own. */
+  /** The page's canonical URL, from `<link rel="canonical">` or else `og:url`. */
   canonical: string | undefined;
   readonly #stated: Fields = {};
   readonly #lists: FieldCollector = new FieldCollector();
   #statedDate: string | undefined;
   readonly #times: Set<string> = new Set();
-  /** How deep the parser is inside an element that does not describe this page. */
+  /**
+   * The parser's depth inside an element that does not describe this page, such as a sidebar. Zero outside
+   * one.
+   */
   #ignoredDepth: number = 0;
-  /** The element whose text is wanted, with its text so far. */
-  #inside: { readonly tag: string; text: string } | undefined;
+  /** The open `<a rel="tag">` or JSON-LD script, with its text so far. */
+  #capture: { readonly tag: string; text: string } | undefined;
 
   open(tag: string, attributes: Record<string, string>): void {
     if (this.#ignoredDepth > 0 || IGNORED.has(tag) || isNamedSidebar(tag, attributes)) this.#ignoredDepth++;
@@ -36,33 +43,40 @@ export class MetadataCollector {
     else if (tag === "link" && attributes.rel === "canonical") this.canonical = attributes.href;
     else if (tag === "time" && isDate(attributes.datetime)) {
       this.#times.add(attributes.datetime);
-      const marks = `${attributes.itemprop} ${attributes.class}`;
-      if (/published/i.test(marks) || attributes.pubdate !== undefined)
+      const labels = `${attributes.itemprop} ${attributes.class}`;
+      if (/published/i.test(labels) || attributes.pubdate !== undefined)
         this.#statedDate ??= attributes.datetime;
     } else if (
       tag === "a" ? attributes.rel?.split(" ").includes("tag") : attributes.type === "application/ld+json"
     )
-      this.#inside = { tag, text: "" };
+      this.#capture = { tag, text: "" };
   }
 
   text(text: string): void {
-    if (this.#inside) this.#inside.text += text;
+    if (this.#capture) this.#capture.text += text;
   }
 
   close(tag: string): void {
     if (this.#ignoredDepth > 0) this.#ignoredDepth--;
-    if (this.#inside?.tag !== tag) return;
-    const { text } = this.#inside;
-    this.#inside = undefined;
-    if (tag === "a") return this.#lists.addItem("tags", text.replace(/\s+/g, " ").replace(/^ ?#/, ""));
+    if (this.#capture?.tag !== tag) return;
+    const { text } = this.#capture;
+    this.#capture = undefined;
+    if (tag === "a") {
+      this.#lists.addItem("tags", text.replace(/\s+/g, " ").replace(/^ ?#/, ""));
+      return;
+    }
     const date = /"datePublished"\s*:\s*"([\w :.+-]{4,40})"/.exec(text)?.[1];
     if (isDate(date)) this.#statedDate ??= date;
   }
 
-  /** The page's fields, with those of its front matter. A page with no tags has its keywords as tags. */
+  /**
+   * Returns the page's fields, merged with those of its front matter. A page without tags uses its keywords
+   * as tags.
+   */
   fields(frontMatter: Fields): Fields {
-    // A page that shows one time only is taken to be of that date.
-    const [date] = this.#statedDate ? [this.#statedDate] : this.#times.size === 1 ? this.#times : [];
+    // If a page declares no date and its `<time>` elements all have one value, that value is its date.
+    const onlyTime = this.#times.size === 1 ? [...this.#times][0] : undefined;
+    const date = this.#statedDate || onlyTime;
     if (date !== undefined && /\d{4}/.test(date)) this.#lists.add("date", date);
     const fields = this.#lists.over({ ...frontMatter, ...this.#stated });
     return fields.tags === undefined && fields.keywords !== undefined

@@ -1,54 +1,72 @@
 import type { Heading } from "../../../text/outline.js";
 import { tagSet } from "./tags.js";
 
-/** The id of one of these leads to the whole page or into a form, and not to a place in the text. */
-const NO_PLACES = tagSet("html body main form input label textarea output fieldset");
+/** The elements whose id is never used as an anchor, because it leads to the whole page or into a form. */
+const NON_ANCHOR_TAGS = tagSet("html body main form input label textarea output fieldset");
 
 type Draft = { -readonly [Key in keyof Heading]: Heading[Key] };
 
 /**
- * Finds a page's headings as its elements and text go by. A term of a definition list is one if it can be linked to.
- * An `<a name>` that no heading follows is a bookmark.
+ * Finds a page's headings and their anchors, as the HTML reader reports elements and text. A `<dt>` counts as
+ * a heading if it has an anchor. An `<a name>` that no heading follows becomes a bookmark (an empty heading).
  */
 export class Outliner {
   readonly headings: Draft[] = [];
-  /** The first of h1 to h6. */
+  /** The page's first `<h1>` to `<h6>` heading. */
   first: Heading | undefined;
   #depth: number = 0;
-  /** The end of the text so far. */
-  #reached: number = 0;
-  /** The elements with an id that have opened since that text and are still open, outermost first. */
-  #holders: { readonly id: string; readonly depth: number }[] = [];
-  /** The last empty `<a>` or `<span>` with an id since that text. Such an element exists only to be linked to. */
+  /** The offset of the end of the text so far. */
+  #textEnd: number = 0;
+  /**
+   * The open elements with an id that contain no text yet, outermost first. A heading without an id takes the
+   * innermost one's id as its anchor.
+   */
+  #containers: { readonly id: string; readonly depth: number }[] = [];
+  /**
+   * The last `<a>` or `<span>` with an id or a name since the last text. Such an empty element exists only as
+   * a link target. `isNamed` is true for an `<a name>`.
+   */
   #target: { readonly id: string; readonly isNamed: boolean } | undefined;
-  /** The heading that is being read. */
-  #inside: { readonly draft: Draft; readonly depth: number; readonly isTerm: boolean } | undefined;
-  /** The depth of the link to a place in this page that is being read. */
+  /** The heading element that is open. `isTerm` is true for a `<dt>`. */
+  #openHeading: { readonly draft: Draft; readonly depth: number; readonly isTerm: boolean } | undefined;
+  /** The depth of the open link to a fragment of this page (`href="#…"`), or Infinity if there is none. */
   #linkDepth: number = Infinity;
-  /** A section ends with the innermost element that holds both its heading and the text after that. */
+  /**
+   * The sections that are still open. A section ends with the innermost element that contains both its
+   * heading and the first text after the heading.
+   */
   readonly #sections: { readonly draft: Draft; depth: number; hasText: boolean }[] = [];
 
   open(tag: string, attributes: Record<string, string>): void {
     this.#depth++;
     const name = tag === "a" && attributes.href === undefined ? attributes.name : undefined;
     const stated = attributes.id || (tag === "a" && attributes.name);
-    const id = stated && !NO_PLACES.has(tag) ? stated : undefined;
+    const id = stated && !NON_ANCHOR_TAGS.has(tag) ? stated : undefined;
     if (tag === "a" && attributes.href?.startsWith("#")) this.#linkDepth = this.#depth;
-    if (this.#inside) this.#inside.draft.anchor ??= id;
+    if (this.#openHeading) this.#openHeading.draft.anchor ??= id;
     else if (tag === "dt" || /^h[1-6]$/.test(tag))
-      this.#inside = { draft: { start: -1, end: -1, anchor: id }, depth: this.#depth, isTerm: tag === "dt" };
+      this.#openHeading = {
+        draft: { start: -1, end: -1, anchor: id },
+        depth: this.#depth,
+        isTerm: tag === "dt",
+      };
     else if (id !== undefined && (tag === "a" || tag === "span"))
       this.#target = { id, isNamed: Boolean(name) };
-    else if (id !== undefined) this.#holders.push({ id, depth: this.#depth });
+    else if (id !== undefined) this.#containers.push({ id, depth: this.#depth });
   }
 
   close(): void {
     if (this.#depth === this.#linkDepth) this.#linkDepth = Infinity;
-    if (this.#depth === this.#inside?.depth) this.#finishHeading(this.#inside.draft, this.#inside.isTerm);
-    if (this.#depth === this.#holders.at(-1)?.depth) this.#holders.pop();
+    if (this.#depth === this.#openHeading?.depth)
+      this.#finishHeading(this.#openHeading.draft, this.#openHeading.isTerm);
+    if (this.#depth === this.#containers.at(-1)?.depth) this.#containers.pop();
     const sections = this.#sections;
-    for (let last; (last = sections.at(-1))?.hasText && last.depth >= this.#depth; sections.pop())
-      last.draft.until = this.#reached;
+    let innermost = sections.at(-1);
+    while (innermost?.hasText && innermost.depth >= this.#depth) {
+      innermost.draft.until = this.#textEnd;
+      sections.pop();
+      innermost = sections.at(-1);
+    }
     this.#depth--;
     const last = sections.at(-1);
     if (last && !last.hasText) last.depth = Math.min(last.depth, this.#depth);
@@ -56,37 +74,39 @@ export class Outliner {
 
   text(start: number, end: number): void {
     const last = this.#sections.at(-1);
-    const draft = this.#inside?.draft;
+    const draft = this.#openHeading?.draft;
     if (last) last.hasText = true;
-    this.#reached = end;
+    this.#textEnd = end;
     if (!draft) {
       if (this.#target?.isNamed) this.headings.push({ start, end: start, anchor: this.#target.id });
-      return this.#forgetIds();
+      this.#forgetIds();
+      return;
     }
     if (draft.start < 0) draft.start = start;
     draft.end = end;
   }
 
-  /** Whether the text is in a link to a place in this page. */
+  /** True if the parser is inside a link to a fragment of this page. */
   get isInLink(): boolean {
     return this.#linkDepth <= this.#depth;
   }
 
-  /** Whether this text is the ¶ or # by which a heading links to itself. */
+  /** Returns true if `text` is a heading's permalink symbol, such as ¶ or #. */
   isPermalink(text: string): boolean {
-    return this.#inside !== undefined && this.isInLink && /^[^\p{L}\p{N}]{1,2}$/u.test(text);
+    return this.#openHeading !== undefined && this.isInLink && /^[^\p{L}\p{N}]{1,2}$/u.test(text);
   }
 
   #forgetIds(): void {
-    if (this.#holders.length > 0) this.#holders = [];
+    if (this.#containers.length > 0) this.#containers = [];
     this.#target = undefined;
   }
 
   #finishHeading(draft: Draft, isTerm: boolean): void {
     const isHeading = !isTerm || draft.anchor !== undefined || this.#target?.isNamed === true;
-    draft.anchor ??= this.#target?.isNamed ? this.#target.id : (this.#holders.at(-1) ?? this.#target)?.id;
-    this.#inside = undefined;
-    // An empty heading may only hold the anchor of the text that follows it.
+    draft.anchor ??= this.#target?.isNamed ? this.#target.id : (this.#containers.at(-1) ?? this.#target)?.id;
+    this.#openHeading = undefined;
+    // An empty heading may exist only to carry the anchor of the text that follows it, so pending ids are
+    // kept.
     if (draft.start < 0) return;
     this.#forgetIds();
     if (!isHeading) return;

@@ -1,4 +1,7 @@
-/** Whether the rules of a robots tag keep a page out of search. `none` does as a rule, and not as a value, as in `max-image-preview:none`. */
+/**
+ * Returns true if the rules of a robots meta tag forbid indexing, as `noindex` and `none` do. The value
+ * `none` in a rule such as `max-image-preview:none` does not count.
+ */
 export function forbidsIndexing(rules: string): boolean {
   return rules
     .replace(/\bmax-[\w-]+\s*:\s*/gi, "max:")

@@ -1,3 +1,4 @@
+/** Makes a set from a space-separated list of names. */
 export const tagSet = (names: string): Set<string> => new Set(names.split(" "));
 
 const around = (gap: string, names: string): [string, string][] =>
@@ -11,20 +12,23 @@ const GAP_AROUND = new Map([
   ...around(" ", "img input label textarea"),
 ]);
 
-/** What parts an element from the text around it. */
+/** Returns the white space that separates an element from the text around it, or "" for an inline element. */
 export function gapAround(tag: string): string {
   return GAP_AROUND.get(tag) ?? "";
 }
 
 const GAPS = ["", " ", "\t", "\n", "\n\n"];
 
+/** Returns the stronger of two separators. From weakest: none, space, tab, line break, empty line. */
 export function widerGap(a: string, b: string): string {
   return b !== "" && GAPS.indexOf(a) < GAPS.indexOf(b) ? b : a;
 }
 
 const SIDEBAR_NAME = /(?:^|\s)(?:(?:blog|site)-)?sidebar(?:\s|$)/i;
 
-/** Whether an element is a theme's sidebar by its class or its id. */
+/**
+ * Returns true if an element's class or id marks it as a theme's sidebar, as in `<div class="site-sidebar">`.
+ */
 export function isNamedSidebar(
   tag: string,
   { class: classes = "", id = "" }: Record<string, string>,

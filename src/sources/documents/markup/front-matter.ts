@@ -1,3 +1,4 @@
+// Splits YAML, TOML or JSON front matter from the start of a document, and parses it.
 import { parse as parseToml } from "smol-toml";
 import { CST, Lexer, parseDocument, visit } from "yaml";
 import { checkNesting, isObject, tooDeep } from "../../json-values.js";
@@ -6,25 +7,42 @@ import { countLineFeeds } from "../../lines.js";
 
 export interface FrontMatter {
   fields: Record<string, unknown>;
-  /** The whole document, with the front matter's lines left empty. */
+  /** The whole document, with the lines of the front matter left empty so that line numbers are unchanged. */
   body: string;
-  /** Absent if the document has none. Of malformed front matter, `fields` has only those that could be made out. */
+  /**
+   * Whether the front matter could be parsed. Absent if the document has none. If it is malformed, `fields`
+   * contains only the fields that could be recovered.
+   */
   frontMatter?: "valid" | "malformed";
 }
 
-/** A fence of `---`, which may name its language; one of `+++` for TOML, as Hugo and Zola have it; or Hugo's bare JSON object. */
+/**
+ * Matches the start of front matter: a `---` fence, which may name its language (`---toml`); a `+++` fence
+ * for TOML, as in Hugo and Zola; or the `{` of Hugo's bare JSON object.
+ */
 const OPENING = /^\s{0,99}(?:(---|\+\+\+)([a-z]{0,10})[ \t]*\n|(?=\{(?:\s*["']|[ \t]*\n)))/;
+/**
+ * For each opening fence, the pattern of the line that ends the front matter. YAML may also end with `...`.
+ */
 const CLOSINGS: Readonly<Record<string, RegExp>> = {
   "---": /^(---|\.\.\.)[ \t]*$/m,
   "+++": /^\+\+\+[ \t]*$/m,
   "{": /(?<=^\}|^\{.{0,2000}\})(?=[ \t]*$)/m,
 };
+/** Matches a top-level YAML field, such as `title: Notes`, and captures its key and value. */
 const FIELD = /^([\p{L}_][\p{L}\p{N}_ .-]{0,99}):(.*)$/u;
-/** A line that sets a field, in any of the three languages. A key with spaces is as often the start of a sentence. */
+/**
+ * Matches a line that sets a field in YAML, TOML or JSON, such as `title: a`, `title = "a"` or `"title":
+ * "a"`. A key with spaces does not match, because it is as often the start of a sentence.
+ */
 const SETS_FIELD = /^[ \t{]*["']?[\p{L}_][\p{L}\p{N}_.-]{0,99}["']?[ \t]*(?::(?!\/\/)|=)/mu;
+/** Matches a line that continues the previous YAML field, such as an indented line or the list item `- a`. */
 const CONTINUATION = /^([\s#[\]-]|$)/;
 
-/** How deep brackets, or markers on one line, nest. Parsing recurses that far, so it is asked first. */
+/**
+ * Returns the maximum nesting depth of YAML's flow collections (`[[[`) or of block indicators on one line (`-
+ * - -`). The parser recurses that deep, so the depth is checked before parsing.
+ */
 function inlineDepth(source: string): number {
   let brackets = 0;
   let markers = 0;
@@ -40,7 +58,10 @@ function inlineDepth(source: string): number {
   return deepest;
 }
 
-/** Plain JSON data, or undefined if the YAML is malformed or its aliases loop or multiply. */
+/**
+ * Parses YAML to plain JSON data. Returns undefined if it is malformed, or if its aliases are cyclic or
+ * expand too far.
+ */
 function parseYaml(source: string, name: string): unknown {
   if (inlineDepth(source) > limits.dataDepth) throw tooDeep(name, 1);
   try {
@@ -48,6 +69,8 @@ function parseYaml(source: string, name: string): unknown {
     if (document.errors.length > 0) return undefined;
     visit(document, {
       Scalar(_, node) {
+        // A number with leading zeros (`007`) or with 16 or more digits stays a string, so that it keeps its
+        // digits.
         const wouldChange = /^0\d+$|^\d{16,}$/.test(node.source ?? "");
         if (typeof node.value === "number" && wouldChange) node.value = node.source;
       },
@@ -58,8 +81,11 @@ function parseYaml(source: string, name: string): unknown {
   }
 }
 
-/** Plain JSON data, or undefined if the TOML is malformed. A date becomes its text, and a huge integer its digits. */
-function tomlFields(source: string): unknown {
+/**
+ * Parses TOML to plain JSON data, or returns undefined if it is malformed. Dates, and integers too large for
+ * a double, become strings.
+ */
+function parseTomlFields(source: string): unknown {
   try {
     const parsed = parseToml(source, { integersAsBigInt: "asNeeded", maxDepth: limits.dataDepth });
     const json = JSON.stringify(parsed, function (this: Record<string, unknown>, key, value: unknown) {
@@ -67,14 +93,18 @@ function tomlFields(source: string): unknown {
       return typeof value === "bigint" ? String(value) : value;
     });
     const { taxonomies, ...fields } = JSON.parse(json) as Record<string, unknown>;
-    // Zola keeps a page's tags and categories in this table.
+    // Zola keeps a page's tags and categories in the `[taxonomies]` table, so its entries become top-level
+    // fields.
     return { ...(isObject(taxonomies) ? taxonomies : taxonomies !== undefined && { taxonomies }), ...fields };
   } catch {
     return undefined;
   }
 }
 
-/** Reads malformed YAML, such as `title: a: b`, one field at a time, and as text if need be. */
+/**
+ * Recovers the fields of malformed YAML, such as `title: a: b`, by parsing them one at a time. A value that
+ * still cannot be parsed is kept as a string.
+ */
 function parseFieldByField(source: string, name: string): Record<string, unknown> {
   const fields: [key: string, value: string][] = [];
   for (const line of source.split("\n")) {
@@ -83,16 +113,18 @@ function parseFieldByField(source: string, name: string): Record<string, unknown
     else if (fields.length > 0 && CONTINUATION.test(line)) fields[fields.length - 1][1] += `\n ${line}`;
   }
   return Object.fromEntries(
-    fields.map(([key, typed]) => {
-      const parsed = parseYaml(`value: ${typed}`, name);
-      return [key, isObject(parsed) ? parsed.value : typed.trim()];
+    fields.map(([key, raw]) => {
+      const parsed = parseYaml(`value: ${raw}`, name);
+      return [key, isObject(parsed) ? parsed.value : raw.trim()];
     }),
   );
 }
 
 /**
- * A block in which no line sets a field is not front matter, but text between two rules. Any other block never becomes
- * text, since it may mark its page as private. One that is not closed ends at the first empty line.
+ * Splits a document into its front matter's fields and its body. A `---` or JSON block in which no line sets
+ * a field is not front matter, but ordinary text, such as that between two horizontal rules. Any other block
+ * is never indexed as text, even if malformed, because it may mark its page as private. An unclosed block
+ * ends at the first empty line.
  */
 export function splitFrontMatter(document: string, name: string): FrontMatter {
   const none = { fields: {}, body: document };
@@ -104,16 +136,18 @@ export function splitFrontMatter(document: string, name: string): FrontMatter {
   const closing = CLOSINGS[fence].exec(kind === "json" ? rest.slice(0, limits.frontMatterLength) : rest);
   const length = closing?.index ?? rest.search(/\n[ \t]*\n|$/);
   const source = rest.slice(0, length);
-  // A long or unclosed block shows by its first line whether it is meant as front matter.
+  // An overlong or unclosed block counts as front matter only if it starts by setting a field.
   const startsWithField = SETS_FIELD.test(source.split("\n", kind === "json" ? 2 : 1).join("\n"));
   if (source.length > limits.frontMatterLength) {
     if (!startsWithField) return none;
     const limit = megabytes(limits.frontMatterLength);
     throw overLimit(`${name} has front matter larger than`, limit, "Shorten it.");
   }
-  // JSON is YAML too, but YAML would take a comment or a program in braces for fields of other names.
+  // JSON is parsed as YAML, of which it is a subset. A block in braces that has a JavaScript comment is not
+  // parsed, because YAML would misread the comment, or a program, as fields with other names.
   const isReadable = closing && (kind === "toml" || !/^\s*\{/.test(source) || !/^\s*\/[/*]/m.test(source));
-  const parsed = !isReadable ? undefined : kind === "toml" ? tomlFields(source) : parseYaml(source, name);
+  let parsed: unknown;
+  if (isReadable) parsed = kind === "toml" ? parseTomlFields(source) : parseYaml(source, name);
   const isValid = isObject(parsed) || (closing !== null && source.trim() === "");
   if (
     !isValid &&

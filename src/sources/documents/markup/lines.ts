@@ -1,42 +1,54 @@
-// What the readers of Org, reStructuredText and AsciiDoc share. Each says what kind of line every line of the source is.
+// Helpers that the readers of markup languages share. Every reader keeps each word on its source line, so
+// that a hit can be reported by the file's own line number.
 import type { Heading, Outline } from "../../../text/outline.js";
 import { countLineFeeds } from "../../lines.js";
 import type { FieldCollector } from "../fields.js";
 
-/** A document's words, each on the line where it was typed. */
+/** The text of a document without its markup, with each word on the same line as in the source. */
 export interface MarkupText {
   readonly text: string;
   readonly outline: Outline;
-  /** The heading that names the document, if it states no title. */
+  /** The heading to use as the title if the document declares none. */
   readonly heading?: string;
 }
 
-/** A reader adds the document's own fields to `fields`. `name` is the file's name in messages. */
+/**
+ * A reader of one markup language. It adds the metadata that it finds to `fields`. `name` names the file in
+ * messages.
+ */
 export type MarkupReader = (source: string, fields: FieldCollector, name: string) => MarkupText;
 
-/** `kept`, followed by the line feeds of the markup that it replaces and that it lacks. */
+/**
+ * Returns `kept`, the text that replaces `markup`, padded with line feeds so that later text keeps its line
+ * numbers.
+ */
 export function onSameLines(kept: string, markup: string): string {
   return kept + "\n".repeat(Math.max(0, countLineFeeds(markup) - countLineFeeds(kept)));
 }
 
 /**
- * The first heading names a document only if it opens it, and is not one section among several.
- * A lower level is a higher rank.
+ * Returns true if the first heading is the document's title: it `opens` the document, and outranks every
+ * other heading. `levels` has the level of each heading, where a lower number is a higher rank.
  */
 export function namesDocument(levels: readonly number[], opens: boolean): boolean {
   return opens && levels.slice(1).every((level) => level > levels[0]);
 }
 
-/** Takes one call for each line of the source. */
+/**
+ * Builds the text and the outline of an Org, reStructuredText or AsciiDoc document. The reader makes one call
+ * for each source line, so line numbers are preserved.
+ */
 export class LineWriter {
   readonly #inline: (markup: string) => string;
   readonly #outline: Heading[] = [];
   readonly #levels: number[] = [];
   #text: string = "";
-  /** The lines of the open paragraph. Inline markup may run over several of them. */
+  /**
+   * The lines of the current paragraph. They are converted together, because inline markup may span lines.
+   */
   #paragraph: string[] = [];
 
-  /** `inline` turns the markup inside a paragraph into its words. */
+  /** `inline` converts the inline markup of a paragraph or a heading to plain text. */
   constructor(inline: (markup: string) => string) {
     this.#inline = inline;
   }
@@ -46,7 +58,7 @@ export class LineWriter {
     else this.#paragraph.push(line.trim());
   }
 
-  /** Writes a line as it is, such as a line of code. */
+  /** Ends the current paragraph, and writes a line without interpreting its markup, as for a line of code. */
   literal(line: string): void {
     if (this.#paragraph.length > 0) {
       const markup = this.#paragraph.join("\n");
@@ -56,7 +68,7 @@ export class LineWriter {
     this.#text += `${line.trim()}\n`;
   }
 
-  /** Leaves so many lines empty. */
+  /** Writes the given number of empty lines, in place of source lines that print nothing. */
   skip(lines: number = 1): void {
     for (let line = 0; line < lines; line++) this.literal("");
   }
@@ -83,23 +95,33 @@ export class LineWriter {
   }
 }
 
-/** Finds the line that closes a block. The lines are listed by their text first, so unclosed blocks take linear time. */
+/**
+ * Returns a function that finds the first line after `after` whose text is the `closing` delimiter of a
+ * block. Calls must come in document order. The lines are indexed by their text first, so unclosed blocks
+ * take linear time.
+ */
 export function closingFinder(
   lines: readonly string[],
 ): (closing: string, after: number) => number | undefined {
-  const places = new Map<string, number[]>();
+  const lineNumbers = new Map<string, number[]>();
   for (let at = lines.length - 1; at >= 0; at--) {
     const key = lines[at].trim().toLowerCase();
-    if (/^[^\p{L}\p{N}]/u.test(key) && !places.get(key)?.push(at)) places.set(key, [at]);
+    if (!/^[^\p{L}\p{N}]/u.test(key)) continue;
+    const known = lineNumbers.get(key);
+    if (known) known.push(at);
+    else lineNumbers.set(key, [at]);
   }
   return (closing, after) => {
-    const later = places.get(closing.toLowerCase()) ?? [];
+    const later = lineNumbers.get(closing.toLowerCase()) ?? [];
     while (later.length > 0 && later[later.length - 1] <= after) later.pop();
     return later.at(-1);
   };
 }
 
-/** Names the notes that a paragraph links to at its end, where they break no phrase, unless it has their names already. */
+/**
+ * Appends the names of the notes that a paragraph links to, as in `… → Packing list`. They go at the end,
+ * where they split no phrase. A name is omitted if the paragraph already contains all its words.
+ */
 export function withLinkTargets(paragraph: string, targets: readonly string[]): string {
   if (targets.length === 0) return paragraph;
   const plain = (text: string): string =>
@@ -118,7 +140,10 @@ export function withLinkTargets(paragraph: string, targets: readonly string[]): 
   return `${text} → ${missing.join(", ")}${paragraph.slice(text.length)}`;
 }
 
-/** The name of the note that a link's path leads to. A web address, a picture and a folder's front page have none. */
+/**
+ * Returns the name of the note that a link's path leads to, such as `plan` for `notes/plan.md#goals`. Returns
+ * undefined for a URL, for a file other than Markdown or Org, and for a folder's index or README.
+ */
 export function noteName(path: string): string | undefined {
   const name = /^(?![a-z][a-z\d+.-]*:)(?:[^#?]*\/)?([^/#?]+)\.(?:md|org)(?:#|::|$)/i.exec(path)?.[1];
   return name === undefined || /^(?:_?index|readme)$/i.test(name) ? undefined : name;

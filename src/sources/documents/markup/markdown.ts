@@ -1,4 +1,4 @@
-/** Markdown as the words that it shows, each on the line where it was typed. */
+/** Reads Markdown as the words that it displays, with each word on the same line as in the source. */
 import { unescape } from "node:querystring";
 import MarkdownIt, { type Token } from "markdown-it";
 import { extensionOf } from "../../formats.js";
@@ -10,18 +10,25 @@ import { isMarkAfter, STRUCK, taskBox } from "../marks.js";
 import { type MarkupText, namesDocument, noteName, withLinkTargets } from "./lines.js";
 import { type Note, vaultSyntax } from "./vault.js";
 
-/** markdown-it's default `maxNesting`, at which it drops what a block holds. */
-const DEEPEST = 100;
+/** markdown-it's default `maxNesting`. At this depth, it drops the content of a block. */
+const MAX_NESTING = 100;
 
-/** The shapes that Excalidraw and tldraw keep in a note, as JSON. */
+/**
+ * Matches the start of the drawing data that Excalidraw or tldraw stores in a note, such as `{"type":
+ * "excalidraw"`.
+ */
 const DRAWING = /^\s*(?:\{\s*"type": ?"excalidraw"|!!!_START_OF_TLDRAW_DATA)/;
 
-/** Tables are read as paragraphs: the table rule drops the cells that the header does not cover. */
+/**
+ * The Markdown parser. It reads tables as paragraphs, because markdown-it's table rule drops the cells that
+ * lie beyond the header's columns.
+ */
 const parser = new MarkdownIt({ html: true }).disable("table").use(vaultSyntax);
 parser.validateLink = () => true;
 parser.normalizeLink = (link) => link;
 
-// A code span turns its line feeds into spaces. A vertical tab, mere white space elsewhere, marks them.
+// A code span turns its line feeds into spaces, which would shift line numbers. So each line feed is marked
+// with a vertical tab, which survives in a code span and is mere white space elsewhere.
 parser.core.ruler.before("inline", "mark_line_feeds", ({ tokens }) => {
   for (const token of tokens) {
     if (token.type === "inline" && token.content.includes("`")) {
@@ -31,33 +38,50 @@ parser.core.ruler.before("inline", "mark_line_feeds", ({ tokens }) => {
 });
 
 /**
- * Syntax that CommonMark leaves as text: a sign without which it cannot occur, its pattern, and what it prints.
- * Looking for the sign is far quicker than trying the pattern. Every repeat is bounded, so the time is linear.
+ * Markdown extensions that CommonMark leaves as text. Each entry has a substring that every match contains,
+ * the pattern, and its replacement. Testing for the substring is far quicker than running the pattern. Every
+ * repetition is bounded, so the time is linear.
  */
-const EXTENSIONS: readonly (readonly [sign: string, syntax: RegExp, printed: string])[] = [
-  ["[", /\[\^[\w-]{1,50}\]:?|\[![\w-]{1,50}\][+:-]?/g, ""], // footnote marks and callouts
-  ["#+", /^#\+(?:BEGIN|END)_\w+$/, ""], // Logseq's blocks
-  [": <", /^(?:SCHEDULED|DEADLINE): <.*/, ""], // the times of Logseq's tasks
-  ["((", /\(\([\da-f-]{36}\)\)/g, ""], // Logseq's references to blocks
-  ["{{", /\{\{(?:query|video|renderer|tweet) [^{}]{0,500}\}\}/g, ""], // Logseq's macros
-  ["^^", /\^\^(?=\p{L})|(?<=[\p{L}.])\^\^/gu, ""], // Logseq's highlights
-  ["==", /(?<![^\s(])==(?=[\p{L}\p{N}])|(?<=[^\s=])==(?![^\s.,;:!?)])/gu, ""], // Obsidian's highlights
-  ["{", /\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""], // Liquid, Hugo, attributes
-  [" ^", / \^[a-z\d-]{6,40}$/i, ""], // the id of a block
-  ["-", /^[-|: ]{3,2000}$/, " "], // the rule under a table's header
+const EXTENSIONS: readonly (readonly [substring: string, syntax: RegExp, replacement: string])[] = [
+  // Footnote labels and callout types: `[^1]`, `[!note]`.
+  ["[", /\[\^[\w-]{1,50}\]:?|\[![\w-]{1,50}\][+:-]?/g, ""],
+  // Logseq's block delimiters: `#+BEGIN_QUOTE`.
+  ["#+", /^#\+(?:BEGIN|END)_\w+$/, ""],
+  // The dates of Logseq's tasks: `DEADLINE: <2024-03-01 Fri>`.
+  [": <", /^(?:SCHEDULED|DEADLINE): <.*/, ""],
+  // Logseq's block references, which are UUIDs in double parentheses: `((64f1c2aa-…))`.
+  ["((", /\(\([\da-f-]{36}\)\)/g, ""],
+  // Logseq's macros: `{{query (todo now)}}`.
+  ["{{", /\{\{(?:query|video|renderer|tweet) [^{}]{0,500}\}\}/g, ""],
+  // The markers around Logseq's highlights: `^^text^^`.
+  ["^^", /\^\^(?=\p{L})|(?<=[\p{L}.])\^\^/gu, ""],
+  // The markers around Obsidian's highlights: `==text==`.
+  ["==", /(?<![^\s(])==(?=[\p{L}\p{N}])|(?<=[^\s=])==(?![^\s.,;:!?)])/gu, ""],
+  // Liquid tags, Hugo shortcodes and attribute lists: `{% raw %}`, `{{< figure >}}`, `{#install}`.
+  ["{", /\{%[^{}]{0,300}%\}|\{\{[<%][^{}]{0,300}[>%]\}\}|\{[#:][^{}]{1,100}\}/g, ""],
+  // Obsidian's block id at the end of a line: ` ^a1b2c3`.
+  [" ^", / \^[a-z\d-]{6,40}$/i, ""],
+  // The delimiter row under a table's header: `|---|:-:|`.
+  ["-", /^[-|: ]{3,2000}$/, " "],
+  // The pipes between a table's cells: `a | b`.
   ["|", / ?\| ?/g, " "],
 ];
-function withoutExtensions(typed: string): string {
+function withoutExtensions(raw: string): string {
   return EXTENSIONS.reduce(
-    (text, [sign, syntax, printed]) => (text.includes(sign) ? text.replace(syntax, printed) : text),
-    typed,
+    (text, [substring, syntax, replacement]) =>
+      text.includes(substring) ? text.replace(syntax, replacement) : text,
+    raw,
   );
 }
 
-/** Tags that part the words on either side. */
+/** Matches an HTML tag that separates the words on either side of it, such as `<br>` or `</td>`. */
 const BREAKS = /^<\/?(br|p|div|li|t[dhr]|img|rt)\b/i;
 
-function partsWords(tag: Token, before: Token | undefined): boolean {
+/**
+ * Returns true if an inline HTML tag separates words: it is a break, or a `<sup>` that starts a footnote
+ * mark.
+ */
+function separatesWords(tag: Token, before: Token | undefined): boolean {
   return (
     BREAKS.test(tag.content) ||
     (/^<sup\b/i.test(tag.content) && isMarkAfter(before?.content.slice(-3) ?? "", "1"))
@@ -80,7 +104,8 @@ function inlineText(tokens: readonly Token[]): string {
         return token.content.replace(/ ?\v/g, "\n");
       case "strong_open":
       case "strong_close": {
-        // One word between double underscores is as often a name in code, such as __init__, as bold type.
+        // One word between double underscores is as often an identifier, such as __init__, as bold text, so
+        // its underscores are kept.
         const step = token.nesting;
         const isName = token.markup === "__" && /^[a-z]\w*$/.test(tokens[at + step].content);
         return isName && tokens[at + 2 * step].nesting === -step ? "__" : "";
@@ -92,7 +117,9 @@ function inlineText(tokens: readonly Token[]): string {
         return inlineText(token.children ?? []);
       case "html_inline":
         if (/^<\/?(?:del|s|strike)>/i.test(token.content)) return STRUCK;
-        return "\n".repeat(countLineFeeds(token.content)) || (partsWords(token, tokens[at - 1]) ? " " : "");
+        return (
+          "\n".repeat(countLineFeeds(token.content)) || (separatesWords(token, tokens[at - 1]) ? " " : "")
+        );
       default:
         return "";
     }
@@ -100,7 +127,7 @@ function inlineText(tokens: readonly Token[]): string {
   return pieces.join("");
 }
 
-/** The names of the notes that a paragraph's links lead to. */
+/** Returns the names of the notes that a paragraph's wikilinks and Markdown links lead to. */
 function linkTargets(tokens: readonly Token[]): string[] {
   const targets: string[] = [];
   for (const token of tokens) {
@@ -138,14 +165,17 @@ export function readMarkdown(source: string, fields: FieldCollector, name: strin
   const isMdx = extensionOf(name) === "mdx";
   const lines = new Array<string>(countLineFeeds(source) + 1).fill("");
   const tokens = parser.parse(source, { fields } satisfies Note);
-  if (tokens.some(({ level }) => level >= DEEPEST - 1)) return { text: source, outline: [] };
+  if (tokens.some(({ level }) => level >= MAX_NESTING - 1)) return { text: source, outline: [] };
   const headings: { first: number; end: number; level: number; text: string; id?: string }[] = [];
   tokens.forEach((token, at) => {
     const text = blockText(token, name, isMdx);
     if (text === undefined || !token.map) return;
     const [start, end] = token.map;
-    text.split("\n", end - start).forEach((line, offset) => (lines[start + offset] = line.trim()));
+    text.split("\n", end - start).forEach((line, offset) => {
+      lines[start + offset] = line.trim();
+    });
     if (tokens[at - 1]?.type !== "heading_open" || text.trim() === "") return;
+    // Finds a heading's custom id, as in `## Set-up {#install}`.
     const id = /\{:? ?#([^\s{}]{1,100})[^{}]{0,100}\}$/.exec(token.content.slice(-210))?.[1];
     headings.push({ first: start, end, level: Number(tokens[at - 1].tag[1]), text: text.trim(), id });
   });

@@ -1,4 +1,5 @@
-// Reads a note in any of the markup languages, with its front matter. Each language's reader is loaded when it is first needed.
+// Reads a document in any of the markup languages, with its front matter. Each language's reader is imported
+// when it is first needed.
 import type { MarkupFormat } from "../../formats.js";
 import { limits, megabytes, overLimit } from "../../limits.js";
 import { checkMarkup } from "../../memory.js";
@@ -15,6 +16,7 @@ const READERS: Readonly<Record<MarkupFormat, () => Promise<MarkupReader>>> = {
   latex: async () => (await import("./latex.js")).readLatex,
 };
 
+/** Matches a base64 data URL, such as `data:image/png;base64,iVBORw0K`. */
 const EMBEDDED_FILE = /data:[\w/+.-]{1,100};base64,[\w+/=]*/g;
 
 export async function readMarkup(document: string, format: MarkupFormat, name: string): Promise<Extracted> {

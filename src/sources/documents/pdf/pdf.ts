@@ -1,3 +1,4 @@
+// Reads the text of a PDF with pdf.js, page by page.
 import { fileURLToPath } from "node:url";
 import { getDocumentProxy } from "unpdf";
 import { builtFile } from "../../../built-file.js";
@@ -11,7 +12,7 @@ import { mendWords } from "./words.js";
 
 /** pdf.js's VerbosityLevel.ERRORS, at which it prints nothing. */
 const QUIET = 0;
-/** The heap that a piece of a page's text takes, with its place and its font. */
+/** The estimated heap, in bytes, that one pdf.js text item takes, with its position and its font. */
 const BYTES_PER_ITEM = 1000;
 
 type Page = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>["getPage"]>>;
@@ -20,7 +21,8 @@ type TextItems = Awaited<ReturnType<Page["getTextContent"]>>["items"];
 async function readPages(bytes: Buffer, name: string): Promise<string[]> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), {
     verbosity: QUIET,
-    // Adobe's tables, which Chinese, Japanese and Korean fonts refer to by name.
+    // The folder of Adobe's character maps (CMaps), which Chinese, Japanese and Korean fonts refer to by
+    // name.
     cMapUrl: `${fileURLToPath(builtFile("cmaps"))}/`,
     standardFontDataUrl: undefined,
   });
@@ -31,8 +33,10 @@ async function readPages(bytes: Buffer, name: string): Promise<string[]> {
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
       const items: TextItems = [];
-      for await (const chunk of page.streamTextContent() as AsyncIterable<{ items: TextItems }>)
-        checkHeap(name, items.push(...chunk.items) * BYTES_PER_ITEM + length * BYTES_PER_CHARACTER);
+      for await (const chunk of page.streamTextContent() as AsyncIterable<{ items: TextItems }>) {
+        items.push(...chunk.items);
+        checkHeap(name, items.length * BYTES_PER_ITEM + length * BYTES_PER_CHARACTER);
+      }
       page.cleanup();
       const text = pageText(
         outOfCork(
@@ -45,6 +49,7 @@ async function readPages(bytes: Buffer, name: string): Promise<string[]> {
         const limit = megabytes(limits.textBytes);
         throw overLimit(`${name} holds more text than`, limit, "Split it into smaller files.");
       }
+      // Control characters other than the line feed become spaces.
       pages.push(text.replace(/[^\P{Cc}\n]/gu, " "));
     }
     return pages;

@@ -1,4 +1,7 @@
-/** A piece of text, as pdf.js gives it. The last two numbers of `transform` are where its baseline starts. */
+/**
+ * A pdf.js text item: a string drawn in one font. The last two numbers of `transform` are the x and y at
+ * which its baseline starts.
+ */
 export interface Piece {
   readonly str: string;
   readonly dir: string;
@@ -9,11 +12,15 @@ export interface Piece {
   readonly hasEOL: boolean;
 }
 
-/** How far the pen went back from one piece to the next, as a share of the type's size. */
+/**
+ * Returns how far left of the end of text item `a` the item `b` starts, as a fraction of the font size of
+ * `b`.
+ */
 export function stepBack(a: Piece, b: Piece): number {
   return (a.transform[4] + a.width - b.transform[4]) / b.height;
 }
 
+/** Returns true if text item `b` starts before the end of `a`, on about the same baseline. */
 export function overlaps(a: Piece, b: Piece): boolean {
   return stepBack(a, b) > 0.1 && Math.abs(a.transform[5] - b.transform[5]) < b.height / 2;
 }

@@ -1,20 +1,28 @@
-// A PDF holds pieces of text and where to draw them. This puts the words together again.
+// Assembles the text of a PDF page. A PDF stores only pieces of text and their positions, so the reading
+// order, accents and some spaces must be inferred.
 import { isMarkAfter, isMarkBefore } from "../marks.js";
 import { accentedTexts } from "./accents.js";
 import { overlaps, type Piece, stepBack } from "./piece.js";
 
-const isRaised = (piece: Piece, line: Piece): boolean =>
+/** Returns true if a text item is a superscript: it is smaller than the item `line` beside it, and higher. */
+const isSuperscript = (piece: Piece, line: Piece): boolean =>
   piece.height > 0 &&
   piece.height < 0.9 * line.height &&
   piece.transform[5] - line.transform[5] > 0.15 * line.height;
 
-/** pdf.js sees no space before a piece that stands further left, as a number does in a line from the right. */
+/**
+ * Returns true if a text item ends clearly to the left of where `other` starts. pdf.js inserts no space when
+ * the next item lies further left, as a number does in a right-to-left line.
+ */
 const isLeftOf = (piece: Piece, other: Piece): boolean => stepBack(piece, other) < -0.15;
 
-/** Some programs draw right-to-left text piece by piece from the left. Each such stretch of a line is turned round. */
+/**
+ * Puts text items in reading order. Some programs draw right-to-left text item by item from the left, so each
+ * such run in a line is reversed.
+ */
 function inReadingOrder(drawn: readonly Piece[]): Piece[] {
   const pieces = [...drawn];
-  const goesOn = (at: number): boolean =>
+  const continuesRun = (at: number): boolean =>
     at < drawn.length &&
     !drawn[at - 1].hasEOL &&
     drawn[at].transform[4] >= drawn[at - 1].transform[4] &&
@@ -23,7 +31,7 @@ function inReadingOrder(drawn: readonly Piece[]): Piece[] {
   for (let first = 0; first < drawn.length; first++) {
     if (drawn[first].dir !== "rtl") continue;
     let last = first;
-    for (let at = first + 1; goesOn(at); at++) if (drawn[at].dir === "rtl") last = at;
+    for (let at = first + 1; continuesRun(at); at++) if (drawn[at].dir === "rtl") last = at;
     for (let at = first; at <= last; at++)
       pieces[at] = { ...drawn[first + last - at], hasEOL: drawn[at].hasEOL };
     first = last;
@@ -31,6 +39,10 @@ function inReadingOrder(drawn: readonly Piece[]): Piece[] {
   return pieces;
 }
 
+/**
+ * Joins the text items of one page, and inserts the spaces that pdf.js misses, such as before a footnote
+ * mark.
+ */
 export function pageText(drawn: readonly Piece[]): string {
   const pieces = inReadingOrder(drawn);
   const texts = accentedTexts(pieces);
@@ -45,9 +57,9 @@ export function pageText(drawn: readonly Piece[]): string {
     const left = texts[i - 1];
     const right = texts[i];
     if (left === "" || right === "" || before.hasEOL) continue;
-    if (isRaised(piece, before) && isMarkAfter(endBefore(i), right)) texts[i] = ` ${right}`;
+    if (isSuperscript(piece, before) && isMarkAfter(endBefore(i), right)) texts[i] = ` ${right}`;
     else if (isLeftOf(piece, before) && left.trimEnd() === left && right[0] !== " ") texts[i - 1] += " ";
-    else if (isRaised(before, piece) && !overlaps(before, piece) && isMarkBefore(left, right))
+    else if (isSuperscript(before, piece) && !overlaps(before, piece) && isMarkBefore(left, right))
       texts[i - 1] += " ";
   }
   return texts.map((text, i) => (pieces[i].hasEOL ? `${text}\n` : text)).join("");

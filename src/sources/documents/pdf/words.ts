@@ -1,44 +1,71 @@
-// Where a PDF leaves it open whether two runs of letters are one word, the rest of its text decides. Where that does not
-// tell either, a soft hyphen joins them, and the word is found whole and by both halves.
+// Rejoins the words that a PDF breaks at line ends and page ends (dehyphenation). The spelling in the rest of
+// the document decides whether two runs of letters are one word. If that does not settle it, a soft hyphen
+// joins them, so that the word is found both whole and by its halves.
 import { SOFT_HYPHEN } from "../../../text/parts.js";
 
-/** Stands for a space that may be none. It is no character of Unicode. */
+/**
+ * A placeholder for a space that may not be real. U+FDD0 is a Unicode noncharacter, so real text lacks it.
+ */
 export const DOUBTFUL_SPACE = "\ufdd0";
 
-/** The number at the foot of a page is no half of a word. */
-const BROKEN =
+/**
+ * Matches a word that may be broken by a hyphen at a line end (`exam-\nple`) or by `DOUBTFUL_SPACE`, and
+ * captures the first half, the break and the second half. A page number at the foot of a page is not a second
+ * half.
+ */
+const BROKEN_WORD =
   /(?<![\p{L}\p{N}])([\p{L}\p{N}]+)([-\u00ad\u2010] ?\n|\ufdd0)(?!\d+(?:\f|$))(?=([\p{L}\p{N}]+))/gu;
 const UNSPACED = "[\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}ー]";
-/** In Chinese or Japanese: a line's end, and the space after a lone character, which is only set wide. */
+/**
+ * Matches white space that does not separate words in Chinese or Japanese: a line break between two
+ * characters, or the space after a lone character in widely spaced text, as in "目 次".
+ */
 const UNSPACED_BREAK = new RegExp(
   `(?:\\n(?<=${UNSPACED}\\n)| (?<=(?<!${UNSPACED})${UNSPACED} ))(?=${UNSPACED})`,
   "gu",
 );
 const WORD = /[\p{L}\p{N}]+/gu;
 
+/** Lower-cases a text and removes its broken words, so that their halves are not counted as words. */
 const withoutBroken = (text: string): string =>
-  text.replace(new RegExp(`(?:${BROKEN.source})+\\3`, "gu"), " ").toLowerCase();
+  text.replace(new RegExp(`(?:${BROKEN_WORD.source})+\\3`, "gu"), " ").toLowerCase();
 
-const startsAnew = (start: string, end: string): boolean => /\p{Ll}$/u.test(start) && /^\p{Lu}/u.test(end);
+/** Returns true if a capital follows a small letter across a break, as in "non" and "English". */
+const startsNewWord = (start: string, end: string): boolean => /\p{Ll}$/u.test(start) && /^\p{Lu}/u.test(end);
 
-/** A half that only footnotes or the page's number follow, and the first word in lower case below the next page's header. */
+/**
+ * Matches the first half of a word that a page end may have broken, such as `exam-`. Only the end of the
+ * page, or a line that starts like a footnote or a page number, may follow it.
+ */
 const FIRST_HALF = /(?<!\p{L})(\p{L}+)-(?=\n[\d*†‡]|\n?$)/gu;
+/**
+ * Matches the second half of a word that a page end broke, such as `ple,`: the first word in lower case on a
+ * page, below at most two header lines. Captures the header, the half with its punctuation, and the half.
+ */
 const SECOND_HALF = /^((?:[^\p{Ll}\n].{0,120}\n){0,2})((\p{Ll}+)\p{P}?) ?/u;
-const FOOT_LENGTH = 1000;
+/**
+ * The maximum number of characters from a broken word to the end of its page, which leaves room for
+ * footnotes.
+ */
+const MAX_FOOTER_LENGTH = 1000;
 
-/** Brings the end of a word that a page's end broke to its start. A word in its own right may head a table instead. */
-function joinPages(typed: readonly string[]): string {
-  const pages = [...typed];
-  const uses = new Map<string, number>();
-  for (const word of withoutBroken(typed.join("\f")).match(WORD) ?? [])
-    uses.set(word, (uses.get(word) ?? 0) + 1);
+/**
+ * Joins pages with form feeds, and moves the second half of a word that a page end broke back to its first
+ * half. A half that is a word elsewhere in the text stays, unless the joined word occurs too, because it may
+ * be the heading of a table.
+ */
+function joinPages(rawPages: readonly string[]): string {
+  const pages = [...rawPages];
+  const wordCounts = new Map<string, number>();
+  for (const word of withoutBroken(rawPages.join("\f")).match(WORD) ?? [])
+    wordCounts.set(word, (wordCounts.get(word) ?? 0) + 1);
   for (let at = 1; at < pages.length; at++) {
     const page = pages[at - 1];
     const next = SECOND_HALF.exec(pages[at]);
     const last = [...page.matchAll(FIRST_HALF)].at(-1);
-    if (!next || !last || page.length - last.index > FOOT_LENGTH) continue;
+    if (!next || !last || page.length - last.index > MAX_FOOTER_LENGTH) continue;
     const [taken, header, ending, half] = next;
-    if ((uses.get(half) ?? 0) > 1 && !uses.has(last[1].toLowerCase() + half)) continue;
+    if ((wordCounts.get(half) ?? 0) > 1 && !wordCounts.has(last[1].toLowerCase() + half)) continue;
     const end = last.index + last[0].length;
     pages[at - 1] = `${page.slice(0, end)}\n${ending}${page.slice(end)}`;
     pages[at] = header + pages[at].slice(taken.length);
@@ -46,7 +73,10 @@ function joinPages(typed: readonly string[]): string {
   return pages.join("\f");
 }
 
-/** The text of the pages, which form feeds part. */
+/**
+ * Joins the pages of a PDF with form feeds, and repairs the words that line ends, page ends or false spaces
+ * broke.
+ */
 export function mendWords(pages: readonly string[]): string {
   const text = joinPages(pages);
   const unbroken = withoutBroken(text);
@@ -62,23 +92,24 @@ export function mendWords(pages: readonly string[]): string {
     const second = end.toLowerCase();
     if (compounds.has(`${first}-${second}`)) return "-";
     if (words.has(first + second)) return "";
-    // No word is divided after one letter, at a digit or before a capital; and a chain such as state-of-the-art breaks between its words.
-    const isOwn = isChain || /^.$|\d$/.test(start) || /^\d/.test(end) || startsAnew(start, end);
-    return isOwn || [first, second].every((half) => half.length > 3 && words.has(half)) ? "-" : SOFT_HYPHEN;
+    // The hyphen is the word's own if it follows one letter, is beside a digit or precedes a capital, since
+    // no word is divided there. A chain such as state-of-the-art also breaks only at its own hyphens.
+    const isReal = isChain || /^.$|\d$/.test(start) || /^\d/.test(end) || startsNewWord(start, end);
+    return isReal || [first, second].every((half) => half.length > 3 && words.has(half)) ? "-" : SOFT_HYPHEN;
   };
   const spaceOf = (start: string, end: string): string => {
     const first = start.toLowerCase();
     const second = end.toLowerCase();
     if (words.has(first + second)) return "";
-    const isOwn = startsAnew(start, end) || (first.length > 1 && words.has(first)) || words.has(second);
-    return isOwn ? " " : SOFT_HYPHEN;
+    const isReal = startsNewWord(start, end) || (first.length > 1 && words.has(first)) || words.has(second);
+    return isReal ? " " : SOFT_HYPHEN;
   };
   return text
     .replace(
-      BROKEN,
-      (_, start: string, joint: string, end: string, at: number) =>
+      BROKEN_WORD,
+      (_, start: string, separator: string, end: string, at: number) =>
         start +
-        (joint === DOUBTFUL_SPACE
+        (separator === DOUBTFUL_SPACE
           ? spaceOf(start, end)
           : hyphenOf(start, end, text[at - 1] === "-" && words.has(start.toLowerCase()))),
     )
