@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist/", "coverage/", ".cache/", ".peers/", "test/fixtures/"] },
+  { ignores: ["dist/", "reference/", "coverage/", ".cache/", ".peers/", "test/fixtures/"] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

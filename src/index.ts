@@ -1,4 +1,4 @@
-// The package's main entry point. docs/library.md lists these names.
+// This is the package's main entry point. docs/library.md lists the names that it exports.
 export * from "./svd.js";
 export * from "./tables.js";
 

@@ -61,20 +61,22 @@ import type { GroupTerms } from "./topics/keyness.js";
 import type { DocumentMap, MapOptions } from "./topics/map/map.js";
 import type { TopicComparison, TopicOptions, TopicShares, TopicsResult } from "./topics/types.js";
 
+/** The options of `LatentIndex.open`. */
 export interface OpenOptions extends HandleOptions, Pick<JobOptions, "signal"> {
   /**
-   * With false, long calls run on the calling thread, and a refit is part of the write that makes it due. That suits a script
-   * which has nothing else to do meanwhile.
+   * Whether long calls and refits run on worker threads, which is the default. With false, they run on the
+   * calling thread, and a refit is part of the write that makes it necessary. That suits a script which has
+   * nothing else to do meanwhile.
    */
   readonly background?: boolean;
-  /** Called before an index of an earlier format is upgraded, which takes as long as a refit. */
+  /** Called before an index of an earlier file format is upgraded, which takes as long as a refit. */
   readonly onUpgrade?: () => void;
 }
 
-/** What every asynchronous call takes. */
-type Links = Pick<JobOptions, "signal" | "onProgress">;
+/** The options that every asynchronous call takes, to abort it and to follow its progress. */
+type CallOptions = Pick<JobOptions, "signal" | "onProgress">;
 
-const LINKS = optionNames("signal", "onProgress");
+const CALL_OPTIONS = optionNames("signal", "onProgress");
 const WRITE_OPTIONS = { ...JOB_OPTIONS, ...SETTING_OPTIONS, ...optionNames("wordVectors", "synonyms") };
 const ADD_OPTIONS = { ...WRITE_OPTIONS, ...optionNames("model") };
 const SYNC_OPTIONS = {
@@ -83,20 +85,40 @@ const SYNC_OPTIONS = {
 };
 const TOPIC_EDITS = optionNames("keep", "forget", "merge", "split", "add", "name", "count", "where");
 
-/** The options of a long read that can pass to another thread. */
-const plain = <Options extends Links>(options: Options): Options => ({
+/** Copies options without the signal and the callback, which cannot be sent to a worker thread. */
+const cloneable = <Options extends CallOptions>(options: Options): Options => ({
   ...options,
   signal: undefined,
   onProgress: undefined,
 });
 
 /**
- * An index in an SQLite file, or in memory. Quick reads are synchronous, and see the latest commit, also another
- * process's. Whatever can take seconds is asynchronous, takes a `signal`, and runs on another thread. Writes take turns, and are
- * whole or not at all. `Fields` is the type of the documents' metadata, which is taken on trust.
+ * A searchable collection of documents, stored in one SQLite file or in memory.
+ *
+ * Quick reads, such as `search`, are synchronous and see the latest commit of any process. A call that can
+ * take seconds is asynchronous, takes a `signal`, and runs on a worker thread. Writes run one at a time, and
+ * each is one transaction: if it fails or is aborted, nothing changes.
+ *
+ * An aborted call rejects with its signal's reason. Any other failure is a `LatentError`. Every call can fail
+ * with the code `INVALID_OPTION` if an option is unknown or unusable, or `INDEX_CLOSED` after `close`.
+ *
+ * @example
+ * ```js
+ * import { LatentIndex } from "latent-lsa";
+ *
+ * const index = await LatentIndex.open("notes.db");
+ * await index.add([
+ *   { id: "tea", text: "Steep the leaves in hot water." },
+ *   { id: "bread", text: "Bake the loaf in a hot oven." },
+ * ]);
+ * console.log(index.search("baking").hits[0].id);
+ * await index.close();
+ * ```
+ *
+ * @typeParam Fields - The type of the documents' metadata. It is not checked at run time.
  */
 export class LatentIndex<Fields extends object = Metadata> {
-  /** Absolute, or ":memory:". */
+  /** The absolute path of the index file, or ":memory:". */
   readonly path: string;
   readonly #index: IndexHandle;
   readonly #reader: LongReader;
@@ -111,6 +133,14 @@ export class LatentIndex<Fields extends object = Metadata> {
     this.#writes = new WriteQueue(this.#index, isInBackground);
   }
 
+  /**
+   * Opens an index, and upgrades it if an earlier release wrote it. A missing file is created by the first
+   * write, and until then the index reads as empty.
+   *
+   * @param path - The index file, or ":memory:" for an index that is never saved.
+   * @throws `INDEX_MISSING` if the file is missing and `create` is false; `NOT_AN_INDEX`, `INDEX_TOO_NEW` or
+   * `INDEX_DAMAGED` if the file cannot be used.
+   */
   static async open<Fields extends object = Metadata>(
     path: string,
     options: OpenOptions = {},
@@ -135,7 +165,21 @@ export class LatentIndex<Fields extends object = Metadata> {
     return index;
   }
 
-  /** Adds documents, or replaces those that were added with the same ids. It never removes any. */
+  /**
+   * Adds documents, and replaces any that an earlier `add` stored under the same ids. It never removes a
+   * document. Each call commits to disk, so one call with many documents is faster than many calls.
+   *
+   * @example
+   * ```js
+   * const { added, updated } = await index.add([
+   *   { id: "soup", title: "Soup", text: "Simmer the stock for an hour.", metadata: { year: 2024 } },
+   * ]);
+   * console.log(added, updated);
+   * ```
+   *
+   * @param documents - An array, or any iterable or async iterable, of documents.
+   * @returns The numbers of added, updated and unchanged documents, and the new size of the index.
+   */
   async add(
     documents: NewDocuments<Fields>,
     options: WriteOptions & BorrowOptions = {},
@@ -145,14 +189,24 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#write(checked, (writer) => writer.add(given, checked));
   }
 
-  /** Changes some metadata, the title or the text of a document that was added, and keeps the rest. */
+  /**
+   * Changes the title, the text or some metadata fields of a document that `add` stored, and keeps the rest.
+   * A metadata field that is set to null is removed.
+   *
+   * @throws `UNKNOWN_ID` if no document has the id.
+   */
   async update(id: string, update: DocumentUpdate<Fields>, options: JobOptions = {}): Promise<WriteReport> {
     const checked = checkOptions(options, JOB_OPTIONS);
     const change = { kind: "update", id: String(id), update: checkUpdate(update) } as const;
     return this.#write(checked, (writer) => writer.write(change, checked));
   }
 
-  /** Removes documents by id, or all that came from some sources, and erases their text from the file. */
+  /**
+   * Removes documents, and erases their text from the index file.
+   *
+   * @param what - An id, a list of ids, or `{ sources }` to remove all that came from some files or folders.
+   * @throws `UNKNOWN_ID` if an id names no document.
+   */
   async remove(what: string | readonly string[] | Removal, options: WriteOptions = {}): Promise<WriteReport> {
     const removal =
       typeof what === "string" || Array.isArray(what)
@@ -162,7 +216,18 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#write(checked, (writer) => writer.write({ ...removal, kind: "remove" }, checked));
   }
 
-  /** Adds, updates and removes documents until those of these files, folders and globs are as on disk. By default, of all stored ones. */
+  /**
+   * Reads files, folders and globs, and adds, updates and removes documents until the index matches them.
+   * Only the files that have changed are read again. This is what `latent index` does.
+   *
+   * @example
+   * ```js
+   * const { added, skipped } = await index.sync("notes", { exclude: ["drafts"] });
+   * console.log(`Added ${added} documents, and skipped ${skipped.length} files.`);
+   * ```
+   *
+   * @param inputs - Paths or globs. The default is every source that the index was built from.
+   */
   async sync(
     inputs?: string | readonly string[],
     options: WriteOptions & BorrowOptions & SyncOptions = {},
@@ -172,13 +237,16 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#write(checked, (writer) => writer.write(change, checked)) as Promise<SyncReport>;
   }
 
-  /** The files of the stored sources that a sync would find to be new, changed or gone. */
-  async changes(options: Links = {}): Promise<SourceChanges> {
-    const { added, changed, removed } = await this.#run("survey", [], checkOptions(options, LINKS));
+  /** Lists the source files that a `sync` would find to be added, changed or removed. It writes nothing. */
+  async changes(options: CallOptions = {}): Promise<SourceChanges> {
+    const { added, changed, removed } = await this.#run("survey", [], checkOptions(options, CALL_OPTIONS));
     return { added, changed, removed };
   }
 
-  /** Syncs the stored sources whenever they differ from the index. It resolves once its signal is aborted or the index is closed. */
+  /**
+   * Watches the sources that the index was built from, and syncs whenever they change. The promise resolves
+   * once `options.signal` is aborted or the index is closed.
+   */
   async watch(options: WatchOptions = {}): Promise<void> {
     const { watchSources } = await import("./sync/watch.js");
     const index = {
@@ -190,37 +258,73 @@ export class LatentIndex<Fields extends object = Metadata> {
     return watchSources(index, options);
   }
 
-  /** Fits the model again from the stored text, with any new settings. That leaves a borrowed space. */
+  /**
+   * Computes the SVD again from the stored text, with any settings that the options change. An index that
+   * borrowed its model from another corpus gets a model of its own.
+   */
   async refit(options: WriteOptions = {}): Promise<WriteReport> {
     const checked = checkOptions(options, WRITE_OPTIONS);
     return this.#write(checked, (writer) => writer.write({ kind: "refit" }, checked));
   }
 
-  /** Resolves when every write has ended, and any refit in the background. It rejects if that has failed. */
-  async idle(options: Pick<Links, "signal"> = {}): Promise<void> {
+  /**
+   * Waits for every queued write, and for any refit in the background. It rejects if that refit has failed.
+   */
+  async idle(options: Pick<CallOptions, "signal"> = {}): Promise<void> {
     await this.#writes.idle(checkOptions(options, optionNames("signal")).signal);
   }
 
+  /**
+   * Finds the documents that best answer a query, by its keywords and by its meaning. A hit that answers
+   * poorly is marked `weak`, so a result with only weak hits means that the index has no answer.
+   *
+   * @example
+   * ```js
+   * const { hits, total } = index.search("hot drinks", { limit: 5, where: { year: { gt: 2020 } } });
+   * for (const { id, snippet, weak } of hits) console.log(id, snippet, weak);
+   * console.log(`${total} strong hits`);
+   * ```
+   *
+   * @param query - Words, which may include a "quoted phrase", an -excluded word, AND, OR, NOT, a prefix* and
+   * a field:value condition. The option `cloneable` turns these operators off.
+   * @returns One page of hits, best first, with the number of strong hits and any spelling corrections.
+   * @throws `UNKNOWN_FIELD` if `where` is a text that names a field which no document has.
+   */
   search(query: string, options: SearchOptions<Fields> = {}): SearchResult<Fields> {
     return this.#read((snapshot) => search(snapshot, query, options)) as SearchResult<Fields>;
   }
 
-  /** The documents that meet some conditions, with no query. */
+  /** Lists one page of the documents that meet the conditions in `options.where`, without a query. */
   list(options: ListOptions<Fields> = {}): DocumentList<Fields> {
     return this.#read((snapshot) => list(snapshot, options)) as DocumentList<Fields>;
   }
 
-  /** Whether a document has this very id. */
+  /** Returns true if a document has exactly this id. Unlike `show`, it does not accept the path of a file. */
   has(id: string): boolean {
     return this.#read(({ reader }) => reader.findDocument(String(id)) !== undefined);
   }
 
-  /** Like `search`, but with ids and scores only, and with the query taken as plain text. */
+  /**
+   * Ranks documents as `search` does, but returns only their ids and scores, and reads no operators in the
+   * query. It suits an evaluation that runs many queries.
+   */
   rank(query: string, options: RankOptions<Fields> = {}): Ranked[] {
     return this.#read((snapshot) => rankIds(snapshot, query, options));
   }
 
-  /** The documents most like these, which are left out, or most like a text. */
+  /**
+   * Finds the documents that are most similar to some documents or to a text. The given documents are left
+   * out of the hits.
+   *
+   * @example
+   * ```js
+   * console.log(index.similar("tea", { limit: 3 }).hits);
+   * console.log(index.similar({ text: "Pour hot water over the beans." }).hits);
+   * ```
+   *
+   * @param like - An id, a list of ids, or `{ text }`.
+   * @throws `UNKNOWN_ID` if an id names no document.
+   */
   similar(
     like: string | readonly string[] | { readonly text: string },
     options: SimilarOptions = {},
@@ -232,82 +336,120 @@ export class LatentIndex<Fields extends object = Metadata> {
     ) as SimilarResult<Fields>;
   }
 
-  /** The neighbours of every document. */
-  async related(options: RelatedOptions & Links = {}): Promise<RelatedResult> {
-    const result = await this.#run("related", [plain(options)], options);
-    // An object that comes from another thread has a prototype again.
+  /**
+   * Lists the most similar documents of every document, which suits the related links of a whole site.
+   *
+   * @example
+   * ```js
+   * const { related } = await index.related({ limit: 3 });
+   * console.log(related["tea"]);
+   * ```
+   */
+  async related(options: RelatedOptions & CallOptions = {}): Promise<RelatedResult> {
+    const result = await this.#run("related", [cloneable(options)], options);
+    // A copy from a worker thread regains Object.prototype, where an id such as "constructor" would be found.
     Object.setPrototypeOf(result.related, null);
     return result;
   }
 
-  /** Each set of near-duplicates once. */
-  async duplicates(options: Omit<RelatedOptions, "limit"> & Links = {}): Promise<DuplicateGroups> {
-    const result = await this.#run("duplicates", [plain(options)], options);
+  /** Finds the groups of near-duplicate documents, and lists the largest group first. */
+  async duplicates(options: Omit<RelatedOptions, "limit"> & CallOptions = {}): Promise<DuplicateGroups> {
+    const result = await this.#run("duplicates", [cloneable(options)], options);
     Object.setPrototypeOf(result.titles, null);
     return result;
   }
 
-  /** Labels the documents that lack a field, from those that have it. */
-  async classify(field: string, options: ClassifyOptions & Links = {}): Promise<Classification> {
-    return this.#run("classify", [field, plain(options)], options);
+  /**
+   * Predicts a label for each document that lacks a metadata field, by learning from the documents that have
+   * it. The result includes the accuracy in cross-validation. The index is not changed.
+   */
+  async classify(field: string, options: ClassifyOptions & CallOptions = {}): Promise<Classification> {
+    return this.#run("classify", [field, cloneable(options)], options);
   }
 
-  /** Predicts a number for the documents that lack a field, from those that have it. */
-  async score(field: string, options: ScoreOptions & Links = {}): Promise<Scoring> {
-    return this.#run("score", [field, plain(options)], options);
+  /**
+   * Predicts a number, such as a grade, for each document that lacks a metadata field, by learning from the
+   * documents that have it. The index is not changed.
+   */
+  async score(field: string, options: ScoreOptions & CallOptions = {}): Promise<Scoring> {
+    return this.#run("score", [field, cloneable(options)], options);
   }
 
-  /** Says how alike words, texts or documents are, pair by pair. */
-  async compare(compared: Compared, options: CompareOptions & Links = {}): Promise<Comparison> {
-    return this.#run("compare", [compared, plain(options)], options);
+  /** Scores the similarity of pairs of words, texts or documents, in this index's latent space. */
+  async compare(compared: Compared, options: CompareOptions & CallOptions = {}): Promise<Comparison> {
+    return this.#run("compare", [compared, cloneable(options)], options);
   }
 
-  /** The words that set apart the documents with each value of a field. */
-  async termsBy(field: string, options: NarrowOptions & Links = {}): Promise<GroupTerms> {
-    return this.#run("termsBy", [field, plain(options)], options);
+  /**
+   * Groups the documents by the values of a metadata field, and lists the words that set each group apart.
+   */
+  async termsBy(field: string, options: NarrowOptions & CallOptions = {}): Promise<GroupTerms> {
+    return this.#run("termsBy", [field, cloneable(options)], options);
   }
 
-  /** The terms nearest to these words. */
+  /** Lists the terms that lie nearest to some words in the latent space. */
   terms(words: string | readonly string[], options: NeighbourOptions = {}): TermsResult {
     return this.#read((snapshot) => nearestTerms(snapshot, [words].flat().join(" "), options));
   }
 
-  /** The key terms of a document. */
+  /** Lists the key terms of a document, which are the words that best describe its subject. */
   termsOf(id: string, options: NeighbourOptions = {}): KeyTerms {
     return this.#read((snapshot) => keyTerms(snapshot, id, options));
   }
 
-  /** A text's coordinates in the latent space. */
+  /** Returns a text's coordinates in the latent space: x · V, where x holds its weighted term counts. */
   project(text: string): Projection {
     return this.#read((snapshot) => project(snapshot, text));
   }
 
-  /** A document, or one passage of it. */
+  /**
+   * Returns a stored document, or the part of it between the offsets `options.start` and `options.end`.
+   *
+   * @param id - An id or the path of an indexed file. A suffix such as `:85` or `#backups` picks a line, page
+   * or section.
+   * @throws `UNKNOWN_ID` if the id names no document.
+   */
   show(id: string, options: ShowOptions = {}): IndexedDocument<Fields> {
     return this.#read((snapshot) => show(snapshot, id, options)) as IndexedDocument<Fields>;
   }
 
-  async topics(options: TopicOptions & Links = {}): Promise<TopicsResult> {
-    return this.#run("topics", [plain(options)], options);
+  /**
+   * Finds the topics of the documents, each with its words and its most typical documents. If `editTopics`
+   * has stored topics in the index, it describes those.
+   *
+   * @example
+   * ```js
+   * const { topics } = await index.topics({ count: 2 });
+   * for (const { size, terms } of topics) console.log(size, terms.map(({ term }) => term).join(", "));
+   * ```
+   */
+  async topics(options: TopicOptions & CallOptions = {}): Promise<TopicsResult> {
+    return this.#run("topics", [cloneable(options)], options);
   }
 
-  /** How coherent and how stable the topics are, for each of these numbers of them. */
+  /**
+   * Fits topics once for each number in `counts`, and reports their mean coherence, coverage and stability,
+   * to help you choose how many topics to ask for.
+   */
   async compareTopics(
     counts: readonly number[],
-    options: Omit<FitOptions, "count"> & Links = {},
+    options: Omit<FitOptions, "count"> & CallOptions = {},
   ): Promise<TopicComparison> {
-    return this.#run("compareTopics", [counts, plain(options)], options);
+    return this.#run("compareTopics", [counts, cloneable(options)], options);
   }
 
-  /** How much of a document, or of any text, belongs to each topic. */
+  /** Returns the share of a document, or of any text, that belongs to each topic. */
   async topicShares(
     of: string | { readonly text: string },
-    options: FitOptions & Links = {},
+    options: FitOptions & CallOptions = {},
   ): Promise<TopicShares> {
-    return this.#run("topicShares", [of, plain(options)], options);
+    return this.#run("topicShares", [of, cloneable(options)], options);
   }
 
-  /** Stores topics in the index, so that they last; or names, merges, splits or forgets the stored ones. */
+  /**
+   * Stores topics in the index, so that they keep their numbers and documents through later writes. It also
+   * names, merges, splits, adds to or forgets the stored topics.
+   */
   async editTopics(edit: TopicEdit, options: JobOptions = {}): Promise<TopicEditReport> {
     const checked = checkOptions(options, JOB_OPTIONS);
     const change = { kind: "topics", edit: { ...checkOptions(edit, TOPIC_EDITS) } } as const;
@@ -316,51 +458,72 @@ export class LatentIndex<Fields extends object = Metadata> {
     return { topics, warnings };
   }
 
-  /** The documents as points in a plane: each near its neighbours, and with its topic. */
-  async map(options: MapOptions & Links = {}): Promise<DocumentMap> {
-    return this.#run("map", [plain(options)], options);
+  /**
+   * Lays the documents out as points in a plane, each near its nearest neighbours and marked with its topic.
+   */
+  async map(options: MapOptions & CallOptions = {}): Promise<DocumentMap> {
+    return this.#run("map", [cloneable(options)], options);
   }
 
-  /** A number that rises when the index may have changed. It is this object's own, and is not stored. */
+  /**
+   * Returns a number that rises whenever the index may have changed, which can serve as a cache key. The
+   * number belongs to this object, and is not stored in the file.
+   */
   revision(): number {
     this.#ensureOpen();
     return this.#index.revision();
   }
 
-  /** The names that `where` and `by` can use. */
+  /** Lists the names of the fields that the options `where` and `by` can use. */
   fields(): string[] {
     return [...this.#read(fieldNames)];
   }
 
-  /** The commonest values of a field. */
+  /** Lists the commonest values of a metadata field, each with its number of documents. */
   values(field: string, options: ValueOptions = {}): FieldValue[] {
     return this.#read((snapshot) => fieldValues(snapshot, field, options));
   }
 
-  /** Scores the three modes on judged queries. */
+  /**
+   * Measures nDCG@10, MAP and recall@100 of the hybrid, semantic and keyword modes, on queries with relevance
+   * judgements. `readQueries` and `readJudgements` read both from files.
+   */
   async evaluate(
     queries: readonly Query[],
     judgements: Judgements,
-    options: Links = {},
+    options: CallOptions = {},
   ): Promise<Evaluation> {
-    return this.#run("evaluate", [queries, judgements], checkOptions(options, LINKS));
+    return this.#run("evaluate", [queries, judgements], checkOptions(options, CALL_OPTIONS));
   }
 
-  /** Writes the matrix, the vectors or the documents' topics to a file, whose extension names the format. */
-  async export(what: Exportable, path: string, options: ExportOptions & Links = {}): Promise<ExportReport> {
-    return this.#run("export", [what, path, plain(options)], options);
+  /**
+   * Writes the document–term matrix, the vectors or the documents' topics to a file. The file's extension
+   * chooses the format.
+   */
+  async export(
+    what: Exportable,
+    path: string,
+    options: ExportOptions & CallOptions = {},
+  ): Promise<ExportReport> {
+    return this.#run("export", [what, path, cloneable(options)], options);
   }
 
-  /** Writes the fitted space as an index of its own, with nothing of any document. Others can then borrow it. */
-  async exportModel(path: string, options: Links = {}): Promise<ExportReport> {
-    return this.#run("exportModel", [path], checkOptions(options, LINKS));
+  /**
+   * Writes the fitted latent space to a file, without any documents. Another index can then borrow that
+   * model, through the option `model` of `add` or `sync`.
+   */
+  async exportModel(path: string, options: CallOptions = {}): Promise<ExportReport> {
+    return this.#run("exportModel", [path], checkOptions(options, CALL_OPTIONS));
   }
 
-  /** Writes the files by which a static site searches these documents, with no server. */
-  async exportSite(folder: string, options: SiteOptions & Links = {}): Promise<SiteReport> {
-    return this.#run("exportSite", [folder, plain(options)], options);
+  /**
+   * Writes the files with which a static website can search these documents in the browser, with no server.
+   */
+  async exportSite(folder: string, options: SiteOptions & CallOptions = {}): Promise<SiteReport> {
+    return this.#run("exportSite", [folder, cloneable(options)], options);
   }
 
+  /** Returns the index's size, settings, singular values and sources, and says how stale its model is. */
   info(): IndexInfo {
     return this.#read(({ reader }, stored) => ({
       ...info(reader.state),
@@ -368,17 +531,24 @@ export class LatentIndex<Fields extends object = Metadata> {
     }));
   }
 
-  /** Whether it is a model by itself: a fitted space with no documents. */
+  /** Returns true if the file is a model that `exportModel` wrote, with a latent space but no documents. */
   isModel(): boolean {
     return this.#read(({ reader: { state } }) => state.model.isBorrowed === true && state.documents === 0);
   }
 
-  /** Verifies the whole file. Rejects with INDEX_DAMAGED if anything is wrong. */
-  async check(options: Links = {}): Promise<CheckReport> {
-    return this.#run("check", [], checkOptions(options, LINKS));
+  /**
+   * Verifies the whole index file.
+   *
+   * @throws `INDEX_DAMAGED` if any part of it is wrong.
+   */
+  async check(options: CallOptions = {}): Promise<CheckReport> {
+    return this.#run("check", [], checkOptions(options, CALL_OPTIONS));
   }
 
-  /** Takes no further call. It resolves when the writes that have been asked for have ended, and a file's refit in the background. */
+  /**
+   * Closes the index, so that later calls fail. The promise resolves when the queued writes have ended, and,
+   * for an index in a file, any refit in the background too.
+   */
   async close(): Promise<void> {
     this.#closing.abort();
     this.#reader.close();
@@ -408,13 +578,13 @@ export class LatentIndex<Fields extends object = Metadata> {
   #run<Name extends keyof typeof READS>(
     name: Name,
     values: Arguments<Name>,
-    links: Links,
+    callOptions: CallOptions,
   ): Promise<Result<Name>> {
     this.#ensureOpen();
-    return this.#reader.run(name, values, links ?? {});
+    return this.#reader.run(name, values, callOptions ?? {});
   }
 
-  #write({ signal }: Links, task: (writer: Writer) => Promise<WriteReport>): Promise<WriteReport> {
+  #write({ signal }: CallOptions, task: (writer: Writer) => Promise<WriteReport>): Promise<WriteReport> {
     this.#ensureOpen();
     return this.#writes.run(task, signal);
   }

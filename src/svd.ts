@@ -1,4 +1,4 @@
-// The entry point latent-lsa/svd: the solver by itself, which loads no SQLite.
+// The entry point latent-lsa/svd exports only the SVD solver, and so loads no SQLite.
 import "./linalg/kernels/node-host.js";
 
 export { type ErrorCode, LatentError } from "./errors.js";

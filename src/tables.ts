@@ -1,4 +1,4 @@
-// The entry point latent-lsa/tables: PCA and factor analysis, which load no SQLite.
+// The entry point latent-lsa/tables exports PCA and factor analysis, and loads no SQLite.
 import "./linalg/kernels/node-host.js";
 
 export { type ErrorCode, LatentError } from "./errors.js";

@@ -1,0 +1,18 @@
+// TypeDoc makes the API reference from the doc comments, and fails if a public name has none.
+export default {
+  name: "Latent",
+  // The built declarations have no private fields, whose types would otherwise count as public.
+  entryPoints: ["dist/index.d.ts"],
+  tsconfig: "scripts/tsconfig.reference.json",
+  // The plugin adds the types of options and results that the package does not export by name.
+  plugin: ["typedoc-plugin-missing-exports"],
+  placeInternalsInOwningModule: true,
+  excludeExternals: true,
+  // The solver also accepts Latent's own matrix operators, which are not public.
+  externalPattern: ["**/node_modules/**", "**/linalg/matrix/operator.d.ts"],
+  readme: "none",
+  disableSources: true,
+  out: "reference",
+  validation: { notDocumented: true, notExported: false },
+  treatWarningsAsErrors: true,
+};
