@@ -1,4 +1,4 @@
-import { firstOption, worded } from "./mentions.js";
+import { firstOption, formatMentions } from "./mentions.js";
 
 /** The reason that an operation failed. Codes are stable between versions, while messages may change. */
 export type ErrorCode =
@@ -80,7 +80,7 @@ export class LatentError extends Error {
    * Creates an error. Unless `details` names an option, `option` is the first one that the message mentions.
    */
   constructor(code: ErrorCode, message: string, details?: Details) {
-    super(worded(message), details);
+    super(formatMentions(message), details);
     this.code = code;
     this.option = details?.option ?? firstOption(message);
     this.#unworded = message;
@@ -101,7 +101,7 @@ function errorFactory(code: ErrorCode): (message: string, details?: Details) => 
 
 export const invalidInput = errorFactory("INVALID_INPUT");
 export const invalidOption = errorFactory("INVALID_OPTION");
-export const pastLimit = errorFactory("LIMIT_EXCEEDED");
+export const limitExceeded = errorFactory("LIMIT_EXCEEDED");
 
 /**
  * Returns `cause` if it is a LatentError, and otherwise wraps it in an INTERNAL error that says `what`

@@ -9,7 +9,7 @@ export { fitOnSpark } from "./build/spark/submit.js";
 export { readJudgements, readQueries } from "./sources/inputs.js";
 
 export type { NewDocument } from "./sync/add.js";
-export type { WriteReport } from "./sync/settle.js";
+export type { WriteReport } from "./sync/update-model.js";
 export type { SyncOptions, SyncReport } from "./sync/sync.js";
 export type { WriteOptions } from "./sync/write.js";
 

@@ -48,9 +48,9 @@ import type { Query } from "./sources/queries.js";
 import { IN_MEMORY } from "./store/connection.js";
 import { FORMAT_VERSION } from "./store/schema.js";
 import type { StoredIndex } from "./store/stored-index.js";
-import { asGiven, checkUpdate, type DocumentUpdate, type NewDocuments } from "./sync/add.js";
+import { copyIfShort, checkUpdate, type DocumentUpdate, type NewDocuments } from "./sync/add.js";
 import type { Removal } from "./sync/remove.js";
-import type { WriteReport } from "./sync/settle.js";
+import type { WriteReport } from "./sync/update-model.js";
 import type { SourceChanges } from "./sync/survey.js";
 import type { SyncOptions, SyncReport } from "./sync/sync.js";
 import type { WatchOptions } from "./sync/watch.js";
@@ -185,7 +185,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     options: WriteOptions & BorrowOptions = {},
   ): Promise<WriteReport> {
     const checked = checkOptions(options, ADD_OPTIONS);
-    const given = asGiven(documents);
+    const given = copyIfShort(documents);
     return this.#write(checked, (writer) => writer.add(given, checked));
   }
 

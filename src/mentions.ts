@@ -1,7 +1,7 @@
 // Lets a message name an option or a method, so that the library can show it as code and the command as a
 // flag. `mention` marks the name by putting it between NUL characters, which no path or argument can contain,
-// so it is never confused with the user's own text. `worded` formats the marked names when the message leaves
-// the library.
+// so it is never confused with the user's own text. `formatMentions` formats the marked names when the
+// message leaves the library.
 
 /** The pattern for a JSON array of one or more paths. */
 const PATHS = String.raw`\[(?:"(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[\da-f]{4})*"(?:,(?=")|(?=\])))+\]`;
@@ -16,9 +16,9 @@ const MENTION = new RegExp(
  * or method. `value` is the option's value, if given. `call` is defined only for a method: it is the JSON
  * array of the paths passed to it, or "".
  */
-export type Wording = (text: string, name: string, value?: string, call?: string) => string;
+export type MentionFormatter = (text: string, name: string, value?: string, call?: string) => string;
 
-let wording: Wording = (text) => `\`${text}\``;
+let wording: MentionFormatter = (text) => `\`${text}\``;
 
 /**
  * Marks an option or a method call for use in a message. Write `text` as a program would: `prune`, `missing:
@@ -31,12 +31,12 @@ export function mention(text: string): string {
 /**
  * Sets how messages on this thread show options and methods. The command uses this to show its flags instead.
  */
-export function useWording(other: Wording): void {
+export function setMentionFormatter(other: MentionFormatter): void {
   wording = other;
 }
 
 /** Formats each option or method that `mention` has marked in a message, with this thread's formatter. */
-export function worded(message: string): string {
+export function formatMentions(message: string): string {
   return message.replace(MENTION, (_, ...[text, name, value, call]: string[]) =>
     wording(text, name, value, call),
   );
@@ -56,12 +56,12 @@ export function withoutAdvice(message: string): string {
  * Returns a copy of a result, with the mentions of options formatted in its warnings and its reasons for
  * skipping files. A worker thread leaves this step to its caller, whose formatter may differ.
  */
-export function withWordedNotes<Result>(result: Result): Result {
+export function withFormattedNotes<Result>(result: Result): Result {
   const { warnings, skipped } = (result ?? {}) as { warnings?: string[]; skipped?: { reason: string }[] };
   return {
     ...result,
-    ...(warnings && { warnings: warnings.map(worded) }),
-    ...(skipped && { skipped: skipped.map((file) => ({ ...file, reason: worded(file.reason) })) }),
+    ...(warnings && { warnings: warnings.map(formatMentions) }),
+    ...(skipped && { skipped: skipped.map((file) => ({ ...file, reason: formatMentions(file.reason) })) }),
   };
 }
 
@@ -77,7 +77,7 @@ const MAX_NAMED = 20;
 /**
  * Joins the first 20 names (of files, ids or fields) for a message, followed by a count of any that remain.
  */
-export function firstNames(names: readonly string[]): string {
+export function abbreviatedList(names: readonly string[]): string {
   const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
   return names.slice(0, MAX_NAMED).join(", ") + more;
 }

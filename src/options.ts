@@ -42,7 +42,7 @@ export function oneOf<Choice extends string>(
  * Throws if any of the named options is set to a value other than false. The message is the option's name
  * followed by `fault`.
  */
-export function refuse<Options extends object>(
+export function rejectOptions<Options extends object>(
   options: Options,
   names: readonly (keyof Options & string)[],
   fault: string,

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 
 /** Yields an absolute path, and then each of its ancestor folders up to the root. */
-export function* upwards(path: string): Generator<string, void> {
+export function* pathAndAncestors(path: string): Generator<string, void> {
   let place = path;
   let previous = "";
   while (place !== previous) {
@@ -14,7 +14,7 @@ export function* upwards(path: string): Generator<string, void> {
 
 /** Returns the path itself if it exists, and otherwise its nearest ancestor that does. */
 export function nearestExisting(path: string): string | undefined {
-  for (const place of upwards(path)) if (existsSync(place)) return place;
+  for (const place of pathAndAncestors(path)) if (existsSync(place)) return place;
   return undefined;
 }
 
@@ -22,7 +22,7 @@ export function nearestExisting(path: string): string | undefined {
  * Normalises a path or a path pattern to Unicode NFC, for comparison. A keyboard types ü as one character
  * (NFC), while a disk may store it as u and a combining mark (NFD), as in file names from a Mac.
  */
-export function comparable(path: string): string {
+export function normalisedPath(path: string): string {
   return path.normalize("NFC");
 }
 
@@ -31,11 +31,11 @@ export function comparable(path: string): string {
  * on disk.
  */
 export function spelledAsOnDisk(typed: string): string {
-  if (typed.normalize("NFD") === comparable(typed) || existsSync(typed)) return typed;
+  if (typed.normalize("NFD") === normalisedPath(typed) || existsSync(typed)) return typed;
   const names: string[] = [];
   for (const name of typed.replaceAll("/", sep).split(sep)) {
     const folder = names.map((earlier) => earlier + sep).join("");
-    const isSame = (other: string): boolean => comparable(other) === comparable(name);
+    const isSame = (other: string): boolean => normalisedPath(other) === normalisedPath(name);
     names.push(existsSync(folder + name) ? name : (namesIn(folder || ".").find(isSame) ?? name));
   }
   return names.join(sep);

@@ -1,7 +1,7 @@
 // Latent semantic analysis of WordNet: a row for each synset and a column for each stem, factored by Latent's own solver.
 // docs/how-it-works.md describes the method.
 import { truncatedSvd } from "../../dist/index.js";
-import { encodeWordVectors, MOST_RARITY } from "../../dist/thesaurus/word-vectors.js";
+import { encodeWordVectors, MAX_RARITY } from "../../dist/thesaurus/word-vectors.js";
 import { linksAmong } from "./links.mjs";
 import { isOneWord } from "./wordnet.mjs";
 
@@ -164,7 +164,7 @@ export async function englishVectors(synsets, analyser, words) {
     keys,
     vector: unit(vector),
     senses: ownSenses,
-    rarity: Math.min(MOST_RARITY, Math.log(synsets.length / (holders + frequencyOf(ownSenses) + 1))),
+    rarity: Math.min(MAX_RARITY, Math.log(synsets.length / (holders + frequencyOf(ownSenses) + 1))),
     isName: ownSenses.length === 0 || 2 * frequencyOf(ownSenses.filter(isNameSense)) > frequencyOf(ownSenses),
   });
   const commonestStems = [...documentFrequencies(own)]

@@ -85,7 +85,7 @@ const filters = new WeakMap<object, Uint8Array>();
  * Returns a function that looks up a segment hash's count in `frequent`, or 0 if it is absent. A Bloom filter
  * rejects most hashes without the map lookup, which is several times slower.
  */
-export function usesAmong(frequent: ReadonlyMap<number, number>): (key: number) => number {
+export function occurrenceLookup(frequent: ReadonlyMap<number, number>): (key: number) => number {
   const filter = filters.get(frequent) ?? new Uint8Array(2 ** FILTER_BITS);
   if (!filters.has(frequent)) for (const key of frequent.keys()) filter[slotOf(key, FILTER_BITS)] = 1;
   filters.set(frequent, filter);
@@ -110,11 +110,11 @@ export interface RunTally {
   /**
    * True if this is a single segment with fewer than `RUN_LETTERS` letters, counted without its neighbours.
    */
-  readonly isScrap: boolean;
+  readonly isShortSegment: boolean;
 }
 
 export function mergeTallies(a: RunTally, b: RunTally): RunTally {
-  return { support: a.support + b.support, isScrap: a.isScrap || b.isScrap };
+  return { support: a.support + b.support, isShortSegment: a.isShortSegment || b.isShortSegment };
 }
 
 /**
@@ -128,7 +128,7 @@ export function tallyRuns(
 ): Map<number, RunTally> {
   const { segments, segmentStarts } = part;
   const uses = new Int32Array(segments.length / SEGMENT_SIZE);
-  const usesOf = usesAmong(frequent);
+  const usesOf = occurrenceLookup(frequent);
   for (let at = 0; at < uses.length; at++)
     uses[at] = isEdge(segments, at) ? documents : usesOf(segments[SEGMENT_SIZE * at + KEY]);
   const tallies = new Map<number, RunTally & { lastVoter: number }>();
@@ -150,9 +150,9 @@ export function tallyRuns(
     const share = Math.round(spare / (own + repeated + template) / VOTE_STEP) * VOTE_STEP;
     const against = isTemplate ? 0 : -1;
     const support = spare >= 0 ? share : against;
-    const isScrap = first === last && lettersOf(segments, first) < RUN_LETTERS;
+    const isShortSegment = first === last && lettersOf(segments, first) < RUN_LETTERS;
     const tally = tallies.get(key);
-    if (!tally) tallies.set(key, { support, isScrap, lastVoter: row });
+    if (!tally) tallies.set(key, { support, isShortSegment, lastVoter: row });
     else if (tally.lastVoter !== row) {
       tally.support += support;
       tally.lastVoter = row;
@@ -181,8 +181,8 @@ export function tallyRuns(
 /** Returns the hashes of the runs with enough votes to be boilerplate in a corpus of `passages` passages. */
 export function supportedRuns(tallies: Iterable<[number, RunTally]>, passages: number): number[] {
   const needed = neededSupport(passages);
-  return [...tallies].flatMap(([key, { support, isScrap }]) =>
-    support >= Math.max(needed, isScrap ? SHORT_SEGMENT_SHARE * passages : 0) ? key : [],
+  return [...tallies].flatMap(([key, { support, isShortSegment }]) =>
+    support >= Math.max(needed, isShortSegment ? SHORT_SEGMENT_SHARE * passages : 0) ? key : [],
   );
 }
 

@@ -14,7 +14,7 @@ import {
   tallyRuns,
 } from "./detection.js";
 import type { Boilerplate } from "./subtraction.js";
-import { mergeBearers, siteSuffixes, type TitleStatistics } from "./title-suffixes.js";
+import { mergeSuffixGroups, siteSuffixes, type TitleStatistics } from "./title-suffixes.js";
 
 /** The data that boilerplate detection needs from one partition: its segments and its title statistics. */
 export type SearchedPart = SegmentedRows & { readonly titles: TitleStatistics };
@@ -24,7 +24,7 @@ export interface Reduction<Shared, Summary, Entry> {
   /** The map step: summarises some partitions by key. */
   summarise(parts: Iterable<SearchedPart>, shared: Shared): Summary;
   /** The shuffle step on a cluster: splits a summary into `shards` parts by key, so that equal keys meet. */
-  deal(summary: Summary, shards: number): Summary[];
+  shard(summary: Summary, shards: number): Summary[];
   /** The reduce step: merges summaries, and returns the entries that pass the reduction's test. */
   keep(summaries: readonly Summary[], shared: Shared): Entry[];
 }
@@ -36,7 +36,7 @@ function byKey<Shared, Key extends string | number, Value, Entry>(
 ): Reduction<Shared, Map<Key, Value>, Entry> {
   return {
     summarise: (parts, shared) => mergeMaps(parts, (part) => mapOf(part, shared), merge),
-    deal(summary, count) {
+    shard(summary, count) {
       const shards = Array.from({ length: count }, () => new Map<Key, Value>());
       for (const [key, value] of summary) shards[hashOf(String(key)) % count].set(key, value);
       return shards;
@@ -52,7 +52,7 @@ function byKey<Shared, Key extends string | number, Value, Entry>(
  */
 const segments: Reduction<number, Int32Array, [key: number, uses: number]> = {
   summarise: (parts) => segmentKeys([...parts]),
-  deal(keys, count) {
+  shard(keys, count) {
     keys.sort();
     const start = (shard: number): number =>
       countBefore(keys, (key) => key + 2 ** 31 < (2 ** 32 * shard) / count);
@@ -84,8 +84,8 @@ export const REDUCTIONS = {
     (documents) => [...documents],
   ),
   sites: byKey(
-    ({ titles }) => titles.bearers,
-    mergeBearers,
+    ({ titles }) => titles.suffixGroups,
+    mergeSuffixGroups,
     (bearers, documents: ReadonlyMap<string, number>) =>
       [...bearers.values()].filter((group) => siteSuffixes([group], documents).size > 0),
   ),
@@ -124,7 +124,7 @@ function* reduce<Own extends Name>(
  */
 export interface Search extends CorpusSize, Partial<Pick<Boilerplate, "runs" | "titleSuffixes">> {
   /** True if repeated text is to stay in the model. Site names in titles are detected either way. */
-  readonly keepsRuns: boolean;
+  readonly keepsBoilerplate: boolean;
 }
 
 /**
@@ -133,14 +133,14 @@ export interface Search extends CorpusSize, Partial<Pick<Boilerplate, "runs" | "
  */
 export function* searchBoilerplate({
   runs: knownRuns = new Set(),
-  keepsRuns,
+  keepsBoilerplate,
   titleSuffixes: knownSuffixes,
   ...size
 }: Search): Generator<Request, Boilerplate, unknown[]> {
   const folders = new Map(knownSuffixes ? [] : yield* reduce("folders", undefined));
   const suffixes = siteSuffixes(knownSuffixes ? [] : yield* reduce("sites", folders), folders);
   const titleSuffixes = knownSuffixes ?? [...suffixes.keys()];
-  if (keepsRuns) return { titleSuffixes, runs: new Set() };
+  if (keepsBoilerplate) return { titleSuffixes, runs: new Set() };
   const frequent = new Map(yield* reduce("segments", size.passages));
   const found = yield* reduce("runs", { ...size, frequent });
   const runs = new Set([...knownRuns, ...found, ...supportedSuffixes(suffixes, size.passages)]);

@@ -5,7 +5,7 @@ import { mergeMaps } from "../merge.js";
 import { MUTED, setFlags, TITLE_TOKEN } from "../terms/token.js";
 import { hashOf } from "../text/hash.js";
 import { addressesAndNotices } from "./addresses.js";
-import { eachDocument, type SegmentedRows, usesAmong } from "./detection.js";
+import { eachDocument, type SegmentedRows, occurrenceLookup } from "./detection.js";
 import { END, isEdge, KEY, lettersOf, markBoilerplate, SEGMENT_SIZE, START } from "./runs.js";
 import { eachSegment } from "./segments.js";
 
@@ -43,7 +43,7 @@ export type PassagePlace = readonly [key: number, start: number, end: number];
 /**
  * A piece of boilerplate, for the report. Occurrences that start with the same segment count as one piece.
  */
-export interface Stretch {
+export interface BoilerplatePiece {
   /** The total number of letters in all occurrences of the piece. */
   readonly letters: number;
   /** A site's name, or the location of one occurrence as a range of segments within a passage. */
@@ -55,15 +55,15 @@ export interface Subtracted {
   /** The number of documents that contain boilerplate. */
   readonly documents: number;
   /** The pieces of boilerplate, by the hash of their first segment. */
-  readonly stretches: Map<number, Stretch>;
+  readonly pieces: Map<number, BoilerplatePiece>;
 }
 
 /**
  * Adds the letter counts, and keeps the example from the document with the lower key, so that the result does
  * not depend on the order of the partitions.
  */
-function mergeStretches(a: Stretch, b: Stretch): Stretch {
-  const keyOf = ({ text }: Stretch): number => (typeof text === "string" ? 0 : text.passage[0]);
+function mergeStretches(a: BoilerplatePiece, b: BoilerplatePiece): BoilerplatePiece {
+  const keyOf = ({ text }: BoilerplatePiece): number => (typeof text === "string" ? 0 : text.passage[0]);
   return { letters: a.letters + b.letters, text: (keyOf(b) < keyOf(a) ? b : a).text };
 }
 
@@ -77,10 +77,10 @@ export function subtractBoilerplate(
 ): Subtracted {
   const { segments, segmentStarts, tokens, owners, spans } = part;
   const affectedDocuments = new Set<number>();
-  const stretches = new Map<number, Stretch>();
-  const record = (row: number, key: number, stretch: Stretch): void => {
-    const earlier = stretches.get(key);
-    stretches.set(key, earlier ? mergeStretches(earlier, stretch) : stretch);
+  const pieces = new Map<number, BoilerplatePiece>();
+  const record = (row: number, key: number, stretch: BoilerplatePiece): void => {
+    const earlier = pieces.get(key);
+    pieces.set(key, earlier ? mergeStretches(earlier, stretch) : stretch);
     affectedDocuments.add(owners[row]);
   };
   let lastRow = -1;
@@ -92,11 +92,11 @@ export function subtractBoilerplate(
     setFlags(tokens, start, end, MUTED);
     record(row, hashOf(suffix), { letters: suffix.length, text: suffix.replace(/^\s\S+/, "") });
   }
-  if (runs.size === 0) return { documents: 0, stretches };
+  if (runs.size === 0) return { documents: 0, pieces };
 
   const marks = new Uint8Array(segments.length / SEGMENT_SIZE);
   const field = (segment: number, offset: number): number => segments[SEGMENT_SIZE * segment + offset];
-  const usesOf = frequent && usesAmong(frequent);
+  const usesOf = frequent && occurrenceLookup(frequent);
   const mayRecur = (segment: number): boolean => !usesOf || usesOf(field(segment, KEY)) > 0;
   const isMuted = (segment: number): boolean => marks[segment] === 1 && !isEdge(segments, segment);
   eachDocument(part, (first, end) =>
@@ -118,16 +118,16 @@ export function subtractBoilerplate(
         text: { passage, first: first - segmentStarts[row], end: at - segmentStarts[row] },
       });
   }
-  return { documents: affectedDocuments.size, stretches };
+  return { documents: affectedDocuments.size, pieces };
 }
 
 /**
  * Merges the summaries of several partitions, and keeps only the pieces of boilerplate with the most letters.
  */
 export function mergeSubtracted(parts: readonly Subtracted[]): Subtracted {
-  const all = [...mergeMaps(parts, ({ stretches }) => stretches, mergeStretches)];
+  const all = [...mergeMaps(parts, ({ pieces }) => pieces, mergeStretches)];
   const longest = all.sort((a, b) => b[1].letters - a[1].letters || a[0] - b[0]).slice(0, MAX_EXAMPLES);
-  return { documents: parts.reduce((sum, { documents }) => sum + documents, 0), stretches: new Map(longest) };
+  return { documents: parts.reduce((sum, { documents }) => sum + documents, 0), pieces: new Map(longest) };
 }
 
 /** The repeated text (boilerplate) that a write left out of the model. Keyword search still finds it. */
@@ -142,10 +142,10 @@ export interface BoilerplateReport {
  * Builds the user's report, with the text of each example. `textOf` returns a document's text, given its key.
  */
 export function reportOf(
-  { documents, stretches }: Subtracted,
+  { documents, pieces }: Subtracted,
   textOf: (key: number) => string,
 ): BoilerplateReport {
-  const examples = Array.from(stretches.values(), ({ text }) => {
+  const examples = Array.from(pieces.values(), ({ text }) => {
     if (typeof text === "string") return abbreviate(text);
     const [key, from, to] = text.passage;
     const passage = textOf(key).slice(from, to);

@@ -8,7 +8,7 @@ const MIN_TITLES = 3;
 const MIN_SHARE = 0.75;
 
 /** The properties of a document that are needed to detect site names in titles. */
-export interface Titled {
+export interface TitledDocument {
   readonly id: string;
   readonly title: string;
   /** "line" or "page" for a document that is a file. Null for a record, such as a row of a table. */
@@ -21,7 +21,7 @@ export interface Titled {
  * The documents whose titles end in one suffix, among the files with one extension or the records of one
  * file.
  */
-export interface Bearers {
+export interface SuffixGroup {
   readonly suffix: string;
   /** The number of documents whose titles end in the suffix. */
   readonly count: number;
@@ -44,21 +44,21 @@ export interface TitleStatistics {
    * The documents that have each title suffix. A key is the kind of document, a NUL character, and the
    * suffix.
    */
-  readonly bearers: Map<string, Bearers>;
+  readonly suffixGroups: Map<string, SuffixGroup>;
 }
 
 const parentOf = (place: string): string => place.replace(/[^/\0]*\/?$/, "");
 
-export function mergeBearers(a: Bearers, b: Bearers): Bearers {
+export function mergeSuffixGroups(a: SuffixGroup, b: SuffixGroup): SuffixGroup {
   let { place, titles } = a;
   while (!b.place.startsWith(place)) place = parentOf(place);
   if (titles.length < MIN_TITLES) titles = [...new Set([...titles, ...b.titles])];
   return { suffix: a.suffix, count: a.count + b.count, titles, place };
 }
 
-export function titleStatistics(titled: readonly Titled[]): TitleStatistics {
+export function titleStatistics(titled: readonly TitledDocument[]): TitleStatistics {
   const documents = new Map<string, number>();
-  const bearers = new Map<string, Bearers>();
+  const suffixGroups = new Map<string, SuffixGroup>();
   for (const { id, title, locator, file } of titled) {
     const kind = locator === null ? `${file}\0` : `${/(?:\.[^./]*)?$/.exec(id)?.[0]}\0`;
     const place = locator === null ? kind : parentOf(kind + id.replaceAll("\0", ""));
@@ -68,17 +68,20 @@ export function titleStatistics(titled: readonly Titled[]): TitleStatistics {
     }
     for (const suffix of possibleSuffixes(title)) {
       const own = { suffix, count: 1, titles: [title], place };
-      bearers.set(kind + suffix, mergeBearers(bearers.get(kind + suffix) ?? { ...own, count: 0 }, own));
+      suffixGroups.set(
+        kind + suffix,
+        mergeSuffixGroups(suffixGroups.get(kind + suffix) ?? { ...own, count: 0 }, own),
+      );
     }
   }
-  return { documents, bearers };
+  return { documents, suffixGroups };
 }
 
 /**
  * Returns the title suffixes that are site names, longest first, each with the number of titles that it ends.
  */
 export function siteSuffixes(
-  bearers: Iterable<Bearers>,
+  bearers: Iterable<SuffixGroup>,
   documents: ReadonlyMap<string, number>,
 ): Map<string, number> {
   return new Map(

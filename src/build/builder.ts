@@ -31,7 +31,7 @@ export interface Counted<Statistics = TermStatistics> extends Pick<OrderedRows, 
   readonly subtracted: Subtracted;
 }
 
-export interface Counting {
+export interface CountOptions {
   readonly settings: Settings;
   readonly analysis: Analysis;
   /** The corpus-wide number of the first passage, if the partitions are only part of a corpus. Default 0. */
@@ -89,7 +89,7 @@ export class Builder {
   findBoilerplate({
     settings,
     ...known
-  }: Pick<Counting, "settings"> & Partial<Pick<Search, "runs" | "titleSuffixes" | "passages">>): Pick<
+  }: Pick<CountOptions, "settings"> & Partial<Pick<Search, "runs" | "titleSuffixes" | "passages">>): Pick<
     Boilerplate,
     "runs" | "titleSuffixes"
   > {
@@ -97,7 +97,7 @@ export class Builder {
     const search = searchBoilerplate({
       passages: owners.length,
       documents,
-      keepsRuns: settings.boilerplate === "keep",
+      keepsBoilerplate: settings.boilerplate === "keep",
       ...known,
     });
     let step = search.next();
@@ -117,7 +117,7 @@ export class Builder {
   }
 
   /** Builds the count matrix and the term statistics. This frees the partitions and the dictionary. */
-  count({ analysis, settings, firstRow = 0, rows = this.#order.owners.length }: Counting): Counted {
+  count({ analysis, settings, firstRow = 0, rows = this.#order.owners.length }: CountOptions): Counted {
     const order = this.#order;
     const words = this.#words.wordTerms(analysis);
     const counts = countTerms(order, words, settings.boilerplate === "keep" ? 0 : MUTED);
@@ -132,7 +132,7 @@ export class Builder {
    * Counts a few documents that are to be folded in or removed. Unlike `count`, this keeps the emptied
    * dictionary, so that the builder is cheap to reuse.
    */
-  countFew(counting: Counting): Counted<ListedStatistics> {
+  countAndReset(counting: CountOptions): Counted<ListedStatistics> {
     const dictionary = this.#words;
     const counted = this.count(counting);
     const statistics = pickTerms(counted.statistics);

@@ -2,7 +2,7 @@
 // they were partitioned.
 import { type Counts, CountsBuilder } from "../terms/counts.js";
 import type { WordTerms } from "../terms/dictionary.js";
-import { NOTHING } from "../terms/term.js";
+import { NON_WORD } from "../terms/term.js";
 import { FLAG_BITS, HEADING_TOKEN, TITLE_TOKEN, TO_CELL } from "../terms/token.js";
 import type { Partition } from "./partition.js";
 
@@ -65,7 +65,7 @@ export function orderRows(partitions: readonly Partition[], keys: ArrayLike<numb
  * too. Names, parts of words and the terms of fields other than the body are always counted.
  */
 export function countTerms({ owners, tokensOf }: OrderedRows, words: WordTerms, muted: number): Counts {
-  const counts = new CountsBuilder(owners.length, words.entries.length, words.mostCells);
+  const counts = new CountsBuilder(owners.length, words.entries.length, words.maxCells);
   for (let row = 0; row < owners.length; row++) countRow(tokensOf(row), words, muted, counts);
   return counts.finish();
 }
@@ -80,7 +80,10 @@ function countRow(
     const word = tokens[at] >>> FLAG_BITS;
     const cell = ((tokens[at] & (TITLE_TOKEN | HEADING_TOKEN)) << TO_CELL) + 1;
     const mainTerm = terms[starts[word]];
-    counts.add(mainTerm, (tokens[at] & muted && roles[mainTerm] !== NOTHING ? cell - 1 : cell) | forms[word]);
+    counts.add(
+      mainTerm,
+      (tokens[at] & muted && roles[mainTerm] !== NON_WORD ? cell - 1 : cell) | forms[word],
+    );
     for (let other = starts[word] + 1; other < starts[word + 1]; other++) counts.add(terms[other], cell);
   }
   counts.endRow();

@@ -4,7 +4,7 @@ import type { IndexState } from "../model/state.js";
 import { type BlockBatch, BlockCollector } from "../store/blocks.js";
 import { EMPTY_EXTENT, MatrixStore, TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import { measureRows } from "../terms/counts.js";
-import { NOTHING } from "../terms/term.js";
+import { NON_WORD } from "../terms/term.js";
 import type { Counted } from "./builder.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -43,7 +43,7 @@ export function* encodeCounts(
   store.titleLengths.append(titleLengths);
   yield* blocks.take();
   const words = lengths.reduce((sum, length) => sum + length, 0);
-  const liveTerms = roles.filter((role) => role !== NOTHING).length;
+  const liveTerms = roles.filter((role) => role !== NON_WORD).length;
   yield {
     rows: counts.rows,
     entries: counts.values.length,

@@ -2,10 +2,10 @@
 // topic of their own. A passage counts as foreign if it has many stop words of another language, and few of
 // the corpus's language.
 import type { WordTerms } from "../terms/dictionary.js";
-import { NOTHING, SCRAP, STOP_WORD } from "../terms/term.js";
+import { NON_WORD, FRAGMENT, STOP_WORD } from "../terms/term.js";
 import { FLAG_BITS, MUTED } from "../terms/token.js";
 import { fold } from "../text/folding.js";
-import { languagesByStopWord, listOf } from "../text/stop-words.js";
+import { languagesByStopWord, stopWordsOf } from "../text/stop-words.js";
 
 /** A foreign passage must contain at least this number of distinct stop words of the other language. */
 const MIN_DISTINCT_STOP_WORDS = 3;
@@ -28,7 +28,7 @@ const stopLists = new Map<string, Set<string>>();
  * Returns the terms of a passage that are stop words of another language. The set is empty unless the passage
  * is in a language other than the corpus's.
  */
-export function foreignTerms(
+export function foreignStopTerms(
   tokens: Uint32Array,
   { starts, terms, spellingOf, roles }: WordTerms,
   language: string,
@@ -37,9 +37,9 @@ export function foreignTerms(
   let nativeStopWords = 0;
   for (let at = 0; at < tokens.length; at++) {
     const word = tokens[at] >>> FLAG_BITS;
-    const role = tokens[at] & MUTED ? NOTHING : roles[terms[starts[word]]];
+    const role = tokens[at] & MUTED ? NON_WORD : roles[terms[starts[word]]];
     if (role === STOP_WORD) nativeStopWords++;
-    if (role >= SCRAP) words.push(word);
+    if (role >= FRAGMENT) words.push(word);
   }
   const totalWords = nativeStopWords + words.length;
   if (nativeStopWords >= MIN_STOP_WORD_SHARE * totalWords || language === "none") return new Set();
@@ -49,7 +49,7 @@ export function foreignTerms(
     Math.max(nativeStopWords + 1, MIN_STOP_WORD_SHARE * totalWords - nativeStopWords),
   );
   if (other === undefined || other === language) return new Set();
-  const list = stopLists.get(other) ?? new Set(listOf(other));
+  const list = stopLists.get(other) ?? new Set(stopWordsOf(other));
   stopLists.set(other, list);
   return new Set(words.flatMap((word, i) => (list.has(fold(spellings[i])) ? terms[starts[word]] : [])));
 }

@@ -1,5 +1,5 @@
 import { totalmem } from "node:os";
-import { pastLimit } from "../errors.js";
+import { limitExceeded } from "../errors.js";
 import { mention } from "../mentions.js";
 import { MAX_DIMENSIONS } from "../model/settings.js";
 
@@ -33,13 +33,13 @@ const MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 export function checkCorpus({ passages, words, entries }: CorpusSize, memory: number = MEMORY): void {
   const split = `Split the corpus over several indexes, or fit it with ${mention("fitOnSpark()")}.`;
   if (passages > MAX_PASSAGES)
-    throw pastLimit(`An index holds at most ${formatCount(MAX_PASSAGES)} passages. ${split}`);
+    throw limitExceeded(`An index holds at most ${formatCount(MAX_PASSAGES)} passages. ${split}`);
   if (words > MAX_WORDS)
-    throw pastLimit(`An index holds at most ${formatCount(MAX_WORDS)} distinct words. ${split}`);
+    throw limitExceeded(`An index holds at most ${formatCount(MAX_WORDS)} distinct words. ${split}`);
   if (entries > MAX_ENTRIES)
-    throw pastLimit(`An index holds at most ${formatCount(MAX_ENTRIES)} non-zero counts. ${split}`);
+    throw limitExceeded(`An index holds at most ${formatCount(MAX_ENTRIES)} non-zero counts. ${split}`);
   if (entries * BYTES_PER_ENTRY > memory) {
-    throw pastLimit(
+    throw limitExceeded(
       `The corpus's counts need more than this machine's ${gibibytes(memory)} of memory. ${split}`,
     );
   }
@@ -54,13 +54,13 @@ type FitSize = Record<"passages" | "terms" | "entries" | "dimensions", number>;
 export function checkFit({ passages, terms, entries, dimensions }: FitSize, memory: number = MEMORY): void {
   const lower = `Lower ${mention("dimensions")} or ${mention("maxTerms")}.`;
   if (dimensions > MAX_DIMENSIONS)
-    throw pastLimit(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower ${mention("dimensions")}.`);
+    throw limitExceeded(`An index has at most ${MAX_DIMENSIONS} dimensions. Lower ${mention("dimensions")}.`);
   if (terms * dimensions > MAX_MODEL_ENTRIES)
-    throw pastLimit(`${formatCount(terms)} terms in ${dimensions} dimensions are too many. ${lower}`);
+    throw limitExceeded(`${formatCount(terms)} terms in ${dimensions} dimensions are too many. ${lower}`);
   const basisBytes = Math.min(2 ** 32, 4 * Math.min(passages, terms) * (4 * dimensions + 128));
   const needed = entries * BYTES_PER_ENTRY + basisBytes + 8 * terms * dimensions;
   if (needed > memory)
-    throw pastLimit(
+    throw limitExceeded(
       `The fit needs about ${gibibytes(needed)} of memory, and this machine has ${gibibytes(memory)}. ${lower}${entries > 0 ? ` A cluster can hold the counts: see ${mention("fitOnSpark()")}.` : ""}`,
     );
 }

@@ -6,16 +6,16 @@ import { addressesAndNotices } from "../boilerplate/addresses.js";
 import { EDGE, SEGMENT_SIZE } from "../boilerplate/runs.js";
 import { eachSegment } from "../boilerplate/segments.js";
 import type { TokenisedRows } from "../boilerplate/subtraction.js";
-import { type Titled, type TitleStatistics, titleStatistics } from "../boilerplate/title-suffixes.js";
+import { type TitledDocument, type TitleStatistics, titleStatistics } from "../boilerplate/title-suffixes.js";
 import { FLAG_BITS, HEADING_TOKEN, MUTED, setFlags, TITLE_TOKEN } from "../terms/token.js";
 import { WordTable } from "../terms/word-table.js";
 import { fieldMarks, type SearchFields } from "../text/marks.js";
 import type { Outline } from "../text/outline.js";
 import { type Span, splitPassages } from "../text/passages.js";
 import { countBefore } from "../text/sorted.js";
-import { type Described, fieldTexts, possibleSuffixes, withoutNumber } from "../text/titles.js";
+import { type DescribedDocument, fieldTexts, possibleSuffixes, withoutNumber } from "../text/titles.js";
 
-export interface KeyedDocument extends Described, Titled {
+export interface KeyedDocument extends DescribedDocument, TitledDocument {
   readonly key: number;
   readonly text: string;
   readonly outline: Outline;

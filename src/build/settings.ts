@@ -96,7 +96,7 @@ export function borrowedSettings(
  * Returns the settings for an index that stops using a borrowed model. The three settings that were chosen
  * for the size of the model's corpus go back to their defaults.
  */
-export function ownSettings(settings: Settings): Settings {
+export function settingsAfterBorrowing(settings: Settings): Settings {
   const { dimensions, minFrequency, maxTerms } = DEFAULT_SETTINGS;
   return { ...settings, dimensions, minFrequency, maxTerms };
 }

@@ -4,7 +4,7 @@ import type { Settings } from "../model/settings.js";
 import type { Space } from "../model/space.js";
 import type { Counts } from "../terms/counts.js";
 import type { Terms, WordTerms } from "../terms/dictionary.js";
-import { countSpelling, NO_SPELLINGS, SCRAP, type TermEntry, WORD } from "../terms/term.js";
+import { countSpelling, NO_SPELLINGS, FRAGMENT, type TermEntry, WORD } from "../terms/term.js";
 import {
   FIRST_USE,
   FOREIGN_VOTES,
@@ -15,7 +15,7 @@ import {
   termSums,
 } from "../terms/weighting.js";
 import type { OrderedRows } from "./count.js";
-import { foreignTerms, isSampled } from "./foreign-words.js";
+import { foreignStopTerms, isSampled } from "./foreign-words.js";
 
 /**
  * Statistics for a set of terms: each term's spellings, its role (such as word or stop word), and `SUMS`
@@ -36,7 +36,7 @@ export interface ListedStatistics extends TermStatistics {
  * The position of a range of passages in the corpus, with the corpus's total number of passages and its
  * language.
  */
-export interface Setting {
+export interface CorpusPosition {
   readonly firstRow: number;
   readonly rows: number;
   readonly language: string;
@@ -50,7 +50,7 @@ export function summarise(
   counts: Counts,
   order: OrderedRows,
   words: WordTerms,
-  { firstRow, rows, language }: Setting,
+  { firstRow, rows, language }: CorpusPosition,
 ): TermStatistics {
   const { rowStarts, columnIndices } = counts;
   // Number the entries from firstRow × 2²⁰. Rows average fewer than 2²⁰ entries, so a later partition's
@@ -60,7 +60,7 @@ export function summarise(
     if (!isSampled(firstRow + row, rows)) continue;
     for (let at = rowStarts[row]; at < rowStarts[row + 1]; at++)
       sums[SUMS * columnIndices[at] + FOREIGN_VOTES]--;
-    for (const term of foreignTerms(order.tokensOf(row), words, language))
+    for (const term of foreignStopTerms(order.tokensOf(row), words, language))
       sums[SUMS * term + FOREIGN_VOTES] += 2;
   }
   return { entries: words.entries, roles: words.roles, sums };
@@ -179,7 +179,8 @@ export function vocabularyOf(
     if (id < 0) return;
     numbers[id] = number;
     roles[number] = statistics.roles[id];
-    if (roles[number] >= SCRAP && sums[SUMS * id + FOREIGN_VOTES] <= 0) weights[number] = corpusWeights[id];
+    if (roles[number] >= FRAGMENT && sums[SUMS * id + FOREIGN_VOTES] <= 0)
+      weights[number] = corpusWeights[id];
   });
   weights.set(space?.weights ?? []);
   const entryAt = (number: number): TermEntry => {

@@ -3,13 +3,13 @@ import type { ListOptions } from "../corpus/list.js";
 import { DEFAULT_LIMIT } from "../corpus/options.js";
 import { sortedField } from "../corpus/pages.js";
 import type { LatentIndex, OpenOptions } from "../latent-index.js";
-import { useWording } from "../mentions.js";
-import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, USUAL_DIMENSIONS } from "../model/settings.js";
+import { setMentionFormatter } from "../mentions.js";
+import { BOILERPLATE_CHOICES, DEFAULT_SETTINGS, MAX_DEFAULT_DIMENSIONS } from "../model/settings.js";
 import { readWordList } from "../sources/inputs.js";
 import type { WriteOptions } from "../sync/write.js";
 import { WEIGHTINGS } from "../terms/weighting.js";
-import { DEFAULT_MOST_THREADS } from "../workers/threads.js";
-import { findIndex, type IndexPlace } from "./find-index.js";
+import { DEFAULT_MAX_THREADS } from "../workers/threads.js";
+import { findIndex, type IndexLookup } from "./find-index.js";
 import {
   addCommand,
   commaList,
@@ -47,7 +47,7 @@ export function addIndexCommand(
 export async function withIndex<Flags extends IndexFlags, Result>(
   flags: Flags,
   job: (index: LatentIndex, options: Flags) => Result | Promise<Result>,
-  place: IndexPlace = "here or above",
+  place: IndexLookup = "here or above",
   { background = false }: Pick<OpenOptions, "background"> = {},
 ): Promise<Result> {
   const onUpgrade = (): void => notify("Upgrading the index to this version's format, from its stored text.");
@@ -57,7 +57,7 @@ export async function withIndex<Flags extends IndexFlags, Result>(
     background,
     onUpgrade,
   });
-  useWording(commandWording(index.path));
+  setMentionFormatter(commandWording(index.path));
   try {
     return await job(index, { ...flags, db: undefined, json: undefined });
   } finally {
@@ -107,7 +107,7 @@ export interface SettingFlags
 export function threadsOption(): Option {
   return new Option(
     "--threads <n>",
-    `threads to use (default: the cores, up to ${DEFAULT_MOST_THREADS})`,
+    `threads to use (default: the cores, up to ${DEFAULT_MAX_THREADS})`,
   ).argParser(positiveInteger);
 }
 
@@ -134,7 +134,7 @@ export function addSettingFlags(command: Command): Command {
   return command
     .option(
       "-k, --dimensions <n>",
-      `latent dimensions (default: a third of the passages, up to ${USUAL_DIMENSIONS})`,
+      `latent dimensions (default: a third of the passages, up to ${MAX_DEFAULT_DIMENSIONS})`,
       positiveInteger,
     )
     .addOption(

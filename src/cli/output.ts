@@ -108,13 +108,13 @@ export function notify(message: string): void {
  * Formats an integer with commas between the thousands. It avoids Intl, which takes longer to initialise than
  * a search takes.
  */
-export function grouped(count: number): string {
+export function withThousands(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** Formats a count with its noun, as in "1 document" or "2,000 documents". */
 export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${withThousands(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Returns the width to wrap output to: the terminal's width, up to 110 columns. */

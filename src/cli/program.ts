@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { useWording } from "../mentions.js";
+import { setMentionFormatter } from "../mentions.js";
 import { packageVersion } from "../version.js";
 import { addCompare } from "./commands/comparing.js";
 import { addExport } from "./commands/exporting.js";
@@ -36,7 +36,7 @@ export function createProgram(): Command {
 
 /** Runs a command line. A failure is printed without a stack trace, and sets the exit code. */
 export function run(argv: readonly string[]): void {
-  useWording(commandWording());
+  setMentionFormatter(commandWording());
   createProgram()
     .parseAsync(protectQuery(argv))
     .catch((error: Error & { code?: string }) => {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { Spark } from "../build/spark/cluster.js";
 import { fitDistributed } from "../build/spark/fit.js";
 import { EVENT, type Job, type JobEvent, type SparkReport } from "../build/spark/job.js";
-import { answer } from "../build/spark/tasks.js";
+import { pingTask } from "../build/spark/tasks.js";
 import type { Progress } from "../progress.js";
 import { saveModel } from "../sync/model-file.js";
 import { toFailure } from "../workers/failure.js";
@@ -23,7 +23,7 @@ async function runJob(folder: string): Promise<SparkReport> {
   onProgress({ phase: "reading", done: 0, total: 1 });
   emit({ claimed: spark.claim(job.out) });
   const lines = spark.read(job);
-  await spark.empty(spark.cores()).map(answer, undefined).collect();
+  await spark.empty(spark.cores()).map(pingTask, undefined).collect();
   const { space, vectors, report } = await fitDistributed(spark, lines, job, onProgress);
   onProgress({ phase: "saving", done: 0, total: 2 });
   await saveModel(space, model);

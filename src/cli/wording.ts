@@ -1,6 +1,6 @@
 // Rewrites the option and method names in the library's messages as the command's flags and subcommands.
 import { dirname, isAbsolute, relative, sep } from "node:path";
-import type { Wording } from "../mentions.js";
+import type { MentionFormatter } from "../mentions.js";
 import { realPath } from "../paths.js";
 
 const SAME_NAME =
@@ -51,10 +51,10 @@ const COMMANDS: ReadonlyMap<string, string> = new Map(
 );
 
 /**
- * Returns a `Wording` that names flags and subcommands. `index` is the path of the index file, if known, for
- * use in suggested command lines.
+ * Returns a `MentionFormatter` that names flags and subcommands. `index` is the path of the index file, if
+ * known, for use in suggested command lines.
  */
-export function commandWording(index?: string): Wording {
+export function commandWording(index?: string): MentionFormatter {
   return (text, name, value, call) => {
     const file = index === undefined ? undefined : realPath(index);
     const sources = (paths: string): string =>

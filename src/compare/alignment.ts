@@ -7,9 +7,9 @@ import type { WordVectors } from "../thesaurus/word-vectors.js";
 
 /**
  * A match between two different words has the weight `factor` × cosine² of their word vectors. A cosine below
- * `leastCosine` could be chance, and gives no match.
+ * `minCosine` could be chance, and gives no match.
  */
-const SOFT_MATCH = { factor: 0.8, leastCosine: 0.2 };
+const SOFT_MATCH = { factor: 0.8, minCosine: 0.2 };
 /**
  * Only this number of a text's highest-weighted words can match by word vectors. Among thousands of words,
  * any word would find a close one by chance.
@@ -30,7 +30,7 @@ export interface WeightedWords {
  */
 interface Matches {
   readonly rows: number[];
-  readonly worths: number[];
+  readonly matchWeights: number[];
 }
 
 export class Aligner {
@@ -44,7 +44,7 @@ export class Aligner {
   readonly #best: Float32Array;
   /** While a text is aligned, this contains 1 at the id of each of its stems. */
   #isOwn: Uint8Array = new Uint8Array();
-  #matchesOf: (row: number) => Matches = () => ({ rows: [], worths: [] });
+  #matchesOf: (row: number) => Matches = () => ({ rows: [], matchWeights: [] });
 
   constructor(vectors: WordVectors | undefined, entriesOf: (row: number) => Int16Array) {
     const rows = vectors?.scales.length ?? 0;
@@ -58,7 +58,7 @@ export class Aligner {
    * Sets the texts whose words can be matched. Each word's matches among them are then computed once and
    * cached.
    */
-  aimAt(targets: readonly WeightedWords[]): void {
+  setTargets(targets: readonly WeightedWords[]): void {
     const vectors = this.#vectors;
     const heap = this.#heap;
     if (!vectors || !heap) return;
@@ -69,14 +69,14 @@ export class Aligner {
     const queryVector = heap.allocate(Int16Array, 2 * rowBytes);
     const [scales, dots] = [0, 1].map(() => heap.allocate(Float32Array, rows.length));
     rows.forEach((row, place) => {
-      quantisedVectors.set(vectors.code(row), place * rowBytes);
+      quantisedVectors.set(vectors.quantisedRow(row), place * rowBytes);
       scales[place] = vectors.scales[row];
     });
     const known = new Map<number, Matches>();
     this.#matchesOf = (row) => {
       let matches = known.get(row);
       if (matches) return matches;
-      matches = { rows: [], worths: [] };
+      matches = { rows: [], matchWeights: [] };
       known.set(row, matches);
       queryVector.set(this.#entriesOf(row));
       heap.kernels.scanNibbles(
@@ -89,9 +89,9 @@ export class Aligner {
       );
       for (let place = 0, scale = vectors.scales[row]; place < rows.length; place++) {
         const cosine = scale * dots[place];
-        if (cosine < SOFT_MATCH.leastCosine) continue;
+        if (cosine < SOFT_MATCH.minCosine) continue;
         matches.rows.push(rows[place]);
-        matches.worths.push(SOFT_MATCH.factor * cosine * cosine);
+        matches.matchWeights.push(SOFT_MATCH.factor * cosine * cosine);
       }
       return matches;
     };
@@ -99,7 +99,7 @@ export class Aligner {
 
   /**
    * Returns, for each of the `others`, the sum over its words of the word's weight times its best match
-   * weight in `text`. The `others` must be among the texts last passed to `aimAt`.
+   * weight in `text`. The `others` must be among the texts last passed to `setTargets`.
    */
   matchedWeights(text: WeightedWords, others: readonly WeightedWords[]): number[] {
     const highest = text.stems.reduce((a, b) => Math.max(a, b), 0);
@@ -108,8 +108,8 @@ export class Aligner {
     const isOwn = this.#isOwn;
     const found = text.rows.slice(0, MAX_SOFT_WORDS).flatMap((row) => (row < 0 ? [] : this.#matchesOf(row)));
     for (const stem of text.stems) isOwn[stem] = 1;
-    for (const { rows, worths } of found)
-      for (let i = 0; i < rows.length; i++) best[rows[i] + 1] = Math.max(best[rows[i] + 1], worths[i]);
+    for (const { rows, matchWeights } of found)
+      for (let i = 0; i < rows.length; i++) best[rows[i] + 1] = Math.max(best[rows[i] + 1], matchWeights[i]);
     const matched = others.map(({ stems, rows, weights }) => {
       let sum = 0;
       for (let i = 0; i < stems.length; i++)

@@ -75,12 +75,12 @@ export function comparePairs(
     });
     const matched = new Float64Array(numbered.length);
     const isDense = numbered.length > DENSE_PAIRS * texts.length;
-    if (isDense) aligner.aimAt(texts);
+    if (isDense) aligner.setTargets(texts);
     pairsOfText.forEach((own, i) => {
       const done = compared.length + Math.floor((numbered.length * i) / texts.length);
       if (i % 64 === 0) onProgress?.({ phase: "comparing", done, total: pairs.length });
       const others = own.map(([, other]) => texts[other]);
-      if (!isDense) aligner.aimAt(others);
+      if (!isDense) aligner.setTargets(others);
       aligner.matchedWeights(texts[i], others).forEach((weight, at) => (matched[own[at][0]] += weight));
     });
     numbered.forEach(([i, j], pair) => {

@@ -3,7 +3,7 @@
 import { idf } from "../corpus/scoring/bm25.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { foldIn, projectTerm } from "../model/projection.js";
-import { type IndexReader, ownText } from "../model/reader.js";
+import { type IndexReader, stripBoilerplate } from "../model/reader.js";
 import { DEFAULT_SETTINGS } from "../model/settings.js";
 import type { Analyser } from "../text/analyser.js";
 import { fold } from "../text/folding.js";
@@ -11,10 +11,10 @@ import { isStopTerm, withoutMarks } from "../text/marks.js";
 import { analyserFor } from "../text/natural.js";
 import { analysisFor } from "../text/stop-words.js";
 import { englishVectors } from "../thesaurus/english.js";
-import { MOST_RARITY, type WordVectors } from "../thesaurus/word-vectors.js";
+import { MAX_RARITY, type WordVectors } from "../thesaurus/word-vectors.js";
 import type { WeightedWords } from "./alignment.js";
 
-/** The weight of a stop word, on a scale where the rarest word has the weight `MOST_RARITY`. */
+/** The weight of a stop word, on a scale where the rarest word has the weight `MAX_RARITY`. */
 const STOP_WORD_WEIGHT = 1;
 
 export interface ComparedText extends WeightedWords {
@@ -73,7 +73,7 @@ export class TextReader {
    */
   read(texts: readonly string[]): ComparedText[] {
     const { reader } = this.#snapshot;
-    const counted = texts.map((text) => this.#count(ownText(reader, text)));
+    const counted = texts.map((text) => this.#count(stripBoilerplate(reader, text)));
     const rowStarts: number[] = [0];
     const columns: number[] = [];
     const counts: number[] = [];
@@ -110,7 +110,7 @@ export class TextReader {
       const { title, text } = snapshot.document(name);
       // The form feed puts the title on a page of its own, so that boilerplate at the start of the text is
       // recognised as it was during indexing.
-      const words = this.#count(ownText(snapshot.reader, `${title}\f${text}`));
+      const words = this.#count(stripBoilerplate(snapshot.reader, `${title}\f${text}`));
       const latentVector = snapshot.wholeDocuments.vector(snapshot.numberOf(name));
       return { ...this.#weigh(words), latentVector, termVector: undefined };
     });
@@ -151,11 +151,11 @@ export class TextReader {
     const id = reader.findTerm(term);
     const row = vectors?.find(fold(spelling), withoutMarks(term));
     const rarityInIndex = (): number =>
-      (MOST_RARITY * idf(reader, id === undefined ? 0 : (reader.term(id)?.documentFrequency ?? 0))) /
+      (MAX_RARITY * idf(reader, id === undefined ? 0 : (reader.term(id)?.documentFrequency ?? 0))) /
       idf(reader, 0);
     let rarity: number;
     if (!vectors) rarity = rarityInIndex();
-    else rarity = row === undefined ? MOST_RARITY : vectors.rarity(row);
+    else rarity = row === undefined ? MAX_RARITY : vectors.rarity(row);
     if (!this.#stems.has(term)) this.#stems.set(term, this.#stems.size);
     const word = {
       stem: this.#stems.get(term) as number,

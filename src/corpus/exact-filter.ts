@@ -111,7 +111,7 @@ function testedColumn(snapshot: Snapshot, name: string): Column {
   const column = exactColumn(snapshot, name);
   if (name !== TOPIC || !snapshot.reader.state.keptTopics) return column;
   const names = exactColumn(snapshot, TOPIC_NAME).values;
-  const values = snapshot.remember(
+  const values = snapshot.memoise(
     "topics and their names",
     () => new Map(Array.from(column.values, ([key, cells]) => [key, [...cells, ...(names.get(key) ?? [])]])),
   );

@@ -69,4 +69,4 @@ export function featureMaker(
 }
 
 /** The number of documents that are scored at a time, so that their features are never all in memory. */
-export const CHUNK = 8192;
+export const FEATURE_BATCH_SIZE = 8192;

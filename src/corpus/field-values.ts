@@ -1,7 +1,7 @@
 // Counts the values of a metadata field, and finds the values closest to one that no document has.
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import { asNumber } from "../text/numbers.js";
-import { type Column, columnOf, plain } from "./fields.js";
+import { type Column, columnOf, foldValue } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
 const MAX_NEAREST_VALUES = 5;
@@ -50,7 +50,7 @@ export function fieldValues(snapshot: Snapshot, field: string, options: ValueOpt
  */
 export function nearestValues(column: Column, wanted: string, asTime: (text: string) => number): string[] {
   const pairsOf = (text: string): Set<string> => {
-    const letters = ` ${plain(text.slice(0, 200))} `;
+    const letters = ` ${foldValue(text.slice(0, 200))} `;
     return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)));
   };
   const number = asNumber(wanted);

@@ -19,7 +19,7 @@ export interface Column {
 }
 
 /** Normalises a text so that values which differ only in letter case and accents become equal. */
-export function plain(text: string): string {
+export function foldValue(text: string): string {
   return fold(text.normalize("NFKC").toLowerCase());
 }
 
@@ -42,7 +42,7 @@ function isShadowed({ reader }: Snapshot, name: string): boolean {
 }
 
 function topicValues(snapshot: Snapshot, field: string): Column["values"] {
-  return snapshot.remember(`kept ${field}`, () => {
+  return snapshot.memoise(`kept ${field}`, () => {
     const { topics, assignments } = snapshot.reader.keptTopics as StoredTopics;
     const cells = new Map(
       topics.map(({ id, name }) => [id, [field === TOPIC ? String(id) : (name ?? `Topic ${id}`)]]),
@@ -63,7 +63,7 @@ function topicValues(snapshot: Snapshot, field: string): Column["values"] {
 export function topicNumber({ reader }: Snapshot, field: string, value: string): string {
   const topics = field.toLowerCase() === TOPIC ? reader.state.keptTopics?.topics : undefined;
   if (!topics || /^\d+$/.test(value)) return value;
-  const named = topics.find(({ name }) => name !== undefined && plain(name) === plain(value));
+  const named = topics.find(({ name }) => name !== undefined && foldValue(name) === foldValue(value));
   if (named) return String(named.id);
   const listed = topics.map(({ id, name }) => (name === undefined ? id : `${id} (${name})`));
   throw invalidOption(`No kept topic is named ${JSON.stringify(value)}. They are: ${listed.join(", ")}.`, {
@@ -84,7 +84,7 @@ function eachField(
 
 /** Returns the sorted names of the fields that documents can be filtered or grouped by. */
 export function fieldNames(snapshot: Snapshot): string[] {
-  return snapshot.remember("fields", () => {
+  return snapshot.memoise("fields", () => {
     // Most documents have the same fields, so equal lists of names are interned.
     const lists = new Map<string, string[]>();
     const byDocument = snapshot.fields.column(snapshot.reader, "names", (head) => {
@@ -128,7 +128,7 @@ function valuesOf(snapshot: Snapshot, field: string, reading: ReadMode): Column[
     return cells;
   });
   if (wanted !== MODIFIED) return own;
-  return snapshot.remember(`${reading} ${MODIFIED}`, () => {
+  return snapshot.memoise(`${reading} ${MODIFIED}`, () => {
     const times = Array.from(
       reader.fileTimes?.() ?? [],
       ([key, time]) => [key, [new Date(time).toISOString()]] as const,

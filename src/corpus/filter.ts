@@ -14,7 +14,7 @@ import {
 } from "./conditions.js";
 import { exactTest, type Filter } from "./exact-filter.js";
 import { nearestValues } from "./field-values.js";
-import { type Column, columnOf, fieldNames, plain, topicNumber } from "./fields.js";
+import { type Column, columnOf, fieldNames, foldValue, topicNumber } from "./fields.js";
 import type { Snapshot } from "./snapshot.js";
 
 /**
@@ -63,14 +63,14 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
   const asDate = dateReader(column, isListed);
   const number = asNumber(wanted);
   const date = /^\d{4}$/.test(wanted) ? wanted : asDate(wanted);
-  const text = plain(wanted);
+  const text = foldValue(wanted);
   // "2015,2016" is more likely a list of years than a number with a decimal comma.
   const isValue = date !== undefined || (!Number.isNaN(number) && !/^\d{4},\d{4}$/.test(wanted));
   if (
     !isValue &&
     !isListed &&
     kindOf(column) !== "text" &&
-    (ordering || ![...column.values.values()].flat().map(plain).includes(text))
+    (ordering || ![...column.values.values()].flat().map(foldValue).includes(text))
   ) {
     throw invalidOption(
       `The field ${column.name} holds ${kindOf(column)}s, and ${JSON.stringify(wanted)} is not one. Join several comparisons with AND or OR.`,
@@ -87,7 +87,7 @@ function comparer(column: Column, wanted: string, ordering: boolean): (cell: str
       const day = /^\d{4}$/.test(cell) ? cell : asDate(cell);
       return day === undefined ? NaN : compareText(day.slice(0, date.length), date);
     }
-    return Number.isNaN(number) ? compareText(plain(cell), text) : NaN;
+    return Number.isNaN(number) ? compareText(foldValue(cell), text) : NaN;
   };
 }
 
@@ -100,7 +100,7 @@ function comparerOf(column: Column, { operator, value, isQuoted }: Comparison): 
   const isOrdering = /[<>]/.test(operator);
   if (isOrdering || !(isPattern || isQuoted)) return comparer(column, value, isOrdering);
   // A quoted value is exact, but is still normalised, since the same text can have two Unicode forms.
-  const formOf = isQuoted ? (text: string): string => text.normalize() : plain;
+  const formOf = isQuoted ? (text: string): string => text.normalize() : foldValue;
   const wanted = formOf(value);
   const agrees = isPattern ? wildcardTest(wanted) : (text: string): boolean => text === wanted;
   return (cell) => (agrees(formOf(cell)) ? 0 : NaN);
@@ -109,7 +109,7 @@ function comparerOf(column: Column, { operator, value, isQuoted }: Comparison): 
 function readCondition(snapshot: Snapshot, text: string): Condition {
   let names: Set<string> | undefined;
   const isField = (name: string): boolean =>
-    name !== "" && (names ??= new Set(fieldNames(snapshot).map(plain))).has(plain(name));
+    name !== "" && (names ??= new Set(fieldNames(snapshot).map(foldValue))).has(foldValue(name));
   const condition = parseCondition(text, isField);
   for (const { field, value, isDoubtful } of comparisonsIn(condition))
     if (isDoubtful && !hasValue(columnOf(snapshot, field, "where"), value)) throw malformedCondition(text);
@@ -148,7 +148,7 @@ function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) =>
 export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
   const tests = listOf(where).map((condition) =>
     typeof condition === "string"
-      ? snapshot.remember(`where ${condition}`, () =>
+      ? snapshot.memoise(`where ${condition}`, () =>
           keysPassing(snapshot, readCondition(snapshot, condition)),
         )
       : exactTest(snapshot, condition),

@@ -41,14 +41,14 @@ export function list(snapshot: Snapshot, options: ListOptions): DocumentList {
   const { reader } = snapshot;
   const { where, sort, facets = [] } = checkOptions(options, PAGE_OPTIONS);
   const passes = filterOf(snapshot, where);
-  const all = snapshot.remember("source order", () => reader.keysInSourceOrder());
+  const all = snapshot.memoise("source order", () => reader.keysInSourceOrder());
   const keys = passes ? all.filter(passes) : all;
   const page = (sort === undefined ? keys : sortedGroups(snapshot, sort, keys).flat()).slice(
     ...pageOf(options),
   );
   const documents = page.map((key): ListedDocument => {
     const head = reader.head(key);
-    const time = head.locator && snapshot.remember("file times", () => reader.fileTimes?.())?.get(key);
+    const time = head.locator && snapshot.memoise("file times", () => reader.fileTimes?.())?.get(key);
     const metadata = JSON.parse(head.metadata) as Metadata;
     const modified = typeof time === "number" && { modified: new Date(time).toISOString() };
     return { id: head.id, title: listedTitle(reader, head), metadata, ...modified };

@@ -6,7 +6,7 @@ import { optionNames, stringList, wholeNumber } from "../options.js";
 import { asNumber } from "../text/numbers.js";
 import { kindOf, timeReader } from "./column-values.js";
 import { type FieldValue, tally } from "./field-values.js";
-import { findColumn, plain, within } from "./fields.js";
+import { findColumn, foldValue, within } from "./fields.js";
 import type { Where } from "./filter.js";
 import { DEFAULT_LIMIT } from "./options.js";
 import type { Snapshot } from "./snapshot.js";
@@ -66,7 +66,7 @@ export function sortedGroups(snapshot: Snapshot, sort: string, keys: readonly nu
     );
   const column = within(findColumn(snapshot, sortedField(sort)), keys);
   const kind = kindOf(column);
-  const read = kind === "number" ? asNumber : kind === "date" ? timeReader(column) : plain;
+  const read = kind === "number" ? asNumber : kind === "date" ? timeReader(column) : foldValue;
   const direction = sort.startsWith("-") ? -1 : 1;
   const compare = (a: number | string, b: number | string): number =>
     direction * (a < b ? -1 : Number(a > b));

@@ -90,7 +90,7 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
   }
 
   /** Memoises the result of `compute` under `name`, in a small LRU cache. */
-  remember<Result>(name: string, compute: () => Result): Result {
+  memoise<Result>(name: string, compute: () => Result): Result {
     const result = this.#resultCache.has(name) ? (this.#resultCache.get(name) as Result) : compute();
     this.#resultCache.delete(name);
     this.#resultCache.set(name, result);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { builtFile } from "../built-file.js";
-import { failure, refusal, type Reply } from "./failures.js";
+import { exceptionReply, errorReply, type Reply } from "./failures.js";
 import { type Call, type Route, type RouteName, ROUTES } from "./routes.js";
 
 /**
@@ -47,7 +47,7 @@ function respond({ status, json }: Reply, path: string = ""): Response {
  */
 function checkRequest({ method, headers }: Request, path: string): Reply | undefined {
   if (!LOCAL_HOST.test(headers.get("host") ?? ""))
-    return refusal("FORBIDDEN", "The explorer answers only as 127.0.0.1 or localhost.");
+    return errorReply("FORBIDDEN", "The explorer answers only as 127.0.0.1 or localhost.");
   // A browser that is too old to send Sec-Fetch-Site still sends the Origin header with a POST.
   const site = headers.get("sec-fetch-site");
   const origin = headers.get("origin");
@@ -56,11 +56,11 @@ function checkRequest({ method, headers }: Request, path: string): Reply | undef
       ? method === "POST" && origin !== null && origin !== `http://${headers.get("host")}`
       : /^(cross|same)-site$/.test(site);
   if (path.startsWith("/api/") && isForeign)
-    return refusal("FORBIDDEN", "The pages of other sites may not call this API.");
+    return errorReply("FORBIDDEN", "The pages of other sites may not call this API.");
   const methods = methodsAt(path);
-  if (!methods.includes(method)) return refusal("READ_ONLY", `This address takes only ${methods[0]}.`);
+  if (!methods.includes(method)) return errorReply("READ_ONLY", `This address takes only ${methods[0]}.`);
   if (Number(headers.get("content-length")) > 0 || headers.has("transfer-encoding"))
-    return refusal("LIMIT_EXCEEDED", "A request cannot have a body. Use the query string.");
+    return errorReply("LIMIT_EXCEEDED", "A request cannot have a body. Use the query string.");
   return undefined;
 }
 
@@ -84,7 +84,7 @@ export function createApp(answer: (call: Call, signal: AbortSignal) => Promise<R
     const headers = { "Content-Type": `${type}; charset=utf-8`, "Cache-Control": "no-cache" };
     for (const path of paths) app.get(path, (context) => context.body(content, 200, headers));
   }
-  app.notFound(() => respond(refusal("UNKNOWN_ROUTE", "There is nothing at this address.")));
-  app.onError((error) => respond(failure(error)));
+  app.notFound(() => respond(errorReply("UNKNOWN_ROUTE", "There is nothing at this address.")));
+  app.onError((error) => respond(exceptionReply(error)));
   return app;
 }

@@ -21,12 +21,12 @@ export interface Reply {
   readonly json: string;
 }
 
-export function refusal(code: Code, message: string): Reply {
+export function errorReply(code: Code, message: string): Reply {
   const [status] = Object.entries(STATUSES).find(([, codes]) => codes.includes(code)) ?? [500];
   return { status: Number(status), json: JSON.stringify({ error: { code, message } }) };
 }
 
-export function failure(error: unknown): Reply {
+export function exceptionReply(error: unknown): Reply {
   const message = error instanceof Error ? error.message : String(error);
-  return refusal(error instanceof LatentError ? error.code : "INTERNAL", message);
+  return errorReply(error instanceof LatentError ? error.code : "INTERNAL", message);
 }

@@ -1,4 +1,4 @@
-import { invalidOption, pastLimit } from "../errors.js";
+import { invalidOption, limitExceeded } from "../errors.js";
 
 /** The maximum sizes and counts that one API request may ask for. */
 export const LIMITS = {
@@ -29,9 +29,9 @@ export class Parameters {
 
   list(name: string, max: number): string[] {
     const values = this.#query.getAll(name);
-    if (values.length > max) throw pastLimit(`A request takes at most ${max} of "${name}".`);
+    if (values.length > max) throw limitExceeded(`A request takes at most ${max} of "${name}".`);
     if (values.some(({ length }) => length > LIMITS.characters))
-      throw pastLimit(`"${name}" can have at most ${LIMITS.characters} characters.`);
+      throw limitExceeded(`"${name}" can have at most ${LIMITS.characters} characters.`);
     return values;
   }
 

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { pastLimit } from "../errors.js";
+import { limitExceeded } from "../errors.js";
 import type { Hit, IndexedDocument, ListOptions, TopicsResult } from "../index.js";
 import type { LatentIndex } from "../latent-index.js";
 import type { JobOptions, Progress } from "../progress.js";
 import { MODES } from "../search/options.js";
-import { failure, type Reply } from "./failures.js";
+import { exceptionReply, type Reply } from "./failures.js";
 import { LIMITS, Parameters } from "./parameters.js";
 
 const PREVIEW_CHARACTERS = 240;
@@ -131,7 +131,7 @@ export async function reply(index: LatentIndex, [name, query]: Call, job: Job = 
       json: JSON.stringify(await (ROUTES[name] as Route).answer(index, new Parameters(query), job)),
     };
   } catch (error) {
-    return failure(error);
+    return exceptionReply(error);
   }
 }
 
@@ -177,7 +177,7 @@ function limitGroups(result: TopicsResult): TopicsResult {
   const { by } = result;
   if (!by || by.groups.length <= LIMITS.groups) return result;
   if (by.ordered)
-    throw pastLimit(
+    throw limitExceeded(
       `The field ${JSON.stringify(by.field)} has over ${LIMITS.groups} values. Choose one with fewer.`,
     );
   const warning = `Only the ${LIMITS.groups} commonest values of ${by.field} are shown.`;

@@ -2,9 +2,9 @@
 import { hasWords } from "../text/outline.js";
 import { comparePairs, type Comparison, type Pair } from "../compare/compare.js";
 import type { Source } from "../corpus/snapshot.js";
-import { invalidInput, invalidOption, pastLimit } from "../errors.js";
+import { invalidInput, invalidOption, limitExceeded } from "../errors.js";
 import { mention } from "../mentions.js";
-import { checkOptions, optionNames, refuse, stringList } from "../options.js";
+import { checkOptions, optionNames, rejectOptions, stringList } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import type { JobOptions } from "../progress.js";
 import type { PairTable } from "../sources/pairs.js";
@@ -62,7 +62,7 @@ type Gathered = { readonly pairs: readonly Pair[] } & Partial<Omit<PairTable, "p
 
 function checkCount(pairs: number): void {
   if (pairs > MAX_PAIRS)
-    throw pastLimit(
+    throw limitExceeded(
       `One comparison takes at most ${MAX_PAIRS} pairs. Split it, or use ${mention("related()")} to find each document's nearest.`,
     );
 }
@@ -89,7 +89,7 @@ async function textOf(file: string): Promise<string> {
 
 async function gather(compared: Compared, options: CompareOptions): Promise<Gathered> {
   if (fileOf(compared) === undefined || "sentences" in compared)
-    refuse(options, ["columns"], "is for a table of pairs only");
+    rejectOptions(options, ["columns"], "is for a table of pairs only");
   if (isTextList(compared)) {
     const { length } = compared;
     if (length < 2) throw invalidOption("Give at least two texts to compare.");
@@ -97,7 +97,7 @@ async function gather(compared: Compared, options: CompareOptions): Promise<Gath
     const firsts = options.matrix ? compared : compared.slice(0, 1);
     return { pairs: firsts.flatMap((a, i) => compared.slice(i + 1).map((b) => [a, b] as const)) };
   }
-  refuse(options, ["matrix"], "is for a list of texts only");
+  rejectOptions(options, ["matrix"], "is for a list of texts only");
   const { pairs, sentences } = (compared ?? {}) as Record<string, unknown>;
   const file = fileOf(compared);
   if (pairs && file !== undefined)
@@ -110,7 +110,7 @@ async function gather(compared: Compared, options: CompareOptions): Promise<Gath
     return { pairs: pairs as Pair[] };
   if (pairs || (typeof sentences !== "string" && file === undefined))
     throw invalidOption("Give a list of texts, { pairs } or { sentences } to compare.");
-  refuse(options, ["ids"], "is not for sentences");
+  rejectOptions(options, ["ids"], "is not for sentences");
   const all = splitSentences(file === undefined ? (sentences as string) : await textOf(file));
   if (all.length < 2) throw invalidInput(`${file ?? "The text"} has fewer than two sentences.`);
   return { pairs: all.slice(1).map((sentence, i) => [all[i], sentence]) };

@@ -5,7 +5,7 @@ import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { type DenseMatrix, row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
 import { exactVectors } from "../model/projection.js";
-import { checkOptions, optionNames, refuse } from "../options.js";
+import { checkOptions, optionNames, rejectOptions } from "../options.js";
 import { csvChunks } from "../outputs/csv.js";
 import { type Chunks, guardOutputs, writeChunks } from "../outputs/file.js";
 import { matrixMarketChunks } from "../outputs/matrix-market.js";
@@ -14,7 +14,7 @@ import { wordOf } from "../terms/term.js";
 import { escapeField, escapeLine } from "../text/escapes.js";
 import type { FitOptions } from "../topics/documents.js";
 import { FIT_OPTIONS } from "../topics/topics.js";
-import { warningsOn } from "../topics/warnings.js";
+import { topicWarnings } from "../topics/warnings.js";
 import { topicTable } from "./topic-table.js";
 
 const EXPORTABLES = ["matrix", "documents", "terms", "topics"] as const;
@@ -112,7 +112,7 @@ export async function exportTo(
     );
   if (raw && what !== "matrix")
     throw invalidOption(`Only the matrix has a raw form. Leave out ${mention("raw")}.`);
-  if (what !== "topics") refuse(options, ["count", "where"], "is for topics only");
+  if (what !== "topics") rejectOptions(options, ["count", "where"], "is for topics only");
   const extension = extname(path).toLowerCase();
   let extensions = Object.keys(VECTOR_FORMATS);
   if (what === "matrix") extensions = [".mtx"];
@@ -131,7 +131,7 @@ export async function exportTo(
   if (what === "topics") {
     const { rows, columns, chunks, warnings } = read((snapshot) => ({
       ...topicTable(snapshot, options),
-      warnings: warningsOn(snapshot, options),
+      warnings: topicWarnings(snapshot, options),
     }));
     await writeChunks(path, chunks, signal);
     return { rows, columns, files, warnings };

@@ -2,7 +2,7 @@
 import { filterOf } from "../corpus/filter.js";
 import type { Snapshot, Source } from "../corpus/snapshot.js";
 import { mention, withoutAdvice } from "../mentions.js";
-import { refuse } from "../options.js";
+import { rejectOptions } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import { escapeHtml, keyList, page, panel, table } from "../outputs/page.js";
 import type { Breakdown } from "../topics/breakdown.js";
@@ -160,7 +160,7 @@ export async function reportTopics(
   path: string,
   options: TopicOptions,
 ): Promise<TopicsResult> {
-  refuse(options, ["raw"], `cannot go into a ${mention("report")}`);
+  rejectOptions(options, ["raw"], `cannot go into a ${mention("report")}`);
   await guardOutput(["report", ".html"], path, inputs);
   const [result, html] = read((snapshot) => {
     const found = topics(snapshot, options);

@@ -5,7 +5,7 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import { row } from "../linalg/matrix/dense.js";
 import { listedTitle } from "../model/reader.js";
 import { eachMetadataValue } from "../text/metadata.js";
-import { documentTopics, type FitOptions, keptFor } from "../topics/documents.js";
+import { documentTopics, type FitOptions, keptTopicsFor } from "../topics/documents.js";
 import { labelsOf, nameOf } from "../topics/topics.js";
 import { describeDocument } from "../topics/typical.js";
 import { type Table, tableOf, wholeIfShort } from "./table.js";
@@ -34,7 +34,7 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
       });
       return { document, metadata };
     });
-  const ids = keptFor(snapshot, options)?.topics.map(({ id }) => id) ?? labels.map((_, j) => j + 1);
+  const ids = keptTopicsFor(snapshot, options)?.topics.map(({ id }) => id) ?? labels.map((_, j) => j + 1);
   const topicColumns = ["topic", "topic_label", ...ids.map((id) => `share_${id}`)];
   const isTaken = (name: string): boolean => ["excerpt", ...topicColumns].includes(name.toLowerCase());
   const header = [

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { moving } from "../moving.js";
+import { markForTransfer } from "../transfer.js";
 import type { JobOptions } from "../progress.js";
 import type { DocumentContent } from "../store/document-store.js";
 import type { IndexHandle } from "./handle.js";
@@ -8,12 +8,12 @@ import type { IndexHandle } from "./handle.js";
  * The signal and the callbacks of a job. They are separate from its arguments because they cannot be copied
  * to another thread.
  */
-export interface JobLinks extends Pick<JobOptions, "signal" | "onProgress"> {
+export interface JobCallbacks extends Pick<JobOptions, "signal" | "onProgress"> {
   /** Resolves with the next batch of documents to add, or with undefined when there are no more. */
   readonly nextBatch?: () => Promise<DocumentContent[] | undefined>;
 }
 
-export interface JobContext extends JobLinks {
+export interface JobContext extends JobCallbacks {
   readonly index: IndexHandle;
   /**
    * On a worker, resolves once the calling thread has handled every progress report so far, and so has had
@@ -60,5 +60,5 @@ export async function movingImage<Value extends WithImage>(value: Value): Promis
     await setImmediate();
     image.set(value.image.subarray(at, at + SLICE_BYTES), at);
   }
-  return moving({ ...value, image }, [image]);
+  return markForTransfer({ ...value, image }, [image]);
 }

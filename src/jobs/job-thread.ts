@@ -1,14 +1,14 @@
 import type { Readable } from "node:stream";
 import type { MessagePort } from "node:worker_threads";
 import { invalidOption } from "../errors.js";
-import { buffersOf } from "../moving.js";
+import { transferListOf } from "../transfer.js";
 import { Remote } from "../workers/remote.js";
-import { type JobLinks, movingImage } from "./context.js";
+import { type JobCallbacks, movingImage } from "./context.js";
 import type { HandleOptions, IndexHandle } from "./handle.js";
 import type { Arguments, JobName, Result } from "./run.js";
 
 /** The start-up data of a job worker: the path and the options of the index that it opens. */
-export interface Workplace {
+export interface JobWorkerData {
   readonly path: string;
   readonly options: HandleOptions;
 }
@@ -41,7 +41,7 @@ export class JobThread {
     { path, options, session }: IndexHandle,
     { reads, input }: { reads: boolean; input?: Readable },
   ) {
-    this.#remote = new Remote("jobs.worker.cjs", { path, options } satisfies Workplace, input);
+    this.#remote = new Remote("jobs.worker.cjs", { path, options } satisfies JobWorkerData, input);
     // If sending the copy fails, the worker is closed, so that the next job fails too.
     if (reads && session.isInMemory)
       this.#ready = movingImage({ image: session.image() })
@@ -60,7 +60,7 @@ export class JobThread {
   async run<Name extends JobName>(
     name: Name,
     values: Arguments<Name>,
-    links: JobLinks = {},
+    links: JobCallbacks = {},
   ): Promise<Result<Name>> {
     this.#unfinished++;
     try {
@@ -81,7 +81,7 @@ export class JobThread {
   async #send<Name extends JobName>(
     name: Name,
     values: Arguments<Name>,
-    { signal, onProgress, nextBatch }: JobLinks,
+    { signal, onProgress, nextBatch }: JobCallbacks,
   ): Promise<Result<Name>> {
     signal?.throwIfAborted();
     const flags = new Int32Array(new SharedArrayBuffer(8));
@@ -101,7 +101,7 @@ export class JobThread {
       const request = { name, values, flags, batches: channel?.port2 };
       return (await this.#remote.call(
         request,
-        [...values.flatMap((value) => buffersOf(value) ?? []), ...(channel ? [channel.port2] : [])],
+        [...values.flatMap((value) => transferListOf(value) ?? []), ...(channel ? [channel.port2] : [])],
         {
           onProgress(progress): void {
             try {

@@ -3,22 +3,22 @@ import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { workerData } from "node:worker_threads";
 import "../linalg/kernels/node-host.js";
-import { mention, useWording } from "../mentions.js";
-import { buffersOf } from "../moving.js";
+import { mention, setMentionFormatter } from "../mentions.js";
+import { transferListOf } from "../transfer.js";
 import type { DocumentContent } from "../store/document-store.js";
 import { serve } from "../workers/remote.js";
 import type { JobContext } from "./context.js";
 import { IndexHandle } from "./handle.js";
-import type { JobRequest, Workplace } from "./job-thread.js";
+import type { JobRequest, JobWorkerData } from "./job-thread.js";
 import { type Arguments, type JobName, runJob } from "./run.js";
 
 /** The interval at which a job that is waiting checks whether the caller has aborted it. */
 const POLL_MILLISECONDS = 20;
 
 // Leave the option names in messages as placeholders. The calling thread replaces them with its own wording.
-useWording(mention);
+setMentionFormatter(mention);
 
-const { path, options } = workerData as Workplace;
+const { path, options } = workerData as JobWorkerData;
 const index = new IndexHandle(path, options);
 
 serve<JobRequest, unknown>(async ({ name, values, flags, batches }, report) => {
@@ -55,7 +55,7 @@ serve<JobRequest, unknown>(async ({ name, values, flags, batches }, report) => {
   try {
     poll();
     const result = await runJob(name, values as Arguments<JobName>, context);
-    return [result, buffersOf(result)];
+    return [result, transferListOf(result)];
   } finally {
     clearInterval(timer);
     batches?.close();

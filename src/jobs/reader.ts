@@ -1,4 +1,4 @@
-import { withWordedNotes } from "../mentions.js";
+import { withFormattedNotes } from "../mentions.js";
 import type { JobOptions } from "../progress.js";
 import { untilAborted } from "./context.js";
 import type { IndexHandle } from "./handle.js";
@@ -35,9 +35,9 @@ export class LongReader {
     { signal, onProgress }: JobOptions,
   ): Promise<Result<Name>> {
     if (!this.#isInBackground)
-      return withWordedNotes(await runJob(name, values, { index: this.#index, signal, onProgress }));
+      return withFormattedNotes(await runJob(name, values, { index: this.#index, signal, onProgress }));
     const work = this.#thread().run(name, values, { signal, onProgress });
-    return withWordedNotes(await (writesFiles(name, values) ? work : untilAborted(work, signal)));
+    return withFormattedNotes(await (writesFiles(name, values) ? work : untilAborted(work, signal)));
   }
 
   /** Ends the worker, after the reads that have already been requested have finished. */

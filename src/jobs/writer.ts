@@ -4,14 +4,14 @@
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { withWordedNotes } from "../mentions.js";
+import { withFormattedNotes } from "../mentions.js";
 import { IN_MEMORY } from "../store/connection.js";
 import { inBatches, lengthOf, type NewDocuments } from "../sync/add.js";
-import { BriefWriter } from "../sync/brief.js";
-import type { WriteReport } from "../sync/settle.js";
+import { SmallWriter } from "../sync/small-write.js";
+import type { WriteReport } from "../sync/update-model.js";
 import { isTiny } from "../sync/staleness.js";
 import { threadCount } from "../workers/threads.js";
-import { type JobLinks, movingImage, untilAborted, type WithImage } from "./context.js";
+import { type JobCallbacks, movingImage, untilAborted, type WithImage } from "./context.js";
 import type { IndexHandle } from "./handle.js";
 import { JobThread } from "./job-thread.js";
 import { runJob } from "./run.js";
@@ -33,7 +33,7 @@ export class Writer {
   readonly #index: IndexHandle;
   readonly #isInBackground: boolean;
   readonly #enqueue: <Result>(task: () => Promise<Result>) => Promise<Result>;
-  readonly #smallWriter: BriefWriter;
+  readonly #smallWriter: SmallWriter;
   #thread: JobThread | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
   #refit: { readonly stop: AbortController; readonly end: Promise<void> } | undefined;
@@ -49,7 +49,7 @@ export class Writer {
     this.#index = index;
     this.#isInBackground = isInBackground;
     this.#enqueue = enqueue;
-    this.#smallWriter = new BriefWriter(index.path);
+    this.#smallWriter = new SmallWriter(index.path);
   }
 
   /**
@@ -80,7 +80,7 @@ export class Writer {
   /**
    * Runs one write, and starts a background refit if one becomes due. Call this only from the write queue.
    */
-  async write(change: Change, options: Options, nextBatch?: JobLinks["nextBatch"]): Promise<WriteReport> {
+  async write(change: Change, options: Options, nextBatch?: JobCallbacks["nextBatch"]): Promise<WriteReport> {
     options.signal?.throwIfAborted();
     if (change.kind === "refit") this.stopRefit();
     const report =
@@ -90,7 +90,7 @@ export class Writer {
     if (this.#failure)
       report.warnings.push(`Work in the background has failed: ${this.#failure.error.message}`);
     if (report.refitting && this.#mayStartBackgroundWork()) this.#refit ??= this.#refitInBackground();
-    return withWordedNotes(report);
+    return withFormattedNotes(report);
   }
 
   stopRefit(): void {
@@ -128,7 +128,7 @@ export class Writer {
   async #runLongWrite(
     change: Change,
     { signal, onProgress, ...options }: Options,
-    nextBatch?: JobLinks["nextBatch"],
+    nextBatch?: JobCallbacks["nextBatch"],
   ): Promise<WriteReport> {
     const index = this.#index;
     const links = { signal, onProgress, nextBatch };

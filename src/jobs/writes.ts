@@ -12,8 +12,8 @@ import { addDocuments } from "../sync/add.js";
 import { reportReading, type Write } from "../sync/context.js";
 import { applyEdit, type Edit } from "../sync/edit.js";
 import { refuseUnusableModel } from "../sync/model-file.js";
-import { refitAside } from "../sync/refit-aside.js";
-import type { WriteReport } from "../sync/settle.js";
+import { refitCopy } from "../sync/background-refit.js";
+import type { WriteReport } from "../sync/update-model.js";
 import type { SyncDetails, SyncOptions } from "../sync/sync.js";
 import { type BorrowOptions, writeIndex, type WriteOptions } from "../sync/write.js";
 import type { TopicEdit, TopicEditReport } from "../topics/editing.js";
@@ -45,7 +45,7 @@ async function onTarget<Result>(
   image: Uint8Array | undefined,
   write: (target: Target) => Promise<Result>,
 ): Promise<Written<Result>> {
-  const memory = image && Connection.toImage(path, image);
+  const memory = image && Connection.openImage(path, image);
   try {
     return await movingImage({ result: await write({ path, memory }), image: memory?.image() });
   } finally {
@@ -126,7 +126,7 @@ export const WRITES = {
   async fitAside({ index, signal }: JobContext, { threads }: JobOptions): Promise<void> {
     const copy = index.session.copy(MAX_COPIED_BYTES);
     installFit = copy
-      ? await refitAside(copy, { signal, threads })
+      ? await refitCopy(copy, { signal, threads })
       : (target) => writeIndex({ ...target, forceRefit: false }, { threads }, () => undefined);
   },
 

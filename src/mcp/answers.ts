@@ -9,15 +9,15 @@ import type { DocumentList, ListOptions } from "../corpus/list.js";
 import { DEFAULT_LIMIT } from "../corpus/options.js";
 import { sortedField } from "../corpus/pages.js";
 import type { LatentIndex } from "../latent-index.js";
-import { NO_STRONG_HIT, readingNotes, uncorrected } from "../search/notes.js";
+import { NO_STRONG_HIT, interpretationNotes, uncorrected } from "../search/notes.js";
 import type { Mode } from "../search/options.js";
-import { ownLines } from "./own-lines.js";
+import { sourceLines } from "./source-lines.js";
 
 /**
  * The size limits of a tool's result. `hits` and `topics` are counts, and the others are lengths in
  * characters.
  */
-export const MOST = {
+export const RESULT_LIMITS = {
   hits: 25,
   topics: 30,
   characters: 12_000,
@@ -67,7 +67,7 @@ function locationOf({
 }: Omit<IndexedDocument, "text">): Answer {
   return {
     id,
-    title: truncate(title, MOST.title),
+    title: truncate(title, RESULT_LIMITS.title),
     path: path && resolve(path),
     line,
     page,
@@ -84,22 +84,22 @@ function hitOf(hit: Hit): Answer {
   return {
     ...locationOf(hit),
     score: Number(score.toFixed(3)),
-    snippet: truncate(snippet, MOST.snippet),
-    metadata: fieldsThatFit(metadata, MOST.metadata),
+    snippet: truncate(snippet, RESULT_LIMITS.snippet),
+    metadata: fieldsThatFit(metadata, RESULT_LIMITS.metadata),
   };
 }
 
 export function withNotes(answer: Answer, notes: readonly string[] = []): Answer {
   const all = [
     ...((answer.notes as string[] | undefined) ?? []),
-    ...notes.map((note) => truncate(note, MOST.snippet)),
+    ...notes.map((note) => truncate(note, RESULT_LIMITS.snippet)),
   ];
   return all.length > 0 ? { ...answer, notes: all } : answer;
 }
 
 export function describeIndex(index: LatentIndex): string {
   const { documents, sources } = index.info();
-  const list = (names: readonly string[]): string => truncate(names.join(", "), MOST.snippet);
+  const list = (names: readonly string[]): string => truncate(names.join(", "), RESULT_LIMITS.snippet);
   return `It now holds ${documents} documents, from: ${list(sources)}. Conditions can use these fields: ${list(index.fields())}.`;
 }
 
@@ -120,7 +120,9 @@ export function stalenessOf(index: LatentIndex): () => Promise<string[]> {
     nextCheck = start + 20 * (performance.now() - start);
     const remedy = `The index is behind its sources, so text and lines may be out of date until "latent index" is run.`;
     notes =
-      files.length > 0 ? [`${remedy} Changed, new or gone: ${files.slice(0, MOST.hits).join(", ")}`] : [];
+      files.length > 0
+        ? [`${remedy} Changed, new or gone: ${files.slice(0, RESULT_LIMITS.hits).join(", ")}`]
+        : [];
     return notes;
   };
 }
@@ -141,8 +143,8 @@ function countsOf({ total, facets }: Pick<DocumentList, "total" | "facets">): An
   const fields = Object.entries(facets).map(([field, values]): [string, unknown] => [
     field,
     values
-      .slice(0, MOST.hits)
-      .map(({ value, documents }) => ({ value: truncate(value, MOST.title), documents })),
+      .slice(0, RESULT_LIMITS.hits)
+      .map(({ value, documents }) => ({ value: truncate(value, RESULT_LIMITS.title), documents })),
   ]);
   return { total, facets: fields.length > 0 ? Object.fromEntries(fields) : undefined };
 }
@@ -153,16 +155,16 @@ export function listAnswer(index: LatentIndex, options: Paged): Answer {
     const { path } = index.show(id, { start: 0, end: 0 });
     return {
       id,
-      title: truncate(title, MOST.title),
+      title: truncate(title, RESULT_LIMITS.title),
       path: path && resolve(path),
       modified,
-      metadata: fieldsThatFit(metadata, MOST.metadata),
+      metadata: fieldsThatFit(metadata, RESULT_LIMITS.metadata),
     };
   });
   return withNotes({ documents, ...countsOf(result) }, result.warnings);
 }
 
-const limitOf = (limit: number = DEFAULT_LIMIT): number => Math.min(limit, MOST.hits);
+const limitOf = (limit: number = DEFAULT_LIMIT): number => Math.min(limit, RESULT_LIMITS.hits);
 
 export function searchAnswer(
   index: LatentIndex,
@@ -185,7 +187,7 @@ export function searchAnswer(
   }));
   return withNotes({ hits, ...countsOf(result) }, [
     ...(hits.length > 0 && result.total === 0 ? [NO_STRONG_HIT] : []),
-    ...readingNotes(result),
+    ...interpretationNotes(result),
     ...(unknown.length > 0 ? [`Not in any document: ${unknown.join(", ")}`] : []),
     ...result.emptyFilters.map((filter) => `${filterNote(filter)} ${filter.nearest.join(", ")}`.trim()),
   ]);
@@ -205,10 +207,10 @@ export async function readAnswer(
   const isWhole = line === undefined || isByOffset || index.show(id, { end: 0 }).path === undefined;
   const found = index.show(isWhole ? id : `${id}:${line}`, { start, end });
   const from = found.start ?? 0;
-  const lines = await ownLines(
+  const lines = await sourceLines(
     index.show(found.id),
     index.show(found.id, { start: from, end: from + found.text.length }),
-    MOST.characters,
+    RESULT_LIMITS.characters,
   );
   if (lines) {
     const { text, next, ...span } = lines;
@@ -217,17 +219,17 @@ export async function readAnswer(
       ...locationOf(shown),
       text,
       markup: true,
-      metadata: fieldsThatFit(shown.metadata, 5 * MOST.metadata),
+      metadata: fieldsThatFit(shown.metadata, 5 * RESULT_LIMITS.metadata),
       next,
     };
   }
-  const isCut = found.text.length > MOST.characters;
+  const isCut = found.text.length > RESULT_LIMITS.characters;
   // Shorten the text by one more code unit if the cut would split a surrogate pair.
   const length = isCut
-    ? MOST.characters - Number(!found.text.slice(0, MOST.characters).isWellFormed())
+    ? RESULT_LIMITS.characters - Number(!found.text.slice(0, RESULT_LIMITS.characters).isWellFormed())
     : found.text.length;
   const part = index.show(found.id, { start: from, end: from + length });
-  const metadata = fieldsThatFit(part.metadata, 5 * MOST.metadata);
+  const metadata = fieldsThatFit(part.metadata, 5 * RESULT_LIMITS.metadata);
   return { ...locationOf(part), text: part.text, metadata, next: isCut ? from + length : undefined };
 }
 
@@ -247,15 +249,17 @@ export async function topicsAnswer(
   index: LatentIndex,
   { count, where }: { readonly count?: number; readonly where?: Where },
 ): Promise<Answer> {
-  const result = await index.topics({ count: count && Math.min(count, MOST.topics), where });
-  const topics = result.topics.slice(0, MOST.topics).map(({ id: topic, name, terms, size, documents }) => ({
-    ...(result.kept && { topic, name }),
-    terms: terms.slice(0, TOPIC_TERMS).map(({ term }) => truncate(term, MOST.title)),
-    size,
-    documents: documents.slice(0, TOPIC_DOCUMENTS).map(({ id, title, excerpt }) => {
-      const { path } = index.show(id, { start: 0, end: 0 });
-      return { id, title: truncate(title || excerpt, MOST.title), path: path && resolve(path) };
-    }),
-  }));
+  const result = await index.topics({ count: count && Math.min(count, RESULT_LIMITS.topics), where });
+  const topics = result.topics
+    .slice(0, RESULT_LIMITS.topics)
+    .map(({ id: topic, name, terms, size, documents }) => ({
+      ...(result.kept && { topic, name }),
+      terms: terms.slice(0, TOPIC_TERMS).map(({ term }) => truncate(term, RESULT_LIMITS.title)),
+      size,
+      documents: documents.slice(0, TOPIC_DOCUMENTS).map(({ id, title, excerpt }) => {
+        const { path } = index.show(id, { start: 0, end: 0 });
+        return { id, title: truncate(title || excerpt, RESULT_LIMITS.title), path: path && resolve(path) };
+      }),
+    }));
   return withNotes({ topics }, result.warnings);
 }

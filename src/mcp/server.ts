@@ -9,7 +9,7 @@ import {
   type Answer,
   describeIndex,
   listAnswer,
-  MOST,
+  RESULT_LIMITS,
   readAnswer,
   searchAnswer,
   similarAnswer,
@@ -46,16 +46,19 @@ const PAGE = {
   facets: z.array(z.string().max(200)).max(10).optional().describe("Fields whose values are to be counted"),
 };
 
-const LIST = z.strictObject({ limit: count(MOST.hits, "How many documents; 10 by default"), ...PAGE });
+const LIST = z.strictObject({
+  limit: count(RESULT_LIMITS.hits, "How many documents; 10 by default"),
+  ...PAGE,
+});
 const SEARCH = z.strictObject({
   query: z
     .string()
     .min(1)
     .max(2000)
     .describe('Words or a question. It may hold "a phrase", -excluded, prefix*, OR, NOT and field:value.'),
-  limit: count(MOST.hits, "How many hits; 10 by default"),
+  limit: count(RESULT_LIMITS.hits, "How many hits; 10 by default"),
   mode: z.enum(MODES).optional().describe("hybrid (the default) blends meaning and keywords"),
-  passages: count(MOST.hits, "The most hits from one document; 1 by default"),
+  passages: count(RESULT_LIMITS.hits, "The most hits from one document; 1 by default"),
   minRelevance: z.number().min(0).max(1).optional().describe("Leaves out the hits whose relevance is lower"),
   ...PAGE,
 });
@@ -75,11 +78,11 @@ const READ = z.strictObject({
 const SIMILAR = z.strictObject({
   id: id.optional().describe("The id or path of a document"),
   text: z.string().max(100_000).optional().describe("A text, in place of a document"),
-  limit: count(MOST.hits, "How many documents; 10 by default"),
+  limit: count(RESULT_LIMITS.hits, "How many documents; 10 by default"),
   where,
 });
 const TOPICS = z.strictObject({
-  count: count(MOST.topics, "How many topics; by default it suits the collection"),
+  count: count(RESULT_LIMITS.topics, "How many topics; by default it suits the collection"),
   where,
 });
 
@@ -124,7 +127,7 @@ function createServer(index: LatentIndex, version: string): McpServer {
   server.registerTool(
     "read",
     tool(
-      `Reads a document or one passage. If markup is true, the text is the file's own lines. Otherwise it is only the words that were indexed, so open its path before you quote or edit it. Past ${MOST.characters} characters, call again with start set to next.`,
+      `Reads a document or one passage. If markup is true, the text is the file's own lines. Otherwise it is only the words that were indexed, so open its path before you quote or edit it. Past ${RESULT_LIMITS.characters} characters, call again with start set to next.`,
       READ,
     ),
     (input) => reply(readAnswer(index, input)),

@@ -110,7 +110,7 @@ const SIGNIFICANCE = { excess: 0.15, standardErrors: 3, misfits: 3 };
  * True if significantly more new documents fit the stored topics poorly than expected. This is a
  * two-proportion z-test, because the expected share is itself estimated from the earlier documents.
  */
-export function areRemarkable({ documents, misfits }: Misfits, { usual }: KeptTopics): boolean {
+export function hasTooManyMisfits({ documents, misfits }: Misfits, { usual }: KeptTopics): boolean {
   const earlier = Math.max(1, usual.documents);
   const expected = POOR_SHARE + ((1 - POOR_SHARE) * usual.misfits) / earlier;
   const error = Math.sqrt(expected * (1 - expected) * (1 / documents + 1 / earlier));
@@ -122,7 +122,7 @@ export function areRemarkable({ documents, misfits }: Misfits, { usual }: KeptTo
  * Removes the topic from every new document that fits poorly, and adds a warning. Call this when there are
  * too many poor fits for chance: they indicate a new subject, which must not inflate the existing topics.
  */
-export function setNewSubjectApart(
+export function unassignPoorFits(
   assignments: Uint16Array,
   isNew: (index: number) => boolean,
   warnings: string[],

@@ -186,12 +186,12 @@ export function listedTitle({ state }: IndexReader, { title, locator }: Document
 }
 
 /** Removes from a text the boilerplate that indexing would remove, unless the index keeps boilerplate. */
-export function ownText(reader: IndexReader, text: string): string {
+export function stripBoilerplate(reader: IndexReader, text: string): string {
   return reader.state.settings.boilerplate === "keep" ? text : withoutBoilerplate(text, reader.boilerplate);
 }
 
 /** Returns the row numbers of all the passages in the same document as passage `row`. */
-export function rowsAround({ owners }: IndexReader, row: number): number[] {
+export function rowsOfSameDocument({ owners }: IndexReader, row: number): number[] {
   let first = row;
   let end = row;
   while (owners[first - 1] === owners[row]) first--;

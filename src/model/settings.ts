@@ -5,7 +5,7 @@ import type { SearchFields } from "../text/marks.js";
 
 export const MAX_DIMENSIONS = 1024;
 /** The default number of dimensions for a corpus that is large enough: see `defaultDimensions`. */
-export const USUAL_DIMENSIONS = 256;
+export const MAX_DEFAULT_DIMENSIONS = 256;
 
 /**
  * A refit is due once the passages added or removed exceed this share of those that the model was fitted on.
@@ -82,5 +82,5 @@ export const SETTING_OPTIONS = optionNames(...(Object.keys(DEFAULT_SETTINGS) as 
  * LSA at full rank finds no synonyms.
  */
 export function defaultDimensions(rows: number): number {
-  return Math.min(USUAL_DIMENSIONS, Math.max(2, Math.round(rows / 3)));
+  return Math.min(MAX_DEFAULT_DIMENSIONS, Math.max(2, Math.round(rows / 3)));
 }

@@ -3,14 +3,14 @@
 import type { WholeDocuments } from "../corpus/documents.js";
 import { rounded } from "../corpus/options.js";
 import { latentShareOf, similarityProfilesOf } from "../corpus/profiles.js";
-import { isApproximated, NearestFinder, ROUND } from "../corpus/scoring/nearest.js";
+import { isApproximated, NearestFinder, NEAREST_BATCH_SIZE } from "../corpus/scoring/nearest.js";
 import { SCAN_ERROR } from "../corpus/scoring/scanner.js";
 import { byScore, type Scored } from "../corpus/top-k.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { row, zeros32 } from "../linalg/matrix/dense.js";
 import type { JobOptions } from "../progress.js";
 import { cosineFinder } from "./cosines.js";
-import { mostAlike } from "./document-similarity.js";
+import { mostSimilar } from "./document-similarity.js";
 import { MAX_RARE_TERM_CANDIDATES, rareTermCandidateFinder } from "./rare-term-candidates.js";
 import { termMatcher } from "./term-matches.js";
 
@@ -36,7 +36,7 @@ function shortlistSize(limit: number): number {
 /**
  * Returns true if `count` documents are too many to compare every pair, so that the search is approximate.
  */
-export function approximates(count: number, limit: number): boolean {
+export function needsApproximation(count: number, limit: number): boolean {
   return isApproximated(count, shortlistSize(limit) + 1);
 }
 
@@ -72,10 +72,10 @@ export function findRelated(
     );
     const { lists, cosines, run: findCosines } = cosineFinder(profiles, width, team);
     const matcher = approximate ? undefined : termMatcher(profiles, wanted, team);
-    const rough = new Float32Array(ROUND * width);
+    const latentEstimates = new Float32Array(NEAREST_BATCH_SIZE * width);
     // For each document of a round (a batch), an upper bound on its latent similarity to any document that is
     // not on its shortlist.
-    const furthest = new Float32Array(ROUND);
+    const furthest = new Float32Array(NEAREST_BATCH_SIZE);
     // For each document, the last document on whose shortlist it was put. This keeps duplicates off a
     // shortlist.
     const listedBy = new Int32Array(count).fill(-1);
@@ -83,9 +83,9 @@ export function findRelated(
     // Ranking a round (a batch of documents) is deferred, so that it overlaps with the workers' search for
     // the next.
     let rankRound = (): void => undefined;
-    for (let first = 0; first < count; first += ROUND) {
+    for (let first = 0; first < count; first += NEAREST_BATCH_SIZE) {
       report(graphShare + ((1 - graphShare) * first) / count);
-      const round = finder.order.subarray(first, first + ROUND);
+      const round = finder.order.subarray(first, first + NEAREST_BATCH_SIZE);
       const nearest = finder.find(first, first + round.length, rankRound);
       round.forEach((i, place) => {
         const start = place * width;
@@ -95,7 +95,7 @@ export function findRelated(
         const addCandidate = (document: number, similarity: number): void => {
           if (listedBy[document] === i) return;
           listedBy[document] = i;
-          rough[start + lists[start + 1]] = similarity;
+          latentEstimates[start + lists[start + 1]] = similarity;
           lists[start + 2 + lists[start + 1]++] = document;
         };
         const from = 2 * place * nearest.width;
@@ -110,8 +110,12 @@ export function findRelated(
         round.forEach((i, place) => {
           const start = place * width;
           const documents = lists.subarray(start + 2, start + 2 + lists[start + 1]);
-          const shortlist = { documents, rough: rough.subarray(start), cosines: cosines.subarray(start) };
-          const best = mostAlike(vectorOf(i), shortlist, limit, { vectorOf, latentShare });
+          const shortlist = {
+            documents,
+            latentEstimates: latentEstimates.subarray(start),
+            cosines: cosines.subarray(start),
+          };
+          const best = mostSimilar(vectorOf(i), shortlist, limit, { vectorOf, latentShare });
           if (!matcher) return visit(i, best);
           // As in Fagin's threshold algorithm, a document outside the shortlist has a bounded latent
           // similarity, so it can enter the list only if its term cosine exceeds a threshold.
@@ -127,11 +131,11 @@ export function findRelated(
           const rest = {
             documents: others.map((at) => matches.documents[at]),
             cosines: others.map((at) => matches.cosines[at]),
-            rough: others.map(() => 1),
+            latentEstimates: others.map(() => 1),
           };
           visit(
             i,
-            [...best, ...mostAlike(vectorOf(i), rest, limit, { vectorOf, latentShare })]
+            [...best, ...mostSimilar(vectorOf(i), rest, limit, { vectorOf, latentShare })]
               .sort(byScore)
               .slice(0, limit),
           );

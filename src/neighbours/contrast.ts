@@ -1,7 +1,7 @@
 // Ranks documents by their similarity to positive examples and dissimilarity to negative ones, as when papers
 // are screened for a review.
 import type { WholeDocuments } from "../corpus/documents.js";
-import { CHUNK, featureMaker } from "../corpus/features.js";
+import { FEATURE_BATCH_SIZE, featureMaker } from "../corpus/features.js";
 import { byScore, type Scored } from "../corpus/top-k.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { multiplier } from "../linalg/matrix/products.js";
@@ -26,8 +26,8 @@ export function contrast(
     const y = { rows: signs.length, columns: 1, values: signs };
     const direction = examples.transposedTimes(y);
     const scored: Scored[] = [];
-    for (let first = 0; first < candidates.length; first += CHUNK) {
-      const chunk = candidates.slice(first, first + CHUNK);
+    for (let first = 0; first < candidates.length; first += FEATURE_BATCH_SIZE) {
+      const chunk = candidates.slice(first, first + FEATURE_BATCH_SIZE);
       const { values } = multiplier(featuresOf(chunk), team).times(direction);
       chunk.forEach((index, i) =>
         scored.push({ index, score: Math.max(0, Math.min(1, (1 + values[i]) / 2)) }),

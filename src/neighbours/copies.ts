@@ -2,7 +2,7 @@
 // other endings, have identical vectors, so the highest scores are checked against the texts' wording.
 import type { WholeDocuments } from "../corpus/documents.js";
 import type { Scored } from "../corpus/top-k.js";
-import { ownText } from "../model/reader.js";
+import { stripBoilerplate } from "../model/reader.js";
 
 /** The maximum score of a document that is not a copy. */
 const MAX_NON_COPY_SCORE = 0.99;
@@ -89,7 +89,7 @@ export class Copies {
    * boilerplate.
    */
   #wordingOf(text: string): number {
-    const words = ownText(this.#documents.reader, text)
+    const words = stripBoilerplate(this.#documents.reader, text)
       .normalize("NFKC")
       .toLowerCase()
       .replace(SEPARATORS, " ")

@@ -1,4 +1,4 @@
-import { ROUND } from "../corpus/scoring/nearest.js";
+import { NEAREST_BATCH_SIZE } from "../corpus/scoring/nearest.js";
 import { Heap } from "../linalg/kernels/heap.js";
 import { ranges, type Team } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
@@ -21,11 +21,11 @@ export interface CosineFinder {
 export function cosineFinder(profiles: CsrMatrix<Float32Array>, width: number, team: Team): CosineFinder {
   const { rowStarts, columnIndices, values, columns } = profiles;
   const heap = new Heap(
-    rowStarts.byteLength + 2 * values.byteLength + 8 * ROUND * width + 4 * columns * team.size,
+    rowStarts.byteLength + 2 * values.byteLength + 8 * NEAREST_BATCH_SIZE * width + 4 * columns * team.size,
   );
   const csr = [heap.copyIn(rowStarts), heap.copyIn(columnIndices), heap.copyIn(values)] as const;
-  const lists = heap.allocate(Uint32Array, ROUND * width);
-  const cosines = heap.allocate(Float32Array, ROUND * width);
+  const lists = heap.allocate(Uint32Array, NEAREST_BATCH_SIZE * width);
+  const cosines = heap.allocate(Float32Array, NEAREST_BATCH_SIZE * width);
   const denseRows = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, columns)));
   const run = (documents: number): void => {
     const calls = ranges(documents, team.size, 1).map(([from, to], part) => {

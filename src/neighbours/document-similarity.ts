@@ -14,7 +14,7 @@ import { byScore, NO_SCORE, type Scored, topScores } from "../corpus/top-k.js";
 export interface Candidates {
   readonly documents: ArrayLike<number>;
   /** Each candidate's approximate latent similarity, or 1 where it is unknown. */
-  readonly rough: ArrayLike<number>;
+  readonly latentEstimates: ArrayLike<number>;
   /**
    * Each candidate's term cosine, or an upper bound on it if `cosineOf` is given to compute the exact value.
    */
@@ -31,9 +31,9 @@ export interface LatentSide {
  * Returns the `limit` most similar candidates, best first. Candidates are visited in descending order of an
  * upper bound on their score, so exact scores are computed only for those that could still enter the list.
  */
-export function mostAlike(
+export function mostSimilar(
   vector: Float32Array,
-  { documents, rough, cosines, cosineOf }: Candidates,
+  { documents, latentEstimates, cosines, cosineOf }: Candidates,
   limit: number,
   { vectorOf, latentShare }: LatentSide,
 ): Scored[] {
@@ -44,7 +44,7 @@ export function mostAlike(
   // A document without a latent vector has an approximate similarity of 0, and its score is its term cosine
   // alone.
   for (let i = 0; i < bounds.length; i++)
-    bounds[i] = (rough[i] === 0 ? cosines[i] : blend(cosines[i], rough[i])) + SCAN_ERROR;
+    bounds[i] = (latentEstimates[i] === 0 ? cosines[i] : blend(cosines[i], latentEstimates[i])) + SCAN_ERROR;
   const exact = (i: number): number => {
     const other = vectorOf(documents[i]);
     const cosine = cosineOf && cosines[i] > 0 ? cosineOf(documents[i]) : cosines[i];

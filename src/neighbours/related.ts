@@ -6,7 +6,7 @@ import type { Ranked, Scored } from "../corpus/top-k.js";
 import { listedTitle } from "../model/reader.js";
 import { checkOptions, optionNames } from "../options.js";
 import type { JobOptions } from "../progress.js";
-import { approximates, findRelated } from "./all-documents.js";
+import { needsApproximation, findRelated } from "./all-documents.js";
 import { Copies } from "./copies.js";
 import { withUnrelated } from "./document-similarity.js";
 
@@ -72,7 +72,7 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
     Array.from(reader.heads(), (head) => [head.key, { id: head.id, title: listedTitle(reader, head) }]),
   );
   const heads = chosen.map((document) => byKey.get(keys[document]) as { id: string; title: string });
-  const approximate = !options.exact && approximates(chosen.length, limit);
+  const approximate = !options.exact && needsApproximation(chosen.length, limit);
   const found = new Array<Scored[]>(chosen.length);
   findRelated(wholeDocuments, chosen, { ...options, limit, approximate }, (place, neighbours) => {
     found[place] = neighbours.map(({ index, score }) => ({ index: chosen[index], score: rounded(score) }));

@@ -16,11 +16,11 @@ import { checkQuery, stemsOf } from "../corpus/words/stems.js";
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import { projectCounts } from "../model/projection.js";
-import { type Metadata, ownText } from "../model/reader.js";
-import { optionNames, refuse } from "../options.js";
+import { type Metadata, stripBoilerplate } from "../model/reader.js";
+import { optionNames, rejectOptions } from "../options.js";
 import { contrast } from "./contrast.js";
 import { Copies } from "./copies.js";
-import { type Candidates, mostAlike, withUnrelated } from "./document-similarity.js";
+import { type Candidates, mostSimilar, withUnrelated } from "./document-similarity.js";
 
 /** The options of `similar`. */
 export interface SimilarOptions extends NarrowOptions {
@@ -109,8 +109,8 @@ export function similarToIds(
 
 export function similarToText(snapshot: Snapshot, text: string, options: SimilarOptions): SimilarResult {
   const { reader } = snapshot;
-  refuse(options, ["unlike"], "needs the ids of documents to be like, and not a text");
-  const own = ownText(reader, checkQuery(text));
+  rejectOptions(options, ["unlike"], "needs the ids of documents to be like, and not a text");
+  const own = stripBoilerplate(reader, checkQuery(text));
   const { counts } = stemsOf(snapshot, own, { withStopWords: true });
   const query = {
     vector: projectCounts(counts, reader),
@@ -147,7 +147,7 @@ function findSimilar(
   const candidates = Uint32Array.from(among ?? firstRows.keys()).filter(
     (document) => !excepted.has(document),
   );
-  const rough = new Float32Array(candidates.length).map((_, at) => latentOf(candidates[at]));
+  const latentEstimates = new Float32Array(candidates.length).map((_, at) => latentOf(candidates[at]));
   const cosines = (generalVectorsOf(reader) ? everyCosine : boundedCosines)(
     snapshot,
     query.profile,
@@ -157,7 +157,7 @@ function findSimilar(
     vectorOf: (document: number) => documents.vector(document),
     latentShare: latentShareOf(reader),
   };
-  return mostAlike(query.vector, { documents: candidates, rough, ...cosines }, limit, latentSide);
+  return mostSimilar(query.vector, { documents: candidates, latentEstimates, ...cosines }, limit, latentSide);
 }
 
 type Cosines = Pick<Candidates, "cosines" | "cosineOf">;
@@ -173,7 +173,7 @@ function cosineWith(profile: TermProfile): (other: TermProfile) => number {
  * mean word vector, so that even documents with no term in common have a non-zero cosine.
  */
 function everyCosine(snapshot: Snapshot, profile: TermProfile, candidates: Uint32Array): Cosines {
-  const { rowStarts, columnIndices, values } = snapshot.remember("profiles", () =>
+  const { rowStarts, columnIndices, values } = snapshot.memoise("profiles", () =>
     similarityProfilesOf(snapshot.reader, snapshot.wholeDocuments.allCounts()),
   );
   const cosine = cosineWith(profile);

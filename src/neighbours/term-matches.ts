@@ -1,5 +1,5 @@
 // Uses an inverted index to find the documents whose term cosine with a given document exceeds a threshold.
-import { ROUND } from "../corpus/scoring/nearest.js";
+import { NEAREST_BATCH_SIZE } from "../corpus/scoring/nearest.js";
 import { Heap } from "../linalg/kernels/heap.js";
 import { ranges, type Team } from "../linalg/kernels/team.js";
 import { type CsrMatrix, transposeCsr } from "../linalg/matrix/csr.js";
@@ -30,7 +30,10 @@ export function termMatcher(
 ): TermMatcher {
   const { rows, columns } = profiles;
   const heap = new Heap(
-    16 * profiles.values.length + 4 * columns + 4 * rows * (team.size + 4) + 8 * ROUND * (storedMatches + 1),
+    16 * profiles.values.length +
+      4 * columns +
+      4 * rows * (team.size + 4) +
+      8 * NEAREST_BATCH_SIZE * (storedMatches + 1),
   );
   const [byRow, byColumn] = [profiles, transposeCsr(profiles)].map(
     ({ rowStarts, columnIndices, values }) =>
@@ -39,10 +42,10 @@ export function termMatcher(
   const matrix = [...byRow, ...byColumn, rows] as const;
   // The arrays of sums are padded, because the kernel reads up to eight entries past the last.
   const sums = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, rows + 8)));
-  const chosen = heap.allocate(Uint32Array, ROUND);
+  const chosen = heap.allocate(Uint32Array, NEAREST_BATCH_SIZE);
   // The kernel writes each match as two 32-bit words: the bitwise complement of the document number, then the
   // cosine.
-  const storedKeys = heap.allocate(Int32Array, 2 * ROUND * storedMatches);
+  const storedKeys = heap.allocate(Int32Array, 2 * NEAREST_BATCH_SIZE * storedMatches);
   const allKeys = heap.allocate(Int32Array, 2 * rows);
 
   const read = (keys: Int32Array, threshold: number): TermMatches => {

@@ -6,7 +6,7 @@ import { byScore, NO_SCORE, type Scored } from "../corpus/top-k.js";
 import type { Suggestion } from "../corpus/words/spelling.js";
 import { checkQuery, stemsOf, type Unplaced } from "../corpus/words/stems.js";
 import { projectCounts, projectTerm } from "../model/projection.js";
-import { ownText } from "../model/reader.js";
+import { stripBoilerplate } from "../model/reader.js";
 import { isReadable, wordOf } from "../terms/term.js";
 
 /** The terms nearest to some words in the latent space, as returned by `terms`. */
@@ -47,7 +47,10 @@ export interface Projection extends Unplaced {
 }
 
 export function project(snapshot: Snapshot, text: string): Projection {
-  const { counts, unknownTerms, rareTerms } = stemsOf(snapshot, ownText(snapshot.reader, checkQuery(text)));
+  const { counts, unknownTerms, rareTerms } = stemsOf(
+    snapshot,
+    stripBoilerplate(snapshot.reader, checkQuery(text)),
+  );
   return { vector: [...projectCounts(counts, snapshot.reader)], unknownTerms, rareTerms };
 }
 

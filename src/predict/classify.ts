@@ -1,12 +1,12 @@
 // Predicts a field's value for the documents that lack it, from the documents that have it, by one-vs-rest
 // ridge regression.
 import { kindOf } from "../corpus/column-values.js";
-import { CHUNK, featureMaker } from "../corpus/features.js";
-import { type Column, plain } from "../corpus/fields.js";
+import { FEATURE_BATCH_SIZE, featureMaker } from "../corpus/features.js";
+import { type Column, foldValue } from "../corpus/fields.js";
 import { opening } from "../corpus/hits/snippet.js";
 import { rounded } from "../corpus/options.js";
 import type { Snapshot } from "../corpus/snapshot.js";
-import { invalidInput, pastLimit } from "../errors.js";
+import { invalidInput, limitExceeded } from "../errors.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { zeros32 } from "../linalg/matrix/dense.js";
 import { SINGLE } from "../linalg/matrix/precision.js";
@@ -116,7 +116,7 @@ function classesOf(column: Column, keys: readonly number[]): { names: string[]; 
   const { name, values } = column;
   const spellings = new Map<string, string[]>();
   const folded = keys.map((key) => {
-    const own = new Map(values.get(key)?.map((value) => [plain(value), value]));
+    const own = new Map(values.get(key)?.map((value) => [foldValue(value), value]));
     for (const [label, spelt] of own) {
       const earlier = spellings.get(label);
       if (earlier) earlier.push(spelt);
@@ -129,7 +129,7 @@ function classesOf(column: Column, keys: readonly number[]): { names: string[]; 
       `The field ${name} has fewer than two values. Label some documents of each class, and leave it empty for the rest.`,
     );
   if (spellings.size > MAX_CLASSES)
-    throw pastLimit(
+    throw limitExceeded(
       `The field ${name} has ${spellings.size} values, and at most ${MAX_CLASSES} classes can be told apart. ${adviceOnNumbers(column) ?? "Choose another field."}`,
     );
   const sorted = [...spellings].sort(([a, x], [b, y]) => y.length - x.length || (a < b ? -1 : 1));
@@ -196,8 +196,8 @@ export function classify(
           final.values[f * names.length + label] = weights.values[f * batch.length + j];
       });
     }
-    for (let first = 0; first < others.length; first += CHUNK) {
-      const chunk = featuresOf(others.slice(first, first + CHUNK));
+    for (let first = 0; first < others.length; first += FEATURE_BATCH_SIZE) {
+      const chunk = featuresOf(others.slice(first, first + FEATURE_BATCH_SIZE));
       const scores = multiplier(chunk, team).times(final).values;
       for (let i = 0; i < chunk.rows; i++) {
         for (const { label, prior } of problems.slice(-names.length))

@@ -1,13 +1,13 @@
 // Predicts a numeric field for the documents that lack it, by ridge regression on the documents that have it.
 import { kindOf } from "../corpus/column-values.js";
-import { CHUNK, featureMaker } from "../corpus/features.js";
+import { FEATURE_BATCH_SIZE, featureMaker } from "../corpus/features.js";
 import { filterOf, unmetConditions, type Where } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { invalidInput } from "../errors.js";
 import { withTeam } from "../linalg/kernels/team.js";
 import { zeros32 } from "../linalg/matrix/dense.js";
 import { multiplier } from "../linalg/matrix/products.js";
-import { firstNames, mention } from "../mentions.js";
+import { abbreviatedList, mention } from "../mentions.js";
 import type { JobOptions } from "../progress.js";
 import { asNumber, isMissing, parseNumeral } from "../text/numbers.js";
 import { examplesOf, foldsOf, targetColumn, THREADED_ENTRIES } from "./examples.js";
@@ -104,7 +104,7 @@ export function score(
   if (labelled.length < MIN_EXAMPLES)
     throw invalidInput(
       nonNumeric.length > 0 && kindOf(column) !== "number"
-        ? `The field ${column.name} does not hold plain numbers, but ${firstNames(nonNumeric)}. To predict a label, use ${mention("classify()")}.`
+        ? `The field ${column.name} does not hold plain numbers, but ${abbreviatedList(nonNumeric)}. To predict a label, use ${mention("classify()")}.`
         : [
             ...unmetConditions(snapshot, where),
             `A score needs at least ${MIN_EXAMPLES} documents with a number in the field ${column.name}, and there are ${labelled.length}.`,
@@ -155,8 +155,8 @@ export function score(
     const errors = LAMBDAS.map((_, l) => errorOf((i) => gains[i * trials.length + l * folds + foldOf[i]]));
     // No example is in the fold numbered `folds`, so the final model is trained on all of them.
     const weights = fit([{ fold: folds, lambda: LAMBDAS[errors.indexOf(Math.min(...errors))] }], 1);
-    for (let first = 0; first < others.length; first += CHUNK) {
-      const chunk = others.slice(first, first + CHUNK);
+    for (let first = 0; first < others.length; first += FEATURE_BATCH_SIZE) {
+      const chunk = others.slice(first, first + FEATURE_BATCH_SIZE);
       const { values } = multiplier(featuresOf(chunk), team).times(weights);
       chunk.forEach((document, i) =>
         predictions.push({
@@ -173,9 +173,9 @@ export function score(
   const guessed = predictions.filter(({ guess }) => guess).map(({ id }) => id);
   const warnings = [
     guessed.length > 0 &&
-      `These documents share no word with any that has the field, so their values are guesses: ${firstNames(guessed)}.`,
+      `These documents share no word with any that has the field, so their values are guesses: ${abbreviatedList(guessed)}.`,
     nonNumeric.length > 0 &&
-      `These values of ${column.name} are not numbers, so their documents get a prediction: ${firstNames(nonNumeric)}.`,
+      `These values of ${column.name} are not numbers, so their documents get a prediction: ${abbreviatedList(nonNumeric)}.`,
     rmse >= MAX_USEFUL_ERROR * baseline &&
       "Held out, the documents are scored no better than by the mean. Do not rely on these predictions.",
     others.length === 0 && `Every document has the field ${column.name}, so there is none to score.`,

@@ -1,7 +1,7 @@
 // Enforces a query's constraints: its required words and phrases, and its exclusions. Postings narrow down
 // the candidates, and phrases are then verified against the stored text.
 import type { MatchedRow } from "../corpus/hits/hits.js";
-import { type IndexReader, rowsAround } from "../model/reader.js";
+import { type IndexReader, rowsOfSameDocument } from "../model/reader.js";
 import { isUnspaced } from "../text/characters.js";
 import { spelling } from "../text/folding.js";
 import { CLOSED, fieldMarks, isStopTerm, PART } from "../text/marks.js";
@@ -17,7 +17,7 @@ export interface Constraints {
    * A cheap test, from postings alone, of whether a document may meet the constraints. It can accept a
    * document that `matchingRows` then rejects.
    */
-  readonly mayHold: (key: number) => boolean;
+  readonly mayMatch: (key: number) => boolean;
   /**
    * Checks the phrases against the document that `row` belongs to, and returns the passages that can be its
    * hits, those with the most phrases first. Returns an empty list if the document fails, and undefined if
@@ -53,7 +53,7 @@ export function constraintsOf(
   if (required.length + exclusions.length === 0) return undefined;
   const needed = required.map((group) =>
     group.map(({ text, isQuoted }) => ({
-      holders: requiredTerms(reader, text).map((term) =>
+      documentsByTerm: requiredTerms(reader, text).map((term) =>
         documentsWith(reader, [term, PART + term, CLOSED + term]),
       ),
       // An unquoted word is checked by its postings alone, unless it has no required term to look up.
@@ -76,10 +76,10 @@ export function constraintsOf(
     excludedTerms.flatMap((term) => [term, CLOSED + term]),
   );
   const neededPhrases = needed.flat().flatMap(({ find }) => find ?? []);
-  const mayHave = ({ holders }: (typeof needed)[number][number], key: number): boolean =>
-    holders.every((keys) => keys.has(key));
+  const mayHave = ({ documentsByTerm }: (typeof needed)[number][number], key: number): boolean =>
+    documentsByTerm.every((keys) => keys.has(key));
   return {
-    mayHold: (key) =>
+    mayMatch: (key) =>
       needed.every((group) => group.some((operand) => mayHave(operand, key))) && !excludedDocuments.has(key),
     matchingRows: (row, score) => {
       if (neededPhrases.length + excludedPhrases.length === 0) return undefined;
@@ -97,7 +97,7 @@ export function constraintsOf(
         )
       )
         return [];
-      const rows = rowsAround(reader, row);
+      const rows = rowsOfSameDocument(reader, row);
       if (places.some(({ length }) => length > 0)) return rowsWithPhrases(reader, rows, places, score);
       const find = neededPhrases.find(isInLabel);
       const label = find && labels.find((text) => find(text).length > 0);

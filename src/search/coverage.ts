@@ -3,7 +3,7 @@
 import { matchWeight } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import type { Clause } from "../corpus/words/clauses.js";
-import { type CountList, type IndexReader, rowsAround } from "../model/reader.js";
+import { type CountList, type IndexReader, rowsOfSameDocument } from "../model/reader.js";
 import { COUNT, formsIn, IN_HEADING, IN_TITLE } from "../terms/cell.js";
 
 /** A word of the query, with its importance (its weight in the coverage). */
@@ -33,7 +33,7 @@ const FEW_ROWS = 64;
  * Scratch arrays with an entry for each passage. They are reused between queries, since allocating them would
  * cost more than computing the coverage.
  */
-let scratch = { best: new Float64Array(0), sums: new Float64Array(0), earners: [] as number[] };
+let scratch = { best: new Float64Array(0), sums: new Float64Array(0), creditedRows: [] as number[] };
 
 /**
  * Computes how much of a query each passage matches. An instance is valid only until the next one is
@@ -41,7 +41,7 @@ let scratch = { best: new Float64Array(0), sums: new Float64Array(0), earners: [
  */
 export class QueryCoverage {
   /** The passages that have credit for any word processed so far. A passage may be listed more than once. */
-  readonly earners: number[] = [];
+  readonly creditedRows: number[] = [];
   readonly #reader: IndexReader;
   readonly #clauses: readonly Clause[];
   /**
@@ -60,12 +60,12 @@ export class QueryCoverage {
     const { length } = reader.owners;
     this.#reader = reader;
     this.#clauses = clauses;
-    const rows = only && [...new Set(only.flatMap((row) => rowsAround(reader, row)))];
+    const rows = only && [...new Set(only.flatMap((row) => rowsOfSameDocument(reader, row)))];
     this.#fewRows = rows && rows.length <= FEW_ROWS ? Uint32Array.from(rows).sort() : undefined;
     if (scratch.best.length < length)
-      scratch = { best: new Float64Array(2 * length), sums: new Float64Array(2 * length), earners: [] };
-    for (const row of scratch.earners) scratch.best[row] = scratch.sums[row] = 0;
-    scratch.earners = this.earners;
+      scratch = { best: new Float64Array(2 * length), sums: new Float64Array(2 * length), creditedRows: [] };
+    for (const row of scratch.creditedRows) scratch.best[row] = scratch.sums[row] = 0;
+    scratch.creditedRows = this.creditedRows;
     this.#best = scratch.best;
   }
 
@@ -90,7 +90,7 @@ export class QueryCoverage {
    * Returns a test of whether a document contains each of the words, or an inflection of it, in any of its
    * passages.
    */
-  holdingAll(words: readonly Word[]): (key: number) => boolean {
+  containsAll(words: readonly Word[]): (key: number) => boolean {
     if (words.length === 0) return () => true;
     const { owners } = this.#reader;
     let keys: Set<number> | undefined;
@@ -154,7 +154,7 @@ export class QueryCoverage {
     if (credit <= this.#best[row]) return;
     if (this.#best[row] === 0) {
       this.#rows.push(row);
-      if (scratch.sums[row] === 0) this.earners.push(row);
+      if (scratch.sums[row] === 0) this.creditedRows.push(row);
     }
     this.#best[row] = credit;
   }

@@ -1,10 +1,10 @@
 // The ranked hits of one query, computed lazily. Only the hits that are asked for are ranked, and counting
 // them needs almost no ranking.
-import type { Found, MatchedRow } from "../corpus/hits/hits.js";
-import { type IndexReader, rowsAround } from "../model/reader.js";
+import type { ScoredPassage, MatchedRow } from "../corpus/hits/hits.js";
+import { type IndexReader, rowsOfSameDocument } from "../model/reader.js";
 import type { Constraints } from "./constraints.js";
-import { type Admission, rankedAmong, rankedRows, type Ranking } from "./ranking/modes.js";
-import type { Judge } from "./relevance.js";
+import { type RowFilter, rankedAmong, rankedRows, type Ranking } from "./ranking/modes.js";
+import type { RelevanceScorer } from "./relevance.js";
 
 /** A query that has been parsed and scored, from which hits can be listed and counted. */
 export interface Search {
@@ -14,11 +14,11 @@ export interface Search {
    * Returns the query's relevance scorer. `only` may list the passages that it will be asked about, to save
    * work.
    */
-  readonly judge: (only?: readonly number[]) => Pick<Judge, "of" | "rowsReaching">;
+  readonly judge: (only?: readonly number[]) => Pick<RelevanceScorer, "of" | "rowsReaching">;
   /** Returns true if a passage's document passes the filter, and may meet the query's constraints. */
-  readonly allows: Admission["allows"];
+  readonly allows: RowFilter["allows"];
   /** The query's required words and phrases and its exclusions, if it has any. */
-  readonly demands: Constraints | undefined;
+  readonly constraints: Constraints | undefined;
   /** The maximum number of hits from one document. */
   readonly passages: number;
 }
@@ -38,8 +38,8 @@ export class HitList {
    * Returns the first `count` hits. `documents` restricts them to some documents, each given by its first
    * row.
    */
-  first(count: number, documents?: readonly number[]): Found[] {
-    const hits: Found[] = [];
+  first(count: number, documents?: readonly number[]): ScoredPassage[] {
+    const hits: ScoredPassage[] = [];
     const candidates = documents ?? (this.#minRelevance > 0 ? this.#candidates() : undefined);
     for (const hit of this.#hits(candidates, count)) {
       hits.push(hit);
@@ -53,7 +53,7 @@ export class HitList {
    * relevance must be above 0.
    */
   count(): Map<number, number> {
-    const { reader, ranking, demands: constraints } = this.#search;
+    const { reader, ranking, constraints } = this.#search;
     const { owners } = reader;
     const single: number[] = [];
     const several: number[] = [];
@@ -93,8 +93,8 @@ export class HitList {
    * Yields the best passages of each document, in order of rank. If the query requires a phrase, each is
    * replaced by a passage of the same document that contains the phrase.
    */
-  *#hits(documents: readonly number[] | undefined, expected: number): Generator<Found> {
-    const { reader, ranking, demands: constraints, passages, allows } = this.#search;
+  *#hits(documents: readonly number[] | undefined, expected: number): Generator<ScoredPassage> {
+    const { reader, ranking, constraints, passages, allows } = this.#search;
     const { owners } = reader;
     const relevant = this.#minRelevance > 0 ? this.#relevantRows : undefined;
     // A document leaves this set once it has all its hits, so that its other passages need no exact score.
@@ -102,24 +102,24 @@ export class HitList {
     const admission = unfinished
       ? {
           allows: (row: number): boolean => unfinished.has(owners[row]),
-          among: documents.flatMap((row) => rowsAround(reader, row)),
+          among: documents.flatMap((row) => rowsOfSameDocument(reader, row)),
         }
       : { allows };
-    const seen = new Map<number, { taken: number; holders: MatchedRow[] | undefined }>();
+    const seen = new Map<number, { taken: number; phraseRows: MatchedRow[] | undefined }>();
     const swapped = new Map<number, number>();
     for (const { index, score } of rankedRows(ranking, admission, expected)) {
       const document = seen.get(owners[index]) ?? {
         taken: 0,
-        holders: constraints?.matchingRows(index, ranking.keyword),
+        phraseRows: constraints?.matchingRows(index, ranking.keyword),
       };
       seen.set(owners[index], document);
-      const maxHits = Math.min(passages, document.holders?.length ?? passages);
+      const maxHits = Math.min(passages, document.phraseRows?.length ?? passages);
       if (document.taken + 1 >= maxHits) unfinished?.delete(owners[index]);
       if (document.taken >= maxHits) continue;
-      const shown = swapped.get(index) ?? (document.taken === 0 ? ranking.standIn(index) : index);
+      const shown = swapped.get(index) ?? (document.taken === 0 ? ranking.passageToShow(index) : index);
       swapped.set(shown, index);
       // Rounding error can make a cosine slightly greater than 1.
-      const hit = { index: shown, score: Math.min(1, score), ...document.holders?.[document.taken] };
+      const hit = { index: shown, score: Math.min(1, score), ...document.phraseRows?.[document.taken] };
       document.taken++;
       if (relevant?.has(hit.index) ?? true) yield hit;
       if (unfinished?.size === 0) return;

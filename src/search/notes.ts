@@ -2,7 +2,7 @@
 import type { Correction } from "./query/query.js";
 
 /** The fields of a search result that say how its query was interpreted. */
-export interface Remarks {
+export interface QueryInterpretation {
   readonly corrections?: readonly Correction[];
   readonly excluded?: readonly string[];
   readonly conditions?: readonly string[];
@@ -13,12 +13,12 @@ export interface Remarks {
 /**
  * Returns sentences that tell the user how the search differed from the typed text, such as by a correction.
  */
-export function readingNotes({
+export function interpretationNotes({
   corrections = [],
   excluded = [],
   conditions = [],
   rareTerms = [],
-}: Remarks): string[] {
+}: QueryInterpretation): string[] {
   const swaps = corrections.map(({ word, used }) => `${used} in place of ${word}`);
   return [
     ...(swaps.length > 0 ? [`Searched for ${swaps.join(", and for ")}.`] : []),
@@ -38,6 +38,6 @@ export function hasOnlyWeakHits(hits: readonly { readonly weak?: boolean }[]): b
 }
 
 /** Returns the query's words that the index lacks and that were not corrected. */
-export function uncorrected({ unknownTerms = [], corrections = [] }: Remarks): string[] {
+export function uncorrected({ unknownTerms = [], corrections = [] }: QueryInterpretation): string[] {
   return unknownTerms.filter((unknown) => !corrections.some(({ word }) => word === unknown));
 }

@@ -1,5 +1,5 @@
 // Selects one page of a search's hits, and counts the strong hits on all pages.
-import type { Found } from "../corpus/hits/hits.js";
+import type { ScoredPassage } from "../corpus/hits/hits.js";
 import { type Facets, facetsOf, pageOf, type PageOptions, sortedGroups } from "../corpus/pages.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import type { Snapshot } from "../corpus/snapshot.js";
@@ -29,14 +29,14 @@ export interface CountOptions {
 type Options = PageOptions & RelevanceOptions & CountOptions;
 
 export interface Page {
-  readonly rows: Found[];
+  readonly rows: ScoredPassage[];
   readonly total: number;
   readonly facets: Facets;
   /** True if the search has a hit on this page or any other. */
   readonly hasHits: boolean;
 }
 
-export function drawPage(snapshot: Snapshot, search: Search, options: Options): Page {
+export function selectPage(snapshot: Snapshot, search: Search, options: Options): Page {
   const { minRelevance = 0, sort, facets = [] } = options;
   const [start, end] = pageOf(options);
   const strong = new HitList(search, Math.max(share("minRelevance", minRelevance), RANKING.relevance.weak));
@@ -62,7 +62,7 @@ function sortedPage(
   hits: HitList,
   counts: ReadonlyMap<number, number>,
   options: Options,
-): Found[] {
+): ScoredPassage[] {
   const { owners } = snapshot.reader;
   const [start, end] = pageOf(options);
   const firstRows = new Map(Array.from(counts.keys(), (row) => [owners[row], row]));
@@ -76,7 +76,7 @@ function sortedPage(
     else if (place < end) for (const key of keys) places.set(key, place);
   }
   const documents = Array.from(places.keys(), (key) => firstRows.get(key) as number);
-  const placeOf = ({ index }: Found): number => places.get(owners[index]) as number;
+  const placeOf = ({ index }: ScoredPassage): number => places.get(owners[index]) as number;
   return hits
     .first(passed, documents)
     .sort((a, b) => placeOf(a) - placeOf(b))

@@ -2,7 +2,7 @@ import { isUnspaced } from "../text/characters.js";
 import { fold, NOT_ASCII, spelling } from "../text/folding.js";
 import { SOFT_HYPHEN } from "../text/parts.js";
 import type { Span } from "../text/passages.js";
-import { Splitter, stretchesAround } from "../text/splitter.js";
+import { Splitter, rangesAroundMatches } from "../text/splitter.js";
 
 interface Piece {
   readonly form: string;
@@ -66,7 +66,7 @@ function finderOf(phrase: string): PhraseFinder {
   // In ASCII text, the phrase can occur only where this pattern matches, so the rest need not be tokenised.
   const likely = new RegExp(`(?=(${words.join("[^a-z0-9]+")}))`, "gi");
   return (text) => {
-    const found = [...stretchesAround(text, likely)].flatMap(([from, to]) =>
+    const found = [...rangesAroundMatches(text, likely)].flatMap(([from, to]) =>
       scan(text.slice(from, to), from),
     );
     return found.length === 0 && NOT_ASCII.test(text) ? scan(text, 0) : found;

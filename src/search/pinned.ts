@@ -94,7 +94,7 @@ function rowsWithInHeadings(reader: IndexReader, words: readonly string[]): numb
  * Returns the passages with a heading that equals the query, ignoring a section number. Only the candidates
  * with the best keyword `scores` are read.
  */
-export function sectionsNamed(reader: IndexReader, { words }: Query, scores: Float32Array): Sections {
+export function sectionsWithHeading(reader: IndexReader, { words }: Query, scores: Float32Array): Sections {
   const rows = rowsWithInHeadings(reader, words).sort((a, b) => scores[b] - scores[a]);
   const typed = phraseForm(words.join(" "));
   const sections = new Map<number, Span>();
@@ -118,7 +118,7 @@ export function rowsWithRareName(reader: IndexReader, text: string, query: Query
   const { words, clauses } = query;
   const spaced = /\s/.test(text.trim());
   const isLong = spaced && words.length > MAX_NAME_WORDS && !query.onlyStopWords;
-  if (query.isOpen || query.unknown.size > query.corrections.length || isLong) return [];
+  if (query.hasPrefixMatch || query.unknown.size > query.corrections.length || isLong) return [];
   const maxRows = Math.min(100, Math.max(20, reader.state.liveRows / 100));
   const name = spaced
     ? []

@@ -14,8 +14,8 @@ import { RANKING } from "../corpus/scoring/parameters.js";
 import { QueryVector } from "../corpus/scoring/query-vector.js";
 import { SCAN_ERROR, type Scanner } from "../corpus/scoring/scanner.js";
 import { documentFrequencyOf } from "../corpus/words/clauses.js";
-import { type IndexReader, rowsAround } from "../model/reader.js";
-import { USUAL_DIMENSIONS } from "../model/settings.js";
+import { type IndexReader, rowsOfSameDocument } from "../model/reader.js";
+import { MAX_DEFAULT_DIMENSIONS } from "../model/settings.js";
 import { QueryCoverage, type Word } from "./coverage.js";
 import type { Mode } from "./options.js";
 import { phraseForm } from "./phrases.js";
@@ -36,7 +36,7 @@ export interface Relevance {
 }
 
 /** The query against which relevance is measured. */
-export interface Asked {
+export interface RelevanceQuery {
   readonly query: Query;
   readonly mode: Mode;
   /** The query's vector in the latent space, before any feedback. */
@@ -80,7 +80,7 @@ function wordsOf(reader: IndexReader, { clauses, unmatched }: Query): Word[] {
  * Computes the relevance of passages to one query. It reads each word's postings once, and so can also list
  * all the passages that reach a given relevance.
  */
-export class Judge {
+export class RelevanceScorer {
   readonly #reader: IndexReader;
   readonly #scanner: Scanner;
   readonly #queryVector: QueryVector;
@@ -106,7 +106,7 @@ export class Judge {
   constructor(
     reader: IndexReader,
     scanner: Scanner,
-    { query, mode, vector, alternatives }: Asked,
+    { query, mode, vector, alternatives }: RelevanceQuery,
     only?: readonly number[],
   ) {
     const words = wordsOf(reader, query);
@@ -116,7 +116,7 @@ export class Judge {
     const latentWeight = {
       semantic: 1,
       keyword: 0,
-      hybrid: latent * Math.min(1, reader.dimensions / USUAL_DIMENSIONS),
+      hybrid: latent * Math.min(1, reader.dimensions / MAX_DEFAULT_DIMENSIONS),
     }[mode];
     this.#reader = reader;
     this.#scanner = scanner;
@@ -134,7 +134,7 @@ export class Judge {
     const partOf = (some: readonly Word[], covered: QueryPart["covered"]): QueryPart => ({
       importance: importanceOf(some),
       covered,
-      isIn: queryCoverage.holdingAll(some),
+      isIn: queryCoverage.containsAll(some),
     });
     const parts = new Map(Array.from(optional, (word) => [word, partOf([word], queryCoverage.of(word))]));
     const required = words.filter((word) => !optional.has(word));
@@ -142,7 +142,7 @@ export class Judge {
     this.#groups = groups.map((group) =>
       group.map((choice) => choice.map((word) => parts.get(word) as QueryPart)),
     );
-    this.#creditedRows = queryCoverage.earners;
+    this.#creditedRows = queryCoverage.creditedRows;
   }
 
   /** Returns a passage's relevance: the higher of its word coverage and its discounted latent cosine. */
@@ -167,7 +167,7 @@ export class Judge {
       // Every passage of a document that contains all the query's words is strong, even one with no credit of
       // its own, so all of the document's passages are checked.
       judged.add(owners[row]);
-      for (const other of rowsAround(this.#reader, row))
+      for (const other of rowsOfSameDocument(this.#reader, row))
         if (this.#byWords(other) >= minRelevance) rows.add(other);
     }
     if (cosine > 1 + SCAN_ERROR || this.#queryVector.isZero) return rows;
@@ -231,10 +231,10 @@ export class Judge {
 const lengthFactors = new Float64Array(4096);
 
 function lengthFactor(length: number): number {
-  const { usualLength, leastLength, lengthExponent } = RANKING.relevance;
+  const { usualLength, minLength, lengthExponent } = RANKING.relevance;
   const cached = lengthFactors[length];
   if (cached) return cached;
-  const factor = (Math.max(leastLength, length) / usualLength) ** -lengthExponent;
+  const factor = (Math.max(minLength, length) / usualLength) ** -lengthExponent;
   lengthFactors[length] = factor;
   return factor;
 }

@@ -7,7 +7,7 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import type { Estimates, Ranked } from "../corpus/top-k.js";
 import type { Suggestion } from "../corpus/words/spelling.js";
 import { checkQuery, type Unplaced } from "../corpus/words/stems.js";
-import { type Metadata, rowsAround } from "../model/reader.js";
+import { type Metadata, rowsOfSameDocument } from "../model/reader.js";
 import { checkOptions, oneOf, optionNames, wholeNumber } from "../options.js";
 import { termContributionFinder } from "./contributions.js";
 import { constraintsOf } from "./constraints.js";
@@ -16,17 +16,17 @@ import {
   rowsWithRareName,
   rowsWithTitleOrAlias,
   type Sections,
-  sectionsNamed,
+  sectionsWithHeading,
 } from "./pinned.js";
 import type { Search } from "./hit-list.js";
 import { DEFAULT_MODE, type Mode, MODES } from "./options.js";
-import { type CountOptions, drawPage, type RelevanceOptions } from "./page.js";
+import { type CountOptions, selectPage, type RelevanceOptions } from "./page.js";
 import { phraseForm } from "./phrases.js";
 import { type Correction, Query } from "./query/query.js";
 import { type ParsedQuery, parseQuery, plainQuery } from "./query/syntax.js";
 import { usageIn } from "./query/usage.js";
 import { rank } from "./ranking/modes.js";
-import { Judge, type Relevance } from "./relevance.js";
+import { RelevanceScorer, type Relevance } from "./relevance.js";
 
 /** The options that `search` and `rank` share. */
 interface QueryOptions<Fields>
@@ -159,13 +159,13 @@ function unrankedListing({ reader }: Snapshot, rows: readonly number[]): Pick<Se
       estimates,
       floor: 0,
       vector,
-      probe: new QueryVector(vector),
+      queryVector: new QueryVector(vector),
       keyword: () => 0,
-      standIn: (row) => row,
+      passageToShow: (row) => row,
     },
     judge: () => ({
       of: () => ({ relevance: 1, weak: false }),
-      rowsReaching: () => new Set(rows.flatMap((row) => rowsAround(reader, row))),
+      rowsReaching: () => new Set(rows.flatMap((row) => rowsOfSameDocument(reader, row))),
     }),
   };
 }
@@ -202,21 +202,21 @@ function prepareSearch(
   const allows =
     (passes ?? constraints) &&
     ((row: number): boolean =>
-      (passes?.(owners[row]) ?? true) && (constraints?.mayHold(owners[row]) ?? true));
+      (passes?.(owners[row]) ?? true) && (constraints?.mayMatch(owners[row]) ?? true));
   if (query.clauses.length === 0) {
     const listed =
       parsed.conditions.length > 0 && text.trim() === "" ? snapshot.wholeDocuments.firstRows : [];
     return {
       query,
       parsed,
-      search: { reader, allows, demands: constraints, passages, ...unrankedListing(snapshot, listed) },
+      search: { reader, allows, constraints, passages, ...unrankedListing(snapshot, listed) },
     };
   }
 
   const mode = requestedMode === "hybrid" && query.onlyStopWords ? "keyword" : requestedMode;
   let sections: Sections | undefined;
   const pinned = (titleMatches: ReadonlyMap<number, number>, scores: Float32Array): number[][] => {
-    if (mode !== "semantic") sections = sectionsNamed(reader, query, scores);
+    if (mode !== "semantic") sections = sectionsWithHeading(reader, query, scores);
     return [
       ...(sections ? [...rowsWithTitleOrAlias(reader, text, query, titleMatches), [...sections.keys()]] : []),
       requestedMode === "hybrid" ? rowsWithRareName(reader, text, query) : [],
@@ -224,9 +224,9 @@ function prepareSearch(
     ];
   };
   const ranking = rank(reader, snapshot.scanner, { query, mode, pinned, expandsQuery });
-  let cachedJudge: Judge | undefined;
-  const judge = (only?: readonly number[]): Judge =>
-    (cachedJudge ??= new Judge(
+  let cachedJudge: RelevanceScorer | undefined;
+  const judge = (only?: readonly number[]): RelevanceScorer =>
+    (cachedJudge ??= new RelevanceScorer(
       reader,
       snapshot.scanner,
       { query, mode, vector: ranking.vector, alternatives },
@@ -236,7 +236,7 @@ function prepareSearch(
     query,
     parsed,
     sections,
-    search: { reader, ranking, judge, allows, demands: constraints, passages },
+    search: { reader, ranking, judge, allows, constraints, passages },
   };
 }
 
@@ -258,7 +258,7 @@ export function search(
     search: found,
   } = prepareSearch(snapshot, text, checkOptions(options, SEARCH_OPTIONS), steps);
   const { ranking } = found;
-  const { rows, total, facets, hasHits } = drawPage(snapshot, found, options);
+  const { rows, total, facets, hasHits } = selectPage(snapshot, found, options);
   // Unless counting or filtering by relevance has already built the relevance scorer for all passages, it is
   // built here for only the passages on this page.
   const judge = found.judge(rows.map(({ index }) => index));
@@ -268,7 +268,9 @@ export function search(
       : {
           ...ranking,
           clauses: query.clauses,
-          carriers: steps.findsContributions ? termContributionFinder(reader, ranking.probe) : () => [],
+          contributions: steps.findsContributions
+            ? termContributionFinder(reader, ranking.queryVector)
+            : () => [],
           explain: options.explain === true,
         };
   const hasAnyHit = (): boolean => {
@@ -278,7 +280,7 @@ export function search(
       { ...options, where: [] },
       steps,
     );
-    return drawPage(snapshot, unfiltered.search, { ...options, limit: 1, offset: 0 }).hasHits;
+    return selectPage(snapshot, unfiltered.search, { ...options, limit: 1, offset: 0 }).hasHits;
   };
   return {
     hits: rows.map((row) => ({
@@ -303,7 +305,7 @@ export function search(
 export function rankIds(snapshot: Snapshot, text: string, options: RankOptions): Ranked[] {
   const { onCorrection, ...others } = checkOptions(options, RANK_OPTIONS);
   const { query, search: found } = prepareSearch(snapshot, text, { ...others, plain: true }, ALL_STEPS);
-  const { rows } = drawPage(snapshot, found, { ...others, count: false });
+  const { rows } = selectPage(snapshot, found, { ...others, count: false });
   for (const correction of query.corrections) onCorrection?.(correction);
   return rows.map(({ index, score }) => ({
     id: snapshot.reader.head(snapshot.reader.owners[index]).id,

@@ -5,7 +5,7 @@ import { list } from "../corpus/list.js";
 import { Snapshot } from "../corpus/snapshot.js";
 import { unknownId } from "../model/reader.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
-import { readingNotes, uncorrected } from "../search/notes.js";
+import { interpretationNotes, uncorrected } from "../search/notes.js";
 import { search } from "../search/search.js";
 import type { StemmerSource } from "../text/stemmers.js";
 import { splitNatively, withWordSplitter, type WordSplitter } from "../text/unspaced.js";
@@ -134,7 +134,7 @@ export class Engine {
         corrections,
         suggestions,
         unknownTerms: uncorrected(result),
-        notes: readingNotes(result),
+        notes: interpretationNotes(result),
       };
     }, isCancelled);
   }

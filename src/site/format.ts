@@ -59,7 +59,7 @@ export interface Base {
  * on the site, each with its similarity as a percentage.
  */
 export type MeaningShard = Readonly<
-  Record<number, readonly [rarity: number, ...relatives: (readonly [term: string, percent: number])[]]>
+  Record<number, readonly [rarity: number, ...related: (readonly [term: string, percent: number])[]]>
 >;
 
 /**
@@ -99,7 +99,7 @@ export interface Page extends DocumentHead {
 }
 
 /** Consecutive passages of one document, with their text. A text shard is a list of pieces. */
-export interface Piece {
+export interface TextPiece {
   readonly page: Page;
   readonly firstRow: number;
   readonly spans: readonly Span[];

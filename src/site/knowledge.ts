@@ -15,11 +15,11 @@ export function siteKnowledge(
       const [byForm, byStem] = keysOf(form, stem).map(
         (hash) => cache.peek(FILES.meanings(hash % meaningShards), parseJson<MeaningShard>)?.[hash],
       );
-      const [rarity, ...relatives] = byForm ?? byStem ?? [];
+      const [rarity, ...related] = byForm ?? byStem ?? [];
       if (rarity === undefined) return undefined;
       return {
         rarity,
-        relatives: () => relatives.map(([term, percent]) => ({ term, similarity: percent / 100 })),
+        relatedWords: () => related.map(([term, percent]) => ({ term, similarity: percent / 100 })),
       };
     },
   };

@@ -35,7 +35,7 @@ export interface Request {
 export const STARTED = -1;
 
 /** The time after which the fetch of a file counts as failed. */
-export const PATIENCE_MILLISECONDS = 30_000;
+export const FETCH_TIMEOUT_MILLISECONDS = 30_000;
 
 export interface Reply {
   /** The number of the request that this reply answers, or `STARTED` in the worker's first message. */

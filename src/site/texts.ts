@@ -1,7 +1,7 @@
 import type { DocumentBody } from "../model/reader.js";
 import { countBefore } from "../text/sorted.js";
 import type { Span } from "../text/passages.js";
-import { type Base, FILES, type Page, type Piece } from "./format.js";
+import { type Base, FILES, type Page, type TextPiece } from "./format.js";
 import { parseJson, type FetchCache } from "./fetch-cache.js";
 
 const PLACEHOLDER = { id: "", url: null, title: "", metadata: "{}", locator: null, text: "", outline: [] };
@@ -73,10 +73,10 @@ export class SiteTexts {
     };
   }
 
-  #pieceOf(row: number): Piece | undefined {
+  #pieceOf(row: number): TextPiece | undefined {
     const shard = countBefore(this.#firstRows, (first) => first <= row) - 1;
     return this.#cache
-      .peek(FILES.text(shard), parseJson<Piece[]>)
+      .peek(FILES.text(shard), parseJson<TextPiece[]>)
       ?.findLast(({ firstRow }) => firstRow <= row);
   }
 }

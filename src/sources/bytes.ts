@@ -21,7 +21,7 @@ const CAUSES: Record<string, string> = {
 };
 
 /** Returns the name by which messages refer to a path: the path itself, or "standard input" for `-`. */
-export function nameOf(path: string): string {
+export function displayName(path: string): string {
   return path === STDIN ? "standard input" : path;
 }
 
@@ -36,7 +36,7 @@ export function unreadable(path: string, error: unknown): LatentError {
   else cause = CAUSES[code] ?? message;
   return new LatentError(
     code.startsWith("Z_") ? "INVALID_INPUT" : "UNREADABLE",
-    `Cannot read ${nameOf(path)}: ${cause}.`,
+    `Cannot read ${displayName(path)}: ${cause}.`,
     { cause: error },
   );
 }
@@ -70,7 +70,7 @@ export async function* byteChunks(path: string): AsyncGenerator<Buffer> {
       path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     const { head, all } = await peek(stream, 2);
     const [first, second] = Buffer.concat(head);
-    yield* first === 0x1f && second === 0x8b ? gunzip(all, nameOf(path)) : all;
+    yield* first === 0x1f && second === 0x8b ? gunzip(all, displayName(path)) : all;
   } catch (error) {
     throw unreadable(path, error);
   }

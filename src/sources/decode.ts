@@ -8,7 +8,7 @@ import { createRequire } from "node:module";
 import type * as jschardet from "jschardet";
 import { invalidInput, invalidOption, LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
-import { byteChunks, nameOf } from "./bytes.js";
+import { byteChunks, displayName } from "./bytes.js";
 import { formatOf } from "./formats.js";
 import { limits, megabytes, overLimit } from "./limits.js";
 import { BYTES_PER_CHARACTER, checkHeap, checkMarkup } from "./memory.js";
@@ -161,7 +161,7 @@ export function decodeText(bytes: Buffer, name: string, options: DecodeOptions =
 export async function* textChunks(path: string, options: DecodeOptions = {}): AsyncGenerator<string> {
   const { head, all, close } = await peek(byteChunks(path), HEAD_BYTES);
   try {
-    const decode = decoderFor(Buffer.concat(head), nameOf(path), options);
+    const decode = decoderFor(Buffer.concat(head), displayName(path), options);
     // Carriage returns at the end of a chunk are held back, because the next chunk may start with their line
     // feed.
     let pendingReturns = "";
@@ -195,7 +195,7 @@ export async function wholeText(
 
 /** Reads the whole text of a file, or of standard input for `-`. Gzip is decompressed. */
 export function readText(path: string, options: DecodeOptions = {}): Promise<string> {
-  return wholeText(textChunks(path, options), nameOf(path));
+  return wholeText(textChunks(path, options), displayName(path));
 }
 
 export function readStdinText(options: DecodeOptions = {}): Promise<string> {

@@ -9,7 +9,7 @@ import { withoutEncodedBlocks } from "./encoded.js";
 import { formatOf, isMarkupFormat, unsupportedReason } from "./formats.js";
 import { limits } from "./limits.js";
 import { isMailbox, startsAsMailbox } from "./records/mbox.js";
-import { holdsReferences } from "./references.js";
+import { isReferenceExport } from "./references.js";
 
 export type { FileContent };
 
@@ -89,7 +89,7 @@ async function extract(path: string, options: DocumentOptions): Promise<Extracte
       // charsets.
       if (format === undefined && (await isMailbox(path))) return undefined;
       const text = /\.gz$/i.test(path) ? withoutEncodedBlocks(await readText(path, options)) : decoded();
-      return holdsReferences(text) || startsAsMailbox(text) ? undefined : readPlain(text);
+      return isReferenceExport(text) || startsAsMailbox(text) ? undefined : readPlain(text);
     }
   }
 }

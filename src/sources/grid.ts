@@ -7,12 +7,12 @@
  * and may be gzipped.
  */
 import { invalidInput } from "../errors.js";
-import { nameOf } from "./bytes.js";
+import { displayName } from "./bytes.js";
 import { type DecodeOptions, textChunks } from "./decode.js";
 import { formatOf } from "./formats.js";
 import { type Cell, type GridRow, isFilled, looksNumeric } from "./grid/cells.js";
 import { delimitedRows, findDelimiter } from "./grid/delimited.js";
-import { columnNames, findHeader, furtherHeaderRows, lacksCorner } from "./grid/header.js";
+import { columnNames, findHeader, furtherHeaderRows, lacksRowNameHeader } from "./grid/header.js";
 import { checkHeap } from "./memory.js";
 import { peek } from "./peek.js";
 
@@ -71,7 +71,7 @@ const BYTES_PER_CELL = 100;
 /** Opens the table in the file at `path`, or on standard input for `-`. */
 export async function readGrid(path: string, options: GridOptions = {}): Promise<Grid> {
   const format = options.format ?? (formatOf(path) === "xlsx" ? "xlsx" : "csv");
-  if (format !== "xlsx") return textGrid(textChunks(path, options), nameOf(path), format);
+  if (format !== "xlsx") return textGrid(textChunks(path, options), displayName(path), format);
   const { readSheet } = await import("./grid/workbook.js");
   const { rows, ...sheet } = await readSheet(path, options.sheet);
   const batches = Array.from({ length: Math.ceil(rows.length / SAMPLE_ROWS) }, (_, i) =>
@@ -108,7 +108,7 @@ async function buildGrid(
   const extra = furtherHeaderRows(top, below);
   const sample = below.slice(extra);
   const headerEnd = (below[extra - 1] ?? top).line;
-  const headerCells = lacksCorner(top, sample) ? ["", ...top.cells] : top.cells;
+  const headerCells = lacksRowNameHeader(top, sample) ? ["", ...top.cells] : top.cells;
   const keptColumns = [...headerCells.keys()].filter(
     (at) => isFilled(headerCells[at]) || sample.some(({ cells }) => isFilled(cells[at] ?? "")),
   );

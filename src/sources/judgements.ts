@@ -1,10 +1,10 @@
 /** Reads relevance judgements (qrels) in the formats of BEIR and TREC. */
 import { unescapeField } from "../text/escapes.js";
-import { nameOf } from "./bytes.js";
+import { displayName } from "./bytes.js";
 import { readText } from "./decode.js";
 import { filledLines, invalidLine } from "./lines.js";
 import { QUERY_IDS } from "./queries.js";
-import { called } from "./records/names.js";
+import { fieldsNamed } from "./records/names.js";
 
 /**
  * The header names that identify the query column, the document column and the relevance column, in that
@@ -36,13 +36,13 @@ function judgementCells(typed: string): string[] {
  * query id and then by document id.
  */
 export async function readJudgements(path: string): Promise<Map<string, Map<string, number>>> {
-  const name = nameOf(path);
+  const name = displayName(path);
   const rows = filledLines(await readText(path)).map(({ typed, line }) => ({
     cells: judgementCells(typed),
     line,
   }));
   const header = rows[0]?.cells.length && !/\d/.test(rows[0].cells.join("")) ? rows.shift()?.cells : [];
-  const named = JUDGEMENT_COLUMNS.map((names) => header?.indexOf(called(header, names)[0]) ?? -1);
+  const named = JUDGEMENT_COLUMNS.map((names) => header?.indexOf(fieldsNamed(header, names)[0]) ?? -1);
   const judgements = new Map<string, Map<string, number>>();
   for (const { cells, line } of rows) {
     const columns = !named.includes(-1) ? named : (UNNAMED_COLUMNS[cells.length] ?? []);

@@ -1,4 +1,4 @@
-import { type LatentError, pastLimit } from "../errors.js";
+import { type LatentError, limitExceeded } from "../errors.js";
 
 const MEGABYTE = 2 ** 20;
 
@@ -51,5 +51,5 @@ export function megabytes(bytes: number): string {
  * the remedy follow it.
  */
 export function overLimit(what: string, limit: string, remedy: string): LatentError {
-  return pastLimit(`${what} the limit of ${limit}. ${remedy}`);
+  return limitExceeded(`${what} the limit of ${limit}. ${remedy}`);
 }

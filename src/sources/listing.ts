@@ -10,8 +10,8 @@ import { excluder, type Glob, parseGlob } from "./listing/patterns.js";
 import { type Listing, type Skipped, sourceFile, type SourceFile } from "./listing/types.js";
 import { walk } from "./listing/walk.js";
 
-export { traitsOf } from "./listing/types.js";
-export { isBare } from "./listing/walk.js";
+export { sizeAndMtimeOf as traitsOf } from "./listing/types.js";
+export { isEmptyFolder as isBare } from "./listing/walk.js";
 export { excluder, type Listing, type Skipped, type SourceFile };
 
 export interface ListOptions {
@@ -70,7 +70,7 @@ export class Lister {
       const listing = emptyListing(glob ? "glob" : "folder", join(root, glob?.pattern ?? ""), root, options);
       return [
         listing,
-        walk(listing, { own: this.#indexFiles, rules: this.#gitignores.above(root, lenient), glob }),
+        walk(listing, { own: this.#indexFiles, rules: this.#gitignores.inheritedRules(root, lenient), glob }),
       ];
     };
     // If git's rules hide every file, the user has named an ignored folder and wants it read. It is walked

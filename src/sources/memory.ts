@@ -2,7 +2,7 @@
 // loads a whole input checks first. Size alone says little: a megabyte of list items or of empty objects
 // takes a hundred times the memory of a megabyte of prose.
 import { getHeapStatistics } from "node:v8";
-import { pastLimit } from "../errors.js";
+import { limitExceeded } from "../errors.js";
 
 const MEGABYTE = 2 ** 20;
 /**
@@ -31,7 +31,7 @@ const BUDGET = Math.max(16 * MEGABYTE, getHeapStatistics().heap_size_limit - RES
 /** Throws `LIMIT_EXCEEDED` if reading the input `name` would need more `bytes` of heap than are available. */
 export function checkHeap(name: string, bytes: number): void {
   if (bytes <= BUDGET) return;
-  throw pastLimit(
+  throw limitExceeded(
     `${name} would take more memory than Node's heap has. Split it into smaller files, or give Node more than its ${Math.round((BUDGET + RESERVED) / MEGABYTE)} MB with NODE_OPTIONS=--max-old-space-size.`,
   );
 }

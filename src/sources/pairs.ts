@@ -3,7 +3,7 @@ import { invalidInput, invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import { type Cell, type GridRow, readGrid } from "./grid.js";
 import { looksNumeric } from "./grid/cells.js";
-import { called, IDS } from "./records/names.js";
+import { fieldsNamed, IDS } from "./records/names.js";
 
 const SAMPLE_ROWS = 100;
 
@@ -60,7 +60,7 @@ export async function readPairs(
       `${mention("columns")} must name two of these columns of ${grid.name}: ${grid.columns.join(", ")}.`,
       { option: "columns" },
     );
-  const hasIds = grid.columns.length > 2 && called([grid.columns[0]], IDS).length > 0;
+  const hasIds = grid.columns.length > 2 && fieldsNamed([grid.columns[0]], IDS).length > 0;
   const [a, b] = isNamed ? named : hasIds ? [1, 2] : [0, 1];
   const hasHeader = isNamed || hasIds || isHeader(grid.header, rows.slice(0, SAMPLE_ROWS));
   if (!hasHeader) rows.unshift(grid.header);

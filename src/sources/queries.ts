@@ -1,12 +1,12 @@
 /** Reads files of queries, in the formats of BEIR and TREC, as tables, or as plain lines. */
 import { LatentError } from "../errors.js";
-import { nameOf } from "./bytes.js";
+import { displayName } from "./bytes.js";
 import { readText } from "./decode.js";
 import { formatOf } from "./formats.js";
 import { textOf } from "./json-values.js";
 import { countLineFeeds, filledLines, invalidLine } from "./lines.js";
 import { jsonValues } from "./records/json.js";
-import { called } from "./records/names.js";
+import { fieldsNamed } from "./records/names.js";
 import type { RawRecord } from "./records/types.js";
 
 /** A query with an id, as `readQueries` returns it and `evaluate` takes it. */
@@ -59,12 +59,12 @@ function queryLines(text: string, name: string): RawRecord[] {
 function hasHeader(text: string): boolean {
   return text.split("\n", 10).some((line) => {
     const cells = line.split(/[\t,;]/);
-    return called(cells, QUERY_IDS).length > 0 && called(cells, QUERY_TEXTS).length > 0;
+    return fieldsNamed(cells, QUERY_IDS).length > 0 && fieldsNamed(cells, QUERY_TEXTS).length > 0;
   });
 }
 
 async function queryRecords(path: string): Promise<RawRecord[]> {
-  const name = nameOf(path);
+  const name = displayName(path);
   const format = formatOf(path);
   const text = format === "xlsx" ? "" : await readText(path);
   if (/^\s*(\{|\[\s*[{"])/.test(text)) return collect(jsonValues([text], name, {}));
@@ -87,10 +87,10 @@ async function collect(batches: AsyncIterable<RawRecord[]>): Promise<RawRecord[]
  * ids are 1, 2 and so on.
  */
 export async function readQueries(path: string): Promise<Query[]> {
-  const name = nameOf(path);
+  const name = displayName(path);
   const queries = new Map<string, Query>();
   for (const { fields, line } of await queryRecords(path)) {
-    const value = (names: string[]): unknown => fields[called(Object.keys(fields), names)[0]];
+    const value = (names: string[]): unknown => fields[fieldsNamed(Object.keys(fields), names)[0]];
     const id = textOf(value([...QUERY_IDS, "docid"])).trim() || String(queries.size + 1);
     const text = value(QUERY_TEXTS);
     if (text === undefined) throw invalidLine(name, line, 'the query has no text. Give it a field "text".');

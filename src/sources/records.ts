@@ -1,7 +1,7 @@
 // Reads the records of a data file: detects its format, and maps each record's fields to an id, a title and a
 // text.
 import { invalidInput } from "../errors.js";
-import { nameOf } from "./bytes.js";
+import { displayName } from "./bytes.js";
 import { textChunks, wholeText } from "./decode.js";
 import { withoutEncodedBlocks } from "./encoded.js";
 import { formatOf, isDataFormat } from "./formats.js";
@@ -10,7 +10,7 @@ import { jsonLines, jsonValues, looksLikeJsonLines } from "./records/json.js";
 import { RecordMapper } from "./records/mapper.js";
 import { isMailbox, MAIL_FIELDS, mailboxRecords } from "./records/mbox.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./records/types.js";
-import { holdsReferences, isTabDelimitedExport, openReferences, webOfScienceTable } from "./references.js";
+import { isReferenceExport, isTabDelimitedExport, openReferences, webOfScienceTable } from "./references.js";
 
 export type { FieldChoice, RecordOptions, SourceRecord };
 
@@ -49,9 +49,9 @@ export async function* readRecords(
       .slice(0, SAMPLE_RECORDS)
       .map(({ fields }) => fields);
     if (sample.length === 0) return;
-    const mapper = new RecordMapper(sample, nameOf(path), options, isTable, usual);
+    const mapper = new RecordMapper(sample, displayName(path), options, isTable, usual);
     for await (const batch of all) {
-      if (batch.length > 0) yield batch.map((record) => cleaned(mapper.map(record), withoutMarkup));
+      if (batch.length > 0) yield batch.map((record) => cleanRecord(mapper.map(record), withoutMarkup));
     }
   } finally {
     await close();
@@ -68,7 +68,7 @@ const NO_ABSTRACT = /^\[?no abstract(?: is)? available\.?\]?$/i;
  * Removes markup from a record's title and text, and encoded blocks and a "no abstract" placeholder from its
  * text. The record is changed in place and returned.
  */
-export function cleaned(record: SourceRecord, withoutMarkup: (text: string) => string): SourceRecord {
+export function cleanRecord(record: SourceRecord, withoutMarkup: (text: string) => string): SourceRecord {
   const title = withoutMarkup(record.title);
   if (title !== record.title) record.title = title.replace(/\s+/g, " ");
   record.text = NO_ABSTRACT.test(record.text) ? "" : withoutEncodedBlocks(withoutMarkup(record.text));
@@ -81,7 +81,7 @@ async function open(path: string, options: RecordOptions): Promise<OpenedSource>
   if (format === "xlsx") return openTable(path, options);
   if (format === "mbox" || (format === undefined && (await isMailbox(path))))
     return { batches: mailboxRecords(path), isTable: true, usual: MAIL_FIELDS };
-  const name = nameOf(path);
+  const name = displayName(path);
   const { head, all, close } = await peek(textChunks(path, options), SAMPLE_LENGTH);
   const start = head.join("");
   if (start.length < SAMPLE_LENGTH && start.trim() === "") return { batches: [], isTable: false };
@@ -91,7 +91,7 @@ async function open(path: string, options: RecordOptions): Promise<OpenedSource>
   }
   if (format !== "text" && isTabDelimitedExport(start))
     return openTable(path, { ...options, format: "tsv" }, all);
-  if (format === "references" || (format === undefined && holdsReferences(start))) {
+  if (format === "references" || (format === undefined && isReferenceExport(start))) {
     const references = openReferences(start, all, name);
     if (references) return { ...references, isTable: true };
     // A file that has only `%` comments is an empty bibliography.
@@ -120,7 +120,7 @@ async function openTable(
   const { readGrid, textGrid } = await import("./grid.js");
   const { tableRecords } = await import("./records/table.js");
   const grid = text
-    ? await textGrid(text, nameOf(path), options.format === "tsv" ? "tsv" : "csv")
+    ? await textGrid(text, displayName(path), options.format === "tsv" ? "tsv" : "csv")
     : await readGrid(path, { format: "xlsx", sheet: options.sheet });
   const batches = tableRecords(grid, options);
   return { batches, ...webOfScienceTable(grid.columns, batches), isTable: true };

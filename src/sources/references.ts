@@ -8,7 +8,7 @@ import { limits } from "./limits.js";
 import { lineBatches } from "./lines.js";
 import { checkMarkup } from "./memory.js";
 import type { FieldChoice, RawRecord } from "./records/types.js";
-import { bibEntries, type BibEntry, crossReferenced } from "./references/bibtex.js";
+import { bibEntries, type BibEntry, inheritableFields } from "./references/bibtex.js";
 import { type Dialect, toReference } from "./references/reference.js";
 import { taggedDialect, TaggedReader, WEB_OF_SCIENCE } from "./references/tagged.js";
 import { withoutTex } from "./tex.js";
@@ -30,7 +30,7 @@ const TAB_DELIMITED = /^\s*"?PT"?(?:\t"?\w\w"?){0,40}\t"?TI"?\t/i;
 const BATCH_SIZE = 500;
 
 /** Returns true if a text is a bibliographic export, and not merely a note that quotes a reference. */
-export function holdsReferences(text: string): boolean {
+export function isReferenceExport(text: string): boolean {
   const head = text.slice(0, HEAD_LENGTH);
   if (TAB_DELIMITED.test(head)) return true;
   const dialect = taggedDialect(head);
@@ -111,7 +111,7 @@ async function* bibtexRecords(chunks: AsyncIterable<string>, name: string): Asyn
   };
   const text = await wholeText(chunks, name, limits.fileBytes);
   checkMarkup(name, text, "bibtex");
-  const parents = crossReferenced(text);
+  const parents = inheritableFields(text);
   const toRecord = ({ type, key, fields, line }: BibEntry): RawRecord => {
     const inherited = parents.get(fields.get("crossref")?.toLowerCase() ?? "") ?? [];
     const values = new Map(

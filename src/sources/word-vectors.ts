@@ -2,7 +2,7 @@
 // numbers, commonest word first. An optional first line has the number of words and of dimensions.
 import { invalidInput } from "../errors.js";
 import { fold, spelling } from "../text/folding.js";
-import { encodeWordVectors, MOST_RARITY, type WordVector } from "../thesaurus/word-vectors.js";
+import { encodeWordVectors, MAX_RARITY, type WordVector } from "../thesaurus/word-vectors.js";
 import { textChunks } from "./decode.js";
 import { overLimit } from "./limits.js";
 import { invalidLine, lineBatches } from "./lines.js";
@@ -37,7 +37,7 @@ export async function readWordVectors(path: string): Promise<Uint8Array> {
       keys: [`=${form}`, form],
       vector,
       // By Zipf's law, a word's inverse document frequency grows as the logarithm of its rank.
-      rarity: isWholeLanguage ? Math.min(MOST_RARITY, Math.log(rank + 2)) : DEFAULT_RARITY,
+      rarity: isWholeLanguage ? Math.min(MAX_RARITY, Math.log(rank + 2)) : DEFAULT_RARITY,
     })),
   );
 }

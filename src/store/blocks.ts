@@ -1,10 +1,10 @@
 // The matrix and the model are stored as numbered, checksummed blobs, called blocks, in one SQLite table.
 // docs/file-format.md describes each kind of block.
 import { crc32 } from "node:zlib";
-import { moving } from "../moving.js";
+import { markForTransfer } from "../transfer.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
-import { Recent } from "./recent.js";
+import { BoundedCache } from "./bounded-cache.js";
 
 /** The kinds of block. A kind's position in this list is part of the stored key, so the order is fixed. */
 const KINDS = [
@@ -66,8 +66,8 @@ export abstract class BlockStore {
   }
 
   /** Creates a read-through cache for the blocks of one kind, limited to `CACHE_BYTES`. */
-  recent(kind: BlockKind): Recent<Buffer> {
-    return new Recent(
+  cacheOf(kind: BlockKind): BoundedCache<Buffer> {
+    return new BoundedCache(
       (number) => this.get(kind, number),
       ({ length }) => length / CACHE_BYTES,
     );
@@ -131,7 +131,7 @@ export class BlockCollector extends BlockStore {
         end += data.length;
         return [key, checksum, end] as const;
       });
-      yield moving({ bytes, blocks }, [bytes]);
+      yield markForTransfer({ bytes, blocks }, [bytes]);
     }
   }
 }

@@ -34,7 +34,7 @@ export function check({ sql, state, store, documents }: StoredIndex): void {
     ...store.rowArrays,
     ...topicArrays,
   ]) {
-    expect(records.isWhole(), "some of its arrays are cut short");
+    expect(records.isComplete(), "some of its arrays are cut short");
   }
 
   const { rowStarts, columnIndices } = store.counts.from(0, state.entries);

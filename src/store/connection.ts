@@ -72,9 +72,10 @@ export class Connection implements Sql {
   }
 
   /**
-   * True if the file is in write-ahead mode, as it is from the start of a write until `tidy` has finished.
+   * True if the file is in write-ahead mode, as it is from the start of a write until `cleanUpAfterWrite` has
+   * finished.
    */
-  get usesLog(): boolean {
+  get isInWalMode(): boolean {
     return this.db.pragma("journal_mode", { simple: true }) === "wal";
   }
 
@@ -82,7 +83,7 @@ export class Connection implements Sql {
    * Switches the file to write-ahead mode, waiting up to `waitMilliseconds` for the lock. The switch only
    * rewrites a few bytes of the header, so it needs no rollback journal on disk.
    */
-  startLog(waitMilliseconds: number = DRAIN_MILLISECONDS): void {
+  enterWalMode(waitMilliseconds: number = DRAIN_MILLISECONDS): void {
     this.db.exec(
       `PRAGMA busy_timeout = ${waitMilliseconds}; PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL; PRAGMA busy_timeout = 0`,
     );
@@ -94,7 +95,7 @@ export class Connection implements Sql {
   }
 
   /** Opens a serialised database in memory. An image of no bytes opens as a new, empty database. */
-  static toImage(path: string, image: Uint8Array): Connection {
+  static openImage(path: string, image: Uint8Array): Connection {
     return new Connection(path, 0, false, image);
   }
 
@@ -103,10 +104,10 @@ export class Connection implements Sql {
    * where it cannot create the log, as in a read-only folder. Returns undefined if the log is not empty, or
    * if the file cannot be read into one buffer.
    */
-  static toCopyOf(path: string): Connection | undefined {
+  static openCopyOf(path: string): Connection | undefined {
     if (statSync(`${realpathSync(path)}-wal`, { throwIfNoEntry: false })?.size) return undefined;
     try {
-      return Connection.toImage(path, clearWalFlags(readFileSync(path)));
+      return Connection.openImage(path, clearWalFlags(readFileSync(path)));
     } catch {
       return undefined;
     }

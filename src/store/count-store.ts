@@ -1,8 +1,17 @@
 import type { CountList } from "../model/reader.js";
 import type { CountRows } from "../terms/counts.js";
 import { type BlockStore, groupBy } from "./blocks.js";
-import { blockOf, decodeInto, decodeLists, encodeBlock, listAt, listIn, listsIn, NO_BYTES } from "./lists.js";
-import type { Recent } from "./recent.js";
+import {
+  blockOf,
+  decodeInto,
+  decodeLists,
+  encodeBlock,
+  listAt,
+  listIn,
+  listsIn,
+  NO_BYTES,
+} from "./varint-lists.js";
+import type { BoundedCache } from "./bounded-cache.js";
 
 const ROWS_PER_BLOCK = 64;
 
@@ -12,11 +21,11 @@ const ROWS_PER_BLOCK = 64;
 export class CountStore {
   rows: number;
   readonly #blocks: BlockStore;
-  readonly #cache: Recent<Buffer>;
+  readonly #cache: BoundedCache<Buffer>;
 
   constructor(blocks: BlockStore, rows: number) {
     this.#blocks = blocks;
-    this.#cache = blocks.recent("counts");
+    this.#cache = blocks.cacheOf("counts");
     this.rows = rows;
   }
 

@@ -154,7 +154,7 @@ export class DocumentStore {
   }
 
   /** Returns true if any document came from standard input or the library's `add`, and so has no file. */
-  hasUnfiled(): boolean {
+  hasDocumentsWithoutFile(): boolean {
     return this.#sql.prepared("SELECT 1 FROM documents WHERE file IS NULL").get() !== undefined;
   }
 

@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync } from "node:fs";
-import { LatentError, pastLimit } from "../errors.js";
+import { LatentError, limitExceeded } from "../errors.js";
 import { mention } from "../mentions.js";
 
 export function damaged(path: string, detail: string): LatentError {
@@ -29,7 +29,7 @@ export function sqliteCode(error: unknown): string | undefined {
 }
 
 /** Returns true if this user may access the path in `mode`, a mask such as `constants.W_OK`. */
-export function mayUse(path: string, mode: number): boolean {
+export function canAccess(path: string, mode: number): boolean {
   try {
     accessSync(path, mode);
     return true;
@@ -42,7 +42,7 @@ export function mayUse(path: string, mode: number): boolean {
  * Translates an SQLite error into a LatentError that tells the user what to do. Other errors are returned
  * unchanged.
  */
-export function explain(error: unknown, path: string): unknown {
+export function translateSqliteError(error: unknown, path: string): unknown {
   const cause = error instanceof Error ? error.message : "";
   switch (sqliteCode(error)) {
     case undefined:
@@ -55,7 +55,7 @@ export function explain(error: unknown, path: string): unknown {
     case "FULL":
     case "IOERR":
       if (path === ":memory:")
-        return pastLimit("An index in memory can grow to 1 GiB. Keep a larger one in a file.");
+        return limitExceeded("An index in memory can grow to 1 GiB. Keep a larger one in a file.");
       return new LatentError(
         "UNWRITABLE",
         `Cannot use the index ${path}: ${cause}. Check that its disk has room.`,
@@ -63,7 +63,7 @@ export function explain(error: unknown, path: string): unknown {
     case "READONLY":
     case "CANTOPEN":
     case "PERM":
-      if (existsSync(path) && !mayUse(path, constants.R_OK))
+      if (existsSync(path) && !canAccess(path, constants.R_OK))
         return new LatentError(
           "UNREADABLE",
           `Cannot read the index ${path}. Only its owner can, until they share it with chmod a+r.`,
@@ -74,7 +74,7 @@ export function explain(error: unknown, path: string): unknown {
       );
     case "TOOBIG":
     case "NOMEM":
-      return pastLimit(`The index ${path} cannot take this much at once: ${cause}.`);
+      return limitExceeded(`The index ${path} cannot take this much at once: ${cause}.`);
     default:
       return damaged(path, cause);
   }

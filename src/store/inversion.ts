@@ -2,7 +2,7 @@
 // measures each term's postings, so that the varints can be written straight to their final offsets. That
 // needs a third of the memory of an explicit transpose.
 import type { Counts } from "../terms/counts.js";
-import { putVarint, startOf } from "./lists.js";
+import { putVarint, startOf } from "./varint-lists.js";
 
 /**
  * The maximum number of passes in which a matrix is inverted. Each pass keeps only its share of the postings

@@ -5,7 +5,7 @@ import { chownSync, constants, existsSync, realpathSync, rmSync, statSync } from
 import { dirname } from "node:path";
 import { LatentError } from "../errors.js";
 import { openDatabase } from "./driver.js";
-import { mayUse, sqliteCode } from "./failures.js";
+import { canAccess, sqliteCode } from "./failures.js";
 
 const logFilesOf = (file: string): string[] => [`${file}-wal`, `${file}-shm`];
 
@@ -38,8 +38,8 @@ export function shareLog(file: string): void {
 export function isBlockedByLog(error: unknown, path: string): boolean {
   return (
     ["READONLY", "CANTOPEN"].includes(sqliteCode(error) ?? "") &&
-    mayUse(path, constants.R_OK | constants.W_OK) &&
-    mayUse(dirname(realpathSync(path)), constants.W_OK)
+    canAccess(path, constants.R_OK | constants.W_OK) &&
+    canAccess(dirname(realpathSync(path)), constants.W_OK)
   );
 }
 
@@ -71,7 +71,7 @@ export function removeUnusedLog(path: string): void {
  * writers.
  */
 export function refuseToCreateLog(file: string, timeout: number): void {
-  if (mayUse(file, constants.W_OK) || existsSync(`${file}-wal`)) return;
+  if (canAccess(file, constants.W_OK) || existsSync(`${file}-wal`)) return;
   const db = openDatabase(file, { readonly: true, timeout });
   try {
     // In exclusive locking mode, SQLite asks for a write lock before it creates a log, which fails on a

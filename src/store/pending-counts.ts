@@ -3,7 +3,7 @@
 // delta-coded lists, with a (term id, count) pair for each count. Each write appends one list, and a later
 // list overrides an earlier one.
 import type { BlockStore } from "./blocks.js";
-import { blockOf, decodeLists, encodePostings, listsIn } from "./lists.js";
+import { blockOf, decodeLists, encodePostings, listsIn } from "./varint-lists.js";
 import type { TermCounts } from "./term-records.js";
 
 /** The number of appended lists of counts at which the next write compacts them into one. */

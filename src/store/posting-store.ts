@@ -12,15 +12,15 @@ import type { CountStore } from "./count-store.js";
 import { invert } from "./inversion.js";
 import {
   blockOf,
-  cutPostings,
+  splitPostings,
   decodeLists,
   encodePostings,
   listIn,
   listsIn,
   NO_BYTES,
   sliceOf,
-} from "./lists.js";
-import type { Recent } from "./recent.js";
+} from "./varint-lists.js";
+import type { BoundedCache } from "./bounded-cache.js";
 import { RecordArray } from "./record-array.js";
 
 /** The size of one chunk of a long postings list, in bytes. Two chunks fill an SQLite page. */
@@ -56,12 +56,12 @@ export class PostingStore {
    * Caches of postings blocks, since a search reads the same postings several times. Writes bypass the
    * caches.
    */
-  readonly #caches: Record<"chunks" | "buckets", Recent<Buffer>>;
+  readonly #caches: Record<"chunks" | "buckets", BoundedCache<Buffer>>;
 
   constructor(blocks: BlockStore, counts: CountStore, extent: PostingExtent) {
     this.#blocks = blocks;
     this.#counts = counts;
-    this.#caches = { chunks: blocks.recent("posting-chunks"), buckets: blocks.recent("postings") };
+    this.#caches = { chunks: blocks.cacheOf("posting-chunks"), buckets: blocks.cacheOf("postings") };
     this.#buckets = extent.buckets;
     this.#mergedRows = counts.rows - extent.pendingRows;
     this.#pendingEntries = extent.pendingEntries;
@@ -178,7 +178,7 @@ export class PostingStore {
    */
   #cutChunks(term: number, list: Uint8Array, directory: number[]): Uint8Array {
     if (list.length <= CHUNK_BYTES) return list;
-    const pieces = cutPostings(list, CHUNK_BYTES);
+    const pieces = splitPostings(list, CHUNK_BYTES);
     for (const { bytes, lastRow } of pieces.slice(0, -1)) {
       this.#blocks.put("posting-chunks", this.directory.length + directory.length / 2, bytes);
       directory.push(term, lastRow);

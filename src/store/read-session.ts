@@ -4,7 +4,7 @@ import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { versionOf } from "./blocks.js";
 import { Connection, formatVersion, IN_MEMORY, type Sql } from "./connection.js";
-import { explain, mayUse, sqliteCode } from "./failures.js";
+import { translateSqliteError, canAccess, sqliteCode } from "./failures.js";
 import { shareLog } from "./log-files.js";
 import { FORMAT_VERSION } from "./schema.js";
 
@@ -62,7 +62,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
         this.#begin() !== undefined && formatVersion(this.#open?.connection as Connection) < FORMAT_VERSION
       );
     } catch (error) {
-      throw explain(error, this.path);
+      throw translateSqliteError(error, this.path);
     } finally {
       this.#end();
     }
@@ -78,7 +78,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     try {
       return this.#begin() === undefined ? new Uint8Array() : (this.#open?.connection as Connection).image();
     } catch (error) {
-      throw explain(error, this.path);
+      throw translateSqliteError(error, this.path);
     } finally {
       this.#end();
     }
@@ -89,13 +89,13 @@ export class ReadSession<View extends { close(): void }> implements Sql {
    */
   copy(maxBytes: number = MAX_COPIED_BYTES): Connection | undefined {
     const isTooLarge = !this.isInMemory && statSync(this.path).size > maxBytes;
-    return isTooLarge ? undefined : Connection.toImage(this.path, this.image());
+    return isTooLarge ? undefined : Connection.openImage(this.path, this.image());
   }
 
   /** Directs later reads to an in-memory copy of this serialised database, until the index file changes. */
   adopt(image: Uint8Array): void {
     const stamp = this.path === IN_MEMORY ? "" : stampOf(statSync(this.path));
-    const connection = Connection.toImage(this.path, image);
+    const connection = Connection.openImage(this.path, image);
     this.#disconnect();
     this.#open = { connection, stamp };
   }
@@ -116,7 +116,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
           this.#cachedView = { version, view: this.#currentView() };
         return job(this.#cachedView?.view);
       } catch (error) {
-        if (!(error instanceof VersionChanged)) throw explain(error, this.path);
+        if (!(error instanceof VersionChanged)) throw translateSqliteError(error, this.path);
       } finally {
         this.#reading = outer;
         this.#pinned?.close();
@@ -160,10 +160,10 @@ export class ReadSession<View extends { close(): void }> implements Sql {
    * undefined if this user cannot write the file, and so cannot switch it to that mode.
    */
   #pinInWalMode(): Connection | undefined {
-    if (!mayUse(this.path, constants.W_OK)) return undefined;
+    if (!canAccess(this.path, constants.W_OK)) return undefined;
     const connection = new Connection(this.path, LOCK_WAIT_MILLISECONDS);
     this.#pinned = connection;
-    if (!connection.usesLog) connection.startLog(LOCK_WAIT_MILLISECONDS);
+    if (!connection.isInWalMode) connection.enterWalMode(LOCK_WAIT_MILLISECONDS);
     connection.db.pragma(`busy_timeout = ${LOCK_WAIT_MILLISECONDS}`);
     versionIn(connection);
     shareLog(connection.file as string);
@@ -203,7 +203,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
       this.#disconnect();
       if (building && sqliteCode(error) === "BUSY") return undefined;
       const copy =
-        ["READONLY", "CANTOPEN"].includes(sqliteCode(error) ?? "") && Connection.toCopyOf(this.path);
+        ["READONLY", "CANTOPEN"].includes(sqliteCode(error) ?? "") && Connection.openCopyOf(this.path);
       if (!copy || stamp !== stampOf(statSync(this.path))) throw error;
       this.#open = { connection: copy, stamp };
       return versionIn(copy);
@@ -223,7 +223,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     if (!connection?.db.inTransaction) return;
     // Close a connection that has the write-ahead log open. It would keep a writer from leaving write-ahead
     // mode, and the log would outlive a database file that is replaced.
-    if (connection.usesLog) this.#disconnect();
+    if (connection.isInWalMode) this.#disconnect();
     else connection.prepared("ROLLBACK").run();
   }
 

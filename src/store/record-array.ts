@@ -1,7 +1,7 @@
 import { enlarged } from "../arrays.js";
 import type { ArrayType } from "../linalg/kernels/heap.js";
 import { type BlockKind, type BlockStore, bytesOf, groupBy } from "./blocks.js";
-import type { Recent } from "./recent.js";
+import type { BoundedCache } from "./bounded-cache.js";
 
 /** An appendable array of fixed-size records, stored in blocks of `perBlock` records each. */
 export class RecordArray {
@@ -11,7 +11,7 @@ export class RecordArray {
   readonly #size: number;
   readonly #perBlock: number;
   #all: Uint8Array | undefined;
-  readonly #cache: Recent<Buffer>;
+  readonly #cache: BoundedCache<Buffer>;
 
   constructor(
     blocks: BlockStore,
@@ -20,7 +20,7 @@ export class RecordArray {
   ) {
     this.length = shape.length;
     this.#blocks = blocks;
-    this.#cache = blocks.recent(kind);
+    this.#cache = blocks.cacheOf(kind);
     this.#kind = kind;
     this.#size = shape.size;
     this.#perBlock = shape.perBlock;
@@ -50,7 +50,7 @@ export class RecordArray {
   }
 
   /** Returns true if the stored blocks contain exactly `length` records. */
-  isWhole(): boolean {
+  isComplete(): boolean {
     let bytes = 0;
     for (const chunk of this.chunks()) bytes += chunk.length;
     return bytes === this.length * this.#size;

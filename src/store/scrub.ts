@@ -12,7 +12,7 @@ const HEADER_BYTES: Readonly<Record<number, number | undefined>> = { 2: 12, 5: 1
  * The maximum number of pages in an index. Overflow pages and freelist trunk pages start with a big-endian
  * page number. Up to this limit its first byte is 0 or 1, so scrubbing cannot mistake them for b-tree pages.
  */
-export const MOST_PAGES = 2 ** 25 - 1;
+export const MAX_PAGES = 2 ** 25 - 1;
 /** The file offset of SQLite's lock-byte page, which is reserved for locking and contains no data. */
 const LOCK_OFFSET = 2 ** 30;
 const LOG_HEADER_BYTES = 32;

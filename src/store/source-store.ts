@@ -72,7 +72,7 @@ export class SourceStore {
   }
 
   /** Returns the sources that list the file with this key. */
-  listersOf(file: number): Pick<StoredSource, "key" | "path">[] {
+  sourcesOfFile(file: number): Pick<StoredSource, "key" | "path">[] {
     return this.#select("SELECT key, path FROM listings JOIN sources ON key = source WHERE file = ?", file);
   }
 

@@ -19,8 +19,8 @@ import { checkSchema, formatVersion, type Sql } from "./connection.js";
 import { DocumentStore, type StoredDocument } from "./document-store.js";
 import { keysChangedSince } from "./journal.js";
 import { extentOf, MatrixStore } from "./matrix-store.js";
-import { Places } from "./places.js";
-import { Recent } from "./recent.js";
+import { IndexPaths } from "./index-paths.js";
+import { BoundedCache } from "./bounded-cache.js";
 import { SourceStore, type StoredFile, type StoredSource } from "./source-store.js";
 import { assignmentRecords, storedClassifier } from "./topic-store.js";
 
@@ -37,15 +37,15 @@ export class StoredIndex implements IndexReader {
   readonly documents: DocumentStore;
   // Vectors, rows of counts and texts are cached, because a query reads a few hundred vectors and some counts
   // and texts, most of them more than once.
-  readonly #vectors: Recent<Float32Array, Code> = new Recent(
+  readonly #vectors: BoundedCache<Float32Array, Code> = new BoundedCache(
     (row, code?: Code) => this.#readVector(row, code),
     () => 1 / 2048,
   );
-  readonly #counts: Recent<CountList> = new Recent(
+  readonly #counts: BoundedCache<CountList> = new BoundedCache(
     (row) => this.store.counts.row(row),
     ({ indices }) => (indices.length + 100) / 2 ** 17,
   );
-  readonly #texts: Recent<StoredDocument> = new Recent(
+  readonly #texts: BoundedCache<StoredDocument> = new BoundedCache(
     (key) => this.documents.get(key),
     ({ text }) => (text.length + 1000) / 2 ** 22,
   );
@@ -61,7 +61,7 @@ export class StoredIndex implements IndexReader {
   #titleLengths: Uint32Array | undefined;
   #lexicon: string[] | undefined;
   #boilerplate: Set<number> | undefined;
-  #places: Places | undefined;
+  #places: IndexPaths | undefined;
   #thesaurus: CorpusWords | undefined;
   #synonyms: SynonymRule[] | undefined;
   #keptTopics: StoredTopics | undefined;
@@ -246,7 +246,8 @@ export class StoredIndex implements IndexReader {
       // count.
       return document?.locator ? document : documents.find(path);
     };
-    const found = documents.find(name) ?? new Places(this.sql.path).namesFor(name).map(atPath).find(Boolean);
+    const found =
+      documents.find(name) ?? new IndexPaths(this.sql.path).namesFor(name).map(atPath).find(Boolean);
     if (!found) documents.confirmAbsent(name);
     return found;
   }
@@ -257,7 +258,7 @@ export class StoredIndex implements IndexReader {
     // after any prefix, and has its own checksum, so a name that matches the id is trusted without that step.
     const name = this.sql.prepared("SELECT path FROM files WHERE key = ?").pluck().get(file) as
       string | undefined;
-    const places = (this.#places ??= new Places(this.sql.path));
+    const places = (this.#places ??= new IndexPaths(this.sql.path));
     return relative(
       "",
       places.pathOf(name && id.endsWith(name) ? name : new SourceStore(this.sql).file(file).path),
@@ -274,7 +275,10 @@ export class StoredIndex implements IndexReader {
    */
   origins(): Pick<IndexInfo, "sources" | "formatVersion"> {
     const named = new SourceStore(this.sql).sources().filter(({ files }) => files.length > 0);
-    const sources = [...named.map(({ path }) => path), ...(this.documents.hasUnfiled() ? ["-"] : [])];
+    const sources = [
+      ...named.map(({ path }) => path),
+      ...(this.documents.hasDocumentsWithoutFile() ? ["-"] : []),
+    ];
     return { sources, formatVersion: formatVersion(this.sql) };
   }
 
@@ -286,7 +290,7 @@ export class StoredIndex implements IndexReader {
 
   /** Returns the absolute path of every indexed file. */
   sourceFiles(): string[] {
-    const places = new Places(this.sql.path);
+    const places = new IndexPaths(this.sql.path);
     return new SourceStore(this.sql).files().map(({ path }) => places.pathOf(path));
   }
 }

@@ -44,7 +44,7 @@ function unpack(stored: StoredTerm): TermEntry | undefined {
  * Replaces each form that the term no longer has with "", so that the other forms keep their positions. The
  * explicit list of forms is dropped if it can be derived from the spellings.
  */
-export function tidyForms(entry: TermEntry): void {
+export function pruneForms(entry: TermEntry): void {
   const earlier = formsOf(entry);
   entry.forms = undefined;
   const live = formsOf(entry);
@@ -78,7 +78,7 @@ const alphabetical = ({ spellings }: TermEntry): TermEntry["spellings"] =>
  * Returns a signature of a term's spellings, or "" if no passage contains the term. Two versions of an entry
  * have the same signature if they differ only in their counts.
  */
-export const wordsOf = (entry: TermEntry | undefined): string =>
+export const spellingSignature = (entry: TermEntry | undefined): string =>
   entry?.documentFrequency ? ["", ...alphabetical(entry).map(([word]) => word)].join("\t") + "\n" : "";
 
 export function countsOf(entry: TermEntry): TermCounts {
@@ -90,5 +90,5 @@ export function applyCounts(entry: TermEntry, [documentFrequency, ...spellingCou
   const words = alphabetical(entry);
   Object.assign(entry, { documentFrequency, forms: formsOf(entry), spellings: NO_SPELLINGS });
   words.forEach(([word], i) => countSpelling(entry, word, spellingCounts[i]));
-  tidyForms(entry);
+  pruneForms(entry);
 }

@@ -10,8 +10,8 @@ import {
   encodeEntry,
   joinEntries,
   splitEntries,
-  tidyForms,
-  wordsOf,
+  pruneForms,
+  spellingSignature,
 } from "./term-records.js";
 
 const TERMS_PER_BLOCK = 64;
@@ -40,7 +40,8 @@ export class TermStore {
   /** The (hash, term id) pairs of each hash bucket that has been read, by bucket number. */
   readonly #pairs: Map<number, Uint32Array> = new Map();
   /**
-   * For each term edited since the last flush, the signature of its spellings (`wordsOf`) before the edit.
+   * For each term edited since the last flush, the signature of its spellings (`spellingSignature`) before
+   * the edit.
    */
   readonly #edited: Map<number, string> = new Map();
   readonly #changedBuckets: Set<number> = new Set();
@@ -92,7 +93,7 @@ export class TermStore {
   /** Returns a term's entry for the caller to modify, and marks it to be saved by the next `flush`. */
   edit(id: number): TermEntry {
     const entry = this.get(id) as TermEntry;
-    if (!this.#edited.has(id)) this.#edited.set(id, wordsOf(entry));
+    if (!this.#edited.has(id)) this.#edited.set(id, spellingSignature(entry));
     // Stored count cells refer to a term's forms by position, so fix those positions before an edit can
     // reorder the spellings.
     entry.forms = formsOf(entry);
@@ -122,11 +123,11 @@ export class TermStore {
   flush(scope: "words" | "edited" | "all"): void {
     const { counts } = this.#pending;
     const edited = [...this.#edited.keys()];
-    const respelt = edited.filter((id) => this.#edited.get(id) !== wordsOf(this.get(id)));
+    const respelt = edited.filter((id) => this.#edited.get(id) !== spellingSignature(this.get(id)));
     for (const id of edited) {
       const entry = this.get(id);
       if (!entry) continue;
-      tidyForms(entry);
+      pruneForms(entry);
       counts.set(id, countsOf(entry));
     }
     let toRewrite = edited;

@@ -1,25 +1,25 @@
 // Runs a write as one SQLite transaction. At rest, an index is a single file in rollback mode, which can be
 // copied, replaced, or read from a read-only folder. A write switches it to write-ahead mode, so that readers
-// can continue, and `tidy` switches it back. A first build writes straight into the file, since a write-ahead
-// log would write all the data twice.
+// can continue, and `cleanUpAfterWrite` switches it back. A first build writes straight into the file, since
+// a write-ahead log would write all the data twice.
 import { statSync } from "node:fs";
 import { chmod } from "node:fs/promises";
 import { mention } from "../mentions.js";
 import { Connection, formatVersion } from "./connection.js";
-import { busy, explain, sqliteCode } from "./failures.js";
+import { busy, translateSqliteError, sqliteCode } from "./failures.js";
 import { isBlockedByLog, removeLog, removeUnusedLog, shareLog } from "./log-files.js";
 import { upgrade } from "./migrations.js";
 import { NewFile } from "./new-file.js";
 import { PAGE_SIZE } from "./schema.js";
-import { loggedPages, MOST_PAGES } from "./scrub.js";
-import { keepTrying, PATIENCE_MILLISECONDS, tidy } from "./tidy.js";
+import { loggedPages, MAX_PAGES } from "./scrub.js";
+import { retryWhileBusy, WRITER_WAIT_MILLISECONDS, cleanUpAfterWrite } from "./clean-up.js";
 
 /**
  * The SQL that configures a connection and begins a write transaction. `temp_store = MEMORY` keeps copies of
  * the user's text out of the system's temporary folder.
  */
 const BEGIN = `
-  PRAGMA page_size = ${PAGE_SIZE}; PRAGMA max_page_count = ${MOST_PAGES}; PRAGMA secure_delete = ON;
+  PRAGMA page_size = ${PAGE_SIZE}; PRAGMA max_page_count = ${MAX_PAGES}; PRAGMA secure_delete = ON;
   PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 0; BEGIN IMMEDIATE`;
 /**
  * The maximum share of an index's pages that may be free after a write. Above it, VACUUM shrinks the file.
@@ -62,7 +62,7 @@ interface Lock {
    * True if the previous write finished its clean-up, so that only the pages this write changes need
    * scrubbing.
    */
-  readonly wasTidy: boolean;
+  readonly wasCleanedUp: boolean;
 }
 
 /**
@@ -76,17 +76,17 @@ function tryLock(path: string): Lock | undefined {
   try {
     const inode = inodeOf(path);
     connection = new Connection(path);
-    const wasTidy = formatVersion(connection) > 0 && !connection.usesLog;
-    if (wasTidy) connection.startLog();
+    const wasCleanedUp = formatVersion(connection) > 0 && !connection.isInWalMode;
+    if (wasCleanedUp) connection.enterWalMode();
     connection.db.exec(`${BEGIN}; PRAGMA busy_timeout = 5000`);
     const isNew = formatVersion(connection) === 0;
     // Retry if, since the file was opened, another writer has deleted it after a failed first build, or has
     // finished and left write-ahead mode.
-    if (inode !== inodeOf(path) || !(isNew || connection.usesLog)) return undefined;
-    if (connection.usesLog) shareLog(connection.file as string);
+    if (inode !== inodeOf(path) || !(isNew || connection.isInWalMode)) return undefined;
+    if (connection.isInWalMode) shareLog(connection.file as string);
     // The locked database is empty, so any write-ahead log beside it is left over from a deleted index.
     else removeLog(connection.file as string);
-    lock = { connection, created, isNew, wasTidy };
+    lock = { connection, created, isNew, wasCleanedUp };
     return lock;
   } catch (error) {
     if (!isBlockedByLog(error, path)) throw error;
@@ -119,15 +119,15 @@ export async function transact<Result>(
     const isEmpty = formatVersion(memory) === 0;
     return (await commit(memory, () => work(memory, isEmpty))).result;
   }
-  const lock = await keepTrying(() => tryLock(path), PATIENCE_MILLISECONDS, signal).catch(
+  const lock = await retryWhileBusy(() => tryLock(path), WRITER_WAIT_MILLISECONDS, signal).catch(
     (error: unknown) => {
-      throw explain(error, path);
+      throw translateSqliteError(error, path);
     },
   );
   if (!lock) throw busy(path);
-  const { connection, created, isNew, wasTidy } = lock;
+  const { connection, created, isNew, wasCleanedUp } = lock;
   let outcome: WriteOutcome<Result> | undefined;
-  let changed: number[] | "all" = wasTidy ? [] : "all";
+  let changed: number[] | "all" = wasCleanedUp ? [] : "all";
   try {
     // An empty file that already existed is about to contain the user's text, so make it private like a new
     // file.
@@ -140,14 +140,14 @@ export async function transact<Result>(
       }
     });
     const rewritten = afterCommit(connection);
-    changed = wasTidy && !rewritten ? loggedPages(connection) : "all";
+    changed = wasCleanedUp && !rewritten ? loggedPages(connection) : "all";
     return outcome.result;
   } finally {
     if (!outcome && isNew) created?.discard(connection);
     if (isNew) connection.close();
     created?.close();
     const erases = outcome?.erases ?? false;
-    if ((outcome || !isNew) && !(await tidy(connection, changed, erases)) && erases) {
+    if ((outcome || !isNew) && !(await cleanUpAfterWrite(connection, changed, erases)) && erases) {
       outcome?.warn(
         `The change is saved, but ${path} may hold traces of the old text: another program has it open, or its disk is full. Once that has ended, the next ${mention("sync()")} or ${mention("refit()")} erases them.`,
       );
@@ -169,7 +169,7 @@ async function commit<Result>(connection: Connection, work: () => Result | Promi
     return result;
   } catch (error) {
     if (db.inTransaction) db.exec("ROLLBACK");
-    throw explain(error, path);
+    throw translateSqliteError(error, path);
   }
 }
 
@@ -181,7 +181,7 @@ function afterCommit(connection: Connection): boolean {
   const { db } = connection;
   const count = (name: string): number => db.pragma(name, { simple: true }) as number;
   try {
-    if (!connection.usesLog) connection.startLog();
+    if (!connection.isInWalMode) connection.enterWalMode();
     if (count("freelist_count") <= MAX_FREE_SHARE * count("page_count")) return false;
     db.exec("VACUUM");
   } catch (error) {

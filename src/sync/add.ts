@@ -80,7 +80,7 @@ function contentOf(document: NewDocument<object>, name: string): DocumentContent
  * Copies a short array of documents, since the caller may reuse the objects before the queued write runs.
  * Long arrays and other iterables are returned as they are.
  */
-export function asGiven(documents: NewDocuments<object>): NewDocuments<object> {
+export function copyIfShort(documents: NewDocuments<object>): NewDocuments<object> {
   if (!Array.isArray(documents) || documents.length > BATCH.documents) return documents;
   return (documents as NewDocument<object>[]).map((document, i) => {
     const { id, title, text, metadata } = contentOf(document, `Document number ${i + 1}`);

@@ -49,7 +49,7 @@ export class Changes {
    * The keys of the files that this sync rereads or removes. If one of their documents appears in another
    * file, it is treated as having moved, and not as a duplicate id.
    */
-  readonly unsettled: Set<number> = new Set();
+  readonly changingFiles: Set<number> = new Set();
   nextKey: number;
   readonly #documents: DocumentStore;
   readonly #options: ChangeOptions;
@@ -109,11 +109,11 @@ export class Changes {
   isTaken(id: string, file: number | null): boolean {
     const stored = this.#documents.find(id);
     if (!stored || stored.file === file) return false;
-    return this.hasMet(stored.key) || stored.file === null || !this.unsettled.has(stored.file);
+    return this.hasSeen(stored.key) || stored.file === null || !this.changingFiles.has(stored.file);
   }
 
   /** Returns true if this write has seen the document in its input, whether or not the document changed. */
-  hasMet(key: number): boolean {
+  hasSeen(key: number): boolean {
     return this.#locationOf(key) !== undefined;
   }
 
@@ -148,7 +148,7 @@ export class Changes {
   #refuseDuplicateId(stored: StoredDocument, document: DocumentContent, location: number): void {
     const earlier = this.#locationOf(stored.key);
     const sameFile = stored.file === document.file;
-    if (earlier === undefined && (sameFile || (stored.file !== null && this.unsettled.has(stored.file))))
+    if (earlier === undefined && (sameFile || (stored.file !== null && this.changingFiles.has(stored.file))))
       return;
     const first = earlier === undefined ? this.#options.nameOfFile(stored.file) : this.#describe(earlier);
     const remedy = sameFile

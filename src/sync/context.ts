@@ -6,7 +6,7 @@ import type { JobOptions } from "../progress.js";
 import { Blocks } from "../store/blocks.js";
 import type { Sql } from "../store/connection.js";
 import { DocumentStore } from "../store/document-store.js";
-import { Places } from "../store/places.js";
+import { IndexPaths } from "../store/index-paths.js";
 import { SourceStore } from "../store/source-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
 import { checkpoint } from "../workers/checkpoint.js";
@@ -14,7 +14,7 @@ import { type ChangeOptions, Changes } from "./changes.js";
 
 /** The stores and the bookkeeping needed to change documents within one transaction. */
 export interface Editing {
-  readonly places: Places;
+  readonly paths: IndexPaths;
   readonly blocks: Blocks;
   readonly documents: DocumentStore;
   readonly sources: SourceStore;
@@ -54,7 +54,7 @@ export function startEditing(
   const nameOfFile = (key: number | null): string =>
     key === null ? "the documents added from standard input or by a program" : sources.file(key).path;
   const changes = new Changes(documents, before?.state.nextKey ?? 1, { ...options, nameOfFile });
-  return { places: new Places(sql.path), blocks, documents, sources, before, changes, warnings: [] };
+  return { paths: new IndexPaths(sql.path), blocks, documents, sources, before, changes, warnings: [] };
 }
 
 /**
@@ -63,5 +63,5 @@ export function startEditing(
  */
 export async function reportReading(write: Write, done: number, total?: number): Promise<void> {
   await checkpoint(write.job, { phase: "reading", done, total });
-  await write.arrived.keepPace();
+  await write.arrived.applyBackpressure();
 }

@@ -10,7 +10,7 @@ import type { StoredIndex } from "../store/stored-index.js";
 import type { TermStore } from "../store/term-store.js";
 import { formBit, formsIn, replaceForms } from "../terms/cell.js";
 import { type Counts, measureRows } from "../terms/counts.js";
-import { countSpelling, NO_SPELLINGS, placeOfForm, type TermEntry } from "../terms/term.js";
+import { countSpelling, NO_SPELLINGS, indexOfForm, type TermEntry } from "../terms/term.js";
 import { newTermWeight } from "../terms/weighting.js";
 import { isStem, isWordTerm } from "../text/marks.js";
 
@@ -30,7 +30,7 @@ let builder: Builder | undefined;
  * partitions. It subtracts the boilerplate that the fit found, and any text that repeats within the
  * partitions.
  */
-export function countUnder(
+export function countForFolding(
   { state, boilerplate: runs }: StoredIndex,
   partitions: readonly Partition[],
 ): Counted<ListedStatistics> {
@@ -40,7 +40,7 @@ export function countUnder(
   for (const partition of partitions) own.add({ ...partition, tokens: partition.tokens.slice() });
   own.arrange(Uint32Array.from(new Set(partitions.flatMap(({ owners }) => [...owners]))).sort());
   own.findBoilerplate({ settings, runs, titleSuffixes, passages });
-  const counted = own.countFew({ analysis, settings });
+  const counted = own.countAndReset({ analysis, settings });
   builder = own;
   return counted;
 }
@@ -59,7 +59,7 @@ function addToVocabulary(
     const { term, spellings } = entries[column];
     const id = terms.find(term) ?? terms.add({ term, documentFrequency: 0, spellings: NO_SPELLINGS });
     for (const [word, count] of spellings) countSpelling(terms.edit(id), word, count);
-    entered.set(column, { id, places: spellings.map(([word]) => placeOfForm(terms.edit(id), word)) });
+    entered.set(column, { id, places: spellings.map(([word]) => indexOfForm(terms.edit(id), word)) });
   }
   columnIndices.forEach((column, at) => {
     const { id, places } = entered.get(column) as { id: number; places: number[] };
@@ -86,7 +86,7 @@ export function foldChanges(
 ): IndexState {
   const { store } = index;
   const { terms } = store;
-  const erased = departed.length > 0 ? eraseRows(index, countUnder(index, departed)) : undefined;
+  const erased = departed.length > 0 ? eraseRows(index, countForFolding(index, departed)) : undefined;
   const before = erased?.state ?? index.state;
   const termOf = (id: number): string => (terms.get(id) as TermEntry).term;
   const words = (ids: readonly number[]): number => ids.filter((id) => isWordTerm(termOf(id))).length;

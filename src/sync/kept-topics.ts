@@ -2,9 +2,9 @@
 // once, by the classifier as it was before the write, so the topics survive even a write that replaces every
 // document.
 import {
-  areRemarkable,
+  hasTooManyMisfits,
   countMisfits,
-  setNewSubjectApart,
+  unassignPoorFits,
   type TopicClassifier,
 } from "../model/kept-topics.js";
 import type { IndexState } from "../model/state.js";
@@ -72,7 +72,7 @@ function assignNew(
  * the classifier after an edit or a refit. Returns `after`, the write's resulting state, with the topics
  * added.
  */
-export function followTopics(
+export function updateKeptTopics(
   { before, blocks, warnings, editedTopics, ratiosByTerm: savedRatios }: Editing,
   after: IndexState,
 ): IndexState {
@@ -100,12 +100,12 @@ export function followTopics(
     const firstRow = savedRatios ? 0 : rows;
     const assignments = assignNew(index, classifier, firstKey, firstRow);
     if (
-      areRemarkable(
+      hasTooManyMisfits(
         countMisfits(index, (key) => assignments[key - firstKey], firstRow),
         keptTopics,
       )
     )
-      setNewSubjectApart(assignments, () => true, warnings);
+      unassignPoorFits(assignments, () => true, warnings);
     assignmentRecords(blocks, firstKey).append(assignments);
   }
   return (editedTopics ?? savedRatios) ? relearnTopics(index) : index.state;

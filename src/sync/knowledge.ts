@@ -1,6 +1,6 @@
 // Reads and stores an index's word vectors and synonyms. They play no part in the SVD, so changing them needs
 // no refit.
-import { invalidInput, invalidOption, pastLimit } from "../errors.js";
+import { invalidInput, invalidOption, limitExceeded } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { Knowledge } from "../model/state.js";
 import { stringList } from "../options.js";
@@ -56,7 +56,7 @@ async function readSynonyms(given: string | readonly string[]): Promise<SynonymR
       `${given} holds no synonyms. To remove those of the index, give "none" for ${mention("synonyms")}.`,
     );
   if (rules.length <= MAX_RULES) return rules;
-  throw pastLimit(
+  throw limitExceeded(
     `An index may have ${MAX_RULES} rules for synonyms, and the list has ${rules.length}. Shorten it.`,
   );
 }

@@ -113,22 +113,22 @@ export function planSources(
   given: SourceOptions,
   prune: boolean,
 ): Plan {
-  const { places, sources } = write;
+  const { paths, sources } = write;
   const storedSources = new Map(sources.sources().map((source) => [source.path, source]));
   const storedFiles = new Map(sources.files().map((file) => [file.path, file]));
-  const lister = new Lister(places.index);
+  const lister = new Lister(paths.index);
   const planned = new Map<string, PlannedFile>();
   const listed = new Map<string, ListedSource>();
 
   const unlisted: Skipped[] = [];
   const unreadableSources: number[] = [];
 
-  for (const input of inputs ?? Array.from(storedSources.keys(), (name) => places.pathOf(name))) {
-    const name = places.nameOf(realPath(input));
+  for (const input of inputs ?? Array.from(storedSources.keys(), (name) => paths.pathOf(name))) {
+    const name = paths.nameOf(realPath(input));
     if (listed.has(name)) continue;
     const known = storedSources.get(name);
     // If a source's path has become a symbolic link, look up its stored options under the unresolved path.
-    const { options: saved = "{}" } = known ?? storedSources.get(places.nameOf(resolve(input))) ?? {};
+    const { options: saved = "{}" } = known ?? storedSources.get(paths.nameOf(resolve(input))) ?? {};
     const earlier = JSON.parse(saved) as SourceOptions;
     const options = mergeOptions(earlier, given);
     let listing: Listing;
@@ -148,7 +148,7 @@ export function planSources(
     const missing = new Set(known?.files);
     const reading = JSON.stringify({ ...options, exclude: undefined });
     for (const file of listing.files) {
-      const fileName = places.nameOf(file.path);
+      const fileName = paths.nameOf(file.path);
       const stored = storedFiles.get(fileName);
       if (stored && !missing.delete(stored.key)) sources.list(stored.key, key);
       const alreadyPlanned = planned.get(fileName);
@@ -184,7 +184,7 @@ export function planSources(
       prune,
     }),
     skipped: [...unlisted, ...run.flatMap(({ listing }) => [...listing.unreadable, ...listing.skipped])].map(
-      ({ source, reason }) => ({ source: places.nameOf(source), reason }),
+      ({ source, reason }) => ({ source: paths.nameOf(source), reason }),
     ),
     dataFiles: total("dataFiles"),
     otherFiles: total("otherFiles"),

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
-import { LARGE_BYTES, readOnPool, WINDOW } from "../build/threads/reading.js";
-import { firstNames, mention } from "../mentions.js";
+import { LARGE_BYTES, readOnPool, MAX_BATCHES_IN_FLIGHT } from "../build/threads/reading.js";
+import { abbreviatedList, mention } from "../mentions.js";
 import type { Skipped } from "../sources/listing.js";
 import type { FieldChoice, RecordOptions } from "../sources/records.js";
 import { toError } from "../workers/failure.js";
@@ -10,15 +10,15 @@ import type { PlannedFile, SourceOptions } from "./plan.js";
 import { removeFile } from "./remove.js";
 
 /** Stores a file's stamp and the sources that list it, and returns the file's key. */
-export function enterFile({ sources }: Write, file: PlannedFile): number {
+export function registerFile({ sources }: Write, file: PlannedFile): number {
   const key = sources.stampFile(file.name, file.stamp);
   for (const source of file.sources) sources.list(key, source);
   return key;
 }
 
 /** Removes the stored documents of a file that this sync did not see when it reread the file. */
-export function removeUnmet({ documents, changes }: Write, file: number): void {
-  for (const key of documents.keysOfFile(file)) if (!changes.hasMet(key)) changes.remove(key);
+export function removeUnseen({ documents, changes }: Write, file: number): void {
+  for (const key of documents.keysOfFile(file)) if (!changes.hasSeen(key)) changes.remove(key);
 }
 
 /**
@@ -60,21 +60,21 @@ export async function readDocumentFiles(
         return;
       }
       if (content.frontMatter === "malformed") malformed.push(file.name);
-      const key = enterFile(write, file);
+      const key = registerFile(write, file);
       const id = (file.options.prefix ?? "") + file.name;
       const metadata = JSON.stringify(content.metadata);
       const document = write.changes.put({ ...content, id, metadata, file: key }, { name: file.name }, 0);
       // A file's modification time can be filtered on like metadata, so a new stamp must change the index's
       // digest.
       if (file.stored) write.documents.journal.note(document, crc32(file.stamp));
-      if (file.stored) removeUnmet(write, key);
+      if (file.stored) removeUnseen(write, key);
     });
     done += batch.length;
     await reportReading(write, done, files.length);
   }
   if (malformed.length > 0)
     write.warnings.push(
-      `The front matter of these files cannot be parsed, so it is not searched, and some of its fields may be missing: ${firstNames(malformed)}.`,
+      `The front matter of these files cannot be parsed, so it is not searched, and some of its fields may be missing: ${abbreviatedList(malformed)}.`,
     );
   return { skipped, exports };
 }
@@ -121,7 +121,7 @@ export async function readRecordSource(
   const request = { path, name, options: { id, title, text, sheet, encoding, format } };
   const fields: FieldReport[] = [];
   const keys: number[] = [];
-  for await (const batch of reader.stream("readRecordBatches", request, WINDOW)) {
+  for await (const batch of reader.stream("readRecordBatches", request, MAX_BATCHES_IN_FLIGHT)) {
     batch.lines.forEach((line, i) => {
       const { id, title, text, metadata } = textsAt(batch.texts, i);
       const document = {

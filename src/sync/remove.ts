@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { unknownId } from "../model/reader.js";
-import { upwards } from "../paths.js";
+import { pathAndAncestors } from "../paths.js";
 import type { StoredSource } from "../store/source-store.js";
 import type { Editing } from "./context.js";
-import { isLost, isLostSource } from "./vanished.js";
+import { isFileMissing, isSourceMissing } from "./vanished.js";
 
 /** The documents to remove from an index, chosen by id, by source, or both. */
 export interface Removal {
@@ -57,17 +57,17 @@ function removeIds(write: Editing, ids: readonly string[]): void {
  * more. "-" stands for the documents from standard input or the library's `add`.
  */
 function removeSources(write: Editing, inputs: readonly string[]): void {
-  const { documents, sources, changes, places } = write;
+  const { documents, sources, changes, paths } = write;
   const known = new Map(sources.sources().map((source) => [source.path, source]));
   const filesWithin = new Map<string, number[]>();
   for (const { key, path } of sources.files()) {
-    for (const ancestor of upwards(places.pathOf(path))) {
+    for (const ancestor of pathAndAncestors(paths.pathOf(path))) {
       const keys = filesWithin.get(ancestor);
       if (keys) keys.push(key);
       else filesWithin.set(ancestor, [key]);
     }
   }
-  const isIndexed = (name: string): boolean => known.has(name) || filesWithin.has(places.pathOf(name));
+  const isIndexed = (name: string): boolean => known.has(name) || filesWithin.has(paths.pathOf(name));
 
   const toRemove = new Set<number>();
   for (const input of new Set(inputs)) {
@@ -76,11 +76,11 @@ function removeSources(write: Editing, inputs: readonly string[]): void {
     if (direct.length > 0) continue;
     const name = resolveSourceName(write, input, known.get(input), isIndexed);
     const source = known.get(name);
-    const within = filesWithin.get(places.pathOf(name)) ?? [];
+    const within = filesWithin.get(paths.pathOf(name)) ?? [];
     // If the source has moved away, its old path may now contain another source's files. Remove only missing
     // files.
     const others =
-      source && isLostSource(write, source) ? within.filter((file) => isLost(write, file)) : within;
+      source && isSourceMissing(write, source) ? within.filter((file) => isFileMissing(write, file)) : within;
     for (const file of [...(source?.files ?? []), ...others]) toRemove.add(file);
     if (source) sources.deleteSource(source.key);
   }
@@ -92,16 +92,16 @@ function removeSources(write: Editing, inputs: readonly string[]): void {
  * nothing is there, as a name that the index lists. Throws if it is ambiguous or matches nothing indexed.
  */
 function resolveSourceName(
-  { places }: Editing,
+  { paths }: Editing,
   input: string,
   listed: StoredSource | undefined,
   isIndexed: (name: string) => boolean,
 ): string {
-  const typed = places.namesFor(input).find(isIndexed);
-  const stored = places.nameOf(places.pathOf(input));
+  const typed = paths.namesFor(input).find(isIndexed);
+  const stored = paths.nameOf(paths.pathOf(input));
   if (listed && typed !== listed.path && (typed !== undefined || existsSync(input))) {
-    const [here, there] = [typed ?? places.namesFor(input)[0], listed.path].map(
-      (name) => `${mention(`sources: ${JSON.stringify([places.pathOf(name)])}`)}`,
+    const [here, there] = [typed ?? paths.namesFor(input)[0], listed.path].map(
+      (name) => `${mention(`sources: ${JSON.stringify([paths.pathOf(name)])}`)}`,
     );
     throw new LatentError(
       "AMBIGUOUS_INPUT",

@@ -10,7 +10,7 @@ import { REFIT_SHARE } from "../model/settings.js";
 import type { MatrixState } from "../model/state.js";
 import { TERMS_PER_BUCKET } from "../store/matrix-store.js";
 import type { StoredIndex } from "../store/stored-index.js";
-import { SCRAP, WORD } from "../terms/term.js";
+import { FRAGMENT, WORD } from "../terms/term.js";
 import { newTermWeight, OWN_FREQUENCY, SUMS, weigh } from "../terms/weighting.js";
 
 /**
@@ -45,7 +45,7 @@ export function missedRows(
   const weights = new Float32Array(counts.columns);
   const isMissed = new Uint8Array(counts.columns);
   for (const [column, { term }] of entries.entries()) {
-    if (roles[column] < SCRAP) continue;
+    if (roles[column] < FRAGMENT) continue;
     const id = before.findTerm(term);
     weights[column] = id === undefined ? newTermWeight(model.rows, settings.weighting) : before.weights[id];
     if (id !== undefined && id < model.terms) continue;

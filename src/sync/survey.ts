@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { LatentError } from "../errors.js";
 import { nearestExisting } from "../paths.js";
 import { Lister } from "../sources/listing.js";
-import { Places } from "../store/places.js";
+import { IndexPaths } from "../store/index-paths.js";
 import type { StoredFile, StoredSource } from "../store/source-store.js";
 import { type SavedOptions, unreadMark } from "./plan.js";
 
@@ -50,7 +50,7 @@ export interface Stored {
 }
 
 export function surveySources({ path, sources, files }: Stored): Survey {
-  const places = new Places(path);
+  const places = new IndexPaths(path);
   const lister = new Lister(places.index);
   const stored = new Map(files.map((file) => [file.path, file]));
   const differing = new Map<string, string>();

@@ -1,6 +1,6 @@
 import { invalidOption, LatentError } from "../errors.js";
-import { mention, worded } from "../mentions.js";
-import { oneOf, refuse } from "../options.js";
+import { mention, formatMentions } from "../mentions.js";
+import { oneOf, rejectOptions } from "../options.js";
 import { checkEncoding } from "../sources/decode.js";
 import { IGNORED_HINT, type Skipped } from "../sources/listing.js";
 import type { RecordOptions } from "../sources/records.js";
@@ -16,16 +16,16 @@ import {
   unreadMark,
 } from "./plan.js";
 import {
-  enterFile,
+  registerFile,
   type FieldReport,
   readDocumentFiles,
   readRecordSource,
-  removeUnmet,
+  removeUnseen,
   skipFile,
 } from "./read.js";
 import { removeFile } from "./remove.js";
-import type { WriteReport } from "./settle.js";
-import { isLostSource, warnOfLostSources } from "./vanished.js";
+import type { WriteReport } from "./update-model.js";
+import { isSourceMissing, warnOfMissingSources } from "./vanished.js";
 
 /** The options of `sync` that control how sources are read. */
 export interface SyncOptions extends SourceOptions, Pick<RecordOptions, "format"> {
@@ -75,7 +75,8 @@ export async function syncSources(
   const options = { ...given, text, exclude };
   const { changes, documents, sources, warnings } = write;
   const prune = options.prune === true;
-  if (!inputs) refuse(options, [...READING_OPTIONS, "format"], "needs the files or folders that it is for");
+  if (!inputs)
+    rejectOptions(options, [...READING_OPTIONS, "format"], "needs the files or folders that it is for");
   if (inputs?.length === 0 || (!inputs && sources.sources().length === 0))
     throw invalidOption("Name a file, a folder or a glob to index.");
   if (options.encoding !== undefined) checkEncoding(options.encoding);
@@ -92,7 +93,7 @@ export async function syncSources(
   const affectedFiles = [...plan.vanished, ...changed.flatMap(({ stored }) => stored ?? [])].map(
     ({ key }) => key,
   );
-  for (const key of affectedFiles) changes.unsettled.add(key);
+  for (const key of affectedFiles) changes.changingFiles.add(key);
 
   const sole = inputs?.length === 1 && plan.files[0]?.named;
   const { skipped: unread, exports } = await readDocumentFiles(
@@ -103,7 +104,7 @@ export async function syncSources(
   const fields: FieldReport[] = [];
   const reread: number[] = [];
   for (const file of [...changed.filter(({ kind }) => kind === "records"), ...exports]) {
-    const key = enterFile(write, file);
+    const key = registerFile(write, file);
     const { nextKey } = changes;
     const read = await readRecordSource(write, { ...file, file: key }).catch((error: LatentError) => {
       // Only an unreadable file that is being pruned is skipped. A malformed file fails the sync, since the
@@ -116,7 +117,7 @@ export async function syncSources(
     if (
       file.otherSheet &&
       !prune &&
-      documents.keysOfFile(key).some((document) => !changes.hasMet(document))
+      documents.keysOfFile(key).some((document) => !changes.hasSeen(document))
     ) {
       throw new LatentError(
         "AMBIGUOUS_INPUT",
@@ -137,14 +138,14 @@ export async function syncSources(
     );
 
   // Removals come last, so that a record which has moved to another file is not removed and then added again.
-  for (const key of reread) removeUnmet(write, key);
+  for (const key of reread) removeUnseen(write, key);
   for (const { key } of plan.vanished) removeFile(write, key);
   if (!inputs && prune) pruneLostSources(write, plan.sources);
-  warnOfLostSources(write, plan.sources);
+  warnOfMissingSources(write, plan.sources);
   markUnreadFiles(write, changed, unread);
 
   const skipped = [...plan.skipped, ...unread]
-    .map(({ source, reason }) => ({ source, reason: worded(reason) }))
+    .map(({ source, reason }) => ({ source, reason: formatMentions(reason) }))
     .sort((a, b) => (a.source < b.source ? -1 : 1));
   if (!write.before && changes.tally.added === 0) throw nothingToIndex(inputs ?? [], skipped, plan);
   return { skipped, dataFiles: plan.dataFiles, otherFiles: plan.otherFiles, fields };
@@ -153,7 +154,7 @@ export async function syncSources(
 function pruneLostSources(write: Write, present: ReadonlySet<number>): void {
   const lost = write.sources
     .sources()
-    .filter((source) => !present.has(source.key) && isLostSource(write, source));
+    .filter((source) => !present.has(source.key) && isSourceMissing(write, source));
   for (const file of new Set(lost.flatMap(({ files }) => files))) removeFile(write, file);
 }
 

@@ -2,7 +2,7 @@
 // that is not mounted, stays in the index.
 import { existsSync } from "node:fs";
 import { mention } from "../mentions.js";
-import { nearestExisting, realPath, upwards } from "../paths.js";
+import { nearestExisting, realPath, pathAndAncestors } from "../paths.js";
 import { excluder, isBare, type Listing, type SourceFile, traitsOf } from "../sources/listing.js";
 import type { StoredFile, StoredSource } from "../store/source-store.js";
 import type { Editing } from "./context.js";
@@ -31,7 +31,7 @@ interface Run {
 
 /** Unlinks missing and excluded files from their sources, and returns the files to remove from the index. */
 export function vanishedFiles(write: Editing, listed: readonly ListedSource[], run: Run): StoredFile[] {
-  const { sources, places, warnings } = write;
+  const { sources, paths, warnings } = write;
   const byKey = new Map(run.stored.map((file) => [file.key, file]));
   const moved = new Set(run.arrivals.map(({ stamp }) => traitsOf(stamp)));
   const unlisted = new Set<StoredFile>();
@@ -39,14 +39,13 @@ export function vanishedFiles(write: Editing, listed: readonly ListedSource[], r
   // A file that has moved and left a symbolic link behind must not be indexed twice, so remove its old entry.
   const arrived = new Set(run.arrivals.map(({ path }) => path));
   for (const file of run.stored)
-    if (moved.has(traitsOf(file.stamp)) && arrived.has(realPath(places.pathOf(file.path))))
-      toRemove.add(file);
+    if (moved.has(traitsOf(file.stamp)) && arrived.has(realPath(paths.pathOf(file.path)))) toRemove.add(file);
   for (const source of listed) {
     const obstacleTo = obstacleFinder(write, source);
     const obstacles = new Set<string>();
     for (const key of source.missing) {
       const file = byKey.get(key) as StoredFile;
-      const path = places.pathOf(file.path);
+      const path = paths.pathOf(file.path);
       const hasMoved = toRemove.has(file) || (moved.has(traitsOf(file.stamp)) && !existsSync(path));
       const obstacle = hasMoved || source.listing.excludes(path) ? undefined : obstacleTo(path);
       if (obstacle && !run.prune) obstacles.add(obstacle.fact);
@@ -65,11 +64,11 @@ export function vanishedFiles(write: Editing, listed: readonly ListedSource[], r
   // sources.
   const stillListed = new Set<string>();
   for (const [file, { kind }, excludes] of filesWithin(write, listed, run)) {
-    if (run.prune && kind === "folder" && !existsSync(places.pathOf(file.path))) toRemove.add(file);
-    if (!excludes(places.pathOf(file.path)) || toRemove.has(file)) continue;
+    if (run.prune && kind === "folder" && !existsSync(paths.pathOf(file.path))) toRemove.add(file);
+    if (!excludes(paths.pathOf(file.path)) || toRemove.has(file)) continue;
     unlisted.add(file);
-    for (const { key, path } of sources.listersOf(file.key)) {
-      if (excludes(places.pathOf(path))) sources.unlist(file.key, key);
+    for (const { key, path } of sources.sourcesOfFile(file.key)) {
+      if (excludes(paths.pathOf(path))) sources.unlist(file.key, key);
       else stillListed.add(path);
     }
   }
@@ -78,7 +77,7 @@ export function vanishedFiles(write: Editing, listed: readonly ListedSource[], r
       `Some of the excluded files stay, because the source ${path} has them too. Exclude them there as well.`,
     );
 
-  for (const file of unlisted) if (sources.listersOf(file.key).length === 0) toRemove.add(file);
+  for (const file of unlisted) if (sources.sourcesOfFile(file.key).length === 0) toRemove.add(file);
   return [...toRemove];
 }
 
@@ -93,19 +92,19 @@ interface Obstacle {
  * unreadable or empty folder. The function returns undefined if the file is certainly gone.
  */
 function obstacleFinder(
-  { places }: Editing,
+  { paths }: Editing,
   { name, listing }: ListedSource,
 ): (path: string) => Obstacle | undefined {
   const unreadablePaths = new Set([...listing.unreadable, ...listing.skipped].map(({ source }) => source));
   const bare = new Map<string, boolean>();
   return (path) => {
-    const location = [...upwards(path)].find((above) => unreadablePaths.has(above));
+    const location = [...pathAndAncestors(path)].find((above) => unreadablePaths.has(above));
     if (location !== undefined)
-      return { fact: `${places.nameOf(location)} cannot be read`, isUnreadable: true };
+      return { fact: `${paths.nameOf(location)} cannot be read`, isUnreadable: true };
     if (listing.files.length === 0) return { fact: `${name} has no documents now` };
     const folder = nearestExisting(path) ?? path;
     if (!bare.has(folder)) bare.set(folder, folder !== path && isBare(folder));
-    return bare.get(folder) ? { fact: `${places.nameOf(folder)} is empty now` } : undefined;
+    return bare.get(folder) ? { fact: `${paths.nameOf(folder)} is empty now` } : undefined;
   };
 }
 
@@ -114,7 +113,7 @@ function obstacleFinder(
  * and a predicate for the exclude patterns given to this sync.
  */
 function* filesWithin(
-  { places }: Editing,
+  { paths }: Editing,
   listed: readonly ListedSource[],
   { stored, exclude, prune }: Run,
 ): Generator<[StoredFile, Listing, Listing["excludes"]]> {
@@ -129,7 +128,7 @@ function* filesWithin(
   const roots = new Set(listed.map(({ listing }) => listing.root));
   const excluders = new Map(Array.from(roots, (root) => [root, excluder(exclude, root)]));
   for (const file of stored) {
-    for (const location of upwards(places.pathOf(file.path))) {
+    for (const location of pathAndAncestors(paths.pathOf(file.path))) {
       for (const listing of listingsByPath.get(location) ?? [])
         yield [file, listing, excluders.get(listing.root) as Listing["excludes"]];
     }
@@ -139,31 +138,31 @@ function* filesWithin(
 /**
  * Returns true if an indexed file no longer exists at its path, or the path now goes through a symbolic link.
  */
-export function isLost({ sources, places }: Editing, key: number): boolean {
-  const path = places.pathOf(sources.file(key).path);
+export function isFileMissing({ sources, paths }: Editing, key: number): boolean {
+  const path = paths.pathOf(sources.file(key).path);
   return !existsSync(path) || realPath(path) !== path;
 }
 
-export function isLostSource(write: Editing, { files }: StoredSource): boolean {
-  return files.length > 0 && files.every((file) => isLost(write, file));
+export function isSourceMissing(write: Editing, { files }: StoredSource): boolean {
+  return files.length > 0 && files.every((file) => isFileMissing(write, file));
 }
 
 /**
  * Warns about stored sources whose files are all missing. A source that was moved and then indexed under its
  * new name would otherwise be in the index twice, unnoticed.
  */
-export function warnOfLostSources(write: Editing, ofThisRun: ReadonlySet<number>): void {
-  const { sources, places, warnings } = write;
+export function warnOfMissingSources(write: Editing, ofThisRun: ReadonlySet<number>): void {
+  const { sources, paths, warnings } = write;
   const lost = sources
     .sources()
-    .filter((source) => !ofThisRun.has(source.key) && isLostSource(write, source));
+    .filter((source) => !ofThisRun.has(source.key) && isSourceMissing(write, source));
   if (lost.length === 0) return;
 
   // Suggest the topmost missing folder, which covers all the sources that were inside it.
   const advised = new Set(
     lost.map(({ path }) => {
-      const own = places.pathOf(path);
-      return [...upwards(own)].findLast((location) => !existsSync(location)) ?? own;
+      const own = paths.pathOf(path);
+      return [...pathAndAncestors(own)].findLast((location) => !existsSync(location)) ?? own;
     }),
   );
   const advisedJson = JSON.stringify([...advised].slice(0, MAX_ADVISED_PATHS));

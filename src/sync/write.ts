@@ -1,4 +1,4 @@
-import { borrowedSettings, mergeSettings, ownSettings } from "../build/settings.js";
+import { borrowedSettings, mergeSettings, settingsAfterBorrowing } from "../build/settings.js";
 import { Pool } from "../build/threads/pool.js";
 import { Staging } from "../build/threads/staging.js";
 import { mention } from "../mentions.js";
@@ -15,7 +15,7 @@ import { hasField } from "../text/titles.js";
 import { threadCount } from "../workers/threads.js";
 import { startEditing, type Write } from "./context.js";
 import { type KnowledgeOptions, readKnowledge } from "./knowledge.js";
-import { type ModelRequest, outcomeOf, settle, type WriteReport } from "./settle.js";
+import { type ModelRequest, outcomeOf, updateModel, type WriteReport } from "./update-model.js";
 
 /**
  * The options of a write: progress, cancellation and threads; word vectors and synonyms; and the index's
@@ -76,7 +76,7 @@ export async function writeIndex<Extra>(
     const extra = await apply(write);
     write.sources.finish();
     for (const staging of [arrived, departed]) await staging.finish();
-    const report = await settle(write, { ...request, knowledge });
+    const report = await updateModel(write, { ...request, knowledge });
     if (options.searchFields) warnOfAbsentFields(write, report.documents);
     await request.beforeCommit?.();
     signal?.throwIfAborted();
@@ -110,6 +110,6 @@ function settingsFor(
   if (space) return borrowedSettings(space, space.fit.singularValues.length, { ...given, searchFields });
   if (!before?.model.isBorrowed) return mergeSettings(before?.settings ?? DEFAULT_SETTINGS, given);
   return forceRefit
-    ? mergeSettings(ownSettings(before.settings), given)
+    ? mergeSettings(settingsAfterBorrowing(before.settings), given)
     : borrowedSettings(before, before.model.singularValues.length, given);
 }

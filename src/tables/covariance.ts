@@ -1,4 +1,4 @@
-import { invalidInput, LatentError, pastLimit } from "../errors.js";
+import { invalidInput, LatentError, limitExceeded } from "../errors.js";
 import type { DenseMatrix } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
 import { wholeNumber } from "../options.js";
@@ -40,7 +40,7 @@ export function covarianceOf(dataset: Dataset, options: MatrixOptions & ColumnCh
     );
   }
   if (rows > MAX_VARIABLES)
-    throw pastLimit(`A covariance matrix may have ${MAX_VARIABLES} variables, not ${rows}.`);
+    throw limitExceeded(`A covariance matrix may have ${MAX_VARIABLES} variables, not ${rows}.`);
   const values = toDense(dataset.values);
   // If the rows have the same names as the columns, they are matched by name and may be in any order.
   const named = variables.map((name) => rowNames?.indexOf(name) ?? -1);

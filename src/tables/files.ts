@@ -1,10 +1,10 @@
 /** PCA and factor analysis that read a file and write their outputs, as `latent pca` and `latent fa` do. */
 import { basename } from "node:path";
 import { mention } from "../mentions.js";
-import { checkOptions, optionNames, refuse } from "../options.js";
+import { checkOptions, optionNames, rejectOptions } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import type { JobOptions } from "../progress.js";
-import { nameOf } from "../sources/bytes.js";
+import { displayName } from "../sources/bytes.js";
 import { checkNotCovariance } from "./covariance.js";
 import { fitFactors, scoreDataset } from "./factors/analysis.js";
 import type { FactorResult, FactorSettings } from "./factors/types.js";
@@ -14,7 +14,7 @@ import { loadModel, saveModel } from "./model-file.js";
 import { analysedColumns, type Columns } from "./model.js";
 import { DEFAULT_RULE, FACTOR_OPTIONS, PCA_OPTIONS } from "./options.js";
 import { fitPca } from "./pca/pca.js";
-import { firstPlane, projectDataset, reconstructor } from "./pca/result.js";
+import { resultForBiplot, projectDataset, reconstructor } from "./pca/result.js";
 import type { PcaResult, PcaSettings } from "./pca/types.js";
 import { componentPrefix } from "./reports/wording.js";
 import { checkRule } from "./stats/choose.js";
@@ -68,10 +68,11 @@ const NEEDS_ROWS = "needs rows of data, not a covariance matrix";
 export async function pcaFile(path: string, options: PcaFileOptions = {}): Promise<PcaResult> {
   checkOptions(options, { ...PCA_OPTIONS, ...FILE_OPTIONS, ...optionNames("classify", "reconstruct") });
   checkRule(options.dimensions ?? DEFAULT_RULE);
-  if (options.matrix) refuse(options, ["scores", "save", "reconstruct", "classify", "label"], NEEDS_ROWS);
+  if (options.matrix)
+    rejectOptions(options, ["scores", "save", "reconstruct", "classify", "label"], NEEDS_ROWS);
   if (options.model !== undefined) {
     const scale = options.scale === undefined ? undefined : true;
-    refuse(
+    rejectOptions(
       { ...options, scale },
       [
         "dimensions",
@@ -129,7 +130,7 @@ export async function pcaFile(path: string, options: PcaFileOptions = {}): Promi
   if (options.report !== undefined) {
     const { pcaReport } = await import("./reports/pca-report.js");
     await writeChunks(options.report, [
-      pcaReport(result, basename(path), firstPlane(model, dataset, options)),
+      pcaReport(result, basename(path), resultForBiplot(model, dataset, options)),
     ]);
   }
   return result;
@@ -151,9 +152,9 @@ export async function factorAnalysisFile(
   options: FactorFileOptions = {},
 ): Promise<FactorResult> {
   checkOptions(options, { ...FACTOR_OPTIONS, ...FILE_OPTIONS });
-  if (options.matrix) refuse(options, ["scores", "save", "label"], NEEDS_ROWS);
+  if (options.matrix) rejectOptions(options, ["scores", "save", "label"], NEEDS_ROWS);
   if (options.model !== undefined)
-    refuse(
+    rejectOptions(
       options,
       ["factors", "method", "rotate", "matrix", "columns", "exclude", "save", "levels"],
       CONFLICTS_WITH_MODEL,
@@ -191,7 +192,7 @@ async function readInput(path: string, options: ReadOptions & JobOptions, model?
     options,
     model && { ...model.coding, columns: analysedColumns(model).map((j) => model.variables[j]) },
   );
-  if (options.matrix === undefined && !model) checkNotCovariance(dataset, nameOf(path));
+  if (options.matrix === undefined && !model) checkNotCovariance(dataset, displayName(path));
   return dataset;
 }
 

@@ -1,4 +1,4 @@
-import { invalidInput, pastLimit } from "../errors.js";
+import { invalidInput, limitExceeded } from "../errors.js";
 import { mention } from "../mentions.js";
 import { guardOutputs, writeChunks } from "../outputs/file.js";
 import { textChunks, wholeText } from "../sources/decode.js";
@@ -29,7 +29,9 @@ const MAX_NUMBERS = 20_000_000;
  */
 export async function saveModel(path: string, model: PcaModel | FactorModel): Promise<void> {
   if (model.kind === "pca" && model.axes.length * model.variables.length > MAX_NUMBERS) {
-    throw pastLimit(`A saved model holds up to ${MAX_NUMBERS / 1e6} million numbers. Keep fewer components.`);
+    throw limitExceeded(
+      `A saved model holds up to ${MAX_NUMBERS / 1e6} million numbers. Keep fewer components.`,
+    );
   }
   await guardOutputs([path]);
   await writeChunks(path, [JSON.stringify(model), "\n"]);

@@ -1,11 +1,11 @@
 /** Types and helpers that are shared by PCA models and factor models. */
 import { invalidInput } from "../errors.js";
-import { mention, worded } from "../mentions.js";
+import { mention, formatMentions } from "../mentions.js";
 import {
   type CodeOptions,
   type Coding,
   type Dataset,
-  listed,
+  formatList,
   MAX_NAMED,
   type SetAside,
 } from "./input/dataset.js";
@@ -14,7 +14,7 @@ import {
   datasetOf,
   type TableData,
   type TableNames,
-  withoutCodes,
+  applyMissingCodes,
 } from "./input/prepare.js";
 import { at, range, tabulate, toDense } from "./stats/data.js";
 import type { Standardisation } from "./stats/moments.js";
@@ -71,7 +71,7 @@ export function alignColumns(model: Columns, dataset: Dataset): Dataset {
   const analysed = analysedColumns(model);
   if (columns !== analysed.length) {
     throw invalidInput(
-      `The model has ${model.variables.length} columns (${listed(model.variables)}), but these rows have ${columns}.`,
+      `The model has ${model.variables.length} columns (${formatList(model.variables)}), but these rows have ${columns}.`,
     );
   }
   const given = toDense(dataset.values);
@@ -86,8 +86,16 @@ export function alignColumns(model: Columns, dataset: Dataset): Dataset {
  * Converts in-memory rows to a dataset with the model's columns. Missing-value codes become NaN: those in
  * `options.na`, or else those saved in the model.
  */
-export function newRows(model: Columns, data: TableData, options: TableNames & CodeOptions): Dataset {
-  return withoutCodes(alignColumns(model, datasetOf(data, options)), options.na ?? model.coding?.na, false);
+export function datasetOfNewRows(
+  model: Columns,
+  data: TableData,
+  options: TableNames & CodeOptions,
+): Dataset {
+  return applyMissingCodes(
+    alignColumns(model, datasetOf(data, options)),
+    options.na ?? model.coding?.na,
+    false,
+  );
 }
 
 /**
@@ -110,13 +118,13 @@ export function inputNotes(
       ? ` ${mention("columns")} can name ${names.length > 1 ? "them" : "it"}.`
       : "";
     const kind = reason === "platform" ? "survey platform's" : reason;
-    return worded(
-      `Set aside the ${kind} column${names.length > 1 ? "s" : ""} ${listed(shown, MAX_NAMED)}.${remedy}`,
+    return formatMentions(
+      `Set aside the ${kind} column${names.length > 1 ? "s" : ""} ${formatList(shown, MAX_NAMED)}.${remedy}`,
     );
   });
   return {
     setAside,
     missing: "missing" in dataset ? dataset.missing : { cells: 0, rowsDropped: 0 },
-    warnings: [...asideNotes, ...dataset.warnings.map(worded), ...notes.map(worded)],
+    warnings: [...asideNotes, ...dataset.warnings.map(formatMentions), ...notes.map(formatMentions)],
   };
 }

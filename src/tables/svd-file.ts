@@ -9,12 +9,12 @@ import { checkOptions, optionNames, wholeNumber } from "../options.js";
 import { writeChunks } from "../outputs/file.js";
 import { npyChunks } from "../outputs/npy.js";
 import { READ_OPTIONS, type ReadOptions } from "./input/dataset.js";
-import { type AnalysisOptions, complete } from "./input/prepare.js";
+import { type AnalysisOptions, handleMissingValues } from "./input/prepare.js";
 import { readDataset } from "./input/read.js";
 import { inputNotes, type InputNotes } from "./model.js";
 import { ANALYSIS_OPTIONS, TABLE_TOLERANCE } from "./options.js";
 import { isSparse, sum } from "./stats/data.js";
-import { project, restore, squaredErrors } from "./stats/projection.js";
+import { project, reconstructRow, squaredErrors } from "./stats/projection.js";
 import {
   componentPictures,
   generate,
@@ -98,7 +98,7 @@ export async function svdFile(path: string, options: SvdFileOptions): Promise<Sv
   const factorFiles = out === undefined ? [] : ["u.npy", "s.npy", "vt.npy"].map((name) => join(out, name));
   await guardFiles(path, options, factorFiles);
   const input = await readDataset(path, options);
-  const dataset = complete(input, options, 1);
+  const dataset = handleMissingValues(input, options, 1);
   const { values } = dataset;
   const tolerance = options.tolerance ?? (dataset.matrixMarket ? undefined : TABLE_TOLERANCE);
 
@@ -135,7 +135,7 @@ export async function svdFile(path: string, options: SvdFileOptions): Promise<Sv
       const rows = {
         rowNames,
         rows: values.rows,
-        row: (i: number) => restore(row(scores, i), unstandardised, axes),
+        row: (i: number) => reconstructRow(row(scores, i), unstandardised, axes),
       };
       const pictures = componentPictures([...generate(k, (c) => row(axes, c))]);
       await writeReconstruction(options.reconstruct, { ...dataset, ...rows, pictures }, path);

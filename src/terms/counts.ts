@@ -1,6 +1,6 @@
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 import { COUNT, IN_TITLE, mergeCells } from "./cell.js";
-import { NOTHING, SCRAP } from "./term.js";
+import { NON_WORD, FRAGMENT } from "./term.js";
 
 /**
  * Rows of the count matrix in compressed sparse row (CSR) form. The values are count cells (see cell.ts).
@@ -85,8 +85,8 @@ export function measureRows({ rowStarts, columnIndices, values }: CountRows, rol
     let titleLength = 0;
     for (let at = rowStarts[i], end = rowStarts[i + 1]; at < end; at++) {
       const role = roles[columnIndices[at]];
-      if (role !== NOTHING) wordEntries++;
-      if (role < SCRAP) continue;
+      if (role !== NON_WORD) wordEntries++;
+      if (role < FRAGMENT) continue;
       stemEntries++;
       length += values[at] & COUNT;
       if (values[at] & IN_TITLE) titleLength++;

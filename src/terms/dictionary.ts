@@ -6,7 +6,7 @@ import { spelling } from "../text/folding.js";
 import { fieldOf, NAME } from "../text/marks.js";
 import { analyserFor } from "../text/natural.js";
 import { formBit, withForms } from "./cell.js";
-import { countSpelling, NO_SPELLINGS, NOTHING, placeOfForm, roleOf, type TermEntry } from "./term.js";
+import { countSpelling, NO_SPELLINGS, NON_WORD, indexOfForm, roleOf, type TermEntry } from "./term.js";
 import { FLAG_BITS } from "./token.js";
 import { WordTable } from "./word-table.js";
 
@@ -31,7 +31,7 @@ export interface WordTerms {
   /** Returns a word's spelling, given its number. Returns undefined for a compound name such as `os.path`. */
   readonly spellingOf: (word: number) => string | undefined;
   /** An upper bound on the number of entries in the count matrix of these words. */
-  readonly mostCells: number;
+  readonly maxCells: number;
 }
 
 /** Assigns corpus-wide numbers to the words of many partitions, and analyses each distinct word only once. */
@@ -91,10 +91,10 @@ export class Dictionary {
     // Build a linked list for each term, of the words that have it as their own (first) term.
     const firstWords = new Uint32Array(table.size);
     const nextWords = new Uint32Array(starts.length);
-    let mostCells = 0;
+    let maxCells = 0;
     for (let word = 1; word + 1 < starts.length; word++) {
       if (totals[word] === 0) continue;
-      mostCells += totals[word] * (starts[word + 1] - starts[word]);
+      maxCells += totals[word] * (starts[word + 1] - starts[word]);
       nextWords[word] = firstWords[terms[starts[word]]];
       firstWords[terms[starts[word]]] = word;
     }
@@ -119,7 +119,7 @@ export class Dictionary {
         entry && entry.spellings.length > 1 && word !== 0;
         word = nextWords[word]
       )
-        forms[word] = withForms(formBit(placeOfForm(entry, spellingOf(word) as string)));
+        forms[word] = withForms(formBit(indexOfForm(entry, spellingOf(word) as string)));
     }
     const roles = new Uint8Array(analysed.roles);
     return {
@@ -129,7 +129,7 @@ export class Dictionary {
       terms,
       forms,
       spellingOf,
-      mostCells,
+      maxCells,
     };
   }
 }
@@ -185,7 +185,7 @@ class AnalysedWords {
     for (const term of marked === "" ? [] : analyser.termsOf(marked)) {
       const number = this.table.numberOf(term);
       while (roles.length <= number)
-        roles.push(roles.length < number ? NOTHING : roleOf(term, analyser.language));
+        roles.push(roles.length < number ? NON_WORD : roleOf(term, analyser.language));
       this.terms.push(number);
     }
     this.starts.push(this.terms.length);

@@ -93,20 +93,21 @@ export function carriesMeaning(term: string, language: string): boolean {
 /**
  * The role of a prefixed term other than a body stop word. Such a term does not count as a word of the text.
  */
-export const NOTHING = 0;
+export const NON_WORD = 0;
 /** The role of a stop word in the body field. */
 export const STOP_WORD = 1;
 /** The role of a stem that adds to a passage's length but is left out of the SVD, such as a number. */
-export const SCRAP = 2;
+export const FRAGMENT = 2;
 /** The role of a stem that adds to a passage's length and is eligible for the SVD. */
 export const WORD = 3;
 
 /**
- * Classifies a term by how it is counted. The roles are ordered, so any role from `SCRAP` up is a plain stem.
+ * Classifies a term by how it is counted. The roles are ordered, so any role from `FRAGMENT` up is a plain
+ * stem.
  */
 export function roleOf(term: string, language: string): number {
-  if (isStem(term)) return carriesMeaning(term, language) ? WORD : SCRAP;
-  return isStopTerm(term) ? STOP_WORD : NOTHING;
+  if (isStem(term)) return carriesMeaning(term, language) ? WORD : FRAGMENT;
+  return isStopTerm(term) ? STOP_WORD : NON_WORD;
 }
 
 /**
@@ -126,7 +127,7 @@ export function isReadable(entry: TermEntry): boolean {
  * Returns the index of a spelling's form in `formsOf(entry)`. If the entry has an explicit `forms` list that
  * lacks the form, the form is appended.
  */
-export function placeOfForm(entry: TermEntry, word: string): number {
+export function indexOfForm(entry: TermEntry, word: string): number {
   const { spellings, forms } = entry;
   if (!forms && spellings[0][0] === word) return 0;
   const form = fold(word);

@@ -26,7 +26,7 @@ export const OWN_FREQUENCY = 1;
 /** The offset of Σ count, a term's total number of occurrences. */
 export const TOTAL = 2;
 /** The offset of a term's Σ count · ln count, from which its entropy is computed. */
-export const LOGS = 3;
+export const COUNT_LOG_COUNT = 3;
 /**
  * The offset of the position of a term's first entry in the count matrix, which breaks ties between terms.
  */
@@ -52,7 +52,7 @@ export function termSums({ columns, columnIndices, values }: Counts, firstEntry:
     sums[offset + FREQUENCY]++;
     sums[offset + OWN_FREQUENCY] += Math.min(count, 1);
     sums[offset + TOTAL] += count;
-    if (count > 1) sums[offset + LOGS] += count * logOfCount(count);
+    if (count > 1) sums[offset + COUNT_LOG_COUNT] += count * logOfCount(count);
   }
   return sums;
 }
@@ -65,7 +65,9 @@ export function globalWeights(sums: Float64Array, rows: number, weighting: Weigh
     const total = sums[SUMS * column + TOTAL];
     // Dividing by ln(n + 1), not ln n, leaves some weight to a term that is in every passage, so that two
     // copies of one text are still similar.
-    return total && 1 + (sums[SUMS * column + LOGS] / total - Math.log(total)) / Math.log(rows + 1);
+    return (
+      total && 1 + (sums[SUMS * column + COUNT_LOG_COUNT] / total - Math.log(total)) / Math.log(rows + 1)
+    );
   });
 }
 

@@ -4,7 +4,7 @@
 import { concatenate } from "../arrays.js";
 import { Heap } from "../linalg/kernels/heap.js";
 import type { Address } from "../linalg/kernels/signatures.js";
-import { WORD_LENGTH } from "../text/folding.js";
+import { MAX_WORD_LENGTH } from "../text/folding.js";
 import { NAME } from "../text/marks.js";
 import { namesIn } from "../text/names.js";
 import { Splitter } from "../text/splitter.js";
@@ -223,6 +223,6 @@ class TableMemory {
   }
 
   #add(mark: string, word: string, start: number): void {
-    this.heap.kernels.addToken(this.address, this.numberOf(mark + word.slice(0, WORD_LENGTH)), start);
+    this.heap.kernels.addToken(this.address, this.numberOf(mark + word.slice(0, MAX_WORD_LENGTH)), start);
   }
 }

@@ -6,7 +6,7 @@
 //   term       the index entry, usually the stem of the form     cafe
 //
 // marks.ts describes the terms that are not plain stems.
-import { fold, hasOwnLetters, spelling, TERMS_DEPEND_ON_ACCENTS } from "./folding.js";
+import { fold, hasDistinctLetters, spelling, TERMS_DEPEND_ON_ACCENTS } from "./folding.js";
 import { CLOSED, fieldOf, NAME, isStopTerm, PART, STOP } from "./marks.js";
 import { closedSpelling, innerNames, withoutSeparators } from "./names.js";
 import { isParticle, piecesOf, possibleBases, withDigraphs, withoutAffixes } from "./parts.js";
@@ -89,7 +89,7 @@ export class Analyser {
   term(word: string): string {
     let spelt = this.bare(word);
     let folded = fold(spelt);
-    if (this.#stopWords.has(hasOwnLetters(spelt, this.language) ? spelt : folded)) return STOP + folded;
+    if (this.#stopWords.has(hasDistinctLetters(spelt, this.language) ? spelt : folded)) return STOP + folded;
     if (folded.includes("'")) {
       if (folded.endsWith("n't") && this.#stopWords.has("not")) return STOP + folded;
       folded = folded.replaceAll("'", "");

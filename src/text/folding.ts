@@ -1,5 +1,5 @@
 /** The maximum length of a word, in UTF-16 code units. Longer words are truncated. */
-export const WORD_LENGTH = 96;
+export const MAX_WORD_LENGTH = 96;
 
 /**
  * Matches any non-ASCII character. Callers test this first so that ASCII text avoids the patterns with
@@ -37,7 +37,7 @@ export function unifyIdeographs(text: string): string {
  * accents and with straight apostrophes. "Café’s" becomes "café's".
  */
 export function spelling(word: string): string {
-  const short = word.slice(0, WORD_LENGTH);
+  const short = word.slice(0, MAX_WORD_LENGTH);
   if (!NOT_ASCII.test(short)) return short.toLowerCase();
   return unifyIdeographs(short)
     .toWellFormed()
@@ -53,7 +53,7 @@ export function spelling(word: string): string {
  * True if the word contains a letter with a diacritic that its language treats as a separate letter. For
  * example, German "Länge" must not be confused with "lange".
  */
-export function hasOwnLetters(word: string, language: string): boolean {
+export function hasDistinctLetters(word: string, language: string): boolean {
   if (language === "vi") return NOT_ASCII.test(word);
   return ["de", "sv", "fi", "et", "da", "no", "tr"].includes(language) && /[äöüåø]/.test(word);
 }

@@ -1,18 +1,20 @@
 // Parses numbers as people write them, with either decimal mark. Tables and metadata filters both use this.
 
 /** A decimal mark. */
-export type Mark = "." | ",";
+export type DecimalMark = "." | ",";
 
 /** A parsed number, and what its spelling reveals about which decimal mark the data uses. */
 export interface Numeral {
-  /** The number's value. If `doubt` is set, this assumes that the ambiguous mark is a decimal mark. */
+  /**
+   * The number's value. If `ambiguousMark` is set, this assumes that the ambiguous mark is a decimal mark.
+   */
   readonly value: number;
   /** The decimal mark that the spelling implies. Both "1,5" and "1.234.567" imply a decimal comma. */
-  readonly proves?: Mark;
+  readonly impliedMark?: DecimalMark;
   /**
    * The ambiguous mark in a spelling such as "1,234", which could be a decimal mark or a thousands separator.
    */
-  readonly doubt?: Mark;
+  readonly ambiguousMark?: DecimalMark;
 }
 
 const MISSING = /^(|na|n\/a|n\.a\.|#n\/a|#na|#nv|#null!|<na>|nan|null|none|\\n|\.{1,2}|\?|-{1,2}|[–—])$/i;
@@ -46,7 +48,7 @@ export function parseNumeral(cell: string | number): Numeral | undefined {
  */
 export function asNumber(text: string): number {
   const numeral = PLAIN.test(text) || WITH_COMMAS.test(text) ? parseNumeral(text) : undefined;
-  return numeral?.doubt === "," ? asThousands(numeral.value) : (numeral?.value ?? NaN);
+  return numeral?.ambiguousMark === "," ? asThousands(numeral.value) : (numeral?.value ?? NaN);
 }
 
 /** Corrects a value such as 1.234, parsed from "1,234", once its mark proves to be a thousands separator. */
@@ -54,10 +56,10 @@ export function asThousands(value: number): number {
   return Number((value * 1000).toPrecision(12));
 }
 
-function parsePlain(text: string, mark: Mark): Numeral {
+function parsePlain(text: string, mark: DecimalMark): Numeral {
   const value = Number(text);
   if (!text.includes(".")) return { value };
-  return AMBIGUOUS.test(text) ? { value, doubt: mark } : { value, proves: mark };
+  return AMBIGUOUS.test(text) ? { value, ambiguousMark: mark } : { value, impliedMark: mark };
 }
 
 function parseDecorated(cell: string): Numeral | undefined {
@@ -78,8 +80,8 @@ function parseUndecorated(text: string): Numeral | undefined {
   if (PLAIN.test(pointed)) return parsePlain(pointed, ",");
   const [, whole, separator, mark, fraction = "0"] = GROUPED.exec(text) ?? [];
   if (whole === undefined || separator === mark) return undefined;
-  let proves = mark as Mark | undefined;
-  if (separator === ",") proves ??= ".";
-  else if (separator === ".") proves ??= ",";
-  return { value: Number(`${whole.replaceAll(separator, "")}.${fraction}`), proves };
+  let impliedMark = mark as DecimalMark | undefined;
+  if (separator === ",") impliedMark ??= ".";
+  else if (separator === ".") impliedMark ??= ",";
+  return { value: Number(`${whole.replaceAll(separator, "")}.${fraction}`), impliedMark };
 }

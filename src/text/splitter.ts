@@ -86,7 +86,7 @@ function signLength(text: string, letter: number): number {
  * either side. Such a range splits into the same words by itself as it does within the whole text, so a
  * caller can tokenise only the ranges.
  */
-export function* stretchesAround(text: string, pattern: RegExp): Generator<[from: number, to: number]> {
+export function* rangesAroundMatches(text: string, pattern: RegExp): Generator<[from: number, to: number]> {
   pattern.lastIndex = 0;
   for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
     let from = found.index;

@@ -74,7 +74,7 @@ const ACCENTED_ENDINGS: Readonly<Record<string, readonly (readonly [RegExp, stri
  * Languages in non-Latin scripts whose texts often contain English words. Those words get the English stemmer
  * and stop list.
  */
-export const BORROWERS: readonly string[] = [
+export const LANGUAGES_WITH_ENGLISH_WORDS: readonly string[] = [
   "zh",
   "ja",
   "th",
@@ -118,7 +118,7 @@ export function stemmerFor({ language, revision }: Analysis, source: StemmerSour
   const own: Step = isStemmed ? nativeStemmer(language, source) : (word) => word;
   if (language === "vi" && !isOfFormat2) return (_, spelt) => withToneInPlace(spelt);
   if (isStemmed && TERMS_DEPEND_ON_ACCENTS.includes(language)) return (_, spelt) => fold(own(spelt));
-  if (!BORROWERS.includes(language)) return own;
+  if (!LANGUAGES_WITH_ENGLISH_WORDS.includes(language)) return own;
   const borrowed = english();
   return (word) => (/^[a-z]/.test(word) ? borrowed(word) : own(word));
 }

@@ -1,8 +1,8 @@
 import type { Analysis } from "./analyser.js";
-import { fold, hasOwnLetters, spelling } from "./folding.js";
+import { fold, hasDistinctLetters, spelling } from "./folding.js";
 import { FUNCTION_WORDS } from "./function-words.js";
 import { naturalStopWords } from "./natural.js";
-import { BORROWERS, STEMMED_LANGUAGES } from "./stemmers.js";
+import { LANGUAGES_WITH_ENGLISH_WORDS, STEMMED_LANGUAGES } from "./stemmers.js";
 
 /** The languages for which the `natural` package has its own stop list. */
 export const NATURAL_LISTS: readonly string[] = "en es fa fr id it ja nl no pl pt ru sv uk zh".split(" ");
@@ -60,14 +60,14 @@ export function knownLanguages(): string[] {
 
 function formsToList(word: string, language: string): string[] {
   const spelt = spelling(word);
-  return hasOwnLetters(spelt, language) ? [spelt, fold(spelt)] : [fold(spelt)];
+  return hasDistinctLetters(spelt, language) ? [spelt, fold(spelt)] : [fold(spelt)];
 }
 
 /**
  * Returns a language's built-in stop words, in lower case and without accents. A word with letters that the
  * language treats as distinct, such as German ü, is listed both with and without them.
  */
-export function listOf(language: string): string[] {
+export function stopWordsOf(language: string): string[] {
   const own = NATURAL_LISTS.includes(language) ? naturalStopWords(language) : [];
   const shared = own.length === 0 || UNSPACED_LANGUAGES.includes(language) ? isoStopLists()[language] : [];
   return [...own, ...(shared ?? []), ...(FUNCTION_WORDS[language]?.trim().split(/\s+/) ?? [])]
@@ -88,10 +88,10 @@ interface StopListChanges {
  */
 export function analysisFor(language: string, changes: StopListChanges): Analysis {
   const languages = language === "none" ? [] : [language, ...UNSPACED_LANGUAGES];
-  if (BORROWERS.includes(language)) languages.push("en");
+  if (LANGUAGES_WITH_ENGLISH_WORDS.includes(language)) languages.push("en");
   const listed = (words: readonly string[] = []): string[] =>
     words.flatMap((word) => formsToList(word, language));
-  const stopWords = new Set([...languages.flatMap(listOf), ...listed(changes.stopWords)]);
+  const stopWords = new Set([...languages.flatMap(stopWordsOf), ...listed(changes.stopWords)]);
   for (const word of listed(changes.keepWords)) stopWords.delete(word);
   return { language, stopWords: [...stopWords].sort(), revision: 1 };
 }

@@ -31,7 +31,7 @@ export function possibleSuffixes(title: string): string[] {
 }
 
 /** The properties of a document from which its labels and searchable fields are taken. */
-export interface Described {
+export interface DescribedDocument {
   readonly id: string;
   readonly title: string;
   /** The document's metadata, as the JSON text of an object. */
@@ -53,7 +53,10 @@ export interface Labels {
 const ALIASES = /^alias(?:es)?$/i;
 const TAGS = /(?:^|[ _-])(?:tags?|keywords?)$|^description$/i;
 
-export function labelsOf({ id, title, metadata, locator }: Described, suffixes: readonly string[]): Labels {
+export function labelsOf(
+  { id, title, metadata, locator }: DescribedDocument,
+  suffixes: readonly string[],
+): Labels {
   const fields = /(?:alias|aliases|tags?|keywords?|description)":/i.test(metadata)
     ? Object.entries(JSON.parse(metadata) as Record<string, unknown>)
     : [];
@@ -72,7 +75,7 @@ export function labelsOf({ id, title, metadata, locator }: Described, suffixes: 
 }
 
 /** Returns a document's values in each searchable field except the body, in the order of `fieldMarks`. */
-export function fieldTexts(document: Described, chosen: SearchFields): string[][] {
+export function fieldTexts(document: DescribedDocument, chosen: SearchFields): string[][] {
   const { aliases, tags } = labelsOf(document, []);
   const values = new Map(Object.keys(chosen).map((name): [string, string[]] => [name.toLowerCase(), []]));
   values.get("id")?.push(document.id);
@@ -82,7 +85,7 @@ export function fieldTexts(document: Described, chosen: SearchFields): string[][
   return [aliases, tags, ...values.values()];
 }
 
-export function hasField(document: Described, name: string): boolean {
+export function hasField(document: DescribedDocument, name: string): boolean {
   return fieldTexts(document, { [name]: 1 }).at(-1)?.length !== 0;
 }
 

@@ -38,7 +38,7 @@ export class CorpusWords implements Thesaurus {
   meaningAt(row: number): Meaning {
     return {
       rarity: this.vectors.rarity(row),
-      relatives: () => this.#relatedCache.get(row) ?? this.#findRelated(row),
+      relatedWords: () => this.#relatedCache.get(row) ?? this.#findRelated(row),
     };
   }
 
@@ -116,7 +116,7 @@ function nearestFinder(
     if (candidates.length === 0) return [];
     if (candidates !== loaded) {
       candidates.forEach((other, place) => {
-        quantised.set(vectors.code(other), place * rowBytes);
+        quantised.set(vectors.quantisedRow(other), place * rowBytes);
         scales[place] = vectors.scales[other];
       });
       loaded = candidates;

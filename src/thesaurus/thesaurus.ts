@@ -7,10 +7,10 @@ export interface RelatedWord {
 
 /** What the word vectors say about one word: its rarity and its related words. */
 export interface Meaning {
-  /** The word's inverse document frequency in general text, from 0 to `MOST_RARITY`. */
+  /** The word's inverse document frequency in general text, from 0 to `MAX_RARITY`. */
   readonly rarity: number;
   /** Returns the related words in the corpus, nearest first. They are computed on the first call. */
-  readonly relatives: () => readonly RelatedWord[];
+  readonly relatedWords: () => readonly RelatedWord[];
 }
 
 /** A source of knowledge about words that comes from outside the corpus, by way of word vectors. */

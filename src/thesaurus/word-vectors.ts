@@ -20,7 +20,7 @@ export const ENTRIES_PER_GROUP = 32;
  * The maximum rarity, which is also that of a word missing from the table. A word's rarity is its inverse
  * document frequency in general text.
  */
-export const MOST_RARITY = 10;
+export const MAX_RARITY = 10;
 const RARITY_STEPS = 127;
 const IS_NAME = 128;
 /**
@@ -83,7 +83,7 @@ export function encodeWordVectors(words: readonly WordVector[]): Uint8Array {
       quantised[row * rowBytes + (nibble >> 1)] |= (steps & 15) << (4 * (nibble & 1));
     });
     scales[row] = 1 / (Math.hypot(...rounded) || 1);
-    traits[row] = Math.round((RARITY_STEPS * rarity) / MOST_RARITY) | (isName ? IS_NAME : 0);
+    traits[row] = Math.round((RARITY_STEPS * rarity) / MAX_RARITY) | (isName ? IS_NAME : 0);
   });
   const hashes = [...rowOfHash.keys()].sort((a, b) => a - b);
   const links = Uint16Array.from(words.flatMap((word) => word.links ?? []));
@@ -175,7 +175,7 @@ export class WordVectors {
   }
 
   rarity(row: number): number {
-    return ((this.#traits[row] & ~IS_NAME) * MOST_RARITY) / RARITY_STEPS;
+    return ((this.#traits[row] & ~IS_NAME) * MAX_RARITY) / RARITY_STEPS;
   }
 
   isName(row: number): boolean {
@@ -192,7 +192,7 @@ export class WordVectors {
   }
 
   /** Returns a row's quantised vector, with two 4-bit entries in each byte. */
-  code(row: number): Uint8Array {
+  quantisedRow(row: number): Uint8Array {
     const start = this.#vectorsStart + row * this.rowBytes;
     return this.#read(start, start + this.rowBytes);
   }
@@ -202,7 +202,7 @@ export class WordVectors {
    * vector.
    */
   addEntries(row: number, factor: number, sum: Float32Array | Int16Array): void {
-    const packed = this.code(row);
+    const packed = this.quantisedRow(row);
     for (let entry = 0; entry < 2 * this.rowBytes; entry++) {
       const nibble = nibbleOf(entry);
       sum[entry] += factor * ((packed[nibble >> 1] << (28 - 4 * (nibble & 1))) >> 28);

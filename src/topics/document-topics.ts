@@ -21,7 +21,7 @@ export interface DocumentTopics {
  * Turns a matrix with a row per passage into one with a row per document, by averaging each document's
  * passages weighted by their `lengths`. The result overwrites the input's values.
  */
-export function meansOf(
+export function documentMeans(
   { columns, values }: Factor,
   documents: WholeDocuments,
   lengths: Uint32Array,

@@ -9,7 +9,7 @@ import { nonAnswerTerms } from "../model/non-answers.js";
 import { wholeNumber } from "../options.js";
 import type { JobOptions } from "../progress.js";
 import { logOfCount } from "../terms/weighting.js";
-import { type DocumentTopics, meansOf } from "./document-topics.js";
+import { type DocumentTopics, documentMeans } from "./document-topics.js";
 import { defaultTopicCount, fitTopics } from "./fit.js";
 import { keptDocumentTopics } from "./kept.js";
 import { findRepeats } from "./repeats.js";
@@ -39,7 +39,10 @@ export function leadingTermVectors({ reader }: Snapshot, count: number): Factor 
  * asks for exactly their number and has no conditions. Otherwise returns undefined, and topics must be
  * fitted.
  */
-export function keptFor({ reader }: Snapshot, { count, where = [] }: FitOptions): KeptTopics | undefined {
+export function keptTopicsFor(
+  { reader }: Snapshot,
+  { count, where = [] }: FitOptions,
+): KeptTopics | undefined {
   const kept = reader.state.keptTopics;
   return count === undefined || (count === kept?.topics.length && [where].flat().length === 0)
     ? kept
@@ -47,7 +50,7 @@ export function keptFor({ reader }: Snapshot, { count, where = [] }: FitOptions)
 }
 
 export function topicCount(snapshot: Snapshot, options: FitOptions): number {
-  return keptFor(snapshot, options)?.topics.length ?? fittedCount(snapshot, options);
+  return keptTopicsFor(snapshot, options)?.topics.length ?? fittedCount(snapshot, options);
 }
 
 /** Returns the number of topics to fit: `count` or its default, capped at the index's dimensions. */
@@ -68,16 +71,16 @@ export function fittedCount(snapshot: Snapshot, { count, where }: FitOptions): n
  * Caches a result that is derived from the topics, for the life of the snapshot. The cache key is the name
  * `what`, the number of topics (or that they are the kept ones) and the conditions.
  */
-export function rememberFor<Result>(
+export function cacheForTopics<Result>(
   snapshot: Snapshot,
   what: string,
   options: FitOptions,
   compute: () => Result,
 ): Result {
-  return snapshot.remember(
+  return snapshot.memoise(
     JSON.stringify([
       what,
-      keptFor(snapshot, options) ? "kept" : topicCount(snapshot, options),
+      keptTopicsFor(snapshot, options) ? "kept" : topicCount(snapshot, options),
       [options.where ?? []].flat(),
     ]),
     compute,
@@ -85,9 +88,9 @@ export function rememberFor<Result>(
 }
 
 export function documentTopics(snapshot: Snapshot, options: FitOptions): DocumentTopics {
-  return rememberFor(snapshot, "topics", options, () => {
+  return cacheForTopics(snapshot, "topics", options, () => {
     const chosen = documentsMeeting(snapshot, options.where);
-    return keptFor(snapshot, options)
+    return keptTopicsFor(snapshot, options)
       ? keptDocumentTopics(snapshot, chosen)
       : topicFitter(snapshot)(topicCount(snapshot, options), chosen, options);
   });
@@ -111,7 +114,7 @@ export function topicFitter(snapshot: Snapshot): TopicFitter {
   const nonAnswers = nonAnswerTerms(reader);
   return (count, documents, job) => {
     const chosen = documents && new Set(documents);
-    const { leftOut, originals, mostCopies } = findRepeats(
+    const { leftOut, originals, maxCopies } = findRepeats(
       weighted,
       nonAnswers,
       (row) => chosen?.has(wholeDocuments.ofRow[row]) ?? true,
@@ -123,13 +126,13 @@ export function topicFitter(snapshot: Snapshot): TopicFitter {
     // below the smallest σ² that is needed.
     const { isBorrowed, singularValues } = reader.state.model;
     const canStartFromV =
-      !documents && !isBorrowed && (mostCopies === 0 || 2 * mostCopies < singularValues[count - 1] ** 2);
+      !documents && !isBorrowed && (maxCopies === 0 || 2 * maxCopies < singularValues[count - 1] ** 2);
     const v = canStartFromV ? leadingTermVectors(snapshot, count) : undefined;
     reader.release();
     const model = fitTopics(withoutLeftOut(weighted), withoutLeftOut(logCounts), v ?? count, job);
     const [weights, shares] = [model.weights, model.shares].map((rows) => {
       for (const [copy, original] of originals) row(rows, copy).set(row(rows, original));
-      return meansOf(rows, wholeDocuments, lengths);
+      return documentMeans(rows, wholeDocuments, lengths);
     });
     return sortTopics(weights, shares);
   };

@@ -1,23 +1,23 @@
 // Keeps, forgets, merges, splits, adds and names topics. This file only computes the new assignments of
 // documents to topics; the write transaction that calls it stores them.
-import { fieldNames, plain, TOPIC, TOPIC_NAME } from "../corpus/fields.js";
+import { fieldNames, foldValue, TOPIC, TOPIC_NAME } from "../corpus/fields.js";
 import { documentsMeeting, filterOf, unmetConditions } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
-import { invalidInput, invalidOption, pastLimit } from "../errors.js";
+import { invalidInput, invalidOption, limitExceeded } from "../errors.js";
 import { mention } from "../mentions.js";
 import {
-  areRemarkable,
+  hasTooManyMisfits,
   countMisfits,
   type EditedTopics,
   type KeptTopic,
   type KeptTopics,
   POOR_FIT,
-  setNewSubjectApart,
+  unassignPoorFits,
   TOPIC_ID,
 } from "../model/kept-topics.js";
 import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/topic-classifier.js";
-import { refuse, wholeNumber } from "../options.js";
-import { type FitOptions, fittedCount, keptFor, topicFitter } from "./documents.js";
+import { rejectOptions, wholeNumber } from "../options.js";
+import { type FitOptions, fittedCount, keptTopicsFor, topicFitter } from "./documents.js";
 import { assignmentsByKey } from "./new-text.js";
 
 const MAX_TOPIC_ID = 2000;
@@ -113,12 +113,12 @@ function keep(snapshot: Snapshot, options: FitOptions, warnings: string[]): Kept
     const isNew = (key: number): boolean => others.has(key);
     reassign(snapshot, { kept, assignments }, isNew);
     if (
-      areRemarkable(
+      hasTooManyMisfits(
         countMisfits(reader, (key) => (isNew(key) ? assignments[key] : undefined)),
         kept,
       )
     )
-      setNewSubjectApart(assignments, isNew, warnings);
+      unassignPoorFits(assignments, isNew, warnings);
   }
   return { kept, assignments };
 }
@@ -165,7 +165,9 @@ function withTopics({ kept, assignments }: Kept, parts: readonly number[][]): Ke
   const changed = assignments.slice();
   const lastId = kept.lastId + parts.length;
   if (lastId > MAX_TOPIC_ID)
-    throw pastLimit(`Kept topics can be numbered up to ${MAX_TOPIC_ID}. Forget them, and keep them anew.`);
+    throw limitExceeded(
+      `Kept topics can be numbered up to ${MAX_TOPIC_ID}. Forget them, and keep them anew.`,
+    );
   parts.forEach((keys, j) => keys.forEach((key) => (changed[key] = added[j].id)));
   return { kept: { ...kept, topics: [...kept.topics, ...added], lastId }, assignments: changed };
 }
@@ -221,11 +223,11 @@ function rename(kept: KeptTopics, names: Readonly<Record<number, string>>): Kept
   const taken = new Map<string, number>();
   for (const { id, name } of topics) {
     if (name === undefined) continue;
-    if (taken.has(plain(name)))
+    if (taken.has(foldValue(name)))
       throw invalidOption(
-        `Topics ${taken.get(plain(name))} and ${id} cannot both be named ${JSON.stringify(name)}. Merge them, or choose another name.`,
+        `Topics ${taken.get(foldValue(name))} and ${id} cannot both be named ${JSON.stringify(name)}. Merge them, or choose another name.`,
       );
-    taken.set(plain(name), id);
+    taken.set(foldValue(name), id);
   }
   return { ...kept, topics };
 }
@@ -242,7 +244,7 @@ export function editTopics(
       ? { kept: state.keptTopics, assignments: stored.assignments }
       : undefined;
   if (!edit.keep)
-    refuse(
+    rejectOptions(
       edit,
       edit.add === undefined ? ["count", "where"] : ["count"],
       `chooses the topics to keep, and so needs ${mention("keep")}`,
@@ -257,7 +259,7 @@ export function editTopics(
         (name) => `While topics are kept, the documents' own field ${name} is called metadata.${name}.`,
       ),
     );
-  } else if (!keptFor(snapshot, edit) || edit.where !== undefined)
+  } else if (!keptTopicsFor(snapshot, edit) || edit.where !== undefined)
     throw invalidOption(
       `The index keeps ${current.kept.topics.length} topics already. To replace them, and lose their numbers and names, add ${mention("forget")}.`,
     );

@@ -7,8 +7,8 @@ import { uniformStream } from "../linalg/matrix/random.js";
 import { COUNT } from "../terms/cell.js";
 import { CountsBuilder } from "../terms/counts.js";
 import { globalWeights, termSums, weigh } from "../terms/weighting.js";
-import { documentTopics, type FitOptions, rememberFor, topicCount, topicFitter } from "./documents.js";
-import { factorsBeside } from "./factors.js";
+import { documentTopics, type FitOptions, cacheForTopics, topicCount, topicFitter } from "./documents.js";
+import { allocateFactors } from "./factors.js";
 import { leadingSpace } from "./subspace.js";
 import { describingWeights } from "./terms.js";
 
@@ -20,7 +20,7 @@ const SUBSAMPLES = 10;
  * best-matching refitted topic.
  */
 export function stabilities(snapshot: Snapshot, options: FitOptions): number[] {
-  return rememberFor(snapshot, "stability", options, () => {
+  return cacheForTopics(snapshot, "stability", options, () => {
     const { members, strongest } = documentTopics(snapshot, options);
     const fit = topicFitter(snapshot);
     const random = uniformStream(1);
@@ -60,7 +60,7 @@ const MIN_ENERGY_RATIO = 1.1;
  * lengths.
  */
 export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean {
-  return snapshot.remember(JSON.stringify(["structure", [where ?? []].flat()]), () => {
+  return snapshot.memoise(JSON.stringify(["structure", [where ?? []].flat()]), () => {
     const { reader, wholeDocuments } = snapshot;
     const chosen = documentsMeeting(snapshot, where) ?? [...wholeDocuments.firstRows.keys()];
     const all: number[] = [];
@@ -90,7 +90,7 @@ export function hasStructure(snapshot: Snapshot, { where }: FitOptions): boolean
       const counts = builder.finish();
       const matrix = weigh(counts, globalWeights(termSums(counts), rows, reader.weighting), reader.weighting);
       const squares = withTeam(1, false, (team) =>
-        leadingSpace(factorsBeside(matrix, TESTED_DIMENSIONS + 1, team), rows),
+        leadingSpace(allocateFactors(matrix, TESTED_DIMENSIONS + 1, team), rows),
       );
       return squares.slice(1).reduce((sum, square) => sum + square, 0);
     };

@@ -1,4 +1,4 @@
-import { pastLimit } from "../errors.js";
+import { limitExceeded } from "../errors.js";
 import { HEAP_LIMIT } from "../linalg/kernels/heap.js";
 import type { Team } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
@@ -25,12 +25,12 @@ export interface Factors {
 }
 
 /** Loads a sparse matrix for multiplication, and allocates its two dense factors, filled with zeros. */
-export function factorsBeside(matrix: CsrMatrix, topics: number, team: Team): Factors {
+export function allocateFactors(matrix: CsrMatrix, topics: number, team: Team): Factors {
   const sides = [matrix.rows, matrix.columns];
   const panels = Math.ceil(topics / SINGLE.width);
   const bytes = sides.map((rows) => Panels.heapBytes(rows, panels + 1, SINGLE, team));
   if (Math.max(...bytes) > HEAP_LIMIT)
-    throw pastLimit(
+    throw limitExceeded(
       `${topics} topics are too many for an index of this size. Give a lower ${mention("count")}.`,
     );
   const products = slabOperator([matrix]).load(SINGLE, team, bytes[0] + bytes[1]);

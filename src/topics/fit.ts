@@ -4,7 +4,7 @@ import { withTeam } from "../linalg/kernels/team.js";
 import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
 import { fromRows, row, zeros, zeros32 } from "../linalg/matrix/dense.js";
 import { varimax } from "../linalg/varimax.js";
-import { type Factors, factorsBeside } from "./factors.js";
+import { type Factors, allocateFactors } from "./factors.js";
 import { memberships, STEPS } from "./membership.js";
 import { refineByNmf, SWEEPS } from "./nmf.js";
 import type { Factor } from "../linalg/matrix/products.js";
@@ -58,7 +58,7 @@ export function fitTopics(
       report();
       done++;
     };
-    const factors = factorsBeside(weighted, count, team);
+    const factors = allocateFactors(weighted, count, team);
     const v =
       typeof start === "number"
         ? factors.byTerm.read(weighted.columns, leadingSpace(factors, weighted.rows).map(Math.sign))
@@ -66,7 +66,7 @@ export function fitTopics(
     rotateToTopics(v, factors, report);
     const weights = refineByNmf(factors, weighted.rows, step);
     const unexplained = unexplainedRows(weighted, weights);
-    const shares = memberships(factorsBeside(logCounts, count, team), weights, step);
+    const shares = memberships(allocateFactors(logCounts, count, team), weights, step);
     for (const i of unexplained) row(shares, i).fill(0);
     return { weights, shares };
   });

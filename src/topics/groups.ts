@@ -1,7 +1,7 @@
 // Groups documents by the value of a metadata field. Dates, and numbers with many distinct values, are put
 // into bins whose width suits their range.
 import { dateReader, kindOf } from "../corpus/column-values.js";
-import { type Column, columnOf, findColumn, plain } from "../corpus/fields.js";
+import { type Column, columnOf, findColumn, foldValue } from "../corpus/fields.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { invalidOption } from "../errors.js";
 import { asNumber } from "../text/numbers.js";
@@ -139,8 +139,8 @@ export function groupBy(
   for (const document of documents) {
     for (const cell of column.values.get(keys[document]) ?? []) {
       const { name, place } = binOf(cell) ?? { name: cell, place: Infinity };
-      const group = groups.get(plain(name)) ?? { value: name, place, members: [] };
-      groups.set(plain(name), group);
+      const group = groups.get(foldValue(name)) ?? { value: name, place, members: [] };
+      groups.set(foldValue(name), group);
       if (group.members.at(-1) !== document) group.members.push(document);
     }
   }

@@ -6,7 +6,7 @@ import { multiplier } from "../linalg/matrix/products.js";
 import { idsInUse, TOPIC_ID } from "../model/kept-topics.js";
 import type { StoredTopics } from "../model/reader.js";
 import { ownedRows, scoreDocuments } from "../model/topic-classifier.js";
-import { type DocumentTopics, meansOf } from "./document-topics.js";
+import { type DocumentTopics, documentMeans } from "./document-topics.js";
 import { sharesOf } from "./membership.js";
 import { describingWeights } from "./terms.js";
 
@@ -62,5 +62,5 @@ export function keptDocumentTopics(
       values: centroids.values.map((value, at) => value / Math.sqrt(squares[at % topics] || 1)),
     });
   });
-  return { weights: meansOf(cosines, wholeDocuments, reader.lengths), shares, strongest, members };
+  return { weights: documentMeans(cosines, wholeDocuments, reader.lengths), shares, strongest, members };
 }

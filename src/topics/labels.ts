@@ -12,7 +12,7 @@ import type { JobOptions } from "../progress.js";
 import { COUNT } from "../terms/cell.js";
 import { isReadable, wordOf } from "../terms/term.js";
 import type { DocumentTopics } from "./document-topics.js";
-import { type Phrase, phraseSeeker } from "./phrases.js";
+import { type Phrase, phraseFinder } from "./phrases.js";
 import { describingWeights } from "./terms.js";
 
 /** The exponent of m / df in a word's score, where m of the word's df documents are in the topic. */
@@ -56,9 +56,9 @@ interface Word {
   readonly text: string;
   readonly score: number;
   /** The score m · (m / df), by which the words after the first five are chosen. */
-  readonly particular: number;
+  readonly specificScore: number;
   /** The numbers of the topic's documents that contain the word, in ascending order. */
-  readonly holders: readonly number[];
+  readonly topicDocuments: readonly number[];
 }
 
 /** Returns a label for each topic. A label has at least `length` terms, if the topic has enough words. */
@@ -99,7 +99,7 @@ export function labelTopics(
     return containing;
   };
 
-  const findPhrases = phraseSeeker(snapshot);
+  const findPhrases = phraseFinder(snapshot);
   return members.map((documents, topic) => {
     onProgress?.({ phase: "labelling", done: topic, total: members.length });
     const inTopic = frequencies(documents);
@@ -111,8 +111,8 @@ export function labelTopics(
       stem,
       text: wordOf(snapshot.term(stem)),
       score: scores[stem],
-      particular: inTopic[stem] ** 2 / overall[stem],
-      holders: documentsWith(stem).filter((document) => strongest[document] === topic),
+      specificScore: inTopic[stem] ** 2 / overall[stem],
+      topicDocuments: documentsWith(stem).filter((document) => strongest[document] === topic),
     });
     const words = topScores(scores, 2 * length + SPARE_WORDS, 0)
       .filter(({ index }) => isReadable(snapshot.term(index)))
@@ -123,7 +123,7 @@ export function labelTopics(
     );
     const coverageOf = (choices: readonly Choice[]): number => {
       const first = choices.flatMap(({ parts }) => parts).slice(0, COVERAGE_WORDS);
-      return new Set(first.flatMap(({ holders }) => holders)).size / (documents.length || 1);
+      return new Set(first.flatMap(({ topicDocuments }) => topicDocuments)).size / (documents.length || 1);
     };
     let chosen: Choice[] = [];
     for (const coveredWeight of COVERED_WEIGHTS) {
@@ -174,11 +174,13 @@ function choose(
   const covered: Set<number> = new Set();
   const isUnused = (word: Word): boolean => !used.some((other) => isSameWord(word, other));
   for (let left = [...words]; chosen.length < length && left.length > 0; left = left.filter(isUnused)) {
-    const gain = ({ score, holders }: Word): number =>
+    const gain = ({ score, topicDocuments }: Word): number =>
       score *
       (1 -
-        ((1 - coveredWeight) * holders.filter((document) => covered.has(document)).length) / holders.length);
-    const gains = used.length < COVERAGE_WORDS ? left.map(gain) : left.map(({ particular }) => particular);
+        ((1 - coveredWeight) * topicDocuments.filter((document) => covered.has(document)).length) /
+          topicDocuments.length);
+    const gains =
+      used.length < COVERAGE_WORDS ? left.map(gain) : left.map(({ specificScore }) => specificScore);
     const best = left[gains.indexOf(Math.max(...gains))];
     const phrase = phrases
       .filter(({ replaces }) => replaces.includes(best.stem))
@@ -187,7 +189,7 @@ function choose(
     const { text, parts } = phrase ?? { text: best.text, parts: [best] };
     chosen.push({ text, parts, score: best.score });
     used.push(...parts);
-    for (const { holders } of parts) for (const document of holders) covered.add(document);
+    for (const { topicDocuments } of parts) for (const document of topicDocuments) covered.add(document);
   }
   return chosen;
 }
@@ -201,7 +203,10 @@ function isSameWord(a: Word, b: Word): boolean {
   const [short, long] = a.text.length <= b.text.length ? [a.text, b.text] : [b.text, a.text];
   if (short.length < 4 || long.length > short.length + 3 || !long.startsWith(short.replace(/s$/, "")))
     return false;
-  return 2 * intersectionSize(a.holders, b.holders) > Math.min(a.holders.length, b.holders.length);
+  return (
+    2 * intersectionSize(a.topicDocuments, b.topicDocuments) >
+    Math.min(a.topicDocuments.length, b.topicDocuments.length)
+  );
 }
 
 /** Returns the number of entries that two ascending lists have in common. */

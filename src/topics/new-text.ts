@@ -4,9 +4,9 @@ import { toCountList } from "../corpus/documents.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { checkQuery, stemsOf } from "../corpus/words/stems.js";
 import { idsInUse, POOR_FIT } from "../model/kept-topics.js";
-import { ownText } from "../model/reader.js";
+import { stripBoilerplate } from "../model/reader.js";
 import { assignmentFor, learnTopics, ownedRows, scoreDocuments } from "../model/topic-classifier.js";
-import { documentTopics, type FitOptions, keptFor, rememberFor } from "./documents.js";
+import { documentTopics, type FitOptions, keptTopicsFor, cacheForTopics } from "./documents.js";
 import { sharesOf } from "./membership.js";
 
 /**
@@ -29,15 +29,15 @@ export function sharesOfText(
   options: FitOptions,
 ): { shares: Float64Array; isPoor: boolean } {
   const { reader } = snapshot;
-  const kept = keptFor(snapshot, options) && reader.keptTopics;
+  const kept = keptTopicsFor(snapshot, options) && reader.keptTopics;
   const classifier =
     kept?.classifier ??
-    rememberFor(snapshot, "classifier", options, () => {
+    cacheForTopics(snapshot, "classifier", options, () => {
       const { strongest, members } = documentTopics(snapshot, options);
       return learnTopics(reader, assignmentsByKey(snapshot, strongest), members.length);
     });
   const exists = kept ? idsInUse(kept) : new Array<boolean>(classifier.topics).fill(true);
-  const { counts: known, unknownTerms } = stemsOf(snapshot, ownText(reader, checkQuery(text)));
+  const { counts: known, unknownTerms } = stemsOf(snapshot, stripBoilerplate(reader, checkQuery(text)));
   // Words that the index lacks support no topic, but count towards the text's length. They are given
   // temporary term ids after the index's last.
   const weights = new Float32Array(reader.weights.length + unknownTerms.length).fill(1);

@@ -1,7 +1,7 @@
 // Finds collocations for topic labels: pairs of adjacent words that a topic's documents use as one name, such
 // as "health care".
 import type { Snapshot } from "../corpus/snapshot.js";
-import { ownText } from "../model/reader.js";
+import { stripBoilerplate } from "../model/reader.js";
 import { isReadable } from "../terms/term.js";
 import { isUnspaced } from "../text/characters.js";
 import { isStopTerm } from "../text/marks.js";
@@ -47,9 +47,9 @@ interface TermStats {
    * The number of sampled documents that contain the term. It is counted only for the label's candidate
    * words.
    */
-  holders?: number;
+  documentFrequency?: number;
   /** The position in the sample of the last document in which the term was counted. */
-  latest?: number;
+  lastDocument?: number;
 }
 
 interface Pair {
@@ -58,14 +58,14 @@ interface Pair {
    * The pair's spelling in each sampled document that contains it, so the length is its document frequency.
    */
   readonly spellings: string[];
-  latest: number;
+  lastDocument: number;
 }
 
 /**
  * Returns a function that samples `documents` and finds the phrases that contain one of the terms `stems`,
  * commonest first.
  */
-export function phraseSeeker(
+export function phraseFinder(
   snapshot: Snapshot,
 ): (documents: readonly number[], stems: readonly number[]) => Phrase[] {
   const { reader, wholeDocuments } = snapshot;
@@ -74,7 +74,7 @@ export function phraseSeeker(
   const statsOf = (term: string): TermStats => {
     let use = uses.get(term);
     if (!use) {
-      use = { term, occurrences: 0, holders: undefined, latest: undefined };
+      use = { term, occurrences: 0, documentFrequency: undefined, lastDocument: undefined };
       uses.set(term, use);
     }
     return use;
@@ -91,27 +91,27 @@ export function phraseSeeker(
   return (documents, stems) => {
     for (const use of uses.values()) {
       use.occurrences = 0;
-      use.holders = use.latest = undefined;
+      use.documentFrequency = use.lastDocument = undefined;
     }
-    for (const stem of stems) statsOf(snapshot.term(stem).term).holders = 0;
+    for (const stem of stems) statsOf(snapshot.term(stem).term).documentFrequency = 0;
     const pairs = new Map<string, Pair>();
     const taken = Math.min(SAMPLE_DOCUMENTS, documents.length);
     let total = 0;
     for (let i = 0; i < taken; i++) {
       const document = documents[Math.floor((i * documents.length) / taken)];
       const { title, text: body } = reader.document(reader.owners[wholeDocuments.firstRows[document]]);
-      const text = `${title}.\n${ownText(reader, body.slice(0, SAMPLE_CHARACTERS))}`;
+      const text = `${title}.\n${stripBoilerplate(reader, body.slice(0, SAMPLE_CHARACTERS))}`;
       let first: ReturnType<typeof analysed> | undefined = undefined;
       let end: number = 0;
       for (const splitter = new Splitter(text); splitter.next(); end = splitter.end, total++) {
         const second = analysed(text.slice(splitter.start, splitter.end));
         const { use } = second;
         use.occurrences++;
-        if (use.holders !== undefined && use.latest !== i) {
-          use.holders = use.holders + 1;
-          use.latest = i;
+        if (use.documentFrequency !== undefined && use.lastDocument !== i) {
+          use.documentFrequency = use.documentFrequency + 1;
+          use.lastDocument = i;
         }
-        if (first && (first.use.holders ?? use.holders) !== undefined) {
+        if (first && (first.use.documentFrequency ?? use.documentFrequency) !== undefined) {
           const gap = text.slice(end, splitter.start).replace(/^\n$/, " ");
           const isJoined = gap === " " || gap === "-" || (gap === "" && isUnspaced(first.word));
           if (isJoined) countPair(pairs, [first.use, use], first.word + gap + second.word, i);
@@ -133,9 +133,9 @@ function countPair(
   if (first === second || isStopTerm(first) || isStopTerm(second)) return;
   const key = `${first}\t${second}`;
   const pair = pairs.get(key);
-  if (!pair) pairs.set(key, { uses, spellings: [spelt], latest: document });
-  else if (pair.latest !== document) {
-    pair.latest = document;
+  if (!pair) pairs.set(key, { uses, spellings: [spelt], lastDocument: document });
+  else if (pair.lastDocument !== document) {
+    pair.lastDocument = document;
     pair.spellings.push(spelt);
   }
 }
@@ -155,7 +155,9 @@ function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number)
   return pairs
     .filter(({ uses, spellings: { length } }) => {
       if (length < MIN_DOCUMENTS) return false;
-      const shares = uses.flatMap(({ holders }) => (holders === undefined ? [] : length / holders));
+      const shares = uses.flatMap(({ documentFrequency }) =>
+        documentFrequency === undefined ? [] : length / documentFrequency,
+      );
       const chance = (uses[0].occurrences * uses[1].occurrences) / total;
       return (
         length >= MIN_DOCUMENTS + Math.floor(OVER_CHANCE * chance + 0.5) &&
@@ -171,7 +173,7 @@ function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number)
       const times = (spelt: string): number => spellings.filter((other) => other === spelt).length;
       const [text] = [...new Set(spellings)].sort((a, b) => times(b) - times(a));
       const replaces = [first, second].filter(
-        (_, i) => spellings.length >= MIN_SHARE * (uses[i].holders ?? Infinity),
+        (_, i) => spellings.length >= MIN_SHARE * (uses[i].documentFrequency ?? Infinity),
       );
       return isUsable(first) && isUsable(second) ? [{ text, stems: [first, second], replaces }] : [];
     });

@@ -1,7 +1,7 @@
 // Finds short texts that are repeated. A stock answer such as "No comment" would be the strongest direction
 // of a survey's matrix, and so become a topic. Such a text is therefore counted only once in a fit, and gets
 // a topic only if other texts use its words too.
-import { plain } from "../corpus/fields.js";
+import { foldValue } from "../corpus/fields.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 
@@ -21,7 +21,7 @@ export interface Repeats {
   /** Maps the row of each copy to the first row that has the same terms. */
   readonly originals: ReadonlyMap<number, number>;
   /** The number of copies of the most repeated passage, not counting its first occurrence. */
-  readonly mostCopies: number;
+  readonly maxCopies: number;
 }
 
 export function findRepeats(
@@ -33,7 +33,7 @@ export function findRepeats(
   const originals = new Map<number, number>();
   const leftOut = new Uint8Array(rows);
   let usableRows = 0;
-  let mostCopies = 0;
+  let maxCopies = 0;
   for (let row = 0; row < rows; row++) {
     const length = rowStarts[row + 1] - rowStarts[row];
     if (length === 0) continue;
@@ -50,13 +50,13 @@ export function findRepeats(
     if (!first) firsts.set(terms.join(), { row, copies: 0 });
     else {
       first.copies++;
-      mostCopies = Math.max(mostCopies, first.copies);
+      maxCopies = Math.max(maxCopies, first.copies);
     }
     if (first && !leftOut[row]) originals.set(row, first.row);
   }
   if (originals.size > MAX_COPY_SHARE * usableRows) originals.clear();
   for (const copy of originals.keys()) leftOut[copy] = 1;
-  return { leftOut, originals, mostCopies };
+  return { leftOut, originals, maxCopies };
 }
 
 /**
@@ -78,7 +78,7 @@ export function repeatedTexts(
     const first = wholeDocuments.firstRows[document];
     if (reader.lengths[first] > SHOWN.words) continue;
     const text = reader.document(reader.owners[first]).text.trim();
-    const key = plain(text).replace(/[.!]$/, "");
+    const key = foldValue(text).replace(/[.!]$/, "");
     const earlier = found.get(key);
     if (earlier) earlier.documents++;
     else if (text !== "" && text.length <= SHOWN.characters) found.set(key, { text, documents: 1 });

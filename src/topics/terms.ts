@@ -13,7 +13,7 @@ export function describingWeights(snapshot: Snapshot): Float32Array {
   const { reader } = snapshot;
   const { model, analysis, rows, termIds } = reader.state;
   if (!model.isBorrowed) return reader.weights.subarray(0, reader.modelTerms);
-  return snapshot.remember("describing weights", () =>
+  return snapshot.memoise("describing weights", () =>
     globalWeights(termSums({ rows, columns: termIds, ...reader.allCounts() }), rows, reader.weighting).map(
       (weight, id) => {
         const entry = weight > 0 && reader.weights[id] > 0 ? reader.term(id) : undefined;

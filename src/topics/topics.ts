@@ -4,21 +4,21 @@ import { byScore } from "../corpus/top-k.js";
 import { invalidOption } from "../errors.js";
 import { row } from "../linalg/matrix/dense.js";
 import { mention } from "../mentions.js";
-import { checkOptions, optionNames, refuse, wholeNumber } from "../options.js";
+import { checkOptions, optionNames, rejectOptions, wholeNumber } from "../options.js";
 import { breakDown } from "./breakdown.js";
 import {
   documentTopics,
   type FitOptions,
   fittedCount,
-  keptFor,
-  rememberFor,
+  keptTopicsFor,
+  cacheForTopics,
   topicCount,
 } from "./documents.js";
 import { keptTopic } from "./editing.js";
 import { stabilities } from "./evidence.js";
 import { groupingField } from "./groups.js";
 import { type Label, labelTopics } from "./labels.js";
-import { findMixtures } from "./mixture.js";
+import { findMixedTopics } from "./mixed-topics.js";
 import { sharesOfText } from "./new-text.js";
 import { repeatedTexts } from "./repeats.js";
 import { singularTopics } from "./singular.js";
@@ -31,8 +31,8 @@ import {
   type TopicShares,
   type TopicsResult,
 } from "./types.js";
-import { describeDocument, typicalOf } from "./typical.js";
-import { lowered, mixtureWarnings, warningsOn } from "./warnings.js";
+import { describeDocument, typicalDocuments } from "./typical.js";
+import { loweredCountWarnings, mixtureWarnings, topicWarnings } from "./warnings.js";
 
 export const FIT_OPTIONS = optionNames("count", "where", "threads", "onProgress");
 
@@ -45,7 +45,7 @@ export function labelsOf(
   terms: number = DEFAULT_TOPIC_TERMS,
 ): Label[] {
   const length = Math.max(terms, DEFAULT_TOPIC_TERMS);
-  return rememberFor(snapshot, `labels ${length}`, options, () =>
+  return cacheForTopics(snapshot, `labels ${length}`, options, () =>
     labelTopics(snapshot, documentTopics(snapshot, options), length, options),
   );
 }
@@ -55,7 +55,7 @@ export function labelsOf(
  * spreading into a result.
  */
 export function nameOf(snapshot: Snapshot, options: FitOptions, id: number): { name?: string } {
-  const name = keptFor(snapshot, options)?.topics.find((topic) => topic.id === id)?.name;
+  const name = keptTopicsFor(snapshot, options)?.topics.find((topic) => topic.id === id)?.name;
   return name === undefined ? {} : { name };
 }
 
@@ -74,28 +74,28 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
     // Singular vectors do not depend on the kept topics, so the number of kept topics is not the default
     // here.
     const count = fittedCount(snapshot, options);
-    refuse(
+    rejectOptions(
       options,
       ["assign", "by", "topic", "where", "stability"],
       `needs topics, and singular vectors do not label documents. Leave out ${mention("raw")}`,
     );
     return {
       topics: singularTopics(snapshot, count, termCount, shown),
-      warnings: lowered(snapshot, options),
+      warnings: loweredCountWarnings(snapshot, options),
     };
   }
 
   const field = options.by === undefined ? undefined : groupingField(snapshot, options.by);
   const fitted = documentTopics(snapshot, options);
   const { members, weights, strongest } = fitted;
-  const kept = keptFor(snapshot, options);
+  const kept = keptTopicsFor(snapshot, options);
   if (only !== undefined && kept) keptTopic(kept, only);
   if (only !== undefined && only > members.length)
     throw invalidOption(`${mention("topic")} must be at most ${members.length}, the number of topics.`, {
       option: "topic",
     });
   const labels = labelsOf(snapshot, options, termCount);
-  const mixtures = rememberFor(snapshot, "mixtures", options, () => findMixtures(snapshot, members));
+  const mixtures = cacheForTopics(snapshot, "mixtures", options, () => findMixedTopics(snapshot, members));
   const stable = options.stability ? stabilities(snapshot, options) : undefined;
   const assigned = members.reduce((sum, { length }) => sum + length, 0);
   const describe = (j: number): Topic => {
@@ -104,11 +104,10 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
       .map((index) => ({ index, score: weights.values[index * weights.columns + j] }))
       .sort(byScore);
     const documents = only
-      ? [...new Set([...typicalOf(snapshot, ranked, Math.min(shown, MAX_TYPICAL_FIRST)), ...ranked])].slice(
-          0,
-          shown,
-        )
-      : typicalOf(snapshot, ranked, shown);
+      ? [
+          ...new Set([...typicalDocuments(snapshot, ranked, Math.min(shown, MAX_TYPICAL_FIRST)), ...ranked]),
+        ].slice(0, shown)
+      : typicalDocuments(snapshot, ranked, shown);
     return {
       id: j + 1,
       ...nameOf(snapshot, options, j + 1),
@@ -132,7 +131,7 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
     topics: listed,
     ...(options.assign && { assignments: assignmentsOf(snapshot, strongest, options) }),
     ...(field && { by: breakDown(field, snapshot.wholeDocuments.keys(), chosen, fitted) }),
-    warnings: [...warningsOn(snapshot, options), ...mixtureWarnings(listed, kept !== undefined)],
+    warnings: [...topicWarnings(snapshot, options), ...mixtureWarnings(listed, kept !== undefined)],
   };
 }
 
@@ -162,7 +161,7 @@ export function compareTopics(
   const rows = asked.flatMap((one) => {
     const isUsed = (_: unknown, j: number): boolean => documentTopics(snapshot, one).members[j].length > 0;
     const labels = labelsOf(snapshot, one).filter(isUsed);
-    for (const warning of warningsOn(snapshot, one)) warnings.add(warning);
+    for (const warning of topicWarnings(snapshot, one)) warnings.add(warning);
     return labels.length === 0
       ? []
       : {

@@ -33,7 +33,7 @@ export interface TopicDocument {
  * Returns the first `count` of a topic's `ranked` documents, skipping very short ones and near-duplicates of
  * those already chosen.
  */
-export function typicalOf(
+export function typicalDocuments(
   { reader, wholeDocuments }: Snapshot,
   ranked: readonly Scored[],
   count: number,

@@ -2,9 +2,9 @@
 import { filterOf, unmetConditions } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { mention } from "../mentions.js";
-import { areRemarkable, countMisfits } from "../model/kept-topics.js";
+import { hasTooManyMisfits, countMisfits } from "../model/kept-topics.js";
 import type { StoredTopics } from "../model/reader.js";
-import { documentTopics, type FitOptions, keptFor, topicCount } from "./documents.js";
+import { documentTopics, type FitOptions, keptTopicsFor, topicCount } from "./documents.js";
 import { hasStructure } from "./evidence.js";
 import type { Topic } from "./types.js";
 
@@ -12,13 +12,13 @@ const FEW_DOCUMENTS = 5;
 const NO_STRUCTURE =
   "These documents show no topical structure: their words go together no more than if they had been dealt out at random. Any topics in them are chance.";
 
-export function warningsOn(snapshot: Snapshot, options: FitOptions): string[] {
+export function topicWarnings(snapshot: Snapshot, options: FitOptions): string[] {
   const { members } = documentTopics(snapshot, options);
   const count = topicCount(snapshot, options);
   const found = members.length;
   const assigned = members.flat().length;
-  const warnings = [...unmetConditions(snapshot, options.where), ...lowered(snapshot, options)];
-  if (keptFor(snapshot, options)) return [...warnings, ...misfitWarnings(snapshot, options)];
+  const warnings = [...unmetConditions(snapshot, options.where), ...loweredCountWarnings(snapshot, options)];
+  if (keptTopicsFor(snapshot, options)) return [...warnings, ...misfitWarnings(snapshot, options)];
   if (snapshot.reader.state.keptTopics)
     warnings.push(
       `These topics are fitted anew, and are not the kept ones. Give no ${mention("count")} for those.`,
@@ -39,11 +39,11 @@ function misfitWarnings(snapshot: Snapshot, { where }: FitOptions): string[] {
   const isNew = (key: number): boolean => key >= kept.firstNewKey && (passes?.(key) ?? true);
   const counted = countMisfits(snapshot.reader, (key) => (isNew(key) ? kept.assignments[key] : undefined));
   const warning = `Much of the new text fits none of the kept topics. ${mention("add: 1")} makes a further topic for a new subject.`;
-  return areRemarkable(counted, kept) ? [warning] : [];
+  return hasTooManyMisfits(counted, kept) ? [warning] : [];
 }
 
 /** Returns a warning if the requested number of topics was lowered to the index's number of dimensions. */
-export function lowered(snapshot: Snapshot, options: FitOptions): string[] {
+export function loweredCountWarnings(snapshot: Snapshot, options: FitOptions): string[] {
   const count = topicCount(snapshot, options);
   const { state, modelTerms } = snapshot.reader;
   const advice =

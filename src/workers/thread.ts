@@ -1,5 +1,6 @@
-// Runs named tasks, either on the calling thread or on a worker whose script passes the same tasks to `serveTasks`.
-import { buffersOf } from "../moving.js";
+// Runs named tasks, either on the calling thread or on a worker whose script passes the same tasks to
+// `serveTasks`.
+import { transferListOf } from "../transfer.js";
 import type { JobOptions } from "../progress.js";
 import { Remote, serve } from "./remote.js";
 
@@ -52,7 +53,7 @@ export class Thread<Own extends Tasks<Own>> {
     const target = this.#target;
     const result =
       target instanceof Remote
-        ? target.call({ task, input }, buffersOf(input))
+        ? target.call({ task, input }, transferListOf(input))
         : new Promise((resolve) => resolve(target[task](input as never, {})));
     // A caller may await this promise only after others, so stop an early failure from being an unhandled
     // rejection.
@@ -73,7 +74,7 @@ export class Thread<Own extends Tasks<Own>> {
     const target = this.#target;
     if (!(target instanceof Remote)) return target[task](input as never, job) as AsyncIterable<never>;
     const pending = [
-      target.call({ task, input, threads: job.threads, isStream: true }, buffersOf(input), job),
+      target.call({ task, input, threads: job.threads, isStream: true }, transferListOf(input), job),
     ];
     while (pending.length < window) pending.push(target.call({}, [], job));
     return (async function* () {
@@ -98,10 +99,10 @@ export function serveTasks<Own extends Tasks<Own>>(tasks: Own): void {
   serve<Request, unknown>(async ({ task, input, threads, isStream }, onProgress) => {
     if (task !== undefined) {
       const result = await tasks[task as keyof Own](input as never, { threads, onProgress });
-      if (!isStream) return [result, buffersOf(result)];
+      if (!isStream) return [result, transferListOf(result)];
       items = result as AsyncIterator<unknown>;
     }
     const next = await items.next();
-    return [next, buffersOf(next.value)];
+    return [next, transferListOf(next.value)];
   });
 }

@@ -6,7 +6,7 @@ import { wholeNumber } from "../options.js";
  * The maximum number of threads used by default. Beyond it, the matrix products are limited by memory
  * bandwidth, and more threads only use more memory.
  */
-export const DEFAULT_MOST_THREADS = 8;
+export const DEFAULT_MAX_THREADS = 8;
 const MAX_THREADS = 64;
 /**
  * The size of a worker's young generation in V8. It can be small, as a worker's data is mostly outside the JS
@@ -19,7 +19,7 @@ const CODE_MEBIBYTES = 64;
 /** Returns the number of threads that a job may use, including the calling thread. */
 export function threadCount(requested: number | undefined): number {
   if (requested === undefined)
-    return Math.min(process.getBuiltinModule("node:os").availableParallelism(), DEFAULT_MOST_THREADS);
+    return Math.min(process.getBuiltinModule("node:os").availableParallelism(), DEFAULT_MAX_THREADS);
   return Math.min(wholeNumber("threads", requested), MAX_THREADS);
 }
 

@@ -4,7 +4,7 @@ import ts from "typescript";
 import { describe, expect, test } from "vitest";
 import { createProgram } from "../../src/cli/program.js";
 import { commandWording, FLAGS } from "../../src/cli/wording.js";
-import { mention, useWording, worded } from "../../src/mentions.js";
+import { mention, setMentionFormatter, formatMentions } from "../../src/mentions.js";
 import { latentJson, root, scratch } from "../support/cli.js";
 
 const flags = createProgram().commands.flatMap(({ options }) =>
@@ -27,8 +27,8 @@ const literals = readdirSync(join(root, "src"), { recursive: true, encoding: "ut
   });
 
 function inCommand(message) {
-  useWording(commandWording());
-  return worded(message);
+  setMentionFormatter(commandWording());
+  return formatMentions(message);
 }
 
 test("the library names no flag, and builds none", () => {

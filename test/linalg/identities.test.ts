@@ -7,7 +7,7 @@ import { sparseOperator } from "../../src/linalg/matrix/operator.js";
 import { DOUBLE, SINGLE } from "../../src/linalg/matrix/precision.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { GolubKahan } from "../../src/linalg/svd/bidiagonal.js";
-import { pose, shapeOf } from "../../src/linalg/svd/factorisation.js";
+import { loadProblem, shapeOf } from "../../src/linalg/svd/factorisation.js";
 import { GramLanczos } from "../../src/linalg/svd/lanczos.js";
 import { range, withSpectrum } from "../support/matrices.js";
 
@@ -38,7 +38,7 @@ function walk(Factorisation, spectrum, precision, check) {
   const matrix = withSpectrum(LONG, SHORT, spectrum);
   const operator = sparseOperator(csrFromDense(matrix));
   const shape = shapeOf(operator, precision, new Team(1), uniformStream(1));
-  const problem = pose(operator, shape);
+  const problem = loadProblem(operator, shape);
   // The solver scales the matrix so that its largest entry is near 1, and pads it with zeros to whole panels.
   const padded = (size) => precision.width * Math.ceil(size / precision.width);
   const scaled = table(padded(LONG), padded(SHORT), (i, j) =>

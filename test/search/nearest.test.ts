@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isApproximated, NearestFinder, ROUND } from "../../src/corpus/scoring/nearest.js";
+import { isApproximated, NearestFinder, NEAREST_BATCH_SIZE } from "../../src/corpus/scoring/nearest.js";
 import { withTeam } from "../../src/linalg/kernels/team.js";
 import { uniformStream } from "../../src/linalg/matrix/random.js";
 import { latent, latentJson, scratch } from "../support/cli.js";
@@ -19,8 +19,8 @@ function nearest(vectors, options, threads) {
   return withTeam(threads, true, (team) => {
     const finder = new NearestFinder(vectors, options, team, () => undefined);
     const lists = [];
-    for (let first = 0; first < vectors.rows; first += ROUND) {
-      const last = Math.min(vectors.rows, first + ROUND);
+    for (let first = 0; first < vectors.rows; first += NEAREST_BATCH_SIZE) {
+      const last = Math.min(vectors.rows, first + NEAREST_BATCH_SIZE);
       const { width, scores } = finder.find(first, last);
       for (let place = first; place < last; place++) {
         const start = 2 * (place - first) * width;

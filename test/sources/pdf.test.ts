@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { readDocument } from "../../src/sources/document.js";
-import { outOfCork } from "../../src/sources/documents/pdf/cork.js";
+import { decodeCork } from "../../src/sources/documents/pdf/cork.js";
 import { pageText } from "../../src/sources/documents/pdf/text.js";
-import { mendWords } from "../../src/sources/documents/pdf/words.js";
+import { rejoinWords } from "../../src/sources/documents/pdf/words.js";
 import { latentJson, scratch } from "../support/cli.js";
 import { file, pdf } from "./support.js";
 
@@ -18,8 +18,8 @@ test.each([
 });
 
 test("Japanese that is set wide is closed up, and the cells of a table are not", () => {
-  expect(mendWords(["東 京 都の\n人口"])).toBe("東京都の人口");
-  expect(mendWords(["人口 面積"])).toBe("人口 面積");
+  expect(rejoinWords(["東 京 都の\n人口"])).toBe("東京都の人口");
+  expect(rejoinWords(["人口 面積"])).toBe("人口 面積");
 });
 
 test("a word whose hyphen is in doubt is found either way", () => {
@@ -70,7 +70,7 @@ test("a font of TeX's that names no characters is read by its codes, and another
     { fontName: "F", str: "o\x1ece" },
     { fontName: "G", str: "Acme\xae" },
   ];
-  expect(outOfCork(pieces as never, new Set()).map(({ str }) => str)).toEqual([
+  expect(decodeCork(pieces as never, new Set()).map(({ str }) => str)).toEqual([
     "Erdős – Straße",
     "office",
     "Acme®",

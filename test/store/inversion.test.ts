@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { invert } from "../../src/store/inversion.js";
-import { decodeLists, listIn } from "../../src/store/lists.js";
+import { decodeLists, listIn } from "../../src/store/varint-lists.js";
 
 const [ROWS, TERMS, BUCKETS] = [400, 90, 25];
 const cell = (row, term) => (row % (term + 1) === 0 ? 1 + ((row * term) % 300) : 0);

@@ -17,7 +17,7 @@ test.each([50, 192, 300])("relatives in %i dimensions have their float64 cosines
   }));
   const table = decodeWordVectors(encodeWordVectors(words));
   const corpus = new CorpusWords(table, () => [`\n${words.map(({ keys }) => keys[0]).join("\n")}\n`]);
-  const relatives = corpus.meaningOf("worda", "worda")!.relatives();
+  const relatives = corpus.meaningOf("worda", "worda")!.relatedWords();
   expect(relatives.length).toBeGreaterThan(3);
   for (const { keys, vector } of words) {
     const exact = cosine(base, vector);

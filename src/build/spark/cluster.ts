@@ -9,10 +9,10 @@ import { type Failure, toError } from "../../workers/failure.js";
 import type { Cluster, Dataset, Routed, Task } from "./dataset.js";
 import { END, FAILED, receive, send } from "./frames.js";
 import { EXECUTOR_NEEDS, type Job } from "./job.js";
-import { reasonIn } from "./log.js";
-import { type Order, TASKS } from "./tasks.js";
+import { failureReasonIn } from "./log.js";
+import { type TaskRequest, TASKS } from "./tasks.js";
 
-function request(call: readonly unknown[], order?: Order): Buffer[] {
+function request(call: readonly unknown[], order?: TaskRequest): Buffer[] {
   send(0, Buffer.from(JSON.stringify(call)));
   send(0, order && serialize(order));
   const blobs: Buffer[] = [];
@@ -23,7 +23,7 @@ function request(call: readonly unknown[], order?: Order): Buffer[] {
   return blobs;
 }
 
-function requestJson<Answer>(call: readonly unknown[], order?: Order): Answer {
+function requestJson<Answer>(call: readonly unknown[], order?: TaskRequest): Answer {
   return JSON.parse(request(call, order)[0].toString()) as Answer;
 }
 
@@ -37,7 +37,7 @@ function errorIn(text: string, call: unknown): Error {
     let code: ErrorCode = "SPARK_FAILED";
     if (call === "read") code = "UNREADABLE";
     else if (call === "claim") code = "UNWRITABLE";
-    return new LatentError(code, `Spark has failed: ${reasonIn(text)}`);
+    return new LatentError(code, `Spark has failed: ${failureReasonIn(text)}`);
   }
   const failure = JSON.parse(Buffer.from(encoded, "hex").toString()) as Failure;
   return failure.code === "NOT_INSTALLED"
@@ -50,7 +50,7 @@ class SparkDataset<Item> implements Dataset<Item> {
   /** True if the items are raw bytes from the Python glue, rather than serialised JavaScript values. */
   readonly #isRaw: boolean;
 
-  constructor(call: readonly unknown[], order?: Order, isRaw: boolean = false) {
+  constructor(call: readonly unknown[], order?: TaskRequest, isRaw: boolean = false) {
     this.id = requestJson(call, order);
     this.#isRaw = isRaw;
   }
@@ -80,7 +80,7 @@ class SparkDataset<Item> implements Dataset<Item> {
     return new type(buffer, 0, length / type.BYTES_PER_ELEMENT);
   }
 
-  #order(task: Task<Item, never, unknown>, shared: unknown): Order {
+  #order(task: Task<Item, never, unknown>, shared: unknown): TaskRequest {
     return { task: TASKS.indexOf(task), shared, isRaw: this.#isRaw };
   }
 }

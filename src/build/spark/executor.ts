@@ -6,7 +6,7 @@ import { toFailure } from "../../workers/failure.js";
 import { Routed, type Task } from "./dataset.js";
 import { END, FAILED, MORE, receive, send } from "./frames.js";
 import { buildName } from "./job.js";
-import { type Order, TASKS } from "./tasks.js";
+import { type TaskRequest, TASKS } from "./tasks.js";
 
 function* items(isRaw: boolean): Generator<unknown> {
   for (;;) {
@@ -17,7 +17,7 @@ function* items(isRaw: boolean): Generator<unknown> {
   }
 }
 
-async function run(partition: number, { task, shared, isRaw }: Order): Promise<void> {
+async function run(partition: number, { task, shared, isRaw }: TaskRequest): Promise<void> {
   for await (const result of (TASKS[task] as Task<unknown, unknown, unknown>)(
     items(isRaw),
     shared,
@@ -43,7 +43,7 @@ export async function serveTasks(build: string): Promise<never> {
   send(END);
   for (;;) {
     const [partition, order] = receive();
-    await run(partition, deserialize(order) as Order).then(
+    await run(partition, deserialize(order) as TaskRequest).then(
       () => send(END),
       (error: unknown) => send(FAILED, Buffer.from(JSON.stringify(toFailure(error)))),
     );

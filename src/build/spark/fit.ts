@@ -17,8 +17,8 @@ import { vocabularyOf } from "../vocabulary.js";
 import type { Cluster, Dataset } from "./dataset.js";
 import type { Job, SparkReport } from "./job.js";
 import { findBoilerplate } from "./steps/boilerplate.js";
-import { chooseTerms, count, type Counted, subtractedIn } from "./steps/counting.js";
-import { analyseAll, type Corpus, fetchDocuments, inOrder } from "./steps/order.js";
+import { chooseTerms, count, type CountedItem, subtractedIn } from "./steps/counting.js";
+import { analyseAll, type Corpus, fetchDocuments, sortById } from "./steps/order.js";
 import { matrixOf, vectorsOf } from "./steps/products.js";
 import { readRecords } from "./steps/records.js";
 
@@ -48,7 +48,7 @@ export async function fitDistributed(
     return result;
   };
   const { records, fields } = await readRecords(lines, job.inputs.join(", "), job.fields);
-  const corpus = step(await inOrder(records, cluster));
+  const corpus = step(await sortById(records, cluster));
   const { rows } = corpus;
   const language = step(settings.language === "auto" ? await languageOf(corpus) : settings.language);
   const analysis = analysisFor(language, settings);
@@ -113,9 +113,9 @@ async function languageOf(corpus: Corpus): Promise<string> {
   return detectLanguage(samples.map((document) => sampleOf(document, [0, Infinity])));
 }
 
-async function reportBoilerplate(counted: Dataset<Counted>, corpus: Corpus): Promise<BoilerplateReport> {
+async function reportBoilerplate(counted: Dataset<CountedItem>, corpus: Corpus): Promise<BoilerplateReport> {
   const subtracted = mergeSubtracted(await counted.map(subtractedIn, undefined).collect());
-  const keys = [...subtracted.stretches.values()].flatMap(({ text }) =>
+  const keys = [...subtracted.pieces.values()].flatMap(({ text }) =>
     typeof text === "string" ? [] : text.passage[0],
   );
   const texts = new Map((await fetchDocuments(corpus, keys)).map(({ key, text }) => [key, text]));

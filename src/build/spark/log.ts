@@ -10,7 +10,7 @@ const MAX_LINES = 3;
 /**
  * Returns true if a log line could help to explain a failure: it is neither indented nor at the INFO level.
  */
-export function isTelling(line: string): boolean {
+export function isDiagnostic(line: string): boolean {
   return /^\S/.test(line) && !line.includes(" INFO ");
 }
 
@@ -18,8 +18,8 @@ export function isTelling(line: string): boolean {
  * Returns the messages of the first exception in a log and of its causes, or the log's last lines if it has
  * no exception.
  */
-export function reasonIn(text: string): string {
-  const lines = text.split("\n").filter(isTelling);
+export function failureReasonIn(text: string): string {
+  const lines = text.split("\n").filter(isDiagnostic);
   const messages = lines.flatMap((line) => (EXCEPTION.test(line) && line.replace(WRAPPING, "").trim()) || []);
   return (messages.length > 0 ? [...new Set(messages)].slice(0, MAX_LINES) : lines.slice(-MAX_LINES)).join(
     "\n",
@@ -30,7 +30,7 @@ export function reasonIn(text: string): string {
  * Returns a warning if a log line shows that the job is waiting. Spark retries an unreachable master for a
  * minute, and waits for an executor for ever.
  */
-export function delayIn(line: string): string | undefined {
+export function waitWarningIn(line: string): string | undefined {
   const master = /Failed to connect to master (\S+)/.exec(line)?.[1];
   if (master !== undefined) return `Spark cannot reach the master at ${master}, and is trying again.`;
   return line.includes("Initial job has not accepted any resources")

@@ -6,12 +6,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { builtFile } from "../../built-file.js";
 import { invalidOption } from "../../errors.js";
-import { mention, worded } from "../../mentions.js";
+import { mention, formatMentions } from "../../mentions.js";
 import { DEFAULT_SETTINGS, SETTING_OPTIONS } from "../../model/settings.js";
 import { checkOptions, JOB_OPTIONS, oneOf, optionNames } from "../../options.js";
 import { threadCount } from "../../workers/threads.js";
 import { mergeSettings } from "../settings.js";
-import { follow } from "./follow.js";
+import { superviseSubmit } from "./supervise.js";
 import { buildName, type Job, SPARK_FORMATS, type SparkOptions, type SparkReport } from "./job.js";
 
 const OPTIONS = {
@@ -49,8 +49,8 @@ export async function fitOnSpark(
       "latent",
       ...submit,
     ];
-    const report = await follow([...args, pathOf("spark/glue/latent_job.py"), folder], options);
-    return { ...report, warnings: report.warnings.map(worded) };
+    const report = await superviseSubmit([...args, pathOf("spark/glue/latent_job.py"), folder], options);
+    return { ...report, warnings: report.warnings.map(formatMentions) };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -6,14 +6,14 @@ import { PRODUCT_TASKS } from "./steps/products.js";
 import { RECORD_TASKS } from "./steps/records.js";
 
 /** A task that does nothing. The driver runs it first, to check that the executors can run Latent. */
-export const answer: Task<never, undefined, never> = () => [];
+export const pingTask: Task<never, undefined, never> = () => [];
 
 /**
  * Every task that an executor can run. The driver identifies a task by its index in this list, so both must
  * have the same build of Latent.
  */
 export const TASKS: readonly Task<never, never, unknown>[] = [
-  answer,
+  pingTask,
   ...RECORD_TASKS,
   ...ORDER_TASKS,
   ...BOILERPLATE_TASKS,
@@ -24,7 +24,7 @@ export const TASKS: readonly Task<never, never, unknown>[] = [
 /**
  * The message that tells an executor which task to run, by its index in `TASKS`, and with which shared value.
  */
-export interface Order {
+export interface TaskRequest {
   readonly task: number;
   readonly shared: unknown;
   /** True if the task's input items are raw bytes, rather than serialised JavaScript values. */

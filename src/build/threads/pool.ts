@@ -33,7 +33,7 @@ export class Pool {
    * worker fewer than "heavy" ones, which leaves a core for other jobs and saves a worker the cost of
    * compiling its code.
    */
-  share(load: "small" | "light" | "heavy"): BuildThread {
+  sharedThread(load: "small" | "light" | "heavy"): BuildThread {
     if (load === "small" || this.size === 1) return this.threadFor(0, false);
     const shared = this.#shared;
     const free = shared.find(({ backlog }) => backlog < MAX_BACKLOG);

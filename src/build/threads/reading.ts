@@ -7,7 +7,7 @@ import type { Pool } from "./pool.js";
 const BATCH_FILES = 64;
 const BATCH_BYTES = 2 ** 20;
 /** The maximum number of batches in flight for each thread. */
-export const WINDOW = 6;
+export const MAX_BATCHES_IN_FLIGHT = 6;
 /** The input size in bytes above which sources are read on workers, rather than on the calling thread. */
 export const LARGE_BYTES = 2 ** 21;
 /**
@@ -43,9 +43,9 @@ export async function* readOnPool<File extends SourceFile>(
   const inFlight: Promise<Extraction[]>[] = [];
   let started = 0;
   for (const batch of batches) {
-    for (; started < batches.length && inFlight.length < WINDOW * pool.size; started++) {
+    for (; started < batches.length && inFlight.length < MAX_BATCHES_IN_FLIGHT * pool.size; started++) {
       const requests = batches[started].map((file) => ({ path: file.path, ...optionsOf(file) }));
-      inFlight.push(pool.share(isLarge ? "heavy" : "small").run("readFiles", requests));
+      inFlight.push(pool.sharedThread(isLarge ? "heavy" : "small").run("readFiles", requests));
     }
     const contents = await (inFlight.shift() as Promise<Extraction[]>);
     yield batch.map((file, at) => [file, contents[at]]);

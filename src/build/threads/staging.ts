@@ -75,7 +75,7 @@ export class Staging {
    * Applies backpressure: waits while too many partitions are in flight. Throws if a partition has failed, or
    * if the corpus has exceeded a limit.
    */
-  async keepPace(): Promise<void> {
+  async applyBackpressure(): Promise<void> {
     while (this.#running.size > MAX_IN_FLIGHT * this.#pool.size) await Promise.race(this.#running);
     if (this.#failure) throw this.#failure.error;
     checkCorpus({ passages: this.rows, words: 0, entries: ENTRIES_PER_TOKEN * this.tokens });
@@ -85,7 +85,7 @@ export class Staging {
   async finish(): Promise<void> {
     if (this.#batch.length > 0) this.#analyseBatch();
     await Promise.all(this.#running);
-    await this.keepPace();
+    await this.applyBackpressure();
   }
 
   /** Sends all remaining partitions to the builder thread, and resolves with that thread. */
@@ -112,7 +112,7 @@ export class Staging {
   #analyseBatch(): void {
     const load = NOT_LATIN.test(this.#batch[0].text) ? "heavy" : "light";
     const packed = packDocuments(this.#keys.splice(0), this.#batch.splice(0));
-    const thread = this.#pool.share(this.#isLarge ? load : "small");
+    const thread = this.#pool.sharedThread(this.#isLarge ? load : "small");
     this.#length = 0;
     this.#track(
       thread.run("analyse", { ...packed, searchFields: this.options.searchFields }).then((partition) => {

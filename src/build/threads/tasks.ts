@@ -11,7 +11,7 @@ import { renumber } from "../../terms/counts.js";
 import { weigh } from "../../terms/weighting.js";
 import { discard } from "../../workers/discard.js";
 import type { Thread } from "../../workers/thread.js";
-import { Builder, type Counted, type Counting } from "../builder.js";
+import { Builder, type Counted, type CountOptions } from "../builder.js";
 import { encodeCounts, type Sizes } from "../encode.js";
 import { fit, type FitProblem } from "../fit.js";
 import { checkCorpus, checkFit } from "../limits.js";
@@ -48,7 +48,10 @@ export class BuildTasks extends Builder {
    * Counts the terms, chooses the vocabulary, and returns the weighted matrix to decompose. Throws
    * LIMIT_EXCEEDED if the matrix is too large.
    */
-  weigh({ space, ...counting }: Counting & { readonly space?: Pick<Space, "terms" | "weights"> }): Weighted {
+  weigh({
+    space,
+    ...counting
+  }: CountOptions & { readonly space?: Pick<Space, "terms" | "weights"> }): Weighted {
     const { settings } = counting;
     const counted = this.count(counting);
     const { counts, statistics, subtracted } = counted;

@@ -1,6 +1,6 @@
 // Packs the large values of a build, or marks their buffers as transferable, so that they pass cheaply
 // between threads.
-import { moving } from "../../moving.js";
+import { markForTransfer } from "../../transfer.js";
 import type { DocumentContent } from "../../store/document-store.js";
 import type { Outline } from "../../text/outline.js";
 import { type PackedTexts, packTexts, textsAt } from "../../workers/packed.js";
@@ -41,11 +41,11 @@ export function unpackDocuments({ texts, keys, files, outlines }: PackedDocument
 
 export function movingPartition(partition: Partition): Partition {
   const { words, tokens, rowStarts, owners, spans, segments, segmentStarts } = partition;
-  return moving(partition, [words, tokens, rowStarts, owners, spans, segments, segmentStarts]);
+  return markForTransfer(partition, [words, tokens, rowStarts, owners, spans, segments, segmentStarts]);
 }
 
 export function movingSlabs<Value extends Pick<FitProblem, "slabs">>(value: Value): Value {
-  return moving(
+  return markForTransfer(
     value,
     value.slabs.flatMap(({ columnIndices, values }) => [columnIndices, values]),
   );

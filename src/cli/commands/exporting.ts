@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Exportable, ExportOptions } from "../../export/export.js";
-import { refuse } from "../../options.js";
+import { rejectOptions } from "../../options.js";
 import type { SiteOptions } from "../../site/writer/site.js";
 import {
   addIndexCommand,
@@ -20,7 +20,7 @@ type Flags = IndexFlags & ExportOptions & SiteOptions & { readonly out: string }
 const SITE_FLAGS = ["root", "fields", "markdownUrls", "publishSources", "keepLists", "base"] as const;
 
 async function exportSite(flags: Flags): Promise<void> {
-  refuse(flags, ["raw", "count", "where"], "is not for a site");
+  rejectOptions(flags, ["raw", "count", "where"], "is not for a site");
   const { out, root, fields, markdownUrls, publishSources, keepLists, base } = flags;
   const report = await withIndex(flags, (index) =>
     withProgress((onProgress) =>
@@ -31,14 +31,14 @@ async function exportSite(flags: Flags): Promise<void> {
 }
 
 async function exportModel(flags: Flags): Promise<void> {
-  refuse(flags, ["raw", "count", "where", ...SITE_FLAGS], "is not for a model");
+  rejectOptions(flags, ["raw", "count", "where", ...SITE_FLAGS], "is not for a model");
   print(flags, await withIndex(flags, (index) => index.exportModel(flags.out)), ({ rows, columns }) =>
     inline(`Wrote a model of ${counted(rows, "term")} in ${counted(columns, "dimension")}: ${flags.out}`),
   );
 }
 
 async function exportFile(what: Exportable, flags: Flags): Promise<void> {
-  refuse(flags, SITE_FLAGS, "is for a site only");
+  rejectOptions(flags, SITE_FLAGS, "is for a site only");
   const { out, raw, count, where } = flags;
   const report = await (what === "terms" ? withIndex : withDocuments)(flags, (index) =>
     withProgress((onProgress) => index.export(what, out, { raw, count, where, onProgress })),

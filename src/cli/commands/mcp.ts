@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { builtFile } from "../../built-file.js";
 import type { serveMcp } from "../../mcp/server.js";
-import { useWording } from "../../mentions.js";
+import { setMentionFormatter } from "../../mentions.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { print } from "../output.js";
 import { commandWording } from "../wording.js";
@@ -31,7 +31,7 @@ export function addMcp(program: Command): void {
         // Error messages keep the library's option names instead of flags, because the MCP tools' inputs have
         // those names.
         const forCommand = commandWording(index.path);
-        useWording((text, name, value, call) =>
+        setMentionFormatter((text, name, value, call) =>
           call === undefined && name !== "path" ? `\`${text}\`` : forCommand(text, name, value, call),
         );
         const require = process.getBuiltinModule("node:module").createRequire(builtFile("."));

@@ -13,7 +13,7 @@ import {
   withDocuments,
   withIndex,
 } from "../index-flags.js";
-import { layOutHits, notifyReading } from "../layout/hits.js";
+import { layOutHits, notifyQueryNotes } from "../layout/hits.js";
 import { printGroups, printRelated } from "../layout/related.js";
 import { layOutGroupTerms } from "../layout/topics.js";
 import { onlyOnce, repeated } from "../options.js";
@@ -117,7 +117,7 @@ export function addTerms(program: Command): void {
             layOutGroupTerms,
           );
         const result = await withIndex(flags, (index, options) => index.terms(words, options));
-        notifyReading(result);
+        notifyQueryNotes(result);
         if (result.terms.length === 0) notify("No terms are near.");
         print(flags, result, ({ terms }) =>
           terms
@@ -141,7 +141,7 @@ export function addProject(program: Command): void {
     )
     .action(async (words: string[], flags: IndexFlags) => {
       const result = await withIndex(flags, (index) => index.project(words.join(" ")));
-      notifyReading(result);
+      notifyQueryNotes(result);
       print(flags, result, ({ vector }) => vector.map((value) => value.toFixed(6)).join(" "));
     });
 }

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { invalidOption } from "../../errors.js";
 import type { LatentIndex } from "../../latent-index.js";
 import type { Evaluation } from "../../search/evaluate.js";
-import { hasOnlyWeakHits, NO_STRONG_HIT, readingNotes } from "../../search/notes.js";
+import { hasOnlyWeakHits, NO_STRONG_HIT, interpretationNotes } from "../../search/notes.js";
 import { DEFAULT_MODE, MODES } from "../../search/options.js";
 import type { Correction } from "../../search/query/query.js";
 import type { SearchOptions } from "../../search/search.js";
@@ -16,7 +16,7 @@ import {
   pageOptions,
   withDocuments,
 } from "../index-flags.js";
-import { layOutSearch, notifyReading } from "../layout/hits.js";
+import { layOutSearch, notifyQueryNotes } from "../layout/hits.js";
 import { layOutCounts, layOutList, paragraphs } from "../layout/pages.js";
 import { finiteNumber, positiveInteger } from "../options.js";
 import { counted, inline, notify, paint, print } from "../output.js";
@@ -71,7 +71,7 @@ async function printTrecRun(index: LatentIndex, path: string, flags: SearchFlags
       strong,
       onCorrection,
     });
-    for (const note of readingNotes({ corrections })) notify(inline(`Query ${id}: ${note}`));
+    for (const note of interpretationNotes({ corrections })) notify(inline(`Query ${id}: ${note}`));
     return { id, hits, ...(corrections.length > 0 && { corrections }) };
   });
   const tag = `latent-${mode}`;
@@ -130,7 +130,7 @@ export function addSearch(program: Command): void {
       if (hasOnlyWeakHits(result.hits) && !result.total) notify(NO_STRONG_HIT);
       else if (result.hits.length + result.emptyFilters.length === 0 && !isPaged)
         notify("No documents match.");
-      notifyReading(result);
+      notifyQueryNotes(result);
       print(flags, result, () =>
         paragraphs(
           layOutSearch(result, flags.explain === true || flags.minRelevance !== undefined, flags.offset),

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { useWording } from "../../mentions.js";
+import { setMentionFormatter } from "../../mentions.js";
 import { addIndexCommand, type IndexFlags, withIndex } from "../index-flags.js";
 import { naturalNumber } from "../options.js";
 import { notify, print } from "../output.js";
@@ -34,7 +34,9 @@ export function addServe(program: Command): void {
         async (index) => {
           const { startExplorer } = await import("../../explorer/server.js");
           const forCommands = commandWording(index.path);
-          useWording((text, name, ...rest) => CONTROL_NAMES.get(name) ?? forCommands(text, name, ...rest));
+          setMentionFormatter(
+            (text, name, ...rest) => CONTROL_NAMES.get(name) ?? forCommands(text, name, ...rest),
+          );
           const explorer = await startExplorer(index, flags.port);
           const stopped = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
           print(flags, { url: explorer.url }, ({ url }) => url);

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { BuildSiteOptions } from "../../site/writer/folder.js";
 import type { SiteReport } from "../../site/writer/publish.js";
 import { addCommand, commaList, repeated } from "../options.js";
-import { counted, grouped, print } from "../output.js";
+import { counted, withThousands, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
 export const keepListsOption = (): Option =>
@@ -12,7 +12,7 @@ export const baseOption = (): Option =>
   new Option("--base <path>", "the path that the site is served under (default: as its pages say, or /)");
 
 export function layOutSite({ documents, files, bytes, startBytes, html }: SiteReport): string {
-  const size = (count: number): string => `${grouped(Math.ceil(count / 1000))} kB`;
+  const size = (count: number): string => `${withThousands(Math.ceil(count / 1000))} kB`;
   return [
     `Exported ${counted(documents, "document")} in ${counted(files, "file")} of ${size(bytes)} in all. A first search starts with ${size(startBytes)}.`,
     "Add these two lines to each page, where the search field should be:",

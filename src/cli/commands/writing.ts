@@ -4,7 +4,7 @@ import { invalidOption, type LatentError } from "../../errors.js";
 import type { LatentIndex } from "../../latent-index.js";
 import { RECORD_FORMATS } from "../../sources/records/types.js";
 import type { KnowledgeOptions } from "../../sync/knowledge.js";
-import type { WriteReport } from "../../sync/settle.js";
+import type { WriteReport } from "../../sync/update-model.js";
 import type { SyncOptions, SyncReport } from "../../sync/sync.js";
 import type { BorrowOptions } from "../../sync/write.js";
 import { indexAbove } from "../find-index.js";
@@ -21,7 +21,7 @@ import {
 import { layOutKnowledge } from "../layout/info.js";
 import { describeFields, layOutBoilerplate } from "../layout/writes.js";
 import { repeated } from "../options.js";
-import { counted, grouped, inline, notify, print } from "../output.js";
+import { counted, withThousands, inline, notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
 type IndexingFlags = SettingFlags & BorrowOptions & SyncOptions & { readonly watch?: boolean };
@@ -34,7 +34,7 @@ function layOutState(report: WriteReport): string {
     coverage === undefined ? "" : `, and covers ${Math.floor(100 * coverage)}% of the words just counted`;
   const sizes = [
     counted(documents, "document"),
-    `${counted(vocabulary, "term")} (${grouped(terms)} in the model)`,
+    `${counted(vocabulary, "term")} (${withThousands(terms)} in the model)`,
     counted(dimensions, "dimension"),
   ];
   const state = `The index has ${sizes.join(", ")}; language: ${language}.${refitted ? " The model is newly fitted." : borrowed ? ` The model is borrowed${covers}.` : ""}`;

@@ -4,7 +4,7 @@ import { describeFactors, describeTests } from "../../tables/reports/wording.js"
 import { counted } from "../output.js";
 import {
   headings,
-  leading,
+  titleWithColumnNote,
   loadingRows,
   obliqueSections,
   paragraphs,
@@ -26,7 +26,7 @@ export function layOutFactors(result: FactorResult, applied: boolean): string {
   return paragraphs([
     describeFactors(result),
     section(
-      leading("Loadings", k),
+      titleWithColumnNote("Loadings", k),
       ["", ...factors, "communality", "uniqueness"],
       loadingRows(variables, loadings, 1, (j) => [fixed(communalities[j]), fixed(uniquenesses[j])]),
       variables.length,

@@ -1,7 +1,7 @@
 import { filterNote } from "../../corpus/conditions.js";
 import type { Explanation, Hit } from "../../corpus/hits/hits.js";
 import type { Place } from "../../corpus/hits/places.js";
-import { readingNotes, uncorrected } from "../../search/notes.js";
+import { interpretationNotes, uncorrected } from "../../search/notes.js";
 import type { SearchResult } from "../../search/search.js";
 import { inline, isColoured, notify, paint, wrap } from "../output.js";
 
@@ -96,8 +96,8 @@ export function layOutSearch({ hits }: SearchResult, inFull: boolean, offset: nu
  * Reports on stderr how the query was interpreted, which of its words are not in the index, and which filters
  * matched nothing.
  */
-export function notifyReading(result: Partial<SearchResult>): void {
-  readingNotes(result).forEach((note) => notify(inline(note)));
+export function notifyQueryNotes(result: Partial<SearchResult>): void {
+  interpretationNotes(result).forEach((note) => notify(inline(note)));
   const words = uncorrected(result).map((word) => {
     const near = result.suggestions?.find((suggestion) => suggestion.word === word);
     return near ? `${word} (did you mean ${near.alternatives.join(" or ")}?)` : word;

@@ -1,7 +1,7 @@
 import type { IndexInfo } from "../../model/info.js";
 import type { SourceChanges } from "../../sync/survey.js";
 import { percent } from "../../tables/reports/format.js";
-import { counted, grouped, inline, lineWidth, paint } from "../output.js";
+import { counted, withThousands, inline, lineWidth, paint } from "../output.js";
 
 const WIDTH = 64;
 const HEIGHT = 6;
@@ -47,7 +47,7 @@ function describeChanges({ added, changed, removed }: SourceChanges): string {
   );
   const counts = kinds.map(
     ([kind, files]) =>
-      `${grouped(files.length)} ${kind} (${inline(files[0])}${files.length > 1 ? ", …" : ""})`,
+      `${withThousands(files.length)} ${kind} (${inline(files[0])}${files.length > 1 ? ", …" : ""})`,
   );
   return `the sources have changed: ${counts.join(", ")}. Run "latent index"${removed.length > 0 ? ", with --prune if it keeps what has gone" : ""}.`;
 }

@@ -1,7 +1,7 @@
 import type { DocumentList, ListedDocument, ListOptions } from "../../corpus/list.js";
 import { sortedField } from "../../corpus/pages.js";
 import { eachMetadataValue } from "../../text/metadata.js";
-import { counted, grouped, inline, paint, wrap } from "../output.js";
+import { counted, withThousands, inline, paint, wrap } from "../output.js";
 
 const MAX_FACET_VALUES = 20;
 
@@ -15,7 +15,7 @@ export function layOutCounts(
   const lines = Object.entries(facets).map(([field, values]) => {
     const shown = values
       .slice(0, MAX_FACET_VALUES)
-      .map(({ value, documents }) => `${inline(value)} (${grouped(documents)})`);
+      .map(({ value, documents }) => `${inline(value)} (${withThousands(documents)})`);
     const list = [...shown, ...(values.length > MAX_FACET_VALUES ? ["…"] : [])].join(", ");
     return wrap(`${paint("bold", inline(field))}: ${list || "no values"}`, "");
   });

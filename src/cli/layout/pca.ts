@@ -1,5 +1,5 @@
 import type { PcaResult } from "../../tables.js";
-import { largestSize, percent, significant, withDecimals } from "../../tables/reports/format.js";
+import { maxMagnitude, percent, significant, withDecimals } from "../../tables/reports/format.js";
 import {
   accuracyTable,
   componentPrefix,
@@ -13,11 +13,11 @@ import {
 import { counted } from "../output.js";
 import {
   headings,
-  leading,
+  titleWithColumnNote,
   loadingRows,
   MAX_COLUMNS,
   MAX_ROWS,
-  name,
+  nameCell,
   obliqueSections,
   paragraphs,
   scoreSection,
@@ -41,7 +41,7 @@ export function layOutPca(result: PcaResult, applied: boolean, eigenvectors: boo
       outlierSection(result),
     ]);
   }
-  const unit = result.scaled ? 1 : largestSize(loadings);
+  const unit = result.scaled ? 1 : maxMagnitude(loadings);
   return paragraphs([
     describePca(result),
     spectrumSection(result),
@@ -49,7 +49,7 @@ export function layOutPca(result: PcaResult, applied: boolean, eigenvectors: boo
     eigenvectors && eigenvectorSection(result),
     !image &&
       section(
-        leading("Loadings", k),
+        titleWithColumnNote("Loadings", k),
         ["", ...headings(prefix, k)],
         loadingRows(variables, loadings, unit),
         variables.length,
@@ -81,10 +81,10 @@ function eigenvectorSection({ k, variables, components }: PcaResult): string {
   const rows = variables
     .slice(0, MAX_ROWS)
     .map((variable, j) => [
-      name(variable),
+      nameCell(variable),
       ...components.slice(0, MAX_COLUMNS).map((component) => withDecimals(component[j], 4)),
     ]);
-  return section(leading("Eigenvectors", k), ["", ...headings("PC", k)], rows, variables.length);
+  return section(titleWithColumnNote("Eigenvectors", k), ["", ...headings("PC", k)], rows, variables.length);
 }
 
 function outlierSection(result: PcaResult): string | undefined {
@@ -92,7 +92,7 @@ function outlierSection(result: PcaResult): string | undefined {
   if (!mahalanobis) return undefined;
   if (outliers.length === 0) return describeDistances(result, mahalanobis);
   const { head, cells } = outlierTable(result, MAX_OUTLIERS);
-  const rows = cells.map((texts) => texts.map((text) => name(text)));
+  const rows = cells.map((texts) => texts.map((text) => nameCell(text)));
   return section(describeDistances(result, mahalanobis), head, rows, outliers.length);
 }
 
@@ -103,14 +103,14 @@ function classificationSection({ classification }: PcaResult): string | undefine
   const mistakes = linear.confusion
     .flatMap((counts, a) => counts.flatMap((count, b) => (a !== b && count > 0 ? [{ a, b, count }] : [])))
     .sort((x, y) => y.count - x.count)
-    .map(({ a, b, count }) => [name(classes[a]), name(classes[b]), String(count)]);
+    .map(({ a, b, count }) => [nameCell(classes[a]), nameCell(classes[b]), String(count)]);
   return paragraphs([
     section(describeValidation(classification), head, cells),
     classes.length <= MAX_CLASSES
       ? section(
           "Confusion of the linear classifier (true classes in rows)",
-          ["", ...classes.map((text) => name(text, MAX_HEADING_WIDTH))],
-          linear.confusion.map((counts, a) => [name(classes[a]), ...counts.map(String)]),
+          ["", ...classes.map((text) => nameCell(text, MAX_HEADING_WIDTH))],
+          linear.confusion.map((counts, a) => [nameCell(classes[a]), ...counts.map(String)]),
         )
       : mistakes.length > 0 &&
         section(
@@ -129,9 +129,9 @@ function discriminantSection({ discriminant, variables, image }: PcaResult): str
   if (order.length > MAX_ROWS) order.sort((a, b) => Math.abs(axes[0][b]) - Math.abs(axes[0][a]));
   const rows = order
     .slice(0, image ? 0 : MAX_ROWS)
-    .map((j) => [name(variables[j]), ...axes.map((axis) => significant(axis[j]))]);
+    .map((j) => [nameCell(variables[j]), ...axes.map((axis) => significant(axis[j]))]);
   const shares = ["share of separation", ...axes.map((_, c) => percent(discriminant.proportion[c]))];
-  const title = leading("Fisher's discriminant axes", discriminant.axes.length);
+  const title = titleWithColumnNote("Fisher's discriminant axes", discriminant.axes.length);
   const table = section(
     title,
     ["", ...headings("LD", axes.length)],
@@ -145,9 +145,9 @@ function matchSection(matches: NonNullable<PcaResult["matches"]>): string {
   const rows = matches
     .slice(0, MAX_ROWS)
     .map(({ row, match, label, distance }) => [
-      name(row),
-      name(match),
-      name(label ?? ""),
+      nameCell(row),
+      nameCell(match),
+      nameCell(label ?? ""),
       significant(distance),
     ]);
   return section("Nearest matches", ["image", "match", "label", "distance"], rows, matches.length);

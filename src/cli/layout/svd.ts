@@ -1,7 +1,7 @@
 import type { SvdResult } from "../../tables.js";
 import { percent, significant, withDecimals } from "../../tables/reports/format.js";
 import { counted, inline, paint, wrap } from "../output.js";
-import { leading, MAX_COLUMNS, MAX_ROWS, paragraphs, section } from "./tables.js";
+import { titleWithColumnNote, MAX_COLUMNS, MAX_ROWS, paragraphs, section } from "./tables.js";
 
 const COLUMNS_PER_COMPONENT = 8;
 
@@ -33,5 +33,5 @@ function heaviestColumns({ variables, components }: SvdResult): string | undefin
     const names = heavy.map((j) => `${inline(variables[j])} ${withDecimals(weights[j], 3)}`);
     return `${String(c + 1).padStart(3)}  ${wrap(names.join(", "), "     ").trimStart()}`;
   });
-  return [paint("bold", leading("Heaviest columns", components.length)), ...lines].join("\n");
+  return [paint("bold", titleWithColumnNote("Heaviest columns", components.length)), ...lines].join("\n");
 }

@@ -17,7 +17,7 @@ const BORDERS =
  * Formats text from the user's data as a table cell. A long name is wrapped rather than truncated, because
  * its end may be all that distinguishes it.
  */
-export function name(text: string, width: number = MAX_NAME_WIDTH): string {
+export function nameCell(text: string, width: number = MAX_NAME_WIDTH): string {
   const lines = inline(text).match(
     new RegExp(String.raw`\S.{0,${width - 1}}(?= |$)|\S.{${width - 1}}`, "gu"),
   );
@@ -49,7 +49,7 @@ export function headings(prefix: string, count: number): string[] {
 }
 
 /** Returns a table's title, with a note if only the first `MAX_COLUMNS` of its `count` columns are shown. */
-export function leading(title: string, count: number): string {
+export function titleWithColumnNote(title: string, count: number): string {
   return count > MAX_COLUMNS ? `${title} (the first ${MAX_COLUMNS} of ${count})` : title;
 }
 
@@ -65,7 +65,7 @@ export function loadingRows(
 ): string[][] {
   const shown = loadings.map((entries) => entries.slice(0, MAX_COLUMNS));
   return byStrongestLoading(shown, MAX_ROWS).map((j) => [
-    name(variables[j]),
+    nameCell(variables[j]),
     ...shown[j].map((value) =>
       Math.abs(value) < SMALL_LOADING * unit ? paint("dim", fixed(value, unit)) : fixed(value, unit),
     ),
@@ -92,7 +92,7 @@ export function obliqueSections(
   ]);
   return [
     section(
-      leading("Structure", correlations.length),
+      titleWithColumnNote("Structure", correlations.length),
       ["", ...names],
       loadingRows(variables, structure, unit),
       variables.length,
@@ -127,12 +127,12 @@ export function scoreSection(
   const cells = rows
     .slice(0, MAX_ROWS)
     .map((row, i) => [
-      name(row),
+      nameCell(row),
       ...scores[i].slice(0, MAX_COLUMNS).map((score) => fixed(score)),
-      ...(predicted ? [name(predicted[i])] : []),
+      ...(predicted ? [nameCell(predicted[i])] : []),
     ]);
   return section(
-    leading("Scores", k),
+    titleWithColumnNote("Scores", k),
     ["", ...headings(prefix, k), ...(predicted ? ["predicted"] : [])],
     cells,
     rows.length,

@@ -3,7 +3,7 @@ import type { Breakdown } from "../../topics/breakdown.js";
 import type { GroupTerms } from "../../topics/keyness.js";
 import type { WeightedTerm } from "../../topics/labels.js";
 import type { Topic, TopicComparison, TopicShares, TopicsResult } from "../../topics/types.js";
-import { clipped, counted, grouped, inline, lineWidth, paint, wrap } from "../output.js";
+import { clipped, counted, withThousands, inline, lineWidth, paint, wrap } from "../output.js";
 
 const INDENT = " ".repeat(12);
 const SPARKS = " ▁▂▃▄▅▆▇█";
@@ -119,7 +119,7 @@ export function layOutTopics({ topics, kept, unassigned, repeated, by, assignmen
   const parts = topics.map(layOutTopic);
   if (kept) parts.unshift(paint("dim", "These topics are kept in the index."));
   const examples = repeated
-    ?.map(({ text, documents }) => `"${inline(text)}" (${grouped(documents)})`)
+    ?.map(({ text, documents }) => `"${inline(text)}" (${withThousands(documents)})`)
     .join(", ");
   if (unassigned)
     parts.push(
@@ -164,7 +164,7 @@ export function layOutGroupTerms({ groups }: GroupTerms): string {
   const { shown, names, rest } = shownGroups(groups, false);
   const blocks = shown.map(({ documents, terms }, i) =>
     [
-      paint("bold", `${names[i].trim()} (${grouped(documents)})`),
+      paint("bold", `${names[i].trim()} (${withThousands(documents)})`),
       ...terms.map(
         ({ term, score, share, elsewhere }) =>
           `${score.toFixed(1).padStart(9)}  ${inline(term).padEnd(20)} in ${percent(share)}, against ${percent(elsewhere)} elsewhere`,

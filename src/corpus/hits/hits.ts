@@ -99,19 +99,19 @@ export interface MatchedRow {
 }
 
 /** A scored passage that is to be shown as a hit. */
-export interface Found extends Scored, MatchedRow {
+export interface ScoredPassage extends Scored, MatchedRow {
   /** The span of the passage's heading that equals the query, if there is one. The snippet starts there. */
   readonly section?: Span;
 }
 
 /** The query and its scoring, from which a hit's highlights and explanation are made. */
-export interface Reasons {
+export interface HitEvidence {
   readonly clauses: readonly Clause[];
-  readonly probe: QueryVector;
+  readonly queryVector: QueryVector;
   /** Returns a passage's keyword score divided by the best passage's. */
   readonly keyword: (row: number) => number;
   /** Returns a passage's terms with their contributions to the latent similarity, largest first. */
-  readonly carriers: (row: number) => Scored[];
+  readonly contributions: (row: number) => Scored[];
   readonly explain: boolean;
 }
 
@@ -121,8 +121,8 @@ export interface Reasons {
  */
 export function describeHit(
   reader: IndexReader,
-  { index: row, score, focus: phrase, section, label }: Found,
-  reasons?: Reasons,
+  { index: row, score, focus: phrase, section, label }: ScoredPassage,
+  reasons?: HitEvidence,
 ): Hit {
   const document = reader.document(reader.owners[row], phrase ? undefined : row);
   const focus = phrase ?? section;
@@ -156,7 +156,7 @@ export function describeHit(
   const contributions =
     reasons && (reasons.explain || matched.size + related.length === 0)
       ? reasons
-          .carriers(row)
+          .contributions(row)
           .filter(({ index }) => !inBody.some(({ term }) => term === index))
           .slice(0, MAX_CONTRIBUTIONS)
       : [];
@@ -210,7 +210,7 @@ export function describeHit(
   const entry = (term: number): TermEntry => reader.term(term) as TermEntry;
   const explanation = {
     keyword: reasons.keyword(row),
-    latent: reasons.probe.similarity(reader.rowVector(row)),
+    latent: reasons.queryVector.similarity(reader.rowVector(row)),
     matched: [...matched],
     related: relatedMatches.map(({ word, terms }) => ({
       term: terms.map((term) => wordOf(entry(term))).join(" "),

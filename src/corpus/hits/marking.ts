@@ -5,7 +5,7 @@ import { NOT_ASCII, spelling } from "../../text/folding.js";
 import { fieldOf, kindOf, NAME, PART } from "../../text/marks.js";
 import { namesIn } from "../../text/names.js";
 import type { Span } from "../../text/passages.js";
-import { Splitter, stretchesAround } from "../../text/splitter.js";
+import { Splitter, rangesAroundMatches } from "../../text/splitter.js";
 
 /** A text with fewer characters than this is searched for names in full, without a prefilter. */
 const MIN_PREFILTER_LENGTH = 1000;
@@ -133,5 +133,5 @@ function stretchesWithWords(text: string, words: readonly string[], pieces: read
 function stretchesWithNames(text: string, names: readonly string[]): Iterable<Span> {
   if (text.length < MIN_PREFILTER_LENGTH || NOT_ASCII.test(text)) return [[0, text.length]];
   const starts = new Set(names.flatMap((name) => /[a-z0-9]{1,3}/.exec(name)?.[0].split("").join("-?") ?? []));
-  return starts.size === 0 ? [] : stretchesAround(text, new RegExp(`(${[...starts].join("|")})`, "gi"));
+  return starts.size === 0 ? [] : rangesAroundMatches(text, new RegExp(`(${[...starts].join("|")})`, "gi"));
 }

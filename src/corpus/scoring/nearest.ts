@@ -1,4 +1,4 @@
-// Finds each document's nearest neighbours in the latent space, on several threads. Up to `MOST_EXACT`
+// Finds each document's nearest neighbours in the latent space, on several threads. Up to `MAX_EXACT_DOCUMENTS`
 // documents, every pair is compared. Beyond that, the search is approximate: the documents are ordered so
 // that similar ones are adjacent, and a k-nearest-neighbour graph is built and then refined. A search starts
 // from the documents around the query in that order, and follows the links of its best candidates until it
@@ -13,9 +13,9 @@ import { type DenseMatrix, row } from "../../linalg/matrix/dense.js";
 import { codeEnds, codeSizes, resolutionsOf } from "../../model/resolutions.js";
 
 /** The maximum number of documents for which nearest neighbours are always found by comparing every pair. */
-export const MOST_EXACT = 50_000;
+export const MAX_EXACT_DOCUMENTS = 50_000;
 /** The maximum number of documents whose nearest neighbours are found in one call of `NearestFinder.find`. */
-export const ROUND = 2048;
+export const NEAREST_BATCH_SIZE = 2048;
 /** The number of query documents that the `nearestCodes` kernel searches for together. */
 const QUERIES_PER_GROUP = 16;
 /** The maximum number of tasks into which a batch of searches is divided for the threads. */
@@ -53,7 +53,7 @@ const MAX_DEPTH = 8;
  * that keeps many candidates visits most documents anyway.
  */
 export function isApproximated(count: number, wanted: number): boolean {
-  return count > MOST_EXACT && count > 200 * wanted;
+  return count > MAX_EXACT_DOCUMENTS && count > 200 * wanted;
 }
 
 /**
@@ -111,7 +111,7 @@ export class NearestFinder {
     const heap = new Heap(
       count * (size + 4) +
         4 * (k + links) +
-        8 * ROUND * width * maxWidening +
+        8 * NEAREST_BATCH_SIZE * width * maxWidening +
         PARTS * (scratch + (approximate ? 5 * count : 0)),
     );
     this.#heap = heap;
@@ -124,7 +124,7 @@ export class NearestFinder {
       const tails = heap.at(codes, i * size + head);
       heap.kernels.encodeRows(heap.at(vector), 0, 1, ...resolutions, heads, size, tails, size, NONE);
     }
-    const scores = heap.allocate(Float32Array, 2 * ROUND * width * maxWidening);
+    const scores = heap.allocate(Float32Array, 2 * NEAREST_BATCH_SIZE * width * maxWidening);
     this.#team = team;
     this.#codes = [heap.at(codes), heap.copyIn(Uint32Array.from(codeEnds(k)))];
     this.#nearest = {
@@ -158,9 +158,9 @@ export class NearestFinder {
   }
 
   /**
-   * Returns the nearest neighbours of the documents at positions `from` to `to` of `order`, at most `ROUND`
-   * of them. A document counts as its own neighbour. `meanwhile` runs on this thread while the other threads
-   * start.
+   * Returns the nearest neighbours of the documents at positions `from` to `to` of `order`, at most
+   * `NEAREST_BATCH_SIZE` of them. A document counts as its own neighbour. `meanwhile` runs on this thread
+   * while the other threads start.
    */
   find(from: number, to: number, meanwhile?: () => void): Nearest {
     this.#search(this.order, partsOf(from, to), this.#start, this.#nearest.width, meanwhile);
@@ -248,8 +248,8 @@ export class NearestFinder {
     );
     pivots.forEach((_, i) => (pivots[i] = members[Math.floor(((i + 0.5) * members.length) / pivots.length)]));
     const parts = new Map<number, number[]>();
-    for (let first = 0; first < members.length; first += ROUND) {
-      const last = Math.min(members.length, first + ROUND);
+    for (let first = 0; first < members.length; first += NEAREST_BATCH_SIZE) {
+      const last = Math.min(members.length, first + NEAREST_BATCH_SIZE);
       this.#search(
         members,
         partsOf(first, last),
@@ -281,9 +281,9 @@ export class NearestFinder {
     const { scores, documents } = this.#nearest;
     const graph = this.#graph;
     const found = new Uint32Array(order.length * LINKS);
-    for (let first = 0; first < order.length; first += ROUND) {
+    for (let first = 0; first < order.length; first += NEAREST_BATCH_SIZE) {
       onProgress(first);
-      const last = Math.min(order.length, first + ROUND);
+      const last = Math.min(order.length, first + NEAREST_BATCH_SIZE);
       this.#search(order, partsOf(first, last), start, LINKS);
       for (let place = first, at = 0; place < last; place++) {
         for (let rank = 0; rank < LINKS; rank++, at += 2)

@@ -169,11 +169,11 @@ export interface RankingParameters {
      */
     readonly usualLength: number;
     /** The minimum passage length, in words, that the length normalisation of coverage uses. */
-    readonly leastLength: number;
+    readonly minLength: number;
     /** The exponent of the length normalisation of coverage. */
     readonly lengthExponent: number;
     /**
-     * The relevance that a latent cosine of 1 gives in hybrid mode, with at least `USUAL_DIMENSIONS`
+     * The relevance that a latent cosine of 1 gives in hybrid mode, with at least `MAX_DEFAULT_DIMENSIONS`
      * dimensions.
      */
     readonly latent: number;
@@ -206,7 +206,7 @@ export const RANKING: RankingParameters = {
     relatedWordPower: 3,
     enoughWords: 3,
     usualLength: 30,
-    leastLength: 8,
+    minLength: 8,
     lengthExponent: 0.2,
     latent: 0.6,
   },

@@ -116,7 +116,7 @@ export function sumOfDirections(
  * Writes a query vector in the layout that the `scanCodes` kernel reads: each resolution's weight times
  * `factor`, the norm of each segment, and then the segments quantised to int16.
  */
-export function pack(query: QueryVector, factor: number, { buffer, byteOffset }: Uint8Array): void {
+export function packQuery(query: QueryVector, factor: number, { buffer, byteOffset }: Uint8Array): void {
   const { vector } = query;
   const sizes = resolutionsOf(vector.length);
   const ends = codeEnds(vector.length);

@@ -6,7 +6,7 @@ import type { IndexReader } from "../../model/reader.js";
 import { codeEnds, codeSizes, type PerResolution } from "../../model/resolutions.js";
 import { topScores } from "../top-k.js";
 import { Bm25 } from "./bm25.js";
-import { pack, type QueryVector } from "./query-vector.js";
+import { packQuery, type QueryVector } from "./query-vector.js";
 
 /**
  * The bound on the difference between a similarity estimated from int8 vectors and the exact one: about five
@@ -116,7 +116,7 @@ export class Scanner {
 
   /** Returns the estimated score of every passage. If `wanted` lists some passages, the others get −∞. */
   scan(query: QueryVector, mix: Mix = { latent: 1, keyword: 0 }, wanted?: readonly number[]): Float32Array {
-    pack(query, mix.latent, this.#packedQuery);
+    packQuery(query, mix.latent, this.#packedQuery);
     this.#scores.fill(wanted ? -Infinity : 0);
     for (const row of wanted ?? []) this.#scores[row] = 0;
     return this.#pass(mix, "tails", -Infinity);
@@ -136,7 +136,7 @@ export class Scanner {
       this.#heap.kernels.scanCodes(...this.#arguments(row, row, 1, mix, "tails", -Infinity));
       return scores[row] - mix.latent * SCAN_ERROR;
     };
-    pack(query, mix.latent, this.#packedQuery);
+    packQuery(query, mix.latent, this.#packedQuery);
     const keywordScores = this.#heap.at(this.#keyword.scores);
     const bounds = this.#heap.at(scores);
     this.#heap.kernels.scaleScores(keywordScores, scores.length, mix.keyword, mix.latent, bounds);

@@ -17,7 +17,7 @@ export interface Lookup extends WeightedTerm {
 }
 
 /** A word from word vectors or a synonym list, which may match in a passage that lacks a query word. */
-export interface StandIn {
+export interface RelatedTerms {
   /** The terms of the related word, rarest first. A passage must contain all of them to match. */
   readonly terms: readonly number[];
   /** The fraction of its BM25 score that the related word gets, from 0 to 1. */
@@ -41,7 +41,7 @@ export interface Clause {
   readonly specificity: number;
   /** The terms that match the word itself. The list may be empty only if the clause has related words. */
   readonly lookups: readonly Lookup[];
-  readonly relatedWords: readonly StandIn[];
+  readonly relatedWords: readonly RelatedTerms[];
 }
 
 /**

@@ -9,7 +9,7 @@ import { type Kind, kindOf, withoutMarks } from "../../text/marks.js";
 const LINE_FEED = 10;
 
 /** A term or one of its forms, as found in the lexicon. */
-export interface Listed {
+export interface LexiconEntry {
   readonly term: string;
   readonly kind: Kind;
   /** The text that matched: the term without its field and kind prefixes, or one of its forms. */
@@ -20,13 +20,13 @@ export interface Listed {
  * Returns up to `limit` terms and forms that contain the substring `piece` and pass a test. They come roughly
  * in order of frequency, commonest first.
  */
-export function listedWith(
+export function entriesContaining(
   lexicon: readonly string[],
   piece: string,
   passes: (letters: string) => boolean,
   limit: number = Infinity,
-): Listed[] {
-  const found: Listed[] = [];
+): LexiconEntry[] {
+  const found: LexiconEntry[] = [];
   for (const lines of lexicon) {
     for (let at = lines.indexOf(piece), end; at >= 0; at = lines.indexOf(piece, end)) {
       let start = at;

@@ -4,7 +4,7 @@ import type { TermEntry } from "../../terms/term.js";
 import { editDistance } from "../../text/distance.js";
 import { fold } from "../../text/folding.js";
 import { NAME } from "../../text/marks.js";
-import { type Listed, listedWith } from "./lexicon.js";
+import { type LexiconEntry, entriesContaining } from "./lexicon.js";
 
 /**
  * The maximum number of unknown words in a query that are spell-checked, since each takes a pass over the
@@ -51,7 +51,7 @@ interface Candidate {
  * Returns the lexicon entries that occur in the corpus as words or names, commonest first. A stem that is not
  * itself a word is dropped.
  */
-export function wordsAmong(reader: IndexReader, listed: readonly Listed[]): Candidate[] {
+export function wordsAmong(reader: IndexReader, listed: readonly LexiconEntry[]): Candidate[] {
   const found = new Map<string, Candidate>();
   for (const { term, kind, letters: form } of listed) {
     const { spellings, documentFrequency } = reader.term(reader.findTerm(term) as number) as TermEntry;
@@ -73,8 +73,8 @@ function isName(letters: string): boolean {
 }
 
 /** Returns up to `limit` terms and forms that start with the prefix `start`. */
-export function listedStarting(reader: IndexReader, start: string, limit: number): Listed[] {
-  return listedWith(
+export function entriesWithPrefix(reader: IndexReader, start: string, limit: number): LexiconEntry[] {
+  return entriesContaining(
     reader.lexicon(start),
     start,
     (letters) => letters.startsWith(start) && isName(letters) === isName(start),
@@ -111,7 +111,7 @@ export class Speller {
     const isAcceptable = (other: Candidate): boolean =>
       digits(other.form) === digits(form) && (form.length >= minLetters.firstLetter || keepsStart(other));
     const edited = this.#wordsNear(form, 1).find(isAcceptable);
-    const completed = wordsAmong(this.#reader, listedStarting(this.#reader, form, MAX_COMPLETIONS)).find(
+    const completed = wordsAmong(this.#reader, entriesWithPrefix(this.#reader, form, MAX_COMPLETIONS)).find(
       isAcceptable,
     );
     const best = completed && completed.count > (edited?.count ?? 0) ? completed : edited;
@@ -157,7 +157,7 @@ export class Speller {
     const cached = this.#near.get(form) as Candidate[][];
     return (cached[edits - 1] ??= wordsAmong(
       this.#reader,
-      pieces.flatMap((piece) => listedWith(this.#reader.lexicon(), piece, isNear)),
+      pieces.flatMap((piece) => entriesContaining(this.#reader.lexicon(), piece, isNear)),
     ));
   }
 }

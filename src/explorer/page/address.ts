@@ -1,6 +1,6 @@
 // Builds URLs and navigates between them. The URL fully describes what a view shows, so that any view can be
 // bookmarked, reloaded and returned to.
-import { enterEntry } from "./memory.js";
+import { enterEntry } from "./view-state.js";
 
 export type Query = Readonly<Record<string, string | number | readonly string[] | null | undefined>>;
 
@@ -42,7 +42,7 @@ export function go(to: string, how: "pushState" | "replaceState" = "pushState"):
 const EXPANSION_RESET = { limit: null, weak: null };
 
 /** Navigates to the current URL with some query parameters changed. A null value removes a parameter. */
-export function amend(changes: Query, how: "pushState" | "replaceState" = "pushState"): void {
+export function changeQuery(changes: Query, how: "pushState" | "replaceState" = "pushState"): void {
   const query = currentQuery();
   const kept = Object.fromEntries([...query.keys()].map((name) => [name, query.getAll(name)]));
   go(address(location.pathname, { ...kept, ...(how === "pushState" && EXPANSION_RESET), ...changes }), how);

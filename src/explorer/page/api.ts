@@ -1,13 +1,13 @@
 import type { Answer, RouteName } from "../routes.js";
 import { address, type Query } from "./address.js";
 
-export type Ask = <Name extends RouteName>(name: Name, query?: Query) => Promise<Answer<Name>>;
+export type ApiClient = <Name extends RouteName>(name: Name, query?: Query) => Promise<Answer<Name>>;
 
 /**
  * Returns a function that calls the server's API, and whose calls are all aborted by `signal`. An error
  * response is thrown as an Error whose `cause` is the error code.
  */
-export function asker(signal?: AbortSignal): Ask {
+export function apiClient(signal?: AbortSignal): ApiClient {
   return async <Name extends RouteName>(name: Name, query?: Query): Promise<Answer<Name>> => {
     const response = await fetch(address(`/api/${name}`, query), {
       signal,
@@ -24,7 +24,7 @@ export function asker(signal?: AbortSignal): Ask {
 }
 
 /** Returns the names of the documents' metadata fields, without the built-in `id` and `title`. */
-export async function metadataFields(ask: Ask): Promise<string[]> {
+export async function metadataFields(ask: ApiClient): Promise<string[]> {
   return (await ask("fields")).fields.filter((field) => field !== "id" && field !== "title");
 }
 

@@ -30,7 +30,7 @@ function chart(ariaLabel: string, options: PlotOptions): Element {
 }
 
 /** Draws a line chart of one value per latent dimension, with a dashed vertical line at the `elbow`. */
-export function curve(
+export function spectrumChart(
   label: string,
   values: readonly number[],
   elbow: number,
@@ -61,7 +61,7 @@ export function curve(
  * Charts a topic's share of each group of documents. Groups of numbers or dates are drawn as columns in
  * order. For other fields, bars show the few groups whose confidence intervals have the highest lower bounds.
  */
-export function spread({ field, groups, ordered }: Breakdown, topic: number): Element {
+export function breakdownChart({ field, groups, ordered }: Breakdown, topic: number): Element {
   const colour = topicColour(topic);
   const rows = groups
     .filter(({ offScale }) => !offScale)

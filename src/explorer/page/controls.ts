@@ -1,4 +1,4 @@
-import { amend, currentQuery, type Query } from "./address.js";
+import { changeQuery, currentQuery, type Query } from "./address.js";
 import { h } from "./dom.js";
 
 const TYPING_MILLISECONDS = 120;
@@ -38,7 +38,7 @@ function bind(
     const isSameBurst =
       burst?.address === location.href &&
       (performance.now() - burst.time < pause + SETTLING_MILLISECONDS || input.value.startsWith(before));
-    amend({ [name]: input.value, ...stale }, isSameBurst ? "replaceState" : "pushState");
+    changeQuery({ [name]: input.value, ...stale }, isSameBurst ? "replaceState" : "pushState");
     burst = { address: location.href, time: performance.now() };
   };
   const endBurst = (): void => {
@@ -49,7 +49,7 @@ function bind(
   input.addEventListener("keydown", ({ key, isComposing }) => {
     if (key !== "Enter" || isComposing) return;
     endBurst();
-    if (entered && input.value.trim() !== "") amend(entered, "replaceState");
+    if (entered && input.value.trim() !== "") changeQuery(entered, "replaceState");
   });
   const scheduleSend = (): void => {
     clearTimeout(timer);

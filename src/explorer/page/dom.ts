@@ -35,7 +35,7 @@ export function disclosure(
 }
 
 /** Replaces the options of a `<select>` with `choices`, and selects `chosen`. */
-export function offer(select: HTMLSelectElement, choices: readonly string[], chosen?: string): void {
+export function setOptions(select: HTMLSelectElement, choices: readonly string[], chosen?: string): void {
   fill(
     select,
     ...choices.map((value) => h("option", { value, selected: value === chosen }, value || "nothing")),

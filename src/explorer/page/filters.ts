@@ -1,9 +1,9 @@
 import { comparisonOf, parseCondition } from "../../corpus/conditions.js";
 import { LIMITS } from "../parameters.js";
-import { amend, currentQuery } from "./address.js";
-import { asker } from "./api.js";
+import { changeQuery, currentQuery } from "./address.js";
+import { apiClient } from "./api.js";
 import { isFilterable } from "./conditions.js";
-import { counted, fill, h, offer } from "./dom.js";
+import { counted, fill, h, setOptions } from "./dom.js";
 
 export interface Filters {
   readonly element: HTMLElement;
@@ -12,7 +12,7 @@ export interface Filters {
 }
 
 export function addCondition(condition: string): void {
-  amend({ where: [...new Set([...currentQuery().getAll("where"), condition])] });
+  changeQuery({ where: [...new Set([...currentQuery().getAll("where"), condition])] });
 }
 
 /**
@@ -52,7 +52,7 @@ export function filters(): Filters {
     const name = field.value;
     fill(values);
     // The suggested values are optional, so a failure to fetch them is ignored.
-    const found = await asker()("values", { field: name }).catch(() => ({ values: [] }));
+    const found = await apiClient()("values", { field: name }).catch(() => ({ values: [] }));
     if (name === field.value)
       fill(
         values,
@@ -76,18 +76,18 @@ export function filters(): Filters {
     h("button", {}, "Filter"),
   );
   const chips = h("span", "chips");
-  offer(operator, ["=", "!=", ">=", "<=", ">", "<", "~", "!~"]);
+  setOptions(operator, ["=", "!=", ">=", "<=", ">", "<", "~", "!~"]);
   return {
     element: h("div", "filters", form, chips),
     showFields: (fields): void => {
       const usable = fields.filter(isFilterable);
       form.hidden = usable.length === 0;
-      offer(field, usable, field.value);
+      setOptions(field, usable, field.value);
       if (usable.length > 0) void suggestValues();
     },
     showConditions: (conditions): void => {
       const chip = (condition: string): HTMLElement => {
-        const onclick = (): void => amend({ where: conditions.filter((other) => other !== condition) });
+        const onclick = (): void => changeQuery({ where: conditions.filter((other) => other !== condition) });
         const ariaLabel = `Remove the filter ${condition}`;
         return h("button", { className: "chip active", ariaLabel, onclick }, `${condition} ×`);
       };

@@ -1,9 +1,9 @@
 import type { Progress } from "../../index.js";
-import { amend, currentQuery, go, type Query, viewAddress } from "./address.js";
-import { asker } from "./api.js";
+import { changeQuery, currentQuery, go, type Query, viewAddress } from "./address.js";
+import { apiClient } from "./api.js";
 import { counted, fill, h } from "./dom.js";
-import { enterEntry, recall, remember } from "./memory.js";
-import { PlaceKeeper } from "./place.js";
+import { enterEntry, recall, remember } from "./view-state.js";
+import { ViewStateKeeper } from "./view-state-keeper.js";
 import type { View } from "./view.js";
 import { documentView } from "./views/document.js";
 import { mapView } from "./views/map.js";
@@ -28,7 +28,7 @@ const [main, notice, corpus] = ["main", "#notice", "#corpus"].map(
 );
 const alert = h("p", { className: "error", role: "alert" });
 const waiting = h("p", "waiting");
-const keeper = new PlaceKeeper();
+const keeper = new ViewStateKeeper();
 let visit = new AbortController();
 /** The index's revision as last reported by the server, or undefined while the server is unreachable. */
 let serverRevision: number | undefined;
@@ -38,7 +38,7 @@ let serverRevision: number | undefined;
 let revision = 0;
 
 function update(): Promise<void> {
-  keeper.note();
+  keeper.save();
   return render("update");
 }
 
@@ -47,13 +47,13 @@ function update(): Promise<void> {
  * edit does not trigger the notice that the index has changed.
  */
 async function editTopics(edit: Query): Promise<void> {
-  const ask = asker();
+  const ask = apiClient();
   await ask("edit-topics", edit);
   serverRevision = (await ask("status")).revision;
   revision++;
   for (const editor of main.querySelectorAll("details")) editor.open = false;
   remember({ topic: undefined });
-  amend({ count: null }, "replaceState");
+  changeQuery({ count: null }, "replaceState");
 }
 
 /**
@@ -74,8 +74,8 @@ async function render(cause: "navigation" | "return" | "update"): Promise<void> 
   document.title = [query.get("q") ?? query.get("id"), view.title, "Latent"].filter(Boolean).join(" · ");
   for (const element of [alert, notice]) fill(element);
   fill(waiting, view.waiting);
-  if (cause === "navigation") keeper.arrive();
-  else keeper.startReturning();
+  if (cause === "navigation") keeper.stopRestoring();
+  else keeper.startRestoring();
   if (view !== keeper.view) {
     main.className = `${path.slice(1)}-view`;
     fill(main, view.controls, alert, waiting, view.content);
@@ -88,7 +88,14 @@ async function render(cause: "navigation" | "return" | "update"): Promise<void> 
   if (view.waiting) void showProgress(signal);
   try {
     const drawn = (): void => keeper.restore();
-    await view.show({ query, ask: asker(signal), editTopics, revision, isUpdate: cause === "update", drawn });
+    await view.show({
+      query,
+      ask: apiClient(signal),
+      editTopics,
+      revision,
+      isUpdate: cause === "update",
+      drawn,
+    });
   } catch (error) {
     if (signal.aborted) return;
     fill(alert, (error as Error).message);
@@ -98,7 +105,7 @@ async function render(cause: "navigation" | "return" | "update"): Promise<void> 
   main.ariaBusy = "false";
   if (cause === "navigation") keeper.reopen();
   keeper.restore();
-  keeper.arrive();
+  keeper.stopRestoring();
 }
 
 const PHASES: Partial<Record<Progress["phase"], string>> = {
@@ -113,7 +120,7 @@ async function showProgress(signal: AbortSignal): Promise<void> {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, PROGRESS_MILLISECONDS));
     if (signal.aborted || main.ariaBusy !== "true") return;
-    const { progress } = await asker()("progress").catch(() => ({ progress: null }));
+    const { progress } = await apiClient()("progress").catch(() => ({ progress: null }));
     if (progress && !signal.aborted)
       fill(
         waiting,
@@ -127,7 +134,7 @@ async function showProgress(signal: AbortSignal): Promise<void> {
  * Shows the current history entry with its saved view state, and focuses the link by which the user left it.
  */
 async function revisit(): Promise<void> {
-  keeper.note();
+  keeper.save();
   enterEntry();
   const { left } = recall();
   const drawn = render("return");
@@ -146,9 +153,9 @@ async function revisit(): Promise<void> {
  */
 async function pollForUpdates(): Promise<void> {
   try {
-    const status = await asker()("status");
+    const status = await apiClient()("status");
     if (status.revision === serverRevision) return;
-    const { documents } = await asker()("info");
+    const { documents } = await apiClient()("info");
     fill(corpus, `${status.name} · ${counted(documents, "document")}`);
     serverRevision = status.revision;
     revision++;

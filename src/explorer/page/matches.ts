@@ -1,7 +1,7 @@
 // Finds a hit's matched words throughout its document, and creates the controls that step between them.
 import { quoted } from "../../corpus/conditions.js";
 import { LIMITS } from "../parameters.js";
-import type { Ask } from "./api.js";
+import type { ApiClient } from "./api.js";
 import { fill, h } from "./dom.js";
 import type { Marks, TextPane } from "./text-pane.js";
 
@@ -12,7 +12,7 @@ export const LANDING = 0.35;
  * Returns the words to highlight in a document: those named in the hit's link, and their other forms in the
  * document. A quoted phrase is highlighted only as a whole.
  */
-export async function marksOf(query: URLSearchParams, ask: Ask): Promise<Marks> {
+export async function marksOf(query: URLSearchParams, ask: ApiClient): Promise<Marks> {
   const phrases = query.getAll("phrase").filter(Boolean);
   const inPhrases = new Set(phrases.flatMap((phrase) => phrase.toLowerCase().split(/[^\p{L}\p{N}]+/u)));
   const words = query.getAll("mark").filter((word) => word !== "" && !inPhrases.has(word.toLowerCase()));

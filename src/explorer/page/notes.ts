@@ -1,6 +1,6 @@
 import { comparisonOf, filterNote } from "../../corpus/conditions.js";
 import type { SearchResult } from "../../index.js";
-import { readingNotes, uncorrected } from "../../search/notes.js";
+import { interpretationNotes, uncorrected } from "../../search/notes.js";
 import { type Query, viewAddress } from "./address.js";
 import { h } from "./dom.js";
 
@@ -41,7 +41,7 @@ export function notes(path: string, query: URLSearchParams, result: Partial<Sear
     );
   const asTyped = result.corrections?.length ? [link("Search as typed", { exact: "true" })] : [];
   return [
-    ...readingNotes(result).map((text, i) => note(text, i === 0 ? asTyped : [])),
+    ...interpretationNotes(result).map((text, i) => note(text, i === 0 ? asTyped : [])),
     ...(unknown.length > 0
       ? [note(`Unknown here: ${unknown.join(", ")}.${spellings.length > 0 ? " Try" : ""}`, spellings)]
       : []),

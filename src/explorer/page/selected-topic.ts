@@ -1,8 +1,8 @@
 // Tracks the selected topic across refits, which renumber the topics. The topic is recognised by its words,
 // so that a different topic with the same number is never shown in its place.
 import type { Topic } from "../../index.js";
-import { amend } from "./address.js";
-import { recall, remember } from "./memory.js";
+import { changeQuery } from "./address.js";
+import { recall, remember } from "./view-state.js";
 
 /** After a refit, a topic counts as the selected one if it has at least this share of that topic's words. */
 const MIN_SHARED_WORDS = 0.5;
@@ -30,7 +30,7 @@ export function selectedTopic(
   }
   remember({ topic: topic && { id: topic.id, words: wordsOf(topic) } });
   if (earlier?.id !== id || topic?.id === id) return topic;
-  amend({ topic: topic?.id ?? null }, "replaceState");
+  changeQuery({ topic: topic?.id ?? null }, "replaceState");
   return "moved";
 }
 

@@ -1,7 +1,7 @@
 // Renders a document's text. A browser takes seconds to lay out a whole book, so only a range of the text is
 // in the DOM at a time.
 import { type Child, fill, h } from "./dom.js";
-import { type Bookmark, bookmark, findAgain, type Memory } from "./memory.js";
+import { type Bookmark, bookmark, findAgain, type ViewState } from "./view-state.js";
 
 /**
  * The number of characters rendered on each side of the opened position. The buttons for more text extend the
@@ -70,7 +70,7 @@ export class TextPane {
    * Returns the pane's view state: the rendered range, the current match, and the text at the top of the
    * window. The last is omitted if the text is out of view or the page is scrolled to its very start.
    */
-  place(): Pick<Memory, "drawn" | "reading" | "match"> {
+  place(): Pick<ViewState, "drawn" | "reading" | "match"> {
     const topOf = (element: HTMLElement): number => element.getBoundingClientRect().top;
     const piece = this.#pieces.find(({ element }) => topOf(element) >= 0);
     const isReading = piece !== undefined && (scrollY > 0 || this.#from > 0);
@@ -94,7 +94,7 @@ export class TextPane {
    * Renders the range that a saved view state records. If an edit has moved the text that was being read, the
    * range is shifted by the same amount.
    */
-  redraw({ drawn: [from, to] = [0, CONTEXT_CHARACTERS], reading, match }: Memory): void {
+  redraw({ drawn: [from, to] = [0, CONTEXT_CHARACTERS], reading, match }: ViewState): void {
     const offset = reading ? this.#whereIs(reading) : Math.min(from, this.text.length);
     const shift = reading ? offset - reading.offset : 0;
     const found = match && findAgain(this.text, match);
@@ -103,7 +103,7 @@ export class TextPane {
   }
 
   /** Scrolls to the text that was being read, even if the text or the window's width has changed since. */
-  returnTo({ reading }: Memory): void {
+  returnTo({ reading }: ViewState): void {
     if (reading) this.#scrollTo(this.#whereIs(reading), reading.top);
   }
 

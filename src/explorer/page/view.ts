@@ -1,13 +1,13 @@
 import type { Query } from "./address.js";
-import type { Ask } from "./api.js";
-import type { Memory } from "./memory.js";
+import type { ApiClient } from "./api.js";
+import type { ViewState } from "./view-state.js";
 
 /**
  * The context for showing a view once. The next visit aborts the API calls that this one made through `ask`.
  */
 export interface Visit {
   readonly query: URLSearchParams;
-  readonly ask: Ask;
+  readonly ask: ApiClient;
   /** Edits the kept topics on the server, and then shows the view again. */
   readonly editTopics: (edit: Query) => Promise<void>;
   /** A counter that changes whenever the index changes. */
@@ -40,6 +40,6 @@ export interface View {
    * Saves and restores the view's own state, in addition to the scroll positions and open panels that are
    * saved for every view.
    */
-  readonly place?: { note(): Memory; restore(memory: Memory): void };
+  readonly place?: { note(): ViewState; restore(memory: ViewState): void };
   show(visit: Visit): Promise<void>;
 }

@@ -1,4 +1,4 @@
-import { LatentError, pastLimit } from "../../errors.js";
+import { LatentError, limitExceeded } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { host } from "./host.js";
 import { type Address, instantiate, type Kernels } from "./signatures.js";
@@ -22,7 +22,7 @@ function createMemory(pages: number): WebAssembly.Memory {
   try {
     return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: host().sharesMemory });
   } catch (cause) {
-    throw pastLimit(
+    throw limitExceeded(
       "WebAssembly was refused its memory. Raise the limit on address space (ulimit -v), or run Node with --disable-wasm-trap-handler, without which each memory reserves 10 GB of it.",
       { cause },
     );
@@ -48,7 +48,7 @@ export class Heap {
   /** Creates a heap of `bytes` bytes, plus `spare` more if the total fits in one WebAssembly memory. */
   constructor(bytes: number, spare: number = 0) {
     if (bytes > HEAP_LIMIT) {
-      throw pastLimit(`The job needs a block of over 4 GiB. Lower ${mention("dimensions")}.`);
+      throw limitExceeded(`The job needs a block of over 4 GiB. Lower ${mention("dimensions")}.`);
     }
     this.memory = createMemory(Math.ceil((bytes + (bytes + spare > HEAP_LIMIT ? 0 : spare) + SLACK) / PAGE));
     this.#buffer = this.memory.buffer;
@@ -74,7 +74,7 @@ export class Heap {
    * Returns an address at which a kernel can read `array`. An array that is in this heap, and is at least as
    * long as `staging`, is read in place. Any other is copied into `staging`, which must be in this heap.
    */
-  reading(array: Floats, staging: Floats): Address {
+  inputAddress(array: Floats, staging: Floats): Address {
     if (array.buffer === this.#buffer && array.length >= staging.length) return this.at(array);
     staging.set(array.subarray(0, staging.length));
     return this.at(staging);
@@ -84,7 +84,7 @@ export class Heap {
    * Calls `job` with an address at which a kernel can write `array`. Unless the array is in this heap and at
    * least as long as `staging`, the job writes to `staging`, which is then copied into the array.
    */
-  writing(array: Floats, staging: Floats, job: (address: Address) => void): void {
+  withOutputAddress(array: Floats, staging: Floats, job: (address: Address) => void): void {
     if (array.buffer === this.#buffer && array.length >= staging.length) return job(this.at(array));
     job(this.at(staging));
     array.set(staging);

@@ -2,9 +2,9 @@ import { invalidInput } from "../../errors.js";
 import type { Heap } from "../kernels/heap.js";
 import type { Team } from "../kernels/team.js";
 import { csrFromDense, type CsrMatrix, slabsOf, transposeCsr } from "./csr.js";
-import { deal } from "./dealt.js";
+import { splitByColumns } from "./column-split.js";
 import { type DenseMatrix, type Floats, fromRows } from "./dense.js";
-import { type Precision, SINGLE, unitOf } from "./precision.js";
+import { type Precision, SINGLE, powerOfTwoScale } from "./precision.js";
 import { loadShard, ShardedMatrix } from "./sharded.js";
 
 /**
@@ -88,7 +88,7 @@ export function slabOperator(
   const rows = slabs.reduce((sum, slab) => sum + slab.rows, 0);
   const { columns } = slabs[0];
   const shape = { rows, columns, entries: slabs.reduce((sum, slab) => sum + slab.values.length, 0) };
-  const unit = Math.max(free ? 1 : 0, ...slabs.map(({ values }) => unitOf(values)));
+  const unit = Math.max(free ? 1 : 0, ...slabs.map(({ values }) => powerOfTwoScale(values)));
   if (slabs.length === 1 && columns > Math.max(rows, maxColumns(shape.entries)))
     return { ...shape, load: transposedLoader(slabs[0], unit, shardEntries) };
 
@@ -102,7 +102,7 @@ export function slabOperator(
     ...wide,
     loadGram: (precision, team, spare) => ({
       unit,
-      ...deal(slabs[0], { factor: 1 / unit, precision, team, spare }),
+      ...splitByColumns(slabs[0], { factor: 1 / unit, precision, team, spare }),
     }),
   };
 }

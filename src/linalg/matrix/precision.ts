@@ -30,7 +30,7 @@ export const DOUBLE: Precision = {
  * Returns the smallest power of two at or above the largest magnitude in `values`, or 1 if all are zero.
  * Dividing by it is exact, and keeps the squares of the values from overflowing or underflowing.
  */
-export function unitOf(values: ArrayLike<number>): number {
+export function powerOfTwoScale(values: ArrayLike<number>): number {
   let largest = 0;
   for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));
   return largest === 0 ? 1 : 2 ** Math.max(-1022, Math.min(1023, Math.ceil(Math.log2(largest))));

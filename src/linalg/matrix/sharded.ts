@@ -9,7 +9,7 @@ import type { Precision } from "./precision.js";
 const COLD_SHARE = 1 / 8;
 
 /** The settings for loading a sparse matrix into a heap. */
-export interface Loading {
+export interface LoadSettings {
   /** The number by which every entry is multiplied as it is loaded. */
   readonly factor: number;
   readonly precision: Precision;
@@ -32,7 +32,7 @@ export interface Shard {
   readonly cold: Address;
 }
 
-export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: Loading): Shard {
+export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: LoadSettings): Shard {
   const { rows, columns } = slab;
   const { type, width } = precision;
   const first = slab.rowStarts[0];
@@ -67,9 +67,9 @@ export class ShardedMatrix {
   /** The heap of the last shard. That shard uses panels allocated in this heap without copying them. */
   readonly heap: Heap;
   readonly #shards: readonly Shard[];
-  readonly #loading: Loading;
+  readonly #loading: LoadSettings;
 
-  constructor(shards: readonly Shard[], loading: Loading) {
+  constructor(shards: readonly Shard[], loading: LoadSettings) {
     this.heap = shards[shards.length - 1].heap;
     this.#shards = shards;
     this.#loading = loading;
@@ -87,7 +87,7 @@ export class ShardedMatrix {
       const { length } = shard.x;
       const csr = [heap.at(matrix.rowStarts), heap.at(matrix.columnIndices), heap.at(matrix.values)] as const;
       const shardY = y?.subarray(first, first + shard.y.length);
-      const from = x ? heap.reading(x, shard.x) : NONE;
+      const from = x ? heap.inputAddress(x, shard.x) : NONE;
       const run = (middle: Address): void => {
         const calls = Array.from({ length: team.size }, (_, part) => {
           const sum = z ? heap.at(shard.z, part * length) : NONE;
@@ -105,8 +105,8 @@ export class ShardedMatrix {
         });
         team.run(heap, `sparseProducts${precision.bits}`, calls);
       };
-      if (shardY && x) heap.writing(shardY, shard.y, run);
-      else run(shardY ? heap.reading(shardY, shard.y) : NONE);
+      if (shardY && x) heap.withOutputAddress(shardY, shard.y, run);
+      else run(shardY ? heap.inputAddress(shardY, shard.y) : NONE);
       // After the first shard, the sum so far is added in as one extra panel.
       if (z && first > 0) shard.z.set(z.subarray(0, length), team.size * length);
       if (z) sumPanels(heap, this.#loading, shard.z, { panels: team.size + Math.sign(first), length }, z);
@@ -121,13 +121,13 @@ export class ShardedMatrix {
  */
 export function sumPanels(
   heap: Heap,
-  { team, precision: { bits, width } }: Loading,
+  { team, precision: { bits, width } }: LoadSettings,
   array: Floats,
   { panels, length }: { readonly panels: number; readonly length: number },
   sum: Floats,
 ): void {
   const lines = length / width;
-  heap.writing(sum, array.subarray(0, length), (into) => {
+  heap.withOutputAddress(sum, array.subarray(0, length), (into) => {
     const all = [into, heap.at(array), panels, lines * LINE] as const;
     const calls = ranges(lines, team.size, 1).map((range) => [...all, ...range] as const);
     team.run(heap, `sumPanels${bits}`, calls);

@@ -41,7 +41,7 @@ export class StreamedGram {
   }
 
   /** Returns Aᵀ · A · X for the matrix made of these slabs. The next call overwrites the returned array. */
-  of(slabs: Iterable<CsrMatrix>, x: Floats): Floats {
+  multiply(slabs: Iterable<CsrMatrix>, x: Floats): Floats {
     const starts = this.#starts;
     const indices = this.#indices;
     const values = this.#values;

@@ -20,7 +20,7 @@ import {
   type TripletPanel,
 } from "./factorisation.js";
 import { smallSvd, type SmallSvd } from "./jacobi.js";
-import { orthonormalise, startAfresh } from "./orthonormalise.js";
+import { orthonormalise, fillWithRandomVectors } from "./orthonormalise.js";
 
 export class GolubKahan implements Factorisation {
   size: number = 0;
@@ -45,7 +45,7 @@ export class GolubKahan implements Factorisation {
     this.short = new Panels(short, panels + SPARE_PANELS, precision, team);
     this.long = new Panels(long, panels + SPARE_PANELS, precision, team);
     this.projected = zeros(this.capacity, this.capacity);
-    startAfresh(this.short, 0, random);
+    fillWithRandomVectors(this.short, 0, random);
   }
 
   get unit(): number {
@@ -104,7 +104,7 @@ export class GolubKahan implements Factorisation {
     this.#rotate(count);
     this.projected.values.fill(0);
     for (let i = 0; i < count; i++) this.projected.values[i * this.capacity + i] = this.#last.values[i];
-    if (afresh) startAfresh(this.short, kept, this.#problem.random);
+    if (afresh) fillWithRandomVectors(this.short, kept, this.#problem.random);
     else this.short.panel(kept).set(this.short.panel(panels));
     this.size = count;
   }

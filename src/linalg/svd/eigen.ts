@@ -3,7 +3,7 @@ import { Heap, LINE, withHeap } from "../kernels/heap.js";
 import type { Address } from "../kernels/signatures.js";
 import { Team } from "../kernels/team.js";
 import { type DenseMatrix, zeros } from "../matrix/dense.js";
-import { unitOf } from "../matrix/precision.js";
+import { powerOfTwoScale } from "../matrix/precision.js";
 
 /** The number of float64 columns in a panel. */
 const WIDTH = 8;
@@ -48,7 +48,7 @@ export class Eigensystem {
     for (let i = 0; i < size; i++) {
       for (let j = Math.max(0, i - band); j <= i; j++) packed[i * lead + j] = values[i * columns + j];
     }
-    const unit = unitOf(packed);
+    const unit = powerOfTwoScale(packed);
     for (let at = 0; at < packed.length; at++) packed[at] /= unit;
     const diagonal = heap.allocate(Float64Array, size);
     const below = heap.allocate(Float64Array, size);

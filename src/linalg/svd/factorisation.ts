@@ -1,4 +1,4 @@
-import { pastLimit } from "../../errors.js";
+import { limitExceeded } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { HEAP_LIMIT } from "../kernels/heap.js";
 import type { Team } from "../kernels/team.js";
@@ -113,7 +113,7 @@ export function shapeOf(
 }
 
 /** Loads an operator as the tall matrix B, swapping its two products if it has fewer rows than columns. */
-export function pose(operator: LinearOperator, shape: Shape, spare?: number): Problem & Products {
+export function loadProblem(operator: LinearOperator, shape: Shape, spare?: number): Problem & Products {
   const products = operator.load(shape.precision, shape.team, spare);
   const { multiply, multiplyTransposed } = products;
   const isWide = operator.rows < operator.columns;
@@ -126,10 +126,14 @@ export function pose(operator: LinearOperator, shape: Shape, spare?: number): Pr
  * Loads an operator for products with the Gram matrix Bᵀ · B. `spare` is the number of extra bytes that the
  * basis would like in the matrix's heap.
  */
-export function poseGram(operator: LinearOperator | GramOperator, shape: Shape, spare: number): GramProblem {
+export function loadGramProblem(
+  operator: LinearOperator | GramOperator,
+  shape: Shape,
+  spare: number,
+): GramProblem {
   const { long, precision, team } = shape;
   if (operator.loadGram) return { ...shape, ...operator.loadGram(precision, team, spare) };
-  const problem = pose(operator as LinearOperator, shape, spare);
+  const problem = loadProblem(operator as LinearOperator, shape, spare);
   let middle: Floats | undefined;
   const gram = (x: Floats, z: Floats, between?: Floats): void => {
     if (!between) {
@@ -163,7 +167,7 @@ export function capacityInPanels(
   let panels = Math.min(whole, Math.ceil(preferred / width));
   while (panels > 0 && Panels.bytes(rows, panels + SPARE_PANELS, precision) > 0.9 * HEAP_LIMIT) panels--;
   if (panels < Math.min(whole, Math.ceil(count / width) + 4)) {
-    throw pastLimit(
+    throw limitExceeded(
       `A basis for k = ${count} with ${rows} entries a vector does not fit the solver's 4 GiB. Lower ${mention("dimensions")}, or use a smaller matrix.`,
     );
   }

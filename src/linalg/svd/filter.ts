@@ -9,7 +9,7 @@ import type { DenseMatrix } from "../matrix/dense.js";
  * The number of unfiltered Lanczos steps that are run first, to estimate the spectrum and choose the filter's
  * shift.
  */
-export const SURVEY_STEPS = 6;
+export const PILOT_STEPS = 6;
 /**
  * The filter's shift is placed so that about 2.5 times the wanted number of eigenvalues lie above it, which
  * allows for error in the estimated spectrum.

@@ -1,7 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { roundUp, withHeap } from "../kernels/heap.js";
 import { type DenseMatrix, transpose, zeros } from "../matrix/dense.js";
-import { unitOf } from "../matrix/precision.js";
+import { powerOfTwoScale } from "../matrix/precision.js";
 
 const MAX_SWEEPS = 60;
 
@@ -27,7 +27,7 @@ export function smallSvd(matrix: DenseMatrix): SmallSvd {
   const length = roundUp(rows, 2);
   const width = length + roundUp(columns, 2);
   return withHeap(columns * width * 8, (heap) => {
-    const unit = unitOf(matrix.values);
+    const unit = powerOfTwoScale(matrix.values);
     const vectors = heap.allocate(Float64Array, columns * width);
     for (let j = 0; j < columns; j++) {
       for (let i = 0; i < rows; i++) vectors[j * width + i] = matrix.values[i * columns + j] / unit;

@@ -22,8 +22,8 @@ import {
   SPARE_PANELS,
   type TripletPanel,
 } from "./factorisation.js";
-import { chooseShift, SURVEY_STEPS, unfilter } from "./filter.js";
-import { orthonormalise, startAfresh } from "./orthonormalise.js";
+import { chooseShift, PILOT_STEPS, unfilter } from "./filter.js";
+import { orthonormalise, fillWithRandomVectors } from "./orthonormalise.js";
 
 /**
  * A residual below NOISE × machine epsilon × the largest eigenvalue of the projected matrix is rounding
@@ -84,7 +84,7 @@ export class GramLanczos implements Factorisation {
     this.basis = new Panels(short, panels + SPARE_PANELS, precision, team, problem.heap);
     this.projected = zeros(this.capacity + precision.width, this.capacity);
     this.#heap = new Heap(Eigensystem.bytes(this.capacity));
-    startAfresh(this.basis, 0, random);
+    fillWithRandomVectors(this.basis, 0, random);
   }
 
   get unit(): number {
@@ -101,7 +101,7 @@ export class GramLanczos implements Factorisation {
    */
   filter(count: number): void {
     const basis = this.basis;
-    for (let step = 0; step < SURVEY_STEPS; step++) this.grow();
+    for (let step = 0; step < PILOT_STEPS; step++) this.grow();
     const system = new Eigensystem(this.projected, this.size, this.#heap, this.#problem.team);
     const vectors = system.vectors(this.size);
     const { short } = this.#problem;
@@ -115,7 +115,7 @@ export class GramLanczos implements Factorisation {
       .map((entry, at) => (system.values[at % this.size] > shift ? entry : 0));
     basis.combine(
       0,
-      SURVEY_STEPS,
+      PILOT_STEPS,
       multiply(vectors, transpose({ rows: basis.width, columns: this.size, values: kept })),
       0,
     );
@@ -187,7 +187,7 @@ export class GramLanczos implements Factorisation {
     basis.combine(0, panels, system.vectors(count), 0);
     this.projected.values.fill(0);
     for (let i = 0; i < count; i++) this.projected.values[i * this.capacity + i] = system.values[i];
-    if (afresh) startAfresh(basis, kept, this.#problem.random);
+    if (afresh) fillWithRandomVectors(basis, kept, this.#problem.random);
     else {
       basis.panel(kept).set(basis.panel(panels));
       this.#setBlock(coupling, count, 0, count);

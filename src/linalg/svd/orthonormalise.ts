@@ -134,7 +134,7 @@ function triangularise({ rows: width, values: r }: DenseMatrix, { values: s }: D
 }
 
 /** Fills panel `index` with random orthonormal vectors that are orthogonal to the panels before it. */
-export function startAfresh(basis: Panels, index: number, random: () => number): void {
+export function fillWithRandomVectors(basis: Panels, index: number, random: () => number): void {
   const panel = basis.panel(index);
   for (let at = 0; at < panel.length; at++) panel[at] = random() - 0.5;
   orthonormalise(basis, index, 0, random);

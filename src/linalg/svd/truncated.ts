@@ -1,4 +1,4 @@
-import { LatentError, pastLimit } from "../../errors.js";
+import { LatentError, limitExceeded } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { checkOptions, fraction, JOB_OPTIONS, oneOf, optionNames, wholeNumber } from "../../options.js";
 import { threadCount } from "../../workers/threads.js";
@@ -10,7 +10,7 @@ import { uniformStream } from "../matrix/random.js";
 import { assemble } from "./assemble.js";
 import { GolubKahan } from "./bidiagonal.js";
 import { converge, ZERO } from "./converge.js";
-import { pose, poseGram, shapeOf } from "./factorisation.js";
+import { loadProblem, loadGramProblem, shapeOf } from "./factorisation.js";
 import { filterPays } from "./filter.js";
 import { GramLanczos } from "./lanczos.js";
 import { type Convergence, DEFAULT_SEED, DEFAULT_TOLERANCE, type Svd, type SvdOptions } from "./options.js";
@@ -171,8 +171,8 @@ async function solve(
     const gram = method === "lanczos";
     const shape = shapeOf(operator, precision, team, uniformStream(seed));
     const krylov = gram
-      ? new GramLanczos(poseGram(operator, shape, GramLanczos.bytes(shape, wanted)), wanted)
-      : new GolubKahan(pose(operator as LinearOperator, shape), wanted);
+      ? new GramLanczos(loadGramProblem(operator, shape, GramLanczos.bytes(shape, wanted)), wanted)
+      : new GolubKahan(loadProblem(operator as LinearOperator, shape), wanted);
     if (filtered && krylov instanceof GramLanczos) krylov.filter(wanted);
     // Aiming at a tenth of the tolerance bounds the error of each value, even where the spectrum has no gaps.
     const target = { count: wanted, residual: tolerance / 10, width: precision.width };
@@ -192,7 +192,7 @@ async function solve(
     if (!residuals.every((residual, j) => residual <= allowed(j))) return undefined;
     const singularValues = Array.from(values.subarray(0, count), (value) => value * krylov.unit);
     if (singularValues[0] === Infinity)
-      throw pastLimit("The largest singular value is past the range of float64. Scale the matrix down.");
+      throw limitExceeded("The largest singular value is past the range of float64. Scale the matrix down.");
     return { singularValues, u, v, residuals, convergence: record(Math.max(...residuals)) };
   } finally {
     team.close();

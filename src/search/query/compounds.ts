@@ -2,7 +2,7 @@
 // "bicycle insurance" as one word, and the corpus's own words show where such a compound divides. A Chinese
 // character matches both by itself and inside any longer word, as 猫 does in 小猫.
 import { isKnown } from "../../corpus/words/clauses.js";
-import { listedWith } from "../../corpus/words/lexicon.js";
+import { entriesContaining } from "../../corpus/words/lexicon.js";
 import type { IndexReader } from "../../model/reader.js";
 import { NOT_ASCII } from "../../text/folding.js";
 import { isStopTerm } from "../../text/marks.js";
@@ -45,7 +45,7 @@ export function compoundsOf(reader: IndexReader, stem: string): string[] {
     (stem.length >= DISTINCTIVE_LENGTH ||
       (letters.endsWith(stem) && isOtherPart(letters.slice(0, -stem.length))) ||
       (letters.startsWith(stem) && isOtherPart(letters.slice(stem.length))));
-  const compounds = listedWith(
+  const compounds = entriesContaining(
     reader.lexicon(),
     stem,
     isCharacter ? (letters) => letters !== stem : isCompoundOfStem,

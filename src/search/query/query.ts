@@ -7,17 +7,17 @@ import {
   lookUp,
   type Lookup,
   nameLookups,
-  type StandIn,
+  type RelatedTerms,
   wordLookups,
 } from "../../corpus/words/clauses.js";
-import type { Listed } from "../../corpus/words/lexicon.js";
-import { listedStarting, Speller, wordsAmong } from "../../corpus/words/spelling.js";
+import type { LexiconEntry } from "../../corpus/words/lexicon.js";
+import { entriesWithPrefix, Speller, wordsAmong } from "../../corpus/words/spelling.js";
 import type { IndexReader } from "../../model/reader.js";
 import { fold, spelling } from "../../text/folding.js";
 import { isStopTerm, STOP } from "../../text/marks.js";
 import { innerNames } from "../../text/names.js";
 import { possibleBases } from "../../text/parts.js";
-import { MOST_RARITY } from "../../thesaurus/word-vectors.js";
+import { MAX_RARITY } from "../../thesaurus/word-vectors.js";
 import { compoundsOf, splitCompound } from "./compounds.js";
 import { relatedWordsOf, synonymsIn } from "./related-words.js";
 import { namesAmong, type Unit, unitsOf } from "./units.js";
@@ -36,9 +36,9 @@ const SEPARATED_NUMBER = /^\$?(\d+(?:[.,]\d+)+)(\p{L}*)$/u;
  * of completions, and their match weight if the index also has the word itself.
  */
 const ENDINGS = {
-  finished: { most: 0, weight: 0 },
-  typing: { most: 100, weight: 0.5 },
-  starred: { most: 2000, weight: 1 },
+  finished: { maxCompletions: 0, weight: 0 },
+  typing: { maxCompletions: 100, weight: 0.5 },
+  starred: { maxCompletions: 2000, weight: 1 },
 } as const;
 type Ending = keyof typeof ENDINGS;
 
@@ -51,7 +51,7 @@ export interface Correction {
 }
 
 /** The options that control how a query's text is turned into clauses. */
-export interface Reading {
+export interface QueryAnalysisOptions {
   /** True if the last word is also matched as a prefix, unless a space follows it. */
   readonly typing: boolean;
   /** True if `word*` matches every word with that prefix. */
@@ -95,20 +95,20 @@ export class Query {
   onlyStopWords: boolean;
   readonly speller: Speller;
   /** True if some word is a prefix whose completions match at full weight. */
-  isOpen: boolean = false;
+  hasPrefixMatch: boolean = false;
   readonly #clauses: Map<string, Clause> = new Map();
   readonly #reader: IndexReader;
-  readonly #options: Reading;
+  readonly #options: QueryAnalysisOptions;
   /** The number of the query's words that the index has, not counting stop words, and at least 1. */
   readonly #length: number;
   readonly #isOneWord: boolean;
-  readonly #synonyms: ReadonlyMap<string, StandIn[]>;
+  readonly #synonyms: ReadonlyMap<string, RelatedTerms[]>;
   /**
    * The query's words that are part of an identifier, contain a digit, or are capitalised as proper names.
    */
   readonly #names: ReadonlySet<string>;
 
-  constructor(reader: IndexReader, text: string, options: Reading) {
+  constructor(reader: IndexReader, text: string, options: QueryAnalysisOptions) {
     this.#reader = reader;
     this.#options = options;
     this.speller = new Speller(reader);
@@ -262,7 +262,7 @@ export class Query {
    * Returns the synonyms and the neighbours by word vector that may match in place of a query word. `own` are
    * the lookups of the word itself.
    */
-  #relatedWordsFor(word: string, own: readonly Lookup[]): StandIn[] {
+  #relatedWordsFor(word: string, own: readonly Lookup[]): RelatedTerms[] {
     const reader = this.#reader;
     if (!this.#options.byMeaning || this.#options.isQuoted(word)) return [];
     const stem = this.#termOf(word);
@@ -283,7 +283,7 @@ export class Query {
   #specificityOf(word: string): number {
     const thesaurus = this.#options.byMeaning && isSmall(this.#reader) && this.#reader.thesaurus;
     if (!thesaurus) return 1;
-    const rarity = thesaurus.meaningOf(fold(word), this.#termOf(word))?.rarity ?? MOST_RARITY;
+    const rarity = thesaurus.meaningOf(fold(word), this.#termOf(word))?.rarity ?? MAX_RARITY;
     return (rarity / RANKING.words.usualRarity) ** RANKING.words.rarityPower;
   }
 
@@ -292,21 +292,23 @@ export class Query {
       this.#addClause(part, "part", weight / parts.length, wordLookups(this.#reader, part, parts.length));
   }
 
-  #startingWith(start: string, ending: Ending): Listed[] {
+  #startingWith(start: string, ending: Ending): LexiconEntry[] {
     const listed =
-      ending === "finished" ? [] : listedStarting(this.#reader, fold(start), ENDINGS[ending].most);
+      ending === "finished"
+        ? []
+        : entriesWithPrefix(this.#reader, fold(start), ENDINGS[ending].maxCompletions);
     return listed.filter(({ kind }) => kind !== STOP || this.#isOneWord);
   }
 
   /**
    * Returns lookups for the completions of a prefix, without the terms in `own`, which match the word itself.
    */
-  #lookUpCompletions(starting: readonly Listed[], own: readonly Lookup[], ending: Ending): Lookup[] {
+  #lookUpCompletions(starting: readonly LexiconEntry[], own: readonly Lookup[], ending: Ending): Lookup[] {
     const weight = own.length > 0 ? ENDINGS[ending].weight : 1;
     const completions = lookUp(this.#reader, [...new Set(starting.map(({ term }) => term))], weight).filter(
       ({ term }) => !own.some((lookup) => lookup.term === term),
     );
-    this.isOpen ||= completions.length > 0 && weight === 1;
+    this.hasPrefixMatch ||= completions.length > 0 && weight === 1;
     return completions;
   }
 
@@ -336,7 +338,7 @@ export class Query {
     role: Clause["role"],
     weight: number,
     lookups: Lookup[],
-    relatedWords: StandIn[] = [],
+    relatedWords: RelatedTerms[] = [],
   ): boolean {
     if (lookups.length + relatedWords.length === 0) return false;
     const key = `${role} ${word}`;

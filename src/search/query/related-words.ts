@@ -1,7 +1,7 @@
 // Finds the related words that may match in place of a query word: its nearest neighbours in the corpus by
 // word vector, and the user's synonyms.
 import { RANKING } from "../../corpus/scoring/parameters.js";
-import type { StandIn } from "../../corpus/words/clauses.js";
+import type { RelatedTerms } from "../../corpus/words/clauses.js";
 import type { IndexReader } from "../../model/reader.js";
 import { fold, spelling } from "../../text/folding.js";
 import type { Meaning } from "../../thesaurus/thesaurus.js";
@@ -10,9 +10,9 @@ import type { Meaning } from "../../thesaurus/thesaurus.js";
  * Returns the index's words that are nearest to a query word by word vector. `stem` is the query word's own
  * term, which is left out.
  */
-export function relatedWordsOf(reader: IndexReader, meaning: Meaning, stem: string): StandIn[] {
+export function relatedWordsOf(reader: IndexReader, meaning: Meaning, stem: string): RelatedTerms[] {
   const { weight, zeroAt } = RANKING.relatedWords;
-  return meaning.relatives().flatMap(({ term, similarity }) => {
+  return meaning.relatedWords().flatMap(({ term, similarity }) => {
     const id = term === stem ? undefined : reader.findTerm(term);
     return id === undefined
       ? []
@@ -24,8 +24,8 @@ export function relatedWordsOf(reader: IndexReader, meaning: Meaning, stem: stri
  * Finds the entries of the user's synonym list that occur in a query. Returns a map from each term of such an
  * entry to the entry's synonyms that the index has.
  */
-export function synonymsIn(reader: IndexReader, text: string): Map<string, StandIn[]> {
-  const found = new Map<string, StandIn[]>();
+export function synonymsIn(reader: IndexReader, text: string): Map<string, RelatedTerms[]> {
+  const found = new Map<string, RelatedTerms[]>();
   if (reader.synonyms.length === 0) return found;
   const termsOf = (entry: string): string[] => reader.analyser.tokens(entry).map(({ term }) => term);
   const tokens = reader.analyser.tokens(text);
@@ -53,7 +53,7 @@ export function synonymsIn(reader: IndexReader, text: string): Map<string, Stand
  * Returns the related word for a synonym with these terms, or undefined if the index lacks any of them. Stop
  * words are required too, since "days off" must not match "days" alone.
  */
-function synonymFor(reader: IndexReader, terms: readonly string[]): StandIn | undefined {
+function synonymFor(reader: IndexReader, terms: readonly string[]): RelatedTerms | undefined {
   const ids = terms.flatMap((term) => reader.findTerm(term) ?? []);
   if (ids.length === 0 || ids.length < terms.length) return undefined;
   const frequencyOf = (id: number): number => reader.term(id)?.documentFrequency ?? 0;

@@ -1,7 +1,7 @@
 // Checks how the corpus itself writes things, so that the query parser can tell operators from ordinary text.
 import { kindOf } from "../../corpus/column-values.js";
 import { comparisonOf } from "../../corpus/conditions.js";
-import { columnOf, fieldNames, plain, within } from "../../corpus/fields.js";
+import { columnOf, fieldNames, foldValue, within } from "../../corpus/fields.js";
 import { scopeOf, type Where } from "../../corpus/filter.js";
 import type { Snapshot } from "../../corpus/snapshot.js";
 import type { IndexReader } from "../../model/reader.js";
@@ -68,10 +68,10 @@ function conditionFor(
   { text }: Operand,
   isNegated: boolean,
 ): string | undefined {
-  const name = plain(typed);
+  const name = foldValue(typed);
   const names = fieldNames(snapshot);
   const meant = [name, `${name}s`, ...(ID_NAMES.includes(name) ? ["id"] : [])];
-  const field = meant.map((one) => names.find((other) => plain(other) === one)).find(Boolean);
+  const field = meant.map((one) => names.find((other) => foldValue(other) === one)).find(Boolean);
   if (field === undefined) return undefined;
   const whole = columnOf(snapshot, field, "where");
   const column = isInScope ? within(whole, [...whole.values.keys()].filter(isInScope)) : whole;
@@ -81,7 +81,8 @@ function conditionFor(
   const value = text.replace(/^#/, "");
   const isWhole =
     kindOf(column) !== "text" ||
-    (field !== "title" && [...column.values.values()].flat().some((cell) => plain(cell) === plain(value)));
+    (field !== "title" &&
+      [...column.values.values()].flat().some((cell) => foldValue(cell) === foldValue(value)));
   const operator = (isNegated ? "!" : "") + (isWhole && !value.includes("*") ? "=" : "~");
   const wanted = isWhole || value.includes("*") ? value : `*${value}*`;
   return comparisonOf(field, operator, wanted);

@@ -25,7 +25,7 @@ import type { IndexReader } from "../../model/reader.js";
 
 export interface HybridScoring {
   /** The query's vector in the latent space, after Rocchio feedback. */
-  readonly probe: QueryVector;
+  readonly queryVector: QueryVector;
   /** Returns a passage's keyword score, after query expansion, divided by the best passage's. */
   readonly keyword: (row: number) => number;
   /** Returns a passage's exact hybrid score, before smoothing. */
@@ -35,7 +35,7 @@ export interface HybridScoring {
   /**
    * The top passages of the first pass, which keep their ranks after feedback. It is empty in a large corpus.
    */
-  readonly kept: Scored[];
+  readonly firstPassTop: Scored[];
   /** Estimates the scores of the `wanted` passages, or of all, to continue the ranking beyond `top`. */
   readonly estimates: (wanted?: readonly number[]) => Estimates;
 }
@@ -64,7 +64,7 @@ export function scoreHybrid(
   const first = topScores(bm25.scores, firstPass, 0)
     .map(({ index }) => ({ index, score: exact(index) }))
     .sort(byScore);
-  const kept = isSmall(reader) ? first.slice(0, keptTopRows) : [];
+  const firstPassTop = isSmall(reader) ? first.slice(0, keptTopRows) : [];
   // Rocchio feedback: assume that the top passages are relevant, weight each by score² / rank, and move the
   // query vector toward their centroid.
   const feedbackRows = first
@@ -103,7 +103,7 @@ export function scoreHybrid(
     error,
     exact,
   });
-  return { probe: queryVector, keyword, exact, estimates, kept, top: smooth(scanner, k, top) };
+  return { queryVector, keyword, exact, estimates, firstPassTop, top: smooth(scanner, k, top) };
 }
 
 /**

@@ -57,7 +57,7 @@ export function scoreKeywords(
       titles,
       labels,
       isWord: role === "word",
-      worth: role === "part" ? 0 : weights[i] * idf(reader, documentFrequency),
+      importance: role === "part" ? 0 : weights[i] * idf(reader, documentFrequency),
     };
   });
 
@@ -67,13 +67,13 @@ export function scoreKeywords(
       bm25.add([{ term, weight: 1 }], { weight: stopWord / total, b });
 
   const best = bm25.highest;
-  const totalImportance = found.reduce((sum, { worth }) => sum + worth, 0);
+  const totalImportance = found.reduce((sum, { importance }) => sum + importance, 0);
   const [titles, labels, titleWords, titleMatches]: RowWeights[] = [0, 1, 2, 3].map(
     () => new Map<number, number>(),
   );
   for (const clause of found) {
-    addTo(titles, clause.titles, clause.worth / totalImportance);
-    addTo(labels, clause.labels, clause.worth / totalImportance);
+    addTo(titles, clause.titles, clause.importance / totalImportance);
+    addTo(labels, clause.labels, clause.importance / totalImportance);
     if (!clause.isWord) continue;
     addTo(titleWords, clause.titles, 1);
     for (const row of clause.titles.keys()) titleMatches.set(row, (titleMatches.get(row) ?? 0) + 1);

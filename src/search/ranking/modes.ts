@@ -4,7 +4,7 @@ import { SCAN_ERROR, type Scanner } from "../../corpus/scoring/scanner.js";
 import { byScore, type Estimates, NO_SCORE, refine, type Scored } from "../../corpus/top-k.js";
 import type { Clause } from "../../corpus/words/clauses.js";
 import { projectCounts } from "../../model/projection.js";
-import { type IndexReader, rowsAround } from "../../model/reader.js";
+import { type IndexReader, rowsOfSameDocument } from "../../model/reader.js";
 import type { Mode } from "../options.js";
 import type { Query } from "../query/query.js";
 import { type HybridScoring, scoreHybrid } from "./hybrid.js";
@@ -26,7 +26,7 @@ export interface Request {
 /** The scores of the passages for one query. They are valid until the scanner starts its next query. */
 export interface Ranking {
   /** The query's vector in the latent space, after Rocchio feedback in hybrid mode. */
-  readonly probe: QueryVector;
+  readonly queryVector: QueryVector;
   /** Returns a passage's keyword score divided by the best passage's. */
   readonly keyword: (row: number) => number;
   /** The query's original vector in the latent space, before any feedback. */
@@ -35,7 +35,7 @@ export interface Ranking {
    * Returns the passage to show for a ranked passage. That is the passage itself, unless its title matched
    * and another passage of the document contains more of the query words that it lacks.
    */
-  readonly standIn: (row: number) => number;
+  readonly passageToShow: (row: number) => number;
   /** The passages that rank first, in order. All others follow in order of score. */
   readonly top: readonly Scored[];
   /** The score that a passage outside `top` must exceed to be ranked. */
@@ -61,7 +61,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
     mode === "hybrid" ? RANKING.bm25.b : RANKING.bm25.keywordB,
   );
   const pinnedGroups = request.pinned(titleMatches, bm25.scores);
-  const standIn = (row: number): number =>
+  const passageToShow = (row: number): number =>
     mode !== "semantic" && titleMatches.has(row)
       ? passageWithMissingWords(reader, query, row, bm25.scores)
       : row;
@@ -71,7 +71,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
       (rows, pinned) => pin(rows, pinned, scoring.exact),
       withFirstPassOnTop(scoring),
     );
-    return { ...scoring, vector, standIn, top, floor: NO_SCORE };
+    return { ...scoring, vector, passageToShow, top, floor: NO_SCORE };
   }
   for (const rows of pinnedGroups.toReversed()) {
     const { highest } = bm25;
@@ -89,10 +89,10 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
         }
       : { rough: scanner.scan(queryVector, undefined, wanted), error: SCAN_ERROR, exact: cosine };
   return {
-    probe: queryVector,
+    queryVector,
     keyword,
     vector,
-    standIn,
+    passageToShow,
     top: [],
     floor: mode === "keyword" ? 0 : NO_SCORE,
     estimates,
@@ -100,7 +100,7 @@ export function rank(reader: IndexReader, scanner: Scanner, request: Request): R
 }
 
 /** A filter on the passages that may be hits. It does not change any score. */
-export interface Admission {
+export interface RowFilter {
   /** Returns true if a passage may be a hit. Undefined allows every passage. */
   readonly allows: ((row: number) => boolean) | undefined;
   /** A list that includes every passage that `allows` accepts, if one is known. Only these are scanned. */
@@ -114,7 +114,7 @@ export interface Admission {
  */
 export function* rankedRows(
   ranking: Ranking,
-  { allows, among }: Admission,
+  { allows, among }: RowFilter,
   expected: number,
 ): Generator<Scored> {
   for (const row of ranking.top) if (allows?.(row.index) ?? true) yield row;
@@ -162,7 +162,8 @@ function passageWithMissingWords(
   const rest = missingFrom(row, clauses);
   let best = row;
   let fewestMissing = rest.length;
-  const others = fewestMissing === 0 ? [] : rowsAround(reader, row).sort((a, b) => scores[b] - scores[a]);
+  const others =
+    fewestMissing === 0 ? [] : rowsOfSameDocument(reader, row).sort((a, b) => scores[b] - scores[a]);
   for (const other of others.slice(0, MAX_ALTERNATIVE_PASSAGES)) {
     const missing = fewestMissing === 0 ? 0 : missingFrom(other, rest).length;
     if (missing < fewestMissing) {
@@ -177,8 +178,8 @@ function passageWithMissingWords(
  * Returns the top passages with the first pass's best moved to the front. The scores are reassigned by
  * position, so that they still fall with rank.
  */
-function withFirstPassOnTop({ top, kept }: HybridScoring): Scored[] {
-  const order = new Set([...kept, ...top].map(({ index }) => index));
+function withFirstPassOnTop({ top, firstPassTop }: HybridScoring): Scored[] {
+  const order = new Set([...firstPassTop, ...top].map(({ index }) => index));
   return [...order].slice(0, top.length).map((index, place) => ({ index, score: top[place].score }));
 }
 

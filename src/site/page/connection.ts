@@ -3,7 +3,7 @@ import {
   type Call,
   MANIFEST,
   type Manifest,
-  PATIENCE_MILLISECONDS,
+  FETCH_TIMEOUT_MILLISECONDS,
   type Reply,
   type Request,
 } from "../messages.js";
@@ -18,7 +18,7 @@ export async function fetchManifest(): Promise<Manifest> {
   try {
     const response = await fetch(url, {
       cache: "no-cache",
-      signal: AbortSignal.timeout(PATIENCE_MILLISECONDS),
+      signal: AbortSignal.timeout(FETCH_TIMEOUT_MILLISECONDS),
     });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return (await response.json()) as Manifest;
@@ -50,7 +50,7 @@ export class Connection {
     const worker = new Worker(url);
     const fail = (): void => this.close(`Could not load ${url.href}. Try again.`);
     // A browser has no timeout for loading a worker's script, so set one.
-    this.#startTimer = setTimeout(fail, PATIENCE_MILLISECONDS);
+    this.#startTimer = setTimeout(fail, FETCH_TIMEOUT_MILLISECONDS);
     worker.onerror = fail;
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
       clearTimeout(this.#startTimer);

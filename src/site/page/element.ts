@@ -1,7 +1,7 @@
 // The <latent-search> custom element: an ARIA combobox whose options are the search hits.
 import type { Hit, SearchError, SearchResult } from "./api.js";
 import { prepare, search, setRoot } from "./calls.js";
-import { hitElement, isLight, make, offerElement, placeBeside } from "./parts.js";
+import { hitElement, isLight, createElement, actionOption, placeBeside } from "./parts.js";
 import { STYLE } from "./style.js";
 
 /** The debounce delay: a search starts after this long a pause in the typing. */
@@ -38,20 +38,20 @@ export function defineElement(): void {
 
   class LatentSearch extends HTMLElement {
     static readonly observedAttributes: string[] = ["label", "placeholder", "root", "where", "limit"];
-    readonly #input: HTMLInputElement = make("input", {
+    readonly #input: HTMLInputElement = createElement("input", {
       part: "input", type: "search", role: "combobox", autocomplete: "off", spellcheck: "false", enterkeyhint: "go",
       "aria-autocomplete": "list", "aria-controls": "hits", "aria-expanded": "false",
     }); // prettier-ignore
-    readonly #note: HTMLElement = make("p", { class: "note", part: "note" });
-    readonly #list: HTMLElement = make("div", { id: "hits", part: "hits", role: "listbox" });
-    readonly #panel: HTMLElement = make(
+    readonly #note: HTMLElement = createElement("p", { class: "note", part: "note" });
+    readonly #list: HTMLElement = createElement("div", { id: "hits", part: "hits", role: "listbox" });
+    readonly #panel: HTMLElement = createElement(
       "div",
       { class: "panel", part: "panel", tabindex: "-1", hidden: "" },
       this.#note,
       this.#list,
     );
     /** The live region for screen readers. It is never hidden, so that each change is announced. */
-    readonly #status: HTMLElement = make("div", { class: "spoken", role: "status" });
+    readonly #status: HTMLElement = createElement("div", { class: "spoken", role: "status" });
     #running: AbortController | undefined;
     /**
      * Aborting this controller removes the scroll and resize listeners that keep the open panel beside the
@@ -187,7 +187,7 @@ export function defineElement(): void {
       // a field that was not exported, so its message is shown.
       if (code !== "UNREADABLE") return this.#present([], message);
       this.#present([], this.#text("error-text"));
-      const retry = make("button", { part: "retry", type: "button" }, this.#text("retry-text"));
+      const retry = createElement("button", { part: "retry", type: "button" }, this.#text("retry-text"));
       retry.addEventListener("click", () => {
         this.#input.focus();
         this.#search(0);
@@ -202,7 +202,7 @@ export function defineElement(): void {
     #present(hits: readonly Hit[], note: string, weak: readonly Hit[] = []): void {
       this.#list.replaceChildren(...hits.map(hitElement));
       if (weak.length > 0) {
-        const offer = offerElement(`${this.#text("weak-text")} (${weak.length})`, hits.length);
+        const offer = actionOption(`${this.#text("weak-text")} (${weak.length})`, hits.length);
         offer.addEventListener("click", (event) => {
           // Keep the list open: a click that reaches the list closes it.
           event.stopPropagation();

@@ -11,7 +11,7 @@ const WIDTH = 512;
 /** The room, in pixels, that the panel needs below the input. With less, it may open above instead. */
 const HEIGHT = 280;
 
-export function make<Tag extends keyof HTMLElementTagNameMap>(
+export function createElement<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Record<string, string>,
   ...children: (Node | string)[]
@@ -25,7 +25,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 function highlight(text: string, highlights: Hit["highlights"]): (Node | string)[] {
   const pieces = highlights.flatMap(([start, end], i) => [
     text.slice(highlights[i - 1]?.[1] ?? 0, start),
-    make("mark", { part: "mark" }, text.slice(start, end)),
+    createElement("mark", { part: "mark" }, text.slice(start, end)),
   ]);
   return [...pieces, text.slice(highlights.at(-1)?.[1] ?? 0)];
 }
@@ -35,8 +35,8 @@ export function hitElement(
   position: number,
 ): HTMLAnchorElement {
   const part = (name: string, ...children: (Node | string)[]): Node =>
-    make("span", { class: name, part: name, dir: "auto" }, ...children);
-  return make(
+    createElement("span", { class: name, part: name, dir: "auto" }, ...children);
+  return createElement(
     "a",
     {
       id: `hit-${position}`,
@@ -53,8 +53,8 @@ export function hitElement(
 }
 
 /** Creates a list option that is an action rather than a hit, such as "Show weak results". */
-export function offerElement(text: string, position: number): HTMLAnchorElement {
-  return make(
+export function actionOption(text: string, position: number): HTMLAnchorElement {
+  return createElement(
     "a",
     { id: `hit-${position}`, part: "offer", role: "option", "aria-selected": "false", tabindex: "-1" },
     text,

@@ -4,7 +4,7 @@ import { asLatentError, LatentError } from "../../errors.js";
 import { installHost } from "../../linalg/kernels/host.js";
 import type { LanguageStemmer } from "../../text/stemmers.js";
 import { Engine } from "../engine.js";
-import { type Call, PATIENCE_MILLISECONDS, type Reply, type Request, STARTED } from "../messages.js";
+import { type Call, FETCH_TIMEOUT_MILLISECONDS, type Reply, type Request, STARTED } from "../messages.js";
 
 /**
  * The stemmers for English and the site's language. The exporter prepends their definition to this script.
@@ -14,7 +14,7 @@ declare const STEMMERS: Readonly<Record<string, LanguageStemmer>>;
 async function fetchFile(name: string): Promise<Uint8Array<ArrayBuffer>> {
   const url = new URL(name, location.href);
   try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+    const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_TIMEOUT_MILLISECONDS) });
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
     const unpacked = new Response(response.body.pipeThrough(new DecompressionStream("gzip")));
     return new Uint8Array(await unpacked.arrayBuffer());

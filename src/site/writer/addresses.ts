@@ -1,6 +1,6 @@
 // Infers the base path under which a built site is served, and resolves links between its pages.
 import { pageKey } from "../format.js";
-import type { Selected } from "./selection.js";
+import type { SelectedDocument } from "./selection.js";
 
 /** A placeholder origin for the site, against which relative links are resolved. */
 const PLACEHOLDER_ORIGIN = "https://site.invalid";
@@ -29,7 +29,7 @@ function splits({ pathname, protocol }: URL): [base: string, inside: string][] {
 function splitCanonicalUrl({
   path = "",
   links,
-}: Pick<Selected, "path" | "links">): [base: string, inside: string] | undefined {
+}: Pick<SelectedDocument, "path" | "links">): [base: string, inside: string] | undefined {
   const url =
     links?.canonical === undefined
       ? undefined
@@ -41,7 +41,7 @@ function splitCanonicalUrl({
  * Returns a built file's URL relative to the site's root, without `index.html`. The page's canonical link is
  * used if it names the same page, and otherwise the file's path.
  */
-export function canonicalPath(page: Pick<Selected, "path" | "links">): string {
+export function canonicalPath(page: Pick<SelectedDocument, "path" | "links">): string {
   const inside = (splitCanonicalUrl(page)?.[1] ?? encodePath(page.path ?? "")).replace(
     /(?<=^|\/)index\.html?$/,
     "",
@@ -56,13 +56,13 @@ export class SiteAddresses {
    * root-relative links.
    */
   readonly base: string;
-  readonly #pages: ReadonlyMap<string, Selected>;
+  readonly #pages: ReadonlyMap<string, SelectedDocument>;
   /**
    * The origins that count as the site's own: the placeholder origin, and those of the pages' canonical URLs.
    */
   readonly #origins: ReadonlySet<string | undefined>;
 
-  constructor(documents: readonly Selected[]) {
+  constructor(documents: readonly SelectedDocument[]) {
     const pages = documents.filter(({ links }) => links !== undefined);
     this.#pages = new Map(pages.map((page) => [pageKey(encodePath(page.path ?? "")), page]));
     this.#origins = new Set([
@@ -78,7 +78,7 @@ export class SiteAddresses {
   }
 
   /** Returns the page of this site that a link leads to, or undefined if it leads elsewhere. */
-  target(from: Selected, href: string): Selected | undefined {
+  target(from: SelectedDocument, href: string): SelectedDocument | undefined {
     const url = href.startsWith("#")
       ? undefined
       : parseUrl(href, PLACEHOLDER_ORIGIN + this.base + encodePath(from.path ?? ""));
@@ -93,7 +93,7 @@ export class SiteAddresses {
    * Infers the base path from a page's first root-relative link to a known page. Links to the home page are
    * ignored, because any path that ends in a slash could be one.
    */
-  #baseOfLinks({ links }: Selected): string | undefined {
+  #baseOfLinks({ links }: SelectedDocument): string | undefined {
     for (const { href } of links?.outgoing ?? []) {
       const url = /^\/[^/]/.test(href) ? parseUrl(href) : undefined;
       const split =

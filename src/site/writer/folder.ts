@@ -5,7 +5,7 @@ import { mergeSettings } from "../../build/settings.js";
 import { Pool } from "../../build/threads/pool.js";
 import { readOnPool } from "../../build/threads/reading.js";
 import { invalidInput, invalidOption, LatentError } from "../../errors.js";
-import { firstNames, worded } from "../../mentions.js";
+import { abbreviatedList, formatMentions } from "../../mentions.js";
 import { DEFAULT_SETTINGS } from "../../model/settings.js";
 import { checkOptions, optionNames, stringList } from "../../options.js";
 import { realPath } from "../../paths.js";
@@ -13,10 +13,10 @@ import { formatOf } from "../../sources/formats.js";
 import { Lister, type SourceFile } from "../../sources/listing.js";
 import { type KnowledgeOptions, readKnowledge } from "../../sync/knowledge.js";
 import { threadCount } from "../../workers/threads.js";
-import { isDraft, reasonToLeaveOut } from "./marks.js";
+import { isDraft, reasonToLeaveOut } from "./publish-rules.js";
 import { publish, type PublishOptions, type SiteReport } from "./publish.js";
-import { Remarks } from "./remarks.js";
-import type { Selected } from "./selection.js";
+import { NamesByReason } from "./names-by-reason.js";
+import type { SelectedDocument } from "./selection.js";
 
 /** The options of `buildSite`. */
 export interface BuildSiteOptions extends PublishOptions, Pick<KnowledgeOptions, "synonyms"> {
@@ -38,10 +38,10 @@ async function readPages(
   root: string,
   files: readonly SourceFile[],
   warnings: string[],
-): Promise<Selected[]> {
-  const pages: Selected[] = [];
+): Promise<SelectedDocument[]> {
+  const pages: SelectedDocument[] = [];
   const sources: string[] = [];
-  const leftOut = new Remarks();
+  const leftOut = new NamesByReason();
   const pool = new Pool(threadCount(undefined));
   try {
     for await (const batch of readOnPool(pool, files, () => ({ asArticle: true }))) {
@@ -63,9 +63,9 @@ async function readPages(
   }
   if (sources.length > 0)
     throw invalidInput(
-      `Nothing was written, because these have front matter, so the site is not built yet: ${firstNames(sources)}. Name the folder that its generator writes, such as public or _site.`,
+      `Nothing was written, because these have front matter, so the site is not built yet: ${abbreviatedList(sources)}. Name the folder that its generator writes, such as public or _site.`,
     );
-  warnings.push(...leftOut.asLeftOut());
+  warnings.push(...leftOut.leftOutWarnings());
   return pages;
 }
 
@@ -108,7 +108,7 @@ export async function buildSite(folder: string, options: BuildSiteOptions = {}):
   if (pages.length === 0)
     throw new LatentError(
       "EMPTY_CORPUS",
-      worded(
+      formatMentions(
         [
           `${folder} has no HTML or PDF page to search. Name the folder that the site's generator writes.`,
           ...warnings,

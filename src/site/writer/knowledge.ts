@@ -34,10 +34,10 @@ function putMeanings(words: CorpusWords, put: Put): number {
     (): Record<number, MeaningShard[number]> => ({}),
   );
   for (const hash of hashes) {
-    const { rarity, relatives } = words.meaningAt(words.vectors.rowOfKey(hash) as number);
+    const { rarity, relatedWords } = words.meaningAt(words.vectors.rowOfKey(hash) as number);
     shards[hash % shards.length][hash] = [
       Number(rarity.toFixed(1)),
-      ...relatives().map(({ term, similarity }) => [term, Math.round(100 * similarity)] as const),
+      ...relatedWords().map(({ term, similarity }) => [term, Math.round(100 * similarity)] as const),
     ];
   }
   shards.forEach((shard, number) => put(FILES.meanings(number), JSON.stringify(shard)));

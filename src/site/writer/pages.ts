@@ -2,13 +2,13 @@
 // machine.
 import { outlineOf } from "../../corpus/hits/places.js";
 import { invalidInput, LatentError } from "../../errors.js";
-import { firstNames, mention } from "../../mentions.js";
+import { abbreviatedList, mention } from "../../mentions.js";
 import type { DocumentBody, IndexReader, Metadata } from "../../model/reader.js";
 import type { Outline } from "../../text/outline.js";
 import type { Page } from "../format.js";
 import { canonicalPath } from "./addresses.js";
-import { textOf } from "./marks.js";
-import type { Selected } from "./selection.js";
+import { fieldText } from "./publish-rules.js";
+import type { SelectedDocument } from "./selection.js";
 
 export const MARKDOWN_URLS = ["folder", "html"] as const;
 
@@ -28,14 +28,14 @@ const MARKDOWN = /\.(?:md|mdx|markdown|mdown|mkd|rmd|qmd|rst|adoc|asciidoc|org|i
 const PERMALINK_TEMPLATE = /\/:\w|\{[{%]/;
 
 /** Throws UNKNOWN_FIELD if one of the fields to publish is in none of the documents. */
-export function checkFields(selected: readonly Selected[], fields: readonly string[]): void {
+export function checkFields(selected: readonly SelectedDocument[], fields: readonly string[]): void {
   const names = selected.flatMap(({ metadata }) => Object.keys(JSON.parse(metadata) as Metadata));
   const found = new Set(["id", "title", ...names.map((name) => name.toLowerCase())]);
   const unknown = fields.filter((name) => !found.has(name.toLowerCase()));
   if (unknown.length > 0)
     throw new LatentError(
       "UNKNOWN_FIELD",
-      `No document has the field ${firstNames(unknown)}. Correct ${mention("fields")}.`,
+      `No document has the field ${abbreviatedList(unknown)}. Correct ${mention("fields")}.`,
     );
 }
 
@@ -44,7 +44,7 @@ export function checkFields(selected: readonly Selected[], fields: readonly stri
  * Appends to `warnings` about missing or doubtful URLs.
  */
 export function publishedPages(
-  selected: readonly Selected[],
+  selected: readonly SelectedDocument[],
   rules: PageRules,
   warnings: string[],
 ): PublishedPage[] {
@@ -54,7 +54,7 @@ export function publishedPages(
   const pages = selected.map((page): PublishedPage => {
     const { id, path, title, text, outline, locator, metadata: json } = page;
     const metadata = JSON.parse(json) as Metadata;
-    if (PERMALINK_TEMPLATE.test(textOf(metadata, "permalink") ?? "")) patterned.push(id);
+    if (PERMALINK_TEMPLATE.test(fieldText(metadata, "permalink") ?? "")) patterned.push(id);
     const url = urlOf(page, metadata, rules);
     if (url === null) unlinked.push(id);
     const shown = Object.entries(metadata).filter(([name]) => wanted.has(name.toLowerCase()));
@@ -72,20 +72,20 @@ export function publishedPages(
   });
   if (unlinked.length > 0)
     warnings.push(
-      `These records have no url, permalink or slug, so their hits link nowhere: ${firstNames(unlinked)}.`,
+      `These records have no url, permalink or slug, so their hits link nowhere: ${abbreviatedList(unlinked)}.`,
     );
   if (patterned.length > 0)
     warnings.push(
-      `These have a pattern as their permalink, so they are linked by their path. Index the built pages if that is wrong: ${firstNames(patterned)}.`,
+      `These have a pattern as their permalink, so they are linked by their path. Index the built pages if that is wrong: ${abbreviatedList(patterned)}.`,
     );
   return pages;
 }
 
-function urlOf(page: Selected, metadata: Metadata, { markdownUrls }: PageRules): string | null {
+function urlOf(page: SelectedDocument, metadata: Metadata, { markdownUrls }: PageRules): string | null {
   const { id, path } = page;
-  const given = textOf(metadata, "url") ?? textOf(metadata, "permalink");
+  const given = fieldText(metadata, "url") ?? fieldText(metadata, "permalink");
   if (given !== undefined && !PERMALINK_TEMPLATE.test(given)) return checkedUrl(id, given);
-  const slug = textOf(metadata, "slug");
+  const slug = fieldText(metadata, "slug");
   const segments = (path ?? "").split("/").map(encodeURIComponent);
   if (path !== undefined && !MARKDOWN.test(path)) return canonicalPath(page);
   const name = (segments.pop() as string).replace(MARKDOWN, "");

@@ -3,21 +3,21 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { basename, join, posix, relative, resolve, sep } from "node:path";
 import { builtFile } from "../../built-file.js";
-import { invalidOption, pastLimit } from "../../errors.js";
-import { firstNames, mention, worded } from "../../mentions.js";
+import { invalidOption, limitExceeded } from "../../errors.js";
+import { abbreviatedList, mention, formatMentions } from "../../mentions.js";
 import { replaceFiles } from "../../outputs/folder.js";
 import { realPath } from "../../paths.js";
 import type { JobOptions } from "../../progress.js";
 import { type Recipe, withIndexInMemory } from "../../sync/in-memory.js";
 import { splitPassages } from "../../text/passages.js";
-import { type Described, hasField } from "../../text/titles.js";
+import { type DescribedDocument, hasField } from "../../text/titles.js";
 import { FILES } from "../format.js";
 import { MANIFEST, type Manifest } from "../messages.js";
 import { SiteAddresses } from "./addresses.js";
 import { siteData } from "./data.js";
-import { listPages } from "./lists.js";
+import { findListPages } from "./list-pages.js";
 import { checkFields, type PageRules, publishedPages } from "./pages.js";
-import type { Selected } from "./selection.js";
+import type { SelectedDocument } from "./selection.js";
 
 /** The options that `buildSite` and `exportSite` share. */
 export interface PublishOptions extends Pick<JobOptions, "onProgress"> {
@@ -72,7 +72,7 @@ const MAX_PASSAGES = 100_000;
 
 export function checkPassages(passages: number): void {
   if (passages > MAX_PASSAGES)
-    throw pastLimit(
+    throw limitExceeded(
       `A site may have ${MAX_PASSAGES} passages, and this one has ${passages}. Export it in parts.`,
     );
 }
@@ -82,7 +82,7 @@ export function checkPassages(passages: number): void {
  * so that no word, spelling, weight or vector can leak from a page, an element or a field that was left out.
  */
 export async function publish(
-  selected: readonly Selected[],
+  selected: readonly SelectedDocument[],
   {
     folder,
     root,
@@ -106,10 +106,10 @@ export async function publish(
   checkFields(selected, [fields].flat());
   const addresses = new SiteAddresses(selected);
   const html = htmlToPaste(folder, root, base ?? addresses.base);
-  const lists = keepLists ? new Set<Selected>() : listPages(selected, addresses);
+  const lists = keepLists ? new Set<SelectedDocument>() : findListPages(selected, addresses);
   if (lists.size > 0)
     warnings.push(
-      `Left out, as they only list other pages: ${firstNames([...lists].map(({ id }) => id))}. Add ${mention("keepLists: true")} to search them too.`,
+      `Left out, as they only list other pages: ${abbreviatedList([...lists].map(({ id }) => id))}. Add ${mention("keepLists: true")} to search them too.`,
     );
   const pages = publishedPages(
     selected.filter((page) => !lists.has(page)),
@@ -158,7 +158,7 @@ export async function publish(
     files: files.size,
     bytes: size(files.values()),
     startBytes: size([...first, files.get("latent.js")]),
-    warnings: warnings.map(worded),
+    warnings: warnings.map(formatMentions),
   };
 }
 
@@ -166,7 +166,7 @@ export async function publish(
  * Removes from the recipe's search fields any that no published page has, so that the site does not reveal
  * their names.
  */
-function withPublishedFields(pages: readonly Described[], recipe: Recipe): Recipe {
+function withPublishedFields(pages: readonly DescribedDocument[], recipe: Recipe): Recipe {
   const published = Object.entries(recipe.settings.searchFields).filter(([name]) =>
     pages.some((page) => hasField(page, name)),
   );

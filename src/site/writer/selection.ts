@@ -2,19 +2,19 @@
 // so it fails closed: only built pages are published, unless the user says that the sources are public.
 import { isAbsolute, relative, sep } from "node:path";
 import { invalidInput, invalidOption, LatentError } from "../../errors.js";
-import { firstNames, mention } from "../../mentions.js";
+import { abbreviatedList, mention } from "../../mentions.js";
 import type { DocumentBody, Metadata } from "../../model/reader.js";
 import { realPath } from "../../paths.js";
 import { type FileContent, readDocument } from "../../sources/document.js";
 import { extensionOf, formatOf, isMarkupFormat } from "../../sources/formats.js";
 import type { Survey } from "../../sync/survey.js";
-import { isDraft, reasonToLeaveOut } from "./marks.js";
-import { Remarks } from "./remarks.js";
+import { isDraft, reasonToLeaveOut } from "./publish-rules.js";
+import { NamesByReason } from "./names-by-reason.js";
 
 /** An indexed document, with the key of the file that it came from, if any. */
 export type Candidate = DocumentBody & { readonly file?: number | null };
 
-export interface Selected extends Omit<DocumentBody, "key">, Pick<FileContent, "links"> {
+export interface SelectedDocument extends Omit<DocumentBody, "key">, Pick<FileContent, "links"> {
   /** The file's path relative to the site's root, with forward slashes. Undefined for a record. */
   readonly path: string | undefined;
 }
@@ -56,7 +56,7 @@ type Refusal = keyof typeof REFUSALS;
 const DOWNLOAD = /^(?:txt|vtt|srt|eml|epub|odt|pptx|pptm|ppsx)$/;
 
 type Verdict =
-  { readonly refused: Refusal } | { readonly leftOut: string } | { readonly published: Selected };
+  { readonly refused: Refusal } | { readonly leftOut: string } | { readonly published: SelectedDocument };
 
 /**
  * Returns the documents to publish, without their hidden elements. Throws if any document must stop the
@@ -66,12 +66,12 @@ export async function selectDocuments(
   candidates: readonly Candidate[],
   rules: SelectionRules,
   warnings: string[],
-): Promise<Selected[]> {
+): Promise<SelectedDocument[]> {
   const survey = await rules.survey();
   const deleted = new Set(survey.removed);
-  const selected: Selected[] = [];
-  const leftOut = new Remarks();
-  const refused = new Remarks();
+  const selected: SelectedDocument[] = [];
+  const leftOut = new NamesByReason();
+  const refused = new NamesByReason();
   for (const candidate of candidates) {
     const file = survey.files.get(candidate.file ?? NaN);
     const verdict: Verdict =
@@ -89,10 +89,10 @@ export async function selectDocuments(
     const ids = refused.namesOf(reason);
     if (ids) throw refusal(ids);
   }
-  warnings.push(...leftOut.asLeftOut());
+  warnings.push(...leftOut.leftOutWarnings());
   if (added.length > 0)
     warnings.push(
-      `These are not indexed yet, so the export lacks them: ${firstNames(added)}. Run ${mention("sync()")}, and export again.`,
+      `These are not indexed yet, so the export lacks them: ${abbreviatedList(added)}. Run ${mention("sync()")}, and export again.`,
     );
   if (selected.length > 0) return selected;
   throw new LatentError("EMPTY_CORPUS", `There is nothing to export. ${warnings.join(" ")}`);
@@ -114,7 +114,7 @@ async function judge(
   }
   // Read the file again, because the index includes a page's hidden elements, and does not record whether it
   // had front matter.
-  let document: Omit<Selected, "path"> = stored;
+  let document: Omit<SelectedDocument, "path"> = stored;
   if (ownFile && (format === "html" || format === "notebook" || isMarkupFormat(format))) {
     const content = await readDocument(ownFile.path, { encoding: ownFile.encoding, asArticle: true }).catch(
       () => undefined,

@@ -1,7 +1,7 @@
 // Writes a site's vocabulary, postings and term vectors. The terms are sharded in alphabetical order, so that
 // a word and its completions are in the same or adjacent shards.
 import type { IndexReader } from "../../model/reader.js";
-import { encodePostings } from "../../store/lists.js";
+import { encodePostings } from "../../store/varint-lists.js";
 import { lexiconLine, type TermEntry } from "../../terms/term.js";
 import { CLOSED, kindOf, PART, withoutMarks } from "../../text/marks.js";
 import { countBefore } from "../../text/sorted.js";

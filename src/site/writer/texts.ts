@@ -2,7 +2,7 @@
 // whole page.
 import type { IndexReader } from "../../model/reader.js";
 import { hasWords, headingsAbove, type Outline } from "../../text/outline.js";
-import { FILES, type Page, type Piece } from "../format.js";
+import { FILES, type Page, type TextPiece } from "../format.js";
 import { linkedOutline } from "./pages.js";
 import type { Put } from "./terms.js";
 
@@ -30,7 +30,7 @@ export function putTexts(
     (reader.state.liveRows * TYPICAL_PASSAGE_CHARACTERS) / MAX_SHARDS,
   );
   const firstRows: number[] = [];
-  let pieces: Piece[] = [];
+  let pieces: TextPiece[] = [];
   let characters: number = 0;
   let row: number = 0;
   const flush = (): void => {
@@ -77,7 +77,7 @@ export function putTexts(
  * Returns the headings for the text from `start` to `end`: first the earlier headings that a hit there may
  * show or link to, with their words, and then the headings inside it.
  */
-function outlineAround(text: string, outline: Outline, start: number, end: number): Piece["outline"] {
+function outlineAround(text: string, outline: Outline, start: number, end: number): TextPiece["outline"] {
   const above = headingsAbove(outline, start).filter((heading) => heading.start < start);
   const lasting = above.filter(({ until }) => until === undefined);
   const nearest = [lasting.find(hasWords), lasting.find(({ anchor }) => anchor !== undefined)];

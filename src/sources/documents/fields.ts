@@ -52,7 +52,7 @@ export class FieldCollector {
    * Merges the collected fields with those of the front matter. List-valued fields are united. For any other
    * field, the front matter's value wins.
    */
-  over(frontMatter: Fields = {}): Fields {
+  mergedWith(frontMatter: Fields = {}): Fields {
     const merged = new Map(Object.entries(frontMatter));
     for (const [field, values] of this.#values) {
       const name = Object.keys(frontMatter).find((key) => key.toLowerCase() === field) ?? field;

@@ -6,7 +6,7 @@
  * Returns true if a superscript must be separated from the text before it: it follows three letters, as in
  * "light¹", or it is a digit after a digit, as in "2020¹".
  */
-export function isMarkAfter(before: string, superscript: string): boolean {
+export function isFootnoteMarkAfter(before: string, superscript: string): boolean {
   return /\p{L}{3}$/u.test(before)
     ? /^[\p{L}\p{N}]/u.test(superscript)
     : /\d$/.test(before) && /^\d/.test(superscript);
@@ -16,7 +16,7 @@ export function isMarkAfter(before: string, superscript: string): boolean {
  * Returns true if a superscript must be separated from the text after it, which starts with three letters, as
  * in "¹Light".
  */
-export function isMarkBefore(superscript: string, after: string): boolean {
+export function isFootnoteMarkBefore(superscript: string, after: string): boolean {
   return /[\p{L}\p{N}]$/u.test(superscript) && /^\p{L}{3}/u.test(after);
 }
 
@@ -26,4 +26,4 @@ export function taskBox(isDone: boolean): string {
 }
 
 /** The marker that every reader writes before and after struck-out text, as in Markdown. */
-export const STRUCK = "~~";
+export const STRIKETHROUGH = "~~";

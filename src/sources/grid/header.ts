@@ -74,7 +74,7 @@ export function furtherHeaderRows(
  * Returns true if the header lacks a cell above a first column of row names, as in the output of R's
  * write.table.
  */
-export function lacksCorner(header: GridRow, rows: readonly GridRow[]): boolean {
+export function lacksRowNameHeader(header: GridRow, rows: readonly GridRow[]): boolean {
   const width = header.cells.length + 1;
   return (
     extent(header) === width - 1 &&

@@ -51,7 +51,7 @@ const isWord = (cell: Cell): boolean => !isMissing(cell) && !parseNumeral(cell);
  * are data, unless they form a sequence, as years, wavelengths or pandas' 0, 1, 2 do, and the rows below do
  * not. Even then, the result is "unclear" unless the top left cell is not a number.
  */
-export function firstRowOf(first: GridRow, below: readonly GridRow[]): "names" | "data" | "unclear" {
+export function classifyFirstRow(first: GridRow, below: readonly GridRow[]): "names" | "data" | "unclear" {
   const sample = below.slice(0, 100);
   const positions = [...first.cells.keys()];
   const numeric = positions.filter((j) => sample.some(({ cells }) => parseNumeral(cells[j])));

@@ -5,7 +5,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { comparable, upwards } from "../../paths.js";
+import { normalisedPath, pathAndAncestors } from "../../paths.js";
 import { unreadable } from "../bytes.js";
 
 /**
@@ -47,13 +47,13 @@ export class Gitignores {
    * Returns the rules that `root` inherits from the folders above it in its repository. With `lenient`, the
    * patterns that would hide everything in `root` are omitted.
    */
-  above(root: string, lenient: boolean): Rules {
-    const folders = [...upwards(root)];
+  inheritedRules(root: string, lenient: boolean): Rules {
+    const folders = [...pathAndAncestors(root)];
     const top = folders.findIndex((folder) => existsSync(join(folder, ".git")));
     let rules: Rules = { layers: [], ignoreCase: IGNORES_CASE, source: this };
     for (const folder of folders.slice(1, top + 1).reverse()) {
       const has = (name: string): boolean => existsSync(join(folder, name));
-      rules = enter(rules, folder, has, lenient ? join(root, "anything") : undefined);
+      rules = rulesInside(rules, folder, has, lenient ? join(root, "anything") : undefined);
     }
     return rules;
   }
@@ -86,7 +86,12 @@ function askGit(folder: string): Repository {
  * tests whether the folder has an entry of a given name. Patterns that would hide the path `spared` are
  * omitted.
  */
-export function enter(outer: Rules, folder: string, has: (name: string) => boolean, spared?: string): Rules {
+export function rulesInside(
+  outer: Rules,
+  folder: string,
+  has: (name: string) => boolean,
+  spared?: string,
+): Rules {
   const repository = has(".git") ? outer.source.repository(folder) : undefined;
   const ignoreCase = repository?.ignoreCase ?? outer.ignoreCase;
   const matcher = (patterns: Parameters<Ignore["add"]>[0]): Ignore => ignore({ ignoreCase }).add(patterns);
@@ -117,7 +122,7 @@ export function isIgnored({ layers }: Rules, path: string, isFolder: boolean): b
 }
 
 function relativePath({ prefix }: Layer, path: string): string {
-  return comparable(path.slice(prefix.length)).replaceAll(sep, "/");
+  return normalisedPath(path.slice(prefix.length)).replaceAll(sep, "/");
 }
 
 /**
@@ -130,7 +135,7 @@ function testLayer(layer: Layer, path: string, isFolder: boolean): ReturnType<Ig
 
 function linesOf(path: string): string[] {
   try {
-    return statSync(path).isFile() ? comparable(readFileSync(path, "utf8")).split(/\r?\n/) : [];
+    return statSync(path).isFile() ? normalisedPath(readFileSync(path, "utf8")).split(/\r?\n/) : [];
   } catch (error) {
     throw unreadable(path, error);
   }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import picomatch from "picomatch";
-import { comparable } from "../../paths.js";
+import { normalisedPath } from "../../paths.js";
 
 export interface Glob {
   /**
@@ -34,8 +34,8 @@ const WILDCARD = /[*?[{]/;
 const escapeParentheses = (glob: string): string => glob.replace(/(?<!\\)[()]/g, "\\$&");
 
 function matcherOf(globs: readonly string[], options: picomatch.PicomatchOptions): (path: string) => boolean {
-  const matches = picomatch(globs.map(comparable).map(escapeParentheses), options);
-  return (path) => matches(comparable(path));
+  const matches = picomatch(globs.map(normalisedPath).map(escapeParentheses), options);
+  return (path) => matches(normalisedPath(path));
 }
 
 /** Parses an input as a glob. Returns undefined if it has no wildcard after its existing leading folders. */
@@ -46,7 +46,7 @@ export function parseGlob(input: string): Glob | undefined {
   while (known < raw.length - 1 && existsSync(start(known + 1))) known++;
   const pattern = raw.slice(known).join("/");
   if (!WILDCARD.test(pattern)) return undefined;
-  const parts = comparable(pattern).toLowerCase().split("/");
+  const parts = normalisedPath(pattern).toLowerCase().split("/");
   const last = parts[parts.length - 1];
   const literalsOf = (text: string): string[] => text.split(/[*?[\]{},]/);
   const names = new Set(literalsOf(last));
@@ -58,7 +58,7 @@ export function parseGlob(input: string): Glob | undefined {
     depth: pattern.includes("**") ? Infinity : parts.length,
     hasFolder: WILDCARD.test(parts[0]),
     names: (name) => {
-      const pieces = comparable(name).toLowerCase().split(".");
+      const pieces = normalisedPath(name).toLowerCase().split(".");
       return (pieces.length > 1 ? extensions : names).has(pieces[pieces.length - 1]);
     },
   };
@@ -71,9 +71,9 @@ export function parseGlob(input: string): Glob | undefined {
  */
 export function excluder(patterns: readonly string[], root: string): (path: string) => boolean {
   if (patterns.length === 0) return () => false;
-  const rootParts = comparable(root).split(sep).filter(Boolean);
+  const rootParts = normalisedPath(root).split(sep).filter(Boolean);
   const globs = patterns.flatMap((raw) => {
-    const pattern = comparable(raw).replaceAll(sep, "/").replace(/\/$/, "");
+    const pattern = normalisedPath(raw).replaceAll(sep, "/").replace(/\/$/, "");
     if (!pattern.includes("/")) return pattern === "" ? [] : [`**/${pattern}`];
     const parts = pattern.split("/").filter((part) => !["", ".", ".."].includes(part));
     return [...parts.keys()]

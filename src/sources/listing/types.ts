@@ -60,6 +60,6 @@ export function sourceFile(path: string, { size, mtimeMs, ctimeMs }: Stats): Sou
 }
 
 /** Returns the part of a file's stamp that survives a move: its size and its modification time. */
-export function traitsOf(stamp: string): string {
+export function sizeAndMtimeOf(stamp: string): string {
   return stamp.split(":", 2).join(":");
 }

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { unreadable } from "../bytes.js";
 import { formatOf, isDataFormat, unsupportedReason } from "../formats.js";
-import { enter, isIgnored, type Rules } from "./gitignore.js";
+import { rulesInside, isIgnored, type Rules } from "./gitignore.js";
 import type { Glob } from "./patterns.js";
 import { type Listing, sourceFile } from "./types.js";
 
@@ -39,7 +39,7 @@ const SYMLINK_REASON = "Symbolic links are not followed. Name the link itself to
  * Returns true if a path is a folder that is empty apart from entries that a walk always skips, such as
  * hidden files. A mount point without its disk looks like this.
  */
-export function isBare(folder: string): boolean {
+export function isEmptyFolder(folder: string): boolean {
   try {
     return readdirSync(folder).every((name) => CLUTTER.test(name));
   } catch {
@@ -61,7 +61,7 @@ export function walk(listing: Listing, options: WalkOptions): boolean {
     listing.folders.push(folder);
     const has = (name: string): boolean =>
       entries.some((entry) => entry.name === name && !entry.isSymbolicLink());
-    const rules = enter(outer, folder, has);
+    const rules = rulesInside(outer, folder, has);
     const prefix = join(folder, sep);
     for (const entry of entries) {
       const path = prefix + entry.name;

@@ -5,13 +5,13 @@ import { adviceOnNumbers } from "../formats.js";
 import { looksNumeric } from "../grid/cells.js";
 import { type Fields, textOf } from "../json-values.js";
 import {
-  called,
+  fieldsNamed,
   IDS,
   LIKELY_IDS,
   LIKELY_TEXTS,
   LIKELY_TITLES,
   mayBeProse,
-  plain,
+  normaliseFieldName,
   TEXTS,
   TITLES,
 } from "./names.js";
@@ -54,12 +54,12 @@ export function chooseByName(
       ),
     };
   }
-  const texts = called(unassigned, TEXTS);
-  const exact = texts.filter((field) => plain(field) === "text");
+  const texts = fieldsNamed(unassigned, TEXTS);
+  const exact = texts.filter((field) => normaliseFieldName(field) === "text");
   const guessed = exact.length > 0 ? exact : unassigned.filter((field) => texts.includes(field));
   return {
-    id: options.id === undefined ? called(unassigned, [...IDS, ...LIKELY_IDS])[0] : id,
-    title: options.title === undefined ? called(unassigned, [...TITLES, ...LIKELY_TITLES])[0] : title,
+    id: options.id === undefined ? fieldsNamed(unassigned, [...IDS, ...LIKELY_IDS])[0] : id,
+    title: options.title === undefined ? fieldsNamed(unassigned, [...TITLES, ...LIKELY_TITLES])[0] : title,
     text: options.text?.length ? text.filter((field) => field !== undefined) : guessed,
   };
 }
@@ -117,13 +117,13 @@ export function chooseForFile(
   if (choice.text.length > 0) return choice;
   const unassigned = fields.filter((field) => field !== choice.id && field !== choice.title);
   const withWords = unassigned.filter((field) => mayBeProse(field) && meanWords(field, sample) > 0);
-  const likely = called(unassigned, LIKELY_TEXTS);
+  const likely = fieldsNamed(unassigned, LIKELY_TEXTS);
   const prose = withWords.filter((field) => meanWords(field, sample) >= MIN_PROSE_WORDS);
   const text = unassigned.filter((field) => likely.includes(field) || prose.includes(field));
   if (text.length === 1 || (text.length > 0 && text.length === likely.length)) {
     return { ...choice, text };
   }
-  if (text.length === 0 && called(fields, TITLES).length > 0) return choice;
+  if (text.length === 0 && fieldsNamed(fields, TITLES).length > 0) return choice;
   const isNumeric = (field: string): boolean => sample.some((record) => looksNumeric(textOf(record[field])));
   const numeric = unassigned.filter((field) => !withWords.includes(field) && isNumeric(field));
   const hint =

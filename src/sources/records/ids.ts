@@ -5,7 +5,7 @@ import type { SourceRecord } from "./types.js";
  * Returns an id for a record that has none: its source's name and a hash of its title and text. The id
  * therefore survives a change to any other record.
  */
-export function derivedId(source: string, { typed: [title, text] }: SourceRecord): string {
+export function derivedId(source: string, { original: [title, text] }: SourceRecord): string {
   return `${source}#${createHash("sha256").update(`${title}\n${text}`).digest("hex").slice(0, 12)}`;
 }
 

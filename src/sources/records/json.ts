@@ -5,7 +5,7 @@ import { limits, megabytes, overLimit } from "../limits.js";
 import { checkRecordLength, lineBatches, type Lines } from "../lines.js";
 import { BYTES_PER_CHARACTER, checkHeap } from "../memory.js";
 import { chooseByName } from "./choose.js";
-import { called, TITLES } from "./names.js";
+import { fieldsNamed, TITLES } from "./names.js";
 import type { RawRecord, RecordOptions } from "./types.js";
 
 function rawRecord(value: unknown, name: string, line: number): RawRecord {
@@ -81,7 +81,7 @@ function unwrap(outer: RawRecord, piece: JsonPiece, name: string, options: Recor
     ),
   );
   const isRecord = (fields: Fields): boolean =>
-    textFields(fields).length > 0 || called(Object.keys(fields), TITLES).length > 0;
+    textFields(fields).length > 0 || fieldsNamed(Object.keys(fields), TITLES).length > 0;
   if (lists.length === 0 && !isRecord(outer.fields))
     lists.push(...deeper.filter(([, list]) => list.some(isRecord)));
   const withText = lists.filter(([, list]) => textFields(list[0]).length > 0);

@@ -1,7 +1,7 @@
 import { type Fields, isObject, textOf } from "../json-values.js";
 import { nthId } from "./ids.js";
 import { checkChosen, chooseByName, chooseForFile } from "./choose.js";
-import { called, IDS, LIKELY_TITLES, mayBeProse, plain, TEXTS } from "./names.js";
+import { fieldsNamed, IDS, LIKELY_TITLES, mayBeProse, normaliseFieldName, TEXTS } from "./names.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./types.js";
 
 /** The role of each field, for the records that have one particular list of field names. */
@@ -10,7 +10,7 @@ interface Plan extends FieldChoice {
   /** True if the id field was only guessed, so that its values may repeat and must be numbered. */
   mayRepeat: boolean;
   /** The fallback fields that supply the text of a record whose text fields are empty. */
-  spare: string[];
+  fallbackText: string[];
   metadata: string[];
 }
 
@@ -27,7 +27,7 @@ export class RecordMapper {
    * The fields that occur beside a text field in the sample, and so are never used as a substitute for the
    * text.
    */
-  private readonly companions: Set<string>;
+  private readonly nonTextFields: Set<string>;
   private readonly plans = new Map<string, Plan>();
   private lastPlan: Plan | undefined;
   private readonly idCounts = new Map<string, number>();
@@ -50,7 +50,7 @@ export class RecordMapper {
     const withText = sample.filter(
       (record) => text.length === 0 || text.some((field) => Object.hasOwn(record, field)),
     );
-    this.companions = new Set(withText.flatMap(Object.keys));
+    this.nonTextFields = new Set(withText.flatMap(Object.keys));
     options.onFields?.(this.choice);
   }
 
@@ -58,15 +58,15 @@ export class RecordMapper {
     const plan = this.planFor(fields);
     let text = joinFields(fields, plan.text);
     let others = plan.metadata;
-    if (plan.spare.length > 0 && text.trim() === "") {
-      const spare = plan.spare.filter((field) => textOf(fields[field]) !== "");
+    if (plan.fallbackText.length > 0 && text.trim() === "") {
+      const spare = plan.fallbackText.filter((field) => textOf(fields[field]) !== "");
       text = joinFields(fields, spare);
       others = others.filter((field) => !spare.includes(field));
-      this.report(spare);
+      this.reportTextFields(spare);
     }
     const title = plan.title === undefined ? "" : textOf(fields[plan.title]).trim();
     const id = this.idOf(fields, plan);
-    const metadata = this.pick(fields, others);
+    const metadata = this.metadataOf(fields, others);
     const guessedId = plan.mayRepeat ? id : undefined;
     return {
       id: guessedId === undefined ? id : this.numbered(guessedId),
@@ -74,7 +74,7 @@ export class RecordMapper {
       isReference: plan.mayRepeat && this.usual !== undefined,
       title,
       text,
-      typed: [title, text],
+      original: [title, text],
       metadata,
       line,
     };
@@ -99,12 +99,21 @@ export class RecordMapper {
     const isGuessing = !this.options.text?.length && !this.usual;
     const text = byName.length > 0 || !isGuessing ? byName : this.unnamedText(unassigned, record);
     const rest = unassigned.filter((field) => !text.includes(field));
-    const mayRepeat = id !== undefined && this.options.id === undefined && !IDS.includes(plain(id));
-    const isLikelyTitle = title !== undefined && LIKELY_TITLES.includes(plain(title));
+    const mayRepeat =
+      id !== undefined && this.options.id === undefined && !IDS.includes(normaliseFieldName(id));
+    const isLikelyTitle = title !== undefined && LIKELY_TITLES.includes(normaliseFieldName(title));
     const kept = new Set([...rest, mayRepeat && id, isLikelyTitle && title]);
-    this.report(text);
-    const spare = isGuessing ? called(rest, TEXTS) : [];
-    return { fields, id, title, text, mayRepeat, spare, metadata: fields.filter((field) => kept.has(field)) };
+    this.reportTextFields(text);
+    const fallbackText = isGuessing ? fieldsNamed(rest, TEXTS) : [];
+    return {
+      fields,
+      id,
+      title,
+      text,
+      mayRepeat,
+      fallbackText,
+      metadata: fields.filter((field) => kept.has(field)),
+    };
   }
 
   /**
@@ -115,7 +124,7 @@ export class RecordMapper {
     const usual = unassigned.filter((field) => this.choice.text.includes(field));
     if (usual.length > 0) return usual;
     return unassigned.filter(
-      (field) => !this.companions.has(field) && mayBeProse(field) && /\p{L}/u.test(textOf(record[field])),
+      (field) => !this.nonTextFields.has(field) && mayBeProse(field) && /\p{L}/u.test(textOf(record[field])),
     );
   }
 
@@ -123,7 +132,7 @@ export class RecordMapper {
    * Adds any further text fields to the file's choice of fields, and tells `onFields` if the choice has
    * changed.
    */
-  private report(text: readonly string[]): void {
+  private reportTextFields(text: readonly string[]): void {
     const added = text.filter((field) => !this.choice.text.includes(field));
     if (added.length === 0) return;
     this.choice = { ...this.choice, text: [...this.choice.text, ...added] };
@@ -148,7 +157,7 @@ export class RecordMapper {
    * Returns the named fields as metadata. Empty table cells are dropped, and a JSON `metadata` object is
    * merged in.
    */
-  private pick(fields: Fields, names: readonly string[]): Fields {
+  private metadataOf(fields: Fields, names: readonly string[]): Fields {
     if (names.length === 0) return {};
     const entries = names.map((name): [string, unknown] => [name, fields[name]]);
     if (this.isTable) return Object.fromEntries(entries.filter(([, cell]) => cell !== ""));

@@ -3,7 +3,7 @@
 // attributes and, as a rule, a matching end tag.
 import { decodeHTMLStrict } from "entities/decode";
 import { gapAround, tagSet, widerGap } from "../documents/html/tags.js";
-import { isMarkAfter } from "../documents/marks.js";
+import { isFootnoteMarkAfter } from "../documents/marks.js";
 
 /** The inline elements of HTML, JATS and MathML. */
 const INLINE = tagSet(
@@ -69,7 +69,7 @@ function withoutTags(raw: string): string {
     );
     const words = gap === "" ? part : part.trimStart();
     if (inSkipped || words === "") return;
-    if (gap === "" && isSuperscript && isMarkAfter(tail, words)) gap = " ";
+    if (gap === "" && isSuperscript && isFootnoteMarkAfter(tail, words)) gap = " ";
     text += gap + words;
     tail = words.slice(-3);
     gap = "";

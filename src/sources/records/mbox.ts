@@ -1,7 +1,7 @@
 // Reads an mbox file as records, one for each message. The file is split before it is decoded, because each
 // message has its own charset.
 import { invalidInput } from "../../errors.js";
-import { byteChunks, nameOf } from "../bytes.js";
+import { byteChunks, displayName } from "../bytes.js";
 import { checkRecordLength, lineBatches } from "../lines.js";
 import type { FieldChoice, RawRecord } from "./types.js";
 
@@ -30,7 +30,7 @@ async function* asLatin1(path: string): AsyncGenerator<string> {
 
 export async function* mailboxRecords(path: string): AsyncGenerator<RawRecord[]> {
   const { readMessage } = await import("../documents/mail.js");
-  const name = nameOf(path);
+  const name = displayName(path);
   let open: { line: number; lines: string[]; length: number } | undefined;
   const finish = async (): Promise<RawRecord[]> => {
     if (!open) return [];

@@ -1,6 +1,6 @@
 /**
  * Splits a list of the names that exports give to a field. Each list in this file is in order of preference,
- * and is normalised as by `plain`.
+ * and is normalised as by `normaliseFieldName`.
  */
 const names = (list: string): readonly string[] => list.split(" ");
 
@@ -38,22 +38,22 @@ const NOT_PROSE =
 /**
  * Normalises a field name by removing case, accents, spaces and punctuation. Only `_id` keeps its underscore.
  */
-export function plain(field: string): string {
+export function normaliseFieldName(field: string): string {
   const lower = field.trim().toLowerCase();
   return lower === "_id" ? lower : lower.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** Returns the fields whose normalised names are in `wanted`, in the order of `wanted`. */
-export function called(fields: readonly string[], wanted: readonly string[]): string[] {
-  const normalised = fields.map(plain);
+export function fieldsNamed(fields: readonly string[], wanted: readonly string[]): string[] {
+  const normalised = fields.map(normaliseFieldName);
   return wanted.flatMap((name) => fields.filter((_, at) => normalised[at] === name));
 }
 
 export function mayBeProse(field: string): boolean {
-  return !NOT_PROSE.test(plain(field)) && !LIKELY_IDS.includes(plain(field));
+  return !NOT_PROSE.test(normaliseFieldName(field)) && !LIKELY_IDS.includes(normaliseFieldName(field));
 }
 
 /** Returns true if any field has a name that is known to mean an id, a title or a text. */
 export function hasKnownName(fields: readonly string[]): boolean {
-  return called(fields, [...IDS, ...LIKELY_IDS, ...TITLES, ...TEXTS, ...LIKELY_TEXTS]).length > 0;
+  return fieldsNamed(fields, [...IDS, ...LIKELY_IDS, ...TITLES, ...TEXTS, ...LIKELY_TEXTS]).length > 0;
 }

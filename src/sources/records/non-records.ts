@@ -24,7 +24,7 @@ function numberIn(cell: Cell): number | undefined {
  * Returns true if the first row below the header contains units. It must have short words above columns of
  * numbers, and nothing else but bracketed remarks, such as `(optional)`, or the word "unit".
  */
-export function holdsUnits({ cells }: GridRow, below: readonly GridRow[]): boolean {
+export function isUnitsRow({ cells }: GridRow, below: readonly GridRow[]): boolean {
   const sample = below.slice(0, SAMPLE_ROWS);
   const isAboveNumbers = (j: number): boolean => {
     const column = sample.map((row) => row.cells[j]).filter((cell) => !isMissing(cell));

@@ -1,10 +1,10 @@
 // Turns the rows of a table into records.
-import { firstNames, mention } from "../../mentions.js";
+import { abbreviatedList, mention } from "../../mentions.js";
 import type { Grid, GridRow } from "../grid.js";
 import { findDelimiter } from "../grid/delimited.js";
 import { peek } from "../peek.js";
 import { hasKnownName } from "./names.js";
-import { holdsUnits, totalsFinder } from "./non-records.js";
+import { isUnitsRow, totalsFinder } from "./non-records.js";
 import type { RawRecord, RecordOptions } from "./types.js";
 
 const wordCount = (cell: unknown): number => String(cell).trim().split(/\s+/).length;
@@ -47,7 +47,7 @@ export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGe
       line,
     });
     const [first, ...below] = head.flat();
-    const units = !isHeaderless && first && holdsUnits(first, below) ? first : undefined;
+    const units = !isHeaderless && first && isUnitsRow(first, below) ? first : undefined;
     const isTotal = totalsFinder();
     const leftOut: string[] = [];
     const isRecord = (row: GridRow): boolean => {
@@ -58,7 +58,7 @@ export async function* tableRecords(grid: Grid, options: RecordOptions): AsyncGe
     if (isHeaderless) yield [grid.header].filter(isRecord).map(toRecord);
     for await (const rows of all) yield rows.filter(isRecord).map(toRecord);
     if (leftOut.length > 0)
-      options.onWarning?.(`${grid.name}: left out the units or totals on line ${firstNames(leftOut)}.`);
+      options.onWarning?.(`${grid.name}: left out the units or totals on line ${abbreviatedList(leftOut)}.`);
   } finally {
     await close();
   }

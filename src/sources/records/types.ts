@@ -17,7 +17,7 @@ export interface SourceRecord {
   /**
    * The title and the text as they were written, before markup was removed. A derived id is a hash of these.
    */
-  typed: readonly [title: string, text: string];
+  original: readonly [title: string, text: string];
   metadata: Record<string, unknown>;
   /** The line on which the record starts, or its row number in a workbook. */
   line: number;

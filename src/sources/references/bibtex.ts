@@ -79,7 +79,7 @@ const INHERITED = ["year", "date", "journal", "journaltitle", "booktitle"];
  * Maps each entry's lower-case citation key to the fields that another entry can inherit from it through
  * `crossref`. The map is empty if the file has no `crossref`.
  */
-export function crossReferenced(text: string): Map<string, [name: string, value: string][]> {
+export function inheritableFields(text: string): Map<string, [name: string, value: string][]> {
   if (!/\bcrossref\s*=/i.test(text)) return new Map();
   return new Map(
     Array.from(bibEntries(text), ({ key, fields }) => [

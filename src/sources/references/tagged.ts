@@ -10,7 +10,7 @@ interface TaggedDialect extends Dialect {
   /** Matches a tagged line, such as `TI  - Sleep` in RIS, and captures the tag and its value. */
   readonly line: RegExp;
   /** Matches text that only a file of this format contains, such as `PMID- 1` in MEDLINE. */
-  readonly telltale: RegExp;
+  readonly signature: RegExp;
   /**
    * The tag that opens a record. When it occurs again, a new record starts. So does a repeat of the file's
    * first tag after an empty line or an end tag.
@@ -22,7 +22,7 @@ interface TaggedDialect extends Dialect {
 
 // prettier-ignore
 export const WEB_OF_SCIENCE: TaggedDialect = {
-  line: /^([A-Z][A-Z\d])(?:\s(.*))?$/i, telltale: /^(?:PT\s\w{1,12}|VR\s1\.0) *\n[A-Z][A-Z\d][^\S\n].*\n(?:.*\n){1,20000}?ER *$/im,
+  line: /^([A-Z][A-Z\d])(?:\s(.*))?$/i, signature: /^(?:PT\s\w{1,12}|VR\s1\.0) *\n[A-Z][A-Z\d][^\S\n].*\n(?:.*\n){1,20000}?ER *$/im,
   opener: "PT", lists: tags("AU AF BA BF BE CA GP CR C1"),
   id: "UT", title: tags("TI"), abstract: tags("AB"), authors: tags("AF AU CA GP"), year: tags("PY EY EA"),
   journal: tags("SO"), doi: tags("DI D2"), keywords: tags("DE ID"),
@@ -30,7 +30,7 @@ export const WEB_OF_SCIENCE: TaggedDialect = {
 
 // prettier-ignore
 const RIS: TaggedDialect = {
-  line: /^ ?([A-Z][A-Z\d])\s{1,3}[-–](?:\s(.*))?$/i, telltale: /^ ?TY\s{1,3}[-–]\s/im,
+  line: /^ ?([A-Z][A-Z\d])\s{1,3}[-–](?:\s(.*))?$/i, signature: /^ ?TY\s{1,3}[-–]\s/im,
   opener: "TY", lists: tags("KW AU A1 A2 UR"),
   id: "doi", title: tags("TI T1 CT BT ST"), abstract: tags("AB N2"), authors: tags("AU A1"), year: tags("PY Y1 DA"),
   journal: tags("JF T2 JO JA J2"), doi: tags("DO DI M3 UR L1 L2 L3"), keywords: tags("KW"),
@@ -38,7 +38,7 @@ const RIS: TaggedDialect = {
 
 // prettier-ignore
 const MEDLINE: TaggedDialect = {
-  line: /^([A-Z][A-Z\d]{1,3})\s{0,2}[-–](?:\s(.*))?$/i, telltale: /^PMID[-–]\s?\d/im,
+  line: /^([A-Z][A-Z\d]{1,3})\s{0,2}[-–](?:\s(.*))?$/i, signature: /^PMID[-–]\s?\d/im,
   opener: "PMID", lists: [],
   id: "PMID", title: tags("TI BTI TT"), abstract: tags("AB OAB"), authors: tags("FAU AU CN"), year: tags("DP DEP"),
   journal: tags("JT TA"), doi: tags("LID AID"), keywords: tags("OT MH"),
@@ -46,7 +46,7 @@ const MEDLINE: TaggedDialect = {
 
 // prettier-ignore
 const ENDNOTE: TaggedDialect = {
-  line: /^(%\S)(?:\s(.*))?$/, telltale: /^%0 \p{L}.*\n%\S /mu,
+  line: /^(%\S)(?:\s(.*))?$/, signature: /^%0 \p{L}.*\n%\S /mu,
   opener: "%0", lists: tags("%K"),
   id: "doi", title: tags("%T"), abstract: tags("%X"), authors: tags("%A"), year: tags("%D %8"),
   journal: tags("%J %B"), doi: tags("%R %U"), keywords: tags("%K"),
@@ -58,7 +58,7 @@ const ENDNOTE: TaggedDialect = {
  */
 export function taggedDialect(head: string): TaggedDialect | undefined {
   return [RIS, MEDLINE, WEB_OF_SCIENCE, ENDNOTE]
-    .map((dialect) => ({ dialect, at: head.slice(0, 2 ** 18).search(dialect.telltale) }))
+    .map((dialect) => ({ dialect, at: head.slice(0, 2 ** 18).search(dialect.signature) }))
     .filter(({ at }) => at >= 0)
     .sort((a, b) => a.at - b.at)[0]?.dialect;
 }

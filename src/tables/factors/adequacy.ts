@@ -5,7 +5,7 @@ import { mention } from "../../mentions.js";
 import { at, dot, range, rowProducts, sum, tabulate } from "../stats/data.js";
 import { chiSquareTail } from "../stats/distributions.js";
 import { correlations } from "../stats/moments.js";
-import { impossibleAdvice } from "../stats/pairwise.js";
+import { indefiniteMatrixAdvice } from "../stats/pairwise.js";
 
 /** The outcome of a χ² test. */
 export interface ChiSquareTest {
@@ -32,7 +32,7 @@ export function invertCorrelations(
   if (values[size - 1] < -1e-6) {
     throw new LatentError(
       "SINGULAR_MATRIX",
-      `The correlation matrix is not positive definite: it has the eigenvalue ${values[size - 1].toPrecision(3)}. ${impossibleAdvice(isPairwise)}`,
+      `The correlation matrix is not positive definite: it has the eigenvalue ${values[size - 1].toPrecision(3)}. ${indefiniteMatrixAdvice(isPairwise)}`,
     );
   }
   if (values[size - 1] < 1e-10 * values[0]) {

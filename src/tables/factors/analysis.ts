@@ -1,23 +1,23 @@
-import { invalidOption, pastLimit } from "../../errors.js";
+import { invalidOption, limitExceeded } from "../../errors.js";
 import { fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
-import { checkOptions, refuse } from "../../options.js";
+import { checkOptions, rejectOptions } from "../../options.js";
 import { type Covariance, covarianceOf } from "../covariance.js";
-import { type Dataset, listed } from "../input/dataset.js";
+import { type Dataset, formatList } from "../input/dataset.js";
 import {
   type AnalysisOptions,
   type ColumnChoice,
-  complete,
+  handleMissingValues,
   type CompleteDataset,
   datasetToFit,
   PAIRWISE_ADVICE,
   type TableData,
   type TableNames,
 } from "../input/prepare.js";
-import { alignColumns, constantColumns, inputNotes, newRows, standardisationOf } from "../model.js";
+import { alignColumns, constantColumns, inputNotes, datasetOfNewRows, standardisationOf } from "../model.js";
 import { ANALYSIS_OPTIONS, FACTOR_OPTIONS, NAME_OPTIONS } from "../options.js";
 import { at, diagonal, range, tabulate, toDense } from "../stats/data.js";
-import { checkSquares, columnMoments, correlations, scatter } from "../stats/moments.js";
+import { checkFiniteVariances, columnMoments, correlations, scatter } from "../stats/moments.js";
 import { type Pairwise, pairwiseMoments } from "../stats/pairwise.js";
 import { project } from "../stats/projection.js";
 import { UNIQUENESS_FLOOR } from "./extraction.js";
@@ -92,13 +92,16 @@ export function applyFactors(
   options: AnalysisOptions & Omit<TableNames, "variables"> = {},
 ): FactorResult {
   checkOptions(options, { ...ANALYSIS_OPTIONS, ...NAME_OPTIONS });
-  return scoreDataset(model, newRows(model, data, options), options);
+  return scoreDataset(model, datasetOfNewRows(model, data, options), options);
 }
 
 export function scoreDataset(model: FactorModel, input: Dataset, options: AnalysisOptions): FactorResult {
   if (!model.weights)
     throw invalidOption("A model of a correlation matrix has no means, so it cannot take rows.");
-  return buildResult(model, complete(alignColumns(model, input), options, 1, { means: model.centre }));
+  return buildResult(
+    model,
+    handleMissingValues(alignColumns(model, input), options, 1, { means: model.centre }),
+  );
 }
 
 export async function fitFactors(
@@ -106,13 +109,16 @@ export async function fitFactors(
   options: FactorSettings & ColumnChoice,
 ): Promise<FactorAnalysis> {
   if (input.values.columns > MAX_VARIABLES) {
-    throw pastLimit(
+    throw limitExceeded(
       `Factor analysis takes up to ${MAX_VARIABLES} variables, not ${input.values.columns}. Choose some, or use pca.`,
     );
   }
-  if (!options.matrix) refuse(options, ["observations"], `goes with ${mention("matrix")}`);
-  const dataset = options.matrix ? undefined : complete(input, options, 2, { advice: PAIRWISE_ADVICE });
-  const pairwise = dataset?.gappy && (await pairwiseMoments(dataset.gappy, dataset.variables, options));
+  if (!options.matrix) rejectOptions(options, ["observations"], `goes with ${mention("matrix")}`);
+  const dataset = options.matrix
+    ? undefined
+    : handleMissingValues(input, options, 2, { advice: PAIRWISE_ADVICE });
+  const pairwise =
+    dataset?.unimputed && (await pairwiseMoments(dataset.unimputed, dataset.variables, options));
   const { covariance, variables, observations, centre } = dataset
     ? sampleCovariance(dataset, pairwise)
     : { ...covarianceOf(input, options), centre: undefined };
@@ -127,7 +133,7 @@ export async function fitFactors(
       variables: varying.map((j) => variables[j]),
       observations,
       pairwise,
-      texts: input.setAside.flatMap(({ column, reason }) => (reason === "text" ? [column] : [])),
+      textColumns: input.setAside.flatMap(({ column, reason }) => (reason === "text" ? [column] : [])),
     },
     options,
   );
@@ -158,7 +164,7 @@ function sampleCovariance(
       centre: [...pairwise.means],
     };
   const { means, variances } = columnMoments(values);
-  checkSquares(variances);
+  checkFiniteVariances(variances);
   const covariance = scatter(toDense(values), means, values.rows - 1);
   variances.forEach((variance, j) => {
     covariance.values[j * values.columns + j] = variance;
@@ -174,7 +180,7 @@ function buildResult(
   const { summary, weights } = model;
   if (summary.heywood.length > 0) {
     notes.push(
-      `Heywood case: the uniqueness of ${listed(summary.heywood)} is held at ${UNIQUENESS_FLOOR}. The model may have too many factors or too few rows, or a variable may be a total of others.`,
+      `Heywood case: the uniqueness of ${formatList(summary.heywood)} is held at ${UNIQUENESS_FLOOR}. The model may have too many factors or too few rows, or a variable may be a total of others.`,
     );
   }
   if (summary.parallel?.count === 0)

@@ -1,7 +1,7 @@
 import { LatentError } from "../../errors.js";
 import { type DenseMatrix, multiply, row, transpose } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
-import { listed } from "../input/dataset.js";
+import { formatList } from "../input/dataset.js";
 import type { Method, Rotation } from "../options.js";
 import { diagonal, dot, range } from "../stats/data.js";
 import { degreesOfFreedom } from "./adequacy.js";
@@ -41,7 +41,7 @@ export function checkIdentified(variables: number, k: number, textColumns: reado
       ? `Too many factors: even one needs three variables, and there are ${variables}. Add variables, or use pca.`
       : `Too many factors: ${variables} variables can identify at most ${max}, not ${k}. Ask for fewer, or use pca.`) +
       (textColumns.length > 0
-        ? ` Set aside as text: ${listed(textColumns)}. ${mention("levels")} puts answers in words in order.`
+        ? ` Set aside as text: ${formatList(textColumns)}. ${mention("levels")} puts answers in words in order.`
         : ""),
   );
 }

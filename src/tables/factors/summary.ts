@@ -18,7 +18,7 @@ export interface Correlations {
   readonly observations: number | null;
   readonly pairwise: Pairwise | undefined;
   /** The names of the columns that were left out as text, for use in an error message. */
-  readonly texts: readonly string[];
+  readonly textColumns: readonly string[];
 }
 
 /**
@@ -26,7 +26,7 @@ export interface Correlations {
  * convert standardised rows to factor scores.
  */
 export async function analyseCorrelations(
-  { correlation, variables, observations, pairwise, texts }: Correlations,
+  { correlation, variables, observations, pairwise, textColumns }: Correlations,
   options: FactorSettings,
 ): Promise<{ summary: FactorSummary; weights: DenseMatrix }> {
   const method = oneOf("method", options.method ?? METHODS[0], METHODS);
@@ -34,7 +34,7 @@ export async function analyseCorrelations(
   const asked =
     (options.factors ?? "parallel") === "parallel" ? undefined : wholeNumber("factors", options.factors);
   const size = variables.length;
-  checkIdentified(size, asked ?? 1, texts);
+  checkIdentified(size, asked ?? 1, textColumns);
   if (observations === null && asked === undefined) {
     throw invalidOption(
       `Parallel analysis of a matrix needs its sample size. Add ${mention("observations: N")}, or give ${mention("factors")}.`,
@@ -50,10 +50,14 @@ export async function analyseCorrelations(
   const parallel =
     observations === null
       ? null
-      : await parallelFactors(correlation, Math.max(size + 1, pairwise?.usualRows ?? observations), {
-          ...options,
-          seed: options.seed ?? DEFAULT_SEED,
-        });
+      : await parallelFactors(
+          correlation,
+          Math.max(size + 1, pairwise?.effectiveSampleSize ?? observations),
+          {
+            ...options,
+            seed: options.seed ?? DEFAULT_SEED,
+          },
+        );
   const k = asked ?? Math.max(1, Math.min(parallel?.count ?? 1, maxFactors(size)));
   const solution = solveFactors(correlation, precision, k, method, rotation);
   const adequacy = samplingAdequacy(correlation, precision);

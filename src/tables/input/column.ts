@@ -1,7 +1,7 @@
 import { invalidInput, LatentError } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import type { Cell } from "../../sources/grid.js";
-import { asThousands, isMissing, type Mark, parseNumeral } from "../../text/numbers.js";
+import { asThousands, isMissing, type DecimalMark, parseNumeral } from "../../text/numbers.js";
 
 interface CellLocation {
   readonly text: string;
@@ -27,11 +27,11 @@ export class Column {
   /** The trimmed text of each cell. Undefined unless the constructor's `keepText` was true. */
   texts: string[] | undefined;
   /** The decimal marks that the column's numbers show unambiguously, as 1,5 shows the comma. */
-  readonly marks: Set<Mark> = new Set();
+  readonly marks: Set<DecimalMark> = new Set();
   /** The number of cells that contain a number. */
-  numbers: number = 0;
+  numberCount: number = 0;
   /** The number of cells that contain text other than a number or a missing value. */
-  words: number = 0;
+  wordCount: number = 0;
   firstWord: CellLocation | undefined;
   /**
    * The cells that contain each distinct text. Undefined once there are more than `MAX_WORDS` distinct texts.
@@ -41,9 +41,9 @@ export class Column {
    * The indices of the rows whose cell is "None". That is a missing value, unless it is a level of the
    * column's rating scale.
    */
-  readonly nones: number[] = [];
+  readonly noneRows: number[] = [];
   /** The cells such as 1,234 whose mark could separate either decimals or thousands, grouped by that mark. */
-  private readonly doubts: Map<Mark, CellGroup> = new Map();
+  private readonly ambiguousCells: Map<DecimalMark, CellGroup> = new Map();
   private readonly isCode: ((cell: Cell) => boolean) | undefined;
   private isScale: boolean = false;
 
@@ -60,11 +60,11 @@ export class Column {
     this.texts?.push(String(typed).trim());
     const cell = this.isCode?.(typed) ? "" : typed;
     const numeral = parseNumeral(cell);
-    if (numeral) this.numbers++;
+    if (numeral) this.numberCount++;
     else if (!isMissing(cell)) this.addWord(String(cell).trim(), line);
-    else if (/none/i.test(String(cell))) this.nones.push(this.values.length);
-    if (numeral?.proves) this.marks.add(numeral.proves);
-    if (numeral?.doubt) this.note(this.doubts, numeral.doubt, String(cell), line);
+    else if (/none/i.test(String(cell))) this.noneRows.push(this.values.length);
+    if (numeral?.impliedMark) this.marks.add(numeral.impliedMark);
+    if (numeral?.ambiguousMark) this.note(this.ambiguousCells, numeral.ambiguousMark, String(cell), line);
     this.values.push(numeral ? numeral.value : NaN);
   }
 
@@ -73,7 +73,10 @@ export class Column {
    * text column: they are reported as errors instead.
    */
   get isText(): boolean {
-    return !this.isScale && (this.words > this.numbers || this.words > Math.max(2, this.numbers / 4));
+    return (
+      !this.isScale &&
+      (this.wordCount > this.numberCount || this.wordCount > Math.max(2, this.numberCount / 4))
+    );
   }
 
   /**
@@ -86,11 +89,11 @@ export class Column {
       const value = valueOf(text);
       if (value === undefined) continue;
       for (const i of rows) this.values[i] = value;
-      this.words -= rows.length;
-      if (!Number.isNaN(value)) this.numbers += rows.length;
+      this.wordCount -= rows.length;
+      if (!Number.isNaN(value)) this.numberCount += rows.length;
       cells.delete(text);
     }
-    for (const i of this.nones) this.values[i] = valueOf("None") ?? NaN;
+    for (const i of this.noneRows) this.values[i] = valueOf("None") ?? NaN;
     this.isScale = true;
     [this.firstWord] = cells.values();
   }
@@ -100,20 +103,24 @@ export class Column {
    * that this column's other numbers show, or else the one that the whole table shows (`tableMarks`). With no
    * evidence, a point is a decimal point, unless a semicolon delimiter suggests a locale with decimal commas.
    */
-  settle(chosen: Mark | undefined, tableMarks: ReadonlySet<Mark>, delimiter: string | undefined): void {
+  resolveDecimalMarks(
+    chosen: DecimalMark | undefined,
+    tableMarks: ReadonlySet<DecimalMark>,
+    delimiter: string | undefined,
+  ): void {
     const proven = this.marks.size > 0 ? this.marks : tableMarks;
-    for (const [mark, { rows }] of this.doubts) {
+    for (const [mark, { rows }] of this.ambiguousCells) {
       const customary = mark === "." && delimiter !== ";" && proven.size === 0 ? "." : undefined;
       const decimal = chosen ?? (proven.size === 1 ? [...proven][0] : customary);
       if (decimal === undefined) continue;
       if (decimal !== mark) for (const i of rows) this.values[i] = asThousands(this.values[i]);
-      this.doubts.delete(mark);
+      this.ambiguousCells.delete(mark);
     }
   }
 
   /**
-   * Removes the given rows. Call it only after `recode` and `settle`, because it does not update the row
-   * indices that they use.
+   * Removes the given rows. Call it only after `recode` and `resolveDecimalMarks`, because it does not update
+   * the row indices that they use.
    */
   remove(rows: ReadonlySet<number>): void {
     this.values = this.values.filter((_, i) => !rows.has(i));
@@ -123,7 +130,7 @@ export class Column {
     // text.
     for (const [text, cells] of this.wordCells) {
       if (!cells.rows.every((i) => rows.has(i))) continue;
-      this.words -= cells.rows.length;
+      this.wordCount -= cells.rows.length;
       this.wordCells.delete(text);
     }
     [this.firstWord] = this.wordCells.values();
@@ -132,7 +139,7 @@ export class Column {
   /** Throws unless every cell is either an unambiguous number or missing. */
   check(source: string): void {
     const { name, firstWord } = this;
-    if (firstWord && this.numbers === 0 && this.words > 1) {
+    if (firstWord && this.numberCount === 0 && this.wordCount > 1) {
       throw invalidInput(
         `${source}: column ${name} holds text, such as "${firstWord.text}". Leave it out of the columns to analyse; ${mention("label")} can group the rows by it, and ${mention("levels")} can put its words in order.`,
       );
@@ -145,7 +152,7 @@ export class Column {
         `${source}, line ${firstWord.line}: "${firstWord.text}" in column ${name} is not ${wanted}, declare it as missing with ${mention("na")}, or ${mention("exclude")} the column.`,
       );
     }
-    for (const [mark, { text, line }] of this.doubts) {
+    for (const [mark, { text, line }] of this.ambiguousCells) {
       throw new LatentError(
         "AMBIGUOUS_INPUT",
         `${source}, line ${line}: the "${mark}" in ${text} (column ${name}) may mark decimals or thousands. Add ${mention('decimal: "point"')} or ${mention('decimal: "comma"')}.`,
@@ -154,7 +161,7 @@ export class Column {
   }
 
   private addWord(text: string, line: number): void {
-    this.words++;
+    this.wordCount++;
     this.firstWord ??= { text: excerpt(text), line };
     if (this.wordCells) this.note(this.wordCells, text, text, line);
     if (this.wordCells && this.wordCells.size > MAX_WORDS) this.wordCells = undefined;

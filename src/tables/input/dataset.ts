@@ -1,4 +1,4 @@
-import { pastLimit } from "../../errors.js";
+import { limitExceeded } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import { optionNames } from "../../options.js";
@@ -51,7 +51,7 @@ export interface Coding {
 /**
  * The columns that a saved model needs from a new table, and the rules for converting their cells to numbers.
  */
-export interface SavedReading extends Coding {
+export interface SavedTableLayout extends Coding {
   readonly columns: readonly string[];
 }
 
@@ -155,7 +155,7 @@ export const MAX_CELLS = 50_000_000;
 
 export function checkCells(cells: number, name: string): void {
   if (cells <= MAX_CELLS) return;
-  throw pastLimit(
+  throw limitExceeded(
     `${name} holds more than ${MAX_CELLS / 1e6} million values. Use a sample of it, or a sparse Matrix Market file.`,
   );
 }
@@ -171,7 +171,7 @@ export const MAX_NAMED = 60;
  * Joins up to `limit` names for a message, and says how many more there are. A long name is shortened in the
  * middle, unless that would make it identical to another.
  */
-export function listed(names: readonly string[], limit: number = 12): string {
+export function formatList(names: readonly string[], limit: number = 12): string {
   const cut = names
     .slice(0, limit)
     .map((name) => (name.length > 60 ? `${name.slice(0, 25)}…${name.slice(-35)}`.toWellFormed() : name));

@@ -8,7 +8,7 @@ export interface Gathered {
   /** The line number in the file of each row that was added to the columns. */
   readonly lines: readonly number[];
   /** The number of each added row among the rows below the header, from 1. */
-  readonly numbers: readonly number[];
+  readonly rowNumbers: readonly number[];
   /** The footnote rows at the end of the table. They contain no values, and were not added to the columns. */
   readonly notes: readonly GridRow[];
   /**
@@ -29,7 +29,7 @@ const HEAP_BYTES = { perRow: 200, perCell: 24 };
  * Adds the rows in `first` and then those in `batches` to the columns, skipping the `subheadings`. Footnotes
  * at the end of the table are returned separately, unless `keepAll` is true.
  */
-export async function gather(
+export async function fillColumns(
   columns: readonly Column[],
   first: readonly GridRow[],
   batches: AsyncIterable<GridRow[]>,
@@ -38,7 +38,7 @@ export async function gather(
   keepAll: boolean,
 ): Promise<Gathered> {
   const lines: number[] = [];
-  const numbers: number[] = [];
+  const rowNumbers: number[] = [];
   const labels = new Map<number, string>();
   let count = 0;
   const add = (row: GridRow, number: number): void => {
@@ -46,7 +46,7 @@ export async function gather(
     if (label !== undefined) labels.set(lines.length, label);
     columns.forEach((column, j) => column.add(row.cells[j], row.line));
     lines.push(row.line);
-    numbers.push(number);
+    rowNumbers.push(number);
   };
   for (const row of first) {
     count++;
@@ -69,7 +69,7 @@ export async function gather(
     }
   }
   for (const row of rowsApart(lines, columns[0])) labels.set(row, labels.get(row) ?? "");
-  return { lines, numbers, notes: trailingRows.map(([row]) => row), labels };
+  return { lines, rowNumbers, notes: trailingRows.map(([row]) => row), labels };
 }
 
 /**

@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { basename, join, posix, relative, sep } from "node:path";
 import { decode as decodeJpeg } from "jpeg-js";
 import { PNG } from "pngjs";
-import { invalidInput, LatentError, pastLimit } from "../../errors.js";
+import { invalidInput, LatentError, limitExceeded } from "../../errors.js";
 import type { JobOptions } from "../../progress.js";
 import { readBytes, unreadable } from "../../sources/bytes.js";
 import { checkpoint } from "../../workers/checkpoint.js";
@@ -35,7 +35,7 @@ export async function readImages(path: string, isFolder: boolean, job: JobOption
   const { width, height } = readImage(files[0]);
   const columns = width * height;
   if (files.length * columns > MAX_CELLS) {
-    throw pastLimit(
+    throw limitExceeded(
       `The images of ${path} have more than ${MAX_CELLS / 1e6} million pixels in all. Scale them down.`,
     );
   }
@@ -129,7 +129,7 @@ function checkSize(width: number, height: number, path: string): void {
 }
 
 function tooLarge(path: string): LatentError {
-  return pastLimit(`${path} has more than ${MAX_PIXELS / 1e6} million pixels. Scale the images down.`);
+  return limitExceeded(`${path} has more than ${MAX_PIXELS / 1e6} million pixels. Scale the images down.`);
 }
 
 /** Converts RGBA pixels to grey levels, using the ITU-R BT.601 luma weights and a white background. */

@@ -2,7 +2,7 @@
  * A reader for NIST's Matrix Market exchange format. It supports the coordinate and array layouts; real,
  * integer and pattern entries; and general, symmetric and skew-symmetric matrices.
  */
-import { type LatentError, pastLimit } from "../../errors.js";
+import { type LatentError, limitExceeded } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import { invalidLine, lineBatches } from "../../sources/lines.js";
@@ -80,7 +80,7 @@ function openSink([format, field, symmetry]: string[], size: number[], name: str
     return arraySink(rows, columns, MIRRORS[symmetry]);
   }
   if (Math.max(rows, columns) > MAX_SIDE || entries > MAX_ENTRIES) {
-    throw pastLimit(`${name} is past the limit of 20 million rows or columns, or 200 million entries.`);
+    throw limitExceeded(`${name} is past the limit of 20 million rows or columns, or 200 million entries.`);
   }
   return coordinateSink({ rows, columns, entries }, MIRRORS[symmetry], field === "pattern", fail);
 }

@@ -4,8 +4,8 @@ import type { DenseMatrix } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
 import type { Cell } from "../../sources/grid.js";
 import { parseNumeral } from "../../text/numbers.js";
-import { listed, type MissingCodes } from "./dataset.js";
-import { plainWords } from "./scale-words.js";
+import { formatList, type MissingCodes } from "./dataset.js";
+import { normaliseAnswer } from "./scale-words.js";
 import { selectColumns } from "./selection.js";
 
 export type IsCode = (cell: Cell) => boolean;
@@ -20,7 +20,7 @@ export function declaredCodes(
   names: readonly string[],
   source?: string,
 ): (IsCode | undefined)[] {
-  const keyOf = (cell: Cell): number | string => parseNumeral(cell)?.value ?? plainWords(String(cell));
+  const keyOf = (cell: Cell): number | string => parseNumeral(cell)?.value ?? normaliseAnswer(String(cell));
   const codes = names.map((): Set<number | string> | undefined => undefined);
   for (const entry of [na ?? []].flat()) {
     const [, where, code = entry] = /^(.+)=([^=]+)$/s.exec(String(entry)) ?? [];
@@ -76,7 +76,11 @@ interface IsolatedValue {
  * missing-value codes. They are accepted if at least as many isolated values do not look like codes, as is
  * usual in a table of counts or skewed amounts.
  */
-export function checkForCodes(values: DenseMatrix, variables: readonly string[], source: string): void {
+export function checkForUndeclaredCodes(
+  values: DenseMatrix,
+  variables: readonly string[],
+  source: string,
+): void {
   const isolated = variables.flatMap((_, j) => isolatedValuesOf(values, j));
   const rows = new Set(isolated.flatMap((candidate) => (candidate.isSuspect ? candidate.rows : [])));
   const suspects = isolated.filter(({ isSuspect, isWeak }) => isSuspect && (!isWeak || rows.size > 1));
@@ -90,7 +94,7 @@ export function checkForCodes(values: DenseMatrix, variables: readonly string[],
   throw new LatentError(
     "AMBIGUOUS_INPUT",
     `${source}: column ${variables[column]} holds ${value}, apart from its other values of ${span[0]} to ${span[1]}.` +
-      (more.length > 0 ? ` There are such values in ${listed(more)} too.` : "") +
+      (more.length > 0 ? ` There are such values in ${formatList(more)} too.` : "") +
       ` Add ${mention(`na: [${codes.join(", ")}]`)} if they stand for missing values, or ${mention("allValues: true")} if they are real.`,
   );
 }

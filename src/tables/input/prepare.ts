@@ -6,8 +6,8 @@ import { oneOf } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
 import { MISSING_POLICIES } from "../options.js";
 import { at, isSparse, range, selectRows, sum, tabulate, toDense } from "../stats/data.js";
-import { type CodeOptions, type Dataset, listed, numberedColumns, type ReadOptions } from "./dataset.js";
-import { checkForCodes, declaredCodes } from "./missing-codes.js";
+import { type CodeOptions, type Dataset, formatList, numberedColumns, type ReadOptions } from "./dataset.js";
+import { checkForUndeclaredCodes, declaredCodes } from "./missing-codes.js";
 import { selectColumns } from "./selection.js";
 
 /**
@@ -43,7 +43,7 @@ export interface CompleteDataset extends Dataset {
   readonly rowNames: readonly string[];
   readonly rowNumbers: readonly number[];
   /** The values before imputation, with NaN for a missing one. Present only for pairwise deletion. */
-  readonly gappy?: DenseMatrix;
+  readonly unimputed?: DenseMatrix;
   readonly missing: { readonly cells: number; readonly rowsDropped: number };
 }
 
@@ -85,7 +85,7 @@ export function chosenColumns(
   const wanted = columns ? find(columns, "columns") : range(names.length);
   const chosen = [...new Set(wanted)].filter((j) => !excluded.includes(j));
   if (chosen.length > 0) return chosen;
-  throw invalidOption(`${source} has no column left to analyse. Its columns are ${listed(names)}.`);
+  throw invalidOption(`${source} has no column left to analyse. Its columns are ${formatList(names)}.`);
 }
 
 /**
@@ -98,7 +98,7 @@ export function datasetToFit(
   options: Parameters<typeof datasetOf>[1] & ColumnChoice & CodeOptions & { readonly matrix?: boolean },
 ): Dataset {
   if (options.matrix) return datasetOf(data, options);
-  let dataset = withoutCodes(datasetOf(data, options), options.na, true);
+  let dataset = applyMissingCodes(datasetOf(data, options), options.na, true);
   if (options.columns ?? options.exclude) {
     const chosen = chosenColumns(dataset.variables, options, "The data");
     const all = toDense(dataset.values);
@@ -106,7 +106,7 @@ export function datasetToFit(
     dataset = { ...dataset, values, variables: chosen.map((j) => dataset.variables[j]) };
   }
   if (!options.allValues && !isSparse(dataset.values))
-    checkForCodes(dataset.values, dataset.variables, "The data");
+    checkForUndeclaredCodes(dataset.values, dataset.variables, "The data");
   return dataset;
 }
 
@@ -114,7 +114,7 @@ export function datasetToFit(
  * Replaces the missing-value codes in `na` with NaN. If `strict` is true, a code for an unknown column is an
  * error; otherwise it is ignored.
  */
-export function withoutCodes(dataset: Dataset, na: CodeOptions["na"], strict: boolean): Dataset {
+export function applyMissingCodes(dataset: Dataset, na: CodeOptions["na"], strict: boolean): Dataset {
   if (na === undefined) return dataset;
   const codes = declaredCodes(na, dataset.variables, strict ? "The data" : undefined);
   const all = toDense(dataset.values);
@@ -143,7 +143,7 @@ export const PAIRWISE_ADVICE = `${mention('missing: "pairwise"')} keeps them.`;
  * in place of the data's own. `advice` is added to the warning if listwise deletion drops over 10% of the
  * rows.
  */
-export function complete(
+export function handleMissingValues(
   dataset: Dataset,
   options: AnalysisOptions,
   minRows: number,
@@ -170,7 +170,7 @@ export function complete(
   const incomplete = range(values.columns)
     .filter((j) => missingCounts[j] > 0)
     .sort((a, b) => missingCounts[b] - missingCounts[a]);
-  const where = listed(incomplete.map((j) => `${missingCounts[j]} in ${variables[j]}`));
+  const where = formatList(incomplete.map((j) => `${missingCounts[j]} in ${variables[j]}`));
   // A row in which every value is missing is dropped under every policy.
   const kept = range(values.rows).filter((i) =>
     policy === "drop" ? !row(values, i).some(Number.isNaN) : !row(values, i).every(Number.isNaN),
@@ -184,10 +184,10 @@ export function complete(
   const rest = selectRows(values, kept);
   const fill = means ?? totals.map((total, j) => total / (values.rows - missingCounts[j]));
   const missing = { cells: sum(missingCounts), rowsDropped: values.rows - kept.length };
-  const gappy = policy === "pairwise" && !means && rest.values.includes(NaN) ? rest : undefined;
+  const unimputed = policy === "pairwise" && !means && rest.values.includes(NaN) ? rest : undefined;
   const actions = [
     ...(missing.rowsDropped > 0 ? [`dropped ${missing.rowsDropped} of ${values.rows} rows`] : []),
-    ...(rest.values.includes(NaN) ? [gappy ? "used pairwise deletion" : "filled in column means"] : []),
+    ...(rest.values.includes(NaN) ? [unimputed ? "used pairwise deletion" : "filled in column means"] : []),
   ];
   const shouldAdvise = policy === "drop" && advice !== undefined && kept.length < 0.9 * values.rows;
   const pick = <Item>(list: readonly Item[]): Item[] => kept.map((i) => list[i]);
@@ -198,7 +198,7 @@ export function complete(
     ),
     rowNames: pick(rowNames),
     rowNumbers: pick(rowNumbers),
-    gappy,
+    unimputed,
     labels: dataset.labels && pick(dataset.labels),
     classes: dataset.classes && pick(dataset.classes),
     missing,

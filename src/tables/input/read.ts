@@ -2,9 +2,9 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
-import { oneOf, refuse } from "../../options.js";
+import { oneOf, rejectOptions } from "../../options.js";
 import type { JobOptions } from "../../progress.js";
-import { nameOf } from "../../sources/bytes.js";
+import { displayName } from "../../sources/bytes.js";
 import { textChunks } from "../../sources/decode.js";
 import { formatOf } from "../../sources/formats.js";
 import { readGrid, textGrid } from "../../sources/grid.js";
@@ -17,7 +17,7 @@ import {
   IMAGE_FILE,
   numberedColumns,
   type ReadOptions,
-  type SavedReading,
+  type SavedTableLayout,
 } from "./dataset.js";
 import { BANNER, readMatrixMarket } from "./matrix-market.js";
 import { numericTable } from "./table.js";
@@ -29,12 +29,12 @@ import { numericTable } from "./table.js";
 export async function readDataset(
   path: string,
   options: ReadOptions & JobOptions,
-  saved?: SavedReading,
+  saved?: SavedTableLayout,
 ): Promise<Dataset> {
   if (options.decimal !== undefined) oneOf("decimal", options.decimal, DECIMAL_MARKS);
   const folder = await isFolder(path);
   if (folder || IMAGE_FILE.test(path)) {
-    refuse(
+    rejectOptions(
       options,
       ["columns", "exclude", "matrix", "na", "levels"],
       "is for tables, and does not apply to images",
@@ -48,11 +48,11 @@ export async function readDataset(
   const { head, all, close } = await peek(withProgress(textChunks(path, options), options), 100);
   try {
     if (!BANNER.test(head.join("")) && !/\.mtx(\.gz)?$/i.test(path)) {
-      return await numericTable(await textGrid(all, nameOf(path), "csv"), options, saved);
+      return await numericTable(await textGrid(all, displayName(path), "csv"), options, saved);
     }
     const fault = "is for tables, and does not apply to a Matrix Market file";
-    refuse(options, ["columns", "exclude", "label", "classify", "na", "levels"], fault);
-    const values = await readMatrixMarket(all, nameOf(path));
+    rejectOptions(options, ["columns", "exclude", "label", "classify", "na", "levels"], fault);
+    const values = await readMatrixMarket(all, displayName(path));
     const variables = numberedColumns(values.columns);
     return { values, variables, setAside: [], warnings: [], matrixMarket: true };
   } finally {

@@ -70,7 +70,7 @@ function ranksBetween(negative: string, positive: string): Ranks {
   return ranks.set(`not ${positive} at all`, NEGATIONS["not at all"]);
 }
 
-export const USUAL_SCALES: readonly Ranks[] = [
+export const BUILT_IN_SCALES: readonly Ranks[] = [
   ...POLES.map(([negative, positive]) => ranksBetween(negative, positive)),
   new Map(FREQUENCIES.flatMap((all, rank) => all.map((words) => [words, rank + 1]))),
 ];
@@ -78,7 +78,7 @@ export const USUAL_SCALES: readonly Ranks[] = [
 /**
  * Normalises an answer for comparison: converts it to lower case, and removes punctuation and extra spaces.
  */
-export function plainWords(text: string): string {
+export function normaliseAnswer(text: string): string {
   const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
   return plain.replace(/[\s\p{P}]+/gu, " ").trim() || text.trim();
 }

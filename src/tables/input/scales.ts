@@ -3,10 +3,10 @@ import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { parseNumeral } from "../../text/numbers.js";
 import type { Column } from "./column.js";
-import { listed, type Scale } from "./dataset.js";
-import { NO_ANSWER, plainWords, type Ranks, USUAL_SCALES } from "./scale-words.js";
+import { formatList, type Scale } from "./dataset.js";
+import { NO_ANSWER, normaliseAnswer, type Ranks, BUILT_IN_SCALES } from "./scale-words.js";
 
-/** Maps each answer of a rating scale, normalised by `plainWords`, to its number. */
+/** Maps each answer of a rating scale, normalised by `normaliseAnswer`, to its number. */
 type Levels = ReadonlyMap<string, number>;
 
 /**
@@ -35,7 +35,8 @@ export function readScales(
   const scales = new Map<string, string[]>();
   const apply = (column: Column, levels: Levels): void => {
     column.recode(
-      (text) => levels.get(plainWords(text)) ?? (NO_ANSWER.test(plainWords(text)) ? NaN : undefined),
+      (text) =>
+        levels.get(normaliseAnswer(text)) ?? (NO_ANSWER.test(normaliseAnswer(text)) ? NaN : undefined),
     );
     const key = JSON.stringify([...levels].sort((a, b) => a[1] - b[1]));
     const names = scales.get(key);
@@ -51,17 +52,17 @@ export function readScales(
     const own = userLevels(given);
     const hasNumbers = [...own.keys()].some((words) => parseNumeral(words));
     for (const column of itemsAmong([...remaining], own, 1))
-      if (hasNumbers || column.numbers === 0) apply(column, own);
+      if (hasNumbers || column.numberCount === 0) apply(column, own);
   }
   for (const column of remaining) {
-    if (countCellsWith(column, (text) => numberInLabel(text) !== undefined) <= column.words / 2) continue;
-    column.recode((text) => numberInLabel(text) ?? (NO_ANSWER.test(plainWords(text)) ? NaN : undefined));
+    if (countCellsWith(column, (text) => numberInLabel(text) !== undefined) <= column.wordCount / 2) continue;
+    column.recode((text) => numberInLabel(text) ?? (NO_ANSWER.test(normaliseAnswer(text)) ? NaN : undefined));
     remaining.delete(column);
   }
-  for (const ranks of USUAL_SCALES) {
+  for (const ranks of BUILT_IN_SCALES) {
     // A column needs an answer of non-zero rank, because "Neutral" (rank 0) belongs to several scales.
     const likely = [...remaining].filter(
-      (column) => column.numbers === 0 && wordsOf(column).some((words) => ranks.get(words)),
+      (column) => column.numberCount === 0 && wordsOf(column).some((words) => ranks.get(words)),
     );
     for (const [column, levels] of levelsOf(itemsAmong(likely, ranks, MIN_ITEMS), ranks))
       apply(column, levels);
@@ -73,7 +74,7 @@ export function readScales(
 }
 
 function wordsOf({ wordCells }: Column): string[] {
-  return Array.from(wordCells?.keys() ?? [], plainWords);
+  return Array.from(wordCells?.keys() ?? [], normaliseAnswer);
 }
 
 /** Counts the column's text cells for which `passes` returns true. */
@@ -91,8 +92,10 @@ function countCellsWith({ wordCells }: Column, passes: (text: string) => boolean
 function numberInLabel(text: string): number | undefined {
   const [, before, label = "", after] = /^(?:(-?\d+)\W+)?(\D+?)(?:\W+(-?\d+)\W*)?$/.exec(text) ?? [];
   if ((before ?? after) === undefined) return undefined;
-  if (NO_ANSWER.test(plainWords(label))) return NaN;
-  return USUAL_SCALES.some((ranks) => ranks.has(plainWords(label))) ? Number(before ?? after) : undefined;
+  if (NO_ANSWER.test(normaliseAnswer(label))) return NaN;
+  return BUILT_IN_SCALES.some((ranks) => ranks.has(normaliseAnswer(label)))
+    ? Number(before ?? after)
+    : undefined;
 }
 
 /**
@@ -101,10 +104,11 @@ function numberInLabel(text: string): number | undefined {
  * unknown word is taken to be ordinary text.
  */
 function itemsAmong(columns: readonly Column[], scale: Levels, minItems: number): Column[] {
-  const isKnown = (text: string): boolean => scale.has(plainWords(text)) || NO_ANSWER.test(plainWords(text));
+  const isKnown = (text: string): boolean =>
+    scale.has(normaliseAnswer(text)) || NO_ANSWER.test(normaliseAnswer(text));
   const items = columns.filter(
     (column) =>
-      countCellsWith(column, isKnown) > column.words / 2 ||
+      countCellsWith(column, isKnown) > column.wordCount / 2 ||
       wordsOf(column).filter(isKnown).length > wordsOf(column).length / 2,
   );
   return items.length >= minItems ? items : items.filter((column) => wordsOf(column).every(isKnown));
@@ -120,7 +124,7 @@ function levelsOf(items: readonly Column[], ranks: Ranks): [Column, Levels][] {
   );
   const isBipolar =
     [...used.values()].every(Number.isInteger) && [...used.values()].some((rank) => rank <= 0);
-  if (isBipolar && items.reduce((answers, { words }) => answers + words, 0) < MIN_ANSWERS_PER_SCALE) {
+  if (isBipolar && items.reduce((answers, { wordCount }) => answers + wordCount, 0) < MIN_ANSWERS_PER_SCALE) {
     for (const rank of [...used.values()])
       if (![...used.values()].includes(-rank))
         used.set([...ranks].find(([, other]) => other === -rank)![0], -rank);
@@ -132,7 +136,7 @@ function levelsOf(items: readonly Column[], ranks: Ranks): [Column, Levels][] {
     const steps = shared.filter(
       (rank, at) => own.has(Math.abs(rank)) || at === 0 || at === shared.length - 1,
     );
-    const order = isBipolar && column.words >= MIN_ANSWERS_PER_ITEM && steps.length > 3 ? steps : shared;
+    const order = isBipolar && column.wordCount >= MIN_ANSWERS_PER_ITEM && steps.length > 3 ? steps : shared;
     return [
       column,
       new Map(
@@ -154,7 +158,7 @@ function userLevels(given: readonly string[]): Levels {
     texts.flatMap((text, at) => (parseNumeral(text) ? parseNumeral(text)!.value - at : [])),
   );
   const [start = 1] = starts;
-  const levels = new Map(texts.map((text, at) => [plainWords(text), start + at]));
+  const levels = new Map(texts.map((text, at) => [normaliseAnswer(text), start + at]));
   if (levels.size > 1 && levels.size === texts.length && starts.size <= 1) return levels;
   throw invalidOption(
     `${mention("levels")} needs two or more different answers, from the lowest to the highest. Any numbers among them must count up by one for each.`,
@@ -163,17 +167,19 @@ function userLevels(given: readonly string[]): Levels {
 
 export function describeScale({ columns, levels }: Scale): string {
   const values = Object.entries(levels).map(([words, value]) => `${words} = ${value}`);
-  return `Read ${listed(columns)} as numbers: ${values.join(", ")}.`;
+  return `Read ${formatList(columns)} as numbers: ${values.join(", ")}.`;
 }
 
 /**
  * Looks for an unrecognised rating scale: three or more text columns that use the same few words. Returns the
  * names of the largest such set of columns, and their words.
  */
-export function unreadScale(columns: readonly Column[]): { names: string[]; words: string[] } | undefined {
-  const textColumns = columns.flatMap(({ name, wordCells, words, nones }) =>
-    wordCells && wordCells.size <= 12 && words >= 3 * wordCells.size
-      ? [{ name, words: [...(nones.length > 0 ? ["None"] : []), ...wordCells.keys()] }]
+export function findUnrecognisedScale(
+  columns: readonly Column[],
+): { names: string[]; words: string[] } | undefined {
+  const textColumns = columns.flatMap(({ name, wordCells, wordCount, noneRows }) =>
+    wordCells && wordCells.size <= 12 && wordCount >= 3 * wordCells.size
+      ? [{ name, words: [...(noneRows.length > 0 ? ["None"] : []), ...wordCells.keys()] }]
       : [],
   );
   const columnsByWord = new Map<string, typeof textColumns>();

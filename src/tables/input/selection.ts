@@ -1,7 +1,7 @@
 /** Resolves column selectors: a name, a range such as Q1:Q8, or a wildcard pattern such as Q*. */
 import { LatentError } from "../../errors.js";
 import { wildcardTest } from "../../text/wildcards.js";
-import { listed } from "./dataset.js";
+import { formatList } from "./dataset.js";
 
 /**
  * The indices of the columns that one name, range or pattern selects. `named` contains those that were
@@ -27,7 +27,7 @@ function finder(names: readonly string[]): (name: string) => number | undefined 
 }
 
 function throwUnknownColumn(name: string, names: readonly string[], source: string, option: string): never {
-  const message = `${source} has no column "${name}". Its columns are ${listed(names)}.`;
+  const message = `${source} has no column "${name}". Its columns are ${formatList(names)}.`;
   throw new LatentError("UNKNOWN_FIELD", message, { option });
 }
 

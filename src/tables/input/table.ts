@@ -3,32 +3,36 @@ import { type DenseMatrix, zeros } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
 import type { Grid, GridRow } from "../../sources/grid.js";
 import { isFilled } from "../../sources/grid/cells.js";
-import { countSubheadings, firstRowOf, headingOf } from "../../sources/grid/layout.js";
+import { countSubheadings, classifyFirstRow, headingOf } from "../../sources/grid/layout.js";
 import { peek } from "../../sources/peek.js";
-import type { Mark } from "../../text/numbers.js";
+import type { DecimalMark } from "../../text/numbers.js";
 import { Column } from "./column.js";
 import {
   type Dataset,
-  listed,
+  formatList,
   MAX_NAMED,
   numberedColumns,
   type ReadOptions,
-  type SavedReading,
+  type SavedTableLayout,
 } from "./dataset.js";
-import { gather, type Gathered } from "./gather.js";
+import { fillColumns, type Gathered } from "./gather.js";
 import { findIdentifiers, hasIdName, type Identifiers } from "./identifiers.js";
-import { checkForCodes, declaredCodes } from "./missing-codes.js";
+import { checkForUndeclaredCodes, declaredCodes } from "./missing-codes.js";
 import { platformColumns } from "./platforms.js";
 import { describeScale, readScales } from "./scales.js";
 import { findColumns, selectColumns } from "./selection.js";
 import { findSummaries } from "./summaries.js";
-import { chooseVariables, reasonsAgainst, refuseDoubtfulColumns } from "./variables.js";
+import { chooseVariables, exclusionReasons, refuseDoubtfulColumns } from "./variables.js";
 
 /**
  * Converts a grid of cells to a numeric dataset, either for fitting or with the columns and coding of a
  * `saved` model. Columns and rows that are left out automatically are reported in `setAside` or `warnings`.
  */
-export async function numericTable(grid: Grid, options: ReadOptions, saved?: SavedReading): Promise<Dataset> {
+export async function numericTable(
+  grid: Grid,
+  options: ReadOptions,
+  saved?: SavedTableLayout,
+): Promise<Dataset> {
   const { head, all, close } = await peek(grid.rows, 100);
   try {
     const below = head.flat();
@@ -49,7 +53,7 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
       (name, j) => new Column(name, j < 3 || j === label || j === classify || hasIdName(name), codes[j]),
     );
     const keepAll = options.matrix === true || options.allRows === true;
-    const gathered = await gather(
+    const gathered = await fillColumns(
       columns,
       hasHeaderRow ? [] : [grid.header],
       all,
@@ -62,10 +66,10 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
     const wanted = new Set(asked?.flatMap((selection) => selection.all) ?? names.keys());
     const candidates = columns.filter((_, j) => wanted.has(j) && !skipped.has(j));
     const scales = readScales(candidates, options.levels, saved?.scales);
-    const numeric = (): Column[] => columns.filter((column) => !column.isText && column.numbers > 0);
+    const numeric = (): Column[] => columns.filter((column) => !column.isText && column.numberCount > 0);
     const marks = new Set(candidates.flatMap((column) => (column.isText ? [] : [...column.marks])));
-    const decimal: Mark | undefined = options.decimal && (options.decimal === "comma" ? "," : ".");
-    for (const column of columns) column.settle(decimal, marks, grid.delimiter);
+    const decimal: DecimalMark | undefined = options.decimal && (options.decimal === "comma" ? "," : ".");
+    for (const column of columns) column.resolveDecimalMarks(decimal, marks, grid.delimiter);
 
     const unnamedFirst = hasHeaderRow && !isFilled(grid.header.cells[0]) ? columns[0] : undefined;
     const identify = (): Identifiers =>
@@ -94,7 +98,7 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
       name,
       ...[...grid.furtherHeaders, ...subheadings].map(({ cells }) => String(cells[j])),
     ]);
-    const reasons = reasonsAgainst(
+    const reasons = exclusionReasons(
       columns,
       identifiers.reasons,
       platformColumns(options.matrix ? [] : aliases),
@@ -103,7 +107,7 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
     refuseDoubtfulColumns(setAside, identifiers.doubtful, grid.name);
     const values = matrixOf(chosen);
     const variables = chosen.map(({ name }) => name);
-    if (!options.matrix && !options.allValues) checkForCodes(values, variables, grid.name);
+    if (!options.matrix && !options.allValues) checkForUndeclaredCodes(values, variables, grid.name);
     const rowNameColumn = columns.find(
       ({ texts, name }, j) =>
         texts &&
@@ -115,7 +119,7 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
       variables,
       rowNames: rowNameColumn?.texts,
       rowHeading: rowNameColumn && (rowNameColumn.name === "column 1" ? undefined : rowNameColumn.name),
-      rowNumbers: gathered.numbers.filter((_, i) => !summaries.has(i)),
+      rowNumbers: gathered.rowNumbers.filter((_, i) => !summaries.has(i)),
       labels: groupsOf(columns[label]),
       classes: groupsOf(columns[classify])?.map((text) =>
         /^(NA|n\/a|#?N\/A|NaN|#NULL!)$/.test(text) || codes[classify]?.(text) ? "" : text,
@@ -137,11 +141,11 @@ export async function numericTable(grid: Grid, options: ReadOptions, saved?: Sav
 function hasHeader({ name, header }: Grid, below: readonly GridRow[], { na }: ReadOptions): boolean {
   const codes = declaredCodes(na, numberedColumns(header.cells.length));
   const cells = header.cells.map((cell, j) => (codes[j]?.(cell) ? "NA" : cell));
-  const first = firstRowOf({ ...header, cells }, below);
+  const first = classifyFirstRow({ ...header, cells }, below);
   if (first !== "unclear") return first === "names";
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `${name}, line ${header.line}: ${listed(header.cells.slice(0, 6).map(String))} may name the columns or be data. Add ${mention("header: true")} or ${mention("header: false")}.`,
+    `${name}, line ${header.line}: ${formatList(header.cells.slice(0, 6).map(String))} may name the columns or be data. Add ${mention("header: true")} or ${mention("header: false")}.`,
   );
 }
 
@@ -177,7 +181,9 @@ function layoutNotes(
 ): string[] {
   const notes: string[] = [];
   if (sheet?.others.length && options.sheet === undefined) {
-    notes.push(`Read the sheet ${sheet.name}. ${mention("sheet")} chooses another: ${listed(sheet.others)}.`);
+    notes.push(
+      `Read the sheet ${sheet.name}. ${mention("sheet")} chooses another: ${formatList(sheet.others)}.`,
+    );
   }
   if (!hasHeaderRow && options.header === undefined) {
     notes.push(
@@ -186,7 +192,7 @@ function layoutNotes(
   }
   const lines = [...furtherHeaders, ...subheadings].map(({ line }) => String(line));
   if (lines.length > 0)
-    notes.push(`Left out the units or descriptions below the header, on line ${listed(lines)}.`);
+    notes.push(`Left out the units or descriptions below the header, on line ${formatList(lines)}.`);
   return notes;
 }
 
@@ -227,7 +233,7 @@ function summaryRows(
   const keep = mention("allRows: true") + (certain.size > 0 ? ` with ${linesOf(certain)}` : "");
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `${source}, line ${listed(places)}: this may be data, or a total or another summary of the data. Add ${keep} if it is data, or ${linesOf([...dropped, ...rows])} if it is not.`,
+    `${source}, line ${formatList(places)}: this may be data, or a total or another summary of the data. Add ${keep} if it is data, or ${linesOf([...dropped, ...rows])} if it is not.`,
   );
 }
 
@@ -252,6 +258,6 @@ function summaryNotes(
     .map(([line, label]) => describeLine(line, label));
   if (all.length === 0) return [];
   return [
-    `Left out the totals, other summaries or notes on line ${listed(all, MAX_NAMED)}. ${mention("allRows: true")} keeps them.`,
+    `Left out the totals, other summaries or notes on line ${formatList(all, MAX_NAMED)}. ${mention("allRows: true")} keeps them.`,
   ];
 }

@@ -2,15 +2,15 @@
 import { invalidInput, LatentError } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import type { Column } from "./column.js";
-import { listed, type SetAside } from "./dataset.js";
+import { formatList, type SetAside } from "./dataset.js";
 import type { Identifier } from "./identifiers.js";
-import { unreadScale } from "./scales.js";
+import { findUnrecognisedScale } from "./scales.js";
 import type { Selection } from "./selection.js";
 
 type Reason = SetAside["reason"] | undefined;
 
 /** Returns, for each column, the reason to leave it out of the analysis, or undefined if there is none. */
-export function reasonsAgainst(
+export function exclusionReasons(
   columns: readonly Column[],
   identifiers: ReadonlyMap<Column, Identifier>,
   platform: ReadonlySet<number>,
@@ -18,7 +18,7 @@ export function reasonsAgainst(
   return columns.map((column, j) => {
     if (platform.has(j)) return "platform";
     if (column.isText) return "text";
-    if (column.numbers === 0) return "empty";
+    if (column.numberCount === 0) return "empty";
     return identifiers.get(column);
   });
 }
@@ -38,7 +38,7 @@ export function chooseVariables(
   const covered = [...new Set(asked?.flatMap(({ all }) => all) ?? columns.keys())].filter(
     (j) => !skipped.has(j),
   );
-  const hasNumbers = (j: number): boolean => !columns[j].isText && columns[j].numbers > 0;
+  const hasNumbers = (j: number): boolean => !columns[j].isText && columns[j].numberCount > 0;
   const forced = new Set(
     asked?.flatMap(({ all, named }) =>
       all.length === 1 ? all : (all.every((j) => reasons[j]) ? all : named).filter(hasNumbers),
@@ -47,10 +47,10 @@ export function chooseVariables(
   const chosen = covered.filter((j) => forced.has(j) || !reasons[j]).map((j) => columns[j]);
   const aside = covered.filter((j) => !forced.has(j) && reasons[j]);
   const texts = aside.filter((j) => reasons[j] === "text").map((j) => columns[j]);
-  const scale = unreadScale([...texts, ...chosen.filter(({ isText }) => isText)]);
+  const scale = findUnrecognisedScale([...texts, ...chosen.filter(({ isText }) => isText)]);
   const advice =
     scale &&
-    `${listed(scale.names)} hold answers in words: ${listed(scale.words)}. To analyse them, give the answers in their order with ${mention("levels")}`;
+    `${formatList(scale.names)} hold answers in words: ${formatList(scale.words)}. To analyse them, give the answers in their order with ${mention("levels")}`;
   // Columns with only two answers, such as yes and no, are as likely to be attributes as survey items. They
   // cause this error only if fewer than two other columns were chosen.
   if (
@@ -64,7 +64,7 @@ export function chooseVariables(
     );
   }
   if (chosen.length === 0) {
-    const names = listed(columns.map(({ name }) => name));
+    const names = formatList(columns.map(({ name }) => name));
     throw invalidInput(`${source} has no column of numbers to analyse. Its columns are ${names}.`);
   }
   for (const column of chosen) column.check(source);
@@ -91,7 +91,7 @@ export function refuseDoubtfulColumns(
   );
   throw new LatentError(
     "AMBIGUOUS_INPUT",
-    `${source}: ${listed(doubts)}, or be a measurement. Name it in ${mention("exclude")} to leave it out, or in ${mention("columns")} to analyse it: "*,${unsure[0].column}" adds it to the others.`,
+    `${source}: ${formatList(doubts)}, or be a measurement. Name it in ${mention("exclude")} to leave it out, or in ${mention("columns")} to analyse it: "*,${unsure[0].column}" adds it to the others.`,
   );
 }
 
@@ -99,8 +99,8 @@ export function refuseDoubtfulColumns(
  * Returns a warning that explains why a column with many numbers was treated as text, or no warning if it has
  * few numbers.
  */
-function mixedColumnWarning({ name, numbers, words, firstWord }: Column): string[] {
-  if (!firstWord || 3 * numbers < words) return [];
+function mixedColumnWarning({ name, numberCount, wordCount, firstWord }: Column): string[] {
+  if (!firstWord || 3 * numberCount < wordCount) return [];
   return [
     `Column ${name} mixes numbers with words, such as "${firstWord.text}" on line ${firstWord.line}. To analyse it, correct them, or declare them as missing with ${mention("na")}.`,
   ];

@@ -13,7 +13,7 @@ import type { AxesOptions, PrincipalAxes } from "../stats/axes.js";
 import { eachClassifier } from "../stats/classifiers.js";
 import { crossValidate, learn, type Plan } from "../stats/cross-validation.js";
 import { argmax, at, type Data, leadingRows, range, rowProducts, selectRows, sum } from "../stats/data.js";
-import { describeClasses, linearRule } from "../stats/discrimination.js";
+import { fitClassGaussians, linearRule } from "../stats/discrimination.js";
 import { median } from "../stats/distributions.js";
 import { columnMoments } from "../stats/moments.js";
 import { project } from "../stats/projection.js";
@@ -21,7 +21,7 @@ import type { PcaModel, PcaResult } from "./types.js";
 
 const MAX_CLASSES = 1000;
 /** The maximum number of leading components that a classifier considers when it chooses how many to use. */
-export const MAX_CHOSEN = 100;
+export const MAX_CLASSIFIER_COMPONENTS = 100;
 /**
  * The tolerance for overfitting in discriminant scores. If an axis's between-class share of variance is
  * higher in sample than under cross-validation by more than this, the cross-validated scores are reported.
@@ -101,22 +101,22 @@ export async function learnClasses(
   options: AxesOptions & { readonly discriminant?: boolean },
 ): Promise<LearntClasses> {
   const data = selectRows(values, rows);
-  const trusted = rows.map((i) => fitted.has(i));
+  const isInlier = rows.map((i) => fitted.has(i));
   const axes = leadingRows(
     fit.axes,
     Math.min(fit.axes.rows, Math.max(plan.components, plan.fisherComponents ?? 0)),
   );
   const scores = project(data, fit, axes);
-  const trainRows = range(rows.length).filter((i) => trusted[i]);
+  const trainRows = range(rows.length).filter((i) => isInlier[i]);
   const train = selectRows(scores, trainRows);
   const trainClasses = trainRows.map((i) => classOf[i]);
   const { counts, fisher: fitFisher } = learn(train, trainClasses, plan, options.seed);
-  const rule = linearRule(describeClasses(leadingColumns(train, counts.linear), trainClasses));
+  const rule = linearRule(fitClassGaussians(leadingColumns(train, counts.linear), trainClasses));
   const fisher = options.discriminant ? withPositiveSigns(fitFisher(), axes) : undefined;
   const fisherScores =
     fisher && rowProducts(leadingColumns(scores, fisher.axes[0].length), fromRows(fisher.axes));
 
-  const labelled = { data, classOf, classCount: names.length, trusted };
+  const labelled = { data, classOf, classCount: names.length, isInlier };
   const { folds, results, heldOut } = await crossValidate(labelled, plan, options, fisherScores);
   const heldOutShares = heldOut && betweenClassShares(heldOut, classOf);
   const isOverfitted =
@@ -158,7 +158,7 @@ function withPositiveSigns(
 
 /** Returns, for each column of `scores`, the between-class variance as a share of the total variance. */
 function betweenClassShares(scores: DenseMatrix, classOf: readonly number[]): number[] {
-  const { means, priors } = describeClasses(scores, classOf);
+  const { means, priors } = fitClassGaussians(scores, classOf);
   const overall = columnMoments(scores);
   return range(scores.columns).map(
     (j) =>

@@ -2,12 +2,12 @@ import { invalidOption } from "../../errors.js";
 import { fromRows, toRows } from "../../linalg/matrix/dense.js";
 import { DEFAULT_SEED } from "../../linalg/svd/options.js";
 import { mention } from "../../mentions.js";
-import { checkOptions, oneOf, refuse } from "../../options.js";
+import { checkOptions, oneOf, rejectOptions } from "../../options.js";
 import { covarianceOf } from "../covariance.js";
 import type { Dataset } from "../input/dataset.js";
 import {
   type ColumnChoice,
-  complete,
+  handleMissingValues,
   type CompleteDataset,
   datasetToFit,
   PAIRWISE_ADVICE,
@@ -16,15 +16,15 @@ import {
 } from "../input/prepare.js";
 import { DEFAULT_RULE, NAME_OPTIONS, PCA_OPTIONS, ROTATIONS } from "../options.js";
 import { axesOfCovariance, type AxesOptions, type PrincipalAxes } from "../stats/axes.js";
-import { axesForRule, checkRule, type Choice, choose, type Rule } from "../stats/choose.js";
+import { axesForRule, checkRule, type Choice, chooseComponentCount, type Rule } from "../stats/choose.js";
 import { leadingRows, range, selectRows, sum } from "../stats/data.js";
 import { mahalanobisMetric, type Metric } from "../stats/gaussian.js";
 import { columnMoments } from "../stats/moments.js";
 import { pairwiseMoments } from "../stats/pairwise.js";
 import { project } from "../stats/projection.js";
 import { type Remoteness, remoteness } from "../stats/remoteness.js";
-import { robustRows, robustRowsByClass } from "../stats/robust.js";
-import { knownClasses, learnClasses, MAX_CHOSEN } from "./classes.js";
+import { inlierRows, inlierRowsByClass } from "../stats/robust.js";
+import { knownClasses, learnClasses, MAX_CLASSIFIER_COMPONENTS } from "./classes.js";
 import { describeModel, describeRows } from "./result.js";
 import { rotateComponents } from "./rotation.js";
 import type { PcaModel, PcaResult, PcaSettings } from "./types.js";
@@ -86,7 +86,8 @@ const MIN_AXES = 2;
  */
 export async function pca(data: TableData, options: PcaOptions = {}): Promise<Pca> {
   checkOptions(options, { ...PCA_OPTIONS, ...NAME_OPTIONS });
-  if (!options.classes && !options.labels) refuse(options, ["discriminant"], `needs ${mention("classes")}`);
+  if (!options.classes && !options.labels)
+    rejectOptions(options, ["discriminant"], `needs ${mention("classes")}`);
   return fitPca(datasetToFit(data, options), options);
 }
 
@@ -97,14 +98,18 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
   const rule = checkRule(options.dimensions ?? (isRotated ? "parallel" : DEFAULT_RULE));
   const settings = { ...options, scale: options.scale ?? !input.image, seed: options.seed ?? DEFAULT_SEED };
   if (options.matrix) {
-    refuse(options, ["robust", "whiten", "discriminant"], "needs rows of data, not a covariance matrix");
+    rejectOptions(
+      options,
+      ["robust", "whiten", "discriminant"],
+      "needs rows of data, not a covariance matrix",
+    );
     const { covariance, variables, observations } = covarianceOf(input, options);
     const fit = axesOfCovariance(covariance, observations, settings.scale);
-    const choice = await choose(fit, rule, settings);
+    const choice = await chooseComponentCount(fit, rule, settings);
     const model = modelOf(fit, choice, { ...input, variables }, settings);
     return { ...describeModel(model, { ...input, setAside: [] }, choiceNotes(rule, choice)), model };
   }
-  refuse(options, ["observations"], `goes with ${mention("matrix")}`);
+  rejectOptions(options, ["observations"], `goes with ${mention("matrix")}`);
   const classes = input.classes ?? (options.discriminant ? input.labels : undefined);
   if (options.discriminant && !classes)
     throw invalidOption(`${mention("discriminant")} needs classes. Add ${mention("classify: COLUMN")}.`);
@@ -114,14 +119,14 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
       `${mention('missing: "pairwise"')} does not go with ${mention(options.robust ? "robust" : "classify")}, which needs whole rows. Use drop or mean.`,
     );
   }
-  const dataset = complete({ ...input, classes }, options, 2, {
+  const dataset = handleMissingValues({ ...input, classes }, options, 2, {
     advice: needsCompleteRows ? undefined : PAIRWISE_ADVICE,
   });
   const known = dataset.classes && knownClasses(dataset.classes);
   const tunesComponents = known !== undefined && options.dimensions === undefined;
-  const fitted = dataset.gappy
+  const fitted = dataset.unimputed
     ? await fitPairwise(dataset, rule, settings)
-    : await fitRows(dataset, rule, tunesComponents ? MAX_CHOSEN : MIN_AXES, settings);
+    : await fitRows(dataset, rule, tunesComponents ? MAX_CLASSIFIER_COMPONENTS : MIN_AXES, settings);
   const { fit, choice, metric } = fitted;
   const rows = new Set(fitted.rows);
   const notes = [...choiceNotes(rule, choice), ...fitted.notes];
@@ -129,7 +134,7 @@ export async function fitPca(input: Dataset, options: PcaSettings & ColumnChoice
   if (unknown > 0) notes.push(`${unknown} rows have no class, and were not classified.`);
 
   const plan = {
-    components: tunesComponents ? MAX_CHOSEN : choice.k,
+    components: tunesComponents ? MAX_CLASSIFIER_COMPONENTS : choice.k,
     choose: tunesComponents,
     fisherComponents: options.discriminant && metric.space === "full" ? metric.variances.length : undefined,
   };
@@ -162,15 +167,15 @@ async function fitRows(
   let rows = range(values.rows);
   const fitOfAllRows = await axesForRule(values, rule, minAxes, settings);
   let fit = fitOfAllRows;
-  let choice = await choose(fitOfAllRows, rule, settings);
+  let choice = await chooseComponentCount(fitOfAllRows, rule, settings);
   if (settings.robust) {
     rows = classes
-      ? await robustRowsByClass(values, classes, choice.k, settings)
-      : await robustRows(values, fitOfAllRows, choice.k, settings);
+      ? await inlierRowsByClass(values, classes, choice.k, settings)
+      : await inlierRows(values, fitOfAllRows, choice.k, settings);
   }
   if (rows.length < values.rows) {
     fit = await axesForRule(selectRows(values, rows), rule, minAxes, settings);
-    choice = await choose(fit, rule, settings);
+    choice = await chooseComponentCount(fit, rule, settings);
   }
   const metric = mahalanobisMetric(fit, rows.length, choice.k);
   const isWide = metric.space === "retained" && !(settings.robust && classes);
@@ -187,18 +192,18 @@ async function fitRows(
 
 /** Fits the principal axes to a covariance matrix that is estimated by pairwise deletion. */
 async function fitPairwise(
-  { gappy, values, variables }: CompleteDataset,
+  { unimputed, values, variables }: CompleteDataset,
   rule: Rule,
   settings: Settings,
 ): Promise<Fitted> {
-  const { means, covariance, scaledCorrelations, usualRows, note } = await pairwiseMoments(
-    gappy!,
+  const { means, covariance, scaledCorrelations, effectiveSampleSize, note } = await pairwiseMoments(
+    unimputed!,
     variables,
     settings,
   );
   const matrix = settings.scale ? scaledCorrelations : covariance;
   const fit = { ...axesOfCovariance(matrix, values.rows, settings.scale, true), centre: means };
-  const choice = await choose({ ...fit, observations: usualRows }, rule, settings);
+  const choice = await chooseComponentCount({ ...fit, observations: effectiveSampleSize }, rule, settings);
   // Mahalanobis distances are computed for the mean-imputed rows. Their variance along a minor component
   // differs from its eigenvalue, so the metric uses the actual variances of their scores.
   const { variances } = columnMoments(project(values, fit, fit.axes));

@@ -5,7 +5,7 @@ import { structureOf } from "../factors/rotations.js";
 import type { Dataset } from "../input/dataset.js";
 import {
   type AnalysisOptions,
-  complete,
+  handleMissingValues,
   type CompleteDataset,
   type TableData,
   type TableNames,
@@ -15,16 +15,16 @@ import {
   analysedColumns,
   constantColumns,
   inputNotes,
-  newRows,
+  datasetOfNewRows,
   standardisationOf,
 } from "../model.js";
 import { ANALYSIS_OPTIONS, NAME_OPTIONS } from "../options.js";
 import { argmax, leadingRows, range, rowProducts, sum } from "../stats/data.js";
 import { predictLinear } from "../stats/discrimination.js";
 import { mahalanobisDistances } from "../stats/gaussian.js";
-import { project, restore, squaredErrors } from "../stats/projection.js";
+import { project, reconstructRow, squaredErrors } from "../stats/projection.js";
 import type { Remoteness } from "../stats/remoteness.js";
-import { plainScores, shownScores } from "./rotation.js";
+import { toRawScores, toReportedScores } from "./rotation.js";
 import type { PcaModel, PcaResult } from "./types.js";
 
 type RowFields = Pick<
@@ -79,7 +79,7 @@ export function applyPca(
   options: AnalysisOptions & Omit<TableNames, "variables"> = {},
 ): PcaResult {
   checkOptions(options, { ...ANALYSIS_OPTIONS, ...NAME_OPTIONS });
-  return projectDataset(model, newRows(model, data, options), options);
+  return projectDataset(model, datasetOfNewRows(model, data, options), options);
 }
 
 /**
@@ -97,7 +97,7 @@ export function reconstructRows(model: PcaModel, scores: PcaResult["scores"]): n
 export function reconstructor(model: PcaModel): (scores: readonly number[]) => Float64Array {
   const standardisation = standardisationOf(model);
   const axes = fromRows(model.axes);
-  return (scores) => restore(plainScores(model, fromRows([scores])).values, standardisation, axes);
+  return (scores) => reconstructRow(toRawScores(model, fromRows([scores])).values, standardisation, axes);
 }
 
 /**
@@ -110,7 +110,7 @@ export function projectDataset(model: PcaModel, input: Dataset, options: Analysi
     image ? `images of ${image.width} × ${image.height}` : "a table";
   if (describeShape(spectrum) !== describeShape(input))
     throw invalidInput(`The model takes ${describeShape(spectrum)}, not ${describeShape(input)}.`);
-  const dataset = complete(alignColumns(model, input), options, 1, { means: model.centre });
+  const dataset = handleMissingValues(alignColumns(model, input), options, 1, { means: model.centre });
   const result = { ...describeModel(model, dataset, []), ...describeRows(model, dataset) };
   const used = Math.max(classifier?.weights[0].length ?? 0, gallery ? spectrum.k : 0);
   const scores = project(dataset.values, standardisationOf(model), leadingRows(fromRows(model.axes), used));
@@ -201,7 +201,7 @@ export function describeRows(model: PcaModel, dataset: CompleteDataset, fitted?:
     rows: rowNames,
     rowNumbers,
     labels: dataset.labels ?? dataset.classes,
-    scores: toRows(shownScores(model, scores)),
+    scores: toRows(toReportedScores(model, scores)),
     remoteness,
     mahalanobis: { space: metric.space, cutoff, distances },
     outliers: range(values.rows)
@@ -226,7 +226,7 @@ export function describeRows(model: PcaModel, dataset: CompleteDataset, fitted?:
  * Returns the result for the first two components, so that a biplot can be drawn when the model retains only
  * one. Returns undefined if the model retains more, or if there is no second component.
  */
-export function firstPlane(
+export function resultForBiplot(
   model: PcaModel,
   dataset: Dataset,
   options: AnalysisOptions,

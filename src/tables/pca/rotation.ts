@@ -2,7 +2,7 @@
  * Rotation of principal components. For unrotated loadings L and a transform T, the rotated loadings are L·T,
  * the component correlations are Φ = (Tᵀ·T)⁻¹, and the scores are the whitened scores times T·Φ.
  */
-import { pastLimit } from "../../errors.js";
+import { limitExceeded } from "../../errors.js";
 import { type DenseMatrix, fromRows, multiply, toRows, transpose } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
 import { rotate } from "../factors/rotations.js";
@@ -16,7 +16,7 @@ const MAX_ROTATED = 100;
 export function rotateComponents(fit: PrincipalAxes, k: number, method: Rotation): PcaModel["rotation"] {
   if (method === "none" || k === 1) return undefined;
   if (k > MAX_ROTATED)
-    throw pastLimit(
+    throw limitExceeded(
       `Up to ${MAX_ROTATED} components can be rotated, not ${k}. Keep fewer with ${mention("dimensions")}.`,
     );
   // The rotation algorithms' tolerances assume loadings of about the size of correlations, so the eigenvalues
@@ -41,7 +41,7 @@ export function rotateComponents(fit: PrincipalAxes, k: number, method: Rotation
  * Converts raw scores on the k components to the scores that a result reports, by applying the model's
  * whitening and rotation.
  */
-export function shownScores(model: PcaModel, raw: DenseMatrix): DenseMatrix {
+export function toReportedScores(model: PcaModel, raw: DenseMatrix): DenseMatrix {
   const units = scoreUnits(model);
   const { rotation } = model;
   const whitenedScores = tabulate(raw.rows, units.length, (i, c) => at(raw, i, c) / units[c]);
@@ -51,7 +51,7 @@ export function shownScores(model: PcaModel, raw: DenseMatrix): DenseMatrix {
 }
 
 /** Converts reported scores back to raw component scores, by undoing the model's rotation and whitening. */
-export function plainScores(model: PcaModel, reported: DenseMatrix): DenseMatrix {
+export function toRawScores(model: PcaModel, reported: DenseMatrix): DenseMatrix {
   const units = scoreUnits(model);
   const { rotation } = model;
   const whitenedScores = rotation ? multiply(reported, transpose(fromRows(rotation.transform))) : reported;

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { keyList, WIDTH } from "../../outputs/page.js";
 import { ACCENT, chart, MARGINS } from "./chart.js";
-import { largestSize } from "./format.js";
+import { maxMagnitude } from "./format.js";
 import { type Frame, isLong, type Label, labelMarks } from "./labels.js";
 
 type Rows = readonly (readonly number[])[];
@@ -80,8 +80,8 @@ export function biplot(data: BiplotData, axes: readonly string[]): string {
   }));
   const planar = loadings.map(([x, y]) => [x, isOneDimensional ? 0 : y]);
   const extent =
-    largestSize(points.map(({ x, y }) => (isOneDimensional ? [x] : [x, y]))) || largestSize(planar) || 1;
-  const stretch = ((points.length > 0 ? 0.7 : 0.8) * extent) / (largestSize(planar) || 1);
+    maxMagnitude(points.map(({ x, y }) => (isOneDimensional ? [x] : [x, y]))) || maxMagnitude(planar) || 1;
+  const stretch = ((points.length > 0 ? 0.7 : 0.8) * extent) / (maxMagnitude(planar) || 1);
   // Both axes use the same scale, so that distances and angles are not distorted.
   const domain = [-1.1 * extent, 1.1 * extent] as const;
   const side = WIDTH - MARGINS.marginLeft - MARGINS.marginRight;

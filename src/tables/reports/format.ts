@@ -27,7 +27,7 @@ export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
 
-export function largestSize(rows: Rows): number {
+export function maxMagnitude(rows: Rows): number {
   return rows.reduce(
     (max, entries) => entries.reduce((size, value) => Math.max(size, Math.abs(value)), max),
     0,
@@ -41,7 +41,7 @@ export function largestSize(rows: Rows): number {
 export function byStrongestLoading(loadings: Rows, limit: number): number[] {
   return loadings
     .map((entries, variable) => {
-      const size = largestSize([entries]);
+      const size = maxMagnitude([entries]);
       return { variable, size, column: entries.findIndex((value) => Math.abs(value) === size) };
     })
     .sort((a, b) => b.size - a.size)

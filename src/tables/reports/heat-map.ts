@@ -1,5 +1,5 @@
 import { cellText, panel } from "../../outputs/page.js";
-import { byStrongestLoading, largestSize, withDecimals } from "./format.js";
+import { byStrongestLoading, maxMagnitude, withDecimals } from "./format.js";
 
 type Rows = readonly (readonly number[])[];
 
@@ -44,7 +44,7 @@ function loadingsPanel(
 ): string {
   const shown = values.map((entries) => entries.slice(0, MAX_COLUMNS));
   const order = byStrongestLoading(shown, MAX_VARIABLES);
-  const limit = unitless ? 1 : largestSize(shown);
+  const limit = unitless ? 1 : maxMagnitude(shown);
   const decimals = Math.min(8, Math.max(0, 2 - Math.floor(Math.log10(limit))));
   const cut = order.length < variables.length || shown[0].length < values[0].length;
   return panel(

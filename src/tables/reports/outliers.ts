@@ -3,7 +3,7 @@ import { panel, table } from "../../outputs/page.js";
 import type { PcaResult } from "../pca/types.js";
 import { sampleNote, sampleRows } from "./biplot.js";
 import { ALERT, chart, countAxis, MUTED } from "./chart.js";
-import { largestSize } from "./format.js";
+import { maxMagnitude } from "./format.js";
 import { type Frame, isLong, labelMarks } from "./labels.js";
 import { describeDistances, outlierTable } from "./wording.js";
 
@@ -37,7 +37,7 @@ function distanceChart(
   const last = rowNumbers[rowNumbers.length - 1];
   const frame: Frame = {
     x: [0.5, last + 0.5],
-    y: [0, 1.12 * Math.max(cutoff ?? 0, largestSize([distances]))],
+    y: [0, 1.12 * Math.max(cutoff ?? 0, maxMagnitude([distances]))],
     height: 340,
   };
   const point = (i: number): { x: number; y: number; name: string } => ({

@@ -1,7 +1,7 @@
 import { page, panel, table } from "../../outputs/page.js";
 import type { PcaResult } from "../pca/types.js";
 import { biplot, biplotCaption } from "./biplot.js";
-import { largestSize, percent } from "./format.js";
+import { maxMagnitude, percent } from "./format.js";
 import { heatMap, patternPanels } from "./heat-map.js";
 import { outlierPanel } from "./outliers.js";
 import { cumulativeChart, screeChart } from "./spectrum.js";
@@ -74,6 +74,6 @@ function classificationPanel({ classification }: PcaResult): string | undefined 
   return panel(
     "Classification",
     `${caption} The matrix is the linear classifier's, with true classes in rows.`,
-    table(head, cells) + heatMap(rows, columns, linear.confusion, largestSize(linear.confusion), String),
+    table(head, cells) + heatMap(rows, columns, linear.confusion, maxMagnitude(linear.confusion), String),
   );
 }

@@ -1,5 +1,5 @@
 /** Sentences and tables that describe a result, shared by the HTML reports and the terminal output. */
-import { mention, worded } from "../../mentions.js";
+import { mention, formatMentions } from "../../mentions.js";
 import type { FactorResult } from "../factors/types.js";
 import type { PcaResult } from "../pca/types.js";
 import { fixed, percent, significant, withDecimals } from "./format.js";
@@ -36,7 +36,7 @@ export function describePca({
     ? `scaled to unit variance (correlations; ${mention("scale: false")} keeps their units)`
     : `not scaled (covariances; ${mention("scale: true")} gives them equal weight)`;
   const kept = `${pluralise(k, "component")} ${k === 1 ? "holds" : "hold"} ${percent(cumulative[k - 1])} of the variance${rotation === "none" ? "" : `, and are rotated by ${rotation}`}.`;
-  return `PCA of ${rows}${pluralise(variables.length, image ? "pixel" : "variable")}, ${worded(basis)}.\n${kept}`;
+  return `PCA of ${rows}${pluralise(variables.length, image ? "pixel" : "variable")}, ${formatMentions(basis)}.\n${kept}`;
 }
 
 export function describeRules({ rules, eigenvalues, borderline }: PcaResult): string {
@@ -49,7 +49,7 @@ export function describeRules({ rules, eigenvalues, borderline }: PcaResult): st
   ];
   const close =
     borderline === undefined || rules.parallel === null ? "" : ` (borderline: nearly ${borderline})`;
-  return `What each rule for ${worded(mention("dimensions"))} keeps: ${[...picks, `parallel: ${rules.parallel ?? "not computed"}${close}`].join(", ")}.`;
+  return `What each rule for ${formatMentions(mention("dimensions"))} keeps: ${[...picks, `parallel: ${rules.parallel ?? "not computed"}${close}`].join(", ")}.`;
 }
 
 export function describeDistances(

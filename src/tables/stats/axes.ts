@@ -7,8 +7,14 @@ import { truncatedSvd } from "../../linalg/svd/truncated.js";
 import type { JobOptions } from "../../progress.js";
 import { TABLE_TOLERANCE } from "../options.js";
 import { argmax, type Data, diagonal, isSparse, leadingRows, sum } from "./data.js";
-import { checkSquares, columnMoments, correlations, type Standardisation, standardise } from "./moments.js";
-import { impossibleAdvice } from "./pairwise.js";
+import {
+  checkFiniteVariances,
+  columnMoments,
+  correlations,
+  type Standardisation,
+  standardise,
+} from "./moments.js";
+import { indefiniteMatrixAdvice } from "./pairwise.js";
 
 /** The eigenvalues of the data's covariance matrix, after any scaling of the variables. */
 export interface Spectrum {
@@ -76,7 +82,7 @@ export function axesOfCovariance(
   const lowest = correlationEigen.values[covariance.rows - 1];
   if (lowest < -0.02) {
     throw invalidInput(
-      `No data can have these correlations: their matrix has the eigenvalue ${lowest.toPrecision(3)}. ${impossibleAdvice(isPairwise)}`,
+      `No data can have these correlations: their matrix has the eigenvalue ${lowest.toPrecision(3)}. ${indefiniteMatrixAdvice(isPairwise)}`,
     );
   }
   const { values, vectors } = scaled ? correlationEigen : symmetricEigen(covariance);
@@ -107,7 +113,7 @@ function normaliseSign(vector: Float64Array): void {
 function scaling(variances: Float64Array, scaled: boolean): { scale: Float64Array; analysed: number[] } {
   const total = sum(variances);
   if (total === 0) throw invalidInput("Every column is constant, so there is no variance to analyse.");
-  checkSquares(variances);
+  checkFiniteVariances(variances);
   return scaled
     ? {
         scale: variances.map(Math.sqrt),

@@ -1,4 +1,4 @@
-import { invalidOption, pastLimit } from "../../errors.js";
+import { invalidOption, limitExceeded } from "../../errors.js";
 import { elbow } from "../../linalg/elbow.js";
 import { mention } from "../../mentions.js";
 import { DEFAULT_RULE } from "../options.js";
@@ -82,7 +82,7 @@ export async function axesForRule(
     const needed = await minEigenvaluesNeeded(fit, rule, options);
     if (fit.complete || needed <= count) return fit;
     if (needed > MAX_COMPONENTS) {
-      throw pastLimit(
+      throw limitExceeded(
         `The rule ${rule} needs more than ${MAX_COMPONENTS} components of this data. Give their number, as in ${mention("dimensions: 50")}.`,
       );
     }
@@ -91,7 +91,11 @@ export async function axesForRule(
 }
 
 /** Evaluates every retention rule on the spectrum. The returned `k` follows `rule`, and is at least 1. */
-export async function choose(spectrum: Spectrum, rule: Rule, options: AxesOptions): Promise<Choice> {
+export async function chooseComponentCount(
+  spectrum: Spectrum,
+  rule: Rule,
+  options: AxesOptions,
+): Promise<Choice> {
   const { eigenvalues, complete, variances, observations } = spectrum;
   const share = parseFloat(String(rule).endsWith("%") ? String(rule) : DEFAULT_RULE) / 100;
   const total = sum(variances);
@@ -131,7 +135,7 @@ async function minEigenvaluesNeeded(
   options: AxesOptions,
 ): Promise<number> {
   const { eigenvalues, variances } = spectrum;
-  const { k, share, picks } = await choose(spectrum, rule, options);
+  const { k, share, picks } = await chooseComponentCount(spectrum, rule, options);
   if (!rule.endsWith("%")) return picks[rule as keyof Picks] === null ? k + 1 : k;
   if (picks.proportion !== null) return k;
   return k + Math.ceil((share * sum(variances) - sum(eigenvalues)) / eigenvalues[k - 1]);
@@ -144,7 +148,7 @@ function checkSimulation(observations: number | null, variables: number): void {
     );
   }
   if (simulationCost(observations, variables) > 2e9) {
-    throw pastLimit(
+    throw limitExceeded(
       `Parallel analysis of ${observations} rows and ${variables} variables is past its limit. Use ${mention('dimensions: "elbow"')} or a number.`,
     );
   }

@@ -5,7 +5,7 @@
 import { type DenseMatrix, identity, leadingColumns, row, zeros } from "../../linalg/matrix/dense.js";
 import { uniformStream } from "../../linalg/matrix/random.js";
 import { at, range, selectRows } from "./data.js";
-import { type Classes, describeClasses, ownCovariance } from "./discrimination.js";
+import { type Classes, fitClassGaussians, classCovariance } from "./discrimination.js";
 import { shuffled } from "./distributions.js";
 import { enoughRows } from "./gaussian.js";
 
@@ -61,7 +61,7 @@ export function classify(
   test: DenseMatrix,
   count: number,
 ): number[] {
-  const classes = describeClasses(leadingColumns(train, count), classOf);
+  const classes = fitClassGaussians(leadingColumns(train, count), classOf);
   const predicted = predictNested(classifier, classes, leadingColumns(test, count));
   return range(test.rows).map((i) => at(predicted, i, count - 1));
 }
@@ -71,7 +71,7 @@ export function classify(
  * picks the number with the fewest errors. If there are enough rows, it prefers all the components as long as
  * their error count is within one standard error of that minimum.
  */
-export function chooseCounts(
+export function chooseClassifierComponents(
   scores: DenseMatrix,
   classOf: readonly number[],
   seed: number,
@@ -80,7 +80,7 @@ export function chooseCounts(
   const maxRows = Math.max(TUNING_ROWS, TUNING_ROWS_PER_CLASS * new Set(classOf).size);
   for (const { train, test } of stratifiedFolds(classOf, INNER_FOLDS, seed, maxRows)) {
     if (train.length < 2) continue;
-    const classes = describeClasses(
+    const classes = fitClassGaussians(
       selectRows(scores, train),
       train.map((i) => classOf[i]),
     );
@@ -116,7 +116,7 @@ function predictNested(classifier: Classifier, classes: Classes, test: DenseMatr
   };
   const common = shared && whiten(shared);
   classes.ids.forEach((id, c) => {
-    const [lower, white] = common ?? whiten(ownCovariance(classes, c));
+    const [lower, white] = common ?? whiten(classCovariance(classes, c));
     const mean = solveRows(lower, selectRows(classes.means, [c])).values;
     const logs = range(size).map((j) => Math.log(at(lower, j, j)));
     const prior = classifier === "nearestMean" ? 0 : Math.log(classes.priors[c]);

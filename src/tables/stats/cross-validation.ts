@@ -9,7 +9,7 @@ import {
 import { checkpoint } from "../../workers/checkpoint.js";
 import { type AxesOptions, principalAxes } from "./axes.js";
 import {
-  chooseCounts,
+  chooseClassifierComponents,
   type Classifier,
   CLASSIFIERS,
   classify,
@@ -17,7 +17,7 @@ import {
   stratifiedFolds,
 } from "./classifiers.js";
 import { at, type Data, dot, range, rowProducts, selectRows, sum, tabulate } from "./data.js";
-import { describeClasses, fisherAxes } from "./discrimination.js";
+import { fitClassGaussians, fisherAxes } from "./discrimination.js";
 import { project } from "./projection.js";
 
 /** The cross-validated performance of one classifier. */
@@ -30,13 +30,13 @@ export interface Performance {
 
 /**
  * Rows of data with their classes, which are numbered from 0. Every row is used for testing, but only those
- * marked in `trusted` (the rows that a robust fit kept) are used for training.
+ * marked in `isInlier` (the rows that a robust fit kept) are used for training.
  */
 export interface Labelled {
   readonly data: Data;
   readonly classOf: readonly number[];
   readonly classCount: number;
-  readonly trusted: readonly boolean[];
+  readonly isInlier: readonly boolean[];
 }
 
 /** Specifies how many principal components the classifiers and Fisher's axes use. */
@@ -67,10 +67,12 @@ const FOLDS = 10;
 export function learn(scores: DenseMatrix, classOf: readonly number[], plan: Plan, seed: number): Learnt {
   const upTo = (count: number): DenseMatrix => leadingColumns(scores, Math.min(count, scores.columns));
   const offered = upTo(plan.components);
-  const counts = plan.choose ? chooseCounts(offered, classOf, seed) : eachClassifier(() => offered.columns);
+  const counts = plan.choose
+    ? chooseClassifierComponents(offered, classOf, seed)
+    : eachClassifier(() => offered.columns);
   return {
     counts,
-    fisher: () => fisherAxes(describeClasses(upTo(plan.fisherComponents ?? counts.linear), classOf)),
+    fisher: () => fisherAxes(fitClassGaussians(upTo(plan.fisherComponents ?? counts.linear), classOf)),
   };
 }
 
@@ -80,7 +82,7 @@ export function learn(scores: DenseMatrix, classOf: readonly number[], plan: Pla
  * all rows) is given, it also returns `heldOut`: each row's scores on axes that were fitted without that row.
  */
 export async function crossValidate(
-  { data, classOf, classCount, trusted }: Labelled,
+  { data, classOf, classCount, isInlier }: Labelled,
   plan: Plan,
   options: AxesOptions,
   fisherScores?: DenseMatrix,
@@ -90,7 +92,7 @@ export async function crossValidate(
   const heldOut = fisherScores && zeros(fisherScores.rows, fisherScores.columns);
   for (const [done, fold] of folds.entries()) {
     await checkpoint(options, { phase: "decomposing", done, total: folds.length });
-    const trainRows = fold.train.filter((i) => trusted[i]);
+    const trainRows = fold.train.filter((i) => isInlier[i]);
     const trainData = selectRows(data, trainRows);
     const trainClasses = trainRows.map((i) => classOf[i]);
     const needed = Math.max(plan.components, plan.fisherComponents ?? 0);

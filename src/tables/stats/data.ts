@@ -1,4 +1,4 @@
-import { pastLimit } from "../../errors.js";
+import { limitExceeded } from "../../errors.js";
 import type { CsrMatrix } from "../../linalg/matrix/csr.js";
 import { type DenseMatrix, row, zeros } from "../../linalg/matrix/dense.js";
 
@@ -91,7 +91,7 @@ export function selectRows(data: Data, rows: readonly number[]): Data {
 export function toDense(data: Data): DenseMatrix {
   if (!isSparse(data)) return data;
   if (data.rows * data.columns > MAX_DENSE_CELLS) {
-    throw pastLimit(
+    throw limitExceeded(
       `This job needs every cell, and ${data.rows} × ${data.columns} is more than 100 million. Use fewer rows or columns.`,
     );
   }

@@ -23,7 +23,7 @@ export interface LinearRule {
   readonly offsets: readonly number[];
 }
 
-export function describeClasses(data: DenseMatrix, classOf: readonly number[]): Classes {
+export function fitClassGaussians(data: DenseMatrix, classOf: readonly number[]): Classes {
   const ids = [...new Set(classOf)].sort((a, b) => a - b);
   const position = new Map(ids.map((id, c) => [id, c]));
   const groups = ids.map((): number[] => []);
@@ -72,7 +72,7 @@ export function predictLinear({ weights, offsets }: LinearRule, data: DenseMatri
 /**
  * Returns the covariance of the class at index `c`, shrunk towards the pooled covariance if it has few rows.
  */
-export function ownCovariance({ members, means, pooled }: Classes, c: number): DenseMatrix {
+export function classCovariance({ members, means, pooled }: Classes, c: number): DenseMatrix {
   const degreesOfFreedom = members[c].rows - 1;
   return shrink(scatter(members[c], row(means, c), Math.max(1, degreesOfFreedom)), degreesOfFreedom, pooled);
 }

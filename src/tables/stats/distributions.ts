@@ -45,7 +45,7 @@ export function median(values: ArrayLike<number>): number {
 }
 
 /** Returns the median absolute deviation (MAD), scaled to estimate the standard deviation of normal data. */
-export function robustSpread(values: ArrayLike<number>): number {
+export function scaledMad(values: ArrayLike<number>): number {
   const centre = median(values);
   return 1.4826 * median(Float64Array.from(values).map((value) => Math.abs(value - centre)));
 }

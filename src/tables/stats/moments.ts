@@ -34,7 +34,7 @@ export function columnMoments(data: Data): Moments {
 }
 
 /** Throws `INVALID_INPUT` if the variances have overflowed. */
-export function checkSquares(variances: Float64Array): void {
+export function checkFiniteVariances(variances: Float64Array): void {
   if (!Number.isFinite(sum(variances)))
     throw invalidInput("The values are too large to square. Express them in larger units.");
 }

@@ -1,10 +1,10 @@
-import { invalidInput, pastLimit } from "../../errors.js";
+import { invalidInput, limitExceeded } from "../../errors.js";
 import { type DenseMatrix, row, transpose, zeros } from "../../linalg/matrix/dense.js";
 import { mention } from "../../mentions.js";
 import type { JobOptions } from "../../progress.js";
 import { checkpoint } from "../../workers/checkpoint.js";
 import { at, range, sum, tabulate } from "./data.js";
-import { checkSquares, columnMoments } from "./moments.js";
+import { checkFiniteVariances, columnMoments } from "./moments.js";
 
 export interface Pairwise {
   readonly means: Float64Array;
@@ -16,7 +16,7 @@ export interface Pairwise {
    */
   readonly scaledCorrelations: DenseMatrix;
   /** The effective sample size: the harmonic mean, over pairs of variables, of the rows that have both. */
-  readonly usualRows: number;
+  readonly effectiveSampleSize: number;
   readonly note: string;
 }
 
@@ -33,7 +33,7 @@ export async function pairwiseMoments(
 ): Promise<Pairwise> {
   const size = data.columns;
   if (size > MAX_VARIABLES)
-    throw pastLimit(`Pairwise deletion takes up to ${MAX_VARIABLES} variables, not ${size}.`);
+    throw limitExceeded(`Pairwise deletion takes up to ${MAX_VARIABLES} variables, not ${size}.`);
   const columns = transpose(data);
   const means = new Float64Array(size);
   const variances = new Float64Array(size);
@@ -44,7 +44,7 @@ export async function pairwiseMoments(
     variances[j] = own.variances[0] || 0;
     row(columns, j).set(row(columns, j).map((value) => value - means[j]));
   }
-  checkSquares(variances);
+  checkFiniteVariances(variances);
   const covariance = zeros(size, size);
   const correlation = zeros(size, size);
   const counts: number[] = [];
@@ -77,7 +77,7 @@ export async function pairwiseMoments(
       size,
       (a, b) => mirrored(correlation, a, b) * Math.sqrt(variances[a] * variances[b]),
     ),
-    usualRows: Math.round(counts.length / sum(counts.map((count) => 1 / count))) || data.rows,
+    effectiveSampleSize: Math.round(counts.length / sum(counts.map((count) => 1 / count))) || data.rows,
     note: `Each pair of variables has ${minCount} to ${maxCount} of the ${data.rows} rows. For scores, a gap counts as its column's mean.`,
   };
 }
@@ -117,7 +117,7 @@ function completePairSums(
  * Returns advice for the error about a correlation matrix that is not positive semi-definite. The advice
  * depends on whether the matrix came from pairwise deletion or from the user.
  */
-export function impossibleAdvice(isPairwise: boolean): string {
+export function indefiniteMatrixAdvice(isPairwise: boolean): string {
   return isPairwise
     ? `They come from different rows, and do not fit together. Use ${mention('missing: "drop"')}, or ${mention("exclude")} the columns with the most gaps.`
     : "Check it for a mistyped entry or a redundant variable.";

@@ -29,7 +29,7 @@ export function project(data: Data, standardisation: Standardisation, axes: Dens
 }
 
 /** Reconstructs one row from its scores, in the data's original units: centre + scale·(scores·axes). */
-export function restore(
+export function reconstructRow(
   scores: ArrayLike<number>,
   { centre, scale }: Standardisation,
   axes: DenseMatrix,

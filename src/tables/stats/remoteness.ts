@@ -11,7 +11,7 @@
 import { row, transpose } from "../../linalg/matrix/dense.js";
 import { type AxesOptions, principalAxes, type PrincipalAxes } from "./axes.js";
 import { at, type Data, dot, isSparse, leadingRows, range, selectRows, sum } from "./data.js";
-import { median, robustSpread } from "./distributions.js";
+import { median, scaledMad } from "./distributions.js";
 import { columnMoments, standardise } from "./moments.js";
 import { project, squaredErrors } from "./projection.js";
 
@@ -92,7 +92,7 @@ function relativeToMedian(distances: readonly number[], deviations: number): Rem
     cutoff: Math.max(
       MIN_RATIO,
       1 + SMALL_SAMPLE_CORRECTION / distances.length,
-      Math.exp(deviations * robustSpread(distances.map(Math.log))),
+      Math.exp(deviations * scaledMad(distances.map(Math.log))),
     ),
   };
 }
@@ -108,7 +108,7 @@ function distancesFromCentre(data: Data, fitOfAllRows: PrincipalAxes, scaled: bo
   }
   const columns = transpose(data);
   const centre = fitOfAllRows.centre.map((_, j) => median(row(columns, j)));
-  const scale = fitOfAllRows.scale.map((spread, j) => (scaled && robustSpread(row(columns, j))) || spread);
+  const scale = fitOfAllRows.scale.map((spread, j) => (scaled && scaledMad(row(columns, j))) || spread);
   const z = standardise(data, { centre, scale });
   return range(z.rows).map((i) => Math.sqrt(dot(row(z, i), row(z, i))));
 }

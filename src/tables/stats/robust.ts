@@ -5,7 +5,7 @@ import { uniformStream } from "../../linalg/matrix/random.js";
 import { mention } from "../../mentions.js";
 import { type AxesOptions, principalAxes, type PrincipalAxes } from "./axes.js";
 import { at, type Data, dot, isSparse, leadingRows, range, selectRows, tabulate } from "./data.js";
-import { chiSquareTail, median, robustSpread, shuffled, upperQuantile } from "./distributions.js";
+import { chiSquareTail, median, scaledMad, shuffled, upperQuantile } from "./distributions.js";
 import { enoughRows, squaredCutoffs, squaredDistances, whitening } from "./gaussian.js";
 import { columnMoments, scatter, standardise } from "./moments.js";
 import { project, squaredErrors } from "./projection.js";
@@ -23,7 +23,7 @@ const NORMAL_CUTOFF = 3.090232;
  * Returns the indices of the rows that are not outliers, which a robust fit keeps. `fit` is the ordinary PCA
  * of all the rows, and `k` is the number of components that it retains.
  */
-export async function robustRows(
+export async function inlierRows(
   data: Data,
   fit: PrincipalAxes,
   k: number,
@@ -52,7 +52,7 @@ export async function robustRows(
  * Returns the indices of the rows that are not outliers within their own class. Rows with no class form one
  * group. A class that is too small to test, or has no variance, keeps all its rows.
  */
-export async function robustRowsByClass(
+export async function inlierRowsByClass(
   data: Data,
   classes: readonly string[],
   k: number,
@@ -67,7 +67,7 @@ export async function robustRowsByClass(
       rows.length >= MIN_ROWS && columnMoments(members).variances.some((variance) => variance > 0);
     const fit =
       canJudge && (await principalAxes(members, MAX_FULL_COLUMNS, { ...options, onProgress: undefined }));
-    kept.push(fit ? (await robustRows(members, fit, k, options)).map((i) => rows[i]) : rows);
+    kept.push(fit ? (await inlierRows(members, fit, k, options)).map((i) => rows[i]) : rows);
   }
   return kept.flat().sort((a, b) => a - b);
 }
@@ -83,7 +83,7 @@ function subspaceInliers(data: Data, fit: PrincipalAxes, count: number, seed: nu
   // The cube root of a squared distance is approximately normal (the Wilson–Hilferty transformation).
   const orthogonalDistances = squaredErrors(data, fit, axes, scores).map(Math.cbrt);
   const rounding = Math.cbrt(1e-12 * fit.eigenvalues[0]);
-  const limit = median(orthogonalDistances) + NORMAL_CUTOFF * robustSpread(orthogonalDistances) + rounding;
+  const limit = median(orthogonalDistances) + NORMAL_CUTOFF * scaledMad(orthogonalDistances) + rounding;
   return mcdInliers(scores, axes.rows, seed).filter((i) => orthogonalDistances[i] <= limit);
 }
 
@@ -211,7 +211,7 @@ function prepare(original: DenseMatrix): Problem {
   const data = tabulate(original.rows, varying.length, (i, j) => at(original, i, varying[j]));
   const byColumn = transpose(data);
   const columns = varying.map((_, j) => row(byColumn, j).sort());
-  const spreads = columns.map(robustSpread);
+  const spreads = columns.map(scaledMad);
   const ridge = columns.map((sorted, j) => {
     const step = sorted.reduce(
       (min, value, i) => (value > sorted[i - 1] ? Math.min(min, value - sorted[i - 1]) : min),

@@ -9,7 +9,7 @@ import { uniformStream } from "../../linalg/matrix/random.js";
  * The number of epochs is `pointEpochs` divided by the number of points, kept between the two bounds. So a
  * small map gets more epochs.
  */
-const EPOCHS = { least: 200, most: 600, pointEpochs: 1.5e6 };
+const EPOCHS = { min: 200, max: 600, pointEpochs: 1.5e6 };
 /** The number of randomly sampled points that repel each point in one epoch (negative sampling). */
 const NEGATIVE_SAMPLES = 12;
 /**
@@ -50,7 +50,7 @@ export function layOut(
     const value = dimension < vectors.columns ? vectors.values[(at >> 1) * vectors.columns + dimension] : 0;
     return INITIAL_SPREAD * (value + 0.02 * (random() - 0.5));
   });
-  const epochs = Math.max(EPOCHS.least, Math.min(EPOCHS.most, Math.round(EPOCHS.pointEpochs / count)));
+  const epochs = Math.max(EPOCHS.min, Math.min(EPOCHS.max, Math.round(EPOCHS.pointEpochs / count)));
   for (let epoch = 0; epoch < epochs; epoch++) {
     onEpoch(epoch, epochs);
     const time = epoch / epochs;

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { isApproximated, NearestFinder, ROUND } from "../../corpus/scoring/nearest.js";
+import { isApproximated, NearestFinder, NEAREST_BATCH_SIZE } from "../../corpus/scoring/nearest.js";
 import { sumOfDirections } from "../../corpus/scoring/query-vector.js";
 import type { Snapshot } from "../../corpus/snapshot.js";
 import { withTeam } from "../../linalg/kernels/team.js";
@@ -60,7 +60,7 @@ export function documentMap(snapshot: Snapshot, options: MapOptions): DocumentMa
   checkOptions(options, optionNames("count", "limit", "threads", "onProgress"));
   const limit = wholeNumber("limit", options.limit ?? DEFAULT_POINTS);
   const { strongest, members } = documentTopics(snapshot, options);
-  const { places, placeable } = snapshot.remember(`map ${limit}`, () =>
+  const { places, placeable } = snapshot.memoise(`map ${limit}`, () =>
     placeDocuments(snapshot, limit, options),
   );
   const matching = labelsOf(snapshot, options).map((label, topic) =>
@@ -155,9 +155,9 @@ function nearestOf(
     const finder = new NearestFinder(vectors, { wanted, approximate }, team, (share) =>
       report(prepared * share),
     );
-    for (let first = 0; first < vectors.rows; first += ROUND) {
+    for (let first = 0; first < vectors.rows; first += NEAREST_BATCH_SIZE) {
       report(prepared + ((1 - prepared) * first) / vectors.rows);
-      const last = Math.min(vectors.rows, first + ROUND);
+      const last = Math.min(vectors.rows, first + NEAREST_BATCH_SIZE);
       const { width, scores, documents } = finder.find(first, last);
       for (let place = first; place < last; place++) {
         const i = finder.order[place];

@@ -148,8 +148,8 @@ test("a streamed product is Aᵀ · A · X, however the rows are cut and gathere
     [1000, 1000],
   ]) {
     const product = new StreamedGram(11, DOUBLE, room);
-    product.of([csrFromDense(a)], x.values);
-    const found = product.of(slabsOf(csrFromDense(a), slab), x.values);
+    product.multiply([csrFromDense(a)], x.values);
+    const found = product.multiply(slabsOf(csrFromDense(a), slab), x.values);
     expect(Math.max(...found.map((value, at) => Math.abs(value - expected[at])))).toBeLessThan(1e-12);
   }
 });

@@ -11,7 +11,7 @@ function splitSummary(
   request: Request & { partitions: number },
 ): Routed<unknown>[] {
   const reduction = reductionFor(request);
-  const shares = reduction.deal(reduction.summarise(parts, request.shared), request.partitions);
+  const shares = reduction.shard(reduction.summarise(parts, request.shared), request.partitions);
   return shares.map((share, partition) => new Routed(partition, share));
 }
 
@@ -26,7 +26,7 @@ export async function findBoilerplate(
   { partitions, rows }: Corpus,
   choice: Settings["boilerplate"],
 ): Promise<Boilerplate> {
-  const search = searchBoilerplate({ passages: rows, documents: rows, keepsRuns: choice === "keep" });
+  const search = searchBoilerplate({ passages: rows, documents: rows, keepsBoilerplate: choice === "keep" });
   for (let step = search.next(); ;) {
     if (step.done) return step.value;
     const summaries = parts.map(splitSummary, { ...step.value, partitions }).shuffle(partitions);

@@ -6,7 +6,7 @@ import { slabsOf } from "../../../linalg/matrix/csr.js";
 import type { Counts } from "../../../terms/counts.js";
 import { WORD } from "../../../terms/term.js";
 import { hashOf } from "../../../text/hash.js";
-import { Builder, type Counting } from "../../builder.js";
+import { Builder, type CountOptions } from "../../builder.js";
 import {
   type ListedStatistics,
   mergeStatistics,
@@ -29,15 +29,15 @@ const TERMS_PER_ITEM = 2 ** 14;
  * An item that the `count` task yields. Each partition yields a summary first, then the statistics and local
  * column numbers of the terms that could join the model, and then its rows of counts.
  */
-export type Counted =
+export type CountedItem =
   | { readonly subtracted: Subtracted; readonly width: number }
   | { readonly statistics: ListedStatistics; readonly columns: number[] }
   | { readonly ids: string[]; readonly counts: Counts };
 
 export function* count(
   items: Iterable<Analysed>,
-  { found, ...counting }: Counting & { found: Boilerplate },
-): Generator<Counted> {
+  { found, ...counting }: CountOptions & { found: Boilerplate },
+): Generator<CountedItem> {
   const parts = [...items];
   if (parts.length === 0) return;
   const builder = new Builder();
@@ -66,12 +66,12 @@ export function* count(
   }
 }
 
-export function* subtractedIn(items: Iterable<Counted>): Generator<Subtracted> {
+export function* subtractedIn(items: Iterable<CountedItem>): Generator<Subtracted> {
   for (const item of items) if ("subtracted" in item) yield item.subtracted;
 }
 
 function* routeTerms(
-  items: Iterable<Counted>,
+  items: Iterable<CountedItem>,
   partitions: number,
   origin: number,
 ): Generator<Routed<[origin: number, ListedStatistics]>> {
@@ -140,7 +140,7 @@ function* joinShortlists(lists: Iterable<Shortlist>, rule: TermRule): Generator<
 export const COUNTING_TASKS = [count, subtractedIn, routeTerms, shortlist, joinShortlists];
 
 export async function chooseTerms(
-  counted: Dataset<Counted>,
+  counted: Dataset<CountedItem>,
   partitions: number,
   rule: TermRule,
 ): Promise<Shortlist> {

@@ -5,7 +5,7 @@ import { mention } from "../../../mentions.js";
 import { nthId } from "../../../sources/records/ids.js";
 import { analyse, type KeyedDocument, type Partition } from "../../partition.js";
 import { type Cluster, type Dataset, Routed } from "../dataset.js";
-import { type Incoming, nameOf } from "./records.js";
+import { type InputRecord, nameOf } from "./records.js";
 
 /**
  * The target size of a Spark partition, in characters. An executor has one partition in memory for each of
@@ -19,7 +19,7 @@ const BATCH_CHARACTERS = 2 ** 22;
 const DOCUMENT_OVERHEAD = 200;
 const SAMPLES_PER_BATCH = 16;
 
-export type Document = Pick<Incoming, "id" | "title" | "text" | "file">;
+export type Document = Pick<InputRecord, "id" | "title" | "text" | "file">;
 
 export interface Corpus {
   readonly documents: Dataset<Document[]>;
@@ -42,7 +42,7 @@ const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
  * Yields evenly spaced sort keys from each batch, each with the total size of the documents that it
  * represents.
  */
-function* sampleKeys(batches: Iterable<Incoming[]>): Generator<[key: string, size: number][]> {
+function* sampleKeys(batches: Iterable<InputRecord[]>): Generator<[key: string, size: number][]> {
   for (const batch of batches) {
     const step = Math.ceil(batch.length / SAMPLES_PER_BATCH);
     yield Array.from({ length: Math.ceil(batch.length / step) }, (_, i) => [
@@ -74,7 +74,10 @@ function* flat<Item>(batches: Iterable<Item[]>): Generator<Item> {
  * Routes each record to the partition for its id. `bounds` has the lowest sort key of each partition except
  * the first.
  */
-function* route(batches: Iterable<Incoming[]>, bounds: readonly string[]): Generator<Routed<Incoming[]>> {
+function* route(
+  batches: Iterable<InputRecord[]>,
+  bounds: readonly string[],
+): Generator<Routed<InputRecord[]>> {
   for (const batch of inBatches(
     flat(batches),
     Math.min(PARTITION_CHARACTERS, (bounds.length + 1) * BATCH_CHARACTERS),
@@ -83,7 +86,7 @@ function* route(batches: Iterable<Incoming[]>, bounds: readonly string[]): Gener
       .map((record) => ({ key: sortKeyOf(record.id), record }))
       .sort((a, b) => compare(a.key, b.key));
     for (let partition = 0, at = 0; at < sorted.length; partition++) {
-      const routed: Incoming[] = [];
+      const routed: InputRecord[] = [];
       while (at < sorted.length && (partition === bounds.length || sorted[at].key < bounds[partition]))
         routed.push(sorted[at++].record);
       for (const part of inBatches(routed, BATCH_CHARACTERS)) yield new Routed(partition, part);
@@ -95,7 +98,7 @@ function* route(batches: Iterable<Incoming[]>, bounds: readonly string[]): Gener
  * Makes repeated ids unique by numbering them. Throws DUPLICATE_ID for a record whose id is not allowed to
  * repeat.
  */
-function* withUniqueIds(sorted: readonly Incoming[]): Generator<Document> {
+function* withUniqueIds(sorted: readonly InputRecord[]): Generator<Document> {
   for (let at = 0, count = 0; at < sorted.length; at++) {
     const { id, mark, title, text, file } = sorted[at];
     count = id === sorted[at - 1]?.id ? count + 1 : 1;
@@ -113,7 +116,7 @@ function* withUniqueIds(sorted: readonly Incoming[]): Generator<Document> {
   }
 }
 
-function sortPartition(batches: Iterable<Incoming[]>): Iterable<Document[]> {
+function sortPartition(batches: Iterable<InputRecord[]>): Iterable<Document[]> {
   const keyed = Array.from(flat(batches), (record) => ({ key: sortKeyOf(record.id), ...record }));
   keyed.sort(
     (a, b) => compare(a.key, b.key) || compare(a.file, b.file) || a.start - b.start || a.line - b.line,
@@ -167,7 +170,7 @@ export async function fetchDocuments(
   return keys.length === 0 ? [] : documents.map(pickDocuments, { keys: new Set(keys), firstRows }).collect();
 }
 
-export async function inOrder(records: Dataset<Incoming[]>, cluster: Cluster): Promise<Corpus> {
+export async function sortById(records: Dataset<InputRecord[]>, cluster: Cluster): Promise<Corpus> {
   const samples = (await records.map(sampleKeys, undefined).collect())
     .flat()
     .sort(([a], [b]) => compare(a, b));

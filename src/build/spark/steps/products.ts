@@ -10,7 +10,7 @@ import { bytesOf } from "../../../store/blocks.js";
 import { weigh, type Weighting } from "../../../terms/weighting.js";
 import type { Cluster, Dataset } from "../dataset.js";
 import type { SparkReport } from "../job.js";
-import type { Counted } from "./counting.js";
+import type { CountedItem } from "./counting.js";
 
 /**
  * The target maximum of non-zero entries in a shard, which is 2 GiB. Each product sends a block of vectors to
@@ -28,7 +28,7 @@ export interface Columns {
 type Rows = CsrMatrix<Float32Array>;
 
 function* weighted(
-  items: Iterable<Counted>,
+  items: Iterable<CountedItem>,
   { terms, weights, weighting }: Columns,
 ): Generator<[string[], Rows]> {
   const columns = new Map(terms.map((term, column) => [term, column]));
@@ -46,7 +46,7 @@ function* weighted(
   }
 }
 
-function* weighRows(items: Iterable<Counted>, columns: Columns): Generator<Rows> {
+function* weighRows(items: Iterable<CountedItem>, columns: Columns): Generator<Rows> {
   for (const [, rows] of weighted(items, columns)) yield rows;
 }
 
@@ -69,11 +69,11 @@ function* gram(slabs: Iterable<Rows>, x: Floats): Generator<Buffer> {
   const columns = x.length / precision.width;
   if (product?.precision !== precision || product.columns !== columns)
     product = new StreamedGram(columns, precision);
-  yield bytesOf(product.of(slabs, x));
+  yield bytesOf(product.multiply(slabs, x));
 }
 
 function* project(
-  items: Iterable<Counted>,
+  items: Iterable<CountedItem>,
   { termVectors, ...columns }: Columns & { termVectors: Float32Array },
 ): Generator<Buffer> {
   const parts = [...weighted(items, columns)];
@@ -107,7 +107,7 @@ export interface Matrix {
  * `size.rows` must be exact, but `size.entries` may be an upper bound.
  */
 export async function matrixOf(
-  counted: Dataset<Counted>,
+  counted: Dataset<CountedItem>,
   columns: Columns,
   size: { readonly rows: number; readonly entries: number },
   cluster: Cluster,
@@ -136,7 +136,7 @@ export async function matrixOf(
 }
 
 export function vectorsOf(
-  counted: Dataset<Counted>,
+  counted: Dataset<CountedItem>,
   columns: Columns,
   termVectors: Float32Array,
 ): Dataset<Buffer> {

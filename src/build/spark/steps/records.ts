@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { invalidInput, LatentError } from "../../../errors.js";
 import type { Fields } from "../../../sources/json-values.js";
 import { checkRecordLength } from "../../../sources/lines.js";
-import { cleaned, SAMPLE_RECORDS } from "../../../sources/records.js";
+import { cleanRecord, SAMPLE_RECORDS } from "../../../sources/records.js";
 import { derivedId } from "../../../sources/records/ids.js";
 import { recordsOfLines } from "../../../sources/records/json.js";
 import { RecordMapper } from "../../../sources/records/mapper.js";
@@ -19,13 +19,13 @@ const SAMPLED_CHARACTERS = 1000;
  * A record's position in the input. Spark reads a large file in pieces, so `line` is counted from the piece's
  * byte offset, `start`.
  */
-export interface Place {
+export interface InputPosition {
   readonly file: string;
   readonly start: number;
   readonly line: number;
 }
 
-export interface Incoming extends Place {
+export interface InputRecord extends InputPosition {
   readonly id: string;
   /**
    * The separator to put before the number that makes a repeated id unique, as in `x#2`. Undefined if the id
@@ -36,7 +36,7 @@ export interface Incoming extends Place {
   readonly text: string;
 }
 
-export function nameOf({ file, start }: Omit<Place, "line">): string {
+export function nameOf({ file, start }: Omit<InputPosition, "line">): string {
   return start === 0 ? file : `${file} from byte ${start}`;
 }
 
@@ -44,7 +44,7 @@ export function nameOf({ file, start }: Omit<Place, "line">): string {
  * Parses a batch of JSON lines from one file. The batch's first line is a header with the file's URI, the
  * byte offset of the piece and the first line number.
  */
-function parseBatch(batch: Buffer): Omit<Place, "line"> & { records: RawRecord[] } {
+function parseBatch(batch: Buffer): Omit<InputPosition, "line"> & { records: RawRecord[] } {
   const [head, ...lines] = batch.toString().split("\n");
   const [uri, start, first] = JSON.parse(head) as [string, number, number];
   const place = { file: decodeURIComponent(uri.replace(/^file:(?:\/\/)?/, "")), start };
@@ -91,16 +91,16 @@ interface ParseSettings {
 async function* parse(
   batches: Iterable<Buffer>,
   { sample, name, options }: ParseSettings,
-): AsyncGenerator<Incoming[]> {
+): AsyncGenerator<InputRecord[]> {
   const { withoutMarkup } = await import("../../../sources/records/markup.js");
   for (const batch of batches) {
     const { file, start, records } = parseBatch(batch);
     const mapper = new RecordMapper(sample, name, options, false);
     if (records.length === 0) continue;
-    yield records.map((raw): Incoming => {
-      const record = cleaned(mapper.map(raw), withoutMarkup);
+    yield records.map((raw): InputRecord => {
+      const record = cleanRecord(mapper.map(raw), withoutMarkup);
       const id = record.guessedId ?? record.id ?? derivedId(posix.basename(file), record);
-      let mark: Incoming["mark"];
+      let mark: InputRecord["mark"];
       if (record.id === undefined) mark = "-";
       else if (record.guessedId !== undefined) mark = "#";
       const title = record.title.toWellFormed();
@@ -120,7 +120,7 @@ export async function readRecords(
   lines: Dataset<Buffer>,
   name: string,
   options: FieldOptions,
-): Promise<{ records: Dataset<Incoming[]>; fields: FieldChoice }> {
+): Promise<{ records: Dataset<InputRecord[]>; fields: FieldChoice }> {
   const [sample] = await lines.map(firstRecords, undefined).collect(1);
   if (!sample) throw new LatentError("EMPTY_CORPUS", `There are no documents in ${name}.`);
   let fields!: FieldChoice;

@@ -1,8 +1,8 @@
 import type { MapPoint } from "../../../topics/map/map.js";
-import type { Viewpoint } from "../memory.js";
+import type { Viewpoint } from "../view-state.js";
 
 const MARGIN = 24;
-const ZOOMS = { least: 0.7, most: 200 };
+const ZOOMS = { min: 0.7, max: 200 };
 
 /** Converts map coordinates, which lie in the unit square, to canvas coordinates in CSS pixels. */
 export class Camera {
@@ -89,7 +89,7 @@ export class Camera {
   /** Zooms by `factor` about the canvas position (x, y), so that the map point under it stays in place. */
   magnify(factor: number, x: number = this.width / 2, y: number = this.height / 2): void {
     const before = this.zoom;
-    this.zoom = Math.min(ZOOMS.most, Math.max(ZOOMS.least, before * factor));
+    this.zoom = Math.min(ZOOMS.max, Math.max(ZOOMS.min, before * factor));
     const growth = this.zoom / before - 1;
     this.pan(growth * (this.width / 2 - x), growth * (this.height / 2 - y));
   }

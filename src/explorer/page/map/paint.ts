@@ -17,7 +17,7 @@ const BUTTONS = { width: 48, height: 124 };
 export interface Scene {
   readonly clouds: readonly Cloud[];
   /** The points to highlight, such as search hits, best first. Undefined if nothing is highlighted. */
-  readonly lit?: readonly MapPoint[];
+  readonly highlighted?: readonly MapPoint[];
   /** The id of the selected topic, or 0 for none. The points of other topics are faded. */
   readonly topic: number;
 }
@@ -40,7 +40,7 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
 
   for (const { id, points } of scene.clouds) {
     const chosen = scene.topic === 0 || scene.topic === id;
-    context.globalAlpha = chosen ? (scene.lit ? 0.4 : 0.85) : 0.12;
+    context.globalAlpha = chosen ? (scene.highlighted ? 0.4 : 0.85) : 0.12;
     context.fillStyle = topicColour(id);
     for (const point of points) {
       const x = left + scale * point.x;
@@ -52,7 +52,7 @@ export function paint(context: CanvasRenderingContext2D, camera: Camera, scene: 
   }
 
   Object.assign(context, { globalAlpha: 1, strokeStyle: textColour, lineWidth: 1 });
-  for (const [rank, point] of [...(scene.lit ?? []).entries()].reverse()) {
+  for (const [rank, point] of [...(scene.highlighted ?? []).entries()].reverse()) {
     context.fillStyle = topicColour(point.topic);
     disc(left + scale * point.x, top + scale * point.y, radius + 1.2 + 4 / (1 + rank / 6));
     context.stroke();

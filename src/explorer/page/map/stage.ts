@@ -1,10 +1,10 @@
 import type { Topic } from "../../../index.js";
 import type { MapPoint } from "../../../topics/map/map.js";
 import { go, viewAddress } from "../address.js";
-import { asker } from "../api.js";
+import { apiClient } from "../api.js";
 import { fill, h } from "../dom.js";
 import { facts } from "../facts.js";
-import type { Viewpoint } from "../memory.js";
+import type { Viewpoint } from "../view-state.js";
 import { swatch } from "../parts.js";
 import { Camera } from "./camera.js";
 import { listen, ZOOM_STEP } from "./gestures.js";
@@ -67,14 +67,14 @@ export class Stage {
    * Highlights the documents `ids` and a topic (0 for none), and moves the camera to show them. Returns the
    * number of those documents that are on the map.
    */
-  light(ids: readonly string[] | undefined, topic: number): number {
+  highlight(ids: readonly string[] | undefined, topic: number): number {
     const byId = new Map(this.#points.map((point) => [point.id, point]));
-    const lit = ids?.flatMap((id) => byId.get(id) ?? []);
-    this.#scene = { clouds: this.#scene.clouds, lit, topic: topic || 0 };
+    const highlighted = ids?.flatMap((id) => byId.get(id) ?? []);
+    this.#scene = { clouds: this.#scene.clouds, highlighted, topic: topic || 0 };
     Object.assign(this.#camera, { width: this.element.clientWidth, height: this.element.clientHeight });
-    this.#camera.reveal(lit ?? this.#points.filter((point) => topic > 0 && point.topic === topic));
+    this.#camera.reveal(highlighted ?? this.#points.filter((point) => topic > 0 && point.topic === topic));
     this.#redraw();
-    return lit?.length ?? 0;
+    return highlighted?.length ?? 0;
   }
 
   viewpoint(): Viewpoint {
@@ -122,7 +122,7 @@ export class Stage {
       return best;
     };
     return (
-      among(this.#scene.lit ?? []) ??
+      among(this.#scene.highlighted ?? []) ??
       among(this.#points.filter(({ topic }) => [0, topic].includes(this.#scene.topic)))
     );
   }
@@ -143,7 +143,7 @@ export class Stage {
     const heading = (title: string): HTMLElement => h("strong", {}, swatch(point.topic), title || point.id);
     fill(this.#card, heading(""));
     this.#preview = new AbortController();
-    asker(this.#preview.signal)("previews", { id: point.id }).then(
+    apiClient(this.#preview.signal)("previews", { id: point.id }).then(
       ({ documents: [{ title, text, metadata }] }) =>
         fill(this.#card, heading(title), h("p", {}, text), facts(metadata, 3)),
       // The request fails if the pointer has moved on or the document was removed. The tooltip keeps showing

@@ -1,10 +1,10 @@
 import { go, viewAddress } from "../address.js";
-import type { Ask } from "../api.js";
+import type { ApiClient } from "../api.js";
 import { fill, h, percent } from "../dom.js";
 import { facts } from "../facts.js";
 import { hitList } from "../hits.js";
 import { LANDING, marksOf, matchControls, placeLabel } from "../matches.js";
-import { findAgain, recall } from "../memory.js";
+import { findAgain, recall } from "../view-state.js";
 import { bars, topicColour, topicName } from "../parts.js";
 import { type Marks, type Passage, TextPane } from "../text-pane.js";
 import type { View } from "../view.js";
@@ -25,7 +25,12 @@ function passageOf(query: URLSearchParams, text: string): Passage | "gone" | und
   return { start: start + offset - at, end: end + offset - at, offset, label };
 }
 
-async function showShares(into: HTMLElement, ask: Ask, id: string, count: string | null): Promise<void> {
+async function showShares(
+  into: HTMLElement,
+  ask: ApiClient,
+  id: string,
+  count: string | null,
+): Promise<void> {
   const [{ topics }, own] = await Promise.all([ask("topics", { count }), ask("topic-shares", { id, count })]);
   const names = new Map(topics.map((topic) => [topic.id, topicName(topic)]));
   const rows = own.topics

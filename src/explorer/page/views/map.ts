@@ -1,6 +1,6 @@
 import type { Topic } from "../../../index.js";
 import type { DocumentMap } from "../../../topics/map/map.js";
-import { amend, currentQuery, viewAddress } from "../address.js";
+import { changeQuery, currentQuery, viewAddress } from "../address.js";
 import { searchOf } from "../api.js";
 import { searchBox, topicCountBox } from "../controls.js";
 import { counted, fill, h, percent } from "../dom.js";
@@ -19,7 +19,7 @@ const HELP =
 function legendEntry(topic: Topic): HTMLElement {
   const value = String(topic.id);
   const onclick = (): void =>
-    amend({ topic: currentQuery().get("topic") === value ? null : value }, "replaceState");
+    changeQuery({ topic: currentQuery().get("topic") === value ? null : value }, "replaceState");
   const name = h("span", "label", topicName(topic));
   const share = h("span", "figure", percent(topic.share));
   return h("button", { value, onclick, title: topicWords(topic, 10) }, swatch(topic.id), name, share);
@@ -90,7 +90,7 @@ export function mapView(): View {
         ...(search ? notes("/map", query, search) : []),
       );
       const chosen = selected?.id ?? 0;
-      const lit = stage.light(ids, chosen);
+      const lit = stage.highlight(ids, chosen);
       const filtered = where.length > 0 ? ` where ${where.join(" and ")}` : "";
       const part = lit === ids?.length ? "" : `${lit} of `;
       const hits = `Lit: ${part}the best ${counted(ids?.length ?? 0, "hit")}${filtered}.`;

@@ -1,7 +1,7 @@
 import { NO_STRONG_HIT } from "../../../search/notes.js";
 import { DEFAULT_MODE, type Mode } from "../../../search/options.js";
-import { amend, viewAddress } from "../address.js";
-import { type Ask, metadataFields, searchOf } from "../api.js";
+import { changeQuery, viewAddress } from "../address.js";
+import { type ApiClient, metadataFields, searchOf } from "../api.js";
 import { searchBox } from "../controls.js";
 import { counted, fill, h } from "../dom.js";
 import { facetFields, facetRows } from "../facets.js";
@@ -23,7 +23,7 @@ const MODES: Record<Mode, [name: string, summary: string]> = {
  * Renders the page shown before a search: a hint on the syntax at once, and links to the corpus's topics when
  * they have loaded.
  */
-async function welcome(content: HTMLElement, ask: Ask): Promise<void> {
+async function welcome(content: HTMLElement, ask: ApiClient): Promise<void> {
   const starts = h("p", "chips starts");
   const syntax = [h("code", {}, '"a phrase"'), " must occur, and ", h("code", {}, "-word"), " must not."];
   fill(content, h("p", "muted", "A hit need not hold your words, only their subject. ", ...syntax), starts);
@@ -40,7 +40,12 @@ export function searchView(): View {
   const content = h("div");
   const modes = h("div", { className: "modes", role: "radiogroup", ariaLabel: "Mode" });
   const radios = Object.entries(MODES).map(([mode, [name, title]]) => {
-    const radio = h("input", { type: "radio", name: "mode", value: mode, onchange: () => amend({ mode }) });
+    const radio = h("input", {
+      type: "radio",
+      name: "mode",
+      value: mode,
+      onchange: () => changeQuery({ mode }),
+    });
     modes.append(h("label", { title }, radio, name));
     return radio;
   });
@@ -63,7 +68,7 @@ export function searchView(): View {
         filter.showFields(known.fields);
       }
       const facet = facetFields(known.fields);
-      const more = (): void => amend({ limit: Math.min(MAX_HITS, limit + PAGE) }, "replaceState");
+      const more = (): void => changeQuery({ limit: Math.min(MAX_HITS, limit + PAGE) }, "replaceState");
       const showDocuments = async (): Promise<void> => {
         const result = await ask("list", { where, limit, facet });
         fill(
@@ -95,7 +100,7 @@ export function searchView(): View {
         const best = strong.length < result.total ? `The best ${strong.length} of ` : "";
         const summary = result.total === 0 ? NO_STRONG_HIT : best + counted(result.total, "hit");
         const showsWeak = query.get("weak") === "true" || weak.length === 0;
-        const showWeak = (): void => amend({ weak: "true" }, "replaceState");
+        const showWeak = (): void => changeQuery({ weak: "true" }, "replaceState");
         fill(
           content,
           h(

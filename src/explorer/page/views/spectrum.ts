@@ -1,4 +1,4 @@
-import { curve } from "../charts.js";
+import { spectrumChart } from "../charts.js";
 import { counted, fill, h, percent } from "../dom.js";
 import type { View } from "../view.js";
 
@@ -43,10 +43,16 @@ export function spectrumView(): View {
       if (!charts) return;
       const width = (scree.firstElementChild as HTMLElement).clientWidth;
       scree.append(
-        curve("Singular values", singularValues, elbow, (value) => `${+value.toPrecision(3)}`, width),
+        spectrumChart("Singular values", singularValues, elbow, (value) => `${+value.toPrecision(3)}`, width),
       );
       kept.append(
-        curve("Cumulative energy", cumulative, elbow, (share) => `${+(100 * share).toFixed(1)}%`, width),
+        spectrumChart(
+          "Cumulative energy",
+          cumulative,
+          elbow,
+          (share) => `${+(100 * share).toFixed(1)}%`,
+          width,
+        ),
       );
     },
   };

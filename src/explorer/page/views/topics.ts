@@ -1,10 +1,10 @@
 import type { Topic, TopicsResult } from "../../../index.js";
 import type { Breakdown } from "../../../topics/breakdown.js";
-import { amend, viewAddress } from "../address.js";
+import { changeQuery, viewAddress } from "../address.js";
 import { metadataFields } from "../api.js";
-import { spread } from "../charts.js";
+import { breakdownChart } from "../charts.js";
 import { topicCountBox } from "../controls.js";
-import { type Child, counted, fill, h, offer, percent } from "../dom.js";
+import { type Child, counted, fill, h, setOptions, percent } from "../dom.js";
 import { bars, documentLink, swatch, termLink, topicColour, topicName } from "../parts.js";
 import { missingTopicNote, selectedTopic } from "../selected-topic.js";
 import { keepForm, topicEditor } from "../topic-editor.js";
@@ -69,7 +69,7 @@ function card(topic: Topic, by: Breakdown | undefined, ...last: Child[]): HTMLEl
       terms.map(({ term, weight }) => ({ label: termLink(term), value: weight, colour: topicColour(id) })),
     ),
     by && h("h3", {}, `Share of the documents by ${by.field}, with 95% intervals`),
-    by && spread(by, id),
+    by && breakdownChart(by, id),
     ...last,
   );
 }
@@ -99,7 +99,7 @@ function listing(topic: Topic, by: Breakdown | undefined): HTMLElement {
     size = 0,
     documents: { length },
   } = topic;
-  const onclick = (): void => amend({ limit: Math.min(MAX_LISTED, 2 * length) }, "replaceState");
+  const onclick = (): void => changeQuery({ limit: Math.min(MAX_LISTED, 2 * length) }, "replaceState");
   const all = counted(size, "document");
   return h(
     "div",
@@ -123,11 +123,11 @@ function listing(topic: Topic, by: Breakdown | undefined): HTMLElement {
 export function topicsView(): View {
   const countBox = topicCountBox();
   const content = h("div");
-  const field = h("select", { onchange: () => amend({ by: field.value || NO_FIELD }) });
+  const field = h("select", { onchange: () => changeQuery({ by: field.value || NO_FIELD }) });
   const fieldLabel = h("label", { hidden: true }, "Spread over", field);
   const stable = h("input", {
     type: "checkbox",
-    onchange: () => amend({ stability: stable.checked ? "true" : null }),
+    onchange: () => changeQuery({ stability: stable.checked ? "true" : null }),
   });
   return {
     title: "Topics",
@@ -145,7 +145,7 @@ export function topicsView(): View {
       const fields = await metadataFields(ask);
       const asked = query.get("by") ?? fields.find((name) => /^(year|date)$/i.test(name));
       const chosen = asked === NO_FIELD ? undefined : asked;
-      offer(field, ["", ...fields], chosen);
+      setOptions(field, ["", ...fields], chosen);
       fieldLabel.hidden = fields.length === 0;
       const [count, stability] = ["count", "stability"].map((name) => query.get(name));
       const all = query.has("topic") ? await ask("topics", { count }) : undefined;

@@ -81,7 +81,7 @@ function toHtml(xml: Uint8Array, name: string, { headings, hidden }: Styles): st
     if (paragraph && !run.isHidden) paragraph.html += html;
   };
   visitXml(xml, name, {
-    unread: SKIPPED_ELEMENTS,
+    skipped: SKIPPED_ELEMENTS,
     open(element, value) {
       const paragraph = open.at(-1);
       if (element === "p") open.push({ tag: "p", html: "", boxes: "" });

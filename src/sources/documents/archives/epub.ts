@@ -5,7 +5,7 @@ import { decodeText } from "../../decode.js";
 import type { Extracted } from "../content.js";
 import { readHtml } from "../html/html.js";
 import { readArchive } from "./archive.js";
-import { attributesIn, describedBy, partPath } from "./xml.js";
+import { attributesIn, readDublinCore, partPath } from "./xml.js";
 
 export function readEpub(bytes: Buffer, name: string): Extracted {
   return readArchive(bytes, name, "EPUB", (parts) => {
@@ -40,6 +40,6 @@ export function readEpub(bytes: Buffer, name: string): Extracted {
         if (end > start) outline.push({ start: text.length + start, end: text.length + end });
       text += page.text;
     }
-    return { ...describedBy(packageXml, name), text, outline };
+    return { ...readDublinCore(packageXml, name), text, outline };
   });
 }

@@ -4,7 +4,7 @@ import type { Extracted } from "../content.js";
 import { readHtml } from "../html/html.js";
 import { tagSet } from "../html/tags.js";
 import { readArchive } from "./archive.js";
-import { attributesIn, describedBy, escapeHtml, visitXml } from "./xml.js";
+import { attributesIn, readDublinCore, escapeHtml, visitXml } from "./xml.js";
 
 /**
  * The elements that are skipped: comments, tracked deletions, hidden fields, tables of contents and indexes
@@ -33,7 +33,7 @@ function readStyles(parts: readonly (Uint8Array | undefined)[], name: string): S
   for (const xml of parts) {
     let style: { tag?: string; parent?: string } = {};
     visitXml(xml ?? new Uint8Array(), name, {
-      unread: tagSet("body"),
+      skipped: tagSet("body"),
       open(element, value) {
         if (element.endsWith("style")) style = { parent: value("parent-style-name") };
         if (element === "style" && value("name") !== "Title") styles.set(value("name") ?? "", style);
@@ -69,7 +69,7 @@ function toHtml(xml: Uint8Array, name: string, styles: Styles): string {
     html[openNotes > 0 ? "notes" : "body"] += more;
   };
   visitXml(xml, name, {
-    unread: SKIPPED_ELEMENTS,
+    skipped: SKIPPED_ELEMENTS,
     open(element, value) {
       if (element === "note-body") openNotes++;
       const styled = value("display") === "none" ? "template" : tagOfStyle(styles, value("style-name"));
@@ -93,7 +93,7 @@ export function readOdt(bytes: Buffer, name: string): Extracted {
     const content = parts["content.xml"];
     if (!content) throw new Error("The archive has no content.");
     const page = readHtml(toHtml(content, name, readStyles([parts["styles.xml"], content], name)), name);
-    const { title, metadata } = describedBy(parts["meta.xml"], name);
+    const { title, metadata } = readDublinCore(parts["meta.xml"], name);
     return { ...page, title: title || page.title, metadata };
   });
 }

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import type { Heading } from "../../../text/outline.js";
 import type { Extracted } from "../content.js";
 import { tagSet } from "../html/tags.js";
-import { isMarkAfter, STRUCK } from "../marks.js";
+import { isFootnoteMarkAfter, STRIKETHROUGH } from "../marks.js";
 import { type Parts, readArchive } from "./archive.js";
 import { attributesIn, partPath, visitXml } from "./xml.js";
 
@@ -40,13 +40,13 @@ function slideText(xml: Uint8Array | undefined, name: string): { title: string; 
   let inTextElement = false;
   let strikeMarker = "";
   visitXml(xml ?? new Uint8Array(), name, {
-    unread: SKIPPED_ELEMENTS,
+    skipped: SKIPPED_ELEMENTS,
     open(element, value) {
       if (element === "ph") placeholder = value("type") ?? "";
       else if (element === "br") paragraph += " ";
       else if (element === "rPr") {
-        strikeMarker = /^(?:sng|dbl)Strike$/.test(value("strike") ?? "") ? STRUCK : "";
-        if (Number(value("baseline")) > 0 && isMarkAfter(paragraph.slice(-3), "1")) paragraph += " ";
+        strikeMarker = /^(?:sng|dbl)Strike$/.test(value("strike") ?? "") ? STRIKETHROUGH : "";
+        if (Number(value("baseline")) > 0 && isFootnoteMarkAfter(paragraph.slice(-3), "1")) paragraph += " ";
       }
       inTextElement = element === "t";
     },
@@ -59,7 +59,7 @@ function slideText(xml: Uint8Array | undefined, name: string): { title: string; 
       else if (element === "sp" || element === "graphicFrame" || element === "pic") placeholder = "";
       if (element !== "p") return;
       const words = paragraph
-        .replaceAll(STRUCK + STRUCK, "")
+        .replaceAll(STRIKETHROUGH + STRIKETHROUGH, "")
         .replace(/\s+/g, " ")
         .trim();
       if (words !== "" && !REPEATED_PLACEHOLDERS.has(placeholder))

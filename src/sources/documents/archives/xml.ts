@@ -12,7 +12,7 @@ const CHUNK_BYTES = 2 ** 20;
 /** The callbacks that `visitXml` calls. Each element is passed by its local name. */
 export interface Visitor {
   /** The local names of the elements to skip, with all their descendants. */
-  readonly unread?: ReadonlySet<string>;
+  readonly skipped?: ReadonlySet<string>;
   /**
    * Called at each start tag. `value` looks up an attribute by its qualified name, such as `r:id`, or else by
    * its local name.
@@ -35,7 +35,7 @@ export function visitXml(xml: Uint8Array, name: string, visitor: Visitor): void 
         depth++;
         if (depth > limits.htmlDepth)
           throw overLimit(`${name} nests elements past`, `${limits.htmlDepth} levels`, "Save it as text.");
-        if (visitor.unread?.has(localName(tag))) skippedDepth = Math.min(skippedDepth, depth);
+        if (visitor.skipped?.has(localName(tag))) skippedDepth = Math.min(skippedDepth, depth);
         if (depth >= skippedDepth) return;
         visitor.open(
           localName(tag),
@@ -98,7 +98,7 @@ const METADATA_FIELDS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Reads the title and the metadata from an XML part that contains Dublin Core elements. */
-export function describedBy(xml: Uint8Array | undefined, name: string): ReturnType<typeof splitTitle> {
+export function readDublinCore(xml: Uint8Array | undefined, name: string): ReturnType<typeof splitTitle> {
   const fields = new FieldCollector();
   let text = "";
   visitXml(xml ?? new Uint8Array(), name, {
@@ -113,5 +113,5 @@ export function describedBy(xml: Uint8Array | undefined, name: string): ReturnTy
       if (field) fields.addItem(field, text);
     },
   });
-  return splitTitle(fields.over());
+  return splitTitle(fields.mergedWith());
 }

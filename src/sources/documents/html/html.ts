@@ -6,7 +6,7 @@ import { checkMarkup } from "../../memory.js";
 import { withPlainFormulas } from "../../tex.js";
 import type { Extracted } from "../content.js";
 import { splitTitle } from "../fields.js";
-import { isMarkAfter, isMarkBefore, STRUCK, taskBox } from "../marks.js";
+import { isFootnoteMarkAfter, isFootnoteMarkBefore, STRIKETHROUGH, taskBox } from "../marks.js";
 import { ArticleFinder } from "./article.js";
 import { MetadataCollector } from "./metadata.js";
 import { Outliner } from "./outline.js";
@@ -140,7 +140,7 @@ class PageText implements Visitor {
 
   finish(): string {
     this.#flush();
-    return `${this.#text}${this.#wasStruck ? STRUCK : ""}\n${this.#rubyText.trim()}`.trimEnd();
+    return `${this.#text}${this.#wasStruck ? STRIKETHROUGH : ""}\n${this.#rubyText.trim()}`.trimEnd();
   }
 
   #flush(): void {
@@ -164,16 +164,16 @@ class PageText implements Visitor {
     // A short number that links to a place in the page, such as `<a href="#fn1">1</a>`, counts as a
     // superscript.
     const isSuperscript = sup || (this.outliner.isInLink && words.length <= 3 && /^\d+$/.test(words));
-    const isMark = isSuperscript ? isMarkAfter : isMarkBefore;
+    const isMark = isSuperscript ? isFootnoteMarkAfter : isFootnoteMarkBefore;
     if (this.#gap === "" && isSuperscript !== this.#wasSuperscript && isMark(this.#tail.slice(-3), words))
       this.#gap = " ";
     const isStruck = this.#strikeDepth > 0;
-    if (this.#wasStruck && !isStruck) this.#text += STRUCK;
+    if (this.#wasStruck && !isStruck) this.#text += STRIKETHROUGH;
     if (this.#rubyText !== "" && this.#gap[0] === "\n") {
       this.#text = `${this.#text}\n${this.#rubyText.trim()}`.trimEnd();
       this.#rubyText = "";
     }
-    const marked = isStruck && !this.#wasStruck ? STRUCK + words : words;
+    const marked = isStruck && !this.#wasStruck ? STRIKETHROUGH + words : words;
     const added = this.#text === "" ? marked.trimStart() : this.#gap + marked;
     this.#text += added;
     this.outliner.text(this.#text.length - Math.min(added.length, words.length), this.#text.length);
@@ -220,8 +220,8 @@ export function stripTags(html: string, name: string): string {
   let last = "";
   visit(html, name, {
     edge(tag, attributes) {
-      const isMark = tag === "sup" && attributes && isMarkAfter(last, "1");
-      if (STRIKETHROUGH_TAGS.has(tag)) text += STRUCK;
+      const isMark = tag === "sup" && attributes && isFootnoteMarkAfter(last, "1");
+      if (STRIKETHROUGH_TAGS.has(tag)) text += STRIKETHROUGH;
       if (isMark || tag === "rt" || gapAround(tag)) text += " ";
     },
     text(raw, offset) {

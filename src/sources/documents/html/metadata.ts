@@ -78,7 +78,7 @@ export class MetadataCollector {
     const onlyTime = this.#times.size === 1 ? [...this.#times][0] : undefined;
     const date = this.#statedDate || onlyTime;
     if (date !== undefined && /\d{4}/.test(date)) this.#lists.add("date", date);
-    const fields = this.#lists.over({ ...frontMatter, ...this.#stated });
+    const fields = this.#lists.mergedWith({ ...frontMatter, ...this.#stated });
     return fields.tags === undefined && fields.keywords !== undefined
       ? { ...fields, tags: fields.keywords }
       : fields;

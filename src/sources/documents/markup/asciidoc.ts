@@ -2,8 +2,8 @@
 // syntax.
 import { formulaText } from "../../tex.js";
 import type { FieldCollector } from "../fields.js";
-import { STRUCK, taskBox } from "../marks.js";
-import { closingFinder, LineWriter, type MarkupText, onSameLines } from "./lines.js";
+import { STRIKETHROUGH, taskBox } from "../marks.js";
+import { closingFinder, LineWriter, type MarkupText, keepingLineCount } from "./lines.js";
 
 /** Matches a section title, such as `== Install`. */
 const HEADING = /^(={1,6}|#{1,6}) +(\S.*)/;
@@ -64,11 +64,11 @@ function inlineText(markup: string): string {
   return markup.replace(INLINE, (whole, ...groups: (string | undefined)[]) => {
     const [code, macro, target = "", text = "", reference, role, marker, inner] = groups;
     if (code !== undefined) return code;
-    if (macro !== undefined) return onSameLines(inlineText(macroText(macro, target, text)), whole);
-    if (reference !== undefined) return onSameLines(reference.replace(/^[^,]*, */, ""), whole);
-    if (inner === undefined) return onSameLines("", whole);
+    if (macro !== undefined) return keepingLineCount(inlineText(macroText(macro, target, text)), whole);
+    if (reference !== undefined) return keepingLineCount(reference.replace(/^[^,]*, */, ""), whole);
+    if (inner === undefined) return keepingLineCount("", whole);
     const words = marker?.startsWith("+") ? inner : inlineText(inner);
-    return role?.includes("line-through") ? STRUCK + words + STRUCK : words;
+    return role?.includes("line-through") ? STRIKETHROUGH + words + STRIKETHROUGH : words;
   });
 }
 

@@ -3,8 +3,8 @@
 import type { Heading } from "../../../text/outline.js";
 import { formulaText, symbolOf, withAccents, withPunctuation } from "../../tex.js";
 import type { FieldCollector } from "../fields.js";
-import { STRUCK } from "../marks.js";
-import { type MarkupText, namesDocument, onSameLines } from "./lines.js";
+import { STRIKETHROUGH } from "../marks.js";
+import { type MarkupText, isFirstHeadingTitle, keepingLineCount } from "./lines.js";
 
 const withCount = (count: number, names: string): [string, number][] =>
   names.split(" ").map((name) => [name, count]);
@@ -107,7 +107,7 @@ function withoutComments(source: string): string {
     const [, block, , short, address, untypeset] = groups;
     const verbatim = block ?? short ?? address;
     if (verbatim === undefined)
-      return untypeset !== undefined || whole[0] === "%" ? onSameLines("", whole) : whole;
+      return untypeset !== undefined || whole[0] === "%" ? keepingLineCount("", whole) : whole;
     return verbatim.replace(/[\\{}$&~]|-(?=-)/g, (character) => {
       if (character === "\\") return "\\textbackslash{}";
       return character === "-" ? "-{}" : `\\${character}{}`;
@@ -193,10 +193,11 @@ class Typesetter {
       // document classes put there.
       const isPrinted = found.index >= bodyStart;
       const between = this.#source.slice(this.#at, found.index);
-      this.text += isPrinted && this.#at >= bodyStart ? withPunctuation(between) : onSameLines("", between);
+      this.text +=
+        isPrinted && this.#at >= bodyStart ? withPunctuation(between) : keepingLineCount("", between);
       this.#at = token.lastIndex;
       const words = found[1] === undefined ? this.#specialCharacter(found[0]) : this.#command(found[1]);
-      this.text += onSameLines(
+      this.text += keepingLineCount(
         isPrinted || /^abstract$/i.test(found[1]) ? words : "",
         this.#source.slice(found.index, this.#at),
       );
@@ -247,7 +248,7 @@ class Typesetter {
     if (/^abstract$/i.test(name)) return this.#typeset(this.#takeArgument("{") ?? "");
     if (name === "ensuremath") return formulaText(this.#takeArgument("{") ?? "");
     return name === "sout" || name === "st"
-      ? STRUCK + this.#typeset(this.#takeArgument("{") ?? "") + STRUCK
+      ? STRIKETHROUGH + this.#typeset(this.#takeArgument("{") ?? "") + STRIKETHROUGH
       : "";
   }
 
@@ -344,6 +345,6 @@ export function readLatex(raw: string, fields: FieldCollector): MarkupText {
       abbreviations.set(name, new Typesetter(body, fields, abbreviations).run().text.slice(0, body.length));
   const { text, outline, levels } = new Typesetter(source, fields, abbreviations).run();
   const [first] = outline;
-  const isTitle = namesDocument(levels, first?.start === text.search(/\S/));
+  const isTitle = isFirstHeadingTitle(levels, first?.start === text.search(/\S/));
   return { text, outline, heading: isTitle ? text.slice(first.start, first.end) : undefined };
 }

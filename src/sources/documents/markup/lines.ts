@@ -22,7 +22,7 @@ export type MarkupReader = (source: string, fields: FieldCollector, name: string
  * Returns `kept`, the text that replaces `markup`, padded with line feeds so that later text keeps its line
  * numbers.
  */
-export function onSameLines(kept: string, markup: string): string {
+export function keepingLineCount(kept: string, markup: string): string {
   return kept + "\n".repeat(Math.max(0, countLineFeeds(markup) - countLineFeeds(kept)));
 }
 
@@ -30,7 +30,7 @@ export function onSameLines(kept: string, markup: string): string {
  * Returns true if the first heading is the document's title: it `opens` the document, and outranks every
  * other heading. `levels` has the level of each heading, where a lower number is a higher rank.
  */
-export function namesDocument(levels: readonly number[], opens: boolean): boolean {
+export function isFirstHeadingTitle(levels: readonly number[], opens: boolean): boolean {
   return opens && levels.slice(1).every((level) => level > levels[0]);
 }
 
@@ -62,7 +62,7 @@ export class LineWriter {
   literal(line: string): void {
     if (this.#paragraph.length > 0) {
       const markup = this.#paragraph.join("\n");
-      this.#text += `${onSameLines(this.#inline(markup), markup)}\n`;
+      this.#text += `${keepingLineCount(this.#inline(markup), markup)}\n`;
       this.#paragraph = [];
     }
     this.#text += `${line.trim()}\n`;
@@ -86,7 +86,7 @@ export class LineWriter {
     this.skip();
     const text = this.#text.slice(0, -2);
     const [first] = this.#outline;
-    const isTitle = namesDocument(this.#levels, first?.start === text.search(/\S/));
+    const isTitle = isFirstHeadingTitle(this.#levels, first?.start === text.search(/\S/));
     return {
       text,
       outline: this.#outline,

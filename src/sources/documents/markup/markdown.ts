@@ -6,8 +6,8 @@ import { countLineFeeds } from "../../lines.js";
 import { formulaText } from "../../tex.js";
 import type { FieldCollector } from "../fields.js";
 import { stripTags } from "../html/html.js";
-import { isMarkAfter, STRUCK, taskBox } from "../marks.js";
-import { type MarkupText, namesDocument, noteName, withLinkTargets } from "./lines.js";
+import { isFootnoteMarkAfter, STRIKETHROUGH, taskBox } from "../marks.js";
+import { type MarkupText, isFirstHeadingTitle, noteName, withLinkTargets } from "./lines.js";
 import { type Note, vaultSyntax } from "./vault.js";
 
 /** markdown-it's default `maxNesting`. At this depth, it drops the content of a block. */
@@ -84,7 +84,7 @@ const BREAKS = /^<\/?(br|p|div|li|t[dhr]|img|rt)\b/i;
 function separatesWords(tag: Token, before: Token | undefined): boolean {
   return (
     BREAKS.test(tag.content) ||
-    (/^<sup\b/i.test(tag.content) && isMarkAfter(before?.content.slice(-3) ?? "", "1"))
+    (/^<sup\b/i.test(tag.content) && isFootnoteMarkAfter(before?.content.slice(-3) ?? "", "1"))
   );
 }
 
@@ -99,7 +99,7 @@ function inlineText(tokens: readonly Token[]): string {
         return token.content;
       case "s_open":
       case "s_close":
-        return STRUCK;
+        return STRIKETHROUGH;
       case "code_inline":
         return token.content.replace(/ ?\v/g, "\n");
       case "strong_open":
@@ -116,7 +116,7 @@ function inlineText(tokens: readonly Token[]): string {
       case "image":
         return inlineText(token.children ?? []);
       case "html_inline":
-        if (/^<\/?(?:del|s|strike)>/i.test(token.content)) return STRUCK;
+        if (/^<\/?(?:del|s|strike)>/i.test(token.content)) return STRIKETHROUGH;
         return (
           "\n".repeat(countLineFeeds(token.content)) || (separatesWords(token, tokens[at - 1]) ? " " : "")
         );
@@ -187,6 +187,6 @@ export function readMarkdown(source: string, fields: FieldCollector, name: strin
     ...(id && { id }),
   }));
   const levels = headings.map(({ level }) => level);
-  const isTitle = levels[0] === 1 || namesDocument(levels, tokens[0]?.type === "heading_open");
+  const isTitle = levels[0] === 1 || isFirstHeadingTitle(levels, tokens[0]?.type === "heading_open");
   return { text: lines.join("\n"), outline, heading: isTitle ? headings[0]?.text : undefined };
 }

@@ -29,6 +29,6 @@ export async function readMarkup(document: string, format: MarkupFormat, name: s
   const { fields: stated, body, frontMatter } = splitFrontMatter(source, name);
   const fields = new FieldCollector();
   const { text, outline, heading } = (await READERS[format]())(body, fields, name);
-  const { title, metadata } = splitTitle(fields.over(stated));
+  const { title, metadata } = splitTitle(fields.mergedWith(stated));
   return { title: title || heading, text, outline, metadata, frontMatter };
 }

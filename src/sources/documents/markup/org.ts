@@ -1,13 +1,13 @@
 // Reads Org files, following "Org Syntax" (orgmode.org/worg/org-syntax.html).
 import { symbolOf, withPlainFormulas } from "../../tex.js";
 import { commaList, type FieldCollector } from "../fields.js";
-import { STRUCK, taskBox } from "../marks.js";
+import { STRIKETHROUGH, taskBox } from "../marks.js";
 import {
   closingFinder,
   LineWriter,
   type MarkupText,
   noteName,
-  onSameLines,
+  keepingLineCount,
   withLinkTargets,
 } from "./lines.js";
 
@@ -66,12 +66,12 @@ function inline(markup: string): string {
       (whole, target?: string, label?: string, marker?: string, inner: string = "") => {
         if (target === undefined) {
           if (marker === "=" || marker === "~") return inner;
-          return marker === "+" ? STRUCK + unwrap(inner) + STRUCK : unwrap(inner);
+          return marker === "+" ? STRIKETHROUGH + unwrap(inner) + STRIKETHROUGH : unwrap(inner);
         }
         // Org-roam and Denote start a note's file name with a timestamp, as in `20240301T101500--plan.org`.
         const name = noteName(target.replace(/^file:/, ""))?.replace(/^\d{8}T?\d*-*/, "");
         if (name) targets.push(name);
-        return onSameLines(label === undefined ? bareLinkText(target) : unwrap(label), whole);
+        return keepingLineCount(label === undefined ? bareLinkText(target) : unwrap(label), whole);
       },
     );
   return withLinkTargets(

@@ -2,7 +2,7 @@
 // Sphinx.
 import { formulaText } from "../../tex.js";
 import type { FieldCollector } from "../fields.js";
-import { LineWriter, type MarkupText, onSameLines } from "./lines.js";
+import { LineWriter, type MarkupText, keepingLineCount } from "./lines.js";
 
 /**
  * Matches a section title's overline or underline, or a transition: one repeated punctuation mark, as in
@@ -63,7 +63,7 @@ function inline(markup: string): string {
       text === undefined
         ? (literal ?? emphasised ?? substitution ?? escaped?.trim())
         : interpretedText(role, text);
-    return onSameLines(words ?? "", whole);
+    return keepingLineCount(words ?? "", whole);
   });
 }
 

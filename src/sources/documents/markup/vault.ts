@@ -4,7 +4,7 @@ import type MarkdownIt from "markdown-it";
 import type { StateBlock, StateInline } from "markdown-it";
 import { FORMULA, formulaText, hasCommand } from "../../tex.js";
 import { commaList, type FieldCollector } from "../fields.js";
-import { onSameLines } from "./lines.js";
+import { keepingLineCount } from "./lines.js";
 
 /**
  * The `env` object that is passed to markdown-it's `parse`, through which the rules record a note's metadata.
@@ -39,7 +39,10 @@ function pushShown(
   target?: string,
 ): true {
   if (!silent)
-    Object.assign(state.push("shown", "", 0), { content: onSameLines(words, markup), info: target ?? "" });
+    Object.assign(state.push("shown", "", 0), {
+      content: keepingLineCount(words, markup),
+      info: target ?? "",
+    });
   state.pos += markup.length;
   return true;
 }

@@ -1,6 +1,6 @@
 // Joins the accents that a PDF draws as separate glyphs to their letters. TeX draws an accent, and then moves
 // back to draw its letter. For an accent under a tall letter, the letter comes first.
-import { overlaps, type Piece, stepBack } from "./piece.js";
+import { overlaps, type TextItem, stepBack } from "./text-item.js";
 import { DOUBTFUL_SPACE } from "./words.js";
 
 /** The spacing accents that a PDF may draw as separate glyphs. */
@@ -20,7 +20,7 @@ function accented(letter: string, accent: string): string {
 }
 
 /** Returns the text of each pdf.js text item, with every separately drawn accent combined with its letter. */
-export function accentedTexts(pieces: readonly Piece[]): string[] {
+export function accentedTexts(pieces: readonly TextItem[]): string[] {
   const texts = pieces.map(({ str }) => str);
   const overlapsPrevious = (i: number): boolean =>
     i < pieces.length &&

@@ -1,6 +1,6 @@
 // Decodes PDF text in TeX's Cork (T1) encoding. Without outline fonts, LaTeX draws T1 text with bitmap fonts
 // that do not name their characters, so pdf.js returns the raw character codes.
-import type { Piece } from "./piece.js";
+import type { TextItem } from "./text-item.js";
 
 const codesFrom = (first: number, characters: Iterable<string>): [string, string][] =>
   Array.from(characters, (character, at) => [String.fromCharCode(first + at), character]);
@@ -24,7 +24,7 @@ const CORK_LIGATURE = /(?:^|[a-z ])[\x1b-\x1f][a-z]{2}/i;
  * Converts the text items that are set in a Cork-encoded font to Unicode. `fonts` has the names of the fonts
  * known to use that encoding, and any that these items reveal are added to it.
  */
-export function outOfCork(pieces: readonly Piece[], fonts: Set<string>): readonly Piece[] {
+export function decodeCork(pieces: readonly TextItem[], fonts: Set<string>): readonly TextItem[] {
   for (const { str, fontName } of pieces) if (CORK_LIGATURE.test(str)) fonts.add(fontName);
   return pieces.map((piece) =>
     fonts.has(piece.fontName)

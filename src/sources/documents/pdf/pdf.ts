@@ -6,9 +6,9 @@ import { invalidInput, LatentError } from "../../../errors.js";
 import { limits, megabytes, overLimit } from "../../limits.js";
 import { BYTES_PER_CHARACTER, checkHeap } from "../../memory.js";
 import type { Extracted } from "../content.js";
-import { outOfCork } from "./cork.js";
+import { decodeCork } from "./cork.js";
 import { pageText } from "./text.js";
-import { mendWords } from "./words.js";
+import { rejoinWords } from "./words.js";
 
 /** pdf.js's VerbosityLevel.ERRORS, at which it prints nothing. */
 const QUIET = 0;
@@ -39,7 +39,7 @@ async function readPages(bytes: Buffer, name: string): Promise<string[]> {
       }
       page.cleanup();
       const text = pageText(
-        outOfCork(
+        decodeCork(
           items.filter((item) => "str" in item),
           corkFonts,
         ),
@@ -67,7 +67,7 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Extracted> {
         : "is damaged or is no PDF file. Fetch or export it again";
     throw invalidInput(`${name} ${problem}.`, { cause });
   });
-  const text = mendWords(pages);
+  const text = rejoinWords(pages);
   if (text.trim() === "") {
     throw invalidInput(
       `${name} has no text that can be read: it is scanned, or its fonts do not say which characters they draw. Run it through OCR first.`,

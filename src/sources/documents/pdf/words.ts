@@ -77,7 +77,7 @@ function joinPages(rawPages: readonly string[]): string {
  * Joins the pages of a PDF with form feeds, and repairs the words that line ends, page ends or false spaces
  * broke.
  */
-export function mendWords(pages: readonly string[]): string {
+export function rejoinWords(pages: readonly string[]): string {
   const text = joinPages(pages);
   const unbroken = withoutBroken(text);
   const words = new Set(unbroken.match(WORD));

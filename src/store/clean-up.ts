@@ -22,7 +22,11 @@ const MAX_UNTRUNCATED_PAGES = 200;
  * Returns false if other processes or a full disk prevent that. The file then stays in write-ahead mode,
  * which tells the next write to scrub every page, and the last connection to close checkpoints the log.
  */
-export async function tidy(writer: Connection, changed: number[] | "all", erases: boolean): Promise<boolean> {
+export async function cleanUpAfterWrite(
+  writer: Connection,
+  changed: number[] | "all",
+  erases: boolean,
+): Promise<boolean> {
   const closeWait = CLOSE_WAIT_MILLISECONDS[erases ? "erasing" : "otherwise"];
   // Each attempt closes its connection afterwards. Otherwise two writers could each wait for the other to
   // close.
@@ -36,15 +40,15 @@ export async function tidy(writer: Connection, changed: number[] | "all", erases
       // Checkpoint now. Otherwise the last connection to close would have to, and that could delay a search.
       writer.db.pragma("busy_timeout = 0");
       const mode = changed === "all" || changed.length > MAX_UNTRUNCATED_PAGES ? "TRUNCATE" : "FULL";
-      await keepTrying(() => checkpoint(writer, mode), CLOSE_WAIT_MILLISECONDS.otherwise);
-      if (await keepTrying(attempt(leave), 0)) return true;
+      await retryWhileBusy(() => checkpoint(writer, mode), CLOSE_WAIT_MILLISECONDS.otherwise);
+      if (await retryWhileBusy(attempt(leave), 0)) return true;
     }
-    const isCheckpointed = await keepTrying(
+    const isCheckpointed = await retryWhileBusy(
       attempt((connection) => checkpoint(connection, "TRUNCATE")),
-      erases ? PATIENCE_MILLISECONDS : closeWait,
+      erases ? WRITER_WAIT_MILLISECONDS : closeWait,
     );
     if (!isCheckpointed) return false;
-    return (await keepTrying(attempt(leave), closeWait)) ?? false;
+    return (await retryWhileBusy(attempt(leave), closeWait)) ?? false;
   } catch (error) {
     if ((error as { code?: string }).code === undefined) throw error;
     return false;
@@ -82,14 +86,14 @@ function leaveWalMode(connection: Connection, changed: number[] | "all"): boolea
 }
 
 /** How long a writer waits for another process to release the index. */
-export const PATIENCE_MILLISECONDS = 30_000;
+export const WRITER_WAIT_MILLISECONDS = 30_000;
 const MAX_PAUSE_MILLISECONDS = 25;
 
 /**
  * Retries `attempt` with exponential backoff while it returns a falsy value or throws SQLITE_BUSY, without
  * blocking the event loop. Resolves with the attempt's result, or with undefined after `milliseconds`.
  */
-export async function keepTrying<Result>(
+export async function retryWhileBusy<Result>(
   attempt: () => Result | undefined,
   milliseconds: number,
   signal?: AbortSignal,

@@ -15,7 +15,7 @@ export interface Viewpoint {
 }
 
 /** The view state that is stored in one entry of the browser's history. */
-export interface Memory {
+export interface ViewState {
   /** The URL of the link by which the user left the view, if it was followed with the keyboard. */
   readonly left?: string;
   /** The window's vertical scroll position, in pixels. */
@@ -44,7 +44,7 @@ export interface Memory {
   readonly topic?: { readonly id: number; readonly words: readonly string[] };
 }
 
-type Entry = Memory & { readonly key: number };
+type Entry = ViewState & { readonly key: number };
 
 /**
  * The latest state of each history entry, by its key. Back changes `history.state` before the page is told,
@@ -62,11 +62,11 @@ export function enterEntry(): void {
   history.replaceState(current, "");
 }
 
-export function recall(): Memory {
+export function recall(): ViewState {
   return current;
 }
 
-export function remember(changes: Memory): void {
+export function remember(changes: ViewState): void {
   current = { ...current, ...changes };
   latest.set(current.key, current);
   if ((history.state as Entry | null)?.key === current.key) history.replaceState(current, "");

@@ -12,8 +12,8 @@ import type { WriteOutcome } from "../store/transaction.js";
 import type { TermEntry } from "../terms/term.js";
 import type { Tally } from "./changes.js";
 import type { Editing, Write } from "./context.js";
-import { countUnder, foldChanges, mergeIfDue } from "./fold.js";
-import { followTopics, ratiosByTerm } from "./kept-topics.js";
+import { countForFolding, foldChanges, mergeIfDue } from "./fold.js";
+import { updateKeptTopics, ratiosByTerm } from "./kept-topics.js";
 import { type NewKnowledge, saveKnowledge } from "./knowledge.js";
 import { refit, type Refitted } from "./refit.js";
 import { isRefitDue, mayDeferRefit, missedRows } from "./staleness.js";
@@ -73,7 +73,7 @@ type Outcome = Refitted & Pick<WriteReport, "refitted">;
 const MIN_COVERAGE = 0.7;
 
 /** Updates the matrix and the model to match a write's documents, saves the state, and returns the report. */
-export async function settle(write: Write, request: ModelRequest): Promise<WriteReport> {
+export async function updateModel(write: Write, request: ModelRequest): Promise<WriteReport> {
   const { changes, arrived, warnings } = write;
   const before = write.before?.state;
   const { tally } = changes;
@@ -84,14 +84,14 @@ export async function settle(write: Write, request: ModelRequest): Promise<Write
   }
   const borrows = !forceRefit && (space ?? before?.model.isBorrowed);
   const outcome = await (borrows ? updateInBorrowedSpace(write, request) : updateInOwnSpace(write, request));
-  return conclude(write, outcome, request.knowledge).report;
+  return finishWrite(write, outcome, request.knowledge).report;
 }
 
 /**
  * Completes a write: updates the kept topics, saves the state and the change journal if they have changed,
  * and builds the report.
  */
-export function conclude(
+export function finishWrite(
   editing: Editing,
   { state, boilerplate, refitted, coverage }: Outcome,
   newKnowledge: NewKnowledge = {},
@@ -108,7 +108,7 @@ export function conclude(
   const { digest } = journal;
   const documents = (before?.documents ?? 0) + tally.added - tally.removed;
   const knowledge = saveKnowledge(blocks, before?.knowledge, newKnowledge);
-  const saved = followTopics(editing, { ...state, documents, nextKey, knowledge, digest });
+  const saved = updateKeptTopics(editing, { ...state, documents, nextKey, knowledge, digest });
   if (
     state !== before ||
     digest !== before.digest ||
@@ -178,7 +178,7 @@ export function tryToFold(
   if (!mayBeStale && isRefitDue(changed)) return undefined;
   if (rows === 0) return { state, refitted: false };
 
-  const counted = countUnder(before, arrived);
+  const counted = countForFolding(before, arrived);
   const { isBorrowed, terms } = state.model;
   const missed = isBorrowed || arrived.length === 0 ? 0 : missedRows(counted, before);
   const termIds = state.termIds + counted.statistics.entries.length;

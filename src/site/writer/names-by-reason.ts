@@ -1,7 +1,7 @@
-import { firstNames } from "../../mentions.js";
+import { abbreviatedList } from "../../mentions.js";
 
 /** Collects the names of documents, grouped by the reason why they were left out or refused. */
-export class Remarks {
+export class NamesByReason {
   readonly #names: Map<string, string[]> = new Map();
 
   add(reason: string, name: string): void {
@@ -15,11 +15,11 @@ export class Remarks {
    */
   namesOf(reason: string): string | undefined {
     const names = this.#names.get(reason);
-    return names && firstNames(names);
+    return names && abbreviatedList(names);
   }
 
   /** Returns one warning for each reason, which names the documents that were left out for it. */
-  asLeftOut(): string[] {
-    return Array.from(this.#names, ([reason, names]) => `Left out, as ${reason}: ${firstNames(names)}.`);
+  leftOutWarnings(): string[] {
+    return Array.from(this.#names, ([reason, names]) => `Left out, as ${reason}: ${abbreviatedList(names)}.`);
   }
 }

@@ -13,7 +13,7 @@ import type { Sink } from "./changes.js";
 import { startEditing } from "./context.js";
 import { applyEdit, type Edit } from "./edit.js";
 import { isMergeDue, mergeIfDue } from "./fold.js";
-import { conclude, outcomeOf, tryToFold, type WriteReport } from "./settle.js";
+import { finishWrite, outcomeOf, tryToFold, type WriteReport } from "./update-model.js";
 
 /** The maximum total length of the documents that a small write may add and remove, in characters. */
 const MAX_CHARACTERS = 40_000;
@@ -28,14 +28,14 @@ const MAX_PENDING_IN_MEMORY = 4000;
 /** Thrown to roll back a small write that turns out to need a long write. */
 class NeedsLongWrite extends Error {}
 
-export interface BriefRequest extends Pick<Target, "memory">, Pick<JobOptions, "signal"> {
+export interface SmallWriteRequest extends Pick<Target, "memory">, Pick<JobOptions, "signal"> {
   /**
    * True if the caller will run any refit or postings merge that becomes due, so that the write may skip it.
    */
   readonly defers: boolean;
 }
 
-export interface BriefReport {
+export interface SmallWriteReport {
   readonly report: WriteReport;
   /** True if enough rows are waiting to be merged into the postings that a long write should merge them. */
   readonly isMergeDue: boolean;
@@ -52,7 +52,7 @@ interface CachedIndex extends Pick<StoredIndex, "state" | "store"> {
  * Runs the small writes of one index on the calling thread. It caches the vocabulary that it has read from
  * one write to the next, unless another write changes the index in between.
  */
-export class BriefWriter implements Sql {
+export class SmallWriter implements Sql {
   readonly path: string;
   #connection!: Connection;
   #cached: CachedIndex | undefined;
@@ -68,10 +68,10 @@ export class BriefWriter implements Sql {
   /**
    * Applies an edit as a small write. Resolves with undefined, and changes nothing, if it needs a long write.
    */
-  async write(edit: Edit, request: BriefRequest): Promise<BriefReport | undefined> {
+  async write(edit: Edit, request: SmallWriteRequest): Promise<SmallWriteReport | undefined> {
     const cached = this.#cached;
     this.#cached = undefined;
-    const work = (connection: Connection, isNew: boolean): WriteOutcome<CachedIndex & BriefReport> => {
+    const work = (connection: Connection, isNew: boolean): WriteOutcome<CachedIndex & SmallWriteReport> => {
       if (isNew) throw new NeedsLongWrite();
       this.#connection = connection;
       const before = new StoredIndex(this, cached?.version.equals(versionOf(this)) ? cached : undefined);
@@ -100,8 +100,8 @@ export class BriefWriter implements Sql {
 function foldEdit(
   before: StoredIndex,
   edit: Edit,
-  { defers, memory }: BriefRequest,
-): ReturnType<typeof conclude> {
+  { defers, memory }: SmallWriteRequest,
+): ReturnType<typeof finishWrite> {
   const { searchFields } = before.state.settings;
   let length = 0;
   const sinkFor = (documents: KeyedDocument[]): Sink => ({
@@ -126,5 +126,5 @@ function foldEdit(
   if (!outcome) throw new NeedsLongWrite();
   const state =
     defers && !memory ? outcome.state : mergeIfDue(before, outcome.state, memory && MAX_PENDING_IN_MEMORY);
-  return conclude(editing, { ...outcome, state });
+  return finishWrite(editing, { ...outcome, state });
 }

@@ -1,12 +1,12 @@
 import { dirname, relative, resolve, sep } from "node:path";
-import { comparable, realPath } from "../paths.js";
+import { normalisedPath, realPath } from "../paths.js";
 import { IN_MEMORY } from "./connection.js";
 
 /**
  * Converts between the paths that users type, which are relative to the working directory, and the names that
  * an index stores, which are relative to the index's folder and use forward slashes.
  */
-export class Places {
+export class IndexPaths {
   /** The real path of the index file, or undefined for an index in memory. */
   readonly index: string | undefined;
   readonly #folder: string;
@@ -34,6 +34,6 @@ export class Places {
    */
   namesFor(typed: string): string[] {
     const names = [resolve(typed), realPath(typed)].map((path) => this.nameOf(path));
-    return [...new Set([...names, comparable(names[1]), names[1].normalize("NFD")])];
+    return [...new Set([...names, normalisedPath(names[1]), names[1].normalize("NFD")])];
   }
 }

@@ -8,7 +8,7 @@ import { readDocument } from "../sources/document.js";
 import { keepsLines } from "../sources/formats.js";
 
 /** A range of whole lines from a source file, with their markup. */
-export interface OwnLines {
+export interface SourceLines {
   readonly text: string;
   /** The offset in the indexed text at which these lines start. */
   readonly start: number;
@@ -37,11 +37,11 @@ async function linesOf(path: string | undefined, indexed: string): Promise<strin
  * Returns undefined if the document is not from a plain-text or markup file, if the file has changed, or if
  * the first line alone is too long.
  */
-export async function ownLines(
+export async function sourceLines(
   whole: IndexedDocument,
   part: IndexedDocument,
   maxLength: number,
-): Promise<OwnLines | undefined> {
+): Promise<SourceLines | undefined> {
   const fileLines = await linesOf(part.path, whole.text);
   if (!fileLines) return undefined;
   const { line = 1, start: from = 0, end: to = 0 } = part;

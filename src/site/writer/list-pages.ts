@@ -4,8 +4,8 @@
 import type { Metadata } from "../../model/reader.js";
 import type { Span } from "../../text/passages.js";
 import type { SiteAddresses } from "./addresses.js";
-import { textOf } from "./marks.js";
-import type { Selected } from "./selection.js";
+import { fieldText } from "./publish-rules.js";
+import type { SelectedDocument } from "./selection.js";
 
 /**
  * The maximum amount of its own text, such as a greeting, that a list page may have, in letters and digits.
@@ -48,13 +48,13 @@ interface Line {
 interface Link {
   readonly start: number;
   readonly end: number;
-  readonly target: Selected;
+  readonly target: SelectedDocument;
 }
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 
-function memoise<Value>(compute: (page: Selected) => Value): (page: Selected) => Value {
-  const known = new Map<Selected, Value>();
+function memoise<Value>(compute: (page: SelectedDocument) => Value): (page: SelectedDocument) => Value {
+  const known = new Map<SelectedDocument, Value>();
   return (page) => {
     let value = known.get(page);
     if (value === undefined) {
@@ -69,7 +69,7 @@ function memoise<Value>(compute: (page: Selected) => Value): (page: Selected) =>
  * Returns the page that a line links to, if the line is a bare link: nearly all link text. `links` are the
  * links that overlap the line.
  */
-function linkedPage(text: string, [from, to]: Span, links: readonly Link[]): Selected | undefined {
+function linkedPage(text: string, [from, to]: Span, links: readonly Link[]): SelectedDocument | undefined {
   const lengths = links.map(
     ({ start, end }) => lettersOf(text.slice(Math.max(from, start), Math.min(to, end))).length,
   );
@@ -98,7 +98,7 @@ function isList(lines: readonly Line[]): boolean {
 }
 
 /** Returns the short lines that nearly every page contains, such as the site's name and its menu. */
-function templateLines(pages: readonly Selected[]): Set<string> {
+function templateLines(pages: readonly SelectedDocument[]): Set<string> {
   const counts = new Map<string, number>();
   for (const { text } of pages)
     for (const line of new Set(text.match(/^.{1,100}$/gm))) counts.set(line, (counts.get(line) ?? 0) + 1);
@@ -111,7 +111,10 @@ function templateLines(pages: readonly Selected[]): Set<string> {
  * Returns the pages that only list other pages. If every page is such a list, returns none, so that the site
  * keeps them.
  */
-export function listPages(pages: readonly Selected[], addresses: SiteAddresses): Set<Selected> {
+export function findListPages(
+  pages: readonly SelectedDocument[],
+  addresses: SiteAddresses,
+): Set<SelectedDocument> {
   const template = templateLines(pages.filter(({ links }) => links !== undefined));
   const linksOf = memoise((page): Link[] =>
     (page.links?.outgoing ?? []).flatMap(({ href, start, end }) => {
@@ -126,14 +129,14 @@ export function listPages(pages: readonly Selected[], addresses: SiteAddresses):
     [title, ...title.split(/\s[-–—|·•»]\s/), first ? text.slice(first.start, first.end) : ""].map(lettersOf),
   );
   const contentOf = memoise(({ text, metadata }) =>
-    lettersOf(`${textOf(JSON.parse(metadata) as Metadata, "description") ?? ""} ${text}`),
+    lettersOf(`${fieldText(JSON.parse(metadata) as Metadata, "description") ?? ""} ${text}`),
   );
 
   /**
    * Classifies each line of a page as an entry's heading, a bare link, a quote or the page's own text.
    * Returns no lines as soon as the page has too much text of its own to be a list.
    */
-  function linesOf(page: Selected): Line[] {
+  function linesOf(page: SelectedDocument): Line[] {
     const { text, outline } = page;
     const links = linksOf(page);
     // A theme may overlay an entry with a link that has no text, so a line is also an entry if it is the name
@@ -143,7 +146,7 @@ export function listPages(pages: readonly Selected[], addresses: SiteAddresses):
     );
     const headingStarts = new Set(outline.map(({ start }) => start));
     const lines: Line[] = [];
-    let quoted: Selected | undefined;
+    let quoted: SelectedDocument | undefined;
     let firstLink = 0;
     let prose = 0;
     for (const { 0: line, index: start } of links.length > 0 ? text.matchAll(/[^\n]+/g) : []) {

@@ -1,5 +1,5 @@
 /** A read-through cache with a bounded total size. When it overflows, it is emptied completely. */
-export class Recent<Value, Hint = never> {
+export class BoundedCache<Value, Hint = never> {
   readonly #values: Map<number, Value> = new Map();
   readonly #read: (key: number, hint?: Hint) => Value;
   readonly #share: (value: Value) => number;

@@ -5,10 +5,10 @@ import { Heap, LINE } from "../kernels/heap.js";
 import { type Address, NONE } from "../kernels/signatures.js";
 import type { CsrMatrix } from "./csr.js";
 import type { Floats } from "./dense.js";
-import { type Loading, sumPanels } from "./sharded.js";
+import { type LoadSettings, sumPanels } from "./sharded.js";
 
 /** A wide sparse matrix A, loaded into a heap with its columns divided among the threads. */
-export interface DealtMatrix {
+export interface ColumnSplitMatrix {
   readonly heap: Heap;
   /** Computes Z = A · Aᵀ · X. If `between` is given, it receives the intermediate product Aᵀ · X. */
   readonly gram: (x: Floats, z: Floats, between?: Floats) => void;
@@ -17,7 +17,7 @@ export interface DealtMatrix {
 /**
  * Loads a wide CSR matrix for threaded Gram products, with column j assigned to thread j mod the team's size.
  */
-export function deal(matrix: CsrMatrix, loading: Loading): DealtMatrix {
+export function splitByColumns(matrix: CsrMatrix, loading: LoadSettings): ColumnSplitMatrix {
   const { rows, columns, rowStarts, columnIndices, values } = matrix;
   const { factor, precision, team, spare } = loading;
   const { type, width } = precision;
@@ -52,7 +52,7 @@ export function deal(matrix: CsrMatrix, loading: Loading): DealtMatrix {
     panel(Math.ceil((columns - thread) / threads)),
   );
   const gram = (x: Floats, z: Floats, between?: Floats): void => {
-    const from = heap.reading(x, input);
+    const from = heap.inputAddress(x, input);
     const run = (copy: Address): void => {
       const calls = intermediates.map((y, thread) => {
         const csr = [heap.at(starts, thread * rows), heap.at(indices), heap.at(entries)] as const;
@@ -61,7 +61,7 @@ export function deal(matrix: CsrMatrix, loading: Loading): DealtMatrix {
       });
       team.run(heap, `wideGram${precision.bits}`, calls);
     };
-    if (between) heap.writing(between, whole, run);
+    if (between) heap.withOutputAddress(between, whole, run);
     else run(NONE);
     sumPanels(heap, loading, sums, { panels: threads, length: input.length }, z);
   };

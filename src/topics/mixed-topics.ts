@@ -29,7 +29,7 @@ const SUBJECT_WORDS = 3;
  * Returns, for each topic, two lists of words that name its two subjects, or an empty list if the topic does
  * not clearly mix two. `members` lists the documents of each topic.
  */
-export function findMixtures(snapshot: Snapshot, members: readonly (readonly number[])[]): string[][][] {
+export function findMixedTopics(snapshot: Snapshot, members: readonly (readonly number[])[]): string[][][] {
   const { reader, wholeDocuments } = snapshot;
   const samples = members.map((all) =>
     all.filter((_, i) => i % Math.ceil(all.length / SAMPLE_DOCUMENTS) === 0),

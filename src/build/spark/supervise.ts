@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import { invalidOption, LatentError } from "../../errors.js";
 import { toError } from "../../workers/failure.js";
 import { EVENT, type JobEvent, type SparkOptions, type SparkReport } from "./job.js";
-import { delayIn, isTelling, reasonIn, unknownOptionIn } from "./log.js";
+import { waitWarningIn, isDiagnostic, failureReasonIn, unknownOptionIn } from "./log.js";
 
 /** The time that a cancelled or finished job gets to clean up its output and exit before it is killed. */
 const GRACE_MILLISECONDS = 60_000;
@@ -59,7 +59,7 @@ async function removeOutput(claimed: readonly string[]): Promise<void> {
  * Runs spark-submit with `args`, and resolves with the job's report. If the job fails, removes its output and
  * rejects.
  */
-export async function follow(args: readonly string[], options: SparkOptions): Promise<SparkReport> {
+export async function superviseSubmit(args: readonly string[], options: SparkOptions): Promise<SparkReport> {
   const { onProgress, onWarning } = options;
   options.signal?.throwIfAborted();
   const child = await start(args);
@@ -80,11 +80,11 @@ export async function follow(args: readonly string[], options: SparkOptions): Pr
       state = { ...state, ...event, claimed: state?.claimed ?? event.claimed };
       if (event.progress) onProgress?.(event.progress);
       if (event.report ?? event.failure) shutDown();
-    } else if (isTelling(line)) {
+    } else if (isDiagnostic(line)) {
       log.push(line);
       if (log.length > MAX_LOG_LINES) log.shift();
     }
-    const warning = delayIn(line);
+    const warning = waitWarningIn(line);
     if (warning !== undefined && warning !== lastWarning) {
       lastWarning = warning;
       onWarning?.(warning);
@@ -117,7 +117,7 @@ export async function follow(args: readonly string[], options: SparkOptions): Pr
   if (unknown !== undefined)
     throw invalidOption(`Neither Latent nor spark-submit has the option ${unknown}.`);
   const reason =
-    (child.signalCode ? "" : reasonIn(logText)) ||
+    (child.signalCode ? "" : failureReasonIn(logText)) ||
     `it has ended with ${child.signalCode ?? `status ${child.exitCode}`}.`;
   throw new LatentError(
     "SPARK_FAILED",

@@ -23,7 +23,7 @@ const DRAFT_FIELDS = {
  * Returns a metadata field's value as trimmed text, or undefined if it is missing, empty or not a scalar.
  * `name` must be in lower case; the field's letter case and first underscore are ignored.
  */
-export function textOf(metadata: Metadata, name: string): string | undefined {
+export function fieldText(metadata: Metadata, name: string): string | undefined {
   const [, value] =
     Object.entries(metadata).find(([key]) => key.toLowerCase().replace("_", "") === name) ?? [];
   const isPlain = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
@@ -42,7 +42,7 @@ function isNo(text: string): boolean {
 export function isDraft(metadata: Metadata, path: string = ""): boolean {
   const tables = [metadata, metadata.params, metadata.extra].filter(isObject);
   const isMarked = Object.entries(DRAFT_FIELDS).some(([name, marks]) =>
-    tables.some((fields) => marks.test(textOf(fields, name) ?? "")),
+    tables.some((fields) => marks.test(fieldText(fields, name) ?? "")),
   );
   return isMarked || /(?:^|\/)_?drafts\//i.test(path);
 }
@@ -52,16 +52,18 @@ export function isDraft(metadata: Metadata, path: string = ""): boolean {
  * mark. Returns undefined if there is none.
  */
 export function reasonToLeaveOut(metadata: Metadata, path: string = ""): string | undefined {
-  if (forbidsIndexing(textOf(metadata, "robots") ?? "") || YES.test(textOf(metadata, "noindex") ?? ""))
+  if (forbidsIndexing(fieldText(metadata, "robots") ?? "") || YES.test(fieldText(metadata, "noindex") ?? ""))
     return "marked noindex";
-  if (textOf(metadata, "redirect") !== undefined && /\.x?html?$/i.test(path)) return "redirects";
+  if (fieldText(metadata, "redirect") !== undefined && /\.x?html?$/i.test(path)) return "redirects";
   // A blog post may also be named 404, so below the root only a page without a date counts as an error page.
-  if (/(?:^|\/)404(?:\/index)?\.\w+$/.test(path) && (path.startsWith("404") || !textOf(metadata, "date")))
+  if (/(?:^|\/)404(?:\/index)?\.\w+$/.test(path) && (path.startsWith("404") || !fieldText(metadata, "date")))
     return "error pages";
   const { build, _build = build } = metadata as Record<string, Metadata | undefined>;
-  const isUnbuilt = isNo(textOf(metadata, "permalink") ?? "") || YES.test(textOf(metadata, "headless") ?? "");
-  if (isUnbuilt || /^(?:never|link|false)$/.test(textOf(_build ?? {}, "render") ?? "")) return "never built";
+  const isUnbuilt =
+    isNo(fieldText(metadata, "permalink") ?? "") || YES.test(fieldText(metadata, "headless") ?? "");
+  if (isUnbuilt || /^(?:never|link|false)$/.test(fieldText(_build ?? {}, "render") ?? ""))
+    return "never built";
   // Hugo and Jekyll do not publish a post before its date.
-  const date = Date.parse(textOf(metadata, "publishdate") ?? textOf(metadata, "date") ?? "");
+  const date = Date.parse(fieldText(metadata, "publishdate") ?? fieldText(metadata, "date") ?? "");
   return isMarkupFormat(formatOf(path)) && date > Date.now() ? "dated in the future" : undefined;
 }

@@ -8,7 +8,7 @@ import { Blocks } from "../store/blocks.js";
 import type { Connection } from "../store/connection.js";
 import { StoredIndex } from "../store/stored-index.js";
 import { type Target, transact } from "../store/transaction.js";
-import { countUnder, foldChanges, mergeIfDue } from "./fold.js";
+import { countForFolding, foldChanges, mergeIfDue } from "./fold.js";
 import { relearnTopics } from "./kept-topics.js";
 import { missedRows } from "./staleness.js";
 import { writeIndex } from "./write.js";
@@ -29,7 +29,7 @@ class FitSuperseded extends Error {}
  * Refits a copy of an index, if a refit is due. Returns a function that installs the result in the live
  * index, and that does nothing if the live index has been refitted in the meantime.
  */
-export async function refitAside(
+export async function refitCopy(
   copy: Connection,
   job: JobOptions,
 ): Promise<(target: Target) => Promise<void>> {
@@ -54,7 +54,7 @@ function install(fitted: StoredIndex, live: StoredIndex): boolean {
   const blocks = new Blocks(live.sql);
   blocks.replaceWith(new Blocks(fitted.sql));
   const index = new StoredIndex(live.sql);
-  const counted = countUnder(index, arrived);
+  const counted = countForFolding(index, arrived);
   const missed = index.state.model.isBorrowed || arrived.length === 0 ? 0 : missedRows(counted, index);
   const state = mergeIfDue(index, foldChanges(index, counted, departed, missed));
   const { documents, nextKey, digest, knowledge, keptTopics } = live.state;

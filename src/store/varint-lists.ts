@@ -113,7 +113,7 @@ export function decodeLists(lists: readonly Uint8Array[], ascending: boolean): C
  * Splits encoded postings into pieces of about `size` bytes, the last of which may be shorter. The bytes are
  * copied as they are, except that each piece's first row is rewritten from a delta to an absolute number.
  */
-export function cutPostings(list: Uint8Array, size: number): { bytes: Uint8Array; lastRow: number }[] {
+export function splitPostings(list: Uint8Array, size: number): { bytes: Uint8Array; lastRow: number }[] {
   const pieces: { bytes: Uint8Array; lastRow: number }[] = [];
   const head = new Uint8Array(5);
   for (let at = 0, row = 0; at < list.length;) {

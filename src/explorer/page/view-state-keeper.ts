@@ -1,7 +1,7 @@
 // Saves and restores view state across Back, Forward, a reload and an update of the index. The URL says what
 // a view shows; the view state is the rest: what is scrolled, opened and zoomed. It is saved in the browser's
 // history entry as the user moves around.
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./view-state.js";
 import type { View } from "./view.js";
 
 /** The view state is saved once the user has been idle for this long. */
@@ -19,7 +19,7 @@ const hits = (): HTMLElement[] => [
 ];
 const topOf = (element: HTMLElement): number => element.getBoundingClientRect().top;
 
-export class PlaceKeeper {
+export class ViewStateKeeper {
   /** The view that is currently shown. */
   view: View | undefined;
   /** True while a saved view state is being restored, during which it must not be overwritten. */
@@ -31,19 +31,19 @@ export class PlaceKeeper {
     const options = { capture: true, passive: true };
     const saveSoon = (): void => {
       clearTimeout(this.#timer);
-      this.#timer = window.setTimeout(() => this.note(), PAUSE_MILLISECONDS);
+      this.#timer = window.setTimeout(() => this.save(), PAUSE_MILLISECONDS);
     };
     // Input from the user cancels the restoration, so that a slow view does not jump back after they have
     // moved.
     for (const name of INPUT_EVENTS)
-      addEventListener(name, () => this.view?.content.textContent && this.arrive(), options);
+      addEventListener(name, () => this.view?.content.textContent && this.stopRestoring(), options);
     for (const name of [...INPUT_EVENTS, "pointerup", "scroll", "toggle"])
       addEventListener(name, saveSoon, options);
-    for (const name of ["leaving", "beforeunload"]) addEventListener(name, () => this.note());
+    for (const name of ["leaving", "beforeunload"]) addEventListener(name, () => this.save());
   }
 
   /** Saves the current view state in the history entry, unless a saved state is still being restored. */
-  note(): void {
+  save(): void {
     clearTimeout(this.#timer);
     if (this.#isRestoring || !this.view) return;
     const hit = scrollY > 0 ? hits().find((one) => topOf(one) >= 0) : undefined;
@@ -56,13 +56,16 @@ export class PlaceKeeper {
     });
   }
 
-  /** Starts a restoration. Until `arrive` is called, each call of `restore` applies the saved view state. */
-  startReturning(): void {
+  /**
+   * Starts a restoration. Until `stopRestoring` is called, each call of `restore` applies the saved view
+   * state.
+   */
+  startRestoring(): void {
     this.#isRestoring = true;
   }
 
   /** Ends a restoration, so that the view state can be saved again. */
-  arrive(): void {
+  stopRestoring(): void {
     this.#isRestoring = false;
   }
 
