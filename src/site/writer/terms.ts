@@ -19,6 +19,8 @@ interface PublishedTerm {
 
 /** The target size of a term shard in bytes, before compression. */
 const SHARD_BYTES = 12_000;
+/** An allowance for the rest of a term's header: its id, its weight and the length of its postings. */
+const OTHER_HEADER_CHARACTERS = 31;
 const MIN_VECTORS_PER_SHARD = 16;
 const MAX_VECTOR_SHARDS = 1000;
 
@@ -47,7 +49,7 @@ export function putTerms(
       bytes = 0;
     }
     shards.at(-1)?.push(term);
-    bytes += term.postings.length + JSON.stringify(term.entry).length / 2;
+    bytes += estimatedBytes(term);
   }
   const firstTerms = shards.map((shard, number) => (number === 0 ? "" : shard[0].letters));
   const shardOf = (letters: string): number => countBefore(firstTerms, (first) => first <= letters) - 1;
@@ -77,6 +79,13 @@ export function putTerms(
     put(FILES.vectors(first / size), Buffer.concat(vectors));
   }
   return { firstTerms, termsPerVectorShard: size };
+}
+
+/** Estimates a term's size in its shard, supposing that compression halves the JSON of its header. */
+function estimatedBytes({ entry, postings }: PublishedTerm): number {
+  const { term, documentFrequency, spellings } = entry;
+  const headerLength = JSON.stringify([term, documentFrequency, spellings]).length + OTHER_HEADER_CHARACTERS;
+  return postings.length + headerLength / 2;
 }
 
 function headerOf(reader: IndexReader, { id, entry, postings }: PublishedTerm): TermShard["terms"][number] {
