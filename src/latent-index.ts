@@ -286,7 +286,7 @@ export class LatentIndex<Fields extends object = Metadata> {
    * ```
    *
    * @param query - Words, which may include a "quoted phrase", an -excluded word, AND, OR, NOT, a prefix* and
-   * a field:value condition. The option `cloneable` turns these operators off.
+   * a field:value condition. The option `plain` turns these operators off.
    * @returns One page of hits, best first, with the number of strong hits and any spelling corrections.
    * @throws `UNKNOWN_FIELD` if `where` is a text that names a field which no document has.
    */

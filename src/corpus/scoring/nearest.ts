@@ -1,11 +1,8 @@
-// Finds each document's nearest neighbours in the latent space, on several threads. Up to `MAX_EXACT_DOCUMENTS`
-// documents, every pair is compared. Beyond that, the search is approximate: the documents are ordered so
-// that similar ones are adjacent, and a k-nearest-neighbour graph is built and then refined. A search starts
-// from the documents around the query in that order, and follows the links of its best candidates until it
-// finds none better. Sixteen consecutive documents share one search.
-//
-// Recall is then checked by comparing a sample with all documents. Nothing is random, and no result depends
-// on the number of threads.
+// Finds each document's nearest neighbours in the latent space, on several threads. Up to
+// `MAX_EXACT_DOCUMENTS`, every pair is compared. Beyond that, the search is approximate: the documents are
+// ordered so that similar ones are adjacent, and a k-nearest-neighbour graph is built and then refined. A
+// search starts from the documents around the query in that order, and follows the links of its best
+// candidates until it finds none better. Sixteen consecutive documents share one search.
 import { Heap, LINE } from "../../linalg/kernels/heap.js";
 import { type Address, NONE } from "../../linalg/kernels/signatures.js";
 import { ranges, type Team } from "../../linalg/kernels/team.js";

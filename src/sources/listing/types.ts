@@ -1,3 +1,6 @@
+import type { Stats } from "node:fs";
+import { formatOf, isDataFormat } from "../formats.js";
+
 export interface SourceFile {
   /** The file's absolute path, with symbolic links resolved. */
   path: string;
@@ -50,9 +53,6 @@ export interface Listing {
   /** The number of files and folders that git's ignore rules left out. */
   ignored: number;
 }
-
-import type { Stats } from "node:fs";
-import { formatOf, isDataFormat } from "../formats.js";
 
 export function sourceFile(path: string, { size, mtimeMs, ctimeMs }: Stats): SourceFile {
   const kind = isDataFormat(formatOf(path)) ? "records" : "document";
