@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createProgram } from "../../src/cli/program.js";
@@ -23,7 +23,27 @@ function runExamples(page, folder, chosen = /^/) {
   return stdout;
 }
 
+/** Runs the commands after each `$` of a page, and checks that they print the lines shown, apart from digits. */
+function expectTranscripts(page, folder) {
+  const steps = blocks(page, "console").flatMap((block) => block.split(/^\$ /m).slice(1));
+  const linesOf = (text) => text.replace(/[\d.]*\d/g, "0").split("\n");
+  expect(steps).not.toEqual([]);
+  for (const step of steps) {
+    const [command] = step.split("\n");
+    const { status, stdout } = shell(folder, `${command} 2>&1`);
+    expect(status, stdout).toBe(0);
+    const shown = linesOf(step).filter((line, at) => at > 0 && line !== "…");
+    expect(linesOf(stdout), command).toEqual(expect.arrayContaining(shown));
+  }
+}
+
 describe.skipIf(process.platform === "win32")("the examples", () => {
+  test("of the tutorial print what it shows", () => {
+    const folder = scratch();
+    cpSync(join(root, "corpora"), folder, { recursive: true });
+    expectTranscripts("docs/tutorial.md", folder);
+  });
+
   test("of the README run, and show a hit that shares no word with its query", () => {
     const folder = scratch();
     symlinkSync(join(root, "corpora"), join(folder, "corpora"));
@@ -208,8 +228,25 @@ describe.each(visible(createProgram()).map((command) => [command.name(), command
   },
 );
 
-test.each(PAGES)("%s is in the README's table, and its links lead somewhere", (page) => {
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  Array.from(read(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(PAGES)("%s is in the README's table", (page) => {
   expect(page === "README.md" || read("README.md").includes(`(${page})`)).toBe(true);
-  const targets = Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g), (match) => match[1]);
-  expect(targets.filter((target) => !existsSync(join(root, dirname(page), target)))).toEqual([]);
+});
+
+test.each([...PAGES, "CONTRIBUTING.md", "CHANGELOG.md"])("the links of %s lead somewhere", (page) => {
+  const links = Array.from(read(page).matchAll(/\]\((?!https?:)([^)]+)/g), (match) => match[1]);
+  const broken = links.filter((link) => {
+    const [path, anchor] = link.split("#");
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
 });
