@@ -4,6 +4,7 @@ import { join } from "node:path";
 import {
   buildIndex,
   compare,
+  compareWithPeer,
   interleaved,
   K,
   latent,
@@ -34,7 +35,8 @@ export function svd({ db, runs }) {
   );
   const error = (values) =>
     Math.max(...values.map((value, j) => Math.abs(value / propack.values[j] - 1))).toExponential(1);
-  compare(`SVD of ${rows} × ${columns}`, ours, "ARPACK", arpack.seconds);
+  compareWithPeer(`SVD of ${rows} × ${columns}`, ours, "SciPy", Math.min(arpack.seconds, propack.seconds));
+  compare("", ours, "ARPACK", arpack.seconds);
   compare("", ours, "PROPACK", propack.seconds);
   compare("", ours, "one thread", single);
   printRow(
@@ -51,7 +53,7 @@ export function index({ corpus, db, runs }) {
     measure(python(), peersScript, "index", corpus, K, algorithm, model(algorithm));
   const [ours, theirs] = interleaved(runs, () => buildIndex(corpus, db), fit("randomized"));
   const peak = (results) => median(results.map((result) => result.mebibytes));
-  compare("Text to saved index", seconds(ours), "scikit-learn", seconds(theirs));
+  compareWithPeer("Text to saved index", seconds(ours), "scikit-learn", seconds(theirs));
   compare("  peak memory", peak(ours), "scikit-learn", peak(theirs), (size) => `${Math.round(size)} MiB`);
   const { mainShare } = buildIndex(corpus, db, "--threads", 4);
   if (mainShare) printRow("  main thread's CPU time, on four threads", `${Math.round(100 * mainShare)}%`);

@@ -5,6 +5,7 @@ import { LatentIndex } from "../../dist/index.js";
 import {
   buildIndex,
   compare,
+  compareWithPeer,
   duration,
   exported,
   interleaved,
@@ -49,15 +50,20 @@ export async function peers({ db, runs }) {
     peer("nmf", exported("matrix", db), count, runs),
     peer("umap", exported("documents", db), runs),
   ];
-  compare(`${count} topics with their labels`, median(fits.slice(1)), "NMF", factors.later);
-  compare("  the first call", fits[0], "NMF", factors.first);
-  compare("The map", median(maps.slice(1)), "umap-learn", layout.later);
+  compareWithPeer(`${count} topics with their labels`, median(fits.slice(1)), "scikit-learn", factors.later);
+  compare("  the first call", fits[0], "scikit-learn", factors.first);
+  compareWithPeer("Map of the documents", median(maps.slice(1)), "umap-learn", layout.later);
   compare("  the first call", maps[0], "umap-learn", layout.first);
 }
 
 export function related({ db, runs }) {
   const [ours] = interleaved(runs, () => measureLatent("related", "--json", "--db", db));
-  compare("related, whole process", seconds(ours), "NumPy", peer("related", exported("documents", db), runs));
+  compareWithPeer(
+    "Related documents, for each one",
+    seconds(ours),
+    "NumPy",
+    peer("related", exported("documents", db), runs),
+  );
 }
 
 /** On documents spread evenly over the corpus. */

@@ -1,9 +1,11 @@
-// npm run bench -- [CORPUS.jsonl[.gz]...] [--runs 3] [--only PART,...]
+// npm run bench -- [CORPUS.jsonl[.gz]...] [--runs 3] [--only PART,...] [--chart FILE.svg]
 // Times Latent beside its peers in one run. docs/performance.md gives the method.
+import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { formats, index, svd } from "./building.mjs";
+import { speedChart } from "./chart.mjs";
 import { graph, peers, related, topics } from "./exploring.mjs";
 import { generate } from "./generate.mjs";
 import { live, steady } from "./live.mjs";
@@ -11,7 +13,7 @@ import { research } from "./research.mjs";
 import { scale } from "./scale.mjs";
 import { search } from "./searching.mjs";
 import { cluster, mllib } from "./spark.mjs";
-import { buildIndex, K, latent, scratch } from "./tools.mjs";
+import { buildIndex, K, latent, peerTimes, scratch } from "./tools.mjs";
 import { growth, sync } from "./updating.mjs";
 
 /** Past this many documents, a corpus is spared the parts that take their peers many minutes. */
@@ -26,10 +28,16 @@ const GENERATED = [20_000, 250_000];
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: "string", default: "3" }, only: { type: "string", default: NAMES.join() } },
+  options: {
+    runs: { type: "string", default: "3" },
+    only: { type: "string", default: NAMES.join() },
+    chart: { type: "string" },
+  },
 });
 const [runs, only, db] = [Number(flags.runs), flags.only.split(","), join(scratch, "bench.db")];
 if (!only.every((name) => NAMES.includes(name))) throw new Error(`The parts are ${NAMES.join(", ")}.`);
+if (flags.chart && positionals.length !== 1)
+  throw new Error("A chart shows one corpus, so name exactly one.");
 
 console.log(
   `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}, k = ${K}, medians of ${runs} runs`,
@@ -46,3 +54,4 @@ for (const corpus of corpora) {
   for (const name of only) await parts[name]?.({ corpus, db, runs });
 }
 for (const name of only) await BY_THEMSELVES[name]?.();
+if (flags.chart) writeFileSync(flags.chart, speedChart(peerTimes));

@@ -12,6 +12,7 @@ import { analyserFor } from "../../dist/text/natural.js";
 import { analysisFor } from "../../dist/text/stop-words.js";
 import {
   compare,
+  compareWithPeer,
   duration,
   exported,
   interleaved,
@@ -81,7 +82,7 @@ export function openSearches(open, documents) {
       (i) => timed(() => open.search(asked.at(i - asked.length / 2).join(" "), { count: false })),
       (i) => timed(() => keywords.all(match(asked[i]))),
     ).map((times) => median(times.slice(WARM_UP)));
-    compare(`An open search of ${name}`, hybrid, "FTS5", fts);
+    compareWithPeer(`Search of an open index: ${name}`, hybrid, "FTS5", fts);
     compare("  without its total", uncounted, "FTS5", fts);
   }
   keywords.database.close();

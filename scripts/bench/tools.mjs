@@ -115,7 +115,16 @@ export function printRow(...cells) {
   );
 }
 
-/** One row of a comparison, where less is better. */
+/** The comparisons with other programs that this run has made so far, for its chart. */
+export const peerTimes = [];
+
+/** Prints a comparison of two times with another program, and keeps it for the chart. */
+export function compareWithPeer(work, ours, peerName, theirs) {
+  compare(work, ours, peerName, theirs);
+  peerTimes.push({ work, ours, peerName, theirs });
+}
+
+/** Prints one row of a comparison, where less is better. */
 export function compare(work, ours, peerName, theirs, format = duration) {
   printRow(work, format(ours), `${peerName} ${format(theirs)}`, `peer/ours ${(theirs / ours).toFixed(2)}`);
 }
