@@ -145,10 +145,10 @@ function phrasesAmong(snapshot: Snapshot, pairs: readonly Pair[], total: number)
   const { reader } = snapshot;
   const describing = describingWeights(snapshot);
   // A word may belong only to its commonest phrase. This rejects "diastolic blood", which is a fragment of
-  // "diastolic blood pressure", in favour of "blood pressure". A word beside itself is never a phrase.
+  // "diastolic blood pressure", in favour of "blood pressure".
   const claimed = new Set<TermStats>();
   const isFirstClaim = ({ uses }: Pair): boolean => {
-    const isFirst = uses[0] !== uses[1] && uses.every((use) => !claimed.has(use));
+    const isFirst = uses.every((use) => !claimed.has(use));
     for (const use of uses) claimed.add(use);
     return isFirst;
   };

@@ -34,14 +34,6 @@ describe("a label", () => {
     expect(terms.filter((term) => /black|hole|iraq/.test(term)).sort()).toEqual(["black holes", "iraq"]);
   });
 
-  test("has no phrase that is one word said twice", async () => {
-    const index = await indexOf(
-      appended(subjectDocuments(150), (subject) => (subject === "sky" ? "The bye bye of the" : "")),
-    );
-    const terms = topicOn(await index.topics({ count: 3 }), "sky").terms.map(({ term }) => term);
-    expect(terms.filter((term) => term.includes("bye"))).toEqual(["bye"]);
-  });
-
   test("has the size, coverage and coherence that its documents give by hand", async () => {
     const documents = subjectDocuments(120);
     const { topics, assignments } = await (await indexOf(documents)).topics({ count: 4, assign: true });
