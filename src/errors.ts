@@ -2,9 +2,7 @@ import { firstOption, formatMentions } from "./mentions.js";
 
 /** The reason that an operation failed. Codes are stable between versions, while messages may change. */
 export type ErrorCode =
-  /**
-   * An option is unknown, or an option or argument has an unusable value. The command exits with status 2.
-   */
+  /** An option is unknown, or an option or argument has an unusable value. The command exits with status 2. */
   | "INVALID_OPTION"
   /** A file or folder does not exist or cannot be read. */
   | "UNREADABLE"
@@ -76,9 +74,7 @@ export class LatentError extends Error {
   readonly option: string | undefined;
   readonly #unworded: string;
 
-  /**
-   * Creates an error. Unless `details` names an option, `option` is the first one that the message mentions.
-   */
+  /** Creates an error. Unless `details` names an option, `option` is the first one that the message mentions. */
   constructor(code: ErrorCode, message: string, details?: Details) {
     super(formatMentions(message), details);
     this.code = code;

@@ -267,9 +267,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#write(checked, (writer) => writer.write({ kind: "refit" }, checked));
   }
 
-  /**
-   * Waits for every queued write, and for any refit in the background. It rejects if that refit has failed.
-   */
+  /** Waits for every queued write, and for any refit in the background. It rejects if that refit has failed. */
   async idle(options: Pick<CallOptions, "signal"> = {}): Promise<void> {
     await this.#writes.idle(checkOptions(options, optionNames("signal")).signal);
   }
@@ -380,9 +378,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#run("compare", [compared, cloneable(options)], options);
   }
 
-  /**
-   * Groups the documents by the values of a metadata field, and lists the words that set each group apart.
-   */
+  /** Groups the documents by the values of a metadata field, and lists the words that set each group apart. */
   async termsBy(field: string, options: NarrowOptions & CallOptions = {}): Promise<GroupTerms> {
     return this.#run("termsBy", [field, cloneable(options)], options);
   }
@@ -458,9 +454,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     return { topics, warnings };
   }
 
-  /**
-   * Lays the documents out as points in a plane, each near its nearest neighbours and marked with its topic.
-   */
+  /** Lays the documents out as points in a plane, each near its nearest neighbours and marked with its topic. */
   async map(options: MapOptions & CallOptions = {}): Promise<DocumentMap> {
     return this.#run("map", [cloneable(options)], options);
   }
@@ -516,9 +510,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#run("exportModel", [path], checkOptions(options, CALL_OPTIONS));
   }
 
-  /**
-   * Writes the files with which a static website can search these documents in the browser, with no server.
-   */
+  /** Writes the files with which a static website can search these documents in the browser, with no server. */
   async exportSite(folder: string, options: SiteOptions & CallOptions = {}): Promise<SiteReport> {
     return this.#run("exportSite", [folder, cloneable(options)], options);
   }

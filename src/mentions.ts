@@ -28,9 +28,7 @@ export function mention(text: string): string {
   return `\0${text}\0`;
 }
 
-/**
- * Sets how messages on this thread show options and methods. The command uses this to show its flags instead.
- */
+/** Sets how messages on this thread show options and methods. The command uses this to show its flags instead. */
 export function setMentionFormatter(other: MentionFormatter): void {
   wording = other;
 }
@@ -42,9 +40,7 @@ export function formatMentions(message: string): string {
   );
 }
 
-/**
- * Removes the sentences of a message that mention an option or a method, for a reader who cannot act on them.
- */
+/** Removes the sentences of a message that mention an option or a method, for a reader who cannot act on them. */
 export function withoutAdvice(message: string): string {
   return message
     .split(/(?<=\.) /)
@@ -65,18 +61,14 @@ export function withFormattedNotes<Result>(result: Result): Result {
   };
 }
 
-/**
- * Returns the name of the first option, as opposed to a method, that is mentioned in an unformatted message.
- */
+/** Returns the name of the first option, as opposed to a method, that is mentioned in an unformatted message. */
 export function firstOption(message: string): string | undefined {
   return [...message.matchAll(MENTION)].find(([, , , , call]) => call === undefined)?.[2];
 }
 
 const MAX_NAMED = 20;
 
-/**
- * Joins the first 20 names (of files, ids or fields) for a message, followed by a count of any that remain.
- */
+/** Joins the first 20 names (of files, ids or fields) for a message, followed by a count of any that remain. */
 export function abbreviatedList(names: readonly string[]): string {
   const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
   return names.slice(0, MAX_NAMED).join(", ") + more;

@@ -51,9 +51,7 @@ export function rejectOptions<Options extends object>(
   if (given !== undefined) throw invalid(given, fault);
 }
 
-/**
- * Returns a set of option names as an object, so that the compiler can check that it covers an options type.
- */
+/** Returns a set of option names as an object, so that the compiler can check that it covers an options type. */
 export function optionNames<Name extends string>(...names: Name[]): Record<Name, true> {
   return Object.fromEntries(names.map((name) => [name, true])) as Record<Name, true>;
 }

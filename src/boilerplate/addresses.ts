@@ -7,9 +7,7 @@ const CLUES = ["://", "www.", "@"];
 const IN_ADDRESS = /[!#-'*-;=?-Z^_a-z~]/;
 const ADDRESS = /\w:\/\/|^www\.|\w@[\w-]+\.[a-z]/i;
 
-/**
- * Returns the spans of a text's URLs, e-mail addresses and copyright notices, sorted and without overlaps.
- */
+/** Returns the spans of a text's URLs, e-mail addresses and copyright notices, sorted and without overlaps. */
 export function addressesAndNotices(text: string): Span[] {
   const spans = noticesIn(text);
   for (const clue of CLUES) {

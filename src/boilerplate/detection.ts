@@ -107,9 +107,7 @@ export function eachDocument(
 export interface RunTally {
   /** The weighted votes for the run, minus the votes against it. */
   support: number;
-  /**
-   * True if this is a single segment with fewer than `RUN_LETTERS` letters, counted without its neighbours.
-   */
+  /** True if this is a single segment with fewer than `RUN_LETTERS` letters, counted without its neighbours. */
   readonly isShortSegment: boolean;
 }
 

@@ -40,9 +40,7 @@ export interface TokenisedRows extends SegmentedRows {
 /** The location of a passage: its document's key, and its start and end offsets in that document's text. */
 export type PassagePlace = readonly [key: number, start: number, end: number];
 
-/**
- * A piece of boilerplate, for the report. Occurrences that start with the same segment count as one piece.
- */
+/** A piece of boilerplate, for the report. Occurrences that start with the same segment count as one piece. */
 export interface BoilerplatePiece {
   /** The total number of letters in all occurrences of the piece. */
   readonly letters: number;
@@ -121,9 +119,7 @@ export function subtractBoilerplate(
   return { documents: affectedDocuments.size, pieces };
 }
 
-/**
- * Merges the summaries of several partitions, and keeps only the pieces of boilerplate with the most letters.
- */
+/** Merges the summaries of several partitions, and keeps only the pieces of boilerplate with the most letters. */
 export function mergeSubtracted(parts: readonly Subtracted[]): Subtracted {
   const all = [...mergeMaps(parts, ({ pieces }) => pieces, mergeStretches)];
   const longest = all.sort((a, b) => b[1].letters - a[1].letters || a[0] - b[0]).slice(0, MAX_EXAMPLES);
@@ -138,9 +134,7 @@ export interface BoilerplateReport {
   readonly examples: string[];
 }
 
-/**
- * Builds the user's report, with the text of each example. `textOf` returns a document's text, given its key.
- */
+/** Builds the user's report, with the text of each example. `textOf` returns a document's text, given its key. */
 export function reportOf(
   { documents, pieces }: Subtracted,
   textOf: (key: number) => string,

@@ -31,9 +31,7 @@ export interface SuffixGroup {
   readonly place: string;
 }
 
-/**
- * The counts from which site names are detected. The statistics of two sets of documents merge key by key.
- */
+/** The counts from which site names are detected. The statistics of two sets of documents merge key by key. */
 export interface TitleStatistics {
   /**
    * The number of documents of each kind in each folder, including subfolders. A key is the kind (a file
@@ -77,9 +75,7 @@ export function titleStatistics(titled: readonly TitledDocument[]): TitleStatist
   return { documents, suffixGroups };
 }
 
-/**
- * Returns the title suffixes that are site names, longest first, each with the number of titles that it ends.
- */
+/** Returns the title suffixes that are site names, longest first, each with the number of titles that it ends. */
 export function siteSuffixes(
   bearers: Iterable<SuffixGroup>,
   documents: ReadonlyMap<string, number>,

@@ -69,9 +69,7 @@ export async function* fit(
   }
 }
 
-/**
- * Yields a warning if the model has fewer dimensions than were asked for, or if `maxTerms` left terms out.
- */
+/** Yields a warning if the model has fewer dimensions than were asked for, or if `maxTerms` left terms out. */
 export function* warningsOn(
   { singularValues, terms, cappedTerms }: Pick<Model, "singularValues" | "terms" | "cappedTerms">,
   { dimensions }: Settings,

@@ -23,9 +23,7 @@ export interface KeyedDocument extends DescribedDocument, TitledDocument {
 
 /** A batch of whole documents in tokenised form, with one row of tokens for each passage. */
 export interface Partition extends TokenisedRows {
-  /**
-   * The distinct words that the tokens refer to by number, in the packed form that `WordTable.take` returns.
-   */
+  /** The distinct words that the tokens refer to by number, in the packed form that `WordTable.take` returns. */
   readonly words: Uint8Array;
   /** Row i has the tokens from `rowStarts[i]` up to, but not including, `rowStarts[i + 1]`. */
   readonly rowStarts: Uint32Array;
@@ -78,9 +76,7 @@ function joinPassages(
   return { text: texts.join("\n"), rows };
 }
 
-/**
- * The word table that this thread reuses, because creating one costs more than analysing a small partition.
- */
+/** The word table that this thread reuses, because creating one costs more than analysing a small partition. */
 let table: WordTable | undefined;
 
 /**

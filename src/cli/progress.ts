@@ -15,9 +15,7 @@ const LABELS: Record<Progress["phase"], string> = {
 /** The minimum time between progress lines when stderr is not a terminal. */
 const LINE_INTERVAL_MILLISECONDS = 5000;
 
-/**
- * Runs a job, and shows its progress on stderr: as a bar on a terminal, and otherwise as an occasional line.
- */
+/** Runs a job, and shows its progress on stderr: as a bar on a terminal, and otherwise as an occasional line. */
 export async function withProgress<Result>(
   job: (onProgress: (progress: Progress) => void) => Result | Promise<Result>,
 ): Promise<Result> {

@@ -25,9 +25,7 @@ export interface WeightedWords {
   readonly weights: readonly number[];
 }
 
-/**
- * The words that are close to one word, as rows of the table of word vectors, and the match weight of each.
- */
+/** The words that are close to one word, as rows of the table of word vectors, and the match weight of each. */
 interface Matches {
   readonly rows: number[];
   readonly matchWeights: number[];

@@ -68,9 +68,7 @@ export class TextReader {
     this.#analyser = hasModel(reader) ? reader.analyser : analyserFor(analysisFor("en", DEFAULT_SETTINGS));
   }
 
-  /**
-   * Prepares texts for comparison. They are folded in together, so that each term's vector is read only once.
-   */
+  /** Prepares texts for comparison. They are folded in together, so that each term's vector is read only once. */
   read(texts: readonly string[]): ComparedText[] {
     const { reader } = this.#snapshot;
     const counted = texts.map((text) => this.#count(stripBoilerplate(reader, text)));
@@ -101,9 +99,7 @@ export class TextReader {
     });
   }
 
-  /**
-   * Prepares indexed documents for comparison. Each uses its stored latent vector instead of being folded in.
-   */
+  /** Prepares indexed documents for comparison. Each uses its stored latent vector instead of being folded in. */
   readDocuments(names: readonly string[]): ComparedText[] {
     const snapshot = this.#snapshot;
     return names.map((name) => {
@@ -128,9 +124,7 @@ export class TextReader {
     return entries;
   }
 
-  /**
-   * Counts a text's words by stem. The first spelling of a stem in the text represents all of its spellings.
-   */
+  /** Counts a text's words by stem. The first spelling of a stem in the text represents all of its spellings. */
   #count(text: string): [word: KnownWord, count: number][] {
     const counts = new Map<string, [KnownWord, number]>();
     for (const { word, term } of this.#analyser.tokens(text, this.#analysed)) {

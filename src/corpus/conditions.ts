@@ -133,9 +133,7 @@ export function comparisonsIn(condition: Condition): Comparison[] {
   return "parts" in condition ? condition.parts.flatMap(comparisonsIn) : [condition];
 }
 
-/**
- * Formats a comparison as text. The value is quoted only if it would otherwise be read as part of the syntax.
- */
+/** Formats a comparison as text. The value is quoted only if it would otherwise be read as part of the syntax. */
 export function comparisonOf(field: string, operator: string, value: string): string {
   const needsQuotes = /^["'“„‘«]|["”]$|[=<>~()]|&&|\|\||\s(?:AND|OR|NOT)\b/.test(value);
   return field + operator + (needsQuotes ? quoted(value) : value.trim());
@@ -150,21 +148,15 @@ export function quoted(value: string): string {
 export interface EmptyFilter {
   /** The condition, as text. */
   readonly condition: string;
-  /**
-   * The field of the first comparison that no document meets, or else of the condition's first comparison.
-   */
+  /** The field of the first comparison that no document meets, or else of the condition's first comparison. */
   readonly field: string;
   /** The number of documents that meet this condition, regardless of the query and the other conditions. */
   readonly documents: number;
-  /**
-   * If no document meets the condition, up to five values of the field that are closest to the one asked for.
-   */
+  /** If no document meets the condition, up to five values of the field that are closest to the one asked for. */
   readonly nearest: string[];
 }
 
-/**
- * Returns a sentence that tells the user why a condition left no hits. The caller appends the nearest values.
- */
+/** Returns a sentence that tells the user why a condition left no hits. The caller appends the nearest values. */
 export function filterNote({ condition, field, documents, nearest }: EmptyFilter): string {
   if (documents > 0)
     return `The query has hits, but the filter leaves none: ${condition} holds for ${documents} document${documents === 1 ? "" : "s"}.`;

@@ -13,9 +13,7 @@ export interface TermProfile {
   readonly values: Float32Array;
 }
 
-/**
- * Weights each row of a count matrix and scales it to unit length, which gives the term profile of each text.
- */
+/** Weights each row of a count matrix and scales it to unit length, which gives the term profile of each text. */
 export function profilesOf(
   reader: IndexReader,
   counts: CountRows,
@@ -30,9 +28,7 @@ export function profilesOf(
   return rows;
 }
 
-/**
- * Returns the term profile (the unit vector of weighted terms) of a single text, as `profiles` computes it.
- */
+/** Returns the term profile (the unit vector of weighted terms) of a single text, as `profiles` computes it. */
 export function profileOf(
   reader: IndexReader,
   { indices, counts }: CountList,

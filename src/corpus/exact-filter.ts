@@ -15,9 +15,7 @@ type Value = string | number | boolean | Date;
  * time, and any other text character by character.
  */
 type Bound = string | number | Date;
-/**
- * A test of equality: one value, an array of acceptable values, or null for a document that lacks the field.
- */
+/** A test of equality: one value, an array of acceptable values, or null for a document that lacks the field. */
 type Choice<Own> = Own | null | readonly (Own | null)[];
 
 /** A test of a field against limits and excluded values. Every member that is given must be satisfied. */

@@ -23,9 +23,7 @@ export function foldValue(text: string): string {
   return fold(text.normalize("NFKC").toLowerCase());
 }
 
-/**
- * The name of the field that has a file's modification time, unless the file's own metadata has such a field.
- */
+/** The name of the field that has a file's modification time, unless the file's own metadata has such a field. */
 export const MODIFIED = "modified";
 
 /** The name of the field that has the number of a document's topic, if the index stores topics. */
@@ -144,9 +142,7 @@ export function within({ name, values }: Column, keys: Iterable<number>): Column
   return { name, values: kept };
 }
 
-/**
- * Returns the column of the field with exactly this name. The column is empty if no document has the field.
- */
+/** Returns the column of the field with exactly this name. The column is empty if no document has the field. */
 export function exactColumn(snapshot: Snapshot, name: string): Column {
   return { name, values: valuesOf(snapshot, name, "exact") };
 }

@@ -25,9 +25,7 @@ export interface DocumentList<Fields = Metadata> {
   readonly documents: ListedDocument<Fields>[];
   /** The number of documents that pass the filter, on all pages together. */
   readonly total: number;
-  /**
-   * The value counts of each field named in the `facets` option, over all the documents that pass the filter.
-   */
+  /** The value counts of each field named in the `facets` option, over all the documents that pass the filter. */
   readonly facets: Facets;
   /** Sentences that explain why no document passes the filter. It is present only in that case. */
   readonly warnings?: string[];

@@ -22,9 +22,7 @@ export function generalVectorsOf(reader: IndexReader): WordVectors | undefined {
   return isSmall(reader) ? reader.corpusWords?.vectors : undefined;
 }
 
-/**
- * Returns the weight of latent similarity in document similarity. The cosine of the profiles has the rest.
- */
+/** Returns the weight of latent similarity in document similarity. The cosine of the profiles has the rest. */
 export function latentShareOf(reader: IndexReader): number {
   const { latentShare, generalShare } = RANKING.documentSimilarity;
   return generalVectorsOf(reader) ? latentShare - generalShare : latentShare;
@@ -47,9 +45,7 @@ export function similarityProfilesOf(reader: IndexReader, counts: CountRows): Cs
     : terms;
 }
 
-/**
- * Returns the unit vector of weighted terms for each row of counts. Stop words count only in a short text.
- */
+/** Returns the unit vector of weighted terms for each row of counts. Stop words count only in a short text. */
 function termProfilesOf(reader: IndexReader, counts: CountRows): CsrMatrix<Float32Array> {
   const usual = profilesOf(reader, counts);
   const isShort = (i: number): boolean =>

@@ -22,9 +22,7 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
   #documents: WholeDocuments | undefined;
   readonly #resultCache: Map<string, unknown> = new Map();
 
-  /**
-   * `earlier` is the snapshot of a previous version, whose field cache and scanner are reused where possible.
-   */
+  /** `earlier` is the snapshot of a previous version, whose field cache and scanner are reused where possible. */
   constructor(reader: Reader, threads?: number, earlier?: Snapshot) {
     this.reader = reader;
     this.fields = earlier?.fields ?? new FieldCache();

@@ -64,9 +64,7 @@ function checkRequest({ method, headers }: Request, path: string): Reply | undef
   return undefined;
 }
 
-/**
- * Creates the HTTP application that serves the explorer's page and its API. API calls are passed to `answer`.
- */
+/** Creates the HTTP application that serves the explorer's page and its API. API calls are passed to `answer`. */
 export function createApp(answer: (call: Call, signal: AbortSignal) => Promise<Reply>): Hono {
   const app = new Hono();
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false }));

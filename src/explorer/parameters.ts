@@ -17,9 +17,7 @@ export const LIMITS = {
   points: 20_000,
 } as const;
 
-/**
- * Reads and validates the parameters of a query string. An absent optional parameter is read as undefined.
- */
+/** Reads and validates the parameters of a query string. An absent optional parameter is read as undefined. */
 export class Parameters {
   readonly #query: URLSearchParams;
 

@@ -22,9 +22,7 @@ export interface Route {
 /** The routes of the API. Each is served at /api/NAME, where NAME is its key. */
 export const ROUTES = {
   status: { answer: (index) => ({ name: basename(index.path), revision: index.revision() }) },
-  /**
-   * This entry only declares the route and its type. server.ts answers it, with the running call's progress.
-   */
+  /** This entry only declares the route and its type. server.ts answers it, with the running call's progress. */
   progress: { answer: (): { progress: Progress | null } => ({ progress: null }) },
   info: { answer: (index) => index.info() },
   search: {

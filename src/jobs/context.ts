@@ -39,9 +39,7 @@ export function untilAborted<Result>(
   });
 }
 
-/**
- * A request or result that may carry an in-memory index between threads, as a serialised database (an image).
- */
+/** A request or result that may carry an in-memory index between threads, as a serialised database (an image). */
 export interface WithImage {
   readonly image?: Uint8Array;
 }

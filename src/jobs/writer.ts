@@ -52,9 +52,7 @@ export class Writer {
     this.#smallWriter = new SmallWriter(index.path);
   }
 
-  /**
-   * A promise for the refit or postings merge that is running in the background, if any. It never rejects.
-   */
+  /** A promise for the refit or postings merge that is running in the background, if any. It never rejects. */
   get background(): Promise<void> | undefined {
     return this.#refit?.end ?? this.#merge;
   }
@@ -77,9 +75,7 @@ export class Writer {
     }
   }
 
-  /**
-   * Runs one write, and starts a background refit if one becomes due. Call this only from the write queue.
-   */
+  /** Runs one write, and starts a background refit if one becomes due. Call this only from the write queue. */
   async write(change: Change, options: Options, nextBatch?: JobCallbacks["nextBatch"]): Promise<WriteReport> {
     options.signal?.throwIfAborted();
     if (change.kind === "refit") this.stopRefit();

@@ -1,15 +1,11 @@
 import { type DenseMatrix, identity, multiply, row, transpose } from "./matrix/dense.js";
 
 export interface VarimaxOptions {
-  /**
-   * True to apply Kaiser normalisation, which gives every row equal weight whatever its norm. Default true.
-   */
+  /** True to apply Kaiser normalisation, which gives every row equal weight whatever its norm. Default true. */
   readonly normalise?: boolean;
   /** Iteration stops when no rotation in a sweep exceeds this angle, in radians. Default 1e-7. */
   readonly tolerance?: number;
-  /**
-   * The maximum number of sweeps over all pairs of columns. Each sweep improves the criterion. Default 500.
-   */
+  /** The maximum number of sweeps over all pairs of columns. Each sweep improves the criterion. Default 500. */
   readonly maxIterations?: number;
   /** A callback that runs before each sweep over the pairs of columns. */
   readonly onSweep?: () => void;

@@ -8,25 +8,19 @@ import { type IndexState, type Knowledge, wordVectorsOf } from "./state.js";
 export interface IndexInfo {
   /** The number of documents in the index. */
   readonly documents: number;
-  /**
-   * The number of passages. A long file is split into several, and each is a row of the document–term matrix.
-   */
+  /** The number of passages. A long file is split into several, and each is a row of the document–term matrix. */
   readonly passages: number;
   /** The number of terms in the latent model. */
   readonly terms: number;
   /** The number of distinct stems and stop words in the documents, including those left out of the model. */
   readonly vocabulary: number;
-  /**
-   * The number of pairs of a passage and a vocabulary term that it contains: the entries of the count matrix.
-   */
+  /** The number of pairs of a passage and a vocabulary term that it contains: the entries of the count matrix. */
   readonly entries: number;
   /** The number of latent dimensions, k. It is 0 if there is no model. */
   readonly dimensions: number;
   /** The k singular values of the weighted matrix, largest first. */
   readonly singularValues: number[];
-  /**
-   * For each dimension, its share of the weighted matrix's squared Frobenius norm: σ² / ‖A‖²_F, from 0 to 1.
-   */
+  /** For each dimension, its share of the weighted matrix's squared Frobenius norm: σ² / ‖A‖²_F, from 0 to 1. */
   readonly energy: number[];
   /**
    * The number of dimensions before the elbow of the scree plot of singular values, or 0 if there is no
@@ -47,9 +41,7 @@ export interface IndexInfo {
   readonly wordVectors: Knowledge["wordVectors"];
   /** The number of synonym rules that the user has supplied. */
   readonly synonyms: number;
-  /**
-   * The SVD solver's record of the latest fit, with its method and worst residual. Null before the first fit.
-   */
+  /** The SVD solver's record of the latest fit, with its method and worst residual. Null before the first fit. */
   readonly convergence: Convergence | null;
   /** How much the corpus has changed since the model was fitted. */
   readonly staleness: {

@@ -25,9 +25,7 @@ export interface KeptTopics {
   readonly usual: Misfits;
 }
 
-/**
- * The size and thresholds of the classifier that assigns new documents to topics: see topic-classifier.ts.
- */
+/** The size and thresholds of the classifier that assigns new documents to topics: see topic-classifier.ts. */
 export interface ClassifierShape {
   /** The highest topic id. The classifier has a score for each id from 1 to this number. */
   readonly topics: number;
@@ -51,9 +49,7 @@ export interface EditedTopics {
   readonly assignments: Uint16Array;
 }
 
-/**
- * Returns whether each topic id from 1 to `lastId` is in use, at index id − 1. Merging topics leaves gaps.
- */
+/** Returns whether each topic id from 1 to `lastId` is in use, at index id − 1. Merging topics leaves gaps. */
 export function idsInUse({ topics, lastId }: KeptTopics): boolean[] {
   return Array.from({ length: lastId }, (_, j) => topics.some(({ id }) => id === j + 1));
 }
@@ -68,9 +64,7 @@ export const POOR_FIT = 0x8000;
 /** The quantile of held-out documents' scores below which a document is a poor fit for its topic. */
 export const POOR_SHARE = 0.1;
 
-/**
- * A number of `documents`, and how many of them are `misfits`, which have no topic or fit their topic poorly.
- */
+/** A number of `documents`, and how many of them are `misfits`, which have no topic or fit their topic poorly. */
 export interface Misfits {
   readonly documents: number;
   readonly misfits: number;

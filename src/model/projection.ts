@@ -104,9 +104,7 @@ export function* projectChunks(
   }
 }
 
-/**
- * Projects weighted rows in chunks, like `projectChunks`, after copying V (`termVectors`) into a new heap.
- */
+/** Projects weighted rows in chunks, like `projectChunks`, after copying V (`termVectors`) into a new heap. */
 export function projectWith(
   slabs: readonly CsrMatrix<Float32Array>[],
   termVectors: Float32Array,

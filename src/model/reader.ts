@@ -31,9 +31,7 @@ export type Metadata = Record<string, unknown>;
 
 /** A document's identity, title and metadata, without its text. */
 export interface DocumentHead {
-  /**
-   * The document's internal number. It identifies one version of the text, so a changed text gets a new key.
-   */
+  /** The document's internal number. It identifies one version of the text, so a changed text gets a new key. */
   readonly key: number;
   /** The user's name for the document, such as a file's path or a record's id. */
   readonly id: string;
@@ -109,9 +107,7 @@ export interface IndexReader {
   counts(row: number): CountList;
   /** Returns the whole count matrix. */
   allCounts(): CountRows;
-  /**
-   * Returns the count cell for a passage and a term, or undefined if the passage does not contain the term.
-   */
+  /** Returns the count cell for a passage and a term, or undefined if the passage does not contain the term. */
   cell(row: number, term: number): number | undefined;
   /** The number of words in each passage, excluding stop words and boilerplate. */
   readonly lengths: Uint32Array;
@@ -132,9 +128,7 @@ export interface IndexReader {
    */
   codes(part: "heads" | "tails", firstRow?: number): Iterable<Uint8Array>;
 
-  /**
-   * The key of each passage's document, or 0 for a removed passage. A document's passages are consecutive.
-   */
+  /** The key of each passage's document, or 0 for a removed passage. A document's passages are consecutive. */
   readonly owners: Uint32Array;
   /** Returns the start and end offsets of a passage in its document's text. */
   span(row: number): Span;
@@ -167,9 +161,7 @@ export interface IndexReader {
   /** Returns a path by which the user can open the document's file. Returns undefined for a record. */
   pathOf(document: DocumentBody): string | undefined;
 
-  /**
-   * Releases the index before a long computation, so that writers need not wait. The next read reacquires it.
-   */
+  /** Releases the index before a long computation, so that writers need not wait. The next read reacquires it. */
   release(): void;
 }
 

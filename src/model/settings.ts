@@ -7,9 +7,7 @@ export const MAX_DIMENSIONS = 1024;
 /** The default number of dimensions for a corpus that is large enough: see `defaultDimensions`. */
 export const MAX_DEFAULT_DIMENSIONS = 256;
 
-/**
- * A refit is due once the passages added or removed exceed this share of those that the model was fitted on.
- */
+/** A refit is due once the passages added or removed exceed this share of those that the model was fitted on. */
 export const REFIT_SHARE = 0.1;
 
 export const BOILERPLATE_CHOICES = ["omit", "keep"] as const;

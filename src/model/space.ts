@@ -15,9 +15,7 @@ export interface Space {
   readonly settings: Settings;
   readonly analysis: Analysis;
   readonly fit: Omit<Model, "terms" | "buckets" | "isBorrowed">;
-  /**
-   * The model's terms, commonest first. `weights` and `termVectors` (the rows of V) are in the same order.
-   */
+  /** The model's terms, commonest first. `weights` and `termVectors` (the rows of V) are in the same order. */
   readonly terms: readonly { readonly term: string; readonly borrowed: BorrowedTerm }[];
   readonly weights: Float32Array;
   readonly termVectors: Float32Array;

@@ -44,9 +44,7 @@ export interface IndexState {
   readonly titleSuffixes: readonly string[];
   readonly model: Model;
   readonly keptTopics?: KeptTopics;
-  /**
-   * The shape of the stored classifier for the kept topics. A refit renumbers the terms, and so discards it.
-   */
+  /** The shape of the stored classifier for the kept topics. A refit renumbers the terms, and so discards it. */
   readonly topicClassifier?: ClassifierShape;
   readonly documents: number;
   /** The key that the next new or changed document will get. */
@@ -69,9 +67,7 @@ export interface IndexState {
   readonly missedRows: number;
   /** The number of newest passages that have not yet been merged into the stored postings. */
   readonly pendingRows: number;
-  /**
-   * An upper bound on the number of count matrix entries in the passages not yet merged into the postings.
-   */
+  /** An upper bound on the number of count matrix entries in the passages not yet merged into the postings. */
   readonly pendingEntries: number;
   /** The number of stored chunks that long postings lists have been split into. */
   readonly chunks: number;
@@ -92,9 +88,7 @@ export interface IndexState {
 /** The part of an index's state that is computed by a refit or by folding in. */
 export type MatrixState = Omit<IndexState, "documents" | "nextKey" | "digest" | "knowledge" | "keptTopics">;
 
-/**
- * Returns which word vectors a search of the index uses. The English vectors apply only to an English corpus.
- */
+/** Returns which word vectors a search of the index uses. The English vectors apply only to an English corpus. */
 export function wordVectorsOf({
   knowledge: { wordVectors },
   analysis,

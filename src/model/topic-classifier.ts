@@ -11,9 +11,7 @@ import { POOR_FIT, POOR_SHARE, TOPIC_ID, type TopicClassifier } from "./kept-top
 import { nonAnswerTerms } from "./non-answers.js";
 import type { IndexReader } from "./reader.js";
 
-/**
- * A document gets no topic unless its best score exceeds this share of that topic's threshold for a poor fit.
- */
+/** A document gets no topic unless its best score exceeds this share of that topic's threshold for a poor fit. */
 const NO_FIT_SHARE = 0.3;
 const HELD_OUT_DOCUMENTS = 2000;
 
@@ -23,9 +21,7 @@ const HELD_OUT_DOCUMENTS = 2000;
  */
 export interface OwnedRows {
   readonly counts: CountRows;
-  /**
-   * The key of each passage's document, or 0 for a removed passage. A document's passages are consecutive.
-   */
+  /** The key of each passage's document, or 0 for a removed passage. A document's passages are consecutive. */
   readonly owners: ArrayLike<number>;
   /** Each term's global weight. Terms with weight 0, such as stop words, are ignored. */
   readonly weights: Float32Array;

@@ -14,9 +14,7 @@ import { mostSimilar } from "./document-similarity.js";
 import { MAX_RARE_TERM_CANDIDATES, rareTermCandidateFinder } from "./rare-term-candidates.js";
 import { termMatcher } from "./term-matches.js";
 
-/**
- * The number of multiplications from which threads are used. A smaller job ends before a thread has started.
- */
+/** The number of multiplications from which threads are used. A smaller job ends before a thread has started. */
 const THREADED_WORK = 2e9;
 /** The approximate share of the running time that is spent building the nearest-neighbour graph. */
 const GRAPH_SHARE = 0.3;
@@ -26,16 +24,12 @@ interface Request extends Pick<JobOptions, "threads" | "onProgress"> {
   readonly approximate: boolean;
 }
 
-/**
- * Returns how many of a document's nearest in the latent space are shortlisted to find `limit` neighbours.
- */
+/** Returns how many of a document's nearest in the latent space are shortlisted to find `limit` neighbours. */
 function shortlistSize(limit: number): number {
   return Math.max(64, 2 * limit);
 }
 
-/**
- * Returns true if `count` documents are too many to compare every pair, so that the search is approximate.
- */
+/** Returns true if `count` documents are too many to compare every pair, so that the search is approximate. */
 export function needsApproximation(count: number, limit: number): boolean {
   return isApproximated(count, shortlistSize(limit) + 1);
 }

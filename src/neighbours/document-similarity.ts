@@ -15,9 +15,7 @@ export interface Candidates {
   readonly documents: ArrayLike<number>;
   /** Each candidate's approximate latent similarity, or 1 where it is unknown. */
   readonly latentEstimates: ArrayLike<number>;
-  /**
-   * Each candidate's term cosine, or an upper bound on it if `cosineOf` is given to compute the exact value.
-   */
+  /** Each candidate's term cosine, or an upper bound on it if `cosineOf` is given to compute the exact value. */
   readonly cosines: ArrayLike<number>;
   readonly cosineOf?: (document: number) => number;
 }

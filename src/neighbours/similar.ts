@@ -123,9 +123,7 @@ export function similarToText(snapshot: Snapshot, text: string, options: Similar
   );
 }
 
-/**
- * Returns the `limit` documents most similar to a text, from `among` (or all documents), skipping `except`.
- */
+/** Returns the `limit` documents most similar to a text, from `among` (or all documents), skipping `except`. */
 function findSimilar(
   snapshot: Snapshot,
   query: TextVectors,

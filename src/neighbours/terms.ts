@@ -33,9 +33,7 @@ export interface KeyTerms {
   readonly terms: {
     /** The term, in its commonest spelling. */
     readonly term: string;
-    /**
-     * The mean of the term's weight in the document and its weight as reconstructed from the latent space.
-     */
+    /** The mean of the term's weight in the document and its weight as reconstructed from the latent space. */
     readonly score: number;
   }[];
 }

@@ -30,9 +30,7 @@ export interface RegressionOptions extends Pick<JobOptions, "threads" | "onProgr
 
 /** The result of `score`: the predicted numbers, and their error as estimated by cross-validation. */
 export interface Scoring {
-  /**
-   * One prediction for each document that has no number in the field, in the order of the documents' sources.
-   */
+  /** One prediction for each document that has no number in the field, in the order of the documents' sources. */
   readonly predictions: {
     /** The document's id. */
     readonly id: string;
@@ -55,14 +53,10 @@ export interface Scoring {
 
 const mean = (values: readonly number[]): number =>
   values.reduce((sum, value) => sum + value, 0) / values.length;
-/**
- * Rounds to seven significant digits. The regression uses single precision, so further digits would be noise.
- */
+/** Rounds to seven significant digits. The regression uses single precision, so further digits would be noise. */
 const rounded = (value: number): number => Number(value.toPrecision(7));
 
-/**
- * Returns a function that tests whether a document shares a word with any example. Stop words are ignored.
- */
+/** Returns a function that tests whether a document shares a word with any example. Stop words are ignored. */
 function sharedWordTest(
   { reader, wholeDocuments }: Snapshot,
   examples: readonly number[],

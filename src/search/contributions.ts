@@ -17,9 +17,7 @@ export function termContributionFinder(reader: IndexReader, query: QueryVector):
   const modelWeights = reader.weights.subarray(0, reader.modelTerms);
   const termDots = new Map<number, number[]>();
 
-  /**
-   * Returns the dot product of two vectors at each resolution: over the first k/8, k/4, k/2 and k dimensions.
-   */
+  /** Returns the dot product of two vectors at each resolution: over the first k/8, k/4, k/2 and k dimensions. */
   const dots = (x: Float32Array, y: Float32Array): number[] => {
     let sum = 0;
     let j = 0;

@@ -79,9 +79,7 @@ export function evaluate(
 
 /** Standard measures of retrieval quality, each from 0 to 1, computed as trec_eval does. */
 export interface Measures {
-  /**
-   * The normalised discounted cumulative gain of the top 10 documents (nDCG@10), with the grade as the gain.
-   */
+  /** The normalised discounted cumulative gain of the top 10 documents (nDCG@10), with the grade as the gain. */
   readonly ndcg10: number;
   /** The mean average precision (MAP) over the top 1,000 documents. */
   readonly map: number;

@@ -10,9 +10,7 @@ export interface QueryInterpretation {
   readonly rareTerms?: readonly string[];
 }
 
-/**
- * Returns sentences that tell the user how the search differed from the typed text, such as by a correction.
- */
+/** Returns sentences that tell the user how the search differed from the typed text, such as by a correction. */
 export function interpretationNotes({
   corrections = [],
   excluded = [],

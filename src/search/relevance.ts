@@ -60,9 +60,7 @@ interface QueryPart {
 const importanceOf = (some: readonly { readonly importance: number }[]): number =>
   some.reduce((sum, { importance }) => sum + importance, 0);
 
-/**
- * Returns the words of a query with their importance, including the words that match nothing in the index.
- */
+/** Returns the words of a query with their importance, including the words that match nothing in the index. */
 function wordsOf(reader: IndexReader, { clauses, unmatched }: Query): Word[] {
   const words = clauses.filter(({ role }) => role === "word");
   return [
@@ -91,9 +89,7 @@ export class RelevanceScorer {
   readonly #latentFactor: number;
   /** The cap on the query's total importance, so that a long query need not be covered in full. */
   readonly #maxImportance: number;
-  /**
-   * The parts of the query: first all the words outside OR groups together, and then each word inside one.
-   */
+  /** The parts of the query: first all the words outside OR groups together, and then each word inside one. */
   readonly #parts: QueryPart[];
   /** The query's OR groups. Each is a list of alternatives, and each alternative is a list of its words. */
   readonly #groups: QueryPart[][][];

@@ -41,9 +41,7 @@ interface QueryOptions<Fields>
    * search as the user types. The default is false.
    */
   readonly typing?: boolean;
-  /**
-   * If true, spelling correction is turned off. Words still match their other forms. The default is false.
-   */
+  /** If true, spelling correction is turned off. Words still match their other forms. The default is false. */
   readonly exact?: boolean;
 }
 
@@ -99,19 +97,13 @@ export interface SearchResult<Fields = Metadata> extends Unplaced {
    * It is NaN if `count: false` turned counting off.
    */
   readonly total: number;
-  /**
-   * The value counts of each field named in the `facets` option, over the documents that have a strong hit.
-   */
+  /** The value counts of each field named in the `facets` option, over the documents that have a strong hit. */
   readonly facets: Facets;
-  /**
-   * The words of the query that were corrected or completed, each with the word searched for in its place.
-   */
+  /** The words of the query that were corrected or completed, each with the word searched for in its place. */
   readonly corrections: Correction[];
   /** The words and phrases that the query excluded with a minus or NOT. No hit's document contains them. */
   readonly excluded: string[];
-  /**
-   * The conditions on metadata that the query's `field:value` operators stand for, in the syntax of `where`.
-   */
+  /** The conditions on metadata that the query's `field:value` operators stand for, in the syntax of `where`. */
   readonly conditions: string[];
   /** Words of the corpus that are spelt like the query's unknown words, for a "Did you mean" prompt. */
   readonly suggestions: Suggestion[];

@@ -62,9 +62,7 @@ export class Engine {
   #opened: { snapshot: Snapshot; texts: SiteTexts } | undefined;
   #splitsAsExporter: boolean | undefined;
 
-  /**
-   * `kernels` must load and install the WebAssembly kernels, and do nothing if they are already installed.
-   */
+  /** `kernels` must load and install the WebAssembly kernels, and do nothing if they are already installed. */
   constructor(fetch: Fetch, stemmers: StemmerSource, kernels: () => Promise<void>) {
     this.#cache = new FetchCache(fetch);
     this.#stemmers = stemmers;

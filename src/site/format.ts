@@ -34,9 +34,7 @@ export interface Base {
   readonly runs: readonly (readonly [key: number, rows: number])[];
   readonly lengths: readonly number[];
   readonly titleLengths: readonly number[];
-  /**
-   * The first term of each term shard. Terms are sorted without the prefixes that mark their field or kind.
-   */
+  /** The first term of each term shard. Terms are sorted without the prefixes that mark their field or kind. */
   readonly firstTerms: readonly string[];
   /** The number of the first passage in each text shard. */
   readonly firstRows: readonly number[];
@@ -91,9 +89,7 @@ export interface TermShard {
   readonly guests: readonly (readonly [id: number, line: string])[];
 }
 
-/**
- * A published document. Its URL is absolute or relative to the site's root, or null for a record without one.
- */
+/** A published document. Its URL is absolute or relative to the site's root, or null for a record without one. */
 export interface Page extends DocumentHead {
   readonly url: string | null;
 }

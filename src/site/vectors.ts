@@ -74,9 +74,7 @@ export function packVector(vector: Float32Array): Uint8Array {
   return bytes;
 }
 
-/**
- * Decodes the vector at index `position` in an array of `k`-dimensional vectors that `packVector` has packed.
- */
+/** Decodes the vector at index `position` in an array of `k`-dimensional vectors that `packVector` has packed. */
 export function unpackVector({ buffer, byteOffset }: Uint8Array, k: number, position: number): Float32Array {
   const start = byteOffset + position * (4 + k);
   const largest = new DataView(buffer).getFloat32(start, true);

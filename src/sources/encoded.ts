@@ -26,14 +26,10 @@ const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
  * own does not match.
  */
 const LAST_LINE = /\n[\s>]{0,20}(?![A-Z]?[a-z]+\s)[\w+/]+={0,2}(?=[ \t]*(?:\n|$))/y;
-/**
- * Matches a uuencoded block: three or more full lines, which start with `M`, and perhaps a shorter last line.
- */
+/** Matches a uuencoded block: three or more full lines, which start with `M`, and perhaps a shorter last line. */
 const UUENCODED = /\n(?:M[ -`]{60,61}\n){3,}(?:[!-L][!-`]+\n)?/g;
 
-/**
- * Removes the base64 and uuencoded blocks from a text. Their lines are left empty, to preserve line numbers.
- */
+/** Removes the base64 and uuencoded blocks from a text. Their lines are left empty, to preserve line numbers. */
 export function withoutEncodedBlocks(text: string): string {
   let kept = "";
   let done = 0;

@@ -35,9 +35,7 @@ export interface GridOptions extends DecodeOptions {
 export interface Grid {
   /** The name of the source in messages: its path, or "standard input". */
   name: string;
-  /**
-   * The delimiter between cells, where " " means runs of spaces. Undefined for a workbook or a single column.
-   */
+  /** The delimiter between cells, where " " means runs of spaces. Undefined for a workbook or a single column. */
   delimiter: string | undefined;
   /**
    * The table's first row, as written. In a file without a header this row is data, which the caller must
@@ -48,9 +46,7 @@ export interface Grid {
   furtherHeaders: GridRow[];
   /** A distinct, trimmed name for each column. A blank header cell gets a name such as `column 3`. */
   columns: string[];
-  /**
-   * The rows below the header, in batches. Each row is as wide as the header. They can be iterated only once.
-   */
+  /** The rows below the header, in batches. Each row is as wide as the header. They can be iterated only once. */
   rows: AsyncIterable<GridRow[]>;
   /** For a workbook, the name of the sheet that was read, and the names of its other non-empty sheets. */
   sheet?: { name: string; others: string[] };
@@ -91,9 +87,7 @@ export async function textGrid(
   return buildGrid(delimitedRows(all, name, delimiter), name, delimiter);
 }
 
-/**
- * Builds a grid from raw rows: finds the header, drops the empty unnamed columns, and pads the other rows.
- */
+/** Builds a grid from raw rows: finds the header, drops the empty unnamed columns, and pads the other rows. */
 async function buildGrid(
   batches: AsyncIterable<GridRow[]> | GridRow[][],
   name: string,

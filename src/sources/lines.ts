@@ -26,9 +26,7 @@ export function checkRecordLength(length: number, name: string, line: number): v
   );
 }
 
-/**
- * Splits a stream of text into batches of lines. Each character is scanned once, however long its line is.
- */
+/** Splits a stream of text into batches of lines. Each character is scanned once, however long its line is. */
 export async function* lineBatches(chunks: AsyncIterable<string>, name: string): AsyncGenerator<Lines> {
   let partialLine = "";
   let first = 1;

@@ -63,9 +63,7 @@ const MATH = /(?<!\\)\$(?!\s|\d[\d.,]*[a-zA-Z]*[\s,.;)-])([^$]{1,200}?)(?<![\s\\
 const SWITCH =
   /^(?:(?:it|bf|em|rm|sc|sf|sl|tt)(?:shape|series|family)?|relax|protect|small|normalfont|xspace)$/;
 
-/**
- * Matches a fraction up to its denominator, such as `\frac{a}` in `\frac{a}{b}`, and captures the numerator.
- */
+/** Matches a fraction up to its denominator, such as `\frac{a}` in `\frac{a}{b}`, and captures the numerator. */
 const FRACTION = /\\[dt]?frac\{([^{}]*)\}(?=\{)/g;
 
 /** Matches a command together with a first argument that is not printed, such as `\textcolor{red}`. */
@@ -162,9 +160,7 @@ export function hasCommand(formula: string): boolean {
   return /\\[a-zA-Z]{2}/.test(formula);
 }
 
-/**
- * Replaces each formula in a text with its plain letters, numbers and symbols, if it contains a TeX command.
- */
+/** Replaces each formula in a text with its plain letters, numbers and symbols, if it contains a TeX command. */
 export function withPlainFormulas(text: string): string {
   if (!text.includes("\\")) return text;
   return text.replace(FORMULA, (formula) => (hasCommand(formula) ? formulaText(formula) : formula));

@@ -44,9 +44,7 @@ function keyOf(kind: BlockKind, number: number): number {
   return KINDS.indexOf(kind) * KEYS_PER_KIND + number;
 }
 
-/**
- * Computes a block's CRC-32, XOR its key, so that a block stored under the wrong key is detected as damage.
- */
+/** Computes a block's CRC-32, XOR its key, so that a block stored under the wrong key is detected as damage. */
 function checksum(key: number, data: Uint8Array): number {
   return (crc32(data) ^ key) >>> 0;
 }

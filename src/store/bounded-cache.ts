@@ -5,9 +5,7 @@ export class BoundedCache<Value, Hint = never> {
   readonly #share: (value: Value) => number;
   #filled: number = 0;
 
-  /**
-   * `read` loads a value that is not cached. `share` returns the fraction of the capacity that a value uses.
-   */
+  /** `read` loads a value that is not cached. `share` returns the fraction of the capacity that a value uses. */
   constructor(read: (key: number, hint?: Hint) => Value, share: (value: Value) => number) {
     this.#read = read;
     this.#share = share;

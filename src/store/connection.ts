@@ -8,9 +8,7 @@ import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
 
 export const IN_MEMORY = ":memory:";
 
-/**
- * How long the switch to write-ahead mode waits for running reads to end. New reads are blocked meanwhile.
- */
+/** How long the switch to write-ahead mode waits for running reads to end. New reads are blocked meanwhile. */
 const DRAIN_MILLISECONDS = 20;
 
 /** The minimal database interface through which the stores run their SQL statements. */

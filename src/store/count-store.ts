@@ -15,9 +15,7 @@ import type { BoundedCache } from "./bounded-cache.js";
 
 const ROWS_PER_BLOCK = 64;
 
-/**
- * Stores the unweighted document–term count matrix by row (the forward index). A removed row is left empty.
- */
+/** Stores the unweighted document–term count matrix by row (the forward index). A removed row is left empty. */
 export class CountStore {
   rows: number;
   readonly #blocks: BlockStore;

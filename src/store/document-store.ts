@@ -41,9 +41,7 @@ export class DocumentStore {
     this.journal = new Journal(digest);
   }
 
-  /**
-   * Returns the document with this key. The index refers to the key, so a missing document counts as damage.
-   */
+  /** Returns the document with this key. The index refers to the key, so a missing document counts as damage. */
   get(key: number): StoredDocument {
     return this.#verified(
       this.#sql.prepared(`${SELECT_DOCUMENTS} WHERE key = ?`).get(key) as Row | undefined,
@@ -94,9 +92,7 @@ export class DocumentStore {
     );
   }
 
-  /**
-   * Returns a document's head (its id, title and metadata), or undefined if the document has been removed.
-   */
+  /** Returns a document's head (its id, title and metadata), or undefined if the document has been removed. */
   findHead(key: number): DocumentHead | undefined {
     const row = this.#sql.prepared(`${SELECT_HEADS} WHERE key = ?`).get(key) as HeadRow | undefined;
     return row && this.#verifiedHead(row);

@@ -9,9 +9,7 @@ import { putVarint, startOf } from "./varint-lists.js";
  * in memory.
  */
 const MAX_PASSES = 6;
-/**
- * The minimum size of the postings built in one pass, in bytes, so that a small matrix needs only one pass.
- */
+/** The minimum size of the postings built in one pass, in bytes, so that a small matrix needs only one pass. */
 const MIN_PASS_BYTES = 2 ** 25;
 
 const varintSize = (value: number): number => (value < 128 ? 1 : ((38 - Math.clz32(value)) / 7) | 0);

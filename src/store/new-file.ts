@@ -46,9 +46,7 @@ export class NewFile {
     await this.#flushing;
   }
 
-  /**
-   * Deletes the file after a failed build, unless another process has since begun or finished a build in it.
-   */
+  /** Deletes the file after a failed build, unless another process has since begun or finished a build in it. */
   discard(connection: Connection): void {
     try {
       connection.db.exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");

@@ -120,9 +120,7 @@ export class PostingStore {
     this.#pending = undefined;
   }
 
-  /**
-   * Inverts the pending rows, which so far are only in the count matrix, and merges them into the postings.
-   */
+  /** Inverts the pending rows, which so far are only in the count matrix, and merges them into the postings. */
   mergePending(): void {
     const pending = this.#pendingPairs();
     const directory: number[] = [];

@@ -32,14 +32,10 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   #heldSince: number = 0;
   /** A connection fixed on one version of the index, used to retry a read that a write has invalidated. */
   #pinned: Connection | undefined;
-  /**
-   * The state of the read in progress: the index version that it sees, and whether it may release its lock.
-   */
+  /** The state of the read in progress: the index version that it sees, and whether it may release its lock. */
   #reading: { version: Buffer | undefined; mayRelease: boolean } | undefined;
 
-  /**
-   * `makeView` creates the view of a new version of the index, and receives the view that is being replaced.
-   */
+  /** `makeView` creates the view of a new version of the index, and receives the view that is being replaced. */
   constructor(path: string, makeView: (earlier: View | undefined) => View) {
     this.path = path;
     this.#makeView = makeView;
@@ -84,9 +80,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     }
   }
 
-  /**
-   * Opens an in-memory copy of the latest version of the index. Returns undefined if the file is too large.
-   */
+  /** Opens an in-memory copy of the latest version of the index. Returns undefined if the file is too large. */
   copy(maxBytes: number = MAX_COPIED_BYTES): Connection | undefined {
     const isTooLarge = !this.isInMemory && statSync(this.path).size > maxBytes;
     return isTooLarge ? undefined : Connection.openImage(this.path, this.image());

@@ -6,9 +6,7 @@ export interface StoredFile {
   readonly key: number;
   /** The path of the file, relative to the index's folder. */
   readonly path: string;
-  /**
-   * The file's size, times and reading options when it was last read. "" makes the next sync read it again.
-   */
+  /** The file's size, times and reading options when it was last read. "" makes the next sync read it again. */
   readonly stamp: string;
   /** The number of indexed documents that came from the file. */
   readonly documents: number;
@@ -151,9 +149,7 @@ export class SourceStore {
     return this.#sql.prepared(sql).all(...values) as Row[];
   }
 
-  /**
-   * Runs a statement that modifies the tables, and returns the keys from its RETURNING clause, if it has one.
-   */
+  /** Runs a statement that modifies the tables, and returns the keys from its RETURNING clause, if it has one. */
   #change(sql: string, ...values: unknown[]): number[] {
     this.verify();
     this.#changed = true;

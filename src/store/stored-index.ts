@@ -50,9 +50,7 @@ export class StoredIndex implements IndexReader {
     ({ text }) => (text.length + 1000) / 2 ** 22,
   );
   readonly #decode: ReturnType<typeof decoderFor>;
-  /**
-   * The whole count matrix, held weakly: one job often needs it several times, but it is too large to keep.
-   */
+  /** The whole count matrix, held weakly: one job often needs it several times, but it is too large to keep. */
   #allCounts: WeakRef<CountRows> | undefined;
   #analyser: Analyser | undefined;
   #weights: Float32Array | undefined;

@@ -21,9 +21,7 @@ import { retryWhileBusy, WRITER_WAIT_MILLISECONDS, cleanUpAfterWrite } from "./c
 const BEGIN = `
   PRAGMA page_size = ${PAGE_SIZE}; PRAGMA max_page_count = ${MAX_PAGES}; PRAGMA secure_delete = ON;
   PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 0; BEGIN IMMEDIATE`;
-/**
- * The maximum share of an index's pages that may be free after a write. Above it, VACUUM shrinks the file.
- */
+/** The maximum share of an index's pages that may be free after a write. Above it, VACUUM shrinks the file. */
 const MAX_FREE_SHARE = 1 / 4;
 
 export interface WriteOutcome<Result> {

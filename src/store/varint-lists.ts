@@ -17,9 +17,7 @@ export function putVarint(bytes: Uint8Array, at: number, value: number): number 
   return at + 1;
 }
 
-/**
- * Encodes lists of (index, count) pairs as one block. If `ascending` is true, the indices are delta coded.
- */
+/** Encodes lists of (index, count) pairs as one block. If `ascending` is true, the indices are delta coded. */
 export function encodeBlock(lists: readonly CountList[], ascending: boolean): Buffer {
   const head = 4 * (lists.length + 1);
   const capacity = lists.reduce((sum, list) => sum + 10 * list.indices.length, head);

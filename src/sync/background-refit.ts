@@ -66,9 +66,7 @@ function install(fitted: StoredIndex, live: StoredIndex): boolean {
   return departed.length > 0;
 }
 
-/**
- * Returns, for each of two versions of an index, the documents that only it has, analysed into partitions.
- */
+/** Returns, for each of two versions of an index, the documents that only it has, analysed into partitions. */
 function differences(...versions: [StoredIndex, StoredIndex]): Partition[][] {
   const checksums = versions.map(({ documents }) => documents.checksums());
   return versions.map(({ documents, state }, i) => {

@@ -8,9 +8,7 @@ import { fieldTexts } from "../text/titles.js";
 export interface Origin {
   /** The name of the input, such as "papers.csv" or "the documents given". */
   readonly name: string;
-  /**
-   * The unit of a document's position in the input, such as "line". Absent if the document is a whole file.
-   */
+  /** The unit of a document's position in the input, such as "line". Absent if the document is a whole file. */
   readonly unit?: string;
 }
 
@@ -40,9 +38,7 @@ export interface ChangeOptions {
   readonly nameOfFile: (file: number | null) => string;
 }
 
-/**
- * Applies one write's changes to the documents table, and passes the added and removed text on for analysis.
- */
+/** Applies one write's changes to the documents table, and passes the added and removed text on for analysis. */
 export class Changes {
   readonly tally: Tally = { added: 0, updated: 0, removed: 0, unchanged: 0 };
   /**
@@ -167,9 +163,7 @@ export class Changes {
   }
 }
 
-/**
- * Replaces lone surrogates in a document's id, title and text, since SQLite's UTF-8 cannot represent them.
- */
+/** Replaces lone surrogates in a document's id, title and text, since SQLite's UTF-8 cannot represent them. */
 function wellFormed(document: DocumentContent): DocumentContent {
   const { id, title, text } = document;
   if (id.isWellFormed() && title.isWellFormed() && text.isWellFormed()) return document;

@@ -28,9 +28,7 @@ export function ratiosByTerm(index: StoredIndex | undefined): Map<string, Float3
   return ratios;
 }
 
-/**
- * Retrains the kept topics' classifier from the stored assignments, and stores it. Returns the updated state.
- */
+/** Retrains the kept topics' classifier from the stored assignments, and stores it. Returns the updated state. */
 export function relearnTopics(index: StoredIndex): IndexState {
   const { state } = index;
   const blocks = new Blocks(index.sql);

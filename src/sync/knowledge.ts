@@ -22,9 +22,7 @@ export interface KnowledgeOptions {
   readonly synonyms?: string | readonly string[];
 }
 
-/**
- * The word vectors and synonyms that a write is to store. An omitted field leaves the stored value unchanged.
- */
+/** The word vectors and synonyms that a write is to store. An omitted field leaves the stored value unchanged. */
 export interface NewKnowledge {
   readonly wordVectors?: Uint8Array | "english" | "none";
   readonly synonyms?: readonly SynonymRule[];
@@ -61,9 +59,7 @@ async function readSynonyms(given: string | readonly string[]): Promise<SynonymR
   );
 }
 
-/**
- * Stores any new word vectors and synonyms, and returns the summary of them that goes in the index's state.
- */
+/** Stores any new word vectors and synonyms, and returns the summary of them that goes in the index's state. */
 export function saveKnowledge(
   blocks: Blocks,
   before: Knowledge | undefined,

@@ -17,9 +17,7 @@ export interface SourceOptions {
    * `_id`.
    */
   readonly id?: string;
-  /**
-   * The field or column that contains each record's title. By default it is found by name, such as `title`.
-   */
+  /** The field or column that contains each record's title. By default it is found by name, such as `title`. */
   readonly title?: string;
   /**
    * The fields or columns that contain each record's text. By default they are found by name, such as `text`,
@@ -51,9 +49,7 @@ export interface SavedOptions extends SourceOptions {
   readonly unread?: readonly number[];
 }
 
-/**
- * Hashes a file's name with its size and times, to recognise an unreadable file that has not changed since.
- */
+/** Hashes a file's name with its size and times, to recognise an unreadable file that has not changed since. */
 export function unreadMark(name: string, stamp: string): number {
   return crc32(`${name}\n${stamp.split(" ", 1)[0]}`);
 }

@@ -30,9 +30,7 @@ export function removeFile({ documents, changes, sources }: Editing, file: numbe
   sources.deleteFile(file);
 }
 
-/**
- * Removes documents by id or path. A removed document's file is read again when its source is next synced.
- */
+/** Removes documents by id or path. A removed document's file is read again when its source is next synced. */
 function removeIds(write: Editing, ids: readonly string[]): void {
   const { sources, changes } = write;
   const fileOfKey = new Map<number, number | null>();

@@ -29,9 +29,7 @@ const MAX_PENDING_IN_MEMORY = 4000;
 class NeedsLongWrite extends Error {}
 
 export interface SmallWriteRequest extends Pick<Target, "memory">, Pick<JobOptions, "signal"> {
-  /**
-   * True if the caller will run any refit or postings merge that becomes due, so that the write may skip it.
-   */
+  /** True if the caller will run any refit or postings merge that becomes due, so that the write may skip it. */
   readonly defers: boolean;
 }
 
@@ -41,9 +39,7 @@ export interface SmallWriteReport {
   readonly isMergeDue: boolean;
 }
 
-/**
- * The state and the store that one small write leaves for the next, with the index version they belong to.
- */
+/** The state and the store that one small write leaves for the next, with the index version they belong to. */
 interface CachedIndex extends Pick<StoredIndex, "state" | "store"> {
   readonly version: Buffer;
 }
@@ -65,9 +61,7 @@ export class SmallWriter implements Sql {
     return this.#connection.prepared(sql);
   }
 
-  /**
-   * Applies an edit as a small write. Resolves with undefined, and changes nothing, if it needs a long write.
-   */
+  /** Applies an edit as a small write. Resolves with undefined, and changes nothing, if it needs a long write. */
   async write(edit: Edit, request: SmallWriteRequest): Promise<SmallWriteReport | undefined> {
     const cached = this.#cached;
     this.#cached = undefined;

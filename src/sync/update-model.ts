@@ -43,9 +43,7 @@ export interface WriteReport extends Readonly<Tally> {
   readonly documents: number;
   /** The number of terms in the model, which are the columns of the decomposed matrix. */
   readonly terms: number;
-  /**
-   * The number of distinct terms for all words in the index, including those that only keyword search uses.
-   */
+  /** The number of distinct terms for all words in the index, including those that only keyword search uses. */
   readonly vocabulary: number;
   /** The number of dimensions of the latent space. */
   readonly dimensions: number;
@@ -60,9 +58,7 @@ export interface ModelRequest {
   readonly forceRefit: boolean;
   /** True if a refit that becomes due may be left to the caller, who runs it in the background. */
   readonly defersRefit?: boolean;
-  /**
-   * A borrowed latent space that the index is to use from now on, instead of a model fitted to its documents.
-   */
+  /** A borrowed latent space that the index is to use from now on, instead of a model fitted to its documents. */
   readonly space?: Space;
   readonly knowledge?: NewKnowledge;
 }

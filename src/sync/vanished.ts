@@ -135,9 +135,7 @@ function* filesWithin(
   }
 }
 
-/**
- * Returns true if an indexed file no longer exists at its path, or the path now goes through a symbolic link.
- */
+/** Returns true if an indexed file no longer exists at its path, or the path now goes through a symbolic link. */
 export function isFileMissing({ sources, paths }: Editing, key: number): boolean {
   const path = paths.pathOf(sources.file(key).path);
   return !existsSync(path) || realPath(path) !== path;

@@ -8,9 +8,7 @@ import { at, isSparse, range, tabulate, toDense } from "./stats/data.js";
 
 /** Options for analysing a covariance or correlation matrix instead of rows of observations. */
 export interface MatrixOptions {
-  /**
-   * True if the data is a covariance or correlation matrix. One triangle may be left missing. Default: false.
-   */
+  /** True if the data is a covariance or correlation matrix. One triangle may be left missing. Default: false. */
   readonly matrix?: boolean;
   /**
    * The sample size from which the matrix was computed, at least 2. Parallel analysis and the χ² tests need

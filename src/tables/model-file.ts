@@ -14,9 +14,7 @@ interface Models {
   readonly fa: FactorModel;
 }
 
-/**
- * The maximum number of entries in a saved model's axes, which keeps the file small enough for JSON.parse.
- */
+/** The maximum number of entries in a saved model's axes, which keeps the file small enough for JSON.parse. */
 const MAX_NUMBERS = 20_000_000;
 
 /**

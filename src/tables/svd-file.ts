@@ -33,9 +33,7 @@ export interface SvdFileOptions extends AnalysisOptions, Omit<ReadOptions, "matr
    * Market file, and 1e-10 for tables and images.
    */
   readonly tolerance?: number;
-  /**
-   * A folder to which the factors are written in float64: u.npy (rows × k), s.npy and vt.npy (k × columns).
-   */
+  /** A folder to which the factors are written in float64: u.npy (rows × k), s.npy and vt.npy (k × columns). */
   readonly out?: string;
   /** The path of a CSV file to which the reduced data A·V is written. */
   readonly scores?: string;

@@ -20,9 +20,7 @@ const FORM_SHIFT = 22;
 /** The number of form bits in a count cell. A term's tenth and later forms all share the last bit. */
 export const FORMS = 10;
 
-/**
- * Returns the bit that represents a term's form in a bit set of forms, given the form's index in `formsOf`.
- */
+/** Returns the bit that represents a term's form in a bit set of forms, given the form's index in `formsOf`. */
 export function formBit(index: number): number {
   return 1 << Math.min(index, FORMS - 1);
 }

@@ -71,9 +71,7 @@ export interface RowSizes {
   readonly wordEntries: number;
 }
 
-/**
- * Computes the lengths of the passages in a count matrix. `roles` has the result of `roleOf` for each column.
- */
+/** Computes the lengths of the passages in a count matrix. `roles` has the result of `roleOf` for each column. */
 export function measureRows({ rowStarts, columnIndices, values }: CountRows, roles: Uint8Array): RowSizes {
   const rows = rowStarts.length - 1;
   const lengths = new Uint32Array(rows);

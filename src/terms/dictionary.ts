@@ -21,9 +21,7 @@ export interface WordTerms {
   readonly entries: Terms;
   /** The role of each term, as returned by `roleOf`. */
   readonly roles: Uint8Array;
-  /**
-   * The terms of word w are in `terms`, from `starts[w]` up to `starts[w + 1]`. The word's own term is first.
-   */
+  /** The terms of word w are in `terms`, from `starts[w]` up to `starts[w + 1]`. The word's own term is first. */
   readonly starts: Uint32Array;
   readonly terms: Uint32Array;
   /** For each word, the form bits of a count cell that identify the word among the forms of its own term. */
@@ -70,9 +68,7 @@ export class Dictionary {
     this.#analysed?.catchUp(this.#words);
   }
 
-  /**
-   * Computes the terms of all words under `analysis`. Earlier results are reused unless the analysis differs.
-   */
+  /** Computes the terms of all words under `analysis`. Earlier results are reused unless the analysis differs. */
   analyseAs(analysis: Analysis): AnalysedWords {
     const earlier = this.#analysed?.analysis;
     if (analysis !== earlier && JSON.stringify(analysis) !== JSON.stringify(earlier))

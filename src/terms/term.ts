@@ -40,9 +40,7 @@ export function lexiconLine(entry: TermEntry): string {
   return [...new Set([term, ...formsOf(entry)])].filter(Boolean).join("\t");
 }
 
-/**
- * An empty list shared by all entries without spellings. `countSpelling` replaces it and never mutates it.
- */
+/** An empty list shared by all entries without spellings. `countSpelling` replaces it and never mutates it. */
 export const NO_SPELLINGS: TermEntry["spellings"] = [];
 
 /**
@@ -90,9 +88,7 @@ export function carriesMeaning(term: string, language: string): boolean {
   return isStem(term) && (language === "none" || !isFragment(term));
 }
 
-/**
- * The role of a prefixed term other than a body stop word. Such a term does not count as a word of the text.
- */
+/** The role of a prefixed term other than a body stop word. Such a term does not count as a word of the text. */
 export const NON_WORD = 0;
 /** The role of a stop word in the body field. */
 export const STOP_WORD = 1;

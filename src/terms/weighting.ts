@@ -27,9 +27,7 @@ export const OWN_FREQUENCY = 1;
 export const TOTAL = 2;
 /** The offset of a term's Σ count · ln count, from which its entropy is computed. */
 export const COUNT_LOG_COUNT = 3;
-/**
- * The offset of the position of a term's first entry in the count matrix, which breaks ties between terms.
- */
+/** The offset of the position of a term's first entry in the count matrix, which breaks ties between terms. */
 export const FIRST_USE = 4;
 /**
  * The offset of the net votes that a term is a foreign word (see build/foreign-words.ts). A build fills it

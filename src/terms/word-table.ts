@@ -9,9 +9,7 @@ import { NAME } from "../text/marks.js";
 import { namesIn } from "../text/names.js";
 import { Splitter } from "../text/splitter.js";
 
-/**
- * The words and compound names of a text, in order: the number of each, and the offset at which it starts.
- */
+/** The words and compound names of a text, in order: the number of each, and the offset at which it starts. */
 export interface Tokens {
   readonly words: Uint32Array;
   readonly starts: Uint32Array;
@@ -27,9 +25,7 @@ const BLOCK_BYTES = 16;
  * and two key blocks.
  */
 const MAX_PIECE_LENGTH = 2 ** 13;
-/**
- * The maximum size of a key. A term can be longer than its word, since normalisation expands some characters.
- */
+/** The maximum size of a key. A term can be longer than its word, since normalisation expands some characters. */
 const MAX_KEY_BYTES = 2 ** 13;
 /**
  * A table starts with room for 2^`INITIAL_BITS` key blocks. It grows fourfold until it has

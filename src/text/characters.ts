@@ -20,9 +20,7 @@ export const HANGUL = 5;
 export const UNSPACED = 6;
 export const EMOJI = 7;
 
-/**
- * True if the word contains a letter of a script written without spaces, such as Chinese, Japanese or Thai.
- */
+/** True if the word contains a letter of a script written without spaces, such as Chinese, Japanese or Thai. */
 export function isUnspaced(word: string): boolean {
   return (
     NOT_ASCII.test(word) &&

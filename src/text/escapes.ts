@@ -5,9 +5,7 @@
 
 const FIELD_SEPARATORS = /[\s\p{Cc}]/gu;
 const LINE_SEPARATORS = /[\p{Cc}\u2028\u2029]/gu;
-/**
- * Matches an escape: a percent sign, any number of "25", and one UTF-8 character of up to three bytes in hex.
- */
+/** Matches an escape: a percent sign, any number of "25", and one UTF-8 character of up to three bytes in hex. */
 const ESCAPE = /%((?:25)*)([0-7][\dA-F]|C2%[89AB][\dA-F]|(?:E[1-3]|EF)%[89AB][\dA-F]%[89AB][\dA-F])/g;
 
 /**
@@ -31,9 +29,7 @@ function escape(text: string, separators: RegExp): string {
   );
 }
 
-/**
- * Escapes white space and control characters, so that a text is one field in a TREC run or a word2vec file.
- */
+/** Escapes white space and control characters, so that a text is one field in a TREC run or a word2vec file. */
 export function escapeField(text: string): string {
   return escape(text, FIELD_SEPARATORS);
 }

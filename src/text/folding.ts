@@ -15,9 +15,7 @@ const REPLACEMENTS: Readonly<Record<string, string>> = {
 }; // prettier-ignore
 const REPLACED_LETTERS = new RegExp(`[${Object.keys(REPLACEMENTS).join("")}]`, "g");
 
-/**
- * The ordinary ideograph for each CJK radical from U+2E80 on, from Unicode's Equivalent_Unified_Ideograph.
- */
+/** The ordinary ideograph for each CJK radical from U+2E80 on, from Unicode's Equivalent_Unified_Ideograph. */
 const RADICALS =
   "⺀厂乛乚乙亻冂⺇刀刂卜㔾小小兀尣尢⺑巳幺彑彐忄心扌攵\u2e9a旡日月歺母民氵氺灬爫爫丬牛犭王⺪目示礻⺮糹纟罓罒㓁冗⺵羊⺷⺸耂肀聿肉⺽艹艹艹虎衤覀西见角⻇讠贝⻊车辶辶辶邑钅長镸长门⻕阝雨青韦页风飞食⻞飠饣⻡马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟";
 

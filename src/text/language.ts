@@ -15,9 +15,7 @@ const MAX_SAMPLES = 200;
 /** The maximum number of characters that are sampled from one passage. */
 const SAMPLE_LENGTH = 3000;
 
-/**
- * Returns the row numbers of the passages to sample for language detection, evenly spaced over the corpus.
- */
+/** Returns the row numbers of the passages to sample for language detection, evenly spaced over the corpus. */
 export function sampledRows(rows: number): number[] {
   const count = Math.min(MAX_SAMPLES, rows);
   return Array.from({ length: count }, (_, i) => Math.floor((i * rows) / count));

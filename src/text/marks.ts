@@ -10,9 +10,7 @@ export const BODY = "";
 export const ALIAS = "@";
 /** The term prefix of the field that contains a document's tags, keywords and description. */
 export const TAG = ">";
-/**
- * The term prefixes of the metadata fields that the user has chosen to search: one character each, in order.
- */
+/** The term prefixes of the metadata fields that the user has chosen to search: one character each, in order. */
 export const CHOSEN_MARKS = "!%&*/;<?";
 /** A searchable field, identified by its term prefix: `BODY`, `ALIAS`, `TAG` or one of `CHOSEN_MARKS`. */
 export type Field = string;
@@ -23,16 +21,12 @@ export type Field = string;
  */
 export type SearchFields = Readonly<Record<string, number>>;
 
-/**
- * Returns the term prefixes of all the fields of an index: body, aliases, tags, and then the chosen fields.
- */
+/** Returns the term prefixes of all the fields of an index: body, aliases, tags, and then the chosen fields. */
 export function fieldMarks(chosen: SearchFields): Field[] {
   return [BODY, ALIAS, TAG, ...CHOSEN_MARKS.slice(0, Object.keys(chosen).length)];
 }
 
-/**
- * The term prefix of a stop word, as in `_will`. Stop words are not stemmed, so "will" differs from "wills".
- */
+/** The term prefix of a stop word, as in `_will`. Stop words are not stemmed, so "will" differs from "wills". */
 export const STOP = "_";
 /** The term prefix of a compound name, which is indexed whole with its punctuation, as in `=__slots__`. */
 export const NAME = "=";

@@ -1,6 +1,4 @@
-/**
- * Calls `visit` for each non-null scalar in a JSON value. Nested objects produce dotted names, like "a.b".
- */
+/** Calls `visit` for each non-null scalar in a JSON value. Nested objects produce dotted names, like "a.b". */
 function eachValue(value: unknown, name: string, visit: (name: string, value: string) => void): void {
   if (Array.isArray(value)) for (const item of value) eachValue(item, name, visit);
   else if (typeof value === "object" && value !== null) {

@@ -7,9 +7,7 @@ import type { Span } from "./passages.js";
 const [SHARP, DOLLAR, PLUS, COMMA, MINUS, DOT, AT, UNDERSCORE] = Array.from("#$+,-.@_", (sign) =>
   sign.charCodeAt(0),
 );
-/**
- * The maximum number of consecutive underscores in a compound name. A longer run is taken for a ruled line.
- */
+/** The maximum number of consecutive underscores in a compound name. A longer run is taken for a ruled line. */
 const MAX_UNDERSCORES = 3;
 /**
  * The maximum length of a word whose trailing minus is part of its name, as in CD8- or Cl-. After a longer
@@ -50,9 +48,7 @@ function countUnderscores(text: string, at: number, step: 1 | -1): number {
   return count > MAX_UNDERSCORES ? 0 : count;
 }
 
-/**
- * Returns the length of the punctuation that links the word ending at `end` to the next word, or 0 if none.
- */
+/** Returns the length of the punctuation that links the word ending at `end` to the next word, or 0 if none. */
 function linkLength(text: string, end: number): number {
   let at = end + countUnderscores(text, end, 1);
   const sign = codeAt(text, at);

@@ -5,15 +5,11 @@ export type DecimalMark = "." | ",";
 
 /** A parsed number, and what its spelling reveals about which decimal mark the data uses. */
 export interface Numeral {
-  /**
-   * The number's value. If `ambiguousMark` is set, this assumes that the ambiguous mark is a decimal mark.
-   */
+  /** The number's value. If `ambiguousMark` is set, this assumes that the ambiguous mark is a decimal mark. */
   readonly value: number;
   /** The decimal mark that the spelling implies. Both "1,5" and "1.234.567" imply a decimal comma. */
   readonly impliedMark?: DecimalMark;
-  /**
-   * The ambiguous mark in a spelling such as "1,234", which could be a decimal mark or a thousands separator.
-   */
+  /** The ambiguous mark in a spelling such as "1,234", which could be a decimal mark or a thousands separator. */
   readonly ambiguousMark?: DecimalMark;
 }
 

@@ -36,9 +36,7 @@ export function piecesOf(word: string): string[] {
 /** Matches the longest Korean particle or copula at the end of a word. Particles can stack, as in 부산-에-는. */
 const PARTICLE =
   /(?:으로[서써]?|로[서써]?|에게서?|에서|한테서?|께서?|부터|까지|보다|처럼|만큼|마다|조차|밖에|이?랑|이?나|이?라고|이?라는|이?란|입니다|이다|[은는이가을를의에와과도만들])$/;
-/**
- * Matches the Arabic definite article, and any particle before it, at the start of a word without accents.
- */
+/** Matches the Arabic definite article, and any particle before it, at the start of a word without accents. */
 const ARTICLE = /^[وف]?(?:[بک]?ال|لل)(?=..)/;
 /** Korean, Arabic and Hebrew affixes that could equally be the word's own first or last letters. */
 const AMBIGUOUS_AFFIXES: readonly RegExp[] = [

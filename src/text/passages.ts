@@ -8,9 +8,7 @@ const MAX_UNSPLIT_LENGTH = 3000;
 const TARGET_LENGTH = 1500;
 /** The maximum distance in characters from the start of a passage to the point where it is cut. */
 const MAX_CUT_LENGTH = 1.3 * TARGET_LENGTH;
-/**
- * The places to end a passage if no heading is near, best first: after a paragraph, sentence, line or word.
- */
+/** The places to end a passage if no heading is near, best first: after a paragraph, sentence, line or word. */
 const BREAKS: readonly RegExp[] = [/\n[ \t]*\n\s*/g, /[.!?]["'”)]?\s+|[。！？]/g, /\n/g, /[\s,;，、]/g];
 
 /** A half-open range of positions, usually character offsets in a text. */

@@ -31,9 +31,7 @@ const PORTER_STEPS: readonly { readonly step: PorterStep; readonly ending: RegEx
   { step: "step5a", ending: /e$/ },
   { step: "step5b", ending: /ll$/ },
 ];
-/**
- * Matches every word that some step of `PORTER_STEPS` could change, so that other words can skip all steps.
- */
+/** Matches every word that some step of `PORTER_STEPS` could change, so that other words can skip all steps. */
 const CHANGEABLE = /(?:[seyil]|ed|ing|[eo]r|ic|nt|ou|sm|on)$/;
 
 /**

@@ -1,9 +1,7 @@
 // Word segmentation for scripts that are written without spaces, such as Chinese, Japanese and Thai.
 import { unifyIdeographs } from "./folding.js";
 
-/**
- * The number of characters passed to Intl.Segmenter at a time, since it takes quadratic time on long runs.
- */
+/** The number of characters passed to Intl.Segmenter at a time, since it takes quadratic time on long runs. */
 const WINDOW = 192;
 /**
  * Words within this many characters of a window's end are segmented again in the next window, where their

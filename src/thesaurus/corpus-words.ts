@@ -12,9 +12,7 @@ const MAX_RELATED_WORDS = 12;
  */
 const MIN_SIMILARITY = { linked: 0.25, unlinked: 0.5 };
 const MAX_CACHED_WORDS = 10_000;
-/**
- * Matches a lexicon line whose term has no prefix. It captures the term and the first form after it, if any.
- */
+/** Matches a lexicon line whose term has no prefix. It captures the term and the first form after it, if any. */
 const WORD_LINE = /\n([a-z\x80-\uffff][^\t\n]*)(?:\t([^\t\n]*))?/g;
 
 /** A thesaurus that looks words up in a table of word vectors, and draws related words from the corpus. */

@@ -6,9 +6,7 @@ import { builtFile } from "../built-file.js";
 import { countBefore } from "../text/sorted.js";
 import { WordVectors } from "./word-vectors.js";
 
-/**
- * The English word list has one file for each of these initials, so that a search decompresses little of it.
- */
+/** The English word list has one file for each of these initials, so that a search decompresses little of it. */
 export const INITIALS: readonly string[] = [..."abcdefghijklmnopqrstuvwxyz"];
 
 /**

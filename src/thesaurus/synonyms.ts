@@ -13,9 +13,7 @@ function entriesOf(side: string): string[] {
     .filter(Boolean);
 }
 
-/**
- * Parses the lines of a synonym list, and throws if one is malformed. `name` identifies the list in errors.
- */
+/** Parses the lines of a synonym list, and throws if one is malformed. `name` identifies the list in errors. */
 export function parseSynonyms(lines: readonly string[], name: string): SynonymRule[] {
   return lines.flatMap((line, at): SynonymRule[] => {
     if (/^[\s,]*(?:#|$)/.test(line)) return [];

@@ -60,9 +60,7 @@ function nibbleOf(entry: number): number {
   return (entry & ~31) + 4 * (entry & 7) + ((entry >> 3) & 3);
 }
 
-/**
- * Quantises word vectors and serialises them as a table. If two words share a key, the earlier word gets it.
- */
+/** Quantises word vectors and serialises them as a table. If two words share a key, the earlier word gets it. */
 export function encodeWordVectors(words: readonly WordVector[]): Uint8Array {
   const rowBytes = (Math.ceil(words[0].vector.length / ENTRIES_PER_GROUP) * ENTRIES_PER_GROUP) / 2;
   const rowOfHash = new Map<number, number>();
@@ -182,9 +180,7 @@ export class WordVectors {
     return this.#traits[row] >= IS_NAME;
   }
 
-  /**
-   * Returns the only rows that may be related words for `row`, or undefined if the table has no links at all.
-   */
+  /** Returns the only rows that may be related words for `row`, or undefined if the table has no links at all. */
   links(row: number): Uint16Array | undefined {
     return this.#links.length > 0
       ? this.#links.subarray(this.#linkStarts[row], this.#linkStarts[row + 1])
@@ -210,9 +206,7 @@ export class WordVectors {
   }
 }
 
-/**
- * Opens a word-vector table that is already in memory. The byte offset of `bytes` must be a multiple of four.
- */
+/** Opens a word-vector table that is already in memory. The byte offset of `bytes` must be a multiple of four. */
 export function decodeWordVectors(bytes: Uint8Array): WordVectors {
   return new WordVectors((start, end) => bytes.subarray(start, end));
 }

@@ -18,9 +18,7 @@ export interface Factors {
   /** The terms × topics factor. */
   readonly byTerm: Panels;
   readonly topics: number;
-  /**
-   * The number of panels of columns that the topics occupy. Each factor has one extra panel as scratch space.
-   */
+  /** The number of panels of columns that the topics occupy. Each factor has one extra panel as scratch space. */
   readonly panels: number;
 }
 

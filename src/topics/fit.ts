@@ -17,9 +17,7 @@ const MAX_DEFAULT_TOPICS = 50;
  * median passage.
  */
 const MIN_RELATIVE_FIT = 0.03;
-/**
- * A fit uses several threads once the matrix's non-zero entries times the number of topics reach this value.
- */
+/** A fit uses several threads once the matrix's non-zero entries times the number of topics reach this value. */
 const THREADED_WORK = 1e7;
 
 export interface TopicModel {

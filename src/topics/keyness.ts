@@ -21,9 +21,7 @@ import { describingWeights } from "./terms.js";
  */
 const DEFAULT_MIN_SCORE = 3.84;
 
-/**
- * The words that distinguish each group of documents from the rest, where the groups are a field's values.
- */
+/** The words that distinguish each group of documents from the rest, where the groups are a field's values. */
 export interface GroupTerms {
   /** The name of the field by which the documents are grouped. */
   readonly field: string;
@@ -40,9 +38,7 @@ export interface GroupTerms {
     readonly terms: {
       /** The word, in its commonest spelling. */
       readonly term: string;
-      /**
-       * Dunning's log-likelihood ratio G², over documents. For a single word, 3.84 corresponds to p = 0.05.
-       */
+      /** Dunning's log-likelihood ratio G², over documents. For a single word, 3.84 corresponds to p = 0.05. */
       readonly score: number;
       /** The share of the group's documents that contain the word, from 0 to 1. */
       readonly share: number;

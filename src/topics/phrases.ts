@@ -54,9 +54,7 @@ interface TermStats {
 
 interface Pair {
   readonly uses: readonly [TermStats, TermStats];
-  /**
-   * The pair's spelling in each sampled document that contains it, so the length is its document frequency.
-   */
+  /** The pair's spelling in each sampled document that contains it, so the length is its document frequency. */
   readonly spellings: string[];
   lastDocument: number;
 }

@@ -14,9 +14,7 @@ const MAX_TERMS = 4;
 const MAX_COPY_SHARE = 0.8;
 
 export interface Repeats {
-  /**
-   * Contains 1 for each passage to exclude from the fit: one that was not chosen, a non-answer, or a copy.
-   */
+  /** Contains 1 for each passage to exclude from the fit: one that was not chosen, a non-answer, or a copy. */
   readonly leftOut: Uint8Array;
   /** Maps the row of each copy to the first row that has the same terms. */
   readonly originals: ReadonlyMap<number, number>;

@@ -34,9 +34,7 @@ export interface TopicOptions extends FitOptions {
 
 /** A topic, or a singular vector if the option `raw` was set. */
 export interface Topic {
-  /**
-   * The topic's id, counted from 1. Only kept topics have ids that stay the same when the documents change.
-   */
+  /** The topic's id, counted from 1. Only kept topics have ids that stay the same when the documents change. */
   readonly id: number;
   /** The name that the user gave the topic. Only a kept topic can have one. */
   readonly name?: string;
@@ -74,9 +72,7 @@ export interface Topic {
 
 /** The result of `topics`. */
 export interface TopicsResult {
-  /**
-   * The topics, in ascending order of id. Newly fitted topics are numbered from the largest to the smallest.
-   */
+  /** The topics, in ascending order of id. Newly fitted topics are numbered from the largest to the smallest. */
   readonly topics: Topic[];
   /** True if these are the kept topics, which are stored in the index. Absent if they were newly fitted. */
   readonly kept?: true;

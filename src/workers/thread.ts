@@ -4,9 +4,7 @@ import { transferListOf } from "../transfer.js";
 import type { JobOptions } from "../progress.js";
 import { Remote, serve } from "./remote.js";
 
-/**
- * A set of named tasks. Each task takes one input, and either returns one result or yields a stream of them.
- */
+/** A set of named tasks. Each task takes one input, and either returns one result or yields a stream of them. */
 type Tasks<Own> = Readonly<Record<keyof Own, (input: never, job: JobOptions) => unknown>>;
 type Input<Task> = Task extends (input: infer Value, job: JobOptions) => unknown ? Value : never;
 type Item<Result> = Result extends AsyncIterable<infer Value> | Iterable<infer Value> ? Value : never;

@@ -23,9 +23,7 @@ export function threadCount(requested: number | undefined): number {
   return Math.min(wholeNumber("threads", requested), MAX_THREADS);
 }
 
-/**
- * Starts a script from dist/ on a worker thread, without the application's Node flags (such as --input-type).
- */
+/** Starts a script from dist/ on a worker thread, without the application's Node flags (such as --input-type). */
 export function startWorker(
   script: string,
   options: Pick<WorkerOptions, "workerData" | "transferList" | "stdin">,

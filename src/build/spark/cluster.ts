@@ -115,9 +115,7 @@ export class Spark implements Cluster {
     return new SparkDataset(["read", inputs, format], undefined, true);
   }
 
-  /**
-   * Writes the document vectors as Parquet, and puts them and the local file `model` into the output folder.
-   */
+  /** Writes the document vectors as Parquet, and puts them and the local file `model` into the output folder. */
   publish(vectors: Dataset<Buffer>, model: string): void {
     request(["publish", idOf(vectors), model]);
   }

@@ -29,9 +29,7 @@ export class Routed<Item> {
  * nothing is computed until the dataset is collected, summed or published.
  */
 export interface Dataset<Item> {
-  /**
-   * Applies a task to each partition, and passes `shared` to every call. The task must be listed in tasks.ts.
-   */
+  /** Applies a task to each partition, and passes `shared` to every call. The task must be listed in tasks.ts. */
   map<Shared, Result>(task: Task<Item, Shared, Result>, shared: NoInfer<Shared>): Dataset<Result>;
   /**
    * Caches the items, so that they are computed only once. With "memory", items that do not fit spill to

@@ -7,9 +7,7 @@ const WRAPPING =
   /^.*(?:(?:Exception|Error): |\[[A-Z_.]+\] )|\s*SQLSTATE: \w+|Exception thrown in awaitResult:|Traceback \(most recent call last\):/g;
 const MAX_LINES = 3;
 
-/**
- * Returns true if a log line could help to explain a failure: it is neither indented nor at the INFO level.
- */
+/** Returns true if a log line could help to explain a failure: it is neither indented nor at the INFO level. */
 export function isDiagnostic(line: string): boolean {
   return /^\S/.test(line) && !line.includes(" INFO ");
 }

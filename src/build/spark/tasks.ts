@@ -21,9 +21,7 @@ export const TASKS: readonly Task<never, never, unknown>[] = [
   ...PRODUCT_TASKS,
 ];
 
-/**
- * The message that tells an executor which task to run, by its index in `TASKS`, and with which shared value.
- */
+/** The message that tells an executor which task to run, by its index in `TASKS`, and with which shared value. */
 export interface TaskRequest {
   readonly task: number;
   readonly shared: unknown;

@@ -10,9 +10,7 @@ const BATCH_BYTES = 2 ** 20;
 export const MAX_BATCHES_IN_FLIGHT = 6;
 /** The input size in bytes above which sources are read on workers, rather than on the calling thread. */
 export const LARGE_BYTES = 2 ** 21;
-/**
- * The fixed cost of opening and parsing a file, expressed as the number of bytes that take as long to read.
- */
+/** The fixed cost of opening and parsing a file, expressed as the number of bytes that take as long to read. */
 const FILE_OVERHEAD_BYTES = 1000;
 
 function* batchesOf<File extends SourceFile>(files: readonly File[]): Generator<File[]> {

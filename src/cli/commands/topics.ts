@@ -23,9 +23,7 @@ interface Flags extends IndexFlags, TopicOptions, TopicEdit {
   readonly of?: string;
 }
 
-/**
- * The flags that control how topics are listed, and so conflict with --of and (except --stability) --compare.
- */
+/** The flags that control how topics are listed, and so conflict with --of and (except --stability) --compare. */
 const LISTING_FLAGS = ["terms", "documents", "topic", "assign", "by", "raw", "report", "stability"];
 
 function editOption(flags: string, description: string): Option {

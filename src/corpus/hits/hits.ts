@@ -47,9 +47,7 @@ export interface Explanation {
   }[];
 }
 
-/**
- * A passage that a search or `similar` found. Its line, page and heading are those of the position `offset`.
- */
+/** A passage that a search or `similar` found. Its line, page and heading are those of the position `offset`. */
 export interface Hit<Fields = Metadata> extends Place {
   /** The id of the document. */
   readonly id: string;
@@ -92,9 +90,7 @@ export interface MatchedRow {
   readonly index: number;
   /** The span of the phrase in the document's text, or in `label` if that is set. */
   readonly focus?: Span;
-  /**
-   * The title, alias, tag or other searched field that contains the phrase, if the document's text does not.
-   */
+  /** The title, alias, tag or other searched field that contains the phrase, if the document's text does not. */
   readonly label?: string;
 }
 

@@ -10,9 +10,7 @@ import { Splitter, rangesAroundMatches } from "../../text/splitter.js";
 /** A text with fewer characters than this is searched for names in full, without a prefilter. */
 const MIN_PREFILTER_LENGTH = 1000;
 const SPACE = 0x20;
-/**
- * The factor on the weight of a match in a heading, which is a better guide to where the snippet should be.
- */
+/** The factor on the weight of a match in a heading, which is a better guide to where the snippet should be. */
 const HEADING_BOOST = 2;
 
 /**

@@ -65,9 +65,7 @@ export function placeOf(reader: IndexReader, document: DocumentBody, offset: num
   };
 }
 
-/**
- * The options of `show`, which select a part of the document by offsets such as a hit's `start` and `end`.
- */
+/** The options of `show`, which select a part of the document by offsets such as a hit's `start` and `end`. */
 export interface ShowOptions {
   /** The offset in the document's text at which the part starts, in UTF-16 code units. The default is 0. */
   readonly start?: number;

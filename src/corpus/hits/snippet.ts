@@ -96,9 +96,7 @@ function startBefore(text: string, earliest: number, latest: number, first: numb
   return boundary ? earliest + boundary.index + boundary[0].length : earliest;
 }
 
-/**
- * Returns where a snippet should end between `earliest` and `latest`: after the last whole word, if possible.
- */
+/** Returns where a snippet should end between `earliest` and `latest`: after the last whole word, if possible. */
 function endAfter(text: string, earliest: number, latest: number): number {
   if (latest >= text.length) return text.length;
   const space = text.slice(earliest, latest + 1).search(/\s\S{0,30}$/);

@@ -35,9 +35,7 @@ export function idf({ state }: IndexReader, documentFrequency: number): number {
   return Math.log(1 + (Math.max(0, state.liveRows - documentFrequency) + 0.5) / (documentFrequency + 0.5));
 }
 
-/**
- * Accumulates the BM25 score of every passage for one query at a time, in a heap shared with the `Scanner`.
- */
+/** Accumulates the BM25 score of every passage for one query at a time, in a heap shared with the `Scanner`. */
 export class Bm25 {
   /**
    * The heap bytes needed for each passage: a score, a term frequency and a length (4 each), and one posting
@@ -57,9 +55,7 @@ export class Bm25 {
   readonly #encodedPostings: Uint8Array;
   /** The decoded postings of one term, as pairs of a row and a count cell. */
   readonly #pairs: Uint32Array;
-  /**
-   * The kernels' weights: the gain for the title, the gain for a heading, and then each form's match weight.
-   */
+  /** The kernels' weights: the gain for the title, the gain for a heading, and then each form's match weight. */
   readonly #weights: Float32Array;
 
   /** Allocates arrays in `heap` for up to `rows` passages. */

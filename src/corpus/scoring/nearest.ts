@@ -60,9 +60,7 @@ export function isApproximated(count: number, wanted: number): boolean {
 export interface Nearest {
   readonly width: number;
   readonly scores: Float32Array;
-  /**
-   * An integer view of the same memory as `scores`. The second entry of each pair is the neighbour's number.
-   */
+  /** An integer view of the same memory as `scores`. The second entry of each pair is the neighbour's number. */
   readonly documents: Uint32Array;
 }
 

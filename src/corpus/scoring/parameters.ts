@@ -47,9 +47,7 @@ export interface RankingParameters {
     readonly foreign: number;
     /** The match weight of a word that occurs inside another word, as "invoice" does in "fetchInvoice". */
     readonly inside: number;
-    /**
-     * The total weight of the parts of a query word, such as "fetchInvoice", that the index also has whole.
-     */
+    /** The total weight of the parts of a query word, such as "fetchInvoice", that the index also has whole. */
     readonly parts: number;
     /**
      * The match weight that an inflection of the typed word loses. The loss is divided by √n in a query of n
@@ -100,9 +98,7 @@ export interface RankingParameters {
     readonly latentShare: number;
     /** The number of top keyword matches that the first pass scores, to choose the passages for feedback. */
     readonly firstPass: number;
-    /**
-     * In a small corpus, the number of top passages of the first pass that keep their ranks after feedback.
-     */
+    /** In a small corpus, the number of top passages of the first pass that keep their ranks after feedback. */
     readonly keptTopRows: number;
   };
   /**

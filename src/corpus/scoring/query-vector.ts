@@ -9,9 +9,7 @@ import { codeEnds, resolutionsOf } from "../../model/resolutions.js";
  */
 const MAX_QUANTISED_ENTRY = 16_000;
 
-/**
- * The heap buffers for the two vectors that the cosine kernel compares. They are reused between comparisons.
- */
+/** The heap buffers for the two vectors that the cosine kernel compares. They are reused between comparisons. */
 let pair:
   { heap: Heap; x: Float32Array; y: Float32Array; addresses: [Address, Address, Address] } | undefined;
 

@@ -85,9 +85,7 @@ export function entriesWithPrefix(reader: IndexReader, start: string, limit: num
 /** Corrects the spelling of the words of one query, and suggests alternatives. */
 export class Speller {
   readonly #reader: IndexReader;
-  /**
-   * A cache of candidates for each checked word: those within one edit and, once needed, those within two.
-   */
+  /** A cache of candidates for each checked word: those within one edit and, once needed, those within two. */
   readonly #near: Map<string, Candidate[][]> = new Map();
 
   constructor(reader: IndexReader) {

@@ -36,9 +36,7 @@ export function go(to: string, how: "pushState" | "replaceState" = "pushState"):
   dispatchEvent(new Event("navigated"));
 }
 
-/**
- * The parameters that record how far a list has been expanded. They are cleared on moving to another list.
- */
+/** The parameters that record how far a list has been expanded. They are cleared on moving to another list. */
 const EXPANSION_RESET = { limit: null, weak: null };
 
 /** Navigates to the current URL with some query parameters changed. A null value removes a parameter. */

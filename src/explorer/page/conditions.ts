@@ -14,9 +14,7 @@ export function isFilterable(field: string): boolean {
 export interface Fact {
   readonly name: string;
   readonly text: string;
-  /**
-   * A condition that selects the documents with this value. Absent if the value cannot be used as a filter.
-   */
+  /** A condition that selects the documents with this value. Absent if the value cannot be used as a filter. */
   readonly condition?: string;
 }
 

@@ -32,9 +32,7 @@ const keeper = new ViewStateKeeper();
 let visit = new AbortController();
 /** The index's revision as last reported by the server, or undefined while the server is unreachable. */
 let serverRevision: number | undefined;
-/**
- * The page's own count of changes to the index. The server's number is not enough, as it resets on a restart.
- */
+/** The page's own count of changes to the index. The server's number is not enough, as it resets on a restart. */
 let revision = 0;
 
 function update(): Promise<void> {
@@ -130,9 +128,7 @@ async function showProgress(signal: AbortSignal): Promise<void> {
   }
 }
 
-/**
- * Shows the current history entry with its saved view state, and focuses the link by which the user left it.
- */
+/** Shows the current history entry with its saved view state, and focuses the link by which the user left it. */
 async function revisit(): Promise<void> {
   keeper.save();
   enterEntry();

@@ -3,9 +3,7 @@ import type { Topic } from "../../index.js";
 import { type Query, viewAddress } from "./address.js";
 import { type Child, h } from "./dom.js";
 
-/**
- * The colours of the first 20 topics. They are mid tones, which are legible on light and dark backgrounds.
- */
+/** The colours of the first 20 topics. They are mid tones, which are legible on light and dark backgrounds. */
 const COLOURS = (
   "#4b83d6 #ee8a33 #3fa76c #e0565b #9b6fd3 #2fb3c0 #d9ad1f #e273b5 #a0714f #8fb536 " +
   "#5a5fd0 #f2a08c #1f8a85 #b8407c #7fb5ec #7f8a2c #c59be6 #c2601f #6fcfa5 #7d8ca3"

@@ -31,16 +31,12 @@ export interface ViewState {
   readonly open?: readonly string[];
   /** The range of character offsets that the document view has rendered. */
   readonly drawn?: readonly [from: number, to: number];
-  /**
-   * The text at the top of the window in the document view, and its distance in pixels from the window's top.
-   */
+  /** The text at the top of the window in the document view, and its distance in pixels from the window's top. */
   readonly reading?: Bookmark & { readonly top: number };
   /** The match that the user last stepped to in the document view. */
   readonly match?: Bookmark;
   readonly camera?: Viewpoint;
-  /**
-   * The selected topic's id and words. The words identify the topic after a refit has renumbered the topics.
-   */
+  /** The selected topic's id and words. The words identify the topic after a refit has renumbered the topics. */
   readonly topic?: { readonly id: number; readonly words: readonly string[] };
 }
 
@@ -53,9 +49,7 @@ type Entry = ViewState & { readonly key: number };
 const latest = new Map<number, Entry>();
 let current: Entry = { key: 0 };
 
-/**
- * Loads the state of the browser's current history entry, which `recall` and `remember` then read and write.
- */
+/** Loads the state of the browser's current history entry, which `recall` and `remember` then read and write. */
 export function enterEntry(): void {
   const stored = history.state as Entry | null;
   current = latest.get(stored?.key ?? 0) ?? stored ?? { key: Math.random() };

@@ -2,9 +2,7 @@ import type { Query } from "./address.js";
 import type { ApiClient } from "./api.js";
 import type { ViewState } from "./view-state.js";
 
-/**
- * The context for showing a view once. The next visit aborts the API calls that this one made through `ask`.
- */
+/** The context for showing a view once. The next visit aborts the API calls that this one made through `ask`. */
 export interface Visit {
   readonly query: URLSearchParams;
   readonly ask: ApiClient;

@@ -40,9 +40,7 @@ export class Heap {
   readonly #buffer: ArrayBufferLike;
   /** The next free address. The first cache line is never allocated, because address 0 means `NONE`. */
   #top: number = LINE;
-  /**
-   * The high-water mark at the last `clear`. Memory above it was never allocated before, so it is still zero.
-   */
+  /** The high-water mark at the last `clear`. Memory above it was never allocated before, so it is still zero. */
   #highWater: number = 0;
 
   /** Creates a heap of `bytes` bytes, plus `spare` more if the total fits in one WebAssembly memory. */

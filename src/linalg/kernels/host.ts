@@ -20,9 +20,7 @@ export interface Host {
   kernels(): WebAssembly.Module;
   /** Returns the number of threads that a job may use, including the calling thread. */
   threadCount(requested: number | undefined): number;
-  /**
-   * Starts a helper thread that takes work from a team's job board. Never called on a single-threaded host.
-   */
+  /** Starts a helper thread that takes work from a team's job board. Never called on a single-threaded host. */
   startHelper(board: Int32Array): Helper;
 }
 

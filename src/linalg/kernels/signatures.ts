@@ -61,9 +61,7 @@ export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memo
   return new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels;
 }
 
-/**
- * Calls a kernel whose name is known only at run time. The types of `Team.run` have checked the arguments.
- */
+/** Calls a kernel whose name is known only at run time. The types of `Team.run` have checked the arguments. */
 export function callKernel(kernels: Kernels, name: KernelName, args: Iterable<number>): void {
   (kernels[name] as (...args: number[]) => void)(...args);
 }

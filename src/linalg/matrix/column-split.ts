@@ -14,9 +14,7 @@ export interface ColumnSplitMatrix {
   readonly gram: (x: Floats, z: Floats, between?: Floats) => void;
 }
 
-/**
- * Loads a wide CSR matrix for threaded Gram products, with column j assigned to thread j mod the team's size.
- */
+/** Loads a wide CSR matrix for threaded Gram products, with column j assigned to thread j mod the team's size. */
 export function splitByColumns(matrix: CsrMatrix, loading: LoadSettings): ColumnSplitMatrix {
   const { rows, columns, rowStarts, columnIndices, values } = matrix;
   const { factor, precision, team, spare } = loading;

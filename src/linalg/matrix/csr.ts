@@ -12,9 +12,7 @@ export interface CsrMatrix<Values extends Entries = Entries> {
   readonly rows: number;
   /** The number of columns. */
   readonly columns: number;
-  /**
-   * The position of each row's first entry, starting at 0, and then the number of entries: `rows + 1` in all.
-   */
+  /** The position of each row's first entry, starting at 0, and then the number of entries: `rows + 1` in all. */
   readonly rowStarts: Uint32Array;
   /** The column of each stored entry, counted from 0. */
   readonly columnIndices: Uint32Array;
@@ -39,9 +37,7 @@ export function csrFromDense({ rows, columns, values }: DenseMatrix<Floats>): Cs
   return { rows, columns, rowStarts, columnIndices, values: entries };
 }
 
-/**
- * Returns the transpose, computed by a counting sort. Each row of the result has ascending column indices.
- */
+/** Returns the transpose, computed by a counting sort. Each row of the result has ascending column indices. */
 export function transposeCsr<Values extends Entries>(matrix: CsrMatrix<Values>): CsrMatrix<Values> {
   const { rows, columns, rowStarts, columnIndices, values } = matrix;
   const size = rowStarts[rows];

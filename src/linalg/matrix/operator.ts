@@ -151,9 +151,7 @@ function transposedLoader(matrix: CsrMatrix, unit: number, shardEntries?: number
   };
 }
 
-/**
- * Throws INVALID_INPUT unless the CSR matrix is well formed and finite. The kernels do no bounds checking.
- */
+/** Throws INVALID_INPUT unless the CSR matrix is well formed and finite. The kernels do no bounds checking. */
 function validate({ rows, columns, rowStarts, columnIndices, values }: CsrMatrix): void {
   if (!Number.isSafeInteger(columns) || columns < 0 || rowStarts.length !== rows + 1 || rowStarts[0] !== 0) {
     throw invalidInput(
@@ -181,9 +179,7 @@ function validate({ rows, columns, rowStarts, columnIndices, values }: CsrMatrix
   }
 }
 
-/**
- * A matrix in any form that the SVD accepts: CSR, dense row-major, an array of rows, or a linear operator.
- */
+/** A matrix in any form that the SVD accepts: CSR, dense row-major, an array of rows, or a linear operator. */
 export type MatrixInput = CsrMatrix | DenseMatrix<Floats> | readonly (readonly number[])[] | LinearOperator;
 
 /**

@@ -4,9 +4,7 @@ import { ranges, type Team } from "../kernels/team.js";
 import { type DenseMatrix, type Floats, zeros, zeros32 } from "./dense.js";
 import type { Precision } from "./precision.js";
 
-/**
- * The scratch space for each part of `combine`, in cache lines. This is 128 KiB, which stays in the L2 cache.
- */
+/** The scratch space for each part of `combine`, in cache lines. This is 128 KiB, which stays in the L2 cache. */
 const SCRATCH_LINES = 2048;
 /** Work is split into several parts per thread, so that one slow thread delays the others only a little. */
 const PARTS_PER_THREAD = 4;
@@ -29,16 +27,12 @@ export class Panels {
   readonly #coefficients: Floats;
   readonly #parts: { range: [from: number, to: number]; sums: Float64Array; scratch: Address }[];
 
-  /**
-   * Returns an upper bound on the bytes needed for `count` panels and their square matrix of coefficients.
-   */
+  /** Returns an upper bound on the bytes needed for `count` panels and their square matrix of coefficients. */
   static bytes(rows: number, count: number, { width }: Precision): number {
     return count * LINE * (roundUp(rows, width) + count * width);
   }
 
-  /**
-   * Returns the heap bytes needed for `count` panels, including the scratch space of their threaded products.
-   */
+  /** Returns the heap bytes needed for `count` panels, including the scratch space of their threaded products. */
   static heapBytes(rows: number, count: number, precision: Precision, team: Team): number {
     const perPart = count * precision.width ** 2 * 8 + (scratchLinesFor(count) + 2) * LINE;
     return Panels.bytes(rows, count, precision) + partsFor(team) * perPart;
@@ -71,9 +65,7 @@ export class Panels {
     return this.#values.subarray(index * this.rows * this.width, (index + 1) * this.rows * this.width);
   }
 
-  /**
-   * Returns [Q_from … Q_(to−1)]ᵀ · Q_target: the inner products of a range of panels with the panel `target`.
-   */
+  /** Returns [Q_from … Q_(to−1)]ᵀ · Q_target: the inner products of a range of panels with the panel `target`. */
   innerProducts(from: number, to: number, target: number): DenseMatrix {
     const shared = [...this.#span(from, to), this.#addressOf(target)] as const;
     this.#team.run(

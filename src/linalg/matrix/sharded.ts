@@ -18,9 +18,7 @@ export interface LoadSettings {
   readonly spare: number;
 }
 
-/**
- * Consecutive rows of a sparse matrix in a heap of their own, with the panels for Y = A · X and Z = Aᵀ · Y.
- */
+/** Consecutive rows of a sparse matrix in a heap of their own, with the panels for Y = A · X and Z = Aᵀ · Y. */
 export interface Shard {
   readonly heap: Heap;
   readonly matrix: CsrMatrix<Floats>;
@@ -75,9 +73,7 @@ export class ShardedMatrix {
     this.#loading = loading;
   }
 
-  /**
-   * Computes Y = A · X if `x` is given, and then Z = Aᵀ · Y if `z` is given. With both, `y` may be omitted.
-   */
+  /** Computes Y = A · X if `x` is given, and then Z = Aᵀ · Y if `z` is given. With both, `y` may be omitted. */
   products(x: Floats | undefined, y: Floats | undefined, z: Floats | undefined): void {
     const { team, precision } = this.#loading;
     let first = 0;

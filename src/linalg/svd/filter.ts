@@ -21,9 +21,7 @@ const MARGIN = 2.5;
  */
 const MAX_SPREAD = 250;
 
-/**
- * True if the polynomial filter's smaller basis should save more time than its second product per step costs.
- */
+/** True if the polynomial filter's smaller basis should save more time than its second product per step costs. */
 export function filterPays(short: number, entries: number, count: number): boolean {
   return count >= 48 && short >= 12 * count && entries < short * count;
 }
@@ -46,9 +44,7 @@ export function chooseShift(
   return shift !== undefined && shift * MAX_SPREAD > values[0] ? shift : undefined;
 }
 
-/**
- * Inverts the filter: returns the λ above the shift for which λ · (λ − shift) = p, or 0 if p is not positive.
- */
+/** Inverts the filter: returns the λ above the shift for which λ · (λ − shift) = p, or 0 if p is not positive. */
 export function unfilter(p: number, shift: number): number {
   return p > 0 ? shift / 2 + Math.sqrt((shift * shift) / 4 + p) : 0;
 }

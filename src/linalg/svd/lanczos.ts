@@ -58,9 +58,7 @@ export class GramLanczos implements Factorisation {
   readonly projected: DenseMatrix;
   readonly #problem: GramProblem;
   readonly #heap: Heap;
-  /**
-   * The index of the first basis panel that the next product G · Q₊ is not orthogonal to in exact arithmetic.
-   */
+  /** The index of the first basis panel that the next product G · Q₊ is not orthogonal to in exact arithmetic. */
   #firstCoupled: number = 0;
   /**
    * The shift of the polynomial filter, if one is in use. Lanczos then runs on G · (G − shift): see
@@ -217,9 +215,7 @@ export class GramLanczos implements Factorisation {
     }
   }
 
-  /**
-   * Converts the eigenvalues of the projected matrix T to estimates of the Gram matrix's, undoing any filter.
-   */
+  /** Converts the eigenvalues of the projected matrix T to estimates of the Gram matrix's, undoing any filter. */
   #eigenvalues({ values }: Eigensystem): Float64Array {
     const shift = this.#shift;
     return values.map((value) => (shift === undefined ? Math.max(value, 0) : unfilter(value, shift)));

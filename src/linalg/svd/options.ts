@@ -12,9 +12,7 @@ export interface SvdOptions extends JobOptions {
    * lower.
    */
   readonly dimensions: number;
-  /**
-   * The maximum residual of each triplet, relative to its own singular value. Between 0 and 1. Default 1e-3.
-   */
+  /** The maximum residual of each triplet, relative to its own singular value. Between 0 and 1. Default 1e-3. */
   readonly tolerance?: number;
   /** The seed for the solver's random starting vectors, a non-negative integer. Default 1. */
   readonly seed?: number;
@@ -23,9 +21,7 @@ export interface SvdOptions extends JobOptions {
    * and the matrix has more than 96 rows and columns. With "double", only float64 is used.
    */
   readonly precision?: "auto" | "double";
-  /**
-   * Set to false to omit the left singular vectors and save their memory; `u` then has no rows. Default true.
-   */
+  /** Set to false to omit the left singular vectors and save their memory; `u` then has no rows. Default true. */
   readonly leftVectors?: boolean;
 }
 

@@ -15,9 +15,7 @@ import { filterPays } from "./filter.js";
 import { GramLanczos } from "./lanczos.js";
 import { type Convergence, DEFAULT_SEED, DEFAULT_TOLERANCE, type Svd, type SvdOptions } from "./options.js";
 
-/**
- * A matrix whose shorter side is at most this long skips float32, and normally goes straight to Golub–Kahan.
- */
+/** A matrix whose shorter side is at most this long skips float32, and normally goes straight to Golub–Kahan. */
 const SMALL = 96;
 /**
  * Golub–Kahan keeps a dense basis for the long side, so if rows × columns exceeds this, Lanczos is tried

@@ -67,13 +67,9 @@ export interface QueryAnalysisOptions {
   readonly isQuoted: (word: string) => boolean;
 }
 
-/**
- * A query's text, analysed into the clauses that BM25 scores and the term counts that give its latent vector.
- */
+/** A query's text, analysed into the clauses that BM25 scores and the term counts that give its latent vector. */
 export class Query {
-  /**
-   * The frequency of each stem in the query, by term id. These counts are projected into the latent space.
-   */
+  /** The frequency of each stem in the query, by term id. These counts are projected into the latent space. */
   readonly counts: Map<number, number> = new Map();
   /** The query's words after spelling correction, including stop words. */
   readonly words: string[] = [];
@@ -103,9 +99,7 @@ export class Query {
   readonly #length: number;
   readonly #isOneWord: boolean;
   readonly #synonyms: ReadonlyMap<string, RelatedTerms[]>;
-  /**
-   * The query's words that are part of an identifier, contain a digit, or are capitalised as proper names.
-   */
+  /** The query's words that are part of an identifier, contain a digit, or are capitalised as proper names. */
   readonly #names: ReadonlySet<string>;
 
   constructor(reader: IndexReader, text: string, options: QueryAnalysisOptions) {
@@ -300,9 +294,7 @@ export class Query {
     return listed.filter(({ kind }) => kind !== STOP || this.#isOneWord);
   }
 
-  /**
-   * Returns lookups for the completions of a prefix, without the terms in `own`, which match the word itself.
-   */
+  /** Returns lookups for the completions of a prefix, without the terms in `own`, which match the word itself. */
   #lookUpCompletions(starting: readonly LexiconEntry[], own: readonly Lookup[], ending: Ending): Lookup[] {
     const weight = own.length > 0 ? ENDINGS[ending].weight : 1;
     const completions = lookUp(this.#reader, [...new Set(starting.map(({ term }) => term))], weight).filter(

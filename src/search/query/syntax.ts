@@ -28,9 +28,7 @@ export interface ParsedQuery {
 export interface Usage {
   /** Returns true if a word after a minus is a command-line flag, as in `rm -rf`, and not an exclusion. */
   readonly isFlag: (word: string) => boolean;
-  /**
-   * Returns true if the corpus itself has this operator followed by this word in capitals, as in `NOT NULL`.
-   */
+  /** Returns true if the corpus itself has this operator followed by this word in capitals, as in `NOT NULL`. */
   readonly isIdiom: (operator: string, word: string) => boolean;
   /** Returns the condition that `field:value` stands for, or undefined if there is no such field. */
   readonly conditionFor: (field: string, value: Operand, isNegated: boolean) => string | undefined;
@@ -48,9 +46,7 @@ interface Item extends Operand {
 
 const PHRASE = String.raw`["“„«](?<phrase>[^"“”„«»]*)["”“»](?![\p{L}\p{N}])`;
 const FIELD = String.raw`(?<field>\p{L}[\p{L}\p{N}_.]{0,50}):(?![:/\s])`;
-/**
- * Matches a minus that starts an exclusion. A minus before a single letter is a command-line flag instead.
- */
+/** Matches a minus that starts an exclusion. A minus before a single letter is a command-line flag instead. */
 const MINUS = String.raw`(?<minus>-(?=["“„«\p{L}\p{So}])(?![a-zA-Z](?![\p{L}\p{N}+#'’-])))`;
 /**
  * Matches two consecutive words in capitals that are not operators. In a query that is all in capitals, they

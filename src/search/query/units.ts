@@ -5,9 +5,7 @@ import { Splitter } from "../../text/splitter.js";
 /** The maximum number of capitalised words that a query can have and still be taken as one proper name. */
 const MAX_NAME_WORDS = 3;
 
-/**
- * One unit of a query as it was typed: a single word, or a name such as `os.path` with the words inside it.
- */
+/** One unit of a query as it was typed: a single word, or a name such as `os.path` with the words inside it. */
 export interface Unit {
   readonly name: string | undefined;
   readonly words: string[];

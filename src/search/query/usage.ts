@@ -9,9 +9,7 @@ import { spelling } from "../../text/folding.js";
 import { NAME } from "../../text/marks.js";
 import type { Operand, Usage } from "./syntax.js";
 
-/**
- * The maximum number of passages that are read to see whether the corpus writes an operator before a word.
- */
+/** The maximum number of passages that are read to see whether the corpus writes an operator before a word. */
 const MAX_PASSAGES_READ = 30;
 /** The field names that note-taking programs use for a document's id, as in `path:notes`. */
 const ID_NAMES = ["path", "file"];
@@ -39,9 +37,7 @@ function isFlag(reader: IndexReader, word: string): boolean {
   return 2 * frequency(`${NAME}-${spelt}`) > frequency(reader.analyser.term(spelt));
 }
 
-/**
- * Returns true if a sample of passages shows the operator followed by the word in capitals, as in `NOT NULL`.
- */
+/** Returns true if a sample of passages shows the operator followed by the word in capitals, as in `NOT NULL`. */
 function isIdiom(reader: IndexReader, operator: string, word: string): boolean {
   if (!/^[A-Z]{2,}$/.test(word)) return false;
   const [first, second] = [operator, word].map((typed) =>

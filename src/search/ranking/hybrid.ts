@@ -32,9 +32,7 @@ export interface HybridScoring {
   readonly exact: (row: number) => number;
   /** The top passages, best first, with their scores smoothed over their nearest neighbours. */
   readonly top: Scored[];
-  /**
-   * The top passages of the first pass, which keep their ranks after feedback. It is empty in a large corpus.
-   */
+  /** The top passages of the first pass, which keep their ranks after feedback. It is empty in a large corpus. */
   readonly firstPassTop: Scored[];
   /** Estimates the scores of the `wanted` passages, or of all, to continue the ranking beyond `top`. */
   readonly estimates: (wanted?: readonly number[]) => Estimates;

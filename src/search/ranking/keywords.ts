@@ -15,9 +15,7 @@ import type { TermEntry } from "../../terms/term.js";
 import { BODY, CHOSEN_MARKS, type Field, isStem } from "../../text/marks.js";
 import type { Query } from "../query/query.js";
 
-/**
- * A map from a passage's row to the weight with which its title or its labels match the query or a clause.
- */
+/** A map from a passage's row to the weight with which its title or its labels match the query or a clause. */
 type RowWeights = Map<number, number>;
 
 /**

@@ -47,9 +47,7 @@ export interface Ranking {
   readonly estimates: (wanted?: readonly number[]) => Estimates;
 }
 
-/**
- * Scores the passages for a query in hybrid, semantic or keyword mode, and moves the pinned hits to the top.
- */
+/** Scores the passages for a query in hybrid, semantic or keyword mode, and moves the pinned hits to the top. */
 export function rank(reader: IndexReader, scanner: Scanner, request: Request): Ranking {
   const { query, mode } = request;
   const vector = projectCounts(query.counts, reader);

@@ -6,9 +6,7 @@ import type { LanguageStemmer } from "../../text/stemmers.js";
 import { Engine } from "../engine.js";
 import { type Call, FETCH_TIMEOUT_MILLISECONDS, type Reply, type Request, STARTED } from "../messages.js";
 
-/**
- * The stemmers for English and the site's language. The exporter prepends their definition to this script.
- */
+/** The stemmers for English and the site's language. The exporter prepends their definition to this script. */
 declare const STEMMERS: Readonly<Record<string, LanguageStemmer>>;
 
 async function fetchFile(name: string): Promise<Uint8Array<ArrayBuffer>> {

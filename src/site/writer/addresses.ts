@@ -57,9 +57,7 @@ export class SiteAddresses {
    */
   readonly base: string;
   readonly #pages: ReadonlyMap<string, SelectedDocument>;
-  /**
-   * The origins that count as the site's own: the placeholder origin, and those of the pages' canonical URLs.
-   */
+  /** The origins that count as the site's own: the placeholder origin, and those of the pages' canonical URLs. */
   readonly #origins: ReadonlySet<string | undefined>;
 
   constructor(documents: readonly SelectedDocument[]) {

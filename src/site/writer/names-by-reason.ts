@@ -10,9 +10,7 @@ export class NamesByReason {
     else this.#names.set(reason, [name]);
   }
 
-  /**
-   * Returns the first few names with this reason, formatted for a message, or undefined if there are none.
-   */
+  /** Returns the first few names with this reason, formatted for a message, or undefined if there are none. */
   namesOf(reason: string): string | undefined {
     const names = this.#names.get(reason);
     return names && abbreviatedList(names);

@@ -21,9 +21,7 @@ import type { SelectedDocument } from "./selection.js";
 
 /** The options that `buildSite` and `exportSite` share. */
 export interface PublishOptions extends Pick<JobOptions, "onProgress"> {
-  /**
-   * The metadata fields to publish. Default: `tags` and `date` for `buildSite`, and none for `exportSite`.
-   */
+  /** The metadata fields to publish. Default: `tags` and `date` for `buildSite`, and none for `exportSite`. */
   readonly fields?: readonly string[];
   /**
    * If true, also publishes the pages that only list other pages, such as a blog's home page and its archive.

@@ -46,9 +46,7 @@ function bodyOf({ text = "", html }: Email, name: string): string {
   return rich.length > HTML_LENGTH_RATIO * plain.length ? rich : plain;
 }
 
-/**
- * Reads a message's subject, body and forwarded messages. Of other attachments, only the file names are kept.
- */
+/** Reads a message's subject, body and forwarded messages. Of other attachments, only the file names are kept. */
 export async function readMessage(bytes: Uint8Array, name: string, depth: number = 0): Promise<Message> {
   const mail = await parseMime(bytes, name);
   const forwarded: string[] = [];

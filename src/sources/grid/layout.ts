@@ -1,6 +1,4 @@
-/**
- * Classifies the rows of a table by their content: the header, units below it, summary statistics or notes.
- */
+/** Classifies the rows of a table by their content: the header, units below it, summary statistics or notes. */
 import { isMissing, parseNumeral } from "../../text/numbers.js";
 import type { Cell, GridRow } from "../grid.js";
 import { isFilled } from "./cells.js";
@@ -91,9 +89,7 @@ export function classifyFirstRow(first: GridRow, below: readonly GridRow[]): "na
     : "data";
 }
 
-/**
- * Counts the rows below the header that continue it with units or questions: words above columns of numbers.
- */
+/** Counts the rows below the header that continue it with units or questions: words above columns of numbers. */
 export function countSubheadings(header: GridRow, below: readonly GridRow[]): number {
   // If the supposed header is a `#` comment, the words below it are the real column names and must not be
   // skipped.

@@ -34,9 +34,7 @@ interface Repository {
   readonly excludeFiles: readonly string[];
 }
 
-/**
- * The default for `core.ignoreCase`: what git itself detects on the usual file systems of macOS and Windows.
- */
+/** The default for `core.ignoreCase`: what git itself detects on the usual file systems of macOS and Windows. */
 const IGNORES_CASE = ["darwin", "win32"].includes(process.platform);
 
 /** Finds the gitignore rules of folders. It asks git for each repository's settings only once. */
@@ -125,9 +123,7 @@ function relativePath({ prefix }: Layer, path: string): string {
   return normalisedPath(path.slice(prefix.length)).replaceAll(sep, "/");
 }
 
-/**
- * Tests a path against the patterns of one ignore file. Returns undefined if `ignore` cannot test that path.
- */
+/** Tests a path against the patterns of one ignore file. Returns undefined if `ignore` cannot test that path. */
 function testLayer(layer: Layer, path: string, isFolder: boolean): ReturnType<Ignore["test"]> | undefined {
   const inside = relativePath(layer, path);
   return ignore.isPathValid(inside) ? layer.patterns.test(isFolder ? `${inside}/` : inside) : undefined;

@@ -5,9 +5,7 @@ export interface SourceFile {
   /** The file's absolute path, with symbolic links resolved. */
   path: string;
   size: number;
-  /**
-   * The file's size, modification time and change time, as a string that differs whenever the file changes.
-   */
+  /** The file's size, modification time and change time, as a string that differs whenever the file changes. */
   stamp: string;
   kind: "document" | "records";
 }
@@ -20,9 +18,7 @@ export interface Skipped {
   reason: string;
 }
 
-/**
- * The files that one input (a file, a folder or a glob) names, and an account of those that were left out.
- */
+/** The files that one input (a file, a folder or a glob) names, and an account of those that were left out. */
 export interface Listing {
   kind: "file" | "folder" | "glob";
   /** The input's real absolute path, or its glob made absolute. It is the same from any working directory. */
@@ -37,9 +33,7 @@ export interface Listing {
   files: SourceFile[];
   /** The folders and files that could not be examined, so that their content is unknown. */
   unreadable: Skipped[];
-  /**
-   * The files that were skipped with a reason, such as symbolic links and documents in an unsupported format.
-   */
+  /** The files that were skipped with a reason, such as symbolic links and documents in an unsupported format. */
   skipped: Skipped[];
   /**
    * The number of data files, such as JSON and tables, that a walk passed over. They are indexed only when

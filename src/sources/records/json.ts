@@ -14,9 +14,7 @@ function rawRecord(value: unknown, name: string, line: number): RawRecord {
   throw invalidInput(`${name}, line ${line}: a record must be an object, such as {"id": "1", "text": "…"}.`);
 }
 
-/**
- * Returns true if the first line of a text is a whole JSON value other than an array, and more lines follow.
- */
+/** Returns true if the first line of a text is a whole JSON value other than an array, and more lines follow. */
 export function looksLikeJsonLines(head: string): boolean {
   const [first, second] = head.trimStart().split(/\n\s*/, 2);
   try {

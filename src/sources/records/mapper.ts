@@ -36,9 +36,7 @@ export class RecordMapper {
     sample: readonly Fields[],
     name: string,
     private readonly options: RecordOptions,
-    /**
-     * True if the records are table rows, in which an empty cell is a missing value. In JSON, "" is a value.
-     */
+    /** True if the records are table rows, in which an empty cell is a missing value. In JSON, "" is a value. */
     private readonly isTable: boolean,
     /** The default id, title and text fields of a known format, which replace guessing. */
     private readonly usual?: FieldChoice,

@@ -30,9 +30,7 @@ const CODE_OR_TAG =
 
 const CDATA = /^\s*<!\[CDATA\[([^]*)\]\]>\s*$/;
 
-/**
- * Removes the tags from a record's title or text, and decodes its entities. Plain text is returned unchanged.
- */
+/** Removes the tags from a record's title or text, and decodes its entities. Plain text is returned unchanged. */
 export function withoutMarkup(raw: string): string {
   if (!raw.includes("<") && !raw.includes("&")) return raw;
   const text = withoutTags(CDATA.exec(raw)?.[1] ?? raw);

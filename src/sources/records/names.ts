@@ -14,9 +14,7 @@ export const LIKELY_IDS = names(
 
 export const TITLES = names("title articletitle documenttitle ti headline titel titre titulo titolo");
 
-/**
- * The names of fields that serve as the title if no field of `TITLES` exists. They also stay in the metadata.
- */
+/** The names of fields that serve as the title if no field of `TITLES` exists. They also stay in the metadata. */
 export const LIKELY_TITLES = names("subject heading name");
 
 export const TEXTS = names(
@@ -35,9 +33,7 @@ export const LIKELY_TEXTS = names(
 const NOT_PROSE =
   /^(first|book|group)?(authors?|editors?|affiliations?|citation|journal|source|publi|venue|conference|keywords|tags|address|url|date|metadata)/;
 
-/**
- * Normalises a field name by removing case, accents, spaces and punctuation. Only `_id` keeps its underscore.
- */
+/** Normalises a field name by removing case, accents, spaces and punctuation. Only `_id` keeps its underscore. */
 export function normaliseFieldName(field: string): string {
   const lower = field.trim().toLowerCase();
   return lower === "_id" ? lower : lower.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "");

@@ -8,9 +8,7 @@ import { isSummaryHeading } from "../grid/layout.js";
 const ROUNDING_TOLERANCE = 0.05;
 const MAX_UNIT_LENGTH = 20;
 const SAMPLE_ROWS = 100;
-/**
- * The minimum number of rows that an unlabelled total must sum. A match with fewer rows is too often chance.
- */
+/** The minimum number of rows that an unlabelled total must sum. A match with fewer rows is too often chance. */
 const MIN_SUMMED_ROWS = 3;
 
 function numberIn(cell: Cell): number | undefined {

@@ -14,9 +14,7 @@ export interface SourceRecord {
   isReference: boolean;
   title: string;
   text: string;
-  /**
-   * The title and the text as they were written, before markup was removed. A derived id is a hash of these.
-   */
+  /** The title and the text as they were written, before markup was removed. A derived id is a hash of these. */
   original: readonly [title: string, text: string];
   metadata: Record<string, unknown>;
   /** The line on which the record starts, or its row number in a workbook. */
@@ -59,13 +57,9 @@ export interface RecordOptions extends DecodeOptions {
   format?: (typeof RECORD_FORMATS)[number];
   /** The name of the workbook sheet to read. The default is the first visible sheet that contains a table. */
   sheet?: string;
-  /**
-   * Called with the chosen fields before the first batch, and again whenever later records add a text field.
-   */
+  /** Called with the chosen fields before the first batch, and again whenever later records add a text field. */
   onFields?: (fields: FieldChoice) => void;
-  /**
-   * Called with each warning, such as that a workbook has other sheets, or that a row of totals was skipped.
-   */
+  /** Called with each warning, such as that a workbook has other sheets, or that a row of totals was skipped. */
   onWarning?: (message: string) => void;
 }
 

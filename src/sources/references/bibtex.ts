@@ -28,15 +28,11 @@ const FIELD = /[\s,]*(?:%.*\n\s{0,80})?([a-z][^=,{}"\n]{0,60}?)\s*=\s*/iy;
 const SKIPPED = /[\s,]*(?:%.*|[^,\n]*)/y;
 /** Matches the `}` or `)` that ends an entry. One that another field follows, as in `}, year =`, is stray. */
 const END = /[\s,]*[})](?!,\s*[a-z][\w-]{0,40}\s*=)/iy;
-/**
- * Matches a value without braces or quotes: a number, or the name of a `@string`, such as `2020` or `jan`.
- */
+/** Matches a value without braces or quotes: a number, or the name of a `@string`, such as `2020` or `jan`. */
 const BARE = /[^\s,#{}()"]*/y;
 /** Matches the `#` that concatenates two parts of a value, as in `jan # " 1"`. */
 const JOIN = /\s*#\s*/y;
-/**
- * Matches what may follow a well-formed value: a comma, `#`, a comment, a line end, or the end of the entry.
- */
+/** Matches what may follow a well-formed value: a comma, `#`, a comment, a line end, or the end of the entry. */
 const AFTER_VALUE = /[ \t]*(?:[,#%\n]|[})]\s*(?:$|[,\n%])|$)/y;
 /**
  * Matches the boundary before the next field, such as `}, year = 2`. A value with a stray brace or quote is
@@ -126,9 +122,7 @@ class Scanner {
     return fields;
   }
 
-  /**
-   * Consumes one part of a value: text in braces or quotes, a number, or an abbreviation, which is expanded.
-   */
+  /** Consumes one part of a value: text in braces or quotes, a number, or an abbreviation, which is expanded. */
   #valuePart(): string {
     const text = this.#text;
     const start = this.at;
@@ -141,9 +135,7 @@ class Scanner {
     return text.slice(start + 1, end);
   }
 
-  /**
-   * Returns the offset of the brace or quote that closes the current value, or undefined if there is none.
-   */
+  /** Returns the offset of the brace or quote that closes the current value, or undefined if there is none. */
   #closing(): number | undefined {
     const text = this.#text;
     const closer = this.#text[this.at] === "{" ? "}" : '"';

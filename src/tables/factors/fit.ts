@@ -10,9 +10,7 @@ import type { Pattern } from "./rotations.js";
  * is unknown or the model has no degrees of freedom.
  */
 export interface Fit {
-  /**
-   * The root mean square of the off-diagonal residual correlations. Under 0.05 is usually considered good.
-   */
+  /** The root mean square of the off-diagonal residual correlations. Under 0.05 is usually considered good. */
   readonly rmsr: number;
   /** The root mean square error of approximation. Under 0.06 is usually considered good. */
   readonly rmsea: number | null;

@@ -21,9 +21,7 @@ export interface FactorSolution extends Pattern {
   readonly discrepancy: number;
 }
 
-/**
- * Returns the maximum number of factors that the given number of variables can identify (Ledermann's bound).
- */
+/** Returns the maximum number of factors that the given number of variables can identify (Ledermann's bound). */
 export function maxFactors(variables: number): number {
   return range(variables).findLast((k) => degreesOfFreedom(variables, k) >= 0) ?? 0;
 }

@@ -94,9 +94,7 @@ export interface FactorModel extends Columns {
 
 /** The result of fitting a factor analysis, or of applying a fitted factor model to new rows. */
 export interface FactorResult extends FactorSummary, InputNotes {
-  /**
-   * The structure matrix: each variable's correlations with the factors. Null unless the rotation is oblique.
-   */
+  /** The structure matrix: each variable's correlations with the factors. Null unless the rotation is oblique. */
   readonly structure: readonly (readonly number[])[] | null;
   /** The name of each scored row. If the rows have no names, their row numbers are used. */
   readonly rows: readonly string[];

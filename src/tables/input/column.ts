@@ -8,9 +8,7 @@ interface CellLocation {
   readonly line: number;
 }
 
-/**
- * A set of similar cells in a column: the text and line of the first one, and the row indices of all of them.
- */
+/** A set of similar cells in a column: the text and line of the first one, and the row indices of all of them. */
 type CellGroup = CellLocation & { readonly rows: number[] };
 
 /** The maximum number of distinct words in a column that may be a rating scale. */
@@ -33,9 +31,7 @@ export class Column {
   /** The number of cells that contain text other than a number or a missing value. */
   wordCount: number = 0;
   firstWord: CellLocation | undefined;
-  /**
-   * The cells that contain each distinct text. Undefined once there are more than `MAX_WORDS` distinct texts.
-   */
+  /** The cells that contain each distinct text. Undefined once there are more than `MAX_WORDS` distinct texts. */
   wordCells: Map<string, CellGroup> | undefined = new Map();
   /**
    * The indices of the rows whose cell is "None". That is a missing value, unless it is a level of the
@@ -47,9 +43,7 @@ export class Column {
   private readonly isCode: ((cell: Cell) => boolean) | undefined;
   private isScale: boolean = false;
 
-  /**
-   * Creates an empty column. `isCode` returns true for a cell that contains a declared missing-value code.
-   */
+  /** Creates an empty column. `isCode` returns true for a cell that contains a declared missing-value code. */
   constructor(name: string, keepText: boolean, isCode?: (cell: Cell) => boolean) {
     this.name = name;
     this.texts = keepText ? [] : undefined;

@@ -48,9 +48,7 @@ export interface Coding {
   readonly scales?: readonly Scale[];
 }
 
-/**
- * The columns that a saved model needs from a new table, and the rules for converting their cells to numbers.
- */
+/** The columns that a saved model needs from a new table, and the rules for converting their cells to numbers. */
 export interface SavedTableLayout extends Coding {
   readonly columns: readonly string[];
 }
@@ -107,9 +105,7 @@ export interface ReadOptions extends Omit<GridOptions, "format">, CodeOptions {
    * analysed.
    */
   readonly label?: string;
-  /**
-   * The name of the column of classes to predict. For images, pass `true` to use each subfolder as a class.
-   */
+  /** The name of the column of classes to predict. For images, pass `true` to use each subfolder as a class. */
   readonly classify?: string | true;
   /**
    * The decimal mark for ambiguous numbers such as 1,234. By default, it is inferred from the other numbers

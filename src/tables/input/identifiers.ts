@@ -38,9 +38,7 @@ export function hasIdName(name: string): boolean {
 
 export interface Identifiers {
   readonly reasons: ReadonlyMap<Column, Identifier>;
-  /**
-   * The columns in `reasons`, by name, whose values look like ids or dates but whose names do not confirm it.
-   */
+  /** The columns in `reasons`, by name, whose values look like ids or dates but whose names do not confirm it. */
   readonly doubtful: ReadonlyMap<string, Identifier>;
 }
 

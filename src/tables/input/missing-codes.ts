@@ -44,15 +44,11 @@ const CONVENTIONAL_CODE = /^-?(9*[789]|9+6|([678])\2+|9+\.9+)$/;
 const MAX_LEVELS = 11;
 /** The maximum number of distinct values at each end of a column that may be missing-value codes. */
 const MAX_CODES = 3;
-/**
- * The minimum number of ordinary values that a column needs before others can count as isolated from them.
- */
+/** The minimum number of ordinary values that a column needs before others can count as isolated from them. */
 const MIN_ORDINARY_VALUES = 8;
 /** The minimum number of rows that must share an extreme value to form a spike, unless it is below −90. */
 const MIN_SPIKE_ROWS = 3;
-/**
- * The minimum number of rows at an item's highest ordinary level, for a value just above it to be suspect.
- */
+/** The minimum number of rows at an item's highest ordinary level, for a value just above it to be suspect. */
 const MIN_TOP_LEVEL_ROWS = 5;
 
 /** A value that lies apart from the rest of its column, and so may be an undeclared missing-value code. */

@@ -1,6 +1,4 @@
-/**
- * Recognises the metadata columns that survey platforms add to an export: times, locations, progress and ids.
- */
+/** Recognises the metadata columns that survey platforms add to an export: times, locations, progress and ids. */
 
 /**
  * Regular expressions for each survey platform's column names, in lower case without spaces or punctuation.

@@ -33,9 +33,7 @@ const FREQUENCIES = [
   ["almost always"],
   ["always"],
 ];
-/**
- * Matches a normalised answer that is a non-response, such as "dont know", and is read as a missing value.
- */
+/** Matches a normalised answer that is a non-response, such as "dont know", and is read as a missing value. */
 export const NO_ANSWER =
   /^(i )?(dont know|do not know|not applicable|does not apply|prefer not to (say|answer)|no answer|no opinion|not sure|unsure)$/;
 
@@ -75,9 +73,7 @@ export const BUILT_IN_SCALES: readonly Ranks[] = [
   new Map(FREQUENCIES.flatMap((all, rank) => all.map((words) => [words, rank + 1]))),
 ];
 
-/**
- * Normalises an answer for comparison: converts it to lower case, and removes punctuation and extra spaces.
- */
+/** Normalises an answer for comparison: converts it to lower case, and removes punctuation and extra spaces. */
 export function normaliseAnswer(text: string): string {
   const plain = text.normalize("NFKC").toLowerCase().replace(/['’]/g, "");
   return plain.replace(/[\s\p{P}]+/gu, " ").trim() || text.trim();

@@ -39,9 +39,7 @@ export interface KnownClasses {
 
 export interface LearntClasses
   extends Pick<PcaModel, "classifier" | "fisher">, Pick<PcaResult, "classification"> {
-  /**
-   * Cross-validated discriminant scores by row index. Present only if the in-sample scores are overfitted.
-   */
+  /** Cross-validated discriminant scores by row index. Present only if the in-sample scores are overfitted. */
   readonly heldOut?: ReadonlyMap<number, readonly number[]>;
 }
 

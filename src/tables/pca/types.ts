@@ -255,9 +255,7 @@ export interface PcaResult extends PcaSpectrum, InputNotes {
   };
   /** The most probable class of each row. Present when a model that was fitted with classes is applied. */
   readonly predicted?: readonly string[];
-  /**
-   * The nearest fitted image to each new image. Present when a model that was fitted to images is applied.
-   */
+  /** The nearest fitted image to each new image. Present when a model that was fitted to images is applied. */
   readonly matches?: readonly {
     /** The name of the new image. */
     readonly row: string;

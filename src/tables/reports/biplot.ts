@@ -43,9 +43,7 @@ export function sampleNote(count: number): string {
   return count > MAX_POINTS ? ` An even sample of ${MAX_POINTS} rows is drawn.` : "";
 }
 
-/**
- * Returns the caption of a biplot. `pointNoun` says what its points represent, such as "rows" or "images".
- */
+/** Returns the caption of a biplot. `pointNoun` says what its points represent, such as "rows" or "images". */
 export function biplotCaption({ rows, loadings, labels }: BiplotData, pointNoun: string): string {
   const arrows =
     loadings.length > MAX_ARROWS

@@ -6,9 +6,7 @@ import { patternPanels } from "./heat-map.js";
 import { cumulativeChart, screeChart } from "./spectrum.js";
 import { describeFactors, describeTests } from "./wording.js";
 
-/**
- * Renders a factor analysis as a self-contained HTML page. `source` is the name of the data, for the title.
- */
+/** Renders a factor analysis as a self-contained HTML page. `source` is the name of the data, for the title. */
 export function factorReport(result: FactorResult, source: string): string {
   const { k, variables, parallel, proportion } = result;
   const factors = proportion.map((_, c) => `F${c + 1}`);

@@ -1,6 +1,4 @@
-/**
- * Greedy placement of text labels beside a chart's points, so that they stay in the frame and do not overlap.
- */
+/** Greedy placement of text labels beside a chart's points, so that they stay in the frame and do not overlap. */
 import * as Plot from "@observablehq/plot";
 import { FONT, WIDTH } from "../../outputs/page.js";
 import { GROUND, MARGINS } from "./chart.js";

@@ -69,9 +69,7 @@ export function describeDistances(
   return `${found} beyond a Mahalanobis distance of ${cutoff.toFixed(2)}${where} (p < 0.001)${remote}.`;
 }
 
-/**
- * Returns a table of the `limit` most extreme outliers. If the rows have names, it also shows their numbers.
- */
+/** Returns a table of the `limit` most extreme outliers. If the rows have names, it also shows their numbers. */
 export function outlierTable(result: PcaResult, limit: number): Cells {
   const { outliers, rowNumbers, remoteness, labels, reconstruction, image } = result;
   const isNamed = !image && outliers.some(({ row, index }) => row !== String(rowNumbers[index]));

@@ -96,9 +96,7 @@ export function axesOfCovariance(
   return { centre, scale, axes, eigenvalues, complete: true, variances: analysed, observations };
 }
 
-/**
- * Negates a vector in place if its entry of largest magnitude is negative. In a tie, the first entry decides.
- */
+/** Negates a vector in place if its entry of largest magnitude is negative. In a tie, the first entry decides. */
 function normaliseSign(vector: Float64Array): void {
   const sizes = vector.map(Math.abs);
   const largest = sizes[argmax(sizes)];

@@ -45,9 +45,7 @@ export interface Choice {
 const MAX_SIDE_FOR_ALL_AXES = 512;
 const MAX_COMPONENTS = 1024;
 const FIRST_BATCH = 64;
-/**
- * The relative tolerance for rounding in sums of eigenvalues, so that exactly 90% satisfies the rule "90%".
- */
+/** The relative tolerance for rounding in sums of eigenvalues, so that exactly 90% satisfies the rule "90%". */
 const ROUNDING_TOLERANCE = 1e-10;
 
 export function checkRule(rule: unknown): Rule {

@@ -51,9 +51,7 @@ export function stratifiedFolds(
   }));
 }
 
-/**
- * Trains a classifier on the first `count` columns of `train`, and predicts the class of each row of `test`.
- */
+/** Trains a classifier on the first `count` columns of `train`, and predicts the class of each row of `test`. */
 export function classify(
   classifier: Classifier,
   train: DenseMatrix,

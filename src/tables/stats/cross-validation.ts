@@ -45,9 +45,7 @@ export interface Plan {
   readonly components: number;
   /** True if each classifier chooses its own number of components, by an inner cross-validation. */
   readonly choose: boolean;
-  /**
-   * The number of components for Fisher's axes. By default, it is the number that the linear classifier uses.
-   */
+  /** The number of components for Fisher's axes. By default, it is the number that the linear classifier uses. */
   readonly fisherComponents?: number;
 }
 

@@ -69,9 +69,7 @@ export function predictLinear({ weights, offsets }: LinearRule, data: DenseMatri
   );
 }
 
-/**
- * Returns the covariance of the class at index `c`, shrunk towards the pooled covariance if it has few rows.
- */
+/** Returns the covariance of the class at index `c`, shrunk towards the pooled covariance if it has few rows. */
 export function classCovariance({ members, means, pooled }: Classes, c: number): DenseMatrix {
   const degreesOfFreedom = members[c].rows - 1;
   return shrink(scatter(members[c], row(means, c), Math.max(1, degreesOfFreedom)), degreesOfFreedom, pooled);

@@ -5,9 +5,7 @@ import { at, diagonal, dot, range, rowProducts, sum, tabulate } from "./data.js"
 import { betaTail, chiSquareTail, upperQuantile } from "./distributions.js";
 import { correlations, standardise } from "./moments.js";
 
-/**
- * A whitening transform W for a covariance Σ, with log det Σ. Wᵀ·W = Σ⁻¹, so W·(x − μ) has unit covariance.
- */
+/** A whitening transform W for a covariance Σ, with log det Σ. Wᵀ·W = Σ⁻¹, so W·(x − μ) has unit covariance. */
 export interface Whitening {
   readonly transform: DenseMatrix;
   readonly logDeterminant: number;
@@ -67,13 +65,9 @@ export interface Metric {
    * covariance matrix. "retained" means only the first k, which is the score distance.
    */
   readonly space: "full" | "retained";
-  /**
-   * The variance of each component that is used. In the "retained" space they are shrunk towards their mean.
-   */
+  /** The variance of each component that is used. In the "retained" space they are shrunk towards their mean. */
   readonly variances: readonly number[];
-  /**
-   * The distance above which a row that was used in the fit is an outlier, at a significance level of 0.001.
-   */
+  /** The distance above which a row that was used in the fit is an outlier, at a significance level of 0.001. */
   readonly cutoff: number;
   /**
    * The distance above which a new row is an outlier. It can be larger than `cutoff`, because a new row has

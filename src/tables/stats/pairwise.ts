@@ -23,9 +23,7 @@ export interface Pairwise {
 const MIN_PAIRS = 3;
 const MAX_VARIABLES = 2000;
 
-/**
- * Estimates means and covariances by pairwise deletion, as R's `cor` and `cov` do. NaN is a missing value.
- */
+/** Estimates means and covariances by pairwise deletion, as R's `cor` and `cov` do. NaN is a missing value. */
 export async function pairwiseMoments(
   data: DenseMatrix,
   variables: readonly string[],

@@ -3,9 +3,7 @@ import { type DenseMatrix, row, zeros } from "../../linalg/matrix/dense.js";
 import { at, type Data, dot, isSparse, range, rowProducts, sum, tabulate } from "./data.js";
 import { type Standardisation, standardise } from "./moments.js";
 
-/**
- * Standardises the data to Z, and returns its scores Z·Vᵀ (n × k). V is `axes`, with one axis in each row.
- */
+/** Standardises the data to Z, and returns its scores Z·Vᵀ (n × k). V is `axes`, with one axis in each row. */
 export function project(data: Data, standardisation: Standardisation, axes: DenseMatrix): DenseMatrix {
   if (!isSparse(data)) return rowProducts(standardise(data, standardisation), axes);
   // Centring would make sparse data X dense. With W = diag(1/scale)·axesᵀ, the scores are X·W − centre·W.

@@ -27,9 +27,7 @@ export interface Remoteness {
 }
 
 const MIN_ROWS = 6;
-/**
- * An outlier's log distance must exceed the median log distance by this number of robust standard deviations.
- */
+/** An outlier's log distance must exceed the median log distance by this number of robust standard deviations. */
 const OUTLIER_DEVIATIONS = 5;
 /** An outlier's distance must also exceed this multiple of the median distance. */
 const MIN_RATIO = 1.5;

@@ -14,9 +14,7 @@ import { remoteness } from "./remoteness.js";
 const MIN_ROWS = 8;
 const MAX_FULL_COLUMNS = 100;
 const MAX_RETAINED = 20;
-/**
- * The upper 0.001 quantile of the standard normal distribution. 0.001 is the significance level for outliers.
- */
+/** The upper 0.001 quantile of the standard normal distribution. 0.001 is the significance level for outliers. */
 const NORMAL_CUTOFF = 3.090232;
 
 /**

@@ -17,9 +17,7 @@ const NEGATIVE_SAMPLES = 12;
  * that clusters form first and then spread out.
  */
 const REPULSION = { first: 4, last: 30 };
-/**
- * This constant is added to the squared distance, so that the repulsion between coincident points is finite.
- */
+/** This constant is added to the squared distance, so that the repulsion between coincident points is finite. */
 const SOFTENING = 0.3;
 /** The strength of a pull towards the origin, which stops documents without neighbours from drifting away. */
 const GRAVITY = 0.002;

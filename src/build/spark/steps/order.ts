@@ -13,9 +13,7 @@ import { type InputRecord, nameOf } from "./records.js";
  */
 const PARTITION_CHARACTERS = 2 ** 25;
 const BATCH_CHARACTERS = 2 ** 22;
-/**
- * The fixed cost, in characters, that is added to a document's length when partitions and batches are sized.
- */
+/** The fixed cost, in characters, that is added to a document's length when partitions and batches are sized. */
 const DOCUMENT_OVERHEAD = 200;
 const SAMPLES_PER_BATCH = 16;
 

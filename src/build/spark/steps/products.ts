@@ -59,9 +59,7 @@ function* measure(slabs: Iterable<Rows>): Generator<{ entries: number; squares: 
   yield sums;
 }
 
-/**
- * The Gram product's working memory, which this process reuses for every product that the solver requests.
- */
+/** The Gram product's working memory, which this process reuses for every product that the solver requests. */
 let product: StreamedGram | undefined;
 
 function* gram(slabs: Iterable<Rows>, x: Floats): Generator<Buffer> {

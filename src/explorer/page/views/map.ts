@@ -39,9 +39,7 @@ export function mapView(): View {
   const legend = h("div", { className: "legend scrolls", role: "group", ariaLabel: "Topics" });
   const caption = h("p", { className: "caption muted", role: "status" });
   const remarks = h("div", "remarks");
-  /**
-   * True if the index was updated. The points then have new positions, so the saved camera is not restored.
-   */
+  /** True if the index was updated. The points then have new positions, so the saved camera is not restored. */
   let isNewLayout = false;
   let loaded:
     { key: string; map: DocumentMap; topics: Topic[]; warnings: string[]; kept?: boolean } | undefined;

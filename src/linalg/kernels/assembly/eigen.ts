@@ -95,9 +95,7 @@ function shiftedStep(d: usize, e: usize, first: i32, last: i32, log: usize): usi
   return log;
 }
 
-/**
- * True if subdiagonal entry i is negligible beside its diagonal neighbours, so that the matrix splits there.
- */
+/** True if subdiagonal entry i is negligible beside its diagonal neighbours, so that the matrix splits there. */
 function splits(d: usize, e: usize, i: i32): bool {
   const neighbours = abs(load<f64>(d + i * 8)) + abs(load<f64>(d + i * 8, 8));
   return abs(load<f64>(e + i * 8)) <= EPSILON * max(neighbours, EPSILON);

@@ -72,9 +72,7 @@ function quantise(x: usize, count: usize, scale: f32, code: usize): usize {
   return code + padded(count);
 }
 
-/**
- * Writes the size of a quantisation step, and then each entry's rounding error as int8 in 254ths of a step.
- */
+/** Writes the size of a quantisation step, and then each entry's rounding error as int8 in 254ths of a step. */
 function storeRoundingErrors(x: usize, k: usize, scale: f32, rest: usize): void {
   store<f32>(rest, scale > 0 ? 1 / scale : 0);
   for (let at: usize = 0; at < k; at += 4) {
@@ -85,9 +83,7 @@ function storeRoundingErrors(x: usize, k: usize, scale: f32, rest: usize): void 
   }
 }
 
-/**
- * Returns the factor that gives norm 1 to the first `count` entries of scale · x, or 0 if they are all zero.
- */
+/** Returns the factor that gives norm 1 to the first `count` entries of scale · x, or 0 if they are all zero. */
 function unitFactor(x: usize, count: usize, scale: f32): f32 {
   const length = sqrt(squaredNorm(x, count));
   return length > 0 ? 1 / (scale * length) : 0;

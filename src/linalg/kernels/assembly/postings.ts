@@ -7,9 +7,7 @@
 /** The term frequency used in place of 0, which marks a term that a passage contains only in boilerplate. */
 const IN_BOILERPLATE: f32 = 0.5;
 
-/**
- * Decodes `length` bytes of postings into uint32 (row, count cell) pairs, and returns the number of pairs.
- */
+/** Decodes `length` bytes of postings into uint32 (row, count cell) pairs, and returns the number of pairs. */
 // prettier-ignore
 export function decodePostings(list: usize, length: usize, pairs: usize): usize {
   let to = pairs;

@@ -61,9 +61,7 @@ export function scanCodes(heads: usize, tails: usize, count: usize, end0: usize,
   }
 }
 
-/**
- * Computes scores[i] = offset + boost · bases[i]. Both arrays must be padded to a multiple of four entries.
- */
+/** Computes scores[i] = offset + boost · bases[i]. Both arrays must be padded to a multiple of four entries. */
 export function scaleScores(bases: usize, count: usize, boost: f32, offset: f32, scores: usize): void {
   for (let at: usize = 0; at < count * 4; at += 16) {
     v128.store(scores + at, addProduct<f32>(f32x4.splat(offset), f32x4.splat(boost), v128.load(bases + at)));

@@ -114,9 +114,7 @@ function numberOf(table: usize, key: usize, size: usize): usize {
   return added;
 }
 
-/**
- * Returns the number of the word with this zero-padded key, after adding the word to the table if necessary.
- */
+/** Returns the number of the word with this zero-padded key, after adding the word to the table if necessary. */
 export function numberWord(table: usize, key: usize): usize {
   return numberOf(table, key, sizeOf(key));
 }

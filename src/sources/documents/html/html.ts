@@ -24,15 +24,11 @@ const STRIKETHROUGH_TAGS = tagSet("s del strike");
 const COLLAPSIBLE_SPACE = /\s{2,}|[^\S ]/g;
 
 interface Visitor {
-  /**
-   * Called at the start tag and the end tag of each element that is read. Only a start tag has `attributes`.
-   */
+  /** Called at the start tag and the end tag of each element that is read. Only a start tag has `attributes`. */
   edge: (tag: string, attributes?: Record<string, string>) => void;
   /** Called for each piece of text that is read. `offset` is where the piece starts in the HTML source. */
   text: (text: string, offset: number) => void;
-  /**
-   * Returns true to skip an element and its descendants, in addition to the elements that are always skipped.
-   */
+  /** Returns true to skip an element and its descendants, in addition to the elements that are always skipped. */
   leavesOut?: (tag: string, attributes: Record<string, string>) => boolean;
   metadata?: MetadataCollector;
 }

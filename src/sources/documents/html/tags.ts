@@ -26,9 +26,7 @@ export function widerGap(a: string, b: string): string {
 
 const SIDEBAR_NAME = /(?:^|\s)(?:(?:blog|site)-)?sidebar(?:\s|$)/i;
 
-/**
- * Returns true if an element's class or id marks it as a theme's sidebar, as in `<div class="site-sidebar">`.
- */
+/** Returns true if an element's class or id marks it as a theme's sidebar, as in `<div class="site-sidebar">`. */
 export function isNamedSidebar(
   tag: string,
   { class: classes = "", id = "" }: Record<string, string>,

@@ -21,9 +21,7 @@ export interface FrontMatter {
  * for TOML, as in Hugo and Zola; or the `{` of Hugo's bare JSON object.
  */
 const OPENING = /^\s{0,99}(?:(---|\+\+\+)([a-z]{0,10})[ \t]*\n|(?=\{(?:\s*["']|[ \t]*\n)))/;
-/**
- * For each opening fence, the pattern of the line that ends the front matter. YAML may also end with `...`.
- */
+/** For each opening fence, the pattern of the line that ends the front matter. YAML may also end with `...`. */
 const CLOSINGS: Readonly<Record<string, RegExp>> = {
   "---": /^(---|\.\.\.)[ \t]*$/m,
   "+++": /^\+\+\+[ \t]*$/m,

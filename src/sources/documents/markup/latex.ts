@@ -115,9 +115,7 @@ function withoutComments(source: string): string {
   });
 }
 
-/**
- * Matches a control word (`\emph`), a control symbol (`\%`), a formula's `$` or `$$`, or one of `{ } ~ &`.
- */
+/** Matches a control word (`\emph`), a control symbol (`\%`), a formula's `$` or `$$`, or one of `{ } ~ &`. */
 const TOKEN = /\\([a-zA-Z@]+|[^])|\$\$?|[{}~&]/g;
 /**
  * Matches the definition of a short macro without parameters, such as `\newcommand{\method}{FastLSA}`, and
@@ -125,9 +123,7 @@ const TOKEN = /\\([a-zA-Z@]+|[^])|\$\$?|[{}~&]/g;
  */
 const ABBREVIATION =
   /\\(?:(?:re)?newcommand\*?\s*\{?|def)\\([a-zA-Z]+)\}?\s*\{((?:[^{}\n]|\{[^{}\n]{0,99}\}){1,99})\}/g;
-/**
- * Matches glue or a dimension that follows a command without braces, as in `\vskip 2ex` or `\parindent=0pt`.
- */
+/** Matches glue or a dimension that follows a command without braces, as in `\vskip 2ex` or `\parindent=0pt`. */
 const DIMENSION = /(?: ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in|bp|pc)\b(?: (?:plus|minus))?)+/y;
 /**
  * Matches the six characters around a `}{` that separates two arguments, such as `ne}{tw` in `{one}{two}`.
@@ -206,9 +202,7 @@ class Typesetter {
     return this;
   }
 
-  /**
-   * Returns the text that one of TeX's special characters prints. A dollar sign consumes its whole formula.
-   */
+  /** Returns the text that one of TeX's special characters prints. A dollar sign consumes its whole formula. */
   #specialCharacter(character: string): string {
     if (character.startsWith("$")) return this.#formula(character);
     // Adjacent arguments, as in `{one}{two}`, are separate texts, so a space is put between them.
@@ -263,9 +257,7 @@ class Typesetter {
     return /^(?!H$)\p{Lu}[^=]*$/u.test(option) ? `${this.#typeset(option)} ` : " ";
   }
 
-  /**
-   * Consumes a formula up to its `closing` delimiter, and returns its text. Returns "" if it is never closed.
-   */
+  /** Consumes a formula up to its `closing` delimiter, and returns its text. Returns "" if it is never closed. */
   #formula(closing: string): string {
     let end = this.#missingDelimiters.has(closing) ? -1 : this.#source.indexOf(closing, this.#at);
     while (closing === "$" && this.#source[end - 1] === "\\") end = this.#source.indexOf(closing, end + 1);

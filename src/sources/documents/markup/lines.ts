@@ -43,9 +43,7 @@ export class LineWriter {
   readonly #outline: Heading[] = [];
   readonly #levels: number[] = [];
   #text: string = "";
-  /**
-   * The lines of the current paragraph. They are converted together, because inline markup may span lines.
-   */
+  /** The lines of the current paragraph. They are converted together, because inline markup may span lines. */
   #paragraph: string[] = [];
 
   /** `inline` converts the inline markup of a paragraph or a heading to plain text. */

@@ -13,9 +13,7 @@ const ADORNMENT = /^([!-/:-@[-`{-~])\1+$/;
 const TABLE_BORDER = /^(?:\+[-=+]+\+|[=-]+(?: +[=-]+)+)$/;
 /** Matches a directive, such as `.. image:: map.png`, and captures its name and argument. */
 const DIRECTIVE = /^\.\. +([\w:+.-]+?) ?::(?: +(.*)|$)/;
-/**
- * Matches a substitution definition, such as `.. |name| replace:: Latent`, and captures its name and text.
- */
+/** Matches a substitution definition, such as `.. |name| replace:: Latent`, and captures its name and text. */
 const SUBSTITUTION = /^\.\. +\|([^|\n]{1,60})\| +replace:: +(.{1,200})/gm;
 /** Matches a footnote or a citation, such as `.. [1] See below`, and captures its text. */
 const FOOTNOTE = /^\.\. +\[[^\]\s]+\](.*)/;

@@ -6,9 +6,7 @@ import { FORMULA, formulaText, hasCommand } from "../../tex.js";
 import { commaList, type FieldCollector } from "../fields.js";
 import { keepingLineCount } from "./lines.js";
 
-/**
- * The `env` object that is passed to markdown-it's `parse`, through which the rules record a note's metadata.
- */
+/** The `env` object that is passed to markdown-it's `parse`, through which the rules record a note's metadata. */
 export interface Note {
   readonly fields: FieldCollector;
 }
@@ -137,9 +135,7 @@ const PROPERTY = /^[ \t]*(?:\*\*)?([\p{L}_][\p{L}\p{N}_./-]{0,60})(?:\*\*)?::(?:
  */
 const BRACKETED_PROPERTY =
   /`[^`]*`|[[(](\p{L}[\p{L}\p{N}_ -]{0,60}):: ((?:\[\[[^[\]]+\]\]|[^[\]()\n]){1,300})[\])]/gu;
-/**
- * Matches the names of the properties that Logseq writes for itself and hides, such as `id` and `collapsed`.
- */
+/** Matches the names of the properties that Logseq writes for itself and hides, such as `id` and `collapsed`. */
 const BOOKKEEPING =
   /^(?:id|collapsed|heading|background[-_]color|created-at|updated-at|filters|ls-type|exclude-from-graph-view|template-including-parent|(?:logseq\.|query-|card-|hl-).*)$/i;
 /**

@@ -3,9 +3,7 @@
 // joins them, so that the word is found both whole and by its halves.
 import { SOFT_HYPHEN } from "../../../text/parts.js";
 
-/**
- * A placeholder for a space that may not be real. U+FDD0 is a Unicode noncharacter, so real text lacks it.
- */
+/** A placeholder for a space that may not be real. U+FDD0 is a Unicode noncharacter, so real text lacks it. */
 export const DOUBTFUL_SPACE = "\ufdd0";
 
 /**
