@@ -40,7 +40,7 @@ export interface RecordBatch {
   readonly texts: PackedTexts;
   /** The line on which each record starts. */
   readonly lines: number[];
-  /** For each record, true if it is a reference or a mail message whose id another export may contain too. */
+  /** For each record, true if it is a paper or a mail message, whose id another file may also have. */
   readonly isReference: boolean[];
   /** The fields chosen so far as the id, the title and the text. Undefined if no record has been read. */
   readonly fields: FieldChoice | undefined;

@@ -48,8 +48,8 @@ export function checkEncoding(encoding: string | undefined): void {
 }
 
 /**
- * Returns jschardet's guess at the encoding. A web page declares its own encoding, and may declare any part
- * of ISO 8859. For other text, all the Latin parts but ISO 8859-2 are excluded: they are rare, and
+ * Returns jschardet's guess at the encoding. A web page declares its own, which may be any ISO 8859 encoding.
+ * For other text, the ISO 8859 Latin encodings other than 8859-2 are excluded: they are rare, and
  * Windows-1252 text with a few accents is often mistaken for them.
  */
 function guessEncoding(head: Buffer, isWebPage: boolean): string {
@@ -68,8 +68,8 @@ function guessEncoding(head: Buffer, isWebPage: boolean): string {
  * UTF-8.
  */
 function detectEncoding(head: Buffer, name: string): string {
-  // jschardet takes longer than parsing the file, so valid UTF-8 skips it. Only UTF-16 and ISO 2022 can pass
-  // for UTF-8, and they contain NUL or ESC bytes.
+  // jschardet takes longer than parsing the file, so it is not run on valid UTF-8. UTF-16 and ISO 2022 text
+  // can be valid UTF-8 too, but is given away by its NUL or ESC bytes.
   const label =
     isUtf8(head) && !head.includes(0) && !head.includes(0x1b)
       ? "utf-8"
@@ -127,7 +127,7 @@ function describeInvalidByte(bytes: Uint8Array, label: string): string {
 
 /**
  * Throws if a text that contains NUL is binary data or has a run of NULs. A lone NUL inside a text is
- * accepted, because some databases export one and it hides no more than one character.
+ * accepted, because some databases export one, and at most one character can have been lost there.
  */
 function checkNuls(text: string, name: string, label: string): void {
   // Matches a control character other than white space and NUL, such as U+0001.

@@ -1,7 +1,7 @@
 // Removes the images, drawings and attachments that were pasted into a text as base64 or uuencode.
 import type { Span } from "../text/passages.js";
 
-/** The minimum length of a line of base64. Encoders write lines at least this long. */
+/** The shortest run of base64 characters that can start a block. Encoders write lines at least this long. */
 const MIN_LINE_LENGTH = 60;
 /** The minimum length of a base64 block to remove. A shorter one may be a key that people search for. */
 const MIN_BLOCK_LENGTH = 200;
@@ -15,7 +15,7 @@ const SMALL = 1;
 const CAPITAL = 2;
 const DIGIT = 4;
 const SYMBOL = 8;
-/** The class of each ASCII character, as a bit flag, or 0 if the character does not occur in base64. */
+/** The class of each ASCII character (one of the four flags above), or 0 if it does not occur in base64. */
 const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
   const place = [/[a-z]/, /[A-Z]/, /\d/, /[+/=_-]/].findIndex((kind) => kind.test(String.fromCharCode(code)));
   return [SMALL, CAPITAL, DIGIT, SYMBOL][place] ?? 0;

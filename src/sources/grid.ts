@@ -39,7 +39,8 @@ export interface Grid {
   delimiter: string | undefined;
   /**
    * The table's first row, as written. In a file without a header this row is data, which the caller must
-   * judge. Above R's row names it has an empty cell, whether write.csv or write.table wrote the file.
+   * judge. If the row lacks a cell above the row names, as in the output of R's write.table, an empty one is
+   * added.
    */
   header: GridRow;
   /** The extra header rows of a Qualtrics export, each as wide as the header. */
@@ -87,7 +88,7 @@ export async function textGrid(
   return buildGrid(delimitedRows(all, name, delimiter), name, delimiter);
 }
 
-/** Builds a grid from raw rows: finds the header, drops the empty unnamed columns, and pads the other rows. */
+/** Builds a grid from raw rows: finds the header, drops the empty unnamed columns, and pads short rows. */
 async function buildGrid(
   batches: AsyncIterable<GridRow[]> | GridRow[][],
   name: string,
@@ -111,7 +112,7 @@ async function buildGrid(
   const isData = ({ cells, line }: GridRow): boolean =>
     line > headerEnd && !(canRepeat && top.cells.every((cell, at) => cell === cells[at]));
 
-  /** Returns a row with exactly the kept columns. Throws if it has a non-empty cell in any other column. */
+  /** Returns a row's cells in `keptColumns`. Throws if it has a non-empty cell in any other column. */
   function fitToColumns(row: GridRow): GridRow {
     if (row.cells.length === keptColumns.length && keptColumns.length === headerCells.length) return row;
     const cells = keptColumns.map((at) => row.cells[at] ?? "");

@@ -16,8 +16,8 @@ const JUDGEMENT_COLUMNS = [
   ["score", "relevance", "rel", "label", "grade"],
 ];
 /**
- * The positions of the query, the document and the relevance without a header, by the number of cells in a
- * line: 3 for BEIR, 4 for TREC.
+ * The positions of the query, the document and the relevance in a file without a header, keyed by the number
+ * of cells in a line: 3 for BEIR, 4 for TREC.
  */
 const UNNAMED_COLUMNS: Record<number, number[]> = { 3: [0, 1, 2], 4: [0, 2, 3] };
 
@@ -46,8 +46,7 @@ export async function readJudgements(path: string): Promise<Map<string, Map<stri
   const judgements = new Map<string, Map<string, number>>();
   for (const { cells, line } of rows) {
     const columns = !named.includes(-1) ? named : (UNNAMED_COLUMNS[cells.length] ?? []);
-    // TREC's format cannot contain white space in an id, so such ids are escaped, as they are in a TREC run
-    // file.
+    // TREC's format cannot contain white space in an id, so it is escaped there, and is unescaped here.
     const isTrec = columns === UNNAMED_COLUMNS[4];
     const [query, document, grade] = columns.map((at) => (isTrec ? unescapeField(cells[at]) : cells[at]));
     if (!query || !document || !grade || !Number.isFinite(Number(grade))) {

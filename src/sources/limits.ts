@@ -25,7 +25,7 @@ export const limits = {
   xlsxXmlBytes: 500 * MEGABYTE,
   /** The maximum number of cells in a workbook, counted up to each sheet's last non-empty row and column. */
   xlsxCells: 50_000_000,
-  /** The number of bytes to which any gzip file may expand, however small it is. */
+  /** The number of bytes to which a gzip file may expand before `gzipRatio` applies. */
   gzipBytes: 256 * MEGABYTE,
   /** The maximum ratio of decompressed to compressed size, once gzip output exceeds `gzipBytes`. */
   gzipRatio: 200,

@@ -1,7 +1,6 @@
 import { invalidInput, type LatentError } from "../errors.js";
 import { limits, megabytes, overLimit } from "./limits.js";
 
-/** A batch of consecutive lines of a text. */
 export interface Lines {
   /** The text of each line, without its line feed. */
   lines: string[];
@@ -16,7 +15,7 @@ export function countLineFeeds(text: string, start: number = 0, end: number = te
   return count;
 }
 
-/** Throws `LIMIT_EXCEEDED` if the record that starts at `line` has grown past the maximum record length. */
+/** Throws `LIMIT_EXCEEDED` if the record that starts at `line` has grown past `limits.recordLength`. */
 export function checkRecordLength(length: number, name: string, line: number): void {
   if (length <= limits.recordLength) return;
   throw overLimit(

@@ -21,7 +21,7 @@ export interface ListOptions {
   readonly mayBeEmpty?: boolean;
 }
 
-/** Lists the files of the inputs of one indexing run, and caches git's settings between them. */
+/** Lists the files in each input (a file, a folder or a glob), and caches git's settings between inputs. */
 export class Lister {
   readonly #indexFiles: ReadonlySet<string>;
   readonly #gitignores: Gitignores = new Gitignores();
@@ -51,8 +51,8 @@ export class Lister {
   }
 
   /**
-   * Lists a single file. The index and `exclude` are checked even here, because a shell expands a glob to
-   * named files.
+   * Lists a single file. It is still skipped if it is the index or matches `exclude`, because its name may
+   * come from a glob that the shell expanded.
    */
   #listFile(path: string, stats: Stats, options: ListOptions): Listing {
     const root = path.startsWith(join(process.cwd(), sep)) ? process.cwd() : dirname(path);
@@ -74,7 +74,7 @@ export class Lister {
       ];
     };
     // If git's rules hide every file, the user has named an ignored folder and wants it read. It is walked
-    // again without the outer patterns that hide it as a whole.
+    // again without the patterns, inherited from the folders above, that hide it as a whole.
     const [strictListing, admitted] = walkFolder(false);
     const listing = admitted || strictListing.ignored === 0 ? strictListing : walkFolder(true)[0];
     listing.files.sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -37,8 +37,8 @@ export function checkHeap(name: string, bytes: number): void {
 }
 
 /**
- * Throws `LIMIT_EXCEEDED` unless a text of this kind will fit the heap once it is parsed. Its markup
- * characters are counted only if the text is long enough for them to matter.
+ * Throws `LIMIT_EXCEEDED` unless a text of this `kind` will fit the heap once it is parsed. The characters
+ * that `MARKUP` lists are counted only if the text is long enough for them to matter.
  */
 export function checkMarkup(name: string, text: string, kind: keyof typeof MARKUP): void {
   const { marks, bytes } = MARKUP[kind];

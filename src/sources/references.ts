@@ -66,8 +66,8 @@ export function isTabDelimitedExport(head: string): boolean {
 }
 
 /**
- * Opens a bibliographic export in a tagged format or in BibTeX. Returns undefined if `head`, the start of its
- * text, is in neither.
+ * Opens a RIS, MEDLINE, Web of Science, EndNote or BibTeX export. Returns undefined if `head`, the start of
+ * its text, is in none of these formats.
  */
 export function openReferences(
   head: string,

@@ -12,10 +12,10 @@ const MAX_WORDS = 100_000;
 const MAX_DIMENSIONS = 1024;
 /**
  * The minimum number of words at which a file is taken to cover a whole language. Its words are then assumed
- * to be in order of frequency, and its mean vector to say nothing about any one word.
+ * to be in order of frequency, and their mean vector is subtracted from each.
  */
 const MIN_WHOLE_LANGUAGE_WORDS = 5000;
-/** The rarity (inverse document frequency) of every word in a file too small to be in order of frequency. */
+/** The rarity (inverse document frequency) of every word in a file with fewer than `MIN_WHOLE_LANGUAGE_WORDS`. */
 const DEFAULT_RARITY = 6;
 
 /** Reads a text file of word vectors, and returns them in the binary format of `encodeWordVectors`. */

@@ -20,10 +20,10 @@ export function isFootnoteMarkBefore(superscript: string, after: string): boolea
   return /[\p{L}\p{N}]$/u.test(superscript) && /^\p{L}{3}/u.test(after);
 }
 
-/** Returns the text that every reader writes for a task's checkbox. Neither form is indexed as a word. */
+/** Returns the text that stands for a task's checkbox. Unlike `[x]`, it has no letter to be indexed as a word. */
 export function taskBox(isDone: boolean): string {
   return isDone ? "[✓]" : "[ ]";
 }
 
-/** The marker that every reader writes before and after struck-out text, as in Markdown. */
+/** The marker that the document readers write before and after struck-out text, as in Markdown. */
 export const STRIKETHROUGH = "~~";

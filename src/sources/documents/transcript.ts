@@ -1,5 +1,5 @@
 // Reads SubRip and WebVTT files as running text. A cue is one caption with its time. Each line of a cue gets
-// a bookmark in the outline, which records its time and its line in the file.
+// an empty heading in the outline, which records its time and its line in the file.
 import { decodeHTML } from "entities/decode";
 import { parseTimestamp } from "subtitle";
 import { invalidInput } from "../../errors.js";
@@ -79,7 +79,8 @@ export function readTranscript(source: string, name: string): Extracted {
       // skipped.
       if (spoken === "" || whole === previous) continue;
       previous = whole;
-      // A speaker's name is kept only at the start of a turn, so that a phrase can continue from cue to cue.
+      // A speaker's name is kept only where the speaker changes, so that it does not split a phrase that
+      // spans cues.
       const named = SPEAKER_PREFIX.exec(whole)?.[1];
       const isNewTurn = named !== undefined && named !== speaker;
       speaker = named ?? speaker;

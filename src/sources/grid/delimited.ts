@@ -87,8 +87,8 @@ class RowSplitter {
 
   /**
    * Splits a parsed TSV row again, ignoring quotes, if its quotes were ordinary text. That is so if they
-   * swallowed tabs or line breaks, and each of its lines is a full row without them. Otherwise returns
-   * undefined.
+   * enclosed tabs or line breaks, and each line has a full row of cells when split at every tab. Otherwise
+   * returns undefined.
    */
   private unquotedRows(cells: readonly string[], lineCount: number, raw: string): string[][] | undefined {
     if (this.delimiter !== "\t" || this.width < 2 || (lineCount === 1 && cells.length >= this.width))
@@ -133,7 +133,8 @@ function sampleRows(head: string, delimiter: string, fastMode?: true): string[][
 
 /**
  * Scores how evenly a delimiter has split the sample rows. Each row that it splits scores 1, or 3 if the row
- * has the commonest width. The score is 0 if the delimiter is only punctuation in some of the rows.
+ * has the commonest width. The score is 0 if it splits neither the first row nor most rows after its first
+ * occurrence, as it is then only punctuation.
  */
 function evenness(rows: readonly string[][]): number {
   const widths = rows.map((cells) => cells.length);

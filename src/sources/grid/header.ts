@@ -15,13 +15,12 @@ function isLabels(row: GridRow): boolean {
 
 /**
  * Returns the index of the table's first row. Rows above it are titles and notes, recognised by being
- * narrower than the table. A narrow row of several cells is skipped only if a row of labels follows, because
- * it could also be a header that leaves a column unnamed, or data with a gap.
+ * narrower than the table. A narrow row of several cells could also be a header that leaves a column unnamed,
+ * or data with a gap, so it is skipped only if the first full-width row looks like column names.
  */
 export function findHeader(rows: readonly GridRow[]): number {
   const sample = rows.slice(0, SAMPLE_ROWS);
-  // A "# comment" line can be as wide as the table. It is skipped if a row of labels and then a row of data
-  // follow.
+  // A "# comment" line can be as wide as the table. It is skipped if column names and then data follow.
   const comments = sample.findIndex(({ cells }) => !String(cells[0]).startsWith("# "));
   const [labels, data] = sample.slice(comments);
   if (comments > 0 && data && isLabels(labels) && !isLabels(data))
@@ -55,8 +54,8 @@ export function furtherHeaderRows(
   if (isIds(first)) return 1;
   // Older Qualtrics exports name their own columns V1, V2 and so on, with the real names in the next row.
   if (String(header.cells[0]) === "V1" && /^Response ?ID$/i.test(String(first?.cells[0]))) return 1;
-  // A Qualtrics workbook has only the row of wording, which shows as words in the columns of numbers and
-  // dates.
+  // A Qualtrics workbook has one extra row, the wording of the questions. It is recognised by having words in
+  // the columns of numbers and dates.
   const platformColumns = [...header.cells.keys()].filter((at) =>
     PLATFORM_COLUMNS.test(String(header.cells[at]).trim()),
   );

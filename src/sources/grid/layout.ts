@@ -32,8 +32,8 @@ const ANY_LABEL = new RegExp(
   "i",
 );
 /**
- * Matches the label of a statistic that is not recomputed to check the row, such as `Range` or `Skewness`.
- * The label alone marks the row as a possible summary.
+ * Matches the label of a statistic that is never recomputed from the data, such as `Range` or `Skewness`. The
+ * label alone marks its row as a possible summary.
  */
 const UNCHECKED_STATISTIC = /^(?:range|mode|cv|iqr|skew|skewness|kurtosis)\.?\s*:?$/i;
 export type Statistic = keyof typeof LABELS;
@@ -47,7 +47,7 @@ const isWord = (cell: Cell): boolean => !isMissing(cell) && !parseNumeral(cell);
 /**
  * Decides whether a table's first row contains column names or data. Words above numbers are names. Numbers
  * are data, unless they form a sequence, as years, wavelengths or pandas' 0, 1, 2 do, and the rows below do
- * not. Even then, the result is "unclear" unless the top left cell is not a number.
+ * not. A sequence is "unclear" if the top left cell is a number too.
  */
 export function classifyFirstRow(first: GridRow, below: readonly GridRow[]): "names" | "data" | "unclear" {
   const sample = below.slice(0, 100);
@@ -89,7 +89,7 @@ export function classifyFirstRow(first: GridRow, below: readonly GridRow[]): "na
     : "data";
 }
 
-/** Counts the rows below the header that continue it with units or questions: words above columns of numbers. */
+/** Counts the extra header rows, such as units or survey questions: words above columns of numbers. */
 export function countSubheadings(header: GridRow, below: readonly GridRow[]): number {
   // If the supposed header is a `#` comment, the words below it are the real column names and must not be
   // skipped.
@@ -137,8 +137,8 @@ export function statisticsNamedBy(label: string): Statistic[] {
 }
 
 /**
- * Returns true if a label is more likely to head a summary row than a row of data. `isUnique` says that no
- * other row has the label: "Average" in many rows is a grade.
+ * Returns true if a label, such as "Total", is more likely to head a summary row than a row of data.
+ * `isUnique` says that no other row has the label. "Average" in many rows is a grade, and not a summary.
  */
 export function isSummaryHeading(label: string, isUnique: boolean): boolean {
   return (

@@ -37,7 +37,8 @@ function toCell(value: unknown, epoch: number): Cell {
   if (typeof value === "string" || typeof value === "number") return value;
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
   if (!(value instanceof Date)) return "";
-  // read-excel-file rounds a fraction of a day down, so the time is rounded to the nearest 10 ms.
+  // read-excel-file rounds down when it converts Excel's fraction of a day, so a time can fall just short of
+  // a whole second. Rounding to the nearest 10 ms corrects that.
   const time = Math.round(value.getTime() / 10) * 10;
   const iso = new Date(time).toISOString().replace(/(\.000)?Z$/, "");
   const span = time - epoch;

@@ -93,8 +93,9 @@ export function rulesInside(
   const repository = has(".git") ? outer.source.repository(folder) : undefined;
   const ignoreCase = repository?.ignoreCase ?? outer.ignoreCase;
   const matcher = (patterns: Parameters<Ignore["add"]>[0]): Ignore => ignore({ ignoreCase }).add(patterns);
-  // The `ignore` package hides everything in a folder that its own patterns hide, even if a nearer file has
-  // re-included the folder. So a negated pattern for this folder is added to each layer that hides it.
+  // The `ignore` package hides everything in a folder that one ignore file hides, even if a nearer file has
+  // re-included the folder. So a negated pattern for this folder is added to each file's patterns that hide
+  // it.
   const layers = (repository ? [] : outer.layers).map((layer) => {
     if (!testLayer(layer, folder, true)?.ignored) return layer;
     const literal = relativePath(layer, folder).replace(/[\\*?[\] ]/g, "\\$&");

@@ -6,21 +6,21 @@ import { normalisedPath } from "../../paths.js";
 
 export interface Glob {
   /**
-   * The longest leading path of the input that exists as a folder. It is taken literally, even if it contains
+   * The longest leading path of the glob that exists as a folder. It is taken literally, even if it contains
    * wildcard characters.
    */
   base: string;
-  /** The part of the input after `base`. */
+  /** The part of the glob after `base`. */
   pattern: string;
-  /** True if all the folders that the input names before its first wildcard exist. */
+  /** True if all the folders that the glob names before its first wildcard exist. */
   hasFolder: boolean;
-  /** Tests a path that is relative to `base` and uses `/` as its separator. */
+  /** Returns true if `pattern` matches a path, which is relative to `base` and uses `/` as its separator. */
   matches: (inside: string) => boolean;
   /** The maximum number of levels below `base` at which the pattern can match. */
   depth: number;
   /**
    * Returns true if the pattern spells out a file's extension or, for a file without one, its whole name.
-   * Such a file counts as named by the user.
+   * Such a file is indexed even if it is a data file or its format is unknown.
    */
   names: (name: string) => boolean;
 }

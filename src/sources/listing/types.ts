@@ -36,8 +36,8 @@ export interface Listing {
   /** The files that were skipped with a reason, such as symbolic links and documents in an unsupported format. */
   skipped: Skipped[];
   /**
-   * The number of data files, such as JSON and tables, that a walk passed over. They are indexed only when
-   * named.
+   * The number of data files, such as JSON and tables, that were left out. They are indexed only if the input
+   * gives their name or extension.
    */
   dataFiles: number;
   /** The number of images, source code files and other files that are not documents. */
@@ -53,7 +53,7 @@ export function sourceFile(path: string, { size, mtimeMs, ctimeMs }: Stats): Sou
   return { path, size, stamp: `${size}:${mtimeMs}:${ctimeMs}`, kind };
 }
 
-/** Returns the part of a file's stamp that survives a move: its size and its modification time. */
+/** Returns the part of a `SourceFile.stamp` that survives a move: the size and the modification time. */
 export function sizeAndMtimeOf(stamp: string): string {
   return stamp.split(":", 2).join(":");
 }

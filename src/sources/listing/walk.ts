@@ -22,8 +22,8 @@ interface Folder {
   /** The gitignore rules of the folder's parent. */
   rules: Rules;
   /**
-   * The glob that the folder's entries must match. Undefined if the user named the folder, or if a glob
-   * without `**` matched it.
+   * The glob that the folder's entries must match. Undefined if the whole folder is wanted: the input is a
+   * folder, or a glob without `**` matched this folder or one above it.
    */
   glob: Glob | undefined;
 }
@@ -49,7 +49,8 @@ export function isEmptyFolder(folder: string): boolean {
 
 /**
  * Walks the folders under `listing.root` breadth first, and adds their files to `listing`. Returns true if
- * any file passed git's ignore rules. The calls are synchronous because that is several times quicker here.
+ * any file passed git's ignore rules. It uses synchronous file system calls, which are several times quicker
+ * here.
  */
 export function walk(listing: Listing, options: WalkOptions): boolean {
   const { root } = listing;

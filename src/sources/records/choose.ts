@@ -33,7 +33,8 @@ function findField(fields: readonly string[], wanted: string): string | undefine
 
 /**
  * Chooses the id, title and text fields from the options and the field names alone. `usual` has the defaults
- * of a known format, which replace guessing. `text` is empty if the names do not identify it.
+ * of a mailbox or a bibliographic export, which replace guessing. `text` is empty if the names do not
+ * identify it.
  */
 export function chooseByName(
   fields: readonly string[],

@@ -10,8 +10,8 @@ export function derivedId(source: string, { original: [title, text] }: SourceRec
 }
 
 /**
- * Returns the id for the `count`th record that has the same id. The second record with the guessed id `x` is
- * `x#2`, and the second with the derived id `y` is `y-2`.
+ * Returns a distinct id for the `count`th record with the id `id`. The second is `x#2` if `x` came from a
+ * field, and `y-2` if `y` came from `derivedId`.
  */
 export function nthId(id: string, mark: "#" | "-", count: number): string {
   return count === 1 ? id : `${id}${mark}${count}`;

@@ -100,9 +100,8 @@ function unwrap(outer: RawRecord, piece: JsonPiece, name: string, options: Recor
 interface JsonPiece {
   source: string;
   line: number;
-  /** True if the piece is an item of a top-level array. */
   isItem: boolean;
-  /** For each array directly inside the piece, the lines on which that array's objects start. */
+  /** For each array directly inside this value, the lines on which that array's objects start. */
   listLines: number[][];
 }
 

@@ -4,17 +4,17 @@ import { checkChosen, chooseByName, chooseForFile } from "./choose.js";
 import { fieldsNamed, IDS, LIKELY_TITLES, mayBeProse, normaliseFieldName, TEXTS } from "./names.js";
 import type { FieldChoice, RawRecord, RecordOptions, SourceRecord } from "./types.js";
 
-/** The role of each field, for the records that have one particular list of field names. */
+/** Which fields are the id, title, text and metadata, in records whose keys are exactly `fields`. */
 interface Plan extends FieldChoice {
   fields: string[];
-  /** True if the id field was only guessed, so that its values may repeat and must be numbered. */
+  /** True if the id field was guessed and is not in `IDS`. A repeated id then gets a suffix such as `#2`. */
   mayRepeat: boolean;
-  /** The fallback fields that supply the text of a record whose text fields are empty. */
+  /** The other fields with a name in `TEXTS`, which supply the text if the `text` fields are empty. */
   fallbackText: string[];
   metadata: string[];
 }
 
-/** The maximum number of plans to cache, one for each distinct list of field names. */
+/** The maximum number of `Plan` objects to cache, one for each distinct list of field names. */
 const MAX_CACHED_PLANS = 1000;
 
 /**
@@ -24,8 +24,8 @@ const MAX_CACHED_PLANS = 1000;
 export class RecordMapper {
   private choice: FieldChoice;
   /**
-   * The fields that occur beside a text field in the sample, and so are never used as a substitute for the
-   * text.
+   * The fields that occur beside a text field in the file's first records. They are not guessed to be the
+   * text of a record that lacks one.
    */
   private readonly nonTextFields: Set<string>;
   private readonly plans = new Map<string, Plan>();
@@ -38,7 +38,7 @@ export class RecordMapper {
     private readonly options: RecordOptions,
     /** True if the records are table rows, in which an empty cell is a missing value. In JSON, "" is a value. */
     private readonly isTable: boolean,
-    /** The default id, title and text fields of a known format, which replace guessing. */
+    /** The default id, title and text fields of a mailbox or a bibliographic export, which replace guessing. */
     private readonly usual?: FieldChoice,
   ) {
     const fields = [...new Set(sample.flatMap(Object.keys))];
@@ -115,8 +115,8 @@ export class RecordMapper {
   }
 
   /**
-   * Chooses the text fields of a record in which no field has a known name for text. These are the file's
-   * text fields or, if the record lacks them, its own fields that may be prose.
+   * Chooses the text fields of a record that has none with a name such as `text` or `body`. These are the
+   * file's text fields or, if the record lacks them, its own fields that may be prose.
    */
   private unnamedText(unassigned: string[], record: Fields): string[] {
     const usual = unassigned.filter((field) => this.choice.text.includes(field));
@@ -126,10 +126,7 @@ export class RecordMapper {
     );
   }
 
-  /**
-   * Adds any further text fields to the file's choice of fields, and tells `onFields` if the choice has
-   * changed.
-   */
+  /** Adds any new text fields to `choice`, and calls `onFields` if there were some. */
   private reportTextFields(text: readonly string[]): void {
     const added = text.filter((field) => !this.choice.text.includes(field));
     if (added.length === 0) return;

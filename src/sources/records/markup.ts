@@ -49,7 +49,7 @@ function withoutTags(raw: string): string {
   const [opened, closed] = ["", "/"].map(
     (slash) => new Set(pieces.flatMap((piece) => (piece[2] === slash ? piece[3].toLowerCase() : []))),
   );
-  // In a text that is markup from its start, line breaks are only white space, as in HTML.
+  // If the text starts with a tag and has end tags, its line breaks are only white space, as in HTML.
   const isAllMarkup =
     pieces[0].index === raw.search(/\S/) && !pieces[0][1] && !opened.has("pre") && closed.size > 0;
   // If the only tags are `<script>` or `<style>`, the text is discussing that code, so it is kept.

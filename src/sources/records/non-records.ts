@@ -4,15 +4,16 @@ import type { Cell, GridRow } from "../grid.js";
 import { isFilled } from "../grid/cells.js";
 import { isSummaryHeading } from "../grid/layout.js";
 
-/** The absolute rounding error that is allowed between a labelled total and the computed sum or mean. */
+/** The absolute error allowed between a number in a "Total" or "Mean" row and the computed sum or mean. */
 const ROUNDING_TOLERANCE = 0.05;
 const MAX_UNIT_LENGTH = 20;
 const SAMPLE_ROWS = 100;
-/** The minimum number of rows that an unlabelled total must sum. A match with fewer rows is too often chance. */
+/** The fewest rows that a row of totals without a label must sum. A match with fewer is too often chance. */
 const MIN_SUMMED_ROWS = 3;
 
 function numberIn(cell: Cell): number | undefined {
-  // Most cells in a table of texts are long or have no digit, which is quicker to test than to parse them.
+  // Most cells in a table of texts are long or have no digit, and testing for that is quicker than parsing
+  // them.
   return typeof cell === "string" && (cell.length > 30 || !/\d/.test(cell))
     ? undefined
     : parseNumeral(cell)?.value;
@@ -50,7 +51,8 @@ export function totalsFinder(): (row: GridRow) => boolean {
   return ({ cells }) => {
     const numbers = cells.map(numberIn);
     const words = cells.filter((cell, j) => numbers[j] === undefined && isFilled(cell));
-    // A record has its id in the first cell, where a row of totals has its label or nothing.
+    // A number in the first cell is taken as a record's id, because a row of totals has its label or nothing
+    // there.
     const isLabelled =
       words.length === 1 && numbers[0] === undefined && isSummaryHeading(String(words[0]).trim(), true);
     const filled = numbers.filter((value) => value !== undefined).length;

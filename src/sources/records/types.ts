@@ -3,18 +3,17 @@ import type { Fields } from "../json-values.js";
 
 /** One record of a data file, with its fields mapped to an id, a title, a text and metadata. */
 export interface SourceRecord {
-  /** The record's id, or undefined if it has none. */
   id: string | undefined;
   /**
-   * The id without the `#2` suffix that tells repeats apart. Defined only if the id field was guessed, so
-   * that its values may repeat.
+   * The id without the `#2` suffix that tells repeats apart. Defined only if the id field was guessed and is
+   * not `id` or `_id`, so that its values may repeat.
    */
   guessedId: string | undefined;
-  /** True if the id names a paper or a mail message, which other exports may contain too. */
+  /** True if the id names a paper or a mail message, so that another file may have a record with the same id. */
   isReference: boolean;
   title: string;
   text: string;
-  /** The title and the text as they were written, before markup was removed. A derived id is a hash of these. */
+  /** The title and the text as they were written, before markup was removed. `derivedId` hashes these. */
   original: readonly [title: string, text: string];
   metadata: Record<string, unknown>;
   /** The line on which the record starts, or its row number in a workbook. */

@@ -26,7 +26,7 @@ const FIELD = /[\s,]*(?:%.*\n\s{0,80})?([a-z][^=,{}"\n]{0,60}?)\s*=\s*/iy;
  * line end.
  */
 const SKIPPED = /[\s,]*(?:%.*|[^,\n]*)/y;
-/** Matches the `}` or `)` that ends an entry. One that another field follows, as in `}, year =`, is stray. */
+/** Matches the `}` or `)` that ends an entry, but not a stray one before a field, as in `}, year =`. */
 const END = /[\s,]*[})](?!,\s*[a-z][\w-]{0,40}\s*=)/iy;
 /** Matches a value without braces or quotes: a number, or the name of a `@string`, such as `2020` or `jan`. */
 const BARE = /[^\s,#{}()"]*/y;

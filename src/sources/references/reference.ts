@@ -6,7 +6,7 @@ import type { Fields } from "../json-values.js";
  * of preference. The first that has a value is used.
  */
 export interface Dialect {
-  /** The field whose value is the record's id, under the name that it has in the result of `toReference`. */
+  /** The name of the field, in the result of `toReference`, that is the record's id, such as `doi` or `PMID`. */
   readonly id: string;
   readonly title: readonly string[];
   readonly abstract: readonly string[];
@@ -22,8 +22,9 @@ export interface Dialect {
 const DOI = /\b10\.\d{4,9}(?:\/|%2F)\S+/i;
 
 /**
- * Converts one reference to the standard fields, such as `title`, `authors` and `year`. `values` has the
- * items of each of the format's own fields. A field that is not consumed keeps its own name.
+ * Converts one reference to the standard fields, such as `title`, `authors` and `year`. `values` maps each of
+ * the format's own tags or field names to its values. Those that supply no standard field keep their own
+ * names.
  */
 export function toReference(values: ReadonlyMap<string, readonly string[]>, dialect: Dialect): Fields {
   const rest = new Map(values);

@@ -9,14 +9,14 @@ const tags = (list: string): string[] => list.split(" ");
 interface TaggedDialect extends Dialect {
   /** Matches a tagged line, such as `TI  - Sleep` in RIS, and captures the tag and its value. */
   readonly line: RegExp;
-  /** Matches text that only a file of this format contains, such as `PMID- 1` in MEDLINE. */
+  /** Matches text that identifies this format, such as `PMID- 1` in MEDLINE. */
   readonly signature: RegExp;
   /**
    * The tag that opens a record. When it occurs again, a new record starts. So does a repeat of the file's
    * first tag after an empty line or an end tag.
    */
   readonly opener: string;
-  /** The tags whose continuation lines are separate items, such as one author a line. */
+  /** The tags for which each continuation line is a separate item, as in a list with one author to a line. */
   readonly lists: readonly string[];
 }
 
@@ -68,7 +68,7 @@ const END = "ER";
 /** The tags of a Web of Science file's header and footer, which belong to no record. */
 const FILE_TAGS = tags("FN VR EF");
 
-/** Parses the lines of a tagged export into records, batch by batch. */
+/** Parses the lines of a RIS, MEDLINE, Web of Science or EndNote export into records, batch by batch. */
 export class TaggedReader {
   readonly #dialect: TaggedDialect;
   readonly #name: string;

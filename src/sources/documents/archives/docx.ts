@@ -51,8 +51,8 @@ function readStyles(xml: Uint8Array | undefined, name: string): Styles {
       } else if (element === "vanish") (isOn(value("val")) ? hidden : shown).add(id);
     },
   });
-  // A style inherits hiddenness through `basedOn`, unless it turns `vanish` off. The loop also visits the
-  // styles that it adds to the set, so it reaches every descendant.
+  // A style that is `basedOn` a hidden style is hidden too, unless it turns `vanish` off. The loop also
+  // visits the styles that it adds to the set, so it reaches every descendant.
   for (const style of hidden)
     for (const derived of derivedStyles.get(style) ?? []) if (!shown.has(derived)) hidden.add(derived);
   return { headings, hidden };

@@ -47,7 +47,7 @@ function readStyles(parts: readonly (Uint8Array | undefined)[], name: string): S
   return styles;
 }
 
-/** The maximum number of parent styles to follow. Real styles have only a few, so a longer chain is a cycle. */
+/** The maximum number of parent styles to follow. Real styles have only a few, so this stops a cycle. */
 const MAX_STYLE_DEPTH = 20;
 
 /** Returns the HTML tag of a style, or else that of its nearest ancestor that has one. */

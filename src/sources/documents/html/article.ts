@@ -48,8 +48,8 @@ export class ArticleFinder {
   readonly #regions: Region[] = [];
   readonly #links: Link[] = [];
   /**
-   * The stack of open elements. Each has the region or link that ends when it closes, and is muted if its
-   * text is the small print of a `<header>`.
+   * The stack of open elements. `span` is the `<main>`, `<article>` or link that ends when the element
+   * closes. `isMuted` is true if its text is dropped as the small print of a `<header>`, such as the date.
    */
   readonly #open: { readonly span: Region | Link | undefined; readonly isMuted: boolean }[] = [];
 

@@ -95,7 +95,7 @@ class PageText implements Visitor {
    * would split the word that it annotates.
    */
   #rubyText: string = "";
-  /** For each element that changes how text is read, true while the parser is inside one. */
+  /** For each of `CONTEXT_TAGS`, true while the parser is inside such an element. */
   readonly #inside: Record<string, boolean> = {
     title: false,
     pre: false,
@@ -181,7 +181,6 @@ class PageText implements Visitor {
 }
 
 interface PageOptions {
-  /** The fields of the page's front matter. */
   readonly fields?: Record<string, unknown>;
   /** True to read only the page's visible article, and to return its links too. */
   readonly asArticle?: boolean;
@@ -223,7 +222,8 @@ export function stripTags(html: string, name: string): string {
     text(raw, offset) {
       const start = Math.max(offset, reached);
       text += "\n".repeat(countLineFeeds(html, reached, start));
-      // The parser reports character references decoded, so only they differ from the source at this offset.
+      // The parser decodes character references such as `&amp;`, so a piece that differs from the source is
+      // one.
       const isEntity = !html.startsWith(raw, start);
       text += isEntity ? raw.replace("\n", " ") : raw;
       reached = isEntity ? start : start + raw.length;

@@ -1,7 +1,7 @@
 import type { Heading } from "../../../text/outline.js";
 import { tagSet } from "./tags.js";
 
-/** The elements whose id is never used as an anchor, because it leads to the whole page or into a form. */
+/** The elements whose id is never a heading's anchor, because it leads to the whole page or into an HTML form. */
 const NON_ANCHOR_TAGS = tagSet("html body main form input label textarea output fieldset");
 
 type Draft = { -readonly [Key in keyof Heading]: Heading[Key] };
@@ -105,8 +105,8 @@ export class Outliner {
     const isHeading = !isTerm || draft.anchor !== undefined || this.#target?.isNamed === true;
     draft.anchor ??= this.#target?.isNamed ? this.#target.id : (this.#containers.at(-1) ?? this.#target)?.id;
     this.#openHeading = undefined;
-    // An empty heading may exist only to carry the anchor of the text that follows it, so pending ids are
-    // kept.
+    // An empty heading may exist only to carry the anchor of the text that follows it, so the ids in
+    // `#containers` and `#target` are kept.
     if (draft.start < 0) return;
     this.#forgetIds();
     if (!isHeading) return;

@@ -1,4 +1,3 @@
-/** Makes a set from a space-separated list of names. */
 export const tagSet = (names: string): Set<string> => new Set(names.split(" "));
 
 const around = (gap: string, names: string): [string, string][] =>

@@ -29,7 +29,7 @@ const RAW_DELIMITER = /^(?:\/{4,}|-{4,}|\.{4,}|\+{4,}|```)/;
 const SKIPPED_LINE =
   /^(?:\/\/|\[.*\]$|(?:[=*_]{4,}|--|[|,:!]={3,}|\+|'{3,}|<{3,})$|(?:include|if(?:n?def|eval)|endif|toc|video|audio)::\S*\[.*\]$)/;
 const MAX_ATTRIBUTE_LENGTH = 200;
-/** The number of lines at the start of a file that are searched in advance for attribute entries. */
+/** The number of leading lines that are searched in advance for attributes, to which the title may refer. */
 const HEADER_LINES = 50;
 /** Matches the attribute list of a quotation, such as `[quote, Ann Lee]`, and captures the attribution. */
 const ATTRIBUTION = /^\[(?:quote|verse), *(.+)\]$/;

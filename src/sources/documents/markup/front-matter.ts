@@ -120,9 +120,9 @@ function parseFieldByField(source: string, name: string): Record<string, unknown
 
 /**
  * Splits a document into its front matter's fields and its body. A `---` or JSON block in which no line sets
- * a field is not front matter, but ordinary text, such as that between two horizontal rules. Any other block
- * is never indexed as text, even if malformed, because it may mark its page as private. An unclosed block
- * ends at the first empty line.
+ * a field is ordinary text, such as that between two horizontal rules. A malformed block that does set one is
+ * still front matter, and is kept out of the text, because it may be meant to mark its page as private. An
+ * unclosed block ends at the first empty line.
  */
 export function splitFrontMatter(document: string, name: string): FrontMatter {
   const none = { fields: {}, body: document };
@@ -142,7 +142,7 @@ export function splitFrontMatter(document: string, name: string): FrontMatter {
     throw overLimit(`${name} has front matter larger than`, limit, "Shorten it.");
   }
   // JSON is parsed as YAML, of which it is a subset. A block in braces that has a JavaScript comment is not
-  // parsed, because YAML would misread the comment, or a program, as fields with other names.
+  // parsed, because YAML would take the comment, or a program's code, as part of the field names.
   const isReadable = closing && (kind === "toml" || !/^\s*\{/.test(source) || !/^\s*\/[/*]/m.test(source));
   let parsed: unknown;
   if (isReadable) parsed = kind === "toml" ? parseTomlFields(source) : parseYaml(source, name);

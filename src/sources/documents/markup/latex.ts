@@ -1,5 +1,5 @@
-// Reads a LaTeX source as the words that it prints. Commands are not executed: tables say which of their
-// arguments are not text.
+// Reads a LaTeX source as the words that it prints. Commands are not executed: tables such as
+// `UNPRINTED_ARGUMENTS` say which of their arguments are not text.
 import type { Heading } from "../../../text/outline.js";
 import { formulaText, symbolOf, withAccents, withPunctuation } from "../../tex.js";
 import type { FieldCollector } from "../fields.js";
@@ -249,8 +249,8 @@ class Typesetter {
   #environment(edge: "begin" | "end", name: string): string {
     if (edge === "end") return " ";
     if (FORMULA_ENVIRONMENT.test(name)) return this.#formula(`\\end{${name}}`);
-    // A theorem's optional argument is its name, which is printed. Other options place a float or configure a
-    // list.
+    // A theorem's optional argument is its name, which is printed. It is told from the options of a float or
+    // a list by its initial capital.
     const option = this.#takeArgument("[") ?? "";
     this.#skipArguments(ENVIRONMENT_ARGUMENTS.get(name) ?? 0);
     if (name === "frame") return this.#heading("frametitle");

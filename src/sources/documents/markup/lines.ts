@@ -94,9 +94,9 @@ export class LineWriter {
 }
 
 /**
- * Returns a function that finds the first line after `after` whose text is the `closing` delimiter of a
- * block. Calls must come in document order. The lines are indexed by their text first, so unclosed blocks
- * take linear time.
+ * Returns a function that finds the first line after line `after` whose text is a block's `closing`
+ * delimiter. Calls must come in document order. The lines are indexed by their text, so that an unclosed
+ * block does not cost a scan to the end.
  */
 export function closingFinder(
   lines: readonly string[],

@@ -10,7 +10,7 @@ import { isFootnoteMarkAfter, STRIKETHROUGH, taskBox } from "../marks.js";
 import { type MarkupText, isFirstHeadingTitle, noteName, withLinkTargets } from "./lines.js";
 import { type Note, vaultSyntax } from "./vault.js";
 
-/** markdown-it's default `maxNesting`. At this depth, it drops the content of a block. */
+/** A file nested this deep is read as plain text, because markdown-it's `maxNesting` would drop content. */
 const MAX_NESTING = 100;
 
 /**
@@ -78,7 +78,7 @@ function withoutExtensions(raw: string): string {
 const BREAKS = /^<\/?(br|p|div|li|t[dhr]|img|rt)\b/i;
 
 /**
- * Returns true if an inline HTML tag separates words: it is a break, or a `<sup>` that starts a footnote
+ * Returns true if an inline HTML tag separates words: it matches `BREAKS`, or is a `<sup>` for a footnote
  * mark.
  */
 function separatesWords(tag: Token, before: Token | undefined): boolean {

@@ -133,7 +133,8 @@ export function readOrg(source: string, fields: FieldCollector): MarkupText {
       writer.skip();
       continue;
     }
-    // A block or a drawer counts as one only if it closes before the next headline.
+    // A `#+begin_` block or a drawer, such as `:PROPERTIES:`, is recognised only if it closes before the next
+    // headline.
     const block = /^#\+begin_(\S+)/i.exec(line)?.[1].toLowerCase();
     let closing = "";
     if (block) closing = `#+end_${block}`;

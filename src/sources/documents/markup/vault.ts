@@ -6,7 +6,7 @@ import { FORMULA, formulaText, hasCommand } from "../../tex.js";
 import { commaList, type FieldCollector } from "../fields.js";
 import { keepingLineCount } from "./lines.js";
 
-/** The `env` object that is passed to markdown-it's `parse`, through which the rules record a note's metadata. */
+/** The `env` object for markdown-it's `parse`, through which this file's rules record a note's metadata. */
 export interface Note {
   readonly fields: FieldCollector;
 }

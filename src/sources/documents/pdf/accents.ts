@@ -10,8 +10,9 @@ const COMBINING =
   "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303";
 
 /**
- * The backward step, as a fraction of the font size, above which an accented letter counts as wide. To centre
- * an accent over such a letter, TeX first moves forward so far that pdf.js may insert a false space.
+ * A space before an accented letter may be marked `DOUBTFUL_SPACE` only if the letter starts more than this
+ * fraction of the font size before the end of its accent, as a wide letter does. To centre an accent over a
+ * wide letter, TeX first moves forward so far that pdf.js may insert a false space.
  */
 const WIDE_STEP = 0.43;
 
@@ -29,9 +30,9 @@ export function accentedTexts(pieces: readonly TextItem[]): string[] {
     texts[i] !== "" &&
     overlaps(pieces[i - 1], pieces[i]);
   /**
-   * For each size of backward step, the indices of the texts that end in a space before an accent. The entry
-   * becomes undefined once that step occurs inside a word with no space, which shows that the spaces are
-   * real.
+   * For each `stepBack` from an accent to its letter, the indices of the texts that end in a space before
+   * such an accent. The entry becomes undefined once that step occurs inside a word with no space: the step
+   * then causes no false spaces, so these are real.
    */
   const spacesByStep = new Map<number, number[] | undefined>();
   for (let i = 1; i < pieces.length; i++) {

@@ -49,7 +49,6 @@ async function readPages(bytes: Buffer, name: string): Promise<string[]> {
         const limit = megabytes(limits.textBytes);
         throw overLimit(`${name} holds more text than`, limit, "Split it into smaller files.");
       }
-      // Control characters other than the line feed become spaces.
       pages.push(text.replace(/[^\P{Cc}\n]/gu, " "));
     }
     return pages;

@@ -24,11 +24,14 @@ const UNSPACED_BREAK = new RegExp(
 );
 const WORD = /[\p{L}\p{N}]+/gu;
 
-/** Lower-cases a text and removes its broken words, so that their halves are not counted as words. */
+/**
+ * Lower-cases a text and removes each word that may be split in two, as by a hyphen at a line end (see
+ * `BROKEN_WORD`), so that its halves are not counted as words.
+ */
 const withoutBroken = (text: string): string =>
   text.replace(new RegExp(`(?:${BROKEN_WORD.source})+\\3`, "gu"), " ").toLowerCase();
 
-/** Returns true if a capital follows a small letter across a break, as in "non" and "English". */
+/** Returns true if `start` ends in a small letter and `end` begins with a capital, as "non" and "English" do. */
 const startsNewWord = (start: string, end: string): boolean => /\p{Ll}$/u.test(start) && /^\p{Lu}/u.test(end);
 
 /**
@@ -42,15 +45,15 @@ const FIRST_HALF = /(?<!\p{L})(\p{L}+)-(?=\n[\d*†‡]|\n?$)/gu;
  */
 const SECOND_HALF = /^((?:[^\p{Ll}\n].{0,120}\n){0,2})((\p{Ll}+)\p{P}?) ?/u;
 /**
- * The maximum number of characters from a broken word to the end of its page, which leaves room for
- * footnotes.
+ * A word is rejoined across a page end only if its first half is within this many characters of the end of
+ * the page, which leaves room for footnotes.
  */
 const MAX_FOOTER_LENGTH = 1000;
 
 /**
- * Joins pages with form feeds, and moves the second half of a word that a page end broke back to its first
- * half. A half that is a word elsewhere in the text stays, unless the joined word occurs too, because it may
- * be the heading of a table.
+ * Joins pages with form feeds, and moves the second half of a word that a page end split back to its first
+ * half. A second half that also occurs elsewhere as a word may be a table's heading instead, so it moves only
+ * if the joined word occurs in the text too.
  */
 function joinPages(rawPages: readonly string[]): string {
   const pages = [...rawPages];
@@ -90,8 +93,9 @@ export function rejoinWords(pages: readonly string[]): string {
     const second = end.toLowerCase();
     if (compounds.has(`${first}-${second}`)) return "-";
     if (words.has(first + second)) return "";
-    // The hyphen is the word's own if it follows one letter, is beside a digit or precedes a capital, since
-    // no word is divided there. A chain such as state-of-the-art also breaks only at its own hyphens.
+    // The hyphen is part of the spelling if it follows a single letter, is beside a digit or precedes a
+    // capital, since typesetters do not hyphenate there. Nor do they add hyphens to a chain like
+    // state-of-the-art.
     const isReal = isChain || /^.$|\d$/.test(start) || /^\d/.test(end) || startsNewWord(start, end);
     return isReal || [first, second].every((half) => half.length > 3 && words.has(half)) ? "-" : SOFT_HYPHEN;
   };
