@@ -54,7 +54,7 @@ export function dateReader(
 
 /**
  * Returns "number" or "date" if more than half of a column's values are of that type, and otherwise "text". A
- * majority allows for placeholders such as "n.d.".
+ * majority is enough, so that placeholders such as "n.d." do not turn a column into text.
  */
 export function kindOf(column: Column): "number" | "date" | "text" {
   const asDate = dateReader(column);

@@ -133,7 +133,7 @@ export function comparisonsIn(condition: Condition): Comparison[] {
   return "parts" in condition ? condition.parts.flatMap(comparisonsIn) : [condition];
 }
 
-/** Formats a comparison as text. The value is quoted only if it would otherwise be read as part of the syntax. */
+/** Formats a comparison as text. The value is quoted only if it could otherwise be read as part of the syntax. */
 export function comparisonOf(field: string, operator: string, value: string): string {
   const needsQuotes = /^["'“„‘«]|["”]$|[=<>~()]|&&|\|\||\s(?:AND|OR|NOT)\b/.test(value);
   return field + operator + (needsQuotes ? quoted(value) : value.trim());

@@ -28,7 +28,7 @@ export function profilesOf(
   return rows;
 }
 
-/** Returns the term profile (the unit vector of weighted terms) of a single text, as `profiles` computes it. */
+/** Returns a text's term profile (its unit vector of weighted terms), by applying `profiles` to one row. */
 export function profileOf(
   reader: IndexReader,
   { indices, counts }: CountList,
@@ -88,7 +88,7 @@ export class WholeDocuments {
     return this.firstRows.length;
   }
 
-  /** Returns the key of each document, in the order of their numbers. */
+  /** Returns each document's key (its number in the index, as in `reader.owners`), in the order of their rows. */
   keys(): number[] {
     return this.firstRows.map((row) => this.reader.owners[row]);
   }

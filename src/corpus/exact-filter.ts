@@ -1,5 +1,5 @@
-// Filters that are written as objects. No part of one is parsed, so a value may be any text that a user
-// typed.
+// Filters that are written as objects. A value in one is never parsed as a condition, so it may be any text
+// that a user typed.
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { Metadata } from "../model/reader.js";
@@ -84,7 +84,6 @@ const negated =
   (key) =>
     !test(key);
 
-/** Compiles a filter object into a predicate on document keys. */
 export function exactTest(snapshot: Snapshot, filter: unknown, depth: number = 0): Test {
   if (!isObject(filter)) refuse(`must be a condition as text or as an object, not ${String(filter)}`);
   if (depth > MAX_DEPTH) refuse(`may be nested ${MAX_DEPTH} deep at most`);

@@ -18,8 +18,8 @@ export function featureMaker(
   const ends = resolutionsOf(reader.dimensions);
   const latentShare = latentShareOf(reader);
   const profiles = similarityProfilesOf(reader, documents.allCounts());
-  // A term that occurs in only one document adds nothing to its similarity to any other, so it gets no
-  // column. Such terms would only add to the kernel's diagonal, as the ridge penalty does.
+  // A term that occurs in only one document adds nothing to that document's similarity to any other, so it
+  // gets no column. In ridge regression it would only add to the Gram matrix's diagonal, as the penalty does.
   const columnOf = new Int32Array(profiles.columns);
   for (const term of profiles.columnIndices) columnOf[term]++;
   let columns = k;
@@ -68,5 +68,5 @@ export function featureMaker(
   };
 }
 
-/** The number of documents that are scored at a time, so that their features are never all in memory. */
+/** The number of documents whose feature vectors are built at a time, which bounds the memory that they use. */
 export const FEATURE_BATCH_SIZE = 8192;

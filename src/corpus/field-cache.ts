@@ -3,7 +3,6 @@ import type { IndexState } from "../model/state.js";
 
 const MAX_CACHED_COLUMNS = 32;
 
-/** A cached column, with the state of the index that it was computed from. */
 interface CachedColumn {
   readonly state: IndexState;
   readonly values: Map<number, readonly string[]>;
@@ -29,7 +28,8 @@ export class FieldCache {
     const cached = this.#columns.get(name);
     let changed: Iterable<readonly [key: number, head: DocumentHead | undefined]> | undefined;
     if (cached?.state === state) changed = [];
-    // A digest of 0 identifies no version, since an upgraded index may have it whatever its documents are.
+    // A digest normally identifies a version of the index, but 0 does not: an upgraded index may have a
+    // digest of 0 whatever its documents are.
     else if (cached?.state.digest) changed = reader.headsChangedSince?.(cached.state.digest);
     const values = cached && changed ? cached.values : new Map<number, readonly string[]>();
     const enter = (key: number, cells: readonly string[]): unknown =>

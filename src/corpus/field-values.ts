@@ -30,7 +30,7 @@ export function tally({ values }: Column, keys: Iterable<number> = values.keys()
   );
 }
 
-/** The options of `values`. */
+/** The options of `values`, which counts the documents that have each value of a field. */
 export interface ValueOptions {
   /** The maximum number of values to return. The default is 100. */
   readonly limit?: number;

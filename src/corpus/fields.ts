@@ -5,7 +5,6 @@ import { fold } from "../text/folding.js";
 import { eachMetadataValue } from "../text/metadata.js";
 import type { Snapshot } from "./snapshot.js";
 
-/** The maximum number of field names that an error message lists. */
 const MAX_LISTED_FIELDS = 40;
 
 /** The values of one field in all the documents. */
@@ -32,8 +31,8 @@ export const TOPIC = "topic";
 export const TOPIC_NAME = "topic_name";
 
 /**
- * Returns true if a field of the stored topics hides a metadata field of this name. The hidden field is then
- * reached as `metadata.NAME`, as metadata called `id` or `title` is.
+ * Returns true if the index stores topics and `name` is `topic` or `topic_name`. A metadata field of that
+ * name is then hidden, and is reached as `metadata.NAME`, as metadata called `id` or `title` is.
  */
 function isShadowed({ reader }: Snapshot, name: string): boolean {
   return reader.state.keptTopics !== undefined && [TOPIC, TOPIC_NAME].includes(name.toLowerCase());
@@ -106,8 +105,8 @@ export function fieldNames(snapshot: Snapshot): string[] {
 }
 
 /**
- * How a field is read. "exact" takes its name and its values as they are. The other two match the name in any
- * letter case and skip blank values, and "trimmed" also trims the values.
+ * How a field is read. "exact" takes its name and its values as they are. "trimmed" and "untrimmed" match the
+ * name in any letter case and skip blank values, and "trimmed" also trims the values.
  */
 type ReadMode = "exact" | "trimmed" | "untrimmed";
 
@@ -135,7 +134,6 @@ function valuesOf(snapshot: Snapshot, field: string, reading: ReadMode): Column[
   });
 }
 
-/** Returns a column restricted to the documents with the given keys. */
 export function within({ name, values }: Column, keys: Iterable<number>): Column {
   const kept = new Map<number, readonly string[]>();
   for (const key of keys) if (values.has(key)) kept.set(key, values.get(key) as readonly string[]);

@@ -26,8 +26,8 @@ export type Where<Fields = Metadata> = string | Filter<Fields> | readonly (strin
 const listOf = (where: Where): readonly (string | Filter)[] => [where].flat();
 
 /**
- * For each operator, whether the result of comparing two values is a match. `!=` and `!~` test for equality
- * here and are negated for the whole document, so a document without the field passes them.
+ * For each operator, whether the result of comparing two values is a match. `!=` and `!~` act here as `=` and
+ * `~`. `keysPassing` negates them for the whole document, so a document without the field passes them.
  */
 const ACCEPTS: Readonly<Record<string, (order: number) => boolean>> = {
   "=": (order) => order === 0,
@@ -57,8 +57,8 @@ function hasValue({ values }: Column, value: string): boolean {
  * function returns a negative, zero or positive number, or NaN if the two are of different types.
  */
 function comparer(column: Column, wanted: string, ordering: boolean): (cell: string) => number {
-  // A value that occurs in the field always matches itself, even if the field's dates could be read in two
-  // ways.
+  // A value that occurs in the field matches itself, even if the field's dates could have the day or the
+  // month first.
   const isListed = !ordering && hasValue(column, wanted);
   const asDate = dateReader(column, isListed);
   const number = asNumber(wanted);
@@ -99,7 +99,8 @@ function comparerOf(column: Column, { operator, value, isQuoted }: Comparison): 
   const isPattern = operator.endsWith("~");
   const isOrdering = /[<>]/.test(operator);
   if (isOrdering || !(isPattern || isQuoted)) return comparer(column, value, isOrdering);
-  // A quoted value is exact, but is still normalised, since the same text can have two Unicode forms.
+  // A quoted value keeps its case and accents, but is normalised, since one text can have two Unicode
+  // encodings.
   const formOf = isQuoted ? (text: string): string => text.normalize() : foldValue;
   const wanted = formOf(value);
   const agrees = isPattern ? wildcardTest(wanted) : (text: string): boolean => text === wanted;
@@ -116,7 +117,6 @@ function readCondition(snapshot: Snapshot, text: string): Condition {
   return condition;
 }
 
-/** Compiles a parsed condition into a predicate on document keys. */
 function keysPassing(snapshot: Snapshot, condition: Condition): (key: number) => boolean {
   if ("parts" in condition) {
     const tests = condition.parts.map((part) => keysPassing(snapshot, part));
@@ -157,8 +157,8 @@ export function filterOf(snapshot: Snapshot, where: Where = []): ((key: number) 
 }
 
 /**
- * Returns a predicate on document keys for only the conditions that are objects. An application may use those
- * for access control, to restrict a user to their own documents.
+ * Returns a predicate on document keys for the filter objects in `where`, ignoring its text conditions. An
+ * application may use filter objects for access control, to restrict a user to their own documents.
  */
 export function scopeOf(snapshot: Snapshot, where: Where = []): ((key: number) => boolean) | undefined {
   return filterOf(
@@ -167,19 +167,13 @@ export function scopeOf(snapshot: Snapshot, where: Where = []): ((key: number) =
   );
 }
 
-/**
- * Returns the numbers, in `wholeDocuments`, of the documents that meet the conditions, or undefined if there
- * are no conditions.
- */
+/** Returns the numbers, in `wholeDocuments`, of the documents that pass `where`, or undefined if it is empty. */
 export function documentsMeeting(snapshot: Snapshot, where: Where = []): number[] | undefined {
   const passes = filterOf(snapshot, where);
   return passes && snapshot.wholeDocuments.keys().flatMap((key, document) => (passes(key) ? document : []));
 }
 
-/**
- * Returns sentences that explain why no document meets the conditions, or an empty list if some document
- * does.
- */
+/** Returns sentences that explain why no document passes `where`, or an empty list if some document does. */
 export function unmetConditions(snapshot: Snapshot, where: Where = []): string[] {
   if (documentsMeeting(snapshot, where)?.length !== 0) return [];
   const unmet = emptyFilters(snapshot, where, () => false).map((filter) =>
@@ -194,8 +188,8 @@ export function unmetConditions(snapshot: Snapshot, where: Where = []): string[]
  */
 export function emptyFilters(snapshot: Snapshot, where: Where = [], hasAnyHit: () => boolean): EmptyFilter[] {
   const conditions = listOf(where);
-  // A filter object may restrict a user to their own documents, and these counts and values would leak
-  // information about other users' documents.
+  // A filter object may restrict a user to their own documents. A report has counts and values from all
+  // documents, which would leak information about other users'.
   if (!conditions.every((condition) => typeof condition === "string")) return [];
   const filters = conditions.map((condition) => {
     const comparisons = comparisonsIn(readCondition(snapshot, condition));

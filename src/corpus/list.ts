@@ -9,9 +9,12 @@ export type ListOptions<Fields = Metadata> = PageOptions<Fields>;
 
 /** A document in the result of `list`, without its text. */
 export interface ListedDocument<Fields = Metadata> {
-  /** The id of the document. */
+  /** The document's id, which `show` accepts. */
   readonly id: string;
-  /** The document's title. A file's title is given without a suffix that names its site. */
+  /**
+   * The document's title. A file's title is given without a trailing site name, such as " — Django
+   * documentation".
+   */
   readonly title: string;
   /** The document's metadata. */
   readonly metadata: Fields;
@@ -32,8 +35,8 @@ export interface DocumentList<Fields = Metadata> {
 }
 
 /**
- * Returns one page of the documents that pass a filter. Without `sort`, and among ties, the documents are in
- * the order of their sources.
+ * Returns one page of the documents that pass a filter. Without `sort`, and among ties, the documents are
+ * ordered by file path and then by position in the file.
  */
 export function list(snapshot: Snapshot, options: ListOptions): DocumentList {
   const { reader } = snapshot;

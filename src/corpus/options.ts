@@ -1,4 +1,3 @@
-// The options that limit a list of scored results, such as similar documents or nearby terms.
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import { checkOptions, optionNames, wholeNumber } from "../options.js";
@@ -6,7 +5,7 @@ import type { Where } from "./filter.js";
 
 export const DEFAULT_LIMIT = 10;
 
-/** Options that limit a list of scored results. */
+/** Options that limit a list of scored results, such as similar documents or nearby terms. */
 export interface NeighbourOptions {
   /** The maximum number of results in a list. The default is 10. */
   readonly limit?: number;
@@ -20,10 +19,7 @@ export interface NarrowOptions extends NeighbourOptions {
   readonly where?: Where;
 }
 
-/**
- * Rounds a score to six decimals. Scores are computed in float32, and rounding lets a duplicate score exactly
- * 1.
- */
+/** Rounds a score to six decimals, so that a duplicate scores exactly 1 despite float32 error. */
 export const rounded = (score: number): number => Math.round(score * 1e6) / 1e6;
 
 /**

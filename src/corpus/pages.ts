@@ -19,13 +19,13 @@ export interface PageOptions<Fields = Metadata> {
   readonly limit?: number;
   /** The number of results to skip before the page starts. The default is 0. */
   readonly offset?: number;
-  /** A filter on metadata, which is applied before the page is cut. By default, every document passes. */
+  /** A filter on metadata, which is applied before `offset` and `limit`. By default, every document passes. */
   readonly where?: Where<Fields>;
   /** The fields whose values are counted in the result's `facets`. By default, none. */
   readonly facets?: readonly string[];
   /**
    * The field to sort by, with a leading minus for descending order, as in "-year". Documents without the
-   * field come last. A sorted search returns only strong hits.
+   * field come last. A sorted search leaves out `weak` hits.
    */
   readonly sort?: string;
 }
@@ -56,7 +56,7 @@ export const sortedField = (sort: string): string => sort.replace(/^-/, "");
 
 /**
  * Sorts documents by a field, as numbers, dates or text according to the majority of their values. An array
- * field sorts by whichever of its values comes first, and documents without a usable value come last. Returns
+ * field uses whichever of its values sorts first, and documents without a usable value come last. Returns
  * groups of tied document keys, each in the order of `keys`.
  */
 export function sortedGroups(snapshot: Snapshot, sort: string, keys: readonly number[]): number[][] {

@@ -1,7 +1,7 @@
 // A document's profile is the sparse unit vector that, together with its latent vector, determines its
 // similarity to other documents. The profile has the document's weighted terms, and in a short text its stop
-// words too. In a small corpus, from which LSA learns little, further columns have the mean of the document's
-// general word vectors.
+// words too. In a small corpus, from which LSA learns little, further columns have the mean of the pretrained
+// vectors of the document's words.
 import { type CsrMatrix, keepRows, overlay } from "../linalg/matrix/csr.js";
 import type { IndexReader } from "../model/reader.js";
 import { COUNT } from "../terms/cell.js";
@@ -14,10 +14,7 @@ import { profilesOf } from "./documents.js";
 import { idf } from "./scoring/bm25.js";
 import { isSmall, RANKING } from "./scoring/parameters.js";
 
-/**
- * Returns the word vectors that contribute to document similarity, or undefined unless the corpus is small
- * and has word vectors.
- */
+/** Returns the pretrained word vectors that document similarity uses, if the corpus is small and has any. */
 export function generalVectorsOf(reader: IndexReader): WordVectors | undefined {
   return isSmall(reader) ? reader.corpusWords?.vectors : undefined;
 }

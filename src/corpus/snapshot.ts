@@ -64,7 +64,10 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
     return this.wholeDocuments.firstRows.map((row) => byKey.get(this.reader.owners[row]) as string);
   }
 
-  /** Returns the documents' numbers in `wholeDocuments`, in the order of their sources. */
+  /**
+   * Returns the documents' numbers in `wholeDocuments`, ordered by file path and then by position in the
+   * file.
+   */
   inSourceOrder(): number[] {
     const numbers = new Map(this.wholeDocuments.keys().map((key, document) => [key, document]));
     return this.reader.keysInSourceOrder().map((key) => numbers.get(key) as number);
@@ -100,7 +103,6 @@ export class Snapshot<Reader extends IndexReader = IndexReader> {
 
 /** Access to an index for a job that writes files. */
 export interface Source {
-  /** Runs a function on a snapshot of the index. */
   readonly read: <Result>(job: (snapshot: Snapshot) => Result) => Result;
   /** The paths of the files that an output must not overwrite. */
   readonly inputs: readonly string[];

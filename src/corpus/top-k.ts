@@ -10,7 +10,6 @@ export interface Scored {
 /** The threshold at or below which a score is treated as zero, since it is within the SVD solver's error. */
 export const NO_SCORE = 1e-4;
 
-/** Orders by descending score, and breaks ties by ascending index. */
 export function byScore(a: Scored, b: Scored): number {
   return b.score - a.score || a.index - b.index;
 }
@@ -95,7 +94,7 @@ export function best(estimates: Estimates, floor: number, count: number): Scored
 
 /** A document in a ranked list of results. */
 export interface Ranked {
-  /** The id of the document. */
+  /** The document's id, which `show` accepts. */
   readonly id: string;
   /** The document's score, which is higher for a better match and at most 1. */
   readonly score: number;

@@ -56,12 +56,13 @@ export function constraintsOf(
       documentsByTerm: requiredTerms(reader, text).map((term) =>
         documentsWith(reader, [term, PART + term, CLOSED + term]),
       ),
-      // An unquoted word is checked by its postings alone, unless it has no required term to look up.
+      // An unquoted word is checked by its postings alone. If `requiredTerms` leaves it out, as it does a
+      // stop word, it is searched for in the text like a phrase.
       find: isQuoted || requiredTerms(reader, text).length === 0 ? phraseFinder(text) : undefined,
     })),
   );
-  // A single excluded word is excluded by its term, and so in all its forms. Anything longer is excluded as a
-  // phrase.
+  // A single word is excluded by its term, and so with every word of the same stem. Several words, a stop
+  // word, or a word of a script written without spaces are excluded as a phrase.
   const excludedTerms: string[] = [];
   const excludedPhrases: PhraseFinder[] = [];
   for (const exclusion of exclusions) {

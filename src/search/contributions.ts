@@ -1,6 +1,7 @@
 // Splits a passage's latent similarity to a query into one contribution for each term. A passage's vector is
-// x · V, the weighted sum of its terms' vectors. With its norm at each resolution held fixed, the similarity
-// is linear in x, and so is a sum over the terms.
+// x · V, the weighted sum of its terms' vectors, and the similarity is a mean of cosines over that vector's
+// leading dimensions. With the norms in those cosines held fixed, it is linear in x, and so is a sum over the
+// terms.
 import type { QueryVector } from "../corpus/scoring/query-vector.js";
 import { byScore, NO_SCORE, type Scored } from "../corpus/top-k.js";
 import type { IndexReader } from "../model/reader.js";

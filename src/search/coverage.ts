@@ -1,32 +1,29 @@
-// Computes each passage's credit, from 0 to 1, for each word of a query. This is the part of relevance that
-// comes from the postings.
+// Computes each passage's credit for each word of a query: how well the passage matches the word, from 0 to
+// 1. This is the part of relevance (see relevance.ts) that comes from the postings.
 import { matchWeight } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import type { Clause } from "../corpus/words/clauses.js";
 import { type CountList, type IndexReader, rowsOfSameDocument } from "../model/reader.js";
 import { COUNT, formsIn, IN_HEADING, IN_TITLE } from "../terms/cell.js";
 
-/** A word of the query, with its importance (its weight in the coverage). */
+/** A word of the query, with its importance (its weight in the query: see relevance.ts). */
 export interface Word {
   readonly word: string;
   readonly importance: number;
-  /** The word's clause, or undefined if the word matches neither a term nor a related word in the index. */
+  /** The terms that can match the word, or undefined if the index has neither it nor a related word. */
   readonly clause?: Clause;
 }
 
 /**
- * Returns the credit for the term frequency in a count cell, which approaches 1 as the frequency grows. Being
- * in the title or a heading counts as one more occurrence.
+ * Returns the credit, from 0 to 1, for a term's frequency in a passage, given its count cell (terms/cell.ts).
+ * Being in the title or a heading counts as one more occurrence.
  */
 function frequencyCredit(cell: number): number {
   const count = Math.max(1, cell & COUNT) + Number((cell & (IN_TITLE | IN_HEADING)) !== 0);
   return 1 - (1 - RANKING.relevance.firstUse) / count;
 }
 
-/**
- * The maximum number of passages for which reading their own term counts is cheaper than reading the
- * postings.
- */
+/** The maximum number of passages for which their own term counts are read, as cheaper than the postings. */
 const FEW_ROWS = 64;
 
 /**
@@ -40,7 +37,7 @@ let scratch = { best: new Float64Array(0), sums: new Float64Array(0), creditedRo
  * constructed, since they share scratch arrays.
  */
 export class QueryCoverage {
-  /** The passages that have credit for any word processed so far. A passage may be listed more than once. */
+  /** The passages that match any query word processed so far. A passage may be listed more than once. */
   readonly creditedRows: number[] = [];
   readonly #reader: IndexReader;
   readonly #clauses: readonly Clause[];
@@ -50,7 +47,7 @@ export class QueryCoverage {
    */
   readonly #fewRows: Uint32Array | undefined;
   readonly #postings: Map<number, CountList> = new Map();
-  /** Each passage's credit for the word being processed. */
+  /** Each passage's credit (its best match, from 0 to 1) for the word being processed. */
   readonly #best: Float64Array;
   /** The passages whose credit for the word being processed is not 0. */
   #rows: number[] = [];
@@ -120,8 +117,8 @@ export class QueryCoverage {
   }
 
   /**
-   * Credits each passage for its best match of a query word. A match of a whole name, such as "25000" for
-   * "25,000", also counts for each word inside the name.
+   * Credits each passage for its best match of a query word. A match of a whole compound name, such as
+   * "25000" for "25,000", also counts for each word inside the name.
    */
   #creditMatches({ word, lookups, relatedWords }: Clause): void {
     const wholes = this.#clauses.filter(
@@ -147,7 +144,6 @@ export class QueryCoverage {
     }
   }
 
-  /** Raises a passage's credit for the word being processed to `credit`, if that is higher. */
   #raiseCredit(row: number, credit: number): void {
     if (credit <= this.#best[row]) return;
     if (this.#best[row] === 0) {

@@ -15,7 +15,7 @@ export interface Search {
    * work.
    */
   readonly judge: (only?: readonly number[]) => Pick<RelevanceScorer, "of" | "rowsReaching">;
-  /** Returns true if a passage's document passes the filter, and may meet the query's constraints. */
+  /** Returns true if a passage's document passes the filter and `constraints.mayMatch`. */
   readonly allows: RowFilter["allows"];
   /** The query's required words and phrases and its exclusions, if it has any. */
   readonly constraints: Constraints | undefined;
@@ -61,7 +61,8 @@ export class HitList {
     const counts = new Map<number, number>();
     for (const row of rankedAmong(ranking, single))
       if (constraints?.matchingRows(row, ranking.keyword)?.length !== 0) counts.set(row, 1);
-    // Whether a document of several passages has a relevant hit depends on which of them ranks first.
+    // Only a document's top-ranked passages can be hits, and the relevant passage may not be among them. So
+    // the documents that have several passages must be ranked to be counted.
     const firstRows = new Map(several.map((row) => [owners[row], row]));
     for (const { index } of several.length > 0 ? this.#hits(several, several.length) : []) {
       const row = firstRows.get(owners[index]) as number;
@@ -74,7 +75,10 @@ export class HitList {
     return (this.#relevant ??= this.#search.judge().rowsReaching(this.#minRelevance));
   }
 
-  /** Returns the first row of each document that is allowed and has a passage with enough relevance. */
+  /**
+   * Returns the first row of each document that `allows` accepts and that has a passage with enough
+   * relevance.
+   */
   #candidates(): number[] {
     const { reader, allows } = this.#search;
     const { owners } = reader;

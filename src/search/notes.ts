@@ -1,4 +1,4 @@
-// The notes that are shown beside a search result, worded here once for both the command and the explorer.
+// The notes that are shown beside a search result, worded here once for the CLI and the web explorer.
 import type { Correction } from "./query/query.js";
 
 /** The fields of a search result that say how its query was interpreted. */

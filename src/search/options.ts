@@ -1,5 +1,3 @@
-// The ranking modes of a search, and the default one.
-
 /** The ranking methods that a search can use. */
 export const MODES = ["hybrid", "semantic", "keyword"] as const;
 /**

@@ -1,4 +1,4 @@
-// Selects one page of a search's hits, and counts the strong hits on all pages.
+// Selects one page of a search's hits, and counts the strong hits (those that are not `weak`) on all pages.
 import type { ScoredPassage } from "../corpus/hits/hits.js";
 import { type Facets, facetsOf, pageOf, type PageOptions, sortedGroups } from "../corpus/pages.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
@@ -11,8 +11,8 @@ export interface RelevanceOptions {
   /** The minimum `relevance` of a hit, from 0 to 1. The default is 0. */
   readonly minRelevance?: number;
   /**
-   * If true, weak hits are left out, so that the pages contain exactly the hits that `total` counts. The
-   * default is false.
+   * If true, the hits that would be marked `weak` are left out, so that the pages contain exactly the hits
+   * that `total` counts. The default is false.
    */
   readonly strong?: boolean;
 }

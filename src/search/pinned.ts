@@ -1,5 +1,6 @@
 // Finds the pinned hits, which rank first whatever their score: passages whose title, alias or heading equals
-// the query, passages that contain a rare name, and passages that contain a one-word query itself.
+// the query, the few passages that contain a rare name or short phrase, and passages that contain a one-word
+// query itself and not just a related word.
 import type { IndexReader } from "../model/reader.js";
 import { formBit, formsIn, IN_HEADING } from "../terms/cell.js";
 import { formsOf, type TermEntry } from "../terms/term.js";
@@ -10,11 +11,15 @@ import { type Labels, labelsOf, withoutNumber, withoutSuffix } from "../text/tit
 import { phraseFinder, phraseForm } from "./phrases.js";
 import type { Query } from "./query/query.js";
 
-/** The maximum number of words in a query that is treated as a name, unless it is typed without spaces. */
+/**
+ * The maximum number of words in a query that `rowsWithRareName` pins, unless it has no spaces or only stop
+ * words.
+ */
 const MAX_NAME_WORDS = 3;
 /**
- * The maximum number of passages that are read to verify a match of each kind. A code or a phrase with more
- * candidates is not pinned, since words that often occur together are not a name.
+ * The maximum number of passages that are read to verify a match: of a query without spaces or of only stop
+ * words (`code`), of another phrase (`words`), of a title or an alias, and of a heading. A `code` or `words`
+ * query with more candidates is not pinned, since words that often occur together are not a name.
  */
 const MAX_READ = { code: 200, words: 32, titles: 200, headings: 16 };
 /** The maximum number of words in a query that is compared with headings. */
@@ -39,8 +44,8 @@ function intersect(a: Uint32Array, b: Uint32Array): Uint32Array {
 }
 
 /**
- * Returns two lists of first passages: of the documents whose title equals the query, and of those whose file
- * name or alias does. `titleMatches` has the number of query words in each matching title, by row.
+ * Returns the first passages of the documents whose title equals the query, and as a second list, of those
+ * whose file name or alias does. `titleMatches` has the number of query words in each matching title, by row.
  */
 export function rowsWithTitleOrAlias(
   reader: IndexReader,
@@ -111,8 +116,8 @@ export function sectionsWithHeading(reader: IndexReader, { words }: Query, score
 }
 
 /**
- * Returns the passages that contain the query verbatim, if the query is just a name, a code, a number or a
- * phrase of stop words, and few passages contain it. Otherwise returns an empty list.
+ * Returns the passages that contain the query verbatim, if few do and the query could be a name: it has at
+ * most `MAX_NAME_WORDS` words, no spaces, or only stop words. Otherwise returns an empty list.
  */
 export function rowsWithRareName(reader: IndexReader, text: string, query: Query): number[] {
   const { words, clauses } = query;
@@ -153,10 +158,7 @@ export function rowsWithTypedWord(reader: IndexReader, { clauses }: Query): numb
   return [...new Set(rows)];
 }
 
-/**
- * Returns the passages that contain a word in the form that was typed, or in any form if the corpus lacks
- * that one.
- */
+/** Returns the passages that contain a word as typed or, if the corpus lacks that, any word with its stem. */
 function rowsWithWord(reader: IndexReader, word: string): Uint32Array {
   const id = reader.findTerm(reader.analyser.term(word));
   if (id === undefined) return new Uint32Array();

@@ -7,8 +7,8 @@
 // A word's importance is its idf times its specificity (a weight from its rarity in general text), and a word
 // that the index lacks has the highest idf. A passage gets the most credit for the word itself, and less for
 // a related word or another word with the same stem. A long passage gets less credit, and a long query need
-// not be covered in full. If the passage's discounted cosine with the query in the latent space is higher
-// than this coverage, it is the relevance instead.
+// not be covered in full. If the passage's cosine with the query in the latent space, times `#latentFactor`,
+// is higher than this coverage, it is the relevance instead.
 import { idf } from "../corpus/scoring/bm25.js";
 import { RANKING } from "../corpus/scoring/parameters.js";
 import { QueryVector } from "../corpus/scoring/query-vector.js";
@@ -35,7 +35,6 @@ export interface Relevance {
   readonly weak: boolean;
 }
 
-/** The query against which relevance is measured. */
 export interface RelevanceQuery {
   readonly query: Query;
   readonly mode: Mode;
@@ -60,7 +59,7 @@ interface QueryPart {
 const importanceOf = (some: readonly { readonly importance: number }[]): number =>
   some.reduce((sum, { importance }) => sum + importance, 0);
 
-/** Returns the words of a query with their importance, including the words that match nothing in the index. */
+/** Returns a query's words with their importance (idf × specificity), including those that the index lacks. */
 function wordsOf(reader: IndexReader, { clauses, unmatched }: Query): Word[] {
   const words = clauses.filter(({ role }) => role === "word");
   return [
@@ -87,7 +86,7 @@ export class RelevanceScorer {
    * words.
    */
   readonly #latentFactor: number;
-  /** The cap on the query's total importance, so that a long query need not be covered in full. */
+  /** The cap on the summed weights of the query's words, so that a long query need not be covered in full. */
   readonly #maxImportance: number;
   /** The parts of the query: first all the words outside OR groups together, and then each word inside one. */
   readonly #parts: QueryPart[];
@@ -141,7 +140,7 @@ export class RelevanceScorer {
     this.#creditedRows = queryCoverage.creditedRows;
   }
 
-  /** Returns a passage's relevance: the higher of its word coverage and its discounted latent cosine. */
+  /** Returns a passage's relevance: the higher of its coverage of the query and `#latentFactor` × its cosine. */
   of(row: number): Relevance {
     const relevance = Math.max(this.#byWords(row), this.#byMeaning(row));
     return { relevance, weak: relevance < RANKING.relevance.weak };
@@ -160,8 +159,8 @@ export class RelevanceScorer {
       const isOnlyPassage = owners[row - 1] !== owners[row] && owners[row + 1] !== owners[row];
       if (isOnlyPassage && this.#byWords(row) >= minRelevance) rows.add(row);
       if (isOnlyPassage || judged.has(owners[row])) continue;
-      // Every passage of a document that contains all the query's words is strong, even one with no credit of
-      // its own, so all of the document's passages are checked.
+      // If a document contains all the query's words, none of its passages is weak, even one that matches no
+      // word itself. So all of the document's passages are checked.
       judged.add(owners[row]);
       for (const other of rowsOfSameDocument(this.#reader, row))
         if (this.#byWords(other) >= minRelevance) rows.add(other);
@@ -182,7 +181,7 @@ export class RelevanceScorer {
   }
 
   /**
-   * Returns a passage's coverage of the query, raised to the threshold of a strong hit if its document
+   * Returns a passage's coverage of the query, raised to at least `RANKING.relevance.weak` if its document
    * contains every word.
    */
   #byWords(row: number): number {

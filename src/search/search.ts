@@ -41,7 +41,7 @@ interface QueryOptions<Fields>
    * search as the user types. The default is false.
    */
   readonly typing?: boolean;
-  /** If true, spelling correction is turned off. Words still match their other forms. The default is false. */
+  /** If true, spelling correction is turned off, but words are still stemmed. The default is false. */
   readonly exact?: boolean;
 }
 
@@ -51,7 +51,7 @@ export interface RankOptions<Fields = Metadata> extends QueryOptions<Fields> {
   readonly onCorrection?: (correction: Correction) => void;
 }
 
-/** The options of `search`. */
+/** The options of `search`, which returns hits with snippets, a count and facets. */
 export interface SearchOptions<Fields = Metadata>
   extends QueryOptions<Fields>, PageOptions<Fields>, CountOptions {
   /** The maximum number of hits (passages) from one document. The default is 1. */
@@ -97,7 +97,7 @@ export interface SearchResult<Fields = Metadata> extends Unplaced {
    * It is NaN if `count: false` turned counting off.
    */
   readonly total: number;
-  /** The value counts of each field named in the `facets` option, over the documents that have a strong hit. */
+  /** The value counts of each field in the `facets` option, over the documents with a hit that is not `weak`. */
   readonly facets: Facets;
   /** The words of the query that were corrected or completed, each with the word searched for in its place. */
   readonly corrections: Correction[];
@@ -115,11 +115,11 @@ export interface SearchResult<Fields = Metadata> extends Unplaced {
 }
 
 /**
- * The optional steps of a search. Each reads a passage's term counts, and then the postings or the vectors of
- * many terms, which is slow over a network.
+ * The steps of a search that can be turned off. Each reads a passage's term counts, and then the postings or
+ * the vectors of many terms, which is slow over a network.
  */
 export interface Steps {
-  /** True if query expansion adds the highest-weighted terms of the first pass's top passages. */
+  /** True if query expansion adds the highest-weighted terms of the top passages of a first ranking. */
   readonly expandsQuery: boolean;
   /**
    * True if a hit that contains no query word highlights the words that contribute most to its latent
@@ -138,8 +138,8 @@ interface PreparedSearch {
 }
 
 /**
- * Returns a constant ranking and relevance for a query that has only conditions. Such a query lists the
- * documents that meet them, each with a score and a relevance of 1.
+ * Returns a constant ranking and relevance for a query that has only `field:value` conditions. Such a query
+ * lists the documents that meet them, each with a score and a relevance of 1.
  */
 function unrankedListing({ reader }: Snapshot, rows: readonly number[]): Pick<Search, "ranking" | "judge"> {
   const vector = new Float32Array(reader.dimensions);

@@ -11,7 +11,7 @@ import { findMatches, type Mark } from "./marking.js";
 import { outlineOf, type Place, placeOf } from "./places.js";
 import { makeSnippet } from "./snippet.js";
 
-/** The maximum number of contributing terms that a hit marks or lists in its explanation. */
+/** The maximum number of terms that a hit highlights or lists for their contribution to its latent similarity. */
 const MAX_CONTRIBUTIONS = 6;
 /** The weight of a match in choosing the snippet, if its term has a global weight of 0. */
 const DEFAULT_MATCH_WEIGHT = 0.5;
@@ -49,14 +49,17 @@ export interface Explanation {
 
 /** A passage that a search or `similar` found. Its line, page and heading are those of the position `offset`. */
 export interface Hit<Fields = Metadata> extends Place {
-  /** The id of the document. */
+  /** The id of the passage's document, which `show` accepts. */
   readonly id: string;
   /**
    * The ranking score, higher for a better hit. In a search it runs from 0 to 1, and is comparable only
    * between the hits of one query.
    */
   readonly score: number;
-  /** The document's title. A file's title is given without a suffix that names its site. */
+  /**
+   * The document's title. A file's title is given without a trailing site name, such as " — Django
+   * documentation".
+   */
   readonly title: string;
   /** The start and end (exclusive) offsets in `title` of each word that matches the query. */
   readonly titleHighlights: [start: number, end: number][];
@@ -86,7 +89,7 @@ export interface Hit<Fields = Metadata> extends Place {
 
 /** A passage, with the location of the query phrase that it matched, if any. */
 export interface MatchedRow {
-  /** The passage's row. */
+  /** The passage's row (its number in the index). */
   readonly index: number;
   /** The span of the phrase in the document's text, or in `label` if that is set. */
   readonly focus?: Span;
@@ -94,7 +97,6 @@ export interface MatchedRow {
   readonly label?: string;
 }
 
-/** A scored passage that is to be shown as a hit. */
 export interface ScoredPassage extends Scored, MatchedRow {
   /** The span of the passage's heading that equals the query, if there is one. The snippet starts there. */
   readonly section?: Span;
@@ -184,7 +186,8 @@ export function describeHit(
   );
   const offset = Math.max(start, marked - shift);
   const title = listedTitle(reader, document);
-  // Look for all of the query's terms in the title, since a later passage need not contain the title's words.
+  // Look for all of the query's terms in the title, not only those that this passage matched. The title is
+  // indexed only with the document's first passage.
   const wanted = [...related, ...(reasons?.clauses ?? []).flatMap(({ lookups }) => lookups)];
   const hit = {
     id,

@@ -7,7 +7,7 @@ import { namesIn } from "../../text/names.js";
 import type { Span } from "../../text/passages.js";
 import { Splitter, rangesAroundMatches } from "../../text/splitter.js";
 
-/** A text with fewer characters than this is searched for names in full, without a prefilter. */
+/** The minimum length of a text, in characters, for which `stretchesWithNames` prefilters it. */
 const MIN_PREFILTER_LENGTH = 1000;
 const SPACE = 0x20;
 /** The factor on the weight of a match in a heading, which is a better guide to where the snippet should be. */
@@ -43,8 +43,8 @@ export function findMatches(
   headings: readonly Span[],
 ): Match[] {
   const { analyser } = reader;
-  // A whole word is found by its term's known spellings. Names and parts of words are found by analysing the
-  // text, which is slower.
+  // A whole word is found by its term's known spellings. Compound names (`max_size`) and parts of words
+  // ("invoice" in "fetchInvoice") are found by analysing the text, which is slower.
   const [bySpelling, parts, names] = [0, 1, 2].map(() => new Map<string, Mark>());
   for (const mark of marks) {
     const { term, spellings } = reader.term(mark.term) as TermEntry;
@@ -76,7 +76,8 @@ export function findMatches(
 
   const matches: Match[] = [];
   let next = 0;
-  // A term such as "email" may be hyphenated anywhere in the text, so each name is analysed.
+  // The text may hyphenate a term such as "email" at any point, so each compound name in it is analysed into
+  // terms instead of being compared by spelling.
   for (const [from, to] of stretchesWithNames(text, [...names.keys()])) {
     for (const span of namesIn(text.slice(from, to))) {
       const [start, end] = span.map((offset) => from + offset);
@@ -125,8 +126,8 @@ function stretchesWithWords(text: string, words: readonly string[], pieces: read
 }
 
 /**
- * Returns the spans of a text that may contain one of the names. A long ASCII text is prefiltered by the
- * names' first letters, and any other text is returned whole.
+ * Returns the spans of a text that may contain one of the compound names, such as `max_size`. A long ASCII
+ * text is prefiltered by the names' first letters, and any other text is returned whole.
  */
 function stretchesWithNames(text: string, names: readonly string[]): Iterable<Span> {
   if (text.length < MIN_PREFILTER_LENGTH || NOT_ASCII.test(text)) return [[0, text.length]];

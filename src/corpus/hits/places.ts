@@ -12,8 +12,8 @@ import type { Snapshot } from "../snapshot.js";
 const MAX_HEADING_LENGTH = 120;
 
 /**
- * A location in a document that was read from a file. A record, or a document added by a program, has none of
- * these fields.
+ * A location in a document that was read from a file. A record (such as a row of a CSV file), or a document
+ * added by a program, has none of these fields.
  */
 export interface Place {
   /** The line number, from 1. A location in a file has either `line` or `page`. */
@@ -32,7 +32,7 @@ export interface Place {
 
 const BREAKS = { line: "\n", page: "\f" } as const;
 
-/** Returns a document's headings, without any that only repeats the site name at the end of its title. */
+/** Returns a document's headings, without any that is just the site name with which the document's title ends. */
 export function outlineOf(reader: IndexReader, document: DocumentBody): Outline {
   const site = document.title.slice(listedTitle(reader, document).length).replace(/^\s\S+\s/, "");
   const { outline, text } = document;
@@ -41,7 +41,7 @@ export function outlineOf(reader: IndexReader, document: DocumentBody): Outline 
     : outline.filter(({ start, end }) => end - start !== site.length || !text.startsWith(site, start));
 }
 
-/** Returns the location of an offset in a document's text. The result is empty for a record. */
+/** Returns the location of an offset in a document's text. It is empty for a record, such as a CSV row. */
 export function placeOf(reader: IndexReader, document: DocumentBody, offset: number): Place {
   const { text, locator } = document;
   if (locator === null) return {};
@@ -75,7 +75,7 @@ export interface ShowOptions {
 
 /** A document, or a part of one, as `show` returns it. Only a part has a location, such as `line`. */
 export interface IndexedDocument<Fields = Metadata> extends Place {
-  /** The id of the document. */
+  /** The document's id, even if `show` was given its path. */
   readonly id: string;
   /** The document's title, or "" if it has none. */
   readonly title: string;
@@ -136,9 +136,9 @@ export function show(snapshot: Snapshot, name: string, options: ShowOptions): In
   return part(passagesOver(reader, document, span), span[0]);
 }
 
-/** Returns the span of the line or page with the number `wanted`. */
 function spanOfLineOrPage({ id, text, locator, outline }: DocumentBody, wanted: number): Span {
-  // A transcript's stored text has other lines than its file, so its outline records the file's line numbers.
+  // A transcript's stored text is not split into lines as its file is, so its outline (list of headings and
+  // cues) records the file's line numbers.
   const cue = outline.find(({ line = 0 }) => line >= Math.max(wanted, 1));
   if (cue) return [cue.start, cue.start];
   if (outline.at(-1)?.line !== undefined) throw invalidOption(`${id} has no speech from line ${wanted} on.`);
@@ -154,7 +154,6 @@ function spanOfLineOrPage({ id, text, locator, outline }: DocumentBody, wanted: 
   return [start, text.includes(mark, start) ? text.indexOf(mark, start) : text.length];
 }
 
-/** Returns the span of the section whose heading has the given anchor. */
 function spanOfAnchor({ id, outline }: DocumentBody, anchor: string): Span {
   const at = outline.findIndex((heading) => heading.anchor === anchor);
   if (at < 0) throw invalidOption(`${id} has no heading with the anchor ${JSON.stringify(anchor)}.`);

@@ -18,9 +18,9 @@ export interface Snippet {
 }
 
 /**
- * Extracts a snippet around the span `focus`, or else around the run of distinct matches with the highest
- * total weight. `sections` are the offsets at which sections start, and the snippet never reaches back into
- * the previous one.
+ * Extracts a snippet around the span `focus`, or else around the consecutive matches that `heaviestRun`
+ * chooses. `sections` are the offsets at which sections start, and the snippet never reaches back into the
+ * previous one.
  */
 export function makeSnippet(
   text: string,
@@ -54,7 +54,7 @@ export function makeSnippet(
 }
 
 /**
- * Returns the run of matches that fits in a snippet and has the highest total weight, counting each term
+ * Returns the consecutive matches that fit in a snippet and have the highest total weight, counting each term
  * once. It slides a window over the matches, and never crosses the start of a section.
  */
 function heaviestRun(matches: readonly Match[], sections: readonly number[]): Match[] {

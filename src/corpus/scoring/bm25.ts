@@ -3,8 +3,8 @@
 //   weight · idf · tf · (k₁ + 1) / (tf + k₁ · (1 − b + b · length / mean length))
 //
 // to each passage that contains it, with idf = ln(1 + (N − df + ½) / (df + ½)) for N passages and the
-// document frequency df. As in BM25F, the term frequency tf is a weighted sum: over several terms, their
-// forms, and the title and the headings.
+// document frequency df. As in BM25F, the term frequency tf is a weighted sum: over the terms that match the
+// word, their forms (the words that share a stem), and the title and the headings.
 import type { Heap } from "../../linalg/kernels/heap.js";
 import type { IndexReader } from "../../model/reader.js";
 import { FORMS, formsIn } from "../../terms/cell.js";
@@ -14,13 +14,13 @@ import { RANKING } from "./parameters.js";
 export interface WeightedTerm {
   readonly term: number;
   readonly weight: number;
-  /** A further factor for each form of the term, indexed like the form bits of a count cell. By default 1. */
+  /** A further factor for each of the term's forms (spellings), in the order of `formsOf`. By default 1. */
   readonly forms?: readonly number[];
 }
 
 /**
- * Returns the match weight of a term in a count cell: the term's weight times the highest factor among the
- * forms that the cell records.
+ * Returns a term's match weight in a passage: its weight times the highest factor among the forms (spellings)
+ * that the passage's count cell records. See terms/cell.ts.
  */
 export function matchWeight({ weight, forms }: WeightedTerm, cell: number): number {
   if (!forms) return weight;
@@ -44,7 +44,6 @@ export class Bm25 {
   static readonly BYTES_PER_ROW: number = 30;
   /** The keyword score of each passage for the current query. */
   scores!: Float32Array;
-  /** The highest of the passages' keyword scores. */
   highest: number = 0;
   #reader!: IndexReader;
   readonly #scoreBuffer: Float32Array;
@@ -53,12 +52,14 @@ export class Bm25 {
   readonly #counts: Float32Array;
   readonly #lengths: Uint32Array;
   readonly #encodedPostings: Uint8Array;
-  /** The decoded postings of one term, as pairs of a row and a count cell. */
+  /** The decoded postings of one term, as pairs of a row and a count cell (see terms/cell.ts). */
   readonly #pairs: Uint32Array;
-  /** The kernels' weights: the gain for the title, the gain for a heading, and then each form's match weight. */
+  /**
+   * The kernels' weights: `RANKING.bm25.emphasis` for the title and for a heading, then each form's match
+   * weight.
+   */
   readonly #weights: Float32Array;
 
-  /** Allocates arrays in `heap` for up to `rows` passages. */
   constructor(reader: IndexReader, heap: Heap, rows: number) {
     this.#heap = heap;
     this.#scoreBuffer = heap.allocate(Float32Array, rows);
@@ -84,7 +85,7 @@ export class Bm25 {
 
   /**
    * The divisor that normalises the keyword scores so that the best is 1. It is 1 if no passage has a score,
-   * which can happen because a borrowed model has terms that no passage contains.
+   * which can happen because a model borrowed from another corpus has terms that no passage contains.
    */
   get scale(): number {
     return this.highest || 1;
@@ -110,8 +111,9 @@ export class Bm25 {
     const postings = terms.map(({ term }) => this.#reader.packedPostings(term));
     for (let i = 1; i < terms.length; i++)
       addCounts(pairs, this.#load(postings[i], terms[i]), weights, counts);
-    // `addScores` consumes a passage's summed term frequency, so only the first term whose postings include
-    // the passage scores it. The later terms get weight 0 here because the loop above has counted them.
+    // `addScores` resets a passage's summed term frequency once it has scored it, so a passage is scored only
+    // under the first term that it contains. The later terms get weight 0 because the loop above has counted
+    // them.
     terms.forEach((term, i) => {
       const count = this.#load(postings[i], i === 0 ? term : { ...term, weight: 0 });
       documentFrequency ??= count;
@@ -144,7 +146,6 @@ export class Bm25 {
     return scores;
   }
 
-  /** Adds `gain` to a passage's keyword score. */
   raise(row: number, gain: number): void {
     this.scores[row] += gain;
     this.highest = Math.max(this.highest, this.scores[row]);

@@ -2,7 +2,7 @@
 // `MAX_EXACT_DOCUMENTS`, every pair is compared. Beyond that, the search is approximate: the documents are
 // ordered so that similar ones are adjacent, and a k-nearest-neighbour graph is built and then refined. A
 // search starts from the documents around the query in that order, and follows the links of its best
-// candidates until it finds none better. Sixteen consecutive documents share one search.
+// candidates until it finds none better. Each `QUERIES_PER_GROUP` consecutive documents share one search.
 import { Heap, LINE } from "../../linalg/kernels/heap.js";
 import { type Address, NONE } from "../../linalg/kernels/signatures.js";
 import { ranges, type Team } from "../../linalg/kernels/team.js";
@@ -23,8 +23,8 @@ const PARTS = 64;
  */
 const LINKS = 24;
 /**
- * The number of documents on each side of a query, in the similarity order, from which its search starts:
- * when the first graph is built, and in later searches.
+ * The number of documents on each side of a query, in `NearestFinder.order`, from which its search starts:
+ * `first` while the first graph is built, and `later` in the searches that follow a graph.
  */
 const SEED_WINDOW = { first: 256, later: 128 };
 /**
@@ -36,18 +36,18 @@ const REFINEMENT_PASSES = 2;
 const MIN_BEAM_WIDTH = 32;
 /** The fraction of a sample's true nearest neighbours that the graph search must find. */
 const MIN_RECALL = 0.985;
-/** The maximum factor by which the beam width may grow to reach the required recall. */
+/** The maximum factor by which a graph search's beam width may grow to reach `MIN_RECALL`. */
 const MAX_WIDENING = 8;
-/** The number of groups of query documents in the sample on which recall is measured. */
+/** The size of the sample on which recall is measured, in groups of `QUERIES_PER_GROUP` documents. */
 const SAMPLED_GROUPS = 64;
-/** The maximum number of pivots in one step of ordering, which groups documents by their nearest pivot. */
+/** The maximum number of pivots (sampled documents) around which one step of `#sort` groups the documents. */
 const MAX_PIVOTS = 64;
-/** The maximum depth to which groups of documents are recursively split by their nearest pivot. */
+/** The maximum recursion depth of `#sort`, which puts similar documents next to each other. */
 const MAX_DEPTH = 8;
 
 /**
- * Returns true if a graph search for `wanted` neighbours among `count` documents saves enough time. A search
- * that keeps many candidates visits most documents anyway.
+ * Returns true if a graph search for `wanted` neighbours among `count` documents is worth using in place of
+ * comparing every pair. A search for many neighbours visits most documents anyway.
  */
 export function isApproximated(count: number, wanted: number): boolean {
   return count > MAX_EXACT_DOCUMENTS && count > 200 * wanted;
@@ -76,7 +76,10 @@ function partsOf(first: number, last: number): [from: number, to: number][] {
 }
 
 export class NearestFinder {
-  /** The documents' numbers in search order. The arguments of `find` are positions in this array. */
+  /**
+   * The documents' numbers, with similar ones adjacent if the search is approximate. `find` takes positions
+   * in it.
+   */
   readonly order: Uint32Array;
   readonly #heap: Heap;
   readonly #team: Team;
@@ -193,8 +196,8 @@ export class NearestFinder {
   }
 
   /**
-   * Doubles the beam width until the graph search reaches the required recall on a sample. If it never does,
-   * later searches compare every pair.
+   * Doubles the beam width until the graph search reaches `MIN_RECALL` on a sample. If it does not within
+   * `MAX_WIDENING`, later searches compare every pair.
    */
   #calibrate(wanted: number): void {
     const { order } = this;
@@ -232,8 +235,8 @@ export class NearestFinder {
   }
 
   /**
-   * Reorders `members` so that similar documents are adjacent, by grouping them recursively by their nearest
-   * pivot.
+   * Reorders `members` so that similar documents are adjacent, by grouping them recursively by the nearest of
+   * a few evenly spaced members (the pivots).
    */
   #sort(members: Uint32Array, pivotBuffer: Uint32Array, depth: number): void {
     if (members.length <= QUERIES_PER_GROUP || depth === 0) return;
@@ -290,8 +293,8 @@ export class NearestFinder {
       graph.fill(document, 2 * LINKS * document, 2 * LINKS * (document + 1));
       graph.set(found.subarray(LINKS * document, LINKS * (document + 1)), 2 * LINKS * document);
     }
-    // Add reverse links, starting with the documents that rank the target highest, and skipping any to which
-    // the target already links.
+    // For each link A → B, add the reverse link B → A unless B has it already or has no room. The links to
+    // nearer neighbours go first.
     for (let rank = 0; rank < LINKS; rank++) {
       for (let document = 0; document < order.length; document++) {
         const other = found[document * LINKS + rank];

@@ -10,7 +10,6 @@ export interface RankingParameters {
    * its own synonyms and word weights than general English is.
    */
   readonly smallCorpus: number;
-  /** The parameters of the BM25 keyword score. */
   readonly bm25: {
     /** BM25's k₁, which sets how quickly the score saturates as the term frequency grows. */
     readonly k1: number;
@@ -23,7 +22,10 @@ export interface RankingParameters {
      * The frequency already includes those occurrences once.
      */
     readonly emphasis: number;
-    /** The weight of a word in an alias or a tag, where a word in the body has weight 1. */
+    /**
+     * The weight of a word in a document's aliases (other names for it) or tags, where a body word has weight
+     * 1.
+     */
     readonly labelCount: number;
     /**
      * The bonus for a passage whose labels (headings, aliases, tags and other searched fields) contain the
@@ -41,35 +43,35 @@ export interface RankingParameters {
      */
     readonly stopWordRows: number;
     /**
-     * The weight of a stem whose global weight is 0, such as a function word of another language in the
-     * corpus.
+     * The factor on the weight of a query word whose stem has a global weight of 0, such as a function word
+     * of another language in the corpus.
      */
     readonly foreign: number;
     /** The match weight of a word that occurs inside another word, as "invoice" does in "fetchInvoice". */
     readonly inside: number;
-    /** The total weight of the parts of a query word, such as "fetchInvoice", that the index also has whole. */
-    readonly parts: number;
     /**
-     * The match weight that an inflection of the typed word loses. The loss is divided by √n in a query of n
-     * words.
+     * The total weight of a query word's parts ("fetch", "invoice") if the index has the whole
+     * ("fetchInvoice").
      */
+    readonly parts: number;
+    /** The match weight that an inflection of the typed word loses, divided by √n in a query of n words. */
     readonly inflectionLoss: number;
     /**
-     * The match weight that any other word with the typed word's stem loses, also divided by √n in a query of
-     * n words.
+     * The match weight lost by a word that shares the typed word's stem but is not an inflection of it,
+     * divided by √n in a query of n words.
      */
     readonly derivationLoss: number;
     /**
-     * The strength, in passages, of the prior that smooths a term's mean frequency toward the corpus's mean.
-     * That mean frequency measures the term's burstiness.
+     * The strength, in passages, of the prior that smooths a term's burstiness (its mean frequency in the
+     * passages that contain it) toward the mean of all terms.
      */
     readonly burstinessPrior: number;
     /**
-     * The rarity of an ordinary word in general text. In a small corpus, a query word is weighted by its
-     * specificity, (its rarity / `usualRarity`) ^ `rarityPower`.
+     * The rarity (idf in general text) of an ordinary word. In a small corpus, a query word is weighted by
+     * its specificity, (its rarity / `usualRarity`) ^ `rarityPower`.
      */
     readonly usualRarity: number;
-    /** The exponent in a word's specificity, (its rarity / `usualRarity`) ^ `rarityPower`. */
+    /** The exponent in a word's specificity: see `usualRarity`. */
     readonly rarityPower: number;
   };
   /**
@@ -96,7 +98,10 @@ export interface RankingParameters {
   readonly hybrid: {
     /** The weight of latent similarity in the hybrid score. The normalised keyword score has the rest. */
     readonly latentShare: number;
-    /** The number of top keyword matches that the first pass scores, to choose the passages for feedback. */
+    /**
+     * The number of top keyword matches that get a hybrid score in the first pass, which chooses passages for
+     * feedback.
+     */
     readonly firstPass: number;
     /** In a small corpus, the number of top passages of the first pass that keep their ranks after feedback. */
     readonly keptTopRows: number;
@@ -106,7 +111,7 @@ export interface RankingParameters {
    * of a first pass, and of query expansion, which adds terms from those passages.
    */
   readonly feedback: {
-    /** The number of top passages that are assumed to be relevant. */
+    /** The number of top passages of the first pass that are assumed to be relevant. */
     readonly rows: number;
     /**
      * The weight of the feedback passages' unit centroid (Rocchio's β), where the unit query vector has
@@ -135,7 +140,7 @@ export interface RankingParameters {
      * vectors.
      */
     readonly generalShare: number;
-    /** The maximum number of distinct words in a short text. Stop words count only in a short text. */
+    /** The maximum number of distinct weighted terms in a short text, which is compared by its stop words too. */
     readonly shortText: number;
     /** The global weight of a stop word in a short text, as a fraction of the weight of the rarest term. */
     readonly stopWord: number;
@@ -145,18 +150,21 @@ export interface RankingParameters {
    * search/relevance.ts.
    */
   readonly relevance: {
-    /** The relevance below which a hit is weak. */
+    /** The relevance below which a hit is marked `weak`, and is left out of a search's `total`. */
     readonly weak: number;
     /**
-     * The credit for a query word that occurs once in a passage. The credit approaches 1 with more
-     * occurrences.
+     * The credit (the fraction of a query word that counts as covered) for one occurrence in a passage. The
+     * credit approaches 1 with more occurrences.
      */
     readonly firstUse: number;
-    /** The exponent that turns a related word's similarity into its match weight in the coverage. */
+    /**
+     * The exponent p in the factor similarity ^ p, which reduces the credit for a related word of a query
+     * word.
+     */
     readonly relatedWordPower: number;
     /**
-     * The cap on a query's total importance, in words of the highest idf. A long query is then fully covered
-     * without every word matching.
+     * The number of words of the highest idf that fully cover any query. It caps the total weight of a
+     * query's words, so that a long query need not match in full.
      */
     readonly enoughWords: number;
     /**
@@ -164,13 +172,13 @@ export interface RankingParameters {
      * `usualLength`) ^ −`lengthExponent`, since a long passage contains more query words by chance.
      */
     readonly usualLength: number;
-    /** The minimum passage length, in words, that the length normalisation of coverage uses. */
+    /** The length, in words, that a shorter passage is taken to have in the formula of `usualLength`. */
     readonly minLength: number;
-    /** The exponent of the length normalisation of coverage. */
+    /** The strength of the length normalisation of coverage: see `usualLength`. */
     readonly lengthExponent: number;
     /**
-     * The relevance that a latent cosine of 1 gives in hybrid mode, with at least `MAX_DEFAULT_DIMENSIONS`
-     * dimensions.
+     * The relevance that a latent cosine of 1 gives in hybrid mode. It is reduced in proportion if the model
+     * has fewer than `MAX_DEFAULT_DIMENSIONS` dimensions.
      */
     readonly latent: number;
   };
@@ -208,7 +216,7 @@ export const RANKING: RankingParameters = {
   },
 };
 
-/** Returns true if the corpus has so few passages that ranking also relies on general word vectors. */
+/** Returns true if the corpus has so few passages that ranking also relies on pretrained word vectors. */
 export function isSmall({ state }: IndexReader): boolean {
   return state.liveRows <= RANKING.smallCorpus;
 }

@@ -4,8 +4,8 @@ import { squaredNorm } from "../../linalg/matrix/csr.js";
 import { codeEnds, resolutionsOf } from "../../model/resolutions.js";
 
 /**
- * The largest magnitude in a query vector that is quantised to int16. A sum of 1,024 products of such entries
- * with int8 values stays within int32.
+ * The magnitude to which a query vector's largest entry is scaled when it is quantised to int16. A sum of
+ * 1,024 products of such entries with int8 values stays within int32.
  */
 const MAX_QUANTISED_ENTRY = 16_000;
 
@@ -31,12 +31,12 @@ function pairBuffers(k: number): NonNullable<typeof pair> {
  */
 export class QueryVector {
   readonly vector: Float32Array;
-  /** The index of the first resolution that is used: 0 for all four, or 3 for the full k dimensions alone. */
+  /** The first resolution that is averaged: 0 to use k/8, k/4, k/2 and k dimensions, or 3 for k alone. */
   readonly #first: number;
 
   /**
-   * `kind` chooses the measure: "blended" is latent similarity, and "plain" is the cosine over all
-   * dimensions.
+   * `kind` chooses the measure: "blended" is the mean of the cosines at each resolution, and "plain" is the
+   * cosine over all dimensions.
    */
   constructor(vector: Float32Array, kind: "blended" | "plain" = "blended") {
     this.vector = vector;
@@ -48,8 +48,8 @@ export class QueryVector {
   }
 
   /**
-   * Returns one weight for each resolution, such that the similarity to another vector is the weighted sum of
-   * the dot products with that vector, normalised at each resolution.
+   * Returns a weight wᵣ for each resolution r, such that the similarity of this vector q to a vector x is Σ
+   * wᵣ · (qᵣ · xᵣ) / ‖xᵣ‖. Here qᵣ and xᵣ are the vectors cut to the resolution's leading dimensions.
    */
   weights(): number[] {
     const lengths = resolutionsOf(this.vector.length).map((size, r) =>
@@ -111,8 +111,9 @@ export function sumOfDirections(
 }
 
 /**
- * Writes a query vector in the layout that the `scanCodes` kernel reads: each resolution's weight times
- * `factor`, the norm of each segment, and then the segments quantised to int16.
+ * Writes a query vector in the layout that the `scanCodes` kernel reads: `query.weights()` times `factor`,
+ * the norm of each segment (the dimensions that a resolution adds to the one before), and then the segments
+ * quantised to int16.
  */
 export function packQuery(query: QueryVector, factor: number, { buffer, byteOffset }: Uint8Array): void {
   const { vector } = query;

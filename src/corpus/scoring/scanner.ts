@@ -21,7 +21,7 @@ const EXACT_READ_BYTES = 50_000;
 
 /** The minimum number of passages for which a scan uses several threads. */
 const THREADED_ROWS = 100_000;
-/** The spare capacity, in passages, that lets later versions of the index reuse a scanner. */
+/** The number of passages that can be added to the index before its scanner must be allocated again. */
 const SPARE_ROWS = 2048;
 
 /**
@@ -44,15 +44,14 @@ export interface Mix {
 export class Scanner {
   #reader: IndexReader;
   readonly #heap: Heap;
-  /** The maximum number of passages that the scanner's arrays can take. */
   readonly #capacity: number;
   readonly #keyword: Bm25;
   readonly #scoreBuffer: Float32Array;
   #scores: Float32Array;
   readonly #packedQuery: Uint8Array;
   /**
-   * The heads and the tails of the quantised vectors. `size` is the bytes for each passage, and `loaded` is
-   * the number of passages that are in memory.
+   * The heads (leading dimensions) and tails of the quantised vectors. `size` is the bytes for each passage,
+   * and `loaded` is the number of passages that are in memory.
    */
   readonly #parts: Record<Part, { readonly size: number; readonly bytes: Uint8Array; loaded: number }>;
   readonly #ends: PerResolution;
@@ -142,7 +141,8 @@ export class Scanner {
     this.#heap.kernels.scaleScores(keywordScores, scores.length, mix.keyword, mix.latent, bounds);
     let floor = 0;
     for (const part of ["heads", "tails"] as const) {
-      // Scoring the passages with the highest upper bounds gives a lower bound on the score at rank `count`.
+      // Any `count` passages' lowest score is a lower bound on the score at rank `count`. The passages with
+      // the highest upper bounds are likely to give a tight one.
       const reached = topScores(scores, Math.round(1.25 * count), 0).map(({ index }) =>
         (resident ? scanned : exact)(index),
       );
@@ -174,7 +174,7 @@ export class Scanner {
 
   /**
    * Rescores the passages whose score is above `floor`, from their quantised vectors. If `last` is "heads",
-   * the tails are not read and the scores are upper bounds.
+   * only the leading dimensions are read and the scores are upper bounds.
    */
   #pass(mix: Mix, last: Part, floor: number): Float32Array {
     const { heads, tails } = this.#parts;

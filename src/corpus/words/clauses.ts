@@ -12,7 +12,10 @@ import { RANKING } from "../scoring/parameters.js";
 /** An index term that matches a query word, with its match weight and the field that it belongs to. */
 export interface Lookup extends WeightedTerm {
   readonly field: Field;
-  /** A bit mask of the term's forms that are the typed word or an inflection of it. By default, all forms. */
+  /**
+   * A bit mask over `formsOf` of the term's spellings that are the typed word or an inflection. By default,
+   * all.
+   */
   readonly sameWord?: number;
 }
 
@@ -26,7 +29,10 @@ export interface RelatedTerms {
   readonly similarity: number;
 }
 
-/** One word of a query, or a name or a part of a word, with the terms that can match it. */
+/**
+ * One word of a query, a compound name such as `os.path` or a part of a word, with the terms that can match
+ * it.
+ */
 export interface Clause {
   /** The word as it is shown to the user. */
   readonly word: string;
@@ -44,10 +50,7 @@ export interface Clause {
   readonly relatedWords: readonly RelatedTerms[];
 }
 
-/**
- * Returns the term for `letters` in each searched field and of each of the given kinds, by adding their
- * prefixes.
- */
+/** Returns the term for `letters` in each searched field and of each of the `kinds`, by adding their prefixes. */
 function inEveryField({ state }: IndexReader, letters: string, ...kinds: Kind[]): string[] {
   return fieldMarks(state.settings.searchFields).flatMap((field) =>
     kinds.map((kind) => field + kind + letters),
@@ -59,7 +62,10 @@ export function isKnown(reader: IndexReader, stem: string): boolean {
   return inEveryField(reader, stem, "", CLOSED, PART).some((term) => reader.findTerm(term) !== undefined);
 }
 
-/** Returns a lookup for each of the terms that the index has. A part of a word gets a reduced weight. */
+/**
+ * Returns a `Lookup` for each of the terms that the index has. A term for a word inside another word has its
+ * weight multiplied by `RANKING.words.inside`.
+ */
 export function lookUp(reader: IndexReader, terms: readonly string[], weight: number): Lookup[] {
   return terms.flatMap((text) => {
     const term = reader.findTerm(text);
@@ -70,8 +76,8 @@ export function lookUp(reader: IndexReader, terms: readonly string[], weight: nu
 }
 
 /**
- * Returns the terms that match a query word, with a match weight for each of their forms. `queryLength` is
- * the number of words in the query.
+ * Returns the terms that match a query word, with a match weight for each of their forms (the words that
+ * share the stem). `queryLength` is the number of words in the query.
  */
 export function wordLookups(reader: IndexReader, word: string, queryLength: number): Lookup[] {
   const { analyser } = reader;
@@ -83,20 +89,17 @@ export function wordLookups(reader: IndexReader, word: string, queryLength: numb
     const formWeights = formsOf(reader.term(lookup.term) as TermEntry).map((form, place) => {
       const isSameWord = form === typed || analyser.uninflected(form) === uninflected;
       if (isSameWord) sameWord |= formBit(place);
-      // A longer query is less ambiguous, so the forms that were not typed are penalised less.
+      // A longer query is less ambiguous, so it penalises the stem's other words less.
       return form === typed ? 1 : 1 - (isSameWord ? inflectionLoss : derivationLoss) / Math.sqrt(queryLength);
     });
-    // The last form bit of a count cell stands for all further forms, so it takes the highest of their
-    // weights.
+    // A count cell has `FORMS` bits to say which forms of a term a passage has. The last bit stands for all
+    // further forms, so it takes the highest of their weights.
     if (formWeights.length > FORMS) formWeights.push(Math.max(...formWeights.splice(FORMS - 1)));
     return formWeights.length > 0 ? { ...lookup, forms: formWeights, sameWord } : lookup;
   });
 }
 
-/**
- * Estimates a clause's document frequency (the number of passages that contain it), in the field where that
- * is highest.
- */
+/** Estimates a clause's document frequency, in the searched field where it is highest. */
 export function documentFrequencyOf(reader: IndexReader, { lookups }: Pick<Clause, "lookups">): number {
   const sums = new Map<Field, number>();
   for (const { term, field, weight } of lookups) {

@@ -1,5 +1,5 @@
-// Substring search in the lexicon, a text with one line for each term: the term and its forms, separated by
-// tabs.
+// Substring search in the lexicon, a text with one line for each term: the term and its forms (its spellings
+// without accents), separated by tabs.
 import { type Kind, kindOf, withoutMarks } from "../../text/marks.js";
 
 /**
@@ -8,7 +8,7 @@ import { type Kind, kindOf, withoutMarks } from "../../text/marks.js";
  */
 const LINE_FEED = 10;
 
-/** A term or one of its forms, as found in the lexicon. */
+/** A term or one of its forms (spellings without accents), as found in the lexicon. */
 export interface LexiconEntry {
   readonly term: string;
   readonly kind: Kind;
@@ -17,8 +17,8 @@ export interface LexiconEntry {
 }
 
 /**
- * Returns up to `limit` terms and forms that contain the substring `piece` and pass a test. They come roughly
- * in order of frequency, commonest first.
+ * Returns up to `limit` terms and spellings that contain the substring `piece` and that `passes` accepts.
+ * They come roughly in order of frequency, commonest first.
  */
 export function entriesContaining(
   lexicon: readonly string[],

@@ -11,23 +11,19 @@ import { type LexiconEntry, entriesContaining } from "./lexicon.js";
  * lexicon.
  */
 const MAX_CHECKED_WORDS = 16;
-/** The maximum number of alternatives suggested for one word. */
 const MAX_SUGGESTIONS = 3;
 /** The maximum number of completions of a prefix that are compared to find the commonest. */
 const MAX_COMPLETIONS = 200;
 /**
  * The minimum length of a word for a correction by one edit or by completion, by two edits, and by an edit of
- * its first letter. Without a word list for the language, a real word could be taken for a mistake, so the
- * `unlisted` limits are Meilisearch's stricter ones.
+ * its first letter. `listed` applies if the language has a list of its real words. Without one, a real word
+ * could be taken for a mistake, so the `unlisted` limits are Meilisearch's stricter ones.
  */
 const MIN_LETTERS = {
   listed: { oneEdit: 4, twoEdits: 8, firstLetter: 7 },
   unlisted: { oneEdit: 5, twoEdits: 9, firstLetter: 9 },
 };
-/**
- * The maximum length of a word that gets suggestions only within one edit. Two edits change such a word too
- * much.
- */
+/** The maximum length of a word whose suggestions are limited to one edit, since two would change it too much. */
 const SHORT_WORD_LENGTH = 5;
 
 /** Spelling suggestions for a word that the index lacks. */
@@ -43,13 +39,13 @@ interface Candidate {
   readonly word: string;
   /** The word without case or accents. */
   readonly form: string;
-  /** The number of occurrences of the word, or for a name its document frequency. */
+  /** The number of occurrences of the word, or for a compound name such as `max_size` its document frequency. */
   readonly count: number;
 }
 
 /**
- * Returns the lexicon entries that occur in the corpus as words or names, commonest first. A stem that is not
- * itself a word is dropped.
+ * Returns the lexicon entries that occur in the corpus as words or compound names (`max_size`), commonest
+ * first. A stem that is not itself a word is dropped.
  */
 export function wordsAmong(reader: IndexReader, listed: readonly LexiconEntry[]): Candidate[] {
   const found = new Map<string, Candidate>();
@@ -72,7 +68,10 @@ function isName(letters: string): boolean {
   return /[-_.$@#+]/.test(letters);
 }
 
-/** Returns up to `limit` terms and forms that start with the prefix `start`. */
+/**
+ * Returns up to `limit` terms and spellings that begin with `start`, and are compound names only if it is
+ * one.
+ */
 export function entriesWithPrefix(reader: IndexReader, start: string, limit: number): LexiconEntry[] {
   return entriesContaining(
     reader.lexicon(start),
@@ -114,7 +113,8 @@ export class Speller {
     );
     const best = completed && completed.count > (edited?.count ?? 0) ? completed : edited;
     if (best || form.length < minLetters.twoEdits) return best?.word;
-    // Without a word list, a wrong first letter counts as two edits, as it does in Meilisearch.
+    // Without a word list, a wrong first letter counts as two edits, as in Meilisearch, which leaves none for
+    // a second mistake.
     return this.#wordsNear(form, 2).find((other) => isAcceptable(other) && (hasList || keepsStart(other)))
       ?.word;
   }
@@ -131,8 +131,8 @@ export class Speller {
   }
 
   /**
-   * Returns true if a word may be spell-checked: it is not in the word list, and the query's limit is not
-   * used up.
+   * Returns true if a word may be spell-checked: the language's word list lacks it, and it is among the first
+   * `MAX_CHECKED_WORDS` such words.
    */
   #mayCheck(form: string): boolean {
     if (!this.#near.has(form) && this.#near.size < MAX_CHECKED_WORDS && !this.#reader.wordList?.(form))

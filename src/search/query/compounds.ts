@@ -11,8 +11,8 @@ const COMPOUNDING_LANGUAGES = ["de", "nl", "af", "sv", "no", "da", "is", "fi"];
 /** The minimum number of letters in a part of a compound. */
 const MIN_PART_LENGTH = 3;
 /**
- * The length from which a stem is unlikely to be inside another word by chance. A shorter stem counts as part
- * of a compound only if the remainder is a known word.
+ * The minimum length of a stem that is matched anywhere inside a longer word, where it is unlikely to be by
+ * chance. A shorter stem must start or end the word, and the remainder must be a known word.
  */
 const DISTINCTIVE_LENGTH = 6;
 const MAX_COMPOUNDS = 500;

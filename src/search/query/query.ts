@@ -23,8 +23,8 @@ import { relatedWordsOf, synonymsIn } from "./related-words.js";
 import { namesAmong, type Unit, unitsOf } from "./units.js";
 
 /**
- * The maximum number of words in a query whose words are also searched for inside compounds. That search
- * reads the whole lexicon for each word.
+ * The maximum length of a query, in words, for which its words are also searched for inside compound words.
+ * That search reads the whole lexicon for each word.
  */
 const MAX_WORDS_FOR_COMPOUNDS = 40;
 
@@ -50,7 +50,6 @@ export interface Correction {
   readonly used: string;
 }
 
-/** The options that control how a query's text is turned into clauses. */
 export interface QueryAnalysisOptions {
   /** True if the last word is also matched as a prefix, unless a space follows it. */
   readonly typing: boolean;
@@ -59,7 +58,7 @@ export interface QueryAnalysisOptions {
   /** True if words that the index lacks are spell-corrected. */
   readonly corrects: boolean;
   /**
-   * True if related words, the words' rarity in general text and stop words affect the score, as in hybrid
+   * True if the score uses related words, stop words and each word's rarity in general text, as in hybrid
    * mode.
    */
   readonly byMeaning: boolean;
@@ -78,10 +77,7 @@ export class Query {
   readonly unknown: Set<string> = new Set();
   /** The query's words that the index has but the latent model leaves out. */
   readonly rare: Set<string> = new Set();
-  /**
-   * The term ids of the query's stop words. It is filled only in hybrid mode, if the query has other words
-   * too.
-   */
+  /** The term ids of the query's stop words. It is filled only in hybrid mode, if the query has other words. */
   readonly stopWords: Set<number> = new Set();
   /**
    * The query's words that match neither a term nor a related word in the index, each with its specificity
@@ -90,7 +86,10 @@ export class Query {
   readonly unmatched: Map<string, number> = new Map();
   onlyStopWords: boolean;
   readonly speller: Speller;
-  /** True if some word is a prefix whose completions match at full weight. */
+  /**
+   * True if a query word is a prefix whose completions match at full weight: it has a `*` or is not a word
+   * itself.
+   */
   hasPrefixMatch: boolean = false;
   readonly #clauses: Map<string, Clause> = new Map();
   readonly #reader: IndexReader;
@@ -125,7 +124,8 @@ export class Query {
       if (SEPARATED_NUMBER.test(unit.name ?? "")) this.#addNumber(unit, units[i + 1], ending);
       else this.#addUnit(unit, ending);
     }
-    // If spelling correction left nothing but stop words, add the words again, this time as clauses.
+    // Stop words get no clause in a query that has other words. If spelling correction has turned all of
+    // those into stop words, add the words again so that the query has clauses.
     if (this.#clauses.size > 0 || this.corrections.length === 0) return;
     this.onlyStopWords = true;
     for (const word of this.words.splice(0)) this.#addWord(word, "finished", true);
@@ -139,8 +139,8 @@ export class Query {
     const spelt = spelling(name ?? "");
     const isFound = name !== undefined && this.#addName(spelt, ending);
     if (name !== undefined && !isFound) {
-      // An unknown combination of known words is not a typo, unless an underscore shows that it is an
-      // identifier.
+      // A compound name that the index lacks is spell-corrected only if one of its words is unknown too, or
+      // an underscore shows that it is an identifier.
       const isDoubtful =
         name.includes("_") || words.some((word) => !isKnown(this.#reader, this.#termOf(word)));
       const used = isDoubtful && words.length > 1 ? this.#correct(spelt) : undefined;
@@ -232,7 +232,8 @@ export class Query {
 
   /**
    * Handles a word that the index lacks. The word is spell-corrected, unless it is a known word with an affix
-   * or has listed synonyms. Failing that, it is matched by its known parts, or else by its related words.
+   * or is in the user's synonym list. Failing that, it is matched by its known parts, or else by its related
+   * words.
    */
   #addUnknown(typed: string, word: string): void {
     const reader = this.#reader;
@@ -254,7 +255,7 @@ export class Query {
 
   /**
    * Returns the synonyms and the neighbours by word vector that may match in place of a query word. `own` are
-   * the lookups of the word itself.
+   * the terms that match the word itself.
    */
   #relatedWordsFor(word: string, own: readonly Lookup[]): RelatedTerms[] {
     const reader = this.#reader;
@@ -294,7 +295,7 @@ export class Query {
     return listed.filter(({ kind }) => kind !== STOP || this.#isOneWord);
   }
 
-  /** Returns lookups for the completions of a prefix, without the terms in `own`, which match the word itself. */
+  /** Returns the terms that complete a prefix, leaving out those in `own`, which match the word itself. */
   #lookUpCompletions(starting: readonly LexiconEntry[], own: readonly Lookup[], ending: Ending): Lookup[] {
     const weight = own.length > 0 ? ENDINGS[ending].weight : 1;
     const completions = lookUp(this.#reader, [...new Set(starting.map(({ term }) => term))], weight).filter(
@@ -322,8 +323,8 @@ export class Query {
   }
 
   /**
-   * Adds a clause, or adds `weight` to that of an equal clause. Returns false, and adds nothing, if there are
-   * neither lookups nor related words.
+   * Adds a clause, or adds `weight` to the clause with the same word and role. Returns false, and adds
+   * nothing, if `lookups` and `relatedWords` are both empty.
    */
   #addClause(
     word: string,

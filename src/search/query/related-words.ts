@@ -50,8 +50,8 @@ export function synonymsIn(reader: IndexReader, text: string): Map<string, Relat
 }
 
 /**
- * Returns the related word for a synonym with these terms, or undefined if the index lacks any of them. Stop
- * words are required too, since "days off" must not match "days" alone.
+ * Returns a synonym's terms as a `RelatedTerms`, or undefined if the index lacks any of them. Stop words are
+ * required too, since "days off" must not match "days" alone.
  */
 function synonymFor(reader: IndexReader, terms: readonly string[]): RelatedTerms | undefined {
   const ids = terms.flatMap((term) => reader.findTerm(term) ?? []);

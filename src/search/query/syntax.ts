@@ -2,14 +2,14 @@
 // plain text.
 import { Splitter } from "../../text/splitter.js";
 
-/** An operand of a query: an unquoted word, which matches any of its forms, or a quoted phrase. */
+/** An operand of a query: an unquoted word, which matches any word with its stem, or a quoted phrase. */
 export interface Operand {
   readonly text: string;
   readonly isQuoted: boolean;
 }
 
 export interface ParsedQuery {
-  /** The text to rank by: the query without its operators, its exclusions and its conditions. */
+  /** The text to rank by: the query without its operators, its exclusions and its `field:value` conditions. */
   readonly text: string;
   /** Groups of required operands. A document must contain at least one operand of each group. */
   readonly required: readonly (readonly Operand[])[];
@@ -100,10 +100,7 @@ export function parseQuery(query: string, usage: Usage): ParsedQuery {
 
 const hasWords = ({ text }: Operand): boolean => new Splitter(text).next();
 
-/**
- * Turns an item back into plain text, including its `field:` prefix, for use when the index has no such
- * field.
- */
+/** Turns an item back into plain text, including its `field:` prefix, for when the index has no such field. */
 function asText(item: Item): Item {
   return item.field === undefined ? item : { ...item, text: `${item.field}:${item.text}`, isQuoted: false };
 }
@@ -123,8 +120,8 @@ function itemsOf(query: string, { isFlag }: Usage): Item[] {
 }
 
 /**
- * Removes AND, OR and NOT from the items, and records each on the operand that follows. An operator that
- * starts or ends the query stays as an ordinary word.
+ * Removes AND, OR and NOT from the items, and records each on the operand that follows. An operator stays as
+ * an ordinary word if it starts or ends the query, or is in an idiom of the corpus such as `NOT NULL`.
  */
 function withOperators(items: readonly Item[], { isIdiom }: Usage): Item[] {
   const operands: Item[] = [];

@@ -30,8 +30,9 @@ export function unitsOf(text: string): Unit[] {
 
 /**
  * Returns the spellings of a query's words that are names: those inside an identifier, those with a digit,
- * and those with a capital where an ordinary word would have none. A query of two or three capitalised words
- * is taken as one name, and a longer one as a title.
+ * and those with a capital where an ordinary word would have none. A query whose words are all capitalised is
+ * one name if it has two or three words. A longer one is taken to be in title case, so its capitals show
+ * nothing.
  */
 export function namesAmong(units: readonly Unit[], text: string): Set<string> {
   const hasLowerCaseWord = units.some(({ words: [word] }) => /^\p{Ll}/u.test(word));

@@ -9,14 +9,14 @@ import { spelling } from "../../text/folding.js";
 import { NAME } from "../../text/marks.js";
 import type { Operand, Usage } from "./syntax.js";
 
-/** The maximum number of passages that are read to see whether the corpus writes an operator before a word. */
+/** The maximum number of passages that `isIdiom` reads to look for a phrase such as `NOT NULL`. */
 const MAX_PASSAGES_READ = 30;
 /** The field names that note-taking programs use for a document's id, as in `path:notes`. */
 const ID_NAMES = ["path", "file"];
 
 /**
- * Returns the corpus's answers to the query parser's questions. Only the documents that pass the filter
- * objects in `where` affect what `field:value` means.
+ * Returns the tests by which the query parser tells operators from text in this corpus. Only the documents
+ * that pass the filter objects in `where` affect what `field:value` means.
  */
 export function usageIn(snapshot: Snapshot, where?: Where): Usage {
   return {
@@ -54,8 +54,9 @@ function isIdiom(reader: IndexReader, operator: string, word: string): boolean {
 }
 
 /**
- * Translates `field:value` into a condition, or returns undefined if there is no such field. `tag:home` tests
- * for equality if some document has that whole value, and otherwise for a substring, as `author:smith` does.
+ * Translates `field:value` into a condition, or returns undefined if there is no such field. It tests for
+ * equality in a field of numbers or dates, or if some document has that whole value (`tag:home`) in a field
+ * other than the title. Otherwise it tests for a substring (`author:smith`).
  */
 function conditionFor(
   snapshot: Snapshot,

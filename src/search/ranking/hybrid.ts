@@ -32,7 +32,7 @@ export interface HybridScoring {
   readonly exact: (row: number) => number;
   /** The top passages, best first, with their scores smoothed over their nearest neighbours. */
   readonly top: Scored[];
-  /** The top passages of the first pass, which keep their ranks after feedback. It is empty in a large corpus. */
+  /** The passages that led before Rocchio feedback, which keep their ranks. It is empty in a large corpus. */
   readonly firstPassTop: Scored[];
   /** Estimates the scores of the `wanted` passages, or of all, to continue the ranking beyond `top`. */
   readonly estimates: (wanted?: readonly number[]) => Estimates;
@@ -58,7 +58,8 @@ export function scoreHybrid(
   const exact = (row: number): number =>
     latentShare * queryVector.similarity(scanner.vector(row)) + (1 - latentShare) * keyword(row);
 
-  // The first pass scores only the best keyword matches.
+  // The first pass gives a hybrid score to only the best keyword matches, to choose the passages for
+  // feedback.
   const first = topScores(bm25.scores, firstPass, 0)
     .map(({ index }) => ({ index, score: exact(index) }))
     .sort(byScore);
@@ -82,7 +83,7 @@ export function scoreHybrid(
   for (const [term, weight] of expandsQuery ? expansionTerms(reader, feedbackRows) : [])
     bm25.add([{ term, weight: 1 }], { weight, b: RANKING.bm25.b });
 
-  // The second pass scores all passages against the moved and expanded query.
+  // The second pass scores all passages against the query after Rocchio feedback and expansion.
   const mix = { latent: latentShare, keyword: (1 - latentShare) / bm25.scale };
   const error = latentShare * SCAN_ERROR;
   const exactScores = new Map<number, number>();

@@ -15,7 +15,7 @@ import type { TermEntry } from "../../terms/term.js";
 import { BODY, CHOSEN_MARKS, type Field, isStem } from "../../text/marks.js";
 import type { Query } from "../query/query.js";
 
-/** A map from a passage's row to the weight with which its title or its labels match the query or a clause. */
+/** A map from a passage's row to how well its title or its labels (headings, tags and so on) match the query. */
 type RowWeights = Map<number, number>;
 
 /**
@@ -46,8 +46,8 @@ export function scoreKeywords(
     });
     for (const lookup of lookups.filter(({ field }) => field !== BODY && role !== "part")) {
       const { indices, counts } = reader.postings(lookup.term);
-      // The label bonus squares this weight, so the square root makes the bonus proportional to the field's
-      // weight.
+      // The bonus for matching labels squares this weight, so the square root makes that bonus proportional
+      // to the field's weight.
       const weight = lookup.weight * Math.sqrt(weightOf(reader, lookup.field) / RANKING.bm25.labelCount);
       indices.forEach((row, at) => recordMatch(labels, row, { ...lookup, weight }, counts[at]));
     }

@@ -11,7 +11,7 @@ import { type HybridScoring, scoreHybrid } from "./hybrid.js";
 import { scoreKeywords } from "./keywords.js";
 
 export interface Request {
-  /** The analysed query, which must have at least one clause. */
+  /** The analysed query. The index must match at least one of its words, so that `clauses` is not empty. */
   readonly query: Query;
   readonly mode: Mode;
   /**
@@ -33,7 +33,7 @@ export interface Ranking {
   readonly vector: Float32Array;
   /**
    * Returns the passage to show for a ranked passage. That is the passage itself, unless its title matched
-   * and another passage of the document contains more of the query words that it lacks.
+   * and another passage of the document contains query words that it lacks.
    */
   readonly passageToShow: (row: number) => number;
   /** The passages that rank first, in order. All others follow in order of score. */
@@ -47,7 +47,7 @@ export interface Ranking {
   readonly estimates: (wanted?: readonly number[]) => Estimates;
 }
 
-/** Scores the passages for a query in hybrid, semantic or keyword mode, and moves the pinned hits to the top. */
+/** Scores the passages for a query in `request.mode`, and moves those of `request.pinned` to the top. */
 export function rank(reader: IndexReader, scanner: Scanner, request: Request): Ranking {
   const { query, mode } = request;
   const vector = projectCounts(query.counts, reader);
@@ -139,12 +139,12 @@ export function rankedAmong({ top, floor, estimates }: Ranking, rows: readonly n
   );
 }
 
-/** The maximum number of a document's passages that are examined to replace one that matched by its title. */
+/** The maximum number of a document's passages that `passageWithMissingWords` examines. */
 const MAX_ALTERNATIVE_PASSAGES = 50;
 
 /**
- * Returns the passage of the same document that contains the most of the query words and names that `row`
- * lacks, or `row` itself if no passage contains any.
+ * Returns the passage of the same document that contains the most of the query words that `row` lacks, or
+ * `row` itself if no passage contains any.
  */
 function passageWithMissingWords(
   reader: IndexReader,
@@ -173,8 +173,8 @@ function passageWithMissingWords(
 }
 
 /**
- * Returns the top passages with the first pass's best moved to the front. The scores are reassigned by
- * position, so that they still fall with rank.
+ * Returns the top passages, with those that led before Rocchio feedback moved to the front. The scores are
+ * reassigned by position, so that they still fall with rank.
  */
 function withFirstPassOnTop({ top, firstPassTop }: HybridScoring): Scored[] {
   const order = new Set([...firstPassTop, ...top].map(({ index }) => index));
@@ -182,8 +182,8 @@ function withFirstPassOnTop({ top, firstPassTop }: HybridScoring): Scored[] {
 }
 
 /**
- * Moves the pinned passages to the front, by rescaling their scores into the gap between the best other score
- * and 1. Their order by score is preserved.
+ * Moves the `pinned` passages to the front, by rescaling their scores into the gap between the best other
+ * score and 1. Their order by score is preserved.
  */
 function pin(top: readonly Scored[], pinned: readonly number[], exact: (row: number) => number): Scored[] {
   const isPinned = new Set(pinned);
