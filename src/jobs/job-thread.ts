@@ -7,7 +7,6 @@ import { type JobCallbacks, movingImage } from "./context.js";
 import type { HandleOptions, IndexHandle } from "./handle.js";
 import type { Arguments, JobName, Result } from "./run.js";
 
-/** The start-up data of a job worker: the path and the options of the index that it opens. */
 export interface JobWorkerData {
   readonly path: string;
   readonly options: HandleOptions;

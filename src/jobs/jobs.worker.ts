@@ -15,7 +15,7 @@ import { type Arguments, type JobName, runJob } from "./run.js";
 /** The interval at which a job that is waiting checks whether the caller has aborted it. */
 const POLL_MILLISECONDS = 20;
 
-// Leave the option names in messages as placeholders. The calling thread replaces them with its own wording.
+// Leave option names in messages as placeholders, for the calling thread to word as options or as CLI flags.
 setMentionFormatter(mention);
 
 const { path, options } = workerData as JobWorkerData;

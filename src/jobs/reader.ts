@@ -16,8 +16,8 @@ function writesFiles(name: string, values: readonly unknown[]): boolean {
 }
 
 /**
- * Runs an index's long read-only jobs. In background mode they run one at a time on a shared worker, which
- * caches its results between jobs.
+ * Runs an index's long read-only jobs. Unless the `background` option is false, they run one at a time on a
+ * shared worker, which caches its results between jobs.
  */
 export class LongReader {
   readonly #index: IndexHandle;

@@ -18,7 +18,7 @@ export class WriteQueue {
 
   /**
    * Queues a write. An abort rejects the call at once while the write is waiting in the queue. Once the write
-   * has started, its own outcome decides whether the abort came in time.
+   * has started, the call settles as the write does, and so resolves if the abort came too late.
    */
   async run<Value>(task: (writer: Writer) => Promise<Value>, signal?: AbortSignal): Promise<Value> {
     const wait = untilAborted(this.#tail, signal);

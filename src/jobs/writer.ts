@@ -1,6 +1,6 @@
-// Chooses the thread on which each write to an index runs. A small write runs on the calling thread, and a
-// long write on a worker. A refit that becomes due runs on a worker of its own, and joins the write queue
-// only to install its result.
+// Chooses the thread on which each write to an index runs. A write of a few documents, or to a tiny index,
+// runs on the calling thread, and others on a worker unless the `background` option is false. A refit that
+// becomes due runs on a worker of its own, and joins the write queue only to install its result.
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
@@ -20,8 +20,8 @@ import type { Change, LongWrite } from "./writes.js";
 type Options = LongWrite["options"];
 
 /**
- * The maximum number of new characters with which a write to a tiny index stays on the calling thread. Such a
- * write takes less time than starting a worker.
+ * The maximum number of characters that a write may add to a tiny index (see `isTiny`) and still run on the
+ * calling thread. Such a write takes less time than starting a worker.
  */
 const MAX_TINY_WRITE_CHARACTERS = 50_000;
 /** How long the worker for long writes may be idle before it is ended. */
@@ -155,8 +155,8 @@ export class Writer {
   }
 
   /**
-   * Merges the pending rows into the postings, on a worker. The worker is started before the merge joins the
-   * write queue, so that small writes can continue meanwhile.
+   * Merges the newly added rows into the postings, on a worker. The worker is started before the merge joins
+   * the write queue, so that other writes need not wait for it to start.
    */
   async #mergeInBackground(): Promise<void> {
     try {

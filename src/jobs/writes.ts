@@ -21,8 +21,8 @@ import { type JobContext, movingImage, type WithImage } from "./context.js";
 import { IndexHandle } from "./handle.js";
 
 /**
- * The change that a long write makes. "upkeep" changes no document: it only upgrades the index, merges its
- * postings or refits it, if any of those is due.
+ * The change that a write makes. "upkeep" changes no document: it only upgrades the index, merges new rows
+ * into its postings or refits it, if any of those is due.
  */
 export type Change =
   | Edit

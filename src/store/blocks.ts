@@ -63,7 +63,6 @@ export abstract class BlockStore {
     this.write(keyOf(kind, number), checksum(keyOf(kind, number), bytes), bytes);
   }
 
-  /** Creates a read-through cache for the blocks of one kind, limited to `CACHE_BYTES`. */
   cacheOf(kind: BlockKind): BoundedCache<Buffer> {
     return new BoundedCache(
       (number) => this.get(kind, number),
@@ -100,8 +99,8 @@ export class BlockCollector extends BlockStore {
   readonly #latest: Map<number, Buffer> = new Map();
 
   /**
-   * Returns the last block of this kind that `take` has seen, whatever number is asked for. Appending to an
-   * array only ever reads its last block, so no others are retained.
+   * Returns the last block of this kind that `take` has seen, whatever number is asked for. A build reads a
+   * block only to append to it, so the earlier blocks are not retained.
    */
   get(kind: BlockKind): Buffer {
     return this.#latest.get(KINDS.indexOf(kind)) as Buffer;
@@ -143,7 +142,10 @@ export class Blocks extends BlockStore {
     this.#sql = sql;
   }
 
-  /** Returns a block's bytes in a buffer of their own, which is therefore aligned for any typed array. */
+  /**
+   * Returns a block's bytes. They start at offset 0 of their own buffer, and so are aligned for any typed
+   * array.
+   */
   get(kind: BlockKind, number: number): Buffer {
     const select = this.#sql.prepared("SELECT checksum, data FROM blocks WHERE key = ?");
     const found = select.raw().get(keyOf(kind, number)) as [number, Buffer] | undefined;
@@ -194,7 +196,7 @@ export class Blocks extends BlockStore {
   }
 }
 
-/** Returns the bytes of the state block, which identify one version of an index. */
+/** Returns the bytes of the "state" block (an `IndexState` as JSON), which identify one version of an index. */
 export function versionOf(sql: Sql): Buffer {
   return new Blocks(sql).get("state", 0);
 }

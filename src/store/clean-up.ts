@@ -10,14 +10,14 @@ import { scrub } from "./scrub.js";
  */
 const CLOSE_WAIT_MILLISECONDS = { erasing: 5000, otherwise: 500 };
 /**
- * A write-ahead log with more pages than this is truncated by a checkpoint, during which searches can
- * continue. Deleting a long log under the exclusive lock would block them.
+ * The largest write-ahead log, in pages, that is left to be deleted under the exclusive lock, which blocks
+ * searches. A longer log is first truncated by a checkpoint, during which searches can continue.
  */
 const MAX_UNTRUNCATED_PAGES = 200;
 
 /**
  * Cleans up after a write, and closes the write's connection. It checkpoints the write-ahead log, which
- * overwrites the old text, scrubs the changed pages, and leaves write-ahead mode.
+ * overwrites the old text, scrubs the changed pages (see scrub.ts), and leaves write-ahead mode.
  *
  * Returns false if other processes or a full disk prevent that. The file then stays in write-ahead mode,
  * which tells the next write to scrub every page, and the last connection to close checkpoints the log.
@@ -66,15 +66,15 @@ function checkpoint({ db }: Connection, mode: "FULL" | "TRUNCATE"): boolean {
 }
 
 /**
- * Checkpoints the log, scrubs the `changed` pages and leaves write-ahead mode, under an exclusive lock. It
- * fails while any other connection has the log open.
+ * Checkpoints the write-ahead log, zeroes the unused space in the `changed` pages and leaves write-ahead
+ * mode, under an exclusive lock. It fails while any other connection has the log open.
  */
 function leaveWalMode(connection: Connection, changed: number[] | "all"): boolean {
   const { db, path } = connection;
   db.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
   if (!checkpoint(connection, "FULL")) return false;
-  // Closing this descriptor drops all of the process's POSIX locks on the file. That is safe, because this
-  // connection holds the only lock, and no longer needs it by then.
+  // Closing this descriptor drops all of the process's POSIX locks on the file. That is safe, because no
+  // other connection has a lock, and this one has finished its work by then.
   const descriptor = openSync(path, "r+");
   try {
     scrub(connection, descriptor, changed);

@@ -70,8 +70,8 @@ export class Connection implements Sql {
   }
 
   /**
-   * True if the file is in write-ahead mode, as it is from the start of a write until `cleanUpAfterWrite` has
-   * finished.
+   * True if the file is in write-ahead mode, as it is during a write (other than a first build) and until
+   * `cleanUpAfterWrite` has finished.
    */
   get isInWalMode(): boolean {
     return this.db.pragma("journal_mode", { simple: true }) === "wal";
@@ -87,7 +87,7 @@ export class Connection implements Sql {
     );
   }
 
-  /** Serialises the database to an image that can be opened in memory. An empty database has no bytes. */
+  /** Serialises the database, for `openImage`. An empty database gives no bytes. */
   image(): Uint8Array {
     return formatVersion(this) === 0 ? new Uint8Array() : clearWalFlags(this.db.serialize());
   }
@@ -111,7 +111,6 @@ export class Connection implements Sql {
     }
   }
 
-  /** Runs `job` on this connection, and then closes the connection, even if `job` throws. */
   use<Result>(job: (connection: Connection) => Result): Result {
     try {
       return job(this);
@@ -166,7 +165,6 @@ export function checkSchema(sql: Sql): void {
     throw damaged(sql.path, "the definitions of its tables have changed");
 }
 
-/** Runs SQLite's integrity check on its pages and indexes, and throws INDEX_DAMAGED if the check fails. */
 export function checkStructure(sql: Sql): void {
   const verdict = sql.prepared("PRAGMA integrity_check(1)").pluck().get() as string;
   if (verdict === "ok") return;

@@ -20,7 +20,6 @@ function headChecksum(key: number, { id, metadata, title }: Omit<DocumentHead, "
   return crc32(`${key}\n${id}\n${metadata}\n${title}`);
 }
 
-/** Computes the CRC-32 of a document's text, followed by its outline as JSON if it has an outline. */
 function textChecksum(text: string, headings: string | null): number {
   return headings === null ? crc32(text) : crc32(headings, crc32(text));
 }
@@ -107,14 +106,12 @@ export class DocumentStore {
     if (count !== 0) throw damaged(this.#sql.path, "a document is missing");
   }
 
-  /** Returns a map from each document's key to the checksum of its text. */
   checksums(): Map<number, number> {
     return new Map(
       this.#sql.prepared("SELECT key, text_checksum FROM documents").raw().all() as [number, number][],
     );
   }
 
-  /** Returns the keys of all documents, sorted by document id. */
   keysInOrder(): number[] {
     return this.#sql.prepared("SELECT key FROM documents ORDER BY id").pluck().all() as number[];
   }

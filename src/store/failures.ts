@@ -28,7 +28,6 @@ export function sqliteCode(error: unknown): string | undefined {
   return /^SQLITE_([A-Z]+)/.exec(String((error as { code?: unknown } | undefined)?.code))?.[1];
 }
 
-/** Returns true if this user may access the path in `mode`, a mask such as `constants.W_OK`. */
 export function canAccess(path: string, mode: number): boolean {
   try {
     accessSync(path, mode);

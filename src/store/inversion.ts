@@ -46,7 +46,7 @@ function writePostings(counts: Counts, cursors: Uint32Array, bytes: Uint8Array):
   }
 }
 
-/** Yields the postings block of each bucket in turn. Term t is list ⌊t / buckets⌋ of block t mod buckets. */
+/** Yields the postings as `buckets` blocks, in order. Term t is list ⌊t / buckets⌋ of block t mod buckets. */
 export function* invert(
   counts: Counts,
   buckets: number,

@@ -15,7 +15,7 @@ export class Journal {
     this.digest = digest;
   }
 
-  /** Records a change to the document `key`, and mixes `checksums` into the digest. */
+  /** Records a change to the document `key`, and mixes `checksums` into the running hash `digest`. */
   note(key: number, ...checksums: number[]): void {
     this.#pairs.push(this.digest, key);
     if (this.#pairs.length > 4 * MAX_CHANGES) this.#pairs = this.#pairs.slice(-2 * MAX_CHANGES);
@@ -37,8 +37,8 @@ function storedPairs(blocks: BlockStore): Uint32Array {
 }
 
 /**
- * Returns the keys of the documents that have changed since the index had this digest, or undefined if the
- * change journal does not reach back that far.
+ * Returns the keys of the documents that have changed since the running hash of the documents was `digest`,
+ * or undefined if the change journal does not reach back that far.
  */
 export function keysChangedSince(blocks: BlockStore, digest: number): number[] | undefined {
   const pairs = storedPairs(blocks);

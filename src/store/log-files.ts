@@ -52,7 +52,8 @@ export function removeUnusedLog(path: string): void {
   const db = openDatabase(file, { fileMustExist: true, timeout: 0 });
   try {
     db.pragma("locking_mode = EXCLUSIVE");
-    // In write-ahead mode, the first read takes the exclusive lock.
+    // In exclusive locking mode, reading a write-ahead database takes the exclusive lock. Other modes need
+    // BEGIN.
     if (db.pragma("journal_mode", { simple: true }) !== "wal") db.exec("BEGIN EXCLUSIVE");
     if (statSync(`${file}-wal`, { throwIfNoEntry: false })?.size) throw new Error("It holds changes.");
     removeLog(file);

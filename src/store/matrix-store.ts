@@ -10,7 +10,7 @@ import { TermStore } from "./term-store.js";
 
 /** The number of terms per bucket (a shared block of postings) that a fit aims for. */
 export const TERMS_PER_BUCKET = 32;
-/** The number of postings buckets for each hash bucket of the term lookup table. */
+/** The number of blocks of postings for each block of the hash table that finds a term's id. */
 const BUCKETS_PER_LOOKUP = 16;
 
 /**
@@ -57,7 +57,7 @@ export class MatrixStore {
   readonly owners: RecordArray;
   /** The length of each passage in words, stop words excluded, as uint32. */
   readonly lengths: RecordArray;
-  /** The number of distinct words in a document's title, as uint32. Only its first passage has that value. */
+  /** The number of distinct words in each document's title, as uint32 at its first passage, and 0 at the rest. */
   readonly titleLengths: RecordArray;
   /** The start and end offsets of each passage in its document's text, as a pair of uint32. */
   readonly spans: RecordArray;
@@ -83,8 +83,9 @@ export class MatrixStore {
     this.titleLengths = records("title-lengths", rows, 4, recordsIn(1, 4));
     this.spans = records("spans", rows, 8, recordsIn(1 / 2, 8));
     this.termVectors = records("term-vectors", modelTerms, 4 * dimensions, 31);
-    // A search scans all heads beside the tails of the same passages, so both have the same number of records
-    // per block. It also reads hundreds of single vectors, so the residuals are in smaller blocks.
+    // A search scans both halves of the passage vectors (heads and tails) in step, so their blocks cover the
+    // same passages. It reads the residuals (rests) of only some hundreds of passages, so their blocks are
+    // smaller.
     const { head, tail, rest } = codeSizes(dimensions);
     const scannedPerBlock = recordsIn(1, head);
     const restsPerBlock = recordsIn(1 / 4, rest);

@@ -1,7 +1,7 @@
 // Stores up-to-date counts (document frequency and spelling counts) for terms whose entries in the vocabulary
 // blocks are stale, so that a small write need not rewrite those blocks. The counts are in one block of
-// delta-coded lists, with a (term id, count) pair for each count. Each write appends one list, and a later
-// list overrides an earlier one.
+// delta-coded lists, with a (term id, count) pair for each count. A write appends one list or compacts them
+// all, and a later list overrides an earlier one.
 import type { BlockStore } from "./blocks.js";
 import { blockOf, decodeLists, encodePostings, listsIn } from "./varint-lists.js";
 import type { TermCounts } from "./term-records.js";

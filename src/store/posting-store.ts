@@ -1,10 +1,11 @@
 // The inverted index. A term's postings are the rows (passages) that contain it, in ascending order, each
-// with its count cell. They are stored in up to three places, so that no write has to rewrite a long list:
+// with its count cell (the count and some flags, packed in 32 bits). They are stored in up to three places,
+// so that no write has to rewrite a long list:
 //
-//   1. Chunks. Long postings start with chunks of a fixed size, each a block of its own.
-//   2. A bucket. The remainder is in a block that several terms share. The commonest terms have the lowest
-//      ids, so no two of them share a bucket.
-//   3. Pending rows. The newest rows are stored only in the count matrix, and are inverted when read.
+//    1. Chunks. Long postings start with chunks of about `CHUNK_BYTES`, each a block of its own.
+//    2. A bucket. The remainder is in a block that several terms share, chosen by term id mod the number of
+//       buckets. The commonest terms have the lowest ids, so they fall in different buckets.
+//    3. Pending rows. The newest rows are stored only in the count matrix, and are inverted when read.
 import type { CountList } from "../model/reader.js";
 import type { Counts } from "../terms/counts.js";
 import { type BlockStore, groupBy } from "./blocks.js";
@@ -41,8 +42,8 @@ export interface PostingExtent {
 
 export class PostingStore {
   /**
-   * The directory of postings chunks. Each chunk has a pair of uint32: its term id, and the last row that it
-   * contained when it was created.
+   * The directory of the chunks into which long postings are cut. Each chunk has a pair of uint32: its term
+   * id, and the last row that it contained when it was created.
    */
   readonly directory: RecordArray;
   readonly #blocks: BlockStore;
@@ -111,10 +112,7 @@ export class PostingStore {
     this.directory.append(new Uint32Array(directory));
   }
 
-  /**
-   * Records that rows with `entries` entries in all have been appended to the counts, but not to the
-   * postings.
-   */
+  /** Notes that rows with `entries` nonzeros in all are now in the count matrix, but not yet in the postings. */
   addPending(entries: number): void {
     this.#pendingEntries += entries;
     this.#pending = undefined;
@@ -171,8 +169,9 @@ export class PostingStore {
   }
 
   /**
-   * Writes the leading part of a term's postings as full chunks, and returns the remainder, which belongs in
-   * the term's bucket. A (term, last row) pair is appended to `directory` for each chunk.
+   * Writes the start of a term's postings as blocks of about `CHUNK_BYTES`, and returns the remainder, which
+   * goes in a block shared with other terms. Appends a (term, last row) pair to `directory` for each block
+   * written.
    */
   #cutChunks(term: number, list: Uint8Array, directory: number[]): Uint8Array {
     if (list.length <= CHUNK_BYTES) return list;
@@ -201,7 +200,7 @@ export class PostingStore {
 
   /**
    * Inverts the rows that are not yet in the stored postings. Returns a map from each term to a flat list of
-   * (row, count cell) pairs.
+   * (row, matrix entry) pairs.
    */
   #pendingPairs(): Map<number, number[]> {
     if (this.#pending) return this.#pending;

@@ -20,9 +20,9 @@ const MAX_COPIED_BYTES = 2000 * 2 ** 20;
 class VersionChanged extends Error {}
 
 /**
- * Reads an index in transactions, and creates a new `View` of it whenever the index has changed. Between
- * reads the session holds no lock and keeps no write-ahead log open, so the file can be written, replaced or
- * restored.
+ * Reads an index in transactions, through a `View`: the caller's object that caches data from one version of
+ * the index, and is replaced when the index changes. Between reads the session holds no lock and keeps no
+ * write-ahead log open, so the file can be written, replaced or restored.
  */
 export class ReadSession<View extends { close(): void }> implements Sql {
   readonly path: string;
@@ -35,7 +35,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   /** The state of the read in progress: the index version that it sees, and whether it may release its lock. */
   #reading: { version: Buffer | undefined; mayRelease: boolean } | undefined;
 
-  /** `makeView` creates the view of a new version of the index, and receives the view that is being replaced. */
+  /** `makeView` creates the object through which one version of the index is read, given the previous one. */
   constructor(path: string, makeView: (earlier: View | undefined) => View) {
     this.path = path;
     this.#makeView = makeView;
@@ -95,8 +95,8 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   }
 
   /**
-   * Runs `job` on a view of one committed version of the index, or on undefined if nothing has been indexed
-   * yet. The job may run twice: see `release`.
+   * Runs `job` on the `View` (the caching reader) of one committed version of the index, or on undefined if
+   * nothing has been indexed yet. The job may run twice: see `release`.
    */
   read<Result>(job: (view: View | undefined) => Result): Result {
     const outer = this.#reading;
@@ -138,7 +138,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
     return (this.#open?.connection as Connection).prepared(sql);
   }
 
-  /** Closes the cached view, so that the next read creates a new one. */
+  /** Discards the data cached from the index, so that the next read starts afresh. */
   forget(): void {
     this.#cachedView?.view.close();
     this.#cachedView = undefined;
@@ -207,7 +207,7 @@ export class ReadSession<View extends { close(): void }> implements Sql {
   #connect(stamp: string, timeout: number): Connection {
     const connection = new Connection(this.path, timeout);
     this.#open = { connection, stamp };
-    // Views cache the data that they reuse, so a large SQLite page cache would only cost page faults.
+    // The readers have caches of their own, so a large SQLite page cache would only cost page faults.
     connection.db.pragma("cache_size = 256");
     return connection;
   }

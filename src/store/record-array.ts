@@ -26,7 +26,7 @@ export class RecordArray {
     this.#perBlock = shape.perBlock;
   }
 
-  /** Returns a typed view of one record. The view is shared with the cache, so it must not be modified. */
+  /** Returns one record as a typed array that shares its memory with the cache, and so must not be modified. */
   get<Values>(index: number, type: ArrayType<Values>): Values {
     if (this.#size === 0) return new type(new ArrayBuffer(0), 0, 0);
     const { buffer, byteOffset } = this.#cache.get(Math.floor(index / this.#perBlock));
@@ -41,7 +41,8 @@ export class RecordArray {
   *chunks(first: number = 0): Generator<Buffer> {
     let number = Math.floor(first / this.#perBlock);
     let skipped = (first % this.#perBlock) * this.#size;
-    // Count bytes rather than blocks, since an earlier format stores the weights in blocks of another size.
+    // Count bytes rather than blocks, since an earlier file format has a different number of term weights per
+    // block.
     for (let left = (this.length - first) * this.#size; left > 0; skipped = 0) {
       const chunk = this.#blocks.get(this.#kind, number++).subarray(skipped);
       left -= chunk.length;

@@ -10,7 +10,8 @@ import type { Connection } from "./connection.js";
 const HEADER_BYTES: Readonly<Record<number, number | undefined>> = { 2: 12, 5: 12, 10: 8, 13: 8 };
 /**
  * The maximum number of pages in an index. Overflow pages and freelist trunk pages start with a big-endian
- * page number. Up to this limit its first byte is 0 or 1, so scrubbing cannot mistake them for b-tree pages.
+ * page number. Up to this limit its first byte is 0 or 1, which is no b-tree page type, so `scrub` skips
+ * them.
  */
 export const MAX_PAGES = 2 ** 25 - 1;
 /** The file offset of SQLite's lock-byte page, which is reserved for locking and contains no data. */
@@ -42,7 +43,7 @@ export function loggedPages(connection: Connection): number[] {
  * connection must hold an exclusive lock, and its write-ahead log must be fully checkpointed.
  */
 export function scrub(connection: Connection, descriptor: number, pages: readonly number[] | "all"): void {
-  // Latent never enables auto_vacuum. It adds pointer-map pages, which could be mistaken for b-tree pages.
+  // Give up if auto_vacuum is on, which Latent never sets: its pointer-map pages can look like b-tree pages.
   if (pragma(connection, "auto_vacuum") !== 0) return;
   const size = pragma(connection, "page_size");
   const count = Math.floor(fstatSync(descriptor).size / size);

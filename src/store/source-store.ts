@@ -62,14 +62,13 @@ export class SourceStore {
     return this.#select<StoredFile>(`${SELECT_FILES} WHERE path = ?`, path).at(0);
   }
 
-  /** Returns the key of each document that is a whole file, rather than a record, with that file's stamp. */
+  /** Returns the key of each document that is a whole file, with that file's `StoredFile.stamp`. */
   documentStamps(): { key: number; stamp: string }[] {
     return this.#select(
       "SELECT documents.key, stamp FROM documents JOIN files ON files.key = file WHERE locator NOTNULL",
     );
   }
 
-  /** Returns the sources that list the file with this key. */
   sourcesOfFile(file: number): Pick<StoredSource, "key" | "path">[] {
     return this.#select("SELECT key, path FROM listings JOIN sources ON key = source WHERE file = ?", file);
   }
@@ -92,7 +91,7 @@ export class SourceStore {
     this.#change("DELETE FROM sources WHERE key = ?", source);
   }
 
-  /** Inserts a file, or updates its stamp if its path is already stored. Returns the file's key. */
+  /** Inserts a file, or updates its `StoredFile.stamp` if its path is already stored. Returns the file's key. */
   stampFile(path: string, stamp: string): number {
     const upsert =
       "INSERT INTO files VALUES (NULL, ?, ?) ON CONFLICT DO UPDATE SET stamp = excluded.stamp RETURNING key";

@@ -65,8 +65,8 @@ export class StoredIndex implements IndexReader {
   #keptTopics: StoredTopics | undefined;
 
   /**
-   * A writer that already has this version's state, and perhaps its store, passes them as `known` to avoid
-   * reading them again.
+   * A writer passes the `IndexState` and `MatrixStore` that it already has as `known`, to save rereading
+   * them.
    */
   constructor(sql: Sql, known?: Pick<StoredIndex, "state"> & Partial<Pick<StoredIndex, "store">>) {
     if (!known) checkSchema(sql);
@@ -212,7 +212,7 @@ export class StoredIndex implements IndexReader {
 
   fileTimes(): Map<number, number> {
     const stamps = new SourceStore(this.sql).documentStamps();
-    // A file's stamp starts with "size:mtime", so its second field is the modification time.
+    // A stored stamp, which identifies a version of a file, starts with "size:mtime".
     return new Map(stamps.map(({ key, stamp }) => [key, Number(stamp.split(":")[1])]));
   }
 
@@ -240,8 +240,8 @@ export class StoredIndex implements IndexReader {
     const atPath = (path: string): StoredDocument | undefined => {
       const file = sources.findFile(path);
       const document = file?.documents === 1 ? documents.get(documents.keysOfFile(file.key)[0]) : undefined;
-      // A path names a document only if that is the whole file. A record, which has no locator, does not
-      // count.
+      // A path names a document only if that document is the whole file. One record of a file has no
+      // `locator`.
       return document?.locator ? document : documents.find(path);
     };
     const found =
@@ -252,8 +252,8 @@ export class StoredIndex implements IndexReader {
 
   pathOf({ id, file, locator }: StoredDocument): string | undefined {
     if (file === null || locator === null) return undefined;
-    // Verifying the checksum of the files table would read all of it. A document's id is its file's name
-    // after any prefix, and has its own checksum, so a name that matches the id is trusted without that step.
+    // Verifying the checksum of the files table would read all of it. The document's id, which is already
+    // verified, is the file's name after any prefix. So a name that the id ends with is trusted as it is.
     const name = this.sql.prepared("SELECT path FROM files WHERE key = ?").pluck().get(file) as
       string | undefined;
     const places = (this.#places ??= new IndexPaths(this.sql.path));
@@ -280,7 +280,6 @@ export class StoredIndex implements IndexReader {
     return { sources, formatVersion: formatVersion(this.sql) };
   }
 
-  /** Returns the stored sources and their files, as they were when they were last read. */
   listings(): { sources: StoredSource[]; files: StoredFile[] } {
     const store = new SourceStore(this.sql);
     return { sources: store.sources(), files: store.files() };

@@ -41,8 +41,8 @@ function unpack(stored: StoredTerm): TermEntry | undefined {
 }
 
 /**
- * Replaces each form that the term no longer has with "", so that the other forms keep their positions. The
- * explicit list of forms is dropped if it can be derived from the spellings.
+ * Replaces each form (a spelling without accents) that the term no longer has with "", so that the other
+ * forms keep their positions. The explicit list of forms is dropped if it can be derived from the spellings.
  */
 export function pruneForms(entry: TermEntry): void {
   const earlier = formsOf(entry);
@@ -64,7 +64,7 @@ export const joinEntries = (lines: readonly string[]): Buffer => Buffer.from(`[\
 export function splitEntries(block: Buffer): string[] {
   const text = block.toString();
   if (text[1] === "\n") return text.slice(2, -1).split(",\n");
-  // A block of format 2 has no line breaks, so it must be parsed as a whole.
+  // A block in file format 2 has no line breaks, so it must be parsed as a whole.
   return (JSON.parse(text) as StoredTerm[]).map((stored) => JSON.stringify(stored));
 }
 

@@ -16,8 +16,8 @@ import {
 
 const TERMS_PER_BLOCK = 64;
 /**
- * The number of terms in one lexicon block. The lexicon repeats the terms and their forms as plain lines of
- * text, because spelling correction has to scan all of them.
+ * The number of terms in one block of the lexicon, which repeats the terms and their unaccented spellings as
+ * plain lines of text, because spelling correction has to scan all of them.
  */
 const TERMS_PER_LEXICON = 16 * TERMS_PER_BLOCK;
 
@@ -94,8 +94,8 @@ export class TermStore {
   edit(id: number): TermEntry {
     const entry = this.get(id) as TermEntry;
     if (!this.#edited.has(id)) this.#edited.set(id, spellingSignature(entry));
-    // Stored count cells refer to a term's forms by position, so fix those positions before an edit can
-    // reorder the spellings.
+    // The stored count matrix refers to a term's forms (its unaccented spellings) by position, so freeze
+    // their order before an edit can reorder the spellings.
     entry.forms = formsOf(entry);
     return entry;
   }
@@ -118,7 +118,7 @@ export class TermStore {
   /**
    * Saves the edits to the vocabulary. `scope` chooses the entries that are rewritten in their own blocks:
    * "words" for the terms that were added, deleted or changed in their set of spellings, "edited" for every
-   * edited term, and "all" for every stale entry. Other terms' new counts go to the block of pending counts.
+   * edited term, and "all" for every stale entry. Other terms' new counts go to `PendingCounts`.
    */
   flush(scope: "words" | "edited" | "all"): void {
     const { counts } = this.#pending;
@@ -152,7 +152,7 @@ export class TermStore {
     this.#changedBuckets.clear();
   }
 
-  /** Writes a whole vocabulary, with its lexicon and hash table, to an empty store. */
+  /** Writes a whole vocabulary to an empty store: its entries, its plain-text word list and its hash table. */
   writeAll(entries: Terms): void {
     const buckets = Array.from({ length: this.#buckets }, (): number[] => []);
     let lines: string[] = [];

@@ -1,5 +1,5 @@
-// Stores the kept topics in blocks: the topic assigned to each document key, and the naive Bayes classifier's
-// log ratios for each term.
+// Stores an index's topics in blocks: the topic assigned to each document key, and the naive Bayes
+// classifier's log ratios, ln(1 + P(term | topic) / P(term)), for each term.
 import type { ClassifierShape, TopicClassifier } from "../model/kept-topics.js";
 import type { BlockStore } from "./blocks.js";
 import { RecordArray } from "./record-array.js";

@@ -57,8 +57,8 @@ interface Lock {
   readonly created: NewFile | undefined;
   readonly isNew: boolean;
   /**
-   * True if the previous write finished its clean-up, so that only the pages this write changes need
-   * scrubbing.
+   * True if the previous write erased its traces of old text, so that `scrub` need only visit this write's
+   * pages.
    */
   readonly wasCleanedUp: boolean;
 }
@@ -172,8 +172,8 @@ async function commit<Result>(connection: Connection, work: () => Result | Promi
 }
 
 /**
- * Puts a first build into write-ahead mode, which marks it as not yet scrubbed, and runs VACUUM if many pages
- * are free. Returns true if the whole file may have been rewritten.
+ * Puts a newly built index into write-ahead mode, the sign that `scrub` has yet to run on it, and runs VACUUM
+ * if over `MAX_FREE_SHARE` of the pages are free. Returns true if the whole file may have been rewritten.
  */
 function afterCommit(connection: Connection): boolean {
   const { db } = connection;

@@ -1,4 +1,4 @@
-// Varint delta coding, which is used for all sparse data in an index: postings and rows of counts.
+// Varint coding of the postings and of the rows of the count matrix.
 //
 // A list is a sequence of (index, count) pairs, each number a LEB128 varint. In an ascending list, each index
 // is stored as its difference from the previous one. A block starts with the number of its lists and the end
@@ -126,7 +126,7 @@ export function splitPostings(list: Uint8Array, size: number): { bytes: Uint8Arr
         headLength = putVarint(head, 0, row);
         start = at;
       }
-      // Skip the varint of the posting's count cell.
+      // Skip the posting's second varint, which is its count.
       while (list[at++] > 127);
     }
     pieces.push({

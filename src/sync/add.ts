@@ -35,9 +35,9 @@ export type NewDocuments<Fields = Metadata> =
 
 /** The changes to make to a document. Anything that is omitted keeps its value. */
 export interface DocumentUpdate<Fields = Metadata> {
-  /** The text that replaces the document's text. */
+  /** The document's whole new text. It is taken as plain text, so any markup in it is not removed. */
   readonly text?: string;
-  /** The title that replaces the document's title. */
+  /** The document's new title. An empty string removes the title. */
   readonly title?: string;
   /**
    * The metadata fields to set. A field whose value is null is removed, and fields that are not named are
@@ -77,8 +77,8 @@ function contentOf(document: NewDocument<object>, name: string): DocumentContent
 }
 
 /**
- * Copies a short array of documents, since the caller may reuse the objects before the queued write runs.
- * Long arrays and other iterables are returned as they are.
+ * Copies an array of at most `BATCH.documents` documents, since the caller may reuse the objects before the
+ * queued write runs. Longer arrays and other iterables are returned as they are.
  */
 export function copyIfShort(documents: NewDocuments<object>): NewDocuments<object> {
   if (!Array.isArray(documents) || documents.length > BATCH.documents) return documents;

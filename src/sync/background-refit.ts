@@ -13,7 +13,7 @@ import { relearnTopics } from "./kept-topics.js";
 import { missedRows } from "./staleness.js";
 import { writeIndex } from "./write.js";
 
-/** The number of documents that are analysed together as one partition. */
+/** The number of documents that are tokenised together as one `Partition`. */
 const PARTITION_DOCUMENTS = 256;
 
 /**
@@ -59,14 +59,13 @@ function install(fitted: StoredIndex, live: StoredIndex): boolean {
   const state = mergeIfDue(index, foldChanges(index, counted, departed, missed));
   const { documents, nextKey, digest, knowledge, keptTopics } = live.state;
   const joined = { ...state, documents, nextKey, digest, knowledge, keptTopics };
-  // If the kept topics were edited during the refit, the copy's classifier is out of date and must be
-  // retrained.
+  // If the stored topics were edited during the refit, the copy's topic classifier is out of date.
   const isEdited = JSON.stringify(keptTopics) !== JSON.stringify(fitted.state.keptTopics);
   blocks.putJson("state", 0, isEdited ? relearnTopics(new StoredIndex(live.sql, { state: joined })) : joined);
   return departed.length > 0;
 }
 
-/** Returns, for each of two versions of an index, the documents that only it has, analysed into partitions. */
+/** Returns, for each of two versions of an index, the documents that only it has, tokenised in batches. */
 function differences(...versions: [StoredIndex, StoredIndex]): Partition[][] {
   const checksums = versions.map(({ documents }) => documents.checksums());
   return versions.map(({ documents, state }, i) => {

@@ -18,7 +18,7 @@ export interface Tally {
   added: number;
   /** The number of existing documents whose text, title or metadata changed. */
   updated: number;
-  /** The number of documents that were removed. */
+  /** The number of documents that were removed. One that was replaced counts as `updated` instead. */
   removed: number;
   /** The number of documents that were given or found again, and were the same as those already indexed. */
   unchanged: number;
@@ -50,14 +50,11 @@ export class Changes {
   readonly #documents: DocumentStore;
   readonly #options: ChangeOptions;
   /**
-   * The location at which this write saw each document that kept its key, by key. A location is encoded as
-   * the index of its origin × 2³² + its position in that origin.
+   * Where this write met each stored document that needed no recounting, by key. A location is encoded as the
+   * index in `#origins` × 2³² + the document's position in that input.
    */
   readonly #seenLocations: Map<number, number> = new Map();
-  /**
-   * The location (origin index × 2³² + position) of each document that this write gave a new key, in key
-   * order.
-   */
+  /** Where this write met each document that it gave a new key, in key order, encoded as in `#seenLocations`. */
   readonly #addedLocations: number[] = [];
   readonly #origins: Origin[] = [];
 
@@ -69,7 +66,8 @@ export class Changes {
 
   /**
    * Adds a document, or replaces the stored one with the same id, and returns the document's key. Throws
-   * DUPLICATE_ID if the id belongs to another source, or occurs twice in this write.
+   * DUPLICATE_ID if the id occurs twice in this write, or is stored from elsewhere than the document's own
+   * file or one of `changingFiles`.
    */
   put(incoming: DocumentContent, origin: Origin, position: number): number {
     const document = wellFormed(incoming);

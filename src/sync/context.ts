@@ -21,14 +21,14 @@ export interface Editing {
   /** The index as it was when the write began, or undefined for a new index. */
   readonly before: StoredIndex | undefined;
   readonly changes: Changes;
-  /** The kept topics and their assignments after the edit, if this write edits the kept topics. */
+  /** The stored topics and the documents' assignments to them after the edit, if this write edits the topics. */
   editedTopics?: EditedTopics;
   /**
-   * The kept-topic classifier's log ratios, keyed by term string. A write saves them here before it rebuilds
-   * the blocks, which renumbers the terms. Undefined if the write only folds documents in.
+   * The topic classifier's ln(1 + P(term | topic) / P(term)) for each topic, keyed by the term's string. A
+   * write saves them here before a rebuild renumbers the terms. Undefined if the write only folds documents
+   * in.
    */
   ratiosByTerm?: ReadonlyMap<string, Float32Array>;
-  /** Messages for the user about problems that do not make the write fail. */
   readonly warnings: string[];
 }
 

@@ -17,18 +17,17 @@ import { isStem, isWordTerm } from "../text/marks.js";
 const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
 /**
- * The maximum number of matrix entries that may wait to be merged into the postings. Each new process must
- * invert them before its first search, and each write stores their terms' counts again.
+ * The maximum number of matrix entries that may wait to be merged into the postings. A process inverts the
+ * waiting entries before its first search, and each write stores their terms' counts again.
  */
 const MAX_PENDING_ENTRIES = 24_000;
 
-/** This thread's reusable `Builder`. Creating one costs more than folding in a small change does. */
+/** This thread's term counter, which is reused because creating one costs more than folding in a small change. */
 let builder: Builder | undefined;
 
 /**
- * Counts the terms of some partitions with the index's existing analysis settings, without modifying the
- * partitions. It subtracts the boilerplate that the fit found, and any text that repeats within the
- * partitions.
+ * Counts the terms of batches of tokenised documents with the index's analysis settings, without modifying
+ * the batches. It subtracts the boilerplate that the fit found, and any new boilerplate in the batches.
  */
 export function countForFolding(
   { state, boilerplate: runs }: StoredIndex,
@@ -47,7 +46,7 @@ export function countForFolding(
 
 /**
  * Adds the terms and spellings of new text to the stored vocabulary. Returns the text's counts, rewritten in
- * place to use the stored term ids and the stored positions of each term's forms.
+ * place to use the stored term ids and the stored order of each term's unaccented spellings (`formsOf`).
  */
 function addToVocabulary(
   terms: TermStore,
@@ -114,8 +113,8 @@ export function foldChanges(
   const liveTerms = before.liveTerms + words(newTerms) - words(unused);
   for (const term of unused) terms.delete(term);
   store.termVectors.erase(unused.filter((term) => term < before.model.terms));
-  // After a removal, rewrite the edited entries in full: pending counts would reveal the erased passages'
-  // terms.
+  // After a removal, rewrite the edited vocabulary entries in place. Listing their new counts in a separate
+  // block would reveal which terms the erased passages had.
   terms.flush(erased ? "edited" : "words");
 
   return {
@@ -179,8 +178,9 @@ export function isMergeDue(
 }
 
 /**
- * Merges the pending rows into the postings, and the pending term counts into the vocabulary blocks, if the
- * number of pending matrix entries exceeds the limit. Returns the updated state.
+ * Merges the newly added rows into the postings, and their terms' new counts into the vocabulary blocks, if
+ * more than `maxEntries` (by default `MAX_PENDING_ENTRIES`) matrix entries are waiting. Returns the updated
+ * state.
  */
 export function mergeIfDue<State extends MatrixState>(
   { store }: StoredIndex,

@@ -15,8 +15,8 @@ import { assignmentRecords, ratioRecords, storedClassifier } from "../store/topi
 import type { Editing } from "./context.js";
 
 /**
- * Returns the topic classifier's log ratios keyed by term string. Unlike term ids, the strings survive a
- * refit.
+ * Returns the topic classifier's ln(1 + P(term | topic) / P(term)) for each topic, keyed by the term's
+ * string. Unlike term ids, the strings survive a refit.
  */
 export function ratiosByTerm(index: StoredIndex | undefined): Map<string, Float32Array> {
   const ratios = new Map<string, Float32Array>();
@@ -28,7 +28,7 @@ export function ratiosByTerm(index: StoredIndex | undefined): Map<string, Float3
   return ratios;
 }
 
-/** Retrains the kept topics' classifier from the stored assignments, and stores it. Returns the updated state. */
+/** Retrains the topic classifier on the stored assignments, and saves it. Returns the updated state. */
 export function relearnTopics(index: StoredIndex): IndexState {
   const { state } = index;
   const blocks = new Blocks(index.sql);
@@ -66,9 +66,9 @@ function assignNew(
 }
 
 /**
- * Brings the kept topics up to date with a write: stores an edit or assigns the new documents, and retrains
- * the classifier after an edit or a refit. Returns `after`, the write's resulting state, with the topics
- * added.
+ * Brings the stored topics up to date with a write: saves the user's edit to them or assigns the new
+ * documents, and retrains the classifier after an edit or a refit. Returns the write's state `after`, with
+ * the topics added.
  */
 export function updateKeptTopics(
   { before, blocks, warnings, editedTopics, ratiosByTerm: savedRatios }: Editing,
@@ -77,8 +77,8 @@ export function updateKeptTopics(
   const keptTopics = editedTopics ? editedTopics.kept : before?.state.keptTopics;
   if (!before || !(keptTopics ?? editedTopics)) return after;
   const { nextKey: firstKey, topicClassifier: shape, rows } = before.state;
-  // After a refit every block is new, so a new store is needed. Folding in only appends, so its store is
-  // reused.
+  // A rebuild replaces the blocks behind `before.store`, which is then stale. Folding in keeps that store
+  // current.
   const index = new StoredIndex(before.sql, {
     state: { ...after, keptTopics },
     store: savedRatios ? undefined : before.store,

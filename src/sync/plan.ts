@@ -10,7 +10,7 @@ import type { StoredFile } from "../store/source-store.js";
 import type { Write } from "./context.js";
 import { type ListedSource, vanishedFiles } from "./vanished.js";
 
-/** Options for reading a source. They are stored with the source, and apply to later syncs until changed. */
+/** Options for reading a source (a file, folder or glob). They are stored with it, and apply until changed. */
 export interface SourceOptions {
   /**
    * The field or column that contains each record's id. By default it is found by name, such as `id` or
@@ -81,8 +81,8 @@ export interface Plan {
 }
 
 /**
- * The version of the file parsers, which is part of every file's stamp. Change it whenever a parser changes,
- * so that the next sync reads every file again.
+ * The version of the file parsers. It is stored with each file's size and times, so changing it makes the
+ * next sync read every file again. Change it whenever a parser changes.
  */
 const READERS = " 6";
 

@@ -9,7 +9,7 @@ import { reportReading, type Write } from "./context.js";
 import type { PlannedFile, SourceOptions } from "./plan.js";
 import { removeFile } from "./remove.js";
 
-/** Stores a file's stamp and the sources that list it, and returns the file's key. */
+/** Stores a file's size, times and reading options, and the sources that list it. Returns the file's key. */
 export function registerFile({ sources }: Write, file: PlannedFile): number {
   const key = sources.stampFile(file.name, file.stamp);
   for (const source of file.sources) sources.list(key, source);
@@ -33,9 +33,10 @@ export function skipFile(write: Write, file: PlannedFile, message: string, prune
 }
 
 /**
- * Reads and stores files that are one document each, on the pool's threads. A file that cannot be read is
- * skipped, but fails the sync if it is the `sole` input and has no indexed text to prune. Files that turn out
- * to contain records (mailboxes and exported references) are returned unread, as `exports`.
+ * Reads and stores files that are one document each, on worker threads. A file that cannot be read is
+ * skipped. If it is the `sole` input, it fails the sync instead, unless it is already indexed and `prune` is
+ * true. Files that turn out to contain records (mailboxes and exported references) are returned unread, as
+ * `exports`.
  */
 export async function readDocumentFiles(
   write: Write,
@@ -64,8 +65,8 @@ export async function readDocumentFiles(
       const id = (file.options.prefix ?? "") + file.name;
       const metadata = JSON.stringify(content.metadata);
       const document = write.changes.put({ ...content, id, metadata, file: key }, { name: file.name }, 0);
-      // A file's modification time can be filtered on like metadata, so a new stamp must change the index's
-      // digest.
+      // A file's modification time can be filtered on like metadata, so record a change to the document even
+      // if its content is the same.
       if (file.stored) write.documents.journal.note(document, crc32(file.stamp));
       if (file.stored) removeUnseen(write, key);
     });
@@ -115,8 +116,8 @@ export async function readRecordSource(
       : prefix + recordId;
   };
   const reader = write.pool.threadFor("reader", size > LARGE_BYTES);
-  // A large first build is sure to need the first analysis worker and the builder, so start them during
-  // reading.
+  // A large first build will need the first tokenising thread and the thread that builds the matrix, so start
+  // them now.
   if (reader.isWorker && !write.before) for (const job of [0, "builder"] as const) write.pool.threadFor(job);
   const request = { path, name, options: { id, title, text, sheet, encoding, format } };
   const fields: FieldReport[] = [];

@@ -26,15 +26,15 @@ export interface Refitted {
 }
 
 /**
- * Rebuilds every derived block from all the documents. It fits a new model, unless a borrowed `space` is
- * given.
+ * Rebuilds the matrix and the vectors from all the documents. It fits a new model, unless `space`, a model
+ * from another corpus, is given.
  */
 export async function refit(write: Write, space?: Space): Promise<Refitted> {
   const { blocks, documents, settings, arrived, pool, job } = write;
   const builder = await stageStored(write);
   pool.close(builder);
-  // The solver's thread starts up while the builder counts terms. Closing that thread later frees all of the
-  // solver's memory at once.
+  // Start the SVD solver's thread now, so that it is ready when the terms have been counted. Closing that
+  // thread later frees all of the solver's memory at once.
   const solver = pool.threadFor("solver", arrived.tokens >= MIN_TOKENS_FOR_SOLVER_THREAD && !space);
   const samples = builder.run("arrange", new Uint32Array(documents.keysInOrder()));
   const found = builder.run("findBoilerplate", { settings, runs: space?.runs });
@@ -46,8 +46,8 @@ export async function refit(write: Write, space?: Space): Promise<Refitted> {
   blocks.clear();
   const { slabs, dimensions, subtracted, coverage, ...shape } = await weighing;
 
-  // On a worker, the fit starts immediately, and runs while the counts are saved. On this thread, it starts
-  // only when the first item of its stream is requested.
+  // On a worker, `solver.stream` starts the SVD at once, so it runs while the counts are saved. On this
+  // thread, the SVD starts only when the stream is first read.
   const borrowed = space && { ...space.fit, termVectors: space.termVectors };
   const { tolerance, seed } = settings;
   const problem = movingSlabs({ slabs, dimensions, tolerance, seed, borrowed });
@@ -68,10 +68,7 @@ export async function refit(write: Write, space?: Space): Promise<Refitted> {
   return { state, boilerplate: reportOf(subtracted, (key) => documents.get(key).text), coverage };
 }
 
-/**
- * Analyses the previously stored documents along with the new ones, and returns the builder thread that has
- * them all.
- */
+/** Tokenises the stored documents along with the new ones, and returns the thread that will count them all. */
 async function stageStored(write: Write): Promise<BuildThread> {
   const { before, documents, arrived } = write;
   arrived.expectBuild();

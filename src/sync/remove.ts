@@ -23,7 +23,6 @@ export function removeDocuments(write: Editing, { ids = [], sources = [] }: Remo
   if (sources.length > 0) removeSources(write, sources);
 }
 
-/** Removes all of a file's documents, and deletes the file's own entry from the index. */
 export function removeFile({ documents, changes, sources }: Editing, file: number): void {
   for (const key of documents.keysOfFile(file)) changes.remove(key);
   documents.setOrder(file, []);
@@ -43,8 +42,8 @@ function removeIds(write: Editing, ids: readonly string[]): void {
   for (const key of new Set(fileOfKey.values())) {
     if (key === null) continue;
     const { path, stamp, documents: left } = sources.file(key);
-    // Cut the reading options from the file's stamp. The size and times still show that the file is
-    // unchanged, but the stamp no longer matches in full, so the next sync reads the file again.
+    // Cut the reading options from the file's stamp ("size:times options"), so that the next sync finds a
+    // mismatch and reads the file again. The size and times stay, so the file is not reported as changed.
     if (left > 0) sources.stampFile(path, stamp.replace(/ .*/s, " "));
     else removeFile(write, key);
   }
@@ -86,8 +85,8 @@ function removeSources(write: Editing, inputs: readonly string[]): void {
 }
 
 /**
- * Resolves a typed source to its stored name. The input is taken as a path from the working directory or, if
- * nothing is there, as a name that the index lists. Throws if it is ambiguous or matches nothing indexed.
+ * Resolves a source as the user typed it to its stored name. The input is taken as a path from the working
+ * directory or, if nothing is there, as a stored name. Throws if it is ambiguous or matches nothing indexed.
  */
 function resolveSourceName(
   { paths }: Editing,

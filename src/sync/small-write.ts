@@ -15,17 +15,18 @@ import { applyEdit, type Edit } from "./edit.js";
 import { isMergeDue, mergeIfDue } from "./fold.js";
 import { finishWrite, outcomeOf, tryToFold, type WriteReport } from "./update-model.js";
 
-/** The maximum total length of the documents that a small write may add and remove, in characters. */
+/** The maximum total length of the documents added and removed, in characters, for a write to count as small. */
 const MAX_CHARACTERS = 40_000;
-/** The fixed cost of each document in a small write, expressed as a number of extra characters. */
+/** The fixed cost of a document, as a number of characters that count towards `MAX_CHARACTERS`. */
 const DOCUMENT_OVERHEAD_CHARACTERS = 200;
 /**
- * The maximum number of matrix entries that an in-memory index leaves unmerged with its postings. A merge on
- * a worker would have to copy the whole index, so small writes merge by themselves, fewer entries at a time.
+ * The maximum number of matrix entries that an in-memory index leaves unmerged with its postings. Merging on
+ * a worker would copy the whole index, so the calling thread merges, at a lower limit than
+ * `MAX_PENDING_ENTRIES`.
  */
 const MAX_PENDING_IN_MEMORY = 4000;
 
-/** Thrown to roll back a small write that turns out to need a long write. */
+/** Thrown to roll back a write that turns out to be too much work for the calling thread. */
 class NeedsLongWrite extends Error {}
 
 export interface SmallWriteRequest extends Pick<Target, "memory">, Pick<JobOptions, "signal"> {
@@ -35,11 +36,11 @@ export interface SmallWriteRequest extends Pick<Target, "memory">, Pick<JobOptio
 
 export interface SmallWriteReport {
   readonly report: WriteReport;
-  /** True if enough rows are waiting to be merged into the postings that a long write should merge them. */
+  /** True if enough rows are waiting to be merged into the postings that the caller should start a merge. */
   readonly isMergeDue: boolean;
 }
 
-/** The state and the store that one small write leaves for the next, with the index version they belong to. */
+/** The parts of the index that one small write caches for the next, with the index version they belong to. */
 interface CachedIndex extends Pick<StoredIndex, "state" | "store"> {
   readonly version: Buffer;
 }
@@ -61,7 +62,10 @@ export class SmallWriter implements Sql {
     return this.#connection.prepared(sql);
   }
 
-  /** Applies an edit as a small write. Resolves with undefined, and changes nothing, if it needs a long write. */
+  /**
+   * Applies an edit on the calling thread. Resolves with undefined, and changes nothing, if that would be
+   * slow.
+   */
   async write(edit: Edit, request: SmallWriteRequest): Promise<SmallWriteReport | undefined> {
     const cached = this.#cached;
     this.#cached = undefined;

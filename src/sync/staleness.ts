@@ -14,15 +14,15 @@ import { FRAGMENT, WORD } from "../terms/term.js";
 import { newTermWeight, OWN_FREQUENCY, SUMS, weigh } from "../terms/weighting.js";
 
 /**
- * A word outside the model counts as missed once its document frequency is this multiple of the frequency
- * that a term needs to enter the model.
+ * A word outside the model counts towards a refit once its document frequency is this multiple of the minimum
+ * for entering the model, and at least `MIN_MISSED_FREQUENCY`.
  */
 const MISSED_FREQUENCY_FACTOR = 2.5;
-/** The minimum document frequency at which a word outside the model counts as missed. */
+/** The minimum document frequency at which a word outside the model counts towards a refit. */
 const MIN_MISSED_FREQUENCY = 5;
 /**
- * A refit is due when the weight of the frequent words that the model lacks, measured in passages, exceeds
- * this share of the fitted passages, and also exceeds `MIN_MISSED_ROWS`.
+ * A refit is due when the new text that the model misses (see `missedRows`) exceeds this share of the fitted
+ * passages, and also exceeds `MIN_MISSED_ROWS`.
  */
 const MISSED_SHARE = 0.002;
 const MIN_MISSED_ROWS = 2;
@@ -69,7 +69,6 @@ export function missedRows(
   return total;
 }
 
-/** Returns true if an index has changed enough since its last fit to need a refit. */
 export function isRefitDue({
   model,
   liveRows,
@@ -87,8 +86,8 @@ export function isRefitDue({
 }
 
 /**
- * The maximum size of a tiny index, in words plus model terms. Refitting one is faster than starting a
- * worker.
+ * The maximum number of word occurrences plus model terms in an index that counts as tiny. Refitting a tiny
+ * index is faster than starting a worker.
  */
 const TINY_WORDS = 10_000;
 
@@ -97,13 +96,13 @@ export function isTiny({ words, model }: MatrixState): boolean {
 }
 
 /**
- * A tiny index with at most this number of passages is never left stale: a few new documents change its model
- * a lot, and a refit takes only a moment.
+ * An index within both this number of passages and `TINY_WORDS` never defers a refit that is due: a few new
+ * documents change its model a lot, and a refit takes only a moment.
  */
 const MAX_ALWAYS_FRESH_ROWS = 100;
 /**
- * The minimum number of changed passages in a bulk write. If they are also a large part of the index, folding
- * them in takes about as long as a refit, so the refit is not deferred.
+ * A write does not defer a due refit if it changes at least this many passages, and at least half as many as
+ * the index has. Folding so many in takes about as long as the refit.
  */
 const BULK_ROWS = 2500;
 

@@ -21,7 +21,7 @@ export interface SourceChanges {
   readonly removed: string[];
 }
 
-/** A comparison of an index's sources with the disk, with the details needed to watch or publish them. */
+/** A comparison of an index's sources with the disk, with the details that `watch` and a site export need. */
 export interface Survey extends SourceChanges {
   /** The names of the stored sources, relative to the index's folder. */
   readonly sources: readonly string[];

@@ -107,8 +107,8 @@ export async function syncSources(
     const key = registerFile(write, file);
     const { nextKey } = changes;
     const read = await readRecordSource(write, { ...file, file: key }).catch((error: LatentError) => {
-      // Only an unreadable file that is being pruned is skipped. A malformed file fails the sync, since the
-      // user can correct its records, and so does a file that was read in part.
+      // A file that fails is skipped only if it is unreadable, already indexed and being pruned. A malformed
+      // file fails the sync, since the user can correct its records. So does a file that was read in part.
       if (!prune || !file.stored || error.code !== "UNREADABLE" || changes.nextKey !== nextKey) throw error;
       unread.push(skipFile(write, file, error.message, prune));
     });

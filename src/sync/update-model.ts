@@ -30,8 +30,8 @@ export interface WriteReport extends Readonly<Tally> {
   /** Present if the index uses a borrowed model, which was fitted to another corpus. */
   readonly borrowed?: true;
   /**
-   * The share of the word occurrences analysed by this write that the borrowed model knows, from 0 to 1, stop
-   * words excluded. Present only if the index uses a borrowed model.
+   * The share of this write's word occurrences, stop words excluded, whose term is in the model: from 0 to 1.
+   * Present only if the index borrows its model from another corpus.
    */
   readonly coverage?: number;
   /**
@@ -43,7 +43,7 @@ export interface WriteReport extends Readonly<Tally> {
   readonly documents: number;
   /** The number of terms in the model, which are the columns of the decomposed matrix. */
   readonly terms: number;
-  /** The number of distinct terms for all words in the index, including those that only keyword search uses. */
+  /** The number of distinct stems and stop words in the index, including those that are not in the model. */
   readonly vocabulary: number;
   /** The number of dimensions of the latent space. */
   readonly dimensions: number;
@@ -54,7 +54,6 @@ export interface WriteReport extends Readonly<Tally> {
 }
 
 export interface ModelRequest {
-  /** True to refit the model however little has changed. */
   readonly forceRefit: boolean;
   /** True if a refit that becomes due may be left to the caller, who runs it in the background. */
   readonly defersRefit?: boolean;
@@ -65,7 +64,7 @@ export interface ModelRequest {
 
 type Outcome = Refitted & Pick<WriteReport, "refitted">;
 
-/** The share of the new text's words that a borrowed model must cover. Below it, the write warns the user. */
+/** A write warns if a model from another corpus knows less than this share of the new text's word occurrences. */
 const MIN_COVERAGE = 0.7;
 
 /** Updates the matrix and the model to match a write's documents, saves the state, and returns the report. */
@@ -84,7 +83,7 @@ export async function updateModel(write: Write, request: ModelRequest): Promise<
 }
 
 /**
- * Completes a write: updates the kept topics, saves the state and the change journal if they have changed,
+ * Completes a write: updates the stored topics, saves the state and the change journal if they have changed,
  * and builds the report.
  */
 export function finishWrite(
@@ -186,8 +185,8 @@ export function tryToFold(
 }
 
 /**
- * Folds a change in if possible, and otherwise rebuilds every block. `mayFold` is false to force the rebuild.
- * `spaceToUse` returns the borrowed space to rebuild in, or undefined to fit a new model.
+ * Folds a change in if possible, and otherwise rebuilds the matrix. `mayFold` is false to force the rebuild.
+ * `spaceToUse` returns another corpus's latent space to rebuild in, or undefined to fit a new model.
  */
 async function foldOrRebuild(
   write: Write,
@@ -221,8 +220,8 @@ function updateInOwnSpace(write: Write, request: ModelRequest): Promise<Outcome>
 }
 
 /**
- * Updates an index that uses a borrowed model. Its documents are counted as in any other index: only the
- * model's terms, their weights and the term vectors V are borrowed.
+ * Updates an index that borrows its model from another corpus. Its documents are counted as in any other
+ * index: only the model's terms, their weights and the term vectors V are borrowed.
  */
 function updateInBorrowedSpace(write: Write, request: ModelRequest): Promise<Outcome> {
   const before = write.before as StoredIndex;

@@ -29,7 +29,7 @@ interface Run {
   readonly prune: boolean;
 }
 
-/** Unlinks missing and excluded files from their sources, and returns the files to remove from the index. */
+/** Detaches missing and excluded files from their sources, and returns the files to remove from the index. */
 export function vanishedFiles(write: Editing, listed: readonly ListedSource[], run: Run): StoredFile[] {
   const { sources, paths, warnings } = write;
   const byKey = new Map(run.stored.map((file) => [file.key, file]));
@@ -59,9 +59,9 @@ export function vanishedFiles(write: Editing, listed: readonly ListedSource[], r
     warnings.push(...Array.from(obstacles, (obstacle) => `${obstacle}, ${STAYS}`));
   }
 
-  // Files that were named individually, as when a shell expands a glob, are sources of their own, so no
-  // folder's listing misses them. Apply this sync's `prune` and `exclude` to those that lie under its
-  // sources.
+  // A file that was named individually, as when a shell expands a glob, is a source of its own, so the loop
+  // above does not reach it. Apply `prune` and `exclude` to such files if they lie under a source of this
+  // sync.
   const stillListed = new Set<string>();
   for (const [file, { kind }, excludes] of filesWithin(write, listed, run)) {
     if (run.prune && kind === "folder" && !existsSync(paths.pathOf(file.path))) toRemove.add(file);
@@ -81,7 +81,7 @@ export function vanishedFiles(write: Editing, listed: readonly ListedSource[], r
   return [...toRemove];
 }
 
-/** A reason why a file that is missing from a listing may still exist. `fact` is the text for the warning. */
+/** A reason why a file that a source no longer lists may still exist. `fact` is the text for the warning. */
 interface Obstacle {
   readonly fact: string;
   readonly isUnreadable?: true;
@@ -109,8 +109,8 @@ function obstacleFinder(
 }
 
 /**
- * Yields each indexed file that is, or lies under, a source of this sync. With it come that source's listing,
- * and a predicate for the exclude patterns given to this sync.
+ * Yields each indexed file that is, or lies under, a source of this sync, with that source's `Listing` and a
+ * test for this sync's exclude patterns. Yields nothing unless the sync prunes or excludes.
  */
 function* filesWithin(
   { paths }: Editing,

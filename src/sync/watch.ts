@@ -34,8 +34,8 @@ export interface WatchOptions extends Pick<JobOptions, "signal" | "threads"> {
   /** Called with the report of each sync that a change to the sources has triggered. */
   readonly onSync?: (report: SyncReport) => void;
   /**
-   * Called when a sync fails, after which watching continues. A repeated error is reported only once. Without
-   * this callback, the first failure ends the watch.
+   * Called when a sync fails, after which watching continues. An error is not reported again until the index
+   * has caught up with its sources. Without this callback, the first failure ends the watch.
    */
   readonly onError?: (error: LatentError) => void;
 }
@@ -130,8 +130,8 @@ export async function watchSources(
   }
 
   /**
-   * Recreates all the folder watchers, since the watcher of a replaced folder is dead. Returns a survey of
-   * the sources taken after that, so that no change is missed in between.
+   * Recreates all the folder watchers, since the watcher of a replaced folder is dead. It then compares the
+   * sources with the index, so that no change is missed in between, and returns the result.
    */
   async function rewatchAndSurvey(): Promise<Omit<Survey, "pathOf">> {
     const { folders } = await survey();

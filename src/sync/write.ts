@@ -38,8 +38,8 @@ export interface WriteRequest extends ModelRequest, Target {
 }
 
 /**
- * Runs a long write as one transaction. `apply` changes the documents, and the matrix and the model are then
- * updated to match.
+ * Runs a write of any size as one transaction. `apply` changes the documents, and the matrix and the model
+ * are then updated to match.
  */
 export async function writeIndex<Extra>(
   request: WriteRequest,
