@@ -1,4 +1,4 @@
-// The builder keeps partitions in memory, and takes them through the steps of a build as far as the term
+// The builder keeps partitions (tokenised batches of documents) in memory, and takes them as far as the term
 // counts. On one machine it has the whole corpus, or the documents to fold in. On Spark, each task has a
 // builder for its share of the corpus.
 import { reductionFor, type Search, searchBoilerplate } from "../boilerplate/search.js";
@@ -83,8 +83,8 @@ export class Builder {
   }
 
   /**
-   * Detects boilerplate in the partitions, and subtracts it, along with any `runs` and `titleSuffixes` that
-   * an earlier fit found. If given, `passages` is the number of passages in the whole index.
+   * Detects boilerplate in the partitions, and subtracts it along with any that an earlier fit found (`runs`
+   * and `titleSuffixes`). `passages`, if given, is the number of passages in the whole index.
    */
   findBoilerplate({
     settings,
@@ -129,8 +129,8 @@ export class Builder {
   }
 
   /**
-   * Counts a few documents that are to be folded in or removed. Unlike `count`, this keeps the emptied
-   * dictionary, so that the builder is cheap to reuse.
+   * Like `count`, but empties the dictionary instead of freeing it, so that the builder is cheap to reuse for
+   * the next few documents that are folded in or removed.
    */
   countAndReset(counting: CountOptions): Counted<ListedStatistics> {
     const dictionary = this.#words;

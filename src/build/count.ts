@@ -61,8 +61,8 @@ export function orderRows(partitions: readonly Partition[], keys: ArrayLike<numb
 }
 
 /**
- * Counts the terms of each passage. Pass `MUTED` as `muted` to leave boilerplate uncounted, or 0 to count it
- * too. Names, parts of words and the terms of fields other than the body are always counted.
+ * Counts the terms of each passage. `muted` is `MUTED` to leave boilerplate uncounted, or 0 to count it. Even
+ * in boilerplate, compound names, parts of words and the terms of fields other than the body are counted.
  */
 export function countTerms({ owners, tokensOf }: OrderedRows, words: WordTerms, muted: number): Counts {
   const counts = new CountsBuilder(owners.length, words.entries.length, words.maxCells);

@@ -8,7 +8,10 @@ import { NON_WORD } from "../terms/term.js";
 import type { Counted } from "./builder.js";
 import type { Vocabulary } from "./vocabulary.js";
 
-/** The number of rows of the count matrix to encode in one batch. It must fill a whole number of blocks. */
+/**
+ * The number of rows of counts to encode in one batch. It is a multiple of `ROWS_PER_BLOCK` in
+ * store/count-store.ts, so that no block is encoded twice.
+ */
 const ROWS_PER_BATCH = 4096;
 
 export type Sizes = Pick<
@@ -17,8 +20,8 @@ export type Sizes = Pick<
 > & { readonly buckets: number };
 
 /**
- * Yields the blocks that do not depend on the SVD: terms, weights, postings, counts and the per-passage
- * arrays. The last value yielded has their sizes, for the index's state.
+ * Yields the index file's blocks that do not depend on the SVD: terms, weights, postings, counts and the
+ * per-passage arrays. The last value yielded has their sizes, for the index's state.
  */
 export function* encodeCounts(
   { counts, owners, spans }: Counted,

@@ -16,8 +16,8 @@ import { discard } from "../workers/discard.js";
 import { threadCount } from "../workers/threads.js";
 
 /**
- * A matrix with fewer non-zero entries than this is projected on one thread, which finishes before a second
- * could start.
+ * The number of non-zero entries from which the passage vectors A · V are computed on several threads. Below
+ * it, one thread finishes before a second could start.
  */
 const THREADED_ENTRIES = 4_000_000;
 
@@ -26,18 +26,15 @@ export interface Solved extends Pick<Model, "singularValues" | "convergence"> {
 }
 
 export interface FitProblem extends Required<Pick<SvdOptions, "dimensions" | "tolerance" | "seed">> {
-  /**
-   * The weighted matrix, in slabs of consecutive rows. The fit may free their arrays, so do not use them
-   * afterwards.
-   */
+  /** The weighted matrix, split into groups of consecutive rows. The fit may free their arrays. */
   readonly slabs: CsrMatrix<Float32Array>[];
   /** A model that was fitted on another corpus. If it is given, no SVD is computed. */
   readonly borrowed?: Solved;
 }
 
 /**
- * Computes the truncated SVD. Yields the singular values first, then the blocks of V, and then the blocks of
- * the passages' latent vectors. The blocks are streamed, so they are never all in memory.
+ * Computes the truncated SVD. Yields the singular values, then the index file's blocks for V, and then those
+ * for the passage vectors. The blocks are streamed, so they are never all in memory.
  */
 export async function* fit(
   { slabs, borrowed, ...options }: FitProblem,

@@ -10,8 +10,8 @@ import { languagesByStopWord, stopWordsOf } from "../text/stop-words.js";
 /** A foreign passage must contain at least this number of distinct stop words of the other language. */
 const MIN_DISTINCT_STOP_WORDS = 3;
 /**
- * In a foreign passage, the stop words of both languages together make up at least this share of the words,
- * and those of the corpus's language make up less.
+ * A passage can be foreign only if the stop words of the corpus's language are less than this share of its
+ * words, and reach this share when those of the other language are added.
  */
 const MIN_STOP_WORD_SHARE = 0.2;
 /** The maximum number of passages to check for foreign stop words. They are spread evenly over the corpus. */

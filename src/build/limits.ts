@@ -10,7 +10,7 @@ const MAX_ENTRIES = 1_000_000_000;
 const MAX_MODEL_ENTRIES = 900_000_000;
 /**
  * The estimated peak memory for each non-zero count, in bytes. A count takes 8 bytes in each of up to three
- * representations that exist at once, and the rest allows for the text segments used to detect boilerplate.
+ * representations that exist at once. The other 4 allow for the data that boilerplate detection keeps.
  */
 const BYTES_PER_ENTRY = 28;
 

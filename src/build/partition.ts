@@ -31,8 +31,8 @@ export interface Partition extends TokenisedRows {
 }
 
 /**
- * A passage, with the offsets in the partition's joined text at which its title, its body and each extra
- * field start, and at which it ends.
+ * A passage, with the offsets in the text from `joinPassages` at which its title, its body and each searched
+ * metadata field start, and at which it ends.
  */
 interface Row {
   readonly document: KeyedDocument;
@@ -44,8 +44,8 @@ interface Row {
 }
 
 /**
- * Splits documents into passages, and joins all the passages into one string. A document's title and extra
- * fields go with its first passage. A record, which has a null `locator`, is never split.
+ * Splits documents into passages, and joins them all into one string. A document's title and searched
+ * metadata go with its first passage. A record (a document with a null `locator`) is never split.
  */
 function joinPassages(
   documents: readonly KeyedDocument[],
@@ -80,8 +80,8 @@ function joinPassages(
 let table: WordTable | undefined;
 
 /**
- * Splits documents into passages, tokenises them and finds their segments. `searchFields` names the metadata
- * fields to index besides aliases and tags.
+ * Splits documents into passages, tokenises them and finds their segments (sentences, lines and table cells).
+ * `searchFields` names the metadata fields to index besides aliases and tags.
  */
 export function analyse(documents: readonly KeyedDocument[], searchFields: SearchFields = {}): Partition {
   const { text, rows } = joinPassages(documents, searchFields);
@@ -148,8 +148,8 @@ function cursorOver(starts: Uint32Array): (offset: number) => number {
 }
 
 /**
- * Finds the segments (sentences, lines and table cells) of each passage's body. Also calls `mute` for web
- * addresses, email addresses and copyright notices, unless the passage has no other text.
+ * Finds the segments (sentences, lines and table cells) of each passage's body. Calls `mute` to mark web
+ * addresses, email addresses and copyright notices as boilerplate, unless the passage has no other text.
  */
 function segment(
   text: string,

@@ -93,8 +93,8 @@ export function borrowedSettings(
 }
 
 /**
- * Returns the settings for an index that stops using a borrowed model. The three settings that were chosen
- * for the size of the model's corpus go back to their defaults.
+ * Returns the settings for an index that stops using a borrowed model. `dimensions`, `minFrequency` and
+ * `maxTerms` go back to their defaults, because they were chosen for the size of that model's corpus.
  */
 export function settingsAfterBorrowing(settings: Settings): Settings {
   const { dimensions, minFrequency, maxTerms } = DEFAULT_SETTINGS;

@@ -151,8 +151,8 @@ export interface Vocabulary {
 }
 
 /**
- * Builds the vocabulary of a corpus with `rows` passages. If a borrowed `space` is given, it supplies the
- * model's terms and their weights.
+ * Builds the vocabulary of a corpus with `rows` passages. `space`, if given, is a borrowed model (one fitted
+ * on another corpus), which supplies the model's terms and their weights.
  */
 export function vocabularyOf(
   statistics: TermStatistics,

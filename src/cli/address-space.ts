@@ -44,7 +44,7 @@ export async function restart(): Promise<void> {
 export function endWithParent(): void {
   if (!process.channel || !process.execArgv.includes(NODE_FLAG)) return;
   process.on("disconnect", () => process.kill(process.pid, "SIGKILL")).channel?.unref();
-  // Ctrl+C arrives twice, from the terminal and from the parent. Exit explicitly, because Node's normal
-  // shutdown would remove the signal handlers between the two.
+  // Ctrl+C arrives twice, from the terminal and from the parent. Node's normal shutdown would remove the
+  // signal handlers between the two, and the second would then kill the process, so exit explicitly.
   process.on("beforeExit", () => process.exit());
 }

@@ -27,7 +27,6 @@ export interface IndexFlags {
   readonly json?: boolean;
 }
 
-/** Adds a command that works on an index, and so has the --db option. */
 export function addIndexCommand(
   program: Command,
   usage: string,
@@ -66,8 +65,8 @@ export async function withIndex<Flags extends IndexFlags, Result>(
 }
 
 /**
- * Runs a job that needs documents, as `withIndex` does. If the file is a model with no documents, first tells
- * the user so.
+ * Like `withIndex`, for a job that needs documents. If the file is a model with none, first tells the user
+ * so.
  */
 export function withDocuments<Flags extends IndexFlags, Result>(
   flags: Flags,
@@ -211,8 +210,8 @@ export function addPageFlags(command: Command, what: string): Command {
 }
 
 /**
- * Converts the paging flags to library options. Throws if no document has a --facet or --sort field: the
- * library allows that, but on the command line it is probably a typing mistake.
+ * Converts the flags of `addPageFlags` to library options. Throws if no document has a --facet or --sort
+ * field: the library allows that, but on the command line it is probably a typing mistake.
  */
 export function pageOptions<Flags extends PageFlags>(
   index: LatentIndex,
@@ -223,7 +222,7 @@ export function pageOptions<Flags extends PageFlags>(
   return { ...others, facets };
 }
 
-/** Converts the setting flags to the library's write options, and reads the --stopwords file. */
+/** Converts the flags for the model's settings to the library's write options, and reads the --stopwords file. */
 export async function writeOptions(flags: SettingFlags): Promise<WriteOptions> {
   const { searchField, stopwords, minDf, tol, ...others } = flags;
   const stopWords = stopwords === undefined ? undefined : await readWordList(stopwords);

@@ -15,7 +15,6 @@ export function finiteNumber(text: string): number {
   throw new InvalidArgumentError("It must be a number.");
 }
 
-/** Collects the values of a repeatable option into an array. */
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }

@@ -99,7 +99,7 @@ export function printPieces(pieces: Iterable<string>): void {
   write("stdout", text);
 }
 
-/** Prints a message on stderr, apart from the result. */
+/** Prints a message on stderr, so that it does not mix with the result on stdout. */
 export function notify(message: string): void {
   write("stderr", `${printable(message)}\n`);
 }
@@ -117,7 +117,7 @@ export function counted(count: number, noun: string): string {
   return `${withThousands(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Returns the width to wrap output to: the terminal's width, up to 110 columns. */
+/** Returns the width to wrap output to: the terminal's width up to 110 columns, or 110 without a terminal. */
 export function lineWidth(): number {
   return Math.min((isTerminal() && process.stdout.columns) || 110, 110);
 }

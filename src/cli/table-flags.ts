@@ -67,7 +67,7 @@ export function addModelOptions(command: Command): Command {
 }
 
 /**
- * A table command's options as Commander parses them: the library's options, with `k` in place of
+ * The options of svd, pca or fa as Commander parses them: the library's options, with `k` in place of
  * `dimensions` or `factors`.
  */
 export type Flags<Options, Count> = Omit<Options, "dimensions" | "factors"> & {

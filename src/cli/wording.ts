@@ -11,7 +11,7 @@ const SAME_NAME =
     /\s+/,
   );
 
-/** Maps each library option that a message may name to its command-line flag. */
+/** Maps library option names to command-line flags. A message keeps the library's name for any other option. */
 export const FLAGS: ReadonlyMap<string, string> = new Map([
   ...SAME_NAME.map((name) => [name, `--${name}`] as const),
   ...Object.entries({
@@ -73,8 +73,8 @@ export function commandWording(index?: string): MentionFormatter {
 function pathArgument(path: string, index: string | undefined): string {
   const inside = relative("", path) || ".";
   if (index !== undefined && dirname(index) === process.cwd() && inside !== "-") return quoted(inside);
-  // Outside the index's folder, a bare relative path could be mistaken for a source's stored name, so add
-  // "./", which no stored name starts with.
+  // The index stores its sources' paths relative to its own folder, so from another folder a bare relative
+  // path could be mistaken for one of them. Add "./", which no stored path starts with.
   return quoted(inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : `.${sep}${inside}`);
 }
 

@@ -153,9 +153,8 @@ export async function exportTo(
 
 interface LabelledMatrix {
   readonly matrix: CsrMatrix;
-  /** The id of the document that each row of the matrix belongs to. */
+  /** The id of each row's document. */
   readonly ids: string[];
-  /** The word for each column of the matrix. */
   readonly terms: string[];
 }
 
@@ -163,7 +162,10 @@ interface LabelledVectors extends DenseMatrix<Float32Array> {
   readonly labels: string[];
 }
 
-/** Returns the number and the display word of each model term that has not been removed from the index. */
+/**
+ * Returns the term number and the display word of each model term, except those that were dropped when their
+ * last documents were removed.
+ */
 function liveTerms({ reader }: Snapshot): { id: number; word: string }[] {
   return Array.from({ length: reader.modelTerms }, (_, id) => reader.term(id)).flatMap((entry, id) =>
     entry ? [{ id, word: wordOf(entry) }] : [],

@@ -10,7 +10,7 @@ const BYTE_ORDER_MARK = "\ufeff";
 /** Excel's limit of 32,767 characters in a cell, less room for a leading apostrophe and an ellipsis. */
 const MAX_CELL_LENGTH = 32_765;
 
-/** The maximum length, in characters, of a text that is written in full rather than as an excerpt. */
+/** The maximum length, in characters, of a document whose whole text goes into a table's excerpt column. */
 const MAX_FULL_TEXT_LENGTH = 3000;
 
 export function wholeIfShort(text: string, excerptOf: (text: string) => string): string {

@@ -15,8 +15,8 @@ export function splitsAsExporter(samples: Base["splitSamples"]): boolean {
  */
 const UNKNOWN_COST = 3;
 /**
- * The scale of a small extra cost for rare words, so that commoner words win between splits with equally few
- * words.
+ * The scale of a small extra cost for rare words. Between two ways to split a text into equally few words, it
+ * favours the one with commoner words.
  */
 const RARITY_COST = 0.01;
 

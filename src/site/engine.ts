@@ -69,7 +69,7 @@ export class Engine {
     this.#kernels = kernels;
   }
 
-  /** Fetches the files that every search needs: the base data, the passage vectors and the kernels. */
+  /** Fetches the files that every search needs: base.bin, the passage vectors and the WebAssembly kernels. */
   async prepare(): Promise<void> {
     await Promise.all([
       this.#cache.load(FILES.base, parseJson),
@@ -173,8 +173,8 @@ export class Engine {
   }
 
   /**
-   * Looks up a page's list of neighbours in the `related` or `neighbours` shards. Throws UNKNOWN_ID if none
-   * of `names` is a published page.
+   * Looks up a page's list of related pages in the shards that `file` names. Throws UNKNOWN_ID if none of
+   * `names` is the id or URL of a published page.
    */
   #listOf<Shard extends RelatedShard | NeighbourShard>(
     file: (shard: number) => string,

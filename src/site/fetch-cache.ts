@@ -6,12 +6,12 @@
 export type Fetch = (name: string) => Promise<Uint8Array>;
 
 /**
- * The maximum number of missing files that one run of a job may request. Beyond that, the job may be reading
- * on only because it was given placeholders.
+ * The maximum number of missing files that one attempt at a job may request. A job that wants more may be
+ * doing so only because it was given placeholders for the earlier ones.
  */
 const MAX_MISSES_PER_RUN = 32;
 
-/** Thrown to abandon a run of a job that cannot usefully continue until its missing files arrive. */
+/** Thrown to abandon an attempt at a job that cannot usefully continue until its missing files arrive. */
 class Incomplete extends Error {}
 
 export class FetchCache {
@@ -25,24 +25,21 @@ export class FetchCache {
   }
 
   /**
-   * Returns a cached file, as parsed by `parse`. On a miss, records the file for fetching, and either returns
-   * undefined or abandons the current run.
+   * Returns a cached file, as parsed by `parse`. On a miss, records the file for fetching and returns
+   * undefined, or else throws `Incomplete` if the job should first wait for its earlier misses.
    */
   peek<Content>(name: string, parse: (bytes: Uint8Array) => Content): Content | undefined {
     if (this.#files.has(name)) return this.#files.get(name) as Content;
     const [first = name] = this.#missed.keys();
-    // A miss on a different kind of file comes from a later step, whose requests are based on placeholders
-    // and so are probably wrong. Abandon the run rather than fetch them.
+    // A miss on another kind of file, such as text-3.bin after terms-0.bin, comes from a later step of the
+    // job. That step is working from placeholders, so it probably wants the wrong file.
     if (first.split("-")[0] !== name.split("-")[0] || this.#missed.size >= MAX_MISSES_PER_RUN)
       throw new Incomplete();
     this.#missed.set(name, parse);
     return undefined;
   }
 
-  /**
-   * Returns a cached file for which the caller has no placeholder. On a miss, records the file for fetching
-   * and abandons the current run.
-   */
+  /** Like `peek`, but throws `Incomplete` on any miss, for a caller that has no placeholder for the file. */
   get<Content>(name: string, parse: (bytes: Uint8Array) => Content): Content {
     const content = this.peek(name, parse);
     if (content === undefined) throw new Incomplete();

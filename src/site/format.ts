@@ -40,7 +40,7 @@ export interface Base {
   readonly firstRows: readonly number[];
   readonly termsPerVectorShard: number;
   readonly relatedShards: number;
-  /** The number of shards of related words, or 0 if the site has no word vectors. */
+  /** The number of `MeaningShard` files, or 0 if the site was exported without word vectors. */
   readonly meaningShards: number;
   /** The number of shards of the spelling list, or 0 if Latent has no word list for the site's language. */
   readonly wordShards: number;
@@ -53,16 +53,16 @@ export interface Base {
 }
 
 /**
- * Maps the hash of a word's form or stem to the word's rarity in general text, followed by its related words
- * on the site, each with its similarity as a percentage.
+ * Maps the hash of a word (without accents) or its stem to the word's rarity in general text, followed by its
+ * related words on the site, each with its similarity as a percentage.
  */
 export type MeaningShard = Readonly<
   Record<number, readonly [rarity: number, ...related: (readonly [term: string, percent: number])[]]>
 >;
 
 /**
- * Returns the shard of the spelling list that would contain a word. Only the first four letters are hashed,
- * so that similar words share a shard and compress well.
+ * Returns the shard of the spelling list (the known words of the language) that would contain a word. Only
+ * the first four letters are hashed, so that similar words share a shard and compress well.
  */
 export function shardOfWord(form: string, shards: number): number {
   return hashOf(form.slice(0, 4)) % shards;
@@ -83,8 +83,8 @@ export interface TermShard {
     forms?: string[],
   ])[];
   /**
-   * The lexicon lines of terms that belong to other shards, but have a form that sorts into this shard. They
-   * let a prefix search find those forms.
+   * The `lexiconLine` of each term that belongs to another shard, but has a spelling that sorts into this
+   * one, so that a prefix search finds that spelling.
    */
   readonly guests: readonly (readonly [id: number, line: string])[];
 }
@@ -122,7 +122,6 @@ export interface RelatedPage {
   readonly metadata: Metadata;
 }
 
-/** Returns the fields of a page that a list of related pages shows. */
 export function listedPage(reader: IndexReader, page: Page): Omit<RelatedPage, "score"> {
   return {
     id: page.id,

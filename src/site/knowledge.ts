@@ -1,5 +1,5 @@
-// Reads an exported site's thesaurus, spelling list and synonyms. The site has no word vectors, because the
-// export precomputes each word's related words on the site.
+// Reads an exported site's thesaurus, spelling list and synonyms. The site needs no pretrained word vectors,
+// because the export has already used them to list each word's related words.
 import type { IndexReader } from "../model/reader.js";
 import type { Thesaurus, WordList } from "../thesaurus/thesaurus.js";
 import { keysOf } from "../thesaurus/word-vectors.js";

@@ -8,7 +8,7 @@ export const MANIFEST = "latent.json";
 export interface Manifest {
   /** The folder of this export's data files, which is named by a hash of their content. */
   readonly data: string;
-  /** The path to the site's root folder. */
+  /** The relative URL of the site's root, against which the pages' URLs are resolved. */
   readonly root: string;
 }
 

@@ -18,7 +18,7 @@ function notExported(): never {
 
 /**
  * Returns an `IndexReader` over an exported site's files. `rows` contains the packed passage vectors. The
- * reader has no per-passage counts, so a search must turn off query expansion and term contributions.
+ * reader cannot list a passage's terms, so a search must turn off `expandsQuery` and `findsContributions`.
  */
 export function siteReader(
   cache: FetchCache,
@@ -75,7 +75,7 @@ export function siteReader(
   };
 }
 
-/** Quantises the passage vectors into the int8 form that the search's scanner reads. */
+/** Quantises the passage vectors into the int8 codes that a latent search scans. */
 function quantise(vectors: Float32Array, k: number, stride: number): Record<"heads" | "tails", Uint8Array> {
   const count = vectors.length / stride;
   const { head, tail } = codeSizes(k);

@@ -51,8 +51,8 @@ export class SiteTexts {
   }
 
   /**
-   * Returns a document with its text. If `row` is given, only the piece that contains that passage is
-   * included, padded at the front so that its offsets stay correct.
+   * Returns a document with its text. If `row` is given, the text is only the `TextPiece` that contains that
+   * passage, padded at the front so that its offsets stay correct.
    */
   document(key: number, row?: number): DocumentBody {
     const [first, end] = row === undefined ? (this.#rows.get(key) as Span) : [row, row + 1];

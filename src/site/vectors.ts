@@ -4,8 +4,8 @@
 import { resolutionsOf } from "../model/resolutions.js";
 
 /**
- * The offset added to a magnitude before rounding it down. A value below ½ makes a dead zone that gives more
- * zeros, which take almost no space.
+ * The offset added to a magnitude before it is rounded down to a quantisation level. It is below ½ so that
+ * more entries become zero, and zeros take almost no space.
  */
 const ROUNDING = 0.4;
 const MAX_INT8 = 127;

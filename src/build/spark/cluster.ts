@@ -28,8 +28,8 @@ function requestJson<Answer>(call: readonly unknown[], order?: TaskRequest): Ans
 }
 
 /**
- * Converts the text of a Spark exception into an error. If the text embeds a failure from Latent's executor
- * process, that failure is rebuilt.
+ * Converts the text of a Spark exception into an error. If the text embeds an error that Latent threw on an
+ * executor, returns that error.
  */
 function errorIn(text: string, call: unknown): Error {
   const encoded = /latent-failure:([\da-f]+)/.exec(text)?.[1];
@@ -47,7 +47,7 @@ function errorIn(text: string, call: unknown): Error {
 
 class SparkDataset<Item> implements Dataset<Item> {
   readonly id: number;
-  /** True if the items are raw bytes from the Python glue, rather than serialised JavaScript values. */
+  /** True if the items are raw bytes from glue/latent_job.py, rather than serialised JavaScript values. */
   readonly #isRaw: boolean;
 
   constructor(call: readonly unknown[], order?: TaskRequest, isRaw: boolean = false) {
@@ -93,7 +93,7 @@ export class Spark implements Cluster {
   }
 
   /**
-   * Creates the output folder, and returns the paths that the Python glue will delete unless `publish`
+   * Creates the output folder, and returns the paths that glue/latent_job.py will delete unless `publish`
    * completes. Throws UNWRITABLE if the folder is not empty or cannot be created.
    */
   claim(out: string): string[] {

@@ -26,7 +26,7 @@ export class Routed<Item> {
 
 /**
  * A distributed collection of items, each up to a few megabytes, divided into partitions. Evaluation is lazy:
- * nothing is computed until the dataset is collected, summed or published.
+ * nothing is computed until the dataset is collected, summed or written out.
  */
 export interface Dataset<Item> {
   /** Applies a task to each partition, and passes `shared` to every call. The task must be listed in tasks.ts. */

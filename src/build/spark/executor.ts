@@ -24,7 +24,7 @@ async function run(partition: number, { task, shared, isRaw }: TaskRequest): Pro
     partition,
   )) {
     if (result instanceof Routed) send(result.partition, serialize(result.item));
-    // A Buffer is sent without serialising, because the Python glue reads those bytes itself.
+    // A Buffer is sent without serialising, because the Python in glue/ reads those bytes itself.
     else send(0, Buffer.isBuffer(result) ? result : serialize(result));
   }
 }

@@ -4,8 +4,8 @@
 import { readSync, writeSync } from "node:fs";
 
 /**
- * The frame key that requests the next input item. Control keys are negative; other keys are partition
- * numbers.
+ * The frame key that requests the next input item. Control keys are negative. A data frame's key is its
+ * partition number, or 0 if it needs none.
  */
 export const MORE = -1;
 /** The frame key that ends a sequence of frames. */

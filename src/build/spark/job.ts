@@ -1,4 +1,4 @@
-// The types and constants of a Spark job that the command, the driver and the executors share.
+// The types and constants of a Spark job that `fitOnSpark`, the driver and the executors share.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { BoilerplateReport } from "../../boilerplate/subtraction.js";
@@ -85,28 +85,31 @@ export interface SparkReport {
   readonly warnings: string[];
 }
 
-/** The contents of job.json, which describes a job to the Python glue and to the driver. */
+/** The contents of job.json, which describes a job to glue/latent_job.py and to the driver. */
 export interface Job extends Pick<SparkOptions, "out" | "format" | "threads"> {
   readonly inputs: readonly string[];
   readonly settings: Settings;
   readonly fields: FieldOptions;
-  /** The command line with which the Python glue starts the driver. */
+  /** The command line with which glue/latent_job.py starts the driver (cli/spark-driver.ts). */
   readonly driver: readonly string[];
-  /** The command line that starts Latent on an executor, if the same paths exist there. */
+  /**
+   * The command line that starts Latent on this machine. An executor can use it if the same paths exist
+   * there.
+   */
   readonly command: readonly string[];
   /** The driver's `buildName()`, which every executor must match. */
   readonly build: string;
 }
 
 /**
- * A message from the driver to the command. The driver prints it as JSON on a line that starts with `EVENT`,
- * and the command reads it from spark-submit's output.
+ * A message from the driver to `fitOnSpark`, which reads it from spark-submit's output. It is printed as JSON
+ * on a line that starts with `EVENT`.
  */
 export interface JobEvent {
   readonly progress?: Progress;
   /**
-   * The paths to delete if the job fails: the three that it may write, and then their folder if the job
-   * created it.
+   * The paths to delete if the job fails: `_partial`, `documents` and `model.db`, and then their folder if
+   * the job created it.
    */
   readonly claimed?: readonly string[];
   /** The result of a successful job. The last event has either this or `failure`. */

@@ -12,10 +12,7 @@ export function isDiagnostic(line: string): boolean {
   return /^\S/.test(line) && !line.includes(" INFO ");
 }
 
-/**
- * Returns the messages of the first exception in a log and of its causes, or the log's last lines if it has
- * no exception.
- */
+/** Returns the first few distinct exception messages in a log, or its last lines if it has no exception. */
 export function failureReasonIn(text: string): string {
   const lines = text.split("\n").filter(isDiagnostic);
   const messages = lines.flatMap((line) => (EXCEPTION.test(line) && line.replace(WRAPPING, "").trim()) || []);

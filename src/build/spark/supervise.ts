@@ -17,7 +17,7 @@ const REQUIREMENTS =
   "It needs Java 17 or later, Python 3.10 or later with NumPy and PyArrow, and a master that it can reach.";
 
 /**
- * Starts spark-submit in its own process group, so that Ctrl+C does not reach it and the Python glue can
+ * Starts spark-submit in its own process group, so that Ctrl+C does not kill it before glue/latent_job.py can
  * clean up.
  */
 async function start(args: readonly string[]): Promise<ChildProcessWithoutNullStreams> {
@@ -45,7 +45,7 @@ function killGroup({ pid }: ChildProcessWithoutNullStreams): void {
 }
 
 /**
- * Deletes a failed job's output, if it is on the local file system. The Python glue normally does this
+ * Deletes a failed job's output, if it is on the local file system. glue/latent_job.py normally does this
  * through the JVM, but cannot if the JVM has died.
  */
 async function removeOutput(claimed: readonly string[]): Promise<void> {
@@ -68,8 +68,8 @@ export async function superviseSubmit(args: readonly string[], options: SparkOpt
   let state: JobEvent | undefined;
   let timer: NodeJS.Timeout | undefined;
   let lastWarning: string | undefined;
-  // Closing standard input tells the Python glue to stop. The glue blocks on reading it, so the JVM cannot
-  // exit before then.
+  // Closing spark-submit's standard input tells glue/latent_job.py to stop. That script blocks on reading the
+  // input through the JVM, so the JVM cannot exit until it is closed.
   const shutDown = (): void => {
     child.stdin.destroy();
     timer ??= setTimeout(killGroup, state ? GRACE_MILLISECONDS : 0, child);

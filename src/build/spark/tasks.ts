@@ -9,8 +9,8 @@ import { RECORD_TASKS } from "./steps/records.js";
 export const pingTask: Task<never, undefined, never> = () => [];
 
 /**
- * Every task that an executor can run. The driver identifies a task by its index in this list, so both must
- * have the same build of Latent.
+ * Every task that an executor can run. The driver identifies a task by its index in this list, so the driver
+ * and the executors must have the same build of Latent.
  */
 export const TASKS: readonly Task<never, never, unknown>[] = [
   pingTask,
@@ -21,7 +21,7 @@ export const TASKS: readonly Task<never, never, unknown>[] = [
   ...PRODUCT_TASKS,
 ];
 
-/** The message that tells an executor which task to run, by its index in `TASKS`, and with which shared value. */
+/** The message that tells an executor to run `TASKS[task]`, with `shared` as its second argument. */
 export interface TaskRequest {
   readonly task: number;
   readonly shared: unknown;

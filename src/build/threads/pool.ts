@@ -5,8 +5,8 @@ import { BuildTasks, type BuildThread } from "./tasks.js";
 const MAX_BACKLOG = 3;
 
 /**
- * The worker threads of one write. Small jobs run on the calling thread, as do all jobs if only one thread is
- * allowed.
+ * The worker threads of one write to an index. Small jobs run on the calling thread, as do all jobs if only
+ * one thread is allowed.
  */
 export class Pool {
   readonly size: number;
@@ -29,9 +29,9 @@ export class Pool {
   }
 
   /**
-   * Returns a shared thread for a short task. "small" tasks run on the calling thread. "light" tasks use one
-   * worker fewer than "heavy" ones, which leaves a core for other jobs and saves a worker the cost of
-   * compiling its code.
+   * Returns a thread for a short task: the calling thread for "small", and otherwise a shared worker. "heavy"
+   * tasks may start `size` workers. "light" tasks start one fewer, which leaves a core for other jobs and
+   * saves a worker the cost of compiling its code.
    */
   sharedThread(load: "small" | "light" | "heavy"): BuildThread {
     if (load === "small" || this.size === 1) return this.threadFor(0, false);

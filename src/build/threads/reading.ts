@@ -6,9 +6,9 @@ import type { Pool } from "./pool.js";
 
 const BATCH_FILES = 64;
 const BATCH_BYTES = 2 ** 20;
-/** The maximum number of batches in flight for each thread. */
+/** The maximum number of batches of files or records that each thread may read ahead of their consumer. */
 export const MAX_BATCHES_IN_FLIGHT = 6;
-/** The input size in bytes above which sources are read on workers, rather than on the calling thread. */
+/** The size in bytes above which one file of records, or a set of files together, is read on workers. */
 export const LARGE_BYTES = 2 ** 21;
 /** The fixed cost of opening and parsing a file, expressed as the number of bytes that take as long to read. */
 const FILE_OVERHEAD_BYTES = 1000;

@@ -13,7 +13,7 @@ import { movingPartition, packDocuments } from "./transport.js";
  * than that is not worth starting a worker for.
  */
 const PARTITION_CHARACTERS = 2 ** 19;
-/** The maximum number of partitions in flight for each thread. Beyond that, reading waits. */
+/** The number of partitions, for each thread, that may be queued or in progress before reading waits. */
 const MAX_IN_FLIGHT = 6;
 /**
  * A low estimate of the non-zero counts per token, for checking the corpus's size early. It is below 1
@@ -22,8 +22,8 @@ const MAX_IN_FLIGHT = 6;
 const ENTRIES_PER_TOKEN = 1 / 3;
 const LANGUAGE_SAMPLES = 40;
 /**
- * Matches characters of non-Latin scripts. The WebAssembly tokeniser leaves their words to the JavaScript
- * splitter, which is several times slower.
+ * Matches a character of a non-Latin script. A batch whose first document has one is a "heavy" task for the
+ * pool, because such words go to the JavaScript splitter, which is several times slower than WebAssembly.
  */
 const NOT_LATIN = /[\u0370-\u1dff\u2e80-\ud7ff]/;
 
@@ -97,8 +97,8 @@ export class Staging {
   }
 
   /**
-   * Starts the builder thread, and guesses the language from the first documents, so that it can stem words
-   * while the rest are read.
+   * Starts the builder thread, and sends it the language guessed from the first documents, so that it can
+   * stem words while the rest are read.
    */
   #startBuilder(): void {
     const builder = this.#pool.threadFor("builder");

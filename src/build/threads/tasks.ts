@@ -1,5 +1,5 @@
-// The tasks of a write that can run on any thread. The thread that receives the partitions also runs the
-// later steps on them, because it keeps their state.
+// The steps of indexing that can run on any thread. The thread that receives the partitions (tokenised
+// batches of documents) keeps them, so the later steps on them must run on that thread too.
 import type { Subtracted } from "../../boilerplate/subtraction.js";
 import { slabsOf, squaredNorm } from "../../linalg/matrix/csr.js";
 import { defaultDimensions, type Settings } from "../../model/settings.js";
@@ -23,8 +23,8 @@ export interface Weighted
   extends Pick<FitProblem, "slabs" | "dimensions">, Pick<Model, "terms" | "cappedTerms" | "squaredNorm"> {
   readonly subtracted: Subtracted;
   /**
-   * The share of the corpus's words, excluding stop words, that a borrowed model knows. Undefined if no model
-   * is borrowed.
+   * The share of the corpus's word occurrences, excluding stop words, whose terms are in the borrowed model.
+   * Undefined if no model is borrowed.
    */
   readonly coverage: number | undefined;
 }

@@ -11,7 +11,7 @@ export interface PackedDocuments {
   readonly texts: PackedTexts;
   readonly keys: readonly number[];
   readonly files: readonly (number | null)[];
-  /** Each document's headings, or null if the document is a record. */
+  /** Each document's headings, or null for a record (such as a table row), which is not split into passages. */
   readonly outlines: readonly (Outline | null)[];
 }
 

@@ -27,8 +27,8 @@ const SEARCH_FLAG =
   /^-(?:[nh]|n\d+|-?(?:json|db|limit|mode|where|explain|queries|help|typing|exact|passages|min-relevance|strong|no-count|offset|sort|facet|version)(?:=.*)?)$/s;
 
 /**
- * Puts a space before each -word or --word in a search query, so that Commander does not parse it as an
- * option.
+ * Puts a space before each -word or --word in `latent search` that is not one of its flags, so that Commander
+ * treats it as part of the query.
  */
 export function protectQuery(argv: readonly string[]): readonly string[] {
   if (argv[2] !== "search") return argv;
@@ -41,8 +41,8 @@ export function protectQuery(argv: readonly string[]): readonly string[] {
 }
 
 /**
- * Throws INVALID_OPTION if a query word looks like a flag and `isKnown` rejects it. A flag that neither the
- * command nor the index knows is probably a typing mistake.
+ * Throws INVALID_OPTION if a query word looks like a flag and `isKnown` rejects it. Such a word is probably a
+ * mistyped flag, unless it occurs in the indexed text.
  */
 function refuseMistyped(words: readonly string[], isKnown: (flag: string) => boolean): void {
   const flag = words

@@ -23,7 +23,10 @@ interface Flags extends IndexFlags, TopicOptions, TopicEdit {
   readonly of?: string;
 }
 
-/** The flags that control how topics are listed, and so conflict with --of and (except --stability) --compare. */
+/**
+ * The flags that control how topics are listed. All conflict with --of, and all but --stability with
+ * --compare.
+ */
 const LISTING_FLAGS = ["terms", "documents", "topic", "assign", "by", "raw", "report", "stability"];
 
 function editOption(flags: string, description: string): Option {
@@ -118,8 +121,8 @@ async function printTopics(
 }
 
 /**
- * Edits the kept topics, and then lists them. An edit cannot be undone, so the options for the list are
- * validated first.
+ * Edits the topics that are stored in the index, and then lists them. An edit cannot be undone, so the
+ * options for the list are validated first.
  */
 async function editAndPrint(
   index: LatentIndex,

@@ -49,7 +49,10 @@ function layOutSync(report: SyncReport): string {
   return `${counts}${skipped.length > 0 ? `, ${skipped.length} skipped` : ""}.\n${layOutState(report)}`;
 }
 
-/** Reports on stderr which fields were read from each file of records, and which files were skipped. */
+/**
+ * Reports on stderr which fields supplied the id, title and text in each file of records, and which files
+ * were skipped.
+ */
 function notifySync({ fields, skipped, dataFiles, otherFiles }: SyncReport): void {
   for (const choice of fields) notify(describeFields(choice));
   for (const { source, reason } of skipped)

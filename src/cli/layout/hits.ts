@@ -9,8 +9,8 @@ const INDENT = "    ";
 const BRIEF_LENGTH = 60;
 
 /**
- * Returns a snippet with its highlights. Query words are yellow, or between asterisks without colour. Words
- * matched by meaning are underlined, or between tildes.
+ * Returns a snippet with its highlights. Query words are yellow, and words matched by meaning are underlined.
+ * Without colour, they go between asterisks and tildes respectively.
  */
 function highlight({
   snippet,
@@ -42,8 +42,8 @@ function layOutExplanation(
 }
 
 /**
- * Formats a hit's location, such as `a.md:12` or `a.html#usage`, in the form that an editor, a browser and
- * `latent show` accept.
+ * Formats a hit's location, such as `a.md:12` for an editor or `a.html#usage` for a browser. `latent show`
+ * accepts both.
  */
 export function layOutPlace({ id, path = id, anchor, line, page, time }: Place & { id: string }): string {
   let place = "";
@@ -74,8 +74,8 @@ export function layOutHits({ hits }: { hits: readonly Hit[] }, offset: number = 
 }
 
 /**
- * Formats the strong hits, and then the weak hits under their own heading. Each weak hit gets one line,
- * unless `inFull` is true.
+ * Formats the hits, with the weak (barely relevant) ones last under their own heading. Each weak hit gets one
+ * line, unless `inFull` is true.
  */
 export function layOutSearch({ hits }: SearchResult, inFull: boolean, offset: number = 0): string {
   const strong = hits.filter(({ weak }) => !weak);

@@ -15,8 +15,8 @@ const WORD_VECTORS: Record<IndexInfo["wordVectors"], string> = {
 };
 
 /**
- * Draws a text bar chart from zero, with the elbow marked below its axis. Each dimension has a bar if they
- * all fit; otherwise the dimensions are sampled evenly.
+ * Draws a text bar chart of one value for each latent dimension, with the elbow of the singular values marked
+ * below its axis. The bars start from zero. If they do not all fit, the dimensions are sampled evenly.
  */
 function chart(
   title: string,

@@ -16,8 +16,8 @@ function legend({ space }: Comparison): string {
 }
 
 /**
- * Formats the scores of each pair. `withMeans` adds their averages, which for consecutive sentences are the
- * usual measure of a text's coherence.
+ * Formats the cosine and similarity of each pair of texts. `withMeans` adds their averages, which for
+ * consecutive sentences are the usual measure of a text's coherence.
  */
 export function layOutPairs(comparison: Comparison, withMeans: boolean): string {
   const { pairs } = comparison;
@@ -42,8 +42,8 @@ export function layOutPairs(comparison: Comparison, withMeans: boolean): string 
 }
 
 /**
- * Formats an all-pairs comparison as one matrix for each measure. `comparison.pairs` must be the upper
- * triangle, row by row, without the diagonal.
+ * Formats an all-pairs comparison as a matrix of cosines and one of similarities. `comparison.pairs` must be
+ * the upper triangle, row by row, without the diagonal.
  */
 export function layOutMatrix(comparison: Comparison, names: readonly string[]): string {
   const { length } = names;

@@ -74,8 +74,8 @@ export function loadingRows(
 }
 
 /**
- * Formats the structure matrix and the correlations between the axes. Returns no sections unless the rotation
- * was oblique.
+ * Formats the structure matrix and the correlations among the factors or components. Returns no sections
+ * unless the rotation was oblique.
  */
 export function obliqueSections(
   { variables, structure }: { variables: readonly string[]; structure: Rows | null },

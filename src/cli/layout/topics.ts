@@ -56,8 +56,9 @@ function layOutTopic({
 }
 
 /**
- * Chooses the groups to print. Returns them with their names padded to one width, and a line that counts the
- * omitted groups. Groups of one document are omitted, unless `keepsSingles` is true or there are few groups.
+ * Chooses which groups (the documents that share a field's value) to print. Returns them, their names padded
+ * to one width, and a line that counts the rest. Groups of one document are omitted, unless `keepsSingles` is
+ * true or there are at most `FEW_GROUPS` groups.
  */
 function shownGroups<Group extends { value: string; documents: number }>(
   groups: readonly Group[],
@@ -131,7 +132,7 @@ export function layOutTopics({ topics, kept, unassigned, repeated, by, assignmen
   return parts.join("\n\n");
 }
 
-/** A topic with a smaller share of a text than this is left out of the printed list. */
+/** The minimum share of a text that a topic needs to be printed by `topics --of`. */
 const MIN_SHARE = 0.01;
 
 export function layOutShares({ topics: shares }: TopicShares, topics: readonly Topic[]): string {

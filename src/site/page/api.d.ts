@@ -52,7 +52,7 @@ export interface ListOptions extends Pick<SearchOptions, "limit" | "where"> {
 export interface ListedPage<Fields = Metadata> {
   /** The page's file path relative to the site's root, or the id of a record. */
   readonly id: string;
-  /** The page's absolute URL, or null for a record that has none. */
+  /** The page's absolute URL, or null for a record (such as a CSV row) that has none. */
   readonly url: string | null;
   /** The page's title, which may be empty. */
   readonly title: string;
@@ -68,13 +68,13 @@ export interface RelatedHit<Fields = Metadata> extends ListedPage<Fields> {
 
 /** The result of `list`. */
 export interface ListResult<Fields = Metadata> {
-  /** The pages that meet the conditions, after `sort`, `offset` and `limit` are applied. */
+  /** The pages that meet the `where` conditions, after `sort`, `offset` and `limit` are applied. */
   readonly documents: ListedPage<Fields>[];
-  /** The number of pages that meet the conditions, regardless of `offset` and `limit`. */
+  /** The number of pages that meet the `where` conditions, regardless of `offset` and `limit`. */
   readonly total: number;
   /**
    * The values of each field in the `facets` option, commonest first. They are counted over all the pages
-   * that meet the conditions.
+   * that meet the `where` conditions.
    */
   readonly facets: Record<
     string,
@@ -115,16 +115,16 @@ export interface SearchResult<Fields = Metadata> {
   readonly hits: Hit<Fields>[];
   /** The query words that were corrected or completed. */
   readonly corrections: {
-    /** The word in the query. */
+    /** The query word that was replaced. */
     readonly word: string;
-    /** The text that was searched for in its place. */
+    /** The corrected or completed text that was searched for instead. */
     readonly used: string;
   }[];
   /** The query words that do not occur on the site, and were not corrected. */
   readonly unknownTerms: string[];
   /** Similar spellings for the query words that do not occur on the site. */
   readonly suggestions: {
-    /** The word in the query. */
+    /** The query word that does not occur on the site. */
     readonly word: string;
     /** Words on the site that have a similar spelling. */
     readonly alternatives: string[];

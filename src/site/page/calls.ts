@@ -3,8 +3,8 @@ import type * as Api from "./api.js";
 import { Connection, fetchManifest } from "./connection.js";
 
 /**
- * The time after which the manifest is fetched again. Without this, a page that had cached all its files
- * would never notice a new export.
+ * The time after which the manifest (latent.json) is fetched again. Without this, a page that had cached all
+ * its files would never notice a new export.
  */
 const MANIFEST_TTL_MILLISECONDS = 60_000;
 

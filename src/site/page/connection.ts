@@ -33,8 +33,8 @@ export class Connection {
   /** The error that ended this connection, once its worker has failed to load or has been closed. */
   ended: SearchError | undefined;
   /**
-   * The worker, which is started lazily by the first call, so that a retry never waits on a request for its
-   * script that had already stalled.
+   * The worker. The first call starts it, and the constructor does not, so that a retry never waits on a
+   * request for the worker's script that had already stalled.
    */
   #worker: Worker | undefined;
   readonly #waiting: Map<number, (reply: Omit<Reply, "number">) => void> = new Map();

@@ -53,10 +53,7 @@ export function defineElement(): void {
     /** The live region for screen readers. It is never hidden, so that each change is announced. */
     readonly #status: HTMLElement = createElement("div", { class: "spoken", role: "status" });
     #running: AbortController | undefined;
-    /**
-     * Aborting this controller removes the scroll and resize listeners that keep the open panel beside the
-     * input.
-     */
+    /** Aborting this removes the scroll and resize listeners that keep the results panel beside the input. */
     #positioning: AbortController | undefined;
     #timer: number | undefined;
     /** True if the listed hits are for the text that is in the input. */
@@ -183,8 +180,8 @@ export function defineElement(): void {
     }
 
     #presentFailure({ code, message }: SearchError): void {
-      // Only a failed fetch can be retried. Any other error is a mistake in the page, such as a condition on
-      // a field that was not exported, so its message is shown.
+      // Only a failed fetch is worth retrying. Another error is probably a mistake in the page, such as a
+      // `where` condition on a field that was not exported, so its message is shown.
       if (code !== "UNREADABLE") return this.#present([], message);
       this.#present([], this.#text("error-text"));
       const retry = createElement("button", { part: "retry", type: "button" }, this.#text("retry-text"));
@@ -196,8 +193,8 @@ export function defineElement(): void {
     }
 
     /**
-     * Shows the hits and a note. The `weak` hits are hidden behind a last option, which reveals them when it
-     * is chosen.
+     * Shows the hits and a note. The `weak` (barely relevant) hits stay hidden until the visitor chooses the
+     * list's last option.
      */
     #present(hits: readonly Hit[], note: string, weak: readonly Hit[] = []): void {
       this.#list.replaceChildren(...hits.map(hitElement));

@@ -2,13 +2,13 @@
 // markup.
 import type { Hit } from "./api.js";
 
-/** The minimum distance between the panel and the window's edges, in pixels. */
+/** The minimum distance between the results panel and the window's edges, in pixels. */
 const WINDOW_MARGIN = 12;
-/** The distance between the panel and the input, in pixels. */
+/** The distance between the results panel and the input, in pixels. */
 const GAP = 4;
-/** The panel's preferred width, in pixels. */
+/** The results panel's preferred width, in pixels. */
 const WIDTH = 512;
-/** The room, in pixels, that the panel needs below the input. With less, it may open above instead. */
+/** The room, in pixels, that the results panel needs below the input. With less, it may open above. */
 const HEIGHT = 280;
 
 export function createElement<Tag extends keyof HTMLElementTagNameMap>(
@@ -74,8 +74,8 @@ export function isLight(colour: string): boolean {
 }
 
 /**
- * Positions a panel below a field and within the window. If there is too little room below and more above,
- * the panel goes above.
+ * Positions the results panel below the input `field` and within the window. If there is too little room
+ * below and more above, the panel goes above.
  */
 export function placeBeside({ style }: HTMLElement, field: HTMLElement): void {
   const { left, top, bottom, width: fieldWidth } = field.getBoundingClientRect();

@@ -52,8 +52,8 @@ export function canonicalPath(page: Pick<SelectedDocument, "path" | "links">): s
 
 export class SiteAddresses {
   /**
-   * The path under which the site is served. Each page votes with its canonical URL, or else with its
-   * root-relative links.
+   * The path under which the site is served, such as /blog/. It is the one that the most pages imply, by
+   * their canonical URLs or else their root-relative links.
    */
   readonly base: string;
   readonly #pages: ReadonlyMap<string, SelectedDocument>;
@@ -81,15 +81,15 @@ export class SiteAddresses {
       ? undefined
       : parseUrl(href, PLACEHOLDER_ORIGIN + this.base + encodePath(from.path ?? ""));
     if (!url || !`${url.pathname}/`.startsWith(this.base)) return undefined;
-    // A site with no absolute canonical URLs may still link to itself by its host name, so any origin is
-    // accepted, except in a link to a host's home page.
+    // A site with no absolute canonical URLs may still link to itself by its host name, which is then
+    // unknown. So any origin is accepted for such a site, except in a link to a host's home page.
     const isOwn = this.#origins.has(url.origin) || (this.#origins.size === 1 && url.pathname !== "/");
     return isOwn ? this.#pages.get(pageKey(url.pathname.slice(this.base.length))) : undefined;
   }
 
   /**
    * Infers the base path from a page's first root-relative link to a known page. Links to the home page are
-   * ignored, because any path that ends in a slash could be one.
+   * ignored, because any path that ends in a slash could be the home page under some base.
    */
   #baseOfLinks({ links }: SelectedDocument): string | undefined {
     for (const { href } of links?.outgoing ?? []) {

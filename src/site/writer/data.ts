@@ -27,23 +27,20 @@ import { putTexts } from "./texts.js";
 /** The size budget for all the passage vectors together, in compressed bytes. */
 const TOTAL_VECTOR_BYTES = 160_000;
 /**
- * The minimum budget for one passage vector, in compressed bytes. In a large site it overrides the total
- * budget.
+ * The minimum budget for one passage vector, in compressed bytes. In a large site it overrides
+ * `TOTAL_VECTOR_BYTES`.
  */
 const MIN_BYTES_PER_VECTOR = 24;
 /** The finest quantisation step for passage vectors, at which the loss is negligible. */
 const FINEST_STEP = 0.02;
 /**
- * The number of candidate quantisation steps, each 5% coarser than the one before. A binary search chooses
- * among them.
+ * The number of quantisation steps to choose among for the passage vectors. They start at `FINEST_STEP`, and
+ * each is 5% coarser than the one before.
  */
 const CANDIDATE_STEPS = 127;
 /** The number of related pages that are stored in full for each page, with their titles and metadata. */
 const RELATED = 10;
-/**
- * The number of related pages that are stored for each page as only a key and a score, for calls with
- * conditions.
- */
+/** The number of related pages stored for each page as only a key and a score, for `where` to filter. */
 const NEIGHBOURS = 100;
 const GZIP_BATCH = 64;
 const SAMPLE_ROWS = 1000;

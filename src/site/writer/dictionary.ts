@@ -11,8 +11,8 @@ const SAMPLES = 24;
 const SAMPLE_WORDS = { min: 3, max: 20 };
 
 /**
- * Writes each of the site's words in a script without spaces, with its count. Returns sample splits, with
- * which a browser can test whether it needs the dictionary.
+ * Writes the site's words from scripts without spaces, each with its count. Returns samples of text split
+ * into words, with which a browser can test whether it needs the dictionary.
  */
 export function putDictionary(reader: IndexReader, put: Put): Base["splitSamples"] {
   const counts = new Map<string, number>();

@@ -26,7 +26,7 @@ export function putKnowledge(
   };
 }
 
-/** Writes each word's rarity and its related words on the site. Returns the number of shards. */
+/** Writes the `MeaningShard` files, and returns their number. */
 function putMeanings(words: CorpusWords, put: Put): number {
   const { hashes } = words.vectors;
   const shards = Array.from(

@@ -8,24 +8,24 @@ import { fieldText } from "./publish-rules.js";
 import type { SelectedDocument } from "./selection.js";
 
 /**
- * The maximum amount of its own text, such as a greeting, that a list page may have, in letters and digits.
- * The limit is lower if the page has only bare links rather than entries with headings or quotes, because a
+ * The maximum letters and digits of a list page's own text, such as a greeting, that is not part of an entry.
+ * `besideLinks` applies if the entries are only links, without headings or quotes. It is lower because a
  * manual's page often ends with a few links.
  */
 const MAX_OWN_TEXT = { besideEntries: 500, besideLinks: 150 };
-/** A page is never a list if its own text is more than this share of all its letters and digits. */
+/** A page is not a list page if more than this share of its letters and digits is outside the list's entries. */
 const MAX_OWN_SHARE = 0.25;
 /**
- * A very long list, such as a manual's index, may exceed `MAX_OWN_TEXT` if its own text is at most this share
- * of the page.
+ * A very long list page, such as a manual's index, may exceed `MAX_OWN_TEXT` if the text outside its entries
+ * is at most this share of the page.
  */
 const NEGLIGIBLE_SHARE = 0.1;
 const MIN_LINKS = 3;
-/** A line counts as a bare link if link text makes up at least this share of its letters and digits. */
+/** The minimum share of a line's letters and digits that must be link text for it to count as a bare link. */
 const MIN_LINKED_SHARE = 0.6;
 /**
- * A line with several links counts as a bare link only if it has at least this number, as a tag cloud does.
- * Fewer links in a row are a menu.
+ * The minimum number of links for a line with several to count as a list entry, as a tag cloud does. A line
+ * with fewer is a menu.
  */
 const MIN_LINKS_IN_CLOUD = 8;
 /**
@@ -34,8 +34,8 @@ const MIN_LINKS_IN_CLOUD = 8;
  */
 const CAPTION = { lines: 2, length: 40 };
 /**
- * A line counts as a quote from a page if that page contains this number of the line's first letters and
- * digits.
+ * The number of a line's first letters and digits that a linked page must contain for the line to count as a
+ * quote from it.
  */
 const QUOTE_PREFIX_LENGTH = 30;
 const TEMPLATE_SHARE = 0.9;
@@ -66,8 +66,8 @@ function memoise<Value>(compute: (page: SelectedDocument) => Value): (page: Sele
 }
 
 /**
- * Returns the page that a line links to, if the line is a bare link: nearly all link text. `links` are the
- * links that overlap the line.
+ * Returns the page that a line links to, if the line is a bare link: one that is mostly link text. `links`
+ * are the links that overlap the line.
  */
 function linkedPage(text: string, [from, to]: Span, links: readonly Link[]): SelectedDocument | undefined {
   const lengths = links.map(
@@ -133,8 +133,8 @@ export function findListPages(
   );
 
   /**
-   * Classifies each line of a page as an entry's heading, a bare link, a quote or the page's own text.
-   * Returns no lines as soon as the page has too much text of its own to be a list.
+   * Classifies each line of a page as a list entry's heading, a bare link, a quote from the linked page, or
+   * the page's own text. Returns no lines as soon as the page has too much text of its own to be a list.
    */
   function linesOf(page: SelectedDocument): Line[] {
     const { text, outline } = page;
@@ -159,8 +159,8 @@ export function findListPages(
       if (letters === "" || template.has(line) || (!linked && namesOf(page).includes(letters))) continue;
       const entry = linked ?? named.get(letters);
       const isHeading = headingStarts.has(start);
-      // Text after a bare link counts as a quote only if the target does not link back. Otherwise a post
-      // would seem to quote its own tag page, which in fact quotes the post.
+      // Text after a link that is not a heading counts as a quote only if the target does not link back.
+      // Otherwise a post would seem to quote its own tag page, which in fact quotes the post.
       if (entry && (isHeading || !targetsOf(entry).has(page))) quoted = entry;
       const isQuote =
         !entry && quoted !== undefined && contentOf(quoted).includes(letters.slice(0, QUOTE_PREFIX_LENGTH));

@@ -58,7 +58,7 @@ export function publishedPages(
     const url = urlOf(page, metadata, rules);
     if (url === null) unlinked.push(id);
     const shown = Object.entries(metadata).filter(([name]) => wanted.has(name.toLowerCase()));
-    // A record's generated id starts with the path of its file, so remove the folders from it.
+    // A generated id, which a record gets if it has none, starts with its file's path. Hide the folders.
     const publicId = path ?? id.replace(/^.*\/(?=[^/]*#[\da-f]{12}\S*$)/s, "");
     return {
       id: publicId,

@@ -56,7 +56,6 @@ export interface SiteReport {
 }
 
 interface Publication extends PublishOptions, Pick<PageRules, "markdownUrls">, Pick<JobOptions, "signal"> {
-  /** The folder to write the search files to. */
   readonly folder: string;
   /** The real path of the site's root folder, or undefined if there is none. */
   readonly root: string | undefined;
@@ -161,8 +160,8 @@ export async function publish(
 }
 
 /**
- * Removes from the recipe's search fields any that no published page has, so that the site does not reveal
- * their names.
+ * Removes from the `searchFields` setting any field that no published page has, so that the site does not
+ * reveal its name.
  */
 function withPublishedFields(pages: readonly DescribedDocument[], recipe: Recipe): Recipe {
   const published = Object.entries(recipe.settings.searchFields).filter(([name]) =>

@@ -1,5 +1,5 @@
 // Decides which documents an export publishes. Latent cannot know everything that a site generator withholds,
-// so it fails closed: only built pages are published, unless the user says that the sources are public.
+// so it fails closed: only the generator's HTML and PDF files are published, unless `publishSources` is set.
 import { isAbsolute, relative, sep } from "node:path";
 import { invalidInput, invalidOption, LatentError } from "../../errors.js";
 import { abbreviatedList, mention } from "../../mentions.js";
@@ -15,7 +15,10 @@ import { NamesByReason } from "./names-by-reason.js";
 export type Candidate = DocumentBody & { readonly file?: number | null };
 
 export interface SelectedDocument extends Omit<DocumentBody, "key">, Pick<FileContent, "links"> {
-  /** The file's path relative to the site's root, with forward slashes. Undefined for a record. */
+  /**
+   * The file's path relative to the site's root, with forward slashes. Undefined for a record, such as a CSV
+   * row.
+   */
   readonly path: string | undefined;
 }
 
@@ -82,7 +85,7 @@ export async function selectDocuments(
     else if ("leftOut" in verdict) leftOut.add(verdict.leftOut, candidate.id);
     else refused.add(verdict.refused, candidate.id);
   }
-  // Survey the sources again after reading the files, to catch any edit made in the meantime.
+  // Compare the index with the disk again after reading the files, to catch any edit made in the meantime.
   const { added, changed } = await rules.survey();
   for (const name of changed) refused.add("changed", name);
   for (const [reason, refusal] of Object.entries(REFUSALS)) {
@@ -107,7 +110,7 @@ async function judge(
   const format = ownFile && formatOf(ownFile.path);
   if (!publishSources && format !== "html" && format !== "pdf") {
     // A built site has text files and downloads of its own, such as robots.txt and captions. They are
-    // skipped, and do not stop the export as source files do.
+    // skipped, whereas a source file such as Markdown stops the export.
     return ownFile && DOWNLOAD.test(extensionOf(ownFile.path))
       ? { leftOut: `plain text or downloads, which need ${mention("publishSources: true")}` }
       : { refused: "source" };

@@ -17,16 +17,19 @@ interface PublishedTerm {
   readonly postings: Uint8Array;
 }
 
-/** The target size of a term shard in bytes, before compression. */
+/** The target size of a term shard, in bytes as `estimatedBytes` counts them. */
 const SHARD_BYTES = 12_000;
-/** An allowance for the rest of a term's header: its id, its weight and the length of its postings. */
+/**
+ * The estimated length in JSON of a term's id, weight and postings size, which `estimatedBytes` does not
+ * measure.
+ */
 const OTHER_HEADER_CHARACTERS = 31;
 const MIN_VECTORS_PER_SHARD = 16;
 const MAX_VECTOR_SHARDS = 1000;
 
 /**
- * Writes the lexicon, the term shards and the shards of term vectors. Returns the first term of each term
- * shard, and the number of vectors in a vector shard.
+ * Writes the lexicon (the list of terms and their spellings), the term shards and the shards of term vectors.
+ * Returns the first term of each term shard, and the number of vectors in a vector shard.
  */
 export function putTerms(
   reader: IndexReader,
@@ -34,8 +37,8 @@ export function putTerms(
 ): { firstTerms: string[]; termsPerVectorShard: number } {
   const terms = publishedTerms(reader);
   const sorted = terms.toSorted((a, b) => (a.letters < b.letters ? -1 : Number(a.letters > b.letters)));
-  // The full lexicon is used to correct spellings and find compounds, so it omits parts of words and the
-  // closed forms of hyphenated words. It is sorted because that compresses better.
+  // The lexicon file is used to correct spellings and find compounds, so it omits the derived terms for
+  // parts of words and for joined compounds ("email" from "e-mail"). Sorting makes it compress better.
   const lexiconTerms = sorted.filter(
     ({ entry }) => kindOf(entry.term) !== PART && kindOf(entry.term) !== CLOSED,
   );
@@ -96,10 +99,7 @@ function headerOf(reader: IndexReader, { id, entry, postings }: PublishedTerm): 
   return weight === 0 && spellings.length === 0 ? head : [...head, weight, spellings];
 }
 
-/**
- * Returns the terms that occur in at least one published page. A borrowed model also has terms that occur in
- * none.
- */
+/** Returns the terms that occur in a published page. A model borrowed from another corpus has others too. */
 function publishedTerms(reader: IndexReader): PublishedTerm[] {
   return Array.from({ length: reader.state.termIds }, (_, id) => id).flatMap((id) => {
     const entry = reader.term(id);

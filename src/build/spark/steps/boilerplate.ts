@@ -1,5 +1,5 @@
-// Runs boilerplate detection on a cluster. Its statistics have too many keys for one machine, so they are
-// merged by a shuffle, and only the keys that pass each step's test are sent to the driver.
+// Runs boilerplate detection on a cluster. Its counts of repeated text are too many for one machine, so each
+// step merges them by a shuffle, and sends the driver only those that pass its `keep` test.
 import { reductionFor, type Request, searchBoilerplate } from "../../../boilerplate/search.js";
 import type { Boilerplate } from "../../../boilerplate/subtraction.js";
 import type { Settings } from "../../../model/settings.js";

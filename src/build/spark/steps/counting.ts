@@ -26,8 +26,9 @@ const SLAB_ENTRIES = 2 ** 20;
 const TERMS_PER_ITEM = 2 ** 14;
 
 /**
- * An item that the `count` task yields. Each partition yields a summary first, then the statistics and local
- * column numbers of the terms that could join the model, and then its rows of counts.
+ * An item that the `count` task yields. Each partition yields its boilerplate and its number of columns, then
+ * the statistics and local column numbers of the terms that could join the model, and then its rows of
+ * counts.
  */
 export type CountedItem =
   | { readonly subtracted: Subtracted; readonly width: number }
@@ -85,8 +86,8 @@ function* routeTerms(
 }
 
 /**
- * The terms that a model would choose from a subset of the vocabulary, and the number of others that only
- * `maxTerms` excludes.
+ * The terms that a model would choose from one or more hash partitions of the vocabulary. `cappedTerms` is
+ * the number of others that qualified, but were excluded by `maxTerms`.
  */
 export interface Shortlist {
   readonly statistics: ListedStatistics;
@@ -100,8 +101,8 @@ function shortlistOf(parts: readonly ListedStatistics[], rule: TermRule): Shortl
 }
 
 /**
- * Merges the statistics of one partition's terms, and yields their shortlist. The parts are merged in corpus
- * order, so that rounding is the same on every run.
+ * Merges the statistics of one hash partition of the vocabulary, and yields its `Shortlist`. The parts are
+ * merged in corpus order, so that rounding is the same on every run.
  */
 function* shortlist(
   parts: Iterable<[origin: number, ListedStatistics]>,
@@ -117,8 +118,8 @@ function* shortlist(
 }
 
 /**
- * Merges shortlists, which have no terms in common, into one. To bound memory, they are cut back to
- * `maxTerms` whenever they exceed twice that number.
+ * Merges `Shortlist`s, which have no terms in common, into one. To bound memory, the terms gathered so far
+ * are cut back to `maxTerms` whenever they exceed twice that number.
  */
 function* joinShortlists(lists: Iterable<Shortlist>, rule: TermRule): Generator<Shortlist> {
   let pending: ListedStatistics[] = [];

@@ -24,7 +24,7 @@ export interface Corpus {
   readonly partitions: number;
   /** The corpus-wide row number at which each partition starts. */
   readonly firstRows: readonly number[];
-  /** The total number of rows, which is one for each document. */
+  /** The number of rows of the matrix. On Spark a document is never split, so it is one row. */
   readonly rows: number;
 }
 

@@ -13,8 +13,9 @@ import type { SparkReport } from "../job.js";
 import type { CountedItem } from "./counting.js";
 
 /**
- * The target maximum of non-zero entries in a shard, which is 2 GiB. Each product sends a block of vectors to
- * and from every shard, so there is only one shard for each core unless it would exceed this size.
+ * The target maximum of non-zero entries (2 GiB of them) in a shard of the matrix's rows. Each product sends
+ * a block of vectors to and from every shard, so there is one shard for each core unless that would exceed
+ * this.
  */
 const SHARD_ENTRIES = 2 ** 28;
 
@@ -59,7 +60,7 @@ function* measure(slabs: Iterable<Rows>): Generator<{ entries: number; squares: 
   yield sums;
 }
 
-/** The Gram product's working memory, which this process reuses for every product that the solver requests. */
+/** The working memory for Aᵀ · A · X, which this process reuses for every product that the solver requests. */
 let product: StreamedGram | undefined;
 
 function* gram(slabs: Iterable<Rows>, x: Floats): Generator<Buffer> {

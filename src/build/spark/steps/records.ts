@@ -41,8 +41,8 @@ export function nameOf({ file, start }: Omit<InputPosition, "line">): string {
 }
 
 /**
- * Parses a batch of JSON lines from one file. The batch's first line is a header with the file's URI, the
- * byte offset of the piece and the first line number.
+ * Parses a batch of JSON lines from one file. The batch's first line is a header: the file's URI, and the
+ * `start` and `line` of the batch's `InputPosition`.
  */
 function parseBatch(batch: Buffer): Omit<InputPosition, "line"> & { records: RawRecord[] } {
   const [head, ...lines] = batch.toString().split("\n");
