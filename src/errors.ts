@@ -74,7 +74,7 @@ export class LatentError extends Error {
   readonly option: string | undefined;
   readonly #unworded: string;
 
-  /** Creates an error. Unless `details` names an option, `option` is the first one that the message mentions. */
+  /** Creates an error. Unless `details` names an option, `option` is the first one that the message names. */
   constructor(code: ErrorCode, message: string, details?: Details) {
     super(formatMentions(message), details);
     this.code = code;
@@ -83,7 +83,7 @@ export class LatentError extends Error {
   }
 
   /**
-   * Returns an error's raw message, in which option names are still marked rather than formatted. The library
+   * Returns an error's message with the markers of mentions.ts still around its option names. The library
    * uses this to pass errors between threads.
    */
   static unworded(error: Error): string {

@@ -73,7 +73,7 @@ export interface OpenOptions extends HandleOptions, Pick<JobOptions, "signal"> {
   readonly onUpgrade?: () => void;
 }
 
-/** The options that every asynchronous call takes, to abort it and to follow its progress. */
+/** The options with which a caller can abort an asynchronous call and follow its progress. */
 type CallOptions = Pick<JobOptions, "signal" | "onProgress">;
 
 const CALL_OPTIONS = optionNames("signal", "onProgress");
@@ -345,7 +345,8 @@ export class LatentIndex<Fields extends object = Metadata> {
    */
   async related(options: RelatedOptions & CallOptions = {}): Promise<RelatedResult> {
     const result = await this.#run("related", [cloneable(options)], options);
-    // A copy from a worker thread regains Object.prototype, where an id such as "constructor" would be found.
+    // Cloning the result from a worker thread restores Object.prototype, which would make an id such as
+    // "constructor" seem to be present.
     Object.setPrototypeOf(result.related, null);
     return result;
   }
@@ -424,8 +425,8 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   /**
-   * Fits topics once for each number in `counts`, and reports their mean coherence, coverage and stability,
-   * to help you choose how many topics to ask for.
+   * Fits topics once for each number in `counts`, and reports their mean `coherence`, `coverage` and
+   * `stability` (see `Topic`), to help you choose how many topics to ask for.
    */
   async compareTopics(
     counts: readonly number[],
@@ -443,8 +444,8 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   /**
-   * Stores topics in the index, so that they keep their numbers and documents through later writes. It also
-   * names, merges, splits, adds to or forgets the stored topics.
+   * Stores topics in the index, so that they keep their ids and documents through later writes. It also
+   * names, merges, splits, adds to or deletes the stored topics.
    */
   async editTopics(edit: TopicEdit, options: JobOptions = {}): Promise<TopicEditReport> {
     const checked = checkOptions(options, JOB_OPTIONS);
@@ -468,7 +469,7 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#index.revision();
   }
 
-  /** Lists the names of the fields that the options `where` and `by` can use. */
+  /** Lists the names of the fields that can filter documents (the option `where`) or group them (`by`). */
   fields(): string[] {
     return [...this.#read(fieldNames)];
   }
@@ -479,8 +480,8 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   /**
-   * Measures nDCG@10, MAP and recall@100 of the hybrid, semantic and keyword modes, on queries with relevance
-   * judgements. `readQueries` and `readJudgements` read both from files.
+   * Measures nDCG@10, MAP and recall@100 of the hybrid, semantic and keyword search modes, on queries with
+   * relevance judgements. `readQueries` and `readJudgements` load these arguments from files.
    */
   async evaluate(
     queries: readonly Query[],
@@ -491,8 +492,8 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   /**
-   * Writes the document–term matrix, the vectors or the documents' topics to a file. The file's extension
-   * chooses the format.
+   * Writes the document–term matrix, the latent vectors or the documents' topics to a file. The file's
+   * extension chooses the format.
    */
   async export(
     what: Exportable,
@@ -515,7 +516,10 @@ export class LatentIndex<Fields extends object = Metadata> {
     return this.#run("exportSite", [folder, cloneable(options)], options);
   }
 
-  /** Returns the index's size, settings, singular values and sources, and says how stale its model is. */
+  /**
+   * Returns the index's size, settings, singular values and sources, and how much it has changed since the
+   * fit.
+   */
   info(): IndexInfo {
     return this.#read(({ reader }, stored) => ({
       ...info(reader.state),

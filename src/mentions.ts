@@ -1,7 +1,7 @@
-// Lets a message name an option or a method, so that the library can show it as code and the command as a
-// flag. `mention` marks the name by putting it between NUL characters, which no path or argument can contain,
-// so it is never confused with the user's own text. `formatMentions` formats the marked names when the
-// message leaves the library.
+// Lets a message name an option or a method, so that the library can show it as code and the `latent` command
+// as a flag. `mention` marks the name by putting it between NUL characters, which no path or command-line
+// argument can contain, so it is not confused with the user's own text. `formatMentions` formats the marked
+// names when the message leaves the library.
 
 /** The pattern for a JSON array of one or more paths. */
 const PATHS = String.raw`\[(?:"(?:[^"\\\0-\x1f]|\\["\\bfnrt]|\\u[\da-f]{4})*"(?:,(?=")|(?=\])))+\]`;
@@ -28,7 +28,7 @@ export function mention(text: string): string {
   return `\0${text}\0`;
 }
 
-/** Sets how messages on this thread show options and methods. The command uses this to show its flags instead. */
+/** Sets how messages on this thread show options and methods. The `latent` command uses it to show its flags. */
 export function setMentionFormatter(other: MentionFormatter): void {
   wording = other;
 }
@@ -40,7 +40,7 @@ export function formatMentions(message: string): string {
   );
 }
 
-/** Removes the sentences of a message that mention an option or a method, for a reader who cannot act on them. */
+/** Removes the sentences of a message that mention an option or a method, which a report's reader cannot use. */
 export function withoutAdvice(message: string): string {
   return message
     .split(/(?<=\.) /)

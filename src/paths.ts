@@ -26,10 +26,7 @@ export function normalisedPath(path: string): string {
   return path.normalize("NFC");
 }
 
-/**
- * Returns a path that the user typed, with each component that exists in the Unicode form (NFC or NFD) used
- * on disk.
- */
+/** Respells each existing component of a typed path in the Unicode form (NFC or NFD) that it has on disk. */
 export function spelledAsOnDisk(typed: string): string {
   if (typed.normalize("NFD") === normalisedPath(typed) || existsSync(typed)) return typed;
   const names: string[] = [];

@@ -20,7 +20,7 @@ export interface Progress {
   readonly total?: number;
 }
 
-/** The options that every long-running job accepts. */
+/** The options that control a long-running job, such as a write to an index or an SVD. */
 export interface JobOptions {
   /** A callback that receives progress reports while the job runs. */
   readonly onProgress?: (progress: Progress) => void;

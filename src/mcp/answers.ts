@@ -105,8 +105,7 @@ export function describeIndex(index: LatentIndex): string {
 
 /**
  * Returns a function that resolves to a warning if the source files have changed since they were indexed.
- * While the index is unchanged, the result is cached so that checking takes at most a twentieth of the
- * elapsed time.
+ * While the index is unchanged, a result is reused until 20 times as long as its check took has passed.
  */
 export function stalenessOf(index: LatentIndex): () => Promise<string[]> {
   let notes: string[] = [];
@@ -203,7 +202,7 @@ export async function readAnswer(
   }: { readonly id: string; readonly line?: number; readonly start?: number; readonly end?: number },
 ): Promise<Answer> {
   const isByOffset = start !== undefined || end !== undefined;
-  // A record (a document without a path) is a single passage and has no lines, so `line` is ignored for it.
+  // A document without a file path is a single passage and has no lines, so `line` is ignored for it.
   const isWhole = line === undefined || isByOffset || index.show(id, { end: 0 }).path === undefined;
   const found = index.show(isWhole ? id : `${id}:${line}`, { start, end });
   const from = found.start ?? 0;

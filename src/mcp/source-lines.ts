@@ -47,7 +47,7 @@ export async function sourceLines(
   const { line = 1, start: from = 0, end: to = 0 } = part;
   const indexed = whole.text.split("\n");
   const start = from === 0 ? 0 : whole.text.lastIndexOf("\n", from - 1) + 1;
-  // If the part reaches the end of the text, include the file's remaining lines, which may contain only
+  // If `part` reaches the end of the indexed text, include the file's remaining lines, which may be only
   // markup.
   const isToEnd = to === whole.text.length;
   let last = line - 1;

@@ -41,8 +41,8 @@ async function inBatches(names: readonly string[], job: (name: string) => Promis
 
 /**
  * Writes `files` into a folder, with the last one written after all the others, and then deletes any other
- * files left by earlier calls. The manifest is updated first, so an interrupted call leaves none of `files`
- * unlisted. Files in `inputs` are never replaced.
+ * files left by earlier calls. `MANIFEST` is updated first, so that it lists every file that an interrupted
+ * call wrote. Files in `inputs` are never replaced.
  */
 export async function replaceFiles(
   folder: string,

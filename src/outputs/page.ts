@@ -7,10 +7,7 @@ export const FONT = { narrow: 19, wide: 13 } as const;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
-/**
- * The style sheet of a report, in the explorer's colours. A chart never shrinks so far that its text is under
- * 11 px.
- */
+/** The style sheet of a report, in the colours of the explorer web app. A chart's text stays at least 11 px. */
 const STYLE = `
 :root { color-scheme: light dark; --ground: #fff; --ink: #1c2330; --muted: #5d6879; --faint: #98a2b0; --line: #dde1e8; --accent: #2563b0; --alert: #b3261e; --note: #fff8e6; }
 @media (prefers-color-scheme: dark) {

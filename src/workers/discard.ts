@@ -23,7 +23,6 @@ export class Arena {
   #slab: ArrayBuffer = new ArrayBuffer(0);
   #used: number = 0;
 
-  /** Copies an array into the arena, and returns the copy. */
   keep<Values extends Uint32Array | Int32Array>(array: Values): Values {
     if (this.#used + array.byteLength > this.#slab.byteLength) {
       // Allocating a large buffer triggers a garbage collection, so the first buffer is sized for only a few

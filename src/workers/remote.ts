@@ -65,8 +65,7 @@ export class Remote<Request, Result> {
       this.#calls.push({ job, resolve, reject });
       this.#worker.ref();
     });
-    // A caller may await this promise only after others, so stop an early failure from being an unhandled
-    // rejection.
+    // The caller may await other promises first, so stop an early failure from being an unhandled rejection.
     answer.catch(() => undefined);
     return answer;
   }

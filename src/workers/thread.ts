@@ -43,7 +43,7 @@ export class Thread<Own extends Tasks<Own>> {
     return this.#target instanceof Remote ? this.#target.unanswered : 0;
   }
 
-  /** Runs a task, and resolves to its result. Tasks run in the order in which they were submitted. */
+  /** Runs a task, and resolves to its result. Tasks start in the order in which they were submitted. */
   run<Name extends keyof Own & string>(
     task: Name,
     input: Input<Own[Name]>,
@@ -53,8 +53,7 @@ export class Thread<Own extends Tasks<Own>> {
       target instanceof Remote
         ? target.call({ task, input }, transferListOf(input))
         : new Promise((resolve) => resolve(target[task](input as never, {})));
-    // A caller may await this promise only after others, so stop an early failure from being an unhandled
-    // rejection.
+    // The caller may await other promises first, so stop an early failure from being an unhandled rejection.
     result.catch(() => undefined);
     return result as Promise<never>;
   }

@@ -3,7 +3,7 @@ import { mention } from "../../mentions.js";
 import { host } from "./host.js";
 import { type Address, instantiate, type Kernels } from "./signatures.js";
 
-/** The size of a cache line in bytes, which is also the size of one row of a panel of columns. */
+/** The size of a cache line in bytes, and of one row of a panel (a block of 16 float32 or 8 float64 columns). */
 export const LINE = 64;
 /** The maximum size of a heap in bytes, a little under the 4 GiB that WebAssembly can address. */
 export const HEAP_LIMIT = 2 ** 32 - 2 ** 22;

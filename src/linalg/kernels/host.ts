@@ -10,8 +10,8 @@ export interface Helper {
 }
 
 /**
- * The platform services that the kernels need, from Node or a browser. Each entry point installs a host: see
- * node-host.ts.
+ * The platform services that the kernels need. node-host.ts installs them in Node, and site/worker/main.ts in
+ * a browser.
  */
 export interface Host {
   /** True if the kernels were built for shared memory. The browser's build is not: see asconfig.json. */

@@ -1,4 +1,5 @@
-// The job board is a shared Int32Array through which a team's threads divide up the parts of one kernel call.
+// The job board is a shared Int32Array through which a `Team`'s threads divide up the parts of one kernel
+// call.
 import { callKernel, type KernelName, type Kernels } from "./signatures.js";
 
 /** The job board slot that counts the parts that no thread has claimed yet. */
@@ -31,8 +32,8 @@ export function argumentsOf(board: Int32Array, part: number): Float64Array {
 
 /**
  * Claims and runs parts of the current kernel call until none is left. The call's details are read only after
- * a claim, when the next call can no longer overwrite them. An error is reported before its part counts as
- * finished.
+ * a claim, because the next call cannot overwrite them while a claimed part is unfinished. An error is
+ * reported before its part counts as finished.
  */
 export function runParts(
   board: Int32Array,

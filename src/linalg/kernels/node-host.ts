@@ -1,5 +1,4 @@
-// Importing this file installs Node as the host of the kernels. Every entry point imports it, workers
-// included.
+// Importing this file installs Node's `Host`, which a thread needs before it can create a `Heap` or a `Team`.
 import { readFileSync } from "node:fs";
 import { builtFile } from "../../built-file.js";
 import { type Failure, toError } from "../../workers/failure.js";

@@ -1,5 +1,5 @@
-// The TypeScript signatures of the kernels in assembly/, where each is documented. Parameter names must
-// match.
+// The TypeScript signatures of the kernels in assembly/, where they are documented. A test checks that the
+// parameter names are the same in both places.
 
 /** A byte address in a `Heap`. The type is branded so that a plain count cannot be passed as an address. */
 export type Address = number & { readonly inHeap: true };
@@ -61,7 +61,7 @@ export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memo
   return new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels;
 }
 
-/** Calls a kernel whose name is known only at run time. The types of `Team.run` have checked the arguments. */
+/** Calls a kernel whose name is known only at run time. `Team.run` has type-checked the arguments. */
 export function callKernel(kernels: Kernels, name: KernelName, args: Iterable<number>): void {
   (kernels[name] as (...args: number[]) => void)(...args);
 }

@@ -6,9 +6,8 @@ import { type Arguments, callKernel, type KernelName } from "./signatures.js";
 
 /**
  * A thread pool that runs the parts of a kernel call in parallel, with the calling thread as one member.
- * Results depend on how a call is divided into parts, never on which thread runs a part, so work begins at
- * once and each helper joins when it has started. Waiting threads sleep rather than spin, so they use no CPU
- * quota.
+ * Results depend on how a call is divided into parts, never on which thread runs a part, so work need not
+ * wait for the other threads to start. Waiting threads sleep rather than spin, so they use no CPU quota.
  */
 export class Team {
   readonly size: number;
@@ -84,8 +83,8 @@ export class Team {
 }
 
 /**
- * Runs a job with a temporary team. Unless the job `isLarge` enough to repay starting threads, the team has
- * one.
+ * Runs a job with a temporary thread pool. Unless the job `isLarge` enough to repay starting threads, the
+ * pool is just the calling thread.
  */
 export function withTeam<Result>(
   threads: number | undefined,

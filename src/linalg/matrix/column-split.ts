@@ -1,6 +1,6 @@
 // Computes A · Aᵀ · X for a wide sparse matrix A whose columns are assigned to the threads round-robin. The
-// result is the sum of Aₜ · Aₜᵀ · X over each thread's columns Aₜ. Only panels as long as A's short side pass
-// between cores, and the panel rows of a corpus's common terms stay in the cache.
+// result is the sum of Aₜ · Aₜᵀ · X over each thread's columns Aₜ. Only X and these sums, which are as short
+// as A's columns, pass between cores, and the rows of Aₜᵀ · X for a corpus's common terms stay in the cache.
 import { Heap, LINE } from "../kernels/heap.js";
 import { type Address, NONE } from "../kernels/signatures.js";
 import type { CsrMatrix } from "./csr.js";

@@ -8,9 +8,9 @@ export type Entries = Floats | Uint32Array;
  * `rowStarts[i]` up to, but not including, `rowStarts[i + 1]` in `columnIndices` and `values`.
  */
 export interface CsrMatrix<Values extends Entries = Entries> {
-  /** The number of rows. */
+  /** The number of rows, including empty ones. */
   readonly rows: number;
-  /** The number of columns. */
+  /** The number of columns. Every entry of `columnIndices` must be less than this. */
   readonly columns: number;
   /** The position of each row's first entry, starting at 0, and then the number of entries: `rows + 1` in all. */
   readonly rowStarts: Uint32Array;

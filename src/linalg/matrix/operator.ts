@@ -14,10 +14,7 @@ import { loadShard, ShardedMatrix } from "./sharded.js";
 export interface Products {
   /** The factor by which A was divided, so that the squares of its entries neither overflow nor underflow. */
   readonly unit: number;
-  /**
-   * The heap that contains the matrix, if any. Panels allocated in this heap are multiplied without being
-   * copied.
-   */
+  /** The heap that contains the matrix, if any. Operands allocated in it are multiplied without being copied. */
   readonly heap?: Heap;
   /** Computes Y = A · X. */
   readonly multiply: (x: Floats, y: Floats) => void;
@@ -34,9 +31,7 @@ export type GramProduct = Pick<Products, "unit" | "heap"> & Required<Pick<Produc
 
 /** A matrix A as the SVD solver sees it: a shape, and a way to multiply by A and Aᵀ. */
 export interface LinearOperator {
-  /** The number of rows. */
   readonly rows: number;
-  /** The number of columns. */
   readonly columns: number;
   /** The number of matrix entries that one product reads, as a measure of its cost. */
   readonly entries: number;
@@ -59,8 +54,8 @@ export interface LinearOperator {
 export type GramOperator = Required<Omit<LinearOperator, "load">>;
 
 /**
- * Returns the number of columns above which a wide matrix is stored transposed. The limit exists because each
- * thread accumulates Aᵀ · Y in its own panel, which takes a cache line per column of A.
+ * Returns the number of columns above which a wide matrix A is stored transposed. Untransposed, each thread
+ * needs a cache line per column of A for its partial sum of Aᵀ · Y.
  */
 const maxColumns = (entries: number): number => Math.min(2 ** 20, entries / 8);
 
@@ -74,11 +69,11 @@ export function sparseOperator(matrix: CsrMatrix, shardEntries?: number): Linear
 }
 
 /**
- * Wraps a CSR matrix, given as slabs of consecutive rows, as an operator. The matrix is not validated.
+ * Wraps a CSR matrix, given as slabs (blocks of consecutive rows), as an operator, without validating it.
  *
  * Passing `free` avoids keeping two copies of the matrix where possible: as each slab is loaded into a heap,
- * it is passed to `free` and replaced in `slabs` by the heap's copy. The matrix is then never scaled up, so
- * its entries must not all be tiny.
+ * it is passed to `free` and replaced in `slabs` by the heap's copy. Small entries are then not scaled up, so
+ * they must not all be so tiny that their squares underflow.
  */
 export function slabOperator(
   slabs: CsrMatrix[],

@@ -4,7 +4,10 @@ import { ranges, type Team } from "../kernels/team.js";
 import { type DenseMatrix, type Floats, zeros, zeros32 } from "./dense.js";
 import type { Precision } from "./precision.js";
 
-/** The scratch space for each part of `combine`, in cache lines. This is 128 KiB, which stays in the L2 cache. */
+/**
+ * The minimum scratch space for each range of rows in `combine`, in cache lines. It is 128 KiB, to fit the L2
+ * cache.
+ */
 const SCRATCH_LINES = 2048;
 /** Work is split into several parts per thread, so that one slow thread delays the others only a little. */
 const PARTS_PER_THREAD = 4;
@@ -17,7 +20,7 @@ const partsFor = ({ size }: Team): number => (size === 1 ? 1 : size * PARTS_PER_
  * columns, in which each row is one cache line. Q_i denotes panel i. Extra rows of zeros pad each panel.
  */
 export class Panels {
-  /** The number of rows, rounded up to a multiple of the panel width. */
+  /** The number of rows, rounded up to a multiple of `width`. */
   readonly rows: number;
   readonly width: number;
   readonly precision: Precision;

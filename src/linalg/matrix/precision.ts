@@ -1,11 +1,11 @@
 import type { ArrayType } from "../kernels/heap.js";
 import type { Floats } from "./dense.js";
 
-/** A floating-point type that the kernels can work in, with its panel width and machine epsilon. */
+/** A floating-point type that the kernels can work in. */
 export interface Precision {
   readonly name: "single" | "double";
   readonly bits: 32 | 64;
-  /** The number of columns in a panel, which is the number of these floats that fit in one cache line. */
+  /** The number of these floats in one cache line, and so of columns in a panel (see `Panels`). */
   readonly width: number;
   readonly epsilon: number;
   readonly type: ArrayType<Floats> & (new (length: number) => Floats);

@@ -5,7 +5,7 @@ import type { CsrMatrix } from "./csr.js";
 import type { Floats } from "./dense.js";
 import type { Precision } from "./precision.js";
 
-/** The capacity of a shard's prefetch list (its cold columns), as a fraction of the shard's entries. */
+/** The capacity of a shard's prefetch list, `Shard.cold`, as a fraction of the shard's matrix entries. */
 const COLD_SHARE = 1 / 8;
 
 /** The settings for loading a sparse matrix into a heap. */
@@ -18,15 +18,18 @@ export interface LoadSettings {
   readonly spare: number;
 }
 
-/** Consecutive rows of a sparse matrix in a heap of their own, with the panels for Y = A · X and Z = Aᵀ · Y. */
+/** Consecutive rows of a sparse matrix A in a heap of their own, with buffers for Y = A · X and Z = Aᵀ · Y. */
 export interface Shard {
   readonly heap: Heap;
   readonly matrix: CsrMatrix<Floats>;
   readonly x: Floats;
   readonly y: Floats;
-  /** A panel for each thread's partial sum of Z = Aᵀ · Y, and one more for the sum over earlier shards. */
+  /** Space for each thread's partial sum of Z = Aᵀ · Y, and then for the sum over earlier shards. */
   readonly z: Floats;
-  /** The list of the columns whose panel rows are prefetched: see `listColdColumns` in assembly/sparse.ts. */
+  /**
+   * The columns of A whose rows of X and Z are prefetched: see `listColdColumns` in
+   * kernels/assembly/sparse.ts.
+   */
   readonly cold: Address;
 }
 
@@ -62,7 +65,7 @@ export function loadShard(slab: CsrMatrix, { factor, precision, team, spare }: L
  * Aᵀ · Y is the sum of the shards' products.
  */
 export class ShardedMatrix {
-  /** The heap of the last shard. That shard uses panels allocated in this heap without copying them. */
+  /** The heap of the last shard, which uses operands allocated there without copying them. */
   readonly heap: Heap;
   readonly #shards: readonly Shard[];
   readonly #loading: LoadSettings;
@@ -103,7 +106,7 @@ export class ShardedMatrix {
       };
       if (shardY && x) heap.withOutputAddress(shardY, shard.y, run);
       else run(shardY ? heap.inputAddress(shardY, shard.y) : NONE);
-      // After the first shard, the sum so far is added in as one extra panel.
+      // After the first shard, the sum so far is added as if it were one more thread's partial sum.
       if (z && first > 0) shard.z.set(z.subarray(0, length), team.size * length);
       if (z) sumPanels(heap, this.#loading, shard.z, { panels: team.size + Math.sign(first), length }, z);
       first += shard.y.length;
@@ -112,7 +115,7 @@ export class ShardedMatrix {
 }
 
 /**
- * Adds up the first `panels` panels of `array`, of `length` entries each, into `sum`. `array` must be in
+ * Adds up the first `panels` blocks of `array`, of `length` entries each, into `sum`. `array` must be in
  * `heap`.
  */
 export function sumPanels(

@@ -21,8 +21,8 @@ export function standardised(
       const { width, type } = precision;
       const inner = operator.load(precision, team);
       const shifts = centre.map((mean) => mean / inner.unit);
-      // Standardised columns are already of order 1, so with `scale` these factors cancel the inner
-      // operator's unit.
+      // The inner operator divides A by `inner.unit`. With `scale`, these factors undo that, because
+      // standardised columns are already of order 1.
       const factors = centre.map((_, j) => (scale ? inner.unit / scale[j] : 1));
       const scaled = new type(columns * width);
       const sums = new Float64Array(width);

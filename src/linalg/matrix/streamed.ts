@@ -6,13 +6,13 @@ import type { Precision } from "./precision.js";
 
 /**
  * The default number of entries, and of rows, buffered for one kernel call. The buffer is large because each
- * call also costs a pass over a whole panel.
+ * call also costs a pass over the whole result, however few rows it covers.
  */
 const DEFAULT_CAPACITY = 2 ** 22;
 
 /**
- * Computes Aᵀ · A · X for a sparse matrix that is streamed in slabs of rows. Memory use does not grow with
- * the rows.
+ * Computes Aᵀ · A · X for a sparse matrix that is streamed in slabs (blocks of consecutive rows). Memory use
+ * does not grow with the rows.
  */
 export class StreamedGram {
   readonly columns: number;
@@ -22,7 +22,7 @@ export class StreamedGram {
   readonly #indices: Uint32Array;
   readonly #values: Floats;
   readonly #x: Floats;
-  /** Two panels: the running sum, followed by the product for the latest batch of rows. */
+  /** The running sum of Aᵀ · A · X, followed by the product for the latest batch of rows. */
   readonly #z: Floats;
   #rows: number = 0;
 
@@ -40,7 +40,7 @@ export class StreamedGram {
     this.#z = heap.allocate(type, 2 * columns * width);
   }
 
-  /** Returns Aᵀ · A · X for the matrix made of these slabs. The next call overwrites the returned array. */
+  /** Returns Aᵀ · A · X, where `slabs` yields A's rows in blocks. The next call overwrites the returned array. */
   multiply(slabs: Iterable<CsrMatrix>, x: Floats): Floats {
     const starts = this.#starts;
     const indices = this.#indices;

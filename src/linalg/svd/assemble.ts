@@ -14,8 +14,8 @@ export interface Vectors {
 }
 
 /**
- * Copies panels of singular vectors into row-major U and V, choosing signs so that the entry of largest
- * magnitude in each column of V is positive. If `wanted.room` is given, V is written into that array.
+ * Copies panels (blocks of columns) of singular vectors into row-major U and V, choosing signs so that the
+ * entry of largest magnitude in each column of V is positive. If `wanted.room` is given, V is written there.
  */
 export function assemble(
   panels: Iterable<TripletPanel>,

@@ -25,9 +25,9 @@ import { orthonormalise, fillWithRandomVectors } from "./orthonormalise.js";
 export class GolubKahan implements Factorisation {
   size: number = 0;
   readonly capacity: number;
-  /** The basis Q of the matrix's short side, followed by its next panel Q₊. */
+  /** The basis Q for the right singular vectors of B, followed by its next block of vectors Q₊. */
   readonly short: Panels;
-  /** The basis P of the matrix's long side. */
+  /** The basis P for the left singular vectors of B. */
   readonly long: Panels;
   /** The upper triangular projected matrix T = Pᵀ · B · Q. */
   readonly projected: DenseMatrix;

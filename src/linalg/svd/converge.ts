@@ -16,7 +16,7 @@ export interface Target {
   readonly count: number;
   /** The relative residual that each wanted singular value must reach. */
   readonly residual: number;
-  /** The block size: the number of vectors in a panel. */
+  /** The block size: the number of vectors that each step adds to the basis. */
   readonly width: number;
 }
 
@@ -79,8 +79,8 @@ async function growUntilConverged(
   job: JobOptions,
 ): Promise<Float64Array> {
   const { count, residual, width } = target;
-  // Computing Ritz values costs as much as several steps, so the next check is scheduled for the smallest
-  // basis size at which all the wanted values could have converged.
+  // Computing Ritz values costs as much as several steps, so convergence is first checked when the basis has
+  // over twice `count` vectors. The more values are unconverged at a check, the later the next one comes.
   let nextCheck = Math.max(2 * count + 4 * width, krylov.size);
   for (;;) {
     while (krylov.size < Math.min(nextCheck, krylov.capacity)) {

@@ -5,7 +5,7 @@ import { Team } from "../kernels/team.js";
 import { type DenseMatrix, zeros } from "../matrix/dense.js";
 import { powerOfTwoScale } from "../matrix/precision.js";
 
-/** The number of float64 columns in a panel. */
+/** The number of columns in a float64 panel (a block of columns one cache line wide). */
 const WIDTH = 8;
 /** The size in bytes of one logged rotation. It must match `LOG_ENTRY` in kernels/assembly/eigen.ts. */
 const LOG_ENTRY = 20;
@@ -96,7 +96,8 @@ export class Eigensystem {
 
   /**
    * Applies the logged rotations to the unit vectors with the indices `units`, and returns the results as
-   * panels. Direction −1 produces columns of the eigenvector matrix, and 1 produces its rows.
+   * panels (blocks of `WIDTH` columns). Direction −1 produces columns of the eigenvector matrix, and 1 its
+   * rows.
    */
   #replay(units: readonly number[], direction: 1 | -1): Float64Array[] {
     const panels = Array.from({ length: Math.ceil(units.length / WIDTH) }, () =>
@@ -130,13 +131,15 @@ export type LeadingEigen = (entry: (i: number, j: number) => number) => {
   vectors: DenseMatrix;
 };
 
-/** The largest matrix size whose eigendecomposition fits in the shared small heap of `withHeap`. */
+/**
+ * Up to this matrix size, `leadingEigen` needs no heap of its own: it fits in `SMALL_HEAP` of
+ * kernels/heap.ts.
+ */
 const SMALL = 256;
 
 /**
- * Returns a reusable solver for the `count` leading eigenvectors of symmetric matrices of one size, as a fit
- * or a simulation needs. Its calls share one heap, because the garbage collector is slow to free a discarded
- * heap.
+ * Returns a solver for the `count` leading eigenvectors of many symmetric matrices of one size. Its calls
+ * share one heap, because the garbage collector is slow to free a discarded heap.
  */
 export function leadingEigen(size: number, count: number): LeadingEigen {
   const bytes = Eigensystem.bytes(size);

@@ -9,8 +9,8 @@ import type { Precision } from "../matrix/precision.js";
 
 /**
  * The dimensions of the matrix B that the solver works on, with the solver's precision, threads and random
- * numbers. B is A / unit or Aᵀ / unit, whichever is tall, and has `long` rows and `short` columns. A
- * `GramOperator` is never transposed, and its `long` is 0.
+ * numbers. B is the input A or its transpose, whichever is tall, divided by the scale `Products.unit`. It has
+ * `long` rows and `short` columns. A `GramOperator` is never transposed, and its `long` is 0.
  */
 export interface Shape {
   readonly long: number;
@@ -23,9 +23,9 @@ export interface Shape {
 /** The tall matrix B, loaded for products with B and Bᵀ. */
 export interface Problem extends Shape {
   readonly unit: number;
-  /** Computes Y = B · X, which maps vectors of the short side to the long side. */
+  /** Computes Y = B · X, where X has `short` rows and Y has `long` rows. */
   outward(x: Floats, y: Floats): void;
-  /** Computes Z = Bᵀ · Y, which maps vectors of the long side to the short side. */
+  /** Computes Z = Bᵀ · Y, where Y has `long` rows and Z has `short` rows. */
   inward(y: Floats, z: Floats): void;
 }
 
@@ -53,12 +53,9 @@ export type PanelOf = readonly [panels: Panels, index: number];
 
 /** One panel (a block of columns) of singular vectors. It is valid only until the next panel is requested. */
 export interface TripletPanel {
-  /** The unit singular vectors of the matrix's short side. */
+  /** The singular vectors with `Shape.short` entries, each of norm 1. */
   readonly short: PanelOf;
-  /**
-   * The singular vectors of the matrix's long side. Divide each by its entry in `longScales` to get a unit
-   * vector.
-   */
+  /** The singular vectors with `Shape.long` entries. Their norms are in `longScales`. */
   readonly long: PanelOf;
   readonly longScales: Float64Array;
   /**
@@ -75,18 +72,18 @@ export interface TripletPanel {
 export interface Factorisation {
   /** The factor that converts the singular values of the scaled matrix B to those of the original matrix. */
   readonly unit: number;
-  /** The number of vectors in the basis, which is a multiple of the panel width. */
+  /** The number of vectors in the basis, which is a multiple of `Precision.width`. */
   readonly size: number;
-  /** The maximum number of vectors in the basis, which is a multiple of the panel width. */
+  /** The maximum number of vectors in the basis, which is a multiple of `Precision.width`. */
   readonly capacity: number;
-  /** True if the basis spans the whole space of the matrix's short side, which makes the result exact. */
+  /** True if the basis spans all `Shape.short` dimensions, which makes the result exact. */
   readonly complete: boolean;
   /**
    * Returns the noise floor for a singular value: the relative residual below which rounding error dominates.
    * It depends on the largest value from the last call of `ritz`.
    */
   noise(value: number): number;
-  /** Extends the basis by one panel of vectors. */
+  /** Extends the basis by one block of `Precision.width` vectors. */
   grow(): void;
   /** Computes the Ritz values of the current basis, and estimates their residuals. */
   ritz(): Ritz;
@@ -147,14 +144,14 @@ export function loadGramProblem(
 }
 
 /**
- * The number of panels allocated beyond a basis's capacity: one for the next block of vectors, and one as
- * scratch.
+ * The number of panels (blocks of vectors) allocated beyond a basis's capacity: one for the next block, and
+ * one as scratch.
  */
 export const SPARE_PANELS = 2;
 
 /**
- * Returns the capacity, in panels, of a basis with `rows` rows: enough for `preferred` vectors, if memory
- * allows. Throws LIMIT_EXCEEDED if the basis would be too small to find `count` triplets.
+ * Returns how many panels (blocks of vectors) a basis with `rows` rows may have: enough for `preferred`
+ * vectors, if memory allows. Throws LIMIT_EXCEEDED if that is too few to find `count` triplets.
  */
 export function capacityInPanels(
   { short, precision }: Shape,
@@ -182,8 +179,8 @@ export function columnNorms({ rows, columns, values }: DenseMatrix): Float64Arra
 }
 
 /**
- * Overwrites panel `target` with Q_target − Q_source · diag(factors), and returns the norm of each of its
- * columns.
+ * Subtracts panel `source` of the basis, times diag(factors), from panel `target` in place. Returns the norm
+ * of each resulting column.
  */
 export function differenceNorms(
   basis: Panels,

@@ -26,8 +26,8 @@ import { chooseShift, PILOT_STEPS, unfilter } from "./filter.js";
 import { orthonormalise, fillWithRandomVectors } from "./orthonormalise.js";
 
 /**
- * A residual below NOISE × machine epsilon × the largest eigenvalue of the projected matrix is rounding
- * noise.
+ * The level of rounding noise in a residual, in units of machine epsilon × the largest eigenvalue of the
+ * projected matrix. A residual at or below it is reported as 0.
  */
 const NOISE = 0.1;
 /**
@@ -37,8 +37,8 @@ const NOISE = 0.1;
 const MAX_FULL_BASIS = 2048;
 
 /**
- * Returns the capacity, in panels, of a Lanczos basis for `count` triplets. A document–term matrix needs
- * about four vectors per triplet, and unused capacity costs no physical memory.
+ * Returns how many panels (blocks of vectors) a Lanczos basis for `count` triplets may have. A document–term
+ * matrix needs about four vectors per triplet, and unused capacity costs no physical memory.
  */
 function panelsFor(shape: Shape, count: number): number {
   const { short } = shape;
@@ -58,7 +58,7 @@ export class GramLanczos implements Factorisation {
   readonly projected: DenseMatrix;
   readonly #problem: GramProblem;
   readonly #heap: Heap;
-  /** The index of the first basis panel that the next product G · Q₊ is not orthogonal to in exact arithmetic. */
+  /** In exact arithmetic, the next product G · Q₊ is already orthogonal to the basis panels before this index. */
   #firstCoupled: number = 0;
   /**
    * The shift of the polynomial filter, if one is in use. Lanczos then runs on G · (G − shift): see
@@ -67,7 +67,7 @@ export class GramLanczos implements Factorisation {
   #shift: number | undefined;
   #last!: { system: Eigensystem; coupling: DenseMatrix };
 
-  /** Returns the bytes that the solver's panels would take if they shared the matrix's heap. */
+  /** Returns the heap bytes that the basis and its scratch vectors need. */
   static bytes(shape: Shape, count: number): number {
     const { short, long, precision, team } = shape;
     const basis = Panels.heapBytes(short, panelsFor(shape, count) + SPARE_PANELS, precision, team);
@@ -161,8 +161,8 @@ export class GramLanczos implements Factorisation {
     this.#last = { system, coupling };
     const noise = NOISE * epsilon * system.values[0];
     const values = this.#eigenvalues(system);
-    // The filter multiplies a residual by λ + μ − shift, where μ is anywhere in the spectrum. That is about
-    // λ, so a filtered residual is divided by λ² instead of λ.
+    // The filter multiplies a residual by λ + μ − shift, where μ is anywhere in the spectrum. That factor is
+    // about λ, so a filtered residual is divided by λ to undo it, and by λ again to make it relative.
     const power = this.#shift === undefined ? 1 : 2;
     return {
       values: values.map(Math.sqrt),

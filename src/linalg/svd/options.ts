@@ -1,4 +1,3 @@
-// The options and results of the truncated SVD.
 import type { JobOptions } from "../../progress.js";
 import type { DenseMatrix, Floats } from "../matrix/dense.js";
 
@@ -12,7 +11,10 @@ export interface SvdOptions extends JobOptions {
    * lower.
    */
   readonly dimensions: number;
-  /** The maximum residual of each triplet, relative to its own singular value. Between 0 and 1. Default 1e-3. */
+  /**
+   * The maximum residual of each triplet, relative to its own singular value. Between 0 and 1. Default 1e-3.
+   * A residual may exceed it where float64 can do no better: up to 4.4e-14 of the largest singular value.
+   */
   readonly tolerance?: number;
   /** The seed for the solver's random starting vectors, a non-negative integer. Default 1. */
   readonly seed?: number;

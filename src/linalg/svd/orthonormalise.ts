@@ -10,28 +10,28 @@ import { symmetricEigen } from "./eigen.js";
 
 const MAX_PASSES = 40;
 /**
- * The block is accepted as orthonormal after a Gram–Schmidt pass in which every direction keeps more than
- * this fraction of its squared norm.
+ * A block of vectors is accepted as orthonormal after a Gram–Schmidt pass in which every direction keeps more
+ * than this fraction of its squared norm.
  */
 const MIN_RETAINED = 0.25;
 
 /**
- * The coefficients in W = Q · H + W' · R, where the panel W was orthonormalised against the basis Q to give
- * W'.
+ * The coefficients in W = Q · H + W' · R, where W' is the block of vectors W orthonormalised against the
+ * basis Q.
  */
 export interface Extension {
-  /** The coefficients H of the panel along the existing basis Q, with one row per column of Q. */
+  /** The coefficients H of the new vectors along the existing basis Q, with one row per column of Q. */
   readonly above: DenseMatrix;
   /**
-   * The upper triangular factor R. If the panel was rank-deficient, each missing direction is replaced by a
-   * random one, whose row of R is zero.
+   * The upper triangular factor R. If the new vectors were rank-deficient, each missing direction is replaced
+   * by a random one, whose row of R is zero.
    */
   readonly triangle: DenseMatrix;
 }
 
 /**
- * Orthonormalises panel `index` of the basis against the panels before it. The first pass covers only the
- * panels from `near` on, which should account for nearly all of the overlap.
+ * Orthonormalises panel (block of vectors) `index` of the basis against the panels before it. The first pass
+ * covers only the panels from `near` on, which should account for nearly all of the overlap.
  */
 export function orthonormalise(basis: Panels, index: number, near: number, random: () => number): Extension {
   const { width } = basis;

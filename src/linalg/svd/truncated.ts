@@ -18,8 +18,8 @@ import { type Convergence, DEFAULT_SEED, DEFAULT_TOLERANCE, type Svd, type SvdOp
 /** A matrix whose shorter side is at most this long skips float32, and normally goes straight to Golub–Kahan. */
 const SMALL = 96;
 /**
- * Golub–Kahan keeps a dense basis for the long side, so if rows × columns exceeds this, Lanczos is tried
- * first.
+ * A matrix with more than this many cells (rows × columns) tries Lanczos first even if its shorter side is
+ * within `SMALL`, because Golub–Kahan also keeps a dense basis for the longer side.
  */
 const SMALL_CELLS = 2 ** 25;
 /**
@@ -27,12 +27,15 @@ const SMALL_CELLS = 2 ** 25;
  * saves.
  */
 const THREADED_WORK = 2e9;
-/** The smallest residual that float64 can reach, as a fraction of the largest singular value. */
+/**
+ * The smallest residual that float64 can reach, as a fraction of the largest singular value. Golub–Kahan
+ * accepts a residual this small even if it exceeds the tolerance.
+ */
 const ROUNDING = 200 * DOUBLE.epsilon;
 
 /**
- * The Gram matrix squares the singular values, so any below this fraction of the largest cannot be told from
- * zero.
+ * `gramSvd` drops singular values at or below this fraction of the largest. The Gram matrix squares them,
+ * which leaves them too small to tell from zero.
  */
 const GRAM_ZERO = 1e-6;
 
@@ -172,7 +175,8 @@ async function solve(
       ? new GramLanczos(loadGramProblem(operator, shape, GramLanczos.bytes(shape, wanted)), wanted)
       : new GolubKahan(loadProblem(operator as LinearOperator, shape), wanted);
     if (filtered && krylov instanceof GramLanczos) krylov.filter(wanted);
-    // Aiming at a tenth of the tolerance bounds the error of each value, even where the spectrum has no gaps.
+    // A residual bounds the error of its value even where the spectrum has no gaps, so aiming at a tenth of
+    // the tolerance keeps the values well within it.
     const target = { count: wanted, residual: tolerance / 10, width: precision.width };
     const values = await converge(krylov, target, effort, options);
     if (!values) return undefined;

@@ -3,8 +3,8 @@ import { addProduct, total } from "./lanes";
 import { topScores } from "./select";
 
 /**
- * Returns the latent similarity of x and y: the mean of their cosines at resolutions `first` to 3, skipping
- * any resolution at which x is zero. `sizes` points to the four prefix lengths n0, n1, n2 and k.
+ * Returns the latent similarity of x and y: the mean cosine of their prefixes of the lengths sizes[first] to
+ * sizes[3], skipping any prefix of x that is zero. `sizes` points to n0, n1, n2 and k (see latent.ts).
  */
 export function meanCosine(x: usize, y: usize, sizes: usize, first: usize): f64 {
   let xx = f32x4.splat(0), yy = xx, xy = xx; // prettier-ignore
@@ -49,8 +49,8 @@ function prefixDots(x: usize, y: usize, sizes: usize): v128 {
 
 /**
  * Fills a float32 `count` × `count` matrix with the latent similarity (mean cosine) of each pair of vectors,
- * leaving the diagonal untouched. `scales` is scratch space of four float32 per vector, for the inverse of
- * its norm at each resolution (0 for a zero prefix).
+ * leaving the diagonal untouched. `scales` is scratch space of four float32 per vector, for the inverse norm
+ * of each prefix in `sizes` (0 for a zero prefix).
  */
 export function meanCosines(vectors: usize, count: usize, sizes: usize, scales: usize, matrix: usize): void {
   const stride = load<usize>(sizes, 12) * 4, one = f32x4.splat(1); // prettier-ignore

@@ -1,5 +1,6 @@
 // The steps of topic fitting other than matrix products: the HALS update of NMF, and the logarithm and
-// softmax of the multinomial mixture. Each works on the rows from..to (multiples of 4) of float32 panels.
+// softmax of the multinomial mixture. Each works on the rows from..to (multiples of 4) of panels, which are
+// row-major blocks of 16 float32 columns.
 import { addProduct, LINE, total } from "./lanes";
 
 /** Loads one column of four consecutive panel rows into a SIMD vector. */
@@ -79,8 +80,8 @@ export function logRatios(x: usize, y: usize, factors: usize, from: usize, to: u
 
 /**
  * Replaces the first `count` entries of each row of X by the softmax of sharpness · row / length. X is a
- * series of panels, `stride` bytes apart, and its entries must not be negative. A row's length is in the
- * first column of the panel `lengths`. A row of zeros is left unchanged.
+ * series of panels (blocks of 16 columns), `stride` bytes apart, and its entries must not be negative. A
+ * row's length is in the first column of the panel `lengths`. A row of zeros is left unchanged.
  */
 // prettier-ignore
 export function softmaxRows(x: usize, count: usize, stride: usize, lengths: usize, sharpness: f32, from: usize, to: usize): void {

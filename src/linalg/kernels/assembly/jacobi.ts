@@ -4,7 +4,10 @@ import { rotateRuns } from "./rotation";
 
 /** Two vectors are treated as orthogonal if the magnitude of their cosine is at most this value. */
 const ORTHOGONAL: f64 = 1e-15;
-/** A vector whose squared norm is below this value is treated as zero. The matrix's largest entry is near 1. */
+/**
+ * A vector whose squared norm is below this is treated as zero. The caller scales the largest entry to near
+ * 1.
+ */
 const TINY: f64 = 1e-60;
 
 function pairSum(lanes: v128): f64 {

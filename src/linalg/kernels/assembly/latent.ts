@@ -16,8 +16,8 @@ function padded(length: usize): usize {
 
 /**
  * Computes Y = A · V for a CSR matrix A of `count` rows. The rows of Y are `stride` bytes apart, a multiple
- * of 16. A prefix of a result whose norm is at most `noise` times that of its row of A is rounding error, and
- * is set to zero.
+ * of 16. If the first n0, n1, n2 or k entries of a row of Y have a norm of at most `noise` times that of its
+ * row of A, they are rounding error, and are set to zero.
  */
 // prettier-ignore
 export function projectRows(starts: usize, indices: usize, values: usize, count: usize, v: usize, n0: usize, n1: usize, n2: usize, k: usize, y: usize, stride: usize, noise: f32): void {

@@ -36,7 +36,7 @@ function insert(list: usize, wanted: usize, score: f32, code: usize): f32 {
 
 /**
  * Copies a quantised vector into slot `query` of the interleaved block of 16 queries: its entries go to
- * `lines`, and its weight at each resolution goes to `weights`.
+ * `lines`, and its weight for each compared prefix (see latent.ts) goes to `weights`.
  */
 function interleaveQuery(code: usize, length: usize, query: usize, lines: usize, weights: usize): void {
   for (let at: usize = 0; at < length; at++) {
@@ -73,7 +73,8 @@ function addScores(scores: usize, weights: usize, factor: v128, a: v128, b: v128
 
 /**
  * Scores the quantised vectors `code` and `next` against the 16 interleaved queries, and writes one cache
- * line of `scores` for each. `ends` points to the end offsets of a vector's four segments.
+ * line of `scores` for each. `ends` points to the offsets at which the four compared prefixes end (see
+ * latent.ts).
  */
 // prettier-ignore
 function scorePair(code: usize, next: usize, length: usize, ends: usize, lines: usize, weights: usize, wide: usize, scores: usize): void {
@@ -145,7 +146,7 @@ function scoreCandidates(codes: usize, ends: usize, at: usize, end: usize, wante
   }
 }
 
-// The marks of the graph search: a vector has been queued, or its links have been followed too.
+// The states of a vector in the graph search: VISITED once queued, and EXPANDED once its links are followed.
 const VISITED: u8 = 1;
 const EXPANDED: u8 = 2;
 

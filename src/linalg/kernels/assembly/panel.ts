@@ -4,11 +4,11 @@
 import { addProduct, LINE } from "./lanes";
 
 /**
- * The number of rows processed before moving to the next panel of Q, so that those rows of W stay in the
- * cache.
+ * The number of rows that `innerProducts` takes from one panel (block of columns) of Q before moving to the
+ * next, so that those rows of W stay in the cache.
  */
 const SWEEP: usize = 1024;
-/** The number of panel rows in a tile, which is read once from memory and then again from the L1 cache. */
+/** The number of rows per call of `innerTile`, few enough that its repeated reads of them hit the L1 cache. */
 const TILE: usize = 8;
 
 function addToHalf<T>(at: usize, a: v128, b: v128): void {
@@ -58,10 +58,7 @@ function innerTile<T>(q: usize, w: usize, rows: usize, c: usize): void {
   }
 }
 
-/**
- * Computes C = Qᵀ · W, accumulated in float64. `scratch` needs space for width × width entries of a panel's
- * type.
- */
+/** Computes C = Qᵀ · W, accumulated in float64. `scratch` needs space for 16 × 16 float32, or 8 × 8 float64. */
 // prettier-ignore
 function innerProducts<T>(q: usize, panels: usize, stride: usize, w: usize, from: usize, to: usize, c: usize, scratch: usize): void {
   const block = (LINE / sizeof<T>()) * (LINE / sizeof<T>());

@@ -1,10 +1,10 @@
 // Decodes postings and scores them with BM25. A term's postings are pairs of LEB128 varints: the gap from the
-// previous passage's row number, and the passage's count cell (see terms/cell.ts).
+// previous passage's row number, and a count cell (the term's frequency and flags: see terms/cell.ts).
 //
 // `matchWeights` is an array of float32: the bonus count for a term in the title, the bonus for one in a
-// heading, and then the match weight of each form of the term.
+// heading, and then the match weight of each form (spelling without accents) of the term.
 
-/** The term frequency used in place of 0, which marks a term that a passage contains only in boilerplate. */
+/** The term frequency that is scored for a term that a passage contains only in boilerplate (stored as 0). */
 const IN_BOILERPLATE: f32 = 0.5;
 
 /** Decodes `length` bytes of postings into uint32 (row, count cell) pairs, and returns the number of pairs. */
@@ -23,8 +23,8 @@ export function decodePostings(list: usize, length: usize, pairs: usize): usize 
 }
 
 /**
- * Keeps only the (row, count cell) pairs whose term is in the title or a heading, by compacting them in
- * place. Returns the number kept.
+ * Keeps only the decoded postings whose term is in the title or a heading, by compacting `pairs` in place.
+ * Returns the number kept.
  */
 export function keepEmphasised(pairs: usize, count: usize): usize {
   let to = pairs;
@@ -37,8 +37,8 @@ export function keepEmphasised(pairs: usize, count: usize): usize {
 }
 
 /**
- * Returns the weighted term frequency of a count cell: its count plus the title and heading bonuses, times
- * the highest match weight among its forms.
+ * Returns the weighted term frequency of a count cell (see terms/cell.ts): its count plus the title and
+ * heading bonuses, times the highest match weight among the spellings of the term that it records.
  */
 function weightedFrequency(cell: u32, matchWeights: usize): f32 {
   if (cell >> 20 == 0) return max(<f32>cell, IN_BOILERPLATE) * load<f32>(matchWeights, 8);
@@ -50,7 +50,7 @@ function weightedFrequency(cell: u32, matchWeights: usize): f32 {
   return best * (max(<f32>(cell & 0xfffff), IN_BOILERPLATE) + bonuses);
 }
 
-/** Adds the weighted term frequency of each (row, count cell) pair to counts[row]. */
+/** Adds the weighted term frequency of each decoded posting in `pairs` to `counts`, at its passage's row. */
 export function addCounts(pairs: usize, count: usize, matchWeights: usize, counts: usize): void {
   for (let at = pairs; at < pairs + 8 * count; at += 8) {
     const place = counts + 4 * load<usize>(at);

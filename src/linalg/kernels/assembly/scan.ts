@@ -20,8 +20,8 @@ function totals(a: v128, b: v128, c: v128, d: v128): v128 {
 }
 
 /**
- * Returns the Cauchy–Schwarz upper bound on what a quantised vector's last two segments can add to its dot
- * product with the query, at each resolution.
+ * Returns the Cauchy–Schwarz upper bound on what a quantised vector's tail can add to its dot product with
+ * the query, for each of the four compared prefixes (see latent.ts).
  */
 function tailBounds(factors: v128, lengths: v128): v128 {
   const zero = f32x4.splat(0);
@@ -32,10 +32,10 @@ function tailBounds(factors: v128, lengths: v128): v128 {
 }
 
 /**
- * Scores `count` quantised vectors against the query:
+ * Scores `count` quantised vectors (see latent.ts) against the query:
  *    scores[i] = Σ over the resolutions of weight · factor · (prefix · query prefix) + boost · bases[i]
- * If `tails` is 0, the last two segments are not read, and the score is an upper bound. A vector whose score
- * is already at or below `floor` is skipped, and keeps that score.
+ * `bases` holds the keyword scores. If `tails` is 0, only the heads are read, and the score is an upper
+ * bound. A vector whose score is already at or below `floor` is skipped, and keeps that score.
  */
 // prettier-ignore
 export function scanCodes(heads: usize, tails: usize, count: usize, end0: usize, end1: usize, end2: usize, end3: usize, query: usize, boost: f32, bases: usize, scores: usize, floor: f32): void {

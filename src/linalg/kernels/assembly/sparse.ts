@@ -1,7 +1,7 @@
 // Products of a CSR matrix A (starts, indices, values) with panels: dense matrices one cache line wide.
 import { addProduct, LINE, storeLine } from "./lanes";
 
-/** A long sparse row is summed in runs of 256 entries, which bounds its rounding error. */
+/** The number of entries of a sparse row in each partial sum. Partial sums limit a long row's rounding error. */
 const RUN: usize = 256;
 
 /**
@@ -11,8 +11,8 @@ const RUN: usize = 256;
 const BAND: usize = 64;
 
 /**
- * A column is cold (its panel row has probably left the cache) if none of the last 40,000 matrix entries used
- * it.
+ * A column of A is cold, and its rows of X and Z are prefetched, if none of this many preceding entries of A
+ * was in it. Those rows have then probably left the cache.
  */
 const COLD: usize = 40000;
 
@@ -144,8 +144,8 @@ export function sparseProducts64(starts: usize, indices: usize, values: usize, r
 }
 
 /**
- * Computes Y = Aᵀ · X, and then Z = A · Y. If `copy` is not 0, row i of Y is also written to row first + i ·
- * step of that panel.
+ * Computes Y = Aᵀ · X, and then Z = A · Y. If `copy` is not 0, row i of Y is also written to row (first + i ·
+ * step) of the matrix at `copy`.
  */
 // prettier-ignore
 function wideGram<T>(starts: usize, indices: usize, values: usize, rows: usize, columns: usize, x: usize, y: usize, z: usize, copy: usize, first: usize, step: usize): void {

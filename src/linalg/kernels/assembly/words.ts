@@ -114,7 +114,7 @@ function numberOf(table: usize, key: usize, size: usize): usize {
   return added;
 }
 
-/** Returns the number of the word with this zero-padded key, after adding the word to the table if necessary. */
+/** Returns the number of the word whose zero-padded UTF-8 is at `key`, adding it to the table if necessary. */
 export function numberWord(table: usize, key: usize): usize {
   return numberOf(table, key, sizeOf(key));
 }
@@ -180,8 +180,8 @@ export function addPlainWords(
 }
 
 /**
- * Returns the first position from `at` on in the classified text where a sign may touch a word, as one does
- * in every name such as max_size or --force. Returns `length` or more if there is none.
+ * Returns the first position from `at` on in the output of `classifyText` where a sign (class 1 or 254) may
+ * touch a word, as in max_size or --force. Returns `length` or more if there is none.
  */
 export function findName(bytes: usize, at: usize, length: usize): usize {
   for (; at < length; at += 16) {
