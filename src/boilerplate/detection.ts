@@ -5,28 +5,28 @@
 //   for, with weight (own letters − letters needed) / all letters, if its document has enough own text;
 //   against, with weight 1, if it does not.
 //
-// So many versions of one text carry little weight, and exact copies do not vote. A run that nearly every
-// document contains is a page template, and gets no votes against.
+// Near copies of one text have little own text, so they give little support. Exact copies have none, and do
+// not vote. A run that nearly every document contains is a page template, and gets no votes against.
 import { hashOf } from "../text/hash.js";
 import { eachRun, isEdge, KEY, lettersOf, RUN_LETTERS, SEGMENT_SIZE, type Segments } from "./runs.js";
 
 /**
- * The letters of own (unrepeated) text that a document needs to vote that a run is boilerplate:
- * `perRepeatedLetter` for each repeated letter, and at least `min`, a sentence or two. If the own text
- * follows a repeated sentence, the minimum is `afterSentence`, a paragraph, because a quotation, a ticked
- * option or a diagnosis may be the subject of a short text.
+ * The letters of unrepeated text that a document needs to vote that repeated text is boilerplate:
+ * `perRepeatedLetter` for each repeated letter, and at least `min`, a sentence or two. If the repeated text
+ * is a sentence that comes first, the minimum is `afterSentence`, a paragraph, because a quotation, a ticked
+ * option or a diagnosis may be the subject of a short text. A page template needs only `RUN_LETTERS`.
  */
 const OWN_LETTERS = { perRepeatedLetter: 2, min: 80, afterSentence: 400 };
-/** Text that occurs in at least this share of the documents is treated as a page template. */
+/** Text that occurs at least this many times per document, on average, is taken for a page template. */
 const TEMPLATE_SHARE = 0.9;
 /**
- * The votes that a run needs to be boilerplate: one per 2,000 passages, clamped between `min` and `max`. The
- * threshold rises because a large corpus repeats more text by chance.
+ * The net votes that a run of text needs to be boilerplate: one per 2,000 passages, clamped between `min` and
+ * `max`. The threshold rises because a large corpus repeats more text by chance.
  */
 const SUPPORT = { share: 1 / 2000, min: 4, max: 10 };
 /**
- * To be boilerplate regardless of its neighbours, a short segment needs votes worth this share of all
- * passages.
+ * A sentence or line with fewer than `RUN_LETTERS` letters is boilerplate by itself, whatever surrounds it,
+ * only if its votes reach this share of the number of passages.
  */
 const SHORT_SEGMENT_SHARE = 0.1;
 /** Votes are rounded to multiples of this step, so that their floating-point sum is the same in any order. */
@@ -35,7 +35,7 @@ const VOTE_STEP = 2 ** -20;
 /** The segments (sentences, lines and table cells) of the passages of some whole documents. */
 export interface SegmentedRows {
   readonly segments: Segments;
-  /** The index of each passage's first segment. A passage's segments may be followed by an `EDGE`. */
+  /** The index in `segments` at which each passage starts. A passage may end with a page boundary (`EDGE`). */
   readonly segmentStarts: Uint32Array;
   /** The key of the document that each passage belongs to. */
   readonly owners: Uint32Array;
@@ -45,7 +45,7 @@ function neededSupport(passages: number): number {
   return Math.min(SUPPORT.max, Math.max(SUPPORT.min, SUPPORT.share * passages));
 }
 
-/** Returns the hash of every segment in the partitions, including duplicates, in no particular order. */
+/** Returns the hash of every sentence, line and table cell in `parts`, including duplicates. */
 export function segmentKeys(parts: readonly SegmentedRows[]): Int32Array {
   const keys = new Int32Array(parts.reduce((sum, { segments }) => sum + segments.length / SEGMENT_SIZE, 0));
   let end = 0;
@@ -58,8 +58,8 @@ export function segmentKeys(parts: readonly SegmentedRows[]): Int32Array {
 const slotOf = (key: number, bits: number): number => Math.imul(key, 0x9e3779b1) >>> (32 - bits);
 
 /**
- * Returns the number of occurrences of each segment hash that is frequent enough to be boilerplate in a
- * corpus of `passages` passages. Overwrites the contents of `all`.
+ * Counts the hashes in `all`, and returns the counts that are high enough for boilerplate in a corpus of
+ * `passages` passages. Overwrites the contents of `all`.
  */
 export function frequentSegments(all: Int32Array, passages: number): Map<number, number> {
   const needed = neededSupport(passages);
@@ -103,11 +103,11 @@ export function eachDocument(
   }
 }
 
-/** The result of the vote on whether one run of segments is boilerplate. */
+/** The result of the vote on whether one run of sentences or lines (see runs.ts) is boilerplate. */
 export interface RunTally {
-  /** The weighted votes for the run, minus the votes against it. */
+  /** The weighted votes that the text is boilerplate, minus the votes that it is not. */
   support: number;
-  /** True if this is a single segment with fewer than `RUN_LETTERS` letters, counted without its neighbours. */
+  /** True if the text is a single sentence, line or table cell with fewer than `RUN_LETTERS` letters. */
   readonly isShortSegment: boolean;
 }
 
@@ -116,8 +116,8 @@ export function mergeTallies(a: RunTally, b: RunTally): RunTally {
 }
 
 /**
- * Counts one partition's votes on each repeated run, by the run's hash. `frequent` (the count of each
- * frequent segment) and `documents` (the number of documents) describe the whole corpus.
+ * Counts one partition's votes on whether each repeated run (see runs.ts) is boilerplate, by the run's hash.
+ * `frequent`, from `frequentSegments`, and the number of `documents` describe the whole corpus.
  */
 export function tallyRuns(
   part: SegmentedRows,
@@ -140,8 +140,8 @@ export function tallyRuns(
     if (fewestUses === 0) return;
     const { own, repeated, template } = letters;
     const isTemplate = fewestUses >= templateUses;
-    // The higher minimum applies to a repeated sentence that comes before own text. A run of three or more
-    // segments is taken for a menu, not a sentence.
+    // `afterSentence` applies if the repeated text is a sentence and unrepeated text follows it. Three or
+    // more repeated segments together are taken for a menu, not a sentence.
     const minOwn = first < lastOwn && last - first < 2 ? OWN_LETTERS.afterSentence : OWN_LETTERS.min;
     const spare =
       own - (isTemplate ? RUN_LETTERS : Math.max(minOwn, OWN_LETTERS.perRepeatedLetter * repeated));
@@ -185,8 +185,8 @@ export function supportedRuns(tallies: Iterable<[number, RunTally]>, passages: n
 }
 
 /**
- * Returns the hashes of the title suffixes (site names) that are boilerplate: those that end more titles than
- * a run needs votes. The hashes are stored in the same set as those of runs.
+ * Returns the hashes of the site names that are boilerplate. `suffixes` has the number of titles that end in
+ * each name, which must exceed `neededSupport`. The hashes join those of repeated text in `Boilerplate.runs`.
  */
 export function supportedSuffixes(suffixes: ReadonlyMap<string, number>, passages: number): number[] {
   return [...suffixes].flatMap(([suffix, titleCount]) =>

@@ -4,14 +4,14 @@ import type { Span } from "../text/passages.js";
 
 const SIGN = /©|\([Cc]\) ?(?=\d{4} \p{Lu})|(?:Crown )?Copyright:? (?=©|\([Cc]\)|\d{4}\b)/gu;
 /**
- * Matches a year and an owner after a copyright sign. Without them, a sign that follows a word is taken to be
- * part of a product's name.
+ * Matches a year and a copyright holder after a copyright sign. Without them, a sign that follows a word is
+ * taken to be part of a product's name.
  */
 const YEAR_AND_OWNER = /[^\d\n]{0,20}\d{4},? \p{Lu}/uy;
 const SENTENCE = /[^\n\f]{1,300}?(?:[.!?。](?=[\s\p{Lu}\p{Lo}])|(?![^\n\f]))/uy;
 /**
- * Matches a year and an owner that run on into the main text without a full stop. The last capitalised word
- * is left out, because it is the first word of that text.
+ * Matches a year and a copyright holder that run on into the main text without a full stop. The last
+ * capitalised word is left out, because it is the first word of that text.
  */
 const OWNER = / ?©? ?\d{4}(?:,? (?:\p{Lu}\S*|&|and|of)){1,12}(?= \p{Lu})/uy;
 const RIGHTS =
@@ -19,7 +19,7 @@ const RIGHTS =
 const MAX_OWNER_WORDS = 20;
 const MAX_NOTICE_LENGTH = 600;
 
-/** True if the sentence mentions rights, or is short and at least half of its words are capitalised. */
+/** True if the sentence mentions rights, or looks like names: short, with at least half its words capitalised. */
 function continuesNotice(sentence: string): boolean {
   const words = sentence.match(/\p{L}+/gu) ?? [];
   const names = words.filter((word) => /^\p{Lu}/u.test(word));

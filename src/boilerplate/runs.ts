@@ -7,12 +7,12 @@ import type { Span } from "../text/passages.js";
 import { addressesAndNotices } from "./addresses.js";
 import { eachSegment } from "./segments.js";
 
-/** The number of letters (about eight words) that a sequence of segments needs to count as a run. */
+/** Sentences or lines are joined into a run (a shingle) until it has this many letters, about eight words. */
 export const RUN_LETTERS = 40;
 
 /**
- * Consecutive segments, packed as `SEGMENT_SIZE` integers each: the segment's hash, its number of letters,
- * and the start and end of its tokens. There is an `EDGE` before and after each page.
+ * Consecutive segments (sentences, lines and table cells), each packed as `SEGMENT_SIZE` integers: its hash,
+ * its number of letters, and the start and end of its tokens. There is an `EDGE` before and after each page.
  */
 export type Segments = Int32Array;
 export const KEY = 0;
@@ -21,7 +21,7 @@ export const START = 2;
 export const END = 3;
 export const SEGMENT_SIZE = 4;
 const EDGE_LETTERS = 2 ** 30;
-/** A sentinel segment that marks a page boundary. Its huge letter count ends any run that reaches it. */
+/** A sentinel in `Segments` that marks a page boundary. Its huge letter count stops `eachRun` from passing it. */
 export const EDGE: readonly number[] = [1, EDGE_LETTERS, 0, 0];
 
 export function lettersOf(segments: Segments, segment: number): number {
@@ -32,12 +32,12 @@ export function isEdge(segments: Segments, segment: number): boolean {
   return lettersOf(segments, segment) === EDGE_LETTERS;
 }
 
-/** Receives a run's hash and the indices of its first and last segments, inclusive. */
+/** Receives the hash of a run of sentences or lines, and its first and last indices in `Segments`, inclusive. */
 export type RunVisitor = (key: number, first: number, last: number) => void;
 
 /**
- * Visits a segment as a run by itself. If it has fewer than `RUN_LETTERS` letters, also visits the
- * full-length run that starts with it and the one that ends with it.
+ * Visits a segment (a sentence, line or table cell) by itself. If it has fewer than `RUN_LETTERS` letters,
+ * also visits it extended forwards, and then backwards, to that many letters or to the edge of the page.
  */
 export function eachRun(segments: Segments, segment: number, visit: RunVisitor): void {
   const visitRun = (first: number, last: number): void => {
@@ -58,9 +58,9 @@ export function eachRun(segments: Segments, segment: number, visit: RunVisitor):
 }
 
 /**
- * Sets `marks` to 1 for each of one document's segments, from `first` up to `end`, that is in a boilerplate
- * run. If that would mark the whole document, nothing is marked, since the document is then the source of the
- * text. `mayRecur` is an optional quick test that skips segments known not to repeat.
+ * Sets `marks` to 1 for each segment (sentence, line or table cell) from `first` up to `end`, one document's
+ * range, that is in one of the boilerplate `runs`. If that would mark the whole document, nothing is marked,
+ * since the document is then the source of the text. `mayRecur` is a quick test that rules segments out.
  */
 export function markBoilerplate(
   segments: Segments,
@@ -78,8 +78,8 @@ export function markBoilerplate(
 }
 
 /**
- * Removes the boilerplate from a text that is not in the index, as indexing it would. `runs` contains the
- * hashes of the boilerplate runs.
+ * Removes the boilerplate from a text that is not in the index, as indexing would. `runs` has the hashes of
+ * the repeated text to remove.
  */
 export function withoutBoilerplate(text: string, runs: ReadonlySet<number>): string {
   const segments = [...EDGE];
@@ -89,8 +89,8 @@ export function withoutBoilerplate(text: string, runs: ReadonlySet<number>): str
     let position = 0;
     let nextExcluded = 0;
     /**
-     * Keeps the text between two segments, such as numbers, as indexing does. Addresses and notices are
-     * dropped.
+     * Keeps the letterless text between sentences, such as numbers, as indexing does, but drops the
+     * `excluded` addresses and copyright notices.
      */
     const keepGap = (end: number): void => {
       while (excluded[nextExcluded]?.[0] < end) {

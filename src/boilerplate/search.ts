@@ -16,14 +16,14 @@ import {
 import type { Boilerplate } from "./subtraction.js";
 import { mergeSuffixGroups, siteSuffixes, type TitleStatistics } from "./title-suffixes.js";
 
-/** The data that boilerplate detection needs from one partition: its segments and its title statistics. */
+/** The input to boilerplate detection from one partition: its hashed sentences and lines, and title counts. */
 export type SearchedPart = SegmentedRows & { readonly titles: TitleStatistics };
 
 /** One MapReduce step of boilerplate detection. `Shared` is the corpus-wide data that every task receives. */
 export interface Reduction<Shared, Summary, Entry> {
   /** The map step: summarises some partitions by key. */
   summarise(parts: Iterable<SearchedPart>, shared: Shared): Summary;
-  /** The shuffle step on a cluster: splits a summary into `shards` parts by key, so that equal keys meet. */
+  /** The shuffle step on a cluster: splits a summary into `shards` parts, with equal keys in the same part. */
   shard(summary: Summary, shards: number): Summary[];
   /** The reduce step: merges summaries, and returns the entries that pass the reduction's test. */
   keep(summaries: readonly Summary[], shared: Shared): Entry[];
@@ -47,8 +47,8 @@ function byKey<Shared, Key extends string | number, Value, Entry>(
 }
 
 /**
- * The reduction that finds frequent segments. There are too many segments for a Map, so a summary is a flat
- * array of their hashes, and each shard gets one range of hash values.
+ * The reduction that finds frequent segments (sentences, lines and table cells). There are too many for a
+ * Map, so a summary is a flat array of their hashes, and each shard gets one range of hash values.
  */
 const segments: Reduction<number, Int32Array, [key: number, uses: number]> = {
   summarise: (parts) => segmentKeys([...parts]),
@@ -101,7 +101,7 @@ export const REDUCTIONS = {
 type Name = keyof typeof REDUCTIONS;
 type Entries<Own extends Name> = ReturnType<(typeof REDUCTIONS)[Own]["keep"]>;
 
-/** A request for the executor to run one of the `REDUCTIONS`, and to reply with the entries that it keeps. */
+/** Asks the caller of `searchBoilerplate` to run one of the `REDUCTIONS`, and to reply with its entries. */
 export interface Request {
   readonly name: Name;
   readonly shared: unknown;

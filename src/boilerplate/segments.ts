@@ -4,9 +4,10 @@ import { classAt, LETTER, UNSPACED } from "../text/characters.js";
 import type { Span } from "../text/passages.js";
 
 /**
- * Receives a segment's hash, its number of letters and its offsets. `key` hashes only the last
- * `HASHED_LETTERS` letters, so it ignores ASCII case, digits, punctuation, and any names filled in at the
- * start of a long sentence. Stored models contain these hashes, so they must not change.
+ * Receives the hash, number of letters and offsets of a sentence, line or table cell. The hash, `key`,
+ * ignores ASCII case, digits and punctuation. It covers only the last `HASHED_LETTERS` letters, so a name
+ * filled in at the start of a long sentence does not change it. Stored models contain these hashes, so they
+ * must not change.
  */
 export type SegmentVisitor = (key: number, letters: number, start: number, end: number) => void;
 
@@ -18,22 +19,22 @@ const BASE_POWER = Array.from({ length: HASHED_LETTERS }).reduce<number>(
   1,
 );
 /**
- * A ring buffer of the hashes of a segment's most recent prefixes. The hash of the segment's last letters is
- * computed from the difference of two prefix hashes.
+ * A ring buffer of the rolling hash after each recent letter. The hash of a sentence's last `HASHED_LETTERS`
+ * letters is computed from the difference of two of these.
  */
 const prefixHashes = new Int32Array(128);
 
-/** A letter of a script without spaces, such as Chinese or Japanese, counts as this many letters. */
+/** In a sentence's length, a letter of a script without spaces, such as Chinese, counts as this many letters. */
 const UNSPACED_LETTER_WEIGHT = 3;
 
 /**
- * The roles of characters that need special handling: one that ends a segment, one that may end it, and one
- * outside ASCII. A letter's role is instead 4 × its lower-case code, and an ignored character's is 0.
+ * Values in `ROLES`, for a character that ends a segment (a sentence, line or table cell), one that may end
+ * it, and one outside ASCII. A letter's value is 4 × its lower-case code, and an ignored character's is 0.
  */
 const ENDS = 1;
 const MAY_END = 2;
 const NON_ASCII = 3;
-/** The role of each ASCII character. The last entry, 127, stands for every code unit outside ASCII. */
+/** How `visitSegment` treats each ASCII character. The last entry, 127, stands for all non-ASCII code units. */
 const ROLES = Int32Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (/[a-z]/i.test(character)) return 4 * (code | 32);
@@ -43,8 +44,8 @@ const ROLES = Int32Array.from({ length: 128 }, (_, code) => {
 });
 
 /**
- * Visits the segments of a text in order, skipping the `excluded` spans. A segment without letters, such as a
- * number or a ruled line, is not visited.
+ * Visits the segments (sentences, lines and table cells) of a text in order, skipping the `excluded` spans. A
+ * segment without letters, such as a number or a ruled line, is not visited.
  */
 export function eachSegment(text: string, excluded: readonly Span[], visit: SegmentVisitor): void {
   let start = 0;
@@ -55,8 +56,8 @@ export function eachSegment(text: string, excluded: readonly Span[], visit: Segm
 }
 
 /**
- * Visits the segment that begins at `start`, and returns its end. The loop avoids branching on whether a
- * character is a letter, because the CPU cannot predict that branch.
+ * Visits the sentence, line or table cell that begins at `start`, and returns its end. The loop avoids
+ * branching on whether a character is a letter, because the CPU cannot predict that branch.
  */
 function visitSegment(text: string, start: number, limit: number, visit: SegmentVisitor): number {
   const roles = ROLES;

@@ -12,20 +12,19 @@ import { eachSegment } from "./segments.js";
 const MAX_EXAMPLES = 3;
 const EXAMPLE_LENGTH = 60;
 
-/** The boilerplate that has been detected in a corpus. */
 export interface Boilerplate {
   /** The site names that end many titles, such as " — Django documentation", longest first. */
   readonly titleSuffixes: readonly string[];
-  /** The hashes of the runs of segments, and of the title suffixes, that are boilerplate. */
+  /** The hashes of the repeated text (see runs.ts) and of the title suffixes that are boilerplate. */
   readonly runs: ReadonlySet<number>;
   /**
-   * The number of occurrences of each frequent segment, by hash. If present, every boilerplate run consists
-   * of these segments, so other segments can be skipped.
+   * The number of occurrences of each frequent sentence, line or table cell, by hash. If present, no others
+   * are part of `runs`, so the others can be skipped.
    */
   readonly frequent?: ReadonlyMap<number, number>;
 }
 
-/** The passages of a partition, with both their segments and their tokens. */
+/** The passages of a partition, both as hashed sentences and lines and as tokens. */
 export interface TokenisedRows extends SegmentedRows {
   readonly tokens: Uint32Array;
   /** The start and end offsets of each passage in its document's text, as consecutive pairs. */
@@ -40,11 +39,11 @@ export interface TokenisedRows extends SegmentedRows {
 /** The location of a passage: its document's key, and its start and end offsets in that document's text. */
 export type PassagePlace = readonly [key: number, start: number, end: number];
 
-/** A piece of boilerplate, for the report. Occurrences that start with the same segment count as one piece. */
+/** A piece of boilerplate, for the report. Occurrences with the same first sentence or line count as one. */
 export interface BoilerplatePiece {
   /** The total number of letters in all occurrences of the piece. */
   readonly letters: number;
-  /** A site's name, or the location of one occurrence as a range of segments within a passage. */
+  /** A site's name, or where one occurrence is: a passage, and a range of what `eachSegment` visits in it. */
   readonly text: string | { readonly passage: PassagePlace; readonly first: number; readonly end: number };
 }
 
@@ -52,7 +51,7 @@ export interface BoilerplatePiece {
 export interface Subtracted {
   /** The number of documents that contain boilerplate. */
   readonly documents: number;
-  /** The pieces of boilerplate, by the hash of their first segment. */
+  /** The pieces of boilerplate, by the hash of their first sentence or line, or of the site's name. */
   readonly pieces: Map<number, BoilerplatePiece>;
 }
 

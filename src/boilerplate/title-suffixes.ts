@@ -4,16 +4,15 @@ import { possibleSuffixes } from "../text/titles.js";
 
 /** The minimum number of distinct titles that must end in a suffix for it to be a site's name. */
 const MIN_TITLES = 3;
-/** The minimum share of titles that must end in a suffix, in the folder or file that contains all that do. */
+/** A suffix is a site's name only if it ends at least this share of the titles in its `SuffixGroup.place`. */
 const MIN_SHARE = 0.75;
 
-/** The properties of a document that are needed to detect site names in titles. */
 export interface TitledDocument {
   readonly id: string;
   readonly title: string;
   /** "line" or "page" for a document that is a file. Null for a record, such as a row of a table. */
   readonly locator: string | null;
-  /** Identifies the file that the document came from. Records are grouped by it. */
+  /** Identifies the file that the document came from. The records of one file can form a site. */
   readonly file: number | string | null;
 }
 
@@ -23,7 +22,6 @@ export interface TitledDocument {
  */
 export interface SuffixGroup {
   readonly suffix: string;
-  /** The number of documents whose titles end in the suffix. */
   readonly count: number;
   /** Some distinct titles that end in the suffix. Collection stops once there are `MIN_TITLES`. */
   readonly titles: readonly string[];
@@ -31,7 +29,7 @@ export interface SuffixGroup {
   readonly place: string;
 }
 
-/** The counts from which site names are detected. The statistics of two sets of documents merge key by key. */
+/** The counts from which site names in titles are detected. Those of two partitions can be merged. */
 export interface TitleStatistics {
   /**
    * The number of documents of each kind in each folder, including subfolders. A key is the kind (a file
@@ -39,8 +37,8 @@ export interface TitleStatistics {
    */
   readonly documents: Map<string, number>;
   /**
-   * The documents that have each title suffix. A key is the kind of document, a NUL character, and the
-   * suffix.
+   * The documents that have each title suffix. A key is their file extension (or the source file of records),
+   * a NUL character, and the suffix.
    */
   readonly suffixGroups: Map<string, SuffixGroup>;
 }

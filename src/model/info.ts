@@ -32,7 +32,7 @@ export interface IndexInfo {
    * is "none" if language processing is turned off.
    */
   readonly language: string;
-  /** The settings that are stored with the index. */
+  /** The settings that the index was built with, which stay in force until an option changes them. */
   readonly settings: Settings;
   /**
    * The word vectors that search uses to find related words: "english" for those that ship with the package,
@@ -49,7 +49,7 @@ export interface IndexInfo {
     readonly passages: number;
     /** The passages added or removed, as a share of those that the model was fitted on. */
     readonly share: number;
-    /** The `share` above which the model is refitted automatically: 0.1, or Infinity for a borrowed model. */
+    /** The `share` above which the model is refitted automatically: 0.1, or Infinity for a `borrowed` model. */
     readonly refitAt: number;
   };
   /**
@@ -98,7 +98,7 @@ export function info(state: IndexState): Omit<IndexInfo, "sources" | "formatVers
 
 /** The result of an integrity check that passed. A failed check throws instead. */
 export interface CheckReport {
-  /** Always true. */
+  /** Always true, since a failed check throws. */
   readonly ok: true;
   /** The number of documents in the index. */
   readonly documents: number;

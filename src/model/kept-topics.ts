@@ -10,7 +10,7 @@ export interface KeptTopic {
   readonly name?: string;
 }
 
-/** The list of an index's stored topics, with the baseline against which later documents are judged. */
+/** The topics stored in an index, and the data needed to tell whether newer documents still fit them. */
 export interface KeptTopics {
   /** The topics, in ascending order of id. */
   readonly topics: readonly KeptTopic[];
@@ -19,8 +19,8 @@ export interface KeptTopics {
   /** Documents with this key or a higher one were added after the topics were stored. */
   readonly firstNewKey: number;
   /**
-   * The baseline for new documents: how many documents were counted when the topics were stored, and how many
-   * of those had no topic.
+   * The number of documents when the topics were stored, and how many of them had no topic.
+   * `hasTooManyMisfits` compares newer documents with this baseline.
    */
   readonly usual: Misfits;
 }
@@ -36,13 +36,13 @@ export interface ClassifierShape {
 }
 
 export interface TopicClassifier extends ClassifierShape {
-  /** Returns ln(1 + P(term | topic) / P(term)) for each topic. */
+  /** Returns ln(1 + P(term | topic) / P(term)) for each topic, at index id − 1. */
   readonly logRatios: (term: number) => Float32Array;
 }
 
 /**
- * The stored topics after an edit, with each document's assignment, indexed by its key. If `kept` is absent,
- * the topics are to be deleted.
+ * The stored topics after an edit, and each document's topic (see `TOPIC_ID`), indexed by document key. If
+ * `kept` is absent, the topics are to be deleted.
  */
 export interface EditedTopics {
   readonly kept?: KeptTopics;
@@ -57,11 +57,11 @@ export function idsInUse({ topics, lastId }: KeptTopics): boolean[] {
 /** The bit mask of the topic id in a document's 16-bit assignment. The id 0 means no topic. */
 export const TOPIC_ID = 0x7fff;
 /**
- * The bit of an assignment that marks a document as a poor fit for its topic. With no topic id, it marks a
- * document that is taken to be about a new subject.
+ * The bit of a document's 16-bit topic assignment that marks a poor fit. With topic id 0, it marks a document
+ * that is taken to be about a new subject.
  */
 export const POOR_FIT = 0x8000;
-/** The quantile of held-out documents' scores below which a document is a poor fit for its topic. */
+/** The topic classifier's thresholds are set so that this share of held-out documents count as poor fits. */
 export const POOR_SHARE = 0.1;
 
 /** A number of `documents`, and how many of them are `misfits`, which have no topic or fit their topic poorly. */
@@ -70,12 +70,12 @@ export interface Misfits {
   readonly misfits: number;
 }
 
-/** The minimum number of words, excluding stop words, for a document to be evidence of a new subject. */
+/** `countMisfits` skips a document whose first passage has fewer words than this, excluding stop words. */
 const MIN_WORDS = 3;
 
 /**
  * Counts the documents from `firstRow` on, and those among them that have no topic or fit it poorly. A
- * document is skipped if its first passage is very short, or if `assignmentOf` returns undefined for it.
+ * document is skipped if its first passage is under `MIN_WORDS`, or if `assignmentOf` returns undefined.
  */
 export function countMisfits(
   { owners, lengths }: { readonly owners: Uint32Array; readonly lengths: Uint32Array },
@@ -95,8 +95,9 @@ export function countMisfits(
 }
 
 /**
- * The thresholds for reporting unusually many poorly fitting documents. Their share must exceed the expected
- * share by both `excess` and `standardErrors` standard errors, and there must be at least `misfits` of them.
+ * The thresholds of `hasTooManyMisfits`. The share of documents that fit no topic well must exceed the
+ * expected share by both `excess` and `standardErrors` standard errors, and they must number at least
+ * `misfits`.
  */
 const SIGNIFICANCE = { excess: 0.15, standardErrors: 3, misfits: 3 };
 

@@ -2,7 +2,7 @@
 // answer that used one of their words in passing would draw them all into its topic.
 import type { IndexReader } from "./reader.js";
 
-/** The only words, apart from stop words, that an English non-answer contains. */
+/** An English text with only these words and stop words, such as "no idea", is taken for a non-answer. */
 const WORDS =
   "add answer applicable comment dunno further idea idk know na nil none nope nothing opinion prefer really say sure think unsure";
 

@@ -1,6 +1,5 @@
 // Projection into the latent space: a weighted row x becomes x · V. For a passage that was in the fit, the
-// result is its row of U · Σ. Queries, folded-in documents and single terms are all projected in the same
-// way.
+// result is its row of U · Σ. Queries and folded-in documents are projected in the same way.
 import { Heap, roundUp, withHeap } from "../linalg/kernels/heap.js";
 import { ranges, Team } from "../linalg/kernels/team.js";
 import { type CsrMatrix, slabsOf, squaredNorm } from "../linalg/matrix/csr.js";
@@ -33,7 +32,7 @@ export function hasDirection(termVector: Float32Array): boolean {
   return squaredNorm({ values: termVector }) > NOISE * NOISE;
 }
 
-/** Returns the maximum numbers of rows and of non-zero entries in one chunk of the projection. */
+/** Returns the maximum numbers of rows and of non-zero entries that `projectChunks` handles at once. */
 function chunkLimits(slabs: readonly CsrMatrix[]): Record<"maxRows" | "maxEntries", number> {
   const rows = sum(slabs.map((slab) => slab.rows));
   const entries = sum(slabs.map((slab) => slab.values.length));

@@ -23,7 +23,7 @@ export interface CountList {
   readonly counts: Uint32Array;
 }
 
-/** A passage's int8 quantised vector, in its two stored parts. */
+/** A passage's int8 quantised vector: its leading dimensions in `head`, and the others in `tail`. */
 export type Code = Pick<CodeParts<Int8Array>, "head" | "tail">;
 
 /** A document's metadata: an object that maps field names to JSON values. */
@@ -53,15 +53,14 @@ export interface DocumentBody extends DocumentHead {
 
 /** The topics stored in an index, with each document's assignment and the classifier for new documents. */
 export interface StoredTopics extends KeptTopics {
-  /** Each document's assignment, indexed by its key: a topic id, perhaps with the `POOR_FIT` bit. */
+  /** Each document's topic id, indexed by document key. The id is 0 for none, and may have the `POOR_FIT` bit. */
   readonly assignments: Uint16Array;
   readonly classifier: TopicClassifier;
 }
 
 /**
- * Read access to one version of an index. Search, topics and export read the index only through this
- * interface. A row of the matrix is a passage, and a column is a term. Implementations may load data lazily;
- * store/ has the one for SQLite.
+ * Read access to one version of an index, for search, topics and export. A row of the matrix is a passage,
+ * and a column is a term. Implementations may load data lazily; store/ has the one for SQLite.
  */
 export interface IndexReader {
   readonly state: IndexState;
@@ -74,22 +73,22 @@ export interface IndexReader {
   readonly analyser: Analyser;
   /** Returns a term's number, or undefined if the index does not have the term. */
   findTerm(term: string): number | undefined;
-  /** Returns the entry for a term number, or undefined if no passage contains the term any more. */
+  /** Returns the entry for a term number, or undefined if the term has been removed from the vocabulary. */
   term(id: number): TermEntry | undefined;
   /**
-   * Returns the list of all terms as chunks of text, with the model's commonest terms first. Each line has a
-   * term and its other forms, separated by tabs. If `start` is given, a reader may omit the lines in which
-   * nothing has that prefix. Otherwise it need only return the words and compound names, in any order.
+   * Returns the vocabulary as chunks of text, with one `lexiconLine` for each term and the model's commonest
+   * terms first. Given `start`, a reader may omit the lines in which nothing starts with it. Without `start`,
+   * a reader may list only the words and compound names (such as `os.path`), in any order.
    */
   lexicon(start?: string): readonly string[];
-  /** The hashes of the runs of text that the fit found to be boilerplate: see boilerplate/runs.ts. */
+  /** The hashes of the repeated text that the fit found to be boilerplate: see boilerplate/runs.ts. */
   readonly boilerplate: ReadonlySet<number>;
   /** Each term's global weight. It is 0 for a stop word or any other prefixed term (see text/marks.ts). */
   readonly weights: Float32Array;
 
   /** The source of related words and word rarities. Undefined if the index uses no word vectors. */
   readonly thesaurus: Thesaurus | undefined;
-  /** The thesaurus with access to the word vectors themselves. An exported static site does not have it. */
+  /** The same thesaurus, typed to expose its word vectors. An exported static site does not have it. */
   readonly corpusWords?: CorpusWords;
   readonly synonyms: readonly SynonymRule[];
   /** A spelling check for the index's language. Undefined if Latent has no word list for the language. */
@@ -103,15 +102,14 @@ export interface IndexReader {
    */
   packedPostings(term: number): readonly Uint8Array[];
 
-  /** Returns the terms of one passage, with their count cells. */
+  /** Returns the terms of one passage, each with its frequency and flags. */
   counts(row: number): CountList;
-  /** Returns the whole count matrix. */
   allCounts(): CountRows;
-  /** Returns the count cell for a passage and a term, or undefined if the passage does not contain the term. */
+  /** Returns a term's frequency and flags in a passage (see terms/cell.ts), or undefined if it is not there. */
   cell(row: number, term: number): number | undefined;
   /** The number of words in each passage, excluding stop words and boilerplate. */
   readonly lengths: Uint32Array;
-  /** For each passage, the number of distinct terms in its document's title. Only a first passage has any. */
+  /** The number of distinct stems in the title, for a document's first passage. It is 0 for the others. */
   readonly titleLengths: Uint32Array;
 
   /** Returns a model term's row of V. */
@@ -122,9 +120,9 @@ export interface IndexReader {
    */
   rowVector(row: number, code?: Code): Float32Array;
   /**
-   * Returns the heads or the tails of all passages' int8 quantised vectors (see `CodeParts`), in order. Both
-   * parts are divided into chunks at the same passages. `firstRow` is above 0 only for a reader that
-   * implements `headsChangedSince`.
+   * Returns the leading ("heads") or remaining ("tails") dimensions of the passages' int8 quantised vectors,
+   * in order: see `CodeParts`. Both are divided into chunks at the same passages. A caller passes a
+   * `firstRow` above 0 only to a reader that implements `headsChangedSince`.
    */
   codes(part: "heads" | "tails", firstRow?: number): Iterable<Uint8Array>;
 
@@ -141,13 +139,12 @@ export interface IndexReader {
   head(key: number): DocumentHead;
   heads(): Iterable<DocumentHead>;
   /**
-   * Returns the documents that have changed since the version of the index with this digest, by key. A
-   * removed document maps to undefined. Returns undefined if the changes are not known.
+   * Returns the documents that have changed since the index had this `IndexState.digest`, by key. A removed
+   * document maps to undefined. Returns undefined if the changes are not known.
    */
   headsChangedSince?(digest: number): ReadonlyMap<number, DocumentHead | undefined> | undefined;
   /** Returns the modification time of each document that is a file, by key, in milliseconds since 1970. */
   fileTimes?(): ReadonlyMap<number, number>;
-  /** The topics stored in the index, or undefined if there are none. */
   readonly keptTopics?: StoredTopics;
   /**
    * Returns all document keys in source order: files sorted by path, each file's records in their own order,
@@ -161,7 +158,7 @@ export interface IndexReader {
   /** Returns a path by which the user can open the document's file. Returns undefined for a record. */
   pathOf(document: DocumentBody): string | undefined;
 
-  /** Releases the index before a long computation, so that writers need not wait. The next read reacquires it. */
+  /** Ends the read transaction before a long computation, so writers need not wait. The next read starts one. */
   release(): void;
 }
 

@@ -3,21 +3,21 @@
 // the detail, and no single k suits every query.
 import { roundUp } from "../linalg/kernels/heap.js";
 
-/** The minimum number of dimensions in a resolution. A cosine in fewer dimensions is mostly chance. */
+/** No cosine is taken in fewer leading dimensions than this, unless k is lower: it would be mostly chance. */
 const MIN_DIMENSIONS = 8;
 const VECTORS_PER_SLAB = 32;
 
 export type PerResolution = readonly [number, number, number, number];
 
-/** Returns the number of dimensions at each of the four resolutions: [32, 64, 128, 256] for k = 256. */
+/** Returns the four numbers of leading dimensions in which cosines are taken: [32, 64, 128, 256] for k = 256. */
 export function resolutionsOf(k: number): PerResolution {
   const part = (divisor: number): number => Math.max(Math.min(k, MIN_DIMENSIONS), Math.round(k / divisor));
   return [part(8), part(4), part(2), k];
 }
 
 /**
- * Returns the byte offset at which each resolution ends in a passage's int8 quantised vector. The entries
- * that each resolution adds are padded to a multiple of 16 bytes.
+ * Returns the byte offset at which each prefix from `resolutionsOf` ends in a passage's int8 quantised
+ * vector. The entries that each prefix adds are padded to a multiple of 16 bytes.
  */
 export function codeEnds(k: number): PerResolution {
   const sizes = resolutionsOf(k);
@@ -26,9 +26,10 @@ export function codeEnds(k: number): PerResolution {
 }
 
 /**
- * The three parts of a passage's stored vector (see linalg/kernels/assembly/latent.ts). `head` has four
- * normalising factors and the first two resolutions as int8, and `tail` has the other two. `rest` has the
- * quantisation step and the rounding errors, which restore about 16 bits of precision.
+ * The three parts of a passage's stored vector (see linalg/kernels/assembly/latent.ts). `head` has a
+ * normalising factor for each prefix from `resolutionsOf`, and then the first two prefixes (about k/4
+ * dimensions) as int8. `tail` has the other dimensions. `rest` has the quantisation step and the rounding
+ * errors, which restore about 16 bits of precision.
  */
 export type CodeParts<Part> = Readonly<Record<"head" | "tail" | "rest", Part>>;
 

@@ -4,7 +4,7 @@ import type { Weighting } from "../terms/weighting.js";
 import type { SearchFields } from "../text/marks.js";
 
 export const MAX_DIMENSIONS = 1024;
-/** The default number of dimensions for a corpus that is large enough: see `defaultDimensions`. */
+/** The upper limit of `defaultDimensions`. */
 export const MAX_DEFAULT_DIMENSIONS = 256;
 
 /** A refit is due once the passages added or removed exceed this share of those that the model was fitted on. */
@@ -19,7 +19,7 @@ export const BOILERPLATE_CHOICES = ["omit", "keep"] as const;
 export interface Settings {
   /**
    * The number of latent dimensions, at most 1,024. The default, null, uses a third of the number of
-   * passages, up to 256.
+   * passages, but at least 2 and at most 256.
    */
   readonly dimensions: number | null;
   /** How term counts are weighted before the SVD: "log-entropy" (the default), "tfidf" or "count". */
@@ -46,8 +46,8 @@ export interface Settings {
   /** The maximum number of terms in the model. The commonest are kept. The default is 200,000. */
   readonly maxTerms: number;
   /**
-   * Whether to "omit" (the default) or "keep" boilerplate in the model. Boilerplate is text that repeats
-   * across documents, URLs, e-mail addresses and copyright notices. Keyword search finds it either way.
+   * Whether to "omit" (the default) or "keep" boilerplate in the model. Boilerplate means URLs, e-mail
+   * addresses, copyright notices and text that repeats across documents. Keyword search finds it either way.
    */
   readonly boilerplate: (typeof BOILERPLATE_CHOICES)[number];
   /**

@@ -8,8 +8,8 @@ import type { Settings } from "./settings.js";
 import type { Model } from "./state.js";
 
 /**
- * A fitted latent space by itself, which another index can use as a borrowed model. It has everything needed
- * to project a text, and nothing about any individual document.
+ * A fitted latent space by itself, which another index can use ("borrow") instead of fitting its own. It has
+ * everything needed to project a text, and nothing about any individual document.
  */
 export interface Space {
   readonly settings: Settings;
@@ -19,7 +19,7 @@ export interface Space {
   readonly terms: readonly { readonly term: string; readonly borrowed: BorrowedTerm }[];
   readonly weights: Float32Array;
   readonly termVectors: Float32Array;
-  /** The hashes of the runs of text that are boilerplate: see boilerplate/runs.ts. */
+  /** The hashes of the repeated text that is boilerplate: see boilerplate/runs.ts. */
   readonly runs: ReadonlySet<number>;
 }
 
@@ -51,9 +51,9 @@ export function spaceOf(reader: IndexReader): Space {
 }
 
 /**
- * Returns the word and document frequency that a model may reveal for a term. The word is the commonest
- * spelling that at least two documents use, or the stem if there is none. Returns undefined if only one
- * document contains the term, in however many passages.
+ * Returns the word and document frequency that an exported model may reveal for a term. The word is the
+ * commonest spelling that at least two documents use (ignoring accents), or the stem if there is none.
+ * Returns undefined if only one document contains the term, in however many passages.
  */
 function sharedWord(reader: IndexReader, id: number, entry: TermEntry): BorrowedTerm | undefined {
   const { owners } = reader;
@@ -66,7 +66,8 @@ function sharedWord(reader: IndexReader, id: number, entry: TermEntry): Borrowed
   const forms = formsOf(entry);
   const shared = entry.spellings.find(([word]) => {
     const index = forms.indexOf(fold(word));
-    // The last form bit of a count cell stands for several forms, so it cannot show that this form is shared.
+    // Postings have one bit for each unaccented spelling, but the last bit stands for all the remaining ones,
+    // so it cannot show that two documents use this one.
     return index < FORMS - 1 && isShared(rows.filter((_, at) => formsIn(cells[at]) & formBit(index)));
   });
   return [shared?.[0] ?? entry.term, entry.documentFrequency];

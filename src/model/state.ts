@@ -16,7 +16,7 @@ export interface Model {
   readonly squaredNorm: number;
   /** The SVD solver's convergence record. Null before the first fit. */
   readonly convergence: Convergence | null;
-  /** The number of hash buckets, each a stored block, that the terms' postings are spread over. */
+  /** The number of stored blocks that the postings are spread over, by term number modulo this number. */
   readonly buckets: number;
   /** True if the model was fitted on another corpus. `rows` and `squaredNorm` then describe that corpus. */
   readonly isBorrowed?: true;
@@ -29,7 +29,6 @@ export interface Knowledge {
    * corpus is in English.
    */
   readonly wordVectors: "english" | "own" | "none";
-  /** The number of synonym rules that the user has supplied. */
   readonly synonyms: number;
   /** A counter that increases whenever the word vectors or synonyms change, so that an open index notices. */
   readonly revision: number;
@@ -44,10 +43,10 @@ export interface IndexState {
   readonly titleSuffixes: readonly string[];
   readonly model: Model;
   readonly keptTopics?: KeptTopics;
-  /** The shape of the stored classifier for the kept topics. A refit renumbers the terms, and so discards it. */
+  /** The size and thresholds of the stored topic classifier. A refit renumbers the terms, and so discards it. */
   readonly topicClassifier?: ClassifierShape;
   readonly documents: number;
-  /** The key that the next new or changed document will get. */
+  /** The internal number (`DocumentHead.key`) that the next new or changed document will get. */
   readonly nextKey: number;
   /**
    * A running checksum of the changes to the documents, so that each version of the index has a distinct
@@ -61,8 +60,8 @@ export interface IndexState {
   /** The number of passages added or removed since the fit. */
   readonly changedRows: number;
   /**
-   * The amount of text added since the fit, in passages, that consists of frequent words missing from the
-   * model. Too much of it makes a refit due: see sync/staleness.ts.
+   * The weight of the frequent words that the model lacks, in the text added since the fit. A passage made
+   * only of such words adds 1. Too high a total makes a refit due: see sync/staleness.ts.
    */
   readonly missedRows: number;
   /** The number of newest passages that have not yet been merged into the stored postings. */
@@ -77,9 +76,9 @@ export interface IndexState {
   readonly liveTerms: number;
   /** The number of entries in the count matrix, for terms of every kind. */
   readonly entries: number;
-  /** The number of entries in the count matrix whose term is a plain stem or a stop word. */
+  /** The number of entries in the count matrix whose term is a stop word or a stem, from the body field. */
   readonly wordEntries: number;
-  /** The number of entries in the count matrix whose term is a plain stem. */
+  /** The number of entries in the count matrix whose term is a stem with no prefix (see text/marks.ts). */
   readonly stemEntries: number;
   /** The sum of the passages' lengths in words, excluding stop words and boilerplate. */
   readonly words: number;

@@ -1,5 +1,5 @@
-// A multinomial naive Bayes classifier, which is trained on the documents that have a kept topic and assigns
-// topics to new documents. With x = ln(1 + count) for each term, a document's score for a topic is
+// A multinomial naive Bayes classifier, which is trained on the documents that have a stored topic and
+// assigns topics to new documents. With x = ln(1 + count) for each term, a document's score for a topic is
 //
 //   Σ x · ln(1 + P(term | topic) / P(term)) / Σ x
 import { row, zeros32 } from "../linalg/matrix/dense.js";
@@ -11,14 +11,11 @@ import { POOR_FIT, POOR_SHARE, TOPIC_ID, type TopicClassifier } from "./kept-top
 import { nonAnswerTerms } from "./non-answers.js";
 import type { IndexReader } from "./reader.js";
 
-/** A document gets no topic unless its best score exceeds this share of that topic's threshold for a poor fit. */
+/** A document gets no topic unless its best score exceeds this share of that topic's entry in `poorScores`. */
 const NO_FIT_SHARE = 0.3;
 const HELD_OUT_DOCUMENTS = 2000;
 
-/**
- * Consecutive rows of the count matrix, with the data that the topic classifier needs to group and filter
- * them.
- */
+/** The topic classifier's input: consecutive rows of the count matrix, and the document that each is from. */
 export interface OwnedRows {
   readonly counts: CountRows;
   /** The key of each passage's document, or 0 for a removed passage. A document's passages are consecutive. */
@@ -29,7 +26,6 @@ export interface OwnedRows {
   readonly nonAnswers: ReadonlySet<number>;
 }
 
-/** Gathers the topic classifier's input for some rows of counts, by default all those of the index. */
 export function ownedRows(
   reader: IndexReader,
   counts: CountRows = reader.allCounts(),
@@ -72,7 +68,7 @@ function eachDocument(
 
 /**
  * Trains the topic classifier. `assignments` is indexed by document key, and `topics` is the highest topic
- * id. The returned `table` has a row for each term, with its log ratio for each topic.
+ * id. The returned `table` has ln(1 + P(term | topic) / P(term)), with a row for each term.
  */
 export function learnTopics(
   reader: IndexReader,
@@ -81,8 +77,8 @@ export function learnTopics(
 ): TopicClassifier & { readonly table: Factor } {
   const rows = ownedRows(reader);
   const { model, termIds, settings } = reader.state;
-  // A borrowed model lacks the very words that distinguish this corpus's documents, so use all terms with
-  // one.
+  // A model that was fitted on another corpus lacks the very words that distinguish this corpus's documents.
+  // In that case the classifier uses all of the index's terms, not only the model's.
   const terms = model.isBorrowed ? termIds : model.terms;
   const minDocumentFrequency = model.isBorrowed ? 1 : settings.minFrequency;
   const table = zeros32(terms, topics);
@@ -194,8 +190,8 @@ export function scoreDocuments(
 }
 
 /**
- * Returns the assignment for a document's scores: the id of the best topic, with the `POOR_FIT` bit if its
- * score is low, or 0 if the score is far too low.
+ * Returns the id of the topic with the best score. The id has the `POOR_FIT` bit if that score is below the
+ * topic's entry in `poorScores`, and is 0 if the score is at most `NO_FIT_SHARE` of that entry.
  */
 export function assignmentFor(scores: Float64Array, { poorScores }: TopicClassifier): number {
   const best = Math.max(...scores);

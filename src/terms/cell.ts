@@ -4,7 +4,7 @@
 //   bits 0–19    the term's frequency in the passage
 //   bit 20       set if the term is in the title
 //   bit 21       set if the term is in a heading
-//   bits 22–31   the term's forms that the passage contains, one bit for each entry of `formsOf`
+//   bits 22–31   the term's forms (unaccented spellings) in the passage, a bit for each entry of `formsOf`
 //
 // Most cells have only the first form. That case is written as all form bits zero, which takes the fewest
 // bytes to store. The frequency excludes boilerplate, so it is 0 if the passage has the term only in
@@ -17,20 +17,20 @@ export const IN_TITLE = 1 << 20;
 /** The bit of a count cell that is set if the term occurs in a heading. */
 export const IN_HEADING = 1 << 21;
 const FORM_SHIFT = 22;
-/** The number of form bits in a count cell. A term's tenth and later forms all share the last bit. */
+/** The number of bits in a count cell for a term's unaccented spellings. The tenth and later share the last. */
 export const FORMS = 10;
 
-/** Returns the bit that represents a term's form in a bit set of forms, given the form's index in `formsOf`. */
+/** Returns the bit that stands for a term's unaccented spelling, given its index in `formsOf`. */
 export function formBit(index: number): number {
   return 1 << Math.min(index, FORMS - 1);
 }
 
-/** Returns the bit set of the term's forms that a count cell records. */
+/** Returns which of the term's unaccented spellings a count cell records, as a set of `formBit`s. */
 export function formsIn(cell: number): number {
   return cell >>> FORM_SHIFT || 1;
 }
 
-/** Encodes a bit set of forms as the form bits of a count cell. The first form alone is encoded as zero. */
+/** Shifts a set of `formBit`s to its place in a count cell. A set of only the first bit is encoded as zero. */
 export function withForms(forms: number): number {
   return forms === 1 ? 0 : (forms << FORM_SHIFT) >>> 0;
 }

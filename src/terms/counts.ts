@@ -12,7 +12,7 @@ export interface CountRows {
   readonly values: Uint32Array;
 }
 
-/** The count matrix: a row for each passage, a column for each term, and count cells as values. */
+/** The count matrix: a row for each passage, a column for each term, and values as described in cell.ts. */
 export type Counts = CsrMatrix<Uint32Array>;
 
 /** Builds a count matrix row by row. Count cells added to the same row and column are merged. */
@@ -65,9 +65,9 @@ export interface RowSizes {
   readonly lengths: Uint32Array;
   /** The number of distinct title terms in each passage, excluding stop words. */
   readonly titleLengths: Uint32Array;
-  /** The number of matrix entries whose term is a plain stem. */
+  /** The number of matrix entries whose term is a stem with no prefix (see text/marks.ts). */
   readonly stemEntries: number;
-  /** The number of matrix entries whose term is a plain stem or a stop word. */
+  /** The number of matrix entries whose term is a stop word or a stem, from the body field. */
   readonly wordEntries: number;
 }
 

@@ -19,12 +19,12 @@ export type Terms = Pick<TermEntry[], "length" | "at">;
 /** The terms of a corpus, and the mapping from each distinct word to the terms under which it is counted. */
 export interface WordTerms {
   readonly entries: Terms;
-  /** The role of each term, as returned by `roleOf`. */
+  /** The result of `roleOf` for each term: `NON_WORD`, `STOP_WORD`, `FRAGMENT` or `WORD`. */
   readonly roles: Uint8Array;
-  /** The terms of word w are in `terms`, from `starts[w]` up to `starts[w + 1]`. The word's own term is first. */
+  /** Word w is counted under `terms` from `starts[w]` up to `starts[w + 1]`: its main term, then any extras. */
   readonly starts: Uint32Array;
   readonly terms: Uint32Array;
-  /** For each word, the form bits of a count cell that identify the word among the forms of its own term. */
+  /** For each word, the bits of a count cell (see cell.ts) that say which spelling of its main term it is. */
   readonly forms: Int32Array;
   /** Returns a word's spelling, given its number. Returns undefined for a compound name such as `os.path`. */
   readonly spellingOf: (word: number) => string | undefined;
@@ -51,7 +51,7 @@ export class Dictionary {
     this.size += renumberTokens(tokens, numbers, this.#totals);
   }
 
-  /** Removes all words, but keeps the tables' memory for reuse. */
+  /** Removes all words, so that the dictionary can be reused. */
   clear(): this {
     this.size = 0;
     this.#words.take();
@@ -84,7 +84,7 @@ export class Dictionary {
     const starts = new Uint32Array(analysed.starts);
     const terms = new Uint32Array(analysed.terms);
     const totals = this.#totals;
-    // Build a linked list for each term, of the words that have it as their own (first) term.
+    // Build a linked list for each term, of the words whose first (main) term it is.
     const firstWords = new Uint32Array(table.size);
     const nextWords = new Uint32Array(starts.length);
     let maxCells = 0;

@@ -2,10 +2,9 @@ import { isEmoji } from "../text/characters.js";
 import { fold } from "../text/folding.js";
 import { isStem, isStopTerm } from "../text/marks.js";
 
-/** A term's display word and document frequency in the corpus on which a borrowed model was fitted. */
+/** For a model that was fitted on another corpus: a term's display word and document frequency in that corpus. */
 export type BorrowedTerm = readonly [word: string, documentFrequency: number];
 
-/** The index's vocabulary entry for one term. */
 export interface TermEntry {
   /** The term itself: a stem such as `invoic`, or a prefixed term such as `_the` (see text/marks.ts). */
   readonly term: string;
@@ -17,11 +16,12 @@ export interface TermEntry {
    */
   spellings: [word: string, count: number][];
   /**
-   * The term's forms in the order that count cells refer to them. Present only if changes since the fit have
-   * made that order differ from that of `spellings`. A form that no longer occurs is "".
+   * The term's forms (unaccented spellings), in the order of their bits in the count matrix: see cell.ts.
+   * Present only if changes since the fit have made that order differ from that of `spellings`. A form that
+   * no longer occurs is "".
    */
   forms?: string[];
-  /** Present if the term belongs to a borrowed model. Such a term is kept even if no passage contains it. */
+  /** Present if the term came with a model fitted on another corpus. It is kept even if no passage has it. */
   readonly borrowed?: BorrowedTerm;
 }
 
@@ -33,7 +33,7 @@ export function formsOf({ spellings, forms }: TermEntry): string[] {
   return forms ?? spellings.map(([word]) => fold(word));
 }
 
-/** Returns a term's line in the lexicon: the term and then its other forms, separated by tabs. */
+/** Returns a term's line in the vocabulary list: the term and its other unaccented spellings, tab-separated. */
 export function lexiconLine(entry: TermEntry): string {
   const { term, spellings } = entry;
   if (spellings.length === 0 || (spellings.length === 1 && spellings[0][0] === term)) return term;
@@ -81,26 +81,23 @@ function isFragment(word: string): boolean {
 }
 
 /**
- * True if the term is eligible for the SVD: a plain stem that is not a number, a single letter or a similar
- * fragment. With the language "none", every plain stem is eligible.
+ * True if the term is eligible for the SVD: a stem with no prefix that is not a number, a single letter or a
+ * similar fragment. With the language "none", fragments are eligible too.
  */
 export function carriesMeaning(term: string, language: string): boolean {
   return isStem(term) && (language === "none" || !isFragment(term));
 }
 
-/** The role of a prefixed term other than a body stop word. Such a term does not count as a word of the text. */
+/** `roleOf` returns this for a prefixed term (see text/marks.ts) that does not count as a word of the text. */
 export const NON_WORD = 0;
-/** The role of a stop word in the body field. */
+/** `roleOf` returns this for a stop word in a document's text or title. */
 export const STOP_WORD = 1;
-/** The role of a stem that adds to a passage's length but is left out of the SVD, such as a number. */
+/** `roleOf` returns this for a stem that adds to a passage's length but is left out of the SVD, like a number. */
 export const FRAGMENT = 2;
-/** The role of a stem that adds to a passage's length and is eligible for the SVD. */
+/** `roleOf` returns this for a stem that adds to a passage's length and is eligible for the SVD. */
 export const WORD = 3;
 
-/**
- * Classifies a term by how it is counted. The roles are ordered, so any role from `FRAGMENT` up is a plain
- * stem.
- */
+/** Classifies a term by how it is counted. Any result from `FRAGMENT` up means a stem with no prefix. */
 export function roleOf(term: string, language: string): number {
   if (isStem(term)) return carriesMeaning(term, language) ? WORD : FRAGMENT;
   return isStopTerm(term) ? STOP_WORD : NON_WORD;
@@ -120,8 +117,8 @@ export function isReadable(entry: TermEntry): boolean {
 }
 
 /**
- * Returns the index of a spelling's form in `formsOf(entry)`. If the entry has an explicit `forms` list that
- * lacks the form, the form is appended.
+ * Returns the index in `formsOf(entry)` of a spelling without its accents. If the entry has an explicit
+ * `forms` list that lacks it, it is appended.
  */
 export function indexOfForm(entry: TermEntry, word: string): number {
   const { spellings, forms } = entry;

@@ -1,7 +1,6 @@
 // During a build, a token (one occurrence of a word) is a 32-bit integer: the word's number in a `WordTable`,
 // shifted left by three bits, plus the flags below.
 
-/** The number of low bits of a token that are flags. */
 export const FLAG_BITS = 3;
 /**
  * The token flag for boilerplate. Keyword search can find a muted word, but it adds nothing to term

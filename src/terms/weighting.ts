@@ -21,17 +21,17 @@ export const logOfCount = (count: number): number =>
  * statistics for each term, so statistic s of term t is at `SUMS * t + s`.
  */
 export const FREQUENCY = 0;
-/** The offset of a term's document frequency, excluding passages that have the term only in boilerplate. */
+/** In `termSums`, the offset of a term's document frequency outside boilerplate. */
 export const OWN_FREQUENCY = 1;
-/** The offset of Σ count, a term's total number of occurrences. */
+/** In `termSums`, the offset of Σ count, a term's total number of occurrences. */
 export const TOTAL = 2;
-/** The offset of a term's Σ count · ln count, from which its entropy is computed. */
+/** In `termSums`, the offset of Σ count · ln count, from which a term's entropy is computed. */
 export const COUNT_LOG_COUNT = 3;
-/** The offset of the position of a term's first entry in the count matrix, which breaks ties between terms. */
+/** In `termSums`, the offset of where a term first occurs in the matrix, which orders equally common terms. */
 export const FIRST_USE = 4;
 /**
- * The offset of the net votes that a term is a foreign word (see build/foreign-words.ts). A build fills it
- * in.
+ * In `termSums`, the offset of the net votes that a term is a stop word of another language (see
+ * build/foreign-words.ts). build/vocabulary.ts fills it in.
  */
 export const FOREIGN_VOTES = 5;
 /** The number of statistics for each term in the array from `termSums`. */

@@ -15,32 +15,32 @@ export interface Tokens {
   readonly starts: Uint32Array;
 }
 
-/** The indices, in the kernels' table record, of the number of key blocks in use and the number of tokens. */
+/** The indices in `TableMemory.fields` of the number of `BLOCK_BYTES` blocks in use and the number of tokens. */
 const BLOCK_COUNT = 0;
 const TOKEN_COUNT = 1;
-/** Keys are stored in blocks of this many bytes, and a word's number is the index of its first block. */
+/** A word's UTF-8 is stored in blocks of this many bytes, and its number is the index of its first block. */
 const BLOCK_BYTES = 16;
 /**
- * The maximum number of characters passed to the kernels at once. Each character produces at most two tokens
- * and two key blocks.
+ * The maximum number of characters passed to the WebAssembly tokeniser at once. Each character produces at
+ * most two tokens and two blocks of `BLOCK_BYTES`.
  */
 const MAX_PIECE_LENGTH = 2 ** 13;
-/** The maximum size of a key. A term can be longer than its word, since normalisation expands some characters. */
+/** The maximum bytes in a word or term. Normalisation can make a term longer than its word. */
 const MAX_KEY_BYTES = 2 ** 13;
 /**
- * A table starts with room for 2^`INITIAL_BITS` key blocks. It grows fourfold until it has
+ * A `WordTable` starts with room for 2^`INITIAL_BITS` blocks of `BLOCK_BYTES`. It grows fourfold until it has
  * 2^`QUADRUPLING_BITS`, and twofold after that.
  */
 const INITIAL_BITS = 16;
 const QUADRUPLING_BITS = 22;
 /**
  * Matches a text up to its last character that always separates words, so that a long text can be cut there.
- * A piece without such a character is cut inside a word.
+ * If there is no such character, the text is cut inside a word.
  */
 const UP_TO_SEPARATOR = /^[^]*(?:[^\w'+#$@.,\-\x80-\uffff]|[。，、])/;
 
 /**
- * A hash table that assigns a number to each distinct word. Words keep their field and kind prefixes, as
+ * A hash table that assigns a number to each distinct word, including any prefix (see text/marks.ts), as
  * `Analyser.termsOf` expects. The numbers are not consecutive, because a long word takes up several.
  */
 export class WordTable {
@@ -83,9 +83,9 @@ export class WordTable {
   }
 
   /**
-   * Splits a text into words and compound names, and numbers them. A compound name comes after its words, and
-   * its start is recorded as the last character of the surrounding run of text, so that the offsets never
-   * decrease.
+   * Splits a text into words and compound names (such as `os.path`), and numbers them. A compound name comes
+   * after its words. So that offsets never decrease, its start is recorded as the last character of the
+   * unbroken text around it.
    */
   tokenise(text: string): Tokens {
     const pieces: Tokens[] = [];
@@ -112,18 +112,18 @@ export class WordTable {
   }
 }
 
-/** The WebAssembly memory of a `WordTable`, with room for 2^`bits` key blocks. */
+/** The WebAssembly memory of a `WordTable`, with room for 2^`bits` blocks of `BLOCK_BYTES`. */
 class TableMemory {
   readonly bits: number;
   readonly heap: Heap;
-  /** The record in which the kernels keep the table's state. `address` is its location in the heap. */
+  /** The hash table's state, shared with linalg/kernels/assembly/words.ts. `address` is its place in the heap. */
   readonly fields: Uint32Array;
   readonly address: Address;
   readonly slots: Uint32Array;
   readonly keys: Buffer;
   readonly #numbers: Uint32Array;
   readonly #tokens: Tokens;
-  /** Scratch buffers: for one key, for a piece of text in UTF-16, and for that text's character classes. */
+  /** Scratch buffers: for one word in UTF-8, for some text in UTF-16, and for that text's character classes. */
   readonly #key: Buffer;
   readonly #keyAddress: Address;
   readonly #text: Buffer;
@@ -175,8 +175,8 @@ class TableMemory {
   }
 
   /**
-   * Adds another table's packed words, and returns their new numbers. The words are first copied to the end
-   * of the key buffer, of which they may fill at most half.
+   * Adds the words from another table's `take`, and returns their new numbers. The words are first copied to
+   * the end of `keys`, of which they may fill at most half.
    */
   numberAll(words: Uint8Array): Uint32Array {
     const { heap, keys } = this;
@@ -195,8 +195,8 @@ class TableMemory {
     kernels.classifyText(heap.at(this.#text, 2), piece.length, classified);
     fields[TOKEN_COUNT] = 0;
     for (let at = 0; at < piece.length;) {
-      // Find the next run of text that may contain compound names. Add all the words up to its end, and then
-      // the compound names in it.
+      // Find the next unbroken text that may contain compound names, such as `os.path`. Add all the words up
+      // to its end, and then the compound names in it.
       let start = Math.min(piece.length, kernels.findName(classified, at, piece.length));
       let end = start;
       while (classes[end] !== 0) end++;

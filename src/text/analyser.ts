@@ -37,7 +37,6 @@ export interface Token {
   readonly end: number;
   /** The word as shown to users: in lower case, with its accents, and without a clitic such as 's. */
   readonly word: string;
-  /** The term under which the word is indexed. */
   readonly term: string;
 }
 
@@ -56,13 +55,13 @@ export class Analyser {
   readonly #hasTurkishEndings: boolean;
 
   /**
-   * Maps a form to a key that all its inflections share. This tells inflections ("university",
-   * "universities") from other words that only have the same stem ("universe").
+   * Maps a lower-case, unaccented word to a key that its inflections share. This tells inflections
+   * ("university", "universities") from other words that only have the same stem ("universe").
    */
   readonly uninflected: (form: string) => string;
 
   /**
-   * If `uninflected` is omitted, all forms with the same stem count as inflections of one word, which is
+   * If `uninflected` is omitted, all words with the same stem count as inflections of one word, which is
    * close to the truth for the stemmers of most languages.
    */
   constructor(
@@ -120,9 +119,9 @@ export class Analyser {
   }
 
   /**
-   * Returns every term under which a word or a compound name is indexed, with the word's own term first.
-   * `marked` is the text as written, preceded by its field's prefix, if any, and by `NAME` if it is a
-   * compound name. For example, "fetchInvoice" yields "fetchinvoic", "~fetch" and "~invoic".
+   * Returns every term under which a word or a compound name (such as `os.path`) is indexed, with the whole
+   * word's term first. `marked` is the text as written, preceded by its field's prefix, if any, and by `NAME`
+   * if it is a compound name. For example, "fetchInvoice" yields "fetchinvoic", "~fetch" and "~invoic".
    */
   termsOf(marked: string): string[] {
     const field = fieldOf(marked);

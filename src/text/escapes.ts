@@ -5,7 +5,7 @@
 
 const FIELD_SEPARATORS = /[\s\p{Cc}]/gu;
 const LINE_SEPARATORS = /[\p{Cc}\u2028\u2029]/gu;
-/** Matches an escape: a percent sign, any number of "25", and one UTF-8 character of up to three bytes in hex. */
+/** Matches a percent sign, any number of "25", and the hex UTF-8 of a character that may be a separator. */
 const ESCAPE = /%((?:25)*)([0-7][\dA-F]|C2%[89AB][\dA-F]|(?:E[1-3]|EF)%[89AB][\dA-F]%[89AB][\dA-F])/g;
 
 /**

@@ -58,7 +58,7 @@ export function hasDistinctLetters(word: string, language: string): boolean {
 
 /**
  * The languages in which a term is computed from the accented word, either because the stemmer needs accents
- * to recognise endings, or because they mark tone.
+ * to recognise endings, or because accents mark tone.
  */
 export const TERMS_DEPEND_ON_ACCENTS: readonly string[] = ["ga", "hu", "lt", "sv", "tr", "vi"];
 

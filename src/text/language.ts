@@ -62,8 +62,8 @@ export async function detectLanguage(samples: readonly string[]): Promise<string
 }
 
 /**
- * Joins consecutive samples into texts of at least 40 words, and yields each with its word count. The
- * detector can be confidently wrong about a text of only a few words.
+ * Joins consecutive samples into texts of at least 40 words, except for the last, and yields each with its
+ * word count. The language detector can be confidently wrong about a text of only a few words.
  */
 function* joinShort(samples: readonly string[], lengths: readonly number[]): Generator<[string, number]> {
   let text = "";

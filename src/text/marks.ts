@@ -21,20 +21,20 @@ export type Field = string;
  */
 export type SearchFields = Readonly<Record<string, number>>;
 
-/** Returns the term prefixes of all the fields of an index: body, aliases, tags, and then the chosen fields. */
+/** Returns the term prefixes of an index's fields: `BODY`, `ALIAS`, `TAG`, and one for each `chosen` field. */
 export function fieldMarks(chosen: SearchFields): Field[] {
   return [BODY, ALIAS, TAG, ...CHOSEN_MARKS.slice(0, Object.keys(chosen).length)];
 }
 
 /** The term prefix of a stop word, as in `_will`. Stop words are not stemmed, so "will" differs from "wills". */
 export const STOP = "_";
-/** The term prefix of a compound name, which is indexed whole with its punctuation, as in `=__slots__`. */
+/** The term prefix of a compound name (see names.ts) that is indexed with its punctuation, as in `=__slots__`. */
 export const NAME = "=";
 /** The term prefix for the stem of a compound written without its separators: "e-mail" yields `+email`. */
 export const CLOSED = "+";
 /** The term prefix for the stem of a word inside another word: "fetchInvoice" yields `~invoic`. */
 export const PART = "~";
-/** The kind of a term, identified by its prefix. A plain stem has the kind "". */
+/** The prefix that says whether a term is a stop word, a compound or part of a word. It is "" for a stem. */
 export type Kind = "" | typeof STOP | typeof NAME | typeof CLOSED | typeof PART;
 
 /** Returns the prefix of the field that a term belongs to. */
@@ -43,7 +43,7 @@ export function fieldOf(term: string): Field {
   return mark === ALIAS || mark === TAG || (mark < "A" && CHOSEN_MARKS.includes(mark)) ? mark : BODY;
 }
 
-/** Returns the prefix that marks a term's kind, or "" for a plain stem. */
+/** Returns the prefix that follows a term's field prefix: `STOP`, `NAME`, `CLOSED`, `PART`, or "" for a stem. */
 export function kindOf(term: string): Kind {
   const mark = term[fieldOf(term).length];
   return mark === STOP || mark === NAME || mark === CLOSED || mark === PART ? mark : "";

@@ -7,11 +7,11 @@ import type { Span } from "./passages.js";
 const [SHARP, DOLLAR, PLUS, COMMA, MINUS, DOT, AT, UNDERSCORE] = Array.from("#$+,-.@_", (sign) =>
   sign.charCodeAt(0),
 );
-/** The maximum number of consecutive underscores in a compound name. A longer run is taken for a ruled line. */
+/** The most consecutive underscores in a compound name such as `__init__`. More are taken for a ruled line. */
 const MAX_UNDERSCORES = 3;
 /**
- * The maximum length of a word whose trailing minus is part of its name, as in CD8- or Cl-. After a longer
- * word, a minus is taken for a dash.
+ * The maximum length of a word that keeps a trailing minus, as in CD8- or Cl-. After a longer word, a minus
+ * is taken for a dash.
  */
 const MAX_SYMBOL_LENGTH = 4;
 
@@ -83,8 +83,8 @@ export function innerNames(name: string): string[] {
   if (amount !== undefined) return /[,.]/.test(amount) ? [amount] : [];
   if (!/[_-]/.test(name) || !/^[-$@#]|[.]|[-+#]$|-.*-/.test(name)) return [];
   const segments = name.replace(/^[-.$@#]+|[-+#]+$/g, "").split(".");
-  // In a chain of three or more hyphenated pieces, an adjacent pair is a name of its own if the first piece
-  // is a prefix (one letter, pre, non, re or co) or the second is a number.
+  // In a chain of three or more hyphenated pieces, an adjacent pair is also indexed as a compound if the
+  // first piece is a prefix (one letter, pre, non, re or co) or the second is a number.
   const pairs = segments.flatMap((segment) =>
     segment
       .split("-")
@@ -99,7 +99,7 @@ export function innerNames(name: string): string[] {
 
 /**
  * Removes the hyphens from a word of two or three pieces: "e-mail" becomes "email". Returns undefined for any
- * other name, including a range of numbers such as "10-20".
+ * other compound, including a range of numbers such as "10-20".
  */
 export function closedSpelling(name: string): string | undefined {
   const isHyphenated = /^[^-_.$@#]+(?:-[^-_.+#]+){1,2}$/.test(name) && !/\d-\d/.test(name);
@@ -107,7 +107,7 @@ export function closedSpelling(name: string): string | undefined {
 }
 
 /**
- * Returns the alternative spelling of a name without its dots or commas: "25000" for "25,000", "usa" for
+ * Returns the alternative spelling of a compound without its dots or commas: "25000" for "25,000", "usa" for
  * "u.s.a" and "nodejs" for "node.js". Returns undefined if there is none, as for a decimal fraction.
  */
 export function withoutSeparators(name: string): string | undefined {

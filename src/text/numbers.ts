@@ -1,6 +1,5 @@
 // Parses numbers as people write them, with either decimal mark. Tables and metadata filters both use this.
 
-/** A decimal mark. */
 export type DecimalMark = "." | ",";
 
 /** A parsed number, and what its spelling reveals about which decimal mark the data uses. */
@@ -47,7 +46,7 @@ export function asNumber(text: string): number {
   return numeral?.ambiguousMark === "," ? asThousands(numeral.value) : (numeral?.value ?? NaN);
 }
 
-/** Corrects a value such as 1.234, parsed from "1,234", once its mark proves to be a thousands separator. */
+/** Corrects a value such as 1.234, parsed from "1,234", once the comma or dot proves to separate thousands. */
 export function asThousands(value: number): number {
   return Number((value * 1000).toPrecision(12));
 }

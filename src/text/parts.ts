@@ -3,8 +3,8 @@
 import { NOT_ASCII } from "./folding.js";
 
 /**
- * A word with more than `FEW_PIECES` pieces whose mean length is below `MIN_MEAN_PIECE_LENGTH` is taken for a
- * hash or a serial number, whose pieces mean nothing.
+ * A word that splits into more than `FEW_PIECES` camel-case or digit pieces, with a mean length below
+ * `MIN_MEAN_PIECE_LENGTH`, is taken for a hash or a serial number. Its pieces are not indexed.
  */
 const FEW_PIECES = 3;
 const MIN_MEAN_PIECE_LENGTH = 3;
@@ -47,7 +47,7 @@ const AMBIGUOUS_AFFIXES: readonly RegExp[] = [
 ];
 const MAX_STACKED_AFFIXES = 3;
 
-/** Removes the unambiguous affixes, Korean particles and the Arabic article, from a word without accents. */
+/** Removes trailing Korean particles, and a leading Arabic article, from a word without accents. */
 export function withoutAffixes(word: string): string {
   if (!NOT_ASCII.test(word)) return word;
   let shorter = word.replace(PARTICLE, "");
@@ -59,7 +59,7 @@ export function withoutAffixes(word: string): string {
 }
 
 /**
- * Returns the words that remain if ambiguous affixes are removed from a word without accents. For example,
+ * Returns the words that remain if `AMBIGUOUS_AFFIXES` are removed from a word without accents. For example,
  * Hebrew בבית may be a prefix followed by בית.
  */
 export function possibleBases(word: string): string[] {

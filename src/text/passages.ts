@@ -46,7 +46,7 @@ export function splitPassages(text: string, outline: Outline = []): Span[] {
   return spans.length > 0 ? spans : [[0, text.length]];
 }
 
-/** Returns the offset at which to end a passage: the break of the best kind nearest to the target length. */
+/** Returns the offset at which to end a passage: the match nearest to `TARGET_LENGTH` of the best of `BREAKS`. */
 function bestBreak(window: string): number {
   for (const pattern of BREAKS) {
     const ends = Array.from(window.matchAll(pattern), (match) => match.index + match[0].length);

@@ -1,6 +1,6 @@
 /**
- * A full stop does not end a sentence after one of these abbreviations, after a single letter, or after an
- * ordinal such as the German "3.".
+ * A full stop does not end a sentence after one of these abbreviations, after a single letter, or after a
+ * number of one or two digits, which may be an ordinal such as the German "3.".
  */
 const ABBREVIATIONS =
   "Mr|Mrs|Ms|Dr|Prof|St|Gen|Gov|Sen|Rev|Fig|No|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|cf|al|e\\.g|i\\.e|bzw|ca|Nr|vgl|Mme|Sra?|\\p{L}|(?<![.,])\\d\\d?";

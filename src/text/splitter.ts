@@ -15,7 +15,7 @@ export class Splitter {
   start: number = 0;
   end: number = 0;
   readonly #text: string;
-  /** A stack of the start and end offsets of the words that remain in a run of text without spaces. */
+  /** A stack of the offsets of the words still to be returned from a stretch of Chinese, Japanese or Thai. */
   #queued: number[] = [];
 
   constructor(text: string) {

@@ -135,11 +135,10 @@ function withToneInPlace(syllable: string): string {
     .normalize();
 }
 
-/** Creates an analyser that gets its stemmers from `source`. */
 export function analyserWith(analysis: Analysis, source: StemmerSource): Analyser {
   const porter = analysis.language === "en" ? source("en") : undefined;
-  // Remove only the inflectional endings -s, -ed and -ing (Porter's step 1), so that "universities" matches
-  // "university" but not "universe".
+  // Remove only the inflectional endings -s, -ed and -ing (Porter's step 1), so that "universities" gets the
+  // same key as "university" but not as "universe".
   const uninflected: Step | undefined =
     porter &&
     ((word) =>

@@ -7,13 +7,13 @@ import { LANGUAGES_WITH_ENGLISH_WORDS, STEMMED_LANGUAGES } from "./stemmers.js";
 /** The languages for which the `natural` package has its own stop list. */
 export const NATURAL_LISTS: readonly string[] = "en es fa fr id it ja nl no pl pt ru sv uk zh".split(" ");
 /**
- * Chinese, Japanese and Thai text is split into words whatever the corpus's language, so the stop lists of
- * these languages apply along with that of any language.
+ * The languages whose stop lists are added to that of the corpus's language, because Chinese, Japanese and
+ * Thai text is split into words in any corpus.
  */
 const UNSPACED_LANGUAGES = ["zh", "ja", "th"];
 /**
  * The single letters that are real words, and so stay on each language's stop list. The `natural` package
- * lists every letter and digit, which would make "vitamin C" and "vitamin D" the same.
+ * lists every letter and digit as a stop word, which would make "vitamin C" and "vitamin D" the same.
  */
 const ONE_LETTER_WORDS: Readonly<Record<string, string>> = {
   en: "ai", es: "aeouy", fr: "ay", it: "aeio", pt: "aeo", nl: "u", no: "ai", sv: "i", pl: "aiouwz",
@@ -48,7 +48,7 @@ export function languagesByStopWord(): ReadonlyMap<string, readonly string[]> {
   return byWord;
 }
 
-/** The languages that the detector can report but that have neither a stemmer nor a stop list. */
+/** The languages that `detectLanguage` can report but that have neither a stemmer nor a stop list. */
 const ONLY_DETECTED = "am az be is ka kn lo ml or pa sq te".split(" ");
 
 /** Returns the sorted codes of all languages that a user can specify or that can be detected. */

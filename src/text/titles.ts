@@ -30,7 +30,6 @@ export function possibleSuffixes(title: string): string[] {
   return Array.from(title.matchAll(SEPARATOR), ({ index }) => title.slice(index)).slice(-3);
 }
 
-/** The properties of a document from which its labels and searchable fields are taken. */
 export interface DescribedDocument {
   readonly id: string;
   readonly title: string;

@@ -1,11 +1,11 @@
 // Word segmentation for scripts that are written without spaces, such as Chinese, Japanese and Thai.
 import { unifyIdeographs } from "./folding.js";
 
-/** The number of characters passed to Intl.Segmenter at a time, since it takes quadratic time on long runs. */
+/** The number of characters passed to Intl.Segmenter at a time, since its time is quadratic in their number. */
 const WINDOW = 192;
 /**
- * Words within this many characters of a window's end are segmented again in the next window, where their
- * full context is visible.
+ * Words within this many characters of the end of a `WINDOW` of text are segmented again in the next one,
+ * where their full context is visible.
  */
 const OVERLAP = 24;
 /**
@@ -54,7 +54,7 @@ export function withWordSplitter<Result>(splitter: WordSplitter, job: () => Resu
   }
 }
 
-/** Chinese characters that are function words by themselves, and so are never paired with a neighbour. */
+/** Chinese characters that are function words by themselves, so `wordSpans` does not join them into pairs. */
 const PARTICLES =
   "的了是在和與与或及之將将會会為为於于對对從从把被以並并而也都就不有此該该其這这那各每個个一中上下內内時时後后到可要則则請请您你我他她它等所再已未若如即僅仅至由向按";
 
@@ -63,10 +63,10 @@ function isLooseCharacter(word: string): boolean {
 }
 
 /**
- * Returns the start and end offsets of each word in a run of text without spaces, as one flat list. The
- * segmenter leaves an unknown Chinese word as single characters, and most words have two characters. So where
- * an even number of single characters are adjacent, each pair is also returned as a word, just before its two
- * characters.
+ * Returns the start and end offsets of each word in a stretch of text without spaces, as one flat list.
+ * Intl.Segmenter leaves an unknown Chinese word as single characters, and most words have two characters. So
+ * where an even number of single characters are adjacent, each pair is also returned as a word, just before
+ * its two characters.
  */
 export function wordSpans(text: string, start: number, end: number): number[] {
   const run = unifyIdeographs(text.slice(start, end));

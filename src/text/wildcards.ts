@@ -1,6 +1,6 @@
 /**
- * Returns a function that tests a whole text against a pattern in which `*` matches any characters. It never
- * backtracks, so its time is proportional to the text's length for any pattern.
+ * Returns a function that tests a whole text against a pattern in which `*` matches any characters. Unlike a
+ * regular expression, it never backtracks, so a pattern with many stars stays fast.
  */
 export function wildcardTest(pattern: string): (text: string) => boolean {
   const [first, ...middle] = pattern.split("*");

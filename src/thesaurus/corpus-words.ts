@@ -3,16 +3,16 @@ import { Heap } from "../linalg/kernels/heap.js";
 import type { Meaning, RelatedWord, Thesaurus } from "./thesaurus.js";
 import type { WordVectors } from "./word-vectors.js";
 
-/** The number of the corpus's commonest terms that are candidates for related words. */
+/** Only about this many of the corpus's commonest terms are candidates for related words. */
 const MAX_TERMS = 32_768;
 const MAX_RELATED_WORDS = 12;
 /**
- * The minimum cosine for a related word: `linked` if the word-vector table explicitly links the two words,
- * and `unlinked` if the table has no links and the vectors are the only evidence.
+ * The minimum cosine for a related word: `linked` if the word-vector table lists the pair (see
+ * `WordVector.links`), and `unlinked` if the table lists no pairs and the vectors are the only evidence.
  */
 const MIN_SIMILARITY = { linked: 0.25, unlinked: 0.5 };
 const MAX_CACHED_WORDS = 10_000;
-/** Matches a lexicon line whose term has no prefix. It captures the term and the first form after it, if any. */
+/** Matches a `lexiconLine` whose term has no prefix, and captures the term and the spelling after it, if any. */
 const WORD_LINE = /\n([a-z\x80-\uffff][^\t\n]*)(?:\t([^\t\n]*))?/g;
 
 /** A thesaurus that looks words up in a table of word vectors, and draws related words from the corpus. */
@@ -22,7 +22,7 @@ export class CorpusWords implements Thesaurus {
   readonly #relatedCache: Map<number, RelatedWord[]> = new Map();
   #nearest: ((row: number) => RelatedWord[]) | undefined;
 
-  /** `lexicon` returns the corpus's terms and their forms, in the format of `IndexReader.lexicon`. */
+  /** `lexicon` returns the corpus's terms and their spellings, in the format of `IndexReader.lexicon`. */
   constructor(vectors: WordVectors, lexicon: () => Iterable<string>) {
     this.vectors = vectors;
     this.#lexicon = lexicon;
@@ -51,8 +51,8 @@ export class CorpusWords implements Thesaurus {
 }
 
 /**
- * The words in one chunk of the lexicon. `count` is the number of terms without a prefix. `found` lists the
- * candidates for related words, each with its row in the word-vector table.
+ * The words in one chunk of `IndexReader.lexicon`. `count` is the number of terms without a prefix. `found`
+ * lists the candidates for related words, each with its row in the word-vector table.
  */
 interface ChunkWords {
   readonly count: number;
@@ -60,12 +60,12 @@ interface ChunkWords {
 }
 
 /**
- * For each word-vector table, the lexicon chunks that were last looked up in it. A write to the index changes
- * few chunks, so most can be reused.
+ * For each word-vector table, the chunks of `IndexReader.lexicon` that were last looked up in it. A write to
+ * the index changes few chunks, so most can be reused.
  */
 const chunkCache = new WeakMap<WordVectors, Map<string, ChunkWords>>();
 
-/** Looks up each term of a lexicon chunk in the word-vector table, by the term's first form. */
+/** Looks up the terms of one chunk of `IndexReader.lexicon` in the word vectors, by spelling and then by stem. */
 function wordsIn(chunk: string, vectors: WordVectors): ChunkWords {
   const found: [number, string][] = [];
   let count = 0;
@@ -93,8 +93,8 @@ function termsByRow(vectors: WordVectors, lexicon: Iterable<string>): Map<number
 }
 
 /**
- * Returns a function that finds the related words for a row of the word-vector table, nearest first. If the
- * table has links, only the linked terms are candidates. Otherwise all of `terms` are scanned.
+ * Returns a function that finds the related words for a row of the word-vector table, nearest first. The
+ * candidates are `terms`, narrowed to the row's `WordVector.links` if the table has any.
  */
 function nearestFinder(
   vectors: WordVectors,

@@ -6,12 +6,12 @@ import { builtFile } from "../built-file.js";
 import { countBefore } from "../text/sorted.js";
 import { WordVectors } from "./word-vectors.js";
 
-/** The English word list has one file for each of these initials, so that a search decompresses little of it. */
+/** The English word list has one file for each of these initials, so a look-up decompresses only one part. */
 export const INITIALS: readonly string[] = [..."abcdefghijklmnopqrstuvwxyz"];
 
 /**
- * The number of partial reads after which the whole word-vector file is loaded, which takes about as long as
- * that many reads. A single search needs only a few rows.
+ * After this many reads of single ranges, the whole word-vector file is loaded, which takes about as long as
+ * those reads did. It is not loaded at once because a single search needs only a few rows.
  */
 const MAX_PARTIAL_READS = 500;
 
@@ -37,8 +37,8 @@ export function englishVectors(): WordVectors {
 }
 
 /**
- * Returns the English words that start with a letter, sorted, as one string with a line feed on both sides of
- * each word.
+ * Returns the English words that start with `initial`, sorted, as one string with a line feed on both sides
+ * of each word.
  */
 export function englishWords(initial: string): string {
   if (!lists.has(initial))
@@ -46,7 +46,7 @@ export function englishWords(initial: string): string {
   return lists.get(initial) as string;
 }
 
-/** True if the form is in the English word list. Uses binary search over the list's character offsets. */
+/** True if a lower-case, unaccented word is in the English word list, by binary search over character offsets. */
 export function isEnglishWord(form: string): boolean {
   if (!INITIALS.includes(form[0])) return false;
   const list = englishWords(form[0]);

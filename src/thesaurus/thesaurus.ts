@@ -5,7 +5,7 @@ export interface RelatedWord {
   readonly similarity: number;
 }
 
-/** What the word vectors say about one word: its rarity and its related words. */
+/** A word's rarity and related words, according to the word vectors. */
 export interface Meaning {
   /** The word's inverse document frequency in general text, from 0 to `MAX_RARITY`. */
   readonly rarity: number;
@@ -22,5 +22,5 @@ export interface Thesaurus {
   meaningOf(form: string, stem: string): Meaning | undefined;
 }
 
-/** Tests whether a form is a correctly spelt word. Latent has such a word list only for English. */
+/** Tests whether a lower-case, unaccented word is correctly spelt. Latent has a word list only for English. */
 export type WordList = (form: string) => boolean;

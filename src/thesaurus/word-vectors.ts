@@ -1,6 +1,6 @@
 // A table of word vectors, quantised to 4 bits per entry. The package ships one for English, and an index may
 // store a user's own. The table contains no text: a word is looked up by the hash of a key, which is either a
-// stem or "=" followed by an exact form.
+// stem or "=" followed by an unstemmed word. A row's links are the rows that may be its related words.
 //
 // Layout, little-endian:
 //
@@ -29,9 +29,8 @@ const IS_NAME = 128;
  */
 const STEP = 0.36;
 
-/** One word's input to `encodeWordVectors`. */
 export interface WordVector {
-  /** The keys under which the word is found: stems, or "=" followed by an exact form. */
+  /** The keys under which the word is found: stems, or "=" followed by an unstemmed word. */
   readonly keys: readonly string[];
   readonly vector: ArrayLike<number>;
   readonly rarity: number;
@@ -45,8 +44,8 @@ export interface WordVector {
 }
 
 /**
- * Returns the hashes under which a word is looked up, in order: that of its exact form, then that of its
- * stem.
+ * Returns the hashes under which a word is looked up, in order: that of the unstemmed `form`, then the
+ * stem's.
  */
 export function keysOf(form: string, stem: string): number[] {
   return [hashOf(`=${form}`), hashOf(stem)];
@@ -146,19 +145,18 @@ export class WordVectors {
     this.#vectorsStart = at;
   }
 
-  /** The bytes of the whole serialised table. */
   get bytes(): Uint8Array {
     return this.#read(0, this.#vectorsStart + this.scales.length * this.rowBytes);
   }
 
-  /** Returns a word's row, looked up by its exact form and then by its stem, or undefined if it has none. */
+  /** Returns a word's row, looked up by the unstemmed `form` and then by `stem`, or undefined if it has none. */
   find(form: string, stem: string): number | undefined {
     return this.rowOfKey(hashOf(`=${form}`)) ?? this.rowOfKey(hashOf(stem));
   }
 
   /**
-   * Returns the row for a key's hash, or undefined. A new process looks up every term of its corpus, so this
-   * uses interpolation search, which needs few steps on evenly spread hashes.
+   * Returns the row for a hash from `keysOf`, or undefined. A new process looks up thousands of corpus terms,
+   * so speed matters: this uses interpolation search, which needs few steps on evenly spread hashes.
    */
   rowOfKey(hash: number): number | undefined {
     const { hashes } = this;
@@ -180,7 +178,7 @@ export class WordVectors {
     return this.#traits[row] >= IS_NAME;
   }
 
-  /** Returns the only rows that may be related words for `row`, or undefined if the table has no links at all. */
+  /** Returns the only rows that may be related words for `row`, or undefined if the table restricts no row. */
   links(row: number): Uint16Array | undefined {
     return this.#links.length > 0
       ? this.#links.subarray(this.#linkStarts[row], this.#linkStarts[row + 1])
