@@ -11,8 +11,8 @@ import type { WordVectors } from "../thesaurus/word-vectors.js";
  */
 const SOFT_MATCH = { factor: 0.8, minCosine: 0.2 };
 /**
- * Only this number of a text's highest-weighted words can match by word vectors. Among thousands of words,
- * any word would find a close one by chance.
+ * When a text is searched for matches, only this number of its highest-weighted words can match by word
+ * vectors. Among thousands of words, any word would find a close one by chance.
  */
 const MAX_SOFT_WORDS = 200;
 
@@ -36,11 +36,11 @@ export class Aligner {
   readonly #entriesOf: (row: number) => Int16Array;
   readonly #heap: Heap | undefined;
   /**
-   * While a text is aligned, this contains its best match weight for each row of the word vectors, at index
-   * row + 1. Index 0 stays 0, for the words that have no vector.
+   * During `matchedWeights`, index row + 1 has the best match weight in `text` for the word with that row of
+   * the word vectors. Index 0 stays 0, for the words that have no vector.
    */
   readonly #best: Float32Array;
-  /** While a text is aligned, this contains 1 at the id of each of its stems. */
+  /** During `matchedWeights`, this contains 1 at the id of each stem of `text`. */
   #isOwn: Uint8Array = new Uint8Array();
   #matchesOf: (row: number) => Matches = () => ({ rows: [], matchWeights: [] });
 

@@ -9,30 +9,30 @@ import { Aligner } from "./alignment.js";
 import { hasModel, TextReader } from "./texts.js";
 
 /**
- * The weights of two estimates of similarity, relative to 1 for the word alignment. The latent weight is
- * further multiplied by the share of each text that the model knows.
+ * The weights in `similarity` of the cosine of the mean word vectors and of the latent similarity, relative
+ * to 1 for the word alignment. The latent weight is further multiplied by both texts' `knownShare`.
  */
 const WEIGHTS = { meanVectors: 0.25, latent: 0.3 };
 /** Pairs are processed in batches of about this number of distinct texts, which bounds the memory used. */
 const BATCH_TEXTS = 2048;
 /**
- * With more pairs per text than this, it is faster to match each distinct word once against the whole batch's
- * words.
+ * With more pairs per text than this, it is faster to match each distinct word once against all the words of
+ * a batch than against the words of each text's partners.
  */
 const DENSE_PAIRS = 8;
 
 /** Two texts to compare or, with the option `ids`, the ids of two documents. */
 export type Pair = readonly [a: string, b: string];
 
-/** The two scores of one pair of texts or documents. */
+/** The cosine and the similarity of one pair of texts or documents. */
 export interface ComparedPair {
   /** The first text as it was given, or the first document's id. */
   readonly a: string;
   /** The second text as it was given, or the second document's id. */
   readonly b: string;
   /**
-   * The plain cosine of the two texts in the latent space, from −1 to 1. It is null if the space has no word
-   * of one of the texts.
+   * The plain cosine of the two texts in the latent space, from −1 to 1. It is null if either text has no
+   * word that the space knows.
    */
   readonly cosine: number | null;
   /**
@@ -42,7 +42,7 @@ export interface ComparedPair {
   readonly similarity: number;
 }
 
-/** The result of `compare`. */
+/** The result of `compare`: the scores of each pair of texts or documents. */
 export interface Comparison {
   /** The scores of every pair, in the order of the input. */
   readonly pairs: ComparedPair[];

@@ -1,5 +1,5 @@
 // Prepares texts for comparison, by computing their weighted words and their coordinates in two spaces: the
-// index's latent space, and the space of the word vectors, which by default are Latent's built-in English.
+// index's latent space, and the space of the word vectors, which by default are the built-in English ones.
 import { idf } from "../corpus/scoring/bm25.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { foldIn, projectTerm } from "../model/projection.js";
@@ -112,7 +112,7 @@ export class TextReader {
     });
   }
 
-  /** Returns the unpacked entries of one word vector. They are cached, because unpacking is slow. */
+  /** Returns one word vector's entries, unpacked from 4 bits each. They are cached, because unpacking is slow. */
   entriesOf(row: number): Int16Array {
     const vectors = this.vectors as WordVectors;
     let entries = this.#entries.get(row);
@@ -136,8 +136,8 @@ export class TextReader {
   }
 
   /**
-   * Looks up a word in the index and the word vectors, and caches the result. Its rarity is that in general
-   * text, which the word vectors record. Only an index without word vectors uses its own idf instead.
+   * Looks up a word in the index and the word vectors, and caches the result. The word's `rarity` is its idf
+   * in general text, which the word vectors record, or its idf in the index if there are no word vectors.
    */
   #lookUp(spelling: string, term: string): KnownWord {
     const { reader } = this.#snapshot;

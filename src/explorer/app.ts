@@ -6,8 +6,8 @@ import { exceptionReply, errorReply, type Reply } from "./failures.js";
 import { type Call, type Route, type RouteName, ROUTES } from "./routes.js";
 
 /**
- * The Host headers that the server accepts. A DNS rebinding attack cannot choose the host name, so only the
- * name is checked. Any port is allowed, because a tunnel may forward a different one.
+ * The Host headers that the server accepts. A DNS rebinding attack sends the attacker's own host name, so
+ * checking the name is enough. Any port is allowed, because a tunnel may forward a different one.
  */
 const LOCAL_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 

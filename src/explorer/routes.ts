@@ -168,8 +168,8 @@ function preview(document: IndexedDocument): IndexedDocument {
 }
 
 /**
- * Limits a breakdown by field to its `LIMITS.groups` largest groups. Groups of numbers or dates are not
- * sorted by size, so too many of those are an error.
+ * Cuts a breakdown of topics by field to its `LIMITS.groups` largest groups. Groups of numbers or dates form
+ * a series in order of value, not of size, so too many of those are an error instead.
  */
 function limitGroups(result: TopicsResult): TopicsResult {
   const { by } = result;

@@ -14,9 +14,9 @@ import { mostSimilar } from "./document-similarity.js";
 import { MAX_RARE_TERM_CANDIDATES, rareTermCandidateFinder } from "./rare-term-candidates.js";
 import { termMatcher } from "./term-matches.js";
 
-/** The number of multiplications from which threads are used. A smaller job ends before a thread has started. */
+/** Threads are used once documents² × dimensions reaches this. A smaller job ends before a thread starts. */
 const THREADED_WORK = 2e9;
-/** The approximate share of the running time that is spent building the nearest-neighbour graph. */
+/** For progress reports: the share of an approximate search's time that builds the nearest-neighbour graph. */
 const GRAPH_SHARE = 0.3;
 
 interface Request extends Pick<JobOptions, "threads" | "onProgress"> {
@@ -24,7 +24,7 @@ interface Request extends Pick<JobOptions, "threads" | "onProgress"> {
   readonly approximate: boolean;
 }
 
-/** Returns how many of a document's nearest in the latent space are shortlisted to find `limit` neighbours. */
+/** Returns how many of the nearest documents in the latent space are shortlisted to find `limit` neighbours. */
 function shortlistSize(limit: number): number {
   return Math.max(64, 2 * limit);
 }
@@ -67,15 +67,15 @@ export function findRelated(
     const { lists, cosines, run: findCosines } = cosineFinder(profiles, width, team);
     const matcher = approximate ? undefined : termMatcher(profiles, wanted, team);
     const latentEstimates = new Float32Array(NEAREST_BATCH_SIZE * width);
-    // For each document of a round (a batch), an upper bound on its latent similarity to any document that is
-    // not on its shortlist.
+    // For each document of a batch, an upper bound on its latent similarity to any document that is not on
+    // its shortlist of candidate neighbours.
     const furthest = new Float32Array(NEAREST_BATCH_SIZE);
-    // For each document, the last document on whose shortlist it was put. This keeps duplicates off a
-    // shortlist.
+    // For each document, the last document that took it as a candidate neighbour, so that none takes it
+    // twice.
     const listedBy = new Int32Array(count).fill(-1);
 
-    // Ranking a round (a batch of documents) is deferred, so that it overlaps with the workers' search for
-    // the next.
+    // Ranking one batch's candidates is deferred, so that it overlaps with the workers' search for the next
+    // batch's.
     let rankRound = (): void => undefined;
     for (let first = 0; first < count; first += NEAREST_BATCH_SIZE) {
       report(graphShare + ((1 - graphShare) * first) / count);
@@ -111,12 +111,13 @@ export function findRelated(
           };
           const best = mostSimilar(vectorOf(i), shortlist, limit, { vectorOf, latentShare });
           if (!matcher) return visit(i, best);
-          // As in Fagin's threshold algorithm, a document outside the shortlist has a bounded latent
-          // similarity, so it can enter the list only if its term cosine exceeds a threshold.
+          // As in Fagin's threshold algorithm, a document outside the shortlist has a latent similarity of at
+          // most `furthest`, so it can enter `best` only if the cosine of its weighted terms exceeds a
+          // threshold.
           const toBeat = best[limit - 1]?.score ?? 0;
           const threshold =
             Math.min(toBeat, (toBeat - latentShare * furthest[place]) / (1 - latentShare)) - SCAN_ERROR;
-          // If the list is already full of documents that score 1, no other document can enter it.
+          // If `best` is already full of documents that score 1, no other document can enter it.
           const matches = matcher.matches(place, rounded(toBeat) === 1 ? Infinity : threshold);
           const others = [...matches.documents.keys()].filter(
             (at) => matches.documents[at] !== i && !documents.includes(matches.documents[at]),

@@ -7,8 +7,8 @@ import { withTeam } from "../linalg/kernels/team.js";
 import { multiplier } from "../linalg/matrix/products.js";
 
 /**
- * Scores the candidates and returns them best first. The score is ½ + ½ · (mean document similarity to the
- * `wanted` − mean document similarity to the `unwanted`), clamped to the range 0 to 1.
+ * Scores the candidates and returns them best first. The score is ½ + ½ · (mean similarity to the `wanted`
+ * documents − mean similarity to the `unwanted`), clamped to the range 0 to 1.
  */
 export function contrast(
   documents: WholeDocuments,

@@ -4,7 +4,7 @@ import type { WholeDocuments } from "../corpus/documents.js";
 import type { Scored } from "../corpus/top-k.js";
 import { stripBoilerplate } from "../model/reader.js";
 
-/** The maximum score of a document that is not a copy. */
+/** The cap on a neighbour's similarity score unless it has the same wording as the original. */
 const MAX_NON_COPY_SCORE = 0.99;
 /** Matches white space and punctuation, except for signs that change the meaning, as in -5, A+ and $100. */
 const SEPARATORS = /[^\p{L}\p{N}\p{M}\p{S}%#-]+/gu;
@@ -13,7 +13,7 @@ export class Copies {
   readonly #documents: WholeDocuments;
   /** Maps each distinct normalised text to a number, its wording id. Copies have the same wording id. */
   readonly #wordings: Map<string, number> = new Map();
-  /** Caches the wording id of each document that has been read. */
+  /** Caches the result of `#wordingOf` for each document that has been read. */
   readonly #ofDocument: Map<number, number> = new Map();
 
   constructor(documents: WholeDocuments) {
@@ -35,8 +35,8 @@ export class Copies {
 
   /**
    * Corrects the neighbour `lists` of all `documents`, so that copies come first and only copies score 1.
-   * Tied scores can crowd a copy out of a list. Such a copy is added back, by grouping the documents that
-   * have a near-perfect neighbour by their wording.
+   * Tied scores can crowd a copy out of a list. To add it back, the documents with a neighbour above
+   * `MAX_NON_COPY_SCORE` are grouped by their wording.
    */
   amongAll(documents: readonly number[], lists: readonly Scored[][], limit: number): Scored[][] {
     const sets = new Map<number, Scored[]>();
@@ -84,10 +84,7 @@ export class Copies {
     return wording;
   }
 
-  /**
-   * Returns the wording id of a text, which is equal for texts that differ only in case, punctuation or
-   * boilerplate.
-   */
+  /** Returns a number that is the same for texts that differ only in case, `SEPARATORS` or boilerplate. */
   #wordingOf(text: string): number {
     const words = stripBoilerplate(this.#documents.reader, text)
       .normalize("NFKC")

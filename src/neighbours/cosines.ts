@@ -4,8 +4,8 @@ import { ranges, type Team } from "../linalg/kernels/team.js";
 import type { CsrMatrix } from "../linalg/matrix/csr.js";
 
 /**
- * Computes the cosines between each document's weighted terms and those of its candidates, for one round (a
- * batch) of documents at a time. Each document has `width` entries in both arrays.
+ * Computes the cosines between each document's weighted terms and those of its candidate neighbours, for one
+ * batch of documents at a time. Each document has `width` entries in both `lists` and `cosines`.
  */
 export interface CosineFinder {
   /**

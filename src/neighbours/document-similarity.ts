@@ -2,10 +2,11 @@
 //
 //   λ · max(latent similarity, 0) + (1 − λ) · cosine of their profiles
 //
-// where a profile is a unit vector of weighted terms (see corpus/profiles.ts), and λ is ½, or less in a small
-// corpus. The first part finds the same subject in other words. The second ranks two texts on one subject
-// below a near-duplicate. If either document has no latent vector, the score is the cosine alone. A document
-// of several passages is compared as a whole.
+// where latent similarity is that of corpus/scoring/query-vector.ts, a profile is a unit vector of weighted
+// terms (see corpus/profiles.ts), and λ is ½, or less in a small corpus. The first part finds the same
+// subject in other words. The second ranks two texts on one subject below a near-duplicate. If either
+// document has no latent vector, the score is the cosine alone. A document of several passages is compared as
+// a whole.
 import { QueryVector } from "../corpus/scoring/query-vector.js";
 import { SCAN_ERROR } from "../corpus/scoring/scanner.js";
 import { byScore, NO_SCORE, type Scored, topScores } from "../corpus/top-k.js";
@@ -15,7 +16,7 @@ export interface Candidates {
   readonly documents: ArrayLike<number>;
   /** Each candidate's approximate latent similarity, or 1 where it is unknown. */
   readonly latentEstimates: ArrayLike<number>;
-  /** Each candidate's term cosine, or an upper bound on it if `cosineOf` is given to compute the exact value. */
+  /** The cosine of each candidate's weighted terms with the text's, or an upper bound if `cosineOf` is set. */
   readonly cosines: ArrayLike<number>;
   readonly cosineOf?: (document: number) => number;
 }
@@ -39,8 +40,8 @@ export function mostSimilar(
   const blend = (cosine: number, latent: number): number =>
     (1 - latentShare) * cosine + latentShare * Math.max(latent, 0);
   const bounds = new Float32Array(documents.length);
-  // A document without a latent vector has an approximate similarity of 0, and its score is its term cosine
-  // alone.
+  // A latent estimate of 0 may mean a document without a latent vector, whose score is the cosine of the
+  // weighted terms alone.
   for (let i = 0; i < bounds.length; i++)
     bounds[i] = (latentEstimates[i] === 0 ? cosines[i] : blend(cosines[i], latentEstimates[i])) + SCAN_ERROR;
   const exact = (i: number): number => {

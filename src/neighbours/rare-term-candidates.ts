@@ -1,5 +1,5 @@
-// Finds the candidates that are added to a document's approximate shortlist wherever they lie in the latent
-// space: its copies, and some of the documents that share its rarest terms.
+// Finds candidate neighbours that an approximate search of the latent space may miss: a document's copies,
+// and some of the documents that share its rarest terms.
 import { topScores } from "../corpus/top-k.js";
 import { type CsrMatrix, transposeCsr } from "../linalg/matrix/csr.js";
 

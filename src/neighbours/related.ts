@@ -13,7 +13,7 @@ import { withUnrelated } from "./document-similarity.js";
 /** The default minimum score at which two documents count as near-duplicates. */
 const DUPLICATE_SCORE = 0.9;
 
-/** A document that is similar to another, with their document similarity as its score. */
+/** A document similar to another. Its score blends their similarity in the latent space and in their terms. */
 export interface Neighbour extends Ranked {
   /** The document's title. Absent if it has none. */
   readonly title?: string;
@@ -50,7 +50,7 @@ export interface DuplicateGroups {
   readonly warnings?: string[];
 }
 
-/** The options of `related`. */
+/** The options of `related`, which finds the most similar documents for every document. */
 export interface RelatedOptions extends NarrowOptions, Pick<JobOptions, "threads" | "onProgress"> {
   /**
    * If true, compares every pair of documents. By default, more than 50,000 documents are searched
@@ -92,8 +92,8 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
 }
 
 /**
- * Returns the groups of near-duplicates. They are the connected components of the graph of near-duplicate
- * pairs, so a document joins a group if it is a near-duplicate of any member.
+ * Returns the groups of near-duplicates: the connected components of the graph that links each document to
+ * those of its `DEFAULT_LIMIT` best neighbours that reach `minScore`.
  */
 export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions, "limit">): DuplicateGroups {
   checkOptions(options, optionNames("minScore", "where", "exact", "threads", "onProgress"));

@@ -22,7 +22,7 @@ import { contrast } from "./contrast.js";
 import { Copies } from "./copies.js";
 import { type Candidates, mostSimilar, withUnrelated } from "./document-similarity.js";
 
-/** The options of `similar`. */
+/** The options of `similar`, which finds the documents most like some example documents or a text. */
 export interface SimilarOptions extends NarrowOptions {
   /**
    * The ids of documents that the hits should be unlike. All other documents are then ranked from 0 to 1,
@@ -32,7 +32,7 @@ export interface SimilarOptions extends NarrowOptions {
   readonly unlike?: string | readonly string[];
 }
 
-/** The result of `similar`. */
+/** The result of `similar`: the documents most like the examples or the text. */
 export interface SimilarResult<Fields = Metadata> {
   /** The most similar documents, best first. The documents that were given as examples are left out. */
   readonly hits: Hit<Fields>[];
@@ -41,9 +41,9 @@ export interface SimilarResult<Fields = Metadata> {
 }
 
 /**
- * Applies the options around a ranking function, and turns its scores into hits. `rank` receives the
- * documents that meet the conditions, or undefined for all documents. The `examples` are never used to pad
- * the list.
+ * Turns the scores from `rank` into hits, applying `limit`, `minScore` and `where`. `rank` receives the
+ * documents that meet `where`, or undefined for all. A negative `minScore` pads the hits with unrelated
+ * documents other than the `examples`.
  */
 function hitsOf(
   snapshot: Snapshot,
@@ -167,8 +167,9 @@ function cosineWith(profile: TermProfile): (other: TermProfile) => number {
 }
 
 /**
- * Computes the exact cosine of every candidate. This is needed in a small corpus, where a profile includes a
- * mean word vector, so that even documents with no term in common have a non-zero cosine.
+ * Computes the exact cosine of each candidate's profile (see corpus/profiles.ts) with `profile`. In a small
+ * corpus a profile includes a mean word vector, so even documents with no term in common have a non-zero
+ * cosine, which `boundedCosines` would miss.
  */
 function everyCosine(snapshot: Snapshot, profile: TermProfile, candidates: Uint32Array): Cosines {
   const { rowStarts, columnIndices, values } = snapshot.memoise("profiles", () =>
@@ -183,9 +184,9 @@ function everyCosine(snapshot: Snapshot, profile: TermProfile, candidates: Uint3
 }
 
 /**
- * Computes an upper bound on each candidate's term cosine from the postings. By the Cauchy–Schwarz
- * inequality, the cosine is at most the norm of the query's weights for the terms that the candidate shares
- * with it.
+ * Computes from the postings an upper bound on the cosine of each candidate's weighted terms with the
+ * query's. By the Cauchy–Schwarz inequality, it is at most the norm of the query's weights for the terms that
+ * they share.
  */
 function boundedCosines(
   { reader, wholeDocuments: documents }: Snapshot,

@@ -1,4 +1,5 @@
-// Uses an inverted index to find the documents whose term cosine with a given document exceeds a threshold.
+// Uses an inverted index to find the documents whose weighted terms have a high cosine with a given
+// document's.
 import { NEAREST_BATCH_SIZE } from "../corpus/scoring/nearest.js";
 import { Heap } from "../linalg/kernels/heap.js";
 import { ranges, type Team } from "../linalg/kernels/team.js";
@@ -10,11 +11,11 @@ export interface TermMatches {
 }
 
 export interface TermMatcher {
-  /** Finds the best matches of each document in a round (a batch), on the team's threads. */
+  /** Finds the best matches of each document in the batch `round`, on several threads. */
   readonly run: (round: Uint32Array) => void;
   /**
-   * Returns all documents whose term cosine with the document at position `place` of the last round exceeds
-   * `threshold`. The document matches itself too.
+   * Returns all documents whose weighted terms have a cosine above `threshold` with those of the document at
+   * position `place` of the batch last passed to `run`. The document matches itself too.
    */
   readonly matches: (place: number, threshold: number) => TermMatches;
 }
@@ -40,7 +41,7 @@ export function termMatcher(
       [heap.copyIn(rowStarts), heap.copyIn(columnIndices), heap.copyIn(values)] as const,
   );
   const matrix = [...byRow, ...byColumn, rows] as const;
-  // The arrays of sums are padded, because the kernel reads up to eight entries past the last.
+  // The arrays of sums are padded, because the `largestDots` kernel reads up to eight entries past the last.
   const sums = Array.from({ length: team.size }, () => heap.at(heap.allocate(Float32Array, rows + 8)));
   const chosen = heap.allocate(Uint32Array, NEAREST_BATCH_SIZE);
   // The kernel writes each match as two 32-bit words: the bitwise complement of the document number, then the

@@ -16,8 +16,8 @@ export interface TermsResult extends Unplaced {
     /** The term, in its commonest spelling. */
     readonly term: string;
     /**
-     * The term's latent similarity to the query, from −1 to 1: the mean of the cosines in the first k/8, k/4,
-     * k/2 and k dimensions.
+     * The term's similarity to the query, from −1 to 1: the mean of the cosines in the first k/8, k/4, k/2
+     * and all k latent dimensions, using at least 8 dimensions each time (or k, if that is fewer).
      */
     readonly score: number;
     /** The plain cosine of the term and the query over all k dimensions, from −1 to 1. */

@@ -1,5 +1,6 @@
-// Platt scaling: estimates the probability that a prediction is right, as a logistic function of its margin
-// over the runner-up. The function is fitted to the held-out predictions of cross-validation.
+// Platt scaling: estimates the probability that a predicted class is right, as a logistic function of its
+// score's margin over the next class's. The function is fitted to the held-out predictions of
+// cross-validation.
 
 const STEPS = 50;
 
@@ -41,7 +42,7 @@ export function calibrate(
     slope = slope - (hii * gs - hsi * gi) / determinant;
     intercept = intercept - (hss * gi - hsi * gs) / determinant;
   }
-  // A negative slope would give the clearest predictions the lowest confidence, so the mean is returned
-  // instead.
+  // A negative slope would give the widest margins the lowest confidence, so every margin then gets the mean
+  // of the targets, which is the smoothed accuracy.
   return slope > 0 ? (margin) => sigmoid((slope * margin) / scale + intercept) : () => mean;
 }

@@ -19,13 +19,14 @@ import { ridge } from "./ridge.js";
 
 const MAX_CLASSES = 200;
 /**
- * A document's signal is the most that its text raises any class's score above the prior. A signal below this
- * quantile of the labelled documents' signals is weak, and reduces the prediction's confidence in proportion.
+ * A document's signal is the most that its text raises any class's score above that class's prior. Below this
+ * quantile of the labelled documents' signals, a prediction's confidence is reduced in proportion to its
+ * signal.
  */
 const WEAK_SIGNAL_QUANTILE = 0.1;
 /**
- * A prediction is reported as a guess if its signal is below this fraction of the threshold for a weak
- * signal.
+ * A warning counts a prediction as a guess if its signal is below this fraction of the signal at
+ * `WEAK_SIGNAL_QUANTILE`.
  */
 const MIN_SUPPORT = 0.2;
 /** The ridge penalty λ. */
@@ -33,22 +34,23 @@ const LAMBDA = 0.5;
 
 /** The predicted label of one document. */
 export interface Prediction {
-  /** The document's id. */
+  /** The id of the document, which lacks the field. */
   readonly id: string;
   /** The predicted value of the field. */
   readonly label: string;
   /** The opening words of the document's text. */
   readonly excerpt: string;
   /**
-   * The estimated probability that the label is right, from 0 to 1, based on how often equally clear
-   * predictions were right in cross-validation. It is near 0 if the text resembles no labelled document.
+   * The estimated probability that the label is right, from 0 to 1, based on how often predictions with the
+   * same lead over the next class were right in cross-validation. It is near 0 if the text resembles no
+   * labelled document.
    */
   readonly confidence: number;
 }
 
 /** The result of `classify`: the predicted labels, and their accuracy as estimated by cross-validation. */
 export interface Classification {
-  /** One prediction for each document that lacks the field, in the order of the documents' sources. */
+  /** One prediction for each document that lacks the field, sorted by file path and position in the file. */
   readonly predictions: Prediction[];
   /** The share of the labelled documents that were classified correctly in cross-validation, from 0 to 1. */
   readonly accuracy: number;
@@ -61,7 +63,7 @@ export interface Classification {
   readonly folds: number;
   /** The classes, which are the field's distinct values, commonest first. */
   readonly classes: {
-    /** The value of the field. */
+    /** The field's value for this class. Values that differ only in case or accents are one class. */
     readonly label: string;
     /** The number of labelled documents in this class. */
     readonly documents: number;

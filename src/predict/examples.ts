@@ -4,8 +4,8 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import { uniformStream } from "../linalg/matrix/random.js";
 
 /**
- * The number of cross-validation folds: `usual`, or `fewer` once there are `from` examples, since with many
- * examples fewer folds estimate the error just as well.
+ * The number of cross-validation folds is `usual`, or `fewer` if the number of examples is at least `from`,
+ * since fewer folds then estimate the error just as well.
  */
 const FOLDS = { usual: 5, fewer: 3, from: 10_000 };
 /** Training uses several threads once the feature matrix has this number of non-zero entries. */

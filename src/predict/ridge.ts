@@ -1,6 +1,6 @@
-// Kernel ridge regression by conjugate gradients. For each column y of the targets, it solves (X·Xᵀ + λ·I) ·
-// α = y over the rows that have a target in that column. The weights are then Xᵀ · α. Time and memory grow
-// with the number of X's non-zero entries, not with the square of its rows.
+// Kernel ridge regression by conjugate gradients. For each column y of the targets, it solves
+// (X·Xᵀ + λ·I) · α = y over the rows that have a target in that column. The weights are then Xᵀ · α. Time and
+// memory grow with the number of X's non-zero entries, not with the square of its rows.
 import { zeros32 } from "../linalg/matrix/dense.js";
 import type { Factor, Multiplier } from "../linalg/matrix/products.js";
 
@@ -9,7 +9,6 @@ import type { Factor, Multiplier } from "../linalg/matrix/products.js";
  * Stopping early only adds regularisation.
  */
 const TOLERANCE = 1e-2;
-/** The maximum number of conjugate gradient steps. */
 const MAX_STEPS = 30;
 
 /**

@@ -22,7 +22,7 @@ const MIN_EXAMPLES = 5;
  */
 const MAX_USEFUL_ERROR = 0.98;
 
-/** The options of `score`. */
+/** The options of `score`, which predicts a numeric field for the documents that lack it. */
 export interface RegressionOptions extends Pick<JobOptions, "threads" | "onProgress"> {
   /** Conditions on the documents. Only those that meet them are used as examples or get a prediction. */
   readonly where?: Where;
@@ -30,9 +30,9 @@ export interface RegressionOptions extends Pick<JobOptions, "threads" | "onProgr
 
 /** The result of `score`: the predicted numbers, and their error as estimated by cross-validation. */
 export interface Scoring {
-  /** One prediction for each document that has no number in the field, in the order of the documents' sources. */
+  /** One prediction for each document with no number in the field, sorted by file and position in the file. */
   readonly predictions: {
-    /** The document's id. */
+    /** The id of the document, which has no number in the field. */
     readonly id: string;
     /** The predicted number, which always lies within the range of the examples' numbers. */
     readonly value: number;

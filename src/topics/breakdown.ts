@@ -41,8 +41,8 @@ export function wilsonInterval(hits: number, size: number): [low: number, high: 
 }
 
 /**
- * Groups the `chosen` documents by a field, and computes each topic's share of each group. `keys` maps a
- * document number to its key.
+ * Groups the `chosen` documents by a field, and computes each topic's share of each group. `keys` is as for
+ * `groupBy`.
  */
 export function breakDown(
   column: GroupingField,

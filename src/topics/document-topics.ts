@@ -2,9 +2,9 @@ import type { WholeDocuments } from "../corpus/documents.js";
 import type { Factor } from "../linalg/matrix/products.js";
 
 /**
- * The topics of whole documents, as opposed to passages. A topic's number here is its id minus 1. Fitted
- * topics are sorted largest first and are never empty. Kept topics stay at the number that their id dictates,
- * so some of those can be empty.
+ * The topics of whole documents, as opposed to passages. A topic's index in these arrays is its id minus 1.
+ * Newly fitted topics are sorted largest first and are never empty. Topics stored in the index (kept topics)
+ * retain their ids, so an id that was merged away leaves an empty topic.
  */
 export interface DocumentTopics {
   /** A documents × topics matrix of how much of each document each topic explains. */

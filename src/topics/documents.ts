@@ -1,4 +1,5 @@
-// Finds the topics of an index's documents, from the kept topics or by a new fit, and caches them.
+// Finds and caches the topics of an index's documents: those stored in the index (the kept topics), or a new
+// fit.
 import { documentsMeeting, type Where } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { type CsrMatrix, keepRows } from "../linalg/matrix/csr.js";
@@ -15,11 +16,11 @@ import { keptDocumentTopics } from "./kept.js";
 import { findRepeats } from "./repeats.js";
 import { describingWeights } from "./terms.js";
 
-/** The options that determine which topics are found, with the thread count and the progress callback. */
+/** The options that determine which topics are found. */
 export interface FitOptions extends Pick<JobOptions, "threads" | "onProgress"> {
   /**
-   * The number of topics, which is capped at the index's number of dimensions. By default the kept topics are
-   * used if there are any, and otherwise the number grows with the corpus, from 2 to 50.
+   * The number of topics, which is capped at the index's number of dimensions. By default the topics stored
+   * in the index are used if there are any, and otherwise the number grows with the corpus, from 2 to 50.
    */
   readonly count?: number;
   /** Conditions on the documents, as for a search. Only the documents that meet them are considered. */
@@ -35,9 +36,8 @@ export function leadingTermVectors({ reader }: Snapshot, count: number): Factor 
 }
 
 /**
- * Returns the kept topics if they answer a call with these options: one that gives no `count`, or one that
- * asks for exactly their number and has no conditions. Otherwise returns undefined, and topics must be
- * fitted.
+ * Returns the topics stored in the index if `count` is absent, or if it equals their number and there is no
+ * `where`. Otherwise returns undefined, and the caller fits new topics.
  */
 export function keptTopicsFor(
   { reader }: Snapshot,
@@ -68,8 +68,8 @@ export function fittedCount(snapshot: Snapshot, { count, where }: FitOptions): n
 }
 
 /**
- * Caches a result that is derived from the topics, for the life of the snapshot. The cache key is the name
- * `what`, the number of topics (or that they are the kept ones) and the conditions.
+ * Caches a result that is derived from the topics, for the life of the snapshot. The cache key is `what`, the
+ * number of topics ("kept" for the topics stored in the index) and the option `where`.
  */
 export function cacheForTopics<Result>(
   snapshot: Snapshot,
@@ -121,9 +121,9 @@ export function topicFitter(snapshot: Snapshot): TopicFitter {
     );
     const withoutLeftOut = (matrix: CsrMatrix<Float32Array>): CsrMatrix =>
       leftOut.includes(1) ? keepRows(matrix, (row) => leftOut[row] === 0) : matrix;
-    // The index's V is a good starting point only for the rows that it was fitted to. That includes the
-    // copies left out here, and n copies of a row add a direction with σ² ≈ n. So V is used only if n is well
-    // below the smallest σ² that is needed.
+    // The index's V is a good starting point only for the rows that it was fitted to. Those include the
+    // repeated texts that this fit leaves out, and n copies of a row add a direction with σ² ≈ n. So V is
+    // used only if n is too small for that direction to be among its first `count` columns.
     const { isBorrowed, singularValues } = reader.state.model;
     const canStartFromV =
       !documents && !isBorrowed && (maxCopies === 0 || 2 * maxCopies < singularValues[count - 1] ** 2);

@@ -29,7 +29,7 @@ const MIN_ADDED_DOCUMENTS = 5;
  * forget, keep, merge, split, add, name, and either all succeed or none does.
  */
 export interface TopicEdit extends Pick<FitOptions, "count" | "where"> {
-  /** If true, removes the kept topics and their names from the index. */
+  /** If true, removes the stored topics and their names from the index. */
   readonly forget?: boolean;
   /**
    * If true, fits topics with `count` and `where`, and stores them in the index. Topics that are already kept
@@ -41,9 +41,9 @@ export interface TopicEdit extends Pick<FitOptions, "count" | "where"> {
   /** The ids of topics to split in two. The larger part keeps the topic's id and name. */
   readonly split?: readonly number[];
   /**
-   * The number of topics to add. They are fitted to the documents that were set aside as being on a new
-   * subject or, with `where`, to the documents that meet it and have no topic. A topic of fewer than five
-   * documents is not added.
+   * The number of topics to add. They are fitted to the new documents that were left without a topic because
+   * unusually many fitted poorly or, with `where`, to the documents that meet it and have no topic. A topic
+   * of fewer than five documents is not added.
    */
   readonly add?: number;
   /**
@@ -53,9 +53,9 @@ export interface TopicEdit extends Pick<FitOptions, "count" | "where"> {
   readonly name?: Readonly<Record<number, string>>;
 }
 
-/** The result of `editTopics`. */
+/** The result of `editTopics`: the topics that the index now stores. */
 export interface TopicEditReport {
-  /** The kept topics after the edit, in ascending order of id. The list is empty if none are kept. */
+  /** The stored topics, in ascending order of id. The list is empty if there are none. */
   readonly topics: readonly KeptTopic[];
   /** Messages for the user, for example that many documents fit none of the topics. */
   readonly warnings: string[];
@@ -63,7 +63,7 @@ export interface TopicEditReport {
 
 type Kept = Required<EditedTopics>;
 
-/** Returns the kept topic with this id, or throws INVALID_OPTION if there is none. */
+/** Returns the stored topic with this id, or throws INVALID_OPTION if there is none. */
 export function keptTopic({ topics }: KeptTopics, id: number): KeptTopic {
   const topic = topics.find((one) => one.id === id);
   if (topic) return topic;
@@ -180,8 +180,9 @@ function split(snapshot: Snapshot, current: Kept, id: number, job: FitOptions): 
 }
 
 /**
- * Adds up to `count` topics, fitted to documents that have no topic. Without `where`, only the documents that
- * were set aside as a new subject can change topic, so that figures for earlier documents stay the same.
+ * Adds up to `count` topics, fitted to documents that have no topic. Without `where`, only the documents
+ * whose topic `unassignPoorFits` removed can change topic, so that figures for earlier documents stay the
+ * same.
  */
 function add(snapshot: Snapshot, current: Kept, count: number, options: FitOptions): Kept {
   const { assignments } = current;
@@ -192,8 +193,8 @@ function add(snapshot: Snapshot, current: Kept, count: number, options: FitOptio
     ({ length }) => length >= MIN_ADDED_DOCUMENTS,
   );
   if (parts.length > 0) {
-    // Some of these documents were merely poor examples of the existing topics, so all of them are classified
-    // again among both the existing and the added topics.
+    // Some of the candidates for a new topic were merely poor examples of an existing one, so all candidates
+    // are classified again among both the existing and the added topics.
     const extended = withTopics(current, parts);
     reassign(snapshot, extended, isCandidate);
     return extended;
@@ -232,7 +233,7 @@ function rename(kept: KeptTopics, names: Readonly<Record<number, string>>): Kept
   return { ...kept, topics };
 }
 
-/** Applies an edit to the snapshot's kept topics, and returns the topics and assignments to store. */
+/** Applies an edit to the topics stored in the index, and returns the new topics and assignments to store. */
 export function editTopics(
   snapshot: Snapshot,
   edit: TopicEdit & FitOptions,

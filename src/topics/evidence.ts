@@ -44,13 +44,13 @@ export function stabilities(snapshot: Snapshot, options: FitOptions): number[] {
   });
 }
 
-/** The test for structure samples passages that contain at most about this number of words in total. */
+/** `hasStructure` samples passages that contain at most about this number of words in total. */
 const TESTED_WORDS = 400_000;
-/** The number of dimensions, after the first, whose squared singular values the test for structure sums. */
+/** The number of dimensions, after the first, whose squared singular values `hasStructure` sums. */
 const TESTED_DIMENSIONS = 4;
 /**
- * The documents have structure if the tested dimensions have more than this multiple of the energy (the sum
- * of squared singular values) that they have once the words are shuffled.
+ * The documents have topical structure if the squared singular values of the `TESTED_DIMENSIONS` sum to more
+ * than this multiple of their sum once the words are shuffled among the passages.
  */
 const MIN_ENERGY_RATIO = 1.1;
 

@@ -8,8 +8,9 @@ import { SINGLE } from "../linalg/matrix/precision.js";
 import { mention } from "../mentions.js";
 
 /**
- * The workspace for factorising a sparse passages × terms matrix: its products, and two dense factors that
- * have a column per topic. The factors are stored as panels, which are blocks of columns one cache line wide.
+ * The workspace for factorising a sparse passages × terms matrix: functions that multiply by it, and two
+ * dense factors with a column per topic. The factors are stored as panels (blocks of columns one cache line
+ * wide).
  */
 export interface Factors {
   readonly products: Products;
@@ -18,7 +19,7 @@ export interface Factors {
   /** The terms × topics factor. */
   readonly byTerm: Panels;
   readonly topics: number;
-  /** The number of panels of columns that the topics occupy. Each factor has one extra panel as scratch space. */
+  /** The number of panels (blocks of columns) that the topics occupy. Each factor has one more, for scratch. */
   readonly panels: number;
 }
 

@@ -1,5 +1,6 @@
 // Fits topics to passages in three steps: a varimax rotation of the leading right singular vectors,
-// non-negative matrix factorisation (NMF) started from those, and a mixture of multinomials for the shares.
+// non-negative matrix factorisation (NMF) started from those, and a mixture of multinomials that gives each
+// passage's share in each topic.
 import { withTeam } from "../linalg/kernels/team.js";
 import { type CsrMatrix, squaredNorm } from "../linalg/matrix/csr.js";
 import { fromRows, row, zeros, zeros32 } from "../linalg/matrix/dense.js";
@@ -28,8 +29,9 @@ export interface TopicModel {
 }
 
 /**
- * Returns the default number of topics, which grows slowly with the number of passages: 5 for 40 to about
- * 400, and 20 for 20,000. Gaps between singular values are no guide to the number of topics in text.
+ * Returns the default number of topics, which grows slowly with the number of passages: 5 topics for 40 to
+ * about 400 passages, and 20 for 20,000. Gaps between singular values are no guide to the number of topics in
+ * text.
  */
 export function defaultTopicCount(rows: number): number {
   return Math.min(MAX_DEFAULT_TOPICS, Math.round(Math.max(2, Math.min(5, rows / 8), 0.75 * Math.cbrt(rows))));

@@ -6,11 +6,11 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import { invalidOption } from "../errors.js";
 import { asNumber } from "../text/numbers.js";
 
-/** Dates are binned by the shortest unit (day, week, …) that gives at most this number of periods. */
+/** A unit shorter than a year is chosen for binning dates only if they span at most this number of units. */
 const MAX_PERIODS = 40;
 /**
- * A unit for binning dates is preferred only if its bins contain at least this number of documents on
- * average.
+ * Dates are binned by the shortest unit within `MAX_PERIODS` whose bins average at least this number of
+ * documents.
  */
 const MIN_MEAN_BIN_SIZE = 5;
 /** A numeric field with more distinct values than this is binned into ranges, unless its values are years. */
@@ -93,8 +93,8 @@ function dateBinner(column: GroupingField, cells: readonly string[]): Binner {
   const fitting = Object.values(UNITS).filter(suits);
   const hasLargeBins = (name: (date: string) => string): boolean =>
     dates.length >= MIN_MEAN_BIN_SIZE * new Set(dates.map(name)).size;
-  // If no unit gives large enough bins, use years for a span of over three years, and otherwise the longest
-  // unit that still separates the dates.
+  // If no unit reaches `MIN_MEAN_BIN_SIZE`, use years for a span of over three years, and otherwise the
+  // longest unit that still gives more than one bin.
   const [, length, name] =
     column.unit ??
     fitting.find((unit) => hasLargeBins(unit[2])) ??
@@ -125,7 +125,7 @@ function numberBinner(cells: readonly string[]): Binner {
   };
 }
 
-/** Groups `documents` by a field, and skips those that lack it. `keys` maps a document number to its key. */
+/** Groups `documents` by a field, skipping those that lack it. `keys` has each one's key in `column.values`. */
 export function groupBy(
   column: GroupingField,
   keys: readonly number[],

@@ -11,9 +11,9 @@ import { sharesOf } from "./membership.js";
 import { describingWeights } from "./terms.js";
 
 /**
- * Returns the kept topics of the `chosen` documents, or of all documents. A document's weight for a topic is
- * the mean cosine of its passages with the topic's centroid. Its shares are the softmax of the classifier's
- * scores.
+ * Returns the stored topics of the `chosen` documents, or of all documents. A document's weight for a topic
+ * is the mean cosine of its passages with the topic's centroid. Its shares are the softmax of its naive Bayes
+ * scores (see model/topic-classifier.ts).
  */
 export function keptDocumentTopics(
   snapshot: Snapshot,

@@ -15,16 +15,17 @@ import type { DocumentTopics } from "./document-topics.js";
 import { type Phrase, phraseFinder } from "./phrases.js";
 import { describingWeights } from "./terms.js";
 
-/** The exponent of m / df in a word's score, where m of the word's df documents are in the topic. */
+/** The exponent of m / df in a label word's score, where m of the df documents with the word are in the topic. */
 const SPECIFICITY = 0.8;
 /**
- * The weights to try, in order, for a document that an earlier word of the label already covers. A lower
- * weight favours words that cover other documents, and is tried only while the label's coverage is too low.
+ * The weights to try, in order, for a document that contains an earlier word of the label, when the next word
+ * is scored. A lower weight favours words from other documents, and is tried only until `TARGET_COVERAGE` is
+ * met.
  */
 const COVERED_WEIGHTS = [0.4, 0.2, 0];
-/** A label is good enough once its first words occur in this share of the topic's documents. */
+/** A label is good enough once this share of the topic's documents contain one of its first five words. */
 const TARGET_COVERAGE = 0.55;
-/** The number of a label's leading words from which its coverage is computed. */
+/** A label's coverage is the share of the topic's documents with any of this number of its first words. */
 const COVERAGE_WORDS = 5;
 /** The number of a label's leading words from which its coherence (mean NPMI) is computed. */
 const COHERENCE_WORDS = 10;
@@ -55,7 +56,7 @@ interface Word {
   readonly stem: number;
   readonly text: string;
   readonly score: number;
-  /** The score m · (m / df), by which the words after the first five are chosen. */
+  /** The score m² / df (see `SPECIFICITY`), by which a label's words after the first five are chosen. */
   readonly specificScore: number;
   /** The numbers of the topic's documents that contain the word, in ascending order. */
   readonly topicDocuments: readonly number[];
@@ -137,8 +138,8 @@ export function labelTopics(
     const all = chosen.flatMap(({ parts }) => parts);
     let weight = Infinity;
     return {
-      // The greedy choice can put a word ahead of one with a higher score, so each weight is capped at the
-      // previous one.
+      // The greedy choice can put a word ahead of one with a higher score. Each weight is capped at the
+      // previous one, so that the weights never rise along the label.
       terms: chosen.map(({ text, score }) => {
         weight = Math.min(weight, score / total);
         return { term: text, weight };

@@ -3,7 +3,7 @@
 // all of its words into account. With R the passages × topics shares and P the terms × topics probabilities:
 //
 //   P = Xᵀ · R, each column summing to 1
-//   R[i] = softmax(sharpness · mean over row i of ln((P + background) / 2))
+//   R[i] = softmax(SHARPNESS · mean of ln(1 + P / background), weighted by X[i])
 //
 // The background is the distribution of the terms over all passages.
 import type { Factor } from "../linalg/matrix/products.js";
@@ -14,7 +14,7 @@ import type { Factors } from "./factors.js";
  * terms that label it.
  */
 export const STEPS = 5;
-/** The inverse temperature of the softmax that turns a text's mean log ratios into topic shares. */
+/** The inverse temperature of the softmax that turns a text's scores for the topics into its shares in them. */
 const SHARPNESS = 10;
 
 /**
@@ -24,8 +24,8 @@ const SHARPNESS = 10;
 export function memberships(factors: Factors, w: Factor, onStep: () => void): Factor {
   const { products, byRow: r, byTerm: p, topics, panels } = factors;
   const { width } = r;
-  // The scratch panels receive the row sums and the column sums of the count matrix, repeated in every
-  // column.
+  // Each factor's spare panel (block of columns) receives the count matrix's row sums or column sums,
+  // repeated in every column.
   const lengths = r.panel(panels);
   const background = p.panel(panels);
   products.multiplyTransposed(lengths.fill(1), p.panel(0));
@@ -40,8 +40,8 @@ export function memberships(factors: Factors, w: Factor, onStep: () => void): Fa
     const sums = r.innerProducts(0, panels, panels).values;
     for (let panel = 0; panel < panels; panel++) {
       products.multiplyTransposed(r.panel(panel), p.panel(panel));
-      // Dividing by the background distribution changes every topic's likelihood equally, and keeps the
-      // logarithms small.
+      // ln(1 + P / background) is the log likelihood under an equal mixture of topic and background, less a
+      // term that is the same for every topic. Dropping that term keeps the logarithms small.
       const scales = new Float64Array(width).map((_, j) => total / (sums[(panel * width + j) * width] || 1));
       p.eachPart("logRatios", scales, (at, shared, from, to) => [at(panel), at(panels), shared, from, to]);
       products.multiply(p.panel(panel), r.panel(panel));
@@ -71,8 +71,8 @@ function normaliseRows(matrix: Factor): Factor {
 }
 
 /**
- * Turns one text's mean log ratios into topic shares, by the same softmax as `memberships`. A topic for which
- * `exists` is false gets a share of 0.
+ * Turns one text's naive Bayes scores (see model/topic-classifier.ts) into topic shares, by the same softmax
+ * as `memberships`. A topic for which `exists` is false gets a share of 0.
  */
 export function sharesOf(scores: Float64Array, exists: readonly boolean[]): Float64Array {
   const best = Math.max(...scores);

@@ -14,14 +14,14 @@ import { isReadable, wordOf } from "../terms/term.js";
 import { describingWeights } from "./terms.js";
 
 /**
- * A topic mixes subjects if the similarity between its two halves is below this value, on a scale where 0 is
- * their similarity to other topics and 1 is the similarity within a half.
+ * A topic mixes subjects if, when it is split in two, the similarity between the halves is below this value,
+ * on a scale where 0 is their similarity to other topics and 1 is the similarity within a half.
  */
 const MAX_RELATIVE_SIMILARITY = 0.2;
 const SAMPLE_DOCUMENTS = 200;
-/** The minimum size of each half of a split topic, both as a share of the sample and in documents. */
+/** A topic counts as mixed only if each half has at least this share and number of its sampled documents. */
 const MIN_HALF = { share: 0.2, documents: 8 };
-/** The number of power iterations for the principal component, and of 2-means steps after them. */
+/** The number of power iterations with which `bisect` splits a topic, and of 2-means steps after them. */
 const STEPS = { power: 12, means: 4 };
 const SUBJECT_WORDS = 3;
 

@@ -1,5 +1,5 @@
-// Finds the topics of a text that is not in the index, with the naive Bayes classifier that assigns new
-// documents to kept topics.
+// Finds the topics of a text that is not in the index, with the naive Bayes classifier of
+// model/topic-classifier.ts.
 import { toCountList } from "../corpus/documents.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { checkQuery, stemsOf } from "../corpus/words/stems.js";
@@ -10,8 +10,8 @@ import { documentTopics, type FitOptions, keptTopicsFor, cacheForTopics } from "
 import { sharesOf } from "./membership.js";
 
 /**
- * Converts `strongest`, which is indexed by document number, to the form in which kept topics are stored: an
- * array of topic ids indexed by document key, with 0 for no topic.
+ * Converts `strongest`, each document's topic by document number, to the form that the index stores: an array
+ * of topic ids indexed by document key, with 0 for no topic.
  */
 export function assignmentsByKey({ reader, wholeDocuments }: Snapshot, strongest: Int32Array): Uint16Array {
   const assignments = new Uint16Array(reader.state.nextKey);

@@ -27,7 +27,7 @@ export function refineByNmf(factors: Factors, rows: number, onSweep: () => void)
   );
 }
 
-/** Returns the Gram matrix XᵀX of the first `panels` panels of columns of X. */
+/** Returns the Gram matrix XᵀX of the first `panels` panels (blocks of columns) of X. */
 function gram(x: Panels, panels: number): DenseMatrix {
   const { width } = x;
   const size = panels * x.width;
@@ -46,7 +46,7 @@ function gram(x: Panels, panels: number): DenseMatrix {
  * Performs one HALS update of the factor X, with the other factor Y fixed. Each row x of X gets one pass of
  * coordinate descent towards the x ≥ 0 that minimises ½·xᵀGx − bᵀx, where G = YᵀY and b is the matching row
  * of the data matrix's `product` with Y. The step for entry j is (b − Gx)[j] / G[j][j]. The columns are
- * updated one panel at a time.
+ * updated one block (a panel) at a time.
  */
 function descend(x: Panels, y: Panels, product: (y: Floats, b: Floats) => void, panels: number): void {
   const { width } = x;
@@ -58,8 +58,8 @@ function descend(x: Panels, y: Panels, product: (y: Floats, b: Floats) => void, 
       const gramRow = g.subarray((first + j) * size, (first + j + 1) * size);
       const inverse = gramRow[first + j] > 0 ? 1 / gramRow[first + j] : 0;
       gramRow.forEach((value, p) => (toSteps.values[p * width + j] = -value * inverse));
-      // This coefficient is −1 even if G[j][j] is 0, so a topic whose column in Y is all zeros becomes zero
-      // in X too.
+      // The step's coefficient of x[j] is −1 even if the Gram matrix has 0 at [j][j]. The step is then −x[j],
+      // so a topic whose column in Y is all zeros becomes zero in X too.
       toSteps.values[(first + j) * width + j] = -1;
       toSteps.values[(size + j) * width + j] = inverse;
       for (let p = 0; p < j; p++) couplings.values[j * width + p] = gramRow[first + p] * inverse;

@@ -14,11 +14,14 @@ const SAMPLE_DOCUMENTS = 150;
 const SAMPLE_CHARACTERS = 6000;
 /** A pair of words is a phrase only if at least this number of sampled documents contain it. */
 const MIN_DOCUMENTS = 3;
-/** A phrase must occur in at least this share of the sampled documents that contain one of its words. */
+/**
+ * A phrase can replace a word in a label if it occurs in at least this share of the sampled documents that
+ * contain the word. A pair that can replace neither of its words is not a phrase.
+ */
 const MIN_SHARE = 0.5;
 /**
- * If both words of a phrase are candidates for the label, the phrase must also occur in this share of the
- * sampled documents that contain the commoner word.
+ * If both words of a phrase are candidates for the label, the phrase must occur in this share of the sampled
+ * documents that contain the commoner word, besides meeting `MIN_SHARE` for the rarer.
  */
 const MIN_OTHER_SHARE = 0.3;
 
@@ -32,10 +35,7 @@ export interface Phrase {
   /** The phrase in its commonest spelling. */
   readonly text: string;
   readonly stems: readonly [number, number];
-  /**
-   * The term ids of those of the two words that occur mostly within the phrase, so that the phrase can
-   * replace them in a label.
-   */
+  /** The term ids of the words that the phrase can replace in a label, because they occur mostly within it. */
   readonly replaces: readonly number[];
 }
 
@@ -48,7 +48,7 @@ interface TermStats {
    * words.
    */
   documentFrequency?: number;
-  /** The position in the sample of the last document in which the term was counted. */
+  /** The position in the sample of the last document that added to `documentFrequency`. */
   lastDocument?: number;
 }
 

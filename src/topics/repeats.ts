@@ -8,15 +8,18 @@ import type { CsrMatrix } from "../linalg/matrix/csr.js";
 /** A passage is checked for being a repeated text only if it has at most this number of distinct terms. */
 const MAX_TERMS = 4;
 /**
- * If more than this share of the passages are copies, the collection consists of stock answers, and every
- * copy takes part in the fit.
+ * If more than this share of the passages repeat an earlier short one, the collection consists of stock
+ * answers, and the repeats are not left out of the fit.
  */
 const MAX_COPY_SHARE = 0.8;
 
 export interface Repeats {
-  /** Contains 1 for each passage to exclude from the fit: one that was not chosen, a non-answer, or a copy. */
+  /**
+   * Contains 1 for each passage to exclude from the fit: one that `isChosen` rejects, a non-answer such as
+   * "no comment", or a copy listed in `originals`.
+   */
   readonly leftOut: Uint8Array;
-  /** Maps the row of each copy to the first row that has the same terms. */
+  /** Maps each short passage that has the same terms as an earlier one (a copy) to the first such passage. */
   readonly originals: ReadonlyMap<number, number>;
   /** The number of copies of the most repeated passage, not counting its first occurrence. */
   readonly maxCopies: number;

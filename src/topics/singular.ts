@@ -16,8 +16,8 @@ function column({ rows, columns, values }: DenseMatrix<Floats>, j: number, sign:
 }
 
 /**
- * Returns the `count` readable terms with the largest `weights`. Each reported weight is multiplied by
- * `sign`.
+ * Returns the `count` terms with the largest `weights`, among those that pass `isReadable`. Each reported
+ * weight is multiplied by `sign`.
  */
 function heaviestTerms(
   { reader }: Snapshot,

@@ -1,6 +1,6 @@
 // Approximates the leading right singular vectors of a matrix by subspace iteration. Topics need only the
-// space that the vectors span, and only roughly, so this is far simpler than the Lanczos solver and finishes
-// in less time than that takes to start.
+// space that the vectors span, and only roughly. This method is far simpler than the Lanczos solver, and
+// finishes in less time than that takes to start.
 import { zeros32 } from "../linalg/matrix/dense.js";
 import { uniformStream } from "../linalg/matrix/random.js";
 import { orthonormalise } from "../linalg/svd/orthonormalise.js";

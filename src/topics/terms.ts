@@ -4,10 +4,10 @@ import { carriesMeaning } from "../terms/term.js";
 import { globalWeights, termSums } from "../terms/weighting.js";
 
 /**
- * Returns the global weight of each term that may describe a topic or a group, indexed by term id. Any other
- * term has the weight 0 or lies beyond the end of the array. Normally these are the model's terms. A borrowed
- * model lacks the very words that distinguish this corpus's documents, so the weights are then computed from
- * the corpus itself.
+ * Returns the global weights, by term id, of the terms that may describe a topic or a group of documents.
+ * Other terms have the weight 0 or lie beyond the end of the array. Normally the weights are the model's. A
+ * model borrowed from another index lacks the very words that distinguish this corpus's documents, so the
+ * weights are then computed from the corpus itself.
  */
 export function describingWeights(snapshot: Snapshot): Float32Array {
   const { reader } = snapshot;

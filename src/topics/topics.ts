@@ -36,7 +36,7 @@ import { loweredCountWarnings, mixtureWarnings, topicWarnings } from "./warnings
 
 export const FIT_OPTIONS = optionNames("count", "where", "threads", "onProgress");
 
-/** The list of all of a topic's documents starts with up to this number of typical documents. */
+/** When all of a topic's documents are listed, up to this number chosen by `typicalDocuments` come first. */
 const MAX_TYPICAL_FIRST = 50;
 
 export function labelsOf(
@@ -50,10 +50,7 @@ export function labelsOf(
   );
 }
 
-/**
- * Returns `{ name }` if the topic with this id is a kept topic that has a name, and otherwise `{}`, for
- * spreading into a result.
- */
+/** Returns `{ name }` if the topic with this id is stored in the index and has a name, and otherwise `{}`. */
 export function nameOf(snapshot: Snapshot, options: FitOptions, id: number): { name?: string } {
   const name = keptTopicsFor(snapshot, options)?.topics.find((topic) => topic.id === id)?.name;
   return name === undefined ? {} : { name };
@@ -71,8 +68,8 @@ export function topics(snapshot: Snapshot, options: Omit<TopicOptions, "report">
     options.documents ?? (only ? Number.MAX_SAFE_INTEGER : DEFAULT_TOPIC_DOCUMENTS),
   );
   if (options.raw) {
-    // Singular vectors do not depend on the kept topics, so the number of kept topics is not the default
-    // here.
+    // Singular vectors do not depend on the topics stored in the index, so `count` does not default to their
+    // number.
     const count = fittedCount(snapshot, options);
     rejectOptions(
       options,

@@ -6,7 +6,7 @@ import type { TopicDocument } from "./typical.js";
 export const DEFAULT_TOPIC_TERMS = 10;
 export const DEFAULT_TOPIC_DOCUMENTS = 3;
 
-/** The options of `topics`. */
+/** The options of `topics`, which finds the subjects that the documents are about. */
 export interface TopicOptions extends FitOptions {
   /** The number of words and phrases to return for each topic. Default 10. */
   readonly terms?: number;
@@ -34,9 +34,9 @@ export interface TopicOptions extends FitOptions {
 
 /** A topic, or a singular vector if the option `raw` was set. */
 export interface Topic {
-  /** The topic's id, counted from 1. Only kept topics have ids that stay the same when the documents change. */
+  /** The topic's id, counted from 1. It survives changes to the documents only if the index stores the topics. */
   readonly id: number;
-  /** The name that the user gave the topic. Only a kept topic can have one. */
+  /** The name that the user gave the topic. Only a topic stored in the index by `editTopics` can have one. */
   readonly name?: string;
   /**
    * The topic's share of the documents that have a topic, from 0 to 1. For a singular vector, this is its
@@ -70,7 +70,7 @@ export interface Topic {
   readonly documents: TopicDocument[];
 }
 
-/** The result of `topics`. */
+/** The result of `topics`: the topics, each with its words and typical documents. */
 export interface TopicsResult {
   /** The topics, in ascending order of id. Newly fitted topics are numbered from the largest to the smallest. */
   readonly topics: Topic[];
@@ -90,7 +90,7 @@ export interface TopicsResult {
   }[];
   /** Each document's strongest topic, sorted by document id. Present only if the option `assign` was set. */
   readonly assignments?: {
-    /** The document's id. */
+    /** The id of a document that meets `where`, or of any document without that option. */
     readonly id: string;
     /** The id of the document's strongest topic, or null if it fits no topic. */
     readonly topic: number | null;
@@ -103,7 +103,7 @@ export interface TopicsResult {
 
 /** The quality of the topics for several numbers of topics, as a guide to choosing one. */
 export interface TopicComparison {
-  /** One entry for each number of topics that was tried, with the mean figures of those topics. */
+  /** One entry for each number of topics that was tried, with the means of those topics' quality measures. */
   readonly counts: {
     /** The number of topics that was asked for, capped at the index's number of dimensions. */
     readonly count: number;
@@ -124,7 +124,7 @@ export interface TopicShares {
   readonly topics: {
     /** The topic's id, as `topics` returns it for the same options. */
     readonly id: number;
-    /** The topic's name, if it is a kept topic that has one. */
+    /** The name that the user gave the topic with `editTopics`, if any. */
     readonly name?: string;
     /** The share of the document or text in this topic, from 0 to 1. The shares sum to 1. */
     readonly share: number;

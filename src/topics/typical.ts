@@ -6,23 +6,24 @@ import type { Snapshot } from "../corpus/snapshot.js";
 import type { Scored } from "../corpus/top-k.js";
 import { listedTitle } from "../model/reader.js";
 
-/** Two documents count as near-duplicates if the cosine of their weighted terms is at least this value. */
+/** A document is not listed as typical if its weighted terms reach this cosine with those of an earlier one. */
 const NEAR_DUPLICATE_COSINE = 0.8;
 /**
- * A typical document needs half this number of distinct terms, or half its topic's median length if that is
- * less, and never fewer than two.
+ * The cap on the median length, in words, of a topic's documents (of their first passages). A typical
+ * document needs half that capped length in distinct terms, and at least two.
  */
 const AMPLE_WORDS = 20;
 
 /** A document that is listed under a topic. */
 export interface TopicDocument {
-  /** The document's id. */
+  /** The id that `show` takes to return the whole document. */
   readonly id: string;
   /** The document's title, or an empty string if it has none. */
   readonly title: string;
   /**
-   * How much of the document the topic explains. For a kept topic this is the mean cosine of the document's
-   * passages with the topic's centroid, and for a singular vector the document's coordinate on it.
+   * How much of the document the topic explains. For a topic stored in the index this is the mean cosine of
+   * the document's passages with the topic's centroid, and for a singular vector the document's coordinate on
+   * it.
    */
   readonly weight: number;
   /** A short excerpt from the part of the document that contains the most of the topic's words. */

@@ -32,7 +32,7 @@ export function topicWarnings(snapshot: Snapshot, options: FitOptions): string[]
   return warnings;
 }
 
-/** Returns a warning if unusually many of the documents added since the topics were kept fit none of them. */
+/** Returns a warning if unusually many of the documents added since the topics were stored fit none of them. */
 function misfitWarnings(snapshot: Snapshot, { where }: FitOptions): string[] {
   const kept = snapshot.reader.keptTopics as StoredTopics;
   const passes = filterOf(snapshot, where);

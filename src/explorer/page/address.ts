@@ -17,8 +17,8 @@ export function currentQuery(): URLSearchParams {
 }
 
 /**
- * Builds the URL of a view. It carries over the current `count` parameter, so that all views show the same
- * topics.
+ * Builds the URL of a view. It carries over the current number of topics, the `count` parameter, so that all
+ * views show the same topics.
  */
 export function viewAddress(path: string, query: Query = {}): string {
   return address(path, { ...query, count: currentQuery().get("count") });
@@ -36,7 +36,7 @@ export function go(to: string, how: "pushState" | "replaceState" = "pushState"):
   dispatchEvent(new Event("navigated"));
 }
 
-/** The parameters that record how far a list has been expanded. They are cleared on moving to another list. */
+/** Clears the URL parameters that expand a list (its length, and showing weak hits) on leaving that list. */
 const EXPANSION_RESET = { limit: null, weak: null };
 
 /** Navigates to the current URL with some query parameters changed. A null value removes a parameter. */

@@ -29,8 +29,8 @@ export async function metadataFields(ask: ApiClient): Promise<string[]> {
 }
 
 /**
- * Converts the page's URL parameters to those of a search request. The last word is treated as still being
- * typed, unless the URL has the parameter `finished` or `exact`.
+ * Converts the page's URL parameters to those of a search request. The query's last word is treated as still
+ * being typed, unless the URL has the parameter `finished` or `exact`.
  */
 export function searchOf(query: URLSearchParams): Query {
   const reading = query.has("exact") ? { exact: "true" } : { typing: query.has("finished") ? null : "true" };

@@ -108,8 +108,8 @@ export function breakdownChart({ field, groups, ordered }: Breakdown, topic: num
       ticks: 2,
       grid: true,
       nice: true,
-      // The axis is scaled to the shares, so that the wide interval of a small group does not flatten the
-      // columns.
+      // The axis is scaled to the shares alone, so that a small group's wide confidence interval does not
+      // flatten the columns.
       domain: [0, Math.min(1, 1.3 * Math.max(0.01, ...rows.map(({ share }) => share)))],
       tickFormat: (share: number) => `${+(100 * share).toFixed(1)}%`,
     },

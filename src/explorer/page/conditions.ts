@@ -3,7 +3,7 @@ import { comparisonOf } from "../../corpus/conditions.js";
 import type { Metadata } from "../../index.js";
 
 /**
- * Returns true if a condition can name this field. It cannot if the name contains an operator character, or
+ * Returns true if a filter condition can name this field. It cannot if the name contains =, !, < or >, or
  * starts or ends with white space.
  */
 export function isFilterable(field: string): boolean {

@@ -16,8 +16,8 @@ export interface Control {
 
 /**
  * Binds an input to the URL parameter `name`, with a debounce of `pause` milliseconds. One burst of typing
- * makes one history entry. Each change also applies `stale`, which clears the parameters that it invalidates,
- * and pressing Enter applies the parameters in `entered`.
+ * makes one history entry. Each change also clears the URL parameters in `stale`, and pressing Enter sets
+ * those in `entered`.
  */
 function bind(
   input: HTMLInputElement,

@@ -34,7 +34,6 @@ export function disclosure(
   return details;
 }
 
-/** Replaces the options of a `<select>` with `choices`, and selects `chosen`. */
 export function setOptions(select: HTMLSelectElement, choices: readonly string[], chosen?: string): void {
   fill(
     select,

@@ -7,10 +7,7 @@ const MAX_FIELDS = 8;
 const MAX_VALUES = 8;
 const MAX_VALUE_LENGTH = 80;
 
-/**
- * Returns the fields to show as facets. `modified` is skipped, because nearly every file has a different
- * modification time.
- */
+/** Returns the fields to show as facets. `modified` is skipped, because nearly every file has its own value. */
 export function facetFields(fields: readonly string[]): string[] {
   return fields.filter((field) => isFilterable(field) && field !== "modified").slice(0, MAX_FIELDS);
 }

@@ -16,8 +16,8 @@ export function addCondition(condition: string): void {
 }
 
 /**
- * Throws an error worded for the page if the conditions are too many or malformed. Their chips stay on the
- * page, so that the user can remove the faulty one.
+ * Throws an error worded for the page if the filter conditions are too many or malformed. They stay listed on
+ * the page, so that the user can remove the faulty one.
  */
 export function checkConditions(conditions: readonly string[], fields: readonly string[]): void {
   if (conditions.length > LIMITS.conditions)

@@ -32,7 +32,7 @@ const keeper = new ViewStateKeeper();
 let visit = new AbortController();
 /** The index's revision as last reported by the server, or undefined while the server is unreachable. */
 let serverRevision: number | undefined;
-/** The page's own count of changes to the index. The server's number is not enough, as it resets on a restart. */
+/** The page's own count of changes to the index. `serverRevision` is not enough, as it resets on a restart. */
 let revision = 0;
 
 function update(): Promise<void> {
@@ -41,8 +41,8 @@ function update(): Promise<void> {
 }
 
 /**
- * Edits the kept topics, and shows the result at once. The new revision is recorded, so that the page's own
- * edit does not trigger the notice that the index has changed.
+ * Edits the topics stored in the index, and shows the result at once. The index's new revision is recorded,
+ * so that the page's own edit does not trigger the notice that the index has changed.
  */
 async function editTopics(edit: Query): Promise<void> {
   const ask = apiClient();
@@ -113,7 +113,7 @@ const PHASES: Partial<Record<Progress["phase"], string>> = {
   mapping: "Laying out the map",
 };
 
-/** Polls the server while a view is waiting for a fit, and shows the fit's progress. */
+/** Polls the server while a view is waiting for topics or a map, and shows the progress. */
 async function showProgress(signal: AbortSignal): Promise<void> {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, PROGRESS_MILLISECONDS));

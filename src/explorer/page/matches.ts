@@ -5,12 +5,12 @@ import type { ApiClient } from "./api.js";
 import { fill, h } from "./dom.js";
 import type { Marks, TextPane } from "./text-pane.js";
 
-/** The position to which a match is scrolled, as a fraction of the window's height from its top. */
+/** The place to which a matched word is scrolled, as a fraction of the window's height from its top. */
 export const LANDING = 0.35;
 
 /**
- * Returns the words to highlight in a document: those named in the hit's link, and their other forms in the
- * document. A quoted phrase is highlighted only as a whole.
+ * Returns the words to highlight in a document: those named in the hit's link, and the document's other words
+ * with the same stems. A quoted phrase is highlighted only as a whole.
  */
 export async function marksOf(query: URLSearchParams, ask: ApiClient): Promise<Marks> {
   const phrases = query.getAll("phrase").filter(Boolean);
@@ -23,8 +23,8 @@ export async function marksOf(query: URLSearchParams, ask: ApiClient): Promise<M
     where: `id=${quoted(query.get("id") ?? "")}`,
   };
   const all = { passages: LIMITS.hits, limit: LIMITS.hits };
-  // If the server rejects the search for other forms, the link's own words are still highlighted. A rejection
-  // is recognised by its `cause`, which is an error code.
+  // If the server rejects the search for words with the same stems, the link's own words are still
+  // highlighted. A rejection is recognised by its `cause`, which is an error code.
   const unlessRefused = (error: Error): undefined => {
     if (typeof error.cause !== "string") throw error;
   };

@@ -4,8 +4,8 @@ import { type Child, fill, h } from "./dom.js";
 import { type Bookmark, bookmark, findAgain, type ViewState } from "./view-state.js";
 
 /**
- * The number of characters rendered on each side of the opened position. The buttons for more text extend the
- * range by twice this number.
+ * The number of characters rendered on each side of the offset passed to `open`. The buttons for more text
+ * extend the range by twice this number.
  */
 const CONTEXT_CHARACTERS = 25_000;
 /**
@@ -24,7 +24,7 @@ export interface Passage {
   readonly label: string;
 }
 
-/** The words to highlight throughout the text, and whether they were matched by meaning. */
+/** The words to highlight in the text. `byMeaning` is true if they are only related to the query's words. */
 export interface Marks {
   readonly words: readonly string[];
   readonly byMeaning: boolean;
@@ -68,7 +68,7 @@ export class TextPane {
 
   /**
    * Returns the pane's view state: the rendered range, the current match, and the text at the top of the
-   * window. The last is omitted if the text is out of view or the page is scrolled to its very start.
+   * window. The last is omitted if the page is scrolled past the text or is at its very start.
    */
   place(): Pick<ViewState, "drawn" | "reading" | "match"> {
     const topOf = (element: HTMLElement): number => element.getBoundingClientRect().top;
@@ -190,7 +190,7 @@ function patternOf(words: readonly string[]): RegExp {
   const escaped = words
     .toSorted((a, b) => b.length - a.length)
     .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "[^\\p{L}\\p{N}]{1,20}"));
-  // Only cased letters and digits block a match at a word's edge, because scripts without case may not mark
-  // where words end.
+  // A match may not adjoin a digit or a cased letter. It may adjoin other letters, because scripts without
+  // case, such as Chinese, may not mark where words end.
   return new RegExp(`((?<![\\p{LC}\\d])(?:${escaped.join("|")})(?![\\p{LC}\\d]))`, "giu");
 }

@@ -13,14 +13,13 @@ const disclosures = (): HTMLDetailsElement[] => [
   ...document.querySelectorAll<HTMLDetailsElement>("main details"),
 ];
 
-/** Returns the elements of the hits that scroll with the window, rather than inside a panel. */
+/** Returns the search hits that scroll with the window, rather than inside an element with its own scroll bar. */
 const hits = (): HTMLElement[] => [
   ...document.querySelectorAll<HTMLElement>("main li[data-key]:not(.scrolls *)"),
 ];
 const topOf = (element: HTMLElement): number => element.getBoundingClientRect().top;
 
 export class ViewStateKeeper {
-  /** The view that is currently shown. */
   view: View | undefined;
   /** True while a saved view state is being restored, during which it must not be overwritten. */
   #isRestoring: boolean = false;
@@ -33,8 +32,8 @@ export class ViewStateKeeper {
       clearTimeout(this.#timer);
       this.#timer = window.setTimeout(() => this.save(), PAUSE_MILLISECONDS);
     };
-    // Input from the user cancels the restoration, so that a slow view does not jump back after they have
-    // moved.
+    // Input from the user cancels the restoring of saved state, so that a slow view does not jump back after
+    // they have scrolled.
     for (const name of INPUT_EVENTS)
       addEventListener(name, () => this.view?.content.textContent && this.stopRestoring(), options);
     for (const name of [...INPUT_EVENTS, "pointerup", "scroll", "toggle"])
@@ -56,15 +55,11 @@ export class ViewStateKeeper {
     });
   }
 
-  /**
-   * Starts a restoration. Until `stopRestoring` is called, each call of `restore` applies the saved view
-   * state.
-   */
+  /** Suspends `save` and enables `restore`, until `stopRestoring` is called. */
   startRestoring(): void {
     this.#isRestoring = true;
   }
 
-  /** Ends a restoration, so that the view state can be saved again. */
   stopRestoring(): void {
     this.#isRestoring = false;
   }

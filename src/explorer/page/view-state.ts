@@ -20,7 +20,7 @@ export interface ViewState {
   readonly left?: string;
   /** The window's vertical scroll position, in pixels. */
   readonly scroll?: number;
-  /** The vertical scroll position of each panel that has its own scroll bar, in pixels. */
+  /** The vertical scroll position of each element that has its own scroll bar, in pixels. */
   readonly panels?: readonly number[];
   /**
    * The first visible hit in a list, and its distance in pixels from the top of the window. Unlike a scroll
@@ -33,7 +33,7 @@ export interface ViewState {
   readonly drawn?: readonly [from: number, to: number];
   /** The text at the top of the window in the document view, and its distance in pixels from the window's top. */
   readonly reading?: Bookmark & { readonly top: number };
-  /** The match that the user last stepped to in the document view. */
+  /** The highlighted word that the user last stepped to in the document view. */
   readonly match?: Bookmark;
   readonly camera?: Viewpoint;
   /** The selected topic's id and words. The words identify the topic after a refit has renumbered the topics. */
@@ -43,8 +43,8 @@ export interface ViewState {
 type Entry = ViewState & { readonly key: number };
 
 /**
- * The latest state of each history entry, by its key. Back changes `history.state` before the page is told,
- * so the final state of the entry that was left can only be saved here.
+ * The latest state of each history entry, by its key. The Back button changes `history.state` before
+ * `popstate` fires, so it is then too late to save the state of the entry that was left anywhere but here.
  */
 const latest = new Map<number, Entry>();
 let current: Entry = { key: 0 };

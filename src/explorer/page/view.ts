@@ -2,11 +2,11 @@ import type { Query } from "./address.js";
 import type { ApiClient } from "./api.js";
 import type { ViewState } from "./view-state.js";
 
-/** The context for showing a view once. The next visit aborts the API calls that this one made through `ask`. */
+/** What a view needs to render one URL. The next rendering aborts the API calls made through this `ask`. */
 export interface Visit {
   readonly query: URLSearchParams;
   readonly ask: ApiClient;
-  /** Edits the kept topics on the server, and then shows the view again. */
+  /** Edits the topics stored in the index, and then shows the view again. */
   readonly editTopics: (edit: Query) => Promise<void>;
   /** A counter that changes whenever the index changes. */
   readonly revision: number;
@@ -35,8 +35,8 @@ export interface View {
   /** True if the view is refreshed as soon as the index changes, even while it has the keyboard focus. */
   readonly followsUpdates?: boolean;
   /**
-   * Saves and restores the view's own state, in addition to the scroll positions and open panels that are
-   * saved for every view.
+   * Saves and restores the view's own state, in addition to the scroll positions and open `<details>`
+   * elements that are saved for every view.
    */
   readonly place?: { note(): ViewState; restore(memory: ViewState): void };
   show(visit: Visit): Promise<void>;

@@ -21,11 +21,11 @@ const REPULSION = { first: 4, last: 30 };
 const SOFTENING = 0.3;
 /** The strength of a pull towards the origin, which stops documents without neighbours from drifting away. */
 const GRAVITY = 0.002;
-/** The cap on the repulsion factor, which stops a single step from throwing a point far away. */
+/** The cap on a repulsion step, as a multiple of the points' distance, so that no point is thrown far away. */
 const MAX_PUSH = 4;
 /** The initial learning rate, which falls linearly towards 0 over the epochs. */
 const LEARNING_RATE = 0.5;
-/** The scale of the points' initial coordinates, in the units of the kernel's distance. */
+/** The factor by which the points' latent coordinates are multiplied to give their initial positions. */
 const INITIAL_SPREAD = 5;
 
 /**
@@ -41,8 +41,8 @@ export function layOut(
 ): Factor {
   const count = vectors.rows;
   const random = uniformStream(0);
-  // The coordinates are interleaved as x, y. They start from the second and third latent dimensions, which
-  // are the first that distinguish between documents.
+  // The coordinates are interleaved as x, y. They start from the second and third latent dimensions, because
+  // the first reflects what all documents have in common.
   const positions = new Float32Array(2 * count).map((_, at) => {
     const dimension = 1 + (at & 1);
     const value = dimension < vectors.columns ? vectors.values[(at >> 1) * vectors.columns + dimension] : 0;
@@ -83,7 +83,7 @@ function sweep(
       positions[j] -= pull * dx;
       positions[j + 1] -= pull * dy;
     }
-    // The points are in random order, so consecutive points from a random start are a random sample.
+    // The caller has shuffled the points, so consecutive points from a random start are a random sample.
     for (
       let n = 0, j = Math.floor(random() * count);
       n < NEGATIVE_SAMPLES;

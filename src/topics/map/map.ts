@@ -15,11 +15,11 @@ import { layOut } from "./layout.js";
 
 const DEFAULT_POINTS = 20_000;
 const NEIGHBOURS = 10;
-/** A topic's second term narrows the documents that match its label only if at least this number remain. */
+/** `holdsLabel` requires both of a topic's first two terms if at least this many of its documents have both. */
 const MIN_LABEL_DOCUMENTS = 10;
 const THREADED_POINTS = 3000;
 
-/** The options of `map`. */
+/** The options of `map`, which lays out the documents in two dimensions. */
 export interface MapOptions extends Pick<JobOptions, "threads" | "onProgress"> {
   /** The number of topics, as for `topics`. It affects each point's `topic`, but not its position. */
   readonly count?: number;
@@ -29,7 +29,7 @@ export interface MapOptions extends Pick<JobOptions, "threads" | "onProgress"> {
 
 /** A document's point on the map. */
 export interface MapPoint {
-  /** The document's id. */
+  /** The id that `show` takes to return the document. */
   readonly id: string;
   /** The horizontal position, from 0 to 1. */
   readonly x: number;
@@ -125,7 +125,8 @@ function placeDocuments(snapshot: Snapshot, limit: number, { threads, onProgress
   if (chosen.length === 0) return { places: [], placeable: 0 };
 
   const vectors = zeros32(chosen.length, reader.dimensions);
-  // The vectors are read in the order in which they are stored, which is several times faster.
+  // The vectors are read in the order in which they are stored, which is several times faster than in random
+  // order.
   for (const [i, { document }] of [...chosen.entries()].sort(([, a], [, b]) => a.document - b.document))
     row(vectors, i).set(sumOfDirections(reader.dimensions, [[wholeDocuments.vector(document), 1]]));
   reader.release();

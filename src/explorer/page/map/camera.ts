@@ -44,7 +44,6 @@ export class Camera {
     this.#centre = [x, y];
   }
 
-  /** Returns true if a point lies within the visible canvas. */
   shows({ x, y }: Pick<MapPoint, "x" | "y">): boolean {
     const { left, top, scale } = this.transform();
     const across = left + scale * x;

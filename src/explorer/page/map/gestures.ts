@@ -5,7 +5,7 @@ const CLICK_PIXELS = 5;
 const KEY_PIXELS = 40;
 export const ZOOM_STEP = 1.5;
 
-/** The callbacks by which gestures on the map's canvas are reported. */
+/** The callbacks for gestures on the map's canvas. */
 export interface Reactions {
   /** Called after the camera has been panned or zoomed. */
   moved(): void;

@@ -9,7 +9,7 @@ import type { Cloud } from "./regions.js";
  */
 const MIN_DISC_RADIUS = 1.9;
 const LABEL_HEIGHT = 17;
-/** A label would hide a topic that has fewer points than this, so it is drawn above or below them. */
+/** A topic with fewer points than this has its label drawn above or below them, so that it does not hide them. */
 const FEW_POINTS = 10;
 /** The size in pixels of the top right corner that the zoom buttons cover, which labels must avoid. */
 const BUTTONS = { width: 48, height: 124 };

@@ -7,19 +7,19 @@ import type { MapPoint } from "../../../topics/map/map.js";
 /** The maximum number of a topic's points that are tried as positions for its label. */
 const MAX_TRIED_SPOTS = 40;
 /**
- * A label position is judged by the disc around it that contains this number of the points that match the
- * label, or a third of those points if that is fewer.
+ * `MIN_TOPIC_SHARE` is measured in the smallest disc around a label position that contains this number of the
+ * topic's points with the label's words, or a third of those points if that is fewer.
  */
 const NEIGHBOURHOOD_POINTS = 150;
 /** A label position is accepted only if at least this share of the points around it belong to its topic. */
 const MIN_TOPIC_SHARE = 0.55;
 /**
- * A label position's median squared distance to the points that match the label may be at most this multiple
- * of the best position's.
+ * A label position is rejected if its median squared distance to the topic's points with the label's words is
+ * over this multiple of the smallest such median.
  */
 const MAX_SPREAD_RATIO = 9;
 
-/** A topic's points on the map, and in `spots` the candidate positions for its label, best first. */
+/** A topic's points on the map. `spots` are the candidate positions for its label, best first. */
 export interface Cloud {
   /** The topic's id, or 0 for the points that fit no topic. */
   readonly id: number;
@@ -36,7 +36,7 @@ export function cloudsOf(all: readonly MapPoint[], topics: readonly Topic[]): Cl
     const around = Math.min(NEIGHBOURHOOD_POINTS, Math.ceil(candidates.length / 3));
     const squaredDistance = (a: MapPoint, b: MapPoint): number => (a.x - b.x) ** 2 + (a.y - b.y) ** 2;
     const judged = candidates.slice(0, MAX_TRIED_SPOTS).map((spot) => {
-      // The sorted squared distances give the radius of the disc that contains the nearest `around`
+      // `distances[around - 1]` is the squared radius of the disc that contains the nearest `around`
       // candidates.
       const distances = Float32Array.from(candidates, (point) => squaredDistance(spot, point)).sort();
       let inside = 0;
@@ -48,7 +48,7 @@ export function cloudsOf(all: readonly MapPoint[], topics: readonly Topic[]): Cl
       }
       return { spot, share: own / inside, spread: distances[distances.length >> 1] };
     });
-    // A position far from most of the documents that match the label would put the label on some other
+    // A position far from most of the documents with the label's words would put the label on some other
     // subject.
     const tightest = Math.min(...judged.map(({ spread }) => spread));
     const spots = judged

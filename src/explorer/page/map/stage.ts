@@ -146,8 +146,8 @@ export class Stage {
     apiClient(this.#preview.signal)("previews", { id: point.id }).then(
       ({ documents: [{ title, text, metadata }] }) =>
         fill(this.#card, heading(title), h("p", {}, text), facts(metadata, 3)),
-      // The request fails if the pointer has moved on or the document was removed. The tooltip keeps showing
-      // the id.
+      // The request for a preview fails if the pointer has moved on or the document was removed. The tooltip
+      // then keeps showing the document's id.
       () => undefined,
     );
     return true;

@@ -11,8 +11,8 @@ import { keepForm, topicEditor } from "../topic-editor.js";
 import type { View, Visit } from "../view.js";
 
 /**
- * The value of the URL parameter `by` that means no field. If the parameter is absent, a field named "year"
- * or "date" is used.
+ * The value of the URL parameter `by` that turns off the breakdown of topics by a field. If the parameter is
+ * absent, a field named "year" or "date" is used.
  */
 const NO_FIELD = "-";
 const PAGE = 100;
