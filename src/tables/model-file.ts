@@ -84,7 +84,7 @@ function isWellFormed(model: PcaModel | FactorModel): boolean {
   }
   const { axes, metric, classifier, fisher, gallery, rotation } = model;
   const { k, eigenvalues } = model.spectrum;
-  /** Checks a matrix whose rows each have one weight for each of the leading component scores. */
+  /** Checks the shape of `height` rows of weights on the scores of the model's leading components. */
   const isScoreWeights = (rows: readonly (readonly number[])[], height: number): boolean =>
     rows[0].length >= 1 && rows[0].length <= axes.length && isMatrix(rows, height, rows[0].length);
   return (

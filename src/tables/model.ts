@@ -99,7 +99,7 @@ export function datasetOfNewRows(
 }
 
 /**
- * Builds the report on the input. Its warnings list the columns that were left out (including the constant
+ * Builds a result's `InputNotes`. Its warnings list the columns that were left out (including the constant
  * columns in `constants`), then the dataset's own warnings, and then `notes`.
  */
 export function inputNotes(

@@ -1,5 +1,5 @@
-// The names, allowed values and defaults of the options for PCA, factor analysis and the SVD. The first value
-// in each list is the default, except that PCA does not rotate by default.
+// The names, allowed values and defaults of the options for PCA, factor analysis and the SVD. The first of
+// `MISSING_POLICIES`, `METHODS` and `ROTATIONS` is the default, except that PCA does not rotate by default.
 import { JOB_OPTIONS, optionNames } from "../options.js";
 
 export const DEFAULT_RULE = "90%";

@@ -102,7 +102,7 @@ async function writeImages(
   const { greyPng } = await import("../outputs/png.js");
   const names = data.rowNames ?? [];
   const stems = names.map((name) => name.replace(/\.\w+$/, ""));
-  // If two files differ only in extension, as a.jpg and a.png do, all output names keep their extensions.
+  // If two input images differ only in extension (a.jpg and a.png), every output name includes the extension.
   const rebuilt = (new Set(stems).size === stems.length ? stems : names).map((stem) =>
     join("reconstructed", stem),
   );

@@ -9,9 +9,9 @@ import { indefiniteMatrixAdvice } from "../stats/pairwise.js";
 
 /** The outcome of a χ² test. */
 export interface ChiSquareTest {
-  /** The χ² statistic. */
+  /** The likelihood-ratio statistic, with Bartlett's correction. */
   readonly statistic: number;
-  /** The degrees of freedom. */
+  /** The degrees of freedom: the number of distinct correlations minus the number of free parameters. */
   readonly df: number;
   /** The p-value. Null if there are no degrees of freedom. */
   readonly p: number | null;

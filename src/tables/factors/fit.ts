@@ -15,8 +15,8 @@ export interface Fit {
   /** The root mean square error of approximation. Under 0.06 is usually considered good. */
   readonly rmsea: number | null;
   /**
-   * The Tucker–Lewis index. Over 0.95 is usually considered good. It is also null if the variables are
-   * practically uncorrelated.
+   * The Tucker–Lewis index. Over 0.95 is usually considered good. Null if `rmsea` is null, or if the
+   * variables are practically uncorrelated.
    */
   readonly tli: number | null;
   /** The Bayesian information criterion, χ² − df·ln n. Among models of the same data, lower is better. */
@@ -48,7 +48,7 @@ export function fitIndices(
   if (observations === null) return { rmsr, rmsea: null, tli: null, bic: null };
   const { statistic, df } = sufficiencyTest(discrepancy, observations, p, k);
   if (df === 0) return { rmsr, rmsea: null, tli: null, bic: null };
-  // The baseline is χ²/df for the null model of uncorrelated variables, with the same Bartlett correction.
+  // The baseline is χ²/df for uncorrelated variables, with the Bartlett correction of the k-factor model.
   const baseline = sufficiencyTest(-logDeterminant, observations, p, k).statistic / ((p * (p - 1)) / 2);
   return {
     rmsr,

@@ -106,8 +106,8 @@ function promaxStart(loadings: DenseMatrix): DenseMatrix {
 }
 
 /**
- * Applies the direct oblimin rotation with γ = 0 (quartimin) and no Kaiser normalisation. It minimises Σ
- * l²ᵢₐ·l²ᵢᵦ over variables i and pairs of factors a, b. The search starts from both the unrotated and the
+ * Applies the direct oblimin rotation with γ = 0 (quartimin) and no Kaiser normalisation. It minimises
+ * Σ l²ᵢₐ·l²ᵢᵦ over variables i and pairs of factors a, b. The search starts from both the unrotated and the
  * varimax axes, because the unrotated ones can be a saddle point or lead to a worse local minimum.
  */
 function oblimin(loadings: DenseMatrix): Pattern {
@@ -123,8 +123,9 @@ function oblimin(loadings: DenseMatrix): Pattern {
       size,
       (i, c) => at(pattern, i, c) * (totals[i] - at(pattern, i, c) ** 2),
     );
-    // The pattern is L = A·T⁻¹, for unrotated loadings A and axes T, so the gradient with respect to T is
-    // −Lᵀ·slope·T⁻ᵀ. The rows of T are normalised, so only the component orthogonal to each row is kept.
+    // `slope` is the gradient with respect to the pattern L = A·T⁻¹, for unrotated loadings A and axes T. The
+    // gradient with respect to T is then −Lᵀ·slope·T⁻ᵀ. The rows of T are normalised, so only the component
+    // orthogonal to each row is kept.
     const descent = rowProducts(multiply(transpose(pattern), slope), inverted);
     const gradient = tabulate(size, size, (a, b) => {
       const tangential = at(descent, a, b) - at(axes, a, b) * dot(row(descent, a), row(axes, a));

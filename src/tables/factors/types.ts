@@ -81,7 +81,7 @@ export interface FactorSummary {
 export interface FactorModel extends Columns {
   /** Identifies the model as a factor model. */
   readonly kind: "fa";
-  /** The version of the model format. */
+  /** The version of the model format. `loadModel` rejects any other version. */
   readonly version: 1;
   /** The loadings, tests and other estimates of the fit. */
   readonly summary: FactorSummary;

@@ -8,10 +8,10 @@ interface CellLocation {
   readonly line: number;
 }
 
-/** A set of similar cells in a column: the text and line of the first one, and the row indices of all of them. */
+/** The cells of a column that share a text or a decimal mark: the first one's location, and all their rows. */
 type CellGroup = CellLocation & { readonly rows: number[] };
 
-/** The maximum number of distinct words in a column that may be a rating scale. */
+/** The maximum number of distinct texts that a column can have and still be read as a rating scale. */
 const MAX_WORDS = 40;
 
 /**
@@ -26,7 +26,6 @@ export class Column {
   texts: string[] | undefined;
   /** The decimal marks that the column's numbers show unambiguously, as 1,5 shows the comma. */
   readonly marks: Set<DecimalMark> = new Set();
-  /** The number of cells that contain a number. */
   numberCount: number = 0;
   /** The number of cells that contain text other than a number or a missing value. */
   wordCount: number = 0;
@@ -95,7 +94,7 @@ export class Column {
   /**
    * Resolves ambiguous numbers such as 1,234. The decimal mark is the user's `chosen` one, or else the one
    * that this column's other numbers show, or else the one that the whole table shows (`tableMarks`). With no
-   * evidence, a point is a decimal point, unless a semicolon delimiter suggests a locale with decimal commas.
+   * evidence, a point is a decimal point unless the delimiter is a semicolon, which suggests decimal commas.
    */
   resolveDecimalMarks(
     chosen: DecimalMark | undefined,

@@ -14,7 +14,7 @@ export interface ImageSize {
 
 /** A column that was automatically left out of the analysis. */
 export interface SetAside {
-  /** The name of the column. */
+  /** The column's heading or, if it has none, a name such as "column 3". */
   readonly column: string;
   /**
    * The reason: the column contains text, row identifiers, dates, a survey platform's metadata ("platform"),

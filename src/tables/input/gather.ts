@@ -13,7 +13,7 @@ export interface Gathered {
   readonly notes: readonly GridRow[];
   /**
    * The possible summary rows, by row index. The value is the row's label if that names a statistic, such as
-   * "Total", or "" if only the layout sets the row apart.
+   * "Total", or "" if the row only stands apart in the layout (see `rowsApart`).
    */
   readonly labels: ReadonlyMap<number, string>;
 }
@@ -21,7 +21,7 @@ export interface Gathered {
 const MAX_ROWS_APART = 10;
 /**
  * Estimates of the heap that reading a table needs, in bytes. They allow for the column arrays being copied
- * as they grow, and for the first columns keeping their text.
+ * as they grow, and for the first three columns keeping their cells' text as well.
  */
 const HEAP_BYTES = { perRow: 200, perCell: 24 };
 

@@ -6,8 +6,8 @@ const CAMEL_ID_NAME = /[a-z](Id|ID)$/;
 const SERIAL_NAME =
   /^(#|no\.?|nr\.?|index|idx|key|row|obs|case|code|serial|record|sample|subject|subj|participant|respondent|patient|student)([\s_.]?(no\.?|nr|num|number|code|id))?$/i;
 /**
- * Matches generic column names such as a, x1 or V2. In a short table, such a column is treated as a variable
- * even if its values happen to be consecutive.
+ * Matches generic column names such as a, x1 or V2. With fewer than `MANY_ROWS` values, such a column is not
+ * taken for a row counter, even if its values are consecutive.
  */
 const SYMBOL_NAME = /^([a-z]|[A-Za-z]\d+|column \d+)$/;
 const DATE_NAME = /(^|[\s_.-])(date|timestamp|datetime|datum|fecha|dob|born|birthday)([\s_.-]|$)|[_ ]at$/i;
@@ -38,7 +38,7 @@ export function hasIdName(name: string): boolean {
 
 export interface Identifiers {
   readonly reasons: ReadonlyMap<Column, Identifier>;
-  /** The columns in `reasons`, by name, whose values look like ids or dates but whose names do not confirm it. */
+  /** The names of the columns in `reasons` that look like ids or dates only by their values, not their names. */
   readonly doubtful: ReadonlyMap<string, Identifier>;
 }
 
@@ -67,8 +67,8 @@ export function findIdentifiers(columns: readonly Column[], unnamedFirst?: Colum
     else if (areIntegers && isCounter(values)) counters.push(column);
     else if (areIntegers && areShuffledIds(values)) shuffled.push(column);
   }
-  // If at least half of the remaining columns look like ids or dates in the same way, they are the data
-  // itself, as in a grid of settings or a table of ranks.
+  // A pattern (dates, counters or shuffled ids) that at least half of the remaining columns share is taken to
+  // be the data itself, as in a grid of settings or a table of ranks.
   const rest = columns.length - found.size;
   const isFew = (some: readonly Column[]): boolean => 2 * some.length < rest;
   const doubtful = new Map<string, Identifier>();
@@ -112,10 +112,10 @@ function areShuffledIds(values: readonly number[]): boolean {
 }
 
 /**
- * Returns true if the values are dates, either as digits such as 20240301 or as serial numbers. Ordinary
- * amounts can be as large as a serial. So unless the column has a date-like name, the serials must fall
- * between 2002 and 2040, and must either span at most 1/40 of the first value or be sorted, at most a month
- * apart on average.
+ * Returns true if the values are dates, either as digits such as 20240301 or in one of `DATE_ENCODINGS`.
+ * Ordinary amounts can look like encoded dates. So unless the column has a date-like name, those dates must
+ * fall between 2002 and 2040, and must either span at most 1/40 of the first value or be sorted, at most a
+ * month apart on average.
  */
 function areDates(values: readonly number[], hasDateName: boolean): boolean {
   if (values.every((value) => value > 1e7 && DIGITS_DATE.test(String(value)))) return true;
@@ -123,7 +123,8 @@ function areDates(values: readonly number[], hasDateName: boolean): boolean {
   const to = hasDateName ? 2100 : 2040;
   return DATE_ENCODINGS.some(([zero, day]) => {
     const yearOf = (value: number): number => 1970 + (value - zero) / day / DAYS_PER_YEAR;
-    // Values of up to 1,000 days are rejected, because any small number is a Unix time close to 1970.
+    // Values within 1,000 days of the encoding's zero are rejected. Otherwise, any small number would pass as
+    // a Unix time close to 1970.
     if (!values.every((value) => value > 1000 * day && yearOf(value) >= from && yearOf(value) < to))
       return false;
     const days = spanOf(values) / day;

@@ -11,7 +11,7 @@ import { checkCells } from "./dataset.js";
 export const BANNER = /^\s*%%?MatrixMarket\b/i;
 const HEADER =
   /^%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)\s+(general|symmetric|skew-symmetric)$/i;
-/** For each symmetry, the factor that gives entry (j, i) from entry (i, j). 0 means that there is no symmetry. */
+/** For each symmetry type in a file's header, entry (j, i) divided by entry (i, j), or 0 for no symmetry. */
 const MIRRORS: Record<string, number> = { general: 0, symmetric: 1, "skew-symmetric": -1 };
 const MAX_SIDE = 20_000_000;
 const MAX_ENTRIES = 200_000_000;

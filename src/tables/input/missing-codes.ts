@@ -40,15 +40,15 @@ export function declaredCodes(
  * negatives.
  */
 const CONVENTIONAL_CODE = /^-?(9*[789]|9+6|([678])\2+|9+\.9+)$/;
-/** The maximum number of levels in a survey item, which is that of a rating scale from 0 to 10. */
+/** The maximum number of levels for a column of integers to count as a survey item, as in a 0 to 10 rating. */
 const MAX_LEVELS = 11;
 /** The maximum number of distinct values at each end of a column that may be missing-value codes. */
 const MAX_CODES = 3;
-/** The minimum number of ordinary values that a column needs before others can count as isolated from them. */
+/** The minimum number of cells in a column's main range, for values outside that range to count as isolated. */
 const MIN_ORDINARY_VALUES = 8;
-/** The minimum number of rows that must share an extreme value to form a spike, unless it is below −90. */
+/** The minimum number of rows with an extreme value for `spikesOf` to report it. One is enough below −90. */
 const MIN_SPIKE_ROWS = 3;
-/** The minimum number of rows at an item's highest ordinary level, for a value just above it to be suspect. */
+/** `spikesOf` suspects a survey item's highest value only if this many rows or more have its second highest. */
 const MIN_TOP_LEVEL_ROWS = 5;
 
 /** A value that lies apart from the rest of its column, and so may be an undeclared missing-value code. */
@@ -61,16 +61,16 @@ interface IsolatedValue {
   /** True if the value looks like a missing-value code, and not merely like an outlier. */
   readonly isSuspect: boolean;
   /**
-   * True if the value could plausibly be real. It then counts only if the table has suspect values in more
-   * than one row.
+   * True if the value could plausibly be real. Such a value causes an error only if the table has suspect
+   * values in more than one row.
    */
   readonly isWeak: boolean;
 }
 
 /**
  * Throws `AMBIGUOUS_INPUT` if some values lie far from the rest of their column and look like undeclared
- * missing-value codes. They are accepted if at least as many isolated values do not look like codes, as is
- * usual in a table of counts or skewed amounts.
+ * missing-value codes. They are accepted if at least as many cells have outlying values that do not look like
+ * codes, as is usual in a table of counts or skewed amounts.
  */
 export function checkForUndeclaredCodes(
   values: DenseMatrix,
@@ -96,8 +96,8 @@ export function checkForUndeclaredCodes(
 }
 
 /**
- * Finds up to three distinct values at each end of a column that are separated from the rest by a gap about
- * as wide as the range of the rest. If there are none, it looks for a spike at either end instead.
+ * Finds up to three distinct values at each end of a column that are separated from the rest by a gap of at
+ * least about the range of the rest. If there are none, it falls back on `spikesOf`.
  */
 function isolatedValuesOf({ rows, columns, values }: DenseMatrix, column: number): IsolatedValue[] {
   const given = new Float64Array(rows);
@@ -114,8 +114,8 @@ function isolatedValuesOf({ rows, columns, values }: DenseMatrix, column: number
       const low = levels[below];
       const high = levels[end - 1];
       const isItem = high - low < MAX_LEVELS && levels.slice(below, end).every(Number.isInteger);
-      // A survey item needs a slightly smaller gap, so that 8 and 9 are isolated from a scale of 1 to 5, and
-      // 9 from a scale of 0 to 4.
+      // A survey item (a few integer levels) needs a slightly smaller gap around its range, so that 8 and 9
+      // are isolated from a scale of 1 to 5, and 9 from a scale of 0 to 4.
       const gap = isItem ? Math.max(3, high - low - 1) : high - low;
       if (low - (levels[below - 1] ?? -Infinity) < gap || (levels[end] ?? Infinity) - high < gap) continue;
       if (

@@ -171,7 +171,7 @@ export function handleMissingValues(
     .filter((j) => missingCounts[j] > 0)
     .sort((a, b) => missingCounts[b] - missingCounts[a]);
   const where = formatList(incomplete.map((j) => `${missingCounts[j]} in ${variables[j]}`));
-  // A row in which every value is missing is dropped under every policy.
+  // A row in which every value is missing is dropped even under "mean" and "pairwise".
   const kept = range(values.rows).filter((i) =>
     policy === "drop" ? !row(values, i).some(Number.isNaN) : !row(values, i).every(Number.isNaN),
   );

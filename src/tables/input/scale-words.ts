@@ -37,7 +37,7 @@ const FREQUENCIES = [
 export const NO_ANSWER =
   /^(i )?(dont know|do not know|not applicable|does not apply|prefer not to (say|answer)|no answer|no opinion|not sure|unsure)$/;
 
-/** Maps each answer of one rating scale to its rank. On a bipolar scale, 0 is the neutral answer. */
+/** Maps each answer of one rating scale to a number that orders it. On a bipolar scale, 0 is neutral. */
 export type Ranks = ReadonlyMap<string, number>;
 
 /**

@@ -10,13 +10,13 @@ import { NO_ANSWER, normaliseAnswer, type Ranks, BUILT_IN_SCALES } from "./scale
 type Levels = ReadonlyMap<string, number>;
 
 /**
- * If a survey item has at least this number of answers, a level that it never uses in either direction is
- * assumed not to have been offered.
+ * The number of answers from which a survey item's own answers decide its levels. If it then has neither
+ * "slightly agree" nor "slightly disagree", for example, those are assumed not to have been offered.
  */
 const MIN_ANSWERS_PER_ITEM = 50;
 /**
- * If a two-sided scale's items have at least this number of answers in total, a level that none of them uses
- * is assumed not to have been offered. With fewer, the opposite of each used level is added.
+ * The total number of answers from which a bipolar scale's unused levels are assumed not to have been
+ * offered. With fewer, the opposite of each used level is added to the scale.
  */
 const MIN_ANSWERS_PER_SCALE = 200;
 const MIN_ITEMS = 3;
@@ -60,7 +60,8 @@ export function readScales(
     remaining.delete(column);
   }
   for (const ranks of BUILT_IN_SCALES) {
-    // A column needs an answer of non-zero rank, because "Neutral" (rank 0) belongs to several scales.
+    // A column matches a scale only if it has an answer other than the neutral one (rank 0), because
+    // "Neutral" belongs to several scales.
     const likely = [...remaining].filter(
       (column) => column.numberCount === 0 && wordsOf(column).some((words) => ranks.get(words)),
     );
@@ -77,7 +78,6 @@ function wordsOf({ wordCells }: Column): string[] {
   return Array.from(wordCells?.keys() ?? [], normaliseAnswer);
 }
 
-/** Counts the column's text cells for which `passes` returns true. */
 function countCellsWith({ wordCells }: Column, passes: (text: string) => boolean): number {
   return [...(wordCells ?? [])].reduce(
     (total, [text, { rows }]) => total + (passes(text) ? rows.length : 0),
@@ -99,9 +99,9 @@ function numberInLabel(text: string): number | undefined {
 }
 
 /**
- * Returns the columns whose answers are mostly on the scale. If there are at least `minItems` of them, all
- * are returned, and their unknown words are later reported as errors. With fewer, a column that has an
- * unknown word is taken to be ordinary text.
+ * Returns the columns whose answers are mostly on `scale`. If there are at least `minItems` of them, all are
+ * returned, and `Column.check` later rejects any word that is not on the scale. With fewer, a column that has
+ * such a word is taken to be ordinary text, and is not returned.
  */
 function itemsAmong(columns: readonly Column[], scale: Levels, minItems: number): Column[] {
   const isKnown = (text: string): boolean =>
@@ -131,7 +131,8 @@ function levelsOf(items: readonly Column[], ranks: Ranks): [Column, Levels][] {
   }
   const shared = [...new Set(used.values())].sort((a, b) => a - b);
   return items.map((column) => {
-    // Each item's own levels are considered, because a survey may mix five-point and seven-point items.
+    // An item may skip levels that other items use, because a survey may mix five-point and seven-point
+    // items.
     const own = new Set(wordsOf(column).map((words) => Math.abs(ranks.get(words) ?? NaN)));
     const steps = shared.filter(
       (rank, at) => own.has(Math.abs(rank)) || at === 0 || at === shared.length - 1,

@@ -15,15 +15,15 @@ export interface Summaries {
 /** The maximum number of columns that are examined. This is enough evidence to recognise a summary row. */
 const MAX_COLUMNS = 32;
 /**
- * The minimum number of rows that an unlabelled row must summarise. With fewer, a row that equals their sum
- * is too often real data, as in a small worked example.
+ * The minimum number of rows that a row must summarise, unless its label names a statistic. With fewer, a row
+ * that equals their sum is too often real data, as in a small worked example.
  */
 const MIN_ROWS = 3;
-/** The maximum number of preceding groups that a total of subtotals may span, unless it spans all of them. */
+/** The maximum number of subtotals that a total may add up, unless it adds up all those before it. */
 const MAX_GROUPS = 200;
 /**
- * The number of decimal digits, summed over its cells, in which a row must match a statistic. `whereExpected`
- * applies if the row's label or position suggests a summary, and `anywhere` applies otherwise.
+ * The evidence that a summary row needs, in matching decimal digits summed over its cells. `whereExpected`
+ * applies if the row's label or position suggests a summary. For other rows, `anywhere` is the minimum.
  */
 const REQUIRED_DIGITS = { whereExpected: 1.5, anywhere: 4 };
 /** The statistics against which a row is tested if neither its label nor its layout suggests a summary. */
@@ -131,8 +131,8 @@ class SummarySearch {
   }
 
   /**
-   * Tests each labelled row against the statistics of all the unlabelled data rows, and each unlabelled row
-   * against the sums of all the others.
+   * Tests each row in `labels` against the statistics of the data rows, which are those not marked as
+   * possible summaries. Then tests each data row against the column sums of the other data rows.
    */
   compareWithTheRest(rows: readonly number[]): void {
     const dataRows = rows.filter(
@@ -149,14 +149,15 @@ class SummarySearch {
   }
 
   /**
-   * Tests a row against the statistics of each block, and records it as a certain or doubtful summary if it
-   * matches. Returns true if it was recorded as either.
+   * Tests a row against the statistics of each block of rows. If it matches one, records it as a certain or
+   * doubtful summary and returns true.
    */
   #testRow(row: number, blocks: readonly Block[], rows: number, unlabelled = UNLABELLED_STATISTICS): boolean {
     const label = this.#labels.get(row);
     const isUnique = !!label && this.#labelCounts.get(label) === 1;
-    // In a long table some rows match by chance, so the required digits grow with the number of rows. This
-    // threshold also applies to a label that several rows share, such as the grade "average".
+    // In a long table some rows match by chance, so the required digits grow with the number of rows. A row
+    // must meet this threshold even if its label names a statistic, when others share that label (as with the
+    // grade "average").
     const strictDigits = Math.max(REQUIRED_DIGITS.anywhere, Math.log10(rows) + 3);
     let isSuspect = false;
     for (const block of blocks.filter(({ rows: size }) => size >= (label ? 1 : MIN_ROWS))) {
@@ -184,10 +185,10 @@ class SummarySearch {
   }
 
   /**
-   * Compares a row with one statistic of a block, column by column. Returns the number of non-missing cells
-   * (`filled`), of those that match approximately (`agreeing`), and of those that match to their last digit
-   * (`exact`). `digits` measures the evidence: each match adds log₁₀ of the number of distinguishable values
-   * that the cell could plausibly have had.
+   * Compares a row with one statistic of a block of rows, column by column. Returns the number of non-missing
+   * cells (`filled`), of those that match approximately (`agreeing`), and of those that match to their last
+   * digit (`exact`). `digits` measures the evidence: each match adds log₁₀ of the number of distinguishable
+   * values that the cell could plausibly have had.
    */
   #agreement(
     row: number,
@@ -251,8 +252,8 @@ function difference(whole: Block, part: Block): Block {
 }
 
 /**
- * Returns the possible values of a statistic for one column of a block. The variance, standard deviation and
- * standard error each have two, with the divisors n − 1 and n.
+ * Returns the possible values of a statistic for one column of a block of rows. The variance, standard
+ * deviation and standard error each have two, with the divisors n − 1 and n.
  */
 function valuesOf(statistic: Statistic, { moments, sorted }: Block, column: number): number[] {
   const count = moments[3 * column];

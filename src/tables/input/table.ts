@@ -25,8 +25,8 @@ import { findSummaries } from "./summaries.js";
 import { chooseVariables, exclusionReasons, refuseDoubtfulColumns } from "./variables.js";
 
 /**
- * Converts a grid of cells to a numeric dataset, either for fitting or with the columns and coding of a
- * `saved` model. Columns and rows that are left out automatically are reported in `setAside` or `warnings`.
+ * Converts a grid of cells to a numeric dataset. With `saved`, it uses a saved model's columns, missing-value
+ * codes and rating scales. Whatever is left out automatically is reported in `setAside` or `warnings`.
  */
 export async function numericTable(
   grid: Grid,

@@ -24,9 +24,9 @@ export function exclusionReasons(
 }
 
 /**
- * Chooses the columns to analyse. A column that `asked` names explicitly is chosen even if it has a reason to
- * be left out. A range or pattern selects the columns that have no such reason or, if all have one, its
- * numeric columns. The columns in `skipped` are left out without being reported.
+ * Chooses the columns to analyse. A column's entry in `reasons` leaves it out, unless `asked` selects it on
+ * its own, or it is numeric and ends a range. If every column in a range or pattern has a reason, the numeric
+ * ones are chosen. The columns in `skipped` are left out without being reported.
  */
 export function chooseVariables(
   columns: readonly Column[],
@@ -52,7 +52,7 @@ export function chooseVariables(
     scale &&
     `${formatList(scale.names)} hold answers in words: ${formatList(scale.words)}. To analyse them, give the answers in their order with ${mention("levels")}`;
   // Columns with only two answers, such as yes and no, are as likely to be attributes as survey items. They
-  // cause this error only if fewer than two other columns were chosen.
+  // cause the error about an unrecognised rating scale only if fewer than two columns were chosen.
   if (
     scale &&
     scale.names.length > chosen.filter(({ isText }) => !isText).length &&

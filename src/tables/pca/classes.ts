@@ -39,7 +39,7 @@ export interface KnownClasses {
 
 export interface LearntClasses
   extends Pick<PcaModel, "classifier" | "fisher">, Pick<PcaResult, "classification"> {
-  /** Cross-validated discriminant scores by row index. Present only if the in-sample scores are overfitted. */
+  /** Cross-validated discriminant scores by row index. Present only if overfitting exceeds `MAX_OPTIMISM`. */
   readonly heldOut?: ReadonlyMap<number, readonly number[]>;
 }
 
@@ -87,7 +87,7 @@ function isContinuous(names: readonly string[], sizes: readonly number[]): boole
 }
 
 /**
- * Cross-validates the three classifiers. Also fits the linear classifier, and Fisher's axes if they were
+ * Cross-validates the nearest-mean, LDA and QDA classifiers. Also fits LDA, and Fisher's axes if they were
  * requested, to the rows that have a known class and are in `fitted`.
  */
 export async function learnClasses(
@@ -137,8 +137,8 @@ export async function learnClasses(
 }
 
 /**
- * Flips the sign of each discriminant axis, if needed, so that its variable weight of largest magnitude is
- * positive. Also converts the eigenvalues to shares of the between-class variance.
+ * Flips each discriminant axis, if needed, so that its largest weight in magnitude on the original variables
+ * is positive. Also converts the eigenvalues to shares of the between-class variance.
  */
 function withPositiveSigns(
   fisher: { axes: DenseMatrix; eigenvalues: number[] },

@@ -204,8 +204,8 @@ async function fitPairwise(
   const matrix = settings.scale ? scaledCorrelations : covariance;
   const fit = { ...axesOfCovariance(matrix, values.rows, settings.scale, true), centre: means };
   const choice = await chooseComponentCount({ ...fit, observations: effectiveSampleSize }, rule, settings);
-  // Mahalanobis distances are computed for the mean-imputed rows. Their variance along a minor component
-  // differs from its eigenvalue, so the metric uses the actual variances of their scores.
+  // Mahalanobis distances are computed for rows whose missing values are filled with means. Their variance
+  // along a minor component differs from its eigenvalue, so the metric uses the variances of their scores.
   const { variances } = columnMoments(project(values, fit, fit.axes));
   const metric = mahalanobisMetric({ ...fit, eigenvalues: [...variances] }, values.rows, choice.k);
   return { fit, choice, metric, rows: range(values.rows), notes: [note] };

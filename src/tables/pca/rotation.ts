@@ -19,8 +19,8 @@ export function rotateComponents(fit: PrincipalAxes, k: number, method: Rotation
     throw limitExceeded(
       `Up to ${MAX_ROTATED} components can be rotated, not ${k}. Keep fewer with ${mention("dimensions")}.`,
     );
-  // The rotation algorithms' tolerances assume loadings of about the size of correlations, so the eigenvalues
-  // are divided by the mean variance of the variables.
+  // The rotations' tolerances assume loadings of about the size of correlations. Unscaled data gives loadings
+  // in its own units, so the eigenvalues are first divided by the mean variance of the variables.
   const meanVariance = sum(fit.variances) / fit.variances.length;
   const lengths = fit.eigenvalues.slice(0, k).map((value) => Math.sqrt(value / meanVariance));
   const axes = leadingRows(fit.axes, k);
@@ -50,7 +50,7 @@ export function toReportedScores(model: PcaModel, raw: DenseMatrix): DenseMatrix
     : whitenedScores;
 }
 
-/** Converts reported scores back to raw component scores, by undoing the model's rotation and whitening. */
+/** Undoes the model's rotation and whitening, which `toReportedScores` applies to component scores. */
 export function toRawScores(model: PcaModel, reported: DenseMatrix): DenseMatrix {
   const units = scoreUnits(model);
   const { rotation } = model;

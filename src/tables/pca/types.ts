@@ -79,7 +79,7 @@ export interface PcaSpectrum {
 export interface PcaModel extends Columns {
   /** Identifies the model as a PCA model. */
   readonly kind: "pca";
-  /** The version of the model format. */
+  /** The version of the model format. `loadModel` rejects any other version. */
   readonly version: 1;
   /** The eigenvalues, the number of retained components and the settings of the fit. */
   readonly spectrum: PcaSpectrum;
@@ -91,7 +91,7 @@ export interface PcaModel extends Columns {
   readonly axes: readonly (readonly number[])[];
   /** The rotation of the retained components. Absent if they were not rotated. */
   readonly rotation?: {
-    /** The name of the rotation. */
+    /** The rotation that was applied: "varimax", "oblimin" or "promax". */
     readonly method: Rotation;
     /** The k × k matrix T such that rotated loadings = unrotated loadings × T. */
     readonly transform: readonly (readonly number[])[];
@@ -192,8 +192,8 @@ export interface PcaResult extends PcaSpectrum, InputNotes {
     readonly distances: readonly number[];
   };
   /**
-   * The rows whose Mahalanobis distance or remoteness exceeds its cutoff, most extreme first. After a robust
-   * fit, they are the rows that the fit left out.
+   * The rows whose distance in `mahalanobis` or `remoteness` exceeds its cutoff, most extreme first. After a
+   * robust fit, they are the rows that the fit left out.
    */
   readonly outliers: readonly {
     /** The name of the outlying row. */

@@ -135,7 +135,8 @@ export function biplot(data: BiplotData, axes: readonly string[]): string {
         x: "x",
         y: "y",
         ...(coloured ? { fill: "group", symbol: "group" } : { fill: ACCENT }),
-        // The opacity falls as the number of points grows, so that a dense cloud does not hide the arrows.
+        // The opacity falls as the number of points grows, so that a dense cloud does not hide the loading
+        // arrows.
         fillOpacity: Math.min(0.75, Math.max(coloured ? 0.3 : 0.12, 6 / Math.sqrt(points.length + 1))),
         r: points.length > 500 ? 2.5 : 4,
         title: "name",

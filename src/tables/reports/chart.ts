@@ -1,7 +1,6 @@
 /**
  * Shared settings for the reports' SVG charts. A chart is drawn once, 560 units wide, and scales with the
- * page. On a narrow page the style sheet enlarges the font to keep it legible, so the margins allow for that
- * size.
+ * page. On a narrow page the style sheet enlarges the font, so the margins are sized for the larger font.
  */
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";

@@ -29,8 +29,8 @@ export function heatMap(
 }
 
 /**
- * Renders a report panel with a heat map of the strongest loadings. `about` is the caption, and `unitless` is
- * true if the values are on the scale of correlations.
+ * Renders a report section with a heat map of the strongest loadings. `about` is the caption, and `unitless`
+ * is true if the values are on the scale of correlations.
  */
 function loadingsPanel(
   title: string,
@@ -61,7 +61,7 @@ function loadingsPanel(
 }
 
 /**
- * Renders the report panel for the loadings and, after an oblique rotation, the panels for the structure
+ * Renders the report section for the loadings and, after an oblique rotation, the sections for the structure
  * matrix and for the correlations between the factors or components.
  */
 export function patternPanels(

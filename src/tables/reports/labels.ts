@@ -25,11 +25,11 @@ interface Placed extends Label {
   readonly from: readonly [number, number];
 }
 
-/** The maximum width of a label, in ems. A wider name is replaced by a short key. */
+/** The maximum width of a label, in ems. A wider name is shown as a key, such as #12, and listed separately. */
 const MAX_LABEL_WIDTH = 9.5;
 /** The distances from a point, in SVG units, at which its label is tried, nearest first. */
 const OFFSETS = [6, 16, 28, 42, 58, 76, 100, 130, 170, 220];
-/** The directions in which a label is tried, in radians relative to the direction away from the origin. */
+/** The directions from a point in which its label is tried, in radians. 0 points away from the origin. */
 const ANGLES = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => (eighths * Math.PI) / 4);
 
 /** Estimates the width of a text in ems, erring on the wide side. */

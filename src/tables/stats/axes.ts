@@ -18,7 +18,7 @@ import { indefiniteMatrixAdvice } from "./pairwise.js";
 
 /** The eigenvalues of the data's covariance matrix, after any scaling of the variables. */
 export interface Spectrum {
-  /** The positive eigenvalues, in descending order. Zero eigenvalues are omitted. */
+  /** The positive eigenvalues, in descending order. */
   readonly eigenvalues: readonly number[];
   /** True if all the eigenvalues were computed, and false if only the leading ones were. */
   readonly complete: boolean;

@@ -27,8 +27,8 @@ export interface Picks {
    */
   readonly elbow: number;
   /**
-   * The number of components that parallel analysis keeps, which may be 0. It is also null if the sample size
-   * is unknown, or if the simulation was not requested and would be slow.
+   * The number of components that parallel analysis keeps, which may be 0. Null if it needs more eigenvalues,
+   * if the sample size is unknown, or if another rule was chosen and the simulation would be slow.
    */
   readonly parallel: number | null;
 }
@@ -41,7 +41,7 @@ export interface Choice {
   readonly parallel?: ParallelAnalysis;
 }
 
-/** All the eigenvalues are computed if the shorter side of the data is at most this long. */
+/** The largest min(rows − 1, columns) at which `axesForRule` may compute all the axes, whatever the rule. */
 const MAX_SIDE_FOR_ALL_AXES = 512;
 const MAX_COMPONENTS = 1024;
 const FIRST_BATCH = 64;
@@ -59,9 +59,8 @@ export function checkRule(rule: unknown): Rule {
 }
 
 /**
- * Computes enough principal axes to apply a retention rule. For small data, it computes all of them.
- * Otherwise it computes at least `minAxes`, and keeps at least doubling their number until the rule can be
- * decided.
+ * Computes enough principal axes to decide how many `rule` retains. For small data, it computes all of them.
+ * Otherwise it starts with at least `minAxes`, and doubles their number or more until that is enough.
  */
 export async function axesForRule(
   data: Data,
@@ -88,7 +87,7 @@ export async function axesForRule(
   }
 }
 
-/** Evaluates every retention rule on the spectrum. The returned `k` follows `rule`, and is at least 1. */
+/** Counts the components that each retention rule would keep. The returned `k` is that of `rule`, at least 1. */
 export async function chooseComponentCount(
   spectrum: Spectrum,
   rule: Rule,

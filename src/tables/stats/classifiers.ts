@@ -22,9 +22,9 @@ export interface Fold {
 }
 
 const INNER_FOLDS = 5;
-/** The number of rows that are sampled to choose the number of components, unless there are many classes. */
+/** The number of rows sampled to choose the component count, unless `TUNING_ROWS_PER_CLASS` gives more. */
 const TUNING_ROWS = 2000;
-/** With many classes, the sample for choosing the number of components has this number of rows per class. */
+/** The number of rows sampled per class to choose the component count, if that exceeds `TUNING_ROWS` in all. */
 const TUNING_ROWS_PER_CLASS = 5;
 
 export function eachClassifier<Value>(value: (classifier: Classifier) => Value): Record<Classifier, Value> {

@@ -75,9 +75,9 @@ export function learn(scores: DenseMatrix, classOf: readonly number[], plan: Pla
 }
 
 /**
- * Runs stratified cross-validation of the three classifiers. Standardisation, PCA and the choice of
- * components are all repeated inside each fold. If `fisherScores` (the discriminant scores from the fit to
- * all rows) is given, it also returns `heldOut`: each row's scores on axes that were fitted without that row.
+ * Runs stratified cross-validation of the nearest-mean, LDA and QDA classifiers. Standardisation, PCA and the
+ * choice of components are repeated inside each fold. Given `fisherScores` (the discriminant scores from the
+ * fit to all rows), it also returns `heldOut`: each row's scores on axes that were fitted without that row.
  */
 export async function crossValidate(
   { data, classOf, classCount, isInlier }: Labelled,

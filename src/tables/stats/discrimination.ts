@@ -37,8 +37,8 @@ export function fitClassGaussians(data: DenseMatrix, classOf: readonly number[])
   );
   const degreesOfFreedom = data.rows - ids.length;
   const sample = scatter(within, new Float64Array(data.columns), Math.max(1, degreesOfFreedom));
-  // The shrinkage target must be non-singular even if a column is constant within every class, so a little of
-  // each column's total variance is added to it.
+  // The pooled covariance is shrunk towards its diagonal. A column that is constant within every class would
+  // put a zero there, so a little of each column's total variance is added.
   const { variances } = columnMoments(data);
   const spread = diagonal(sample).map((variance, j) => variance + 1e-6 * variances[j]);
   const pooled = shrink(

@@ -21,8 +21,8 @@ export function chiSquareTail(x: number, df: number): number {
 /** Returns P(B > x) for B ~ Beta(a, b). */
 export function betaTail(x: number, a: number, b: number): number {
   if (x <= 0 || x >= 1) return x <= 0 ? 1 : 0;
-  // The continued fraction converges quickly only for x below about the mean. Above it, the symmetry 1 −
-  // Iₓ(a, b) = I₁₋ₓ(b, a) is used.
+  // The continued fraction for the incomplete beta function Iₓ converges quickly only for x below about the
+  // mean. Above it, the symmetry 1 − Iₓ(a, b) = I₁₋ₓ(b, a) is used.
   return x < (a + 1) / (a + b + 2) ? 1 - incompleteBeta(x, a, b) : incompleteBeta(1 - x, b, a);
 }
 

@@ -61,11 +61,11 @@ const OUTLIER_PROBABILITY = 0.001;
  */
 export interface Metric {
   /**
-   * The components that are used. "full" means all of them, which equals the distance under the whole
-   * covariance matrix. "retained" means only the first k, which is the score distance.
+   * The components that the distance uses: "full" for all of them, which gives the distance under the whole
+   * covariance matrix, or "retained" for only the k that the PCA retained (the score distance).
    */
   readonly space: "full" | "retained";
-  /** The variance of each component that is used. In the "retained" space they are shrunk towards their mean. */
+  /** The variance of each component that is used, shrunk towards their mean if `space` is "retained". */
   readonly variances: readonly number[];
   /** The distance above which a row that was used in the fit is an outlier, at a significance level of 0.001. */
   readonly cutoff: number;
@@ -104,8 +104,8 @@ export function mahalanobisDistances(scores: DenseMatrix, { variances }: Metric)
 
 /**
  * Returns the exact outlier cutoffs of the squared Mahalanobis distance D², for a fit to n normal rows in p
- * dimensions. For a row in the fit, n·D²/(n − 1)² follows Beta(p/2, (n − p − 1)/2). For an unseen row, t/(1 +
- * t) follows Beta(p/2, (n − p)/2), where t = n·D²/(n² − 1).
+ * dimensions. For a row in the fit, n·D²/(n − 1)² follows Beta(p/2, (n − p − 1)/2). For an unseen row,
+ * t/(1 + t) follows Beta(p/2, (n − p)/2), where t = n·D²/(n² − 1).
  */
 export function squaredCutoffs(n: number, p: number): { fitted: number; unseen: number } {
   const quantile = (b: number): number =>

@@ -15,7 +15,7 @@ export interface Pairwise {
    * its non-missing values.
    */
   readonly scaledCorrelations: DenseMatrix;
-  /** The effective sample size: the harmonic mean, over pairs of variables, of the rows that have both. */
+  /** The harmonic mean, over pairs of variables, of the number of rows in which both are present. */
   readonly effectiveSampleSize: number;
   readonly note: string;
 }

@@ -100,9 +100,9 @@ async function compareWithNoise(
 }
 
 /**
- * Draws a random matrix L such that L·Lᵀ has the given variances, and the sample correlations of
- * `observations` rows of independent normal data. Bartlett's decomposition of the Wishart distribution draws
- * L directly, without generating the rows.
+ * Draws a random matrix L such that L·Lᵀ is a covariance matrix with the given variances, whose correlations
+ * are those of a sample of `observations` independent normal rows. Bartlett's decomposition of the Wishart
+ * distribution draws L directly, without generating the rows.
  */
 function randomCovarianceRoot(
   uniform: () => number,

@@ -1,12 +1,12 @@
 /**
  * Outlier detection for wide data, which has few rows for its number of variables. There, a gross outlier
- * gets a principal component of its own, so its Mahalanobis distance cannot be large.
+ * gets a principal component of its own and sets its variance, so its Mahalanobis distance cannot be large.
  *
  * "Remoteness" is instead a leave-one-out Mahalanobis distance: each row is measured against the other rows,
  * under their covariance plus a ridge γ·I. Let h = Σ score²/((n − 1)·(λ + γ)), summed over the components
- * with eigenvalues λ. The squared distance is proportional to h for a row outside the fit, and to h/(1 −
- * h·n/(n − 1)) for a row in it. Two similar outliers would mask each other, so rows that are far from the
- * column medians are left out of the fit.
+ * with eigenvalues λ. The squared distance is proportional to h for a row outside the fit, and to
+ * h/(1 − h·n/(n − 1)) for a row in it. Two similar outliers would mask each other, so rows that are far from
+ * the column medians are left out of the fit.
  */
 import { row, transpose } from "../../linalg/matrix/dense.js";
 import { type AxesOptions, principalAxes, type PrincipalAxes } from "./axes.js";
@@ -29,7 +29,7 @@ export interface Remoteness {
 const MIN_ROWS = 6;
 /** An outlier's log distance must exceed the median log distance by this number of robust standard deviations. */
 const OUTLIER_DEVIATIONS = 5;
-/** An outlier's distance must also exceed this multiple of the median distance. */
+/** The minimum outlier cutoff, as a multiple of the median distance. */
 const MIN_RATIO = 1.5;
 /**
  * With few rows, the spread of the distances can be small by chance. For n rows, the outlier cutoff is
@@ -37,8 +37,8 @@ const MIN_RATIO = 1.5;
  */
 const SMALL_SAMPLE_CORRECTION = 12;
 /**
- * A row is left out of the reference fit if its log distance from the column medians is more than this number
- * of robust standard deviations above the median.
+ * Like `OUTLIER_DEVIATIONS`, but for the first screening, by distance from the column medians. The rows that
+ * fail it are left out of the covariance against which all rows are measured.
  */
 const SUSPECT_DEVIATIONS = 3;
 

@@ -123,8 +123,8 @@ function mcdInliers(original: DenseMatrix, rank: number, seed: number): number[]
   );
   let { subset, distances } = concentrate(problem, fitSubset(problem, start), 30);
 
-  // The central part of a normal sample underestimates the variance, so the first cutoff is multiplied by the
-  // MCD consistency factor.
+  // The covariance of the central half of a normal sample is too small, which inflates the distances. The
+  // first round's cutoff is therefore multiplied by the MCD consistency factor.
   const edge = upperQuantile((x) => chiSquareTail(x, rank), 1 - subset.length / rows);
   let consistencyFactor = subset.length / rows / (1 - chiSquareTail(edge, rank + 2));
   for (let round = 0; round < 50; round++, consistencyFactor = 1) {
@@ -133,8 +133,8 @@ function mcdInliers(original: DenseMatrix, rank: number, seed: number): number[]
     if (admitted.length < halfSize(problem) || (round > 0 && admitted.length === subset.length)) break;
     ({ subset, distances } = fitSubset(problem, admitted));
   }
-  // The final test uses a minimal ridge, because the full one would hide outliers in the columns that it
-  // widens.
+  // The ridge inflates the variances of coarsely rounded columns and can hide outliers there, so the final
+  // test uses `MIN_RIDGE` instead.
   const finalDistances = fitSubset(
     { ...problem, ridge: problem.ridge.map(() => MIN_RIDGE) },
     subset,
@@ -198,10 +198,10 @@ function smallest(values: readonly number[], count: number): number[] {
 }
 
 /**
- * Standardises the non-constant columns by their median and MAD, and chooses a ridge for each. In a rating or
- * yes/no column, half of the rows can be exactly equal, which would make every other row an outlier. The
- * ridge is therefore the variance of the column's rounding error, step²/12, or its whole variance if the MAD
- * is 0.
+ * Standardises the non-constant columns by their median and MAD, and chooses a ridge to add to each variance.
+ * In a rating or yes/no column, half of the rows can be equal, and their zero variance would make all the
+ * rest outliers. The ridge is therefore the variance of rounding, step²/12, where step is the smallest gap
+ * between the column's values. If the MAD is 0, it is the column's whole variance.
  */
 function prepare(original: DenseMatrix): Problem {
   const { variances } = columnMoments(original);
