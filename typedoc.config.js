@@ -6,12 +6,14 @@ export default {
   tsconfig: "scripts/tsconfig.reference.json",
   // The plugin adds the types of options and results that the package does not export by name.
   plugin: ["typedoc-plugin-missing-exports"],
-  placeInternalsInOwningModule: true,
+  internalModule: "Supporting types",
   excludeExternals: true,
   // The solver also accepts Latent's own matrix operators, which are not public.
   externalPattern: ["**/node_modules/**", "**/linalg/matrix/operator.d.ts"],
   readme: "none",
   disableSources: true,
+  groupOrder: ["Classes", "Functions", "*"],
+  sort: ["kind", "source-order"],
   out: "reference",
   validation: { notDocumented: true, notExported: false },
   treatWarningsAsErrors: true,

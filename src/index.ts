@@ -1,4 +1,13 @@
-// This is the package's main entry point. docs/library.md lists the names that it exports.
+/**
+ * For text, start with `LatentIndex.open`. For a table of numbers, start with `pca` or `factorAnalysis`, and for
+ * a matrix, with `truncatedSvd`.
+ *
+ * The package `latent-lsa` exports every class, function and type below. The reference also describes
+ * "Supporting types", which it does not export. To name one of those, go through its call, as in
+ * `Parameters<LatentIndex["similar"]>[1]`.
+ *
+ * @packageDocumentation
+ */
 export * from "./svd.js";
 export * from "./tables.js";
 

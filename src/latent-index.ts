@@ -93,7 +93,9 @@ const cloneable = <Options extends CallOptions>(options: Options): Options => ({
 });
 
 /**
- * A searchable collection of documents, stored in one SQLite file or in memory.
+ * A searchable collection of documents, stored in one SQLite file or in memory. Its model, a truncated SVD,
+ * places documents and terms in a latent space, where those with similar meanings lie close together. The
+ * model grows stale as documents change, and Latent then refits it, which means computing it again.
  *
  * Quick reads, such as `search`, are synchronous and see the latest commit of any process. A call that can
  * take seconds is asynchronous, takes a `signal`, and runs on a worker thread. Writes run one at a time, and
@@ -178,6 +180,7 @@ export class LatentIndex<Fields extends object = Metadata> {
    * ```
    *
    * @param documents - An array, or any iterable or async iterable, of documents.
+   * @param options - `signal` and `onProgress`, and settings that the index stores, such as `language`.
    * @returns The numbers of added, updated and unchanged documents, and the new size of the index.
    */
   async add(
@@ -227,6 +230,7 @@ export class LatentIndex<Fields extends object = Metadata> {
    * ```
    *
    * @param inputs - Paths or globs. The default is every source that the index was built from.
+   * @param options - Those of `add`, and how to read the sources, such as `exclude` or the `text` column.
    */
   async sync(
     inputs?: string | readonly string[],
