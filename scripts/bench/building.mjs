@@ -35,7 +35,12 @@ export function svd({ db, runs }) {
   );
   const error = (values) =>
     Math.max(...values.map((value, j) => Math.abs(value / propack.values[j] - 1))).toExponential(1);
-  compareWithPeer(`SVD of ${rows} × ${columns}`, ours, "SciPy", Math.min(arpack.seconds, propack.seconds));
+  compareWithPeer(
+    `SVD of the ${rows} × ${columns} matrix`,
+    ours,
+    "SciPy",
+    Math.min(arpack.seconds, propack.seconds),
+  );
   compare("", ours, "ARPACK", arpack.seconds);
   compare("", ours, "PROPACK", propack.seconds);
   compare("", ours, "one thread", single);

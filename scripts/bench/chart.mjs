@@ -6,7 +6,7 @@ import { duration } from "./tools.mjs";
 const COLOURS = { faster: "#2a7ab0", slower: "#c2662d" };
 
 /** Returns an SVG with a bar for each comparison. The scale is logarithmic, so that a loss looks as large as a win. */
-export function speedChart(peerTimes) {
+export function speedChart(peerTimes, title) {
   const bars = peerTimes.map(({ work, ours, peerName, theirs }) => ({
     label: `${work}\nLatent ${duration(ours)}, ${peerName} ${duration(theirs)}`,
     ratio: theirs / ours,
@@ -20,12 +20,23 @@ export function speedChart(peerTimes) {
     );
   const svg = Plot.plot({
     document: parseHTML("<!doctype html><html></html>").document,
-    ariaLabel: "Latent's speed against other programs",
+    ariaLabel: title,
     width: 800,
-    height: 44 * bars.length + 20,
+    height: 44 * bars.length + 90,
+    marginTop: 40,
+    marginBottom: 50,
     marginLeft: 310,
     style: { background: "white", color: "#222", fontSize: "13px" },
-    x: { type: "log", inset: 90, axis: null },
+    x: {
+      type: "log",
+      base: 2,
+      inset: 90,
+      tickFormat: String,
+      ticks: [0.5, 1, 2, 4],
+      label: "The other program's time ÷ Latent's (logarithmic)",
+      labelAnchor: "center",
+      labelArrow: "none",
+    },
     y: { domain: bars.toSorted((a, b) => b.ratio - a.ratio).map(({ label }) => label), axis: null },
     marks: [
       Plot.axisY({ tickSize: 0, label: null, lineHeight: 1.2 }),
@@ -38,6 +49,7 @@ export function speedChart(peerTimes) {
         insetBottom: 4,
       }),
       Plot.ruleX([1]),
+      Plot.text([title], { frameAnchor: "top-right", dy: -28, fontWeight: "bold" }),
       verdicts("faster", 6, "start"),
       verdicts("slower", -6, "end"),
     ],

@@ -59,7 +59,7 @@ export async function peers({ db, runs }) {
 export function related({ db, runs }) {
   const [ours] = interleaved(runs, () => measureLatent("related", "--json", "--db", db));
   compareWithPeer(
-    "Related documents, for each one",
+    "Related documents, whole corpus",
     seconds(ours),
     "NumPy",
     peer("related", exported("documents", db), runs),

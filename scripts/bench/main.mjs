@@ -54,4 +54,7 @@ for (const corpus of corpora) {
   for (const name of only) await parts[name]?.({ corpus, db, runs });
 }
 for (const name of only) await BY_THEMSELVES[name]?.();
-if (flags.chart) writeFileSync(flags.chart, speedChart(peerTimes));
+if (flags.chart) {
+  const title = `Latent against other programs: ${basename(corpora[0])}, ${cpus()[0].model}, ${availableParallelism()} cores`;
+  writeFileSync(flags.chart, speedChart(peerTimes, title));
+}
