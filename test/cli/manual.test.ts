@@ -38,10 +38,10 @@ function expectTranscripts(page, folder) {
 }
 
 describe.skipIf(process.platform === "win32")("the examples", () => {
-  test("of the tutorial print what it shows", () => {
+  test.each(["README.md", "docs/tutorial.md"])("of %s print what it shows", (page) => {
     const folder = scratch();
     cpSync(join(root, "corpora"), folder, { recursive: true });
-    expectTranscripts("docs/tutorial.md", folder);
+    expectTranscripts(page, folder);
   });
 
   test("of the README run, and show a hit that shares no word with its query", () => {
