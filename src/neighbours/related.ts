@@ -1,6 +1,6 @@
 import { documentsMeeting, unmetConditions } from "../corpus/filter.js";
 import { opening } from "../corpus/hits/snippet.js";
-import { type NarrowOptions, neighbourLimits, rounded } from "../corpus/options.js";
+import { DEFAULT_LIMIT, type NarrowOptions, neighbourLimits, rounded } from "../corpus/options.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import type { Ranked, Scored } from "../corpus/top-k.js";
 import { listedTitle } from "../model/reader.js";
@@ -59,7 +59,12 @@ export interface RelatedOptions extends NarrowOptions, Pick<JobOptions, "threads
   readonly exact?: boolean;
 }
 
-export function related(snapshot: Snapshot, options: RelatedOptions): RelatedResult {
+/** Lists each document's most similar documents. If `among` is given, only those ids are compared. */
+export function related(
+  snapshot: Snapshot,
+  options: RelatedOptions,
+  among?: ReadonlySet<string>,
+): RelatedResult {
   const { limit, minScore } = neighbourLimits(
     options,
     optionNames("where", "exact", "threads", "onProgress"),
@@ -67,11 +72,15 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
   const { wholeDocuments, reader } = snapshot;
   const keys = wholeDocuments.keys();
   const warnings = unmetConditions(snapshot, options.where);
-  const chosen = documentsMeeting(snapshot, options.where) ?? [...keys.keys()];
   const byKey = new Map(
     Array.from(reader.heads(), (head) => [head.key, { id: head.id, title: listedTitle(reader, head) }]),
   );
-  const heads = chosen.map((document) => byKey.get(keys[document]) as { id: string; title: string });
+  const headOf = (document: number): { id: string; title: string } =>
+    byKey.get(keys[document]) as { id: string; title: string };
+  const chosen = (documentsMeeting(snapshot, options.where) ?? [...keys.keys()]).filter(
+    (document) => !among || among.has(headOf(document).id),
+  );
+  const heads = chosen.map(headOf);
   const approximate = !options.exact && needsApproximation(chosen.length, limit);
   const found = new Array<Scored[]>(chosen.length);
   findRelated(wholeDocuments, chosen, { ...options, limit, approximate }, (place, neighbours) => {
@@ -81,7 +90,7 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
     (minScore < 0 ? withUnrelated(neighbours, limit, chosen, [chosen[place]]) : neighbours)
       .filter(({ score }) => score >= minScore)
       .map(({ index, score }): Neighbour => {
-        const { id, title } = byKey.get(keys[index]) as { id: string; title: string };
+        const { id, title } = headOf(index);
         return title === "" ? { id, score } : { id, score, title };
       }),
   );
@@ -93,30 +102,22 @@ export function related(snapshot: Snapshot, options: RelatedOptions): RelatedRes
 
 /**
  * Returns the groups of near-duplicates: the connected components of the graph that links each document to
- * those of its `DEFAULT_LIMIT` best neighbours that reach `minScore`.
+ * those of its `DEFAULT_LIMIT` best neighbours that reach `minScore`. Exact copies count as one neighbour.
  */
 export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions, "limit">): DuplicateGroups {
   checkOptions(options, optionNames("minScore", "where", "exact", "threads", "onProgress"));
-  const { related: lists, ...remarks } = related(snapshot, {
-    ...options,
-    minScore: options.minScore ?? DUPLICATE_SCORE,
-  });
+  const listOptions = { ...options, minScore: options.minScore ?? DUPLICATE_SCORE };
+  const { related: lists, ...remarks } = related(snapshot, listOptions);
   const sets = new Map<string, string[]>();
+  joinSets(sets, lists, 1);
+  // Copies can fill a list and crowd near-duplicates out of it, so the documents with full lists are compared
+  // again, with only one copy of each text.
+  const crowded = Object.keys(lists).filter((id) => lists[id].length === DEFAULT_LIMIT);
+  const distinct = new Set(crowded.map((id) => sets.get(id)?.[0] ?? id));
+  if (distinct.size > 1 && distinct.size < crowded.length)
+    joinSets(sets, related(snapshot, listOptions, distinct).related);
+  joinSets(sets, lists);
   const titles = Object.create(null) as Record<string, string>;
-  const setOf = (id: string): string[] => {
-    if (!sets.has(id)) sets.set(id, [id]);
-    return sets.get(id) as string[];
-  };
-  for (const [id, neighbours] of Object.entries(lists)) {
-    for (const other of neighbours) {
-      const [large, small] = [setOf(id), setOf(other.id)].sort((a, b) => b.length - a.length);
-      if (large === small) continue;
-      for (const member of small) {
-        sets.set(member, large);
-        large.push(member);
-      }
-    }
-  }
   for (const id of sets.keys()) {
     const document = snapshot.document(id);
     titles[id] = listedTitle(snapshot.reader, document) || opening(document.text);
@@ -125,4 +126,26 @@ export function duplicateGroups(snapshot: Snapshot, options: Omit<RelatedOptions
     .map((ids) => ids.sort())
     .sort((a, b) => b.length - a.length || (a[0] < b[0] ? -1 : 1));
   return { groups, titles, ...remarks };
+}
+
+/** Merges each document's set with the sets of its neighbours that score at least `minScore`. */
+function joinSets(
+  sets: Map<string, string[]>,
+  lists: RelatedResult["related"],
+  minScore: number = -Infinity,
+): void {
+  const setOf = (id: string): string[] => {
+    if (!sets.has(id)) sets.set(id, [id]);
+    return sets.get(id) as string[];
+  };
+  for (const [id, neighbours] of Object.entries(lists)) {
+    for (const other of neighbours.filter(({ score }) => score >= minScore)) {
+      const [large, small] = [setOf(id), setOf(other.id)].sort((a, b) => b.length - a.length);
+      if (large === small) continue;
+      for (const member of small) {
+        sets.set(member, large);
+        large.push(member);
+      }
+    }
+  }
 }

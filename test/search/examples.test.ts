@@ -131,6 +131,16 @@ test("a condition narrows similar and related, and changes no score", async () =
   });
 });
 
+test("near-duplicates are one set, even if each has more copies than a list of neighbours holds", async () => {
+  const [first, second, ...others] = randomWords(40);
+  const texts = [1, 2, 3].map((times) => `${first.text} `.repeat(times));
+  const copies = [...texts, second.text].flatMap((text, n) =>
+    Array.from({ length: 12 }, (_, i) => ({ id: `${n}/${i}`, text })),
+  );
+  const { groups } = await (await indexOf([...copies, ...others])).duplicates();
+  expect(groups.map(({ length }) => length)).toEqual([36, 12]);
+});
+
 test("each set of near-duplicates is listed once, however large, with its titles", async () => {
   const [first, second, ...others] = randomWords(40);
   const copies = (of, count) =>
