@@ -138,3 +138,12 @@ test("what cannot be fitted is named", async () => {
   );
   await expectFailure(factorAnalysisFile(corpus("ability.cov")), "AMBIGUOUS_INPUT", /`matrix: true`/);
 });
+
+test("the limit on variables counts only the chosen columns of a large matrix", async () => {
+  const variables = range(600).map((j) => `v${j}`);
+  const matrix = range(600).map((i) => range(600).map((j) => (i === j ? 1 : 0.49)));
+  const options = { matrix: true, observations: 1000, factors: 1, variables };
+  await expect(factorAnalysis(matrix, options)).rejects.toMatchObject({ code: "LIMIT_EXCEEDED" });
+  const { loadings } = await factorAnalysis(matrix, { ...options, columns: variables.slice(0, 6) });
+  expectNear(loadings.flat(), Array(6).fill(0.7), 1e-3);
+});

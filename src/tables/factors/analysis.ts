@@ -6,6 +6,7 @@ import { type Covariance, covarianceOf } from "../covariance.js";
 import { type Dataset, formatList } from "../input/dataset.js";
 import {
   type AnalysisOptions,
+  chosenColumns,
   type ColumnChoice,
   handleMissingValues,
   type CompleteDataset,
@@ -108,9 +109,13 @@ export async function fitFactors(
   input: Dataset,
   options: FactorSettings & ColumnChoice,
 ): Promise<FactorAnalysis> {
-  if (input.values.columns > MAX_VARIABLES) {
+  // A covariance matrix still has all its columns here, while a table has only the chosen ones.
+  const count = options.matrix
+    ? chosenColumns(input.variables, options, "The matrix").length
+    : input.values.columns;
+  if (count > MAX_VARIABLES) {
     throw limitExceeded(
-      `Factor analysis takes up to ${MAX_VARIABLES} variables, not ${input.values.columns}. Choose some, or use pca.`,
+      `Factor analysis takes up to ${MAX_VARIABLES} variables, not ${count}. Choose some, or use pca.`,
     );
   }
   if (!options.matrix) rejectOptions(options, ["observations"], `goes with ${mention("matrix")}`);
