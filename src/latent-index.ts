@@ -371,8 +371,8 @@ export class LatentIndex<Fields extends object = Metadata> {
   }
 
   /**
-   * Predicts a number, such as a grade, for each document that lacks a metadata field, by learning from the
-   * documents that have it. The index is not changed.
+   * Predicts a number, such as a grade, for each document that has no number in a metadata field, by learning
+   * from the documents that have one. The index is not changed.
    */
   async score(field: string, options: ScoreOptions & CallOptions = {}): Promise<Scoring> {
     return this.#run("score", [field, cloneable(options)], options);

@@ -14,7 +14,7 @@ export interface IndexInfo {
   readonly terms: number;
   /** The number of distinct stems and stop words in the documents, including those left out of the model. */
   readonly vocabulary: number;
-  /** The number of pairs of a passage and a vocabulary term that it contains: the entries of the count matrix. */
+  /** The number of distinct stems and stop words in each passage, summed over all passages. */
   readonly entries: number;
   /** The number of latent dimensions, k. It is 0 if there is no model. */
   readonly dimensions: number;

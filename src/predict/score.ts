@@ -36,7 +36,7 @@ export interface Scoring {
     readonly id: string;
     /** The predicted number, which always lies within the range of the examples' numbers. */
     readonly value: number;
-    /** True if the document shares no word with any example, so that `value` is only a guess. */
+    /** True if `value` is only a guess, because the document shares no word but stop words with any example. */
     readonly guess?: true;
   }[];
   /** The model's root mean squared error in cross-validation, in the units of the field. */

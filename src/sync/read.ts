@@ -116,8 +116,8 @@ export async function readRecordSource(
       : prefix + recordId;
   };
   const reader = write.pool.threadFor("reader", size > LARGE_BYTES);
-  // A large first build will need the first tokenising thread and the thread that builds the matrix, so start
-  // them now.
+  // Only a large input is read on a worker. A large first build will also need the first tokenising thread
+  // and the thread that builds the matrix, so they start now.
   if (reader.isWorker && !write.before) for (const job of [0, "builder"] as const) write.pool.threadFor(job);
   const request = { path, name, options: { id, title, text, sheet, encoding, format } };
   const fields: FieldReport[] = [];

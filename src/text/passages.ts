@@ -4,7 +4,7 @@ import { hasWords, type Outline } from "./outline.js";
 
 /** A page of at most this many characters is kept as a single passage. */
 const MAX_UNSPLIT_LENGTH = 3000;
-/** The target length in characters (about 250 words) of the passages that a longer page is split into. */
+/** The target length in characters (about 250 words) of a passage, when a page exceeds `MAX_UNSPLIT_LENGTH`. */
 const TARGET_LENGTH = 1500;
 /** The maximum distance in characters from the start of a passage to the point where it is cut. */
 const MAX_CUT_LENGTH = 1.3 * TARGET_LENGTH;

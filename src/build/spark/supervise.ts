@@ -45,8 +45,8 @@ function killGroup({ pid }: ChildProcessWithoutNullStreams): void {
 }
 
 /**
- * Deletes a failed job's output, if it is on the local file system. glue/latent_job.py normally does this
- * through the JVM, but cannot if the JVM has died.
+ * Deletes a failed job's output, which `JobEvent.claimed` lists, if it is on the local file system.
+ * glue/latent_job.py normally does this through the JVM, but cannot if the JVM has died.
  */
 async function removeOutput(claimed: readonly string[]): Promise<void> {
   const [partial, documents, model, folder] = claimed.map((uri) => /^file:(\/[^]*)/.exec(uri)?.[1]);

@@ -76,8 +76,9 @@ export function lookUp(reader: IndexReader, terms: readonly string[], weight: nu
 }
 
 /**
- * Returns the terms that match a query word, with a match weight for each of their forms (the words that
- * share the stem). `queryLength` is the number of words in the query.
+ * Returns the index terms for a query word's stem in each searched field: as a word, a joined compound or a
+ * part of a word. The typed form has the weight 1, and the stem's other forms have less. That penalty shrinks
+ * as `queryLength`, the number of words that are searched for together, grows.
  */
 export function wordLookups(reader: IndexReader, word: string, queryLength: number): Lookup[] {
   const { analyser } = reader;

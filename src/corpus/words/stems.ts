@@ -17,7 +17,7 @@ export interface Unplaced {
 
 /** A text as term counts, with the words that the latent model cannot use. */
 export interface Stems extends Unplaced {
-  /** The frequency in the text of each term that the index has, by term id. */
+  /** The number of times that each indexed term occurs in the text, by term id. */
   readonly counts: Map<number, number>;
   /** Computes spelling suggestions for the unknown words. */
   readonly suggestions: () => Suggestion[];

@@ -36,8 +36,8 @@ export interface LinearOperator {
   /** The number of matrix entries that one product reads, as a measure of its cost. */
   readonly entries: number;
   /**
-   * Prepares the matrix for products in the given precision, on the team's threads. `spare` is the number of
-   * extra bytes that the caller would like to allocate in the matrix's heap.
+   * Prepares the matrix for products in the given precision, on the team's threads. The matrix's WebAssembly
+   * heap gets `spare` extra bytes for the caller's use, if the total fits in one memory.
    */
   load(precision: Precision, team: Team, spare?: number): Products;
   /**

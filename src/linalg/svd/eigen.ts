@@ -12,7 +12,7 @@ const LOG_ENTRY = 20;
 
 /**
  * Returns the capacity of the log of Givens rotations. Band reduction takes at most size²/2 rotations, and
- * the QR iteration usually about size².
+ * the QR iteration usually about size², so this allows twice their sum.
  */
 const logCapacity = (size: number): number => 3 * size * size + 64 * size;
 

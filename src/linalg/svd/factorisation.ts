@@ -120,8 +120,8 @@ export function loadProblem(operator: LinearOperator, shape: Shape, spare?: numb
 }
 
 /**
- * Loads an operator for products with the Gram matrix Bᵀ · B. `spare` is the number of extra bytes that the
- * basis would like in the matrix's heap.
+ * Loads an operator for products with the Gram matrix Bᵀ · B. The matrix's WebAssembly heap gets `spare`
+ * extra bytes for the Lanczos basis, if the total fits in one memory.
  */
 export function loadGramProblem(
   operator: LinearOperator | GramOperator,

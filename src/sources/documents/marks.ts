@@ -3,8 +3,8 @@
 // symbol, as in km², Ca²⁺, ¹⁴C and 4ᵗʰ, it is part of the word.
 
 /**
- * Returns true if a superscript must be separated from the text before it: it follows three letters, as in
- * "light¹", or it is a digit after a digit, as in "2020¹".
+ * Returns true if a superscript is a footnote mark, to be separated from the text before it: a letter or
+ * digit after three letters, as in "light¹", or a digit after a digit, as in "2020¹".
  */
 export function isFootnoteMarkAfter(before: string, superscript: string): boolean {
   return /\p{L}{3}$/u.test(before)
