@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { DEFAULT_SEED } from "../linalg/svd/options.js";
 import { DECIMAL_MARKS } from "../tables/input/dataset.js";
 import { MISSING_POLICIES } from "../tables/options.js";
-import { commaList, naturalNumber, positiveInteger } from "./options.js";
+import { commaList, naturalNumber, onlyOnce, positiveInteger } from "./options.js";
 
 /**
  * Parses the value of -k. Digits become a number; any other text is passed on as a rule, such as "kaiser",
@@ -46,7 +46,7 @@ export function addInputOptions(command: Command): Command {
     )
     .option("--header", "the first row names the columns, though it holds numbers")
     .option("--no-header", "the first row is data")
-    .option("--sheet <name>", "the sheet of a workbook")
+    .option("--sheet <name>", "the sheet of a workbook", onlyOnce)
     .option("--encoding <name>", "the text encoding (default: detected)")
     .option("--threads <n>", "threads to use at most", positiveInteger)
     .option("--seed <n>", `the seed of every random choice (default: ${DEFAULT_SEED})`, naturalNumber);

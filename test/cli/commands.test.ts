@@ -168,3 +168,13 @@ describe("export", () => {
     ]);
   });
 });
+
+test.each(["index", "pca"])(
+  "%s refuses a second --sheet, which would silently replace the first",
+  (command) => {
+    expect(latent(scratch(), [command, "waves.xlsx", "--sheet", "One", "--sheet", "Two"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("'One' already"),
+    });
+  },
+);

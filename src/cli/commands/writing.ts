@@ -20,7 +20,7 @@ import {
 } from "../index-flags.js";
 import { layOutKnowledge } from "../layout/info.js";
 import { describeFields, layOutBoilerplate } from "../layout/writes.js";
-import { repeated } from "../options.js";
+import { onlyOnce, repeated } from "../options.js";
 import { counted, withThousands, inline, notify, print } from "../output.js";
 import { withProgress } from "../progress.js";
 
@@ -86,7 +86,7 @@ export function addIndex(program: Command): void {
   );
   addFieldFlags(addKnowledgeFlags(addSettingFlags(command)))
     .option("--model <file>", "borrow this model's space, in place of fitting one")
-    .option("--sheet <name>", "the sheet of a workbook")
+    .option("--sheet <name>", "the sheet of a workbook", onlyOnce)
     .addOption(new Option("--format <name>", "the format of standard input").choices(RECORD_FORMATS))
     .option("--encoding <name>", "the text encoding, such as windows-1252 (default: detected)")
     .option("--prefix <text>", "put this before each id of these inputs")

@@ -26,7 +26,7 @@ import { chooseVariables, exclusionReasons, refuseDoubtfulColumns } from "./vari
 
 /**
  * Converts a grid of cells to a numeric dataset. With `saved`, it uses a saved model's columns, missing-value
- * codes and rating scales. Whatever is left out automatically is reported in `setAside` or `warnings`.
+ * codes and rating scales. Data that is left out automatically is reported in `setAside` or `warnings`.
  */
 export async function numericTable(
   grid: Grid,
