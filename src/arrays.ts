@@ -17,3 +17,10 @@ export function concatenate(arrays: readonly Uint32Array[]): Uint32Array {
   }
   return whole;
 }
+
+/** Appends a value to the list that a map has for a key, and starts that list if there is none. */
+export function appendTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}

@@ -1,6 +1,7 @@
 // Detects the stop words of a corpus's minority language, which would otherwise form a latent dimension and a
 // topic of their own. A passage counts as foreign if it has many stop words of another language, and few of
 // the corpus's language.
+import { appendTo } from "../arrays.js";
 import type { WordTerms } from "../terms/dictionary.js";
 import { NON_WORD, FRAGMENT, STOP_WORD } from "../terms/term.js";
 import { FLAG_BITS, MUTED } from "../terms/token.js";
@@ -62,9 +63,7 @@ function likeliestLanguage(words: readonly string[], minMatches: number): string
   const votes = new Map<string, string[]>();
   for (const word of words)
     for (const language of languagesByStopWord().get(word) ?? []) {
-      const voters = votes.get(language);
-      if (voters) voters.push(word);
-      else votes.set(language, [word]);
+      appendTo(votes, language, word);
     }
   return [...votes]
     .filter(([, voters]) => voters.length >= minMatches && new Set(voters).size >= MIN_DISTINCT_STOP_WORDS)

@@ -1,4 +1,5 @@
 // Pagination, facets and sorting by a field, which `search` and `list` share.
+import { appendTo } from "../arrays.js";
 import { invalidOption } from "../errors.js";
 import { mention } from "../mentions.js";
 import type { Metadata } from "../model/reader.js";
@@ -84,9 +85,7 @@ export function sortedGroups(snapshot: Snapshot, sort: string, keys: readonly nu
       rest.push(key);
       continue;
     }
-    const group = groups.get(first);
-    if (group) group.push(key);
-    else groups.set(first, [key]);
+    appendTo(groups, first, key);
   }
   return [...[...groups.keys()].sort(compare).map((value) => groups.get(value) as number[]), rest];
 }

@@ -1,5 +1,6 @@
 // Builds the CSV table of topics. Each row has one document's metadata, its strongest topic and its share in
 // every topic.
+import { appendTo } from "../arrays.js";
 import { documentsMeeting } from "../corpus/filter.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { row } from "../linalg/matrix/dense.js";
@@ -27,9 +28,7 @@ export function topicTable(snapshot: Snapshot, options: FitOptions): Table {
       const metadata = new Map<string, string[]>();
       eachMetadataValue(reader.head(keys[document]).metadata, (name, typed) => {
         const value = typed.trim();
-        const values = metadata.get(name);
-        if (values) values.push(value);
-        else metadata.set(name, [value]);
+        appendTo(metadata, name, value);
         fields.add(name);
       });
       return { document, metadata };

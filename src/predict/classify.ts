@@ -1,5 +1,6 @@
 // Predicts a field's value for the documents that lack it, from the documents that have it, by one-vs-rest
 // ridge regression.
+import { appendTo } from "../arrays.js";
 import { kindOf } from "../corpus/column-values.js";
 import { FEATURE_BATCH_SIZE, featureMaker } from "../corpus/features.js";
 import { type Column, foldValue } from "../corpus/fields.js";
@@ -120,9 +121,7 @@ function classesOf(column: Column, keys: readonly number[]): { names: string[]; 
   const folded = keys.map((key) => {
     const own = new Map(values.get(key)?.map((value) => [foldValue(value), value]));
     for (const [label, spelt] of own) {
-      const earlier = spellings.get(label);
-      if (earlier) earlier.push(spelt);
-      else spellings.set(label, [spelt]);
+      appendTo(spellings, label, spelt);
     }
     return [...own.keys()];
   });

@@ -1,6 +1,7 @@
 // The matrix and the model are stored as numbered, checksummed blobs, called blocks, in one SQLite table.
 // docs/file-format.md describes each kind of block.
 import { crc32 } from "node:zlib";
+import { appendTo } from "../arrays.js";
 import { markForTransfer } from "../transfer.js";
 import type { Sql } from "./connection.js";
 import { damaged } from "./failures.js";
@@ -204,9 +205,7 @@ export function versionOf(sql: Sql): Buffer {
 export function groupBy(items: Iterable<number>, groupOf: (item: number) => number): Map<number, number[]> {
   const groups = new Map<number, number[]>();
   for (const item of items) {
-    const members = groups.get(groupOf(item));
-    if (members) members.push(item);
-    else groups.set(groupOf(item), [item]);
+    appendTo(groups, groupOf(item), item);
   }
   return groups;
 }

@@ -6,6 +6,7 @@
 //    2. A bucket. The remainder is in a block that several terms share, chosen by term id mod the number of
 //       buckets. The commonest terms have the lowest ids, so they fall in different buckets.
 //    3. Pending rows. The newest rows are stored only in the count matrix, and are inverted when read.
+import { appendTo } from "../arrays.js";
 import type { CountList } from "../model/reader.js";
 import type { Counts } from "../terms/counts.js";
 import { type BlockStore, groupBy } from "./blocks.js";
@@ -189,9 +190,7 @@ export class PostingStore {
       const pairs = this.directory.all(Uint32Array);
       for (let number = 0; number < this.directory.length; number++) {
         const chunk = { number, lastRow: pairs[2 * number + 1] };
-        const termChunks = chunks.get(pairs[2 * number]);
-        if (termChunks) termChunks.push(chunk);
-        else chunks.set(pairs[2 * number], [chunk]);
+        appendTo(chunks, pairs[2 * number], chunk);
       }
       this.#chunks = chunks;
     }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { appendTo } from "../arrays.js";
 import { LatentError } from "../errors.js";
 import { mention } from "../mentions.js";
 import { unknownId } from "../model/reader.js";
@@ -59,9 +60,7 @@ function removeSources(write: Editing, inputs: readonly string[]): void {
   const filesWithin = new Map<string, number[]>();
   for (const { key, path } of sources.files()) {
     for (const ancestor of pathAndAncestors(paths.pathOf(path))) {
-      const keys = filesWithin.get(ancestor);
-      if (keys) keys.push(key);
-      else filesWithin.set(ancestor, [key]);
+      appendTo(filesWithin, ancestor, key);
     }
   }
   const isIndexed = (name: string): boolean => known.has(name) || filesWithin.has(paths.pathOf(name));

@@ -1,3 +1,4 @@
+import { appendTo } from "../arrays.js";
 import { invalidOption, LatentError } from "../errors.js";
 import { mention, formatMentions } from "../mentions.js";
 import { oneOf, rejectOptions } from "../options.js";
@@ -174,9 +175,7 @@ function markUnreadFiles(
   )) {
     for (const key of keys) {
       const mark = unreadMark(name, stamp);
-      const sourceMarks = marks.get(key);
-      if (sourceMarks) sourceMarks.push(mark);
-      else marks.set(key, [mark]);
+      appendTo(marks, key, mark);
     }
   }
   for (const { key, path, options } of marks.size > 0 ? sources.sources() : []) {

@@ -1,6 +1,7 @@
 // Decides which indexed files a sync removes. A file that may only be temporarily unreachable, as on a disk
 // that is not mounted, stays in the index.
 import { existsSync } from "node:fs";
+import { appendTo } from "../arrays.js";
 import { mention } from "../mentions.js";
 import { nearestExisting, realPath, pathAndAncestors } from "../paths.js";
 import { excluder, isBare, type Listing, type SourceFile, traitsOf } from "../sources/listing.js";
@@ -121,9 +122,7 @@ function* filesWithin(
   const listingsByPath = new Map<string, Listing[]>();
   for (const { listing } of listed) {
     const location = listing.kind === "glob" ? listing.root : listing.key;
-    const listings = listingsByPath.get(location);
-    if (listings) listings.push(listing);
-    else listingsByPath.set(location, [listing]);
+    appendTo(listingsByPath, location, listing);
   }
   const roots = new Set(listed.map(({ listing }) => listing.root));
   const excluders = new Map(Array.from(roots, (root) => [root, excluder(exclude, root)]));

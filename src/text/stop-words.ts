@@ -1,3 +1,4 @@
+import { appendTo } from "../arrays.js";
 import type { Analysis } from "./analyser.js";
 import { fold, hasDistinctLetters, spelling } from "./folding.js";
 import { FUNCTION_WORDS } from "./function-words.js";
@@ -40,9 +41,7 @@ export function languagesByStopWord(): ReadonlyMap<string, readonly string[]> {
   for (const [language, words] of Object.entries(isoStopLists())) {
     for (const word of words) {
       if (word.length <= 1) continue;
-      const languages = byWord.get(word);
-      if (languages) languages.push(language);
-      else byWord.set(word, [language]);
+      appendTo(byWord, word, language);
     }
   }
   return byWord;

@@ -3,6 +3,7 @@
 // ordered so that similar ones are adjacent, and a k-nearest-neighbour graph is built and then refined. A
 // search starts from the documents around the query in that order, and follows the links of its best
 // candidates until it finds none better. Each `QUERIES_PER_GROUP` consecutive documents share one search.
+import { appendTo } from "../../arrays.js";
 import { Heap, LINE } from "../../linalg/kernels/heap.js";
 import { type Address, NONE } from "../../linalg/kernels/signatures.js";
 import { ranges, type Team } from "../../linalg/kernels/team.js";
@@ -256,9 +257,7 @@ export class NearestFinder {
       );
       for (let at = first; at < last; at++) {
         const pivot = this.#nearest.documents[2 * (at - first) + 1];
-        const part = parts.get(pivot);
-        if (part) part.push(members[at]);
-        else parts.set(pivot, [members[at]]);
+        appendTo(parts, pivot, members[at]);
       }
     }
     if (parts.size === 1) return;

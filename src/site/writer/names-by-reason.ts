@@ -1,3 +1,4 @@
+import { appendTo } from "../../arrays.js";
 import { abbreviatedList } from "../../mentions.js";
 
 /** Collects the names of documents, grouped by the reason why they were left out or refused. */
@@ -5,9 +6,7 @@ export class NamesByReason {
   readonly #names: Map<string, string[]> = new Map();
 
   add(reason: string, name: string): void {
-    const names = this.#names.get(reason);
-    if (names) names.push(name);
-    else this.#names.set(reason, [name]);
+    appendTo(this.#names, reason, name);
   }
 
   /** Returns the first few names with this reason, formatted for a message, or undefined if there are none. */

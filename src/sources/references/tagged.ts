@@ -1,5 +1,6 @@
 // Reads the tagged bibliographic formats: RIS, MEDLINE, Web of Science plain text and EndNote. In all of
 // them, a line either starts with a tag or continues the previous line.
+import { appendTo } from "../../arrays.js";
 import { checkRecordLength, type Lines } from "../lines.js";
 import type { RawRecord } from "../records/types.js";
 import { type Dialect, toReference } from "./reference.js";
@@ -133,9 +134,7 @@ export class TaggedReader {
     this.#open ??= { values: new Map<string, string[]>(), line, length: 0, tag };
     const open = this.#open;
     open.tag = tag;
-    const items = open.values.get(tag);
-    if (items) items.push(value);
-    else open.values.set(tag, [value]);
+    appendTo(open.values, tag, value);
     open.length += raw.length;
     checkRecordLength(open.length, this.#name, open.line);
     return done;

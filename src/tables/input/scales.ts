@@ -1,4 +1,5 @@
 /** Converts text answers on a rating scale, such as "Strongly agree", to numbers. */
+import { appendTo } from "../../arrays.js";
 import { invalidOption } from "../../errors.js";
 import { mention } from "../../mentions.js";
 import { parseNumeral } from "../../text/numbers.js";
@@ -39,9 +40,7 @@ export function readScales(
         levels.get(normaliseAnswer(text)) ?? (NO_ANSWER.test(normaliseAnswer(text)) ? NaN : undefined),
     );
     const key = JSON.stringify([...levels].sort((a, b) => a[1] - b[1]));
-    const names = scales.get(key);
-    if (names) names.push(column.name);
-    else scales.set(key, [column.name]);
+    appendTo(scales, key, column.name);
     remaining.delete(column);
   };
   for (const column of remaining) {
@@ -186,9 +185,7 @@ export function findUnrecognisedScale(
   const columnsByWord = new Map<string, typeof textColumns>();
   for (const column of textColumns) {
     for (const word of column.words) {
-      const sharing = columnsByWord.get(word);
-      if (sharing) sharing.push(column);
-      else columnsByWord.set(word, [column]);
+      appendTo(columnsByWord, word, column);
     }
   }
   const [largestSet = []] = [...columnsByWord.values()].sort((a, b) => b.length - a.length);

@@ -1,5 +1,6 @@
 // Helpers that the readers of markup languages share. Every reader keeps each word on its source line, so
 // that a hit can be reported by the file's own line number.
+import { appendTo } from "../../../arrays.js";
 import type { Heading, Outline } from "../../../text/outline.js";
 import { countLineFeeds } from "../../lines.js";
 import type { FieldCollector } from "../fields.js";
@@ -105,9 +106,7 @@ export function closingFinder(
   for (let at = lines.length - 1; at >= 0; at--) {
     const key = lines[at].trim().toLowerCase();
     if (!/^[^\p{L}\p{N}]/u.test(key)) continue;
-    const known = lineNumbers.get(key);
-    if (known) known.push(at);
-    else lineNumbers.set(key, [at]);
+    appendTo(lineNumbers, key, at);
   }
   return (closing, after) => {
     const later = lineNumbers.get(closing.toLowerCase()) ?? [];
