@@ -105,7 +105,7 @@ export function eachDocument(
 
 /** The result of the vote on whether one run of sentences or lines (see runs.ts) is boilerplate. */
 export interface RunTally {
-  /** The weighted votes that the text is boilerplate, minus the votes that it is not. */
+  /** The sum of the weighted votes of the passages that contain the text. A positive vote is for boilerplate. */
   support: number;
   /** True if the text is a single sentence, line or table cell with fewer than `RUN_LETTERS` letters. */
   readonly isShortSegment: boolean;

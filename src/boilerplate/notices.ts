@@ -4,8 +4,8 @@ import type { Span } from "../text/passages.js";
 
 const SIGN = /©|\([Cc]\) ?(?=\d{4} \p{Lu})|(?:Crown )?Copyright:? (?=©|\([Cc]\)|\d{4}\b)/gu;
 /**
- * Matches a year and a copyright holder after a copyright sign. Without them, a sign that follows a word is
- * taken to be part of a product's name.
+ * Matches the year and the start of the owner's name in "© 2020 Acme". A sign after a word starts a notice
+ * only if this matches, since "Acme©" alone is a product's name.
  */
 const YEAR_AND_OWNER = /[^\d\n]{0,20}\d{4},? \p{Lu}/uy;
 const SENTENCE = /[^\n\f]{1,300}?(?:[.!?。](?=[\s\p{Lu}\p{Lo}])|(?![^\n\f]))/uy;

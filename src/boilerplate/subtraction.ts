@@ -43,7 +43,10 @@ export type PassagePlace = readonly [key: number, start: number, end: number];
 export interface BoilerplatePiece {
   /** The total number of letters in all occurrences of the piece. */
   readonly letters: number;
-  /** A site's name, or where one occurrence is: a passage, and a range of what `eachSegment` visits in it. */
+  /**
+   * The text itself, if it is a website's name that ends many titles. Otherwise, the place of one occurrence:
+   * a passage, and the half-open range of its sentences, lines or cells, as `eachSegment` numbers them.
+   */
   readonly text: string | { readonly passage: PassagePlace; readonly first: number; readonly end: number };
 }
 

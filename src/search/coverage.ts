@@ -106,7 +106,10 @@ export class QueryCoverage {
     return (key) => matchingKeys.size > 0 && matchingKeys.has(key);
   }
 
-  /** Calls `visit` for each passage that has credit for a word, with that credit times the word's importance. */
+  /**
+   * Calls `visit` for each passage that matches a query word, with how well it matches (its credit, from 0 to
+   * 1) times the word's importance.
+   */
   #visit({ clause, importance }: Word, visit: (row: number, credit: number) => void): void {
     if (clause) this.#creditMatches(clause);
     for (const row of this.#rows) {

@@ -30,9 +30,9 @@ export interface Sink {
 }
 
 export interface ChangeOptions {
-  /** Receives each new document, and the new version of each replaced document. */
+  /** Receives each new document, and the new version of each one whose searched text has changed. */
   readonly arrived: Sink;
-  /** Receives each removed document, and the old version of each replaced document. */
+  /** Receives each removed document, and the old version of each one whose searched text has changed. */
   readonly departed: Sink;
   readonly searchFields: SearchFields;
   readonly nameOfFile: (file: number | null) => string;

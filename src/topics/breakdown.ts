@@ -41,8 +41,8 @@ export function wilsonInterval(hits: number, size: number): [low: number, high: 
 }
 
 /**
- * Groups the `chosen` documents by a field, and computes each topic's share of each group. `keys` is as for
- * `groupBy`.
+ * Groups the `chosen` documents by a field, and computes each topic's share of each group. `keys[d]` is the
+ * key under which the field's column stores the value of document d.
  */
 export function breakDown(
   column: GroupingField,

@@ -69,7 +69,10 @@ export class BuildTasks extends Builder {
     return movingSlabs({ slabs, dimensions, terms, cappedTerms, squaredNorm: squares, subtracted, coverage });
   }
 
-  /** Yields the index blocks for the counts and the vocabulary, and then frees the counts. Call `weigh` first. */
+  /**
+   * Yields the index file's blocks for the counts and the vocabulary, and then their sizes. It frees the
+   * counts at the end. Call `weigh` first.
+   */
   *encode(): Generator<BlockBatch | Sizes> {
     const { counted, vocabulary } = this.#weighed;
     yield* encodeCounts(counted, vocabulary);

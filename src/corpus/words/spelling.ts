@@ -140,7 +140,10 @@ export class Speller {
     return this.#near.has(form);
   }
 
-  /** Returns the corpus's words within `edits` edits of `form`, commonest first. */
+  /**
+   * Returns the corpus's words within `edits` edits of `form`, commonest first. They are names with
+   * punctuation, such as `max_size`, only if `form` is one.
+   */
   #wordsNear(form: string, edits: number): Candidate[] {
     const isNear = (letters: string): boolean =>
       Math.abs(letters.length - form.length) <= edits &&

@@ -12,7 +12,7 @@ const wordCount = (cell: unknown): number => String(cell).trim().split(/\s+/).le
 /**
  * Returns true if a table's first row is a record, as in a file of `id<TAB>text` lines. No cell may be a
  * known or requested field name. In addition, the first cell must be numbered like the one below it (`d1`,
- * `d2`), or the only cell must be a sentence.
+ * `d2`), or the only cell must have over three words, and not end in "?" or ":".
  */
 function lacksHeader(grid: Grid, next: GridRow | undefined, options: RecordOptions): boolean {
   const { columns, header } = grid;

@@ -1,6 +1,7 @@
-// Scores quantised vectors (see latent.ts) against a query vector. The query is packed as the float32 weight
-// of each of the four resolutions, the float32 norm of each of the four segments, and then the segments as
-// int16, padded like those of a quantised vector. The padded segments end at the entries end0 to end3.
+// Scores quantised vectors (see latent.ts) against a query vector. Vectors are compared on four prefixes,
+// whose ends cut a vector into four segments. The query is packed as the float32 weight of each prefix, the
+// float32 norm of each segment, and then the segments as int16, padded like those of a quantised vector. The
+// padded segments end at the entries end0 to end3.
 import { addProduct } from "./lanes";
 
 function addDots(sums: v128, code: usize, query: usize, at: usize, end: usize): v128 {
