@@ -65,7 +65,8 @@ export class Aligner {
     heap.clear();
     const quantisedVectors = heap.allocate(Uint8Array, rows.length * rowBytes);
     const queryVector = heap.allocate(Int16Array, 2 * rowBytes);
-    const [scales, dots] = [0, 1].map(() => heap.allocate(Float32Array, rows.length));
+    const scales = heap.allocate(Float32Array, rows.length);
+    const dots = heap.allocate(Float32Array, rows.length);
     rows.forEach((row, place) => {
       quantisedVectors.set(vectors.quantisedRow(row), place * rowBytes);
       scales[place] = vectors.scales[row];

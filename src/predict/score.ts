@@ -107,7 +107,8 @@ export function score(
 
   const targets = labelled.map(numberOf);
   const { folds, foldOf } = foldsOf(targets);
-  const [lowest, highest] = [Math.min, Math.max].map((pick) => targets.reduce((a, b) => pick(a, b)));
+  const lowest = targets.reduce((a, b) => Math.min(a, b));
+  const highest = targets.reduce((a, b) => Math.max(a, b));
   // The targets are centred and divided by their range for the solver. Predictions are clamped to that range.
   const unit = highest - lowest || 1;
   const means = Array.from({ length: folds + 1 }, (_, fold) =>

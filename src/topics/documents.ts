@@ -155,7 +155,8 @@ function sortTopics(weights: Factor, shares: Factor): DocumentTopics {
     .sort((a, b) => members[b].length - members[a].length);
   const strongest = new Int32Array(rows).fill(-1);
   order.forEach((column, topic) => members[column].forEach((document) => (strongest[document] = topic)));
-  const [sortedWeights, sortedShares] = [0, 1].map(() => zeros32(rows, order.length));
+  const sortedWeights = zeros32(rows, order.length);
+  const sortedShares = zeros32(rows, order.length);
   for (let document = 0; document < rows; document++) {
     if (strongest[document] < 0) continue;
     const from = document * columns;

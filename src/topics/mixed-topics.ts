@@ -35,7 +35,8 @@ export function findMixedTopics(snapshot: Snapshot, members: readonly (readonly 
     all.filter((_, i) => i % Math.ceil(all.length / SAMPLE_DOCUMENTS) === 0),
   );
   const profiles = profilesOf(reader, wholeDocuments.allCounts(samples.flat()), describingWeights(snapshot));
-  const [sumOfAll, sum] = [0, 1].map(() => new Float32Array(profiles.columns));
+  const sumOfAll = new Float32Array(profiles.columns);
+  const sum = new Float32Array(profiles.columns);
   addRows(profiles, () => 1, sumOfAll);
   let first = 0;
   return samples.map(({ length }) => {

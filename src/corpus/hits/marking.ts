@@ -45,7 +45,9 @@ export function findMatches(
   const { analyser } = reader;
   // A whole word is found by its term's known spellings. Compound names (`max_size`) and parts of words
   // ("invoice" in "fetchInvoice") are found by analysing the text, which is slower.
-  const [bySpelling, parts, names] = [0, 1, 2].map(() => new Map<string, Mark>());
+  const bySpelling = new Map<string, Mark>();
+  const parts = new Map<string, Mark>();
+  const names = new Map<string, Mark>();
   for (const mark of marks) {
     const { term, spellings } = reader.term(mark.term) as TermEntry;
     const lesser = mark.typed === undefined ? mark : { ...mark, weight: mark.weight / 2 };

@@ -66,9 +66,10 @@ export function scoreKeywords(
 
   const best = bm25.highest;
   const totalImportance = found.reduce((sum, { importance }) => sum + importance, 0);
-  const [titles, labels, titleWords, titleMatches]: RowWeights[] = [0, 1, 2, 3].map(
-    () => new Map<number, number>(),
-  );
+  const titles: RowWeights = new Map<number, number>();
+  const labels: RowWeights = new Map<number, number>();
+  const titleWords: RowWeights = new Map<number, number>();
+  const titleMatches: RowWeights = new Map<number, number>();
   for (const clause of found) {
     addTo(titles, clause.titles, clause.importance / totalImportance);
     addTo(labels, clause.labels, clause.importance / totalImportance);
