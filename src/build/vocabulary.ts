@@ -202,7 +202,7 @@ export function vocabularyOf(
 
 /**
  * Returns the share of word occurrences, excluding stop words, whose term is in the model. Returns undefined
- * if there are no such words.
+ * if there are no words to count.
  */
 export function coverageOf(
   { entries, roles }: Pick<TermStatistics, "entries" | "roles">,

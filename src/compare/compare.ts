@@ -1,6 +1,6 @@
-// Scores pairs of texts in two ways. The cosine is that of textbook LSA. The similarity is a weighted mean of
-// three estimates: the alignment of the texts' words, the cosine of their mean word vectors, and their latent
-// similarity.
+// Scores pairs of texts in two ways. The cosine is that of textbook LSA or, without a model, that of the mean
+// word vectors. The similarity is a weighted mean of three estimates: the alignment of the texts' words, the
+// cosine of their mean word vectors, and their latent similarity.
 import { rounded } from "../corpus/options.js";
 import { plainCosine, QueryVector } from "../corpus/scoring/query-vector.js";
 import type { Snapshot } from "../corpus/snapshot.js";

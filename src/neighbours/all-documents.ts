@@ -67,9 +67,9 @@ export function findRelated(
     const { lists, cosines, run: findCosines } = cosineFinder(profiles, width, team);
     const matcher = approximate ? undefined : termMatcher(profiles, wanted, team);
     const latentEstimates = new Float32Array(NEAREST_BATCH_SIZE * width);
-    // For each document of a batch, an upper bound on its latent similarity to any document that is not on
+    // In an exact search, this bounds each batch document's latent similarity to any document that is not on
     // its shortlist of candidate neighbours.
-    const furthest = new Float32Array(NEAREST_BATCH_SIZE);
+    const maxUnlistedSimilarity = new Float32Array(NEAREST_BATCH_SIZE);
     // For each document, the last document that took it as a candidate neighbour, so that none takes it
     // twice.
     const listedBy = new Int32Array(count).fill(-1);
@@ -95,7 +95,7 @@ export function findRelated(
         const from = 2 * place * nearest.width;
         for (let at = from; at < from + 2 * wanted && nearest.scores[at] > 0; at += 2)
           addCandidate(nearest.documents[at + 1], nearest.scores[at]);
-        furthest[place] = Math.max(0, nearest.scores[from + 2 * (wanted - 1)]);
+        maxUnlistedSimilarity[place] = Math.max(0, nearest.scores[from + 2 * (wanted - 1)]);
         for (const candidate of rareTermCandidatesOf(i)) addCandidate(candidate, 1);
       });
       findCosines(round.length);
@@ -112,11 +112,12 @@ export function findRelated(
           const best = mostSimilar(vectorOf(i), shortlist, limit, { vectorOf, latentShare });
           if (!matcher) return visit(i, best);
           // As in Fagin's threshold algorithm, a document outside the shortlist has a latent similarity of at
-          // most `furthest`, so it can enter `best` only if the cosine of its weighted terms exceeds a
+          // most `maxUnlistedSimilarity`, so it can enter `best` only if the cosine of its weighted terms exceeds a
           // threshold.
           const toBeat = best[limit - 1]?.score ?? 0;
           const threshold =
-            Math.min(toBeat, (toBeat - latentShare * furthest[place]) / (1 - latentShare)) - SCAN_ERROR;
+            Math.min(toBeat, (toBeat - latentShare * maxUnlistedSimilarity[place]) / (1 - latentShare)) -
+            SCAN_ERROR;
           // If `best` is already full of documents that score 1, no other document can enter it.
           const matches = matcher.matches(place, rounded(toBeat) === 1 ? Infinity : threshold);
           const others = [...matches.documents.keys()].filter(

@@ -66,7 +66,7 @@ export class Lister {
   }
 
   #listFolder(root: string, options: ListOptions, glob?: Glob): Listing {
-    const walkFolder = (lenient: boolean): [Listing, admitted: boolean] => {
+    const walkFolder = (lenient: boolean): [Listing, hasUnignoredFile: boolean] => {
       const listing = emptyListing(glob ? "glob" : "folder", join(root, glob?.pattern ?? ""), root, options);
       return [
         listing,
@@ -75,8 +75,8 @@ export class Lister {
     };
     // If git's rules hide every file, the user has named an ignored folder and wants it read. It is walked
     // again without the patterns, inherited from the folders above, that hide it as a whole.
-    const [strictListing, admitted] = walkFolder(false);
-    const listing = admitted || strictListing.ignored === 0 ? strictListing : walkFolder(true)[0];
+    const [strictListing, hasUnignoredFile] = walkFolder(false);
+    const listing = hasUnignoredFile || strictListing.ignored === 0 ? strictListing : walkFolder(true)[0];
     listing.files.sort((a, b) => (a.path < b.path ? -1 : 1));
     return listing;
   }

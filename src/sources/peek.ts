@@ -11,8 +11,8 @@ export interface Peeked<Chunk> {
 }
 
 /**
- * Reads ahead by at least `length` items in a stream that cannot be read twice, such as standard input, and
- * returns those first chunks together with the whole stream.
+ * Reads chunks of a stream that cannot be read twice, such as standard input, until their lengths total at
+ * least `length`. Returns those first chunks together with the whole stream.
  */
 export async function peek<Chunk extends { length: number }>(
   chunks: AsyncIterable<Chunk> | Iterable<Chunk>,

@@ -43,7 +43,10 @@ export function fieldOf(term: string): Field {
   return mark === ALIAS || mark === TAG || (mark < "A" && CHOSEN_MARKS.includes(mark)) ? mark : BODY;
 }
 
-/** Returns the prefix that follows a term's field prefix: `STOP`, `NAME`, `CLOSED`, `PART`, or "" for a stem. */
+/**
+ * Returns the prefix that marks a term as a stop word, a compound or a part of a word, or "" for a plain
+ * stem.
+ */
 export function kindOf(term: string): Kind {
   const mark = term[fieldOf(term).length];
   return mark === STOP || mark === NAME || mark === CLOSED || mark === PART ? mark : "";

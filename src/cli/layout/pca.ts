@@ -29,7 +29,10 @@ const MAX_OUTLIERS = 20;
 const MAX_CLASSES = 12;
 const MAX_HEADING_WIDTH = 14;
 
-/** Formats a PCA result for the terminal. `applied` is true if a saved model was applied to new rows. */
+/**
+ * Formats a PCA result for the terminal. `applied` is true if a saved model was applied to new rows, and
+ * `eigenvectors` adds a table of the eigenvectors.
+ */
 export function layOutPca(result: PcaResult, applied: boolean, eigenvectors: boolean): string {
   const { k, variables, loadings, matches, reconstruction, rows, rotated, image } = result;
   const prefix = componentPrefix(result);

@@ -91,7 +91,7 @@ export interface Hit<Fields = Metadata> extends Place {
 export interface MatchedRow {
   /** The passage's row (its number in the index). */
   readonly index: number;
-  /** The span of the phrase in the document's text, or in `label` if that is set. */
+  /** Where the query's phrase matched: a span of `label` if that is set, or else of the document's text. */
   readonly focus?: Span;
   /** The title, alias, tag or other searched field that contains the phrase, if the document's text does not. */
   readonly label?: string;
