@@ -5,7 +5,6 @@ import { availableParallelism, cpus } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { formats, index, svd } from "./building.mjs";
-import { speedChart } from "./chart.mjs";
 import { graph, peers, related, topics } from "./exploring.mjs";
 import { generate } from "./generate.mjs";
 import { live, steady } from "./live.mjs";
@@ -55,6 +54,8 @@ for (const corpus of corpora) {
 }
 for (const name of only) await BY_THEMSELVES[name]?.();
 if (flags.chart) {
+  // The plotting library loads only now, so that it takes no memory while times are measured.
+  const { speedChart } = await import("./chart.mjs");
   const title = `Latent against other programs: ${basename(corpora[0])}, ${cpus()[0].model}, ${availableParallelism()} cores`;
   writeFileSync(flags.chart, speedChart(peerTimes, title));
 }

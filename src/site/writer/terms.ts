@@ -19,10 +19,7 @@ interface PublishedTerm {
 
 /** The target size of a term shard, in bytes as `estimatedBytes` counts them. */
 const SHARD_BYTES = 12_000;
-/**
- * The estimated length in JSON of a term's id, weight and postings size, which `estimatedBytes` does not
- * measure.
- */
+/** A generous allowance for the JSON of a term's id, weight and postings size, in `estimatedBytes`. */
 const OTHER_HEADER_CHARACTERS = 31;
 const MIN_VECTORS_PER_SHARD = 16;
 const MAX_VECTOR_SHARDS = 1000;
